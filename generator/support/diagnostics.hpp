@@ -1,0 +1,44 @@
+// Collects errors and warnings, so that a run reports all of them and then writes nothing.
+#pragma once
+
+#include <cstdint>
+#include <iosfwd>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "support/location.hpp"
+
+namespace clframe::gen {
+
+class Diagnostics {
+ public:
+  enum class Severity : std::uint8_t { Warning, Error };
+  struct Entry {
+    Severity severity;
+    Location location;
+    std::string message;
+  };
+
+  /// Reporting the same thing twice records it once.
+  void error(const Location& location, std::string message);
+  void warning(const Location& location, std::string message);
+  /// A rule that matched nothing: an error under --strict and silent otherwise, since one
+  /// configuration serves many releases of the headers.
+  void unused(const Location& location, std::string message);
+
+  void set_strict(bool strict) { strict_ = strict; }
+  [[nodiscard]] bool failed() const;
+  [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
+  /// Each as "file:line:column: error: message".
+  void print(std::ostream& out) const;
+
+ private:
+  std::vector<Entry> entries_;
+  bool strict_ = false;
+};
+
+/// "; did you mean 'x'?" for the nearest candidate, or nothing if none is near.
+std::string did_you_mean(std::string_view name, const std::vector<std::string>& candidates);
+
+}  // namespace clframe::gen
