@@ -1,0 +1,111 @@
+# shellcheck shell=bash
+# Installs what is missing, from apt, conda-forge and PyPI. Source env.sh first.
+
+as_root() {
+  if [ "$(id -u)" = 0 ]; then
+    "$@"
+  elif have sudo; then
+    sudo "$@"
+  else
+    die "this needs root, and there is no sudo: $*"
+  fi
+}
+
+apt_has() { [ "$(dpkg-query -W -f '${db:Status-Status}' "$1" 2>/dev/null)" = installed ]; }
+
+apt_update() {
+  have apt-get || die "these scripts install with apt; see the README to build by hand"
+  if [ -z "${apt_updated:-}" ]; then quietly as_root apt-get update || true; fi
+  apt_updated=1
+}
+
+apt_install() {
+  local package missing=()
+  for package in "$@"; do apt_has "$package" || missing+=("$package"); done
+  [ "${#missing[@]}" -gt 0 ] || return 0
+  say "installing ${missing[*]}"
+  apt_update
+  quietly as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends \
+    "${missing[@]}"
+}
+
+# Installs the first of these packages that the distribution offers.
+apt_install_first() {
+  local package
+  for package in "$@"; do if apt_has "$package"; then return 0; fi; done
+  apt_update
+  for package in "$@"; do
+    if apt-cache show "$package" 2>/dev/null | grep '^Version:' >/dev/null; then
+      apt_install "$package"
+      return
+    fi
+  done
+  return 1
+}
+
+find_conda() {
+  local name
+  for name in micromamba mamba conda; do
+    if have "$name"; then
+      echo "$name"
+      return 0
+    fi
+  done
+  return 1
+}
+
+# conda_install FOLDER ARGUMENT...
+conda_install() {
+  local folder=$1 conda
+  shift
+  [ ! -f "$folder/.installed" ] || return 0
+  conda=$(find_conda) || return 1
+  say "installing $* from conda-forge"
+  rm -rf "$folder"
+  mkdir -p "$TOOLS"
+  quietly "$conda" create -y -p "$folder" --override-channels -c conda-forge "$@" &&
+    touch "$folder/.installed"
+}
+
+install_headers() { conda_install "$TOOLS/opencl-headers-$1" --no-deps "opencl-headers=$1"; }
+install_pocl() { conda_install "$POCL" pocl-cpu=7.1 pocl-remote=7.1; }
+
+install_build_tools() {
+  apt_install g++ make cmake ninja-build git python3 libfmt-dev libyaml-cpp-dev libcli11-dev \
+    nlohmann-json3-dev ocl-icd-libopencl1
+  apt_install_first libclang-19-dev libclang-dev || die "apt offers no libclang"
+}
+
+install_java() {
+  find_java && return 0
+  apt_install_first openjdk-25-jdk-headless || conda_install "$TOOLS/openjdk" openjdk=25 || true
+  find_java || die "no JDK $OLDEST_JAVA or later was found, and neither apt nor conda has one." \
+    "Install one, and set JAVA_HOME to it."
+}
+
+install_rust() {
+  find_rust && return 0
+  conda_install "$TOOLS/rust" rust || apt_install_first cargo-web cargo-1.85 cargo-1.80 cargo || true
+  find_rust || die "no Rust $OLDEST_RUST or later was found, and neither apt nor conda has one." \
+    "Install one with rustup."
+}
+
+install_python_tools() {
+  local wanted=$ROOT/scripts/requirements.txt
+  if ! cmp -s "$wanted" "$VENV/requirements.txt"; then
+    say "installing the Python tools"
+    python3 -c 'import ensurepip' 2>/dev/null || apt_install python3-venv
+    [ -x "$VENV/bin/pip" ] || python3 -m venv "$VENV"
+    quietly "$VENV/bin/pip" install -r "$wanted"
+    cp "$wanted" "$VENV/requirements.txt"
+  fi
+  export PATH=$VENV/bin:$PATH
+}
+
+# register_driver NAME LIBRARY
+register_driver() {
+  mkdir -p "$CLFRAME_TEST_DRIVERS/$1"
+  echo "$2" >"$CLFRAME_TEST_DRIVERS/$1/$1.icd"
+}
+register_pocl() { register_driver pocl "$(cat "$POCL/etc/OpenCL/vendors/pocl.icd")"; }
+register_debian_pocl() { register_driver pocl-debian "$(cat /etc/OpenCL/vendors/pocl.icd)"; }
