@@ -35,7 +35,8 @@ struct Entry {
 };
 
 /// Reads each file and lays it over those before it: maps merge by key, sequences are appended,
-/// and a scalar replaces. Checks the format version and the top-level keys.
+/// and a scalar replaces. A file with a `format` key is complete, and drops those before it. Checks
+/// the format version and the top-level keys.
 Node load(const std::vector<std::filesystem::path>& files, Diagnostics& diagnostics);
 
 /// Typed access. A null node reads as empty. A node of the wrong shape is reported, and reads as

@@ -5,6 +5,7 @@
 #include <iosfwd>
 #include <string>
 #include <string_view>
+#include <unordered_set>
 #include <vector>
 
 #include "support/location.hpp"
@@ -34,7 +35,10 @@ class Diagnostics {
   void print(std::ostream& out) const;
 
  private:
+  void add(Severity severity, const Location& location, std::string message);
+
   std::vector<Entry> entries_;
+  std::unordered_set<std::string> seen_;
   bool strict_ = false;
 };
 

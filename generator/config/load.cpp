@@ -1,0 +1,63 @@
+#include <fmt/core.h>
+
+#include <unordered_map>
+
+#include "config/node.hpp"
+#include "config/yaml.hpp"
+#include "support/files.hpp"
+
+namespace clframe::gen::config {
+namespace {
+
+constexpr std::uint64_t kFormat = 1;
+
+void lay_over(Node& base, Node overlay) {
+  if (!overlay) return;
+  if (base.kind != overlay.kind || base.kind == Node::Kind::Scalar) {
+    base = std::move(overlay);
+    return;
+  }
+  for (Node& item : overlay.items) base.items.push_back(std::move(item));
+  std::unordered_map<std::string, std::size_t> positions;
+  for (const Entry& entry : base.entries) positions.emplace(entry.key, positions.size());
+  for (Entry& entry : overlay.entries) {
+    if (const auto found = positions.find(entry.key); found != positions.end()) {
+      lay_over(base.entries[found->second].value, std::move(entry.value));
+    } else {
+      base.entries.push_back(std::move(entry));
+    }
+  }
+}
+
+void check_top_level(const Node& root, const Reader& reader) {
+  reader.allow(root, {"format", "headers", "extensions", "constants", "classes", "enumerations",
+                      "records", "property_lists", "parameters", "functions", "queries",
+                      "signature_breaks", "reserved_names", "suffixes"});
+  if (const auto format = reader.number(root["format"]); format && *format != kFormat) {
+    reader.diagnostics().error(
+        root["format"].location,
+        fmt::format("this is format {}, and clframe-gen reads format {}", *format, kFormat));
+  }
+}
+
+}  // namespace
+
+Node load(const std::vector<std::filesystem::path>& files, Diagnostics& diagnostics) {
+  const Reader reader(diagnostics);
+  Node merged;
+  for (const std::filesystem::path& file : files) {
+    const std::size_t reported = diagnostics.entries().size();
+    const auto text = read_file(file, kMostMebibytes, diagnostics);
+    Node root = text ? parse_yaml(*text, file.string(), diagnostics) : Node{};
+    if (!root && diagnostics.entries().size() == reported) {
+      diagnostics.error({file.string(), 1, 1}, "the file holds no configuration");
+    }
+    check_top_level(root, reader);
+    if (root.kind != Node::Kind::Map) continue;
+    if (root["format"]) merged = {};
+    lay_over(merged, std::move(root));
+  }
+  return merged;
+}
+
+}  // namespace clframe::gen::config
