@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -24,6 +25,8 @@ struct Coverage {
   std::string reason;
 };
 
+struct Shim;
+
 struct Api {
   /// The OpenCL headers, one to one.
   CApi raw;
@@ -35,6 +38,7 @@ struct Api {
   std::map<std::string, Coverage> coverage;
   /// What a binding gives to clf_abi_check, joined by spaces: a word for each flat function.
   std::vector<std::string> requirements;
+  std::shared_ptr<const Shim> shim;
 };
 
 }  // namespace clframe::gen
