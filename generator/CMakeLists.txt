@@ -13,12 +13,28 @@ endif()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/cli/[^/]*$")
-add_library(clframe_generator STATIC ${sources})
+include(EmbedHeaders)
+embed_headers(${PROJECT_SOURCE_DIR}/runtime/include ${CMAKE_CURRENT_BINARY_DIR}/runtime_headers.cpp)
+add_library(clframe_generator STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/runtime_headers.cpp)
 target_include_directories(clframe_generator PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(clframe_generator
   PUBLIC fmt::fmt
   PRIVATE LibClang::LibClang nlohmann_json::nlohmann_json ${yaml_target})
+
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+add_executable(clframe-gen ${cli_sources})
+target_link_libraries(clframe-gen PRIVATE clframe_generator CLI11::CLI11)
+set_target_properties(clframe-gen PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+file(RELATIVE_PATH data_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/clframe)
+set_property(SOURCE cli/main.cpp PROPERTY COMPILE_DEFINITIONS CLFRAME_VERSION="${PROJECT_VERSION}")
+set_property(SOURCE cli/generate.cpp PROPERTY COMPILE_DEFINITIONS
+  CLFRAME_CHECKOUT="${PROJECT_SOURCE_DIR}" CLFRAME_DATA_FROM_BIN="${data_from_bin}"
+  CLFRAME_DATA="${CMAKE_INSTALL_FULL_DATADIR}/clframe")
+install(TARGETS clframe-gen)
+install(FILES ${PROJECT_SOURCE_DIR}/opencl.yaml DESTINATION ${CMAKE_INSTALL_DATADIR}/clframe)
+
 # Most of a run is spent in libclang, so more optimisation would only slow the build.
 if(NOT MSVC)
   target_compile_options(clframe_generator PRIVATE $<$<CONFIG:Release>:-O1>)
+  target_compile_options(clframe-gen PRIVATE $<$<CONFIG:Release>:-O0>)
 endif()

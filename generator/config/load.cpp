@@ -45,6 +45,7 @@ void check_top_level(const Node& root, const Reader& reader) {
 Node load(const std::vector<std::filesystem::path>& files, Diagnostics& diagnostics) {
   const Reader reader(diagnostics);
   Node merged;
+  bool is_whole = true;
   for (const std::filesystem::path& file : files) {
     const std::size_t reported = diagnostics.entries().size();
     const auto text = read_file(file, kMostMebibytes, diagnostics);
@@ -53,11 +54,11 @@ Node load(const std::vector<std::filesystem::path>& files, Diagnostics& diagnost
       diagnostics.error({file.string(), 1, 1}, "the file holds no configuration");
     }
     check_top_level(root, reader);
-    if (root.kind != Node::Kind::Map) continue;
     if (root["format"]) merged = {};
+    is_whole = is_whole && root.kind == Node::Kind::Map;
     lay_over(merged, std::move(root));
   }
-  return merged;
+  return is_whole ? std::move(merged) : Node{};
 }
 
 }  // namespace clframe::gen::config

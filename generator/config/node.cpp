@@ -55,11 +55,17 @@ std::string Reader::text(const Node& node) const {
 }
 
 std::vector<std::string> Reader::texts(const Node& node) const {
-  if (node.kind == Node::Kind::Scalar) return {node.scalar};
   std::vector<std::string> result;
+  for (const Node& item : scalars(node)) result.push_back(item.scalar);
+  return result;
+}
+
+std::vector<std::reference_wrapper<const Node>> Reader::scalars(const Node& node) const {
+  if (node.kind == Node::Kind::Scalar) return {node};
+  std::vector<std::reference_wrapper<const Node>> result;
   for (const Node& item : sequence(node)) {
     if (item.kind == Node::Kind::Scalar) {
-      result.push_back(item.scalar);
+      result.emplace_back(item);
     } else if (item) {
       report_shape(*diagnostics_, item, "text");
     } else {

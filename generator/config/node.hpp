@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <initializer_list>
 #include <optional>
 #include <string>
@@ -36,7 +37,7 @@ struct Entry {
 
 /// Reads each file and lays it over those before it: maps merge by key, sequences are appended,
 /// and a scalar replaces. A file with a `format` key is complete, and drops those before it. Checks
-/// the format version and the top-level keys.
+/// the format version and the top-level keys. Gives a null node if a file can't be read as a map.
 Node load(const std::vector<std::filesystem::path>& files, Diagnostics& diagnostics);
 
 /// Typed access. A null node reads as empty. A node of the wrong shape is reported, and reads as
@@ -52,6 +53,8 @@ class Reader {
   [[nodiscard]] std::string text(const Node& node) const;
   /// A sequence of scalars, or a single one.
   [[nodiscard]] std::vector<std::string> texts(const Node& node) const;
+  /// As `texts`, with their places.
+  [[nodiscard]] std::vector<std::reference_wrapper<const Node>> scalars(const Node& node) const;
   [[nodiscard]] std::optional<bool> boolean(const Node& node) const;
   [[nodiscard]] std::optional<std::uint64_t> number(const Node& node) const;
   [[nodiscard]] Diagnostics& diagnostics() const { return *diagnostics_; }

@@ -78,6 +78,14 @@ std::string c_declaration(const CFunction& function) {
                  fmt::format("{}({})", function.name, parameter_list(function.signature)));
 }
 
+std::optional<std::uint64_t> integer_bits(const CConstant& constant) {
+  if (const auto* value = std::get_if<std::uint64_t>(&constant.value)) return *value;
+  if (const auto* value = std::get_if<std::int64_t>(&constant.value)) {
+    return static_cast<std::uint64_t>(*value);
+  }
+  return std::nullopt;
+}
+
 std::string reference_url(const CFunction& function) {
   const std::string& extension = function.origin.extension;
   if (extension.empty() || extension.starts_with("cl_khr_")) {

@@ -155,6 +155,9 @@ struct CConstant {
   std::string comment;
 };
 
+/// The value of an integer constant, sign-extended if it is signed.
+std::optional<std::uint64_t> integer_bits(const CConstant& constant);
+
 inline constexpr const char* kErrorGroup = "error_code";
 inline constexpr const char* kExecutionStatusGroup = "execution_status";
 

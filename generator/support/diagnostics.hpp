@@ -29,6 +29,7 @@ class Diagnostics {
   void unused(const Location& location, std::string message);
 
   void set_strict(bool strict) { strict_ = strict; }
+  [[nodiscard]] bool strict() const { return strict_; }
   [[nodiscard]] bool failed() const;
   [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
   /// Each as "file:line:column: error: message".

@@ -1,0 +1,195 @@
+#include "annotate/constants.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+#include <limits>
+#include <map>
+
+#include "config/patterns.hpp"
+#include "support/text.hpp"
+
+namespace clframe::gen {
+namespace {
+
+constexpr std::uint64_t kBitsPerByte = 8;
+/// The registry hands out queries, keys and commands from here up, and extensions' error codes
+/// from there down. Smaller numbers mean something only within their own set.
+constexpr std::int64_t kFirstRegisteredValue = 0x900;
+constexpr std::int64_t kFirstExtensionError = -1000;
+
+/// What a constant can be given: a type of use, and with it perhaps a group.
+struct Use {
+  std::string group;
+  CType type;
+  bool is_flags = false;
+};
+
+std::uint64_t mask_of(Primitive primitive) {
+  return ~std::uint64_t{0} >> ((sizeof(std::uint64_t) - size_of(primitive)) * kBitsPerByte);
+}
+
+/// Changes nothing, and says so, if the constant is not an integer that the type can hold. With
+/// `as_bits`, a negative `int` such as `1 << 31` is taken for the bits that were meant.
+bool retype(CConstant& constant, const CType& type, bool as_bits) {
+  std::optional<std::uint64_t> bits = integer_bits(constant);
+  if (!bits) return false;
+  const auto* const signed_value = std::get_if<std::int64_t>(&constant.value);
+  const bool negative = signed_value != nullptr && *signed_value < 0;
+  const std::uint64_t mask = mask_of(type.primitive);
+  if (is_signed(type.primitive)) {
+    if ((negative ? ~*bits : *bits) > mask / 2) return false;
+    constant.value = static_cast<std::int64_t>(*bits);
+  } else {
+    if (negative) *bits &= mask_of(constant.type.primitive);
+    if ((negative && !as_bits) || *bits > mask) return false;
+    constant.value = *bits;
+  }
+  constant.type = type;
+  return true;
+}
+
+class Grouper {
+ public:
+  Grouper(const CApi& api, const config::Node& section, Diagnostics& diagnostics)
+      : diagnostics_(&diagnostics),
+        headings_(section["headings"], diagnostics),
+        groups_(section["groups"], diagnostics),
+        types_(section["types"], diagnostics),
+        terminators_(section["terminators"], diagnostics),
+        unheaded_(section["unheaded"], diagnostics) {
+    list_uses(api);
+    for (const char* key : {"headings", "groups", "types", "unheaded"}) {
+      for (const config::Entry& rule : section[key].entries) check_key(rule);
+    }
+  }
+
+  void assign(CConstant& constant, const std::string& heading) {
+    const Use* const headed = from_heading(heading);
+    const config::Entry* const group = groups_.find(constant.name);
+    const config::Entry* const type = types_.find(constant.name);
+    const config::Entry* const guess = unheaded_.find(constant.name);
+    const bool is_terminator = terminators_.match(constant.name) != nullptr;
+
+    if (const config::Entry* const rule = group != nullptr ? group : type) {
+      apply_rule(constant, *rule, rule == group);
+    } else if (headed == nullptr || !apply(constant, *headed)) {
+      apply_guess(constant, guess);
+    }
+    if (is_terminator) constant.group.clear();
+  }
+
+  void report_unused() const {
+    for (const config::PatternRules* rules : {&headings_, &groups_, &types_, &unheaded_}) {
+      rules->report_unused();
+    }
+    terminators_.report_unused();
+  }
+
+ private:
+  void list_uses(const CApi& api) {
+    for (const CTypedef& alias : api.typedefs) {
+      const Primitive primitive = alias.target.primitive;
+      if (alias.target.base != TypeBase::Primitive || primitive == Primitive::F32 ||
+          primitive == Primitive::F64) {
+        continue;
+      }
+      // cl_uint and its kin are types, but no sets of values.
+      const bool is_scalar = alias.origin.extension.empty() && !alias.is_bitfield &&
+                             !uses_.contains(alias.target.name) && primitive != Primitive::IntPtr;
+      uses_[alias.name] = {is_scalar ? "" : alias.name,
+                           {TypeBase::Primitive, alias.name, primitive},
+                           alias.is_bitfield};
+    }
+    const CType status{TypeBase::Primitive, uses_.contains("cl_int") ? "cl_int" : "int32_t",
+                       Primitive::I32};
+    uses_[kErrorGroup] = {kErrorGroup, status};
+    uses_[kExecutionStatusGroup] = {kExecutionStatusGroup, status};
+    uses_["size_t"] = {"", {TypeBase::Primitive, "size_t", Primitive::Size}};
+  }
+
+  /// A key may list the names that a typedef has had, separated by bars.
+  [[nodiscard]] const Use* find_use(const std::string& key) const {
+    for (const std::string& name : split(key, "|")) {
+      if (const auto found = uses_.find(name); found != uses_.end()) return &found->second;
+    }
+    return nullptr;
+  }
+
+  void check_key(const config::Entry& rule) const {
+    if (find_use(rule.key) != nullptr || !diagnostics_->strict()) return;
+    std::vector<std::string> names;
+    names.reserve(uses_.size());
+    for (const auto& [name, use] : uses_) names.push_back(name);
+    diagnostics_->unused(rule.location, fmt::format("the headers have no integer type '{}'{}",
+                                                    rule.key, did_you_mean(rule.key, names)));
+  }
+
+  const Use* from_heading(const std::string& heading) {
+    const auto [cached, is_new] = heading_uses_.try_emplace(heading, nullptr);
+    if (!is_new) return cached->second;
+    if (const config::Entry* const rule = headings_.find(heading)) {
+      return cached->second = find_use(rule->key);
+    }
+    for (const std::string& word : split(heading, " ,:;()")) {
+      const Use* const use = word.starts_with("cl_") ? find_use(word) : nullptr;
+      if (use != nullptr) return cached->second = use;
+    }
+    return nullptr;
+  }
+
+  static bool apply(CConstant& constant, const Use& use) {
+    if (!retype(constant, use.type, use.is_flags)) return false;
+    constant.group = use.group;
+    return true;
+  }
+
+  void apply_rule(CConstant& constant, const config::Entry& rule, bool is_group) const {
+    const Use* const use = find_use(rule.key);
+    if (use == nullptr) return;
+    if (is_group ? apply(constant, *use) : retype(constant, use->type, true)) return;
+    diagnostics_->error(rule.location, fmt::format("{} is not an integer that '{}' can hold",
+                                                   constant.name, use->type.name));
+  }
+
+  void apply_guess(CConstant& constant, const config::Entry* rule) const {
+    const auto value = static_cast<std::int64_t>(integer_bits(constant).value_or(0));
+    // The core's headings are complete, and its limits would pass for registered values.
+    if (constant.origin.extension.empty()) return;
+    const Use* use = nullptr;
+    if (value <= kFirstExtensionError && value > std::numeric_limits<std::int16_t>::min()) {
+      use = find_use(kErrorGroup);
+    } else if (rule != nullptr && value >= kFirstRegisteredValue && !is_flag_like(value)) {
+      use = find_use(rule->key);
+    }
+    if (use != nullptr) apply(constant, *use);
+  }
+
+  static bool is_flag_like(std::int64_t value) {
+    return value > std::numeric_limits<std::uint16_t>::max() &&
+           std::has_single_bit(static_cast<std::uint64_t>(value));
+  }
+
+  Diagnostics* diagnostics_;
+  config::PatternRules headings_;
+  config::PatternRules groups_;
+  config::PatternRules types_;
+  config::Patterns terminators_;
+  config::PatternRules unheaded_;
+  std::map<std::string, Use> uses_;
+  std::unordered_map<std::string, const Use*> heading_uses_;
+};
+
+}  // namespace
+
+void group_constants(CApi& api, const std::unordered_map<std::string, std::string>& headings,
+                     const config::Node& section, Diagnostics& diagnostics) {
+  config::Reader(diagnostics)
+      .allow(section, {"omit", "headings", "groups", "types", "terminators", "unheaded"});
+  Grouper grouper(api, section, diagnostics);
+  for (CConstant& constant : api.constants) grouper.assign(constant, headings.at(constant.name));
+  grouper.report_unused();
+}
+
+}  // namespace clframe::gen

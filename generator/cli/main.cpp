@@ -1,0 +1,59 @@
+// The command line. The only code that sees CLI11.
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <iostream>
+
+#include "cli/commands.hpp"
+
+namespace clframe::gen::cli {
+namespace {
+
+int run(int argc, char** argv) {
+  CLI::App app("Generates clframe's C ABI and its bindings from the OpenCL headers.",
+               "clframe-gen");
+  app.set_version_flag("--version", CLFRAME_VERSION);
+  app.require_subcommand(1);
+  const auto not_empty = [](const std::string& path) {
+    return std::string(path.empty() ? "the path is empty" : "");
+  };
+
+  GenerateOptions options;
+  CLI::App& generate = *app.add_subcommand("generate", "Write the generated files, or check them");
+  generate
+      .add_option("--headers", options.headers,
+                  "The folder that holds CL/, or CL/ itself (default: the system's)")
+      ->type_name("DIR")
+      ->check(not_empty);
+  generate
+      .add_option("--config", options.configurations,
+                  "A YAML file to lay over opencl.yaml, or with a `format` key to replace it")
+      ->type_name("FILE")
+      ->allow_extra_args(false)
+      ->check(not_empty);
+  generate.add_option("--out", options.out, "The root of the tree to write (default: .)")
+      ->type_name("DIR")
+      ->check(not_empty);
+  generate.add_flag("--check", options.check,
+                    "Write nothing, and fail if a generated file is changed, new or stale");
+  generate.add_flag("--strict", options.strict, "Fail on a rule that matches nothing");
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& failure) {
+    return app.exit(failure) == 0 ? 0 : kBadUsage;
+  }
+  return run_generate(options);
+}
+
+}  // namespace
+}  // namespace clframe::gen::cli
+
+int main(int argc, char** argv) {
+  try {
+    return clframe::gen::cli::run(argc, argv);
+  } catch (const std::exception& failure) {
+    std::cerr << "clframe-gen: error: " << failure.what() << '\n';
+    return clframe::gen::cli::kFailed;
+  }
+}

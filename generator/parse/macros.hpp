@@ -1,0 +1,29 @@
+// Clang evaluates the macros: each one initialises a variable, in a second run over the headers.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "model/c_api.hpp"
+#include "parse/outline.hpp"
+#include "parse/types.hpp"
+
+namespace clframe::gen::parse {
+
+struct Macro {
+  std::string name;
+  Location location;
+};
+
+/// The macros of the bound headers that could be constants, each once, in order.
+std::vector<Macro> find_macros(const Unit& unit);
+
+/// The epilogue for the second run.
+std::string probes(const std::vector<Macro>& macros);
+
+/// Reads the values from the second run. Warns about each macro that has none.
+std::vector<CConstant> evaluate_macros(const Unit& unit, const std::vector<Macro>& macros,
+                                       const Outlines& outlines, const TypeReader& types,
+                                       Diagnostics& diagnostics);
+
+}  // namespace clframe::gen::parse

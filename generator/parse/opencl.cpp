@@ -1,0 +1,93 @@
+#include <algorithm>
+
+#include "config/patterns.hpp"
+#include "parse/declarations.hpp"
+#include "parse/origins.hpp"
+#include "parse/parse.hpp"
+#include "support/text.hpp"
+
+namespace clframe::gen::parse {
+namespace {
+
+struct SortedMacros {
+  std::vector<Macro> markers;
+  std::vector<Macro> constants;
+};
+
+std::optional<SortedMacros> sort_macros(const HeaderSet& headers, const config::Node& omitted,
+                                        Diagnostics& diagnostics) {
+  const Unit unit(headers.sources, {target_argument(headers.versions.back())});
+  if (!unit.check(diagnostics)) return std::nullopt;
+  config::Patterns omit(omitted, diagnostics);
+  SortedMacros sorted;
+  for (Macro& macro : find_macros(unit)) {
+    if (omit.match(macro.name) || macro.location.file == headers.version_file) continue;
+    (is_marker(macro.name) ? sorted.markers : sorted.constants).push_back(std::move(macro));
+  }
+  omit.report_unused();
+  return sorted;
+}
+
+std::vector<std::string> extension_files(const Unit& unit, const HeaderSet& headers) {
+  std::vector<std::string> files;
+  std::set<std::string> seen;
+  for (const Unit::File& file : unit.files()) {
+    if (seen.insert(file.name).second && file.include >= headers.core_includes) {
+      files.push_back(file.name);
+    }
+  }
+  return files;
+}
+
+/// The nearest comment above, in the same extension. A note about reserved values is no heading.
+std::string heading_of(const Location& at, const Outlines& outlines, const Sections& sections) {
+  unsigned section_start = 0;
+  if (const auto file = sections.find(at.file); file != sections.end()) {
+    const auto next = file->second.upper_bound(at.line);
+    if (next != file->second.begin()) section_start = std::prev(next)->first;
+  }
+  const std::vector<Comment>& comments = outlines.at(at.file).comments();
+  auto above = std::ranges::lower_bound(comments, at.line, {}, &Comment::last_line);
+  while (above != comments.begin() && (--above)->last_line > section_start) {
+    const bool is_note = lower_case(above->text).find("reserved") != std::string::npos;
+    if (!is_note && (!above->is_documentation || is_marker(above->text))) return above->text;
+  }
+  return {};
+}
+
+}  // namespace
+
+OpenClHeaders opencl_headers(const std::filesystem::path& folder, const config::Node& configuration,
+                             Diagnostics& diagnostics) {
+  OpenClHeaders result;
+  const auto headers = find_headers(folder, configuration["headers"], diagnostics);
+  if (!headers) return result;
+  const auto macros = sort_macros(*headers, configuration["constants"]["omit"], diagnostics);
+  if (!macros) return result;
+
+  CApi& api = result.api;
+  api.versions = headers->versions;
+  const Unit unit(headers->sources, {target_argument(api.versions.back())},
+                  probes(macros->constants));
+  const Outlines outlines = outline_files(unit);
+  TypeReader types(unit);
+  read_declarations(unit, outlines, types, api, diagnostics);
+  std::vector<CConstant> enumerators = std::move(api.constants);
+  api.constants = evaluate_macros(unit, macros->constants, outlines, types, diagnostics);
+  std::unordered_set<std::string> names;
+  for (const CConstant& constant : api.constants) names.insert(constant.name);
+  for (CConstant& enumerator : enumerators) {
+    if (!names.contains(enumerator.name)) api.constants.push_back(std::move(enumerator));
+  }
+
+  const Sections sections =
+      find_extensions(extension_files(unit, *headers), outlines, macros->markers, api);
+  assign_extensions(sections, configuration["extensions"], api, diagnostics);
+  assign_versions(*headers, outlines, api);
+  for (const CConstant& constant : api.constants) {
+    result.headings[constant.name] = heading_of(constant.origin.location, outlines, sections);
+  }
+  return result;
+}
+
+}  // namespace clframe::gen::parse

@@ -1,0 +1,74 @@
+#include <algorithm>
+#include <charconv>
+
+#include "parse/origins.hpp"
+#include "support/text.hpp"
+
+namespace clframe::gen::parse {
+namespace {
+
+/// With the file, since some names are in an extension's header until a version takes them over.
+std::string key_of(const std::string& name, const Location& location) {
+  return name + ' ' + location.file;
+}
+
+std::unordered_set<std::string> shown_at(const HeaderSet& headers, const Version& version) {
+  const Unit unit(headers.sources, {target_argument(version)});
+  std::unordered_set<std::string> keys;
+  for (const CXCursor cursor : unit.top_level()) {
+    if (!is_bound(cursor)) continue;
+    const Location location = unit.locate(cursor);
+    keys.insert(key_of(name_of(cursor), location));
+    // Nested records and enumerators are as old as the line that holds them.
+    if (cursor.kind == CXCursor_MacroDefinition || cursor.kind == CXCursor_FunctionDecl) continue;
+    const CXSourceRange extent = clang_getCursorExtent(cursor);
+    const unsigned last = unit.locate(clang_getRangeEnd(extent)).line;
+    for (unsigned line = location.line; line <= last; ++line) {
+      keys.insert(key_of(std::to_string(line), location));
+    }
+  }
+  return keys;
+}
+
+/// Reads a macro such as CL_API_SUFFIX__VERSION_1_2_DEPRECATED, or its CL_EXT_ spelling.
+void read_suffix(std::string_view statement, const std::vector<Version>& versions,
+                 CFunction& function) {
+  constexpr std::string_view kSuffix = "_SUFFIX__VERSION_";
+  const std::size_t at = statement.rfind(kSuffix);
+  if (at == std::string_view::npos) return;
+  const std::vector<std::string> parts = split(statement.substr(at + kSuffix.size()), "_ \t\r\n");
+  if (parts.size() < 2) return;
+  Version named;
+  std::from_chars(parts[0].data(), parts[0].data() + parts[0].size(), named.major);
+  std::from_chars(parts[1].data(), parts[1].data() + parts[1].size(), named.minor);
+  if (parts.size() > 2 && parts[2] == "DEPRECATED") {
+    // This names the last version without the deprecation, and says nothing of the first.
+    const auto next = std::ranges::upper_bound(versions, named);
+    function.deprecated_in = next == versions.end() ? named : *next;
+  } else if (function.origin.extension.empty()) {
+    // A call to a slot that the driver lacks is a crash, so the later of the two claims wins.
+    function.origin.since = std::max(function.origin.since, named);
+  }
+}
+
+}  // namespace
+
+void assign_versions(const HeaderSet& headers, const Outlines& outlines, CApi& api) {
+  const std::vector<Version>& versions = headers.versions;
+  for_each_origin(api, [&](const std::string&, Origin& origin) { origin.since = versions.back(); });
+  for (auto version = versions.rbegin() + 1; version != versions.rend(); ++version) {
+    const std::unordered_set<std::string> shown = shown_at(headers, *version);
+    for_each_origin(api, [&](const std::string& name, Origin& origin) {
+      if (shown.contains(key_of(name, origin.location)) ||
+          shown.contains(key_of(std::to_string(origin.location.line), origin.location))) {
+        origin.since = *version;
+      }
+    });
+  }
+  for (CFunction& function : api.functions) {
+    const Location& at = function.origin.location;
+    read_suffix(outlines.at(at.file).statement(at.line, at.column), versions, function);
+  }
+}
+
+}  // namespace clframe::gen::parse

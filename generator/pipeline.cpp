@@ -1,0 +1,33 @@
+// The generator, top to bottom.
+#include "pipeline.hpp"
+
+#include "annotate/constants.hpp"
+#include "config/node.hpp"
+#include "emit/json/api_json.hpp"
+#include "model/api.hpp"
+#include "parse/parse.hpp"
+
+namespace clframe::gen {
+
+OutputFiles generate(const std::filesystem::path& headers,
+                     const std::vector<std::filesystem::path>& configuration_files,
+                     Diagnostics& diagnostics) {
+  // Each pass goes on after an error, so that one run reports them all, unless it has no input.
+  const config::Node configuration = config::load(configuration_files, diagnostics);
+  if (!configuration) return {};
+  auto [raw, headings] = parse::opencl_headers(headers, configuration, diagnostics);
+  if (raw.versions.empty()) return {};
+  group_constants(raw, headings, configuration["constants"], diagnostics);
+
+  const Api api{std::move(raw), parse::runtime_headers(diagnostics)};
+  if (diagnostics.failed()) return {};
+
+  OutputFiles files;
+  const auto add = [&](OutputFiles more) {
+    for (OutputFile& file : more) files.push_back(std::move(file));
+  };
+  add(emit_api_json(api));
+  return files;
+}
+
+}  // namespace clframe::gen
