@@ -37,7 +37,7 @@ Json sparse(std::initializer_list<std::pair<const char*, Json>> members) {
   for (const auto& [key, value] : members) {
     const bool is_default = value.is_null() || (value.is_boolean() && !value.get<bool>()) ||
                             (value.is_string() && value.get_ref<const std::string&>().empty());
-    if (!is_default) object.emplace(key, value);
+    if (!is_default) object[key] = value;
   }
   return object;
 }
