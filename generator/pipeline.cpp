@@ -3,9 +3,11 @@
 
 #include "annotate/constants.hpp"
 #include "config/node.hpp"
+#include "emit/c/c.hpp"
 #include "emit/json/api_json.hpp"
 #include "model/api.hpp"
 #include "parse/parse.hpp"
+#include "surface/build.hpp"
 
 namespace clframe::gen {
 
@@ -19,13 +21,15 @@ OutputFiles generate(const std::filesystem::path& headers,
   if (raw.versions.empty()) return {};
   group_constants(raw, headings, configuration["constants"], diagnostics);
 
-  const Api api{std::move(raw), parse::runtime_headers(diagnostics)};
+  CApi runtime = parse::runtime_headers(diagnostics);
+  const Api api = build_api(std::move(raw), std::move(runtime), configuration, diagnostics);
   if (diagnostics.failed()) return {};
 
   OutputFiles files;
   const auto add = [&](OutputFiles more) {
     for (OutputFile& file : more) files.push_back(std::move(file));
   };
+  add(emit_c(api));
   add(emit_api_json(api));
   return files;
 }

@@ -146,6 +146,7 @@ struct Operation {
   std::optional<Allocator> allocator;
   std::vector<Formula> checks;
   bool is_command = false;
+  bool is_info = false;  ///< It has a selector.
   /// Whether the receiver, or else the new object, keeps the call's objects alive.
   bool keeps_arguments = false;
   /// For an info function, `method` gives the bytes of any query, and each of these is typed.
@@ -194,9 +195,10 @@ struct Shim {
   std::vector<KindFunctions> kinds;
   std::vector<ListEnd> list_ends;
   std::vector<Gate> gates;  ///< One for each of `Api::raw.functions`, in order.
-  /// `Api::flat.functions` and `records` from these on are generated.
+  /// `Api::flat.functions`, `records` and `typedefs` from these on are generated.
   std::size_t first_generated_function = 0;
   std::size_t first_generated_record = 0;
+  std::size_t first_generated_typedef = 0;
 };
 
 }  // namespace clframe::gen

@@ -15,6 +15,7 @@ extern "C" {
 
 typedef uint64_t clf_mem_flags;
 typedef uint64_t clf_map_flags;
+typedef uint64_t clf_mem_migration_flags;
 
 /**
  * Allocates zeroed host memory, aligned to a page unless told otherwise.
@@ -195,6 +196,27 @@ CLF_API int32_t clf_svm_memory_address(clf_frame* frame, clf_svm_memory memory,
 /** Part of this memory, which keeps the whole alive. @method @optional size */
 CLF_API int32_t clf_svm_memory_slice(clf_frame* frame, clf_svm_memory memory, clf_size offset,
                                      clf_extent size, clf_svm_memory* result);
+
+/**
+ * Moves SVM memory to the queue's device, or to the host. Needs OpenCL 2.1.
+ * @method @optional flags wait_for
+ */
+CLF_API int32_t clf_command_queue_svm_migrate_mem(clf_frame* frame, clf_command_queue queue,
+                                                  const clf_svm_memory* memories,
+                                                  uint64_t memories_count,
+                                                  clf_mem_migration_flags flags,
+                                                  const clf_event* wait_for,
+                                                  uint64_t wait_for_count);
+/**
+ * Starts to move SVM memory to the queue's device, or to the host. Needs OpenCL 2.1.
+ * @method @optional flags wait_for
+ */
+CLF_API int32_t clf_command_queue_svm_migrate_mem_async(clf_frame* frame, clf_command_queue queue,
+                                                        const clf_svm_memory* memories,
+                                                        uint64_t memories_count,
+                                                        clf_mem_migration_flags flags,
+                                                        const clf_event* wait_for,
+                                                        uint64_t wait_for_count, clf_event* result);
 
 /** Makes a pool that reuses the memory of closed buffers. @method @optional flags */
 CLF_API int32_t clf_context_create_buffer_pool(clf_frame* frame, clf_context context,

@@ -91,6 +91,11 @@ CLF_API int32_t clf_event_wait(clf_frame* frame, clf_event event);
  */
 CLF_API int32_t clf_event_wait_all(clf_frame* frame, const clf_event* events,
                                    uint64_t events_count);
+/** As clf_event_wait_all, but gives up after the timeout. The result says whether all have ended.
+ */
+CLF_API int32_t clf_event_wait_within(clf_frame* frame, const clf_event* events,
+                                      uint64_t events_count, uint64_t timeout_milliseconds,
+                                      clf_bool* result);
 /**
  * Flushes, and calls back exactly once: when the command completes or reaches the given status, or
  * with a negative status when it fails.

@@ -1,0 +1,69 @@
+// <clframe/opencl.h>: the generated part of the flat ABI.
+#include <set>
+#include <span>
+
+#include "emit/c/c.hpp"
+#include "lower/flat.hpp"
+#include "model/shim.hpp"
+
+namespace clframe::gen::c {
+namespace {
+
+void constants(Writer& out, const Surface& surface) {
+  std::set<std::string> defined;
+  const auto define = [&](const std::string& c_name, std::uint64_t bits, Primitive primitive) {
+    if (c_name.starts_with("CLF_") || !defined.insert(c_name).second) return;
+    const bool is_wide = size_of(primitive) == sizeof bits;
+    if (is_signed(primitive)) {
+      out.line("#define CLF_{} ({}{})", c_name, static_cast<std::int64_t>(bits),
+               is_wide ? "LL" : "");
+    } else {
+      out.line("#define CLF_{} {:#x}{}", c_name, bits, is_wide ? "ULL" : "U");
+    }
+  };
+  for (const Enumeration& each : surface.enumerations) {
+    out.gap();
+    out.line("/* {} */", each.name);
+    for (const Enumerator& member : each.members)
+      define(member.c_name, member.bits, each.primitive);
+  }
+  for (const PropertyList& each : surface.property_lists) {
+    out.gap();
+    out.line("/* The keys of {} */", each.name);
+    for (const PropertyKey& key : each.keys) define(key.c_name, key.key, Primitive::U64);
+  }
+}
+
+}  // namespace
+
+OutputFile public_header(const Api& api) {
+  Writer out = new_file();
+  out.line("#ifndef CLFRAME_OPENCL_H\n#define CLFRAME_OPENCL_H\n");
+  for (const char* name : {"memory", "objects", "operations"})
+    out.line("#include <clframe/{}.h>", name);
+  out.line("\n#ifdef __cplusplus\nextern \"C\" {\n#endif\n");
+  for (const CTypedef& each :
+       std::span(api.flat.typedefs).subspan(api.shim->first_generated_typedef)) {
+    out.line("typedef {};", declare(each.target, each.name));
+  }
+  constants(out, api.surface);
+  for (const CRecord& each :
+       std::span(api.flat.records).subspan(api.shim->first_generated_record)) {
+    out.gap();
+    comment(out, each.comment);
+    out.open("typedef struct {} {{", each.name);
+    for (const CField& field : each.fields)
+      out.line("{};", declare(field.type, c_identifier(field.name)));
+    out.close(fmt::format("}} {};", each.name));
+  }
+  for (const CFunction& each :
+       std::span(api.flat.functions).subspan(api.shim->first_generated_function)) {
+    out.gap();
+    comment(out, each.comment);
+    prototype(out, "CLF_API ", each, ";");
+  }
+  out.line("\n#ifdef __cplusplus\n}\n#endif\n\n#endif");
+  return {"runtime/generated/include/clframe/opencl.h", out.text()};
+}
+
+}  // namespace clframe::gen::c

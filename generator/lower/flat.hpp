@@ -1,0 +1,33 @@
+// Flat signatures and layouts for what the surface offers.
+#pragma once
+
+#include <string>
+
+#include "model/c_api.hpp"
+#include "model/surface.hpp"
+
+namespace clframe::gen {
+
+class Lowering {
+ public:
+  /// Adds to `flat`, which starts as the runtime's own header.
+  Lowering(const Surface& surface, CApi& flat);
+
+  void add_function(const Class& owner, const Method& method);
+  /// A word for each flat function: its name, and a hash of all that a caller depends on.
+  [[nodiscard]] std::vector<std::string> requirements() const;
+
+ private:
+  void add_typedef(const std::string& name, const CType& target);
+  /// How a type is stored: as a result, an element or a field.
+  [[nodiscard]] CType stored(const Type& type) const;
+  void add_parameters(std::vector<CParameter>& flat, const Parameter& parameter) const;
+
+  const Surface* surface_;
+  CApi* flat_;
+};
+
+/// A name that C and C++ accept, and that the shim's own variables don't have.
+std::string c_identifier(const std::string& name);
+
+}  // namespace clframe::gen

@@ -1,0 +1,108 @@
+// Reads the tagged functions of the runtime's own header as methods: the reverse of lowering.
+#include <algorithm>
+#include <stdexcept>
+
+#include "support/text.hpp"
+#include "surface/methods.hpp"
+
+namespace clframe::gen {
+namespace {
+
+using Tags = std::map<std::string, std::vector<std::string>>;
+
+Tags tags_of(const std::string& comment) {
+  Tags tags;
+  std::vector<std::string>* current = nullptr;
+  for (const std::string& word : split(comment, " \n")) {
+    if (word.starts_with('@')) {
+      current = &tags[word.substr(1)];
+    } else if (current != nullptr) {
+      current->push_back(word);
+    }
+  }
+  return tags;
+}
+
+Type named_type(const std::string& c_name, Primitive primitive, Catalog& catalog) {
+  using Payload = type::Callback::Payload;
+  static const std::map<std::string, Type> fixed{
+      {"clf_size", {type::Number{Primitive::Size}}},
+      {"clf_extent", {type::Extent{}}},
+      {"clf_address", {type::Address{}}},
+      {"clf_bool", {type::Boolean{}}},
+      {"clf_text", {type::Text{}}},
+      {"clf_bytes", {type::Bytes{}}},
+      {"clf_callback", {type::Callback{Payload::Nothing}}},
+      {"clf_status_callback", {type::Callback{Payload::Status}}},
+      {"clf_message_callback", {type::Callback{Payload::Message}}},
+  };
+  if (const auto found = fixed.find(c_name); found != fixed.end()) return found->second;
+  if (c_name.starts_with("clf_")) {
+    const std::string bare = without_cl(c_name);
+    for (const std::string& name : {pascal_case(bare), "cl_" + bare, bare}) {
+      if (std::optional<Type> type = catalog.named(name)) return *type;
+    }
+  }
+  return {type::Number{primitive}};
+}
+
+/// Reads the parameter at `at`, and moves past all the flat parameters that it takes.
+Parameter read_parameter(const std::vector<CParameter>& flat, std::size_t& at, Catalog& catalog) {
+  const CParameter& first = flat[at++];
+  const CType& type = first.type;
+  if (type.pointers == 0) return {first.name, named_type(type.name, type.primitive, catalog)};
+  ++at;
+  if (type.name == "char") return {first.name, {type::Text{}}};
+  if (type.name != "void")
+    return {first.name, list_of(named_type(type.name, type.primitive, catalog))};
+  const bool held = at < flat.size() && flat[at].name == first.name + "_token";
+  at += held ? 1 : 0;
+  return {first.name, {type::HostMemory{!type.is_const, held}}};
+}
+
+}  // namespace
+
+std::string without_tags(const std::string& comment) {
+  return join(split(comment.substr(0, comment.find('@')), " \n"), " ");
+}
+
+std::optional<RuntimeMethod> runtime_method(const CFunction& function, Catalog& catalog) {
+  Tags tags = tags_of(function.comment);
+  if (!tags.contains("method") && !tags.contains("property") && !tags.contains("static"))
+    return std::nullopt;
+  RuntimeMethod result;
+  Method& method = result.method;
+  // The longest class name wins: clf_buffer_pool_take is not a method of Buffer.
+  for (const Class& owner : catalog.classes()) {
+    const std::string prefix = "clf_" + snake_case(owner.name) + "_";
+    if (function.name.starts_with(prefix) && owner.name.size() > result.class_name.size()) {
+      result.class_name = owner.name;
+      method.name = function.name.substr(prefix.size());
+    }
+  }
+  if (result.class_name.empty()) throw std::logic_error(function.name + " is of no class");
+  if (tags.contains("property")) method.kind = MethodKind::Property;
+  if (tags.contains("static")) method.kind = MethodKind::Static;
+  method.flat_function = function.name;
+  method.allocates = tags.contains("allocates");
+  method.safety = join(tags["safety"], " ");
+  method.summary = without_tags(function.comment);
+
+  std::vector<CParameter> flat = function.signature.parameters;
+  if (flat.back().name == "result") {
+    const CType& type = flat.back().type;
+    method.result = type.name == "clf_list"
+                        ? list_of(named_type(tags["result"].at(0), Primitive::U64, catalog))
+                        : named_type(type.name, type.primitive, catalog);
+    flat.pop_back();
+  }
+  const std::vector<std::string>& optional = tags["optional"];
+  for (std::size_t at = method.kind == MethodKind::Static ? 1 : 2; at < flat.size();) {
+    Parameter parameter = read_parameter(flat, at, catalog);
+    parameter.optional = std::ranges::find(optional, parameter.name) != optional.end();
+    method.parameters.push_back(std::move(parameter));
+  }
+  return result;
+}
+
+}  // namespace clframe::gen
