@@ -66,11 +66,13 @@ bool matches(const Fault& fault, const Function& function) {
 void inject_fault(const Function& function) {
   Behaviour& behaviour = driver().behaviour;
   for (auto fault = behaviour.faults.begin(); fault != behaviour.faults.end(); ++fault) {
-    if (!matches(*fault, function) || (fault->countdown > 0 && --fault->countdown > 0)) continue;
-    const Failure failure{fault->code};
+    if (!matches(*fault, function)) continue;
+    if (fault->countdown > 0) --fault->countdown;
+    if (fault->countdown > 0) continue;
+    const cl_int code = fault->code;
     if (fault->countdown == 0) behaviour.faults.erase(fault);
     behaviour.fired = true;
-    throw failure;
+    throw Failure{code};
   }
 }
 

@@ -74,10 +74,8 @@ void* extension_address(const Platform& platform, std::string_view name) {
 
 }  // namespace fake
 
-// NOLINTBEGIN(bugprone-macro-parentheses)
 #define FAKE_SLOT(result, name, parameters, arguments) \
   result CL_API_CALL name parameters { return FAKE_ENTRY(name, -1) arguments; }
-// NOLINTEND(bugprone-macro-parentheses)
 #include "functions.inc"
 
 cl_int CL_API_CALL clIcdGetPlatformIDsKHR(cl_uint num_entries, cl_platform_id* platforms,
