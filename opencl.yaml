@@ -42,19 +42,24 @@ constants:
     cl_kernel_work_group_info: [cl_kernel_work*group_info]
     cl_mem_info_intel: [cl_mem_alloc_info_intel]
     cl_semaphore_type_khr: [cl_semaphore_type]
-    cl_device_unified_shared_memory_capabilities_intel: [cl_unified_shared_memory_capabilities_intel*]
+    cl_device_unified_shared_memory_capabilities_intel:
+      - cl_unified_shared_memory_capabilities_intel*
 
   # Constants whose comment is wrong or missing in some release.
   groups:
     error_code: [CL_GRALLOC_RESOURCE_NOT_ACQUIRED_IMG, CL_INVALID_GRALLOC_OBJECT_IMG]
-    cl_channel_order: [CL_NV21_IMG, CL_YV12_IMG, CL_NV12_INTEL, CL_*YU*V_INTEL|CL_UYVY_INTEL|CL_YVYU_INTEL|CL_VYUY_INTEL]
+    cl_channel_order:
+      - CL_NV21_IMG|CL_YV12_IMG
+      - CL_NV12_INTEL|CL_YUYV_INTEL|CL_UYVY_INTEL|CL_YVYU_INTEL|CL_VYUY_INTEL
     cl_context_properties:
       - CL_CONTEXT_MEMORY_INITIALIZE_KHR
       - CL_CONTEXT_TERMINATE_KHR
       - CL_CONTEXT_SHOW_DIAGNOSTICS_INTEL|CL_CONTEXT_OFFLINE_DEVICES_AMD
       - CL_PRINTF_*_ARM
     cl_command_queue_properties: [CL_QUEUE_THREAD_LOCAL_EXEC_ENABLE_INTEL]
-    cl_queue_properties: [CL_QUEUE_PRIORITY_KHR, CL_QUEUE_THROTTLE_KHR, CL_QUEUE_JOB_SLOT_ARM, CL_QUEUE_KERNEL_BATCHING_ARM]
+    cl_queue_properties:
+      - CL_QUEUE_PRIORITY_KHR|CL_QUEUE_THROTTLE_KHR
+      - CL_QUEUE_JOB_SLOT_ARM|CL_QUEUE_KERNEL_BATCHING_ARM
     cl_device_partition_property: [CL_DEVICE_PARTITION_BY_NAMES_INTEL]
     cl_device_info: [CL_DRIVER_UUID_KHR]
     cl_mem_flags:
@@ -68,6 +73,7 @@ constants:
     cl_mem_properties_intel: [CL_MEM_CHANNEL_INTEL]
     cl_mem_migration_flags_ext: [CL_MIGRATE_MEM_OBJECT_HOST_EXT]
     cl_sampler_properties: [CL_SAMPLER_MIP_FILTER_MODE, CL_SAMPLER_LOD_MIN, CL_SAMPLER_LOD_MAX]
+    cl_sampler_info: [CL_SAMPLER_PROPERTIES]
     cl_program_binary_type: [CL_PROGRAM_BINARY_TYPE_INTERMEDIATE]
     cl_kernel_work_group_info: [CL_KERNEL_SPILL_MEM_SIZE_INTEL]
     cl_kernel_sub_group_info: [CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL]
@@ -83,12 +89,13 @@ constants:
       - CL_DEVICE_CONTROLLED_TERMINATION_SUCCESS_ARM
       - CL_DEVICE_CONTROLLED_TERMINATION_FAILURE_ARM
       - CL_DEVICE_CONTROLLED_TERMINATION_QUERY_ARM
-    cl_import_properties_arm: [CL_IMPORT_TYPE_*ARM, CL_IMPORT_DMA_BUF_*_ARM, CL_IMPORT_ANDROID_*_ARM]
+    cl_import_properties_arm: [CL_IMPORT_TYPE_*ARM, CL_IMPORT_DMA_*_ARM, CL_IMPORT_ANDROID_*_ARM]
     cl_image_pitch_info_qcom: [CL_IMAGE_*_ALIGNMENT_QCOM]
     cl_image_requirements_info_ext: [CL_IMAGE_REQUIREMENTS_*_EXT]
     cl_mipmap_filter_mode_img: [CL_MIPMAP_FILTER_*_IMG]
     cl_egl_image_properties_khr: [CL_EGL_YUV_PLANE_INTEL]
-    cl_diagnostic_verbose_level_intel|cl_diagnostics_verbose_level: [CL_CONTEXT_DIAGNOSTICS_LEVEL_*_INTEL]
+    cl_diagnostic_verbose_level_intel|cl_diagnostics_verbose_level:
+      - CL_CONTEXT_DIAGNOSTICS_LEVEL_*_INTEL
 
   # Constants that are in no group, and the type that each is used as.
   types:

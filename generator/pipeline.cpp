@@ -4,6 +4,7 @@
 #include "annotate/constants.hpp"
 #include "config/node.hpp"
 #include "emit/c/c.hpp"
+#include "emit/coverage/coverage.hpp"
 #include "emit/json/api_json.hpp"
 #include "model/api.hpp"
 #include "parse/parse.hpp"
@@ -31,6 +32,7 @@ OutputFiles generate(const std::filesystem::path& headers,
   };
   add(emit_c(api));
   add(emit_api_json(api));
+  add(emit_coverage(api));
   return files;
 }
 

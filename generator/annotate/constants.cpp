@@ -65,8 +65,11 @@ class Grouper {
     }
   }
 
-  void assign(CConstant& constant, const std::string& heading) {
-    const Use* const headed = from_heading(heading);
+  void assign(CConstant& constant, const std::vector<std::string>& headings) {
+    const Use* headed = nullptr;
+    for (auto text = headings.begin(); headed == nullptr && text != headings.end(); ++text) {
+      headed = from_heading(*text);
+    }
     const config::Entry* const group = groups_.find(constant.name);
     const config::Entry* const type = types_.find(constant.name);
     const config::Entry* const guess = unheaded_.find(constant.name);
@@ -76,7 +79,9 @@ class Grouper {
       apply_rule(constant, *rule, rule == group);
     } else if (headed == nullptr || !apply(constant, *headed)) {
       apply_guess(constant, guess);
+      if (constant.group.empty() && headed == nullptr && !headings.empty()) continue_run(constant);
     }
+    previous_ = &constant;
     if (is_terminator) constant.group.clear();
   }
 
@@ -166,6 +171,19 @@ class Grouper {
     if (use != nullptr) apply(constant, *use);
   }
 
+  /// A remark in the middle of a group doesn't end it, so long as the values go on as before.
+  void continue_run(CConstant& constant) const {
+    constexpr std::uint64_t kWidestGap = 16;
+    const Use* const use = previous_ == nullptr ? nullptr : find_use(previous_->group);
+    if (use == nullptr || previous_->origin.extension != constant.origin.extension) return;
+    const std::uint64_t last = integer_bits(*previous_).value_or(0);
+    const std::uint64_t value = integer_bits(constant).value_or(0);
+    const std::uint64_t step = use->group == kErrorGroup ? last - value : value - last;
+    const bool goes_on = use->is_flags ? std::has_single_bit(value) && value > last
+                                       : step != 0 && step <= kWidestGap;
+    if (goes_on) apply(constant, *use);
+  }
+
   static bool is_flag_like(std::int64_t value) {
     return value > std::numeric_limits<std::uint16_t>::max() &&
            std::has_single_bit(static_cast<std::uint64_t>(value));
@@ -177,14 +195,15 @@ class Grouper {
   config::PatternRules types_;
   config::Patterns terminators_;
   config::PatternRules unheaded_;
+  const CConstant* previous_ = nullptr;
   std::map<std::string, Use> uses_;
   std::unordered_map<std::string, const Use*> heading_uses_;
 };
 
 }  // namespace
 
-void group_constants(CApi& api, const std::unordered_map<std::string, std::string>& headings,
-                     const config::Node& section, Diagnostics& diagnostics) {
+void group_constants(CApi& api, const Headings& headings, const config::Node& section,
+                     Diagnostics& diagnostics) {
   config::Reader(diagnostics)
       .allow(section, {"omit", "headings", "groups", "types", "terminators", "unheaded"});
   Grouper grouper(api, section, diagnostics);

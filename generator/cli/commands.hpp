@@ -18,5 +18,7 @@ struct GenerateOptions {
 };
 
 int run_generate(const GenerateOptions& options);
+/// Fails on a break. A file that can't be read is bad usage, so that a script can tell them apart.
+int run_diff(const std::string& old_file, const std::string& new_file);
 
 }  // namespace clframe::gen::cli

@@ -38,12 +38,19 @@ int run(int argc, char** argv) {
                     "Write nothing, and fail if a generated file is changed, new or stale");
   generate.add_flag("--strict", options.strict, "Fail on a rule that matches nothing");
 
+  std::string old_file;
+  std::string new_file;
+  CLI::App& diff =
+      *app.add_subcommand("diff", "List what changed between two api.json, and fail on a break");
+  diff.add_option("old", old_file, "The earlier api.json")->type_name("FILE")->required();
+  diff.add_option("new", new_file, "The later api.json")->type_name("FILE")->required();
+
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& failure) {
     return app.exit(failure) == 0 ? 0 : kBadUsage;
   }
-  return run_generate(options);
+  return diff.parsed() ? run_diff(old_file, new_file) : run_generate(options);
 }
 
 }  // namespace

@@ -39,8 +39,10 @@ std::vector<std::string> extension_files(const Unit& unit, const HeaderSet& head
   return files;
 }
 
-/// The nearest comment above, in the same extension. A note about reserved values is no heading.
-std::string heading_of(const Location& at, const Outlines& outlines, const Sections& sections) {
+/// The nearest stack of comments above, in the same extension. A note about reserved values is
+/// none.
+std::vector<std::string> headings_of(const Location& at, const Outlines& outlines,
+                                     const Sections& sections) {
   unsigned section_start = 0;
   if (const auto file = sections.find(at.file); file != sections.end()) {
     const auto next = file->second.upper_bound(at.line);
@@ -48,11 +50,13 @@ std::string heading_of(const Location& at, const Outlines& outlines, const Secti
   }
   const std::vector<Comment>& comments = outlines.at(at.file).comments();
   auto above = std::ranges::lower_bound(comments, at.line, {}, &Comment::last_line);
+  std::vector<std::string> stack;
   while (above != comments.begin() && (--above)->last_line > section_start) {
-    const bool is_note = lower_case(above->text).find("reserved") != std::string::npos;
-    if (!is_note && (!above->is_documentation || is_marker(above->text))) return above->text;
+    if (!stack.empty() && above->last_line + 1 != std::next(above)->first_line) break;
+    if (!stack.empty() || !matches("*reserved*|*Reserved*", above->text))
+      stack.push_back(above->text);
   }
-  return {};
+  return stack;
 }
 
 }  // namespace
@@ -85,7 +89,7 @@ OpenClHeaders opencl_headers(const std::filesystem::path& folder, const config::
   assign_extensions(sections, configuration["extensions"], api, diagnostics);
   assign_versions(*headers, outlines, api);
   for (const CConstant& constant : api.constants) {
-    result.headings[constant.name] = heading_of(constant.origin.location, outlines, sections);
+    result.headings[constant.name] = headings_of(constant.origin.location, outlines, sections);
   }
   return result;
 }

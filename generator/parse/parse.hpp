@@ -2,19 +2,17 @@
 #pragma once
 
 #include <filesystem>
-#include <string>
-#include <unordered_map>
 
 #include "config/node.hpp"
 #include "model/c_api.hpp"
+#include "model/headings.hpp"
 
 namespace clframe::gen::parse {
 
 struct OpenClHeaders {
   /// Its constants have no group yet, and have the types of their macros.
   CApi api;
-  /// For each constant, the comment that heads its run of definitions, if there is one.
-  std::unordered_map<std::string, std::string> headings;
+  Headings headings;
 };
 
 /// `folder` holds CL/, or is CL/ itself. The result is empty if the headers don't compile.
