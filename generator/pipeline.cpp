@@ -6,6 +6,7 @@
 #include "emit/c/c.hpp"
 #include "emit/coverage/coverage.hpp"
 #include "emit/json/api_json.hpp"
+#include "emit/python/python.hpp"
 #include "model/api.hpp"
 #include "parse/parse.hpp"
 #include "surface/build.hpp"
@@ -33,6 +34,7 @@ OutputFiles generate(const std::filesystem::path& headers,
   add(emit_c(api));
   add(emit_api_json(api));
   add(emit_coverage(api));
+  add(emit_python(api));
   return files;
 }
 

@@ -1,0 +1,65 @@
+"""Codecs of what the user lends to a call: host memory and closures."""
+
+from __future__ import annotations
+
+import ctypes
+from functools import partial
+
+from .. import _host, _notifications
+from .._errors import wrong_type
+from .base import Codec
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+    from .._call import Arguments
+
+    Payload = Callable[[int, str], tuple[object, ...]]
+
+
+class _Host(Codec):
+    def __init__(self, *, writable: bool, held: bool) -> None:
+        self._writable = writable
+        self._held = held
+
+    def add(self, value: Any, arguments: Arguments) -> None:
+        export = _host.Export(value, self._writable)
+        arguments.values += (ctypes.c_void_p(export.address), ctypes.c_uint64(export.size))
+        arguments.kept.append(export)
+        if self._held:
+            arguments.lent = arguments.register(export)
+
+
+class _Closure(_notifications.Entry):
+    __slots__ = ("_function", "_payload")
+
+    def __init__(self, function: Callable[..., object], payload: Payload) -> None:
+        self._function = function
+        self._payload = payload
+
+    def notify(self, status: int, message: str) -> None:
+        _notifications.defer(partial(self._function, *self._payload(status, message)))
+
+
+class _Callback(Codec):
+    def __init__(self, payload: Payload) -> None:
+        self._payload = payload
+
+    def add(self, value: Any, arguments: Arguments) -> None:
+        if isinstance(value, _notifications.Entry):
+            arguments.register(value)
+        elif callable(value):
+            arguments.register(_Closure(value, self._payload))
+        else:
+            raise wrong_type("a callable", value)
+
+
+HOST = _Host(writable=False, held=False)
+WRITABLE_HOST = _Host(writable=True, held=False)
+HELD_HOST = _Host(writable=False, held=True)
+HELD_WRITABLE_HOST = _Host(writable=True, held=True)
+CALLBACK = _Callback(lambda status, message: ())
+STATUS_CALLBACK = _Callback(lambda status, message: (status,))
+MESSAGE_CALLBACK = _Callback(lambda status, message: (message,))

@@ -1,0 +1,147 @@
+"""Codecs of what crosses as one number."""
+
+from __future__ import annotations
+
+import ctypes
+import operator
+import struct
+from functools import cache
+
+from .. import _object
+from .._errors import UnfitError, wrong_type
+from .._generated.abi_constants import CLF_WHOLE
+from .._version import Version
+from .base import Codec
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from .._call import Arguments
+
+
+class Scalar(Codec):
+    def __init__(self, ctype: Any) -> None:
+        self.ctype = ctype
+        self._struct = struct.Struct(ctype._type_)
+        self.size = self._struct.size
+
+    def encode(self, value: Any) -> float:
+        """The number that stands for a value, which is in the type's range."""
+        raise NotImplementedError
+
+    def decode(self, number: Any) -> Any:
+        return number
+
+    def add(self, value: Any, arguments: Arguments) -> None:
+        arguments.values.append(self.ctype(self.encode(value)))
+
+    def write(self, value: Any, kept: list[object]) -> bytes:
+        kept.append(value)
+        return self._struct.pack(self.encode(value))
+
+    def read(self, data: bytes | memoryview, offset: int) -> Any:
+        return self.decode(self._struct.unpack_from(data, offset)[0])
+
+    def write_word(self, value: Any) -> bytes:
+        """The form that a value has in a property list."""
+        number = self.encode(value)
+        if isinstance(number, int):
+            return number.to_bytes(8, "little", signed=number < 0)
+        return self._struct.pack(number).ljust(8, b"\0")
+
+
+class Integer(Scalar):
+    def __init__(self, ctype: Any, highest: int | None = None) -> None:
+        super().__init__(ctype)
+        count = 1 << (8 * self.size)
+        self._lowest = -count // 2 if ctype(-1).value < 0 else 0
+        self._highest = self._lowest + count - 1 if highest is None else highest
+
+    def encode(self, value: Any) -> int:
+        number = operator.index(value)
+        if not self._lowest <= number <= self._highest:
+            raise UnfitError(f"{number} is outside the range {self._lowest} to {self._highest}")
+        return number
+
+
+class Real(Scalar):
+    def encode(self, value: Any) -> float:
+        if not hasattr(value, "__float__"):
+            raise wrong_type("a number", value)
+        try:
+            struct.pack("<" + self._struct.format, float(value))
+        except OverflowError:
+            raise UnfitError(f"{value} is too large for {self.size * 8} bits") from None
+        return float(value)
+
+
+class _Boolean(Scalar):
+    def encode(self, value: Any) -> int:
+        if value not in (False, True):
+            raise wrong_type("a bool", value)
+        return int(value)
+
+    def decode(self, number: int) -> bool:
+        return number != 0
+
+
+class _Extent(Integer):
+    absent = (ctypes.c_uint64(CLF_WHOLE),)
+
+
+class _Version(Scalar):
+    def encode(self, value: Any) -> int:
+        if not isinstance(value, tuple):
+            raise wrong_type("a Version", value)
+        major, minor, patch = Version(*value)
+        if not (0 <= major < 1024 and 0 <= minor < 1024 and 0 <= patch < 4096):
+            raise UnfitError(f"{value} is outside the range 0.0.0 to 1023.1023.4095")
+        return major << 22 | minor << 12 | patch
+
+    def decode(self, number: int) -> Version:
+        return Version(number >> 22, number >> 12 & 0x3FF, number & 0xFFF)
+
+
+class _Object(Scalar):
+    """The runtime checks the kind."""
+
+    def encode(self, value: Any) -> int:
+        if not isinstance(value, _object.Object):
+            raise wrong_type("a clframe object", value)
+        return value._clf_id
+
+    def decode(self, number: int) -> _object.Object | None:
+        return _object.adopt(number) if number else None
+
+
+class _Enumeration(Integer):
+    """Plain numbers pass without loading the enumerations, which is slow."""
+
+    def __init__(self, name: str, number: Integer) -> None:
+        super().__init__(number.ctype)
+        self._name = name
+
+    def encode(self, value: Any) -> int:
+        kind = type(value)
+        if kind.__module__ == "clframe._generated.enums" and kind.__name__ != self._name:
+            raise wrong_type(self._name, value)
+        return super().encode(value)
+
+    def decode(self, number: int) -> Any:
+        from .._generated import enums
+
+        return getattr(enums, self._name)(number)
+
+
+enumeration = cache(_Enumeration)
+
+I8, U8 = Integer(ctypes.c_int8), Integer(ctypes.c_uint8)
+I16, U16 = Integer(ctypes.c_int16), Integer(ctypes.c_uint16)
+I32, U32 = Integer(ctypes.c_int32), Integer(ctypes.c_uint32)
+I64, U64 = Integer(ctypes.c_int64), Integer(ctypes.c_uint64)
+F32, F64 = Real(ctypes.c_float), Real(ctypes.c_double)
+BOOLEAN = _Boolean(ctypes.c_uint32)
+EXTENT = _Extent(ctypes.c_uint64, highest=CLF_WHOLE - 1)
+VERSION = _Version(ctypes.c_uint32)
+OBJECT = _Object(ctypes.c_uint64)

@@ -1,0 +1,115 @@
+"""Codecs of what crosses as a pointer and a count."""
+
+from __future__ import annotations
+
+import ctypes
+import struct
+from functools import cache
+
+from .. import _host, _object
+from .._errors import UnfitError, wrong_type
+from .._stack import read_bytes
+from .base import ZERO, Codec
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from .._call import Arguments
+
+_SPAN = struct.Struct("QQ")
+
+
+class Span(Codec):
+    size = _SPAN.size
+    absent = (None, ZERO)
+    stride = 1
+
+    def encode(self, value: Any, kept: list[object]) -> bytes:
+        """The elements."""
+        raise NotImplementedError
+
+    def decode(self, data: bytes) -> Any:
+        raise NotImplementedError
+
+    def add(self, value: Any, arguments: Arguments) -> None:
+        data = self.encode(value, arguments.kept)
+        arguments.values += (
+            (data, ctypes.c_uint64(len(data) // self.stride)) if data else self.absent
+        )
+
+    def write(self, value: Any, kept: list[object]) -> bytes:
+        data = self.encode(value, kept)
+        kept.append(data)
+        return _SPAN.pack(_host.address_of_bytes(data), len(data) // self.stride)
+
+    def read(self, data: bytes | memoryview, offset: int) -> Any:
+        address, count = _SPAN.unpack_from(data, offset)
+        return self.decode(read_bytes(address, count * self.stride))
+
+
+class _Text(Span):
+    def encode(self, value: Any, kept: list[object]) -> bytes:
+        if not isinstance(value, str):
+            raise wrong_type("a str", value)
+        try:
+            return value.encode()
+        except UnicodeEncodeError as failure:
+            raise UnfitError(str(failure)) from None
+
+    def decode(self, data: bytes) -> str:
+        return data.decode(errors="replace")
+
+
+class _Bytes(Span):
+    def encode(self, value: Any, kept: list[object]) -> bytes:
+        return value if type(value) is bytes else _host.plain_view(value).tobytes()
+
+    def decode(self, data: bytes) -> bytes:
+        return data
+
+
+class List(Span):
+    def __init__(self, element: Codec) -> None:
+        self.element = element
+
+    @property
+    def stride(self) -> int:  # type: ignore[override]
+        return self.element.size
+
+    def items(self, value: Any) -> tuple[Any, ...]:
+        if value is None:
+            return ()
+        if isinstance(value, _object.Object):
+            return (value,)
+        if isinstance(value, str | bytes) or not hasattr(value, "__iter__"):
+            raise wrong_type("a list", value)
+        return tuple(value)
+
+    def encode(self, value: Any, kept: list[object]) -> bytes:
+        items = self.items(value)
+        return b"".join([self.element.write(item, kept) for item in items]) if items else b""
+
+    def decode(self, data: bytes) -> list[Any]:
+        return [self.element.read(data, offset) for offset in range(0, len(data), self.stride)]
+
+
+class InlineText(Codec):
+    """A field of `size` bytes, which a NUL may end early."""
+
+    def __init__(self, size: int) -> None:
+        self.size = size
+
+    def write(self, value: Any, kept: list[object]) -> bytes:
+        data = TEXT.encode(value, kept)
+        if len(data) > self.size:
+            raise UnfitError(f"the text has {len(data)} bytes, and there is room for {self.size}")
+        return data.ljust(self.size, b"\0")
+
+    def read(self, data: bytes | memoryview, offset: int) -> str:
+        return TEXT.decode(bytes(data[offset : offset + self.size]).partition(b"\0")[0])
+
+
+TEXT = _Text()
+BYTES = _Bytes()
+list_of = cache(List)

@@ -1,0 +1,54 @@
+"""The one exception of the package."""
+
+from __future__ import annotations
+
+from ._generated import abi_constants
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ._generated.enums import ErrorCode
+
+
+class Error(Exception):
+    """A failure of OpenCL, or a call that clframe refused."""
+
+    __module__ = "clframe"
+
+    def __init__(
+        self, code: int, name: str, call: str, message: str, log: str = "", command_status: int = 0
+    ) -> None:
+        super().__init__(code, name, call, message, log, command_status)
+        self._code = code
+        self.name = name
+        """The code's name, such as "CL_INVALID_VALUE"."""
+        self.call = call
+        """The OpenCL function that failed, or else clframe's."""
+        self.message = message
+        """All that is known, the name and the call included."""
+        self.log = log
+        """The compiler's output, for a failed build."""
+        self.command_status = command_status
+        """The status of the command that failed, if that is the cause; otherwise 0."""
+
+    @property
+    def code(self) -> ErrorCode:
+        """OpenCL's error code, or one of clframe's."""
+        from ._generated.enums import ErrorCode
+
+        return ErrorCode(self._code)
+
+    def __str__(self) -> str:
+        return self.message
+
+
+class UnfitError(Exception):
+    """A value that has the right type and still can't be used. Whoever knows the call names it."""
+
+
+def refusal(name: str, call: str, reason: str) -> Error:
+    """An error that arises in Python. The name is that of a CLF_ status."""
+    return Error(getattr(abi_constants, name), name, call, f"{call}: {reason} ({name})")
+
+
+def wrong_type(expected: str, value: object) -> TypeError:
+    return TypeError(f"expected {expected}, got {type(value).__name__}")

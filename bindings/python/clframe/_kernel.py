@@ -1,0 +1,81 @@
+"""Launching kernels and setting their arguments."""
+
+from __future__ import annotations
+
+from functools import cache
+
+from . import _object
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
+    from typing import Any, SupportsIndex, TypeAlias
+
+    from ._generated.classes import CommandQueue, Event
+
+    Range: TypeAlias = SupportsIndex | Sequence[SupportsIndex]
+
+
+@cache
+def _launching() -> Any:
+    from . import _launch
+
+    return _launch
+
+
+class KernelBase(_object.Object):
+    """After a launch, a kernel's class is a subclass that is quick for arguments of those types."""
+
+    __slots__ = ()
+
+    _is_specialised = False
+
+    def launch(
+        self,
+        queue: CommandQueue,
+        size: Range,
+        /,
+        *arguments: object,
+        local_size: Range | None = None,
+        offset: Range | None = None,
+        wait_for: Iterable[Event] | Event | None = None,
+    ) -> None:
+        """Checks and sets all the arguments, and enqueues the kernel over `size` work-items.
+
+        An argument is a clframe object, None, a LocalMemory, a number, a tuple for a vector, a
+        Struct, or a typed value: Float(2), Int4(1, 2, 3, 4), or a NumPy or ctypes scalar.
+        """
+        if self._is_specialised:  # The caller has kept the method from before the first launch.
+            self.launch(
+                queue, size, *arguments, local_size=local_size, offset=offset, wait_for=wait_for
+            )
+        else:
+            _launching().launch(self, queue, size, arguments, local_size, offset, wait_for, False)
+
+    def launch_async(
+        self,
+        queue: CommandQueue,
+        size: Range,
+        /,
+        *arguments: object,
+        local_size: Range | None = None,
+        offset: Range | None = None,
+        wait_for: Iterable[Event] | Event | None = None,
+    ) -> Event:
+        """As `launch`, with an event."""
+        if self._is_specialised:
+            return self.launch_async(
+                queue, size, *arguments, local_size=local_size, offset=offset, wait_for=wait_for
+            )
+        event: Event = _launching().launch(
+            self, queue, size, arguments, local_size, offset, wait_for, True
+        )
+        return event
+
+    def set_arguments(self, *arguments: object) -> None:
+        """Sets the arguments in order, for a command that takes the kernel as it is."""
+        _launching().set_arguments(self, 0, arguments)
+
+    def set_argument(self, index: int, value: object) -> None:
+        """Sets one argument, for a command that takes the kernel as it is."""
+        _launching().set_arguments(self, index, (value,))

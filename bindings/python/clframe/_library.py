@@ -1,0 +1,83 @@
+"""Finds libclframe, checks it, and binds its functions, all on first use."""
+
+from __future__ import annotations
+
+import atexit
+import ctypes
+import os
+import sys
+from functools import cache
+
+from ._errors import Error, refusal
+from ._generated.index import REQUIREMENTS
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_FILE_NAME = {"win32": "clframe.dll", "darwin": "libclframe.dylib"}.get(
+    sys.platform, "libclframe.so"
+)
+_ELF_MACHINES = {3: "x86", 21: "ppc64", 40: "arm", 62: "x86-64", 183: "aarch64", 243: "riscv"}
+
+
+def _mismatch(reason: str) -> Error:
+    return refusal("CLF_LIBRARY_MISMATCH", "loading libclframe", reason)
+
+
+def _machine(path: str) -> str | None:
+    """The processor that an ELF file is for."""
+    try:
+        with open(path, "rb") as file:
+            header = file.read(20)
+    except OSError:
+        return None
+    if not header.startswith(b"\x7fELF"):
+        return None
+    number = int.from_bytes(header[18:], "little")
+    return _ELF_MACHINES.get(number, f"machine {number}")
+
+
+def _open(path: str) -> ctypes.CDLL:
+    try:
+        return ctypes.CDLL(path)
+    except OSError as failure:
+        # The system reports a library for another processor as a missing file.
+        theirs, ours = _machine(path), _machine(sys.executable)
+        if theirs and ours and theirs != ours:
+            raise _mismatch(f"{path} is built for {theirs}, but this Python is {ours}") from None
+        if not os.path.exists(path):
+            advice = "install clframe again, or set CLFRAME_LIBRARY to the library's path"
+            raise _mismatch(f"{path} does not exist; {advice}") from None
+        raise _mismatch(f"{path} can't be loaded: {failure}") from None
+
+
+@cache
+def library() -> ctypes.CDLL:
+    from ._stack import Stack
+
+    path = os.environ.get("CLFRAME_LIBRARY") or os.path.join(os.path.dirname(__file__), _FILE_NAME)
+    loaded = _open(path)
+    if not hasattr(loaded, "clf_abi_check"):
+        raise _mismatch(f"{path} is not clframe's library: it has no clf_abi_check")
+    stack = Stack(loaded)
+    needs = " ".join(REQUIREMENTS).encode()
+    status = loaded.clf_abi_check(stack.frame, needs, ctypes.c_uint64(len(needs)))
+    if status:
+        raise _mismatch(f"{path} does not fit this package: {stack.error(status)}")
+    atexit.register(loaded.clf_shut_down)
+    return loaded
+
+
+@cache
+def bind(name: str, result: Any = ctypes.c_int32, *parameters: Any) -> Any:
+    """A flat function, which releases the GIL.
+
+    With no parameter types ctypes converts nothing, which is faster; each argument must then be
+    bytes, None or a ctypes value.
+    """
+    function = library()[name]
+    function.restype = result
+    if parameters:
+        function.argtypes = parameters
+    return function
