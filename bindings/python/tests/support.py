@@ -1,0 +1,147 @@
+"""What the tests share."""
+
+import ctypes
+import functools
+import gc
+import inspect
+import os
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import clframe as cl
+
+ROOT = Path(__file__).parents[3]
+BUILD = Path(os.environ.get("BUILD", ROOT / "build"))
+FAKE_LIBRARY = BUILD / "lib/libfake_opencl.so"
+ADD = """
+kernel void add(global const float* a, global const float* b, global float* out, float scale) {
+    size_t i = get_global_id(0);
+    out[i] = (a[i] + b[i]) * scale;
+}
+"""
+RGBA8 = cl.ImageFormat(cl.ChannelOrder.RGBA, cl.ChannelType.UNSIGNED_INT8)
+
+
+def fake(command):
+    """Controls the fake driver."""
+    control = ctypes.CDLL(FAKE_LIBRARY).fake_opencl_control
+    control.restype = ctypes.c_char_p
+    reply = control(command.encode()).decode()
+    assert not reply.startswith("error: "), reply
+    return reply
+
+
+def image_desc(width, height):
+    return cl.ImageDesc(cl.MemObjectType.IMAGE2D, width=width, height=height)
+
+
+class Rig:
+    """A context and a queue on the preferred device."""
+
+    def __init__(self):
+        self.device = cl.Device.preferred()
+        self.context = cl.Context(self.device)
+        self.queue = self.context.create_command_queue()
+        self.is_fake = self.device.name.startswith("Fake")
+        self.is_oclgrind = "Oclgrind" in self.device.name
+
+    def kernel(self, source=ADD):
+        (kernel,) = self.context.build(source).create_kernels()
+        return kernel
+
+    def read(self, buffer, dtype=np.float32):
+        host = np.empty(buffer.size // np.dtype(dtype).itemsize, dtype)
+        self.queue.read_buffer(buffer, host)
+        return host
+
+    def needs_threads(self):
+        if self.is_oclgrind:
+            pytest.skip("Oclgrind is not thread-safe")
+
+    def needs_svm(self):
+        if self.is_oclgrind:
+            with fails("CLF_UNSUPPORTED", "2.0"):
+                self.context.svm_alloc(64)
+            pytest.skip("OpenCL 1.2 has no SVM")
+
+
+@contextmanager
+def fails(name, *phrases):
+    """Expects an error with this name, or any if it is None, whose message has the phrases."""
+    with pytest.raises(cl.Error) as caught:
+        yield caught
+    assert name in (None, caught.value.name), caught.value
+    for phrase in phrases:
+        assert phrase in caught.value.message
+
+
+def eventually(condition):
+    """Waits for what another thread or the collector does."""
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        gc.collect()
+        time.sleep(0.005)
+
+
+def churn():
+    """Collects, and then overwrites memory that may have been freed too soon."""
+    gc.collect()
+    return [
+        np.full(size, 0xEE, np.uint8) for size in (64, 4096, 1 << 18, 1 << 20) for _ in range(4)
+    ]
+
+
+def python(program, **variables):
+    """Runs a new interpreter. A variable that is None is removed."""
+    path = os.pathsep.join([str(ROOT / "bindings/python"), str(Path(__file__).parent)])
+    environment = {**os.environ, "PYTHONPATH": path, **variables}
+    return subprocess.run(
+        [sys.executable, "-X", "faulthandler", "-c", program],
+        env={name: str(value) for name, value in environment.items() if value is not None},
+        capture_output=True,
+        text=True,
+        timeout=240,
+        check=False,
+    )
+
+
+_SKIPPED = 77
+
+
+def own_process(**variables):
+    """Runs a test, which may take a Rig, in a new interpreter that must exit cleanly."""
+
+    def decorate(test):
+        file = inspect.getfile(test)
+
+        def parent():
+            child = python(
+                f"import runpy; runpy.run_path({file!r})[{test.__name__!r}].child()", **variables
+            )
+            if child.returncode == _SKIPPED:
+                pytest.skip(child.stdout.strip())
+            assert child.returncode == 0, child.stdout + child.stderr
+            assert "Traceback" not in child.stderr
+
+        def child():
+            try:
+                test(*[Rig() for _ in inspect.signature(test).parameters])
+            except pytest.skip.Exception as reason:
+                print(reason)
+                sys.exit(_SKIPPED)
+            if Path(os.environ["OCL_ICD_VENDORS"]).name == "fake":
+                assert fake("problems") == "", fake("problems")
+
+        functools.update_wrapper(parent, test)
+        del parent.__wrapped__
+        parent.child = child
+        return parent
+
+    return decorate
