@@ -16,6 +16,7 @@ extensions:
   cl_khr_egl_event: [CLeglSyncKHR]
   cl_khr_gl_event: [cl_GLsync, clCreateEventFromGLsyncKHR, CL_COMMAND_GL_FENCE_SYNC_OBJECT_KHR]
   cl_khr_gl_msaa_sharing: [CL_GL_NUM_SAMPLES]
+  cl_intel_exec_by_local_thread: [CL_QUEUE_THREAD_LOCAL_EXEC_ENABLE_INTEL]
   cl_intel_accelerator:
     - cl*AcceleratorINTEL
     - clGetAcceleratorInfoINTEL
@@ -77,6 +78,7 @@ constants:
     cl_program_binary_type: [CL_PROGRAM_BINARY_TYPE_INTERMEDIATE]
     cl_kernel_work_group_info: [CL_KERNEL_SPILL_MEM_SIZE_INTEL]
     cl_kernel_sub_group_info: [CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL]
+    cl_kernel_exec_info: [CL_KERNEL_EXEC_INFO_WORKGROUP_*_ARM]
     cl_kernel_exec_info_arm: [CL_KERNEL_EXEC_INFO_SVM_*_ARM]
     cl_svm_mem_flags_arm: [CL_MEM_SVM_*_ARM]
     cl_device_svm_capabilities_arm: [CL_DEVICE_SVM_*_GRAIN_*_ARM, CL_DEVICE_SVM_ATOMICS_ARM]

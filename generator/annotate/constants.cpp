@@ -13,6 +13,8 @@
 namespace clframe::gen {
 namespace {
 
+using Claim = config::PatternRules::Claim;
+
 constexpr std::uint64_t kBitsPerByte = 8;
 /// The registry hands out queries, keys and commands from here up, and extensions' error codes
 /// from there down. Smaller numbers mean something only within their own set.
@@ -70,13 +72,13 @@ class Grouper {
     for (auto text = headings.begin(); headed == nullptr && text != headings.end(); ++text) {
       headed = from_heading(*text);
     }
-    const config::Entry* const group = groups_.find(constant.name);
-    const config::Entry* const type = types_.find(constant.name);
-    const config::Entry* const guess = unheaded_.find(constant.name);
+    const auto group = groups_.find(constant.name);
+    const auto type = types_.find(constant.name);
+    const auto guess = unheaded_.find(constant.name);
     const bool is_terminator = terminators_.match(constant.name) != nullptr;
 
-    if (const config::Entry* const rule = group != nullptr ? group : type) {
-      apply_rule(constant, *rule, rule == group);
+    if (const auto& rule = group ? group : type) {
+      apply_rule(constant, *rule, group.has_value());
     } else if (headed == nullptr || !apply(constant, *headed)) {
       apply_guess(constant, guess);
       if (constant.group.empty() && headed == nullptr && !headings.empty()) continue_run(constant);
@@ -134,8 +136,8 @@ class Grouper {
   const Use* from_heading(const std::string& heading) {
     const auto [cached, is_new] = heading_uses_.try_emplace(heading, nullptr);
     if (!is_new) return cached->second;
-    if (const config::Entry* const rule = headings_.find(heading)) {
-      return cached->second = find_use(rule->key);
+    if (const auto rule = headings_.find(heading)) {
+      return cached->second = find_use(rule->answer);
     }
     for (const std::string& word : split(heading, " ,:;()")) {
       const Use* const use = word.starts_with("cl_") ? find_use(word) : nullptr;
@@ -150,23 +152,23 @@ class Grouper {
     return true;
   }
 
-  void apply_rule(CConstant& constant, const config::Entry& rule, bool is_group) const {
-    const Use* const use = find_use(rule.key);
+  void apply_rule(CConstant& constant, const Claim& rule, bool is_group) const {
+    const Use* const use = find_use(rule.answer);
     if (use == nullptr) return;
     if (is_group ? apply(constant, *use) : retype(constant, use->type, true)) return;
     diagnostics_->error(rule.location, fmt::format("{} is not an integer that '{}' can hold",
                                                    constant.name, use->type.name));
   }
 
-  void apply_guess(CConstant& constant, const config::Entry* rule) const {
+  void apply_guess(CConstant& constant, const std::optional<Claim>& rule) const {
     const auto value = static_cast<std::int64_t>(integer_bits(constant).value_or(0));
     // The core's headings are complete, and its limits would pass for registered values.
     if (constant.origin.extension.empty()) return;
     const Use* use = nullptr;
     if (value <= kFirstExtensionError && value > std::numeric_limits<std::int16_t>::min()) {
       use = find_use(kErrorGroup);
-    } else if (rule != nullptr && value >= kFirstRegisteredValue && !is_flag_like(value)) {
-      use = find_use(rule->key);
+    } else if (rule && value >= kFirstRegisteredValue && !is_flag_like(value)) {
+      use = find_use(rule->answer);
     }
     if (use != nullptr) apply(constant, *use);
   }

@@ -62,9 +62,9 @@ PatternRules::PatternRules(const Node& map, Diagnostics& diagnostics) : patterns
   for (const Entry& entry : Reader(diagnostics).map(map)) patterns_.add(entry.value, &entry);
 }
 
-const Entry* PatternRules::find(const std::string& name) {
+std::optional<PatternRules::Claim> PatternRules::find(const std::string& name) {
   const std::vector<const Patterns::Item*> found = patterns_.find_all(name);
-  if (found.empty()) return nullptr;
+  if (found.empty()) return std::nullopt;
   const Patterns::Item& first = *found.front();
   for (const Patterns::Item* other : found) {
     if (other->owner == first.owner) continue;
@@ -74,7 +74,7 @@ const Entry* PatternRules::find(const std::string& name) {
         fmt::format("conflicting rules: this gives {} to '{}', but {}:{}:{} gives it to '{}'", name,
                     other->owner->key, at.file, at.line, at.column, first.owner->key));
   }
-  return first.owner;
+  return Claim{first.owner->key, first.node->location};
 }
 
 }  // namespace clframe::gen::config

@@ -1,8 +1,8 @@
 // Rules that pick declarations by name, and that notice when they pick none.
 #pragma once
 
+#include <optional>
 #include <string>
-#include <string_view>
 #include <unordered_map>
 #include <vector>
 
@@ -45,8 +45,12 @@ class PatternRules {
  public:
   PatternRules(const Node& map, Diagnostics& diagnostics);
 
-  /// The entry that claims a name, or null. Two entries with an equal claim are an error.
-  const Entry* find(const std::string& name);
+  struct Claim {
+    std::string answer;
+    Location location;  ///< Of the pattern.
+  };
+  /// Two entries with an equal claim to the name are an error.
+  std::optional<Claim> find(const std::string& name);
   void report_unused() const { patterns_.report_unused(); }
 
  private:

@@ -80,12 +80,12 @@ void assign_extensions(const Sections& sections, const config::Node& rules, CApi
   }
 
   for_each_origin(api, [&](const std::string& name, Origin& origin) {
-    const config::Entry* const rule = corrections.find(name);
+    const auto rule = corrections.find(name);
     const auto file = sections.find(origin.location.file);
     if (file == sections.end()) return;
-    if (rule != nullptr) {
-      origin.extension = rule->key;
-      if (listed.insert(rule->key).second) api.extensions.push_back({rule->key});
+    if (rule) {
+      origin.extension = rule->answer;
+      if (listed.insert(rule->answer).second) api.extensions.push_back({rule->answer});
     } else if (const auto& starts = file->second; !starts.empty()) {
       // What comes before the first section belongs to that one.
       const auto next = starts.upper_bound(origin.location.line);

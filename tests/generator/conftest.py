@@ -1,0 +1,48 @@
+import pytest
+from releases import FIXTURES, play_2020, play_future
+from running import HEADERS_2024, PINNED, SYSTEM, generate
+
+
+@pytest.fixture(scope="session")
+def pinned(tmp_path_factory):
+    return generate(tmp_path_factory.mktemp("pinned"), "--strict")
+
+
+@pytest.fixture(scope="session")
+def older(tmp_path_factory):
+    """What each older release gives, by its year."""
+    derived = tmp_path_factory.mktemp("headers")
+    play_2020(SYSTEM, derived)
+    folders = {2020: derived, 2023: SYSTEM, 2024: HEADERS_2024}
+    return {
+        year: generate(tmp_path_factory.mktemp("older"), headers=folder)
+        for year, folder in folders.items()
+    }
+
+
+@pytest.fixture(scope="session")
+def future(tmp_path_factory):
+    headers = tmp_path_factory.mktemp("headers")
+    play_future(PINNED, headers)
+    return generate(tmp_path_factory.mktemp("future"), headers=headers)
+
+
+@pytest.fixture(scope="session")
+def vendor(tmp_path_factory):
+    return generate(tmp_path_factory.mktemp("vendor"), "--config", FIXTURES / "vendor/acme.yaml")
+
+
+@pytest.fixture
+def overlay(tmp_path):
+    """Generates with YAML laid over ours, and perhaps with a header beside it, called mine.h."""
+
+    def generate_with(text, *options, header=None):
+        if header is not None:
+            (tmp_path / "mine.h").write_text(header)
+            text += "\nheaders: {vendor: mine.h}\n"
+        (tmp_path / "mine.yaml").write_bytes(text.encode() if isinstance(text, str) else text)
+        result = generate(tmp_path / "out", "--config", tmp_path / "mine.yaml", *options)
+        result.messages = result.messages.replace(f"{tmp_path}/", "")
+        return result
+
+    return generate_with
