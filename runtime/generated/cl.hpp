@@ -665,6 +665,7 @@ inline constexpr uint32_t CL_SAMPLER_FILTER_MODE = 0x1154;
 inline constexpr uint64_t CL_SAMPLER_MIP_FILTER_MODE = 0x1155;
 inline constexpr uint64_t CL_SAMPLER_LOD_MIN = 0x1156;
 inline constexpr uint64_t CL_SAMPLER_LOD_MAX = 0x1157;
+inline constexpr uint32_t CL_SAMPLER_PROPERTIES = 0x1158;
 inline constexpr uint64_t CL_MAP_READ = 0x1;
 inline constexpr uint64_t CL_MAP_WRITE = 0x2;
 inline constexpr uint64_t CL_MAP_WRITE_INVALIDATE_REGION = 0x4;
