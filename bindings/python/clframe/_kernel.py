@@ -28,7 +28,8 @@ class KernelBase(_object.Object):
 
     __slots__ = ()
 
-    _is_specialised = False
+    _argument_count: int | None = None
+    """Of such a subclass."""
 
     def launch(
         self,
@@ -45,7 +46,8 @@ class KernelBase(_object.Object):
         An argument is a clframe object, None, a LocalMemory, a number, a tuple for a vector, a
         Struct, or a typed value: Float(2), Int4(1, 2, 3, 4), or a NumPy or ctypes scalar.
         """
-        if self._is_specialised:  # The caller has kept the method from before the first launch.
+        if len(arguments) == self._argument_count:
+            # The caller has kept this method from before the first launch.
             self.launch(
                 queue, size, *arguments, local_size=local_size, offset=offset, wait_for=wait_for
             )
@@ -63,7 +65,7 @@ class KernelBase(_object.Object):
         wait_for: Iterable[Event] | Event | None = None,
     ) -> Event:
         """As `launch`, with an event."""
-        if self._is_specialised:
+        if len(arguments) == self._argument_count:
             return self.launch_async(
                 queue, size, *arguments, local_size=local_size, offset=offset, wait_for=wait_for
             )

@@ -1,98 +1,68 @@
-"""Launch methods that are compiled for the classes of their arguments.
+"""Gives a kernel launch methods that suit its arguments.
 
-Such a method tests those classes, packs one clf_launch and makes one call. It encodes exactly as
-the general launch does, to which it leaves whatever does not match or pack. A kernel gets it by
-becoming an instance of a subclass: unlike a function stored on the kernel, that makes no reference
-cycle, and Python calls it as fast as any method.
+A kernel gets them by becoming an instance of a subclass. Unlike a function stored on the kernel,
+that makes no reference cycle, and Python calls it as fast as any method.
 """
 
 from __future__ import annotations
 
 import ctypes
 import struct
+from array import array
+from functools import cache
 from typing import Any
 
 from .. import _object, _stack
+from .._errors import refusal
 from .._generated import abi_constants as abi
 from .._generated.classes import Event, Kernel
-from .._library import bind
+from .._library import bind, library
 from . import general
-from .arguments import NULL, OBJECT, Slot, slot_of
+from .arguments import Slot, slot_of
+from .source import Source
 
+_ABSENT = object()
+# An IndexError is an empty pool, which the general launch fills.
+_MISMATCH = (AttributeError, IndexError, OverflowError, TypeError, ValueError, struct.error)
 _MOST_CLASSES = 1024
 _classes: dict[tuple[object, ...], type[Kernel] | None] = {}
 
-_METHOD = """
-def {name}(self, queue, size, /, *arguments, local_size=None, offset=None, wait_for=None):
-    try:
-        [{names}] = arguments
-        if {tests}:
-            {steps}
-            record = pack(self._clf_id, queue._clf_id, middle, {values})
-            stack = take()
-        else:
-            stack = None
-    except MISMATCH:
-        stack = None
-    if stack is None:
-        return launch_any(self, queue, size, arguments, local_size, offset, wait_for, {event})
-    status = {name}_record(stack.frame, record{result})
-    if status:
-        return finish(stack, status, record, {event})
-    {ending}
-"""
-_ENDING = "give_back(stack)"
-_EVENT_ENDING = """event = new(Event)
-    event._clf_id = stack.words[0]
-    give_back(stack)
-    return event"""
+
+def _subclass(base: type, **members: object) -> Any:
+    shared = {"__slots__": (), "__module__": base.__module__, "__doc__": base.__doc__}
+    return type(base.__name__, (base,), shared | members)
 
 
-class _Source:
-    """The parts of a method, and the names that they use."""
+@cache
+def _quick_event() -> type[Event]:
+    """A class of events that are made and collected with the least work."""
+    # Collecting never waits, so it can keep the GIL.
+    prototype = ctypes.PYFUNCTYPE(None, ctypes.c_void_p)
+    collect = prototype(("clf_object_collect", library()))
 
-    def __init__(self) -> None:
-        self.format = "NN16s"
-        self.tests: list[str] = []
-        self.steps: list[str] = []
-        self.values: list[str] = []
-        self.scope: dict[str, Any] = {}
+    def __del__(self: Event) -> None:
+        collect(self._clf_id)
 
-    def add_range(self, name: str, value: object) -> None:
-        # One size needs no test of its class: only an integer packs.
-        count = 0 if value is None else len(value) if isinstance(value, tuple) else 1
-        if value is None:
-            self.tests.append(f"{name} is None")
-        elif isinstance(value, tuple):
-            parts = [f"{name}{axis}" for axis in range(count)]
-            self.tests.append(f"type({name}) is tuple")
-            self.steps.append(f"[{', '.join(parts)}] = {name}")
-            self.values += parts
-        else:
-            self.values.append(name)
-        self.format += f"{count}N{24 - 8 * count}x"
+    return _subclass(Event, __init__=object.__init__, __del__=__del__)  # type: ignore[no-any-return]
 
-    def add_wait_list(self, value: object) -> None:
-        if value is None:
-            self.tests.append("wait_for is None")
-            self.format += "16x"
-            return
-        self.scope["Waits"] = type(value)
-        self.tests.append("type(wait_for) is Waits")
-        # The tuple keeps the events alive if another thread changes the list.
-        self.steps.append(f"events = {'(wait_for,)' if type(value) is Event else '(*wait_for,)'}")
-        self.steps.append("waits = array('Q', [event._clf_id for event in events])")
-        self.values.append("*waits.buffer_info()")
-        self.format += "NN"
 
-    def add_argument(self, name: str, value: object, slot: Slot) -> None:
-        if slot is NULL:
-            self.tests.append(f"{name} is None")
-        elif slot is not OBJECT:  # Only an object has an id.
-            self.scope[f"Class_{name}"] = type(value)
-            self.tests.append(f"type({name}) is Class_{name}")
-        self.values.append(f"{name}.{slot.attribute}" if slot.attribute else name)
-        self.format += slot.format
+def _scope(shape: int, slots: list[Slot], source: Source) -> dict[str, Any]:
+    types = (ctypes.c_uint32 * len(slots))(*[slot.type for slot in slots])
+    return source.classes | {
+        "ABSENT": _ABSENT,
+        "MISMATCH": _MISMATCH,
+        "Event": _quick_event(),
+        "array": array,
+        "types": types,  # `middle` has its address.
+        "middle": struct.pack("IIQ", shape, len(slots), ctypes.addressof(types)),
+        "pack": struct.Struct(source.format).pack,
+        "take": _stack.pool.pop,
+        "give_back": _stack.pool.append,
+        "launch_record": bind("clf_kernel_launch"),
+        "launch_async_record": bind("clf_kernel_launch_async"),
+        "finish": general.finish,
+        "mismatch": _mismatch,
+    }
 
 
 def _specialise(
@@ -103,68 +73,40 @@ def _specialise(
     wait_for: object,
 ) -> type[Kernel] | None:
     """A class for launches like one that has succeeded, if there can be one."""
-    from array import array
-
     slots = [slot for slot in map(slot_of, arguments) if slot is not None]
+    ranges = {"size": size, "local_size": local_size, "offset": offset}
     if (
         len(slots) < len(arguments)
-        or any(hasattr(r, "__iter__") and type(r) is not tuple for r in (size, local_size, offset))
-        or type(wait_for) not in (type(None), list, tuple, Event)
+        or any(hasattr(value, "__iter__") and type(value) is not tuple for value in ranges.values())
+        or not isinstance(wait_for, list | tuple | Event | None)
         or _object.reports_leaks()
     ):
         return None
-    source = _Source()
-    for name, value in (("size", size), ("local_size", local_size), ("offset", offset)):
+    source = Source()
+    for name, value in ranges.items():
         source.add_range(name, value)
     source.add_wait_list(wait_for)
-    names = [f"a{index}" for index in range(len(arguments))]
-    for name, value, slot in zip(names, arguments, slots, strict=True):
-        source.add_argument(name, value, slot)
+    for value, slot in zip(arguments, slots, strict=True):
+        source.add_argument(value, slot)
 
     shape = len(size) if isinstance(size, tuple) else 1
     shape |= 0 if local_size is None else abi.CLF_LAUNCH_LOCAL_SIZE
     shape |= 0 if offset is None else abi.CLF_LAUNCH_OFFSET
     shape |= 0 if wait_for is None else abi.CLF_LAUNCH_WAIT
-    types = (ctypes.c_uint32 * len(slots))(*[slot.type for slot in slots])
-    scope = source.scope | {
-        "types": types,
-        "middle": struct.pack("IIQ", shape, len(slots), ctypes.addressof(types)),
-        "pack": struct.Struct(source.format).pack,
-        "array": array,
-        # An IndexError is an empty pool, which the general launch fills.
-        "MISMATCH": (
-            AttributeError,
-            IndexError,
-            OverflowError,
-            TypeError,
-            ValueError,
-            struct.error,
-        ),
-        "take": _stack.pool.pop,
-        "give_back": _stack.pool.append,
-        "launch_record": bind("clf_kernel_launch"),
-        "launch_async_record": bind("clf_kernel_launch_async"),
-        "launch_any": launch,
-        "finish": general.finish,
-        "new": object.__new__,
-        "Event": Event,
-    }
-    members: dict[str, object] = {"__slots__": (), "__module__": Kernel.__module__}
+    scope = _scope(shape, slots, source)
+    methods = {}
     for name, wants_event in (("launch", False), ("launch_async", True)):
-        text = _METHOD.format(
-            name=name,
-            names=", ".join(names),
-            tests=" and ".join(source.tests) or "True",
-            steps="; ".join(source.steps),
-            values=", ".join(source.values),
-            event=wants_event,
-            result=", stack.result_pointer" if wants_event else "",
-            ending=_EVENT_ENDING if wants_event else _ENDING,
-        )
-        exec(compile(text, "<clframe launch>", "exec"), scope)
-        members[name] = scope[name]
-        scope[name].__doc__ = getattr(Kernel, name).__doc__
-    return type("Kernel", (Kernel,), members | {"_is_specialised": True})
+        exec(compile(source.method(name, wants_event), "<clframe launch>", "exec"), scope)
+        methods[name] = scope[name]
+        methods[name].__doc__ = getattr(Kernel, name).__doc__
+    return _subclass(Kernel, _argument_count=len(arguments), **methods)  # type: ignore[no-any-return]
+
+
+def _mismatch(kernel: Kernel, queue: Any, size: Any, given: list[object], *rest: Any) -> object:
+    if given[-1] is not _ABSENT:
+        reason = f"kernel {kernel.function_name} takes {len(given) - 1} arguments: got more"
+        raise refusal("CLF_INVALID_KERNEL_ARGUMENT", "Kernel.launch", reason)
+    return launch(kernel, queue, size, tuple(a for a in given if a is not _ABSENT), *rest)
 
 
 def _form(value: object) -> object:
@@ -181,10 +123,11 @@ def launch(
     wait_for: Any,
     wants_event: bool,
 ) -> object:
-    """Launches a kernel whose class does not suit the arguments, and gives it one that does."""
+    """Launches a kernel whose class may not suit the arguments, and gives it one that does."""
     key = (_form(size), _form(local_size), _form(offset), type(wait_for), *map(type, arguments))
     suited = _classes.get(key)
-    if suited is not None and suited is not type(kernel):
+    # A kernel's class always has its true count of arguments, which only a launch can show.
+    if suited and suited is not type(kernel) and len(arguments) == kernel._argument_count:
         kernel.__class__ = suited
         method = suited.launch_async if wants_event else suited.launch
         return method(
@@ -197,5 +140,5 @@ def launch(
         if len(_classes) >= _MOST_CLASSES:
             _classes.clear()
         suited = _classes[key] = _specialise(size, arguments, local_size, offset, wait_for)
-        kernel.__class__ = suited or type(kernel)
+    kernel.__class__ = suited or type(kernel)
     return event

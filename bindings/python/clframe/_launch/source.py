@@ -1,0 +1,96 @@
+"""The source text of launch methods that are written for the classes of their arguments.
+
+Such a method tests those classes, packs one clf_launch and makes one call. It encodes exactly as
+the general launch does, to which it leaves whatever does not match or pack.
+"""
+
+from __future__ import annotations
+
+from .._object import Object
+from .arguments import NULL, OBJECT, Slot
+
+# Python fills named parameters much faster than it builds *arguments and looks up keyword-only
+# defaults. `extra` keeps a surplus argument from passing for local_size.
+_METHOD = """
+def {name}(self, queue, size, {parameters} extra=ABSENT, /,
+           local_size=None, offset=None, wait_for=None, *surplus):
+    try:
+        if extra is not ABSENT or not ({tests}):
+            raise TypeError
+        {steps}
+        record = pack(self._clf_id, queue._clf_id, middle, {values})
+        stack = take()
+    except MISMATCH:
+        pass
+    else:
+        if status := {name}_record(stack.frame, record{result}):
+            return finish(stack, status, record, {wants_event})
+        {ending}
+    return mismatch(self, queue, size, [{names} extra], local_size, offset, wait_for, {wants_event})
+"""
+_ENDING = "return give_back(stack)"
+_EVENT_ENDING = "event = Event(); event._clf_id = stack.words[0]; give_back(stack); return event"
+
+
+class Source:
+    """Is told the parts of a launch in the order of clf_launch."""
+
+    def __init__(self) -> None:
+        self.format = "NN16s"
+        """Of the record, whose third item is the shape, the count and the types' address."""
+        self.classes: dict[str, type] = {}
+        """Names that the text uses."""
+        self._names: list[str] = []
+        self._tests: list[str] = []
+        self._steps: list[str] = []
+        self._values: list[str] = []
+
+    def _test_class(self, name: str, value: object) -> None:
+        self.classes[f"class_of_{name}"] = type(value)
+        self._tests.append(
+            f"{name} is None" if value is None else f"type({name}) is class_of_{name}"
+        )
+
+    def add_range(self, name: str, value: object) -> None:
+        # One size needs no test of its class: only an integer packs.
+        parts = [] if value is None else [name]
+        if value is None or isinstance(value, tuple):
+            self._test_class(name, value)
+        if isinstance(value, tuple):
+            parts = [f"{name}{axis}" for axis in range(len(value))]
+            self._steps.append(f"[{', '.join(parts)}] = {name}")
+        self._values += parts
+        self.format += f"{len(parts)}N{24 - 8 * len(parts)}x"
+
+    def add_wait_list(self, value: object) -> None:
+        self._test_class("wait_for", value)
+        if value is None:
+            self.format += "16x"
+            return
+        # The tuple keeps the events alive if another thread changes the list.
+        self._steps.append(f"events = ({'' if isinstance(value, Object) else '*'}wait_for,)")
+        self._steps.append("waits = array('Q', [event._clf_id for event in events])")
+        self._values.append("*waits.buffer_info()")
+        self.format += "NN"
+
+    def add_argument(self, value: object, slot: Slot) -> None:
+        name = f"a{len(self._names)}"
+        self._names.append(name)
+        if slot is not OBJECT:  # Only an object has an id.
+            self._test_class(name, value)
+        if slot is not NULL:
+            self._values.append(f"{name}.{slot.attribute}" if slot.attribute else name)
+        self.format += "8x" if slot is NULL else slot.format
+
+    def method(self, name: str, wants_event: bool) -> str:
+        return _METHOD.format(
+            name=name,
+            names="".join(f"{argument}, " for argument in self._names),
+            parameters="".join(f"{argument}=ABSENT, " for argument in self._names),
+            tests=" and ".join(self._tests),
+            steps="; ".join(self._steps),
+            values=", ".join(self._values),
+            wants_event=wants_event,
+            result=", stack.result_pointer" if wants_event else "",
+            ending=_EVENT_ENDING if wants_event else _ENDING,
+        )
