@@ -418,6 +418,7 @@ functions:
   # Programs, kernels and events
   clCreateProgramWithSource: {by_hand: [clf_context_create_program_with_source, clf_context_build]}
   clCreateProgramWithBinary: {by_hand: clf_context_create_program_with_binary}
+  clCreateProgramWithIL*: {safety: "Drivers trust intermediate code: it must be well formed."}
   clCreateProgramWithBuiltInKernels: {parameters: {device_list: {name: devices}}}
   clBuildProgram: {by_hand: clf_program_build}
   clCompileProgram: {by_hand: clf_program_compile}

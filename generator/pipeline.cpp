@@ -7,6 +7,7 @@
 #include "emit/coverage/coverage.hpp"
 #include "emit/json/api_json.hpp"
 #include "emit/python/python.hpp"
+#include "emit/rust/rust.hpp"
 #include "model/api.hpp"
 #include "parse/parse.hpp"
 #include "surface/build.hpp"
@@ -35,6 +36,7 @@ OutputFiles generate(const std::filesystem::path& headers,
   add(emit_api_json(api));
   add(emit_coverage(api));
   add(emit_python(api));
+  add(emit_rust(api));
   return files;
 }
 

@@ -1,0 +1,296 @@
+//! Owned ids, and the macros that make classes of them.
+
+use super::Origin;
+use crate::abi::{self, clf_id, Frame};
+use crate::Result;
+use std::hash::{Hash, Hasher};
+use std::mem::ManuallyDrop;
+use std::sync::OnceLock;
+
+/// An id that is closed when dropped. Id 0 stands for nothing, and every use of it is an error.
+#[derive(Debug, Default)]
+pub struct Handle(clf_id);
+
+impl Handle {
+    /// Takes over an id that the runtime has just made for the caller at `origin`.
+    #[inline]
+    pub(crate) fn new(id: clf_id, origin: Origin) -> Self {
+        static REPORTS_LEAKS: OnceLock<bool> = OnceLock::new();
+        let handle = Self(id);
+        if *REPORTS_LEAKS.get_or_init(|| reports_leaks().unwrap_or(false)) {
+            // The report can do without the line.
+            let _ = handle.set_origin(origin);
+        }
+        handle
+    }
+
+    #[inline]
+    pub(crate) fn id(&self) -> clf_id {
+        self.0
+    }
+
+    pub(crate) fn kind(&self) -> u32 {
+        (self.0 >> abi::CLF_ID_KIND_SHIFT) as u32
+    }
+
+    #[cold]
+    fn set_origin(&self, origin: Origin) -> Result<()> {
+        let text = format!("{}:{}", origin.file(), origin.line());
+        let frame = Frame::open()?;
+        // SAFETY: the text has that size.
+        frame.check(unsafe {
+            abi::clf_object_set_origin(frame.as_ptr(), self.0, text.as_ptr().cast(), text.len() as u64)
+        })
+    }
+
+    fn ask(&self, question: unsafe extern "C" fn(*mut abi::clf_frame, u64, *mut u64) -> i32) -> Option<u64> {
+        let frame = Frame::open().ok()?;
+        let mut answer = 0;
+        // SAFETY: the runtime checks the id, and the result has room.
+        (unsafe { question(frame.as_ptr(), self.0, &mut answer) } == 0).then_some(answer)
+    }
+
+    fn identity(&self) -> u64 {
+        self.ask(abi::clf_object_identity).unwrap_or(self.0)
+    }
+}
+
+fn reports_leaks() -> Result<bool> {
+    let frame = Frame::open()?;
+    // SAFETY: the result has room.
+    unsafe { frame.receive(|result| abi::clf_debug_reports_leaks(frame.as_ptr(), result)) }
+}
+
+impl Drop for Handle {
+    #[inline]
+    fn drop(&mut self) {
+        // SAFETY: any id may be closed.
+        unsafe { abi::clf_object_close(self.0) };
+    }
+}
+
+impl Clone for Handle {
+    // Sharing fails only where the original is useless too, as in a forked child.
+    #[track_caller]
+    fn clone(&self) -> Self {
+        Self::new(self.ask(abi::clf_object_share).unwrap_or(0), std::panic::Location::caller())
+    }
+}
+
+impl PartialEq for Handle {
+    fn eq(&self, other: &Self) -> bool {
+        self.0 == other.0 || self.identity() == other.identity()
+    }
+}
+
+impl Eq for Handle {}
+
+impl Hash for Handle {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.identity().hash(state);
+    }
+}
+
+/// Not nameable outside the crate, which seals [`Object`].
+pub trait Owner: Sized {
+    fn from_handle(handle: Handle) -> Self;
+    fn into_handle(self) -> Handle;
+    fn handle(&self) -> &Handle;
+}
+
+/// Not nameable outside the crate.
+///
+/// # Safety
+///
+/// The type must be a transparent wrapper of `Base`.
+pub unsafe trait Subclass<Base>: Owner {
+    const KIND: u32;
+}
+
+/// The way between an object and its id in the flat ABI.
+pub trait Object: Owner {
+    /// Lends the id, which stays open as long as the object.
+    #[inline]
+    fn as_id(&self) -> clf_id {
+        self.handle().0
+    }
+
+    /// Gives up the id, which the caller then has to close.
+    fn into_id(self) -> clf_id {
+        ManuallyDrop::new(self.into_handle()).0
+    }
+
+    /// Takes over an id.
+    ///
+    /// # Safety
+    ///
+    /// The id must be of this class, and nothing else may close it. For host memory and mappings,
+    /// nothing may reach the same bytes through another id.
+    unsafe fn from_id(id: clf_id) -> Self {
+        Self::from_handle(Handle(id))
+    }
+}
+
+/// What every class has. `Debug` shows the id, and the listed properties.
+macro_rules! object {
+    ($name:ident $(, $shown:ident)*) => {
+        impl $name {
+            /// Closes the object now, as dropping it does. It never waits: clones, children and
+            /// queued work keep what they use.
+            pub fn close(self) {}
+        }
+
+        impl $crate::glue::Object for $name {}
+
+        impl $crate::glue::FromFlat for $name {
+            type Flat = $crate::abi::clf_id;
+
+            #[inline]
+            unsafe fn from_flat(id: Self::Flat, origin: $crate::glue::Origin) -> Self {
+                $crate::glue::Owner::from_handle($crate::glue::Handle::new(id, origin))
+            }
+        }
+
+        impl AsRef<$name> for $name {
+            fn as_ref(&self) -> &Self {
+                self
+            }
+        }
+
+        impl std::fmt::Debug for $name {
+            fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                let mut fields = formatter.debug_struct(stringify!($name));
+                fields.field("id", &format_args!("{:#x}", $crate::glue::Object::as_id(self)));
+                $(if let Ok(value) = self.$shown() {
+                    fields.field(stringify!($shown), &value);
+                })*
+                fields.finish()
+            }
+        }
+    };
+}
+
+/// Declares a class. `shared` ones are `Clone`; `unique` ones are the only way to their memory.
+macro_rules! class {
+    ($(#[$doc:meta])* unique $name:ident $(, $shown:ident)*) => {
+        $(#[$doc])*
+        #[derive(PartialEq, Eq, Hash)]
+        pub struct $name($crate::glue::Handle);
+
+        impl $crate::glue::Owner for $name {
+            #[inline]
+            fn from_handle(handle: $crate::glue::Handle) -> Self {
+                Self(handle)
+            }
+
+            fn into_handle(self) -> $crate::glue::Handle {
+                self.0
+            }
+
+            #[inline]
+            fn handle(&self) -> &$crate::glue::Handle {
+                &self.0
+            }
+        }
+
+        $crate::glue::object!($name $(, $shown)*);
+    };
+    ($(#[$doc:meta])* shared $name:ident $(, $shown:ident)*) => {
+        $crate::glue::class!($(#[$doc])* unique $name $(, $shown)*);
+
+        impl Clone for $name {
+            /// Another reference to the same object.
+            #[track_caller]
+            fn clone(&self) -> Self {
+                Self(self.0.clone())
+            }
+        }
+    };
+}
+
+/// Declares a class that also has the methods of its base.
+macro_rules! subclass {
+    ($(#[$doc:meta])* $name:ident: $base:ident = $kind:expr $(, $shown:ident)*) => {
+        $(#[$doc])*
+        #[derive(PartialEq, Eq, Hash)]
+        #[repr(transparent)]
+        pub struct $name($base);
+
+        impl $crate::glue::Owner for $name {
+            #[inline]
+            fn from_handle(handle: $crate::glue::Handle) -> Self {
+                Self($crate::glue::Owner::from_handle(handle))
+            }
+
+            fn into_handle(self) -> $crate::glue::Handle {
+                $crate::glue::Owner::into_handle(self.0)
+            }
+
+            #[inline]
+            fn handle(&self) -> &$crate::glue::Handle {
+                $crate::glue::Owner::handle(&self.0)
+            }
+        }
+
+        // SAFETY: it is declared transparent above.
+        unsafe impl $crate::glue::Subclass<$base> for $name {
+            const KIND: u32 = $kind;
+        }
+
+        impl Clone for $name {
+            /// Another reference to the same object.
+            #[track_caller]
+            fn clone(&self) -> Self {
+                Self(Clone::clone(&self.0))
+            }
+        }
+
+        impl std::ops::Deref for $name {
+            type Target = $base;
+
+            fn deref(&self) -> &$base {
+                &self.0
+            }
+        }
+
+        impl AsRef<$base> for $name {
+            fn as_ref(&self) -> &$base {
+                &self.0
+            }
+        }
+
+        impl From<$name> for $base {
+            fn from(object: $name) -> Self {
+                object.0
+            }
+        }
+
+        $crate::glue::object!($name $(, $shown)*);
+    };
+}
+
+/// Lets the objects of a base class be told apart.
+macro_rules! abstract_class {
+    ($name:ident) => {
+        impl $name {
+            /// The object as one of its subclasses, if it is of that class.
+            pub fn downcast_ref<T: $crate::glue::Subclass<Self>>(&self) -> Option<&T> {
+                let matches = $crate::glue::Owner::handle(self).kind() == T::KIND;
+                // SAFETY: a subclass is a transparent wrapper of its base.
+                matches.then(|| unsafe { &*std::ptr::from_ref(self).cast::<T>() })
+            }
+
+            /// Turns the object into one of its subclasses. Fails if it is of another class.
+            pub fn downcast<T: $crate::glue::Subclass<Self>>(self) -> $crate::Result<T> {
+                if self.downcast_ref::<T>().is_none() {
+                    let wanted = std::any::type_name::<T>().rsplit(':').next().unwrap_or_default();
+                    let call = concat!(stringify!($name), "::downcast");
+                    return Err($crate::error::refusal!(CLF_WRONG_KIND, call, "this is no {wanted}"));
+                }
+                Ok(T::from_handle($crate::glue::Owner::into_handle(self)))
+            }
+        }
+    };
+}
+
+pub(crate) use {abstract_class, class, object, subclass};

@@ -1,0 +1,155 @@
+//! Launching kernels. This only encodes: the runtime checks and converts every argument.
+
+mod argument;
+mod range;
+
+pub(crate) use argument::object_argument;
+pub use argument::{Argument, Arguments, Encoded, LocalMemory, Null};
+pub use range::{Dimensions, IntoRange, Range};
+
+use crate::abi::{self, clf_launch, Frame};
+use crate::glue::{Handle, Object, Owner};
+use crate::options::KernelLaunch;
+use crate::{CommandQueue, Event, Kernel, Result};
+use std::convert::identity;
+use std::panic::Location;
+use std::ptr;
+
+impl Kernel {
+    /// Sets all the arguments and queues the kernel, as one step that makes no event.
+    ///
+    /// `range` is a `usize`, an array of up to three, or a [`Range`]. `arguments` is a tuple, or a
+    /// slice of `&dyn` [`Argument`]. Each is checked against the kernel's own declaration.
+    ///
+    /// # Safety
+    ///
+    /// A kernel can read and write anywhere, and on some devices that includes the host's memory.
+    /// With this range and these arguments, it must stay within the memory that it is given, and
+    /// leave alone whatever is borrowed from a [`Mapping`](crate::Mapping). Where the driver does
+    /// not tell a parameter's type, the argument must be of that type.
+    #[inline]
+    pub unsafe fn launch<const N: usize>(
+        &self,
+        queue: &CommandQueue,
+        range: impl IntoRange<N>,
+        arguments: impl Arguments,
+    ) -> Result<()> {
+        // SAFETY: the caller vouches for the kernel.
+        unsafe { self.launch_with(queue, range, arguments, identity) }
+    }
+
+    /// As [`launch`](Self::launch), with optional parameters.
+    ///
+    /// # Safety
+    ///
+    /// As for [`launch`](Self::launch).
+    #[inline]
+    pub unsafe fn launch_with<const N: usize>(
+        &self,
+        queue: &CommandQueue,
+        range: impl IntoRange<N>,
+        arguments: impl Arguments,
+        configure: impl FnOnce(KernelLaunch) -> KernelLaunch,
+    ) -> Result<()> {
+        let (frame, options) = (Frame::open()?, configure(KernelLaunch::default()));
+        let header = self.header(queue, range.into_range(), options.wait_list(&frame)?);
+        // SAFETY: the record is complete, and the caller vouches for the kernel.
+        let launch = |record| unsafe { abi::clf_kernel_launch(frame.as_ptr(), record) };
+        frame.check(arguments.with_record(&frame, header, launch)?)
+    }
+
+    /// As [`launch`](Self::launch), with an event.
+    ///
+    /// # Safety
+    ///
+    /// As for [`launch`](Self::launch).
+    #[inline]
+    #[track_caller]
+    pub unsafe fn launch_async<const N: usize>(
+        &self,
+        queue: &CommandQueue,
+        range: impl IntoRange<N>,
+        arguments: impl Arguments,
+    ) -> Result<Event> {
+        // SAFETY: the caller vouches for the kernel.
+        unsafe { self.launch_async_with(queue, range, arguments, identity) }
+    }
+
+    /// As [`launch_async`](Self::launch_async), with optional parameters.
+    ///
+    /// # Safety
+    ///
+    /// As for [`launch`](Self::launch).
+    #[inline]
+    #[track_caller]
+    pub unsafe fn launch_async_with<const N: usize>(
+        &self,
+        queue: &CommandQueue,
+        range: impl IntoRange<N>,
+        arguments: impl Arguments,
+        configure: impl FnOnce(KernelLaunch) -> KernelLaunch,
+    ) -> Result<Event> {
+        let (frame, options) = (Frame::open()?, configure(KernelLaunch::default()));
+        let header = self.header(queue, range.into_range(), options.wait_list(&frame)?);
+        let mut event = 0;
+        // SAFETY: the record is complete, and the caller vouches for the kernel.
+        let launch = |record| unsafe { abi::clf_kernel_launch_async(frame.as_ptr(), record, &mut event) };
+        frame.check(arguments.with_record(&frame, header, launch)?)?;
+        Ok(Event::from_handle(Handle::new(event, Location::caller())))
+    }
+
+    /// Sets all the arguments, for a command that takes the kernel as it is.
+    ///
+    /// # Safety
+    ///
+    /// Where the driver does not tell a parameter's type, the argument must be of that type: the
+    /// driver would follow a number that it gets in place of a buffer.
+    pub unsafe fn set_arguments(&self, arguments: impl Arguments) -> Result<()> {
+        // SAFETY: the caller vouches for the types.
+        unsafe { self.set_arguments_from(0, arguments) }
+    }
+
+    /// Sets one argument, for a command that takes the kernel as it is.
+    ///
+    /// # Safety
+    ///
+    /// As for [`set_arguments`](Self::set_arguments).
+    pub unsafe fn set_argument(&self, index: u32, value: impl Argument) -> Result<()> {
+        // SAFETY: the caller vouches for the type.
+        unsafe { self.set_arguments_from(index, (value,)) }
+    }
+
+    unsafe fn set_arguments_from(&self, first: u32, arguments: impl Arguments) -> Result<()> {
+        let frame = Frame::open()?;
+        // SAFETY: a record has as many types and values as it says, and the values follow it.
+        let set = |record: *const clf_launch| unsafe {
+            let (types, count) = ((*record).argument_types, (*record).argument_count.into());
+            let values = record.add(1).cast();
+            abi::clf_kernel_set_arguments(frame.as_ptr(), self.as_id(), first, types, values, count)
+        };
+        frame.check(arguments.with_record(&frame, clf_launch::default(), set)?)
+    }
+
+    #[inline]
+    fn header<const N: usize>(&self, queue: &CommandQueue, range: Range<N>, wait_for: abi::clf_span) -> clf_launch {
+        let flag = |present: bool, bit: u32| if present { bit } else { 0 };
+        let widen = |sizes: Option<[usize; N]>| {
+            std::array::from_fn(|i| sizes.and_then(|sizes| sizes.get(i).copied()).unwrap_or(0) as u64)
+        };
+        clf_launch {
+            kernel: self.as_id(),
+            queue: queue.as_id(),
+            shape: N as u32
+                | flag(range.local_size.is_some(), abi::CLF_LAUNCH_LOCAL_SIZE)
+                | flag(range.offset.is_some(), abi::CLF_LAUNCH_OFFSET)
+                | flag(wait_for.count != 0, abi::CLF_LAUNCH_WAIT),
+            argument_count: 0,
+            argument_types: ptr::null(),
+            global_size: widen(Some(range.size)),
+            local_size: widen(range.local_size),
+            offset: widen(range.offset),
+            wait_for: wait_for.data.cast(),
+            wait_for_count: wait_for.count,
+        }
+    }
+}

@@ -1,0 +1,217 @@
+//! Host memory that the driver uses after a call has returned.
+//!
+//! A borrow can't protect such memory, since `mem::forget` ends a borrow without running any code.
+//! So it is owned, by both the runtime's token and the [`Pending`], and goes with the last of them.
+
+use crate::abi::{clf_span, clf_token};
+use crate::error::{refusal, Result};
+use crate::notifications::{self, Listener, Registration};
+use crate::Event;
+use bytemuck::Pod;
+use std::cell::UnsafeCell;
+use std::fmt;
+use std::future::Future;
+use std::mem::size_of_val;
+use std::pin::Pin;
+use std::ptr;
+use std::sync::Arc;
+use std::task::{ready, Context, Poll};
+
+/// Owned memory that a driver can read after a call has returned.
+///
+/// # Safety
+///
+/// The bytes that [`lend`](Self::lend) gives must stay readable, on any thread, until the value
+/// is next used, moved or dropped.
+pub unsafe trait Lend: Send + 'static {
+    /// The bytes to read.
+    fn lend(&self) -> Result<*const [u8]>;
+}
+
+/// Owned memory that a driver can also write after a call has returned.
+///
+/// # Safety
+///
+/// As for [`Lend`]. Meanwhile the bytes must also be writable with any values, and safe code must
+/// have no reference to them.
+pub unsafe trait LendMut: Lend {
+    /// The bytes to write.
+    fn lend_mut(&mut self) -> Result<*mut [u8]>;
+}
+
+fn bytes<T: Pod>(elements: &[T]) -> *const [u8] {
+    ptr::slice_from_raw_parts(elements.as_ptr().cast(), size_of_val(elements))
+}
+
+fn bytes_mut<T: Pod>(elements: &mut [T]) -> *mut [u8] {
+    let size = size_of_val(elements);
+    ptr::slice_from_raw_parts_mut(elements.as_mut_ptr().cast(), size)
+}
+
+macro_rules! lend_elements {
+    (read [$($generics:tt)*] $owner:ty) => {
+        // SAFETY: the value keeps its elements alive, and they are plain data.
+        unsafe impl<T: Pod + Send + Sync, $($generics)*> Lend for $owner {
+            fn lend(&self) -> Result<*const [u8]> {
+                Ok(bytes(&self[..]))
+            }
+        }
+    };
+    (write [$($generics:tt)*] $owner:ty) => {
+        lend_elements!(read [$($generics)*] $owner);
+
+        // SAFETY: the value is also the only way to its elements.
+        unsafe impl<T: Pod + Send + Sync, $($generics)*> LendMut for $owner {
+            fn lend_mut(&mut self) -> Result<*mut [u8]> {
+                Ok(bytes_mut(&mut self[..]))
+            }
+        }
+    };
+}
+
+lend_elements!(write [] Vec<T>);
+lend_elements!(write [] Box<[T]>);
+lend_elements!(write [const N: usize] [T; N]);
+lend_elements!(read [] Arc<[T]>);
+lend_elements!(read [] &'static [T]);
+
+/// Memory that shared references can't move or free, so that it may be lent through an `Arc`.
+macro_rules! lend_shared {
+    ([$($generics:tt)*] $owner:ty) => {
+        // SAFETY: this reference keeps the bytes alive, and the others can't free or move them.
+        unsafe impl<$($generics)*> $crate::Lend for std::sync::Arc<$owner> {
+            fn lend(&self) -> $crate::Result<*const [u8]> {
+                (**self).lend()
+            }
+        }
+    };
+}
+pub(crate) use lend_shared;
+
+lend_shared!([T: Pod + Send + Sync] Vec<T>);
+lend_shared!([T: Pod + Send + Sync, const N: usize] [T; N]);
+
+/// Gives the memory a fixed address. Only the one `Loan` or `Pending` ever looks inside.
+struct Slot<M>(UnsafeCell<Option<M>>);
+
+// SAFETY: the token's reference is only ever dropped, so the memory moves between threads but is
+// not shared between them.
+unsafe impl<M: Send> Sync for Slot<M> {}
+
+impl<M: Send> Listener for Slot<M> {}
+
+/// Memory on its way into an operation. If that fails, dropping this frees the memory.
+pub(crate) struct Loan<M> {
+    pub(crate) bytes: clf_span,
+    slot: Arc<Slot<M>>,
+    registration: Registration,
+}
+
+impl<M: Lend> Loan<M> {
+    fn new(memory: M, lend: impl FnOnce(&mut M) -> Result<*const [u8]>) -> Result<Self> {
+        let slot = Arc::new(Slot(UnsafeCell::new(None)));
+        // SAFETY: nothing else has the slot yet.
+        let bytes = lend(unsafe { &mut *slot.0.get() }.insert(memory))?;
+        let registration = Registration::listener(slot.clone())?;
+        let bytes = clf_span { data: bytes.cast(), count: length(bytes) };
+        Ok(Self { bytes, slot, registration })
+    }
+
+    pub(crate) fn readable(memory: M) -> Result<Self> {
+        Self::new(memory, |memory| memory.lend())
+    }
+
+    pub(crate) fn writable(memory: M) -> Result<Self>
+    where
+        M: LendMut,
+    {
+        Self::new(memory, |memory| Ok(memory.lend_mut()?.cast_const()))
+    }
+
+    pub(crate) fn token(&self) -> clf_token {
+        self.registration.token()
+    }
+
+    /// Leaves the memory to an object, until the driver has deleted that.
+    pub(crate) fn keep(self) {
+        self.registration.keep();
+    }
+
+    /// Leaves the memory to a command, until its event ends.
+    pub(crate) fn until(self, event: Event) -> Pending<M> {
+        let token = self.token();
+        self.registration.keep();
+        Pending { event, slot: Some(self.slot), token }
+    }
+}
+
+// `<*const [u8]>::len` needs Rust 1.79.
+fn length(bytes: *const [u8]) -> u64 {
+    ptr::NonNull::new(bytes.cast_mut()).map_or(0, |bytes| bytes.len() as u64)
+}
+
+/// A transfer that owns its host memory. [`wait`](Self::wait) or await it to get the memory back.
+///
+/// Dropping it blocks nothing and cancels nothing: the memory is freed when the command has ended.
+///
+/// ```
+/// # use clframe::{Context, Device};
+/// # let context = Context::new(&[Device::preferred()?])?;
+/// # let queue = context.create_command_queue()?;
+/// # let buffer = context.create_buffer(12)?;
+/// queue.write_buffer_async(&buffer, vec![1u32, 2, 3])?;
+/// let read = queue.read_buffer_async(&buffer, vec![0u32; 3])?;
+/// assert_eq!(read.wait()?, [1, 2, 3]);
+/// # clframe::Result::Ok(())
+/// ```
+pub struct Pending<M> {
+    event: Event,
+    /// Empty once the memory has been given back.
+    slot: Option<Arc<Slot<M>>>,
+    token: clf_token,
+}
+
+impl<M> Pending<M> {
+    /// The event of the command. A `Pending` can also stand in a wait list itself.
+    pub fn event(&self) -> &Event {
+        &self.event
+    }
+
+    /// Waits for the command to end, and gives the memory back. If it failed, the memory is freed.
+    pub fn wait(mut self) -> Result<M> {
+        self.finish(self.event.wait())
+    }
+
+    fn finish(&mut self, outcome: Result<()>) -> Result<M> {
+        // After any other error the command may still be running, and the token keeps the memory.
+        let ended = outcome.as_ref().map_or_else(|error| error.command_status().is_some(), |()| true);
+        let memory = self.slot.take().filter(|_| ended).and_then(|slot| {
+            notifications::forget(self.token);
+            // SAFETY: the driver is done with the memory, and nothing else looks inside the slot.
+            unsafe { (*slot.0.get()).take() }
+        });
+        outcome?;
+        memory.ok_or_else(|| refusal!(CLF_CLOSED_OBJECT, "Pending", "it has given its result already"))
+    }
+}
+
+impl<M> Future for Pending<M> {
+    type Output = Result<M>;
+
+    fn poll(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Result<M>> {
+        let outcome = ready!(Pin::new(&mut self.event).poll(context));
+        Poll::Ready(self.finish(outcome))
+    }
+}
+
+impl<M> AsRef<Event> for Pending<M> {
+    fn as_ref(&self) -> &Event {
+        &self.event
+    }
+}
+
+impl<M> fmt::Debug for Pending<M> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Pending").field("event", &self.event).finish_non_exhaustive()
+    }
+}

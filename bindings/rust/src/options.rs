@@ -1,0 +1,53 @@
+//! Optional parameters.
+//!
+//! A method that has any also has a twin whose name ends in `_with`. The twin's last parameter is
+//! a closure that sets them, so these types seldom need to be named.
+//!
+//! ```
+//! # use clframe::{Context, Device, MemFlags};
+//! # let context = Context::new(&[Device::preferred()?])?;
+//! # let queue = context.create_command_queue()?;
+//! let buffer = context.create_buffer_with(64, |o| o.flags(MemFlags::READ_ONLY))?;
+//! let filled = queue.fill_buffer_async(&buffer, &[7u8])?;
+//! let mut tail = [0u8; 4];
+//! queue.read_buffer_with(&buffer, &mut tail, |o| o.offset(60).wait_for(&[&filled]))?;
+//! assert_eq!(tail, [7; 4]);
+//! # clframe::Result::Ok(())
+//! ```
+
+use crate::abi::{clf_span, Frame};
+use crate::glue::{share_all, Handle};
+use crate::{Event, Result};
+
+pub use crate::generated::options::*;
+
+macro_rules! wait_list_options {
+    ($($(#[$doc:meta])* $name:ident;)*) => {$(
+        $(#[$doc])*
+        #[derive(Default)]
+        #[must_use]
+        pub struct $name {
+            wait_for: Vec<Handle>,
+        }
+
+        impl $name {
+            /// Sets the events that must end before the command starts.
+            pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
+                self.wait_for = share_all(wait_for);
+                self
+            }
+
+            #[inline]
+            pub(crate) fn wait_list(&self, frame: &Frame<'_>) -> Result<clf_span> {
+                frame.list(&self.wait_for, |event| Ok(event.id()))
+            }
+        }
+    )*};
+}
+
+wait_list_options! {
+    /// The optional parameters of [`Kernel::launch_with`](crate::Kernel::launch_with).
+    KernelLaunch;
+    /// The optional parameters of [`Mapping::unmap_with`](crate::Mapping::unmap_with).
+    MappingUnmap;
+}

@@ -1,0 +1,97 @@
+"""Writes the cases of main.rs, which Rust can't list at run time.
+
+Usage: write_cases.py API_JSON HEADER_FACTS OUTPUT
+"""
+
+import json
+import random
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+SCALARS = {
+    "Char": "i8",
+    "UChar": "u8",
+    "Short": "i16",
+    "UShort": "u16",
+    "Int": "i32",
+    "UInt": "u32",
+    "Long": "i64",
+    "ULong": "u64",
+    "Float": "f32",
+    "Double": "f64",
+}
+STRUCT_COUNT = 60
+
+
+def field_path(record: dict[str, Any], name: str) -> str:
+    """Fields that share an offset are in an anonymous union."""
+    offsets = [field["offset"] for field in record["fields"]]
+    shared = sorted({offset for offset in offsets if offsets.count(offset) > 1})
+    offset = next(field["offset"] for field in record["fields"] if field["name"] == name)
+    in_union = offset in shared and not record.get("is_union")
+    return f"anon_{shared.index(offset) + 1}.r#{name}" if in_union else f"r#{name}"
+
+
+def facts(api: dict[str, Any], listing: str) -> Iterator[str]:
+    records = {record["name"]: record for record in api["raw"]["records"]}
+    of_extensions = {f["name"] for f in api["raw"]["functions"] if f.get("extension")}
+    yield "fn header_facts() -> Vec<Fact> { vec!["
+    for line in listing.splitlines():
+        kind, name, *rest = line.split("\t")
+        if kind == "field":
+            subject = f"{name}, {field_path(records[name], rest[0])}"
+        elif kind == "function" and name in of_extensions:
+            subject = f"Extensions::{name}"
+        else:
+            subject = name
+        yield f"({json.dumps(line)}, {kind}!({subject})),"
+    yield "] }"
+
+
+def queries(api: dict[str, Any]) -> Iterator[str]:
+    """For each class, every query that needs no argument."""
+    for a_class in api["surface"]["classes"]:
+        yield f"impl Queries for {a_class['name']} {{ fn ask_all(&self) -> Vec<Answer> {{ vec!["
+        for method in a_class["methods"]:
+            needs_nothing = all(p.get("optional") for p in method["parameters"])
+            if needs_nothing and method.get("c_name", "").startswith("CL_"):
+                yield f'answer("{method["c_name"]}", self.r#{method["name"]}()),'
+        yield "] } }"
+
+
+def random_type(source: random.Random, inner_structs: int) -> str:
+    lane, scalar = source.choice(list(SCALARS.items()))
+    choices = [scalar, scalar, f"{lane}{source.choice([2, 3, 4, 8, 16])}"]
+    if inner_structs:
+        choices.append(f"Random{source.randrange(min(inner_structs, 10))}")
+    chosen = source.choice(choices)
+    while source.random() < 0.2:
+        chosen = f"[{chosen}; {source.randint(1, 3)}]"
+    return chosen
+
+
+def structs() -> Iterator[str]:
+    source = random.Random(1)
+    yield "random_structs! {"
+    for index in range(STRUCT_COUNT):
+        # The last has as many fields as a struct may.
+        count = 64 if index == STRUCT_COUNT - 1 else source.randint(1, 7)
+        fields = ", ".join(f"f{i}: {random_type(source, index)}" for i in range(count))
+        yield f"Random{index} {{ {fields} }}"
+    yield "}"
+
+
+def main() -> None:
+    api_path, facts_path, output = map(Path, sys.argv[1:])
+    api = json.loads(api_path.read_text(encoding="utf-8"))
+    listing = facts_path.read_text(encoding="utf-8")
+    text = "\n".join([*facts(api, listing), *queries(api), *structs(), ""])
+    # Rewriting the same text would make Cargo compile it again.
+    if not output.exists() or output.read_text(encoding="utf-8") != text:
+        output.write_text(text, encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()

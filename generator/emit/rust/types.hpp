@@ -1,0 +1,47 @@
+// The types of the object layer in Rust, and how each crosses the flat ABI.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "model/surface.hpp"
+
+namespace clframe::gen::rust {
+
+/// The imports of every generated file of the object layer.
+inline constexpr const char* kObjectImports = "use crate::glue::*;\nuse crate::*;";
+
+/// The type of a result, of a record's field, or of a value in a property list.
+std::string owned_type(const Type& type);
+
+/// The flat form of `value`, an owned scalar, object, record or text. It may use `?`.
+std::string flat_value(const Type& type, const std::string& value);
+
+/// How one parameter is declared and passed.
+struct Passing {
+  /// Its type in a signature.
+  std::string declared;
+  /// For an optional one: its type as a field, which has a default, and the parameter as that.
+  std::string field;
+  std::string to_field;
+  /// If not empty, an expression that is bound to the parameter's name before the call.
+  std::string prepared;
+  std::vector<std::string> arguments;
+  /// What is prepared holds a token, which must be kept once the call has succeeded.
+  bool has_token = false;
+  /// The bound of `M`, if that is the declared type.
+  std::string memory_bound;
+};
+
+/// An optional parameter is read from its field in `optional`.
+Passing passing_of(const Parameter& parameter);
+
+/// The type itself, or that of its elements if it is a list.
+const Type& element_of(const Type& type);
+
+template <class Kind>
+bool is(const Type& type) {
+  return std::holds_alternative<Kind>(type.kind);
+}
+
+}  // namespace clframe::gen::rust
