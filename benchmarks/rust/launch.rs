@@ -53,7 +53,8 @@ impl Work {
 
     fn launch_async(&self, step: i32) {
         let [a, b, out] = &self.buffers;
-        unsafe { self.kernel.launch_async(&self.queue, SIZE, (a, b, out, COUNT, 2.0f32, step)) }.unwrap();
+        unsafe { self.kernel.launch_async(&self.queue, SIZE, (a, b, out, COUNT, 2.0f32, step)) }
+            .unwrap();
     }
 
     fn native_buffers(&self) -> [cl_mem; 3] {
@@ -66,10 +67,19 @@ fn bare_c(work: &Work) -> Result<Contender<'_>> {
     type Sizes = *const usize;
     type SetArg = unsafe extern "system" fn(cl_kernel, u32, usize, *const c_void) -> i32;
     type Enqueue = unsafe extern "system" fn(
-        cl_command_queue, cl_kernel, u32, Sizes, Sizes, Sizes, u32, *const cl_event, *mut cl_event,
+        cl_command_queue,
+        cl_kernel,
+        u32,
+        Sizes,
+        Sizes,
+        Sizes,
+        u32,
+        *const cl_event,
+        *mut cl_event,
     ) -> i32;
     let set: SetArg = unsafe { mem::transmute(raw::function_address(c"clSetKernelArg")?) };
-    let enqueue: Enqueue = unsafe { mem::transmute(raw::function_address(c"clEnqueueNDRangeKernel")?) };
+    let enqueue: Enqueue =
+        unsafe { mem::transmute(raw::function_address(c"clEnqueueNDRangeKernel")?) };
     let (queue, kernel) = (work.queue.native_handle()?.cast(), work.kernel.native_handle()?.cast());
     let [a, b, out] = work.native_buffers();
     Ok(timed(move |step| unsafe {
@@ -98,7 +108,13 @@ fn opencl3_contenders(work: &Work) -> [Contender<'_>; 2] {
     let (queue, kernel) = open();
     let builder = timed(move |step| unsafe {
         let mut launch = ExecuteKernel::new(&kernel);
-        launch.set_arg(&a).set_arg(&b).set_arg(&out).set_arg(&COUNT).set_arg(&2.0f32).set_arg(&step);
+        launch
+            .set_arg(&a)
+            .set_arg(&b)
+            .set_arg(&out)
+            .set_arg(&COUNT)
+            .set_arg(&2.0f32)
+            .set_arg(&step);
         launch.set_global_work_size(SIZE).enqueue_nd_range(&queue).unwrap();
     });
     let (queue, kernel) = open();
@@ -126,7 +142,8 @@ fn on_threads(works: &[Work]) -> Contender<'_> {
             let threads: Vec<_> = works.iter().map(|work| scope.spawn(|| run(work))).collect();
             threads.into_iter().map(|thread| thread.join().unwrap()).collect()
         });
-        spans.iter().map(|span| span.1).max().unwrap() - spans.iter().map(|span| span.0).min().unwrap()
+        spans.iter().map(|span| span.1).max().unwrap()
+            - spans.iter().map(|span| span.0).min().unwrap()
     })
 }
 
@@ -136,12 +153,15 @@ fn summary(home: &std::path::Path, name: &str) -> String {
     for round in 0..ROUNDS {
         let text = fs::read(home.join(format!("{name}.{round}/new/sample.json"))).unwrap();
         let sample: serde_json::Value = serde_json::from_slice(&text).unwrap();
-        let column = |key: &str| sample[key].as_array().unwrap().iter().map(|x| x.as_f64().unwrap());
+        let column =
+            |key: &str| sample[key].as_array().unwrap().iter().map(|x| x.as_f64().unwrap());
         times.extend(column("times").zip(column("iters")).map(|(time, count)| time / count));
     }
     times.sort_by(f64::total_cmp);
     let [low, median, high] = [1, 2, 3].map(|quarter| times[times.len() * quarter / 4]);
-    format!(r#"{{"name": "rust.{name}", "unit": "ns", "median": {median:.2}, "low": {low:.2}, "high": {high:.2}}}"#)
+    format!(
+        r#"{{"name": "rust.{name}", "unit": "ns", "median": {median:.2}, "low": {low:.2}, "high": {high:.2}}}"#
+    )
 }
 
 fn main() -> Result<()> {
@@ -167,7 +187,9 @@ fn main() -> Result<()> {
         .nresamples(1001);
     for round in 0..ROUNDS {
         for (name, contender) in &mut contenders {
-            criterion.bench_function(&format!("{name}.{round}"), |bencher| bencher.iter_custom(&mut *contender));
+            criterion.bench_function(&format!("{name}.{round}"), |bencher| {
+                bencher.iter_custom(&mut *contender)
+            });
         }
     }
     let lines = contenders.map(|(name, _)| summary(&home, name) + "\n");

@@ -4,12 +4,8 @@ use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 const SOURCES: [&str; 2] = ["runtime/src", "runtime/generated"];
-const INCLUDES: [&str; 4] = [
-    "runtime/include",
-    "runtime/generated/include",
-    "runtime/generated",
-    "runtime/src",
-];
+const INCLUDES: [&str; 4] =
+    ["runtime/include", "runtime/generated/include", "runtime/generated", "runtime/src"];
 
 fn find_sources(folder: &Path, found: &mut Vec<PathBuf>) -> io::Result<()> {
     for entry in fs::read_dir(folder)? {

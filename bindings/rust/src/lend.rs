@@ -184,14 +184,17 @@ impl<M> Pending<M> {
 
     fn finish(&mut self, outcome: Result<()>) -> Result<M> {
         // After any other error the command may still be running, and the token keeps the memory.
-        let ended = outcome.as_ref().map_or_else(|error| error.command_status().is_some(), |()| true);
+        let ended =
+            outcome.as_ref().map_or_else(|error| error.command_status().is_some(), |()| true);
         let memory = self.slot.take().filter(|_| ended).and_then(|slot| {
             notifications::forget(self.token);
             // SAFETY: the driver is done with the memory, and nothing else looks inside the slot.
             unsafe { (*slot.0.get()).take() }
         });
         outcome?;
-        memory.ok_or_else(|| refusal!(CLF_CLOSED_OBJECT, "Pending", "it has given its result already"))
+        memory.ok_or_else(|| {
+            refusal!(CLF_CLOSED_OBJECT, "Pending", "it has given its result already")
+        })
     }
 }
 

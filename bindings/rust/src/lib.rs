@@ -41,9 +41,9 @@ mod generated;
 mod glue;
 mod launch;
 mod lend;
-mod views;
 mod notifications;
 mod version;
+mod views;
 
 pub use bytemuck::{Pod, Zeroable};
 

@@ -107,7 +107,11 @@ impl Registration {
 
     fn new(entry: Entry) -> Result<Self> {
         let Some(mut table) = table() else {
-            return Err(refusal!(CLF_FORKED, "clframe", "a forked child can't use OpenCL; spawn it"));
+            return Err(refusal!(
+                CLF_FORKED,
+                "clframe",
+                "a forked child can't use OpenCL; spawn it"
+            ));
         };
         if !table.draining {
             PROCESS.store(process::id(), Ordering::Relaxed);

@@ -59,7 +59,11 @@ impl View {
     fn writable(id: clf_id, call: &str) -> Result<Self> {
         let view = Self::of(id)?;
         if !view.writable {
-            return Err(refusal!(CLF_INVALID_ARGUMENT, call, "the memory is mapped for reading only"));
+            return Err(refusal!(
+                CLF_INVALID_ARGUMENT,
+                call,
+                "the memory is mapped for reading only"
+            ));
         }
         Ok(view)
     }
@@ -74,7 +78,8 @@ impl View {
                 "{total} bytes are not a whole number of {name}, which has {size}"
             ));
         }
-        let start = if self.size == 0 { NonNull::dangling().as_ptr() } else { self.start.cast::<T>() };
+        let start =
+            if self.size == 0 { NonNull::dangling().as_ptr() } else { self.start.cast::<T>() };
         if start as usize % alignment != 0 {
             return Err(refusal!(
                 CLF_INVALID_ARGUMENT,
@@ -188,7 +193,12 @@ impl Mapping {
         unsafe { frame.receive(|result| self.enqueue_unmap(&frame, wait_for, result)) }
     }
 
-    unsafe fn enqueue_unmap(self, frame: &Frame<'_>, wait_for: abi::clf_span, result: *mut clf_id) -> i32 {
+    unsafe fn enqueue_unmap(
+        self,
+        frame: &Frame<'_>,
+        wait_for: abi::clf_span,
+        result: *mut clf_id,
+    ) -> i32 {
         let abi::clf_span { data, count } = wait_for;
         // SAFETY: the caller vouches for the pointers, and no slice of `self` is left.
         unsafe { abi::clf_mapping_unmap(frame.as_ptr(), self.as_id(), data.cast(), count, result) }

@@ -2900,6 +2900,8 @@ class Context(_Object, kind=3):
     def create_program_with_il(self, il: _HostData) -> Program:
         """Calls clCreateProgramWithIL. Needs OpenCL 2.1.
 
+        Not checked: Drivers trust intermediate code: it must be well formed.
+
         clCreateProgramWithIL
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateProgramWithIL.html
         """
@@ -3048,6 +3050,8 @@ class Context(_Object, kind=3):
 
     def create_program_with_il_khr(self, il: _HostData) -> Program:
         """Calls clCreateProgramWithILKHR. Needs cl_khr_il_program.
+
+        Not checked: Drivers trust intermediate code: it must be well formed.
 
         clCreateProgramWithILKHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateProgramWithILKHR.html

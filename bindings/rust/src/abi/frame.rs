@@ -1,6 +1,8 @@
 //! Frames: bump allocation on the runtime's stacks, with no native call unless one must grow.
 
-use super::{clf_frame, clf_frame_acquire, clf_frame_allocate, clf_frame_release, clf_frame_rewind};
+use super::{
+    clf_frame, clf_frame_acquire, clf_frame_allocate, clf_frame_release, clf_frame_rewind,
+};
 use crate::error::{refusal, Error, Result};
 use bytemuck::Zeroable;
 use std::alloc::Layout;
@@ -82,7 +84,11 @@ impl<'outer> Frame<'outer> {
     #[inline]
     fn require_innermost(&self) -> Result<()> {
         if self.has_inner.get() {
-            return Err(refusal!(CLF_FRAME_ORDER, "Frame", "a frame inside this one is still open"));
+            return Err(refusal!(
+                CLF_FRAME_ORDER,
+                "Frame",
+                "a frame inside this one is still open"
+            ));
         }
         Ok(())
     }

@@ -766,9 +766,13 @@ impl Context {
     /// Calls clCreateProgramWithIL. Needs OpenCL 2.1.
     ///
     /// [`clCreateProgramWithIL`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateProgramWithIL.html)
+    ///
+    /// # Safety
+    ///
+    /// Drivers trust intermediate code: it must be well formed.
     #[doc(alias = "clCreateProgramWithIL")]
     #[track_caller]
-    pub fn create_program_with_il(&self, il: &[impl Pod]) -> Result<Program> {
+    pub unsafe fn create_program_with_il(&self, il: &[impl Pod]) -> Result<Program> {
         let frame = Frame::open()?;
         let il = span_of(bytemuck::cast_slice::<_, u8>(il));
         unsafe {
@@ -1007,9 +1011,13 @@ impl Context {
     /// Calls clCreateProgramWithILKHR. Needs cl_khr_il_program.
     ///
     /// [`clCreateProgramWithILKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateProgramWithILKHR.html)
+    ///
+    /// # Safety
+    ///
+    /// Drivers trust intermediate code: it must be well formed.
     #[doc(alias = "clCreateProgramWithILKHR")]
     #[track_caller]
-    pub fn create_program_with_il_khr(&self, il: &[impl Pod]) -> Result<Program> {
+    pub unsafe fn create_program_with_il_khr(&self, il: &[impl Pod]) -> Result<Program> {
         let frame = Frame::open()?;
         let il = span_of(bytemuck::cast_slice::<_, u8>(il));
         unsafe {

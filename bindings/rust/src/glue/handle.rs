@@ -39,11 +39,19 @@ impl Handle {
         let frame = Frame::open()?;
         // SAFETY: the text has that size.
         frame.check(unsafe {
-            abi::clf_object_set_origin(frame.as_ptr(), self.0, text.as_ptr().cast(), text.len() as u64)
+            abi::clf_object_set_origin(
+                frame.as_ptr(),
+                self.0,
+                text.as_ptr().cast(),
+                text.len() as u64,
+            )
         })
     }
 
-    fn ask(&self, question: unsafe extern "C" fn(*mut abi::clf_frame, u64, *mut u64) -> i32) -> Option<u64> {
+    fn ask(
+        &self,
+        question: unsafe extern "C" fn(*mut abi::clf_frame, u64, *mut u64) -> i32,
+    ) -> Option<u64> {
         let frame = Frame::open().ok()?;
         let mut answer = 0;
         // SAFETY: the runtime checks the id, and the result has room.
@@ -285,7 +293,11 @@ macro_rules! abstract_class {
                 if self.downcast_ref::<T>().is_none() {
                     let wanted = std::any::type_name::<T>().rsplit(':').next().unwrap_or_default();
                     let call = concat!(stringify!($name), "::downcast");
-                    return Err($crate::error::refusal!(CLF_WRONG_KIND, call, "this is no {wanted}"));
+                    return Err($crate::error::refusal!(
+                        CLF_WRONG_KIND,
+                        call,
+                        "this is no {wanted}"
+                    ));
                 }
                 Ok(T::from_handle($crate::glue::Owner::into_handle(self)))
             }

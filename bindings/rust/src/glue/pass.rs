@@ -41,7 +41,11 @@ pub(crate) fn share_all<T: Owner>(objects: &[impl AsRef<T>]) -> Vec<Handle> {
 /// The text of a record's field, followed by at least one NUL.
 pub(crate) fn inline_text<const N: usize>(text: &str, field: &str) -> Result<[c_char; N]> {
     if text.len() >= N || text.contains('\0') {
-        return Err(refusal!(CLF_INVALID_ARGUMENT, field, "{text:?} must have under {N} bytes and no NUL"));
+        return Err(refusal!(
+            CLF_INVALID_ARGUMENT,
+            field,
+            "{text:?} must have under {N} bytes and no NUL"
+        ));
     }
     let mut array = [0; N];
     array[..text.len()].copy_from_slice(bytemuck::cast_slice(text.as_bytes()));

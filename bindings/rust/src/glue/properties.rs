@@ -117,7 +117,9 @@ impl Entries {
 
     pub(crate) fn unknown(&self) -> impl Iterator<Item = (u64, &[u64])> {
         self.entries.iter().filter_map(|entry| match &entry.values {
-            Values::Words(words) if self.known(entry.key).is_none() => Some((entry.key, &words[..])),
+            Values::Words(words) if self.known(entry.key).is_none() => {
+                Some((entry.key, &words[..]))
+            }
             _ => None,
         })
     }
@@ -163,7 +165,9 @@ impl Entries {
                     list.set(*key, Values::Objects(handles), false)
                 }
                 Some(Holds::Numbers) => list.with_words(*key, values),
-                Some(Holds::Addresses) | None => list.set(*key, Values::Words(values.to_vec()), true),
+                Some(Holds::Addresses) | None => {
+                    list.set(*key, Values::Words(values.to_vec()), true)
+                }
             };
             words = later;
         }

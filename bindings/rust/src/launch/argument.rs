@@ -193,7 +193,9 @@ impl<A: Argument> Sealed for [A] {
         const HEADER_WORDS: usize = size_of::<clf_launch>() / size_of::<u64>();
         let types = frame.zeroed::<u32>(self.len())?;
         let words = frame.zeroed::<u64>(HEADER_WORDS + self.len())?;
-        for ((argument, code), value) in self.iter().zip(&mut *types).zip(&mut words[HEADER_WORDS..]) {
+        for ((argument, code), value) in
+            self.iter().zip(&mut *types).zip(&mut words[HEADER_WORDS..])
+        {
             let encoded = argument.encode();
             (*code, *value) = (encoded.code, encoded.value);
         }

@@ -93,7 +93,8 @@ impl Kernel {
         let header = self.header(queue, range.into_range(), options.wait_list(&frame)?);
         let mut event = 0;
         // SAFETY: the record is complete, and the caller vouches for the kernel.
-        let launch = |record| unsafe { abi::clf_kernel_launch_async(frame.as_ptr(), record, &mut event) };
+        let launch =
+            |record| unsafe { abi::clf_kernel_launch_async(frame.as_ptr(), record, &mut event) };
         frame.check(arguments.with_record(&frame, header, launch)?)?;
         Ok(Event::from_handle(Handle::new(event, Location::caller())))
     }
@@ -131,10 +132,17 @@ impl Kernel {
     }
 
     #[inline]
-    fn header<const N: usize>(&self, queue: &CommandQueue, range: Range<N>, wait_for: abi::clf_span) -> clf_launch {
+    fn header<const N: usize>(
+        &self,
+        queue: &CommandQueue,
+        range: Range<N>,
+        wait_for: abi::clf_span,
+    ) -> clf_launch {
         let flag = |present: bool, bit: u32| if present { bit } else { 0 };
         let widen = |sizes: Option<[usize; N]>| {
-            std::array::from_fn(|i| sizes.and_then(|sizes| sizes.get(i).copied()).unwrap_or(0) as u64)
+            std::array::from_fn(|i| {
+                sizes.and_then(|sizes| sizes.get(i).copied()).unwrap_or(0) as u64
+            })
         };
         clf_launch {
             kernel: self.as_id(),

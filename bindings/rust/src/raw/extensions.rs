@@ -34,7 +34,10 @@ fn check(call: &str, status: cl_int) -> Result<()> {
     }
 }
 
-fn query_text(call: &str, query: impl Fn(usize, *mut c_void, *mut usize) -> Result<cl_int>) -> Result<String> {
+fn query_text(
+    call: &str,
+    query: impl Fn(usize, *mut c_void, *mut usize) -> Result<cl_int>,
+) -> Result<String> {
     let mut size = 0;
     check(call, query(0, null_mut(), &mut size)?)?;
     let mut bytes = vec![0u8; size + 1];
@@ -81,12 +84,17 @@ impl Extensions {
         let call = name.to_string_lossy();
         if self.listed.as_ref().is_some_and(|listed| !listed.contains(extension)) {
             let platform = self.platform_text(CL_PLATFORM_NAME)?;
-            return Err(refusal!(CLF_UNSUPPORTED, &call, "platform {platform} does not offer {extension}"));
+            return Err(refusal!(
+                CLF_UNSUPPORTED,
+                &call,
+                "platform {platform} does not offer {extension}"
+            ));
         }
         let mut address = null_mut();
         if self.has_own_look_up {
             // SAFETY: the platform is valid and has this function, and the name ends in a NUL.
-            address = unsafe { clGetExtensionFunctionAddressForPlatform(self.platform, name.as_ptr()) }?;
+            address =
+                unsafe { clGetExtensionFunctionAddressForPlatform(self.platform, name.as_ptr()) }?;
         }
         // The older look-up may answer for another platform, but only it finds the loader's own.
         if address.is_null() && (self.listed.is_none() || !self.has_own_look_up) {
@@ -96,7 +104,11 @@ impl Extensions {
             address = found.unwrap_or(null_mut());
         }
         NonNull::new(address).or_else(|| function_address(name).ok()).ok_or_else(|| {
-            refusal!(CLF_UNSUPPORTED, &call, "the driver does not have this function of {extension}")
+            refusal!(
+                CLF_UNSUPPORTED,
+                &call,
+                "the driver does not have this function of {extension}"
+            )
         })
     }
 
@@ -104,7 +116,12 @@ impl Extensions {
     ///
     /// `F` must be the function's pointer type, and `index` the function's own.
     #[inline]
-    pub(crate) unsafe fn function<F>(&self, index: usize, extension: &str, name: &CStr) -> Result<F> {
+    pub(crate) unsafe fn function<F>(
+        &self,
+        index: usize,
+        extension: &str,
+        name: &CStr,
+    ) -> Result<F> {
         // SAFETY: the caller vouches for the type.
         unsafe { self.symbols[index].get_or_find(|| self.function_address(extension, name)) }
     }
@@ -126,7 +143,8 @@ impl Extensions {
             }
             let mut devices = vec![null_mut(); count as usize];
             let list = devices.as_mut_ptr();
-            let status = clGetDeviceIDs(self.platform, CL_DEVICE_TYPE_ALL, count, list, null_mut())?;
+            let status =
+                clGetDeviceIDs(self.platform, CL_DEVICE_TYPE_ALL, count, list, null_mut())?;
             check("clGetDeviceIDs", status).map(|()| devices)
         }
     }

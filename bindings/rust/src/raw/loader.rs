@@ -94,7 +94,11 @@ pub fn function_address(name: &CStr) -> Result<NonNull<c_void>> {
     })?;
     // SAFETY: the library is never closed, and the name ends in a NUL.
     NonNull::new(unsafe { os::find(*library as *mut c_void, name.as_ptr()) }).ok_or_else(|| {
-        refusal!(CLF_UNSUPPORTED, &call, "the OpenCL loader has no such function; it may be too old")
+        refusal!(
+            CLF_UNSUPPORTED,
+            &call,
+            "the OpenCL loader has no such function; it may be too old"
+        )
     })
 }
 

@@ -55,10 +55,10 @@ isolated! {
         assert_eq!(references(), 1);
         unsafe { raw::clRetainMemObject(native.cast())? };
         drop(buffer);
-        let retained = unsafe { MemObject::from_native(native)? };
+        let retained = unsafe { Buffer::from_native(native)? };
         assert_eq!(references(), 2);
         drop(retained);
-        let adopted = unsafe { MemObject::adopt_native(native)? };
+        let adopted = unsafe { Buffer::adopt_native(native)? };
         assert_eq!(references(), 1);
         drop((adopted, rig));
         assert_clean();

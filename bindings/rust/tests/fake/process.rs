@@ -27,7 +27,10 @@ fn the_leak_report_has_the_line_of_each_forgotten_object_and_no_other() {
     let Some(report) = in_child(name, &[("CLFRAME_DEBUG", "leaks")], forget_some) else { return };
     for (class, line) in [("Buffer", LINE + 3), ("Kernel", LINE + 4), ("CommandQueue", LINE + 5)] {
         let place = format!("{}:{line}", file!());
-        assert!(report.lines().any(|entry| entry.contains(class) && entry.contains(&place)), "{report}");
+        assert!(
+            report.lines().any(|entry| entry.contains(class) && entry.contains(&place)),
+            "{report}"
+        );
     }
     assert_eq!(report.matches(".rs:").count(), 3, "{report}");
 }

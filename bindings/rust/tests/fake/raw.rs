@@ -16,9 +16,13 @@ fn contexts() -> Result<Vec<(cl_platform_id, cl_context)>> {
 }
 
 unsafe fn make_a_semaphore(extensions: &Extensions, context: cl_context) -> Result<cl_int> {
-    let properties = [CL_SEMAPHORE_TYPE_KHR, CL_SEMAPHORE_TYPE_BINARY_KHR.into(), 0];
+    let properties = [CL_SEMAPHORE_TYPE_KHR.into(), CL_SEMAPHORE_TYPE_BINARY_KHR.into(), 0];
     unsafe {
-        let made = extensions.clCreateSemaphoreWithPropertiesKHR(context, properties.as_ptr(), null_mut())?;
+        let made = extensions.clCreateSemaphoreWithPropertiesKHR(
+            context,
+            properties.as_ptr(),
+            null_mut(),
+        )?;
         extensions.clReleaseSemaphoreKHR(made)
     }
 }

@@ -8,7 +8,8 @@ use std::thread;
 
 #[test]
 fn one_thread_serves_ten_thousand_callbacks_though_one_panics_and_one_blocks() {
-    let name = test_name!(one_thread_serves_ten_thousand_callbacks_though_one_panics_and_one_blocks);
+    let name =
+        test_name!(one_thread_serves_ten_thousand_callbacks_though_one_panics_and_one_blocks);
     let output = process::in_child(name, &[], || {
         let rig = Rig::new()?;
         let (buffer, gate) = (rig.context.buffer_from(&ramp(4))?, rig.gate()?);

@@ -11,7 +11,10 @@ kernel_struct! {
 #[test]
 fn a_struct_has_the_layout_of_opencl_c() {
     assert_eq!((size_of::<Hit>(), align_of::<Hit>(), offset_of!(Hit, k)), (80, 16, 64));
-    assert_eq!((offset_of!(Outer, first), offset_of!(Outer, rest), size_of::<Outer>()), (8, 40, 72));
+    assert_eq!(
+        (offset_of!(Outer, first), offset_of!(Outer, rest), size_of::<Outer>()),
+        (8, 40, 72)
+    );
 }
 
 #[test]
@@ -44,7 +47,9 @@ fn vectors_align_to_their_size_and_three_lanes_take_four() {
 fn every_half_survives_a_round_trip() {
     for half in (0..=u16::MAX).map(Half::from_bits) {
         let back = Half::from_f32(half.to_f32());
-        assert!(back.to_bits() == half.to_bits() || (half.to_f32().is_nan() && back.to_f32().is_nan()));
+        assert!(
+            back.to_bits() == half.to_bits() || (half.to_f32().is_nan() && back.to_f32().is_nan())
+        );
     }
     assert_eq!(Half::from_bits(0x3C00).to_f32(), 1.0);
     assert_eq!(Half::from_bits(0xFBFF).to_f32(), -65504.0);
@@ -54,8 +59,10 @@ fn every_half_survives_a_round_trip() {
 #[test]
 fn halves_round_to_the_nearest_with_ties_to_even() {
     for bits in 0..0x7BFF {
-        let middle = (f64::from(Half::from_bits(bits)) + f64::from(Half::from_bits(bits + 1))) / 2.0;
-        let near = |step: i64| Half::from_f64(f64::from_bits(middle.to_bits().wrapping_add_signed(step)));
+        let middle =
+            (f64::from(Half::from_bits(bits)) + f64::from(Half::from_bits(bits + 1))) / 2.0;
+        let near =
+            |step: i64| Half::from_f64(f64::from_bits(middle.to_bits().wrapping_add_signed(step)));
         assert_eq!([-1, 0, 1].map(|step| near(step).to_bits()), [bits, bits + bits % 2, bits + 1]);
     }
     assert_eq!([65519.9, 65520.0, 1e-30].map(|x| Half::from_f64(x).to_bits()), [0x7BFF, 0x7C00, 0]);
@@ -95,6 +102,9 @@ fn objects_errors_and_transfers_can_cross_threads() {
     fn crosses<T: Send + Sync>() -> usize {
         size_of::<T>()
     }
-    assert_eq!([crosses::<Kernel>(), crosses::<Buffer>(), crosses::<Mapping>(), crosses::<Error>()], [8; 4]);
+    assert_eq!(
+        [crosses::<Kernel>(), crosses::<Buffer>(), crosses::<Mapping>(), crosses::<Error>()],
+        [8; 4]
+    );
     assert!(crosses::<Pending<HostMemory>>() > crosses::<Event>());
 }

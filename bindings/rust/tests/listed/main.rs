@@ -43,19 +43,29 @@ fn pointee_size<T>(_: *const T) -> usize {
 }
 
 macro_rules! integer {
-    ($name:ident) => { Found::Integer($name as i128) };
+    ($name:ident) => {
+        Found::Integer($name as i128)
+    };
 }
 macro_rules! real {
-    ($name:ident) => { Found::Real($name.into(), size_of_val(&$name)) };
+    ($name:ident) => {
+        Found::Real($name.into(), size_of_val(&$name))
+    };
 }
 macro_rules! string {
-    ($name:ident) => { Found::Fields($name.to_string_lossy().into_owned()) };
+    ($name:ident) => {
+        Found::Fields($name.to_string_lossy().into_owned())
+    };
 }
 macro_rules! scalar {
-    ($name:ident) => { Found::Fields(format!("{}\t{}", size_of::<$name>(), <$name>::KIND)) };
+    ($name:ident) => {
+        Found::Fields(format!("{}\t{}", size_of::<$name>(), <$name>::KIND))
+    };
 }
 macro_rules! layout {
-    ($name:ident) => { Found::Fields(format!("{}\t{}", size_of::<$name>(), align_of::<$name>())) };
+    ($name:ident) => {
+        Found::Fields(format!("{}\t{}", size_of::<$name>(), align_of::<$name>()))
+    };
 }
 macro_rules! field {
     ($name:ident, $($path:ident).+) => {{
@@ -116,11 +126,13 @@ fn the_raw_layer_has_what_the_c_compiler_reports() {
             Found::Integer(value) => {
                 let expected: i128 = fields[2].parse().unwrap();
                 // A flag that overflows C's int is used as an unsigned number.
-                *value == expected || (expected < 0 && fields[3] == "4" && *value == expected + (1 << 32))
+                *value == expected
+                    || (expected < 0 && fields[3] == "4" && *value == expected + (1 << 32))
             }
             Found::Real(value, size) => {
                 let expected: f64 = fields[2].parse().unwrap();
-                (*value == expected || (value.is_nan() && expected.is_nan())) && fields[3] == size.to_string()
+                (*value == expected || (value.is_nan() && expected.is_nan()))
+                    && fields[3] == size.to_string()
             }
             Found::Fields(end) => line.ends_with(&format!("\t{end}")),
             Found::Function => true,
@@ -136,8 +148,10 @@ fn every_query_is_answered_in_its_declared_type_or_is_not_offered() -> Result<()
     let profiling = CommandQueueProperties::PROFILING_ENABLE;
     let queue = context.create_command_queue_with(|o| o.properties(profiling))?;
     let buffer = context.create_buffer(64)?;
-    let format = ImageFormat { channel_order: ChannelOrder::RGBA, channel_data_type: ChannelType::FLOAT };
-    let shape = ImageDesc { r#type: MemObjectType::IMAGE2D, width: 2, height: 2, ..Default::default() };
+    let format =
+        ImageFormat { channel_order: ChannelOrder::RGBA, channel_data_type: ChannelType::FLOAT };
+    let shape =
+        ImageDesc { r#type: MemObjectType::IMAGE2D, width: 2, height: 2, ..Default::default() };
     let image = context.create_image(&format, &shape)?;
     let sampler = context.create_sampler(true, AddressingMode::REPEAT, FilterMode::LINEAR)?;
     let program = context.build("kernel void k(global int* out) { *out = 1; }")?;
@@ -145,14 +159,28 @@ fn every_query_is_answered_in_its_declared_type_or_is_not_offered() -> Result<()
     let event = unsafe { kernel.launch_async(&queue, 1, (&buffer,))? };
     event.wait()?;
 
-    let objects: [&dyn Queries; 11] =
-        [&device.platform()?, &device, &context, &queue, &*buffer, &*image, &image, &sampler, &program, &kernel, &event];
-    let not_offered = [ErrorCode::UNSUPPORTED, ErrorCode::INVALID_VALUE, ErrorCode::INVALID_OPERATION];
+    let objects: [&dyn Queries; 11] = [
+        &device.platform()?,
+        &device,
+        &context,
+        &queue,
+        &*buffer,
+        &*image,
+        &image,
+        &sampler,
+        &program,
+        &kernel,
+        &event,
+    ];
+    let not_offered =
+        [ErrorCode::UNSUPPORTED, ErrorCode::INVALID_VALUE, ErrorCode::INVALID_OPERATION];
     let mut faults = Vec::new();
     for object in objects {
         let answers = object.ask_all();
         assert!(answers.iter().filter(|(_, value)| value.is_ok()).count() >= 4, "{answers:?}");
-        let is_fault = |(_, value): &Answer| value.as_ref().is_err_and(|error| !not_offered.contains(&error.code()));
+        let is_fault = |(_, value): &Answer| {
+            value.as_ref().is_err_and(|error| !not_offered.contains(&error.code()))
+        };
         faults.extend(answers.into_iter().filter(is_fault));
     }
     assert!(faults.is_empty(), "{faults:#?}");

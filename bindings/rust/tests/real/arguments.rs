@@ -18,14 +18,19 @@ fn scalars_and_vectors_reach_the_kernel_converted() -> Result<()> {
     unsafe { kernel.launch(&rig.queue, 1, (&out, -5, 65535, 9usize << 40, 3, e, f))? };
     assert_eq!(rig.read::<f32>(&out)?, [-5.0, 65535.0, 9.0, 3.0, 3.0, 15.0]);
     let wrong = unsafe { kernel.launch(&rig.queue, 1, (&out, 0, 0, 0, &out, e, f)) };
-    refused(wrong, ErrorCode::INVALID_KERNEL_ARGUMENT, &["kernel k, argument 4 (float d)", "Buffer"]);
+    refused(
+        wrong,
+        ErrorCode::INVALID_KERNEL_ARGUMENT,
+        &["kernel k, argument 4 (float d)", "Buffer"],
+    );
     Ok(())
 }
 
 #[test]
 fn a_typed_value_is_never_refused_for_a_typedef() -> Result<()> {
     let rig = Rig::new()?;
-    let kernel = rig.kernel("typedef float real; kernel void k(global real* out, real x) { *out = x; }")?;
+    let kernel =
+        rig.kernel("typedef float real; kernel void k(global real* out, real x) { *out = x; }")?;
     let out = rig.context.create_buffer(4)?;
     unsafe { kernel.launch(&rig.queue, 1, (&out, 1.5f32))? };
     assert_eq!(rig.read::<f32>(&out)?, [1.5]);

@@ -3,7 +3,8 @@ use crate::support::*;
 #[test]
 fn fills_and_copies_take_offsets_and_default_to_the_rest() -> Result<()> {
     let rig = Rig::new()?;
-    let (source, target) = (rig.context.buffer_from(&[1u16, 2, 3, 4])?, rig.context.create_buffer(12)?);
+    let (source, target) =
+        (rig.context.buffer_from(&[1u16, 2, 3, 4])?, rig.context.create_buffer(12)?);
     rig.queue.fill_buffer(&target, &[8u16, 9])?;
     rig.queue.copy_buffer_with(&source, &target, |o| o.src_offset(2).dst_offset(4))?;
     rig.queue.migrate_mem_objects(&[&source, &target])?;
@@ -15,10 +16,15 @@ fn fills_and_copies_take_offsets_and_default_to_the_rest() -> Result<()> {
 fn rectangles_are_read_written_and_copied() -> Result<()> {
     let Rig { context, queue, .. } = Rig::new()?;
     let (grid, corner) = (context.buffer_from(&[0u8; 16])?, context.create_buffer(4)?);
-    queue.write_buffer_rect_with(&grid, &[2, 2], &[1u8, 2, 3, 4], |o| o.buffer_origin(&[1, 1]).buffer_row_pitch(4))?;
-    let middle = queue.read_buffer_rect_async_with(&grid, &[4, 2], vec![9u8; 8], |o| o.buffer_origin(&[0, 1]))?;
+    queue.write_buffer_rect_with(&grid, &[2, 2], &[1u8, 2, 3, 4], |o| {
+        o.buffer_origin(&[1, 1]).buffer_row_pitch(4)
+    })?;
+    let middle = queue
+        .read_buffer_rect_async_with(&grid, &[4, 2], vec![9u8; 8], |o| o.buffer_origin(&[0, 1]))?;
     assert_eq!(middle.wait()?, [0, 1, 2, 0, 0, 3, 4, 0]);
-    queue.copy_buffer_rect_with(&grid, &corner, &[2, 2], |o| o.src_origin(&[2, 1]).src_row_pitch(4))?;
+    queue.copy_buffer_rect_with(&grid, &corner, &[2, 2], |o| {
+        o.src_origin(&[2, 1]).src_row_pitch(4)
+    })?;
     assert_eq!(queue.read_buffer_async(&corner, [9u8; 4])?.wait()?, [2, 0, 4, 0]);
     Ok(())
 }
@@ -95,7 +101,8 @@ fn large_transfers_maps_and_launches_work_on_both_sides_of_two_gibibytes() -> Re
     host[MIDDLE - 2..MIDDLE + 2].copy_from_slice(&[1, 2, 3, 4]);
     let buffer = rig.context.create_buffer(host.len())?;
     rig.queue.write_buffer(&buffer, &host)?;
-    let kernel = rig.kernel("kernel void k(global uchar16* data) { data[get_global_id(0)] += (uchar)10; }")?;
+    let kernel =
+        rig.kernel("kernel void k(global uchar16* data) { data[get_global_id(0)] += (uchar)10; }")?;
     unsafe { kernel.launch(&rig.queue, host.len() / 16, (&buffer,))? };
     rig.queue.read_buffer(&buffer, &mut host)?;
     assert_eq!(host[MIDDLE - 3..MIDDLE + 3], [10, 11, 12, 13, 14, 10]);

@@ -10,7 +10,8 @@ fn a_pipeline_of_futures_spans_two_queues() -> Result<()> {
         let write = other.write_buffer_async(&buffer, ramp(4).into_boxed_slice())?;
         other.flush()?;
         let arguments = (&buffer, &buffer, &buffer, 1.5f32);
-        let launch = unsafe { add.launch_async_with(&rig.queue, 4, arguments, |o| o.wait_for(&[&write]))? };
+        let launch =
+            unsafe { add.launch_async_with(&rig.queue, 4, arguments, |o| o.wait_for(&[&write]))? };
         (&launch).await?;
         assert_eq!(launch.command_type()?, CommandType::NDRANGE_KERNEL);
         assert_eq!(*other.read_buffer_async(&buffer, write.await?)?.await?, [0.0, 3.0, 6.0, 9.0]);
@@ -23,7 +24,9 @@ fn a_launch_waits_for_its_wait_list() -> Result<()> {
     let rig = Rig::new()?;
     let (add, buffer) = (rig.kernel(ADD)?, rig.context.buffer_from(&[1.0f32])?);
     let gate = rig.context.create_user_event()?;
-    unsafe { add.launch_with(&rig.queue, 1, (&buffer, &buffer, &buffer, 1), |o| o.wait_for(&[&gate]))? };
+    unsafe {
+        add.launch_with(&rig.queue, 1, (&buffer, &buffer, &buffer, 1), |o| o.wait_for(&[&gate]))?
+    };
     let after = rig.queue.read_buffer_async(&buffer, [0.0f32])?;
     assert_ne!(after.event().command_execution_status()?, ExecutionStatus::COMPLETE);
     gate.set_status(0)?;

@@ -16,7 +16,8 @@ fn a_kernel_reads_an_image_through_a_sampler_that_is_dropped_meanwhile() -> Resu
     )?;
     let input = rig.context.image_from(&RGBA8, &image_2d(4, 4), &pixels())?;
     let output = rig.context.create_image(&RGBA8, &image_2d(4, 1))?;
-    let sampler = rig.context.create_sampler(false, AddressingMode::CLAMP_TO_EDGE, FilterMode::NEAREST)?;
+    let sampler =
+        rig.context.create_sampler(false, AddressingMode::CLAMP_TO_EDGE, FilterMode::NEAREST)?;
     let gate = rig.gate()?;
     unsafe { shift.launch(&rig.queue, [4, 1], (input, sampler, &output))? };
     gate.set_status(0)?;
@@ -55,10 +56,16 @@ fn a_mapped_image_is_read_by_its_row_pitch() -> Result<()> {
 fn an_image_is_made_over_a_buffer_in_a_listed_format() -> Result<()> {
     let rig = Rig::new()?;
     let kind = MemObjectType::IMAGE1D_BUFFER;
-    let formats = rig.context.supported_image_formats_with(kind, |o| o.flags(MemFlags::READ_ONLY))?;
+    let formats =
+        rig.context.supported_image_formats_with(kind, |o| o.flags(MemFlags::READ_ONLY))?;
     assert!(formats.contains(&RGBA8));
     let buffer = rig.context.buffer_from(&pixels())?;
-    let over = ImageDesc { r#type: kind, width: 16, mem_object: Some(buffer.into()), ..Default::default() };
+    let over = ImageDesc {
+        r#type: kind,
+        width: 16,
+        mem_object: Some(buffer.into()),
+        ..Default::default()
+    };
     let image = rig.context.create_image(&RGBA8, &over)?;
     assert_eq!(rig.queue.read_image_async(&image, vec![[0u8; 4]; 16])?.wait()?, pixels());
     Ok(())

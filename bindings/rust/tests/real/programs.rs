@@ -11,7 +11,8 @@ pub fn stored(rig: &Rig, program: &Program) -> Result<u32> {
 
 #[test]
 fn a_failed_build_carries_the_compilers_log() -> Result<()> {
-    let error = refused(Rig::new()?.context.build(STORE), ErrorCode::BUILD_PROGRAM_FAILURE, &["VALUE"]);
+    let error =
+        refused(Rig::new()?.context.build(STORE), ErrorCode::BUILD_PROGRAM_FAILURE, &["VALUE"]);
     assert_eq!((error.name(), error.call()), ("CL_BUILD_PROGRAM_FAILURE", "clBuildProgram"));
     assert!(error.log().contains("VALUE") && error.command_status().is_none());
     Ok(())

@@ -21,8 +21,10 @@ kernel void add(global const float* a, global const float* b, global float* out,
     out[i] = (a[i] + b[i]) * scale;
 }";
 
-pub const RGBA8: ImageFormat =
-    ImageFormat { channel_order: ChannelOrder::RGBA, channel_data_type: ChannelType::UNSIGNED_INT8 };
+pub const RGBA8: ImageFormat = ImageFormat {
+    channel_order: ChannelOrder::RGBA,
+    channel_data_type: ChannelType::UNSIGNED_INT8,
+};
 
 pub fn image_2d(width: usize, height: usize) -> ImageDesc {
     ImageDesc { r#type: MemObjectType::IMAGE2D, width, height, ..Default::default() }

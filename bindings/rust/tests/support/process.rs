@@ -31,7 +31,11 @@ macro_rules! isolated {
 
 /// In the parent, gives the error output of a child that has run `body` and exited with 0.
 /// The tests of the module `fake` get the fake driver.
-pub fn in_child(name: &str, variables: &[(&str, &str)], body: impl FnOnce() -> Result<()>) -> Option<String> {
+pub fn in_child(
+    name: &str,
+    variables: &[(&str, &str)],
+    body: impl FnOnce() -> Result<()>,
+) -> Option<String> {
     if env::var_os(IN_CHILD).is_some() {
         eprintln!("{STARTED}");
         body().unwrap();
