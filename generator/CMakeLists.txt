@@ -35,6 +35,5 @@ install(FILES ${PROJECT_SOURCE_DIR}/opencl.yaml DESTINATION ${CMAKE_INSTALL_DATA
 
 # Most of a run is spent in libclang, so more optimisation would only slow the build.
 if(NOT MSVC)
-  target_compile_options(clframe_generator PRIVATE $<$<CONFIG:Release>:-O1>)
-  target_compile_options(clframe-gen PRIVATE $<$<CONFIG:Release>:-O0>)
+  target_compile_options(clframe_generator PUBLIC $<$<CONFIG:Release>:-O1>)
 endif()

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 
+#include "support/number.hpp"
 #include "support/text.hpp"
 
 namespace clframe::gen::config {
@@ -84,10 +84,7 @@ std::optional<bool> Reader::boolean(const Node& node) const {
 std::optional<std::uint64_t> Reader::number(const Node& node) const {
   const bool hex = node.scalar.starts_with("0x");
   const std::string_view digits = std::string_view(node.scalar).substr(hex ? 2 : 0);
-  const char* const end = digits.data() + digits.size();
-  std::uint64_t value = 0;
-  const auto [stop, failure] = std::from_chars(digits.data(), end, value, hex ? 16 : 10);
-  if (failure == std::errc() && stop == end) return value;
+  if (const auto value = parse_number<std::uint64_t>(digits, hex ? 16 : 10)) return value;
   report_shape(*diagnostics_, node, "a whole number that fits 64 unsigned bits");
   return std::nullopt;
 }

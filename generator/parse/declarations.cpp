@@ -3,7 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
+
+#include "support/number.hpp"
 
 namespace clframe::gen::parse {
 namespace {
@@ -107,10 +108,7 @@ class DeclarationReader {
     const CXType element = clang_getArrayElementType(clang_getCursorType(fields_of(type).front()));
     const std::string element_name = take(clang_getTypeSpelling(element));
     if (element.kind == CXType_Invalid || !name.starts_with(element_name)) return 0;
-    const std::string_view digits = name.substr(element_name.size());
-    std::uint32_t lanes = 0;
-    const char* const end = digits.data() + digits.size();
-    return std::from_chars(digits.data(), end, lanes).ptr == end ? lanes : 0;
+    return parse_number<std::uint32_t>(name.substr(element_name.size())).value_or(0);
   }
 
   void add(CXCursor cursor) {

@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <set>
 
 #include "support/files.hpp"
+#include "support/number.hpp"
 #include "support/text.hpp"
 
 namespace clframe::gen::parse {
@@ -28,8 +28,8 @@ std::vector<Version> allowed_targets(std::string_view text) {
   for (std::size_t at = 0; (at = text.find(kTargetMacro, at)) != std::string_view::npos;) {
     at += kTargetMacro.size();
     const std::size_t digits = std::min(text.find_first_not_of(" \t!=<>", at), text.size());
-    std::uint32_t number = 0;
-    std::from_chars(text.data() + digits, text.data() + text.size(), number);
+    const std::size_t end = text.find_first_not_of("0123456789", digits);
+    const auto number = parse_number<std::uint32_t>(text.substr(digits, end - digits)).value_or(0);
     if (number >= kMajorUnit) {
       versions.insert({number / kMajorUnit, number % kMajorUnit / kMinorUnit, number % kMinorUnit});
     }
@@ -115,6 +115,7 @@ class HeaderFinder {
       return;
     }
     std::vector<std::string> names;
+    names.reserve(set_.sources.files.size());
     for (const SourceFile& file : set_.sources.files) names.push_back(file.name);
     std::ranges::sort(names);
     fail(header.location, fmt::format("the header '{}' is not in {}{}", header.name,

@@ -51,7 +51,8 @@ std::vector<std::string> headings_of(const Location& at, const Outlines& outline
   const std::vector<Comment>& comments = outlines.at(at.file).comments();
   auto above = std::ranges::lower_bound(comments, at.line, {}, &Comment::last_line);
   std::vector<std::string> stack;
-  while (above != comments.begin() && (--above)->last_line > section_start) {
+  while (above != comments.begin() && std::prev(above)->last_line > section_start) {
+    --above;
     if (!stack.empty() && above->last_line + 1 != std::next(above)->first_line) break;
     if (!stack.empty() || !matches("*reserved*|*Reserved*", above->text))
       stack.push_back(above->text);

@@ -1,7 +1,7 @@
 #include <algorithm>
-#include <charconv>
 
 #include "parse/origins.hpp"
+#include "support/number.hpp"
 #include "support/text.hpp"
 
 namespace clframe::gen::parse {
@@ -38,9 +38,8 @@ void read_suffix(std::string_view statement, const std::vector<Version>& version
   if (at == std::string_view::npos) return;
   const std::vector<std::string> parts = split(statement.substr(at + kSuffix.size()), "_ \t\r\n");
   if (parts.size() < 2) return;
-  Version named;
-  std::from_chars(parts[0].data(), parts[0].data() + parts[0].size(), named.major);
-  std::from_chars(parts[1].data(), parts[1].data() + parts[1].size(), named.minor);
+  const Version named{parse_number<std::uint32_t>(parts[0]).value_or(0),
+                      parse_number<std::uint32_t>(parts[1]).value_or(0)};
   if (parts.size() > 2 && parts[2] == "DEPRECATED") {
     // This names the last version without the deprecation, and says nothing of the first.
     const auto next = std::ranges::upper_bound(versions, named);

@@ -31,13 +31,20 @@ Json name_of(Enum value, const std::array<const char*, kCount>& names) {
   return names.at(static_cast<std::size_t>(value));
 }
 
+struct Member {
+  const char* key;
+  mutable Json value;  ///< So that it can be moved out of an initializer list.
+};
+
 /// An object without the members that are null, false or empty text.
-Json sparse(std::initializer_list<std::pair<const char*, Json>> members) {
+Json sparse(std::initializer_list<Member> members) {
   Json object = Json::object();
+  // Growing would copy every member, since the keys are constant. Three more may be added later.
+  object.get_ref<Json::object_t&>().reserve(members.size() + 3);
   for (const auto& [key, value] : members) {
     const bool is_default = value.is_null() || (value.is_boolean() && !value.get<bool>()) ||
                             (value.is_string() && value.get_ref<const std::string&>().empty());
-    if (!is_default) object[key] = value;
+    if (!is_default) object[key] = std::move(value);
   }
   return object;
 }
@@ -137,17 +144,6 @@ Json encode(const Extension& extension) {
       {{"name", extension.name}, {"version", encode(extension.version)}, {"beta", extension.beta}});
 }
 
-Json encode(const CApi& api) {
-  return sparse({{"versions", encode(api.versions)},
-                 {"extensions", encode(api.extensions)},
-                 {"typedefs", encode(api.typedefs)},
-                 {"handles", encode(api.handles)},
-                 {"records", encode(api.records)},
-                 {"vectors", encode(api.vectors)},
-                 {"constants", encode(api.constants)},
-                 {"functions", encode(api.functions)}});
-}
-
 Json encode(const Type& type) {
   constexpr std::array kPayloads{"nothing", "status", "message"};
   const auto plain = [](const char* kind) { return sparse({{"kind", kind}}); };
@@ -229,7 +225,7 @@ Json encode(const Enumeration& enumeration) {
                  {"flags", enumeration.is_flags},
                  {"primitive", encode(enumeration.primitive)},
                  {"c_name", enumeration.c_name},
-                 {"members", members}});
+                 {"members", std::move(members)}});
 }
 
 Json encode(const Record& record) {
@@ -252,6 +248,15 @@ Json encode(const PropertyList& list) {
   return sparse({{"name", list.name}, {"c_name", list.c_name}, {"keys", encode(list.keys)}});
 }
 
+Json encode(const std::pair<const std::string, Coverage>& entry) {
+  constexpr std::array kStatuses{"generated", "by_hand", "raw_only", "unexplained"};
+  const auto& [name, coverage] = entry;
+  return sparse({{"name", name},
+                 {"status", name_of(coverage.status, kStatuses)},
+                 {"flat_functions", encode(coverage.flat_functions)},
+                 {"reason", coverage.reason}});
+}
+
 template <class Item>
 Json encode(const std::vector<Item>& items) {
   Json array = Json::array();
@@ -259,54 +264,62 @@ Json encode(const std::vector<Item>& items) {
   return array;
 }
 
-Json encode_coverage(const std::map<std::string, Coverage>& coverage) {
-  constexpr std::array kStatuses{"generated", "by_hand", "raw_only", "unexplained"};
-  Json array = Json::array();
-  for (const auto& [name, entry] : coverage) {
-    array.push_back(sparse({{"name", name},
-                            {"status", name_of(entry.status, kStatuses)},
-                            {"flat_functions", encode(entry.flat_functions)},
-                            {"reason", entry.reason}}));
-  }
-  return array;
+// Each declaration, method and member gets a line, so that a change to one is a change of one.
+
+std::string lines(std::string_view open, const std::vector<std::string>& items,
+                  std::string_view close) {
+  return fmt::format("{0}{1}{2}{1}{3}", open, items.empty() ? "" : "\n", join(items, ",\n"), close);
 }
 
-/// Gives each declaration, method and member a line, so that a change to one is a change of one.
-void print(const Json& value, bool is_listing, std::string& out) {
-  if (!is_listing || value.empty()) {
-    out += value.dump(-1, ' ', false, Json::error_handler_t::replace);
-    return;
+std::string print(Json value) {
+  for (const char* key : {"methods", "members", "keys"}) {
+    if (!value.contains(key)) continue;
+    std::vector<std::string> items;
+    for (Json& item : value[key]) items.push_back(print(std::move(item)));
+    value.erase(key);
+    std::string head = print(std::move(value));
+    head.pop_back();
+    return lines(fmt::format(R"({},"{}":[)", head, key), items, "]}");
   }
-  out += value.is_array() ? "[\n" : "{";
-  const char* separator = "";
-  for (const auto& [key, item] : value.items()) {
-    out += std::exchange(separator, value.contains("name") ? "," : ",\n");
-    if (value.is_array()) {
-      print(item, item.contains("methods") || item.contains("members") || item.contains("keys"),
-            out);
-    } else {
-      out += '"' + key + "\":";
-      print(item, item.is_structured(), out);
-    }
-  }
-  out += value.is_array() ? "\n]" : "}";
+  return value.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+template <class Items>
+std::string listing(std::string_view key, const Items& items) {
+  std::vector<std::string> printed;
+  printed.reserve(items.size());
+  for (const auto& item : items) printed.push_back(print(encode(item)));
+  return lines(fmt::format(R"("{}":[)", key), printed, "]");
+}
+
+std::string section(std::string_view key, const CApi& api) {
+  return lines(fmt::format(R"("{}":{{)", key),
+               {listing("versions", api.versions), listing("extensions", api.extensions),
+                listing("typedefs", api.typedefs), listing("handles", api.handles),
+                listing("records", api.records), listing("vectors", api.vectors),
+                listing("constants", api.constants), listing("functions", api.functions)},
+               "}");
+}
+
+std::string section(std::string_view key, const Surface& surface) {
+  return lines(
+      fmt::format(R"("{}":{{)", key),
+      {listing("enumerations", surface.enumerations), listing("records", surface.records),
+       listing("property_lists", surface.property_lists), listing("classes", surface.classes)},
+      "}");
 }
 
 }  // namespace
 
 OutputFiles emit_api_json(const Api& api) {
-  Json root = sparse({{"notice", kGeneratedNotice}, {"format", kApiJsonFormat}});
-  root["raw"] = encode(api.raw);
-  root["flat"] = encode(api.flat);
-  root["surface"] = sparse({{"enumerations", encode(api.surface.enumerations)},
-                            {"records", encode(api.surface.records)},
-                            {"property_lists", encode(api.surface.property_lists)},
-                            {"classes", encode(api.surface.classes)}});
-  root["coverage"] = encode_coverage(api.coverage);
-  root["requirements"] = encode(api.requirements);
-  std::string text;
-  print(root, true, text);
-  return {{"bindings/api.json", text + '\n'}};
+  const std::string head =
+      fmt::format(R"({{"notice":{},"format":{},)", print(kGeneratedNotice), kApiJsonFormat);
+  return {
+      {"bindings/api.json",
+       lines(head,
+             {section("raw", api.raw), section("flat", api.flat), section("surface", api.surface),
+              listing("coverage", api.coverage), listing("requirements", api.requirements)},
+             "}\n")}};
 }
 
 }  // namespace clframe::gen
