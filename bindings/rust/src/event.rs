@@ -1,7 +1,7 @@
 //! Events as futures, and their times.
 
 use crate::abi::{self, Frame};
-use crate::glue::{object, Handle, Object, Owner};
+use crate::glue::{object, Handle, Object, Owner, Seal, SEAL};
 use crate::notifications::{lock, Listener, Registration};
 use crate::Result;
 use std::future::{Future, IntoFuture};
@@ -128,7 +128,7 @@ impl Drop for Event {
 
 impl Owner for Event {
     #[inline]
-    fn from_handle(handle: Handle) -> Self {
+    fn from_handle(handle: Handle, _: Seal) -> Self {
         Self { handle, ending: None }
     }
 
@@ -146,7 +146,7 @@ impl Clone for Event {
     /// Another reference to the same event, which can be awaited on its own.
     #[track_caller]
     fn clone(&self) -> Self {
-        Self::from_handle(self.handle.clone())
+        Self::from_handle(self.handle.clone(), SEAL)
     }
 }
 

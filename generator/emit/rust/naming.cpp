@@ -86,7 +86,7 @@ std::string type_name(std::string_view name) {
       "FnOnce Frame FromFlat Half Handle Holds IntoRange KernelField KernelStruct Keys Lend "
       "LendMut Loan LocalMemory M None Null Object Ok Option Origin Owner Pending Pod Profile "
       "Range "
-      "Registration Result Send Some String Subclass Vec Version Word Zeroable");
+      "Registration Result Seal Send Some String Subclass Vec Version Word Zeroable");
   return avoiding(taken, name);
 }
 

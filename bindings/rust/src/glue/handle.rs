@@ -99,9 +99,14 @@ impl Hash for Handle {
     }
 }
 
+/// A bound on [`Object`] lets anyone call the methods of [`Owner`], but only this crate has one of
+/// these. Otherwise safe code could make a second owner of the same host memory.
+pub struct Seal(());
+pub(crate) const SEAL: Seal = Seal(());
+
 /// Not nameable outside the crate, which seals [`Object`].
 pub trait Owner: Sized {
-    fn from_handle(handle: Handle) -> Self;
+    fn from_handle(handle: Handle, seal: Seal) -> Self;
     fn into_handle(self) -> Handle;
     fn handle(&self) -> &Handle;
 }
@@ -135,7 +140,7 @@ pub trait Object: Owner {
     /// The id must be of this class, and nothing else may close it. For host memory and mappings,
     /// nothing may reach the same bytes through another id.
     unsafe fn from_id(id: clf_id) -> Self {
-        Self::from_handle(Handle(id))
+        Self::from_handle(Handle(id), SEAL)
     }
 }
 
@@ -155,7 +160,8 @@ macro_rules! object {
 
             #[inline]
             unsafe fn from_flat(id: Self::Flat, origin: $crate::glue::Origin) -> Self {
-                $crate::glue::Owner::from_handle($crate::glue::Handle::new(id, origin))
+                let handle = $crate::glue::Handle::new(id, origin);
+                $crate::glue::Owner::from_handle(handle, $crate::glue::SEAL)
             }
         }
 
@@ -187,7 +193,7 @@ macro_rules! class {
 
         impl $crate::glue::Owner for $name {
             #[inline]
-            fn from_handle(handle: $crate::glue::Handle) -> Self {
+            fn from_handle(handle: $crate::glue::Handle, _: $crate::glue::Seal) -> Self {
                 Self(handle)
             }
 
@@ -226,8 +232,8 @@ macro_rules! subclass {
 
         impl $crate::glue::Owner for $name {
             #[inline]
-            fn from_handle(handle: $crate::glue::Handle) -> Self {
-                Self($crate::glue::Owner::from_handle(handle))
+            fn from_handle(handle: $crate::glue::Handle, seal: $crate::glue::Seal) -> Self {
+                Self($crate::glue::Owner::from_handle(handle, seal))
             }
 
             fn into_handle(self) -> $crate::glue::Handle {
@@ -299,7 +305,7 @@ macro_rules! abstract_class {
                         "this is no {wanted}"
                     ));
                 }
-                Ok(T::from_handle($crate::glue::Owner::into_handle(self)))
+                Ok(T::from_handle($crate::glue::Owner::into_handle(self), $crate::glue::SEAL))
             }
         }
     };

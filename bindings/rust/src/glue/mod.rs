@@ -11,7 +11,9 @@ mod receive;
 
 pub(crate) use enumeration::{enumeration, flags, newtype, write_flags};
 pub use handle::Object;
-pub(crate) use handle::{abstract_class, class, object, subclass, Handle, Owner, Subclass};
+pub(crate) use handle::{
+    abstract_class, class, object, subclass, Handle, Owner, Seal, Subclass, SEAL,
+};
 pub(crate) use pass::{bytes_of, bytes_of_mut, inline_text, pointer_to, share_all, span_of};
 pub(crate) use properties::{property_list, Entries, Holds, Keys, Word};
 pub(crate) use receive::{elements_of, text_of, text_of_array, FromFlat, Origin};

@@ -1,6 +1,6 @@
 //! The storage behind every typed property list.
 
-use super::{c_void, elements_of, Handle, Origin, Owner};
+use super::{c_void, elements_of, Handle, Origin, Owner, SEAL};
 use crate::abi::{clf_span, Frame};
 use crate::error::{refusal, Result};
 use std::fmt;
@@ -106,7 +106,9 @@ impl Entries {
 
     pub(crate) fn objects<T: Owner>(&self, key: u64) -> Option<Vec<T>> {
         match self.values(key)? {
-            Values::Objects(handles) => Some(handles.iter().cloned().map(T::from_handle).collect()),
+            Values::Objects(handles) => {
+                Some(handles.iter().map(|handle| T::from_handle(handle.clone(), SEAL)).collect())
+            }
             Values::Words(_) => None,
         }
     }

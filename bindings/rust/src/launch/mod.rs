@@ -8,7 +8,7 @@ pub use argument::{Argument, Arguments, Encoded, LocalMemory, Null};
 pub use range::{Dimensions, IntoRange, Range};
 
 use crate::abi::{self, clf_launch, Frame};
-use crate::glue::{Handle, Object, Owner};
+use crate::glue::{Handle, Object, Owner, SEAL};
 use crate::options::KernelLaunch;
 use crate::{CommandQueue, Event, Kernel, Result};
 use std::convert::identity;
@@ -96,7 +96,7 @@ impl Kernel {
         let launch =
             |record| unsafe { abi::clf_kernel_launch_async(frame.as_ptr(), record, &mut event) };
         frame.check(arguments.with_record(&frame, header, launch)?)?;
-        Ok(Event::from_handle(Handle::new(event, Location::caller())))
+        Ok(Event::from_handle(Handle::new(event, Location::caller()), SEAL))
     }
 
     /// Sets all the arguments, for a command that takes the kernel as it is.

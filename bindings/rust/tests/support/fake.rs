@@ -23,7 +23,8 @@ pub fn say(command: &str) -> String {
     let control = CONTROL.get_or_init(|| unsafe {
         const RTLD_NOW: c_int = 2;
         let path = std::fs::read_to_string(vendors().join("fake.icd")).unwrap();
-        let library = dlopen(CString::new(path.trim()).unwrap().as_ptr(), RTLD_NOW);
+        let path = CString::new(path.trim()).unwrap();
+        let library = dlopen(path.as_ptr(), RTLD_NOW);
         assert!(!library.is_null(), "the fake driver is not built");
         std::mem::transmute::<*mut c_void, Control>(dlsym(library, c"fake_opencl_control".as_ptr()))
     });
