@@ -5,6 +5,7 @@
 #include "config/node.hpp"
 #include "emit/c/c.hpp"
 #include "emit/coverage/coverage.hpp"
+#include "emit/java/java.hpp"
 #include "emit/json/api_json.hpp"
 #include "emit/python/python.hpp"
 #include "emit/rust/rust.hpp"
@@ -34,6 +35,7 @@ OutputFiles generate(const std::filesystem::path& headers,
   };
   add(emit_c(api));
   add(emit_api_json(api));
+  add(emit_java(api));
   add(emit_coverage(api));
   add(emit_python(api));
   add(emit_rust(api));

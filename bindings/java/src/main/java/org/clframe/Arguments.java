@@ -1,0 +1,149 @@
+package org.clframe;
+
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.lang.invoke.MutableCallSite;
+import java.util.ArrayList;
+import java.util.List;
+import org.clframe.abi.Abi;
+import org.clframe.internal.LaunchRecord;
+import org.clframe.internal.Linking;
+
+/**
+ * Encodes kernel arguments; the runtime checks and converts them.
+ *
+ * <p>The JIT removes a varargs array and its boxes only if all that reads them is inlined and has
+ * no loop. Code that is unrolled by hand grows too big to be inlined, but method handles always
+ * are. So each number of arguments has a call site, which switches from a loop to an unrolled
+ * handle once it has been used often enough to repay making one.
+ */
+final class Arguments {
+  private static final int MOST_UNROLLED = 24;
+  private static final int LAUNCHES_BEFORE_UNROLLING = 200;
+
+  private static final MethodType SUBMITTER =
+      MethodType.methodType(long.class, LaunchRecord.class, boolean.class, Object[].class);
+  private static final MethodHandle LOOP =
+      Linking.find(MethodHandles.lookup(), "loop", long.class, SUBMITTER.parameterArray());
+
+  /** The JIT takes the elements of an immutable list for constants. */
+  private static final List<MutableCallSite> SITES = sites();
+
+  /** Counted with races, which only move the switch. */
+  private static final int[] LAUNCHES = new int[MOST_UNROLLED + 1];
+
+  private Arguments() {}
+
+  /** Java passes a lone null as the array itself. */
+  static Object[] orSingleNull(Object[] arguments) {
+    return arguments == null ? new Object[1] : arguments;
+  }
+
+  /** A handle that encodes this many arguments and submits the record. */
+  static MethodHandle submitter(int count) {
+    return count <= MOST_UNROLLED ? SITES.get(count).getTarget() : LOOP;
+  }
+
+  static void putAll(LaunchRecord record, Object[] arguments) {
+    for (int i = 0; i < arguments.length; i++) {
+      put(record, i, arguments[i]);
+    }
+  }
+
+  private static void put(LaunchRecord record, int position, Object argument) {
+    int type;
+    long value;
+    if (argument instanceof OpenCLObject object) {
+      type = Abi.CLF_ARG_OBJECT;
+      value = object.id;
+    } else if (argument instanceof Integer number) {
+      type = Abi.CLF_ARG_INTEGER;
+      value = number;
+    } else if (argument instanceof Float number) {
+      type = Abi.CLF_ARG_FLOAT;
+      value = Float.floatToRawIntBits(number);
+    } else if (argument instanceof Long number) {
+      type = Abi.CLF_ARG_LONG;
+      value = number;
+    } else if (argument instanceof Double number) {
+      type = Abi.CLF_ARG_REAL;
+      value = Double.doubleToRawLongBits(number);
+    } else if (argument instanceof LocalMemory local) {
+      type = Abi.CLF_ARG_LOCAL;
+      value = local.size();
+    } else {
+      putRare(record, position, argument);
+      return;
+    }
+    record.put(position, type, value);
+  }
+
+  private static void putRare(LaunchRecord record, int position, Object argument) {
+    if (argument == null) {
+      record.put(position, Abi.CLF_ARG_NULL, 0);
+    } else if (argument instanceof KernelValue value) {
+      value.writeTo(record, position);
+    } else if (argument instanceof Struct struct) {
+      putStruct(record, position, struct.segment());
+    } else if (argument instanceof Short number) {
+      record.put(position, Abi.CLF_ARG_SHORT, number);
+    } else if (argument instanceof Byte number) {
+      record.put(position, Abi.CLF_ARG_CHAR, number);
+    } else {
+      String name =
+          argument instanceof MemorySegment ? "MemorySegment" : argument.getClass().getTypeName();
+      record.refuse(position, "a value of type " + name);
+    }
+  }
+
+  static void putStruct(LaunchRecord record, int position, MemorySegment bytes) {
+    if (bytes.byteSize() >> (Integer.SIZE - Abi.CLF_ARG_COUNT_SHIFT) != 0) {
+      record.refuse(position, "a struct of " + bytes.byteSize() + " bytes");
+    }
+    int size = (int) bytes.byteSize();
+    record.put(position, Abi.CLF_ARG_STRUCT | size << Abi.CLF_ARG_COUNT_SHIFT, bytes);
+  }
+
+  private static List<MutableCallSite> sites() {
+    List<MutableCallSite> sites = new ArrayList<>();
+    for (int count = 0; count <= MOST_UNROLLED; count++) {
+      sites.add(new MutableCallSite(LOOP));
+    }
+    return List.copyOf(sites);
+  }
+
+  private static long loop(LaunchRecord record, boolean async, Object[] arguments)
+      throws Throwable {
+    int count = arguments.length;
+    if (count <= MOST_UNROLLED && ++LAUNCHES[count] == LAUNCHES_BEFORE_UNROLLING) {
+      SITES.get(count).setTarget(unrolled(count));
+    }
+    putAll(record, arguments);
+    return record.submit(async);
+  }
+
+  private static MethodHandle unrolled(int count) throws ReflectiveOperationException {
+    MethodHandles.Lookup lookup = MethodHandles.lookup();
+    MethodHandle putElement =
+        Linking.find(
+            lookup,
+            "putElement",
+            void.class,
+            SUBMITTER.insertParameterTypes(0, int.class).parameterArray());
+    MethodHandle submit =
+        lookup.findVirtual(
+            LaunchRecord.class, "submit", MethodType.methodType(long.class, boolean.class));
+    MethodHandle handle = MethodHandles.dropArguments(submit, 2, Object[].class);
+    for (int i = count - 1; i >= 0; i--) {
+      handle = MethodHandles.foldArguments(handle, MethodHandles.insertArguments(putElement, 0, i));
+    }
+    return handle;
+  }
+
+  @SuppressWarnings("unused") // It takes a submitter's parameters, so that it needs no adapter.
+  private static void putElement(int position, LaunchRecord record, boolean async, Object[] all) {
+    put(record, position, all[position]);
+  }
+}

@@ -1,0 +1,169 @@
+package org.clframe;
+
+import java.util.Arrays;
+import java.util.Objects;
+import org.clframe.abi.Abi;
+import org.clframe.internal.LaunchRecord;
+
+/**
+ * The work-items of a launch: a global size in one to three dimensions, and optionally a local size
+ * and an offset in as many. It is immutable.
+ *
+ * {@snippet :
+ * Range.of(width, height).withLocalSize(16, 16)
+ * }
+ */
+public final class Range {
+  // No arrays or nested objects, so that the JIT can take a range apart.
+  private final int shape;
+  private final long globalX;
+  private final long globalY;
+  private final long globalZ;
+  private final long localX;
+  private final long localY;
+  private final long localZ;
+  private final long offsetX;
+  private final long offsetY;
+  private final long offsetZ;
+
+  private Range(int dimensions, long x, long y, long z) {
+    checkSizes(x, y, z);
+    shape = dimensions;
+    globalX = x;
+    globalY = y;
+    globalZ = z;
+    localX = localY = localZ = 0;
+    offsetX = offsetY = offsetZ = 0;
+  }
+
+  private Range(Range base, int part, int dimensions, long x, long y, long z) {
+    checkSizes(x, y, z);
+    if (dimensions != base.dimensions()) {
+      throw new IllegalArgumentException(
+          "the range has " + base.dimensions() + " dimensions, not " + dimensions);
+    }
+    boolean local = part == Abi.CLF_LAUNCH_LOCAL_SIZE;
+    shape = base.shape | part;
+    globalX = base.globalX;
+    globalY = base.globalY;
+    globalZ = base.globalZ;
+    localX = local ? x : base.localX;
+    localY = local ? y : base.localY;
+    localZ = local ? z : base.localZ;
+    offsetX = local ? base.offsetX : x;
+    offsetY = local ? base.offsetY : y;
+    offsetZ = local ? base.offsetZ : z;
+  }
+
+  private static void checkSizes(long x, long y, long z) {
+    if ((x | y | z) < 0) {
+      throw new IllegalArgumentException("a range can't hold " + Math.min(x, Math.min(y, z)));
+    }
+  }
+
+  /** A range in one dimension. */
+  public static Range of(long x) {
+    return new Range(1, x, 0, 0);
+  }
+
+  /** A range in two dimensions. */
+  public static Range of(long x, long y) {
+    return new Range(2, x, y, 0);
+  }
+
+  /** A range in three dimensions. */
+  public static Range of(long x, long y, long z) {
+    return new Range(3, x, y, z);
+  }
+
+  /** This range of one dimension, in work-groups of this size. */
+  public Range withLocalSize(long x) {
+    return new Range(this, Abi.CLF_LAUNCH_LOCAL_SIZE, 1, x, 0, 0);
+  }
+
+  /** This range of two dimensions, in work-groups of this size. */
+  public Range withLocalSize(long x, long y) {
+    return new Range(this, Abi.CLF_LAUNCH_LOCAL_SIZE, 2, x, y, 0);
+  }
+
+  /** This range of three dimensions, in work-groups of this size. */
+  public Range withLocalSize(long x, long y, long z) {
+    return new Range(this, Abi.CLF_LAUNCH_LOCAL_SIZE, 3, x, y, z);
+  }
+
+  /** This range of one dimension, with global ids that start here. */
+  public Range withOffset(long x) {
+    return new Range(this, Abi.CLF_LAUNCH_OFFSET, 1, x, 0, 0);
+  }
+
+  /** This range of two dimensions, with global ids that start here. */
+  public Range withOffset(long x, long y) {
+    return new Range(this, Abi.CLF_LAUNCH_OFFSET, 2, x, y, 0);
+  }
+
+  /** This range of three dimensions, with global ids that start here. */
+  public Range withOffset(long x, long y, long z) {
+    return new Range(this, Abi.CLF_LAUNCH_OFFSET, 3, x, y, z);
+  }
+
+  /** 1, 2 or 3. */
+  public int dimensions() {
+    return shape & Abi.CLF_LAUNCH_DIMENSIONS_MASK;
+  }
+
+  /** A size for each dimension. */
+  public long[] globalSize() {
+    return part(Abi.CLF_LAUNCH_DIMENSIONS_MASK, globalX, globalY, globalZ);
+  }
+
+  /** A size for each dimension, or none if the driver chooses. */
+  public long[] localSize() {
+    return part(Abi.CLF_LAUNCH_LOCAL_SIZE, localX, localY, localZ);
+  }
+
+  /** An offset for each dimension, or none. */
+  public long[] offset() {
+    return part(Abi.CLF_LAUNCH_OFFSET, offsetX, offsetY, offsetZ);
+  }
+
+  private long[] part(int bits, long... values) {
+    return Arrays.copyOf(values, (shape & bits) == 0 ? 0 : dimensions());
+  }
+
+  void writeTo(LaunchRecord record) {
+    long[] geometry = record.geometry;
+    record.shape = shape;
+    geometry[0] = globalX;
+    geometry[1] = globalY;
+    geometry[2] = globalZ;
+    if (shape > Abi.CLF_LAUNCH_DIMENSIONS_MASK) {
+      geometry[3] = localX;
+      geometry[4] = localY;
+      geometry[5] = localZ;
+      geometry[6] = offsetX;
+      geometry[7] = offsetY;
+      geometry[8] = offsetZ;
+    }
+  }
+
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof Range that
+        && Arrays.equals(globalSize(), that.globalSize())
+        && Arrays.equals(localSize(), that.localSize())
+        && Arrays.equals(offset(), that.offset());
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(shape, globalX, globalY, globalZ, localX, offsetX);
+  }
+
+  @Override
+  public String toString() {
+    return "Range"
+        + Arrays.toString(globalSize())
+        + (localSize().length == 0 ? "" : " local " + Arrays.toString(localSize()))
+        + (offset().length == 0 ? "" : " offset " + Arrays.toString(offset()));
+  }
+}

@@ -1,0 +1,141 @@
+package org.clframe;
+
+import static java.lang.foreign.ValueLayout.ADDRESS;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandle;
+import org.clframe.abi.Abi;
+import org.clframe.abi.clf_view;
+import org.clframe.internal.Linking;
+import org.clframe.internal.Memory;
+import org.clframe.internal.Shim;
+
+/** Moves large heap arrays piece by piece, straight to and from the runtime's staging memory. */
+final class Transfers {
+  /** Up to here a copy in the frame is quicker than the extra crossings. */
+  private static final long LARGEST_COPIED = 32 << 10;
+
+  /** The collector can't run during one copy. */
+  private static final long LARGEST_PIECE = 32 << 20;
+
+  private static final class Copy {
+    static final MethodHandle HANDLE =
+        Shim.function(
+            "clf_memory_copy",
+            FunctionDescriptor.ofVoid(ADDRESS, ADDRESS, JAVA_LONG),
+            Linker.Option.critical(true));
+  }
+
+  private Transfers() {}
+
+  static boolean needsSteps(MemorySegment host) {
+    return host != null && !host.isNative() && host.byteSize() > LARGEST_COPIED;
+  }
+
+  static void read(
+      CommandQueue queue,
+      Buffer buffer,
+      MemorySegment host,
+      long offset,
+      long size,
+      Event[] waitFor) {
+    transfer(Abi.CLF_TRANSFER_READ, queue, buffer, host, offset, size, waitFor);
+  }
+
+  static void write(
+      CommandQueue queue,
+      Buffer buffer,
+      MemorySegment host,
+      long offset,
+      long size,
+      Event[] waitFor) {
+    transfer(Abi.CLF_TRANSFER_WRITE, queue, buffer, host, offset, size, waitFor);
+  }
+
+  static Buffer fill(Context context, MemorySegment host, MemFlags flags, long size) {
+    return Call.allocating(
+        call -> {
+          MemorySegment made = call.allocate(Long.BYTES);
+          MemorySegment transfer = call.allocate(Long.BYTES);
+          call.check(
+              Abi.clf_transfer_begin_buffer(
+                  call.frame(),
+                  call.id(context),
+                  host.byteSize(),
+                  flags == null ? 0 : flags.value(),
+                  Checks.unsigned(size, "size"),
+                  made,
+                  transfer));
+          Buffer buffer = Buffer.ofId(Memory.getLong(made.address()));
+          try {
+            run(call, Memory.getLong(transfer.address()), host, false);
+            return buffer;
+          } catch (RuntimeException | Error failure) {
+            buffer.close();
+            throw failure;
+          }
+        });
+  }
+
+  private static void transfer(
+      int direction,
+      CommandQueue queue,
+      Buffer buffer,
+      MemorySegment host,
+      long offset,
+      long size,
+      Event[] waitFor) {
+    boolean reads = direction == Abi.CLF_TRANSFER_READ;
+    Loan.checkAccess(host, reads);
+    try (Call call = Call.open()) {
+      MemorySegment events = call.ids(waitFor);
+      MemorySegment transfer = call.allocate(Long.BYTES);
+      call.check(
+          Abi.clf_transfer_begin(
+              call.frame(),
+              call.id(queue),
+              call.id(Checks.given(buffer, "buffer")),
+              direction,
+              host.byteSize(),
+              Checks.unsigned(offset, "offset"),
+              Checks.unsigned(size, "size"),
+              events,
+              events.byteSize() / Long.BYTES,
+              transfer));
+      run(call, Memory.getLong(transfer.address()), host, reads);
+    }
+  }
+
+  private static void run(Call call, long transfer, MemorySegment host, boolean reads) {
+    try {
+      MemorySegment view = call.allocate(clf_view.SIZE);
+      for (long position = 0; ; ) {
+        call.checkAndSettle(Abi.clf_transfer_next(call.frame(), transfer, view));
+        long size = clf_view.size(view);
+        if (size == 0) {
+          return;
+        }
+        MemorySegment staged = Memory.at(clf_view.data(view).address(), size);
+        MemorySegment part = host.asSlice(position, size);
+        copy(reads ? part : staged, reads ? staged : part);
+        position += size;
+      }
+    } finally {
+      Abi.clf_object_close(transfer);
+    }
+  }
+
+  private static void copy(MemorySegment target, MemorySegment source) {
+    try {
+      for (long done = 0; done < source.byteSize(); done += LARGEST_PIECE) {
+        long size = Math.min(LARGEST_PIECE, source.byteSize() - done);
+        Copy.HANDLE.invokeExact(target.asSlice(done), source.asSlice(done), size);
+      }
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+}

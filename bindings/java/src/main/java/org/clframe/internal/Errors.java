@@ -1,0 +1,56 @@
+package org.clframe.internal;
+
+import org.clframe.ErrorCode;
+import org.clframe.OpenCLException;
+import org.clframe.abi.Abi;
+import org.clframe.abi.clf_error;
+import org.clframe.abi.clf_frame;
+
+/** Makes exceptions: from the error in a frame, and for what Java refuses by itself. */
+public final class Errors {
+  private static final String UNTYPED_NUMBER = "give it an explicit type";
+  private static final String HOW_TO_TYPE =
+      " (in Java: a float, long, short or byte, or a KernelValue such as KernelValue.ofInt(3))";
+
+  private Errors() {}
+
+  /** The error of the operation that has just returned this status. */
+  static OpenCLException read(long frame, int status) {
+    long error = Memory.getLong(frame + clf_frame.ERROR_OFFSET);
+    // It is read once, since it dies with its frame and a later failure might not replace it.
+    Memory.putLong(frame + clf_frame.ERROR_OFFSET, 0);
+    if (error == 0) {
+      return of(status, ErrorCode.of(status).toString(), "", "libclframe gave no details");
+    }
+    String message = Memory.getText(error + clf_error.MESSAGE_OFFSET);
+    if (status == Abi.CLF_INVALID_KERNEL_ARGUMENT && message.contains(UNTYPED_NUMBER)) {
+      message += HOW_TO_TYPE;
+    }
+    return new OpenCLException(
+        ErrorCode.of(status),
+        Memory.getText(error + clf_error.NAME_OFFSET),
+        Memory.getText(error + clf_error.CALL_OFFSET),
+        message,
+        Memory.getText(error + clf_error.LOG_OFFSET),
+        Memory.getInt(error + clf_error.COMMAND_STATUS_OFFSET));
+  }
+
+  public static OpenCLException of(int code, String name, String call, String problem) {
+    String message = (call.isEmpty() ? "" : call + ": ") + problem + " (" + name + ")";
+    return new OpenCLException(ErrorCode.of(code), name, call, message, "", 0);
+  }
+
+  /** For an argument of the method that the user has called. */
+  public static OpenCLException invalidArgument(String problem) {
+    return of(Abi.CLF_INVALID_ARGUMENT, "CLF_INVALID_ARGUMENT", CallSites.entry(), problem);
+  }
+
+  static OpenCLException unsupported(String call, String problem) {
+    return of(Abi.CLF_UNSUPPORTED, "CLF_UNSUPPORTED", call, problem);
+  }
+
+  static OpenCLException withMessage(OpenCLException like, String message) {
+    return new OpenCLException(
+        like.code(), like.name(), like.call(), message, like.log(), like.commandStatus());
+  }
+}

@@ -1,0 +1,131 @@
+package org.clframe.internal;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.WeakHashMap;
+
+/** What is known about how long a segment's memory lives. */
+public final class Scopes {
+  private enum Owner {
+    FRAME,
+    RUNTIME
+  }
+
+  private static final Map<MemorySegment.Scope, Owner> OWNERS =
+      Collections.synchronizedMap(new WeakHashMap<>());
+  private static final Map<MemorySegment.Scope, Guard> GUARDS =
+      Collections.synchronizedMap(new WeakHashMap<>());
+
+  private Scopes() {}
+
+  public static void markFrame(MemorySegment.Scope scope) {
+    OWNERS.put(scope, Owner.FRAME);
+  }
+
+  /** The runtime keeps this memory for as long as it is lent, even if the scope is closed. */
+  public static void markRuntime(MemorySegment.Scope scope) {
+    OWNERS.put(scope, Owner.RUNTIME);
+  }
+
+  public static boolean isFrame(MemorySegment segment) {
+    return OWNERS.get(segment.scope()) == Owner.FRAME;
+  }
+
+  /** Whether keeping the segment reachable keeps its memory where it is. */
+  public static boolean canHold(MemorySegment segment) {
+    if (!segment.isNative()) {
+      return false;
+    }
+    Owner owner = OWNERS.get(segment.scope());
+    return owner == null ? Uncloseable.includes(segment.scope()) : owner == Owner.RUNTIME;
+  }
+
+  /** No method tells whether a scope can be closed, but its class does. */
+  private static final class Uncloseable {
+    static final Class<?> GLOBAL = Arena.global().scope().getClass();
+    static final Class<?> AUTOMATIC = Arena.ofAuto().scope().getClass();
+
+    /** False on a JDK where it doesn't; then all memory is staged, which is always safe. */
+    static final boolean TELLING = isTelling();
+
+    static boolean includes(MemorySegment.Scope scope) {
+      return TELLING && (GLOBAL.isInstance(scope) || AUTOMATIC.isInstance(scope));
+    }
+
+    private static boolean isTelling() {
+      try (Arena confined = Arena.ofConfined()) {
+        // It stays open, as it holds nothing and closing a shared arena stops every thread.
+        Arena shared = Arena.ofShared();
+        return List.of(confined.scope(), shared.scope()).stream()
+            .noneMatch(scope -> GLOBAL.isInstance(scope) || AUTOMATIC.isInstance(scope));
+      }
+    }
+  }
+
+  /** Lets other threads touch the memory of a confined arena, which can't close meanwhile. */
+  static final class Guard {
+    /**
+     * The JDK runs close actions newest first, and so ours before it frees, but doesn't promise.
+     */
+    private static final boolean CLOSES_NEWEST_FIRST = closesNewestFirst();
+
+    private boolean closed;
+
+    /** Call it on the arena's own thread. */
+    static Guard of(MemorySegment.Scope scope) {
+      if (!CLOSES_NEWEST_FIRST) {
+        throw Errors.invalidArgument(
+            "on this JDK, a read can't outlast a call into confined memory");
+      }
+      return GUARDS.computeIfAbsent(
+          scope,
+          _ -> {
+            Guard guard = new Guard();
+            onClose(scope, guard::close);
+            return guard;
+          });
+    }
+
+    synchronized void runIfOpen(Runnable access) {
+      if (!closed) {
+        access.run();
+      }
+    }
+
+    private synchronized void close() {
+      closed = true;
+    }
+
+    private static boolean closesNewestFirst() {
+      List<Integer> order = new ArrayList<>();
+      try (Arena arena = Arena.ofConfined()) {
+        List.of(1, 2, 3).forEach(number -> onClose(arena.scope(), () -> order.add(number)));
+      } catch (RuntimeException refused) {
+        return false;
+      }
+      return order.equals(List.of(3, 2, 1));
+    }
+
+    @SuppressWarnings("restricted")
+    private static void onClose(MemorySegment.Scope scope, Runnable action) {
+      MemorySegment.NULL.reinterpret(new ScopeOnly(scope), _ -> action.run());
+    }
+  }
+
+  /** A close action is attached through an arena, and all that is asked of it is its scope. */
+  private record ScopeOnly(MemorySegment.Scope scope) implements Arena {
+    @Override
+    public MemorySegment allocate(long byteSize, long byteAlignment) {
+      throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public void close() {
+      throw new UnsupportedOperationException();
+    }
+  }
+}

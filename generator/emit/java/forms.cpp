@@ -1,0 +1,158 @@
+#include "emit/java/forms.hpp"
+
+#include <fmt/core.h>
+
+#include "emit/java/names.hpp"
+#include "support/text.hpp"
+
+namespace clframe::gen::java {
+namespace {
+
+constexpr std::uint64_t kSpanSize = 16;
+
+/// A type that crosses as one primitive. `decode` makes it from that primitive, which is {value}.
+Form scalar(std::string type, std::string absent, Primitive primitive, const std::string& encode,
+            const std::string& decode) {
+  const std::string bits = carrier(primitive);
+  const std::string accessor = pascal_case(bits);
+  Form form{std::move(type), std::move(absent), encode};
+  form.size = size_of(primitive);
+  form.read = fill(decode, {.value = "Memory.get" + accessor + "({at})"});
+  form.write = fmt::format("Memory.put{}({{at}}, {})", accessor, encode);
+  std::string narrow = "{value}." + bits + "Value()";
+  if (primitive == Primitive::F32) {
+    form.to_word = "Integer.toUnsignedLong(Float.floatToRawIntBits({value}))";
+    narrow = "Float.intBitsToFloat({value}.intValue())";
+  } else if (primitive == Primitive::F64) {
+    form.to_word = "Double.doubleToRawLongBits({value})";
+    narrow = "Double.longBitsToDouble({value})";
+  } else if (form.size == 8 || is_signed(primitive)) {
+    form.to_word = "Long.valueOf(" + encode + ")";
+  } else {
+    form.to_word = boxed(bits) + ".toUnsignedLong(" + encode + ")";
+  }
+  form.from_word = fill(decode, {.value = narrow});
+  return form;
+}
+
+Form plain(Primitive primitive) {
+  const std::string type = carrier(primitive);
+  return scalar(type, size_of(primitive) < 4 ? "(" + type + ") 0" : "0", primitive, "{value}",
+                "{value}");
+}
+
+/// An unsigned number is a long, which is checked on the way in.
+Form number(Primitive primitive) {
+  if (is_signed(primitive)) return plain(primitive);
+  if (size_of(primitive) == 8) {
+    return scalar("long", "0", primitive, "Checks.unsigned({value}, {name})", "{value}");
+  }
+  const std::string bits = carrier(primitive);
+  return scalar(
+      "long", "0", primitive,
+      fmt::format("({}) Checks.unsigned({{value}}, {}, {{name}})", bits, 8 * size_of(primitive)),
+      boxed(bits) + ".toUnsignedLong({value})");
+}
+
+Form span(std::string type, const std::string& helper) {
+  Form form{std::move(type)};
+  form.pass = "call." + helper + "({value})";
+  form.unit = 1;
+  form.size = kSpanSize;
+  form.read = "Memory.get" + pascal_case(helper) + "({at})";
+  form.write = "Memory.putSpan({at}, " + form.pass + ")";
+  return form;
+}
+
+Form list(const Form& element, bool of_objects) {
+  const bool of_longs = element.type == "long";
+  const Blanks lambda{"item", "{name}", "at"};
+  Form form{of_longs ? "long[]" : "List<" + boxed(element.type) + ">"};
+  form.pass = of_objects ? "call.ids({value})"
+                         : fmt::format("call.list({{value}}, {}, (at, item) -> {})", element.size,
+                                       fill(element.write, lambda));
+  form.unit = element.size;
+  form.size = kSpanSize;
+  form.read = fmt::format("Results.{}({{at}}, {}, at -> {})", of_longs ? "longs" : "list",
+                          element.size, fill(element.read, lambda));
+  return form;
+}
+
+Form callback(type::Callback::Payload payload) {
+  switch (payload) {
+    case type::Callback::Payload::Nothing:
+      break;
+    case type::Callback::Payload::Status:
+      return {"IntConsumer", "null", "call.statusCallback({value})"};
+    case type::Callback::Payload::Message:
+      return {"Consumer<String>", "null", "call.messageCallback({value})"};
+  }
+  return {"Runnable", "null", "call.callback({value})"};
+}
+
+}  // namespace
+
+std::string fill(const std::string& pattern, const Blanks& blanks) {
+  return fmt::format(fmt::runtime(pattern), fmt::arg("value", blanks.value),
+                     fmt::arg("name", blanks.name), fmt::arg("at", blanks.at));
+}
+
+Forms::Forms(const Surface& surface) {
+  for (const Record& record : surface.records) record_sizes_[record.name] = record.size;
+}
+
+Form Forms::of(const Type& type) const {
+  return std::visit(
+      Overloaded{
+          [](const type::Boolean&) {
+            return scalar("boolean", "false", Primitive::U32, "{value} ? 1 : 0", "{value} != 0");
+          },
+          [](const type::Number& value) { return number(value.primitive); },
+          [](const type::Extent&) {
+            Form form = number(Primitive::U64);
+            form.absent = "Abi.CLF_WHOLE";
+            return form;
+          },
+          [](const type::PackedVersion&) {
+            return scalar("Version", "null", Primitive::U32, "{value} == null ? 0 : {value}.pack()",
+                          "Version.unpack({value})");
+          },
+          [](const type::Address&) { return plain(Primitive::U64); },
+          [](const type::Enumeration& value) {
+            const std::string name = type_name(value.name);
+            return scalar(name, "null", value.primitive, "{value} == null ? 0 : {value}.value()",
+                          name + ".of({value})");
+          },
+          [](const type::Object& value) {
+            const std::string name = type_name(value.class_name);
+            return scalar(name, "null", Primitive::U64, "call.id({value})",
+                          name + ".ofId({value})");
+          },
+          [&](const type::Record& value) {
+            Form form{type_name(value.name)};
+            form.size = record_sizes_.at(value.name);
+            form.pass = fmt::format(
+                "call.record({{value}}, {}, (at, item) -> item.write(call, at))", form.size);
+            form.read = form.type + ".read({at})";
+            form.write = "{value}.write(call, {at})";
+            return form;
+          },
+          [](const type::Properties& value) {
+            Form form{type_name(value.name), "null", "call.properties({value})", 8, kSpanSize};
+            form.read = form.type + ".read({at})";
+            return form;
+          },
+          [](const type::Text&) { return span("String", "text"); },
+          [](const type::Bytes&) { return span("byte[]", "bytes"); },
+          [&](const type::List& value) {
+            return list(of(*value.element),
+                        std::holds_alternative<type::Object>(value.element->kind));
+          },
+          // How it is passed depends on the rest of its method.
+          [](const type::HostMemory&) { return Form{"MemorySegment"}; },
+          [](const type::Callback& value) { return callback(value.payload); },
+      },
+      type.kind);
+}
+
+}  // namespace clframe::gen::java

@@ -1,0 +1,49 @@
+// How each type of the surface looks in Java, and how it crosses the ABI.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <unordered_map>
+
+#include "model/surface.hpp"
+
+namespace clframe::gen::java {
+
+/// Expressions are patterns for `fill`. They may use a local `Call call`, and all accept null.
+struct Form {
+  std::string type;
+  /// What an optional parameter is when it is left out.
+  std::string absent = "null";
+  /// The argument for {value}, whose name in messages is {name}.
+  std::string pass;
+  /// If not 0, `pass` is a segment, and is followed by its count of elements of this size.
+  std::uint64_t unit = 0;
+  /// The size as a result, an element or a field.
+  std::uint64_t size = 0;
+  /// The value at the address {at}.
+  std::string read;
+  /// Stores {value} at {at}, in zeroed memory.
+  std::string write;
+  /// To and from the `Long` of a property list; `from_word` reads {value}.
+  std::string to_word;
+  std::string from_word;
+};
+
+struct Blanks {
+  std::string value;
+  std::string name;
+  std::string at;
+};
+
+std::string fill(const std::string& pattern, const Blanks& blanks);
+
+class Forms {
+ public:
+  explicit Forms(const Surface& surface);
+  [[nodiscard]] Form of(const Type& type) const;
+
+ private:
+  std::unordered_map<std::string, std::uint64_t> record_sizes_;
+};
+
+}  // namespace clframe::gen::java

@@ -1,0 +1,251 @@
+#include "emit/java/methods.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "emit/java/names.hpp"
+#include "support/text.hpp"
+
+namespace clframe::gen::java {
+namespace {
+
+template <class Kind>
+const Kind* as(const Type& type) {
+  return std::get_if<Kind>(&type.kind);
+}
+
+/// Another type that one parameter also accepts.
+struct Variant {
+  std::size_t position;
+  std::string type;
+  std::string convert;  ///< A pattern for `fill`.
+  /// The most parameters that its overloads have, without the wait list.
+  std::size_t longest;
+};
+
+class MethodWriter {
+ public:
+  MethodWriter(Source& out, const Method& method, const Forms& forms)
+      : out_(out), method_(method), all_forms_(forms) {
+    for (const Parameter& parameter : method.parameters) {
+      forms_.push_back(forms.of(parameter.type));
+      names_.push_back(parameter_name(parameter.name));
+      if (!parameter.optional) ++required_;
+    }
+    has_wait_list_ = !names_.empty() && method.parameters.back().name == kWaitList &&
+                     method.parameters.back().optional;
+    count_ = names_.size() - (has_wait_list_ ? 1 : 0);
+    host_ = find<type::HostMemory>(0);
+    extent_ = find<type::Extent>(host_);
+    const auto* object = method.result ? as<type::Object>(*method.result) : nullptr;
+    returns_event_ = object != nullptr && object->class_name == "Event";
+  }
+
+  void write() {
+    for (std::size_t count = required_; count < count_; ++count) overload(count, nullptr);
+    header(count_, nullptr);
+    body();
+    out_.close("}");
+    for (const Variant& variant : variants()) {
+      for (std::size_t count = required_; count <= variant.longest; ++count) {
+        overload(count, &variant);
+      }
+    }
+  }
+
+ private:
+  /// The position of the first such parameter from `start` on, or `count_`.
+  template <class Kind>
+  [[nodiscard]] std::size_t find(std::size_t start) const {
+    while (start < count_ && as<Kind>(method_.parameters[start].type) == nullptr) ++start;
+    return start;
+  }
+
+  [[nodiscard]] bool is_static() const {
+    return method_.kind == MethodKind::Static || method_.kind == MethodKind::Constructor;
+  }
+
+  [[nodiscard]] std::string name() const {
+    return method_.kind == MethodKind::Constructor ? "create" : member_name(method_.name);
+  }
+
+  [[nodiscard]] const type::HostMemory& host() const {
+    return *as<type::HostMemory>(method_.parameters[host_].type);
+  }
+
+  /// The driver keeps the memory with the object that is made, so it must never move.
+  [[nodiscard]] bool keeps_host() const { return host().held && !returns_event_; }
+
+  [[nodiscard]] std::vector<Variant> variants() const {
+    std::vector<Variant> result;
+    if (host_ < count_ && !method_.deprecated) {
+      // To keep the overloads few, what is rare needs a segment: a slice can say the extent, and
+      // memory without one holds pixels or rectangles.
+      const bool linear = extent_ < count_;
+      const std::size_t longest = linear ? extent_ : required_;
+      const char* arrays = linear ? "byte char short int long float double" : "byte int float";
+      result.push_back({host_, "HostView", "{value}.segment()", longest});
+      if (linear) result.push_back({host_, "java.nio.Buffer", "Checks.segment({value})", longest});
+      for (const std::string& element : split(keeps_host() ? "" : arrays, " ")) {
+        result.push_back({host_, element + "[]", "MemorySegment.ofArray({value})", longest});
+      }
+    }
+    const std::size_t position = find<type::List>(0);
+    if (position < required_ && find<type::List>(position + 1) >= required_) {
+      const Type& element = *as<type::List>(method_.parameters[position].type)->element;
+      if (as<type::Object>(element) != nullptr) {
+        const std::string type = all_forms_.of(element).type;
+        result.push_back(
+            {position, names_.size() == 1 ? type + "..." : type, "List.of({value})", count_});
+      }
+    }
+    return result;
+  }
+
+  void header(std::size_t count, const Variant* variant) {
+    const bool full = count == count_ && variant == nullptr;
+    const std::string source =
+        method_.url.empty() ? code(method_.c_name) : see(method_.url, method_.c_name);
+    out_.doc({html(method_.summary.empty() ? method_.c_name : method_.summary),
+              method_.safety.empty() ? "" : "Unchecked: " + html(method_.safety),
+              full ? source : "", method_.deprecated ? "@deprecated OpenCL deprecates it." : ""});
+    if (method_.deprecated) out_.line("@Deprecated");
+    std::vector<std::string> parameters;
+    for (std::size_t i = 0; i < count; ++i) {
+      const bool varies = variant != nullptr && variant->position == i;
+      parameters.push_back((varies ? variant->type : forms_[i].type) + " " + names_[i]);
+    }
+    if (has_wait_list_) parameters.push_back("Event... " + names_.back());
+    out_.list(fmt::format("public {}{} {}(", is_static() ? "static " : "",
+                          method_.result ? all_forms_.of(*method_.result).type : "void", name()),
+              parameters, ") {");
+    out_.indent();
+  }
+
+  void overload(std::size_t count, const Variant* variant) {
+    header(count, variant);
+    std::vector<std::string> arguments = names_;
+    for (std::size_t i = count; i < count_; ++i) arguments[i] = forms_[i].absent;
+    if (variant != nullptr) {
+      arguments[variant->position] = fill(variant->convert, {names_[variant->position]});
+    }
+    out_.list((method_.result ? "return " : "") + name() + "(", arguments, ");");
+    out_.close("}");
+  }
+
+  /// Large heap arrays take the runtime's transfer in steps.
+  void divert_heap_memory() {
+    static const std::map<std::string, std::string> kStepped{
+        {"clf_command_queue_read_buffer", "Transfers.read("},
+        {"clf_command_queue_write_buffer", "Transfers.write("},
+        {"clf_context_buffer_from", "return Transfers.fill("},
+    };
+    const auto stepped = kStepped.find(method_.flat_function);
+    if (stepped == kStepped.end()) return;
+    std::vector<std::string> arguments = names_;
+    arguments.insert(arguments.begin(), "this");
+    out_.open("if (Transfers.needsSteps({})) {{", names_[host_]);
+    out_.list(stepped->second, arguments, ");");
+    if (!method_.result) out_.line("return;");
+    out_.close("}");
+  }
+
+  void pass_host(std::vector<std::string>& arguments) {
+    const std::string local = "$" + names_[host_];
+    std::string_view term = "forCall";
+    if (host().held) term = keeps_host() ? "forObject" : "forCommand";
+    out_.list("Loan " + local + " = call.host(",
+              {names_[host_], host().writable ? "true" : "false",
+               extent_ < count_ ? pass(extent_) : "Loan.SCATTERED"},
+              fmt::format(").{}();", term));
+    arguments.insert(arguments.end(), {local + ".data()", local + ".size()"});
+    if (host().held) arguments.push_back(local + ".token()");
+  }
+
+  [[nodiscard]] std::string pass(std::size_t i) const {
+    return fill(forms_[i].pass, {names_[i], string_literal(names_[i])});
+  }
+
+  /// Writes the locals that the arguments need.
+  std::vector<std::string> arguments() {
+    std::vector<std::string> arguments{"call.frame()"};
+    if (!is_static()) arguments.emplace_back("call.id(this)");
+    for (std::size_t i = 0; i < names_.size(); ++i) {
+      const std::string local = "$" + names_[i];
+      if (i == host_ && i < count_) {
+        pass_host(arguments);
+      } else if (forms_[i].unit == 0) {
+        arguments.push_back(pass(i));
+      } else {
+        out_.list("MemorySegment " + local + " = ", {pass(i)}, ";");
+        arguments.push_back(local);
+        arguments.push_back(local + ".byteSize()" +
+                            (forms_[i].unit == 1 ? "" : fmt::format(" / {}", forms_[i].unit)));
+      }
+    }
+    return arguments;
+  }
+
+  /// The method of Call that checks the status.
+  [[nodiscard]] std::string check() const {
+    if (method_.flat_function == "clf_event_wait" ||
+        method_.flat_function == "clf_event_wait_all") {
+      return "checkWait";
+    }
+    const bool tells_nothing = method_.kind == MethodKind::Property && out_.name() != "Event";
+    return returns_event_ || tells_nothing ? "check" : "checkAndSettle";
+  }
+
+  void body() {
+    for (std::size_t i = 0; i < required_; ++i) {
+      const auto* object = as<type::Object>(method_.parameters[i].type);
+      if (forms_[i].absent == "null" && (object == nullptr || !object->nullable)) {
+        out_.line("Checks.given({}, {});", names_[i], string_literal(names_[i]));
+      }
+    }
+    divert_heap_memory();
+    if (method_.allocates) {
+      out_.open(method_.result ? "return Call.allocating(call -> {" : "Call.allocating(call -> {");
+    } else {
+      out_.open("try (Call call = Call.open()) {");
+    }
+    std::vector<std::string> values = arguments();
+    const Form result = method_.result ? all_forms_.of(*method_.result) : Form{};
+    if (method_.result) {
+      out_.line("MemorySegment result = call.allocate({});", result.size);
+      values.emplace_back("result");
+    }
+    out_.list(fmt::format("call.{}(Abi.{}(", check(), c_name(method_.flat_function)), values,
+              "));");
+    if (method_.result) {
+      const std::string value = fill(result.read, {.at = "result.address()"});
+      const bool lends = host_ < count_ && host().held && returns_event_;
+      out_.list("return ", {lends ? "call.lentUntil(" + value + ")" : value}, ";");
+    } else if (method_.allocates) {
+      out_.line("return null;");
+    }
+    out_.close(method_.allocates ? "});" : "}");
+  }
+
+  Source& out_;
+  const Method& method_;
+  const Forms& all_forms_;
+  std::vector<Form> forms_;
+  std::vector<std::string> names_;
+  bool has_wait_list_ = false;
+  bool returns_event_ = false;
+  std::size_t required_ = 0;
+  /// The number of parameters, without the wait list.
+  std::size_t count_ = 0;
+  /// The positions of the host memory and of the extent after it; `count_` for none.
+  std::size_t host_ = 0;
+  std::size_t extent_ = 0;
+};
+
+}  // namespace
+
+void emit_method(Source& out, const Method& method, const Forms& forms) {
+  MethodWriter(out, method, forms).write();
+}
+
+}  // namespace clframe::gen::java

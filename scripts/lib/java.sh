@@ -1,0 +1,36 @@
+# shellcheck shell=bash
+# What the Java steps share. Source env.sh first.
+
+# Short runs are quicker without the optimising compiler. Maven 3.8 uses what newer JDKs warn of.
+export MAVEN_OPTS="-XX:TieredStopAtLevel=1 -XX:+UseSerialGC --enable-native-access=ALL-UNNAMED"
+MAVEN_OPTS+=" -Dsun.misc.unsafe.memory.access=allow"
+QUICK_JAVAC=(javac -J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC --release "$OLDEST_JAVA")
+
+maven() { mvn --batch-mode --no-transfer-progress "$@"; }
+
+# compile_java TREE: leaves the module in TREE/build/java/module, and the examples beside it. It
+# does nothing if no source has changed.
+compile_java() {
+  local tree=$1 out=$1/build/java sum module examples
+  mapfile -t module < <(find "$tree/bindings/java/src/"{main/java,generated} -name '*.java' | sort)
+  examples=("$tree"/examples/java/*.java)
+  sum=$(cat "${module[@]}" "${examples[@]}" | cksum)
+  [ "$(cat "$out/sum" 2>/dev/null)" != "$sum" ] || return 0
+  rm -rf "$out"
+  "${QUICK_JAVAC[@]}" -d "$out/module" "${module[@]}"
+  "${QUICK_JAVAC[@]}" -d "$out/examples" -p "$out/module" --add-modules org.clframe "${examples[@]}"
+  echo "$sum" >"$out/sum"
+}
+
+# run_java_example TREE CLASS
+run_java_example() {
+  java -p "$1/build/java/module" --add-modules org.clframe -cp "$1/build/java/examples" \
+    --enable-native-access=org.clframe,ALL-UNNAMED "$2"
+}
+
+# java_dependencies PROJECT: leaves the class path of its libraries in PROJECT/target/dependencies.
+java_dependencies() {
+  [ "$1/target/dependencies" -nt "$1/pom.xml" ] ||
+    quietly maven -f "$1" org.apache.maven.plugins:maven-dependency-plugin:3.8.1:build-classpath \
+      -Dmdep.outputFile=target/dependencies -Dmdep.regenerateFile=true
+}
