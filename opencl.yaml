@@ -175,7 +175,7 @@ property_lists:
     keys:
       CL_CONTEXT_PLATFORM: cl_platform_id
       CL_CONTEXT_INTEROP_USER_SYNC: cl_bool
-      CL_CONTEXT_MEMORY_INITIALIZE_KHR: cl_context_memory_initialize_khr
+      CL_CONTEXT_MEMORY_INITIALIZE_KHR: cl_context_memory_initialize_khr|cl_bitfield
       CL_CONTEXT_TERMINATE_KHR: cl_bool
       CL_GL_CONTEXT_KHR: address
       CL_EGL_DISPLAY_KHR: address
@@ -184,7 +184,7 @@ property_lists:
       CL_CGL_SHAREGROUP_KHR: address
       CL_PRINTF_CALLBACK_ARM: address
       CL_PRINTF_BUFFERSIZE_ARM: size_t
-      CL_CONTEXT_SHOW_DIAGNOSTICS_INTEL: cl_diagnostic_verbose_level_intel
+      CL_CONTEXT_SHOW_DIAGNOSTICS_INTEL: cl_diagnostic_verbose_level_intel|cl_uint
   cl_queue_properties:
     keys:
       CL_QUEUE_PROPERTIES: cl_command_queue_properties
@@ -672,7 +672,7 @@ queries:
     CL_DEVICE_IL_VERSION_KHR: words
     CL_DEVICE_IMAGE_PITCH_ALIGNMENT_KHR: cl_uint
     CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT_KHR: cl_uint
-    CL_DEVICE_TERMINATE_CAPABILITY_KHR: cl_device_terminate_capability_khr
+    CL_DEVICE_TERMINATE_CAPABILITY_KHR: cl_device_terminate_capability_khr|cl_bitfield
     CL_DEVICE_SPIR_VERSIONS: words
     CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV: cl_uint
     CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV: cl_uint

@@ -93,6 +93,11 @@ std::optional<Type> Catalog::of(const CType& type) {
 }
 
 std::optional<Type> Catalog::named(const std::string& name) {
+  // In "a|b", b stands in where an older release lacks a.
+  if (const std::size_t bar = name.find('|'); bar != std::string::npos) {
+    const std::optional<Type> first = named(name.substr(0, bar));
+    return first ? first : named(name.substr(bar + 1));
+  }
   static const std::map<std::string, Primitive> primitives{{"size_t", Primitive::Size},
                                                            {"intptr_t", Primitive::IntPtr}};
   if (const auto found = primitives.find(name); found != primitives.end()) {
@@ -238,8 +243,10 @@ void Catalog::add_key(PropertyList& list, const config::Entry& entry) {
   }
   const std::optional<Type> type = named(type_text);
   if (!type || as<type::Record>(*type) != nullptr || as<type::PackedVersion>(*type) != nullptr) {
-    const std::string message =
-        fmt::format("'{}' is not a type that a property can have", type_text);
+    std::vector<std::string> known{"address", "size_t"};
+    for (const CTypedef& each : index_->api().typedefs) known.push_back(each.name);
+    const std::string message = fmt::format("'{}' is not a type that a property can have{}",
+                                            type_text, did_you_mean(type_text, known));
     diagnostics.warning(entry.value.location, message);
     diagnostics.unused(entry.value.location, message);
     return;

@@ -76,7 +76,8 @@ std::vector<std::reference_wrapper<const Node>> Reader::scalars(const Node& node
 }
 
 std::optional<bool> Reader::boolean(const Node& node) const {
-  if (node.scalar == "true" || node.scalar == "false") return node.scalar == "true";
+  const std::string word = lower_case(node.scalar);
+  if (word == "true" || word == "false") return word == "true";
   report_shape(*diagnostics_, node, "true or false");
   return std::nullopt;
 }

@@ -155,22 +155,44 @@ class TreeBuilder final : public YAML::EventHandler {
   Node root_;
 };
 
+/// yaml-cpp does not know a carriage return as a line's end unless a line feed follows it.
+std::string with_line_feeds(std::string_view text) {
+  std::string result(text);
+  for (std::size_t i = 0; i < result.size(); ++i) {
+    if (result[i] == '\r' && !text.substr(i + 1).starts_with('\n')) result[i] = '\n';
+  }
+  return result;
+}
+
+/// Names a cause of syntax errors that is hard to see, if the line with the error has one.
+std::string_view hint_at(std::string_view text, const YAML::Mark& mark) {
+  const std::size_t at = std::min(static_cast<std::size_t>(mark.pos), text.size());
+  std::string_view line = text.substr(text.substr(0, at).rfind('\n') + 1);
+  line = line.substr(0, line.find('\n'));
+  if (line.substr(0, line.find_first_not_of(" \t")).find('\t') != std::string_view::npos) {
+    return "; indent with spaces, not tabs";
+  }
+  if (line.find("\u00a0") != std::string_view::npos) return "; this line has a no-break space";
+  return line.starts_with("```") ? "; remove the Markdown fence" : "";
+}
+
 }  // namespace
 
-Node parse_yaml(std::string_view text, const std::string& file, Diagnostics& diagnostics) {
-  text = without_bom(text);
+Node parse_yaml(std::string_view bytes, const std::string& file, Diagnostics& diagnostics) {
+  const std::string text = with_line_feeds(without_bom(bytes));
   if (const std::size_t bad = find_non_text(text); bad != std::string_view::npos) {
     diagnostics.error(locate(file, text, bad), "this is not UTF-8 text");
     return {};
   }
   TreeBuilder builder(file, diagnostics);
   try {
-    std::istringstream stream{std::string(text)};
+    std::istringstream stream(text);
     YAML::Parser parser(stream);
     while (parser.HandleNextDocument(builder)) {
     }
   } catch (const YAML::Exception& failure) {
-    diagnostics.error(builder.at(failure.mark), failure.msg);
+    diagnostics.error(builder.at(failure.mark),
+                      failure.msg + std::string(hint_at(text, failure.mark)));
     return {};
   }
   return builder.take();

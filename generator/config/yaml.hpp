@@ -16,6 +16,6 @@ inline constexpr std::size_t kMostNodes = 100'000;
 inline constexpr std::size_t kMostTextBytes = 4'000'000;
 
 /// Gives a null node, after reporting why, if the text is not YAML or is past a limit.
-Node parse_yaml(std::string_view text, const std::string& file, Diagnostics& diagnostics);
+Node parse_yaml(std::string_view bytes, const std::string& file, Diagnostics& diagnostics);
 
 }  // namespace clframe::gen::config

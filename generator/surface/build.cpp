@@ -35,15 +35,17 @@ class Members {
   /// runtime has that method already.
   void add(const std::string& class_name, Method& method, const Location& location) {
     if (by_hand_.contains(flat_name(class_name, method))) return;
-    if (!is_free(class_name, method)) {
+    if (!is_free(class_name, method) && !method.c_name.empty()) {
       const std::string whole = snake_case(without_cl(method.c_name));
       const bool is_async = method.name.ends_with("_async");
       method.name =
           (whole.starts_with("cl_") ? whole.substr(3) : whole) + (is_async ? "_async" : "");
     }
     if (method.name.empty() || !is_free(class_name, method)) {
-      diagnostics_->error(location, fmt::format("{} would be a second {}.{}: give it a `name`",
-                                                method.c_name, class_name, method.name));
+      diagnostics_->error(
+          location, fmt::format("{} would be a second {}.{}: give it a `name`",
+                                method.c_name.empty() ? "a class's own method" : method.c_name,
+                                class_name, method.name));
       return;
     }
     if (method.kind == MethodKind::Constructor && method.name != "create")
@@ -163,7 +165,7 @@ Api build_api(CApi raw, CApi runtime, const config::Node& config, Diagnostics& d
   api.coverage = std::move(annotated.coverage);
   for (const KindFunctions& kind : shim->kinds) {
     for (NativeAccess& access : native_access(*catalog.find_class(kind.class_name), kind)) {
-      members.add(access.class_name, access.method, {});
+      members.add(access.class_name, access.method, config["classes"].location);
       shim->native_access.push_back(std::move(access));
     }
   }

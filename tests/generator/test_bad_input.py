@@ -16,19 +16,30 @@ def aliases_that_double(count):
 
 
 BAD_YAML = {
-    "unknown key": ("functoins: {}", "1:1: error: unknown key 'functoins'; did you mean 'functions'?"),
+    "unknown key": (
+        "functoins: {}",
+        "1:1: error: unknown key 'functoins'; did you mean 'functions'?",
+    ),
     "unknown inner key": ("headers:\n  vendr: []", "2:3: error: unknown key 'vendr'; did you mean"),
-    "duplicate key": ("queries: {}\nqueries: {}", "2:1: error: duplicate key 'queries', first given"),
+    "duplicate key": (
+        "queries: {}\nqueries: {}",
+        "2:1: error: duplicate key 'queries', first given",
+    ),
     "wrong shape": ("extensions: [a]", "1:13: error: expected a map, found a list"),
     "not a map": ("- a", "1:1: error: expected a map, found a list"),
     "empty": ("# Nothing.\n", "1:1: error: the file holds no configuration"),
     "bad syntax": ("a: [b\nc: d", r"2:\d+: error: "),
+    "tabs": ("queries:\n\tcl_mem_info: {}", r"2:\d+: error: .*; indent with spaces"),
+    "no-break space": ("a:\u00a0b: c: d", r"1:\d+: error: .*; this line has a no-break space"),
     "two documents": ("queries: {}\n---\nrecords: {}", "2:1: error: a file holds only one"),
     "tag": ("queries: !custom {}", "1:10: error: the tag '!custom'"),
     "not UTF-8": (b"queries: {}\n# caf\xe9", "2:6: error: this is not UTF-8"),
     "later format": ("format: 2", "1:9: error: this is format 2, and clframe-gen reads format 1"),
     "overlay with a format": ("format: 1\nheaders: {}", "2:10: error: .* leave that key out"),
-    "missing header": ("headers: {extensions: [CL/cl_exr.h]}", "1:24: .* did you mean 'CL/cl_ext.h'"),
+    "missing header": (
+        "headers: {extensions: [CL/cl_exr.h]}",
+        "1:24: .* did you mean 'CL/cl_ext.h'",
+    ),
     "missing vendor header": ("headers: {vendor: [gone.h]}", "1:20: error: the header 'gone.h'"),
     "role on the wrong type": (
         "functions:\n  clFinish:\n    parameters:\n      command_queue: {role: bytes}",

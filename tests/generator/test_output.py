@@ -58,7 +58,7 @@ def test_a_place_that_cannot_be_written_leaves_the_whole_tree_as_it_was(tree):
 
 
 def test_crlf_a_bom_and_odd_paths_give_the_same_output(pinned, tmp_path):
-    folder = tmp_path / "Mes en-têtes \"d'été\""
+    folder = tmp_path / 'Mes en-têtes "d\'été"'
     headers = copy_headers(PINNED, folder).rename(folder / "not CL")
     configuration = shutil.copyfile(ROOT / "opencl.yaml", folder / "copy é.yaml")
     for path in (configuration, *headers.iterdir()):
@@ -74,6 +74,11 @@ def test_a_vendor_header_may_have_crlf_a_bom_and_an_odd_path(vendor, tmp_path):
         path.write_bytes(codecs.BOM_UTF8 + path.read_bytes().replace(b"\n", b"\r\n"))
     result = generate(tmp_path / "out", "--config", folder / "acme.yaml")
     assert contents(result.out) == contents(vendor.out)
+
+
+def test_yaml_may_have_bare_carriage_returns_and_capital_booleans(overlay):
+    result = overlay("# Old line ends.\rfunctions:\r  clFinish: {deprecated: TRUE}\r")
+    assert result.methods("CommandQueue")["finish"]["deprecated"]
 
 
 def test_remarks_in_the_headers_change_nothing(pinned, tmp_path):

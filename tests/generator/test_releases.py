@@ -106,9 +106,8 @@ def test_an_older_release_has_the_same_extension_members(pinned, older, year, ki
 
 
 @pytest.mark.parametrize("year", YEARS)
-def test_an_older_release_has_no_unexplained_function(older, year):
-    coverage = older[year].api["coverage"]
-    assert [each["name"] for each in coverage if each["status"] == "unexplained"] == []
+def test_an_older_release_generates_without_a_word(older, year):
+    assert (older[year].status, older[year].messages) == (0, "")
 
 
 def test_the_target_is_the_newest_version_and_not_the_default(older):
