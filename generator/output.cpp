@@ -8,6 +8,8 @@
 #include <ranges>
 #include <set>
 
+#include "support/text.hpp"
+
 namespace clframe::gen {
 namespace {
 
@@ -101,6 +103,14 @@ class Transaction {
 };
 
 }  // namespace
+
+void check_paths(const OutputFiles& files, Diagnostics& diagnostics) {
+  std::set<std::string> paths;
+  for (const OutputFile& file : files) {
+    if (paths.insert(lower_case(file.path)).second) continue;
+    diagnostics.error({file.path}, "two types would be written to this file: give one a `name`");
+  }
+}
 
 std::vector<FileChange> compare_output(const fs::path& root, const OutputFiles& files) {
   std::vector<FileChange> changes;

@@ -22,6 +22,9 @@ struct FileChange {
   const OutputFile* file = nullptr;  ///< Null if stale.
 };
 
+/// Reports files that would overwrite each other, also where file names ignore case.
+void check_paths(const OutputFiles& files, Diagnostics& diagnostics);
+
 /// How the tree at `root` differs from the files.
 std::vector<FileChange> compare_output(const std::filesystem::path& root, const OutputFiles& files);
 

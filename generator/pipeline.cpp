@@ -10,6 +10,7 @@
 #include "emit/python/python.hpp"
 #include "emit/rust/rust.hpp"
 #include "model/api.hpp"
+#include "output.hpp"
 #include "parse/parse.hpp"
 #include "surface/build.hpp"
 
@@ -39,6 +40,7 @@ OutputFiles generate(const std::filesystem::path& headers,
   add(emit_coverage(api));
   add(emit_python(api));
   add(emit_rust(api));
+  check_paths(files, diagnostics);
   return files;
 }
 

@@ -8,7 +8,7 @@
 
 namespace clframe::gen {
 
-/// Runs every pass and emitter. Gives no files if `diagnostics` has failed.
+/// Runs every pass and emitter. The files are fit to write only if no error was reported.
 OutputFiles generate(const std::filesystem::path& headers,
                      const std::vector<std::filesystem::path>& configuration_files,
                      Diagnostics& diagnostics);

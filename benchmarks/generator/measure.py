@@ -34,7 +34,7 @@ typedef cl_bitfield cl_thing{n}_flags;
 
 extern CL_API_ENTRY cl_int CL_API_CALL
 clEnqueueThing{n}(cl_command_queue command_queue, cl_mem buffer, cl_thing{n}_flags flags,
-                  cl_uint num_events_in_wait_list, const cl_event* event_wait_list, cl_event* event);
+  cl_uint num_events_in_wait_list, const cl_event* event_wait_list, cl_event* event);
 
 extern CL_API_ENTRY cl_int CL_API_CALL
 clSetThing{n}(cl_context context, cl_uint num_devices, const cl_device_id* devices);

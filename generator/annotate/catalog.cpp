@@ -85,6 +85,14 @@ std::string Catalog::type_name(const char* section, const std::string& name) con
   return chosen.empty() ? pascal_case(without_cl(name)) : chosen;
 }
 
+bool Catalog::runtime_takes(const std::string& name, std::optional<Primitive> same) const {
+  const std::string flat = "clf_" + snake_case(name);
+  return std::ranges::count(runtime_->records, flat, &CRecord::name) != 0 ||
+         std::ranges::any_of(runtime_->typedefs, [&](const CTypedef& each) {
+           return each.name == flat && each.target.primitive != same;
+         });
+}
+
 std::optional<Type> Catalog::of(const CType& type) {
   if (type.base == TypeBase::Function || type.base == TypeBase::Vector) return std::nullopt;
   if (std::optional<Type> known = named(type.name)) return known;
@@ -133,7 +141,8 @@ std::optional<Type> Catalog::named(const std::string& name) {
 }
 
 Type Catalog::enumeration(const std::string& group, Primitive primitive, bool is_flags) {
-  const std::string name = type_name("enumerations", group);
+  std::string name = type_name("enumerations", group);
+  if (runtime_takes(name, primitive)) name.insert(0, "Cl");
   const auto [entry, is_new] = enumerations_.try_emplace(name);
   Enumeration& made = entry->second;
   if (is_new) {
@@ -159,8 +168,13 @@ std::optional<Type> Catalog::record_type(const CRecord& source) {
   const std::string name = type_name("records", source.name);
   if (records_.contains(name)) return Type{type::Record{name}};
   if (source.is_union || source.fields.empty()) return std::nullopt;
-  Record made{name, "clf_" + without_cl(source.name), source.size, source.alignment, source.name,
-              {}};
+  Record made{
+      name,
+      "clf_" + (runtime_takes(without_cl(source.name)) ? source.name : without_cl(source.name)),
+      source.size,
+      source.alignment,
+      source.name,
+      {}};
   std::set<std::string> taken;
   for (const CField& field : source.fields) {
     if (field.type.pointers != 0 || field.type.base == TypeBase::Record) return std::nullopt;

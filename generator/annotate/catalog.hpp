@@ -58,6 +58,9 @@ class Catalog {
   /// The typedef whose type this one shares: itself, unless opencl.yaml says `same_as`.
   [[nodiscard]] std::string canonical(const char* section, const std::string& name) const;
   [[nodiscard]] std::string type_name(const char* section, const std::string& name) const;
+  /// Whether the runtime's header has the flat name of this type, unless as the `same` primitive.
+  [[nodiscard]] bool runtime_takes(const std::string& name,
+                                   std::optional<Primitive> same = std::nullopt) const;
   Type enumeration(const std::string& group, Primitive primitive, bool is_flags);
   std::optional<Type> record_type(const CRecord& source);
   void add_key(PropertyList& list, const config::Entry& entry);

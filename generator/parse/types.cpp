@@ -171,7 +171,7 @@ Signature TypeReader::signature(CXType function, CXCursor owner) const {
     if (parameter.name.empty() || parameter.name == parameter.type.name) {
       parameter.name = fmt::format("arg{}", i);
     }
-    while (!names.insert(parameter.name).second) parameter.name += '_';
+    while (!names.insert(parameter.name).second) parameter.name += fmt::format("_{}", i);
     result.parameters.push_back(std::move(parameter));
   }
   return result;

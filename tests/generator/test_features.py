@@ -100,7 +100,7 @@ def test_a_struct_with_bit_fields_keeps_its_size(features):
 def test_parameters_get_distinct_names_and_plain_pointer_types(features):
     function = features.raw("functions")["clUnnamedTEST"]
     assert function["declaration"] == (
-        "cl_int clUnnamedTEST(cl_context arg0, cl_uint arg0_, const size_t* sizes, cl_uint* out)"
+        "cl_int clUnnamedTEST(cl_context arg0, cl_uint arg0_1, const size_t* sizes, cl_uint* out)"
     )
     assert function["comment"] == "Has a comment of two lines."
 

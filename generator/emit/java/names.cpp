@@ -50,7 +50,8 @@ bool is_taken_type(std::string_view name) {
 }
 
 std::string escaped(std::string name, bool clashes) {
-  if (name.empty() || (name[0] >= '0' && name[0] <= '9')) return "_" + name;
+  if (name.empty()) return "__";  // It was all underscores, and one alone is a keyword.
+  if (name[0] >= '0' && name[0] <= '9') return "_" + name;
   return clashes || is_keyword(name) ? name + "_" : name;
 }
 
