@@ -14,7 +14,7 @@ import sys
 from functools import cache
 
 from . import _stack
-from ._generated.abi_constants import CLF_EXITING, CLF_NOTIFY_CALL, CLF_NOTIFY_LAST
+from ._generated.abi_constants import CLF_EXITING, CLF_FORKED, CLF_NOTIFY_CALL, CLF_NOTIFY_LAST
 from ._library import bind
 
 TYPE_CHECKING = False
@@ -107,7 +107,7 @@ def _drain() -> None:
     while True:
         stack = _stack.take()
         status = take(stack.frame, timeout, stack.result_pointer)
-        if status == CLF_EXITING:
+        if status in (CLF_EXITING, CLF_FORKED):
             return
         if status:
             del _threads["clframe-notifications"]
