@@ -102,9 +102,11 @@ std::optional<Type> Catalog::of(const CType& type) {
 
 std::optional<Type> Catalog::named(const std::string& name) {
   // In "a|b", b stands in where an older release lacks a.
-  if (const std::size_t bar = name.find('|'); bar != std::string::npos) {
-    const std::optional<Type> first = named(name.substr(0, bar));
-    return first ? first : named(name.substr(bar + 1));
+  if (name.find('|') != std::string::npos) {
+    for (const std::string& each : split(name, "|")) {
+      if (std::optional<Type> type = named(each)) return type;
+    }
+    return std::nullopt;
   }
   static const std::map<std::string, Primitive> primitives{{"size_t", Primitive::Size},
                                                            {"intptr_t", Primitive::IntPtr}};

@@ -31,6 +31,7 @@ void Catalog::read_classes() {
   Diagnostics& diagnostics = reader_->diagnostics();
   counting_ = counting_functions(index_->api());
   for (const config::Entry& entry : reader_->map((*config_)["classes"])) {
+    if (classes_.size() > kLastKind) break;  // add_class has said that there are too many.
     const config::Node& rule = entry.value;
     reader_->allow(rule, {"handle", "base", "summary", "keeps_arguments"});
     Class added{.name = entry.key,

@@ -104,11 +104,17 @@ void Rules::add_conventions(Layers& layers, const CParameter& parameter) {
 }
 
 FunctionRules Rules::of(const CFunction& function) {
+  constexpr std::size_t kMostRules = 64;  // Each is compared with all the others.
   FunctionRules result;
   const std::vector<config::Entry>& entries = (*config_)["functions"].entries;
   for (auto each = entries.rbegin(); each != entries.rend(); ++each) {
     if (!matches(each->key, function.name)) continue;
     used_.insert(&each->value);
+    if (result.function.all().size() == kMostRules) {
+      reader_->diagnostics().error(each->location,
+                                   fmt::format("over {} rules match one function", kMostRules));
+      break;
+    }
     result.function.add(each->value);
   }
   check_conflicts(function, result.function);

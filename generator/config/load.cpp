@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <ranges>
 #include <unordered_map>
 
 #include "config/node.hpp"
@@ -44,9 +45,9 @@ void check_top_level(const Node& root, const Reader& reader) {
 
 Node load(const std::vector<std::filesystem::path>& files, Diagnostics& diagnostics) {
   const Reader reader(diagnostics);
-  Node merged;
-  bool is_whole = true;
-  for (const std::filesystem::path& file : files) {
+  std::vector<Node> layers;
+  // From the last, so that a file that is replaced is not even read.
+  for (const std::filesystem::path& file : std::views::reverse(files)) {
     const std::size_t reported = diagnostics.entries().size();
     const auto text = read_file(file, kMostMebibytes, diagnostics);
     Node root = text ? parse_yaml(*text, file.string(), diagnostics) : Node{};
@@ -54,11 +55,15 @@ Node load(const std::vector<std::filesystem::path>& files, Diagnostics& diagnost
       diagnostics.error({file.string(), 1, 1}, "the file holds no configuration");
     }
     check_top_level(root, reader);
-    if (root["format"]) merged = {};
-    is_whole = is_whole && root.kind == Node::Kind::Map;
-    lay_over(merged, std::move(root));
+    layers.push_back(std::move(root));
+    if (layers.back()["format"]) break;
   }
-  return is_whole ? std::move(merged) : Node{};
+  Node merged;
+  for (Node& layer : std::views::reverse(layers)) {
+    if (layer.kind != Node::Kind::Map) return {};
+    lay_over(merged, std::move(layer));
+  }
+  return merged;
 }
 
 }  // namespace clframe::gen::config

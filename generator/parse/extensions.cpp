@@ -35,11 +35,7 @@ void read_extension_versions(CApi& api) {
 
 }  // namespace
 
-bool is_marker(std::string_view name) {
-  constexpr std::string_view kWord =
-      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
-  return matches("cl_*_*", name) && name.find_first_not_of(kWord) == std::string_view::npos;
-}
+bool is_marker(std::string_view name) { return matches("cl_*_*", name) && is_identifier(name); }
 
 Sections find_extensions(const std::vector<std::string>& files, const Outlines& outlines,
                          const std::vector<Macro>& markers, CApi& api) {

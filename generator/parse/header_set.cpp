@@ -57,9 +57,7 @@ class HeaderFinder {
       if (find_file(header.name) != nullptr) set_.sources.includes.push_back(header);
     }
     for (const Include& header : listed(section["vendor"])) add_vendor(header);
-    for (const Include& define : listed(section["defines"])) {
-      set_.sources.arguments.push_back("-D" + define.name);
-    }
+    for (const Include& define : listed(section["defines"])) add_define(define);
     for (const Include& system : listed(section["system_folders"])) add_system_folder(system);
     read_versions();
     return complete_ ? std::optional(std::move(set_)) : std::nullopt;
@@ -136,6 +134,13 @@ class HeaderFinder {
     }
     set_.sources.includes.push_back({path.string(), header.location});
     set_.sources.arguments.push_back("-I" + beside_rule({".", header.location}).string());
+  }
+
+  void add_define(const Include& define) {
+    if (!is_identifier(define.name.substr(0, define.name.find('=')))) {
+      fail(define.location, fmt::format("expected NAME or NAME=VALUE, found '{}'", define.name));
+    }
+    set_.sources.arguments.push_back("-D" + define.name);
   }
 
   void add_system_folder(const Include& folder) {

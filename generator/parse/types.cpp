@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <set>
 
+#include "support/text.hpp"
+
 namespace clframe::gen::parse {
 namespace {
 
@@ -55,8 +57,7 @@ bool is_function(CXType type) {
 
 std::string portable_name(CXCursor cursor) {
   std::string name = name_of(cursor);
-  const auto is_foreign = [](unsigned char c) { return c == '$' || c > 'z'; };
-  if (std::ranges::any_of(name, is_foreign)) {
+  if (!name.empty() && !is_identifier(name)) {
     throw Unsupported(fmt::format("the name '{}' is not plain ASCII", name));
   }
   return name;

@@ -73,6 +73,12 @@ std::string lower_case(std::string_view text) {
   return result;
 }
 
+bool is_identifier(std::string_view text) {
+  const auto starts = [](char c) { return is_upper(c) || is_lower(c) || c == '_'; };
+  return !text.empty() && starts(text[0]) &&
+         std::ranges::all_of(text, [&](char c) { return starts(c) || (c >= '0' && c <= '9'); });
+}
+
 std::vector<std::string> split(std::string_view text, std::string_view separators) {
   std::vector<std::string> pieces;
   for (std::size_t at = text.find_first_not_of(separators); at != std::string_view::npos;) {

@@ -16,6 +16,9 @@ std::string snake_case(std::string_view mixed);
 std::string upper_case(std::string_view text);
 std::string lower_case(std::string_view text);
 
+/// Whether it is a name in C: ASCII letters, digits and underscores, and no digit first.
+bool is_identifier(std::string_view text);
+
 /// The non-empty pieces between any of the separators.
 std::vector<std::string> split(std::string_view text, std::string_view separators);
 std::string join(const std::vector<std::string>& pieces, std::string_view separator);

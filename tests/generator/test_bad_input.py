@@ -57,6 +57,11 @@ BAD_YAML = {
         "functions:\n  clFinish: {name: a}\n  clFinis*: {name: b}",
         r"3:\d+: error: conflicting rules for clFinish",
     ),
+    "bad macro": ("headers: {defines: [-x]}", "1:21: error: expected NAME or NAME=VALUE"),
+    "too many rules": (
+        "functions:\n" + "".join(f"  clFinish|a{i}: {{}}\n" for i in range(70)),
+        r"\d+:3: error: over 64 rules match one function",
+    ),
     "too large": ("#" * 2**20 + "\n", " error: the file is over the limit of 1 MiB"),
     "too deep": ("a: " + "[" * 40 + "]" * 40, r"1:\d+: error: .* limit of 32 levels"),
     "far too deep": ("[" * 10**6, r"1:\d+: error: .* limit of 32 levels"),

@@ -116,6 +116,6 @@ def test_a_deprecation_suffix_names_the_last_good_version(features):
     assert (function["since"], function["deprecated_in"]) == ("2.0", "3.0")
 
 
-def test_variadic_and_inline_functions_are_left_out(features):
-    assert not {"clVariadicTEST", "clInlineTEST"} & set(features.raw("functions"))
+def test_variadic_inline_and_unspellable_functions_are_left_out(features):
+    assert not {"clVariadicTEST", "clInlineTEST", "clCaféTEST"} & set(features.raw("functions"))
     assert "clVariadicTEST is left out: a variadic function" in features.messages
