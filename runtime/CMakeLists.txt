@@ -1,0 +1,28 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp generated/*.cpp)
+add_library(clframe SHARED ${sources})
+add_library(clframe::clframe ALIAS clframe)
+target_include_directories(clframe
+  PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+         $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/generated/include>
+         $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
+  PRIVATE src generated)
+target_link_libraries(clframe PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+set_target_properties(clframe PROPERTIES
+  CXX_VISIBILITY_PRESET hidden
+  VISIBILITY_INLINES_HIDDEN ON
+  VERSION ${PROJECT_VERSION}
+  SOVERSION ${PROJECT_VERSION_MAJOR})
+if(NOT MSVC AND NOT CLFRAME_SANITIZE)
+  target_compile_options(clframe PRIVATE $<$<CONFIG:Release>:-O2>)
+endif()
+
+if(WIN32)
+  target_compile_definitions(clframe PRIVATE "CLF_API=__declspec(dllexport)")
+elseif(APPLE)
+  target_link_options(clframe PRIVATE "LINKER:-exported_symbol,_clf_*")
+else()
+  # The script hides the standard library's templates too. Drivers keep pointers into the library,
+  # so it is never unloaded.
+  target_link_options(clframe PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map"
+                      "LINKER:-z,nodelete" "LINKER:-Bsymbolic")
+endif()

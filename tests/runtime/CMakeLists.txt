@@ -1,0 +1,31 @@
+find_package(nlohmann_json REQUIRED)
+include(GoogleTest)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp support/*.cpp)
+add_executable(runtime_tests ${sources})
+add_dependencies(runtime_tests fake_opencl fake_opencl_plugin)
+target_compile_options(runtime_tests PRIVATE -O0)
+target_compile_definitions(runtime_tests PRIVATE
+  SOURCE_ROOT="${PROJECT_SOURCE_DIR}"
+  CLFRAME_PATH="$<TARGET_FILE:clframe>"
+  FAKE_DRIVER_PATH="$<TARGET_FILE:fake_opencl>"
+  FAKE_PLUGIN_PATH="$<TARGET_FILE:fake_opencl_plugin>")
+target_link_libraries(runtime_tests PRIVATE clframe opencl_headers GTest::gtest_main
+                      nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS})
+
+# A suite named Fake* needs the fake driver, and one named Real* a driver that runs kernels. The
+# others take any. Each test on the fake driver, and each of Hazard*, has a process of its own.
+set(fake_vendors ${CMAKE_CURRENT_BINARY_DIR}/fake)
+file(GENERATE OUTPUT ${fake_vendors}/fake.icd CONTENT "$<TARGET_FILE:fake_opencl>\n")
+set(discovery DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+gtest_discover_tests(runtime_tests TEST_PREFIX fake. TEST_FILTER "-Real*" ${discovery}
+                     PROPERTIES TIMEOUT 300 ENVIRONMENT OCL_ICD_VENDORS=${fake_vendors})
+
+foreach(driver pocl pocl-debian oclgrind)
+  set(properties TIMEOUT 600 ENVIRONMENT OCL_ICD_VENDORS=${PROJECT_BINARY_DIR}/drivers/${driver})
+  gtest_discover_tests(runtime_tests TEST_PREFIX ${driver}. TEST_FILTER "Hazard*" ${discovery}
+                       PROPERTIES ${properties})
+  add_test(NAME ${driver}.features COMMAND runtime_tests --gtest_brief=1
+           "--gtest_filter=-Fake*:Hazard*:Frame*")
+  set_tests_properties(${driver}.features PROPERTIES ${properties})
+endforeach()

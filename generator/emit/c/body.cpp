@@ -224,7 +224,7 @@ class Body {
       out_.line("{}.require({});", local(i), formula(*slot.extent));
     }
     if (memory != nullptr && memory->use != role::HostMemory::Use::DuringCall) {
-      out_.line("call.lend({}, {}_token);", local(i), slot.name);
+      out_.line("call.lend({}_token);", slot.name);
     }
     if (const auto* array = has<role::OutputArray>(slot)) {
       out_.line("const auto {} = call.allocate<size_t>({});", local(i), local(array->count));

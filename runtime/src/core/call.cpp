@@ -1,0 +1,241 @@
+#include "core/call.hpp"
+
+#include <algorithm>
+
+#include "core/state.hpp"
+#include "core/trace.hpp"
+#include "driver/context.hpp"
+#include "driver/handles.hpp"
+#include "events/watcher.hpp"
+#include "memory/lending.hpp"
+#include "memory/pool.hpp"
+#include "memory/usage.hpp"
+
+namespace clframe {
+
+void Memory::require(std::uint64_t needed) const {
+  if (needed <= size) return;
+  fail(CLF_OUT_OF_BOUNDS, "the ", owner != nullptr ? "SVM" : "host", " memory has ", size,
+       " bytes, but this needs ", needed);
+}
+
+Call::Call(clf_frame& frame) : frame_(&frame), cursor_(frame.cursor) {
+  if (process::is(process::kForked | process::kTracing)) {
+    process::refuse_if_forked();
+    started_ = trace::now();
+  }
+}
+
+Call::~Call() {
+  for (const clf_id id : given_) close_object(id);
+  if (!keeps_frame_ && frame_->cursor != cursor_) rewind_to(*frame_, cursor_);
+}
+
+Object& Call::pin(Ref object) {
+  constexpr std::size_t kUsualPins = 8;
+  if (pinned_.empty()) pinned_.reserve(kUsualPins);
+  if (anchor_ == nullptr) anchor_ = object.get();
+  return *pinned_.emplace_back(std::move(object));
+}
+
+Object& Call::object(clf_id id, Kind kind, const char* name) {
+  Object& found = pin(require_object(id, kind, name));
+  require_related(found, *anchor_, name);
+  return found;
+}
+
+void* Call::objects(const clf_id* ids, std::uint64_t count, Kind kind, const char* name) {
+  if (values(ids, count, name) == nullptr) return nullptr;
+  if (count > std::numeric_limits<cl_uint>::max()) fail(CLF_INVALID_ARGUMENT, name, " is too long: ", count);
+  const std::span<void*> natives = allocate<void*>(count);
+  for (std::uint64_t i = 0; i < count; ++i) {
+    try {
+      natives[i] = object(ids[i], kind, name).native;
+    } catch (Failure& failure) {
+      failure.detail = text_of(name, "[", i, "]", failure.detail.substr(std::strlen(name)));
+      throw;
+    }
+  }
+  return static_cast<void*>(natives.data());
+}
+
+cl_event* Call::wait_list(const clf_id* ids, std::uint64_t count) {
+  auto* events = static_cast<cl_event*>(objects(ids, count, Kind::Event, "wait_for"));
+  for (std::uint64_t i = 0; i < count; ++i) {
+    const cl_int status = execution_status(platform(), events[i]);
+    if (status >= 0) continue;
+    raise({.code = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST,
+           .detail = text_of("wait_for[", i, "] has failed, with status ", status, ", so nothing was enqueued"),
+           .command_status = status});
+  }
+  return events;
+}
+
+void Call::resolve_field(void* record, std::size_t offset, Kind kind, const char* name) {
+  char* field = static_cast<char*>(record) + offset;
+  clf_id id = 0;
+  std::memcpy(&id, field, sizeof id);
+  if (id != 0) std::memcpy(field, static_cast<const void*>(&object(id, kind, name).native), sizeof id);
+}
+
+void Call::require_some(std::uint64_t count, const char* name) {
+  if (count == 0) fail(CLF_INVALID_ARGUMENT, name, " must not be empty");
+}
+
+void* Call::values(const void* data, std::uint64_t count, const char* name) {
+  if (count == 0) return nullptr;
+  if (data == nullptr) fail(CLF_INVALID_ARGUMENT, name, " is null");
+  // Some of OpenCL's input arrays lack their const.
+  return const_cast<void*>(data);  // NOLINT(cppcoreguidelines-pro-type-const-cast)
+}
+
+Sizes Call::sizes(const std::uint64_t* data, std::uint64_t count, std::uint64_t length,
+                  std::uint64_t fill, const char* name) {
+  if (count > length) fail(CLF_INVALID_ARGUMENT, name, " has ", count, " elements, but takes at most ", length);
+  Sizes result{.is_given = values(data, count, name) != nullptr};
+  for (std::uint64_t i = 0; i < length; ++i) result.values.at(i) = i < count ? data[i] : fill;
+  return result;
+}
+
+const char* Call::text(const char* data, std::uint64_t size, const char* name) {
+  const std::string_view given(static_cast<const char*>(values(data, size, name)), size);
+  if (const std::size_t at = given.find('\0'); at != std::string_view::npos) {
+    fail(CLF_INVALID_ARGUMENT, name, " has a NUL character at byte ", at, ", where the driver would cut it off");
+  }
+  return static_cast<const char*>(copy_in(*frame_, given).data);
+}
+
+void* Call::exact_bytes(const void* data, std::uint64_t size, std::uint64_t needed, const char* name) {
+  constexpr std::uint64_t kPadding = 16;
+  if (size < needed || size > std::max(needed, kPadding)) {
+    fail(CLF_OUT_OF_BOUNDS, name, " has ", size, " bytes, but this needs ", needed);
+  }
+  void* copy = allocate_zeroed(checked_sum(size, kPadding));
+  if (size != 0) std::memcpy(copy, values(data, size, name), size);
+  return copy;
+}
+
+std::uint64_t Call::common_count(std::initializer_list<Run> runs, std::uint64_t scale, std::uint64_t most) {
+  const auto* required = std::ranges::find(runs, false, &Run::is_optional);
+  const Run& lead = required != runs.end() ? *required : *std::ranges::max_element(runs, {}, &Run::count);
+  for (const Run& run : runs) {
+    if (run.count == lead.count || (run.count == 0 && run.is_optional)) continue;
+    fail(CLF_INVALID_ARGUMENT, run.name, " has ", run.count, " elements, but ", lead.name, " has ", lead.count);
+  }
+  if (lead.count > most / scale) fail(CLF_INVALID_ARGUMENT, lead.name, " is too long: ", lead.count);
+  return lead.count * scale;
+}
+
+void* Call::allocate_zeroed(std::uint64_t size) {
+  return std::memset(allocate_in(*frame_, size, alignof(std::max_align_t)), 0, size);
+}
+
+Memory Call::host(const void* data, std::uint64_t size, const char* name) {
+  // Drivers refuse a null pointer even for no bytes.
+  static char nothing = 0;
+  if (size == 0) return {&nothing, 0};
+  void* start = values(data, size, name);
+  host_owner_ = owner_of_memory(start);
+  return {start, size};
+}
+
+void Call::lend(clf_token token) {
+  is_lending_ = true;
+  lent_token_ = token;
+}
+
+bool Call::is_host_pinned() const { return host_owner_ && host_owner_->is_pinned; }
+
+cl_event* Call::event_out(bool is_wanted) {
+  is_event_wanted_ = is_wanted;
+  return is_wanted || process::is(process::kTracing) ? &event_ : nullptr;
+}
+
+Ref Call::enqueued_quietly(std::string_view label) {
+  Ref event;
+  if (event_ != nullptr) {
+    event = wrap_new(Kind::Event, std::exchange(event_, nullptr), *anchor_);
+    if (is_lending_) lend_to_command(event, std::move(host_owner_), lent_token_);
+    if (process::is(process::kTracing)) trace::command(event, label.empty() ? info_of(function_).name : label, started_);
+  } else if (is_event_wanted_) {
+    fail(CLF_BAD_DRIVER_REPLY, "the driver took the command, but gave no event");
+  }
+  if (anchor_->kind() == Kind::CommandQueue) anchor_->as<QueueState>().count_command();
+  return event;
+}
+
+clf_id Call::enqueued(std::string_view label) {
+  const Ref event = enqueued_quietly(label);
+  return is_event_wanted_ ? give(event) : 0;
+}
+
+clf_id Call::give(const Ref& object) {
+  given_.push_back(object->id);
+  return publish(object);
+}
+
+clf_id Call::adopt(Kind kind, void* native) {
+  if (native == nullptr) {
+    raise(driver_failure(CLF_BAD_DRIVER_REPLY, function_, "the driver reported success, but gave no object"));
+  }
+  const Ref object = wrap_new(kind, native, *anchor_);
+  if (subscription_ != 0 && object->state) object->state->subscription = subscription_;
+  if (is_kind(object->kind(), Kind::MemObject)) {
+    if (is_lending_) lend_to_object(*object, std::move(host_owner_), lent_token_);
+    advise();
+  }
+  return give(object);
+}
+
+clf_list Call::adopt_handles(Kind kind, char* natives, std::uint64_t count) {
+  const auto handle = [&](std::uint64_t i) {
+    void* each = nullptr;
+    std::memcpy(static_cast<void*>(&each), natives + (i * sizeof each), sizeof each);
+    return each;
+  };
+  const std::span<clf_id> ids(reinterpret_cast<clf_id*>(natives), count);
+  for (std::uint64_t i = 0; i < count; ++i) {
+    try {
+      ids[i] = adopt(kind, handle(i));
+    } catch (...) {
+      for (++i; i < count; ++i) release_handle(platform(), kind, handle(i));
+      throw;
+    }
+  }
+  return list(ids);
+}
+
+clf_text Call::text_result(std::string_view text) {
+  keeps_frame_ = true;
+  return copy_in(*frame_, text);
+}
+
+void Call::keep_arguments_in(clf_id keeper) {
+  const Ref found = Ref::find(keeper);
+  State* state = found ? found->state.get() : anchor_->state.get();
+  if (state == nullptr) return;
+  const std::lock_guard lock(state->kept_mutex);
+  for (const Ref& each : pinned_) {
+    if (each->state.get() != state) state->kept.push_back(each);
+  }
+}
+
+void Call::advise() {
+  if (usage::wants_collection()) frame_->advice |= CLF_ADVICE_COLLECT;
+}
+
+std::int32_t run_operation(clf_frame* frame, const char* name, void (*body)(const void*, Call&),
+                           const void* closure) noexcept {
+  const bool is_tracing = process::is(process::kTracing);
+  const std::int64_t start = is_tracing ? trace::now() : 0;
+  const auto run = [&] {
+    Call call(*frame);
+    body(closure, call);
+    call.succeed();
+  };
+  const std::int32_t status = guarded(frame, name, [&] { retry_after_trim(run); });
+  if (is_tracing) trace::host_call(name, start, status);
+  return status;
+}
+
+}  // namespace clframe

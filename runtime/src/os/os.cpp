@@ -1,0 +1,200 @@
+#include "os/os.hpp"
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <cstdlib>
+#include <filesystem>
+#include <thread>
+
+#if defined(_WIN32)
+#define WIN32_LEAN_AND_MEAN
+#ifndef NOMINMAX
+#define NOMINMAX
+#endif
+#include <windows.h>
+#else
+#include <dlfcn.h>
+#include <pthread.h>
+#include <sched.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <csignal>
+#endif
+
+namespace clframe::os {
+
+std::string environment(const char* name) {
+  const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing here sets one.
+  return value != nullptr ? value : "";
+}
+
+unsigned usable_cores() {
+#if defined(__linux__)
+  cpu_set_t allowed;
+  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
+#endif
+  return std::max(1U, std::thread::hardware_concurrency());
+}
+
+#if defined(_WIN32)
+
+std::vector<std::string> loader_names() { return {"OpenCL.dll"}; }
+
+void* open_library(const std::string& name, std::string& reason) {
+  HMODULE library = LoadLibraryA(name.c_str());
+  if (library == nullptr) reason = std::system_category().message(static_cast<int>(GetLastError()));
+  return library;
+}
+
+void* find_symbol(void* library, const char* name) {
+  return reinterpret_cast<void*>(GetProcAddress(static_cast<HMODULE>(library), name));
+}
+
+void* allocate_pages(std::uint64_t size) {
+  return VirtualAlloc(nullptr, size, MEM_RESERVE | MEM_COMMIT, PAGE_READWRITE);
+}
+
+void free_pages(void* pages, std::uint64_t /*size*/) { VirtualFree(pages, 0, MEM_RELEASE); }
+std::uint64_t process_id() { return GetCurrentProcessId(); }
+void on_fork_in_child(void (* /*handler*/)()) {}
+std::string user_cache_folder() { return environment("LOCALAPPDATA"); }
+
+bool make_private_folder(const std::string& path) {
+  // It inherits the access list of the user's profile.
+  std::error_code error;
+  std::filesystem::create_directories(path, error);
+  return std::filesystem::is_directory(path, error);
+}
+
+struct SignalGuard::Saved {};
+SignalGuard::SignalGuard() = default;
+SignalGuard::~SignalGuard() = default;
+
+#else
+
+std::vector<std::string> loader_names() {
+#if defined(__APPLE__)
+  return {"libOpenCL.1.dylib", "/System/Library/Frameworks/OpenCL.framework/OpenCL"};
+#else
+  return {"libOpenCL.so.1", "libOpenCL.so"};
+#endif
+}
+
+void* open_library(const std::string& name, std::string& reason) {
+  // With global symbols, a driver's own functions can bind back to the loader's and never return.
+  void* library = dlopen(name.c_str(), RTLD_NOW | RTLD_LOCAL);
+  if (library == nullptr) reason = dlerror();  // NOLINT(concurrency-mt-unsafe): it is per thread.
+  return library;
+}
+
+void* find_symbol(void* library, const char* name) { return dlsym(library, name); }
+
+void* allocate_pages(std::uint64_t size) {
+  void* pages = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  return pages == MAP_FAILED ? nullptr : pages;
+}
+
+void free_pages(void* pages, std::uint64_t size) { munmap(pages, size); }
+std::uint64_t process_id() { return static_cast<std::uint64_t>(getpid()); }
+void on_fork_in_child(void (*handler)()) { pthread_atfork(nullptr, nullptr, handler); }
+
+std::string user_cache_folder() {
+  const std::string home = environment("HOME");
+#if defined(__APPLE__)
+  return home.empty() ? home : home + "/Library/Caches";
+#else
+  std::string chosen = environment("XDG_CACHE_HOME");
+  if (!chosen.empty() || home.empty()) return chosen;
+  return home + "/.cache";
+#endif
+}
+
+bool make_private_folder(const std::string& path) {
+  std::error_code ignored;
+  std::filesystem::create_directories(std::filesystem::path(path).parent_path(), ignored);
+  mkdir(path.c_str(), S_IRWXU);
+  struct stat facts {};
+  return stat(path.c_str(), &facts) == 0 && S_ISDIR(facts.st_mode) && facts.st_uid == geteuid() &&
+         (facts.st_mode & (S_IWGRP | S_IWOTH)) == 0;
+}
+
+namespace {
+
+using Action = struct sigaction;
+
+Action host_arithmetic{};
+Action driver_arithmetic{};
+
+bool is_function(const Action& action) {
+  return action.sa_handler != SIG_DFL && action.sa_handler != SIG_IGN;
+}
+
+// PoCL runs kernels from shared objects. Code that a JVM generates is in none.
+void route_arithmetic_fault(int signal, siginfo_t* info, void* context) {
+  Dl_info found;
+  const bool is_in_library = info->si_code > 0 && dladdr(info->si_addr, &found) != 0;
+  const Action& action = is_in_library ? driver_arithmetic : host_arithmetic;
+  if ((action.sa_flags & SA_SIGINFO) != 0) {
+    action.sa_sigaction(signal, info, context);
+  } else {
+    action.sa_handler(signal);
+  }
+}
+
+/// The program may well set a handler of its own, on another thread, while a guard lives.
+bool is_hosts(const Action& action) {
+  Dl_info found;
+  if (dladdr(reinterpret_cast<void*>(action.sa_handler), &found) == 0 || found.dli_fname == nullptr) return false;
+  const std::string owner = std::filesystem::path(found.dli_fname).filename().string();
+  return owner.find("python") != std::string::npos || owner.starts_with("libjvm");
+}
+
+void chain_arithmetic(const Action& before, const Action& now) {
+  static std::atomic<bool> is_chained{false};
+  if (!is_function(before)) return;
+  if (is_chained.exchange(true)) {
+    sigaction(SIGFPE, &before, nullptr);
+    return;
+  }
+  host_arithmetic = before;
+  driver_arithmetic = now;
+  Action router = before;
+  router.sa_sigaction = route_arithmetic_fault;
+  router.sa_flags |= SA_SIGINFO;
+  sigaction(SIGFPE, &router, nullptr);
+}
+
+constexpr int kSignals = 32;
+
+}  // namespace
+
+struct SignalGuard::Saved {
+  std::array<Action, kSignals> actions{};
+};
+
+SignalGuard::SignalGuard() : saved_(std::make_unique<Saved>()) {
+  for (int signal = 1; signal < kSignals; ++signal) sigaction(signal, nullptr, &saved_->actions.at(signal));
+}
+
+SignalGuard::~SignalGuard() {
+  for (int signal = 1; signal < kSignals; ++signal) {
+    const Action& before = saved_->actions.at(signal);
+    Action now{};
+    if (sigaction(signal, nullptr, &now) != 0 || now.sa_handler == before.sa_handler ||
+        !is_function(now) || now.sa_sigaction == route_arithmetic_fault || is_hosts(now)) {
+      continue;
+    }
+    if (signal == SIGFPE) {
+      chain_arithmetic(before, now);
+    } else {
+      sigaction(signal, &before, nullptr);
+    }
+  }
+}
+
+#endif
+
+}  // namespace clframe::os

@@ -1,0 +1,51 @@
+// All that the runtime asks of the operating system, beyond the standard library.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace clframe::os {
+
+static_assert(sizeof(void*) == sizeof(std::uint64_t), "clframe is 64-bit only");
+
+/// Empty if it is not set.
+std::string environment(const char* name);
+
+/// The names under which this system keeps its ICD loader.
+std::vector<std::string> loader_names();
+/// Opens a library for good, with local symbols. On failure gives null, and the reason.
+void* open_library(const std::string& name, std::string& reason);
+void* find_symbol(void* library, const char* name);
+
+/// Zeroed memory that takes no room until it is touched, aligned to `kPageSize`; null on failure.
+void* allocate_pages(std::uint64_t size);
+void free_pages(void* pages, std::uint64_t size);
+inline constexpr std::uint64_t kPageSize = 4096;
+
+/// The cores that this process may run on.
+unsigned usable_cores();
+std::uint64_t process_id();
+void on_fork_in_child(void (*handler)());
+
+/// Where this user's caches go; empty if there is no such place.
+std::string user_cache_folder();
+/// Makes the folder if need be, and says whether only this user can write to it.
+bool make_private_folder(const std::string& path);
+
+/// Puts back the signal handlers that a driver replaces while this lives: the JVM and CPython
+/// depend on theirs. A driver's handler for SIGFPE still gets the faults of its kernels.
+class SignalGuard {
+ public:
+  SignalGuard();
+  ~SignalGuard();
+  SignalGuard(const SignalGuard&) = delete;
+  SignalGuard& operator=(const SignalGuard&) = delete;
+
+ private:
+  struct Saved;
+  std::unique_ptr<Saved> saved_;
+};
+
+}  // namespace clframe::os

@@ -1,0 +1,159 @@
+// Exit, fork, signals and memory: hazards to the process as a whole.
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdlib>
+#include <fstream>
+#include <thread>
+
+#include "support/fixtures.hpp"
+
+namespace test {
+namespace {
+
+class HazardToTheProcess : public Checked {
+ protected:
+  HazardToTheProcess() { GTEST_FLAG_SET(death_test_style, "threadsafe"); }
+};
+using FakeProcess = HazardToTheProcess;
+
+[[noreturn]] void exit_with_work_pending(bool shut_down) {
+  static Bytes host(1 << 20);
+  const Workplace place;
+  const Id values = place.buffer(host.size());
+  const Id gate = place.user_event();
+  const Id event = make(clf_command_queue_read_buffer_async, place.queue, values, host, 1, 0,
+                        kWhole, Words{gate});
+  run(clf_event_set_callback, event, 2);
+  if (shut_down) {
+    clf_shut_down();
+    if (attempt(clf_notifications_take, 100000).code != CLF_EXITING) std::_Exit(3);
+  }
+  std::exit(0);
+}
+
+TEST_F(HazardToTheProcess, ExitsWithTransfersCallbacksAndAnUnsetEventPending) {
+  EXPECT_EXIT(exit_with_work_pending(false), testing::ExitedWithCode(0), "^$");
+  EXPECT_EXIT(exit_with_work_pending(true), testing::ExitedWithCode(0), "^$");
+}
+
+TEST_F(HazardToTheProcess, AForkedChildIsToldToSpawn) {
+  const Workplace place;
+  const Id values = place.buffer_from(Ints{1});
+  const Id add = place.add_kernel();
+  const Launch launch{add, place.queue, {1}, {values, values, values, 0}};
+  launch.run();
+  place.finish();
+  const pid_t child = fork();
+  if (child == 0) {
+    const bool told =
+        is(attempt(clf_command_queue_write_buffer, place.queue, values, Bytes(4), 0, kWhole),
+           CLF_FORKED, {"spawn"}) &&
+        is(attempt(clf_platform_all), CLF_FORKED, {}) && is(launch.attempt(), CLF_FORKED, {});
+    values.close();
+    place.queue.close();
+    std::_Exit(told ? 0 : 1);
+  }
+  int status = -1;
+  waitpid(child, &status, 0);
+  EXPECT_EQ(status, 0);
+  EXPECT_EQ(place.read<int32_t>(values), Ints{0});
+}
+
+volatile std::sig_atomic_t last_signal = 0;
+
+TEST_F(HazardToTheProcess, SignalHandlersSurviveTheDriversStart) {
+  const auto signals = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR2, SIGSEGV, SIGBUS, SIGILL, SIGFPE};
+  struct sigaction own{};
+  own.sa_handler = [](int number) { last_signal = number; };
+  for (const int number : signals) sigaction(number, &own, nullptr);
+  const Workplace place;
+  const Id values = place.buffer_from(Floats{1});
+  Launch{place.add_kernel(), place.queue, {1}, {values, values, values, 1}}.run();
+  place.finish();
+  for (const int number : signals) {
+    for (int time = 0; time < 2; ++time) {
+      last_signal = 0;
+      ASSERT_EQ(std::raise(number), 0);
+      EXPECT_EQ(int{last_signal}, number);
+    }
+  }
+}
+
+using RealProcess = OnDevice;
+
+TEST_F(RealProcess, AKernelThatDividesByZeroDoesNotEndTheProcess) {
+  const Id values = buffer_from(Ints{0, 0});
+  Launch{
+      kernel("kernel void k(global int* x) { x[0] = 7 / x[0]; x[1] = 1; }"), queue, {1}, {values}}
+      .run();
+  EXPECT_EQ(read<int32_t>(values)[1], 1);
+}
+
+Word resident_bytes() {
+  Word pages = 0;
+  std::ifstream("/proc/self/statm") >> pages >> pages;
+  return pages * sysconf(_SC_PAGESIZE);
+}
+
+TEST_F(HazardToTheProcess, MemoryStaysFlatOverAMillionIgnoredEvents) {
+  // Real drivers are too slow for a million, but would show as little as 100 bytes a command.
+  const Word rounds = setting("CLFRAME_TEST_COMMANDS", on_fake_driver() ? 1000000 : 100000) / 1000;
+  const Workplace place;
+  const Id values = place.buffer(4);
+  const Bytes host(4);
+  clf_token token = 0;
+  Word settled = 0;
+  for (Word round = 0; round < rounds; ++round) {
+    if (round == rounds / 5) settled = resident_bytes();
+    for (int i = 0; i < 500; ++i) {
+      make(clf_command_queue_marker_with_wait_list_async, place.queue).close();
+      make(clf_command_queue_write_buffer_async, place.queue, values, host, ++token, 0, kWhole)
+          .close();
+    }
+    place.finish();
+    take_notifications(0);
+  }
+  EXPECT_LT(resident_bytes(), settled + (Word{8} << 20));
+}
+
+[[noreturn]] void exit_with_one_leak() {
+  setenv("CLFRAME_DEBUG", "leaks", 1);
+  if (!get(clf_debug_reports_leaks)) std::_Exit(3);
+  {
+    const Workplace place;
+    run(clf_object_set_origin, place.buffer(4), "closed.c:1");
+    const Id collected = place.buffer(4);
+    run(clf_object_set_origin, collected, "forgotten.c:2");
+    clf_object_collect(collected);
+    run(clf_object_set_origin, get(clf_context_create_user_event, place.context), "open.c:3");
+  }
+  std::exit(0);
+}
+
+class ListsOnlyTheLeaks {
+ public:
+  using is_gtest_matcher = void;
+  bool MatchAndExplain(const std::string& report, std::ostream* /*why*/) const {
+    return has(report, {"Buffer", "forgotten.c:2", "Event", "open.c:3"}) &&
+           !has(report, {"closed.c"});
+  }
+  void DescribeTo(std::ostream* out) const { *out << "lists only the leaks"; }
+  void DescribeNegationTo(std::ostream* out) const { *out << "doesn't"; }
+};
+
+TEST(FakeLeakReport, ListsWhatWasNeverClosedAndWhereItWasMade) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  EXPECT_EXIT(exit_with_one_leak(), testing::ExitedWithCode(0), ListsOnlyTheLeaks());
+}
+
+TEST_F(FakeProcess, ShuttingDownWakesTheThreadThatWaitsForNotifications) {
+  const std::jthread waiter(
+      [] { EXPECT_ERROR(attempt(clf_notifications_take, ~Word{0}), CLF_EXITING); });
+  std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  clf_shut_down();
+}
+
+}  // namespace
+}  // namespace test
