@@ -161,9 +161,17 @@ signature_breaks:
   cl_khr_command_buffer: [0.9.5]
   cl_khr_command_buffer_mutable_dispatch: [0.9.2]
 
+# A member's name leaves out the words that it shares with its type's, or else a `prefix`.
 enumerations:
   cl_svm_mem_flags: {same_as: cl_mem_flags}
   cl_svm_mem_flags_arm: {same_as: cl_mem_flags}
+  cl_mem_migration_flags: {prefix: CL_MIGRATE_MEM_OBJECT_}
+  cl_mem_migration_flags_ext: {prefix: CL_MIGRATE_MEM_OBJECT_}
+  cl_device_device_enqueue_capabilities: {name: DeviceEnqueueCapabilities}
+  cl_device_command_buffer_capabilities_khr: {prefix: CL_COMMAND_BUFFER_CAPABILITY_}
+  cl_device_feature_capabilities_intel: {prefix: CL_DEVICE_FEATURE_FLAG_}
+  cl_diagnostic_verbose_level_intel: {prefix: CL_CONTEXT_DIAGNOSTICS_LEVEL_}
+  cl_unified_shared_memory_type_intel: {prefix: CL_MEM_TYPE_}
 
 records:
   cl_name_version_khr: {same_as: cl_name_version}
@@ -302,6 +310,15 @@ parameters:
   - {match: sema_objects, rule: {name: semaphores}}
   - {match: sema_payload_list, rule: {role: array, count: num_sema_objects, name: payloads, optional: true}}
   - {match: "in_device", rule: {name: device}}
+  - {match: command_queue, rule: {name: queue}}
+  - {match: image_format, rule: {name: format}}
+  - {match: image_desc, rule: {name: desc}}
+  - {match: image_width, rule: {name: width}}
+  - {match: image_height, rule: {name: height}}
+  - {match: image_depth, rule: {name: depth}}
+  - {match: image_row_pitch, rule: {name: row_pitch}}
+  - {match: image_slice_pitch, rule: {name: slice_pitch}}
+  - {match: miplevel, rule: {name: mip_level}}
   - {match: "arg_indx|arg_index", rule: {name: index}}
 
 # Exceptions, and what a signature can't say. Every entry whose pattern matches applies. A function
@@ -323,13 +340,16 @@ functions:
     parameters: {pfn_notify: {optional: true}, properties: {platform_key: CL_CONTEXT_PLATFORM}}
   clSetContextDestructorCallback|clSetMemObjectDestructorCallback|clSetMemObjectDestructorAPPLE:
     summary: Calls back once, when the driver has deleted the object.
+  clSetMemObjectDestructorAPPLE: {name: set_destructor_callback}
   clGetExtensionFunctionAddress*: {raw_only: "It gives a function pointer. The runtime resolves extension functions by itself."}
   clUnloadCompiler: {raw_only: "It names no platform. Platform.unload_compiler replaces it."}
 
   # Queues
   clCreateCommandQueue|clCreateCommandQueueWithProperties*:
     summary: Makes a queue, for the context's first device unless one is given.
-    parameters: {device: {default: first_device(context)}, properties: {optional: true}}
+    parameters: {device: {default: first_device(context)}}
+  clCreateCommandQueue: {parameters: {properties: {optional: true}}}
+  clCreate*WithProperties*: {parameters: {"properties|sampler_properties|sema_props": {optional: false}}}
   # Only the deprecated way to make a queue or a sampler works on every driver.
   clCreateCommandQueue|clCreateSampler: {deprecated: false}
   # PoCL has a null slot for the first, and exits the process in the second.
@@ -337,11 +357,18 @@ functions:
     until: 1.0
     instead: a new queue with those properties
     parameters: {old_properties: {role: output}}
-  clEnqueueWaitForEvents: {until: 1.1, instead: barrier_with_wait_list, parameters: {event_list: {name: events}}}
+  clEnqueueWaitForEvents: {until: 1.1, instead: barrier, parameters: {event_list: {name: events}}}
   clFlush: {summary: "Sends the queued commands to the device."}
   clFinish: {summary: "Waits for every queued command to end."}
-  clEnqueueMarkerWithWaitList: {summary: "A command that ends after the wait list, or else after all earlier commands."}
-  clEnqueueBarrierWithWaitList: {summary: "Holds later commands until the wait list, or else all earlier commands, have ended."}
+  # Every command takes a wait list, so the short names go to the forms that do.
+  clEnqueueMarkerWithWaitList:
+    name: marker
+    summary: A command that ends after the wait list, or else after all earlier commands.
+  clEnqueueBarrierWithWaitList:
+    name: barrier
+    summary: Holds later commands until the wait list, or else all earlier commands, have ended.
+  clEnqueueMarker: {name: legacy_marker}
+  clEnqueueBarrier: {name: legacy_barrier}
 
   # Buffers
   clCreateBuffer*:
@@ -435,7 +462,9 @@ functions:
   clSetKernelExecInfo*:
     safety: Any addresses in the value must be valid when the kernel runs.
     parameters: {param_name: {name: name}}
-  clSetKernelArgDevicePointerEXT: {safety: "The address must be valid when the kernel runs."}
+  clSetKernelArgDevicePointerEXT:
+    safety: The address must be valid when the kernel runs.
+    parameters: {arg_value: {name: address}}
   clEnqueueNDRangeKernel: {summary: "Runs a kernel with the arguments that it has."}
   clEnqueueNativeKernel: {raw_only: "The driver would call into the host language, on its own thread."}
   clCreateUserEvent: {by_hand: clf_context_create_user_event}
@@ -486,11 +515,12 @@ functions:
   # Command buffers
   clCommand*KHR:
     drop: Command
-    parameters: {command_queue: {optional: true, name: queue}, mutable_handle: {role: fixed}}
+    parameters: {command_queue: {optional: true}, mutable_handle: {role: fixed}}
   clCommandNDRangeKernelKHR:
     forms:
       nd_range_kernel: {}
       mutable_nd_range_kernel: {mutable_handle: {role: output, name: command}}
+  clCommandBarrierWithWaitListKHR: {name: barrier}
   clCreateCommandBufferKHR: {summary: "Starts to record commands for these queues."}
   clFinalizeCommandBufferKHR: {name: finish_recording, summary: "Ends the recording."}
   clEnqueueCommandBufferKHR:
@@ -502,8 +532,10 @@ functions:
     raw_only: Each of its structs has a type chosen at run time, and pointers to untyped arguments.
 
   # Other APIs
-  clCreateFromGLBuffer: {returns: Buffer}
+  clCreateFromGLBuffer: {returns: Buffer, parameters: {bufobj: {name: buffer}}}
   clCreateFromGLTexture*|clCreateFromGLRenderbuffer|clCreateFromEGLImageKHR: {returns: Image}
+  clCreateFromEGLImageKHR: {parameters: {egldisplay: {name: display}, eglimage: {name: image}}}
+  clCreateSemaphoreWithPropertiesKHR: {name: create_semaphore}
   clCreateEventFromGLsyncKHR: {name: create_event_from_gl_sync}
   clGetGLObjectInfo: {parameters: {"gl_object_type|gl_object_name": {role: output}}}
   clGetGLContextInfoKHR:

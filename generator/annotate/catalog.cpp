@@ -59,6 +59,8 @@ void Catalog::check_type_rules() {
     for (const config::Entry& entry : reader_->map((*config_)[section])) {
       if (section == "property_lists") {
         reader_->allow(entry.value, {"name", "same_as", "keys"});
+      } else if (section == "enumerations") {
+        reader_->allow(entry.value, {"name", "same_as", "prefix"});
       } else {
         reader_->allow(entry.value, {"name", "same_as"});
       }
@@ -156,9 +158,14 @@ Type Catalog::enumeration(const std::string& group, Primitive primitive, bool is
         if (static_cast<std::int64_t>(bits_of(own)) < 0) members.push_back(&own);
       }
     }
+    // Members drop the words of their type's name, or of the prefix that stands in for it.
+    std::string owner = is_typedef ? group : "";
+    if (const config::Node& prefix = (*config_)["enumerations"][group]["prefix"]) {
+      owner = reader_->text(prefix) + index_->suffix(group);
+    }
     std::set<std::string> taken;
     for (const CConstant* member : members) {
-      const std::string brief = index_->short_name(member->name, is_typedef ? group : "");
+      const std::string brief = index_->short_name(member->name, owner);
       made.members.push_back({unique_name(taken, upper_case(brief), upper_case(member->name)),
                               bits_of(*member), member->name});
     }

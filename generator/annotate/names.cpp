@@ -50,8 +50,8 @@ std::string method_name(const Operation& operation, const std::string& chosen,
 }
 
 std::string with_word(const std::string& name, const std::string& word, const Index& index) {
-  const std::string stem = index.stem(name);
-  return stem + "_" + word + name.substr(stem.size());
+  const std::size_t at = std::min(name.find("_with_"), index.stem(name).size());
+  return name.substr(0, at) + "_" + word + name.substr(at);
 }
 
 }  // namespace clframe::gen

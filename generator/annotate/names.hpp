@@ -12,7 +12,7 @@ namespace clframe::gen {
 std::string method_name(const Operation& operation, const std::string& chosen,
                         const std::string& dropped, Catalog& catalog);
 
-/// Puts a word into a method's name, before its vendor's mark.
+/// Puts a word into a method's name, before any "_with_" and its vendor's mark.
 std::string with_word(const std::string& name, const std::string& word, const Index& index);
 
 }  // namespace clframe::gen

@@ -83,6 +83,16 @@ bool has_address(const Type& type, const Catalog& catalog) {
   return as<type::Address>(type) != nullptr;
 }
 
+/// Every transfer takes the device's side first and the host's next, whichever way it goes.
+enum class Place : std::uint8_t { Required, HostMemory, Region, Properties, Optional, WaitList };
+
+Place place_of(const Parameter& parameter) {
+  if (parameter.optional) return parameter.name == kWaitList ? Place::WaitList : Place::Optional;
+  if (as<type::HostMemory>(parameter.type) != nullptr) return Place::HostMemory;
+  if (as<type::Properties>(parameter.type) != nullptr) return Place::Properties;
+  return parameter.name == "region" ? Place::Region : Place::Required;
+}
+
 std::string requirement(const Origin& origin) {
   if (!origin.extension.empty()) return fmt::format(" Needs {}.", origin.extension);
   return origin.since > Version{1, 0, 0} ? fmt::format(" Needs OpenCL {}.", to_string(origin.since))
@@ -124,9 +134,7 @@ void describe_methods(Operation& operation, Catalog& catalog) {
     if (method.safety.empty() && runs_kernel) method.safety = kKernelSafety;
     if (method.safety.empty() && has_address(*type, catalog)) method.safety = kAddressSafety;
   }
-  std::ranges::stable_sort(method.parameters, {}, [](const Parameter& each) {
-    return each.optional ? 1 + static_cast<int>(each.name == kWaitList) : 0;
-  });
+  std::ranges::stable_sort(method.parameters, {}, place_of);
   method.result = result_type(operation, catalog);
   method.allocates = operation.allocator || catalog.is_a(operation.created_class, "MemObject");
   method.c_name = operation.function.name;

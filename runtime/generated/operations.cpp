@@ -205,11 +205,11 @@ int32_t clf_device_create_sub_devices(
 }
 
 int32_t clf_context_set_default_device_command_queue(
-    clf_frame* frame, clf_context receiver, clf_device device, clf_command_queue command_queue) {
+    clf_frame* frame, clf_context receiver, clf_device device, clf_command_queue queue) {
   return operation(frame, __func__, [&](Call& call) {
     Object* const c_context = &call.object(receiver, Kind::Context, "the receiver");
     Object* const c_device = &call.object(device, Kind::Device, "device");
-    Object* const c_command_queue = &call.object(command_queue, Kind::CommandQueue, "command_queue");
+    Object* const c_command_queue = &call.object(queue, Kind::CommandQueue, "queue");
     const auto function = call.driver<Fn::clSetDefaultDeviceCommandQueue>();
     call.check(function(
         native<cl_context>(c_context), native<cl_device_id>(c_device),
@@ -308,8 +308,8 @@ int32_t clf_context_set_destructor_callback(
 }
 
 int32_t clf_context_create_command_queue_with_properties(
-    clf_frame* frame, clf_context receiver, clf_device device, const uint64_t* properties,
-    uint64_t properties_count, clf_command_queue* result) {
+    clf_frame* frame, clf_context receiver, const uint64_t* properties, uint64_t properties_count,
+    clf_device device, clf_command_queue* result) {
   return operation(frame, __func__, [&](Call& call) {
     call.require_result(result);
     Object* const c_context = &call.object(receiver, Kind::Context, "the receiver");
@@ -355,7 +355,7 @@ int32_t clf_context_buffer_using(
     cl_int c_errcode_ret = 0;
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_host_ptr) : size);
     c_host_ptr.require(c_size);
-    call.lend(c_host_ptr, host_token);
+    call.lend(host_token);
     const auto function = call.driver<Fn::clCreateBuffer>();
     const auto made = function(
         native<cl_context>(c_context), c_flags, c_size, c_host_ptr.data, &c_errcode_ret);
@@ -384,14 +384,14 @@ int32_t clf_buffer_create_sub_buffer(
 }
 
 int32_t clf_context_create_image(
-    clf_frame* frame, clf_context receiver, const clf_image_format* image_format,
-    const clf_image_desc* image_desc, clf_mem_flags flags, clf_image* result) {
+    clf_frame* frame, clf_context receiver, const clf_image_format* format,
+    const clf_image_desc* desc, clf_mem_flags flags, clf_image* result) {
   return operation(frame, __func__, [&](Call& call) {
     call.require_result(result);
     Object* const c_context = &call.object(receiver, Kind::Context, "the receiver");
     const auto c_flags = static_cast<cl_mem_flags>(flags);
-    auto c_image_format = call.record<cl_image_format>(image_format, "image_format");
-    auto c_image_desc = call.record<cl_image_desc>(image_desc, "image_desc");
+    auto c_image_format = call.record<cl_image_format>(format, "format");
+    auto c_image_desc = call.record<cl_image_desc>(desc, "desc");
     call.resolve_field(&c_image_desc, 64, Kind::MemObject, "mem_object");
     cl_int c_errcode_ret = 0;
     const auto function = call.driver<Fn::clCreateImage>();
@@ -404,15 +404,15 @@ int32_t clf_context_create_image(
 }
 
 int32_t clf_context_image_from(
-    clf_frame* frame, clf_context receiver, const clf_image_format* image_format,
-    const clf_image_desc* image_desc, const void* host, uint64_t host_size, clf_mem_flags flags,
+    clf_frame* frame, clf_context receiver, const clf_image_format* format,
+    const clf_image_desc* desc, const void* host, uint64_t host_size, clf_mem_flags flags,
     clf_image* result) {
   return operation(frame, __func__, [&](Call& call) {
     call.require_result(result);
     Object* const c_context = &call.object(receiver, Kind::Context, "the receiver");
     const auto c_flags = static_cast<cl_mem_flags>(formula::host_flags(flags, 0x20));
-    auto c_image_format = call.record<cl_image_format>(image_format, "image_format");
-    auto c_image_desc = call.record<cl_image_desc>(image_desc, "image_desc");
+    auto c_image_format = call.record<cl_image_format>(format, "format");
+    auto c_image_desc = call.record<cl_image_desc>(desc, "desc");
     call.resolve_field(&c_image_desc, 64, Kind::MemObject, "mem_object");
     const Memory c_host_ptr = call.host(host, host_size, "host");
     cl_int c_errcode_ret = 0;
@@ -427,20 +427,20 @@ int32_t clf_context_image_from(
 }
 
 int32_t clf_context_image_using(
-    clf_frame* frame, clf_context receiver, const clf_image_format* image_format,
-    const clf_image_desc* image_desc, void* host, uint64_t host_size, clf_token host_token,
+    clf_frame* frame, clf_context receiver, const clf_image_format* format,
+    const clf_image_desc* desc, void* host, uint64_t host_size, clf_token host_token,
     clf_mem_flags flags, clf_image* result) {
   return operation(frame, __func__, [&](Call& call) {
     call.require_result(result);
     Object* const c_context = &call.object(receiver, Kind::Context, "the receiver");
     const auto c_flags = static_cast<cl_mem_flags>(formula::host_flags(flags, 0x8));
-    auto c_image_format = call.record<cl_image_format>(image_format, "image_format");
-    auto c_image_desc = call.record<cl_image_desc>(image_desc, "image_desc");
+    auto c_image_format = call.record<cl_image_format>(format, "format");
+    auto c_image_desc = call.record<cl_image_desc>(desc, "desc");
     call.resolve_field(&c_image_desc, 64, Kind::MemObject, "mem_object");
     const Memory c_host_ptr = call.host(host, host_size, "host");
     cl_int c_errcode_ret = 0;
     c_host_ptr.require(formula::new_image_extent(c_image_format, c_image_desc));
-    call.lend(c_host_ptr, host_token);
+    call.lend(host_token);
     const auto function = call.driver<Fn::clCreateImage>();
     const auto made = function(
         native<cl_context>(c_context), c_flags, &c_image_format, &c_image_desc, c_host_ptr.data,
@@ -491,7 +491,7 @@ int32_t clf_context_create_buffer_with_properties(
   });
 }
 
-int32_t clf_context_buffer_with_properties_from(
+int32_t clf_context_buffer_from_with_properties(
     clf_frame* frame, clf_context receiver, const void* host, uint64_t host_size,
     const uint64_t* properties, uint64_t properties_count, clf_mem_flags flags, clf_extent size,
     clf_buffer* result) {
@@ -514,7 +514,7 @@ int32_t clf_context_buffer_with_properties_from(
   });
 }
 
-int32_t clf_context_buffer_with_properties_using(
+int32_t clf_context_buffer_using_with_properties(
     clf_frame* frame, clf_context receiver, void* host, uint64_t host_size, clf_token host_token,
     const uint64_t* properties, uint64_t properties_count, clf_mem_flags flags, clf_extent size,
     clf_buffer* result) {
@@ -528,7 +528,7 @@ int32_t clf_context_buffer_with_properties_using(
         call, properties, properties_count, kMemProperties, 0x0);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_host_ptr) : size);
     c_host_ptr.require(c_size);
-    call.lend(c_host_ptr, host_token);
+    call.lend(host_token);
     const auto function = call.driver<Fn::clCreateBufferWithProperties>();
     const auto made = function(
         native<cl_context>(c_context), static_cast<const cl_mem_properties*>(c_properties), c_flags,
@@ -539,15 +539,15 @@ int32_t clf_context_buffer_with_properties_using(
 }
 
 int32_t clf_context_create_image_with_properties(
-    clf_frame* frame, clf_context receiver, const clf_image_format* image_format,
-    const clf_image_desc* image_desc, const uint64_t* properties, uint64_t properties_count,
+    clf_frame* frame, clf_context receiver, const clf_image_format* format,
+    const clf_image_desc* desc, const uint64_t* properties, uint64_t properties_count,
     clf_mem_flags flags, clf_image* result) {
   return operation(frame, __func__, [&](Call& call) {
     call.require_result(result);
     Object* const c_context = &call.object(receiver, Kind::Context, "the receiver");
     const auto c_flags = static_cast<cl_mem_flags>(flags);
-    auto c_image_format = call.record<cl_image_format>(image_format, "image_format");
-    auto c_image_desc = call.record<cl_image_desc>(image_desc, "image_desc");
+    auto c_image_format = call.record<cl_image_format>(format, "format");
+    auto c_image_desc = call.record<cl_image_desc>(desc, "desc");
     call.resolve_field(&c_image_desc, 64, Kind::MemObject, "mem_object");
     cl_int c_errcode_ret = 0;
     void* const c_properties = encode_properties(
@@ -561,16 +561,16 @@ int32_t clf_context_create_image_with_properties(
   });
 }
 
-int32_t clf_context_image_with_properties_from(
-    clf_frame* frame, clf_context receiver, const clf_image_format* image_format,
-    const clf_image_desc* image_desc, const void* host, uint64_t host_size,
-    const uint64_t* properties, uint64_t properties_count, clf_mem_flags flags, clf_image* result) {
+int32_t clf_context_image_from_with_properties(
+    clf_frame* frame, clf_context receiver, const clf_image_format* format,
+    const clf_image_desc* desc, const void* host, uint64_t host_size, const uint64_t* properties,
+    uint64_t properties_count, clf_mem_flags flags, clf_image* result) {
   return operation(frame, __func__, [&](Call& call) {
     call.require_result(result);
     Object* const c_context = &call.object(receiver, Kind::Context, "the receiver");
     const auto c_flags = static_cast<cl_mem_flags>(formula::host_flags(flags, 0x20));
-    auto c_image_format = call.record<cl_image_format>(image_format, "image_format");
-    auto c_image_desc = call.record<cl_image_desc>(image_desc, "image_desc");
+    auto c_image_format = call.record<cl_image_format>(format, "format");
+    auto c_image_desc = call.record<cl_image_desc>(desc, "desc");
     call.resolve_field(&c_image_desc, 64, Kind::MemObject, "mem_object");
     const Memory c_host_ptr = call.host(host, host_size, "host");
     cl_int c_errcode_ret = 0;
@@ -586,23 +586,23 @@ int32_t clf_context_image_with_properties_from(
   });
 }
 
-int32_t clf_context_image_with_properties_using(
-    clf_frame* frame, clf_context receiver, const clf_image_format* image_format,
-    const clf_image_desc* image_desc, void* host, uint64_t host_size, clf_token host_token,
+int32_t clf_context_image_using_with_properties(
+    clf_frame* frame, clf_context receiver, const clf_image_format* format,
+    const clf_image_desc* desc, void* host, uint64_t host_size, clf_token host_token,
     const uint64_t* properties, uint64_t properties_count, clf_mem_flags flags, clf_image* result) {
   return operation(frame, __func__, [&](Call& call) {
     call.require_result(result);
     Object* const c_context = &call.object(receiver, Kind::Context, "the receiver");
     const auto c_flags = static_cast<cl_mem_flags>(formula::host_flags(flags, 0x8));
-    auto c_image_format = call.record<cl_image_format>(image_format, "image_format");
-    auto c_image_desc = call.record<cl_image_desc>(image_desc, "image_desc");
+    auto c_image_format = call.record<cl_image_format>(format, "format");
+    auto c_image_desc = call.record<cl_image_desc>(desc, "desc");
     call.resolve_field(&c_image_desc, 64, Kind::MemObject, "mem_object");
     const Memory c_host_ptr = call.host(host, host_size, "host");
     cl_int c_errcode_ret = 0;
     void* const c_properties = encode_properties(
         call, properties, properties_count, kMemProperties, 0x0);
     c_host_ptr.require(formula::new_image_extent(c_image_format, c_image_desc));
-    call.lend(c_host_ptr, host_token);
+    call.lend(host_token);
     const auto function = call.driver<Fn::clCreateImageWithProperties>();
     const auto made = function(
         native<cl_context>(c_context), static_cast<const cl_mem_properties*>(c_properties), c_flags,
@@ -823,8 +823,8 @@ int32_t clf_command_queue_finish(clf_frame* frame, clf_command_queue receiver) {
 }
 
 int32_t clf_command_queue_read_buffer_rect(
-    clf_frame* frame, clf_command_queue receiver, clf_buffer buffer, const clf_size* region,
-    uint64_t region_count, void* host, uint64_t host_size, const clf_size* buffer_origin,
+    clf_frame* frame, clf_command_queue receiver, clf_buffer buffer, void* host, uint64_t host_size,
+    const clf_size* region, uint64_t region_count, const clf_size* buffer_origin,
     uint64_t buffer_origin_count, const clf_size* host_origin, uint64_t host_origin_count,
     clf_size buffer_row_pitch, clf_size buffer_slice_pitch, clf_size host_row_pitch,
     clf_size host_slice_pitch, const clf_event* wait_for, uint64_t wait_for_count) {
@@ -860,8 +860,8 @@ int32_t clf_command_queue_read_buffer_rect(
 }
 
 int32_t clf_command_queue_read_buffer_rect_async(
-    clf_frame* frame, clf_command_queue receiver, clf_buffer buffer, const clf_size* region,
-    uint64_t region_count, void* host, uint64_t host_size, clf_token host_token,
+    clf_frame* frame, clf_command_queue receiver, clf_buffer buffer, void* host, uint64_t host_size,
+    clf_token host_token, const clf_size* region, uint64_t region_count,
     const clf_size* buffer_origin, uint64_t buffer_origin_count, const clf_size* host_origin,
     uint64_t host_origin_count, clf_size buffer_row_pitch, clf_size buffer_slice_pitch,
     clf_size host_row_pitch, clf_size host_slice_pitch, const clf_event* wait_for,
@@ -887,7 +887,7 @@ int32_t clf_command_queue_read_buffer_rect_async(
     formula::rect_within(*c_buffer, c_buffer_origin, c_region, c_buffer_row_pitch, c_buffer_slice_pitch);
     require_unmapped(*c_buffer, false);
     c_ptr.require(formula::rect_extent(c_host_origin, c_region, c_host_row_pitch, c_host_slice_pitch));
-    call.lend(c_ptr, host_token);
+    call.lend(host_token);
     const auto function = call.driver<Fn::clEnqueueReadBufferRect>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), native<cl_mem>(c_buffer),
@@ -900,11 +900,12 @@ int32_t clf_command_queue_read_buffer_rect_async(
 }
 
 int32_t clf_command_queue_write_buffer_rect(
-    clf_frame* frame, clf_command_queue receiver, clf_buffer buffer, const clf_size* region,
-    uint64_t region_count, const void* host, uint64_t host_size, const clf_size* buffer_origin,
-    uint64_t buffer_origin_count, const clf_size* host_origin, uint64_t host_origin_count,
-    clf_size buffer_row_pitch, clf_size buffer_slice_pitch, clf_size host_row_pitch,
-    clf_size host_slice_pitch, const clf_event* wait_for, uint64_t wait_for_count) {
+    clf_frame* frame, clf_command_queue receiver, clf_buffer buffer, const void* host,
+    uint64_t host_size, const clf_size* region, uint64_t region_count,
+    const clf_size* buffer_origin, uint64_t buffer_origin_count, const clf_size* host_origin,
+    uint64_t host_origin_count, clf_size buffer_row_pitch, clf_size buffer_slice_pitch,
+    clf_size host_row_pitch, clf_size host_slice_pitch, const clf_event* wait_for,
+    uint64_t wait_for_count) {
   return operation(frame, __func__, [&](Call& call) {
     Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
     Object* const c_buffer = &call.object(buffer, Kind::Buffer, "buffer");
@@ -937,8 +938,8 @@ int32_t clf_command_queue_write_buffer_rect(
 }
 
 int32_t clf_command_queue_write_buffer_rect_async(
-    clf_frame* frame, clf_command_queue receiver, clf_buffer buffer, const clf_size* region,
-    uint64_t region_count, const void* host, uint64_t host_size, clf_token host_token,
+    clf_frame* frame, clf_command_queue receiver, clf_buffer buffer, const void* host,
+    uint64_t host_size, clf_token host_token, const clf_size* region, uint64_t region_count,
     const clf_size* buffer_origin, uint64_t buffer_origin_count, const clf_size* host_origin,
     uint64_t host_origin_count, clf_size buffer_row_pitch, clf_size buffer_slice_pitch,
     clf_size host_row_pitch, clf_size host_slice_pitch, const clf_event* wait_for,
@@ -964,7 +965,7 @@ int32_t clf_command_queue_write_buffer_rect_async(
     formula::rect_within(*c_buffer, c_buffer_origin, c_region, c_buffer_row_pitch, c_buffer_slice_pitch);
     require_unmapped(*c_buffer, true);
     c_ptr.require(formula::rect_extent(c_host_origin, c_region, c_host_row_pitch, c_host_slice_pitch));
-    call.lend(c_ptr, host_token);
+    call.lend(host_token);
     const auto function = call.driver<Fn::clEnqueueWriteBufferRect>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), native<cl_mem>(c_buffer),
@@ -1212,7 +1213,7 @@ int32_t clf_command_queue_read_image_async(
     formula::image_within(*c_image, c_origin, c_region);
     require_unmapped(*c_image, false);
     c_ptr.require(formula::image_extent(*c_image, c_region, c_row_pitch, c_slice_pitch));
-    call.lend(c_ptr, host_token);
+    call.lend(host_token);
     const auto function = call.driver<Fn::clEnqueueReadImage>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), native<cl_mem>(c_image),
@@ -1276,7 +1277,7 @@ int32_t clf_command_queue_write_image_async(
     formula::image_within(*c_image, c_origin, c_region);
     require_unmapped(*c_image, true);
     c_ptr.require(formula::image_extent(*c_image, c_region, c_input_row_pitch, c_input_slice_pitch));
-    call.lend(c_ptr, host_token);
+    call.lend(host_token);
     const auto function = call.driver<Fn::clEnqueueWriteImage>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), native<cl_mem>(c_image),
@@ -1639,7 +1640,7 @@ int32_t clf_command_queue_nd_range_kernel_async(
   });
 }
 
-int32_t clf_command_queue_marker_with_wait_list(
+int32_t clf_command_queue_marker(
     clf_frame* frame, clf_command_queue receiver, const clf_event* wait_for,
     uint64_t wait_for_count) {
   return operation(frame, __func__, [&](Call& call) {
@@ -1655,7 +1656,7 @@ int32_t clf_command_queue_marker_with_wait_list(
   });
 }
 
-int32_t clf_command_queue_marker_with_wait_list_async(
+int32_t clf_command_queue_marker_async(
     clf_frame* frame, clf_command_queue receiver, const clf_event* wait_for,
     uint64_t wait_for_count, clf_event* result) {
   return operation(frame, __func__, [&](Call& call) {
@@ -1672,7 +1673,7 @@ int32_t clf_command_queue_marker_with_wait_list_async(
   });
 }
 
-int32_t clf_command_queue_barrier_with_wait_list(
+int32_t clf_command_queue_barrier(
     clf_frame* frame, clf_command_queue receiver, const clf_event* wait_for,
     uint64_t wait_for_count) {
   return operation(frame, __func__, [&](Call& call) {
@@ -1688,7 +1689,7 @@ int32_t clf_command_queue_barrier_with_wait_list(
   });
 }
 
-int32_t clf_command_queue_barrier_with_wait_list_async(
+int32_t clf_command_queue_barrier_async(
     clf_frame* frame, clf_command_queue receiver, const clf_event* wait_for,
     uint64_t wait_for_count, clf_event* result) {
   return operation(frame, __func__, [&](Call& call) {
@@ -1755,8 +1756,8 @@ int32_t clf_command_queue_svm_memcpy_async(
 }
 
 int32_t clf_command_queue_svm_read(
-    clf_frame* frame, clf_command_queue receiver, void* host, uint64_t host_size,
-    clf_svm_memory memory, clf_extent size, const clf_event* wait_for, uint64_t wait_for_count) {
+    clf_frame* frame, clf_command_queue receiver, clf_svm_memory memory, void* host,
+    uint64_t host_size, clf_extent size, const clf_event* wait_for, uint64_t wait_for_count) {
   return operation(frame, __func__, [&](Call& call) {
     Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
     const Memory c_dst_ptr = call.host(host, host_size, "host");
@@ -1778,8 +1779,8 @@ int32_t clf_command_queue_svm_read(
 }
 
 int32_t clf_command_queue_svm_read_async(
-    clf_frame* frame, clf_command_queue receiver, void* host, uint64_t host_size,
-    clf_token host_token, clf_svm_memory memory, clf_extent size, const clf_event* wait_for,
+    clf_frame* frame, clf_command_queue receiver, clf_svm_memory memory, void* host,
+    uint64_t host_size, clf_token host_token, clf_extent size, const clf_event* wait_for,
     uint64_t wait_for_count, clf_event* result) {
   return operation(frame, __func__, [&](Call& call) {
     call.require_result(result);
@@ -1791,7 +1792,7 @@ int32_t clf_command_queue_svm_read_async(
     void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_dst_ptr) : size);
     c_dst_ptr.require(c_size);
-    call.lend(c_dst_ptr, host_token);
+    call.lend(host_token);
     c_src_ptr.require(c_size);
     require_unmapped(*c_src_ptr.owner, false);
     const auto function = call.driver<Fn::clEnqueueSVMMemcpy>();
@@ -1842,7 +1843,7 @@ int32_t clf_command_queue_svm_write_async(
     c_dst_ptr.require(c_size);
     require_unmapped(*c_dst_ptr.owner, true);
     c_src_ptr.require(c_size);
-    call.lend(c_src_ptr, host_token);
+    call.lend(host_token);
     const auto function = call.driver<Fn::clEnqueueSVMMemcpy>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), static_cast<cl_bool>(0x0), c_dst_ptr.data,
@@ -1917,17 +1918,16 @@ int32_t clf_command_queue_set_property(
 }
 
 int32_t clf_context_create_image2d(
-    clf_frame* frame, clf_context receiver, const clf_image_format* image_format,
-    clf_size image_width, clf_size image_height, clf_mem_flags flags, clf_size image_row_pitch,
-    clf_image* result) {
+    clf_frame* frame, clf_context receiver, const clf_image_format* format, clf_size width,
+    clf_size height, clf_mem_flags flags, clf_size row_pitch, clf_image* result) {
   return operation(frame, __func__, [&](Call& call) {
     call.require_result(result);
     Object* const c_context = &call.object(receiver, Kind::Context, "the receiver");
     const auto c_flags = static_cast<cl_mem_flags>(flags);
-    auto c_image_format = call.record<cl_image_format>(image_format, "image_format");
-    const auto c_image_width = static_cast<size_t>(image_width);
-    const auto c_image_height = static_cast<size_t>(image_height);
-    const auto c_image_row_pitch = static_cast<size_t>(image_row_pitch);
+    auto c_image_format = call.record<cl_image_format>(format, "format");
+    const auto c_image_width = static_cast<size_t>(width);
+    const auto c_image_height = static_cast<size_t>(height);
+    const auto c_image_row_pitch = static_cast<size_t>(row_pitch);
     cl_int c_errcode_ret = 0;
     const auto function = call.driver<Fn::clCreateImage2D>();
     const auto made = function(
@@ -1939,17 +1939,17 @@ int32_t clf_context_create_image2d(
 }
 
 int32_t clf_context_image2d_from(
-    clf_frame* frame, clf_context receiver, const clf_image_format* image_format,
-    clf_size image_width, clf_size image_height, const void* host, uint64_t host_size,
-    clf_mem_flags flags, clf_size image_row_pitch, clf_image* result) {
+    clf_frame* frame, clf_context receiver, const clf_image_format* format, clf_size width,
+    clf_size height, const void* host, uint64_t host_size, clf_mem_flags flags, clf_size row_pitch,
+    clf_image* result) {
   return operation(frame, __func__, [&](Call& call) {
     call.require_result(result);
     Object* const c_context = &call.object(receiver, Kind::Context, "the receiver");
     const auto c_flags = static_cast<cl_mem_flags>(formula::host_flags(flags, 0x20));
-    auto c_image_format = call.record<cl_image_format>(image_format, "image_format");
-    const auto c_image_width = static_cast<size_t>(image_width);
-    const auto c_image_height = static_cast<size_t>(image_height);
-    const auto c_image_row_pitch = static_cast<size_t>(image_row_pitch);
+    auto c_image_format = call.record<cl_image_format>(format, "format");
+    const auto c_image_width = static_cast<size_t>(width);
+    const auto c_image_height = static_cast<size_t>(height);
+    const auto c_image_row_pitch = static_cast<size_t>(row_pitch);
     const Memory c_host_ptr = call.host(host, host_size, "host");
     cl_int c_errcode_ret = 0;
     c_host_ptr.require(formula::new_image2d_extent(c_image_format, c_image_width, c_image_height, c_image_row_pitch));
@@ -1963,21 +1963,21 @@ int32_t clf_context_image2d_from(
 }
 
 int32_t clf_context_image2d_using(
-    clf_frame* frame, clf_context receiver, const clf_image_format* image_format,
-    clf_size image_width, clf_size image_height, void* host, uint64_t host_size,
-    clf_token host_token, clf_mem_flags flags, clf_size image_row_pitch, clf_image* result) {
+    clf_frame* frame, clf_context receiver, const clf_image_format* format, clf_size width,
+    clf_size height, void* host, uint64_t host_size, clf_token host_token, clf_mem_flags flags,
+    clf_size row_pitch, clf_image* result) {
   return operation(frame, __func__, [&](Call& call) {
     call.require_result(result);
     Object* const c_context = &call.object(receiver, Kind::Context, "the receiver");
     const auto c_flags = static_cast<cl_mem_flags>(formula::host_flags(flags, 0x8));
-    auto c_image_format = call.record<cl_image_format>(image_format, "image_format");
-    const auto c_image_width = static_cast<size_t>(image_width);
-    const auto c_image_height = static_cast<size_t>(image_height);
-    const auto c_image_row_pitch = static_cast<size_t>(image_row_pitch);
+    auto c_image_format = call.record<cl_image_format>(format, "format");
+    const auto c_image_width = static_cast<size_t>(width);
+    const auto c_image_height = static_cast<size_t>(height);
+    const auto c_image_row_pitch = static_cast<size_t>(row_pitch);
     const Memory c_host_ptr = call.host(host, host_size, "host");
     cl_int c_errcode_ret = 0;
     c_host_ptr.require(formula::new_image2d_extent(c_image_format, c_image_width, c_image_height, c_image_row_pitch));
-    call.lend(c_host_ptr, host_token);
+    call.lend(host_token);
     const auto function = call.driver<Fn::clCreateImage2D>();
     const auto made = function(
         native<cl_context>(c_context), c_flags, &c_image_format, c_image_width, c_image_height,
@@ -1988,19 +1988,19 @@ int32_t clf_context_image2d_using(
 }
 
 int32_t clf_context_create_image3d(
-    clf_frame* frame, clf_context receiver, const clf_image_format* image_format,
-    clf_size image_width, clf_size image_height, clf_size image_depth, clf_mem_flags flags,
-    clf_size image_row_pitch, clf_size image_slice_pitch, clf_image* result) {
+    clf_frame* frame, clf_context receiver, const clf_image_format* format, clf_size width,
+    clf_size height, clf_size depth, clf_mem_flags flags, clf_size row_pitch, clf_size slice_pitch,
+    clf_image* result) {
   return operation(frame, __func__, [&](Call& call) {
     call.require_result(result);
     Object* const c_context = &call.object(receiver, Kind::Context, "the receiver");
     const auto c_flags = static_cast<cl_mem_flags>(flags);
-    auto c_image_format = call.record<cl_image_format>(image_format, "image_format");
-    const auto c_image_width = static_cast<size_t>(image_width);
-    const auto c_image_height = static_cast<size_t>(image_height);
-    const auto c_image_depth = static_cast<size_t>(image_depth);
-    const auto c_image_row_pitch = static_cast<size_t>(image_row_pitch);
-    const auto c_image_slice_pitch = static_cast<size_t>(image_slice_pitch);
+    auto c_image_format = call.record<cl_image_format>(format, "format");
+    const auto c_image_width = static_cast<size_t>(width);
+    const auto c_image_height = static_cast<size_t>(height);
+    const auto c_image_depth = static_cast<size_t>(depth);
+    const auto c_image_row_pitch = static_cast<size_t>(row_pitch);
+    const auto c_image_slice_pitch = static_cast<size_t>(slice_pitch);
     cl_int c_errcode_ret = 0;
     const auto function = call.driver<Fn::clCreateImage3D>();
     const auto made = function(
@@ -2012,20 +2012,19 @@ int32_t clf_context_create_image3d(
 }
 
 int32_t clf_context_image3d_from(
-    clf_frame* frame, clf_context receiver, const clf_image_format* image_format,
-    clf_size image_width, clf_size image_height, clf_size image_depth, const void* host,
-    uint64_t host_size, clf_mem_flags flags, clf_size image_row_pitch, clf_size image_slice_pitch,
-    clf_image* result) {
+    clf_frame* frame, clf_context receiver, const clf_image_format* format, clf_size width,
+    clf_size height, clf_size depth, const void* host, uint64_t host_size, clf_mem_flags flags,
+    clf_size row_pitch, clf_size slice_pitch, clf_image* result) {
   return operation(frame, __func__, [&](Call& call) {
     call.require_result(result);
     Object* const c_context = &call.object(receiver, Kind::Context, "the receiver");
     const auto c_flags = static_cast<cl_mem_flags>(formula::host_flags(flags, 0x20));
-    auto c_image_format = call.record<cl_image_format>(image_format, "image_format");
-    const auto c_image_width = static_cast<size_t>(image_width);
-    const auto c_image_height = static_cast<size_t>(image_height);
-    const auto c_image_depth = static_cast<size_t>(image_depth);
-    const auto c_image_row_pitch = static_cast<size_t>(image_row_pitch);
-    const auto c_image_slice_pitch = static_cast<size_t>(image_slice_pitch);
+    auto c_image_format = call.record<cl_image_format>(format, "format");
+    const auto c_image_width = static_cast<size_t>(width);
+    const auto c_image_height = static_cast<size_t>(height);
+    const auto c_image_depth = static_cast<size_t>(depth);
+    const auto c_image_row_pitch = static_cast<size_t>(row_pitch);
+    const auto c_image_slice_pitch = static_cast<size_t>(slice_pitch);
     const Memory c_host_ptr = call.host(host, host_size, "host");
     cl_int c_errcode_ret = 0;
     c_host_ptr.require(formula::new_image3d_extent(c_image_format, c_image_width, c_image_height, c_image_depth, c_image_row_pitch, c_image_slice_pitch));
@@ -2039,24 +2038,23 @@ int32_t clf_context_image3d_from(
 }
 
 int32_t clf_context_image3d_using(
-    clf_frame* frame, clf_context receiver, const clf_image_format* image_format,
-    clf_size image_width, clf_size image_height, clf_size image_depth, void* host,
-    uint64_t host_size, clf_token host_token, clf_mem_flags flags, clf_size image_row_pitch,
-    clf_size image_slice_pitch, clf_image* result) {
+    clf_frame* frame, clf_context receiver, const clf_image_format* format, clf_size width,
+    clf_size height, clf_size depth, void* host, uint64_t host_size, clf_token host_token,
+    clf_mem_flags flags, clf_size row_pitch, clf_size slice_pitch, clf_image* result) {
   return operation(frame, __func__, [&](Call& call) {
     call.require_result(result);
     Object* const c_context = &call.object(receiver, Kind::Context, "the receiver");
     const auto c_flags = static_cast<cl_mem_flags>(formula::host_flags(flags, 0x8));
-    auto c_image_format = call.record<cl_image_format>(image_format, "image_format");
-    const auto c_image_width = static_cast<size_t>(image_width);
-    const auto c_image_height = static_cast<size_t>(image_height);
-    const auto c_image_depth = static_cast<size_t>(image_depth);
-    const auto c_image_row_pitch = static_cast<size_t>(image_row_pitch);
-    const auto c_image_slice_pitch = static_cast<size_t>(image_slice_pitch);
+    auto c_image_format = call.record<cl_image_format>(format, "format");
+    const auto c_image_width = static_cast<size_t>(width);
+    const auto c_image_height = static_cast<size_t>(height);
+    const auto c_image_depth = static_cast<size_t>(depth);
+    const auto c_image_row_pitch = static_cast<size_t>(row_pitch);
+    const auto c_image_slice_pitch = static_cast<size_t>(slice_pitch);
     const Memory c_host_ptr = call.host(host, host_size, "host");
     cl_int c_errcode_ret = 0;
     c_host_ptr.require(formula::new_image3d_extent(c_image_format, c_image_width, c_image_height, c_image_depth, c_image_row_pitch, c_image_slice_pitch));
-    call.lend(c_host_ptr, host_token);
+    call.lend(host_token);
     const auto function = call.driver<Fn::clCreateImage3D>();
     const auto made = function(
         native<cl_context>(c_context), c_flags, &c_image_format, c_image_width, c_image_height,
@@ -2066,7 +2064,7 @@ int32_t clf_context_image3d_using(
   });
 }
 
-int32_t clf_command_queue_marker_async(
+int32_t clf_command_queue_legacy_marker_async(
     clf_frame* frame, clf_command_queue receiver, clf_event* result) {
   return operation(frame, __func__, [&](Call& call) {
     call.require_result(result);
@@ -2091,7 +2089,7 @@ int32_t clf_command_queue_wait_for_events(
   });
 }
 
-int32_t clf_command_queue_barrier(clf_frame* frame, clf_command_queue receiver) {
+int32_t clf_command_queue_legacy_barrier(clf_frame* frame, clf_command_queue receiver) {
   return operation(frame, __func__, [&](Call& call) {
     Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
     const auto function = call.driver<Fn::clEnqueueBarrier>();
@@ -2245,7 +2243,7 @@ int32_t clf_command_buffer_khr_enqueue_async(
   });
 }
 
-int32_t clf_command_buffer_khr_barrier_with_wait_list(
+int32_t clf_command_buffer_khr_barrier(
     clf_frame* frame, clf_command_buffer_khr receiver, clf_command_queue queue,
     const uint64_t* properties, uint64_t properties_count, const uint32_t* after,
     uint64_t after_count, uint32_t* result) {
@@ -2687,7 +2685,7 @@ int32_t clf_command_buffer_khr_remap(
   });
 }
 
-int32_t clf_mem_object_set_destructor_apple(
+int32_t clf_mem_object_set_destructor_callback_apple(
     clf_frame* frame, clf_mem_object receiver, clf_callback callback) {
   return operation(frame, __func__, [&](Call& call) {
     Object* const c_memobj = &call.object(receiver, Kind::MemObject, "the receiver");
@@ -2724,8 +2722,8 @@ int32_t clf_context_terminate_khr(clf_frame* frame, clf_context receiver) {
 }
 
 int32_t clf_context_create_command_queue_with_properties_khr(
-    clf_frame* frame, clf_context receiver, clf_device device, const uint64_t* properties,
-    uint64_t properties_count, clf_command_queue* result) {
+    clf_frame* frame, clf_context receiver, const uint64_t* properties, uint64_t properties_count,
+    clf_device device, clf_command_queue* result) {
   return operation(frame, __func__, [&](Call& call) {
     call.require_result(result);
     Object* const c_context = &call.object(receiver, Kind::Context, "the receiver");
@@ -3095,7 +3093,7 @@ int32_t clf_semaphore_khr_reimport_sync_fd(
   });
 }
 
-int32_t clf_context_create_semaphore_with_properties_khr(
+int32_t clf_context_create_semaphore_khr(
     clf_frame* frame, clf_context receiver, const uint64_t* properties, uint64_t properties_count,
     clf_semaphore_khr* result) {
   return operation(frame, __func__, [&](Call& call) {
@@ -3309,8 +3307,8 @@ int32_t clf_command_queue_svm_memcpy_arm_async(
 }
 
 int32_t clf_command_queue_svm_read_arm(
-    clf_frame* frame, clf_command_queue receiver, void* host, uint64_t host_size,
-    clf_svm_memory memory, clf_extent size, const clf_event* wait_for, uint64_t wait_for_count) {
+    clf_frame* frame, clf_command_queue receiver, clf_svm_memory memory, void* host,
+    uint64_t host_size, clf_extent size, const clf_event* wait_for, uint64_t wait_for_count) {
   return operation(frame, __func__, [&](Call& call) {
     Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
     const Memory c_dst_ptr = call.host(host, host_size, "host");
@@ -3332,8 +3330,8 @@ int32_t clf_command_queue_svm_read_arm(
 }
 
 int32_t clf_command_queue_svm_read_arm_async(
-    clf_frame* frame, clf_command_queue receiver, void* host, uint64_t host_size,
-    clf_token host_token, clf_svm_memory memory, clf_extent size, const clf_event* wait_for,
+    clf_frame* frame, clf_command_queue receiver, clf_svm_memory memory, void* host,
+    uint64_t host_size, clf_token host_token, clf_extent size, const clf_event* wait_for,
     uint64_t wait_for_count, clf_event* result) {
   return operation(frame, __func__, [&](Call& call) {
     call.require_result(result);
@@ -3345,7 +3343,7 @@ int32_t clf_command_queue_svm_read_arm_async(
     void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_dst_ptr) : size);
     c_dst_ptr.require(c_size);
-    call.lend(c_dst_ptr, host_token);
+    call.lend(host_token);
     c_src_ptr.require(c_size);
     require_unmapped(*c_src_ptr.owner, false);
     const auto function = call.driver<Fn::clEnqueueSVMMemcpyARM>();
@@ -3396,7 +3394,7 @@ int32_t clf_command_queue_svm_write_arm_async(
     c_dst_ptr.require(c_size);
     require_unmapped(*c_dst_ptr.owner, true);
     c_src_ptr.require(c_size);
-    call.lend(c_src_ptr, host_token);
+    call.lend(host_token);
     const auto function = call.driver<Fn::clEnqueueSVMMemcpyARM>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), static_cast<cl_bool>(0x0), c_dst_ptr.data,
@@ -3663,8 +3661,8 @@ int32_t clf_command_queue_memcpy_intel_async(
 }
 
 int32_t clf_command_queue_mem_read_intel(
-    clf_frame* frame, clf_command_queue receiver, void* host, uint64_t host_size,
-    clf_svm_memory memory, clf_extent size, const clf_event* wait_for, uint64_t wait_for_count) {
+    clf_frame* frame, clf_command_queue receiver, clf_svm_memory memory, void* host,
+    uint64_t host_size, clf_extent size, const clf_event* wait_for, uint64_t wait_for_count) {
   return operation(frame, __func__, [&](Call& call) {
     Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
     const Memory c_dst_ptr = call.host(host, host_size, "host");
@@ -3686,8 +3684,8 @@ int32_t clf_command_queue_mem_read_intel(
 }
 
 int32_t clf_command_queue_mem_read_intel_async(
-    clf_frame* frame, clf_command_queue receiver, void* host, uint64_t host_size,
-    clf_token host_token, clf_svm_memory memory, clf_extent size, const clf_event* wait_for,
+    clf_frame* frame, clf_command_queue receiver, clf_svm_memory memory, void* host,
+    uint64_t host_size, clf_token host_token, clf_extent size, const clf_event* wait_for,
     uint64_t wait_for_count, clf_event* result) {
   return operation(frame, __func__, [&](Call& call) {
     call.require_result(result);
@@ -3699,7 +3697,7 @@ int32_t clf_command_queue_mem_read_intel_async(
     void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_dst_ptr) : size);
     c_dst_ptr.require(c_size);
-    call.lend(c_dst_ptr, host_token);
+    call.lend(host_token);
     c_src_ptr.require(c_size);
     require_unmapped(*c_src_ptr.owner, false);
     const auto function = call.driver<Fn::clEnqueueMemcpyINTEL>();
@@ -3750,7 +3748,7 @@ int32_t clf_command_queue_mem_write_intel_async(
     c_dst_ptr.require(c_size);
     require_unmapped(*c_dst_ptr.owner, true);
     c_src_ptr.require(c_size);
-    call.lend(c_src_ptr, host_token);
+    call.lend(host_token);
     const auto function = call.driver<Fn::clEnqueueMemcpyINTEL>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), static_cast<cl_bool>(0x0), c_dst_ptr.data,
@@ -3916,7 +3914,7 @@ int32_t clf_context_create_buffer_with_properties_intel(
   });
 }
 
-int32_t clf_context_buffer_with_properties_from_intel(
+int32_t clf_context_buffer_from_with_properties_intel(
     clf_frame* frame, clf_context receiver, const void* host, uint64_t host_size,
     const uint64_t* properties, uint64_t properties_count, clf_mem_flags flags, clf_extent size,
     clf_buffer* result) {
@@ -3939,7 +3937,7 @@ int32_t clf_context_buffer_with_properties_from_intel(
   });
 }
 
-int32_t clf_context_buffer_with_properties_using_intel(
+int32_t clf_context_buffer_using_with_properties_intel(
     clf_frame* frame, clf_context receiver, void* host, uint64_t host_size, clf_token host_token,
     const uint64_t* properties, uint64_t properties_count, clf_mem_flags flags, clf_extent size,
     clf_buffer* result) {
@@ -3953,7 +3951,7 @@ int32_t clf_context_buffer_with_properties_using_intel(
         call, properties, properties_count, kMemPropertiesIntel, 0x0);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_host_ptr) : size);
     c_host_ptr.require(c_size);
-    call.lend(c_host_ptr, host_token);
+    call.lend(host_token);
     const auto function = call.driver<Fn::clCreateBufferWithPropertiesINTEL>();
     const auto made = function(
         native<cl_context>(c_context), static_cast<const cl_mem_properties_intel*>(c_properties),
@@ -4003,7 +4001,7 @@ int32_t clf_command_queue_read_host_pipe_intel_async(
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_ptr) : size);
     require_unmapped(*c_program, false);
     c_ptr.require(c_size);
-    call.lend(c_ptr, host_token);
+    call.lend(host_token);
     const auto function = call.driver<Fn::clEnqueueReadHostPipeINTEL>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), native<cl_program>(c_program), c_pipe_symbol,
@@ -4053,7 +4051,7 @@ int32_t clf_command_queue_write_host_pipe_intel_async(
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_ptr) : size);
     require_unmapped(*c_program, true);
     c_ptr.require(c_size);
-    call.lend(c_ptr, host_token);
+    call.lend(host_token);
     const auto function = call.driver<Fn::clEnqueueWriteHostPipeINTEL>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), native<cl_program>(c_program), c_pipe_symbol,
@@ -4074,11 +4072,11 @@ int32_t clf_buffer_set_content_size_buffer_pocl(
 }
 
 int32_t clf_kernel_set_arg_device_pointer_ext(
-    clf_frame* frame, clf_kernel receiver, uint32_t index, uint64_t arg_value) {
+    clf_frame* frame, clf_kernel receiver, uint32_t index, uint64_t address) {
   return operation(frame, __func__, [&](Call& call) {
     Object* const c_kernel = &call.object(receiver, Kind::Kernel, "the receiver");
     const auto c_arg_index = static_cast<cl_uint>(index);
-    const auto c_arg_value = static_cast<cl_mem_device_address_ext>(arg_value);
+    const auto c_arg_value = static_cast<cl_mem_device_address_ext>(address);
     const KernelEdit edit(*c_kernel);
     const auto function = call.driver<Fn::clSetKernelArgDevicePointerEXT>();
     call.check(function(native<cl_kernel>(c_kernel), c_arg_index, c_arg_value));
@@ -4107,13 +4105,13 @@ int32_t clf_context_set_perf_hint_qcom(
 }
 
 int32_t clf_context_create_from_gl_buffer(
-    clf_frame* frame, clf_context receiver, uint32_t bufobj, clf_mem_flags flags,
+    clf_frame* frame, clf_context receiver, uint32_t buffer, clf_mem_flags flags,
     clf_buffer* result) {
   return operation(frame, __func__, [&](Call& call) {
     call.require_result(result);
     Object* const c_context = &call.object(receiver, Kind::Context, "the receiver");
     const auto c_flags = static_cast<cl_mem_flags>(flags);
-    const auto c_bufobj = static_cast<cl_GLuint>(bufobj);
+    const auto c_bufobj = static_cast<cl_GLuint>(buffer);
     cl_int c_errcode_ret = 0;
     const auto function = call.driver<Fn::clCreateFromGLBuffer>();
     const auto made = function(native<cl_context>(c_context), c_flags, c_bufobj, &c_errcode_ret);
@@ -4123,14 +4121,14 @@ int32_t clf_context_create_from_gl_buffer(
 }
 
 int32_t clf_context_create_from_gl_texture(
-    clf_frame* frame, clf_context receiver, uint32_t target, int32_t miplevel, uint32_t texture,
+    clf_frame* frame, clf_context receiver, uint32_t target, int32_t mip_level, uint32_t texture,
     clf_mem_flags flags, clf_image* result) {
   return operation(frame, __func__, [&](Call& call) {
     call.require_result(result);
     Object* const c_context = &call.object(receiver, Kind::Context, "the receiver");
     const auto c_flags = static_cast<cl_mem_flags>(flags);
     const auto c_target = static_cast<cl_GLenum>(target);
-    const auto c_miplevel = static_cast<cl_GLint>(miplevel);
+    const auto c_miplevel = static_cast<cl_GLint>(mip_level);
     const auto c_texture = static_cast<cl_GLuint>(texture);
     cl_int c_errcode_ret = 0;
     const auto function = call.driver<Fn::clCreateFromGLTexture>();
@@ -4261,14 +4259,14 @@ int32_t clf_command_queue_release_gl_objects_async(
 }
 
 int32_t clf_context_create_from_gl_texture2d(
-    clf_frame* frame, clf_context receiver, uint32_t target, int32_t miplevel, uint32_t texture,
+    clf_frame* frame, clf_context receiver, uint32_t target, int32_t mip_level, uint32_t texture,
     clf_mem_flags flags, clf_image* result) {
   return operation(frame, __func__, [&](Call& call) {
     call.require_result(result);
     Object* const c_context = &call.object(receiver, Kind::Context, "the receiver");
     const auto c_flags = static_cast<cl_mem_flags>(flags);
     const auto c_target = static_cast<cl_GLenum>(target);
-    const auto c_miplevel = static_cast<cl_GLint>(miplevel);
+    const auto c_miplevel = static_cast<cl_GLint>(mip_level);
     const auto c_texture = static_cast<cl_GLuint>(texture);
     cl_int c_errcode_ret = 0;
     const auto function = call.driver<Fn::clCreateFromGLTexture2D>();
@@ -4280,14 +4278,14 @@ int32_t clf_context_create_from_gl_texture2d(
 }
 
 int32_t clf_context_create_from_gl_texture3d(
-    clf_frame* frame, clf_context receiver, uint32_t target, int32_t miplevel, uint32_t texture,
+    clf_frame* frame, clf_context receiver, uint32_t target, int32_t mip_level, uint32_t texture,
     clf_mem_flags flags, clf_image* result) {
   return operation(frame, __func__, [&](Call& call) {
     call.require_result(result);
     Object* const c_context = &call.object(receiver, Kind::Context, "the receiver");
     const auto c_flags = static_cast<cl_mem_flags>(flags);
     const auto c_target = static_cast<cl_GLenum>(target);
-    const auto c_miplevel = static_cast<cl_GLint>(miplevel);
+    const auto c_miplevel = static_cast<cl_GLint>(mip_level);
     const auto c_texture = static_cast<cl_GLuint>(texture);
     cl_int c_errcode_ret = 0;
     const auto function = call.driver<Fn::clCreateFromGLTexture3D>();
@@ -4332,13 +4330,13 @@ int32_t clf_context_supported_gl_texture_formats_intel(
 }
 
 int32_t clf_context_create_from_egl_image_khr(
-    clf_frame* frame, clf_context receiver, clf_address egldisplay, clf_address eglimage,
+    clf_frame* frame, clf_context receiver, clf_address display, clf_address image,
     clf_mem_flags flags, const uint64_t* properties, uint64_t properties_count, clf_image* result) {
   return operation(frame, __func__, [&](Call& call) {
     call.require_result(result);
     Object* const c_context = &call.object(receiver, Kind::Context, "the receiver");
-    const auto c_egldisplay = reinterpret_cast<CLeglDisplayKHR>(egldisplay);
-    const auto c_eglimage = reinterpret_cast<CLeglImageKHR>(eglimage);
+    const auto c_egldisplay = reinterpret_cast<CLeglDisplayKHR>(display);
+    const auto c_eglimage = reinterpret_cast<CLeglImageKHR>(image);
     const auto c_flags = static_cast<cl_mem_flags>(flags);
     cl_int c_errcode_ret = 0;
     void* const c_properties = encode_properties(

@@ -841,8 +841,8 @@ int32_t clf_device_opencl_c_features(clf_frame* frame, clf_device receiver, clf_
   return answer_clGetDeviceInfo(__func__, spec, frame, receiver, result);
 }
 
-int32_t clf_device_get_device_enqueue_capabilities(
-    clf_frame* frame, clf_device receiver, clf_device_device_enqueue_capabilities* result) {
+int32_t clf_device_device_enqueue_capabilities(
+    clf_frame* frame, clf_device receiver, clf_device_enqueue_capabilities* result) {
   static constexpr QuerySpec spec{
       0x1070, "CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES", "OpenCL 3.0", Reply::Value, 8, 0};
   return answer_clGetDeviceInfo(__func__, spec, frame, receiver, result);
@@ -2728,15 +2728,14 @@ int32_t clf_mutable_command_khr_dispatch_local_work_size(
 }
 
 static int32_t answer_clGetDeviceImageInfoQCOM(
-    const char* name, const QuerySpec& spec, clf_frame* frame, clf_device receiver,
-    clf_size image_width, clf_size image_height, const clf_image_format* image_format,
-    void* result) {
+    const char* name, const QuerySpec& spec, clf_frame* frame, clf_device receiver, clf_size width,
+    clf_size height, const clf_image_format* format, void* result) {
   return operation(frame, name, [&](Call& call) {
     call.require_result(result);
     Object* const c_device = &call.object(receiver, Kind::Device, "the receiver");
-    const auto c_image_width = static_cast<size_t>(image_width);
-    const auto c_image_height = static_cast<size_t>(image_height);
-    auto c_image_format = call.record<cl_image_format>(image_format, "image_format");
+    const auto c_image_width = static_cast<size_t>(width);
+    const auto c_image_height = static_cast<size_t>(height);
+    auto c_image_format = call.record<cl_image_format>(format, "format");
     const auto function = call.driver<Fn::clGetDeviceImageInfoQCOM>();
     const auto fetch = [&](
         size_t c_param_value_size, void* c_param_value, size_t* c_param_value_size_ret) {
@@ -2749,29 +2748,29 @@ static int32_t answer_clGetDeviceImageInfoQCOM(
 }
 
 int32_t clf_device_get_image_info_qcom(
-    clf_frame* frame, clf_device receiver, clf_size image_width, clf_size image_height,
-    const clf_image_format* image_format, uint32_t query, clf_bytes* result) {
+    clf_frame* frame, clf_device receiver, clf_size width, clf_size height,
+    const clf_image_format* format, uint32_t query, clf_bytes* result) {
   const QuerySpec spec{query};
   return answer_clGetDeviceImageInfoQCOM(
-      __func__, spec, frame, receiver, image_width, image_height, image_format, result);
+      __func__, spec, frame, receiver, width, height, format, result);
 }
 
 int32_t clf_device_image_row_alignment_qcom(
-    clf_frame* frame, clf_device receiver, clf_size image_width, clf_size image_height,
-    const clf_image_format* image_format, uint32_t* result) {
+    clf_frame* frame, clf_device receiver, clf_size width, clf_size height,
+    const clf_image_format* format, uint32_t* result) {
   static constexpr QuerySpec spec{
       0x40a2, "CL_IMAGE_ROW_ALIGNMENT_QCOM", "cl_qcom_ext_host_ptr", Reply::Value, 4, 0};
   return answer_clGetDeviceImageInfoQCOM(
-      __func__, spec, frame, receiver, image_width, image_height, image_format, result);
+      __func__, spec, frame, receiver, width, height, format, result);
 }
 
 int32_t clf_device_image_slice_alignment_qcom(
-    clf_frame* frame, clf_device receiver, clf_size image_width, clf_size image_height,
-    const clf_image_format* image_format, uint32_t* result) {
+    clf_frame* frame, clf_device receiver, clf_size width, clf_size height,
+    const clf_image_format* format, uint32_t* result) {
   static constexpr QuerySpec spec{
       0x40a3, "CL_IMAGE_SLICE_ALIGNMENT_QCOM", "cl_qcom_ext_host_ptr", Reply::Value, 4, 0};
   return answer_clGetDeviceImageInfoQCOM(
-      __func__, spec, frame, receiver, image_width, image_height, image_format, result);
+      __func__, spec, frame, receiver, width, height, format, result);
 }
 
 static int32_t answer_clGetKernelSubGroupInfoKHR(
@@ -3022,14 +3021,14 @@ int32_t clf_context_mem_alloc_buffer_location_intel(
 
 static int32_t answer_clGetImageRequirementsInfoEXT(
     const char* name, const QuerySpec& spec, clf_frame* frame, clf_context receiver,
-    const clf_image_format* image_format, const clf_image_desc* image_desc,
-    const uint64_t* properties, uint64_t properties_count, clf_mem_flags flags, void* result) {
+    const clf_image_format* format, const clf_image_desc* desc, const uint64_t* properties,
+    uint64_t properties_count, clf_mem_flags flags, void* result) {
   return operation(frame, name, [&](Call& call) {
     call.require_result(result);
     Object* const c_context = &call.object(receiver, Kind::Context, "the receiver");
     const auto c_flags = static_cast<cl_mem_flags>(flags);
-    auto c_image_format = call.record<cl_image_format>(image_format, "image_format");
-    auto c_image_desc = call.record<cl_image_desc>(image_desc, "image_desc");
+    auto c_image_format = call.record<cl_image_format>(format, "format");
+    auto c_image_desc = call.record<cl_image_desc>(desc, "desc");
     call.resolve_field(&c_image_desc, 64, Kind::MemObject, "mem_object");
     void* const c_properties = encode_properties(
         call, properties, properties_count, kMemProperties, 0x0);
@@ -3046,101 +3045,92 @@ static int32_t answer_clGetImageRequirementsInfoEXT(
 }
 
 int32_t clf_context_get_image_requirements_info_ext(
-    clf_frame* frame, clf_context receiver, const clf_image_format* image_format,
-    const clf_image_desc* image_desc, uint32_t query, const uint64_t* properties,
+    clf_frame* frame, clf_context receiver, const clf_image_format* format,
+    const clf_image_desc* desc, uint32_t query, const uint64_t* properties,
     uint64_t properties_count, clf_mem_flags flags, clf_bytes* result) {
   const QuerySpec spec{query};
   return answer_clGetImageRequirementsInfoEXT(
-      __func__, spec, frame, receiver, image_format, image_desc, properties, properties_count,
-      flags, result);
+      __func__, spec, frame, receiver, format, desc, properties, properties_count, flags, result);
 }
 
 int32_t clf_context_image_requirements_base_address_alignment_ext(
-    clf_frame* frame, clf_context receiver, const clf_image_format* image_format,
-    const clf_image_desc* image_desc, const uint64_t* properties, uint64_t properties_count,
+    clf_frame* frame, clf_context receiver, const clf_image_format* format,
+    const clf_image_desc* desc, const uint64_t* properties, uint64_t properties_count,
     clf_mem_flags flags, clf_size* result) {
   static constexpr QuerySpec spec{
       0x1292, "CL_IMAGE_REQUIREMENTS_BASE_ADDRESS_ALIGNMENT_EXT", "cl_ext_image_requirements_info", Reply::Value, 8, 0};
   return answer_clGetImageRequirementsInfoEXT(
-      __func__, spec, frame, receiver, image_format, image_desc, properties, properties_count,
-      flags, result);
+      __func__, spec, frame, receiver, format, desc, properties, properties_count, flags, result);
 }
 
 int32_t clf_context_image_requirements_row_pitch_alignment_ext(
-    clf_frame* frame, clf_context receiver, const clf_image_format* image_format,
-    const clf_image_desc* image_desc, const uint64_t* properties, uint64_t properties_count,
+    clf_frame* frame, clf_context receiver, const clf_image_format* format,
+    const clf_image_desc* desc, const uint64_t* properties, uint64_t properties_count,
     clf_mem_flags flags, clf_size* result) {
   static constexpr QuerySpec spec{
       0x1290, "CL_IMAGE_REQUIREMENTS_ROW_PITCH_ALIGNMENT_EXT", "cl_ext_image_requirements_info", Reply::Value, 8, 0};
   return answer_clGetImageRequirementsInfoEXT(
-      __func__, spec, frame, receiver, image_format, image_desc, properties, properties_count,
-      flags, result);
+      __func__, spec, frame, receiver, format, desc, properties, properties_count, flags, result);
 }
 
 int32_t clf_context_image_requirements_size_ext(
-    clf_frame* frame, clf_context receiver, const clf_image_format* image_format,
-    const clf_image_desc* image_desc, const uint64_t* properties, uint64_t properties_count,
+    clf_frame* frame, clf_context receiver, const clf_image_format* format,
+    const clf_image_desc* desc, const uint64_t* properties, uint64_t properties_count,
     clf_mem_flags flags, clf_size* result) {
   static constexpr QuerySpec spec{
       0x12b2, "CL_IMAGE_REQUIREMENTS_SIZE_EXT", "cl_ext_image_requirements_info", Reply::Value, 8, 0};
   return answer_clGetImageRequirementsInfoEXT(
-      __func__, spec, frame, receiver, image_format, image_desc, properties, properties_count,
-      flags, result);
+      __func__, spec, frame, receiver, format, desc, properties, properties_count, flags, result);
 }
 
 int32_t clf_context_image_requirements_max_width_ext(
-    clf_frame* frame, clf_context receiver, const clf_image_format* image_format,
-    const clf_image_desc* image_desc, const uint64_t* properties, uint64_t properties_count,
+    clf_frame* frame, clf_context receiver, const clf_image_format* format,
+    const clf_image_desc* desc, const uint64_t* properties, uint64_t properties_count,
     clf_mem_flags flags, uint32_t* result) {
   static constexpr QuerySpec spec{
       0x12b3, "CL_IMAGE_REQUIREMENTS_MAX_WIDTH_EXT", "cl_ext_image_requirements_info", Reply::Value, 4, 0};
   return answer_clGetImageRequirementsInfoEXT(
-      __func__, spec, frame, receiver, image_format, image_desc, properties, properties_count,
-      flags, result);
+      __func__, spec, frame, receiver, format, desc, properties, properties_count, flags, result);
 }
 
 int32_t clf_context_image_requirements_max_height_ext(
-    clf_frame* frame, clf_context receiver, const clf_image_format* image_format,
-    const clf_image_desc* image_desc, const uint64_t* properties, uint64_t properties_count,
+    clf_frame* frame, clf_context receiver, const clf_image_format* format,
+    const clf_image_desc* desc, const uint64_t* properties, uint64_t properties_count,
     clf_mem_flags flags, uint32_t* result) {
   static constexpr QuerySpec spec{
       0x12b4, "CL_IMAGE_REQUIREMENTS_MAX_HEIGHT_EXT", "cl_ext_image_requirements_info", Reply::Value, 4, 0};
   return answer_clGetImageRequirementsInfoEXT(
-      __func__, spec, frame, receiver, image_format, image_desc, properties, properties_count,
-      flags, result);
+      __func__, spec, frame, receiver, format, desc, properties, properties_count, flags, result);
 }
 
 int32_t clf_context_image_requirements_max_depth_ext(
-    clf_frame* frame, clf_context receiver, const clf_image_format* image_format,
-    const clf_image_desc* image_desc, const uint64_t* properties, uint64_t properties_count,
+    clf_frame* frame, clf_context receiver, const clf_image_format* format,
+    const clf_image_desc* desc, const uint64_t* properties, uint64_t properties_count,
     clf_mem_flags flags, uint32_t* result) {
   static constexpr QuerySpec spec{
       0x12b5, "CL_IMAGE_REQUIREMENTS_MAX_DEPTH_EXT", "cl_ext_image_requirements_info", Reply::Value, 4, 0};
   return answer_clGetImageRequirementsInfoEXT(
-      __func__, spec, frame, receiver, image_format, image_desc, properties, properties_count,
-      flags, result);
+      __func__, spec, frame, receiver, format, desc, properties, properties_count, flags, result);
 }
 
 int32_t clf_context_image_requirements_max_array_size_ext(
-    clf_frame* frame, clf_context receiver, const clf_image_format* image_format,
-    const clf_image_desc* image_desc, const uint64_t* properties, uint64_t properties_count,
+    clf_frame* frame, clf_context receiver, const clf_image_format* format,
+    const clf_image_desc* desc, const uint64_t* properties, uint64_t properties_count,
     clf_mem_flags flags, uint32_t* result) {
   static constexpr QuerySpec spec{
       0x12b6, "CL_IMAGE_REQUIREMENTS_MAX_ARRAY_SIZE_EXT", "cl_ext_image_requirements_info", Reply::Value, 4, 0};
   return answer_clGetImageRequirementsInfoEXT(
-      __func__, spec, frame, receiver, image_format, image_desc, properties, properties_count,
-      flags, result);
+      __func__, spec, frame, receiver, format, desc, properties, properties_count, flags, result);
 }
 
 int32_t clf_context_image_requirements_slice_pitch_alignment_ext(
-    clf_frame* frame, clf_context receiver, const clf_image_format* image_format,
-    const clf_image_desc* image_desc, const uint64_t* properties, uint64_t properties_count,
+    clf_frame* frame, clf_context receiver, const clf_image_format* format,
+    const clf_image_desc* desc, const uint64_t* properties, uint64_t properties_count,
     clf_mem_flags flags, clf_size* result) {
   static constexpr QuerySpec spec{
       0x1291, "CL_IMAGE_REQUIREMENTS_SLICE_PITCH_ALIGNMENT_EXT", "cl_ext_image_from_buffer", Reply::Value, 8, 0};
   return answer_clGetImageRequirementsInfoEXT(
-      __func__, spec, frame, receiver, image_format, image_desc, properties, properties_count,
-      flags, result);
+      __func__, spec, frame, receiver, format, desc, properties, properties_count, flags, result);
 }
 
 static int32_t answer_clGetGLContextInfoKHR(
@@ -3163,8 +3153,8 @@ static int32_t answer_clGetGLContextInfoKHR(
 }
 
 int32_t clf_platform_get_gl_context_info_khr(
-    clf_frame* frame, clf_platform receiver, const uint64_t* properties, uint64_t properties_count,
-    uint32_t query, clf_bytes* result) {
+    clf_frame* frame, clf_platform receiver, uint32_t query, const uint64_t* properties,
+    uint64_t properties_count, clf_bytes* result) {
   const QuerySpec spec{query};
   return answer_clGetGLContextInfoKHR(
       __func__, spec, frame, receiver, properties, properties_count, result);

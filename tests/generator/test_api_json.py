@@ -26,6 +26,14 @@ def test_it_follows_its_schema(vendor):
     jsonschema.validate(vendor.api, schema)
 
 
+def test_every_transfer_takes_the_device_side_first_and_host_memory_next(pinned):
+    queue = by_name(pinned.api["surface"]["classes"])["CommandQueue"]
+    kinds = {m["name"]: [p["type"]["kind"] for p in m["parameters"]] for m in queue["methods"]}
+    transfers = {name for name in kinds if "host_memory" in kinds[name] and "pipe" not in name}
+    assert {"svm_read", "mem_read_intel", "write_buffer_rect"} <= transfers
+    assert {tuple(kinds[name][:2]) for name in transfers} == {("object", "host_memory")}
+
+
 def test_a_binder_can_resolve_every_name_in_it(pinned):
     api = pinned.api
     surface = {key: by_name(items) for key, items in api["surface"].items()}

@@ -11,7 +11,7 @@ constexpr int32_t kUsersCode = -77;
 class Events : public OnDevice {
  protected:
   Id marker(const Words& wait_for = {}) {
-    return make(clf_command_queue_marker_with_wait_list_async, queue, wait_for);
+    return make(clf_command_queue_marker_async, queue, wait_for);
   }
 
   /// The status of the one call that the token gets.

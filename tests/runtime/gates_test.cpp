@@ -51,8 +51,7 @@ TEST_F(FakeGates, ExtensionCallsGoToThePlatformThatOwnsTheObject) {
     const Workplace place(fake_device(platform));
     fake("record");
     {
-      const Id semaphore =
-          make(clf_context_create_semaphore_with_properties_khr, place.context, kBinarySemaphore);
+      const Id semaphore = make(clf_context_create_semaphore_khr, place.context, kBinarySemaphore);
       run(clf_command_queue_signal_semaphores_khr, place.queue, Words{semaphore});
     }
     const std::string via = "@" + std::to_string(platform);
@@ -60,9 +59,8 @@ TEST_F(FakeGates, ExtensionCallsGoToThePlatformThatOwnsTheObject) {
                "clEnqueueSignalSemaphoresKHR" + via, "clReleaseSemaphoreKHR" + via);
   }
   const Workplace without(fake_device(2));
-  EXPECT_ERROR(
-      attempt(clf_context_create_semaphore_with_properties_khr, without.context, kBinarySemaphore),
-      CLF_UNSUPPORTED, "cl_khr_semaphore");
+  EXPECT_ERROR(attempt(clf_context_create_semaphore_khr, without.context, kBinarySemaphore),
+               CLF_UNSUPPORTED, "cl_khr_semaphore");
 }
 
 TEST_F(FakeGates, AnExtensionIsNotMistakenForOneWithALongerName) {
@@ -79,7 +77,7 @@ Error record_barrier(const Workplace& place) {
   const clf_id queue = place.queue;
   const int32_t status = clf_command_buffer_khr_create(frame(), &queue, 1, nullptr, 0, &recording);
   if (status != CLF_SUCCESS) return Error::of(status);
-  return attempt(clf_command_buffer_khr_barrier_with_wait_list, Id(recording));
+  return attempt(clf_command_buffer_khr_barrier, Id(recording));
 }
 
 TEST_F(FakeGates, OnlyADriverOnTheOtherSideOfASignatureBreakIsRefused) {

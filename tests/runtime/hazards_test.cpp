@@ -65,9 +65,8 @@ void expect_foreign(const Workplace& own, const Workplace& other) {
                CLF_FOREIGN_OBJECT);
   EXPECT_ERROR(attempt(clf_command_queue_copy_buffer, own.queue, native, foreign, 0, 0, 4),
                CLF_FOREIGN_OBJECT);
-  EXPECT_ERROR(
-      attempt(clf_command_queue_marker_with_wait_list, own.queue, Words{other.user_event()}),
-      CLF_FOREIGN_OBJECT);
+  EXPECT_ERROR(attempt(clf_command_queue_marker, own.queue, Words{other.user_event()}),
+               CLF_FOREIGN_OBJECT);
   EXPECT_ERROR((Launch{add, own.queue, {1}, {native, native, foreign, 1}}.attempt()),
                CLF_FOREIGN_OBJECT, "argument 2");
   EXPECT_ERROR((Launch{add, other.queue, {1}, {native, native, native, 1}}.attempt()),
@@ -91,8 +90,8 @@ TEST_F(Hazard, TooLittleHostMemoryIsRefusedWithBothSizes) {
   for (const Error& error :
        {attempt(clf_command_queue_read_buffer, queue, values, host, 0, 64),
         attempt(clf_command_queue_write_buffer_async, queue, values, host, 1, 0, 64),
-        attempt(clf_command_queue_read_buffer_rect, queue, values, Words{8, 8}, host),
-        attempt(clf_command_queue_write_buffer_rect, queue, values, Words{4, 2}, host, kNone,
+        attempt(clf_command_queue_read_buffer_rect, queue, values, host, Words{8, 8}),
+        attempt(clf_command_queue_write_buffer_rect, queue, values, host, Words{4, 2}, kNone,
                 Words{4, 1}, 0, 0, 28),
         attempt(clf_command_queue_read_image, queue, image(kFourByFour), host),
         attempt(clf_context_buffer_from, context, host, 0, 64),
@@ -118,12 +117,12 @@ TEST_F(Hazard, SizesThatOverflowAreRefused) {
        {attempt(clf_command_queue_read_buffer, queue, values, host, ~Word{0} - 3, 8),
         attempt(clf_command_queue_fill_buffer, queue, values, Bytes(4), ~Word{0} - 3, 8),
         attempt(clf_command_queue_copy_buffer, queue, values, buffer(64), ~Word{0} - 3, 0, 8),
-        attempt(clf_command_queue_read_buffer_rect, queue, values, Words{kRoot, kRoot}, host),
-        attempt(clf_command_queue_read_buffer_rect, queue, values, Words{1, 3}, host, kNone, kNone,
+        attempt(clf_command_queue_read_buffer_rect, queue, values, host, Words{kRoot, kRoot}),
+        attempt(clf_command_queue_read_buffer_rect, queue, values, host, Words{1, 3}, kNone, kNone,
                 0, 0, kHalf),
-        attempt(clf_command_queue_read_buffer_rect, queue, values, Words{2}, host, kNone,
+        attempt(clf_command_queue_read_buffer_rect, queue, values, host, Words{2}, kNone,
                 Words{~Word{0}}),
-        attempt(clf_command_queue_read_buffer_rect, queue, values, Words{2}, host, Words{~Word{0}}),
+        attempt(clf_command_queue_read_buffer_rect, queue, values, host, Words{2}, Words{~Word{0}}),
         attempt(clf_command_queue_read_image, queue, picture, host, kNone, Words{1, 3}, kHalf),
         attempt(clf_command_queue_read_image, queue, picture, host, Words{~Word{0}}, Words{2, 1}),
         attempt(clf_context_image_from, context, &kRgba8, &vast, host),
@@ -137,7 +136,7 @@ TEST_F(Hazard, SizesThatOverflowAreRefused) {
 class Gate {
  public:
   explicit Gate(const Workplace& place) : event_(place.user_event()) {
-    run(clf_command_queue_barrier_with_wait_list, place.queue, Words{event_});
+    run(clf_command_queue_barrier, place.queue, Words{event_});
   }
   void open() const { run(clf_event_set_status, event_, 0); }
 

@@ -35,10 +35,10 @@ TEST_F(Buffers, EmptyTransfersDoNothingOnEveryDriver) {
 TEST_F(Buffers, RectanglesFollowOriginsAndPitches) {
   const Id grid = buffer_from(counting<uint8_t>(16));
   Bytes corner(4);
-  run(clf_command_queue_read_buffer_rect, queue, grid, Words{2, 2}, corner, Words{1, 2}, kNone, 4);
+  run(clf_command_queue_read_buffer_rect, queue, grid, corner, Words{2, 2}, Words{1, 2}, kNone, 4);
   EXPECT_EQ(corner, (Bytes{9, 10, 13, 14}));
   const Id other = buffer_from(Bytes(9));
-  run(clf_command_queue_write_buffer_rect, queue, other, Words{1, 2}, corner, Words{2}, Words{1}, 3,
+  run(clf_command_queue_write_buffer_rect, queue, other, corner, Words{1, 2}, Words{2}, Words{1}, 3,
       0, 2);
   run(clf_command_queue_copy_buffer_rect, queue, grid, other, Words{2, 1}, Words{1, 1}, Words{0, 2},
       4, 0, 3);
@@ -158,13 +158,13 @@ TEST_F(Svm, IsFilledCopiedMappedAndUsedByKernels) {
   whole.close();
   run(clf_command_queue_svm_memcpy, queue, other, tail, kWhole);
   Floats host(2);
-  run(clf_command_queue_svm_read, queue, bytes(host), other, kWhole);
+  run(clf_command_queue_svm_read, queue, other, bytes(host), kWhole);
   EXPECT_EQ(host, (Floats{6, 8}));
   EXPECT_EQ(viewed<float>(make(clf_command_queue_svm_map, queue, other)), host);
 
   EXPECT_ERROR(attempt(clf_svm_memory_slice, tail, 4, 5), CLF_OUT_OF_BOUNDS);
   EXPECT_ERROR(attempt(clf_command_queue_svm_write, queue, tail, Bytes(9), 9), CLF_OUT_OF_BOUNDS);
-  EXPECT_ERROR(attempt(clf_command_queue_svm_read, queue, Bytes(4), tail, 8), CLF_OUT_OF_BOUNDS);
+  EXPECT_ERROR(attempt(clf_command_queue_svm_read, queue, tail, Bytes(4), 8), CLF_OUT_OF_BOUNDS);
   EXPECT_ERROR(attempt(clf_command_queue_svm_memcpy, queue, tail, other, 12), CLF_OUT_OF_BOUNDS);
   EXPECT_ERROR(attempt(clf_command_queue_svm_mem_fill, queue, tail, Bytes(4), 12),
                CLF_OUT_OF_BOUNDS);

@@ -108,7 +108,7 @@ TEST_F(HazardToTheProcess, MemoryStaysFlatOverAMillionIgnoredEvents) {
   for (Word round = 0; round < rounds; ++round) {
     if (round == rounds / 5) settled = resident_bytes();
     for (int i = 0; i < 500; ++i) {
-      make(clf_command_queue_marker_with_wait_list_async, place.queue).close();
+      make(clf_command_queue_marker_async, place.queue).close();
       make(clf_command_queue_write_buffer_async, place.queue, values, host, ++token, 0, kWhole)
           .close();
     }

@@ -125,8 +125,7 @@ void renew_context(Player& p) {
 
 void gate_a_queue(Player& p) {
   const Id event = make(clf_context_create_user_event, p.pick(kContext));
-  const Id marker =
-      make(clf_command_queue_marker_with_wait_list_async, p.pick(kQueue), Words{event});
+  const Id marker = make(clf_command_queue_marker_async, p.pick(kQueue), Words{event});
   p.put(kEvent, get(clf_object_share, marker));
   clf_object_close(p.world.gate.exchange(get(clf_object_share, event)));
 }
@@ -221,9 +220,9 @@ constexpr Operation kOperations[] = {
       });
     },
     [](Player& p) {
-      run(clf_command_queue_read_buffer_rect, p.pick(kQueue), p.pick(kBuffer),
-          Words{p.size(), 1 + p.below(2)}, Bytes(48), Words{p.offset()},
-          Words{p.offset(), p.below(2)}, p.offset(), 0, p.offset());
+      run(clf_command_queue_read_buffer_rect, p.pick(kQueue), p.pick(kBuffer), Bytes(48),
+          Words{p.size(), 1 + p.below(2)}, Words{p.offset()}, Words{p.offset(), p.below(2)},
+          p.offset(), 0, p.offset());
     },
     [](Player& p) {
       run(clf_command_queue_copy_buffer, p.pick(kQueue), p.pick(kBuffer), p.pick(kBuffer),

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from ._generated.enums import *
     from ._generated.records import *
     from ._numbers import LocalMemory as LocalMemory
-    from ._profile import Profile as Profile
+    from ._profile import EventProfile as EventProfile
     from ._structs import Struct as Struct
     from ._types import *
 else:

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from ._generated.classes import Event
-    from ._profile import Profile
+    from ._profile import EventProfile
 
 _EVENTS = _codecs.list_of(_codecs.OBJECT)
 # Python runs signal handlers only between native calls.
@@ -64,12 +64,12 @@ class EventBase(_object.Object):
             call("clf_event_describe_failure", None, None, status=(_codecs.I32, status))
 
     @property
-    def profile(self) -> Profile:
+    def profile(self) -> EventProfile:
         """The times of a command that has ended, on a queue with profiling enabled."""
-        from ._profile import Profile
+        from ._profile import EventProfile
 
         event: Event = self  # type: ignore[assignment]
-        return Profile(
+        return EventProfile(
             event.profiling_command_queued,
             event.profiling_command_submit,
             event.profiling_command_start,

@@ -11,7 +11,7 @@ _HOMES = {
     **dict.fromkeys(index.RECORDS, "_generated.records"),
     **dict.fromkeys(_TYPES, "_types"),
     "LocalMemory": "_numbers",
-    "Profile": "_profile",
+    "EventProfile": "_profile",
     "Struct": "_structs",
 }
 _LAYERS = ["abi", "raw"]

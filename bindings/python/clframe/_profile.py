@@ -4,7 +4,7 @@ from datetime import timedelta
 from typing import NamedTuple
 
 
-class Profile(NamedTuple):
+class EventProfile(NamedTuple):
     """When a command was queued and submitted, started and ended, on the device's clock."""
 
     queued_ns: int

@@ -70,8 +70,8 @@ impl Event {
 
     /// When the command was queued, submitted, started and ended. It must have completed, on a
     /// queue with [`PROFILING_ENABLE`](crate::CommandQueueProperties::PROFILING_ENABLE).
-    pub fn profile(&self) -> Result<Profile> {
-        Ok(Profile {
+    pub fn profile(&self) -> Result<EventProfile> {
+        Ok(EventProfile {
             queued: Duration::from_nanos(self.profiling_command_queued()?),
             submit: Duration::from_nanos(self.profiling_command_submit()?),
             start: Duration::from_nanos(self.profiling_command_start()?),
@@ -167,7 +167,7 @@ impl Hash for Event {
 /// The times of a command, each counted from the start of the device's clock.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub struct Profile {
+pub struct EventProfile {
     /// When the host put the command in its queue.
     pub queued: Duration,
     /// When the driver passed it to the device.
@@ -178,7 +178,7 @@ pub struct Profile {
     pub end: Duration,
 }
 
-impl Profile {
+impl EventProfile {
     /// How long the command ran.
     pub fn duration(&self) -> Duration {
         self.end.saturating_sub(self.start)

@@ -50,7 +50,7 @@ pub use bytemuck::{Pod, Zeroable};
 pub use classes::*;
 pub use data::{vector, Half, KernelField, KernelStruct};
 pub use error::{Error, Result};
-pub use event::{Event, Profile};
+pub use event::{Event, EventProfile};
 pub use generated::public::*;
 pub use launch::{Argument, Arguments, Dimensions, IntoRange, LocalMemory, Null, Range};
 pub use lend::{Lend, LendMut, Pending};

@@ -82,11 +82,11 @@ std::string parameter_name(std::string_view name) {
 
 std::string type_name(std::string_view name) {
   static const Words taken(
-      "Argument Arguments AsRef Box Callback Clone Copy Default Dimensions Entries Err Error FnMut "
-      "FnOnce Frame FromFlat Half Handle Holds IntoRange KernelField KernelStruct Keys Lend "
-      "LendMut Loan LocalMemory M None Null Object Ok Option Origin Owner Pending Pod Profile "
-      "Range "
-      "Registration Result Seal Send Some String Subclass Vec Version Word Zeroable");
+      "Argument Arguments AsRef Box Callback Clone Copy Default Dimensions Entries Err Error "
+      "EventProfile FnMut FnOnce Frame FromFlat Half Handle Holds IntoRange KernelField "
+      "KernelStruct Keys Lend LendMut Loan LocalMemory M None Null Object Ok Option Origin Owner "
+      "Pending Pod Range Registration Result Seal Send Some String Subclass Vec Version Word "
+      "Zeroable");
   return avoiding(taken, name);
 }
 

@@ -1239,19 +1239,19 @@ def clf_platform_unload_compiler(frame: _Any, receiver: int) -> int:
 
 
 def clf_platform_get_gl_context_info_khr(
-        frame: _Any, receiver: int, properties: _Any, properties_count: int, query: int,
+        frame: _Any, receiver: int, query: int, properties: _Any, properties_count: int,
         result: _Any) -> int:
     """The bytes of any query, as the driver gives them. Needs cl_khr_gl_sharing.
 
     int32_t clf_platform_get_gl_context_info_khr(clf_frame* frame, clf_platform receiver,
-    const uint64_t* properties, uint64_t properties_count, uint32_t query, clf_bytes*
+    uint32_t query, const uint64_t* properties, uint64_t properties_count, clf_bytes*
     result)
     """
     _function = _bind(
             "clf_platform_get_gl_context_info_khr", _c.c_int32, _c.POINTER(_t.clf_frame),
-            _c.c_uint64, _c.POINTER(_c.c_uint64), _c.c_uint64, _c.c_uint32,
+            _c.c_uint64, _c.c_uint32, _c.POINTER(_c.c_uint64), _c.c_uint64,
             _c.POINTER(_t.clf_bytes))
-    return _function(frame, receiver, properties, properties_count, query, result)
+    return _function(frame, receiver, query, properties, properties_count, result)
 
 
 def clf_platform_current_device_for_gl_context_khr(
@@ -2603,14 +2603,14 @@ def clf_device_opencl_c_features(frame: _Any, receiver: int, result: _Any) -> in
     return _function(frame, receiver, result)
 
 
-def clf_device_get_device_enqueue_capabilities(frame: _Any, receiver: int, result: _Any) -> int:
+def clf_device_device_enqueue_capabilities(frame: _Any, receiver: int, result: _Any) -> int:
     """The value of CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES. Needs OpenCL 3.0.
 
-    int32_t clf_device_get_device_enqueue_capabilities(clf_frame* frame, clf_device
-    receiver, clf_device_device_enqueue_capabilities* result)
+    int32_t clf_device_device_enqueue_capabilities(clf_frame* frame, clf_device receiver,
+    clf_device_enqueue_capabilities* result)
     """
     _function = _bind(
-            "clf_device_get_device_enqueue_capabilities", _c.c_int32, _c.POINTER(_t.clf_frame),
+            "clf_device_device_enqueue_capabilities", _c.c_int32, _c.POINTER(_t.clf_frame),
             _c.c_uint64, _c.POINTER(_c.c_uint64))
     return _function(frame, receiver, result)
 
@@ -4026,51 +4026,47 @@ def clf_device_create_sub_devices_ext(
 
 
 def clf_device_get_image_info_qcom(
-        frame: _Any, receiver: int, image_width: int, image_height: int, image_format: _Any,
-        query: int, result: _Any) -> int:
+        frame: _Any, receiver: int, width: int, height: int, format: _Any, query: int,
+        result: _Any) -> int:
     """The bytes of any query, as the driver gives them. Needs cl_qcom_ext_host_ptr.
 
     int32_t clf_device_get_image_info_qcom(clf_frame* frame, clf_device receiver, clf_size
-    image_width, clf_size image_height, const clf_image_format* image_format, uint32_t
-    query, clf_bytes* result)
+    width, clf_size height, const clf_image_format* format, uint32_t query, clf_bytes*
+    result)
     """
     _function = _bind(
             "clf_device_get_image_info_qcom", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
             _c.c_uint64, _c.c_uint64, _c.POINTER(_t.clf_image_format), _c.c_uint32,
             _c.POINTER(_t.clf_bytes))
-    return _function(frame, receiver, image_width, image_height, image_format, query, result)
+    return _function(frame, receiver, width, height, format, query, result)
 
 
 def clf_device_image_row_alignment_qcom(
-        frame: _Any, receiver: int, image_width: int, image_height: int, image_format: _Any,
-        result: _Any) -> int:
+        frame: _Any, receiver: int, width: int, height: int, format: _Any, result: _Any) -> int:
     """The value of CL_IMAGE_ROW_ALIGNMENT_QCOM. Needs cl_qcom_ext_host_ptr.
 
     int32_t clf_device_image_row_alignment_qcom(clf_frame* frame, clf_device receiver,
-    clf_size image_width, clf_size image_height, const clf_image_format* image_format,
-    uint32_t* result)
+    clf_size width, clf_size height, const clf_image_format* format, uint32_t* result)
     """
     _function = _bind(
             "clf_device_image_row_alignment_qcom", _c.c_int32, _c.POINTER(_t.clf_frame),
             _c.c_uint64, _c.c_uint64, _c.c_uint64, _c.POINTER(_t.clf_image_format),
             _c.POINTER(_c.c_uint32))
-    return _function(frame, receiver, image_width, image_height, image_format, result)
+    return _function(frame, receiver, width, height, format, result)
 
 
 def clf_device_image_slice_alignment_qcom(
-        frame: _Any, receiver: int, image_width: int, image_height: int, image_format: _Any,
-        result: _Any) -> int:
+        frame: _Any, receiver: int, width: int, height: int, format: _Any, result: _Any) -> int:
     """The value of CL_IMAGE_SLICE_ALIGNMENT_QCOM. Needs cl_qcom_ext_host_ptr.
 
     int32_t clf_device_image_slice_alignment_qcom(clf_frame* frame, clf_device receiver,
-    clf_size image_width, clf_size image_height, const clf_image_format* image_format,
-    uint32_t* result)
+    clf_size width, clf_size height, const clf_image_format* format, uint32_t* result)
     """
     _function = _bind(
             "clf_device_image_slice_alignment_qcom", _c.c_int32, _c.POINTER(_t.clf_frame),
             _c.c_uint64, _c.c_uint64, _c.c_uint64, _c.POINTER(_t.clf_image_format),
             _c.POINTER(_c.c_uint32))
-    return _function(frame, receiver, image_width, image_height, image_format, result)
+    return _function(frame, receiver, width, height, format, result)
 
 
 def clf_context_native_handle(frame: _Any, receiver: int, result: _Any) -> int:
@@ -4110,16 +4106,16 @@ def clf_context_adopt_native(frame: _Any, handle: int, result: _Any) -> int:
 
 
 def clf_context_set_default_device_command_queue(
-        frame: _Any, receiver: int, device: int, command_queue: int) -> int:
+        frame: _Any, receiver: int, device: int, queue: int) -> int:
     """Calls clSetDefaultDeviceCommandQueue. Needs OpenCL 2.1.
 
     int32_t clf_context_set_default_device_command_queue(clf_frame* frame, clf_context
-    receiver, clf_device device, clf_command_queue command_queue)
+    receiver, clf_device device, clf_command_queue queue)
     """
     _function = _bind(
             "clf_context_set_default_device_command_queue", _c.c_int32, _c.POINTER(_t.clf_frame),
             _c.c_uint64, _c.c_uint64, _c.c_uint64)
-    return _function(frame, receiver, device, command_queue)
+    return _function(frame, receiver, device, queue)
 
 
 def clf_context_create(
@@ -4222,20 +4218,20 @@ def clf_context_set_destructor_callback(frame: _Any, receiver: int, callback: in
 
 
 def clf_context_create_command_queue_with_properties(
-        frame: _Any, receiver: int, device: int, properties: _Any, properties_count: int,
+        frame: _Any, receiver: int, properties: _Any, properties_count: int, device: int,
         result: _Any) -> int:
     """Makes a queue, for the context's first device unless one is given. Needs OpenCL 2.0.
-    Optional: device, properties.
+    Optional: device.
 
     int32_t clf_context_create_command_queue_with_properties(clf_frame* frame, clf_context
-    receiver, clf_device device, const uint64_t* properties, uint64_t properties_count,
+    receiver, const uint64_t* properties, uint64_t properties_count, clf_device device,
     clf_command_queue* result)
     """
     _function = _bind(
             "clf_context_create_command_queue_with_properties", _c.c_int32,
-            _c.POINTER(_t.clf_frame), _c.c_uint64, _c.c_uint64, _c.POINTER(_c.c_uint64),
+            _c.POINTER(_t.clf_frame), _c.c_uint64, _c.POINTER(_c.c_uint64), _c.c_uint64,
             _c.c_uint64, _c.POINTER(_c.c_uint64))
-    return _function(frame, receiver, device, properties, properties_count, result)
+    return _function(frame, receiver, properties, properties_count, device, result)
 
 
 def clf_context_create_buffer(
@@ -4269,54 +4265,52 @@ def clf_context_buffer_using(
 
 
 def clf_context_create_image(
-        frame: _Any, receiver: int, image_format: _Any, image_desc: _Any, flags: int,
-        result: _Any) -> int:
+        frame: _Any, receiver: int, format: _Any, desc: _Any, flags: int, result: _Any) -> int:
     """Makes an image. Needs OpenCL 1.2. Optional: flags.
 
     int32_t clf_context_create_image(clf_frame* frame, clf_context receiver, const
-    clf_image_format* image_format, const clf_image_desc* image_desc, clf_mem_flags flags,
-    clf_image* result)
+    clf_image_format* format, const clf_image_desc* desc, clf_mem_flags flags, clf_image*
+    result)
     """
     _function = _bind(
             "clf_context_create_image", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
             _c.POINTER(_t.clf_image_format), _c.POINTER(_t.clf_image_desc), _c.c_uint64,
             _c.POINTER(_c.c_uint64))
-    return _function(frame, receiver, image_format, image_desc, flags, result)
+    return _function(frame, receiver, format, desc, flags, result)
 
 
 def clf_context_image_from(
-        frame: _Any, receiver: int, image_format: _Any, image_desc: _Any, host: _Any,
-        host_size: int, flags: int, result: _Any) -> int:
+        frame: _Any, receiver: int, format: _Any, desc: _Any, host: _Any, host_size: int,
+        flags: int, result: _Any) -> int:
     """Makes an image. It starts as a copy of the host memory. Needs OpenCL 1.2. Optional:
     flags.
 
     int32_t clf_context_image_from(clf_frame* frame, clf_context receiver, const
-    clf_image_format* image_format, const clf_image_desc* image_desc, const void* host,
-    uint64_t host_size, clf_mem_flags flags, clf_image* result)
+    clf_image_format* format, const clf_image_desc* desc, const void* host, uint64_t
+    host_size, clf_mem_flags flags, clf_image* result)
     """
     _function = _bind(
             "clf_context_image_from", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
             _c.POINTER(_t.clf_image_format), _c.POINTER(_t.clf_image_desc), _c.c_void_p,
             _c.c_uint64, _c.c_uint64, _c.POINTER(_c.c_uint64))
-    return _function(frame, receiver, image_format, image_desc, host, host_size, flags, result)
+    return _function(frame, receiver, format, desc, host, host_size, flags, result)
 
 
 def clf_context_image_using(
-        frame: _Any, receiver: int, image_format: _Any, image_desc: _Any, host: _Any,
-        host_size: int, host_token: int, flags: int, result: _Any) -> int:
+        frame: _Any, receiver: int, format: _Any, desc: _Any, host: _Any, host_size: int,
+        host_token: int, flags: int, result: _Any) -> int:
     """Makes an image. It lives in the host memory, which is kept until the driver is done
     with it. Needs OpenCL 1.2. Optional: flags.
 
     int32_t clf_context_image_using(clf_frame* frame, clf_context receiver, const
-    clf_image_format* image_format, const clf_image_desc* image_desc, void* host, uint64_t
-    host_size, clf_token host_token, clf_mem_flags flags, clf_image* result)
+    clf_image_format* format, const clf_image_desc* desc, void* host, uint64_t host_size,
+    clf_token host_token, clf_mem_flags flags, clf_image* result)
     """
     _function = _bind(
             "clf_context_image_using", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
             _c.POINTER(_t.clf_image_format), _c.POINTER(_t.clf_image_desc), _c.c_void_p,
             _c.c_uint64, _c.c_uint64, _c.c_uint64, _c.POINTER(_c.c_uint64))
-    return _function(
-            frame, receiver, image_format, image_desc, host, host_size, host_token, flags, result)
+    return _function(frame, receiver, format, desc, host, host_size, host_token, flags, result)
 
 
 def clf_context_create_pipe(
@@ -4339,7 +4333,7 @@ def clf_context_create_pipe(
 def clf_context_create_buffer_with_properties(
         frame: _Any, receiver: int, size: int, properties: _Any, properties_count: int, flags: int,
         result: _Any) -> int:
-    """Makes a buffer. Needs OpenCL 3.0. Optional: properties, flags.
+    """Makes a buffer. Needs OpenCL 3.0. Optional: flags.
 
     int32_t clf_context_create_buffer_with_properties(clf_frame* frame, clf_context
     receiver, clf_size size, const uint64_t* properties, uint64_t properties_count,
@@ -4352,37 +4346,37 @@ def clf_context_create_buffer_with_properties(
     return _function(frame, receiver, size, properties, properties_count, flags, result)
 
 
-def clf_context_buffer_with_properties_from(
+def clf_context_buffer_from_with_properties(
         frame: _Any, receiver: int, host: _Any, host_size: int, properties: _Any,
         properties_count: int, flags: int, size: int, result: _Any) -> int:
     """Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0. Optional:
-    properties, flags, size.
+    flags, size.
 
-    int32_t clf_context_buffer_with_properties_from(clf_frame* frame, clf_context
+    int32_t clf_context_buffer_from_with_properties(clf_frame* frame, clf_context
     receiver, const void* host, uint64_t host_size, const uint64_t* properties, uint64_t
     properties_count, clf_mem_flags flags, clf_extent size, clf_buffer* result)
     """
     _function = _bind(
-            "clf_context_buffer_with_properties_from", _c.c_int32, _c.POINTER(_t.clf_frame),
+            "clf_context_buffer_from_with_properties", _c.c_int32, _c.POINTER(_t.clf_frame),
             _c.c_uint64, _c.c_void_p, _c.c_uint64, _c.POINTER(_c.c_uint64), _c.c_uint64,
             _c.c_uint64, _c.c_uint64, _c.POINTER(_c.c_uint64))
     return _function(
             frame, receiver, host, host_size, properties, properties_count, flags, size, result)
 
 
-def clf_context_buffer_with_properties_using(
+def clf_context_buffer_using_with_properties(
         frame: _Any, receiver: int, host: _Any, host_size: int, host_token: int, properties: _Any,
         properties_count: int, flags: int, size: int, result: _Any) -> int:
     """Makes a buffer. It lives in the host memory, which is kept until the driver is done
-    with it. Needs OpenCL 3.0. Optional: properties, flags, size.
+    with it. Needs OpenCL 3.0. Optional: flags, size.
 
-    int32_t clf_context_buffer_with_properties_using(clf_frame* frame, clf_context
+    int32_t clf_context_buffer_using_with_properties(clf_frame* frame, clf_context
     receiver, void* host, uint64_t host_size, clf_token host_token, const uint64_t*
     properties, uint64_t properties_count, clf_mem_flags flags, clf_extent size,
     clf_buffer* result)
     """
     _function = _bind(
-            "clf_context_buffer_with_properties_using", _c.c_int32, _c.POINTER(_t.clf_frame),
+            "clf_context_buffer_using_with_properties", _c.c_int32, _c.POINTER(_t.clf_frame),
             _c.c_uint64, _c.c_void_p, _c.c_uint64, _c.c_uint64, _c.POINTER(_c.c_uint64),
             _c.c_uint64, _c.c_uint64, _c.c_uint64, _c.POINTER(_c.c_uint64))
     return _function(
@@ -4391,63 +4385,60 @@ def clf_context_buffer_with_properties_using(
 
 
 def clf_context_create_image_with_properties(
-        frame: _Any, receiver: int, image_format: _Any, image_desc: _Any, properties: _Any,
+        frame: _Any, receiver: int, format: _Any, desc: _Any, properties: _Any,
         properties_count: int, flags: int, result: _Any) -> int:
-    """Makes an image. Needs OpenCL 3.0. Optional: properties, flags.
+    """Makes an image. Needs OpenCL 3.0. Optional: flags.
 
     int32_t clf_context_create_image_with_properties(clf_frame* frame, clf_context
-    receiver, const clf_image_format* image_format, const clf_image_desc* image_desc,
-    const uint64_t* properties, uint64_t properties_count, clf_mem_flags flags, clf_image*
-    result)
+    receiver, const clf_image_format* format, const clf_image_desc* desc, const uint64_t*
+    properties, uint64_t properties_count, clf_mem_flags flags, clf_image* result)
     """
     _function = _bind(
             "clf_context_create_image_with_properties", _c.c_int32, _c.POINTER(_t.clf_frame),
             _c.c_uint64, _c.POINTER(_t.clf_image_format), _c.POINTER(_t.clf_image_desc),
             _c.POINTER(_c.c_uint64), _c.c_uint64, _c.c_uint64, _c.POINTER(_c.c_uint64))
-    return _function(
-            frame, receiver, image_format, image_desc, properties, properties_count, flags, result)
+    return _function(frame, receiver, format, desc, properties, properties_count, flags, result)
 
 
-def clf_context_image_with_properties_from(
-        frame: _Any, receiver: int, image_format: _Any, image_desc: _Any, host: _Any,
-        host_size: int, properties: _Any, properties_count: int, flags: int, result: _Any) -> int:
+def clf_context_image_from_with_properties(
+        frame: _Any, receiver: int, format: _Any, desc: _Any, host: _Any, host_size: int,
+        properties: _Any, properties_count: int, flags: int, result: _Any) -> int:
     """Makes an image. It starts as a copy of the host memory. Needs OpenCL 3.0. Optional:
-    properties, flags.
+    flags.
 
-    int32_t clf_context_image_with_properties_from(clf_frame* frame, clf_context receiver,
-    const clf_image_format* image_format, const clf_image_desc* image_desc, const void*
-    host, uint64_t host_size, const uint64_t* properties, uint64_t properties_count,
-    clf_mem_flags flags, clf_image* result)
+    int32_t clf_context_image_from_with_properties(clf_frame* frame, clf_context receiver,
+    const clf_image_format* format, const clf_image_desc* desc, const void* host, uint64_t
+    host_size, const uint64_t* properties, uint64_t properties_count, clf_mem_flags flags,
+    clf_image* result)
     """
     _function = _bind(
-            "clf_context_image_with_properties_from", _c.c_int32, _c.POINTER(_t.clf_frame),
+            "clf_context_image_from_with_properties", _c.c_int32, _c.POINTER(_t.clf_frame),
             _c.c_uint64, _c.POINTER(_t.clf_image_format), _c.POINTER(_t.clf_image_desc),
             _c.c_void_p, _c.c_uint64, _c.POINTER(_c.c_uint64), _c.c_uint64, _c.c_uint64,
             _c.POINTER(_c.c_uint64))
     return _function(
-            frame, receiver, image_format, image_desc, host, host_size, properties,
-            properties_count, flags, result)
+            frame, receiver, format, desc, host, host_size, properties, properties_count, flags,
+            result)
 
 
-def clf_context_image_with_properties_using(
-        frame: _Any, receiver: int, image_format: _Any, image_desc: _Any, host: _Any,
-        host_size: int, host_token: int, properties: _Any, properties_count: int, flags: int,
-        result: _Any) -> int:
+def clf_context_image_using_with_properties(
+        frame: _Any, receiver: int, format: _Any, desc: _Any, host: _Any, host_size: int,
+        host_token: int, properties: _Any, properties_count: int, flags: int, result: _Any) -> int:
     """Makes an image. It lives in the host memory, which is kept until the driver is done
-    with it. Needs OpenCL 3.0. Optional: properties, flags.
+    with it. Needs OpenCL 3.0. Optional: flags.
 
-    int32_t clf_context_image_with_properties_using(clf_frame* frame, clf_context
-    receiver, const clf_image_format* image_format, const clf_image_desc* image_desc,
-    void* host, uint64_t host_size, clf_token host_token, const uint64_t* properties,
-    uint64_t properties_count, clf_mem_flags flags, clf_image* result)
+    int32_t clf_context_image_using_with_properties(clf_frame* frame, clf_context
+    receiver, const clf_image_format* format, const clf_image_desc* desc, void* host,
+    uint64_t host_size, clf_token host_token, const uint64_t* properties, uint64_t
+    properties_count, clf_mem_flags flags, clf_image* result)
     """
     _function = _bind(
-            "clf_context_image_with_properties_using", _c.c_int32, _c.POINTER(_t.clf_frame),
+            "clf_context_image_using_with_properties", _c.c_int32, _c.POINTER(_t.clf_frame),
             _c.c_uint64, _c.POINTER(_t.clf_image_format), _c.POINTER(_t.clf_image_desc),
             _c.c_void_p, _c.c_uint64, _c.c_uint64, _c.POINTER(_c.c_uint64), _c.c_uint64,
             _c.c_uint64, _c.POINTER(_c.c_uint64))
     return _function(
-            frame, receiver, image_format, image_desc, host, host_size, host_token, properties,
+            frame, receiver, format, desc, host, host_size, host_token, properties,
             properties_count, flags, result)
 
 
@@ -4480,7 +4471,7 @@ def clf_context_svm_alloc(
 
 def clf_context_create_sampler_with_properties(
         frame: _Any, receiver: int, properties: _Any, properties_count: int, result: _Any) -> int:
-    """Calls clCreateSamplerWithProperties. Needs OpenCL 2.0. Optional: properties.
+    """Calls clCreateSamplerWithProperties. Needs OpenCL 2.0.
 
     int32_t clf_context_create_sampler_with_properties(clf_frame* frame, clf_context
     receiver, const uint64_t* properties, uint64_t properties_count, clf_sampler* result)
@@ -4522,116 +4513,106 @@ def clf_context_create_program_with_il(
 
 
 def clf_context_create_image2d(
-        frame: _Any, receiver: int, image_format: _Any, image_width: int, image_height: int,
-        flags: int, image_row_pitch: int, result: _Any) -> int:
-    """Makes an image. Optional: flags, image_row_pitch.
+        frame: _Any, receiver: int, format: _Any, width: int, height: int, flags: int,
+        row_pitch: int, result: _Any) -> int:
+    """Makes an image. Optional: flags, row_pitch.
 
     int32_t clf_context_create_image2d(clf_frame* frame, clf_context receiver, const
-    clf_image_format* image_format, clf_size image_width, clf_size image_height,
-    clf_mem_flags flags, clf_size image_row_pitch, clf_image* result)
+    clf_image_format* format, clf_size width, clf_size height, clf_mem_flags flags,
+    clf_size row_pitch, clf_image* result)
     """
     _function = _bind(
             "clf_context_create_image2d", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
             _c.POINTER(_t.clf_image_format), _c.c_uint64, _c.c_uint64, _c.c_uint64, _c.c_uint64,
             _c.POINTER(_c.c_uint64))
-    return _function(
-            frame, receiver, image_format, image_width, image_height, flags, image_row_pitch,
-            result)
+    return _function(frame, receiver, format, width, height, flags, row_pitch, result)
 
 
 def clf_context_image2d_from(
-        frame: _Any, receiver: int, image_format: _Any, image_width: int, image_height: int,
-        host: _Any, host_size: int, flags: int, image_row_pitch: int, result: _Any) -> int:
-    """Makes an image. It starts as a copy of the host memory. Optional: flags,
-    image_row_pitch.
+        frame: _Any, receiver: int, format: _Any, width: int, height: int, host: _Any,
+        host_size: int, flags: int, row_pitch: int, result: _Any) -> int:
+    """Makes an image. It starts as a copy of the host memory. Optional: flags, row_pitch.
 
     int32_t clf_context_image2d_from(clf_frame* frame, clf_context receiver, const
-    clf_image_format* image_format, clf_size image_width, clf_size image_height, const
-    void* host, uint64_t host_size, clf_mem_flags flags, clf_size image_row_pitch,
-    clf_image* result)
+    clf_image_format* format, clf_size width, clf_size height, const void* host, uint64_t
+    host_size, clf_mem_flags flags, clf_size row_pitch, clf_image* result)
     """
     _function = _bind(
             "clf_context_image2d_from", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
             _c.POINTER(_t.clf_image_format), _c.c_uint64, _c.c_uint64, _c.c_void_p, _c.c_uint64,
             _c.c_uint64, _c.c_uint64, _c.POINTER(_c.c_uint64))
     return _function(
-            frame, receiver, image_format, image_width, image_height, host, host_size, flags,
-            image_row_pitch, result)
+            frame, receiver, format, width, height, host, host_size, flags, row_pitch, result)
 
 
 def clf_context_image2d_using(
-        frame: _Any, receiver: int, image_format: _Any, image_width: int, image_height: int,
-        host: _Any, host_size: int, host_token: int, flags: int, image_row_pitch: int,
-        result: _Any) -> int:
+        frame: _Any, receiver: int, format: _Any, width: int, height: int, host: _Any,
+        host_size: int, host_token: int, flags: int, row_pitch: int, result: _Any) -> int:
     """Makes an image. It lives in the host memory, which is kept until the driver is done
-    with it. Optional: flags, image_row_pitch.
+    with it. Optional: flags, row_pitch.
 
     int32_t clf_context_image2d_using(clf_frame* frame, clf_context receiver, const
-    clf_image_format* image_format, clf_size image_width, clf_size image_height, void*
-    host, uint64_t host_size, clf_token host_token, clf_mem_flags flags, clf_size
-    image_row_pitch, clf_image* result)
+    clf_image_format* format, clf_size width, clf_size height, void* host, uint64_t
+    host_size, clf_token host_token, clf_mem_flags flags, clf_size row_pitch, clf_image*
+    result)
     """
     _function = _bind(
             "clf_context_image2d_using", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
             _c.POINTER(_t.clf_image_format), _c.c_uint64, _c.c_uint64, _c.c_void_p, _c.c_uint64,
             _c.c_uint64, _c.c_uint64, _c.c_uint64, _c.POINTER(_c.c_uint64))
     return _function(
-            frame, receiver, image_format, image_width, image_height, host, host_size, host_token,
-            flags, image_row_pitch, result)
+            frame, receiver, format, width, height, host, host_size, host_token, flags, row_pitch,
+            result)
 
 
 def clf_context_create_image3d(
-        frame: _Any, receiver: int, image_format: _Any, image_width: int, image_height: int,
-        image_depth: int, flags: int, image_row_pitch: int, image_slice_pitch: int,
-        result: _Any) -> int:
-    """Makes an image. Optional: flags, image_row_pitch, image_slice_pitch.
+        frame: _Any, receiver: int, format: _Any, width: int, height: int, depth: int, flags: int,
+        row_pitch: int, slice_pitch: int, result: _Any) -> int:
+    """Makes an image. Optional: flags, row_pitch, slice_pitch.
 
     int32_t clf_context_create_image3d(clf_frame* frame, clf_context receiver, const
-    clf_image_format* image_format, clf_size image_width, clf_size image_height, clf_size
-    image_depth, clf_mem_flags flags, clf_size image_row_pitch, clf_size
-    image_slice_pitch, clf_image* result)
+    clf_image_format* format, clf_size width, clf_size height, clf_size depth,
+    clf_mem_flags flags, clf_size row_pitch, clf_size slice_pitch, clf_image* result)
     """
     _function = _bind(
             "clf_context_create_image3d", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
             _c.POINTER(_t.clf_image_format), _c.c_uint64, _c.c_uint64, _c.c_uint64, _c.c_uint64,
             _c.c_uint64, _c.c_uint64, _c.POINTER(_c.c_uint64))
     return _function(
-            frame, receiver, image_format, image_width, image_height, image_depth, flags,
-            image_row_pitch, image_slice_pitch, result)
+            frame, receiver, format, width, height, depth, flags, row_pitch, slice_pitch, result)
 
 
 def clf_context_image3d_from(
-        frame: _Any, receiver: int, image_format: _Any, image_width: int, image_height: int,
-        image_depth: int, host: _Any, host_size: int, flags: int, image_row_pitch: int,
-        image_slice_pitch: int, result: _Any) -> int:
-    """Makes an image. It starts as a copy of the host memory. Optional: flags,
-    image_row_pitch, image_slice_pitch.
+        frame: _Any, receiver: int, format: _Any, width: int, height: int, depth: int, host: _Any,
+        host_size: int, flags: int, row_pitch: int, slice_pitch: int, result: _Any) -> int:
+    """Makes an image. It starts as a copy of the host memory. Optional: flags, row_pitch,
+    slice_pitch.
 
     int32_t clf_context_image3d_from(clf_frame* frame, clf_context receiver, const
-    clf_image_format* image_format, clf_size image_width, clf_size image_height, clf_size
-    image_depth, const void* host, uint64_t host_size, clf_mem_flags flags, clf_size
-    image_row_pitch, clf_size image_slice_pitch, clf_image* result)
+    clf_image_format* format, clf_size width, clf_size height, clf_size depth, const void*
+    host, uint64_t host_size, clf_mem_flags flags, clf_size row_pitch, clf_size
+    slice_pitch, clf_image* result)
     """
     _function = _bind(
             "clf_context_image3d_from", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
             _c.POINTER(_t.clf_image_format), _c.c_uint64, _c.c_uint64, _c.c_uint64, _c.c_void_p,
             _c.c_uint64, _c.c_uint64, _c.c_uint64, _c.c_uint64, _c.POINTER(_c.c_uint64))
     return _function(
-            frame, receiver, image_format, image_width, image_height, image_depth, host, host_size,
-            flags, image_row_pitch, image_slice_pitch, result)
+            frame, receiver, format, width, height, depth, host, host_size, flags, row_pitch,
+            slice_pitch, result)
 
 
 def clf_context_image3d_using(
-        frame: _Any, receiver: int, image_format: _Any, image_width: int, image_height: int,
-        image_depth: int, host: _Any, host_size: int, host_token: int, flags: int,
-        image_row_pitch: int, image_slice_pitch: int, result: _Any) -> int:
+        frame: _Any, receiver: int, format: _Any, width: int, height: int, depth: int, host: _Any,
+        host_size: int, host_token: int, flags: int, row_pitch: int, slice_pitch: int,
+        result: _Any) -> int:
     """Makes an image. It lives in the host memory, which is kept until the driver is done
-    with it. Optional: flags, image_row_pitch, image_slice_pitch.
+    with it. Optional: flags, row_pitch, slice_pitch.
 
     int32_t clf_context_image3d_using(clf_frame* frame, clf_context receiver, const
-    clf_image_format* image_format, clf_size image_width, clf_size image_height, clf_size
-    image_depth, void* host, uint64_t host_size, clf_token host_token, clf_mem_flags
-    flags, clf_size image_row_pitch, clf_size image_slice_pitch, clf_image* result)
+    clf_image_format* format, clf_size width, clf_size height, clf_size depth, void* host,
+    uint64_t host_size, clf_token host_token, clf_mem_flags flags, clf_size row_pitch,
+    clf_size slice_pitch, clf_image* result)
     """
     _function = _bind(
             "clf_context_image3d_using", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
@@ -4639,8 +4620,8 @@ def clf_context_image3d_using(
             _c.c_uint64, _c.c_uint64, _c.c_uint64, _c.c_uint64, _c.c_uint64,
             _c.POINTER(_c.c_uint64))
     return _function(
-            frame, receiver, image_format, image_width, image_height, image_depth, host, host_size,
-            host_token, flags, image_row_pitch, image_slice_pitch, result)
+            frame, receiver, format, width, height, depth, host, host_size, host_token, flags,
+            row_pitch, slice_pitch, result)
 
 
 def clf_context_create_command_queue(
@@ -4696,35 +4677,32 @@ def clf_context_terminate_khr(frame: _Any, receiver: int) -> int:
 
 
 def clf_context_create_command_queue_with_properties_khr(
-        frame: _Any, receiver: int, device: int, properties: _Any, properties_count: int,
+        frame: _Any, receiver: int, properties: _Any, properties_count: int, device: int,
         result: _Any) -> int:
     """Makes a queue, for the context's first device unless one is given. Needs
-    cl_khr_create_command_queue. Optional: device, properties.
+    cl_khr_create_command_queue. Optional: device.
 
     int32_t clf_context_create_command_queue_with_properties_khr(clf_frame* frame,
-    clf_context receiver, clf_device device, const uint64_t* properties, uint64_t
-    properties_count, clf_command_queue* result)
+    clf_context receiver, const uint64_t* properties, uint64_t properties_count,
+    clf_device device, clf_command_queue* result)
     """
     _function = _bind(
             "clf_context_create_command_queue_with_properties_khr", _c.c_int32,
-            _c.POINTER(_t.clf_frame), _c.c_uint64, _c.c_uint64, _c.POINTER(_c.c_uint64),
+            _c.POINTER(_t.clf_frame), _c.c_uint64, _c.POINTER(_c.c_uint64), _c.c_uint64,
             _c.c_uint64, _c.POINTER(_c.c_uint64))
-    return _function(frame, receiver, device, properties, properties_count, result)
+    return _function(frame, receiver, properties, properties_count, device, result)
 
 
-def clf_context_create_semaphore_with_properties_khr(
+def clf_context_create_semaphore_khr(
         frame: _Any, receiver: int, properties: _Any, properties_count: int, result: _Any) -> int:
-    """Calls clCreateSemaphoreWithPropertiesKHR. Needs cl_khr_semaphore. Optional:
-    properties.
+    """Calls clCreateSemaphoreWithPropertiesKHR. Needs cl_khr_semaphore.
 
-    int32_t clf_context_create_semaphore_with_properties_khr(clf_frame* frame, clf_context
-    receiver, const uint64_t* properties, uint64_t properties_count, clf_semaphore_khr*
-    result)
+    int32_t clf_context_create_semaphore_khr(clf_frame* frame, clf_context receiver, const
+    uint64_t* properties, uint64_t properties_count, clf_semaphore_khr* result)
     """
     _function = _bind(
-            "clf_context_create_semaphore_with_properties_khr", _c.c_int32,
-            _c.POINTER(_t.clf_frame), _c.c_uint64, _c.POINTER(_c.c_uint64), _c.c_uint64,
-            _c.POINTER(_c.c_uint64))
+            "clf_context_create_semaphore_khr", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
+            _c.POINTER(_c.c_uint64), _c.c_uint64, _c.POINTER(_c.c_uint64))
     return _function(frame, receiver, properties, properties_count, result)
 
 
@@ -4916,8 +4894,7 @@ def clf_context_mem_alloc_buffer_location_intel(
 def clf_context_create_buffer_with_properties_intel(
         frame: _Any, receiver: int, size: int, properties: _Any, properties_count: int, flags: int,
         result: _Any) -> int:
-    """Makes a buffer. Needs cl_intel_create_buffer_with_properties. Optional: properties,
-    flags.
+    """Makes a buffer. Needs cl_intel_create_buffer_with_properties. Optional: flags.
 
     int32_t clf_context_create_buffer_with_properties_intel(clf_frame* frame, clf_context
     receiver, clf_size size, const uint64_t* properties, uint64_t properties_count,
@@ -4930,38 +4907,37 @@ def clf_context_create_buffer_with_properties_intel(
     return _function(frame, receiver, size, properties, properties_count, flags, result)
 
 
-def clf_context_buffer_with_properties_from_intel(
+def clf_context_buffer_from_with_properties_intel(
         frame: _Any, receiver: int, host: _Any, host_size: int, properties: _Any,
         properties_count: int, flags: int, size: int, result: _Any) -> int:
     """Makes a buffer. It starts as a copy of the host memory. Needs
-    cl_intel_create_buffer_with_properties. Optional: properties, flags, size.
+    cl_intel_create_buffer_with_properties. Optional: flags, size.
 
-    int32_t clf_context_buffer_with_properties_from_intel(clf_frame* frame, clf_context
+    int32_t clf_context_buffer_from_with_properties_intel(clf_frame* frame, clf_context
     receiver, const void* host, uint64_t host_size, const uint64_t* properties, uint64_t
     properties_count, clf_mem_flags flags, clf_extent size, clf_buffer* result)
     """
     _function = _bind(
-            "clf_context_buffer_with_properties_from_intel", _c.c_int32, _c.POINTER(_t.clf_frame),
+            "clf_context_buffer_from_with_properties_intel", _c.c_int32, _c.POINTER(_t.clf_frame),
             _c.c_uint64, _c.c_void_p, _c.c_uint64, _c.POINTER(_c.c_uint64), _c.c_uint64,
             _c.c_uint64, _c.c_uint64, _c.POINTER(_c.c_uint64))
     return _function(
             frame, receiver, host, host_size, properties, properties_count, flags, size, result)
 
 
-def clf_context_buffer_with_properties_using_intel(
+def clf_context_buffer_using_with_properties_intel(
         frame: _Any, receiver: int, host: _Any, host_size: int, host_token: int, properties: _Any,
         properties_count: int, flags: int, size: int, result: _Any) -> int:
     """Makes a buffer. It lives in the host memory, which is kept until the driver is done
-    with it. Needs cl_intel_create_buffer_with_properties. Optional: properties, flags,
-    size.
+    with it. Needs cl_intel_create_buffer_with_properties. Optional: flags, size.
 
-    int32_t clf_context_buffer_with_properties_using_intel(clf_frame* frame, clf_context
+    int32_t clf_context_buffer_using_with_properties_intel(clf_frame* frame, clf_context
     receiver, void* host, uint64_t host_size, clf_token host_token, const uint64_t*
     properties, uint64_t properties_count, clf_mem_flags flags, clf_extent size,
     clf_buffer* result)
     """
     _function = _bind(
-            "clf_context_buffer_with_properties_using_intel", _c.c_int32, _c.POINTER(_t.clf_frame),
+            "clf_context_buffer_using_with_properties_intel", _c.c_int32, _c.POINTER(_t.clf_frame),
             _c.c_uint64, _c.c_void_p, _c.c_uint64, _c.c_uint64, _c.POINTER(_c.c_uint64),
             _c.c_uint64, _c.c_uint64, _c.c_uint64, _c.POINTER(_c.c_uint64))
     return _function(
@@ -4970,15 +4946,15 @@ def clf_context_buffer_with_properties_using_intel(
 
 
 def clf_context_get_image_requirements_info_ext(
-        frame: _Any, receiver: int, image_format: _Any, image_desc: _Any, query: int,
-        properties: _Any, properties_count: int, flags: int, result: _Any) -> int:
+        frame: _Any, receiver: int, format: _Any, desc: _Any, query: int, properties: _Any,
+        properties_count: int, flags: int, result: _Any) -> int:
     """The bytes of any query, as the driver gives them. Needs
     cl_ext_image_requirements_info. Optional: properties, flags.
 
     int32_t clf_context_get_image_requirements_info_ext(clf_frame* frame, clf_context
-    receiver, const clf_image_format* image_format, const clf_image_desc* image_desc,
-    uint32_t query, const uint64_t* properties, uint64_t properties_count, clf_mem_flags
-    flags, clf_bytes* result)
+    receiver, const clf_image_format* format, const clf_image_desc* desc, uint32_t query,
+    const uint64_t* properties, uint64_t properties_count, clf_mem_flags flags, clf_bytes*
+    result)
     """
     _function = _bind(
             "clf_context_get_image_requirements_info_ext", _c.c_int32, _c.POINTER(_t.clf_frame),
@@ -4986,164 +4962,151 @@ def clf_context_get_image_requirements_info_ext(
             _c.c_uint32, _c.POINTER(_c.c_uint64), _c.c_uint64, _c.c_uint64,
             _c.POINTER(_t.clf_bytes))
     return _function(
-            frame, receiver, image_format, image_desc, query, properties, properties_count, flags,
-            result)
+            frame, receiver, format, desc, query, properties, properties_count, flags, result)
 
 
 def clf_context_image_requirements_base_address_alignment_ext(
-        frame: _Any, receiver: int, image_format: _Any, image_desc: _Any, properties: _Any,
+        frame: _Any, receiver: int, format: _Any, desc: _Any, properties: _Any,
         properties_count: int, flags: int, result: _Any) -> int:
     """The value of CL_IMAGE_REQUIREMENTS_BASE_ADDRESS_ALIGNMENT_EXT. Needs
     cl_ext_image_requirements_info. Optional: properties, flags.
 
     int32_t clf_context_image_requirements_base_address_alignment_ext(clf_frame* frame,
-    clf_context receiver, const clf_image_format* image_format, const clf_image_desc*
-    image_desc, const uint64_t* properties, uint64_t properties_count, clf_mem_flags
-    flags, clf_size* result)
+    clf_context receiver, const clf_image_format* format, const clf_image_desc* desc,
+    const uint64_t* properties, uint64_t properties_count, clf_mem_flags flags, clf_size*
+    result)
     """
     _function = _bind(
             "clf_context_image_requirements_base_address_alignment_ext", _c.c_int32,
             _c.POINTER(_t.clf_frame), _c.c_uint64, _c.POINTER(_t.clf_image_format),
             _c.POINTER(_t.clf_image_desc), _c.POINTER(_c.c_uint64), _c.c_uint64, _c.c_uint64,
             _c.POINTER(_c.c_uint64))
-    return _function(
-            frame, receiver, image_format, image_desc, properties, properties_count, flags, result)
+    return _function(frame, receiver, format, desc, properties, properties_count, flags, result)
 
 
 def clf_context_image_requirements_row_pitch_alignment_ext(
-        frame: _Any, receiver: int, image_format: _Any, image_desc: _Any, properties: _Any,
+        frame: _Any, receiver: int, format: _Any, desc: _Any, properties: _Any,
         properties_count: int, flags: int, result: _Any) -> int:
     """The value of CL_IMAGE_REQUIREMENTS_ROW_PITCH_ALIGNMENT_EXT. Needs
     cl_ext_image_requirements_info. Optional: properties, flags.
 
     int32_t clf_context_image_requirements_row_pitch_alignment_ext(clf_frame* frame,
-    clf_context receiver, const clf_image_format* image_format, const clf_image_desc*
-    image_desc, const uint64_t* properties, uint64_t properties_count, clf_mem_flags
-    flags, clf_size* result)
+    clf_context receiver, const clf_image_format* format, const clf_image_desc* desc,
+    const uint64_t* properties, uint64_t properties_count, clf_mem_flags flags, clf_size*
+    result)
     """
     _function = _bind(
             "clf_context_image_requirements_row_pitch_alignment_ext", _c.c_int32,
             _c.POINTER(_t.clf_frame), _c.c_uint64, _c.POINTER(_t.clf_image_format),
             _c.POINTER(_t.clf_image_desc), _c.POINTER(_c.c_uint64), _c.c_uint64, _c.c_uint64,
             _c.POINTER(_c.c_uint64))
-    return _function(
-            frame, receiver, image_format, image_desc, properties, properties_count, flags, result)
+    return _function(frame, receiver, format, desc, properties, properties_count, flags, result)
 
 
 def clf_context_image_requirements_size_ext(
-        frame: _Any, receiver: int, image_format: _Any, image_desc: _Any, properties: _Any,
+        frame: _Any, receiver: int, format: _Any, desc: _Any, properties: _Any,
         properties_count: int, flags: int, result: _Any) -> int:
     """The value of CL_IMAGE_REQUIREMENTS_SIZE_EXT. Needs cl_ext_image_requirements_info.
     Optional: properties, flags.
 
     int32_t clf_context_image_requirements_size_ext(clf_frame* frame, clf_context
-    receiver, const clf_image_format* image_format, const clf_image_desc* image_desc,
-    const uint64_t* properties, uint64_t properties_count, clf_mem_flags flags, clf_size*
-    result)
+    receiver, const clf_image_format* format, const clf_image_desc* desc, const uint64_t*
+    properties, uint64_t properties_count, clf_mem_flags flags, clf_size* result)
     """
     _function = _bind(
             "clf_context_image_requirements_size_ext", _c.c_int32, _c.POINTER(_t.clf_frame),
             _c.c_uint64, _c.POINTER(_t.clf_image_format), _c.POINTER(_t.clf_image_desc),
             _c.POINTER(_c.c_uint64), _c.c_uint64, _c.c_uint64, _c.POINTER(_c.c_uint64))
-    return _function(
-            frame, receiver, image_format, image_desc, properties, properties_count, flags, result)
+    return _function(frame, receiver, format, desc, properties, properties_count, flags, result)
 
 
 def clf_context_image_requirements_max_width_ext(
-        frame: _Any, receiver: int, image_format: _Any, image_desc: _Any, properties: _Any,
+        frame: _Any, receiver: int, format: _Any, desc: _Any, properties: _Any,
         properties_count: int, flags: int, result: _Any) -> int:
     """The value of CL_IMAGE_REQUIREMENTS_MAX_WIDTH_EXT. Needs
     cl_ext_image_requirements_info. Optional: properties, flags.
 
     int32_t clf_context_image_requirements_max_width_ext(clf_frame* frame, clf_context
-    receiver, const clf_image_format* image_format, const clf_image_desc* image_desc,
-    const uint64_t* properties, uint64_t properties_count, clf_mem_flags flags, uint32_t*
-    result)
+    receiver, const clf_image_format* format, const clf_image_desc* desc, const uint64_t*
+    properties, uint64_t properties_count, clf_mem_flags flags, uint32_t* result)
     """
     _function = _bind(
             "clf_context_image_requirements_max_width_ext", _c.c_int32, _c.POINTER(_t.clf_frame),
             _c.c_uint64, _c.POINTER(_t.clf_image_format), _c.POINTER(_t.clf_image_desc),
             _c.POINTER(_c.c_uint64), _c.c_uint64, _c.c_uint64, _c.POINTER(_c.c_uint32))
-    return _function(
-            frame, receiver, image_format, image_desc, properties, properties_count, flags, result)
+    return _function(frame, receiver, format, desc, properties, properties_count, flags, result)
 
 
 def clf_context_image_requirements_max_height_ext(
-        frame: _Any, receiver: int, image_format: _Any, image_desc: _Any, properties: _Any,
+        frame: _Any, receiver: int, format: _Any, desc: _Any, properties: _Any,
         properties_count: int, flags: int, result: _Any) -> int:
     """The value of CL_IMAGE_REQUIREMENTS_MAX_HEIGHT_EXT. Needs
     cl_ext_image_requirements_info. Optional: properties, flags.
 
     int32_t clf_context_image_requirements_max_height_ext(clf_frame* frame, clf_context
-    receiver, const clf_image_format* image_format, const clf_image_desc* image_desc,
-    const uint64_t* properties, uint64_t properties_count, clf_mem_flags flags, uint32_t*
-    result)
+    receiver, const clf_image_format* format, const clf_image_desc* desc, const uint64_t*
+    properties, uint64_t properties_count, clf_mem_flags flags, uint32_t* result)
     """
     _function = _bind(
             "clf_context_image_requirements_max_height_ext", _c.c_int32, _c.POINTER(_t.clf_frame),
             _c.c_uint64, _c.POINTER(_t.clf_image_format), _c.POINTER(_t.clf_image_desc),
             _c.POINTER(_c.c_uint64), _c.c_uint64, _c.c_uint64, _c.POINTER(_c.c_uint32))
-    return _function(
-            frame, receiver, image_format, image_desc, properties, properties_count, flags, result)
+    return _function(frame, receiver, format, desc, properties, properties_count, flags, result)
 
 
 def clf_context_image_requirements_max_depth_ext(
-        frame: _Any, receiver: int, image_format: _Any, image_desc: _Any, properties: _Any,
+        frame: _Any, receiver: int, format: _Any, desc: _Any, properties: _Any,
         properties_count: int, flags: int, result: _Any) -> int:
     """The value of CL_IMAGE_REQUIREMENTS_MAX_DEPTH_EXT. Needs
     cl_ext_image_requirements_info. Optional: properties, flags.
 
     int32_t clf_context_image_requirements_max_depth_ext(clf_frame* frame, clf_context
-    receiver, const clf_image_format* image_format, const clf_image_desc* image_desc,
-    const uint64_t* properties, uint64_t properties_count, clf_mem_flags flags, uint32_t*
-    result)
+    receiver, const clf_image_format* format, const clf_image_desc* desc, const uint64_t*
+    properties, uint64_t properties_count, clf_mem_flags flags, uint32_t* result)
     """
     _function = _bind(
             "clf_context_image_requirements_max_depth_ext", _c.c_int32, _c.POINTER(_t.clf_frame),
             _c.c_uint64, _c.POINTER(_t.clf_image_format), _c.POINTER(_t.clf_image_desc),
             _c.POINTER(_c.c_uint64), _c.c_uint64, _c.c_uint64, _c.POINTER(_c.c_uint32))
-    return _function(
-            frame, receiver, image_format, image_desc, properties, properties_count, flags, result)
+    return _function(frame, receiver, format, desc, properties, properties_count, flags, result)
 
 
 def clf_context_image_requirements_max_array_size_ext(
-        frame: _Any, receiver: int, image_format: _Any, image_desc: _Any, properties: _Any,
+        frame: _Any, receiver: int, format: _Any, desc: _Any, properties: _Any,
         properties_count: int, flags: int, result: _Any) -> int:
     """The value of CL_IMAGE_REQUIREMENTS_MAX_ARRAY_SIZE_EXT. Needs
     cl_ext_image_requirements_info. Optional: properties, flags.
 
     int32_t clf_context_image_requirements_max_array_size_ext(clf_frame* frame,
-    clf_context receiver, const clf_image_format* image_format, const clf_image_desc*
-    image_desc, const uint64_t* properties, uint64_t properties_count, clf_mem_flags
-    flags, uint32_t* result)
+    clf_context receiver, const clf_image_format* format, const clf_image_desc* desc,
+    const uint64_t* properties, uint64_t properties_count, clf_mem_flags flags, uint32_t*
+    result)
     """
     _function = _bind(
             "clf_context_image_requirements_max_array_size_ext", _c.c_int32,
             _c.POINTER(_t.clf_frame), _c.c_uint64, _c.POINTER(_t.clf_image_format),
             _c.POINTER(_t.clf_image_desc), _c.POINTER(_c.c_uint64), _c.c_uint64, _c.c_uint64,
             _c.POINTER(_c.c_uint32))
-    return _function(
-            frame, receiver, image_format, image_desc, properties, properties_count, flags, result)
+    return _function(frame, receiver, format, desc, properties, properties_count, flags, result)
 
 
 def clf_context_image_requirements_slice_pitch_alignment_ext(
-        frame: _Any, receiver: int, image_format: _Any, image_desc: _Any, properties: _Any,
+        frame: _Any, receiver: int, format: _Any, desc: _Any, properties: _Any,
         properties_count: int, flags: int, result: _Any) -> int:
     """The value of CL_IMAGE_REQUIREMENTS_SLICE_PITCH_ALIGNMENT_EXT. Needs
     cl_ext_image_from_buffer. Optional: properties, flags.
 
     int32_t clf_context_image_requirements_slice_pitch_alignment_ext(clf_frame* frame,
-    clf_context receiver, const clf_image_format* image_format, const clf_image_desc*
-    image_desc, const uint64_t* properties, uint64_t properties_count, clf_mem_flags
-    flags, clf_size* result)
+    clf_context receiver, const clf_image_format* format, const clf_image_desc* desc,
+    const uint64_t* properties, uint64_t properties_count, clf_mem_flags flags, clf_size*
+    result)
     """
     _function = _bind(
             "clf_context_image_requirements_slice_pitch_alignment_ext", _c.c_int32,
             _c.POINTER(_t.clf_frame), _c.c_uint64, _c.POINTER(_t.clf_image_format),
             _c.POINTER(_t.clf_image_desc), _c.POINTER(_c.c_uint64), _c.c_uint64, _c.c_uint64,
             _c.POINTER(_c.c_uint64))
-    return _function(
-            frame, receiver, image_format, image_desc, properties, properties_count, flags, result)
+    return _function(frame, receiver, format, desc, properties, properties_count, flags, result)
 
 
 def clf_context_set_perf_hint_qcom(frame: _Any, receiver: int, perf_hint: int) -> int:
@@ -5159,31 +5122,31 @@ def clf_context_set_perf_hint_qcom(frame: _Any, receiver: int, perf_hint: int) -
 
 
 def clf_context_create_from_gl_buffer(
-        frame: _Any, receiver: int, bufobj: int, flags: int, result: _Any) -> int:
+        frame: _Any, receiver: int, buffer: int, flags: int, result: _Any) -> int:
     """Calls clCreateFromGLBuffer. Needs cl_khr_gl_sharing. Optional: flags.
 
     int32_t clf_context_create_from_gl_buffer(clf_frame* frame, clf_context receiver,
-    uint32_t bufobj, clf_mem_flags flags, clf_buffer* result)
+    uint32_t buffer, clf_mem_flags flags, clf_buffer* result)
     """
     _function = _bind(
             "clf_context_create_from_gl_buffer", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
             _c.c_uint32, _c.c_uint64, _c.POINTER(_c.c_uint64))
-    return _function(frame, receiver, bufobj, flags, result)
+    return _function(frame, receiver, buffer, flags, result)
 
 
 def clf_context_create_from_gl_texture(
-        frame: _Any, receiver: int, target: int, miplevel: int, texture: int, flags: int,
+        frame: _Any, receiver: int, target: int, mip_level: int, texture: int, flags: int,
         result: _Any) -> int:
     """Calls clCreateFromGLTexture. Needs cl_khr_gl_sharing. Optional: flags.
 
     int32_t clf_context_create_from_gl_texture(clf_frame* frame, clf_context receiver,
-    uint32_t target, int32_t miplevel, uint32_t texture, clf_mem_flags flags, clf_image*
+    uint32_t target, int32_t mip_level, uint32_t texture, clf_mem_flags flags, clf_image*
     result)
     """
     _function = _bind(
             "clf_context_create_from_gl_texture", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
             _c.c_uint32, _c.c_int32, _c.c_uint32, _c.c_uint64, _c.POINTER(_c.c_uint64))
-    return _function(frame, receiver, target, miplevel, texture, flags, result)
+    return _function(frame, receiver, target, mip_level, texture, flags, result)
 
 
 def clf_context_create_from_gl_renderbuffer(
@@ -5200,33 +5163,33 @@ def clf_context_create_from_gl_renderbuffer(
 
 
 def clf_context_create_from_gl_texture2d(
-        frame: _Any, receiver: int, target: int, miplevel: int, texture: int, flags: int,
+        frame: _Any, receiver: int, target: int, mip_level: int, texture: int, flags: int,
         result: _Any) -> int:
     """Calls clCreateFromGLTexture2D. Needs cl_khr_gl_sharing. Optional: flags.
 
     int32_t clf_context_create_from_gl_texture2d(clf_frame* frame, clf_context receiver,
-    uint32_t target, int32_t miplevel, uint32_t texture, clf_mem_flags flags, clf_image*
+    uint32_t target, int32_t mip_level, uint32_t texture, clf_mem_flags flags, clf_image*
     result)
     """
     _function = _bind(
             "clf_context_create_from_gl_texture2d", _c.c_int32, _c.POINTER(_t.clf_frame),
             _c.c_uint64, _c.c_uint32, _c.c_int32, _c.c_uint32, _c.c_uint64, _c.POINTER(_c.c_uint64))
-    return _function(frame, receiver, target, miplevel, texture, flags, result)
+    return _function(frame, receiver, target, mip_level, texture, flags, result)
 
 
 def clf_context_create_from_gl_texture3d(
-        frame: _Any, receiver: int, target: int, miplevel: int, texture: int, flags: int,
+        frame: _Any, receiver: int, target: int, mip_level: int, texture: int, flags: int,
         result: _Any) -> int:
     """Calls clCreateFromGLTexture3D. Needs cl_khr_gl_sharing. Optional: flags.
 
     int32_t clf_context_create_from_gl_texture3d(clf_frame* frame, clf_context receiver,
-    uint32_t target, int32_t miplevel, uint32_t texture, clf_mem_flags flags, clf_image*
+    uint32_t target, int32_t mip_level, uint32_t texture, clf_mem_flags flags, clf_image*
     result)
     """
     _function = _bind(
             "clf_context_create_from_gl_texture3d", _c.c_int32, _c.POINTER(_t.clf_frame),
             _c.c_uint64, _c.c_uint32, _c.c_int32, _c.c_uint32, _c.c_uint64, _c.POINTER(_c.c_uint64))
-    return _function(frame, receiver, target, miplevel, texture, flags, result)
+    return _function(frame, receiver, target, mip_level, texture, flags, result)
 
 
 def clf_context_create_event_from_gl_sync_khr(
@@ -5257,20 +5220,19 @@ def clf_context_supported_gl_texture_formats_intel(
 
 
 def clf_context_create_from_egl_image_khr(
-        frame: _Any, receiver: int, egldisplay: int, eglimage: int, flags: int, properties: _Any,
+        frame: _Any, receiver: int, display: int, image: int, flags: int, properties: _Any,
         properties_count: int, result: _Any) -> int:
     """Calls clCreateFromEGLImageKHR. Needs cl_khr_egl_image. Optional: flags, properties.
 
     int32_t clf_context_create_from_egl_image_khr(clf_frame* frame, clf_context receiver,
-    clf_address egldisplay, clf_address eglimage, clf_mem_flags flags, const uint64_t*
+    clf_address display, clf_address image, clf_mem_flags flags, const uint64_t*
     properties, uint64_t properties_count, clf_image* result)
     """
     _function = _bind(
             "clf_context_create_from_egl_image_khr", _c.c_int32, _c.POINTER(_t.clf_frame),
             _c.c_uint64, _c.c_uint64, _c.c_uint64, _c.c_uint64, _c.POINTER(_c.c_uint64),
             _c.c_uint64, _c.POINTER(_c.c_uint64))
-    return _function(
-            frame, receiver, egldisplay, eglimage, flags, properties, properties_count, result)
+    return _function(frame, receiver, display, image, flags, properties, properties_count, result)
 
 
 def clf_context_create_event_from_egl_sync_khr(
@@ -5461,8 +5423,8 @@ def clf_command_queue_finish(frame: _Any, receiver: int) -> int:
 
 
 def clf_command_queue_read_buffer_rect(
-        frame: _Any, receiver: int, buffer: int, region: _Any, region_count: int, host: _Any,
-        host_size: int, buffer_origin: _Any, buffer_origin_count: int, host_origin: _Any,
+        frame: _Any, receiver: int, buffer: int, host: _Any, host_size: int, region: _Any,
+        region_count: int, buffer_origin: _Any, buffer_origin_count: int, host_origin: _Any,
         host_origin_count: int, buffer_row_pitch: int, buffer_slice_pitch: int, host_row_pitch: int,
         host_slice_pitch: int, wait_for: _Any, wait_for_count: int) -> int:
     """Transfers a box between a buffer and host memory. Its width and first offsets are in
@@ -5470,26 +5432,26 @@ def clf_command_queue_read_buffer_rect(
     buffer_slice_pitch, host_row_pitch, host_slice_pitch, wait_for.
 
     int32_t clf_command_queue_read_buffer_rect(clf_frame* frame, clf_command_queue
-    receiver, clf_buffer buffer, const clf_size* region, uint64_t region_count, void*
-    host, uint64_t host_size, const clf_size* buffer_origin, uint64_t buffer_origin_count,
+    receiver, clf_buffer buffer, void* host, uint64_t host_size, const clf_size* region,
+    uint64_t region_count, const clf_size* buffer_origin, uint64_t buffer_origin_count,
     const clf_size* host_origin, uint64_t host_origin_count, clf_size buffer_row_pitch,
     clf_size buffer_slice_pitch, clf_size host_row_pitch, clf_size host_slice_pitch, const
     clf_event* wait_for, uint64_t wait_for_count)
     """
     _function = _bind(
             "clf_command_queue_read_buffer_rect", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
-            _c.c_uint64, _c.POINTER(_c.c_uint64), _c.c_uint64, _c.c_void_p, _c.c_uint64,
+            _c.c_uint64, _c.c_void_p, _c.c_uint64, _c.POINTER(_c.c_uint64), _c.c_uint64,
             _c.POINTER(_c.c_uint64), _c.c_uint64, _c.POINTER(_c.c_uint64), _c.c_uint64, _c.c_uint64,
             _c.c_uint64, _c.c_uint64, _c.c_uint64, _c.POINTER(_c.c_uint64), _c.c_uint64)
     return _function(
-            frame, receiver, buffer, region, region_count, host, host_size, buffer_origin,
+            frame, receiver, buffer, host, host_size, region, region_count, buffer_origin,
             buffer_origin_count, host_origin, host_origin_count, buffer_row_pitch,
             buffer_slice_pitch, host_row_pitch, host_slice_pitch, wait_for, wait_for_count)
 
 
 def clf_command_queue_read_buffer_rect_async(
-        frame: _Any, receiver: int, buffer: int, region: _Any, region_count: int, host: _Any,
-        host_size: int, host_token: int, buffer_origin: _Any, buffer_origin_count: int,
+        frame: _Any, receiver: int, buffer: int, host: _Any, host_size: int, host_token: int,
+        region: _Any, region_count: int, buffer_origin: _Any, buffer_origin_count: int,
         host_origin: _Any, host_origin_count: int, buffer_row_pitch: int, buffer_slice_pitch: int,
         host_row_pitch: int, host_slice_pitch: int, wait_for: _Any, wait_for_count: int,
         result: _Any) -> int:
@@ -5499,28 +5461,28 @@ def clf_command_queue_read_buffer_rect_async(
     wait_for.
 
     int32_t clf_command_queue_read_buffer_rect_async(clf_frame* frame, clf_command_queue
-    receiver, clf_buffer buffer, const clf_size* region, uint64_t region_count, void*
-    host, uint64_t host_size, clf_token host_token, const clf_size* buffer_origin,
-    uint64_t buffer_origin_count, const clf_size* host_origin, uint64_t host_origin_count,
-    clf_size buffer_row_pitch, clf_size buffer_slice_pitch, clf_size host_row_pitch,
-    clf_size host_slice_pitch, const clf_event* wait_for, uint64_t wait_for_count,
-    clf_event* result)
+    receiver, clf_buffer buffer, void* host, uint64_t host_size, clf_token host_token,
+    const clf_size* region, uint64_t region_count, const clf_size* buffer_origin, uint64_t
+    buffer_origin_count, const clf_size* host_origin, uint64_t host_origin_count, clf_size
+    buffer_row_pitch, clf_size buffer_slice_pitch, clf_size host_row_pitch, clf_size
+    host_slice_pitch, const clf_event* wait_for, uint64_t wait_for_count, clf_event*
+    result)
     """
     _function = _bind(
             "clf_command_queue_read_buffer_rect_async", _c.c_int32, _c.POINTER(_t.clf_frame),
-            _c.c_uint64, _c.c_uint64, _c.POINTER(_c.c_uint64), _c.c_uint64, _c.c_void_p,
-            _c.c_uint64, _c.c_uint64, _c.POINTER(_c.c_uint64), _c.c_uint64, _c.POINTER(_c.c_uint64),
-            _c.c_uint64, _c.c_uint64, _c.c_uint64, _c.c_uint64, _c.c_uint64,
-            _c.POINTER(_c.c_uint64), _c.c_uint64, _c.POINTER(_c.c_uint64))
+            _c.c_uint64, _c.c_uint64, _c.c_void_p, _c.c_uint64, _c.c_uint64,
+            _c.POINTER(_c.c_uint64), _c.c_uint64, _c.POINTER(_c.c_uint64), _c.c_uint64,
+            _c.POINTER(_c.c_uint64), _c.c_uint64, _c.c_uint64, _c.c_uint64, _c.c_uint64,
+            _c.c_uint64, _c.POINTER(_c.c_uint64), _c.c_uint64, _c.POINTER(_c.c_uint64))
     return _function(
-            frame, receiver, buffer, region, region_count, host, host_size, host_token,
+            frame, receiver, buffer, host, host_size, host_token, region, region_count,
             buffer_origin, buffer_origin_count, host_origin, host_origin_count, buffer_row_pitch,
             buffer_slice_pitch, host_row_pitch, host_slice_pitch, wait_for, wait_for_count, result)
 
 
 def clf_command_queue_write_buffer_rect(
-        frame: _Any, receiver: int, buffer: int, region: _Any, region_count: int, host: _Any,
-        host_size: int, buffer_origin: _Any, buffer_origin_count: int, host_origin: _Any,
+        frame: _Any, receiver: int, buffer: int, host: _Any, host_size: int, region: _Any,
+        region_count: int, buffer_origin: _Any, buffer_origin_count: int, host_origin: _Any,
         host_origin_count: int, buffer_row_pitch: int, buffer_slice_pitch: int, host_row_pitch: int,
         host_slice_pitch: int, wait_for: _Any, wait_for_count: int) -> int:
     """Transfers a box between a buffer and host memory. Its width and first offsets are in
@@ -5528,27 +5490,27 @@ def clf_command_queue_write_buffer_rect(
     buffer_slice_pitch, host_row_pitch, host_slice_pitch, wait_for.
 
     int32_t clf_command_queue_write_buffer_rect(clf_frame* frame, clf_command_queue
-    receiver, clf_buffer buffer, const clf_size* region, uint64_t region_count, const
-    void* host, uint64_t host_size, const clf_size* buffer_origin, uint64_t
+    receiver, clf_buffer buffer, const void* host, uint64_t host_size, const clf_size*
+    region, uint64_t region_count, const clf_size* buffer_origin, uint64_t
     buffer_origin_count, const clf_size* host_origin, uint64_t host_origin_count, clf_size
     buffer_row_pitch, clf_size buffer_slice_pitch, clf_size host_row_pitch, clf_size
     host_slice_pitch, const clf_event* wait_for, uint64_t wait_for_count)
     """
     _function = _bind(
             "clf_command_queue_write_buffer_rect", _c.c_int32, _c.POINTER(_t.clf_frame),
-            _c.c_uint64, _c.c_uint64, _c.POINTER(_c.c_uint64), _c.c_uint64, _c.c_void_p,
+            _c.c_uint64, _c.c_uint64, _c.c_void_p, _c.c_uint64, _c.POINTER(_c.c_uint64),
             _c.c_uint64, _c.POINTER(_c.c_uint64), _c.c_uint64, _c.POINTER(_c.c_uint64), _c.c_uint64,
             _c.c_uint64, _c.c_uint64, _c.c_uint64, _c.c_uint64, _c.POINTER(_c.c_uint64),
             _c.c_uint64)
     return _function(
-            frame, receiver, buffer, region, region_count, host, host_size, buffer_origin,
+            frame, receiver, buffer, host, host_size, region, region_count, buffer_origin,
             buffer_origin_count, host_origin, host_origin_count, buffer_row_pitch,
             buffer_slice_pitch, host_row_pitch, host_slice_pitch, wait_for, wait_for_count)
 
 
 def clf_command_queue_write_buffer_rect_async(
-        frame: _Any, receiver: int, buffer: int, region: _Any, region_count: int, host: _Any,
-        host_size: int, host_token: int, buffer_origin: _Any, buffer_origin_count: int,
+        frame: _Any, receiver: int, buffer: int, host: _Any, host_size: int, host_token: int,
+        region: _Any, region_count: int, buffer_origin: _Any, buffer_origin_count: int,
         host_origin: _Any, host_origin_count: int, buffer_row_pitch: int, buffer_slice_pitch: int,
         host_row_pitch: int, host_slice_pitch: int, wait_for: _Any, wait_for_count: int,
         result: _Any) -> int:
@@ -5558,21 +5520,21 @@ def clf_command_queue_write_buffer_rect_async(
     wait_for.
 
     int32_t clf_command_queue_write_buffer_rect_async(clf_frame* frame, clf_command_queue
-    receiver, clf_buffer buffer, const clf_size* region, uint64_t region_count, const
-    void* host, uint64_t host_size, clf_token host_token, const clf_size* buffer_origin,
-    uint64_t buffer_origin_count, const clf_size* host_origin, uint64_t host_origin_count,
-    clf_size buffer_row_pitch, clf_size buffer_slice_pitch, clf_size host_row_pitch,
-    clf_size host_slice_pitch, const clf_event* wait_for, uint64_t wait_for_count,
-    clf_event* result)
+    receiver, clf_buffer buffer, const void* host, uint64_t host_size, clf_token
+    host_token, const clf_size* region, uint64_t region_count, const clf_size*
+    buffer_origin, uint64_t buffer_origin_count, const clf_size* host_origin, uint64_t
+    host_origin_count, clf_size buffer_row_pitch, clf_size buffer_slice_pitch, clf_size
+    host_row_pitch, clf_size host_slice_pitch, const clf_event* wait_for, uint64_t
+    wait_for_count, clf_event* result)
     """
     _function = _bind(
             "clf_command_queue_write_buffer_rect_async", _c.c_int32, _c.POINTER(_t.clf_frame),
-            _c.c_uint64, _c.c_uint64, _c.POINTER(_c.c_uint64), _c.c_uint64, _c.c_void_p,
-            _c.c_uint64, _c.c_uint64, _c.POINTER(_c.c_uint64), _c.c_uint64, _c.POINTER(_c.c_uint64),
-            _c.c_uint64, _c.c_uint64, _c.c_uint64, _c.c_uint64, _c.c_uint64,
-            _c.POINTER(_c.c_uint64), _c.c_uint64, _c.POINTER(_c.c_uint64))
+            _c.c_uint64, _c.c_uint64, _c.c_void_p, _c.c_uint64, _c.c_uint64,
+            _c.POINTER(_c.c_uint64), _c.c_uint64, _c.POINTER(_c.c_uint64), _c.c_uint64,
+            _c.POINTER(_c.c_uint64), _c.c_uint64, _c.c_uint64, _c.c_uint64, _c.c_uint64,
+            _c.c_uint64, _c.POINTER(_c.c_uint64), _c.c_uint64, _c.POINTER(_c.c_uint64))
     return _function(
-            frame, receiver, buffer, region, region_count, host, host_size, host_token,
+            frame, receiver, buffer, host, host_size, host_token, region, region_count,
             buffer_origin, buffer_origin_count, host_origin, host_origin_count, buffer_row_pitch,
             buffer_slice_pitch, host_row_pitch, host_slice_pitch, wait_for, wait_for_count, result)
 
@@ -6052,61 +6014,59 @@ def clf_command_queue_nd_range_kernel_async(
             local_size, local_size_count, wait_for, wait_for_count, result)
 
 
-def clf_command_queue_marker_with_wait_list(
+def clf_command_queue_marker(
         frame: _Any, receiver: int, wait_for: _Any, wait_for_count: int) -> int:
     """A command that ends after the wait list, or else after all earlier commands. Needs
     OpenCL 1.2. Optional: wait_for.
 
-    int32_t clf_command_queue_marker_with_wait_list(clf_frame* frame, clf_command_queue
-    receiver, const clf_event* wait_for, uint64_t wait_for_count)
+    int32_t clf_command_queue_marker(clf_frame* frame, clf_command_queue receiver, const
+    clf_event* wait_for, uint64_t wait_for_count)
     """
     _function = _bind(
-            "clf_command_queue_marker_with_wait_list", _c.c_int32, _c.POINTER(_t.clf_frame),
-            _c.c_uint64, _c.POINTER(_c.c_uint64), _c.c_uint64)
+            "clf_command_queue_marker", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
+            _c.POINTER(_c.c_uint64), _c.c_uint64)
     return _function(frame, receiver, wait_for, wait_for_count)
 
 
-def clf_command_queue_marker_with_wait_list_async(
+def clf_command_queue_marker_async(
         frame: _Any, receiver: int, wait_for: _Any, wait_for_count: int, result: _Any) -> int:
     """A command that ends after the wait list, or else after all earlier commands. Returns
     its event at once. Needs OpenCL 1.2. Optional: wait_for.
 
-    int32_t clf_command_queue_marker_with_wait_list_async(clf_frame* frame,
-    clf_command_queue receiver, const clf_event* wait_for, uint64_t wait_for_count,
-    clf_event* result)
+    int32_t clf_command_queue_marker_async(clf_frame* frame, clf_command_queue receiver,
+    const clf_event* wait_for, uint64_t wait_for_count, clf_event* result)
     """
     _function = _bind(
-            "clf_command_queue_marker_with_wait_list_async", _c.c_int32, _c.POINTER(_t.clf_frame),
-            _c.c_uint64, _c.POINTER(_c.c_uint64), _c.c_uint64, _c.POINTER(_c.c_uint64))
+            "clf_command_queue_marker_async", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
+            _c.POINTER(_c.c_uint64), _c.c_uint64, _c.POINTER(_c.c_uint64))
     return _function(frame, receiver, wait_for, wait_for_count, result)
 
 
-def clf_command_queue_barrier_with_wait_list(
+def clf_command_queue_barrier(
         frame: _Any, receiver: int, wait_for: _Any, wait_for_count: int) -> int:
     """Holds later commands until the wait list, or else all earlier commands, have ended.
     Needs OpenCL 1.2. Optional: wait_for.
 
-    int32_t clf_command_queue_barrier_with_wait_list(clf_frame* frame, clf_command_queue
-    receiver, const clf_event* wait_for, uint64_t wait_for_count)
+    int32_t clf_command_queue_barrier(clf_frame* frame, clf_command_queue receiver, const
+    clf_event* wait_for, uint64_t wait_for_count)
     """
     _function = _bind(
-            "clf_command_queue_barrier_with_wait_list", _c.c_int32, _c.POINTER(_t.clf_frame),
-            _c.c_uint64, _c.POINTER(_c.c_uint64), _c.c_uint64)
+            "clf_command_queue_barrier", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
+            _c.POINTER(_c.c_uint64), _c.c_uint64)
     return _function(frame, receiver, wait_for, wait_for_count)
 
 
-def clf_command_queue_barrier_with_wait_list_async(
+def clf_command_queue_barrier_async(
         frame: _Any, receiver: int, wait_for: _Any, wait_for_count: int, result: _Any) -> int:
     """Holds later commands until the wait list, or else all earlier commands, have ended.
     Returns its event at once. Needs OpenCL 1.2. Optional: wait_for.
 
-    int32_t clf_command_queue_barrier_with_wait_list_async(clf_frame* frame,
-    clf_command_queue receiver, const clf_event* wait_for, uint64_t wait_for_count,
-    clf_event* result)
+    int32_t clf_command_queue_barrier_async(clf_frame* frame, clf_command_queue receiver,
+    const clf_event* wait_for, uint64_t wait_for_count, clf_event* result)
     """
     _function = _bind(
-            "clf_command_queue_barrier_with_wait_list_async", _c.c_int32, _c.POINTER(_t.clf_frame),
-            _c.c_uint64, _c.POINTER(_c.c_uint64), _c.c_uint64, _c.POINTER(_c.c_uint64))
+            "clf_command_queue_barrier_async", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
+            _c.POINTER(_c.c_uint64), _c.c_uint64, _c.POINTER(_c.c_uint64))
     return _function(frame, receiver, wait_for, wait_for_count, result)
 
 
@@ -6144,39 +6104,39 @@ def clf_command_queue_svm_memcpy_async(
 
 
 def clf_command_queue_svm_read(
-        frame: _Any, receiver: int, host: _Any, host_size: int, memory: int, size: int,
+        frame: _Any, receiver: int, memory: int, host: _Any, host_size: int, size: int,
         wait_for: _Any, wait_for_count: int) -> int:
     """Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0. Optional:
     size, wait_for.
 
-    int32_t clf_command_queue_svm_read(clf_frame* frame, clf_command_queue receiver, void*
-    host, uint64_t host_size, clf_svm_memory memory, clf_extent size, const clf_event*
-    wait_for, uint64_t wait_for_count)
+    int32_t clf_command_queue_svm_read(clf_frame* frame, clf_command_queue receiver,
+    clf_svm_memory memory, void* host, uint64_t host_size, clf_extent size, const
+    clf_event* wait_for, uint64_t wait_for_count)
     """
     _function = _bind(
             "clf_command_queue_svm_read", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
-            _c.c_void_p, _c.c_uint64, _c.c_uint64, _c.c_uint64, _c.POINTER(_c.c_uint64),
+            _c.c_uint64, _c.c_void_p, _c.c_uint64, _c.c_uint64, _c.POINTER(_c.c_uint64),
             _c.c_uint64)
-    return _function(frame, receiver, host, host_size, memory, size, wait_for, wait_for_count)
+    return _function(frame, receiver, memory, host, host_size, size, wait_for, wait_for_count)
 
 
 def clf_command_queue_svm_read_async(
-        frame: _Any, receiver: int, host: _Any, host_size: int, host_token: int, memory: int,
+        frame: _Any, receiver: int, memory: int, host: _Any, host_size: int, host_token: int,
         size: int, wait_for: _Any, wait_for_count: int, result: _Any) -> int:
     """Copies within SVM memory, or between it and host memory. Returns its event at once.
     Needs OpenCL 2.0. Optional: size, wait_for.
 
     int32_t clf_command_queue_svm_read_async(clf_frame* frame, clf_command_queue receiver,
-    void* host, uint64_t host_size, clf_token host_token, clf_svm_memory memory,
+    clf_svm_memory memory, void* host, uint64_t host_size, clf_token host_token,
     clf_extent size, const clf_event* wait_for, uint64_t wait_for_count, clf_event*
     result)
     """
     _function = _bind(
             "clf_command_queue_svm_read_async", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
-            _c.c_void_p, _c.c_uint64, _c.c_uint64, _c.c_uint64, _c.c_uint64,
+            _c.c_uint64, _c.c_void_p, _c.c_uint64, _c.c_uint64, _c.c_uint64,
             _c.POINTER(_c.c_uint64), _c.c_uint64, _c.POINTER(_c.c_uint64))
     return _function(
-            frame, receiver, host, host_size, host_token, memory, size, wait_for, wait_for_count,
+            frame, receiver, memory, host, host_size, host_token, size, wait_for, wait_for_count,
             result)
 
 
@@ -6266,15 +6226,15 @@ def clf_command_queue_set_property(
     return _function(frame, receiver, properties, enable, result)
 
 
-def clf_command_queue_marker_async(frame: _Any, receiver: int, result: _Any) -> int:
+def clf_command_queue_legacy_marker_async(frame: _Any, receiver: int, result: _Any) -> int:
     """Calls clEnqueueMarker. Returns its event at once.
 
-    int32_t clf_command_queue_marker_async(clf_frame* frame, clf_command_queue receiver,
-    clf_event* result)
+    int32_t clf_command_queue_legacy_marker_async(clf_frame* frame, clf_command_queue
+    receiver, clf_event* result)
     """
     _function = _bind(
-            "clf_command_queue_marker_async", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
-            _c.POINTER(_c.c_uint64))
+            "clf_command_queue_legacy_marker_async", _c.c_int32, _c.POINTER(_t.clf_frame),
+            _c.c_uint64, _c.POINTER(_c.c_uint64))
     return _function(frame, receiver, result)
 
 
@@ -6291,13 +6251,13 @@ def clf_command_queue_wait_for_events(
     return _function(frame, receiver, events, events_count)
 
 
-def clf_command_queue_barrier(frame: _Any, receiver: int) -> int:
+def clf_command_queue_legacy_barrier(frame: _Any, receiver: int) -> int:
     """Calls clEnqueueBarrier.
 
-    int32_t clf_command_queue_barrier(clf_frame* frame, clf_command_queue receiver)
+    int32_t clf_command_queue_legacy_barrier(clf_frame* frame, clf_command_queue receiver)
     """
     _function = _bind(
-            "clf_command_queue_barrier", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64)
+            "clf_command_queue_legacy_barrier", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64)
     return _function(frame, receiver)
 
 
@@ -6686,39 +6646,39 @@ def clf_command_queue_svm_memcpy_arm_async(
 
 
 def clf_command_queue_svm_read_arm(
-        frame: _Any, receiver: int, host: _Any, host_size: int, memory: int, size: int,
+        frame: _Any, receiver: int, memory: int, host: _Any, host_size: int, size: int,
         wait_for: _Any, wait_for_count: int) -> int:
     """Copies within SVM memory, or between it and host memory. Needs
     cl_arm_shared_virtual_memory. Optional: size, wait_for.
 
     int32_t clf_command_queue_svm_read_arm(clf_frame* frame, clf_command_queue receiver,
-    void* host, uint64_t host_size, clf_svm_memory memory, clf_extent size, const
+    clf_svm_memory memory, void* host, uint64_t host_size, clf_extent size, const
     clf_event* wait_for, uint64_t wait_for_count)
     """
     _function = _bind(
             "clf_command_queue_svm_read_arm", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
-            _c.c_void_p, _c.c_uint64, _c.c_uint64, _c.c_uint64, _c.POINTER(_c.c_uint64),
+            _c.c_uint64, _c.c_void_p, _c.c_uint64, _c.c_uint64, _c.POINTER(_c.c_uint64),
             _c.c_uint64)
-    return _function(frame, receiver, host, host_size, memory, size, wait_for, wait_for_count)
+    return _function(frame, receiver, memory, host, host_size, size, wait_for, wait_for_count)
 
 
 def clf_command_queue_svm_read_arm_async(
-        frame: _Any, receiver: int, host: _Any, host_size: int, host_token: int, memory: int,
+        frame: _Any, receiver: int, memory: int, host: _Any, host_size: int, host_token: int,
         size: int, wait_for: _Any, wait_for_count: int, result: _Any) -> int:
     """Copies within SVM memory, or between it and host memory. Returns its event at once.
     Needs cl_arm_shared_virtual_memory. Optional: size, wait_for.
 
     int32_t clf_command_queue_svm_read_arm_async(clf_frame* frame, clf_command_queue
-    receiver, void* host, uint64_t host_size, clf_token host_token, clf_svm_memory memory,
+    receiver, clf_svm_memory memory, void* host, uint64_t host_size, clf_token host_token,
     clf_extent size, const clf_event* wait_for, uint64_t wait_for_count, clf_event*
     result)
     """
     _function = _bind(
             "clf_command_queue_svm_read_arm_async", _c.c_int32, _c.POINTER(_t.clf_frame),
-            _c.c_uint64, _c.c_void_p, _c.c_uint64, _c.c_uint64, _c.c_uint64, _c.c_uint64,
+            _c.c_uint64, _c.c_uint64, _c.c_void_p, _c.c_uint64, _c.c_uint64, _c.c_uint64,
             _c.POINTER(_c.c_uint64), _c.c_uint64, _c.POINTER(_c.c_uint64))
     return _function(
-            frame, receiver, host, host_size, host_token, memory, size, wait_for, wait_for_count,
+            frame, receiver, memory, host, host_size, host_token, size, wait_for, wait_for_count,
             result)
 
 
@@ -6865,39 +6825,39 @@ def clf_command_queue_memcpy_intel_async(
 
 
 def clf_command_queue_mem_read_intel(
-        frame: _Any, receiver: int, host: _Any, host_size: int, memory: int, size: int,
+        frame: _Any, receiver: int, memory: int, host: _Any, host_size: int, size: int,
         wait_for: _Any, wait_for_count: int) -> int:
     """Calls clEnqueueMemcpyINTEL. Needs cl_intel_unified_shared_memory. Optional: size,
     wait_for.
 
     int32_t clf_command_queue_mem_read_intel(clf_frame* frame, clf_command_queue receiver,
-    void* host, uint64_t host_size, clf_svm_memory memory, clf_extent size, const
+    clf_svm_memory memory, void* host, uint64_t host_size, clf_extent size, const
     clf_event* wait_for, uint64_t wait_for_count)
     """
     _function = _bind(
             "clf_command_queue_mem_read_intel", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
-            _c.c_void_p, _c.c_uint64, _c.c_uint64, _c.c_uint64, _c.POINTER(_c.c_uint64),
+            _c.c_uint64, _c.c_void_p, _c.c_uint64, _c.c_uint64, _c.POINTER(_c.c_uint64),
             _c.c_uint64)
-    return _function(frame, receiver, host, host_size, memory, size, wait_for, wait_for_count)
+    return _function(frame, receiver, memory, host, host_size, size, wait_for, wait_for_count)
 
 
 def clf_command_queue_mem_read_intel_async(
-        frame: _Any, receiver: int, host: _Any, host_size: int, host_token: int, memory: int,
+        frame: _Any, receiver: int, memory: int, host: _Any, host_size: int, host_token: int,
         size: int, wait_for: _Any, wait_for_count: int, result: _Any) -> int:
     """Calls clEnqueueMemcpyINTEL. Returns its event at once. Needs
     cl_intel_unified_shared_memory. Optional: size, wait_for.
 
     int32_t clf_command_queue_mem_read_intel_async(clf_frame* frame, clf_command_queue
-    receiver, void* host, uint64_t host_size, clf_token host_token, clf_svm_memory memory,
+    receiver, clf_svm_memory memory, void* host, uint64_t host_size, clf_token host_token,
     clf_extent size, const clf_event* wait_for, uint64_t wait_for_count, clf_event*
     result)
     """
     _function = _bind(
             "clf_command_queue_mem_read_intel_async", _c.c_int32, _c.POINTER(_t.clf_frame),
-            _c.c_uint64, _c.c_void_p, _c.c_uint64, _c.c_uint64, _c.c_uint64, _c.c_uint64,
+            _c.c_uint64, _c.c_uint64, _c.c_void_p, _c.c_uint64, _c.c_uint64, _c.c_uint64,
             _c.POINTER(_c.c_uint64), _c.c_uint64, _c.POINTER(_c.c_uint64))
     return _function(
-            frame, receiver, host, host_size, host_token, memory, size, wait_for, wait_for_count,
+            frame, receiver, memory, host, host_size, host_token, size, wait_for, wait_for_count,
             result)
 
 
@@ -7436,15 +7396,15 @@ def clf_mem_object_set_destructor_callback(frame: _Any, receiver: int, callback:
     return _function(frame, receiver, callback)
 
 
-def clf_mem_object_set_destructor_apple(frame: _Any, receiver: int, callback: int) -> int:
+def clf_mem_object_set_destructor_callback_apple(frame: _Any, receiver: int, callback: int) -> int:
     """Calls back once, when the driver has deleted the object. Needs
     cl_APPLE_SetMemObjectDestructor.
 
-    int32_t clf_mem_object_set_destructor_apple(clf_frame* frame, clf_mem_object receiver,
-    clf_callback callback)
+    int32_t clf_mem_object_set_destructor_callback_apple(clf_frame* frame, clf_mem_object
+    receiver, clf_callback callback)
     """
     _function = _bind(
-            "clf_mem_object_set_destructor_apple", _c.c_int32, _c.POINTER(_t.clf_frame),
+            "clf_mem_object_set_destructor_callback_apple", _c.c_int32, _c.POINTER(_t.clf_frame),
             _c.c_uint64, _c.c_uint64)
     return _function(frame, receiver, callback)
 
@@ -8767,16 +8727,16 @@ def clf_kernel_set_exec_info_arm(
 
 
 def clf_kernel_set_arg_device_pointer_ext(
-        frame: _Any, receiver: int, index: int, arg_value: int) -> int:
+        frame: _Any, receiver: int, index: int, address: int) -> int:
     """Calls clSetKernelArgDevicePointerEXT. Needs cl_ext_buffer_device_address.
 
     int32_t clf_kernel_set_arg_device_pointer_ext(clf_frame* frame, clf_kernel receiver,
-    uint32_t index, uint64_t arg_value)
+    uint32_t index, uint64_t address)
     """
     _function = _bind(
             "clf_kernel_set_arg_device_pointer_ext", _c.c_int32, _c.POINTER(_t.clf_frame),
             _c.c_uint64, _c.c_uint32, _c.c_uint64)
-    return _function(frame, receiver, index, arg_value)
+    return _function(frame, receiver, index, address)
 
 
 def clf_event_native_handle(frame: _Any, receiver: int, result: _Any) -> int:
@@ -9082,21 +9042,20 @@ def clf_command_buffer_khr_enqueue_async(
     return _function(frame, receiver, queues, queues_count, wait_for, wait_for_count, result)
 
 
-def clf_command_buffer_khr_barrier_with_wait_list(
+def clf_command_buffer_khr_barrier(
         frame: _Any, receiver: int, queue: int, properties: _Any, properties_count: int,
         after: _Any, after_count: int, result: _Any) -> int:
     """Calls clCommandBarrierWithWaitListKHR. Needs cl_khr_command_buffer. Optional: queue,
     properties, after.
 
-    int32_t clf_command_buffer_khr_barrier_with_wait_list(clf_frame* frame,
-    clf_command_buffer_khr receiver, clf_command_queue queue, const uint64_t* properties,
-    uint64_t properties_count, const uint32_t* after, uint64_t after_count, uint32_t*
-    result)
+    int32_t clf_command_buffer_khr_barrier(clf_frame* frame, clf_command_buffer_khr
+    receiver, clf_command_queue queue, const uint64_t* properties, uint64_t
+    properties_count, const uint32_t* after, uint64_t after_count, uint32_t* result)
     """
     _function = _bind(
-            "clf_command_buffer_khr_barrier_with_wait_list", _c.c_int32, _c.POINTER(_t.clf_frame),
-            _c.c_uint64, _c.c_uint64, _c.POINTER(_c.c_uint64), _c.c_uint64, _c.POINTER(_c.c_uint32),
-            _c.c_uint64, _c.POINTER(_c.c_uint32))
+            "clf_command_buffer_khr_barrier", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
+            _c.c_uint64, _c.POINTER(_c.c_uint64), _c.c_uint64, _c.POINTER(_c.c_uint32), _c.c_uint64,
+            _c.POINTER(_c.c_uint32))
     return _function(
             frame, receiver, queue, properties, properties_count, after, after_count, result)
 

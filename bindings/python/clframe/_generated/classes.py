@@ -263,15 +263,15 @@ class Platform(_Object, kind=1):
         """
         _call("clf_platform_unload_compiler", None, self)
 
-    def get_gl_context_info_khr(self, properties: _records.ContextProperties, query: int) -> bytes:
+    def get_gl_context_info_khr(self, query: int, properties: _records.ContextProperties) -> bytes:
         """The bytes of any query, as the driver gives them. Needs cl_khr_gl_sharing.
 
         clGetGLContextInfoKHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetGLContextInfoKHR.html
         """
         return _call(
-                "clf_platform_get_gl_context_info_khr", _c.BYTES, self,
-                properties=(_c.properties("ContextProperties"), properties), query=(_c.U32, query))
+                "clf_platform_get_gl_context_info_khr", _c.BYTES, self, query=(_c.U32, query),
+                properties=(_c.properties("ContextProperties"), properties))
 
     def current_device_for_gl_context_khr(
             self, properties: _records.ContextProperties) -> Device | None:
@@ -1323,15 +1323,15 @@ class Device(_Object, kind=2):
         return _call("clf_device_opencl_c_features", _c.list_of(_c.record("NameVersion")), self)
 
     @property
-    def device_enqueue_capabilities(self) -> _enums.DeviceDeviceEnqueueCapabilities:
+    def device_enqueue_capabilities(self) -> _enums.DeviceEnqueueCapabilities:
         """The value of CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES. Needs OpenCL 3.0.
 
         CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
         return _call(
-                "clf_device_get_device_enqueue_capabilities",
-                _c.enumeration("DeviceDeviceEnqueueCapabilities", _c.U64), self)
+                "clf_device_device_enqueue_capabilities",
+                _c.enumeration("DeviceEnqueueCapabilities", _c.U64), self)
 
     @property
     def pipe_support(self) -> bool:
@@ -2444,38 +2444,35 @@ class Device(_Object, kind=2):
                 partition=(_c.properties("DevicePartitionExt"), partition))
 
     def get_image_info_qcom(
-            self, image_width: int, image_height: int, image_format: _records.ImageFormat,
-            query: int) -> bytes:
+            self, width: int, height: int, format: _records.ImageFormat, query: int) -> bytes:
         """The bytes of any query, as the driver gives them. Needs cl_qcom_ext_host_ptr.
 
         clGetDeviceImageInfoQCOM https://registry.khronos.org/OpenCL/
         """
         return _call(
-                "clf_device_get_image_info_qcom", _c.BYTES, self, image_width=(_c.U64, image_width),
-                image_height=(_c.U64, image_height),
-                image_format=(_c.record("ImageFormat"), image_format), query=(_c.U32, query))
+                "clf_device_get_image_info_qcom", _c.BYTES, self, width=(_c.U64, width),
+                height=(_c.U64, height), format=(_c.record("ImageFormat"), format),
+                query=(_c.U32, query))
 
     def image_row_alignment_qcom(
-            self, image_width: int, image_height: int, image_format: _records.ImageFormat) -> int:
+            self, width: int, height: int, format: _records.ImageFormat) -> int:
         """The value of CL_IMAGE_ROW_ALIGNMENT_QCOM. Needs cl_qcom_ext_host_ptr.
 
         CL_IMAGE_ROW_ALIGNMENT_QCOM https://registry.khronos.org/OpenCL/
         """
         return _call(
-                "clf_device_image_row_alignment_qcom", _c.U32, self,
-                image_width=(_c.U64, image_width), image_height=(_c.U64, image_height),
-                image_format=(_c.record("ImageFormat"), image_format))
+                "clf_device_image_row_alignment_qcom", _c.U32, self, width=(_c.U64, width),
+                height=(_c.U64, height), format=(_c.record("ImageFormat"), format))
 
     def image_slice_alignment_qcom(
-            self, image_width: int, image_height: int, image_format: _records.ImageFormat) -> int:
+            self, width: int, height: int, format: _records.ImageFormat) -> int:
         """The value of CL_IMAGE_SLICE_ALIGNMENT_QCOM. Needs cl_qcom_ext_host_ptr.
 
         CL_IMAGE_SLICE_ALIGNMENT_QCOM https://registry.khronos.org/OpenCL/
         """
         return _call(
-                "clf_device_image_slice_alignment_qcom", _c.U32, self,
-                image_width=(_c.U64, image_width), image_height=(_c.U64, image_height),
-                image_format=(_c.record("ImageFormat"), image_format))
+                "clf_device_image_slice_alignment_qcom", _c.U32, self, width=(_c.U64, width),
+                height=(_c.U64, height), format=(_c.record("ImageFormat"), format))
 
 
 class Context(_Object, kind=3):
@@ -2583,7 +2580,7 @@ class Context(_Object, kind=3):
         """
         return _call("clf_context_adopt_native", _c.OBJECT, None, handle=(_c.U64, handle))
 
-    def set_default_device_command_queue(self, device: Device, command_queue: CommandQueue) -> None:
+    def set_default_device_command_queue(self, device: Device, queue: CommandQueue) -> None:
         """Calls clSetDefaultDeviceCommandQueue. Needs OpenCL 2.1.
 
         clSetDefaultDeviceCommandQueue
@@ -2591,7 +2588,7 @@ class Context(_Object, kind=3):
         """
         _call(
                 "clf_context_set_default_device_command_queue", None, self,
-                device=(_c.OBJECT, device), command_queue=(_c.OBJECT, command_queue))
+                device=(_c.OBJECT, device), queue=(_c.OBJECT, queue))
 
     def __init__(
             self, devices: _Iterable[Device] | Device,
@@ -2670,8 +2667,8 @@ class Context(_Object, kind=3):
         _call("clf_context_set_destructor_callback", None, self, callback=(_c.CALLBACK, callback))
 
     def create_command_queue_with_properties(
-            self, device: Device | None = None,
-            properties: _records.QueueProperties | None = None) -> CommandQueue:
+            self, properties: _records.QueueProperties,
+            device: Device | None = None) -> CommandQueue:
         """Makes a queue, for the context's first device unless one is given. Needs OpenCL 2.0.
 
         clCreateCommandQueueWithProperties
@@ -2679,8 +2676,8 @@ class Context(_Object, kind=3):
         """
         return _call(
                 "clf_context_create_command_queue_with_properties", _c.OBJECT, self,
-                device=(_c.OBJECT.or_none, device),
-                properties=(_c.properties("QueueProperties").or_none, properties))
+                properties=(_c.properties("QueueProperties"), properties),
+                device=(_c.OBJECT.or_none, device))
 
     def create_buffer(self, size: int, flags: _enums.MemFlags | int = 0) -> Buffer:
         """Makes a buffer.
@@ -2706,7 +2703,7 @@ class Context(_Object, kind=3):
                 flags=(_c.enumeration("MemFlags", _c.U64), flags), size=(_c.EXTENT.or_none, size))
 
     def create_image(
-            self, image_format: _records.ImageFormat, image_desc: _records.ImageDesc,
+            self, format: _records.ImageFormat, desc: _records.ImageDesc,
             flags: _enums.MemFlags | int = 0) -> Image:
         """Makes an image. Needs OpenCL 1.2.
 
@@ -2715,13 +2712,12 @@ class Context(_Object, kind=3):
         """
         return _allocate(
                 "clf_context_create_image", _c.OBJECT, self,
-                image_format=(_c.record("ImageFormat"), image_format),
-                image_desc=(_c.record("ImageDesc"), image_desc),
+                format=(_c.record("ImageFormat"), format), desc=(_c.record("ImageDesc"), desc),
                 flags=(_c.enumeration("MemFlags", _c.U64), flags))
 
     def image_from(
-            self, image_format: _records.ImageFormat, image_desc: _records.ImageDesc,
-            host: _HostData, flags: _enums.MemFlags | int = 0) -> Image:
+            self, format: _records.ImageFormat, desc: _records.ImageDesc, host: _HostData,
+            flags: _enums.MemFlags | int = 0) -> Image:
         """Makes an image. It starts as a copy of the host memory. Needs OpenCL 1.2.
 
         clCreateImage
@@ -2729,13 +2725,12 @@ class Context(_Object, kind=3):
         """
         return _allocate(
                 "clf_context_image_from", _c.OBJECT, self,
-                image_format=(_c.record("ImageFormat"), image_format),
-                image_desc=(_c.record("ImageDesc"), image_desc), host=(_c.HOST, host),
-                flags=(_c.enumeration("MemFlags", _c.U64), flags))
+                format=(_c.record("ImageFormat"), format), desc=(_c.record("ImageDesc"), desc),
+                host=(_c.HOST, host), flags=(_c.enumeration("MemFlags", _c.U64), flags))
 
     def image_using(
-            self, image_format: _records.ImageFormat, image_desc: _records.ImageDesc,
-            host: _HostData, flags: _enums.MemFlags | int = 0) -> Image:
+            self, format: _records.ImageFormat, desc: _records.ImageDesc, host: _HostData,
+            flags: _enums.MemFlags | int = 0) -> Image:
         """Makes an image. It lives in the host memory, which is kept until the driver is done
         with it. Needs OpenCL 1.2.
 
@@ -2744,8 +2739,8 @@ class Context(_Object, kind=3):
         """
         return _allocate(
                 "clf_context_image_using", _c.OBJECT, self,
-                image_format=(_c.record("ImageFormat"), image_format),
-                image_desc=(_c.record("ImageDesc"), image_desc), host=(_c.HELD_WRITABLE_HOST, host),
+                format=(_c.record("ImageFormat"), format), desc=(_c.record("ImageDesc"), desc),
+                host=(_c.HELD_WRITABLE_HOST, host),
                 flags=(_c.enumeration("MemFlags", _c.U64), flags))
 
     def create_pipe(
@@ -2763,7 +2758,7 @@ class Context(_Object, kind=3):
                 properties=(_c.properties("PipeProperties").or_none, properties))
 
     def create_buffer_with_properties(
-            self, size: int, properties: _records.MemProperties | None = None,
+            self, size: int, properties: _records.MemProperties,
             flags: _enums.MemFlags | int = 0) -> Buffer:
         """Makes a buffer. Needs OpenCL 3.0.
 
@@ -2772,11 +2767,11 @@ class Context(_Object, kind=3):
         """
         return _allocate(
                 "clf_context_create_buffer_with_properties", _c.OBJECT, self, size=(_c.U64, size),
-                properties=(_c.properties("MemProperties").or_none, properties),
+                properties=(_c.properties("MemProperties"), properties),
                 flags=(_c.enumeration("MemFlags", _c.U64), flags))
 
-    def buffer_with_properties_from(
-            self, host: _HostData, properties: _records.MemProperties | None = None,
+    def buffer_from_with_properties(
+            self, host: _HostData, properties: _records.MemProperties,
             flags: _enums.MemFlags | int = 0, size: int | None = None) -> Buffer:
         """Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0.
 
@@ -2784,12 +2779,12 @@ class Context(_Object, kind=3):
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateBufferWithProperties.html
         """
         return _allocate(
-                "clf_context_buffer_with_properties_from", _c.OBJECT, self, host=(_c.HOST, host),
-                properties=(_c.properties("MemProperties").or_none, properties),
+                "clf_context_buffer_from_with_properties", _c.OBJECT, self, host=(_c.HOST, host),
+                properties=(_c.properties("MemProperties"), properties),
                 flags=(_c.enumeration("MemFlags", _c.U64), flags), size=(_c.EXTENT.or_none, size))
 
-    def buffer_with_properties_using(
-            self, host: _HostData, properties: _records.MemProperties | None = None,
+    def buffer_using_with_properties(
+            self, host: _HostData, properties: _records.MemProperties,
             flags: _enums.MemFlags | int = 0, size: int | None = None) -> Buffer:
         """Makes a buffer. It lives in the host memory, which is kept until the driver is done
         with it. Needs OpenCL 3.0.
@@ -2798,15 +2793,14 @@ class Context(_Object, kind=3):
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateBufferWithProperties.html
         """
         return _allocate(
-                "clf_context_buffer_with_properties_using", _c.OBJECT, self,
+                "clf_context_buffer_using_with_properties", _c.OBJECT, self,
                 host=(_c.HELD_WRITABLE_HOST, host),
-                properties=(_c.properties("MemProperties").or_none, properties),
+                properties=(_c.properties("MemProperties"), properties),
                 flags=(_c.enumeration("MemFlags", _c.U64), flags), size=(_c.EXTENT.or_none, size))
 
     def create_image_with_properties(
-            self, image_format: _records.ImageFormat, image_desc: _records.ImageDesc,
-            properties: _records.MemProperties | None = None,
-            flags: _enums.MemFlags | int = 0) -> Image:
+            self, format: _records.ImageFormat, desc: _records.ImageDesc,
+            properties: _records.MemProperties, flags: _enums.MemFlags | int = 0) -> Image:
         """Makes an image. Needs OpenCL 3.0.
 
         clCreateImageWithProperties
@@ -2814,31 +2808,27 @@ class Context(_Object, kind=3):
         """
         return _allocate(
                 "clf_context_create_image_with_properties", _c.OBJECT, self,
-                image_format=(_c.record("ImageFormat"), image_format),
-                image_desc=(_c.record("ImageDesc"), image_desc),
-                properties=(_c.properties("MemProperties").or_none, properties),
+                format=(_c.record("ImageFormat"), format), desc=(_c.record("ImageDesc"), desc),
+                properties=(_c.properties("MemProperties"), properties),
                 flags=(_c.enumeration("MemFlags", _c.U64), flags))
 
-    def image_with_properties_from(
-            self, image_format: _records.ImageFormat, image_desc: _records.ImageDesc,
-            host: _HostData, properties: _records.MemProperties | None = None,
-            flags: _enums.MemFlags | int = 0) -> Image:
+    def image_from_with_properties(
+            self, format: _records.ImageFormat, desc: _records.ImageDesc, host: _HostData,
+            properties: _records.MemProperties, flags: _enums.MemFlags | int = 0) -> Image:
         """Makes an image. It starts as a copy of the host memory. Needs OpenCL 3.0.
 
         clCreateImageWithProperties
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateImageWithProperties.html
         """
         return _allocate(
-                "clf_context_image_with_properties_from", _c.OBJECT, self,
-                image_format=(_c.record("ImageFormat"), image_format),
-                image_desc=(_c.record("ImageDesc"), image_desc), host=(_c.HOST, host),
-                properties=(_c.properties("MemProperties").or_none, properties),
+                "clf_context_image_from_with_properties", _c.OBJECT, self,
+                format=(_c.record("ImageFormat"), format), desc=(_c.record("ImageDesc"), desc),
+                host=(_c.HOST, host), properties=(_c.properties("MemProperties"), properties),
                 flags=(_c.enumeration("MemFlags", _c.U64), flags))
 
-    def image_with_properties_using(
-            self, image_format: _records.ImageFormat, image_desc: _records.ImageDesc,
-            host: _HostData, properties: _records.MemProperties | None = None,
-            flags: _enums.MemFlags | int = 0) -> Image:
+    def image_using_with_properties(
+            self, format: _records.ImageFormat, desc: _records.ImageDesc, host: _HostData,
+            properties: _records.MemProperties, flags: _enums.MemFlags | int = 0) -> Image:
         """Makes an image. It lives in the host memory, which is kept until the driver is done
         with it. Needs OpenCL 3.0.
 
@@ -2846,10 +2836,10 @@ class Context(_Object, kind=3):
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateImageWithProperties.html
         """
         return _allocate(
-                "clf_context_image_with_properties_using", _c.OBJECT, self,
-                image_format=(_c.record("ImageFormat"), image_format),
-                image_desc=(_c.record("ImageDesc"), image_desc), host=(_c.HELD_WRITABLE_HOST, host),
-                properties=(_c.properties("MemProperties").or_none, properties),
+                "clf_context_image_using_with_properties", _c.OBJECT, self,
+                format=(_c.record("ImageFormat"), format), desc=(_c.record("ImageDesc"), desc),
+                host=(_c.HELD_WRITABLE_HOST, host),
+                properties=(_c.properties("MemProperties"), properties),
                 flags=(_c.enumeration("MemFlags", _c.U64), flags))
 
     def supported_image_formats(
@@ -2875,8 +2865,7 @@ class Context(_Object, kind=3):
                 "clf_context_svm_alloc", _c.OBJECT, self, size=(_c.U64, size),
                 flags=(_c.enumeration("MemFlags", _c.U64), flags), alignment=(_c.U32, alignment))
 
-    def create_sampler_with_properties(
-            self, properties: _records.SamplerProperties | None = None) -> Sampler:
+    def create_sampler_with_properties(self, properties: _records.SamplerProperties) -> Sampler:
         """Calls clCreateSamplerWithProperties. Needs OpenCL 2.0.
 
         clCreateSamplerWithProperties
@@ -2884,7 +2873,7 @@ class Context(_Object, kind=3):
         """
         return _call(
                 "clf_context_create_sampler_with_properties", _c.OBJECT, self,
-                properties=(_c.properties("SamplerProperties").or_none, properties))
+                properties=(_c.properties("SamplerProperties"), properties))
 
     def create_program_with_built_in_kernels(
             self, devices: _Iterable[Device] | Device, kernel_names: str) -> Program:
@@ -2908,8 +2897,8 @@ class Context(_Object, kind=3):
         return _call("clf_context_create_program_with_il", _c.OBJECT, self, il=(_c.BYTES, il))
 
     def create_image2d(
-            self, image_format: _records.ImageFormat, image_width: int, image_height: int,
-            flags: _enums.MemFlags | int = 0, image_row_pitch: int = 0) -> Image:
+            self, format: _records.ImageFormat, width: int, height: int,
+            flags: _enums.MemFlags | int = 0, row_pitch: int = 0) -> Image:
         """Makes an image.
 
         Deprecated by OpenCL.
@@ -2919,14 +2908,13 @@ class Context(_Object, kind=3):
         """
         return _allocate(
                 "clf_context_create_image2d", _c.OBJECT, self,
-                image_format=(_c.record("ImageFormat"), image_format),
-                image_width=(_c.U64, image_width), image_height=(_c.U64, image_height),
-                flags=(_c.enumeration("MemFlags", _c.U64), flags),
-                image_row_pitch=(_c.U64, image_row_pitch))
+                format=(_c.record("ImageFormat"), format), width=(_c.U64, width),
+                height=(_c.U64, height), flags=(_c.enumeration("MemFlags", _c.U64), flags),
+                row_pitch=(_c.U64, row_pitch))
 
     def image2d_from(
-            self, image_format: _records.ImageFormat, image_width: int, image_height: int,
-            host: _HostData, flags: _enums.MemFlags | int = 0, image_row_pitch: int = 0) -> Image:
+            self, format: _records.ImageFormat, width: int, height: int, host: _HostData,
+            flags: _enums.MemFlags | int = 0, row_pitch: int = 0) -> Image:
         """Makes an image. It starts as a copy of the host memory.
 
         Deprecated by OpenCL.
@@ -2936,14 +2924,13 @@ class Context(_Object, kind=3):
         """
         return _allocate(
                 "clf_context_image2d_from", _c.OBJECT, self,
-                image_format=(_c.record("ImageFormat"), image_format),
-                image_width=(_c.U64, image_width), image_height=(_c.U64, image_height),
-                host=(_c.HOST, host), flags=(_c.enumeration("MemFlags", _c.U64), flags),
-                image_row_pitch=(_c.U64, image_row_pitch))
+                format=(_c.record("ImageFormat"), format), width=(_c.U64, width),
+                height=(_c.U64, height), host=(_c.HOST, host),
+                flags=(_c.enumeration("MemFlags", _c.U64), flags), row_pitch=(_c.U64, row_pitch))
 
     def image2d_using(
-            self, image_format: _records.ImageFormat, image_width: int, image_height: int,
-            host: _HostData, flags: _enums.MemFlags | int = 0, image_row_pitch: int = 0) -> Image:
+            self, format: _records.ImageFormat, width: int, height: int, host: _HostData,
+            flags: _enums.MemFlags | int = 0, row_pitch: int = 0) -> Image:
         """Makes an image. It lives in the host memory, which is kept until the driver is done
         with it.
 
@@ -2954,16 +2941,13 @@ class Context(_Object, kind=3):
         """
         return _allocate(
                 "clf_context_image2d_using", _c.OBJECT, self,
-                image_format=(_c.record("ImageFormat"), image_format),
-                image_width=(_c.U64, image_width), image_height=(_c.U64, image_height),
-                host=(_c.HELD_WRITABLE_HOST, host),
-                flags=(_c.enumeration("MemFlags", _c.U64), flags),
-                image_row_pitch=(_c.U64, image_row_pitch))
+                format=(_c.record("ImageFormat"), format), width=(_c.U64, width),
+                height=(_c.U64, height), host=(_c.HELD_WRITABLE_HOST, host),
+                flags=(_c.enumeration("MemFlags", _c.U64), flags), row_pitch=(_c.U64, row_pitch))
 
     def create_image3d(
-            self, image_format: _records.ImageFormat, image_width: int, image_height: int,
-            image_depth: int, flags: _enums.MemFlags | int = 0, image_row_pitch: int = 0,
-            image_slice_pitch: int = 0) -> Image:
+            self, format: _records.ImageFormat, width: int, height: int, depth: int,
+            flags: _enums.MemFlags | int = 0, row_pitch: int = 0, slice_pitch: int = 0) -> Image:
         """Makes an image.
 
         Deprecated by OpenCL.
@@ -2973,17 +2957,15 @@ class Context(_Object, kind=3):
         """
         return _allocate(
                 "clf_context_create_image3d", _c.OBJECT, self,
-                image_format=(_c.record("ImageFormat"), image_format),
-                image_width=(_c.U64, image_width), image_height=(_c.U64, image_height),
-                image_depth=(_c.U64, image_depth),
-                flags=(_c.enumeration("MemFlags", _c.U64), flags),
-                image_row_pitch=(_c.U64, image_row_pitch),
-                image_slice_pitch=(_c.U64, image_slice_pitch))
+                format=(_c.record("ImageFormat"), format), width=(_c.U64, width),
+                height=(_c.U64, height), depth=(_c.U64, depth),
+                flags=(_c.enumeration("MemFlags", _c.U64), flags), row_pitch=(_c.U64, row_pitch),
+                slice_pitch=(_c.U64, slice_pitch))
 
     def image3d_from(
-            self, image_format: _records.ImageFormat, image_width: int, image_height: int,
-            image_depth: int, host: _HostData, flags: _enums.MemFlags | int = 0,
-            image_row_pitch: int = 0, image_slice_pitch: int = 0) -> Image:
+            self, format: _records.ImageFormat, width: int, height: int, depth: int,
+            host: _HostData, flags: _enums.MemFlags | int = 0, row_pitch: int = 0,
+            slice_pitch: int = 0) -> Image:
         """Makes an image. It starts as a copy of the host memory.
 
         Deprecated by OpenCL.
@@ -2993,17 +2975,15 @@ class Context(_Object, kind=3):
         """
         return _allocate(
                 "clf_context_image3d_from", _c.OBJECT, self,
-                image_format=(_c.record("ImageFormat"), image_format),
-                image_width=(_c.U64, image_width), image_height=(_c.U64, image_height),
-                image_depth=(_c.U64, image_depth), host=(_c.HOST, host),
-                flags=(_c.enumeration("MemFlags", _c.U64), flags),
-                image_row_pitch=(_c.U64, image_row_pitch),
-                image_slice_pitch=(_c.U64, image_slice_pitch))
+                format=(_c.record("ImageFormat"), format), width=(_c.U64, width),
+                height=(_c.U64, height), depth=(_c.U64, depth), host=(_c.HOST, host),
+                flags=(_c.enumeration("MemFlags", _c.U64), flags), row_pitch=(_c.U64, row_pitch),
+                slice_pitch=(_c.U64, slice_pitch))
 
     def image3d_using(
-            self, image_format: _records.ImageFormat, image_width: int, image_height: int,
-            image_depth: int, host: _HostData, flags: _enums.MemFlags | int = 0,
-            image_row_pitch: int = 0, image_slice_pitch: int = 0) -> Image:
+            self, format: _records.ImageFormat, width: int, height: int, depth: int,
+            host: _HostData, flags: _enums.MemFlags | int = 0, row_pitch: int = 0,
+            slice_pitch: int = 0) -> Image:
         """Makes an image. It lives in the host memory, which is kept until the driver is done
         with it.
 
@@ -3014,12 +2994,10 @@ class Context(_Object, kind=3):
         """
         return _allocate(
                 "clf_context_image3d_using", _c.OBJECT, self,
-                image_format=(_c.record("ImageFormat"), image_format),
-                image_width=(_c.U64, image_width), image_height=(_c.U64, image_height),
-                image_depth=(_c.U64, image_depth), host=(_c.HELD_WRITABLE_HOST, host),
-                flags=(_c.enumeration("MemFlags", _c.U64), flags),
-                image_row_pitch=(_c.U64, image_row_pitch),
-                image_slice_pitch=(_c.U64, image_slice_pitch))
+                format=(_c.record("ImageFormat"), format), width=(_c.U64, width),
+                height=(_c.U64, height), depth=(_c.U64, depth), host=(_c.HELD_WRITABLE_HOST, host),
+                flags=(_c.enumeration("MemFlags", _c.U64), flags), row_pitch=(_c.U64, row_pitch),
+                slice_pitch=(_c.U64, slice_pitch))
 
     def create_command_queue(
             self, device: Device | None = None,
@@ -3067,8 +3045,8 @@ class Context(_Object, kind=3):
         _call("clf_context_terminate_khr", None, self)
 
     def create_command_queue_with_properties_khr(
-            self, device: Device | None = None,
-            properties: _records.QueueProperties | None = None) -> CommandQueue:
+            self, properties: _records.QueueProperties,
+            device: Device | None = None) -> CommandQueue:
         """Makes a queue, for the context's first device unless one is given. Needs
         cl_khr_create_command_queue.
 
@@ -3077,19 +3055,18 @@ class Context(_Object, kind=3):
         """
         return _call(
                 "clf_context_create_command_queue_with_properties_khr", _c.OBJECT, self,
-                device=(_c.OBJECT.or_none, device),
-                properties=(_c.properties("QueueProperties").or_none, properties))
+                properties=(_c.properties("QueueProperties"), properties),
+                device=(_c.OBJECT.or_none, device))
 
-    def create_semaphore_with_properties_khr(
-            self, properties: _records.SemaphorePropertiesKhr | None = None) -> SemaphoreKhr:
+    def create_semaphore_khr(self, properties: _records.SemaphorePropertiesKhr) -> SemaphoreKhr:
         """Calls clCreateSemaphoreWithPropertiesKHR. Needs cl_khr_semaphore.
 
         clCreateSemaphoreWithPropertiesKHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateSemaphoreWithPropertiesKHR.html
         """
         return _call(
-                "clf_context_create_semaphore_with_properties_khr", _c.OBJECT, self,
-                properties=(_c.properties("SemaphorePropertiesKhr").or_none, properties))
+                "clf_context_create_semaphore_khr", _c.OBJECT, self,
+                properties=(_c.properties("SemaphorePropertiesKhr"), properties))
 
     def import_memory_arm(
             self, memory: int, size: int, flags: _enums.MemFlags | int = 0,
@@ -3228,7 +3205,7 @@ class Context(_Object, kind=3):
                 memory=(_c.OBJECT, memory))
 
     def create_buffer_with_properties_intel(
-            self, size: int, properties: _records.MemPropertiesIntel | None = None,
+            self, size: int, properties: _records.MemPropertiesIntel,
             flags: _enums.MemFlags | int = 0) -> Buffer:
         """Makes a buffer. Needs cl_intel_create_buffer_with_properties.
 
@@ -3236,12 +3213,11 @@ class Context(_Object, kind=3):
         """
         return _allocate(
                 "clf_context_create_buffer_with_properties_intel", _c.OBJECT, self,
-                size=(_c.U64, size),
-                properties=(_c.properties("MemPropertiesIntel").or_none, properties),
+                size=(_c.U64, size), properties=(_c.properties("MemPropertiesIntel"), properties),
                 flags=(_c.enumeration("MemFlags", _c.U64), flags))
 
-    def buffer_with_properties_from_intel(
-            self, host: _HostData, properties: _records.MemPropertiesIntel | None = None,
+    def buffer_from_with_properties_intel(
+            self, host: _HostData, properties: _records.MemPropertiesIntel,
             flags: _enums.MemFlags | int = 0, size: int | None = None) -> Buffer:
         """Makes a buffer. It starts as a copy of the host memory. Needs
         cl_intel_create_buffer_with_properties.
@@ -3249,13 +3225,12 @@ class Context(_Object, kind=3):
         clCreateBufferWithPropertiesINTEL https://registry.khronos.org/OpenCL/
         """
         return _allocate(
-                "clf_context_buffer_with_properties_from_intel", _c.OBJECT, self,
-                host=(_c.HOST, host),
-                properties=(_c.properties("MemPropertiesIntel").or_none, properties),
+                "clf_context_buffer_from_with_properties_intel", _c.OBJECT, self,
+                host=(_c.HOST, host), properties=(_c.properties("MemPropertiesIntel"), properties),
                 flags=(_c.enumeration("MemFlags", _c.U64), flags), size=(_c.EXTENT.or_none, size))
 
-    def buffer_with_properties_using_intel(
-            self, host: _HostData, properties: _records.MemPropertiesIntel | None = None,
+    def buffer_using_with_properties_intel(
+            self, host: _HostData, properties: _records.MemPropertiesIntel,
             flags: _enums.MemFlags | int = 0, size: int | None = None) -> Buffer:
         """Makes a buffer. It lives in the host memory, which is kept until the driver is done
         with it. Needs cl_intel_create_buffer_with_properties.
@@ -3263,13 +3238,13 @@ class Context(_Object, kind=3):
         clCreateBufferWithPropertiesINTEL https://registry.khronos.org/OpenCL/
         """
         return _allocate(
-                "clf_context_buffer_with_properties_using_intel", _c.OBJECT, self,
+                "clf_context_buffer_using_with_properties_intel", _c.OBJECT, self,
                 host=(_c.HELD_WRITABLE_HOST, host),
-                properties=(_c.properties("MemPropertiesIntel").or_none, properties),
+                properties=(_c.properties("MemPropertiesIntel"), properties),
                 flags=(_c.enumeration("MemFlags", _c.U64), flags), size=(_c.EXTENT.or_none, size))
 
     def get_image_requirements_info_ext(
-            self, image_format: _records.ImageFormat, image_desc: _records.ImageDesc, query: int,
+            self, format: _records.ImageFormat, desc: _records.ImageDesc, query: int,
             properties: _records.MemProperties | None = None,
             flags: _enums.MemFlags | int = 0) -> bytes:
         """The bytes of any query, as the driver gives them. Needs
@@ -3279,13 +3254,13 @@ class Context(_Object, kind=3):
         """
         return _call(
                 "clf_context_get_image_requirements_info_ext", _c.BYTES, self,
-                image_format=(_c.record("ImageFormat"), image_format),
-                image_desc=(_c.record("ImageDesc"), image_desc), query=(_c.U32, query),
+                format=(_c.record("ImageFormat"), format), desc=(_c.record("ImageDesc"), desc),
+                query=(_c.U32, query),
                 properties=(_c.properties("MemProperties").or_none, properties),
                 flags=(_c.enumeration("MemFlags", _c.U64), flags))
 
     def image_requirements_base_address_alignment_ext(
-            self, image_format: _records.ImageFormat, image_desc: _records.ImageDesc,
+            self, format: _records.ImageFormat, desc: _records.ImageDesc,
             properties: _records.MemProperties | None = None,
             flags: _enums.MemFlags | int = 0) -> int:
         """The value of CL_IMAGE_REQUIREMENTS_BASE_ADDRESS_ALIGNMENT_EXT. Needs
@@ -3295,13 +3270,12 @@ class Context(_Object, kind=3):
         """
         return _call(
                 "clf_context_image_requirements_base_address_alignment_ext", _c.U64, self,
-                image_format=(_c.record("ImageFormat"), image_format),
-                image_desc=(_c.record("ImageDesc"), image_desc),
+                format=(_c.record("ImageFormat"), format), desc=(_c.record("ImageDesc"), desc),
                 properties=(_c.properties("MemProperties").or_none, properties),
                 flags=(_c.enumeration("MemFlags", _c.U64), flags))
 
     def image_requirements_row_pitch_alignment_ext(
-            self, image_format: _records.ImageFormat, image_desc: _records.ImageDesc,
+            self, format: _records.ImageFormat, desc: _records.ImageDesc,
             properties: _records.MemProperties | None = None,
             flags: _enums.MemFlags | int = 0) -> int:
         """The value of CL_IMAGE_REQUIREMENTS_ROW_PITCH_ALIGNMENT_EXT. Needs
@@ -3311,13 +3285,12 @@ class Context(_Object, kind=3):
         """
         return _call(
                 "clf_context_image_requirements_row_pitch_alignment_ext", _c.U64, self,
-                image_format=(_c.record("ImageFormat"), image_format),
-                image_desc=(_c.record("ImageDesc"), image_desc),
+                format=(_c.record("ImageFormat"), format), desc=(_c.record("ImageDesc"), desc),
                 properties=(_c.properties("MemProperties").or_none, properties),
                 flags=(_c.enumeration("MemFlags", _c.U64), flags))
 
     def image_requirements_size_ext(
-            self, image_format: _records.ImageFormat, image_desc: _records.ImageDesc,
+            self, format: _records.ImageFormat, desc: _records.ImageDesc,
             properties: _records.MemProperties | None = None,
             flags: _enums.MemFlags | int = 0) -> int:
         """The value of CL_IMAGE_REQUIREMENTS_SIZE_EXT. Needs cl_ext_image_requirements_info.
@@ -3326,13 +3299,12 @@ class Context(_Object, kind=3):
         """
         return _call(
                 "clf_context_image_requirements_size_ext", _c.U64, self,
-                image_format=(_c.record("ImageFormat"), image_format),
-                image_desc=(_c.record("ImageDesc"), image_desc),
+                format=(_c.record("ImageFormat"), format), desc=(_c.record("ImageDesc"), desc),
                 properties=(_c.properties("MemProperties").or_none, properties),
                 flags=(_c.enumeration("MemFlags", _c.U64), flags))
 
     def image_requirements_max_width_ext(
-            self, image_format: _records.ImageFormat, image_desc: _records.ImageDesc,
+            self, format: _records.ImageFormat, desc: _records.ImageDesc,
             properties: _records.MemProperties | None = None,
             flags: _enums.MemFlags | int = 0) -> int:
         """The value of CL_IMAGE_REQUIREMENTS_MAX_WIDTH_EXT. Needs
@@ -3342,13 +3314,12 @@ class Context(_Object, kind=3):
         """
         return _call(
                 "clf_context_image_requirements_max_width_ext", _c.U32, self,
-                image_format=(_c.record("ImageFormat"), image_format),
-                image_desc=(_c.record("ImageDesc"), image_desc),
+                format=(_c.record("ImageFormat"), format), desc=(_c.record("ImageDesc"), desc),
                 properties=(_c.properties("MemProperties").or_none, properties),
                 flags=(_c.enumeration("MemFlags", _c.U64), flags))
 
     def image_requirements_max_height_ext(
-            self, image_format: _records.ImageFormat, image_desc: _records.ImageDesc,
+            self, format: _records.ImageFormat, desc: _records.ImageDesc,
             properties: _records.MemProperties | None = None,
             flags: _enums.MemFlags | int = 0) -> int:
         """The value of CL_IMAGE_REQUIREMENTS_MAX_HEIGHT_EXT. Needs
@@ -3358,13 +3329,12 @@ class Context(_Object, kind=3):
         """
         return _call(
                 "clf_context_image_requirements_max_height_ext", _c.U32, self,
-                image_format=(_c.record("ImageFormat"), image_format),
-                image_desc=(_c.record("ImageDesc"), image_desc),
+                format=(_c.record("ImageFormat"), format), desc=(_c.record("ImageDesc"), desc),
                 properties=(_c.properties("MemProperties").or_none, properties),
                 flags=(_c.enumeration("MemFlags", _c.U64), flags))
 
     def image_requirements_max_depth_ext(
-            self, image_format: _records.ImageFormat, image_desc: _records.ImageDesc,
+            self, format: _records.ImageFormat, desc: _records.ImageDesc,
             properties: _records.MemProperties | None = None,
             flags: _enums.MemFlags | int = 0) -> int:
         """The value of CL_IMAGE_REQUIREMENTS_MAX_DEPTH_EXT. Needs
@@ -3374,13 +3344,12 @@ class Context(_Object, kind=3):
         """
         return _call(
                 "clf_context_image_requirements_max_depth_ext", _c.U32, self,
-                image_format=(_c.record("ImageFormat"), image_format),
-                image_desc=(_c.record("ImageDesc"), image_desc),
+                format=(_c.record("ImageFormat"), format), desc=(_c.record("ImageDesc"), desc),
                 properties=(_c.properties("MemProperties").or_none, properties),
                 flags=(_c.enumeration("MemFlags", _c.U64), flags))
 
     def image_requirements_max_array_size_ext(
-            self, image_format: _records.ImageFormat, image_desc: _records.ImageDesc,
+            self, format: _records.ImageFormat, desc: _records.ImageDesc,
             properties: _records.MemProperties | None = None,
             flags: _enums.MemFlags | int = 0) -> int:
         """The value of CL_IMAGE_REQUIREMENTS_MAX_ARRAY_SIZE_EXT. Needs
@@ -3390,13 +3359,12 @@ class Context(_Object, kind=3):
         """
         return _call(
                 "clf_context_image_requirements_max_array_size_ext", _c.U32, self,
-                image_format=(_c.record("ImageFormat"), image_format),
-                image_desc=(_c.record("ImageDesc"), image_desc),
+                format=(_c.record("ImageFormat"), format), desc=(_c.record("ImageDesc"), desc),
                 properties=(_c.properties("MemProperties").or_none, properties),
                 flags=(_c.enumeration("MemFlags", _c.U64), flags))
 
     def image_requirements_slice_pitch_alignment_ext(
-            self, image_format: _records.ImageFormat, image_desc: _records.ImageDesc,
+            self, format: _records.ImageFormat, desc: _records.ImageDesc,
             properties: _records.MemProperties | None = None,
             flags: _enums.MemFlags | int = 0) -> int:
         """The value of CL_IMAGE_REQUIREMENTS_SLICE_PITCH_ALIGNMENT_EXT. Needs
@@ -3406,8 +3374,7 @@ class Context(_Object, kind=3):
         """
         return _call(
                 "clf_context_image_requirements_slice_pitch_alignment_ext", _c.U64, self,
-                image_format=(_c.record("ImageFormat"), image_format),
-                image_desc=(_c.record("ImageDesc"), image_desc),
+                format=(_c.record("ImageFormat"), format), desc=(_c.record("ImageDesc"), desc),
                 properties=(_c.properties("MemProperties").or_none, properties),
                 flags=(_c.enumeration("MemFlags", _c.U64), flags))
 
@@ -3420,18 +3387,18 @@ class Context(_Object, kind=3):
                 "clf_context_set_perf_hint_qcom", None, self,
                 perf_hint=(_c.enumeration("PerfHintQcom", _c.U32), perf_hint))
 
-    def create_from_gl_buffer(self, bufobj: int, flags: _enums.MemFlags | int = 0) -> Buffer:
+    def create_from_gl_buffer(self, buffer: int, flags: _enums.MemFlags | int = 0) -> Buffer:
         """Calls clCreateFromGLBuffer. Needs cl_khr_gl_sharing.
 
         clCreateFromGLBuffer
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateFromGLBuffer.html
         """
         return _allocate(
-                "clf_context_create_from_gl_buffer", _c.OBJECT, self, bufobj=(_c.U32, bufobj),
+                "clf_context_create_from_gl_buffer", _c.OBJECT, self, buffer=(_c.U32, buffer),
                 flags=(_c.enumeration("MemFlags", _c.U64), flags))
 
     def create_from_gl_texture(
-            self, target: int, miplevel: int, texture: int,
+            self, target: int, mip_level: int, texture: int,
             flags: _enums.MemFlags | int = 0) -> Image:
         """Calls clCreateFromGLTexture. Needs cl_khr_gl_sharing.
 
@@ -3440,7 +3407,7 @@ class Context(_Object, kind=3):
         """
         return _allocate(
                 "clf_context_create_from_gl_texture", _c.OBJECT, self, target=(_c.U32, target),
-                miplevel=(_c.I32, miplevel), texture=(_c.U32, texture),
+                mip_level=(_c.I32, mip_level), texture=(_c.U32, texture),
                 flags=(_c.enumeration("MemFlags", _c.U64), flags))
 
     def create_from_gl_renderbuffer(
@@ -3456,7 +3423,7 @@ class Context(_Object, kind=3):
                 flags=(_c.enumeration("MemFlags", _c.U64), flags))
 
     def create_from_gl_texture2d(
-            self, target: int, miplevel: int, texture: int,
+            self, target: int, mip_level: int, texture: int,
             flags: _enums.MemFlags | int = 0) -> Image:
         """Calls clCreateFromGLTexture2D. Needs cl_khr_gl_sharing.
 
@@ -3467,11 +3434,11 @@ class Context(_Object, kind=3):
         """
         return _allocate(
                 "clf_context_create_from_gl_texture2d", _c.OBJECT, self, target=(_c.U32, target),
-                miplevel=(_c.I32, miplevel), texture=(_c.U32, texture),
+                mip_level=(_c.I32, mip_level), texture=(_c.U32, texture),
                 flags=(_c.enumeration("MemFlags", _c.U64), flags))
 
     def create_from_gl_texture3d(
-            self, target: int, miplevel: int, texture: int,
+            self, target: int, mip_level: int, texture: int,
             flags: _enums.MemFlags | int = 0) -> Image:
         """Calls clCreateFromGLTexture3D. Needs cl_khr_gl_sharing.
 
@@ -3482,7 +3449,7 @@ class Context(_Object, kind=3):
         """
         return _allocate(
                 "clf_context_create_from_gl_texture3d", _c.OBJECT, self, target=(_c.U32, target),
-                miplevel=(_c.I32, miplevel), texture=(_c.U32, texture),
+                mip_level=(_c.I32, mip_level), texture=(_c.U32, texture),
                 flags=(_c.enumeration("MemFlags", _c.U64), flags))
 
     def create_event_from_gl_sync_khr(self, sync: int) -> Event:
@@ -3509,7 +3476,7 @@ class Context(_Object, kind=3):
                 flags=(_c.enumeration("MemFlags", _c.U64), flags))
 
     def create_from_egl_image_khr(
-            self, egldisplay: int, eglimage: int, flags: _enums.MemFlags | int = 0,
+            self, display: int, image: int, flags: _enums.MemFlags | int = 0,
             properties: _records.EglImagePropertiesKhr | None = None) -> Image:
         """Calls clCreateFromEGLImageKHR. Needs cl_khr_egl_image.
 
@@ -3519,9 +3486,8 @@ class Context(_Object, kind=3):
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateFromEGLImageKHR.html
         """
         return _allocate(
-                "clf_context_create_from_egl_image_khr", _c.OBJECT, self,
-                egldisplay=(_c.U64, egldisplay), eglimage=(_c.U64, eglimage),
-                flags=(_c.enumeration("MemFlags", _c.U64), flags),
+                "clf_context_create_from_egl_image_khr", _c.OBJECT, self, display=(_c.U64, display),
+                image=(_c.U64, image), flags=(_c.enumeration("MemFlags", _c.U64), flags),
                 properties=(_c.properties("EglImagePropertiesKhr").or_none, properties))
 
     def create_event_from_egl_sync_khr(self, sync: int, display: int) -> Event:
@@ -3837,7 +3803,7 @@ class CommandQueue(_Object, kind=4):
         _call("clf_command_queue_finish", None, self)
 
     def read_buffer_rect(
-            self, buffer: Buffer, region: _Iterable[int], host: _HostData,
+            self, buffer: Buffer, host: _HostData, region: _Iterable[int],
             buffer_origin: _Iterable[int] = (), host_origin: _Iterable[int] = (),
             buffer_row_pitch: int = 0, buffer_slice_pitch: int = 0, host_row_pitch: int = 0,
             host_slice_pitch: int = 0, wait_for: _Iterable[Event] | Event = ()) -> None:
@@ -3849,7 +3815,7 @@ class CommandQueue(_Object, kind=4):
         """
         _call(
                 "clf_command_queue_read_buffer_rect", None, self, buffer=(_c.OBJECT, buffer),
-                region=(_c.list_of(_c.U64), region), host=(_c.WRITABLE_HOST, host),
+                host=(_c.WRITABLE_HOST, host), region=(_c.list_of(_c.U64), region),
                 buffer_origin=(_c.list_of(_c.U64), buffer_origin),
                 host_origin=(_c.list_of(_c.U64), host_origin),
                 buffer_row_pitch=(_c.U64, buffer_row_pitch),
@@ -3859,7 +3825,7 @@ class CommandQueue(_Object, kind=4):
                 wait_for=(_c.list_of(_c.OBJECT), wait_for))
 
     def read_buffer_rect_async(
-            self, buffer: Buffer, region: _Iterable[int], host: _HostData,
+            self, buffer: Buffer, host: _HostData, region: _Iterable[int],
             buffer_origin: _Iterable[int] = (), host_origin: _Iterable[int] = (),
             buffer_row_pitch: int = 0, buffer_slice_pitch: int = 0, host_row_pitch: int = 0,
             host_slice_pitch: int = 0, wait_for: _Iterable[Event] | Event = ()) -> Event:
@@ -3871,8 +3837,8 @@ class CommandQueue(_Object, kind=4):
         """
         return _call(
                 "clf_command_queue_read_buffer_rect_async", _c.OBJECT, self,
-                buffer=(_c.OBJECT, buffer), region=(_c.list_of(_c.U64), region),
-                host=(_c.HELD_WRITABLE_HOST, host),
+                buffer=(_c.OBJECT, buffer), host=(_c.HELD_WRITABLE_HOST, host),
+                region=(_c.list_of(_c.U64), region),
                 buffer_origin=(_c.list_of(_c.U64), buffer_origin),
                 host_origin=(_c.list_of(_c.U64), host_origin),
                 buffer_row_pitch=(_c.U64, buffer_row_pitch),
@@ -3882,7 +3848,7 @@ class CommandQueue(_Object, kind=4):
                 wait_for=(_c.list_of(_c.OBJECT), wait_for))
 
     def write_buffer_rect(
-            self, buffer: Buffer, region: _Iterable[int], host: _HostData,
+            self, buffer: Buffer, host: _HostData, region: _Iterable[int],
             buffer_origin: _Iterable[int] = (), host_origin: _Iterable[int] = (),
             buffer_row_pitch: int = 0, buffer_slice_pitch: int = 0, host_row_pitch: int = 0,
             host_slice_pitch: int = 0, wait_for: _Iterable[Event] | Event = ()) -> None:
@@ -3894,7 +3860,7 @@ class CommandQueue(_Object, kind=4):
         """
         _call(
                 "clf_command_queue_write_buffer_rect", None, self, buffer=(_c.OBJECT, buffer),
-                region=(_c.list_of(_c.U64), region), host=(_c.HOST, host),
+                host=(_c.HOST, host), region=(_c.list_of(_c.U64), region),
                 buffer_origin=(_c.list_of(_c.U64), buffer_origin),
                 host_origin=(_c.list_of(_c.U64), host_origin),
                 buffer_row_pitch=(_c.U64, buffer_row_pitch),
@@ -3904,7 +3870,7 @@ class CommandQueue(_Object, kind=4):
                 wait_for=(_c.list_of(_c.OBJECT), wait_for))
 
     def write_buffer_rect_async(
-            self, buffer: Buffer, region: _Iterable[int], host: _HostData,
+            self, buffer: Buffer, host: _HostData, region: _Iterable[int],
             buffer_origin: _Iterable[int] = (), host_origin: _Iterable[int] = (),
             buffer_row_pitch: int = 0, buffer_slice_pitch: int = 0, host_row_pitch: int = 0,
             host_slice_pitch: int = 0, wait_for: _Iterable[Event] | Event = ()) -> Event:
@@ -3916,8 +3882,9 @@ class CommandQueue(_Object, kind=4):
         """
         return _call(
                 "clf_command_queue_write_buffer_rect_async", _c.OBJECT, self,
-                buffer=(_c.OBJECT, buffer), region=(_c.list_of(_c.U64), region),
-                host=(_c.HELD_HOST, host), buffer_origin=(_c.list_of(_c.U64), buffer_origin),
+                buffer=(_c.OBJECT, buffer), host=(_c.HELD_HOST, host),
+                region=(_c.list_of(_c.U64), region),
+                buffer_origin=(_c.list_of(_c.U64), buffer_origin),
                 host_origin=(_c.list_of(_c.U64), host_origin),
                 buffer_row_pitch=(_c.U64, buffer_row_pitch),
                 buffer_slice_pitch=(_c.U64, buffer_slice_pitch),
@@ -4264,18 +4231,16 @@ class CommandQueue(_Object, kind=4):
                 offset=(_c.list_of(_c.U64), offset), local_size=(_c.list_of(_c.U64), local_size),
                 wait_for=(_c.list_of(_c.OBJECT), wait_for))
 
-    def marker_with_wait_list(self, wait_for: _Iterable[Event] | Event = ()) -> None:
+    def marker(self, wait_for: _Iterable[Event] | Event = ()) -> None:
         """A command that ends after the wait list, or else after all earlier commands. Needs
         OpenCL 1.2.
 
         clEnqueueMarkerWithWaitList
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueMarkerWithWaitList.html
         """
-        _call(
-                "clf_command_queue_marker_with_wait_list", None, self,
-                wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _call("clf_command_queue_marker", None, self, wait_for=(_c.list_of(_c.OBJECT), wait_for))
 
-    def marker_with_wait_list_async(self, wait_for: _Iterable[Event] | Event = ()) -> Event:
+    def marker_async(self, wait_for: _Iterable[Event] | Event = ()) -> Event:
         """A command that ends after the wait list, or else after all earlier commands. Returns
         its event at once. Needs OpenCL 1.2.
 
@@ -4283,21 +4248,19 @@ class CommandQueue(_Object, kind=4):
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueMarkerWithWaitList.html
         """
         return _call(
-                "clf_command_queue_marker_with_wait_list_async", _c.OBJECT, self,
+                "clf_command_queue_marker_async", _c.OBJECT, self,
                 wait_for=(_c.list_of(_c.OBJECT), wait_for))
 
-    def barrier_with_wait_list(self, wait_for: _Iterable[Event] | Event = ()) -> None:
+    def barrier(self, wait_for: _Iterable[Event] | Event = ()) -> None:
         """Holds later commands until the wait list, or else all earlier commands, have ended.
         Needs OpenCL 1.2.
 
         clEnqueueBarrierWithWaitList
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueBarrierWithWaitList.html
         """
-        _call(
-                "clf_command_queue_barrier_with_wait_list", None, self,
-                wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _call("clf_command_queue_barrier", None, self, wait_for=(_c.list_of(_c.OBJECT), wait_for))
 
-    def barrier_with_wait_list_async(self, wait_for: _Iterable[Event] | Event = ()) -> Event:
+    def barrier_async(self, wait_for: _Iterable[Event] | Event = ()) -> Event:
         """Holds later commands until the wait list, or else all earlier commands, have ended.
         Returns its event at once. Needs OpenCL 1.2.
 
@@ -4305,7 +4268,7 @@ class CommandQueue(_Object, kind=4):
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueBarrierWithWaitList.html
         """
         return _call(
-                "clf_command_queue_barrier_with_wait_list_async", _c.OBJECT, self,
+                "clf_command_queue_barrier_async", _c.OBJECT, self,
                 wait_for=(_c.list_of(_c.OBJECT), wait_for))
 
     def svm_memcpy(
@@ -4336,7 +4299,7 @@ class CommandQueue(_Object, kind=4):
                 size=(_c.EXTENT.or_none, size), wait_for=(_c.list_of(_c.OBJECT), wait_for))
 
     def svm_read(
-            self, host: _HostData, memory: SvmMemory, size: int | None = None,
+            self, memory: SvmMemory, host: _HostData, size: int | None = None,
             wait_for: _Iterable[Event] | Event = ()) -> None:
         """Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0.
 
@@ -4344,12 +4307,12 @@ class CommandQueue(_Object, kind=4):
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMMemcpy.html
         """
         _call(
-                "clf_command_queue_svm_read", None, self, host=(_c.WRITABLE_HOST, host),
-                memory=(_c.OBJECT, memory), size=(_c.EXTENT.or_none, size),
+                "clf_command_queue_svm_read", None, self, memory=(_c.OBJECT, memory),
+                host=(_c.WRITABLE_HOST, host), size=(_c.EXTENT.or_none, size),
                 wait_for=(_c.list_of(_c.OBJECT), wait_for))
 
     def svm_read_async(
-            self, host: _HostData, memory: SvmMemory, size: int | None = None,
+            self, memory: SvmMemory, host: _HostData, size: int | None = None,
             wait_for: _Iterable[Event] | Event = ()) -> Event:
         """Copies within SVM memory, or between it and host memory. Returns its event at once.
         Needs OpenCL 2.0.
@@ -4358,9 +4321,9 @@ class CommandQueue(_Object, kind=4):
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMMemcpy.html
         """
         return _call(
-                "clf_command_queue_svm_read_async", _c.OBJECT, self,
-                host=(_c.HELD_WRITABLE_HOST, host), memory=(_c.OBJECT, memory),
-                size=(_c.EXTENT.or_none, size), wait_for=(_c.list_of(_c.OBJECT), wait_for))
+                "clf_command_queue_svm_read_async", _c.OBJECT, self, memory=(_c.OBJECT, memory),
+                host=(_c.HELD_WRITABLE_HOST, host), size=(_c.EXTENT.or_none, size),
+                wait_for=(_c.list_of(_c.OBJECT), wait_for))
 
     def svm_write(
             self, memory: SvmMemory, host: _HostData, size: int | None = None,
@@ -4430,7 +4393,7 @@ class CommandQueue(_Object, kind=4):
                 self, properties=(_c.enumeration("CommandQueueProperties", _c.U64), properties),
                 enable=(_c.BOOLEAN, enable))
 
-    def marker_async(self) -> Event:
+    def legacy_marker_async(self) -> Event:
         """Calls clEnqueueMarker. Returns its event at once.
 
         Deprecated by OpenCL.
@@ -4438,7 +4401,7 @@ class CommandQueue(_Object, kind=4):
         clEnqueueMarker
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueMarker.html
         """
-        return _call("clf_command_queue_marker_async", _c.OBJECT, self)
+        return _call("clf_command_queue_legacy_marker_async", _c.OBJECT, self)
 
     def wait_for_events(self, events: _Iterable[Event] | Event) -> None:
         """Calls clEnqueueWaitForEvents.
@@ -4452,7 +4415,7 @@ class CommandQueue(_Object, kind=4):
                 "clf_command_queue_wait_for_events", None, self,
                 events=(_c.list_of(_c.OBJECT), events))
 
-    def barrier(self) -> None:
+    def legacy_barrier(self) -> None:
         """Calls clEnqueueBarrier.
 
         Deprecated by OpenCL.
@@ -4460,7 +4423,7 @@ class CommandQueue(_Object, kind=4):
         clEnqueueBarrier
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueBarrier.html
         """
-        _call("clf_command_queue_barrier", None, self)
+        _call("clf_command_queue_legacy_barrier", None, self)
 
     def task(self, kernel: Kernel, wait_for: _Iterable[Event] | Event = ()) -> None:
         """Calls clEnqueueTask.
@@ -4750,7 +4713,7 @@ class CommandQueue(_Object, kind=4):
                 size=(_c.EXTENT.or_none, size), wait_for=(_c.list_of(_c.OBJECT), wait_for))
 
     def svm_read_arm(
-            self, host: _HostData, memory: SvmMemory, size: int | None = None,
+            self, memory: SvmMemory, host: _HostData, size: int | None = None,
             wait_for: _Iterable[Event] | Event = ()) -> None:
         """Copies within SVM memory, or between it and host memory. Needs
         cl_arm_shared_virtual_memory.
@@ -4758,12 +4721,12 @@ class CommandQueue(_Object, kind=4):
         clEnqueueSVMMemcpyARM https://registry.khronos.org/OpenCL/
         """
         _call(
-                "clf_command_queue_svm_read_arm", None, self, host=(_c.WRITABLE_HOST, host),
-                memory=(_c.OBJECT, memory), size=(_c.EXTENT.or_none, size),
+                "clf_command_queue_svm_read_arm", None, self, memory=(_c.OBJECT, memory),
+                host=(_c.WRITABLE_HOST, host), size=(_c.EXTENT.or_none, size),
                 wait_for=(_c.list_of(_c.OBJECT), wait_for))
 
     def svm_read_arm_async(
-            self, host: _HostData, memory: SvmMemory, size: int | None = None,
+            self, memory: SvmMemory, host: _HostData, size: int | None = None,
             wait_for: _Iterable[Event] | Event = ()) -> Event:
         """Copies within SVM memory, or between it and host memory. Returns its event at once.
         Needs cl_arm_shared_virtual_memory.
@@ -4771,9 +4734,9 @@ class CommandQueue(_Object, kind=4):
         clEnqueueSVMMemcpyARM https://registry.khronos.org/OpenCL/
         """
         return _call(
-                "clf_command_queue_svm_read_arm_async", _c.OBJECT, self,
-                host=(_c.HELD_WRITABLE_HOST, host), memory=(_c.OBJECT, memory),
-                size=(_c.EXTENT.or_none, size), wait_for=(_c.list_of(_c.OBJECT), wait_for))
+                "clf_command_queue_svm_read_arm_async", _c.OBJECT, self, memory=(_c.OBJECT, memory),
+                host=(_c.HELD_WRITABLE_HOST, host), size=(_c.EXTENT.or_none, size),
+                wait_for=(_c.list_of(_c.OBJECT), wait_for))
 
     def svm_write_arm(
             self, memory: SvmMemory, host: _HostData, size: int | None = None,
@@ -4877,19 +4840,19 @@ class CommandQueue(_Object, kind=4):
                 size=(_c.EXTENT.or_none, size), wait_for=(_c.list_of(_c.OBJECT), wait_for))
 
     def mem_read_intel(
-            self, host: _HostData, memory: SvmMemory, size: int | None = None,
+            self, memory: SvmMemory, host: _HostData, size: int | None = None,
             wait_for: _Iterable[Event] | Event = ()) -> None:
         """Calls clEnqueueMemcpyINTEL. Needs cl_intel_unified_shared_memory.
 
         clEnqueueMemcpyINTEL https://registry.khronos.org/OpenCL/
         """
         _call(
-                "clf_command_queue_mem_read_intel", None, self, host=(_c.WRITABLE_HOST, host),
-                memory=(_c.OBJECT, memory), size=(_c.EXTENT.or_none, size),
+                "clf_command_queue_mem_read_intel", None, self, memory=(_c.OBJECT, memory),
+                host=(_c.WRITABLE_HOST, host), size=(_c.EXTENT.or_none, size),
                 wait_for=(_c.list_of(_c.OBJECT), wait_for))
 
     def mem_read_intel_async(
-            self, host: _HostData, memory: SvmMemory, size: int | None = None,
+            self, memory: SvmMemory, host: _HostData, size: int | None = None,
             wait_for: _Iterable[Event] | Event = ()) -> Event:
         """Calls clEnqueueMemcpyINTEL. Returns its event at once. Needs
         cl_intel_unified_shared_memory.
@@ -4898,7 +4861,7 @@ class CommandQueue(_Object, kind=4):
         """
         return _call(
                 "clf_command_queue_mem_read_intel_async", _c.OBJECT, self,
-                host=(_c.HELD_WRITABLE_HOST, host), memory=(_c.OBJECT, memory),
+                memory=(_c.OBJECT, memory), host=(_c.HELD_WRITABLE_HOST, host),
                 size=(_c.EXTENT.or_none, size), wait_for=(_c.list_of(_c.OBJECT), wait_for))
 
     def mem_write_intel(
@@ -5308,13 +5271,15 @@ class MemObject(_Object, kind=5):
                 "clf_mem_object_set_destructor_callback", None, self,
                 callback=(_c.CALLBACK, callback))
 
-    def set_destructor_apple(self, callback: _Callable[[], object]) -> None:
+    def set_destructor_callback_apple(self, callback: _Callable[[], object]) -> None:
         """Calls back once, when the driver has deleted the object. Needs
         cl_APPLE_SetMemObjectDestructor.
 
         clSetMemObjectDestructorAPPLE https://registry.khronos.org/OpenCL/
         """
-        _call("clf_mem_object_set_destructor_apple", None, self, callback=(_c.CALLBACK, callback))
+        _call(
+                "clf_mem_object_set_destructor_callback_apple", None, self,
+                callback=(_c.CALLBACK, callback))
 
     def gl_object_info(self) -> _records.GlObjectInfo:
         """Calls clGetGLObjectInfo. Needs cl_khr_gl_sharing.
@@ -6379,7 +6344,7 @@ class Kernel(_KernelBase, kind=11):
                 "clf_kernel_set_exec_info_arm", None, self,
                 name=(_c.enumeration("KernelExecInfoArm", _c.U32), name), value=(_c.BYTES, value))
 
-    def set_arg_device_pointer_ext(self, index: int, arg_value: int) -> None:
+    def set_arg_device_pointer_ext(self, index: int, address: int) -> None:
         """Calls clSetKernelArgDevicePointerEXT. Needs cl_ext_buffer_device_address.
 
         Not checked: The address must be valid when the kernel runs.
@@ -6388,7 +6353,7 @@ class Kernel(_KernelBase, kind=11):
         """
         _call(
                 "clf_kernel_set_arg_device_pointer_ext", None, self, index=(_c.U32, index),
-                arg_value=(_c.U64, arg_value))
+                address=(_c.U64, address))
 
 
 class Event(_EventBase, kind=12):
@@ -6756,7 +6721,7 @@ class CommandBufferKhr(_Object, kind=32):
                 "clf_command_buffer_khr_enqueue_async", _c.OBJECT, self,
                 queues=(_c.list_of(_c.OBJECT), queues), wait_for=(_c.list_of(_c.OBJECT), wait_for))
 
-    def barrier_with_wait_list(
+    def barrier(
             self, queue: CommandQueue | None = None,
             properties: _records.CommandPropertiesKhr | None = None,
             after: _Iterable[int] = ()) -> int:
@@ -6766,8 +6731,7 @@ class CommandBufferKhr(_Object, kind=32):
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandBarrierWithWaitListKHR.html
         """
         return _call(
-                "clf_command_buffer_khr_barrier_with_wait_list", _c.U32, self,
-                queue=(_c.OBJECT.or_none, queue),
+                "clf_command_buffer_khr_barrier", _c.U32, self, queue=(_c.OBJECT.or_none, queue),
                 properties=(_c.properties("CommandPropertiesKhr").or_none, properties),
                 after=(_c.list_of(_c.U32), after))
 

@@ -399,7 +399,7 @@ class DeviceCommandBufferCapabilitiesKhr(_Flags):
 
     KERNEL_PRINTF = 0x1
     """CL_COMMAND_BUFFER_CAPABILITY_KERNEL_PRINTF_KHR"""
-    SIDE_ENQUEUE = 0x2
+    DEVICE_SIDE_ENQUEUE = 0x2
     """CL_COMMAND_BUFFER_CAPABILITY_DEVICE_SIDE_ENQUEUE_KHR"""
     SIMULTANEOUS_USE = 0x4
     """CL_COMMAND_BUFFER_CAPABILITY_SIMULTANEOUS_USE_KHR"""
@@ -418,7 +418,7 @@ class DeviceControlledTerminationCapabilitiesArm(_Flags):
     """CL_DEVICE_CONTROLLED_TERMINATION_QUERY_ARM"""
 
 
-class DeviceDeviceEnqueueCapabilities(_Flags):
+class DeviceEnqueueCapabilities(_Flags):
     """Flags: cl_device_device_enqueue_capabilities."""
 
     QUEUE_SUPPORTED = 0x1
@@ -439,9 +439,9 @@ class DeviceExecCapabilities(_Flags):
 class DeviceFeatureCapabilitiesIntel(_Flags):
     """Flags: cl_device_feature_capabilities_intel."""
 
-    FLAG_DP4A = 0x1
+    DP4A = 0x1
     """CL_DEVICE_FEATURE_FLAG_DP4A_INTEL"""
-    FLAG_DPAS = 0x2
+    DPAS = 0x2
     """CL_DEVICE_FEATURE_FLAG_DPAS_INTEL"""
 
 
@@ -623,13 +623,13 @@ class DeviceUnifiedSharedMemoryCapabilitiesIntel(_Flags):
 class DiagnosticVerboseLevelIntel(_Flags):
     """Flags: cl_diagnostic_verbose_level_intel."""
 
-    CONTEXT_DIAGNOSTICS_LEVEL_ALL = 0xFF
+    ALL = 0xFF
     """CL_CONTEXT_DIAGNOSTICS_LEVEL_ALL_INTEL"""
-    CONTEXT_DIAGNOSTICS_LEVEL_GOOD = 0x1
+    GOOD = 0x1
     """CL_CONTEXT_DIAGNOSTICS_LEVEL_GOOD_INTEL"""
-    CONTEXT_DIAGNOSTICS_LEVEL_BAD = 0x2
+    BAD = 0x2
     """CL_CONTEXT_DIAGNOSTICS_LEVEL_BAD_INTEL"""
-    CONTEXT_DIAGNOSTICS_LEVEL_NEUTRAL = 0x4
+    NEUTRAL = 0x4
     """CL_CONTEXT_DIAGNOSTICS_LEVEL_NEUTRAL_INTEL"""
 
 
@@ -1064,16 +1064,16 @@ class MemFlags(_Flags):
 class MemMigrationFlags(_Flags):
     """Flags: cl_mem_migration_flags."""
 
-    OBJECT_HOST = 0x1
+    HOST = 0x1
     """CL_MIGRATE_MEM_OBJECT_HOST"""
-    OBJECT_CONTENT_UNDEFINED = 0x2
+    CONTENT_UNDEFINED = 0x2
     """CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED"""
 
 
 class MemMigrationFlagsExt(_Flags):
     """Flags: cl_mem_migration_flags_ext."""
 
-    OBJECT_HOST = 0x1
+    HOST = 0x1
     """CL_MIGRATE_MEM_OBJECT_HOST_EXT"""
 
 
@@ -1198,11 +1198,11 @@ class SemaphoreTypeKhr(_Enumeration):
 class UnifiedSharedMemoryTypeIntel(_Enumeration):
     """An enumeration: cl_unified_shared_memory_type_intel."""
 
-    MEM_TYPE_UNKNOWN = 0x4196
+    UNKNOWN = 0x4196
     """CL_MEM_TYPE_UNKNOWN_INTEL"""
-    MEM_TYPE_HOST = 0x4197
+    HOST = 0x4197
     """CL_MEM_TYPE_HOST_INTEL"""
-    MEM_TYPE_DEVICE = 0x4198
+    DEVICE = 0x4198
     """CL_MEM_TYPE_DEVICE_INTEL"""
-    MEM_TYPE_SHARED = 0x4199
+    SHARED = 0x4199
     """CL_MEM_TYPE_SHARED_INTEL"""

@@ -89,8 +89,8 @@ def test_a_wrong_python_type_names_the_parameter(rig):
         ("host", lambda: context.buffer_from([1, 2])),
         ("buffer", lambda: rig.queue.read_buffer(None, bytearray(4))),
         ("wait_for", lambda: rig.queue.read_buffer(buffer, bytearray(4), wait_for=[7])),
-        ("image_desc: width", lambda: context.create_image(RGBA8, image_desc("4", 4))),
-        ("image_format", lambda: context.create_image((1, 2), image_desc(4, 4))),
+        ("desc: width", lambda: context.create_image(RGBA8, image_desc("4", 4))),
+        ("format", lambda: context.create_image((1, 2), image_desc(4, 4))),
         ("callback", lambda: buffer.set_destructor_callback(3)),
     ]:
         with pytest.raises(TypeError, match=name):
@@ -98,8 +98,8 @@ def test_a_wrong_python_type_names_the_parameter(rig):
 
 
 def test_objects_that_only_a_generator_held_last_through_the_call(rig):
-    markers = (rig.queue.marker_with_wait_list_async() for _ in range(3))
-    assert rig.queue.marker_with_wait_list_async(wait_for=markers).wait() is None
+    markers = (rig.queue.marker_async() for _ in range(3))
+    assert rig.queue.marker_async(wait_for=markers).wait() is None
 
 
 def test_an_error_has_its_parts_and_crosses_processes(rig):

@@ -66,7 +66,7 @@ def test_too_little_host_memory_is_refused_with_both_sizes(rig):
     for transfer in (
         lambda: queue.read_buffer(buffer, small, size=256),
         lambda: queue.write_buffer_async(buffer, small, size=256),
-        lambda: queue.read_buffer_rect(buffer, (16, 16), small),
+        lambda: queue.read_buffer_rect(buffer, small, (16, 16)),
         lambda: queue.read_image(image, small),
         lambda: context.buffer_from(small, size=256),
         lambda: context.image_from(RGBA8, image_desc(8, 8), small),
@@ -74,7 +74,7 @@ def test_too_little_host_memory_is_refused_with_both_sizes(rig):
         with fails("CLF_OUT_OF_BOUNDS", "100", "256"):
             transfer()
     with fails("CLF_OUT_OF_BOUNDS"):
-        queue.read_buffer_rect(buffer, (1, 3), small, host_row_pitch=2**63)
+        queue.read_buffer_rect(buffer, small, (1, 3), host_row_pitch=2**63)
     with fails("CLF_OUT_OF_BOUNDS"):
         queue.read_buffer(buffer, small, offset=2**64 - 50)
 

@@ -24,9 +24,9 @@ def test_rectangles_are_read_written_and_copied(rig):
     grid = np.arange(64, dtype=np.uint8).reshape(8, 8)
     source, target = rig.context.buffer_from(grid), rig.context.buffer_from(bytes(64))
     block = np.empty((2, 3), np.uint8)
-    rig.queue.read_buffer_rect(source, (3, 2), block, buffer_origin=(1, 4), buffer_row_pitch=8)
+    rig.queue.read_buffer_rect(source, block, (3, 2), buffer_origin=(1, 4), buffer_row_pitch=8)
     assert np.array_equal(block, grid[4:6, 1:4])
-    rig.queue.write_buffer_rect(target, (3, 2), block, buffer_row_pitch=8)
+    rig.queue.write_buffer_rect(target, block, (3, 2), buffer_row_pitch=8)
     rig.queue.copy_buffer_rect(
         source, target, dst_origin=(6, 6), region=(2, 2), src_row_pitch=8, dst_row_pitch=8
     )

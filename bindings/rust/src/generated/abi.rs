@@ -110,7 +110,7 @@ pub type clf_device_command_buffer_capabilities_khr = u64;
 /// `uint64_t`.
 pub type clf_device_controlled_termination_capabilities_arm = u64;
 /// `uint64_t`.
-pub type clf_device_device_enqueue_capabilities = u64;
+pub type clf_device_enqueue_capabilities = u64;
 /// `uint64_t`.
 pub type clf_device_exec_capabilities = u64;
 /// `uint64_t`.
@@ -1151,8 +1151,8 @@ extern "C" {
 
     /// The bytes of any query, as the driver gives them. Needs cl_khr_gl_sharing.
     pub fn clf_platform_get_gl_context_info_khr(
-            frame_: *mut clf_frame, receiver: clf_platform, properties: *const u64,
-            properties_count: u64, query: u32, result_: *mut clf_bytes) -> i32;
+            frame_: *mut clf_frame, receiver: clf_platform, query: u32, properties: *const u64,
+            properties_count: u64, result_: *mut clf_bytes) -> i32;
 
     /// The value of CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR. Needs cl_khr_gl_sharing.
     pub fn clf_platform_current_device_for_gl_context_khr(
@@ -1625,9 +1625,9 @@ extern "C" {
             frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_list) -> i32;
 
     /// The value of CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES. Needs OpenCL 3.0.
-    pub fn clf_device_get_device_enqueue_capabilities(
+    pub fn clf_device_device_enqueue_capabilities(
             frame_: *mut clf_frame, receiver: clf_device,
-            result_: *mut clf_device_device_enqueue_capabilities) -> i32;
+            result_: *mut clf_device_enqueue_capabilities) -> i32;
 
     /// The value of CL_DEVICE_PIPE_SUPPORT. Needs OpenCL 3.0.
     pub fn clf_device_pipe_support(
@@ -2140,21 +2140,18 @@ extern "C" {
 
     /// The bytes of any query, as the driver gives them. Needs cl_qcom_ext_host_ptr.
     pub fn clf_device_get_image_info_qcom(
-            frame_: *mut clf_frame, receiver: clf_device, image_width: clf_size,
-            image_height: clf_size, image_format: *const clf_image_format, query: u32,
-            result_: *mut clf_bytes) -> i32;
+            frame_: *mut clf_frame, receiver: clf_device, width: clf_size, height: clf_size,
+            format: *const clf_image_format, query: u32, result_: *mut clf_bytes) -> i32;
 
     /// The value of CL_IMAGE_ROW_ALIGNMENT_QCOM. Needs cl_qcom_ext_host_ptr.
     pub fn clf_device_image_row_alignment_qcom(
-            frame_: *mut clf_frame, receiver: clf_device, image_width: clf_size,
-            image_height: clf_size, image_format: *const clf_image_format,
-            result_: *mut u32) -> i32;
+            frame_: *mut clf_frame, receiver: clf_device, width: clf_size, height: clf_size,
+            format: *const clf_image_format, result_: *mut u32) -> i32;
 
     /// The value of CL_IMAGE_SLICE_ALIGNMENT_QCOM. Needs cl_qcom_ext_host_ptr.
     pub fn clf_device_image_slice_alignment_qcom(
-            frame_: *mut clf_frame, receiver: clf_device, image_width: clf_size,
-            image_height: clf_size, image_format: *const clf_image_format,
-            result_: *mut u32) -> i32;
+            frame_: *mut clf_frame, receiver: clf_device, width: clf_size, height: clf_size,
+            format: *const clf_image_format, result_: *mut u32) -> i32;
 
     /// Lends the driver's cl_context, which is valid while this object is open.
     pub fn clf_context_native_handle(
@@ -2171,7 +2168,7 @@ extern "C" {
     /// Calls clSetDefaultDeviceCommandQueue. Needs OpenCL 2.1.
     pub fn clf_context_set_default_device_command_queue(
             frame_: *mut clf_frame, receiver: clf_context, device: clf_device,
-            command_queue: clf_command_queue) -> i32;
+            queue: clf_command_queue) -> i32;
 
     /// Makes a context for devices of one platform. The callback gets the driver's error reports.
     /// Optional: properties, callback.
@@ -2210,10 +2207,10 @@ extern "C" {
             frame_: *mut clf_frame, receiver: clf_context, callback: clf_callback) -> i32;
 
     /// Makes a queue, for the context's first device unless one is given. Needs OpenCL 2.0.
-    /// Optional: device, properties.
+    /// Optional: device.
     pub fn clf_context_create_command_queue_with_properties(
-            frame_: *mut clf_frame, receiver: clf_context, device: clf_device,
-            properties: *const u64, properties_count: u64, result_: *mut clf_command_queue) -> i32;
+            frame_: *mut clf_frame, receiver: clf_context, properties: *const u64,
+            properties_count: u64, device: clf_device, result_: *mut clf_command_queue) -> i32;
 
     /// Makes a buffer. Optional: flags.
     pub fn clf_context_create_buffer(
@@ -2229,22 +2226,21 @@ extern "C" {
 
     /// Makes an image. Needs OpenCL 1.2. Optional: flags.
     pub fn clf_context_create_image(
-            frame_: *mut clf_frame, receiver: clf_context, image_format: *const clf_image_format,
-            image_desc: *const clf_image_desc, flags: clf_mem_flags,
-            result_: *mut clf_image) -> i32;
+            frame_: *mut clf_frame, receiver: clf_context, format: *const clf_image_format,
+            desc: *const clf_image_desc, flags: clf_mem_flags, result_: *mut clf_image) -> i32;
 
     /// Makes an image. It starts as a copy of the host memory. Needs OpenCL 1.2. Optional: flags.
     pub fn clf_context_image_from(
-            frame_: *mut clf_frame, receiver: clf_context, image_format: *const clf_image_format,
-            image_desc: *const clf_image_desc, host: *const c_void, host_size: u64,
-            flags: clf_mem_flags, result_: *mut clf_image) -> i32;
+            frame_: *mut clf_frame, receiver: clf_context, format: *const clf_image_format,
+            desc: *const clf_image_desc, host: *const c_void, host_size: u64, flags: clf_mem_flags,
+            result_: *mut clf_image) -> i32;
 
     /// Makes an image. It lives in the host memory, which is kept until the driver is done with it.
     /// Needs OpenCL 1.2. Optional: flags.
     pub fn clf_context_image_using(
-            frame_: *mut clf_frame, receiver: clf_context, image_format: *const clf_image_format,
-            image_desc: *const clf_image_desc, host: *mut c_void, host_size: u64,
-            host_token: clf_token, flags: clf_mem_flags, result_: *mut clf_image) -> i32;
+            frame_: *mut clf_frame, receiver: clf_context, format: *const clf_image_format,
+            desc: *const clf_image_desc, host: *mut c_void, host_size: u64, host_token: clf_token,
+            flags: clf_mem_flags, result_: *mut clf_image) -> i32;
 
     /// Calls clCreatePipe. Needs OpenCL 2.0. Optional: flags, properties.
     pub fn clf_context_create_pipe(
@@ -2252,46 +2248,45 @@ extern "C" {
             flags: clf_mem_flags, properties: *const u64, properties_count: u64,
             result_: *mut clf_pipe) -> i32;
 
-    /// Makes a buffer. Needs OpenCL 3.0. Optional: properties, flags.
+    /// Makes a buffer. Needs OpenCL 3.0. Optional: flags.
     pub fn clf_context_create_buffer_with_properties(
             frame_: *mut clf_frame, receiver: clf_context, size: clf_size, properties: *const u64,
             properties_count: u64, flags: clf_mem_flags, result_: *mut clf_buffer) -> i32;
 
-    /// Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0. Optional:
-    /// properties, flags, size.
-    pub fn clf_context_buffer_with_properties_from(
+    /// Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0. Optional: flags,
+    /// size.
+    pub fn clf_context_buffer_from_with_properties(
             frame_: *mut clf_frame, receiver: clf_context, host: *const c_void, host_size: u64,
             properties: *const u64, properties_count: u64, flags: clf_mem_flags, size: clf_extent,
             result_: *mut clf_buffer) -> i32;
 
     /// Makes a buffer. It lives in the host memory, which is kept until the driver is done with it.
-    /// Needs OpenCL 3.0. Optional: properties, flags, size.
-    pub fn clf_context_buffer_with_properties_using(
+    /// Needs OpenCL 3.0. Optional: flags, size.
+    pub fn clf_context_buffer_using_with_properties(
             frame_: *mut clf_frame, receiver: clf_context, host: *mut c_void, host_size: u64,
             host_token: clf_token, properties: *const u64, properties_count: u64,
             flags: clf_mem_flags, size: clf_extent, result_: *mut clf_buffer) -> i32;
 
-    /// Makes an image. Needs OpenCL 3.0. Optional: properties, flags.
+    /// Makes an image. Needs OpenCL 3.0. Optional: flags.
     pub fn clf_context_create_image_with_properties(
-            frame_: *mut clf_frame, receiver: clf_context, image_format: *const clf_image_format,
-            image_desc: *const clf_image_desc, properties: *const u64, properties_count: u64,
+            frame_: *mut clf_frame, receiver: clf_context, format: *const clf_image_format,
+            desc: *const clf_image_desc, properties: *const u64, properties_count: u64,
             flags: clf_mem_flags, result_: *mut clf_image) -> i32;
 
-    /// Makes an image. It starts as a copy of the host memory. Needs OpenCL 3.0. Optional:
-    /// properties, flags.
-    pub fn clf_context_image_with_properties_from(
-            frame_: *mut clf_frame, receiver: clf_context, image_format: *const clf_image_format,
-            image_desc: *const clf_image_desc, host: *const c_void, host_size: u64,
+    /// Makes an image. It starts as a copy of the host memory. Needs OpenCL 3.0. Optional: flags.
+    pub fn clf_context_image_from_with_properties(
+            frame_: *mut clf_frame, receiver: clf_context, format: *const clf_image_format,
+            desc: *const clf_image_desc, host: *const c_void, host_size: u64,
             properties: *const u64, properties_count: u64, flags: clf_mem_flags,
             result_: *mut clf_image) -> i32;
 
     /// Makes an image. It lives in the host memory, which is kept until the driver is done with it.
-    /// Needs OpenCL 3.0. Optional: properties, flags.
-    pub fn clf_context_image_with_properties_using(
-            frame_: *mut clf_frame, receiver: clf_context, image_format: *const clf_image_format,
-            image_desc: *const clf_image_desc, host: *mut c_void, host_size: u64,
-            host_token: clf_token, properties: *const u64, properties_count: u64,
-            flags: clf_mem_flags, result_: *mut clf_image) -> i32;
+    /// Needs OpenCL 3.0. Optional: flags.
+    pub fn clf_context_image_using_with_properties(
+            frame_: *mut clf_frame, receiver: clf_context, format: *const clf_image_format,
+            desc: *const clf_image_desc, host: *mut c_void, host_size: u64, host_token: clf_token,
+            properties: *const u64, properties_count: u64, flags: clf_mem_flags,
+            result_: *mut clf_image) -> i32;
 
     /// Calls clGetSupportedImageFormats. Optional: flags. The result is a list of clf_image_format.
     pub fn clf_context_supported_image_formats(
@@ -2303,7 +2298,7 @@ extern "C" {
             frame_: *mut clf_frame, receiver: clf_context, size: clf_size, flags: clf_mem_flags,
             alignment: u32, result_: *mut clf_svm_memory) -> i32;
 
-    /// Calls clCreateSamplerWithProperties. Needs OpenCL 2.0. Optional: properties.
+    /// Calls clCreateSamplerWithProperties. Needs OpenCL 2.0.
     pub fn clf_context_create_sampler_with_properties(
             frame_: *mut clf_frame, receiver: clf_context, properties: *const u64,
             properties_count: u64, result_: *mut clf_sampler) -> i32;
@@ -2319,48 +2314,47 @@ extern "C" {
             frame_: *mut clf_frame, receiver: clf_context, il: *const c_void, il_size: u64,
             result_: *mut clf_program) -> i32;
 
-    /// Makes an image. Optional: flags, image_row_pitch.
+    /// Makes an image. Optional: flags, row_pitch.
     pub fn clf_context_create_image2d(
-            frame_: *mut clf_frame, receiver: clf_context, image_format: *const clf_image_format,
-            image_width: clf_size, image_height: clf_size, flags: clf_mem_flags,
-            image_row_pitch: clf_size, result_: *mut clf_image) -> i32;
+            frame_: *mut clf_frame, receiver: clf_context, format: *const clf_image_format,
+            width: clf_size, height: clf_size, flags: clf_mem_flags, row_pitch: clf_size,
+            result_: *mut clf_image) -> i32;
 
-    /// Makes an image. It starts as a copy of the host memory. Optional: flags, image_row_pitch.
+    /// Makes an image. It starts as a copy of the host memory. Optional: flags, row_pitch.
     pub fn clf_context_image2d_from(
-            frame_: *mut clf_frame, receiver: clf_context, image_format: *const clf_image_format,
-            image_width: clf_size, image_height: clf_size, host: *const c_void, host_size: u64,
-            flags: clf_mem_flags, image_row_pitch: clf_size, result_: *mut clf_image) -> i32;
+            frame_: *mut clf_frame, receiver: clf_context, format: *const clf_image_format,
+            width: clf_size, height: clf_size, host: *const c_void, host_size: u64,
+            flags: clf_mem_flags, row_pitch: clf_size, result_: *mut clf_image) -> i32;
 
     /// Makes an image. It lives in the host memory, which is kept until the driver is done with it.
-    /// Optional: flags, image_row_pitch.
+    /// Optional: flags, row_pitch.
     pub fn clf_context_image2d_using(
-            frame_: *mut clf_frame, receiver: clf_context, image_format: *const clf_image_format,
-            image_width: clf_size, image_height: clf_size, host: *mut c_void, host_size: u64,
-            host_token: clf_token, flags: clf_mem_flags, image_row_pitch: clf_size,
+            frame_: *mut clf_frame, receiver: clf_context, format: *const clf_image_format,
+            width: clf_size, height: clf_size, host: *mut c_void, host_size: u64,
+            host_token: clf_token, flags: clf_mem_flags, row_pitch: clf_size,
             result_: *mut clf_image) -> i32;
 
-    /// Makes an image. Optional: flags, image_row_pitch, image_slice_pitch.
+    /// Makes an image. Optional: flags, row_pitch, slice_pitch.
     pub fn clf_context_create_image3d(
-            frame_: *mut clf_frame, receiver: clf_context, image_format: *const clf_image_format,
-            image_width: clf_size, image_height: clf_size, image_depth: clf_size,
-            flags: clf_mem_flags, image_row_pitch: clf_size, image_slice_pitch: clf_size,
-            result_: *mut clf_image) -> i32;
+            frame_: *mut clf_frame, receiver: clf_context, format: *const clf_image_format,
+            width: clf_size, height: clf_size, depth: clf_size, flags: clf_mem_flags,
+            row_pitch: clf_size, slice_pitch: clf_size, result_: *mut clf_image) -> i32;
 
-    /// Makes an image. It starts as a copy of the host memory. Optional: flags, image_row_pitch,
-    /// image_slice_pitch.
+    /// Makes an image. It starts as a copy of the host memory. Optional: flags, row_pitch,
+    /// slice_pitch.
     pub fn clf_context_image3d_from(
-            frame_: *mut clf_frame, receiver: clf_context, image_format: *const clf_image_format,
-            image_width: clf_size, image_height: clf_size, image_depth: clf_size,
-            host: *const c_void, host_size: u64, flags: clf_mem_flags, image_row_pitch: clf_size,
-            image_slice_pitch: clf_size, result_: *mut clf_image) -> i32;
+            frame_: *mut clf_frame, receiver: clf_context, format: *const clf_image_format,
+            width: clf_size, height: clf_size, depth: clf_size, host: *const c_void, host_size: u64,
+            flags: clf_mem_flags, row_pitch: clf_size, slice_pitch: clf_size,
+            result_: *mut clf_image) -> i32;
 
     /// Makes an image. It lives in the host memory, which is kept until the driver is done with it.
-    /// Optional: flags, image_row_pitch, image_slice_pitch.
+    /// Optional: flags, row_pitch, slice_pitch.
     pub fn clf_context_image3d_using(
-            frame_: *mut clf_frame, receiver: clf_context, image_format: *const clf_image_format,
-            image_width: clf_size, image_height: clf_size, image_depth: clf_size, host: *mut c_void,
-            host_size: u64, host_token: clf_token, flags: clf_mem_flags, image_row_pitch: clf_size,
-            image_slice_pitch: clf_size, result_: *mut clf_image) -> i32;
+            frame_: *mut clf_frame, receiver: clf_context, format: *const clf_image_format,
+            width: clf_size, height: clf_size, depth: clf_size, host: *mut c_void, host_size: u64,
+            host_token: clf_token, flags: clf_mem_flags, row_pitch: clf_size, slice_pitch: clf_size,
+            result_: *mut clf_image) -> i32;
 
     /// Makes a queue, for the context's first device unless one is given. Optional: device,
     /// properties.
@@ -2383,13 +2377,13 @@ extern "C" {
     pub fn clf_context_terminate_khr(frame_: *mut clf_frame, receiver: clf_context) -> i32;
 
     /// Makes a queue, for the context's first device unless one is given. Needs
-    /// cl_khr_create_command_queue. Optional: device, properties.
+    /// cl_khr_create_command_queue. Optional: device.
     pub fn clf_context_create_command_queue_with_properties_khr(
-            frame_: *mut clf_frame, receiver: clf_context, device: clf_device,
-            properties: *const u64, properties_count: u64, result_: *mut clf_command_queue) -> i32;
+            frame_: *mut clf_frame, receiver: clf_context, properties: *const u64,
+            properties_count: u64, device: clf_device, result_: *mut clf_command_queue) -> i32;
 
-    /// Calls clCreateSemaphoreWithPropertiesKHR. Needs cl_khr_semaphore. Optional: properties.
-    pub fn clf_context_create_semaphore_with_properties_khr(
+    /// Calls clCreateSemaphoreWithPropertiesKHR. Needs cl_khr_semaphore.
+    pub fn clf_context_create_semaphore_khr(
             frame_: *mut clf_frame, receiver: clf_context, properties: *const u64,
             properties_count: u64, result_: *mut clf_semaphore_khr) -> i32;
 
@@ -2466,21 +2460,21 @@ extern "C" {
             frame_: *mut clf_frame, receiver: clf_context, memory: clf_svm_memory,
             result_: *mut u32) -> i32;
 
-    /// Makes a buffer. Needs cl_intel_create_buffer_with_properties. Optional: properties, flags.
+    /// Makes a buffer. Needs cl_intel_create_buffer_with_properties. Optional: flags.
     pub fn clf_context_create_buffer_with_properties_intel(
             frame_: *mut clf_frame, receiver: clf_context, size: clf_size, properties: *const u64,
             properties_count: u64, flags: clf_mem_flags, result_: *mut clf_buffer) -> i32;
 
     /// Makes a buffer. It starts as a copy of the host memory. Needs
-    /// cl_intel_create_buffer_with_properties. Optional: properties, flags, size.
-    pub fn clf_context_buffer_with_properties_from_intel(
+    /// cl_intel_create_buffer_with_properties. Optional: flags, size.
+    pub fn clf_context_buffer_from_with_properties_intel(
             frame_: *mut clf_frame, receiver: clf_context, host: *const c_void, host_size: u64,
             properties: *const u64, properties_count: u64, flags: clf_mem_flags, size: clf_extent,
             result_: *mut clf_buffer) -> i32;
 
     /// Makes a buffer. It lives in the host memory, which is kept until the driver is done with it.
-    /// Needs cl_intel_create_buffer_with_properties. Optional: properties, flags, size.
-    pub fn clf_context_buffer_with_properties_using_intel(
+    /// Needs cl_intel_create_buffer_with_properties. Optional: flags, size.
+    pub fn clf_context_buffer_using_with_properties_intel(
             frame_: *mut clf_frame, receiver: clf_context, host: *mut c_void, host_size: u64,
             host_token: clf_token, properties: *const u64, properties_count: u64,
             flags: clf_mem_flags, size: clf_extent, result_: *mut clf_buffer) -> i32;
@@ -2488,64 +2482,64 @@ extern "C" {
     /// The bytes of any query, as the driver gives them. Needs cl_ext_image_requirements_info.
     /// Optional: properties, flags.
     pub fn clf_context_get_image_requirements_info_ext(
-            frame_: *mut clf_frame, receiver: clf_context, image_format: *const clf_image_format,
-            image_desc: *const clf_image_desc, query: u32, properties: *const u64,
-            properties_count: u64, flags: clf_mem_flags, result_: *mut clf_bytes) -> i32;
+            frame_: *mut clf_frame, receiver: clf_context, format: *const clf_image_format,
+            desc: *const clf_image_desc, query: u32, properties: *const u64, properties_count: u64,
+            flags: clf_mem_flags, result_: *mut clf_bytes) -> i32;
 
     /// The value of CL_IMAGE_REQUIREMENTS_BASE_ADDRESS_ALIGNMENT_EXT. Needs
     /// cl_ext_image_requirements_info. Optional: properties, flags.
     pub fn clf_context_image_requirements_base_address_alignment_ext(
-            frame_: *mut clf_frame, receiver: clf_context, image_format: *const clf_image_format,
-            image_desc: *const clf_image_desc, properties: *const u64, properties_count: u64,
+            frame_: *mut clf_frame, receiver: clf_context, format: *const clf_image_format,
+            desc: *const clf_image_desc, properties: *const u64, properties_count: u64,
             flags: clf_mem_flags, result_: *mut clf_size) -> i32;
 
     /// The value of CL_IMAGE_REQUIREMENTS_ROW_PITCH_ALIGNMENT_EXT. Needs
     /// cl_ext_image_requirements_info. Optional: properties, flags.
     pub fn clf_context_image_requirements_row_pitch_alignment_ext(
-            frame_: *mut clf_frame, receiver: clf_context, image_format: *const clf_image_format,
-            image_desc: *const clf_image_desc, properties: *const u64, properties_count: u64,
+            frame_: *mut clf_frame, receiver: clf_context, format: *const clf_image_format,
+            desc: *const clf_image_desc, properties: *const u64, properties_count: u64,
             flags: clf_mem_flags, result_: *mut clf_size) -> i32;
 
     /// The value of CL_IMAGE_REQUIREMENTS_SIZE_EXT. Needs cl_ext_image_requirements_info. Optional:
     /// properties, flags.
     pub fn clf_context_image_requirements_size_ext(
-            frame_: *mut clf_frame, receiver: clf_context, image_format: *const clf_image_format,
-            image_desc: *const clf_image_desc, properties: *const u64, properties_count: u64,
+            frame_: *mut clf_frame, receiver: clf_context, format: *const clf_image_format,
+            desc: *const clf_image_desc, properties: *const u64, properties_count: u64,
             flags: clf_mem_flags, result_: *mut clf_size) -> i32;
 
     /// The value of CL_IMAGE_REQUIREMENTS_MAX_WIDTH_EXT. Needs cl_ext_image_requirements_info.
     /// Optional: properties, flags.
     pub fn clf_context_image_requirements_max_width_ext(
-            frame_: *mut clf_frame, receiver: clf_context, image_format: *const clf_image_format,
-            image_desc: *const clf_image_desc, properties: *const u64, properties_count: u64,
+            frame_: *mut clf_frame, receiver: clf_context, format: *const clf_image_format,
+            desc: *const clf_image_desc, properties: *const u64, properties_count: u64,
             flags: clf_mem_flags, result_: *mut u32) -> i32;
 
     /// The value of CL_IMAGE_REQUIREMENTS_MAX_HEIGHT_EXT. Needs cl_ext_image_requirements_info.
     /// Optional: properties, flags.
     pub fn clf_context_image_requirements_max_height_ext(
-            frame_: *mut clf_frame, receiver: clf_context, image_format: *const clf_image_format,
-            image_desc: *const clf_image_desc, properties: *const u64, properties_count: u64,
+            frame_: *mut clf_frame, receiver: clf_context, format: *const clf_image_format,
+            desc: *const clf_image_desc, properties: *const u64, properties_count: u64,
             flags: clf_mem_flags, result_: *mut u32) -> i32;
 
     /// The value of CL_IMAGE_REQUIREMENTS_MAX_DEPTH_EXT. Needs cl_ext_image_requirements_info.
     /// Optional: properties, flags.
     pub fn clf_context_image_requirements_max_depth_ext(
-            frame_: *mut clf_frame, receiver: clf_context, image_format: *const clf_image_format,
-            image_desc: *const clf_image_desc, properties: *const u64, properties_count: u64,
+            frame_: *mut clf_frame, receiver: clf_context, format: *const clf_image_format,
+            desc: *const clf_image_desc, properties: *const u64, properties_count: u64,
             flags: clf_mem_flags, result_: *mut u32) -> i32;
 
     /// The value of CL_IMAGE_REQUIREMENTS_MAX_ARRAY_SIZE_EXT. Needs cl_ext_image_requirements_info.
     /// Optional: properties, flags.
     pub fn clf_context_image_requirements_max_array_size_ext(
-            frame_: *mut clf_frame, receiver: clf_context, image_format: *const clf_image_format,
-            image_desc: *const clf_image_desc, properties: *const u64, properties_count: u64,
+            frame_: *mut clf_frame, receiver: clf_context, format: *const clf_image_format,
+            desc: *const clf_image_desc, properties: *const u64, properties_count: u64,
             flags: clf_mem_flags, result_: *mut u32) -> i32;
 
     /// The value of CL_IMAGE_REQUIREMENTS_SLICE_PITCH_ALIGNMENT_EXT. Needs
     /// cl_ext_image_from_buffer. Optional: properties, flags.
     pub fn clf_context_image_requirements_slice_pitch_alignment_ext(
-            frame_: *mut clf_frame, receiver: clf_context, image_format: *const clf_image_format,
-            image_desc: *const clf_image_desc, properties: *const u64, properties_count: u64,
+            frame_: *mut clf_frame, receiver: clf_context, format: *const clf_image_format,
+            desc: *const clf_image_desc, properties: *const u64, properties_count: u64,
             flags: clf_mem_flags, result_: *mut clf_size) -> i32;
 
     /// Calls clSetPerfHintQCOM. Needs cl_qcom_perf_hint.
@@ -2554,13 +2548,13 @@ extern "C" {
 
     /// Calls clCreateFromGLBuffer. Needs cl_khr_gl_sharing. Optional: flags.
     pub fn clf_context_create_from_gl_buffer(
-            frame_: *mut clf_frame, receiver: clf_context, bufobj: u32, flags: clf_mem_flags,
+            frame_: *mut clf_frame, receiver: clf_context, buffer: u32, flags: clf_mem_flags,
             result_: *mut clf_buffer) -> i32;
 
     /// Calls clCreateFromGLTexture. Needs cl_khr_gl_sharing. Optional: flags.
     pub fn clf_context_create_from_gl_texture(
-            frame_: *mut clf_frame, receiver: clf_context, target: u32, miplevel: i32, texture: u32,
-            flags: clf_mem_flags, result_: *mut clf_image) -> i32;
+            frame_: *mut clf_frame, receiver: clf_context, target: u32, mip_level: i32,
+            texture: u32, flags: clf_mem_flags, result_: *mut clf_image) -> i32;
 
     /// Calls clCreateFromGLRenderbuffer. Needs cl_khr_gl_sharing. Optional: flags.
     pub fn clf_context_create_from_gl_renderbuffer(
@@ -2569,13 +2563,13 @@ extern "C" {
 
     /// Calls clCreateFromGLTexture2D. Needs cl_khr_gl_sharing. Optional: flags.
     pub fn clf_context_create_from_gl_texture2d(
-            frame_: *mut clf_frame, receiver: clf_context, target: u32, miplevel: i32, texture: u32,
-            flags: clf_mem_flags, result_: *mut clf_image) -> i32;
+            frame_: *mut clf_frame, receiver: clf_context, target: u32, mip_level: i32,
+            texture: u32, flags: clf_mem_flags, result_: *mut clf_image) -> i32;
 
     /// Calls clCreateFromGLTexture3D. Needs cl_khr_gl_sharing. Optional: flags.
     pub fn clf_context_create_from_gl_texture3d(
-            frame_: *mut clf_frame, receiver: clf_context, target: u32, miplevel: i32, texture: u32,
-            flags: clf_mem_flags, result_: *mut clf_image) -> i32;
+            frame_: *mut clf_frame, receiver: clf_context, target: u32, mip_level: i32,
+            texture: u32, flags: clf_mem_flags, result_: *mut clf_image) -> i32;
 
     /// Calls clCreateEventFromGLsyncKHR. Needs cl_khr_gl_event.
     pub fn clf_context_create_event_from_gl_sync_khr(
@@ -2590,9 +2584,9 @@ extern "C" {
 
     /// Calls clCreateFromEGLImageKHR. Needs cl_khr_egl_image. Optional: flags, properties.
     pub fn clf_context_create_from_egl_image_khr(
-            frame_: *mut clf_frame, receiver: clf_context, egldisplay: clf_address,
-            eglimage: clf_address, flags: clf_mem_flags, properties: *const u64,
-            properties_count: u64, result_: *mut clf_image) -> i32;
+            frame_: *mut clf_frame, receiver: clf_context, display: clf_address, image: clf_address,
+            flags: clf_mem_flags, properties: *const u64, properties_count: u64,
+            result_: *mut clf_image) -> i32;
 
     /// Calls clCreateEventFromEGLSyncKHR. Needs cl_khr_egl_event.
     pub fn clf_context_create_event_from_egl_sync_khr(
@@ -2665,7 +2659,7 @@ extern "C" {
     /// buffer_slice_pitch, host_row_pitch, host_slice_pitch, wait_for.
     pub fn clf_command_queue_read_buffer_rect(
             frame_: *mut clf_frame, receiver: clf_command_queue, buffer: clf_buffer,
-            region: *const clf_size, region_count: u64, host: *mut c_void, host_size: u64,
+            host: *mut c_void, host_size: u64, region: *const clf_size, region_count: u64,
             buffer_origin: *const clf_size, buffer_origin_count: u64, host_origin: *const clf_size,
             host_origin_count: u64, buffer_row_pitch: clf_size, buffer_slice_pitch: clf_size,
             host_row_pitch: clf_size, host_slice_pitch: clf_size, wait_for: *const clf_event,
@@ -2676,8 +2670,8 @@ extern "C" {
     /// buffer_row_pitch, buffer_slice_pitch, host_row_pitch, host_slice_pitch, wait_for.
     pub fn clf_command_queue_read_buffer_rect_async(
             frame_: *mut clf_frame, receiver: clf_command_queue, buffer: clf_buffer,
-            region: *const clf_size, region_count: u64, host: *mut c_void, host_size: u64,
-            host_token: clf_token, buffer_origin: *const clf_size, buffer_origin_count: u64,
+            host: *mut c_void, host_size: u64, host_token: clf_token, region: *const clf_size,
+            region_count: u64, buffer_origin: *const clf_size, buffer_origin_count: u64,
             host_origin: *const clf_size, host_origin_count: u64, buffer_row_pitch: clf_size,
             buffer_slice_pitch: clf_size, host_row_pitch: clf_size, host_slice_pitch: clf_size,
             wait_for: *const clf_event, wait_for_count: u64, result_: *mut clf_event) -> i32;
@@ -2687,7 +2681,7 @@ extern "C" {
     /// buffer_slice_pitch, host_row_pitch, host_slice_pitch, wait_for.
     pub fn clf_command_queue_write_buffer_rect(
             frame_: *mut clf_frame, receiver: clf_command_queue, buffer: clf_buffer,
-            region: *const clf_size, region_count: u64, host: *const c_void, host_size: u64,
+            host: *const c_void, host_size: u64, region: *const clf_size, region_count: u64,
             buffer_origin: *const clf_size, buffer_origin_count: u64, host_origin: *const clf_size,
             host_origin_count: u64, buffer_row_pitch: clf_size, buffer_slice_pitch: clf_size,
             host_row_pitch: clf_size, host_slice_pitch: clf_size, wait_for: *const clf_event,
@@ -2698,8 +2692,8 @@ extern "C" {
     /// buffer_row_pitch, buffer_slice_pitch, host_row_pitch, host_slice_pitch, wait_for.
     pub fn clf_command_queue_write_buffer_rect_async(
             frame_: *mut clf_frame, receiver: clf_command_queue, buffer: clf_buffer,
-            region: *const clf_size, region_count: u64, host: *const c_void, host_size: u64,
-            host_token: clf_token, buffer_origin: *const clf_size, buffer_origin_count: u64,
+            host: *const c_void, host_size: u64, host_token: clf_token, region: *const clf_size,
+            region_count: u64, buffer_origin: *const clf_size, buffer_origin_count: u64,
             host_origin: *const clf_size, host_origin_count: u64, buffer_row_pitch: clf_size,
             buffer_slice_pitch: clf_size, host_row_pitch: clf_size, host_slice_pitch: clf_size,
             wait_for: *const clf_event, wait_for_count: u64, result_: *mut clf_event) -> i32;
@@ -2880,25 +2874,25 @@ extern "C" {
 
     /// A command that ends after the wait list, or else after all earlier commands. Needs OpenCL
     /// 1\.2. Optional: wait_for.
-    pub fn clf_command_queue_marker_with_wait_list(
+    pub fn clf_command_queue_marker(
             frame_: *mut clf_frame, receiver: clf_command_queue, wait_for: *const clf_event,
             wait_for_count: u64) -> i32;
 
     /// A command that ends after the wait list, or else after all earlier commands. Returns its
     /// event at once. Needs OpenCL 1.2. Optional: wait_for.
-    pub fn clf_command_queue_marker_with_wait_list_async(
+    pub fn clf_command_queue_marker_async(
             frame_: *mut clf_frame, receiver: clf_command_queue, wait_for: *const clf_event,
             wait_for_count: u64, result_: *mut clf_event) -> i32;
 
     /// Holds later commands until the wait list, or else all earlier commands, have ended. Needs
     /// OpenCL 1.2. Optional: wait_for.
-    pub fn clf_command_queue_barrier_with_wait_list(
+    pub fn clf_command_queue_barrier(
             frame_: *mut clf_frame, receiver: clf_command_queue, wait_for: *const clf_event,
             wait_for_count: u64) -> i32;
 
     /// Holds later commands until the wait list, or else all earlier commands, have ended. Returns
     /// its event at once. Needs OpenCL 1.2. Optional: wait_for.
-    pub fn clf_command_queue_barrier_with_wait_list_async(
+    pub fn clf_command_queue_barrier_async(
             frame_: *mut clf_frame, receiver: clf_command_queue, wait_for: *const clf_event,
             wait_for_count: u64, result_: *mut clf_event) -> i32;
 
@@ -2919,15 +2913,15 @@ extern "C" {
     /// Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0. Optional: size,
     /// wait_for.
     pub fn clf_command_queue_svm_read(
-            frame_: *mut clf_frame, receiver: clf_command_queue, host: *mut c_void, host_size: u64,
-            memory: clf_svm_memory, size: clf_extent, wait_for: *const clf_event,
+            frame_: *mut clf_frame, receiver: clf_command_queue, memory: clf_svm_memory,
+            host: *mut c_void, host_size: u64, size: clf_extent, wait_for: *const clf_event,
             wait_for_count: u64) -> i32;
 
     /// Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
     /// OpenCL 2.0. Optional: size, wait_for.
     pub fn clf_command_queue_svm_read_async(
-            frame_: *mut clf_frame, receiver: clf_command_queue, host: *mut c_void, host_size: u64,
-            host_token: clf_token, memory: clf_svm_memory, size: clf_extent,
+            frame_: *mut clf_frame, receiver: clf_command_queue, memory: clf_svm_memory,
+            host: *mut c_void, host_size: u64, host_token: clf_token, size: clf_extent,
             wait_for: *const clf_event, wait_for_count: u64, result_: *mut clf_event) -> i32;
 
     /// Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0. Optional: size,
@@ -2964,7 +2958,7 @@ extern "C" {
             result_: *mut clf_command_queue_properties) -> i32;
 
     /// Calls clEnqueueMarker. Returns its event at once.
-    pub fn clf_command_queue_marker_async(
+    pub fn clf_command_queue_legacy_marker_async(
             frame_: *mut clf_frame, receiver: clf_command_queue, result_: *mut clf_event) -> i32;
 
     /// Calls clEnqueueWaitForEvents.
@@ -2973,7 +2967,8 @@ extern "C" {
             events_count: u64) -> i32;
 
     /// Calls clEnqueueBarrier.
-    pub fn clf_command_queue_barrier(frame_: *mut clf_frame, receiver: clf_command_queue) -> i32;
+    pub fn clf_command_queue_legacy_barrier(
+            frame_: *mut clf_frame, receiver: clf_command_queue) -> i32;
 
     /// Calls clEnqueueTask. Optional: wait_for.
     pub fn clf_command_queue_task(
@@ -3118,15 +3113,15 @@ extern "C" {
     /// Copies within SVM memory, or between it and host memory. Needs cl_arm_shared_virtual_memory.
     /// Optional: size, wait_for.
     pub fn clf_command_queue_svm_read_arm(
-            frame_: *mut clf_frame, receiver: clf_command_queue, host: *mut c_void, host_size: u64,
-            memory: clf_svm_memory, size: clf_extent, wait_for: *const clf_event,
+            frame_: *mut clf_frame, receiver: clf_command_queue, memory: clf_svm_memory,
+            host: *mut c_void, host_size: u64, size: clf_extent, wait_for: *const clf_event,
             wait_for_count: u64) -> i32;
 
     /// Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
     /// cl_arm_shared_virtual_memory. Optional: size, wait_for.
     pub fn clf_command_queue_svm_read_arm_async(
-            frame_: *mut clf_frame, receiver: clf_command_queue, host: *mut c_void, host_size: u64,
-            host_token: clf_token, memory: clf_svm_memory, size: clf_extent,
+            frame_: *mut clf_frame, receiver: clf_command_queue, memory: clf_svm_memory,
+            host: *mut c_void, host_size: u64, host_token: clf_token, size: clf_extent,
             wait_for: *const clf_event, wait_for_count: u64, result_: *mut clf_event) -> i32;
 
     /// Copies within SVM memory, or between it and host memory. Needs cl_arm_shared_virtual_memory.
@@ -3184,15 +3179,15 @@ extern "C" {
 
     /// Calls clEnqueueMemcpyINTEL. Needs cl_intel_unified_shared_memory. Optional: size, wait_for.
     pub fn clf_command_queue_mem_read_intel(
-            frame_: *mut clf_frame, receiver: clf_command_queue, host: *mut c_void, host_size: u64,
-            memory: clf_svm_memory, size: clf_extent, wait_for: *const clf_event,
+            frame_: *mut clf_frame, receiver: clf_command_queue, memory: clf_svm_memory,
+            host: *mut c_void, host_size: u64, size: clf_extent, wait_for: *const clf_event,
             wait_for_count: u64) -> i32;
 
     /// Calls clEnqueueMemcpyINTEL. Returns its event at once. Needs cl_intel_unified_shared_memory.
     /// Optional: size, wait_for.
     pub fn clf_command_queue_mem_read_intel_async(
-            frame_: *mut clf_frame, receiver: clf_command_queue, host: *mut c_void, host_size: u64,
-            host_token: clf_token, memory: clf_svm_memory, size: clf_extent,
+            frame_: *mut clf_frame, receiver: clf_command_queue, memory: clf_svm_memory,
+            host: *mut c_void, host_size: u64, host_token: clf_token, size: clf_extent,
             wait_for: *const clf_event, wait_for_count: u64, result_: *mut clf_event) -> i32;
 
     /// Calls clEnqueueMemcpyINTEL. Needs cl_intel_unified_shared_memory. Optional: size, wait_for.
@@ -3390,7 +3385,7 @@ extern "C" {
 
     /// Calls back once, when the driver has deleted the object. Needs
     /// cl_APPLE_SetMemObjectDestructor.
-    pub fn clf_mem_object_set_destructor_apple(
+    pub fn clf_mem_object_set_destructor_callback_apple(
             frame_: *mut clf_frame, receiver: clf_mem_object, callback: clf_callback) -> i32;
 
     /// Calls clGetGLObjectInfo. Needs cl_khr_gl_sharing.
@@ -3876,7 +3871,7 @@ extern "C" {
 
     /// Calls clSetKernelArgDevicePointerEXT. Needs cl_ext_buffer_device_address.
     pub fn clf_kernel_set_arg_device_pointer_ext(
-            frame_: *mut clf_frame, receiver: clf_kernel, index: u32, arg_value: u64) -> i32;
+            frame_: *mut clf_frame, receiver: clf_kernel, index: u32, address: u64) -> i32;
 
     /// Lends the driver's cl_event, which is valid while this object is open.
     pub fn clf_event_native_handle(
@@ -3991,7 +3986,7 @@ extern "C" {
 
     /// Calls clCommandBarrierWithWaitListKHR. Needs cl_khr_command_buffer. Optional: queue,
     /// properties, after.
-    pub fn clf_command_buffer_khr_barrier_with_wait_list(
+    pub fn clf_command_buffer_khr_barrier(
             frame_: *mut clf_frame, receiver: clf_command_buffer_khr, queue: clf_command_queue,
             properties: *const u64, properties_count: u64, after: *const u32, after_count: u64,
             result_: *mut u32) -> i32;

@@ -140,20 +140,20 @@ impl CommandBufferKhr {
     ///
     /// [`clCommandBarrierWithWaitListKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandBarrierWithWaitListKHR.html)
     #[doc(alias = "clCommandBarrierWithWaitListKHR")]
-    pub fn barrier_with_wait_list(&self) -> Result<u32> {
-        self.barrier_with_wait_list_with(identity)
+    pub fn barrier(&self) -> Result<u32> {
+        self.barrier_with(identity)
     }
 
-    /// As [`Self::barrier_with_wait_list`], with any of `queue`, `properties`, `after`.
-    pub fn barrier_with_wait_list_with(
+    /// As [`Self::barrier`], with any of `queue`, `properties`, `after`.
+    pub fn barrier_with(
             &self,
-            configure: impl FnOnce(options::CommandBufferKhrBarrierWithWaitList) -> options::CommandBufferKhrBarrierWithWaitList) -> Result<u32> {
+            configure: impl FnOnce(options::CommandBufferKhrBarrier) -> options::CommandBufferKhrBarrier) -> Result<u32> {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
         let properties = optional.properties.0.to_flat(&frame)?;
         let after = span_of(&optional.after);
         unsafe {
-            frame.receive(|result| abi::clf_command_buffer_khr_barrier_with_wait_list(
+            frame.receive(|result| abi::clf_command_buffer_khr_barrier(
                     frame.as_ptr(), self.as_id(), optional.queue.id(), properties.data.cast(),
                     properties.count, after.data.cast(), after.count, result))
         }

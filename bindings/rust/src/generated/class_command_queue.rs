@@ -501,25 +501,25 @@ impl CommandQueue {
     /// [`clEnqueueReadBufferRect`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReadBufferRect.html)
     #[doc(alias = "clEnqueueReadBufferRect")]
     pub fn read_buffer_rect(
-            &self, buffer: &Buffer, region: &[usize], host: &mut [impl Pod]) -> Result<()> {
-        self.read_buffer_rect_with(buffer, region, host, identity)
+            &self, buffer: &Buffer, host: &mut [impl Pod], region: &[usize]) -> Result<()> {
+        self.read_buffer_rect_with(buffer, host, region, identity)
     }
 
     /// As [`Self::read_buffer_rect`], with any of `buffer_origin`, `host_origin`, `buffer_row_pitch`, `buffer_slice_pitch`, `host_row_pitch`, `host_slice_pitch`, `wait_for`.
     pub fn read_buffer_rect_with(
-            &self, buffer: &Buffer, region: &[usize], host: &mut [impl Pod],
+            &self, buffer: &Buffer, host: &mut [impl Pod], region: &[usize],
             configure: impl FnOnce(options::CommandQueueReadBufferRect) -> options::CommandQueueReadBufferRect) -> Result<()> {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
-        let region = span_of(region);
         let host = bytes_of_mut(host);
+        let region = span_of(region);
         let buffer_origin = span_of(&optional.buffer_origin);
         let host_origin = span_of(&optional.host_origin);
         let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
         frame.check(unsafe {
             abi::clf_command_queue_read_buffer_rect(
-                    frame.as_ptr(), self.as_id(), buffer.as_id(), region.data.cast(), region.count,
-                    host.data.cast_mut().cast(), host.count, buffer_origin.data.cast(),
+                    frame.as_ptr(), self.as_id(), buffer.as_id(), host.data.cast_mut().cast(),
+                    host.count, region.data.cast(), region.count, buffer_origin.data.cast(),
                     buffer_origin.count, host_origin.data.cast(), host_origin.count,
                     optional.buffer_row_pitch as u64, optional.buffer_slice_pitch as u64,
                     optional.host_row_pitch as u64, optional.host_slice_pitch as u64,
@@ -534,26 +534,26 @@ impl CommandQueue {
     #[doc(alias = "clEnqueueReadBufferRect")]
     #[track_caller]
     pub fn read_buffer_rect_async<M: LendMut>(
-            &self, buffer: &Buffer, region: &[usize], host: M) -> Result<Pending<M>> {
-        self.read_buffer_rect_async_with(buffer, region, host, identity)
+            &self, buffer: &Buffer, host: M, region: &[usize]) -> Result<Pending<M>> {
+        self.read_buffer_rect_async_with(buffer, host, region, identity)
     }
 
     /// As [`Self::read_buffer_rect_async`], with any of `buffer_origin`, `host_origin`, `buffer_row_pitch`, `buffer_slice_pitch`, `host_row_pitch`, `host_slice_pitch`, `wait_for`.
     #[track_caller]
     pub fn read_buffer_rect_async_with<M: LendMut>(
-            &self, buffer: &Buffer, region: &[usize], host: M,
+            &self, buffer: &Buffer, host: M, region: &[usize],
             configure: impl FnOnce(options::CommandQueueReadBufferRect) -> options::CommandQueueReadBufferRect) -> Result<Pending<M>> {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
-        let region = span_of(region);
         let host = Loan::writable(host)?;
+        let region = span_of(region);
         let buffer_origin = span_of(&optional.buffer_origin);
         let host_origin = span_of(&optional.host_origin);
         let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
         let result = unsafe {
             frame.receive(|result| abi::clf_command_queue_read_buffer_rect_async(
-                    frame.as_ptr(), self.as_id(), buffer.as_id(), region.data.cast(), region.count,
-                    host.bytes.data.cast_mut().cast(), host.bytes.count, host.token(),
+                    frame.as_ptr(), self.as_id(), buffer.as_id(), host.bytes.data.cast_mut().cast(),
+                    host.bytes.count, host.token(), region.data.cast(), region.count,
                     buffer_origin.data.cast(), buffer_origin.count, host_origin.data.cast(),
                     host_origin.count, optional.buffer_row_pitch as u64,
                     optional.buffer_slice_pitch as u64, optional.host_row_pitch as u64,
@@ -568,28 +568,29 @@ impl CommandQueue {
     /// [`clEnqueueWriteBufferRect`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueWriteBufferRect.html)
     #[doc(alias = "clEnqueueWriteBufferRect")]
     pub fn write_buffer_rect(
-            &self, buffer: &Buffer, region: &[usize], host: &[impl Pod]) -> Result<()> {
-        self.write_buffer_rect_with(buffer, region, host, identity)
+            &self, buffer: &Buffer, host: &[impl Pod], region: &[usize]) -> Result<()> {
+        self.write_buffer_rect_with(buffer, host, region, identity)
     }
 
     /// As [`Self::write_buffer_rect`], with any of `buffer_origin`, `host_origin`, `buffer_row_pitch`, `buffer_slice_pitch`, `host_row_pitch`, `host_slice_pitch`, `wait_for`.
     pub fn write_buffer_rect_with(
-            &self, buffer: &Buffer, region: &[usize], host: &[impl Pod],
+            &self, buffer: &Buffer, host: &[impl Pod], region: &[usize],
             configure: impl FnOnce(options::CommandQueueWriteBufferRect) -> options::CommandQueueWriteBufferRect) -> Result<()> {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
-        let region = span_of(region);
         let host = bytes_of(host);
+        let region = span_of(region);
         let buffer_origin = span_of(&optional.buffer_origin);
         let host_origin = span_of(&optional.host_origin);
         let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
         frame.check(unsafe {
             abi::clf_command_queue_write_buffer_rect(
-                    frame.as_ptr(), self.as_id(), buffer.as_id(), region.data.cast(), region.count,
-                    host.data.cast(), host.count, buffer_origin.data.cast(), buffer_origin.count,
-                    host_origin.data.cast(), host_origin.count, optional.buffer_row_pitch as u64,
-                    optional.buffer_slice_pitch as u64, optional.host_row_pitch as u64,
-                    optional.host_slice_pitch as u64, wait_for.data.cast(), wait_for.count)
+                    frame.as_ptr(), self.as_id(), buffer.as_id(), host.data.cast(), host.count,
+                    region.data.cast(), region.count, buffer_origin.data.cast(),
+                    buffer_origin.count, host_origin.data.cast(), host_origin.count,
+                    optional.buffer_row_pitch as u64, optional.buffer_slice_pitch as u64,
+                    optional.host_row_pitch as u64, optional.host_slice_pitch as u64,
+                    wait_for.data.cast(), wait_for.count)
         })
     }
 
@@ -600,26 +601,26 @@ impl CommandQueue {
     #[doc(alias = "clEnqueueWriteBufferRect")]
     #[track_caller]
     pub fn write_buffer_rect_async<M: Lend>(
-            &self, buffer: &Buffer, region: &[usize], host: M) -> Result<Pending<M>> {
-        self.write_buffer_rect_async_with(buffer, region, host, identity)
+            &self, buffer: &Buffer, host: M, region: &[usize]) -> Result<Pending<M>> {
+        self.write_buffer_rect_async_with(buffer, host, region, identity)
     }
 
     /// As [`Self::write_buffer_rect_async`], with any of `buffer_origin`, `host_origin`, `buffer_row_pitch`, `buffer_slice_pitch`, `host_row_pitch`, `host_slice_pitch`, `wait_for`.
     #[track_caller]
     pub fn write_buffer_rect_async_with<M: Lend>(
-            &self, buffer: &Buffer, region: &[usize], host: M,
+            &self, buffer: &Buffer, host: M, region: &[usize],
             configure: impl FnOnce(options::CommandQueueWriteBufferRect) -> options::CommandQueueWriteBufferRect) -> Result<Pending<M>> {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
-        let region = span_of(region);
         let host = Loan::readable(host)?;
+        let region = span_of(region);
         let buffer_origin = span_of(&optional.buffer_origin);
         let host_origin = span_of(&optional.host_origin);
         let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
         let result = unsafe {
             frame.receive(|result| abi::clf_command_queue_write_buffer_rect_async(
-                    frame.as_ptr(), self.as_id(), buffer.as_id(), region.data.cast(), region.count,
-                    host.bytes.data.cast(), host.bytes.count, host.token(),
+                    frame.as_ptr(), self.as_id(), buffer.as_id(), host.bytes.data.cast(),
+                    host.bytes.count, host.token(), region.data.cast(), region.count,
                     buffer_origin.data.cast(), buffer_origin.count, host_origin.data.cast(),
                     host_origin.count, optional.buffer_row_pitch as u64,
                     optional.buffer_slice_pitch as u64, optional.host_row_pitch as u64,
@@ -1247,19 +1248,19 @@ impl CommandQueue {
     ///
     /// [`clEnqueueMarkerWithWaitList`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueMarkerWithWaitList.html)
     #[doc(alias = "clEnqueueMarkerWithWaitList")]
-    pub fn marker_with_wait_list(&self) -> Result<()> {
-        self.marker_with_wait_list_with(identity)
+    pub fn marker(&self) -> Result<()> {
+        self.marker_with(identity)
     }
 
-    /// As [`Self::marker_with_wait_list`], with any of `wait_for`.
-    pub fn marker_with_wait_list_with(
+    /// As [`Self::marker`], with any of `wait_for`.
+    pub fn marker_with(
             &self,
-            configure: impl FnOnce(options::CommandQueueMarkerWithWaitList) -> options::CommandQueueMarkerWithWaitList) -> Result<()> {
+            configure: impl FnOnce(options::CommandQueueMarker) -> options::CommandQueueMarker) -> Result<()> {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
         let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
         frame.check(unsafe {
-            abi::clf_command_queue_marker_with_wait_list(
+            abi::clf_command_queue_marker(
                     frame.as_ptr(), self.as_id(), wait_for.data.cast(), wait_for.count)
         })
     }
@@ -1270,20 +1271,20 @@ impl CommandQueue {
     /// [`clEnqueueMarkerWithWaitList`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueMarkerWithWaitList.html)
     #[doc(alias = "clEnqueueMarkerWithWaitList")]
     #[track_caller]
-    pub fn marker_with_wait_list_async(&self) -> Result<Event> {
-        self.marker_with_wait_list_async_with(identity)
+    pub fn marker_async(&self) -> Result<Event> {
+        self.marker_async_with(identity)
     }
 
-    /// As [`Self::marker_with_wait_list_async`], with any of `wait_for`.
+    /// As [`Self::marker_async`], with any of `wait_for`.
     #[track_caller]
-    pub fn marker_with_wait_list_async_with(
+    pub fn marker_async_with(
             &self,
-            configure: impl FnOnce(options::CommandQueueMarkerWithWaitList) -> options::CommandQueueMarkerWithWaitList) -> Result<Event> {
+            configure: impl FnOnce(options::CommandQueueMarker) -> options::CommandQueueMarker) -> Result<Event> {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
         let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
         unsafe {
-            frame.receive(|result| abi::clf_command_queue_marker_with_wait_list_async(
+            frame.receive(|result| abi::clf_command_queue_marker_async(
                     frame.as_ptr(), self.as_id(), wait_for.data.cast(), wait_for.count, result))
         }
     }
@@ -1293,19 +1294,19 @@ impl CommandQueue {
     ///
     /// [`clEnqueueBarrierWithWaitList`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueBarrierWithWaitList.html)
     #[doc(alias = "clEnqueueBarrierWithWaitList")]
-    pub fn barrier_with_wait_list(&self) -> Result<()> {
-        self.barrier_with_wait_list_with(identity)
+    pub fn barrier(&self) -> Result<()> {
+        self.barrier_with(identity)
     }
 
-    /// As [`Self::barrier_with_wait_list`], with any of `wait_for`.
-    pub fn barrier_with_wait_list_with(
+    /// As [`Self::barrier`], with any of `wait_for`.
+    pub fn barrier_with(
             &self,
-            configure: impl FnOnce(options::CommandQueueBarrierWithWaitList) -> options::CommandQueueBarrierWithWaitList) -> Result<()> {
+            configure: impl FnOnce(options::CommandQueueBarrier) -> options::CommandQueueBarrier) -> Result<()> {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
         let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
         frame.check(unsafe {
-            abi::clf_command_queue_barrier_with_wait_list(
+            abi::clf_command_queue_barrier(
                     frame.as_ptr(), self.as_id(), wait_for.data.cast(), wait_for.count)
         })
     }
@@ -1316,20 +1317,20 @@ impl CommandQueue {
     /// [`clEnqueueBarrierWithWaitList`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueBarrierWithWaitList.html)
     #[doc(alias = "clEnqueueBarrierWithWaitList")]
     #[track_caller]
-    pub fn barrier_with_wait_list_async(&self) -> Result<Event> {
-        self.barrier_with_wait_list_async_with(identity)
+    pub fn barrier_async(&self) -> Result<Event> {
+        self.barrier_async_with(identity)
     }
 
-    /// As [`Self::barrier_with_wait_list_async`], with any of `wait_for`.
+    /// As [`Self::barrier_async`], with any of `wait_for`.
     #[track_caller]
-    pub fn barrier_with_wait_list_async_with(
+    pub fn barrier_async_with(
             &self,
-            configure: impl FnOnce(options::CommandQueueBarrierWithWaitList) -> options::CommandQueueBarrierWithWaitList) -> Result<Event> {
+            configure: impl FnOnce(options::CommandQueueBarrier) -> options::CommandQueueBarrier) -> Result<Event> {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
         let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
         unsafe {
-            frame.receive(|result| abi::clf_command_queue_barrier_with_wait_list_async(
+            frame.receive(|result| abi::clf_command_queue_barrier_async(
                     frame.as_ptr(), self.as_id(), wait_for.data.cast(), wait_for.count, result))
         }
     }
@@ -1386,13 +1387,13 @@ impl CommandQueue {
     ///
     /// [`clEnqueueSVMMemcpy`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMMemcpy.html)
     #[doc(alias = "clEnqueueSVMMemcpy")]
-    pub fn svm_read(&self, host: &mut [impl Pod], memory: &SvmMemory) -> Result<()> {
-        self.svm_read_with(host, memory, identity)
+    pub fn svm_read(&self, memory: &SvmMemory, host: &mut [impl Pod]) -> Result<()> {
+        self.svm_read_with(memory, host, identity)
     }
 
     /// As [`Self::svm_read`], with any of `size`, `wait_for`.
     pub fn svm_read_with(
-            &self, host: &mut [impl Pod], memory: &SvmMemory,
+            &self, memory: &SvmMemory, host: &mut [impl Pod],
             configure: impl FnOnce(options::CommandQueueSvmRead) -> options::CommandQueueSvmRead) -> Result<()> {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
@@ -1400,8 +1401,8 @@ impl CommandQueue {
         let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
         frame.check(unsafe {
             abi::clf_command_queue_svm_read(
-                    frame.as_ptr(), self.as_id(), host.data.cast_mut().cast(), host.count,
-                    memory.as_id(), optional.size.unwrap_or(abi::CLF_WHOLE), wait_for.data.cast(),
+                    frame.as_ptr(), self.as_id(), memory.as_id(), host.data.cast_mut().cast(),
+                    host.count, optional.size.unwrap_or(abi::CLF_WHOLE), wait_for.data.cast(),
                     wait_for.count)
         })
     }
@@ -1412,14 +1413,14 @@ impl CommandQueue {
     /// [`clEnqueueSVMMemcpy`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMMemcpy.html)
     #[doc(alias = "clEnqueueSVMMemcpy")]
     #[track_caller]
-    pub fn svm_read_async<M: LendMut>(&self, host: M, memory: &SvmMemory) -> Result<Pending<M>> {
-        self.svm_read_async_with(host, memory, identity)
+    pub fn svm_read_async<M: LendMut>(&self, memory: &SvmMemory, host: M) -> Result<Pending<M>> {
+        self.svm_read_async_with(memory, host, identity)
     }
 
     /// As [`Self::svm_read_async`], with any of `size`, `wait_for`.
     #[track_caller]
     pub fn svm_read_async_with<M: LendMut>(
-            &self, host: M, memory: &SvmMemory,
+            &self, memory: &SvmMemory, host: M,
             configure: impl FnOnce(options::CommandQueueSvmRead) -> options::CommandQueueSvmRead) -> Result<Pending<M>> {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
@@ -1427,10 +1428,9 @@ impl CommandQueue {
         let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
         let result = unsafe {
             frame.receive(|result| abi::clf_command_queue_svm_read_async(
-                    frame.as_ptr(), self.as_id(), host.bytes.data.cast_mut().cast(),
-                    host.bytes.count, host.token(), memory.as_id(),
-                    optional.size.unwrap_or(abi::CLF_WHOLE), wait_for.data.cast(), wait_for.count,
-                    result))
+                    frame.as_ptr(), self.as_id(), memory.as_id(), host.bytes.data.cast_mut().cast(),
+                    host.bytes.count, host.token(), optional.size.unwrap_or(abi::CLF_WHOLE),
+                    wait_for.data.cast(), wait_for.count, result))
         }?;
         Ok(host.until(result))
     }
@@ -1557,10 +1557,10 @@ impl CommandQueue {
     #[doc(alias = "clEnqueueMarker")]
     #[deprecated = "OpenCL has deprecated it"]
     #[track_caller]
-    pub fn marker_async(&self) -> Result<Event> {
+    pub fn legacy_marker_async(&self) -> Result<Event> {
         let frame = Frame::open()?;
         unsafe {
-            frame.receive(|result| abi::clf_command_queue_marker_async(
+            frame.receive(|result| abi::clf_command_queue_legacy_marker_async(
                     frame.as_ptr(), self.as_id(), result))
         }
     }
@@ -1584,10 +1584,10 @@ impl CommandQueue {
     /// [`clEnqueueBarrier`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueBarrier.html)
     #[doc(alias = "clEnqueueBarrier")]
     #[deprecated = "OpenCL has deprecated it"]
-    pub fn barrier(&self) -> Result<()> {
+    pub fn legacy_barrier(&self) -> Result<()> {
         let frame = Frame::open()?;
         frame.check(unsafe {
-            abi::clf_command_queue_barrier(frame.as_ptr(), self.as_id())
+            abi::clf_command_queue_legacy_barrier(frame.as_ptr(), self.as_id())
         })
     }
 
@@ -2147,13 +2147,13 @@ impl CommandQueue {
     ///
     /// [`clEnqueueSVMMemcpyARM`](https://registry.khronos.org/OpenCL/)
     #[doc(alias = "clEnqueueSVMMemcpyARM")]
-    pub fn svm_read_arm(&self, host: &mut [impl Pod], memory: &SvmMemory) -> Result<()> {
-        self.svm_read_arm_with(host, memory, identity)
+    pub fn svm_read_arm(&self, memory: &SvmMemory, host: &mut [impl Pod]) -> Result<()> {
+        self.svm_read_arm_with(memory, host, identity)
     }
 
     /// As [`Self::svm_read_arm`], with any of `size`, `wait_for`.
     pub fn svm_read_arm_with(
-            &self, host: &mut [impl Pod], memory: &SvmMemory,
+            &self, memory: &SvmMemory, host: &mut [impl Pod],
             configure: impl FnOnce(options::CommandQueueSvmReadArm) -> options::CommandQueueSvmReadArm) -> Result<()> {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
@@ -2161,8 +2161,8 @@ impl CommandQueue {
         let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
         frame.check(unsafe {
             abi::clf_command_queue_svm_read_arm(
-                    frame.as_ptr(), self.as_id(), host.data.cast_mut().cast(), host.count,
-                    memory.as_id(), optional.size.unwrap_or(abi::CLF_WHOLE), wait_for.data.cast(),
+                    frame.as_ptr(), self.as_id(), memory.as_id(), host.data.cast_mut().cast(),
+                    host.count, optional.size.unwrap_or(abi::CLF_WHOLE), wait_for.data.cast(),
                     wait_for.count)
         })
     }
@@ -2174,14 +2174,14 @@ impl CommandQueue {
     #[doc(alias = "clEnqueueSVMMemcpyARM")]
     #[track_caller]
     pub fn svm_read_arm_async<M: LendMut>(
-            &self, host: M, memory: &SvmMemory) -> Result<Pending<M>> {
-        self.svm_read_arm_async_with(host, memory, identity)
+            &self, memory: &SvmMemory, host: M) -> Result<Pending<M>> {
+        self.svm_read_arm_async_with(memory, host, identity)
     }
 
     /// As [`Self::svm_read_arm_async`], with any of `size`, `wait_for`.
     #[track_caller]
     pub fn svm_read_arm_async_with<M: LendMut>(
-            &self, host: M, memory: &SvmMemory,
+            &self, memory: &SvmMemory, host: M,
             configure: impl FnOnce(options::CommandQueueSvmReadArm) -> options::CommandQueueSvmReadArm) -> Result<Pending<M>> {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
@@ -2189,10 +2189,9 @@ impl CommandQueue {
         let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
         let result = unsafe {
             frame.receive(|result| abi::clf_command_queue_svm_read_arm_async(
-                    frame.as_ptr(), self.as_id(), host.bytes.data.cast_mut().cast(),
-                    host.bytes.count, host.token(), memory.as_id(),
-                    optional.size.unwrap_or(abi::CLF_WHOLE), wait_for.data.cast(), wait_for.count,
-                    result))
+                    frame.as_ptr(), self.as_id(), memory.as_id(), host.bytes.data.cast_mut().cast(),
+                    host.bytes.count, host.token(), optional.size.unwrap_or(abi::CLF_WHOLE),
+                    wait_for.data.cast(), wait_for.count, result))
         }?;
         Ok(host.until(result))
     }
@@ -2401,13 +2400,13 @@ impl CommandQueue {
     ///
     /// [`clEnqueueMemcpyINTEL`](https://registry.khronos.org/OpenCL/)
     #[doc(alias = "clEnqueueMemcpyINTEL")]
-    pub fn mem_read_intel(&self, host: &mut [impl Pod], memory: &SvmMemory) -> Result<()> {
-        self.mem_read_intel_with(host, memory, identity)
+    pub fn mem_read_intel(&self, memory: &SvmMemory, host: &mut [impl Pod]) -> Result<()> {
+        self.mem_read_intel_with(memory, host, identity)
     }
 
     /// As [`Self::mem_read_intel`], with any of `size`, `wait_for`.
     pub fn mem_read_intel_with(
-            &self, host: &mut [impl Pod], memory: &SvmMemory,
+            &self, memory: &SvmMemory, host: &mut [impl Pod],
             configure: impl FnOnce(options::CommandQueueMemReadIntel) -> options::CommandQueueMemReadIntel) -> Result<()> {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
@@ -2415,8 +2414,8 @@ impl CommandQueue {
         let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
         frame.check(unsafe {
             abi::clf_command_queue_mem_read_intel(
-                    frame.as_ptr(), self.as_id(), host.data.cast_mut().cast(), host.count,
-                    memory.as_id(), optional.size.unwrap_or(abi::CLF_WHOLE), wait_for.data.cast(),
+                    frame.as_ptr(), self.as_id(), memory.as_id(), host.data.cast_mut().cast(),
+                    host.count, optional.size.unwrap_or(abi::CLF_WHOLE), wait_for.data.cast(),
                     wait_for.count)
         })
     }
@@ -2427,14 +2426,14 @@ impl CommandQueue {
     #[doc(alias = "clEnqueueMemcpyINTEL")]
     #[track_caller]
     pub fn mem_read_intel_async<M: LendMut>(
-            &self, host: M, memory: &SvmMemory) -> Result<Pending<M>> {
-        self.mem_read_intel_async_with(host, memory, identity)
+            &self, memory: &SvmMemory, host: M) -> Result<Pending<M>> {
+        self.mem_read_intel_async_with(memory, host, identity)
     }
 
     /// As [`Self::mem_read_intel_async`], with any of `size`, `wait_for`.
     #[track_caller]
     pub fn mem_read_intel_async_with<M: LendMut>(
-            &self, host: M, memory: &SvmMemory,
+            &self, memory: &SvmMemory, host: M,
             configure: impl FnOnce(options::CommandQueueMemReadIntel) -> options::CommandQueueMemReadIntel) -> Result<Pending<M>> {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
@@ -2442,10 +2441,9 @@ impl CommandQueue {
         let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
         let result = unsafe {
             frame.receive(|result| abi::clf_command_queue_mem_read_intel_async(
-                    frame.as_ptr(), self.as_id(), host.bytes.data.cast_mut().cast(),
-                    host.bytes.count, host.token(), memory.as_id(),
-                    optional.size.unwrap_or(abi::CLF_WHOLE), wait_for.data.cast(), wait_for.count,
-                    result))
+                    frame.as_ptr(), self.as_id(), memory.as_id(), host.bytes.data.cast_mut().cast(),
+                    host.bytes.count, host.token(), optional.size.unwrap_or(abi::CLF_WHOLE),
+                    wait_for.data.cast(), wait_for.count, result))
         }?;
         Ok(host.until(result))
     }

@@ -208,11 +208,11 @@ impl Context {
     /// [`clSetDefaultDeviceCommandQueue`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSetDefaultDeviceCommandQueue.html)
     #[doc(alias = "clSetDefaultDeviceCommandQueue")]
     pub fn set_default_device_command_queue(
-            &self, device: &Device, command_queue: &CommandQueue) -> Result<()> {
+            &self, device: &Device, queue: &CommandQueue) -> Result<()> {
         let frame = Frame::open()?;
         frame.check(unsafe {
             abi::clf_context_set_default_device_command_queue(
-                    frame.as_ptr(), self.as_id(), device.as_id(), command_queue.as_id())
+                    frame.as_ptr(), self.as_id(), device.as_id(), queue.as_id())
         })
     }
 
@@ -336,22 +336,23 @@ impl Context {
     /// [`clCreateCommandQueueWithProperties`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateCommandQueueWithProperties.html)
     #[doc(alias = "clCreateCommandQueueWithProperties")]
     #[track_caller]
-    pub fn create_command_queue_with_properties(&self) -> Result<CommandQueue> {
-        self.create_command_queue_with_properties_with(identity)
+    pub fn create_command_queue_with_properties(
+            &self, properties: &QueueProperties) -> Result<CommandQueue> {
+        self.create_command_queue_with_properties_with(properties, identity)
     }
 
-    /// As [`Self::create_command_queue_with_properties`], with any of `device`, `properties`.
+    /// As [`Self::create_command_queue_with_properties`], with any of `device`.
     #[track_caller]
     pub fn create_command_queue_with_properties_with(
-            &self,
+            &self, properties: &QueueProperties,
             configure: impl FnOnce(options::ContextCreateCommandQueueWithProperties) -> options::ContextCreateCommandQueueWithProperties) -> Result<CommandQueue> {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
-        let properties = optional.properties.0.to_flat(&frame)?;
+        let properties = properties.0.to_flat(&frame)?;
         unsafe {
             frame.receive(|result| abi::clf_context_create_command_queue_with_properties(
-                    frame.as_ptr(), self.as_id(), optional.device.id(), properties.data.cast(),
-                    properties.count, result))
+                    frame.as_ptr(), self.as_id(), properties.data.cast(), properties.count,
+                    optional.device.id(), result))
         }
     }
 
@@ -409,24 +410,22 @@ impl Context {
     /// [`clCreateImage`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateImage.html)
     #[doc(alias = "clCreateImage")]
     #[track_caller]
-    pub fn create_image(
-            &self, image_format: &ImageFormat, image_desc: &ImageDesc) -> Result<Image> {
-        self.create_image_with(image_format, image_desc, identity)
+    pub fn create_image(&self, format: &ImageFormat, desc: &ImageDesc) -> Result<Image> {
+        self.create_image_with(format, desc, identity)
     }
 
     /// As [`Self::create_image`], with any of `flags`.
     #[track_caller]
     pub fn create_image_with(
-            &self, image_format: &ImageFormat, image_desc: &ImageDesc,
+            &self, format: &ImageFormat, desc: &ImageDesc,
             configure: impl FnOnce(options::ContextCreateImage) -> options::ContextCreateImage) -> Result<Image> {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
-        let image_format = image_format.to_flat()?;
-        let image_desc = image_desc.to_flat()?;
+        let format = format.to_flat()?;
+        let desc = desc.to_flat()?;
         unsafe {
             frame.receive(|result| abi::clf_context_create_image(
-                    frame.as_ptr(), self.as_id(), &image_format, &image_desc, optional.flags.0,
-                    result))
+                    frame.as_ptr(), self.as_id(), &format, &desc, optional.flags.0, result))
         }
     }
 
@@ -436,25 +435,24 @@ impl Context {
     #[doc(alias = "clCreateImage")]
     #[track_caller]
     pub fn image_from(
-            &self, image_format: &ImageFormat, image_desc: &ImageDesc,
-            host: &[impl Pod]) -> Result<Image> {
-        self.image_from_with(image_format, image_desc, host, identity)
+            &self, format: &ImageFormat, desc: &ImageDesc, host: &[impl Pod]) -> Result<Image> {
+        self.image_from_with(format, desc, host, identity)
     }
 
     /// As [`Self::image_from`], with any of `flags`.
     #[track_caller]
     pub fn image_from_with(
-            &self, image_format: &ImageFormat, image_desc: &ImageDesc, host: &[impl Pod],
+            &self, format: &ImageFormat, desc: &ImageDesc, host: &[impl Pod],
             configure: impl FnOnce(options::ContextImageFrom) -> options::ContextImageFrom) -> Result<Image> {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
-        let image_format = image_format.to_flat()?;
-        let image_desc = image_desc.to_flat()?;
+        let format = format.to_flat()?;
+        let desc = desc.to_flat()?;
         let host = bytes_of(host);
         unsafe {
             frame.receive(|result| abi::clf_context_image_from(
-                    frame.as_ptr(), self.as_id(), &image_format, &image_desc, host.data.cast(),
-                    host.count, optional.flags.0, result))
+                    frame.as_ptr(), self.as_id(), &format, &desc, host.data.cast(), host.count,
+                    optional.flags.0, result))
         }
     }
 
@@ -465,25 +463,24 @@ impl Context {
     #[doc(alias = "clCreateImage")]
     #[track_caller]
     pub fn image_using<M: LendMut>(
-            &self, image_format: &ImageFormat, image_desc: &ImageDesc, host: M) -> Result<Image> {
-        self.image_using_with(image_format, image_desc, host, identity)
+            &self, format: &ImageFormat, desc: &ImageDesc, host: M) -> Result<Image> {
+        self.image_using_with(format, desc, host, identity)
     }
 
     /// As [`Self::image_using`], with any of `flags`.
     #[track_caller]
     pub fn image_using_with<M: LendMut>(
-            &self, image_format: &ImageFormat, image_desc: &ImageDesc, host: M,
+            &self, format: &ImageFormat, desc: &ImageDesc, host: M,
             configure: impl FnOnce(options::ContextImageUsing) -> options::ContextImageUsing) -> Result<Image> {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
-        let image_format = image_format.to_flat()?;
-        let image_desc = image_desc.to_flat()?;
+        let format = format.to_flat()?;
+        let desc = desc.to_flat()?;
         let host = Loan::writable(host)?;
         let result = unsafe {
             frame.receive(|result| abi::clf_context_image_using(
-                    frame.as_ptr(), self.as_id(), &image_format, &image_desc,
-                    host.bytes.data.cast_mut().cast(), host.bytes.count, host.token(),
-                    optional.flags.0, result))
+                    frame.as_ptr(), self.as_id(), &format, &desc, host.bytes.data.cast_mut().cast(),
+                    host.bytes.count, host.token(), optional.flags.0, result))
         }?;
         host.keep();
         Ok(result)
@@ -518,18 +515,19 @@ impl Context {
     /// [`clCreateBufferWithProperties`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateBufferWithProperties.html)
     #[doc(alias = "clCreateBufferWithProperties")]
     #[track_caller]
-    pub fn create_buffer_with_properties(&self, size: usize) -> Result<Buffer> {
-        self.create_buffer_with_properties_with(size, identity)
+    pub fn create_buffer_with_properties(
+            &self, size: usize, properties: &MemProperties) -> Result<Buffer> {
+        self.create_buffer_with_properties_with(size, properties, identity)
     }
 
-    /// As [`Self::create_buffer_with_properties`], with any of `properties`, `flags`.
+    /// As [`Self::create_buffer_with_properties`], with any of `flags`.
     #[track_caller]
     pub fn create_buffer_with_properties_with(
-            &self, size: usize,
+            &self, size: usize, properties: &MemProperties,
             configure: impl FnOnce(options::ContextCreateBufferWithProperties) -> options::ContextCreateBufferWithProperties) -> Result<Buffer> {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
-        let properties = optional.properties.0.to_flat(&frame)?;
+        let properties = properties.0.to_flat(&frame)?;
         unsafe {
             frame.receive(|result| abi::clf_context_create_buffer_with_properties(
                     frame.as_ptr(), self.as_id(), size as u64, properties.data.cast(),
@@ -542,21 +540,22 @@ impl Context {
     /// [`clCreateBufferWithProperties`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateBufferWithProperties.html)
     #[doc(alias = "clCreateBufferWithProperties")]
     #[track_caller]
-    pub fn buffer_with_properties_from(&self, host: &[impl Pod]) -> Result<Buffer> {
-        self.buffer_with_properties_from_with(host, identity)
+    pub fn buffer_from_with_properties(
+            &self, host: &[impl Pod], properties: &MemProperties) -> Result<Buffer> {
+        self.buffer_from_with_properties_with(host, properties, identity)
     }
 
-    /// As [`Self::buffer_with_properties_from`], with any of `properties`, `flags`, `size`.
+    /// As [`Self::buffer_from_with_properties`], with any of `flags`, `size`.
     #[track_caller]
-    pub fn buffer_with_properties_from_with(
-            &self, host: &[impl Pod],
-            configure: impl FnOnce(options::ContextBufferWithPropertiesFrom) -> options::ContextBufferWithPropertiesFrom) -> Result<Buffer> {
+    pub fn buffer_from_with_properties_with(
+            &self, host: &[impl Pod], properties: &MemProperties,
+            configure: impl FnOnce(options::ContextBufferFromWithProperties) -> options::ContextBufferFromWithProperties) -> Result<Buffer> {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
         let host = bytes_of(host);
-        let properties = optional.properties.0.to_flat(&frame)?;
+        let properties = properties.0.to_flat(&frame)?;
         unsafe {
-            frame.receive(|result| abi::clf_context_buffer_with_properties_from(
+            frame.receive(|result| abi::clf_context_buffer_from_with_properties(
                     frame.as_ptr(), self.as_id(), host.data.cast(), host.count,
                     properties.data.cast(), properties.count, optional.flags.0,
                     optional.size.unwrap_or(abi::CLF_WHOLE), result))
@@ -569,21 +568,22 @@ impl Context {
     /// [`clCreateBufferWithProperties`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateBufferWithProperties.html)
     #[doc(alias = "clCreateBufferWithProperties")]
     #[track_caller]
-    pub fn buffer_with_properties_using<M: LendMut>(&self, host: M) -> Result<Buffer> {
-        self.buffer_with_properties_using_with(host, identity)
+    pub fn buffer_using_with_properties<M: LendMut>(
+            &self, host: M, properties: &MemProperties) -> Result<Buffer> {
+        self.buffer_using_with_properties_with(host, properties, identity)
     }
 
-    /// As [`Self::buffer_with_properties_using`], with any of `properties`, `flags`, `size`.
+    /// As [`Self::buffer_using_with_properties`], with any of `flags`, `size`.
     #[track_caller]
-    pub fn buffer_with_properties_using_with<M: LendMut>(
-            &self, host: M,
-            configure: impl FnOnce(options::ContextBufferWithPropertiesUsing) -> options::ContextBufferWithPropertiesUsing) -> Result<Buffer> {
+    pub fn buffer_using_with_properties_with<M: LendMut>(
+            &self, host: M, properties: &MemProperties,
+            configure: impl FnOnce(options::ContextBufferUsingWithProperties) -> options::ContextBufferUsingWithProperties) -> Result<Buffer> {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
         let host = Loan::writable(host)?;
-        let properties = optional.properties.0.to_flat(&frame)?;
+        let properties = properties.0.to_flat(&frame)?;
         let result = unsafe {
-            frame.receive(|result| abi::clf_context_buffer_with_properties_using(
+            frame.receive(|result| abi::clf_context_buffer_using_with_properties(
                     frame.as_ptr(), self.as_id(), host.bytes.data.cast_mut().cast(),
                     host.bytes.count, host.token(), properties.data.cast(), properties.count,
                     optional.flags.0, optional.size.unwrap_or(abi::CLF_WHOLE), result))
@@ -598,24 +598,25 @@ impl Context {
     #[doc(alias = "clCreateImageWithProperties")]
     #[track_caller]
     pub fn create_image_with_properties(
-            &self, image_format: &ImageFormat, image_desc: &ImageDesc) -> Result<Image> {
-        self.create_image_with_properties_with(image_format, image_desc, identity)
+            &self, format: &ImageFormat, desc: &ImageDesc,
+            properties: &MemProperties) -> Result<Image> {
+        self.create_image_with_properties_with(format, desc, properties, identity)
     }
 
-    /// As [`Self::create_image_with_properties`], with any of `properties`, `flags`.
+    /// As [`Self::create_image_with_properties`], with any of `flags`.
     #[track_caller]
     pub fn create_image_with_properties_with(
-            &self, image_format: &ImageFormat, image_desc: &ImageDesc,
+            &self, format: &ImageFormat, desc: &ImageDesc, properties: &MemProperties,
             configure: impl FnOnce(options::ContextCreateImageWithProperties) -> options::ContextCreateImageWithProperties) -> Result<Image> {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
-        let image_format = image_format.to_flat()?;
-        let image_desc = image_desc.to_flat()?;
-        let properties = optional.properties.0.to_flat(&frame)?;
+        let format = format.to_flat()?;
+        let desc = desc.to_flat()?;
+        let properties = properties.0.to_flat(&frame)?;
         unsafe {
             frame.receive(|result| abi::clf_context_create_image_with_properties(
-                    frame.as_ptr(), self.as_id(), &image_format, &image_desc,
-                    properties.data.cast(), properties.count, optional.flags.0, result))
+                    frame.as_ptr(), self.as_id(), &format, &desc, properties.data.cast(),
+                    properties.count, optional.flags.0, result))
         }
     }
 
@@ -624,27 +625,28 @@ impl Context {
     /// [`clCreateImageWithProperties`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateImageWithProperties.html)
     #[doc(alias = "clCreateImageWithProperties")]
     #[track_caller]
-    pub fn image_with_properties_from(
-            &self, image_format: &ImageFormat, image_desc: &ImageDesc,
-            host: &[impl Pod]) -> Result<Image> {
-        self.image_with_properties_from_with(image_format, image_desc, host, identity)
+    pub fn image_from_with_properties(
+            &self, format: &ImageFormat, desc: &ImageDesc, host: &[impl Pod],
+            properties: &MemProperties) -> Result<Image> {
+        self.image_from_with_properties_with(format, desc, host, properties, identity)
     }
 
-    /// As [`Self::image_with_properties_from`], with any of `properties`, `flags`.
+    /// As [`Self::image_from_with_properties`], with any of `flags`.
     #[track_caller]
-    pub fn image_with_properties_from_with(
-            &self, image_format: &ImageFormat, image_desc: &ImageDesc, host: &[impl Pod],
-            configure: impl FnOnce(options::ContextImageWithPropertiesFrom) -> options::ContextImageWithPropertiesFrom) -> Result<Image> {
+    pub fn image_from_with_properties_with(
+            &self, format: &ImageFormat, desc: &ImageDesc, host: &[impl Pod],
+            properties: &MemProperties,
+            configure: impl FnOnce(options::ContextImageFromWithProperties) -> options::ContextImageFromWithProperties) -> Result<Image> {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
-        let image_format = image_format.to_flat()?;
-        let image_desc = image_desc.to_flat()?;
+        let format = format.to_flat()?;
+        let desc = desc.to_flat()?;
         let host = bytes_of(host);
-        let properties = optional.properties.0.to_flat(&frame)?;
+        let properties = properties.0.to_flat(&frame)?;
         unsafe {
-            frame.receive(|result| abi::clf_context_image_with_properties_from(
-                    frame.as_ptr(), self.as_id(), &image_format, &image_desc, host.data.cast(),
-                    host.count, properties.data.cast(), properties.count, optional.flags.0, result))
+            frame.receive(|result| abi::clf_context_image_from_with_properties(
+                    frame.as_ptr(), self.as_id(), &format, &desc, host.data.cast(), host.count,
+                    properties.data.cast(), properties.count, optional.flags.0, result))
         }
     }
 
@@ -654,27 +656,28 @@ impl Context {
     /// [`clCreateImageWithProperties`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateImageWithProperties.html)
     #[doc(alias = "clCreateImageWithProperties")]
     #[track_caller]
-    pub fn image_with_properties_using<M: LendMut>(
-            &self, image_format: &ImageFormat, image_desc: &ImageDesc, host: M) -> Result<Image> {
-        self.image_with_properties_using_with(image_format, image_desc, host, identity)
+    pub fn image_using_with_properties<M: LendMut>(
+            &self, format: &ImageFormat, desc: &ImageDesc, host: M,
+            properties: &MemProperties) -> Result<Image> {
+        self.image_using_with_properties_with(format, desc, host, properties, identity)
     }
 
-    /// As [`Self::image_with_properties_using`], with any of `properties`, `flags`.
+    /// As [`Self::image_using_with_properties`], with any of `flags`.
     #[track_caller]
-    pub fn image_with_properties_using_with<M: LendMut>(
-            &self, image_format: &ImageFormat, image_desc: &ImageDesc, host: M,
-            configure: impl FnOnce(options::ContextImageWithPropertiesUsing) -> options::ContextImageWithPropertiesUsing) -> Result<Image> {
+    pub fn image_using_with_properties_with<M: LendMut>(
+            &self, format: &ImageFormat, desc: &ImageDesc, host: M, properties: &MemProperties,
+            configure: impl FnOnce(options::ContextImageUsingWithProperties) -> options::ContextImageUsingWithProperties) -> Result<Image> {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
-        let image_format = image_format.to_flat()?;
-        let image_desc = image_desc.to_flat()?;
+        let format = format.to_flat()?;
+        let desc = desc.to_flat()?;
         let host = Loan::writable(host)?;
-        let properties = optional.properties.0.to_flat(&frame)?;
+        let properties = properties.0.to_flat(&frame)?;
         let result = unsafe {
-            frame.receive(|result| abi::clf_context_image_with_properties_using(
-                    frame.as_ptr(), self.as_id(), &image_format, &image_desc,
-                    host.bytes.data.cast_mut().cast(), host.bytes.count, host.token(),
-                    properties.data.cast(), properties.count, optional.flags.0, result))
+            frame.receive(|result| abi::clf_context_image_using_with_properties(
+                    frame.as_ptr(), self.as_id(), &format, &desc, host.bytes.data.cast_mut().cast(),
+                    host.bytes.count, host.token(), properties.data.cast(), properties.count,
+                    optional.flags.0, result))
         }?;
         host.keep();
         Ok(result)
@@ -728,18 +731,10 @@ impl Context {
     /// [`clCreateSamplerWithProperties`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateSamplerWithProperties.html)
     #[doc(alias = "clCreateSamplerWithProperties")]
     #[track_caller]
-    pub fn create_sampler_with_properties(&self) -> Result<Sampler> {
-        self.create_sampler_with_properties_with(identity)
-    }
-
-    /// As [`Self::create_sampler_with_properties`], with any of `properties`.
-    #[track_caller]
-    pub fn create_sampler_with_properties_with(
-            &self,
-            configure: impl FnOnce(options::ContextCreateSamplerWithProperties) -> options::ContextCreateSamplerWithProperties) -> Result<Sampler> {
-        let optional = configure(Default::default());
+    pub fn create_sampler_with_properties(
+            &self, properties: &SamplerProperties) -> Result<Sampler> {
         let frame = Frame::open()?;
-        let properties = optional.properties.0.to_flat(&frame)?;
+        let properties = properties.0.to_flat(&frame)?;
         unsafe {
             frame.receive(|result| abi::clf_context_create_sampler_with_properties(
                     frame.as_ptr(), self.as_id(), properties.data.cast(), properties.count, result))
@@ -788,24 +783,23 @@ impl Context {
     #[deprecated = "OpenCL has deprecated it"]
     #[track_caller]
     pub fn create_image2d(
-            &self, image_format: &ImageFormat, image_width: usize,
-            image_height: usize) -> Result<Image> {
-        self.create_image2d_with(image_format, image_width, image_height, identity)
+            &self, format: &ImageFormat, width: usize, height: usize) -> Result<Image> {
+        self.create_image2d_with(format, width, height, identity)
     }
 
-    /// As [`Self::create_image2d`], with any of `flags`, `image_row_pitch`.
+    /// As [`Self::create_image2d`], with any of `flags`, `row_pitch`.
     #[deprecated = "OpenCL has deprecated it"]
     #[track_caller]
     pub fn create_image2d_with(
-            &self, image_format: &ImageFormat, image_width: usize, image_height: usize,
+            &self, format: &ImageFormat, width: usize, height: usize,
             configure: impl FnOnce(options::ContextCreateImage2d) -> options::ContextCreateImage2d) -> Result<Image> {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
-        let image_format = image_format.to_flat()?;
+        let format = format.to_flat()?;
         unsafe {
             frame.receive(|result| abi::clf_context_create_image2d(
-                    frame.as_ptr(), self.as_id(), &image_format, image_width as u64,
-                    image_height as u64, optional.flags.0, optional.image_row_pitch as u64, result))
+                    frame.as_ptr(), self.as_id(), &format, width as u64, height as u64,
+                    optional.flags.0, optional.row_pitch as u64, result))
         }
     }
 
@@ -816,27 +810,26 @@ impl Context {
     #[deprecated = "OpenCL has deprecated it"]
     #[track_caller]
     pub fn image2d_from(
-            &self, image_format: &ImageFormat, image_width: usize, image_height: usize,
+            &self, format: &ImageFormat, width: usize, height: usize,
             host: &[impl Pod]) -> Result<Image> {
-        self.image2d_from_with(image_format, image_width, image_height, host, identity)
+        self.image2d_from_with(format, width, height, host, identity)
     }
 
-    /// As [`Self::image2d_from`], with any of `flags`, `image_row_pitch`.
+    /// As [`Self::image2d_from`], with any of `flags`, `row_pitch`.
     #[deprecated = "OpenCL has deprecated it"]
     #[track_caller]
     pub fn image2d_from_with(
-            &self, image_format: &ImageFormat, image_width: usize, image_height: usize,
-            host: &[impl Pod],
+            &self, format: &ImageFormat, width: usize, height: usize, host: &[impl Pod],
             configure: impl FnOnce(options::ContextImage2dFrom) -> options::ContextImage2dFrom) -> Result<Image> {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
-        let image_format = image_format.to_flat()?;
+        let format = format.to_flat()?;
         let host = bytes_of(host);
         unsafe {
             frame.receive(|result| abi::clf_context_image2d_from(
-                    frame.as_ptr(), self.as_id(), &image_format, image_width as u64,
-                    image_height as u64, host.data.cast(), host.count, optional.flags.0,
-                    optional.image_row_pitch as u64, result))
+                    frame.as_ptr(), self.as_id(), &format, width as u64, height as u64,
+                    host.data.cast(), host.count, optional.flags.0, optional.row_pitch as u64,
+                    result))
         }
     }
 
@@ -847,26 +840,25 @@ impl Context {
     #[deprecated = "OpenCL has deprecated it"]
     #[track_caller]
     pub fn image2d_using<M: LendMut>(
-            &self, image_format: &ImageFormat, image_width: usize, image_height: usize,
-            host: M) -> Result<Image> {
-        self.image2d_using_with(image_format, image_width, image_height, host, identity)
+            &self, format: &ImageFormat, width: usize, height: usize, host: M) -> Result<Image> {
+        self.image2d_using_with(format, width, height, host, identity)
     }
 
-    /// As [`Self::image2d_using`], with any of `flags`, `image_row_pitch`.
+    /// As [`Self::image2d_using`], with any of `flags`, `row_pitch`.
     #[deprecated = "OpenCL has deprecated it"]
     #[track_caller]
     pub fn image2d_using_with<M: LendMut>(
-            &self, image_format: &ImageFormat, image_width: usize, image_height: usize, host: M,
+            &self, format: &ImageFormat, width: usize, height: usize, host: M,
             configure: impl FnOnce(options::ContextImage2dUsing) -> options::ContextImage2dUsing) -> Result<Image> {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
-        let image_format = image_format.to_flat()?;
+        let format = format.to_flat()?;
         let host = Loan::writable(host)?;
         let result = unsafe {
             frame.receive(|result| abi::clf_context_image2d_using(
-                    frame.as_ptr(), self.as_id(), &image_format, image_width as u64,
-                    image_height as u64, host.bytes.data.cast_mut().cast(), host.bytes.count,
-                    host.token(), optional.flags.0, optional.image_row_pitch as u64, result))
+                    frame.as_ptr(), self.as_id(), &format, width as u64, height as u64,
+                    host.bytes.data.cast_mut().cast(), host.bytes.count, host.token(),
+                    optional.flags.0, optional.row_pitch as u64, result))
         }?;
         host.keep();
         Ok(result)
@@ -879,26 +871,25 @@ impl Context {
     #[deprecated = "OpenCL has deprecated it"]
     #[track_caller]
     pub fn create_image3d(
-            &self, image_format: &ImageFormat, image_width: usize, image_height: usize,
-            image_depth: usize) -> Result<Image> {
-        self.create_image3d_with(image_format, image_width, image_height, image_depth, identity)
+            &self, format: &ImageFormat, width: usize, height: usize,
+            depth: usize) -> Result<Image> {
+        self.create_image3d_with(format, width, height, depth, identity)
     }
 
-    /// As [`Self::create_image3d`], with any of `flags`, `image_row_pitch`, `image_slice_pitch`.
+    /// As [`Self::create_image3d`], with any of `flags`, `row_pitch`, `slice_pitch`.
     #[deprecated = "OpenCL has deprecated it"]
     #[track_caller]
     pub fn create_image3d_with(
-            &self, image_format: &ImageFormat, image_width: usize, image_height: usize,
-            image_depth: usize,
+            &self, format: &ImageFormat, width: usize, height: usize, depth: usize,
             configure: impl FnOnce(options::ContextCreateImage3d) -> options::ContextCreateImage3d) -> Result<Image> {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
-        let image_format = image_format.to_flat()?;
+        let format = format.to_flat()?;
         unsafe {
             frame.receive(|result| abi::clf_context_create_image3d(
-                    frame.as_ptr(), self.as_id(), &image_format, image_width as u64,
-                    image_height as u64, image_depth as u64, optional.flags.0,
-                    optional.image_row_pitch as u64, optional.image_slice_pitch as u64, result))
+                    frame.as_ptr(), self.as_id(), &format, width as u64, height as u64,
+                    depth as u64, optional.flags.0, optional.row_pitch as u64,
+                    optional.slice_pitch as u64, result))
         }
     }
 
@@ -909,28 +900,27 @@ impl Context {
     #[deprecated = "OpenCL has deprecated it"]
     #[track_caller]
     pub fn image3d_from(
-            &self, image_format: &ImageFormat, image_width: usize, image_height: usize,
-            image_depth: usize, host: &[impl Pod]) -> Result<Image> {
-        self.image3d_from_with(image_format, image_width, image_height, image_depth, host, identity)
+            &self, format: &ImageFormat, width: usize, height: usize, depth: usize,
+            host: &[impl Pod]) -> Result<Image> {
+        self.image3d_from_with(format, width, height, depth, host, identity)
     }
 
-    /// As [`Self::image3d_from`], with any of `flags`, `image_row_pitch`, `image_slice_pitch`.
+    /// As [`Self::image3d_from`], with any of `flags`, `row_pitch`, `slice_pitch`.
     #[deprecated = "OpenCL has deprecated it"]
     #[track_caller]
     pub fn image3d_from_with(
-            &self, image_format: &ImageFormat, image_width: usize, image_height: usize,
-            image_depth: usize, host: &[impl Pod],
+            &self, format: &ImageFormat, width: usize, height: usize, depth: usize,
+            host: &[impl Pod],
             configure: impl FnOnce(options::ContextImage3dFrom) -> options::ContextImage3dFrom) -> Result<Image> {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
-        let image_format = image_format.to_flat()?;
+        let format = format.to_flat()?;
         let host = bytes_of(host);
         unsafe {
             frame.receive(|result| abi::clf_context_image3d_from(
-                    frame.as_ptr(), self.as_id(), &image_format, image_width as u64,
-                    image_height as u64, image_depth as u64, host.data.cast(), host.count,
-                    optional.flags.0, optional.image_row_pitch as u64,
-                    optional.image_slice_pitch as u64, result))
+                    frame.as_ptr(), self.as_id(), &format, width as u64, height as u64,
+                    depth as u64, host.data.cast(), host.count, optional.flags.0,
+                    optional.row_pitch as u64, optional.slice_pitch as u64, result))
         }
     }
 
@@ -941,29 +931,27 @@ impl Context {
     #[deprecated = "OpenCL has deprecated it"]
     #[track_caller]
     pub fn image3d_using<M: LendMut>(
-            &self, image_format: &ImageFormat, image_width: usize, image_height: usize,
-            image_depth: usize, host: M) -> Result<Image> {
-        self.image3d_using_with(
-                image_format, image_width, image_height, image_depth, host, identity)
+            &self, format: &ImageFormat, width: usize, height: usize, depth: usize,
+            host: M) -> Result<Image> {
+        self.image3d_using_with(format, width, height, depth, host, identity)
     }
 
-    /// As [`Self::image3d_using`], with any of `flags`, `image_row_pitch`, `image_slice_pitch`.
+    /// As [`Self::image3d_using`], with any of `flags`, `row_pitch`, `slice_pitch`.
     #[deprecated = "OpenCL has deprecated it"]
     #[track_caller]
     pub fn image3d_using_with<M: LendMut>(
-            &self, image_format: &ImageFormat, image_width: usize, image_height: usize,
-            image_depth: usize, host: M,
+            &self, format: &ImageFormat, width: usize, height: usize, depth: usize, host: M,
             configure: impl FnOnce(options::ContextImage3dUsing) -> options::ContextImage3dUsing) -> Result<Image> {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
-        let image_format = image_format.to_flat()?;
+        let format = format.to_flat()?;
         let host = Loan::writable(host)?;
         let result = unsafe {
             frame.receive(|result| abi::clf_context_image3d_using(
-                    frame.as_ptr(), self.as_id(), &image_format, image_width as u64,
-                    image_height as u64, image_depth as u64, host.bytes.data.cast_mut().cast(),
-                    host.bytes.count, host.token(), optional.flags.0,
-                    optional.image_row_pitch as u64, optional.image_slice_pitch as u64, result))
+                    frame.as_ptr(), self.as_id(), &format, width as u64, height as u64,
+                    depth as u64, host.bytes.data.cast_mut().cast(), host.bytes.count, host.token(),
+                    optional.flags.0, optional.row_pitch as u64, optional.slice_pitch as u64,
+                    result))
         }?;
         host.keep();
         Ok(result)
@@ -1043,22 +1031,23 @@ impl Context {
     /// [`clCreateCommandQueueWithPropertiesKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateCommandQueueWithPropertiesKHR.html)
     #[doc(alias = "clCreateCommandQueueWithPropertiesKHR")]
     #[track_caller]
-    pub fn create_command_queue_with_properties_khr(&self) -> Result<CommandQueue> {
-        self.create_command_queue_with_properties_khr_with(identity)
+    pub fn create_command_queue_with_properties_khr(
+            &self, properties: &QueueProperties) -> Result<CommandQueue> {
+        self.create_command_queue_with_properties_khr_with(properties, identity)
     }
 
-    /// As [`Self::create_command_queue_with_properties_khr`], with any of `device`, `properties`.
+    /// As [`Self::create_command_queue_with_properties_khr`], with any of `device`.
     #[track_caller]
     pub fn create_command_queue_with_properties_khr_with(
-            &self,
+            &self, properties: &QueueProperties,
             configure: impl FnOnce(options::ContextCreateCommandQueueWithPropertiesKhr) -> options::ContextCreateCommandQueueWithPropertiesKhr) -> Result<CommandQueue> {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
-        let properties = optional.properties.0.to_flat(&frame)?;
+        let properties = properties.0.to_flat(&frame)?;
         unsafe {
             frame.receive(|result| abi::clf_context_create_command_queue_with_properties_khr(
-                    frame.as_ptr(), self.as_id(), optional.device.id(), properties.data.cast(),
-                    properties.count, result))
+                    frame.as_ptr(), self.as_id(), properties.data.cast(), properties.count,
+                    optional.device.id(), result))
         }
     }
 
@@ -1067,20 +1056,12 @@ impl Context {
     /// [`clCreateSemaphoreWithPropertiesKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateSemaphoreWithPropertiesKHR.html)
     #[doc(alias = "clCreateSemaphoreWithPropertiesKHR")]
     #[track_caller]
-    pub fn create_semaphore_with_properties_khr(&self) -> Result<SemaphoreKhr> {
-        self.create_semaphore_with_properties_khr_with(identity)
-    }
-
-    /// As [`Self::create_semaphore_with_properties_khr`], with any of `properties`.
-    #[track_caller]
-    pub fn create_semaphore_with_properties_khr_with(
-            &self,
-            configure: impl FnOnce(options::ContextCreateSemaphoreWithPropertiesKhr) -> options::ContextCreateSemaphoreWithPropertiesKhr) -> Result<SemaphoreKhr> {
-        let optional = configure(Default::default());
+    pub fn create_semaphore_khr(
+            &self, properties: &SemaphorePropertiesKhr) -> Result<SemaphoreKhr> {
         let frame = Frame::open()?;
-        let properties = optional.properties.0.to_flat(&frame)?;
+        let properties = properties.0.to_flat(&frame)?;
         unsafe {
-            frame.receive(|result| abi::clf_context_create_semaphore_with_properties_khr(
+            frame.receive(|result| abi::clf_context_create_semaphore_khr(
                     frame.as_ptr(), self.as_id(), properties.data.cast(), properties.count, result))
         }
     }
@@ -1319,18 +1300,19 @@ impl Context {
     /// [`clCreateBufferWithPropertiesINTEL`](https://registry.khronos.org/OpenCL/)
     #[doc(alias = "clCreateBufferWithPropertiesINTEL")]
     #[track_caller]
-    pub fn create_buffer_with_properties_intel(&self, size: usize) -> Result<Buffer> {
-        self.create_buffer_with_properties_intel_with(size, identity)
+    pub fn create_buffer_with_properties_intel(
+            &self, size: usize, properties: &MemPropertiesIntel) -> Result<Buffer> {
+        self.create_buffer_with_properties_intel_with(size, properties, identity)
     }
 
-    /// As [`Self::create_buffer_with_properties_intel`], with any of `properties`, `flags`.
+    /// As [`Self::create_buffer_with_properties_intel`], with any of `flags`.
     #[track_caller]
     pub fn create_buffer_with_properties_intel_with(
-            &self, size: usize,
+            &self, size: usize, properties: &MemPropertiesIntel,
             configure: impl FnOnce(options::ContextCreateBufferWithPropertiesIntel) -> options::ContextCreateBufferWithPropertiesIntel) -> Result<Buffer> {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
-        let properties = optional.properties.0.to_flat(&frame)?;
+        let properties = properties.0.to_flat(&frame)?;
         unsafe {
             frame.receive(|result| abi::clf_context_create_buffer_with_properties_intel(
                     frame.as_ptr(), self.as_id(), size as u64, properties.data.cast(),
@@ -1344,21 +1326,22 @@ impl Context {
     /// [`clCreateBufferWithPropertiesINTEL`](https://registry.khronos.org/OpenCL/)
     #[doc(alias = "clCreateBufferWithPropertiesINTEL")]
     #[track_caller]
-    pub fn buffer_with_properties_from_intel(&self, host: &[impl Pod]) -> Result<Buffer> {
-        self.buffer_with_properties_from_intel_with(host, identity)
+    pub fn buffer_from_with_properties_intel(
+            &self, host: &[impl Pod], properties: &MemPropertiesIntel) -> Result<Buffer> {
+        self.buffer_from_with_properties_intel_with(host, properties, identity)
     }
 
-    /// As [`Self::buffer_with_properties_from_intel`], with any of `properties`, `flags`, `size`.
+    /// As [`Self::buffer_from_with_properties_intel`], with any of `flags`, `size`.
     #[track_caller]
-    pub fn buffer_with_properties_from_intel_with(
-            &self, host: &[impl Pod],
-            configure: impl FnOnce(options::ContextBufferWithPropertiesFromIntel) -> options::ContextBufferWithPropertiesFromIntel) -> Result<Buffer> {
+    pub fn buffer_from_with_properties_intel_with(
+            &self, host: &[impl Pod], properties: &MemPropertiesIntel,
+            configure: impl FnOnce(options::ContextBufferFromWithPropertiesIntel) -> options::ContextBufferFromWithPropertiesIntel) -> Result<Buffer> {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
         let host = bytes_of(host);
-        let properties = optional.properties.0.to_flat(&frame)?;
+        let properties = properties.0.to_flat(&frame)?;
         unsafe {
-            frame.receive(|result| abi::clf_context_buffer_with_properties_from_intel(
+            frame.receive(|result| abi::clf_context_buffer_from_with_properties_intel(
                     frame.as_ptr(), self.as_id(), host.data.cast(), host.count,
                     properties.data.cast(), properties.count, optional.flags.0,
                     optional.size.unwrap_or(abi::CLF_WHOLE), result))
@@ -1371,21 +1354,22 @@ impl Context {
     /// [`clCreateBufferWithPropertiesINTEL`](https://registry.khronos.org/OpenCL/)
     #[doc(alias = "clCreateBufferWithPropertiesINTEL")]
     #[track_caller]
-    pub fn buffer_with_properties_using_intel<M: LendMut>(&self, host: M) -> Result<Buffer> {
-        self.buffer_with_properties_using_intel_with(host, identity)
+    pub fn buffer_using_with_properties_intel<M: LendMut>(
+            &self, host: M, properties: &MemPropertiesIntel) -> Result<Buffer> {
+        self.buffer_using_with_properties_intel_with(host, properties, identity)
     }
 
-    /// As [`Self::buffer_with_properties_using_intel`], with any of `properties`, `flags`, `size`.
+    /// As [`Self::buffer_using_with_properties_intel`], with any of `flags`, `size`.
     #[track_caller]
-    pub fn buffer_with_properties_using_intel_with<M: LendMut>(
-            &self, host: M,
-            configure: impl FnOnce(options::ContextBufferWithPropertiesUsingIntel) -> options::ContextBufferWithPropertiesUsingIntel) -> Result<Buffer> {
+    pub fn buffer_using_with_properties_intel_with<M: LendMut>(
+            &self, host: M, properties: &MemPropertiesIntel,
+            configure: impl FnOnce(options::ContextBufferUsingWithPropertiesIntel) -> options::ContextBufferUsingWithPropertiesIntel) -> Result<Buffer> {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
         let host = Loan::writable(host)?;
-        let properties = optional.properties.0.to_flat(&frame)?;
+        let properties = properties.0.to_flat(&frame)?;
         let result = unsafe {
-            frame.receive(|result| abi::clf_context_buffer_with_properties_using_intel(
+            frame.receive(|result| abi::clf_context_buffer_using_with_properties_intel(
                     frame.as_ptr(), self.as_id(), host.bytes.data.cast_mut().cast(),
                     host.bytes.count, host.token(), properties.data.cast(), properties.count,
                     optional.flags.0, optional.size.unwrap_or(abi::CLF_WHOLE), result))
@@ -1399,24 +1383,23 @@ impl Context {
     /// [`clGetImageRequirementsInfoEXT`](https://registry.khronos.org/OpenCL/)
     #[doc(alias = "clGetImageRequirementsInfoEXT")]
     pub fn get_image_requirements_info_ext(
-            &self, image_format: &ImageFormat, image_desc: &ImageDesc,
-            query: u32) -> Result<Vec<u8>> {
-        self.get_image_requirements_info_ext_with(image_format, image_desc, query, identity)
+            &self, format: &ImageFormat, desc: &ImageDesc, query: u32) -> Result<Vec<u8>> {
+        self.get_image_requirements_info_ext_with(format, desc, query, identity)
     }
 
     /// As [`Self::get_image_requirements_info_ext`], with any of `properties`, `flags`.
     pub fn get_image_requirements_info_ext_with(
-            &self, image_format: &ImageFormat, image_desc: &ImageDesc, query: u32,
+            &self, format: &ImageFormat, desc: &ImageDesc, query: u32,
             configure: impl FnOnce(options::ContextGetImageRequirementsInfoExt) -> options::ContextGetImageRequirementsInfoExt) -> Result<Vec<u8>> {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
-        let image_format = image_format.to_flat()?;
-        let image_desc = image_desc.to_flat()?;
+        let format = format.to_flat()?;
+        let desc = desc.to_flat()?;
         let properties = optional.properties.0.to_flat(&frame)?;
         unsafe {
             frame.receive(|result| abi::clf_context_get_image_requirements_info_ext(
-                    frame.as_ptr(), self.as_id(), &image_format, &image_desc, query,
-                    properties.data.cast(), properties.count, optional.flags.0, result))
+                    frame.as_ptr(), self.as_id(), &format, &desc, query, properties.data.cast(),
+                    properties.count, optional.flags.0, result))
         }
     }
 
@@ -1426,23 +1409,23 @@ impl Context {
     /// [`CL_IMAGE_REQUIREMENTS_BASE_ADDRESS_ALIGNMENT_EXT`](https://registry.khronos.org/OpenCL/)
     #[doc(alias = "CL_IMAGE_REQUIREMENTS_BASE_ADDRESS_ALIGNMENT_EXT")]
     pub fn image_requirements_base_address_alignment_ext(
-            &self, image_format: &ImageFormat, image_desc: &ImageDesc) -> Result<usize> {
-        self.image_requirements_base_address_alignment_ext_with(image_format, image_desc, identity)
+            &self, format: &ImageFormat, desc: &ImageDesc) -> Result<usize> {
+        self.image_requirements_base_address_alignment_ext_with(format, desc, identity)
     }
 
     /// As [`Self::image_requirements_base_address_alignment_ext`], with any of `properties`, `flags`.
     pub fn image_requirements_base_address_alignment_ext_with(
-            &self, image_format: &ImageFormat, image_desc: &ImageDesc,
+            &self, format: &ImageFormat, desc: &ImageDesc,
             configure: impl FnOnce(options::ContextImageRequirementsBaseAddressAlignmentExt) -> options::ContextImageRequirementsBaseAddressAlignmentExt) -> Result<usize> {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
-        let image_format = image_format.to_flat()?;
-        let image_desc = image_desc.to_flat()?;
+        let format = format.to_flat()?;
+        let desc = desc.to_flat()?;
         let properties = optional.properties.0.to_flat(&frame)?;
         unsafe {
             frame.receive(|result| abi::clf_context_image_requirements_base_address_alignment_ext(
-                    frame.as_ptr(), self.as_id(), &image_format, &image_desc,
-                    properties.data.cast(), properties.count, optional.flags.0, result))
+                    frame.as_ptr(), self.as_id(), &format, &desc, properties.data.cast(),
+                    properties.count, optional.flags.0, result))
         }
     }
 
@@ -1452,23 +1435,23 @@ impl Context {
     /// [`CL_IMAGE_REQUIREMENTS_ROW_PITCH_ALIGNMENT_EXT`](https://registry.khronos.org/OpenCL/)
     #[doc(alias = "CL_IMAGE_REQUIREMENTS_ROW_PITCH_ALIGNMENT_EXT")]
     pub fn image_requirements_row_pitch_alignment_ext(
-            &self, image_format: &ImageFormat, image_desc: &ImageDesc) -> Result<usize> {
-        self.image_requirements_row_pitch_alignment_ext_with(image_format, image_desc, identity)
+            &self, format: &ImageFormat, desc: &ImageDesc) -> Result<usize> {
+        self.image_requirements_row_pitch_alignment_ext_with(format, desc, identity)
     }
 
     /// As [`Self::image_requirements_row_pitch_alignment_ext`], with any of `properties`, `flags`.
     pub fn image_requirements_row_pitch_alignment_ext_with(
-            &self, image_format: &ImageFormat, image_desc: &ImageDesc,
+            &self, format: &ImageFormat, desc: &ImageDesc,
             configure: impl FnOnce(options::ContextImageRequirementsRowPitchAlignmentExt) -> options::ContextImageRequirementsRowPitchAlignmentExt) -> Result<usize> {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
-        let image_format = image_format.to_flat()?;
-        let image_desc = image_desc.to_flat()?;
+        let format = format.to_flat()?;
+        let desc = desc.to_flat()?;
         let properties = optional.properties.0.to_flat(&frame)?;
         unsafe {
             frame.receive(|result| abi::clf_context_image_requirements_row_pitch_alignment_ext(
-                    frame.as_ptr(), self.as_id(), &image_format, &image_desc,
-                    properties.data.cast(), properties.count, optional.flags.0, result))
+                    frame.as_ptr(), self.as_id(), &format, &desc, properties.data.cast(),
+                    properties.count, optional.flags.0, result))
         }
     }
 
@@ -1477,23 +1460,23 @@ impl Context {
     /// [`CL_IMAGE_REQUIREMENTS_SIZE_EXT`](https://registry.khronos.org/OpenCL/)
     #[doc(alias = "CL_IMAGE_REQUIREMENTS_SIZE_EXT")]
     pub fn image_requirements_size_ext(
-            &self, image_format: &ImageFormat, image_desc: &ImageDesc) -> Result<usize> {
-        self.image_requirements_size_ext_with(image_format, image_desc, identity)
+            &self, format: &ImageFormat, desc: &ImageDesc) -> Result<usize> {
+        self.image_requirements_size_ext_with(format, desc, identity)
     }
 
     /// As [`Self::image_requirements_size_ext`], with any of `properties`, `flags`.
     pub fn image_requirements_size_ext_with(
-            &self, image_format: &ImageFormat, image_desc: &ImageDesc,
+            &self, format: &ImageFormat, desc: &ImageDesc,
             configure: impl FnOnce(options::ContextImageRequirementsSizeExt) -> options::ContextImageRequirementsSizeExt) -> Result<usize> {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
-        let image_format = image_format.to_flat()?;
-        let image_desc = image_desc.to_flat()?;
+        let format = format.to_flat()?;
+        let desc = desc.to_flat()?;
         let properties = optional.properties.0.to_flat(&frame)?;
         unsafe {
             frame.receive(|result| abi::clf_context_image_requirements_size_ext(
-                    frame.as_ptr(), self.as_id(), &image_format, &image_desc,
-                    properties.data.cast(), properties.count, optional.flags.0, result))
+                    frame.as_ptr(), self.as_id(), &format, &desc, properties.data.cast(),
+                    properties.count, optional.flags.0, result))
         }
     }
 
@@ -1502,23 +1485,23 @@ impl Context {
     /// [`CL_IMAGE_REQUIREMENTS_MAX_WIDTH_EXT`](https://registry.khronos.org/OpenCL/)
     #[doc(alias = "CL_IMAGE_REQUIREMENTS_MAX_WIDTH_EXT")]
     pub fn image_requirements_max_width_ext(
-            &self, image_format: &ImageFormat, image_desc: &ImageDesc) -> Result<u32> {
-        self.image_requirements_max_width_ext_with(image_format, image_desc, identity)
+            &self, format: &ImageFormat, desc: &ImageDesc) -> Result<u32> {
+        self.image_requirements_max_width_ext_with(format, desc, identity)
     }
 
     /// As [`Self::image_requirements_max_width_ext`], with any of `properties`, `flags`.
     pub fn image_requirements_max_width_ext_with(
-            &self, image_format: &ImageFormat, image_desc: &ImageDesc,
+            &self, format: &ImageFormat, desc: &ImageDesc,
             configure: impl FnOnce(options::ContextImageRequirementsMaxWidthExt) -> options::ContextImageRequirementsMaxWidthExt) -> Result<u32> {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
-        let image_format = image_format.to_flat()?;
-        let image_desc = image_desc.to_flat()?;
+        let format = format.to_flat()?;
+        let desc = desc.to_flat()?;
         let properties = optional.properties.0.to_flat(&frame)?;
         unsafe {
             frame.receive(|result| abi::clf_context_image_requirements_max_width_ext(
-                    frame.as_ptr(), self.as_id(), &image_format, &image_desc,
-                    properties.data.cast(), properties.count, optional.flags.0, result))
+                    frame.as_ptr(), self.as_id(), &format, &desc, properties.data.cast(),
+                    properties.count, optional.flags.0, result))
         }
     }
 
@@ -1527,23 +1510,23 @@ impl Context {
     /// [`CL_IMAGE_REQUIREMENTS_MAX_HEIGHT_EXT`](https://registry.khronos.org/OpenCL/)
     #[doc(alias = "CL_IMAGE_REQUIREMENTS_MAX_HEIGHT_EXT")]
     pub fn image_requirements_max_height_ext(
-            &self, image_format: &ImageFormat, image_desc: &ImageDesc) -> Result<u32> {
-        self.image_requirements_max_height_ext_with(image_format, image_desc, identity)
+            &self, format: &ImageFormat, desc: &ImageDesc) -> Result<u32> {
+        self.image_requirements_max_height_ext_with(format, desc, identity)
     }
 
     /// As [`Self::image_requirements_max_height_ext`], with any of `properties`, `flags`.
     pub fn image_requirements_max_height_ext_with(
-            &self, image_format: &ImageFormat, image_desc: &ImageDesc,
+            &self, format: &ImageFormat, desc: &ImageDesc,
             configure: impl FnOnce(options::ContextImageRequirementsMaxHeightExt) -> options::ContextImageRequirementsMaxHeightExt) -> Result<u32> {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
-        let image_format = image_format.to_flat()?;
-        let image_desc = image_desc.to_flat()?;
+        let format = format.to_flat()?;
+        let desc = desc.to_flat()?;
         let properties = optional.properties.0.to_flat(&frame)?;
         unsafe {
             frame.receive(|result| abi::clf_context_image_requirements_max_height_ext(
-                    frame.as_ptr(), self.as_id(), &image_format, &image_desc,
-                    properties.data.cast(), properties.count, optional.flags.0, result))
+                    frame.as_ptr(), self.as_id(), &format, &desc, properties.data.cast(),
+                    properties.count, optional.flags.0, result))
         }
     }
 
@@ -1552,23 +1535,23 @@ impl Context {
     /// [`CL_IMAGE_REQUIREMENTS_MAX_DEPTH_EXT`](https://registry.khronos.org/OpenCL/)
     #[doc(alias = "CL_IMAGE_REQUIREMENTS_MAX_DEPTH_EXT")]
     pub fn image_requirements_max_depth_ext(
-            &self, image_format: &ImageFormat, image_desc: &ImageDesc) -> Result<u32> {
-        self.image_requirements_max_depth_ext_with(image_format, image_desc, identity)
+            &self, format: &ImageFormat, desc: &ImageDesc) -> Result<u32> {
+        self.image_requirements_max_depth_ext_with(format, desc, identity)
     }
 
     /// As [`Self::image_requirements_max_depth_ext`], with any of `properties`, `flags`.
     pub fn image_requirements_max_depth_ext_with(
-            &self, image_format: &ImageFormat, image_desc: &ImageDesc,
+            &self, format: &ImageFormat, desc: &ImageDesc,
             configure: impl FnOnce(options::ContextImageRequirementsMaxDepthExt) -> options::ContextImageRequirementsMaxDepthExt) -> Result<u32> {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
-        let image_format = image_format.to_flat()?;
-        let image_desc = image_desc.to_flat()?;
+        let format = format.to_flat()?;
+        let desc = desc.to_flat()?;
         let properties = optional.properties.0.to_flat(&frame)?;
         unsafe {
             frame.receive(|result| abi::clf_context_image_requirements_max_depth_ext(
-                    frame.as_ptr(), self.as_id(), &image_format, &image_desc,
-                    properties.data.cast(), properties.count, optional.flags.0, result))
+                    frame.as_ptr(), self.as_id(), &format, &desc, properties.data.cast(),
+                    properties.count, optional.flags.0, result))
         }
     }
 
@@ -1577,23 +1560,23 @@ impl Context {
     /// [`CL_IMAGE_REQUIREMENTS_MAX_ARRAY_SIZE_EXT`](https://registry.khronos.org/OpenCL/)
     #[doc(alias = "CL_IMAGE_REQUIREMENTS_MAX_ARRAY_SIZE_EXT")]
     pub fn image_requirements_max_array_size_ext(
-            &self, image_format: &ImageFormat, image_desc: &ImageDesc) -> Result<u32> {
-        self.image_requirements_max_array_size_ext_with(image_format, image_desc, identity)
+            &self, format: &ImageFormat, desc: &ImageDesc) -> Result<u32> {
+        self.image_requirements_max_array_size_ext_with(format, desc, identity)
     }
 
     /// As [`Self::image_requirements_max_array_size_ext`], with any of `properties`, `flags`.
     pub fn image_requirements_max_array_size_ext_with(
-            &self, image_format: &ImageFormat, image_desc: &ImageDesc,
+            &self, format: &ImageFormat, desc: &ImageDesc,
             configure: impl FnOnce(options::ContextImageRequirementsMaxArraySizeExt) -> options::ContextImageRequirementsMaxArraySizeExt) -> Result<u32> {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
-        let image_format = image_format.to_flat()?;
-        let image_desc = image_desc.to_flat()?;
+        let format = format.to_flat()?;
+        let desc = desc.to_flat()?;
         let properties = optional.properties.0.to_flat(&frame)?;
         unsafe {
             frame.receive(|result| abi::clf_context_image_requirements_max_array_size_ext(
-                    frame.as_ptr(), self.as_id(), &image_format, &image_desc,
-                    properties.data.cast(), properties.count, optional.flags.0, result))
+                    frame.as_ptr(), self.as_id(), &format, &desc, properties.data.cast(),
+                    properties.count, optional.flags.0, result))
         }
     }
 
@@ -1603,23 +1586,23 @@ impl Context {
     /// [`CL_IMAGE_REQUIREMENTS_SLICE_PITCH_ALIGNMENT_EXT`](https://registry.khronos.org/OpenCL/)
     #[doc(alias = "CL_IMAGE_REQUIREMENTS_SLICE_PITCH_ALIGNMENT_EXT")]
     pub fn image_requirements_slice_pitch_alignment_ext(
-            &self, image_format: &ImageFormat, image_desc: &ImageDesc) -> Result<usize> {
-        self.image_requirements_slice_pitch_alignment_ext_with(image_format, image_desc, identity)
+            &self, format: &ImageFormat, desc: &ImageDesc) -> Result<usize> {
+        self.image_requirements_slice_pitch_alignment_ext_with(format, desc, identity)
     }
 
     /// As [`Self::image_requirements_slice_pitch_alignment_ext`], with any of `properties`, `flags`.
     pub fn image_requirements_slice_pitch_alignment_ext_with(
-            &self, image_format: &ImageFormat, image_desc: &ImageDesc,
+            &self, format: &ImageFormat, desc: &ImageDesc,
             configure: impl FnOnce(options::ContextImageRequirementsSlicePitchAlignmentExt) -> options::ContextImageRequirementsSlicePitchAlignmentExt) -> Result<usize> {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
-        let image_format = image_format.to_flat()?;
-        let image_desc = image_desc.to_flat()?;
+        let format = format.to_flat()?;
+        let desc = desc.to_flat()?;
         let properties = optional.properties.0.to_flat(&frame)?;
         unsafe {
             frame.receive(|result| abi::clf_context_image_requirements_slice_pitch_alignment_ext(
-                    frame.as_ptr(), self.as_id(), &image_format, &image_desc,
-                    properties.data.cast(), properties.count, optional.flags.0, result))
+                    frame.as_ptr(), self.as_id(), &format, &desc, properties.data.cast(),
+                    properties.count, optional.flags.0, result))
         }
     }
 
@@ -1639,20 +1622,20 @@ impl Context {
     /// [`clCreateFromGLBuffer`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateFromGLBuffer.html)
     #[doc(alias = "clCreateFromGLBuffer")]
     #[track_caller]
-    pub fn create_from_gl_buffer(&self, bufobj: u32) -> Result<Buffer> {
-        self.create_from_gl_buffer_with(bufobj, identity)
+    pub fn create_from_gl_buffer(&self, buffer: u32) -> Result<Buffer> {
+        self.create_from_gl_buffer_with(buffer, identity)
     }
 
     /// As [`Self::create_from_gl_buffer`], with any of `flags`.
     #[track_caller]
     pub fn create_from_gl_buffer_with(
-            &self, bufobj: u32,
+            &self, buffer: u32,
             configure: impl FnOnce(options::ContextCreateFromGlBuffer) -> options::ContextCreateFromGlBuffer) -> Result<Buffer> {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
         unsafe {
             frame.receive(|result| abi::clf_context_create_from_gl_buffer(
-                    frame.as_ptr(), self.as_id(), bufobj, optional.flags.0, result))
+                    frame.as_ptr(), self.as_id(), buffer, optional.flags.0, result))
         }
     }
 
@@ -1662,20 +1645,20 @@ impl Context {
     #[doc(alias = "clCreateFromGLTexture")]
     #[track_caller]
     pub fn create_from_gl_texture(
-            &self, target: u32, miplevel: i32, texture: u32) -> Result<Image> {
-        self.create_from_gl_texture_with(target, miplevel, texture, identity)
+            &self, target: u32, mip_level: i32, texture: u32) -> Result<Image> {
+        self.create_from_gl_texture_with(target, mip_level, texture, identity)
     }
 
     /// As [`Self::create_from_gl_texture`], with any of `flags`.
     #[track_caller]
     pub fn create_from_gl_texture_with(
-            &self, target: u32, miplevel: i32, texture: u32,
+            &self, target: u32, mip_level: i32, texture: u32,
             configure: impl FnOnce(options::ContextCreateFromGlTexture) -> options::ContextCreateFromGlTexture) -> Result<Image> {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
         unsafe {
             frame.receive(|result| abi::clf_context_create_from_gl_texture(
-                    frame.as_ptr(), self.as_id(), target, miplevel, texture, optional.flags.0,
+                    frame.as_ptr(), self.as_id(), target, mip_level, texture, optional.flags.0,
                     result))
         }
     }
@@ -1709,21 +1692,21 @@ impl Context {
     #[deprecated = "OpenCL has deprecated it"]
     #[track_caller]
     pub fn create_from_gl_texture2d(
-            &self, target: u32, miplevel: i32, texture: u32) -> Result<Image> {
-        self.create_from_gl_texture2d_with(target, miplevel, texture, identity)
+            &self, target: u32, mip_level: i32, texture: u32) -> Result<Image> {
+        self.create_from_gl_texture2d_with(target, mip_level, texture, identity)
     }
 
     /// As [`Self::create_from_gl_texture2d`], with any of `flags`.
     #[deprecated = "OpenCL has deprecated it"]
     #[track_caller]
     pub fn create_from_gl_texture2d_with(
-            &self, target: u32, miplevel: i32, texture: u32,
+            &self, target: u32, mip_level: i32, texture: u32,
             configure: impl FnOnce(options::ContextCreateFromGlTexture2d) -> options::ContextCreateFromGlTexture2d) -> Result<Image> {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
         unsafe {
             frame.receive(|result| abi::clf_context_create_from_gl_texture2d(
-                    frame.as_ptr(), self.as_id(), target, miplevel, texture, optional.flags.0,
+                    frame.as_ptr(), self.as_id(), target, mip_level, texture, optional.flags.0,
                     result))
         }
     }
@@ -1735,21 +1718,21 @@ impl Context {
     #[deprecated = "OpenCL has deprecated it"]
     #[track_caller]
     pub fn create_from_gl_texture3d(
-            &self, target: u32, miplevel: i32, texture: u32) -> Result<Image> {
-        self.create_from_gl_texture3d_with(target, miplevel, texture, identity)
+            &self, target: u32, mip_level: i32, texture: u32) -> Result<Image> {
+        self.create_from_gl_texture3d_with(target, mip_level, texture, identity)
     }
 
     /// As [`Self::create_from_gl_texture3d`], with any of `flags`.
     #[deprecated = "OpenCL has deprecated it"]
     #[track_caller]
     pub fn create_from_gl_texture3d_with(
-            &self, target: u32, miplevel: i32, texture: u32,
+            &self, target: u32, mip_level: i32, texture: u32,
             configure: impl FnOnce(options::ContextCreateFromGlTexture3d) -> options::ContextCreateFromGlTexture3d) -> Result<Image> {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
         unsafe {
             frame.receive(|result| abi::clf_context_create_from_gl_texture3d(
-                    frame.as_ptr(), self.as_id(), target, miplevel, texture, optional.flags.0,
+                    frame.as_ptr(), self.as_id(), target, mip_level, texture, optional.flags.0,
                     result))
         }
     }
@@ -1802,8 +1785,8 @@ impl Context {
     #[doc(alias = "clCreateFromEGLImageKHR")]
     #[track_caller]
     pub unsafe fn create_from_egl_image_khr(
-            &self, egldisplay: *mut c_void, eglimage: *mut c_void) -> Result<Image> {
-        unsafe { self.create_from_egl_image_khr_with(egldisplay, eglimage, identity) }
+            &self, display: *mut c_void, image: *mut c_void) -> Result<Image> {
+        unsafe { self.create_from_egl_image_khr_with(display, image, identity) }
     }
 
     /// As [`Self::create_from_egl_image_khr`], with any of `flags`, `properties`.
@@ -1813,15 +1796,15 @@ impl Context {
     /// Each address must be valid for what the driver does with it.
     #[track_caller]
     pub unsafe fn create_from_egl_image_khr_with(
-            &self, egldisplay: *mut c_void, eglimage: *mut c_void,
+            &self, display: *mut c_void, image: *mut c_void,
             configure: impl FnOnce(options::ContextCreateFromEglImageKhr) -> options::ContextCreateFromEglImageKhr) -> Result<Image> {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
         let properties = optional.properties.0.to_flat(&frame)?;
         unsafe {
             frame.receive(|result| abi::clf_context_create_from_egl_image_khr(
-                    frame.as_ptr(), self.as_id(), egldisplay as u64, eglimage as u64,
-                    optional.flags.0, properties.data.cast(), properties.count, result))
+                    frame.as_ptr(), self.as_id(), display as u64, image as u64, optional.flags.0,
+                    properties.data.cast(), properties.count, result))
         }
     }
 

@@ -1344,10 +1344,10 @@ impl Device {
     ///
     /// [`CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES")]
-    pub fn device_enqueue_capabilities(&self) -> Result<DeviceDeviceEnqueueCapabilities> {
+    pub fn device_enqueue_capabilities(&self) -> Result<DeviceEnqueueCapabilities> {
         let frame = Frame::open()?;
         unsafe {
-            frame.receive(|result| abi::clf_device_get_device_enqueue_capabilities(
+            frame.receive(|result| abi::clf_device_device_enqueue_capabilities(
                     frame.as_ptr(), self.as_id(), result))
         }
     }
@@ -2726,14 +2726,14 @@ impl Device {
     /// [`clGetDeviceImageInfoQCOM`](https://registry.khronos.org/OpenCL/)
     #[doc(alias = "clGetDeviceImageInfoQCOM")]
     pub fn get_image_info_qcom(
-            &self, image_width: usize, image_height: usize, image_format: &ImageFormat,
+            &self, width: usize, height: usize, format: &ImageFormat,
             query: u32) -> Result<Vec<u8>> {
         let frame = Frame::open()?;
-        let image_format = image_format.to_flat()?;
+        let format = format.to_flat()?;
         unsafe {
             frame.receive(|result| abi::clf_device_get_image_info_qcom(
-                    frame.as_ptr(), self.as_id(), image_width as u64, image_height as u64,
-                    &image_format, query, result))
+                    frame.as_ptr(), self.as_id(), width as u64, height as u64, &format, query,
+                    result))
         }
     }
 
@@ -2742,14 +2742,12 @@ impl Device {
     /// [`CL_IMAGE_ROW_ALIGNMENT_QCOM`](https://registry.khronos.org/OpenCL/)
     #[doc(alias = "CL_IMAGE_ROW_ALIGNMENT_QCOM")]
     pub fn image_row_alignment_qcom(
-            &self, image_width: usize, image_height: usize,
-            image_format: &ImageFormat) -> Result<u32> {
+            &self, width: usize, height: usize, format: &ImageFormat) -> Result<u32> {
         let frame = Frame::open()?;
-        let image_format = image_format.to_flat()?;
+        let format = format.to_flat()?;
         unsafe {
             frame.receive(|result| abi::clf_device_image_row_alignment_qcom(
-                    frame.as_ptr(), self.as_id(), image_width as u64, image_height as u64,
-                    &image_format, result))
+                    frame.as_ptr(), self.as_id(), width as u64, height as u64, &format, result))
         }
     }
 
@@ -2758,14 +2756,12 @@ impl Device {
     /// [`CL_IMAGE_SLICE_ALIGNMENT_QCOM`](https://registry.khronos.org/OpenCL/)
     #[doc(alias = "CL_IMAGE_SLICE_ALIGNMENT_QCOM")]
     pub fn image_slice_alignment_qcom(
-            &self, image_width: usize, image_height: usize,
-            image_format: &ImageFormat) -> Result<u32> {
+            &self, width: usize, height: usize, format: &ImageFormat) -> Result<u32> {
         let frame = Frame::open()?;
-        let image_format = image_format.to_flat()?;
+        let format = format.to_flat()?;
         unsafe {
             frame.receive(|result| abi::clf_device_image_slice_alignment_qcom(
-                    frame.as_ptr(), self.as_id(), image_width as u64, image_height as u64,
-                    &image_format, result))
+                    frame.as_ptr(), self.as_id(), width as u64, height as u64, &format, result))
         }
     }
 }

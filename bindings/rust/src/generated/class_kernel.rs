@@ -649,11 +649,10 @@ impl Kernel {
     ///
     /// The address must be valid when the kernel runs.
     #[doc(alias = "clSetKernelArgDevicePointerEXT")]
-    pub unsafe fn set_arg_device_pointer_ext(&self, index: u32, arg_value: u64) -> Result<()> {
+    pub unsafe fn set_arg_device_pointer_ext(&self, index: u32, address: u64) -> Result<()> {
         let frame = Frame::open()?;
         frame.check(unsafe {
-            abi::clf_kernel_set_arg_device_pointer_ext(
-                    frame.as_ptr(), self.as_id(), index, arg_value)
+            abi::clf_kernel_set_arg_device_pointer_ext(frame.as_ptr(), self.as_id(), index, address)
         })
     }
 }

@@ -199,11 +199,13 @@ impl MemObject {
     ///
     /// [`clSetMemObjectDestructorAPPLE`](https://registry.khronos.org/OpenCL/)
     #[doc(alias = "clSetMemObjectDestructorAPPLE")]
-    pub fn set_destructor_apple(&self, callback: impl FnOnce() + Send + 'static) -> Result<()> {
+    pub fn set_destructor_callback_apple(
+            &self, callback: impl FnOnce() + Send + 'static) -> Result<()> {
         let frame = Frame::open()?;
         let callback = Callback::register(Callback::plain(callback))?;
         frame.check(unsafe {
-            abi::clf_mem_object_set_destructor_apple(frame.as_ptr(), self.as_id(), callback.token())
+            abi::clf_mem_object_set_destructor_callback_apple(
+                    frame.as_ptr(), self.as_id(), callback.token())
         })?;
         callback.keep();
         Ok(())

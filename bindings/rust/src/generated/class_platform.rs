@@ -308,12 +308,12 @@ impl Platform {
     /// [`clGetGLContextInfoKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetGLContextInfoKHR.html)
     #[doc(alias = "clGetGLContextInfoKHR")]
     pub fn get_gl_context_info_khr(
-            &self, properties: &ContextProperties, query: u32) -> Result<Vec<u8>> {
+            &self, query: u32, properties: &ContextProperties) -> Result<Vec<u8>> {
         let frame = Frame::open()?;
         let properties = properties.0.to_flat(&frame)?;
         unsafe {
             frame.receive(|result| abi::clf_platform_get_gl_context_info_khr(
-                    frame.as_ptr(), self.as_id(), properties.data.cast(), properties.count, query,
+                    frame.as_ptr(), self.as_id(), query, properties.data.cast(), properties.count,
                     result))
         }
     }

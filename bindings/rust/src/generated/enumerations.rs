@@ -275,7 +275,7 @@ flags! {
     #[doc(alias = "cl_device_command_buffer_capabilities_khr")]
     DeviceCommandBufferCapabilitiesKhr(u64) {
         KERNEL_PRINTF = 0x1, "CL_COMMAND_BUFFER_CAPABILITY_KERNEL_PRINTF_KHR";
-        SIDE_ENQUEUE = 0x2, "CL_COMMAND_BUFFER_CAPABILITY_DEVICE_SIDE_ENQUEUE_KHR";
+        DEVICE_SIDE_ENQUEUE = 0x2, "CL_COMMAND_BUFFER_CAPABILITY_DEVICE_SIDE_ENQUEUE_KHR";
         SIMULTANEOUS_USE = 0x4, "CL_COMMAND_BUFFER_CAPABILITY_SIMULTANEOUS_USE_KHR";
         MULTIPLE_QUEUE = 0x10, "CL_COMMAND_BUFFER_CAPABILITY_MULTIPLE_QUEUE_KHR";
     }
@@ -296,7 +296,7 @@ flags! {
     /// Flags, to be joined with `|`. Bits with no name here are kept.
     /// In C, it is `cl_device_device_enqueue_capabilities`.
     #[doc(alias = "cl_device_device_enqueue_capabilities")]
-    DeviceDeviceEnqueueCapabilities(u64) {
+    DeviceEnqueueCapabilities(u64) {
         QUEUE_SUPPORTED = 0x1, "CL_DEVICE_QUEUE_SUPPORTED";
         QUEUE_REPLACEABLE_DEFAULT = 0x2, "CL_DEVICE_QUEUE_REPLACEABLE_DEFAULT";
     }
@@ -317,8 +317,8 @@ flags! {
     /// In C, it is `cl_device_feature_capabilities_intel`.
     #[doc(alias = "cl_device_feature_capabilities_intel")]
     DeviceFeatureCapabilitiesIntel(u64) {
-        FLAG_DP4A = 0x1, "CL_DEVICE_FEATURE_FLAG_DP4A_INTEL";
-        FLAG_DPAS = 0x2, "CL_DEVICE_FEATURE_FLAG_DPAS_INTEL";
+        DP4A = 0x1, "CL_DEVICE_FEATURE_FLAG_DP4A_INTEL";
+        DPAS = 0x2, "CL_DEVICE_FEATURE_FLAG_DPAS_INTEL";
     }
 }
 
@@ -486,10 +486,10 @@ flags! {
     /// In C, it is `cl_diagnostic_verbose_level_intel`.
     #[doc(alias = "cl_diagnostic_verbose_level_intel")]
     DiagnosticVerboseLevelIntel(u64) {
-        CONTEXT_DIAGNOSTICS_LEVEL_ALL = 0xFF, "CL_CONTEXT_DIAGNOSTICS_LEVEL_ALL_INTEL";
-        CONTEXT_DIAGNOSTICS_LEVEL_GOOD = 0x1, "CL_CONTEXT_DIAGNOSTICS_LEVEL_GOOD_INTEL";
-        CONTEXT_DIAGNOSTICS_LEVEL_BAD = 0x2, "CL_CONTEXT_DIAGNOSTICS_LEVEL_BAD_INTEL";
-        CONTEXT_DIAGNOSTICS_LEVEL_NEUTRAL = 0x4, "CL_CONTEXT_DIAGNOSTICS_LEVEL_NEUTRAL_INTEL";
+        ALL = 0xFF, "CL_CONTEXT_DIAGNOSTICS_LEVEL_ALL_INTEL";
+        GOOD = 0x1, "CL_CONTEXT_DIAGNOSTICS_LEVEL_GOOD_INTEL";
+        BAD = 0x2, "CL_CONTEXT_DIAGNOSTICS_LEVEL_BAD_INTEL";
+        NEUTRAL = 0x4, "CL_CONTEXT_DIAGNOSTICS_LEVEL_NEUTRAL_INTEL";
     }
 }
 
@@ -785,8 +785,8 @@ flags! {
     /// In C, it is `cl_mem_migration_flags`.
     #[doc(alias = "cl_mem_migration_flags")]
     MemMigrationFlags(u64) {
-        OBJECT_HOST = 0x1, "CL_MIGRATE_MEM_OBJECT_HOST";
-        OBJECT_CONTENT_UNDEFINED = 0x2, "CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED";
+        HOST = 0x1, "CL_MIGRATE_MEM_OBJECT_HOST";
+        CONTENT_UNDEFINED = 0x2, "CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED";
     }
 }
 
@@ -795,7 +795,7 @@ flags! {
     /// In C, it is `cl_mem_migration_flags_ext`.
     #[doc(alias = "cl_mem_migration_flags_ext")]
     MemMigrationFlagsExt(u64) {
-        OBJECT_HOST = 0x1, "CL_MIGRATE_MEM_OBJECT_HOST_EXT";
+        HOST = 0x1, "CL_MIGRATE_MEM_OBJECT_HOST_EXT";
     }
 }
 
@@ -918,9 +918,9 @@ enumeration! {
     /// In C, it is `cl_unified_shared_memory_type_intel`.
     #[doc(alias = "cl_unified_shared_memory_type_intel")]
     UnifiedSharedMemoryTypeIntel(u32) {
-        MEM_TYPE_UNKNOWN = 0x4196, "CL_MEM_TYPE_UNKNOWN_INTEL";
-        MEM_TYPE_HOST = 0x4197, "CL_MEM_TYPE_HOST_INTEL";
-        MEM_TYPE_DEVICE = 0x4198, "CL_MEM_TYPE_DEVICE_INTEL";
-        MEM_TYPE_SHARED = 0x4199, "CL_MEM_TYPE_SHARED_INTEL";
+        UNKNOWN = 0x4196, "CL_MEM_TYPE_UNKNOWN_INTEL";
+        HOST = 0x4197, "CL_MEM_TYPE_HOST_INTEL";
+        DEVICE = 0x4198, "CL_MEM_TYPE_DEVICE_INTEL";
+        SHARED = 0x4199, "CL_MEM_TYPE_SHARED_INTEL";
     }
 }

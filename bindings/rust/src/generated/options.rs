@@ -163,19 +163,12 @@ impl ContextNew {
 #[must_use]
 pub struct ContextCreateCommandQueueWithProperties {
     pub(crate) device: Handle,
-    pub(crate) properties: QueueProperties,
 }
 
 impl ContextCreateCommandQueueWithProperties {
     /// Sets `device`.
     pub fn device(mut self, device: &Device) -> Self {
         self.device = Owner::handle(device).clone();
-        self
-    }
-
-    /// Sets `properties`.
-    pub fn properties(mut self, properties: &QueueProperties) -> Self {
-        self.properties = properties.clone();
         self
     }
 }
@@ -288,17 +281,10 @@ impl ContextCreatePipe {
 #[derive(Default)]
 #[must_use]
 pub struct ContextCreateBufferWithProperties {
-    pub(crate) properties: MemProperties,
     pub(crate) flags: MemFlags,
 }
 
 impl ContextCreateBufferWithProperties {
-    /// Sets `properties`.
-    pub fn properties(mut self, properties: &MemProperties) -> Self {
-        self.properties = properties.clone();
-        self
-    }
-
     /// Sets `flags`.
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
@@ -306,22 +292,15 @@ impl ContextCreateBufferWithProperties {
     }
 }
 
-/// The optional parameters of [`Context::buffer_with_properties_from_with`].
+/// The optional parameters of [`Context::buffer_from_with_properties_with`].
 #[derive(Default)]
 #[must_use]
-pub struct ContextBufferWithPropertiesFrom {
-    pub(crate) properties: MemProperties,
+pub struct ContextBufferFromWithProperties {
     pub(crate) flags: MemFlags,
     pub(crate) size: Option<u64>,
 }
 
-impl ContextBufferWithPropertiesFrom {
-    /// Sets `properties`.
-    pub fn properties(mut self, properties: &MemProperties) -> Self {
-        self.properties = properties.clone();
-        self
-    }
-
+impl ContextBufferFromWithProperties {
     /// Sets `flags`.
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
@@ -335,22 +314,15 @@ impl ContextBufferWithPropertiesFrom {
     }
 }
 
-/// The optional parameters of [`Context::buffer_with_properties_using_with`].
+/// The optional parameters of [`Context::buffer_using_with_properties_with`].
 #[derive(Default)]
 #[must_use]
-pub struct ContextBufferWithPropertiesUsing {
-    pub(crate) properties: MemProperties,
+pub struct ContextBufferUsingWithProperties {
     pub(crate) flags: MemFlags,
     pub(crate) size: Option<u64>,
 }
 
-impl ContextBufferWithPropertiesUsing {
-    /// Sets `properties`.
-    pub fn properties(mut self, properties: &MemProperties) -> Self {
-        self.properties = properties.clone();
-        self
-    }
-
+impl ContextBufferUsingWithProperties {
     /// Sets `flags`.
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
@@ -368,17 +340,10 @@ impl ContextBufferWithPropertiesUsing {
 #[derive(Default)]
 #[must_use]
 pub struct ContextCreateImageWithProperties {
-    pub(crate) properties: MemProperties,
     pub(crate) flags: MemFlags,
 }
 
 impl ContextCreateImageWithProperties {
-    /// Sets `properties`.
-    pub fn properties(mut self, properties: &MemProperties) -> Self {
-        self.properties = properties.clone();
-        self
-    }
-
     /// Sets `flags`.
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
@@ -386,21 +351,14 @@ impl ContextCreateImageWithProperties {
     }
 }
 
-/// The optional parameters of [`Context::image_with_properties_from_with`].
+/// The optional parameters of [`Context::image_from_with_properties_with`].
 #[derive(Default)]
 #[must_use]
-pub struct ContextImageWithPropertiesFrom {
-    pub(crate) properties: MemProperties,
+pub struct ContextImageFromWithProperties {
     pub(crate) flags: MemFlags,
 }
 
-impl ContextImageWithPropertiesFrom {
-    /// Sets `properties`.
-    pub fn properties(mut self, properties: &MemProperties) -> Self {
-        self.properties = properties.clone();
-        self
-    }
-
+impl ContextImageFromWithProperties {
     /// Sets `flags`.
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
@@ -408,21 +366,14 @@ impl ContextImageWithPropertiesFrom {
     }
 }
 
-/// The optional parameters of [`Context::image_with_properties_using_with`].
+/// The optional parameters of [`Context::image_using_with_properties_with`].
 #[derive(Default)]
 #[must_use]
-pub struct ContextImageWithPropertiesUsing {
-    pub(crate) properties: MemProperties,
+pub struct ContextImageUsingWithProperties {
     pub(crate) flags: MemFlags,
 }
 
-impl ContextImageWithPropertiesUsing {
-    /// Sets `properties`.
-    pub fn properties(mut self, properties: &MemProperties) -> Self {
-        self.properties = properties.clone();
-        self
-    }
-
+impl ContextImageUsingWithProperties {
     /// Sets `flags`.
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
@@ -467,27 +418,12 @@ impl ContextSvmAlloc {
     }
 }
 
-/// The optional parameters of [`Context::create_sampler_with_properties_with`].
-#[derive(Default)]
-#[must_use]
-pub struct ContextCreateSamplerWithProperties {
-    pub(crate) properties: SamplerProperties,
-}
-
-impl ContextCreateSamplerWithProperties {
-    /// Sets `properties`.
-    pub fn properties(mut self, properties: &SamplerProperties) -> Self {
-        self.properties = properties.clone();
-        self
-    }
-}
-
 /// The optional parameters of [`Context::create_image2d_with`].
 #[derive(Default)]
 #[must_use]
 pub struct ContextCreateImage2d {
     pub(crate) flags: MemFlags,
-    pub(crate) image_row_pitch: usize,
+    pub(crate) row_pitch: usize,
 }
 
 impl ContextCreateImage2d {
@@ -497,9 +433,9 @@ impl ContextCreateImage2d {
         self
     }
 
-    /// Sets `image_row_pitch`.
-    pub fn image_row_pitch(mut self, image_row_pitch: usize) -> Self {
-        self.image_row_pitch = image_row_pitch;
+    /// Sets `row_pitch`.
+    pub fn row_pitch(mut self, row_pitch: usize) -> Self {
+        self.row_pitch = row_pitch;
         self
     }
 }
@@ -509,7 +445,7 @@ impl ContextCreateImage2d {
 #[must_use]
 pub struct ContextImage2dFrom {
     pub(crate) flags: MemFlags,
-    pub(crate) image_row_pitch: usize,
+    pub(crate) row_pitch: usize,
 }
 
 impl ContextImage2dFrom {
@@ -519,9 +455,9 @@ impl ContextImage2dFrom {
         self
     }
 
-    /// Sets `image_row_pitch`.
-    pub fn image_row_pitch(mut self, image_row_pitch: usize) -> Self {
-        self.image_row_pitch = image_row_pitch;
+    /// Sets `row_pitch`.
+    pub fn row_pitch(mut self, row_pitch: usize) -> Self {
+        self.row_pitch = row_pitch;
         self
     }
 }
@@ -531,7 +467,7 @@ impl ContextImage2dFrom {
 #[must_use]
 pub struct ContextImage2dUsing {
     pub(crate) flags: MemFlags,
-    pub(crate) image_row_pitch: usize,
+    pub(crate) row_pitch: usize,
 }
 
 impl ContextImage2dUsing {
@@ -541,9 +477,9 @@ impl ContextImage2dUsing {
         self
     }
 
-    /// Sets `image_row_pitch`.
-    pub fn image_row_pitch(mut self, image_row_pitch: usize) -> Self {
-        self.image_row_pitch = image_row_pitch;
+    /// Sets `row_pitch`.
+    pub fn row_pitch(mut self, row_pitch: usize) -> Self {
+        self.row_pitch = row_pitch;
         self
     }
 }
@@ -553,8 +489,8 @@ impl ContextImage2dUsing {
 #[must_use]
 pub struct ContextCreateImage3d {
     pub(crate) flags: MemFlags,
-    pub(crate) image_row_pitch: usize,
-    pub(crate) image_slice_pitch: usize,
+    pub(crate) row_pitch: usize,
+    pub(crate) slice_pitch: usize,
 }
 
 impl ContextCreateImage3d {
@@ -564,15 +500,15 @@ impl ContextCreateImage3d {
         self
     }
 
-    /// Sets `image_row_pitch`.
-    pub fn image_row_pitch(mut self, image_row_pitch: usize) -> Self {
-        self.image_row_pitch = image_row_pitch;
+    /// Sets `row_pitch`.
+    pub fn row_pitch(mut self, row_pitch: usize) -> Self {
+        self.row_pitch = row_pitch;
         self
     }
 
-    /// Sets `image_slice_pitch`.
-    pub fn image_slice_pitch(mut self, image_slice_pitch: usize) -> Self {
-        self.image_slice_pitch = image_slice_pitch;
+    /// Sets `slice_pitch`.
+    pub fn slice_pitch(mut self, slice_pitch: usize) -> Self {
+        self.slice_pitch = slice_pitch;
         self
     }
 }
@@ -582,8 +518,8 @@ impl ContextCreateImage3d {
 #[must_use]
 pub struct ContextImage3dFrom {
     pub(crate) flags: MemFlags,
-    pub(crate) image_row_pitch: usize,
-    pub(crate) image_slice_pitch: usize,
+    pub(crate) row_pitch: usize,
+    pub(crate) slice_pitch: usize,
 }
 
 impl ContextImage3dFrom {
@@ -593,15 +529,15 @@ impl ContextImage3dFrom {
         self
     }
 
-    /// Sets `image_row_pitch`.
-    pub fn image_row_pitch(mut self, image_row_pitch: usize) -> Self {
-        self.image_row_pitch = image_row_pitch;
+    /// Sets `row_pitch`.
+    pub fn row_pitch(mut self, row_pitch: usize) -> Self {
+        self.row_pitch = row_pitch;
         self
     }
 
-    /// Sets `image_slice_pitch`.
-    pub fn image_slice_pitch(mut self, image_slice_pitch: usize) -> Self {
-        self.image_slice_pitch = image_slice_pitch;
+    /// Sets `slice_pitch`.
+    pub fn slice_pitch(mut self, slice_pitch: usize) -> Self {
+        self.slice_pitch = slice_pitch;
         self
     }
 }
@@ -611,8 +547,8 @@ impl ContextImage3dFrom {
 #[must_use]
 pub struct ContextImage3dUsing {
     pub(crate) flags: MemFlags,
-    pub(crate) image_row_pitch: usize,
-    pub(crate) image_slice_pitch: usize,
+    pub(crate) row_pitch: usize,
+    pub(crate) slice_pitch: usize,
 }
 
 impl ContextImage3dUsing {
@@ -622,15 +558,15 @@ impl ContextImage3dUsing {
         self
     }
 
-    /// Sets `image_row_pitch`.
-    pub fn image_row_pitch(mut self, image_row_pitch: usize) -> Self {
-        self.image_row_pitch = image_row_pitch;
+    /// Sets `row_pitch`.
+    pub fn row_pitch(mut self, row_pitch: usize) -> Self {
+        self.row_pitch = row_pitch;
         self
     }
 
-    /// Sets `image_slice_pitch`.
-    pub fn image_slice_pitch(mut self, image_slice_pitch: usize) -> Self {
-        self.image_slice_pitch = image_slice_pitch;
+    /// Sets `slice_pitch`.
+    pub fn slice_pitch(mut self, slice_pitch: usize) -> Self {
+        self.slice_pitch = slice_pitch;
         self
     }
 }
@@ -662,34 +598,12 @@ impl ContextCreateCommandQueue {
 #[must_use]
 pub struct ContextCreateCommandQueueWithPropertiesKhr {
     pub(crate) device: Handle,
-    pub(crate) properties: QueueProperties,
 }
 
 impl ContextCreateCommandQueueWithPropertiesKhr {
     /// Sets `device`.
     pub fn device(mut self, device: &Device) -> Self {
         self.device = Owner::handle(device).clone();
-        self
-    }
-
-    /// Sets `properties`.
-    pub fn properties(mut self, properties: &QueueProperties) -> Self {
-        self.properties = properties.clone();
-        self
-    }
-}
-
-/// The optional parameters of [`Context::create_semaphore_with_properties_khr_with`].
-#[derive(Default)]
-#[must_use]
-pub struct ContextCreateSemaphoreWithPropertiesKhr {
-    pub(crate) properties: SemaphorePropertiesKhr,
-}
-
-impl ContextCreateSemaphoreWithPropertiesKhr {
-    /// Sets `properties`.
-    pub fn properties(mut self, properties: &SemaphorePropertiesKhr) -> Self {
-        self.properties = properties.clone();
         self
     }
 }
@@ -822,17 +736,10 @@ impl ContextSharedMemAllocIntel {
 #[derive(Default)]
 #[must_use]
 pub struct ContextCreateBufferWithPropertiesIntel {
-    pub(crate) properties: MemPropertiesIntel,
     pub(crate) flags: MemFlags,
 }
 
 impl ContextCreateBufferWithPropertiesIntel {
-    /// Sets `properties`.
-    pub fn properties(mut self, properties: &MemPropertiesIntel) -> Self {
-        self.properties = properties.clone();
-        self
-    }
-
     /// Sets `flags`.
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
@@ -840,22 +747,15 @@ impl ContextCreateBufferWithPropertiesIntel {
     }
 }
 
-/// The optional parameters of [`Context::buffer_with_properties_from_intel_with`].
+/// The optional parameters of [`Context::buffer_from_with_properties_intel_with`].
 #[derive(Default)]
 #[must_use]
-pub struct ContextBufferWithPropertiesFromIntel {
-    pub(crate) properties: MemPropertiesIntel,
+pub struct ContextBufferFromWithPropertiesIntel {
     pub(crate) flags: MemFlags,
     pub(crate) size: Option<u64>,
 }
 
-impl ContextBufferWithPropertiesFromIntel {
-    /// Sets `properties`.
-    pub fn properties(mut self, properties: &MemPropertiesIntel) -> Self {
-        self.properties = properties.clone();
-        self
-    }
-
+impl ContextBufferFromWithPropertiesIntel {
     /// Sets `flags`.
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
@@ -869,22 +769,15 @@ impl ContextBufferWithPropertiesFromIntel {
     }
 }
 
-/// The optional parameters of [`Context::buffer_with_properties_using_intel_with`].
+/// The optional parameters of [`Context::buffer_using_with_properties_intel_with`].
 #[derive(Default)]
 #[must_use]
-pub struct ContextBufferWithPropertiesUsingIntel {
-    pub(crate) properties: MemPropertiesIntel,
+pub struct ContextBufferUsingWithPropertiesIntel {
     pub(crate) flags: MemFlags,
     pub(crate) size: Option<u64>,
 }
 
-impl ContextBufferWithPropertiesUsingIntel {
-    /// Sets `properties`.
-    pub fn properties(mut self, properties: &MemPropertiesIntel) -> Self {
-        self.properties = properties.clone();
-        self
-    }
-
+impl ContextBufferUsingWithPropertiesIntel {
     /// Sets `flags`.
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
@@ -1892,14 +1785,14 @@ impl CommandQueueNdRangeKernel {
     }
 }
 
-/// The optional parameters of [`CommandQueue::marker_with_wait_list_with`].
+/// The optional parameters of [`CommandQueue::marker_with`].
 #[derive(Default)]
 #[must_use]
-pub struct CommandQueueMarkerWithWaitList {
+pub struct CommandQueueMarker {
     pub(crate) wait_for: Vec<Handle>,
 }
 
-impl CommandQueueMarkerWithWaitList {
+impl CommandQueueMarker {
     /// Sets the events that must end before the command starts.
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
         self.wait_for = share_all(wait_for);
@@ -1907,14 +1800,14 @@ impl CommandQueueMarkerWithWaitList {
     }
 }
 
-/// The optional parameters of [`CommandQueue::barrier_with_wait_list_with`].
+/// The optional parameters of [`CommandQueue::barrier_with`].
 #[derive(Default)]
 #[must_use]
-pub struct CommandQueueBarrierWithWaitList {
+pub struct CommandQueueBarrier {
     pub(crate) wait_for: Vec<Handle>,
 }
 
-impl CommandQueueBarrierWithWaitList {
+impl CommandQueueBarrier {
     /// Sets the events that must end before the command starts.
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
         self.wait_for = share_all(wait_for);
@@ -3126,16 +3019,16 @@ impl CommandBufferKhrEnqueue {
     }
 }
 
-/// The optional parameters of [`CommandBufferKhr::barrier_with_wait_list_with`].
+/// The optional parameters of [`CommandBufferKhr::barrier_with`].
 #[derive(Default)]
 #[must_use]
-pub struct CommandBufferKhrBarrierWithWaitList {
+pub struct CommandBufferKhrBarrier {
     pub(crate) queue: Handle,
     pub(crate) properties: CommandPropertiesKhr,
     pub(crate) after: Vec<u32>,
 }
 
-impl CommandBufferKhrBarrierWithWaitList {
+impl CommandBufferKhrBarrier {
     /// Sets `queue`.
     pub fn queue(mut self, queue: &CommandQueue) -> Self {
         self.queue = Owner::handle(queue).clone();

@@ -107,7 +107,7 @@ isolated! {
     fn a_panic_while_options_are_set_leaks_nothing() {
         let rig = Rig::new()?;
         let (buffer, (host, freed)) = (rig.context.create_buffer(4)?, watched(ramp(1)));
-        let event = rig.queue.marker_with_wait_list_async()?;
+        let event = rig.queue.marker_async()?;
         let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
             rig.queue.read_buffer_async_with(&buffer, host, |o| {
                 let _options = o.wait_for(&[event]);

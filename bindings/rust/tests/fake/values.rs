@@ -66,7 +66,7 @@ isolated! {
             .with_type(SemaphoreTypeKhr::BINARY)
             .with_device_handle_list(&[&rig.device]);
         assert_eq!(list.device_handle_list(), Some(vec![rig.device.clone()]));
-        let semaphore = rig.context.create_semaphore_with_properties_khr_with(|o| o.properties(&list))?;
+        let semaphore = rig.context.create_semaphore_khr(&list)?;
         rig.queue.signal_semaphores_khr(&[&semaphore])?;
         assert_eq!(say("count clEnqueueSignalSemaphoresKHR"), "1");
         drop((semaphore, rig));

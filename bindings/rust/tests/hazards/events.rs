@@ -13,7 +13,7 @@ fn one_thread_serves_ten_thousand_callbacks_though_one_panics_and_one_blocks() {
     let output = process::in_child(name, &[], || {
         let rig = Rig::new()?;
         let (buffer, gate) = (rig.context.buffer_from(&ramp(4))?, rig.gate()?);
-        let marker = rig.queue.marker_with_wait_list_async()?;
+        let marker = rig.queue.marker_async()?;
         let (sender, calls) = mpsc::channel();
         for index in 0..10_000 {
             let (sender, queue, buffer) = (sender.clone(), rig.queue.clone(), buffer.clone());

@@ -9,7 +9,7 @@ isolated! {
         let too_small = |result: Result<()>, needed| refused(result, ErrorCode::OUT_OF_BOUNDS, &["100", needed]);
         too_small(queue.read_buffer_with(&buffer, &mut small, |o| o.size(4096)), "4096");
         too_small(queue.write_buffer_async_with(&buffer, small, |o| o.size(101)).map(drop), "101");
-        too_small(queue.read_buffer_rect(&buffer, &[16, 16], &mut small), "256");
+        too_small(queue.read_buffer_rect(&buffer, &mut small, &[16, 16]), "256");
         too_small(context.buffer_from_with(&small, |o| o.size(333)).map(drop), "333");
         too_small(context.buffer_using_with(small, |o| o.size(333)).map(drop), "333");
         let square = image_2d(8, 8);
@@ -23,8 +23,8 @@ isolated! {
         let outside = |result: Result<()>| refused(result, ErrorCode::OUT_OF_BOUNDS, &[]);
         outside(queue.read_buffer_with(&buffer, &mut host, |o| o.offset(usize::MAX - 8)));
         outside(queue.read_buffer_with(&buffer, &mut host, |o| o.size(usize::MAX)));
-        outside(queue.read_buffer_rect(&buffer, &[1 << 32, 1 << 32, 1], &mut host));
-        outside(queue.read_buffer_rect_with(&buffer, &[4, 3], &mut host, |o| o.host_row_pitch(1 << 63)));
+        outside(queue.read_buffer_rect(&buffer, &mut host, &[1 << 32, 1 << 32, 1]));
+        outside(queue.read_buffer_rect_with(&buffer, &mut host, &[4, 3], |o| o.host_row_pitch(1 << 63)));
     }
 
     fn a_flag_can_not_make_the_driver_keep_borrowed_memory() {

@@ -16,11 +16,11 @@ fn fills_and_copies_take_offsets_and_default_to_the_rest() -> Result<()> {
 fn rectangles_are_read_written_and_copied() -> Result<()> {
     let Rig { context, queue, .. } = Rig::new()?;
     let (grid, corner) = (context.buffer_from(&[0u8; 16])?, context.create_buffer(4)?);
-    queue.write_buffer_rect_with(&grid, &[2, 2], &[1u8, 2, 3, 4], |o| {
+    queue.write_buffer_rect_with(&grid, &[1u8, 2, 3, 4], &[2, 2], |o| {
         o.buffer_origin(&[1, 1]).buffer_row_pitch(4)
     })?;
     let middle = queue
-        .read_buffer_rect_async_with(&grid, &[4, 2], vec![9u8; 8], |o| o.buffer_origin(&[0, 1]))?;
+        .read_buffer_rect_async_with(&grid, vec![9u8; 8], &[4, 2], |o| o.buffer_origin(&[0, 1]))?;
     assert_eq!(middle.wait()?, [0, 1, 2, 0, 0, 3, 4, 0]);
     queue.copy_buffer_rect_with(&grid, &corner, &[2, 2], |o| {
         o.src_origin(&[2, 1]).src_row_pitch(4)

@@ -101,7 +101,7 @@ fn svm_memory_is_written_mapped_and_freed_after_its_kernel() -> Result<()> {
     let (gate, second_half) = (rig.gate()?, input.slice(16)?);
     unsafe { add.launch(&rig.queue, 4, (input, second_half, &output, 1.0f32))? };
     gate.set_status(0)?;
-    assert_eq!(rig.queue.svm_read_async([0.0f32; 4], &output)?.wait()?, [14.0, 6.0, 8.0, 10.0]);
+    assert_eq!(rig.queue.svm_read_async(&output, [0.0f32; 4])?.wait()?, [14.0, 6.0, 8.0, 10.0]);
     Ok(())
 }
 
@@ -110,7 +110,7 @@ fn a_queue_is_made_from_a_property_list() -> Result<()> {
     let rig = Rig::new()?;
     let profiling = CommandQueueProperties::PROFILING_ENABLE;
     let list = QueueProperties::new().with_properties(profiling);
-    let queue = rig.context.create_command_queue_with_properties_with(|o| o.properties(&list));
+    let queue = rig.context.create_command_queue_with_properties(&list);
     if rig.device.platform()?.version()?.starts_with("OpenCL 1.") {
         refused(queue, ErrorCode::UNSUPPORTED, &["2.0"]);
         return Ok(());

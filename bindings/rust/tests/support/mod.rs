@@ -58,7 +58,7 @@ impl Rig {
     /// Holds back all later commands of the queue, until the event's status is set.
     pub fn gate(&self) -> Result<Event> {
         let gate = self.context.create_user_event()?;
-        self.queue.barrier_with_wait_list_with(|o| o.wait_for(&[&gate]))?;
+        self.queue.barrier_with(|o| o.wait_for(&[&gate]))?;
         Ok(gate)
     }
 }

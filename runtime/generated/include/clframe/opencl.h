@@ -29,7 +29,7 @@ typedef uint64_t clf_device_affinity_domain;
 typedef uint64_t clf_device_atomic_capabilities;
 typedef uint64_t clf_device_command_buffer_capabilities_khr;
 typedef uint64_t clf_device_controlled_termination_capabilities_arm;
-typedef uint64_t clf_device_device_enqueue_capabilities;
+typedef uint64_t clf_device_enqueue_capabilities;
 typedef uint64_t clf_device_exec_capabilities;
 typedef uint64_t clf_device_feature_capabilities_intel;
 typedef uint64_t clf_device_fp_atomic_capabilities_ext;
@@ -268,7 +268,7 @@ typedef uint32_t clf_unified_shared_memory_type_intel;
 #define CLF_CL_DEVICE_CONTROLLED_TERMINATION_FAILURE_ARM 0x2ULL
 #define CLF_CL_DEVICE_CONTROLLED_TERMINATION_QUERY_ARM 0x4ULL
 
-/* DeviceDeviceEnqueueCapabilities */
+/* DeviceEnqueueCapabilities */
 #define CLF_CL_DEVICE_QUEUE_SUPPORTED 0x1ULL
 #define CLF_CL_DEVICE_QUEUE_REPLACEABLE_DEFAULT 0x2ULL
 
@@ -881,8 +881,8 @@ CLF_API int32_t clf_platform_unload_compiler(clf_frame* frame, clf_platform rece
 
 /** The bytes of any query, as the driver gives them. Needs cl_khr_gl_sharing. */
 CLF_API int32_t clf_platform_get_gl_context_info_khr(
-    clf_frame* frame, clf_platform receiver, const uint64_t* properties, uint64_t properties_count,
-    uint32_t query, clf_bytes* result);
+    clf_frame* frame, clf_platform receiver, uint32_t query, const uint64_t* properties,
+    uint64_t properties_count, clf_bytes* result);
 
 /** The value of CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR. Needs cl_khr_gl_sharing. */
 CLF_API int32_t clf_platform_current_device_for_gl_context_khr(
@@ -1332,8 +1332,8 @@ CLF_API int32_t clf_device_opencl_c_features(
     clf_frame* frame, clf_device receiver, clf_list* result);
 
 /** The value of CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES. Needs OpenCL 3.0. */
-CLF_API int32_t clf_device_get_device_enqueue_capabilities(
-    clf_frame* frame, clf_device receiver, clf_device_device_enqueue_capabilities* result);
+CLF_API int32_t clf_device_device_enqueue_capabilities(
+    clf_frame* frame, clf_device receiver, clf_device_enqueue_capabilities* result);
 
 /** The value of CL_DEVICE_PIPE_SUPPORT. Needs OpenCL 3.0. */
 CLF_API int32_t clf_device_pipe_support(clf_frame* frame, clf_device receiver, clf_bool* result);
@@ -1886,18 +1886,18 @@ CLF_API int32_t clf_device_create_sub_devices_ext(
 
 /** The bytes of any query, as the driver gives them. Needs cl_qcom_ext_host_ptr. */
 CLF_API int32_t clf_device_get_image_info_qcom(
-    clf_frame* frame, clf_device receiver, clf_size image_width, clf_size image_height,
-    const clf_image_format* image_format, uint32_t query, clf_bytes* result);
+    clf_frame* frame, clf_device receiver, clf_size width, clf_size height,
+    const clf_image_format* format, uint32_t query, clf_bytes* result);
 
 /** The value of CL_IMAGE_ROW_ALIGNMENT_QCOM. Needs cl_qcom_ext_host_ptr. */
 CLF_API int32_t clf_device_image_row_alignment_qcom(
-    clf_frame* frame, clf_device receiver, clf_size image_width, clf_size image_height,
-    const clf_image_format* image_format, uint32_t* result);
+    clf_frame* frame, clf_device receiver, clf_size width, clf_size height,
+    const clf_image_format* format, uint32_t* result);
 
 /** The value of CL_IMAGE_SLICE_ALIGNMENT_QCOM. Needs cl_qcom_ext_host_ptr. */
 CLF_API int32_t clf_device_image_slice_alignment_qcom(
-    clf_frame* frame, clf_device receiver, clf_size image_width, clf_size image_height,
-    const clf_image_format* image_format, uint32_t* result);
+    clf_frame* frame, clf_device receiver, clf_size width, clf_size height,
+    const clf_image_format* format, uint32_t* result);
 
 /** Lends the driver's cl_context, which is valid while this object is open. */
 CLF_API int32_t clf_context_native_handle(
@@ -1911,7 +1911,7 @@ CLF_API int32_t clf_context_adopt_native(clf_frame* frame, clf_address handle, c
 
 /** Calls clSetDefaultDeviceCommandQueue. Needs OpenCL 2.1. */
 CLF_API int32_t clf_context_set_default_device_command_queue(
-    clf_frame* frame, clf_context receiver, clf_device device, clf_command_queue command_queue);
+    clf_frame* frame, clf_context receiver, clf_device device, clf_command_queue queue);
 
 /**
  * Makes a context for devices of one platform. The callback gets the driver's error reports.
@@ -1948,11 +1948,11 @@ CLF_API int32_t clf_context_set_destructor_callback(
 
 /**
  * Makes a queue, for the context's first device unless one is given. Needs OpenCL 2.0.
- * Optional: device, properties.
+ * Optional: device.
  */
 CLF_API int32_t clf_context_create_command_queue_with_properties(
-    clf_frame* frame, clf_context receiver, clf_device device, const uint64_t* properties,
-    uint64_t properties_count, clf_command_queue* result);
+    clf_frame* frame, clf_context receiver, const uint64_t* properties, uint64_t properties_count,
+    clf_device device, clf_command_queue* result);
 
 /** Makes a buffer. Optional: flags. */
 CLF_API int32_t clf_context_create_buffer(
@@ -1968,13 +1968,13 @@ CLF_API int32_t clf_context_buffer_using(
 
 /** Makes an image. Needs OpenCL 1.2. Optional: flags. */
 CLF_API int32_t clf_context_create_image(
-    clf_frame* frame, clf_context receiver, const clf_image_format* image_format,
-    const clf_image_desc* image_desc, clf_mem_flags flags, clf_image* result);
+    clf_frame* frame, clf_context receiver, const clf_image_format* format,
+    const clf_image_desc* desc, clf_mem_flags flags, clf_image* result);
 
 /** Makes an image. It starts as a copy of the host memory. Needs OpenCL 1.2. Optional: flags. */
 CLF_API int32_t clf_context_image_from(
-    clf_frame* frame, clf_context receiver, const clf_image_format* image_format,
-    const clf_image_desc* image_desc, const void* host, uint64_t host_size, clf_mem_flags flags,
+    clf_frame* frame, clf_context receiver, const clf_image_format* format,
+    const clf_image_desc* desc, const void* host, uint64_t host_size, clf_mem_flags flags,
     clf_image* result);
 
 /**
@@ -1982,8 +1982,8 @@ CLF_API int32_t clf_context_image_from(
  * Needs OpenCL 1.2. Optional: flags.
  */
 CLF_API int32_t clf_context_image_using(
-    clf_frame* frame, clf_context receiver, const clf_image_format* image_format,
-    const clf_image_desc* image_desc, void* host, uint64_t host_size, clf_token host_token,
+    clf_frame* frame, clf_context receiver, const clf_image_format* format,
+    const clf_image_desc* desc, void* host, uint64_t host_size, clf_token host_token,
     clf_mem_flags flags, clf_image* result);
 
 /** Calls clCreatePipe. Needs OpenCL 2.0. Optional: flags, properties. */
@@ -1991,51 +1991,48 @@ CLF_API int32_t clf_context_create_pipe(
     clf_frame* frame, clf_context receiver, uint32_t packet_size, uint32_t max_packets,
     clf_mem_flags flags, const uint64_t* properties, uint64_t properties_count, clf_pipe* result);
 
-/** Makes a buffer. Needs OpenCL 3.0. Optional: properties, flags. */
+/** Makes a buffer. Needs OpenCL 3.0. Optional: flags. */
 CLF_API int32_t clf_context_create_buffer_with_properties(
     clf_frame* frame, clf_context receiver, clf_size size, const uint64_t* properties,
     uint64_t properties_count, clf_mem_flags flags, clf_buffer* result);
 
 /**
- * Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0. Optional:
- * properties, flags, size.
+ * Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0. Optional: flags,
+ * size.
  */
-CLF_API int32_t clf_context_buffer_with_properties_from(
+CLF_API int32_t clf_context_buffer_from_with_properties(
     clf_frame* frame, clf_context receiver, const void* host, uint64_t host_size,
     const uint64_t* properties, uint64_t properties_count, clf_mem_flags flags, clf_extent size,
     clf_buffer* result);
 
 /**
  * Makes a buffer. It lives in the host memory, which is kept until the driver is done with it.
- * Needs OpenCL 3.0. Optional: properties, flags, size.
+ * Needs OpenCL 3.0. Optional: flags, size.
  */
-CLF_API int32_t clf_context_buffer_with_properties_using(
+CLF_API int32_t clf_context_buffer_using_with_properties(
     clf_frame* frame, clf_context receiver, void* host, uint64_t host_size, clf_token host_token,
     const uint64_t* properties, uint64_t properties_count, clf_mem_flags flags, clf_extent size,
     clf_buffer* result);
 
-/** Makes an image. Needs OpenCL 3.0. Optional: properties, flags. */
+/** Makes an image. Needs OpenCL 3.0. Optional: flags. */
 CLF_API int32_t clf_context_create_image_with_properties(
-    clf_frame* frame, clf_context receiver, const clf_image_format* image_format,
-    const clf_image_desc* image_desc, const uint64_t* properties, uint64_t properties_count,
+    clf_frame* frame, clf_context receiver, const clf_image_format* format,
+    const clf_image_desc* desc, const uint64_t* properties, uint64_t properties_count,
     clf_mem_flags flags, clf_image* result);
 
-/**
- * Makes an image. It starts as a copy of the host memory. Needs OpenCL 3.0. Optional:
- * properties, flags.
- */
-CLF_API int32_t clf_context_image_with_properties_from(
-    clf_frame* frame, clf_context receiver, const clf_image_format* image_format,
-    const clf_image_desc* image_desc, const void* host, uint64_t host_size,
-    const uint64_t* properties, uint64_t properties_count, clf_mem_flags flags, clf_image* result);
+/** Makes an image. It starts as a copy of the host memory. Needs OpenCL 3.0. Optional: flags. */
+CLF_API int32_t clf_context_image_from_with_properties(
+    clf_frame* frame, clf_context receiver, const clf_image_format* format,
+    const clf_image_desc* desc, const void* host, uint64_t host_size, const uint64_t* properties,
+    uint64_t properties_count, clf_mem_flags flags, clf_image* result);
 
 /**
  * Makes an image. It lives in the host memory, which is kept until the driver is done with it.
- * Needs OpenCL 3.0. Optional: properties, flags.
+ * Needs OpenCL 3.0. Optional: flags.
  */
-CLF_API int32_t clf_context_image_with_properties_using(
-    clf_frame* frame, clf_context receiver, const clf_image_format* image_format,
-    const clf_image_desc* image_desc, void* host, uint64_t host_size, clf_token host_token,
+CLF_API int32_t clf_context_image_using_with_properties(
+    clf_frame* frame, clf_context receiver, const clf_image_format* format,
+    const clf_image_desc* desc, void* host, uint64_t host_size, clf_token host_token,
     const uint64_t* properties, uint64_t properties_count, clf_mem_flags flags, clf_image* result);
 
 /** Calls clGetSupportedImageFormats. Optional: flags. The result is a list of clf_image_format. */
@@ -2048,7 +2045,7 @@ CLF_API int32_t clf_context_svm_alloc(
     clf_frame* frame, clf_context receiver, clf_size size, clf_mem_flags flags, uint32_t alignment,
     clf_svm_memory* result);
 
-/** Calls clCreateSamplerWithProperties. Needs OpenCL 2.0. Optional: properties. */
+/** Calls clCreateSamplerWithProperties. Needs OpenCL 2.0. */
 CLF_API int32_t clf_context_create_sampler_with_properties(
     clf_frame* frame, clf_context receiver, const uint64_t* properties, uint64_t properties_count,
     clf_sampler* result);
@@ -2062,52 +2059,49 @@ CLF_API int32_t clf_context_create_program_with_built_in_kernels(
 CLF_API int32_t clf_context_create_program_with_il(
     clf_frame* frame, clf_context receiver, const void* il, uint64_t il_size, clf_program* result);
 
-/** Makes an image. Optional: flags, image_row_pitch. */
+/** Makes an image. Optional: flags, row_pitch. */
 CLF_API int32_t clf_context_create_image2d(
-    clf_frame* frame, clf_context receiver, const clf_image_format* image_format,
-    clf_size image_width, clf_size image_height, clf_mem_flags flags, clf_size image_row_pitch,
-    clf_image* result);
+    clf_frame* frame, clf_context receiver, const clf_image_format* format, clf_size width,
+    clf_size height, clf_mem_flags flags, clf_size row_pitch, clf_image* result);
 
-/** Makes an image. It starts as a copy of the host memory. Optional: flags, image_row_pitch. */
+/** Makes an image. It starts as a copy of the host memory. Optional: flags, row_pitch. */
 CLF_API int32_t clf_context_image2d_from(
-    clf_frame* frame, clf_context receiver, const clf_image_format* image_format,
-    clf_size image_width, clf_size image_height, const void* host, uint64_t host_size,
-    clf_mem_flags flags, clf_size image_row_pitch, clf_image* result);
+    clf_frame* frame, clf_context receiver, const clf_image_format* format, clf_size width,
+    clf_size height, const void* host, uint64_t host_size, clf_mem_flags flags, clf_size row_pitch,
+    clf_image* result);
 
 /**
  * Makes an image. It lives in the host memory, which is kept until the driver is done with it.
- * Optional: flags, image_row_pitch.
+ * Optional: flags, row_pitch.
  */
 CLF_API int32_t clf_context_image2d_using(
-    clf_frame* frame, clf_context receiver, const clf_image_format* image_format,
-    clf_size image_width, clf_size image_height, void* host, uint64_t host_size,
-    clf_token host_token, clf_mem_flags flags, clf_size image_row_pitch, clf_image* result);
+    clf_frame* frame, clf_context receiver, const clf_image_format* format, clf_size width,
+    clf_size height, void* host, uint64_t host_size, clf_token host_token, clf_mem_flags flags,
+    clf_size row_pitch, clf_image* result);
 
-/** Makes an image. Optional: flags, image_row_pitch, image_slice_pitch. */
+/** Makes an image. Optional: flags, row_pitch, slice_pitch. */
 CLF_API int32_t clf_context_create_image3d(
-    clf_frame* frame, clf_context receiver, const clf_image_format* image_format,
-    clf_size image_width, clf_size image_height, clf_size image_depth, clf_mem_flags flags,
-    clf_size image_row_pitch, clf_size image_slice_pitch, clf_image* result);
-
-/**
- * Makes an image. It starts as a copy of the host memory. Optional: flags, image_row_pitch,
- * image_slice_pitch.
- */
-CLF_API int32_t clf_context_image3d_from(
-    clf_frame* frame, clf_context receiver, const clf_image_format* image_format,
-    clf_size image_width, clf_size image_height, clf_size image_depth, const void* host,
-    uint64_t host_size, clf_mem_flags flags, clf_size image_row_pitch, clf_size image_slice_pitch,
+    clf_frame* frame, clf_context receiver, const clf_image_format* format, clf_size width,
+    clf_size height, clf_size depth, clf_mem_flags flags, clf_size row_pitch, clf_size slice_pitch,
     clf_image* result);
 
 /**
+ * Makes an image. It starts as a copy of the host memory. Optional: flags, row_pitch,
+ * slice_pitch.
+ */
+CLF_API int32_t clf_context_image3d_from(
+    clf_frame* frame, clf_context receiver, const clf_image_format* format, clf_size width,
+    clf_size height, clf_size depth, const void* host, uint64_t host_size, clf_mem_flags flags,
+    clf_size row_pitch, clf_size slice_pitch, clf_image* result);
+
+/**
  * Makes an image. It lives in the host memory, which is kept until the driver is done with it.
- * Optional: flags, image_row_pitch, image_slice_pitch.
+ * Optional: flags, row_pitch, slice_pitch.
  */
 CLF_API int32_t clf_context_image3d_using(
-    clf_frame* frame, clf_context receiver, const clf_image_format* image_format,
-    clf_size image_width, clf_size image_height, clf_size image_depth, void* host,
-    uint64_t host_size, clf_token host_token, clf_mem_flags flags, clf_size image_row_pitch,
-    clf_size image_slice_pitch, clf_image* result);
+    clf_frame* frame, clf_context receiver, const clf_image_format* format, clf_size width,
+    clf_size height, clf_size depth, void* host, uint64_t host_size, clf_token host_token,
+    clf_mem_flags flags, clf_size row_pitch, clf_size slice_pitch, clf_image* result);
 
 /**
  * Makes a queue, for the context's first device unless one is given. Optional: device,
@@ -2131,14 +2125,14 @@ CLF_API int32_t clf_context_terminate_khr(clf_frame* frame, clf_context receiver
 
 /**
  * Makes a queue, for the context's first device unless one is given. Needs
- * cl_khr_create_command_queue. Optional: device, properties.
+ * cl_khr_create_command_queue. Optional: device.
  */
 CLF_API int32_t clf_context_create_command_queue_with_properties_khr(
-    clf_frame* frame, clf_context receiver, clf_device device, const uint64_t* properties,
-    uint64_t properties_count, clf_command_queue* result);
+    clf_frame* frame, clf_context receiver, const uint64_t* properties, uint64_t properties_count,
+    clf_device device, clf_command_queue* result);
 
-/** Calls clCreateSemaphoreWithPropertiesKHR. Needs cl_khr_semaphore. Optional: properties. */
-CLF_API int32_t clf_context_create_semaphore_with_properties_khr(
+/** Calls clCreateSemaphoreWithPropertiesKHR. Needs cl_khr_semaphore. */
+CLF_API int32_t clf_context_create_semaphore_khr(
     clf_frame* frame, clf_context receiver, const uint64_t* properties, uint64_t properties_count,
     clf_semaphore_khr* result);
 
@@ -2217,25 +2211,25 @@ CLF_API int32_t clf_context_mem_alloc_device_intel(
 CLF_API int32_t clf_context_mem_alloc_buffer_location_intel(
     clf_frame* frame, clf_context receiver, clf_svm_memory memory, uint32_t* result);
 
-/** Makes a buffer. Needs cl_intel_create_buffer_with_properties. Optional: properties, flags. */
+/** Makes a buffer. Needs cl_intel_create_buffer_with_properties. Optional: flags. */
 CLF_API int32_t clf_context_create_buffer_with_properties_intel(
     clf_frame* frame, clf_context receiver, clf_size size, const uint64_t* properties,
     uint64_t properties_count, clf_mem_flags flags, clf_buffer* result);
 
 /**
  * Makes a buffer. It starts as a copy of the host memory. Needs
- * cl_intel_create_buffer_with_properties. Optional: properties, flags, size.
+ * cl_intel_create_buffer_with_properties. Optional: flags, size.
  */
-CLF_API int32_t clf_context_buffer_with_properties_from_intel(
+CLF_API int32_t clf_context_buffer_from_with_properties_intel(
     clf_frame* frame, clf_context receiver, const void* host, uint64_t host_size,
     const uint64_t* properties, uint64_t properties_count, clf_mem_flags flags, clf_extent size,
     clf_buffer* result);
 
 /**
  * Makes a buffer. It lives in the host memory, which is kept until the driver is done with it.
- * Needs cl_intel_create_buffer_with_properties. Optional: properties, flags, size.
+ * Needs cl_intel_create_buffer_with_properties. Optional: flags, size.
  */
-CLF_API int32_t clf_context_buffer_with_properties_using_intel(
+CLF_API int32_t clf_context_buffer_using_with_properties_intel(
     clf_frame* frame, clf_context receiver, void* host, uint64_t host_size, clf_token host_token,
     const uint64_t* properties, uint64_t properties_count, clf_mem_flags flags, clf_extent size,
     clf_buffer* result);
@@ -2245,8 +2239,8 @@ CLF_API int32_t clf_context_buffer_with_properties_using_intel(
  * Optional: properties, flags.
  */
 CLF_API int32_t clf_context_get_image_requirements_info_ext(
-    clf_frame* frame, clf_context receiver, const clf_image_format* image_format,
-    const clf_image_desc* image_desc, uint32_t query, const uint64_t* properties,
+    clf_frame* frame, clf_context receiver, const clf_image_format* format,
+    const clf_image_desc* desc, uint32_t query, const uint64_t* properties,
     uint64_t properties_count, clf_mem_flags flags, clf_bytes* result);
 
 /**
@@ -2254,8 +2248,8 @@ CLF_API int32_t clf_context_get_image_requirements_info_ext(
  * cl_ext_image_requirements_info. Optional: properties, flags.
  */
 CLF_API int32_t clf_context_image_requirements_base_address_alignment_ext(
-    clf_frame* frame, clf_context receiver, const clf_image_format* image_format,
-    const clf_image_desc* image_desc, const uint64_t* properties, uint64_t properties_count,
+    clf_frame* frame, clf_context receiver, const clf_image_format* format,
+    const clf_image_desc* desc, const uint64_t* properties, uint64_t properties_count,
     clf_mem_flags flags, clf_size* result);
 
 /**
@@ -2263,8 +2257,8 @@ CLF_API int32_t clf_context_image_requirements_base_address_alignment_ext(
  * cl_ext_image_requirements_info. Optional: properties, flags.
  */
 CLF_API int32_t clf_context_image_requirements_row_pitch_alignment_ext(
-    clf_frame* frame, clf_context receiver, const clf_image_format* image_format,
-    const clf_image_desc* image_desc, const uint64_t* properties, uint64_t properties_count,
+    clf_frame* frame, clf_context receiver, const clf_image_format* format,
+    const clf_image_desc* desc, const uint64_t* properties, uint64_t properties_count,
     clf_mem_flags flags, clf_size* result);
 
 /**
@@ -2272,8 +2266,8 @@ CLF_API int32_t clf_context_image_requirements_row_pitch_alignment_ext(
  * properties, flags.
  */
 CLF_API int32_t clf_context_image_requirements_size_ext(
-    clf_frame* frame, clf_context receiver, const clf_image_format* image_format,
-    const clf_image_desc* image_desc, const uint64_t* properties, uint64_t properties_count,
+    clf_frame* frame, clf_context receiver, const clf_image_format* format,
+    const clf_image_desc* desc, const uint64_t* properties, uint64_t properties_count,
     clf_mem_flags flags, clf_size* result);
 
 /**
@@ -2281,8 +2275,8 @@ CLF_API int32_t clf_context_image_requirements_size_ext(
  * Optional: properties, flags.
  */
 CLF_API int32_t clf_context_image_requirements_max_width_ext(
-    clf_frame* frame, clf_context receiver, const clf_image_format* image_format,
-    const clf_image_desc* image_desc, const uint64_t* properties, uint64_t properties_count,
+    clf_frame* frame, clf_context receiver, const clf_image_format* format,
+    const clf_image_desc* desc, const uint64_t* properties, uint64_t properties_count,
     clf_mem_flags flags, uint32_t* result);
 
 /**
@@ -2290,8 +2284,8 @@ CLF_API int32_t clf_context_image_requirements_max_width_ext(
  * Optional: properties, flags.
  */
 CLF_API int32_t clf_context_image_requirements_max_height_ext(
-    clf_frame* frame, clf_context receiver, const clf_image_format* image_format,
-    const clf_image_desc* image_desc, const uint64_t* properties, uint64_t properties_count,
+    clf_frame* frame, clf_context receiver, const clf_image_format* format,
+    const clf_image_desc* desc, const uint64_t* properties, uint64_t properties_count,
     clf_mem_flags flags, uint32_t* result);
 
 /**
@@ -2299,8 +2293,8 @@ CLF_API int32_t clf_context_image_requirements_max_height_ext(
  * Optional: properties, flags.
  */
 CLF_API int32_t clf_context_image_requirements_max_depth_ext(
-    clf_frame* frame, clf_context receiver, const clf_image_format* image_format,
-    const clf_image_desc* image_desc, const uint64_t* properties, uint64_t properties_count,
+    clf_frame* frame, clf_context receiver, const clf_image_format* format,
+    const clf_image_desc* desc, const uint64_t* properties, uint64_t properties_count,
     clf_mem_flags flags, uint32_t* result);
 
 /**
@@ -2308,8 +2302,8 @@ CLF_API int32_t clf_context_image_requirements_max_depth_ext(
  * Optional: properties, flags.
  */
 CLF_API int32_t clf_context_image_requirements_max_array_size_ext(
-    clf_frame* frame, clf_context receiver, const clf_image_format* image_format,
-    const clf_image_desc* image_desc, const uint64_t* properties, uint64_t properties_count,
+    clf_frame* frame, clf_context receiver, const clf_image_format* format,
+    const clf_image_desc* desc, const uint64_t* properties, uint64_t properties_count,
     clf_mem_flags flags, uint32_t* result);
 
 /**
@@ -2317,8 +2311,8 @@ CLF_API int32_t clf_context_image_requirements_max_array_size_ext(
  * Optional: properties, flags.
  */
 CLF_API int32_t clf_context_image_requirements_slice_pitch_alignment_ext(
-    clf_frame* frame, clf_context receiver, const clf_image_format* image_format,
-    const clf_image_desc* image_desc, const uint64_t* properties, uint64_t properties_count,
+    clf_frame* frame, clf_context receiver, const clf_image_format* format,
+    const clf_image_desc* desc, const uint64_t* properties, uint64_t properties_count,
     clf_mem_flags flags, clf_size* result);
 
 /** Calls clSetPerfHintQCOM. Needs cl_qcom_perf_hint. */
@@ -2327,12 +2321,12 @@ CLF_API int32_t clf_context_set_perf_hint_qcom(
 
 /** Calls clCreateFromGLBuffer. Needs cl_khr_gl_sharing. Optional: flags. */
 CLF_API int32_t clf_context_create_from_gl_buffer(
-    clf_frame* frame, clf_context receiver, uint32_t bufobj, clf_mem_flags flags,
+    clf_frame* frame, clf_context receiver, uint32_t buffer, clf_mem_flags flags,
     clf_buffer* result);
 
 /** Calls clCreateFromGLTexture. Needs cl_khr_gl_sharing. Optional: flags. */
 CLF_API int32_t clf_context_create_from_gl_texture(
-    clf_frame* frame, clf_context receiver, uint32_t target, int32_t miplevel, uint32_t texture,
+    clf_frame* frame, clf_context receiver, uint32_t target, int32_t mip_level, uint32_t texture,
     clf_mem_flags flags, clf_image* result);
 
 /** Calls clCreateFromGLRenderbuffer. Needs cl_khr_gl_sharing. Optional: flags. */
@@ -2342,12 +2336,12 @@ CLF_API int32_t clf_context_create_from_gl_renderbuffer(
 
 /** Calls clCreateFromGLTexture2D. Needs cl_khr_gl_sharing. Optional: flags. */
 CLF_API int32_t clf_context_create_from_gl_texture2d(
-    clf_frame* frame, clf_context receiver, uint32_t target, int32_t miplevel, uint32_t texture,
+    clf_frame* frame, clf_context receiver, uint32_t target, int32_t mip_level, uint32_t texture,
     clf_mem_flags flags, clf_image* result);
 
 /** Calls clCreateFromGLTexture3D. Needs cl_khr_gl_sharing. Optional: flags. */
 CLF_API int32_t clf_context_create_from_gl_texture3d(
-    clf_frame* frame, clf_context receiver, uint32_t target, int32_t miplevel, uint32_t texture,
+    clf_frame* frame, clf_context receiver, uint32_t target, int32_t mip_level, uint32_t texture,
     clf_mem_flags flags, clf_image* result);
 
 /** Calls clCreateEventFromGLsyncKHR. Needs cl_khr_gl_event. */
@@ -2364,7 +2358,7 @@ CLF_API int32_t clf_context_supported_gl_texture_formats_intel(
 
 /** Calls clCreateFromEGLImageKHR. Needs cl_khr_egl_image. Optional: flags, properties. */
 CLF_API int32_t clf_context_create_from_egl_image_khr(
-    clf_frame* frame, clf_context receiver, clf_address egldisplay, clf_address eglimage,
+    clf_frame* frame, clf_context receiver, clf_address display, clf_address image,
     clf_mem_flags flags, const uint64_t* properties, uint64_t properties_count, clf_image* result);
 
 /** Calls clCreateEventFromEGLSyncKHR. Needs cl_khr_egl_event. */
@@ -2436,8 +2430,8 @@ CLF_API int32_t clf_command_queue_finish(clf_frame* frame, clf_command_queue rec
  * host_row_pitch, host_slice_pitch, wait_for.
  */
 CLF_API int32_t clf_command_queue_read_buffer_rect(
-    clf_frame* frame, clf_command_queue receiver, clf_buffer buffer, const clf_size* region,
-    uint64_t region_count, void* host, uint64_t host_size, const clf_size* buffer_origin,
+    clf_frame* frame, clf_command_queue receiver, clf_buffer buffer, void* host, uint64_t host_size,
+    const clf_size* region, uint64_t region_count, const clf_size* buffer_origin,
     uint64_t buffer_origin_count, const clf_size* host_origin, uint64_t host_origin_count,
     clf_size buffer_row_pitch, clf_size buffer_slice_pitch, clf_size host_row_pitch,
     clf_size host_slice_pitch, const clf_event* wait_for, uint64_t wait_for_count);
@@ -2448,8 +2442,8 @@ CLF_API int32_t clf_command_queue_read_buffer_rect(
  * buffer_row_pitch, buffer_slice_pitch, host_row_pitch, host_slice_pitch, wait_for.
  */
 CLF_API int32_t clf_command_queue_read_buffer_rect_async(
-    clf_frame* frame, clf_command_queue receiver, clf_buffer buffer, const clf_size* region,
-    uint64_t region_count, void* host, uint64_t host_size, clf_token host_token,
+    clf_frame* frame, clf_command_queue receiver, clf_buffer buffer, void* host, uint64_t host_size,
+    clf_token host_token, const clf_size* region, uint64_t region_count,
     const clf_size* buffer_origin, uint64_t buffer_origin_count, const clf_size* host_origin,
     uint64_t host_origin_count, clf_size buffer_row_pitch, clf_size buffer_slice_pitch,
     clf_size host_row_pitch, clf_size host_slice_pitch, const clf_event* wait_for,
@@ -2461,11 +2455,12 @@ CLF_API int32_t clf_command_queue_read_buffer_rect_async(
  * host_row_pitch, host_slice_pitch, wait_for.
  */
 CLF_API int32_t clf_command_queue_write_buffer_rect(
-    clf_frame* frame, clf_command_queue receiver, clf_buffer buffer, const clf_size* region,
-    uint64_t region_count, const void* host, uint64_t host_size, const clf_size* buffer_origin,
-    uint64_t buffer_origin_count, const clf_size* host_origin, uint64_t host_origin_count,
-    clf_size buffer_row_pitch, clf_size buffer_slice_pitch, clf_size host_row_pitch,
-    clf_size host_slice_pitch, const clf_event* wait_for, uint64_t wait_for_count);
+    clf_frame* frame, clf_command_queue receiver, clf_buffer buffer, const void* host,
+    uint64_t host_size, const clf_size* region, uint64_t region_count,
+    const clf_size* buffer_origin, uint64_t buffer_origin_count, const clf_size* host_origin,
+    uint64_t host_origin_count, clf_size buffer_row_pitch, clf_size buffer_slice_pitch,
+    clf_size host_row_pitch, clf_size host_slice_pitch, const clf_event* wait_for,
+    uint64_t wait_for_count);
 
 /**
  * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
@@ -2473,8 +2468,8 @@ CLF_API int32_t clf_command_queue_write_buffer_rect(
  * buffer_row_pitch, buffer_slice_pitch, host_row_pitch, host_slice_pitch, wait_for.
  */
 CLF_API int32_t clf_command_queue_write_buffer_rect_async(
-    clf_frame* frame, clf_command_queue receiver, clf_buffer buffer, const clf_size* region,
-    uint64_t region_count, const void* host, uint64_t host_size, clf_token host_token,
+    clf_frame* frame, clf_command_queue receiver, clf_buffer buffer, const void* host,
+    uint64_t host_size, clf_token host_token, const clf_size* region, uint64_t region_count,
     const clf_size* buffer_origin, uint64_t buffer_origin_count, const clf_size* host_origin,
     uint64_t host_origin_count, clf_size buffer_row_pitch, clf_size buffer_slice_pitch,
     clf_size host_row_pitch, clf_size host_slice_pitch, const clf_event* wait_for,
@@ -2681,7 +2676,7 @@ CLF_API int32_t clf_command_queue_nd_range_kernel_async(
  * A command that ends after the wait list, or else after all earlier commands. Needs OpenCL
  * 1.2. Optional: wait_for.
  */
-CLF_API int32_t clf_command_queue_marker_with_wait_list(
+CLF_API int32_t clf_command_queue_marker(
     clf_frame* frame, clf_command_queue receiver, const clf_event* wait_for,
     uint64_t wait_for_count);
 
@@ -2689,7 +2684,7 @@ CLF_API int32_t clf_command_queue_marker_with_wait_list(
  * A command that ends after the wait list, or else after all earlier commands. Returns its
  * event at once. Needs OpenCL 1.2. Optional: wait_for.
  */
-CLF_API int32_t clf_command_queue_marker_with_wait_list_async(
+CLF_API int32_t clf_command_queue_marker_async(
     clf_frame* frame, clf_command_queue receiver, const clf_event* wait_for,
     uint64_t wait_for_count, clf_event* result);
 
@@ -2697,7 +2692,7 @@ CLF_API int32_t clf_command_queue_marker_with_wait_list_async(
  * Holds later commands until the wait list, or else all earlier commands, have ended. Needs
  * OpenCL 1.2. Optional: wait_for.
  */
-CLF_API int32_t clf_command_queue_barrier_with_wait_list(
+CLF_API int32_t clf_command_queue_barrier(
     clf_frame* frame, clf_command_queue receiver, const clf_event* wait_for,
     uint64_t wait_for_count);
 
@@ -2705,7 +2700,7 @@ CLF_API int32_t clf_command_queue_barrier_with_wait_list(
  * Holds later commands until the wait list, or else all earlier commands, have ended. Returns
  * its event at once. Needs OpenCL 1.2. Optional: wait_for.
  */
-CLF_API int32_t clf_command_queue_barrier_with_wait_list_async(
+CLF_API int32_t clf_command_queue_barrier_async(
     clf_frame* frame, clf_command_queue receiver, const clf_event* wait_for,
     uint64_t wait_for_count, clf_event* result);
 
@@ -2730,16 +2725,16 @@ CLF_API int32_t clf_command_queue_svm_memcpy_async(
  * wait_for.
  */
 CLF_API int32_t clf_command_queue_svm_read(
-    clf_frame* frame, clf_command_queue receiver, void* host, uint64_t host_size,
-    clf_svm_memory memory, clf_extent size, const clf_event* wait_for, uint64_t wait_for_count);
+    clf_frame* frame, clf_command_queue receiver, clf_svm_memory memory, void* host,
+    uint64_t host_size, clf_extent size, const clf_event* wait_for, uint64_t wait_for_count);
 
 /**
  * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
  * OpenCL 2.0. Optional: size, wait_for.
  */
 CLF_API int32_t clf_command_queue_svm_read_async(
-    clf_frame* frame, clf_command_queue receiver, void* host, uint64_t host_size,
-    clf_token host_token, clf_svm_memory memory, clf_extent size, const clf_event* wait_for,
+    clf_frame* frame, clf_command_queue receiver, clf_svm_memory memory, void* host,
+    uint64_t host_size, clf_token host_token, clf_extent size, const clf_event* wait_for,
     uint64_t wait_for_count, clf_event* result);
 
 /**
@@ -2779,7 +2774,7 @@ CLF_API int32_t clf_command_queue_set_property(
     clf_bool enable, clf_command_queue_properties* result);
 
 /** Calls clEnqueueMarker. Returns its event at once. */
-CLF_API int32_t clf_command_queue_marker_async(
+CLF_API int32_t clf_command_queue_legacy_marker_async(
     clf_frame* frame, clf_command_queue receiver, clf_event* result);
 
 /** Calls clEnqueueWaitForEvents. */
@@ -2787,7 +2782,7 @@ CLF_API int32_t clf_command_queue_wait_for_events(
     clf_frame* frame, clf_command_queue receiver, const clf_event* events, uint64_t events_count);
 
 /** Calls clEnqueueBarrier. */
-CLF_API int32_t clf_command_queue_barrier(clf_frame* frame, clf_command_queue receiver);
+CLF_API int32_t clf_command_queue_legacy_barrier(clf_frame* frame, clf_command_queue receiver);
 
 /** Calls clEnqueueTask. Optional: wait_for. */
 CLF_API int32_t clf_command_queue_task(
@@ -2958,16 +2953,16 @@ CLF_API int32_t clf_command_queue_svm_memcpy_arm_async(
  * Optional: size, wait_for.
  */
 CLF_API int32_t clf_command_queue_svm_read_arm(
-    clf_frame* frame, clf_command_queue receiver, void* host, uint64_t host_size,
-    clf_svm_memory memory, clf_extent size, const clf_event* wait_for, uint64_t wait_for_count);
+    clf_frame* frame, clf_command_queue receiver, clf_svm_memory memory, void* host,
+    uint64_t host_size, clf_extent size, const clf_event* wait_for, uint64_t wait_for_count);
 
 /**
  * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
  * cl_arm_shared_virtual_memory. Optional: size, wait_for.
  */
 CLF_API int32_t clf_command_queue_svm_read_arm_async(
-    clf_frame* frame, clf_command_queue receiver, void* host, uint64_t host_size,
-    clf_token host_token, clf_svm_memory memory, clf_extent size, const clf_event* wait_for,
+    clf_frame* frame, clf_command_queue receiver, clf_svm_memory memory, void* host,
+    uint64_t host_size, clf_token host_token, clf_extent size, const clf_event* wait_for,
     uint64_t wait_for_count, clf_event* result);
 
 /**
@@ -3030,16 +3025,16 @@ CLF_API int32_t clf_command_queue_memcpy_intel_async(
 
 /** Calls clEnqueueMemcpyINTEL. Needs cl_intel_unified_shared_memory. Optional: size, wait_for. */
 CLF_API int32_t clf_command_queue_mem_read_intel(
-    clf_frame* frame, clf_command_queue receiver, void* host, uint64_t host_size,
-    clf_svm_memory memory, clf_extent size, const clf_event* wait_for, uint64_t wait_for_count);
+    clf_frame* frame, clf_command_queue receiver, clf_svm_memory memory, void* host,
+    uint64_t host_size, clf_extent size, const clf_event* wait_for, uint64_t wait_for_count);
 
 /**
  * Calls clEnqueueMemcpyINTEL. Returns its event at once. Needs cl_intel_unified_shared_memory.
  * Optional: size, wait_for.
  */
 CLF_API int32_t clf_command_queue_mem_read_intel_async(
-    clf_frame* frame, clf_command_queue receiver, void* host, uint64_t host_size,
-    clf_token host_token, clf_svm_memory memory, clf_extent size, const clf_event* wait_for,
+    clf_frame* frame, clf_command_queue receiver, clf_svm_memory memory, void* host,
+    uint64_t host_size, clf_token host_token, clf_extent size, const clf_event* wait_for,
     uint64_t wait_for_count, clf_event* result);
 
 /** Calls clEnqueueMemcpyINTEL. Needs cl_intel_unified_shared_memory. Optional: size, wait_for. */
@@ -3260,7 +3255,7 @@ CLF_API int32_t clf_mem_object_set_destructor_callback(
  * Calls back once, when the driver has deleted the object. Needs
  * cl_APPLE_SetMemObjectDestructor.
  */
-CLF_API int32_t clf_mem_object_set_destructor_apple(
+CLF_API int32_t clf_mem_object_set_destructor_callback_apple(
     clf_frame* frame, clf_mem_object receiver, clf_callback callback);
 
 /** Calls clGetGLObjectInfo. Needs cl_khr_gl_sharing. */
@@ -3694,7 +3689,7 @@ CLF_API int32_t clf_kernel_set_exec_info_arm(
 
 /** Calls clSetKernelArgDevicePointerEXT. Needs cl_ext_buffer_device_address. */
 CLF_API int32_t clf_kernel_set_arg_device_pointer_ext(
-    clf_frame* frame, clf_kernel receiver, uint32_t index, uint64_t arg_value);
+    clf_frame* frame, clf_kernel receiver, uint32_t index, uint64_t address);
 
 /** Lends the driver's cl_event, which is valid while this object is open. */
 CLF_API int32_t clf_event_native_handle(clf_frame* frame, clf_event receiver, clf_address* result);
@@ -3806,7 +3801,7 @@ CLF_API int32_t clf_command_buffer_khr_enqueue_async(
  * Calls clCommandBarrierWithWaitListKHR. Needs cl_khr_command_buffer. Optional: queue,
  * properties, after.
  */
-CLF_API int32_t clf_command_buffer_khr_barrier_with_wait_list(
+CLF_API int32_t clf_command_buffer_khr_barrier(
     clf_frame* frame, clf_command_buffer_khr receiver, clf_command_queue queue,
     const uint64_t* properties, uint64_t properties_count, const uint32_t* after,
     uint64_t after_count, uint32_t* result);

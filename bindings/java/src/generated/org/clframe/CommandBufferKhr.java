@@ -162,18 +162,18 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /** Calls clCommandBarrierWithWaitListKHR. Needs cl_khr_command_buffer. */
-  public long barrierWithWaitList() {
-    return barrierWithWaitList(null, null, null);
+  public long barrier() {
+    return barrier(null, null, null);
   }
 
   /** Calls clCommandBarrierWithWaitListKHR. Needs cl_khr_command_buffer. */
-  public long barrierWithWaitList(CommandQueue queue) {
-    return barrierWithWaitList(queue, null, null);
+  public long barrier(CommandQueue queue) {
+    return barrier(queue, null, null);
   }
 
   /** Calls clCommandBarrierWithWaitListKHR. Needs cl_khr_command_buffer. */
-  public long barrierWithWaitList(CommandQueue queue, CommandPropertiesKhr properties) {
-    return barrierWithWaitList(queue, properties, null);
+  public long barrier(CommandQueue queue, CommandPropertiesKhr properties) {
+    return barrier(queue, properties, null);
   }
 
   /**
@@ -182,14 +182,13 @@ public final class CommandBufferKhr extends OpenCLObject {
    * @see <a
    * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandBarrierWithWaitListKHR.html">clCommandBarrierWithWaitListKHR</a>
    */
-  public long barrierWithWaitList(
-      CommandQueue queue, CommandPropertiesKhr properties, long[] after) {
+  public long barrier(CommandQueue queue, CommandPropertiesKhr properties, long[] after) {
     try (Call call = Call.open()) {
       MemorySegment $properties = call.properties(properties);
       MemorySegment $after = 
           call.list(after, 4, (at, item) -> Memory.putInt(at, (int) Checks.unsigned(item, 32, "after")));
       MemorySegment result = call.allocate(4);
-      call.checkAndSettle(Abi.clf_command_buffer_khr_barrier_with_wait_list(
+      call.checkAndSettle(Abi.clf_command_buffer_khr_barrier(
           call.frame(), call.id(this), call.id(queue), $properties, $properties.byteSize() / 8,
           $after, $after.byteSize() / 4, result));
       return Integer.toUnsignedLong(Memory.getInt(result.address()));

@@ -1000,8 +1000,8 @@ public final class CommandQueue extends OpenCLObject {
    * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
    * Needs OpenCL 1.1.
    */
-  public void readBufferRect(Buffer buffer, long[] region, MemorySegment host, Event... waitFor) {
-    readBufferRect(buffer, region, host, null, null, 0, 0, 0, 0, waitFor);
+  public void readBufferRect(Buffer buffer, MemorySegment host, long[] region, Event... waitFor) {
+    readBufferRect(buffer, host, region, null, null, 0, 0, 0, 0, waitFor);
   }
 
   /**
@@ -1009,8 +1009,8 @@ public final class CommandQueue extends OpenCLObject {
    * Needs OpenCL 1.1.
    */
   public void readBufferRect(
-      Buffer buffer, long[] region, MemorySegment host, long[] bufferOrigin, Event... waitFor) {
-    readBufferRect(buffer, region, host, bufferOrigin, null, 0, 0, 0, 0, waitFor);
+      Buffer buffer, MemorySegment host, long[] region, long[] bufferOrigin, Event... waitFor) {
+    readBufferRect(buffer, host, region, bufferOrigin, null, 0, 0, 0, 0, waitFor);
   }
 
   /**
@@ -1018,9 +1018,9 @@ public final class CommandQueue extends OpenCLObject {
    * Needs OpenCL 1.1.
    */
   public void readBufferRect(
-      Buffer buffer, long[] region, MemorySegment host, long[] bufferOrigin, long[] hostOrigin,
+      Buffer buffer, MemorySegment host, long[] region, long[] bufferOrigin, long[] hostOrigin,
       Event... waitFor) {
-    readBufferRect(buffer, region, host, bufferOrigin, hostOrigin, 0, 0, 0, 0, waitFor);
+    readBufferRect(buffer, host, region, bufferOrigin, hostOrigin, 0, 0, 0, 0, waitFor);
   }
 
   /**
@@ -1028,10 +1028,10 @@ public final class CommandQueue extends OpenCLObject {
    * Needs OpenCL 1.1.
    */
   public void readBufferRect(
-      Buffer buffer, long[] region, MemorySegment host, long[] bufferOrigin, long[] hostOrigin,
+      Buffer buffer, MemorySegment host, long[] region, long[] bufferOrigin, long[] hostOrigin,
       long bufferRowPitch, Event... waitFor) {
     readBufferRect(
-        buffer, region, host, bufferOrigin, hostOrigin, bufferRowPitch, 0, 0, 0, waitFor);
+        buffer, host, region, bufferOrigin, hostOrigin, bufferRowPitch, 0, 0, 0, waitFor);
   }
 
   /**
@@ -1039,10 +1039,10 @@ public final class CommandQueue extends OpenCLObject {
    * Needs OpenCL 1.1.
    */
   public void readBufferRect(
-      Buffer buffer, long[] region, MemorySegment host, long[] bufferOrigin, long[] hostOrigin,
+      Buffer buffer, MemorySegment host, long[] region, long[] bufferOrigin, long[] hostOrigin,
       long bufferRowPitch, long bufferSlicePitch, Event... waitFor) {
     readBufferRect(
-        buffer, region, host, bufferOrigin, hostOrigin, bufferRowPitch, bufferSlicePitch, 0, 0,
+        buffer, host, region, bufferOrigin, hostOrigin, bufferRowPitch, bufferSlicePitch, 0, 0,
         waitFor);
   }
 
@@ -1051,10 +1051,10 @@ public final class CommandQueue extends OpenCLObject {
    * Needs OpenCL 1.1.
    */
   public void readBufferRect(
-      Buffer buffer, long[] region, MemorySegment host, long[] bufferOrigin, long[] hostOrigin,
+      Buffer buffer, MemorySegment host, long[] region, long[] bufferOrigin, long[] hostOrigin,
       long bufferRowPitch, long bufferSlicePitch, long hostRowPitch, Event... waitFor) {
     readBufferRect(
-        buffer, region, host, bufferOrigin, hostOrigin, bufferRowPitch, bufferSlicePitch,
+        buffer, host, region, bufferOrigin, hostOrigin, bufferRowPitch, bufferSlicePitch,
         hostRowPitch, 0, waitFor);
   }
 
@@ -1066,24 +1066,24 @@ public final class CommandQueue extends OpenCLObject {
    * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReadBufferRect.html">clEnqueueReadBufferRect</a>
    */
   public void readBufferRect(
-      Buffer buffer, long[] region, MemorySegment host, long[] bufferOrigin, long[] hostOrigin,
+      Buffer buffer, MemorySegment host, long[] region, long[] bufferOrigin, long[] hostOrigin,
       long bufferRowPitch, long bufferSlicePitch, long hostRowPitch, long hostSlicePitch,
       Event... waitFor) {
     Checks.given(buffer, "buffer");
-    Checks.given(region, "region");
     Checks.given(host, "host");
+    Checks.given(region, "region");
     try (Call call = Call.open()) {
+      Loan $host = call.host(host, true, Loan.SCATTERED).forCall();
       MemorySegment $region = 
           call.list(region, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "region")));
-      Loan $host = call.host(host, true, Loan.SCATTERED).forCall();
       MemorySegment $bufferOrigin = 
           call.list(bufferOrigin, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "bufferOrigin")));
       MemorySegment $hostOrigin = 
           call.list(hostOrigin, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "hostOrigin")));
       MemorySegment $waitFor = call.ids(waitFor);
       call.checkAndSettle(Abi.clf_command_queue_read_buffer_rect(
-          call.frame(), call.id(this), call.id(buffer), $region, $region.byteSize() / 8,
-          $host.data(), $host.size(), $bufferOrigin, $bufferOrigin.byteSize() / 8, $hostOrigin,
+          call.frame(), call.id(this), call.id(buffer), $host.data(), $host.size(), $region,
+          $region.byteSize() / 8, $bufferOrigin, $bufferOrigin.byteSize() / 8, $hostOrigin,
           $hostOrigin.byteSize() / 8, Checks.unsigned(bufferRowPitch, "bufferRowPitch"),
           Checks.unsigned(bufferSlicePitch, "bufferSlicePitch"),
           Checks.unsigned(hostRowPitch, "hostRowPitch"),
@@ -1095,32 +1095,32 @@ public final class CommandQueue extends OpenCLObject {
    * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
    * Needs OpenCL 1.1.
    */
-  public void readBufferRect(Buffer buffer, long[] region, HostView host, Event... waitFor) {
-    readBufferRect(buffer, region, host.segment(), null, null, 0, 0, 0, 0, waitFor);
+  public void readBufferRect(Buffer buffer, HostView host, long[] region, Event... waitFor) {
+    readBufferRect(buffer, host.segment(), region, null, null, 0, 0, 0, 0, waitFor);
   }
 
   /**
    * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
    * Needs OpenCL 1.1.
    */
-  public void readBufferRect(Buffer buffer, long[] region, byte[] host, Event... waitFor) {
-    readBufferRect(buffer, region, MemorySegment.ofArray(host), null, null, 0, 0, 0, 0, waitFor);
+  public void readBufferRect(Buffer buffer, byte[] host, long[] region, Event... waitFor) {
+    readBufferRect(buffer, MemorySegment.ofArray(host), region, null, null, 0, 0, 0, 0, waitFor);
   }
 
   /**
    * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
    * Needs OpenCL 1.1.
    */
-  public void readBufferRect(Buffer buffer, long[] region, int[] host, Event... waitFor) {
-    readBufferRect(buffer, region, MemorySegment.ofArray(host), null, null, 0, 0, 0, 0, waitFor);
+  public void readBufferRect(Buffer buffer, int[] host, long[] region, Event... waitFor) {
+    readBufferRect(buffer, MemorySegment.ofArray(host), region, null, null, 0, 0, 0, 0, waitFor);
   }
 
   /**
    * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
    * Needs OpenCL 1.1.
    */
-  public void readBufferRect(Buffer buffer, long[] region, float[] host, Event... waitFor) {
-    readBufferRect(buffer, region, MemorySegment.ofArray(host), null, null, 0, 0, 0, 0, waitFor);
+  public void readBufferRect(Buffer buffer, float[] host, long[] region, Event... waitFor) {
+    readBufferRect(buffer, MemorySegment.ofArray(host), region, null, null, 0, 0, 0, 0, waitFor);
   }
 
   /**
@@ -1128,8 +1128,8 @@ public final class CommandQueue extends OpenCLObject {
    * Returns its event at once. Needs OpenCL 1.1.
    */
   public Event readBufferRectAsync(
-      Buffer buffer, long[] region, MemorySegment host, Event... waitFor) {
-    return readBufferRectAsync(buffer, region, host, null, null, 0, 0, 0, 0, waitFor);
+      Buffer buffer, MemorySegment host, long[] region, Event... waitFor) {
+    return readBufferRectAsync(buffer, host, region, null, null, 0, 0, 0, 0, waitFor);
   }
 
   /**
@@ -1137,8 +1137,8 @@ public final class CommandQueue extends OpenCLObject {
    * Returns its event at once. Needs OpenCL 1.1.
    */
   public Event readBufferRectAsync(
-      Buffer buffer, long[] region, MemorySegment host, long[] bufferOrigin, Event... waitFor) {
-    return readBufferRectAsync(buffer, region, host, bufferOrigin, null, 0, 0, 0, 0, waitFor);
+      Buffer buffer, MemorySegment host, long[] region, long[] bufferOrigin, Event... waitFor) {
+    return readBufferRectAsync(buffer, host, region, bufferOrigin, null, 0, 0, 0, 0, waitFor);
   }
 
   /**
@@ -1146,9 +1146,9 @@ public final class CommandQueue extends OpenCLObject {
    * Returns its event at once. Needs OpenCL 1.1.
    */
   public Event readBufferRectAsync(
-      Buffer buffer, long[] region, MemorySegment host, long[] bufferOrigin, long[] hostOrigin,
+      Buffer buffer, MemorySegment host, long[] region, long[] bufferOrigin, long[] hostOrigin,
       Event... waitFor) {
-    return readBufferRectAsync(buffer, region, host, bufferOrigin, hostOrigin, 0, 0, 0, 0, waitFor);
+    return readBufferRectAsync(buffer, host, region, bufferOrigin, hostOrigin, 0, 0, 0, 0, waitFor);
   }
 
   /**
@@ -1156,10 +1156,10 @@ public final class CommandQueue extends OpenCLObject {
    * Returns its event at once. Needs OpenCL 1.1.
    */
   public Event readBufferRectAsync(
-      Buffer buffer, long[] region, MemorySegment host, long[] bufferOrigin, long[] hostOrigin,
+      Buffer buffer, MemorySegment host, long[] region, long[] bufferOrigin, long[] hostOrigin,
       long bufferRowPitch, Event... waitFor) {
     return readBufferRectAsync(
-        buffer, region, host, bufferOrigin, hostOrigin, bufferRowPitch, 0, 0, 0, waitFor);
+        buffer, host, region, bufferOrigin, hostOrigin, bufferRowPitch, 0, 0, 0, waitFor);
   }
 
   /**
@@ -1167,10 +1167,10 @@ public final class CommandQueue extends OpenCLObject {
    * Returns its event at once. Needs OpenCL 1.1.
    */
   public Event readBufferRectAsync(
-      Buffer buffer, long[] region, MemorySegment host, long[] bufferOrigin, long[] hostOrigin,
+      Buffer buffer, MemorySegment host, long[] region, long[] bufferOrigin, long[] hostOrigin,
       long bufferRowPitch, long bufferSlicePitch, Event... waitFor) {
     return readBufferRectAsync(
-        buffer, region, host, bufferOrigin, hostOrigin, bufferRowPitch, bufferSlicePitch, 0, 0,
+        buffer, host, region, bufferOrigin, hostOrigin, bufferRowPitch, bufferSlicePitch, 0, 0,
         waitFor);
   }
 
@@ -1179,10 +1179,10 @@ public final class CommandQueue extends OpenCLObject {
    * Returns its event at once. Needs OpenCL 1.1.
    */
   public Event readBufferRectAsync(
-      Buffer buffer, long[] region, MemorySegment host, long[] bufferOrigin, long[] hostOrigin,
+      Buffer buffer, MemorySegment host, long[] region, long[] bufferOrigin, long[] hostOrigin,
       long bufferRowPitch, long bufferSlicePitch, long hostRowPitch, Event... waitFor) {
     return readBufferRectAsync(
-        buffer, region, host, bufferOrigin, hostOrigin, bufferRowPitch, bufferSlicePitch,
+        buffer, host, region, bufferOrigin, hostOrigin, bufferRowPitch, bufferSlicePitch,
         hostRowPitch, 0, waitFor);
   }
 
@@ -1194,16 +1194,16 @@ public final class CommandQueue extends OpenCLObject {
    * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReadBufferRect.html">clEnqueueReadBufferRect</a>
    */
   public Event readBufferRectAsync(
-      Buffer buffer, long[] region, MemorySegment host, long[] bufferOrigin, long[] hostOrigin,
+      Buffer buffer, MemorySegment host, long[] region, long[] bufferOrigin, long[] hostOrigin,
       long bufferRowPitch, long bufferSlicePitch, long hostRowPitch, long hostSlicePitch,
       Event... waitFor) {
     Checks.given(buffer, "buffer");
-    Checks.given(region, "region");
     Checks.given(host, "host");
+    Checks.given(region, "region");
     try (Call call = Call.open()) {
+      Loan $host = call.host(host, true, Loan.SCATTERED).forCommand();
       MemorySegment $region = 
           call.list(region, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "region")));
-      Loan $host = call.host(host, true, Loan.SCATTERED).forCommand();
       MemorySegment $bufferOrigin = 
           call.list(bufferOrigin, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "bufferOrigin")));
       MemorySegment $hostOrigin = 
@@ -1211,10 +1211,9 @@ public final class CommandQueue extends OpenCLObject {
       MemorySegment $waitFor = call.ids(waitFor);
       MemorySegment result = call.allocate(8);
       call.check(Abi.clf_command_queue_read_buffer_rect_async(
-          call.frame(), call.id(this), call.id(buffer), $region, $region.byteSize() / 8,
-          $host.data(), $host.size(), $host.token(), $bufferOrigin, $bufferOrigin.byteSize() / 8,
-          $hostOrigin, $hostOrigin.byteSize() / 8,
-          Checks.unsigned(bufferRowPitch, "bufferRowPitch"),
+          call.frame(), call.id(this), call.id(buffer), $host.data(), $host.size(), $host.token(),
+          $region, $region.byteSize() / 8, $bufferOrigin, $bufferOrigin.byteSize() / 8, $hostOrigin,
+          $hostOrigin.byteSize() / 8, Checks.unsigned(bufferRowPitch, "bufferRowPitch"),
           Checks.unsigned(bufferSlicePitch, "bufferSlicePitch"),
           Checks.unsigned(hostRowPitch, "hostRowPitch"),
           Checks.unsigned(hostSlicePitch, "hostSlicePitch"), $waitFor, $waitFor.byteSize() / 8,
@@ -1227,52 +1226,43 @@ public final class CommandQueue extends OpenCLObject {
    * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
    * Returns its event at once. Needs OpenCL 1.1.
    */
-  public Event readBufferRectAsync(Buffer buffer, long[] region, HostView host, Event... waitFor) {
-    return readBufferRectAsync(buffer, region, host.segment(), null, null, 0, 0, 0, 0, waitFor);
+  public Event readBufferRectAsync(Buffer buffer, HostView host, long[] region, Event... waitFor) {
+    return readBufferRectAsync(buffer, host.segment(), region, null, null, 0, 0, 0, 0, waitFor);
   }
 
   /**
    * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
    * Returns its event at once. Needs OpenCL 1.1.
    */
-  public Event readBufferRectAsync(Buffer buffer, long[] region, byte[] host, Event... waitFor) {
+  public Event readBufferRectAsync(Buffer buffer, byte[] host, long[] region, Event... waitFor) {
     return readBufferRectAsync(
-        buffer, region, MemorySegment.ofArray(host), null, null, 0, 0, 0, 0, waitFor);
+        buffer, MemorySegment.ofArray(host), region, null, null, 0, 0, 0, 0, waitFor);
   }
 
   /**
    * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
    * Returns its event at once. Needs OpenCL 1.1.
    */
-  public Event readBufferRectAsync(Buffer buffer, long[] region, int[] host, Event... waitFor) {
+  public Event readBufferRectAsync(Buffer buffer, int[] host, long[] region, Event... waitFor) {
     return readBufferRectAsync(
-        buffer, region, MemorySegment.ofArray(host), null, null, 0, 0, 0, 0, waitFor);
+        buffer, MemorySegment.ofArray(host), region, null, null, 0, 0, 0, 0, waitFor);
   }
 
   /**
    * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
    * Returns its event at once. Needs OpenCL 1.1.
    */
-  public Event readBufferRectAsync(Buffer buffer, long[] region, float[] host, Event... waitFor) {
+  public Event readBufferRectAsync(Buffer buffer, float[] host, long[] region, Event... waitFor) {
     return readBufferRectAsync(
-        buffer, region, MemorySegment.ofArray(host), null, null, 0, 0, 0, 0, waitFor);
+        buffer, MemorySegment.ofArray(host), region, null, null, 0, 0, 0, 0, waitFor);
   }
 
   /**
    * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
    * Needs OpenCL 1.1.
    */
-  public void writeBufferRect(Buffer buffer, long[] region, MemorySegment host, Event... waitFor) {
-    writeBufferRect(buffer, region, host, null, null, 0, 0, 0, 0, waitFor);
-  }
-
-  /**
-   * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
-   * Needs OpenCL 1.1.
-   */
-  public void writeBufferRect(
-      Buffer buffer, long[] region, MemorySegment host, long[] bufferOrigin, Event... waitFor) {
-    writeBufferRect(buffer, region, host, bufferOrigin, null, 0, 0, 0, 0, waitFor);
+  public void writeBufferRect(Buffer buffer, MemorySegment host, long[] region, Event... waitFor) {
+    writeBufferRect(buffer, host, region, null, null, 0, 0, 0, 0, waitFor);
   }
 
   /**
@@ -1280,9 +1270,18 @@ public final class CommandQueue extends OpenCLObject {
    * Needs OpenCL 1.1.
    */
   public void writeBufferRect(
-      Buffer buffer, long[] region, MemorySegment host, long[] bufferOrigin, long[] hostOrigin,
+      Buffer buffer, MemorySegment host, long[] region, long[] bufferOrigin, Event... waitFor) {
+    writeBufferRect(buffer, host, region, bufferOrigin, null, 0, 0, 0, 0, waitFor);
+  }
+
+  /**
+   * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
+   * Needs OpenCL 1.1.
+   */
+  public void writeBufferRect(
+      Buffer buffer, MemorySegment host, long[] region, long[] bufferOrigin, long[] hostOrigin,
       Event... waitFor) {
-    writeBufferRect(buffer, region, host, bufferOrigin, hostOrigin, 0, 0, 0, 0, waitFor);
+    writeBufferRect(buffer, host, region, bufferOrigin, hostOrigin, 0, 0, 0, 0, waitFor);
   }
 
   /**
@@ -1290,10 +1289,10 @@ public final class CommandQueue extends OpenCLObject {
    * Needs OpenCL 1.1.
    */
   public void writeBufferRect(
-      Buffer buffer, long[] region, MemorySegment host, long[] bufferOrigin, long[] hostOrigin,
+      Buffer buffer, MemorySegment host, long[] region, long[] bufferOrigin, long[] hostOrigin,
       long bufferRowPitch, Event... waitFor) {
     writeBufferRect(
-        buffer, region, host, bufferOrigin, hostOrigin, bufferRowPitch, 0, 0, 0, waitFor);
+        buffer, host, region, bufferOrigin, hostOrigin, bufferRowPitch, 0, 0, 0, waitFor);
   }
 
   /**
@@ -1301,10 +1300,10 @@ public final class CommandQueue extends OpenCLObject {
    * Needs OpenCL 1.1.
    */
   public void writeBufferRect(
-      Buffer buffer, long[] region, MemorySegment host, long[] bufferOrigin, long[] hostOrigin,
+      Buffer buffer, MemorySegment host, long[] region, long[] bufferOrigin, long[] hostOrigin,
       long bufferRowPitch, long bufferSlicePitch, Event... waitFor) {
     writeBufferRect(
-        buffer, region, host, bufferOrigin, hostOrigin, bufferRowPitch, bufferSlicePitch, 0, 0,
+        buffer, host, region, bufferOrigin, hostOrigin, bufferRowPitch, bufferSlicePitch, 0, 0,
         waitFor);
   }
 
@@ -1313,10 +1312,10 @@ public final class CommandQueue extends OpenCLObject {
    * Needs OpenCL 1.1.
    */
   public void writeBufferRect(
-      Buffer buffer, long[] region, MemorySegment host, long[] bufferOrigin, long[] hostOrigin,
+      Buffer buffer, MemorySegment host, long[] region, long[] bufferOrigin, long[] hostOrigin,
       long bufferRowPitch, long bufferSlicePitch, long hostRowPitch, Event... waitFor) {
     writeBufferRect(
-        buffer, region, host, bufferOrigin, hostOrigin, bufferRowPitch, bufferSlicePitch,
+        buffer, host, region, bufferOrigin, hostOrigin, bufferRowPitch, bufferSlicePitch,
         hostRowPitch, 0, waitFor);
   }
 
@@ -1328,24 +1327,24 @@ public final class CommandQueue extends OpenCLObject {
    * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueWriteBufferRect.html">clEnqueueWriteBufferRect</a>
    */
   public void writeBufferRect(
-      Buffer buffer, long[] region, MemorySegment host, long[] bufferOrigin, long[] hostOrigin,
+      Buffer buffer, MemorySegment host, long[] region, long[] bufferOrigin, long[] hostOrigin,
       long bufferRowPitch, long bufferSlicePitch, long hostRowPitch, long hostSlicePitch,
       Event... waitFor) {
     Checks.given(buffer, "buffer");
-    Checks.given(region, "region");
     Checks.given(host, "host");
+    Checks.given(region, "region");
     try (Call call = Call.open()) {
+      Loan $host = call.host(host, false, Loan.SCATTERED).forCall();
       MemorySegment $region = 
           call.list(region, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "region")));
-      Loan $host = call.host(host, false, Loan.SCATTERED).forCall();
       MemorySegment $bufferOrigin = 
           call.list(bufferOrigin, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "bufferOrigin")));
       MemorySegment $hostOrigin = 
           call.list(hostOrigin, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "hostOrigin")));
       MemorySegment $waitFor = call.ids(waitFor);
       call.checkAndSettle(Abi.clf_command_queue_write_buffer_rect(
-          call.frame(), call.id(this), call.id(buffer), $region, $region.byteSize() / 8,
-          $host.data(), $host.size(), $bufferOrigin, $bufferOrigin.byteSize() / 8, $hostOrigin,
+          call.frame(), call.id(this), call.id(buffer), $host.data(), $host.size(), $region,
+          $region.byteSize() / 8, $bufferOrigin, $bufferOrigin.byteSize() / 8, $hostOrigin,
           $hostOrigin.byteSize() / 8, Checks.unsigned(bufferRowPitch, "bufferRowPitch"),
           Checks.unsigned(bufferSlicePitch, "bufferSlicePitch"),
           Checks.unsigned(hostRowPitch, "hostRowPitch"),
@@ -1357,32 +1356,32 @@ public final class CommandQueue extends OpenCLObject {
    * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
    * Needs OpenCL 1.1.
    */
-  public void writeBufferRect(Buffer buffer, long[] region, HostView host, Event... waitFor) {
-    writeBufferRect(buffer, region, host.segment(), null, null, 0, 0, 0, 0, waitFor);
+  public void writeBufferRect(Buffer buffer, HostView host, long[] region, Event... waitFor) {
+    writeBufferRect(buffer, host.segment(), region, null, null, 0, 0, 0, 0, waitFor);
   }
 
   /**
    * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
    * Needs OpenCL 1.1.
    */
-  public void writeBufferRect(Buffer buffer, long[] region, byte[] host, Event... waitFor) {
-    writeBufferRect(buffer, region, MemorySegment.ofArray(host), null, null, 0, 0, 0, 0, waitFor);
+  public void writeBufferRect(Buffer buffer, byte[] host, long[] region, Event... waitFor) {
+    writeBufferRect(buffer, MemorySegment.ofArray(host), region, null, null, 0, 0, 0, 0, waitFor);
   }
 
   /**
    * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
    * Needs OpenCL 1.1.
    */
-  public void writeBufferRect(Buffer buffer, long[] region, int[] host, Event... waitFor) {
-    writeBufferRect(buffer, region, MemorySegment.ofArray(host), null, null, 0, 0, 0, 0, waitFor);
+  public void writeBufferRect(Buffer buffer, int[] host, long[] region, Event... waitFor) {
+    writeBufferRect(buffer, MemorySegment.ofArray(host), region, null, null, 0, 0, 0, 0, waitFor);
   }
 
   /**
    * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
    * Needs OpenCL 1.1.
    */
-  public void writeBufferRect(Buffer buffer, long[] region, float[] host, Event... waitFor) {
-    writeBufferRect(buffer, region, MemorySegment.ofArray(host), null, null, 0, 0, 0, 0, waitFor);
+  public void writeBufferRect(Buffer buffer, float[] host, long[] region, Event... waitFor) {
+    writeBufferRect(buffer, MemorySegment.ofArray(host), region, null, null, 0, 0, 0, 0, waitFor);
   }
 
   /**
@@ -1390,8 +1389,8 @@ public final class CommandQueue extends OpenCLObject {
    * Returns its event at once. Needs OpenCL 1.1.
    */
   public Event writeBufferRectAsync(
-      Buffer buffer, long[] region, MemorySegment host, Event... waitFor) {
-    return writeBufferRectAsync(buffer, region, host, null, null, 0, 0, 0, 0, waitFor);
+      Buffer buffer, MemorySegment host, long[] region, Event... waitFor) {
+    return writeBufferRectAsync(buffer, host, region, null, null, 0, 0, 0, 0, waitFor);
   }
 
   /**
@@ -1399,8 +1398,8 @@ public final class CommandQueue extends OpenCLObject {
    * Returns its event at once. Needs OpenCL 1.1.
    */
   public Event writeBufferRectAsync(
-      Buffer buffer, long[] region, MemorySegment host, long[] bufferOrigin, Event... waitFor) {
-    return writeBufferRectAsync(buffer, region, host, bufferOrigin, null, 0, 0, 0, 0, waitFor);
+      Buffer buffer, MemorySegment host, long[] region, long[] bufferOrigin, Event... waitFor) {
+    return writeBufferRectAsync(buffer, host, region, bufferOrigin, null, 0, 0, 0, 0, waitFor);
   }
 
   /**
@@ -1408,10 +1407,10 @@ public final class CommandQueue extends OpenCLObject {
    * Returns its event at once. Needs OpenCL 1.1.
    */
   public Event writeBufferRectAsync(
-      Buffer buffer, long[] region, MemorySegment host, long[] bufferOrigin, long[] hostOrigin,
+      Buffer buffer, MemorySegment host, long[] region, long[] bufferOrigin, long[] hostOrigin,
       Event... waitFor) {
     return writeBufferRectAsync(
-        buffer, region, host, bufferOrigin, hostOrigin, 0, 0, 0, 0, waitFor);
+        buffer, host, region, bufferOrigin, hostOrigin, 0, 0, 0, 0, waitFor);
   }
 
   /**
@@ -1419,10 +1418,10 @@ public final class CommandQueue extends OpenCLObject {
    * Returns its event at once. Needs OpenCL 1.1.
    */
   public Event writeBufferRectAsync(
-      Buffer buffer, long[] region, MemorySegment host, long[] bufferOrigin, long[] hostOrigin,
+      Buffer buffer, MemorySegment host, long[] region, long[] bufferOrigin, long[] hostOrigin,
       long bufferRowPitch, Event... waitFor) {
     return writeBufferRectAsync(
-        buffer, region, host, bufferOrigin, hostOrigin, bufferRowPitch, 0, 0, 0, waitFor);
+        buffer, host, region, bufferOrigin, hostOrigin, bufferRowPitch, 0, 0, 0, waitFor);
   }
 
   /**
@@ -1430,10 +1429,10 @@ public final class CommandQueue extends OpenCLObject {
    * Returns its event at once. Needs OpenCL 1.1.
    */
   public Event writeBufferRectAsync(
-      Buffer buffer, long[] region, MemorySegment host, long[] bufferOrigin, long[] hostOrigin,
+      Buffer buffer, MemorySegment host, long[] region, long[] bufferOrigin, long[] hostOrigin,
       long bufferRowPitch, long bufferSlicePitch, Event... waitFor) {
     return writeBufferRectAsync(
-        buffer, region, host, bufferOrigin, hostOrigin, bufferRowPitch, bufferSlicePitch, 0, 0,
+        buffer, host, region, bufferOrigin, hostOrigin, bufferRowPitch, bufferSlicePitch, 0, 0,
         waitFor);
   }
 
@@ -1442,10 +1441,10 @@ public final class CommandQueue extends OpenCLObject {
    * Returns its event at once. Needs OpenCL 1.1.
    */
   public Event writeBufferRectAsync(
-      Buffer buffer, long[] region, MemorySegment host, long[] bufferOrigin, long[] hostOrigin,
+      Buffer buffer, MemorySegment host, long[] region, long[] bufferOrigin, long[] hostOrigin,
       long bufferRowPitch, long bufferSlicePitch, long hostRowPitch, Event... waitFor) {
     return writeBufferRectAsync(
-        buffer, region, host, bufferOrigin, hostOrigin, bufferRowPitch, bufferSlicePitch,
+        buffer, host, region, bufferOrigin, hostOrigin, bufferRowPitch, bufferSlicePitch,
         hostRowPitch, 0, waitFor);
   }
 
@@ -1457,16 +1456,16 @@ public final class CommandQueue extends OpenCLObject {
    * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueWriteBufferRect.html">clEnqueueWriteBufferRect</a>
    */
   public Event writeBufferRectAsync(
-      Buffer buffer, long[] region, MemorySegment host, long[] bufferOrigin, long[] hostOrigin,
+      Buffer buffer, MemorySegment host, long[] region, long[] bufferOrigin, long[] hostOrigin,
       long bufferRowPitch, long bufferSlicePitch, long hostRowPitch, long hostSlicePitch,
       Event... waitFor) {
     Checks.given(buffer, "buffer");
-    Checks.given(region, "region");
     Checks.given(host, "host");
+    Checks.given(region, "region");
     try (Call call = Call.open()) {
+      Loan $host = call.host(host, false, Loan.SCATTERED).forCommand();
       MemorySegment $region = 
           call.list(region, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "region")));
-      Loan $host = call.host(host, false, Loan.SCATTERED).forCommand();
       MemorySegment $bufferOrigin = 
           call.list(bufferOrigin, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "bufferOrigin")));
       MemorySegment $hostOrigin = 
@@ -1474,10 +1473,9 @@ public final class CommandQueue extends OpenCLObject {
       MemorySegment $waitFor = call.ids(waitFor);
       MemorySegment result = call.allocate(8);
       call.check(Abi.clf_command_queue_write_buffer_rect_async(
-          call.frame(), call.id(this), call.id(buffer), $region, $region.byteSize() / 8,
-          $host.data(), $host.size(), $host.token(), $bufferOrigin, $bufferOrigin.byteSize() / 8,
-          $hostOrigin, $hostOrigin.byteSize() / 8,
-          Checks.unsigned(bufferRowPitch, "bufferRowPitch"),
+          call.frame(), call.id(this), call.id(buffer), $host.data(), $host.size(), $host.token(),
+          $region, $region.byteSize() / 8, $bufferOrigin, $bufferOrigin.byteSize() / 8, $hostOrigin,
+          $hostOrigin.byteSize() / 8, Checks.unsigned(bufferRowPitch, "bufferRowPitch"),
           Checks.unsigned(bufferSlicePitch, "bufferSlicePitch"),
           Checks.unsigned(hostRowPitch, "hostRowPitch"),
           Checks.unsigned(hostSlicePitch, "hostSlicePitch"), $waitFor, $waitFor.byteSize() / 8,
@@ -1490,35 +1488,35 @@ public final class CommandQueue extends OpenCLObject {
    * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
    * Returns its event at once. Needs OpenCL 1.1.
    */
-  public Event writeBufferRectAsync(Buffer buffer, long[] region, HostView host, Event... waitFor) {
-    return writeBufferRectAsync(buffer, region, host.segment(), null, null, 0, 0, 0, 0, waitFor);
+  public Event writeBufferRectAsync(Buffer buffer, HostView host, long[] region, Event... waitFor) {
+    return writeBufferRectAsync(buffer, host.segment(), region, null, null, 0, 0, 0, 0, waitFor);
   }
 
   /**
    * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
    * Returns its event at once. Needs OpenCL 1.1.
    */
-  public Event writeBufferRectAsync(Buffer buffer, long[] region, byte[] host, Event... waitFor) {
+  public Event writeBufferRectAsync(Buffer buffer, byte[] host, long[] region, Event... waitFor) {
     return writeBufferRectAsync(
-        buffer, region, MemorySegment.ofArray(host), null, null, 0, 0, 0, 0, waitFor);
+        buffer, MemorySegment.ofArray(host), region, null, null, 0, 0, 0, 0, waitFor);
   }
 
   /**
    * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
    * Returns its event at once. Needs OpenCL 1.1.
    */
-  public Event writeBufferRectAsync(Buffer buffer, long[] region, int[] host, Event... waitFor) {
+  public Event writeBufferRectAsync(Buffer buffer, int[] host, long[] region, Event... waitFor) {
     return writeBufferRectAsync(
-        buffer, region, MemorySegment.ofArray(host), null, null, 0, 0, 0, 0, waitFor);
+        buffer, MemorySegment.ofArray(host), region, null, null, 0, 0, 0, 0, waitFor);
   }
 
   /**
    * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
    * Returns its event at once. Needs OpenCL 1.1.
    */
-  public Event writeBufferRectAsync(Buffer buffer, long[] region, float[] host, Event... waitFor) {
+  public Event writeBufferRectAsync(Buffer buffer, float[] host, long[] region, Event... waitFor) {
     return writeBufferRectAsync(
-        buffer, region, MemorySegment.ofArray(host), null, null, 0, 0, 0, 0, waitFor);
+        buffer, MemorySegment.ofArray(host), region, null, null, 0, 0, 0, 0, waitFor);
   }
 
   /** Repeats a pattern over a buffer, or over part of it. Needs OpenCL 1.2. */
@@ -2673,10 +2671,10 @@ public final class CommandQueue extends OpenCLObject {
    * @see <a
    * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueMarkerWithWaitList.html">clEnqueueMarkerWithWaitList</a>
    */
-  public void markerWithWaitList(Event... waitFor) {
+  public void marker(Event... waitFor) {
     try (Call call = Call.open()) {
       MemorySegment $waitFor = call.ids(waitFor);
-      call.checkAndSettle(Abi.clf_command_queue_marker_with_wait_list(
+      call.checkAndSettle(Abi.clf_command_queue_marker(
           call.frame(), call.id(this), $waitFor, $waitFor.byteSize() / 8));
     }
   }
@@ -2688,11 +2686,11 @@ public final class CommandQueue extends OpenCLObject {
    * @see <a
    * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueMarkerWithWaitList.html">clEnqueueMarkerWithWaitList</a>
    */
-  public Event markerWithWaitListAsync(Event... waitFor) {
+  public Event markerAsync(Event... waitFor) {
     try (Call call = Call.open()) {
       MemorySegment $waitFor = call.ids(waitFor);
       MemorySegment result = call.allocate(8);
-      call.check(Abi.clf_command_queue_marker_with_wait_list_async(
+      call.check(Abi.clf_command_queue_marker_async(
           call.frame(), call.id(this), $waitFor, $waitFor.byteSize() / 8, result));
       return Event.ofId(Memory.getLong(result.address()));
     }
@@ -2705,10 +2703,10 @@ public final class CommandQueue extends OpenCLObject {
    * @see <a
    * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueBarrierWithWaitList.html">clEnqueueBarrierWithWaitList</a>
    */
-  public void barrierWithWaitList(Event... waitFor) {
+  public void barrier(Event... waitFor) {
     try (Call call = Call.open()) {
       MemorySegment $waitFor = call.ids(waitFor);
-      call.checkAndSettle(Abi.clf_command_queue_barrier_with_wait_list(
+      call.checkAndSettle(Abi.clf_command_queue_barrier(
           call.frame(), call.id(this), $waitFor, $waitFor.byteSize() / 8));
     }
   }
@@ -2720,11 +2718,11 @@ public final class CommandQueue extends OpenCLObject {
    * @see <a
    * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueBarrierWithWaitList.html">clEnqueueBarrierWithWaitList</a>
    */
-  public Event barrierWithWaitListAsync(Event... waitFor) {
+  public Event barrierAsync(Event... waitFor) {
     try (Call call = Call.open()) {
       MemorySegment $waitFor = call.ids(waitFor);
       MemorySegment result = call.allocate(8);
-      call.check(Abi.clf_command_queue_barrier_with_wait_list_async(
+      call.check(Abi.clf_command_queue_barrier_async(
           call.frame(), call.id(this), $waitFor, $waitFor.byteSize() / 8, result));
       return Event.ofId(Memory.getLong(result.address()));
     }
@@ -2782,8 +2780,8 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /** Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0. */
-  public void svmRead(MemorySegment host, SvmMemory memory, Event... waitFor) {
-    svmRead(host, memory, Abi.CLF_WHOLE, waitFor);
+  public void svmRead(SvmMemory memory, MemorySegment host, Event... waitFor) {
+    svmRead(memory, host, Abi.CLF_WHOLE, waitFor);
   }
 
   /**
@@ -2792,69 +2790,69 @@ public final class CommandQueue extends OpenCLObject {
    * @see <a
    * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMMemcpy.html">clEnqueueSVMMemcpy</a>
    */
-  public void svmRead(MemorySegment host, SvmMemory memory, long size, Event... waitFor) {
-    Checks.given(host, "host");
+  public void svmRead(SvmMemory memory, MemorySegment host, long size, Event... waitFor) {
     Checks.given(memory, "memory");
+    Checks.given(host, "host");
     try (Call call = Call.open()) {
       Loan $host = call.host(host, true, Checks.unsigned(size, "size")).forCall();
       MemorySegment $waitFor = call.ids(waitFor);
       call.checkAndSettle(Abi.clf_command_queue_svm_read(
-          call.frame(), call.id(this), $host.data(), $host.size(), call.id(memory),
+          call.frame(), call.id(this), call.id(memory), $host.data(), $host.size(),
           Checks.unsigned(size, "size"), $waitFor, $waitFor.byteSize() / 8));
     }
   }
 
   /** Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0. */
-  public void svmRead(HostView host, SvmMemory memory, Event... waitFor) {
-    svmRead(host.segment(), memory, Abi.CLF_WHOLE, waitFor);
+  public void svmRead(SvmMemory memory, HostView host, Event... waitFor) {
+    svmRead(memory, host.segment(), Abi.CLF_WHOLE, waitFor);
   }
 
   /** Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0. */
-  public void svmRead(java.nio.Buffer host, SvmMemory memory, Event... waitFor) {
-    svmRead(Checks.segment(host), memory, Abi.CLF_WHOLE, waitFor);
+  public void svmRead(SvmMemory memory, java.nio.Buffer host, Event... waitFor) {
+    svmRead(memory, Checks.segment(host), Abi.CLF_WHOLE, waitFor);
   }
 
   /** Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0. */
-  public void svmRead(byte[] host, SvmMemory memory, Event... waitFor) {
-    svmRead(MemorySegment.ofArray(host), memory, Abi.CLF_WHOLE, waitFor);
+  public void svmRead(SvmMemory memory, byte[] host, Event... waitFor) {
+    svmRead(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
   /** Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0. */
-  public void svmRead(char[] host, SvmMemory memory, Event... waitFor) {
-    svmRead(MemorySegment.ofArray(host), memory, Abi.CLF_WHOLE, waitFor);
+  public void svmRead(SvmMemory memory, char[] host, Event... waitFor) {
+    svmRead(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
   /** Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0. */
-  public void svmRead(short[] host, SvmMemory memory, Event... waitFor) {
-    svmRead(MemorySegment.ofArray(host), memory, Abi.CLF_WHOLE, waitFor);
+  public void svmRead(SvmMemory memory, short[] host, Event... waitFor) {
+    svmRead(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
   /** Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0. */
-  public void svmRead(int[] host, SvmMemory memory, Event... waitFor) {
-    svmRead(MemorySegment.ofArray(host), memory, Abi.CLF_WHOLE, waitFor);
+  public void svmRead(SvmMemory memory, int[] host, Event... waitFor) {
+    svmRead(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
   /** Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0. */
-  public void svmRead(long[] host, SvmMemory memory, Event... waitFor) {
-    svmRead(MemorySegment.ofArray(host), memory, Abi.CLF_WHOLE, waitFor);
+  public void svmRead(SvmMemory memory, long[] host, Event... waitFor) {
+    svmRead(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
   /** Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0. */
-  public void svmRead(float[] host, SvmMemory memory, Event... waitFor) {
-    svmRead(MemorySegment.ofArray(host), memory, Abi.CLF_WHOLE, waitFor);
+  public void svmRead(SvmMemory memory, float[] host, Event... waitFor) {
+    svmRead(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
   /** Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0. */
-  public void svmRead(double[] host, SvmMemory memory, Event... waitFor) {
-    svmRead(MemorySegment.ofArray(host), memory, Abi.CLF_WHOLE, waitFor);
+  public void svmRead(SvmMemory memory, double[] host, Event... waitFor) {
+    svmRead(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
   /**
    * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
    * OpenCL 2.0.
    */
-  public Event svmReadAsync(MemorySegment host, SvmMemory memory, Event... waitFor) {
-    return svmReadAsync(host, memory, Abi.CLF_WHOLE, waitFor);
+  public Event svmReadAsync(SvmMemory memory, MemorySegment host, Event... waitFor) {
+    return svmReadAsync(memory, host, Abi.CLF_WHOLE, waitFor);
   }
 
   /**
@@ -2864,15 +2862,15 @@ public final class CommandQueue extends OpenCLObject {
    * @see <a
    * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMMemcpy.html">clEnqueueSVMMemcpy</a>
    */
-  public Event svmReadAsync(MemorySegment host, SvmMemory memory, long size, Event... waitFor) {
-    Checks.given(host, "host");
+  public Event svmReadAsync(SvmMemory memory, MemorySegment host, long size, Event... waitFor) {
     Checks.given(memory, "memory");
+    Checks.given(host, "host");
     try (Call call = Call.open()) {
       Loan $host = call.host(host, true, Checks.unsigned(size, "size")).forCommand();
       MemorySegment $waitFor = call.ids(waitFor);
       MemorySegment result = call.allocate(8);
       call.check(Abi.clf_command_queue_svm_read_async(
-          call.frame(), call.id(this), $host.data(), $host.size(), $host.token(), call.id(memory),
+          call.frame(), call.id(this), call.id(memory), $host.data(), $host.size(), $host.token(),
           Checks.unsigned(size, "size"), $waitFor, $waitFor.byteSize() / 8, result));
       return call.lentUntil(Event.ofId(Memory.getLong(result.address())));
     }
@@ -2882,72 +2880,72 @@ public final class CommandQueue extends OpenCLObject {
    * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
    * OpenCL 2.0.
    */
-  public Event svmReadAsync(HostView host, SvmMemory memory, Event... waitFor) {
-    return svmReadAsync(host.segment(), memory, Abi.CLF_WHOLE, waitFor);
+  public Event svmReadAsync(SvmMemory memory, HostView host, Event... waitFor) {
+    return svmReadAsync(memory, host.segment(), Abi.CLF_WHOLE, waitFor);
   }
 
   /**
    * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
    * OpenCL 2.0.
    */
-  public Event svmReadAsync(java.nio.Buffer host, SvmMemory memory, Event... waitFor) {
-    return svmReadAsync(Checks.segment(host), memory, Abi.CLF_WHOLE, waitFor);
+  public Event svmReadAsync(SvmMemory memory, java.nio.Buffer host, Event... waitFor) {
+    return svmReadAsync(memory, Checks.segment(host), Abi.CLF_WHOLE, waitFor);
   }
 
   /**
    * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
    * OpenCL 2.0.
    */
-  public Event svmReadAsync(byte[] host, SvmMemory memory, Event... waitFor) {
-    return svmReadAsync(MemorySegment.ofArray(host), memory, Abi.CLF_WHOLE, waitFor);
+  public Event svmReadAsync(SvmMemory memory, byte[] host, Event... waitFor) {
+    return svmReadAsync(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
   /**
    * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
    * OpenCL 2.0.
    */
-  public Event svmReadAsync(char[] host, SvmMemory memory, Event... waitFor) {
-    return svmReadAsync(MemorySegment.ofArray(host), memory, Abi.CLF_WHOLE, waitFor);
+  public Event svmReadAsync(SvmMemory memory, char[] host, Event... waitFor) {
+    return svmReadAsync(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
   /**
    * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
    * OpenCL 2.0.
    */
-  public Event svmReadAsync(short[] host, SvmMemory memory, Event... waitFor) {
-    return svmReadAsync(MemorySegment.ofArray(host), memory, Abi.CLF_WHOLE, waitFor);
+  public Event svmReadAsync(SvmMemory memory, short[] host, Event... waitFor) {
+    return svmReadAsync(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
   /**
    * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
    * OpenCL 2.0.
    */
-  public Event svmReadAsync(int[] host, SvmMemory memory, Event... waitFor) {
-    return svmReadAsync(MemorySegment.ofArray(host), memory, Abi.CLF_WHOLE, waitFor);
+  public Event svmReadAsync(SvmMemory memory, int[] host, Event... waitFor) {
+    return svmReadAsync(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
   /**
    * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
    * OpenCL 2.0.
    */
-  public Event svmReadAsync(long[] host, SvmMemory memory, Event... waitFor) {
-    return svmReadAsync(MemorySegment.ofArray(host), memory, Abi.CLF_WHOLE, waitFor);
+  public Event svmReadAsync(SvmMemory memory, long[] host, Event... waitFor) {
+    return svmReadAsync(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
   /**
    * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
    * OpenCL 2.0.
    */
-  public Event svmReadAsync(float[] host, SvmMemory memory, Event... waitFor) {
-    return svmReadAsync(MemorySegment.ofArray(host), memory, Abi.CLF_WHOLE, waitFor);
+  public Event svmReadAsync(SvmMemory memory, float[] host, Event... waitFor) {
+    return svmReadAsync(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
   /**
    * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
    * OpenCL 2.0.
    */
-  public Event svmReadAsync(double[] host, SvmMemory memory, Event... waitFor) {
-    return svmReadAsync(MemorySegment.ofArray(host), memory, Abi.CLF_WHOLE, waitFor);
+  public Event svmReadAsync(SvmMemory memory, double[] host, Event... waitFor) {
+    return svmReadAsync(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
   /** Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0. */
@@ -3196,10 +3194,10 @@ public final class CommandQueue extends OpenCLObject {
    * @deprecated OpenCL deprecates it.
    */
   @Deprecated
-  public Event markerAsync() {
+  public Event legacyMarkerAsync() {
     try (Call call = Call.open()) {
       MemorySegment result = call.allocate(8);
-      call.check(Abi.clf_command_queue_marker_async(call.frame(), call.id(this), result));
+      call.check(Abi.clf_command_queue_legacy_marker_async(call.frame(), call.id(this), result));
       return Event.ofId(Memory.getLong(result.address()));
     }
   }
@@ -3241,9 +3239,9 @@ public final class CommandQueue extends OpenCLObject {
    * @deprecated OpenCL deprecates it.
    */
   @Deprecated
-  public void barrier() {
+  public void legacyBarrier() {
     try (Call call = Call.open()) {
-      call.checkAndSettle(Abi.clf_command_queue_barrier(call.frame(), call.id(this)));
+      call.checkAndSettle(Abi.clf_command_queue_legacy_barrier(call.frame(), call.id(this)));
     }
   }
 
@@ -3871,8 +3869,8 @@ public final class CommandQueue extends OpenCLObject {
    * Copies within SVM memory, or between it and host memory. Needs
    * cl_arm_shared_virtual_memory.
    */
-  public void svmReadArm(MemorySegment host, SvmMemory memory, Event... waitFor) {
-    svmReadArm(host, memory, Abi.CLF_WHOLE, waitFor);
+  public void svmReadArm(SvmMemory memory, MemorySegment host, Event... waitFor) {
+    svmReadArm(memory, host, Abi.CLF_WHOLE, waitFor);
   }
 
   /**
@@ -3881,14 +3879,14 @@ public final class CommandQueue extends OpenCLObject {
    *
    * @see <a href="https://registry.khronos.org/OpenCL/">clEnqueueSVMMemcpyARM</a>
    */
-  public void svmReadArm(MemorySegment host, SvmMemory memory, long size, Event... waitFor) {
-    Checks.given(host, "host");
+  public void svmReadArm(SvmMemory memory, MemorySegment host, long size, Event... waitFor) {
     Checks.given(memory, "memory");
+    Checks.given(host, "host");
     try (Call call = Call.open()) {
       Loan $host = call.host(host, true, Checks.unsigned(size, "size")).forCall();
       MemorySegment $waitFor = call.ids(waitFor);
       call.checkAndSettle(Abi.clf_command_queue_svm_read_arm(
-          call.frame(), call.id(this), $host.data(), $host.size(), call.id(memory),
+          call.frame(), call.id(this), call.id(memory), $host.data(), $host.size(),
           Checks.unsigned(size, "size"), $waitFor, $waitFor.byteSize() / 8));
     }
   }
@@ -3897,80 +3895,80 @@ public final class CommandQueue extends OpenCLObject {
    * Copies within SVM memory, or between it and host memory. Needs
    * cl_arm_shared_virtual_memory.
    */
-  public void svmReadArm(HostView host, SvmMemory memory, Event... waitFor) {
-    svmReadArm(host.segment(), memory, Abi.CLF_WHOLE, waitFor);
+  public void svmReadArm(SvmMemory memory, HostView host, Event... waitFor) {
+    svmReadArm(memory, host.segment(), Abi.CLF_WHOLE, waitFor);
   }
 
   /**
    * Copies within SVM memory, or between it and host memory. Needs
    * cl_arm_shared_virtual_memory.
    */
-  public void svmReadArm(java.nio.Buffer host, SvmMemory memory, Event... waitFor) {
-    svmReadArm(Checks.segment(host), memory, Abi.CLF_WHOLE, waitFor);
+  public void svmReadArm(SvmMemory memory, java.nio.Buffer host, Event... waitFor) {
+    svmReadArm(memory, Checks.segment(host), Abi.CLF_WHOLE, waitFor);
   }
 
   /**
    * Copies within SVM memory, or between it and host memory. Needs
    * cl_arm_shared_virtual_memory.
    */
-  public void svmReadArm(byte[] host, SvmMemory memory, Event... waitFor) {
-    svmReadArm(MemorySegment.ofArray(host), memory, Abi.CLF_WHOLE, waitFor);
+  public void svmReadArm(SvmMemory memory, byte[] host, Event... waitFor) {
+    svmReadArm(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
   /**
    * Copies within SVM memory, or between it and host memory. Needs
    * cl_arm_shared_virtual_memory.
    */
-  public void svmReadArm(char[] host, SvmMemory memory, Event... waitFor) {
-    svmReadArm(MemorySegment.ofArray(host), memory, Abi.CLF_WHOLE, waitFor);
+  public void svmReadArm(SvmMemory memory, char[] host, Event... waitFor) {
+    svmReadArm(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
   /**
    * Copies within SVM memory, or between it and host memory. Needs
    * cl_arm_shared_virtual_memory.
    */
-  public void svmReadArm(short[] host, SvmMemory memory, Event... waitFor) {
-    svmReadArm(MemorySegment.ofArray(host), memory, Abi.CLF_WHOLE, waitFor);
+  public void svmReadArm(SvmMemory memory, short[] host, Event... waitFor) {
+    svmReadArm(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
   /**
    * Copies within SVM memory, or between it and host memory. Needs
    * cl_arm_shared_virtual_memory.
    */
-  public void svmReadArm(int[] host, SvmMemory memory, Event... waitFor) {
-    svmReadArm(MemorySegment.ofArray(host), memory, Abi.CLF_WHOLE, waitFor);
+  public void svmReadArm(SvmMemory memory, int[] host, Event... waitFor) {
+    svmReadArm(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
   /**
    * Copies within SVM memory, or between it and host memory. Needs
    * cl_arm_shared_virtual_memory.
    */
-  public void svmReadArm(long[] host, SvmMemory memory, Event... waitFor) {
-    svmReadArm(MemorySegment.ofArray(host), memory, Abi.CLF_WHOLE, waitFor);
+  public void svmReadArm(SvmMemory memory, long[] host, Event... waitFor) {
+    svmReadArm(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
   /**
    * Copies within SVM memory, or between it and host memory. Needs
    * cl_arm_shared_virtual_memory.
    */
-  public void svmReadArm(float[] host, SvmMemory memory, Event... waitFor) {
-    svmReadArm(MemorySegment.ofArray(host), memory, Abi.CLF_WHOLE, waitFor);
+  public void svmReadArm(SvmMemory memory, float[] host, Event... waitFor) {
+    svmReadArm(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
   /**
    * Copies within SVM memory, or between it and host memory. Needs
    * cl_arm_shared_virtual_memory.
    */
-  public void svmReadArm(double[] host, SvmMemory memory, Event... waitFor) {
-    svmReadArm(MemorySegment.ofArray(host), memory, Abi.CLF_WHOLE, waitFor);
+  public void svmReadArm(SvmMemory memory, double[] host, Event... waitFor) {
+    svmReadArm(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
   /**
    * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
    * cl_arm_shared_virtual_memory.
    */
-  public Event svmReadArmAsync(MemorySegment host, SvmMemory memory, Event... waitFor) {
-    return svmReadArmAsync(host, memory, Abi.CLF_WHOLE, waitFor);
+  public Event svmReadArmAsync(SvmMemory memory, MemorySegment host, Event... waitFor) {
+    return svmReadArmAsync(memory, host, Abi.CLF_WHOLE, waitFor);
   }
 
   /**
@@ -3979,15 +3977,15 @@ public final class CommandQueue extends OpenCLObject {
    *
    * @see <a href="https://registry.khronos.org/OpenCL/">clEnqueueSVMMemcpyARM</a>
    */
-  public Event svmReadArmAsync(MemorySegment host, SvmMemory memory, long size, Event... waitFor) {
-    Checks.given(host, "host");
+  public Event svmReadArmAsync(SvmMemory memory, MemorySegment host, long size, Event... waitFor) {
     Checks.given(memory, "memory");
+    Checks.given(host, "host");
     try (Call call = Call.open()) {
       Loan $host = call.host(host, true, Checks.unsigned(size, "size")).forCommand();
       MemorySegment $waitFor = call.ids(waitFor);
       MemorySegment result = call.allocate(8);
       call.check(Abi.clf_command_queue_svm_read_arm_async(
-          call.frame(), call.id(this), $host.data(), $host.size(), $host.token(), call.id(memory),
+          call.frame(), call.id(this), call.id(memory), $host.data(), $host.size(), $host.token(),
           Checks.unsigned(size, "size"), $waitFor, $waitFor.byteSize() / 8, result));
       return call.lentUntil(Event.ofId(Memory.getLong(result.address())));
     }
@@ -3997,72 +3995,72 @@ public final class CommandQueue extends OpenCLObject {
    * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
    * cl_arm_shared_virtual_memory.
    */
-  public Event svmReadArmAsync(HostView host, SvmMemory memory, Event... waitFor) {
-    return svmReadArmAsync(host.segment(), memory, Abi.CLF_WHOLE, waitFor);
+  public Event svmReadArmAsync(SvmMemory memory, HostView host, Event... waitFor) {
+    return svmReadArmAsync(memory, host.segment(), Abi.CLF_WHOLE, waitFor);
   }
 
   /**
    * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
    * cl_arm_shared_virtual_memory.
    */
-  public Event svmReadArmAsync(java.nio.Buffer host, SvmMemory memory, Event... waitFor) {
-    return svmReadArmAsync(Checks.segment(host), memory, Abi.CLF_WHOLE, waitFor);
+  public Event svmReadArmAsync(SvmMemory memory, java.nio.Buffer host, Event... waitFor) {
+    return svmReadArmAsync(memory, Checks.segment(host), Abi.CLF_WHOLE, waitFor);
   }
 
   /**
    * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
    * cl_arm_shared_virtual_memory.
    */
-  public Event svmReadArmAsync(byte[] host, SvmMemory memory, Event... waitFor) {
-    return svmReadArmAsync(MemorySegment.ofArray(host), memory, Abi.CLF_WHOLE, waitFor);
+  public Event svmReadArmAsync(SvmMemory memory, byte[] host, Event... waitFor) {
+    return svmReadArmAsync(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
   /**
    * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
    * cl_arm_shared_virtual_memory.
    */
-  public Event svmReadArmAsync(char[] host, SvmMemory memory, Event... waitFor) {
-    return svmReadArmAsync(MemorySegment.ofArray(host), memory, Abi.CLF_WHOLE, waitFor);
+  public Event svmReadArmAsync(SvmMemory memory, char[] host, Event... waitFor) {
+    return svmReadArmAsync(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
   /**
    * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
    * cl_arm_shared_virtual_memory.
    */
-  public Event svmReadArmAsync(short[] host, SvmMemory memory, Event... waitFor) {
-    return svmReadArmAsync(MemorySegment.ofArray(host), memory, Abi.CLF_WHOLE, waitFor);
+  public Event svmReadArmAsync(SvmMemory memory, short[] host, Event... waitFor) {
+    return svmReadArmAsync(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
   /**
    * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
    * cl_arm_shared_virtual_memory.
    */
-  public Event svmReadArmAsync(int[] host, SvmMemory memory, Event... waitFor) {
-    return svmReadArmAsync(MemorySegment.ofArray(host), memory, Abi.CLF_WHOLE, waitFor);
+  public Event svmReadArmAsync(SvmMemory memory, int[] host, Event... waitFor) {
+    return svmReadArmAsync(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
   /**
    * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
    * cl_arm_shared_virtual_memory.
    */
-  public Event svmReadArmAsync(long[] host, SvmMemory memory, Event... waitFor) {
-    return svmReadArmAsync(MemorySegment.ofArray(host), memory, Abi.CLF_WHOLE, waitFor);
+  public Event svmReadArmAsync(SvmMemory memory, long[] host, Event... waitFor) {
+    return svmReadArmAsync(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
   /**
    * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
    * cl_arm_shared_virtual_memory.
    */
-  public Event svmReadArmAsync(float[] host, SvmMemory memory, Event... waitFor) {
-    return svmReadArmAsync(MemorySegment.ofArray(host), memory, Abi.CLF_WHOLE, waitFor);
+  public Event svmReadArmAsync(SvmMemory memory, float[] host, Event... waitFor) {
+    return svmReadArmAsync(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
   /**
    * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
    * cl_arm_shared_virtual_memory.
    */
-  public Event svmReadArmAsync(double[] host, SvmMemory memory, Event... waitFor) {
-    return svmReadArmAsync(MemorySegment.ofArray(host), memory, Abi.CLF_WHOLE, waitFor);
+  public Event svmReadArmAsync(SvmMemory memory, double[] host, Event... waitFor) {
+    return svmReadArmAsync(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
   /**
@@ -4413,8 +4411,8 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /** Calls clEnqueueMemcpyINTEL. Needs cl_intel_unified_shared_memory. */
-  public void memReadIntel(MemorySegment host, SvmMemory memory, Event... waitFor) {
-    memReadIntel(host, memory, Abi.CLF_WHOLE, waitFor);
+  public void memReadIntel(SvmMemory memory, MemorySegment host, Event... waitFor) {
+    memReadIntel(memory, host, Abi.CLF_WHOLE, waitFor);
   }
 
   /**
@@ -4422,69 +4420,69 @@ public final class CommandQueue extends OpenCLObject {
    *
    * @see <a href="https://registry.khronos.org/OpenCL/">clEnqueueMemcpyINTEL</a>
    */
-  public void memReadIntel(MemorySegment host, SvmMemory memory, long size, Event... waitFor) {
-    Checks.given(host, "host");
+  public void memReadIntel(SvmMemory memory, MemorySegment host, long size, Event... waitFor) {
     Checks.given(memory, "memory");
+    Checks.given(host, "host");
     try (Call call = Call.open()) {
       Loan $host = call.host(host, true, Checks.unsigned(size, "size")).forCall();
       MemorySegment $waitFor = call.ids(waitFor);
       call.checkAndSettle(Abi.clf_command_queue_mem_read_intel(
-          call.frame(), call.id(this), $host.data(), $host.size(), call.id(memory),
+          call.frame(), call.id(this), call.id(memory), $host.data(), $host.size(),
           Checks.unsigned(size, "size"), $waitFor, $waitFor.byteSize() / 8));
     }
   }
 
   /** Calls clEnqueueMemcpyINTEL. Needs cl_intel_unified_shared_memory. */
-  public void memReadIntel(HostView host, SvmMemory memory, Event... waitFor) {
-    memReadIntel(host.segment(), memory, Abi.CLF_WHOLE, waitFor);
+  public void memReadIntel(SvmMemory memory, HostView host, Event... waitFor) {
+    memReadIntel(memory, host.segment(), Abi.CLF_WHOLE, waitFor);
   }
 
   /** Calls clEnqueueMemcpyINTEL. Needs cl_intel_unified_shared_memory. */
-  public void memReadIntel(java.nio.Buffer host, SvmMemory memory, Event... waitFor) {
-    memReadIntel(Checks.segment(host), memory, Abi.CLF_WHOLE, waitFor);
+  public void memReadIntel(SvmMemory memory, java.nio.Buffer host, Event... waitFor) {
+    memReadIntel(memory, Checks.segment(host), Abi.CLF_WHOLE, waitFor);
   }
 
   /** Calls clEnqueueMemcpyINTEL. Needs cl_intel_unified_shared_memory. */
-  public void memReadIntel(byte[] host, SvmMemory memory, Event... waitFor) {
-    memReadIntel(MemorySegment.ofArray(host), memory, Abi.CLF_WHOLE, waitFor);
+  public void memReadIntel(SvmMemory memory, byte[] host, Event... waitFor) {
+    memReadIntel(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
   /** Calls clEnqueueMemcpyINTEL. Needs cl_intel_unified_shared_memory. */
-  public void memReadIntel(char[] host, SvmMemory memory, Event... waitFor) {
-    memReadIntel(MemorySegment.ofArray(host), memory, Abi.CLF_WHOLE, waitFor);
+  public void memReadIntel(SvmMemory memory, char[] host, Event... waitFor) {
+    memReadIntel(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
   /** Calls clEnqueueMemcpyINTEL. Needs cl_intel_unified_shared_memory. */
-  public void memReadIntel(short[] host, SvmMemory memory, Event... waitFor) {
-    memReadIntel(MemorySegment.ofArray(host), memory, Abi.CLF_WHOLE, waitFor);
+  public void memReadIntel(SvmMemory memory, short[] host, Event... waitFor) {
+    memReadIntel(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
   /** Calls clEnqueueMemcpyINTEL. Needs cl_intel_unified_shared_memory. */
-  public void memReadIntel(int[] host, SvmMemory memory, Event... waitFor) {
-    memReadIntel(MemorySegment.ofArray(host), memory, Abi.CLF_WHOLE, waitFor);
+  public void memReadIntel(SvmMemory memory, int[] host, Event... waitFor) {
+    memReadIntel(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
   /** Calls clEnqueueMemcpyINTEL. Needs cl_intel_unified_shared_memory. */
-  public void memReadIntel(long[] host, SvmMemory memory, Event... waitFor) {
-    memReadIntel(MemorySegment.ofArray(host), memory, Abi.CLF_WHOLE, waitFor);
+  public void memReadIntel(SvmMemory memory, long[] host, Event... waitFor) {
+    memReadIntel(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
   /** Calls clEnqueueMemcpyINTEL. Needs cl_intel_unified_shared_memory. */
-  public void memReadIntel(float[] host, SvmMemory memory, Event... waitFor) {
-    memReadIntel(MemorySegment.ofArray(host), memory, Abi.CLF_WHOLE, waitFor);
+  public void memReadIntel(SvmMemory memory, float[] host, Event... waitFor) {
+    memReadIntel(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
   /** Calls clEnqueueMemcpyINTEL. Needs cl_intel_unified_shared_memory. */
-  public void memReadIntel(double[] host, SvmMemory memory, Event... waitFor) {
-    memReadIntel(MemorySegment.ofArray(host), memory, Abi.CLF_WHOLE, waitFor);
+  public void memReadIntel(SvmMemory memory, double[] host, Event... waitFor) {
+    memReadIntel(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
   /**
    * Calls clEnqueueMemcpyINTEL. Returns its event at once. Needs
    * cl_intel_unified_shared_memory.
    */
-  public Event memReadIntelAsync(MemorySegment host, SvmMemory memory, Event... waitFor) {
-    return memReadIntelAsync(host, memory, Abi.CLF_WHOLE, waitFor);
+  public Event memReadIntelAsync(SvmMemory memory, MemorySegment host, Event... waitFor) {
+    return memReadIntelAsync(memory, host, Abi.CLF_WHOLE, waitFor);
   }
 
   /**
@@ -4494,15 +4492,15 @@ public final class CommandQueue extends OpenCLObject {
    * @see <a href="https://registry.khronos.org/OpenCL/">clEnqueueMemcpyINTEL</a>
    */
   public Event memReadIntelAsync(
-      MemorySegment host, SvmMemory memory, long size, Event... waitFor) {
-    Checks.given(host, "host");
+      SvmMemory memory, MemorySegment host, long size, Event... waitFor) {
     Checks.given(memory, "memory");
+    Checks.given(host, "host");
     try (Call call = Call.open()) {
       Loan $host = call.host(host, true, Checks.unsigned(size, "size")).forCommand();
       MemorySegment $waitFor = call.ids(waitFor);
       MemorySegment result = call.allocate(8);
       call.check(Abi.clf_command_queue_mem_read_intel_async(
-          call.frame(), call.id(this), $host.data(), $host.size(), $host.token(), call.id(memory),
+          call.frame(), call.id(this), call.id(memory), $host.data(), $host.size(), $host.token(),
           Checks.unsigned(size, "size"), $waitFor, $waitFor.byteSize() / 8, result));
       return call.lentUntil(Event.ofId(Memory.getLong(result.address())));
     }
@@ -4512,72 +4510,72 @@ public final class CommandQueue extends OpenCLObject {
    * Calls clEnqueueMemcpyINTEL. Returns its event at once. Needs
    * cl_intel_unified_shared_memory.
    */
-  public Event memReadIntelAsync(HostView host, SvmMemory memory, Event... waitFor) {
-    return memReadIntelAsync(host.segment(), memory, Abi.CLF_WHOLE, waitFor);
+  public Event memReadIntelAsync(SvmMemory memory, HostView host, Event... waitFor) {
+    return memReadIntelAsync(memory, host.segment(), Abi.CLF_WHOLE, waitFor);
   }
 
   /**
    * Calls clEnqueueMemcpyINTEL. Returns its event at once. Needs
    * cl_intel_unified_shared_memory.
    */
-  public Event memReadIntelAsync(java.nio.Buffer host, SvmMemory memory, Event... waitFor) {
-    return memReadIntelAsync(Checks.segment(host), memory, Abi.CLF_WHOLE, waitFor);
+  public Event memReadIntelAsync(SvmMemory memory, java.nio.Buffer host, Event... waitFor) {
+    return memReadIntelAsync(memory, Checks.segment(host), Abi.CLF_WHOLE, waitFor);
   }
 
   /**
    * Calls clEnqueueMemcpyINTEL. Returns its event at once. Needs
    * cl_intel_unified_shared_memory.
    */
-  public Event memReadIntelAsync(byte[] host, SvmMemory memory, Event... waitFor) {
-    return memReadIntelAsync(MemorySegment.ofArray(host), memory, Abi.CLF_WHOLE, waitFor);
+  public Event memReadIntelAsync(SvmMemory memory, byte[] host, Event... waitFor) {
+    return memReadIntelAsync(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
   /**
    * Calls clEnqueueMemcpyINTEL. Returns its event at once. Needs
    * cl_intel_unified_shared_memory.
    */
-  public Event memReadIntelAsync(char[] host, SvmMemory memory, Event... waitFor) {
-    return memReadIntelAsync(MemorySegment.ofArray(host), memory, Abi.CLF_WHOLE, waitFor);
+  public Event memReadIntelAsync(SvmMemory memory, char[] host, Event... waitFor) {
+    return memReadIntelAsync(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
   /**
    * Calls clEnqueueMemcpyINTEL. Returns its event at once. Needs
    * cl_intel_unified_shared_memory.
    */
-  public Event memReadIntelAsync(short[] host, SvmMemory memory, Event... waitFor) {
-    return memReadIntelAsync(MemorySegment.ofArray(host), memory, Abi.CLF_WHOLE, waitFor);
+  public Event memReadIntelAsync(SvmMemory memory, short[] host, Event... waitFor) {
+    return memReadIntelAsync(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
   /**
    * Calls clEnqueueMemcpyINTEL. Returns its event at once. Needs
    * cl_intel_unified_shared_memory.
    */
-  public Event memReadIntelAsync(int[] host, SvmMemory memory, Event... waitFor) {
-    return memReadIntelAsync(MemorySegment.ofArray(host), memory, Abi.CLF_WHOLE, waitFor);
+  public Event memReadIntelAsync(SvmMemory memory, int[] host, Event... waitFor) {
+    return memReadIntelAsync(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
   /**
    * Calls clEnqueueMemcpyINTEL. Returns its event at once. Needs
    * cl_intel_unified_shared_memory.
    */
-  public Event memReadIntelAsync(long[] host, SvmMemory memory, Event... waitFor) {
-    return memReadIntelAsync(MemorySegment.ofArray(host), memory, Abi.CLF_WHOLE, waitFor);
+  public Event memReadIntelAsync(SvmMemory memory, long[] host, Event... waitFor) {
+    return memReadIntelAsync(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
   /**
    * Calls clEnqueueMemcpyINTEL. Returns its event at once. Needs
    * cl_intel_unified_shared_memory.
    */
-  public Event memReadIntelAsync(float[] host, SvmMemory memory, Event... waitFor) {
-    return memReadIntelAsync(MemorySegment.ofArray(host), memory, Abi.CLF_WHOLE, waitFor);
+  public Event memReadIntelAsync(SvmMemory memory, float[] host, Event... waitFor) {
+    return memReadIntelAsync(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
   /**
    * Calls clEnqueueMemcpyINTEL. Returns its event at once. Needs
    * cl_intel_unified_shared_memory.
    */
-  public Event memReadIntelAsync(double[] host, SvmMemory memory, Event... waitFor) {
-    return memReadIntelAsync(MemorySegment.ofArray(host), memory, Abi.CLF_WHOLE, waitFor);
+  public Event memReadIntelAsync(SvmMemory memory, double[] host, Event... waitFor) {
+    return memReadIntelAsync(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
   /** Calls clEnqueueMemcpyINTEL. Needs cl_intel_unified_shared_memory. */

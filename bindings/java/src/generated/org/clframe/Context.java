@@ -348,12 +348,12 @@ public final class Context extends OpenCLObject {
    * @see <a
    * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSetDefaultDeviceCommandQueue.html">clSetDefaultDeviceCommandQueue</a>
    */
-  public void setDefaultDeviceCommandQueue(Device device, CommandQueue commandQueue) {
+  public void setDefaultDeviceCommandQueue(Device device, CommandQueue queue) {
     Checks.given(device, "device");
-    Checks.given(commandQueue, "commandQueue");
+    Checks.given(queue, "queue");
     try (Call call = Call.open()) {
       call.checkAndSettle(Abi.clf_context_set_default_device_command_queue(
-          call.frame(), call.id(this), call.id(device), call.id(commandQueue)));
+          call.frame(), call.id(this), call.id(device), call.id(queue)));
     }
   }
 
@@ -503,13 +503,8 @@ public final class Context extends OpenCLObject {
   }
 
   /** Makes a queue, for the context's first device unless one is given. Needs OpenCL 2.0. */
-  public CommandQueue createCommandQueueWithProperties() {
-    return createCommandQueueWithProperties(null, null);
-  }
-
-  /** Makes a queue, for the context's first device unless one is given. Needs OpenCL 2.0. */
-  public CommandQueue createCommandQueueWithProperties(Device device) {
-    return createCommandQueueWithProperties(device, null);
+  public CommandQueue createCommandQueueWithProperties(QueueProperties properties) {
+    return createCommandQueueWithProperties(properties, null);
   }
 
   /**
@@ -518,12 +513,13 @@ public final class Context extends OpenCLObject {
    * @see <a
    * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateCommandQueueWithProperties.html">clCreateCommandQueueWithProperties</a>
    */
-  public CommandQueue createCommandQueueWithProperties(Device device, QueueProperties properties) {
+  public CommandQueue createCommandQueueWithProperties(QueueProperties properties, Device device) {
+    Checks.given(properties, "properties");
     try (Call call = Call.open()) {
       MemorySegment $properties = call.properties(properties);
       MemorySegment result = call.allocate(8);
       call.checkAndSettle(Abi.clf_context_create_command_queue_with_properties(
-          call.frame(), call.id(this), call.id(device), $properties, $properties.byteSize() / 8,
+          call.frame(), call.id(this), $properties, $properties.byteSize() / 8, call.id(device),
           result));
       return CommandQueue.ofId(Memory.getLong(result.address()));
     }
@@ -618,8 +614,8 @@ public final class Context extends OpenCLObject {
   }
 
   /** Makes an image. Needs OpenCL 1.2. */
-  public Image createImage(ImageFormat imageFormat, ImageDesc imageDesc) {
-    return createImage(imageFormat, imageDesc, null);
+  public Image createImage(ImageFormat format, ImageDesc desc) {
+    return createImage(format, desc, null);
   }
 
   /**
@@ -628,23 +624,22 @@ public final class Context extends OpenCLObject {
    * @see <a
    * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateImage.html">clCreateImage</a>
    */
-  public Image createImage(ImageFormat imageFormat, ImageDesc imageDesc, MemFlags flags) {
-    Checks.given(imageFormat, "imageFormat");
-    Checks.given(imageDesc, "imageDesc");
+  public Image createImage(ImageFormat format, ImageDesc desc, MemFlags flags) {
+    Checks.given(format, "format");
+    Checks.given(desc, "desc");
     return Call.allocating(call -> {
       MemorySegment result = call.allocate(8);
       call.checkAndSettle(Abi.clf_context_create_image(
-          call.frame(), call.id(this),
-          call.record(imageFormat, 8, (at, item) -> item.write(call, at)),
-          call.record(imageDesc, 72, (at, item) -> item.write(call, at)),
+          call.frame(), call.id(this), call.record(format, 8, (at, item) -> item.write(call, at)),
+          call.record(desc, 72, (at, item) -> item.write(call, at)),
           flags == null ? 0 : flags.value(), result));
       return Image.ofId(Memory.getLong(result.address()));
     });
   }
 
   /** Makes an image. It starts as a copy of the host memory. Needs OpenCL 1.2. */
-  public Image imageFrom(ImageFormat imageFormat, ImageDesc imageDesc, MemorySegment host) {
-    return imageFrom(imageFormat, imageDesc, host, null);
+  public Image imageFrom(ImageFormat format, ImageDesc desc, MemorySegment host) {
+    return imageFrom(format, desc, host, null);
   }
 
   /**
@@ -653,49 +648,47 @@ public final class Context extends OpenCLObject {
    * @see <a
    * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateImage.html">clCreateImage</a>
    */
-  public Image imageFrom(
-      ImageFormat imageFormat, ImageDesc imageDesc, MemorySegment host, MemFlags flags) {
-    Checks.given(imageFormat, "imageFormat");
-    Checks.given(imageDesc, "imageDesc");
+  public Image imageFrom(ImageFormat format, ImageDesc desc, MemorySegment host, MemFlags flags) {
+    Checks.given(format, "format");
+    Checks.given(desc, "desc");
     Checks.given(host, "host");
     return Call.allocating(call -> {
       Loan $host = call.host(host, false, Loan.SCATTERED).forCall();
       MemorySegment result = call.allocate(8);
       call.checkAndSettle(Abi.clf_context_image_from(
-          call.frame(), call.id(this),
-          call.record(imageFormat, 8, (at, item) -> item.write(call, at)),
-          call.record(imageDesc, 72, (at, item) -> item.write(call, at)), $host.data(),
-          $host.size(), flags == null ? 0 : flags.value(), result));
+          call.frame(), call.id(this), call.record(format, 8, (at, item) -> item.write(call, at)),
+          call.record(desc, 72, (at, item) -> item.write(call, at)), $host.data(), $host.size(),
+          flags == null ? 0 : flags.value(), result));
       return Image.ofId(Memory.getLong(result.address()));
     });
   }
 
   /** Makes an image. It starts as a copy of the host memory. Needs OpenCL 1.2. */
-  public Image imageFrom(ImageFormat imageFormat, ImageDesc imageDesc, HostView host) {
-    return imageFrom(imageFormat, imageDesc, host.segment(), null);
+  public Image imageFrom(ImageFormat format, ImageDesc desc, HostView host) {
+    return imageFrom(format, desc, host.segment(), null);
   }
 
   /** Makes an image. It starts as a copy of the host memory. Needs OpenCL 1.2. */
-  public Image imageFrom(ImageFormat imageFormat, ImageDesc imageDesc, byte[] host) {
-    return imageFrom(imageFormat, imageDesc, MemorySegment.ofArray(host), null);
+  public Image imageFrom(ImageFormat format, ImageDesc desc, byte[] host) {
+    return imageFrom(format, desc, MemorySegment.ofArray(host), null);
   }
 
   /** Makes an image. It starts as a copy of the host memory. Needs OpenCL 1.2. */
-  public Image imageFrom(ImageFormat imageFormat, ImageDesc imageDesc, int[] host) {
-    return imageFrom(imageFormat, imageDesc, MemorySegment.ofArray(host), null);
+  public Image imageFrom(ImageFormat format, ImageDesc desc, int[] host) {
+    return imageFrom(format, desc, MemorySegment.ofArray(host), null);
   }
 
   /** Makes an image. It starts as a copy of the host memory. Needs OpenCL 1.2. */
-  public Image imageFrom(ImageFormat imageFormat, ImageDesc imageDesc, float[] host) {
-    return imageFrom(imageFormat, imageDesc, MemorySegment.ofArray(host), null);
+  public Image imageFrom(ImageFormat format, ImageDesc desc, float[] host) {
+    return imageFrom(format, desc, MemorySegment.ofArray(host), null);
   }
 
   /**
    * Makes an image. It lives in the host memory, which is kept until the driver is done with
    * it. Needs OpenCL 1.2.
    */
-  public Image imageUsing(ImageFormat imageFormat, ImageDesc imageDesc, MemorySegment host) {
-    return imageUsing(imageFormat, imageDesc, host, null);
+  public Image imageUsing(ImageFormat format, ImageDesc desc, MemorySegment host) {
+    return imageUsing(format, desc, host, null);
   }
 
   /**
@@ -705,19 +698,17 @@ public final class Context extends OpenCLObject {
    * @see <a
    * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateImage.html">clCreateImage</a>
    */
-  public Image imageUsing(
-      ImageFormat imageFormat, ImageDesc imageDesc, MemorySegment host, MemFlags flags) {
-    Checks.given(imageFormat, "imageFormat");
-    Checks.given(imageDesc, "imageDesc");
+  public Image imageUsing(ImageFormat format, ImageDesc desc, MemorySegment host, MemFlags flags) {
+    Checks.given(format, "format");
+    Checks.given(desc, "desc");
     Checks.given(host, "host");
     return Call.allocating(call -> {
       Loan $host = call.host(host, true, Loan.SCATTERED).forObject();
       MemorySegment result = call.allocate(8);
       call.checkAndSettle(Abi.clf_context_image_using(
-          call.frame(), call.id(this),
-          call.record(imageFormat, 8, (at, item) -> item.write(call, at)),
-          call.record(imageDesc, 72, (at, item) -> item.write(call, at)), $host.data(),
-          $host.size(), $host.token(), flags == null ? 0 : flags.value(), result));
+          call.frame(), call.id(this), call.record(format, 8, (at, item) -> item.write(call, at)),
+          call.record(desc, 72, (at, item) -> item.write(call, at)), $host.data(), $host.size(),
+          $host.token(), flags == null ? 0 : flags.value(), result));
       return Image.ofId(Memory.getLong(result.address()));
     });
   }
@@ -726,8 +717,8 @@ public final class Context extends OpenCLObject {
    * Makes an image. It lives in the host memory, which is kept until the driver is done with
    * it. Needs OpenCL 1.2.
    */
-  public Image imageUsing(ImageFormat imageFormat, ImageDesc imageDesc, HostView host) {
-    return imageUsing(imageFormat, imageDesc, host.segment(), null);
+  public Image imageUsing(ImageFormat format, ImageDesc desc, HostView host) {
+    return imageUsing(format, desc, host.segment(), null);
   }
 
   /** Calls clCreatePipe. Needs OpenCL 2.0. */
@@ -760,11 +751,6 @@ public final class Context extends OpenCLObject {
   }
 
   /** Makes a buffer. Needs OpenCL 3.0. */
-  public Buffer createBufferWithProperties(long size) {
-    return createBufferWithProperties(size, null, null);
-  }
-
-  /** Makes a buffer. Needs OpenCL 3.0. */
   public Buffer createBufferWithProperties(long size, MemProperties properties) {
     return createBufferWithProperties(size, properties, null);
   }
@@ -776,6 +762,7 @@ public final class Context extends OpenCLObject {
    * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateBufferWithProperties.html">clCreateBufferWithProperties</a>
    */
   public Buffer createBufferWithProperties(long size, MemProperties properties, MemFlags flags) {
+    Checks.given(properties, "properties");
     return Call.allocating(call -> {
       MemorySegment $properties = call.properties(properties);
       MemorySegment result = call.allocate(8);
@@ -787,19 +774,14 @@ public final class Context extends OpenCLObject {
   }
 
   /** Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0. */
-  public Buffer bufferWithPropertiesFrom(MemorySegment host) {
-    return bufferWithPropertiesFrom(host, null, null, Abi.CLF_WHOLE);
+  public Buffer bufferFromWithProperties(MemorySegment host, MemProperties properties) {
+    return bufferFromWithProperties(host, properties, null, Abi.CLF_WHOLE);
   }
 
   /** Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0. */
-  public Buffer bufferWithPropertiesFrom(MemorySegment host, MemProperties properties) {
-    return bufferWithPropertiesFrom(host, properties, null, Abi.CLF_WHOLE);
-  }
-
-  /** Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0. */
-  public Buffer bufferWithPropertiesFrom(
+  public Buffer bufferFromWithProperties(
       MemorySegment host, MemProperties properties, MemFlags flags) {
-    return bufferWithPropertiesFrom(host, properties, flags, Abi.CLF_WHOLE);
+    return bufferFromWithProperties(host, properties, flags, Abi.CLF_WHOLE);
   }
 
   /**
@@ -808,14 +790,15 @@ public final class Context extends OpenCLObject {
    * @see <a
    * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateBufferWithProperties.html">clCreateBufferWithProperties</a>
    */
-  public Buffer bufferWithPropertiesFrom(
+  public Buffer bufferFromWithProperties(
       MemorySegment host, MemProperties properties, MemFlags flags, long size) {
     Checks.given(host, "host");
+    Checks.given(properties, "properties");
     return Call.allocating(call -> {
       Loan $host = call.host(host, false, Checks.unsigned(size, "size")).forCall();
       MemorySegment $properties = call.properties(properties);
       MemorySegment result = call.allocate(8);
-      call.checkAndSettle(Abi.clf_context_buffer_with_properties_from(
+      call.checkAndSettle(Abi.clf_context_buffer_from_with_properties(
           call.frame(), call.id(this), $host.data(), $host.size(), $properties,
           $properties.byteSize() / 8, flags == null ? 0 : flags.value(),
           Checks.unsigned(size, "size"), result));
@@ -824,164 +807,111 @@ public final class Context extends OpenCLObject {
   }
 
   /** Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0. */
-  public Buffer bufferWithPropertiesFrom(HostView host) {
-    return bufferWithPropertiesFrom(host.segment(), null, null, Abi.CLF_WHOLE);
+  public Buffer bufferFromWithProperties(HostView host, MemProperties properties) {
+    return bufferFromWithProperties(host.segment(), properties, null, Abi.CLF_WHOLE);
   }
 
   /** Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0. */
-  public Buffer bufferWithPropertiesFrom(HostView host, MemProperties properties) {
-    return bufferWithPropertiesFrom(host.segment(), properties, null, Abi.CLF_WHOLE);
+  public Buffer bufferFromWithProperties(HostView host, MemProperties properties, MemFlags flags) {
+    return bufferFromWithProperties(host.segment(), properties, flags, Abi.CLF_WHOLE);
   }
 
   /** Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0. */
-  public Buffer bufferWithPropertiesFrom(HostView host, MemProperties properties, MemFlags flags) {
-    return bufferWithPropertiesFrom(host.segment(), properties, flags, Abi.CLF_WHOLE);
+  public Buffer bufferFromWithProperties(java.nio.Buffer host, MemProperties properties) {
+    return bufferFromWithProperties(Checks.segment(host), properties, null, Abi.CLF_WHOLE);
   }
 
   /** Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0. */
-  public Buffer bufferWithPropertiesFrom(java.nio.Buffer host) {
-    return bufferWithPropertiesFrom(Checks.segment(host), null, null, Abi.CLF_WHOLE);
-  }
-
-  /** Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0. */
-  public Buffer bufferWithPropertiesFrom(java.nio.Buffer host, MemProperties properties) {
-    return bufferWithPropertiesFrom(Checks.segment(host), properties, null, Abi.CLF_WHOLE);
-  }
-
-  /** Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0. */
-  public Buffer bufferWithPropertiesFrom(
+  public Buffer bufferFromWithProperties(
       java.nio.Buffer host, MemProperties properties, MemFlags flags) {
-    return bufferWithPropertiesFrom(Checks.segment(host), properties, flags, Abi.CLF_WHOLE);
+    return bufferFromWithProperties(Checks.segment(host), properties, flags, Abi.CLF_WHOLE);
   }
 
   /** Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0. */
-  public Buffer bufferWithPropertiesFrom(byte[] host) {
-    return bufferWithPropertiesFrom(MemorySegment.ofArray(host), null, null, Abi.CLF_WHOLE);
+  public Buffer bufferFromWithProperties(byte[] host, MemProperties properties) {
+    return bufferFromWithProperties(MemorySegment.ofArray(host), properties, null, Abi.CLF_WHOLE);
   }
 
   /** Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0. */
-  public Buffer bufferWithPropertiesFrom(byte[] host, MemProperties properties) {
-    return bufferWithPropertiesFrom(MemorySegment.ofArray(host), properties, null, Abi.CLF_WHOLE);
+  public Buffer bufferFromWithProperties(byte[] host, MemProperties properties, MemFlags flags) {
+    return bufferFromWithProperties(MemorySegment.ofArray(host), properties, flags, Abi.CLF_WHOLE);
   }
 
   /** Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0. */
-  public Buffer bufferWithPropertiesFrom(byte[] host, MemProperties properties, MemFlags flags) {
-    return bufferWithPropertiesFrom(MemorySegment.ofArray(host), properties, flags, Abi.CLF_WHOLE);
+  public Buffer bufferFromWithProperties(char[] host, MemProperties properties) {
+    return bufferFromWithProperties(MemorySegment.ofArray(host), properties, null, Abi.CLF_WHOLE);
   }
 
   /** Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0. */
-  public Buffer bufferWithPropertiesFrom(char[] host) {
-    return bufferWithPropertiesFrom(MemorySegment.ofArray(host), null, null, Abi.CLF_WHOLE);
+  public Buffer bufferFromWithProperties(char[] host, MemProperties properties, MemFlags flags) {
+    return bufferFromWithProperties(MemorySegment.ofArray(host), properties, flags, Abi.CLF_WHOLE);
   }
 
   /** Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0. */
-  public Buffer bufferWithPropertiesFrom(char[] host, MemProperties properties) {
-    return bufferWithPropertiesFrom(MemorySegment.ofArray(host), properties, null, Abi.CLF_WHOLE);
+  public Buffer bufferFromWithProperties(short[] host, MemProperties properties) {
+    return bufferFromWithProperties(MemorySegment.ofArray(host), properties, null, Abi.CLF_WHOLE);
   }
 
   /** Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0. */
-  public Buffer bufferWithPropertiesFrom(char[] host, MemProperties properties, MemFlags flags) {
-    return bufferWithPropertiesFrom(MemorySegment.ofArray(host), properties, flags, Abi.CLF_WHOLE);
+  public Buffer bufferFromWithProperties(short[] host, MemProperties properties, MemFlags flags) {
+    return bufferFromWithProperties(MemorySegment.ofArray(host), properties, flags, Abi.CLF_WHOLE);
   }
 
   /** Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0. */
-  public Buffer bufferWithPropertiesFrom(short[] host) {
-    return bufferWithPropertiesFrom(MemorySegment.ofArray(host), null, null, Abi.CLF_WHOLE);
+  public Buffer bufferFromWithProperties(int[] host, MemProperties properties) {
+    return bufferFromWithProperties(MemorySegment.ofArray(host), properties, null, Abi.CLF_WHOLE);
   }
 
   /** Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0. */
-  public Buffer bufferWithPropertiesFrom(short[] host, MemProperties properties) {
-    return bufferWithPropertiesFrom(MemorySegment.ofArray(host), properties, null, Abi.CLF_WHOLE);
+  public Buffer bufferFromWithProperties(int[] host, MemProperties properties, MemFlags flags) {
+    return bufferFromWithProperties(MemorySegment.ofArray(host), properties, flags, Abi.CLF_WHOLE);
   }
 
   /** Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0. */
-  public Buffer bufferWithPropertiesFrom(short[] host, MemProperties properties, MemFlags flags) {
-    return bufferWithPropertiesFrom(MemorySegment.ofArray(host), properties, flags, Abi.CLF_WHOLE);
+  public Buffer bufferFromWithProperties(long[] host, MemProperties properties) {
+    return bufferFromWithProperties(MemorySegment.ofArray(host), properties, null, Abi.CLF_WHOLE);
   }
 
   /** Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0. */
-  public Buffer bufferWithPropertiesFrom(int[] host) {
-    return bufferWithPropertiesFrom(MemorySegment.ofArray(host), null, null, Abi.CLF_WHOLE);
+  public Buffer bufferFromWithProperties(long[] host, MemProperties properties, MemFlags flags) {
+    return bufferFromWithProperties(MemorySegment.ofArray(host), properties, flags, Abi.CLF_WHOLE);
   }
 
   /** Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0. */
-  public Buffer bufferWithPropertiesFrom(int[] host, MemProperties properties) {
-    return bufferWithPropertiesFrom(MemorySegment.ofArray(host), properties, null, Abi.CLF_WHOLE);
+  public Buffer bufferFromWithProperties(float[] host, MemProperties properties) {
+    return bufferFromWithProperties(MemorySegment.ofArray(host), properties, null, Abi.CLF_WHOLE);
   }
 
   /** Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0. */
-  public Buffer bufferWithPropertiesFrom(int[] host, MemProperties properties, MemFlags flags) {
-    return bufferWithPropertiesFrom(MemorySegment.ofArray(host), properties, flags, Abi.CLF_WHOLE);
+  public Buffer bufferFromWithProperties(float[] host, MemProperties properties, MemFlags flags) {
+    return bufferFromWithProperties(MemorySegment.ofArray(host), properties, flags, Abi.CLF_WHOLE);
   }
 
   /** Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0. */
-  public Buffer bufferWithPropertiesFrom(long[] host) {
-    return bufferWithPropertiesFrom(MemorySegment.ofArray(host), null, null, Abi.CLF_WHOLE);
+  public Buffer bufferFromWithProperties(double[] host, MemProperties properties) {
+    return bufferFromWithProperties(MemorySegment.ofArray(host), properties, null, Abi.CLF_WHOLE);
   }
 
   /** Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0. */
-  public Buffer bufferWithPropertiesFrom(long[] host, MemProperties properties) {
-    return bufferWithPropertiesFrom(MemorySegment.ofArray(host), properties, null, Abi.CLF_WHOLE);
-  }
-
-  /** Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0. */
-  public Buffer bufferWithPropertiesFrom(long[] host, MemProperties properties, MemFlags flags) {
-    return bufferWithPropertiesFrom(MemorySegment.ofArray(host), properties, flags, Abi.CLF_WHOLE);
-  }
-
-  /** Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0. */
-  public Buffer bufferWithPropertiesFrom(float[] host) {
-    return bufferWithPropertiesFrom(MemorySegment.ofArray(host), null, null, Abi.CLF_WHOLE);
-  }
-
-  /** Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0. */
-  public Buffer bufferWithPropertiesFrom(float[] host, MemProperties properties) {
-    return bufferWithPropertiesFrom(MemorySegment.ofArray(host), properties, null, Abi.CLF_WHOLE);
-  }
-
-  /** Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0. */
-  public Buffer bufferWithPropertiesFrom(float[] host, MemProperties properties, MemFlags flags) {
-    return bufferWithPropertiesFrom(MemorySegment.ofArray(host), properties, flags, Abi.CLF_WHOLE);
-  }
-
-  /** Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0. */
-  public Buffer bufferWithPropertiesFrom(double[] host) {
-    return bufferWithPropertiesFrom(MemorySegment.ofArray(host), null, null, Abi.CLF_WHOLE);
-  }
-
-  /** Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0. */
-  public Buffer bufferWithPropertiesFrom(double[] host, MemProperties properties) {
-    return bufferWithPropertiesFrom(MemorySegment.ofArray(host), properties, null, Abi.CLF_WHOLE);
-  }
-
-  /** Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0. */
-  public Buffer bufferWithPropertiesFrom(double[] host, MemProperties properties, MemFlags flags) {
-    return bufferWithPropertiesFrom(MemorySegment.ofArray(host), properties, flags, Abi.CLF_WHOLE);
+  public Buffer bufferFromWithProperties(double[] host, MemProperties properties, MemFlags flags) {
+    return bufferFromWithProperties(MemorySegment.ofArray(host), properties, flags, Abi.CLF_WHOLE);
   }
 
   /**
    * Makes a buffer. It lives in the host memory, which is kept until the driver is done with
    * it. Needs OpenCL 3.0.
    */
-  public Buffer bufferWithPropertiesUsing(MemorySegment host) {
-    return bufferWithPropertiesUsing(host, null, null, Abi.CLF_WHOLE);
+  public Buffer bufferUsingWithProperties(MemorySegment host, MemProperties properties) {
+    return bufferUsingWithProperties(host, properties, null, Abi.CLF_WHOLE);
   }
 
   /**
    * Makes a buffer. It lives in the host memory, which is kept until the driver is done with
    * it. Needs OpenCL 3.0.
    */
-  public Buffer bufferWithPropertiesUsing(MemorySegment host, MemProperties properties) {
-    return bufferWithPropertiesUsing(host, properties, null, Abi.CLF_WHOLE);
-  }
-
-  /**
-   * Makes a buffer. It lives in the host memory, which is kept until the driver is done with
-   * it. Needs OpenCL 3.0.
-   */
-  public Buffer bufferWithPropertiesUsing(
+  public Buffer bufferUsingWithProperties(
       MemorySegment host, MemProperties properties, MemFlags flags) {
-    return bufferWithPropertiesUsing(host, properties, flags, Abi.CLF_WHOLE);
+    return bufferUsingWithProperties(host, properties, flags, Abi.CLF_WHOLE);
   }
 
   /**
@@ -991,14 +921,15 @@ public final class Context extends OpenCLObject {
    * @see <a
    * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateBufferWithProperties.html">clCreateBufferWithProperties</a>
    */
-  public Buffer bufferWithPropertiesUsing(
+  public Buffer bufferUsingWithProperties(
       MemorySegment host, MemProperties properties, MemFlags flags, long size) {
     Checks.given(host, "host");
+    Checks.given(properties, "properties");
     return Call.allocating(call -> {
       Loan $host = call.host(host, true, Checks.unsigned(size, "size")).forObject();
       MemorySegment $properties = call.properties(properties);
       MemorySegment result = call.allocate(8);
-      call.checkAndSettle(Abi.clf_context_buffer_with_properties_using(
+      call.checkAndSettle(Abi.clf_context_buffer_using_with_properties(
           call.frame(), call.id(this), $host.data(), $host.size(), $host.token(), $properties,
           $properties.byteSize() / 8, flags == null ? 0 : flags.value(),
           Checks.unsigned(size, "size"), result));
@@ -1010,60 +941,39 @@ public final class Context extends OpenCLObject {
    * Makes a buffer. It lives in the host memory, which is kept until the driver is done with
    * it. Needs OpenCL 3.0.
    */
-  public Buffer bufferWithPropertiesUsing(HostView host) {
-    return bufferWithPropertiesUsing(host.segment(), null, null, Abi.CLF_WHOLE);
+  public Buffer bufferUsingWithProperties(HostView host, MemProperties properties) {
+    return bufferUsingWithProperties(host.segment(), properties, null, Abi.CLF_WHOLE);
   }
 
   /**
    * Makes a buffer. It lives in the host memory, which is kept until the driver is done with
    * it. Needs OpenCL 3.0.
    */
-  public Buffer bufferWithPropertiesUsing(HostView host, MemProperties properties) {
-    return bufferWithPropertiesUsing(host.segment(), properties, null, Abi.CLF_WHOLE);
+  public Buffer bufferUsingWithProperties(HostView host, MemProperties properties, MemFlags flags) {
+    return bufferUsingWithProperties(host.segment(), properties, flags, Abi.CLF_WHOLE);
   }
 
   /**
    * Makes a buffer. It lives in the host memory, which is kept until the driver is done with
    * it. Needs OpenCL 3.0.
    */
-  public Buffer bufferWithPropertiesUsing(HostView host, MemProperties properties, MemFlags flags) {
-    return bufferWithPropertiesUsing(host.segment(), properties, flags, Abi.CLF_WHOLE);
+  public Buffer bufferUsingWithProperties(java.nio.Buffer host, MemProperties properties) {
+    return bufferUsingWithProperties(Checks.segment(host), properties, null, Abi.CLF_WHOLE);
   }
 
   /**
    * Makes a buffer. It lives in the host memory, which is kept until the driver is done with
    * it. Needs OpenCL 3.0.
    */
-  public Buffer bufferWithPropertiesUsing(java.nio.Buffer host) {
-    return bufferWithPropertiesUsing(Checks.segment(host), null, null, Abi.CLF_WHOLE);
-  }
-
-  /**
-   * Makes a buffer. It lives in the host memory, which is kept until the driver is done with
-   * it. Needs OpenCL 3.0.
-   */
-  public Buffer bufferWithPropertiesUsing(java.nio.Buffer host, MemProperties properties) {
-    return bufferWithPropertiesUsing(Checks.segment(host), properties, null, Abi.CLF_WHOLE);
-  }
-
-  /**
-   * Makes a buffer. It lives in the host memory, which is kept until the driver is done with
-   * it. Needs OpenCL 3.0.
-   */
-  public Buffer bufferWithPropertiesUsing(
+  public Buffer bufferUsingWithProperties(
       java.nio.Buffer host, MemProperties properties, MemFlags flags) {
-    return bufferWithPropertiesUsing(Checks.segment(host), properties, flags, Abi.CLF_WHOLE);
-  }
-
-  /** Makes an image. Needs OpenCL 3.0. */
-  public Image createImageWithProperties(ImageFormat imageFormat, ImageDesc imageDesc) {
-    return createImageWithProperties(imageFormat, imageDesc, null, null);
+    return bufferUsingWithProperties(Checks.segment(host), properties, flags, Abi.CLF_WHOLE);
   }
 
   /** Makes an image. Needs OpenCL 3.0. */
   public Image createImageWithProperties(
-      ImageFormat imageFormat, ImageDesc imageDesc, MemProperties properties) {
-    return createImageWithProperties(imageFormat, imageDesc, properties, null);
+      ImageFormat format, ImageDesc desc, MemProperties properties) {
+    return createImageWithProperties(format, desc, properties, null);
   }
 
   /**
@@ -1073,31 +983,25 @@ public final class Context extends OpenCLObject {
    * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateImageWithProperties.html">clCreateImageWithProperties</a>
    */
   public Image createImageWithProperties(
-      ImageFormat imageFormat, ImageDesc imageDesc, MemProperties properties, MemFlags flags) {
-    Checks.given(imageFormat, "imageFormat");
-    Checks.given(imageDesc, "imageDesc");
+      ImageFormat format, ImageDesc desc, MemProperties properties, MemFlags flags) {
+    Checks.given(format, "format");
+    Checks.given(desc, "desc");
+    Checks.given(properties, "properties");
     return Call.allocating(call -> {
       MemorySegment $properties = call.properties(properties);
       MemorySegment result = call.allocate(8);
       call.checkAndSettle(Abi.clf_context_create_image_with_properties(
-          call.frame(), call.id(this),
-          call.record(imageFormat, 8, (at, item) -> item.write(call, at)),
-          call.record(imageDesc, 72, (at, item) -> item.write(call, at)), $properties,
+          call.frame(), call.id(this), call.record(format, 8, (at, item) -> item.write(call, at)),
+          call.record(desc, 72, (at, item) -> item.write(call, at)), $properties,
           $properties.byteSize() / 8, flags == null ? 0 : flags.value(), result));
       return Image.ofId(Memory.getLong(result.address()));
     });
   }
 
   /** Makes an image. It starts as a copy of the host memory. Needs OpenCL 3.0. */
-  public Image imageWithPropertiesFrom(
-      ImageFormat imageFormat, ImageDesc imageDesc, MemorySegment host) {
-    return imageWithPropertiesFrom(imageFormat, imageDesc, host, null, null);
-  }
-
-  /** Makes an image. It starts as a copy of the host memory. Needs OpenCL 3.0. */
-  public Image imageWithPropertiesFrom(
-      ImageFormat imageFormat, ImageDesc imageDesc, MemorySegment host, MemProperties properties) {
-    return imageWithPropertiesFrom(imageFormat, imageDesc, host, properties, null);
+  public Image imageFromWithProperties(
+      ImageFormat format, ImageDesc desc, MemorySegment host, MemProperties properties) {
+    return imageFromWithProperties(format, desc, host, properties, null);
   }
 
   /**
@@ -1106,63 +1010,56 @@ public final class Context extends OpenCLObject {
    * @see <a
    * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateImageWithProperties.html">clCreateImageWithProperties</a>
    */
-  public Image imageWithPropertiesFrom(
-      ImageFormat imageFormat, ImageDesc imageDesc, MemorySegment host, MemProperties properties,
+  public Image imageFromWithProperties(
+      ImageFormat format, ImageDesc desc, MemorySegment host, MemProperties properties,
       MemFlags flags) {
-    Checks.given(imageFormat, "imageFormat");
-    Checks.given(imageDesc, "imageDesc");
+    Checks.given(format, "format");
+    Checks.given(desc, "desc");
     Checks.given(host, "host");
+    Checks.given(properties, "properties");
     return Call.allocating(call -> {
       Loan $host = call.host(host, false, Loan.SCATTERED).forCall();
       MemorySegment $properties = call.properties(properties);
       MemorySegment result = call.allocate(8);
-      call.checkAndSettle(Abi.clf_context_image_with_properties_from(
-          call.frame(), call.id(this),
-          call.record(imageFormat, 8, (at, item) -> item.write(call, at)),
-          call.record(imageDesc, 72, (at, item) -> item.write(call, at)), $host.data(),
-          $host.size(), $properties, $properties.byteSize() / 8, flags == null ? 0 : flags.value(),
-          result));
+      call.checkAndSettle(Abi.clf_context_image_from_with_properties(
+          call.frame(), call.id(this), call.record(format, 8, (at, item) -> item.write(call, at)),
+          call.record(desc, 72, (at, item) -> item.write(call, at)), $host.data(), $host.size(),
+          $properties, $properties.byteSize() / 8, flags == null ? 0 : flags.value(), result));
       return Image.ofId(Memory.getLong(result.address()));
     });
   }
 
   /** Makes an image. It starts as a copy of the host memory. Needs OpenCL 3.0. */
-  public Image imageWithPropertiesFrom(
-      ImageFormat imageFormat, ImageDesc imageDesc, HostView host) {
-    return imageWithPropertiesFrom(imageFormat, imageDesc, host.segment(), null, null);
+  public Image imageFromWithProperties(
+      ImageFormat format, ImageDesc desc, HostView host, MemProperties properties) {
+    return imageFromWithProperties(format, desc, host.segment(), properties, null);
   }
 
   /** Makes an image. It starts as a copy of the host memory. Needs OpenCL 3.0. */
-  public Image imageWithPropertiesFrom(ImageFormat imageFormat, ImageDesc imageDesc, byte[] host) {
-    return imageWithPropertiesFrom(imageFormat, imageDesc, MemorySegment.ofArray(host), null, null);
+  public Image imageFromWithProperties(
+      ImageFormat format, ImageDesc desc, byte[] host, MemProperties properties) {
+    return imageFromWithProperties(format, desc, MemorySegment.ofArray(host), properties, null);
   }
 
   /** Makes an image. It starts as a copy of the host memory. Needs OpenCL 3.0. */
-  public Image imageWithPropertiesFrom(ImageFormat imageFormat, ImageDesc imageDesc, int[] host) {
-    return imageWithPropertiesFrom(imageFormat, imageDesc, MemorySegment.ofArray(host), null, null);
+  public Image imageFromWithProperties(
+      ImageFormat format, ImageDesc desc, int[] host, MemProperties properties) {
+    return imageFromWithProperties(format, desc, MemorySegment.ofArray(host), properties, null);
   }
 
   /** Makes an image. It starts as a copy of the host memory. Needs OpenCL 3.0. */
-  public Image imageWithPropertiesFrom(ImageFormat imageFormat, ImageDesc imageDesc, float[] host) {
-    return imageWithPropertiesFrom(imageFormat, imageDesc, MemorySegment.ofArray(host), null, null);
+  public Image imageFromWithProperties(
+      ImageFormat format, ImageDesc desc, float[] host, MemProperties properties) {
+    return imageFromWithProperties(format, desc, MemorySegment.ofArray(host), properties, null);
   }
 
   /**
    * Makes an image. It lives in the host memory, which is kept until the driver is done with
    * it. Needs OpenCL 3.0.
    */
-  public Image imageWithPropertiesUsing(
-      ImageFormat imageFormat, ImageDesc imageDesc, MemorySegment host) {
-    return imageWithPropertiesUsing(imageFormat, imageDesc, host, null, null);
-  }
-
-  /**
-   * Makes an image. It lives in the host memory, which is kept until the driver is done with
-   * it. Needs OpenCL 3.0.
-   */
-  public Image imageWithPropertiesUsing(
-      ImageFormat imageFormat, ImageDesc imageDesc, MemorySegment host, MemProperties properties) {
-    return imageWithPropertiesUsing(imageFormat, imageDesc, host, properties, null);
+  public Image imageUsingWithProperties(
+      ImageFormat format, ImageDesc desc, MemorySegment host, MemProperties properties) {
+    return imageUsingWithProperties(format, desc, host, properties, null);
   }
 
   /**
@@ -1172,22 +1069,22 @@ public final class Context extends OpenCLObject {
    * @see <a
    * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateImageWithProperties.html">clCreateImageWithProperties</a>
    */
-  public Image imageWithPropertiesUsing(
-      ImageFormat imageFormat, ImageDesc imageDesc, MemorySegment host, MemProperties properties,
+  public Image imageUsingWithProperties(
+      ImageFormat format, ImageDesc desc, MemorySegment host, MemProperties properties,
       MemFlags flags) {
-    Checks.given(imageFormat, "imageFormat");
-    Checks.given(imageDesc, "imageDesc");
+    Checks.given(format, "format");
+    Checks.given(desc, "desc");
     Checks.given(host, "host");
+    Checks.given(properties, "properties");
     return Call.allocating(call -> {
       Loan $host = call.host(host, true, Loan.SCATTERED).forObject();
       MemorySegment $properties = call.properties(properties);
       MemorySegment result = call.allocate(8);
-      call.checkAndSettle(Abi.clf_context_image_with_properties_using(
-          call.frame(), call.id(this),
-          call.record(imageFormat, 8, (at, item) -> item.write(call, at)),
-          call.record(imageDesc, 72, (at, item) -> item.write(call, at)), $host.data(),
-          $host.size(), $host.token(), $properties, $properties.byteSize() / 8,
-          flags == null ? 0 : flags.value(), result));
+      call.checkAndSettle(Abi.clf_context_image_using_with_properties(
+          call.frame(), call.id(this), call.record(format, 8, (at, item) -> item.write(call, at)),
+          call.record(desc, 72, (at, item) -> item.write(call, at)), $host.data(), $host.size(),
+          $host.token(), $properties, $properties.byteSize() / 8, flags == null ? 0 : flags.value(),
+          result));
       return Image.ofId(Memory.getLong(result.address()));
     });
   }
@@ -1196,9 +1093,9 @@ public final class Context extends OpenCLObject {
    * Makes an image. It lives in the host memory, which is kept until the driver is done with
    * it. Needs OpenCL 3.0.
    */
-  public Image imageWithPropertiesUsing(
-      ImageFormat imageFormat, ImageDesc imageDesc, HostView host) {
-    return imageWithPropertiesUsing(imageFormat, imageDesc, host.segment(), null, null);
+  public Image imageUsingWithProperties(
+      ImageFormat format, ImageDesc desc, HostView host, MemProperties properties) {
+    return imageUsingWithProperties(format, desc, host.segment(), properties, null);
   }
 
   /** Calls clGetSupportedImageFormats. */
@@ -1250,11 +1147,6 @@ public final class Context extends OpenCLObject {
     });
   }
 
-  /** Calls clCreateSamplerWithProperties. Needs OpenCL 2.0. */
-  public Sampler createSamplerWithProperties() {
-    return createSamplerWithProperties(null);
-  }
-
   /**
    * Calls clCreateSamplerWithProperties. Needs OpenCL 2.0.
    *
@@ -1262,6 +1154,7 @@ public final class Context extends OpenCLObject {
    * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateSamplerWithProperties.html">clCreateSamplerWithProperties</a>
    */
   public Sampler createSamplerWithProperties(SamplerProperties properties) {
+    Checks.given(properties, "properties");
     try (Call call = Call.open()) {
       MemorySegment $properties = call.properties(properties);
       MemorySegment result = call.allocate(8);
@@ -1321,8 +1214,8 @@ public final class Context extends OpenCLObject {
    * @deprecated OpenCL deprecates it.
    */
   @Deprecated
-  public Image createImage2d(ImageFormat imageFormat, long imageWidth, long imageHeight) {
-    return createImage2d(imageFormat, imageWidth, imageHeight, null, 0);
+  public Image createImage2d(ImageFormat format, long width, long height) {
+    return createImage2d(format, width, height, null, 0);
   }
 
   /**
@@ -1331,9 +1224,8 @@ public final class Context extends OpenCLObject {
    * @deprecated OpenCL deprecates it.
    */
   @Deprecated
-  public Image createImage2d(
-      ImageFormat imageFormat, long imageWidth, long imageHeight, MemFlags flags) {
-    return createImage2d(imageFormat, imageWidth, imageHeight, flags, 0);
+  public Image createImage2d(ImageFormat format, long width, long height, MemFlags flags) {
+    return createImage2d(format, width, height, flags, 0);
   }
 
   /**
@@ -1346,16 +1238,167 @@ public final class Context extends OpenCLObject {
    */
   @Deprecated
   public Image createImage2d(
-      ImageFormat imageFormat, long imageWidth, long imageHeight, MemFlags flags,
-      long imageRowPitch) {
-    Checks.given(imageFormat, "imageFormat");
+      ImageFormat format, long width, long height, MemFlags flags, long rowPitch) {
+    Checks.given(format, "format");
     return Call.allocating(call -> {
       MemorySegment result = call.allocate(8);
       call.checkAndSettle(Abi.clf_context_create_image2d(
-          call.frame(), call.id(this),
-          call.record(imageFormat, 8, (at, item) -> item.write(call, at)),
-          Checks.unsigned(imageWidth, "imageWidth"), Checks.unsigned(imageHeight, "imageHeight"),
-          flags == null ? 0 : flags.value(), Checks.unsigned(imageRowPitch, "imageRowPitch"),
+          call.frame(), call.id(this), call.record(format, 8, (at, item) -> item.write(call, at)),
+          Checks.unsigned(width, "width"), Checks.unsigned(height, "height"),
+          flags == null ? 0 : flags.value(), Checks.unsigned(rowPitch, "rowPitch"), result));
+      return Image.ofId(Memory.getLong(result.address()));
+    });
+  }
+
+  /**
+   * Makes an image. It starts as a copy of the host memory.
+   *
+   * @deprecated OpenCL deprecates it.
+   */
+  @Deprecated
+  public Image image2dFrom(ImageFormat format, long width, long height, MemorySegment host) {
+    return image2dFrom(format, width, height, host, null, 0);
+  }
+
+  /**
+   * Makes an image. It starts as a copy of the host memory.
+   *
+   * @deprecated OpenCL deprecates it.
+   */
+  @Deprecated
+  public Image image2dFrom(
+      ImageFormat format, long width, long height, MemorySegment host, MemFlags flags) {
+    return image2dFrom(format, width, height, host, flags, 0);
+  }
+
+  /**
+   * Makes an image. It starts as a copy of the host memory.
+   *
+   * @see <a
+   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateImage2D.html">clCreateImage2D</a>
+   *
+   * @deprecated OpenCL deprecates it.
+   */
+  @Deprecated
+  public Image image2dFrom(
+      ImageFormat format, long width, long height, MemorySegment host, MemFlags flags,
+      long rowPitch) {
+    Checks.given(format, "format");
+    Checks.given(host, "host");
+    return Call.allocating(call -> {
+      Loan $host = call.host(host, false, Loan.SCATTERED).forCall();
+      MemorySegment result = call.allocate(8);
+      call.checkAndSettle(Abi.clf_context_image2d_from(
+          call.frame(), call.id(this), call.record(format, 8, (at, item) -> item.write(call, at)),
+          Checks.unsigned(width, "width"), Checks.unsigned(height, "height"), $host.data(),
+          $host.size(), flags == null ? 0 : flags.value(), Checks.unsigned(rowPitch, "rowPitch"),
+          result));
+      return Image.ofId(Memory.getLong(result.address()));
+    });
+  }
+
+  /**
+   * Makes an image. It lives in the host memory, which is kept until the driver is done with
+   * it.
+   *
+   * @deprecated OpenCL deprecates it.
+   */
+  @Deprecated
+  public Image image2dUsing(ImageFormat format, long width, long height, MemorySegment host) {
+    return image2dUsing(format, width, height, host, null, 0);
+  }
+
+  /**
+   * Makes an image. It lives in the host memory, which is kept until the driver is done with
+   * it.
+   *
+   * @deprecated OpenCL deprecates it.
+   */
+  @Deprecated
+  public Image image2dUsing(
+      ImageFormat format, long width, long height, MemorySegment host, MemFlags flags) {
+    return image2dUsing(format, width, height, host, flags, 0);
+  }
+
+  /**
+   * Makes an image. It lives in the host memory, which is kept until the driver is done with
+   * it.
+   *
+   * @see <a
+   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateImage2D.html">clCreateImage2D</a>
+   *
+   * @deprecated OpenCL deprecates it.
+   */
+  @Deprecated
+  public Image image2dUsing(
+      ImageFormat format, long width, long height, MemorySegment host, MemFlags flags,
+      long rowPitch) {
+    Checks.given(format, "format");
+    Checks.given(host, "host");
+    return Call.allocating(call -> {
+      Loan $host = call.host(host, true, Loan.SCATTERED).forObject();
+      MemorySegment result = call.allocate(8);
+      call.checkAndSettle(Abi.clf_context_image2d_using(
+          call.frame(), call.id(this), call.record(format, 8, (at, item) -> item.write(call, at)),
+          Checks.unsigned(width, "width"), Checks.unsigned(height, "height"), $host.data(),
+          $host.size(), $host.token(), flags == null ? 0 : flags.value(),
+          Checks.unsigned(rowPitch, "rowPitch"), result));
+      return Image.ofId(Memory.getLong(result.address()));
+    });
+  }
+
+  /**
+   * Makes an image.
+   *
+   * @deprecated OpenCL deprecates it.
+   */
+  @Deprecated
+  public Image createImage3d(ImageFormat format, long width, long height, long depth) {
+    return createImage3d(format, width, height, depth, null, 0, 0);
+  }
+
+  /**
+   * Makes an image.
+   *
+   * @deprecated OpenCL deprecates it.
+   */
+  @Deprecated
+  public Image createImage3d(
+      ImageFormat format, long width, long height, long depth, MemFlags flags) {
+    return createImage3d(format, width, height, depth, flags, 0, 0);
+  }
+
+  /**
+   * Makes an image.
+   *
+   * @deprecated OpenCL deprecates it.
+   */
+  @Deprecated
+  public Image createImage3d(
+      ImageFormat format, long width, long height, long depth, MemFlags flags, long rowPitch) {
+    return createImage3d(format, width, height, depth, flags, rowPitch, 0);
+  }
+
+  /**
+   * Makes an image.
+   *
+   * @see <a
+   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateImage3D.html">clCreateImage3D</a>
+   *
+   * @deprecated OpenCL deprecates it.
+   */
+  @Deprecated
+  public Image createImage3d(
+      ImageFormat format, long width, long height, long depth, MemFlags flags, long rowPitch,
+      long slicePitch) {
+    Checks.given(format, "format");
+    return Call.allocating(call -> {
+      MemorySegment result = call.allocate(8);
+      call.checkAndSettle(Abi.clf_context_create_image3d(
+          call.frame(), call.id(this), call.record(format, 8, (at, item) -> item.write(call, at)),
+          Checks.unsigned(width, "width"), Checks.unsigned(height, "height"),
+          Checks.unsigned(depth, "depth"), flags == null ? 0 : flags.value(),
+          Checks.unsigned(rowPitch, "rowPitch"), Checks.unsigned(slicePitch, "slicePitch"),
           result));
       return Image.ofId(Memory.getLong(result.address()));
     });
@@ -1367,161 +1410,9 @@ public final class Context extends OpenCLObject {
    * @deprecated OpenCL deprecates it.
    */
   @Deprecated
-  public Image image2dFrom(
-      ImageFormat imageFormat, long imageWidth, long imageHeight, MemorySegment host) {
-    return image2dFrom(imageFormat, imageWidth, imageHeight, host, null, 0);
-  }
-
-  /**
-   * Makes an image. It starts as a copy of the host memory.
-   *
-   * @deprecated OpenCL deprecates it.
-   */
-  @Deprecated
-  public Image image2dFrom(
-      ImageFormat imageFormat, long imageWidth, long imageHeight, MemorySegment host,
-      MemFlags flags) {
-    return image2dFrom(imageFormat, imageWidth, imageHeight, host, flags, 0);
-  }
-
-  /**
-   * Makes an image. It starts as a copy of the host memory.
-   *
-   * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateImage2D.html">clCreateImage2D</a>
-   *
-   * @deprecated OpenCL deprecates it.
-   */
-  @Deprecated
-  public Image image2dFrom(
-      ImageFormat imageFormat, long imageWidth, long imageHeight, MemorySegment host,
-      MemFlags flags, long imageRowPitch) {
-    Checks.given(imageFormat, "imageFormat");
-    Checks.given(host, "host");
-    return Call.allocating(call -> {
-      Loan $host = call.host(host, false, Loan.SCATTERED).forCall();
-      MemorySegment result = call.allocate(8);
-      call.checkAndSettle(Abi.clf_context_image2d_from(
-          call.frame(), call.id(this),
-          call.record(imageFormat, 8, (at, item) -> item.write(call, at)),
-          Checks.unsigned(imageWidth, "imageWidth"), Checks.unsigned(imageHeight, "imageHeight"),
-          $host.data(), $host.size(), flags == null ? 0 : flags.value(),
-          Checks.unsigned(imageRowPitch, "imageRowPitch"), result));
-      return Image.ofId(Memory.getLong(result.address()));
-    });
-  }
-
-  /**
-   * Makes an image. It lives in the host memory, which is kept until the driver is done with
-   * it.
-   *
-   * @deprecated OpenCL deprecates it.
-   */
-  @Deprecated
-  public Image image2dUsing(
-      ImageFormat imageFormat, long imageWidth, long imageHeight, MemorySegment host) {
-    return image2dUsing(imageFormat, imageWidth, imageHeight, host, null, 0);
-  }
-
-  /**
-   * Makes an image. It lives in the host memory, which is kept until the driver is done with
-   * it.
-   *
-   * @deprecated OpenCL deprecates it.
-   */
-  @Deprecated
-  public Image image2dUsing(
-      ImageFormat imageFormat, long imageWidth, long imageHeight, MemorySegment host,
-      MemFlags flags) {
-    return image2dUsing(imageFormat, imageWidth, imageHeight, host, flags, 0);
-  }
-
-  /**
-   * Makes an image. It lives in the host memory, which is kept until the driver is done with
-   * it.
-   *
-   * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateImage2D.html">clCreateImage2D</a>
-   *
-   * @deprecated OpenCL deprecates it.
-   */
-  @Deprecated
-  public Image image2dUsing(
-      ImageFormat imageFormat, long imageWidth, long imageHeight, MemorySegment host,
-      MemFlags flags, long imageRowPitch) {
-    Checks.given(imageFormat, "imageFormat");
-    Checks.given(host, "host");
-    return Call.allocating(call -> {
-      Loan $host = call.host(host, true, Loan.SCATTERED).forObject();
-      MemorySegment result = call.allocate(8);
-      call.checkAndSettle(Abi.clf_context_image2d_using(
-          call.frame(), call.id(this),
-          call.record(imageFormat, 8, (at, item) -> item.write(call, at)),
-          Checks.unsigned(imageWidth, "imageWidth"), Checks.unsigned(imageHeight, "imageHeight"),
-          $host.data(), $host.size(), $host.token(), flags == null ? 0 : flags.value(),
-          Checks.unsigned(imageRowPitch, "imageRowPitch"), result));
-      return Image.ofId(Memory.getLong(result.address()));
-    });
-  }
-
-  /**
-   * Makes an image.
-   *
-   * @deprecated OpenCL deprecates it.
-   */
-  @Deprecated
-  public Image createImage3d(
-      ImageFormat imageFormat, long imageWidth, long imageHeight, long imageDepth) {
-    return createImage3d(imageFormat, imageWidth, imageHeight, imageDepth, null, 0, 0);
-  }
-
-  /**
-   * Makes an image.
-   *
-   * @deprecated OpenCL deprecates it.
-   */
-  @Deprecated
-  public Image createImage3d(
-      ImageFormat imageFormat, long imageWidth, long imageHeight, long imageDepth, MemFlags flags) {
-    return createImage3d(imageFormat, imageWidth, imageHeight, imageDepth, flags, 0, 0);
-  }
-
-  /**
-   * Makes an image.
-   *
-   * @deprecated OpenCL deprecates it.
-   */
-  @Deprecated
-  public Image createImage3d(
-      ImageFormat imageFormat, long imageWidth, long imageHeight, long imageDepth, MemFlags flags,
-      long imageRowPitch) {
-    return createImage3d(imageFormat, imageWidth, imageHeight, imageDepth, flags, imageRowPitch, 0);
-  }
-
-  /**
-   * Makes an image.
-   *
-   * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateImage3D.html">clCreateImage3D</a>
-   *
-   * @deprecated OpenCL deprecates it.
-   */
-  @Deprecated
-  public Image createImage3d(
-      ImageFormat imageFormat, long imageWidth, long imageHeight, long imageDepth, MemFlags flags,
-      long imageRowPitch, long imageSlicePitch) {
-    Checks.given(imageFormat, "imageFormat");
-    return Call.allocating(call -> {
-      MemorySegment result = call.allocate(8);
-      call.checkAndSettle(Abi.clf_context_create_image3d(
-          call.frame(), call.id(this),
-          call.record(imageFormat, 8, (at, item) -> item.write(call, at)),
-          Checks.unsigned(imageWidth, "imageWidth"), Checks.unsigned(imageHeight, "imageHeight"),
-          Checks.unsigned(imageDepth, "imageDepth"), flags == null ? 0 : flags.value(),
-          Checks.unsigned(imageRowPitch, "imageRowPitch"),
-          Checks.unsigned(imageSlicePitch, "imageSlicePitch"), result));
-      return Image.ofId(Memory.getLong(result.address()));
-    });
+  public Image image3dFrom(
+      ImageFormat format, long width, long height, long depth, MemorySegment host) {
+    return image3dFrom(format, width, height, depth, host, null, 0, 0);
   }
 
   /**
@@ -1531,9 +1422,8 @@ public final class Context extends OpenCLObject {
    */
   @Deprecated
   public Image image3dFrom(
-      ImageFormat imageFormat, long imageWidth, long imageHeight, long imageDepth,
-      MemorySegment host) {
-    return image3dFrom(imageFormat, imageWidth, imageHeight, imageDepth, host, null, 0, 0);
+      ImageFormat format, long width, long height, long depth, MemorySegment host, MemFlags flags) {
+    return image3dFrom(format, width, height, depth, host, flags, 0, 0);
   }
 
   /**
@@ -1543,22 +1433,9 @@ public final class Context extends OpenCLObject {
    */
   @Deprecated
   public Image image3dFrom(
-      ImageFormat imageFormat, long imageWidth, long imageHeight, long imageDepth,
-      MemorySegment host, MemFlags flags) {
-    return image3dFrom(imageFormat, imageWidth, imageHeight, imageDepth, host, flags, 0, 0);
-  }
-
-  /**
-   * Makes an image. It starts as a copy of the host memory.
-   *
-   * @deprecated OpenCL deprecates it.
-   */
-  @Deprecated
-  public Image image3dFrom(
-      ImageFormat imageFormat, long imageWidth, long imageHeight, long imageDepth,
-      MemorySegment host, MemFlags flags, long imageRowPitch) {
-    return image3dFrom(
-        imageFormat, imageWidth, imageHeight, imageDepth, host, flags, imageRowPitch, 0);
+      ImageFormat format, long width, long height, long depth, MemorySegment host, MemFlags flags,
+      long rowPitch) {
+    return image3dFrom(format, width, height, depth, host, flags, rowPitch, 0);
   }
 
   /**
@@ -1571,20 +1448,19 @@ public final class Context extends OpenCLObject {
    */
   @Deprecated
   public Image image3dFrom(
-      ImageFormat imageFormat, long imageWidth, long imageHeight, long imageDepth,
-      MemorySegment host, MemFlags flags, long imageRowPitch, long imageSlicePitch) {
-    Checks.given(imageFormat, "imageFormat");
+      ImageFormat format, long width, long height, long depth, MemorySegment host, MemFlags flags,
+      long rowPitch, long slicePitch) {
+    Checks.given(format, "format");
     Checks.given(host, "host");
     return Call.allocating(call -> {
       Loan $host = call.host(host, false, Loan.SCATTERED).forCall();
       MemorySegment result = call.allocate(8);
       call.checkAndSettle(Abi.clf_context_image3d_from(
-          call.frame(), call.id(this),
-          call.record(imageFormat, 8, (at, item) -> item.write(call, at)),
-          Checks.unsigned(imageWidth, "imageWidth"), Checks.unsigned(imageHeight, "imageHeight"),
-          Checks.unsigned(imageDepth, "imageDepth"), $host.data(), $host.size(),
-          flags == null ? 0 : flags.value(), Checks.unsigned(imageRowPitch, "imageRowPitch"),
-          Checks.unsigned(imageSlicePitch, "imageSlicePitch"), result));
+          call.frame(), call.id(this), call.record(format, 8, (at, item) -> item.write(call, at)),
+          Checks.unsigned(width, "width"), Checks.unsigned(height, "height"),
+          Checks.unsigned(depth, "depth"), $host.data(), $host.size(),
+          flags == null ? 0 : flags.value(), Checks.unsigned(rowPitch, "rowPitch"),
+          Checks.unsigned(slicePitch, "slicePitch"), result));
       return Image.ofId(Memory.getLong(result.address()));
     });
   }
@@ -1597,9 +1473,8 @@ public final class Context extends OpenCLObject {
    */
   @Deprecated
   public Image image3dUsing(
-      ImageFormat imageFormat, long imageWidth, long imageHeight, long imageDepth,
-      MemorySegment host) {
-    return image3dUsing(imageFormat, imageWidth, imageHeight, imageDepth, host, null, 0, 0);
+      ImageFormat format, long width, long height, long depth, MemorySegment host) {
+    return image3dUsing(format, width, height, depth, host, null, 0, 0);
   }
 
   /**
@@ -1610,9 +1485,8 @@ public final class Context extends OpenCLObject {
    */
   @Deprecated
   public Image image3dUsing(
-      ImageFormat imageFormat, long imageWidth, long imageHeight, long imageDepth,
-      MemorySegment host, MemFlags flags) {
-    return image3dUsing(imageFormat, imageWidth, imageHeight, imageDepth, host, flags, 0, 0);
+      ImageFormat format, long width, long height, long depth, MemorySegment host, MemFlags flags) {
+    return image3dUsing(format, width, height, depth, host, flags, 0, 0);
   }
 
   /**
@@ -1623,10 +1497,9 @@ public final class Context extends OpenCLObject {
    */
   @Deprecated
   public Image image3dUsing(
-      ImageFormat imageFormat, long imageWidth, long imageHeight, long imageDepth,
-      MemorySegment host, MemFlags flags, long imageRowPitch) {
-    return image3dUsing(
-        imageFormat, imageWidth, imageHeight, imageDepth, host, flags, imageRowPitch, 0);
+      ImageFormat format, long width, long height, long depth, MemorySegment host, MemFlags flags,
+      long rowPitch) {
+    return image3dUsing(format, width, height, depth, host, flags, rowPitch, 0);
   }
 
   /**
@@ -1640,20 +1513,19 @@ public final class Context extends OpenCLObject {
    */
   @Deprecated
   public Image image3dUsing(
-      ImageFormat imageFormat, long imageWidth, long imageHeight, long imageDepth,
-      MemorySegment host, MemFlags flags, long imageRowPitch, long imageSlicePitch) {
-    Checks.given(imageFormat, "imageFormat");
+      ImageFormat format, long width, long height, long depth, MemorySegment host, MemFlags flags,
+      long rowPitch, long slicePitch) {
+    Checks.given(format, "format");
     Checks.given(host, "host");
     return Call.allocating(call -> {
       Loan $host = call.host(host, true, Loan.SCATTERED).forObject();
       MemorySegment result = call.allocate(8);
       call.checkAndSettle(Abi.clf_context_image3d_using(
-          call.frame(), call.id(this),
-          call.record(imageFormat, 8, (at, item) -> item.write(call, at)),
-          Checks.unsigned(imageWidth, "imageWidth"), Checks.unsigned(imageHeight, "imageHeight"),
-          Checks.unsigned(imageDepth, "imageDepth"), $host.data(), $host.size(), $host.token(),
-          flags == null ? 0 : flags.value(), Checks.unsigned(imageRowPitch, "imageRowPitch"),
-          Checks.unsigned(imageSlicePitch, "imageSlicePitch"), result));
+          call.frame(), call.id(this), call.record(format, 8, (at, item) -> item.write(call, at)),
+          Checks.unsigned(width, "width"), Checks.unsigned(height, "height"),
+          Checks.unsigned(depth, "depth"), $host.data(), $host.size(), $host.token(),
+          flags == null ? 0 : flags.value(), Checks.unsigned(rowPitch, "rowPitch"),
+          Checks.unsigned(slicePitch, "slicePitch"), result));
       return Image.ofId(Memory.getLong(result.address()));
     });
   }
@@ -1739,16 +1611,8 @@ public final class Context extends OpenCLObject {
    * Makes a queue, for the context's first device unless one is given. Needs
    * cl_khr_create_command_queue.
    */
-  public CommandQueue createCommandQueueWithPropertiesKhr() {
-    return createCommandQueueWithPropertiesKhr(null, null);
-  }
-
-  /**
-   * Makes a queue, for the context's first device unless one is given. Needs
-   * cl_khr_create_command_queue.
-   */
-  public CommandQueue createCommandQueueWithPropertiesKhr(Device device) {
-    return createCommandQueueWithPropertiesKhr(device, null);
+  public CommandQueue createCommandQueueWithPropertiesKhr(QueueProperties properties) {
+    return createCommandQueueWithPropertiesKhr(properties, null);
   }
 
   /**
@@ -1759,20 +1623,16 @@ public final class Context extends OpenCLObject {
    * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateCommandQueueWithPropertiesKHR.html">clCreateCommandQueueWithPropertiesKHR</a>
    */
   public CommandQueue createCommandQueueWithPropertiesKhr(
-      Device device, QueueProperties properties) {
+      QueueProperties properties, Device device) {
+    Checks.given(properties, "properties");
     try (Call call = Call.open()) {
       MemorySegment $properties = call.properties(properties);
       MemorySegment result = call.allocate(8);
       call.checkAndSettle(Abi.clf_context_create_command_queue_with_properties_khr(
-          call.frame(), call.id(this), call.id(device), $properties, $properties.byteSize() / 8,
+          call.frame(), call.id(this), $properties, $properties.byteSize() / 8, call.id(device),
           result));
       return CommandQueue.ofId(Memory.getLong(result.address()));
     }
-  }
-
-  /** Calls clCreateSemaphoreWithPropertiesKHR. Needs cl_khr_semaphore. */
-  public SemaphoreKhr createSemaphoreWithPropertiesKhr() {
-    return createSemaphoreWithPropertiesKhr(null);
   }
 
   /**
@@ -1781,11 +1641,12 @@ public final class Context extends OpenCLObject {
    * @see <a
    * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateSemaphoreWithPropertiesKHR.html">clCreateSemaphoreWithPropertiesKHR</a>
    */
-  public SemaphoreKhr createSemaphoreWithPropertiesKhr(SemaphorePropertiesKhr properties) {
+  public SemaphoreKhr createSemaphoreKhr(SemaphorePropertiesKhr properties) {
+    Checks.given(properties, "properties");
     try (Call call = Call.open()) {
       MemorySegment $properties = call.properties(properties);
       MemorySegment result = call.allocate(8);
-      call.checkAndSettle(Abi.clf_context_create_semaphore_with_properties_khr(
+      call.checkAndSettle(Abi.clf_context_create_semaphore_khr(
           call.frame(), call.id(this), $properties, $properties.byteSize() / 8, result));
       return SemaphoreKhr.ofId(Memory.getLong(result.address()));
     }
@@ -2070,11 +1931,6 @@ public final class Context extends OpenCLObject {
   }
 
   /** Makes a buffer. Needs cl_intel_create_buffer_with_properties. */
-  public Buffer createBufferWithPropertiesIntel(long size) {
-    return createBufferWithPropertiesIntel(size, null, null);
-  }
-
-  /** Makes a buffer. Needs cl_intel_create_buffer_with_properties. */
   public Buffer createBufferWithPropertiesIntel(long size, MemPropertiesIntel properties) {
     return createBufferWithPropertiesIntel(size, properties, null);
   }
@@ -2086,6 +1942,7 @@ public final class Context extends OpenCLObject {
    */
   public Buffer createBufferWithPropertiesIntel(
       long size, MemPropertiesIntel properties, MemFlags flags) {
+    Checks.given(properties, "properties");
     return Call.allocating(call -> {
       MemorySegment $properties = call.properties(properties);
       MemorySegment result = call.allocate(8);
@@ -2100,25 +1957,17 @@ public final class Context extends OpenCLObject {
    * Makes a buffer. It starts as a copy of the host memory. Needs
    * cl_intel_create_buffer_with_properties.
    */
-  public Buffer bufferWithPropertiesFromIntel(MemorySegment host) {
-    return bufferWithPropertiesFromIntel(host, null, null, Abi.CLF_WHOLE);
+  public Buffer bufferFromWithPropertiesIntel(MemorySegment host, MemPropertiesIntel properties) {
+    return bufferFromWithPropertiesIntel(host, properties, null, Abi.CLF_WHOLE);
   }
 
   /**
    * Makes a buffer. It starts as a copy of the host memory. Needs
    * cl_intel_create_buffer_with_properties.
    */
-  public Buffer bufferWithPropertiesFromIntel(MemorySegment host, MemPropertiesIntel properties) {
-    return bufferWithPropertiesFromIntel(host, properties, null, Abi.CLF_WHOLE);
-  }
-
-  /**
-   * Makes a buffer. It starts as a copy of the host memory. Needs
-   * cl_intel_create_buffer_with_properties.
-   */
-  public Buffer bufferWithPropertiesFromIntel(
+  public Buffer bufferFromWithPropertiesIntel(
       MemorySegment host, MemPropertiesIntel properties, MemFlags flags) {
-    return bufferWithPropertiesFromIntel(host, properties, flags, Abi.CLF_WHOLE);
+    return bufferFromWithPropertiesIntel(host, properties, flags, Abi.CLF_WHOLE);
   }
 
   /**
@@ -2127,14 +1976,15 @@ public final class Context extends OpenCLObject {
    *
    * @see <a href="https://registry.khronos.org/OpenCL/">clCreateBufferWithPropertiesINTEL</a>
    */
-  public Buffer bufferWithPropertiesFromIntel(
+  public Buffer bufferFromWithPropertiesIntel(
       MemorySegment host, MemPropertiesIntel properties, MemFlags flags, long size) {
     Checks.given(host, "host");
+    Checks.given(properties, "properties");
     return Call.allocating(call -> {
       Loan $host = call.host(host, false, Checks.unsigned(size, "size")).forCall();
       MemorySegment $properties = call.properties(properties);
       MemorySegment result = call.allocate(8);
-      call.checkAndSettle(Abi.clf_context_buffer_with_properties_from_intel(
+      call.checkAndSettle(Abi.clf_context_buffer_from_with_properties_intel(
           call.frame(), call.id(this), $host.data(), $host.size(), $properties,
           $properties.byteSize() / 8, flags == null ? 0 : flags.value(),
           Checks.unsigned(size, "size"), result));
@@ -2146,66 +1996,42 @@ public final class Context extends OpenCLObject {
    * Makes a buffer. It starts as a copy of the host memory. Needs
    * cl_intel_create_buffer_with_properties.
    */
-  public Buffer bufferWithPropertiesFromIntel(HostView host) {
-    return bufferWithPropertiesFromIntel(host.segment(), null, null, Abi.CLF_WHOLE);
+  public Buffer bufferFromWithPropertiesIntel(HostView host, MemPropertiesIntel properties) {
+    return bufferFromWithPropertiesIntel(host.segment(), properties, null, Abi.CLF_WHOLE);
   }
 
   /**
    * Makes a buffer. It starts as a copy of the host memory. Needs
    * cl_intel_create_buffer_with_properties.
    */
-  public Buffer bufferWithPropertiesFromIntel(HostView host, MemPropertiesIntel properties) {
-    return bufferWithPropertiesFromIntel(host.segment(), properties, null, Abi.CLF_WHOLE);
-  }
-
-  /**
-   * Makes a buffer. It starts as a copy of the host memory. Needs
-   * cl_intel_create_buffer_with_properties.
-   */
-  public Buffer bufferWithPropertiesFromIntel(
+  public Buffer bufferFromWithPropertiesIntel(
       HostView host, MemPropertiesIntel properties, MemFlags flags) {
-    return bufferWithPropertiesFromIntel(host.segment(), properties, flags, Abi.CLF_WHOLE);
+    return bufferFromWithPropertiesIntel(host.segment(), properties, flags, Abi.CLF_WHOLE);
   }
 
   /**
    * Makes a buffer. It starts as a copy of the host memory. Needs
    * cl_intel_create_buffer_with_properties.
    */
-  public Buffer bufferWithPropertiesFromIntel(java.nio.Buffer host) {
-    return bufferWithPropertiesFromIntel(Checks.segment(host), null, null, Abi.CLF_WHOLE);
+  public Buffer bufferFromWithPropertiesIntel(java.nio.Buffer host, MemPropertiesIntel properties) {
+    return bufferFromWithPropertiesIntel(Checks.segment(host), properties, null, Abi.CLF_WHOLE);
   }
 
   /**
    * Makes a buffer. It starts as a copy of the host memory. Needs
    * cl_intel_create_buffer_with_properties.
    */
-  public Buffer bufferWithPropertiesFromIntel(java.nio.Buffer host, MemPropertiesIntel properties) {
-    return bufferWithPropertiesFromIntel(Checks.segment(host), properties, null, Abi.CLF_WHOLE);
-  }
-
-  /**
-   * Makes a buffer. It starts as a copy of the host memory. Needs
-   * cl_intel_create_buffer_with_properties.
-   */
-  public Buffer bufferWithPropertiesFromIntel(
+  public Buffer bufferFromWithPropertiesIntel(
       java.nio.Buffer host, MemPropertiesIntel properties, MemFlags flags) {
-    return bufferWithPropertiesFromIntel(Checks.segment(host), properties, flags, Abi.CLF_WHOLE);
+    return bufferFromWithPropertiesIntel(Checks.segment(host), properties, flags, Abi.CLF_WHOLE);
   }
 
   /**
    * Makes a buffer. It starts as a copy of the host memory. Needs
    * cl_intel_create_buffer_with_properties.
    */
-  public Buffer bufferWithPropertiesFromIntel(byte[] host) {
-    return bufferWithPropertiesFromIntel(MemorySegment.ofArray(host), null, null, Abi.CLF_WHOLE);
-  }
-
-  /**
-   * Makes a buffer. It starts as a copy of the host memory. Needs
-   * cl_intel_create_buffer_with_properties.
-   */
-  public Buffer bufferWithPropertiesFromIntel(byte[] host, MemPropertiesIntel properties) {
-    return bufferWithPropertiesFromIntel(
+  public Buffer bufferFromWithPropertiesIntel(byte[] host, MemPropertiesIntel properties) {
+    return bufferFromWithPropertiesIntel(
         MemorySegment.ofArray(host), properties, null, Abi.CLF_WHOLE);
   }
 
@@ -2213,9 +2039,9 @@ public final class Context extends OpenCLObject {
    * Makes a buffer. It starts as a copy of the host memory. Needs
    * cl_intel_create_buffer_with_properties.
    */
-  public Buffer bufferWithPropertiesFromIntel(
+  public Buffer bufferFromWithPropertiesIntel(
       byte[] host, MemPropertiesIntel properties, MemFlags flags) {
-    return bufferWithPropertiesFromIntel(
+    return bufferFromWithPropertiesIntel(
         MemorySegment.ofArray(host), properties, flags, Abi.CLF_WHOLE);
   }
 
@@ -2223,16 +2049,8 @@ public final class Context extends OpenCLObject {
    * Makes a buffer. It starts as a copy of the host memory. Needs
    * cl_intel_create_buffer_with_properties.
    */
-  public Buffer bufferWithPropertiesFromIntel(char[] host) {
-    return bufferWithPropertiesFromIntel(MemorySegment.ofArray(host), null, null, Abi.CLF_WHOLE);
-  }
-
-  /**
-   * Makes a buffer. It starts as a copy of the host memory. Needs
-   * cl_intel_create_buffer_with_properties.
-   */
-  public Buffer bufferWithPropertiesFromIntel(char[] host, MemPropertiesIntel properties) {
-    return bufferWithPropertiesFromIntel(
+  public Buffer bufferFromWithPropertiesIntel(char[] host, MemPropertiesIntel properties) {
+    return bufferFromWithPropertiesIntel(
         MemorySegment.ofArray(host), properties, null, Abi.CLF_WHOLE);
   }
 
@@ -2240,9 +2058,9 @@ public final class Context extends OpenCLObject {
    * Makes a buffer. It starts as a copy of the host memory. Needs
    * cl_intel_create_buffer_with_properties.
    */
-  public Buffer bufferWithPropertiesFromIntel(
+  public Buffer bufferFromWithPropertiesIntel(
       char[] host, MemPropertiesIntel properties, MemFlags flags) {
-    return bufferWithPropertiesFromIntel(
+    return bufferFromWithPropertiesIntel(
         MemorySegment.ofArray(host), properties, flags, Abi.CLF_WHOLE);
   }
 
@@ -2250,16 +2068,8 @@ public final class Context extends OpenCLObject {
    * Makes a buffer. It starts as a copy of the host memory. Needs
    * cl_intel_create_buffer_with_properties.
    */
-  public Buffer bufferWithPropertiesFromIntel(short[] host) {
-    return bufferWithPropertiesFromIntel(MemorySegment.ofArray(host), null, null, Abi.CLF_WHOLE);
-  }
-
-  /**
-   * Makes a buffer. It starts as a copy of the host memory. Needs
-   * cl_intel_create_buffer_with_properties.
-   */
-  public Buffer bufferWithPropertiesFromIntel(short[] host, MemPropertiesIntel properties) {
-    return bufferWithPropertiesFromIntel(
+  public Buffer bufferFromWithPropertiesIntel(short[] host, MemPropertiesIntel properties) {
+    return bufferFromWithPropertiesIntel(
         MemorySegment.ofArray(host), properties, null, Abi.CLF_WHOLE);
   }
 
@@ -2267,9 +2077,9 @@ public final class Context extends OpenCLObject {
    * Makes a buffer. It starts as a copy of the host memory. Needs
    * cl_intel_create_buffer_with_properties.
    */
-  public Buffer bufferWithPropertiesFromIntel(
+  public Buffer bufferFromWithPropertiesIntel(
       short[] host, MemPropertiesIntel properties, MemFlags flags) {
-    return bufferWithPropertiesFromIntel(
+    return bufferFromWithPropertiesIntel(
         MemorySegment.ofArray(host), properties, flags, Abi.CLF_WHOLE);
   }
 
@@ -2277,16 +2087,8 @@ public final class Context extends OpenCLObject {
    * Makes a buffer. It starts as a copy of the host memory. Needs
    * cl_intel_create_buffer_with_properties.
    */
-  public Buffer bufferWithPropertiesFromIntel(int[] host) {
-    return bufferWithPropertiesFromIntel(MemorySegment.ofArray(host), null, null, Abi.CLF_WHOLE);
-  }
-
-  /**
-   * Makes a buffer. It starts as a copy of the host memory. Needs
-   * cl_intel_create_buffer_with_properties.
-   */
-  public Buffer bufferWithPropertiesFromIntel(int[] host, MemPropertiesIntel properties) {
-    return bufferWithPropertiesFromIntel(
+  public Buffer bufferFromWithPropertiesIntel(int[] host, MemPropertiesIntel properties) {
+    return bufferFromWithPropertiesIntel(
         MemorySegment.ofArray(host), properties, null, Abi.CLF_WHOLE);
   }
 
@@ -2294,9 +2096,9 @@ public final class Context extends OpenCLObject {
    * Makes a buffer. It starts as a copy of the host memory. Needs
    * cl_intel_create_buffer_with_properties.
    */
-  public Buffer bufferWithPropertiesFromIntel(
+  public Buffer bufferFromWithPropertiesIntel(
       int[] host, MemPropertiesIntel properties, MemFlags flags) {
-    return bufferWithPropertiesFromIntel(
+    return bufferFromWithPropertiesIntel(
         MemorySegment.ofArray(host), properties, flags, Abi.CLF_WHOLE);
   }
 
@@ -2304,16 +2106,8 @@ public final class Context extends OpenCLObject {
    * Makes a buffer. It starts as a copy of the host memory. Needs
    * cl_intel_create_buffer_with_properties.
    */
-  public Buffer bufferWithPropertiesFromIntel(long[] host) {
-    return bufferWithPropertiesFromIntel(MemorySegment.ofArray(host), null, null, Abi.CLF_WHOLE);
-  }
-
-  /**
-   * Makes a buffer. It starts as a copy of the host memory. Needs
-   * cl_intel_create_buffer_with_properties.
-   */
-  public Buffer bufferWithPropertiesFromIntel(long[] host, MemPropertiesIntel properties) {
-    return bufferWithPropertiesFromIntel(
+  public Buffer bufferFromWithPropertiesIntel(long[] host, MemPropertiesIntel properties) {
+    return bufferFromWithPropertiesIntel(
         MemorySegment.ofArray(host), properties, null, Abi.CLF_WHOLE);
   }
 
@@ -2321,9 +2115,9 @@ public final class Context extends OpenCLObject {
    * Makes a buffer. It starts as a copy of the host memory. Needs
    * cl_intel_create_buffer_with_properties.
    */
-  public Buffer bufferWithPropertiesFromIntel(
+  public Buffer bufferFromWithPropertiesIntel(
       long[] host, MemPropertiesIntel properties, MemFlags flags) {
-    return bufferWithPropertiesFromIntel(
+    return bufferFromWithPropertiesIntel(
         MemorySegment.ofArray(host), properties, flags, Abi.CLF_WHOLE);
   }
 
@@ -2331,16 +2125,8 @@ public final class Context extends OpenCLObject {
    * Makes a buffer. It starts as a copy of the host memory. Needs
    * cl_intel_create_buffer_with_properties.
    */
-  public Buffer bufferWithPropertiesFromIntel(float[] host) {
-    return bufferWithPropertiesFromIntel(MemorySegment.ofArray(host), null, null, Abi.CLF_WHOLE);
-  }
-
-  /**
-   * Makes a buffer. It starts as a copy of the host memory. Needs
-   * cl_intel_create_buffer_with_properties.
-   */
-  public Buffer bufferWithPropertiesFromIntel(float[] host, MemPropertiesIntel properties) {
-    return bufferWithPropertiesFromIntel(
+  public Buffer bufferFromWithPropertiesIntel(float[] host, MemPropertiesIntel properties) {
+    return bufferFromWithPropertiesIntel(
         MemorySegment.ofArray(host), properties, null, Abi.CLF_WHOLE);
   }
 
@@ -2348,9 +2134,9 @@ public final class Context extends OpenCLObject {
    * Makes a buffer. It starts as a copy of the host memory. Needs
    * cl_intel_create_buffer_with_properties.
    */
-  public Buffer bufferWithPropertiesFromIntel(
+  public Buffer bufferFromWithPropertiesIntel(
       float[] host, MemPropertiesIntel properties, MemFlags flags) {
-    return bufferWithPropertiesFromIntel(
+    return bufferFromWithPropertiesIntel(
         MemorySegment.ofArray(host), properties, flags, Abi.CLF_WHOLE);
   }
 
@@ -2358,16 +2144,8 @@ public final class Context extends OpenCLObject {
    * Makes a buffer. It starts as a copy of the host memory. Needs
    * cl_intel_create_buffer_with_properties.
    */
-  public Buffer bufferWithPropertiesFromIntel(double[] host) {
-    return bufferWithPropertiesFromIntel(MemorySegment.ofArray(host), null, null, Abi.CLF_WHOLE);
-  }
-
-  /**
-   * Makes a buffer. It starts as a copy of the host memory. Needs
-   * cl_intel_create_buffer_with_properties.
-   */
-  public Buffer bufferWithPropertiesFromIntel(double[] host, MemPropertiesIntel properties) {
-    return bufferWithPropertiesFromIntel(
+  public Buffer bufferFromWithPropertiesIntel(double[] host, MemPropertiesIntel properties) {
+    return bufferFromWithPropertiesIntel(
         MemorySegment.ofArray(host), properties, null, Abi.CLF_WHOLE);
   }
 
@@ -2375,9 +2153,9 @@ public final class Context extends OpenCLObject {
    * Makes a buffer. It starts as a copy of the host memory. Needs
    * cl_intel_create_buffer_with_properties.
    */
-  public Buffer bufferWithPropertiesFromIntel(
+  public Buffer bufferFromWithPropertiesIntel(
       double[] host, MemPropertiesIntel properties, MemFlags flags) {
-    return bufferWithPropertiesFromIntel(
+    return bufferFromWithPropertiesIntel(
         MemorySegment.ofArray(host), properties, flags, Abi.CLF_WHOLE);
   }
 
@@ -2385,25 +2163,17 @@ public final class Context extends OpenCLObject {
    * Makes a buffer. It lives in the host memory, which is kept until the driver is done with
    * it. Needs cl_intel_create_buffer_with_properties.
    */
-  public Buffer bufferWithPropertiesUsingIntel(MemorySegment host) {
-    return bufferWithPropertiesUsingIntel(host, null, null, Abi.CLF_WHOLE);
+  public Buffer bufferUsingWithPropertiesIntel(MemorySegment host, MemPropertiesIntel properties) {
+    return bufferUsingWithPropertiesIntel(host, properties, null, Abi.CLF_WHOLE);
   }
 
   /**
    * Makes a buffer. It lives in the host memory, which is kept until the driver is done with
    * it. Needs cl_intel_create_buffer_with_properties.
    */
-  public Buffer bufferWithPropertiesUsingIntel(MemorySegment host, MemPropertiesIntel properties) {
-    return bufferWithPropertiesUsingIntel(host, properties, null, Abi.CLF_WHOLE);
-  }
-
-  /**
-   * Makes a buffer. It lives in the host memory, which is kept until the driver is done with
-   * it. Needs cl_intel_create_buffer_with_properties.
-   */
-  public Buffer bufferWithPropertiesUsingIntel(
+  public Buffer bufferUsingWithPropertiesIntel(
       MemorySegment host, MemPropertiesIntel properties, MemFlags flags) {
-    return bufferWithPropertiesUsingIntel(host, properties, flags, Abi.CLF_WHOLE);
+    return bufferUsingWithPropertiesIntel(host, properties, flags, Abi.CLF_WHOLE);
   }
 
   /**
@@ -2412,14 +2182,15 @@ public final class Context extends OpenCLObject {
    *
    * @see <a href="https://registry.khronos.org/OpenCL/">clCreateBufferWithPropertiesINTEL</a>
    */
-  public Buffer bufferWithPropertiesUsingIntel(
+  public Buffer bufferUsingWithPropertiesIntel(
       MemorySegment host, MemPropertiesIntel properties, MemFlags flags, long size) {
     Checks.given(host, "host");
+    Checks.given(properties, "properties");
     return Call.allocating(call -> {
       Loan $host = call.host(host, true, Checks.unsigned(size, "size")).forObject();
       MemorySegment $properties = call.properties(properties);
       MemorySegment result = call.allocate(8);
-      call.checkAndSettle(Abi.clf_context_buffer_with_properties_using_intel(
+      call.checkAndSettle(Abi.clf_context_buffer_using_with_properties_intel(
           call.frame(), call.id(this), $host.data(), $host.size(), $host.token(), $properties,
           $properties.byteSize() / 8, flags == null ? 0 : flags.value(),
           Checks.unsigned(size, "size"), result));
@@ -2431,63 +2202,46 @@ public final class Context extends OpenCLObject {
    * Makes a buffer. It lives in the host memory, which is kept until the driver is done with
    * it. Needs cl_intel_create_buffer_with_properties.
    */
-  public Buffer bufferWithPropertiesUsingIntel(HostView host) {
-    return bufferWithPropertiesUsingIntel(host.segment(), null, null, Abi.CLF_WHOLE);
+  public Buffer bufferUsingWithPropertiesIntel(HostView host, MemPropertiesIntel properties) {
+    return bufferUsingWithPropertiesIntel(host.segment(), properties, null, Abi.CLF_WHOLE);
   }
 
   /**
    * Makes a buffer. It lives in the host memory, which is kept until the driver is done with
    * it. Needs cl_intel_create_buffer_with_properties.
    */
-  public Buffer bufferWithPropertiesUsingIntel(HostView host, MemPropertiesIntel properties) {
-    return bufferWithPropertiesUsingIntel(host.segment(), properties, null, Abi.CLF_WHOLE);
-  }
-
-  /**
-   * Makes a buffer. It lives in the host memory, which is kept until the driver is done with
-   * it. Needs cl_intel_create_buffer_with_properties.
-   */
-  public Buffer bufferWithPropertiesUsingIntel(
+  public Buffer bufferUsingWithPropertiesIntel(
       HostView host, MemPropertiesIntel properties, MemFlags flags) {
-    return bufferWithPropertiesUsingIntel(host.segment(), properties, flags, Abi.CLF_WHOLE);
+    return bufferUsingWithPropertiesIntel(host.segment(), properties, flags, Abi.CLF_WHOLE);
   }
 
   /**
    * Makes a buffer. It lives in the host memory, which is kept until the driver is done with
    * it. Needs cl_intel_create_buffer_with_properties.
    */
-  public Buffer bufferWithPropertiesUsingIntel(java.nio.Buffer host) {
-    return bufferWithPropertiesUsingIntel(Checks.segment(host), null, null, Abi.CLF_WHOLE);
-  }
-
-  /**
-   * Makes a buffer. It lives in the host memory, which is kept until the driver is done with
-   * it. Needs cl_intel_create_buffer_with_properties.
-   */
-  public Buffer bufferWithPropertiesUsingIntel(
+  public Buffer bufferUsingWithPropertiesIntel(
       java.nio.Buffer host, MemPropertiesIntel properties) {
-    return bufferWithPropertiesUsingIntel(Checks.segment(host), properties, null, Abi.CLF_WHOLE);
+    return bufferUsingWithPropertiesIntel(Checks.segment(host), properties, null, Abi.CLF_WHOLE);
   }
 
   /**
    * Makes a buffer. It lives in the host memory, which is kept until the driver is done with
    * it. Needs cl_intel_create_buffer_with_properties.
    */
-  public Buffer bufferWithPropertiesUsingIntel(
+  public Buffer bufferUsingWithPropertiesIntel(
       java.nio.Buffer host, MemPropertiesIntel properties, MemFlags flags) {
-    return bufferWithPropertiesUsingIntel(Checks.segment(host), properties, flags, Abi.CLF_WHOLE);
+    return bufferUsingWithPropertiesIntel(Checks.segment(host), properties, flags, Abi.CLF_WHOLE);
+  }
+
+  /** The bytes of any query, as the driver gives them. Needs cl_ext_image_requirements_info. */
+  public byte[] getImageRequirementsInfoExt(ImageFormat format, ImageDesc desc, long query) {
+    return getImageRequirementsInfoExt(format, desc, query, null, null);
   }
 
   /** The bytes of any query, as the driver gives them. Needs cl_ext_image_requirements_info. */
   public byte[] getImageRequirementsInfoExt(
-      ImageFormat imageFormat, ImageDesc imageDesc, long query) {
-    return getImageRequirementsInfoExt(imageFormat, imageDesc, query, null, null);
-  }
-
-  /** The bytes of any query, as the driver gives them. Needs cl_ext_image_requirements_info. */
-  public byte[] getImageRequirementsInfoExt(
-      ImageFormat imageFormat, ImageDesc imageDesc, long query, MemProperties properties) {
-    return getImageRequirementsInfoExt(imageFormat, imageDesc, query, properties, null);
+      ImageFormat format, ImageDesc desc, long query, MemProperties properties) {
+    return getImageRequirementsInfoExt(format, desc, query, properties, null);
   }
 
   /**
@@ -2496,17 +2250,15 @@ public final class Context extends OpenCLObject {
    * @see <a href="https://registry.khronos.org/OpenCL/">clGetImageRequirementsInfoEXT</a>
    */
   public byte[] getImageRequirementsInfoExt(
-      ImageFormat imageFormat, ImageDesc imageDesc, long query, MemProperties properties,
-      MemFlags flags) {
-    Checks.given(imageFormat, "imageFormat");
-    Checks.given(imageDesc, "imageDesc");
+      ImageFormat format, ImageDesc desc, long query, MemProperties properties, MemFlags flags) {
+    Checks.given(format, "format");
+    Checks.given(desc, "desc");
     try (Call call = Call.open()) {
       MemorySegment $properties = call.properties(properties);
       MemorySegment result = call.allocate(16);
       call.checkAndSettle(Abi.clf_context_get_image_requirements_info_ext(
-          call.frame(), call.id(this),
-          call.record(imageFormat, 8, (at, item) -> item.write(call, at)),
-          call.record(imageDesc, 72, (at, item) -> item.write(call, at)),
+          call.frame(), call.id(this), call.record(format, 8, (at, item) -> item.write(call, at)),
+          call.record(desc, 72, (at, item) -> item.write(call, at)),
           (int) Checks.unsigned(query, 32, "query"), $properties, $properties.byteSize() / 8,
           flags == null ? 0 : flags.value(), result));
       return Memory.getBytes(result.address());
@@ -2517,9 +2269,8 @@ public final class Context extends OpenCLObject {
    * The value of CL_IMAGE_REQUIREMENTS_BASE_ADDRESS_ALIGNMENT_EXT. Needs
    * cl_ext_image_requirements_info.
    */
-  public long imageRequirementsBaseAddressAlignmentExt(
-      ImageFormat imageFormat, ImageDesc imageDesc) {
-    return imageRequirementsBaseAddressAlignmentExt(imageFormat, imageDesc, null, null);
+  public long imageRequirementsBaseAddressAlignmentExt(ImageFormat format, ImageDesc desc) {
+    return imageRequirementsBaseAddressAlignmentExt(format, desc, null, null);
   }
 
   /**
@@ -2527,8 +2278,8 @@ public final class Context extends OpenCLObject {
    * cl_ext_image_requirements_info.
    */
   public long imageRequirementsBaseAddressAlignmentExt(
-      ImageFormat imageFormat, ImageDesc imageDesc, MemProperties properties) {
-    return imageRequirementsBaseAddressAlignmentExt(imageFormat, imageDesc, properties, null);
+      ImageFormat format, ImageDesc desc, MemProperties properties) {
+    return imageRequirementsBaseAddressAlignmentExt(format, desc, properties, null);
   }
 
   /**
@@ -2539,16 +2290,15 @@ public final class Context extends OpenCLObject {
    * href="https://registry.khronos.org/OpenCL/">CL_IMAGE_REQUIREMENTS_BASE_ADDRESS_ALIGNMENT_EXT</a>
    */
   public long imageRequirementsBaseAddressAlignmentExt(
-      ImageFormat imageFormat, ImageDesc imageDesc, MemProperties properties, MemFlags flags) {
-    Checks.given(imageFormat, "imageFormat");
-    Checks.given(imageDesc, "imageDesc");
+      ImageFormat format, ImageDesc desc, MemProperties properties, MemFlags flags) {
+    Checks.given(format, "format");
+    Checks.given(desc, "desc");
     try (Call call = Call.open()) {
       MemorySegment $properties = call.properties(properties);
       MemorySegment result = call.allocate(8);
       call.checkAndSettle(Abi.clf_context_image_requirements_base_address_alignment_ext(
-          call.frame(), call.id(this),
-          call.record(imageFormat, 8, (at, item) -> item.write(call, at)),
-          call.record(imageDesc, 72, (at, item) -> item.write(call, at)), $properties,
+          call.frame(), call.id(this), call.record(format, 8, (at, item) -> item.write(call, at)),
+          call.record(desc, 72, (at, item) -> item.write(call, at)), $properties,
           $properties.byteSize() / 8, flags == null ? 0 : flags.value(), result));
       return Memory.getLong(result.address());
     }
@@ -2558,8 +2308,8 @@ public final class Context extends OpenCLObject {
    * The value of CL_IMAGE_REQUIREMENTS_ROW_PITCH_ALIGNMENT_EXT. Needs
    * cl_ext_image_requirements_info.
    */
-  public long imageRequirementsRowPitchAlignmentExt(ImageFormat imageFormat, ImageDesc imageDesc) {
-    return imageRequirementsRowPitchAlignmentExt(imageFormat, imageDesc, null, null);
+  public long imageRequirementsRowPitchAlignmentExt(ImageFormat format, ImageDesc desc) {
+    return imageRequirementsRowPitchAlignmentExt(format, desc, null, null);
   }
 
   /**
@@ -2567,8 +2317,8 @@ public final class Context extends OpenCLObject {
    * cl_ext_image_requirements_info.
    */
   public long imageRequirementsRowPitchAlignmentExt(
-      ImageFormat imageFormat, ImageDesc imageDesc, MemProperties properties) {
-    return imageRequirementsRowPitchAlignmentExt(imageFormat, imageDesc, properties, null);
+      ImageFormat format, ImageDesc desc, MemProperties properties) {
+    return imageRequirementsRowPitchAlignmentExt(format, desc, properties, null);
   }
 
   /**
@@ -2579,30 +2329,29 @@ public final class Context extends OpenCLObject {
    * href="https://registry.khronos.org/OpenCL/">CL_IMAGE_REQUIREMENTS_ROW_PITCH_ALIGNMENT_EXT</a>
    */
   public long imageRequirementsRowPitchAlignmentExt(
-      ImageFormat imageFormat, ImageDesc imageDesc, MemProperties properties, MemFlags flags) {
-    Checks.given(imageFormat, "imageFormat");
-    Checks.given(imageDesc, "imageDesc");
+      ImageFormat format, ImageDesc desc, MemProperties properties, MemFlags flags) {
+    Checks.given(format, "format");
+    Checks.given(desc, "desc");
     try (Call call = Call.open()) {
       MemorySegment $properties = call.properties(properties);
       MemorySegment result = call.allocate(8);
       call.checkAndSettle(Abi.clf_context_image_requirements_row_pitch_alignment_ext(
-          call.frame(), call.id(this),
-          call.record(imageFormat, 8, (at, item) -> item.write(call, at)),
-          call.record(imageDesc, 72, (at, item) -> item.write(call, at)), $properties,
+          call.frame(), call.id(this), call.record(format, 8, (at, item) -> item.write(call, at)),
+          call.record(desc, 72, (at, item) -> item.write(call, at)), $properties,
           $properties.byteSize() / 8, flags == null ? 0 : flags.value(), result));
       return Memory.getLong(result.address());
     }
   }
 
   /** The value of CL_IMAGE_REQUIREMENTS_SIZE_EXT. Needs cl_ext_image_requirements_info. */
-  public long imageRequirementsSizeExt(ImageFormat imageFormat, ImageDesc imageDesc) {
-    return imageRequirementsSizeExt(imageFormat, imageDesc, null, null);
+  public long imageRequirementsSizeExt(ImageFormat format, ImageDesc desc) {
+    return imageRequirementsSizeExt(format, desc, null, null);
   }
 
   /** The value of CL_IMAGE_REQUIREMENTS_SIZE_EXT. Needs cl_ext_image_requirements_info. */
   public long imageRequirementsSizeExt(
-      ImageFormat imageFormat, ImageDesc imageDesc, MemProperties properties) {
-    return imageRequirementsSizeExt(imageFormat, imageDesc, properties, null);
+      ImageFormat format, ImageDesc desc, MemProperties properties) {
+    return imageRequirementsSizeExt(format, desc, properties, null);
   }
 
   /**
@@ -2611,30 +2360,29 @@ public final class Context extends OpenCLObject {
    * @see <a href="https://registry.khronos.org/OpenCL/">CL_IMAGE_REQUIREMENTS_SIZE_EXT</a>
    */
   public long imageRequirementsSizeExt(
-      ImageFormat imageFormat, ImageDesc imageDesc, MemProperties properties, MemFlags flags) {
-    Checks.given(imageFormat, "imageFormat");
-    Checks.given(imageDesc, "imageDesc");
+      ImageFormat format, ImageDesc desc, MemProperties properties, MemFlags flags) {
+    Checks.given(format, "format");
+    Checks.given(desc, "desc");
     try (Call call = Call.open()) {
       MemorySegment $properties = call.properties(properties);
       MemorySegment result = call.allocate(8);
       call.checkAndSettle(Abi.clf_context_image_requirements_size_ext(
-          call.frame(), call.id(this),
-          call.record(imageFormat, 8, (at, item) -> item.write(call, at)),
-          call.record(imageDesc, 72, (at, item) -> item.write(call, at)), $properties,
+          call.frame(), call.id(this), call.record(format, 8, (at, item) -> item.write(call, at)),
+          call.record(desc, 72, (at, item) -> item.write(call, at)), $properties,
           $properties.byteSize() / 8, flags == null ? 0 : flags.value(), result));
       return Memory.getLong(result.address());
     }
   }
 
   /** The value of CL_IMAGE_REQUIREMENTS_MAX_WIDTH_EXT. Needs cl_ext_image_requirements_info. */
-  public long imageRequirementsMaxWidthExt(ImageFormat imageFormat, ImageDesc imageDesc) {
-    return imageRequirementsMaxWidthExt(imageFormat, imageDesc, null, null);
+  public long imageRequirementsMaxWidthExt(ImageFormat format, ImageDesc desc) {
+    return imageRequirementsMaxWidthExt(format, desc, null, null);
   }
 
   /** The value of CL_IMAGE_REQUIREMENTS_MAX_WIDTH_EXT. Needs cl_ext_image_requirements_info. */
   public long imageRequirementsMaxWidthExt(
-      ImageFormat imageFormat, ImageDesc imageDesc, MemProperties properties) {
-    return imageRequirementsMaxWidthExt(imageFormat, imageDesc, properties, null);
+      ImageFormat format, ImageDesc desc, MemProperties properties) {
+    return imageRequirementsMaxWidthExt(format, desc, properties, null);
   }
 
   /**
@@ -2643,30 +2391,29 @@ public final class Context extends OpenCLObject {
    * @see <a href="https://registry.khronos.org/OpenCL/">CL_IMAGE_REQUIREMENTS_MAX_WIDTH_EXT</a>
    */
   public long imageRequirementsMaxWidthExt(
-      ImageFormat imageFormat, ImageDesc imageDesc, MemProperties properties, MemFlags flags) {
-    Checks.given(imageFormat, "imageFormat");
-    Checks.given(imageDesc, "imageDesc");
+      ImageFormat format, ImageDesc desc, MemProperties properties, MemFlags flags) {
+    Checks.given(format, "format");
+    Checks.given(desc, "desc");
     try (Call call = Call.open()) {
       MemorySegment $properties = call.properties(properties);
       MemorySegment result = call.allocate(4);
       call.checkAndSettle(Abi.clf_context_image_requirements_max_width_ext(
-          call.frame(), call.id(this),
-          call.record(imageFormat, 8, (at, item) -> item.write(call, at)),
-          call.record(imageDesc, 72, (at, item) -> item.write(call, at)), $properties,
+          call.frame(), call.id(this), call.record(format, 8, (at, item) -> item.write(call, at)),
+          call.record(desc, 72, (at, item) -> item.write(call, at)), $properties,
           $properties.byteSize() / 8, flags == null ? 0 : flags.value(), result));
       return Integer.toUnsignedLong(Memory.getInt(result.address()));
     }
   }
 
   /** The value of CL_IMAGE_REQUIREMENTS_MAX_HEIGHT_EXT. Needs cl_ext_image_requirements_info. */
-  public long imageRequirementsMaxHeightExt(ImageFormat imageFormat, ImageDesc imageDesc) {
-    return imageRequirementsMaxHeightExt(imageFormat, imageDesc, null, null);
+  public long imageRequirementsMaxHeightExt(ImageFormat format, ImageDesc desc) {
+    return imageRequirementsMaxHeightExt(format, desc, null, null);
   }
 
   /** The value of CL_IMAGE_REQUIREMENTS_MAX_HEIGHT_EXT. Needs cl_ext_image_requirements_info. */
   public long imageRequirementsMaxHeightExt(
-      ImageFormat imageFormat, ImageDesc imageDesc, MemProperties properties) {
-    return imageRequirementsMaxHeightExt(imageFormat, imageDesc, properties, null);
+      ImageFormat format, ImageDesc desc, MemProperties properties) {
+    return imageRequirementsMaxHeightExt(format, desc, properties, null);
   }
 
   /**
@@ -2676,30 +2423,29 @@ public final class Context extends OpenCLObject {
    * href="https://registry.khronos.org/OpenCL/">CL_IMAGE_REQUIREMENTS_MAX_HEIGHT_EXT</a>
    */
   public long imageRequirementsMaxHeightExt(
-      ImageFormat imageFormat, ImageDesc imageDesc, MemProperties properties, MemFlags flags) {
-    Checks.given(imageFormat, "imageFormat");
-    Checks.given(imageDesc, "imageDesc");
+      ImageFormat format, ImageDesc desc, MemProperties properties, MemFlags flags) {
+    Checks.given(format, "format");
+    Checks.given(desc, "desc");
     try (Call call = Call.open()) {
       MemorySegment $properties = call.properties(properties);
       MemorySegment result = call.allocate(4);
       call.checkAndSettle(Abi.clf_context_image_requirements_max_height_ext(
-          call.frame(), call.id(this),
-          call.record(imageFormat, 8, (at, item) -> item.write(call, at)),
-          call.record(imageDesc, 72, (at, item) -> item.write(call, at)), $properties,
+          call.frame(), call.id(this), call.record(format, 8, (at, item) -> item.write(call, at)),
+          call.record(desc, 72, (at, item) -> item.write(call, at)), $properties,
           $properties.byteSize() / 8, flags == null ? 0 : flags.value(), result));
       return Integer.toUnsignedLong(Memory.getInt(result.address()));
     }
   }
 
   /** The value of CL_IMAGE_REQUIREMENTS_MAX_DEPTH_EXT. Needs cl_ext_image_requirements_info. */
-  public long imageRequirementsMaxDepthExt(ImageFormat imageFormat, ImageDesc imageDesc) {
-    return imageRequirementsMaxDepthExt(imageFormat, imageDesc, null, null);
+  public long imageRequirementsMaxDepthExt(ImageFormat format, ImageDesc desc) {
+    return imageRequirementsMaxDepthExt(format, desc, null, null);
   }
 
   /** The value of CL_IMAGE_REQUIREMENTS_MAX_DEPTH_EXT. Needs cl_ext_image_requirements_info. */
   public long imageRequirementsMaxDepthExt(
-      ImageFormat imageFormat, ImageDesc imageDesc, MemProperties properties) {
-    return imageRequirementsMaxDepthExt(imageFormat, imageDesc, properties, null);
+      ImageFormat format, ImageDesc desc, MemProperties properties) {
+    return imageRequirementsMaxDepthExt(format, desc, properties, null);
   }
 
   /**
@@ -2708,16 +2454,15 @@ public final class Context extends OpenCLObject {
    * @see <a href="https://registry.khronos.org/OpenCL/">CL_IMAGE_REQUIREMENTS_MAX_DEPTH_EXT</a>
    */
   public long imageRequirementsMaxDepthExt(
-      ImageFormat imageFormat, ImageDesc imageDesc, MemProperties properties, MemFlags flags) {
-    Checks.given(imageFormat, "imageFormat");
-    Checks.given(imageDesc, "imageDesc");
+      ImageFormat format, ImageDesc desc, MemProperties properties, MemFlags flags) {
+    Checks.given(format, "format");
+    Checks.given(desc, "desc");
     try (Call call = Call.open()) {
       MemorySegment $properties = call.properties(properties);
       MemorySegment result = call.allocate(4);
       call.checkAndSettle(Abi.clf_context_image_requirements_max_depth_ext(
-          call.frame(), call.id(this),
-          call.record(imageFormat, 8, (at, item) -> item.write(call, at)),
-          call.record(imageDesc, 72, (at, item) -> item.write(call, at)), $properties,
+          call.frame(), call.id(this), call.record(format, 8, (at, item) -> item.write(call, at)),
+          call.record(desc, 72, (at, item) -> item.write(call, at)), $properties,
           $properties.byteSize() / 8, flags == null ? 0 : flags.value(), result));
       return Integer.toUnsignedLong(Memory.getInt(result.address()));
     }
@@ -2727,8 +2472,8 @@ public final class Context extends OpenCLObject {
    * The value of CL_IMAGE_REQUIREMENTS_MAX_ARRAY_SIZE_EXT. Needs
    * cl_ext_image_requirements_info.
    */
-  public long imageRequirementsMaxArraySizeExt(ImageFormat imageFormat, ImageDesc imageDesc) {
-    return imageRequirementsMaxArraySizeExt(imageFormat, imageDesc, null, null);
+  public long imageRequirementsMaxArraySizeExt(ImageFormat format, ImageDesc desc) {
+    return imageRequirementsMaxArraySizeExt(format, desc, null, null);
   }
 
   /**
@@ -2736,8 +2481,8 @@ public final class Context extends OpenCLObject {
    * cl_ext_image_requirements_info.
    */
   public long imageRequirementsMaxArraySizeExt(
-      ImageFormat imageFormat, ImageDesc imageDesc, MemProperties properties) {
-    return imageRequirementsMaxArraySizeExt(imageFormat, imageDesc, properties, null);
+      ImageFormat format, ImageDesc desc, MemProperties properties) {
+    return imageRequirementsMaxArraySizeExt(format, desc, properties, null);
   }
 
   /**
@@ -2748,16 +2493,15 @@ public final class Context extends OpenCLObject {
    * href="https://registry.khronos.org/OpenCL/">CL_IMAGE_REQUIREMENTS_MAX_ARRAY_SIZE_EXT</a>
    */
   public long imageRequirementsMaxArraySizeExt(
-      ImageFormat imageFormat, ImageDesc imageDesc, MemProperties properties, MemFlags flags) {
-    Checks.given(imageFormat, "imageFormat");
-    Checks.given(imageDesc, "imageDesc");
+      ImageFormat format, ImageDesc desc, MemProperties properties, MemFlags flags) {
+    Checks.given(format, "format");
+    Checks.given(desc, "desc");
     try (Call call = Call.open()) {
       MemorySegment $properties = call.properties(properties);
       MemorySegment result = call.allocate(4);
       call.checkAndSettle(Abi.clf_context_image_requirements_max_array_size_ext(
-          call.frame(), call.id(this),
-          call.record(imageFormat, 8, (at, item) -> item.write(call, at)),
-          call.record(imageDesc, 72, (at, item) -> item.write(call, at)), $properties,
+          call.frame(), call.id(this), call.record(format, 8, (at, item) -> item.write(call, at)),
+          call.record(desc, 72, (at, item) -> item.write(call, at)), $properties,
           $properties.byteSize() / 8, flags == null ? 0 : flags.value(), result));
       return Integer.toUnsignedLong(Memory.getInt(result.address()));
     }
@@ -2767,9 +2511,8 @@ public final class Context extends OpenCLObject {
    * The value of CL_IMAGE_REQUIREMENTS_SLICE_PITCH_ALIGNMENT_EXT. Needs
    * cl_ext_image_from_buffer.
    */
-  public long imageRequirementsSlicePitchAlignmentExt(
-      ImageFormat imageFormat, ImageDesc imageDesc) {
-    return imageRequirementsSlicePitchAlignmentExt(imageFormat, imageDesc, null, null);
+  public long imageRequirementsSlicePitchAlignmentExt(ImageFormat format, ImageDesc desc) {
+    return imageRequirementsSlicePitchAlignmentExt(format, desc, null, null);
   }
 
   /**
@@ -2777,8 +2520,8 @@ public final class Context extends OpenCLObject {
    * cl_ext_image_from_buffer.
    */
   public long imageRequirementsSlicePitchAlignmentExt(
-      ImageFormat imageFormat, ImageDesc imageDesc, MemProperties properties) {
-    return imageRequirementsSlicePitchAlignmentExt(imageFormat, imageDesc, properties, null);
+      ImageFormat format, ImageDesc desc, MemProperties properties) {
+    return imageRequirementsSlicePitchAlignmentExt(format, desc, properties, null);
   }
 
   /**
@@ -2789,16 +2532,15 @@ public final class Context extends OpenCLObject {
    * href="https://registry.khronos.org/OpenCL/">CL_IMAGE_REQUIREMENTS_SLICE_PITCH_ALIGNMENT_EXT</a>
    */
   public long imageRequirementsSlicePitchAlignmentExt(
-      ImageFormat imageFormat, ImageDesc imageDesc, MemProperties properties, MemFlags flags) {
-    Checks.given(imageFormat, "imageFormat");
-    Checks.given(imageDesc, "imageDesc");
+      ImageFormat format, ImageDesc desc, MemProperties properties, MemFlags flags) {
+    Checks.given(format, "format");
+    Checks.given(desc, "desc");
     try (Call call = Call.open()) {
       MemorySegment $properties = call.properties(properties);
       MemorySegment result = call.allocate(8);
       call.checkAndSettle(Abi.clf_context_image_requirements_slice_pitch_alignment_ext(
-          call.frame(), call.id(this),
-          call.record(imageFormat, 8, (at, item) -> item.write(call, at)),
-          call.record(imageDesc, 72, (at, item) -> item.write(call, at)), $properties,
+          call.frame(), call.id(this), call.record(format, 8, (at, item) -> item.write(call, at)),
+          call.record(desc, 72, (at, item) -> item.write(call, at)), $properties,
           $properties.byteSize() / 8, flags == null ? 0 : flags.value(), result));
       return Memory.getLong(result.address());
     }
@@ -2818,8 +2560,8 @@ public final class Context extends OpenCLObject {
   }
 
   /** Calls clCreateFromGLBuffer. Needs cl_khr_gl_sharing. */
-  public Buffer createFromGlBuffer(long bufobj) {
-    return createFromGlBuffer(bufobj, null);
+  public Buffer createFromGlBuffer(long buffer) {
+    return createFromGlBuffer(buffer, null);
   }
 
   /**
@@ -2828,19 +2570,19 @@ public final class Context extends OpenCLObject {
    * @see <a
    * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateFromGLBuffer.html">clCreateFromGLBuffer</a>
    */
-  public Buffer createFromGlBuffer(long bufobj, MemFlags flags) {
+  public Buffer createFromGlBuffer(long buffer, MemFlags flags) {
     return Call.allocating(call -> {
       MemorySegment result = call.allocate(8);
       call.checkAndSettle(Abi.clf_context_create_from_gl_buffer(
-          call.frame(), call.id(this), (int) Checks.unsigned(bufobj, 32, "bufobj"),
+          call.frame(), call.id(this), (int) Checks.unsigned(buffer, 32, "buffer"),
           flags == null ? 0 : flags.value(), result));
       return Buffer.ofId(Memory.getLong(result.address()));
     });
   }
 
   /** Calls clCreateFromGLTexture. Needs cl_khr_gl_sharing. */
-  public Image createFromGlTexture(long target, int miplevel, long texture) {
-    return createFromGlTexture(target, miplevel, texture, null);
+  public Image createFromGlTexture(long target, int mipLevel, long texture) {
+    return createFromGlTexture(target, mipLevel, texture, null);
   }
 
   /**
@@ -2849,11 +2591,11 @@ public final class Context extends OpenCLObject {
    * @see <a
    * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateFromGLTexture.html">clCreateFromGLTexture</a>
    */
-  public Image createFromGlTexture(long target, int miplevel, long texture, MemFlags flags) {
+  public Image createFromGlTexture(long target, int mipLevel, long texture, MemFlags flags) {
     return Call.allocating(call -> {
       MemorySegment result = call.allocate(8);
       call.checkAndSettle(Abi.clf_context_create_from_gl_texture(
-          call.frame(), call.id(this), (int) Checks.unsigned(target, 32, "target"), miplevel,
+          call.frame(), call.id(this), (int) Checks.unsigned(target, 32, "target"), mipLevel,
           (int) Checks.unsigned(texture, 32, "texture"), flags == null ? 0 : flags.value(),
           result));
       return Image.ofId(Memory.getLong(result.address()));
@@ -2887,8 +2629,8 @@ public final class Context extends OpenCLObject {
    * @deprecated OpenCL deprecates it.
    */
   @Deprecated
-  public Image createFromGlTexture2d(long target, int miplevel, long texture) {
-    return createFromGlTexture2d(target, miplevel, texture, null);
+  public Image createFromGlTexture2d(long target, int mipLevel, long texture) {
+    return createFromGlTexture2d(target, mipLevel, texture, null);
   }
 
   /**
@@ -2900,11 +2642,11 @@ public final class Context extends OpenCLObject {
    * @deprecated OpenCL deprecates it.
    */
   @Deprecated
-  public Image createFromGlTexture2d(long target, int miplevel, long texture, MemFlags flags) {
+  public Image createFromGlTexture2d(long target, int mipLevel, long texture, MemFlags flags) {
     return Call.allocating(call -> {
       MemorySegment result = call.allocate(8);
       call.checkAndSettle(Abi.clf_context_create_from_gl_texture2d(
-          call.frame(), call.id(this), (int) Checks.unsigned(target, 32, "target"), miplevel,
+          call.frame(), call.id(this), (int) Checks.unsigned(target, 32, "target"), mipLevel,
           (int) Checks.unsigned(texture, 32, "texture"), flags == null ? 0 : flags.value(),
           result));
       return Image.ofId(Memory.getLong(result.address()));
@@ -2917,8 +2659,8 @@ public final class Context extends OpenCLObject {
    * @deprecated OpenCL deprecates it.
    */
   @Deprecated
-  public Image createFromGlTexture3d(long target, int miplevel, long texture) {
-    return createFromGlTexture3d(target, miplevel, texture, null);
+  public Image createFromGlTexture3d(long target, int mipLevel, long texture) {
+    return createFromGlTexture3d(target, mipLevel, texture, null);
   }
 
   /**
@@ -2930,11 +2672,11 @@ public final class Context extends OpenCLObject {
    * @deprecated OpenCL deprecates it.
    */
   @Deprecated
-  public Image createFromGlTexture3d(long target, int miplevel, long texture, MemFlags flags) {
+  public Image createFromGlTexture3d(long target, int mipLevel, long texture, MemFlags flags) {
     return Call.allocating(call -> {
       MemorySegment result = call.allocate(8);
       call.checkAndSettle(Abi.clf_context_create_from_gl_texture3d(
-          call.frame(), call.id(this), (int) Checks.unsigned(target, 32, "target"), miplevel,
+          call.frame(), call.id(this), (int) Checks.unsigned(target, 32, "target"), mipLevel,
           (int) Checks.unsigned(texture, 32, "texture"), flags == null ? 0 : flags.value(),
           result));
       return Image.ofId(Memory.getLong(result.address()));
@@ -2984,8 +2726,8 @@ public final class Context extends OpenCLObject {
    *
    * <p>Unchecked: Each address must be valid for what the driver does with it.
    */
-  public Image createFromEglImageKhr(long egldisplay, long eglimage) {
-    return createFromEglImageKhr(egldisplay, eglimage, null, null);
+  public Image createFromEglImageKhr(long display, long image) {
+    return createFromEglImageKhr(display, image, null, null);
   }
 
   /**
@@ -2993,8 +2735,8 @@ public final class Context extends OpenCLObject {
    *
    * <p>Unchecked: Each address must be valid for what the driver does with it.
    */
-  public Image createFromEglImageKhr(long egldisplay, long eglimage, MemFlags flags) {
-    return createFromEglImageKhr(egldisplay, eglimage, flags, null);
+  public Image createFromEglImageKhr(long display, long image, MemFlags flags) {
+    return createFromEglImageKhr(display, image, flags, null);
   }
 
   /**
@@ -3006,12 +2748,12 @@ public final class Context extends OpenCLObject {
    * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateFromEGLImageKHR.html">clCreateFromEGLImageKHR</a>
    */
   public Image createFromEglImageKhr(
-      long egldisplay, long eglimage, MemFlags flags, EglImagePropertiesKhr properties) {
+      long display, long image, MemFlags flags, EglImagePropertiesKhr properties) {
     return Call.allocating(call -> {
       MemorySegment $properties = call.properties(properties);
       MemorySegment result = call.allocate(8);
       call.checkAndSettle(Abi.clf_context_create_from_egl_image_khr(
-          call.frame(), call.id(this), egldisplay, eglimage, flags == null ? 0 : flags.value(),
+          call.frame(), call.id(this), display, image, flags == null ? 0 : flags.value(),
           $properties, $properties.byteSize() / 8, result));
       return Image.ofId(Memory.getLong(result.address()));
     });

@@ -1596,12 +1596,11 @@ public final class Device extends OpenCLObject {
    * @see <a
    * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES</a>
    */
-  public DeviceDeviceEnqueueCapabilities deviceEnqueueCapabilities() {
+  public DeviceEnqueueCapabilities deviceEnqueueCapabilities() {
     try (Call call = Call.open()) {
       MemorySegment result = call.allocate(8);
-      call.check(Abi.clf_device_get_device_enqueue_capabilities(
-          call.frame(), call.id(this), result));
-      return DeviceDeviceEnqueueCapabilities.of(Memory.getLong(result.address()));
+      call.check(Abi.clf_device_device_enqueue_capabilities(call.frame(), call.id(this), result));
+      return DeviceEnqueueCapabilities.of(Memory.getLong(result.address()));
     }
   }
 
@@ -3235,15 +3234,14 @@ public final class Device extends OpenCLObject {
    *
    * @see <a href="https://registry.khronos.org/OpenCL/">clGetDeviceImageInfoQCOM</a>
    */
-  public byte[] getImageInfoQcom(
-      long imageWidth, long imageHeight, ImageFormat imageFormat, long query) {
-    Checks.given(imageFormat, "imageFormat");
+  public byte[] getImageInfoQcom(long width, long height, ImageFormat format, long query) {
+    Checks.given(format, "format");
     try (Call call = Call.open()) {
       MemorySegment result = call.allocate(16);
       call.checkAndSettle(Abi.clf_device_get_image_info_qcom(
-          call.frame(), call.id(this), Checks.unsigned(imageWidth, "imageWidth"),
-          Checks.unsigned(imageHeight, "imageHeight"),
-          call.record(imageFormat, 8, (at, item) -> item.write(call, at)),
+          call.frame(), call.id(this), Checks.unsigned(width, "width"),
+          Checks.unsigned(height, "height"),
+          call.record(format, 8, (at, item) -> item.write(call, at)),
           (int) Checks.unsigned(query, 32, "query"), result));
       return Memory.getBytes(result.address());
     }
@@ -3254,14 +3252,14 @@ public final class Device extends OpenCLObject {
    *
    * @see <a href="https://registry.khronos.org/OpenCL/">CL_IMAGE_ROW_ALIGNMENT_QCOM</a>
    */
-  public long imageRowAlignmentQcom(long imageWidth, long imageHeight, ImageFormat imageFormat) {
-    Checks.given(imageFormat, "imageFormat");
+  public long imageRowAlignmentQcom(long width, long height, ImageFormat format) {
+    Checks.given(format, "format");
     try (Call call = Call.open()) {
       MemorySegment result = call.allocate(4);
       call.checkAndSettle(Abi.clf_device_image_row_alignment_qcom(
-          call.frame(), call.id(this), Checks.unsigned(imageWidth, "imageWidth"),
-          Checks.unsigned(imageHeight, "imageHeight"),
-          call.record(imageFormat, 8, (at, item) -> item.write(call, at)), result));
+          call.frame(), call.id(this), Checks.unsigned(width, "width"),
+          Checks.unsigned(height, "height"),
+          call.record(format, 8, (at, item) -> item.write(call, at)), result));
       return Integer.toUnsignedLong(Memory.getInt(result.address()));
     }
   }
@@ -3271,14 +3269,14 @@ public final class Device extends OpenCLObject {
    *
    * @see <a href="https://registry.khronos.org/OpenCL/">CL_IMAGE_SLICE_ALIGNMENT_QCOM</a>
    */
-  public long imageSliceAlignmentQcom(long imageWidth, long imageHeight, ImageFormat imageFormat) {
-    Checks.given(imageFormat, "imageFormat");
+  public long imageSliceAlignmentQcom(long width, long height, ImageFormat format) {
+    Checks.given(format, "format");
     try (Call call = Call.open()) {
       MemorySegment result = call.allocate(4);
       call.checkAndSettle(Abi.clf_device_image_slice_alignment_qcom(
-          call.frame(), call.id(this), Checks.unsigned(imageWidth, "imageWidth"),
-          Checks.unsigned(imageHeight, "imageHeight"),
-          call.record(imageFormat, 8, (at, item) -> item.write(call, at)), result));
+          call.frame(), call.id(this), Checks.unsigned(width, "width"),
+          Checks.unsigned(height, "height"),
+          call.record(format, 8, (at, item) -> item.write(call, at)), result));
       return Integer.toUnsignedLong(Memory.getInt(result.address()));
     }
   }

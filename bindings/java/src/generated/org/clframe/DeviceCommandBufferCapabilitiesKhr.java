@@ -14,8 +14,8 @@ public final class DeviceCommandBufferCapabilitiesKhr {
       "KERNEL_PRINTF", 1L);
 
   /** {@code CL_COMMAND_BUFFER_CAPABILITY_DEVICE_SIDE_ENQUEUE_KHR} */
-  public static final DeviceCommandBufferCapabilitiesKhr SIDE_ENQUEUE = members.add(
-      "SIDE_ENQUEUE", 2L);
+  public static final DeviceCommandBufferCapabilitiesKhr DEVICE_SIDE_ENQUEUE = members.add(
+      "DEVICE_SIDE_ENQUEUE", 2L);
 
   /** {@code CL_COMMAND_BUFFER_CAPABILITY_SIMULTANEOUS_USE_KHR} */
   public static final DeviceCommandBufferCapabilitiesKhr SIMULTANEOUS_USE = members.add(

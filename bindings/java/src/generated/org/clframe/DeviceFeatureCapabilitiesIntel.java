@@ -10,10 +10,10 @@ public final class DeviceFeatureCapabilitiesIntel {
       DeviceFeatureCapabilitiesIntel::new);
 
   /** {@code CL_DEVICE_FEATURE_FLAG_DP4A_INTEL} */
-  public static final DeviceFeatureCapabilitiesIntel FLAG_DP4A = members.add("FLAG_DP4A", 1L);
+  public static final DeviceFeatureCapabilitiesIntel DP4A = members.add("DP4A", 1L);
 
   /** {@code CL_DEVICE_FEATURE_FLAG_DPAS_INTEL} */
-  public static final DeviceFeatureCapabilitiesIntel FLAG_DPAS = members.add("FLAG_DPAS", 2L);
+  public static final DeviceFeatureCapabilitiesIntel DPAS = members.add("DPAS", 2L);
 
   private final long bits;
 

@@ -10,20 +10,16 @@ public final class DiagnosticVerboseLevelIntel {
       DiagnosticVerboseLevelIntel::new);
 
   /** {@code CL_CONTEXT_DIAGNOSTICS_LEVEL_ALL_INTEL} */
-  public static final DiagnosticVerboseLevelIntel CONTEXT_DIAGNOSTICS_LEVEL_ALL = members.add(
-      "CONTEXT_DIAGNOSTICS_LEVEL_ALL", 0xFFL);
+  public static final DiagnosticVerboseLevelIntel ALL = members.add("ALL", 0xFFL);
 
   /** {@code CL_CONTEXT_DIAGNOSTICS_LEVEL_GOOD_INTEL} */
-  public static final DiagnosticVerboseLevelIntel CONTEXT_DIAGNOSTICS_LEVEL_GOOD = members.add(
-      "CONTEXT_DIAGNOSTICS_LEVEL_GOOD", 1L);
+  public static final DiagnosticVerboseLevelIntel GOOD = members.add("GOOD", 1L);
 
   /** {@code CL_CONTEXT_DIAGNOSTICS_LEVEL_BAD_INTEL} */
-  public static final DiagnosticVerboseLevelIntel CONTEXT_DIAGNOSTICS_LEVEL_BAD = members.add(
-      "CONTEXT_DIAGNOSTICS_LEVEL_BAD", 2L);
+  public static final DiagnosticVerboseLevelIntel BAD = members.add("BAD", 2L);
 
   /** {@code CL_CONTEXT_DIAGNOSTICS_LEVEL_NEUTRAL_INTEL} */
-  public static final DiagnosticVerboseLevelIntel CONTEXT_DIAGNOSTICS_LEVEL_NEUTRAL = members.add(
-      "CONTEXT_DIAGNOSTICS_LEVEL_NEUTRAL", 4L);
+  public static final DiagnosticVerboseLevelIntel NEUTRAL = members.add("NEUTRAL", 4L);
 
   private final long bits;
 

@@ -761,11 +761,11 @@ public final class Kernel extends KernelCore {
    *
    * @see <a href="https://registry.khronos.org/OpenCL/">clSetKernelArgDevicePointerEXT</a>
    */
-  public void setArgDevicePointerExt(long index, long argValue) {
+  public void setArgDevicePointerExt(long index, long address) {
     try (Call call = Call.open()) {
       call.checkAndSettle(Abi.clf_kernel_set_arg_device_pointer_ext(
           call.frame(), call.id(this), (int) Checks.unsigned(index, 32, "index"),
-          Checks.unsigned(argValue, "argValue")));
+          Checks.unsigned(address, "address")));
     }
   }
 }

@@ -6,11 +6,10 @@ public final class MemMigrationFlags {
   private static final Members<MemMigrationFlags> members = new Members<>(MemMigrationFlags::new);
 
   /** {@code CL_MIGRATE_MEM_OBJECT_HOST} */
-  public static final MemMigrationFlags OBJECT_HOST = members.add("OBJECT_HOST", 1L);
+  public static final MemMigrationFlags HOST = members.add("HOST", 1L);
 
   /** {@code CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED} */
-  public static final MemMigrationFlags OBJECT_CONTENT_UNDEFINED = members.add(
-      "OBJECT_CONTENT_UNDEFINED", 2L);
+  public static final MemMigrationFlags CONTENT_UNDEFINED = members.add("CONTENT_UNDEFINED", 2L);
 
   private final long bits;
 

@@ -10,7 +10,7 @@ public final class MemMigrationFlagsExt {
       MemMigrationFlagsExt::new);
 
   /** {@code CL_MIGRATE_MEM_OBJECT_HOST_EXT} */
-  public static final MemMigrationFlagsExt OBJECT_HOST = members.add("OBJECT_HOST", 1L);
+  public static final MemMigrationFlagsExt HOST = members.add("HOST", 1L);
 
   private final long bits;
 

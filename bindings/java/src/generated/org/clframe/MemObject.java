@@ -247,10 +247,10 @@ public abstract sealed class MemObject extends OpenCLObject permits Buffer, Imag
    *
    * @see <a href="https://registry.khronos.org/OpenCL/">clSetMemObjectDestructorAPPLE</a>
    */
-  public void setDestructorApple(Runnable callback) {
+  public void setDestructorCallbackApple(Runnable callback) {
     Checks.given(callback, "callback");
     try (Call call = Call.open()) {
-      call.checkAndSettle(Abi.clf_mem_object_set_destructor_apple(
+      call.checkAndSettle(Abi.clf_mem_object_set_destructor_callback_apple(
           call.frame(), call.id(this), call.callback(callback)));
     }
   }

@@ -375,14 +375,14 @@ public final class Platform extends OpenCLObject {
    * @see <a
    * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetGLContextInfoKHR.html">clGetGLContextInfoKHR</a>
    */
-  public byte[] getGlContextInfoKhr(ContextProperties properties, long query) {
+  public byte[] getGlContextInfoKhr(long query, ContextProperties properties) {
     Checks.given(properties, "properties");
     try (Call call = Call.open()) {
       MemorySegment $properties = call.properties(properties);
       MemorySegment result = call.allocate(16);
       call.checkAndSettle(Abi.clf_platform_get_gl_context_info_khr(
-          call.frame(), call.id(this), $properties, $properties.byteSize() / 8,
-          (int) Checks.unsigned(query, 32, "query"), result));
+          call.frame(), call.id(this), (int) Checks.unsigned(query, 32, "query"), $properties,
+          $properties.byteSize() / 8, result));
       return Memory.getBytes(result.address());
     }
   }

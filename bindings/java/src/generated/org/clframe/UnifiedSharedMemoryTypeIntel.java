@@ -10,20 +10,16 @@ public final class UnifiedSharedMemoryTypeIntel {
       UnifiedSharedMemoryTypeIntel::new);
 
   /** {@code CL_MEM_TYPE_UNKNOWN_INTEL} */
-  public static final UnifiedSharedMemoryTypeIntel MEM_TYPE_UNKNOWN = members.add(
-      "MEM_TYPE_UNKNOWN", 0x4196L);
+  public static final UnifiedSharedMemoryTypeIntel UNKNOWN = members.add("UNKNOWN", 0x4196L);
 
   /** {@code CL_MEM_TYPE_HOST_INTEL} */
-  public static final UnifiedSharedMemoryTypeIntel MEM_TYPE_HOST = members.add(
-      "MEM_TYPE_HOST", 0x4197L);
+  public static final UnifiedSharedMemoryTypeIntel HOST = members.add("HOST", 0x4197L);
 
   /** {@code CL_MEM_TYPE_DEVICE_INTEL} */
-  public static final UnifiedSharedMemoryTypeIntel MEM_TYPE_DEVICE = members.add(
-      "MEM_TYPE_DEVICE", 0x4198L);
+  public static final UnifiedSharedMemoryTypeIntel DEVICE = members.add("DEVICE", 0x4198L);
 
   /** {@code CL_MEM_TYPE_SHARED_INTEL} */
-  public static final UnifiedSharedMemoryTypeIntel MEM_TYPE_SHARED = members.add(
-      "MEM_TYPE_SHARED", 0x4199L);
+  public static final UnifiedSharedMemoryTypeIntel SHARED = members.add("SHARED", 0x4199L);
 
   private final long bits;
 

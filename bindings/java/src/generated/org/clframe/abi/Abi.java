@@ -2000,20 +2000,20 @@ public final class Abi {
    * The bytes of any query, as the driver gives them. Needs cl_khr_gl_sharing.
    *
    * <p>{@code int32_t clf_platform_get_gl_context_info_khr(clf_frame* frame, clf_platform
-   * receiver, const uint64_t* properties, uint64_t properties_count, uint32_t query, clf_bytes*
+   * receiver, uint32_t query, const uint64_t* properties, uint64_t properties_count, clf_bytes*
    * result)}
    */
   public static int clf_platform_get_gl_context_info_khr(
-      MemorySegment frame, long receiver, MemorySegment properties, long properties_count,
-      int query, MemorySegment result) {
+      MemorySegment frame, long receiver, int query, MemorySegment properties,
+      long properties_count, MemorySegment result) {
     final class Call {
       static final MethodHandle HANDLE = Shim.function("clf_platform_get_gl_context_info_khr",
           FunctionDescriptor.of(
-              JAVA_INT, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG, JAVA_INT, ADDRESS));
+              JAVA_INT, ADDRESS, JAVA_LONG, JAVA_INT, ADDRESS, JAVA_LONG, ADDRESS));
     }
     try {
       return (int) Call.HANDLE.invokeExact(
-          frame, receiver, properties, properties_count, query, result);
+          frame, receiver, query, properties, properties_count, result);
     } catch (Throwable thrown) {
       throw Linking.unchecked(thrown);
     }
@@ -4151,13 +4151,13 @@ public final class Abi {
   /**
    * The value of CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES. Needs OpenCL 3.0.
    *
-   * <p>{@code int32_t clf_device_get_device_enqueue_capabilities(clf_frame* frame, clf_device
-   * receiver, clf_device_device_enqueue_capabilities* result)}
+   * <p>{@code int32_t clf_device_device_enqueue_capabilities(clf_frame* frame, clf_device
+   * receiver, clf_device_enqueue_capabilities* result)}
    */
-  public static int clf_device_get_device_enqueue_capabilities(
+  public static int clf_device_device_enqueue_capabilities(
       MemorySegment frame, long receiver, MemorySegment result) {
     final class Call {
-      static final MethodHandle HANDLE = Shim.function("clf_device_get_device_enqueue_capabilities",
+      static final MethodHandle HANDLE = Shim.function("clf_device_device_enqueue_capabilities",
           FunctionDescriptor.of(JAVA_INT, ADDRESS, JAVA_LONG, ADDRESS));
     }
     try {
@@ -6322,20 +6322,19 @@ public final class Abi {
    * The bytes of any query, as the driver gives them. Needs cl_qcom_ext_host_ptr.
    *
    * <p>{@code int32_t clf_device_get_image_info_qcom(clf_frame* frame, clf_device receiver,
-   * clf_size image_width, clf_size image_height, const clf_image_format* image_format, uint32_t
-   * query, clf_bytes* result)}
+   * clf_size width, clf_size height, const clf_image_format* format, uint32_t query, clf_bytes*
+   * result)}
    */
   public static int clf_device_get_image_info_qcom(
-      MemorySegment frame, long receiver, long image_width, long image_height,
-      MemorySegment image_format, int query, MemorySegment result) {
+      MemorySegment frame, long receiver, long width, long height, MemorySegment format, int query,
+      MemorySegment result) {
     final class Call {
       static final MethodHandle HANDLE = Shim.function("clf_device_get_image_info_qcom",
           FunctionDescriptor.of(
               JAVA_INT, ADDRESS, JAVA_LONG, JAVA_LONG, JAVA_LONG, ADDRESS, JAVA_INT, ADDRESS));
     }
     try {
-      return (int) Call.HANDLE.invokeExact(
-          frame, receiver, image_width, image_height, image_format, query, result);
+      return (int) Call.HANDLE.invokeExact(frame, receiver, width, height, format, query, result);
     } catch (Throwable thrown) {
       throw Linking.unchecked(thrown);
     }
@@ -6345,20 +6344,19 @@ public final class Abi {
    * The value of CL_IMAGE_ROW_ALIGNMENT_QCOM. Needs cl_qcom_ext_host_ptr.
    *
    * <p>{@code int32_t clf_device_image_row_alignment_qcom(clf_frame* frame, clf_device
-   * receiver, clf_size image_width, clf_size image_height, const clf_image_format*
-   * image_format, uint32_t* result)}
+   * receiver, clf_size width, clf_size height, const clf_image_format* format, uint32_t*
+   * result)}
    */
   public static int clf_device_image_row_alignment_qcom(
-      MemorySegment frame, long receiver, long image_width, long image_height,
-      MemorySegment image_format, MemorySegment result) {
+      MemorySegment frame, long receiver, long width, long height, MemorySegment format,
+      MemorySegment result) {
     final class Call {
       static final MethodHandle HANDLE = Shim.function("clf_device_image_row_alignment_qcom",
           FunctionDescriptor.of(
               JAVA_INT, ADDRESS, JAVA_LONG, JAVA_LONG, JAVA_LONG, ADDRESS, ADDRESS));
     }
     try {
-      return (int) Call.HANDLE.invokeExact(
-          frame, receiver, image_width, image_height, image_format, result);
+      return (int) Call.HANDLE.invokeExact(frame, receiver, width, height, format, result);
     } catch (Throwable thrown) {
       throw Linking.unchecked(thrown);
     }
@@ -6368,20 +6366,19 @@ public final class Abi {
    * The value of CL_IMAGE_SLICE_ALIGNMENT_QCOM. Needs cl_qcom_ext_host_ptr.
    *
    * <p>{@code int32_t clf_device_image_slice_alignment_qcom(clf_frame* frame, clf_device
-   * receiver, clf_size image_width, clf_size image_height, const clf_image_format*
-   * image_format, uint32_t* result)}
+   * receiver, clf_size width, clf_size height, const clf_image_format* format, uint32_t*
+   * result)}
    */
   public static int clf_device_image_slice_alignment_qcom(
-      MemorySegment frame, long receiver, long image_width, long image_height,
-      MemorySegment image_format, MemorySegment result) {
+      MemorySegment frame, long receiver, long width, long height, MemorySegment format,
+      MemorySegment result) {
     final class Call {
       static final MethodHandle HANDLE = Shim.function("clf_device_image_slice_alignment_qcom",
           FunctionDescriptor.of(
               JAVA_INT, ADDRESS, JAVA_LONG, JAVA_LONG, JAVA_LONG, ADDRESS, ADDRESS));
     }
     try {
-      return (int) Call.HANDLE.invokeExact(
-          frame, receiver, image_width, image_height, image_format, result);
+      return (int) Call.HANDLE.invokeExact(frame, receiver, width, height, format, result);
     } catch (Throwable thrown) {
       throw Linking.unchecked(thrown);
     }
@@ -6448,16 +6445,16 @@ public final class Abi {
    * Calls clSetDefaultDeviceCommandQueue. Needs OpenCL 2.1.
    *
    * <p>{@code int32_t clf_context_set_default_device_command_queue(clf_frame* frame,
-   * clf_context receiver, clf_device device, clf_command_queue command_queue)}
+   * clf_context receiver, clf_device device, clf_command_queue queue)}
    */
   public static int clf_context_set_default_device_command_queue(
-      MemorySegment frame, long receiver, long device, long command_queue) {
+      MemorySegment frame, long receiver, long device, long queue) {
     final class Call {
       static final MethodHandle HANDLE = Shim.function("clf_context_set_default_device_command_queue",
           FunctionDescriptor.of(JAVA_INT, ADDRESS, JAVA_LONG, JAVA_LONG, JAVA_LONG));
     }
     try {
-      return (int) Call.HANDLE.invokeExact(frame, receiver, device, command_queue);
+      return (int) Call.HANDLE.invokeExact(frame, receiver, device, queue);
     } catch (Throwable thrown) {
       throw Linking.unchecked(thrown);
     }
@@ -6621,23 +6618,23 @@ public final class Abi {
 
   /**
    * Makes a queue, for the context's first device unless one is given. Needs OpenCL 2.0.
-   * Optional: device, properties.
+   * Optional: device.
    *
    * <p>{@code int32_t clf_context_create_command_queue_with_properties(clf_frame* frame,
-   * clf_context receiver, clf_device device, const uint64_t* properties, uint64_t
-   * properties_count, clf_command_queue* result)}
+   * clf_context receiver, const uint64_t* properties, uint64_t properties_count, clf_device
+   * device, clf_command_queue* result)}
    */
   public static int clf_context_create_command_queue_with_properties(
-      MemorySegment frame, long receiver, long device, MemorySegment properties,
-      long properties_count, MemorySegment result) {
+      MemorySegment frame, long receiver, MemorySegment properties, long properties_count,
+      long device, MemorySegment result) {
     final class Call {
       static final MethodHandle HANDLE = Shim.function("clf_context_create_command_queue_with_properties",
           FunctionDescriptor.of(
-              JAVA_INT, ADDRESS, JAVA_LONG, JAVA_LONG, ADDRESS, JAVA_LONG, ADDRESS));
+              JAVA_INT, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG, JAVA_LONG, ADDRESS));
     }
     try {
       return (int) Call.HANDLE.invokeExact(
-          frame, receiver, device, properties, properties_count, result);
+          frame, receiver, properties, properties_count, device, result);
     } catch (Throwable thrown) {
       throw Linking.unchecked(thrown);
     }
@@ -6691,20 +6688,19 @@ public final class Abi {
    * Makes an image. Needs OpenCL 1.2. Optional: flags.
    *
    * <p>{@code int32_t clf_context_create_image(clf_frame* frame, clf_context receiver, const
-   * clf_image_format* image_format, const clf_image_desc* image_desc, clf_mem_flags flags,
-   * clf_image* result)}
+   * clf_image_format* format, const clf_image_desc* desc, clf_mem_flags flags, clf_image*
+   * result)}
    */
   public static int clf_context_create_image(
-      MemorySegment frame, long receiver, MemorySegment image_format, MemorySegment image_desc,
-      long flags, MemorySegment result) {
+      MemorySegment frame, long receiver, MemorySegment format, MemorySegment desc, long flags,
+      MemorySegment result) {
     final class Call {
       static final MethodHandle HANDLE = Shim.function("clf_context_create_image",
           FunctionDescriptor.of(
               JAVA_INT, ADDRESS, JAVA_LONG, ADDRESS, ADDRESS, JAVA_LONG, ADDRESS));
     }
     try {
-      return (int) Call.HANDLE.invokeExact(
-          frame, receiver, image_format, image_desc, flags, result);
+      return (int) Call.HANDLE.invokeExact(frame, receiver, format, desc, flags, result);
     } catch (Throwable thrown) {
       throw Linking.unchecked(thrown);
     }
@@ -6714,11 +6710,11 @@ public final class Abi {
    * Makes an image. It starts as a copy of the host memory. Needs OpenCL 1.2. Optional: flags.
    *
    * <p>{@code int32_t clf_context_image_from(clf_frame* frame, clf_context receiver, const
-   * clf_image_format* image_format, const clf_image_desc* image_desc, const void* host,
-   * uint64_t host_size, clf_mem_flags flags, clf_image* result)}
+   * clf_image_format* format, const clf_image_desc* desc, const void* host, uint64_t host_size,
+   * clf_mem_flags flags, clf_image* result)}
    */
   public static int clf_context_image_from(
-      MemorySegment frame, long receiver, MemorySegment image_format, MemorySegment image_desc,
+      MemorySegment frame, long receiver, MemorySegment format, MemorySegment desc,
       MemorySegment host, long host_size, long flags, MemorySegment result) {
     final class Call {
       static final MethodHandle HANDLE = Shim.function("clf_context_image_from",
@@ -6728,7 +6724,7 @@ public final class Abi {
     }
     try {
       return (int) Call.HANDLE.invokeExact(
-          frame, receiver, image_format, image_desc, host, host_size, flags, result);
+          frame, receiver, format, desc, host, host_size, flags, result);
     } catch (Throwable thrown) {
       throw Linking.unchecked(thrown);
     }
@@ -6739,11 +6735,11 @@ public final class Abi {
    * it. Needs OpenCL 1.2. Optional: flags.
    *
    * <p>{@code int32_t clf_context_image_using(clf_frame* frame, clf_context receiver, const
-   * clf_image_format* image_format, const clf_image_desc* image_desc, void* host, uint64_t
-   * host_size, clf_token host_token, clf_mem_flags flags, clf_image* result)}
+   * clf_image_format* format, const clf_image_desc* desc, void* host, uint64_t host_size,
+   * clf_token host_token, clf_mem_flags flags, clf_image* result)}
    */
   public static int clf_context_image_using(
-      MemorySegment frame, long receiver, MemorySegment image_format, MemorySegment image_desc,
+      MemorySegment frame, long receiver, MemorySegment format, MemorySegment desc,
       MemorySegment host, long host_size, long host_token, long flags, MemorySegment result) {
     final class Call {
       static final MethodHandle HANDLE = Shim.function("clf_context_image_using",
@@ -6753,7 +6749,7 @@ public final class Abi {
     }
     try {
       return (int) Call.HANDLE.invokeExact(
-          frame, receiver, image_format, image_desc, host, host_size, host_token, flags, result);
+          frame, receiver, format, desc, host, host_size, host_token, flags, result);
     } catch (Throwable thrown) {
       throw Linking.unchecked(thrown);
     }
@@ -6784,7 +6780,7 @@ public final class Abi {
   }
 
   /**
-   * Makes a buffer. Needs OpenCL 3.0. Optional: properties, flags.
+   * Makes a buffer. Needs OpenCL 3.0. Optional: flags.
    *
    * <p>{@code int32_t clf_context_create_buffer_with_properties(clf_frame* frame, clf_context
    * receiver, clf_size size, const uint64_t* properties, uint64_t properties_count,
@@ -6807,19 +6803,19 @@ public final class Abi {
   }
 
   /**
-   * Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0. Optional:
-   * properties, flags, size.
+   * Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0. Optional: flags,
+   * size.
    *
-   * <p>{@code int32_t clf_context_buffer_with_properties_from(clf_frame* frame, clf_context
+   * <p>{@code int32_t clf_context_buffer_from_with_properties(clf_frame* frame, clf_context
    * receiver, const void* host, uint64_t host_size, const uint64_t* properties, uint64_t
    * properties_count, clf_mem_flags flags, clf_extent size, clf_buffer* result)}
    */
-  public static int clf_context_buffer_with_properties_from(
+  public static int clf_context_buffer_from_with_properties(
       MemorySegment frame, long receiver, MemorySegment host, long host_size,
       MemorySegment properties, long properties_count, long flags, long size,
       MemorySegment result) {
     final class Call {
-      static final MethodHandle HANDLE = Shim.function("clf_context_buffer_with_properties_from",
+      static final MethodHandle HANDLE = Shim.function("clf_context_buffer_from_with_properties",
           FunctionDescriptor.of(
               JAVA_INT, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG, JAVA_LONG,
               JAVA_LONG, ADDRESS));
@@ -6834,18 +6830,18 @@ public final class Abi {
 
   /**
    * Makes a buffer. It lives in the host memory, which is kept until the driver is done with
-   * it. Needs OpenCL 3.0. Optional: properties, flags, size.
+   * it. Needs OpenCL 3.0. Optional: flags, size.
    *
-   * <p>{@code int32_t clf_context_buffer_with_properties_using(clf_frame* frame, clf_context
+   * <p>{@code int32_t clf_context_buffer_using_with_properties(clf_frame* frame, clf_context
    * receiver, void* host, uint64_t host_size, clf_token host_token, const uint64_t* properties,
    * uint64_t properties_count, clf_mem_flags flags, clf_extent size, clf_buffer* result)}
    */
-  public static int clf_context_buffer_with_properties_using(
+  public static int clf_context_buffer_using_with_properties(
       MemorySegment frame, long receiver, MemorySegment host, long host_size, long host_token,
       MemorySegment properties, long properties_count, long flags, long size,
       MemorySegment result) {
     final class Call {
-      static final MethodHandle HANDLE = Shim.function("clf_context_buffer_with_properties_using",
+      static final MethodHandle HANDLE = Shim.function("clf_context_buffer_using_with_properties",
           FunctionDescriptor.of(
               JAVA_INT, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG, JAVA_LONG, ADDRESS, JAVA_LONG,
               JAVA_LONG, JAVA_LONG, ADDRESS));
@@ -6860,14 +6856,14 @@ public final class Abi {
   }
 
   /**
-   * Makes an image. Needs OpenCL 3.0. Optional: properties, flags.
+   * Makes an image. Needs OpenCL 3.0. Optional: flags.
    *
    * <p>{@code int32_t clf_context_create_image_with_properties(clf_frame* frame, clf_context
-   * receiver, const clf_image_format* image_format, const clf_image_desc* image_desc, const
-   * uint64_t* properties, uint64_t properties_count, clf_mem_flags flags, clf_image* result)}
+   * receiver, const clf_image_format* format, const clf_image_desc* desc, const uint64_t*
+   * properties, uint64_t properties_count, clf_mem_flags flags, clf_image* result)}
    */
   public static int clf_context_create_image_with_properties(
-      MemorySegment frame, long receiver, MemorySegment image_format, MemorySegment image_desc,
+      MemorySegment frame, long receiver, MemorySegment format, MemorySegment desc,
       MemorySegment properties, long properties_count, long flags, MemorySegment result) {
     final class Call {
       static final MethodHandle HANDLE = Shim.function("clf_context_create_image_with_properties",
@@ -6877,35 +6873,34 @@ public final class Abi {
     }
     try {
       return (int) Call.HANDLE.invokeExact(
-          frame, receiver, image_format, image_desc, properties, properties_count, flags, result);
+          frame, receiver, format, desc, properties, properties_count, flags, result);
     } catch (Throwable thrown) {
       throw Linking.unchecked(thrown);
     }
   }
 
   /**
-   * Makes an image. It starts as a copy of the host memory. Needs OpenCL 3.0. Optional:
-   * properties, flags.
+   * Makes an image. It starts as a copy of the host memory. Needs OpenCL 3.0. Optional: flags.
    *
-   * <p>{@code int32_t clf_context_image_with_properties_from(clf_frame* frame, clf_context
-   * receiver, const clf_image_format* image_format, const clf_image_desc* image_desc, const
-   * void* host, uint64_t host_size, const uint64_t* properties, uint64_t properties_count,
-   * clf_mem_flags flags, clf_image* result)}
+   * <p>{@code int32_t clf_context_image_from_with_properties(clf_frame* frame, clf_context
+   * receiver, const clf_image_format* format, const clf_image_desc* desc, const void* host,
+   * uint64_t host_size, const uint64_t* properties, uint64_t properties_count, clf_mem_flags
+   * flags, clf_image* result)}
    */
-  public static int clf_context_image_with_properties_from(
-      MemorySegment frame, long receiver, MemorySegment image_format, MemorySegment image_desc,
+  public static int clf_context_image_from_with_properties(
+      MemorySegment frame, long receiver, MemorySegment format, MemorySegment desc,
       MemorySegment host, long host_size, MemorySegment properties, long properties_count,
       long flags, MemorySegment result) {
     final class Call {
-      static final MethodHandle HANDLE = Shim.function("clf_context_image_with_properties_from",
+      static final MethodHandle HANDLE = Shim.function("clf_context_image_from_with_properties",
           FunctionDescriptor.of(
               JAVA_INT, ADDRESS, JAVA_LONG, ADDRESS, ADDRESS, ADDRESS, JAVA_LONG, ADDRESS,
               JAVA_LONG, JAVA_LONG, ADDRESS));
     }
     try {
       return (int) Call.HANDLE.invokeExact(
-          frame, receiver, image_format, image_desc, host, host_size, properties, properties_count,
-          flags, result);
+          frame, receiver, format, desc, host, host_size, properties, properties_count, flags,
+          result);
     } catch (Throwable thrown) {
       throw Linking.unchecked(thrown);
     }
@@ -6913,27 +6908,27 @@ public final class Abi {
 
   /**
    * Makes an image. It lives in the host memory, which is kept until the driver is done with
-   * it. Needs OpenCL 3.0. Optional: properties, flags.
+   * it. Needs OpenCL 3.0. Optional: flags.
    *
-   * <p>{@code int32_t clf_context_image_with_properties_using(clf_frame* frame, clf_context
-   * receiver, const clf_image_format* image_format, const clf_image_desc* image_desc, void*
-   * host, uint64_t host_size, clf_token host_token, const uint64_t* properties, uint64_t
-   * properties_count, clf_mem_flags flags, clf_image* result)}
+   * <p>{@code int32_t clf_context_image_using_with_properties(clf_frame* frame, clf_context
+   * receiver, const clf_image_format* format, const clf_image_desc* desc, void* host, uint64_t
+   * host_size, clf_token host_token, const uint64_t* properties, uint64_t properties_count,
+   * clf_mem_flags flags, clf_image* result)}
    */
-  public static int clf_context_image_with_properties_using(
-      MemorySegment frame, long receiver, MemorySegment image_format, MemorySegment image_desc,
+  public static int clf_context_image_using_with_properties(
+      MemorySegment frame, long receiver, MemorySegment format, MemorySegment desc,
       MemorySegment host, long host_size, long host_token, MemorySegment properties,
       long properties_count, long flags, MemorySegment result) {
     final class Call {
-      static final MethodHandle HANDLE = Shim.function("clf_context_image_with_properties_using",
+      static final MethodHandle HANDLE = Shim.function("clf_context_image_using_with_properties",
           FunctionDescriptor.of(
               JAVA_INT, ADDRESS, JAVA_LONG, ADDRESS, ADDRESS, ADDRESS, JAVA_LONG, JAVA_LONG,
               ADDRESS, JAVA_LONG, JAVA_LONG, ADDRESS));
     }
     try {
       return (int) Call.HANDLE.invokeExact(
-          frame, receiver, image_format, image_desc, host, host_size, host_token, properties,
-          properties_count, flags, result);
+          frame, receiver, format, desc, host, host_size, host_token, properties, properties_count,
+          flags, result);
     } catch (Throwable thrown) {
       throw Linking.unchecked(thrown);
     }
@@ -6981,7 +6976,7 @@ public final class Abi {
   }
 
   /**
-   * Calls clCreateSamplerWithProperties. Needs OpenCL 2.0. Optional: properties.
+   * Calls clCreateSamplerWithProperties. Needs OpenCL 2.0.
    *
    * <p>{@code int32_t clf_context_create_sampler_with_properties(clf_frame* frame, clf_context
    * receiver, const uint64_t* properties, uint64_t properties_count, clf_sampler* result)}
@@ -7043,15 +7038,15 @@ public final class Abi {
   }
 
   /**
-   * Makes an image. Optional: flags, image_row_pitch.
+   * Makes an image. Optional: flags, row_pitch.
    *
    * <p>{@code int32_t clf_context_create_image2d(clf_frame* frame, clf_context receiver, const
-   * clf_image_format* image_format, clf_size image_width, clf_size image_height, clf_mem_flags
-   * flags, clf_size image_row_pitch, clf_image* result)}
+   * clf_image_format* format, clf_size width, clf_size height, clf_mem_flags flags, clf_size
+   * row_pitch, clf_image* result)}
    */
   public static int clf_context_create_image2d(
-      MemorySegment frame, long receiver, MemorySegment image_format, long image_width,
-      long image_height, long flags, long image_row_pitch, MemorySegment result) {
+      MemorySegment frame, long receiver, MemorySegment format, long width, long height, long flags,
+      long row_pitch, MemorySegment result) {
     final class Call {
       static final MethodHandle HANDLE = Shim.function("clf_context_create_image2d",
           FunctionDescriptor.of(
@@ -7060,24 +7055,22 @@ public final class Abi {
     }
     try {
       return (int) Call.HANDLE.invokeExact(
-          frame, receiver, image_format, image_width, image_height, flags, image_row_pitch, result);
+          frame, receiver, format, width, height, flags, row_pitch, result);
     } catch (Throwable thrown) {
       throw Linking.unchecked(thrown);
     }
   }
 
   /**
-   * Makes an image. It starts as a copy of the host memory. Optional: flags, image_row_pitch.
+   * Makes an image. It starts as a copy of the host memory. Optional: flags, row_pitch.
    *
    * <p>{@code int32_t clf_context_image2d_from(clf_frame* frame, clf_context receiver, const
-   * clf_image_format* image_format, clf_size image_width, clf_size image_height, const void*
-   * host, uint64_t host_size, clf_mem_flags flags, clf_size image_row_pitch, clf_image*
-   * result)}
+   * clf_image_format* format, clf_size width, clf_size height, const void* host, uint64_t
+   * host_size, clf_mem_flags flags, clf_size row_pitch, clf_image* result)}
    */
   public static int clf_context_image2d_from(
-      MemorySegment frame, long receiver, MemorySegment image_format, long image_width,
-      long image_height, MemorySegment host, long host_size, long flags, long image_row_pitch,
-      MemorySegment result) {
+      MemorySegment frame, long receiver, MemorySegment format, long width, long height,
+      MemorySegment host, long host_size, long flags, long row_pitch, MemorySegment result) {
     final class Call {
       static final MethodHandle HANDLE = Shim.function("clf_context_image2d_from",
           FunctionDescriptor.of(
@@ -7086,8 +7079,7 @@ public final class Abi {
     }
     try {
       return (int) Call.HANDLE.invokeExact(
-          frame, receiver, image_format, image_width, image_height, host, host_size, flags,
-          image_row_pitch, result);
+          frame, receiver, format, width, height, host, host_size, flags, row_pitch, result);
     } catch (Throwable thrown) {
       throw Linking.unchecked(thrown);
     }
@@ -7095,17 +7087,16 @@ public final class Abi {
 
   /**
    * Makes an image. It lives in the host memory, which is kept until the driver is done with
-   * it. Optional: flags, image_row_pitch.
+   * it. Optional: flags, row_pitch.
    *
    * <p>{@code int32_t clf_context_image2d_using(clf_frame* frame, clf_context receiver, const
-   * clf_image_format* image_format, clf_size image_width, clf_size image_height, void* host,
-   * uint64_t host_size, clf_token host_token, clf_mem_flags flags, clf_size image_row_pitch,
-   * clf_image* result)}
+   * clf_image_format* format, clf_size width, clf_size height, void* host, uint64_t host_size,
+   * clf_token host_token, clf_mem_flags flags, clf_size row_pitch, clf_image* result)}
    */
   public static int clf_context_image2d_using(
-      MemorySegment frame, long receiver, MemorySegment image_format, long image_width,
-      long image_height, MemorySegment host, long host_size, long host_token, long flags,
-      long image_row_pitch, MemorySegment result) {
+      MemorySegment frame, long receiver, MemorySegment format, long width, long height,
+      MemorySegment host, long host_size, long host_token, long flags, long row_pitch,
+      MemorySegment result) {
     final class Call {
       static final MethodHandle HANDLE = Shim.function("clf_context_image2d_using",
           FunctionDescriptor.of(
@@ -7114,25 +7105,23 @@ public final class Abi {
     }
     try {
       return (int) Call.HANDLE.invokeExact(
-          frame, receiver, image_format, image_width, image_height, host, host_size, host_token,
-          flags, image_row_pitch, result);
+          frame, receiver, format, width, height, host, host_size, host_token, flags, row_pitch,
+          result);
     } catch (Throwable thrown) {
       throw Linking.unchecked(thrown);
     }
   }
 
   /**
-   * Makes an image. Optional: flags, image_row_pitch, image_slice_pitch.
+   * Makes an image. Optional: flags, row_pitch, slice_pitch.
    *
    * <p>{@code int32_t clf_context_create_image3d(clf_frame* frame, clf_context receiver, const
-   * clf_image_format* image_format, clf_size image_width, clf_size image_height, clf_size
-   * image_depth, clf_mem_flags flags, clf_size image_row_pitch, clf_size image_slice_pitch,
-   * clf_image* result)}
+   * clf_image_format* format, clf_size width, clf_size height, clf_size depth, clf_mem_flags
+   * flags, clf_size row_pitch, clf_size slice_pitch, clf_image* result)}
    */
   public static int clf_context_create_image3d(
-      MemorySegment frame, long receiver, MemorySegment image_format, long image_width,
-      long image_height, long image_depth, long flags, long image_row_pitch, long image_slice_pitch,
-      MemorySegment result) {
+      MemorySegment frame, long receiver, MemorySegment format, long width, long height, long depth,
+      long flags, long row_pitch, long slice_pitch, MemorySegment result) {
     final class Call {
       static final MethodHandle HANDLE = Shim.function("clf_context_create_image3d",
           FunctionDescriptor.of(
@@ -7141,26 +7130,25 @@ public final class Abi {
     }
     try {
       return (int) Call.HANDLE.invokeExact(
-          frame, receiver, image_format, image_width, image_height, image_depth, flags,
-          image_row_pitch, image_slice_pitch, result);
+          frame, receiver, format, width, height, depth, flags, row_pitch, slice_pitch, result);
     } catch (Throwable thrown) {
       throw Linking.unchecked(thrown);
     }
   }
 
   /**
-   * Makes an image. It starts as a copy of the host memory. Optional: flags, image_row_pitch,
-   * image_slice_pitch.
+   * Makes an image. It starts as a copy of the host memory. Optional: flags, row_pitch,
+   * slice_pitch.
    *
    * <p>{@code int32_t clf_context_image3d_from(clf_frame* frame, clf_context receiver, const
-   * clf_image_format* image_format, clf_size image_width, clf_size image_height, clf_size
-   * image_depth, const void* host, uint64_t host_size, clf_mem_flags flags, clf_size
-   * image_row_pitch, clf_size image_slice_pitch, clf_image* result)}
+   * clf_image_format* format, clf_size width, clf_size height, clf_size depth, const void*
+   * host, uint64_t host_size, clf_mem_flags flags, clf_size row_pitch, clf_size slice_pitch,
+   * clf_image* result)}
    */
   public static int clf_context_image3d_from(
-      MemorySegment frame, long receiver, MemorySegment image_format, long image_width,
-      long image_height, long image_depth, MemorySegment host, long host_size, long flags,
-      long image_row_pitch, long image_slice_pitch, MemorySegment result) {
+      MemorySegment frame, long receiver, MemorySegment format, long width, long height, long depth,
+      MemorySegment host, long host_size, long flags, long row_pitch, long slice_pitch,
+      MemorySegment result) {
     final class Call {
       static final MethodHandle HANDLE = Shim.function("clf_context_image3d_from",
           FunctionDescriptor.of(
@@ -7169,8 +7157,8 @@ public final class Abi {
     }
     try {
       return (int) Call.HANDLE.invokeExact(
-          frame, receiver, image_format, image_width, image_height, image_depth, host, host_size,
-          flags, image_row_pitch, image_slice_pitch, result);
+          frame, receiver, format, width, height, depth, host, host_size, flags, row_pitch,
+          slice_pitch, result);
     } catch (Throwable thrown) {
       throw Linking.unchecked(thrown);
     }
@@ -7178,17 +7166,17 @@ public final class Abi {
 
   /**
    * Makes an image. It lives in the host memory, which is kept until the driver is done with
-   * it. Optional: flags, image_row_pitch, image_slice_pitch.
+   * it. Optional: flags, row_pitch, slice_pitch.
    *
    * <p>{@code int32_t clf_context_image3d_using(clf_frame* frame, clf_context receiver, const
-   * clf_image_format* image_format, clf_size image_width, clf_size image_height, clf_size
-   * image_depth, void* host, uint64_t host_size, clf_token host_token, clf_mem_flags flags,
-   * clf_size image_row_pitch, clf_size image_slice_pitch, clf_image* result)}
+   * clf_image_format* format, clf_size width, clf_size height, clf_size depth, void* host,
+   * uint64_t host_size, clf_token host_token, clf_mem_flags flags, clf_size row_pitch, clf_size
+   * slice_pitch, clf_image* result)}
    */
   public static int clf_context_image3d_using(
-      MemorySegment frame, long receiver, MemorySegment image_format, long image_width,
-      long image_height, long image_depth, MemorySegment host, long host_size, long host_token,
-      long flags, long image_row_pitch, long image_slice_pitch, MemorySegment result) {
+      MemorySegment frame, long receiver, MemorySegment format, long width, long height, long depth,
+      MemorySegment host, long host_size, long host_token, long flags, long row_pitch,
+      long slice_pitch, MemorySegment result) {
     final class Call {
       static final MethodHandle HANDLE = Shim.function("clf_context_image3d_using",
           FunctionDescriptor.of(
@@ -7197,8 +7185,8 @@ public final class Abi {
     }
     try {
       return (int) Call.HANDLE.invokeExact(
-          frame, receiver, image_format, image_width, image_height, image_depth, host, host_size,
-          host_token, flags, image_row_pitch, image_slice_pitch, result);
+          frame, receiver, format, width, height, depth, host, host_size, host_token, flags,
+          row_pitch, slice_pitch, result);
     } catch (Throwable thrown) {
       throw Linking.unchecked(thrown);
     }
@@ -7285,40 +7273,39 @@ public final class Abi {
 
   /**
    * Makes a queue, for the context's first device unless one is given. Needs
-   * cl_khr_create_command_queue. Optional: device, properties.
+   * cl_khr_create_command_queue. Optional: device.
    *
    * <p>{@code int32_t clf_context_create_command_queue_with_properties_khr(clf_frame* frame,
-   * clf_context receiver, clf_device device, const uint64_t* properties, uint64_t
-   * properties_count, clf_command_queue* result)}
+   * clf_context receiver, const uint64_t* properties, uint64_t properties_count, clf_device
+   * device, clf_command_queue* result)}
    */
   public static int clf_context_create_command_queue_with_properties_khr(
-      MemorySegment frame, long receiver, long device, MemorySegment properties,
-      long properties_count, MemorySegment result) {
+      MemorySegment frame, long receiver, MemorySegment properties, long properties_count,
+      long device, MemorySegment result) {
     final class Call {
       static final MethodHandle HANDLE = Shim.function("clf_context_create_command_queue_with_properties_khr",
           FunctionDescriptor.of(
-              JAVA_INT, ADDRESS, JAVA_LONG, JAVA_LONG, ADDRESS, JAVA_LONG, ADDRESS));
+              JAVA_INT, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG, JAVA_LONG, ADDRESS));
     }
     try {
       return (int) Call.HANDLE.invokeExact(
-          frame, receiver, device, properties, properties_count, result);
+          frame, receiver, properties, properties_count, device, result);
     } catch (Throwable thrown) {
       throw Linking.unchecked(thrown);
     }
   }
 
   /**
-   * Calls clCreateSemaphoreWithPropertiesKHR. Needs cl_khr_semaphore. Optional: properties.
+   * Calls clCreateSemaphoreWithPropertiesKHR. Needs cl_khr_semaphore.
    *
-   * <p>{@code int32_t clf_context_create_semaphore_with_properties_khr(clf_frame* frame,
-   * clf_context receiver, const uint64_t* properties, uint64_t properties_count,
-   * clf_semaphore_khr* result)}
+   * <p>{@code int32_t clf_context_create_semaphore_khr(clf_frame* frame, clf_context receiver,
+   * const uint64_t* properties, uint64_t properties_count, clf_semaphore_khr* result)}
    */
-  public static int clf_context_create_semaphore_with_properties_khr(
+  public static int clf_context_create_semaphore_khr(
       MemorySegment frame, long receiver, MemorySegment properties, long properties_count,
       MemorySegment result) {
     final class Call {
-      static final MethodHandle HANDLE = Shim.function("clf_context_create_semaphore_with_properties_khr",
+      static final MethodHandle HANDLE = Shim.function("clf_context_create_semaphore_khr",
           FunctionDescriptor.of(JAVA_INT, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG, ADDRESS));
     }
     try {
@@ -7605,7 +7592,7 @@ public final class Abi {
   }
 
   /**
-   * Makes a buffer. Needs cl_intel_create_buffer_with_properties. Optional: properties, flags.
+   * Makes a buffer. Needs cl_intel_create_buffer_with_properties. Optional: flags.
    *
    * <p>{@code int32_t clf_context_create_buffer_with_properties_intel(clf_frame* frame,
    * clf_context receiver, clf_size size, const uint64_t* properties, uint64_t properties_count,
@@ -7629,18 +7616,18 @@ public final class Abi {
 
   /**
    * Makes a buffer. It starts as a copy of the host memory. Needs
-   * cl_intel_create_buffer_with_properties. Optional: properties, flags, size.
+   * cl_intel_create_buffer_with_properties. Optional: flags, size.
    *
-   * <p>{@code int32_t clf_context_buffer_with_properties_from_intel(clf_frame* frame,
+   * <p>{@code int32_t clf_context_buffer_from_with_properties_intel(clf_frame* frame,
    * clf_context receiver, const void* host, uint64_t host_size, const uint64_t* properties,
    * uint64_t properties_count, clf_mem_flags flags, clf_extent size, clf_buffer* result)}
    */
-  public static int clf_context_buffer_with_properties_from_intel(
+  public static int clf_context_buffer_from_with_properties_intel(
       MemorySegment frame, long receiver, MemorySegment host, long host_size,
       MemorySegment properties, long properties_count, long flags, long size,
       MemorySegment result) {
     final class Call {
-      static final MethodHandle HANDLE = Shim.function("clf_context_buffer_with_properties_from_intel",
+      static final MethodHandle HANDLE = Shim.function("clf_context_buffer_from_with_properties_intel",
           FunctionDescriptor.of(
               JAVA_INT, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG, JAVA_LONG,
               JAVA_LONG, ADDRESS));
@@ -7655,19 +7642,19 @@ public final class Abi {
 
   /**
    * Makes a buffer. It lives in the host memory, which is kept until the driver is done with
-   * it. Needs cl_intel_create_buffer_with_properties. Optional: properties, flags, size.
+   * it. Needs cl_intel_create_buffer_with_properties. Optional: flags, size.
    *
-   * <p>{@code int32_t clf_context_buffer_with_properties_using_intel(clf_frame* frame,
+   * <p>{@code int32_t clf_context_buffer_using_with_properties_intel(clf_frame* frame,
    * clf_context receiver, void* host, uint64_t host_size, clf_token host_token, const uint64_t*
    * properties, uint64_t properties_count, clf_mem_flags flags, clf_extent size, clf_buffer*
    * result)}
    */
-  public static int clf_context_buffer_with_properties_using_intel(
+  public static int clf_context_buffer_using_with_properties_intel(
       MemorySegment frame, long receiver, MemorySegment host, long host_size, long host_token,
       MemorySegment properties, long properties_count, long flags, long size,
       MemorySegment result) {
     final class Call {
-      static final MethodHandle HANDLE = Shim.function("clf_context_buffer_with_properties_using_intel",
+      static final MethodHandle HANDLE = Shim.function("clf_context_buffer_using_with_properties_intel",
           FunctionDescriptor.of(
               JAVA_INT, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG, JAVA_LONG, ADDRESS, JAVA_LONG,
               JAVA_LONG, JAVA_LONG, ADDRESS));
@@ -7686,14 +7673,12 @@ public final class Abi {
    * Optional: properties, flags.
    *
    * <p>{@code int32_t clf_context_get_image_requirements_info_ext(clf_frame* frame, clf_context
-   * receiver, const clf_image_format* image_format, const clf_image_desc* image_desc, uint32_t
-   * query, const uint64_t* properties, uint64_t properties_count, clf_mem_flags flags,
-   * clf_bytes* result)}
+   * receiver, const clf_image_format* format, const clf_image_desc* desc, uint32_t query, const
+   * uint64_t* properties, uint64_t properties_count, clf_mem_flags flags, clf_bytes* result)}
    */
   public static int clf_context_get_image_requirements_info_ext(
-      MemorySegment frame, long receiver, MemorySegment image_format, MemorySegment image_desc,
-      int query, MemorySegment properties, long properties_count, long flags,
-      MemorySegment result) {
+      MemorySegment frame, long receiver, MemorySegment format, MemorySegment desc, int query,
+      MemorySegment properties, long properties_count, long flags, MemorySegment result) {
     final class Call {
       static final MethodHandle HANDLE = Shim.function("clf_context_get_image_requirements_info_ext",
           FunctionDescriptor.of(
@@ -7702,8 +7687,7 @@ public final class Abi {
     }
     try {
       return (int) Call.HANDLE.invokeExact(
-          frame, receiver, image_format, image_desc, query, properties, properties_count, flags,
-          result);
+          frame, receiver, format, desc, query, properties, properties_count, flags, result);
     } catch (Throwable thrown) {
       throw Linking.unchecked(thrown);
     }
@@ -7714,12 +7698,12 @@ public final class Abi {
    * cl_ext_image_requirements_info. Optional: properties, flags.
    *
    * <p>{@code int32_t clf_context_image_requirements_base_address_alignment_ext(clf_frame*
-   * frame, clf_context receiver, const clf_image_format* image_format, const clf_image_desc*
-   * image_desc, const uint64_t* properties, uint64_t properties_count, clf_mem_flags flags,
-   * clf_size* result)}
+   * frame, clf_context receiver, const clf_image_format* format, const clf_image_desc* desc,
+   * const uint64_t* properties, uint64_t properties_count, clf_mem_flags flags, clf_size*
+   * result)}
    */
   public static int clf_context_image_requirements_base_address_alignment_ext(
-      MemorySegment frame, long receiver, MemorySegment image_format, MemorySegment image_desc,
+      MemorySegment frame, long receiver, MemorySegment format, MemorySegment desc,
       MemorySegment properties, long properties_count, long flags, MemorySegment result) {
     final class Call {
       static final MethodHandle HANDLE = Shim.function("clf_context_image_requirements_base_address_alignment_ext",
@@ -7729,7 +7713,7 @@ public final class Abi {
     }
     try {
       return (int) Call.HANDLE.invokeExact(
-          frame, receiver, image_format, image_desc, properties, properties_count, flags, result);
+          frame, receiver, format, desc, properties, properties_count, flags, result);
     } catch (Throwable thrown) {
       throw Linking.unchecked(thrown);
     }
@@ -7740,12 +7724,11 @@ public final class Abi {
    * cl_ext_image_requirements_info. Optional: properties, flags.
    *
    * <p>{@code int32_t clf_context_image_requirements_row_pitch_alignment_ext(clf_frame* frame,
-   * clf_context receiver, const clf_image_format* image_format, const clf_image_desc*
-   * image_desc, const uint64_t* properties, uint64_t properties_count, clf_mem_flags flags,
-   * clf_size* result)}
+   * clf_context receiver, const clf_image_format* format, const clf_image_desc* desc, const
+   * uint64_t* properties, uint64_t properties_count, clf_mem_flags flags, clf_size* result)}
    */
   public static int clf_context_image_requirements_row_pitch_alignment_ext(
-      MemorySegment frame, long receiver, MemorySegment image_format, MemorySegment image_desc,
+      MemorySegment frame, long receiver, MemorySegment format, MemorySegment desc,
       MemorySegment properties, long properties_count, long flags, MemorySegment result) {
     final class Call {
       static final MethodHandle HANDLE = Shim.function("clf_context_image_requirements_row_pitch_alignment_ext",
@@ -7755,7 +7738,7 @@ public final class Abi {
     }
     try {
       return (int) Call.HANDLE.invokeExact(
-          frame, receiver, image_format, image_desc, properties, properties_count, flags, result);
+          frame, receiver, format, desc, properties, properties_count, flags, result);
     } catch (Throwable thrown) {
       throw Linking.unchecked(thrown);
     }
@@ -7766,11 +7749,11 @@ public final class Abi {
    * Optional: properties, flags.
    *
    * <p>{@code int32_t clf_context_image_requirements_size_ext(clf_frame* frame, clf_context
-   * receiver, const clf_image_format* image_format, const clf_image_desc* image_desc, const
-   * uint64_t* properties, uint64_t properties_count, clf_mem_flags flags, clf_size* result)}
+   * receiver, const clf_image_format* format, const clf_image_desc* desc, const uint64_t*
+   * properties, uint64_t properties_count, clf_mem_flags flags, clf_size* result)}
    */
   public static int clf_context_image_requirements_size_ext(
-      MemorySegment frame, long receiver, MemorySegment image_format, MemorySegment image_desc,
+      MemorySegment frame, long receiver, MemorySegment format, MemorySegment desc,
       MemorySegment properties, long properties_count, long flags, MemorySegment result) {
     final class Call {
       static final MethodHandle HANDLE = Shim.function("clf_context_image_requirements_size_ext",
@@ -7780,7 +7763,7 @@ public final class Abi {
     }
     try {
       return (int) Call.HANDLE.invokeExact(
-          frame, receiver, image_format, image_desc, properties, properties_count, flags, result);
+          frame, receiver, format, desc, properties, properties_count, flags, result);
     } catch (Throwable thrown) {
       throw Linking.unchecked(thrown);
     }
@@ -7791,12 +7774,11 @@ public final class Abi {
    * Optional: properties, flags.
    *
    * <p>{@code int32_t clf_context_image_requirements_max_width_ext(clf_frame* frame,
-   * clf_context receiver, const clf_image_format* image_format, const clf_image_desc*
-   * image_desc, const uint64_t* properties, uint64_t properties_count, clf_mem_flags flags,
-   * uint32_t* result)}
+   * clf_context receiver, const clf_image_format* format, const clf_image_desc* desc, const
+   * uint64_t* properties, uint64_t properties_count, clf_mem_flags flags, uint32_t* result)}
    */
   public static int clf_context_image_requirements_max_width_ext(
-      MemorySegment frame, long receiver, MemorySegment image_format, MemorySegment image_desc,
+      MemorySegment frame, long receiver, MemorySegment format, MemorySegment desc,
       MemorySegment properties, long properties_count, long flags, MemorySegment result) {
     final class Call {
       static final MethodHandle HANDLE = Shim.function("clf_context_image_requirements_max_width_ext",
@@ -7806,7 +7788,7 @@ public final class Abi {
     }
     try {
       return (int) Call.HANDLE.invokeExact(
-          frame, receiver, image_format, image_desc, properties, properties_count, flags, result);
+          frame, receiver, format, desc, properties, properties_count, flags, result);
     } catch (Throwable thrown) {
       throw Linking.unchecked(thrown);
     }
@@ -7817,12 +7799,11 @@ public final class Abi {
    * Optional: properties, flags.
    *
    * <p>{@code int32_t clf_context_image_requirements_max_height_ext(clf_frame* frame,
-   * clf_context receiver, const clf_image_format* image_format, const clf_image_desc*
-   * image_desc, const uint64_t* properties, uint64_t properties_count, clf_mem_flags flags,
-   * uint32_t* result)}
+   * clf_context receiver, const clf_image_format* format, const clf_image_desc* desc, const
+   * uint64_t* properties, uint64_t properties_count, clf_mem_flags flags, uint32_t* result)}
    */
   public static int clf_context_image_requirements_max_height_ext(
-      MemorySegment frame, long receiver, MemorySegment image_format, MemorySegment image_desc,
+      MemorySegment frame, long receiver, MemorySegment format, MemorySegment desc,
       MemorySegment properties, long properties_count, long flags, MemorySegment result) {
     final class Call {
       static final MethodHandle HANDLE = Shim.function("clf_context_image_requirements_max_height_ext",
@@ -7832,7 +7813,7 @@ public final class Abi {
     }
     try {
       return (int) Call.HANDLE.invokeExact(
-          frame, receiver, image_format, image_desc, properties, properties_count, flags, result);
+          frame, receiver, format, desc, properties, properties_count, flags, result);
     } catch (Throwable thrown) {
       throw Linking.unchecked(thrown);
     }
@@ -7843,12 +7824,11 @@ public final class Abi {
    * Optional: properties, flags.
    *
    * <p>{@code int32_t clf_context_image_requirements_max_depth_ext(clf_frame* frame,
-   * clf_context receiver, const clf_image_format* image_format, const clf_image_desc*
-   * image_desc, const uint64_t* properties, uint64_t properties_count, clf_mem_flags flags,
-   * uint32_t* result)}
+   * clf_context receiver, const clf_image_format* format, const clf_image_desc* desc, const
+   * uint64_t* properties, uint64_t properties_count, clf_mem_flags flags, uint32_t* result)}
    */
   public static int clf_context_image_requirements_max_depth_ext(
-      MemorySegment frame, long receiver, MemorySegment image_format, MemorySegment image_desc,
+      MemorySegment frame, long receiver, MemorySegment format, MemorySegment desc,
       MemorySegment properties, long properties_count, long flags, MemorySegment result) {
     final class Call {
       static final MethodHandle HANDLE = Shim.function("clf_context_image_requirements_max_depth_ext",
@@ -7858,7 +7838,7 @@ public final class Abi {
     }
     try {
       return (int) Call.HANDLE.invokeExact(
-          frame, receiver, image_format, image_desc, properties, properties_count, flags, result);
+          frame, receiver, format, desc, properties, properties_count, flags, result);
     } catch (Throwable thrown) {
       throw Linking.unchecked(thrown);
     }
@@ -7869,12 +7849,11 @@ public final class Abi {
    * cl_ext_image_requirements_info. Optional: properties, flags.
    *
    * <p>{@code int32_t clf_context_image_requirements_max_array_size_ext(clf_frame* frame,
-   * clf_context receiver, const clf_image_format* image_format, const clf_image_desc*
-   * image_desc, const uint64_t* properties, uint64_t properties_count, clf_mem_flags flags,
-   * uint32_t* result)}
+   * clf_context receiver, const clf_image_format* format, const clf_image_desc* desc, const
+   * uint64_t* properties, uint64_t properties_count, clf_mem_flags flags, uint32_t* result)}
    */
   public static int clf_context_image_requirements_max_array_size_ext(
-      MemorySegment frame, long receiver, MemorySegment image_format, MemorySegment image_desc,
+      MemorySegment frame, long receiver, MemorySegment format, MemorySegment desc,
       MemorySegment properties, long properties_count, long flags, MemorySegment result) {
     final class Call {
       static final MethodHandle HANDLE = Shim.function("clf_context_image_requirements_max_array_size_ext",
@@ -7884,7 +7863,7 @@ public final class Abi {
     }
     try {
       return (int) Call.HANDLE.invokeExact(
-          frame, receiver, image_format, image_desc, properties, properties_count, flags, result);
+          frame, receiver, format, desc, properties, properties_count, flags, result);
     } catch (Throwable thrown) {
       throw Linking.unchecked(thrown);
     }
@@ -7895,12 +7874,12 @@ public final class Abi {
    * cl_ext_image_from_buffer. Optional: properties, flags.
    *
    * <p>{@code int32_t clf_context_image_requirements_slice_pitch_alignment_ext(clf_frame*
-   * frame, clf_context receiver, const clf_image_format* image_format, const clf_image_desc*
-   * image_desc, const uint64_t* properties, uint64_t properties_count, clf_mem_flags flags,
-   * clf_size* result)}
+   * frame, clf_context receiver, const clf_image_format* format, const clf_image_desc* desc,
+   * const uint64_t* properties, uint64_t properties_count, clf_mem_flags flags, clf_size*
+   * result)}
    */
   public static int clf_context_image_requirements_slice_pitch_alignment_ext(
-      MemorySegment frame, long receiver, MemorySegment image_format, MemorySegment image_desc,
+      MemorySegment frame, long receiver, MemorySegment format, MemorySegment desc,
       MemorySegment properties, long properties_count, long flags, MemorySegment result) {
     final class Call {
       static final MethodHandle HANDLE = Shim.function("clf_context_image_requirements_slice_pitch_alignment_ext",
@@ -7910,7 +7889,7 @@ public final class Abi {
     }
     try {
       return (int) Call.HANDLE.invokeExact(
-          frame, receiver, image_format, image_desc, properties, properties_count, flags, result);
+          frame, receiver, format, desc, properties, properties_count, flags, result);
     } catch (Throwable thrown) {
       throw Linking.unchecked(thrown);
     }
@@ -7939,16 +7918,16 @@ public final class Abi {
    * Calls clCreateFromGLBuffer. Needs cl_khr_gl_sharing. Optional: flags.
    *
    * <p>{@code int32_t clf_context_create_from_gl_buffer(clf_frame* frame, clf_context receiver,
-   * uint32_t bufobj, clf_mem_flags flags, clf_buffer* result)}
+   * uint32_t buffer, clf_mem_flags flags, clf_buffer* result)}
    */
   public static int clf_context_create_from_gl_buffer(
-      MemorySegment frame, long receiver, int bufobj, long flags, MemorySegment result) {
+      MemorySegment frame, long receiver, int buffer, long flags, MemorySegment result) {
     final class Call {
       static final MethodHandle HANDLE = Shim.function("clf_context_create_from_gl_buffer",
           FunctionDescriptor.of(JAVA_INT, ADDRESS, JAVA_LONG, JAVA_INT, JAVA_LONG, ADDRESS));
     }
     try {
-      return (int) Call.HANDLE.invokeExact(frame, receiver, bufobj, flags, result);
+      return (int) Call.HANDLE.invokeExact(frame, receiver, buffer, flags, result);
     } catch (Throwable thrown) {
       throw Linking.unchecked(thrown);
     }
@@ -7958,11 +7937,11 @@ public final class Abi {
    * Calls clCreateFromGLTexture. Needs cl_khr_gl_sharing. Optional: flags.
    *
    * <p>{@code int32_t clf_context_create_from_gl_texture(clf_frame* frame, clf_context
-   * receiver, uint32_t target, int32_t miplevel, uint32_t texture, clf_mem_flags flags,
+   * receiver, uint32_t target, int32_t mip_level, uint32_t texture, clf_mem_flags flags,
    * clf_image* result)}
    */
   public static int clf_context_create_from_gl_texture(
-      MemorySegment frame, long receiver, int target, int miplevel, int texture, long flags,
+      MemorySegment frame, long receiver, int target, int mip_level, int texture, long flags,
       MemorySegment result) {
     final class Call {
       static final MethodHandle HANDLE = Shim.function("clf_context_create_from_gl_texture",
@@ -7971,7 +7950,7 @@ public final class Abi {
     }
     try {
       return (int) Call.HANDLE.invokeExact(
-          frame, receiver, target, miplevel, texture, flags, result);
+          frame, receiver, target, mip_level, texture, flags, result);
     } catch (Throwable thrown) {
       throw Linking.unchecked(thrown);
     }
@@ -8000,11 +7979,11 @@ public final class Abi {
    * Calls clCreateFromGLTexture2D. Needs cl_khr_gl_sharing. Optional: flags.
    *
    * <p>{@code int32_t clf_context_create_from_gl_texture2d(clf_frame* frame, clf_context
-   * receiver, uint32_t target, int32_t miplevel, uint32_t texture, clf_mem_flags flags,
+   * receiver, uint32_t target, int32_t mip_level, uint32_t texture, clf_mem_flags flags,
    * clf_image* result)}
    */
   public static int clf_context_create_from_gl_texture2d(
-      MemorySegment frame, long receiver, int target, int miplevel, int texture, long flags,
+      MemorySegment frame, long receiver, int target, int mip_level, int texture, long flags,
       MemorySegment result) {
     final class Call {
       static final MethodHandle HANDLE = Shim.function("clf_context_create_from_gl_texture2d",
@@ -8013,7 +7992,7 @@ public final class Abi {
     }
     try {
       return (int) Call.HANDLE.invokeExact(
-          frame, receiver, target, miplevel, texture, flags, result);
+          frame, receiver, target, mip_level, texture, flags, result);
     } catch (Throwable thrown) {
       throw Linking.unchecked(thrown);
     }
@@ -8023,11 +8002,11 @@ public final class Abi {
    * Calls clCreateFromGLTexture3D. Needs cl_khr_gl_sharing. Optional: flags.
    *
    * <p>{@code int32_t clf_context_create_from_gl_texture3d(clf_frame* frame, clf_context
-   * receiver, uint32_t target, int32_t miplevel, uint32_t texture, clf_mem_flags flags,
+   * receiver, uint32_t target, int32_t mip_level, uint32_t texture, clf_mem_flags flags,
    * clf_image* result)}
    */
   public static int clf_context_create_from_gl_texture3d(
-      MemorySegment frame, long receiver, int target, int miplevel, int texture, long flags,
+      MemorySegment frame, long receiver, int target, int mip_level, int texture, long flags,
       MemorySegment result) {
     final class Call {
       static final MethodHandle HANDLE = Shim.function("clf_context_create_from_gl_texture3d",
@@ -8036,7 +8015,7 @@ public final class Abi {
     }
     try {
       return (int) Call.HANDLE.invokeExact(
-          frame, receiver, target, miplevel, texture, flags, result);
+          frame, receiver, target, mip_level, texture, flags, result);
     } catch (Throwable thrown) {
       throw Linking.unchecked(thrown);
     }
@@ -8086,11 +8065,11 @@ public final class Abi {
    * Calls clCreateFromEGLImageKHR. Needs cl_khr_egl_image. Optional: flags, properties.
    *
    * <p>{@code int32_t clf_context_create_from_egl_image_khr(clf_frame* frame, clf_context
-   * receiver, clf_address egldisplay, clf_address eglimage, clf_mem_flags flags, const
-   * uint64_t* properties, uint64_t properties_count, clf_image* result)}
+   * receiver, clf_address display, clf_address image, clf_mem_flags flags, const uint64_t*
+   * properties, uint64_t properties_count, clf_image* result)}
    */
   public static int clf_context_create_from_egl_image_khr(
-      MemorySegment frame, long receiver, long egldisplay, long eglimage, long flags,
+      MemorySegment frame, long receiver, long display, long image, long flags,
       MemorySegment properties, long properties_count, MemorySegment result) {
     final class Call {
       static final MethodHandle HANDLE = Shim.function("clf_context_create_from_egl_image_khr",
@@ -8100,7 +8079,7 @@ public final class Abi {
     }
     try {
       return (int) Call.HANDLE.invokeExact(
-          frame, receiver, egldisplay, eglimage, flags, properties, properties_count, result);
+          frame, receiver, display, image, flags, properties, properties_count, result);
     } catch (Throwable thrown) {
       throw Linking.unchecked(thrown);
     }
@@ -8412,18 +8391,18 @@ public final class Abi {
    * buffer_slice_pitch, host_row_pitch, host_slice_pitch, wait_for.
    *
    * <p>{@code int32_t clf_command_queue_read_buffer_rect(clf_frame* frame, clf_command_queue
-   * receiver, clf_buffer buffer, const clf_size* region, uint64_t region_count, void* host,
-   * uint64_t host_size, const clf_size* buffer_origin, uint64_t buffer_origin_count, const
+   * receiver, clf_buffer buffer, void* host, uint64_t host_size, const clf_size* region,
+   * uint64_t region_count, const clf_size* buffer_origin, uint64_t buffer_origin_count, const
    * clf_size* host_origin, uint64_t host_origin_count, clf_size buffer_row_pitch, clf_size
    * buffer_slice_pitch, clf_size host_row_pitch, clf_size host_slice_pitch, const clf_event*
    * wait_for, uint64_t wait_for_count)}
    */
   public static int clf_command_queue_read_buffer_rect(
-      MemorySegment frame, long receiver, long buffer, MemorySegment region, long region_count,
-      MemorySegment host, long host_size, MemorySegment buffer_origin, long buffer_origin_count,
-      MemorySegment host_origin, long host_origin_count, long buffer_row_pitch,
-      long buffer_slice_pitch, long host_row_pitch, long host_slice_pitch, MemorySegment wait_for,
-      long wait_for_count) {
+      MemorySegment frame, long receiver, long buffer, MemorySegment host, long host_size,
+      MemorySegment region, long region_count, MemorySegment buffer_origin,
+      long buffer_origin_count, MemorySegment host_origin, long host_origin_count,
+      long buffer_row_pitch, long buffer_slice_pitch, long host_row_pitch, long host_slice_pitch,
+      MemorySegment wait_for, long wait_for_count) {
     final class Call {
       static final MethodHandle HANDLE = Shim.function("clf_command_queue_read_buffer_rect",
           FunctionDescriptor.of(
@@ -8433,7 +8412,7 @@ public final class Abi {
     }
     try {
       return (int) Call.HANDLE.invokeExact(
-          frame, receiver, buffer, region, region_count, host, host_size, buffer_origin,
+          frame, receiver, buffer, host, host_size, region, region_count, buffer_origin,
           buffer_origin_count, host_origin, host_origin_count, buffer_row_pitch, buffer_slice_pitch,
           host_row_pitch, host_slice_pitch, wait_for, wait_for_count);
     } catch (Throwable thrown) {
@@ -8447,29 +8426,28 @@ public final class Abi {
    * buffer_row_pitch, buffer_slice_pitch, host_row_pitch, host_slice_pitch, wait_for.
    *
    * <p>{@code int32_t clf_command_queue_read_buffer_rect_async(clf_frame* frame,
-   * clf_command_queue receiver, clf_buffer buffer, const clf_size* region, uint64_t
-   * region_count, void* host, uint64_t host_size, clf_token host_token, const clf_size*
-   * buffer_origin, uint64_t buffer_origin_count, const clf_size* host_origin, uint64_t
-   * host_origin_count, clf_size buffer_row_pitch, clf_size buffer_slice_pitch, clf_size
-   * host_row_pitch, clf_size host_slice_pitch, const clf_event* wait_for, uint64_t
-   * wait_for_count, clf_event* result)}
+   * clf_command_queue receiver, clf_buffer buffer, void* host, uint64_t host_size, clf_token
+   * host_token, const clf_size* region, uint64_t region_count, const clf_size* buffer_origin,
+   * uint64_t buffer_origin_count, const clf_size* host_origin, uint64_t host_origin_count,
+   * clf_size buffer_row_pitch, clf_size buffer_slice_pitch, clf_size host_row_pitch, clf_size
+   * host_slice_pitch, const clf_event* wait_for, uint64_t wait_for_count, clf_event* result)}
    */
   public static int clf_command_queue_read_buffer_rect_async(
-      MemorySegment frame, long receiver, long buffer, MemorySegment region, long region_count,
-      MemorySegment host, long host_size, long host_token, MemorySegment buffer_origin,
+      MemorySegment frame, long receiver, long buffer, MemorySegment host, long host_size,
+      long host_token, MemorySegment region, long region_count, MemorySegment buffer_origin,
       long buffer_origin_count, MemorySegment host_origin, long host_origin_count,
       long buffer_row_pitch, long buffer_slice_pitch, long host_row_pitch, long host_slice_pitch,
       MemorySegment wait_for, long wait_for_count, MemorySegment result) {
     final class Call {
       static final MethodHandle HANDLE = Shim.function("clf_command_queue_read_buffer_rect_async",
           FunctionDescriptor.of(
-              JAVA_INT, ADDRESS, JAVA_LONG, JAVA_LONG, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG,
+              JAVA_INT, ADDRESS, JAVA_LONG, JAVA_LONG, ADDRESS, JAVA_LONG, JAVA_LONG, ADDRESS,
               JAVA_LONG, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG,
               JAVA_LONG, ADDRESS, JAVA_LONG, ADDRESS));
     }
     try {
       return (int) Call.HANDLE.invokeExact(
-          frame, receiver, buffer, region, region_count, host, host_size, host_token, buffer_origin,
+          frame, receiver, buffer, host, host_size, host_token, region, region_count, buffer_origin,
           buffer_origin_count, host_origin, host_origin_count, buffer_row_pitch, buffer_slice_pitch,
           host_row_pitch, host_slice_pitch, wait_for, wait_for_count, result);
     } catch (Throwable thrown) {
@@ -8483,18 +8461,18 @@ public final class Abi {
    * buffer_slice_pitch, host_row_pitch, host_slice_pitch, wait_for.
    *
    * <p>{@code int32_t clf_command_queue_write_buffer_rect(clf_frame* frame, clf_command_queue
-   * receiver, clf_buffer buffer, const clf_size* region, uint64_t region_count, const void*
-   * host, uint64_t host_size, const clf_size* buffer_origin, uint64_t buffer_origin_count,
-   * const clf_size* host_origin, uint64_t host_origin_count, clf_size buffer_row_pitch,
-   * clf_size buffer_slice_pitch, clf_size host_row_pitch, clf_size host_slice_pitch, const
-   * clf_event* wait_for, uint64_t wait_for_count)}
+   * receiver, clf_buffer buffer, const void* host, uint64_t host_size, const clf_size* region,
+   * uint64_t region_count, const clf_size* buffer_origin, uint64_t buffer_origin_count, const
+   * clf_size* host_origin, uint64_t host_origin_count, clf_size buffer_row_pitch, clf_size
+   * buffer_slice_pitch, clf_size host_row_pitch, clf_size host_slice_pitch, const clf_event*
+   * wait_for, uint64_t wait_for_count)}
    */
   public static int clf_command_queue_write_buffer_rect(
-      MemorySegment frame, long receiver, long buffer, MemorySegment region, long region_count,
-      MemorySegment host, long host_size, MemorySegment buffer_origin, long buffer_origin_count,
-      MemorySegment host_origin, long host_origin_count, long buffer_row_pitch,
-      long buffer_slice_pitch, long host_row_pitch, long host_slice_pitch, MemorySegment wait_for,
-      long wait_for_count) {
+      MemorySegment frame, long receiver, long buffer, MemorySegment host, long host_size,
+      MemorySegment region, long region_count, MemorySegment buffer_origin,
+      long buffer_origin_count, MemorySegment host_origin, long host_origin_count,
+      long buffer_row_pitch, long buffer_slice_pitch, long host_row_pitch, long host_slice_pitch,
+      MemorySegment wait_for, long wait_for_count) {
     final class Call {
       static final MethodHandle HANDLE = Shim.function("clf_command_queue_write_buffer_rect",
           FunctionDescriptor.of(
@@ -8504,7 +8482,7 @@ public final class Abi {
     }
     try {
       return (int) Call.HANDLE.invokeExact(
-          frame, receiver, buffer, region, region_count, host, host_size, buffer_origin,
+          frame, receiver, buffer, host, host_size, region, region_count, buffer_origin,
           buffer_origin_count, host_origin, host_origin_count, buffer_row_pitch, buffer_slice_pitch,
           host_row_pitch, host_slice_pitch, wait_for, wait_for_count);
     } catch (Throwable thrown) {
@@ -8518,29 +8496,29 @@ public final class Abi {
    * buffer_row_pitch, buffer_slice_pitch, host_row_pitch, host_slice_pitch, wait_for.
    *
    * <p>{@code int32_t clf_command_queue_write_buffer_rect_async(clf_frame* frame,
-   * clf_command_queue receiver, clf_buffer buffer, const clf_size* region, uint64_t
-   * region_count, const void* host, uint64_t host_size, clf_token host_token, const clf_size*
+   * clf_command_queue receiver, clf_buffer buffer, const void* host, uint64_t host_size,
+   * clf_token host_token, const clf_size* region, uint64_t region_count, const clf_size*
    * buffer_origin, uint64_t buffer_origin_count, const clf_size* host_origin, uint64_t
    * host_origin_count, clf_size buffer_row_pitch, clf_size buffer_slice_pitch, clf_size
    * host_row_pitch, clf_size host_slice_pitch, const clf_event* wait_for, uint64_t
    * wait_for_count, clf_event* result)}
    */
   public static int clf_command_queue_write_buffer_rect_async(
-      MemorySegment frame, long receiver, long buffer, MemorySegment region, long region_count,
-      MemorySegment host, long host_size, long host_token, MemorySegment buffer_origin,
+      MemorySegment frame, long receiver, long buffer, MemorySegment host, long host_size,
+      long host_token, MemorySegment region, long region_count, MemorySegment buffer_origin,
       long buffer_origin_count, MemorySegment host_origin, long host_origin_count,
       long buffer_row_pitch, long buffer_slice_pitch, long host_row_pitch, long host_slice_pitch,
       MemorySegment wait_for, long wait_for_count, MemorySegment result) {
     final class Call {
       static final MethodHandle HANDLE = Shim.function("clf_command_queue_write_buffer_rect_async",
           FunctionDescriptor.of(
-              JAVA_INT, ADDRESS, JAVA_LONG, JAVA_LONG, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG,
+              JAVA_INT, ADDRESS, JAVA_LONG, JAVA_LONG, ADDRESS, JAVA_LONG, JAVA_LONG, ADDRESS,
               JAVA_LONG, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG,
               JAVA_LONG, ADDRESS, JAVA_LONG, ADDRESS));
     }
     try {
       return (int) Call.HANDLE.invokeExact(
-          frame, receiver, buffer, region, region_count, host, host_size, host_token, buffer_origin,
+          frame, receiver, buffer, host, host_size, host_token, region, region_count, buffer_origin,
           buffer_origin_count, host_origin, host_origin_count, buffer_row_pitch, buffer_slice_pitch,
           host_row_pitch, host_slice_pitch, wait_for, wait_for_count, result);
     } catch (Throwable thrown) {
@@ -9170,13 +9148,13 @@ public final class Abi {
    * A command that ends after the wait list, or else after all earlier commands. Needs OpenCL
    * 1.2. Optional: wait_for.
    *
-   * <p>{@code int32_t clf_command_queue_marker_with_wait_list(clf_frame* frame,
-   * clf_command_queue receiver, const clf_event* wait_for, uint64_t wait_for_count)}
+   * <p>{@code int32_t clf_command_queue_marker(clf_frame* frame, clf_command_queue receiver,
+   * const clf_event* wait_for, uint64_t wait_for_count)}
    */
-  public static int clf_command_queue_marker_with_wait_list(
+  public static int clf_command_queue_marker(
       MemorySegment frame, long receiver, MemorySegment wait_for, long wait_for_count) {
     final class Call {
-      static final MethodHandle HANDLE = Shim.function("clf_command_queue_marker_with_wait_list",
+      static final MethodHandle HANDLE = Shim.function("clf_command_queue_marker",
           FunctionDescriptor.of(JAVA_INT, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG));
     }
     try {
@@ -9190,15 +9168,14 @@ public final class Abi {
    * A command that ends after the wait list, or else after all earlier commands. Returns its
    * event at once. Needs OpenCL 1.2. Optional: wait_for.
    *
-   * <p>{@code int32_t clf_command_queue_marker_with_wait_list_async(clf_frame* frame,
-   * clf_command_queue receiver, const clf_event* wait_for, uint64_t wait_for_count, clf_event*
-   * result)}
+   * <p>{@code int32_t clf_command_queue_marker_async(clf_frame* frame, clf_command_queue
+   * receiver, const clf_event* wait_for, uint64_t wait_for_count, clf_event* result)}
    */
-  public static int clf_command_queue_marker_with_wait_list_async(
+  public static int clf_command_queue_marker_async(
       MemorySegment frame, long receiver, MemorySegment wait_for, long wait_for_count,
       MemorySegment result) {
     final class Call {
-      static final MethodHandle HANDLE = Shim.function("clf_command_queue_marker_with_wait_list_async",
+      static final MethodHandle HANDLE = Shim.function("clf_command_queue_marker_async",
           FunctionDescriptor.of(JAVA_INT, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG, ADDRESS));
     }
     try {
@@ -9212,13 +9189,13 @@ public final class Abi {
    * Holds later commands until the wait list, or else all earlier commands, have ended. Needs
    * OpenCL 1.2. Optional: wait_for.
    *
-   * <p>{@code int32_t clf_command_queue_barrier_with_wait_list(clf_frame* frame,
-   * clf_command_queue receiver, const clf_event* wait_for, uint64_t wait_for_count)}
+   * <p>{@code int32_t clf_command_queue_barrier(clf_frame* frame, clf_command_queue receiver,
+   * const clf_event* wait_for, uint64_t wait_for_count)}
    */
-  public static int clf_command_queue_barrier_with_wait_list(
+  public static int clf_command_queue_barrier(
       MemorySegment frame, long receiver, MemorySegment wait_for, long wait_for_count) {
     final class Call {
-      static final MethodHandle HANDLE = Shim.function("clf_command_queue_barrier_with_wait_list",
+      static final MethodHandle HANDLE = Shim.function("clf_command_queue_barrier",
           FunctionDescriptor.of(JAVA_INT, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG));
     }
     try {
@@ -9232,15 +9209,14 @@ public final class Abi {
    * Holds later commands until the wait list, or else all earlier commands, have ended. Returns
    * its event at once. Needs OpenCL 1.2. Optional: wait_for.
    *
-   * <p>{@code int32_t clf_command_queue_barrier_with_wait_list_async(clf_frame* frame,
-   * clf_command_queue receiver, const clf_event* wait_for, uint64_t wait_for_count, clf_event*
-   * result)}
+   * <p>{@code int32_t clf_command_queue_barrier_async(clf_frame* frame, clf_command_queue
+   * receiver, const clf_event* wait_for, uint64_t wait_for_count, clf_event* result)}
    */
-  public static int clf_command_queue_barrier_with_wait_list_async(
+  public static int clf_command_queue_barrier_async(
       MemorySegment frame, long receiver, MemorySegment wait_for, long wait_for_count,
       MemorySegment result) {
     final class Call {
-      static final MethodHandle HANDLE = Shim.function("clf_command_queue_barrier_with_wait_list_async",
+      static final MethodHandle HANDLE = Shim.function("clf_command_queue_barrier_async",
           FunctionDescriptor.of(JAVA_INT, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG, ADDRESS));
     }
     try {
@@ -9304,21 +9280,21 @@ public final class Abi {
    * wait_for.
    *
    * <p>{@code int32_t clf_command_queue_svm_read(clf_frame* frame, clf_command_queue receiver,
-   * void* host, uint64_t host_size, clf_svm_memory memory, clf_extent size, const clf_event*
+   * clf_svm_memory memory, void* host, uint64_t host_size, clf_extent size, const clf_event*
    * wait_for, uint64_t wait_for_count)}
    */
   public static int clf_command_queue_svm_read(
-      MemorySegment frame, long receiver, MemorySegment host, long host_size, long memory,
+      MemorySegment frame, long receiver, long memory, MemorySegment host, long host_size,
       long size, MemorySegment wait_for, long wait_for_count) {
     final class Call {
       static final MethodHandle HANDLE = Shim.function("clf_command_queue_svm_read",
           FunctionDescriptor.of(
-              JAVA_INT, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG, JAVA_LONG, JAVA_LONG, ADDRESS,
+              JAVA_INT, ADDRESS, JAVA_LONG, JAVA_LONG, ADDRESS, JAVA_LONG, JAVA_LONG, ADDRESS,
               JAVA_LONG));
     }
     try {
       return (int) Call.HANDLE.invokeExact(
-          frame, receiver, host, host_size, memory, size, wait_for, wait_for_count);
+          frame, receiver, memory, host, host_size, size, wait_for, wait_for_count);
     } catch (Throwable thrown) {
       throw Linking.unchecked(thrown);
     }
@@ -9329,21 +9305,22 @@ public final class Abi {
    * OpenCL 2.0. Optional: size, wait_for.
    *
    * <p>{@code int32_t clf_command_queue_svm_read_async(clf_frame* frame, clf_command_queue
-   * receiver, void* host, uint64_t host_size, clf_token host_token, clf_svm_memory memory,
+   * receiver, clf_svm_memory memory, void* host, uint64_t host_size, clf_token host_token,
    * clf_extent size, const clf_event* wait_for, uint64_t wait_for_count, clf_event* result)}
    */
   public static int clf_command_queue_svm_read_async(
-      MemorySegment frame, long receiver, MemorySegment host, long host_size, long host_token,
-      long memory, long size, MemorySegment wait_for, long wait_for_count, MemorySegment result) {
+      MemorySegment frame, long receiver, long memory, MemorySegment host, long host_size,
+      long host_token, long size, MemorySegment wait_for, long wait_for_count,
+      MemorySegment result) {
     final class Call {
       static final MethodHandle HANDLE = Shim.function("clf_command_queue_svm_read_async",
           FunctionDescriptor.of(
-              JAVA_INT, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG,
+              JAVA_INT, ADDRESS, JAVA_LONG, JAVA_LONG, ADDRESS, JAVA_LONG, JAVA_LONG, JAVA_LONG,
               ADDRESS, JAVA_LONG, ADDRESS));
     }
     try {
       return (int) Call.HANDLE.invokeExact(
-          frame, receiver, host, host_size, host_token, memory, size, wait_for, wait_for_count,
+          frame, receiver, memory, host, host_size, host_token, size, wait_for, wait_for_count,
           result);
     } catch (Throwable thrown) {
       throw Linking.unchecked(thrown);
@@ -9475,13 +9452,13 @@ public final class Abi {
   /**
    * Calls clEnqueueMarker. Returns its event at once.
    *
-   * <p>{@code int32_t clf_command_queue_marker_async(clf_frame* frame, clf_command_queue
+   * <p>{@code int32_t clf_command_queue_legacy_marker_async(clf_frame* frame, clf_command_queue
    * receiver, clf_event* result)}
    */
-  public static int clf_command_queue_marker_async(
+  public static int clf_command_queue_legacy_marker_async(
       MemorySegment frame, long receiver, MemorySegment result) {
     final class Call {
-      static final MethodHandle HANDLE = Shim.function("clf_command_queue_marker_async",
+      static final MethodHandle HANDLE = Shim.function("clf_command_queue_legacy_marker_async",
           FunctionDescriptor.of(JAVA_INT, ADDRESS, JAVA_LONG, ADDRESS));
     }
     try {
@@ -9513,11 +9490,12 @@ public final class Abi {
   /**
    * Calls clEnqueueBarrier.
    *
-   * <p>{@code int32_t clf_command_queue_barrier(clf_frame* frame, clf_command_queue receiver)}
+   * <p>{@code int32_t clf_command_queue_legacy_barrier(clf_frame* frame, clf_command_queue
+   * receiver)}
    */
-  public static int clf_command_queue_barrier(MemorySegment frame, long receiver) {
+  public static int clf_command_queue_legacy_barrier(MemorySegment frame, long receiver) {
     final class Call {
-      static final MethodHandle HANDLE = Shim.function("clf_command_queue_barrier",
+      static final MethodHandle HANDLE = Shim.function("clf_command_queue_legacy_barrier",
           FunctionDescriptor.of(JAVA_INT, ADDRESS, JAVA_LONG));
     }
     try {
@@ -10054,21 +10032,21 @@ public final class Abi {
    * cl_arm_shared_virtual_memory. Optional: size, wait_for.
    *
    * <p>{@code int32_t clf_command_queue_svm_read_arm(clf_frame* frame, clf_command_queue
-   * receiver, void* host, uint64_t host_size, clf_svm_memory memory, clf_extent size, const
+   * receiver, clf_svm_memory memory, void* host, uint64_t host_size, clf_extent size, const
    * clf_event* wait_for, uint64_t wait_for_count)}
    */
   public static int clf_command_queue_svm_read_arm(
-      MemorySegment frame, long receiver, MemorySegment host, long host_size, long memory,
+      MemorySegment frame, long receiver, long memory, MemorySegment host, long host_size,
       long size, MemorySegment wait_for, long wait_for_count) {
     final class Call {
       static final MethodHandle HANDLE = Shim.function("clf_command_queue_svm_read_arm",
           FunctionDescriptor.of(
-              JAVA_INT, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG, JAVA_LONG, JAVA_LONG, ADDRESS,
+              JAVA_INT, ADDRESS, JAVA_LONG, JAVA_LONG, ADDRESS, JAVA_LONG, JAVA_LONG, ADDRESS,
               JAVA_LONG));
     }
     try {
       return (int) Call.HANDLE.invokeExact(
-          frame, receiver, host, host_size, memory, size, wait_for, wait_for_count);
+          frame, receiver, memory, host, host_size, size, wait_for, wait_for_count);
     } catch (Throwable thrown) {
       throw Linking.unchecked(thrown);
     }
@@ -10079,21 +10057,22 @@ public final class Abi {
    * cl_arm_shared_virtual_memory. Optional: size, wait_for.
    *
    * <p>{@code int32_t clf_command_queue_svm_read_arm_async(clf_frame* frame, clf_command_queue
-   * receiver, void* host, uint64_t host_size, clf_token host_token, clf_svm_memory memory,
+   * receiver, clf_svm_memory memory, void* host, uint64_t host_size, clf_token host_token,
    * clf_extent size, const clf_event* wait_for, uint64_t wait_for_count, clf_event* result)}
    */
   public static int clf_command_queue_svm_read_arm_async(
-      MemorySegment frame, long receiver, MemorySegment host, long host_size, long host_token,
-      long memory, long size, MemorySegment wait_for, long wait_for_count, MemorySegment result) {
+      MemorySegment frame, long receiver, long memory, MemorySegment host, long host_size,
+      long host_token, long size, MemorySegment wait_for, long wait_for_count,
+      MemorySegment result) {
     final class Call {
       static final MethodHandle HANDLE = Shim.function("clf_command_queue_svm_read_arm_async",
           FunctionDescriptor.of(
-              JAVA_INT, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG,
+              JAVA_INT, ADDRESS, JAVA_LONG, JAVA_LONG, ADDRESS, JAVA_LONG, JAVA_LONG, JAVA_LONG,
               ADDRESS, JAVA_LONG, ADDRESS));
     }
     try {
       return (int) Call.HANDLE.invokeExact(
-          frame, receiver, host, host_size, host_token, memory, size, wait_for, wait_for_count,
+          frame, receiver, memory, host, host_size, host_token, size, wait_for, wait_for_count,
           result);
     } catch (Throwable thrown) {
       throw Linking.unchecked(thrown);
@@ -10306,21 +10285,21 @@ public final class Abi {
    * Calls clEnqueueMemcpyINTEL. Needs cl_intel_unified_shared_memory. Optional: size, wait_for.
    *
    * <p>{@code int32_t clf_command_queue_mem_read_intel(clf_frame* frame, clf_command_queue
-   * receiver, void* host, uint64_t host_size, clf_svm_memory memory, clf_extent size, const
+   * receiver, clf_svm_memory memory, void* host, uint64_t host_size, clf_extent size, const
    * clf_event* wait_for, uint64_t wait_for_count)}
    */
   public static int clf_command_queue_mem_read_intel(
-      MemorySegment frame, long receiver, MemorySegment host, long host_size, long memory,
+      MemorySegment frame, long receiver, long memory, MemorySegment host, long host_size,
       long size, MemorySegment wait_for, long wait_for_count) {
     final class Call {
       static final MethodHandle HANDLE = Shim.function("clf_command_queue_mem_read_intel",
           FunctionDescriptor.of(
-              JAVA_INT, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG, JAVA_LONG, JAVA_LONG, ADDRESS,
+              JAVA_INT, ADDRESS, JAVA_LONG, JAVA_LONG, ADDRESS, JAVA_LONG, JAVA_LONG, ADDRESS,
               JAVA_LONG));
     }
     try {
       return (int) Call.HANDLE.invokeExact(
-          frame, receiver, host, host_size, memory, size, wait_for, wait_for_count);
+          frame, receiver, memory, host, host_size, size, wait_for, wait_for_count);
     } catch (Throwable thrown) {
       throw Linking.unchecked(thrown);
     }
@@ -10331,22 +10310,23 @@ public final class Abi {
    * cl_intel_unified_shared_memory. Optional: size, wait_for.
    *
    * <p>{@code int32_t clf_command_queue_mem_read_intel_async(clf_frame* frame,
-   * clf_command_queue receiver, void* host, uint64_t host_size, clf_token host_token,
-   * clf_svm_memory memory, clf_extent size, const clf_event* wait_for, uint64_t wait_for_count,
+   * clf_command_queue receiver, clf_svm_memory memory, void* host, uint64_t host_size,
+   * clf_token host_token, clf_extent size, const clf_event* wait_for, uint64_t wait_for_count,
    * clf_event* result)}
    */
   public static int clf_command_queue_mem_read_intel_async(
-      MemorySegment frame, long receiver, MemorySegment host, long host_size, long host_token,
-      long memory, long size, MemorySegment wait_for, long wait_for_count, MemorySegment result) {
+      MemorySegment frame, long receiver, long memory, MemorySegment host, long host_size,
+      long host_token, long size, MemorySegment wait_for, long wait_for_count,
+      MemorySegment result) {
     final class Call {
       static final MethodHandle HANDLE = Shim.function("clf_command_queue_mem_read_intel_async",
           FunctionDescriptor.of(
-              JAVA_INT, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG,
+              JAVA_INT, ADDRESS, JAVA_LONG, JAVA_LONG, ADDRESS, JAVA_LONG, JAVA_LONG, JAVA_LONG,
               ADDRESS, JAVA_LONG, ADDRESS));
     }
     try {
       return (int) Call.HANDLE.invokeExact(
-          frame, receiver, host, host_size, host_token, memory, size, wait_for, wait_for_count,
+          frame, receiver, memory, host, host_size, host_token, size, wait_for, wait_for_count,
           result);
     } catch (Throwable thrown) {
       throw Linking.unchecked(thrown);
@@ -11140,13 +11120,13 @@ public final class Abi {
    * Calls back once, when the driver has deleted the object. Needs
    * cl_APPLE_SetMemObjectDestructor.
    *
-   * <p>{@code int32_t clf_mem_object_set_destructor_apple(clf_frame* frame, clf_mem_object
-   * receiver, clf_callback callback)}
+   * <p>{@code int32_t clf_mem_object_set_destructor_callback_apple(clf_frame* frame,
+   * clf_mem_object receiver, clf_callback callback)}
    */
-  public static int clf_mem_object_set_destructor_apple(
+  public static int clf_mem_object_set_destructor_callback_apple(
       MemorySegment frame, long receiver, long callback) {
     final class Call {
-      static final MethodHandle HANDLE = Shim.function("clf_mem_object_set_destructor_apple",
+      static final MethodHandle HANDLE = Shim.function("clf_mem_object_set_destructor_callback_apple",
           FunctionDescriptor.of(JAVA_INT, ADDRESS, JAVA_LONG, JAVA_LONG));
     }
     try {
@@ -13206,16 +13186,16 @@ public final class Abi {
    * Calls clSetKernelArgDevicePointerEXT. Needs cl_ext_buffer_device_address.
    *
    * <p>{@code int32_t clf_kernel_set_arg_device_pointer_ext(clf_frame* frame, clf_kernel
-   * receiver, uint32_t index, uint64_t arg_value)}
+   * receiver, uint32_t index, uint64_t address)}
    */
   public static int clf_kernel_set_arg_device_pointer_ext(
-      MemorySegment frame, long receiver, int index, long arg_value) {
+      MemorySegment frame, long receiver, int index, long address) {
     final class Call {
       static final MethodHandle HANDLE = Shim.function("clf_kernel_set_arg_device_pointer_ext",
           FunctionDescriptor.of(JAVA_INT, ADDRESS, JAVA_LONG, JAVA_INT, JAVA_LONG));
     }
     try {
-      return (int) Call.HANDLE.invokeExact(frame, receiver, index, arg_value);
+      return (int) Call.HANDLE.invokeExact(frame, receiver, index, address);
     } catch (Throwable thrown) {
       throw Linking.unchecked(thrown);
     }
@@ -13693,15 +13673,15 @@ public final class Abi {
    * Calls clCommandBarrierWithWaitListKHR. Needs cl_khr_command_buffer. Optional: queue,
    * properties, after.
    *
-   * <p>{@code int32_t clf_command_buffer_khr_barrier_with_wait_list(clf_frame* frame,
-   * clf_command_buffer_khr receiver, clf_command_queue queue, const uint64_t* properties,
-   * uint64_t properties_count, const uint32_t* after, uint64_t after_count, uint32_t* result)}
+   * <p>{@code int32_t clf_command_buffer_khr_barrier(clf_frame* frame, clf_command_buffer_khr
+   * receiver, clf_command_queue queue, const uint64_t* properties, uint64_t properties_count,
+   * const uint32_t* after, uint64_t after_count, uint32_t* result)}
    */
-  public static int clf_command_buffer_khr_barrier_with_wait_list(
+  public static int clf_command_buffer_khr_barrier(
       MemorySegment frame, long receiver, long queue, MemorySegment properties,
       long properties_count, MemorySegment after, long after_count, MemorySegment result) {
     final class Call {
-      static final MethodHandle HANDLE = Shim.function("clf_command_buffer_khr_barrier_with_wait_list",
+      static final MethodHandle HANDLE = Shim.function("clf_command_buffer_khr_barrier",
           FunctionDescriptor.of(
               JAVA_INT, ADDRESS, JAVA_LONG, JAVA_LONG, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG,
               ADDRESS));

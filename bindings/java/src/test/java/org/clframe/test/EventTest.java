@@ -44,7 +44,7 @@ class EventTest extends DeviceTest {
   void aFutureCompletesWithItsCommandEvenIfAnotherIsCancelled() {
     Event gate = keep(context.createUserEvent());
     CompletableFuture<Void> future;
-    try (Event marker = queue.markerWithWaitListAsync(gate)) {
+    try (Event marker = queue.markerAsync(gate)) {
       future = marker.toFuture();
       assertTrue(marker.toFuture().cancel(true));
     }

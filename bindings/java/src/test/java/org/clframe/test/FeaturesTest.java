@@ -227,7 +227,7 @@ class FeaturesTest extends DeviceTest {
     }
     kernel(ADD).launch(queue, Range.of(8), memory, memory, memory, 2);
     float[] tail = new float[2];
-    queue.svmRead(tail, keep(memory.slice(24)));
+    queue.svmRead(keep(memory.slice(24)), tail);
     assertArrayEquals(new float[] {24, 28}, tail);
   }
 }

@@ -123,9 +123,9 @@ class HostMemoryTest extends DeviceTest {
       Expect.failure(bounds, () -> queue.writeBufferAsync(buffer, host, 0, 262144), size, "262144");
       Expect.failure(bounds, () -> context.bufferFrom(host, null, 262144), size, "262144");
       long[] region = {512, 512};
-      Expect.failure(bounds, () -> queue.readBufferRect(buffer, region, host), size, "262144");
+      Expect.failure(bounds, () -> queue.readBufferRect(buffer, host, region), size, "262144");
       long[] huge = {1L << 32, 1L << 32};
-      Expect.failure(bounds, () -> queue.writeBufferRect(buffer, huge, host));
+      Expect.failure(bounds, () -> queue.writeBufferRect(buffer, host, huge));
       ImageFormat format = new ImageFormat(ChannelOrder.RGBA, ChannelType.UNORM_INT8);
       ImageDesc square = new ImageDesc(MemObjectType.IMAGE2D, 256, 256);
       Image image = keep(context.createImage(format, square));
@@ -143,7 +143,7 @@ class HostMemoryTest extends DeviceTest {
             Event::waitAll,
             event -> event.toFuture().join(),
             _ -> queue.finish(),
-            _ -> keep(queue.markerWithWaitListAsync()).await(),
+            _ -> keep(queue.markerAsync()).await(),
             event -> {
               CompletableFuture<Integer> called = new CompletableFuture<>();
               event.setCallback(called::complete);
@@ -174,12 +174,12 @@ class HostMemoryTest extends DeviceTest {
     int[] tiles = new int[14];
     MemorySegment host = MemorySegment.ofArray(tiles);
     Event gate = keep(context.createUserEvent());
-    keep(queue.readBufferRectAsync(ones, TWO_BY_TWO, host, null, null, 0, 0, 28, gate));
-    keep(queue.readBufferRectAsync(ones, TWO_BY_TWO, host, null, new long[] {8}, 0, 0, 28));
-    keep(queue.readBufferRectAsync(zeros, TWO_BY_TWO, host, null, new long[] {4}, 0, 0, 28));
+    keep(queue.readBufferRectAsync(ones, host, TWO_BY_TWO, null, null, 0, 0, 28, gate));
+    keep(queue.readBufferRectAsync(ones, host, TWO_BY_TWO, null, new long[] {8}, 0, 0, 28));
+    keep(queue.readBufferRectAsync(zeros, host, TWO_BY_TWO, null, new long[] {4}, 0, 0, 28));
     tiles[6] = 9;
     gate.setStatus(0);
-    queue.readBufferRect(ones, new long[] {4, 2}, host, null, new long[] {20}, 0, 0, 28);
+    queue.readBufferRect(ones, host, new long[] {4, 2}, null, new long[] {20}, 0, 0, 28);
     assertArrayEquals(new int[] {1, 0, 0, 1, 0, 1, 9, 1, 0, 0, 1, 0, 1, 0}, tiles);
   }
 

@@ -139,11 +139,11 @@ class QueriesTest extends DeviceTest {
     if (isAtLeast(3, 0)) {
       assertEquals(
           profiling,
-          keep(context.createCommandQueueWithProperties(device, profiling)).propertiesArray());
+          keep(context.createCommandQueueWithProperties(profiling, device)).propertiesArray());
     } else {
       Expect.failure(
           ErrorCode.UNSUPPORTED,
-          () -> context.createCommandQueueWithProperties(device, profiling),
+          () -> context.createCommandQueueWithProperties(profiling, device),
           "2.0");
     }
   }

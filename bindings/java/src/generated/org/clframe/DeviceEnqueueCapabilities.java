@@ -5,26 +5,26 @@ package org.clframe;
  * The flags of {@code cl_device_device_enqueue_capabilities}. One that has no name here is
  * kept as it is.
  */
-public final class DeviceDeviceEnqueueCapabilities {
-  private static final Members<DeviceDeviceEnqueueCapabilities> members = new Members<>(
-      DeviceDeviceEnqueueCapabilities::new);
+public final class DeviceEnqueueCapabilities {
+  private static final Members<DeviceEnqueueCapabilities> members = new Members<>(
+      DeviceEnqueueCapabilities::new);
 
   /** {@code CL_DEVICE_QUEUE_SUPPORTED} */
-  public static final DeviceDeviceEnqueueCapabilities QUEUE_SUPPORTED = members.add(
+  public static final DeviceEnqueueCapabilities QUEUE_SUPPORTED = members.add(
       "QUEUE_SUPPORTED", 1L);
 
   /** {@code CL_DEVICE_QUEUE_REPLACEABLE_DEFAULT} */
-  public static final DeviceDeviceEnqueueCapabilities QUEUE_REPLACEABLE_DEFAULT = members.add(
+  public static final DeviceEnqueueCapabilities QUEUE_REPLACEABLE_DEFAULT = members.add(
       "QUEUE_REPLACEABLE_DEFAULT", 2L);
 
   private final long bits;
 
-  private DeviceDeviceEnqueueCapabilities(long bits) {
+  private DeviceEnqueueCapabilities(long bits) {
     this.bits = bits;
   }
 
   /** The instance for a C value: the constant itself, if there is one. */
-  public static DeviceDeviceEnqueueCapabilities of(long value) {
+  public static DeviceEnqueueCapabilities of(long value) {
     return members.of(value);
   }
 
@@ -34,28 +34,28 @@ public final class DeviceDeviceEnqueueCapabilities {
   }
 
   /** These flags together with the others. */
-  public DeviceDeviceEnqueueCapabilities or(DeviceDeviceEnqueueCapabilities other) {
+  public DeviceEnqueueCapabilities or(DeviceEnqueueCapabilities other) {
     return members.of(bits | other.bits);
   }
 
   /** The flags that are in both. */
-  public DeviceDeviceEnqueueCapabilities and(DeviceDeviceEnqueueCapabilities other) {
+  public DeviceEnqueueCapabilities and(DeviceEnqueueCapabilities other) {
     return members.of(bits & other.bits);
   }
 
   /** These flags without the others. */
-  public DeviceDeviceEnqueueCapabilities without(DeviceDeviceEnqueueCapabilities other) {
+  public DeviceEnqueueCapabilities without(DeviceEnqueueCapabilities other) {
     return members.of(bits & ~other.bits);
   }
 
   /** Whether all the others are among these. */
-  public boolean contains(DeviceDeviceEnqueueCapabilities other) {
+  public boolean contains(DeviceEnqueueCapabilities other) {
     return (bits & other.bits) == other.bits;
   }
 
   @Override
   public boolean equals(Object other) {
-    return other instanceof DeviceDeviceEnqueueCapabilities that && bits == that.bits;
+    return other instanceof DeviceEnqueueCapabilities that && bits == that.bits;
   }
 
   @Override
