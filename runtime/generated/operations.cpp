@@ -371,7 +371,7 @@ int32_t clf_buffer_create_sub_buffer(
     call.require_result(result);
     Object* const c_buffer = &call.object(receiver, Kind::Buffer, "the receiver");
     const auto c_flags = static_cast<cl_mem_flags>(flags);
-    auto c_buffer_create_info = call.record<void>(region, "region");
+    auto c_buffer_create_info = call.record<cl_buffer_region>(region, "region");
     cl_int c_errcode_ret = 0;
     formula::region_within(*c_buffer, c_buffer_create_info);
     const auto function = call.driver<Fn::clCreateSubBuffer>();

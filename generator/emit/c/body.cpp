@@ -112,10 +112,10 @@ class Body {
   }
 
   void prepare_record(std::size_t i, const role::Record& named) {
-    out_.line("auto {} = call.record<{}>({}, {});", local(i), slots_[i].parameter.type.name,
-              flat(i), label(i));
-    for (const RecordField& field :
-         std::ranges::find(surface_.records, named.name, &Record::name)->fields) {
+    // The parameter may be a void*, so its own type does not name the struct.
+    const Record& record = *std::ranges::find(surface_.records, named.name, &Record::name);
+    out_.line("auto {} = call.record<{}>({}, {});", local(i), record.c_name, flat(i), label(i));
+    for (const RecordField& field : record.fields) {
       if (const auto* object = object_of(field.type)) {
         out_.line("call.resolve_field(&{}, {}, Kind::{}, {});", local(i), field.offset,
                   object->class_name, literal(field.name));
