@@ -33,7 +33,7 @@ void lay_over(Node& base, Node overlay) {
 void check_top_level(const Node& root, const Reader& reader) {
   reader.allow(root, {"format", "headers", "extensions", "constants", "classes", "enumerations",
                       "records", "property_lists", "parameters", "functions", "queries",
-                      "signature_breaks", "reserved_names", "suffixes"});
+                      "signature_breaks", "reserved_names"});
   if (const auto format = reader.number(root["format"]); format && *format != kFormat) {
     reader.diagnostics().error(
         root["format"].location,
