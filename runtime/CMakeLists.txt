@@ -26,3 +26,5 @@ else()
   target_link_options(clframe PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map"
                       "LINKER:-z,nodelete" "LINKER:-Bsymbolic")
 endif()
+
+include(cmake/Install.cmake)
