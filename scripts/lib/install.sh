@@ -109,3 +109,30 @@ register_driver() {
 }
 register_pocl() { register_driver pocl "$(cat "$POCL/etc/OpenCL/vendors/pocl.icd")"; }
 register_debian_pocl() { register_driver pocl-debian "$(cat /etc/OpenCL/vendors/pocl.icd)"; }
+
+# Offers this machine's own drivers, and PoCL for the CPU, unless the caller has chosen others.
+use_default_drivers() {
+  [ -z "${OCL_ICD_VENDORS:-}" ] || return 0
+  local folder=$CLFRAME_TEST_DRIVERS/default
+  rm -rf "$folder"
+  mkdir -p "$folder"
+  if install_pocl; then
+    cp "$POCL/etc/OpenCL/vendors/pocl.icd" "$folder"
+  else
+    apt_install pocl-opencl-icd
+  fi
+  # Two releases of PoCL can't share a process.
+  local file
+  for file in /etc/OpenCL/vendors/*.icd; do
+    if [ -f "$file" ] && [ ! -e "$folder/${file##*/}" ]; then cp "$file" "$folder"; fi
+  done
+  export OCL_ICD_VENDORS=$folder
+}
+
+# build_plainly TARGET: needs no test's dependencies. A folder that is set up keeps its options.
+build_plainly() {
+  local options=()
+  if have ccache; then options+=(-DCMAKE_{C,CXX}_COMPILER_LAUNCHER=ccache); fi
+  [ -f "$BUILD/CMakeCache.txt" ] || quietly cmake -S "$ROOT" -B "$BUILD" "${options[@]}"
+  quietly cmake --build "$BUILD" --parallel "$(nproc)" --target "$1"
+}
