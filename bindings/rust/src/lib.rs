@@ -67,7 +67,3 @@ pub mod __private {
 #[cfg(doctest)]
 #[doc = include_str!("../tests/compile_errors.md")]
 struct CompileErrors;
-
-#[cfg(doctest)]
-#[doc = include_str!("../../../docs/rust.md")]
-struct Manual;

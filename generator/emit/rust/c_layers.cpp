@@ -1,4 +1,6 @@
 // The two layers that mirror a C API: raw and flat.
+#include <map>
+
 #include "emit/rust/c_declarations.hpp"
 #include "emit/rust/layers.hpp"
 #include "emit/rust/naming.hpp"
@@ -96,7 +98,11 @@ void emit_raw(const CApi& raw, OutputFiles& files) {
   files.push_back(end_file("raw_extensions", extensions));
 }
 
-void emit_flat(const CApi& flat, OutputFiles& files) {
+void emit_flat(const CApi& flat, const Surface& surface, OutputFiles& files) {
+  std::map<std::string, std::string> safety;
+  for (const Class& owner : surface.classes) {
+    for (const Method& method : owner.methods) safety[method.flat_function] = method.safety;
+  }
   const CDeclarations declarations(flat);
   Writer out = begin_file();
   out.line("{}\n\n{}", kUndocumented, kFfiImports);
@@ -106,8 +112,12 @@ void emit_flat(const CApi& flat, OutputFiles& files) {
   for (const CFunction& function : flat.functions) {
     out.gap();
     write_text(out, function.comment);
-    out.list(fmt::format("pub fn {}(", identifier(function.name)),
-             declarations.parameters(function.signature),
+    out.line("///\n/// # Safety\n///\n/// The [rules of the flat ABI](crate::abi#safety) hold.");
+    write_text(out, safety[function.name]);
+    std::vector<std::string> parameters;
+    for (const CParameter& parameter : function.signature.parameters)
+      parameters.push_back(identifier(parameter.name) + ": " + declarations.spell(parameter.type));
+    out.list(fmt::format("pub fn {}(", identifier(function.name)), parameters,
              ")" + declarations.arrow(function.signature) + ";");
   }
   out.close("}");

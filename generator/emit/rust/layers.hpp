@@ -8,7 +8,7 @@
 namespace clframe::gen::rust {
 
 void emit_raw(const CApi& raw, OutputFiles& files);
-void emit_flat(const CApi& flat, OutputFiles& files);
+void emit_flat(const CApi& flat, const Surface& surface, OutputFiles& files);
 /// Enumerations, records and property lists.
 void emit_values(const Surface& surface, OutputFiles& files);
 /// Classes, their methods, and the optional parameters of those.

@@ -43,7 +43,7 @@ OutputFile module_tree(const Surface& surface) {
 OutputFiles emit_rust(const Api& api) {
   OutputFiles files = {module_tree(api.surface)};
   rust::emit_raw(api.raw, files);
-  rust::emit_flat(api.flat, files);
+  rust::emit_flat(api.flat, api.surface, files);
   rust::emit_values(api.surface, files);
   rust::emit_classes(api.surface, files);
   return files;

@@ -706,1959 +706,3632 @@ pub const CLF_TRANSFER_WRITE: u32 = 1;
 
 extern "C" {
     /// Takes an empty stack from a shared pool, or makes one.
-    pub fn clf_frame_acquire(result_: *mut *mut clf_frame) -> i32;
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_frame_acquire(result: *mut *mut clf_frame) -> i32;
 
     /// Closes every frame of the stack and gives it back to the pool.
-    pub fn clf_frame_release(frame_: *mut clf_frame);
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_frame_release(frame: *mut clf_frame);
 
     /// Opens a frame inside the current one, with a mark that clf_frame_close checks.
-    pub fn clf_frame_open(frame_: *mut clf_frame, mark: *mut u64) -> i32;
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_frame_open(frame: *mut clf_frame, mark: *mut u64) -> i32;
 
     /// Closes a frame. Unless it is the innermost, fails with CLF_FRAME_ORDER and closes nothing.
-    pub fn clf_frame_close(frame_: *mut clf_frame, mark: u64) -> i32;
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_frame_close(frame: *mut clf_frame, mark: u64) -> i32;
 
     /// Allocates uninitialised memory, growing if need be. The alignment is a power of two.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_frame_allocate(
-            frame_: *mut clf_frame, size: u64, alignment: u64, result_: *mut *mut c_void) -> i32;
+            frame: *mut clf_frame, size: u64, alignment: u64, result: *mut *mut c_void) -> i32;
 
     /// Frees all that was allocated since the cursor had this value.
-    pub fn clf_frame_rewind(frame_: *mut clf_frame, cursor: u64) -> i32;
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_frame_rewind(frame: *mut clf_frame, cursor: u64) -> i32;
 
     /// Fails with CLF_LIBRARY_MISMATCH, naming the functions, unless this library has all that a
     /// binding needs. The text is the "requirements" of api.json, joined by spaces. Needs no
     /// loader.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_abi_check(
-            frame_: *mut clf_frame, requirements: *const c_char, requirements_size: u64) -> i32;
+            frame: *mut clf_frame, requirements: *const c_char, requirements_size: u64) -> i32;
 
     /// Closes an id, from any thread. The object is released at once, or when the calls, children
     /// and queued work that use it are done. Closing 0 or a closed id does nothing. It never waits.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_object_close(object: clf_id);
 
     /// As clf_object_close, for a collector: the leak report counts the object as never closed.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_object_collect(object: clf_id);
 
     /// Makes a second id for the same object, to be closed on its own.
-    pub fn clf_object_share(frame_: *mut clf_frame, object: clf_id, result_: *mut clf_id) -> i32;
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_object_share(frame: *mut clf_frame, object: clf_id, result: *mut clf_id) -> i32;
 
     /// A number that two open ids have in common exactly when they stand for the same object.
-    pub fn clf_object_identity(frame_: *mut clf_frame, object: clf_id, result_: *mut u64) -> i32;
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_object_identity(frame: *mut clf_frame, object: clf_id, result: *mut u64) -> i32;
 
     /// Whether CLFRAME_DEBUG asks for the leak report, and so for clf_object_set_origin.
-    pub fn clf_debug_reports_leaks(frame_: *mut clf_frame, result_: *mut clf_bool) -> i32;
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_debug_reports_leaks(frame: *mut clf_frame, result: *mut clf_bool) -> i32;
 
     /// Tells the leak report which line of the user's program made an object.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_object_set_origin(
-            frame_: *mut clf_frame, object: clf_id, origin: *const c_char, origin_size: u64) -> i32;
+            frame: *mut clf_frame, object: clf_id, origin: *const c_char, origin_size: u64) -> i32;
 
     /// Waits until there are notifications, or for the timeout, and returns them in order: a list
     /// of clf_notification. One thread drains them. Fails with CLF_EXITING after clf_shut_down.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_notifications_take(
-            frame_: *mut clf_frame, timeout_milliseconds: u64, result_: *mut clf_list) -> i32;
+            frame: *mut clf_frame, timeout_milliseconds: u64, result: *mut clf_list) -> i32;
 
     /// Tells the runtime that the process is about to exit; it also notices by itself, but later
     /// than a language starts to tear down. From here on nothing is released or notified, so memory
     /// that is lent to the driver must stay valid to the end. Other operations still work.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_shut_down();
 
     /// Checks and sets every argument that has changed, and enqueues, under the kernel's lock.
-    pub fn clf_kernel_launch(frame_: *mut clf_frame, launch: *const clf_launch) -> i32;
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_kernel_launch(frame: *mut clf_frame, launch: *const clf_launch) -> i32;
 
     /// As clf_kernel_launch, with an event.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_kernel_launch_async(
-            frame_: *mut clf_frame, launch: *const clf_launch, result_: *mut clf_event) -> i32;
+            frame: *mut clf_frame, launch: *const clf_launch, result: *mut clf_event) -> i32;
 
     /// Checks and sets the arguments from \`first\` on, for a command that takes the kernel as it
     /// is.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_kernel_set_arguments(
-            frame_: *mut clf_frame, kernel: clf_kernel, first: u32, types: *const u32,
+            frame: *mut clf_frame, kernel: clf_kernel, first: u32, types: *const u32,
             values: *const u64, count: u64) -> i32;
 
     /// A list of uint32_t: the argument type that each parameter takes without conversion, which is
     /// CLF_ARG_OBJECT, CLF_ARG_LOCAL, a typed number or vector, or 0 where the driver does not
     /// tell.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_kernel_parameter_types(
-            frame_: *mut clf_frame, kernel: clf_kernel, result_: *mut clf_list) -> i32;
+            frame: *mut clf_frame, kernel: clf_kernel, result: *mut clf_list) -> i32;
 
     /// Always fails, with the error for an argument that a language can't encode, such as "kernel
     /// add, argument 3 (float scale): got a str". \`got\` is the part after "got".
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_kernel_refuse_argument(
-            frame_: *mut clf_frame, kernel: clf_kernel, index: u32, got: *const c_char,
+            frame: *mut clf_frame, kernel: clf_kernel, index: u32, got: *const c_char,
             got_size: u64) -> i32;
 
     /// Allocates zeroed host memory, aligned to a page unless told otherwise.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_host_memory_allocate(
-            frame_: *mut clf_frame, size: clf_size, alignment: clf_size,
-            result_: *mut clf_host_memory) -> i32;
+            frame: *mut clf_frame, size: clf_size, alignment: clf_size,
+            result: *mut clf_host_memory) -> i32;
 
     /// Allocates zeroed, pinned host memory, which the context's devices transfer at full speed.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_host_memory_allocate_pinned(
-            frame_: *mut clf_frame, context: clf_context, size: clf_size,
-            result_: *mut clf_host_memory) -> i32;
+            frame: *mut clf_frame, context: clf_context, size: clf_size,
+            result: *mut clf_host_memory) -> i32;
 
     /// The bytes of host memory that clframe holds for its users now.
-    pub fn clf_host_memory_total_size(frame_: *mut clf_frame, result_: *mut clf_size) -> i32;
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_host_memory_total_size(frame: *mut clf_frame, result: *mut clf_size) -> i32;
 
     /// The size in bytes.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_host_memory_size(
-            frame_: *mut clf_frame, memory: clf_host_memory, result_: *mut clf_size) -> i32;
+            frame: *mut clf_frame, memory: clf_host_memory, result: *mut clf_size) -> i32;
 
     /// Whether it is pinned.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_host_memory_pinned(
-            frame_: *mut clf_frame, memory: clf_host_memory, result_: *mut clf_bool) -> i32;
+            frame: *mut clf_frame, memory: clf_host_memory, result: *mut clf_bool) -> i32;
 
     /// The bytes of host memory or of a mapping; for a mapping that is still on its way, this
     /// waits. When they, or part of them, are lent to a command, the runtime itself keeps them
     /// until it ends.
-    pub fn clf_object_view(frame_: *mut clf_frame, object: clf_id, result_: *mut clf_view) -> i32;
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_object_view(frame: *mut clf_frame, object: clf_id, result: *mut clf_view) -> i32;
 
     /// Makes a buffer that holds a copy of the host memory, or of its first \`size\` bytes.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_context_buffer_from(
-            frame_: *mut clf_frame, context: clf_context, host: *const c_void, host_size: u64,
-            flags: clf_mem_flags, size: clf_extent, result_: *mut clf_buffer) -> i32;
+            frame: *mut clf_frame, context: clf_context, host: *const c_void, host_size: u64,
+            flags: clf_mem_flags, size: clf_extent, result: *mut clf_buffer) -> i32;
 
     /// The size in bytes.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_mem_object_size(
-            frame_: *mut clf_frame, memory: clf_mem_object, result_: *mut clf_size) -> i32;
+            frame: *mut clf_frame, memory: clf_mem_object, result: *mut clf_size) -> i32;
 
     /// Reads from a buffer into host memory: all of that memory, unless a size is given.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_read_buffer(
-            frame_: *mut clf_frame, queue: clf_command_queue, buffer: clf_buffer, host: *mut c_void,
+            frame: *mut clf_frame, queue: clf_command_queue, buffer: clf_buffer, host: *mut c_void,
             host_size: u64, offset: clf_size, size: clf_extent, wait_for: *const clf_event,
             wait_for_count: u64) -> i32;
 
     /// Starts to read from a buffer into host memory, which is kept until the command ends.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_read_buffer_async(
-            frame_: *mut clf_frame, queue: clf_command_queue, buffer: clf_buffer, host: *mut c_void,
+            frame: *mut clf_frame, queue: clf_command_queue, buffer: clf_buffer, host: *mut c_void,
             host_size: u64, host_token: clf_token, offset: clf_size, size: clf_extent,
-            wait_for: *const clf_event, wait_for_count: u64, result_: *mut clf_event) -> i32;
+            wait_for: *const clf_event, wait_for_count: u64, result: *mut clf_event) -> i32;
 
     /// Writes host memory to a buffer: all of that memory, unless a size is given.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_write_buffer(
-            frame_: *mut clf_frame, queue: clf_command_queue, buffer: clf_buffer,
+            frame: *mut clf_frame, queue: clf_command_queue, buffer: clf_buffer,
             host: *const c_void, host_size: u64, offset: clf_size, size: clf_extent,
             wait_for: *const clf_event, wait_for_count: u64) -> i32;
 
     /// Starts to write host memory to a buffer. The memory is kept until the command ends.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_write_buffer_async(
-            frame_: *mut clf_frame, queue: clf_command_queue, buffer: clf_buffer,
+            frame: *mut clf_frame, queue: clf_command_queue, buffer: clf_buffer,
             host: *const c_void, host_size: u64, host_token: clf_token, offset: clf_size,
             size: clf_extent, wait_for: *const clf_event, wait_for_count: u64,
-            result_: *mut clf_event) -> i32;
+            result: *mut clf_event) -> i32;
 
     /// Checks as clf_command_queue_read_buffer and clf_command_queue_write_buffer do.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_transfer_begin(
-            frame_: *mut clf_frame, queue: clf_command_queue, buffer: clf_buffer, direction: u32,
+            frame: *mut clf_frame, queue: clf_command_queue, buffer: clf_buffer, direction: u32,
             host_size: u64, offset: clf_size, size: clf_extent, wait_for: *const clf_event,
-            wait_for_count: u64, result_: *mut clf_id) -> i32;
+            wait_for_count: u64, result: *mut clf_id) -> i32;
 
     /// As clf_transfer_begin, to fill the new buffer that clf_context_buffer_from would make.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_transfer_begin_buffer(
-            frame_: *mut clf_frame, context: clf_context, host_size: u64, flags: clf_mem_flags,
-            size: clf_extent, buffer: *mut clf_buffer, result_: *mut clf_id) -> i32;
+            frame: *mut clf_frame, context: clf_context, host_size: u64, flags: clf_mem_flags,
+            size: clf_extent, buffer: *mut clf_buffer, result: *mut clf_id) -> i32;
 
     /// Is done with the last view, and gives the next.
-    pub fn clf_transfer_next(
-            frame_: *mut clf_frame, transfer: clf_id, result_: *mut clf_view) -> i32;
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_transfer_next(frame: *mut clf_frame, transfer: clf_id, result: *mut clf_view) -> i32;
 
     /// Copies between separate ranges, on several threads if that is faster. It never calls a
     /// driver.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_memory_copy(destination: *mut c_void, source: *const c_void, size: u64);
 
     /// Maps a buffer, or part of it, until the mapping is closed. No flags mean reading and
     /// writing.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_map_buffer(
-            frame_: *mut clf_frame, queue: clf_command_queue, buffer: clf_buffer,
+            frame: *mut clf_frame, queue: clf_command_queue, buffer: clf_buffer,
             flags: clf_map_flags, offset: clf_size, size: clf_extent, wait_for: *const clf_event,
-            wait_for_count: u64, result_: *mut clf_mapping) -> i32;
+            wait_for_count: u64, result: *mut clf_mapping) -> i32;
 
     /// Starts to map a buffer. The mapping's event ends when it is ready.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_map_buffer_async(
-            frame_: *mut clf_frame, queue: clf_command_queue, buffer: clf_buffer,
+            frame: *mut clf_frame, queue: clf_command_queue, buffer: clf_buffer,
             flags: clf_map_flags, offset: clf_size, size: clf_extent, wait_for: *const clf_event,
-            wait_for_count: u64, result_: *mut clf_mapping) -> i32;
+            wait_for_count: u64, result: *mut clf_mapping) -> i32;
 
     /// Maps an image, or part of it, until the mapping is closed. No flags mean reading and
     /// writing.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_map_image(
-            frame_: *mut clf_frame, queue: clf_command_queue, image: clf_image,
-            flags: clf_map_flags, origin: *const clf_size, origin_count: u64,
-            region: *const clf_size, region_count: u64, wait_for: *const clf_event,
-            wait_for_count: u64, result_: *mut clf_mapping) -> i32;
+            frame: *mut clf_frame, queue: clf_command_queue, image: clf_image, flags: clf_map_flags,
+            origin: *const clf_size, origin_count: u64, region: *const clf_size, region_count: u64,
+            wait_for: *const clf_event, wait_for_count: u64, result: *mut clf_mapping) -> i32;
 
     /// Starts to map an image. The mapping's event ends when it is ready.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_map_image_async(
-            frame_: *mut clf_frame, queue: clf_command_queue, image: clf_image,
-            flags: clf_map_flags, origin: *const clf_size, origin_count: u64,
-            region: *const clf_size, region_count: u64, wait_for: *const clf_event,
-            wait_for_count: u64, result_: *mut clf_mapping) -> i32;
+            frame: *mut clf_frame, queue: clf_command_queue, image: clf_image, flags: clf_map_flags,
+            origin: *const clf_size, origin_count: u64, region: *const clf_size, region_count: u64,
+            wait_for: *const clf_event, wait_for_count: u64, result: *mut clf_mapping) -> i32;
 
     /// Maps SVM memory until the mapping is closed. No flags mean reading and writing.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_svm_map(
-            frame_: *mut clf_frame, queue: clf_command_queue, memory: clf_svm_memory,
+            frame: *mut clf_frame, queue: clf_command_queue, memory: clf_svm_memory,
             flags: clf_map_flags, wait_for: *const clf_event, wait_for_count: u64,
-            result_: *mut clf_mapping) -> i32;
+            result: *mut clf_mapping) -> i32;
 
     /// Starts to map SVM memory. The mapping's event ends when it is ready.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_svm_map_async(
-            frame_: *mut clf_frame, queue: clf_command_queue, memory: clf_svm_memory,
+            frame: *mut clf_frame, queue: clf_command_queue, memory: clf_svm_memory,
             flags: clf_map_flags, wait_for: *const clf_event, wait_for_count: u64,
-            result_: *mut clf_mapping) -> i32;
+            result: *mut clf_mapping) -> i32;
 
     /// The size in bytes.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_mapping_size(
-            frame_: *mut clf_frame, mapping: clf_mapping, result_: *mut clf_size) -> i32;
+            frame: *mut clf_frame, mapping: clf_mapping, result: *mut clf_size) -> i32;
 
     /// The bytes from one row of a mapped image to the next; otherwise 0.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_mapping_row_pitch(
-            frame_: *mut clf_frame, mapping: clf_mapping, result_: *mut clf_size) -> i32;
+            frame: *mut clf_frame, mapping: clf_mapping, result: *mut clf_size) -> i32;
 
     /// The bytes from one slice or layer of a mapped image to the next; otherwise 0.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_mapping_slice_pitch(
-            frame_: *mut clf_frame, mapping: clf_mapping, result_: *mut clf_size) -> i32;
+            frame: *mut clf_frame, mapping: clf_mapping, result: *mut clf_size) -> i32;
 
     /// The event of the command that maps.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_mapping_event(
-            frame_: *mut clf_frame, mapping: clf_mapping, result_: *mut clf_event) -> i32;
+            frame: *mut clf_frame, mapping: clf_mapping, result: *mut clf_event) -> i32;
 
     /// Unmaps on the queue that mapped, and closes the id. Closing alone unmaps too; this also
     /// reports errors, takes a wait list, and gives an event unless \`result\` is null.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_mapping_unmap(
-            frame_: *mut clf_frame, mapping: clf_mapping, wait_for: *const clf_event,
-            wait_for_count: u64, result_: *mut clf_event) -> i32;
+            frame: *mut clf_frame, mapping: clf_mapping, wait_for: *const clf_event,
+            wait_for_count: u64, result: *mut clf_event) -> i32;
 
     /// The size in bytes.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_svm_memory_size(
-            frame_: *mut clf_frame, memory: clf_svm_memory, result_: *mut clf_size) -> i32;
+            frame: *mut clf_frame, memory: clf_svm_memory, result: *mut clf_size) -> i32;
 
     /// The address that kernels see, for building linked structures.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_svm_memory_address(
-            frame_: *mut clf_frame, memory: clf_svm_memory, result_: *mut clf_address) -> i32;
+            frame: *mut clf_frame, memory: clf_svm_memory, result: *mut clf_address) -> i32;
 
     /// Part of this memory, which keeps the whole alive.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_svm_memory_slice(
-            frame_: *mut clf_frame, memory: clf_svm_memory, offset: clf_size, size: clf_extent,
-            result_: *mut clf_svm_memory) -> i32;
+            frame: *mut clf_frame, memory: clf_svm_memory, offset: clf_size, size: clf_extent,
+            result: *mut clf_svm_memory) -> i32;
 
     /// Moves SVM memory to the queue's device, or to the host. Needs OpenCL 2.1.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_svm_migrate_mem(
-            frame_: *mut clf_frame, queue: clf_command_queue, memories: *const clf_svm_memory,
+            frame: *mut clf_frame, queue: clf_command_queue, memories: *const clf_svm_memory,
             memories_count: u64, flags: clf_mem_migration_flags, wait_for: *const clf_event,
             wait_for_count: u64) -> i32;
 
     /// Starts to move SVM memory to the queue's device, or to the host. Needs OpenCL 2.1.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_svm_migrate_mem_async(
-            frame_: *mut clf_frame, queue: clf_command_queue, memories: *const clf_svm_memory,
+            frame: *mut clf_frame, queue: clf_command_queue, memories: *const clf_svm_memory,
             memories_count: u64, flags: clf_mem_migration_flags, wait_for: *const clf_event,
-            wait_for_count: u64, result_: *mut clf_event) -> i32;
+            wait_for_count: u64, result: *mut clf_event) -> i32;
 
     /// Makes a pool that reuses the memory of closed buffers.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_context_create_buffer_pool(
-            frame_: *mut clf_frame, context: clf_context, flags: clf_mem_flags,
-            result_: *mut clf_buffer_pool) -> i32;
+            frame: *mut clf_frame, context: clf_context, flags: clf_mem_flags,
+            result: *mut clf_buffer_pool) -> i32;
 
     /// Gives a buffer with undefined contents that no queued work uses. Closing it gives it back.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_buffer_pool_take(
-            frame_: *mut clf_frame, pool: clf_buffer_pool, size: clf_size,
-            result_: *mut clf_buffer) -> i32;
+            frame: *mut clf_frame, pool: clf_buffer_pool, size: clf_size,
+            result: *mut clf_buffer) -> i32;
 
     /// Releases the memory that waits to be reused.
-    pub fn clf_buffer_pool_trim(frame_: *mut clf_frame, pool: clf_buffer_pool) -> i32;
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_buffer_pool_trim(frame: *mut clf_frame, pool: clf_buffer_pool) -> i32;
 
     /// The bytes that wait to be reused.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_buffer_pool_idle_size(
-            frame_: *mut clf_frame, pool: clf_buffer_pool, result_: *mut clf_size) -> i32;
+            frame: *mut clf_frame, pool: clf_buffer_pool, result: *mut clf_size) -> i32;
 
     /// Every platform; none if no driver is installed.
-    pub fn clf_platform_all(frame_: *mut clf_frame, result_: *mut clf_list) -> i32;
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_platform_all(frame: *mut clf_frame, result: *mut clf_list) -> i32;
 
     /// The platform's devices, or those of one type; there may be none.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_platform_devices(
-            frame_: *mut clf_frame, platform: clf_platform, device_type: clf_device_type,
-            result_: *mut clf_list) -> i32;
+            frame: *mut clf_frame, platform: clf_platform, device_type: clf_device_type,
+            result: *mut clf_list) -> i32;
 
     /// The device that CLFRAME_DEVICE names, or else the first GPU, accelerator or CPU, in that
     /// order.
-    pub fn clf_device_preferred(frame_: *mut clf_frame, result_: *mut clf_device) -> i32;
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_device_preferred(frame: *mut clf_frame, result: *mut clf_device) -> i32;
 
     /// Whether the device lists an extension.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_has_extension(
-            frame_: *mut clf_frame, device: clf_device, name: *const c_char, name_size: u64,
-            result_: *mut clf_bool) -> i32;
+            frame: *mut clf_frame, device: clf_device, name: *const c_char, name_size: u64,
+            result: *mut clf_bool) -> i32;
 
     /// Builds OpenCL C source for every device of the context. A failure carries the compiler's
     /// log.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_context_build(
-            frame_: *mut clf_frame, context: clf_context, source: *const c_char, source_size: u64,
-            options: *const c_char, options_size: u64, result_: *mut clf_program) -> i32;
+            frame: *mut clf_frame, context: clf_context, source: *const c_char, source_size: u64,
+            options: *const c_char, options_size: u64, result: *mut clf_program) -> i32;
 
     /// Makes a program from OpenCL C source, without building it.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_context_create_program_with_source(
-            frame_: *mut clf_frame, context: clf_context, source: *const c_char, source_size: u64,
-            result_: *mut clf_program) -> i32;
+            frame: *mut clf_frame, context: clf_context, source: *const c_char, source_size: u64,
+            result: *mut clf_program) -> i32;
 
     /// Makes a program from one binary for each device, without building it.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    /// Drivers trust binaries: each must be one that its driver made.
     pub fn clf_context_create_program_with_binary(
-            frame_: *mut clf_frame, context: clf_context, binaries: *const clf_bytes,
+            frame: *mut clf_frame, context: clf_context, binaries: *const clf_bytes,
             binaries_count: u64, devices: *const clf_device, devices_count: u64,
-            result_: *mut clf_program) -> i32;
+            result: *mut clf_program) -> i32;
 
     /// The binary for each of the program's devices.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_program_binaries(
-            frame_: *mut clf_frame, program: clf_program, result_: *mut clf_list) -> i32;
+            frame: *mut clf_frame, program: clf_program, result: *mut clf_list) -> i32;
 
     /// Builds the program. With a callback, the driver may return before the build has finished.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_program_build(
-            frame_: *mut clf_frame, program: clf_program, options: *const c_char, options_size: u64,
+            frame: *mut clf_frame, program: clf_program, options: *const c_char, options_size: u64,
             devices: *const clf_device, devices_count: u64, callback: clf_callback) -> i32;
 
     /// Compiles the program for linking. Its source can include each header by the matching name.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_program_compile(
-            frame_: *mut clf_frame, program: clf_program, options: *const c_char, options_size: u64,
+            frame: *mut clf_frame, program: clf_program, options: *const c_char, options_size: u64,
             headers: *const clf_program, headers_count: u64, header_names: *const clf_text,
             header_names_count: u64, devices: *const clf_device, devices_count: u64,
             callback: clf_callback) -> i32;
 
     /// Links compiled programs into a new one.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_context_link_program(
-            frame_: *mut clf_frame, context: clf_context, programs: *const clf_program,
+            frame: *mut clf_frame, context: clf_context, programs: *const clf_program,
             programs_count: u64, options: *const c_char, options_size: u64,
             devices: *const clf_device, devices_count: u64, callback: clf_callback,
-            result_: *mut clf_program) -> i32;
+            result: *mut clf_program) -> i32;
 
     /// Makes an event that gates commands until its status is set. If it is closed while unset, the
     /// commands that wait for it fail.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_context_create_user_event(
-            frame_: *mut clf_frame, context: clf_context, result_: *mut clf_event) -> i32;
+            frame: *mut clf_frame, context: clf_context, result: *mut clf_event) -> i32;
 
     /// Ends a user event: with 0 to let commands run, or a negative code to fail them.
-    pub fn clf_event_set_status(frame_: *mut clf_frame, event: clf_event, status: i32) -> i32;
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_event_set_status(frame: *mut clf_frame, event: clf_event, status: i32) -> i32;
 
     /// Waits for the command to end, and fails with its status if it failed.
-    pub fn clf_event_wait(frame_: *mut clf_frame, event: clf_event) -> i32;
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_event_wait(frame: *mut clf_frame, event: clf_event) -> i32;
 
     /// Waits for all the commands to end, and fails with the status of the first that failed.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_event_wait_all(
-            frame_: *mut clf_frame, events: *const clf_event, events_count: u64) -> i32;
+            frame: *mut clf_frame, events: *const clf_event, events_count: u64) -> i32;
 
     /// As clf_event_wait_all, but gives up after the timeout. The result says whether all have
     /// ended.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_event_wait_within(
-            frame_: *mut clf_frame, events: *const clf_event, events_count: u64,
-            timeout_milliseconds: u64, result_: *mut clf_bool) -> i32;
+            frame: *mut clf_frame, events: *const clf_event, events_count: u64,
+            timeout_milliseconds: u64, result: *mut clf_bool) -> i32;
 
     /// Flushes, and calls back exactly once: when the command completes or reaches the given
     /// status, or with a negative status when it fails.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_event_set_callback(
-            frame_: *mut clf_frame, event: clf_event, callback: clf_status_callback,
+            frame: *mut clf_frame, event: clf_event, callback: clf_status_callback,
             status: clf_execution_status) -> i32;
 
     /// Always fails, with the error of a command that ended with this status. For futures.
-    pub fn clf_event_describe_failure(frame_: *mut clf_frame, status: i32) -> i32;
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_event_describe_failure(frame: *mut clf_frame, status: i32) -> i32;
 
     /// Lends the driver's cl_platform_id, which is valid while this object is open.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_platform_native_handle(
-            frame_: *mut clf_frame, receiver: clf_platform, result_: *mut clf_address) -> i32;
+            frame: *mut clf_frame, receiver: clf_platform, result: *mut clf_address) -> i32;
 
     /// Wraps another library's cl_platform_id, with a reference of its own.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    /// The handle must be a valid cl_platform_id.
     pub fn clf_platform_from_native(
-            frame_: *mut clf_frame, handle: clf_address, result_: *mut clf_platform) -> i32;
+            frame: *mut clf_frame, handle: clf_address, result: *mut clf_platform) -> i32;
 
     /// The bytes of any query, as the driver gives them.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_platform_get_info(
-            frame_: *mut clf_frame, receiver: clf_platform, query: u32,
-            result_: *mut clf_bytes) -> i32;
+            frame: *mut clf_frame, receiver: clf_platform, query: u32,
+            result: *mut clf_bytes) -> i32;
 
     /// The value of CL_PLATFORM_PROFILE.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_platform_profile(
-            frame_: *mut clf_frame, receiver: clf_platform, result_: *mut clf_text) -> i32;
+            frame: *mut clf_frame, receiver: clf_platform, result: *mut clf_text) -> i32;
 
     /// The value of CL_PLATFORM_VERSION.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_platform_version(
-            frame_: *mut clf_frame, receiver: clf_platform, result_: *mut clf_text) -> i32;
+            frame: *mut clf_frame, receiver: clf_platform, result: *mut clf_text) -> i32;
 
     /// The value of CL_PLATFORM_NAME.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_platform_name(
-            frame_: *mut clf_frame, receiver: clf_platform, result_: *mut clf_text) -> i32;
+            frame: *mut clf_frame, receiver: clf_platform, result: *mut clf_text) -> i32;
 
     /// The value of CL_PLATFORM_VENDOR.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_platform_vendor(
-            frame_: *mut clf_frame, receiver: clf_platform, result_: *mut clf_text) -> i32;
+            frame: *mut clf_frame, receiver: clf_platform, result: *mut clf_text) -> i32;
 
     /// The value of CL_PLATFORM_EXTENSIONS. The result is a list of clf_text.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_platform_extensions(
-            frame_: *mut clf_frame, receiver: clf_platform, result_: *mut clf_list) -> i32;
+            frame: *mut clf_frame, receiver: clf_platform, result: *mut clf_list) -> i32;
 
     /// The value of CL_PLATFORM_HOST_TIMER_RESOLUTION. Needs OpenCL 2.1.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_platform_host_timer_resolution(
-            frame_: *mut clf_frame, receiver: clf_platform, result_: *mut u64) -> i32;
+            frame: *mut clf_frame, receiver: clf_platform, result: *mut u64) -> i32;
 
     /// The value of CL_PLATFORM_NUMERIC_VERSION. Needs OpenCL 3.0.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_platform_numeric_version(
-            frame_: *mut clf_frame, receiver: clf_platform, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_platform, result: *mut u32) -> i32;
 
     /// The value of CL_PLATFORM_EXTENSIONS_WITH_VERSION. Needs OpenCL 3.0. The result is a list of
     /// clf_name_version.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_platform_extensions_with_version(
-            frame_: *mut clf_frame, receiver: clf_platform, result_: *mut clf_list) -> i32;
+            frame: *mut clf_frame, receiver: clf_platform, result: *mut clf_list) -> i32;
 
     /// The value of CL_PLATFORM_COMMAND_BUFFER_CAPABILITIES_KHR. Needs
     /// cl_khr_command_buffer_multi_device.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_platform_get_command_buffer_capabilities_khr(
-            frame_: *mut clf_frame, receiver: clf_platform,
-            result_: *mut clf_platform_command_buffer_capabilities_khr) -> i32;
+            frame: *mut clf_frame, receiver: clf_platform,
+            result: *mut clf_platform_command_buffer_capabilities_khr) -> i32;
 
     /// The value of CL_PLATFORM_ICD_SUFFIX_KHR. Needs cl_khr_icd.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_platform_icd_suffix_khr(
-            frame_: *mut clf_frame, receiver: clf_platform, result_: *mut clf_text) -> i32;
+            frame: *mut clf_frame, receiver: clf_platform, result: *mut clf_text) -> i32;
 
     /// The value of CL_PLATFORM_NUMERIC_VERSION_KHR. Needs cl_khr_extended_versioning.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_platform_numeric_version_khr(
-            frame_: *mut clf_frame, receiver: clf_platform, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_platform, result: *mut u32) -> i32;
 
     /// The value of CL_PLATFORM_EXTENSIONS_WITH_VERSION_KHR. Needs cl_khr_extended_versioning. The
     /// result is a list of clf_name_version.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_platform_extensions_with_version_khr(
-            frame_: *mut clf_frame, receiver: clf_platform, result_: *mut clf_list) -> i32;
+            frame: *mut clf_frame, receiver: clf_platform, result: *mut clf_list) -> i32;
 
     /// The value of CL_PLATFORM_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR. Needs
     /// cl_khr_external_memory. The result is a list of clf_external_memory_handle_type_khr.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_platform_external_memory_import_handle_types_khr(
-            frame_: *mut clf_frame, receiver: clf_platform, result_: *mut clf_list) -> i32;
+            frame: *mut clf_frame, receiver: clf_platform, result: *mut clf_list) -> i32;
 
     /// The value of CL_PLATFORM_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR. Needs cl_khr_external_semaphore.
     /// The result is a list of clf_external_semaphore_handle_type_khr.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_platform_semaphore_import_handle_types_khr(
-            frame_: *mut clf_frame, receiver: clf_platform, result_: *mut clf_list) -> i32;
+            frame: *mut clf_frame, receiver: clf_platform, result: *mut clf_list) -> i32;
 
     /// The value of CL_PLATFORM_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR. Needs cl_khr_external_semaphore.
     /// The result is a list of clf_external_semaphore_handle_type_khr.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_platform_semaphore_export_handle_types_khr(
-            frame_: *mut clf_frame, receiver: clf_platform, result_: *mut clf_list) -> i32;
+            frame: *mut clf_frame, receiver: clf_platform, result: *mut clf_list) -> i32;
 
     /// The value of CL_PLATFORM_SEMAPHORE_TYPES_KHR. Needs cl_khr_semaphore. The result is a list
     /// of clf_semaphore_type_khr.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_platform_semaphore_types_khr(
-            frame_: *mut clf_frame, receiver: clf_platform, result_: *mut clf_list) -> i32;
+            frame: *mut clf_frame, receiver: clf_platform, result: *mut clf_list) -> i32;
 
     /// Makes a context for the platform's devices of one type. Optional: properties, callback.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_platform_create_context_from_type(
-            frame_: *mut clf_frame, receiver: clf_platform, device_type: clf_device_type,
+            frame: *mut clf_frame, receiver: clf_platform, device_type: clf_device_type,
             properties: *const u64, properties_count: u64, callback: clf_message_callback,
-            result_: *mut clf_context) -> i32;
+            result: *mut clf_context) -> i32;
 
     /// Calls clUnloadPlatformCompiler. Needs OpenCL 1.2.
-    pub fn clf_platform_unload_compiler(frame_: *mut clf_frame, receiver: clf_platform) -> i32;
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_platform_unload_compiler(frame: *mut clf_frame, receiver: clf_platform) -> i32;
 
     /// The bytes of any query, as the driver gives them. Needs cl_khr_gl_sharing.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_platform_get_gl_context_info_khr(
-            frame_: *mut clf_frame, receiver: clf_platform, query: u32, properties: *const u64,
-            properties_count: u64, result_: *mut clf_bytes) -> i32;
+            frame: *mut clf_frame, receiver: clf_platform, query: u32, properties: *const u64,
+            properties_count: u64, result: *mut clf_bytes) -> i32;
 
     /// The value of CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR. Needs cl_khr_gl_sharing.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_platform_current_device_for_gl_context_khr(
-            frame_: *mut clf_frame, receiver: clf_platform, properties: *const u64,
-            properties_count: u64, result_: *mut clf_device) -> i32;
+            frame: *mut clf_frame, receiver: clf_platform, properties: *const u64,
+            properties_count: u64, result: *mut clf_device) -> i32;
 
     /// The value of CL_DEVICES_FOR_GL_CONTEXT_KHR. Needs cl_khr_gl_sharing. The result is a list of
     /// clf_device.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_platform_devices_for_gl_context_khr(
-            frame_: *mut clf_frame, receiver: clf_platform, properties: *const u64,
-            properties_count: u64, result_: *mut clf_list) -> i32;
+            frame: *mut clf_frame, receiver: clf_platform, properties: *const u64,
+            properties_count: u64, result: *mut clf_list) -> i32;
 
     /// Lends the driver's cl_device_id, which is valid while this object is open.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_native_handle(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_address) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_address) -> i32;
 
     /// Wraps another library's cl_device_id, with a reference of its own.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    /// The handle must be a valid cl_device_id.
     pub fn clf_device_from_native(
-            frame_: *mut clf_frame, handle: clf_address, result_: *mut clf_device) -> i32;
+            frame: *mut clf_frame, handle: clf_address, result: *mut clf_device) -> i32;
 
     /// Wraps another library's cl_device_id, and takes over its reference.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    /// The handle must be a valid cl_device_id. On success, the caller no longer owns its
+    /// reference.
     pub fn clf_device_adopt_native(
-            frame_: *mut clf_frame, handle: clf_address, result_: *mut clf_device) -> i32;
+            frame: *mut clf_frame, handle: clf_address, result: *mut clf_device) -> i32;
 
     /// The bytes of any query, as the driver gives them.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_get_info(
-            frame_: *mut clf_frame, receiver: clf_device, query: u32,
-            result_: *mut clf_bytes) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, query: u32, result: *mut clf_bytes) -> i32;
 
     /// The value of CL_DEVICE_TYPE.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_get_type(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_device_type) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_device_type) -> i32;
 
     /// The value of CL_DEVICE_VENDOR_ID.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_vendor_id(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
     /// The value of CL_DEVICE_MAX_COMPUTE_UNITS.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_max_compute_units(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
     /// The value of CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_max_work_item_dimensions(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
     /// The value of CL_DEVICE_MAX_WORK_GROUP_SIZE.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_max_work_group_size(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_size) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_size) -> i32;
 
     /// The value of CL_DEVICE_MAX_WORK_ITEM_SIZES. The result is a list of clf_size.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_max_work_item_sizes(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_list) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_list) -> i32;
 
     /// The value of CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_preferred_vector_width_char(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
     /// The value of CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_preferred_vector_width_short(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
     /// The value of CL_DEVICE_PREFERRED_VECTOR_WIDTH_INT.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_preferred_vector_width_int(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
     /// The value of CL_DEVICE_PREFERRED_VECTOR_WIDTH_LONG.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_preferred_vector_width_long(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
     /// The value of CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_preferred_vector_width_float(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
     /// The value of CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_preferred_vector_width_double(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
     /// The value of CL_DEVICE_MAX_CLOCK_FREQUENCY.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_max_clock_frequency(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
     /// The value of CL_DEVICE_ADDRESS_BITS.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_address_bits(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
     /// The value of CL_DEVICE_MAX_READ_IMAGE_ARGS.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_max_read_image_args(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
     /// The value of CL_DEVICE_MAX_WRITE_IMAGE_ARGS.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_max_write_image_args(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
     /// The value of CL_DEVICE_MAX_MEM_ALLOC_SIZE.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_max_mem_alloc_size(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u64) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u64) -> i32;
 
     /// The value of CL_DEVICE_IMAGE2D_MAX_WIDTH.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_image2d_max_width(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_size) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_size) -> i32;
 
     /// The value of CL_DEVICE_IMAGE2D_MAX_HEIGHT.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_image2d_max_height(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_size) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_size) -> i32;
 
     /// The value of CL_DEVICE_IMAGE3D_MAX_WIDTH.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_image3d_max_width(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_size) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_size) -> i32;
 
     /// The value of CL_DEVICE_IMAGE3D_MAX_HEIGHT.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_image3d_max_height(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_size) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_size) -> i32;
 
     /// The value of CL_DEVICE_IMAGE3D_MAX_DEPTH.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_image3d_max_depth(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_size) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_size) -> i32;
 
     /// The value of CL_DEVICE_IMAGE_SUPPORT.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_image_support(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_bool) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_bool) -> i32;
 
     /// The value of CL_DEVICE_MAX_PARAMETER_SIZE.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_max_parameter_size(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_size) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_size) -> i32;
 
     /// The value of CL_DEVICE_MAX_SAMPLERS.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_max_samplers(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
     /// The value of CL_DEVICE_MEM_BASE_ADDR_ALIGN.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_mem_base_addr_align(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
     /// The value of CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_min_data_type_align_size(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
     /// The value of CL_DEVICE_SINGLE_FP_CONFIG.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_single_fp_config(
-            frame_: *mut clf_frame, receiver: clf_device,
-            result_: *mut clf_device_fp_config) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_device_fp_config) -> i32;
 
     /// The value of CL_DEVICE_GLOBAL_MEM_CACHE_TYPE.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_global_mem_cache_type(
-            frame_: *mut clf_frame, receiver: clf_device,
-            result_: *mut clf_device_mem_cache_type) -> i32;
+            frame: *mut clf_frame, receiver: clf_device,
+            result: *mut clf_device_mem_cache_type) -> i32;
 
     /// The value of CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_global_mem_cacheline_size(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
     /// The value of CL_DEVICE_GLOBAL_MEM_CACHE_SIZE.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_global_mem_cache_size(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u64) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u64) -> i32;
 
     /// The value of CL_DEVICE_GLOBAL_MEM_SIZE.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_global_mem_size(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u64) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u64) -> i32;
 
     /// The value of CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_max_constant_buffer_size(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u64) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u64) -> i32;
 
     /// The value of CL_DEVICE_MAX_CONSTANT_ARGS.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_max_constant_args(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
     /// The value of CL_DEVICE_LOCAL_MEM_TYPE.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_get_local_mem_type(
-            frame_: *mut clf_frame, receiver: clf_device,
-            result_: *mut clf_device_local_mem_type) -> i32;
+            frame: *mut clf_frame, receiver: clf_device,
+            result: *mut clf_device_local_mem_type) -> i32;
 
     /// The value of CL_DEVICE_LOCAL_MEM_SIZE.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_local_mem_size(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u64) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u64) -> i32;
 
     /// The value of CL_DEVICE_ERROR_CORRECTION_SUPPORT.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_error_correction_support(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_bool) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_bool) -> i32;
 
     /// The value of CL_DEVICE_PROFILING_TIMER_RESOLUTION.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_profiling_timer_resolution(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_size) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_size) -> i32;
 
     /// The value of CL_DEVICE_ENDIAN_LITTLE.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_endian_little(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_bool) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_bool) -> i32;
 
     /// The value of CL_DEVICE_AVAILABLE.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_available(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_bool) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_bool) -> i32;
 
     /// The value of CL_DEVICE_COMPILER_AVAILABLE.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_compiler_available(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_bool) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_bool) -> i32;
 
     /// The value of CL_DEVICE_EXECUTION_CAPABILITIES.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_execution_capabilities(
-            frame_: *mut clf_frame, receiver: clf_device,
-            result_: *mut clf_device_exec_capabilities) -> i32;
+            frame: *mut clf_frame, receiver: clf_device,
+            result: *mut clf_device_exec_capabilities) -> i32;
 
     /// The value of CL_DEVICE_QUEUE_PROPERTIES.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_queue_properties(
-            frame_: *mut clf_frame, receiver: clf_device,
-            result_: *mut clf_command_queue_properties) -> i32;
+            frame: *mut clf_frame, receiver: clf_device,
+            result: *mut clf_command_queue_properties) -> i32;
 
     /// The value of CL_DEVICE_QUEUE_ON_HOST_PROPERTIES. Needs OpenCL 2.0.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_queue_on_host_properties(
-            frame_: *mut clf_frame, receiver: clf_device,
-            result_: *mut clf_command_queue_properties) -> i32;
+            frame: *mut clf_frame, receiver: clf_device,
+            result: *mut clf_command_queue_properties) -> i32;
 
     /// The value of CL_DEVICE_NAME.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_name(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_text) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_text) -> i32;
 
     /// The value of CL_DEVICE_VENDOR.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_vendor(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_text) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_text) -> i32;
 
     /// The value of CL_DRIVER_VERSION.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_driver_version(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_text) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_text) -> i32;
 
     /// The value of CL_DEVICE_PROFILE.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_profile(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_text) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_text) -> i32;
 
     /// The value of CL_DEVICE_VERSION.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_version(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_text) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_text) -> i32;
 
     /// The value of CL_DEVICE_EXTENSIONS. The result is a list of clf_text.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_extensions(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_list) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_list) -> i32;
 
     /// The value of CL_DEVICE_PLATFORM.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_platform(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_platform) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_platform) -> i32;
 
     /// The value of CL_DEVICE_DOUBLE_FP_CONFIG. Needs OpenCL 1.2.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_double_fp_config(
-            frame_: *mut clf_frame, receiver: clf_device,
-            result_: *mut clf_device_fp_config) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_device_fp_config) -> i32;
 
     /// The value of CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF. Needs OpenCL 1.1.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_preferred_vector_width_half(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
     /// The value of CL_DEVICE_HOST_UNIFIED_MEMORY. Needs OpenCL 1.1.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_host_unified_memory(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_bool) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_bool) -> i32;
 
     /// The value of CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR. Needs OpenCL 1.1.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_native_vector_width_char(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
     /// The value of CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT. Needs OpenCL 1.1.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_native_vector_width_short(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
     /// The value of CL_DEVICE_NATIVE_VECTOR_WIDTH_INT. Needs OpenCL 1.1.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_native_vector_width_int(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
     /// The value of CL_DEVICE_NATIVE_VECTOR_WIDTH_LONG. Needs OpenCL 1.1.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_native_vector_width_long(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
     /// The value of CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT. Needs OpenCL 1.1.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_native_vector_width_float(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
     /// The value of CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE. Needs OpenCL 1.1.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_native_vector_width_double(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
     /// The value of CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF. Needs OpenCL 1.1.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_native_vector_width_half(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
     /// The value of CL_DEVICE_OPENCL_C_VERSION. Needs OpenCL 1.1.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_opencl_c_version(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_text) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_text) -> i32;
 
     /// The value of CL_DEVICE_LINKER_AVAILABLE. Needs OpenCL 1.2.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_linker_available(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_bool) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_bool) -> i32;
 
     /// The value of CL_DEVICE_BUILT_IN_KERNELS. Needs OpenCL 1.2. The result is a list of clf_text.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_built_in_kernels(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_list) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_list) -> i32;
 
     /// The value of CL_DEVICE_IMAGE_MAX_BUFFER_SIZE. Needs OpenCL 1.2.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_image_max_buffer_size(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_size) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_size) -> i32;
 
     /// The value of CL_DEVICE_IMAGE_MAX_ARRAY_SIZE. Needs OpenCL 1.2.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_image_max_array_size(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_size) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_size) -> i32;
 
     /// The value of CL_DEVICE_PARENT_DEVICE. Needs OpenCL 1.2.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_parent_device(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_device) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_device) -> i32;
 
     /// The value of CL_DEVICE_PARTITION_MAX_SUB_DEVICES. Needs OpenCL 1.2.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_partition_max_sub_devices(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
     /// The value of CL_DEVICE_PARTITION_PROPERTIES. Needs OpenCL 1.2. The result is a list of
     /// clf_device_partition_property.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_partition_properties(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_list) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_list) -> i32;
 
     /// The value of CL_DEVICE_PARTITION_AFFINITY_DOMAIN. Needs OpenCL 1.2.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_partition_affinity_domain(
-            frame_: *mut clf_frame, receiver: clf_device,
-            result_: *mut clf_device_affinity_domain) -> i32;
+            frame: *mut clf_frame, receiver: clf_device,
+            result: *mut clf_device_affinity_domain) -> i32;
 
     /// The value of CL_DEVICE_PARTITION_TYPE. Needs OpenCL 1.2.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_partition_type(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_list) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_list) -> i32;
 
     /// The value of CL_DEVICE_REFERENCE_COUNT. Needs OpenCL 1.2.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_reference_count(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
     /// The value of CL_DEVICE_PREFERRED_INTEROP_USER_SYNC. Needs OpenCL 1.2.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_preferred_interop_user_sync(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_bool) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_bool) -> i32;
 
     /// The value of CL_DEVICE_PRINTF_BUFFER_SIZE. Needs OpenCL 1.2.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_printf_buffer_size(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_size) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_size) -> i32;
 
     /// The value of CL_DEVICE_IMAGE_PITCH_ALIGNMENT. Needs OpenCL 2.0.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_image_pitch_alignment(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
     /// The value of CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT. Needs OpenCL 2.0.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_image_base_address_alignment(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
     /// The value of CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS. Needs OpenCL 2.0.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_max_read_write_image_args(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
     /// The value of CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE. Needs OpenCL 2.0.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_max_global_variable_size(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_size) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_size) -> i32;
 
     /// The value of CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES. Needs OpenCL 2.0.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_queue_on_device_properties(
-            frame_: *mut clf_frame, receiver: clf_device,
-            result_: *mut clf_command_queue_properties) -> i32;
+            frame: *mut clf_frame, receiver: clf_device,
+            result: *mut clf_command_queue_properties) -> i32;
 
     /// The value of CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE. Needs OpenCL 2.0.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_queue_on_device_preferred_size(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
     /// The value of CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE. Needs OpenCL 2.0.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_queue_on_device_max_size(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
     /// The value of CL_DEVICE_MAX_ON_DEVICE_QUEUES. Needs OpenCL 2.0.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_max_on_device_queues(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
     /// The value of CL_DEVICE_MAX_ON_DEVICE_EVENTS. Needs OpenCL 2.0.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_max_on_device_events(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
     /// The value of CL_DEVICE_SVM_CAPABILITIES. Needs OpenCL 2.0.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_get_svm_capabilities(
-            frame_: *mut clf_frame, receiver: clf_device,
-            result_: *mut clf_device_svm_capabilities) -> i32;
+            frame: *mut clf_frame, receiver: clf_device,
+            result: *mut clf_device_svm_capabilities) -> i32;
 
     /// The value of CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE. Needs OpenCL 2.0.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_global_variable_preferred_total_size(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_size) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_size) -> i32;
 
     /// The value of CL_DEVICE_MAX_PIPE_ARGS. Needs OpenCL 2.0.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_max_pipe_args(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
     /// The value of CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS. Needs OpenCL 2.0.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_pipe_max_active_reservations(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
     /// The value of CL_DEVICE_PIPE_MAX_PACKET_SIZE. Needs OpenCL 2.0.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_pipe_max_packet_size(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
     /// The value of CL_DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT. Needs OpenCL 2.0.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_preferred_platform_atomic_alignment(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
     /// The value of CL_DEVICE_PREFERRED_GLOBAL_ATOMIC_ALIGNMENT. Needs OpenCL 2.0.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_preferred_global_atomic_alignment(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
     /// The value of CL_DEVICE_PREFERRED_LOCAL_ATOMIC_ALIGNMENT. Needs OpenCL 2.0.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_preferred_local_atomic_alignment(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
     /// The value of CL_DEVICE_IL_VERSION. Needs OpenCL 2.1. The result is a list of clf_text.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_il_version(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_list) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_list) -> i32;
 
     /// The value of CL_DEVICE_MAX_NUM_SUB_GROUPS. Needs OpenCL 2.1.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_max_num_sub_groups(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
     /// The value of CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS. Needs OpenCL 2.1.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_sub_group_independent_forward_progress(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_bool) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_bool) -> i32;
 
     /// The value of CL_DEVICE_NUMERIC_VERSION. Needs OpenCL 3.0.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_numeric_version(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
     /// The value of CL_DEVICE_EXTENSIONS_WITH_VERSION. Needs OpenCL 3.0. The result is a list of
     /// clf_name_version.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_extensions_with_version(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_list) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_list) -> i32;
 
     /// The value of CL_DEVICE_ILS_WITH_VERSION. Needs OpenCL 3.0. The result is a list of
     /// clf_name_version.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_ils_with_version(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_list) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_list) -> i32;
 
     /// The value of CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION. Needs OpenCL 3.0. The result is a list
     /// of clf_name_version.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_built_in_kernels_with_version(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_list) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_list) -> i32;
 
     /// The value of CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES. Needs OpenCL 3.0.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_atomic_memory_capabilities(
-            frame_: *mut clf_frame, receiver: clf_device,
-            result_: *mut clf_device_atomic_capabilities) -> i32;
+            frame: *mut clf_frame, receiver: clf_device,
+            result: *mut clf_device_atomic_capabilities) -> i32;
 
     /// The value of CL_DEVICE_ATOMIC_FENCE_CAPABILITIES. Needs OpenCL 3.0.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_atomic_fence_capabilities(
-            frame_: *mut clf_frame, receiver: clf_device,
-            result_: *mut clf_device_atomic_capabilities) -> i32;
+            frame: *mut clf_frame, receiver: clf_device,
+            result: *mut clf_device_atomic_capabilities) -> i32;
 
     /// The value of CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT. Needs OpenCL 3.0.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_non_uniform_work_group_support(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_bool) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_bool) -> i32;
 
     /// The value of CL_DEVICE_OPENCL_C_ALL_VERSIONS. Needs OpenCL 3.0. The result is a list of
     /// clf_name_version.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_opencl_c_all_versions(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_list) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_list) -> i32;
 
     /// The value of CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE. Needs OpenCL 3.0.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_preferred_work_group_size_multiple(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_size) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_size) -> i32;
 
     /// The value of CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT. Needs OpenCL 3.0.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_work_group_collective_functions_support(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_bool) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_bool) -> i32;
 
     /// The value of CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT. Needs OpenCL 3.0.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_generic_address_space_support(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_bool) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_bool) -> i32;
 
     /// The value of CL_DEVICE_OPENCL_C_FEATURES. Needs OpenCL 3.0. The result is a list of
     /// clf_name_version.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_opencl_c_features(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_list) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_list) -> i32;
 
     /// The value of CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES. Needs OpenCL 3.0.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_device_enqueue_capabilities(
-            frame_: *mut clf_frame, receiver: clf_device,
-            result_: *mut clf_device_enqueue_capabilities) -> i32;
+            frame: *mut clf_frame, receiver: clf_device,
+            result: *mut clf_device_enqueue_capabilities) -> i32;
 
     /// The value of CL_DEVICE_PIPE_SUPPORT. Needs OpenCL 3.0.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_pipe_support(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_bool) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_bool) -> i32;
 
     /// The value of CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED. Needs OpenCL 3.0.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_latest_conformance_version_passed(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_text) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_text) -> i32;
 
     /// The value of CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR. Needs cl_khr_command_buffer.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_get_command_buffer_capabilities_khr(
-            frame_: *mut clf_frame, receiver: clf_device,
-            result_: *mut clf_device_command_buffer_capabilities_khr) -> i32;
+            frame: *mut clf_frame, receiver: clf_device,
+            result: *mut clf_device_command_buffer_capabilities_khr) -> i32;
 
     /// The value of CL_DEVICE_COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR. Needs
     /// cl_khr_command_buffer.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_command_buffer_supported_queue_properties_khr(
-            frame_: *mut clf_frame, receiver: clf_device,
-            result_: *mut clf_command_queue_properties) -> i32;
+            frame: *mut clf_frame, receiver: clf_device,
+            result: *mut clf_command_queue_properties) -> i32;
 
     /// The value of CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR. Needs
     /// cl_khr_command_buffer.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_command_buffer_required_queue_properties_khr(
-            frame_: *mut clf_frame, receiver: clf_device,
-            result_: *mut clf_command_queue_properties) -> i32;
+            frame: *mut clf_frame, receiver: clf_device,
+            result: *mut clf_command_queue_properties) -> i32;
 
     /// The value of CL_DEVICE_COMMAND_BUFFER_NUM_SYNC_DEVICES_KHR. Needs
     /// cl_khr_command_buffer_multi_device.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_command_buffer_num_sync_devices_khr(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
     /// The value of CL_DEVICE_COMMAND_BUFFER_SYNC_DEVICES_KHR. Needs
     /// cl_khr_command_buffer_multi_device. The result is a list of clf_device.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_command_buffer_sync_devices_khr(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_list) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_list) -> i32;
 
     /// The value of CL_DEVICE_MUTABLE_DISPATCH_CAPABILITIES_KHR. Needs
     /// cl_khr_command_buffer_mutable_dispatch.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_mutable_dispatch_capabilities_khr(
-            frame_: *mut clf_frame, receiver: clf_device,
-            result_: *mut clf_mutable_dispatch_fields_khr) -> i32;
+            frame: *mut clf_frame, receiver: clf_device,
+            result: *mut clf_mutable_dispatch_fields_khr) -> i32;
 
     /// The value of CL_DEVICE_HALF_FP_CONFIG. Needs cl_khr_fp16.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_half_fp_config(
-            frame_: *mut clf_frame, receiver: clf_device,
-            result_: *mut clf_device_fp_config) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_device_fp_config) -> i32;
 
     /// The value of CL_DEVICE_IL_VERSION_KHR. Needs cl_khr_il_program. The result is a list of
     /// clf_text.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_il_version_khr(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_list) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_list) -> i32;
 
     /// The value of CL_DEVICE_IMAGE_PITCH_ALIGNMENT_KHR. Needs cl_khr_image2d_from_buffer.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_image_pitch_alignment_khr(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
     /// The value of CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT_KHR. Needs cl_khr_image2d_from_buffer.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_image_base_address_alignment_khr(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
     /// The value of CL_DEVICE_TERMINATE_CAPABILITY_KHR. Needs cl_khr_terminate_context.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_get_terminate_capability_khr(
-            frame_: *mut clf_frame, receiver: clf_device,
-            result_: *mut clf_device_terminate_capability_khr) -> i32;
+            frame: *mut clf_frame, receiver: clf_device,
+            result: *mut clf_device_terminate_capability_khr) -> i32;
 
     /// The value of CL_DEVICE_SPIR_VERSIONS. Needs cl_khr_spir. The result is a list of clf_text.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_spir_versions(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_list) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_list) -> i32;
 
     /// The value of CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV. Needs cl_nv_device_attribute_query.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_compute_capability_major_nv(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
     /// The value of CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV. Needs cl_nv_device_attribute_query.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_compute_capability_minor_nv(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
     /// The value of CL_DEVICE_REGISTERS_PER_BLOCK_NV. Needs cl_nv_device_attribute_query.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_registers_per_block_nv(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
     /// The value of CL_DEVICE_WARP_SIZE_NV. Needs cl_nv_device_attribute_query.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_warp_size_nv(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
     /// The value of CL_DEVICE_GPU_OVERLAP_NV. Needs cl_nv_device_attribute_query.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_gpu_overlap_nv(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_bool) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_bool) -> i32;
 
     /// The value of CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV. Needs cl_nv_device_attribute_query.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_kernel_exec_timeout_nv(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_bool) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_bool) -> i32;
 
     /// The value of CL_DEVICE_INTEGRATED_MEMORY_NV. Needs cl_nv_device_attribute_query.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_integrated_memory_nv(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_bool) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_bool) -> i32;
 
     /// The value of CL_DEVICE_PROFILING_TIMER_OFFSET_AMD. Needs cl_amd_device_attribute_query.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_profiling_timer_offset_amd(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u64) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u64) -> i32;
 
     /// The value of CL_DEVICE_TOPOLOGY_AMD. Needs cl_amd_device_attribute_query.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_topology_amd(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_bytes) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_bytes) -> i32;
 
     /// The value of CL_DEVICE_BOARD_NAME_AMD. Needs cl_amd_device_attribute_query.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_board_name_amd(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_text) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_text) -> i32;
 
     /// The value of CL_DEVICE_GLOBAL_FREE_MEMORY_AMD. Needs cl_amd_device_attribute_query. The
     /// result is a list of clf_size.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_global_free_memory_amd(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_list) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_list) -> i32;
 
     /// The value of CL_DEVICE_SIMD_PER_COMPUTE_UNIT_AMD. Needs cl_amd_device_attribute_query.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_simd_per_compute_unit_amd(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
     /// The value of CL_DEVICE_SIMD_WIDTH_AMD. Needs cl_amd_device_attribute_query.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_simd_width_amd(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
     /// The value of CL_DEVICE_SIMD_INSTRUCTION_WIDTH_AMD. Needs cl_amd_device_attribute_query.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_simd_instruction_width_amd(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
     /// The value of CL_DEVICE_WAVEFRONT_WIDTH_AMD. Needs cl_amd_device_attribute_query.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_wavefront_width_amd(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
     /// The value of CL_DEVICE_GLOBAL_MEM_CHANNELS_AMD. Needs cl_amd_device_attribute_query.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_global_mem_channels_amd(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
     /// The value of CL_DEVICE_GLOBAL_MEM_CHANNEL_BANKS_AMD. Needs cl_amd_device_attribute_query.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_global_mem_channel_banks_amd(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
     /// The value of CL_DEVICE_GLOBAL_MEM_CHANNEL_BANK_WIDTH_AMD. Needs
     /// cl_amd_device_attribute_query.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_global_mem_channel_bank_width_amd(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
     /// The value of CL_DEVICE_LOCAL_MEM_SIZE_PER_COMPUTE_UNIT_AMD. Needs
     /// cl_amd_device_attribute_query.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_local_mem_size_per_compute_unit_amd(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
     /// The value of CL_DEVICE_LOCAL_MEM_BANKS_AMD. Needs cl_amd_device_attribute_query.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_local_mem_banks_amd(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
     /// The value of CL_DEVICE_THREAD_TRACE_SUPPORTED_AMD. Needs cl_amd_device_attribute_query.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_thread_trace_supported_amd(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_bool) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_bool) -> i32;
 
     /// The value of CL_DEVICE_GFXIP_MAJOR_AMD. Needs cl_amd_device_attribute_query.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_gfxip_major_amd(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
     /// The value of CL_DEVICE_GFXIP_MINOR_AMD. Needs cl_amd_device_attribute_query.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_gfxip_minor_amd(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
     /// The value of CL_DEVICE_AVAILABLE_ASYNC_QUEUES_AMD. Needs cl_amd_device_attribute_query.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_available_async_queues_amd(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
     /// The value of CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_AMD. Needs cl_amd_device_attribute_query.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_preferred_work_group_size_amd(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_size) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_size) -> i32;
 
     /// The value of CL_DEVICE_MAX_WORK_GROUP_SIZE_AMD. Needs cl_amd_device_attribute_query.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_max_work_group_size_amd(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_size) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_size) -> i32;
 
     /// The value of CL_DEVICE_PREFERRED_CONSTANT_BUFFER_SIZE_AMD. Needs
     /// cl_amd_device_attribute_query.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_preferred_constant_buffer_size_amd(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_size) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_size) -> i32;
 
     /// The value of CL_DEVICE_PCIE_ID_AMD. Needs cl_amd_device_attribute_query.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_pcie_id_amd(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
     /// The value of CL_DEVICE_PARENT_DEVICE_EXT. Needs cl_ext_device_fission.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_parent_device_ext(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_device) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_device) -> i32;
 
     /// The value of CL_DEVICE_PARTITION_TYPES_EXT. Needs cl_ext_device_fission. The result is a
     /// list of uint64_t.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_partition_types_ext(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_list) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_list) -> i32;
 
     /// The value of CL_DEVICE_AFFINITY_DOMAINS_EXT. Needs cl_ext_device_fission. The result is a
     /// list of uint64_t.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_affinity_domains_ext(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_list) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_list) -> i32;
 
     /// The value of CL_DEVICE_REFERENCE_COUNT_EXT. Needs cl_ext_device_fission.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_reference_count_ext(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
     /// The value of CL_DEVICE_PARTITION_STYLE_EXT. Needs cl_ext_device_fission.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_partition_style_ext(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_list) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_list) -> i32;
 
     /// The value of CL_DEVICE_CXX_FOR_OPENCL_NUMERIC_VERSION_EXT. Needs cl_ext_cxx_for_opencl.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_cxx_for_opencl_numeric_version_ext(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
     /// The value of CL_DEVICE_EXT_MEM_PADDING_IN_BYTES_QCOM. Needs cl_qcom_ext_host_ptr.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_ext_mem_padding_in_bytes_qcom(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_size) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_size) -> i32;
 
     /// The value of CL_DEVICE_PAGE_SIZE_QCOM. Needs cl_qcom_ext_host_ptr.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_page_size_qcom(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_size) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_size) -> i32;
 
     /// The value of CL_DEVICE_MEMORY_CAPABILITIES_IMG. Needs cl_img_mem_properties.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_memory_capabilities_img(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u64) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u64) -> i32;
 
     /// The value of CL_DEVICE_MAX_NAMED_BARRIER_COUNT_KHR. Needs cl_khr_subgroup_named_barrier.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_max_named_barrier_count_khr(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
     /// The value of CL_DEVICE_NUMERIC_VERSION_KHR. Needs cl_khr_extended_versioning.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_numeric_version_khr(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
     /// The value of CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR. Needs cl_khr_extended_versioning.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_opencl_c_numeric_version_khr(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
     /// The value of CL_DEVICE_EXTENSIONS_WITH_VERSION_KHR. Needs cl_khr_extended_versioning. The
     /// result is a list of clf_name_version.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_extensions_with_version_khr(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_list) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_list) -> i32;
 
     /// The value of CL_DEVICE_ILS_WITH_VERSION_KHR. Needs cl_khr_extended_versioning. The result is
     /// a list of clf_name_version.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_ils_with_version_khr(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_list) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_list) -> i32;
 
     /// The value of CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION_KHR. Needs cl_khr_extended_versioning.
     /// The result is a list of clf_name_version.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_built_in_kernels_with_version_khr(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_list) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_list) -> i32;
 
     /// The value of CL_DEVICE_UUID_KHR. Needs cl_khr_device_uuid.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_uuid_khr(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_bytes) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_bytes) -> i32;
 
     /// The value of CL_DRIVER_UUID_KHR. Needs cl_khr_device_uuid.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_driver_uuid_khr(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_bytes) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_bytes) -> i32;
 
     /// The value of CL_DEVICE_LUID_VALID_KHR. Needs cl_khr_device_uuid.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_luid_valid_khr(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_bool) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_bool) -> i32;
 
     /// The value of CL_DEVICE_LUID_KHR. Needs cl_khr_device_uuid.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_luid_khr(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_bytes) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_bytes) -> i32;
 
     /// The value of CL_DEVICE_NODE_MASK_KHR. Needs cl_khr_device_uuid.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_node_mask_khr(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
     /// The value of CL_DEVICE_PCI_BUS_INFO_KHR. Needs cl_khr_pci_bus_info.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_get_pci_bus_info_khr(
-            frame_: *mut clf_frame, receiver: clf_device,
-            result_: *mut clf_device_pci_bus_info_khr) -> i32;
+            frame: *mut clf_frame, receiver: clf_device,
+            result: *mut clf_device_pci_bus_info_khr) -> i32;
 
     /// The value of CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES_KHR. Needs
     /// cl_khr_integer_dot_product.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_get_integer_dot_product_capabilities_khr(
-            frame_: *mut clf_frame, receiver: clf_device,
-            result_: *mut clf_device_integer_dot_product_capabilities_khr) -> i32;
+            frame: *mut clf_frame, receiver: clf_device,
+            result: *mut clf_device_integer_dot_product_capabilities_khr) -> i32;
 
     /// The value of CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR. Needs
     /// cl_khr_integer_dot_product.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_integer_dot_product_acceleration_properties_8bit_khr(
-            frame_: *mut clf_frame, receiver: clf_device,
-            result_: *mut clf_device_integer_dot_product_acceleration_properties_khr) -> i32;
+            frame: *mut clf_frame, receiver: clf_device,
+            result: *mut clf_device_integer_dot_product_acceleration_properties_khr) -> i32;
 
     /// The value of CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED_KHR. Needs
     /// cl_khr_integer_dot_product.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_integer_dot_product_acceleration_properties_4x8bit_packed_khr(
-            frame_: *mut clf_frame, receiver: clf_device,
-            result_: *mut clf_device_integer_dot_product_acceleration_properties_khr) -> i32;
+            frame: *mut clf_frame, receiver: clf_device,
+            result: *mut clf_device_integer_dot_product_acceleration_properties_khr) -> i32;
 
     /// The value of CL_DEVICE_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR. Needs
     /// cl_khr_external_memory. The result is a list of clf_external_memory_handle_type_khr.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_external_memory_import_handle_types_khr(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_list) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_list) -> i32;
 
     /// The value of CL_DEVICE_EXTERNAL_MEMORY_IMPORT_ASSUME_LINEAR_IMAGES_HANDLE_TYPES_KHR. Needs
     /// cl_khr_external_memory. The result is a list of clf_external_memory_handle_type_khr.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_external_memory_import_assume_linear_images_handle_types_khr(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_list) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_list) -> i32;
 
     /// The value of CL_DEVICE_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR. Needs cl_khr_external_semaphore.
     /// The result is a list of clf_external_semaphore_handle_type_khr.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_semaphore_import_handle_types_khr(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_list) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_list) -> i32;
 
     /// The value of CL_DEVICE_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR. Needs cl_khr_external_semaphore.
     /// The result is a list of clf_external_semaphore_handle_type_khr.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_semaphore_export_handle_types_khr(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_list) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_list) -> i32;
 
     /// The value of CL_DEVICE_SEMAPHORE_TYPES_KHR. Needs cl_khr_semaphore. The result is a list of
     /// clf_semaphore_type_khr.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_semaphore_types_khr(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_list) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_list) -> i32;
 
     /// The value of CL_DEVICE_SVM_CAPABILITIES_ARM. Needs cl_arm_shared_virtual_memory.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_get_svm_capabilities_arm(
-            frame_: *mut clf_frame, receiver: clf_device,
-            result_: *mut clf_device_svm_capabilities_arm) -> i32;
+            frame: *mut clf_frame, receiver: clf_device,
+            result: *mut clf_device_svm_capabilities_arm) -> i32;
 
     /// The value of CL_DEVICE_COMPUTE_UNITS_BITFIELD_ARM. Needs cl_arm_get_core_id.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_compute_units_bitfield_arm(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u64) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u64) -> i32;
 
     /// The value of CL_DEVICE_JOB_SLOTS_ARM. Needs cl_arm_job_slot_selection.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_job_slots_arm(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
     /// The value of CL_DEVICE_SCHEDULING_CONTROLS_CAPABILITIES_ARM. Needs
     /// cl_arm_scheduling_controls.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_get_scheduling_controls_capabilities_arm(
-            frame_: *mut clf_frame, receiver: clf_device,
-            result_: *mut clf_device_scheduling_controls_capabilities_arm) -> i32;
+            frame: *mut clf_frame, receiver: clf_device,
+            result: *mut clf_device_scheduling_controls_capabilities_arm) -> i32;
 
     /// The value of CL_DEVICE_SUPPORTED_REGISTER_ALLOCATIONS_ARM. Needs cl_arm_scheduling_controls.
     /// The result is a list of int32_t.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_supported_register_allocations_arm(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_list) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_list) -> i32;
 
     /// The value of CL_DEVICE_MAX_WARP_COUNT_ARM. Needs cl_arm_scheduling_controls.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_max_warp_count_arm(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
     /// The value of CL_DEVICE_CONTROLLED_TERMINATION_CAPABILITIES_ARM. Needs
     /// cl_arm_controlled_kernel_termination.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_get_controlled_termination_capabilities_arm(
-            frame_: *mut clf_frame, receiver: clf_device,
-            result_: *mut clf_device_controlled_termination_capabilities_arm) -> i32;
+            frame: *mut clf_frame, receiver: clf_device,
+            result: *mut clf_device_controlled_termination_capabilities_arm) -> i32;
 
     /// The value of CL_DEVICE_IP_VERSION_INTEL. Needs cl_intel_device_attribute_query.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_ip_version_intel(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
     /// The value of CL_DEVICE_ID_INTEL. Needs cl_intel_device_attribute_query.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_id_intel(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
     /// The value of CL_DEVICE_NUM_SLICES_INTEL. Needs cl_intel_device_attribute_query.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_num_slices_intel(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
     /// The value of CL_DEVICE_NUM_SUB_SLICES_PER_SLICE_INTEL. Needs
     /// cl_intel_device_attribute_query.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_num_sub_slices_per_slice_intel(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
     /// The value of CL_DEVICE_NUM_EUS_PER_SUB_SLICE_INTEL. Needs cl_intel_device_attribute_query.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_num_eus_per_sub_slice_intel(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
     /// The value of CL_DEVICE_NUM_THREADS_PER_EU_INTEL. Needs cl_intel_device_attribute_query.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_num_threads_per_eu_intel(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
     /// The value of CL_DEVICE_FEATURE_CAPABILITIES_INTEL. Needs cl_intel_device_attribute_query.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_get_feature_capabilities_intel(
-            frame_: *mut clf_frame, receiver: clf_device,
-            result_: *mut clf_device_feature_capabilities_intel) -> i32;
+            frame: *mut clf_frame, receiver: clf_device,
+            result: *mut clf_device_feature_capabilities_intel) -> i32;
 
     /// The value of CL_DEVICE_ME_VERSION_INTEL. Needs cl_intel_advanced_motion_estimation.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_me_version_intel(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
     /// The value of CL_DEVICE_SIMULTANEOUS_INTEROPS_INTEL. Needs cl_intel_simultaneous_sharing. The
     /// result is a list of uint32_t.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_simultaneous_interops_intel(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_list) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_list) -> i32;
 
     /// The value of CL_DEVICE_NUM_SIMULTANEOUS_INTEROPS_INTEL. Needs cl_intel_simultaneous_sharing.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_num_simultaneous_interops_intel(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
     /// The value of CL_DEVICE_SUB_GROUP_SIZES_INTEL. Needs cl_intel_required_subgroup_size. The
     /// result is a list of clf_size.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_sub_group_sizes_intel(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_list) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_list) -> i32;
 
     /// The value of CL_DEVICE_PLANAR_YUV_MAX_WIDTH_INTEL. Needs cl_intel_planar_yuv.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_planar_yuv_max_width_intel(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_size) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_size) -> i32;
 
     /// The value of CL_DEVICE_PLANAR_YUV_MAX_HEIGHT_INTEL. Needs cl_intel_planar_yuv.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_planar_yuv_max_height_intel(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_size) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_size) -> i32;
 
     /// The value of CL_DEVICE_AVC_ME_VERSION_INTEL. Needs
     /// cl_intel_device_side_avc_motion_estimation.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_avc_me_version_intel(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
     /// The value of CL_DEVICE_AVC_ME_SUPPORTS_TEXTURE_SAMPLER_USE_INTEL. Needs
     /// cl_intel_device_side_avc_motion_estimation.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_avc_me_supports_texture_sampler_use_intel(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_bool) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_bool) -> i32;
 
     /// The value of CL_DEVICE_AVC_ME_SUPPORTS_PREEMPTION_INTEL. Needs
     /// cl_intel_device_side_avc_motion_estimation.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_avc_me_supports_preemption_intel(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_bool) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_bool) -> i32;
 
     /// The value of CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL. Needs cl_intel_unified_shared_memory.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_host_mem_capabilities_intel(
-            frame_: *mut clf_frame, receiver: clf_device,
-            result_: *mut clf_device_unified_shared_memory_capabilities_intel) -> i32;
+            frame: *mut clf_frame, receiver: clf_device,
+            result: *mut clf_device_unified_shared_memory_capabilities_intel) -> i32;
 
     /// The value of CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL. Needs cl_intel_unified_shared_memory.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_device_mem_capabilities_intel(
-            frame_: *mut clf_frame, receiver: clf_device,
-            result_: *mut clf_device_unified_shared_memory_capabilities_intel) -> i32;
+            frame: *mut clf_frame, receiver: clf_device,
+            result: *mut clf_device_unified_shared_memory_capabilities_intel) -> i32;
 
     /// The value of CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL. Needs
     /// cl_intel_unified_shared_memory.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_single_device_shared_mem_capabilities_intel(
-            frame_: *mut clf_frame, receiver: clf_device,
-            result_: *mut clf_device_unified_shared_memory_capabilities_intel) -> i32;
+            frame: *mut clf_frame, receiver: clf_device,
+            result: *mut clf_device_unified_shared_memory_capabilities_intel) -> i32;
 
     /// The value of CL_DEVICE_CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL. Needs
     /// cl_intel_unified_shared_memory.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_cross_device_shared_mem_capabilities_intel(
-            frame_: *mut clf_frame, receiver: clf_device,
-            result_: *mut clf_device_unified_shared_memory_capabilities_intel) -> i32;
+            frame: *mut clf_frame, receiver: clf_device,
+            result: *mut clf_device_unified_shared_memory_capabilities_intel) -> i32;
 
     /// The value of CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL. Needs
     /// cl_intel_unified_shared_memory.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_shared_system_mem_capabilities_intel(
-            frame_: *mut clf_frame, receiver: clf_device,
-            result_: *mut clf_device_unified_shared_memory_capabilities_intel) -> i32;
+            frame: *mut clf_frame, receiver: clf_device,
+            result: *mut clf_device_unified_shared_memory_capabilities_intel) -> i32;
 
     /// The value of CL_DEVICE_QUEUE_FAMILY_PROPERTIES_INTEL. Needs cl_intel_command_queue_families.
     /// The result is a list of clf_queue_family_properties_intel.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_queue_family_properties_intel(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_list) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_list) -> i32;
 
     /// The value of CL_DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT. Needs cl_ext_float_atomics.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_single_fp_atomic_capabilities_ext(
-            frame_: *mut clf_frame, receiver: clf_device,
-            result_: *mut clf_device_fp_atomic_capabilities_ext) -> i32;
+            frame: *mut clf_frame, receiver: clf_device,
+            result: *mut clf_device_fp_atomic_capabilities_ext) -> i32;
 
     /// The value of CL_DEVICE_DOUBLE_FP_ATOMIC_CAPABILITIES_EXT. Needs cl_ext_float_atomics.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_double_fp_atomic_capabilities_ext(
-            frame_: *mut clf_frame, receiver: clf_device,
-            result_: *mut clf_device_fp_atomic_capabilities_ext) -> i32;
+            frame: *mut clf_frame, receiver: clf_device,
+            result: *mut clf_device_fp_atomic_capabilities_ext) -> i32;
 
     /// The value of CL_DEVICE_HALF_FP_ATOMIC_CAPABILITIES_EXT. Needs cl_ext_float_atomics.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_half_fp_atomic_capabilities_ext(
-            frame_: *mut clf_frame, receiver: clf_device,
-            result_: *mut clf_device_fp_atomic_capabilities_ext) -> i32;
+            frame: *mut clf_frame, receiver: clf_device,
+            result: *mut clf_device_fp_atomic_capabilities_ext) -> i32;
 
     /// The value of CL_DEVICE_KERNEL_CLOCK_CAPABILITIES_KHR. Needs cl_khr_kernel_clock.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_get_kernel_clock_capabilities_khr(
-            frame_: *mut clf_frame, receiver: clf_device,
-            result_: *mut clf_device_kernel_clock_capabilities_khr) -> i32;
+            frame: *mut clf_frame, receiver: clf_device,
+            result: *mut clf_device_kernel_clock_capabilities_khr) -> i32;
 
     /// The value of CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS_KHR. Needs cl_khr_spirv_queries. The
     /// result is a list of clf_text.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_spirv_extended_instruction_sets_khr(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_list) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_list) -> i32;
 
     /// The value of CL_DEVICE_SPIRV_EXTENSIONS_KHR. Needs cl_khr_spirv_queries. The result is a
     /// list of clf_text.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_spirv_extensions_khr(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_list) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_list) -> i32;
 
     /// The value of CL_DEVICE_SPIRV_CAPABILITIES_KHR. Needs cl_khr_spirv_queries. The result is a
     /// list of uint32_t.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_spirv_capabilities_khr(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut clf_list) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut clf_list) -> i32;
 
     /// Splits the device. Needs OpenCL 1.2. The result is a list of clf_device.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_create_sub_devices(
-            frame_: *mut clf_frame, receiver: clf_device, partition: *const u64,
-            partition_count: u64, result_: *mut clf_list) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, partition: *const u64,
+            partition_count: u64, result: *mut clf_list) -> i32;
 
     /// Calls clGetDeviceAndHostTimer. Needs OpenCL 2.1.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_device_and_host_timer(
-            frame_: *mut clf_frame, receiver: clf_device,
-            result_: *mut clf_device_and_host_timer) -> i32;
+            frame: *mut clf_frame, receiver: clf_device,
+            result: *mut clf_device_and_host_timer) -> i32;
 
     /// Calls clGetHostTimer. Needs OpenCL 2.1.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_host_timer(
-            frame_: *mut clf_frame, receiver: clf_device, result_: *mut u64) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, result: *mut u64) -> i32;
 
     /// Splits the device. Needs cl_ext_device_fission. The result is a list of clf_device.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_create_sub_devices_ext(
-            frame_: *mut clf_frame, receiver: clf_device, partition: *const u64,
-            partition_count: u64, result_: *mut clf_list) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, partition: *const u64,
+            partition_count: u64, result: *mut clf_list) -> i32;
 
     /// The bytes of any query, as the driver gives them. Needs cl_qcom_ext_host_ptr.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_get_image_info_qcom(
-            frame_: *mut clf_frame, receiver: clf_device, width: clf_size, height: clf_size,
-            format: *const clf_image_format, query: u32, result_: *mut clf_bytes) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, width: clf_size, height: clf_size,
+            format: *const clf_image_format, query: u32, result: *mut clf_bytes) -> i32;
 
     /// The value of CL_IMAGE_ROW_ALIGNMENT_QCOM. Needs cl_qcom_ext_host_ptr.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_image_row_alignment_qcom(
-            frame_: *mut clf_frame, receiver: clf_device, width: clf_size, height: clf_size,
-            format: *const clf_image_format, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, width: clf_size, height: clf_size,
+            format: *const clf_image_format, result: *mut u32) -> i32;
 
     /// The value of CL_IMAGE_SLICE_ALIGNMENT_QCOM. Needs cl_qcom_ext_host_ptr.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_device_image_slice_alignment_qcom(
-            frame_: *mut clf_frame, receiver: clf_device, width: clf_size, height: clf_size,
-            format: *const clf_image_format, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_device, width: clf_size, height: clf_size,
+            format: *const clf_image_format, result: *mut u32) -> i32;
 
     /// Lends the driver's cl_context, which is valid while this object is open.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_context_native_handle(
-            frame_: *mut clf_frame, receiver: clf_context, result_: *mut clf_address) -> i32;
+            frame: *mut clf_frame, receiver: clf_context, result: *mut clf_address) -> i32;
 
     /// Wraps another library's cl_context, with a reference of its own.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    /// The handle must be a valid cl_context.
     pub fn clf_context_from_native(
-            frame_: *mut clf_frame, handle: clf_address, result_: *mut clf_context) -> i32;
+            frame: *mut clf_frame, handle: clf_address, result: *mut clf_context) -> i32;
 
     /// Wraps another library's cl_context, and takes over its reference.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    /// The handle must be a valid cl_context. On success, the caller no longer owns its reference.
     pub fn clf_context_adopt_native(
-            frame_: *mut clf_frame, handle: clf_address, result_: *mut clf_context) -> i32;
+            frame: *mut clf_frame, handle: clf_address, result: *mut clf_context) -> i32;
 
     /// Calls clSetDefaultDeviceCommandQueue. Needs OpenCL 2.1.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_context_set_default_device_command_queue(
-            frame_: *mut clf_frame, receiver: clf_context, device: clf_device,
+            frame: *mut clf_frame, receiver: clf_context, device: clf_device,
             queue: clf_command_queue) -> i32;
 
     /// Makes a context for devices of one platform. The callback gets the driver's error reports.
     /// Optional: properties, callback.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_context_create(
-            frame_: *mut clf_frame, devices: *const clf_device, devices_count: u64,
+            frame: *mut clf_frame, devices: *const clf_device, devices_count: u64,
             properties: *const u64, properties_count: u64, callback: clf_message_callback,
-            result_: *mut clf_context) -> i32;
+            result: *mut clf_context) -> i32;
 
     /// The bytes of any query, as the driver gives them.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_context_get_info(
-            frame_: *mut clf_frame, receiver: clf_context, query: u32,
-            result_: *mut clf_bytes) -> i32;
+            frame: *mut clf_frame, receiver: clf_context, query: u32,
+            result: *mut clf_bytes) -> i32;
 
     /// The value of CL_CONTEXT_REFERENCE_COUNT.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_context_reference_count(
-            frame_: *mut clf_frame, receiver: clf_context, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_context, result: *mut u32) -> i32;
 
     /// The value of CL_CONTEXT_DEVICES. The result is a list of clf_device.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_context_devices(
-            frame_: *mut clf_frame, receiver: clf_context, result_: *mut clf_list) -> i32;
+            frame: *mut clf_frame, receiver: clf_context, result: *mut clf_list) -> i32;
 
     /// The value of CL_CONTEXT_PROPERTIES.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_context_properties(
-            frame_: *mut clf_frame, receiver: clf_context, result_: *mut clf_list) -> i32;
+            frame: *mut clf_frame, receiver: clf_context, result: *mut clf_list) -> i32;
 
     /// The value of CL_CONTEXT_NUM_DEVICES. Needs OpenCL 1.1.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_context_num_devices(
-            frame_: *mut clf_frame, receiver: clf_context, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_context, result: *mut u32) -> i32;
 
     /// The value of CL_CONTEXT_PERF_HINT_QCOM. Needs cl_qcom_perf_hint.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_context_perf_hint_qcom(
-            frame_: *mut clf_frame, receiver: clf_context, result_: *mut clf_perf_hint_qcom) -> i32;
+            frame: *mut clf_frame, receiver: clf_context, result: *mut clf_perf_hint_qcom) -> i32;
 
     /// Calls back once, when the driver has deleted the object. Needs OpenCL 3.0.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_context_set_destructor_callback(
-            frame_: *mut clf_frame, receiver: clf_context, callback: clf_callback) -> i32;
+            frame: *mut clf_frame, receiver: clf_context, callback: clf_callback) -> i32;
 
     /// Makes a queue, for the context's first device unless one is given. Needs OpenCL 2.0.
     /// Optional: device.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_context_create_command_queue_with_properties(
-            frame_: *mut clf_frame, receiver: clf_context, properties: *const u64,
-            properties_count: u64, device: clf_device, result_: *mut clf_command_queue) -> i32;
+            frame: *mut clf_frame, receiver: clf_context, properties: *const u64,
+            properties_count: u64, device: clf_device, result: *mut clf_command_queue) -> i32;
 
     /// Makes a buffer. Optional: flags.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_context_create_buffer(
-            frame_: *mut clf_frame, receiver: clf_context, size: clf_size, flags: clf_mem_flags,
-            result_: *mut clf_buffer) -> i32;
+            frame: *mut clf_frame, receiver: clf_context, size: clf_size, flags: clf_mem_flags,
+            result: *mut clf_buffer) -> i32;
 
     /// Makes a buffer. It lives in the host memory, which is kept until the driver is done with it.
     /// Optional: flags, size.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_context_buffer_using(
-            frame_: *mut clf_frame, receiver: clf_context, host: *mut c_void, host_size: u64,
+            frame: *mut clf_frame, receiver: clf_context, host: *mut c_void, host_size: u64,
             host_token: clf_token, flags: clf_mem_flags, size: clf_extent,
-            result_: *mut clf_buffer) -> i32;
+            result: *mut clf_buffer) -> i32;
 
     /// Makes an image. Needs OpenCL 1.2. Optional: flags.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_context_create_image(
-            frame_: *mut clf_frame, receiver: clf_context, format: *const clf_image_format,
-            desc: *const clf_image_desc, flags: clf_mem_flags, result_: *mut clf_image) -> i32;
+            frame: *mut clf_frame, receiver: clf_context, format: *const clf_image_format,
+            desc: *const clf_image_desc, flags: clf_mem_flags, result: *mut clf_image) -> i32;
 
     /// Makes an image. It starts as a copy of the host memory. Needs OpenCL 1.2. Optional: flags.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_context_image_from(
-            frame_: *mut clf_frame, receiver: clf_context, format: *const clf_image_format,
+            frame: *mut clf_frame, receiver: clf_context, format: *const clf_image_format,
             desc: *const clf_image_desc, host: *const c_void, host_size: u64, flags: clf_mem_flags,
-            result_: *mut clf_image) -> i32;
+            result: *mut clf_image) -> i32;
 
     /// Makes an image. It lives in the host memory, which is kept until the driver is done with it.
     /// Needs OpenCL 1.2. Optional: flags.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_context_image_using(
-            frame_: *mut clf_frame, receiver: clf_context, format: *const clf_image_format,
+            frame: *mut clf_frame, receiver: clf_context, format: *const clf_image_format,
             desc: *const clf_image_desc, host: *mut c_void, host_size: u64, host_token: clf_token,
-            flags: clf_mem_flags, result_: *mut clf_image) -> i32;
+            flags: clf_mem_flags, result: *mut clf_image) -> i32;
 
     /// Calls clCreatePipe. Needs OpenCL 2.0. Optional: flags, properties.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_context_create_pipe(
-            frame_: *mut clf_frame, receiver: clf_context, packet_size: u32, max_packets: u32,
+            frame: *mut clf_frame, receiver: clf_context, packet_size: u32, max_packets: u32,
             flags: clf_mem_flags, properties: *const u64, properties_count: u64,
-            result_: *mut clf_pipe) -> i32;
+            result: *mut clf_pipe) -> i32;
 
     /// Makes a buffer. Needs OpenCL 3.0. Optional: flags.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_context_create_buffer_with_properties(
-            frame_: *mut clf_frame, receiver: clf_context, size: clf_size, properties: *const u64,
-            properties_count: u64, flags: clf_mem_flags, result_: *mut clf_buffer) -> i32;
+            frame: *mut clf_frame, receiver: clf_context, size: clf_size, properties: *const u64,
+            properties_count: u64, flags: clf_mem_flags, result: *mut clf_buffer) -> i32;
 
     /// Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0. Optional: flags,
     /// size.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_context_buffer_from_with_properties(
-            frame_: *mut clf_frame, receiver: clf_context, host: *const c_void, host_size: u64,
+            frame: *mut clf_frame, receiver: clf_context, host: *const c_void, host_size: u64,
             properties: *const u64, properties_count: u64, flags: clf_mem_flags, size: clf_extent,
-            result_: *mut clf_buffer) -> i32;
+            result: *mut clf_buffer) -> i32;
 
     /// Makes a buffer. It lives in the host memory, which is kept until the driver is done with it.
     /// Needs OpenCL 3.0. Optional: flags, size.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_context_buffer_using_with_properties(
-            frame_: *mut clf_frame, receiver: clf_context, host: *mut c_void, host_size: u64,
+            frame: *mut clf_frame, receiver: clf_context, host: *mut c_void, host_size: u64,
             host_token: clf_token, properties: *const u64, properties_count: u64,
-            flags: clf_mem_flags, size: clf_extent, result_: *mut clf_buffer) -> i32;
+            flags: clf_mem_flags, size: clf_extent, result: *mut clf_buffer) -> i32;
 
     /// Makes an image. Needs OpenCL 3.0. Optional: flags.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_context_create_image_with_properties(
-            frame_: *mut clf_frame, receiver: clf_context, format: *const clf_image_format,
+            frame: *mut clf_frame, receiver: clf_context, format: *const clf_image_format,
             desc: *const clf_image_desc, properties: *const u64, properties_count: u64,
-            flags: clf_mem_flags, result_: *mut clf_image) -> i32;
+            flags: clf_mem_flags, result: *mut clf_image) -> i32;
 
     /// Makes an image. It starts as a copy of the host memory. Needs OpenCL 3.0. Optional: flags.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_context_image_from_with_properties(
-            frame_: *mut clf_frame, receiver: clf_context, format: *const clf_image_format,
+            frame: *mut clf_frame, receiver: clf_context, format: *const clf_image_format,
             desc: *const clf_image_desc, host: *const c_void, host_size: u64,
             properties: *const u64, properties_count: u64, flags: clf_mem_flags,
-            result_: *mut clf_image) -> i32;
+            result: *mut clf_image) -> i32;
 
     /// Makes an image. It lives in the host memory, which is kept until the driver is done with it.
     /// Needs OpenCL 3.0. Optional: flags.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_context_image_using_with_properties(
-            frame_: *mut clf_frame, receiver: clf_context, format: *const clf_image_format,
+            frame: *mut clf_frame, receiver: clf_context, format: *const clf_image_format,
             desc: *const clf_image_desc, host: *mut c_void, host_size: u64, host_token: clf_token,
             properties: *const u64, properties_count: u64, flags: clf_mem_flags,
-            result_: *mut clf_image) -> i32;
+            result: *mut clf_image) -> i32;
 
     /// Calls clGetSupportedImageFormats. Optional: flags. The result is a list of clf_image_format.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_context_supported_image_formats(
-            frame_: *mut clf_frame, receiver: clf_context, image_type: clf_mem_object_type,
-            flags: clf_mem_flags, result_: *mut clf_list) -> i32;
+            frame: *mut clf_frame, receiver: clf_context, image_type: clf_mem_object_type,
+            flags: clf_mem_flags, result: *mut clf_list) -> i32;
 
     /// Allocates shared virtual memory. Needs OpenCL 2.0. Optional: flags, alignment.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_context_svm_alloc(
-            frame_: *mut clf_frame, receiver: clf_context, size: clf_size, flags: clf_mem_flags,
-            alignment: u32, result_: *mut clf_svm_memory) -> i32;
+            frame: *mut clf_frame, receiver: clf_context, size: clf_size, flags: clf_mem_flags,
+            alignment: u32, result: *mut clf_svm_memory) -> i32;
 
     /// Calls clCreateSamplerWithProperties. Needs OpenCL 2.0.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_context_create_sampler_with_properties(
-            frame_: *mut clf_frame, receiver: clf_context, properties: *const u64,
-            properties_count: u64, result_: *mut clf_sampler) -> i32;
+            frame: *mut clf_frame, receiver: clf_context, properties: *const u64,
+            properties_count: u64, result: *mut clf_sampler) -> i32;
 
     /// Calls clCreateProgramWithBuiltInKernels. Needs OpenCL 1.2.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_context_create_program_with_built_in_kernels(
-            frame_: *mut clf_frame, receiver: clf_context, devices: *const clf_device,
+            frame: *mut clf_frame, receiver: clf_context, devices: *const clf_device,
             devices_count: u64, kernel_names: *const c_char, kernel_names_size: u64,
-            result_: *mut clf_program) -> i32;
+            result: *mut clf_program) -> i32;
 
     /// Calls clCreateProgramWithIL. Needs OpenCL 2.1.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    /// Drivers trust intermediate code: it must be well formed.
     pub fn clf_context_create_program_with_il(
-            frame_: *mut clf_frame, receiver: clf_context, il: *const c_void, il_size: u64,
-            result_: *mut clf_program) -> i32;
+            frame: *mut clf_frame, receiver: clf_context, il: *const c_void, il_size: u64,
+            result: *mut clf_program) -> i32;
 
     /// Makes an image. Optional: flags, row_pitch.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_context_create_image2d(
-            frame_: *mut clf_frame, receiver: clf_context, format: *const clf_image_format,
+            frame: *mut clf_frame, receiver: clf_context, format: *const clf_image_format,
             width: clf_size, height: clf_size, flags: clf_mem_flags, row_pitch: clf_size,
-            result_: *mut clf_image) -> i32;
+            result: *mut clf_image) -> i32;
 
     /// Makes an image. It starts as a copy of the host memory. Optional: flags, row_pitch.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_context_image2d_from(
-            frame_: *mut clf_frame, receiver: clf_context, format: *const clf_image_format,
+            frame: *mut clf_frame, receiver: clf_context, format: *const clf_image_format,
             width: clf_size, height: clf_size, host: *const c_void, host_size: u64,
-            flags: clf_mem_flags, row_pitch: clf_size, result_: *mut clf_image) -> i32;
+            flags: clf_mem_flags, row_pitch: clf_size, result: *mut clf_image) -> i32;
 
     /// Makes an image. It lives in the host memory, which is kept until the driver is done with it.
     /// Optional: flags, row_pitch.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_context_image2d_using(
-            frame_: *mut clf_frame, receiver: clf_context, format: *const clf_image_format,
+            frame: *mut clf_frame, receiver: clf_context, format: *const clf_image_format,
             width: clf_size, height: clf_size, host: *mut c_void, host_size: u64,
             host_token: clf_token, flags: clf_mem_flags, row_pitch: clf_size,
-            result_: *mut clf_image) -> i32;
+            result: *mut clf_image) -> i32;
 
     /// Makes an image. Optional: flags, row_pitch, slice_pitch.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_context_create_image3d(
-            frame_: *mut clf_frame, receiver: clf_context, format: *const clf_image_format,
+            frame: *mut clf_frame, receiver: clf_context, format: *const clf_image_format,
             width: clf_size, height: clf_size, depth: clf_size, flags: clf_mem_flags,
-            row_pitch: clf_size, slice_pitch: clf_size, result_: *mut clf_image) -> i32;
+            row_pitch: clf_size, slice_pitch: clf_size, result: *mut clf_image) -> i32;
 
     /// Makes an image. It starts as a copy of the host memory. Optional: flags, row_pitch,
     /// slice_pitch.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_context_image3d_from(
-            frame_: *mut clf_frame, receiver: clf_context, format: *const clf_image_format,
+            frame: *mut clf_frame, receiver: clf_context, format: *const clf_image_format,
             width: clf_size, height: clf_size, depth: clf_size, host: *const c_void, host_size: u64,
             flags: clf_mem_flags, row_pitch: clf_size, slice_pitch: clf_size,
-            result_: *mut clf_image) -> i32;
+            result: *mut clf_image) -> i32;
 
     /// Makes an image. It lives in the host memory, which is kept until the driver is done with it.
     /// Optional: flags, row_pitch, slice_pitch.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_context_image3d_using(
-            frame_: *mut clf_frame, receiver: clf_context, format: *const clf_image_format,
+            frame: *mut clf_frame, receiver: clf_context, format: *const clf_image_format,
             width: clf_size, height: clf_size, depth: clf_size, host: *mut c_void, host_size: u64,
             host_token: clf_token, flags: clf_mem_flags, row_pitch: clf_size, slice_pitch: clf_size,
-            result_: *mut clf_image) -> i32;
+            result: *mut clf_image) -> i32;
 
     /// Makes a queue, for the context's first device unless one is given. Optional: device,
     /// properties.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_context_create_command_queue(
-            frame_: *mut clf_frame, receiver: clf_context, device: clf_device,
-            properties: clf_command_queue_properties, result_: *mut clf_command_queue) -> i32;
+            frame: *mut clf_frame, receiver: clf_context, device: clf_device,
+            properties: clf_command_queue_properties, result: *mut clf_command_queue) -> i32;
 
     /// Calls clCreateSampler.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_context_create_sampler(
-            frame_: *mut clf_frame, receiver: clf_context, normalized_coords: clf_bool,
+            frame: *mut clf_frame, receiver: clf_context, normalized_coords: clf_bool,
             addressing_mode: clf_addressing_mode, filter_mode: clf_filter_mode,
-            result_: *mut clf_sampler) -> i32;
+            result: *mut clf_sampler) -> i32;
 
     /// Calls clCreateProgramWithILKHR. Needs cl_khr_il_program.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    /// Drivers trust intermediate code: it must be well formed.
     pub fn clf_context_create_program_with_il_khr(
-            frame_: *mut clf_frame, receiver: clf_context, il: *const c_void, il_size: u64,
-            result_: *mut clf_program) -> i32;
+            frame: *mut clf_frame, receiver: clf_context, il: *const c_void, il_size: u64,
+            result: *mut clf_program) -> i32;
 
     /// Calls clTerminateContextKHR. Needs cl_khr_terminate_context.
-    pub fn clf_context_terminate_khr(frame_: *mut clf_frame, receiver: clf_context) -> i32;
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_context_terminate_khr(frame: *mut clf_frame, receiver: clf_context) -> i32;
 
     /// Makes a queue, for the context's first device unless one is given. Needs
     /// cl_khr_create_command_queue. Optional: device.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_context_create_command_queue_with_properties_khr(
-            frame_: *mut clf_frame, receiver: clf_context, properties: *const u64,
-            properties_count: u64, device: clf_device, result_: *mut clf_command_queue) -> i32;
+            frame: *mut clf_frame, receiver: clf_context, properties: *const u64,
+            properties_count: u64, device: clf_device, result: *mut clf_command_queue) -> i32;
 
     /// Calls clCreateSemaphoreWithPropertiesKHR. Needs cl_khr_semaphore.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_context_create_semaphore_khr(
-            frame_: *mut clf_frame, receiver: clf_context, properties: *const u64,
-            properties_count: u64, result_: *mut clf_semaphore_khr) -> i32;
+            frame: *mut clf_frame, receiver: clf_context, properties: *const u64,
+            properties_count: u64, result: *mut clf_semaphore_khr) -> i32;
 
     /// Calls clImportMemoryARM. Needs cl_arm_import_memory. Optional: flags, properties.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    /// Each address must be valid for what the driver does with it.
     pub fn clf_context_import_memory_arm(
-            frame_: *mut clf_frame, receiver: clf_context, memory: clf_address, size: clf_size,
+            frame: *mut clf_frame, receiver: clf_context, memory: clf_address, size: clf_size,
             flags: clf_mem_flags, properties: *const u64, properties_count: u64,
-            result_: *mut clf_buffer) -> i32;
+            result: *mut clf_buffer) -> i32;
 
     /// Allocates shared virtual memory. Needs cl_arm_shared_virtual_memory. Optional: flags,
     /// alignment.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_context_svm_alloc_arm(
-            frame_: *mut clf_frame, receiver: clf_context, size: clf_size, flags: clf_mem_flags,
-            alignment: u32, result_: *mut clf_svm_memory) -> i32;
+            frame: *mut clf_frame, receiver: clf_context, size: clf_size, flags: clf_mem_flags,
+            alignment: u32, result: *mut clf_svm_memory) -> i32;
 
     /// Calls clCreateAcceleratorINTEL. Needs cl_intel_accelerator.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_context_create_accelerator_intel(
-            frame_: *mut clf_frame, receiver: clf_context,
+            frame: *mut clf_frame, receiver: clf_context,
             accelerator_type: clf_accelerator_type_intel, descriptor: *const c_void,
-            descriptor_size: u64, result_: *mut clf_accelerator_intel) -> i32;
+            descriptor_size: u64, result: *mut clf_accelerator_intel) -> i32;
 
     /// Calls clHostMemAllocINTEL. Needs cl_intel_unified_shared_memory. Optional: properties,
     /// alignment.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_context_host_mem_alloc_intel(
-            frame_: *mut clf_frame, receiver: clf_context, size: clf_size, properties: *const u64,
-            properties_count: u64, alignment: u32, result_: *mut clf_svm_memory) -> i32;
+            frame: *mut clf_frame, receiver: clf_context, size: clf_size, properties: *const u64,
+            properties_count: u64, alignment: u32, result: *mut clf_svm_memory) -> i32;
 
     /// Calls clDeviceMemAllocINTEL. Needs cl_intel_unified_shared_memory. Optional: device,
     /// properties, alignment.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_context_device_mem_alloc_intel(
-            frame_: *mut clf_frame, receiver: clf_context, size: clf_size, device: clf_device,
+            frame: *mut clf_frame, receiver: clf_context, size: clf_size, device: clf_device,
             properties: *const u64, properties_count: u64, alignment: u32,
-            result_: *mut clf_svm_memory) -> i32;
+            result: *mut clf_svm_memory) -> i32;
 
     /// Calls clSharedMemAllocINTEL. Needs cl_intel_unified_shared_memory. Optional: device,
     /// properties, alignment.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_context_shared_mem_alloc_intel(
-            frame_: *mut clf_frame, receiver: clf_context, size: clf_size, device: clf_device,
+            frame: *mut clf_frame, receiver: clf_context, size: clf_size, device: clf_device,
             properties: *const u64, properties_count: u64, alignment: u32,
-            result_: *mut clf_svm_memory) -> i32;
+            result: *mut clf_svm_memory) -> i32;
 
     /// The bytes of any query, as the driver gives them. Needs cl_intel_unified_shared_memory.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_context_get_mem_alloc_info_intel(
-            frame_: *mut clf_frame, receiver: clf_context, memory: clf_svm_memory, query: u32,
-            result_: *mut clf_bytes) -> i32;
+            frame: *mut clf_frame, receiver: clf_context, memory: clf_svm_memory, query: u32,
+            result: *mut clf_bytes) -> i32;
 
     /// The value of CL_MEM_ALLOC_FLAGS_INTEL. Needs cl_intel_unified_shared_memory.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_context_mem_alloc_flags_intel(
-            frame_: *mut clf_frame, receiver: clf_context, memory: clf_svm_memory,
-            result_: *mut clf_mem_alloc_flags_intel) -> i32;
+            frame: *mut clf_frame, receiver: clf_context, memory: clf_svm_memory,
+            result: *mut clf_mem_alloc_flags_intel) -> i32;
 
     /// The value of CL_MEM_ALLOC_TYPE_INTEL. Needs cl_intel_unified_shared_memory.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_context_mem_alloc_type_intel(
-            frame_: *mut clf_frame, receiver: clf_context, memory: clf_svm_memory,
-            result_: *mut clf_unified_shared_memory_type_intel) -> i32;
+            frame: *mut clf_frame, receiver: clf_context, memory: clf_svm_memory,
+            result: *mut clf_unified_shared_memory_type_intel) -> i32;
 
     /// The value of CL_MEM_ALLOC_BASE_PTR_INTEL. Needs cl_intel_unified_shared_memory.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_context_mem_alloc_base_ptr_intel(
-            frame_: *mut clf_frame, receiver: clf_context, memory: clf_svm_memory,
-            result_: *mut clf_address) -> i32;
+            frame: *mut clf_frame, receiver: clf_context, memory: clf_svm_memory,
+            result: *mut clf_address) -> i32;
 
     /// The value of CL_MEM_ALLOC_SIZE_INTEL. Needs cl_intel_unified_shared_memory.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_context_mem_alloc_size_intel(
-            frame_: *mut clf_frame, receiver: clf_context, memory: clf_svm_memory,
-            result_: *mut clf_size) -> i32;
+            frame: *mut clf_frame, receiver: clf_context, memory: clf_svm_memory,
+            result: *mut clf_size) -> i32;
 
     /// The value of CL_MEM_ALLOC_DEVICE_INTEL. Needs cl_intel_unified_shared_memory.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_context_mem_alloc_device_intel(
-            frame_: *mut clf_frame, receiver: clf_context, memory: clf_svm_memory,
-            result_: *mut clf_device) -> i32;
+            frame: *mut clf_frame, receiver: clf_context, memory: clf_svm_memory,
+            result: *mut clf_device) -> i32;
 
     /// The value of CL_MEM_ALLOC_BUFFER_LOCATION_INTEL. Needs cl_intel_mem_alloc_buffer_location.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_context_mem_alloc_buffer_location_intel(
-            frame_: *mut clf_frame, receiver: clf_context, memory: clf_svm_memory,
-            result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_context, memory: clf_svm_memory,
+            result: *mut u32) -> i32;
 
     /// Makes a buffer. Needs cl_intel_create_buffer_with_properties. Optional: flags.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_context_create_buffer_with_properties_intel(
-            frame_: *mut clf_frame, receiver: clf_context, size: clf_size, properties: *const u64,
-            properties_count: u64, flags: clf_mem_flags, result_: *mut clf_buffer) -> i32;
+            frame: *mut clf_frame, receiver: clf_context, size: clf_size, properties: *const u64,
+            properties_count: u64, flags: clf_mem_flags, result: *mut clf_buffer) -> i32;
 
     /// Makes a buffer. It starts as a copy of the host memory. Needs
     /// cl_intel_create_buffer_with_properties. Optional: flags, size.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_context_buffer_from_with_properties_intel(
-            frame_: *mut clf_frame, receiver: clf_context, host: *const c_void, host_size: u64,
+            frame: *mut clf_frame, receiver: clf_context, host: *const c_void, host_size: u64,
             properties: *const u64, properties_count: u64, flags: clf_mem_flags, size: clf_extent,
-            result_: *mut clf_buffer) -> i32;
+            result: *mut clf_buffer) -> i32;
 
     /// Makes a buffer. It lives in the host memory, which is kept until the driver is done with it.
     /// Needs cl_intel_create_buffer_with_properties. Optional: flags, size.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_context_buffer_using_with_properties_intel(
-            frame_: *mut clf_frame, receiver: clf_context, host: *mut c_void, host_size: u64,
+            frame: *mut clf_frame, receiver: clf_context, host: *mut c_void, host_size: u64,
             host_token: clf_token, properties: *const u64, properties_count: u64,
-            flags: clf_mem_flags, size: clf_extent, result_: *mut clf_buffer) -> i32;
+            flags: clf_mem_flags, size: clf_extent, result: *mut clf_buffer) -> i32;
 
     /// The bytes of any query, as the driver gives them. Needs cl_ext_image_requirements_info.
     /// Optional: properties, flags.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_context_get_image_requirements_info_ext(
-            frame_: *mut clf_frame, receiver: clf_context, format: *const clf_image_format,
+            frame: *mut clf_frame, receiver: clf_context, format: *const clf_image_format,
             desc: *const clf_image_desc, query: u32, properties: *const u64, properties_count: u64,
-            flags: clf_mem_flags, result_: *mut clf_bytes) -> i32;
+            flags: clf_mem_flags, result: *mut clf_bytes) -> i32;
 
     /// The value of CL_IMAGE_REQUIREMENTS_BASE_ADDRESS_ALIGNMENT_EXT. Needs
     /// cl_ext_image_requirements_info. Optional: properties, flags.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_context_image_requirements_base_address_alignment_ext(
-            frame_: *mut clf_frame, receiver: clf_context, format: *const clf_image_format,
+            frame: *mut clf_frame, receiver: clf_context, format: *const clf_image_format,
             desc: *const clf_image_desc, properties: *const u64, properties_count: u64,
-            flags: clf_mem_flags, result_: *mut clf_size) -> i32;
+            flags: clf_mem_flags, result: *mut clf_size) -> i32;
 
     /// The value of CL_IMAGE_REQUIREMENTS_ROW_PITCH_ALIGNMENT_EXT. Needs
     /// cl_ext_image_requirements_info. Optional: properties, flags.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_context_image_requirements_row_pitch_alignment_ext(
-            frame_: *mut clf_frame, receiver: clf_context, format: *const clf_image_format,
+            frame: *mut clf_frame, receiver: clf_context, format: *const clf_image_format,
             desc: *const clf_image_desc, properties: *const u64, properties_count: u64,
-            flags: clf_mem_flags, result_: *mut clf_size) -> i32;
+            flags: clf_mem_flags, result: *mut clf_size) -> i32;
 
     /// The value of CL_IMAGE_REQUIREMENTS_SIZE_EXT. Needs cl_ext_image_requirements_info. Optional:
     /// properties, flags.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_context_image_requirements_size_ext(
-            frame_: *mut clf_frame, receiver: clf_context, format: *const clf_image_format,
+            frame: *mut clf_frame, receiver: clf_context, format: *const clf_image_format,
             desc: *const clf_image_desc, properties: *const u64, properties_count: u64,
-            flags: clf_mem_flags, result_: *mut clf_size) -> i32;
+            flags: clf_mem_flags, result: *mut clf_size) -> i32;
 
     /// The value of CL_IMAGE_REQUIREMENTS_MAX_WIDTH_EXT. Needs cl_ext_image_requirements_info.
     /// Optional: properties, flags.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_context_image_requirements_max_width_ext(
-            frame_: *mut clf_frame, receiver: clf_context, format: *const clf_image_format,
+            frame: *mut clf_frame, receiver: clf_context, format: *const clf_image_format,
             desc: *const clf_image_desc, properties: *const u64, properties_count: u64,
-            flags: clf_mem_flags, result_: *mut u32) -> i32;
+            flags: clf_mem_flags, result: *mut u32) -> i32;
 
     /// The value of CL_IMAGE_REQUIREMENTS_MAX_HEIGHT_EXT. Needs cl_ext_image_requirements_info.
     /// Optional: properties, flags.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_context_image_requirements_max_height_ext(
-            frame_: *mut clf_frame, receiver: clf_context, format: *const clf_image_format,
+            frame: *mut clf_frame, receiver: clf_context, format: *const clf_image_format,
             desc: *const clf_image_desc, properties: *const u64, properties_count: u64,
-            flags: clf_mem_flags, result_: *mut u32) -> i32;
+            flags: clf_mem_flags, result: *mut u32) -> i32;
 
     /// The value of CL_IMAGE_REQUIREMENTS_MAX_DEPTH_EXT. Needs cl_ext_image_requirements_info.
     /// Optional: properties, flags.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_context_image_requirements_max_depth_ext(
-            frame_: *mut clf_frame, receiver: clf_context, format: *const clf_image_format,
+            frame: *mut clf_frame, receiver: clf_context, format: *const clf_image_format,
             desc: *const clf_image_desc, properties: *const u64, properties_count: u64,
-            flags: clf_mem_flags, result_: *mut u32) -> i32;
+            flags: clf_mem_flags, result: *mut u32) -> i32;
 
     /// The value of CL_IMAGE_REQUIREMENTS_MAX_ARRAY_SIZE_EXT. Needs cl_ext_image_requirements_info.
     /// Optional: properties, flags.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_context_image_requirements_max_array_size_ext(
-            frame_: *mut clf_frame, receiver: clf_context, format: *const clf_image_format,
+            frame: *mut clf_frame, receiver: clf_context, format: *const clf_image_format,
             desc: *const clf_image_desc, properties: *const u64, properties_count: u64,
-            flags: clf_mem_flags, result_: *mut u32) -> i32;
+            flags: clf_mem_flags, result: *mut u32) -> i32;
 
     /// The value of CL_IMAGE_REQUIREMENTS_SLICE_PITCH_ALIGNMENT_EXT. Needs
     /// cl_ext_image_from_buffer. Optional: properties, flags.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_context_image_requirements_slice_pitch_alignment_ext(
-            frame_: *mut clf_frame, receiver: clf_context, format: *const clf_image_format,
+            frame: *mut clf_frame, receiver: clf_context, format: *const clf_image_format,
             desc: *const clf_image_desc, properties: *const u64, properties_count: u64,
-            flags: clf_mem_flags, result_: *mut clf_size) -> i32;
+            flags: clf_mem_flags, result: *mut clf_size) -> i32;
 
     /// Calls clSetPerfHintQCOM. Needs cl_qcom_perf_hint.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_context_set_perf_hint_qcom(
-            frame_: *mut clf_frame, receiver: clf_context, perf_hint: clf_perf_hint_qcom) -> i32;
+            frame: *mut clf_frame, receiver: clf_context, perf_hint: clf_perf_hint_qcom) -> i32;
 
     /// Calls clCreateFromGLBuffer. Needs cl_khr_gl_sharing. Optional: flags.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_context_create_from_gl_buffer(
-            frame_: *mut clf_frame, receiver: clf_context, buffer: u32, flags: clf_mem_flags,
-            result_: *mut clf_buffer) -> i32;
+            frame: *mut clf_frame, receiver: clf_context, buffer: u32, flags: clf_mem_flags,
+            result: *mut clf_buffer) -> i32;
 
     /// Calls clCreateFromGLTexture. Needs cl_khr_gl_sharing. Optional: flags.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_context_create_from_gl_texture(
-            frame_: *mut clf_frame, receiver: clf_context, target: u32, mip_level: i32,
-            texture: u32, flags: clf_mem_flags, result_: *mut clf_image) -> i32;
+            frame: *mut clf_frame, receiver: clf_context, target: u32, mip_level: i32, texture: u32,
+            flags: clf_mem_flags, result: *mut clf_image) -> i32;
 
     /// Calls clCreateFromGLRenderbuffer. Needs cl_khr_gl_sharing. Optional: flags.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_context_create_from_gl_renderbuffer(
-            frame_: *mut clf_frame, receiver: clf_context, renderbuffer: u32, flags: clf_mem_flags,
-            result_: *mut clf_image) -> i32;
+            frame: *mut clf_frame, receiver: clf_context, renderbuffer: u32, flags: clf_mem_flags,
+            result: *mut clf_image) -> i32;
 
     /// Calls clCreateFromGLTexture2D. Needs cl_khr_gl_sharing. Optional: flags.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_context_create_from_gl_texture2d(
-            frame_: *mut clf_frame, receiver: clf_context, target: u32, mip_level: i32,
-            texture: u32, flags: clf_mem_flags, result_: *mut clf_image) -> i32;
+            frame: *mut clf_frame, receiver: clf_context, target: u32, mip_level: i32, texture: u32,
+            flags: clf_mem_flags, result: *mut clf_image) -> i32;
 
     /// Calls clCreateFromGLTexture3D. Needs cl_khr_gl_sharing. Optional: flags.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_context_create_from_gl_texture3d(
-            frame_: *mut clf_frame, receiver: clf_context, target: u32, mip_level: i32,
-            texture: u32, flags: clf_mem_flags, result_: *mut clf_image) -> i32;
+            frame: *mut clf_frame, receiver: clf_context, target: u32, mip_level: i32, texture: u32,
+            flags: clf_mem_flags, result: *mut clf_image) -> i32;
 
     /// Calls clCreateEventFromGLsyncKHR. Needs cl_khr_gl_event.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    /// Each address must be valid for what the driver does with it.
     pub fn clf_context_create_event_from_gl_sync_khr(
-            frame_: *mut clf_frame, receiver: clf_context, sync: clf_address,
-            result_: *mut clf_event) -> i32;
+            frame: *mut clf_frame, receiver: clf_context, sync: clf_address,
+            result: *mut clf_event) -> i32;
 
     /// Calls clGetSupportedGLTextureFormatsINTEL. Needs cl_intel_sharing_format_query_gl. Optional:
     /// flags. The result is a list of uint32_t.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_context_supported_gl_texture_formats_intel(
-            frame_: *mut clf_frame, receiver: clf_context, image_type: clf_mem_object_type,
-            flags: clf_mem_flags, result_: *mut clf_list) -> i32;
+            frame: *mut clf_frame, receiver: clf_context, image_type: clf_mem_object_type,
+            flags: clf_mem_flags, result: *mut clf_list) -> i32;
 
     /// Calls clCreateFromEGLImageKHR. Needs cl_khr_egl_image. Optional: flags, properties.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    /// Each address must be valid for what the driver does with it.
     pub fn clf_context_create_from_egl_image_khr(
-            frame_: *mut clf_frame, receiver: clf_context, display: clf_address, image: clf_address,
+            frame: *mut clf_frame, receiver: clf_context, display: clf_address, image: clf_address,
             flags: clf_mem_flags, properties: *const u64, properties_count: u64,
-            result_: *mut clf_image) -> i32;
+            result: *mut clf_image) -> i32;
 
     /// Calls clCreateEventFromEGLSyncKHR. Needs cl_khr_egl_event.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    /// Each address must be valid for what the driver does with it.
     pub fn clf_context_create_event_from_egl_sync_khr(
-            frame_: *mut clf_frame, receiver: clf_context, sync: clf_address, display: clf_address,
-            result_: *mut clf_event) -> i32;
+            frame: *mut clf_frame, receiver: clf_context, sync: clf_address, display: clf_address,
+            result: *mut clf_event) -> i32;
 
     /// Lends the driver's cl_command_queue, which is valid while this object is open.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_native_handle(
-            frame_: *mut clf_frame, receiver: clf_command_queue, result_: *mut clf_address) -> i32;
+            frame: *mut clf_frame, receiver: clf_command_queue, result: *mut clf_address) -> i32;
 
     /// Wraps another library's cl_command_queue, with a reference of its own.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    /// The handle must be a valid cl_command_queue.
     pub fn clf_command_queue_from_native(
-            frame_: *mut clf_frame, handle: clf_address, result_: *mut clf_command_queue) -> i32;
+            frame: *mut clf_frame, handle: clf_address, result: *mut clf_command_queue) -> i32;
 
     /// Wraps another library's cl_command_queue, and takes over its reference.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    /// The handle must be a valid cl_command_queue. On success, the caller no longer owns its
+    /// reference.
     pub fn clf_command_queue_adopt_native(
-            frame_: *mut clf_frame, handle: clf_address, result_: *mut clf_command_queue) -> i32;
+            frame: *mut clf_frame, handle: clf_address, result: *mut clf_command_queue) -> i32;
 
     /// The bytes of any query, as the driver gives them.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_get_info(
-            frame_: *mut clf_frame, receiver: clf_command_queue, query: u32,
-            result_: *mut clf_bytes) -> i32;
+            frame: *mut clf_frame, receiver: clf_command_queue, query: u32,
+            result: *mut clf_bytes) -> i32;
 
     /// The value of CL_QUEUE_CONTEXT.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_context(
-            frame_: *mut clf_frame, receiver: clf_command_queue, result_: *mut clf_context) -> i32;
+            frame: *mut clf_frame, receiver: clf_command_queue, result: *mut clf_context) -> i32;
 
     /// The value of CL_QUEUE_DEVICE.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_device(
-            frame_: *mut clf_frame, receiver: clf_command_queue, result_: *mut clf_device) -> i32;
+            frame: *mut clf_frame, receiver: clf_command_queue, result: *mut clf_device) -> i32;
 
     /// The value of CL_QUEUE_REFERENCE_COUNT.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_reference_count(
-            frame_: *mut clf_frame, receiver: clf_command_queue, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_command_queue, result: *mut u32) -> i32;
 
     /// The value of CL_QUEUE_PROPERTIES.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_get_properties(
-            frame_: *mut clf_frame, receiver: clf_command_queue,
-            result_: *mut clf_command_queue_properties) -> i32;
+            frame: *mut clf_frame, receiver: clf_command_queue,
+            result: *mut clf_command_queue_properties) -> i32;
 
     /// The value of CL_QUEUE_SIZE. Needs OpenCL 2.0.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_size(
-            frame_: *mut clf_frame, receiver: clf_command_queue, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_command_queue, result: *mut u32) -> i32;
 
     /// The value of CL_QUEUE_DEVICE_DEFAULT. Needs OpenCL 2.1.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_device_default(
-            frame_: *mut clf_frame, receiver: clf_command_queue,
-            result_: *mut clf_command_queue) -> i32;
+            frame: *mut clf_frame, receiver: clf_command_queue,
+            result: *mut clf_command_queue) -> i32;
 
     /// The value of CL_QUEUE_PROPERTIES_ARRAY. Needs OpenCL 3.0.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_properties_array(
-            frame_: *mut clf_frame, receiver: clf_command_queue, result_: *mut clf_list) -> i32;
+            frame: *mut clf_frame, receiver: clf_command_queue, result: *mut clf_list) -> i32;
 
     /// The value of CL_QUEUE_FAMILY_INTEL. Needs cl_intel_command_queue_families.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_family_intel(
-            frame_: *mut clf_frame, receiver: clf_command_queue, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_command_queue, result: *mut u32) -> i32;
 
     /// The value of CL_QUEUE_INDEX_INTEL. Needs cl_intel_command_queue_families.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_index_intel(
-            frame_: *mut clf_frame, receiver: clf_command_queue, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_command_queue, result: *mut u32) -> i32;
 
     /// Sends the queued commands to the device.
-    pub fn clf_command_queue_flush(frame_: *mut clf_frame, receiver: clf_command_queue) -> i32;
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_command_queue_flush(frame: *mut clf_frame, receiver: clf_command_queue) -> i32;
 
     /// Waits for every queued command to end.
-    pub fn clf_command_queue_finish(frame_: *mut clf_frame, receiver: clf_command_queue) -> i32;
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_command_queue_finish(frame: *mut clf_frame, receiver: clf_command_queue) -> i32;
 
     /// Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
     /// Needs OpenCL 1.1. Optional: buffer_origin, host_origin, buffer_row_pitch,
     /// buffer_slice_pitch, host_row_pitch, host_slice_pitch, wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_read_buffer_rect(
-            frame_: *mut clf_frame, receiver: clf_command_queue, buffer: clf_buffer,
+            frame: *mut clf_frame, receiver: clf_command_queue, buffer: clf_buffer,
             host: *mut c_void, host_size: u64, region: *const clf_size, region_count: u64,
             buffer_origin: *const clf_size, buffer_origin_count: u64, host_origin: *const clf_size,
             host_origin_count: u64, buffer_row_pitch: clf_size, buffer_slice_pitch: clf_size,
@@ -2668,19 +4341,27 @@ extern "C" {
     /// Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
     /// Returns its event at once. Needs OpenCL 1.1. Optional: buffer_origin, host_origin,
     /// buffer_row_pitch, buffer_slice_pitch, host_row_pitch, host_slice_pitch, wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_read_buffer_rect_async(
-            frame_: *mut clf_frame, receiver: clf_command_queue, buffer: clf_buffer,
+            frame: *mut clf_frame, receiver: clf_command_queue, buffer: clf_buffer,
             host: *mut c_void, host_size: u64, host_token: clf_token, region: *const clf_size,
             region_count: u64, buffer_origin: *const clf_size, buffer_origin_count: u64,
             host_origin: *const clf_size, host_origin_count: u64, buffer_row_pitch: clf_size,
             buffer_slice_pitch: clf_size, host_row_pitch: clf_size, host_slice_pitch: clf_size,
-            wait_for: *const clf_event, wait_for_count: u64, result_: *mut clf_event) -> i32;
+            wait_for: *const clf_event, wait_for_count: u64, result: *mut clf_event) -> i32;
 
     /// Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
     /// Needs OpenCL 1.1. Optional: buffer_origin, host_origin, buffer_row_pitch,
     /// buffer_slice_pitch, host_row_pitch, host_slice_pitch, wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_write_buffer_rect(
-            frame_: *mut clf_frame, receiver: clf_command_queue, buffer: clf_buffer,
+            frame: *mut clf_frame, receiver: clf_command_queue, buffer: clf_buffer,
             host: *const c_void, host_size: u64, region: *const clf_size, region_count: u64,
             buffer_origin: *const clf_size, buffer_origin_count: u64, host_origin: *const clf_size,
             host_origin_count: u64, buffer_row_pitch: clf_size, buffer_slice_pitch: clf_size,
@@ -2690,47 +4371,71 @@ extern "C" {
     /// Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
     /// Returns its event at once. Needs OpenCL 1.1. Optional: buffer_origin, host_origin,
     /// buffer_row_pitch, buffer_slice_pitch, host_row_pitch, host_slice_pitch, wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_write_buffer_rect_async(
-            frame_: *mut clf_frame, receiver: clf_command_queue, buffer: clf_buffer,
+            frame: *mut clf_frame, receiver: clf_command_queue, buffer: clf_buffer,
             host: *const c_void, host_size: u64, host_token: clf_token, region: *const clf_size,
             region_count: u64, buffer_origin: *const clf_size, buffer_origin_count: u64,
             host_origin: *const clf_size, host_origin_count: u64, buffer_row_pitch: clf_size,
             buffer_slice_pitch: clf_size, host_row_pitch: clf_size, host_slice_pitch: clf_size,
-            wait_for: *const clf_event, wait_for_count: u64, result_: *mut clf_event) -> i32;
+            wait_for: *const clf_event, wait_for_count: u64, result: *mut clf_event) -> i32;
 
     /// Repeats a pattern over a buffer, or over part of it. Needs OpenCL 1.2. Optional: offset,
     /// size, wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_fill_buffer(
-            frame_: *mut clf_frame, receiver: clf_command_queue, buffer: clf_buffer,
+            frame: *mut clf_frame, receiver: clf_command_queue, buffer: clf_buffer,
             pattern: *const c_void, pattern_size: u64, offset: clf_size, size: clf_extent,
             wait_for: *const clf_event, wait_for_count: u64) -> i32;
 
     /// Repeats a pattern over a buffer, or over part of it. Returns its event at once. Needs OpenCL
     /// 1\.2. Optional: offset, size, wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_fill_buffer_async(
-            frame_: *mut clf_frame, receiver: clf_command_queue, buffer: clf_buffer,
+            frame: *mut clf_frame, receiver: clf_command_queue, buffer: clf_buffer,
             pattern: *const c_void, pattern_size: u64, offset: clf_size, size: clf_extent,
-            wait_for: *const clf_event, wait_for_count: u64, result_: *mut clf_event) -> i32;
+            wait_for: *const clf_event, wait_for_count: u64, result: *mut clf_event) -> i32;
 
     /// Copies a buffer, or part of it, to another. Optional: src_offset, dst_offset, size,
     /// wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_copy_buffer(
-            frame_: *mut clf_frame, receiver: clf_command_queue, src_buffer: clf_buffer,
+            frame: *mut clf_frame, receiver: clf_command_queue, src_buffer: clf_buffer,
             dst_buffer: clf_buffer, src_offset: clf_size, dst_offset: clf_size, size: clf_extent,
             wait_for: *const clf_event, wait_for_count: u64) -> i32;
 
     /// Copies a buffer, or part of it, to another. Returns its event at once. Optional: src_offset,
     /// dst_offset, size, wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_copy_buffer_async(
-            frame_: *mut clf_frame, receiver: clf_command_queue, src_buffer: clf_buffer,
+            frame: *mut clf_frame, receiver: clf_command_queue, src_buffer: clf_buffer,
             dst_buffer: clf_buffer, src_offset: clf_size, dst_offset: clf_size, size: clf_extent,
-            wait_for: *const clf_event, wait_for_count: u64, result_: *mut clf_event) -> i32;
+            wait_for: *const clf_event, wait_for_count: u64, result: *mut clf_event) -> i32;
 
     /// Copies a box between buffers. Its width and first offsets are in bytes. Needs OpenCL 1.1.
     /// Optional: src_origin, dst_origin, src_row_pitch, src_slice_pitch, dst_row_pitch,
     /// dst_slice_pitch, wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_copy_buffer_rect(
-            frame_: *mut clf_frame, receiver: clf_command_queue, src_buffer: clf_buffer,
+            frame: *mut clf_frame, receiver: clf_command_queue, src_buffer: clf_buffer,
             dst_buffer: clf_buffer, region: *const clf_size, region_count: u64,
             src_origin: *const clf_size, src_origin_count: u64, dst_origin: *const clf_size,
             dst_origin_count: u64, src_row_pitch: clf_size, src_slice_pitch: clf_size,
@@ -2740,1560 +4445,2724 @@ extern "C" {
     /// Copies a box between buffers. Its width and first offsets are in bytes. Returns its event at
     /// once. Needs OpenCL 1.1. Optional: src_origin, dst_origin, src_row_pitch, src_slice_pitch,
     /// dst_row_pitch, dst_slice_pitch, wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_copy_buffer_rect_async(
-            frame_: *mut clf_frame, receiver: clf_command_queue, src_buffer: clf_buffer,
+            frame: *mut clf_frame, receiver: clf_command_queue, src_buffer: clf_buffer,
             dst_buffer: clf_buffer, region: *const clf_size, region_count: u64,
             src_origin: *const clf_size, src_origin_count: u64, dst_origin: *const clf_size,
             dst_origin_count: u64, src_row_pitch: clf_size, src_slice_pitch: clf_size,
             dst_row_pitch: clf_size, dst_slice_pitch: clf_size, wait_for: *const clf_event,
-            wait_for_count: u64, result_: *mut clf_event) -> i32;
+            wait_for_count: u64, result: *mut clf_event) -> i32;
 
     /// Transfers an image, or part of it, between the device and host memory. Optional: origin,
     /// region, row_pitch, slice_pitch, wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_read_image(
-            frame_: *mut clf_frame, receiver: clf_command_queue, image: clf_image,
-            host: *mut c_void, host_size: u64, origin: *const clf_size, origin_count: u64,
-            region: *const clf_size, region_count: u64, row_pitch: clf_size, slice_pitch: clf_size,
+            frame: *mut clf_frame, receiver: clf_command_queue, image: clf_image, host: *mut c_void,
+            host_size: u64, origin: *const clf_size, origin_count: u64, region: *const clf_size,
+            region_count: u64, row_pitch: clf_size, slice_pitch: clf_size,
             wait_for: *const clf_event, wait_for_count: u64) -> i32;
 
     /// Transfers an image, or part of it, between the device and host memory. Returns its event at
     /// once. Optional: origin, region, row_pitch, slice_pitch, wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_read_image_async(
-            frame_: *mut clf_frame, receiver: clf_command_queue, image: clf_image,
-            host: *mut c_void, host_size: u64, host_token: clf_token, origin: *const clf_size,
-            origin_count: u64, region: *const clf_size, region_count: u64, row_pitch: clf_size,
-            slice_pitch: clf_size, wait_for: *const clf_event, wait_for_count: u64,
-            result_: *mut clf_event) -> i32;
+            frame: *mut clf_frame, receiver: clf_command_queue, image: clf_image, host: *mut c_void,
+            host_size: u64, host_token: clf_token, origin: *const clf_size, origin_count: u64,
+            region: *const clf_size, region_count: u64, row_pitch: clf_size, slice_pitch: clf_size,
+            wait_for: *const clf_event, wait_for_count: u64, result: *mut clf_event) -> i32;
 
     /// Transfers an image, or part of it, between the device and host memory. Optional: origin,
     /// region, row_pitch, slice_pitch, wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_write_image(
-            frame_: *mut clf_frame, receiver: clf_command_queue, image: clf_image,
+            frame: *mut clf_frame, receiver: clf_command_queue, image: clf_image,
             host: *const c_void, host_size: u64, origin: *const clf_size, origin_count: u64,
             region: *const clf_size, region_count: u64, row_pitch: clf_size, slice_pitch: clf_size,
             wait_for: *const clf_event, wait_for_count: u64) -> i32;
 
     /// Transfers an image, or part of it, between the device and host memory. Returns its event at
     /// once. Optional: origin, region, row_pitch, slice_pitch, wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_write_image_async(
-            frame_: *mut clf_frame, receiver: clf_command_queue, image: clf_image,
+            frame: *mut clf_frame, receiver: clf_command_queue, image: clf_image,
             host: *const c_void, host_size: u64, host_token: clf_token, origin: *const clf_size,
             origin_count: u64, region: *const clf_size, region_count: u64, row_pitch: clf_size,
             slice_pitch: clf_size, wait_for: *const clf_event, wait_for_count: u64,
-            result_: *mut clf_event) -> i32;
+            result: *mut clf_event) -> i32;
 
     /// Fills an image, or part of it, with four floats or 32-bit integers. Needs OpenCL 1.2.
     /// Optional: origin, region, wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_fill_image(
-            frame_: *mut clf_frame, receiver: clf_command_queue, image: clf_image,
+            frame: *mut clf_frame, receiver: clf_command_queue, image: clf_image,
             color: *const c_void, color_size: u64, origin: *const clf_size, origin_count: u64,
             region: *const clf_size, region_count: u64, wait_for: *const clf_event,
             wait_for_count: u64) -> i32;
 
     /// Fills an image, or part of it, with four floats or 32-bit integers. Returns its event at
     /// once. Needs OpenCL 1.2. Optional: origin, region, wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_fill_image_async(
-            frame_: *mut clf_frame, receiver: clf_command_queue, image: clf_image,
+            frame: *mut clf_frame, receiver: clf_command_queue, image: clf_image,
             color: *const c_void, color_size: u64, origin: *const clf_size, origin_count: u64,
             region: *const clf_size, region_count: u64, wait_for: *const clf_event,
-            wait_for_count: u64, result_: *mut clf_event) -> i32;
+            wait_for_count: u64, result: *mut clf_event) -> i32;
 
     /// Calls clEnqueueCopyImage. Optional: src_origin, dst_origin, region, wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_copy_image(
-            frame_: *mut clf_frame, receiver: clf_command_queue, src_image: clf_image,
+            frame: *mut clf_frame, receiver: clf_command_queue, src_image: clf_image,
             dst_image: clf_image, src_origin: *const clf_size, src_origin_count: u64,
             dst_origin: *const clf_size, dst_origin_count: u64, region: *const clf_size,
             region_count: u64, wait_for: *const clf_event, wait_for_count: u64) -> i32;
 
     /// Calls clEnqueueCopyImage. Returns its event at once. Optional: src_origin, dst_origin,
     /// region, wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_copy_image_async(
-            frame_: *mut clf_frame, receiver: clf_command_queue, src_image: clf_image,
+            frame: *mut clf_frame, receiver: clf_command_queue, src_image: clf_image,
             dst_image: clf_image, src_origin: *const clf_size, src_origin_count: u64,
             dst_origin: *const clf_size, dst_origin_count: u64, region: *const clf_size,
             region_count: u64, wait_for: *const clf_event, wait_for_count: u64,
-            result_: *mut clf_event) -> i32;
+            result: *mut clf_event) -> i32;
 
     /// Calls clEnqueueCopyImageToBuffer. Optional: src_origin, region, dst_offset, wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_copy_image_to_buffer(
-            frame_: *mut clf_frame, receiver: clf_command_queue, src_image: clf_image,
+            frame: *mut clf_frame, receiver: clf_command_queue, src_image: clf_image,
             dst_buffer: clf_buffer, src_origin: *const clf_size, src_origin_count: u64,
             region: *const clf_size, region_count: u64, dst_offset: clf_size,
             wait_for: *const clf_event, wait_for_count: u64) -> i32;
 
     /// Calls clEnqueueCopyImageToBuffer. Returns its event at once. Optional: src_origin, region,
     /// dst_offset, wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_copy_image_to_buffer_async(
-            frame_: *mut clf_frame, receiver: clf_command_queue, src_image: clf_image,
+            frame: *mut clf_frame, receiver: clf_command_queue, src_image: clf_image,
             dst_buffer: clf_buffer, src_origin: *const clf_size, src_origin_count: u64,
             region: *const clf_size, region_count: u64, dst_offset: clf_size,
-            wait_for: *const clf_event, wait_for_count: u64, result_: *mut clf_event) -> i32;
+            wait_for: *const clf_event, wait_for_count: u64, result: *mut clf_event) -> i32;
 
     /// Calls clEnqueueCopyBufferToImage. Optional: src_offset, dst_origin, region, wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_copy_buffer_to_image(
-            frame_: *mut clf_frame, receiver: clf_command_queue, src_buffer: clf_buffer,
+            frame: *mut clf_frame, receiver: clf_command_queue, src_buffer: clf_buffer,
             dst_image: clf_image, src_offset: clf_size, dst_origin: *const clf_size,
             dst_origin_count: u64, region: *const clf_size, region_count: u64,
             wait_for: *const clf_event, wait_for_count: u64) -> i32;
 
     /// Calls clEnqueueCopyBufferToImage. Returns its event at once. Optional: src_offset,
     /// dst_origin, region, wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_copy_buffer_to_image_async(
-            frame_: *mut clf_frame, receiver: clf_command_queue, src_buffer: clf_buffer,
+            frame: *mut clf_frame, receiver: clf_command_queue, src_buffer: clf_buffer,
             dst_image: clf_image, src_offset: clf_size, dst_origin: *const clf_size,
             dst_origin_count: u64, region: *const clf_size, region_count: u64,
-            wait_for: *const clf_event, wait_for_count: u64, result_: *mut clf_event) -> i32;
+            wait_for: *const clf_event, wait_for_count: u64, result: *mut clf_event) -> i32;
 
     /// Calls clEnqueueMigrateMemObjects. Needs OpenCL 1.2. Optional: flags, wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_migrate_mem_objects(
-            frame_: *mut clf_frame, receiver: clf_command_queue, mem_objects: *const clf_mem_object,
+            frame: *mut clf_frame, receiver: clf_command_queue, mem_objects: *const clf_mem_object,
             mem_objects_count: u64, flags: clf_mem_migration_flags, wait_for: *const clf_event,
             wait_for_count: u64) -> i32;
 
     /// Calls clEnqueueMigrateMemObjects. Returns its event at once. Needs OpenCL 1.2. Optional:
     /// flags, wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_migrate_mem_objects_async(
-            frame_: *mut clf_frame, receiver: clf_command_queue, mem_objects: *const clf_mem_object,
+            frame: *mut clf_frame, receiver: clf_command_queue, mem_objects: *const clf_mem_object,
             mem_objects_count: u64, flags: clf_mem_migration_flags, wait_for: *const clf_event,
-            wait_for_count: u64, result_: *mut clf_event) -> i32;
+            wait_for_count: u64, result: *mut clf_event) -> i32;
 
     /// Runs a kernel with the arguments that it has. Optional: offset, local_size, wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    /// A kernel can read and write anywhere: it must stay within the memory that it is given.
     pub fn clf_command_queue_nd_range_kernel(
-            frame_: *mut clf_frame, receiver: clf_command_queue, kernel: clf_kernel,
+            frame: *mut clf_frame, receiver: clf_command_queue, kernel: clf_kernel,
             global_size: *const clf_size, global_size_count: u64, offset: *const clf_size,
             offset_count: u64, local_size: *const clf_size, local_size_count: u64,
             wait_for: *const clf_event, wait_for_count: u64) -> i32;
 
     /// Runs a kernel with the arguments that it has. Returns its event at once. Optional: offset,
     /// local_size, wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    /// A kernel can read and write anywhere: it must stay within the memory that it is given.
     pub fn clf_command_queue_nd_range_kernel_async(
-            frame_: *mut clf_frame, receiver: clf_command_queue, kernel: clf_kernel,
+            frame: *mut clf_frame, receiver: clf_command_queue, kernel: clf_kernel,
             global_size: *const clf_size, global_size_count: u64, offset: *const clf_size,
             offset_count: u64, local_size: *const clf_size, local_size_count: u64,
-            wait_for: *const clf_event, wait_for_count: u64, result_: *mut clf_event) -> i32;
+            wait_for: *const clf_event, wait_for_count: u64, result: *mut clf_event) -> i32;
 
     /// A command that ends after the wait list, or else after all earlier commands. Needs OpenCL
     /// 1\.2. Optional: wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_marker(
-            frame_: *mut clf_frame, receiver: clf_command_queue, wait_for: *const clf_event,
+            frame: *mut clf_frame, receiver: clf_command_queue, wait_for: *const clf_event,
             wait_for_count: u64) -> i32;
 
     /// A command that ends after the wait list, or else after all earlier commands. Returns its
     /// event at once. Needs OpenCL 1.2. Optional: wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_marker_async(
-            frame_: *mut clf_frame, receiver: clf_command_queue, wait_for: *const clf_event,
-            wait_for_count: u64, result_: *mut clf_event) -> i32;
+            frame: *mut clf_frame, receiver: clf_command_queue, wait_for: *const clf_event,
+            wait_for_count: u64, result: *mut clf_event) -> i32;
 
     /// Holds later commands until the wait list, or else all earlier commands, have ended. Needs
     /// OpenCL 1.2. Optional: wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_barrier(
-            frame_: *mut clf_frame, receiver: clf_command_queue, wait_for: *const clf_event,
+            frame: *mut clf_frame, receiver: clf_command_queue, wait_for: *const clf_event,
             wait_for_count: u64) -> i32;
 
     /// Holds later commands until the wait list, or else all earlier commands, have ended. Returns
     /// its event at once. Needs OpenCL 1.2. Optional: wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_barrier_async(
-            frame_: *mut clf_frame, receiver: clf_command_queue, wait_for: *const clf_event,
-            wait_for_count: u64, result_: *mut clf_event) -> i32;
+            frame: *mut clf_frame, receiver: clf_command_queue, wait_for: *const clf_event,
+            wait_for_count: u64, result: *mut clf_event) -> i32;
 
     /// Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0. Optional: size,
     /// wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_svm_memcpy(
-            frame_: *mut clf_frame, receiver: clf_command_queue, destination: clf_svm_memory,
+            frame: *mut clf_frame, receiver: clf_command_queue, destination: clf_svm_memory,
             source: clf_svm_memory, size: clf_extent, wait_for: *const clf_event,
             wait_for_count: u64) -> i32;
 
     /// Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
     /// OpenCL 2.0. Optional: size, wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_svm_memcpy_async(
-            frame_: *mut clf_frame, receiver: clf_command_queue, destination: clf_svm_memory,
+            frame: *mut clf_frame, receiver: clf_command_queue, destination: clf_svm_memory,
             source: clf_svm_memory, size: clf_extent, wait_for: *const clf_event,
-            wait_for_count: u64, result_: *mut clf_event) -> i32;
+            wait_for_count: u64, result: *mut clf_event) -> i32;
 
     /// Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0. Optional: size,
     /// wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_svm_read(
-            frame_: *mut clf_frame, receiver: clf_command_queue, memory: clf_svm_memory,
+            frame: *mut clf_frame, receiver: clf_command_queue, memory: clf_svm_memory,
             host: *mut c_void, host_size: u64, size: clf_extent, wait_for: *const clf_event,
             wait_for_count: u64) -> i32;
 
     /// Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
     /// OpenCL 2.0. Optional: size, wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_svm_read_async(
-            frame_: *mut clf_frame, receiver: clf_command_queue, memory: clf_svm_memory,
+            frame: *mut clf_frame, receiver: clf_command_queue, memory: clf_svm_memory,
             host: *mut c_void, host_size: u64, host_token: clf_token, size: clf_extent,
-            wait_for: *const clf_event, wait_for_count: u64, result_: *mut clf_event) -> i32;
+            wait_for: *const clf_event, wait_for_count: u64, result: *mut clf_event) -> i32;
 
     /// Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0. Optional: size,
     /// wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_svm_write(
-            frame_: *mut clf_frame, receiver: clf_command_queue, memory: clf_svm_memory,
+            frame: *mut clf_frame, receiver: clf_command_queue, memory: clf_svm_memory,
             host: *const c_void, host_size: u64, size: clf_extent, wait_for: *const clf_event,
             wait_for_count: u64) -> i32;
 
     /// Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
     /// OpenCL 2.0. Optional: size, wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_svm_write_async(
-            frame_: *mut clf_frame, receiver: clf_command_queue, memory: clf_svm_memory,
+            frame: *mut clf_frame, receiver: clf_command_queue, memory: clf_svm_memory,
             host: *const c_void, host_size: u64, host_token: clf_token, size: clf_extent,
-            wait_for: *const clf_event, wait_for_count: u64, result_: *mut clf_event) -> i32;
+            wait_for: *const clf_event, wait_for_count: u64, result: *mut clf_event) -> i32;
 
     /// Calls clEnqueueSVMMemFill. Needs OpenCL 2.0. Optional: size, wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_svm_mem_fill(
-            frame_: *mut clf_frame, receiver: clf_command_queue, memory: clf_svm_memory,
+            frame: *mut clf_frame, receiver: clf_command_queue, memory: clf_svm_memory,
             pattern: *const c_void, pattern_size: u64, size: clf_extent, wait_for: *const clf_event,
             wait_for_count: u64) -> i32;
 
     /// Calls clEnqueueSVMMemFill. Returns its event at once. Needs OpenCL 2.0. Optional: size,
     /// wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_svm_mem_fill_async(
-            frame_: *mut clf_frame, receiver: clf_command_queue, memory: clf_svm_memory,
+            frame: *mut clf_frame, receiver: clf_command_queue, memory: clf_svm_memory,
             pattern: *const c_void, pattern_size: u64, size: clf_extent, wait_for: *const clf_event,
-            wait_for_count: u64, result_: *mut clf_event) -> i32;
+            wait_for_count: u64, result: *mut clf_event) -> i32;
 
     /// Calls clSetCommandQueueProperty.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_set_property(
-            frame_: *mut clf_frame, receiver: clf_command_queue,
+            frame: *mut clf_frame, receiver: clf_command_queue,
             properties: clf_command_queue_properties, enable: clf_bool,
-            result_: *mut clf_command_queue_properties) -> i32;
+            result: *mut clf_command_queue_properties) -> i32;
 
     /// Calls clEnqueueMarker. Returns its event at once.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_legacy_marker_async(
-            frame_: *mut clf_frame, receiver: clf_command_queue, result_: *mut clf_event) -> i32;
+            frame: *mut clf_frame, receiver: clf_command_queue, result: *mut clf_event) -> i32;
 
     /// Calls clEnqueueWaitForEvents.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_wait_for_events(
-            frame_: *mut clf_frame, receiver: clf_command_queue, events: *const clf_event,
+            frame: *mut clf_frame, receiver: clf_command_queue, events: *const clf_event,
             events_count: u64) -> i32;
 
     /// Calls clEnqueueBarrier.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_legacy_barrier(
-            frame_: *mut clf_frame, receiver: clf_command_queue) -> i32;
+            frame: *mut clf_frame, receiver: clf_command_queue) -> i32;
 
     /// Calls clEnqueueTask. Optional: wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    /// A kernel can read and write anywhere: it must stay within the memory that it is given.
     pub fn clf_command_queue_task(
-            frame_: *mut clf_frame, receiver: clf_command_queue, kernel: clf_kernel,
+            frame: *mut clf_frame, receiver: clf_command_queue, kernel: clf_kernel,
             wait_for: *const clf_event, wait_for_count: u64) -> i32;
 
     /// Calls clEnqueueTask. Returns its event at once. Optional: wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    /// A kernel can read and write anywhere: it must stay within the memory that it is given.
     pub fn clf_command_queue_task_async(
-            frame_: *mut clf_frame, receiver: clf_command_queue, kernel: clf_kernel,
-            wait_for: *const clf_event, wait_for_count: u64, result_: *mut clf_event) -> i32;
+            frame: *mut clf_frame, receiver: clf_command_queue, kernel: clf_kernel,
+            wait_for: *const clf_event, wait_for_count: u64, result: *mut clf_event) -> i32;
 
     /// Calls clEnqueueMigrateMemObjectEXT. Needs cl_ext_migrate_memobject. Optional: flags,
     /// wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_migrate_mem_object_ext(
-            frame_: *mut clf_frame, receiver: clf_command_queue, mem_objects: *const clf_mem_object,
+            frame: *mut clf_frame, receiver: clf_command_queue, mem_objects: *const clf_mem_object,
             mem_objects_count: u64, flags: clf_mem_migration_flags_ext, wait_for: *const clf_event,
             wait_for_count: u64) -> i32;
 
     /// Calls clEnqueueMigrateMemObjectEXT. Returns its event at once. Needs
     /// cl_ext_migrate_memobject. Optional: flags, wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_migrate_mem_object_ext_async(
-            frame_: *mut clf_frame, receiver: clf_command_queue, mem_objects: *const clf_mem_object,
+            frame: *mut clf_frame, receiver: clf_command_queue, mem_objects: *const clf_mem_object,
             mem_objects_count: u64, flags: clf_mem_migration_flags_ext, wait_for: *const clf_event,
-            wait_for_count: u64, result_: *mut clf_event) -> i32;
+            wait_for_count: u64, result: *mut clf_event) -> i32;
 
     /// Calls clEnqueueAcquireGrallocObjectsIMG. Needs cl_img_use_gralloc_ptr. Optional: wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_acquire_gralloc_objects_img(
-            frame_: *mut clf_frame, receiver: clf_command_queue, mem_objects: *const clf_mem_object,
+            frame: *mut clf_frame, receiver: clf_command_queue, mem_objects: *const clf_mem_object,
             mem_objects_count: u64, wait_for: *const clf_event, wait_for_count: u64) -> i32;
 
     /// Calls clEnqueueAcquireGrallocObjectsIMG. Returns its event at once. Needs
     /// cl_img_use_gralloc_ptr. Optional: wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_acquire_gralloc_objects_img_async(
-            frame_: *mut clf_frame, receiver: clf_command_queue, mem_objects: *const clf_mem_object,
+            frame: *mut clf_frame, receiver: clf_command_queue, mem_objects: *const clf_mem_object,
             mem_objects_count: u64, wait_for: *const clf_event, wait_for_count: u64,
-            result_: *mut clf_event) -> i32;
+            result: *mut clf_event) -> i32;
 
     /// Calls clEnqueueReleaseGrallocObjectsIMG. Needs cl_img_use_gralloc_ptr. Optional: wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_release_gralloc_objects_img(
-            frame_: *mut clf_frame, receiver: clf_command_queue, mem_objects: *const clf_mem_object,
+            frame: *mut clf_frame, receiver: clf_command_queue, mem_objects: *const clf_mem_object,
             mem_objects_count: u64, wait_for: *const clf_event, wait_for_count: u64) -> i32;
 
     /// Calls clEnqueueReleaseGrallocObjectsIMG. Returns its event at once. Needs
     /// cl_img_use_gralloc_ptr. Optional: wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_release_gralloc_objects_img_async(
-            frame_: *mut clf_frame, receiver: clf_command_queue, mem_objects: *const clf_mem_object,
+            frame: *mut clf_frame, receiver: clf_command_queue, mem_objects: *const clf_mem_object,
             mem_objects_count: u64, wait_for: *const clf_event, wait_for_count: u64,
-            result_: *mut clf_event) -> i32;
+            result: *mut clf_event) -> i32;
 
     /// Calls clEnqueueGenerateMipmapIMG. Needs cl_img_generate_mipmap. Optional: array_region,
     /// mip_region, wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_generate_mipmap_img(
-            frame_: *mut clf_frame, receiver: clf_command_queue, src_image: clf_image,
+            frame: *mut clf_frame, receiver: clf_command_queue, src_image: clf_image,
             dst_image: clf_image, mipmap_filter_mode: clf_mipmap_filter_mode_img,
             array_region: *const clf_size, array_region_count: u64, mip_region: *const clf_size,
             mip_region_count: u64, wait_for: *const clf_event, wait_for_count: u64) -> i32;
 
     /// Calls clEnqueueGenerateMipmapIMG. Returns its event at once. Needs cl_img_generate_mipmap.
     /// Optional: array_region, mip_region, wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_generate_mipmap_img_async(
-            frame_: *mut clf_frame, receiver: clf_command_queue, src_image: clf_image,
+            frame: *mut clf_frame, receiver: clf_command_queue, src_image: clf_image,
             dst_image: clf_image, mipmap_filter_mode: clf_mipmap_filter_mode_img,
             array_region: *const clf_size, array_region_count: u64, mip_region: *const clf_size,
             mip_region_count: u64, wait_for: *const clf_event, wait_for_count: u64,
-            result_: *mut clf_event) -> i32;
+            result: *mut clf_event) -> i32;
 
     /// Calls clGetKernelSuggestedLocalWorkSizeKHR. Needs cl_khr_suggested_local_work_size.
     /// Optional: offset. The result is a list of clf_size.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_kernel_suggested_local_work_size_khr(
-            frame_: *mut clf_frame, receiver: clf_command_queue, kernel: clf_kernel,
+            frame: *mut clf_frame, receiver: clf_command_queue, kernel: clf_kernel,
             global_size: *const clf_size, global_size_count: u64, offset: *const clf_size,
-            offset_count: u64, result_: *mut clf_list) -> i32;
+            offset_count: u64, result: *mut clf_list) -> i32;
 
     /// Calls clEnqueueAcquireExternalMemObjectsKHR. Needs cl_khr_external_memory. Optional:
     /// wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_acquire_external_mem_objects_khr(
-            frame_: *mut clf_frame, receiver: clf_command_queue, mem_objects: *const clf_mem_object,
+            frame: *mut clf_frame, receiver: clf_command_queue, mem_objects: *const clf_mem_object,
             mem_objects_count: u64, wait_for: *const clf_event, wait_for_count: u64) -> i32;
 
     /// Calls clEnqueueAcquireExternalMemObjectsKHR. Returns its event at once. Needs
     /// cl_khr_external_memory. Optional: wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_acquire_external_mem_objects_khr_async(
-            frame_: *mut clf_frame, receiver: clf_command_queue, mem_objects: *const clf_mem_object,
+            frame: *mut clf_frame, receiver: clf_command_queue, mem_objects: *const clf_mem_object,
             mem_objects_count: u64, wait_for: *const clf_event, wait_for_count: u64,
-            result_: *mut clf_event) -> i32;
+            result: *mut clf_event) -> i32;
 
     /// Calls clEnqueueReleaseExternalMemObjectsKHR. Needs cl_khr_external_memory. Optional:
     /// wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_release_external_mem_objects_khr(
-            frame_: *mut clf_frame, receiver: clf_command_queue, mem_objects: *const clf_mem_object,
+            frame: *mut clf_frame, receiver: clf_command_queue, mem_objects: *const clf_mem_object,
             mem_objects_count: u64, wait_for: *const clf_event, wait_for_count: u64) -> i32;
 
     /// Calls clEnqueueReleaseExternalMemObjectsKHR. Returns its event at once. Needs
     /// cl_khr_external_memory. Optional: wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_release_external_mem_objects_khr_async(
-            frame_: *mut clf_frame, receiver: clf_command_queue, mem_objects: *const clf_mem_object,
+            frame: *mut clf_frame, receiver: clf_command_queue, mem_objects: *const clf_mem_object,
             mem_objects_count: u64, wait_for: *const clf_event, wait_for_count: u64,
-            result_: *mut clf_event) -> i32;
+            result: *mut clf_event) -> i32;
 
     /// Calls clEnqueueWaitSemaphoresKHR. Needs cl_khr_semaphore. Optional: payloads, wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_wait_semaphores_khr(
-            frame_: *mut clf_frame, receiver: clf_command_queue,
+            frame: *mut clf_frame, receiver: clf_command_queue,
             semaphores: *const clf_semaphore_khr, semaphores_count: u64, payloads: *const u64,
             payloads_count: u64, wait_for: *const clf_event, wait_for_count: u64) -> i32;
 
     /// Calls clEnqueueWaitSemaphoresKHR. Returns its event at once. Needs cl_khr_semaphore.
     /// Optional: payloads, wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_wait_semaphores_khr_async(
-            frame_: *mut clf_frame, receiver: clf_command_queue,
+            frame: *mut clf_frame, receiver: clf_command_queue,
             semaphores: *const clf_semaphore_khr, semaphores_count: u64, payloads: *const u64,
             payloads_count: u64, wait_for: *const clf_event, wait_for_count: u64,
-            result_: *mut clf_event) -> i32;
+            result: *mut clf_event) -> i32;
 
     /// Calls clEnqueueSignalSemaphoresKHR. Needs cl_khr_semaphore. Optional: payloads, wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_signal_semaphores_khr(
-            frame_: *mut clf_frame, receiver: clf_command_queue,
+            frame: *mut clf_frame, receiver: clf_command_queue,
             semaphores: *const clf_semaphore_khr, semaphores_count: u64, payloads: *const u64,
             payloads_count: u64, wait_for: *const clf_event, wait_for_count: u64) -> i32;
 
     /// Calls clEnqueueSignalSemaphoresKHR. Returns its event at once. Needs cl_khr_semaphore.
     /// Optional: payloads, wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_signal_semaphores_khr_async(
-            frame_: *mut clf_frame, receiver: clf_command_queue,
+            frame: *mut clf_frame, receiver: clf_command_queue,
             semaphores: *const clf_semaphore_khr, semaphores_count: u64, payloads: *const u64,
             payloads_count: u64, wait_for: *const clf_event, wait_for_count: u64,
-            result_: *mut clf_event) -> i32;
+            result: *mut clf_event) -> i32;
 
     /// Copies within SVM memory, or between it and host memory. Needs cl_arm_shared_virtual_memory.
     /// Optional: size, wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_svm_memcpy_arm(
-            frame_: *mut clf_frame, receiver: clf_command_queue, destination: clf_svm_memory,
+            frame: *mut clf_frame, receiver: clf_command_queue, destination: clf_svm_memory,
             source: clf_svm_memory, size: clf_extent, wait_for: *const clf_event,
             wait_for_count: u64) -> i32;
 
     /// Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
     /// cl_arm_shared_virtual_memory. Optional: size, wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_svm_memcpy_arm_async(
-            frame_: *mut clf_frame, receiver: clf_command_queue, destination: clf_svm_memory,
+            frame: *mut clf_frame, receiver: clf_command_queue, destination: clf_svm_memory,
             source: clf_svm_memory, size: clf_extent, wait_for: *const clf_event,
-            wait_for_count: u64, result_: *mut clf_event) -> i32;
+            wait_for_count: u64, result: *mut clf_event) -> i32;
 
     /// Copies within SVM memory, or between it and host memory. Needs cl_arm_shared_virtual_memory.
     /// Optional: size, wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_svm_read_arm(
-            frame_: *mut clf_frame, receiver: clf_command_queue, memory: clf_svm_memory,
+            frame: *mut clf_frame, receiver: clf_command_queue, memory: clf_svm_memory,
             host: *mut c_void, host_size: u64, size: clf_extent, wait_for: *const clf_event,
             wait_for_count: u64) -> i32;
 
     /// Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
     /// cl_arm_shared_virtual_memory. Optional: size, wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_svm_read_arm_async(
-            frame_: *mut clf_frame, receiver: clf_command_queue, memory: clf_svm_memory,
+            frame: *mut clf_frame, receiver: clf_command_queue, memory: clf_svm_memory,
             host: *mut c_void, host_size: u64, host_token: clf_token, size: clf_extent,
-            wait_for: *const clf_event, wait_for_count: u64, result_: *mut clf_event) -> i32;
+            wait_for: *const clf_event, wait_for_count: u64, result: *mut clf_event) -> i32;
 
     /// Copies within SVM memory, or between it and host memory. Needs cl_arm_shared_virtual_memory.
     /// Optional: size, wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_svm_write_arm(
-            frame_: *mut clf_frame, receiver: clf_command_queue, memory: clf_svm_memory,
+            frame: *mut clf_frame, receiver: clf_command_queue, memory: clf_svm_memory,
             host: *const c_void, host_size: u64, size: clf_extent, wait_for: *const clf_event,
             wait_for_count: u64) -> i32;
 
     /// Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
     /// cl_arm_shared_virtual_memory. Optional: size, wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_svm_write_arm_async(
-            frame_: *mut clf_frame, receiver: clf_command_queue, memory: clf_svm_memory,
+            frame: *mut clf_frame, receiver: clf_command_queue, memory: clf_svm_memory,
             host: *const c_void, host_size: u64, host_token: clf_token, size: clf_extent,
-            wait_for: *const clf_event, wait_for_count: u64, result_: *mut clf_event) -> i32;
+            wait_for: *const clf_event, wait_for_count: u64, result: *mut clf_event) -> i32;
 
     /// Calls clEnqueueSVMMemFillARM. Needs cl_arm_shared_virtual_memory. Optional: size, wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_svm_mem_fill_arm(
-            frame_: *mut clf_frame, receiver: clf_command_queue, memory: clf_svm_memory,
+            frame: *mut clf_frame, receiver: clf_command_queue, memory: clf_svm_memory,
             pattern: *const c_void, pattern_size: u64, size: clf_extent, wait_for: *const clf_event,
             wait_for_count: u64) -> i32;
 
     /// Calls clEnqueueSVMMemFillARM. Returns its event at once. Needs cl_arm_shared_virtual_memory.
     /// Optional: size, wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_svm_mem_fill_arm_async(
-            frame_: *mut clf_frame, receiver: clf_command_queue, memory: clf_svm_memory,
+            frame: *mut clf_frame, receiver: clf_command_queue, memory: clf_svm_memory,
             pattern: *const c_void, pattern_size: u64, size: clf_extent, wait_for: *const clf_event,
-            wait_for_count: u64, result_: *mut clf_event) -> i32;
+            wait_for_count: u64, result: *mut clf_event) -> i32;
 
     /// Calls clEnqueueMemFillINTEL. Needs cl_intel_unified_shared_memory. Optional: size, wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_mem_fill_intel(
-            frame_: *mut clf_frame, receiver: clf_command_queue, memory: clf_svm_memory,
+            frame: *mut clf_frame, receiver: clf_command_queue, memory: clf_svm_memory,
             pattern: *const c_void, pattern_size: u64, size: clf_extent, wait_for: *const clf_event,
             wait_for_count: u64) -> i32;
 
     /// Calls clEnqueueMemFillINTEL. Returns its event at once. Needs
     /// cl_intel_unified_shared_memory. Optional: size, wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_mem_fill_intel_async(
-            frame_: *mut clf_frame, receiver: clf_command_queue, memory: clf_svm_memory,
+            frame: *mut clf_frame, receiver: clf_command_queue, memory: clf_svm_memory,
             pattern: *const c_void, pattern_size: u64, size: clf_extent, wait_for: *const clf_event,
-            wait_for_count: u64, result_: *mut clf_event) -> i32;
+            wait_for_count: u64, result: *mut clf_event) -> i32;
 
     /// Calls clEnqueueMemcpyINTEL. Needs cl_intel_unified_shared_memory. Optional: size, wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_memcpy_intel(
-            frame_: *mut clf_frame, receiver: clf_command_queue, destination: clf_svm_memory,
+            frame: *mut clf_frame, receiver: clf_command_queue, destination: clf_svm_memory,
             source: clf_svm_memory, size: clf_extent, wait_for: *const clf_event,
             wait_for_count: u64) -> i32;
 
     /// Calls clEnqueueMemcpyINTEL. Returns its event at once. Needs cl_intel_unified_shared_memory.
     /// Optional: size, wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_memcpy_intel_async(
-            frame_: *mut clf_frame, receiver: clf_command_queue, destination: clf_svm_memory,
+            frame: *mut clf_frame, receiver: clf_command_queue, destination: clf_svm_memory,
             source: clf_svm_memory, size: clf_extent, wait_for: *const clf_event,
-            wait_for_count: u64, result_: *mut clf_event) -> i32;
+            wait_for_count: u64, result: *mut clf_event) -> i32;
 
     /// Calls clEnqueueMemcpyINTEL. Needs cl_intel_unified_shared_memory. Optional: size, wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_mem_read_intel(
-            frame_: *mut clf_frame, receiver: clf_command_queue, memory: clf_svm_memory,
+            frame: *mut clf_frame, receiver: clf_command_queue, memory: clf_svm_memory,
             host: *mut c_void, host_size: u64, size: clf_extent, wait_for: *const clf_event,
             wait_for_count: u64) -> i32;
 
     /// Calls clEnqueueMemcpyINTEL. Returns its event at once. Needs cl_intel_unified_shared_memory.
     /// Optional: size, wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_mem_read_intel_async(
-            frame_: *mut clf_frame, receiver: clf_command_queue, memory: clf_svm_memory,
+            frame: *mut clf_frame, receiver: clf_command_queue, memory: clf_svm_memory,
             host: *mut c_void, host_size: u64, host_token: clf_token, size: clf_extent,
-            wait_for: *const clf_event, wait_for_count: u64, result_: *mut clf_event) -> i32;
+            wait_for: *const clf_event, wait_for_count: u64, result: *mut clf_event) -> i32;
 
     /// Calls clEnqueueMemcpyINTEL. Needs cl_intel_unified_shared_memory. Optional: size, wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_mem_write_intel(
-            frame_: *mut clf_frame, receiver: clf_command_queue, memory: clf_svm_memory,
+            frame: *mut clf_frame, receiver: clf_command_queue, memory: clf_svm_memory,
             host: *const c_void, host_size: u64, size: clf_extent, wait_for: *const clf_event,
             wait_for_count: u64) -> i32;
 
     /// Calls clEnqueueMemcpyINTEL. Returns its event at once. Needs cl_intel_unified_shared_memory.
     /// Optional: size, wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_mem_write_intel_async(
-            frame_: *mut clf_frame, receiver: clf_command_queue, memory: clf_svm_memory,
+            frame: *mut clf_frame, receiver: clf_command_queue, memory: clf_svm_memory,
             host: *const c_void, host_size: u64, host_token: clf_token, size: clf_extent,
-            wait_for: *const clf_event, wait_for_count: u64, result_: *mut clf_event) -> i32;
+            wait_for: *const clf_event, wait_for_count: u64, result: *mut clf_event) -> i32;
 
     /// Calls clEnqueueMemAdviseINTEL. Needs cl_intel_unified_shared_memory. Optional: size,
     /// wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_mem_advise_intel(
-            frame_: *mut clf_frame, receiver: clf_command_queue, memory: clf_svm_memory,
-            advice: u32, size: clf_extent, wait_for: *const clf_event, wait_for_count: u64) -> i32;
+            frame: *mut clf_frame, receiver: clf_command_queue, memory: clf_svm_memory, advice: u32,
+            size: clf_extent, wait_for: *const clf_event, wait_for_count: u64) -> i32;
 
     /// Calls clEnqueueMemAdviseINTEL. Returns its event at once. Needs
     /// cl_intel_unified_shared_memory. Optional: size, wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_mem_advise_intel_async(
-            frame_: *mut clf_frame, receiver: clf_command_queue, memory: clf_svm_memory,
-            advice: u32, size: clf_extent, wait_for: *const clf_event, wait_for_count: u64,
-            result_: *mut clf_event) -> i32;
+            frame: *mut clf_frame, receiver: clf_command_queue, memory: clf_svm_memory, advice: u32,
+            size: clf_extent, wait_for: *const clf_event, wait_for_count: u64,
+            result: *mut clf_event) -> i32;
 
     /// Calls clEnqueueMigrateMemINTEL. Needs cl_intel_unified_shared_memory. Optional: size, flags,
     /// wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_migrate_mem_intel(
-            frame_: *mut clf_frame, receiver: clf_command_queue, memory: clf_svm_memory,
+            frame: *mut clf_frame, receiver: clf_command_queue, memory: clf_svm_memory,
             size: clf_extent, flags: clf_mem_migration_flags, wait_for: *const clf_event,
             wait_for_count: u64) -> i32;
 
     /// Calls clEnqueueMigrateMemINTEL. Returns its event at once. Needs
     /// cl_intel_unified_shared_memory. Optional: size, flags, wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_migrate_mem_intel_async(
-            frame_: *mut clf_frame, receiver: clf_command_queue, memory: clf_svm_memory,
+            frame: *mut clf_frame, receiver: clf_command_queue, memory: clf_svm_memory,
             size: clf_extent, flags: clf_mem_migration_flags, wait_for: *const clf_event,
-            wait_for_count: u64, result_: *mut clf_event) -> i32;
+            wait_for_count: u64, result: *mut clf_event) -> i32;
 
     /// Calls clEnqueueMemsetINTEL. Needs cl_intel_unified_shared_memory. Optional: size, wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_memset_intel(
-            frame_: *mut clf_frame, receiver: clf_command_queue, memory: clf_svm_memory, value: i32,
+            frame: *mut clf_frame, receiver: clf_command_queue, memory: clf_svm_memory, value: i32,
             size: clf_extent, wait_for: *const clf_event, wait_for_count: u64) -> i32;
 
     /// Calls clEnqueueMemsetINTEL. Returns its event at once. Needs cl_intel_unified_shared_memory.
     /// Optional: size, wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_memset_intel_async(
-            frame_: *mut clf_frame, receiver: clf_command_queue, memory: clf_svm_memory, value: i32,
+            frame: *mut clf_frame, receiver: clf_command_queue, memory: clf_svm_memory, value: i32,
             size: clf_extent, wait_for: *const clf_event, wait_for_count: u64,
-            result_: *mut clf_event) -> i32;
+            result: *mut clf_event) -> i32;
 
     /// Calls clEnqueueReadHostPipeINTEL. Needs cl_intel_program_scope_host_pipe. Optional: size,
     /// wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_read_host_pipe_intel(
-            frame_: *mut clf_frame, receiver: clf_command_queue, program: clf_program,
+            frame: *mut clf_frame, receiver: clf_command_queue, program: clf_program,
             pipe_symbol: *const c_char, pipe_symbol_size: u64, host: *mut c_void, host_size: u64,
             size: clf_extent, wait_for: *const clf_event, wait_for_count: u64) -> i32;
 
     /// Calls clEnqueueReadHostPipeINTEL. Returns its event at once. Needs
     /// cl_intel_program_scope_host_pipe. Optional: size, wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_read_host_pipe_intel_async(
-            frame_: *mut clf_frame, receiver: clf_command_queue, program: clf_program,
+            frame: *mut clf_frame, receiver: clf_command_queue, program: clf_program,
             pipe_symbol: *const c_char, pipe_symbol_size: u64, host: *mut c_void, host_size: u64,
             host_token: clf_token, size: clf_extent, wait_for: *const clf_event,
-            wait_for_count: u64, result_: *mut clf_event) -> i32;
+            wait_for_count: u64, result: *mut clf_event) -> i32;
 
     /// Calls clEnqueueWriteHostPipeINTEL. Needs cl_intel_program_scope_host_pipe. Optional: size,
     /// wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_write_host_pipe_intel(
-            frame_: *mut clf_frame, receiver: clf_command_queue, program: clf_program,
+            frame: *mut clf_frame, receiver: clf_command_queue, program: clf_program,
             pipe_symbol: *const c_char, pipe_symbol_size: u64, host: *const c_void, host_size: u64,
             size: clf_extent, wait_for: *const clf_event, wait_for_count: u64) -> i32;
 
     /// Calls clEnqueueWriteHostPipeINTEL. Returns its event at once. Needs
     /// cl_intel_program_scope_host_pipe. Optional: size, wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_write_host_pipe_intel_async(
-            frame_: *mut clf_frame, receiver: clf_command_queue, program: clf_program,
+            frame: *mut clf_frame, receiver: clf_command_queue, program: clf_program,
             pipe_symbol: *const c_char, pipe_symbol_size: u64, host: *const c_void, host_size: u64,
             host_token: clf_token, size: clf_extent, wait_for: *const clf_event,
-            wait_for_count: u64, result_: *mut clf_event) -> i32;
+            wait_for_count: u64, result: *mut clf_event) -> i32;
 
     /// Calls clEnqueueAcquireGLObjects. Needs cl_khr_gl_sharing. Optional: wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_acquire_gl_objects(
-            frame_: *mut clf_frame, receiver: clf_command_queue, mem_objects: *const clf_mem_object,
+            frame: *mut clf_frame, receiver: clf_command_queue, mem_objects: *const clf_mem_object,
             mem_objects_count: u64, wait_for: *const clf_event, wait_for_count: u64) -> i32;
 
     /// Calls clEnqueueAcquireGLObjects. Returns its event at once. Needs cl_khr_gl_sharing.
     /// Optional: wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_acquire_gl_objects_async(
-            frame_: *mut clf_frame, receiver: clf_command_queue, mem_objects: *const clf_mem_object,
+            frame: *mut clf_frame, receiver: clf_command_queue, mem_objects: *const clf_mem_object,
             mem_objects_count: u64, wait_for: *const clf_event, wait_for_count: u64,
-            result_: *mut clf_event) -> i32;
+            result: *mut clf_event) -> i32;
 
     /// Calls clEnqueueReleaseGLObjects. Needs cl_khr_gl_sharing. Optional: wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_release_gl_objects(
-            frame_: *mut clf_frame, receiver: clf_command_queue, mem_objects: *const clf_mem_object,
+            frame: *mut clf_frame, receiver: clf_command_queue, mem_objects: *const clf_mem_object,
             mem_objects_count: u64, wait_for: *const clf_event, wait_for_count: u64) -> i32;
 
     /// Calls clEnqueueReleaseGLObjects. Returns its event at once. Needs cl_khr_gl_sharing.
     /// Optional: wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_release_gl_objects_async(
-            frame_: *mut clf_frame, receiver: clf_command_queue, mem_objects: *const clf_mem_object,
+            frame: *mut clf_frame, receiver: clf_command_queue, mem_objects: *const clf_mem_object,
             mem_objects_count: u64, wait_for: *const clf_event, wait_for_count: u64,
-            result_: *mut clf_event) -> i32;
+            result: *mut clf_event) -> i32;
 
     /// Calls clEnqueueAcquireEGLObjectsKHR. Needs cl_khr_egl_image. Optional: wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_acquire_egl_objects_khr(
-            frame_: *mut clf_frame, receiver: clf_command_queue, mem_objects: *const clf_mem_object,
+            frame: *mut clf_frame, receiver: clf_command_queue, mem_objects: *const clf_mem_object,
             mem_objects_count: u64, wait_for: *const clf_event, wait_for_count: u64) -> i32;
 
     /// Calls clEnqueueAcquireEGLObjectsKHR. Returns its event at once. Needs cl_khr_egl_image.
     /// Optional: wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_acquire_egl_objects_khr_async(
-            frame_: *mut clf_frame, receiver: clf_command_queue, mem_objects: *const clf_mem_object,
+            frame: *mut clf_frame, receiver: clf_command_queue, mem_objects: *const clf_mem_object,
             mem_objects_count: u64, wait_for: *const clf_event, wait_for_count: u64,
-            result_: *mut clf_event) -> i32;
+            result: *mut clf_event) -> i32;
 
     /// Calls clEnqueueReleaseEGLObjectsKHR. Needs cl_khr_egl_image. Optional: wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_release_egl_objects_khr(
-            frame_: *mut clf_frame, receiver: clf_command_queue, mem_objects: *const clf_mem_object,
+            frame: *mut clf_frame, receiver: clf_command_queue, mem_objects: *const clf_mem_object,
             mem_objects_count: u64, wait_for: *const clf_event, wait_for_count: u64) -> i32;
 
     /// Calls clEnqueueReleaseEGLObjectsKHR. Returns its event at once. Needs cl_khr_egl_image.
     /// Optional: wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_release_egl_objects_khr_async(
-            frame_: *mut clf_frame, receiver: clf_command_queue, mem_objects: *const clf_mem_object,
+            frame: *mut clf_frame, receiver: clf_command_queue, mem_objects: *const clf_mem_object,
             mem_objects_count: u64, wait_for: *const clf_event, wait_for_count: u64,
-            result_: *mut clf_event) -> i32;
+            result: *mut clf_event) -> i32;
 
     /// Lends the driver's cl_mem, which is valid while this object is open.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_mem_object_native_handle(
-            frame_: *mut clf_frame, receiver: clf_mem_object, result_: *mut clf_address) -> i32;
+            frame: *mut clf_frame, receiver: clf_mem_object, result: *mut clf_address) -> i32;
 
     /// The bytes of any query, as the driver gives them.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_mem_object_get_info(
-            frame_: *mut clf_frame, receiver: clf_mem_object, query: u32,
-            result_: *mut clf_bytes) -> i32;
+            frame: *mut clf_frame, receiver: clf_mem_object, query: u32,
+            result: *mut clf_bytes) -> i32;
 
     /// The value of CL_MEM_TYPE.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_mem_object_get_type(
-            frame_: *mut clf_frame, receiver: clf_mem_object,
-            result_: *mut clf_mem_object_type) -> i32;
+            frame: *mut clf_frame, receiver: clf_mem_object,
+            result: *mut clf_mem_object_type) -> i32;
 
     /// The value of CL_MEM_FLAGS.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_mem_object_flags(
-            frame_: *mut clf_frame, receiver: clf_mem_object, result_: *mut clf_mem_flags) -> i32;
+            frame: *mut clf_frame, receiver: clf_mem_object, result: *mut clf_mem_flags) -> i32;
 
     /// The value of CL_MEM_HOST_PTR.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_mem_object_host_ptr(
-            frame_: *mut clf_frame, receiver: clf_mem_object, result_: *mut clf_address) -> i32;
+            frame: *mut clf_frame, receiver: clf_mem_object, result: *mut clf_address) -> i32;
 
     /// The value of CL_MEM_MAP_COUNT.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_mem_object_map_count(
-            frame_: *mut clf_frame, receiver: clf_mem_object, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_mem_object, result: *mut u32) -> i32;
 
     /// The value of CL_MEM_REFERENCE_COUNT.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_mem_object_reference_count(
-            frame_: *mut clf_frame, receiver: clf_mem_object, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_mem_object, result: *mut u32) -> i32;
 
     /// The value of CL_MEM_CONTEXT.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_mem_object_context(
-            frame_: *mut clf_frame, receiver: clf_mem_object, result_: *mut clf_context) -> i32;
+            frame: *mut clf_frame, receiver: clf_mem_object, result: *mut clf_context) -> i32;
 
     /// The value of CL_MEM_ASSOCIATED_MEMOBJECT. Needs OpenCL 1.1.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_mem_object_associated_memobject(
-            frame_: *mut clf_frame, receiver: clf_mem_object, result_: *mut clf_mem_object) -> i32;
+            frame: *mut clf_frame, receiver: clf_mem_object, result: *mut clf_mem_object) -> i32;
 
     /// The value of CL_MEM_OFFSET. Needs OpenCL 1.1.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_mem_object_offset(
-            frame_: *mut clf_frame, receiver: clf_mem_object, result_: *mut clf_size) -> i32;
+            frame: *mut clf_frame, receiver: clf_mem_object, result: *mut clf_size) -> i32;
 
     /// The value of CL_MEM_USES_SVM_POINTER. Needs OpenCL 2.0.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_mem_object_uses_svm_pointer(
-            frame_: *mut clf_frame, receiver: clf_mem_object, result_: *mut clf_bool) -> i32;
+            frame: *mut clf_frame, receiver: clf_mem_object, result: *mut clf_bool) -> i32;
 
     /// The value of CL_MEM_PROPERTIES. Needs OpenCL 3.0.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_mem_object_properties(
-            frame_: *mut clf_frame, receiver: clf_mem_object, result_: *mut clf_list) -> i32;
+            frame: *mut clf_frame, receiver: clf_mem_object, result: *mut clf_list) -> i32;
 
     /// The value of CL_MEM_USES_SVM_POINTER_ARM. Needs cl_arm_shared_virtual_memory.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_mem_object_uses_svm_pointer_arm(
-            frame_: *mut clf_frame, receiver: clf_mem_object, result_: *mut clf_bool) -> i32;
+            frame: *mut clf_frame, receiver: clf_mem_object, result: *mut clf_bool) -> i32;
 
     /// The value of CL_MEM_DEVICE_ADDRESS_EXT. Needs cl_ext_buffer_device_address. The result is a
     /// list of uint64_t.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_mem_object_device_address_ext(
-            frame_: *mut clf_frame, receiver: clf_mem_object, result_: *mut clf_list) -> i32;
+            frame: *mut clf_frame, receiver: clf_mem_object, result: *mut clf_list) -> i32;
 
     /// Calls back once, when the driver has deleted the object. Needs OpenCL 1.1.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_mem_object_set_destructor_callback(
-            frame_: *mut clf_frame, receiver: clf_mem_object, callback: clf_callback) -> i32;
+            frame: *mut clf_frame, receiver: clf_mem_object, callback: clf_callback) -> i32;
 
     /// Calls back once, when the driver has deleted the object. Needs
     /// cl_APPLE_SetMemObjectDestructor.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_mem_object_set_destructor_callback_apple(
-            frame_: *mut clf_frame, receiver: clf_mem_object, callback: clf_callback) -> i32;
+            frame: *mut clf_frame, receiver: clf_mem_object, callback: clf_callback) -> i32;
 
     /// Calls clGetGLObjectInfo. Needs cl_khr_gl_sharing.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_mem_object_gl_object_info(
-            frame_: *mut clf_frame, receiver: clf_mem_object,
-            result_: *mut clf_gl_object_info) -> i32;
+            frame: *mut clf_frame, receiver: clf_mem_object,
+            result: *mut clf_gl_object_info) -> i32;
 
     /// The bytes of any query, as the driver gives them. Needs cl_khr_gl_sharing.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_mem_object_get_gl_texture_info(
-            frame_: *mut clf_frame, receiver: clf_mem_object, query: u32,
-            result_: *mut clf_bytes) -> i32;
+            frame: *mut clf_frame, receiver: clf_mem_object, query: u32,
+            result: *mut clf_bytes) -> i32;
 
     /// The value of CL_GL_TEXTURE_TARGET. Needs cl_khr_gl_sharing.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_mem_object_gl_texture_target(
-            frame_: *mut clf_frame, receiver: clf_mem_object, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_mem_object, result: *mut u32) -> i32;
 
     /// The value of CL_GL_MIPMAP_LEVEL. Needs cl_khr_gl_sharing.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_mem_object_gl_mipmap_level(
-            frame_: *mut clf_frame, receiver: clf_mem_object, result_: *mut i32) -> i32;
+            frame: *mut clf_frame, receiver: clf_mem_object, result: *mut i32) -> i32;
 
     /// Wraps another library's cl_mem, with a reference of its own.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    /// The handle must be a valid cl_mem.
     pub fn clf_buffer_from_native(
-            frame_: *mut clf_frame, handle: clf_address, result_: *mut clf_buffer) -> i32;
+            frame: *mut clf_frame, handle: clf_address, result: *mut clf_buffer) -> i32;
 
     /// Wraps another library's cl_mem, and takes over its reference.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    /// The handle must be a valid cl_mem. On success, the caller no longer owns its reference.
     pub fn clf_buffer_adopt_native(
-            frame_: *mut clf_frame, handle: clf_address, result_: *mut clf_buffer) -> i32;
+            frame: *mut clf_frame, handle: clf_address, result: *mut clf_buffer) -> i32;
 
     /// Makes a buffer that is part of this one. Needs OpenCL 1.1. Optional: flags.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_buffer_create_sub_buffer(
-            frame_: *mut clf_frame, receiver: clf_buffer, region: *const clf_buffer_region,
-            flags: clf_mem_flags, result_: *mut clf_buffer) -> i32;
+            frame: *mut clf_frame, receiver: clf_buffer, region: *const clf_buffer_region,
+            flags: clf_mem_flags, result: *mut clf_buffer) -> i32;
 
     /// Calls clSetContentSizeBufferPoCL. Needs cl_pocl_content_size.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_buffer_set_content_size_buffer_pocl(
-            frame_: *mut clf_frame, receiver: clf_buffer, content_size_buffer: clf_buffer) -> i32;
+            frame: *mut clf_frame, receiver: clf_buffer, content_size_buffer: clf_buffer) -> i32;
 
     /// Wraps another library's cl_mem, with a reference of its own.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    /// The handle must be a valid cl_mem.
     pub fn clf_image_from_native(
-            frame_: *mut clf_frame, handle: clf_address, result_: *mut clf_image) -> i32;
+            frame: *mut clf_frame, handle: clf_address, result: *mut clf_image) -> i32;
 
     /// Wraps another library's cl_mem, and takes over its reference.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    /// The handle must be a valid cl_mem. On success, the caller no longer owns its reference.
     pub fn clf_image_adopt_native(
-            frame_: *mut clf_frame, handle: clf_address, result_: *mut clf_image) -> i32;
+            frame: *mut clf_frame, handle: clf_address, result: *mut clf_image) -> i32;
 
     /// The bytes of any query, as the driver gives them.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_image_get_image_info(
-            frame_: *mut clf_frame, receiver: clf_image, query: u32,
-            result_: *mut clf_bytes) -> i32;
+            frame: *mut clf_frame, receiver: clf_image, query: u32, result: *mut clf_bytes) -> i32;
 
     /// The value of CL_IMAGE_FORMAT.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_image_get_format(
-            frame_: *mut clf_frame, receiver: clf_image, result_: *mut clf_image_format) -> i32;
+            frame: *mut clf_frame, receiver: clf_image, result: *mut clf_image_format) -> i32;
 
     /// The value of CL_IMAGE_ELEMENT_SIZE.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_image_element_size(
-            frame_: *mut clf_frame, receiver: clf_image, result_: *mut clf_size) -> i32;
+            frame: *mut clf_frame, receiver: clf_image, result: *mut clf_size) -> i32;
 
     /// The value of CL_IMAGE_ROW_PITCH.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_image_row_pitch(
-            frame_: *mut clf_frame, receiver: clf_image, result_: *mut clf_size) -> i32;
+            frame: *mut clf_frame, receiver: clf_image, result: *mut clf_size) -> i32;
 
     /// The value of CL_IMAGE_SLICE_PITCH.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_image_slice_pitch(
-            frame_: *mut clf_frame, receiver: clf_image, result_: *mut clf_size) -> i32;
+            frame: *mut clf_frame, receiver: clf_image, result: *mut clf_size) -> i32;
 
     /// The value of CL_IMAGE_WIDTH.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_image_width(
-            frame_: *mut clf_frame, receiver: clf_image, result_: *mut clf_size) -> i32;
+            frame: *mut clf_frame, receiver: clf_image, result: *mut clf_size) -> i32;
 
     /// The value of CL_IMAGE_HEIGHT.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_image_height(
-            frame_: *mut clf_frame, receiver: clf_image, result_: *mut clf_size) -> i32;
+            frame: *mut clf_frame, receiver: clf_image, result: *mut clf_size) -> i32;
 
     /// The value of CL_IMAGE_DEPTH.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_image_depth(
-            frame_: *mut clf_frame, receiver: clf_image, result_: *mut clf_size) -> i32;
+            frame: *mut clf_frame, receiver: clf_image, result: *mut clf_size) -> i32;
 
     /// The value of CL_IMAGE_ARRAY_SIZE. Needs OpenCL 1.2.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_image_array_size(
-            frame_: *mut clf_frame, receiver: clf_image, result_: *mut clf_size) -> i32;
+            frame: *mut clf_frame, receiver: clf_image, result: *mut clf_size) -> i32;
 
     /// The value of CL_IMAGE_BUFFER. Needs OpenCL 1.2.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_image_buffer(
-            frame_: *mut clf_frame, receiver: clf_image, result_: *mut clf_buffer) -> i32;
+            frame: *mut clf_frame, receiver: clf_image, result: *mut clf_buffer) -> i32;
 
     /// The value of CL_IMAGE_NUM_MIP_LEVELS. Needs OpenCL 1.2.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_image_num_mip_levels(
-            frame_: *mut clf_frame, receiver: clf_image, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_image, result: *mut u32) -> i32;
 
     /// The value of CL_IMAGE_NUM_SAMPLES. Needs OpenCL 1.2.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_image_num_samples(
-            frame_: *mut clf_frame, receiver: clf_image, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_image, result: *mut u32) -> i32;
 
     /// Wraps another library's cl_mem, with a reference of its own.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    /// The handle must be a valid cl_mem.
     pub fn clf_pipe_from_native(
-            frame_: *mut clf_frame, handle: clf_address, result_: *mut clf_pipe) -> i32;
+            frame: *mut clf_frame, handle: clf_address, result: *mut clf_pipe) -> i32;
 
     /// Wraps another library's cl_mem, and takes over its reference.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    /// The handle must be a valid cl_mem. On success, the caller no longer owns its reference.
     pub fn clf_pipe_adopt_native(
-            frame_: *mut clf_frame, handle: clf_address, result_: *mut clf_pipe) -> i32;
+            frame: *mut clf_frame, handle: clf_address, result: *mut clf_pipe) -> i32;
 
     /// The bytes of any query, as the driver gives them. Needs OpenCL 2.0.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_pipe_get_pipe_info(
-            frame_: *mut clf_frame, receiver: clf_pipe, query: u32, result_: *mut clf_bytes) -> i32;
+            frame: *mut clf_frame, receiver: clf_pipe, query: u32, result: *mut clf_bytes) -> i32;
 
     /// The value of CL_PIPE_PACKET_SIZE. Needs OpenCL 2.0.
-    pub fn clf_pipe_packet_size(
-            frame_: *mut clf_frame, receiver: clf_pipe, result_: *mut u32) -> i32;
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_pipe_packet_size(frame: *mut clf_frame, receiver: clf_pipe, result: *mut u32) -> i32;
 
     /// The value of CL_PIPE_MAX_PACKETS. Needs OpenCL 2.0.
-    pub fn clf_pipe_max_packets(
-            frame_: *mut clf_frame, receiver: clf_pipe, result_: *mut u32) -> i32;
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_pipe_max_packets(frame: *mut clf_frame, receiver: clf_pipe, result: *mut u32) -> i32;
 
     /// The value of CL_PIPE_PROPERTIES. Needs OpenCL 3.0.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_pipe_pipe_properties(
-            frame_: *mut clf_frame, receiver: clf_pipe, result_: *mut clf_list) -> i32;
+            frame: *mut clf_frame, receiver: clf_pipe, result: *mut clf_list) -> i32;
 
     /// Lends the driver's cl_sampler, which is valid while this object is open.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_sampler_native_handle(
-            frame_: *mut clf_frame, receiver: clf_sampler, result_: *mut clf_address) -> i32;
+            frame: *mut clf_frame, receiver: clf_sampler, result: *mut clf_address) -> i32;
 
     /// Wraps another library's cl_sampler, with a reference of its own.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    /// The handle must be a valid cl_sampler.
     pub fn clf_sampler_from_native(
-            frame_: *mut clf_frame, handle: clf_address, result_: *mut clf_sampler) -> i32;
+            frame: *mut clf_frame, handle: clf_address, result: *mut clf_sampler) -> i32;
 
     /// Wraps another library's cl_sampler, and takes over its reference.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    /// The handle must be a valid cl_sampler. On success, the caller no longer owns its reference.
     pub fn clf_sampler_adopt_native(
-            frame_: *mut clf_frame, handle: clf_address, result_: *mut clf_sampler) -> i32;
+            frame: *mut clf_frame, handle: clf_address, result: *mut clf_sampler) -> i32;
 
     /// The bytes of any query, as the driver gives them.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_sampler_get_info(
-            frame_: *mut clf_frame, receiver: clf_sampler, query: u32,
-            result_: *mut clf_bytes) -> i32;
+            frame: *mut clf_frame, receiver: clf_sampler, query: u32,
+            result: *mut clf_bytes) -> i32;
 
     /// The value of CL_SAMPLER_REFERENCE_COUNT.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_sampler_reference_count(
-            frame_: *mut clf_frame, receiver: clf_sampler, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_sampler, result: *mut u32) -> i32;
 
     /// The value of CL_SAMPLER_CONTEXT.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_sampler_context(
-            frame_: *mut clf_frame, receiver: clf_sampler, result_: *mut clf_context) -> i32;
+            frame: *mut clf_frame, receiver: clf_sampler, result: *mut clf_context) -> i32;
 
     /// The value of CL_SAMPLER_NORMALIZED_COORDS.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_sampler_normalized_coords(
-            frame_: *mut clf_frame, receiver: clf_sampler, result_: *mut clf_bool) -> i32;
+            frame: *mut clf_frame, receiver: clf_sampler, result: *mut clf_bool) -> i32;
 
     /// The value of CL_SAMPLER_ADDRESSING_MODE.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_sampler_addressing_mode(
-            frame_: *mut clf_frame, receiver: clf_sampler,
-            result_: *mut clf_addressing_mode) -> i32;
+            frame: *mut clf_frame, receiver: clf_sampler, result: *mut clf_addressing_mode) -> i32;
 
     /// The value of CL_SAMPLER_FILTER_MODE.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_sampler_filter_mode(
-            frame_: *mut clf_frame, receiver: clf_sampler, result_: *mut clf_filter_mode) -> i32;
+            frame: *mut clf_frame, receiver: clf_sampler, result: *mut clf_filter_mode) -> i32;
 
     /// The value of CL_SAMPLER_MIP_FILTER_MODE. Needs OpenCL 2.0.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_sampler_mip_filter_mode(
-            frame_: *mut clf_frame, receiver: clf_sampler, result_: *mut clf_filter_mode) -> i32;
+            frame: *mut clf_frame, receiver: clf_sampler, result: *mut clf_filter_mode) -> i32;
 
     /// The value of CL_SAMPLER_LOD_MIN. Needs OpenCL 2.0.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_sampler_lod_min(
-            frame_: *mut clf_frame, receiver: clf_sampler, result_: *mut f32) -> i32;
+            frame: *mut clf_frame, receiver: clf_sampler, result: *mut f32) -> i32;
 
     /// The value of CL_SAMPLER_LOD_MAX. Needs OpenCL 2.0.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_sampler_lod_max(
-            frame_: *mut clf_frame, receiver: clf_sampler, result_: *mut f32) -> i32;
+            frame: *mut clf_frame, receiver: clf_sampler, result: *mut f32) -> i32;
 
     /// The value of CL_SAMPLER_PROPERTIES. Needs OpenCL 3.0.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_sampler_properties(
-            frame_: *mut clf_frame, receiver: clf_sampler, result_: *mut clf_list) -> i32;
+            frame: *mut clf_frame, receiver: clf_sampler, result: *mut clf_list) -> i32;
 
     /// Lends the driver's cl_program, which is valid while this object is open.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_program_native_handle(
-            frame_: *mut clf_frame, receiver: clf_program, result_: *mut clf_address) -> i32;
+            frame: *mut clf_frame, receiver: clf_program, result: *mut clf_address) -> i32;
 
     /// Wraps another library's cl_program, with a reference of its own.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    /// The handle must be a valid cl_program.
     pub fn clf_program_from_native(
-            frame_: *mut clf_frame, handle: clf_address, result_: *mut clf_program) -> i32;
+            frame: *mut clf_frame, handle: clf_address, result: *mut clf_program) -> i32;
 
     /// Wraps another library's cl_program, and takes over its reference.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    /// The handle must be a valid cl_program. On success, the caller no longer owns its reference.
     pub fn clf_program_adopt_native(
-            frame_: *mut clf_frame, handle: clf_address, result_: *mut clf_program) -> i32;
+            frame: *mut clf_frame, handle: clf_address, result: *mut clf_program) -> i32;
 
     /// Calls clSetProgramReleaseCallback. Needs OpenCL 2.2.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_program_set_release_callback(
-            frame_: *mut clf_frame, receiver: clf_program, callback: clf_callback) -> i32;
+            frame: *mut clf_frame, receiver: clf_program, callback: clf_callback) -> i32;
 
     /// Calls clSetProgramSpecializationConstant. Needs OpenCL 2.2.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_program_set_specialization_constant(
-            frame_: *mut clf_frame, receiver: clf_program, spec_id: u32, value: *const c_void,
+            frame: *mut clf_frame, receiver: clf_program, spec_id: u32, value: *const c_void,
             value_size: u64) -> i32;
 
     /// The bytes of any query, as the driver gives them.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_program_get_info(
-            frame_: *mut clf_frame, receiver: clf_program, query: u32,
-            result_: *mut clf_bytes) -> i32;
+            frame: *mut clf_frame, receiver: clf_program, query: u32,
+            result: *mut clf_bytes) -> i32;
 
     /// The value of CL_PROGRAM_REFERENCE_COUNT.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_program_reference_count(
-            frame_: *mut clf_frame, receiver: clf_program, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_program, result: *mut u32) -> i32;
 
     /// The value of CL_PROGRAM_CONTEXT.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_program_context(
-            frame_: *mut clf_frame, receiver: clf_program, result_: *mut clf_context) -> i32;
+            frame: *mut clf_frame, receiver: clf_program, result: *mut clf_context) -> i32;
 
     /// The value of CL_PROGRAM_NUM_DEVICES.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_program_num_devices(
-            frame_: *mut clf_frame, receiver: clf_program, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_program, result: *mut u32) -> i32;
 
     /// The value of CL_PROGRAM_DEVICES. The result is a list of clf_device.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_program_devices(
-            frame_: *mut clf_frame, receiver: clf_program, result_: *mut clf_list) -> i32;
+            frame: *mut clf_frame, receiver: clf_program, result: *mut clf_list) -> i32;
 
     /// The value of CL_PROGRAM_SOURCE.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_program_source(
-            frame_: *mut clf_frame, receiver: clf_program, result_: *mut clf_text) -> i32;
+            frame: *mut clf_frame, receiver: clf_program, result: *mut clf_text) -> i32;
 
     /// The value of CL_PROGRAM_BINARY_SIZES. The result is a list of clf_size.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_program_binary_sizes(
-            frame_: *mut clf_frame, receiver: clf_program, result_: *mut clf_list) -> i32;
+            frame: *mut clf_frame, receiver: clf_program, result: *mut clf_list) -> i32;
 
     /// The value of CL_PROGRAM_NUM_KERNELS. Needs OpenCL 1.2.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_program_num_kernels(
-            frame_: *mut clf_frame, receiver: clf_program, result_: *mut clf_size) -> i32;
+            frame: *mut clf_frame, receiver: clf_program, result: *mut clf_size) -> i32;
 
     /// The value of CL_PROGRAM_KERNEL_NAMES. Needs OpenCL 1.2. The result is a list of clf_text.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_program_kernel_names(
-            frame_: *mut clf_frame, receiver: clf_program, result_: *mut clf_list) -> i32;
+            frame: *mut clf_frame, receiver: clf_program, result: *mut clf_list) -> i32;
 
     /// The value of CL_PROGRAM_IL. Needs OpenCL 2.1.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_program_il(
-            frame_: *mut clf_frame, receiver: clf_program, result_: *mut clf_bytes) -> i32;
+            frame: *mut clf_frame, receiver: clf_program, result: *mut clf_bytes) -> i32;
 
     /// The value of CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT. Needs OpenCL 2.2.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_program_scope_global_ctors_present(
-            frame_: *mut clf_frame, receiver: clf_program, result_: *mut clf_bool) -> i32;
+            frame: *mut clf_frame, receiver: clf_program, result: *mut clf_bool) -> i32;
 
     /// The value of CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT. Needs OpenCL 2.2.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_program_scope_global_dtors_present(
-            frame_: *mut clf_frame, receiver: clf_program, result_: *mut clf_bool) -> i32;
+            frame: *mut clf_frame, receiver: clf_program, result: *mut clf_bool) -> i32;
 
     /// The value of CL_PROGRAM_IL_KHR. Needs cl_khr_il_program.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_program_il_khr(
-            frame_: *mut clf_frame, receiver: clf_program, result_: *mut clf_bytes) -> i32;
+            frame: *mut clf_frame, receiver: clf_program, result: *mut clf_bytes) -> i32;
 
     /// The value of CL_PROGRAM_NUM_HOST_PIPES_INTEL. Needs cl_intel_program_scope_host_pipe.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_program_num_host_pipes_intel(
-            frame_: *mut clf_frame, receiver: clf_program, result_: *mut clf_size) -> i32;
+            frame: *mut clf_frame, receiver: clf_program, result: *mut clf_size) -> i32;
 
     /// The value of CL_PROGRAM_HOST_PIPE_NAMES_INTEL. Needs cl_intel_program_scope_host_pipe. The
     /// result is a list of clf_text.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_program_host_pipe_names_intel(
-            frame_: *mut clf_frame, receiver: clf_program, result_: *mut clf_list) -> i32;
+            frame: *mut clf_frame, receiver: clf_program, result: *mut clf_list) -> i32;
 
     /// The bytes of any query, as the driver gives them. Optional: device.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_program_get_build_info(
-            frame_: *mut clf_frame, receiver: clf_program, query: u32, device: clf_device,
-            result_: *mut clf_bytes) -> i32;
+            frame: *mut clf_frame, receiver: clf_program, query: u32, device: clf_device,
+            result: *mut clf_bytes) -> i32;
 
     /// The value of CL_PROGRAM_BUILD_STATUS. Optional: device.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_program_build_status(
-            frame_: *mut clf_frame, receiver: clf_program, device: clf_device,
-            result_: *mut clf_build_status) -> i32;
+            frame: *mut clf_frame, receiver: clf_program, device: clf_device,
+            result: *mut clf_build_status) -> i32;
 
     /// The value of CL_PROGRAM_BUILD_OPTIONS. Optional: device.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_program_build_options(
-            frame_: *mut clf_frame, receiver: clf_program, device: clf_device,
-            result_: *mut clf_text) -> i32;
+            frame: *mut clf_frame, receiver: clf_program, device: clf_device,
+            result: *mut clf_text) -> i32;
 
     /// The value of CL_PROGRAM_BUILD_LOG. Optional: device.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_program_build_log(
-            frame_: *mut clf_frame, receiver: clf_program, device: clf_device,
-            result_: *mut clf_text) -> i32;
+            frame: *mut clf_frame, receiver: clf_program, device: clf_device,
+            result: *mut clf_text) -> i32;
 
     /// The value of CL_PROGRAM_BINARY_TYPE. Needs OpenCL 1.2. Optional: device.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_program_get_binary_type(
-            frame_: *mut clf_frame, receiver: clf_program, device: clf_device,
-            result_: *mut clf_program_binary_type) -> i32;
+            frame: *mut clf_frame, receiver: clf_program, device: clf_device,
+            result: *mut clf_program_binary_type) -> i32;
 
     /// The value of CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE. Needs OpenCL 2.0. Optional:
     /// device.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_program_build_global_variable_total_size(
-            frame_: *mut clf_frame, receiver: clf_program, device: clf_device,
-            result_: *mut clf_size) -> i32;
+            frame: *mut clf_frame, receiver: clf_program, device: clf_device,
+            result: *mut clf_size) -> i32;
 
     /// Makes the kernel of that name.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_program_create_kernel(
-            frame_: *mut clf_frame, receiver: clf_program, name: *const c_char, name_size: u64,
-            result_: *mut clf_kernel) -> i32;
+            frame: *mut clf_frame, receiver: clf_program, name: *const c_char, name_size: u64,
+            result: *mut clf_kernel) -> i32;
 
     /// Makes every kernel of the program. The result is a list of clf_kernel.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_program_create_kernels(
-            frame_: *mut clf_frame, receiver: clf_program, result_: *mut clf_list) -> i32;
+            frame: *mut clf_frame, receiver: clf_program, result: *mut clf_list) -> i32;
 
     /// Lends the driver's cl_kernel, which is valid while this object is open.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_kernel_native_handle(
-            frame_: *mut clf_frame, receiver: clf_kernel, result_: *mut clf_address) -> i32;
+            frame: *mut clf_frame, receiver: clf_kernel, result: *mut clf_address) -> i32;
 
     /// Wraps another library's cl_kernel, with a reference of its own.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    /// The handle must be a valid cl_kernel.
     pub fn clf_kernel_from_native(
-            frame_: *mut clf_frame, handle: clf_address, result_: *mut clf_kernel) -> i32;
+            frame: *mut clf_frame, handle: clf_address, result: *mut clf_kernel) -> i32;
 
     /// Wraps another library's cl_kernel, and takes over its reference.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    /// The handle must be a valid cl_kernel. On success, the caller no longer owns its reference.
     pub fn clf_kernel_adopt_native(
-            frame_: *mut clf_frame, handle: clf_address, result_: *mut clf_kernel) -> i32;
+            frame: *mut clf_frame, handle: clf_address, result: *mut clf_kernel) -> i32;
 
     /// Makes a second kernel with the same arguments. Needs OpenCL 2.1.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_kernel_duplicate(
-            frame_: *mut clf_frame, receiver: clf_kernel, result_: *mut clf_kernel) -> i32;
+            frame: *mut clf_frame, receiver: clf_kernel, result: *mut clf_kernel) -> i32;
 
     /// Calls clSetKernelExecInfo. Needs OpenCL 2.0.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    /// Any addresses in the value must be valid when the kernel runs.
     pub fn clf_kernel_set_exec_info(
-            frame_: *mut clf_frame, receiver: clf_kernel, name: clf_kernel_exec_info,
+            frame: *mut clf_frame, receiver: clf_kernel, name: clf_kernel_exec_info,
             value: *const c_void, value_size: u64) -> i32;
 
     /// The bytes of any query, as the driver gives them.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_kernel_get_info(
-            frame_: *mut clf_frame, receiver: clf_kernel, query: u32,
-            result_: *mut clf_bytes) -> i32;
+            frame: *mut clf_frame, receiver: clf_kernel, query: u32, result: *mut clf_bytes) -> i32;
 
     /// The value of CL_KERNEL_FUNCTION_NAME.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_kernel_function_name(
-            frame_: *mut clf_frame, receiver: clf_kernel, result_: *mut clf_text) -> i32;
+            frame: *mut clf_frame, receiver: clf_kernel, result: *mut clf_text) -> i32;
 
     /// The value of CL_KERNEL_NUM_ARGS.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_kernel_num_args(
-            frame_: *mut clf_frame, receiver: clf_kernel, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_kernel, result: *mut u32) -> i32;
 
     /// The value of CL_KERNEL_REFERENCE_COUNT.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_kernel_reference_count(
-            frame_: *mut clf_frame, receiver: clf_kernel, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_kernel, result: *mut u32) -> i32;
 
     /// The value of CL_KERNEL_CONTEXT.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_kernel_context(
-            frame_: *mut clf_frame, receiver: clf_kernel, result_: *mut clf_context) -> i32;
+            frame: *mut clf_frame, receiver: clf_kernel, result: *mut clf_context) -> i32;
 
     /// The value of CL_KERNEL_PROGRAM.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_kernel_program(
-            frame_: *mut clf_frame, receiver: clf_kernel, result_: *mut clf_program) -> i32;
+            frame: *mut clf_frame, receiver: clf_kernel, result: *mut clf_program) -> i32;
 
     /// The value of CL_KERNEL_ATTRIBUTES. Needs OpenCL 1.2.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_kernel_attributes(
-            frame_: *mut clf_frame, receiver: clf_kernel, result_: *mut clf_text) -> i32;
+            frame: *mut clf_frame, receiver: clf_kernel, result: *mut clf_text) -> i32;
 
     /// The value of CL_KERNEL_MAX_WARP_COUNT_ARM. Needs cl_arm_scheduling_controls.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_kernel_max_warp_count_arm(
-            frame_: *mut clf_frame, receiver: clf_kernel, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_kernel, result: *mut u32) -> i32;
 
     /// The bytes of any query, as the driver gives them. Needs OpenCL 1.2.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_kernel_get_arg_info(
-            frame_: *mut clf_frame, receiver: clf_kernel, index: u32, query: u32,
-            result_: *mut clf_bytes) -> i32;
+            frame: *mut clf_frame, receiver: clf_kernel, index: u32, query: u32,
+            result: *mut clf_bytes) -> i32;
 
     /// The value of CL_KERNEL_ARG_ADDRESS_QUALIFIER. Needs OpenCL 1.2.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_kernel_get_arg_address_qualifier(
-            frame_: *mut clf_frame, receiver: clf_kernel, index: u32,
-            result_: *mut clf_kernel_arg_address_qualifier) -> i32;
+            frame: *mut clf_frame, receiver: clf_kernel, index: u32,
+            result: *mut clf_kernel_arg_address_qualifier) -> i32;
 
     /// The value of CL_KERNEL_ARG_ACCESS_QUALIFIER. Needs OpenCL 1.2.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_kernel_get_arg_access_qualifier(
-            frame_: *mut clf_frame, receiver: clf_kernel, index: u32,
-            result_: *mut clf_kernel_arg_access_qualifier) -> i32;
+            frame: *mut clf_frame, receiver: clf_kernel, index: u32,
+            result: *mut clf_kernel_arg_access_qualifier) -> i32;
 
     /// The value of CL_KERNEL_ARG_TYPE_NAME. Needs OpenCL 1.2.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_kernel_arg_type_name(
-            frame_: *mut clf_frame, receiver: clf_kernel, index: u32,
-            result_: *mut clf_text) -> i32;
+            frame: *mut clf_frame, receiver: clf_kernel, index: u32, result: *mut clf_text) -> i32;
 
     /// The value of CL_KERNEL_ARG_TYPE_QUALIFIER. Needs OpenCL 1.2.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_kernel_get_arg_type_qualifier(
-            frame_: *mut clf_frame, receiver: clf_kernel, index: u32,
-            result_: *mut clf_kernel_arg_type_qualifier) -> i32;
+            frame: *mut clf_frame, receiver: clf_kernel, index: u32,
+            result: *mut clf_kernel_arg_type_qualifier) -> i32;
 
     /// The value of CL_KERNEL_ARG_NAME. Needs OpenCL 1.2.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_kernel_arg_name(
-            frame_: *mut clf_frame, receiver: clf_kernel, index: u32,
-            result_: *mut clf_text) -> i32;
+            frame: *mut clf_frame, receiver: clf_kernel, index: u32, result: *mut clf_text) -> i32;
 
     /// The bytes of any query, as the driver gives them. Optional: device.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_kernel_get_work_group_info(
-            frame_: *mut clf_frame, receiver: clf_kernel, query: u32, device: clf_device,
-            result_: *mut clf_bytes) -> i32;
+            frame: *mut clf_frame, receiver: clf_kernel, query: u32, device: clf_device,
+            result: *mut clf_bytes) -> i32;
 
     /// The value of CL_KERNEL_WORK_GROUP_SIZE. Optional: device.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_kernel_work_group_size(
-            frame_: *mut clf_frame, receiver: clf_kernel, device: clf_device,
-            result_: *mut clf_size) -> i32;
+            frame: *mut clf_frame, receiver: clf_kernel, device: clf_device,
+            result: *mut clf_size) -> i32;
 
     /// The value of CL_KERNEL_COMPILE_WORK_GROUP_SIZE. Optional: device. The result is a list of
     /// clf_size.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_kernel_compile_work_group_size(
-            frame_: *mut clf_frame, receiver: clf_kernel, device: clf_device,
-            result_: *mut clf_list) -> i32;
+            frame: *mut clf_frame, receiver: clf_kernel, device: clf_device,
+            result: *mut clf_list) -> i32;
 
     /// The value of CL_KERNEL_LOCAL_MEM_SIZE. Optional: device.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_kernel_local_mem_size(
-            frame_: *mut clf_frame, receiver: clf_kernel, device: clf_device,
-            result_: *mut u64) -> i32;
+            frame: *mut clf_frame, receiver: clf_kernel, device: clf_device,
+            result: *mut u64) -> i32;
 
     /// The value of CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE. Optional: device.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_kernel_preferred_work_group_size_multiple(
-            frame_: *mut clf_frame, receiver: clf_kernel, device: clf_device,
-            result_: *mut clf_size) -> i32;
+            frame: *mut clf_frame, receiver: clf_kernel, device: clf_device,
+            result: *mut clf_size) -> i32;
 
     /// The value of CL_KERNEL_PRIVATE_MEM_SIZE. Optional: device.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_kernel_private_mem_size(
-            frame_: *mut clf_frame, receiver: clf_kernel, device: clf_device,
-            result_: *mut u64) -> i32;
+            frame: *mut clf_frame, receiver: clf_kernel, device: clf_device,
+            result: *mut u64) -> i32;
 
     /// The value of CL_KERNEL_GLOBAL_WORK_SIZE. Needs OpenCL 1.2. Optional: device. The result is a
     /// list of clf_size.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_kernel_global_work_size(
-            frame_: *mut clf_frame, receiver: clf_kernel, device: clf_device,
-            result_: *mut clf_list) -> i32;
+            frame: *mut clf_frame, receiver: clf_kernel, device: clf_device,
+            result: *mut clf_list) -> i32;
 
     /// The value of CL_KERNEL_SPILL_MEM_SIZE_INTEL. Needs cl_intel_required_subgroup_size.
     /// Optional: device.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_kernel_spill_mem_size_intel(
-            frame_: *mut clf_frame, receiver: clf_kernel, device: clf_device,
-            result_: *mut u64) -> i32;
+            frame: *mut clf_frame, receiver: clf_kernel, device: clf_device,
+            result: *mut u64) -> i32;
 
     /// The bytes of any query, as the driver gives them. Needs OpenCL 2.1. Optional: device, input.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_kernel_get_sub_group_info(
-            frame_: *mut clf_frame, receiver: clf_kernel, query: u32, device: clf_device,
-            input: *const clf_size, input_count: u64, result_: *mut clf_bytes) -> i32;
+            frame: *mut clf_frame, receiver: clf_kernel, query: u32, device: clf_device,
+            input: *const clf_size, input_count: u64, result: *mut clf_bytes) -> i32;
 
     /// The value of CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE. Needs OpenCL 2.1. Optional: device,
     /// input.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_kernel_max_sub_group_size_for_ndrange(
-            frame_: *mut clf_frame, receiver: clf_kernel, device: clf_device,
-            input: *const clf_size, input_count: u64, result_: *mut clf_size) -> i32;
+            frame: *mut clf_frame, receiver: clf_kernel, device: clf_device, input: *const clf_size,
+            input_count: u64, result: *mut clf_size) -> i32;
 
     /// The value of CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE. Needs OpenCL 2.1. Optional: device,
     /// input.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_kernel_sub_group_count_for_ndrange(
-            frame_: *mut clf_frame, receiver: clf_kernel, device: clf_device,
-            input: *const clf_size, input_count: u64, result_: *mut clf_size) -> i32;
+            frame: *mut clf_frame, receiver: clf_kernel, device: clf_device, input: *const clf_size,
+            input_count: u64, result: *mut clf_size) -> i32;
 
     /// The value of CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT. Needs OpenCL 2.1. Optional: device,
     /// input. The result is a list of clf_size.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_kernel_local_size_for_sub_group_count(
-            frame_: *mut clf_frame, receiver: clf_kernel, device: clf_device,
-            input: *const clf_size, input_count: u64, result_: *mut clf_list) -> i32;
+            frame: *mut clf_frame, receiver: clf_kernel, device: clf_device, input: *const clf_size,
+            input_count: u64, result: *mut clf_list) -> i32;
 
     /// The value of CL_KERNEL_MAX_NUM_SUB_GROUPS. Needs OpenCL 2.1. Optional: device, input.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_kernel_max_num_sub_groups(
-            frame_: *mut clf_frame, receiver: clf_kernel, device: clf_device,
-            input: *const clf_size, input_count: u64, result_: *mut clf_size) -> i32;
+            frame: *mut clf_frame, receiver: clf_kernel, device: clf_device, input: *const clf_size,
+            input_count: u64, result: *mut clf_size) -> i32;
 
     /// The value of CL_KERNEL_COMPILE_NUM_SUB_GROUPS. Needs OpenCL 2.1. Optional: device, input.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_kernel_compile_num_sub_groups(
-            frame_: *mut clf_frame, receiver: clf_kernel, device: clf_device,
-            input: *const clf_size, input_count: u64, result_: *mut clf_size) -> i32;
+            frame: *mut clf_frame, receiver: clf_kernel, device: clf_device, input: *const clf_size,
+            input_count: u64, result: *mut clf_size) -> i32;
 
     /// The value of CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL. Needs cl_intel_required_subgroup_size.
     /// Optional: device, input.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_kernel_compile_sub_group_size_intel(
-            frame_: *mut clf_frame, receiver: clf_kernel, device: clf_device,
-            input: *const clf_size, input_count: u64, result_: *mut clf_size) -> i32;
+            frame: *mut clf_frame, receiver: clf_kernel, device: clf_device, input: *const clf_size,
+            input_count: u64, result: *mut clf_size) -> i32;
 
     /// The bytes of any query, as the driver gives them. Needs cl_khr_subgroups. Optional: input.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_kernel_get_sub_group_info_khr(
-            frame_: *mut clf_frame, receiver: clf_kernel, device: clf_device, query: u32,
-            input: *const clf_size, input_count: u64, result_: *mut clf_bytes) -> i32;
+            frame: *mut clf_frame, receiver: clf_kernel, device: clf_device, query: u32,
+            input: *const clf_size, input_count: u64, result: *mut clf_bytes) -> i32;
 
     /// The value of CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE_KHR. Needs cl_khr_subgroups. Optional:
     /// input.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_kernel_max_sub_group_size_for_ndrange_khr(
-            frame_: *mut clf_frame, receiver: clf_kernel, device: clf_device,
-            input: *const clf_size, input_count: u64, result_: *mut clf_size) -> i32;
+            frame: *mut clf_frame, receiver: clf_kernel, device: clf_device, input: *const clf_size,
+            input_count: u64, result: *mut clf_size) -> i32;
 
     /// The value of CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE_KHR. Needs cl_khr_subgroups. Optional:
     /// input.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_kernel_sub_group_count_for_ndrange_khr(
-            frame_: *mut clf_frame, receiver: clf_kernel, device: clf_device,
-            input: *const clf_size, input_count: u64, result_: *mut clf_size) -> i32;
+            frame: *mut clf_frame, receiver: clf_kernel, device: clf_device, input: *const clf_size,
+            input_count: u64, result: *mut clf_size) -> i32;
 
     /// Calls clSetKernelExecInfoARM. Needs cl_arm_shared_virtual_memory.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    /// Any addresses in the value must be valid when the kernel runs.
     pub fn clf_kernel_set_exec_info_arm(
-            frame_: *mut clf_frame, receiver: clf_kernel, name: clf_kernel_exec_info_arm,
+            frame: *mut clf_frame, receiver: clf_kernel, name: clf_kernel_exec_info_arm,
             value: *const c_void, value_size: u64) -> i32;
 
     /// Calls clSetKernelArgDevicePointerEXT. Needs cl_ext_buffer_device_address.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    /// The address must be valid when the kernel runs.
     pub fn clf_kernel_set_arg_device_pointer_ext(
-            frame_: *mut clf_frame, receiver: clf_kernel, index: u32, address: u64) -> i32;
+            frame: *mut clf_frame, receiver: clf_kernel, index: u32, address: u64) -> i32;
 
     /// Lends the driver's cl_event, which is valid while this object is open.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_event_native_handle(
-            frame_: *mut clf_frame, receiver: clf_event, result_: *mut clf_address) -> i32;
+            frame: *mut clf_frame, receiver: clf_event, result: *mut clf_address) -> i32;
 
     /// Wraps another library's cl_event, with a reference of its own.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    /// The handle must be a valid cl_event.
     pub fn clf_event_from_native(
-            frame_: *mut clf_frame, handle: clf_address, result_: *mut clf_event) -> i32;
+            frame: *mut clf_frame, handle: clf_address, result: *mut clf_event) -> i32;
 
     /// Wraps another library's cl_event, and takes over its reference.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    /// The handle must be a valid cl_event. On success, the caller no longer owns its reference.
     pub fn clf_event_adopt_native(
-            frame_: *mut clf_frame, handle: clf_address, result_: *mut clf_event) -> i32;
+            frame: *mut clf_frame, handle: clf_address, result: *mut clf_event) -> i32;
 
     /// The bytes of any query, as the driver gives them.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_event_get_info(
-            frame_: *mut clf_frame, receiver: clf_event, query: u32,
-            result_: *mut clf_bytes) -> i32;
+            frame: *mut clf_frame, receiver: clf_event, query: u32, result: *mut clf_bytes) -> i32;
 
     /// The value of CL_EVENT_COMMAND_QUEUE.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_event_command_queue(
-            frame_: *mut clf_frame, receiver: clf_event, result_: *mut clf_command_queue) -> i32;
+            frame: *mut clf_frame, receiver: clf_event, result: *mut clf_command_queue) -> i32;
 
     /// The value of CL_EVENT_COMMAND_TYPE.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_event_command_type(
-            frame_: *mut clf_frame, receiver: clf_event, result_: *mut clf_command_type) -> i32;
+            frame: *mut clf_frame, receiver: clf_event, result: *mut clf_command_type) -> i32;
 
     /// The value of CL_EVENT_REFERENCE_COUNT.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_event_reference_count(
-            frame_: *mut clf_frame, receiver: clf_event, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_event, result: *mut u32) -> i32;
 
     /// The value of CL_EVENT_COMMAND_EXECUTION_STATUS.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_event_command_execution_status(
-            frame_: *mut clf_frame, receiver: clf_event, result_: *mut clf_execution_status) -> i32;
+            frame: *mut clf_frame, receiver: clf_event, result: *mut clf_execution_status) -> i32;
 
     /// The value of CL_EVENT_CONTEXT. Needs OpenCL 1.1.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_event_context(
-            frame_: *mut clf_frame, receiver: clf_event, result_: *mut clf_context) -> i32;
+            frame: *mut clf_frame, receiver: clf_event, result: *mut clf_context) -> i32;
 
     /// The value of CL_EVENT_COMMAND_TERMINATION_REASON_ARM. Needs
     /// cl_arm_controlled_kernel_termination.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_event_command_termination_reason_arm(
-            frame_: *mut clf_frame, receiver: clf_event, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_event, result: *mut u32) -> i32;
 
     /// The bytes of any query, as the driver gives them.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_event_get_profiling_info(
-            frame_: *mut clf_frame, receiver: clf_event, query: u32,
-            result_: *mut clf_bytes) -> i32;
+            frame: *mut clf_frame, receiver: clf_event, query: u32, result: *mut clf_bytes) -> i32;
 
     /// The value of CL_PROFILING_COMMAND_QUEUED.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_event_profiling_command_queued(
-            frame_: *mut clf_frame, receiver: clf_event, result_: *mut u64) -> i32;
+            frame: *mut clf_frame, receiver: clf_event, result: *mut u64) -> i32;
 
     /// The value of CL_PROFILING_COMMAND_SUBMIT.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_event_profiling_command_submit(
-            frame_: *mut clf_frame, receiver: clf_event, result_: *mut u64) -> i32;
+            frame: *mut clf_frame, receiver: clf_event, result: *mut u64) -> i32;
 
     /// The value of CL_PROFILING_COMMAND_START.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_event_profiling_command_start(
-            frame_: *mut clf_frame, receiver: clf_event, result_: *mut u64) -> i32;
+            frame: *mut clf_frame, receiver: clf_event, result: *mut u64) -> i32;
 
     /// The value of CL_PROFILING_COMMAND_END.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_event_profiling_command_end(
-            frame_: *mut clf_frame, receiver: clf_event, result_: *mut u64) -> i32;
+            frame: *mut clf_frame, receiver: clf_event, result: *mut u64) -> i32;
 
     /// The value of CL_PROFILING_COMMAND_COMPLETE. Needs OpenCL 2.0.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_event_profiling_command_complete(
-            frame_: *mut clf_frame, receiver: clf_event, result_: *mut u64) -> i32;
+            frame: *mut clf_frame, receiver: clf_event, result: *mut u64) -> i32;
 
     /// Calls clCancelCommandsIMG. Needs cl_img_cancel_command.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_event_cancel_commands_img(
-            frame_: *mut clf_frame, events: *const clf_event, events_count: u64) -> i32;
+            frame: *mut clf_frame, events: *const clf_event, events_count: u64) -> i32;
 
     /// Lends the driver's cl_command_buffer_khr, which is valid while this object is open.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_buffer_khr_native_handle(
-            frame_: *mut clf_frame, receiver: clf_command_buffer_khr,
-            result_: *mut clf_address) -> i32;
+            frame: *mut clf_frame, receiver: clf_command_buffer_khr,
+            result: *mut clf_address) -> i32;
 
     /// Wraps another library's cl_command_buffer_khr, with a reference of its own.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    /// The handle must be a valid cl_command_buffer_khr.
     pub fn clf_command_buffer_khr_from_native(
-            frame_: *mut clf_frame, handle: clf_address, context: clf_context,
-            result_: *mut clf_command_buffer_khr) -> i32;
+            frame: *mut clf_frame, handle: clf_address, context: clf_context,
+            result: *mut clf_command_buffer_khr) -> i32;
 
     /// Wraps another library's cl_command_buffer_khr, and takes over its reference.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    /// The handle must be a valid cl_command_buffer_khr. On success, the caller no longer owns its
+    /// reference.
     pub fn clf_command_buffer_khr_adopt_native(
-            frame_: *mut clf_frame, handle: clf_address, context: clf_context,
-            result_: *mut clf_command_buffer_khr) -> i32;
+            frame: *mut clf_frame, handle: clf_address, context: clf_context,
+            result: *mut clf_command_buffer_khr) -> i32;
 
     /// Starts to record commands for these queues. Needs cl_khr_command_buffer. Optional:
     /// properties.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_buffer_khr_create(
-            frame_: *mut clf_frame, queues: *const clf_command_queue, queues_count: u64,
+            frame: *mut clf_frame, queues: *const clf_command_queue, queues_count: u64,
             properties: *const u64, properties_count: u64,
-            result_: *mut clf_command_buffer_khr) -> i32;
+            result: *mut clf_command_buffer_khr) -> i32;
 
     /// Ends the recording. Needs cl_khr_command_buffer.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_buffer_khr_finish_recording(
-            frame_: *mut clf_frame, receiver: clf_command_buffer_khr) -> i32;
+            frame: *mut clf_frame, receiver: clf_command_buffer_khr) -> i32;
 
     /// Runs the recorded commands, on the queues that they were recorded for unless others are
     /// given. Needs cl_khr_command_buffer. Optional: queues, wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_buffer_khr_enqueue(
-            frame_: *mut clf_frame, receiver: clf_command_buffer_khr,
+            frame: *mut clf_frame, receiver: clf_command_buffer_khr,
             queues: *const clf_command_queue, queues_count: u64, wait_for: *const clf_event,
             wait_for_count: u64) -> i32;
 
     /// Runs the recorded commands, on the queues that they were recorded for unless others are
     /// given. Returns its event at once. Needs cl_khr_command_buffer. Optional: queues, wait_for.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_buffer_khr_enqueue_async(
-            frame_: *mut clf_frame, receiver: clf_command_buffer_khr,
+            frame: *mut clf_frame, receiver: clf_command_buffer_khr,
             queues: *const clf_command_queue, queues_count: u64, wait_for: *const clf_event,
-            wait_for_count: u64, result_: *mut clf_event) -> i32;
+            wait_for_count: u64, result: *mut clf_event) -> i32;
 
     /// Calls clCommandBarrierWithWaitListKHR. Needs cl_khr_command_buffer. Optional: queue,
     /// properties, after.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_buffer_khr_barrier(
-            frame_: *mut clf_frame, receiver: clf_command_buffer_khr, queue: clf_command_queue,
+            frame: *mut clf_frame, receiver: clf_command_buffer_khr, queue: clf_command_queue,
             properties: *const u64, properties_count: u64, after: *const u32, after_count: u64,
-            result_: *mut u32) -> i32;
+            result: *mut u32) -> i32;
 
     /// Copies a buffer, or part of it, to another. Needs cl_khr_command_buffer. Optional: queue,
     /// properties, src_offset, dst_offset, size, after.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_buffer_khr_copy_buffer(
-            frame_: *mut clf_frame, receiver: clf_command_buffer_khr, src_buffer: clf_buffer,
+            frame: *mut clf_frame, receiver: clf_command_buffer_khr, src_buffer: clf_buffer,
             dst_buffer: clf_buffer, queue: clf_command_queue, properties: *const u64,
             properties_count: u64, src_offset: clf_size, dst_offset: clf_size, size: clf_extent,
-            after: *const u32, after_count: u64, result_: *mut u32) -> i32;
+            after: *const u32, after_count: u64, result: *mut u32) -> i32;
 
     /// Copies a box between buffers. Its width and first offsets are in bytes. Needs
     /// cl_khr_command_buffer. Optional: queue, properties, src_origin, dst_origin, src_row_pitch,
     /// src_slice_pitch, dst_row_pitch, dst_slice_pitch, after.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_buffer_khr_copy_buffer_rect(
-            frame_: *mut clf_frame, receiver: clf_command_buffer_khr, src_buffer: clf_buffer,
+            frame: *mut clf_frame, receiver: clf_command_buffer_khr, src_buffer: clf_buffer,
             dst_buffer: clf_buffer, region: *const clf_size, region_count: u64,
             queue: clf_command_queue, properties: *const u64, properties_count: u64,
             src_origin: *const clf_size, src_origin_count: u64, dst_origin: *const clf_size,
             dst_origin_count: u64, src_row_pitch: clf_size, src_slice_pitch: clf_size,
             dst_row_pitch: clf_size, dst_slice_pitch: clf_size, after: *const u32, after_count: u64,
-            result_: *mut u32) -> i32;
+            result: *mut u32) -> i32;
 
     /// Calls clCommandCopyBufferToImageKHR. Needs cl_khr_command_buffer. Optional: queue,
     /// properties, src_offset, dst_origin, region, after.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_buffer_khr_copy_buffer_to_image(
-            frame_: *mut clf_frame, receiver: clf_command_buffer_khr, src_buffer: clf_buffer,
+            frame: *mut clf_frame, receiver: clf_command_buffer_khr, src_buffer: clf_buffer,
             dst_image: clf_image, queue: clf_command_queue, properties: *const u64,
             properties_count: u64, src_offset: clf_size, dst_origin: *const clf_size,
             dst_origin_count: u64, region: *const clf_size, region_count: u64, after: *const u32,
-            after_count: u64, result_: *mut u32) -> i32;
+            after_count: u64, result: *mut u32) -> i32;
 
     /// Calls clCommandCopyImageKHR. Needs cl_khr_command_buffer. Optional: queue, properties,
     /// src_origin, dst_origin, region, after.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_buffer_khr_copy_image(
-            frame_: *mut clf_frame, receiver: clf_command_buffer_khr, src_image: clf_image,
+            frame: *mut clf_frame, receiver: clf_command_buffer_khr, src_image: clf_image,
             dst_image: clf_image, queue: clf_command_queue, properties: *const u64,
             properties_count: u64, src_origin: *const clf_size, src_origin_count: u64,
             dst_origin: *const clf_size, dst_origin_count: u64, region: *const clf_size,
-            region_count: u64, after: *const u32, after_count: u64, result_: *mut u32) -> i32;
+            region_count: u64, after: *const u32, after_count: u64, result: *mut u32) -> i32;
 
     /// Calls clCommandCopyImageToBufferKHR. Needs cl_khr_command_buffer. Optional: queue,
     /// properties, src_origin, region, dst_offset, after.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_buffer_khr_copy_image_to_buffer(
-            frame_: *mut clf_frame, receiver: clf_command_buffer_khr, src_image: clf_image,
+            frame: *mut clf_frame, receiver: clf_command_buffer_khr, src_image: clf_image,
             dst_buffer: clf_buffer, queue: clf_command_queue, properties: *const u64,
             properties_count: u64, src_origin: *const clf_size, src_origin_count: u64,
             region: *const clf_size, region_count: u64, dst_offset: clf_size, after: *const u32,
-            after_count: u64, result_: *mut u32) -> i32;
+            after_count: u64, result: *mut u32) -> i32;
 
     /// Repeats a pattern over a buffer, or over part of it. Needs cl_khr_command_buffer. Optional:
     /// queue, properties, offset, size, after.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_buffer_khr_fill_buffer(
-            frame_: *mut clf_frame, receiver: clf_command_buffer_khr, buffer: clf_buffer,
+            frame: *mut clf_frame, receiver: clf_command_buffer_khr, buffer: clf_buffer,
             pattern: *const c_void, pattern_size: u64, queue: clf_command_queue,
             properties: *const u64, properties_count: u64, offset: clf_size, size: clf_extent,
-            after: *const u32, after_count: u64, result_: *mut u32) -> i32;
+            after: *const u32, after_count: u64, result: *mut u32) -> i32;
 
     /// Fills an image, or part of it, with four floats or 32-bit integers. Needs
     /// cl_khr_command_buffer. Optional: queue, properties, origin, region, after.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_buffer_khr_fill_image(
-            frame_: *mut clf_frame, receiver: clf_command_buffer_khr, image: clf_image,
+            frame: *mut clf_frame, receiver: clf_command_buffer_khr, image: clf_image,
             color: *const c_void, color_size: u64, queue: clf_command_queue, properties: *const u64,
             properties_count: u64, origin: *const clf_size, origin_count: u64,
             region: *const clf_size, region_count: u64, after: *const u32, after_count: u64,
-            result_: *mut u32) -> i32;
+            result: *mut u32) -> i32;
 
     /// Calls clCommandNDRangeKernelKHR. Needs cl_khr_command_buffer. Optional: queue, properties,
     /// offset, local_size, after.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    /// A kernel can read and write anywhere: it must stay within the memory that it is given.
     pub fn clf_command_buffer_khr_nd_range_kernel(
-            frame_: *mut clf_frame, receiver: clf_command_buffer_khr, kernel: clf_kernel,
+            frame: *mut clf_frame, receiver: clf_command_buffer_khr, kernel: clf_kernel,
             global_size: *const clf_size, global_size_count: u64, queue: clf_command_queue,
             properties: *const u64, properties_count: u64, offset: *const clf_size,
             offset_count: u64, local_size: *const clf_size, local_size_count: u64,
-            after: *const u32, after_count: u64, result_: *mut u32) -> i32;
+            after: *const u32, after_count: u64, result: *mut u32) -> i32;
 
     /// Calls clCommandNDRangeKernelKHR. Needs cl_khr_command_buffer. Optional: queue, properties,
     /// offset, local_size, after.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    /// A kernel can read and write anywhere: it must stay within the memory that it is given.
     pub fn clf_command_buffer_khr_mutable_nd_range_kernel(
-            frame_: *mut clf_frame, receiver: clf_command_buffer_khr, kernel: clf_kernel,
+            frame: *mut clf_frame, receiver: clf_command_buffer_khr, kernel: clf_kernel,
             global_size: *const clf_size, global_size_count: u64, queue: clf_command_queue,
             properties: *const u64, properties_count: u64, offset: *const clf_size,
             offset_count: u64, local_size: *const clf_size, local_size_count: u64,
             after: *const u32, after_count: u64,
-            result_: *mut clf_mutable_nd_range_kernel_khr) -> i32;
+            result: *mut clf_mutable_nd_range_kernel_khr) -> i32;
 
     /// The bytes of any query, as the driver gives them. Needs cl_khr_command_buffer.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_buffer_khr_get_info(
-            frame_: *mut clf_frame, receiver: clf_command_buffer_khr, query: u32,
-            result_: *mut clf_bytes) -> i32;
+            frame: *mut clf_frame, receiver: clf_command_buffer_khr, query: u32,
+            result: *mut clf_bytes) -> i32;
 
     /// The value of CL_COMMAND_BUFFER_QUEUES_KHR. Needs cl_khr_command_buffer. The result is a list
     /// of clf_command_queue.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_buffer_khr_queues(
-            frame_: *mut clf_frame, receiver: clf_command_buffer_khr,
-            result_: *mut clf_list) -> i32;
+            frame: *mut clf_frame, receiver: clf_command_buffer_khr, result: *mut clf_list) -> i32;
 
     /// The value of CL_COMMAND_BUFFER_NUM_QUEUES_KHR. Needs cl_khr_command_buffer.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_buffer_khr_num_queues(
-            frame_: *mut clf_frame, receiver: clf_command_buffer_khr, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_command_buffer_khr, result: *mut u32) -> i32;
 
     /// The value of CL_COMMAND_BUFFER_REFERENCE_COUNT_KHR. Needs cl_khr_command_buffer.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_buffer_khr_reference_count(
-            frame_: *mut clf_frame, receiver: clf_command_buffer_khr, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_command_buffer_khr, result: *mut u32) -> i32;
 
     /// The value of CL_COMMAND_BUFFER_STATE_KHR. Needs cl_khr_command_buffer.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_buffer_khr_state(
-            frame_: *mut clf_frame, receiver: clf_command_buffer_khr,
-            result_: *mut clf_command_buffer_state_khr) -> i32;
+            frame: *mut clf_frame, receiver: clf_command_buffer_khr,
+            result: *mut clf_command_buffer_state_khr) -> i32;
 
     /// The value of CL_COMMAND_BUFFER_PROPERTIES_ARRAY_KHR. Needs cl_khr_command_buffer.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_buffer_khr_properties_array(
-            frame_: *mut clf_frame, receiver: clf_command_buffer_khr,
-            result_: *mut clf_list) -> i32;
+            frame: *mut clf_frame, receiver: clf_command_buffer_khr, result: *mut clf_list) -> i32;
 
     /// The value of CL_COMMAND_BUFFER_CONTEXT_KHR. Needs cl_khr_command_buffer.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_buffer_khr_context(
-            frame_: *mut clf_frame, receiver: clf_command_buffer_khr,
-            result_: *mut clf_context) -> i32;
+            frame: *mut clf_frame, receiver: clf_command_buffer_khr,
+            result: *mut clf_context) -> i32;
 
     /// Calls clCommandSVMMemcpyKHR. Needs cl_khr_command_buffer. Optional: queue, properties, size,
     /// after.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_buffer_khr_svm_memcpy(
-            frame_: *mut clf_frame, receiver: clf_command_buffer_khr, destination: clf_svm_memory,
+            frame: *mut clf_frame, receiver: clf_command_buffer_khr, destination: clf_svm_memory,
             source: clf_svm_memory, queue: clf_command_queue, properties: *const u64,
             properties_count: u64, size: clf_extent, after: *const u32, after_count: u64,
-            result_: *mut u32) -> i32;
+            result: *mut u32) -> i32;
 
     /// Calls clCommandSVMMemFillKHR. Needs cl_khr_command_buffer. Optional: queue, properties,
     /// size, after.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_buffer_khr_svm_mem_fill(
-            frame_: *mut clf_frame, receiver: clf_command_buffer_khr, memory: clf_svm_memory,
+            frame: *mut clf_frame, receiver: clf_command_buffer_khr, memory: clf_svm_memory,
             pattern: *const c_void, pattern_size: u64, queue: clf_command_queue,
             properties: *const u64, properties_count: u64, size: clf_extent, after: *const u32,
-            after_count: u64, result_: *mut u32) -> i32;
+            after_count: u64, result: *mut u32) -> i32;
 
     /// Calls clRemapCommandBufferKHR. Needs cl_khr_command_buffer_multi_device.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_buffer_khr_remap(
-            frame_: *mut clf_frame, receiver: clf_command_buffer_khr, automatic: clf_bool,
+            frame: *mut clf_frame, receiver: clf_command_buffer_khr, automatic: clf_bool,
             queues: *const clf_command_queue, queues_count: u64,
-            result_: *mut clf_command_buffer_khr) -> i32;
+            result: *mut clf_command_buffer_khr) -> i32;
 
     /// Lends the driver's cl_mutable_command_khr, which is valid while this object is open.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_mutable_command_khr_native_handle(
-            frame_: *mut clf_frame, receiver: clf_mutable_command_khr,
-            result_: *mut clf_address) -> i32;
+            frame: *mut clf_frame, receiver: clf_mutable_command_khr,
+            result: *mut clf_address) -> i32;
 
     /// The bytes of any query, as the driver gives them. Needs
     /// cl_khr_command_buffer_mutable_dispatch.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_mutable_command_khr_get_info(
-            frame_: *mut clf_frame, receiver: clf_mutable_command_khr, query: u32,
-            result_: *mut clf_bytes) -> i32;
+            frame: *mut clf_frame, receiver: clf_mutable_command_khr, query: u32,
+            result: *mut clf_bytes) -> i32;
 
     /// The value of CL_MUTABLE_COMMAND_COMMAND_QUEUE_KHR. Needs
     /// cl_khr_command_buffer_mutable_dispatch.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_mutable_command_khr_command_queue(
-            frame_: *mut clf_frame, receiver: clf_mutable_command_khr,
-            result_: *mut clf_command_queue) -> i32;
+            frame: *mut clf_frame, receiver: clf_mutable_command_khr,
+            result: *mut clf_command_queue) -> i32;
 
     /// The value of CL_MUTABLE_COMMAND_COMMAND_BUFFER_KHR. Needs
     /// cl_khr_command_buffer_mutable_dispatch.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_mutable_command_khr_command_buffer(
-            frame_: *mut clf_frame, receiver: clf_mutable_command_khr,
-            result_: *mut clf_command_buffer_khr) -> i32;
+            frame: *mut clf_frame, receiver: clf_mutable_command_khr,
+            result: *mut clf_command_buffer_khr) -> i32;
 
     /// The value of CL_MUTABLE_COMMAND_COMMAND_TYPE_KHR. Needs
     /// cl_khr_command_buffer_mutable_dispatch.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_mutable_command_khr_command_type(
-            frame_: *mut clf_frame, receiver: clf_mutable_command_khr,
-            result_: *mut clf_command_type) -> i32;
+            frame: *mut clf_frame, receiver: clf_mutable_command_khr,
+            result: *mut clf_command_type) -> i32;
 
     /// The value of CL_MUTABLE_COMMAND_PROPERTIES_ARRAY_KHR. Needs
     /// cl_khr_command_buffer_mutable_dispatch.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_mutable_command_khr_properties_array(
-            frame_: *mut clf_frame, receiver: clf_mutable_command_khr,
-            result_: *mut clf_list) -> i32;
+            frame: *mut clf_frame, receiver: clf_mutable_command_khr, result: *mut clf_list) -> i32;
 
     /// The value of CL_MUTABLE_DISPATCH_KERNEL_KHR. Needs cl_khr_command_buffer_mutable_dispatch.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_mutable_command_khr_dispatch_kernel(
-            frame_: *mut clf_frame, receiver: clf_mutable_command_khr,
-            result_: *mut clf_kernel) -> i32;
+            frame: *mut clf_frame, receiver: clf_mutable_command_khr,
+            result: *mut clf_kernel) -> i32;
 
     /// The value of CL_MUTABLE_DISPATCH_DIMENSIONS_KHR. Needs
     /// cl_khr_command_buffer_mutable_dispatch.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_mutable_command_khr_dispatch_dimensions(
-            frame_: *mut clf_frame, receiver: clf_mutable_command_khr, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_mutable_command_khr, result: *mut u32) -> i32;
 
     /// The value of CL_MUTABLE_DISPATCH_GLOBAL_WORK_OFFSET_KHR. Needs
     /// cl_khr_command_buffer_mutable_dispatch. The result is a list of clf_size.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_mutable_command_khr_dispatch_global_work_offset(
-            frame_: *mut clf_frame, receiver: clf_mutable_command_khr,
-            result_: *mut clf_list) -> i32;
+            frame: *mut clf_frame, receiver: clf_mutable_command_khr, result: *mut clf_list) -> i32;
 
     /// The value of CL_MUTABLE_DISPATCH_GLOBAL_WORK_SIZE_KHR. Needs
     /// cl_khr_command_buffer_mutable_dispatch. The result is a list of clf_size.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_mutable_command_khr_dispatch_global_work_size(
-            frame_: *mut clf_frame, receiver: clf_mutable_command_khr,
-            result_: *mut clf_list) -> i32;
+            frame: *mut clf_frame, receiver: clf_mutable_command_khr, result: *mut clf_list) -> i32;
 
     /// The value of CL_MUTABLE_DISPATCH_LOCAL_WORK_SIZE_KHR. Needs
     /// cl_khr_command_buffer_mutable_dispatch. The result is a list of clf_size.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_mutable_command_khr_dispatch_local_work_size(
-            frame_: *mut clf_frame, receiver: clf_mutable_command_khr,
-            result_: *mut clf_list) -> i32;
+            frame: *mut clf_frame, receiver: clf_mutable_command_khr, result: *mut clf_list) -> i32;
 
     /// Lends the driver's cl_semaphore_khr, which is valid while this object is open.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_semaphore_khr_native_handle(
-            frame_: *mut clf_frame, receiver: clf_semaphore_khr, result_: *mut clf_address) -> i32;
+            frame: *mut clf_frame, receiver: clf_semaphore_khr, result: *mut clf_address) -> i32;
 
     /// Wraps another library's cl_semaphore_khr, with a reference of its own.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    /// The handle must be a valid cl_semaphore_khr.
     pub fn clf_semaphore_khr_from_native(
-            frame_: *mut clf_frame, handle: clf_address, context: clf_context,
-            result_: *mut clf_semaphore_khr) -> i32;
+            frame: *mut clf_frame, handle: clf_address, context: clf_context,
+            result: *mut clf_semaphore_khr) -> i32;
 
     /// Wraps another library's cl_semaphore_khr, and takes over its reference.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    /// The handle must be a valid cl_semaphore_khr. On success, the caller no longer owns its
+    /// reference.
     pub fn clf_semaphore_khr_adopt_native(
-            frame_: *mut clf_frame, handle: clf_address, context: clf_context,
-            result_: *mut clf_semaphore_khr) -> i32;
+            frame: *mut clf_frame, handle: clf_address, context: clf_context,
+            result: *mut clf_semaphore_khr) -> i32;
 
     /// Calls clGetSemaphoreHandleForTypeKHR. Needs cl_khr_external_semaphore.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_semaphore_khr_handle_for_type(
-            frame_: *mut clf_frame, receiver: clf_semaphore_khr, device: clf_device,
-            handle_type: clf_external_semaphore_handle_type_khr, result_: *mut clf_bytes) -> i32;
+            frame: *mut clf_frame, receiver: clf_semaphore_khr, device: clf_device,
+            handle_type: clf_external_semaphore_handle_type_khr, result: *mut clf_bytes) -> i32;
 
     /// Calls clReImportSemaphoreSyncFdKHR. Needs cl_khr_external_semaphore_sync_fd. Optional:
     /// properties.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    /// The driver takes over the file descriptor.
     pub fn clf_semaphore_khr_reimport_sync_fd(
-            frame_: *mut clf_frame, receiver: clf_semaphore_khr, fd: i32, properties: *const u64,
+            frame: *mut clf_frame, receiver: clf_semaphore_khr, fd: i32, properties: *const u64,
             properties_count: u64) -> i32;
 
     /// The bytes of any query, as the driver gives them. Needs cl_khr_semaphore.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_semaphore_khr_get_info(
-            frame_: *mut clf_frame, receiver: clf_semaphore_khr, query: u32,
-            result_: *mut clf_bytes) -> i32;
+            frame: *mut clf_frame, receiver: clf_semaphore_khr, query: u32,
+            result: *mut clf_bytes) -> i32;
 
     /// The value of CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR. Needs cl_khr_external_semaphore. The
     /// result is a list of clf_external_semaphore_handle_type_khr.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_semaphore_khr_export_handle_types(
-            frame_: *mut clf_frame, receiver: clf_semaphore_khr, result_: *mut clf_list) -> i32;
+            frame: *mut clf_frame, receiver: clf_semaphore_khr, result: *mut clf_list) -> i32;
 
     /// The value of CL_SEMAPHORE_EXPORTABLE_KHR. Needs cl_khr_external_semaphore.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_semaphore_khr_exportable(
-            frame_: *mut clf_frame, receiver: clf_semaphore_khr, result_: *mut clf_bool) -> i32;
+            frame: *mut clf_frame, receiver: clf_semaphore_khr, result: *mut clf_bool) -> i32;
 
     /// The value of CL_SEMAPHORE_CONTEXT_KHR. Needs cl_khr_semaphore.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_semaphore_khr_context(
-            frame_: *mut clf_frame, receiver: clf_semaphore_khr, result_: *mut clf_context) -> i32;
+            frame: *mut clf_frame, receiver: clf_semaphore_khr, result: *mut clf_context) -> i32;
 
     /// The value of CL_SEMAPHORE_REFERENCE_COUNT_KHR. Needs cl_khr_semaphore.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_semaphore_khr_reference_count(
-            frame_: *mut clf_frame, receiver: clf_semaphore_khr, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_semaphore_khr, result: *mut u32) -> i32;
 
     /// The value of CL_SEMAPHORE_PROPERTIES_KHR. Needs cl_khr_semaphore.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_semaphore_khr_properties(
-            frame_: *mut clf_frame, receiver: clf_semaphore_khr, result_: *mut clf_list) -> i32;
+            frame: *mut clf_frame, receiver: clf_semaphore_khr, result: *mut clf_list) -> i32;
 
     /// The value of CL_SEMAPHORE_PAYLOAD_KHR. Needs cl_khr_semaphore.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_semaphore_khr_payload(
-            frame_: *mut clf_frame, receiver: clf_semaphore_khr, result_: *mut u64) -> i32;
+            frame: *mut clf_frame, receiver: clf_semaphore_khr, result: *mut u64) -> i32;
 
     /// The value of CL_SEMAPHORE_TYPE_KHR. Needs cl_khr_semaphore.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_semaphore_khr_type(
-            frame_: *mut clf_frame, receiver: clf_semaphore_khr,
-            result_: *mut clf_semaphore_type_khr) -> i32;
+            frame: *mut clf_frame, receiver: clf_semaphore_khr,
+            result: *mut clf_semaphore_type_khr) -> i32;
 
     /// The value of CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR. Needs cl_khr_semaphore. The result is a
     /// list of clf_device.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_semaphore_khr_device_handle_list(
-            frame_: *mut clf_frame, receiver: clf_semaphore_khr, result_: *mut clf_list) -> i32;
+            frame: *mut clf_frame, receiver: clf_semaphore_khr, result: *mut clf_list) -> i32;
 
     /// Lends the driver's cl_accelerator_intel, which is valid while this object is open.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_accelerator_intel_native_handle(
-            frame_: *mut clf_frame, receiver: clf_accelerator_intel,
-            result_: *mut clf_address) -> i32;
+            frame: *mut clf_frame, receiver: clf_accelerator_intel,
+            result: *mut clf_address) -> i32;
 
     /// Wraps another library's cl_accelerator_intel, with a reference of its own.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    /// The handle must be a valid cl_accelerator_intel.
     pub fn clf_accelerator_intel_from_native(
-            frame_: *mut clf_frame, handle: clf_address, context: clf_context,
-            result_: *mut clf_accelerator_intel) -> i32;
+            frame: *mut clf_frame, handle: clf_address, context: clf_context,
+            result: *mut clf_accelerator_intel) -> i32;
 
     /// Wraps another library's cl_accelerator_intel, and takes over its reference.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    /// The handle must be a valid cl_accelerator_intel. On success, the caller no longer owns its
+    /// reference.
     pub fn clf_accelerator_intel_adopt_native(
-            frame_: *mut clf_frame, handle: clf_address, context: clf_context,
-            result_: *mut clf_accelerator_intel) -> i32;
+            frame: *mut clf_frame, handle: clf_address, context: clf_context,
+            result: *mut clf_accelerator_intel) -> i32;
 
     /// The bytes of any query, as the driver gives them. Needs cl_intel_accelerator.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_accelerator_intel_get_info(
-            frame_: *mut clf_frame, receiver: clf_accelerator_intel, query: u32,
-            result_: *mut clf_bytes) -> i32;
+            frame: *mut clf_frame, receiver: clf_accelerator_intel, query: u32,
+            result: *mut clf_bytes) -> i32;
 
     /// The value of CL_ACCELERATOR_DESCRIPTOR_INTEL. Needs cl_intel_accelerator.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_accelerator_intel_descriptor(
-            frame_: *mut clf_frame, receiver: clf_accelerator_intel,
-            result_: *mut clf_bytes) -> i32;
+            frame: *mut clf_frame, receiver: clf_accelerator_intel, result: *mut clf_bytes) -> i32;
 
     /// The value of CL_ACCELERATOR_REFERENCE_COUNT_INTEL. Needs cl_intel_accelerator.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_accelerator_intel_reference_count(
-            frame_: *mut clf_frame, receiver: clf_accelerator_intel, result_: *mut u32) -> i32;
+            frame: *mut clf_frame, receiver: clf_accelerator_intel, result: *mut u32) -> i32;
 
     /// The value of CL_ACCELERATOR_CONTEXT_INTEL. Needs cl_intel_accelerator.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_accelerator_intel_context(
-            frame_: *mut clf_frame, receiver: clf_accelerator_intel,
-            result_: *mut clf_context) -> i32;
+            frame: *mut clf_frame, receiver: clf_accelerator_intel,
+            result: *mut clf_context) -> i32;
 
     /// The value of CL_ACCELERATOR_TYPE_INTEL. Needs cl_intel_accelerator.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_accelerator_intel_type(
-            frame_: *mut clf_frame, receiver: clf_accelerator_intel,
-            result_: *mut clf_accelerator_type_intel) -> i32;
+            frame: *mut clf_frame, receiver: clf_accelerator_intel,
+            result: *mut clf_accelerator_type_intel) -> i32;
 }

@@ -1,4 +1,5 @@
-//! Tests with a case for every constant, layout and query, and for many random structs.
+//! Tests with a case for every constant, layout and query, for many random structs, and for each
+//! snippet of the docs.
 
 // A test's unsafe block is a launch, with its arguments in plain view.
 #![allow(clippy::undocumented_unsafe_blocks, deprecated)]

@@ -5,11 +5,13 @@ Usage: write_cases.py API_JSON HEADER_FACTS OUTPUT
 
 import json
 import random
+import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+ROOT = Path(__file__).resolve().parents[4]
 SCALARS = {
     "Char": "i8",
     "UChar": "u8",
@@ -83,11 +85,26 @@ def structs() -> Iterator[str]:
     yield "}"
 
 
+def snippets() -> Iterator[str]:
+    """A test for each Rust block of the docs. One without a `main` is the body of one."""
+    yield "#[allow(unused)] mod snippets {"
+    for page in [*ROOT.glob("README.md"), *sorted(ROOT.glob("docs/*.md"))]:
+        text = page.read_text(encoding="utf-8")
+        for block in re.finditer(r"^( *)```rust\n(.*?)^\1```", text, re.DOTALL | re.MULTILINE):
+            code, line = block[2], text.count("\n", 0, block.start()) + 1
+            if "fn main(" not in code:
+                code = f"fn main() -> clframe::Result<()> {{\n{code}; Ok(()) }}"
+            name = re.sub(r"\W", "_", page.stem.lower())
+            yield f"mod {name}_line_{line} {{\n{code}"
+            yield "#[test] fn runs() -> impl std::process::Termination { main() } }"
+    yield "}"
+
+
 def main() -> None:
     api_path, facts_path, output = map(Path, sys.argv[1:])
     api = json.loads(api_path.read_text(encoding="utf-8"))
     listing = facts_path.read_text(encoding="utf-8")
-    text = "\n".join([*facts(api, listing), *queries(api), *structs(), ""])
+    text = "\n".join([*facts(api, listing), *queries(api), *structs(), *snippets(), ""])
     # Rewriting the same text would make Cargo compile it again.
     if not output.exists() or output.read_text(encoding="utf-8") != text:
         output.write_text(text, encoding="utf-8")
