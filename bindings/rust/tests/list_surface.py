@@ -18,14 +18,13 @@ COMPILER_TRAITS = re.compile(r"impl(<.*?>)? (Structural\w+|TrivialClone) ")
 
 def plain(markup: str) -> str:
     """A declaration on one line, however rustdoc has wrapped and decorated it."""
-    markup = re.sub(r"<summary.*?</summary>|// [^\n]*|ⓘ", "", markup.replace("<div", " <div"))
+    markup = re.sub(r"<summary.*?</summary>|// [^\n]*|\b_: |ⓘ", "", markup.replace("<div", " <div"))
     text = " ".join(html.unescape(re.sub(r"<[^>]*>", "", markup)).split())
     text = re.sub(r"#\[(?!non_exhaustive).*?\] ?", "", text)
-    return (
-        re.sub(r",? ?\)", ")", text.replace("( ", "(").replace(", }", " }"))
-        .rstrip(",; ")
-        .replace("pub ", "")
-    )
+    # The values of constants are tested against the headers.
+    text = re.sub(r"^(pub const \w+: .*?) = .*", r"\1", text)
+    text = re.sub(r",? ?\)", ")", text.replace("( ", "(").replace(", }", " }"))
+    return text.rstrip(",; ").replace("pub ", "")
 
 
 def sections(page: str) -> dict[str, str]:
@@ -44,8 +43,6 @@ def documented(section: str, opening: str) -> Iterator[tuple[str, str]]:
 def lines_of(path: str, page: str) -> Iterator[str]:
     parts = sections(page)
     [(declaration, text)] = documented(parts[""], '<pre class="rust item-decl">')
-    if re.match(r"const \w+:", declaration):
-        declaration = declaration.partition(" = ")[0]  # Values are tested against the headers.
     members = list(documented(parts.get("implementations", ""), '<h4 class="code-header">'))
     for name in ("required-methods", "provided-methods"):
         members += documented(parts.get(name, ""), '<h4 class="code-header">')

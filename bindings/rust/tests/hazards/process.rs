@@ -57,6 +57,24 @@ isolated! {
         assert_eq!(rig.read::<u32>(&buffer)?, [1]);
     }
 
+    fn large_numbers_of_ignored_events_leave_memory_flat() {
+        let rig = Rig::new()?;
+        let buffer = rig.context.create_buffer(64)?;
+        let enqueue = |batches: usize| -> Result<usize> {
+            for _ in 0..batches {
+                for _ in 0..500 {
+                    rig.queue.marker_async()?;
+                    rig.queue.write_buffer_async(&buffer, vec![1u8; 64])?;
+                }
+                // What a driver has yet to run takes memory too.
+                rig.queue.finish()?;
+            }
+            Ok(process::resident())
+        };
+        let (before, after) = (enqueue(20)?, enqueue(200)?);
+        assert!(after < before + (4 << 20), "{before} bytes grew to {after}");
+    }
+
     fn listing_devices_leaves_signal_handlers_in_place() {
         const SIGINT: c_int = 2;
         static CAUGHT: AtomicBool = AtomicBool::new(false);

@@ -93,6 +93,26 @@ fn a_pool_reuses_an_idle_buffer_until_it_is_trimmed() -> Result<()> {
     Ok(())
 }
 
+/// On a discrete device, transfers of this size are staged through pinned memory.
+#[test]
+fn large_transfers_of_ordinary_memory_keep_their_order_and_their_memory() -> Result<()> {
+    const COUNT: u32 = (10 << 20) + 3;
+    let rig = Rig::new()?;
+    let (first, second): (Vec<u32>, Vec<u32>) = ((0..COUNT).collect(), (7..COUNT + 7).collect());
+    let buffer = rig.context.buffer_from(&first)?;
+    let gate = rig.gate()?;
+    let before = rig.queue.read_buffer_async(&buffer, vec![0u32; first.len()])?;
+    rig.queue.write_buffer_async(&buffer, second.clone())?;
+    // Ending its event early would give safe code memory that is still being written.
+    assert!(before.event().set_status(0).is_err());
+    gate.set_status(0)?;
+    assert!(rig.read::<u32>(&buffer)? == second && before.wait()? == first);
+    rig.queue.write_buffer_with(&buffer, &first[1..], |o| o.offset(4))?;
+    let after = rig.read::<u32>(&buffer)?;
+    assert!(after[0] == 7 && after[1..] == first[1..]);
+    Ok(())
+}
+
 #[test]
 fn large_transfers_maps_and_launches_work_on_both_sides_of_two_gibibytes() -> Result<()> {
     const MIDDLE: usize = 1 << 31;
