@@ -1,5 +1,7 @@
 // The library itself: what it exports, and how it finds the loader, the drivers and a device.
+#if !defined(_WIN32)
 #include <dlfcn.h>
+#endif
 
 #include <cstdio>
 #include <set>
@@ -11,6 +13,7 @@ namespace {
 
 using FakeLibrary = Checked;
 
+#if !defined(_WIN32)
 std::set<std::string> exports_of(const std::string& path) {
   const std::string command = "nm --dynamic --defined-only --format=just-symbols '" + path + "'";
   const std::unique_ptr<FILE, int (*)(FILE*)> output(popen(command.c_str(), "r"), pclose);
@@ -24,6 +27,12 @@ TEST_F(FakeLibrary, ExportsTheFlatFunctionsAndNothingElse) {
   for (const std::string& name : api().flat_functions) EXPECT_EQ(exports.erase(name), 1U) << name;
   EXPECT_EQ(exports, std::set<std::string>());
 }
+
+TEST_F(FakeLibrary, TheLoadersSymbolsStayLocal) {
+  get(clf_device_preferred);
+  EXPECT_EQ(dlsym(RTLD_DEFAULT, "clFinish"), nullptr);
+}
+#endif
 
 TEST_F(FakeLibrary, ChecksABindingsRequirementsWithoutALoader) {
   setenv("CLFRAME_OPENCL", "/nowhere/libOpenCL.so", 1);
@@ -44,7 +53,7 @@ TEST_F(FakeLibrary, WithoutALoaderFirstUseListsTheNamesTried) {
 }
 
 TEST_F(FakeLibrary, ALibraryThatIsNoLoaderIsAnError) {
-  setenv("CLFRAME_OPENCL", "libm.so.6", 1);
+  setenv("CLFRAME_OPENCL", CLFRAME_PATH, 1);
   const Error error = attempt(clf_platform_all);
   EXPECT_NE(error.code, CLF_SUCCESS);
   EXPECT_HAS(error.message, "clGetPlatformIDs");
@@ -52,21 +61,18 @@ TEST_F(FakeLibrary, ALibraryThatIsNoLoaderIsAnError) {
 
 TEST_F(FakeLibrary, WithoutADriverThereAreNoPlatformsAndAdviceOnWhatToInstall) {
   const TemporaryFolder empty;
-  setenv("OCL_ICD_VENDORS", empty.path.c_str(), 1);
+  setenv("OCL_ICD_VENDORS", empty.path.string().c_str(), 1);
   EXPECT_EQ(get_list(clf_platform_all), Words());
   EXPECT_ERROR(attempt(clf_device_preferred), CLF_NO_DEVICE, "nstall");
-}
-
-TEST_F(FakeLibrary, TheLoadersSymbolsStayLocal) {
-  get(clf_device_preferred);
-  EXPECT_EQ(dlsym(RTLD_DEFAULT, "clFinish"), nullptr);
 }
 
 TEST_F(FakeLibrary, ADriverCanStandInForTheLoader) {
   setenv("CLFRAME_OPENCL", FAKE_PLUGIN_PATH, 1);
   const Workplace place;
   EXPECT_EQ(place.read<int32_t>(place.buffer_from(Ints{3})), Ints{3});
+#if !defined(_WIN32)
   EXPECT_EQ(dlopen("libOpenCL.so.1", RTLD_NOW | RTLD_NOLOAD), nullptr);
+#endif
 }
 
 TEST_F(FakeLibrary, APlatformWithoutDevicesIsPassedOver) {

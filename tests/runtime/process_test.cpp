@@ -1,6 +1,8 @@
 // Exit, fork, signals and memory: hazards to the process as a whole.
+#if !defined(_WIN32)
 #include <sys/wait.h>
 #include <unistd.h>
+#endif
 
 #include <csignal>
 #include <cstdlib>
@@ -38,6 +40,7 @@ TEST_F(HazardToTheProcess, ExitsWithTransfersCallbacksAndAnUnsetEventPending) {
   EXPECT_EXIT(exit_with_work_pending(true), testing::ExitedWithCode(0), "^$");
 }
 
+#if !defined(_WIN32)
 TEST_F(HazardToTheProcess, AForkedChildIsToldToSpawn) {
   const Workplace place;
   const Id values = place.buffer_from(Ints{1});
@@ -117,6 +120,7 @@ TEST_F(HazardToTheProcess, MemoryStaysFlatOverAMillionIgnoredEvents) {
   }
   EXPECT_LT(resident_bytes(), settled + (Word{8} << 20));
 }
+#endif
 
 [[noreturn]] void exit_with_one_leak() {
   setenv("CLFRAME_DEBUG", "leaks", 1);

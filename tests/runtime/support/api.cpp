@@ -1,7 +1,5 @@
 #include "api.hpp"
 
-#include <dlfcn.h>
-
 #include <nlohmann/json.hpp>
 
 namespace test {
@@ -76,7 +74,7 @@ int32_t ApiMethod::call(Words arguments, void* result) const {
   // Every parameter is an integer or a pointer, and the callee ignores those that it doesn't have.
   Slots slots{};
   std::ranges::copy(arguments, slots.begin());
-  void* address = dlsym(RTLD_DEFAULT, flat_function.c_str());
+  void* address = export_of(CLFRAME_PATH, flat_function.c_str());
   return [&]<std::size_t... Index>(std::index_sequence<Index...>) {
     return reinterpret_cast<Function<decltype(Word{Index})...>>(address)(frame(), slots[Index]...);
   }(std::make_index_sequence<Slots().size()>{});

@@ -1,12 +1,10 @@
 #include "fixtures.hpp"
 
-#include <dlfcn.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <chrono>
 #include <cstdlib>
 #include <fstream>
+#include <random>
 #include <sstream>
 #include <thread>
 
@@ -29,9 +27,7 @@ testing::AssertionResult is(const Error& error, int32_t code,
          << "expected " << code << ", got " << error.code << ": " << error.message;
 }
 
-void* fake_symbol(const char* name) {
-  return dlsym(dlopen(FAKE_DRIVER_PATH, RTLD_NOW | RTLD_LOCAL), name);
-}
+void* fake_symbol(const char* name) { return export_of(FAKE_DRIVER_PATH, name); }
 
 std::string fake(const std::string& command) {
   static const auto control =
@@ -45,7 +41,7 @@ Word fake_number(const std::string& command) { return std::stoull(fake(command))
 
 std::string driver_name() {
   const char* vendors = std::getenv("OCL_ICD_VENDORS");
-  return std::filesystem::path(vendors != nullptr ? vendors : "").filename();
+  return std::filesystem::path(vendors != nullptr ? vendors : "").filename().string();
 }
 
 bool on_fake_driver() { return driver_name() == "fake"; }
@@ -102,9 +98,11 @@ void write_file(const std::filesystem::path& path, const std::string& text) {
 }
 
 TemporaryFolder::TemporaryFolder() {
-  std::string pattern = std::filesystem::temp_directory_path() / "clframe-test-XXXXXX";
-  if (mkdtemp(pattern.data()) == nullptr) throw std::runtime_error("can't make " + pattern);
-  path = pattern;
+  namespace fs = std::filesystem;
+  do {
+    path = fs::temp_directory_path() / ("clframe-test-" + std::to_string(std::random_device()()));
+  } while (!fs::create_directory(path));
+  fs::permissions(path, fs::perms::owner_all);
 }
 
 TemporaryFolder::~TemporaryFolder() {

@@ -9,6 +9,7 @@
 #include <span>
 
 #include "calls.hpp"
+#include "system.hpp"
 
 namespace test {
 
