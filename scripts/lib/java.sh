@@ -5,8 +5,12 @@
 export MAVEN_OPTS="-XX:TieredStopAtLevel=1 -XX:+UseSerialGC --enable-native-access=ALL-UNNAMED"
 MAVEN_OPTS+=" -Dsun.misc.unsafe.memory.access=allow"
 QUICK_JAVAC=(javac -J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC --release "$OLDEST_JAVA")
+# shellcheck disable=SC2034 # The steps use it.
+QUICK_JAVA=(java -XX:TieredStopAtLevel=1 -XX:+UseSerialGC)
+# The scripts install a jar, which must not replace the one in the user's own repository.
+export MAVEN_REPOSITORY=$TOOLS/maven
 
-maven() { mvn --batch-mode --no-transfer-progress "$@"; }
+maven() { mvn --batch-mode --no-transfer-progress -Dmaven.repo.local="$MAVEN_REPOSITORY" "$@"; }
 
 # compile_java TREE: leaves the module in TREE/build/java/module, and the examples beside it. It
 # does nothing if no source has changed.
@@ -22,10 +26,10 @@ compile_java() {
   echo "$sum" >"$out/sum"
 }
 
-# run_java_example TREE CLASS
+# run_java_example TREE CLASS [ARGUMENT...]
 run_java_example() {
   java -p "$1/build/java/module" --add-modules org.clframe -cp "$1/build/java/examples" \
-    --enable-native-access=org.clframe,ALL-UNNAMED "$2"
+    --enable-native-access=org.clframe,ALL-UNNAMED "${@:2}"
 }
 
 # java_dependencies PROJECT: leaves the class path of its libraries in PROJECT/target/dependencies.
@@ -33,4 +37,14 @@ java_dependencies() {
   [ "$1/target/dependencies" -nt "$1/pom.xml" ] ||
     quietly maven -f "$1" org.apache.maven.plugins:maven-dependency-plugin:3.8.1:build-classpath \
       -Dmdep.outputFile=target/dependencies -Dmdep.regenerateFile=true
+}
+
+# fetch_jar GROUP:NAME:VERSION [CLASSIFIER]: prints the jar's path.
+fetch_jar() {
+  local group name version jar
+  IFS=: read -r group name version <<<"$1"
+  jar=$MAVEN_REPOSITORY/${group//.//}/$name/$version/$name-$version${2:+-$2}.jar
+  [ -f "$jar" ] || quietly maven org.apache.maven.plugins:maven-dependency-plugin:3.8.1:get \
+    -Dartifact="$1:jar${2:+:$2}" -Dtransitive=false || return 1
+  echo "$jar"
 }

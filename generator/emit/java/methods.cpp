@@ -21,7 +21,15 @@ struct Variant {
   std::string convert;  ///< A pattern for `fill`.
   /// The most parameters that its overloads have, without the wait list.
   std::size_t longest;
+  /// The parameter's name, if that changes too.
+  std::string name;
 };
+
+/// "devices" gives "device", and "memories" gives "memory".
+std::string singular(std::string_view plural) {
+  if (plural.ends_with("ies")) return std::string(plural.substr(0, plural.size() - 3)) + "y";
+  return std::string(plural.substr(0, plural.size() - (plural.ends_with('s') ? 1 : 0)));
+}
 
 class MethodWriter {
  public:
@@ -95,11 +103,22 @@ class MethodWriter {
       const Type& element = *as<type::List>(method_.parameters[position].type)->element;
       if (as<type::Object>(element) != nullptr) {
         const std::string type = all_forms_.of(element).type;
-        result.push_back(
-            {position, names_.size() == 1 ? type + "..." : type, "List.of({value})", count_});
+        const std::string one = parameter_name(singular(method_.parameters[position].name));
+        const bool renames = names_.size() > 1 && std::ranges::find(names_, one) == names_.end();
+        result.push_back({position, names_.size() == 1 ? type + "..." : type, "List.of({value})",
+                          count_, renames ? one : ""});
       }
     }
+    // The bytes that a command takes are a pattern or a colour, as a kernel would see it.
+    if (const std::size_t bytes = find<type::Bytes>(0); bytes < required_ && has_wait_list_) {
+      result.push_back({bytes, "KernelValue", "{value}.toByteArray()", count_});
+    }
     return result;
+  }
+
+  [[nodiscard]] const std::string& name_of(std::size_t i, const Variant* variant) const {
+    const bool renamed = variant != nullptr && variant->position == i && !variant->name.empty();
+    return renamed ? variant->name : names_[i];
   }
 
   void header(std::size_t count, const Variant* variant) {
@@ -113,7 +132,7 @@ class MethodWriter {
     std::vector<std::string> parameters;
     for (std::size_t i = 0; i < count; ++i) {
       const bool varies = variant != nullptr && variant->position == i;
-      parameters.push_back((varies ? variant->type : forms_[i].type) + " " + names_[i]);
+      parameters.push_back((varies ? variant->type : forms_[i].type) + " " + name_of(i, variant));
     }
     if (has_wait_list_) parameters.push_back("Event... " + names_.back());
     out_.list(fmt::format("public {}{} {}(", is_static() ? "static " : "",
@@ -127,7 +146,7 @@ class MethodWriter {
     std::vector<std::string> arguments = names_;
     for (std::size_t i = count; i < count_; ++i) arguments[i] = forms_[i].absent;
     if (variant != nullptr) {
-      arguments[variant->position] = fill(variant->convert, {names_[variant->position]});
+      arguments[variant->position] = fill(variant->convert, {name_of(variant->position, variant)});
     }
     out_.list((method_.result ? "return " : "") + name() + "(", arguments, ");");
     out_.close("}");

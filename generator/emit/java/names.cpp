@@ -45,7 +45,8 @@ bool is_taken_type(std::string_view name) {
       "Linking List Loader Loan LocalMemory Long Map MappingCore Math Members Memory MemoryLayout "
       "MemorySegment MethodHandle Object OpenCLException OpenCLObject Optional Override "
       "PropertyList Range Results Runnable RuntimeException Scalar SegmentAllocator Shim Short "
-      "String Struct StructType SuppressWarnings Throwable Transfers Version ViewCore");
+      "String Struct StructType SuppressWarnings Throwable Transfers Version ViewCore "
+      "CommandLine Info NamedValue Queries");
   return kTypes.contains(name);
 }
 
@@ -68,7 +69,9 @@ std::string type_name(std::string_view pascal) {
 }
 
 std::string member_name(std::string_view snake) {
+  // Object has a final wait(), so the JDK's own word for this is await.
   if (snake == "wait") return "await";
+  if (snake == "wait_all") return "awaitAll";
   const std::string name = camel_case(snake);
   return escaped(name, is_inherited(name));
 }

@@ -1,4 +1,6 @@
 // Enumerations, records and property lists.
+#include <set>
+
 #include "emit/java/forms.hpp"
 #include "emit/java/layers.hpp"
 #include "emit/java/names.hpp"
@@ -34,8 +36,9 @@ OutputFile enumeration(const Enumeration& enumeration) {
   out.doc({fmt::format("{} of {}. One that has no name here is kept as it is.",
                        enumeration.is_flags ? "The flags" : "The values",
                        code(enumeration.c_name.empty() ? name : enumeration.c_name))});
-  out.open("public final class {} {{", name);
-  out.list(fmt::format("private static final Members<{}> members = new Members<>(", name),
+  out.open("public final class {} extends NamedValue {{", name);
+  out.list(fmt::format("private static final Members<{}> members = Members.{}(", name,
+                       enumeration.is_flags ? "flags" : "values"),
            {name + "::new"}, ");");
   for (const Enumerator& member : enumeration.members) {
     out.doc({code(member.c_name)});
@@ -44,9 +47,7 @@ OutputFile enumeration(const Enumeration& enumeration) {
         {string_literal(member.name), integer_literal(member.bits, wide)}, ");");
   }
   out.gap();
-  out.line("private final long bits;");
-  out.gap();
-  out.method(fmt::format("private {}(long bits)", name), "this.bits = bits;");
+  out.method(fmt::format("private {}(long bits)", name), "super(bits);");
   out.doc({"The instance for a C value: the constant itself, if there is one."});
   out.method(fmt::format("public static {} of({} value)", name, type),
              enumeration.primitive == Primitive::U32
@@ -55,16 +56,9 @@ OutputFile enumeration(const Enumeration& enumeration) {
   out.doc({"The C value."});
   out.method("public " + type + " value()", type == "int" ? "return (int) bits;" : "return bits;");
   if (enumeration.is_flags) flag_operations(out);
-  const auto override_with = [&](std::string_view head, const std::string& result) {
-    out.gap();
-    out.line("@Override");
-    out.method(head, "return " + result + ";");
-  };
-  override_with("public boolean equals(Object other)",
-                "other instanceof " + name + " that && bits == that.bits");
-  override_with("public int hashCode()", "Long.hashCode(bits)");
-  override_with("public String toString()",
-                enumeration.is_flags ? "members.flagNames(bits)" : "members.name(bits)");
+  out.gap();
+  out.line("@Override");
+  out.method("Members<?> members()", "return members;");
   return out.finish();
 }
 
@@ -96,7 +90,23 @@ Component component(const RecordField& field, const Forms& forms) {
   return result;
 }
 
-OutputFile record(const Record& record, const Forms& forms) {
+/// The names of the records that some method takes.
+std::set<std::string> input_records(const Surface& surface) {
+  std::set<std::string> names;
+  for (const Class& type : surface.classes) {
+    for (const Method& method : type.methods) {
+      for (const Parameter& parameter : method.parameters) {
+        const auto* list = std::get_if<type::List>(&parameter.type.kind);
+        const Type& element = list == nullptr ? parameter.type : *list->element;
+        if (const auto* found = std::get_if<type::Record>(&element.kind)) names.insert(found->name);
+      }
+    }
+  }
+  return names;
+}
+
+/// Only a record that users make gets shorter constructors and `with` methods.
+OutputFile record(const Record& record, bool is_input, const Forms& forms) {
   Source out(kPackage, type_name(record.name));
   std::vector<Component> components;
   components.reserve(record.fields.size());
@@ -117,14 +127,14 @@ OutputFile record(const Record& record, const Forms& forms) {
       {record.c_name.empty() ? "The results of one call." : code(record.c_name) + ", as a value."});
   out.list("public record " + out.name() + "(", column(all, &Component::declaration), ") {");
   out.indent();
-  for (std::size_t count = 0; count < all && !record.c_name.empty(); ++count) {
+  for (std::size_t count = 2; count < all && is_input; ++count) {
     out.doc({"The fields that are left out are zero."});
     out.list("public " + out.name() + "(", column(count, &Component::declaration), ") {");
     out.indent();
     out.list("this(", column(count, &Component::name, &Component::zero), ");");
     out.close("}");
   }
-  for (std::size_t i = 0; i < all && !record.c_name.empty(); ++i) {
+  for (std::size_t i = 0; i < all && is_input; ++i) {
     out.doc({"A copy with another " + code(components[i].name) + "."});
     out.open("public {} with{}({}) {{", out.name(), pascal_case(record.fields[i].name),
              components[i].declaration);
@@ -204,7 +214,10 @@ OutputFile property_list(const PropertyList& list, const Forms& forms) {
 void emit_value_types(const Surface& surface, OutputFiles& files) {
   const Forms forms(surface);
   for (const Enumeration& item : surface.enumerations) files.push_back(enumeration(item));
-  for (const Record& item : surface.records) files.push_back(record(item, forms));
+  const std::set<std::string> inputs = input_records(surface);
+  for (const Record& item : surface.records) {
+    files.push_back(record(item, inputs.contains(item.name), forms));
+  }
   for (const PropertyList& item : surface.property_lists)
     files.push_back(property_list(item, forms));
 }

@@ -4,6 +4,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.DoubleStream;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.profile.GCProfiler;
 import org.openjdk.jmh.results.IterationResult;
@@ -15,7 +16,6 @@ import org.openjdk.jmh.runner.options.Options;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.TimeValue;
 import org.openjdk.jmh.runner.options.VerboseMode;
-import org.openjdk.jmh.util.ListStatistics;
 
 /** Takes turns between the benchmarks, and prints a JSON line for the time and garbage of each. */
 public final class Report {
@@ -36,32 +36,24 @@ public final class Report {
             .addProfiler(GCProfiler.class)
             .shouldFailOnError(true)
             .build();
-    Map<String, ListStatistics> samples = new TreeMap<>();
+    Map<String, DoubleStream.Builder> samples = new TreeMap<>();
     for (int turn = Integer.parseInt(arguments[1]); turn > 0; turn--) {
       var progress = OutputFormatFactory.createFormatInstance(System.err, VerboseMode.SILENT);
       for (RunResult run : new Runner(options, progress).run()) {
         String name = name(run.getParams().getBenchmark());
         for (IterationResult iteration : run.getAggregatedResult().getIterationResults()) {
           samples
-              .computeIfAbsent(name, _ -> new ListStatistics())
-              .addValue(iteration.getPrimaryResult().getScore());
+              .computeIfAbsent(name, _ -> DoubleStream.builder())
+              .add(iteration.getPrimaryResult().getScore());
           samples
-              .computeIfAbsent(name + ".garbage", _ -> new ListStatistics())
-              .addValue(iteration.getSecondaryResults().get("gc.alloc.rate.norm").getScore());
+              .computeIfAbsent(name + ".garbage", _ -> DoubleStream.builder())
+              .add(iteration.getSecondaryResults().get("gc.alloc.rate.norm").getScore());
         }
       }
     }
     samples.forEach(
         (name, values) ->
-            System.out.printf(
-                Locale.ROOT,
-                "{\"name\": \"%s\", \"unit\": \"%s\", \"median\": %.2f, \"low\": %.2f, \"high\":"
-                    + " %.2f}%n",
-                name,
-                name.endsWith(".garbage") ? "B" : "ns",
-                values.getPercentile(50),
-                values.getPercentile(25),
-                values.getPercentile(75)));
+            Figures.print(name, name.endsWith(".garbage") ? "B" : "ns", values.build().toArray()));
   }
 
   /** "org.clframe.bench.Launch.launchEvent_lwjgl" gives "java.launch_event.lwjgl". */

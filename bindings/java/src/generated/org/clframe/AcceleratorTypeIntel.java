@@ -5,17 +5,15 @@ package org.clframe;
  * The values of {@code cl_accelerator_type_intel}. One that has no name here is kept as it
  * is.
  */
-public final class AcceleratorTypeIntel {
-  private static final Members<AcceleratorTypeIntel> members = new Members<>(
+public final class AcceleratorTypeIntel extends NamedValue {
+  private static final Members<AcceleratorTypeIntel> members = Members.values(
       AcceleratorTypeIntel::new);
 
   /** {@code CL_ACCELERATOR_TYPE_MOTION_ESTIMATION_INTEL} */
   public static final AcceleratorTypeIntel MOTION_ESTIMATION = members.add("MOTION_ESTIMATION", 0L);
 
-  private final long bits;
-
   private AcceleratorTypeIntel(long bits) {
-    this.bits = bits;
+    super(bits);
   }
 
   /** The instance for a C value: the constant itself, if there is one. */
@@ -29,17 +27,7 @@ public final class AcceleratorTypeIntel {
   }
 
   @Override
-  public boolean equals(Object other) {
-    return other instanceof AcceleratorTypeIntel that && bits == that.bits;
-  }
-
-  @Override
-  public int hashCode() {
-    return Long.hashCode(bits);
-  }
-
-  @Override
-  public String toString() {
-    return members.name(bits);
+  Members<?> members() {
+    return members;
   }
 }

@@ -2,8 +2,8 @@
 package org.clframe;
 
 /** The values of {@code cl_addressing_mode}. One that has no name here is kept as it is. */
-public final class AddressingMode {
-  private static final Members<AddressingMode> members = new Members<>(AddressingMode::new);
+public final class AddressingMode extends NamedValue {
+  private static final Members<AddressingMode> members = Members.values(AddressingMode::new);
 
   /** {@code CL_ADDRESS_NONE} */
   public static final AddressingMode NONE = members.add("NONE", 0x1130L);
@@ -20,10 +20,8 @@ public final class AddressingMode {
   /** {@code CL_ADDRESS_MIRRORED_REPEAT} */
   public static final AddressingMode MIRRORED_REPEAT = members.add("MIRRORED_REPEAT", 0x1134L);
 
-  private final long bits;
-
   private AddressingMode(long bits) {
-    this.bits = bits;
+    super(bits);
   }
 
   /** The instance for a C value: the constant itself, if there is one. */
@@ -37,17 +35,7 @@ public final class AddressingMode {
   }
 
   @Override
-  public boolean equals(Object other) {
-    return other instanceof AddressingMode that && bits == that.bits;
-  }
-
-  @Override
-  public int hashCode() {
-    return Long.hashCode(bits);
-  }
-
-  @Override
-  public String toString() {
-    return members.name(bits);
+  Members<?> members() {
+    return members;
   }
 }

@@ -5,16 +5,6 @@ import org.clframe.internal.Memory;
 
 /** {@code cl_buffer_region}, as a value. */
 public record BufferRegion(long origin, long size) {
-  /** The fields that are left out are zero. */
-  public BufferRegion() {
-    this(0, 0);
-  }
-
-  /** The fields that are left out are zero. */
-  public BufferRegion(long origin) {
-    this(origin, 0);
-  }
-
   /** A copy with another {@code origin}. */
   public BufferRegion withOrigin(long origin) {
     return new BufferRegion(origin, size);

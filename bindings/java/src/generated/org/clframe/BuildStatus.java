@@ -2,8 +2,8 @@
 package org.clframe;
 
 /** The values of {@code cl_build_status}. One that has no name here is kept as it is. */
-public final class BuildStatus {
-  private static final Members<BuildStatus> members = new Members<>(BuildStatus::new);
+public final class BuildStatus extends NamedValue {
+  private static final Members<BuildStatus> members = Members.values(BuildStatus::new);
 
   /** {@code CL_BUILD_SUCCESS} */
   public static final BuildStatus SUCCESS = members.add("SUCCESS", 0L);
@@ -17,10 +17,8 @@ public final class BuildStatus {
   /** {@code CL_BUILD_IN_PROGRESS} */
   public static final BuildStatus IN_PROGRESS = members.add("IN_PROGRESS", -3L);
 
-  private final long bits;
-
   private BuildStatus(long bits) {
-    this.bits = bits;
+    super(bits);
   }
 
   /** The instance for a C value: the constant itself, if there is one. */
@@ -34,17 +32,7 @@ public final class BuildStatus {
   }
 
   @Override
-  public boolean equals(Object other) {
-    return other instanceof BuildStatus that && bits == that.bits;
-  }
-
-  @Override
-  public int hashCode() {
-    return Long.hashCode(bits);
-  }
-
-  @Override
-  public String toString() {
-    return members.name(bits);
+  Members<?> members() {
+    return members;
   }
 }

@@ -2,8 +2,8 @@
 package org.clframe;
 
 /** The values of {@code cl_channel_order}. One that has no name here is kept as it is. */
-public final class ChannelOrder {
-  private static final Members<ChannelOrder> members = new Members<>(ChannelOrder::new);
+public final class ChannelOrder extends NamedValue {
+  private static final Members<ChannelOrder> members = Members.values(ChannelOrder::new);
 
   /** {@code CL_R} */
   public static final ChannelOrder R = members.add("R", 0x10B0L);
@@ -86,10 +86,8 @@ public final class ChannelOrder {
   /** {@code CL_DEPTH_STENCIL} */
   public static final ChannelOrder DEPTH_STENCIL = members.add("DEPTH_STENCIL", 0x10BEL);
 
-  private final long bits;
-
   private ChannelOrder(long bits) {
-    this.bits = bits;
+    super(bits);
   }
 
   /** The instance for a C value: the constant itself, if there is one. */
@@ -103,17 +101,7 @@ public final class ChannelOrder {
   }
 
   @Override
-  public boolean equals(Object other) {
-    return other instanceof ChannelOrder that && bits == that.bits;
-  }
-
-  @Override
-  public int hashCode() {
-    return Long.hashCode(bits);
-  }
-
-  @Override
-  public String toString() {
-    return members.name(bits);
+  Members<?> members() {
+    return members;
   }
 }

@@ -2,8 +2,8 @@
 package org.clframe;
 
 /** The values of {@code cl_channel_type}. One that has no name here is kept as it is. */
-public final class ChannelType {
-  private static final Members<ChannelType> members = new Members<>(ChannelType::new);
+public final class ChannelType extends NamedValue {
+  private static final Members<ChannelType> members = Members.values(ChannelType::new);
 
   /** {@code CL_SNORM_INT8} */
   public static final ChannelType SNORM_INT8 = members.add("SNORM_INT8", 0x10D0L);
@@ -89,10 +89,8 @@ public final class ChannelType {
   /** {@code CL_UNORM_INT24} */
   public static final ChannelType UNORM_INT24 = members.add("UNORM_INT24", 0x10DFL);
 
-  private final long bits;
-
   private ChannelType(long bits) {
-    this.bits = bits;
+    super(bits);
   }
 
   /** The instance for a C value: the constant itself, if there is one. */
@@ -106,17 +104,7 @@ public final class ChannelType {
   }
 
   @Override
-  public boolean equals(Object other) {
-    return other instanceof ChannelType that && bits == that.bits;
-  }
-
-  @Override
-  public int hashCode() {
-    return Long.hashCode(bits);
-  }
-
-  @Override
-  public String toString() {
-    return members.name(bits);
+  Members<?> members() {
+    return members;
   }
 }

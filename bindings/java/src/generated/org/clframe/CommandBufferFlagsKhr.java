@@ -5,8 +5,8 @@ package org.clframe;
  * The flags of {@code cl_command_buffer_flags_khr}. One that has no name here is kept as it
  * is.
  */
-public final class CommandBufferFlagsKhr {
-  private static final Members<CommandBufferFlagsKhr> members = new Members<>(
+public final class CommandBufferFlagsKhr extends NamedValue {
+  private static final Members<CommandBufferFlagsKhr> members = Members.flags(
       CommandBufferFlagsKhr::new);
 
   /** {@code CL_COMMAND_BUFFER_SIMULTANEOUS_USE_KHR} */
@@ -18,10 +18,8 @@ public final class CommandBufferFlagsKhr {
   /** {@code CL_COMMAND_BUFFER_MUTABLE_KHR} */
   public static final CommandBufferFlagsKhr MUTABLE = members.add("MUTABLE", 2L);
 
-  private final long bits;
-
   private CommandBufferFlagsKhr(long bits) {
-    this.bits = bits;
+    super(bits);
   }
 
   /** The instance for a C value: the constant itself, if there is one. */
@@ -55,17 +53,7 @@ public final class CommandBufferFlagsKhr {
   }
 
   @Override
-  public boolean equals(Object other) {
-    return other instanceof CommandBufferFlagsKhr that && bits == that.bits;
-  }
-
-  @Override
-  public int hashCode() {
-    return Long.hashCode(bits);
-  }
-
-  @Override
-  public String toString() {
-    return members.flagNames(bits);
+  Members<?> members() {
+    return members;
   }
 }

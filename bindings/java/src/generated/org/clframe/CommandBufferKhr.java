@@ -87,14 +87,13 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /** Starts to record commands for these queues. Needs cl_khr_command_buffer. */
-  public static CommandBufferKhr create(CommandQueue queues) {
-    return create(List.of(queues), null);
+  public static CommandBufferKhr create(CommandQueue queue) {
+    return create(List.of(queue), null);
   }
 
   /** Starts to record commands for these queues. Needs cl_khr_command_buffer. */
-  public static CommandBufferKhr create(
-      CommandQueue queues, CommandBufferPropertiesKhr properties) {
-    return create(List.of(queues), properties);
+  public static CommandBufferKhr create(CommandQueue queue, CommandBufferPropertiesKhr properties) {
+    return create(List.of(queue), properties);
   }
 
   /**
@@ -1120,7 +1119,7 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /** Calls clRemapCommandBufferKHR. Needs cl_khr_command_buffer_multi_device. */
-  public CommandBufferKhr remap(boolean automatic, CommandQueue queues) {
-    return remap(automatic, List.of(queues));
+  public CommandBufferKhr remap(boolean automatic, CommandQueue queue) {
+    return remap(automatic, List.of(queue));
   }
 }

@@ -5,8 +5,8 @@ package org.clframe;
  * The values of {@code cl_command_buffer_state_khr}. One that has no name here is kept as it
  * is.
  */
-public final class CommandBufferStateKhr {
-  private static final Members<CommandBufferStateKhr> members = new Members<>(
+public final class CommandBufferStateKhr extends NamedValue {
+  private static final Members<CommandBufferStateKhr> members = Members.values(
       CommandBufferStateKhr::new);
 
   /** {@code CL_COMMAND_BUFFER_STATE_RECORDING_KHR} */
@@ -18,10 +18,8 @@ public final class CommandBufferStateKhr {
   /** {@code CL_COMMAND_BUFFER_STATE_PENDING_KHR} */
   public static final CommandBufferStateKhr PENDING = members.add("PENDING", 2L);
 
-  private final long bits;
-
   private CommandBufferStateKhr(long bits) {
-    this.bits = bits;
+    super(bits);
   }
 
   /** The instance for a C value: the constant itself, if there is one. */
@@ -35,17 +33,7 @@ public final class CommandBufferStateKhr {
   }
 
   @Override
-  public boolean equals(Object other) {
-    return other instanceof CommandBufferStateKhr that && bits == that.bits;
-  }
-
-  @Override
-  public int hashCode() {
-    return Long.hashCode(bits);
-  }
-
-  @Override
-  public String toString() {
-    return members.name(bits);
+  Members<?> members() {
+    return members;
   }
 }

@@ -751,13 +751,13 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /** Moves SVM memory to the queue's device, or to the host. Needs OpenCL 2.1. */
-  public void svmMigrateMem(SvmMemory memories, Event... waitFor) {
-    svmMigrateMem(List.of(memories), null, waitFor);
+  public void svmMigrateMem(SvmMemory memory, Event... waitFor) {
+    svmMigrateMem(List.of(memory), null, waitFor);
   }
 
   /** Moves SVM memory to the queue's device, or to the host. Needs OpenCL 2.1. */
-  public void svmMigrateMem(SvmMemory memories, MemMigrationFlags flags, Event... waitFor) {
-    svmMigrateMem(List.of(memories), flags, waitFor);
+  public void svmMigrateMem(SvmMemory memory, MemMigrationFlags flags, Event... waitFor) {
+    svmMigrateMem(List.of(memory), flags, waitFor);
   }
 
   /** Starts to move SVM memory to the queue's device, or to the host. Needs OpenCL 2.1. */
@@ -786,13 +786,13 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /** Starts to move SVM memory to the queue's device, or to the host. Needs OpenCL 2.1. */
-  public Event svmMigrateMemAsync(SvmMemory memories, Event... waitFor) {
-    return svmMigrateMemAsync(List.of(memories), null, waitFor);
+  public Event svmMigrateMemAsync(SvmMemory memory, Event... waitFor) {
+    return svmMigrateMemAsync(List.of(memory), null, waitFor);
   }
 
   /** Starts to move SVM memory to the queue's device, or to the host. Needs OpenCL 2.1. */
-  public Event svmMigrateMemAsync(SvmMemory memories, MemMigrationFlags flags, Event... waitFor) {
-    return svmMigrateMemAsync(List.of(memories), flags, waitFor);
+  public Event svmMigrateMemAsync(SvmMemory memory, MemMigrationFlags flags, Event... waitFor) {
+    return svmMigrateMemAsync(List.of(memory), flags, waitFor);
   }
 
   /** Lends the driver's cl_command_queue, which is valid while this object is open. */
@@ -1548,6 +1548,22 @@ public final class CommandQueue extends OpenCLObject {
     }
   }
 
+  /** Repeats a pattern over a buffer, or over part of it. Needs OpenCL 1.2. */
+  public void fillBuffer(Buffer buffer, KernelValue pattern, Event... waitFor) {
+    fillBuffer(buffer, pattern.toByteArray(), 0, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /** Repeats a pattern over a buffer, or over part of it. Needs OpenCL 1.2. */
+  public void fillBuffer(Buffer buffer, KernelValue pattern, long offset, Event... waitFor) {
+    fillBuffer(buffer, pattern.toByteArray(), offset, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /** Repeats a pattern over a buffer, or over part of it. Needs OpenCL 1.2. */
+  public void fillBuffer(
+      Buffer buffer, KernelValue pattern, long offset, long size, Event... waitFor) {
+    fillBuffer(buffer, pattern.toByteArray(), offset, size, waitFor);
+  }
+
   /**
    * Repeats a pattern over a buffer, or over part of it. Returns its event at once. Needs
    * OpenCL 1.2.
@@ -1585,6 +1601,31 @@ public final class CommandQueue extends OpenCLObject {
           $waitFor.byteSize() / 8, result));
       return Event.ofId(Memory.getLong(result.address()));
     }
+  }
+
+  /**
+   * Repeats a pattern over a buffer, or over part of it. Returns its event at once. Needs
+   * OpenCL 1.2.
+   */
+  public Event fillBufferAsync(Buffer buffer, KernelValue pattern, Event... waitFor) {
+    return fillBufferAsync(buffer, pattern.toByteArray(), 0, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Repeats a pattern over a buffer, or over part of it. Returns its event at once. Needs
+   * OpenCL 1.2.
+   */
+  public Event fillBufferAsync(Buffer buffer, KernelValue pattern, long offset, Event... waitFor) {
+    return fillBufferAsync(buffer, pattern.toByteArray(), offset, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Repeats a pattern over a buffer, or over part of it. Returns its event at once. Needs
+   * OpenCL 1.2.
+   */
+  public Event fillBufferAsync(
+      Buffer buffer, KernelValue pattern, long offset, long size, Event... waitFor) {
+    return fillBufferAsync(buffer, pattern.toByteArray(), offset, size, waitFor);
   }
 
   /** Copies a buffer, or part of it, to another. */
@@ -2199,6 +2240,22 @@ public final class CommandQueue extends OpenCLObject {
     }
   }
 
+  /** Fills an image, or part of it, with four floats or 32-bit integers. Needs OpenCL 1.2. */
+  public void fillImage(Image image, KernelValue color, Event... waitFor) {
+    fillImage(image, color.toByteArray(), null, null, waitFor);
+  }
+
+  /** Fills an image, or part of it, with four floats or 32-bit integers. Needs OpenCL 1.2. */
+  public void fillImage(Image image, KernelValue color, long[] origin, Event... waitFor) {
+    fillImage(image, color.toByteArray(), origin, null, waitFor);
+  }
+
+  /** Fills an image, or part of it, with four floats or 32-bit integers. Needs OpenCL 1.2. */
+  public void fillImage(
+      Image image, KernelValue color, long[] origin, long[] region, Event... waitFor) {
+    fillImage(image, color.toByteArray(), origin, region, waitFor);
+  }
+
   /**
    * Fills an image, or part of it, with four floats or 32-bit integers. Returns its event at
    * once. Needs OpenCL 1.2.
@@ -2240,6 +2297,31 @@ public final class CommandQueue extends OpenCLObject {
           $waitFor.byteSize() / 8, result));
       return Event.ofId(Memory.getLong(result.address()));
     }
+  }
+
+  /**
+   * Fills an image, or part of it, with four floats or 32-bit integers. Returns its event at
+   * once. Needs OpenCL 1.2.
+   */
+  public Event fillImageAsync(Image image, KernelValue color, Event... waitFor) {
+    return fillImageAsync(image, color.toByteArray(), null, null, waitFor);
+  }
+
+  /**
+   * Fills an image, or part of it, with four floats or 32-bit integers. Returns its event at
+   * once. Needs OpenCL 1.2.
+   */
+  public Event fillImageAsync(Image image, KernelValue color, long[] origin, Event... waitFor) {
+    return fillImageAsync(image, color.toByteArray(), origin, null, waitFor);
+  }
+
+  /**
+   * Fills an image, or part of it, with four floats or 32-bit integers. Returns its event at
+   * once. Needs OpenCL 1.2.
+   */
+  public Event fillImageAsync(
+      Image image, KernelValue color, long[] origin, long[] region, Event... waitFor) {
+    return fillImageAsync(image, color.toByteArray(), origin, region, waitFor);
   }
 
   /** Calls clEnqueueCopyImage. */
@@ -2520,13 +2602,13 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /** Calls clEnqueueMigrateMemObjects. Needs OpenCL 1.2. */
-  public void migrateMemObjects(MemObject memObjects, Event... waitFor) {
-    migrateMemObjects(List.of(memObjects), null, waitFor);
+  public void migrateMemObjects(MemObject memObject, Event... waitFor) {
+    migrateMemObjects(List.of(memObject), null, waitFor);
   }
 
   /** Calls clEnqueueMigrateMemObjects. Needs OpenCL 1.2. */
-  public void migrateMemObjects(MemObject memObjects, MemMigrationFlags flags, Event... waitFor) {
-    migrateMemObjects(List.of(memObjects), flags, waitFor);
+  public void migrateMemObjects(MemObject memObject, MemMigrationFlags flags, Event... waitFor) {
+    migrateMemObjects(List.of(memObject), flags, waitFor);
   }
 
   /** Calls clEnqueueMigrateMemObjects. Returns its event at once. Needs OpenCL 1.2. */
@@ -2555,14 +2637,14 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /** Calls clEnqueueMigrateMemObjects. Returns its event at once. Needs OpenCL 1.2. */
-  public Event migrateMemObjectsAsync(MemObject memObjects, Event... waitFor) {
-    return migrateMemObjectsAsync(List.of(memObjects), null, waitFor);
+  public Event migrateMemObjectsAsync(MemObject memObject, Event... waitFor) {
+    return migrateMemObjectsAsync(List.of(memObject), null, waitFor);
   }
 
   /** Calls clEnqueueMigrateMemObjects. Returns its event at once. Needs OpenCL 1.2. */
   public Event migrateMemObjectsAsync(
-      MemObject memObjects, MemMigrationFlags flags, Event... waitFor) {
-    return migrateMemObjectsAsync(List.of(memObjects), flags, waitFor);
+      MemObject memObject, MemMigrationFlags flags, Event... waitFor) {
+    return migrateMemObjectsAsync(List.of(memObject), flags, waitFor);
   }
 
   /**
@@ -3140,6 +3222,16 @@ public final class CommandQueue extends OpenCLObject {
     }
   }
 
+  /** Calls clEnqueueSVMMemFill. Needs OpenCL 2.0. */
+  public void svmMemFill(SvmMemory memory, KernelValue pattern, Event... waitFor) {
+    svmMemFill(memory, pattern.toByteArray(), Abi.CLF_WHOLE, waitFor);
+  }
+
+  /** Calls clEnqueueSVMMemFill. Needs OpenCL 2.0. */
+  public void svmMemFill(SvmMemory memory, KernelValue pattern, long size, Event... waitFor) {
+    svmMemFill(memory, pattern.toByteArray(), size, waitFor);
+  }
+
   /** Calls clEnqueueSVMMemFill. Returns its event at once. Needs OpenCL 2.0. */
   public Event svmMemFillAsync(SvmMemory memory, byte[] pattern, Event... waitFor) {
     return svmMemFillAsync(memory, pattern, Abi.CLF_WHOLE, waitFor);
@@ -3163,6 +3255,16 @@ public final class CommandQueue extends OpenCLObject {
           Checks.unsigned(size, "size"), $waitFor, $waitFor.byteSize() / 8, result));
       return Event.ofId(Memory.getLong(result.address()));
     }
+  }
+
+  /** Calls clEnqueueSVMMemFill. Returns its event at once. Needs OpenCL 2.0. */
+  public Event svmMemFillAsync(SvmMemory memory, KernelValue pattern, Event... waitFor) {
+    return svmMemFillAsync(memory, pattern.toByteArray(), Abi.CLF_WHOLE, waitFor);
+  }
+
+  /** Calls clEnqueueSVMMemFill. Returns its event at once. Needs OpenCL 2.0. */
+  public Event svmMemFillAsync(SvmMemory memory, KernelValue pattern, long size, Event... waitFor) {
+    return svmMemFillAsync(memory, pattern.toByteArray(), size, waitFor);
   }
 
   /**
@@ -3312,14 +3414,14 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /** Calls clEnqueueMigrateMemObjectEXT. Needs cl_ext_migrate_memobject. */
-  public void migrateMemObjectExt(MemObject memObjects, Event... waitFor) {
-    migrateMemObjectExt(List.of(memObjects), null, waitFor);
+  public void migrateMemObjectExt(MemObject memObject, Event... waitFor) {
+    migrateMemObjectExt(List.of(memObject), null, waitFor);
   }
 
   /** Calls clEnqueueMigrateMemObjectEXT. Needs cl_ext_migrate_memobject. */
   public void migrateMemObjectExt(
-      MemObject memObjects, MemMigrationFlagsExt flags, Event... waitFor) {
-    migrateMemObjectExt(List.of(memObjects), flags, waitFor);
+      MemObject memObject, MemMigrationFlagsExt flags, Event... waitFor) {
+    migrateMemObjectExt(List.of(memObject), flags, waitFor);
   }
 
   /**
@@ -3354,8 +3456,8 @@ public final class CommandQueue extends OpenCLObject {
    * Calls clEnqueueMigrateMemObjectEXT. Returns its event at once. Needs
    * cl_ext_migrate_memobject.
    */
-  public Event migrateMemObjectExtAsync(MemObject memObjects, Event... waitFor) {
-    return migrateMemObjectExtAsync(List.of(memObjects), null, waitFor);
+  public Event migrateMemObjectExtAsync(MemObject memObject, Event... waitFor) {
+    return migrateMemObjectExtAsync(List.of(memObject), null, waitFor);
   }
 
   /**
@@ -3363,8 +3465,8 @@ public final class CommandQueue extends OpenCLObject {
    * cl_ext_migrate_memobject.
    */
   public Event migrateMemObjectExtAsync(
-      MemObject memObjects, MemMigrationFlagsExt flags, Event... waitFor) {
-    return migrateMemObjectExtAsync(List.of(memObjects), flags, waitFor);
+      MemObject memObject, MemMigrationFlagsExt flags, Event... waitFor) {
+    return migrateMemObjectExtAsync(List.of(memObject), flags, waitFor);
   }
 
   /**
@@ -3384,8 +3486,8 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /** Calls clEnqueueAcquireGrallocObjectsIMG. Needs cl_img_use_gralloc_ptr. */
-  public void acquireGrallocObjectsImg(MemObject memObjects, Event... waitFor) {
-    acquireGrallocObjectsImg(List.of(memObjects), waitFor);
+  public void acquireGrallocObjectsImg(MemObject memObject, Event... waitFor) {
+    acquireGrallocObjectsImg(List.of(memObject), waitFor);
   }
 
   /**
@@ -3411,8 +3513,8 @@ public final class CommandQueue extends OpenCLObject {
    * Calls clEnqueueAcquireGrallocObjectsIMG. Returns its event at once. Needs
    * cl_img_use_gralloc_ptr.
    */
-  public Event acquireGrallocObjectsImgAsync(MemObject memObjects, Event... waitFor) {
-    return acquireGrallocObjectsImgAsync(List.of(memObjects), waitFor);
+  public Event acquireGrallocObjectsImgAsync(MemObject memObject, Event... waitFor) {
+    return acquireGrallocObjectsImgAsync(List.of(memObject), waitFor);
   }
 
   /**
@@ -3432,8 +3534,8 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /** Calls clEnqueueReleaseGrallocObjectsIMG. Needs cl_img_use_gralloc_ptr. */
-  public void releaseGrallocObjectsImg(MemObject memObjects, Event... waitFor) {
-    releaseGrallocObjectsImg(List.of(memObjects), waitFor);
+  public void releaseGrallocObjectsImg(MemObject memObject, Event... waitFor) {
+    releaseGrallocObjectsImg(List.of(memObject), waitFor);
   }
 
   /**
@@ -3459,8 +3561,8 @@ public final class CommandQueue extends OpenCLObject {
    * Calls clEnqueueReleaseGrallocObjectsIMG. Returns its event at once. Needs
    * cl_img_use_gralloc_ptr.
    */
-  public Event releaseGrallocObjectsImgAsync(MemObject memObjects, Event... waitFor) {
-    return releaseGrallocObjectsImgAsync(List.of(memObjects), waitFor);
+  public Event releaseGrallocObjectsImgAsync(MemObject memObject, Event... waitFor) {
+    return releaseGrallocObjectsImgAsync(List.of(memObject), waitFor);
   }
 
   /** Calls clEnqueueGenerateMipmapIMG. Needs cl_img_generate_mipmap. */
@@ -3586,8 +3688,8 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /** Calls clEnqueueAcquireExternalMemObjectsKHR. Needs cl_khr_external_memory. */
-  public void acquireExternalMemObjectsKhr(MemObject memObjects, Event... waitFor) {
-    acquireExternalMemObjectsKhr(List.of(memObjects), waitFor);
+  public void acquireExternalMemObjectsKhr(MemObject memObject, Event... waitFor) {
+    acquireExternalMemObjectsKhr(List.of(memObject), waitFor);
   }
 
   /**
@@ -3614,8 +3716,8 @@ public final class CommandQueue extends OpenCLObject {
    * Calls clEnqueueAcquireExternalMemObjectsKHR. Returns its event at once. Needs
    * cl_khr_external_memory.
    */
-  public Event acquireExternalMemObjectsKhrAsync(MemObject memObjects, Event... waitFor) {
-    return acquireExternalMemObjectsKhrAsync(List.of(memObjects), waitFor);
+  public Event acquireExternalMemObjectsKhrAsync(MemObject memObject, Event... waitFor) {
+    return acquireExternalMemObjectsKhrAsync(List.of(memObject), waitFor);
   }
 
   /**
@@ -3636,8 +3738,8 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /** Calls clEnqueueReleaseExternalMemObjectsKHR. Needs cl_khr_external_memory. */
-  public void releaseExternalMemObjectsKhr(MemObject memObjects, Event... waitFor) {
-    releaseExternalMemObjectsKhr(List.of(memObjects), waitFor);
+  public void releaseExternalMemObjectsKhr(MemObject memObject, Event... waitFor) {
+    releaseExternalMemObjectsKhr(List.of(memObject), waitFor);
   }
 
   /**
@@ -3664,8 +3766,8 @@ public final class CommandQueue extends OpenCLObject {
    * Calls clEnqueueReleaseExternalMemObjectsKHR. Returns its event at once. Needs
    * cl_khr_external_memory.
    */
-  public Event releaseExternalMemObjectsKhrAsync(MemObject memObjects, Event... waitFor) {
-    return releaseExternalMemObjectsKhrAsync(List.of(memObjects), waitFor);
+  public Event releaseExternalMemObjectsKhrAsync(MemObject memObject, Event... waitFor) {
+    return releaseExternalMemObjectsKhrAsync(List.of(memObject), waitFor);
   }
 
   /** Calls clEnqueueWaitSemaphoresKHR. Needs cl_khr_semaphore. */
@@ -3693,13 +3795,13 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /** Calls clEnqueueWaitSemaphoresKHR. Needs cl_khr_semaphore. */
-  public void waitSemaphoresKhr(SemaphoreKhr semaphores, Event... waitFor) {
-    waitSemaphoresKhr(List.of(semaphores), null, waitFor);
+  public void waitSemaphoresKhr(SemaphoreKhr semaphore, Event... waitFor) {
+    waitSemaphoresKhr(List.of(semaphore), null, waitFor);
   }
 
   /** Calls clEnqueueWaitSemaphoresKHR. Needs cl_khr_semaphore. */
-  public void waitSemaphoresKhr(SemaphoreKhr semaphores, long[] payloads, Event... waitFor) {
-    waitSemaphoresKhr(List.of(semaphores), payloads, waitFor);
+  public void waitSemaphoresKhr(SemaphoreKhr semaphore, long[] payloads, Event... waitFor) {
+    waitSemaphoresKhr(List.of(semaphore), payloads, waitFor);
   }
 
   /** Calls clEnqueueWaitSemaphoresKHR. Returns its event at once. Needs cl_khr_semaphore. */
@@ -3730,13 +3832,13 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /** Calls clEnqueueWaitSemaphoresKHR. Returns its event at once. Needs cl_khr_semaphore. */
-  public Event waitSemaphoresKhrAsync(SemaphoreKhr semaphores, Event... waitFor) {
-    return waitSemaphoresKhrAsync(List.of(semaphores), null, waitFor);
+  public Event waitSemaphoresKhrAsync(SemaphoreKhr semaphore, Event... waitFor) {
+    return waitSemaphoresKhrAsync(List.of(semaphore), null, waitFor);
   }
 
   /** Calls clEnqueueWaitSemaphoresKHR. Returns its event at once. Needs cl_khr_semaphore. */
-  public Event waitSemaphoresKhrAsync(SemaphoreKhr semaphores, long[] payloads, Event... waitFor) {
-    return waitSemaphoresKhrAsync(List.of(semaphores), payloads, waitFor);
+  public Event waitSemaphoresKhrAsync(SemaphoreKhr semaphore, long[] payloads, Event... waitFor) {
+    return waitSemaphoresKhrAsync(List.of(semaphore), payloads, waitFor);
   }
 
   /** Calls clEnqueueSignalSemaphoresKHR. Needs cl_khr_semaphore. */
@@ -3765,13 +3867,13 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /** Calls clEnqueueSignalSemaphoresKHR. Needs cl_khr_semaphore. */
-  public void signalSemaphoresKhr(SemaphoreKhr semaphores, Event... waitFor) {
-    signalSemaphoresKhr(List.of(semaphores), null, waitFor);
+  public void signalSemaphoresKhr(SemaphoreKhr semaphore, Event... waitFor) {
+    signalSemaphoresKhr(List.of(semaphore), null, waitFor);
   }
 
   /** Calls clEnqueueSignalSemaphoresKHR. Needs cl_khr_semaphore. */
-  public void signalSemaphoresKhr(SemaphoreKhr semaphores, long[] payloads, Event... waitFor) {
-    signalSemaphoresKhr(List.of(semaphores), payloads, waitFor);
+  public void signalSemaphoresKhr(SemaphoreKhr semaphore, long[] payloads, Event... waitFor) {
+    signalSemaphoresKhr(List.of(semaphore), payloads, waitFor);
   }
 
   /** Calls clEnqueueSignalSemaphoresKHR. Returns its event at once. Needs cl_khr_semaphore. */
@@ -3802,14 +3904,13 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /** Calls clEnqueueSignalSemaphoresKHR. Returns its event at once. Needs cl_khr_semaphore. */
-  public Event signalSemaphoresKhrAsync(SemaphoreKhr semaphores, Event... waitFor) {
-    return signalSemaphoresKhrAsync(List.of(semaphores), null, waitFor);
+  public Event signalSemaphoresKhrAsync(SemaphoreKhr semaphore, Event... waitFor) {
+    return signalSemaphoresKhrAsync(List.of(semaphore), null, waitFor);
   }
 
   /** Calls clEnqueueSignalSemaphoresKHR. Returns its event at once. Needs cl_khr_semaphore. */
-  public Event signalSemaphoresKhrAsync(
-      SemaphoreKhr semaphores, long[] payloads, Event... waitFor) {
-    return signalSemaphoresKhrAsync(List.of(semaphores), payloads, waitFor);
+  public Event signalSemaphoresKhrAsync(SemaphoreKhr semaphore, long[] payloads, Event... waitFor) {
+    return signalSemaphoresKhrAsync(List.of(semaphore), payloads, waitFor);
   }
 
   /**
@@ -4283,6 +4384,16 @@ public final class CommandQueue extends OpenCLObject {
     }
   }
 
+  /** Calls clEnqueueSVMMemFillARM. Needs cl_arm_shared_virtual_memory. */
+  public void svmMemFillArm(SvmMemory memory, KernelValue pattern, Event... waitFor) {
+    svmMemFillArm(memory, pattern.toByteArray(), Abi.CLF_WHOLE, waitFor);
+  }
+
+  /** Calls clEnqueueSVMMemFillARM. Needs cl_arm_shared_virtual_memory. */
+  public void svmMemFillArm(SvmMemory memory, KernelValue pattern, long size, Event... waitFor) {
+    svmMemFillArm(memory, pattern.toByteArray(), size, waitFor);
+  }
+
   /**
    * Calls clEnqueueSVMMemFillARM. Returns its event at once. Needs
    * cl_arm_shared_virtual_memory.
@@ -4311,6 +4422,23 @@ public final class CommandQueue extends OpenCLObject {
     }
   }
 
+  /**
+   * Calls clEnqueueSVMMemFillARM. Returns its event at once. Needs
+   * cl_arm_shared_virtual_memory.
+   */
+  public Event svmMemFillArmAsync(SvmMemory memory, KernelValue pattern, Event... waitFor) {
+    return svmMemFillArmAsync(memory, pattern.toByteArray(), Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Calls clEnqueueSVMMemFillARM. Returns its event at once. Needs
+   * cl_arm_shared_virtual_memory.
+   */
+  public Event svmMemFillArmAsync(
+      SvmMemory memory, KernelValue pattern, long size, Event... waitFor) {
+    return svmMemFillArmAsync(memory, pattern.toByteArray(), size, waitFor);
+  }
+
   /** Calls clEnqueueMemFillINTEL. Needs cl_intel_unified_shared_memory. */
   public void memFillIntel(SvmMemory memory, byte[] pattern, Event... waitFor) {
     memFillIntel(memory, pattern, Abi.CLF_WHOLE, waitFor);
@@ -4331,6 +4459,16 @@ public final class CommandQueue extends OpenCLObject {
           call.frame(), call.id(this), call.id(memory), $pattern, $pattern.byteSize(),
           Checks.unsigned(size, "size"), $waitFor, $waitFor.byteSize() / 8));
     }
+  }
+
+  /** Calls clEnqueueMemFillINTEL. Needs cl_intel_unified_shared_memory. */
+  public void memFillIntel(SvmMemory memory, KernelValue pattern, Event... waitFor) {
+    memFillIntel(memory, pattern.toByteArray(), Abi.CLF_WHOLE, waitFor);
+  }
+
+  /** Calls clEnqueueMemFillINTEL. Needs cl_intel_unified_shared_memory. */
+  public void memFillIntel(SvmMemory memory, KernelValue pattern, long size, Event... waitFor) {
+    memFillIntel(memory, pattern.toByteArray(), size, waitFor);
   }
 
   /**
@@ -4359,6 +4497,23 @@ public final class CommandQueue extends OpenCLObject {
           Checks.unsigned(size, "size"), $waitFor, $waitFor.byteSize() / 8, result));
       return Event.ofId(Memory.getLong(result.address()));
     }
+  }
+
+  /**
+   * Calls clEnqueueMemFillINTEL. Returns its event at once. Needs
+   * cl_intel_unified_shared_memory.
+   */
+  public Event memFillIntelAsync(SvmMemory memory, KernelValue pattern, Event... waitFor) {
+    return memFillIntelAsync(memory, pattern.toByteArray(), Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Calls clEnqueueMemFillINTEL. Returns its event at once. Needs
+   * cl_intel_unified_shared_memory.
+   */
+  public Event memFillIntelAsync(
+      SvmMemory memory, KernelValue pattern, long size, Event... waitFor) {
+    return memFillIntelAsync(memory, pattern.toByteArray(), size, waitFor);
   }
 
   /** Calls clEnqueueMemcpyINTEL. Needs cl_intel_unified_shared_memory. */
@@ -5318,8 +5473,8 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /** Calls clEnqueueAcquireGLObjects. Needs cl_khr_gl_sharing. */
-  public void acquireGlObjects(MemObject memObjects, Event... waitFor) {
-    acquireGlObjects(List.of(memObjects), waitFor);
+  public void acquireGlObjects(MemObject memObject, Event... waitFor) {
+    acquireGlObjects(List.of(memObject), waitFor);
   }
 
   /**
@@ -5342,8 +5497,8 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /** Calls clEnqueueAcquireGLObjects. Returns its event at once. Needs cl_khr_gl_sharing. */
-  public Event acquireGlObjectsAsync(MemObject memObjects, Event... waitFor) {
-    return acquireGlObjectsAsync(List.of(memObjects), waitFor);
+  public Event acquireGlObjectsAsync(MemObject memObject, Event... waitFor) {
+    return acquireGlObjectsAsync(List.of(memObject), waitFor);
   }
 
   /**
@@ -5364,8 +5519,8 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /** Calls clEnqueueReleaseGLObjects. Needs cl_khr_gl_sharing. */
-  public void releaseGlObjects(MemObject memObjects, Event... waitFor) {
-    releaseGlObjects(List.of(memObjects), waitFor);
+  public void releaseGlObjects(MemObject memObject, Event... waitFor) {
+    releaseGlObjects(List.of(memObject), waitFor);
   }
 
   /**
@@ -5388,8 +5543,8 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /** Calls clEnqueueReleaseGLObjects. Returns its event at once. Needs cl_khr_gl_sharing. */
-  public Event releaseGlObjectsAsync(MemObject memObjects, Event... waitFor) {
-    return releaseGlObjectsAsync(List.of(memObjects), waitFor);
+  public Event releaseGlObjectsAsync(MemObject memObject, Event... waitFor) {
+    return releaseGlObjectsAsync(List.of(memObject), waitFor);
   }
 
   /**
@@ -5410,8 +5565,8 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /** Calls clEnqueueAcquireEGLObjectsKHR. Needs cl_khr_egl_image. */
-  public void acquireEglObjectsKhr(MemObject memObjects, Event... waitFor) {
-    acquireEglObjectsKhr(List.of(memObjects), waitFor);
+  public void acquireEglObjectsKhr(MemObject memObject, Event... waitFor) {
+    acquireEglObjectsKhr(List.of(memObject), waitFor);
   }
 
   /**
@@ -5434,8 +5589,8 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /** Calls clEnqueueAcquireEGLObjectsKHR. Returns its event at once. Needs cl_khr_egl_image. */
-  public Event acquireEglObjectsKhrAsync(MemObject memObjects, Event... waitFor) {
-    return acquireEglObjectsKhrAsync(List.of(memObjects), waitFor);
+  public Event acquireEglObjectsKhrAsync(MemObject memObject, Event... waitFor) {
+    return acquireEglObjectsKhrAsync(List.of(memObject), waitFor);
   }
 
   /**
@@ -5456,8 +5611,8 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /** Calls clEnqueueReleaseEGLObjectsKHR. Needs cl_khr_egl_image. */
-  public void releaseEglObjectsKhr(MemObject memObjects, Event... waitFor) {
-    releaseEglObjectsKhr(List.of(memObjects), waitFor);
+  public void releaseEglObjectsKhr(MemObject memObject, Event... waitFor) {
+    releaseEglObjectsKhr(List.of(memObject), waitFor);
   }
 
   /**
@@ -5480,7 +5635,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /** Calls clEnqueueReleaseEGLObjectsKHR. Returns its event at once. Needs cl_khr_egl_image. */
-  public Event releaseEglObjectsKhrAsync(MemObject memObjects, Event... waitFor) {
-    return releaseEglObjectsKhrAsync(List.of(memObjects), waitFor);
+  public Event releaseEglObjectsKhrAsync(MemObject memObject, Event... waitFor) {
+    return releaseEglObjectsKhrAsync(List.of(memObject), waitFor);
   }
 }

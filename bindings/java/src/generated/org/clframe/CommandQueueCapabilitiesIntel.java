@@ -5,8 +5,8 @@ package org.clframe;
  * The flags of {@code cl_command_queue_capabilities_intel}. One that has no name here is kept
  * as it is.
  */
-public final class CommandQueueCapabilitiesIntel {
-  private static final Members<CommandQueueCapabilitiesIntel> members = new Members<>(
+public final class CommandQueueCapabilitiesIntel extends NamedValue {
+  private static final Members<CommandQueueCapabilitiesIntel> members = Members.flags(
       CommandQueueCapabilitiesIntel::new);
 
   /** {@code CL_QUEUE_DEFAULT_CAPABILITIES_INTEL} */
@@ -71,10 +71,8 @@ public final class CommandQueueCapabilitiesIntel {
   /** {@code CL_QUEUE_CAPABILITY_KERNEL_INTEL} */
   public static final CommandQueueCapabilitiesIntel KERNEL = members.add("KERNEL", 0x4000000L);
 
-  private final long bits;
-
   private CommandQueueCapabilitiesIntel(long bits) {
-    this.bits = bits;
+    super(bits);
   }
 
   /** The instance for a C value: the constant itself, if there is one. */
@@ -108,17 +106,7 @@ public final class CommandQueueCapabilitiesIntel {
   }
 
   @Override
-  public boolean equals(Object other) {
-    return other instanceof CommandQueueCapabilitiesIntel that && bits == that.bits;
-  }
-
-  @Override
-  public int hashCode() {
-    return Long.hashCode(bits);
-  }
-
-  @Override
-  public String toString() {
-    return members.flagNames(bits);
+  Members<?> members() {
+    return members;
   }
 }

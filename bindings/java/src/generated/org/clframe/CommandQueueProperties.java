@@ -5,8 +5,8 @@ package org.clframe;
  * The flags of {@code cl_command_queue_properties}. One that has no name here is kept as it
  * is.
  */
-public final class CommandQueueProperties {
-  private static final Members<CommandQueueProperties> members = new Members<>(
+public final class CommandQueueProperties extends NamedValue {
+  private static final Members<CommandQueueProperties> members = Members.flags(
       CommandQueueProperties::new);
 
   /** {@code CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE} */
@@ -31,10 +31,8 @@ public final class CommandQueueProperties {
   public static final CommandQueueProperties NO_SYNC_OPERATIONS_INTEL = members.add(
       "NO_SYNC_OPERATIONS_INTEL", 0x20000000L);
 
-  private final long bits;
-
   private CommandQueueProperties(long bits) {
-    this.bits = bits;
+    super(bits);
   }
 
   /** The instance for a C value: the constant itself, if there is one. */
@@ -68,17 +66,7 @@ public final class CommandQueueProperties {
   }
 
   @Override
-  public boolean equals(Object other) {
-    return other instanceof CommandQueueProperties that && bits == that.bits;
-  }
-
-  @Override
-  public int hashCode() {
-    return Long.hashCode(bits);
-  }
-
-  @Override
-  public String toString() {
-    return members.flagNames(bits);
+  Members<?> members() {
+    return members;
   }
 }

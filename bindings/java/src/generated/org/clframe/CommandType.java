@@ -2,8 +2,8 @@
 package org.clframe;
 
 /** The values of {@code cl_command_type}. One that has no name here is kept as it is. */
-public final class CommandType {
-  private static final Members<CommandType> members = new Members<>(CommandType::new);
+public final class CommandType extends NamedValue {
+  private static final Members<CommandType> members = Members.values(CommandType::new);
 
   /** {@code CL_COMMAND_NDRANGE_KERNEL} */
   public static final CommandType NDRANGE_KERNEL = members.add("NDRANGE_KERNEL", 0x11F0L);
@@ -184,10 +184,8 @@ public final class CommandType {
   public static final CommandType RELEASE_EGL_OBJECTS_KHR = members.add(
       "RELEASE_EGL_OBJECTS_KHR", 0x202EL);
 
-  private final long bits;
-
   private CommandType(long bits) {
-    this.bits = bits;
+    super(bits);
   }
 
   /** The instance for a C value: the constant itself, if there is one. */
@@ -201,17 +199,7 @@ public final class CommandType {
   }
 
   @Override
-  public boolean equals(Object other) {
-    return other instanceof CommandType that && bits == that.bits;
-  }
-
-  @Override
-  public int hashCode() {
-    return Long.hashCode(bits);
-  }
-
-  @Override
-  public String toString() {
-    return members.name(bits);
+  Members<?> members() {
+    return members;
   }
 }

@@ -271,24 +271,24 @@ public final class Context extends OpenCLObject {
   }
 
   /** Links compiled programs into a new one. */
-  public Program linkProgram(Program programs) {
-    return linkProgram(List.of(programs), null, null, null);
+  public Program linkProgram(Program program) {
+    return linkProgram(List.of(program), null, null, null);
   }
 
   /** Links compiled programs into a new one. */
-  public Program linkProgram(Program programs, String options) {
-    return linkProgram(List.of(programs), options, null, null);
+  public Program linkProgram(Program program, String options) {
+    return linkProgram(List.of(program), options, null, null);
   }
 
   /** Links compiled programs into a new one. */
-  public Program linkProgram(Program programs, String options, List<Device> devices) {
-    return linkProgram(List.of(programs), options, devices, null);
+  public Program linkProgram(Program program, String options, List<Device> devices) {
+    return linkProgram(List.of(program), options, devices, null);
   }
 
   /** Links compiled programs into a new one. */
   public Program linkProgram(
-      Program programs, String options, List<Device> devices, Runnable callback) {
-    return linkProgram(List.of(programs), options, devices, callback);
+      Program program, String options, List<Device> devices, Runnable callback) {
+    return linkProgram(List.of(program), options, devices, callback);
   }
 
   /**
@@ -388,19 +388,19 @@ public final class Context extends OpenCLObject {
   }
 
   /** Makes a context for devices of one platform. The callback gets the driver's error reports. */
-  public static Context create(Device devices) {
-    return create(List.of(devices), null, null);
+  public static Context create(Device device) {
+    return create(List.of(device), null, null);
   }
 
   /** Makes a context for devices of one platform. The callback gets the driver's error reports. */
-  public static Context create(Device devices, ContextProperties properties) {
-    return create(List.of(devices), properties, null);
+  public static Context create(Device device, ContextProperties properties) {
+    return create(List.of(device), properties, null);
   }
 
   /** Makes a context for devices of one platform. The callback gets the driver's error reports. */
   public static Context create(
-      Device devices, ContextProperties properties, Consumer<String> callback) {
-    return create(List.of(devices), properties, callback);
+      Device device, ContextProperties properties, Consumer<String> callback) {
+    return create(List.of(device), properties, callback);
   }
 
   /**
@@ -1185,8 +1185,8 @@ public final class Context extends OpenCLObject {
   }
 
   /** Calls clCreateProgramWithBuiltInKernels. Needs OpenCL 1.2. */
-  public Program createProgramWithBuiltInKernels(Device devices, String kernelNames) {
-    return createProgramWithBuiltInKernels(List.of(devices), kernelNames);
+  public Program createProgramWithBuiltInKernels(Device device, String kernelNames) {
+    return createProgramWithBuiltInKernels(List.of(device), kernelNames);
   }
 
   /**

@@ -5,8 +5,8 @@ package org.clframe;
  * The flags of {@code cl_context_memory_initialize_khr}. One that has no name here is kept as
  * it is.
  */
-public final class ContextMemoryInitializeKhr {
-  private static final Members<ContextMemoryInitializeKhr> members = new Members<>(
+public final class ContextMemoryInitializeKhr extends NamedValue {
+  private static final Members<ContextMemoryInitializeKhr> members = Members.flags(
       ContextMemoryInitializeKhr::new);
 
   /** {@code CL_CONTEXT_MEMORY_INITIALIZE_LOCAL_KHR} */
@@ -15,10 +15,8 @@ public final class ContextMemoryInitializeKhr {
   /** {@code CL_CONTEXT_MEMORY_INITIALIZE_PRIVATE_KHR} */
   public static final ContextMemoryInitializeKhr PRIVATE = members.add("PRIVATE", 2L);
 
-  private final long bits;
-
   private ContextMemoryInitializeKhr(long bits) {
-    this.bits = bits;
+    super(bits);
   }
 
   /** The instance for a C value: the constant itself, if there is one. */
@@ -52,17 +50,7 @@ public final class ContextMemoryInitializeKhr {
   }
 
   @Override
-  public boolean equals(Object other) {
-    return other instanceof ContextMemoryInitializeKhr that && bits == that.bits;
-  }
-
-  @Override
-  public int hashCode() {
-    return Long.hashCode(bits);
-  }
-
-  @Override
-  public String toString() {
-    return members.flagNames(bits);
+  Members<?> members() {
+    return members;
   }
 }

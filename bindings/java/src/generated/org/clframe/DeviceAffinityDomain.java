@@ -2,8 +2,8 @@
 package org.clframe;
 
 /** The flags of {@code cl_device_affinity_domain}. One that has no name here is kept as it is. */
-public final class DeviceAffinityDomain {
-  private static final Members<DeviceAffinityDomain> members = new Members<>(
+public final class DeviceAffinityDomain extends NamedValue {
+  private static final Members<DeviceAffinityDomain> members = Members.flags(
       DeviceAffinityDomain::new);
 
   /** {@code CL_DEVICE_AFFINITY_DOMAIN_NUMA} */
@@ -25,10 +25,8 @@ public final class DeviceAffinityDomain {
   public static final DeviceAffinityDomain NEXT_PARTITIONABLE = members.add(
       "NEXT_PARTITIONABLE", 0x20L);
 
-  private final long bits;
-
   private DeviceAffinityDomain(long bits) {
-    this.bits = bits;
+    super(bits);
   }
 
   /** The instance for a C value: the constant itself, if there is one. */
@@ -62,17 +60,7 @@ public final class DeviceAffinityDomain {
   }
 
   @Override
-  public boolean equals(Object other) {
-    return other instanceof DeviceAffinityDomain that && bits == that.bits;
-  }
-
-  @Override
-  public int hashCode() {
-    return Long.hashCode(bits);
-  }
-
-  @Override
-  public String toString() {
-    return members.flagNames(bits);
+  Members<?> members() {
+    return members;
   }
 }

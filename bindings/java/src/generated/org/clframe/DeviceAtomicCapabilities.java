@@ -5,8 +5,8 @@ package org.clframe;
  * The flags of {@code cl_device_atomic_capabilities}. One that has no name here is kept as it
  * is.
  */
-public final class DeviceAtomicCapabilities {
-  private static final Members<DeviceAtomicCapabilities> members = new Members<>(
+public final class DeviceAtomicCapabilities extends NamedValue {
+  private static final Members<DeviceAtomicCapabilities> members = Members.flags(
       DeviceAtomicCapabilities::new);
 
   /** {@code CL_DEVICE_ATOMIC_ORDER_RELAXED} */
@@ -32,10 +32,8 @@ public final class DeviceAtomicCapabilities {
   public static final DeviceAtomicCapabilities SCOPE_ALL_DEVICES = members.add(
       "SCOPE_ALL_DEVICES", 0x40L);
 
-  private final long bits;
-
   private DeviceAtomicCapabilities(long bits) {
-    this.bits = bits;
+    super(bits);
   }
 
   /** The instance for a C value: the constant itself, if there is one. */
@@ -69,17 +67,7 @@ public final class DeviceAtomicCapabilities {
   }
 
   @Override
-  public boolean equals(Object other) {
-    return other instanceof DeviceAtomicCapabilities that && bits == that.bits;
-  }
-
-  @Override
-  public int hashCode() {
-    return Long.hashCode(bits);
-  }
-
-  @Override
-  public String toString() {
-    return members.flagNames(bits);
+  Members<?> members() {
+    return members;
   }
 }

@@ -5,8 +5,8 @@ package org.clframe;
  * The flags of {@code cl_device_command_buffer_capabilities_khr}. One that has no name here
  * is kept as it is.
  */
-public final class DeviceCommandBufferCapabilitiesKhr {
-  private static final Members<DeviceCommandBufferCapabilitiesKhr> members = new Members<>(
+public final class DeviceCommandBufferCapabilitiesKhr extends NamedValue {
+  private static final Members<DeviceCommandBufferCapabilitiesKhr> members = Members.flags(
       DeviceCommandBufferCapabilitiesKhr::new);
 
   /** {@code CL_COMMAND_BUFFER_CAPABILITY_KERNEL_PRINTF_KHR} */
@@ -25,10 +25,8 @@ public final class DeviceCommandBufferCapabilitiesKhr {
   public static final DeviceCommandBufferCapabilitiesKhr MULTIPLE_QUEUE = members.add(
       "MULTIPLE_QUEUE", 0x10L);
 
-  private final long bits;
-
   private DeviceCommandBufferCapabilitiesKhr(long bits) {
-    this.bits = bits;
+    super(bits);
   }
 
   /** The instance for a C value: the constant itself, if there is one. */
@@ -62,17 +60,7 @@ public final class DeviceCommandBufferCapabilitiesKhr {
   }
 
   @Override
-  public boolean equals(Object other) {
-    return other instanceof DeviceCommandBufferCapabilitiesKhr that && bits == that.bits;
-  }
-
-  @Override
-  public int hashCode() {
-    return Long.hashCode(bits);
-  }
-
-  @Override
-  public String toString() {
-    return members.flagNames(bits);
+  Members<?> members() {
+    return members;
   }
 }

@@ -5,8 +5,8 @@ package org.clframe;
  * The flags of {@code cl_device_controlled_termination_capabilities_arm}. One that has no
  * name here is kept as it is.
  */
-public final class DeviceControlledTerminationCapabilitiesArm {
-  private static final Members<DeviceControlledTerminationCapabilitiesArm> members = new Members<>(
+public final class DeviceControlledTerminationCapabilitiesArm extends NamedValue {
+  private static final Members<DeviceControlledTerminationCapabilitiesArm> members = Members.flags(
       DeviceControlledTerminationCapabilitiesArm::new);
 
   /** {@code CL_DEVICE_CONTROLLED_TERMINATION_SUCCESS_ARM} */
@@ -20,10 +20,8 @@ public final class DeviceControlledTerminationCapabilitiesArm {
   /** {@code CL_DEVICE_CONTROLLED_TERMINATION_QUERY_ARM} */
   public static final DeviceControlledTerminationCapabilitiesArm QUERY = members.add("QUERY", 4L);
 
-  private final long bits;
-
   private DeviceControlledTerminationCapabilitiesArm(long bits) {
-    this.bits = bits;
+    super(bits);
   }
 
   /** The instance for a C value: the constant itself, if there is one. */
@@ -57,17 +55,7 @@ public final class DeviceControlledTerminationCapabilitiesArm {
   }
 
   @Override
-  public boolean equals(Object other) {
-    return other instanceof DeviceControlledTerminationCapabilitiesArm that && bits == that.bits;
-  }
-
-  @Override
-  public int hashCode() {
-    return Long.hashCode(bits);
-  }
-
-  @Override
-  public String toString() {
-    return members.flagNames(bits);
+  Members<?> members() {
+    return members;
   }
 }

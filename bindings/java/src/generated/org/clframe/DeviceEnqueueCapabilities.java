@@ -5,8 +5,8 @@ package org.clframe;
  * The flags of {@code cl_device_device_enqueue_capabilities}. One that has no name here is
  * kept as it is.
  */
-public final class DeviceEnqueueCapabilities {
-  private static final Members<DeviceEnqueueCapabilities> members = new Members<>(
+public final class DeviceEnqueueCapabilities extends NamedValue {
+  private static final Members<DeviceEnqueueCapabilities> members = Members.flags(
       DeviceEnqueueCapabilities::new);
 
   /** {@code CL_DEVICE_QUEUE_SUPPORTED} */
@@ -17,10 +17,8 @@ public final class DeviceEnqueueCapabilities {
   public static final DeviceEnqueueCapabilities QUEUE_REPLACEABLE_DEFAULT = members.add(
       "QUEUE_REPLACEABLE_DEFAULT", 2L);
 
-  private final long bits;
-
   private DeviceEnqueueCapabilities(long bits) {
-    this.bits = bits;
+    super(bits);
   }
 
   /** The instance for a C value: the constant itself, if there is one. */
@@ -54,17 +52,7 @@ public final class DeviceEnqueueCapabilities {
   }
 
   @Override
-  public boolean equals(Object other) {
-    return other instanceof DeviceEnqueueCapabilities that && bits == that.bits;
-  }
-
-  @Override
-  public int hashCode() {
-    return Long.hashCode(bits);
-  }
-
-  @Override
-  public String toString() {
-    return members.flagNames(bits);
+  Members<?> members() {
+    return members;
   }
 }

@@ -5,8 +5,8 @@ package org.clframe;
  * The flags of {@code cl_device_exec_capabilities}. One that has no name here is kept as it
  * is.
  */
-public final class DeviceExecCapabilities {
-  private static final Members<DeviceExecCapabilities> members = new Members<>(
+public final class DeviceExecCapabilities extends NamedValue {
+  private static final Members<DeviceExecCapabilities> members = Members.flags(
       DeviceExecCapabilities::new);
 
   /** {@code CL_EXEC_KERNEL} */
@@ -15,10 +15,8 @@ public final class DeviceExecCapabilities {
   /** {@code CL_EXEC_NATIVE_KERNEL} */
   public static final DeviceExecCapabilities NATIVE_KERNEL = members.add("NATIVE_KERNEL", 2L);
 
-  private final long bits;
-
   private DeviceExecCapabilities(long bits) {
-    this.bits = bits;
+    super(bits);
   }
 
   /** The instance for a C value: the constant itself, if there is one. */
@@ -52,17 +50,7 @@ public final class DeviceExecCapabilities {
   }
 
   @Override
-  public boolean equals(Object other) {
-    return other instanceof DeviceExecCapabilities that && bits == that.bits;
-  }
-
-  @Override
-  public int hashCode() {
-    return Long.hashCode(bits);
-  }
-
-  @Override
-  public String toString() {
-    return members.flagNames(bits);
+  Members<?> members() {
+    return members;
   }
 }

@@ -5,8 +5,8 @@ package org.clframe;
  * The flags of {@code cl_device_feature_capabilities_intel}. One that has no name here is
  * kept as it is.
  */
-public final class DeviceFeatureCapabilitiesIntel {
-  private static final Members<DeviceFeatureCapabilitiesIntel> members = new Members<>(
+public final class DeviceFeatureCapabilitiesIntel extends NamedValue {
+  private static final Members<DeviceFeatureCapabilitiesIntel> members = Members.flags(
       DeviceFeatureCapabilitiesIntel::new);
 
   /** {@code CL_DEVICE_FEATURE_FLAG_DP4A_INTEL} */
@@ -15,10 +15,8 @@ public final class DeviceFeatureCapabilitiesIntel {
   /** {@code CL_DEVICE_FEATURE_FLAG_DPAS_INTEL} */
   public static final DeviceFeatureCapabilitiesIntel DPAS = members.add("DPAS", 2L);
 
-  private final long bits;
-
   private DeviceFeatureCapabilitiesIntel(long bits) {
-    this.bits = bits;
+    super(bits);
   }
 
   /** The instance for a C value: the constant itself, if there is one. */
@@ -52,17 +50,7 @@ public final class DeviceFeatureCapabilitiesIntel {
   }
 
   @Override
-  public boolean equals(Object other) {
-    return other instanceof DeviceFeatureCapabilitiesIntel that && bits == that.bits;
-  }
-
-  @Override
-  public int hashCode() {
-    return Long.hashCode(bits);
-  }
-
-  @Override
-  public String toString() {
-    return members.flagNames(bits);
+  Members<?> members() {
+    return members;
   }
 }

@@ -5,8 +5,8 @@ package org.clframe;
  * The flags of {@code cl_device_fp_atomic_capabilities_ext}. One that has no name here is
  * kept as it is.
  */
-public final class DeviceFpAtomicCapabilitiesExt {
-  private static final Members<DeviceFpAtomicCapabilitiesExt> members = new Members<>(
+public final class DeviceFpAtomicCapabilitiesExt extends NamedValue {
+  private static final Members<DeviceFpAtomicCapabilitiesExt> members = Members.flags(
       DeviceFpAtomicCapabilitiesExt::new);
 
   /** {@code CL_DEVICE_GLOBAL_FP_ATOMIC_LOAD_STORE_EXT} */
@@ -33,10 +33,8 @@ public final class DeviceFpAtomicCapabilitiesExt {
   public static final DeviceFpAtomicCapabilitiesExt LOCAL_FP_ATOMIC_MIN_MAX = members.add(
       "LOCAL_FP_ATOMIC_MIN_MAX", 0x40000L);
 
-  private final long bits;
-
   private DeviceFpAtomicCapabilitiesExt(long bits) {
-    this.bits = bits;
+    super(bits);
   }
 
   /** The instance for a C value: the constant itself, if there is one. */
@@ -70,17 +68,7 @@ public final class DeviceFpAtomicCapabilitiesExt {
   }
 
   @Override
-  public boolean equals(Object other) {
-    return other instanceof DeviceFpAtomicCapabilitiesExt that && bits == that.bits;
-  }
-
-  @Override
-  public int hashCode() {
-    return Long.hashCode(bits);
-  }
-
-  @Override
-  public String toString() {
-    return members.flagNames(bits);
+  Members<?> members() {
+    return members;
   }
 }

@@ -2,8 +2,8 @@
 package org.clframe;
 
 /** The flags of {@code cl_device_fp_config}. One that has no name here is kept as it is. */
-public final class DeviceFpConfig {
-  private static final Members<DeviceFpConfig> members = new Members<>(DeviceFpConfig::new);
+public final class DeviceFpConfig extends NamedValue {
+  private static final Members<DeviceFpConfig> members = Members.flags(DeviceFpConfig::new);
 
   /** {@code CL_FP_DENORM} */
   public static final DeviceFpConfig DENORM = members.add("DENORM", 1L);
@@ -30,10 +30,8 @@ public final class DeviceFpConfig {
   public static final DeviceFpConfig CORRECTLY_ROUNDED_DIVIDE_SQRT = members.add(
       "CORRECTLY_ROUNDED_DIVIDE_SQRT", 0x80L);
 
-  private final long bits;
-
   private DeviceFpConfig(long bits) {
-    this.bits = bits;
+    super(bits);
   }
 
   /** The instance for a C value: the constant itself, if there is one. */
@@ -67,17 +65,7 @@ public final class DeviceFpConfig {
   }
 
   @Override
-  public boolean equals(Object other) {
-    return other instanceof DeviceFpConfig that && bits == that.bits;
-  }
-
-  @Override
-  public int hashCode() {
-    return Long.hashCode(bits);
-  }
-
-  @Override
-  public String toString() {
-    return members.flagNames(bits);
+  Members<?> members() {
+    return members;
   }
 }

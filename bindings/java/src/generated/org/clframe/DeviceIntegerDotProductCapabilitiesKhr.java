@@ -5,8 +5,8 @@ package org.clframe;
  * The flags of {@code cl_device_integer_dot_product_capabilities_khr}. One that has no name
  * here is kept as it is.
  */
-public final class DeviceIntegerDotProductCapabilitiesKhr {
-  private static final Members<DeviceIntegerDotProductCapabilitiesKhr> members = new Members<>(
+public final class DeviceIntegerDotProductCapabilitiesKhr extends NamedValue {
+  private static final Members<DeviceIntegerDotProductCapabilitiesKhr> members = Members.flags(
       DeviceIntegerDotProductCapabilitiesKhr::new);
 
   /** {@code CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_PACKED_KHR} */
@@ -17,10 +17,8 @@ public final class DeviceIntegerDotProductCapabilitiesKhr {
   public static final DeviceIntegerDotProductCapabilitiesKhr INPUT_4X8BIT = members.add(
       "INPUT_4X8BIT", 2L);
 
-  private final long bits;
-
   private DeviceIntegerDotProductCapabilitiesKhr(long bits) {
-    this.bits = bits;
+    super(bits);
   }
 
   /** The instance for a C value: the constant itself, if there is one. */
@@ -54,17 +52,7 @@ public final class DeviceIntegerDotProductCapabilitiesKhr {
   }
 
   @Override
-  public boolean equals(Object other) {
-    return other instanceof DeviceIntegerDotProductCapabilitiesKhr that && bits == that.bits;
-  }
-
-  @Override
-  public int hashCode() {
-    return Long.hashCode(bits);
-  }
-
-  @Override
-  public String toString() {
-    return members.flagNames(bits);
+  Members<?> members() {
+    return members;
   }
 }

@@ -5,8 +5,8 @@ package org.clframe;
  * The flags of {@code cl_device_kernel_clock_capabilities_khr}. One that has no name here is
  * kept as it is.
  */
-public final class DeviceKernelClockCapabilitiesKhr {
-  private static final Members<DeviceKernelClockCapabilitiesKhr> members = new Members<>(
+public final class DeviceKernelClockCapabilitiesKhr extends NamedValue {
+  private static final Members<DeviceKernelClockCapabilitiesKhr> members = Members.flags(
       DeviceKernelClockCapabilitiesKhr::new);
 
   /** {@code CL_DEVICE_KERNEL_CLOCK_SCOPE_DEVICE_KHR} */
@@ -21,10 +21,8 @@ public final class DeviceKernelClockCapabilitiesKhr {
   public static final DeviceKernelClockCapabilitiesKhr SCOPE_SUB_GROUP = members.add(
       "SCOPE_SUB_GROUP", 4L);
 
-  private final long bits;
-
   private DeviceKernelClockCapabilitiesKhr(long bits) {
-    this.bits = bits;
+    super(bits);
   }
 
   /** The instance for a C value: the constant itself, if there is one. */
@@ -58,17 +56,7 @@ public final class DeviceKernelClockCapabilitiesKhr {
   }
 
   @Override
-  public boolean equals(Object other) {
-    return other instanceof DeviceKernelClockCapabilitiesKhr that && bits == that.bits;
-  }
-
-  @Override
-  public int hashCode() {
-    return Long.hashCode(bits);
-  }
-
-  @Override
-  public String toString() {
-    return members.flagNames(bits);
+  Members<?> members() {
+    return members;
   }
 }

@@ -2,8 +2,9 @@
 package org.clframe;
 
 /** The values of {@code cl_device_local_mem_type}. One that has no name here is kept as it is. */
-public final class DeviceLocalMemType {
-  private static final Members<DeviceLocalMemType> members = new Members<>(DeviceLocalMemType::new);
+public final class DeviceLocalMemType extends NamedValue {
+  private static final Members<DeviceLocalMemType> members = Members.values(
+      DeviceLocalMemType::new);
 
   /** {@code CL_LOCAL} */
   public static final DeviceLocalMemType LOCAL = members.add("LOCAL", 1L);
@@ -11,10 +12,8 @@ public final class DeviceLocalMemType {
   /** {@code CL_GLOBAL} */
   public static final DeviceLocalMemType GLOBAL = members.add("GLOBAL", 2L);
 
-  private final long bits;
-
   private DeviceLocalMemType(long bits) {
-    this.bits = bits;
+    super(bits);
   }
 
   /** The instance for a C value: the constant itself, if there is one. */
@@ -28,17 +27,7 @@ public final class DeviceLocalMemType {
   }
 
   @Override
-  public boolean equals(Object other) {
-    return other instanceof DeviceLocalMemType that && bits == that.bits;
-  }
-
-  @Override
-  public int hashCode() {
-    return Long.hashCode(bits);
-  }
-
-  @Override
-  public String toString() {
-    return members.name(bits);
+  Members<?> members() {
+    return members;
   }
 }

@@ -2,8 +2,9 @@
 package org.clframe;
 
 /** The values of {@code cl_device_mem_cache_type}. One that has no name here is kept as it is. */
-public final class DeviceMemCacheType {
-  private static final Members<DeviceMemCacheType> members = new Members<>(DeviceMemCacheType::new);
+public final class DeviceMemCacheType extends NamedValue {
+  private static final Members<DeviceMemCacheType> members = Members.values(
+      DeviceMemCacheType::new);
 
   /** {@code CL_NONE} */
   public static final DeviceMemCacheType NONE = members.add("NONE", 0L);
@@ -14,10 +15,8 @@ public final class DeviceMemCacheType {
   /** {@code CL_READ_WRITE_CACHE} */
   public static final DeviceMemCacheType READ_WRITE_CACHE = members.add("READ_WRITE_CACHE", 2L);
 
-  private final long bits;
-
   private DeviceMemCacheType(long bits) {
-    this.bits = bits;
+    super(bits);
   }
 
   /** The instance for a C value: the constant itself, if there is one. */
@@ -31,17 +30,7 @@ public final class DeviceMemCacheType {
   }
 
   @Override
-  public boolean equals(Object other) {
-    return other instanceof DeviceMemCacheType that && bits == that.bits;
-  }
-
-  @Override
-  public int hashCode() {
-    return Long.hashCode(bits);
-  }
-
-  @Override
-  public String toString() {
-    return members.name(bits);
+  Members<?> members() {
+    return members;
   }
 }

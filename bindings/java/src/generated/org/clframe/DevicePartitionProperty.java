@@ -5,8 +5,8 @@ package org.clframe;
  * The values of {@code cl_device_partition_property}. One that has no name here is kept as it
  * is.
  */
-public final class DevicePartitionProperty {
-  private static final Members<DevicePartitionProperty> members = new Members<>(
+public final class DevicePartitionProperty extends NamedValue {
+  private static final Members<DevicePartitionProperty> members = Members.values(
       DevicePartitionProperty::new);
 
   /** {@code CL_DEVICE_PARTITION_EQUALLY} */
@@ -23,10 +23,8 @@ public final class DevicePartitionProperty {
   public static final DevicePartitionProperty BY_NAMES_INTEL = members.add(
       "BY_NAMES_INTEL", 16466L);
 
-  private final long bits;
-
   private DevicePartitionProperty(long bits) {
-    this.bits = bits;
+    super(bits);
   }
 
   /** The instance for a C value: the constant itself, if there is one. */
@@ -40,17 +38,7 @@ public final class DevicePartitionProperty {
   }
 
   @Override
-  public boolean equals(Object other) {
-    return other instanceof DevicePartitionProperty that && bits == that.bits;
-  }
-
-  @Override
-  public int hashCode() {
-    return Long.hashCode(bits);
-  }
-
-  @Override
-  public String toString() {
-    return members.name(bits);
+  Members<?> members() {
+    return members;
   }
 }

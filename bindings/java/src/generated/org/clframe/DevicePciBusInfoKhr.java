@@ -5,46 +5,6 @@ import org.clframe.internal.Memory;
 
 /** {@code cl_device_pci_bus_info_khr}, as a value. */
 public record DevicePciBusInfoKhr(long domain, long bus, long device, long function) {
-  /** The fields that are left out are zero. */
-  public DevicePciBusInfoKhr() {
-    this(0, 0, 0, 0);
-  }
-
-  /** The fields that are left out are zero. */
-  public DevicePciBusInfoKhr(long domain) {
-    this(domain, 0, 0, 0);
-  }
-
-  /** The fields that are left out are zero. */
-  public DevicePciBusInfoKhr(long domain, long bus) {
-    this(domain, bus, 0, 0);
-  }
-
-  /** The fields that are left out are zero. */
-  public DevicePciBusInfoKhr(long domain, long bus, long device) {
-    this(domain, bus, device, 0);
-  }
-
-  /** A copy with another {@code domain}. */
-  public DevicePciBusInfoKhr withDomain(long domain) {
-    return new DevicePciBusInfoKhr(domain, bus, device, function);
-  }
-
-  /** A copy with another {@code bus}. */
-  public DevicePciBusInfoKhr withBus(long bus) {
-    return new DevicePciBusInfoKhr(domain, bus, device, function);
-  }
-
-  /** A copy with another {@code device}. */
-  public DevicePciBusInfoKhr withDevice(long device) {
-    return new DevicePciBusInfoKhr(domain, bus, device, function);
-  }
-
-  /** A copy with another {@code function}. */
-  public DevicePciBusInfoKhr withFunction(long function) {
-    return new DevicePciBusInfoKhr(domain, bus, device, function);
-  }
-
   static DevicePciBusInfoKhr read(long at) {
     return new DevicePciBusInfoKhr(
         Integer.toUnsignedLong(Memory.getInt(at)), Integer.toUnsignedLong(Memory.getInt(at + 4)),

@@ -5,8 +5,8 @@ package org.clframe;
  * The flags of {@code cl_device_scheduling_controls_capabilities_arm}. One that has no name
  * here is kept as it is.
  */
-public final class DeviceSchedulingControlsCapabilitiesArm {
-  private static final Members<DeviceSchedulingControlsCapabilitiesArm> members = new Members<>(
+public final class DeviceSchedulingControlsCapabilitiesArm extends NamedValue {
+  private static final Members<DeviceSchedulingControlsCapabilitiesArm> members = Members.flags(
       DeviceSchedulingControlsCapabilitiesArm::new);
 
   /** {@code CL_DEVICE_SCHEDULING_KERNEL_BATCHING_ARM} */
@@ -41,10 +41,8 @@ public final class DeviceSchedulingControlsCapabilitiesArm {
   public static final DeviceSchedulingControlsCapabilitiesArm COMPUTE_UNIT_LIMIT = members.add(
       "COMPUTE_UNIT_LIMIT", 0x80L);
 
-  private final long bits;
-
   private DeviceSchedulingControlsCapabilitiesArm(long bits) {
-    this.bits = bits;
+    super(bits);
   }
 
   /** The instance for a C value: the constant itself, if there is one. */
@@ -78,17 +76,7 @@ public final class DeviceSchedulingControlsCapabilitiesArm {
   }
 
   @Override
-  public boolean equals(Object other) {
-    return other instanceof DeviceSchedulingControlsCapabilitiesArm that && bits == that.bits;
-  }
-
-  @Override
-  public int hashCode() {
-    return Long.hashCode(bits);
-  }
-
-  @Override
-  public String toString() {
-    return members.flagNames(bits);
+  Members<?> members() {
+    return members;
   }
 }

@@ -5,8 +5,8 @@ package org.clframe;
  * The flags of {@code cl_device_svm_capabilities}. One that has no name here is kept as it
  * is.
  */
-public final class DeviceSvmCapabilities {
-  private static final Members<DeviceSvmCapabilities> members = new Members<>(
+public final class DeviceSvmCapabilities extends NamedValue {
+  private static final Members<DeviceSvmCapabilities> members = Members.flags(
       DeviceSvmCapabilities::new);
 
   /** {@code CL_DEVICE_SVM_COARSE_GRAIN_BUFFER} */
@@ -24,10 +24,8 @@ public final class DeviceSvmCapabilities {
   /** {@code CL_DEVICE_SVM_ATOMICS} */
   public static final DeviceSvmCapabilities ATOMICS = members.add("ATOMICS", 8L);
 
-  private final long bits;
-
   private DeviceSvmCapabilities(long bits) {
-    this.bits = bits;
+    super(bits);
   }
 
   /** The instance for a C value: the constant itself, if there is one. */
@@ -61,17 +59,7 @@ public final class DeviceSvmCapabilities {
   }
 
   @Override
-  public boolean equals(Object other) {
-    return other instanceof DeviceSvmCapabilities that && bits == that.bits;
-  }
-
-  @Override
-  public int hashCode() {
-    return Long.hashCode(bits);
-  }
-
-  @Override
-  public String toString() {
-    return members.flagNames(bits);
+  Members<?> members() {
+    return members;
   }
 }

@@ -5,8 +5,8 @@ package org.clframe;
  * The flags of {@code cl_device_svm_capabilities_arm}. One that has no name here is kept as
  * it is.
  */
-public final class DeviceSvmCapabilitiesArm {
-  private static final Members<DeviceSvmCapabilitiesArm> members = new Members<>(
+public final class DeviceSvmCapabilitiesArm extends NamedValue {
+  private static final Members<DeviceSvmCapabilitiesArm> members = Members.flags(
       DeviceSvmCapabilitiesArm::new);
 
   /** {@code CL_DEVICE_SVM_COARSE_GRAIN_BUFFER_ARM} */
@@ -24,10 +24,8 @@ public final class DeviceSvmCapabilitiesArm {
   /** {@code CL_DEVICE_SVM_ATOMICS_ARM} */
   public static final DeviceSvmCapabilitiesArm ATOMICS = members.add("ATOMICS", 8L);
 
-  private final long bits;
-
   private DeviceSvmCapabilitiesArm(long bits) {
-    this.bits = bits;
+    super(bits);
   }
 
   /** The instance for a C value: the constant itself, if there is one. */
@@ -61,17 +59,7 @@ public final class DeviceSvmCapabilitiesArm {
   }
 
   @Override
-  public boolean equals(Object other) {
-    return other instanceof DeviceSvmCapabilitiesArm that && bits == that.bits;
-  }
-
-  @Override
-  public int hashCode() {
-    return Long.hashCode(bits);
-  }
-
-  @Override
-  public String toString() {
-    return members.flagNames(bits);
+  Members<?> members() {
+    return members;
   }
 }

@@ -5,17 +5,15 @@ package org.clframe;
  * The flags of {@code cl_device_terminate_capability_khr}. One that has no name here is kept
  * as it is.
  */
-public final class DeviceTerminateCapabilityKhr {
-  private static final Members<DeviceTerminateCapabilityKhr> members = new Members<>(
+public final class DeviceTerminateCapabilityKhr extends NamedValue {
+  private static final Members<DeviceTerminateCapabilityKhr> members = Members.flags(
       DeviceTerminateCapabilityKhr::new);
 
   /** {@code CL_DEVICE_TERMINATE_CAPABILITY_CONTEXT_KHR} */
   public static final DeviceTerminateCapabilityKhr CONTEXT = members.add("CONTEXT", 1L);
 
-  private final long bits;
-
   private DeviceTerminateCapabilityKhr(long bits) {
-    this.bits = bits;
+    super(bits);
   }
 
   /** The instance for a C value: the constant itself, if there is one. */
@@ -49,17 +47,7 @@ public final class DeviceTerminateCapabilityKhr {
   }
 
   @Override
-  public boolean equals(Object other) {
-    return other instanceof DeviceTerminateCapabilityKhr that && bits == that.bits;
-  }
-
-  @Override
-  public int hashCode() {
-    return Long.hashCode(bits);
-  }
-
-  @Override
-  public String toString() {
-    return members.flagNames(bits);
+  Members<?> members() {
+    return members;
   }
 }

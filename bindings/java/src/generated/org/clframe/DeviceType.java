@@ -2,8 +2,8 @@
 package org.clframe;
 
 /** The flags of {@code cl_device_type}. One that has no name here is kept as it is. */
-public final class DeviceType {
-  private static final Members<DeviceType> members = new Members<>(DeviceType::new);
+public final class DeviceType extends NamedValue {
+  private static final Members<DeviceType> members = Members.flags(DeviceType::new);
 
   /** {@code CL_DEVICE_TYPE_DEFAULT} */
   public static final DeviceType DEFAULT = members.add("DEFAULT", 1L);
@@ -23,10 +23,8 @@ public final class DeviceType {
   /** {@code CL_DEVICE_TYPE_ALL} */
   public static final DeviceType ALL = members.add("ALL", 0xFFFFFFFFL);
 
-  private final long bits;
-
   private DeviceType(long bits) {
-    this.bits = bits;
+    super(bits);
   }
 
   /** The instance for a C value: the constant itself, if there is one. */
@@ -60,17 +58,7 @@ public final class DeviceType {
   }
 
   @Override
-  public boolean equals(Object other) {
-    return other instanceof DeviceType that && bits == that.bits;
-  }
-
-  @Override
-  public int hashCode() {
-    return Long.hashCode(bits);
-  }
-
-  @Override
-  public String toString() {
-    return members.flagNames(bits);
+  Members<?> members() {
+    return members;
   }
 }

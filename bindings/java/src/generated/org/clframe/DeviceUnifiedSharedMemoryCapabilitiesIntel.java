@@ -5,8 +5,8 @@ package org.clframe;
  * The flags of {@code cl_device_unified_shared_memory_capabilities_intel}. One that has no
  * name here is kept as it is.
  */
-public final class DeviceUnifiedSharedMemoryCapabilitiesIntel {
-  private static final Members<DeviceUnifiedSharedMemoryCapabilitiesIntel> members = new Members<>(
+public final class DeviceUnifiedSharedMemoryCapabilitiesIntel extends NamedValue {
+  private static final Members<DeviceUnifiedSharedMemoryCapabilitiesIntel> members = Members.flags(
       DeviceUnifiedSharedMemoryCapabilitiesIntel::new);
 
   /** {@code CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL} */
@@ -24,10 +24,8 @@ public final class DeviceUnifiedSharedMemoryCapabilitiesIntel {
   public static final DeviceUnifiedSharedMemoryCapabilitiesIntel CONCURRENT_ATOMIC_ACCESS = members.add(
       "CONCURRENT_ATOMIC_ACCESS", 8L);
 
-  private final long bits;
-
   private DeviceUnifiedSharedMemoryCapabilitiesIntel(long bits) {
-    this.bits = bits;
+    super(bits);
   }
 
   /** The instance for a C value: the constant itself, if there is one. */
@@ -61,17 +59,7 @@ public final class DeviceUnifiedSharedMemoryCapabilitiesIntel {
   }
 
   @Override
-  public boolean equals(Object other) {
-    return other instanceof DeviceUnifiedSharedMemoryCapabilitiesIntel that && bits == that.bits;
-  }
-
-  @Override
-  public int hashCode() {
-    return Long.hashCode(bits);
-  }
-
-  @Override
-  public String toString() {
-    return members.flagNames(bits);
+  Members<?> members() {
+    return members;
   }
 }

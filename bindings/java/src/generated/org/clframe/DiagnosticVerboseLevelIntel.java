@@ -5,8 +5,8 @@ package org.clframe;
  * The flags of {@code cl_diagnostic_verbose_level_intel}. One that has no name here is kept
  * as it is.
  */
-public final class DiagnosticVerboseLevelIntel {
-  private static final Members<DiagnosticVerboseLevelIntel> members = new Members<>(
+public final class DiagnosticVerboseLevelIntel extends NamedValue {
+  private static final Members<DiagnosticVerboseLevelIntel> members = Members.flags(
       DiagnosticVerboseLevelIntel::new);
 
   /** {@code CL_CONTEXT_DIAGNOSTICS_LEVEL_ALL_INTEL} */
@@ -21,10 +21,8 @@ public final class DiagnosticVerboseLevelIntel {
   /** {@code CL_CONTEXT_DIAGNOSTICS_LEVEL_NEUTRAL_INTEL} */
   public static final DiagnosticVerboseLevelIntel NEUTRAL = members.add("NEUTRAL", 4L);
 
-  private final long bits;
-
   private DiagnosticVerboseLevelIntel(long bits) {
-    this.bits = bits;
+    super(bits);
   }
 
   /** The instance for a C value: the constant itself, if there is one. */
@@ -58,17 +56,7 @@ public final class DiagnosticVerboseLevelIntel {
   }
 
   @Override
-  public boolean equals(Object other) {
-    return other instanceof DiagnosticVerboseLevelIntel that && bits == that.bits;
-  }
-
-  @Override
-  public int hashCode() {
-    return Long.hashCode(bits);
-  }
-
-  @Override
-  public String toString() {
-    return members.flagNames(bits);
+  Members<?> members() {
+    return members;
   }
 }

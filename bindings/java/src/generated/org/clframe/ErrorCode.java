@@ -2,8 +2,8 @@
 package org.clframe;
 
 /** The values of {@code ErrorCode}. One that has no name here is kept as it is. */
-public final class ErrorCode {
-  private static final Members<ErrorCode> members = new Members<>(ErrorCode::new);
+public final class ErrorCode extends NamedValue {
+  private static final Members<ErrorCode> members = Members.values(ErrorCode::new);
 
   /** {@code CL_SUCCESS} */
   public static final ErrorCode SUCCESS = members.add("SUCCESS", 0L);
@@ -351,10 +351,8 @@ public final class ErrorCode {
   /** {@code CLF_INTERNAL_ERROR} */
   public static final ErrorCode INTERNAL_ERROR = members.add("INTERNAL_ERROR", -20017L);
 
-  private final long bits;
-
   private ErrorCode(long bits) {
-    this.bits = bits;
+    super(bits);
   }
 
   /** The instance for a C value: the constant itself, if there is one. */
@@ -368,17 +366,7 @@ public final class ErrorCode {
   }
 
   @Override
-  public boolean equals(Object other) {
-    return other instanceof ErrorCode that && bits == that.bits;
-  }
-
-  @Override
-  public int hashCode() {
-    return Long.hashCode(bits);
-  }
-
-  @Override
-  public String toString() {
-    return members.name(bits);
+  Members<?> members() {
+    return members;
   }
 }

@@ -52,7 +52,7 @@ public final class Event extends EventCore {
    * @see <a
    * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clWaitForEvents.html">clWaitForEvents</a>
    */
-  public static void waitAll(List<Event> events) {
+  public static void awaitAll(List<Event> events) {
     Checks.given(events, "events");
     try (Call call = Call.open()) {
       MemorySegment $events = call.ids(events);
@@ -61,8 +61,8 @@ public final class Event extends EventCore {
   }
 
   /** Waits for all the commands to end, and fails with the status of the first that failed. */
-  public static void waitAll(Event... events) {
-    waitAll(List.of(events));
+  public static void awaitAll(Event... events) {
+    awaitAll(List.of(events));
   }
 
   /**

@@ -2,8 +2,8 @@
 package org.clframe;
 
 /** The values of {@code ExecutionStatus}. One that has no name here is kept as it is. */
-public final class ExecutionStatus {
-  private static final Members<ExecutionStatus> members = new Members<>(ExecutionStatus::new);
+public final class ExecutionStatus extends NamedValue {
+  private static final Members<ExecutionStatus> members = Members.values(ExecutionStatus::new);
 
   /** {@code CL_COMPLETE} */
   public static final ExecutionStatus COMPLETE = members.add("COMPLETE", 0L);
@@ -17,10 +17,8 @@ public final class ExecutionStatus {
   /** {@code CL_QUEUED} */
   public static final ExecutionStatus QUEUED = members.add("QUEUED", 3L);
 
-  private final long bits;
-
   private ExecutionStatus(long bits) {
-    this.bits = bits;
+    super(bits);
   }
 
   /** The instance for a C value: the constant itself, if there is one. */
@@ -34,17 +32,7 @@ public final class ExecutionStatus {
   }
 
   @Override
-  public boolean equals(Object other) {
-    return other instanceof ExecutionStatus that && bits == that.bits;
-  }
-
-  @Override
-  public int hashCode() {
-    return Long.hashCode(bits);
-  }
-
-  @Override
-  public String toString() {
-    return members.name(bits);
+  Members<?> members() {
+    return members;
   }
 }

@@ -5,8 +5,8 @@ package org.clframe;
  * The values of {@code cl_external_memory_handle_type_khr}. One that has no name here is kept
  * as it is.
  */
-public final class ExternalMemoryHandleTypeKhr {
-  private static final Members<ExternalMemoryHandleTypeKhr> members = new Members<>(
+public final class ExternalMemoryHandleTypeKhr extends NamedValue {
+  private static final Members<ExternalMemoryHandleTypeKhr> members = Members.values(
       ExternalMemoryHandleTypeKhr::new);
 
   /** {@code CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR} */
@@ -27,10 +27,8 @@ public final class ExternalMemoryHandleTypeKhr {
   public static final ExternalMemoryHandleTypeKhr OPAQUE_WIN32_NAME = members.add(
       "OPAQUE_WIN32_NAME", 0x2069L);
 
-  private final long bits;
-
   private ExternalMemoryHandleTypeKhr(long bits) {
-    this.bits = bits;
+    super(bits);
   }
 
   /** The instance for a C value: the constant itself, if there is one. */
@@ -44,17 +42,7 @@ public final class ExternalMemoryHandleTypeKhr {
   }
 
   @Override
-  public boolean equals(Object other) {
-    return other instanceof ExternalMemoryHandleTypeKhr that && bits == that.bits;
-  }
-
-  @Override
-  public int hashCode() {
-    return Long.hashCode(bits);
-  }
-
-  @Override
-  public String toString() {
-    return members.name(bits);
+  Members<?> members() {
+    return members;
   }
 }

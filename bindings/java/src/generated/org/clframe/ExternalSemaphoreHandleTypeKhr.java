@@ -5,8 +5,8 @@ package org.clframe;
  * The values of {@code cl_external_semaphore_handle_type_khr}. One that has no name here is
  * kept as it is.
  */
-public final class ExternalSemaphoreHandleTypeKhr {
-  private static final Members<ExternalSemaphoreHandleTypeKhr> members = new Members<>(
+public final class ExternalSemaphoreHandleTypeKhr extends NamedValue {
+  private static final Members<ExternalSemaphoreHandleTypeKhr> members = Members.values(
       ExternalSemaphoreHandleTypeKhr::new);
 
   /** {@code CL_SEMAPHORE_HANDLE_D3D12_FENCE_KHR} */
@@ -31,10 +31,8 @@ public final class ExternalSemaphoreHandleTypeKhr {
   public static final ExternalSemaphoreHandleTypeKhr OPAQUE_WIN32_NAME = members.add(
       "OPAQUE_WIN32_NAME", 0x2068L);
 
-  private final long bits;
-
   private ExternalSemaphoreHandleTypeKhr(long bits) {
-    this.bits = bits;
+    super(bits);
   }
 
   /** The instance for a C value: the constant itself, if there is one. */
@@ -48,17 +46,7 @@ public final class ExternalSemaphoreHandleTypeKhr {
   }
 
   @Override
-  public boolean equals(Object other) {
-    return other instanceof ExternalSemaphoreHandleTypeKhr that && bits == that.bits;
-  }
-
-  @Override
-  public int hashCode() {
-    return Long.hashCode(bits);
-  }
-
-  @Override
-  public String toString() {
-    return members.name(bits);
+  Members<?> members() {
+    return members;
   }
 }

@@ -2,8 +2,8 @@
 package org.clframe;
 
 /** The values of {@code cl_filter_mode}. One that has no name here is kept as it is. */
-public final class FilterMode {
-  private static final Members<FilterMode> members = new Members<>(FilterMode::new);
+public final class FilterMode extends NamedValue {
+  private static final Members<FilterMode> members = Members.values(FilterMode::new);
 
   /** {@code CL_FILTER_NEAREST} */
   public static final FilterMode NEAREST = members.add("NEAREST", 0x1140L);
@@ -11,10 +11,8 @@ public final class FilterMode {
   /** {@code CL_FILTER_LINEAR} */
   public static final FilterMode LINEAR = members.add("LINEAR", 0x1141L);
 
-  private final long bits;
-
   private FilterMode(long bits) {
-    this.bits = bits;
+    super(bits);
   }
 
   /** The instance for a C value: the constant itself, if there is one. */
@@ -28,17 +26,7 @@ public final class FilterMode {
   }
 
   @Override
-  public boolean equals(Object other) {
-    return other instanceof FilterMode that && bits == that.bits;
-  }
-
-  @Override
-  public int hashCode() {
-    return Long.hashCode(bits);
-  }
-
-  @Override
-  public String toString() {
-    return members.name(bits);
+  Members<?> members() {
+    return members;
   }
 }

@@ -2,8 +2,8 @@
 package org.clframe;
 
 /** The values of {@code cl_gl_object_type}. One that has no name here is kept as it is. */
-public final class GlObjectType {
-  private static final Members<GlObjectType> members = new Members<>(GlObjectType::new);
+public final class GlObjectType extends NamedValue {
+  private static final Members<GlObjectType> members = Members.values(GlObjectType::new);
 
   /** {@code CL_GL_OBJECT_BUFFER} */
   public static final GlObjectType BUFFER = members.add("BUFFER", 0x2000L);
@@ -29,10 +29,8 @@ public final class GlObjectType {
   /** {@code CL_GL_OBJECT_TEXTURE_BUFFER} */
   public static final GlObjectType TEXTURE_BUFFER = members.add("TEXTURE_BUFFER", 0x2011L);
 
-  private final long bits;
-
   private GlObjectType(long bits) {
-    this.bits = bits;
+    super(bits);
   }
 
   /** The instance for a C value: the constant itself, if there is one. */
@@ -46,17 +44,7 @@ public final class GlObjectType {
   }
 
   @Override
-  public boolean equals(Object other) {
-    return other instanceof GlObjectType that && bits == that.bits;
-  }
-
-  @Override
-  public int hashCode() {
-    return Long.hashCode(bits);
-  }
-
-  @Override
-  public String toString() {
-    return members.name(bits);
+  Members<?> members() {
+    return members;
   }
 }

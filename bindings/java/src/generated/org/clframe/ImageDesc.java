@@ -8,16 +8,6 @@ public record ImageDesc(
     MemObjectType type, long width, long height, long depth, long arraySize, long rowPitch,
     long slicePitch, long numMipLevels, long numSamples, MemObject memObject) {
   /** The fields that are left out are zero. */
-  public ImageDesc() {
-    this(MemObjectType.of(0), 0, 0, 0, 0, 0, 0, 0, 0, null);
-  }
-
-  /** The fields that are left out are zero. */
-  public ImageDesc(MemObjectType type) {
-    this(type, 0, 0, 0, 0, 0, 0, 0, 0, null);
-  }
-
-  /** The fields that are left out are zero. */
   public ImageDesc(MemObjectType type, long width) {
     this(type, width, 0, 0, 0, 0, 0, 0, 0, null);
   }

@@ -5,16 +5,6 @@ import org.clframe.internal.Memory;
 
 /** {@code cl_image_format}, as a value. */
 public record ImageFormat(ChannelOrder channelOrder, ChannelType channelDataType) {
-  /** The fields that are left out are zero. */
-  public ImageFormat() {
-    this(ChannelOrder.of(0), ChannelType.of(0));
-  }
-
-  /** The fields that are left out are zero. */
-  public ImageFormat(ChannelOrder channelOrder) {
-    this(channelOrder, ChannelType.of(0));
-  }
-
   /** A copy with another {@code channelOrder}. */
   public ImageFormat withChannelOrder(ChannelOrder channelOrder) {
     return new ImageFormat(channelOrder, channelDataType);

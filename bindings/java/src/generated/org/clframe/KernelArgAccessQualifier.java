@@ -5,8 +5,8 @@ package org.clframe;
  * The values of {@code cl_kernel_arg_access_qualifier}. One that has no name here is kept as
  * it is.
  */
-public final class KernelArgAccessQualifier {
-  private static final Members<KernelArgAccessQualifier> members = new Members<>(
+public final class KernelArgAccessQualifier extends NamedValue {
+  private static final Members<KernelArgAccessQualifier> members = Members.values(
       KernelArgAccessQualifier::new);
 
   /** {@code CL_KERNEL_ARG_ACCESS_READ_ONLY} */
@@ -21,10 +21,8 @@ public final class KernelArgAccessQualifier {
   /** {@code CL_KERNEL_ARG_ACCESS_NONE} */
   public static final KernelArgAccessQualifier NONE = members.add("NONE", 0x11A3L);
 
-  private final long bits;
-
   private KernelArgAccessQualifier(long bits) {
-    this.bits = bits;
+    super(bits);
   }
 
   /** The instance for a C value: the constant itself, if there is one. */
@@ -38,17 +36,7 @@ public final class KernelArgAccessQualifier {
   }
 
   @Override
-  public boolean equals(Object other) {
-    return other instanceof KernelArgAccessQualifier that && bits == that.bits;
-  }
-
-  @Override
-  public int hashCode() {
-    return Long.hashCode(bits);
-  }
-
-  @Override
-  public String toString() {
-    return members.name(bits);
+  Members<?> members() {
+    return members;
   }
 }

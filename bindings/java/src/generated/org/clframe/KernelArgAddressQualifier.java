@@ -5,8 +5,8 @@ package org.clframe;
  * The values of {@code cl_kernel_arg_address_qualifier}. One that has no name here is kept as
  * it is.
  */
-public final class KernelArgAddressQualifier {
-  private static final Members<KernelArgAddressQualifier> members = new Members<>(
+public final class KernelArgAddressQualifier extends NamedValue {
+  private static final Members<KernelArgAddressQualifier> members = Members.values(
       KernelArgAddressQualifier::new);
 
   /** {@code CL_KERNEL_ARG_ADDRESS_GLOBAL} */
@@ -21,10 +21,8 @@ public final class KernelArgAddressQualifier {
   /** {@code CL_KERNEL_ARG_ADDRESS_PRIVATE} */
   public static final KernelArgAddressQualifier PRIVATE = members.add("PRIVATE", 0x119EL);
 
-  private final long bits;
-
   private KernelArgAddressQualifier(long bits) {
-    this.bits = bits;
+    super(bits);
   }
 
   /** The instance for a C value: the constant itself, if there is one. */
@@ -38,17 +36,7 @@ public final class KernelArgAddressQualifier {
   }
 
   @Override
-  public boolean equals(Object other) {
-    return other instanceof KernelArgAddressQualifier that && bits == that.bits;
-  }
-
-  @Override
-  public int hashCode() {
-    return Long.hashCode(bits);
-  }
-
-  @Override
-  public String toString() {
-    return members.name(bits);
+  Members<?> members() {
+    return members;
   }
 }

@@ -5,8 +5,8 @@ package org.clframe;
  * The flags of {@code cl_kernel_arg_type_qualifier}. One that has no name here is kept as it
  * is.
  */
-public final class KernelArgTypeQualifier {
-  private static final Members<KernelArgTypeQualifier> members = new Members<>(
+public final class KernelArgTypeQualifier extends NamedValue {
+  private static final Members<KernelArgTypeQualifier> members = Members.flags(
       KernelArgTypeQualifier::new);
 
   /** {@code CL_KERNEL_ARG_TYPE_NONE} */
@@ -24,10 +24,8 @@ public final class KernelArgTypeQualifier {
   /** {@code CL_KERNEL_ARG_TYPE_PIPE} */
   public static final KernelArgTypeQualifier PIPE = members.add("PIPE", 8L);
 
-  private final long bits;
-
   private KernelArgTypeQualifier(long bits) {
-    this.bits = bits;
+    super(bits);
   }
 
   /** The instance for a C value: the constant itself, if there is one. */
@@ -61,17 +59,7 @@ public final class KernelArgTypeQualifier {
   }
 
   @Override
-  public boolean equals(Object other) {
-    return other instanceof KernelArgTypeQualifier that && bits == that.bits;
-  }
-
-  @Override
-  public int hashCode() {
-    return Long.hashCode(bits);
-  }
-
-  @Override
-  public String toString() {
-    return members.flagNames(bits);
+  Members<?> members() {
+    return members;
   }
 }

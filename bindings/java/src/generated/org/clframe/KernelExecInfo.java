@@ -2,8 +2,8 @@
 package org.clframe;
 
 /** The values of {@code cl_kernel_exec_info}. One that has no name here is kept as it is. */
-public final class KernelExecInfo {
-  private static final Members<KernelExecInfo> members = new Members<>(KernelExecInfo::new);
+public final class KernelExecInfo extends NamedValue {
+  private static final Members<KernelExecInfo> members = Members.values(KernelExecInfo::new);
 
   /** {@code CL_KERNEL_EXEC_INFO_SVM_PTRS} */
   public static final KernelExecInfo SVM_PTRS = members.add("SVM_PTRS", 0x11B6L);
@@ -46,10 +46,8 @@ public final class KernelExecInfo {
   /** {@code CL_KERNEL_EXEC_INFO_DEVICE_PTRS_EXT} */
   public static final KernelExecInfo DEVICE_PTRS_EXT = members.add("DEVICE_PTRS_EXT", 0x5002L);
 
-  private final long bits;
-
   private KernelExecInfo(long bits) {
-    this.bits = bits;
+    super(bits);
   }
 
   /** The instance for a C value: the constant itself, if there is one. */
@@ -63,17 +61,7 @@ public final class KernelExecInfo {
   }
 
   @Override
-  public boolean equals(Object other) {
-    return other instanceof KernelExecInfo that && bits == that.bits;
-  }
-
-  @Override
-  public int hashCode() {
-    return Long.hashCode(bits);
-  }
-
-  @Override
-  public String toString() {
-    return members.name(bits);
+  Members<?> members() {
+    return members;
   }
 }

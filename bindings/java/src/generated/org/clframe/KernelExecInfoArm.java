@@ -2,8 +2,8 @@
 package org.clframe;
 
 /** The values of {@code cl_kernel_exec_info_arm}. One that has no name here is kept as it is. */
-public final class KernelExecInfoArm {
-  private static final Members<KernelExecInfoArm> members = new Members<>(KernelExecInfoArm::new);
+public final class KernelExecInfoArm extends NamedValue {
+  private static final Members<KernelExecInfoArm> members = Members.values(KernelExecInfoArm::new);
 
   /** {@code CL_KERNEL_EXEC_INFO_SVM_PTRS_ARM} */
   public static final KernelExecInfoArm SVM_PTRS = members.add("SVM_PTRS", 0x40B8L);
@@ -12,10 +12,8 @@ public final class KernelExecInfoArm {
   public static final KernelExecInfoArm SVM_FINE_GRAIN_SYSTEM = members.add(
       "SVM_FINE_GRAIN_SYSTEM", 0x40B9L);
 
-  private final long bits;
-
   private KernelExecInfoArm(long bits) {
-    this.bits = bits;
+    super(bits);
   }
 
   /** The instance for a C value: the constant itself, if there is one. */
@@ -29,17 +27,7 @@ public final class KernelExecInfoArm {
   }
 
   @Override
-  public boolean equals(Object other) {
-    return other instanceof KernelExecInfoArm that && bits == that.bits;
-  }
-
-  @Override
-  public int hashCode() {
-    return Long.hashCode(bits);
-  }
-
-  @Override
-  public String toString() {
-    return members.name(bits);
+  Members<?> members() {
+    return members;
   }
 }

@@ -2,8 +2,8 @@
 package org.clframe;
 
 /** The flags of {@code cl_map_flags}. One that has no name here is kept as it is. */
-public final class MapFlags {
-  private static final Members<MapFlags> members = new Members<>(MapFlags::new);
+public final class MapFlags extends NamedValue {
+  private static final Members<MapFlags> members = Members.flags(MapFlags::new);
 
   /** {@code CL_MAP_READ} */
   public static final MapFlags READ = members.add("READ", 1L);
@@ -14,10 +14,8 @@ public final class MapFlags {
   /** {@code CL_MAP_WRITE_INVALIDATE_REGION} */
   public static final MapFlags WRITE_INVALIDATE_REGION = members.add("WRITE_INVALIDATE_REGION", 4L);
 
-  private final long bits;
-
   private MapFlags(long bits) {
-    this.bits = bits;
+    super(bits);
   }
 
   /** The instance for a C value: the constant itself, if there is one. */
@@ -51,17 +49,7 @@ public final class MapFlags {
   }
 
   @Override
-  public boolean equals(Object other) {
-    return other instanceof MapFlags that && bits == that.bits;
-  }
-
-  @Override
-  public int hashCode() {
-    return Long.hashCode(bits);
-  }
-
-  @Override
-  public String toString() {
-    return members.flagNames(bits);
+  Members<?> members() {
+    return members;
   }
 }

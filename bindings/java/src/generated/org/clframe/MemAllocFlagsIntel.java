@@ -2,8 +2,8 @@
 package org.clframe;
 
 /** The flags of {@code cl_mem_alloc_flags_intel}. One that has no name here is kept as it is. */
-public final class MemAllocFlagsIntel {
-  private static final Members<MemAllocFlagsIntel> members = new Members<>(MemAllocFlagsIntel::new);
+public final class MemAllocFlagsIntel extends NamedValue {
+  private static final Members<MemAllocFlagsIntel> members = Members.flags(MemAllocFlagsIntel::new);
 
   /** {@code CL_MEM_ALLOC_WRITE_COMBINED_INTEL} */
   public static final MemAllocFlagsIntel WRITE_COMBINED = members.add("WRITE_COMBINED", 1L);
@@ -16,10 +16,8 @@ public final class MemAllocFlagsIntel {
   public static final MemAllocFlagsIntel INITIAL_PLACEMENT_HOST = members.add(
       "INITIAL_PLACEMENT_HOST", 4L);
 
-  private final long bits;
-
   private MemAllocFlagsIntel(long bits) {
-    this.bits = bits;
+    super(bits);
   }
 
   /** The instance for a C value: the constant itself, if there is one. */
@@ -53,17 +51,7 @@ public final class MemAllocFlagsIntel {
   }
 
   @Override
-  public boolean equals(Object other) {
-    return other instanceof MemAllocFlagsIntel that && bits == that.bits;
-  }
-
-  @Override
-  public int hashCode() {
-    return Long.hashCode(bits);
-  }
-
-  @Override
-  public String toString() {
-    return members.flagNames(bits);
+  Members<?> members() {
+    return members;
   }
 }

@@ -2,8 +2,8 @@
 package org.clframe;
 
 /** The flags of {@code cl_mem_flags}. One that has no name here is kept as it is. */
-public final class MemFlags {
-  private static final Members<MemFlags> members = new Members<>(MemFlags::new);
+public final class MemFlags extends NamedValue {
+  private static final Members<MemFlags> members = Members.flags(MemFlags::new);
 
   /** {@code CL_MEM_READ_WRITE} */
   public static final MemFlags READ_WRITE = members.add("READ_WRITE", 1L);
@@ -75,10 +75,8 @@ public final class MemFlags {
   /** {@code CL_MEM_IMMUTABLE_EXT} */
   public static final MemFlags IMMUTABLE_EXT = members.add("IMMUTABLE_EXT", 0x40L);
 
-  private final long bits;
-
   private MemFlags(long bits) {
-    this.bits = bits;
+    super(bits);
   }
 
   /** The instance for a C value: the constant itself, if there is one. */
@@ -112,17 +110,7 @@ public final class MemFlags {
   }
 
   @Override
-  public boolean equals(Object other) {
-    return other instanceof MemFlags that && bits == that.bits;
-  }
-
-  @Override
-  public int hashCode() {
-    return Long.hashCode(bits);
-  }
-
-  @Override
-  public String toString() {
-    return members.flagNames(bits);
+  Members<?> members() {
+    return members;
   }
 }

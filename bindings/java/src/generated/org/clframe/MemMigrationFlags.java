@@ -2,8 +2,8 @@
 package org.clframe;
 
 /** The flags of {@code cl_mem_migration_flags}. One that has no name here is kept as it is. */
-public final class MemMigrationFlags {
-  private static final Members<MemMigrationFlags> members = new Members<>(MemMigrationFlags::new);
+public final class MemMigrationFlags extends NamedValue {
+  private static final Members<MemMigrationFlags> members = Members.flags(MemMigrationFlags::new);
 
   /** {@code CL_MIGRATE_MEM_OBJECT_HOST} */
   public static final MemMigrationFlags HOST = members.add("HOST", 1L);
@@ -11,10 +11,8 @@ public final class MemMigrationFlags {
   /** {@code CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED} */
   public static final MemMigrationFlags CONTENT_UNDEFINED = members.add("CONTENT_UNDEFINED", 2L);
 
-  private final long bits;
-
   private MemMigrationFlags(long bits) {
-    this.bits = bits;
+    super(bits);
   }
 
   /** The instance for a C value: the constant itself, if there is one. */
@@ -48,17 +46,7 @@ public final class MemMigrationFlags {
   }
 
   @Override
-  public boolean equals(Object other) {
-    return other instanceof MemMigrationFlags that && bits == that.bits;
-  }
-
-  @Override
-  public int hashCode() {
-    return Long.hashCode(bits);
-  }
-
-  @Override
-  public String toString() {
-    return members.flagNames(bits);
+  Members<?> members() {
+    return members;
   }
 }

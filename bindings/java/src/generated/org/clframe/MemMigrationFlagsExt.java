@@ -5,17 +5,15 @@ package org.clframe;
  * The flags of {@code cl_mem_migration_flags_ext}. One that has no name here is kept as it
  * is.
  */
-public final class MemMigrationFlagsExt {
-  private static final Members<MemMigrationFlagsExt> members = new Members<>(
+public final class MemMigrationFlagsExt extends NamedValue {
+  private static final Members<MemMigrationFlagsExt> members = Members.flags(
       MemMigrationFlagsExt::new);
 
   /** {@code CL_MIGRATE_MEM_OBJECT_HOST_EXT} */
   public static final MemMigrationFlagsExt HOST = members.add("HOST", 1L);
 
-  private final long bits;
-
   private MemMigrationFlagsExt(long bits) {
-    this.bits = bits;
+    super(bits);
   }
 
   /** The instance for a C value: the constant itself, if there is one. */
@@ -49,17 +47,7 @@ public final class MemMigrationFlagsExt {
   }
 
   @Override
-  public boolean equals(Object other) {
-    return other instanceof MemMigrationFlagsExt that && bits == that.bits;
-  }
-
-  @Override
-  public int hashCode() {
-    return Long.hashCode(bits);
-  }
-
-  @Override
-  public String toString() {
-    return members.flagNames(bits);
+  Members<?> members() {
+    return members;
   }
 }

@@ -2,8 +2,8 @@
 package org.clframe;
 
 /** The values of {@code cl_mem_object_type}. One that has no name here is kept as it is. */
-public final class MemObjectType {
-  private static final Members<MemObjectType> members = new Members<>(MemObjectType::new);
+public final class MemObjectType extends NamedValue {
+  private static final Members<MemObjectType> members = Members.values(MemObjectType::new);
 
   /** {@code CL_MEM_OBJECT_BUFFER} */
   public static final MemObjectType BUFFER = members.add("BUFFER", 0x10F0L);
@@ -29,10 +29,8 @@ public final class MemObjectType {
   /** {@code CL_MEM_OBJECT_PIPE} */
   public static final MemObjectType PIPE = members.add("PIPE", 0x10F7L);
 
-  private final long bits;
-
   private MemObjectType(long bits) {
-    this.bits = bits;
+    super(bits);
   }
 
   /** The instance for a C value: the constant itself, if there is one. */
@@ -46,17 +44,7 @@ public final class MemObjectType {
   }
 
   @Override
-  public boolean equals(Object other) {
-    return other instanceof MemObjectType that && bits == that.bits;
-  }
-
-  @Override
-  public int hashCode() {
-    return Long.hashCode(bits);
-  }
-
-  @Override
-  public String toString() {
-    return members.name(bits);
+  Members<?> members() {
+    return members;
   }
 }

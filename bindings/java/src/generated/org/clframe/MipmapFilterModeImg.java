@@ -5,8 +5,8 @@ package org.clframe;
  * The values of {@code cl_mipmap_filter_mode_img}. One that has no name here is kept as it
  * is.
  */
-public final class MipmapFilterModeImg {
-  private static final Members<MipmapFilterModeImg> members = new Members<>(
+public final class MipmapFilterModeImg extends NamedValue {
+  private static final Members<MipmapFilterModeImg> members = Members.values(
       MipmapFilterModeImg::new);
 
   /** {@code CL_MIPMAP_FILTER_ANY_IMG} */
@@ -15,10 +15,8 @@ public final class MipmapFilterModeImg {
   /** {@code CL_MIPMAP_FILTER_BOX_IMG} */
   public static final MipmapFilterModeImg BOX = members.add("BOX", 1L);
 
-  private final long bits;
-
   private MipmapFilterModeImg(long bits) {
-    this.bits = bits;
+    super(bits);
   }
 
   /** The instance for a C value: the constant itself, if there is one. */
@@ -32,17 +30,7 @@ public final class MipmapFilterModeImg {
   }
 
   @Override
-  public boolean equals(Object other) {
-    return other instanceof MipmapFilterModeImg that && bits == that.bits;
-  }
-
-  @Override
-  public int hashCode() {
-    return Long.hashCode(bits);
-  }
-
-  @Override
-  public String toString() {
-    return members.name(bits);
+  Members<?> members() {
+    return members;
   }
 }

@@ -5,18 +5,16 @@ package org.clframe;
  * The flags of {@code cl_mutable_dispatch_asserts_khr}. One that has no name here is kept as
  * it is.
  */
-public final class MutableDispatchAssertsKhr {
-  private static final Members<MutableDispatchAssertsKhr> members = new Members<>(
+public final class MutableDispatchAssertsKhr extends NamedValue {
+  private static final Members<MutableDispatchAssertsKhr> members = Members.flags(
       MutableDispatchAssertsKhr::new);
 
   /** {@code CL_MUTABLE_DISPATCH_ASSERT_NO_ADDITIONAL_WORK_GROUPS_KHR} */
   public static final MutableDispatchAssertsKhr NO_ADDITIONAL_WORK_GROUPS = members.add(
       "NO_ADDITIONAL_WORK_GROUPS", 1L);
 
-  private final long bits;
-
   private MutableDispatchAssertsKhr(long bits) {
-    this.bits = bits;
+    super(bits);
   }
 
   /** The instance for a C value: the constant itself, if there is one. */
@@ -50,17 +48,7 @@ public final class MutableDispatchAssertsKhr {
   }
 
   @Override
-  public boolean equals(Object other) {
-    return other instanceof MutableDispatchAssertsKhr that && bits == that.bits;
-  }
-
-  @Override
-  public int hashCode() {
-    return Long.hashCode(bits);
-  }
-
-  @Override
-  public String toString() {
-    return members.flagNames(bits);
+  Members<?> members() {
+    return members;
   }
 }

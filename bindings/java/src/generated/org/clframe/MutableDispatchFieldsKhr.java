@@ -5,8 +5,8 @@ package org.clframe;
  * The flags of {@code cl_mutable_dispatch_fields_khr}. One that has no name here is kept as
  * it is.
  */
-public final class MutableDispatchFieldsKhr {
-  private static final Members<MutableDispatchFieldsKhr> members = new Members<>(
+public final class MutableDispatchFieldsKhr extends NamedValue {
+  private static final Members<MutableDispatchFieldsKhr> members = Members.flags(
       MutableDispatchFieldsKhr::new);
 
   /** {@code CL_MUTABLE_DISPATCH_GLOBAL_OFFSET_KHR} */
@@ -24,10 +24,8 @@ public final class MutableDispatchFieldsKhr {
   /** {@code CL_MUTABLE_DISPATCH_EXEC_INFO_KHR} */
   public static final MutableDispatchFieldsKhr EXEC_INFO = members.add("EXEC_INFO", 0x10L);
 
-  private final long bits;
-
   private MutableDispatchFieldsKhr(long bits) {
-    this.bits = bits;
+    super(bits);
   }
 
   /** The instance for a C value: the constant itself, if there is one. */
@@ -61,17 +59,7 @@ public final class MutableDispatchFieldsKhr {
   }
 
   @Override
-  public boolean equals(Object other) {
-    return other instanceof MutableDispatchFieldsKhr that && bits == that.bits;
-  }
-
-  @Override
-  public int hashCode() {
-    return Long.hashCode(bits);
-  }
-
-  @Override
-  public String toString() {
-    return members.flagNames(bits);
+  Members<?> members() {
+    return members;
   }
 }

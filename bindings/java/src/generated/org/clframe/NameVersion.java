@@ -5,26 +5,6 @@ import org.clframe.internal.Memory;
 
 /** {@code cl_name_version}, as a value. */
 public record NameVersion(Version version, String name) {
-  /** The fields that are left out are zero. */
-  public NameVersion() {
-    this(new Version(0, 0), "");
-  }
-
-  /** The fields that are left out are zero. */
-  public NameVersion(Version version) {
-    this(version, "");
-  }
-
-  /** A copy with another {@code version}. */
-  public NameVersion withVersion(Version version) {
-    return new NameVersion(version, name);
-  }
-
-  /** A copy with another {@code name}. */
-  public NameVersion withName(String name) {
-    return new NameVersion(version, name);
-  }
-
   static NameVersion read(long at) {
     return new NameVersion(Version.unpack(Memory.getInt(at)), Memory.getInlineText(at + 4, 64));
   }

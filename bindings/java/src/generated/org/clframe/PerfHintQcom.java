@@ -2,8 +2,8 @@
 package org.clframe;
 
 /** The values of {@code cl_perf_hint_qcom}. One that has no name here is kept as it is. */
-public final class PerfHintQcom {
-  private static final Members<PerfHintQcom> members = new Members<>(PerfHintQcom::new);
+public final class PerfHintQcom extends NamedValue {
+  private static final Members<PerfHintQcom> members = Members.values(PerfHintQcom::new);
 
   /** {@code CL_PERF_HINT_HIGH_QCOM} */
   public static final PerfHintQcom HIGH = members.add("HIGH", 0x40C3L);
@@ -14,10 +14,8 @@ public final class PerfHintQcom {
   /** {@code CL_PERF_HINT_LOW_QCOM} */
   public static final PerfHintQcom LOW = members.add("LOW", 0x40C5L);
 
-  private final long bits;
-
   private PerfHintQcom(long bits) {
-    this.bits = bits;
+    super(bits);
   }
 
   /** The instance for a C value: the constant itself, if there is one. */
@@ -31,17 +29,7 @@ public final class PerfHintQcom {
   }
 
   @Override
-  public boolean equals(Object other) {
-    return other instanceof PerfHintQcom that && bits == that.bits;
-  }
-
-  @Override
-  public int hashCode() {
-    return Long.hashCode(bits);
-  }
-
-  @Override
-  public String toString() {
-    return members.name(bits);
+  Members<?> members() {
+    return members;
   }
 }

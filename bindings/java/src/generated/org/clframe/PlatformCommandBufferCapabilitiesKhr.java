@@ -5,8 +5,8 @@ package org.clframe;
  * The flags of {@code cl_platform_command_buffer_capabilities_khr}. One that has no name here
  * is kept as it is.
  */
-public final class PlatformCommandBufferCapabilitiesKhr {
-  private static final Members<PlatformCommandBufferCapabilitiesKhr> members = new Members<>(
+public final class PlatformCommandBufferCapabilitiesKhr extends NamedValue {
+  private static final Members<PlatformCommandBufferCapabilitiesKhr> members = Members.flags(
       PlatformCommandBufferCapabilitiesKhr::new);
 
   /** {@code CL_COMMAND_BUFFER_PLATFORM_UNIVERSAL_SYNC_KHR} */
@@ -21,10 +21,8 @@ public final class PlatformCommandBufferCapabilitiesKhr {
   public static final PlatformCommandBufferCapabilitiesKhr AUTOMATIC_REMAP = members.add(
       "AUTOMATIC_REMAP", 4L);
 
-  private final long bits;
-
   private PlatformCommandBufferCapabilitiesKhr(long bits) {
-    this.bits = bits;
+    super(bits);
   }
 
   /** The instance for a C value: the constant itself, if there is one. */
@@ -58,17 +56,7 @@ public final class PlatformCommandBufferCapabilitiesKhr {
   }
 
   @Override
-  public boolean equals(Object other) {
-    return other instanceof PlatformCommandBufferCapabilitiesKhr that && bits == that.bits;
-  }
-
-  @Override
-  public int hashCode() {
-    return Long.hashCode(bits);
-  }
-
-  @Override
-  public String toString() {
-    return members.flagNames(bits);
+  Members<?> members() {
+    return members;
   }
 }

@@ -2,8 +2,8 @@
 package org.clframe;
 
 /** The values of {@code cl_program_binary_type}. One that has no name here is kept as it is. */
-public final class ProgramBinaryType {
-  private static final Members<ProgramBinaryType> members = new Members<>(ProgramBinaryType::new);
+public final class ProgramBinaryType extends NamedValue {
+  private static final Members<ProgramBinaryType> members = Members.values(ProgramBinaryType::new);
 
   /** {@code CL_PROGRAM_BINARY_TYPE_NONE} */
   public static final ProgramBinaryType NONE = members.add("NONE", 0L);
@@ -20,10 +20,8 @@ public final class ProgramBinaryType {
   /** {@code CL_PROGRAM_BINARY_TYPE_INTERMEDIATE} */
   public static final ProgramBinaryType INTERMEDIATE = members.add("INTERMEDIATE", 0x40E1L);
 
-  private final long bits;
-
   private ProgramBinaryType(long bits) {
-    this.bits = bits;
+    super(bits);
   }
 
   /** The instance for a C value: the constant itself, if there is one. */
@@ -37,17 +35,7 @@ public final class ProgramBinaryType {
   }
 
   @Override
-  public boolean equals(Object other) {
-    return other instanceof ProgramBinaryType that && bits == that.bits;
-  }
-
-  @Override
-  public int hashCode() {
-    return Long.hashCode(bits);
-  }
-
-  @Override
-  public String toString() {
-    return members.name(bits);
+  Members<?> members() {
+    return members;
   }
 }

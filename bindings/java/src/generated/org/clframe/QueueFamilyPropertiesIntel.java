@@ -7,48 +7,6 @@ import org.clframe.internal.Memory;
 public record QueueFamilyPropertiesIntel(
     CommandQueueProperties properties, CommandQueueCapabilitiesIntel capabilities, long count,
     String name) {
-  /** The fields that are left out are zero. */
-  public QueueFamilyPropertiesIntel() {
-    this(CommandQueueProperties.of(0), CommandQueueCapabilitiesIntel.of(0), 0, "");
-  }
-
-  /** The fields that are left out are zero. */
-  public QueueFamilyPropertiesIntel(CommandQueueProperties properties) {
-    this(properties, CommandQueueCapabilitiesIntel.of(0), 0, "");
-  }
-
-  /** The fields that are left out are zero. */
-  public QueueFamilyPropertiesIntel(
-      CommandQueueProperties properties, CommandQueueCapabilitiesIntel capabilities) {
-    this(properties, capabilities, 0, "");
-  }
-
-  /** The fields that are left out are zero. */
-  public QueueFamilyPropertiesIntel(
-      CommandQueueProperties properties, CommandQueueCapabilitiesIntel capabilities, long count) {
-    this(properties, capabilities, count, "");
-  }
-
-  /** A copy with another {@code properties}. */
-  public QueueFamilyPropertiesIntel withProperties(CommandQueueProperties properties) {
-    return new QueueFamilyPropertiesIntel(properties, capabilities, count, name);
-  }
-
-  /** A copy with another {@code capabilities}. */
-  public QueueFamilyPropertiesIntel withCapabilities(CommandQueueCapabilitiesIntel capabilities) {
-    return new QueueFamilyPropertiesIntel(properties, capabilities, count, name);
-  }
-
-  /** A copy with another {@code count}. */
-  public QueueFamilyPropertiesIntel withCount(long count) {
-    return new QueueFamilyPropertiesIntel(properties, capabilities, count, name);
-  }
-
-  /** A copy with another {@code name}. */
-  public QueueFamilyPropertiesIntel withName(String name) {
-    return new QueueFamilyPropertiesIntel(properties, capabilities, count, name);
-  }
-
   static QueueFamilyPropertiesIntel read(long at) {
     return new QueueFamilyPropertiesIntel(
         CommandQueueProperties.of(Memory.getLong(at)),

@@ -2,8 +2,8 @@
 package org.clframe;
 
 /** The values of {@code cl_queue_priority_khr}. One that has no name here is kept as it is. */
-public final class QueuePriorityKhr {
-  private static final Members<QueuePriorityKhr> members = new Members<>(QueuePriorityKhr::new);
+public final class QueuePriorityKhr extends NamedValue {
+  private static final Members<QueuePriorityKhr> members = Members.values(QueuePriorityKhr::new);
 
   /** {@code CL_QUEUE_PRIORITY_HIGH_KHR} */
   public static final QueuePriorityKhr HIGH = members.add("HIGH", 1L);
@@ -14,10 +14,8 @@ public final class QueuePriorityKhr {
   /** {@code CL_QUEUE_PRIORITY_LOW_KHR} */
   public static final QueuePriorityKhr LOW = members.add("LOW", 4L);
 
-  private final long bits;
-
   private QueuePriorityKhr(long bits) {
-    this.bits = bits;
+    super(bits);
   }
 
   /** The instance for a C value: the constant itself, if there is one. */
@@ -31,17 +29,7 @@ public final class QueuePriorityKhr {
   }
 
   @Override
-  public boolean equals(Object other) {
-    return other instanceof QueuePriorityKhr that && bits == that.bits;
-  }
-
-  @Override
-  public int hashCode() {
-    return Long.hashCode(bits);
-  }
-
-  @Override
-  public String toString() {
-    return members.name(bits);
+  Members<?> members() {
+    return members;
   }
 }

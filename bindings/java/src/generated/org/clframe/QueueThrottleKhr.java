@@ -2,8 +2,8 @@
 package org.clframe;
 
 /** The values of {@code cl_queue_throttle_khr}. One that has no name here is kept as it is. */
-public final class QueueThrottleKhr {
-  private static final Members<QueueThrottleKhr> members = new Members<>(QueueThrottleKhr::new);
+public final class QueueThrottleKhr extends NamedValue {
+  private static final Members<QueueThrottleKhr> members = Members.values(QueueThrottleKhr::new);
 
   /** {@code CL_QUEUE_THROTTLE_HIGH_KHR} */
   public static final QueueThrottleKhr HIGH = members.add("HIGH", 1L);
@@ -14,10 +14,8 @@ public final class QueueThrottleKhr {
   /** {@code CL_QUEUE_THROTTLE_LOW_KHR} */
   public static final QueueThrottleKhr LOW = members.add("LOW", 4L);
 
-  private final long bits;
-
   private QueueThrottleKhr(long bits) {
-    this.bits = bits;
+    super(bits);
   }
 
   /** The instance for a C value: the constant itself, if there is one. */
@@ -31,17 +29,7 @@ public final class QueueThrottleKhr {
   }
 
   @Override
-  public boolean equals(Object other) {
-    return other instanceof QueueThrottleKhr that && bits == that.bits;
-  }
-
-  @Override
-  public int hashCode() {
-    return Long.hashCode(bits);
-  }
-
-  @Override
-  public String toString() {
-    return members.name(bits);
+  Members<?> members() {
+    return members;
   }
 }

@@ -2,16 +2,14 @@
 package org.clframe;
 
 /** The values of {@code cl_semaphore_type_khr}. One that has no name here is kept as it is. */
-public final class SemaphoreTypeKhr {
-  private static final Members<SemaphoreTypeKhr> members = new Members<>(SemaphoreTypeKhr::new);
+public final class SemaphoreTypeKhr extends NamedValue {
+  private static final Members<SemaphoreTypeKhr> members = Members.values(SemaphoreTypeKhr::new);
 
   /** {@code CL_SEMAPHORE_TYPE_BINARY_KHR} */
   public static final SemaphoreTypeKhr BINARY = members.add("BINARY", 1L);
 
-  private final long bits;
-
   private SemaphoreTypeKhr(long bits) {
-    this.bits = bits;
+    super(bits);
   }
 
   /** The instance for a C value: the constant itself, if there is one. */
@@ -25,17 +23,7 @@ public final class SemaphoreTypeKhr {
   }
 
   @Override
-  public boolean equals(Object other) {
-    return other instanceof SemaphoreTypeKhr that && bits == that.bits;
-  }
-
-  @Override
-  public int hashCode() {
-    return Long.hashCode(bits);
-  }
-
-  @Override
-  public String toString() {
-    return members.name(bits);
+  Members<?> members() {
+    return members;
   }
 }

@@ -5,8 +5,8 @@ package org.clframe;
  * The values of {@code cl_unified_shared_memory_type_intel}. One that has no name here is
  * kept as it is.
  */
-public final class UnifiedSharedMemoryTypeIntel {
-  private static final Members<UnifiedSharedMemoryTypeIntel> members = new Members<>(
+public final class UnifiedSharedMemoryTypeIntel extends NamedValue {
+  private static final Members<UnifiedSharedMemoryTypeIntel> members = Members.values(
       UnifiedSharedMemoryTypeIntel::new);
 
   /** {@code CL_MEM_TYPE_UNKNOWN_INTEL} */
@@ -21,10 +21,8 @@ public final class UnifiedSharedMemoryTypeIntel {
   /** {@code CL_MEM_TYPE_SHARED_INTEL} */
   public static final UnifiedSharedMemoryTypeIntel SHARED = members.add("SHARED", 0x4199L);
 
-  private final long bits;
-
   private UnifiedSharedMemoryTypeIntel(long bits) {
-    this.bits = bits;
+    super(bits);
   }
 
   /** The instance for a C value: the constant itself, if there is one. */
@@ -38,17 +36,7 @@ public final class UnifiedSharedMemoryTypeIntel {
   }
 
   @Override
-  public boolean equals(Object other) {
-    return other instanceof UnifiedSharedMemoryTypeIntel that && bits == that.bits;
-  }
-
-  @Override
-  public int hashCode() {
-    return Long.hashCode(bits);
-  }
-
-  @Override
-  public String toString() {
-    return members.name(bits);
+  Members<?> members() {
+    return members;
   }
 }

@@ -10,11 +10,13 @@ import org.clframe.abi.Abi;
 import org.clframe.internal.LaunchRecord;
 
 /**
- * An immutable kernel argument with an explicit OpenCL C type. One number gives a scalar, and 2, 3,
- * 4, 8 or 16 give a vector. A number that is out of range is an {@link IllegalArgumentException}.
+ * An immutable kernel argument, or pattern for a fill, with an explicit OpenCL C type. One number
+ * gives a scalar, and 2, 3, 4, 8 or 16 give a vector. A number that is out of range is an {@link
+ * IllegalArgumentException}.
  *
  * {@snippet :
- * kernel.launch(queue, range, KernelValue.ofUint(7), KernelValue.ofFloat(0, 1, 0));
+ * Kernel move = context.build("kernel void move(uint steps, float3 by) {}").createKernel("move");
+ * move.launch(queue, Range.of(64), KernelValue.ofUint(7), KernelValue.ofFloat(0, 1, 0));
  * }
  */
 public final class KernelValue {
@@ -109,7 +111,7 @@ public final class KernelValue {
     return new KernelValue(scalar, lanes, bytes);
   }
 
-  /** The bytes as a kernel sees them: a pattern for a fill, for one. */
+  /** The bytes as a kernel sees them. */
   public byte[] toByteArray() {
     return bytes.clone();
   }

@@ -1,9 +1,11 @@
 package org.clframe;
 
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.function.LongFunction;
+import java.util.stream.LongStream;
 
 /**
  * The named values of an enumeration or a set of flags. Each has one instance, so that comparing
@@ -12,11 +14,29 @@ import java.util.function.LongFunction;
 final class Members<T> {
   private record Member<T>(String name, T instance) {}
 
-  private final Map<Long, Member<T>> byValue = new LinkedHashMap<>();
+  final boolean areFlags;
+
+  private final Map<Long, Member<T>> byValue = new HashMap<>();
   private final LongFunction<T> constructor;
 
-  Members(LongFunction<T> constructor) {
+  private Members(boolean areFlags, LongFunction<T> constructor) {
+    this.areFlags = areFlags;
     this.constructor = constructor;
+  }
+
+  static <T> Members<T> values(LongFunction<T> constructor) {
+    return new Members<>(false, constructor);
+  }
+
+  static <T> Members<T> flags(LongFunction<T> constructor) {
+    return new Members<>(true, constructor);
+  }
+
+  /** Each bit that is set, lowest first. */
+  static long[] split(long bits) {
+    return LongStream.iterate(bits, rest -> rest != 0, rest -> rest & rest - 1)
+        .map(Long::lowestOneBit)
+        .toArray();
   }
 
   /** Of two names for one value, the first is the one that is shown. */
@@ -30,24 +50,24 @@ final class Members<T> {
     return member == null ? constructor.apply(value) : member.instance;
   }
 
-  String name(long value) {
-    Member<T> member = byValue.get(value);
-    if (member != null) {
-      return member.name;
-    }
+  Optional<String> name(long value) {
+    return Optional.ofNullable(byValue.get(value)).map(Member::name);
+  }
+
+  String show(long value) {
+    return name(value).orElseGet(() -> areFlags ? showBits(value) : showNumber(value));
+  }
+
+  private static String showNumber(long value) {
     return value < 0 ? Long.toString(value) : "0x" + Long.toHexString(value);
   }
 
-  String flagNames(long value) {
-    if (byValue.containsKey(value)) {
-      return name(value);
-    }
+  private String showBits(long value) {
     StringJoiner names = new StringJoiner(" | ").setEmptyValue("0");
     long unnamed = 0;
-    for (long rest = value; rest != 0; rest &= rest - 1) {
-      long bit = Long.lowestOneBit(rest);
+    for (long bit : split(value)) {
       if (byValue.containsKey(bit)) {
-        names.add(name(bit));
+        names.add(byValue.get(bit).name);
       } else {
         unnamed |= bit;
       }

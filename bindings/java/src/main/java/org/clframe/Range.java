@@ -10,7 +10,7 @@ import org.clframe.internal.LaunchRecord;
  * and an offset in as many. It is immutable.
  *
  * {@snippet :
- * Range.of(width, height).withLocalSize(16, 16)
+ * Range range = Range.of(1920, 1080).withLocalSize(8, 8);
  * }
  */
 public final class Range {

@@ -15,9 +15,9 @@ import org.clframe.internal.Layouts;
  * A struct that is declared once, for both Java and OpenCL C.
  *
  * {@snippet :
- * StructType sphere =
- *     StructType.of("Sphere", FLOAT.vector(3).named("center"), FLOAT.named("radius"));
- * Program program = context.build(sphere.declaration() + source);
+ * StructType sphere = StructType.of("Sphere",
+ *     DataType.FLOAT.vector(3).named("center"), DataType.FLOAT.named("radius"));
+ * Program program = context.build(sphere.declaration() + SOURCE);
  * HostMemory memory = HostMemory.allocate(100 * sphere.size());
  * sphere.view(memory.segment()).get(7).set("center", 0, 1, 0).set("radius", 0.5);
  * }

@@ -61,7 +61,9 @@ public final class Shim {
         return extract(packaged);
       }
     } catch (IOException cause) {
-      throw unusable("can't copy " + FILE_NAME + " to java.io.tmpdir: " + cause);
+      throw unusable(
+          "can't copy %s to java.io.tmpdir, %s: %s"
+              .formatted(FILE_NAME, System.getProperty("java.io.tmpdir"), cause));
     }
     String missing =
         "this package has no %s for %s, and the system has none; set %s to its path"
@@ -81,7 +83,7 @@ public final class Shim {
     Path file = folder.resolve(FILE_NAME);
     try {
       Files.copy(packaged, file);
-      return open(file, "the packaged " + FILE_NAME);
+      return open(file, "the packaged " + FILE_NAME + ", copied to java.io.tmpdir");
     } finally {
       // Windows refuses while the library is loaded.
       if (file.toFile().delete()) {

@@ -72,7 +72,7 @@ class FeaturesTest extends DeviceTest {
     queue.readImage(target, pixels);
     assertArrayEquals(new float[] {4, 5, 6, 7, 4, 5, 6, 7}, pixels);
 
-    queue.fillImage(target, KernelValue.ofFloat(9, 9, 9, 9).toByteArray(), new long[] {1});
+    queue.fillImage(target, KernelValue.ofFloat(9, 9, 9, 9), new long[] {1});
     try (Mapping mapping = queue.mapImage(target, MapFlags.READ)) {
       assertArrayEquals(new float[] {7, 9}, mapping.segment().asSlice(12, 8).toArray(JAVA_FLOAT));
     }

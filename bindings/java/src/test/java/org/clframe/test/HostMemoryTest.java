@@ -140,7 +140,7 @@ class HostMemoryTest extends DeviceTest {
     List<Consumer<Event>> ways =
         List.of(
             Event::await,
-            Event::waitAll,
+            Event::awaitAll,
             event -> event.toFuture().join(),
             _ -> queue.finish(),
             _ -> keep(queue.markerAsync()).await(),

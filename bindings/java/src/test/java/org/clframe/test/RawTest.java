@@ -14,8 +14,6 @@ import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
-import java.nio.file.Path;
-import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.clframe.Buffer;
 import org.clframe.Context;
@@ -26,7 +24,6 @@ import org.clframe.raw.CL;
 import org.clframe.raw.CLCallbacks;
 import org.clframe.raw.CLExtensions;
 import org.clframe.raw.cl_buffer_region;
-import org.clframe.test.support.Child;
 import org.clframe.test.support.DeviceTest;
 import org.clframe.test.support.Expect;
 import org.clframe.test.support.Fake;
@@ -34,8 +31,6 @@ import org.clframe.test.support.OwnProcess;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class RawTest extends DeviceTest {
   private static final AtomicInteger DESTROYED = new AtomicInteger();
@@ -131,14 +126,5 @@ class RawTest extends DeviceTest {
     assertEquals(1, Fake.number("references " + handle));
     adopted.close();
     assertEquals(0, Fake.number("references " + handle));
-  }
-
-  @Tag("real")
-  @ParameterizedTest
-  @ValueSource(strings = {"Sgemm", "Fft"})
-  void otherLibrariesWorkOnOurQueueAndBuffers(String example) {
-    Path source = Child.REPOSITORY.resolve("examples/java/" + example + ".java");
-    String output = Child.java(List.of(source.toString())).successfulOutput();
-    Expect.contains(output, ": correct on " + device.name());
   }
 }

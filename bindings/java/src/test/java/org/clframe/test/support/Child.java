@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
 /** Runs code in a new JVM, so that a crash or a hang is an ordinary failure. */
 public final class Child {
@@ -39,16 +40,21 @@ public final class Child {
     command.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData"));
     command.addAll(List.of("--enable-native-access=ALL-UNNAMED", "-Drepository=" + REPOSITORY));
     command.addAll(List.of("-cp", System.getProperty("java.class.path")));
-    ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
-    for (String setting : settings) {
-      if (setting.startsWith("-")) {
-        command.add(setting);
-      } else {
-        String[] variable = setting.split("=", 2);
-        builder.environment().put(variable[0], variable[1]);
-      }
-    }
+    Stream.of(settings).filter(setting -> setting.startsWith("-")).forEach(command::add);
     command.addAll(arguments);
+    return command(
+        command,
+        Stream.of(settings).filter(setting -> !setting.startsWith("-")).toArray(String[]::new));
+  }
+
+  /** Runs any program in the repository's root. Each variable is NAME=value. */
+  public static Result command(List<String> command, String... variables) {
+    ProcessBuilder builder =
+        new ProcessBuilder(command).directory(REPOSITORY.toFile()).redirectErrorStream(true);
+    for (String variable : variables) {
+      String[] parts = variable.split("=", 2);
+      builder.environment().put(parts[0], parts[1]);
+    }
     try {
       Path log = Files.createTempFile("clframe-child", ".log");
       Process process = builder.redirectOutput(log.toFile()).start();
@@ -56,7 +62,7 @@ public final class Child {
       process.destroyForcibly();
       String output = Files.readString(log);
       Files.delete(log);
-      assertTrue(ended, () -> arguments + " hung: " + output);
+      assertTrue(ended, () -> command + " hung: " + output);
       return new Result(process.exitValue(), output);
     } catch (IOException | InterruptedException failure) {
       throw new AssertionError(failure);

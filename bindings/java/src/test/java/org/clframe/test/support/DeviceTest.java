@@ -17,7 +17,7 @@ import org.junit.jupiter.api.BeforeEach;
 
 /**
  * A context and a queue on the preferred device. A test runs on every driver, unless it is tagged
- * "fake" or "real"; one tagged "plain" needs none.
+ * "fake" or "real"; one tagged "plain" needs none, and one tagged "tools" needs other programs.
  */
 public abstract class DeviceTest {
   public static final String ADD =
