@@ -50,7 +50,7 @@ float3 sky(float3 direction) {
   const float3 sun = normalize((float3)(-1, 1, 0.6f));
   const float3 air = mix((float3)(0.9f, 0.85f, 0.8f), (float3)(0.2f, 0.4f, 0.85f),
                          sqrt(max(direction.y, 0.0f)));
-  return air + (float3)(5, 4.2f, 3) * smoothstep(0.88f, 0.96f, dot(direction, sun));
+  return air + (float3)(2.6f, 2.1f, 1.3f) * smoothstep(0.6f, 0.95f, dot(direction, sun));
 }
 
 kernel void bounce(global Ray* rays, constant Sphere* spheres, int count) {

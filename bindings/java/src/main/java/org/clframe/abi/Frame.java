@@ -1,11 +1,9 @@
 package org.clframe.abi;
 
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SegmentAllocator;
 import org.clframe.OpenCLException;
 import org.clframe.internal.Errors;
-import org.clframe.internal.Scopes;
 import org.clframe.internal.Stack;
 
 /**
@@ -20,19 +18,16 @@ import org.clframe.internal.Stack;
  * }
  *
  * <p>The memory is not zeroed. A segment must not be used after its frame has closed. If it is, it
- * never touches freed memory: either it throws, or it sees memory that later frames reuse, those of
- * clframe's own calls included.
+ * never touches freed memory: either it throws, or it sees memory that later frames or clframe's
+ * own calls reuse.
  */
 public final class Frame implements SegmentAllocator, AutoCloseable {
   private final Stack stack = Stack.enter();
-  private final long mark = stack.cursor();
+  private final long mark = stack.scratch.top;
   private final Thread owner = Thread.currentThread();
 
   /** 0 once it is closed. */
   private int depth = stack.depth();
-
-  /** The scope of segments beyond the first chunk, which closing may free. Made on demand. */
-  private Arena overflow;
 
   private Frame() {}
 
@@ -48,29 +43,18 @@ public final class Frame implements SegmentAllocator, AutoCloseable {
    * @throws OpenCLException if this is not the innermost open frame, or there is not enough memory
    */
   @Override
-  @SuppressWarnings("restricted")
   public MemorySegment allocate(long byteSize, long byteAlignment) {
     if (byteSize < 0 || byteAlignment <= 0 || (byteAlignment & (byteAlignment - 1)) != 0) {
-      throw new IllegalArgumentException(
-          "can't allocate " + byteSize + " bytes aligned to " + byteAlignment);
+      throw badRequest(byteSize, byteAlignment);
     }
     checkInnermost();
-    long address = stack.allocate(byteSize, byteAlignment);
-    MemorySegment base = stack.base;
-    long offset = address - base.address();
-    if (offset >= 0 && offset <= base.byteSize() - byteSize) {
-      return base.asSlice(offset, byteSize);
-    }
-    if (overflow == null) {
-      overflow = Arena.ofConfined();
-      Scopes.markFrame(overflow.scope());
-    }
-    return MemorySegment.ofAddress(address).reinterpret(byteSize, overflow, null);
+    return stack.scratch.allocate(byteSize, byteAlignment);
   }
 
   /** The {@code clf_frame*} to give to a function of {@link Abi}. */
   public MemorySegment pointer() {
     checkInnermost();
+    stack.scratch.spill();
     return stack.pointer;
   }
 
@@ -95,11 +79,9 @@ public final class Frame implements SegmentAllocator, AutoCloseable {
       return;
     }
     checkInnermost();
-    if (overflow != null) {
-      overflow.close();
-    }
+    stack.scratch.free(depth, mark);
     depth = 0;
-    stack.leave(mark);
+    stack.leave();
   }
 
   private void checkInnermost() {
@@ -109,6 +91,11 @@ public final class Frame implements SegmentAllocator, AutoCloseable {
     if (depth == 0 || depth != stack.depth()) {
       throw outOfOrder(depth == 0 ? "the frame is closed" : "a frame inside this one is open");
     }
+  }
+
+  private static IllegalArgumentException badRequest(long size, long alignment) {
+    return new IllegalArgumentException(
+        "can't allocate " + size + " bytes aligned to " + alignment);
   }
 
   private static OpenCLException outOfOrder(String problem) {

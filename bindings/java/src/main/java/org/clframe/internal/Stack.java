@@ -24,14 +24,12 @@ public final class Stack {
   /** The {@code clf_frame*}. */
   public final MemorySegment pointer;
 
-  /** The first chunk, which lives as long as any slice of this segment. */
-  public final MemorySegment base;
-
+  public final Scratch scratch;
   public final LaunchRecord launch = new LaunchRecord(this);
 
   private final long frame;
   private final long baseLimit;
-  private final MemorySegment scratch;
+  private final MemorySegment result;
 
   /** The id of the platform thread that keeps it, or 0 if virtual threads take turns. */
   private final long owner;
@@ -42,15 +40,18 @@ public final class Stack {
   private Stack(long owner) {
     Arena lifetime = Arena.ofAuto();
     this.owner = owner;
-    scratch = lifetime.allocate(ADDRESS);
-    if (Abi.clf_frame_acquire(scratch) != Abi.CLF_SUCCESS) {
+    result = lifetime.allocate(ADDRESS);
+    if (Abi.clf_frame_acquire(result) != Abi.CLF_SUCCESS) {
       throw new OutOfMemoryError("no memory for a clframe frame");
     }
-    pointer = scratch.get(ADDRESS, 0);
+    pointer = result.get(ADDRESS, 0);
     pointer.reinterpret(lifetime, Abi::clf_frame_release);
     frame = pointer.address();
     baseLimit = limit();
-    base = MemorySegment.ofAddress(cursor()).reinterpret(baseLimit - cursor(), lifetime, null);
+    scratch =
+        new Scratch(
+            this,
+            MemorySegment.ofAddress(cursor()).reinterpret(baseLimit - cursor(), lifetime, null));
     Scopes.markFrame(lifetime.scope());
   }
 
@@ -83,14 +84,27 @@ public final class Stack {
 
   /** Closes the innermost frame. */
   public void leave(long mark) {
+    rewind(mark);
+    leave();
+  }
+
+  /** Closes the innermost frame, which has left the cursor where it was. */
+  public void leave() {
+    if (--depth == 0 && owner == 0) {
+      giveBack();
+    }
+  }
+
+  private void giveBack() {
+    CURRENT.set(null);
+    IDLE.offer(this);
+  }
+
+  void rewind(long mark) {
     if (limit() == baseLimit) {
       Memory.putLong(frame + clf_frame.CURSOR_OFFSET, mark);
     } else {
       check(Abi.clf_frame_rewind(pointer, mark));
-    }
-    if (--depth == 0 && owner == 0) {
-      CURRENT.set(null);
-      IDLE.offer(this);
     }
   }
 
@@ -118,8 +132,8 @@ public final class Stack {
   }
 
   private long grow(long size, long alignment) {
-    check(Abi.clf_frame_allocate(pointer, size, alignment, scratch));
-    return scratch.get(ADDRESS, 0).address();
+    check(Abi.clf_frame_allocate(pointer, size, alignment, result));
+    return result.get(ADDRESS, 0).address();
   }
 
   /** A copy in the frame; the null pointer if it is empty. */

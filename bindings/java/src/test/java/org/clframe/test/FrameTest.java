@@ -22,6 +22,7 @@ import org.clframe.ErrorCode;
 import org.clframe.OpenCLException;
 import org.clframe.abi.Abi;
 import org.clframe.abi.Frame;
+import org.clframe.abi.clf_frame;
 import org.clframe.abi.clf_span;
 import org.clframe.test.support.Expect;
 import org.clframe.test.support.OwnProcess;
@@ -38,9 +39,13 @@ class FrameTest {
     }
   }
 
-  private static long nextAddress() {
+  /** Where Java would allocate next, and where the runtime would. */
+  @SuppressWarnings("restricted")
+  private static List<Long> nextAddresses() {
     try (Frame frame = Frame.open()) {
-      return frame.allocate(1).address();
+      return List.of(
+          frame.allocate(1).address(),
+          clf_frame.cursor(frame.pointer().reinterpret(clf_frame.SIZE)));
     }
   }
 
@@ -66,10 +71,10 @@ class FrameTest {
 
   @Test
   void randomNestedAllocationsAreAlignedSeparateAndAllFreed() {
-    long start = nextAddress();
+    List<Long> start = nextAddresses();
     for (int seed = 0; seed < 300; seed++) {
       nest(new Random(seed), 0);
-      assertEquals(start, nextAddress(), "seed " + seed);
+      assertEquals(start, nextAddresses(), "seed " + seed);
     }
   }
 
@@ -129,6 +134,13 @@ class FrameTest {
           ErrorCode.CLOSED_OBJECT,
           () -> frame.check(Abi.clf_command_queue_finish(frame.pointer(), 0x0400_0001_0000_1234L)));
     }
+  }
+
+  @Test
+  void whatFlatFunctionsLeaveIsFreedWithTheFrame() {
+    List<Long> start = nextAddresses();
+    flatFunctionsLeaveResultsAndErrorsInTheFrame();
+    assertEquals(start, nextAddresses());
   }
 
   @OwnProcess
