@@ -164,8 +164,8 @@ std::string with_line_feeds(std::string_view text) {
   return result;
 }
 
-/// Names a cause of syntax errors that is hard to see, if the line with the error has one.
-std::string_view hint_at(std::string_view text, const YAML::Mark& mark) {
+/// Names a cause of syntax errors that is hard to see, if there is one.
+std::string hint_at(std::string_view text, const YAML::Mark& mark) {
   const std::size_t at = std::min(static_cast<std::size_t>(mark.pos), text.size());
   std::string_view line = text.substr(text.substr(0, at).rfind('\n') + 1);
   line = line.substr(0, line.find('\n'));
@@ -173,6 +173,11 @@ std::string_view hint_at(std::string_view text, const YAML::Mark& mark) {
     return "; indent with spaces, not tabs";
   }
   if (line.find("\u00a0") != std::string_view::npos) return "; this line has a no-break space";
+  // It turns "key: value" into a scalar, which the parser objects to only at the next key.
+  if (const std::size_t space = text.rfind(":\u00a0", at); space != std::string_view::npos) {
+    return fmt::format("; line {} has a no-break space after its colon",
+                       locate({}, text, space).line);
+  }
   return line.starts_with("```") ? "; remove the Markdown fence" : "";
 }
 

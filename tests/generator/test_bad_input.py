@@ -31,6 +31,10 @@ BAD_YAML = {
     "bad syntax": ("a: [b\nc: d", r"2:\d+: error: "),
     "tabs": ("queries:\n\tcl_mem_info: {}", r"2:\d+: error: .*; indent with spaces"),
     "no-break space": ("a:\u00a0b: c: d", r"1:\d+: error: .*; this line has a no-break space"),
+    "no-break space above": (
+        "records:\u00a0{}\nqueries: {}",
+        r"2:\d+: error: .*; line 1 has a no-break space",
+    ),
     "two documents": ("queries: {}\n---\nrecords: {}", "2:1: error: a file holds only one"),
     "tag": ("queries: !custom {}", "1:10: error: the tag '!custom'"),
     "not UTF-8": (b"queries: {}\n# caf\xe9", "2:6: error: this is not UTF-8"),
