@@ -27,7 +27,7 @@ OutputFiles generate(const std::filesystem::path& headers,
   group_constants(raw, headings, configuration["constants"], diagnostics);
 
   CApi runtime = parse::runtime_headers(diagnostics);
-  const Api api = build_api(std::move(raw), std::move(runtime), configuration, diagnostics);
+  const Api api = build_api(std::move(raw), runtime, configuration, diagnostics);
   if (diagnostics.failed()) return {};
 
   OutputFiles files;

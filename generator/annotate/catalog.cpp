@@ -239,7 +239,7 @@ std::optional<std::string> Catalog::property_list(const std::string& typedef_nam
   const bool has_rule =
       rule != rules.entries.end() && (rule->key == c_name || index_->stem(rule->key) == c_name);
   if (!has_rule && !index_->derives_from(c_name, "cl_properties")) return std::nullopt;
-  const std::string name = type_name("property_lists", c_name);
+  std::string name = type_name("property_lists", c_name);
   if (!lists_.contains(name)) {
     PropertyList list{name, c_name, {}};
     if (has_rule) {

@@ -185,7 +185,7 @@ class Annotator {
 
   Allocator read_allocator(const config::Node& rule, const Roles& roles) {
     const auto function = [&](const char* key) {
-      const std::string name = reader_.text(rule[key]);
+      std::string name = reader_.text(rule[key]);
       if (index_.find_function(name) != nullptr) return name;
       if (rule[key] || std::string_view(key) == "free") {
         error(rule[key] ? rule[key] : rule,

@@ -143,7 +143,7 @@ void link_by_hand(Api& api) {
 
 }  // namespace
 
-Api build_api(CApi raw, CApi runtime, const config::Node& config, Diagnostics& diagnostics) {
+Api build_api(CApi raw, const CApi& runtime, const config::Node& config, Diagnostics& diagnostics) {
   Api api{.raw = std::move(raw), .flat = runtime};
   const config::Reader reader(diagnostics);
   const Index index(api.raw);

@@ -7,6 +7,6 @@
 namespace clframe::gen {
 
 /// The result is only fit to emit if no error was reported.
-Api build_api(CApi raw, CApi runtime, const config::Node& config, Diagnostics& diagnostics);
+Api build_api(CApi raw, const CApi& runtime, const config::Node& config, Diagnostics& diagnostics);
 
 }  // namespace clframe::gen

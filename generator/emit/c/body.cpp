@@ -65,6 +65,7 @@ class Body {
 
   [[nodiscard]] std::string formula(const Formula& applied) const {
     std::vector<std::string> arguments;
+    arguments.reserve(applied.slots.size());
     for (const std::size_t i : applied.slots) {
       arguments.push_back((has<role::Handle>(slots_[i]) != nullptr ? "*" : "") + local(i));
     }
@@ -101,6 +102,7 @@ class Body {
 
   void prepare_count(std::size_t i, const role::Count& count) {
     std::vector<std::string> runs;
+    runs.reserve(count.of.size());
     for (const std::size_t each : count.of) {
       runs.push_back(
           fmt::format("{{{}, {}, {}}}", length(each), label(each), slots_[each].optional));

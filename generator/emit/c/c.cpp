@@ -66,6 +66,7 @@ std::string declare(const CType& type, const std::string& name) {
 void prototype(Writer& out, std::string_view before, const CFunction& function,
                std::string_view after) {
   std::vector<std::string> parameters;
+  parameters.reserve(function.signature.parameters.size());
   for (const CParameter& each : function.signature.parameters)
     parameters.push_back(declare(each.type, each.name));
   out.list(fmt::format("{}{} {}(", before, c_spelling(function.signature.result), function.name),

@@ -66,6 +66,7 @@ void functions(Writer& out, const CApi& raw) {
   out.line("template <Fn>\nstruct Prototype;");
   for (const CFunction& each : raw.functions) {
     std::vector<std::string> parameters;
+    parameters.reserve(each.signature.parameters.size());
     for (const CParameter& parameter : each.signature.parameters)
       parameters.push_back(declare(parameter.type, ""));
     out.open("template <> struct Prototype<Fn::{}> {{", each.name);

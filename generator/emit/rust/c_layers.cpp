@@ -115,6 +115,7 @@ void emit_flat(const CApi& flat, const Surface& surface, OutputFiles& files) {
     out.line("///\n/// # Safety\n///\n/// The [rules of the flat ABI](crate::abi#safety) hold.");
     write_text(out, safety[function.name]);
     std::vector<std::string> parameters;
+    parameters.reserve(function.signature.parameters.size());
     for (const CParameter& parameter : function.signature.parameters)
       parameters.push_back(identifier(parameter.name) + ": " + declarations.spell(parameter.type));
     out.list(fmt::format("pub fn {}(", identifier(function.name)), parameters,
