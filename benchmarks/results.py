@@ -15,6 +15,7 @@ LANGUAGES = {"c": "C", "java": "Java", "python": "Python", "rust": "Rust"}
 PEERS = {
     "arena": "confined Arena",
     "c": "plain C",
+    "clframe_10x": "itself, on ten times the headers",
     "ffm": "FFM with an Arena",
     "jocl": "JOCL",
     "lwjgl": "LWJGL",

@@ -89,7 +89,8 @@ class Checker:
         groups: dict[tuple[Path | str, ...], list[Path]] = defaultdict(list)
         for source in sources:
             if not self.stamp(source).exists():
-                groups[(source.parent, *self.commands[source])].append(source)
+                key = (source.parent, *self.commands[source])
+                groups[key].append(source)
         batches = [
             group[start : start + MOST_AT_ONCE]
             for group in groups.values()
