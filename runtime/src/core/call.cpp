@@ -6,6 +6,8 @@
 #include "core/trace.hpp"
 #include "driver/context.hpp"
 #include "driver/handles.hpp"
+#include "driver/queue.hpp"
+#include "events/status.hpp"
 #include "events/watcher.hpp"
 #include "memory/lending.hpp"
 #include "memory/pool.hpp"
@@ -61,8 +63,12 @@ void* Call::objects(const clf_id* ids, std::uint64_t count, Kind kind, const cha
 
 cl_event* Call::wait_list(const clf_id* ids, std::uint64_t count) {
   auto* events = static_cast<cl_event*>(objects(ids, count, Kind::Event, "wait_for"));
+  has_wait_list_ = count != 0;
   for (std::uint64_t i = 0; i < count; ++i) {
-    const cl_int status = execution_status(platform(), events[i]);
+    const Object& event = *pinned_[pinned_.size() - count + i];
+    const cl_int status = execution_status(event);
+    // Nothing else would ever start a command that was left in another queue.
+    if (status == CL_QUEUED && event.parent->native != anchor_->native) flush_queue_of(event);
     if (status >= 0) continue;
     raise({.code = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST,
            .detail = text_of("wait_for[", i, "] has failed, with status ", status, ", so nothing was enqueued"),
@@ -133,6 +139,7 @@ void* Call::allocate_zeroed(std::uint64_t size) {
 Memory Call::host(const void* data, std::uint64_t size, const char* name) {
   // Drivers refuse a null pointer even for no bytes.
   static char nothing = 0;
+  has_host_memory_ = true;
   if (size == 0) return {&nothing, 0};
   void* start = values(data, size, name);
   host_owner_ = owner_of_memory(start);
@@ -148,24 +155,38 @@ bool Call::is_host_pinned() const { return host_owner_ && host_owner_->is_pinned
 
 cl_event* Call::event_out(bool is_wanted) {
   is_event_wanted_ = is_wanted;
-  return is_wanted || process::is(process::kTracing) ? &event_ : nullptr;
+  const bool may_fail_unseen = anchor_->context->unset_user_events != 0 || (has_host_memory_ && has_wait_list_);
+  return is_wanted || may_fail_unseen || process::is(process::kTracing) ? &event_ : nullptr;
 }
 
-Ref Call::enqueued_quietly(std::string_view label) {
-  Ref event;
-  if (event_ != nullptr) {
-    event = wrap_new(Kind::Event, std::exchange(event_, nullptr), *anchor_);
-    if (is_lending_) lend_to_command(event, std::move(host_owner_), lent_token_);
-    if (process::is(process::kTracing)) trace::command(event, label.empty() ? info_of(function_).name : label, started_);
-  } else if (is_event_wanted_) {
-    fail(CLF_BAD_DRIVER_REPLY, "the driver took the command, but gave no event");
+Ref Call::enqueued_quietly() {
+  if (anchor_->kind() != Kind::CommandQueue) {
+    count_on_all_queues(*anchor_->context);
+  } else if (auto& queue = anchor_->as<QueueState>(); queue.count_command()) {
+    queue.throttle();
   }
-  if (anchor_->kind() == Kind::CommandQueue) anchor_->as<QueueState>().count_command();
+  if (event_ == nullptr) {
+    if (is_event_wanted_) Platform::require_made(event_, function_);
+    return {};
+  }
+  Ref event = wrap_new(Kind::Event, std::exchange(event_, nullptr), *anchor_);
+  if (process::is(process::kTracing)) {
+    trace::command(event, label_.empty() ? info_of(function_).name : label_, started_);
+  }
+  if (is_lending_) {
+    lend_to_command(event, std::move(host_owner_), lent_token_);
+  } else if (has_host_memory_ && !is_event_wanted_) {
+    // PoCL's blocking calls report success for a command that failed.
+    if (const cl_int status = execution_status(*event); status < 0) raise(command_failure(status));
+  } else if (anchor_->context->unset_user_events != 0) {
+    // PoCL aborts when a user event fails a command whose event no one holds.
+    watcher::on_end(event, [](const Object& /*event*/, cl_int /*status*/) {});
+  }
   return event;
 }
 
-clf_id Call::enqueued(std::string_view label) {
-  const Ref event = enqueued_quietly(label);
+clf_id Call::enqueued() {
+  const Ref event = enqueued_quietly();
   return is_event_wanted_ ? give(event) : 0;
 }
 
@@ -175,10 +196,10 @@ clf_id Call::give(const Ref& object) {
 }
 
 clf_id Call::adopt(Kind kind, void* native) {
-  if (native == nullptr) {
-    raise(driver_failure(CLF_BAD_DRIVER_REPLY, function_, "the driver reported success, but gave no object"));
-  }
-  const Ref object = wrap_new(kind, native, *anchor_);
+  Platform::require_made(native, function_);
+  // An image that is made from a buffer is that buffer's child.
+  const bool is_view = is_kind(kind, Kind::MemObject) && is_kind(pinned_.back()->kind(), Kind::MemObject);
+  const Ref object = wrap_new(kind, native, is_view ? *pinned_.back() : *anchor_);
   if (subscription_ != 0 && object->state) object->state->subscription = subscription_;
   if (is_kind(object->kind(), Kind::MemObject)) {
     if (is_lending_) lend_to_object(*object, std::move(host_owner_), lent_token_);

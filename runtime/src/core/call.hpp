@@ -105,7 +105,8 @@ class Call {
     return reinterpret_cast<typename Prototype<F>::Pointer>(driver(F));
   }
   void* driver(Fn function) { return platform().address(function_ = function); }
-  /// Of the function that `driver` gave last.
+  /// The one that `driver` gave last.
+  [[nodiscard]] Fn function() const { return function_; }
   void check(cl_int status) const { clframe::check(status, function_); }
   template <class Count, class Element, class Fetch>
   std::span<Element> fill(const Fetch& fetch) {
@@ -115,12 +116,14 @@ class Call {
     if (found != 0) check(fetch(found, all.data(), nullptr));
     return all;
   }
-  /// What a command takes for its event. Null if none is wanted, by the user or by the trace.
+  /// What a command takes for its event. Null if neither the user nor the runtime needs one.
   cl_event* event_out(bool is_wanted);
   /// The driver has taken the command. Gives its event's id, if one was wanted.
-  clf_id enqueued(std::string_view label = {});
+  clf_id enqueued();
   /// As above, for an event that only the runtime needs.
-  Ref enqueued_quietly(std::string_view label = {});
+  Ref enqueued_quietly();
+  /// The command's name in the trace, in place of its function's. It must outlive the call.
+  void label(std::string_view name) { label_ = name; }
 
   // Results. Each id is closed again if the call fails later.
   clf_id give(const Ref& object);
@@ -163,6 +166,9 @@ class Call {
   clf_token subscription_ = 0;
   cl_event event_ = nullptr;
   bool is_event_wanted_ = false;
+  bool has_host_memory_ = false;
+  bool has_wait_list_ = false;
+  std::string_view label_;
 };
 
 std::int32_t run_operation(clf_frame* frame, const char* name, void (*body)(const void*, Call&),
@@ -174,6 +180,15 @@ template <class Body>
 std::int32_t operation(clf_frame* frame, const char* name, const Body& body) noexcept {
   return run_operation(
       frame, name, [](const void* closure, Call& call) { (*static_cast<const Body*>(closure))(call); }, &body);
+}
+
+/// A flat function that only tells what the runtime knows of its receiver.
+template <class Result, class Read>
+std::int32_t read_property(clf_frame* frame, const char* name, clf_id id, Kind kind, Result* result, const Read& read) noexcept {
+  return guarded(frame, name, [&] {
+    require_result(result);
+    *result = read(*require_object(id, kind, "the receiver"));
+  });
 }
 
 }  // namespace clframe

@@ -53,10 +53,9 @@ struct FreeSlots {
 
 /// Whether the table once gave out this id, as far as the slot can still tell.
 bool was_issued(clf_id id) {
-  const std::uint64_t slot = id & kSlotMask;
-  const Object* segment = table::segments.at(slot / kSegmentSize).load(std::memory_order_acquire);
-  if (segment == nullptr || (id & kGenerationMask) == 0) return false;
-  const std::uint64_t word = segment[slot % kSegmentSize].word.load();
+  const Object* slot = table::slot_of(id);
+  if (slot == nullptr || (id & kGenerationMask) == 0) return false;
+  const std::uint64_t word = slot->word.load();
   const std::uint64_t generation = id & kGenerationMask;
   return generation == (word & kGenerationMask) ? kind_of(id) == kind_of(word)
                                                 : generation < (word & kGenerationMask);
@@ -99,14 +98,25 @@ Ref new_object(Kind kind, void* native, Object* parent) {
   object.platform = parent != nullptr ? parent->platform : nullptr;
   object.context = parent != nullptr ? parent->context : nullptr;
   object.parent = parent != nullptr ? Ref(*parent).release() : nullptr;
-  object.is_watched.store(false, std::memory_order_relaxed);
   object.owns_reference = false;
   object.is_permanent = false;
+  object.is_twin = false;
   object.word.store((object.id & ~kSlotMask) | 1, std::memory_order_relaxed);
   return Ref::take(&object);
 }
 
+Ref new_twin(Object& object) {
+  if (object.is_permanent) return Ref(object);
+  // Twins of twins would make a chain as long as the program runs.
+  Object& original = object.is_twin ? *object.parent : object;
+  Ref twin = new_object(original.kind(), original.native, &original);
+  twin->state = original.state;
+  twin->is_twin = true;
+  return twin;
+}
+
 clf_id publish(const Ref& object) {
+  if (object->state) ++object->state->open_ids;
   if (process::is(process::kReportingLeaks) && !object->is_permanent) leaks::opened(object->id);
   object->word.fetch_or(kOpen, std::memory_order_release);
   return object->id;
@@ -133,7 +143,7 @@ void close_object(clf_id id, bool by_collector) noexcept {
     if (process::is(process::kReportingLeaks)) leaks::closed(id, by_collector);
     if (process::is_inert()) return;
     if (object->bindings.load() != 0) unbind_from_kernels(*object);
-    if (object->state) object->state->closed(*object);
+    if (object->state && --object->state->open_ids == 0) object->state->closed();
   });
 }
 
@@ -166,20 +176,7 @@ void clf_object_collect(clf_id object) { close_object(object, true); }
 int32_t clf_object_share(clf_frame* frame, clf_id object, clf_id* result) {
   return operation(frame, __func__, [&](Call& call) {
     require_result(result);
-    Object* original = &call.object(object, Kind::None, "the object");
-    if (original->is_permanent) {
-      *result = object;
-      return;
-    }
-    // Shares of shares would make a chain as long as the program runs.
-    const Object* above = original->parent;
-    if (!original->owns_reference && above != nullptr && above->kind() == original->kind() &&
-        above->state == original->state) {
-      original = original->parent;
-    }
-    const Ref twin = new_object(original->kind(), original->native, original);
-    twin->state = original->state;
-    *result = call.give(twin);
+    *result = call.give(new_twin(call.object(object, Kind::None, "the object")));
   });
 }
 

@@ -16,6 +16,7 @@ namespace clframe {
 class Platform;
 struct ContextState;
 struct State;
+class KernelCore;
 
 /// A transfer in steps has an id, but no class. The kinds of extensions are above it.
 inline constexpr Kind kTransferKind{31};
@@ -41,11 +42,13 @@ struct alignas(64) Object {
   Object* parent = nullptr;  ///< Pinned.
   /// Shared by all the ids of one native object. May be null.
   std::shared_ptr<State> state;
-  /// How many kernels have it as an argument or as their last queue, each with a pin.
+  /// How many pins kernels hold on it, for their next launch.
   std::atomic<std::uint32_t> bindings{0};
-  std::atomic<bool> is_watched{false};
+  /// The kernel that took such a pin last. It may have let go since.
+  std::atomic<KernelCore*> binder{nullptr};
   bool owns_reference = false;
   bool is_permanent = false;
+  bool is_twin = false;  ///< Of its parent.
 
   [[nodiscard]] Kind kind() const { return kind_of(id); }
   [[nodiscard]] bool is_open() const;
@@ -70,6 +73,13 @@ inline constexpr int kSegmentBits = 12;
 inline constexpr std::uint64_t kSegmentSize = std::uint64_t{1} << kSegmentBits;
 
 extern std::array<std::atomic<Object*>, (kSlotMask + 1) / kSegmentSize> segments;
+
+/// Where the id's object would be; null if there is no such slot. Only its atomics may be read.
+inline Object* slot_of(clf_id id) {
+  const std::uint64_t slot = id & kSlotMask;
+  Object* segment = segments[slot >> kSegmentBits].load(std::memory_order_acquire);
+  return segment != nullptr ? &segment[slot & (kSegmentSize - 1)] : nullptr;
+}
 
 void destroy(Object& object) noexcept;
 
@@ -98,10 +108,9 @@ class Ref {
 
   /// Empty unless the id is open.
   static Ref find(clf_id id) {
-    const std::uint64_t slot = id & table::kSlotMask;
-    Object* segment = table::segments[slot >> table::kSegmentBits].load(std::memory_order_acquire);
-    if (segment == nullptr) return {};
-    Object& object = segment[slot & (table::kSegmentSize - 1)];
+    Object* slot = table::slot_of(id);
+    if (slot == nullptr) return {};
+    Object& object = *slot;
     std::uint64_t word = object.word.load(std::memory_order_relaxed);
     const std::uint64_t open = (id & ~table::kSlotMask) | table::kOpen;
     while ((word & ~(table::kOpen - 1)) == open) {
@@ -128,6 +137,8 @@ class Ref {
 
 /// A new object whose id is not open yet. It has its parent's platform and context.
 Ref new_object(Kind kind, void* native, Object* parent);
+/// A new object that stands for the same thing, with an id of its own.
+Ref new_twin(Object& object);
 /// Opens its id.
 clf_id publish(const Ref& object);
 void close_object(clf_id id, bool by_collector = false) noexcept;

@@ -40,9 +40,9 @@ void start() {
   static_cast<void>(started);
 }
 
-void drivers_are_loaded() {
-  if (!has_drivers.exchange(true)) static_cast<void>(std::atexit(clf_shut_down));
-}
+void drivers_are_loaded() { has_drivers = true; }
+
+void exit_before_drivers() { static_cast<void>(std::atexit(clf_shut_down)); }
 
 void refuse_if_forked() {
   if (!is_forked()) return;

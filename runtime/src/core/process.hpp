@@ -28,9 +28,10 @@ inline bool is_inert() { return is(kForked | kExiting); }
 
 /// Reads the environment, once.
 void start();
-/// Call once the drivers are loaded: from then on a fork is fatal to OpenCL, and the exit handler
-/// runs before the drivers' own.
+/// From here on a fork is fatal to OpenCL.
 void drivers_are_loaded();
+/// Has the runtime shut down before the exit handlers that drivers have registered so far.
+void exit_before_drivers();
 void refuse_if_forked();
 
 }  // namespace process

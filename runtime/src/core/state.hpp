@@ -15,11 +15,12 @@ struct State {
   State& operator=(const State&) = delete;
   virtual ~State();
 
-  /// One of its ids has just been closed. Must not wait.
-  virtual void closed(Object& /*object*/) {}
+  /// The last of its open ids has just been closed, though pins may keep it alive. Must not wait.
+  virtual void closed() {}
   /// Its native handle is known to others, who may change it behind our back.
   virtual void exposed() {}
 
+  std::atomic<std::uint32_t> open_ids{0};
   /// Its key among the shared states, if it is one of them.
   const void* shared_as = nullptr;
   /// The token of a callback that may be called for as long as it lives.

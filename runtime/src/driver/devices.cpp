@@ -1,0 +1,113 @@
+// Listing and choosing devices.
+#include <clframe/operations.h>
+
+#include <algorithm>
+
+#include "core/call.hpp"
+#include "driver/info.hpp"
+#include "os/os.hpp"
+
+namespace clframe {
+namespace {
+
+struct Candidate {
+  Object* device;
+  cl_device_type type;
+  std::string position;  ///< "platform:device".
+
+  [[nodiscard]] std::string description() const {
+    return text_of(device_text(*device, CL_DEVICE_NAME), " (", device->platform->name(), ")");
+  }
+};
+
+constexpr std::array<std::pair<std::string_view, cl_device_type>, 3> kTypesByPreference{
+    {{"gpu", CL_DEVICE_TYPE_GPU}, {"accelerator", CL_DEVICE_TYPE_ACCELERATOR}, {"cpu", CL_DEVICE_TYPE_CPU}}};
+
+/// Best first.
+std::vector<Candidate> list_candidates() {
+  std::vector<Candidate> candidates;
+  std::optional<Failure> failure;
+  for (std::size_t p = 0; p < Platform::all().size(); ++p) {
+    try {
+      const std::vector<Object*>& devices = Platform::all()[p]->devices();
+      for (std::size_t d = 0; d < devices.size(); ++d) {
+        const auto type = info<cl_device_type, Fn::clGetDeviceInfo>(*devices[d], CL_DEVICE_TYPE);
+        candidates.push_back({devices[d], type, text_of(p, ":", d)});
+      }
+    } catch (const Failure& broken) {
+      failure = broken;
+    }
+  }
+  if (candidates.empty() && failure) raise(*failure);
+  std::ranges::stable_sort(candidates, {}, [](const Candidate& each) {
+    return std::ranges::find_if(kTypesByPreference, [&](const auto& type) { return (each.type & type.second) != 0; });
+  });
+  return candidates;
+}
+
+bool matches(const Candidate& candidate, const std::string& choice) {
+  for (const auto& [name, type] : kTypesByPreference) {
+    if (choice == name) return (candidate.type & type) != 0;
+  }
+  return choice == candidate.position || folded(candidate.description()).find(choice) != std::string::npos;
+}
+
+Object& preferred_device() {
+  const std::vector<Candidate> candidates = list_candidates();
+  if (candidates.empty()) {
+    fail(CLF_NO_DEVICE, Platform::all().empty() ? "the OpenCL loader found no driver" : "no OpenCL driver has a device",
+         ". Install your GPU's OpenCL driver, or PoCL for the CPU (Debian and Ubuntu: pocl-opencl-icd; conda-forge: pocl)");
+  }
+  const std::string choice = os::environment("CLFRAME_DEVICE");
+  std::string all;
+  for (const Candidate& each : candidates) {
+    if (choice.empty() || matches(each, folded(choice))) return *each.device;
+    all += text_of(all.empty() ? "" : "; ", each.position, " ", each.description());
+  }
+  fail(CLF_NO_DEVICE, "CLFRAME_DEVICE is '", choice, "', which matches no device. Give gpu, cpu, ",
+       "accelerator, or a position or part of a name from: ", all);
+}
+
+clf_list ids_of(Call& call, const std::vector<Object*>& permanent) {
+  const std::span<clf_id> ids = call.allocate<clf_id>(permanent.size());
+  std::ranges::transform(permanent, ids.begin(), &Object::id);
+  return call.list(ids);
+}
+
+}  // namespace
+}  // namespace clframe
+
+using namespace clframe;
+
+int32_t clf_platform_all(clf_frame* frame, clf_list* result) {
+  return operation(frame, __func__, [&](Call& call) {
+    require_result(result);
+    std::vector<Object*> platforms;
+    for (const Platform* each : Platform::all()) platforms.push_back(&each->object());
+    *result = ids_of(call, platforms);
+  });
+}
+
+int32_t clf_platform_devices(clf_frame* frame, clf_platform platform, clf_device_type device_type, clf_list* result) {
+  return operation(frame, __func__, [&](Call& call) {
+    require_result(result);
+    Platform& owner = *call.object(platform, Kind::Platform, "the receiver").platform;
+    *result = ids_of(call, device_type == 0 ? owner.devices() : owner.devices(device_type));
+  });
+}
+
+int32_t clf_device_preferred(clf_frame* frame, clf_device* result) {
+  return operation(frame, __func__, [&](Call& /*call*/) {
+    require_result(result);
+    *result = preferred_device().id;
+  });
+}
+
+int32_t clf_device_has_extension(clf_frame* frame, clf_device device, const char* name, uint64_t name_size, clf_bool* result) {
+  return operation(frame, __func__, [&](Call& call) {
+    require_result(result);
+    const std::string all = device_text(call.object(device, Kind::Device, "the receiver"), CL_DEVICE_EXTENSIONS);
+    const std::string_view wanted = call.text(name, name_size, "name");
+    *result = std::ranges::count(split_list(all, kBlanks), wanted) != 0 ? 1 : 0;
+  });
+}

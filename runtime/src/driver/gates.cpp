@@ -1,0 +1,134 @@
+// Which functions a platform has. A loader jumps through a missing slot without looking, so a
+// function is refused unless the platform's version or extension list vouches for it.
+#include <algorithm>
+
+#include "core/process.hpp"
+#include "driver/info.hpp"
+#include "driver/loader.hpp"
+#include "driver/platform.hpp"
+
+namespace clframe {
+namespace {
+
+constexpr Version kNoLimit{};
+constexpr Version kVersionedLists{3, 0, 0};
+// These have the same values with cl_khr_extended_versioning.
+constexpr cl_uint kPlatformVersions = CL_PLATFORM_EXTENSIONS_WITH_VERSION;
+constexpr cl_uint kDeviceVersions = CL_DEVICE_EXTENSIONS_WITH_VERSION;
+
+struct NamedVersion {
+  std::uint32_t version;
+  std::array<char, 64> name;
+};
+
+template <class... Parts>
+[[noreturn]] void refuse(Fn function, const Parts&... parts) {
+  raise(driver_failure(CLF_UNSUPPORTED, function, text_of(info_of(function).name, parts...)));
+}
+
+// The trace needs the times of every command.
+cl_command_queue create_timed_queue(cl_context context, cl_device_id device,
+                                    cl_command_queue_properties properties, cl_int* status) {
+  return loader::function<Fn::clCreateCommandQueue>()(context, device, properties | CL_QUEUE_PROFILING_ENABLE, status);
+}
+
+cl_command_queue create_timed_queue_from_list(cl_context context, cl_device_id device,
+                                              const cl_queue_properties* given, cl_int* status) {
+  std::vector<cl_queue_properties> list{CL_QUEUE_PROPERTIES, CL_QUEUE_PROFILING_ENABLE};
+  for (; given != nullptr && given[0] != 0; given += 2) {
+    if (given[0] == CL_QUEUE_PROPERTIES) {
+      list[1] |= given[1];
+    } else {
+      list.insert(list.end(), {given[0], given[1]});
+    }
+  }
+  list.push_back(0);
+  return loader::function<Fn::clCreateCommandQueueWithProperties>()(context, device, list.data(), status);
+}
+
+void* core_address(Fn function) {
+  void* address = loader::require(function);
+  if (!process::is(process::kTracing)) return address;
+  if (function == Fn::clCreateCommandQueue) return reinterpret_cast<void*>(create_timed_queue);
+  if (function == Fn::clCreateCommandQueueWithProperties) return reinterpret_cast<void*>(create_timed_queue_from_list);
+  return address;
+}
+
+}  // namespace
+
+Platform::Extensions Platform::list_extensions() {
+  Extensions all;
+  const auto add = [&](const std::string& names, const auto& list_versions) {
+    const auto listed = split_list(names, kBlanks);
+    for (const std::string_view each : listed) all.try_emplace(std::string(each));
+    if (version_ < kVersionedLists && std::ranges::count(listed, "cl_khr_extended_versioning") == 0) return;
+    try {
+      for (const NamedVersion& each : list_versions()) {
+        const auto entry = all.find(until_nul({each.name.data(), each.name.size()}));
+        if (entry != all.end()) entry->second.push_back(unpack_version(each.version));
+      }
+    } catch (const Failure& failure) {
+      // An older device of a newer platform.
+      if (failure.code != CL_INVALID_VALUE) throw;
+    }
+  };
+  add(info_text<Fn::clGetPlatformInfo>(*this, handle_, CL_PLATFORM_EXTENSIONS),
+      [&] { return info_list<NamedVersion, Fn::clGetPlatformInfo>(*this, handle_, kPlatformVersions); });
+  for (const Object* device : devices()) {
+    add(device_text(*device, CL_DEVICE_EXTENSIONS), [&] {
+      return info_list<NamedVersion, Fn::clGetDeviceInfo>(*this, native<cl_device_id>(device), kDeviceVersions);
+    });
+  }
+  return all;
+}
+
+void Platform::require_version(Fn function) const {
+  const FunctionInfo& facts = info_of(function);
+  const std::string actual = text_of(", but the platform ", name_, " has ", version_);
+  if (version_ < facts.since) refuse(function, " needs OpenCL ", facts.since, actual);
+  if (facts.until != kNoLimit && version_ > facts.until) {
+    refuse(function, " was removed after OpenCL ", facts.until, actual, ". Use ", facts.instead);
+  }
+}
+
+void Platform::require_extension(Fn function) {
+  const FunctionInfo& facts = info_of(function);
+  const Extensions& all = extensions_.get([&] { return list_extensions(); });
+  const auto entry = all.find(facts.extension);
+  if (entry == all.end()) {
+    refuse(function, " needs the extension ", facts.extension, ", which the platform ", name_, " does not have");
+  }
+  if (facts.oldest == kNoLimit && facts.next_break == kNoLimit) return;
+
+  const std::string needed = text_of(
+      " needs ", facts.extension, facts.oldest == kNoLimit ? "" : text_of(" ", facts.oldest, " or later"),
+      facts.next_break == kNoLimit ? "" : text_of(" before ", facts.next_break),
+      ", as other versions have other signatures, but the platform ", name_);
+  if (entry->second.empty()) refuse(function, needed, " does not tell its version");
+  for (const Version& each : entry->second) {
+    if (each < facts.oldest || (facts.next_break != kNoLimit && each >= facts.next_break)) {
+      refuse(function, needed, " has ", each);
+    }
+  }
+}
+
+void* Platform::resolve(Fn function) {
+  const FunctionInfo& facts = info_of(function);
+  require_version(function);
+  void* found = nullptr;
+  if (facts.extension.empty()) {
+    found = core_address(function);
+  } else {
+    require_extension(function);
+    found = has(Fn::clGetExtensionFunctionAddressForPlatform)
+                ? this->function<Fn::clGetExtensionFunctionAddressForPlatform>()(handle_, facts.name)
+                : this->function<Fn::clGetExtensionFunctionAddress>()(facts.name);
+    // ocl-icd exports the OpenGL functions, yet does not find them by name.
+    if (found == nullptr) found = loader::find(function);
+    if (found == nullptr) refuse(function, " is missing from the platform ", name_, ", though it lists ", facts.extension);
+  }
+  addresses_.at(static_cast<std::size_t>(function)).store(found, std::memory_order_relaxed);
+  return found;
+}
+
+}  // namespace clframe

@@ -1,0 +1,105 @@
+// A platform: its root devices, and the functions that may be called on its objects.
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <map>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/failure.hpp"
+#include "core/object.hpp"
+
+namespace clframe {
+
+/// What is learnt on first use. A failure to learn it is not remembered.
+template <class T>
+class Lazy {
+ public:
+  template <class Learn>
+  const T& get(const Learn& learn) {
+    if (!is_known_.load(std::memory_order_acquire)) {
+      const std::lock_guard lock(mutex_);
+      if (!is_known_.load(std::memory_order_relaxed)) value_ = learn();
+      is_known_.store(true, std::memory_order_release);
+    }
+    return value_;
+  }
+
+ private:
+  std::atomic<bool> is_known_{false};
+  std::mutex mutex_;
+  T value_{};
+};
+
+/// It lives to the end of the process.
+class Platform {
+ public:
+  explicit Platform(cl_platform_id handle);
+
+  static const std::vector<Platform*>& all();
+  static Platform& of(cl_platform_id handle);
+
+  [[nodiscard]] Object& object() const { return *object_; }
+  [[nodiscard]] cl_platform_id handle() const { return handle_; }
+  [[nodiscard]] const std::string& name() const { return name_; }
+  /// Oclgrind runs commands inside clFlush, so a flush hangs there while one waits for a user event.
+  [[nodiscard]] bool flush_blocks() const { return name_ == "Oclgrind"; }
+  [[nodiscard]] Version version() const { return version_; }
+
+  const std::vector<Object*>& devices();
+  /// Root devices of one type.
+  std::vector<Object*> devices(cl_device_type type);
+  /// Null for a sub-device.
+  Object* root_device(const void* native);
+
+  /// Throws unless the platform has the function's version or extension.
+  void* address(Fn function) {
+    void* known = addresses_[static_cast<std::size_t>(function)].load(std::memory_order_relaxed);
+    return known != nullptr ? known : resolve(function);
+  }
+  template <Fn F>
+  auto function() {
+    return reinterpret_cast<typename Prototype<F>::Pointer>(address(F));
+  }
+  /// Calls a function that returns a status, and throws unless it succeeds.
+  template <Fn F, class... Arguments>
+  void invoke(Arguments... arguments) {
+    check(function<F>()(arguments...), F);
+  }
+  /// Calls a function whose last parameter is errcode_ret, and throws unless it makes something.
+  template <Fn F, class... Arguments>
+  auto create(Arguments... arguments) {
+    cl_int status = 0;
+    const auto made = function<F>()(arguments..., &status);
+    check(status, F);
+    require_made(made, F);
+    return made;
+  }
+  static void require_made(const void* made, Fn function);
+  /// For a core function.
+  [[nodiscard]] bool has(Fn function) const { return info_of(function).since <= version_; }
+
+ private:
+  /// The versions that the platform and its devices list for each extension; there may be none.
+  using Extensions = std::map<std::string, std::vector<Version>, std::less<>>;
+
+  void* resolve(Fn function);
+  void require_version(Fn function) const;
+  void require_extension(Fn function);
+  Extensions list_extensions();
+  std::vector<cl_device_id> list_devices(cl_device_type type);
+  Object* make_permanent(Kind kind, void* native);
+
+  std::array<std::atomic<void*>, static_cast<std::size_t>(Fn::None)> addresses_{};
+  cl_platform_id handle_;
+  Version version_{1, 0, 0};
+  std::string name_;
+  Object* object_ = nullptr;
+  Lazy<std::vector<Object*>> devices_;
+  Lazy<Extensions> extensions_;
+};
+
+}  // namespace clframe

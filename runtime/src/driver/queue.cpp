@@ -1,0 +1,135 @@
+#include "driver/queue.hpp"
+
+#include <algorithm>
+
+#include "driver/info.hpp"
+#include "events/status.hpp"
+#include "events/watcher.hpp"
+
+namespace clframe {
+namespace {
+
+constexpr std::size_t kMostMilestones = 4;
+constexpr std::chrono::seconds kPatience{5};
+
+bool has_ended(Platform& platform, const Handle& marker) {
+  return or_else(false, [&] { return execution_status(platform, AnyHandle{marker.get()}) <= CL_COMPLETE; });
+}
+
+void drop_ended(Platform& platform, std::vector<Handle>& markers) {
+  std::erase_if(markers, [&](const Handle& each) { return has_ended(platform, each); });
+}
+
+}  // namespace
+
+QueueState::QueueState(Object& queue)
+    : is_on_device_((info<cl_command_queue_properties, Fn::clGetCommandQueueInfo>(queue, CL_QUEUE_PROPERTIES) &
+                     CL_QUEUE_ON_DEVICE) != 0),
+      context_(*queue.context),
+      handle_(native<cl_command_queue>(&queue)) {
+  const std::lock_guard lock(context_.mutex);
+  context_.queues.push_back(this);
+}
+
+QueueState::~QueueState() {
+  {
+    const std::lock_guard lock(context_.mutex);
+    std::erase(context_.queues, this);
+    attempt([&] {
+      if (!context_.needs_fences) return;
+      drop_ended(context_.platform, context_.orphans);
+      if (Handle last = mark()) context_.orphans.push_back(std::move(last));
+    });
+  }
+  // Some drivers finish a queue in its last release.
+  if (context_.unset_user_events == 0) return;
+  attempt([&] {
+    retain_handle(context_.platform, Kind::CommandQueue, handle_);
+    context_.after_user_events([kept = own_handle(context_.platform, Kind::CommandQueue, handle_)] {});
+  });
+}
+
+Handle QueueState::enqueue_marker() const {
+  Platform& platform = context_.platform;
+  cl_event event = nullptr;
+  if (platform.has(Fn::clEnqueueMarkerWithWaitList)) {
+    platform.invoke<Fn::clEnqueueMarkerWithWaitList>(handle_, 0U, nullptr, &event);
+  } else {
+    platform.invoke<Fn::clEnqueueMarker>(handle_, &event);
+  }
+  return own_handle(platform, Kind::Event, event);
+}
+
+Handle QueueState::mark() {
+  if (is_on_device_ || (is_marked_.exchange(true) && !is_exposed_)) return marker_;
+  try {
+    marker_ = enqueue_marker();
+  } catch (const Failure&) {
+    // Without a marker, only waiting tells when the commands have ended.
+    context_.platform.function<Fn::clFinish>()(handle_);
+    marker_.reset();
+  }
+  return marker_;
+}
+
+void QueueState::throttle() noexcept {
+  attempt([&] {
+    const std::lock_guard lock(throttle_mutex_);
+    Platform& platform = context_.platform;
+    while (!milestones_.empty() && has_ended(platform, milestones_.front())) {
+      milestones_.pop_front();
+      is_stuck_ = false;
+    }
+    // The thread that would set a user event may be this one.
+    if (is_stuck_ || context_.unset_user_events != 0) return;
+    milestones_.push_back(enqueue_marker());
+    context_.flush(handle_);
+    if (milestones_.size() <= kMostMilestones) return;
+    is_stuck_ = !poll_until(kPatience, [&] { return has_ended(platform, milestones_.front()); });
+  });
+}
+
+void count_on_all_queues(ContextState& context) {
+  const std::lock_guard lock(context.mutex);
+  for (QueueState* queue : context.queues) queue->count_command();
+}
+
+Fence::Fence(ContextState& context) : platform_(&context.platform) {
+  // They are flushed without the lock, so each needs a reference.
+  std::vector<Handle> queues;
+  {
+    const std::lock_guard lock(context.mutex);
+    drop_ended(*platform_, context.orphans);
+    markers_ = context.orphans;
+    for (QueueState* queue : context.queues) {
+      Handle marker = queue->mark();
+      if (!marker || has_ended(*platform_, marker)) continue;
+      markers_.push_back(std::move(marker));
+      attempt([&] {
+        retain_handle(*platform_, Kind::CommandQueue, queue->handle());
+        queues.push_back(own_handle(*platform_, Kind::CommandQueue, queue->handle()));
+      });
+    }
+  }
+  for (const Handle& queue : queues) attempt([&] { context.flush(AnyHandle{queue.get()}); });
+}
+
+bool Fence::has_passed() {
+  drop_ended(*platform_, markers_);
+  return markers_.empty();
+}
+
+void after_queued_work(Object& context, std::function<void()> step) {
+  Fence fence(*context.context);
+  if (fence.has_passed()) {
+    step();
+    return;
+  }
+  watcher::retry([kept = Ref(context), fence = std::move(fence), step = std::move(step)]() mutable {
+    if (!fence.has_passed()) return false;
+    step();
+    return true;
+  });
+}
+
+}  // namespace clframe

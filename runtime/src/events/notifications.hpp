@@ -1,0 +1,22 @@
+// The queue between drivers' threads and the one host thread that runs callbacks.
+#pragma once
+
+#include <clframe/objects.h>
+
+#include <string_view>
+
+namespace clframe {
+namespace notifications {
+
+/// Does nothing for the token 0.
+void post(clf_token token, std::uint32_t flags, std::int32_t status = 0, std::string_view message = {}) noexcept;
+/// Wakes the host's thread, and drops all that follows.
+void stop();
+
+}  // namespace notifications
+
+// For the driver's callbacks, whose user_data is the token.
+void notify_once(void* token) noexcept;
+void notify_message(void* token, const char* message) noexcept;
+
+}  // namespace clframe

@@ -1,0 +1,41 @@
+// Asking about a command, and waiting for it.
+#pragma once
+
+#include <algorithm>
+#include <chrono>
+#include <thread>
+
+#include "driver/platform.hpp"
+
+namespace clframe {
+
+cl_int execution_status(Platform& platform, cl_event event);
+inline cl_int execution_status(const Object& event) {
+  return execution_status(*event.platform, native<cl_event>(&event));
+}
+void flush_queue_of(const Object& event);
+/// Waits for the command to end, and gives its status.
+cl_int wait_for_end(Platform& platform, cl_event event);
+/// As above, and throws if it failed.
+void wait_for_success(Platform& platform, cl_event event);
+
+/// Says whether the condition came true in time. Sleeping adds at most an eighth to the wait.
+template <class Condition>
+bool poll_until(std::chrono::milliseconds timeout, const Condition& condition) {
+  using Clock = std::chrono::steady_clock;
+  constexpr std::chrono::microseconds kBusy{400};
+  constexpr std::chrono::microseconds kLongestSleep{2000};
+  const Clock::time_point start = Clock::now();
+  while (!condition()) {
+    const auto waited = std::chrono::duration_cast<std::chrono::microseconds>(Clock::now() - start);
+    if (std::chrono::duration_cast<std::chrono::milliseconds>(waited) >= timeout) return false;
+    if (waited < kBusy) {
+      std::this_thread::yield();
+    } else {
+      std::this_thread::sleep_for(std::min(waited / 8, kLongestSleep));
+    }
+  }
+  return true;
+}
+
+}  // namespace clframe
