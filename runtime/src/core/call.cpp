@@ -179,8 +179,7 @@ Ref Call::enqueued_quietly() {
     // PoCL's blocking calls report success for a command that failed.
     if (const cl_int status = execution_status(*event); status < 0) raise(command_failure(status));
   } else if (anchor_->context->unset_user_events != 0) {
-    // PoCL aborts when a user event fails a command whose event no one holds.
-    watcher::on_end(event, [](const Object& /*event*/, cl_int /*status*/) {});
+    watcher::hold(event);
   }
   return event;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <cstdio>
 #include <cstdlib>
 #include <filesystem>
 #include <thread>
@@ -29,6 +30,16 @@ namespace clframe::os {
 std::string environment(const char* name) {
   const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing here sets one.
   return value != nullptr ? value : "";
+}
+
+Switch environment_switch(const char* name) {
+  const std::string value = environment(name);
+  if (value == "on") return Switch::On;
+  if (value == "off") return Switch::Off;
+  if (!value.empty() && value != "auto") {
+    static_cast<void>(std::fprintf(stderr, "clframe: %s is '%s', but takes on, off or auto\n", name, value.c_str()));
+  }
+  return Switch::Auto;
 }
 
 unsigned usable_cores() {

@@ -13,6 +13,10 @@ static_assert(sizeof(void*) == sizeof(std::uint64_t), "clframe is 64-bit only");
 /// Empty if it is not set.
 std::string environment(const char* name);
 
+enum class Switch : std::uint8_t { Auto, On, Off };
+/// From "on", "off" or "auto". Anything else is reported, and taken as "auto".
+Switch environment_switch(const char* name);
+
 /// The names under which this system keeps its ICD loader.
 std::vector<std::string> loader_names();
 /// Opens a library for good, with local symbols. On failure gives null, and the reason.
@@ -26,6 +30,12 @@ inline constexpr std::uint64_t kPageSize = 4096;
 
 /// The cores that this process may run on.
 unsigned usable_cores();
+/// For the body of a loop that spins.
+inline void relax() {
+#if defined(__x86_64__) && defined(__GNUC__)
+  __builtin_ia32_pause();
+#endif
+}
 std::uint64_t process_id();
 void on_fork_in_child(void (*handler)());
 

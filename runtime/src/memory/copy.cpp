@@ -1,0 +1,101 @@
+// Copying on several threads, as one core can't keep up with a GPU's link.
+#include <clframe/memory.h>
+
+#include <algorithm>
+#include <chrono>
+#include <condition_variable>
+#include <cstring>
+#include <thread>
+
+#include "core/failure.hpp"
+#include "core/process.hpp"
+#include "os/os.hpp"
+
+namespace clframe {
+namespace {
+
+constexpr std::uint64_t kPiece = std::uint64_t{128} << 10;
+constexpr std::uint64_t kSmallestShared = 4 * kPiece;
+constexpr unsigned kMostThreads = 8;
+/// A transfer's next copy comes sooner than a sleeping thread would wake.
+constexpr std::chrono::microseconds kLingering{1000};
+
+class Crew {
+ public:
+  Crew() {
+    const unsigned cores = os::usable_cores();
+    for (unsigned i = 1; i < std::min(cores - (cores / 4), kMostThreads); ++i) {
+      attempt([&] { std::thread([this] { work(); }).detach(); });
+    }
+  }
+
+  /// Says whether the crew was free to do it.
+  bool copy(char* destination, const char* source, std::uint64_t size) {
+    const std::unique_lock turn(turn_, std::try_to_lock);
+    if (!turn) return false;
+    destination_ = destination;
+    source_ = source;
+    size_ = size;
+    pieces_ = (size + kPiece - 1) / kPiece;
+    unfinished_ = pieces_;
+    unclaimed_ = pieces_;
+    if (sleepers_ != 0) {
+      const std::lock_guard lock(mutex_);
+      wake_.notify_all();
+    }
+    copy_pieces();
+    while (unfinished_ != 0) std::this_thread::yield();
+    return true;
+  }
+
+ private:
+  // A copy can't end while a piece is claimed, so the plain members are safe to read after a claim.
+  void copy_pieces() {
+    for (std::uint64_t left = unclaimed_; left != 0;) {
+      if (!unclaimed_.compare_exchange_weak(left, left - 1)) continue;
+      const std::uint64_t start = (pieces_ - left) * kPiece;
+      std::memcpy(destination_ + start, source_ + start, std::min(kPiece, size_ - start));
+      --unfinished_;
+      left = unclaimed_;
+    }
+  }
+
+  [[noreturn]] void work() {
+    for (;;) {
+      copy_pieces();
+      const auto until = std::chrono::steady_clock::now() + kLingering;
+      while (unclaimed_ == 0 && std::chrono::steady_clock::now() < until) os::relax();
+      if (unclaimed_ != 0) continue;
+      std::unique_lock lock(mutex_);
+      ++sleepers_;
+      // Once woken it lingers again, even if it was too late for this copy.
+      if (unclaimed_ == 0) wake_.wait(lock);  // NOLINT(bugprone-spuriously-wake-up-functions)
+      --sleepers_;
+    }
+  }
+
+  std::mutex turn_;
+  char* destination_ = nullptr;
+  const char* source_ = nullptr;
+  std::uint64_t size_ = 0;
+  std::uint64_t pieces_ = 0;
+  std::atomic<std::uint64_t> unclaimed_{0};
+  std::atomic<std::uint64_t> unfinished_{0};
+  std::atomic<unsigned> sleepers_{0};
+  std::mutex mutex_;
+  std::condition_variable wake_;
+};
+
+}  // namespace
+}  // namespace clframe
+
+using namespace clframe;
+
+void clf_memory_copy(void* destination, const void* source, uint64_t size) {
+  static const bool has_cores = os::usable_cores() > 2;
+  bool is_done = size == 0;
+  if (size >= kSmallestShared && has_cores && !process::is_forked()) {
+    attempt([&] { is_done = immortal<Crew>().copy(static_cast<char*>(destination), static_cast<const char*>(source), size); });
+  }
+  if (!is_done) std::memcpy(destination, source, size);
+}

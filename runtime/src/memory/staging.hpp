@@ -1,0 +1,61 @@
+// A transfer in pieces, through a ring of slots: the host fills or drains one slot while the device
+// works on the others. Pinned slots make this several times faster than the driver's own way.
+#pragma once
+
+#include <clframe/memory.h>
+
+#include <array>
+#include <optional>
+
+#include "driver/context.hpp"
+
+namespace clframe {
+
+/// Whether a transfer of ordinary memory gains from pinned slots, or CLFRAME_STAGING says so.
+bool wants_staging(ContextState& context, std::uint64_t size);
+/// Null if the process has used up its staging memory, or the driver gives none.
+std::shared_ptr<PinnedMemory> borrow_ring(ContextState& context);
+
+class Transfer {
+ public:
+  struct Route {
+    Ref owner;  ///< The queue; or the context, for its own queue.
+    Ref buffer;
+    bool is_write = false;
+    std::uint64_t offset = 0;
+    std::uint64_t size = 0;
+    std::vector<Ref> wait_for;
+  };
+
+  /// Without a ring, the slots are ordinary memory.
+  Transfer(Route route, std::shared_ptr<PinnedMemory> ring);
+  ~Transfer();
+  Transfer(const Transfer&) = delete;
+  Transfer& operator=(const Transfer&) = delete;
+
+  /// Is done with the last view, and gives the next. An empty one says that all has arrived.
+  clf_view next();
+  /// Does it all, from or to this memory.
+  void run(char* host);
+
+ private:
+  static constexpr std::size_t kSlots = 4;
+
+  clf_view advance();
+  [[nodiscard]] clf_view view_of(std::uint64_t piece) const;
+  void enqueue_next();
+  void await(std::size_t slot);
+
+  Route route_;
+  cl_command_queue queue_;
+  std::shared_ptr<PinnedMemory> ring_;
+  std::uint64_t piece_size_;
+  std::uint64_t pieces_;
+  std::shared_ptr<char[]> ordinary_;  // NOLINT(*-avoid-c-arrays): it must stay uninitialised.
+  std::array<Ref, kSlots> events_;
+  std::uint64_t enqueued_ = 0;
+  std::uint64_t viewed_ = 0;
+  std::optional<Failure> failure_;
+};
+
+}  // namespace clframe
