@@ -1,0 +1,207 @@
+#include "kernel/core.hpp"
+
+#include "core/process.hpp"
+#include "events/status.hpp"
+#include "events/watcher.hpp"
+#include "kernel/kernel.hpp"
+#include "memory/svm.hpp"
+
+namespace clframe {
+namespace {
+
+struct Cores {
+  std::mutex mutex;
+  std::vector<KernelCore*> free;
+  /// All that were ever made, linked by age.
+  std::atomic<KernelCore*> newest{nullptr};
+};
+
+Ref unbound(Object*& binding) {
+  if (binding != nullptr) --binding->bindings;
+  return Ref::take(std::exchange(binding, nullptr));
+}
+
+}  // namespace
+
+KernelCore& KernelCore::acquire(const Object& kernel) {
+  const auto set_argument = kernel.platform->function<Fn::clSetKernelArg>();
+  auto& cores = immortal<Cores>();
+  const std::lock_guard lock(cores.mutex);
+  if (cores.free.empty()) {
+    cores.free.push_back(new KernelCore);
+    cores.free.back()->older_ = cores.newest;
+    cores.newest = cores.free.back();
+  }
+  KernelCore& core = *cores.free.back();
+  cores.free.pop_back();
+  core.is_exposed_ = false;
+  core.handle_ = native<cl_kernel>(&kernel);
+  core.platform_ = kernel.platform;
+  core.set_argument_ = set_argument;
+  return core;
+}
+
+template <class Visit>
+void KernelCore::each_binding(const Visit& visit) {
+  visit(self_);
+  visit(queue_);
+  for (Slot& slot : slots_) visit(slot.object);
+}
+
+void KernelCore::recycle() {
+  std::vector<Ref> pins;
+  {
+    const std::lock_guard lock(*this);
+    each_binding([&](Object*& binding) { pins.push_back(unbound(binding)); });
+    slots_.clear();
+    has_signature_ = false;
+  }
+  auto& cores = immortal<Cores>();
+  const std::lock_guard lock(cores.mutex);
+  cores.free.push_back(this);
+}
+
+void KernelCore::wait_for_lock() {
+  poll_until(std::chrono::milliseconds::max(), [&] { return !is_locked_.load(std::memory_order_relaxed) && try_lock(); });
+}
+
+void KernelCore::bind(Object*& binding, Object* object) {
+  if (binding == object) return;
+  const Ref before = unbound(binding);
+  if (object == nullptr) return;
+  binding = Ref(*object).release();
+  object->binder = this;
+  ++object->bindings;
+  // If it was closed meanwhile, that may have missed this binding. The lock is ours, so this leaves
+  // it to the watcher, and the binding lasts for the call.
+  if (!object->is_open()) watcher::retry([this, closed = Ref(*object)] { return try_unbind(*closed); });
+}
+
+bool KernelCore::try_unbind(const Object& closed) {
+  // Declared first, since a kernel's last pin must not go under its lock.
+  std::vector<Ref> pins;
+  const std::unique_lock lock(*this, std::try_to_lock);
+  if (!lock) return false;
+  for (Slot& slot : slots_) {
+    if (slot.object != &closed) continue;
+    slot.type = kUnset;
+    slot.is_closed = true;
+  }
+  each_binding([&](Object*& binding) {
+    if (binding == &closed) pins.push_back(unbound(binding));
+  });
+  return true;
+}
+
+void KernelCore::unbind_everywhere(Object& closed) {
+  const auto sweep = [object = Ref(closed)] {
+    if (KernelCore* likely = object->binder) likely->try_unbind(*object);
+    for (KernelCore* core = immortal<Cores>().newest; core != nullptr && object->bindings != 0; core = core->older_) {
+      core->try_unbind(*object);
+    }
+    return object->bindings == 0;
+  };
+  // A launch can block in the driver with its lock, and closing must not wait.
+  if (!sweep()) watcher::retry(sweep);
+}
+
+void KernelCore::bind_to(Object& kernel, Object& queue) {
+  bind(self_, &kernel);
+  bind(queue_, &queue);
+}
+
+const Signature& KernelCore::signature() {
+  if (has_signature_) return signature_;
+  signature_ = Signature(*platform_, handle_);
+  slots_.resize(signature_.parameters.size());
+  bytes_.assign(slots_.size(), {});
+  for (std::size_t i = 0; i < slots_.size(); ++i) {
+    const std::uint32_t type = signature_.parameters[i].number_type;
+    if (!numbers::is_typed(type)) continue;
+    slots_[i].scalar_code = static_cast<std::uint8_t>(type);
+    slots_[i].scalar_size = static_cast<std::uint8_t>(numbers::size_of(type));
+  }
+  has_signature_ = true;
+  return signature_;
+}
+
+void KernelCore::refuse_passing(std::size_t index, cl_int status, Fn function, std::size_t size) {
+  slots_[index].type = kUnset;
+  bytes_[index].clear();
+  Failure failure = driver_failure(status, function);
+  failure.detail = text_of(signature_.label(index), ": ", status == CL_INVALID_ARG_SIZE ? text_of("got ", size, " bytes, but ") : "", failure.detail);
+  raise(failure);
+}
+
+Ref KernelCore::set_object(const Object& kernel, std::size_t index, clf_id id) {
+  Ref object = Ref::find(id);
+  if (!object) refuse_object(id, Kind::None, signature_.label(index));
+  signature_.check_object(index, *object);
+  if (object->context != kernel.context) require_related(*object, kernel, signature_.label(index));
+  if (object->kind() == Kind::SvmMemory) {
+    const auto& state = object->as<SvmState>();
+    const Fn function = state.allocator->set_argument;
+    const auto set_pointer = reinterpret_cast<Prototype<Fn::clSetKernelArgSVMPointer>::Pointer>(platform_->address(function));
+    const cl_int status = set_pointer(handle_, static_cast<cl_uint>(index), state.data);
+    if (status != 0) refuse_passing(index, status, function, sizeof(void*));
+  } else {
+    if (object->kind() == Kind::Sampler) note_sampler_use(*object);
+    pass(index, sizeof(void*), static_cast<const void*>(&object->native));
+  }
+  return object;
+}
+
+void KernelCore::set_other(const Object& kernel, std::size_t index, std::uint32_t type, std::uint64_t value) {
+  Ref object;
+  std::string bytes;
+  if (type == CLF_ARG_OBJECT) {
+    object = set_object(kernel, index, value);
+  } else if (type == CLF_ARG_NULL) {
+    signature_.check_null(index);
+    const void* none = nullptr;
+    pass(index, sizeof none, static_cast<const void*>(&none));
+  } else if (type == CLF_ARG_LOCAL) {
+    signature_.check_local(index, value);
+    pass(index, value, nullptr);
+  } else {
+    bytes = signature_.encode(index, type, value);
+    if (bytes != bytes_[index] || is_exposed_) pass(index, bytes.size(), bytes.data());
+  }
+  Slot& slot = slots_[index];
+  // The value of a vector or a struct is only an address.
+  slot.type = numbers::count_of(type) == 0 ? type : kUnset;
+  slot.value = value;
+  slot.is_closed = false;
+  if (slot.scalar_size == 0) bytes_[index] = std::move(bytes);
+  bind(slot.object, object.get());
+}
+
+std::vector<Ref> KernelCore::usable_objects() {
+  std::vector<Ref> objects;
+  for (std::size_t i = 0; i < slots_.size(); ++i) {
+    Object* object = slots_[i].object;
+    if (slots_[i].is_closed) fail(CLF_CLOSED_OBJECT, signature_.label(i), " has been closed since it was set");
+    if (object == nullptr) continue;
+    // Whether a kernel writes is not known, so only a mapping for writing is sure to clash.
+    const bool is_memory = is_kind(object->kind(), Kind::MemObject) || object->kind() == Kind::SvmMemory;
+    if (is_memory && object->as<MemoryState>().is_mapped_against(false)) require_unmapped(*object, false, signature_.label(i));
+    objects.emplace_back(*object);
+  }
+  return objects;
+}
+
+void KernelCore::forget_values() {
+  for (Slot& slot : slots_) slot.type = kUnset;
+  for (std::string& each : bytes_) each.clear();
+}
+
+void KernelCore::inherit(const KernelCore& original) {
+  if (!original.has_signature_) return;
+  signature();
+  for (std::size_t i = 0; i < std::min(slots_.size(), original.slots_.size()); ++i) {
+    slots_[i].is_closed = original.slots_[i].is_closed;
+    bind(slots_[i].object, original.slots_[i].object);
+  }
+}
+
+}  // namespace clframe

@@ -1,0 +1,33 @@
+// The program cache's folder. Nothing here fails: without an entry, the program is built.
+//
+// An entry is a file named after its key's hash. It holds "clframe program\n", the format version,
+// the number of parts, each part's size and bytes, and a checksum of all that; numbers are 64 bits,
+// little-endian. The first part is the key and the others are the binaries.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace clframe {
+
+class ProgramStore {
+ public:
+  /// Empty unless there is a folder that only this user can write to.
+  static std::optional<ProgramStore> open();
+
+  /// Empty if there is no entry, or a damaged one.
+  [[nodiscard]] std::vector<std::string> load(const std::string& key) const;
+  void save(const std::string& key, const std::vector<std::string>& binaries) const;
+
+ private:
+  explicit ProgramStore(std::filesystem::path folder) : folder_(std::move(folder)) {}
+
+  [[nodiscard]] std::filesystem::path path_of(const std::string& key) const;
+  void evict() const;
+
+  std::filesystem::path folder_;
+};
+
+}  // namespace clframe
