@@ -17,23 +17,30 @@ std::uint64_t host_flags(std::uint64_t flags, std::uint64_t added);
 
 // How many bytes of host memory the driver will touch.
 std::uint64_t color_size(const Object& image);
-std::uint64_t rect_extent(const Sizes& origin, const Sizes& region, std::uint64_t row_pitch, std::uint64_t slice_pitch);
-std::uint64_t image_extent(const Object& image, const Sizes& region, std::uint64_t row_pitch, std::uint64_t slice_pitch);
+std::uint64_t rect_extent(const Sizes& origin, const Sizes& region, std::uint64_t row_pitch,
+                          std::uint64_t slice_pitch);
+std::uint64_t image_extent(const Object& image, const Sizes& region, std::uint64_t row_pitch,
+                           std::uint64_t slice_pitch);
 std::uint64_t new_image_extent(const cl_image_format& format, const cl_image_desc& desc);
-std::uint64_t new_image2d_extent(const cl_image_format& format, std::uint64_t width, std::uint64_t height, std::uint64_t row_pitch);
-std::uint64_t new_image3d_extent(const cl_image_format& format, std::uint64_t width, std::uint64_t height,
-                                 std::uint64_t depth, std::uint64_t row_pitch, std::uint64_t slice_pitch);
+std::uint64_t new_image2d_extent(const cl_image_format& format, std::uint64_t width,
+                                 std::uint64_t height, std::uint64_t row_pitch);
+std::uint64_t new_image3d_extent(const cl_image_format& format, std::uint64_t width,
+                                 std::uint64_t height, std::uint64_t depth, std::uint64_t row_pitch,
+                                 std::uint64_t slice_pitch);
 
 // Bounds. Drivers' own checks overflow.
 void within(const Object& buffer, std::uint64_t offset, std::uint64_t size);
 void region_within(const Object& buffer, const cl_buffer_region& region);
-void rect_within(const Object& buffer, const Sizes& origin, const Sizes& region, std::uint64_t row_pitch, std::uint64_t slice_pitch);
+void rect_within(const Object& buffer, const Sizes& origin, const Sizes& region,
+                 std::uint64_t row_pitch, std::uint64_t slice_pitch);
 void image_within(const Object& image, const Sizes& origin, const Sizes& region);
-void pixels_within(const Object& buffer, std::uint64_t offset, const Object& image, const Sizes& region);
+void pixels_within(const Object& buffer, std::uint64_t offset, const Object& image,
+                   const Sizes& region);
 
 // What the others are made of.
-std::array<std::uint64_t, 3> image_sides(cl_mem_object_type type, std::uint64_t width, std::uint64_t height,
-                                         std::uint64_t depth, std::uint64_t layers);
+std::array<std::uint64_t, 3> image_sides(cl_mem_object_type type, std::uint64_t width,
+                                         std::uint64_t height, std::uint64_t depth,
+                                         std::uint64_t layers);
 bool is_depth(const cl_image_format& format);
 
 }  // namespace clframe::formula

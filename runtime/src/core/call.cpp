@@ -48,7 +48,8 @@ Object& Call::object(clf_id id, Kind kind, const char* name) {
 
 void* Call::objects(const clf_id* ids, std::uint64_t count, Kind kind, const char* name) {
   if (values(ids, count, name) == nullptr) return nullptr;
-  if (count > std::numeric_limits<cl_uint>::max()) fail(CLF_INVALID_ARGUMENT, name, " is too long: ", count);
+  if (count > std::numeric_limits<cl_uint>::max())
+    fail(CLF_INVALID_ARGUMENT, name, " is too long: ", count);
   const std::span<void*> natives = allocate<void*>(count);
   for (std::uint64_t i = 0; i < count; ++i) {
     try {
@@ -71,7 +72,8 @@ cl_event* Call::wait_list(const clf_id* ids, std::uint64_t count) {
     if (status == CL_QUEUED && event.parent->native != anchor_->native) flush_queue_of(event);
     if (status >= 0) continue;
     raise({.code = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST,
-           .detail = text_of("wait_for[", i, "] has failed, with status ", status, ", so nothing was enqueued"),
+           .detail = text_of("wait_for[", i, "] has failed, with status ", status,
+                             ", so nothing was enqueued"),
            .command_status = status});
   }
   return events;
@@ -81,7 +83,8 @@ void Call::resolve_field(void* record, std::size_t offset, Kind kind, const char
   char* field = static_cast<char*>(record) + offset;
   clf_id id = 0;
   std::memcpy(&id, field, sizeof id);
-  if (id != 0) std::memcpy(field, static_cast<const void*>(&object(id, kind, name).native), sizeof id);
+  if (id != 0)
+    std::memcpy(field, static_cast<const void*>(&object(id, kind, name).native), sizeof id);
 }
 
 void Call::require_some(std::uint64_t count, const char* name) {
@@ -97,7 +100,8 @@ void* Call::values(const void* data, std::uint64_t count, const char* name) {
 
 Sizes Call::sizes(const std::uint64_t* data, std::uint64_t count, std::uint64_t length,
                   std::uint64_t fill, const char* name) {
-  if (count > length) fail(CLF_INVALID_ARGUMENT, name, " has ", count, " elements, but takes at most ", length);
+  if (count > length)
+    fail(CLF_INVALID_ARGUMENT, name, " has ", count, " elements, but takes at most ", length);
   Sizes result{.is_given = values(data, count, name) != nullptr};
   for (std::uint64_t i = 0; i < length; ++i) result.values.at(i) = i < count ? data[i] : fill;
   return result;
@@ -106,12 +110,14 @@ Sizes Call::sizes(const std::uint64_t* data, std::uint64_t count, std::uint64_t 
 const char* Call::text(const char* data, std::uint64_t size, const char* name) {
   const std::string_view given(static_cast<const char*>(values(data, size, name)), size);
   if (const std::size_t at = given.find('\0'); at != std::string_view::npos) {
-    fail(CLF_INVALID_ARGUMENT, name, " has a NUL character at byte ", at, ", where the driver would cut it off");
+    fail(CLF_INVALID_ARGUMENT, name, " has a NUL character at byte ", at,
+         ", where the driver would cut it off");
   }
   return static_cast<const char*>(copy_in(*frame_, given).data);
 }
 
-void* Call::exact_bytes(const void* data, std::uint64_t size, std::uint64_t needed, const char* name) {
+void* Call::exact_bytes(const void* data, std::uint64_t size, std::uint64_t needed,
+                        const char* name) {
   constexpr std::uint64_t kPadding = 16;
   if (size < needed || size > std::max(needed, kPadding)) {
     fail(CLF_OUT_OF_BOUNDS, name, " has ", size, " bytes, but this needs ", needed);
@@ -121,14 +127,18 @@ void* Call::exact_bytes(const void* data, std::uint64_t size, std::uint64_t need
   return copy;
 }
 
-std::uint64_t Call::common_count(std::initializer_list<Run> runs, std::uint64_t scale, std::uint64_t most) {
+std::uint64_t Call::common_count(std::initializer_list<Run> runs, std::uint64_t scale,
+                                 std::uint64_t most) {
   const auto* required = std::ranges::find(runs, false, &Run::is_optional);
-  const Run& lead = required != runs.end() ? *required : *std::ranges::max_element(runs, {}, &Run::count);
+  const Run& lead =
+      required != runs.end() ? *required : *std::ranges::max_element(runs, {}, &Run::count);
   for (const Run& run : runs) {
     if (run.count == lead.count || (run.count == 0 && run.is_optional)) continue;
-    fail(CLF_INVALID_ARGUMENT, run.name, " has ", run.count, " elements, but ", lead.name, " has ", lead.count);
+    fail(CLF_INVALID_ARGUMENT, run.name, " has ", run.count, " elements, but ", lead.name, " has ",
+         lead.count);
   }
-  if (lead.count > most / scale) fail(CLF_INVALID_ARGUMENT, lead.name, " is too long: ", lead.count);
+  if (lead.count > most / scale)
+    fail(CLF_INVALID_ARGUMENT, lead.name, " is too long: ", lead.count);
   return lead.count * scale;
 }
 
@@ -155,7 +165,8 @@ bool Call::is_host_pinned() const { return host_owner_ && host_owner_->is_pinned
 
 cl_event* Call::event_out(bool is_wanted) {
   is_event_wanted_ = is_wanted;
-  const bool may_fail_unseen = anchor_->context->unset_user_events != 0 || (has_host_memory_ && has_wait_list_);
+  const bool may_fail_unseen =
+      anchor_->context->unset_user_events != 0 || (has_host_memory_ && has_wait_list_);
   return is_wanted || may_fail_unseen || process::is(process::kTracing) ? &event_ : nullptr;
 }
 
@@ -197,7 +208,8 @@ clf_id Call::give(const Ref& object) {
 clf_id Call::adopt(Kind kind, void* native) {
   Platform::require_made(native, function_);
   // An image that is made from a buffer is that buffer's child.
-  const bool is_view = is_kind(kind, Kind::MemObject) && is_kind(pinned_.back()->kind(), Kind::MemObject);
+  const bool is_view =
+      is_kind(kind, Kind::MemObject) && is_kind(pinned_.back()->kind(), Kind::MemObject);
   const Ref object = wrap_new(kind, native, is_view ? *pinned_.back() : *anchor_);
   if (subscription_ != 0 && object->state) object->state->subscription = subscription_;
   if (is_kind(object->kind(), Kind::MemObject)) {

@@ -148,7 +148,8 @@ class Call {
   void succeed() { given_.clear(); }
 
  private:
-  static std::uint64_t common_count(std::initializer_list<Run> runs, std::uint64_t scale, std::uint64_t most);
+  static std::uint64_t common_count(std::initializer_list<Run> runs, std::uint64_t scale,
+                                    std::uint64_t most);
   void* allocate_zeroed(std::uint64_t size);
   clf_list adopt_handles(Kind kind, char* natives, std::uint64_t count);
 
@@ -179,12 +180,14 @@ std::int32_t run_operation(clf_frame* frame, const char* name, void (*body)(cons
 template <class Body>
 std::int32_t operation(clf_frame* frame, const char* name, const Body& body) noexcept {
   return run_operation(
-      frame, name, [](const void* closure, Call& call) { (*static_cast<const Body*>(closure))(call); }, &body);
+      frame, name,
+      [](const void* closure, Call& call) { (*static_cast<const Body*>(closure))(call); }, &body);
 }
 
 /// A flat function that only tells what the runtime knows of its receiver.
 template <class Result, class Read>
-std::int32_t read_property(clf_frame* frame, const char* name, clf_id id, Kind kind, Result* result, const Read& read) noexcept {
+std::int32_t read_property(clf_frame* frame, const char* name, clf_id id, Kind kind, Result* result,
+                           const Read& read) noexcept {
   return guarded(frame, name, [&] {
     require_result(result);
     *result = read(*require_object(id, kind, "the receiver"));

@@ -16,7 +16,8 @@ const char* usual_cause(std::int32_t code) {
     case CL_OUT_OF_HOST_MEMORY:
       return "the host is out of memory";
     case CL_PROFILING_INFO_NOT_AVAILABLE:
-      return "times need a queue that was made with profiling enabled, and a command that has ended";
+      return "times need a queue that was made with profiling enabled, and a command that has "
+             "ended";
     case CL_KERNEL_ARG_INFO_NOT_AVAILABLE:
       return "the program was built without -cl-kernel-arg-info";
     case CL_MEM_COPY_OVERLAP:

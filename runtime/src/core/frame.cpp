@@ -48,7 +48,8 @@ class alignas(64) Stack : public clf_frame {
       fail(CL_OUT_OF_HOST_MEMORY, "a frame can't hold ", size, " bytes aligned to ", alignment);
     }
     const auto aligned = [&] { return (cursor + alignment - 1) & ~(alignment - 1); };
-    if (aligned() + size > limit) push(std::max(size + alignment, std::min(top_->size * 2, kLargestSpare)));
+    if (aligned() + size > limit)
+      push(std::max(size + alignment, std::min(top_->size * 2, kLargestSpare)));
     const std::uint64_t start = aligned();
     cursor = start + size;
     return reinterpret_cast<void*>(start);
@@ -56,7 +57,8 @@ class alignas(64) Stack : public clf_frame {
 
   bool rewind(std::uint64_t to) {
     const Chunk* chunk = top_;
-    while (chunk != nullptr && (to < chunk->begin() || to > (chunk == top_ ? cursor : chunk->left_at))) {
+    while (chunk != nullptr &&
+           (to < chunk->begin() || to > (chunk == top_ ? cursor : chunk->left_at))) {
       chunk = chunk->previous;
     }
     if (chunk == nullptr) return false;
@@ -108,7 +110,8 @@ class alignas(64) Stack : public clf_frame {
   void pop() {
     Chunk* chunk = top_;
     top_ = chunk->previous;
-    const bool is_kept = chunk->size <= kLargestSpare && (spare_ == nullptr || chunk->size > spare_->size);
+    const bool is_kept =
+        chunk->size <= kLargestSpare && (spare_ == nullptr || chunk->size > spare_->size);
     if (is_kept) std::swap(chunk, spare_);
     ::operator delete(chunk);
   }
@@ -133,8 +136,8 @@ const clf_error* place_error(clf_frame& frame, const Failure& failure, const cha
   std::string message = text_of(failure.detail, " (", name, " in ", call, ")");
   if (!failure.log.empty()) message += "\n" + failure.log;
   return new (allocate_in(frame, sizeof(clf_error), alignof(clf_error)))
-      clf_error{failure.code, failure.command_status, copy_in(frame, name), copy_in(frame, call),
-                copy_in(frame, message), copy_in(frame, failure.log)};
+      clf_error{failure.code,         failure.command_status,  copy_in(frame, name),
+                copy_in(frame, call), copy_in(frame, message), copy_in(frame, failure.log)};
 }
 
 constexpr clf_text literal(std::string_view text) { return {text.data(), text.size()}; }
@@ -152,11 +155,17 @@ clf_text copy_in(clf_frame& frame, std::string_view text) {
   return {copy, text.size()};
 }
 
-bool rewind_to(clf_frame& frame, std::uint64_t cursor) noexcept { return stack_of(frame).rewind(cursor); }
+bool rewind_to(clf_frame& frame, std::uint64_t cursor) noexcept {
+  return stack_of(frame).rewind(cursor);
+}
 
 std::int32_t report_exception(clf_frame& frame, const char* operation) noexcept {
-  static constexpr clf_error kNoMemory{CL_OUT_OF_HOST_MEMORY, 0, literal("CL_OUT_OF_HOST_MEMORY"), literal("clframe"),
-                                       literal("the host is out of memory (CL_OUT_OF_HOST_MEMORY)"), literal("")};
+  static constexpr clf_error kNoMemory{CL_OUT_OF_HOST_MEMORY,
+                                       0,
+                                       literal("CL_OUT_OF_HOST_MEMORY"),
+                                       literal("clframe"),
+                                       literal("the host is out of memory (CL_OUT_OF_HOST_MEMORY)"),
+                                       literal("")};
   try {
     try {
       throw;
@@ -167,7 +176,8 @@ std::int32_t report_exception(clf_frame& frame, const char* operation) noexcept 
     } catch (const std::exception& other) {
       frame.error = place_error(frame, {CLF_INTERNAL_ERROR, other.what()}, operation);
     } catch (...) {
-      frame.error = place_error(frame, {CLF_INTERNAL_ERROR, "the driver threw an exception"}, operation);
+      frame.error =
+          place_error(frame, {CLF_INTERNAL_ERROR, "the driver threw an exception"}, operation);
     }
   } catch (...) {
     frame.error = &kNoMemory;
@@ -240,6 +250,7 @@ int32_t clf_frame_allocate(clf_frame* frame, uint64_t size, uint64_t alignment, 
 
 int32_t clf_frame_rewind(clf_frame* frame, uint64_t cursor) {
   return guarded(frame, __func__, [&] {
-    if (!rewind_to(*frame, cursor)) fail(CLF_FRAME_ORDER, "this cursor is of a frame that is not open");
+    if (!rewind_to(*frame, cursor))
+      fail(CLF_FRAME_ORDER, "this cursor is of a frame that is not open");
   });
 }

@@ -33,7 +33,8 @@ void closed(clf_id id, bool by_collector) {
   auto& ledger = immortal<Ledger>();
   const std::lock_guard lock(ledger.mutex);
   const auto entry = ledger.origins.extract(id);
-  if (entry && by_collector) ++ledger.collected[describe(id, entry.mapped()) + " (left to the collector)"];
+  if (entry && by_collector)
+    ++ledger.collected[describe(id, entry.mapped()) + " (left to the collector)"];
 }
 
 void report() {
@@ -49,7 +50,8 @@ void report() {
     text += text_of("  ", count, " x ", line, "\n");
   }
   if (total == 0) return;
-  text = text_of("clframe: ", total, total == 1 ? " object was" : " objects were", " never closed\n", text);
+  text = text_of("clframe: ", total, total == 1 ? " object was" : " objects were",
+                 " never closed\n", text);
   static_cast<void>(std::fputs(text.c_str(), stderr));
 }
 
@@ -64,11 +66,13 @@ int32_t clf_debug_reports_leaks(clf_frame* frame, clf_bool* result) {
   });
 }
 
-int32_t clf_object_set_origin(clf_frame* frame, clf_id object, const char* origin, uint64_t origin_size) {
+int32_t clf_object_set_origin(clf_frame* frame, clf_id object, const char* origin,
+                              uint64_t origin_size) {
   return operation(frame, __func__, [&](Call& call) {
     const char* text = call.text(origin, origin_size, "origin");
     auto& ledger = immortal<leaks::Ledger>();
     const std::lock_guard lock(ledger.mutex);
-    if (const auto entry = ledger.origins.find(object); entry != ledger.origins.end()) entry->second = text;
+    if (const auto entry = ledger.origins.find(object); entry != ledger.origins.end())
+      entry->second = text;
   });
 }

@@ -93,7 +93,8 @@ bool is_kind(Kind kind, Kind wanted) {
 Ref new_object(Kind kind, void* native, Object* parent) {
   Object& object = immortal<FreeSlots>().take();
   const std::uint64_t generation = (object.id & kGenerationMask) + (std::uint64_t{1} << kSlotBits);
-  object.id = (static_cast<std::uint64_t>(kind) << CLF_ID_KIND_SHIFT) | generation | (object.id & kSlotMask);
+  object.id = (static_cast<std::uint64_t>(kind) << CLF_ID_KIND_SHIFT) | generation |
+              (object.id & kSlotMask);
   object.native = native;
   object.platform = parent != nullptr ? parent->platform : nullptr;
   object.context = parent != nullptr ? parent->context : nullptr;
@@ -163,7 +164,8 @@ void require_related(const Object& object, const Object& anchor, std::string_vie
          " than the ", kind_name(anchor.kind()), "'s");
   };
   if (object.platform != anchor.platform) refuse("platform");
-  if (object.context != anchor.context && object.context != nullptr && anchor.context != nullptr) refuse("context");
+  if (object.context != anchor.context && object.context != nullptr && anchor.context != nullptr)
+    refuse("context");
 }
 
 }  // namespace clframe
@@ -184,6 +186,7 @@ int32_t clf_object_identity(clf_frame* frame, clf_id object, uint64_t* result) {
   return guarded(frame, __func__, [&] {
     require_result(result);
     const Ref found = require_object(object, Kind::None, "the object");
-    *result = reinterpret_cast<uint64_t>(found->native != nullptr ? found->native : found->state.get());
+    *result =
+        reinterpret_cast<uint64_t>(found->native != nullptr ? found->native : found->state.get());
   });
 }

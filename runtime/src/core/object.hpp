@@ -93,7 +93,9 @@ class Ref {
  public:
   Ref() = default;
   /// Another pin on an object that the caller has pinned.
-  explicit Ref(Object& object) : object_(&object) { object.word.fetch_add(1, std::memory_order_relaxed); }
+  explicit Ref(Object& object) : object_(&object) {
+    object.word.fetch_add(1, std::memory_order_relaxed);
+  }
   Ref(const Ref& other) : Ref(other.object_ != nullptr ? Ref(*other.object_) : Ref()) {}
   Ref(Ref&& other) noexcept : object_(other.release()) {}
   Ref& operator=(Ref other) noexcept {
@@ -101,7 +103,8 @@ class Ref {
     return *this;
   }
   ~Ref() {
-    if (object_ != nullptr && (object_->word.fetch_sub(1, std::memory_order_acq_rel) & table::kSlotMask) == 1) {
+    if (object_ != nullptr &&
+        (object_->word.fetch_sub(1, std::memory_order_acq_rel) & table::kSlotMask) == 1) {
       table::destroy(*object_);
     }
   }
@@ -114,7 +117,8 @@ class Ref {
     std::uint64_t word = object.word.load(std::memory_order_relaxed);
     const std::uint64_t open = (id & ~table::kSlotMask) | table::kOpen;
     while ((word & ~(table::kOpen - 1)) == open) {
-      if (object.word.compare_exchange_weak(word, word + 1, std::memory_order_acquire)) return take(&object);
+      if (object.word.compare_exchange_weak(word, word + 1, std::memory_order_acquire))
+        return take(&object);
     }
     return {};
   }

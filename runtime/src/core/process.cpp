@@ -27,7 +27,8 @@ void start() {
     if (debug == "leaks") {
       modes |= kReportingLeaks;
     } else if (!debug.empty()) {
-      static_cast<void>(std::fprintf(stderr, "clframe: CLFRAME_DEBUG is '%s', but only 'leaks' is known\n", debug.c_str()));
+      static_cast<void>(std::fprintf(
+          stderr, "clframe: CLFRAME_DEBUG is '%s', but only 'leaks' is known\n", debug.c_str()));
     }
     if (trace::open(os::environment("CLFRAME_TRACE"))) modes |= kTracing;
     os::on_fork_in_child([] {
@@ -70,14 +71,16 @@ void clf_shut_down(void) {
 int32_t clf_abi_check(clf_frame* frame, const char* requirements, uint64_t requirements_size) {
   return guarded(frame, __func__, [&] {
     constexpr std::size_t kMostNamed = 8;
-    if (requirements == nullptr && requirements_size != 0) fail(CLF_INVALID_ARGUMENT, "the requirements are null");
+    if (requirements == nullptr && requirements_size != 0)
+      fail(CLF_INVALID_ARGUMENT, "the requirements are null");
     std::string names;
     std::size_t missing = 0;
     for (std::string_view rest(requirements, requirements_size); !rest.empty();) {
       const std::string_view word = rest.substr(0, rest.find(' '));
       rest.remove_prefix(std::min(rest.size(), word.size() + 1));
       if (word.empty() || std::ranges::binary_search(offered_requirements(), word)) continue;
-      if (++missing <= kMostNamed) names += text_of(missing == 1 ? "" : ", ", word.substr(0, word.find(':')));
+      if (++missing <= kMostNamed)
+        names += text_of(missing == 1 ? "" : ", ", word.substr(0, word.find(':')));
     }
     if (missing == 0) return;
     fail(CLF_LIBRARY_MISMATCH, "this libclframe is too old for the binding, or was generated from ",

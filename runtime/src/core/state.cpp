@@ -31,7 +31,8 @@ std::shared_ptr<State> find_state(const void* native) {
   return entry == shared.by_native.end() ? nullptr : entry->second.lock();
 }
 
-std::shared_ptr<State> share_state(const void* native, const std::shared_ptr<State>& state, bool is_new) {
+std::shared_ptr<State> share_state(const void* native, const std::shared_ptr<State>& state,
+                                   bool is_new) {
   auto& shared = immortal<SharedStates>();
   const std::lock_guard lock(shared.mutex);
   std::weak_ptr<State>& entry = shared.by_native[native];

@@ -32,7 +32,9 @@ struct State {
 
 /// The live state of a native handle, if it has one.
 std::shared_ptr<State> find_state(const void* native);
-/// Makes it the handle's state. Unless the handle is new, one that got there first is given instead.
-std::shared_ptr<State> share_state(const void* native, const std::shared_ptr<State>& state, bool is_new);
+/// Makes it the handle's state. Unless the handle is new, one that got there first is given
+/// instead.
+std::shared_ptr<State> share_state(const void* native, const std::shared_ptr<State>& state,
+                                   bool is_new);
 
 }  // namespace clframe

@@ -55,13 +55,16 @@ std::string label(const char* what, int process, std::size_t thread, std::string
 
 std::string slice(std::string_view name, int process, std::size_t thread, std::int64_t start,
                   std::int64_t end, std::int32_t status) {
-  return text_of(R"({"ph":"X","cat":")", process == kHost ? "host" : "device", R"(","name":)",
-                 json_string(name), R"(,"pid":)", process, R"(,"tid":)", thread, R"(,"ts":)",
-                 microseconds(start), R"(,"dur":)", microseconds(end - start),
-                 status == 0 ? "" : text_of(R"(,"args":{"status":)", json_string(error_name(status)), "}"), "}");
+  return text_of(
+      R"({"ph":"X","cat":")", process == kHost ? "host" : "device", R"(","name":)",
+      json_string(name), R"(,"pid":)", process, R"(,"tid":)", thread, R"(,"ts":)",
+      microseconds(start), R"(,"dur":)", microseconds(end - start),
+      status == 0 ? "" : text_of(R"(,"args":{"status":)", json_string(error_name(status)), "}"),
+      "}");
 }
 
-void record_times(const Object& event, const std::string& name, std::int64_t before, std::int64_t after) {
+void record_times(const Object& event, const std::string& name, std::int64_t before,
+                  std::int64_t after) {
   const auto time = [&](cl_uint query) {
     return static_cast<std::int64_t>(info<cl_ulong, Fn::clGetEventProfilingInfo>(event, query));
   };
@@ -71,12 +74,16 @@ void record_times(const Object& event, const std::string& name, std::int64_t bef
   auto* queue = info<cl_command_queue, Fn::clGetEventInfo>(event, CL_EVENT_COMMAND_QUEUE);
   auto& file = immortal<File>();
   const std::lock_guard lock(file.mutex);
-  const auto [entry, is_new] = file.tracks.try_emplace(queue, Track{file.tracks.size() + 1, before - queued});
+  const auto [entry, is_new] =
+      file.tracks.try_emplace(queue, Track{file.tracks.size() + 1, before - queued});
   Track& track = entry->second;
   if (is_new) {
-    auto* device = info<cl_device_id, Fn::clGetCommandQueueInfo>(*event.platform, queue, CL_QUEUE_DEVICE);
-    const std::string device_name = info_text<Fn::clGetDeviceInfo>(*event.platform, device, CL_DEVICE_NAME);
-    file.add(label("thread_name", kDevices, track.number, text_of("queue ", track.number, ": ", device_name)));
+    auto* device =
+        info<cl_device_id, Fn::clGetCommandQueueInfo>(*event.platform, queue, CL_QUEUE_DEVICE);
+    const std::string device_name =
+        info_text<Fn::clGetDeviceInfo>(*event.platform, device, CL_DEVICE_NAME);
+    file.add(label("thread_name", kDevices, track.number,
+                   text_of("queue ", track.number, ": ", device_name)));
   }
   // The command was queued during its call. Moving the lag no more than that demands keeps the
   // commands of a queue from overlapping.
@@ -115,7 +122,8 @@ void close() {
 }
 
 std::int64_t now() {
-  return std::chrono::nanoseconds(std::chrono::steady_clock::now() - immortal<File>().origin).count();
+  return std::chrono::nanoseconds(std::chrono::steady_clock::now() - immortal<File>().origin)
+      .count();
 }
 
 void host_call(const char* name, std::int64_t start, std::int32_t status) noexcept {
@@ -130,9 +138,10 @@ void host_call(const char* name, std::int64_t start, std::int32_t status) noexce
 }
 
 void command(const Ref& event, std::string_view name, std::int64_t start) {
-  watcher::on_end(event, [name = std::string(name), start, after = now()](const Object& ended, cl_int status) {
-    if (status == CL_COMPLETE) record_times(ended, name, start, after);
-  });
+  watcher::on_end(
+      event, [name = std::string(name), start, after = now()](const Object& ended, cl_int status) {
+        if (status == CL_COMPLETE) record_times(ended, name, start, after);
+      });
 }
 
 }  // namespace clframe::trace

@@ -6,8 +6,10 @@
 
 namespace clframe {
 
-ContextState::ContextState(Object& context) : platform(*context.platform), handle(native<cl_context>(&context)) {
-  for (void* device : info_list<void*, Fn::clGetContextInfo>(platform, handle, CL_CONTEXT_DEVICES)) {
+ContextState::ContextState(Object& context)
+    : platform(*context.platform), handle(native<cl_context>(&context)) {
+  for (void* device :
+       info_list<void*, Fn::clGetContextInfo>(platform, handle, CL_CONTEXT_DEVICES)) {
     devices.push_back(wrap_found(Kind::Device, device, platform.object()));
   }
   if (devices.empty()) fail(CLF_BAD_DRIVER_REPLY, "the driver says that the context has no device");
@@ -19,7 +21,8 @@ ContextState::~ContextState() { idle_staging.clear(); }
 cl_command_queue ContextState::own_queue() {
   const Handle& queue = own_queue_.get([&] {
     auto* device = native<cl_device_id>(devices.front().get());
-    return own_handle(platform, Kind::CommandQueue, platform.create<Fn::clCreateCommandQueue>(handle, device, 0U));
+    return own_handle(platform, Kind::CommandQueue,
+                      platform.create<Fn::clCreateCommandQueue>(handle, device, 0U));
   });
   return static_cast<cl_command_queue>(queue.get());
 }
@@ -30,7 +33,8 @@ bool ContextState::is_discrete() {
       // The query is deprecated, so a driver may lack it.
       return or_else(false, [&] {
         return info<cl_bool, Fn::clGetDeviceInfo>(*device, CL_DEVICE_HOST_UNIFIED_MEMORY) == 0 &&
-               (info<cl_device_type, Fn::clGetDeviceInfo>(*device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) == 0;
+               (info<cl_device_type, Fn::clGetDeviceInfo>(*device, CL_DEVICE_TYPE) &
+                CL_DEVICE_TYPE_CPU) == 0;
       });
     });
   });

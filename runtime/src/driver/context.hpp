@@ -32,7 +32,8 @@ struct ContextState : State {
   void flush(cl_command_queue queue);
   /// Whether a launch needs more care than its fast path takes.
   [[nodiscard]] bool needs_care() const {
-    return (unset_user_events.load(std::memory_order_relaxed) | mappings.load(std::memory_order_relaxed)) != 0;
+    return (unset_user_events.load(std::memory_order_relaxed) |
+            mappings.load(std::memory_order_relaxed)) != 0;
   }
 
   Platform& platform;

@@ -21,7 +21,9 @@ struct Candidate {
 };
 
 constexpr std::array<std::pair<std::string_view, cl_device_type>, 3> kTypesByPreference{
-    {{"gpu", CL_DEVICE_TYPE_GPU}, {"accelerator", CL_DEVICE_TYPE_ACCELERATOR}, {"cpu", CL_DEVICE_TYPE_CPU}}};
+    {{"gpu", CL_DEVICE_TYPE_GPU},
+     {"accelerator", CL_DEVICE_TYPE_ACCELERATOR},
+     {"cpu", CL_DEVICE_TYPE_CPU}}};
 
 /// Best first.
 std::vector<Candidate> list_candidates() {
@@ -40,7 +42,8 @@ std::vector<Candidate> list_candidates() {
   }
   if (candidates.empty() && failure) raise(*failure);
   std::ranges::stable_sort(candidates, {}, [](const Candidate& each) {
-    return std::ranges::find_if(kTypesByPreference, [&](const auto& type) { return (each.type & type.second) != 0; });
+    return std::ranges::find_if(kTypesByPreference,
+                                [&](const auto& type) { return (each.type & type.second) != 0; });
   });
   return candidates;
 }
@@ -49,14 +52,18 @@ bool matches(const Candidate& candidate, const std::string& choice) {
   for (const auto& [name, type] : kTypesByPreference) {
     if (choice == name) return (candidate.type & type) != 0;
   }
-  return choice == candidate.position || folded(candidate.description()).find(choice) != std::string::npos;
+  return choice == candidate.position ||
+         folded(candidate.description()).find(choice) != std::string::npos;
 }
 
 Object& preferred_device() {
   const std::vector<Candidate> candidates = list_candidates();
   if (candidates.empty()) {
-    fail(CLF_NO_DEVICE, Platform::all().empty() ? "the OpenCL loader found no driver" : "no OpenCL driver has a device",
-         ". Install your GPU's OpenCL driver, or PoCL for the CPU (Debian and Ubuntu: pocl-opencl-icd; conda-forge: pocl)");
+    fail(CLF_NO_DEVICE,
+         Platform::all().empty() ? "the OpenCL loader found no driver"
+                                 : "no OpenCL driver has a device",
+         ". Install your GPU's OpenCL driver, or PoCL for the CPU (Debian and Ubuntu: "
+         "pocl-opencl-icd; conda-forge: pocl)");
   }
   const std::string choice = os::environment("CLFRAME_DEVICE");
   std::string all;
@@ -88,7 +95,8 @@ int32_t clf_platform_all(clf_frame* frame, clf_list* result) {
   });
 }
 
-int32_t clf_platform_devices(clf_frame* frame, clf_platform platform, clf_device_type device_type, clf_list* result) {
+int32_t clf_platform_devices(clf_frame* frame, clf_platform platform, clf_device_type device_type,
+                             clf_list* result) {
   return operation(frame, __func__, [&](Call& call) {
     require_result(result);
     Platform& owner = *call.object(platform, Kind::Platform, "the receiver").platform;
@@ -103,10 +111,12 @@ int32_t clf_device_preferred(clf_frame* frame, clf_device* result) {
   });
 }
 
-int32_t clf_device_has_extension(clf_frame* frame, clf_device device, const char* name, uint64_t name_size, clf_bool* result) {
+int32_t clf_device_has_extension(clf_frame* frame, clf_device device, const char* name,
+                                 uint64_t name_size, clf_bool* result) {
   return operation(frame, __func__, [&](Call& call) {
     require_result(result);
-    const std::string all = device_text(call.object(device, Kind::Device, "the receiver"), CL_DEVICE_EXTENSIONS);
+    const std::string all =
+        device_text(call.object(device, Kind::Device, "the receiver"), CL_DEVICE_EXTENSIONS);
     const std::string_view wanted = call.text(name, name_size, "name");
     *result = std::ranges::count(split_list(all, kBlanks), wanted) != 0 ? 1 : 0;
   });

@@ -29,7 +29,8 @@ template <class... Parts>
 // The trace needs the times of every command.
 cl_command_queue create_timed_queue(cl_context context, cl_device_id device,
                                     cl_command_queue_properties properties, cl_int* status) {
-  return loader::function<Fn::clCreateCommandQueue>()(context, device, properties | CL_QUEUE_PROFILING_ENABLE, status);
+  return loader::function<Fn::clCreateCommandQueue>()(
+      context, device, properties | CL_QUEUE_PROFILING_ENABLE, status);
 }
 
 cl_command_queue create_timed_queue_from_list(cl_context context, cl_device_id device,
@@ -43,14 +44,16 @@ cl_command_queue create_timed_queue_from_list(cl_context context, cl_device_id d
     }
   }
   list.push_back(0);
-  return loader::function<Fn::clCreateCommandQueueWithProperties>()(context, device, list.data(), status);
+  return loader::function<Fn::clCreateCommandQueueWithProperties>()(context, device, list.data(),
+                                                                    status);
 }
 
 void* core_address(Fn function) {
   void* address = loader::require(function);
   if (!process::is(process::kTracing)) return address;
   if (function == Fn::clCreateCommandQueue) return reinterpret_cast<void*>(create_timed_queue);
-  if (function == Fn::clCreateCommandQueueWithProperties) return reinterpret_cast<void*>(create_timed_queue_from_list);
+  if (function == Fn::clCreateCommandQueueWithProperties)
+    return reinterpret_cast<void*>(create_timed_queue_from_list);
   return address;
 }
 
@@ -61,7 +64,8 @@ Platform::Extensions Platform::list_extensions() {
   const auto add = [&](const std::string& names, const auto& list_versions) {
     const auto listed = split_list(names, kBlanks);
     for (const std::string_view each : listed) all.try_emplace(std::string(each));
-    if (version_ < kVersionedLists && std::ranges::count(listed, "cl_khr_extended_versioning") == 0) return;
+    if (version_ < kVersionedLists && std::ranges::count(listed, "cl_khr_extended_versioning") == 0)
+      return;
     try {
       for (const NamedVersion& each : list_versions()) {
         const auto entry = all.find(until_nul({each.name.data(), each.name.size()}));
@@ -72,11 +76,13 @@ Platform::Extensions Platform::list_extensions() {
       if (failure.code != CL_INVALID_VALUE) throw;
     }
   };
-  add(info_text<Fn::clGetPlatformInfo>(*this, handle_, CL_PLATFORM_EXTENSIONS),
-      [&] { return info_list<NamedVersion, Fn::clGetPlatformInfo>(*this, handle_, kPlatformVersions); });
+  add(info_text<Fn::clGetPlatformInfo>(*this, handle_, CL_PLATFORM_EXTENSIONS), [&] {
+    return info_list<NamedVersion, Fn::clGetPlatformInfo>(*this, handle_, kPlatformVersions);
+  });
   for (const Object* device : devices()) {
     add(device_text(*device, CL_DEVICE_EXTENSIONS), [&] {
-      return info_list<NamedVersion, Fn::clGetDeviceInfo>(*this, native<cl_device_id>(device), kDeviceVersions);
+      return info_list<NamedVersion, Fn::clGetDeviceInfo>(*this, native<cl_device_id>(device),
+                                                          kDeviceVersions);
     });
   }
   return all;
@@ -96,14 +102,16 @@ void Platform::require_extension(Fn function) {
   const Extensions& all = extensions_.get([&] { return list_extensions(); });
   const auto entry = all.find(facts.extension);
   if (entry == all.end()) {
-    refuse(function, " needs the extension ", facts.extension, ", which the platform ", name_, " does not have");
+    refuse(function, " needs the extension ", facts.extension, ", which the platform ", name_,
+           " does not have");
   }
   if (facts.oldest == kNoLimit && facts.next_break == kNoLimit) return;
 
-  const std::string needed = text_of(
-      " needs ", facts.extension, facts.oldest == kNoLimit ? "" : text_of(" ", facts.oldest, " or later"),
-      facts.next_break == kNoLimit ? "" : text_of(" before ", facts.next_break),
-      ", as other versions have other signatures, but the platform ", name_);
+  const std::string needed =
+      text_of(" needs ", facts.extension,
+              facts.oldest == kNoLimit ? "" : text_of(" ", facts.oldest, " or later"),
+              facts.next_break == kNoLimit ? "" : text_of(" before ", facts.next_break),
+              ", as other versions have other signatures, but the platform ", name_);
   if (entry->second.empty()) refuse(function, needed, " does not tell its version");
   for (const Version& each : entry->second) {
     if (each < facts.oldest || (facts.next_break != kNoLimit && each >= facts.next_break)) {
@@ -120,12 +128,15 @@ void* Platform::resolve(Fn function) {
     found = core_address(function);
   } else {
     require_extension(function);
-    found = has(Fn::clGetExtensionFunctionAddressForPlatform)
-                ? this->function<Fn::clGetExtensionFunctionAddressForPlatform>()(handle_, facts.name)
-                : this->function<Fn::clGetExtensionFunctionAddress>()(facts.name);
+    found =
+        has(Fn::clGetExtensionFunctionAddressForPlatform)
+            ? this->function<Fn::clGetExtensionFunctionAddressForPlatform>()(handle_, facts.name)
+            : this->function<Fn::clGetExtensionFunctionAddress>()(facts.name);
     // ocl-icd exports the OpenGL functions, yet does not find them by name.
     if (found == nullptr) found = loader::find(function);
-    if (found == nullptr) refuse(function, " is missing from the platform ", name_, ", though it lists ", facts.extension);
+    if (found == nullptr)
+      refuse(function, " is missing from the platform ", name_, ", though it lists ",
+             facts.extension);
   }
   addresses_.at(static_cast<std::size_t>(function)).store(found, std::memory_order_relaxed);
   return found;

@@ -19,7 +19,9 @@ template <class T, Fn F>
 T ask(void* handle, cl_uint query) {
   T value{};
   // NOLINTNEXTLINE(bugprone-sizeof-expression): handles are pointers.
-  check(loader::function<F>()(AnyHandle{handle}, query, sizeof value, static_cast<void*>(&value), nullptr), F);
+  check(loader::function<F>()(AnyHandle{handle}, query, sizeof value, static_cast<void*>(&value),
+                              nullptr),
+        F);
   return value;
 }
 
@@ -30,7 +32,8 @@ Fn counter_of(const Platform& platform, const std::array<Fn, 2>& choices) {
 
 /// Null for the objects of extensions.
 void* context_handle_of(Kind kind, void* handle) {
-  if (is_kind(kind, Kind::MemObject)) return ask<void*, Fn::clGetMemObjectInfo>(handle, CL_MEM_CONTEXT);
+  if (is_kind(kind, Kind::MemObject))
+    return ask<void*, Fn::clGetMemObjectInfo>(handle, CL_MEM_CONTEXT);
   switch (kind) {
     case Kind::CommandQueue:
       return ask<void*, Fn::clGetCommandQueueInfo>(handle, CL_QUEUE_CONTEXT);
@@ -50,14 +53,18 @@ void* context_handle_of(Kind kind, void* handle) {
 Platform& platform_of(Kind kind, void* handle) {
   Platform::all();
   if (kind == Kind::Platform) return Platform::of(static_cast<cl_platform_id>(handle));
-  if (kind == Kind::Device) return Platform::of(ask<cl_platform_id, Fn::clGetDeviceInfo>(handle, CL_DEVICE_PLATFORM));
-  auto* context = static_cast<cl_context>(kind == Kind::Context ? handle : context_handle_of(kind, handle));
-  if (context == nullptr) fail(CLF_INVALID_ARGUMENT, "the context of ", with_article(kind), " must be given");
+  if (kind == Kind::Device)
+    return Platform::of(ask<cl_platform_id, Fn::clGetDeviceInfo>(handle, CL_DEVICE_PLATFORM));
+  auto* context =
+      static_cast<cl_context>(kind == Kind::Context ? handle : context_handle_of(kind, handle));
+  if (context == nullptr)
+    fail(CLF_INVALID_ARGUMENT, "the context of ", with_article(kind), " must be given");
   const auto query = loader::function<Fn::clGetContextInfo>();
   std::size_t size = 0;
   check(query(context, CL_CONTEXT_DEVICES, 0, nullptr, &size), Fn::clGetContextInfo);
   std::vector<void*> devices((size / sizeof(void*)) + 1);
-  check(query(context, CL_CONTEXT_DEVICES, size, static_cast<void*>(devices.data()), nullptr), Fn::clGetContextInfo);
+  check(query(context, CL_CONTEXT_DEVICES, size, static_cast<void*>(devices.data()), nullptr),
+        Fn::clGetContextInfo);
   return platform_of(Kind::Device, devices[0]);
 }
 
@@ -99,16 +106,20 @@ void attach_state(Object& object, Object* maker) {
 /// `near` gives the platform, and is the parent where the handle can't tell.
 Ref wrap(Kind wanted, void* handle, Object& near, Reference reference) {
   Platform& platform = *near.platform;
-  if (wanted == Kind::Platform) return Ref(Platform::of(static_cast<cl_platform_id>(handle)).object());
-  if (Object* root = wanted == Kind::Device ? platform.root_device(handle) : nullptr) return Ref(*root);
+  if (wanted == Kind::Platform)
+    return Ref(Platform::of(static_cast<cl_platform_id>(handle)).object());
+  if (Object* root = wanted == Kind::Device ? platform.root_device(handle) : nullptr)
+    return Ref(*root);
 
   const Kind kind = is_kind(wanted, Kind::MemObject) ? memory_kind(platform, handle) : wanted;
   if (!is_kind(kind, wanted)) {
-    fail(CLF_WRONG_KIND, "the handle must be of ", with_article(wanted), ", but is of ", with_article(kind));
+    fail(CLF_WRONG_KIND, "the handle must be of ", with_article(wanted), ", but is of ",
+         with_article(kind));
   }
   Ref parent(kind == Kind::Device || kind == Kind::Context ? platform.object() : near);
   if (kind == Kind::Kernel) {
-    parent = wrap_found(Kind::Program, ask<void*, Fn::clGetKernelInfo>(handle, CL_KERNEL_PROGRAM), near);
+    parent =
+        wrap_found(Kind::Program, ask<void*, Fn::clGetKernelInfo>(handle, CL_KERNEL_PROGRAM), near);
   } else if (void* context = context_handle_of(kind, handle)) {
     parent = wrap_found(Kind::Context, context, near);
   }
@@ -124,7 +135,8 @@ Ref wrap(Kind wanted, void* handle, Object& near, Reference reference) {
 
 void retain_handle(Platform& platform, Kind kind, void* native) {
   const Fn retain = counter_of(platform, info_of(kind)->retain);
-  if (retain != Fn::None) check(reinterpret_cast<Counter>(platform.address(retain))(native), retain);
+  if (retain != Fn::None)
+    check(reinterpret_cast<Counter>(platform.address(retain))(native), retain);
 }
 
 void release_handle(Platform& platform, Kind kind, void* native) noexcept {
@@ -144,7 +156,8 @@ Ref wrap_new(Kind kind, void* native, Object& maker) {
   while (parent->kind() == Kind::Kernel) parent = parent->parent;
   Ref object;
   try {
-    object = new_object(kind == Kind::MemObject ? memory_kind(*maker.platform, native) : kind, native, parent);
+    object = new_object(kind == Kind::MemObject ? memory_kind(*maker.platform, native) : kind,
+                        native, parent);
   } catch (...) {
     release_handle(*maker.platform, kind, native);
     throw;
@@ -161,7 +174,8 @@ Ref wrap_found(Kind kind, void* native, Object& near) {
   return wrap(kind, native, near, Reference::Borrowed);
 }
 
-std::int32_t lend_native(clf_frame* frame, const char* name, Kind kind, clf_id id, clf_address* result) noexcept {
+std::int32_t lend_native(clf_frame* frame, const char* name, Kind kind, clf_id id,
+                         clf_address* result) noexcept {
   return operation(frame, name, [&](Call& call) {
     require_result(result);
     const Object& object = call.object(id, kind, "the receiver");
@@ -176,7 +190,8 @@ std::int32_t wrap_native(clf_frame* frame, const char* name, Kind kind, clf_addr
     require_result(result);
     if (handle == 0) fail(CLF_INVALID_ARGUMENT, "the handle is null");
     void* native = reinterpret_cast<void*>(handle);
-    Object& near = context != 0 ? call.object(context, Kind::Context, "context") : platform_of(kind, native).object();
+    Object& near = context != 0 ? call.object(context, Kind::Context, "context")
+                                : platform_of(kind, native).object();
     *result = call.give(wrap(kind, native, near, reference));
   });
 }

@@ -20,7 +20,8 @@ using Handle = std::shared_ptr<void>;
 /// Takes over a reference.
 Handle own_handle(Platform& platform, Kind kind, void* native);
 
-std::int32_t lend_native(clf_frame* frame, const char* name, Kind kind, clf_id id, clf_address* result) noexcept;
+std::int32_t lend_native(clf_frame* frame, const char* name, Kind kind, clf_id id,
+                         clf_address* result) noexcept;
 /// The context is for the objects of extensions, which only their own platform can be asked about.
 std::int32_t wrap_native(clf_frame* frame, const char* name, Kind kind, clf_address handle,
                          clf_context context, Reference reference, clf_id* result) noexcept;

@@ -15,11 +15,13 @@ void* open() {
   for (const std::string& name : chosen.empty() ? os::loader_names() : std::vector{chosen}) {
     std::string reason = "it has no clGetPlatformIDs";
     void* library = os::open_library(name, reason);
-    if (library != nullptr && os::find_symbol(library, "clGetPlatformIDs") != nullptr) return library;
+    if (library != nullptr && os::find_symbol(library, "clGetPlatformIDs") != nullptr)
+      return library;
     tried += text_of(tried.empty() ? "" : ", ", name, " (", reason, ")");
   }
   fail(CLF_NO_LOADER, "no OpenCL loader could be opened. Tried ", tried,
-       chosen.empty() ? ". Install one (Debian and Ubuntu: ocl-icd-libopencl1), or give its path in CLFRAME_OPENCL"
+       chosen.empty() ? ". Install one (Debian and Ubuntu: ocl-icd-libopencl1), or give its path "
+                        "in CLFRAME_OPENCL"
                       : ", which CLFRAME_OPENCL names");
 }
 
@@ -34,7 +36,8 @@ void* find(Fn function) {
 void* require(Fn function) {
   void* address = find(function);
   if (address != nullptr) return address;
-  raise(driver_failure(CLF_UNSUPPORTED, function, "the OpenCL loader is too old for this function: install a newer one"));
+  raise(driver_failure(CLF_UNSUPPORTED, function,
+                       "the OpenCL loader is too old for this function: install a newer one"));
 }
 
 }  // namespace clframe::loader

@@ -55,7 +55,8 @@ const std::vector<Platform*>& Platform::all() {
 
 Platform& Platform::of(cl_platform_id handle) {
   const auto found = std::ranges::find(all(), handle, &Platform::handle);
-  if (found == all().end()) fail(CLF_FOREIGN_OBJECT, "the handle is of a platform that clframe's loader does not list");
+  if (found == all().end())
+    fail(CLF_FOREIGN_OBJECT, "the handle is of a platform that clframe's loader does not list");
   return **found;
 }
 
@@ -83,7 +84,8 @@ const std::vector<Object*>& Platform::devices() {
     std::vector<cl_device_id> handles = list_devices(CL_DEVICE_TYPE_ALL);
     // "All" leaves out custom devices, though not on every driver.
     if (has(Fn::clCreateSubDevices)) {
-      for (cl_device_id custom : or_else<std::vector<cl_device_id>>({}, [&] { return list_devices(CL_DEVICE_TYPE_CUSTOM); })) {
+      for (cl_device_id custom : or_else<std::vector<cl_device_id>>(
+               {}, [&] { return list_devices(CL_DEVICE_TYPE_CUSTOM); })) {
         if (std::ranges::find(handles, custom) == handles.end()) handles.push_back(custom);
       }
     }
@@ -109,7 +111,8 @@ Object* Platform::root_device(const void* native) {
 
 void Platform::require_made(const void* made, Fn function) {
   if (made != nullptr) return;
-  raise(driver_failure(CLF_BAD_DRIVER_REPLY, function, "the driver reported success, but gave no object"));
+  raise(driver_failure(CLF_BAD_DRIVER_REPLY, function,
+                       "the driver reported success, but gave no object"));
 }
 
 }  // namespace clframe

@@ -45,7 +45,8 @@ class Platform {
   [[nodiscard]] Object& object() const { return *object_; }
   [[nodiscard]] cl_platform_id handle() const { return handle_; }
   [[nodiscard]] const std::string& name() const { return name_; }
-  /// Oclgrind runs commands inside clFlush, so a flush hangs there while one waits for a user event.
+  /// Oclgrind runs commands inside clFlush, so a flush hangs there while one waits for a user
+  /// event.
   [[nodiscard]] bool flush_blocks() const { return name_ == "Oclgrind"; }
   [[nodiscard]] Version version() const { return version_; }
 

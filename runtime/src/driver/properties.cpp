@@ -12,21 +12,26 @@ const KeyInfo* find_key(const ListInfo& list, std::uint64_t key) {
   return found != list.keys.end() ? &*found : nullptr;
 }
 
-void encode_entry(Call& call, const KeyInfo& key, std::span<const std::uint64_t> values, std::vector<std::uint64_t>& encoded) {
+void encode_entry(Call& call, const KeyInfo& key, std::span<const std::uint64_t> values,
+                  std::vector<std::uint64_t>& encoded) {
   if (!key.is_list && values.size() != 1) {
     fail(CLF_INVALID_ARGUMENT, key.name, " takes one value, not ", values.size());
   }
   encoded.push_back(key.key);
   for (const std::uint64_t value : values) {
     if (key.is_list && value == key.end) {
-      fail(CLF_INVALID_ARGUMENT, key.name, " can't hold ", static_cast<std::int64_t>(value), ", which would end its list");
+      fail(CLF_INVALID_ARGUMENT, key.name, " can't hold ", static_cast<std::int64_t>(value),
+           ", which would end its list");
     }
-    encoded.push_back(key.kind == Kind::None ? value : reinterpret_cast<std::uint64_t>(call.object(value, key.kind, key.name).native));
+    encoded.push_back(key.kind == Kind::None ? value
+                                             : reinterpret_cast<std::uint64_t>(
+                                                   call.object(value, key.kind, key.name).native));
   }
   if (key.is_list) encoded.push_back(key.end);
 }
 
-std::span<std::uint64_t> in_frame(Call& call, const std::vector<std::uint64_t>& words, std::size_t zeros) {
+std::span<std::uint64_t> in_frame(Call& call, const std::vector<std::uint64_t>& words,
+                                  std::size_t zeros) {
   const std::span<std::uint64_t> copy = call.allocate<std::uint64_t>(words.size() + zeros);
   std::ranges::copy(words, copy.begin());
   return copy;
@@ -49,7 +54,8 @@ void* encode_properties(Call& call, const std::uint64_t* words, std::uint64_t co
     encode_entry(call, known != nullptr ? *known : unknown, rest.subspan(2, rest[1]), encoded);
   }
   if (platform_key != 0) {
-    encoded.insert(encoded.end(), {platform_key, reinterpret_cast<std::uint64_t>(call.platform().handle())});
+    encoded.insert(encoded.end(),
+                   {platform_key, reinterpret_cast<std::uint64_t>(call.platform().handle())});
   }
   // With a second zero, in case the driver takes an unknown key for the start of an inner list.
   return encoded.empty() ? nullptr : in_frame(call, encoded, 2).data();
@@ -61,11 +67,14 @@ clf_list decode_properties(Call& call, std::span<const std::uint64_t> words, con
     const KeyInfo* key = find_key(list, words[0]);
     const bool is_list = key != nullptr && key->is_list;
     const auto rest = words.subspan(1);
-    const auto values = is_list ? std::span(rest.begin(), std::ranges::find(rest, key->end)) : rest.first(1);
+    const auto values =
+        is_list ? std::span(rest.begin(), std::ranges::find(rest, key->end)) : rest.first(1);
     flat.insert(flat.end(), {words[0], values.size()});
     for (const std::uint64_t value : values) {
       const bool is_object = key != nullptr && key->kind != Kind::None && value != 0;
-      flat.push_back(is_object ? call.give(wrap_found(key->kind, reinterpret_cast<void*>(value), call.anchor())) : value);
+      flat.push_back(is_object ? call.give(wrap_found(key->kind, reinterpret_cast<void*>(value),
+                                                      call.anchor()))
+                               : value);
     }
     words = rest.subspan(std::min(rest.size(), values.size() + (is_list ? 1 : 0)));
   }

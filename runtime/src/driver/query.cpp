@@ -12,7 +12,8 @@ namespace {
 
 class Query {
  public:
-  Query(Call& call, const QuerySpec& spec, Fetcher fetcher) : call_(call), spec_(spec), fetcher_(fetcher) {}
+  Query(Call& call, const QuerySpec& spec, Fetcher fetcher)
+      : call_(call), spec_(spec), fetcher_(fetcher) {}
 
   /// In one call, which also tells the driver how many elements are wanted.
   std::span<char> fixed(std::size_t wanted) {
@@ -30,7 +31,8 @@ class Query {
     if (spec_.length != 0) return fixed(spec_.length * spec_.element_size);
     std::size_t size = 0;
     check(fetch(0, nullptr, &size));
-    if (size % spec_.element_size != 0) refuse_size(size, text_of("a multiple of ", spec_.element_size));
+    if (size % spec_.element_size != 0)
+      refuse_size(size, text_of("a multiple of ", spec_.element_size));
     const std::span<char> bytes = call_.allocate<char>(checked_sum(size, 1)).first(size);
     if (size != 0) check(fetch(size, bytes.data(), nullptr));
     return bytes;
@@ -48,14 +50,17 @@ class Query {
   }
 
   clf_id object(std::uint64_t handle) {
-    if (handle != 0) return call_.give(wrap_found(spec_.kind, reinterpret_cast<void*>(handle), call_.anchor()));
-    if (!spec_.is_nullable) fail(CLF_BAD_DRIVER_REPLY, "the driver answered ", label(), " with a null handle");
+    if (handle != 0)
+      return call_.give(wrap_found(spec_.kind, reinterpret_cast<void*>(handle), call_.anchor()));
+    if (!spec_.is_nullable)
+      fail(CLF_BAD_DRIVER_REPLY, "the driver answered ", label(), " with a null handle");
     return 0;
   }
 
   clf_list texts(const std::vector<std::string_view>& items) {
     const std::span<clf_text> copies = call_.allocate<clf_text>(items.size());
-    std::ranges::transform(items, copies.begin(), [&](std::string_view each) { return call_.text_result(each); });
+    std::ranges::transform(items, copies.begin(),
+                           [&](std::string_view each) { return call_.text_result(each); });
     return call_.list(copies);
   }
 
@@ -69,7 +74,8 @@ class Query {
         return texts(split_list(text(), ";"));
       case Reply::TextPointers: {
         std::vector<std::string_view> items;
-        for (const char* each : all_of<const char*>()) items.emplace_back(each != nullptr ? each : "");
+        for (const char* each : all_of<const char*>())
+          items.emplace_back(each != nullptr ? each : "");
         return texts(items);
       }
       case Reply::Objects: {
@@ -110,7 +116,8 @@ class Query {
   }
 
   [[noreturn]] void refuse_size(std::size_t size, const std::string& wanted) const {
-    fail(CLF_BAD_DRIVER_REPLY, "the driver answered ", label(), " with ", size, " bytes, not ", wanted);
+    fail(CLF_BAD_DRIVER_REPLY, "the driver answered ", label(), " with ", size, " bytes, not ",
+         wanted);
   }
 
   Call& call_;
@@ -133,7 +140,8 @@ T load(std::span<char> bytes) {
 void answer_with(Call& call, const QuerySpec& spec, Fetcher fetcher, void* result) {
   if (call.function() == Fn::clGetProgramInfo) {
     if (spec.name == CL_PROGRAM_BINARIES) {
-      fail(CLF_INVALID_ARGUMENT, "CL_PROGRAM_BINARIES can't be read as bytes: use the program's binaries");
+      fail(CLF_INVALID_ARGUMENT,
+           "CL_PROGRAM_BINARIES can't be read as bytes: use the program's binaries");
     }
     const auto& source = call.anchor().as<ProgramState>().cached_source;
     if (spec.name == CL_PROGRAM_SOURCE && source) {

@@ -41,7 +41,8 @@ void answer_with(Call& call, const QuerySpec& spec, Fetcher fetcher, void* resul
 
 template <class Fetch>
 void answer(Call& call, const QuerySpec& spec, const Fetch& fetch, void* result) {
-  const auto function = [](const void* closure, std::size_t size, void* value, std::size_t* size_ret) -> cl_int {
+  const auto function = [](const void* closure, std::size_t size, void* value,
+                           std::size_t* size_ret) -> cl_int {
     return (*static_cast<const Fetch*>(closure))(size, value, size_ret);
   };
   answer_with(call, spec, {function, &fetch}, result);

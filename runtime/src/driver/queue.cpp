@@ -13,7 +13,8 @@ constexpr std::size_t kMostMilestones = 4;
 constexpr std::chrono::seconds kPatience{5};
 
 bool has_ended(Platform& platform, const Handle& marker) {
-  return or_else(false, [&] { return execution_status(platform, AnyHandle{marker.get()}) <= CL_COMPLETE; });
+  return or_else(
+      false, [&] { return execution_status(platform, AnyHandle{marker.get()}) <= CL_COMPLETE; });
 }
 
 void drop_ended(Platform& platform, std::vector<Handle>& markers) {
@@ -23,7 +24,8 @@ void drop_ended(Platform& platform, std::vector<Handle>& markers) {
 }  // namespace
 
 QueueState::QueueState(Object& queue)
-    : is_on_device_((info<cl_command_queue_properties, Fn::clGetCommandQueueInfo>(queue, CL_QUEUE_PROPERTIES) &
+    : is_on_device_((info<cl_command_queue_properties, Fn::clGetCommandQueueInfo>(
+                         queue, CL_QUEUE_PROPERTIES) &
                      CL_QUEUE_ON_DEVICE) != 0),
       context_(*queue.context),
       handle_(native<cl_command_queue>(&queue)) {
@@ -45,7 +47,8 @@ QueueState::~QueueState() {
   if (context_.unset_user_events == 0) return;
   attempt([&] {
     retain_handle(context_.platform, Kind::CommandQueue, handle_);
-    context_.after_user_events([kept = own_handle(context_.platform, Kind::CommandQueue, handle_)] {});
+    context_.after_user_events(
+        [kept = own_handle(context_.platform, Kind::CommandQueue, handle_)] {});
   });
 }
 

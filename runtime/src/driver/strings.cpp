@@ -35,7 +35,8 @@ std::optional<std::uint32_t> parse_number(std::string_view text) {
 std::optional<Version> parse_platform_version(std::string_view text) {
   const auto words = split_list(text, kBlanks);
   if (words.size() < 2 || words[0] != "OpenCL") return std::nullopt;
-  const auto numbers = split_list(words[1].substr(0, words[1].find_first_not_of("0123456789.")), ".");
+  const auto numbers =
+      split_list(words[1].substr(0, words[1].find_first_not_of("0123456789.")), ".");
   if (numbers.size() < 2) return std::nullopt;
   const auto major = parse_number(numbers[0]);
   const auto minor = parse_number(numbers[1]);

@@ -13,7 +13,8 @@ namespace {
 
 class UserEvent : public State {
  public:
-  explicit UserEvent(const Object& event) : context_(*event.context), handle_(native<cl_event>(&event)) {
+  explicit UserEvent(const Object& event)
+      : context_(*event.context), handle_(native<cl_event>(&event)) {
     context_.user_event_made();
   }
 
@@ -65,7 +66,9 @@ int32_t clf_context_create_user_event(clf_frame* frame, clf_context context, clf
   return operation(frame, __func__, [&](Call& call) {
     require_result(result);
     Object& owner = call.object(context, Kind::Context, "the receiver");
-    const Ref event = wrap_new(Kind::Event, call.platform().create<Fn::clCreateUserEvent>(native<cl_context>(&owner)), owner);
+    const Ref event =
+        wrap_new(Kind::Event,
+                 call.platform().create<Fn::clCreateUserEvent>(native<cl_context>(&owner)), owner);
     event->state = share_state(event->native, std::make_shared<UserEvent>(*event), true);
     *result = call.give(event);
   });
@@ -76,11 +79,13 @@ int32_t clf_event_set_status(clf_frame* frame, clf_event event, int32_t status) 
     const Object& gate = call.object(event, Kind::Event, "the receiver");
     if (status > 0) fail(CLF_INVALID_ARGUMENT, "the status must be 0 or negative, not ", status);
     if (gate.state) {
-      if (!gate.as<UserEvent>().set(status)) fail(CL_INVALID_OPERATION, "this user event has already been set");
+      if (!gate.as<UserEvent>().set(status))
+        fail(CL_INVALID_OPERATION, "this user event has already been set");
       return;
     }
     if (info<cl_command_type, Fn::clGetEventInfo>(gate, CL_EVENT_COMMAND_TYPE) != CL_COMMAND_USER) {
-      fail(CL_INVALID_EVENT, "only a user event's status can be set, and this is a command's event");
+      fail(CL_INVALID_EVENT,
+           "only a user event's status can be set, and this is a command's event");
     }
     call.platform().invoke<Fn::clSetUserEventStatus>(native<cl_event>(&gate), status);
   });
@@ -100,7 +105,8 @@ int32_t clf_event_wait_all(clf_frame* frame, const clf_event* events, uint64_t e
     for (std::size_t i = 1; i < pinned.size(); ++i) flush_queue_of(*pinned[i]);
     std::vector<cl_int> statuses;
     statuses.reserve(pinned.size());
-    for (const Ref& each : pinned) statuses.push_back(wait_for_end(*each->platform, native<cl_event>(each.get())));
+    for (const Ref& each : pinned)
+      statuses.push_back(wait_for_end(*each->platform, native<cl_event>(each.get())));
     raise_first_failure(statuses);
   });
 }
@@ -111,7 +117,8 @@ int32_t clf_event_wait_within(clf_frame* frame, const clf_event* events, uint64_
     require_result(result);
     const std::vector<Ref> pinned = pin_events(events, events_count);
     for (const Ref& each : pinned) flush_queue_of(*each);
-    const auto timeout = static_cast<std::int64_t>(std::min<uint64_t>(timeout_milliseconds, CLF_WHOLE));
+    const auto timeout =
+        static_cast<std::int64_t>(std::min<uint64_t>(timeout_milliseconds, CLF_WHOLE));
     std::vector<cl_int> statuses;
     const bool have_ended = poll_until(std::chrono::milliseconds(timeout), [&] {
       while (statuses.size() < pinned.size()) {
@@ -126,7 +133,8 @@ int32_t clf_event_wait_within(clf_frame* frame, const clf_event* events, uint64_
   });
 }
 
-int32_t clf_event_set_callback(clf_frame* frame, clf_event event, clf_status_callback callback, clf_execution_status status) {
+int32_t clf_event_set_callback(clf_frame* frame, clf_event event, clf_status_callback callback,
+                               clf_execution_status status) {
   return operation(frame, __func__, [&](Call& call) {
     const Ref watched(call.object(event, Kind::Event, "the receiver"));
     Call::require_some(callback, "callback");
@@ -134,15 +142,18 @@ int32_t clf_event_set_callback(clf_frame* frame, clf_event event, clf_status_cal
       fail(CLF_INVALID_ARGUMENT, "the status must be complete, running or submitted, not ", status);
     }
     flush_queue_of(*watched);
-    watcher::promptly_on(watched, status, [callback, status](const Object& /*event*/, cl_int reached) {
-      notifications::post(callback, CLF_NOTIFY_CALL | CLF_NOTIFY_LAST, reached < 0 ? reached : status);
-    });
+    watcher::promptly_on(watched, status,
+                         [callback, status](const Object& /*event*/, cl_int reached) {
+                           notifications::post(callback, CLF_NOTIFY_CALL | CLF_NOTIFY_LAST,
+                                               reached < 0 ? reached : status);
+                         });
   });
 }
 
 int32_t clf_event_describe_failure(clf_frame* frame, int32_t status) {
   return guarded(frame, "clf_event_wait", [&] {
-    if (status >= 0) fail(CLF_INVALID_ARGUMENT, "a failed command has a negative status, not ", status);
+    if (status >= 0)
+      fail(CLF_INVALID_ARGUMENT, "a failed command has a negative status, not ", status);
     raise(command_failure(status));
   });
 }

@@ -24,7 +24,8 @@ struct Mailbox {
 
 }  // namespace
 
-void notifications::post(clf_token token, std::uint32_t flags, std::int32_t status, std::string_view message) noexcept {
+void notifications::post(clf_token token, std::uint32_t flags, std::int32_t status,
+                         std::string_view message) noexcept {
   if (token == 0 || process::is_inert()) return;
   attempt([&] {
     auto& mailbox = immortal<Mailbox>();
@@ -45,7 +46,8 @@ void notify_once(void* token) noexcept {
 }
 
 void notify_message(void* token, const char* message) noexcept {
-  notifications::post(reinterpret_cast<clf_token>(token), CLF_NOTIFY_CALL, 0, message != nullptr ? message : "");
+  notifications::post(reinterpret_cast<clf_token>(token), CLF_NOTIFY_CALL, 0,
+                      message != nullptr ? message : "");
 }
 
 }  // namespace clframe
@@ -59,11 +61,13 @@ int32_t clf_notifications_take(clf_frame* frame, uint64_t timeout_milliseconds, 
     process::refuse_if_forked();
     auto& mailbox = immortal<Mailbox>();
     std::unique_lock lock(mailbox.mutex);
-    mailbox.filled.wait_for(lock, std::chrono::milliseconds(std::min(timeout_milliseconds, kLongest)),
+    mailbox.filled.wait_for(lock,
+                            std::chrono::milliseconds(std::min(timeout_milliseconds, kLongest)),
                             [&] { return !mailbox.waiting.empty() || process::is_inert(); });
     if (process::is_inert()) fail(CLF_EXITING, "the process is exiting");
     const std::size_t count = mailbox.waiting.size();
-    auto* taken = static_cast<clf_notification*>(allocate_in(*frame, count * sizeof(clf_notification), alignof(clf_notification)));
+    auto* taken = static_cast<clf_notification*>(
+        allocate_in(*frame, count * sizeof(clf_notification), alignof(clf_notification)));
     for (std::size_t i = 0; i < count; ++i) {
       const Notification& each = mailbox.waiting[i];
       taken[i] = {each.token, each.flags, each.status, copy_in(*frame, each.message)};

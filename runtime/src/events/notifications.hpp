@@ -9,7 +9,8 @@ namespace clframe {
 namespace notifications {
 
 /// Does nothing for the token 0.
-void post(clf_token token, std::uint32_t flags, std::int32_t status = 0, std::string_view message = {}) noexcept;
+void post(clf_token token, std::uint32_t flags, std::int32_t status = 0,
+          std::string_view message = {}) noexcept;
 /// Wakes the host's thread, and drops all that follows.
 void stop();
 

@@ -25,7 +25,8 @@ cl_int wait_for_end(Platform& platform, cl_event event) {
 }
 
 void wait_for_success(Platform& platform, cl_event event) {
-  if (const cl_int status = wait_for_end(platform, event); status < 0) raise(command_failure(status));
+  if (const cl_int status = wait_for_end(platform, event); status < 0)
+    raise(command_failure(status));
 }
 
 }  // namespace clframe

@@ -69,7 +69,8 @@ class Watcher {
 
   void stop() {
     // The thread may be stuck in a driver, which must not hold up the exit.
-    const bool is_idle = poll_until(std::chrono::seconds(1), [&] { return is_settling || settle_mutex_.try_lock(); });
+    const bool is_idle = poll_until(std::chrono::seconds(1),
+                                    [&] { return is_settling || settle_mutex_.try_lock(); });
     if (is_idle && !is_settling) settle_mutex_.unlock();
   }
 
@@ -155,7 +156,8 @@ void promptly_on(const Ref& event, cl_int status, Handler handler) {
     if (execution_status(*event) <= status) {
       immortal<Watcher>().hint(key);
     } else if (event->platform->has(Fn::clSetEventCallback)) {
-      event->platform->invoke<Fn::clSetEventCallback>(native<cl_event>(event.get()), status, take_hint, reinterpret_cast<void*>(key));
+      event->platform->invoke<Fn::clSetEventCallback>(native<cl_event>(event.get()), status,
+                                                      take_hint, reinterpret_cast<void*>(key));
     }
   });
 }

@@ -62,7 +62,8 @@ void KernelCore::recycle() {
 }
 
 void KernelCore::wait_for_lock() {
-  poll_until(std::chrono::milliseconds::max(), [&] { return !is_locked_.load(std::memory_order_relaxed) && try_lock(); });
+  poll_until(std::chrono::milliseconds::max(),
+             [&] { return !is_locked_.load(std::memory_order_relaxed) && try_lock(); });
 }
 
 void KernelCore::bind(Object*& binding, Object* object) {
@@ -74,7 +75,8 @@ void KernelCore::bind(Object*& binding, Object* object) {
   ++object->bindings;
   // If it was closed meanwhile, that may have missed this binding. The lock is ours, so this leaves
   // it to the watcher, and the binding lasts for the call.
-  if (!object->is_open()) watcher::retry([this, closed = Ref(*object)] { return try_unbind(*closed); });
+  if (!object->is_open())
+    watcher::retry([this, closed = Ref(*object)] { return try_unbind(*closed); });
 }
 
 bool KernelCore::try_unbind(const Object& closed) {
@@ -96,7 +98,8 @@ bool KernelCore::try_unbind(const Object& closed) {
 void KernelCore::unbind_everywhere(Object& closed) {
   const auto sweep = [object = Ref(closed)] {
     if (KernelCore* likely = object->binder) likely->try_unbind(*object);
-    for (KernelCore* core = immortal<Cores>().newest; core != nullptr && object->bindings != 0; core = core->older_) {
+    for (KernelCore* core = immortal<Cores>().newest; core != nullptr && object->bindings != 0;
+         core = core->older_) {
       core->try_unbind(*object);
     }
     return object->bindings == 0;
@@ -129,7 +132,9 @@ void KernelCore::refuse_passing(std::size_t index, cl_int status, Fn function, s
   slots_[index].type = kUnset;
   bytes_[index].clear();
   Failure failure = driver_failure(status, function);
-  failure.detail = text_of(signature_.label(index), ": ", status == CL_INVALID_ARG_SIZE ? text_of("got ", size, " bytes, but ") : "", failure.detail);
+  failure.detail = text_of(
+      signature_.label(index), ": ",
+      status == CL_INVALID_ARG_SIZE ? text_of("got ", size, " bytes, but ") : "", failure.detail);
   raise(failure);
 }
 
@@ -141,7 +146,8 @@ Ref KernelCore::set_object(const Object& kernel, std::size_t index, clf_id id) {
   if (object->kind() == Kind::SvmMemory) {
     const auto& state = object->as<SvmState>();
     const Fn function = state.allocator->set_argument;
-    const auto set_pointer = reinterpret_cast<Prototype<Fn::clSetKernelArgSVMPointer>::Pointer>(platform_->address(function));
+    const auto set_pointer = reinterpret_cast<Prototype<Fn::clSetKernelArgSVMPointer>::Pointer>(
+        platform_->address(function));
     const cl_int status = set_pointer(handle_, static_cast<cl_uint>(index), state.data);
     if (status != 0) refuse_passing(index, status, function, sizeof(void*));
   } else {
@@ -151,7 +157,8 @@ Ref KernelCore::set_object(const Object& kernel, std::size_t index, clf_id id) {
   return object;
 }
 
-void KernelCore::set_other(const Object& kernel, std::size_t index, std::uint32_t type, std::uint64_t value) {
+void KernelCore::set_other(const Object& kernel, std::size_t index, std::uint32_t type,
+                           std::uint64_t value) {
   Ref object;
   std::string bytes;
   if (type == CLF_ARG_OBJECT) {
@@ -180,11 +187,14 @@ std::vector<Ref> KernelCore::usable_objects() {
   std::vector<Ref> objects;
   for (std::size_t i = 0; i < slots_.size(); ++i) {
     Object* object = slots_[i].object;
-    if (slots_[i].is_closed) fail(CLF_CLOSED_OBJECT, signature_.label(i), " has been closed since it was set");
+    if (slots_[i].is_closed)
+      fail(CLF_CLOSED_OBJECT, signature_.label(i), " has been closed since it was set");
     if (object == nullptr) continue;
     // Whether a kernel writes is not known, so only a mapping for writing is sure to clash.
-    const bool is_memory = is_kind(object->kind(), Kind::MemObject) || object->kind() == Kind::SvmMemory;
-    if (is_memory && object->as<MemoryState>().is_mapped_against(false)) require_unmapped(*object, false, signature_.label(i));
+    const bool is_memory =
+        is_kind(object->kind(), Kind::MemObject) || object->kind() == Kind::SvmMemory;
+    if (is_memory && object->as<MemoryState>().is_mapped_against(false))
+      require_unmapped(*object, false, signature_.label(i));
     objects.emplace_back(*object);
   }
   return objects;

@@ -1,9 +1,9 @@
 // What a kernel's launches need, behind its lock.
 //
 // A launch takes no pins, since each would cost two locked instructions. Instead the core keeps a
-// pin, a binding, on the objects of its last launch: the kernel itself, the queue and the arguments.
-// Closing an id takes its bindings away again. Cores are reused and never freed, so that one can be
-// locked first and only then asked whose it is.
+// pin, a binding, on the objects of its last launch: the kernel itself, the queue and the
+// arguments. Closing an id takes its bindings away again. Cores are reused and never freed, so that
+// one can be locked first and only then asked whose it is.
 #pragma once
 
 #include <atomic>
@@ -64,8 +64,11 @@ class alignas(64) KernelCore {
     for (std::size_t i = 0; i < given.count; ++i, ++slot) {
       const auto type = Arguments::at<std::uint32_t>(given.types, i);
       const auto value = Arguments::at<std::uint64_t>(given.values, i);
-      if (slot->value == value && slot->type == type && may_skip && (slot->object == nullptr || slot->object->is_open())) continue;
-      if (slot->scalar_size == 0 || !set_scalar(first + i, type, value)) set_other(kernel, first + i, type, value);
+      if (slot->value == value && slot->type == type && may_skip &&
+          (slot->object == nullptr || slot->object->is_open()))
+        continue;
+      if (slot->scalar_size == 0 || !set_scalar(first + i, type, value))
+        set_other(kernel, first + i, type, value);
     }
   }
   [[nodiscard]] std::size_t count() const { return slots_.size(); }

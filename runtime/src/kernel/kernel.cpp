@@ -12,7 +12,8 @@ namespace {
 
 struct KernelState : State {
   explicit KernelState(const Object& kernel)
-      : core(KernelCore::acquire(kernel)), program(std::static_pointer_cast<ProgramState>(kernel.parent->state)) {
+      : core(KernelCore::acquire(kernel)),
+        program(std::static_pointer_cast<ProgramState>(kernel.parent->state)) {
     ++program->kernels;
   }
   ~KernelState() override {
@@ -26,12 +27,14 @@ struct KernelState : State {
 };
 
 struct SamplerState : State {
-  explicit SamplerState(Object& sampler) : context(context_object(sampler)), handle(sampler.native) {}
+  explicit SamplerState(Object& sampler)
+      : context(context_object(sampler)), handle(sampler.native) {}
   ~SamplerState() override {
     if (!was_argument) return;
     attempt([&] {
       retain_handle(*context->platform, Kind::Sampler, handle);
-      after_queued_work(*context, [kept = own_handle(*context->platform, Kind::Sampler, handle)] {});
+      after_queued_work(*context,
+                        [kept = own_handle(*context->platform, Kind::Sampler, handle)] {});
     });
   }
 
@@ -68,7 +71,9 @@ KernelCore& core_of(const Object& kernel) { return kernel.as<KernelState>().core
 
 void unbind_from_kernels(Object& closed) { KernelCore::unbind_everywhere(closed); }
 
-std::shared_ptr<State> new_sampler_state(Object& sampler) { return std::make_shared<SamplerState>(sampler); }
+std::shared_ptr<State> new_sampler_state(Object& sampler) {
+  return std::make_shared<SamplerState>(sampler);
+}
 
 void note_sampler_use(Object& sampler) {
   sampler.context->needs_fences = true;
@@ -92,17 +97,19 @@ KernelUse::KernelUse(Call& call, const Object& kernel) : lock_(kernel) {
 
 using namespace clframe;
 
-int32_t clf_kernel_set_arguments(clf_frame* frame, clf_kernel kernel, uint32_t first, const uint32_t* types,
-                                 const uint64_t* values, uint64_t count) {
+int32_t clf_kernel_set_arguments(clf_frame* frame, clf_kernel kernel, uint32_t first,
+                                 const uint32_t* types, const uint64_t* values, uint64_t count) {
   return operation(frame, __func__, [&](Call& call) {
     const Object& receiver = call.object(kernel, Kind::Kernel, "the receiver");
-    const Arguments given{Call::values(types, count, "types"), Call::values(values, count, "values"), count};
+    const Arguments given{Call::values(types, count, "types"),
+                          Call::values(values, count, "values"), count};
     KernelCore& core = core_of(receiver);
     const std::lock_guard lock(core);
     const Signature& signature = core.signature();
     if (first > core.count() || count > core.count() - first) {
-      fail(CLF_INVALID_KERNEL_ARGUMENT, "kernel ", signature.name, " takes ", core.count(), " arguments, but got ",
-           count, first != 0 ? text_of(" from argument ", first, " on") : "");
+      fail(CLF_INVALID_KERNEL_ARGUMENT, "kernel ", signature.name, " takes ", core.count(),
+           " arguments, but got ", count,
+           first != 0 ? text_of(" from argument ", first, " on") : "");
     }
     core.set(receiver, first, given);
   });
@@ -120,7 +127,8 @@ int32_t clf_kernel_parameter_types(clf_frame* frame, clf_kernel kernel, clf_list
   });
 }
 
-int32_t clf_kernel_refuse_argument(clf_frame* frame, clf_kernel kernel, uint32_t index, const char* got, uint64_t got_size) {
+int32_t clf_kernel_refuse_argument(clf_frame* frame, clf_kernel kernel, uint32_t index,
+                                   const char* got, uint64_t got_size) {
   return operation(frame, "clf_kernel_launch", [&](Call& call) {
     KernelCore& core = core_of(call.object(kernel, Kind::Kernel, "the receiver"));
     const std::lock_guard lock(core);

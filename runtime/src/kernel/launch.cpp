@@ -18,11 +18,14 @@ class Launch {
 
   [[nodiscard]] clf_id kernel() const { return field<clf_id>(offsetof(clf_launch, kernel)); }
   [[nodiscard]] clf_id queue() const { return field<clf_id>(offsetof(clf_launch, queue)); }
-  [[nodiscard]] std::uint32_t shape() const { return field<std::uint32_t>(offsetof(clf_launch, shape)); }
+  [[nodiscard]] std::uint32_t shape() const {
+    return field<std::uint32_t>(offsetof(clf_launch, shape));
+  }
   [[nodiscard]] std::uint32_t dimensions() const { return shape() & CLF_LAUNCH_DIMENSIONS_MASK; }
   [[nodiscard]] bool has(std::uint32_t part) const { return (shape() & part) != 0; }
   [[nodiscard]] bool is_well_formed() const {
-    const std::uint32_t rest = shape() & ~(CLF_LAUNCH_LOCAL_SIZE | CLF_LAUNCH_OFFSET | CLF_LAUNCH_WAIT);
+    const std::uint32_t rest =
+        shape() & ~(CLF_LAUNCH_LOCAL_SIZE | CLF_LAUNCH_OFFSET | CLF_LAUNCH_WAIT);
     return rest >= 1 && rest <= 3;
   }
   [[nodiscard]] Arguments arguments() const {
@@ -31,21 +34,24 @@ class Launch {
   }
   [[nodiscard]] std::span<const clf_event> wait_for() const {
     if (!has(CLF_LAUNCH_WAIT)) return {};
-    return {field<const clf_event*>(offsetof(clf_launch, wait_for)), field<std::uint64_t>(offsetof(clf_launch, wait_for_count))};
+    return {field<const clf_event*>(offsetof(clf_launch, wait_for)),
+            field<std::uint64_t>(offsetof(clf_launch, wait_for_count))};
   }
 
   void enqueue(KernelCore& core, cl_uint waits, const cl_event* wait_list, cl_event* event) const {
     // Drivers may take the sizes to be aligned.
     std::array<std::size_t, 9> copy;  // NOLINT(*-member-init): it is on the path of every launch.
-    const auto* sizes = reinterpret_cast<const std::size_t*>(record_ + offsetof(clf_launch, global_size));
+    const auto* sizes =
+        reinterpret_cast<const std::size_t*>(record_ + offsetof(clf_launch, global_size));
     if (reinterpret_cast<std::uintptr_t>(record_) % alignof(clf_launch) != 0) {
-      sizes = static_cast<const std::size_t*>(std::memcpy(copy.data(), record_ + offsetof(clf_launch, global_size), sizeof copy));
+      sizes = static_cast<const std::size_t*>(
+          std::memcpy(copy.data(), record_ + offsetof(clf_launch, global_size), sizeof copy));
     }
     const Object& kernel = core.kernel();
     const cl_int status = kernel.platform->function<Fn::clEnqueueNDRangeKernel>()(
         native<cl_command_queue>(&core.queue()), native<cl_kernel>(&kernel), dimensions(),
-        has(CLF_LAUNCH_OFFSET) ? sizes + 6 : nullptr, sizes, has(CLF_LAUNCH_LOCAL_SIZE) ? sizes + 3 : nullptr,
-        waits, wait_list, event);
+        has(CLF_LAUNCH_OFFSET) ? sizes + 6 : nullptr, sizes,
+        has(CLF_LAUNCH_LOCAL_SIZE) ? sizes + 3 : nullptr, waits, wait_list, event);
     if (status != 0) refuse(core, status);
   }
 
@@ -64,14 +70,17 @@ class Launch {
   const char* record_;
 };
 
-[[gnu::noinline]] std::int32_t launch_with_care(clf_frame* frame, const char* name, const clf_launch* record, clf_event* result) {
+[[gnu::noinline]] std::int32_t launch_with_care(clf_frame* frame, const char* name,
+                                                const clf_launch* record, clf_event* result) {
   return operation(frame, name, [&](Call& call) {
     Call::values(record, 1, "the launch");
     const Launch launch(record);
     Object& queue = call.object(launch.queue(), Kind::CommandQueue, "queue");
     Object& kernel = call.object(launch.kernel(), Kind::Kernel, "kernel");
     if (!launch.is_well_formed()) {
-      fail(CLF_INVALID_ARGUMENT, "a launch has 1 to 3 dimensions and CLF_LAUNCH_ bits, but its shape is ", launch.shape());
+      fail(CLF_INVALID_ARGUMENT,
+           "a launch has 1 to 3 dimensions and CLF_LAUNCH_ bits, but its shape is ",
+           launch.shape());
     }
     const Arguments given = launch.arguments();
     Call::values(given.types, given.count, "the argument types");
@@ -89,7 +98,8 @@ class Launch {
       for (Ref& each : core.usable_objects()) call.pin(std::move(each));
       call.driver(Fn::clEnqueueNDRangeKernel);
       call.label(signature.name);
-      launch.enqueue(core, static_cast<cl_uint>(launch.wait_for().size()), wait_list, call.event_out(result != nullptr));
+      launch.enqueue(core, static_cast<cl_uint>(launch.wait_for().size()), wait_list,
+                     call.event_out(result != nullptr));
     }
     const clf_event event = call.enqueued();
     if (result != nullptr) *result = event;
@@ -123,7 +133,8 @@ class Launch {
   return true;
 }
 
-[[gnu::always_inline]] inline std::int32_t launch(clf_frame* frame, const char* name, const clf_launch* record, clf_event* result) {
+[[gnu::always_inline]] inline std::int32_t launch(clf_frame* frame, const char* name,
+                                                  const clf_launch* record, clf_event* result) {
   if (frame != nullptr && record != nullptr && !process::is(process::kForked | process::kTracing)) {
     try {
       if (launch_again(Launch(record), result)) return CLF_SUCCESS;
@@ -144,6 +155,7 @@ int32_t clf_kernel_launch(clf_frame* frame, const clf_launch* launch) {
 }
 
 int32_t clf_kernel_launch_async(clf_frame* frame, const clf_launch* launch, clf_event* result) {
-  if (result == nullptr) return clframe::guarded(frame, __func__, [] { clframe::require_result(nullptr); });
+  if (result == nullptr)
+    return clframe::guarded(frame, __func__, [] { clframe::require_result(nullptr); });
   return clframe::launch(frame, __func__, launch, result);
 }

@@ -13,9 +13,15 @@ namespace clframe::numbers {
 
 inline constexpr std::uint32_t code_of(std::uint32_t type) { return type & CLF_ARG_CODE_MASK; }
 inline constexpr std::uint32_t count_of(std::uint32_t type) { return type >> CLF_ARG_COUNT_SHIFT; }
-inline constexpr bool is_bare(std::uint32_t code) { return code >= CLF_ARG_INTEGER && code <= CLF_ARG_REAL; }
-inline constexpr bool is_typed(std::uint32_t code) { return code >= CLF_ARG_CHAR && code <= CLF_ARG_DOUBLE; }
-inline constexpr bool is_real(std::uint32_t code) { return code == CLF_ARG_REAL || code >= CLF_ARG_HALF; }
+inline constexpr bool is_bare(std::uint32_t code) {
+  return code >= CLF_ARG_INTEGER && code <= CLF_ARG_REAL;
+}
+inline constexpr bool is_typed(std::uint32_t code) {
+  return code >= CLF_ARG_CHAR && code <= CLF_ARG_DOUBLE;
+}
+inline constexpr bool is_real(std::uint32_t code) {
+  return code == CLF_ARG_REAL || code >= CLF_ARG_HALF;
+}
 inline constexpr bool is_lane_count(std::uint32_t count) {
   return count == 2 || count == 3 || count == 4 || count == 8 || count == 16;
 }

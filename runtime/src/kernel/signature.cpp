@@ -26,16 +26,24 @@ constexpr std::array<std::pair<cl_mem_object_type, std::string_view>, 6> kImageT
     {CL_MEM_OBJECT_IMAGE3D, "image3d_t"},
 }};
 
-std::string with_a(const std::string& noun) { return text_of(noun.starts_with('i') ? "an " : "a ", noun); }
+std::string with_a(const std::string& noun) {
+  return text_of(noun.starts_with('i') ? "an " : "a ", noun);
+}
 
 Parameter read_parameter(Platform& platform, cl_kernel kernel, cl_uint index) {
-  const auto text = [&](cl_uint query) { return info_text<Fn::clGetKernelArgInfo>(platform, kernel, index, query); };
-  const auto number = [&](cl_uint query) { return info<cl_uint, Fn::clGetKernelArgInfo>(platform, kernel, index, query); };
+  const auto text = [&](cl_uint query) {
+    return info_text<Fn::clGetKernelArgInfo>(platform, kernel, index, query);
+  };
+  const auto number = [&](cl_uint query) {
+    return info<cl_uint, Fn::clGetKernelArgInfo>(platform, kernel, index, query);
+  };
   const cl_uint space = number(CL_KERNEL_ARG_ADDRESS_QUALIFIER);
   Parameter parameter{.type_name = text(CL_KERNEL_ARG_TYPE_NAME), .name = text(CL_KERNEL_ARG_NAME)};
   const std::string& type = parameter.type_name;
   const auto is_pipe = [&] {
-    return (info<cl_ulong, Fn::clGetKernelArgInfo>(platform, kernel, index, CL_KERNEL_ARG_TYPE_QUALIFIER) & CL_KERNEL_ARG_TYPE_PIPE) != 0;
+    return (info<cl_ulong, Fn::clGetKernelArgInfo>(platform, kernel, index,
+                                                   CL_KERNEL_ARG_TYPE_QUALIFIER) &
+            CL_KERNEL_ARG_TYPE_PIPE) != 0;
   };
   // Drivers differ on the address space of images, pipes and samplers, so it is asked last.
   if (space == CL_KERNEL_ARG_ADDRESS_LOCAL) {
@@ -64,7 +72,8 @@ Parameter read_parameter(Platform& platform, cl_kernel kernel, cl_uint index) {
 Signature::Signature(Platform& platform, cl_kernel kernel)
     : name(info_text<Fn::clGetKernelInfo>(platform, kernel, CL_KERNEL_FUNCTION_NAME)) {
   const auto count = info<cl_uint, Fn::clGetKernelInfo>(platform, kernel, CL_KERNEL_NUM_ARGS);
-  if (count > kMostParameters) fail(CLF_BAD_DRIVER_REPLY, "the driver says that kernel ", name, " has ", count, " parameters");
+  if (count > kMostParameters)
+    fail(CLF_BAD_DRIVER_REPLY, "the driver says that kernel ", name, " has ", count, " parameters");
   parameters.resize(count);
   if (!platform.has(Fn::clGetKernelArgInfo)) return;
   try {
@@ -79,8 +88,8 @@ std::string Signature::label(std::size_t index) const {
   if (index >= parameters.size() || parameters[index].takes == Takes::Anything) return text;
   const Parameter& parameter = parameters[index];
   const char* qualifier = parameter.takes == Takes::Local ? "local " : "";
-  return text_of(text, " (", parameter.takes == Takes::Pipe ? "pipe " : qualifier, parameter.type_name,
-                 parameter.name.empty() ? "" : " ", parameter.name, ")");
+  return text_of(text, " (", parameter.takes == Takes::Pipe ? "pipe " : qualifier,
+                 parameter.type_name, parameter.name.empty() ? "" : " ", parameter.name, ")");
 }
 
 void Signature::refuse(std::size_t index, std::string_view got) const {
@@ -94,14 +103,17 @@ bool Signature::takes(std::size_t index, Takes what) const {
 void Signature::check_object(std::size_t index, const Object& object) const {
   const Kind kind = object.kind();
   const bool is_of_extension = kind > kTransferKind;
-  const bool fits = ((kind == Kind::Buffer || kind == Kind::SvmMemory) && takes(index, Takes::Pointer)) ||
-                    (kind == Kind::Image && takes(index, Takes::Image)) ||
-                    (kind == Kind::Pipe && takes(index, Takes::Pipe)) ||
-                    (kind == Kind::CommandQueue && takes(index, Takes::Queue)) ||
-                    ((kind == Kind::Sampler || is_of_extension) && (takes(index, Takes::Sampler) || takes(index, Takes::Unresolved)));
+  const bool fits =
+      ((kind == Kind::Buffer || kind == Kind::SvmMemory) && takes(index, Takes::Pointer)) ||
+      (kind == Kind::Image && takes(index, Takes::Image)) ||
+      (kind == Kind::Pipe && takes(index, Takes::Pipe)) ||
+      (kind == Kind::CommandQueue && takes(index, Takes::Queue)) ||
+      ((kind == Kind::Sampler || is_of_extension) &&
+       (takes(index, Takes::Sampler) || takes(index, Takes::Unresolved)));
   if (!fits) refuse(index, with_article(kind));
   if (kind != Kind::Image) return;
-  const auto* declared = std::ranges::find(kImageTypes, parameters[index].type_name, [](const auto& each) { return each.second; });
+  const auto* declared = std::ranges::find(kImageTypes, parameters[index].type_name,
+                                           [](const auto& each) { return each.second; });
   if (declared == kImageTypes.end() || declared->first == shape_of(object).type) return;
   for (const auto& [type, type_name] : kImageTypes) {
     if (type == shape_of(object).type) refuse(index, text_of("an Image that is an ", type_name));
@@ -115,16 +127,21 @@ void Signature::check_null(std::size_t index) const {
 void Signature::check_local(std::size_t index, std::uint64_t size) const {
   if (!takes(index, Takes::Local)) refuse(index, "local memory");
   // Drivers add these up in 32 bits.
-  if (size >= std::uint64_t{1} << 31U) refuse(index, text_of("local memory of ", size, " bytes, which no device has"));
+  if (size >= std::uint64_t{1} << 31U)
+    refuse(index, text_of("local memory of ", size, " bytes, which no device has"));
 }
 
 std::string Signature::encode(std::size_t index, std::uint32_t type, std::uint64_t value) const {
   const std::uint32_t code = code_of(type);
   const std::uint32_t count = count_of(type);
   const bool is_number = numbers::is_bare(code) || numbers::is_typed(code);
-  if (is_number && count == 0) return encode_numbers(index, type, reinterpret_cast<const char*>(&value));
-  const bool is_known = is_number ? numbers::is_lane_count(count) : code == CLF_ARG_STRUCT && count != 0;
-  if (!is_known) fail(CLF_INVALID_ARGUMENT, label(index), ": its type, ", type, ", is none of the CLF_ARG_ types");
+  if (is_number && count == 0)
+    return encode_numbers(index, type, reinterpret_cast<const char*>(&value));
+  const bool is_known =
+      is_number ? numbers::is_lane_count(count) : code == CLF_ARG_STRUCT && count != 0;
+  if (!is_known)
+    fail(CLF_INVALID_ARGUMENT, label(index), ": its type, ", type,
+         ", is none of the CLF_ARG_ types");
   if (value == 0) fail(CLF_INVALID_ARGUMENT, label(index), ": the address of its value is null");
   const auto* data = reinterpret_cast<const char*>(value);
   if (is_number) return encode_numbers(index, type, data);
@@ -132,15 +149,18 @@ std::string Signature::encode(std::size_t index, std::uint32_t type, std::uint64
   return {data, count};
 }
 
-std::string Signature::encode_numbers(std::size_t index, std::uint32_t type, const char* data) const {
+std::string Signature::encode_numbers(std::size_t index, std::uint32_t type,
+                                      const char* data) const {
   const Parameter& parameter = parameters[index];
   const bool is_untold = takes(index, Takes::Unresolved);
   const std::string got = with_a(numbers::name_of(type));
   if (is_untold && numbers::is_bare(code_of(type))) {
-    refuse(index, text_of(got, " that has no type, and the driver does not tell ",
-                          parameter.takes == Takes::Anything ? "the parameter's" : "what " + parameter.type_name + " is",
-                          ". Give the value its type: in Python clframe.Float(2) or numpy.float32(2), ",
-                          "in Java Value.ofFloat(2), in C CLF_ARG_FLOAT"));
+    refuse(index,
+           text_of(got, " that has no type, and the driver does not tell ",
+                   parameter.takes == Takes::Anything ? "the parameter's"
+                                                      : "what " + parameter.type_name + " is",
+                   ". Give the value its type: in Python clframe.Float(2) or numpy.float32(2), ",
+                   "in Java Value.ofFloat(2), in C CLF_ARG_FLOAT"));
   }
   const std::uint32_t wanted = is_untold ? type : parameter.number_type;
   if (wanted == 0 || count_of(wanted) != count_of(type)) refuse(index, got);

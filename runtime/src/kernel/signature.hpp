@@ -40,14 +40,16 @@ class Signature {
   void check_null(std::size_t index) const;
   void check_local(std::size_t index, std::uint64_t size) const;
   /// The bytes to pass for a number, a vector or a struct.
-  [[nodiscard]] std::string encode(std::size_t index, std::uint32_t type, std::uint64_t value) const;
+  [[nodiscard]] std::string encode(std::size_t index, std::uint32_t type,
+                                   std::uint64_t value) const;
 
   std::string name;
   std::vector<Parameter> parameters;
 
  private:
   [[nodiscard]] bool takes(std::size_t index, Parameter::Takes what) const;
-  [[nodiscard]] std::string encode_numbers(std::size_t index, std::uint32_t type, const char* data) const;
+  [[nodiscard]] std::string encode_numbers(std::size_t index, std::uint32_t type,
+                                           const char* data) const;
 };
 
 }  // namespace clframe

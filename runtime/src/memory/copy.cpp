@@ -95,7 +95,10 @@ void clf_memory_copy(void* destination, const void* source, uint64_t size) {
   static const bool has_cores = os::usable_cores() > 2;
   bool is_done = size == 0;
   if (size >= kSmallestShared && has_cores && !process::is_forked()) {
-    attempt([&] { is_done = immortal<Crew>().copy(static_cast<char*>(destination), static_cast<const char*>(source), size); });
+    attempt([&] {
+      is_done = immortal<Crew>().copy(static_cast<char*>(destination),
+                                      static_cast<const char*>(source), size);
+    });
   }
   if (!is_done) std::memcpy(destination, source, size);
 }

@@ -18,16 +18,20 @@ std::atomic<std::uint64_t> total_size{0};
 class HostMemory : public Lendable {
  public:
   HostMemory(std::uint64_t size, std::uint64_t alignment)
-      : pages_size_(checked_sum(std::max<std::uint64_t>(size, 1), alignment > os::kPageSize ? alignment : 0)),
+      : pages_size_(checked_sum(std::max<std::uint64_t>(size, 1),
+                                alignment > os::kPageSize ? alignment : 0)),
         pages_(os::allocate_pages(pages_size_)) {
     if (pages_ == nullptr) fail(CL_OUT_OF_HOST_MEMORY, "the host has no room for ", size, " bytes");
-    const std::uint64_t start = (reinterpret_cast<std::uint64_t>(pages_) + alignment - 1) & ~(alignment - 1);
+    const std::uint64_t start =
+        (reinterpret_cast<std::uint64_t>(pages_) + alignment - 1) & ~(alignment - 1);
     hold(reinterpret_cast<void*>(start), size);
   }
 
   HostMemory(Object& context, std::uint64_t size) : context_(context) {
     is_pinned = true;
-    hold(std::memset(pinned_.emplace(*context.context, std::max<std::uint64_t>(size, 1)).data(), 0, size), size);
+    hold(std::memset(pinned_.emplace(*context.context, std::max<std::uint64_t>(size, 1)).data(), 0,
+                     size),
+         size);
   }
 
   ~HostMemory() override {
@@ -64,20 +68,24 @@ clf_id give_memory(Call& call, std::unique_ptr<HostMemory> memory) {
 
 using namespace clframe;
 
-int32_t clf_host_memory_allocate(clf_frame* frame, clf_size size, clf_size alignment, clf_host_memory* result) {
+int32_t clf_host_memory_allocate(clf_frame* frame, clf_size size, clf_size alignment,
+                                 clf_host_memory* result) {
   return operation(frame, __func__, [&](Call& call) {
     require_result(result);
     if (alignment != 0 && !std::has_single_bit(alignment)) {
       fail(CLF_INVALID_ARGUMENT, "the alignment must be a power of two, not ", alignment);
     }
-    *result = give_memory(call, std::make_unique<HostMemory>(size, std::max(alignment, os::kPageSize)));
+    *result =
+        give_memory(call, std::make_unique<HostMemory>(size, std::max(alignment, os::kPageSize)));
   });
 }
 
-int32_t clf_host_memory_allocate_pinned(clf_frame* frame, clf_context context, clf_size size, clf_host_memory* result) {
+int32_t clf_host_memory_allocate_pinned(clf_frame* frame, clf_context context, clf_size size,
+                                        clf_host_memory* result) {
   return operation(frame, __func__, [&](Call& call) {
     require_result(result);
-    *result = give_memory(call, std::make_unique<HostMemory>(call.object(context, Kind::Context, "context"), size));
+    *result = give_memory(
+        call, std::make_unique<HostMemory>(call.object(context, Kind::Context, "context"), size));
   });
 }
 
@@ -94,6 +102,7 @@ int32_t clf_host_memory_size(clf_frame* frame, clf_host_memory memory, clf_size*
 }
 
 int32_t clf_host_memory_pinned(clf_frame* frame, clf_host_memory memory, clf_bool* result) {
-  return read_property(frame, __func__, memory, Kind::HostMemory, result,
-                       [](const Object& found) { return found.as<ViewState>().memory->is_pinned ? 1U : 0U; });
+  return read_property(frame, __func__, memory, Kind::HostMemory, result, [](const Object& found) {
+    return found.as<ViewState>().memory->is_pinned ? 1U : 0U;
+  });
 }

@@ -61,14 +61,15 @@ std::shared_ptr<Lendable> list_memory(std::unique_ptr<Lendable> memory, bool may
   const auto entry = listings.emplace(start, Listing{start + memory->view.size, {}});
   ++directory.count;
   lock.unlock();
-  std::shared_ptr<Lendable> owner(memory.release(), [&directory, &listings, entry](const Lendable* gone) {
-    {
-      const std::lock_guard unlisting(directory.mutex);
-      listings.erase(entry);
-      --directory.count;
-    }
-    delete gone;
-  });
+  std::shared_ptr<Lendable> owner(memory.release(),
+                                  [&directory, &listings, entry](const Lendable* gone) {
+                                    {
+                                      const std::lock_guard unlisting(directory.mutex);
+                                      listings.erase(entry);
+                                      --directory.count;
+                                    }
+                                    delete gone;
+                                  });
   lock.lock();
   entry->second.owner = owner;
   return owner;
@@ -79,7 +80,8 @@ std::shared_ptr<Lendable> owner_of_memory(const void* address) {
   if (directory.count == 0) return nullptr;
   const auto at = reinterpret_cast<std::uintptr_t>(address);
   const std::lock_guard lock(directory.mutex);
-  for (auto entry = directory.overlapping.upper_bound(at); entry != directory.overlapping.begin();) {
+  for (auto entry = directory.overlapping.upper_bound(at);
+       entry != directory.overlapping.begin();) {
     if (at >= (--entry)->second.end) continue;
     if (auto owner = entry->second.owner.lock()) return owner;
   }
@@ -92,15 +94,15 @@ void lend_to_command(const Ref& event, std::shared_ptr<Lendable> owner, clf_toke
   // Without a flush, a command whose event is dropped might never run.
   attempt([&] { flush_queue_of(*event); });
   if (!owner && token == 0) return;
-  watcher::on_end(event, [loan = Loan{std::move(owner), token}](const Object& /*event*/, cl_int /*status*/) mutable {
-    loan.end();
-  });
+  watcher::on_end(event, [loan = Loan{std::move(owner), token}](
+                             const Object& /*event*/, cl_int /*status*/) mutable { loan.end(); });
 }
 
 void lend_to_object(Object& memory, std::shared_ptr<Lendable> owner, clf_token token) {
   auto loan = std::make_unique<Loan>(Loan{std::move(owner), token});
   const bool will_be_told = attempt([&] {
-    memory.platform->invoke<Fn::clSetMemObjectDestructorCallback>(native<cl_mem>(&memory), end_loan, loan.get());
+    memory.platform->invoke<Fn::clSetMemObjectDestructorCallback>(native<cl_mem>(&memory), end_loan,
+                                                                  loan.get());
   });
   if (will_be_told) {
     static_cast<void>(loan.release());  // NOLINT(bugprone-unused-return-value): end_loan has it.
@@ -108,7 +110,8 @@ void lend_to_object(Object& memory, std::shared_ptr<Lendable> owner, clf_token t
   }
   // OpenCL 1.0 has no destructor callbacks.
   memory.context->needs_fences = true;
-  memory.as<MemoryState>().when_gone = [context = Ref(context_object(memory)), later = std::move(*loan)](bool /*is_exposed*/) {
+  memory.as<MemoryState>().when_gone = [context = Ref(context_object(memory)),
+                                        later = std::move(*loan)](bool /*is_exposed*/) {
     after_queued_work(*context, [each = later]() mutable { each.end(); });
   };
 }

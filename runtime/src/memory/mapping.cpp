@@ -8,7 +8,9 @@
 namespace clframe {
 namespace {
 
-Mapping& mapping_of(const Object& object) { return static_cast<Mapping&>(*object.as<ViewState>().memory); }
+Mapping& mapping_of(const Object& object) {
+  return static_cast<Mapping&>(*object.as<ViewState>().memory);
+}
 
 }  // namespace
 
@@ -46,7 +48,8 @@ void Mapping::make_ready() {
 
 cl_int Mapping::unmap(std::vector<cl_event> wait_list, cl_event* unmapped) {
   // On an out-of-order queue, the unmapping could overtake the mapping.
-  if (!is_ready_ && event && or_else(CL_COMPLETE, [&] { return execution_status(*event); }) > CL_COMPLETE) {
+  if (!is_ready_ && event &&
+      or_else(CL_COMPLETE, [&] { return execution_status(*event); }) > CL_COMPLETE) {
     wait_list.push_back(native<cl_event>(event.get()));
   }
   Platform& platform = *queue_->platform;
@@ -58,10 +61,12 @@ cl_int Mapping::unmap(std::vector<cl_event> wait_list, cl_event* unmapped) {
   if (unmap_ == Fn::None) {
     status = platform.function<Fn::clEnqueueMarkerWithWaitList>()(queue, waits, events, unmapped);
   } else if (memory_->kind() == Kind::SvmMemory) {
-    const auto function = reinterpret_cast<Prototype<Fn::clEnqueueSVMUnmap>::Pointer>(platform.address(unmap_));
+    const auto function =
+        reinterpret_cast<Prototype<Fn::clEnqueueSVMUnmap>::Pointer>(platform.address(unmap_));
     status = function(queue, view.data, waits, events, unmapped);
   } else {
-    status = platform.function<Fn::clEnqueueUnmapMemObject>()(queue, native<cl_mem>(memory_.get()), view.data, waits, events, unmapped);
+    status = platform.function<Fn::clEnqueueUnmapMemObject>()(queue, native<cl_mem>(memory_.get()),
+                                                              view.data, waits, events, unmapped);
   }
   is_mapped_ = status != 0;
   if (status == 0) count(-1);
@@ -73,35 +78,43 @@ cl_int Mapping::unmap(std::vector<cl_event> wait_list, cl_event* unmapped) {
 using namespace clframe;
 
 int32_t clf_mapping_size(clf_frame* frame, clf_mapping mapping, clf_size* result) {
-  return read_property(frame, __func__, mapping, Kind::Mapping, result, [](const Object& found) { return mapping_of(found).view.size; });
+  return read_property(frame, __func__, mapping, Kind::Mapping, result,
+                       [](const Object& found) { return mapping_of(found).view.size; });
 }
 
 int32_t clf_mapping_row_pitch(clf_frame* frame, clf_mapping mapping, clf_size* result) {
-  return read_property(frame, __func__, mapping, Kind::Mapping, result, [](const Object& found) { return mapping_of(found).row_pitch; });
+  return read_property(frame, __func__, mapping, Kind::Mapping, result,
+                       [](const Object& found) { return mapping_of(found).row_pitch; });
 }
 
 int32_t clf_mapping_slice_pitch(clf_frame* frame, clf_mapping mapping, clf_size* result) {
-  return read_property(frame, __func__, mapping, Kind::Mapping, result, [](const Object& found) { return mapping_of(found).slice_pitch; });
+  return read_property(frame, __func__, mapping, Kind::Mapping, result,
+                       [](const Object& found) { return mapping_of(found).slice_pitch; });
 }
 
 int32_t clf_mapping_event(clf_frame* frame, clf_mapping mapping, clf_event* result) {
   return operation(frame, __func__, [&](Call& call) {
     require_result(result);
-    *result = call.give(new_twin(*mapping_of(call.object(mapping, Kind::Mapping, "the receiver")).event));
+    *result =
+        call.give(new_twin(*mapping_of(call.object(mapping, Kind::Mapping, "the receiver")).event));
   });
 }
 
-int32_t clf_mapping_unmap(clf_frame* frame, clf_mapping mapping, const clf_event* wait_for, uint64_t wait_for_count, clf_event* result) {
+int32_t clf_mapping_unmap(clf_frame* frame, clf_mapping mapping, const clf_event* wait_for,
+                          uint64_t wait_for_count, clf_event* result) {
   return operation(frame, __func__, [&](Call& call) {
     const Ref object = require_object(mapping, Kind::Mapping, "the receiver");
     const auto& state = object->as<ViewState>();
-    if (state.open_ids > 1) fail(CLF_STILL_MAPPED, "the Mapping's bytes are still in view: let go of them first");
+    if (state.open_ids > 1)
+      fail(CLF_STILL_MAPPED, "the Mapping's bytes are still in view: let go of them first");
     if (state.memory.use_count() > 1) watcher::settle_all();
-    if (state.memory.use_count() > 1) fail(CLF_STILL_MAPPED, "a command or a buffer still uses the Mapping's bytes");
+    if (state.memory.use_count() > 1)
+      fail(CLF_STILL_MAPPED, "a command or a buffer still uses the Mapping's bytes");
     Mapping& region = mapping_of(*object);
     call.pin(Ref(region.queue()));
     const cl_event* events = call.wait_list(wait_for, wait_for_count);
-    call.driver(region.unmap_function() == Fn::None ? Fn::clEnqueueMarkerWithWaitList : region.unmap_function());
+    call.driver(region.unmap_function() == Fn::None ? Fn::clEnqueueMarkerWithWaitList
+                                                    : region.unmap_function());
     call.check(region.unmap({events, events + wait_for_count}, call.event_out(result != nullptr)));
     close_object(mapping);
     const clf_event unmapped = call.enqueued();

@@ -25,7 +25,8 @@ void MemoryState::Mappings::count(int change, bool writes) {
 
 void MemoryState::count_mapping(int change, bool writes) {
   own_.count(change, writes);
-  for (MemoryState* above = whole_; above != nullptr; above = above->whole_) above->of_parts_.count(change, writes);
+  for (MemoryState* above = whole_; above != nullptr; above = above->whole_)
+    above->of_parts_.count(change, writes);
 }
 
 bool MemoryState::is_mapped_against(bool writes) const {
@@ -48,15 +49,20 @@ std::shared_ptr<State> new_memory_state(Object& memory, Object* maker) {
 
 const ImageShape& shape_of(const Object& image) {
   return image.as<MemoryState>().shape.get([&] {
-    const auto size = [&](cl_uint query) { return info<std::size_t, Fn::clGetImageInfo>(image, query); };
+    const auto size = [&](cl_uint query) {
+      return info<std::size_t, Fn::clGetImageInfo>(image, query);
+    };
     const bool is_recent = image.platform->has(Fn::clCreateImage);
     ImageShape shape;
     shape.type = info<cl_mem_object_type, Fn::clGetMemObjectInfo>(image, CL_MEM_TYPE);
     shape.pixel_size = size(CL_IMAGE_ELEMENT_SIZE);
-    shape.sides = formula::image_sides(shape.type, size(CL_IMAGE_WIDTH), size(CL_IMAGE_HEIGHT), size(CL_IMAGE_DEPTH),
-                                       is_recent ? size(CL_IMAGE_ARRAY_SIZE) : 0);
-    shape.is_depth = formula::is_depth(info<cl_image_format, Fn::clGetImageInfo>(image, CL_IMAGE_FORMAT));
-    shape.has_mipmaps = is_recent && info<cl_uint, Fn::clGetImageInfo>(image, CL_IMAGE_NUM_MIP_LEVELS) > 1;
+    shape.sides =
+        formula::image_sides(shape.type, size(CL_IMAGE_WIDTH), size(CL_IMAGE_HEIGHT),
+                             size(CL_IMAGE_DEPTH), is_recent ? size(CL_IMAGE_ARRAY_SIZE) : 0);
+    shape.is_depth =
+        formula::is_depth(info<cl_image_format, Fn::clGetImageInfo>(image, CL_IMAGE_FORMAT));
+    shape.has_mipmaps =
+        is_recent && info<cl_uint, Fn::clGetImageInfo>(image, CL_IMAGE_NUM_MIP_LEVELS) > 1;
     return shape;
   });
 }

@@ -9,14 +9,17 @@ PinnedMemory::PinnedMemory(ContextState& context, std::uint64_t size)
     : platform_(context.platform),
       queue_(context.own_queue()),
       buffer_(own_handle(platform_, Kind::Buffer,
-                         platform_.create<Fn::clCreateBuffer>(context.handle, CL_MEM_ALLOC_HOST_PTR, size, nullptr))),
+                         platform_.create<Fn::clCreateBuffer>(context.handle, CL_MEM_ALLOC_HOST_PTR,
+                                                              size, nullptr))),
       data_(static_cast<char*>(platform_.create<Fn::clEnqueueMapBuffer>(
-          queue_, AnyHandle{buffer_.get()}, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0U, size, 0U, nullptr, nullptr))) {}
+          queue_, AnyHandle{buffer_.get()}, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0U, size, 0U,
+          nullptr, nullptr))) {}
 
 PinnedMemory::~PinnedMemory() {
   if (process::is_inert()) return;
   attempt([&] {
-    platform_.invoke<Fn::clEnqueueUnmapMemObject>(queue_, AnyHandle{buffer_.get()}, data_, 0U, nullptr, nullptr);
+    platform_.invoke<Fn::clEnqueueUnmapMemObject>(queue_, AnyHandle{buffer_.get()}, data_, 0U,
+                                                  nullptr, nullptr);
     platform_.invoke<Fn::clFlush>(queue_);
   });
 }

@@ -35,7 +35,8 @@ class Pool : public State {
  public:
   Pool(ContextState& context, cl_mem_flags flags) : context_(context), flags_(flags) {
     for (const Ref& device : context.devices) {
-      largest_ = std::min(largest_, info<cl_ulong, Fn::clGetDeviceInfo>(*device, CL_DEVICE_MAX_MEM_ALLOC_SIZE));
+      largest_ = std::min(
+          largest_, info<cl_ulong, Fn::clGetDeviceInfo>(*device, CL_DEVICE_MAX_MEM_ALLOC_SIZE));
     }
     context.needs_fences = true;
     auto& all = immortal<AllPools>();
@@ -62,7 +63,9 @@ class Pool : public State {
       }
     }
     Platform& platform = context_.platform;
-    return own_handle(platform, Kind::Buffer, platform.create<Fn::clCreateBuffer>(context_.handle, flags_, rounded, nullptr));
+    return own_handle(
+        platform, Kind::Buffer,
+        platform.create<Fn::clCreateBuffer>(context_.handle, flags_, rounded, nullptr));
   }
 
   void give_back(const Handle& buffer, std::uint64_t size) {
@@ -104,8 +107,8 @@ class Pool : public State {
 }  // namespace
 
 bool trim_pools_after(const Failure& failure) {
-  const bool is_full = failure.code == CL_MEM_OBJECT_ALLOCATION_FAILURE || failure.code == CL_OUT_OF_RESOURCES ||
-                       failure.code == CL_OUT_OF_HOST_MEMORY;
+  const bool is_full = failure.code == CL_MEM_OBJECT_ALLOCATION_FAILURE ||
+                       failure.code == CL_OUT_OF_RESOURCES || failure.code == CL_OUT_OF_HOST_MEMORY;
   if (!is_full) return false;
   auto& all = immortal<AllPools>();
   const std::lock_guard lock(all.mutex);
@@ -119,7 +122,8 @@ bool trim_pools_after(const Failure& failure) {
 
 using namespace clframe;
 
-int32_t clf_context_create_buffer_pool(clf_frame* frame, clf_context context, clf_mem_flags flags, clf_buffer_pool* result) {
+int32_t clf_context_create_buffer_pool(clf_frame* frame, clf_context context, clf_mem_flags flags,
+                                       clf_buffer_pool* result) {
   return operation(frame, __func__, [&](Call& call) {
     require_result(result);
     Object& owner = call.object(context, Kind::Context, "the receiver");
@@ -129,7 +133,8 @@ int32_t clf_context_create_buffer_pool(clf_frame* frame, clf_context context, cl
   });
 }
 
-int32_t clf_buffer_pool_take(clf_frame* frame, clf_buffer_pool pool, clf_size size, clf_buffer* result) {
+int32_t clf_buffer_pool_take(clf_frame* frame, clf_buffer_pool pool, clf_size size,
+                             clf_buffer* result) {
   return operation(frame, __func__, [&](Call& call) {
     require_result(result);
     Object& owner = call.object(pool, Kind::BufferPool, "the receiver");
@@ -150,7 +155,9 @@ int32_t clf_buffer_pool_take(clf_frame* frame, clf_buffer_pool pool, clf_size si
 }
 
 int32_t clf_buffer_pool_trim(clf_frame* frame, clf_buffer_pool pool) {
-  return operation(frame, __func__, [&](Call& call) { call.object(pool, Kind::BufferPool, "the receiver").as<Pool>().trim(); });
+  return operation(frame, __func__, [&](Call& call) {
+    call.object(pool, Kind::BufferPool, "the receiver").as<Pool>().trim();
+  });
 }
 
 int32_t clf_buffer_pool_idle_size(clf_frame* frame, clf_buffer_pool pool, clf_size* result) {

@@ -87,8 +87,8 @@ Transfer::~Transfer() {
 
 clf_view Transfer::view_of(std::uint64_t piece) const {
   char* slots = ring_ ? ring_->data() : ordinary_.get();
-  return {slots + ((piece % kSlots) * piece_size_), std::min(piece_size_, route_.size - (piece * piece_size_)),
-          route_.is_write ? 1U : 0U};
+  return {slots + ((piece % kSlots) * piece_size_),
+          std::min(piece_size_, route_.size - (piece * piece_size_)), route_.is_write ? 1U : 0U};
 }
 
 void Transfer::enqueue_next() {
@@ -100,9 +100,11 @@ void Transfer::enqueue_next() {
   const std::int64_t start = is_tracing ? trace::now() : 0;
   cl_event event = nullptr;
   if (route_.is_write) {
-    platform.invoke<Fn::clEnqueueWriteBuffer>(queue_, buffer, CL_FALSE, offset, view.size, view.data, 0U, nullptr, &event);
+    platform.invoke<Fn::clEnqueueWriteBuffer>(queue_, buffer, CL_FALSE, offset, view.size,
+                                              view.data, 0U, nullptr, &event);
   } else {
-    platform.invoke<Fn::clEnqueueReadBuffer>(queue_, buffer, CL_FALSE, offset, view.size, view.data, 0U, nullptr, &event);
+    platform.invoke<Fn::clEnqueueReadBuffer>(queue_, buffer, CL_FALSE, offset, view.size, view.data,
+                                             0U, nullptr, &event);
   }
   Ref& slot = events_.at(enqueued_++ % kSlots);
   slot = wrap_new(Kind::Event, event, *route_.owner);
@@ -119,9 +121,11 @@ void Transfer::await(std::size_t slot) {
 
 clf_view Transfer::advance() {
   // The caller waits for the whole transfer anyway, so the pieces need no wait list of their own.
-  for (const Ref& each : route_.wait_for) wait_for_success(*each->platform, native<cl_event>(each.get()));
+  for (const Ref& each : route_.wait_for)
+    wait_for_success(*each->platform, native<cl_event>(each.get()));
   route_.wait_for.clear();
-  while (enqueued_ < (route_.is_write ? viewed_ : std::min(viewed_ + kSlots, pieces_))) enqueue_next();
+  while (enqueued_ < (route_.is_write ? viewed_ : std::min(viewed_ + kSlots, pieces_)))
+    enqueue_next();
   if (viewed_ < pieces_) {
     await(viewed_ % kSlots);
     return view_of(viewed_++);
@@ -142,7 +146,8 @@ clf_view Transfer::next() {
 
 void Transfer::run(char* host) {
   for (clf_view view = next(); view.size != 0; view = next()) {
-    clf_memory_copy(route_.is_write ? view.data : host, route_.is_write ? host : view.data, view.size);
+    clf_memory_copy(route_.is_write ? view.data : host, route_.is_write ? host : view.data,
+                    view.size);
     host += view.size;
   }
 }

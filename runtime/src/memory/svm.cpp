@@ -18,10 +18,13 @@ Ref new_svm(Object& context, const Allocator& allocator, void* data, std::uint64
   return object;
 }
 
-std::string family(std::string_view extension) { return extension.empty() ? "core OpenCL" : std::string(extension); }
+std::string family(std::string_view extension) {
+  return extension.empty() ? "core OpenCL" : std::string(extension);
+}
 
 clf_id migrate(Call& call, clf_command_queue queue, std::span<const clf_svm_memory> memories,
-               clf_mem_migration_flags flags, std::span<const clf_event> wait_for, bool wants_event) {
+               clf_mem_migration_flags flags, std::span<const clf_event> wait_for,
+               bool wants_event) {
   Object& receiver = call.object(queue, Kind::CommandQueue, "the receiver");
   Call::require_some(memories.size(), "memories");
   Call::values(memories.data(), memories.size(), "memories");
@@ -35,8 +38,9 @@ clf_id migrate(Call& call, clf_command_queue queue, std::span<const clf_svm_memo
   }
   const cl_event* events = call.wait_list(wait_for.data(), wait_for.size());
   const auto function = call.driver<Fn::clEnqueueSVMMigrateMem>();
-  call.check(function(native<cl_command_queue>(&receiver), count, pointers.data(), sizes.data(), flags,
-                      static_cast<cl_uint>(wait_for.size()), events, call.event_out(wants_event)));
+  call.check(function(native<cl_command_queue>(&receiver), count, pointers.data(), sizes.data(),
+                      flags, static_cast<cl_uint>(wait_for.size()), events,
+                      call.event_out(wants_event)));
   return call.enqueued();
 }
 
@@ -46,16 +50,18 @@ Memory svm_memory(Call& call, clf_id id, std::string_view extension, const char*
   Object& object = call.object(id, Kind::SvmMemory, name);
   const auto& state = object.as<SvmState>();
   if (state.allocator->extension != extension) {
-    fail(CLF_WRONG_KIND, name, " was allocated by ", family(state.allocator->extension), ", but this method is of ", family(extension));
+    fail(CLF_WRONG_KIND, name, " was allocated by ", family(state.allocator->extension),
+         ", but this method is of ", family(extension));
   }
   return {state.data, state.size, &object};
 }
 
 clf_id adopt_svm(Call& call, const Allocator& allocator, void* pointer, std::uint64_t size) {
   if (pointer == nullptr) {
-    raise(driver_failure(size == 0 ? CL_INVALID_BUFFER_SIZE : CL_MEM_OBJECT_ALLOCATION_FAILURE, call.function(),
-                         text_of("the driver gave no memory for ", size, " bytes: the device is full, ",
-                                 "or it does not support this size, these flags or this alignment")));
+    raise(driver_failure(
+        size == 0 ? CL_INVALID_BUFFER_SIZE : CL_MEM_OBJECT_ALLOCATION_FAILURE, call.function(),
+        text_of("the driver gave no memory for ", size, " bytes: the device is full, ",
+                "or it does not support this size, these flags or this alignment")));
   }
   Object& context = context_object(call.anchor());
   context.context->needs_fences = true;
@@ -82,11 +88,13 @@ int32_t clf_svm_memory_size(clf_frame* frame, clf_svm_memory memory, clf_size* r
 }
 
 int32_t clf_svm_memory_address(clf_frame* frame, clf_svm_memory memory, clf_address* result) {
-  return read_property(frame, __func__, memory, Kind::SvmMemory, result,
-                       [](const Object& found) { return reinterpret_cast<clf_address>(found.as<SvmState>().data); });
+  return read_property(frame, __func__, memory, Kind::SvmMemory, result, [](const Object& found) {
+    return reinterpret_cast<clf_address>(found.as<SvmState>().data);
+  });
 }
 
-int32_t clf_svm_memory_slice(clf_frame* frame, clf_svm_memory memory, clf_size offset, clf_extent size, clf_svm_memory* result) {
+int32_t clf_svm_memory_slice(clf_frame* frame, clf_svm_memory memory, clf_size offset,
+                             clf_extent size, clf_svm_memory* result) {
   return operation(frame, __func__, [&](Call& call) {
     require_result(result);
     Object& whole = call.object(memory, Kind::SvmMemory, "the receiver");
@@ -99,19 +107,24 @@ int32_t clf_svm_memory_slice(clf_frame* frame, clf_svm_memory memory, clf_size o
   });
 }
 
-int32_t clf_command_queue_svm_migrate_mem(clf_frame* frame, clf_command_queue queue, const clf_svm_memory* memories,
-                                          uint64_t memories_count, clf_mem_migration_flags flags,
-                                          const clf_event* wait_for, uint64_t wait_for_count) {
+int32_t clf_command_queue_svm_migrate_mem(clf_frame* frame, clf_command_queue queue,
+                                          const clf_svm_memory* memories, uint64_t memories_count,
+                                          clf_mem_migration_flags flags, const clf_event* wait_for,
+                                          uint64_t wait_for_count) {
   return operation(frame, __func__, [&](Call& call) {
     migrate(call, queue, {memories, memories_count}, flags, {wait_for, wait_for_count}, false);
   });
 }
 
-int32_t clf_command_queue_svm_migrate_mem_async(clf_frame* frame, clf_command_queue queue, const clf_svm_memory* memories,
-                                                uint64_t memories_count, clf_mem_migration_flags flags,
-                                                const clf_event* wait_for, uint64_t wait_for_count, clf_event* result) {
+int32_t clf_command_queue_svm_migrate_mem_async(clf_frame* frame, clf_command_queue queue,
+                                                const clf_svm_memory* memories,
+                                                uint64_t memories_count,
+                                                clf_mem_migration_flags flags,
+                                                const clf_event* wait_for, uint64_t wait_for_count,
+                                                clf_event* result) {
   return operation(frame, __func__, [&](Call& call) {
     require_result(result);
-    *result = migrate(call, queue, {memories, memories_count}, flags, {wait_for, wait_for_count}, true);
+    *result =
+        migrate(call, queue, {memories, memories_count}, flags, {wait_for, wait_for_count}, true);
   });
 }

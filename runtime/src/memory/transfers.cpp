@@ -72,7 +72,8 @@ class Command {
 
   [[nodiscard]] Transfer::Route route() const {
     Transfer::Route route{Ref(queue_), Ref(buffer_), request_.is_write, request_.offset, size_, {}};
-    for (const clf_event each : request_.wait_for) route.wait_for.push_back(require_object(each, Kind::Event, "wait_for"));
+    for (const clf_event each : request_.wait_for)
+      route.wait_for.push_back(require_object(each, Kind::Event, "wait_for"));
     return route;
   }
 
@@ -82,7 +83,8 @@ class Command {
     const auto waits = static_cast<cl_uint>(request_.wait_for.size());
     cl_event* event = call_.event_out(wants_event);
     const auto transfer = [&](auto function) {
-      call_.check(function(queue, native<cl_mem>(&buffer_), blocks ? CL_TRUE : CL_FALSE, request_.offset, size, data, waits, events_, event));
+      call_.check(function(queue, native<cl_mem>(&buffer_), blocks ? CL_TRUE : CL_FALSE,
+                           request_.offset, size, data, waits, events_, event));
     };
     // Some drivers refuse an empty transfer.
     if (size == 0 && call_.platform().has(Fn::clEnqueueMarkerWithWaitList)) {
@@ -102,11 +104,13 @@ class Command {
   const cl_event* events_;
 };
 
-std::int32_t run_transfer(clf_frame* frame, const char* name, const Request& request, const void* host) {
+std::int32_t run_transfer(clf_frame* frame, const char* name, const Request& request,
+                          const void* host) {
   return operation(frame, name, [&](Call& call) { Command(call, request).run(host); });
 }
 
-std::int32_t start_transfer(clf_frame* frame, const char* name, const Request& request, const void* host, clf_token token, clf_event* result) {
+std::int32_t start_transfer(clf_frame* frame, const char* name, const Request& request,
+                            const void* host, clf_token token, clf_event* result) {
   return operation(frame, name, [&](Call& call) {
     require_result(result);
     *result = Command(call, request).start(host, token);
@@ -114,12 +118,16 @@ std::int32_t start_transfer(clf_frame* frame, const char* name, const Request& r
 }
 
 Ref new_buffer(Object& context, cl_mem_flags flags, std::uint64_t size, void* host) {
-  return wrap_new(Kind::Buffer, context.platform->create<Fn::clCreateBuffer>(native<cl_context>(&context), flags, size, host), context);
+  return wrap_new(
+      Kind::Buffer,
+      context.platform->create<Fn::clCreateBuffer>(native<cl_context>(&context), flags, size, host),
+      context);
 }
 
 /// A transfer in steps.
 struct Steps : State {
-  Steps(Transfer::Route route, std::shared_ptr<PinnedMemory> ring) : transfer(std::move(route), std::move(ring)) {}
+  Steps(Transfer::Route route, std::shared_ptr<PinnedMemory> ring)
+      : transfer(std::move(route), std::move(ring)) {}
 
   std::mutex mutex;
   Transfer transfer;
@@ -130,8 +138,9 @@ struct Steps : State {
   void seal() {
     Platform& platform = *filled->platform;
     cl_event event = nullptr;
-    platform.invoke<Fn::clEnqueueCopyBuffer>(filled->context->own_queue(), native<cl_mem>(filled.get()), native<cl_mem>(sealed.get()),
-                                             0U, 0U, filled->as<MemoryState>().size, 0U, nullptr, &event);
+    platform.invoke<Fn::clEnqueueCopyBuffer>(
+        filled->context->own_queue(), native<cl_mem>(filled.get()), native<cl_mem>(sealed.get()),
+        0U, 0U, filled->as<MemoryState>().size, 0U, nullptr, &event);
     const Handle owned = own_handle(platform, Kind::Event, event);
     wait_for_success(platform, event);
     sealed = {};
@@ -149,69 +158,97 @@ clf_id give_steps(Call& call, std::shared_ptr<Steps> steps) {
 
 using namespace clframe;
 
-int32_t clf_command_queue_read_buffer(clf_frame* frame, clf_command_queue queue, clf_buffer buffer, void* host, uint64_t host_size,
-                                      clf_size offset, clf_extent size, const clf_event* wait_for, uint64_t wait_for_count) {
-  return run_transfer(frame, __func__, {queue, buffer, false, host_size, offset, size, {wait_for, wait_for_count}}, host);
+int32_t clf_command_queue_read_buffer(clf_frame* frame, clf_command_queue queue, clf_buffer buffer,
+                                      void* host, uint64_t host_size, clf_size offset,
+                                      clf_extent size, const clf_event* wait_for,
+                                      uint64_t wait_for_count) {
+  return run_transfer(frame, __func__,
+                      {queue, buffer, false, host_size, offset, size, {wait_for, wait_for_count}},
+                      host);
 }
 
-int32_t clf_command_queue_read_buffer_async(clf_frame* frame, clf_command_queue queue, clf_buffer buffer, void* host, uint64_t host_size,
-                                            clf_token host_token, clf_size offset, clf_extent size, const clf_event* wait_for,
-                                            uint64_t wait_for_count, clf_event* result) {
-  return start_transfer(frame, __func__, {queue, buffer, false, host_size, offset, size, {wait_for, wait_for_count}}, host, host_token, result);
+int32_t clf_command_queue_read_buffer_async(clf_frame* frame, clf_command_queue queue,
+                                            clf_buffer buffer, void* host, uint64_t host_size,
+                                            clf_token host_token, clf_size offset, clf_extent size,
+                                            const clf_event* wait_for, uint64_t wait_for_count,
+                                            clf_event* result) {
+  return start_transfer(frame, __func__,
+                        {queue, buffer, false, host_size, offset, size, {wait_for, wait_for_count}},
+                        host, host_token, result);
 }
 
-int32_t clf_command_queue_write_buffer(clf_frame* frame, clf_command_queue queue, clf_buffer buffer, const void* host, uint64_t host_size,
-                                       clf_size offset, clf_extent size, const clf_event* wait_for, uint64_t wait_for_count) {
-  return run_transfer(frame, __func__, {queue, buffer, true, host_size, offset, size, {wait_for, wait_for_count}}, host);
+int32_t clf_command_queue_write_buffer(clf_frame* frame, clf_command_queue queue, clf_buffer buffer,
+                                       const void* host, uint64_t host_size, clf_size offset,
+                                       clf_extent size, const clf_event* wait_for,
+                                       uint64_t wait_for_count) {
+  return run_transfer(frame, __func__,
+                      {queue, buffer, true, host_size, offset, size, {wait_for, wait_for_count}},
+                      host);
 }
 
-int32_t clf_command_queue_write_buffer_async(clf_frame* frame, clf_command_queue queue, clf_buffer buffer, const void* host,
-                                             uint64_t host_size, clf_token host_token, clf_size offset, clf_extent size,
-                                             const clf_event* wait_for, uint64_t wait_for_count, clf_event* result) {
-  return start_transfer(frame, __func__, {queue, buffer, true, host_size, offset, size, {wait_for, wait_for_count}}, host, host_token, result);
+int32_t clf_command_queue_write_buffer_async(clf_frame* frame, clf_command_queue queue,
+                                             clf_buffer buffer, const void* host,
+                                             uint64_t host_size, clf_token host_token,
+                                             clf_size offset, clf_extent size,
+                                             const clf_event* wait_for, uint64_t wait_for_count,
+                                             clf_event* result) {
+  return start_transfer(frame, __func__,
+                        {queue, buffer, true, host_size, offset, size, {wait_for, wait_for_count}},
+                        host, host_token, result);
 }
 
-int32_t clf_context_buffer_from(clf_frame* frame, clf_context context, const void* host, uint64_t host_size,
-                                clf_mem_flags flags, clf_extent size, clf_buffer* result) {
+int32_t clf_context_buffer_from(clf_frame* frame, clf_context context, const void* host,
+                                uint64_t host_size, clf_mem_flags flags, clf_extent size,
+                                clf_buffer* result) {
   return operation(frame, __func__, [&](Call& call) {
     require_result(result);
     Object& owner = call.object(context, Kind::Context, "the receiver");
     const Memory source = call.host(host, host_size, "host");
     const uint64_t length = checked_size(host_size, size);
     const cl_mem_flags copying = formula::host_flags(flags, CL_MEM_COPY_HOST_PTR);
-    const bool is_staged = (flags & (kNoHostWrites | CL_MEM_ALLOC_HOST_PTR)) == 0 && wants_staging(*owner.context, length);
+    const bool is_staged = (flags & (kNoHostWrites | CL_MEM_ALLOC_HOST_PTR)) == 0 &&
+                           wants_staging(*owner.context, length);
     const auto ring = is_staged ? borrow_ring(*owner.context) : nullptr;
     const Ref buffer = ring ? new_buffer(owner, copying & ~CL_MEM_COPY_HOST_PTR, length, nullptr)
                             : new_buffer(owner, copying, length, source.data);
-    if (ring) Transfer({Ref(owner), buffer, true, 0, length, {}}, ring).run(static_cast<char*>(source.data));
+    if (ring)
+      Transfer({Ref(owner), buffer, true, 0, length, {}}, ring)
+          .run(static_cast<char*>(source.data));
     call.advise();
     *result = call.give(buffer);
   });
 }
 
-int32_t clf_transfer_begin(clf_frame* frame, clf_command_queue queue, clf_buffer buffer, uint32_t direction, uint64_t host_size,
-                           clf_size offset, clf_extent size, const clf_event* wait_for, uint64_t wait_for_count, clf_id* result) {
+int32_t clf_transfer_begin(clf_frame* frame, clf_command_queue queue, clf_buffer buffer,
+                           uint32_t direction, uint64_t host_size, clf_size offset, clf_extent size,
+                           const clf_event* wait_for, uint64_t wait_for_count, clf_id* result) {
   return operation(frame, __func__, [&](Call& call) {
     require_result(result);
-    if (direction > CLF_TRANSFER_WRITE) fail(CLF_INVALID_ARGUMENT, "the direction must be read or write, not ", direction);
-    const Request request{queue, buffer, direction == CLF_TRANSFER_WRITE, host_size, offset, size, {wait_for, wait_for_count}};
+    if (direction > CLF_TRANSFER_WRITE)
+      fail(CLF_INVALID_ARGUMENT, "the direction must be read or write, not ", direction);
+    const Request request{queue,  buffer, direction == CLF_TRANSFER_WRITE, host_size,
+                          offset, size,   {wait_for, wait_for_count}};
     const Command command(call, request);
     *result = give_steps(call, std::make_shared<Steps>(command.route(), command.ring_if_wanted()));
   });
 }
 
-int32_t clf_transfer_begin_buffer(clf_frame* frame, clf_context context, uint64_t host_size, clf_mem_flags flags,
-                                  clf_extent size, clf_buffer* buffer, clf_id* result) {
+int32_t clf_transfer_begin_buffer(clf_frame* frame, clf_context context, uint64_t host_size,
+                                  clf_mem_flags flags, clf_extent size, clf_buffer* buffer,
+                                  clf_id* result) {
   return operation(frame, __func__, [&](Call& call) {
     require_result(buffer);
     require_result(result);
     Object& owner = call.object(context, Kind::Context, "the receiver");
     const uint64_t length = checked_size(host_size, size);
-    const Ref made = new_buffer(owner, formula::host_flags(flags, CL_MEM_COPY_HOST_PTR) & ~CL_MEM_COPY_HOST_PTR, length, nullptr);
+    const Ref made =
+        new_buffer(owner, formula::host_flags(flags, CL_MEM_COPY_HOST_PTR) & ~CL_MEM_COPY_HOST_PTR,
+                   length, nullptr);
     const bool is_sealed = (flags & kNoHostWrites) != 0;
     const Ref filled = is_sealed ? new_buffer(owner, 0, length, nullptr) : made;
-    auto steps = std::make_shared<Steps>(Transfer::Route{Ref(owner), filled, true, 0, length, {}},
-                                         wants_staging(*owner.context, length) ? borrow_ring(*owner.context) : nullptr);
+    auto steps = std::make_shared<Steps>(
+        Transfer::Route{Ref(owner), filled, true, 0, length, {}},
+        wants_staging(*owner.context, length) ? borrow_ring(*owner.context) : nullptr);
     steps->filled = filled;
     if (is_sealed) steps->sealed = made;
     call.advise();

@@ -37,7 +37,8 @@ Switch environment_switch(const char* name) {
   if (value == "on") return Switch::On;
   if (value == "off") return Switch::Off;
   if (!value.empty() && value != "auto") {
-    static_cast<void>(std::fprintf(stderr, "clframe: %s is '%s', but takes on, off or auto\n", name, value.c_str()));
+    static_cast<void>(std::fprintf(stderr, "clframe: %s is '%s', but takes on, off or auto\n", name,
+                                   value.c_str()));
   }
   return Switch::Auto;
 }
@@ -127,7 +128,7 @@ bool make_private_folder(const std::string& path) {
   std::error_code ignored;
   std::filesystem::create_directories(std::filesystem::path(path).parent_path(), ignored);
   mkdir(path.c_str(), S_IRWXU);
-  struct stat facts {};
+  struct stat facts{};
   return stat(path.c_str(), &facts) == 0 && S_ISDIR(facts.st_mode) && facts.st_uid == geteuid() &&
          (facts.st_mode & (S_IWGRP | S_IWOTH)) == 0;
 }
@@ -158,7 +159,8 @@ void route_arithmetic_fault(int signal, siginfo_t* info, void* context) {
 /// The program may well set a handler of its own, on another thread, while a guard lives.
 bool is_hosts(const Action& action) {
   Dl_info found;
-  if (dladdr(reinterpret_cast<void*>(action.sa_handler), &found) == 0 || found.dli_fname == nullptr) return false;
+  if (dladdr(reinterpret_cast<void*>(action.sa_handler), &found) == 0 || found.dli_fname == nullptr)
+    return false;
   const std::string owner = std::filesystem::path(found.dli_fname).filename().string();
   return owner.find("python") != std::string::npos || owner.starts_with("libjvm");
 }
@@ -187,7 +189,8 @@ struct SignalGuard::Saved {
 };
 
 SignalGuard::SignalGuard() : saved_(std::make_unique<Saved>()) {
-  for (int signal = 1; signal < kSignals; ++signal) sigaction(signal, nullptr, &saved_->actions.at(signal));
+  for (int signal = 1; signal < kSignals; ++signal)
+    sigaction(signal, nullptr, &saved_->actions.at(signal));
 }
 
 SignalGuard::~SignalGuard() {

@@ -15,18 +15,21 @@ namespace {
 
 /// Drivers read these for options and targets of their compilers.
 constexpr std::array kCompilerVariables{
-    "POCL_EXTRA_BUILD_FLAGS", "POCL_IGNORE_CL_STD", "POCL_KERNELLIB_NAME", "POCL_LLVM_CPU_NAME",
-    "POCL_WORK_GROUP_METHOD", "OCLGRIND_BUILD_OPTIONS", "OCLGRIND_INTERACTIVE", "AMD_OCL_BUILD_OPTIONS",
-    "AMD_OCL_BUILD_OPTIONS_APPEND", "AMD_OCL_LINK_OPTIONS", "AMD_OCL_LINK_OPTIONS_APPEND", "CL_CONFIG_CPU_TARGET_ARCH"};
+    "POCL_EXTRA_BUILD_FLAGS", "POCL_IGNORE_CL_STD",          "POCL_KERNELLIB_NAME",
+    "POCL_LLVM_CPU_NAME",     "POCL_WORK_GROUP_METHOD",      "OCLGRIND_BUILD_OPTIONS",
+    "OCLGRIND_INTERACTIVE",   "AMD_OCL_BUILD_OPTIONS",       "AMD_OCL_BUILD_OPTIONS_APPEND",
+    "AMD_OCL_LINK_OPTIONS",   "AMD_OCL_LINK_OPTIONS_APPEND", "CL_CONFIG_CPU_TARGET_ARCH"};
 
 /// Then ours would save little, and asking for the binary can cost a second compilation.
 bool has_own_cache(const Platform& platform) {
-  if (platform.name() == "Portable Computing Language") return os::environment("POCL_KERNEL_CACHE") != "0";
+  if (platform.name() == "Portable Computing Language")
+    return os::environment("POCL_KERNEL_CACHE") != "0";
   if (platform.name() == "NVIDIA CUDA") return os::environment("CUDA_CACHE_DISABLE") != "1";
   return false;
 }
 
-/// Whether the binary may depend on files or on the time, which no key can hold. It errs towards yes.
+/// Whether the binary may depend on files or on the time, which no key can hold. It errs towards
+/// yes.
 bool reads_more(std::string_view source, std::string_view options) {
   std::string text;
   for (const char each : source) {
@@ -37,14 +40,17 @@ bool reads_more(std::string_view source, std::string_view options) {
     }
   }
   text += text_of("\n", options);
-  const auto has = [](std::string_view where, std::string_view what) { return where.find(what) != std::string_view::npos; };
+  const auto has = [](std::string_view where, std::string_view what) {
+    return where.find(what) != std::string_view::npos;
+  };
   for (const std::string_view word : {"__DATE__", "__TIME", "__has_include", "__has_embed"}) {
     if (has(text, word)) return true;
   }
   for (const std::string_view word : {"include", "import", "embed"}) {
     for (std::size_t at = text.find(word); at != std::string::npos; at = text.find(word, at + 1)) {
       // The last character of #, %:, ??= or a comment.
-      const std::size_t before = at == 0 ? std::string::npos : text.find_last_not_of(" \t\f\v", at - 1);
+      const std::size_t before =
+          at == 0 ? std::string::npos : text.find_last_not_of(" \t\f\v", at - 1);
       if (before != std::string::npos && has("#:=/", text.substr(before, 1))) return true;
     }
   }
@@ -58,31 +64,37 @@ std::string key_of(const Object& context, std::string_view source, std::string_v
   add(platform.name());
   add(info_text<Fn::clGetPlatformInfo>(platform, platform.handle(), CL_PLATFORM_VERSION));
   for (const Ref& device : context.context->devices) {
-    for (const cl_uint query : {CL_DEVICE_NAME, CL_DEVICE_VENDOR, CL_DEVICE_VERSION, CL_DRIVER_VERSION, CL_DEVICE_EXTENSIONS}) {
+    for (const cl_uint query : {CL_DEVICE_NAME, CL_DEVICE_VENDOR, CL_DEVICE_VERSION,
+                                CL_DRIVER_VERSION, CL_DEVICE_EXTENSIONS}) {
       add(device_text(*device, query));
     }
   }
   for (const char* variable : kCompilerVariables) {
-    if (const std::string value = os::environment(variable); !value.empty()) add(text_of(variable, "=", value));
+    if (const std::string value = os::environment(variable); !value.empty())
+      add(text_of(variable, "=", value));
   }
   add(options);
   add(source);
   return key;
 }
 
-std::optional<ProgramStore> store_for(const Platform& platform, std::string_view source, std::string_view options) {
+std::optional<ProgramStore> store_for(const Platform& platform, std::string_view source,
+                                      std::string_view options) {
   const os::Switch choice = os::environment_switch("CLFRAME_CACHE");
-  if (choice == os::Switch::Off || (choice == os::Switch::Auto && has_own_cache(platform)) || reads_more(source, options)) {
+  if (choice == os::Switch::Off || (choice == os::Switch::Auto && has_own_cache(platform)) ||
+      reads_more(source, options)) {
     return std::nullopt;
   }
   return ProgramStore::open();
 }
 
 /// Empty if the cache has nothing, or something that the driver refuses.
-Ref build_from_cache(Object& context, const std::vector<std::string>& binaries, const std::string& options) {
+Ref build_from_cache(Object& context, const std::vector<std::string>& binaries,
+                     const std::string& options) {
   if (binaries.empty()) return {};
   return or_else(Ref(), [&] {
-    Ref program = program_from_binaries(context, {binaries.begin(), binaries.end()}, devices_of(*context.context));
+    Ref program = program_from_binaries(context, {binaries.begin(), binaries.end()},
+                                        devices_of(*context.context));
     build_program(*program, options);
     return program;
   });
@@ -110,12 +122,14 @@ Ref build_source(Object& context, std::string_view source, const std::string& op
 
 using namespace clframe;
 
-int32_t clf_context_build(clf_frame* frame, clf_context context, const char* source, uint64_t source_size,
-                          const char* options, uint64_t options_size, clf_program* result) {
+int32_t clf_context_build(clf_frame* frame, clf_context context, const char* source,
+                          uint64_t source_size, const char* options, uint64_t options_size,
+                          clf_program* result) {
   return operation(frame, __func__, [&](Call& call) {
     require_result(result);
     Object& owner = call.object(context, Kind::Context, "the receiver");
-    const std::string all_options = with_argument_info(call.platform(), call.text(options, options_size, "options"));
+    const std::string all_options =
+        with_argument_info(call.platform(), call.text(options, options_size, "options"));
     *result = call.give(build_source(owner, call.text(source, source_size, "source"), all_options));
   });
 }

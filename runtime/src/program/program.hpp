@@ -17,7 +17,8 @@ struct ProgramState : State {
 
 Ref program_from_source(Object& context, std::string_view source);
 /// One binary for each device.
-Ref program_from_binaries(Object& context, const std::vector<std::string_view>& binaries, const std::vector<cl_device_id>& devices);
+Ref program_from_binaries(Object& context, const std::vector<std::string_view>& binaries,
+                          const std::vector<cl_device_id>& devices);
 std::vector<std::string> binaries_of(const Object& program);
 std::vector<cl_device_id> devices_of(const ContextState& context);
 

@@ -23,7 +23,8 @@ constexpr std::uint32_t kUsualMebibytes = 256;
 constexpr std::chrono::hours kLongestDraft{1};
 
 std::uint64_t size_limit() {
-  return std::uint64_t{parse_number(os::environment("CLFRAME_CACHE_MIB")).value_or(kUsualMebibytes)} << 20U;
+  return std::uint64_t{parse_number(os::environment("CLFRAME_CACHE_MIB")).value_or(kUsualMebibytes)}
+         << 20U;
 }
 
 /// FNV-1a. An entry holds its whole key, so two keys with one hash only evict each other.
@@ -33,7 +34,9 @@ std::uint64_t hash_of(std::string_view bytes) {
   return hash;
 }
 
-void put(std::string& bytes, std::uint64_t number) { bytes.append(reinterpret_cast<const char*>(&number), sizeof number); }
+void put(std::string& bytes, std::uint64_t number) {
+  bytes.append(reinterpret_cast<const char*>(&number), sizeof number);
+}
 
 std::string entry_of(const std::string& key, const std::vector<std::string>& binaries) {
   std::string bytes(kMagic);
@@ -68,12 +71,15 @@ std::vector<std::string> binaries_in(std::string_view bytes, const std::string& 
 
 std::optional<ProgramStore> ProgramStore::open() {
   std::string folder = os::environment("CLFRAME_CACHE_DIR");
-  if (const std::string base = os::user_cache_folder(); folder.empty() && !base.empty()) folder = base + "/clframe";
+  if (const std::string base = os::user_cache_folder(); folder.empty() && !base.empty())
+    folder = base + "/clframe";
   if (folder.empty() || !os::make_private_folder(folder)) return std::nullopt;
   return ProgramStore(folder);
 }
 
-fs::path ProgramStore::path_of(const std::string& key) const { return folder_ / text_of(hash_of(key), kEntrySuffix); }
+fs::path ProgramStore::path_of(const std::string& key) const {
+  return folder_ / text_of(hash_of(key), kEntrySuffix);
+}
 
 std::vector<std::string> ProgramStore::load(const std::string& key) const {
   const fs::path path = path_of(key);
@@ -94,7 +100,8 @@ void ProgramStore::save(const std::string& key, const std::vector<std::string>& 
   const std::string bytes = entry_of(key, binaries);
   if (bytes.size() > size_limit()) return;
   // Renaming shows other processes all of it or nothing.
-  const fs::path draft = folder_ / text_of(hash_of(key), "-", os::process_id(), "-", ++drafts, kDraftSuffix);
+  const fs::path draft =
+      folder_ / text_of(hash_of(key), "-", os::process_id(), "-", ++drafts, kDraftSuffix);
   std::error_code error;
   std::ofstream file(draft, std::ios::binary);
   fs::permissions(draft, fs::perms::owner_read | fs::perms::owner_write, error);
@@ -118,7 +125,8 @@ void ProgramStore::evict() const {
     const Entry entry{file.last_write_time(error), file.file_size(error), file.path()};
     if (error) continue;
     if (entry.path.extension() == kEntrySuffix) entries.push_back(entry);
-    if (entry.path.extension() == kDraftSuffix && entry.used + kLongestDraft < fs::file_time_type::clock::now()) {
+    if (entry.path.extension() == kDraftSuffix &&
+        entry.used + kLongestDraft < fs::file_time_type::clock::now()) {
       fs::remove(entry.path, error);
     }
   }
