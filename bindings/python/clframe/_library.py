@@ -38,18 +38,27 @@ def _machine(path: str) -> str | None:
     return _ELF_MACHINES.get(number, f"machine {number}")
 
 
+def other_processor(path: str) -> str | None:
+    """The true reason, where the system reports a library for another processor as missing."""
+    theirs, ours = _machine(path), _machine(sys.executable)
+    if theirs and ours and theirs != ours:
+        return f"{path} is built for {theirs}, but this Python is {ours}"
+    return None
+
+
 def _open(path: str) -> ctypes.CDLL:
+    if ctypes.sizeof(ctypes.c_void_p) != 8:
+        raise _mismatch("clframe needs a 64-bit Python")
     try:
         return ctypes.CDLL(path)
     except OSError as failure:
-        # The system reports a library for another processor as a missing file.
-        theirs, ours = _machine(path), _machine(sys.executable)
-        if theirs and ours and theirs != ours:
-            raise _mismatch(f"{path} is built for {theirs}, but this Python is {ours}") from None
         if not os.path.exists(path):
             advice = "install clframe again, or set CLFRAME_LIBRARY to the library's path"
             raise _mismatch(f"{path} does not exist; {advice}") from None
-        raise _mismatch(f"{path} can't be loaded: {failure}") from None
+        reason = other_processor(path) or f"{path} can't be loaded: {failure}"
+        if "GLIBC" in reason:
+            reason += "; it was built for a newer system, so install clframe from its source"
+        raise _mismatch(reason) from None
 
 
 @cache

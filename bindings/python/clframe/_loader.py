@@ -19,7 +19,7 @@ _NAMES = {
 
 
 @cache
-def _loader() -> ctypes.CDLL:
+def library() -> ctypes.CDLL:
     chosen = os.environ.get("CLFRAME_OPENCL")
     failures = []
     for name in [chosen] if chosen else _NAMES:
@@ -36,7 +36,7 @@ def _loader() -> ctypes.CDLL:
 
 
 def _symbol(name: str) -> int | None:
-    loader = _loader()
+    loader = library()
     return ctypes.cast(loader[name], c_void_p).value if hasattr(loader, name) else None
 
 

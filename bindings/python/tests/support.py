@@ -18,6 +18,8 @@ import clframe as cl
 
 ROOT = Path(__file__).parents[3]
 BUILD = Path(os.environ.get("BUILD", ROOT / "build"))
+DRIVERS = BUILD / "drivers"
+EXAMPLES = ROOT / "examples/python"
 FAKE_LIBRARY = BUILD / "lib/libfake_opencl.so"
 ADD = """
 kernel void add(global const float* a, global const float* b, global float* out, float scale) {
@@ -98,18 +100,33 @@ def churn():
     ]
 
 
-def python(program, **variables):
-    """Runs a new interpreter. A variable that is None is removed."""
-    path = os.pathsep.join([str(ROOT / "bindings/python"), str(Path(__file__).parent)])
-    environment = {**os.environ, "PYTHONPATH": path, **variables}
+def environment(**variables):
+    """For a new interpreter. A variable that is None is removed."""
+    path = [ROOT / "bindings/python", Path(__file__).parent, os.environ.get("PYTHONPATH", "")]
+    merged = {**os.environ, "PYTHONPATH": os.pathsep.join(map(str, path)), **variables}
+    return {name: str(value) for name, value in merged.items() if value is not None}
+
+
+def interpreter(*arguments, **variables):
     return subprocess.run(
-        [sys.executable, "-X", "faulthandler", "-c", program],
-        env={name: str(value) for name, value in environment.items() if value is not None},
+        [sys.executable, "-X", "faulthandler", *map(str, arguments)],
+        env=environment(**variables),
         capture_output=True,
         text=True,
         timeout=240,
         check=False,
     )
+
+
+def python(program, **variables):
+    return interpreter("-c", program, **variables)
+
+
+def output_of(*arguments, **variables):
+    """Of an interpreter that must succeed."""
+    child = interpreter(*arguments, **variables)
+    assert child.returncode == 0, child.stdout + child.stderr
+    return child.stdout
 
 
 _SKIPPED = 77
@@ -136,7 +153,7 @@ def own_process(**variables):
             except pytest.skip.Exception as reason:
                 print(reason)
                 sys.exit(_SKIPPED)
-            if Path(os.environ["OCL_ICD_VENDORS"]).name == "fake":
+            if Path(os.environ.get("OCL_ICD_VENDORS", "")).name == "fake":
                 assert fake("problems") == "", fake("problems")
 
         functools.update_wrapper(parent, test)

@@ -1,12 +1,11 @@
 """Programs, devices, command buffers and queries."""
 
-import re
 import typing
 
 import numpy as np
 
 import clframe as cl
-from support import ADD, BUILD, RGBA8, ROOT, eventually, fails, image_desc, own_process, python
+from support import ADD, BUILD, RGBA8, eventually, fails, image_desc, own_process
 
 X = np.arange(64, dtype=np.float32)
 
@@ -146,10 +145,3 @@ def test_a_buffer_is_shared_both_ways_with_pyopencl(rig):
     pyopencl.enqueue_copy(queue, host, lent)
     assert np.array_equal(host, 2 * X + 2)
     eventually(lambda: borrowed.reference_count == 1)
-
-
-def test_the_manual_runs():
-    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)
-    child = python("\n".join(blocks))
-    assert blocks
-    assert child.returncode == 0, child.stderr

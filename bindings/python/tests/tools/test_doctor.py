@@ -1,0 +1,110 @@
+"""`python -m clframe doctor`, on healthy and on broken installations."""
+
+import subprocess
+
+import pytest
+
+from support import DRIVERS, FAKE_LIBRARY, interpreter
+
+POCL = (DRIVERS / "pocl/pocl.icd").read_text()
+
+
+def doctor(*options, **variables):
+    """The status, and each section by its title."""
+    child = interpreter("-m", "clframe", "doctor", *options, **variables)
+    assert child.stderr == ""
+    return child.returncode, dict(part.split("\n", 1) for part in child.stdout.split("\n\n"))
+
+
+def library_that_runs(statement, folder):
+    source = "#include <stdlib.h>\n#include <unistd.h>\n"
+    source += f"__attribute__((constructor)) static void start(void) {{ {statement}; }}"
+    command = ["cc", "-shared", "-fPIC", "-xc", "-", "-o", folder / "driver.so"]
+    subprocess.run(command, input=source, text=True, check=True)
+    return folder / "driver.so"
+
+
+def test_a_healthy_installation_runs_a_kernel_on_each_device(tmp_path):
+    for name in ("pocl", "oclgrind"):
+        (tmp_path / f"{name}.icd").write_text((DRIVERS / name / f"{name}.icd").read_text())
+    status, report = doctor(OCL_ICD_VENDORS=tmp_path, CLFRAME_DEVICE="oclgrind")
+    assert status == 0
+    assert "/libOpenCL.so.1 (OpenCL ICD Loader" in report["Loader"]
+    assert f"OCL_ICD_VENDORS={tmp_path}" in report["Variables"]
+    assert f"pocl.icd -> {POCL.strip()}: Portable Computing Language" in report["Drivers"]
+    assert report["Devices"].count("ran a test kernel") == 2
+    assert "Device.preferred() is Oclgrind" in report["Devices"]
+    assert report["What to do next"] == "  Nothing: OpenCL works.\n"
+
+
+def test_each_icd_file_says_why_it_does_not_load(tmp_path):
+    foreign = bytearray(FAKE_LIBRARY.read_bytes())
+    foreign[18] = 21
+    (tmp_path / "foreign.so").write_bytes(foreign)
+    cases = {
+        "absent.icd": ("libabsent.so\n", "No such file"),
+        "bom.icd": ("\ufeff" + POCL, "BOM"),
+        "crlf.icd": (POCL.replace("\n", "\r\n"), "Windows line ending"),
+        "empty.icd": ("", "is empty"),
+        "foreign.icd": (str(tmp_path / "foreign.so"), "built for ppc64"),
+        "other.icd": ("libm.so.6", "is not an OpenCL driver"),
+        "pocl.icd": (POCL, "Portable Computing Language"),
+        "pocl.txt": (POCL, "end in .icd"),
+    }
+    vendors = tmp_path / "my vendors é"
+    vendors.mkdir()
+    for name, (text, _) in cases.items():
+        (vendors / name).write_bytes(text.encode())
+    status, report = doctor(OCL_ICD_VENDORS=vendors)
+    entries = report["Drivers"].split(f"{vendors}/")[1:]
+    for entry, (name, (_, reason)) in zip(entries, cases.items(), strict=True):
+        assert entry.startswith(name)
+        assert reason in entry
+        assert (f"{vendors}/{name}" in report["What to do next"]) == (name != "pocl.icd")
+    assert status == 0
+
+
+@pytest.mark.parametrize(
+    ("statement", "seconds", "finding"),
+    [("abort()", 60, "crashed (Aborted)"), ("pause()", 0.5, "no answer within 0.5 s")],
+)
+def test_a_driver_that_crashes_or_hangs_is_named(tmp_path, statement, seconds, finding):
+    library = library_that_runs(statement, tmp_path)
+    status, report = doctor("--timeout", seconds, OCL_ICD_VENDORS=library)
+    assert status == 1
+    assert finding in report["Drivers"]
+    assert str(library) in report["What to do next"]
+
+
+@pytest.mark.parametrize(
+    ("variables", "section", "finding", "advice"),
+    [
+        ({"CLFRAME_LIBRARY": "/no/lib.so"}, "clframe", "does not exist", "unset CLFRAME_LIBRARY"),
+        ({"CLFRAME_OPENCL": "/no/lib.so"}, "Loader", "/no/lib.so", "unset CLFRAME_OPENCL"),
+        ({"CLFRAME_OPENCL": "libm.so.6"}, "Loader", "not an OpenCL loader", "CLFRAME_OPENCL"),
+        ({"CLFRAME_DEVICE": "Quantum"}, "Devices", "Quantum", "Set CLFRAME_DEVICE"),
+        ({"FAKE_OPENCL": "platforms 0"}, "Drivers", "offers no platform", "/dev/dri"),
+        ({"FAKE_OPENCL": "devices 0 0"}, "Devices", "Fake 0 has no device", "/dev/dri"),
+        ({"FAKE_OPENCL": "fail clBuildProgram always -11"}, "Devices", "clBuildProgram", "Update"),
+        ({}, "Devices", "wrong result", "Update the driver of Fake device 0.0"),
+    ],
+)
+def test_a_fault_is_named_with_what_to_do(variables, section, finding, advice):
+    status, report = doctor(OCL_ICD_VENDORS=DRIVERS / "fake", **variables)
+    assert status == 1
+    assert finding in report[section]
+    assert advice in report["What to do next"]
+
+
+def test_without_a_driver_it_says_what_to_install(tmp_path):
+    status, report = doctor(OCL_ICD_VENDORS=tmp_path)
+    assert status == 1
+    assert "the folder is empty" in report["Drivers"]
+    assert "pocl-opencl-icd" in report["What to do next"]
+
+
+def test_a_variable_that_the_loader_ignores_is_found_out(tmp_path):
+    status, report = doctor(OCL_ICD_VENDORS=tmp_path, OCL_ICD_FILENAMES=FAKE_LIBRARY)
+    assert status == 1
+    assert "Fake 0 starts by itself, but the loader does not list it" in report["Devices"]
+    assert "ignores OCL_ICD_FILENAMES" in report["What to do next"]
