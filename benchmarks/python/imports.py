@@ -14,4 +14,4 @@ def time_import(module: str) -> float:
 
 
 if __name__ == "__main__":
-    compare(9, {f"python.import.{m}": partial(time_import, m) for m in ("clframe", "pyopencl")})
+    compare(9, {f"import.{m}": partial(time_import, m) for m in ("clframe", "pyopencl")})

@@ -1,28 +1,13 @@
-"""A launch with three buffers and three scalars, one of which changes, beside PyOpenCL."""
-
-from collections.abc import Callable
-from time import perf_counter_ns
+"""A launch with three buffers and three scalars, one of which changes, on the do-nothing driver."""
 
 import numpy as np
-import pyopencl
 
-import clframe as cl
-from report import compare
-
-SOURCE = """
-kernel void work(global const float* a, global const float* b, global float* out,
-                 float scale, int count, int step) {}
-"""
-SIZE = 1024
-
-Loop = Callable[[range], None]
+from contenders import SIZE, Ours, Theirs
+from report import Measure, compare, timed
 
 
-def clframe_loops() -> dict[str, Loop]:
-    context = cl.Context(cl.Device.preferred())
-    queue = context.create_command_queue()
-    kernel = context.build(SOURCE).create_kernel("work")
-    a, b, out = (context.create_buffer(4 * SIZE) for _ in range(3))
+def our_measures(ours: Ours) -> dict[str, Measure]:
+    kernel, queue, (a, b, out) = ours.kernel, ours.queue, ours.buffers
 
     def launch(steps: range) -> None:
         for step in steps:
@@ -32,18 +17,14 @@ def clframe_loops() -> dict[str, Loop]:
         for step in steps:
             kernel.launch_async(queue, SIZE, a, b, out, 2.0, SIZE, step)
 
-    return {"python.launch.clframe": launch, "python.launch_async.clframe": launch_async}
+    return {
+        "launch.clframe": timed(launch, 1000),
+        "launch_async.clframe": timed(launch_async, 1000),
+    }
 
 
-def pyopencl_loops() -> dict[str, Loop]:
-    context = pyopencl.Context(pyopencl.get_platforms()[0].get_devices())
-    queue = pyopencl.CommandQueue(context)
-    program = pyopencl.Program(context, SOURCE).build()
-    tuned, plain = pyopencl.Kernel(program, "work"), pyopencl.Kernel(program, "work")
-    tuned.set_scalar_arg_dtypes([None, None, None, np.float32, np.int32, np.int32])
-    a, b, out = (
-        pyopencl.Buffer(context, pyopencl.mem_flags.READ_WRITE, 4 * SIZE) for _ in range(3)
-    )
+def their_measures(theirs: Theirs) -> dict[str, Measure]:
+    tuned, plain, queue, (a, b, out) = theirs.tuned, theirs.plain, theirs.queue, theirs.buffers
     size, scale, count = (SIZE,), np.float32(2), np.int32(SIZE)
 
     def launch_tuned(steps: range) -> None:
@@ -55,23 +36,12 @@ def pyopencl_loops() -> dict[str, Loop]:
             plain(queue, size, None, a, b, out, scale, count, np.int32(step))
 
     return {
-        "python.launch.pyopencl": launch_tuned,
-        "python.launch.pyopencl_tutorial": launch_tutorial,
+        "launch.pyopencl": timed(launch_tuned, 1000),
+        "launch_async.pyopencl": timed(launch_tuned, 1000),
+        "launch.pyopencl_tutorial": timed(launch_tutorial, 50),
     }
 
 
-def timed(loop: Loop, count: int) -> Callable[[], float]:
-    def measure() -> float:
-        start = perf_counter_ns()
-        loop(range(count))
-        return (perf_counter_ns() - start) / count
-
-    return measure
-
-
 if __name__ == "__main__":
-    loops = clframe_loops() | pyopencl_loops()
-    compare(
-        400,
-        {name: timed(loop, 50 if "tutorial" in name else 1000) for name, loop in loops.items()},
-    )
+    ours = Ours()
+    compare(400, our_measures(ours) | their_measures(Theirs(ours.device)))

@@ -3,14 +3,30 @@
 import json
 import statistics
 from collections.abc import Callable
+from time import perf_counter_ns
+
+Loop = Callable[[range], None]
+Measure = Callable[[], float]
 
 
-def compare(rounds: int, measures: dict[str, Callable[[], float]]) -> None:
-    """Each measure gives nanoseconds. Its first result only warms up."""
+def timed(loop: Loop, count: int) -> Measure:
+    """The nanoseconds for one step of the loop."""
+
+    def measure() -> float:
+        start = perf_counter_ns()
+        loop(range(count))
+        return (perf_counter_ns() - start) / count
+
+    return measure
+
+
+def compare(rounds: int, measures: dict[str, Measure], unit: str = "ns") -> None:
+    """The first result of each measure only warms up."""
     samples: dict[str, list[float]] = {name: [] for name in measures}
     for _ in range(rounds + 1):
         for name, measure in measures.items():
             samples[name].append(measure())
-    for name, times in samples.items():
-        low, median, high = (round(q, 1) for q in statistics.quantiles(times[1:], n=4))
-        print(json.dumps({"name": name, "unit": "ns", "median": median, "low": low, "high": high}))
+    for name, values in samples.items():
+        low, median, high = (round(q, 2) for q in statistics.quantiles(values[1:], n=4))
+        row = {"name": f"python.{name}", "unit": unit, "median": median, "low": low, "high": high}
+        print(json.dumps(row), flush=True)

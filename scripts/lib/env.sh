@@ -9,6 +9,9 @@ PINNED_HEADERS_VERSION=2025.06.13
 PINNED_HEADERS=$TOOLS/opencl-headers-$PINNED_HEADERS_VERSION/include
 POCL=$TOOLS/pocl-7.1
 VENV=$TOOLS/venv
+# The oldest that the wheel serves, and the newest that is known.
+# shellcheck disable=SC2034
+TESTED_PYTHONS=(3.10 3.15)
 OLDEST_JAVA=22
 OLDEST_RUST=1.78
 export ROOT BUILD TOOLS PINNED_HEADERS POCL VENV OLDEST_JAVA OLDEST_RUST

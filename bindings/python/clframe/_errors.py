@@ -14,21 +14,23 @@ class Error(Exception):
 
     __module__ = "clframe"
 
+    name: str
+    """The code's name, such as "CL_INVALID_VALUE"."""
+    call: str
+    """The OpenCL function that failed, or else clframe's."""
+    message: str
+    """All that is known, the name and the call included."""
+    log: str
+    """The compiler's output, for a failed build."""
+    command_status: int
+    """The status of the command that failed, if that is the cause; otherwise 0."""
+
     def __init__(
         self, code: int, name: str, call: str, message: str, log: str = "", command_status: int = 0
     ) -> None:
         super().__init__(code, name, call, message, log, command_status)
-        self._code = code
-        self.name = name
-        """The code's name, such as "CL_INVALID_VALUE"."""
-        self.call = call
-        """The OpenCL function that failed, or else clframe's."""
-        self.message = message
-        """All that is known, the name and the call included."""
-        self.log = log
-        """The compiler's output, for a failed build."""
-        self.command_status = command_status
-        """The status of the command that failed, if that is the cause; otherwise 0."""
+        self._code, self.name, self.call, self.message = code, name, call, message
+        self.log, self.command_status = log, command_status
 
     @property
     def code(self) -> ErrorCode:

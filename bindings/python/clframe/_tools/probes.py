@@ -23,12 +23,13 @@ class ProbeError(Exception):
     """Says what went wrong, in words for the user."""
 
 
-def _file_of(function: Any) -> str | None:
+def _file_of(function: Any) -> str:
     """The file that holds a function, where the system tells."""
     if sys.platform == "win32":
-        return None
+        return ""
     found = (c_char_p * 4)()  # A Dl_info, which starts with the file's name.
-    return os.fsdecode(found[0]) if ctypes.CDLL(None).dladdr(function, found) else None
+    ctypes.CDLL(None).dladdr(function, found)
+    return os.fsdecode(found[0] or "")
 
 
 def loader() -> str:
@@ -82,7 +83,7 @@ def driver(path: str) -> list[str]:
     platforms = (c_void_p * count.value)()
     if status := status or (count.value and get(count, platforms, None)):
         raise ProbeError(f"clIcdGetPlatformIDsKHR failed with status {status}")
-    return [_platform_name(platform) for platform in platforms]
+    return [_platform_name(platform) for platform in platforms if platform]
 
 
 def platforms() -> list[tuple[str, list[str]]]:

@@ -1,11 +1,14 @@
 """Programs, devices, command buffers and queries."""
 
+import os
+import subprocess
 import typing
+from pathlib import Path
 
 import numpy as np
 
 import clframe as cl
-from support import ADD, BUILD, RGBA8, eventually, fails, image_desc, own_process
+from support import ADD, RGBA8, eventually, fails, image_desc, own_process
 
 X = np.arange(64, dtype=np.float32)
 
@@ -39,16 +42,37 @@ def test_a_binary_makes_the_same_program(rig):
     check_add(rig.context, program)
 
 
+STORE_42 = b"""
+OpCapability Addresses
+OpCapability Kernel
+OpMemoryModel Physical64 OpenCL
+OpEntryPoint Kernel %store "store"
+%void = OpTypeVoid
+%uint = OpTypeInt 32 0
+%pointer = OpTypePointer CrossWorkgroup %uint
+%signature = OpTypeFunction %void %pointer
+%answer = OpConstant %uint 42
+%store = OpFunction %void None %signature
+%out = OpFunctionParameter %pointer
+%entry = OpLabel
+OpStore %out %answer
+OpReturn
+OpFunctionEnd
+"""
+
+
 def test_spirv_runs_where_the_device_takes_it(rig):
-    module = (BUILD / "add.spv").read_bytes()
     if not rig.device.has_extension("cl_khr_il_program"):
         with fails(None):
-            rig.context.create_program_with_il(module)
+            rig.context.create_program_with_il(np.uint32([0x07230203, 0x10000, 0, 1, 0])).build()
         return
-    program = rig.context.create_program_with_il(module)
+    assembler = [Path(os.environ["POCL"], "bin/spirv-as"), "--target-env", "spv1.0", "-o", "-", "-"]
+    module = subprocess.check_output(assembler, input=STORE_42)
+    program, out = rig.context.create_program_with_il(module), rig.context.create_buffer(4)
     program.build()
     assert program.il == module
-    check_add(rig.context, program)
+    program.create_kernel("store").launch(rig.queue, 1, out)
+    assert list(rig.read(out, np.uint32)) == [42]
 
 
 def test_a_sub_device_runs_a_kernel(rig):

@@ -8,7 +8,8 @@ from support import EXAMPLES, interpreter, output_of
 PROGRAM = """
 from support import Rig, fails
 rig = Rig()
-kernel, data = rig.kernel("kernel void größe(global int* a) { *a += 1; }"), rig.context.buffer_from(b"0000")
+kernel = rig.kernel("kernel void größe(global int* a) { *a += 1; }")
+data = rig.context.buffer_from(b"0000")
 for _ in range(20):
     kernel.launch(rig.queue, 1, data)
 with fails("CLF_OUT_OF_BOUNDS"):

@@ -1,0 +1,40 @@
+"""The same kernel and buffers in clframe and in PyOpenCL, on the preferred device."""
+
+import json
+
+import numpy as np
+import pyopencl
+
+import clframe as cl
+
+SOURCE = """
+kernel void work(global const float* a, global const float* b, global int* out,
+                 float scale, int count, int step) {
+    if (get_global_id(0) == 0) out[0] = step;
+}
+"""
+SIZE = 1024
+
+
+class Ours:
+    def __init__(self) -> None:
+        self.device = cl.Device.preferred()
+        print(json.dumps({"device": self.device.name}))
+        self.context = cl.Context(self.device)
+        self.queue = self.context.create_command_queue()
+        self.kernel = self.context.build(SOURCE).create_kernel("work")
+        self.buffers = [self.context.create_buffer(4 * SIZE) for _ in range(3)]
+
+
+class Theirs:
+    def __init__(self, device: cl.Device) -> None:
+        self.context = pyopencl.Context([pyopencl.Device.from_int_ptr(device.native_handle)])
+        self.queue = pyopencl.CommandQueue(self.context)
+        program = pyopencl.Program(self.context, SOURCE).build()
+        self.plain, self.tuned = pyopencl.Kernel(program, "work"), pyopencl.Kernel(program, "work")
+        types = [None, None, None, np.float32, np.int32, np.int32]
+        self.tuned.set_scalar_arg_dtypes(types)
+        self.buffers = [self.buffer(4 * SIZE) for _ in range(3)]
+
+    def buffer(self, size: int) -> pyopencl.Buffer:
+        return pyopencl.Buffer(self.context, pyopencl.mem_flags.READ_WRITE, size)
