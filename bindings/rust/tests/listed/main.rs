@@ -179,8 +179,13 @@ fn every_query_is_answered_in_its_declared_type_or_is_not_offered() -> Result<()
     for object in objects {
         let answers = object.ask_all();
         assert!(answers.iter().filter(|(_, value)| value.is_ok()).count() >= 4, "{answers:?}");
-        let is_fault = |(_, value): &Answer| {
-            value.as_ref().is_err_and(|error| !not_offered.contains(&error.code()))
+        let is_fault = |(query, value): &Answer| match value {
+            // Only a queue on a device has a size.
+            Err(error) if error.code() == ErrorCode::INVALID_COMMAND_QUEUE => {
+                *query != "CL_QUEUE_SIZE"
+            }
+            Err(error) => !not_offered.contains(&error.code()),
+            Ok(_) => false,
         };
         faults.extend(answers.into_iter().filter(is_fault));
     }
