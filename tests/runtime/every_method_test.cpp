@@ -50,7 +50,7 @@ class Trial {
 
   void add(const ApiParameter& parameter) {
     static const Words kOne{1};
-    static const Words kPartition{CL_DEVICE_PARTITION_EQUALLY, 2};
+    static const Words kPartition{CL_DEVICE_PARTITION_EQUALLY, 1, 2};
     static const clf_buffer_region kRegion{0, 4};
     static const std::vector<clf_bytes> kBinaries{{"fake binary\n", 12}};
     static const Bytes kHost(4096);

@@ -7,7 +7,7 @@ namespace {
 using FakeGates = Checked;
 using RealCommandBuffers = OnDevice;
 
-const Words kBinarySemaphore{CL_SEMAPHORE_TYPE_KHR, CL_SEMAPHORE_TYPE_BINARY_KHR};
+const Words kBinarySemaphore{CL_SEMAPHORE_TYPE_KHR, 1, CL_SEMAPHORE_TYPE_BINARY_KHR};
 
 TEST_F(FakeGates, EachPlatformIsGatedOnItsOwnVersion) {
   fake("platforms 2; version 1 1.2");

@@ -140,7 +140,7 @@ TEST_F(RealPrograms, SpirvRunsWhereTheDeviceTakesIt) {
 using SubDevices = OnDevice;
 
 TEST_F(SubDevices, ArePartitionedEquallyOrByCountsAndRunKernels) {
-  const Words equally{CL_DEVICE_PARTITION_EQUALLY, 1};
+  const Words equally{CL_DEVICE_PARTITION_EQUALLY, 1, 1};
   if (get(clf_device_partition_max_sub_devices, device) < 2) {
     EXPECT_TRUE(!driver_name().starts_with("pocl") ||
                 get(clf_device_max_compute_units, device) == 1);
@@ -148,7 +148,7 @@ TEST_F(SubDevices, ArePartitionedEquallyOrByCountsAndRunKernels) {
     return;
   }
   EXPECT_EQ(
-      make_all(clf_device_create_sub_devices, device, Words{CL_DEVICE_PARTITION_BY_COUNTS, 1, 1, 0})
+      make_all(clf_device_create_sub_devices, device, Words{CL_DEVICE_PARTITION_BY_COUNTS, 2, 1, 1})
           .size(),
       2U);
   const std::vector<Id> parts = make_all(clf_device_create_sub_devices, device, equally);

@@ -160,7 +160,7 @@ std::string Signature::encode_numbers(std::size_t index, std::uint32_t type,
                    parameter.takes == Takes::Anything ? "the parameter's"
                                                       : "what " + parameter.type_name + " is",
                    ". Give the value its type: in Python clframe.Float(2) or numpy.float32(2), ",
-                   "in Java Value.ofFloat(2), in C CLF_ARG_FLOAT"));
+                   "in Java KernelValue.ofFloat(2), in C CLF_ARG_FLOAT"));
   }
   const std::uint32_t wanted = is_untold ? type : parameter.number_type;
   if (wanted == 0 || count_of(wanted) != count_of(type)) refuse(index, got);

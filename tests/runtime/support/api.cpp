@@ -117,7 +117,7 @@ std::map<std::string, Id> one_of_each(const Workplace& place) {
   if (on_fake_driver()) {
     objects["Pipe"] = make(clf_context_create_pipe, place.context, 4, 4);
     objects["SemaphoreKhr"] = make(clf_context_create_semaphore_khr, place.context,
-                                   Words{CL_SEMAPHORE_TYPE_KHR, CL_SEMAPHORE_TYPE_BINARY_KHR});
+                                   Words{CL_SEMAPHORE_TYPE_KHR, 1, CL_SEMAPHORE_TYPE_BINARY_KHR});
     objects["MutableCommandKhr"] = Id(get(clf_command_buffer_khr_mutable_nd_range_kernel,
                                           objects["CommandBufferKhr"], kernel, Words{1})
                                           .command);
