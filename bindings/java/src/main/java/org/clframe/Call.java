@@ -141,7 +141,11 @@ final class Call implements AutoCloseable {
     return callback == null ? 0 : closure((_, _) -> callback.run());
   }
 
+  /** For the event that this call has used first. */
   long statusCallback(IntConsumer callback) {
+    if (firstUsed instanceof EventCore event) {
+      StagedReads.checkNotifiable(event.id);
+    }
     return callback == null ? 0 : closure((status, _) -> callback.accept(status));
   }
 
@@ -193,11 +197,12 @@ final class Call implements AutoCloseable {
       checkAndSettle(status);
     } catch (OpenCLException failure) {
       if (failure.commandStatus() != 0) {
-        endLoans();
+        forEachEvent(EventCore::endLoan);
       }
       throw failure;
     }
-    endLoans();
+    forEachEvent(EventCore::endLoan);
+    forEachEvent(event -> StagedReads.checkAwaitable(event.id));
   }
 
   private void succeed() {
@@ -207,12 +212,12 @@ final class Call implements AutoCloseable {
     }
   }
 
-  private void endLoans() {
+  private void forEachEvent(Consumer<EventCore> action) {
     if (firstUsed instanceof EventCore event) {
-      event.endLoan();
+      action.accept(event);
     }
     if (used != null) {
-      used.forEach(event -> ((EventCore) event).endLoan());
+      used.forEach(event -> action.accept((EventCore) event));
     }
   }
 

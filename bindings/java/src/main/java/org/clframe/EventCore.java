@@ -5,6 +5,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ForkJoinPool;
 import org.clframe.abi.Abi;
 import org.clframe.internal.Notifications;
+import org.clframe.internal.StagedReads;
 
 /** The hand-written part of {@link Event}. */
 abstract class EventCore extends OpenCLObject {
@@ -19,8 +20,11 @@ abstract class EventCore extends OpenCLObject {
    * Flushes, and gives a new future that completes when the command does, or fails with its {@link
    * OpenCLException}. Cancelling the future, or closing this event, leaves the command running.
    * Stages that depend on the future run in the common pool.
+   *
+   * @throws OpenCLException if this thread has yet to await a read into a confined arena
    */
   public CompletableFuture<Void> toFuture() {
+    StagedReads.checkNotifiable(id);
     CompletableFuture<Void> future = new CompletableFuture<>();
     try (Call call = Call.open()) {
       long token =

@@ -8,10 +8,6 @@ import org.clframe.abi.clf_frame;
 
 /** Makes exceptions: from the error in a frame, and for what Java refuses by itself. */
 public final class Errors {
-  private static final String UNTYPED_NUMBER = "give it an explicit type";
-  private static final String HOW_TO_TYPE =
-      " (in Java: a float, long, short or byte, or a KernelValue such as KernelValue.ofInt(3))";
-
   private Errors() {}
 
   /** The error of the operation that has just returned this status. */
@@ -22,15 +18,11 @@ public final class Errors {
     if (error == 0) {
       return of(status, ErrorCode.of(status).toString(), "", "libclframe gave no details");
     }
-    String message = Memory.getText(error + clf_error.MESSAGE_OFFSET);
-    if (status == Abi.CLF_INVALID_KERNEL_ARGUMENT && message.contains(UNTYPED_NUMBER)) {
-      message += HOW_TO_TYPE;
-    }
     return new OpenCLException(
         ErrorCode.of(status),
         Memory.getText(error + clf_error.NAME_OFFSET),
         Memory.getText(error + clf_error.CALL_OFFSET),
-        message,
+        Memory.getText(error + clf_error.MESSAGE_OFFSET),
         Memory.getText(error + clf_error.LOG_OFFSET),
         Memory.getInt(error + clf_error.COMMAND_STATUS_OFFSET));
   }

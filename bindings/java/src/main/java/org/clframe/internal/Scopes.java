@@ -2,7 +2,6 @@ package org.clframe.internal;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -16,8 +15,6 @@ public final class Scopes {
   }
 
   private static final Map<MemorySegment.Scope, Owner> OWNERS =
-      Collections.synchronizedMap(new WeakHashMap<>());
-  private static final Map<MemorySegment.Scope, Guard> GUARDS =
       Collections.synchronizedMap(new WeakHashMap<>());
 
   private Scopes() {}
@@ -63,69 +60,6 @@ public final class Scopes {
         return List.of(confined.scope(), shared.scope()).stream()
             .noneMatch(scope -> GLOBAL.isInstance(scope) || AUTOMATIC.isInstance(scope));
       }
-    }
-  }
-
-  /** Lets other threads touch the memory of a confined arena, which can't close meanwhile. */
-  static final class Guard {
-    /**
-     * The JDK runs close actions newest first, and so ours before it frees, but doesn't promise.
-     */
-    private static final boolean CLOSES_NEWEST_FIRST = closesNewestFirst();
-
-    private boolean closed;
-
-    /** Call it on the arena's own thread. */
-    static Guard of(MemorySegment.Scope scope) {
-      if (!CLOSES_NEWEST_FIRST) {
-        throw Errors.invalidArgument(
-            "on this JDK, a read can't outlast a call into confined memory");
-      }
-      return GUARDS.computeIfAbsent(
-          scope,
-          _ -> {
-            Guard guard = new Guard();
-            onClose(scope, guard::close);
-            return guard;
-          });
-    }
-
-    synchronized void runIfOpen(Runnable access) {
-      if (!closed) {
-        access.run();
-      }
-    }
-
-    private synchronized void close() {
-      closed = true;
-    }
-
-    private static boolean closesNewestFirst() {
-      List<Integer> order = new ArrayList<>();
-      try (Arena arena = Arena.ofConfined()) {
-        List.of(1, 2, 3).forEach(number -> onClose(arena.scope(), () -> order.add(number)));
-      } catch (RuntimeException refused) {
-        return false;
-      }
-      return order.equals(List.of(3, 2, 1));
-    }
-
-    @SuppressWarnings("restricted")
-    private static void onClose(MemorySegment.Scope scope, Runnable action) {
-      MemorySegment.NULL.reinterpret(new ScopeOnly(scope), _ -> action.run());
-    }
-  }
-
-  /** A close action is attached through an arena, and all that is asked of it is its scope. */
-  private record ScopeOnly(MemorySegment.Scope scope) implements Arena {
-    @Override
-    public MemorySegment allocate(long byteSize, long byteAlignment) {
-      throw new UnsupportedOperationException();
-    }
-
-    @Override
-    public void close() {
-      throw new UnsupportedOperationException();
     }
   }
 }

@@ -9,6 +9,10 @@ import org.clframe.raw.CL;
 /**
  * Asynchronous reads into memory that the driver can't be given. Each goes to native memory, and
  * {@link #settle} copies it back. Whatever can show that a command has ended settles first.
+ *
+ * <p>Only its own thread can copy into a confined arena: nothing could keep the arena from closing
+ * under another. So such a read stays pending until that thread settles, and the ways to hear of
+ * its end that go through another thread are refused.
  */
 public final class StagedReads {
   /** Oldest first. It is also the lock for all of this class. */
@@ -19,15 +23,18 @@ public final class StagedReads {
 
   private StagedReads() {}
 
-  private record Read(Area area, long event) {}
+  /** The event is an id of our own for the one that the user has. */
+  private record Read(Area area, long event, long usersEvent) {}
 
   /** The stand-in for one range of the user's memory. */
   public static final class Area {
     private static final Thread STRANGER = Daemons.create("clframe-stranger", () -> {});
 
     private final MemorySegment host;
-    private final Scopes.Guard guard;
     private final Staging staging;
+
+    /** The thread that the memory is confined to, or null. */
+    private final Thread owner;
 
     /** What the host memory held, if a read may leave part of it alone; otherwise null. */
     private Staging snapshot;
@@ -36,7 +43,7 @@ public final class StagedReads {
 
     private Area(Stack stack, MemorySegment host) {
       this.host = host;
-      guard = host.isAccessibleBy(STRANGER) ? null : Scopes.Guard.of(host.scope());
+      owner = host.isAccessibleBy(STRANGER) ? null : Thread.currentThread();
       staging = Staging.allocate(stack, host.byteSize());
     }
 
@@ -49,7 +56,7 @@ public final class StagedReads {
       long shared = stack.allocate(Long.BYTES, Long.BYTES);
       stack.check(Abi.clf_object_share(stack.pointer, event, Memory.at(shared, Long.BYTES)));
       synchronized (PENDING) {
-        PENDING.add(new Read(this, Memory.getLong(shared)));
+        PENDING.add(new Read(this, Memory.getLong(shared), event));
         anyPending = true;
       }
     }
@@ -67,23 +74,25 @@ public final class StagedReads {
       }
     }
 
-    private void copyBack() {
-      if (guard != null) {
-        guard.runIfOpen(() -> copyTo(Memory.at(host.address(), host.byteSize())));
-        return;
-      }
-      try {
-        copyTo(host);
-      } catch (IllegalStateException closed) {
-        // The user has closed the arena, so nobody can look at the result.
-      }
+    /** The thread that alone can copy back, or null if any can or nobody could see the result. */
+    private Thread liveOwner() {
+      return owner != null && owner.isAlive() && host.scope().isAlive() ? owner : null;
     }
 
-    private void copyTo(MemorySegment target) {
-      if (snapshot == null) {
-        target.copyFrom(memory());
-      } else {
-        Staging.copyChanges(memory(), snapshot.memory(), target);
+    private boolean isAnotherThreads() {
+      Thread thread = liveOwner();
+      return thread != null && thread != Thread.currentThread();
+    }
+
+    private void copyBack() {
+      try {
+        if (snapshot == null) {
+          host.copyFrom(memory());
+        } else {
+          Staging.copyChanges(memory(), snapshot.memory(), host);
+        }
+      } catch (IllegalStateException | WrongThreadException gone) {
+        // The arena is closed or its thread has ended, so nobody can look at the result.
       }
     }
   }
@@ -121,6 +130,32 @@ public final class StagedReads {
     }
   }
 
+  /** Fails if another thread would tell this one of the event before it has copied a read back. */
+  public static void checkNotifiable(long event) {
+    checkObservable(event, Thread.currentThread());
+  }
+
+  /** Fails if the event is that of a read which only another thread can copy back. */
+  public static void checkAwaitable(long event) {
+    checkObservable(event, null);
+  }
+
+  private static void checkObservable(long event, Thread notified) {
+    if (!anyPending) {
+      return;
+    }
+    synchronized (PENDING) {
+      for (Read read : PENDING) {
+        if (read.usersEvent == event && read.area.isAnotherThreads()
+            || notified != null && read.area.liveOwner() == notified) {
+          throw Errors.invalidArgument(
+              "a read into a confined arena is pending, and only the arena's thread can finish it;"
+                  + " await it there first, or read into HostMemory, an array or a shared arena");
+        }
+      }
+    }
+  }
+
   /** Copies back every read that has completed, and drops those that have failed. */
   public static void settle() {
     if (!anyPending) {
@@ -131,7 +166,7 @@ public final class StagedReads {
       int kept = 0;
       for (int i = 0; i < statuses.length; i++) {
         Read read = PENDING.get(i);
-        if (statuses[i] > CL.CL_COMPLETE) {
+        if (statuses[i] > CL.CL_COMPLETE || read.area.isAnotherThreads()) {
           PENDING.set(kept++, read);
           continue;
         }

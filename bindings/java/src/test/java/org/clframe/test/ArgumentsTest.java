@@ -95,8 +95,8 @@ class ArgumentsTest extends DeviceTest {
   @Tag("fake")
   void aParameterOfUnknownTypeNeedsATypedValue() {
     Kernel kernel = kernel("typedef float real; kernel void opaque(real value) {}");
-    refused(() -> kernel.launch(queue, ONE, 2), "explicit type", "KernelValue.ofInt");
-    refused(() -> kernel.launch(queue, ONE, 2.0), "explicit type");
+    refused(() -> kernel.launch(queue, ONE, 2), "real", "KernelValue.ofFloat");
+    refused(() -> kernel.launch(queue, ONE, 2.0), "KernelValue.ofFloat");
     kernel.launch(queue, ONE, 2f);
     assertEquals(List.of("00000040"), Fake.lines("arguments"));
     kernel.launch(queue, ONE, KernelValue.ofUint(7));

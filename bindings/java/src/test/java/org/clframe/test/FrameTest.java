@@ -131,7 +131,7 @@ class FrameTest {
       frame.check(Abi.clf_platform_all(frame.pointer(), list));
       assertEquals(1, clf_span.count(list));
       Expect.failure(
-          ErrorCode.CLOSED_OBJECT,
+          ErrorCode.INVALID_ARGUMENT,
           () -> frame.check(Abi.clf_command_queue_finish(frame.pointer(), 0x0400_0001_0000_1234L)));
     }
   }

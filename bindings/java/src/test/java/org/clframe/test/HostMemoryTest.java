@@ -137,18 +137,21 @@ class HostMemoryTest extends DeviceTest {
   @Test
   void aStagedReadIsCopiedBackHoweverItsEndIsSeen() {
     Buffer buffer = keep(context.bufferFrom(ramp(64, 1)));
-    List<Consumer<Event>> ways =
+    List<Consumer<Event>> throughAnotherThread =
         List.of(
-            Event::await,
-            Event::awaitAll,
             event -> event.toFuture().join(),
-            _ -> queue.finish(),
-            _ -> keep(queue.markerAsync()).await(),
+            event -> CompletableFuture.runAsync(event::await).join(),
             event -> {
               CompletableFuture<Integer> called = new CompletableFuture<>();
               event.setCallback(called::complete);
               assertEquals(0, called.join());
-            },
+            });
+    List<Consumer<Event>> onThisThread =
+        List.of(
+            Event::await,
+            Event::awaitAll,
+            _ -> queue.finish(),
+            _ -> keep(queue.markerAsync()).await(),
             event -> {
               queue.flush();
               Expect.eventually(
@@ -156,14 +159,36 @@ class HostMemoryTest extends DeviceTest {
             });
     try (Arena confined = Arena.ofConfined();
         Arena shared = Arena.ofShared()) {
-      for (Consumer<Event> way : ways) {
-        for (MemorySegment host :
-            List.of(
-                confined.allocate(256), shared.allocate(256), MemorySegment.ofArray(new int[64]))) {
-          way.accept(keep(queue.readBufferAsync(buffer, host)));
-          assertArrayEquals(ramp(64, 1), host.toArray(JAVA_FLOAT));
+      for (List<Consumer<Event>> ways : List.of(onThisThread, throughAnotherThread)) {
+        for (Consumer<Event> way : ways) {
+          for (MemorySegment host :
+              List.of(
+                  (ways == onThisThread ? confined : Arena.ofAuto()).allocate(256),
+                  shared.allocate(256),
+                  MemorySegment.ofArray(new int[64]))) {
+            way.accept(keep(queue.readBufferAsync(buffer, host)));
+            assertArrayEquals(ramp(64, 1), host.toArray(JAVA_FLOAT));
+          }
         }
       }
+    }
+  }
+
+  @Test
+  void aReadIntoAConfinedArenaEndsOnlyOnItsOwnThread() {
+    Buffer buffer = keep(context.bufferFrom(ramp(64, 1)));
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment host = arena.allocate(256);
+      Event read = keep(queue.readBufferAsync(buffer, host));
+      Event later = keep(queue.markerAsync());
+      ErrorCode invalid = ErrorCode.INVALID_ARGUMENT;
+      Expect.failure(invalid, read::toFuture, "confined");
+      Expect.failure(invalid, later::toFuture, "confined");
+      Expect.failure(invalid, () -> read.setCallback(_ -> {}), "confined");
+      CompletableFuture.runAsync(() -> Expect.failure(invalid, read::await, "confined")).join();
+      read.await();
+      assertArrayEquals(ramp(64, 1), host.toArray(JAVA_FLOAT));
+      later.toFuture().join();
     }
   }
 

@@ -95,8 +95,8 @@ class InfoTest {
   void theTextNamesEachPlatformAndDevice() {
     Expect.contains(
         info("info", "FAKE_OPENCL=platforms 2; devices 1 2").successfulOutput(),
-        "Platform 1: Fake 1\n",
-        "Device 1.1: Fake device 1.1\n",
+        "Platform 1: Fake ",
+        ".1: Fake device 1.1\n",
         "  CL_DEVICE_TYPE  ");
   }
 

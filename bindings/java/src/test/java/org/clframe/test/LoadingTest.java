@@ -99,7 +99,7 @@ class LoadingTest {
     String platform = "linux-" + System.getProperty("os.arch").replace("amd64", "x86_64");
     Path place = Files.createDirectories(folder.resolve("org/clframe/internal/native/" + platform));
     Files.write(place.resolve("libclframe.so"), shim());
-    String classes = System.getProperty("java.class.path") + ":" + folder;
+    String classes = folder + ":" + System.getProperty("java.class.path");
     Child.Result result =
         Child.run(
             LoadingTest.class, "listPlatforms", "CLFRAME_LIBRARY=", "--class-path=" + classes);
