@@ -12,9 +12,9 @@ namespace bench {
 namespace {
 
 constexpr int kRounds = 3;
-constexpr std::uint32_t kStages = 48;
+constexpr std::uint32_t kStages = 8;
 
-// About 250 lines, for a compiler's work like that of a small real program.
+// Loops, branches and built-in functions, for a compiler's work like that of a small real program.
 std::string source_with(int salt) {
   std::string source;
   std::string calls;
