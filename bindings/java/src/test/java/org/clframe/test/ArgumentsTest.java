@@ -149,11 +149,10 @@ class ArgumentsTest extends DeviceTest {
             """
             kernel void shape(global int* out) {
               if (get_global_id(0) != 1 || get_global_id(1) != 2 || get_global_id(2) != 3) return;
-              for (int i = 0; i < 3; i++) {
-                out[i] = get_global_size(i);
-                out[3 + i] = get_local_size(i);
-                out[6 + i] = get_global_offset(i);
-              }
+              #define ALL(query) (int3)(query(0), query(1), query(2))
+              vstore3(ALL(get_global_size), 0, out);
+              vstore3(ALL(get_local_size), 1, out);
+              vstore3(ALL(get_global_offset), 2, out);
             }
             """)
         .launch(queue, Range.of(8, 6, 4).withLocalSize(4, 3, 2).withOffset(1, 2, 3), out);

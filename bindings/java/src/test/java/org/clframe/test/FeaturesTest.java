@@ -9,6 +9,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 import java.util.List;
 import org.clframe.AddressingMode;
 import org.clframe.Buffer;
@@ -128,57 +129,21 @@ class FeaturesTest extends DeviceTest {
 
   @Test
   void spirvRuns() {
-    int[] words = {
-      0x07230203,
-      0x00010000,
-      0,
-      9,
-      0, // The header.
-      0x20011,
-      4,
-      0x20011,
-      6, // Capabilities: Addresses, Kernel.
-      0x3000E,
-      2,
-      2, // Physical64, OpenCL.
-      0x4000F,
-      6,
-      1,
-      0x746573, // %1 is the kernel "set".
-      0x20013,
-      2, // %2 = void
-      0x40015,
-      3,
-      32,
-      0, // %3 = uint
-      0x40020,
-      4,
-      5,
-      3, // %4 = global uint*
-      0x40021,
-      5,
-      2,
-      4, // %5 = void(%4)
-      0x4002B,
-      3,
-      6,
-      42, // %6 = 42
-      0x50036,
-      2,
-      1,
-      0,
-      5, // The function %1,
-      0x30037,
-      4,
-      7,
-      0x200F8,
-      8, // with the parameter %7,
-      0x3003E,
-      7,
-      6,
-      0x100FD,
-      0x10038 // stores %6 through it.
+    int[][] instructions = {
+      {0x07230203, 0x00010000, 0, 9, 0}, // The header.
+      {0x20011, 4, 0x20011, 6}, // Capabilities: Addresses, Kernel.
+      {0x3000E, 2, 2}, // Physical64, OpenCL.
+      {0x4000F, 6, 1, 0x746573}, // %1 is the kernel "set".
+      {0x20013, 2}, // %2 = void
+      {0x40015, 3, 32, 0}, // %3 = uint
+      {0x40020, 4, 5, 3}, // %4 = global uint*
+      {0x40021, 5, 2, 4}, // %5 = void(%4)
+      {0x4002B, 3, 6, 42}, // %6 = 42
+      {0x50036, 2, 1, 0, 5}, // The function %1,
+      {0x30037, 4, 7, 0x200F8, 8}, // with the parameter %7,
+      {0x3003E, 7, 6, 0x100FD, 0x10038} // stores %6 through it.
     };
+    int[] words = Arrays.stream(instructions).flatMapToInt(Arrays::stream).toArray();
     byte[] module = MemorySegment.ofArray(words).toArray(JAVA_BYTE);
     if (!isAtLeast(2, 1) || device.ilVersion().isEmpty()) {
       assertThrows(OpenCLException.class, () -> context.createProgramWithIl(module));

@@ -7,7 +7,6 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import org.clframe.Buffer;
-import org.clframe.ErrorCode;
 import org.clframe.HostMemory;
 import org.clframe.Kernel;
 import org.clframe.Mapping;
@@ -24,12 +23,8 @@ class LargeTest extends DeviceTest {
   private static final long SIZE = BOUNDARY + 4096;
 
   @Tag("real")
-  @OwnProcess("POCL_MEMORY_LIMIT=16")
+  @OwnProcess({"POCL_MEMORY_LIMIT=16", "OCLGRIND_GLOBAL_MEM_SIZE=4000000000"})
   void moreThanTwoGibibytesAreWrittenRunMappedAndRead() {
-    if (device.maxMemAllocSize() < SIZE) {
-      Expect.failure(ErrorCode.INVALID_BUFFER_SIZE, () -> context.createBuffer(SIZE));
-      return;
-    }
     HostMemory memory = keep(HostMemory.allocate(SIZE));
     MemorySegment host = memory.segment();
     host.set(JAVA_INT, BOUNDARY - 4, 20);

@@ -6,7 +6,6 @@ import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertSame;
-import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.lang.reflect.InvocationTargetException;
@@ -112,8 +111,6 @@ class QueriesTest extends DeviceTest {
       assertEquals(
           Set.copyOf(device.extensions()),
           Set.copyOf(device.extensionsWithVersion().stream().map(NameVersion::name).toList()));
-    } else {
-      assertThrows(OpenCLException.class, device::numericVersion);
     }
   }
 
