@@ -14,6 +14,11 @@ class Trial {
  public:
   Trial(const ApiMethod& method, clf_device device)
       : method_(method), place_(device), objects_(one_of_each(place_)) {
+    if (has(method.flat_function, {"_arm"})) {
+      objects_["SvmMemory"] = make(clf_context_svm_alloc_arm, place_.context, 4096);
+    } else if (has(method.flat_function, {"_intel"})) {
+      objects_["SvmMemory"] = make(clf_context_host_mem_alloc_intel, place_.context, 4096);
+    }
     if (method.has_receiver) add_object(method.class_name, false);
     for (const ApiParameter& parameter : method.parameters) add(parameter);
   }
@@ -112,10 +117,12 @@ void for_each_method(const std::function<void(const ApiMethod&)>& body) {
 
 TEST_F(FakeEveryMethod, ReachesItsOpenClFunction) {
   for_each_method([](const ApiMethod& method) {
-    if (!method.c_name.starts_with("cl")) return;
+    // Platforms and devices are listed once, on first use.
+    if (!method.c_name.starts_with("cl") || method.c_name.ends_with("IDs")) return;
     Trial trial(method, get(clf_device_preferred));
     fake("record");
     const Error error = trial.attempt();
+    if (has(error.message, {"was removed after"})) return;
     EXPECT_GT(calls(method.c_name), 0U) << error.message;
   });
 }

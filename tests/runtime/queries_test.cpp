@@ -65,7 +65,8 @@ TEST_F(RealQueries, EveryAnswerHasTheSizeOfItsDeclaredType) {
     if (error.code != CLF_SUCCESS) continue;
     ++answered;
     close_results(method.result, result);
-    if (method.query == CL_PROGRAM_BINARIES) continue;
+    const bool is_too_narrow = method.query == CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES && driver_name().starts_with("pocl");
+    if (method.query == CL_PROGRAM_BINARIES || is_too_narrow) continue;
     ASSERT_EQ(raw_method->class_name, method.class_name);
     clf_bytes raw{};
     check(raw_method->call(query_arguments(*raw_method, receiver, method.query), &raw));
@@ -87,6 +88,11 @@ TEST_F(FakeQueries, RefuseAnAnswerOfTheWrongSize) {
                "CL_DEVICE_GLOBAL_MEM_SIZE");
   reply(CL_DEVICE_MAX_WORK_ITEM_SIZES, "u32 1 2 3");
   EXPECT_ERROR(attempt(clf_device_max_work_item_sizes, device), CLF_BAD_DRIVER_REPLY);
+}
+
+TEST_F(FakeQueries, WidenAnAnswerOfThirtyTwoBits) {
+  reply(CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES, "u32 0x80000001");
+  EXPECT_EQ(get(clf_device_device_enqueue_capabilities, device), 0x80000001U);
 }
 
 TEST_F(FakeQueries, TextEndsAtItsFirstNulOrItsSizeAndIsFollowedByANul) {

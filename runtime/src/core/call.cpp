@@ -166,7 +166,7 @@ bool Call::is_host_pinned() const { return host_owner_ && host_owner_->is_pinned
 cl_event* Call::event_out(bool is_wanted) {
   is_event_wanted_ = is_wanted;
   const bool may_fail_unseen =
-      anchor_->context->unset_user_events != 0 || (has_host_memory_ && has_wait_list_);
+      anchor_->context->unset_user_events != 0 || (has_host_memory_ && (has_wait_list_ || platform().quirks().hides_failures));
   return is_wanted || may_fail_unseen || process::is(process::kTracing) ? &event_ : nullptr;
 }
 
@@ -187,7 +187,7 @@ Ref Call::enqueued_quietly() {
   if (is_lending_) {
     lend_to_command(event, std::move(host_owner_), lent_token_);
   } else if (has_host_memory_ && !is_event_wanted_) {
-    // PoCL's blocking calls report success for a command that failed.
+    // The blocking call may have reported success for a command that failed.
     if (const cl_int status = execution_status(*event); status < 0) raise(command_failure(status));
   } else if (anchor_->context->unset_user_events != 0) {
     watcher::hold(event);
@@ -211,6 +211,15 @@ clf_id Call::adopt(Kind kind, void* native) {
   const bool is_view =
       is_kind(kind, Kind::MemObject) && is_kind(pinned_.back()->kind(), Kind::MemObject);
   const Ref object = wrap_new(kind, native, is_view ? *pinned_.back() : *anchor_);
+  if (kind == Kind::Context && anchor_->kind() == Kind::Device) {
+    // Asked for a context's devices, PoCL gives the roots of sub-devices.
+    std::vector<Ref>& devices = object->context->devices;
+    devices.clear();
+    for (const Ref& each : pinned_) {
+      const bool is_new = std::ranges::find(devices, each->native, &Object::native) == devices.end();
+      if (each->kind() == Kind::Device && is_new) devices.push_back(each);
+    }
+  }
   if (subscription_ != 0 && object->state) object->state->subscription = subscription_;
   if (is_kind(object->kind(), Kind::MemObject)) {
     if (is_lending_) lend_to_object(*object, std::move(host_owner_), lent_token_);

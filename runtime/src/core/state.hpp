@@ -16,7 +16,7 @@ struct State {
   virtual ~State();
 
   /// The last of its open ids has just been closed, though pins may keep it alive. Must not wait.
-  virtual void closed() {}
+  virtual void closed(Object& /*last*/) {}
   /// Its native handle is known to others, who may change it behind our back.
   virtual void exposed() {}
 

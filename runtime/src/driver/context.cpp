@@ -61,7 +61,7 @@ void ContextState::after_user_events(std::function<void()> step) {
 }
 
 void ContextState::flush(cl_command_queue queue) {
-  if (unset_user_events == 0 || !platform.flush_blocks()) {
+  if (unset_user_events == 0 || !platform.quirks().flush_blocks) {
     platform.invoke<Fn::clFlush>(queue);
     return;
   }

@@ -46,7 +46,8 @@ Platform::Platform(cl_platform_id handle) : handle_(handle) {
   const std::string version = info_text<Fn::clGetPlatformInfo>(*this, handle, CL_PLATFORM_VERSION);
   version_ = parse_platform_version(version).value_or(version_);
   name_ = info_text<Fn::clGetPlatformInfo>(*this, handle, CL_PLATFORM_NAME);
-  object_ = make_permanent(Kind::Platform, handle);
+  quirks_ = Quirks::of(name_);
+ object_ = make_permanent(Kind::Platform, handle);
 }
 
 const std::vector<Platform*>& Platform::all() {

@@ -11,6 +11,7 @@
 
 #include "core/failure.hpp"
 #include "core/object.hpp"
+#include "driver/quirks.hpp"
 
 namespace clframe {
 
@@ -45,9 +46,7 @@ class Platform {
   [[nodiscard]] Object& object() const { return *object_; }
   [[nodiscard]] cl_platform_id handle() const { return handle_; }
   [[nodiscard]] const std::string& name() const { return name_; }
-  /// Oclgrind runs commands inside clFlush, so a flush hangs there while one waits for a user
-  /// event.
-  [[nodiscard]] bool flush_blocks() const { return name_ == "Oclgrind"; }
+  [[nodiscard]] const Quirks& quirks() const { return quirks_; }
   [[nodiscard]] Version version() const { return version_; }
 
   const std::vector<Object*>& devices();
@@ -98,6 +97,7 @@ class Platform {
   cl_platform_id handle_;
   Version version_{1, 0, 0};
   std::string name_;
+  Quirks quirks_;
   Object* object_ = nullptr;
   Lazy<std::vector<Object*>> devices_;
   Lazy<Extensions> extensions_;

@@ -21,6 +21,8 @@ class Query {
     std::size_t size = wanted;
     const cl_int status = fetch(wanted, bytes.data(), &size);
     if (status == CL_INVALID_VALUE && fetch(0, nullptr, &size) != 0) size = wanted;
+    // PoCL answers one 64-bit set of flags with 32 bits, which the zeros after them widen.
+    if (spec_.reply == Reply::Value && wanted == sizeof(cl_ulong) && size == sizeof(cl_uint)) size = wanted;
     if (size > wanted || (status == 0 && size != wanted)) refuse_size(size, text_of(wanted));
     check(status);
     return bytes;

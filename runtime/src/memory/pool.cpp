@@ -50,7 +50,7 @@ class Pool : public State {
     all.pools.erase(this);
   }
 
-  void closed() override { trim(); }
+  void closed(Object& /*last*/) override { trim(); }
 
   Handle take(std::uint64_t size) {
     const std::uint64_t rounded = block_size(size, largest_);

@@ -20,14 +20,6 @@ constexpr std::array kCompilerVariables{
     "OCLGRIND_INTERACTIVE",   "AMD_OCL_BUILD_OPTIONS",       "AMD_OCL_BUILD_OPTIONS_APPEND",
     "AMD_OCL_LINK_OPTIONS",   "AMD_OCL_LINK_OPTIONS_APPEND", "CL_CONFIG_CPU_TARGET_ARCH"};
 
-/// Then ours would save little, and asking for the binary can cost a second compilation.
-bool has_own_cache(const Platform& platform) {
-  if (platform.name() == "Portable Computing Language")
-    return os::environment("POCL_KERNEL_CACHE") != "0";
-  if (platform.name() == "NVIDIA CUDA") return os::environment("CUDA_CACHE_DISABLE") != "1";
-  return false;
-}
-
 /// Whether the binary may depend on files or on the time, which no key can hold. It errs towards
 /// yes.
 bool reads_more(std::string_view source, std::string_view options) {
@@ -81,7 +73,7 @@ std::string key_of(const Object& context, std::string_view source, std::string_v
 std::optional<ProgramStore> store_for(const Platform& platform, std::string_view source,
                                       std::string_view options) {
   const os::Switch choice = os::environment_switch("CLFRAME_CACHE");
-  if (choice == os::Switch::Off || (choice == os::Switch::Auto && has_own_cache(platform)) ||
+  if (choice == os::Switch::Off || (choice == os::Switch::Auto && platform.quirks().builds_faster_alone) ||
       reads_more(source, options)) {
     return std::nullopt;
   }
