@@ -43,7 +43,10 @@ std::string c_identifier(const std::string& name) {
       "static_assert static_cast stderr stdin stdout struct switch template this thread_local "
       "throw true try typedef typeid typename typeof union unix unsigned using virtual void "
       "volatile wchar_t while xor xor_eq "
-      "call frame receiver result",
+      // The shim's own parameters and locals, and the functions that it calls.
+      "adopt_svm allocator answer call edit encode_properties fetch frame free_with function made "
+      "native notify_message notify_once operation receiver require_unmapped result spec "
+      "svm_memory",
       " ");
   return std::ranges::find(reserved, name) != reserved.end() ? name + "_" : name;
 }

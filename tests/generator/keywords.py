@@ -14,6 +14,7 @@ requires self super synchronized template this throw throws trait transient true
 typename unsafe use using var virtual where with xor yield
 arena bytes call context count errno error frame id len list object options property queue receiver
 result size status str token value
+allocator answer edit fetch function made operation spec
 """
 # A second method of one of these names is an error that asks for another name.
 TAKEN_BY_SAMPLER = {"context", "id", "new"}
