@@ -42,13 +42,19 @@ std::string c_identifier(const std::string& name) {
       "public register reinterpret_cast requires restrict return short signed sizeof static "
       "static_assert static_cast stderr stdin stdout struct switch template this thread_local "
       "throw true try typedef typeid typename typeof union unix unsigned using virtual void "
-      "volatile wchar_t while xor xor_eq "
-      // The shim's own parameters and locals, and the functions that it calls.
+      "volatile wchar_t while xor xor_eq",
+      " ");
+  return std::ranges::find(reserved, name) != reserved.end() ? name + "_" : name;
+}
+
+std::string c_parameter_name(const std::string& name) {
+  // The shim's own parameters and locals, and the functions that it calls.
+  static const std::vector<std::string> taken = split(
       "adopt_svm allocator answer call edit encode_properties fetch frame free_with function made "
       "native notify_message notify_once operation receiver require_unmapped result spec "
       "svm_memory",
       " ");
-  return std::ranges::find(reserved, name) != reserved.end() ? name + "_" : name;
+  return std::ranges::find(taken, name) != taken.end() ? name + "_" : c_identifier(name);
 }
 
 Lowering::Lowering(const Surface& surface, CApi& flat) : surface_(&surface), flat_(&flat) {
@@ -112,7 +118,9 @@ CType Lowering::stored(const Type& type) const {
 }
 
 void Lowering::add_parameters(std::vector<CParameter>& flat, const Parameter& parameter) const {
-  const auto add = [&](const CType& type) { flat.push_back({c_identifier(parameter.name), type}); };
+  const auto add = [&](const CType& type) {
+    flat.push_back({c_parameter_name(parameter.name), type});
+  };
   const auto add_run = [&](const CType& element, bool is_const, const char* length) {
     add(pointer(element, is_const));
     flat.push_back({parameter.name + length, primitive(Primitive::U64)});

@@ -42,7 +42,7 @@ class Body {
 
  private:
   [[nodiscard]] std::string flat(std::size_t i) const {
-    return i == operation_.receiver ? "receiver" : c_identifier(slots_[i].name);
+    return i == operation_.receiver ? "receiver" : c_parameter_name(slots_[i].name);
   }
   [[nodiscard]] std::string local(std::size_t i) const { return "c_" + slots_[i].parameter.name; }
   [[nodiscard]] std::string label(std::size_t i) const {

@@ -721,7 +721,7 @@ typedef struct clf_device_pci_bus_info_khr {
   uint32_t domain;
   uint32_t bus;
   uint32_t device;
-  uint32_t function_;
+  uint32_t function;
 } clf_device_pci_bus_info_khr;
 
 /** cl_device_integer_dot_product_acceleration_properties_khr, with an id for each handle. */
