@@ -3974,7 +3974,6 @@ int32_t clf_command_queue_read_host_pipe_intel(
         {wait_for_count, "wait_for", true}});
     void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_ptr) : size);
-    require_unmapped(*c_program, false);
     c_ptr.require(c_size);
     const auto function = call.driver<Fn::clEnqueueReadHostPipeINTEL>();
     call.check(function(
@@ -3999,7 +3998,6 @@ int32_t clf_command_queue_read_host_pipe_intel_async(
         {wait_for_count, "wait_for", true}});
     void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_ptr) : size);
-    require_unmapped(*c_program, false);
     c_ptr.require(c_size);
     call.lend(host_token);
     const auto function = call.driver<Fn::clEnqueueReadHostPipeINTEL>();
@@ -4024,7 +4022,6 @@ int32_t clf_command_queue_write_host_pipe_intel(
         {wait_for_count, "wait_for", true}});
     void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_ptr) : size);
-    require_unmapped(*c_program, true);
     c_ptr.require(c_size);
     const auto function = call.driver<Fn::clEnqueueWriteHostPipeINTEL>();
     call.check(function(
@@ -4049,7 +4046,6 @@ int32_t clf_command_queue_write_host_pipe_intel_async(
         {wait_for_count, "wait_for", true}});
     void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_ptr) : size);
-    require_unmapped(*c_program, true);
     c_ptr.require(c_size);
     call.lend(host_token);
     const auto function = call.driver<Fn::clEnqueueWriteHostPipeINTEL>();

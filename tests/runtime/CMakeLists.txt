@@ -19,10 +19,10 @@ set(fake_vendors ${CMAKE_CURRENT_BINARY_DIR}/fake)
 file(GENERATE OUTPUT ${fake_vendors}/fake.icd CONTENT "$<TARGET_FILE:fake_opencl>\n")
 set(discovery DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 gtest_discover_tests(runtime_tests TEST_PREFIX fake. TEST_FILTER "-Real*" ${discovery}
-                     PROPERTIES TIMEOUT 300 ENVIRONMENT OCL_ICD_VENDORS=${fake_vendors})
+                     PROPERTIES TIMEOUT 120 ENVIRONMENT OCL_ICD_VENDORS=${fake_vendors})
 
 foreach(driver pocl pocl-debian oclgrind)
-  set(properties TIMEOUT 600 ENVIRONMENT OCL_ICD_VENDORS=${PROJECT_BINARY_DIR}/drivers/${driver})
+  set(properties TIMEOUT 240 ENVIRONMENT OCL_ICD_VENDORS=${PROJECT_BINARY_DIR}/drivers/${driver})
   gtest_discover_tests(runtime_tests TEST_PREFIX ${driver}. TEST_FILTER "Hazard*" ${discovery}
                        PROPERTIES ${properties})
   add_test(NAME ${driver}.features COMMAND runtime_tests --gtest_brief=1

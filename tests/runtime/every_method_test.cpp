@@ -19,6 +19,9 @@ class Trial {
     } else if (has(method.flat_function, {"_intel"})) {
       objects_["SvmMemory"] = make(clf_context_host_mem_alloc_intel, place_.context, 4096);
     }
+    if (method.c_name == "clBuildProgram" || method.c_name == "clCompileProgram") {
+      objects_["Program"] = make(clf_context_create_program_with_source, place_.context, kAddSource);
+    }
     if (method.has_receiver) add_object(method.class_name, false);
     for (const ApiParameter& parameter : method.parameters) add(parameter);
   }

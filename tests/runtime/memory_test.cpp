@@ -135,6 +135,41 @@ TEST_F(Mappings, OneThatIsOnItsWayIsViewedWhenItIsReady) {
   EXPECT_FALSE(get(clf_object_view, mapping).writable);
 }
 
+TEST_F(Mappings, CommandsThatWouldClashWithOneAreRefused) {
+  const Id whole = buffer(8192);
+  const clf_buffer_region first_half{0, 4096};
+  const clf_buffer_region second_half{4096, 4096};
+  const Id first = make(clf_buffer_create_sub_buffer, whole, &first_half);
+  const Id second = make(clf_buffer_create_sub_buffer, whole, &second_half);
+  const Id add = add_kernel();
+  const Launch launch{add, queue, {1}, {first, first, first, 1}};
+  launch.run();
+  {
+    const Id reading = make(clf_command_queue_map_buffer, queue, first, CL_MAP_READ, 0, kWhole);
+    run(clf_command_queue_read_buffer, queue, first, Bytes(4), 0, kWhole);
+    run(clf_command_queue_write_buffer, queue, second, Bytes(4), 0, kWhole);
+    EXPECT_ERROR(attempt(clf_command_queue_write_buffer, queue, whole, Bytes(4), 0, kWhole), CLF_STILL_MAPPED);
+  }
+  {
+    const Id writing = make(clf_command_queue_map_buffer, queue, whole, 0, 0, kWhole);
+    EXPECT_ERROR(attempt(clf_command_queue_read_buffer, queue, first, Bytes(4), 0, kWhole), CLF_STILL_MAPPED);
+    EXPECT_ERROR(launch.attempt(), CLF_STILL_MAPPED, "argument 0");
+  }
+  launch.run();
+  finish();
+}
+
+TEST_F(Mappings, OneWhoseBytesACommandHasStaysUntilThatEnds) {
+  const Id target = buffer(4);
+  const Id gate = user_event();
+  const Id mapping = make(clf_command_queue_map_buffer, queue, buffer_from(Ints{6}), CL_MAP_READ, 0, kWhole);
+  const Id written = make(clf_command_queue_write_buffer_async, queue, target, view_of<char>(mapping).data(), 4, 0, 0, kWhole, Words{gate});
+  EXPECT_ERROR(attempt(clf_mapping_unmap, mapping), CLF_STILL_MAPPED);
+  mapping.close();
+  run(clf_event_set_status, gate, 0);
+  EXPECT_EQ(read<int32_t>(target), Ints{6});
+}
+
 TEST_F(Mappings, ARangePastTheEndIsRefused) {
   EXPECT_ERROR(attempt(clf_command_queue_map_buffer, queue, buffer(16), 0, 8, 9),
                CLF_OUT_OF_BOUNDS);

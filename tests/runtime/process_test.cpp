@@ -152,6 +152,15 @@ TEST(FakeLeakReport, ListsWhatWasNeverClosedAndWhereItWasMade) {
   EXPECT_EXIT(exit_with_one_leak(), testing::ExitedWithCode(0), ListsOnlyTheLeaks());
 }
 
+TEST_F(FakeProcess, ADriverThatIsNeverWaitedForKeepsABoundedBacklog) {
+  fake("run on-flush");
+  const Workplace place;
+  const Id empty = place.kernel("kernel void k() {}");
+  const Launch launch{empty, place.queue, {1}};
+  for (int i = 0; i < 30000; ++i) launch.run();
+  EXPECT_LT(fake_number("pending"), 11000U);
+}
+
 TEST_F(FakeProcess, ShuttingDownWakesTheThreadThatWaitsForNotifications) {
   const std::jthread waiter(
       [] { EXPECT_ERROR(attempt(clf_notifications_take, ~Word{0}), CLF_EXITING); });

@@ -218,6 +218,11 @@ class Body {
                slot.role);
   }
 
+  static bool is_memory(const role::Handle& handle) {
+    const std::string& name = handle.class_name;
+    return name == "MemObject" || name == "Buffer" || name == "Image" || name == "Pipe";
+  }
+
   /// What must hold of a slot while the driver has it.
   void guard(std::size_t i) {
     const Slot& slot = slots_[i];
@@ -242,7 +247,7 @@ class Body {
       } else if (i == operation_.receiver && !operation_.is_info) {
         out_.line("const KernelEdit edit(*{});", local(i));
       }
-    } else if (operation_.is_command && i != operation_.receiver) {
+    } else if (operation_.is_command && is_memory(*handle)) {
       out_.line("require_unmapped(*{}, {});", local(i), writes(slot));
     }
   }

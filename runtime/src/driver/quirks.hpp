@@ -1,0 +1,27 @@
+// Where a driver is known to behave in a way that no query tells.
+#pragma once
+
+#include <string_view>
+
+#include "os/os.hpp"
+
+namespace clframe {
+
+struct Quirks {
+  /// It runs commands inside clFlush, which so hangs while one of them waits for a user event.
+  bool flush_blocks = false;
+  /// A blocking transfer reports success though it has failed.
+  bool hides_failures = false;
+  /// The program cache would make the user wait longer: the driver has a cache of its own, or
+  /// asking for a binary compiles the program again.
+  bool builds_faster_alone = false;
+
+  static Quirks of(std::string_view platform_name) {
+    if (platform_name == "Oclgrind") return {.flush_blocks = true};
+    if (platform_name == "Portable Computing Language") return {.hides_failures = true, .builds_faster_alone = true};
+    if (platform_name == "NVIDIA CUDA") return {.builds_faster_alone = os::environment("CUDA_CACHE_DISABLE") != "1"};
+    return {};
+  }
+};
+
+}  // namespace clframe

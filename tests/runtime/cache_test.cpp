@@ -1,0 +1,154 @@
+// The program cache.
+#include <algorithm>
+#include <thread>
+
+#include "support/fixtures.hpp"
+
+namespace test {
+namespace {
+
+namespace fs = std::filesystem;
+
+class Cache : public OnDevice {
+ protected:
+  Cache() {
+    setenv("CLFRAME_CACHE", "on", 1);
+    setenv("CLFRAME_CACHE_DIR", folder.string().c_str(), 1);
+  }
+
+  void expect_adds(const std::string& source = kAddSource, const std::string& options = "") {
+    const Id values = buffer_from(Floats{1});
+    const Id add = make(clf_program_create_kernel, make(clf_context_build, context, source, options), "add");
+    Launch{add, queue, {1}, {values, values, values, 3}}.run();
+    EXPECT_EQ(read<float>(values), Floats{6});
+  }
+
+  bool compiles(const std::string& source = kAddSource, const std::string& options = "") {
+    const Word before = calls("clCreateProgramWithSource");
+    expect_adds(source, options);
+    return calls("clCreateProgramWithSource") != before;
+  }
+
+  [[nodiscard]] std::vector<fs::path> files() const { return {fs::directory_iterator(folder), fs::directory_iterator()}; }
+
+  TemporaryFolder root;
+  fs::path folder = root.path / "cache";
+};
+using FakeCache = Cache;
+
+TEST_F(Cache, ACachedProgramRunsAndHasItsSourceAndArgumentInfo) {
+  expect_adds();
+  ASSERT_EQ(files().size(), 1U);
+  expect_adds();
+  const Id program = make(clf_context_build, context, kAddSource);
+  EXPECT_EQ(get_text(clf_program_source, program), kAddSource);
+  EXPECT_ERROR(attempt(clf_program_build, program, "-D OTHER"), CL_INVALID_OPERATION, "cache");
+}
+
+TEST_F(FakeCache, AChangeInAnythingThatAffectsTheBinaryGivesARebuild) {
+  EXPECT_TRUE(compiles());
+  EXPECT_FALSE(compiles());
+  EXPECT_TRUE(compiles(std::string(kAddSource) + " "));
+  EXPECT_TRUE(compiles(kAddSource, "-D X"));
+  for (const Word query : {CL_DEVICE_NAME, CL_DEVICE_VERSION, CL_DRIVER_VERSION, CL_PLATFORM_VERSION}) {
+    fake("reply " + std::to_string(query) + " text OpenCL 3.0 other");
+    EXPECT_TRUE(compiles()) << query;
+  }
+  setenv("POCL_EXTRA_BUILD_FLAGS", "-D Y", 1);
+  EXPECT_TRUE(compiles());
+  EXPECT_FALSE(compiles());
+}
+
+TEST_F(FakeCache, SourceThatReadsFilesOrTheClockIsNeverCached) {
+  for (const char* line : {"#include \"a.h\"\n", " # /* */ include <a.h>\n", "#inc\\\nlude <a.h>\n", "%:include <a.h>\n",
+                           "// __DATE__\n", "#if __has_include(<a.h>)\n#endif\n"}) {
+    const std::string source = line + std::string(kAddSource);
+    EXPECT_TRUE(compiles(source) && compiles(source)) << line;
+  }
+  EXPECT_TRUE(compiles(kAddSource, "-include a.h") && compiles(kAddSource, "-include a.h"));
+  const std::string harmless = "// The sums include a scale.\n" + std::string(kAddSource);
+  EXPECT_TRUE(compiles(harmless) && !compiles(harmless));
+}
+
+TEST_F(FakeCache, ADamagedEntryIsRebuiltAndNeverGivenToTheDriver) {
+  compiles();
+  const fs::path path = files().at(0);
+  const std::string whole = read_file(path);
+  std::vector<std::string> damaged{"", whole + "x", whole + whole};
+  for (size_t i = 0; i < whole.size(); i += i < 64 || i + 400 > whole.size() ? 1 : 97) {
+    damaged.push_back(whole.substr(0, i));
+    damaged.emplace_back(whole)[i] ^= 0x40;
+  }
+  for (const std::string& contents : damaged) {
+    write_file(path, contents);
+    ASSERT_TRUE(compiles());
+    ASSERT_EQ(read_file(path), whole);
+  }
+  EXPECT_EQ(calls("clCreateProgramWithBinary"), 0U);
+}
+
+TEST_F(FakeCache, AnEntryHasTheFirstFormat) {
+  compiles();
+  const std::string whole = read_file(files().at(0));
+  EXPECT_EQ(whole.substr(0, 32), std::string("clframe program\n\1\0\0\0\0\0\0\0\2\0\0\0\0\0\0\0", 32));
+}
+
+TEST_F(FakeCache, ABinaryThatTheDriverRefusesIsRebuilt) {
+  compiles();
+  fake("fail clCreateProgramWithBinary 1 -42");
+  EXPECT_TRUE(compiles());
+}
+
+TEST_F(FakeCache, StaysWithinItsSizeAndLeavesOtherFilesAlone) {
+  setenv("CLFRAME_CACHE_MIB", "1", 1);
+  const auto source = [](int number) { return kAddSource + std::string(100000 + number, ' '); };
+  compiles(source(0));
+  write_file(folder / "notes.txt", "mine");
+  for (int i = 1; i < 12; ++i) {
+    // File times are coarse.
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    compiles(source(i));
+    EXPECT_FALSE(compiles(source(0)));
+  }
+  Word total = 0;
+  for (const fs::path& each : files()) total += fs::file_size(each);
+  EXPECT_LE(total, 1U << 20);
+  EXPECT_TRUE(compiles(source(1)));
+  EXPECT_EQ(read_file(folder / "notes.txt"), "mine");
+}
+
+TEST_F(FakeCache, WritersAndReadersNeverSeeHalfAnEntry) {
+  std::vector<std::jthread> threads(4);
+  const std::string source = kAddSource + std::string(200000, ' ');
+  for (std::jthread& thread : threads) {
+    thread = std::jthread([&] {
+      for (int round = 0; round < 20; ++round) {
+        expect_adds(source, "-D ROUND=" + std::to_string(round));
+      }
+    });
+  }
+  threads.clear();
+  EXPECT_EQ(files().size(), 20U);
+}
+
+TEST_F(FakeCache, CanBeTurnedOffAndDoesWithoutAFolder) {
+  write_file(folder, "a file is in the way");
+  EXPECT_TRUE(compiles() && compiles());
+  fs::remove(folder);
+  setenv("CLFRAME_CACHE", "off", 1);
+  EXPECT_TRUE(compiles() && compiles());
+  EXPECT_FALSE(fs::exists(folder));
+}
+
+#ifndef _WIN32
+TEST_F(FakeCache, IsPrivateToItsUser) {
+  compiles();
+  EXPECT_EQ(fs::status(folder).permissions(), fs::perms::owner_all);
+  EXPECT_EQ(fs::status(files().at(0)).permissions(), fs::perms::owner_read | fs::perms::owner_write);
+  fs::permissions(folder, fs::perms::all);
+  EXPECT_TRUE(compiles());
+}
+#endif
+
+}  // namespace
+}  // namespace test

@@ -1,0 +1,138 @@
+// Transfers through pinned slots, and transfers in steps.
+#include <algorithm>
+#include <cstring>
+#include <thread>
+
+#include "support/fixtures.hpp"
+
+namespace test {
+namespace {
+
+/// More pieces than there are slots, and a last one that is short.
+constexpr size_t kCount = ((size_t{7} << 20) + 12) / 4;
+
+struct StagingIsOn {
+  StagingIsOn() { setenv("CLFRAME_STAGING", "on", 1); }
+};
+
+class HazardOfStaging : StagingIsOn, public OnDevice {
+ protected:
+  const Ints values = counting<int32_t>(kCount);
+};
+using FakeStaging = HazardOfStaging;
+using FakeStagingChoice = Checked;
+using Steps = OnDevice;
+
+TEST_F(HazardOfStaging, MovesEveryByteAndNoOther) {
+  const Id whole = buffer_from(Ints(kCount + 2, -1));
+  run(clf_command_queue_write_buffer, queue, whole, bytes(values), 4, kWhole);
+  Ints expected = values;
+  expected.insert(expected.begin(), -1);
+  expected.push_back(-1);
+  EXPECT_TRUE(read<int32_t>(whole) == expected);
+  Ints part(kCount + 1, -2);
+  run(clf_command_queue_read_buffer, queue, whole, bytes(part), 4, 4 * kCount);
+  EXPECT_TRUE(std::equal(values.begin(), values.end(), part.begin()));
+  EXPECT_EQ(part.back(), -2);
+}
+
+TEST_F(HazardOfStaging, AWriteSeesWhatAnEarlierCommandPutInItsMemory) {
+  if (on_fake_driver()) fake("run on-wait");
+  const Id source = buffer_from(values);
+  const Id target = buffer(4 * kCount);
+  Ints host(kCount);
+  const Id earlier = make(clf_command_queue_read_buffer_async, queue, source, bytes(host), 0, 0, kWhole);
+  run(clf_command_queue_write_buffer, queue, target, bytes(host), 0, kWhole);
+  EXPECT_TRUE(read<int32_t>(target) == values);
+}
+
+TEST_F(HazardOfStaging, AReadKeepsToItsWaitList) {
+  const Id other = make(clf_context_create_command_queue, context);
+  const Id target = buffer_from(Ints(kCount));
+  const Id gate = user_event();
+  const Id copied = make(clf_command_queue_copy_buffer_async, other, buffer_from(values), target, 0, 0, kWhole, Words{gate});
+  const auto open = [&] {
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    run(clf_event_set_status, gate, 0);
+  };
+  // Oclgrind is not thread-safe.
+  const std::jthread opener = driver_name() == "oclgrind" ? (open(), std::jthread()) : std::jthread(open);
+  Ints host(kCount);
+  run(clf_command_queue_read_buffer, queue, target, bytes(host), 0, kWhole, Words{copied});
+  EXPECT_TRUE(host == values);
+}
+
+TEST_F(FakeStaging, ReusesOneRingAndBoundsThemAll) {
+  const Id first = buffer_from(values);
+  EXPECT_TRUE(read<int32_t>(first) == values);
+  EXPECT_EQ(calls("clEnqueueMapBuffer"), 1U);
+  EXPECT_GT(calls("clEnqueueReadBuffer"), 4U);
+  const std::vector<Workplace> places(8);
+  for (const Workplace& place : places) {
+    EXPECT_TRUE(place.read<int32_t>(place.buffer_from(values)) == values);
+  }
+  EXPECT_LE(fake_number("allocated"), (Word{128} << 20) + (4 * kCount));
+}
+
+TEST_F(FakeStaging, ReportsTheFailureOfAnyCallOrCommand) {
+  const Id target = buffer_from(values);
+  Ints host(kCount);
+  for (int call = 1; call == 1 || fake("fired") == "1"; ++call) {
+    std::ranges::fill(host, 0);
+    fake("fail * " + std::to_string(call));
+    const Error error = attempt(clf_command_queue_read_buffer, queue, target, bytes(host), 0, kWhole);
+    EXPECT_TRUE(error.code == kInjected || (error.code == CLF_SUCCESS && host == values)) << call;
+  }
+  fake("reset; fail-command -5");
+  EXPECT_EQ(attempt(clf_command_queue_read_buffer, queue, target, bytes(host), 0, kWhole).command_status, -5);
+}
+
+TEST_F(FakeStagingChoice, CanBeTurnedOff) {
+  setenv("CLFRAME_STAGING", "off", 1);
+  fake("discrete");
+  const Workplace place;
+  EXPECT_EQ(place.read<char>(place.buffer(64 << 20)).size(), 64U << 20);
+  EXPECT_EQ(calls("clEnqueueReadBuffer"), 1U);
+}
+
+TEST_F(FakeStagingChoice, IsNotForADeviceThatSharesTheHostsMemory) {
+  const Workplace place;
+  EXPECT_EQ(place.read<char>(place.buffer(64 << 20)).size(), 64U << 20);
+  EXPECT_EQ(calls("clEnqueueReadBuffer"), 1U);
+}
+
+TEST_F(FakeStagingChoice, IsNotForSmallSizes) {
+  fake("discrete");
+  const Workplace place;
+  EXPECT_EQ(place.read<char>(place.buffer(64 << 10)).size(), 64U << 10);
+  EXPECT_EQ(calls("clEnqueueMapBuffer"), 0U);
+}
+
+void take_steps(clf_id transfer, Ints& host) {
+  auto* position = reinterpret_cast<char*>(host.data());
+  for (clf_view view; (view = get(clf_transfer_next, transfer)).size != 0; position += view.size) {
+    clf_memory_copy(view.writable ? view.data : position, view.writable ? position : view.data, view.size);
+  }
+  EXPECT_EQ(position, reinterpret_cast<char*>(host.data() + host.size()));
+}
+
+TEST_F(Steps, WriteAndReadABuffer) {
+  Ints values = counting<int32_t>(kCount);
+  const Id target = buffer(4 * kCount);
+  take_steps(make(clf_transfer_begin, queue, target, CLF_TRANSFER_WRITE, 4 * kCount, 0, kWhole), values);
+  Ints host(kCount);
+  take_steps(make(clf_transfer_begin, queue, target, CLF_TRANSFER_READ, 4 * kCount, 0, kWhole), host);
+  EXPECT_TRUE(host == values);
+}
+
+TEST_F(Steps, FillANewBufferThatTheHostMayNotWrite) {
+  Ints values = counting<int32_t>(kCount);
+  clf_id made = 0;
+  const Id transfer = make(clf_transfer_begin_buffer, context, 4 * kCount, CL_MEM_HOST_READ_ONLY, kWhole, &made);
+  const Id sealed(made);
+  take_steps(transfer, values);
+  EXPECT_TRUE(read<int32_t>(sealed) == values);
+}
+
+}  // namespace
+}  // namespace test
