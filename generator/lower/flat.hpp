@@ -27,7 +27,7 @@ class Lowering {
   CApi* flat_;
 };
 
-/// A name that C and C++ accept, and that the shim's own variables don't have.
+/// A name that C and C++ accept.
 std::string c_identifier(const std::string& name);
 /// The same for a parameter of a flat function, which also must not hide a name of the shim.
 std::string c_parameter_name(const std::string& name);
