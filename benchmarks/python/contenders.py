@@ -28,7 +28,8 @@ class Ours:
 
 class Theirs:
     def __init__(self, device: cl.Device) -> None:
-        self.context = pyopencl.Context([pyopencl.Device.from_int_ptr(device.native_handle)])
+        devices = (each for found in pyopencl.get_platforms() for each in found.get_devices())
+        self.context = pyopencl.Context([d for d in devices if d.int_ptr == device.native_handle])
         self.queue = pyopencl.CommandQueue(self.context)
         program = pyopencl.Program(self.context, SOURCE).build()
         self.plain, self.tuned = pyopencl.Kernel(program, "work"), pyopencl.Kernel(program, "work")

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
         @property
         def __array_interface__(self) -> Any: ...
 
-    HostData: TypeAlias = Buffer | _Array
+    HostData: TypeAlias = "Buffer | _Array | Typed"
 
 # Room for a Py_buffer, whose first word is the address.
 _PyBuffer = ctypes.c_size_t * 16
@@ -33,6 +33,18 @@ class Viewable:
     __slots__ = ()
 
     def view(self) -> memoryview:
+        raise NotImplementedError
+
+
+class Typed:
+    """A value of an OpenCL C type, which serves as read-only memory.
+
+    It lacks the buffer protocol on purpose: NumPy would take it for an array of bytes.
+    """
+
+    __slots__ = ()
+
+    def __bytes__(self) -> bytes:
         raise NotImplementedError
 
 
@@ -57,6 +69,8 @@ def holds_objects(view: memoryview) -> bool:
 
 def plain_view(value: Any) -> memoryview:
     """A new view, which holds the export: while it lives the memory can't move or be resized."""
+    if isinstance(value, Typed):
+        return memoryview(bytes(value))
     try:
         view = value.view() if isinstance(value, Viewable) else memoryview(value)
     except TypeError:

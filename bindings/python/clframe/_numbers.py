@@ -7,7 +7,7 @@ import struct
 from typing import TYPE_CHECKING, Any, ClassVar, SupportsFloat, SupportsIndex, TypeVar
 
 from ._errors import Error, refusal, wrong_type
-from ._host import address_of_bytes
+from ._host import Typed, address_of_bytes
 
 if TYPE_CHECKING:
     from typing_extensions import Self
@@ -38,7 +38,7 @@ class LocalMemory:
         return f"LocalMemory({self._size})"
 
 
-class Scalar:
+class Scalar(Typed):
     __slots__ = ()
 
     _letter: ClassVar[str]
@@ -87,7 +87,7 @@ class Real(Scalar, float):
         return str(float(self))
 
 
-class Stored:
+class Stored(Typed):
     """An immutable value that a launch passes by its address."""
 
     _letter: ClassVar[str] = ""

@@ -101,7 +101,7 @@ def slot_of(value: object) -> Slot | None:
 
 def _described(value: object) -> str:
     name = type(value).__name__
-    return f"{'an' if name[0] in 'aeioAEIO' else 'a'} {name}"
+    return f"{'an' if name[0] in 'aeioAEIO' or name == 'ndarray' else 'a'} {name}"
 
 
 def _bare_vector(lanes: Any) -> tuple[int, bytes]:

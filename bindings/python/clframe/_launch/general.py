@@ -7,7 +7,7 @@ from typing import Any
 
 from .. import _codecs, _stack
 from .._call import call, collect_or_raise
-from .._errors import Error, UnfitError, refusal
+from .._errors import UnfitError, refusal
 from .._generated import abi_constants as abi
 from .._host import address_of_bytes
 from .._library import bind
@@ -19,10 +19,6 @@ _EVENTS = _codecs.list_of(_codecs.OBJECT)
 _SIZES = _codecs.list_of(_codecs.U64)
 _HEADER = struct.Struct("QQIIQ24s24s24sQQ")
 """clf_launch."""
-_TYPING_ADVICE = (
-    ". In Python: clframe.Float(2.0), clframe.Int(3), clframe.Float2(1, 2), "
-    "or a NumPy or ctypes scalar"
-)
 
 
 class _Array(_codecs.Codec):
@@ -30,12 +26,6 @@ class _Array(_codecs.Codec):
 
     def add(self, value: bytes, arguments: Any) -> None:
         arguments.values.append(value)
-
-
-def _advised(error: Error) -> Error:
-    if "explicit type" not in error.message:
-        return error
-    return Error(error._code, error.name, error.call, error.message + _TYPING_ADVICE)
 
 
 def _encode_all(
@@ -65,18 +55,15 @@ def _encode_all(
 def set_arguments(kernel: Object, first: int, arguments: tuple[object, ...]) -> None:
     kept: list[object] = []
     types, values = _encode_all(kernel, first, arguments, kept)
-    try:
-        call(
-            "clf_kernel_set_arguments",
-            None,
-            kernel,
-            index=(_codecs.U32, first),
-            types=(_Array(), types),
-            values=(_Array(), values),
-            count=(_codecs.U64, len(arguments)),
-        )
-    except Error as error:
-        raise _advised(error) from None
+    call(
+        "clf_kernel_set_arguments",
+        None,
+        kernel,
+        index=(_codecs.U32, first),
+        types=(_Array(), types),
+        values=(_Array(), values),
+        count=(_codecs.U64, len(arguments)),
+    )
 
 
 def _range(value: Any, dimensions: int | None) -> bytes:
@@ -142,7 +129,7 @@ def finish(stack: _stack.Stack, status: int, record: bytes, wants_event: bool) -
     """Deals with the status of a launch, and gives the stack back."""
     try:
         if status:
-            collect_or_raise(_advised(stack.error(status)))
+            collect_or_raise(stack.error(status))
             status = _submit(stack, record, wants_event)
         if status:
             raise stack.error(status)

@@ -103,7 +103,7 @@ def test_an_argument_arrives_as_its_parameter_needs(rig, declaration, value, exp
         ("float4", cl.Float4(), cl.Float2(), "float4 x"),
         ("global float*", None, np.zeros(4), "buffer_from"),
         ("global float*", None, 0, "float"),
-        ("real", cl.Float(1), 1.0, "clframe.Float(2.0)"),
+        ("real", cl.Float(1), 1.0, "clframe.Float(2)"),
     ],
 )
 def test_a_bad_argument_is_refused_also_after_a_good_one(rig, declaration, good, bad, phrase):
@@ -166,9 +166,9 @@ def test_a_launch_skips_unchanged_arguments_and_makes_no_event(rig):
     [
         (np.int64(8), {}, ["work_dim=1", "global_work_size=[8]", "local_work_size=null"]),
         (2**33, {"local_size": 4}, [f"global_work_size=[{2**33}]", "local_work_size=[4]"]),
-        ((8, 6), {"offset": (1, 2)}, ["global_work_size=[8,6]", "global_work_offset=[1,2]"]),
-        ((8, 6, 4), {"local_size": (4, 3, 2)}, ["work_dim=3", "local_work_size=[4,3,2]"]),
-        (np.array([8, 6]), {"local_size": [2, 2]}, ["work_dim=2", "local_work_size=[2,2]"]),
+        ((8, 6), {"offset": (1, 2)}, ["global_work_size=[8 6]", "global_work_offset=[1 2]"]),
+        ((8, 6, 4), {"local_size": (4, 3, 2)}, ["work_dim=3", "local_work_size=[4 3 2]"]),
+        (np.array([8, 6]), {"local_size": [2, 2]}, ["work_dim=2", "local_work_size=[2 2]"]),
         ((8,), {"local_size": 2, "wait_for": []}, ["local_work_size=[2]", "event_wait_list=null"]),
     ],
 )
@@ -177,7 +177,7 @@ def test_the_range_arrives(rig, size, options, expected):
     for _ in ("general", "specialised"):
         fake("record")
         kernel.launch(rig.queue, size, 1, **options)
-        assert [part for part in expected if part not in fake("trace").replace(" ", "")] == []
+        assert [part for part in expected if part not in fake("trace")] == []
 
 
 @pytest.mark.parametrize(

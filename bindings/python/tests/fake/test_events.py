@@ -80,7 +80,7 @@ def test_a_wait_that_itself_fails_does_not_let_go_of_memory(rig):
 
 def test_waiting_for_all_lets_go_of_all(rig):
     buffer, hosts = rig.context.buffer_from(b"abcd"), [bytearray(4), bytearray(4)]
-    fake("run on-wait; callbacks never")
+    fake("run on-flush; callbacks never")
     cl.Event.wait_all(rig.queue.read_buffer_async(buffer, host) for host in hosts)
     for host in hosts:
         host.extend(b"e")

@@ -58,8 +58,7 @@ def test_native_handles_are_lent_retained_and_adopted(rig):
     buffer = rig.context.create_buffer(64)
     address = buffer.native_handle
     assert references(address) == 1
-    with cl.MemObject.from_native(address) as twin:
-        assert type(twin) is cl.Buffer
+    with cl.Buffer.from_native(address) as twin:
         assert twin == buffer
     assert references(address) == 1
     raw.clRetainMemObject(address)

@@ -20,6 +20,14 @@ def test_a_sub_buffer_is_part_of_its_parent(rig):
     assert list(rig.read(whole)[255:273]) == [255, *[-1] * 16, 272]
 
 
+def test_a_typed_value_serves_as_read_only_memory(rig):
+    buffer = rig.context.buffer_from(cl.Float4(1, 2, 3, 4))
+    rig.queue.fill_buffer(buffer, cl.Float(9), offset=8)
+    assert list(rig.read(buffer)) == [1, 2, 9, 9]
+    with fails("CLF_INVALID_ARGUMENT", "Float4 is read-only"):
+        rig.queue.read_buffer(buffer, cl.Float4())
+
+
 def test_rectangles_are_read_written_and_copied(rig):
     grid = np.arange(64, dtype=np.uint8).reshape(8, 8)
     source, target = rig.context.buffer_from(grid), rig.context.buffer_from(bytes(64))

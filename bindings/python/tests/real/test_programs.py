@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 import clframe as cl
-from support import ADD, RGBA8, eventually, fails, image_desc, own_process
+from support import ADD, RGBA8, Rig, eventually, fails, image_desc, own_process
 
 X = np.arange(64, dtype=np.float32)
 
@@ -109,6 +109,7 @@ def test_a_command_buffer_replays_or_is_refused_by_name(rig):
 
 def is_a(value, annotation):
     modules = {"_enums": cl, "_records": cl, "_Version": cl.Version}
+    modules["EventProfile"] = cl.EventProfile
     kind = eval(annotation, vars(cl) | modules)
     if typing.get_origin(kind) is list:
         return all(isinstance(element, typing.get_args(kind)) for element in value)
@@ -150,9 +151,11 @@ def test_queries_with_inputs_and_by_number(rig):
 
 
 @own_process(PYOPENCL_NO_CACHE=1)
-def test_a_buffer_is_shared_both_ways_with_pyopencl(rig):
+def test_a_buffer_is_shared_both_ways_with_pyopencl():
     import pyopencl
 
+    pyopencl.get_platforms()  # Its own loader must see the driver before any object is made.
+    rig = Rig()
     context = pyopencl.Context.from_int_ptr(rig.context.native_handle)
     queue = pyopencl.CommandQueue.from_int_ptr(rig.queue.native_handle)
     ours = rig.context.buffer_from(X)
