@@ -1,10 +1,16 @@
 """Counts primes on several machines: remote.py LIMIT HOST:PORT... See docs/remote.md."""
 
 import argparse
-import asyncio
+import contextlib
+import multiprocessing
 import os
 import sys
+import threading
+import time
 from array import array
+from collections.abc import Iterator
+from multiprocessing.connection import Connection, wait
+from typing import Any, NoReturn
 
 import clframe as cl
 
@@ -19,54 +25,79 @@ kernel void count_primes(global uint* count) {
 PIECES = 32
 
 
-def connect(addresses: list[str]) -> list[cl.Device]:
-    """PoCL reads its variables once, when OpenCL is first used."""
-    os.environ["POCL_DEVICES"] = " ".join("remote" for _ in addresses)
-    for number, address in enumerate(addresses):
-        os.environ[f"POCL_REMOTE{number}_PARAMETERS"] = f"{address}/0"
+def connect(address: str) -> cl.Device:
+    # PoCL reads its variables once, when OpenCL is first used.
+    os.environ.update(POCL_DEVICES="remote", POCL_REMOTE0_PARAMETERS=f"{address}/0")
+    os.environ["CLFRAME_DEVICE"] = "Portable Computing Language"
     # PoCL 7.1 takes any input on stdin, even its end, for a lost connection. This pipe has none.
     os.dup2(os.pipe()[0], 0)
-    pocl = [found for found in cl.Platform.all() if found.name == "Portable Computing Language"]
-    return pocl[0].devices() if pocl else []
+    return cl.Device.preferred()
 
 
-class Server:
-    """Each has a context of its own, so that losing one leaves the others usable."""
+def give_up(address: str, reason: object) -> NoReturn:
+    os.write(2, f"{address}: {reason}\n".encode())
+    os._exit(1)  # Releasing an object would wait for the server to come back.
 
-    def __init__(self, address: str, device: cl.Device) -> None:
-        self.address = address
+
+def watch(address: str, device: cl.Device) -> None:
+    """PoCL tries for ever to reach a lost server, so don't count on a wait to end."""
+    while device.available:
+        time.sleep(0.2)
+    give_up(address, "the device is no longer available")
+
+
+def work(address: str, parent: Connection) -> None:
+    """Counts the primes in each piece that the parent sends, on one server."""
+    try:
+        device = connect(address)
+        threading.Thread(target=watch, args=(address, device), daemon=True).start()
         context = cl.Context(device)
-        self._queue = context.create_command_queue()
-        self._kernel = context.build(SOURCE).create_kernel("count_primes")
-        self._count = context.create_buffer(4)
+        queue = context.create_command_queue()
+        kernel = context.build(SOURCE).create_kernel("count_primes")
+        total, count = context.create_buffer(4), array("I", [0])
+        while True:
+            piece = parent.recv()
+            queue.write_buffer(total, cl.UInt(0))
+            kernel.launch(queue, len(piece), total, offset=piece.start)
+            # The event tells whether the command has succeeded.
+            queue.read_buffer_async(total, count).wait()
+            parent.send(count[0])
+    except cl.Error as error:
+        give_up(address, error)
+    except EOFError:
+        os._exit(0)  # The job is done.
 
-    async def count(self, piece: range) -> int:
-        count = array("I", [0])
-        self._queue.write_buffer_async(self._count, bytes(4))
-        self._kernel.launch(self._queue, len(piece), self._count, offset=piece.start)
-        await self._queue.read_buffer_async(self._count, count)
-        return count[0]
+
+def start(address: str) -> Connection:
+    """Each server gets a process. Servers that share a client stall when one of them dies."""
+    ours, theirs = multiprocessing.Pipe()
+    spawning = multiprocessing.get_context("spawn")
+    spawning.Process(target=work, args=(address, theirs), daemon=True).start()
+    return ours
 
 
-async def share(pieces: list[range], servers: list[Server]) -> int | None:
-    """The sum over all pieces, or None if every server is lost."""
-    counts, alive = [], set(servers)
-
-    async def work(server: Server) -> None:
-        while pieces:
-            piece = pieces.pop()
+def share(pieces: list[range], addresses: list[str]) -> Iterator[int]:
+    """The count of each piece. One whose server is lost goes to another."""
+    names: dict[Any, str] = {start(address): address for address in addresses}
+    busy: dict[Any, range] = {}
+    while pieces or busy:
+        if not names:
+            sys.exit("every server is lost")
+        for worker in [idle for idle in names if idle not in busy][: len(pieces)]:
+            busy[worker] = pieces.pop()
+            with contextlib.suppress(OSError):  # Receiving will tell.
+                worker.send(busy[worker])
+        finished: list[Any] = wait(list(busy))
+        for worker in finished:
+            piece = busy.pop(worker)
             try:
-                counts.append(await server.count(piece))
-            except cl.Error as error:
-                print(f"{server.address} is lost: {error}")
+                count = worker.recv()
+            except (EOFError, OSError):
+                print(f"{names.pop(worker)} is lost", flush=True)
                 pieces.append(piece)
-                alive.remove(server)
-                return
-            print(f"{server.address} counted {piece.start} to {piece.stop - 1}", flush=True)
-
-    while pieces and alive:
-        await asyncio.gather(*map(work, alive))
-    return None if pieces else sum(counts)
+            else:
+                print(f"{names[worker]} counted {piece[0]} to {piece[-1]}", flush=True)
+                yield count
 
 
 def main() -> None:
@@ -76,17 +107,9 @@ def main() -> None:
     options = parser.parse_args()
     if not 0 < options.limit < 2**32:
         parser.error("the limit must be over 0 and under 2^32")
-    devices = connect(options.addresses)
-    if len(devices) != len(options.addresses):
-        sys.exit(f"PoCL-Remote reached {len(devices)} of {len(options.addresses)} servers")
-
-    servers = [Server(*pair) for pair in zip(options.addresses, devices, strict=True)]
     numbers, step = range(options.limit), -(-options.limit // PIECES)
-    total = asyncio.run(share([numbers[at : at + step] for at in numbers[::step]], servers))
-    print("every server is lost" if total is None else f"{total} primes below {options.limit}")
-    sys.stdout.flush()
-    # Releasing an object would wait for its server to come back.
-    os._exit(1 if total is None else 0)
+    pieces = [numbers[at : at + step] for at in numbers[::step]]
+    print(f"{sum(share(pieces, options.addresses))} primes below {options.limit}")
 
 
 if __name__ == "__main__":

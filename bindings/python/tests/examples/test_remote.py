@@ -58,36 +58,39 @@ def servers():
         yield started
 
 
-def run(addresses, victims=()):
-    """The status and the output. The victims are killed once each server has done a piece."""
-    command = ("timeout", 120, sys.executable, EXAMPLES / "remote.py", LIMIT, *addresses)
+def run(addresses, victim=None):
+    """The status and the output. The victim is killed once it has done a piece."""
+    command = ("timeout", 60, sys.executable, EXAMPLES / "remote.py", LIMIT, *addresses)
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
     output = ""
-    with running(*command, env=environment(**POCL), stdout=subprocess.PIPE, text=True) as client:
+    with running(*command, env=environment(**POCL), **pipes) as client:
         for line in client.stdout:
             output += line
-            if all(f"{address} counted" in output for address in addresses):
-                for victim in victims:
-                    victim.kill()
+            if victim and line.startswith(f"{addresses[0]} counted"):
+                victim.kill()
         return client.wait(), output
 
 
 def test_two_servers_share_the_job(servers):
-    status, output = run(servers)
-    assert status == 0
-    assert output.endswith(f"{count_primes(LIMIT)} primes below {LIMIT}\n")
+    status, output = run(list(servers))
+    assert status == 0, output
+    assert f"\n{count_primes(LIMIT)} primes below {LIMIT}\n" in output
     assert output.count(" counted ") == 32
     assert all(f"{address} counted" in output for address in servers)
 
 
 def test_the_other_server_takes_over_when_one_dies(servers):
     address, victim = next(iter(servers.items()))
-    status, output = run(servers, [victim])
-    assert status == 0
-    assert output.endswith(f"{count_primes(LIMIT)} primes below {LIMIT}\n")
-    assert output.count(" is lost: ") == output.count(f"{address} is lost: ") == 1
+    status, output = run(list(servers), victim)
+    assert status == 0, output
+    assert f"\n{count_primes(LIMIT)} primes below {LIMIT}\n" in output
+    assert output.count(" is lost") == output.count(f"{address} is lost") == 1
 
 
-def test_the_job_fails_when_both_die(servers):
-    status, output = run(servers, servers.values())
+def test_the_job_fails_when_one_server_dies_and_the_other_is_not_there(servers):
+    (address, victim), (absent, stopped) = servers.items()
+    stopped.kill()
+    stopped.wait()
+    status, output = run([address, absent], victim)
     assert status == 1
-    assert output.endswith("every server is lost\n")
+    assert "every server is lost" in output

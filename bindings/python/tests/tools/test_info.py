@@ -70,11 +70,11 @@ def test_the_values_are_those_of_clinfo(driver):
 
 
 def test_the_text_has_every_platform_device_and_query():
-    variables = {**FAKE, "FAKE_OPENCL": "platforms 2; devices 1 2"}
+    variables = {**FAKE, "FAKE_OPENCL": "platforms 2; devices 0 2"}
     text, platforms = output_of(*INFO, **variables), info(**variables)
     assert re.findall(r"^\w+ [\d.]+(?=:)", text, re.MULTILINE) == [
-        *("Platform 0", "Device 0.0"),
-        *("Platform 1", "Device 1.0", "Device 1.1"),
+        *("Platform 0", "Device 0.0", "Device 0.1"),
+        *("Platform 1", "Device 1.0"),
     ]
     items = [item for platform in platforms for item in (platform, *platform.pop("devices"))]
     assert re.findall(r"^  (\w+) ", text, re.MULTILINE) == [key for item in items for key in item]
