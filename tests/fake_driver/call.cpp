@@ -60,7 +60,8 @@ bool matches(const Fault& fault, const Function& function) {
   const bool has_status =
       function.result.form == Form::status ||
       (!function.parameters.empty() && function.parameters.back().form == Form::status);
-  return fault.thread == this_thread() && has_status && !function.name.starts_with("clRelease") && !function.name.starts_with("clMemFree");
+  return fault.thread == this_thread() && has_status && !function.name.starts_with("clRelease") &&
+         !function.name.starts_with("clMemFree");
 }
 
 void inject_fault(const Function& function) {

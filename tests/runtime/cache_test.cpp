@@ -18,7 +18,8 @@ class Cache : public OnDevice {
 
   void expect_adds(const std::string& source = kAddSource, const std::string& options = "") {
     const Id values = buffer_from(Floats{1});
-    const Id add = make(clf_program_create_kernel, make(clf_context_build, context, source, options), "add");
+    const Id add =
+        make(clf_program_create_kernel, make(clf_context_build, context, source, options), "add");
     Launch{add, queue, {1}, {values, values, values, 3}}.run();
     EXPECT_EQ(read<float>(values), Floats{6});
   }
@@ -29,7 +30,9 @@ class Cache : public OnDevice {
     return calls("clCreateProgramWithSource") != before;
   }
 
-  [[nodiscard]] std::vector<fs::path> files() const { return {fs::directory_iterator(folder), fs::directory_iterator()}; }
+  [[nodiscard]] std::vector<fs::path> files() const {
+    return {fs::directory_iterator(folder), fs::directory_iterator()};
+  }
 
   TemporaryFolder root;
   fs::path folder = root.path / "cache";
@@ -50,7 +53,8 @@ TEST_F(FakeCache, AChangeInAnythingThatAffectsTheBinaryGivesARebuild) {
   EXPECT_FALSE(compiles());
   EXPECT_TRUE(compiles(std::string(kAddSource) + " "));
   EXPECT_TRUE(compiles(kAddSource, "-D X"));
-  for (const Word query : {CL_DEVICE_NAME, CL_DEVICE_VERSION, CL_DRIVER_VERSION, CL_PLATFORM_VERSION}) {
+  for (const Word query :
+       {CL_DEVICE_NAME, CL_DEVICE_VERSION, CL_DRIVER_VERSION, CL_PLATFORM_VERSION}) {
     fake("reply " + std::to_string(query) + " text OpenCL 3.0 other");
     EXPECT_TRUE(compiles()) << query;
   }
@@ -60,8 +64,9 @@ TEST_F(FakeCache, AChangeInAnythingThatAffectsTheBinaryGivesARebuild) {
 }
 
 TEST_F(FakeCache, SourceThatReadsFilesOrTheClockIsNeverCached) {
-  for (const char* line : {"#include \"a.h\"\n", " # /* */ include <a.h>\n", "#inc\\\nlude <a.h>\n", "%:include <a.h>\n",
-                           "// __DATE__\n", "#if __has_include(<a.h>)\n#endif\n"}) {
+  for (const char* line :
+       {"#include \"a.h\"\n", " # /* */ include <a.h>\n", "#inc\\\nlude <a.h>\n",
+        "%:include <a.h>\n", "// __DATE__\n", "#if __has_include(<a.h>)\n#endif\n"}) {
     const std::string source = line + std::string(kAddSource);
     EXPECT_TRUE(compiles(source) && compiles(source)) << line;
   }
@@ -90,7 +95,8 @@ TEST_F(FakeCache, ADamagedEntryIsRebuiltAndNeverGivenToTheDriver) {
 TEST_F(FakeCache, AnEntryHasTheFirstFormat) {
   compiles();
   const std::string whole = read_file(files().at(0));
-  EXPECT_EQ(whole.substr(0, 32), std::string("clframe program\n\1\0\0\0\0\0\0\0\2\0\0\0\0\0\0\0", 32));
+  EXPECT_EQ(whole.substr(0, 32),
+            std::string("clframe program\n\1\0\0\0\0\0\0\0\2\0\0\0\0\0\0\0", 32));
 }
 
 TEST_F(FakeCache, ABinaryThatTheDriverRefusesIsRebuilt) {
@@ -144,7 +150,8 @@ TEST_F(FakeCache, CanBeTurnedOffAndDoesWithoutAFolder) {
 TEST_F(FakeCache, IsPrivateToItsUser) {
   compiles();
   EXPECT_EQ(fs::status(folder).permissions(), fs::perms::owner_all);
-  EXPECT_EQ(fs::status(files().at(0)).permissions(), fs::perms::owner_read | fs::perms::owner_write);
+  EXPECT_EQ(fs::status(files().at(0)).permissions(),
+            fs::perms::owner_read | fs::perms::owner_write);
   fs::permissions(folder, fs::perms::all);
   EXPECT_TRUE(compiles());
 }

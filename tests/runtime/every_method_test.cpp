@@ -20,7 +20,11 @@ class Trial {
       objects_["SvmMemory"] = make(clf_context_host_mem_alloc_intel, place_.context, 4096);
     }
     if (method.c_name == "clBuildProgram" || method.c_name == "clCompileProgram") {
-      objects_["Program"] = make(clf_context_create_program_with_source, place_.context, kAddSource);
+      objects_["Program"] =
+          make(clf_context_create_program_with_source, place_.context, kAddSource);
+    }
+    if (method.c_name == "clSetUserEventStatus" || method.c_name == "clSetEventCallback") {
+      objects_["Event"] = place_.user_event();
     }
     if (method.has_receiver) add_object(method.class_name, false);
     for (const ApiParameter& parameter : method.parameters) add(parameter);

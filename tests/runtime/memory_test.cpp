@@ -148,11 +148,13 @@ TEST_F(Mappings, CommandsThatWouldClashWithOneAreRefused) {
     const Id reading = make(clf_command_queue_map_buffer, queue, first, CL_MAP_READ, 0, kWhole);
     run(clf_command_queue_read_buffer, queue, first, Bytes(4), 0, kWhole);
     run(clf_command_queue_write_buffer, queue, second, Bytes(4), 0, kWhole);
-    EXPECT_ERROR(attempt(clf_command_queue_write_buffer, queue, whole, Bytes(4), 0, kWhole), CLF_STILL_MAPPED);
+    EXPECT_ERROR(attempt(clf_command_queue_write_buffer, queue, whole, Bytes(4), 0, kWhole),
+                 CLF_STILL_MAPPED);
   }
   {
     const Id writing = make(clf_command_queue_map_buffer, queue, whole, 0, 0, kWhole);
-    EXPECT_ERROR(attempt(clf_command_queue_read_buffer, queue, first, Bytes(4), 0, kWhole), CLF_STILL_MAPPED);
+    EXPECT_ERROR(attempt(clf_command_queue_read_buffer, queue, first, Bytes(4), 0, kWhole),
+                 CLF_STILL_MAPPED);
     EXPECT_ERROR(launch.attempt(), CLF_STILL_MAPPED, "argument 0");
   }
   launch.run();
@@ -162,8 +164,10 @@ TEST_F(Mappings, CommandsThatWouldClashWithOneAreRefused) {
 TEST_F(Mappings, OneWhoseBytesACommandHasStaysUntilThatEnds) {
   const Id target = buffer(4);
   const Id gate = user_event();
-  const Id mapping = make(clf_command_queue_map_buffer, queue, buffer_from(Ints{6}), CL_MAP_READ, 0, kWhole);
-  const Id written = make(clf_command_queue_write_buffer_async, queue, target, view_of<char>(mapping).data(), 4, 0, 0, kWhole, Words{gate});
+  const Id mapping =
+      make(clf_command_queue_map_buffer, queue, buffer_from(Ints{6}), CL_MAP_READ, 0, kWhole);
+  const Id written = make(clf_command_queue_write_buffer_async, queue, target,
+                          view_of<char>(mapping).data(), 4, 0, 0, kWhole, Words{gate});
   EXPECT_ERROR(attempt(clf_mapping_unmap, mapping), CLF_STILL_MAPPED);
   mapping.close();
   run(clf_event_set_status, gate, 0);

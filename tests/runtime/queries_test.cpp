@@ -65,7 +65,8 @@ TEST_F(RealQueries, EveryAnswerHasTheSizeOfItsDeclaredType) {
     if (error.code != CLF_SUCCESS) continue;
     ++answered;
     close_results(method.result, result);
-    const bool is_too_narrow = method.query == CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES && driver_name().starts_with("pocl");
+    const bool is_too_narrow =
+        method.query == CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES && driver_name().starts_with("pocl");
     if (method.query == CL_PROGRAM_BINARIES || is_too_narrow) continue;
     ASSERT_EQ(raw_method->class_name, method.class_name);
     clf_bytes raw{};
@@ -93,6 +94,11 @@ TEST_F(FakeQueries, RefuseAnAnswerOfTheWrongSize) {
 TEST_F(FakeQueries, WidenAnAnswerOfThirtyTwoBits) {
   reply(CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES, "u32 0x80000001");
   EXPECT_EQ(get(clf_device_device_enqueue_capabilities, device), 0x80000001U);
+}
+
+TEST_F(FakeQueries, AZeroMeansThatThereAreNoWaysToPartition) {
+  reply(CL_DEVICE_PARTITION_PROPERTIES, "u64 0");
+  EXPECT_EQ(get_list(clf_device_partition_properties, device), Words());
 }
 
 TEST_F(FakeQueries, TextEndsAtItsFirstNulOrItsSizeAndIsFollowedByANul) {

@@ -41,7 +41,8 @@ TEST_F(HazardOfStaging, AWriteSeesWhatAnEarlierCommandPutInItsMemory) {
   const Id source = buffer_from(values);
   const Id target = buffer(4 * kCount);
   Ints host(kCount);
-  const Id earlier = make(clf_command_queue_read_buffer_async, queue, source, bytes(host), 0, 0, kWhole);
+  const Id earlier =
+      make(clf_command_queue_read_buffer_async, queue, source, bytes(host), 0, 0, kWhole);
   run(clf_command_queue_write_buffer, queue, target, bytes(host), 0, kWhole);
   EXPECT_TRUE(read<int32_t>(target) == values);
 }
@@ -50,13 +51,15 @@ TEST_F(HazardOfStaging, AReadKeepsToItsWaitList) {
   const Id other = make(clf_context_create_command_queue, context);
   const Id target = buffer_from(Ints(kCount));
   const Id gate = user_event();
-  const Id copied = make(clf_command_queue_copy_buffer_async, other, buffer_from(values), target, 0, 0, kWhole, Words{gate});
+  const Id copied = make(clf_command_queue_copy_buffer_async, other, buffer_from(values), target, 0,
+                         0, kWhole, Words{gate});
   const auto open = [&] {
     std::this_thread::sleep_for(std::chrono::milliseconds(20));
     run(clf_event_set_status, gate, 0);
   };
   // Oclgrind is not thread-safe.
-  const std::jthread opener = driver_name() == "oclgrind" ? (open(), std::jthread()) : std::jthread(open);
+  const std::jthread opener =
+      driver_name() == "oclgrind" ? (open(), std::jthread()) : std::jthread(open);
   Ints host(kCount);
   run(clf_command_queue_read_buffer, queue, target, bytes(host), 0, kWhole, Words{copied});
   EXPECT_TRUE(host == values);
@@ -80,11 +83,14 @@ TEST_F(FakeStaging, ReportsTheFailureOfAnyCallOrCommand) {
   for (int call = 1; call == 1 || fake("fired") == "1"; ++call) {
     std::ranges::fill(host, 0);
     fake("fail * " + std::to_string(call));
-    const Error error = attempt(clf_command_queue_read_buffer, queue, target, bytes(host), 0, kWhole);
+    const Error error =
+        attempt(clf_command_queue_read_buffer, queue, target, bytes(host), 0, kWhole);
     EXPECT_TRUE(error.code == kInjected || (error.code == CLF_SUCCESS && host == values)) << call;
   }
   fake("reset; fail-command -5");
-  EXPECT_EQ(attempt(clf_command_queue_read_buffer, queue, target, bytes(host), 0, kWhole).command_status, -5);
+  EXPECT_EQ(
+      attempt(clf_command_queue_read_buffer, queue, target, bytes(host), 0, kWhole).command_status,
+      -5);
 }
 
 TEST_F(FakeStagingChoice, CanBeTurnedOff) {
@@ -111,7 +117,8 @@ TEST_F(FakeStagingChoice, IsNotForSmallSizes) {
 void take_steps(clf_id transfer, Ints& host) {
   auto* position = reinterpret_cast<char*>(host.data());
   for (clf_view view; (view = get(clf_transfer_next, transfer)).size != 0; position += view.size) {
-    clf_memory_copy(view.writable ? view.data : position, view.writable ? position : view.data, view.size);
+    clf_memory_copy(view.writable ? view.data : position, view.writable ? position : view.data,
+                    view.size);
   }
   EXPECT_EQ(position, reinterpret_cast<char*>(host.data() + host.size()));
 }
@@ -119,16 +126,19 @@ void take_steps(clf_id transfer, Ints& host) {
 TEST_F(Steps, WriteAndReadABuffer) {
   Ints values = counting<int32_t>(kCount);
   const Id target = buffer(4 * kCount);
-  take_steps(make(clf_transfer_begin, queue, target, CLF_TRANSFER_WRITE, 4 * kCount, 0, kWhole), values);
+  take_steps(make(clf_transfer_begin, queue, target, CLF_TRANSFER_WRITE, 4 * kCount, 0, kWhole),
+             values);
   Ints host(kCount);
-  take_steps(make(clf_transfer_begin, queue, target, CLF_TRANSFER_READ, 4 * kCount, 0, kWhole), host);
+  take_steps(make(clf_transfer_begin, queue, target, CLF_TRANSFER_READ, 4 * kCount, 0, kWhole),
+             host);
   EXPECT_TRUE(host == values);
 }
 
 TEST_F(Steps, FillANewBufferThatTheHostMayNotWrite) {
   Ints values = counting<int32_t>(kCount);
   clf_id made = 0;
-  const Id transfer = make(clf_transfer_begin_buffer, context, 4 * kCount, CL_MEM_HOST_READ_ONLY, kWhole, &made);
+  const Id transfer =
+      make(clf_transfer_begin_buffer, context, 4 * kCount, CL_MEM_HOST_READ_ONLY, kWhole, &made);
   const Id sealed(made);
   take_steps(transfer, values);
   EXPECT_TRUE(read<int32_t>(sealed) == values);

@@ -29,6 +29,10 @@ Call::Call(clf_frame& frame) : frame_(&frame), cursor_(frame.cursor) {
 }
 
 Call::~Call() {
+  // The caller of a failed call lets go of its memory at once.
+  if (is_loan_unreported_) {
+    attempt([&] { platform().invoke<Fn::clFinish>(native<cl_command_queue>(anchor_)); });
+  }
   for (const clf_id id : given_) close_object(id);
   if (!keeps_frame_ && frame_->cursor != cursor_) rewind_to(*frame_, cursor_);
 }
@@ -166,11 +170,13 @@ bool Call::is_host_pinned() const { return host_owner_ && host_owner_->is_pinned
 cl_event* Call::event_out(bool is_wanted) {
   is_event_wanted_ = is_wanted;
   const bool may_fail_unseen =
-      anchor_->context->unset_user_events != 0 || (has_host_memory_ && (has_wait_list_ || platform().quirks().hides_failures));
+      anchor_->context->unset_user_events != 0 ||
+      (has_host_memory_ && (has_wait_list_ || platform().quirks().hides_failures));
   return is_wanted || may_fail_unseen || process::is(process::kTracing) ? &event_ : nullptr;
 }
 
 Ref Call::enqueued_quietly() {
+  is_loan_unreported_ = is_lending_;
   if (anchor_->kind() != Kind::CommandQueue) {
     count_on_all_queues(*anchor_->context);
   } else if (auto& queue = anchor_->as<QueueState>(); queue.count_command()) {
@@ -216,7 +222,8 @@ clf_id Call::adopt(Kind kind, void* native) {
     std::vector<Ref>& devices = object->context->devices;
     devices.clear();
     for (const Ref& each : pinned_) {
-      const bool is_new = std::ranges::find(devices, each->native, &Object::native) == devices.end();
+      const bool is_new =
+          std::ranges::find(devices, each->native, &Object::native) == devices.end();
       if (each->kind() == Kind::Device && is_new) devices.push_back(each);
     }
   }

@@ -145,7 +145,10 @@ class Call {
   /// Tells a language with a collector when much memory has been taken.
   void advise();
 
-  void succeed() { given_.clear(); }
+  void succeed() {
+    given_.clear();
+    is_loan_unreported_ = false;
+  }
 
  private:
   static std::uint64_t common_count(std::initializer_list<Run> runs, std::uint64_t scale,
@@ -163,6 +166,7 @@ class Call {
   std::vector<clf_id> given_;
   std::shared_ptr<Lendable> host_owner_;
   bool is_lending_ = false;
+  bool is_loan_unreported_ = false;
   clf_token lent_token_ = 0;
   clf_token subscription_ = 0;
   cl_event event_ = nullptr;

@@ -47,7 +47,7 @@ Platform::Platform(cl_platform_id handle) : handle_(handle) {
   version_ = parse_platform_version(version).value_or(version_);
   name_ = info_text<Fn::clGetPlatformInfo>(*this, handle, CL_PLATFORM_NAME);
   quirks_ = Quirks::of(name_);
- object_ = make_permanent(Kind::Platform, handle);
+  object_ = make_permanent(Kind::Platform, handle);
 }
 
 const std::vector<Platform*>& Platform::all() {

@@ -22,7 +22,8 @@ class Query {
     const cl_int status = fetch(wanted, bytes.data(), &size);
     if (status == CL_INVALID_VALUE && fetch(0, nullptr, &size) != 0) size = wanted;
     // PoCL answers one 64-bit set of flags with 32 bits, which the zeros after them widen.
-    if (spec_.reply == Reply::Value && wanted == sizeof(cl_ulong) && size == sizeof(cl_uint)) size = wanted;
+    if (spec_.reply == Reply::Value && wanted == sizeof(cl_ulong) && size == sizeof(cl_uint))
+      size = wanted;
     if (size > wanted || (status == 0 && size != wanted)) refuse_size(size, text_of(wanted));
     check(status);
     return bytes;
@@ -90,8 +91,13 @@ class Query {
       case Reply::Properties:
         return decode_properties(call_, all_of<std::uint64_t>(), *spec_.list);
       default: {
-        clf_list items = call_.list(all());
+        const std::span<char> bytes = all();
+        clf_list items = call_.list(bytes);
         items.count /= spec_.element_size;
+        // A device that can't be partitioned may say so with a 0.
+        const bool lists_partitions =
+            spec_.reply == Reply::Values && spec_.name == CL_DEVICE_PARTITION_PROPERTIES;
+        if (lists_partitions && std::ranges::count(bytes, 0) == std::ssize(bytes)) items.count = 0;
         return items;
       }
     }

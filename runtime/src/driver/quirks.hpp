@@ -18,8 +18,10 @@ struct Quirks {
 
   static Quirks of(std::string_view platform_name) {
     if (platform_name == "Oclgrind") return {.flush_blocks = true};
-    if (platform_name == "Portable Computing Language") return {.hides_failures = true, .builds_faster_alone = true};
-    if (platform_name == "NVIDIA CUDA") return {.builds_faster_alone = os::environment("CUDA_CACHE_DISABLE") != "1"};
+    if (platform_name == "Portable Computing Language")
+      return {.hides_failures = true, .builds_faster_alone = true};
+    if (platform_name == "NVIDIA CUDA")
+      return {.builds_faster_alone = os::environment("CUDA_CACHE_DISABLE") != "1"};
     return {};
   }
 };

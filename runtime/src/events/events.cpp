@@ -34,7 +34,9 @@ class UserEvent : public State {
 
   // No one could set it any more, and its waiters would wait for good.
   void closed(Object& last) override {
-    const auto abandon = [this, kept = Ref(last)] { return attempt([&] { set(CLF_ABANDONED_EVENT); }); };
+    const auto abandon = [this, kept = Ref(last)] {
+      return attempt([&] { set(CLF_ABANDONED_EVENT); });
+    };
     if (!abandon()) watcher::retry(abandon);
   }
 

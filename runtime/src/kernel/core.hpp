@@ -58,7 +58,7 @@ class alignas(64) KernelCore {
   const Signature& signature();
 
   /// Sets those that have changed. The signature must have been read, and they must be within it.
-  void set(const Object& kernel, std::size_t first, const Arguments& given) {
+  [[gnu::always_inline]] void set(const Object& kernel, std::size_t first, Arguments given) {
     const bool may_skip = !is_exposed_.load(std::memory_order_relaxed);
     Slot* slot = slots_.data() + first;
     for (std::size_t i = 0; i < given.count; ++i, ++slot) {

@@ -73,7 +73,8 @@ std::string key_of(const Object& context, std::string_view source, std::string_v
 std::optional<ProgramStore> store_for(const Platform& platform, std::string_view source,
                                       std::string_view options) {
   const os::Switch choice = os::environment_switch("CLFRAME_CACHE");
-  if (choice == os::Switch::Off || (choice == os::Switch::Auto && platform.quirks().builds_faster_alone) ||
+  if (choice == os::Switch::Off ||
+      (choice == os::Switch::Auto && platform.quirks().builds_faster_alone) ||
       reads_more(source, options)) {
     return std::nullopt;
   }
