@@ -3,6 +3,7 @@
 
 #include <clframe/objects.h>
 
+#include <cstdint>
 #include <string_view>
 
 namespace clframe {
