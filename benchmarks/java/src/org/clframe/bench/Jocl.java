@@ -29,7 +29,7 @@ public class Jocl {
     cl_platform_id[] platforms = new cl_platform_id[1];
     cl_device_id[] devices = new cl_device_id[1];
     check(CL.clGetPlatformIDs(1, platforms, null));
-    check(CL.clGetDeviceIDs(platforms[0], CL.CL_DEVICE_TYPE_ALL, 1, devices, null));
+    check(CL.clGetDeviceIDs(platforms[0], CL.CL_DEVICE_TYPE_DEFAULT, 1, devices, null));
     cl_context context = CL.clCreateContext(null, 1, devices, null, null, null);
     queue = CL.clCreateCommandQueueWithProperties(context, devices[0], null, null);
     cl_program program =

@@ -26,9 +26,11 @@ public class Work {
   final Buffer b = CONTEXT.createBuffer(4096);
   final Buffer c = CONTEXT.createBuffer(4096);
 
-  // Peers that take plain handles use the same objects.
+  // Peers that take plain handles have a kernel of their own: once clframe has lent one, it can't
+  // know which arguments are unchanged.
+  final Kernel peersKernel = CONTEXT.build(SOURCE).createKernel("work");
   final long nativeQueue = queue.nativeHandle();
-  final long nativeKernel = kernel.nativeHandle();
+  final long nativeKernel = peersKernel.nativeHandle();
   final long nativeA = a.nativeHandle();
   final long nativeB = b.nativeHandle();
   final long nativeC = c.nativeHandle();

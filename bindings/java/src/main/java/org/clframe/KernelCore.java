@@ -83,8 +83,7 @@ abstract class KernelCore extends OpenCLObject {
     try {
       LaunchRecord record = stack.launch;
       record.begin(id, 0, arguments.length);
-      record.queue = queue.id;
-      range.writeTo(record);
+      range.writeTo(record, queue.id);
       if (waitFor != null && waitFor.byteSize() > 0) {
         record.waitFor(waitFor);
       }

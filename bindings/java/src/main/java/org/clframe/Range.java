@@ -3,6 +3,7 @@ package org.clframe;
 import java.util.Arrays;
 import java.util.Objects;
 import org.clframe.abi.Abi;
+import org.clframe.abi.clf_launch;
 import org.clframe.internal.LaunchRecord;
 
 /**
@@ -130,19 +131,12 @@ public final class Range {
     return Arrays.copyOf(values, (shape & bits) == 0 ? 0 : dimensions());
   }
 
-  void writeTo(LaunchRecord record) {
-    long[] geometry = record.geometry;
-    record.shape = shape;
-    geometry[0] = globalX;
-    geometry[1] = globalY;
-    geometry[2] = globalZ;
+  void writeTo(LaunchRecord record, long queue) {
+    record.setShape(queue, shape);
+    record.setSizes(clf_launch.GLOBAL_SIZE_OFFSET, globalX, globalY, globalZ);
     if (shape > Abi.CLF_LAUNCH_DIMENSIONS_MASK) {
-      geometry[3] = localX;
-      geometry[4] = localY;
-      geometry[5] = localZ;
-      geometry[6] = offsetX;
-      geometry[7] = offsetY;
-      geometry[8] = offsetZ;
+      record.setSizes(clf_launch.LOCAL_SIZE_OFFSET, localX, localY, localZ);
+      record.setSizes(clf_launch.OFFSET_OFFSET, offsetX, offsetY, offsetZ);
     }
   }
 

@@ -25,7 +25,7 @@ public final class Stack {
   public final MemorySegment pointer;
 
   public final Scratch scratch;
-  public final LaunchRecord launch = new LaunchRecord(this);
+  public final LaunchRecord launch;
 
   private final long frame;
   private final long baseLimit;
@@ -52,6 +52,7 @@ public final class Stack {
         new Scratch(
             this,
             MemorySegment.ofAddress(cursor()).reinterpret(baseLimit - cursor(), lifetime, null));
+    launch = new LaunchRecord(this);
     Scopes.markFrame(lifetime.scope());
   }
 
