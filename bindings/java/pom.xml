@@ -87,7 +87,6 @@
         <configuration>
           <argLine>--enable-native-access=ALL-UNNAMED -XX:TieredStopAtLevel=1</argLine>
           <failIfNoTests>true</failIfNoTests>
-          <forkedProcessTimeoutInSeconds>900</forkedProcessTimeoutInSeconds>
           <useModulePath>false</useModulePath>
           <useManifestOnlyJar>false</useManifestOnlyJar>
           <systemPropertyVariables>

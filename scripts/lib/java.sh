@@ -48,3 +48,23 @@ fetch_jar() {
     -Dartifact="$1:jar${2:+:$2}" -Dtransitive=false || return 1
   echo "$jar"
 }
+
+junit_jar() { fetch_jar org.junit.platform:junit-platform-console-standalone:1.14.5; }
+# shellcheck disable=SC2034 # The steps use it.
+RUN_JUNIT=(org.junit.platform.console.ConsoleLauncher execute --disable-banner --disable-ansi-colors
+  --fail-if-no-tests)
+
+# Leaves the tests in build/java/tests, and sets TEST_CLASS_PATH. It is quicker than Maven.
+compile_java_tests() {
+  local out=$BUILD/java/tests sources sum
+  compile_java "$ROOT"
+  java_dependencies "$ROOT/bindings/java"
+  TEST_CLASS_PATH=$out:$BUILD/java/module:$(junit_jar)
+  TEST_CLASS_PATH+=:$(cat "$ROOT/bindings/java/target/dependencies")
+  mapfile -t sources < <(find "$ROOT/bindings/java/src/test/java" -name '*.java' | sort)
+  sum=$(cat "${sources[@]}" | cksum)
+  [ "$(cat "$out/sum" 2>/dev/null)" != "$sum" ] || return 0
+  rm -rf "$out"
+  "${QUICK_JAVAC[@]}" -d "$out" -cp "$TEST_CLASS_PATH" "${sources[@]}"
+  echo "$sum" >"$out/sum"
+}
