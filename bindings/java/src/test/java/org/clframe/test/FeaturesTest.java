@@ -85,8 +85,14 @@ class FeaturesTest extends DeviceTest {
     Buffer part = keep(whole.createSubBuffer(new BufferRegion(2048, 64)));
     assertEquals(whole, assertInstanceOf(Buffer.class, keep(part.associatedMemobject())));
     Buffer corner = keep(context.createBuffer(16));
-    queue.copyBufferRect(part, corner, new long[] {8, 2}, new long[] {4, 1}, null, 16);
-    assertArrayEquals(new float[] {517, 518, 521, 522}, floats(corner));
+    float[] expected = {517, 518, 521, 522};
+    // PoCL 3.1 crashes if it copies a rectangle from a sub-buffer.
+    queue.copyBufferRect(whole, corner, new long[] {8, 2}, new long[] {4, 129}, null, 16);
+    assertArrayEquals(expected, floats(corner));
+    float[] read = new float[4];
+    queue.readBufferRect(
+        part, MemorySegment.ofArray(read), new long[] {8, 2}, new long[] {4, 1}, null, 16);
+    assertArrayEquals(expected, read);
   }
 
   @Test
