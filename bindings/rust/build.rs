@@ -1,7 +1,7 @@
 //! Compiles the C++ runtime and links it into the crate.
 
 use std::path::{Path, PathBuf};
-use std::{env, fs, io};
+use std::{env, fs, io, process};
 
 const SOURCES: [&str; 2] = ["runtime/src", "runtime/generated"];
 const INCLUDES: [&str; 4] =
@@ -17,6 +17,13 @@ fn find_sources(folder: &Path, found: &mut Vec<PathBuf>) -> io::Result<()> {
         }
     }
     Ok(())
+}
+
+/// One small file fails more plainly than all of the runtime's would.
+fn compiles_cpp20(build: &cc::Build) -> io::Result<bool> {
+    let probe = PathBuf::from(env::var_os("OUT_DIR").unwrap_or_default()).join("probe.cpp");
+    fs::write(&probe, "#include <span>\nstd::span<int> probe;\n")?;
+    Ok(build.clone().file(probe).try_compile_intermediates().is_ok())
 }
 
 fn main() -> io::Result<()> {
@@ -36,8 +43,15 @@ fn main() -> io::Result<()> {
     let mut build = cc::Build::new();
     build.cpp(true).std("c++20").opt_level(2).debug(false);
     build.define("NDEBUG", None).warnings(false);
-    if build.get_compiler().is_like_msvc() {
+    let compiler = build.get_compiler();
+    if compiler.is_like_msvc() {
         build.flag("/EHsc").flag("/utf-8");
+    }
+    if !compiles_cpp20(&build)? {
+        let path = compiler.path().display();
+        eprintln!("clframe needs a C++20 compiler, and `{path}` is missing or too old.");
+        eprintln!("Install one (Debian and Ubuntu: g++), or set CXX to its path.");
+        process::exit(1);
     }
     build.includes(INCLUDES).files(sources).compile("clframe");
 
