@@ -22,7 +22,7 @@ use std::time::Duration;
 /// # let buffer = context.create_buffer(64)?;
 /// # pollster::block_on(async {
 /// queue.fill_buffer_async(&buffer, &[0u32])?.await?;
-/// # clframe::Result::Ok(())
+/// # Ok::<(), clframe::Error>(())
 /// # })
 /// ```
 pub struct Event {

@@ -162,7 +162,7 @@ fn length(bytes: *const [u8]) -> u64 {
 /// queue.write_buffer_async(&buffer, vec![1u32, 2, 3])?;
 /// let read = queue.read_buffer_async(&buffer, vec![0u32; 3])?;
 /// assert_eq!(read.wait()?, [1, 2, 3]);
-/// # clframe::Result::Ok(())
+/// # Ok::<(), clframe::Error>(())
 /// ```
 pub struct Pending<M> {
     event: Event,

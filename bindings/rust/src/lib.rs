@@ -15,7 +15,7 @@
 //! unsafe { scale.launch(&queue, numbers.len(), (&buffer, 2.0f32))? };
 //! queue.read_buffer(&buffer, &mut numbers)?;
 //! assert_eq!(numbers, [2.0, 4.0, 6.0]);
-//! # clframe::Result::Ok(())
+//! # Ok::<(), clframe::Error>(())
 //! ```
 //!
 //! - Objects are `Send` and `Sync`. Dropping one closes it, and never blocks.

@@ -12,7 +12,7 @@
 //! let mut tail = [0u8; 4];
 //! queue.read_buffer_with(&buffer, &mut tail, |o| o.offset(60).wait_for(&[&filled]))?;
 //! assert_eq!(tail, [7; 4]);
-//! # clframe::Result::Ok(())
+//! # Ok::<(), clframe::Error>(())
 //! ```
 
 use crate::abi::{clf_span, Frame};

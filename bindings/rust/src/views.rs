@@ -21,7 +21,7 @@ class! {
     /// let mut memory = clframe::HostMemory::allocate(1024)?;
     /// memory.as_mut_slice::<f32>()?.fill(1.5);
     /// assert_eq!(memory.as_slice::<f32>()?, [1.5; 256]);
-    /// # clframe::Result::Ok(())
+    /// # Ok::<(), clframe::Error>(())
     /// ```
     unique HostMemory, size, pinned
 }

@@ -47,7 +47,7 @@ fn acquire() -> Result<NonNull<clf_frame>> {
 ///     inner.zeroed::<u8>(4096)?[0] = 1;
 /// }
 /// assert_eq!(sizes, [640, 480]);
-/// # clframe::Result::Ok(())
+/// # Ok::<(), clframe::Error>(())
 /// ```
 pub struct Frame<'outer> {
     stack: NonNull<clf_frame>,

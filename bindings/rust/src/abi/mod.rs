@@ -9,7 +9,7 @@
 //! // SAFETY: the frame is open, and the result has room.
 //! let status = unsafe { abi::clf_object_identity(frame.as_ptr(), device.as_id(), &mut identity) };
 //! frame.check(status)?;
-//! # clframe::Result::Ok(())
+//! # Ok::<(), clframe::Error>(())
 //! ```
 //!
 //! # Safety

@@ -11,7 +11,7 @@
 //! // SAFETY: no list is asked for, and the count has room.
 //! let status = unsafe { clGetPlatformIDs(0, std::ptr::null_mut(), &mut count)? };
 //! assert_eq!(status, CL_SUCCESS);
-//! # clframe::Result::Ok(())
+//! # Ok::<(), clframe::Error>(())
 //! ```
 
 pub(crate) mod extensions;
