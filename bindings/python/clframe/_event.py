@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+
 from . import _codecs, _notifications, _object
 from ._call import call
 from ._errors import Error
@@ -15,17 +17,25 @@ if TYPE_CHECKING:
     from ._profile import EventProfile
 
 _EVENTS = _codecs.list_of(_codecs.OBJECT)
-# Python runs signal handlers only between native calls.
+# Python runs signal handlers only between native calls, so its main thread waits in slices.
 _SLICE = (_codecs.U64, 100)
+
+
+def _handles_signals() -> bool:
+    threading = sys.modules.get("threading")
+    return threading is None or threading.get_ident() == threading.main_thread().ident
 
 
 def _wait(events: Sequence[Any]) -> None:
     listed = (_EVENTS, events)
     try:
-        while not call(
-            "clf_event_wait_within", _codecs.BOOLEAN, None, events=listed, milliseconds=_SLICE
-        ):
-            pass
+        if not _handles_signals():
+            call("clf_event_wait_all", None, None, events=listed)
+        else:
+            while not call(
+                "clf_event_wait_within", _codecs.BOOLEAN, None, events=listed, milliseconds=_SLICE
+            ):
+                pass
     except Error as error:
         # After any other failure, the commands may still be running.
         if error.command_status:

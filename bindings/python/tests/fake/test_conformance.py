@@ -1,6 +1,7 @@
 """The scenarios of tests/conformance."""
 
 import itertools
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
 import numpy as np
@@ -104,7 +105,10 @@ def check_failures(scenario):
 
 
 def check(scenario):
-    check_trace(scenario)
+    # The main thread polls where others wait in the driver, so that Ctrl-C can end its wait.
+    with ThreadPoolExecutor(1) as thread:
+        thread.submit(check_trace, scenario).result()
+        thread.submit(check_failures, scenario).result()
     check_failures(scenario)
 
 

@@ -49,12 +49,13 @@ def agrees(query, ours, theirs):
     pattern = r"\S.*?:\w+" if ours and isinstance(ours[0], dict) else r"[^ |;]+"
     words = [word for word in re.findall(pattern, theirs) if word != "CL_NONE"]
     if theirs.startswith("CL_"):
-        # clinfo has an order of its own for flags, and no name for some that we know.
-        named = [word for word in words if word.startswith("CL_")]
-        return len(words) == len(ours) and all(
-            any(word.removesuffix("_KHR").removesuffix("_INTEL").endswith(f"_{o}") for o in ours)
-            for word in named
-        )
+        # clinfo does not look at this bit of a double, and has an order of its own.
+        ours = [o for o in ours if "DOUBLE" not in query or o != "CORRECTLY_ROUNDED_DIVIDE_SQRT"]
+        # Each knows names that the other does not, and gives those bits as numbers.
+        stems = [re.sub("_(KHR|INTEL)$", "", word) for word in words]
+        unmatched = [o for o in ours if not any(stem.endswith(f"_{o}") for stem in stems)]
+        numbers = [o for o in ours if isinstance(o, int)] + [w for w in words if w[:2] == "0x"]
+        return len(words) == len(ours) and len(unmatched) == len(numbers)
     return len(words) == len(ours) and all(map(agrees, [""] * len(ours), ours, words))
 
 
