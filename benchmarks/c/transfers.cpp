@@ -68,6 +68,37 @@ class Transfers {
     compare(down_name, {rounds, repeats, size}, down);
   }
 
+  /// The same, with commands that return an event, which is then waited for.
+  void measure_async(std::uint64_t size, int rounds, void* host) {
+    const Buffer buffer = device_.buffer(size);
+    const Owned<cl_command_queue>& queue = device_.queue;
+    const auto ours = [&](auto start) {
+      return Contender{"clframe", [&, start] {
+                         clf_event event = 0;
+                         check(start(frame, queue.id, buffer.id, host, size, 0, 0, CLF_WHOLE,
+                                     nullptr, 0, &event));
+                         check(clf_event_wait(frame, event));
+                         clf_object_close(event);
+                       }};
+    };
+    const auto theirs = [&](auto start) {
+      return Contender{"plain", [&, start] {
+                         cl_event event = nullptr;
+                         check_plain(start(queue.native, buffer.native, CL_FALSE, 0, size, host, 0,
+                                           nullptr, &event));
+                         check_plain(PLAIN(clWaitForEvents)(1, &event));
+                         check_plain(PLAIN(clReleaseEvent)(event));
+                       }};
+    };
+    const std::vector up{ours(clf_command_queue_write_buffer_async),
+                         theirs(PLAIN(clEnqueueWriteBuffer))};
+    const std::vector down{ours(clf_command_queue_read_buffer_async),
+                           theirs(PLAIN(clEnqueueReadBuffer))};
+    for (std::size_t i = 0; i < up.size(); ++i) verify(buffer, size, up[i], down[i], host);
+    compare("async_upload_" + label(size), {rounds, 1, size}, up);
+    compare("async_download_" + label(size), {rounds, 1, size}, down);
+  }
+
   void measure_ordinary(std::uint64_t size, int rounds, void* host) {
     measure("upload_" + label(size), "download_" + label(size), size, rounds, host, host);
   }
@@ -104,7 +135,10 @@ class Transfers {
 
 void large_transfers(const Device& device) {
   const auto host = std::make_unique_for_overwrite<std::byte[]>(kLarge);
-  Transfers(device).measure_ordinary(kLarge, 15, host.get());
+  Transfers transfers(device);
+  transfers.measure_ordinary(kLarge, 15, host.get());
+  for (const std::uint64_t size : {kLarge / 16, kLarge / 4, kLarge})
+    transfers.measure_async(size, 15, host.get());
 }
 
 void transfers_of_every_size(const Device& device) {

@@ -65,6 +65,10 @@ TEST_F(Buffers, HostPointerFlagsAreRefusedWithoutHostMemory) {
             CLF_SUCCESS);
 }
 
+TEST_F(Buffers, ASizeThatWouldWrapAroundIsRefused) {
+  EXPECT_NE(attempt(clf_context_create_buffer, context, ~Word{0}).code, CLF_SUCCESS);
+}
+
 TEST_F(FakeBuffers, SizesAndOffsetsPassFourGibibytes) {
   constexpr Word kFar = (Word{1} << 32) + 128;
   const Id huge = buffer(2 * kFar);

@@ -21,7 +21,7 @@ class HazardToTheProcess : public Checked {
 using FakeProcess = HazardToTheProcess;
 
 [[noreturn]] void exit_with_work_pending(bool shut_down) {
-  static Bytes host(1 << 20);
+  static Bytes host(32 << 20);
   const Workplace place;
   const Id values = place.buffer(host.size());
   const Id gate = place.user_event();

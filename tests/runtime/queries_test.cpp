@@ -48,13 +48,26 @@ void expect_size_fits(const ApiType& type, const std::string& raw) {
   }
 }
 
+/// Answers whose size is not the one that the specification gives.
+bool is_known_to_be_wrong(const std::string& platform, Word query) {
+  const std::multimap<std::string, Word> faults{
+      {"Portable Computing Language", CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES},
+      {"NVIDIA CUDA", CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES},
+      {"NVIDIA CUDA", CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR},
+      {"NVIDIA CUDA", CL_QUEUE_DEVICE_DEFAULT},
+      {"NVIDIA CUDA", CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE}};
+  return std::ranges::count(faults, std::pair<const std::string, Word>(platform, query)) != 0;
+}
+
 TEST_F(RealQueries, EveryAnswerHasTheSizeOfItsDeclaredType) {
+  const std::string platform = get_text(clf_platform_name, get(clf_device_platform, device));
   const auto objects = one_of_each(*this);
   const ApiMethod* raw_method = nullptr;
   int answered = 0;
   for (const ApiMethod& method : api().methods) {
     if (is_raw_query(method)) raw_method = &method;
     if (method.query == 0 || !objects.contains(method.class_name)) continue;
+    if (is_known_to_be_wrong(platform, method.query)) continue;
     SCOPED_TRACE(method.flat_function);
     const FrameScope scope;
     const clf_id receiver = objects.at(method.class_name);
@@ -65,9 +78,7 @@ TEST_F(RealQueries, EveryAnswerHasTheSizeOfItsDeclaredType) {
     if (error.code != CLF_SUCCESS) continue;
     ++answered;
     close_results(method.result, result);
-    const bool is_too_narrow =
-        method.query == CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES && driver_name().starts_with("pocl");
-    if (method.query == CL_PROGRAM_BINARIES || is_too_narrow) continue;
+    if (method.query == CL_PROGRAM_BINARIES) continue;
     ASSERT_EQ(raw_method->class_name, method.class_name);
     clf_bytes raw{};
     check(raw_method->call(query_arguments(*raw_method, receiver, method.query), &raw));

@@ -65,6 +65,45 @@ TEST_F(HazardOfStaging, AReadKeepsToItsWaitList) {
   EXPECT_TRUE(host == values);
 }
 
+TEST_F(HazardOfStaging, AsyncTransfersKeepTheirPlaceInTheQueue) {
+  const Id first = buffer(4 * kCount);
+  const Id second = buffer(4 * kCount);
+  const Id gate = user_event();
+  Ints host(kCount);
+  make(clf_command_queue_write_buffer_async, queue, first, bytes(values), 1, 0, kWhole, Words{gate})
+      .close();
+  run(clf_command_queue_copy_buffer, queue, first, second, 0, 0, kWhole);
+  const Id done =
+      make(clf_command_queue_read_buffer_async, queue, second, bytes(host), 0, 0, kWhole);
+  run(clf_command_queue_fill_buffer, queue, second, Bytes(4), 0, kWhole);
+  EXPECT_FALSE(is_notified_soon(1));
+  run(clf_event_set_status, gate, 0);
+  run(clf_event_wait, done);
+  EXPECT_TRUE(host == values);
+  await_last(1);
+  finish();
+}
+
+TEST_F(HazardOfStaging, AnAsyncTransferFailsWithItsWaitList) {
+  const Id gate = user_event();
+  const Id done = make(clf_command_queue_write_buffer_async, queue, buffer(4 * kCount),
+                       bytes(values), 1, 0, kWhole, Words{gate});
+  run(clf_event_set_status, gate, -5);
+  EXPECT_LT(attempt(clf_event_wait, done).command_status, 0);
+  await_last(1);
+}
+
+TEST_F(FakeStaging, AnAsyncTransferIsStagedUnlessItsQueueProfiles) {
+  const Id target = buffer(4 * kCount);
+  const Id timed = make(clf_context_create_command_queue, context, 0, CL_QUEUE_PROFILING_ENABLE);
+  run(clf_event_wait,
+      make(clf_command_queue_write_buffer_async, timed, target, bytes(values), 0, 0, kWhole));
+  EXPECT_EQ(calls("clEnqueueWriteBuffer"), 1U);
+  run(clf_event_wait,
+      make(clf_command_queue_write_buffer_async, queue, target, bytes(values), 0, 0, kWhole));
+  EXPECT_GT(calls("clEnqueueWriteBuffer"), 5U);
+}
+
 TEST_F(FakeStaging, ReusesOneRingAndBoundsThemAll) {
   const Id first = buffer_from(values);
   EXPECT_TRUE(read<int32_t>(first) == values);

@@ -12,6 +12,7 @@
 #include "core/trace.hpp"
 #include "events/notifications.hpp"
 #include "events/watcher.hpp"
+#include "memory/background.hpp"
 #include "os/os.hpp"
 
 namespace clframe::process {
@@ -62,6 +63,7 @@ void clf_shut_down(void) {
     if (process::is(process::kTracing)) watcher::settle_all();
     if ((process::modes.fetch_or(process::kExiting) & process::kExiting) != 0) return;
     watcher::stop();
+    background::stop();
     notifications::stop();
     trace::close();
     leaks::report();

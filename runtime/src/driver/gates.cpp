@@ -2,7 +2,7 @@
 // function is refused unless the platform's version or extension list vouches for it.
 #include <algorithm>
 
-#include "core/process.hpp"
+#include "driver/adapters.hpp"
 #include "driver/info.hpp"
 #include "driver/loader.hpp"
 #include "driver/platform.hpp"
@@ -24,37 +24,6 @@ struct NamedVersion {
 template <class... Parts>
 [[noreturn]] void refuse(Fn function, const Parts&... parts) {
   raise(driver_failure(CLF_UNSUPPORTED, function, text_of(info_of(function).name, parts...)));
-}
-
-// The trace needs the times of every command.
-cl_command_queue create_timed_queue(cl_context context, cl_device_id device,
-                                    cl_command_queue_properties properties, cl_int* status) {
-  return loader::function<Fn::clCreateCommandQueue>()(
-      context, device, properties | CL_QUEUE_PROFILING_ENABLE, status);
-}
-
-cl_command_queue create_timed_queue_from_list(cl_context context, cl_device_id device,
-                                              const cl_queue_properties* given, cl_int* status) {
-  std::vector<cl_queue_properties> list{CL_QUEUE_PROPERTIES, CL_QUEUE_PROFILING_ENABLE};
-  for (; given != nullptr && given[0] != 0; given += 2) {
-    if (given[0] == CL_QUEUE_PROPERTIES) {
-      list[1] |= given[1];
-    } else {
-      list.insert(list.end(), {given[0], given[1]});
-    }
-  }
-  list.push_back(0);
-  return loader::function<Fn::clCreateCommandQueueWithProperties>()(context, device, list.data(),
-                                                                    status);
-}
-
-void* core_address(Fn function) {
-  void* address = loader::require(function);
-  if (!process::is(process::kTracing)) return address;
-  if (function == Fn::clCreateCommandQueue) return reinterpret_cast<void*>(create_timed_queue);
-  if (function == Fn::clCreateCommandQueueWithProperties)
-    return reinterpret_cast<void*>(create_timed_queue_from_list);
-  return address;
 }
 
 }  // namespace
@@ -125,7 +94,7 @@ void* Platform::resolve(Fn function) {
   require_version(function);
   void* found = nullptr;
   if (facts.extension.empty()) {
-    found = core_address(function);
+    found = adapted(function);
   } else {
     require_extension(function);
     found =

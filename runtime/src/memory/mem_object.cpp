@@ -39,6 +39,8 @@ bool MemoryState::is_mapped_against(bool writes) const {
 std::shared_ptr<State> new_memory_state(Object& memory, Object* maker) {
   auto state = std::make_shared<MemoryState>();
   state->size = info<std::size_t, Fn::clGetMemObjectInfo>(memory, CL_MEM_SIZE);
+  // NVIDIA's driver takes any size, and wraps it around when it allocates.
+  if (state->size > CLF_WHOLE) raise_driver_failure(CL_INVALID_BUFFER_SIZE, Fn::clCreateBuffer);
   if (maker != nullptr && is_kind(maker->kind(), Kind::MemObject)) {
     state->be_part_of(*maker);
   } else {

@@ -17,7 +17,7 @@ namespace {
 constexpr std::uint64_t kMebibyte = std::uint64_t{1} << 20;
 constexpr std::uint64_t kRingSize = 32 * kMebibyte;
 constexpr unsigned kMostRings = 4;
-constexpr std::uint64_t kSmallestStaged = 8 * kMebibyte;
+constexpr std::uint64_t kSmallestStaged = 4 * kMebibyte;
 constexpr unsigned kFewestCores = 4;
 
 std::atomic<unsigned> rings{0};
@@ -144,8 +144,9 @@ clf_view Transfer::next() {
   }
 }
 
-void Transfer::run(char* host) {
+void Transfer::run(char* host, bool stops_at_exit) {
   for (clf_view view = next(); view.size != 0; view = next()) {
+    if (stops_at_exit && process::is_inert()) return;
     clf_memory_copy(route_.is_write ? view.data : host, route_.is_write ? host : view.data,
                     view.size);
     host += view.size;

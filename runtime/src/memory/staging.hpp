@@ -36,7 +36,7 @@ class Transfer {
   /// Is done with the last view, and gives the next. An empty one says that all has arrived.
   clf_view next();
   /// Does it all, from or to this memory.
-  void run(char* host);
+  void run(char* host, bool stops_at_exit = false);
 
  private:
   static constexpr std::size_t kSlots = 4;

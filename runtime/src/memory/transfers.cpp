@@ -4,6 +4,7 @@
 #include "core/call.hpp"
 #include "events/status.hpp"
 #include "formulas.hpp"
+#include "memory/background.hpp"
 #include "memory/mem_object.hpp"
 #include "memory/staging.hpp"
 
@@ -11,6 +12,9 @@ namespace clframe {
 namespace {
 
 constexpr cl_mem_flags kNoHostWrites = CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS;
+
+/// A thread and two markers cost time, so such a transfer must be this many times larger to gain.
+constexpr std::uint64_t kBackgroundCost = 4;
 
 struct Request {
   clf_command_queue queue;
@@ -62,7 +66,14 @@ class Command {
   clf_event start(const void* host, clf_token token) {
     void* data = call_.host(host, request_.host_size, "host").data;
     call_.lend(token);
-    enqueue(data, size_, false, true);
+    const bool is_staged = !call_.is_host_pinned() &&
+                           wants_staging(*queue_.context, size_ / kBackgroundCost) &&
+                           background::suits(queue_);
+    if (const auto ring = is_staged ? borrow_ring(*queue_.context) : nullptr) {
+      enqueue_in_background(static_cast<char*>(data), ring);
+    } else {
+      enqueue(data, size_, false, true);
+    }
     return call_.enqueued();
   }
 
@@ -78,6 +89,28 @@ class Command {
   }
 
  private:
+  /// Two markers keep the transfer's place in the queue, while it runs on the context's own.
+  void enqueue_in_background(char* host, const std::shared_ptr<PinnedMemory>& ring) {
+    Platform& platform = call_.platform();
+    auto* queue = native<cl_command_queue>(&queue_);
+    auto transfer = std::make_unique<Transfer>(Transfer::Route{Ref(context_object(queue_)),
+                                                               Ref(buffer_),
+                                                               request_.is_write,
+                                                               request_.offset,
+                                                               size_,
+                                                               {}},
+                                               ring);
+    auto* ended = platform.create<Fn::clCreateUserEvent>(queue_.context->handle);
+    const Handle gate = own_handle(platform, Kind::Event, ended);
+    const auto mark = call_.driver<Fn::clEnqueueMarkerWithWaitList>();
+    cl_event first = nullptr;
+    call_.check(mark(queue, static_cast<cl_uint>(request_.wait_for.size()), events_, &first));
+    Ref turn = wrap_new(Kind::Event, first, queue_);
+    queue_.context->flush(queue);
+    call_.check(mark(queue, 1, &ended, call_.event_out(true)));
+    background::start(std::move(transfer), host, std::move(turn), gate);
+  }
+
   void enqueue(void* data, std::uint64_t size, bool blocks, bool wants_event) {
     auto* queue = native<cl_command_queue>(&queue_);
     const auto waits = static_cast<cl_uint>(request_.wait_for.size());

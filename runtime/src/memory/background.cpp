@@ -1,0 +1,71 @@
+#include "memory/background.hpp"
+
+#include <thread>
+
+#include "core/process.hpp"
+#include "driver/info.hpp"
+#include "events/status.hpp"
+
+namespace clframe::background {
+namespace {
+
+/// Each has a ring, so there are only a few.
+std::atomic<unsigned> threads{0};
+
+/// The transfer's status.
+cl_int run_in_turn(Transfer& transfer, char* host, const Object& turn) {
+  try {
+    cl_int status = CL_QUEUED;
+    // A wait in the driver could not be left at exit.
+    poll_until(std::chrono::milliseconds::max(), [&] {
+      return process::is_inert() || (status = execution_status(turn)) <= CL_COMPLETE;
+    });
+    if (status != CL_COMPLETE) return status < 0 ? status : CLF_EXITING;
+    transfer.run(host, true);
+    return CL_COMPLETE;
+  } catch (const Failure& failure) {
+    return failure.code;
+  } catch (...) {
+    return CL_OUT_OF_HOST_MEMORY;
+  }
+}
+
+}  // namespace
+
+bool suits(const Object& queue) {
+  const auto properties =
+      info<cl_command_queue_properties, Fn::clGetCommandQueueInfo>(queue, CL_QUEUE_PROPERTIES);
+  return (properties & (CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE)) == 0 &&
+         queue.platform->has(Fn::clEnqueueMarkerWithWaitList) &&
+         !queue.platform->quirks().flush_blocks;
+}
+
+void start(std::unique_ptr<Transfer> transfer, char* host, Ref turn, const Handle& gate) noexcept {
+  const auto open = [&platform = *turn->platform, gate](cl_int status) {
+    poll_until(std::chrono::seconds(1), [&] {
+      return process::is_inert() || attempt([&] {
+               platform.invoke<Fn::clSetUserEventStatus>(AnyHandle{gate.get()}, status);
+             });
+    });
+  };
+  ++threads;
+  const bool has_thread = attempt([&] {
+    std::thread([open, transfer = std::move(transfer), host, turn = std::move(turn)]() mutable {
+      const cl_int status = run_in_turn(*transfer, host, *turn);
+      // Before the event ends, so that the next transfer finds the ring free.
+      transfer.reset();
+      open(status);
+      turn = {};
+      --threads;
+    }).detach();
+  });
+  if (has_thread) return;
+  --threads;
+  open(CL_OUT_OF_HOST_MEMORY);
+}
+
+void stop() {
+  poll_until(std::chrono::seconds(1), [] { return threads == 0; });
+}
+
+}  // namespace clframe::background
