@@ -99,6 +99,26 @@ def call(
         stack.give_back()
 
 
+_actions: dict[str, Any] = {}
+_take, _give_back = _stack.pool.pop, _stack.pool.append
+# Of the ways to make a 64-bit argument, this is the fastest.
+_as_word = ctypes.c_void_p.from_param
+
+
+def act(function: str, receiver: Object) -> None:
+    """As `call` with no parameter and no result, but quick enough to follow every launch."""
+    try:
+        native, stack = _actions[function], _take()
+    except LookupError:
+        native, stack = _actions.setdefault(function, bind(function)), _stack.take()
+    if status := native(stack.frame, _as_word(receiver._clf_id)):
+        try:
+            raise stack.error(status)
+        finally:
+            stack.give_back()
+    _give_back(stack)
+
+
 def collect_or_raise(error: Error) -> None:
     """Releases forgotten objects if their memory may be what the failed call lacked."""
     if error.name not in _OUT_OF_MEMORY:

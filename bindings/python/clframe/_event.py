@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import ctypes
 import sys
 
-from . import _codecs, _notifications, _object
+from . import _codecs, _notifications, _object, _stack
 from ._call import call
 from ._errors import Error
+from ._library import bind
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,7 +20,7 @@ if TYPE_CHECKING:
 
 _EVENTS = _codecs.list_of(_codecs.OBJECT)
 # Python runs signal handlers only between native calls, so its main thread waits in slices.
-_SLICE = (_codecs.U64, 100)
+_SLICE_MILLISECONDS = ctypes.c_uint64(100)
 
 
 def _handles_signals() -> bool:
@@ -27,20 +29,25 @@ def _handles_signals() -> bool:
 
 
 def _wait(events: Sequence[Any]) -> None:
-    listed = (_EVENTS, events)
+    ids, count = _EVENTS.encode(events, []), ctypes.c_uint64(len(events))
+    stack = _stack.take()
     try:
-        if not _handles_signals():
-            call("clf_event_wait_all", None, None, events=listed)
-        else:
-            while not call(
-                "clf_event_wait_within", _codecs.BOOLEAN, None, events=listed, milliseconds=_SLICE
-            ):
+        if _handles_signals():
+            wait, has_ended = bind("clf_event_wait_within"), stack.result
+            arguments = (stack.frame, ids, count, _SLICE_MILLISECONDS, stack.result_pointer)
+            while not (status := wait(*arguments)) and not has_ended[0]:
                 pass
+        else:
+            status = bind("clf_event_wait_all")(stack.frame, ids, count)
+        if status:
+            raise stack.error(status)
     except Error as error:
         # After any other failure, the commands may still be running.
         if error.command_status:
             _let_go(events)
         raise
+    finally:
+        stack.give_back()
     _let_go(events)
 
 

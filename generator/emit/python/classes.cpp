@@ -13,6 +13,7 @@ constexpr const char* kImports = R"(# mypy: no-warn-return-any
 from __future__ import annotations
 
 from .. import _codecs as _c
+from .._call import act as _act
 from .._call import allocate as _allocate
 from .._call import call as _call
 from .._event import EventBase as _EventBase
@@ -90,6 +91,8 @@ void write_method(Writer& out, const Method& method) {
   const std::string call = method.allocates ? "_allocate(" : "_call(";
   if (constructs) {
     out.list("self._own(" + call, arguments, "))");
+  } else if (has_receiver && method.parameters.empty() && !method.result && !method.allocates) {
+    out.line("_act({}, self)", text_literal(method.flat_function));
   } else {
     out.list(method.result ? "return " + call : call, arguments, ")");
   }

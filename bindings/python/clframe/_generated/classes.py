@@ -6,6 +6,7 @@
 from __future__ import annotations
 
 from .. import _codecs as _c
+from .._call import act as _act
 from .._call import allocate as _allocate
 from .._call import call as _call
 from .._event import EventBase as _EventBase
@@ -261,7 +262,7 @@ class Platform(_Object, kind=1):
         clUnloadPlatformCompiler
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clUnloadPlatformCompiler.html
         """
-        _call("clf_platform_unload_compiler", None, self)
+        _act("clf_platform_unload_compiler", self)
 
     def get_gl_context_info_khr(self, query: int, properties: _records.ContextProperties) -> bytes:
         """The bytes of any query, as the driver gives them. Needs cl_khr_gl_sharing.
@@ -3042,7 +3043,7 @@ class Context(_Object, kind=3):
         clTerminateContextKHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clTerminateContextKHR.html
         """
-        _call("clf_context_terminate_khr", None, self)
+        _act("clf_context_terminate_khr", self)
 
     def create_command_queue_with_properties_khr(
             self, properties: _records.QueueProperties,
@@ -3793,14 +3794,14 @@ class CommandQueue(_Object, kind=4):
 
         clFlush https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clFlush.html
         """
-        _call("clf_command_queue_flush", None, self)
+        _act("clf_command_queue_flush", self)
 
     def finish(self) -> None:
         """Waits for every queued command to end.
 
         clFinish https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clFinish.html
         """
-        _call("clf_command_queue_finish", None, self)
+        _act("clf_command_queue_finish", self)
 
     def read_buffer_rect(
             self, buffer: Buffer, host: _HostData, region: _Iterable[int],
@@ -4423,7 +4424,7 @@ class CommandQueue(_Object, kind=4):
         clEnqueueBarrier
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueBarrier.html
         """
-        _call("clf_command_queue_legacy_barrier", None, self)
+        _act("clf_command_queue_legacy_barrier", self)
 
     def task(self, kernel: Kernel, wait_for: _Iterable[Event] | Event = ()) -> None:
         """Calls clEnqueueTask.
@@ -6632,7 +6633,7 @@ class BufferPool(_Object, kind=16):
 
     def trim(self) -> None:
         """Releases the memory that waits to be reused."""
-        _call("clf_buffer_pool_trim", None, self)
+        _act("clf_buffer_pool_trim", self)
 
     @property
     def idle_size(self) -> int:
@@ -6693,7 +6694,7 @@ class CommandBufferKhr(_Object, kind=32):
         clFinalizeCommandBufferKHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clFinalizeCommandBufferKHR.html
         """
-        _call("clf_command_buffer_khr_finish_recording", None, self)
+        _act("clf_command_buffer_khr_finish_recording", self)
 
     def enqueue(
             self, queues: _Iterable[CommandQueue] | CommandQueue = (),

@@ -10,10 +10,11 @@ from .._object import Object
 from .arguments import NULL, OBJECT, Slot
 
 # Python fills named parameters much faster than it builds *arguments and looks up keyword-only
-# defaults. `extra` keeps a surplus argument from passing for local_size.
+# defaults. `extra` keeps a surplus argument from passing for local_size; Python itself refuses
+# more than the parameters can hold.
 _METHOD = """
 def {name}(self, queue, size, {parameters} extra=ABSENT, /,
-           local_size=None, offset=None, wait_for=None, *surplus):
+           local_size=None, offset=None, wait_for=None):
     try:
         if extra is not ABSENT or not ({tests}):
             raise TypeError

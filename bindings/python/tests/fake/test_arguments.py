@@ -142,7 +142,9 @@ def test_the_count_and_the_kind_are_checked(rig):
     for _ in ("general", "specialised"):
         with fails("CLF_INVALID_KERNEL_ARGUMENT", "add", "4", "3"):
             add.launch(rig.queue, 16, buffer, buffer, buffer)
-        for surplus in range(1, 8):
+        with pytest.raises((cl.Error, TypeError), match="arguments"):
+            add.launch(rig.queue, 16, buffer, buffer, buffer, 1.0, *[4] * 20)
+        for surplus in range(1, 5):
             with fails("CLF_INVALID_KERNEL_ARGUMENT", "add", "4"):
                 add.launch(rig.queue, 16, buffer, buffer, buffer, 1.0, *[4] * surplus)
         with fails("CLF_INVALID_KERNEL_ARGUMENT", "argument 3 (float scale): got a Buffer"):
