@@ -12,8 +12,22 @@ namespace {
 
 constexpr std::uint64_t kFormat = 1;
 
+/// One value may be written without brackets, and is then still a list.
+void make_list(Node& node) {
+  if (node.kind != Node::Kind::Scalar) return;
+  Node list{Node::Kind::Sequence, node.location};
+  list.items.push_back(std::move(node));
+  node = std::move(list);
+}
+
+bool is_header_list(std::string_view key) {
+  return key == "vendor" || key == "system_folders" || key == "defines";
+}
+
 void lay_over(Node& base, Node overlay) {
   if (!overlay) return;
+  if (base.kind == Node::Kind::Sequence) make_list(overlay);
+  if (overlay.kind == Node::Kind::Sequence) make_list(base);
   if (base.kind != overlay.kind || base.kind == Node::Kind::Scalar) {
     base = std::move(overlay);
     return;
@@ -23,6 +37,7 @@ void lay_over(Node& base, Node overlay) {
   for (const Entry& entry : base.entries) positions.emplace(entry.key, positions.size());
   for (Entry& entry : overlay.entries) {
     if (const auto found = positions.find(entry.key); found != positions.end()) {
+      if (is_header_list(entry.key)) make_list(entry.value);
       lay_over(base.entries[found->second].value, std::move(entry.value));
     } else {
       base.entries.push_back(std::move(entry));

@@ -18,6 +18,8 @@ allocator answer edit fetch function made operation spec
 """
 # A second method of one of these names is an error that asks for another name.
 TAKEN_BY_SAMPLER = {"context", "id", "new"}
+# The vendor's fixture has a function of this name.
+DECLARED_ELSEWHERE = {"match"}
 TYPES = "box error frame list object option result self string type vec version_range"
 
 
@@ -32,7 +34,7 @@ def header() -> str:
             f"typedef struct {{ {'; '.join(some)}; }} cl_words{start};",
             f"cl_int clTakeWords{start}(cl_kernel k, const cl_words{start}* w, {', '.join(some)});",
         ]
-    methods = [word for word in words if word not in TAKEN_BY_SAMPLER]
+    methods = [word for word in words if word not in TAKEN_BY_SAMPLER | DECLARED_ELSEWHERE]
     lines += [f"cl_int cl{word.title()}(cl_sampler sampler, cl_keyword key);" for word in methods]
     for word in TYPES.split():
         lines += [

@@ -119,3 +119,15 @@ def test_a_deprecation_suffix_names_the_last_good_version(features):
 def test_variadic_inline_and_unspellable_functions_are_left_out(features):
     assert not {"clVariadicTEST", "clInlineTEST", "clCaféTEST"} & set(features.raw("functions"))
     assert "clVariadicTEST is left out: a variadic function" in features.messages
+
+
+@pytest.mark.parametrize("forms", [("{}", "{}"), ("[{}]", "{}"), ("{}", "[{}]")])
+def test_a_header_named_without_brackets_joins_those_of_earlier_files(tmp_path, forms):
+    options = []
+    for name, form in zip(("FIRST", "SECOND"), forms, strict=True):
+        (tmp_path / f"{name}.h").write_text(
+            f"#define cl_my_{name.lower()} 1\n#define CL_{name} 7\n"
+        )
+        (tmp_path / f"{name}.yaml").write_text(f"headers:\n  vendor: {form.format(f'{name}.h')}\n")
+        options += ["--config", tmp_path / f"{name}.yaml"]
+    assert {"CL_FIRST", "CL_SECOND"} <= generate(tmp_path / "out", *options).raw("constants").keys()
