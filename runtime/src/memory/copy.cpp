@@ -7,8 +7,13 @@
 #include <cstring>
 #include <thread>
 
+#if defined(__SSE2__)
+#include <emmintrin.h>
+#endif
+
 #include "core/failure.hpp"
 #include "core/process.hpp"
+#include "memory/staging.hpp"
 #include "os/os.hpp"
 
 namespace clframe {
@@ -16,9 +21,36 @@ namespace {
 
 constexpr std::uint64_t kPiece = std::uint64_t{128} << 10;
 constexpr std::uint64_t kSmallestShared = 4 * kPiece;
-constexpr unsigned kMostThreads = 8;
+constexpr unsigned kMostThreads = 12;
 /// A transfer's next copy comes sooner than a sleeping thread would wake.
 constexpr std::chrono::microseconds kLingering{1000};
+
+/// Writes past the cache, which spares reading the destination first. That speeds a download up by
+/// a third, but slows an upload down, as the device takes a slot's bytes from the cache.
+void stream(char* destination, const char* source, std::uint64_t size) {
+  std::uint64_t done = 0;
+#if defined(__SSE2__)
+  constexpr std::uint64_t kLine = 64;
+  done = std::min(size, (kLine - (reinterpret_cast<std::uintptr_t>(destination) % kLine)) % kLine);
+  std::memcpy(destination, source, done);
+  for (; size - done >= kLine; done += kLine) {
+    auto* line = reinterpret_cast<__m128i*>(destination + done);
+    const auto* from = reinterpret_cast<const __m128i*>(source + done);
+    for (std::uint64_t i = 0; i < kLine / sizeof(__m128i); ++i)
+      _mm_stream_si128(line + i, _mm_loadu_si128(from + i));
+  }
+  _mm_sfence();
+#endif
+  std::memcpy(destination + done, source + done, size - done);
+}
+
+void copy_piece(char* destination, const char* source, std::uint64_t size) {
+  if (is_in_ring(source)) {
+    stream(destination, source, size);
+  } else {
+    std::memcpy(destination, source, size);
+  }
+}
 
 class Crew {
  public:
@@ -54,7 +86,7 @@ class Crew {
     for (std::uint64_t left = unclaimed_; left != 0;) {
       if (!unclaimed_.compare_exchange_weak(left, left - 1)) continue;
       const std::uint64_t start = (pieces_ - left) * kPiece;
-      std::memcpy(destination_ + start, source_ + start, std::min(kPiece, size_ - start));
+      copy_piece(destination_ + start, source_ + start, std::min(kPiece, size_ - start));
       --unfinished_;
       left = unclaimed_;
     }
@@ -100,5 +132,5 @@ void clf_memory_copy(void* destination, const void* source, uint64_t size) {
                                       static_cast<const char*>(source), size);
     });
   }
-  if (!is_done) std::memcpy(destination, source, size);
+  if (!is_done) copy_piece(static_cast<char*>(destination), static_cast<const char*>(source), size);
 }

@@ -20,7 +20,9 @@ constexpr unsigned kMostRings = 4;
 constexpr std::uint64_t kSmallestStaged = 4 * kMebibyte;
 constexpr unsigned kFewestCores = 4;
 
-std::atomic<unsigned> rings{0};
+/// Where each ring starts; 0 for none.
+std::array<std::atomic<std::uintptr_t>, kMostRings> rings{};
+constexpr std::uintptr_t kReserved = ~std::uintptr_t{0} / 2;
 
 /// Small enough for the two sides to overlap, and large enough to hide the cost of a command.
 std::uint64_t piece_size_for(std::uint64_t size, std::uint64_t largest) {
@@ -46,16 +48,24 @@ std::shared_ptr<PinnedMemory> borrow_ring(ContextState& context) {
       return ring;
     }
   }
-  PinnedMemory* memory = nullptr;
-  if (++rings <= kMostRings) attempt([&] { memory = new PinnedMemory(context, kRingSize); });
-  if (memory == nullptr) {
-    --rings;
-    return nullptr;
+  for (std::atomic<std::uintptr_t>& start : rings) {
+    if (std::uintptr_t none = 0; !start.compare_exchange_strong(none, kReserved)) continue;
+    PinnedMemory* memory = nullptr;
+    attempt([&] { memory = new PinnedMemory(context, kRingSize); });
+    start = memory != nullptr ? reinterpret_cast<std::uintptr_t>(memory->data()) : 0;
+    if (memory == nullptr) break;
+    return {memory, [&start](const PinnedMemory* gone) {
+              delete gone;
+              start = 0;
+            }};
   }
-  return {memory, [](const PinnedMemory* gone) {
-            delete gone;
-            --rings;
-          }};
+  return nullptr;
+}
+
+bool is_in_ring(const char* address) {
+  return std::ranges::any_of(rings, [&](std::uintptr_t start) {
+    return start != 0 && reinterpret_cast<std::uintptr_t>(address) - start < kRingSize;
+  });
 }
 
 Transfer::Transfer(Route route, std::shared_ptr<PinnedMemory> ring)

@@ -16,6 +16,8 @@ bool wants_staging(ContextState& context, std::uint64_t size);
 /// Null if the process has used up its staging memory, or the driver gives none.
 std::shared_ptr<PinnedMemory> borrow_ring(ContextState& context);
 
+bool is_in_ring(const char* address);
+
 class Transfer {
  public:
   struct Route {
