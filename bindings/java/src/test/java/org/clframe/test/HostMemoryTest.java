@@ -59,6 +59,17 @@ class HostMemoryTest extends DeviceTest {
     assertArrayEquals(Arrays.copyOf(tail, length - 1), read);
   }
 
+  @OwnProcess("CLFRAME_STAGING=on")
+  void arraysAndSegmentsGoThroughPinnedStaging() {
+    arraysOfAnySizeGoBothWays(10_000_001);
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment sent = arena.allocateFrom(JAVA_FLOAT, ramp(10_000_001, 1));
+      MemorySegment received = arena.allocate(sent.byteSize());
+      queue.readBuffer(keep(context.bufferFrom(sent)), received);
+      assertEquals(-1, sent.mismatch(received));
+    }
+  }
+
   @Test
   void everyKindOfHostMemoryCarriesTheSameBytes() {
     Buffer buffer = keep(context.bufferFrom(new long[] {0x4000_0000_3F80_0000L}));
