@@ -23,7 +23,8 @@ use std::time::Duration;
 /// # pollster::block_on(async {
 /// queue.fill_buffer_async(&buffer, &[0u32])?.await?;
 /// # Ok::<(), clframe::Error>(())
-/// # })
+/// # })?;
+/// # Ok::<(), clframe::Error>(())
 /// ```
 pub struct Event {
     handle: Handle,

@@ -23,6 +23,10 @@ use std::task::{ready, Context, Poll};
 ///
 /// The bytes that [`lend`](Self::lend) gives must stay readable, on any thread, until the value
 /// is next used, moved or dropped.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` can't be lent to the driver past the call",
+    note = "pass an owner of plain data, such as a `Vec`, `HostMemory` or an `Arc` of one"
+)]
 pub unsafe trait Lend: Send + 'static {
     /// The bytes to read.
     fn lend(&self) -> Result<*const [u8]>;
@@ -34,6 +38,11 @@ pub unsafe trait Lend: Send + 'static {
 ///
 /// As for [`Lend`]. Meanwhile the bytes must also be writable with any values, and safe code must
 /// have no reference to them.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` can't be lent to the driver to write past the call",
+    note = "pass the only owner of plain data, such as a `Vec` or `HostMemory`; \
+            an `_async` transfer gives it back when it is awaited"
+)]
 pub unsafe trait LendMut: Lend {
     /// The bytes to write.
     fn lend_mut(&mut self) -> Result<*mut [u8]>;

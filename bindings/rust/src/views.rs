@@ -31,7 +31,8 @@ class! {
     ///
     /// A command or another mapping can change the same bytes at any time, which the compiler
     /// can't see. So copying in and out is safe, and borrowing the bytes is not. Each way of
-    /// reaching them first waits until an `_async` mapping is ready.
+    /// reaching them first waits until an `_async` mapping is ready; a task awaits
+    /// [`event`](Self::event) before that.
     unique Mapping, size
 }
 

@@ -40,7 +40,8 @@ impl<'argument> Encoded<'argument> {
 /// That is a memory object, a sampler, a device queue, [`Null`] or `None`, [`LocalMemory`], any
 /// number, a [`Half`](crate::Half), a [`vector`](crate::vector), a
 /// [`kernel_struct!`](crate::kernel_struct), or a reference to one of these. A number is converted
-/// to the parameter's type if it fits, but a float is never taken for an integer.
+/// to the parameter's type if it fits, but a float is never taken for an integer. Where the
+/// driver does not tell that type, as with a typedef, a number passes as it is: write `2.0f32`.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` can't be passed to a kernel",
     note = "put host data in a buffer, or declare a struct with `clframe::kernel_struct!`"

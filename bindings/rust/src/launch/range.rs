@@ -7,6 +7,10 @@ pub trait Dimensions<const N: usize> {
 }
 
 /// What a launch takes as its range: [`Dimensions`] or a [`Range`].
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a range of work-items",
+    note = "pass a `usize`, an array such as `[width, height]`, or a `clframe::Range`"
+)]
 pub trait IntoRange<const N: usize> {
     /// The range.
     fn into_range(self) -> Range<N>;

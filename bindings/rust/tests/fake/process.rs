@@ -35,6 +35,23 @@ fn the_leak_report_has_the_line_of_each_forgotten_object_and_no_other() {
     assert_eq!(report.matches(".rs:").count(), 3, "{report}");
 }
 
+#[test]
+fn a_trace_is_written_at_exit_with_host_calls_and_kernel_names() {
+    let path = std::env::temp_dir().join(format!("clframe-trace-{}.json", std::process::id()));
+    let name = test_name!(a_trace_is_written_at_exit_with_host_calls_and_kernel_names);
+    let launch = || {
+        let rig = Rig::new()?;
+        let buffer = rig.context.buffer_from(&ramp(4))?;
+        unsafe { rig.kernel(ADD)?.launch(&rig.queue, 4, (&buffer, &buffer, &buffer, 1.0f32))? };
+        rig.queue.finish()
+    };
+    if in_child(name, &[("CLFRAME_TRACE", path.to_str().unwrap())], launch).is_some() {
+        let trace = std::fs::read_to_string(&path).unwrap();
+        std::fs::remove_file(path).unwrap();
+        assert!(trace.contains("clf_kernel_launch") && trace.contains("\"add\""), "{trace}");
+    }
+}
+
 isolated! {
     fn without_a_driver_there_are_no_platforms_and_advice_on_what_to_install() {
         say("platforms 0");

@@ -20,6 +20,22 @@ fn a_pipeline_of_futures_spans_two_queues() -> Result<()> {
 }
 
 #[test]
+fn a_task_that_uses_the_device_can_move_to_another_thread() -> Result<()> {
+    let Rig { context, queue, .. } = Rig::new()?;
+    let task = async move {
+        let buffer = context.create_buffer(8)?;
+        queue.write_buffer_async(&buffer, vec![3u32, 4])?.await?;
+        let mapping = queue.map_buffer_async(&buffer)?;
+        mapping.event()?.await?;
+        let mut numbers = [0u32; 2];
+        mapping.read(0, &mut numbers)?;
+        mapping.unmap_async()?.await.map(|()| numbers)
+    };
+    assert_eq!(std::thread::spawn(|| block_on(task)).join().unwrap()?, [3, 4]);
+    Ok(())
+}
+
+#[test]
 fn a_launch_waits_for_its_wait_list() -> Result<()> {
     let rig = Rig::new()?;
     let (add, buffer) = (rig.kernel(ADD)?, rig.context.buffer_from(&[1.0f32])?);
