@@ -94,7 +94,7 @@ def test_an_argument_arrives_as_its_parameter_needs(rig, declaration, value, exp
         ("float", 1.0, None, "float x"),
         ("float", 1.0, np.array(1, ">f4"), "got an ndarray"),
         ("float", 1.0, np.complex64(1), "got a complex64"),
-        ("long", 1, np.timedelta64(1), "got a timedelta64"),
+        ("long", 1, np.timedelta64(1, "s"), "got a timedelta64"),
         ("long", 1, ctypes.c_void_p(1), "got a c_void_p"),
         ("int2", (1, 2), (1, 2.5), "int2 x"),
         ("int2", (1, 2), (1, True), "holds a bool"),
