@@ -14,12 +14,39 @@ class _Open(enum.EnumMeta):
         return super().__call__(value, *rest, **options)
 
 
+def name_of(kind: type[enum.Enum], number: int) -> str | int:
+    """The first name that has this value, or else the number."""
+    return next((name for name, item in kind.__members__.items() if item.value == number), number)
+
+
+def names_of(flags: enum.IntFlag) -> list[str | int]:
+    bits = (1 << place for place in range(flags.bit_length()))
+    return [name_of(type(flags), bit) for bit in bits if int(flags) & bit]
+
+
+# Python's own text for these is the number in some versions, and the name in others.
+def _text(self: Any) -> str:
+    name = name_of(type(self), int(self))
+    if isinstance(name, int) and isinstance(self, enum.IntFlag) and self:
+        return "|".join(map(str, names_of(self)))
+    return str(name)
+
+
+def _format(self: Any, format_spec: str) -> str:
+    return format(int(self), format_spec) if format_spec else _text(self)
+
+
+def _reduce(self: Any, proto: object) -> tuple[type, tuple[int]]:
+    return type(self), (int(self),)
+
+
 class Flags(enum.IntFlag, metaclass=_Open):
-    def __reduce_ex__(self, protocol: object) -> tuple[type[Flags], tuple[int]]:
-        return type(self), (int(self),)
+    __str__, __format__, __reduce_ex__ = _text, _format, _reduce
 
 
 class Enumeration(enum.IntEnum, metaclass=_Open):
+    __str__, __format__, __reduce_ex__ = _text, _format, _reduce
+
     @classmethod
     def _missing_(cls, value: object) -> Any:
         if not isinstance(value, int):
@@ -28,6 +55,3 @@ class Enumeration(enum.IntEnum, metaclass=_Open):
         member._name_ = "UNKNOWN"
         member._value_ = int(value)
         return member
-
-    def __reduce_ex__(self, protocol: object) -> tuple[type[Enumeration], tuple[int]]:
-        return type(self), (int(self),)

@@ -74,7 +74,7 @@ def plain_view(value: Any) -> memoryview:
     try:
         view = value.view() if isinstance(value, Viewable) else memoryview(value)
     except TypeError:
-        raise wrong_type("memory, such as a NumPy array, bytes or a bytearray", value) from None
+        raise wrong_type("memory, such as a NumPy array, bytes or a Float4", value) from None
     except (BufferError, ValueError) as failure:
         raise UnfitError(f"the {type(value).__name__} gives no plain memory: {failure}") from None
     if holds_objects(view):

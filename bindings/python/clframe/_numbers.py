@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import operator
 import struct
-from typing import TYPE_CHECKING, Any, ClassVar, SupportsFloat, SupportsIndex, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, SupportsFloat, SupportsIndex, TypeVar
 
 from ._errors import Error, refusal, wrong_type
 from ._host import Typed, address_of_bytes
 
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+
     from typing_extensions import Self
 
 _Lane = TypeVar("_Lane", int, float)
@@ -111,7 +113,7 @@ class Stored(Typed):
 
 
 class Vector(Stored, tuple[_Lane, ...]):
-    """Made from a number for each lane, from one number for all, or from none for zeros."""
+    """Made from its lanes, from a sequence of them, from one number for all, or from none."""
 
     _element: ClassVar[Any]
     _size: ClassVar[int]
@@ -121,8 +123,11 @@ class Vector(Stored, tuple[_Lane, ...]):
             cls._element, cls._letter, cls._count = of, of._letter, lanes
             cls._size = struct.calcsize(of._letter) * (4 if lanes == 3 else lanes)
 
-    def __new__(cls, *lanes: _Lane) -> Self:
-        given: tuple[Any, ...] = lanes if len(lanes) > 1 else (lanes or (0,)) * cls._count
+    def __new__(cls, *lanes: _Lane | Iterable[_Lane]) -> Self:
+        given: tuple[Any, ...] = lanes or (0,)
+        if len(given) == 1:
+            is_sequence = hasattr(given[0], "__iter__") and getattr(given[0], "ndim", 1) != 0
+            given = tuple(given[0]) if is_sequence else given * cls._count
         if len(given) != cls._count:
             raise TypeError(f"{cls.__name__} takes {cls._count} numbers, not {len(given)}")
         form = struct.Struct(f"<{cls._count}{cls._letter}")
@@ -130,6 +135,12 @@ class Vector(Stored, tuple[_Lane, ...]):
         self = tuple.__new__(cls, form.unpack(data))
         self._store(data.ljust(cls._size, b"\0"))
         return self
+
+    def _no_arithmetic(self, other: object) -> NoReturn:
+        raise TypeError(f"a {type(self).__name__} has no arithmetic; use numpy.array(vector)")
+
+    # A tuple's operators would join and repeat.
+    __add__ = __mul__ = __rmul__ = _no_arithmetic
 
     def __reduce__(self) -> tuple[type[Self], tuple[_Lane, ...]]:
         return type(self), tuple(self)

@@ -27,6 +27,18 @@ _TELLING_QUERIES = {
     **dict.fromkeys(("Buffer", "HostMemory", "Mapping", "SvmMemory"), "size"),
     "Kernel": "function_name",
 }
+_MAKERS = {
+    "Buffer": "context.create_buffer or context.buffer_from",
+    "CommandQueue": "context.create_command_queue",
+    "Device": "Device.preferred or platform.devices",
+    "Event": "a command's _async form, or context.create_user_event",
+    "HostMemory": "HostMemory.allocate",
+    "Image": "context.create_image or context.image_from",
+    "Kernel": "program.create_kernel",
+    "Platform": "Platform.all",
+    "Program": "context.build",
+    "Sampler": "context.create_sampler",
+}
 classes: dict[int, type[Object]] = {}
 """By kind."""
 
@@ -62,8 +74,9 @@ class Object:
         if kind:
             classes[kind] = cls
 
-    def __init__(self) -> None:
-        raise TypeError(f"a {type(self).__name__} comes from a method; it has no constructor")
+    def __init__(self, *arguments: NoReturn, **named: NoReturn) -> None:
+        name = type(self).__name__
+        raise TypeError(f"{name} has no constructor; use {_MAKERS.get(name, 'a method')}")
 
     def _own(self, identifier: int) -> None:
         if not hasattr(Object, "_collect"):

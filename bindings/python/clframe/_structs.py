@@ -58,7 +58,7 @@ def _convert(kind: Any, value: Any) -> Any:
         return value
     if issubclass(kind, Struct):
         raise TypeError(f"expected a {kind.__name__}, got {type(value).__name__}")
-    return kind(*value) if issubclass(kind, Vector) and hasattr(value, "__iter__") else kind(value)
+    return kind(value)
 
 
 def _read(kind: Any, data: bytes, offset: int) -> Any:

@@ -11,6 +11,7 @@ bool is_real(Primitive primitive) {
 }
 
 std::string number_codec(Primitive primitive) {
+  if (primitive == Primitive::Size) return "_c.SIZE";
   const char integer = is_signed(primitive) ? 'I' : 'U';
   return fmt::format("_c.{}{}", is_real(primitive) ? 'F' : integer, size_of(primitive) * 8);
 }

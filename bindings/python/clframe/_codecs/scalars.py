@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
     from .._call import Arguments
 
+_ENUMERATIONS = "clframe._generated.enums"
+
 
 class Scalar(Codec):
     def __init__(self, ctype: Any) -> None:
@@ -86,7 +88,15 @@ class _Boolean(Scalar):
         return number != 0
 
 
-class _Extent(Integer):
+class _Size(Integer):
+    def encode(self, value: Any) -> int:
+        # Swapped flags and size would otherwise make a buffer of a few bytes.
+        if type(value).__module__ == _ENUMERATIONS:
+            raise wrong_type("a size", value)
+        return super().encode(value)
+
+
+class _Extent(_Size):
     absent = (ctypes.c_uint64(CLF_WHOLE),)
 
 
@@ -124,7 +134,7 @@ class _Enumeration(Integer):
 
     def encode(self, value: Any) -> int:
         kind = type(value)
-        if kind.__module__ == "clframe._generated.enums" and kind.__name__ != self._name:
+        if kind.__module__ == _ENUMERATIONS and kind.__name__ != self._name:
             raise wrong_type(self._name, value)
         return super().encode(value)
 
@@ -142,6 +152,7 @@ I32, U32 = Integer(ctypes.c_int32), Integer(ctypes.c_uint32)
 I64, U64 = Integer(ctypes.c_int64), Integer(ctypes.c_uint64)
 F32, F64 = Real(ctypes.c_float), Real(ctypes.c_double)
 BOOLEAN = _Boolean(ctypes.c_uint32)
+SIZE = _Size(ctypes.c_uint64)
 EXTENT = _Extent(ctypes.c_uint64, highest=CLF_WHOLE - 1)
 VERSION = _Version(ctypes.c_uint32)
 OBJECT = _Object(ctypes.c_uint64)

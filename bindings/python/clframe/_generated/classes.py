@@ -388,7 +388,7 @@ class Device(_Object, kind=2):
         CL_DEVICE_MAX_WORK_GROUP_SIZE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_max_work_group_size", _c.U64, self)
+        return _call("clf_device_max_work_group_size", _c.SIZE, self)
 
     @property
     def max_work_item_sizes(self) -> list[int]:
@@ -397,7 +397,7 @@ class Device(_Object, kind=2):
         CL_DEVICE_MAX_WORK_ITEM_SIZES
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_max_work_item_sizes", _c.list_of(_c.U64), self)
+        return _call("clf_device_max_work_item_sizes", _c.list_of(_c.SIZE), self)
 
     @property
     def preferred_vector_width_char(self) -> int:
@@ -505,7 +505,7 @@ class Device(_Object, kind=2):
         CL_DEVICE_IMAGE2D_MAX_WIDTH
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_image2d_max_width", _c.U64, self)
+        return _call("clf_device_image2d_max_width", _c.SIZE, self)
 
     @property
     def image2d_max_height(self) -> int:
@@ -514,7 +514,7 @@ class Device(_Object, kind=2):
         CL_DEVICE_IMAGE2D_MAX_HEIGHT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_image2d_max_height", _c.U64, self)
+        return _call("clf_device_image2d_max_height", _c.SIZE, self)
 
     @property
     def image3d_max_width(self) -> int:
@@ -523,7 +523,7 @@ class Device(_Object, kind=2):
         CL_DEVICE_IMAGE3D_MAX_WIDTH
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_image3d_max_width", _c.U64, self)
+        return _call("clf_device_image3d_max_width", _c.SIZE, self)
 
     @property
     def image3d_max_height(self) -> int:
@@ -532,7 +532,7 @@ class Device(_Object, kind=2):
         CL_DEVICE_IMAGE3D_MAX_HEIGHT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_image3d_max_height", _c.U64, self)
+        return _call("clf_device_image3d_max_height", _c.SIZE, self)
 
     @property
     def image3d_max_depth(self) -> int:
@@ -541,7 +541,7 @@ class Device(_Object, kind=2):
         CL_DEVICE_IMAGE3D_MAX_DEPTH
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_image3d_max_depth", _c.U64, self)
+        return _call("clf_device_image3d_max_depth", _c.SIZE, self)
 
     @property
     def image_support(self) -> bool:
@@ -559,7 +559,7 @@ class Device(_Object, kind=2):
         CL_DEVICE_MAX_PARAMETER_SIZE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_max_parameter_size", _c.U64, self)
+        return _call("clf_device_max_parameter_size", _c.SIZE, self)
 
     @property
     def max_samplers(self) -> int:
@@ -688,7 +688,7 @@ class Device(_Object, kind=2):
         CL_DEVICE_PROFILING_TIMER_RESOLUTION
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_profiling_timer_resolution", _c.U64, self)
+        return _call("clf_device_profiling_timer_resolution", _c.SIZE, self)
 
     @property
     def endian_little(self) -> bool:
@@ -937,7 +937,7 @@ class Device(_Object, kind=2):
         CL_DEVICE_IMAGE_MAX_BUFFER_SIZE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_image_max_buffer_size", _c.U64, self)
+        return _call("clf_device_image_max_buffer_size", _c.SIZE, self)
 
     @property
     def image_max_array_size(self) -> int:
@@ -946,7 +946,7 @@ class Device(_Object, kind=2):
         CL_DEVICE_IMAGE_MAX_ARRAY_SIZE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_image_max_array_size", _c.U64, self)
+        return _call("clf_device_image_max_array_size", _c.SIZE, self)
 
     @property
     def parent_device(self) -> Device | None:
@@ -1022,7 +1022,7 @@ class Device(_Object, kind=2):
         CL_DEVICE_PRINTF_BUFFER_SIZE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_printf_buffer_size", _c.U64, self)
+        return _call("clf_device_printf_buffer_size", _c.SIZE, self)
 
     @property
     def image_pitch_alignment(self) -> int:
@@ -1058,7 +1058,7 @@ class Device(_Object, kind=2):
         CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_max_global_variable_size", _c.U64, self)
+        return _call("clf_device_max_global_variable_size", _c.SIZE, self)
 
     @property
     def queue_on_device_properties(self) -> _enums.CommandQueueProperties:
@@ -1125,7 +1125,7 @@ class Device(_Object, kind=2):
         CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_global_variable_preferred_total_size", _c.U64, self)
+        return _call("clf_device_global_variable_preferred_total_size", _c.SIZE, self)
 
     @property
     def max_pipe_args(self) -> int:
@@ -1294,7 +1294,7 @@ class Device(_Object, kind=2):
         CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_preferred_work_group_size_multiple", _c.U64, self)
+        return _call("clf_device_preferred_work_group_size_multiple", _c.SIZE, self)
 
     @property
     def work_group_collective_functions_support(self) -> bool:
@@ -1576,7 +1576,7 @@ class Device(_Object, kind=2):
         CL_DEVICE_GLOBAL_FREE_MEMORY_AMD
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_global_free_memory_amd", _c.list_of(_c.U64), self)
+        return _call("clf_device_global_free_memory_amd", _c.list_of(_c.SIZE), self)
 
     @property
     def simd_per_compute_unit_amd(self) -> int:
@@ -1709,7 +1709,7 @@ class Device(_Object, kind=2):
         CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_AMD
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_preferred_work_group_size_amd", _c.U64, self)
+        return _call("clf_device_preferred_work_group_size_amd", _c.SIZE, self)
 
     @property
     def max_work_group_size_amd(self) -> int:
@@ -1718,7 +1718,7 @@ class Device(_Object, kind=2):
         CL_DEVICE_MAX_WORK_GROUP_SIZE_AMD
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_max_work_group_size_amd", _c.U64, self)
+        return _call("clf_device_max_work_group_size_amd", _c.SIZE, self)
 
     @property
     def preferred_constant_buffer_size_amd(self) -> int:
@@ -1728,7 +1728,7 @@ class Device(_Object, kind=2):
         CL_DEVICE_PREFERRED_CONSTANT_BUFFER_SIZE_AMD
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_preferred_constant_buffer_size_amd", _c.U64, self)
+        return _call("clf_device_preferred_constant_buffer_size_amd", _c.SIZE, self)
 
     @property
     def pcie_id_amd(self) -> int:
@@ -1801,7 +1801,7 @@ class Device(_Object, kind=2):
         CL_DEVICE_EXT_MEM_PADDING_IN_BYTES_QCOM
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_ext_mem_padding_in_bytes_qcom", _c.U64, self)
+        return _call("clf_device_ext_mem_padding_in_bytes_qcom", _c.SIZE, self)
 
     @property
     def page_size_qcom(self) -> int:
@@ -1810,7 +1810,7 @@ class Device(_Object, kind=2):
         CL_DEVICE_PAGE_SIZE_QCOM
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_page_size_qcom", _c.U64, self)
+        return _call("clf_device_page_size_qcom", _c.SIZE, self)
 
     @property
     def memory_capabilities_img(self) -> int:
@@ -2212,7 +2212,7 @@ class Device(_Object, kind=2):
         CL_DEVICE_SUB_GROUP_SIZES_INTEL
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_sub_group_sizes_intel", _c.list_of(_c.U64), self)
+        return _call("clf_device_sub_group_sizes_intel", _c.list_of(_c.SIZE), self)
 
     @property
     def planar_yuv_max_width_intel(self) -> int:
@@ -2221,7 +2221,7 @@ class Device(_Object, kind=2):
         CL_DEVICE_PLANAR_YUV_MAX_WIDTH_INTEL
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_planar_yuv_max_width_intel", _c.U64, self)
+        return _call("clf_device_planar_yuv_max_width_intel", _c.SIZE, self)
 
     @property
     def planar_yuv_max_height_intel(self) -> int:
@@ -2230,7 +2230,7 @@ class Device(_Object, kind=2):
         CL_DEVICE_PLANAR_YUV_MAX_HEIGHT_INTEL
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_planar_yuv_max_height_intel", _c.U64, self)
+        return _call("clf_device_planar_yuv_max_height_intel", _c.SIZE, self)
 
     @property
     def avc_me_version_intel(self) -> int:
@@ -2451,8 +2451,8 @@ class Device(_Object, kind=2):
         clGetDeviceImageInfoQCOM https://registry.khronos.org/OpenCL/
         """
         return _call(
-                "clf_device_get_image_info_qcom", _c.BYTES, self, width=(_c.U64, width),
-                height=(_c.U64, height), format=(_c.record("ImageFormat"), format),
+                "clf_device_get_image_info_qcom", _c.BYTES, self, width=(_c.SIZE, width),
+                height=(_c.SIZE, height), format=(_c.record("ImageFormat"), format),
                 query=(_c.U32, query))
 
     def image_row_alignment_qcom(
@@ -2462,8 +2462,8 @@ class Device(_Object, kind=2):
         CL_IMAGE_ROW_ALIGNMENT_QCOM https://registry.khronos.org/OpenCL/
         """
         return _call(
-                "clf_device_image_row_alignment_qcom", _c.U32, self, width=(_c.U64, width),
-                height=(_c.U64, height), format=(_c.record("ImageFormat"), format))
+                "clf_device_image_row_alignment_qcom", _c.U32, self, width=(_c.SIZE, width),
+                height=(_c.SIZE, height), format=(_c.record("ImageFormat"), format))
 
     def image_slice_alignment_qcom(
             self, width: int, height: int, format: _records.ImageFormat) -> int:
@@ -2472,8 +2472,8 @@ class Device(_Object, kind=2):
         CL_IMAGE_SLICE_ALIGNMENT_QCOM https://registry.khronos.org/OpenCL/
         """
         return _call(
-                "clf_device_image_slice_alignment_qcom", _c.U32, self, width=(_c.U64, width),
-                height=(_c.U64, height), format=(_c.record("ImageFormat"), format))
+                "clf_device_image_slice_alignment_qcom", _c.U32, self, width=(_c.SIZE, width),
+                height=(_c.SIZE, height), format=(_c.record("ImageFormat"), format))
 
 
 class Context(_Object, kind=3):
@@ -2687,7 +2687,7 @@ class Context(_Object, kind=3):
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateBuffer.html
         """
         return _allocate(
-                "clf_context_create_buffer", _c.OBJECT, self, size=(_c.U64, size),
+                "clf_context_create_buffer", _c.OBJECT, self, size=(_c.SIZE, size),
                 flags=(_c.enumeration("MemFlags", _c.U64), flags))
 
     def buffer_using(
@@ -2767,7 +2767,7 @@ class Context(_Object, kind=3):
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateBufferWithProperties.html
         """
         return _allocate(
-                "clf_context_create_buffer_with_properties", _c.OBJECT, self, size=(_c.U64, size),
+                "clf_context_create_buffer_with_properties", _c.OBJECT, self, size=(_c.SIZE, size),
                 properties=(_c.properties("MemProperties"), properties),
                 flags=(_c.enumeration("MemFlags", _c.U64), flags))
 
@@ -2863,7 +2863,7 @@ class Context(_Object, kind=3):
         clSVMAlloc https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSVMAlloc.html
         """
         return _allocate(
-                "clf_context_svm_alloc", _c.OBJECT, self, size=(_c.U64, size),
+                "clf_context_svm_alloc", _c.OBJECT, self, size=(_c.SIZE, size),
                 flags=(_c.enumeration("MemFlags", _c.U64), flags), alignment=(_c.U32, alignment))
 
     def create_sampler_with_properties(self, properties: _records.SamplerProperties) -> Sampler:
@@ -2909,9 +2909,9 @@ class Context(_Object, kind=3):
         """
         return _allocate(
                 "clf_context_create_image2d", _c.OBJECT, self,
-                format=(_c.record("ImageFormat"), format), width=(_c.U64, width),
-                height=(_c.U64, height), flags=(_c.enumeration("MemFlags", _c.U64), flags),
-                row_pitch=(_c.U64, row_pitch))
+                format=(_c.record("ImageFormat"), format), width=(_c.SIZE, width),
+                height=(_c.SIZE, height), flags=(_c.enumeration("MemFlags", _c.U64), flags),
+                row_pitch=(_c.SIZE, row_pitch))
 
     def image2d_from(
             self, format: _records.ImageFormat, width: int, height: int, host: _HostData,
@@ -2925,9 +2925,9 @@ class Context(_Object, kind=3):
         """
         return _allocate(
                 "clf_context_image2d_from", _c.OBJECT, self,
-                format=(_c.record("ImageFormat"), format), width=(_c.U64, width),
-                height=(_c.U64, height), host=(_c.HOST, host),
-                flags=(_c.enumeration("MemFlags", _c.U64), flags), row_pitch=(_c.U64, row_pitch))
+                format=(_c.record("ImageFormat"), format), width=(_c.SIZE, width),
+                height=(_c.SIZE, height), host=(_c.HOST, host),
+                flags=(_c.enumeration("MemFlags", _c.U64), flags), row_pitch=(_c.SIZE, row_pitch))
 
     def image2d_using(
             self, format: _records.ImageFormat, width: int, height: int, host: _HostData,
@@ -2942,9 +2942,9 @@ class Context(_Object, kind=3):
         """
         return _allocate(
                 "clf_context_image2d_using", _c.OBJECT, self,
-                format=(_c.record("ImageFormat"), format), width=(_c.U64, width),
-                height=(_c.U64, height), host=(_c.HELD_WRITABLE_HOST, host),
-                flags=(_c.enumeration("MemFlags", _c.U64), flags), row_pitch=(_c.U64, row_pitch))
+                format=(_c.record("ImageFormat"), format), width=(_c.SIZE, width),
+                height=(_c.SIZE, height), host=(_c.HELD_WRITABLE_HOST, host),
+                flags=(_c.enumeration("MemFlags", _c.U64), flags), row_pitch=(_c.SIZE, row_pitch))
 
     def create_image3d(
             self, format: _records.ImageFormat, width: int, height: int, depth: int,
@@ -2958,10 +2958,10 @@ class Context(_Object, kind=3):
         """
         return _allocate(
                 "clf_context_create_image3d", _c.OBJECT, self,
-                format=(_c.record("ImageFormat"), format), width=(_c.U64, width),
-                height=(_c.U64, height), depth=(_c.U64, depth),
-                flags=(_c.enumeration("MemFlags", _c.U64), flags), row_pitch=(_c.U64, row_pitch),
-                slice_pitch=(_c.U64, slice_pitch))
+                format=(_c.record("ImageFormat"), format), width=(_c.SIZE, width),
+                height=(_c.SIZE, height), depth=(_c.SIZE, depth),
+                flags=(_c.enumeration("MemFlags", _c.U64), flags), row_pitch=(_c.SIZE, row_pitch),
+                slice_pitch=(_c.SIZE, slice_pitch))
 
     def image3d_from(
             self, format: _records.ImageFormat, width: int, height: int, depth: int,
@@ -2976,10 +2976,10 @@ class Context(_Object, kind=3):
         """
         return _allocate(
                 "clf_context_image3d_from", _c.OBJECT, self,
-                format=(_c.record("ImageFormat"), format), width=(_c.U64, width),
-                height=(_c.U64, height), depth=(_c.U64, depth), host=(_c.HOST, host),
-                flags=(_c.enumeration("MemFlags", _c.U64), flags), row_pitch=(_c.U64, row_pitch),
-                slice_pitch=(_c.U64, slice_pitch))
+                format=(_c.record("ImageFormat"), format), width=(_c.SIZE, width),
+                height=(_c.SIZE, height), depth=(_c.SIZE, depth), host=(_c.HOST, host),
+                flags=(_c.enumeration("MemFlags", _c.U64), flags), row_pitch=(_c.SIZE, row_pitch),
+                slice_pitch=(_c.SIZE, slice_pitch))
 
     def image3d_using(
             self, format: _records.ImageFormat, width: int, height: int, depth: int,
@@ -2995,10 +2995,11 @@ class Context(_Object, kind=3):
         """
         return _allocate(
                 "clf_context_image3d_using", _c.OBJECT, self,
-                format=(_c.record("ImageFormat"), format), width=(_c.U64, width),
-                height=(_c.U64, height), depth=(_c.U64, depth), host=(_c.HELD_WRITABLE_HOST, host),
-                flags=(_c.enumeration("MemFlags", _c.U64), flags), row_pitch=(_c.U64, row_pitch),
-                slice_pitch=(_c.U64, slice_pitch))
+                format=(_c.record("ImageFormat"), format), width=(_c.SIZE, width),
+                height=(_c.SIZE, height), depth=(_c.SIZE, depth),
+                host=(_c.HELD_WRITABLE_HOST, host),
+                flags=(_c.enumeration("MemFlags", _c.U64), flags), row_pitch=(_c.SIZE, row_pitch),
+                slice_pitch=(_c.SIZE, slice_pitch))
 
     def create_command_queue(
             self, device: Device | None = None,
@@ -3080,7 +3081,7 @@ class Context(_Object, kind=3):
         """
         return _allocate(
                 "clf_context_import_memory_arm", _c.OBJECT, self, memory=(_c.U64, memory),
-                size=(_c.U64, size), flags=(_c.enumeration("MemFlags", _c.U64), flags),
+                size=(_c.SIZE, size), flags=(_c.enumeration("MemFlags", _c.U64), flags),
                 properties=(_c.properties("ImportPropertiesArm").or_none, properties))
 
     def svm_alloc_arm(
@@ -3090,7 +3091,7 @@ class Context(_Object, kind=3):
         clSVMAllocARM https://registry.khronos.org/OpenCL/
         """
         return _allocate(
-                "clf_context_svm_alloc_arm", _c.OBJECT, self, size=(_c.U64, size),
+                "clf_context_svm_alloc_arm", _c.OBJECT, self, size=(_c.SIZE, size),
                 flags=(_c.enumeration("MemFlags", _c.U64), flags), alignment=(_c.U32, alignment))
 
     def create_accelerator_intel(
@@ -3113,7 +3114,7 @@ class Context(_Object, kind=3):
         clHostMemAllocINTEL https://registry.khronos.org/OpenCL/
         """
         return _allocate(
-                "clf_context_host_mem_alloc_intel", _c.OBJECT, self, size=(_c.U64, size),
+                "clf_context_host_mem_alloc_intel", _c.OBJECT, self, size=(_c.SIZE, size),
                 properties=(_c.properties("MemPropertiesIntel").or_none, properties),
                 alignment=(_c.U32, alignment))
 
@@ -3125,7 +3126,7 @@ class Context(_Object, kind=3):
         clDeviceMemAllocINTEL https://registry.khronos.org/OpenCL/
         """
         return _allocate(
-                "clf_context_device_mem_alloc_intel", _c.OBJECT, self, size=(_c.U64, size),
+                "clf_context_device_mem_alloc_intel", _c.OBJECT, self, size=(_c.SIZE, size),
                 device=(_c.OBJECT.or_none, device),
                 properties=(_c.properties("MemPropertiesIntel").or_none, properties),
                 alignment=(_c.U32, alignment))
@@ -3138,7 +3139,7 @@ class Context(_Object, kind=3):
         clSharedMemAllocINTEL https://registry.khronos.org/OpenCL/
         """
         return _allocate(
-                "clf_context_shared_mem_alloc_intel", _c.OBJECT, self, size=(_c.U64, size),
+                "clf_context_shared_mem_alloc_intel", _c.OBJECT, self, size=(_c.SIZE, size),
                 device=(_c.OBJECT.or_none, device),
                 properties=(_c.properties("MemPropertiesIntel").or_none, properties),
                 alignment=(_c.U32, alignment))
@@ -3185,7 +3186,7 @@ class Context(_Object, kind=3):
 
         CL_MEM_ALLOC_SIZE_INTEL https://registry.khronos.org/OpenCL/
         """
-        return _call("clf_context_mem_alloc_size_intel", _c.U64, self, memory=(_c.OBJECT, memory))
+        return _call("clf_context_mem_alloc_size_intel", _c.SIZE, self, memory=(_c.OBJECT, memory))
 
     def mem_alloc_device_intel(self, memory: SvmMemory) -> Device | None:
         """The value of CL_MEM_ALLOC_DEVICE_INTEL. Needs cl_intel_unified_shared_memory.
@@ -3214,7 +3215,7 @@ class Context(_Object, kind=3):
         """
         return _allocate(
                 "clf_context_create_buffer_with_properties_intel", _c.OBJECT, self,
-                size=(_c.U64, size), properties=(_c.properties("MemPropertiesIntel"), properties),
+                size=(_c.SIZE, size), properties=(_c.properties("MemPropertiesIntel"), properties),
                 flags=(_c.enumeration("MemFlags", _c.U64), flags))
 
     def buffer_from_with_properties_intel(
@@ -3270,7 +3271,7 @@ class Context(_Object, kind=3):
         CL_IMAGE_REQUIREMENTS_BASE_ADDRESS_ALIGNMENT_EXT https://registry.khronos.org/OpenCL/
         """
         return _call(
-                "clf_context_image_requirements_base_address_alignment_ext", _c.U64, self,
+                "clf_context_image_requirements_base_address_alignment_ext", _c.SIZE, self,
                 format=(_c.record("ImageFormat"), format), desc=(_c.record("ImageDesc"), desc),
                 properties=(_c.properties("MemProperties").or_none, properties),
                 flags=(_c.enumeration("MemFlags", _c.U64), flags))
@@ -3285,7 +3286,7 @@ class Context(_Object, kind=3):
         CL_IMAGE_REQUIREMENTS_ROW_PITCH_ALIGNMENT_EXT https://registry.khronos.org/OpenCL/
         """
         return _call(
-                "clf_context_image_requirements_row_pitch_alignment_ext", _c.U64, self,
+                "clf_context_image_requirements_row_pitch_alignment_ext", _c.SIZE, self,
                 format=(_c.record("ImageFormat"), format), desc=(_c.record("ImageDesc"), desc),
                 properties=(_c.properties("MemProperties").or_none, properties),
                 flags=(_c.enumeration("MemFlags", _c.U64), flags))
@@ -3299,7 +3300,7 @@ class Context(_Object, kind=3):
         CL_IMAGE_REQUIREMENTS_SIZE_EXT https://registry.khronos.org/OpenCL/
         """
         return _call(
-                "clf_context_image_requirements_size_ext", _c.U64, self,
+                "clf_context_image_requirements_size_ext", _c.SIZE, self,
                 format=(_c.record("ImageFormat"), format), desc=(_c.record("ImageDesc"), desc),
                 properties=(_c.properties("MemProperties").or_none, properties),
                 flags=(_c.enumeration("MemFlags", _c.U64), flags))
@@ -3374,7 +3375,7 @@ class Context(_Object, kind=3):
         CL_IMAGE_REQUIREMENTS_SLICE_PITCH_ALIGNMENT_EXT https://registry.khronos.org/OpenCL/
         """
         return _call(
-                "clf_context_image_requirements_slice_pitch_alignment_ext", _c.U64, self,
+                "clf_context_image_requirements_slice_pitch_alignment_ext", _c.SIZE, self,
                 format=(_c.record("ImageFormat"), format), desc=(_c.record("ImageDesc"), desc),
                 properties=(_c.properties("MemProperties").or_none, properties),
                 flags=(_c.enumeration("MemFlags", _c.U64), flags))
@@ -3522,7 +3523,7 @@ class CommandQueue(_Object, kind=4):
         """
         _call(
                 "clf_command_queue_read_buffer", None, self, buffer=(_c.OBJECT, buffer),
-                host=(_c.WRITABLE_HOST, host), offset=(_c.U64, offset),
+                host=(_c.WRITABLE_HOST, host), offset=(_c.SIZE, offset),
                 size=(_c.EXTENT.or_none, size), wait_for=(_c.list_of(_c.OBJECT), wait_for))
 
     def read_buffer_async(
@@ -3535,7 +3536,7 @@ class CommandQueue(_Object, kind=4):
         """
         return _call(
                 "clf_command_queue_read_buffer_async", _c.OBJECT, self, buffer=(_c.OBJECT, buffer),
-                host=(_c.HELD_WRITABLE_HOST, host), offset=(_c.U64, offset),
+                host=(_c.HELD_WRITABLE_HOST, host), offset=(_c.SIZE, offset),
                 size=(_c.EXTENT.or_none, size), wait_for=(_c.list_of(_c.OBJECT), wait_for))
 
     def write_buffer(
@@ -3548,7 +3549,7 @@ class CommandQueue(_Object, kind=4):
         """
         _call(
                 "clf_command_queue_write_buffer", None, self, buffer=(_c.OBJECT, buffer),
-                host=(_c.HOST, host), offset=(_c.U64, offset), size=(_c.EXTENT.or_none, size),
+                host=(_c.HOST, host), offset=(_c.SIZE, offset), size=(_c.EXTENT.or_none, size),
                 wait_for=(_c.list_of(_c.OBJECT), wait_for))
 
     def write_buffer_async(
@@ -3561,7 +3562,7 @@ class CommandQueue(_Object, kind=4):
         """
         return _call(
                 "clf_command_queue_write_buffer_async", _c.OBJECT, self, buffer=(_c.OBJECT, buffer),
-                host=(_c.HELD_HOST, host), offset=(_c.U64, offset), size=(_c.EXTENT.or_none, size),
+                host=(_c.HELD_HOST, host), offset=(_c.SIZE, offset), size=(_c.EXTENT.or_none, size),
                 wait_for=(_c.list_of(_c.OBJECT), wait_for))
 
     def map_buffer(
@@ -3575,7 +3576,7 @@ class CommandQueue(_Object, kind=4):
         """
         return _call(
                 "clf_command_queue_map_buffer", _c.OBJECT, self, buffer=(_c.OBJECT, buffer),
-                flags=(_c.enumeration("MapFlags", _c.U64), flags), offset=(_c.U64, offset),
+                flags=(_c.enumeration("MapFlags", _c.U64), flags), offset=(_c.SIZE, offset),
                 size=(_c.EXTENT.or_none, size), wait_for=(_c.list_of(_c.OBJECT), wait_for))
 
     def map_buffer_async(
@@ -3588,7 +3589,7 @@ class CommandQueue(_Object, kind=4):
         """
         return _call(
                 "clf_command_queue_map_buffer_async", _c.OBJECT, self, buffer=(_c.OBJECT, buffer),
-                flags=(_c.enumeration("MapFlags", _c.U64), flags), offset=(_c.U64, offset),
+                flags=(_c.enumeration("MapFlags", _c.U64), flags), offset=(_c.SIZE, offset),
                 size=(_c.EXTENT.or_none, size), wait_for=(_c.list_of(_c.OBJECT), wait_for))
 
     def map_image(
@@ -3603,7 +3604,7 @@ class CommandQueue(_Object, kind=4):
         return _call(
                 "clf_command_queue_map_image", _c.OBJECT, self, image=(_c.OBJECT, image),
                 flags=(_c.enumeration("MapFlags", _c.U64), flags),
-                origin=(_c.list_of(_c.U64), origin), region=(_c.list_of(_c.U64), region),
+                origin=(_c.list_of(_c.SIZE), origin), region=(_c.list_of(_c.SIZE), region),
                 wait_for=(_c.list_of(_c.OBJECT), wait_for))
 
     def map_image_async(
@@ -3617,7 +3618,7 @@ class CommandQueue(_Object, kind=4):
         return _call(
                 "clf_command_queue_map_image_async", _c.OBJECT, self, image=(_c.OBJECT, image),
                 flags=(_c.enumeration("MapFlags", _c.U64), flags),
-                origin=(_c.list_of(_c.U64), origin), region=(_c.list_of(_c.U64), region),
+                origin=(_c.list_of(_c.SIZE), origin), region=(_c.list_of(_c.SIZE), region),
                 wait_for=(_c.list_of(_c.OBJECT), wait_for))
 
     def svm_map(
@@ -3816,13 +3817,13 @@ class CommandQueue(_Object, kind=4):
         """
         _call(
                 "clf_command_queue_read_buffer_rect", None, self, buffer=(_c.OBJECT, buffer),
-                host=(_c.WRITABLE_HOST, host), region=(_c.list_of(_c.U64), region),
-                buffer_origin=(_c.list_of(_c.U64), buffer_origin),
-                host_origin=(_c.list_of(_c.U64), host_origin),
-                buffer_row_pitch=(_c.U64, buffer_row_pitch),
-                buffer_slice_pitch=(_c.U64, buffer_slice_pitch),
-                host_row_pitch=(_c.U64, host_row_pitch),
-                host_slice_pitch=(_c.U64, host_slice_pitch),
+                host=(_c.WRITABLE_HOST, host), region=(_c.list_of(_c.SIZE), region),
+                buffer_origin=(_c.list_of(_c.SIZE), buffer_origin),
+                host_origin=(_c.list_of(_c.SIZE), host_origin),
+                buffer_row_pitch=(_c.SIZE, buffer_row_pitch),
+                buffer_slice_pitch=(_c.SIZE, buffer_slice_pitch),
+                host_row_pitch=(_c.SIZE, host_row_pitch),
+                host_slice_pitch=(_c.SIZE, host_slice_pitch),
                 wait_for=(_c.list_of(_c.OBJECT), wait_for))
 
     def read_buffer_rect_async(
@@ -3839,13 +3840,13 @@ class CommandQueue(_Object, kind=4):
         return _call(
                 "clf_command_queue_read_buffer_rect_async", _c.OBJECT, self,
                 buffer=(_c.OBJECT, buffer), host=(_c.HELD_WRITABLE_HOST, host),
-                region=(_c.list_of(_c.U64), region),
-                buffer_origin=(_c.list_of(_c.U64), buffer_origin),
-                host_origin=(_c.list_of(_c.U64), host_origin),
-                buffer_row_pitch=(_c.U64, buffer_row_pitch),
-                buffer_slice_pitch=(_c.U64, buffer_slice_pitch),
-                host_row_pitch=(_c.U64, host_row_pitch),
-                host_slice_pitch=(_c.U64, host_slice_pitch),
+                region=(_c.list_of(_c.SIZE), region),
+                buffer_origin=(_c.list_of(_c.SIZE), buffer_origin),
+                host_origin=(_c.list_of(_c.SIZE), host_origin),
+                buffer_row_pitch=(_c.SIZE, buffer_row_pitch),
+                buffer_slice_pitch=(_c.SIZE, buffer_slice_pitch),
+                host_row_pitch=(_c.SIZE, host_row_pitch),
+                host_slice_pitch=(_c.SIZE, host_slice_pitch),
                 wait_for=(_c.list_of(_c.OBJECT), wait_for))
 
     def write_buffer_rect(
@@ -3861,13 +3862,13 @@ class CommandQueue(_Object, kind=4):
         """
         _call(
                 "clf_command_queue_write_buffer_rect", None, self, buffer=(_c.OBJECT, buffer),
-                host=(_c.HOST, host), region=(_c.list_of(_c.U64), region),
-                buffer_origin=(_c.list_of(_c.U64), buffer_origin),
-                host_origin=(_c.list_of(_c.U64), host_origin),
-                buffer_row_pitch=(_c.U64, buffer_row_pitch),
-                buffer_slice_pitch=(_c.U64, buffer_slice_pitch),
-                host_row_pitch=(_c.U64, host_row_pitch),
-                host_slice_pitch=(_c.U64, host_slice_pitch),
+                host=(_c.HOST, host), region=(_c.list_of(_c.SIZE), region),
+                buffer_origin=(_c.list_of(_c.SIZE), buffer_origin),
+                host_origin=(_c.list_of(_c.SIZE), host_origin),
+                buffer_row_pitch=(_c.SIZE, buffer_row_pitch),
+                buffer_slice_pitch=(_c.SIZE, buffer_slice_pitch),
+                host_row_pitch=(_c.SIZE, host_row_pitch),
+                host_slice_pitch=(_c.SIZE, host_slice_pitch),
                 wait_for=(_c.list_of(_c.OBJECT), wait_for))
 
     def write_buffer_rect_async(
@@ -3884,13 +3885,13 @@ class CommandQueue(_Object, kind=4):
         return _call(
                 "clf_command_queue_write_buffer_rect_async", _c.OBJECT, self,
                 buffer=(_c.OBJECT, buffer), host=(_c.HELD_HOST, host),
-                region=(_c.list_of(_c.U64), region),
-                buffer_origin=(_c.list_of(_c.U64), buffer_origin),
-                host_origin=(_c.list_of(_c.U64), host_origin),
-                buffer_row_pitch=(_c.U64, buffer_row_pitch),
-                buffer_slice_pitch=(_c.U64, buffer_slice_pitch),
-                host_row_pitch=(_c.U64, host_row_pitch),
-                host_slice_pitch=(_c.U64, host_slice_pitch),
+                region=(_c.list_of(_c.SIZE), region),
+                buffer_origin=(_c.list_of(_c.SIZE), buffer_origin),
+                host_origin=(_c.list_of(_c.SIZE), host_origin),
+                buffer_row_pitch=(_c.SIZE, buffer_row_pitch),
+                buffer_slice_pitch=(_c.SIZE, buffer_slice_pitch),
+                host_row_pitch=(_c.SIZE, host_row_pitch),
+                host_slice_pitch=(_c.SIZE, host_slice_pitch),
                 wait_for=(_c.list_of(_c.OBJECT), wait_for))
 
     def fill_buffer(
@@ -3903,7 +3904,7 @@ class CommandQueue(_Object, kind=4):
         """
         _call(
                 "clf_command_queue_fill_buffer", None, self, buffer=(_c.OBJECT, buffer),
-                pattern=(_c.BYTES, pattern), offset=(_c.U64, offset),
+                pattern=(_c.BYTES, pattern), offset=(_c.SIZE, offset),
                 size=(_c.EXTENT.or_none, size), wait_for=(_c.list_of(_c.OBJECT), wait_for))
 
     def fill_buffer_async(
@@ -3917,7 +3918,7 @@ class CommandQueue(_Object, kind=4):
         """
         return _call(
                 "clf_command_queue_fill_buffer_async", _c.OBJECT, self, buffer=(_c.OBJECT, buffer),
-                pattern=(_c.BYTES, pattern), offset=(_c.U64, offset),
+                pattern=(_c.BYTES, pattern), offset=(_c.SIZE, offset),
                 size=(_c.EXTENT.or_none, size), wait_for=(_c.list_of(_c.OBJECT), wait_for))
 
     def copy_buffer(
@@ -3930,8 +3931,8 @@ class CommandQueue(_Object, kind=4):
         """
         _call(
                 "clf_command_queue_copy_buffer", None, self, src_buffer=(_c.OBJECT, src_buffer),
-                dst_buffer=(_c.OBJECT, dst_buffer), src_offset=(_c.U64, src_offset),
-                dst_offset=(_c.U64, dst_offset), size=(_c.EXTENT.or_none, size),
+                dst_buffer=(_c.OBJECT, dst_buffer), src_offset=(_c.SIZE, src_offset),
+                dst_offset=(_c.SIZE, dst_offset), size=(_c.EXTENT.or_none, size),
                 wait_for=(_c.list_of(_c.OBJECT), wait_for))
 
     def copy_buffer_async(
@@ -3945,7 +3946,7 @@ class CommandQueue(_Object, kind=4):
         return _call(
                 "clf_command_queue_copy_buffer_async", _c.OBJECT, self,
                 src_buffer=(_c.OBJECT, src_buffer), dst_buffer=(_c.OBJECT, dst_buffer),
-                src_offset=(_c.U64, src_offset), dst_offset=(_c.U64, dst_offset),
+                src_offset=(_c.SIZE, src_offset), dst_offset=(_c.SIZE, dst_offset),
                 size=(_c.EXTENT.or_none, size), wait_for=(_c.list_of(_c.OBJECT), wait_for))
 
     def copy_buffer_rect(
@@ -3962,10 +3963,10 @@ class CommandQueue(_Object, kind=4):
         _call(
                 "clf_command_queue_copy_buffer_rect", None, self,
                 src_buffer=(_c.OBJECT, src_buffer), dst_buffer=(_c.OBJECT, dst_buffer),
-                region=(_c.list_of(_c.U64), region), src_origin=(_c.list_of(_c.U64), src_origin),
-                dst_origin=(_c.list_of(_c.U64), dst_origin), src_row_pitch=(_c.U64, src_row_pitch),
-                src_slice_pitch=(_c.U64, src_slice_pitch), dst_row_pitch=(_c.U64, dst_row_pitch),
-                dst_slice_pitch=(_c.U64, dst_slice_pitch),
+                region=(_c.list_of(_c.SIZE), region), src_origin=(_c.list_of(_c.SIZE), src_origin),
+                dst_origin=(_c.list_of(_c.SIZE), dst_origin),
+                src_row_pitch=(_c.SIZE, src_row_pitch), src_slice_pitch=(_c.SIZE, src_slice_pitch),
+                dst_row_pitch=(_c.SIZE, dst_row_pitch), dst_slice_pitch=(_c.SIZE, dst_slice_pitch),
                 wait_for=(_c.list_of(_c.OBJECT), wait_for))
 
     def copy_buffer_rect_async(
@@ -3982,10 +3983,10 @@ class CommandQueue(_Object, kind=4):
         return _call(
                 "clf_command_queue_copy_buffer_rect_async", _c.OBJECT, self,
                 src_buffer=(_c.OBJECT, src_buffer), dst_buffer=(_c.OBJECT, dst_buffer),
-                region=(_c.list_of(_c.U64), region), src_origin=(_c.list_of(_c.U64), src_origin),
-                dst_origin=(_c.list_of(_c.U64), dst_origin), src_row_pitch=(_c.U64, src_row_pitch),
-                src_slice_pitch=(_c.U64, src_slice_pitch), dst_row_pitch=(_c.U64, dst_row_pitch),
-                dst_slice_pitch=(_c.U64, dst_slice_pitch),
+                region=(_c.list_of(_c.SIZE), region), src_origin=(_c.list_of(_c.SIZE), src_origin),
+                dst_origin=(_c.list_of(_c.SIZE), dst_origin),
+                src_row_pitch=(_c.SIZE, src_row_pitch), src_slice_pitch=(_c.SIZE, src_slice_pitch),
+                dst_row_pitch=(_c.SIZE, dst_row_pitch), dst_slice_pitch=(_c.SIZE, dst_slice_pitch),
                 wait_for=(_c.list_of(_c.OBJECT), wait_for))
 
     def read_image(
@@ -3999,9 +4000,9 @@ class CommandQueue(_Object, kind=4):
         """
         _call(
                 "clf_command_queue_read_image", None, self, image=(_c.OBJECT, image),
-                host=(_c.WRITABLE_HOST, host), origin=(_c.list_of(_c.U64), origin),
-                region=(_c.list_of(_c.U64), region), row_pitch=(_c.U64, row_pitch),
-                slice_pitch=(_c.U64, slice_pitch), wait_for=(_c.list_of(_c.OBJECT), wait_for))
+                host=(_c.WRITABLE_HOST, host), origin=(_c.list_of(_c.SIZE), origin),
+                region=(_c.list_of(_c.SIZE), region), row_pitch=(_c.SIZE, row_pitch),
+                slice_pitch=(_c.SIZE, slice_pitch), wait_for=(_c.list_of(_c.OBJECT), wait_for))
 
     def read_image_async(
             self, image: Image, host: _HostData, origin: _Iterable[int] = (),
@@ -4015,9 +4016,9 @@ class CommandQueue(_Object, kind=4):
         """
         return _call(
                 "clf_command_queue_read_image_async", _c.OBJECT, self, image=(_c.OBJECT, image),
-                host=(_c.HELD_WRITABLE_HOST, host), origin=(_c.list_of(_c.U64), origin),
-                region=(_c.list_of(_c.U64), region), row_pitch=(_c.U64, row_pitch),
-                slice_pitch=(_c.U64, slice_pitch), wait_for=(_c.list_of(_c.OBJECT), wait_for))
+                host=(_c.HELD_WRITABLE_HOST, host), origin=(_c.list_of(_c.SIZE), origin),
+                region=(_c.list_of(_c.SIZE), region), row_pitch=(_c.SIZE, row_pitch),
+                slice_pitch=(_c.SIZE, slice_pitch), wait_for=(_c.list_of(_c.OBJECT), wait_for))
 
     def write_image(
             self, image: Image, host: _HostData, origin: _Iterable[int] = (),
@@ -4030,9 +4031,9 @@ class CommandQueue(_Object, kind=4):
         """
         _call(
                 "clf_command_queue_write_image", None, self, image=(_c.OBJECT, image),
-                host=(_c.HOST, host), origin=(_c.list_of(_c.U64), origin),
-                region=(_c.list_of(_c.U64), region), row_pitch=(_c.U64, row_pitch),
-                slice_pitch=(_c.U64, slice_pitch), wait_for=(_c.list_of(_c.OBJECT), wait_for))
+                host=(_c.HOST, host), origin=(_c.list_of(_c.SIZE), origin),
+                region=(_c.list_of(_c.SIZE), region), row_pitch=(_c.SIZE, row_pitch),
+                slice_pitch=(_c.SIZE, slice_pitch), wait_for=(_c.list_of(_c.OBJECT), wait_for))
 
     def write_image_async(
             self, image: Image, host: _HostData, origin: _Iterable[int] = (),
@@ -4046,9 +4047,9 @@ class CommandQueue(_Object, kind=4):
         """
         return _call(
                 "clf_command_queue_write_image_async", _c.OBJECT, self, image=(_c.OBJECT, image),
-                host=(_c.HELD_HOST, host), origin=(_c.list_of(_c.U64), origin),
-                region=(_c.list_of(_c.U64), region), row_pitch=(_c.U64, row_pitch),
-                slice_pitch=(_c.U64, slice_pitch), wait_for=(_c.list_of(_c.OBJECT), wait_for))
+                host=(_c.HELD_HOST, host), origin=(_c.list_of(_c.SIZE), origin),
+                region=(_c.list_of(_c.SIZE), region), row_pitch=(_c.SIZE, row_pitch),
+                slice_pitch=(_c.SIZE, slice_pitch), wait_for=(_c.list_of(_c.OBJECT), wait_for))
 
     def fill_image(
             self, image: Image, color: _HostData, origin: _Iterable[int] = (),
@@ -4060,8 +4061,8 @@ class CommandQueue(_Object, kind=4):
         """
         _call(
                 "clf_command_queue_fill_image", None, self, image=(_c.OBJECT, image),
-                color=(_c.BYTES, color), origin=(_c.list_of(_c.U64), origin),
-                region=(_c.list_of(_c.U64), region), wait_for=(_c.list_of(_c.OBJECT), wait_for))
+                color=(_c.BYTES, color), origin=(_c.list_of(_c.SIZE), origin),
+                region=(_c.list_of(_c.SIZE), region), wait_for=(_c.list_of(_c.OBJECT), wait_for))
 
     def fill_image_async(
             self, image: Image, color: _HostData, origin: _Iterable[int] = (),
@@ -4074,8 +4075,8 @@ class CommandQueue(_Object, kind=4):
         """
         return _call(
                 "clf_command_queue_fill_image_async", _c.OBJECT, self, image=(_c.OBJECT, image),
-                color=(_c.BYTES, color), origin=(_c.list_of(_c.U64), origin),
-                region=(_c.list_of(_c.U64), region), wait_for=(_c.list_of(_c.OBJECT), wait_for))
+                color=(_c.BYTES, color), origin=(_c.list_of(_c.SIZE), origin),
+                region=(_c.list_of(_c.SIZE), region), wait_for=(_c.list_of(_c.OBJECT), wait_for))
 
     def copy_image(
             self, src_image: Image, dst_image: Image, src_origin: _Iterable[int] = (),
@@ -4088,8 +4089,8 @@ class CommandQueue(_Object, kind=4):
         """
         _call(
                 "clf_command_queue_copy_image", None, self, src_image=(_c.OBJECT, src_image),
-                dst_image=(_c.OBJECT, dst_image), src_origin=(_c.list_of(_c.U64), src_origin),
-                dst_origin=(_c.list_of(_c.U64), dst_origin), region=(_c.list_of(_c.U64), region),
+                dst_image=(_c.OBJECT, dst_image), src_origin=(_c.list_of(_c.SIZE), src_origin),
+                dst_origin=(_c.list_of(_c.SIZE), dst_origin), region=(_c.list_of(_c.SIZE), region),
                 wait_for=(_c.list_of(_c.OBJECT), wait_for))
 
     def copy_image_async(
@@ -4104,8 +4105,8 @@ class CommandQueue(_Object, kind=4):
         return _call(
                 "clf_command_queue_copy_image_async", _c.OBJECT, self,
                 src_image=(_c.OBJECT, src_image), dst_image=(_c.OBJECT, dst_image),
-                src_origin=(_c.list_of(_c.U64), src_origin),
-                dst_origin=(_c.list_of(_c.U64), dst_origin), region=(_c.list_of(_c.U64), region),
+                src_origin=(_c.list_of(_c.SIZE), src_origin),
+                dst_origin=(_c.list_of(_c.SIZE), dst_origin), region=(_c.list_of(_c.SIZE), region),
                 wait_for=(_c.list_of(_c.OBJECT), wait_for))
 
     def copy_image_to_buffer(
@@ -4120,8 +4121,8 @@ class CommandQueue(_Object, kind=4):
         _call(
                 "clf_command_queue_copy_image_to_buffer", None, self,
                 src_image=(_c.OBJECT, src_image), dst_buffer=(_c.OBJECT, dst_buffer),
-                src_origin=(_c.list_of(_c.U64), src_origin), region=(_c.list_of(_c.U64), region),
-                dst_offset=(_c.U64, dst_offset), wait_for=(_c.list_of(_c.OBJECT), wait_for))
+                src_origin=(_c.list_of(_c.SIZE), src_origin), region=(_c.list_of(_c.SIZE), region),
+                dst_offset=(_c.SIZE, dst_offset), wait_for=(_c.list_of(_c.OBJECT), wait_for))
 
     def copy_image_to_buffer_async(
             self, src_image: Image, dst_buffer: Buffer, src_origin: _Iterable[int] = (),
@@ -4135,8 +4136,8 @@ class CommandQueue(_Object, kind=4):
         return _call(
                 "clf_command_queue_copy_image_to_buffer_async", _c.OBJECT, self,
                 src_image=(_c.OBJECT, src_image), dst_buffer=(_c.OBJECT, dst_buffer),
-                src_origin=(_c.list_of(_c.U64), src_origin), region=(_c.list_of(_c.U64), region),
-                dst_offset=(_c.U64, dst_offset), wait_for=(_c.list_of(_c.OBJECT), wait_for))
+                src_origin=(_c.list_of(_c.SIZE), src_origin), region=(_c.list_of(_c.SIZE), region),
+                dst_offset=(_c.SIZE, dst_offset), wait_for=(_c.list_of(_c.OBJECT), wait_for))
 
     def copy_buffer_to_image(
             self, src_buffer: Buffer, dst_image: Image, src_offset: int = 0,
@@ -4150,8 +4151,8 @@ class CommandQueue(_Object, kind=4):
         _call(
                 "clf_command_queue_copy_buffer_to_image", None, self,
                 src_buffer=(_c.OBJECT, src_buffer), dst_image=(_c.OBJECT, dst_image),
-                src_offset=(_c.U64, src_offset), dst_origin=(_c.list_of(_c.U64), dst_origin),
-                region=(_c.list_of(_c.U64), region), wait_for=(_c.list_of(_c.OBJECT), wait_for))
+                src_offset=(_c.SIZE, src_offset), dst_origin=(_c.list_of(_c.SIZE), dst_origin),
+                region=(_c.list_of(_c.SIZE), region), wait_for=(_c.list_of(_c.OBJECT), wait_for))
 
     def copy_buffer_to_image_async(
             self, src_buffer: Buffer, dst_image: Image, src_offset: int = 0,
@@ -4165,8 +4166,8 @@ class CommandQueue(_Object, kind=4):
         return _call(
                 "clf_command_queue_copy_buffer_to_image_async", _c.OBJECT, self,
                 src_buffer=(_c.OBJECT, src_buffer), dst_image=(_c.OBJECT, dst_image),
-                src_offset=(_c.U64, src_offset), dst_origin=(_c.list_of(_c.U64), dst_origin),
-                region=(_c.list_of(_c.U64), region), wait_for=(_c.list_of(_c.OBJECT), wait_for))
+                src_offset=(_c.SIZE, src_offset), dst_origin=(_c.list_of(_c.SIZE), dst_origin),
+                region=(_c.list_of(_c.SIZE), region), wait_for=(_c.list_of(_c.OBJECT), wait_for))
 
     def migrate_mem_objects(
             self, mem_objects: _Iterable[MemObject] | MemObject,
@@ -4211,8 +4212,8 @@ class CommandQueue(_Object, kind=4):
         """
         _call(
                 "clf_command_queue_nd_range_kernel", None, self, kernel=(_c.OBJECT, kernel),
-                global_size=(_c.list_of(_c.U64), global_size), offset=(_c.list_of(_c.U64), offset),
-                local_size=(_c.list_of(_c.U64), local_size),
+                global_size=(_c.list_of(_c.SIZE), global_size),
+                offset=(_c.list_of(_c.SIZE), offset), local_size=(_c.list_of(_c.SIZE), local_size),
                 wait_for=(_c.list_of(_c.OBJECT), wait_for))
 
     def nd_range_kernel_async(
@@ -4228,8 +4229,8 @@ class CommandQueue(_Object, kind=4):
         """
         return _call(
                 "clf_command_queue_nd_range_kernel_async", _c.OBJECT, self,
-                kernel=(_c.OBJECT, kernel), global_size=(_c.list_of(_c.U64), global_size),
-                offset=(_c.list_of(_c.U64), offset), local_size=(_c.list_of(_c.U64), local_size),
+                kernel=(_c.OBJECT, kernel), global_size=(_c.list_of(_c.SIZE), global_size),
+                offset=(_c.list_of(_c.SIZE), offset), local_size=(_c.list_of(_c.SIZE), local_size),
                 wait_for=(_c.list_of(_c.OBJECT), wait_for))
 
     def marker(self, wait_for: _Iterable[Event] | Event = ()) -> None:
@@ -4547,8 +4548,8 @@ class CommandQueue(_Object, kind=4):
                 "clf_command_queue_generate_mipmap_img", None, self,
                 src_image=(_c.OBJECT, src_image), dst_image=(_c.OBJECT, dst_image),
                 mipmap_filter_mode=(_c.enumeration("MipmapFilterModeImg", _c.U32), mipmap_filter_mode),
-                array_region=(_c.list_of(_c.U64), array_region),
-                mip_region=(_c.list_of(_c.U64), mip_region),
+                array_region=(_c.list_of(_c.SIZE), array_region),
+                mip_region=(_c.list_of(_c.SIZE), mip_region),
                 wait_for=(_c.list_of(_c.OBJECT), wait_for))
 
     def generate_mipmap_img_async(
@@ -4564,8 +4565,8 @@ class CommandQueue(_Object, kind=4):
                 "clf_command_queue_generate_mipmap_img_async", _c.OBJECT, self,
                 src_image=(_c.OBJECT, src_image), dst_image=(_c.OBJECT, dst_image),
                 mipmap_filter_mode=(_c.enumeration("MipmapFilterModeImg", _c.U32), mipmap_filter_mode),
-                array_region=(_c.list_of(_c.U64), array_region),
-                mip_region=(_c.list_of(_c.U64), mip_region),
+                array_region=(_c.list_of(_c.SIZE), array_region),
+                mip_region=(_c.list_of(_c.SIZE), mip_region),
                 wait_for=(_c.list_of(_c.OBJECT), wait_for))
 
     def kernel_suggested_local_work_size_khr(
@@ -4577,9 +4578,9 @@ class CommandQueue(_Object, kind=4):
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelSuggestedLocalWorkSizeKHR.html
         """
         return _call(
-                "clf_command_queue_kernel_suggested_local_work_size_khr", _c.list_of(_c.U64), self,
-                kernel=(_c.OBJECT, kernel), global_size=(_c.list_of(_c.U64), global_size),
-                offset=(_c.list_of(_c.U64), offset))
+                "clf_command_queue_kernel_suggested_local_work_size_khr", _c.list_of(_c.SIZE), self,
+                kernel=(_c.OBJECT, kernel), global_size=(_c.list_of(_c.SIZE), global_size),
+                offset=(_c.list_of(_c.SIZE), offset))
 
     def acquire_external_mem_objects_khr(
             self, mem_objects: _Iterable[MemObject] | MemObject,
@@ -5139,7 +5140,7 @@ class MemObject(_Object, kind=5):
     @property
     def size(self) -> int:
         """The size in bytes."""
-        return _call("clf_mem_object_size", _c.U64, self)
+        return _call("clf_mem_object_size", _c.SIZE, self)
 
     @property
     def native_handle(self) -> int:
@@ -5224,7 +5225,7 @@ class MemObject(_Object, kind=5):
         CL_MEM_OFFSET
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMemObjectInfo.html
         """
-        return _call("clf_mem_object_offset", _c.U64, self)
+        return _call("clf_mem_object_offset", _c.SIZE, self)
 
     @property
     def uses_svm_pointer(self) -> bool:
@@ -5413,7 +5414,7 @@ class Image(MemObject, kind=7):
         CL_IMAGE_ELEMENT_SIZE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetImageInfo.html
         """
-        return _call("clf_image_element_size", _c.U64, self)
+        return _call("clf_image_element_size", _c.SIZE, self)
 
     @property
     def row_pitch(self) -> int:
@@ -5422,7 +5423,7 @@ class Image(MemObject, kind=7):
         CL_IMAGE_ROW_PITCH
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetImageInfo.html
         """
-        return _call("clf_image_row_pitch", _c.U64, self)
+        return _call("clf_image_row_pitch", _c.SIZE, self)
 
     @property
     def slice_pitch(self) -> int:
@@ -5431,7 +5432,7 @@ class Image(MemObject, kind=7):
         CL_IMAGE_SLICE_PITCH
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetImageInfo.html
         """
-        return _call("clf_image_slice_pitch", _c.U64, self)
+        return _call("clf_image_slice_pitch", _c.SIZE, self)
 
     @property
     def width(self) -> int:
@@ -5440,7 +5441,7 @@ class Image(MemObject, kind=7):
         CL_IMAGE_WIDTH
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetImageInfo.html
         """
-        return _call("clf_image_width", _c.U64, self)
+        return _call("clf_image_width", _c.SIZE, self)
 
     @property
     def height(self) -> int:
@@ -5449,7 +5450,7 @@ class Image(MemObject, kind=7):
         CL_IMAGE_HEIGHT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetImageInfo.html
         """
-        return _call("clf_image_height", _c.U64, self)
+        return _call("clf_image_height", _c.SIZE, self)
 
     @property
     def depth(self) -> int:
@@ -5458,7 +5459,7 @@ class Image(MemObject, kind=7):
         CL_IMAGE_DEPTH
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetImageInfo.html
         """
-        return _call("clf_image_depth", _c.U64, self)
+        return _call("clf_image_depth", _c.SIZE, self)
 
     @property
     def array_size(self) -> int:
@@ -5467,7 +5468,7 @@ class Image(MemObject, kind=7):
         CL_IMAGE_ARRAY_SIZE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetImageInfo.html
         """
-        return _call("clf_image_array_size", _c.U64, self)
+        return _call("clf_image_array_size", _c.SIZE, self)
 
     @property
     def buffer(self) -> Buffer | None:
@@ -5822,7 +5823,7 @@ class Program(_Object, kind=10):
         CL_PROGRAM_BINARY_SIZES
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html
         """
-        return _call("clf_program_binary_sizes", _c.list_of(_c.U64), self)
+        return _call("clf_program_binary_sizes", _c.list_of(_c.SIZE), self)
 
     @property
     def num_kernels(self) -> int:
@@ -5831,7 +5832,7 @@ class Program(_Object, kind=10):
         CL_PROGRAM_NUM_KERNELS
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html
         """
-        return _call("clf_program_num_kernels", _c.U64, self)
+        return _call("clf_program_num_kernels", _c.SIZE, self)
 
     @property
     def kernel_names(self) -> list[str]:
@@ -5885,7 +5886,7 @@ class Program(_Object, kind=10):
         CL_PROGRAM_NUM_HOST_PIPES_INTEL
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html
         """
-        return _call("clf_program_num_host_pipes_intel", _c.U64, self)
+        return _call("clf_program_num_host_pipes_intel", _c.SIZE, self)
 
     @property
     def host_pipe_names_intel(self) -> list[str]:
@@ -5949,7 +5950,7 @@ class Program(_Object, kind=10):
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramBuildInfo.html
         """
         return _call(
-                "clf_program_build_global_variable_total_size", _c.U64, self,
+                "clf_program_build_global_variable_total_size", _c.SIZE, self,
                 device=(_c.OBJECT.or_none, device))
 
     def create_kernel(self, name: str) -> Kernel:
@@ -6162,7 +6163,8 @@ class Kernel(_KernelBase, kind=11):
         CL_KERNEL_WORK_GROUP_SIZE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelWorkGroupInfo.html
         """
-        return _call("clf_kernel_work_group_size", _c.U64, self, device=(_c.OBJECT.or_none, device))
+        return _call(
+                "clf_kernel_work_group_size", _c.SIZE, self, device=(_c.OBJECT.or_none, device))
 
     def compile_work_group_size(self, device: Device | None = None) -> list[int]:
         """The value of CL_KERNEL_COMPILE_WORK_GROUP_SIZE.
@@ -6171,7 +6173,7 @@ class Kernel(_KernelBase, kind=11):
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelWorkGroupInfo.html
         """
         return _call(
-                "clf_kernel_compile_work_group_size", _c.list_of(_c.U64), self,
+                "clf_kernel_compile_work_group_size", _c.list_of(_c.SIZE), self,
                 device=(_c.OBJECT.or_none, device))
 
     def local_mem_size(self, device: Device | None = None) -> int:
@@ -6189,7 +6191,7 @@ class Kernel(_KernelBase, kind=11):
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelWorkGroupInfo.html
         """
         return _call(
-                "clf_kernel_preferred_work_group_size_multiple", _c.U64, self,
+                "clf_kernel_preferred_work_group_size_multiple", _c.SIZE, self,
                 device=(_c.OBJECT.or_none, device))
 
     def private_mem_size(self, device: Device | None = None) -> int:
@@ -6208,7 +6210,7 @@ class Kernel(_KernelBase, kind=11):
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelWorkGroupInfo.html
         """
         return _call(
-                "clf_kernel_global_work_size", _c.list_of(_c.U64), self,
+                "clf_kernel_global_work_size", _c.list_of(_c.SIZE), self,
                 device=(_c.OBJECT.or_none, device))
 
     def spill_mem_size_intel(self, device: Device | None = None) -> int:
@@ -6229,7 +6231,7 @@ class Kernel(_KernelBase, kind=11):
         """
         return _call(
                 "clf_kernel_get_sub_group_info", _c.BYTES, self, query=(_c.U32, query),
-                device=(_c.OBJECT.or_none, device), input=(_c.list_of(_c.U64), input))
+                device=(_c.OBJECT.or_none, device), input=(_c.list_of(_c.SIZE), input))
 
     def max_sub_group_size_for_ndrange(
             self, device: Device | None = None, input: _Iterable[int] = ()) -> int:
@@ -6239,8 +6241,8 @@ class Kernel(_KernelBase, kind=11):
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelSubGroupInfo.html
         """
         return _call(
-                "clf_kernel_max_sub_group_size_for_ndrange", _c.U64, self,
-                device=(_c.OBJECT.or_none, device), input=(_c.list_of(_c.U64), input))
+                "clf_kernel_max_sub_group_size_for_ndrange", _c.SIZE, self,
+                device=(_c.OBJECT.or_none, device), input=(_c.list_of(_c.SIZE), input))
 
     def sub_group_count_for_ndrange(
             self, device: Device | None = None, input: _Iterable[int] = ()) -> int:
@@ -6250,8 +6252,8 @@ class Kernel(_KernelBase, kind=11):
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelSubGroupInfo.html
         """
         return _call(
-                "clf_kernel_sub_group_count_for_ndrange", _c.U64, self,
-                device=(_c.OBJECT.or_none, device), input=(_c.list_of(_c.U64), input))
+                "clf_kernel_sub_group_count_for_ndrange", _c.SIZE, self,
+                device=(_c.OBJECT.or_none, device), input=(_c.list_of(_c.SIZE), input))
 
     def local_size_for_sub_group_count(
             self, device: Device | None = None, input: _Iterable[int] = ()) -> list[int]:
@@ -6261,8 +6263,8 @@ class Kernel(_KernelBase, kind=11):
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelSubGroupInfo.html
         """
         return _call(
-                "clf_kernel_local_size_for_sub_group_count", _c.list_of(_c.U64), self,
-                device=(_c.OBJECT.or_none, device), input=(_c.list_of(_c.U64), input))
+                "clf_kernel_local_size_for_sub_group_count", _c.list_of(_c.SIZE), self,
+                device=(_c.OBJECT.or_none, device), input=(_c.list_of(_c.SIZE), input))
 
     def max_num_sub_groups(self, device: Device | None = None, input: _Iterable[int] = ()) -> int:
         """The value of CL_KERNEL_MAX_NUM_SUB_GROUPS. Needs OpenCL 2.1.
@@ -6271,8 +6273,8 @@ class Kernel(_KernelBase, kind=11):
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelSubGroupInfo.html
         """
         return _call(
-                "clf_kernel_max_num_sub_groups", _c.U64, self, device=(_c.OBJECT.or_none, device),
-                input=(_c.list_of(_c.U64), input))
+                "clf_kernel_max_num_sub_groups", _c.SIZE, self, device=(_c.OBJECT.or_none, device),
+                input=(_c.list_of(_c.SIZE), input))
 
     def compile_num_sub_groups(
             self, device: Device | None = None, input: _Iterable[int] = ()) -> int:
@@ -6282,8 +6284,8 @@ class Kernel(_KernelBase, kind=11):
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelSubGroupInfo.html
         """
         return _call(
-                "clf_kernel_compile_num_sub_groups", _c.U64, self,
-                device=(_c.OBJECT.or_none, device), input=(_c.list_of(_c.U64), input))
+                "clf_kernel_compile_num_sub_groups", _c.SIZE, self,
+                device=(_c.OBJECT.or_none, device), input=(_c.list_of(_c.SIZE), input))
 
     def compile_sub_group_size_intel(
             self, device: Device | None = None, input: _Iterable[int] = ()) -> int:
@@ -6294,8 +6296,8 @@ class Kernel(_KernelBase, kind=11):
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelSubGroupInfo.html
         """
         return _call(
-                "clf_kernel_compile_sub_group_size_intel", _c.U64, self,
-                device=(_c.OBJECT.or_none, device), input=(_c.list_of(_c.U64), input))
+                "clf_kernel_compile_sub_group_size_intel", _c.SIZE, self,
+                device=(_c.OBJECT.or_none, device), input=(_c.list_of(_c.SIZE), input))
 
     def get_sub_group_info_khr(
             self, device: Device, query: int, input: _Iterable[int] = ()) -> bytes:
@@ -6308,7 +6310,7 @@ class Kernel(_KernelBase, kind=11):
         """
         return _call(
                 "clf_kernel_get_sub_group_info_khr", _c.BYTES, self, device=(_c.OBJECT, device),
-                query=(_c.U32, query), input=(_c.list_of(_c.U64), input))
+                query=(_c.U32, query), input=(_c.list_of(_c.SIZE), input))
 
     def max_sub_group_size_for_ndrange_khr(self, device: Device, input: _Iterable[int] = ()) -> int:
         """The value of CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE_KHR. Needs cl_khr_subgroups.
@@ -6319,8 +6321,8 @@ class Kernel(_KernelBase, kind=11):
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelSubGroupInfoKHR.html
         """
         return _call(
-                "clf_kernel_max_sub_group_size_for_ndrange_khr", _c.U64, self,
-                device=(_c.OBJECT, device), input=(_c.list_of(_c.U64), input))
+                "clf_kernel_max_sub_group_size_for_ndrange_khr", _c.SIZE, self,
+                device=(_c.OBJECT, device), input=(_c.list_of(_c.SIZE), input))
 
     def sub_group_count_for_ndrange_khr(self, device: Device, input: _Iterable[int] = ()) -> int:
         """The value of CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE_KHR. Needs cl_khr_subgroups.
@@ -6331,8 +6333,8 @@ class Kernel(_KernelBase, kind=11):
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelSubGroupInfoKHR.html
         """
         return _call(
-                "clf_kernel_sub_group_count_for_ndrange_khr", _c.U64, self,
-                device=(_c.OBJECT, device), input=(_c.list_of(_c.U64), input))
+                "clf_kernel_sub_group_count_for_ndrange_khr", _c.SIZE, self,
+                device=(_c.OBJECT, device), input=(_c.list_of(_c.SIZE), input))
 
     def set_exec_info_arm(self, name: _enums.KernelExecInfoArm | int, value: _HostData) -> None:
         """Calls clSetKernelExecInfoARM. Needs cl_arm_shared_virtual_memory.
@@ -6544,8 +6546,8 @@ class HostMemory(_HostMemoryBase, kind=13):
     def allocate(size: int, alignment: int = 0) -> HostMemory:
         """Allocates zeroed host memory, aligned to a page unless told otherwise."""
         return _allocate(
-                "clf_host_memory_allocate", _c.OBJECT, None, size=(_c.U64, size),
-                alignment=(_c.U64, alignment))
+                "clf_host_memory_allocate", _c.OBJECT, None, size=(_c.SIZE, size),
+                alignment=(_c.SIZE, alignment))
 
     @staticmethod
     def allocate_pinned(context: Context, size: int) -> HostMemory:
@@ -6554,17 +6556,17 @@ class HostMemory(_HostMemoryBase, kind=13):
         """
         return _allocate(
                 "clf_host_memory_allocate_pinned", _c.OBJECT, None, context=(_c.OBJECT, context),
-                size=(_c.U64, size))
+                size=(_c.SIZE, size))
 
     @staticmethod
     def total_size() -> int:
         """The bytes of host memory that clframe holds for its users now."""
-        return _call("clf_host_memory_total_size", _c.U64, None)
+        return _call("clf_host_memory_total_size", _c.SIZE, None)
 
     @property
     def size(self) -> int:
         """The size in bytes."""
-        return _call("clf_host_memory_size", _c.U64, self)
+        return _call("clf_host_memory_size", _c.SIZE, self)
 
     @property
     def pinned(self) -> bool:
@@ -6580,7 +6582,7 @@ class SvmMemory(_Object, kind=14):
     @property
     def size(self) -> int:
         """The size in bytes."""
-        return _call("clf_svm_memory_size", _c.U64, self)
+        return _call("clf_svm_memory_size", _c.SIZE, self)
 
     @property
     def address(self) -> int:
@@ -6590,7 +6592,7 @@ class SvmMemory(_Object, kind=14):
     def slice(self, offset: int, size: int | None = None) -> SvmMemory:
         """Part of this memory, which keeps the whole alive."""
         return _call(
-                "clf_svm_memory_slice", _c.OBJECT, self, offset=(_c.U64, offset),
+                "clf_svm_memory_slice", _c.OBJECT, self, offset=(_c.SIZE, offset),
                 size=(_c.EXTENT.or_none, size))
 
 
@@ -6602,17 +6604,17 @@ class Mapping(_MappingBase, kind=15):
     @property
     def size(self) -> int:
         """The size in bytes."""
-        return _call("clf_mapping_size", _c.U64, self)
+        return _call("clf_mapping_size", _c.SIZE, self)
 
     @property
     def row_pitch(self) -> int:
         """The bytes from one row of a mapped image to the next; otherwise 0."""
-        return _call("clf_mapping_row_pitch", _c.U64, self)
+        return _call("clf_mapping_row_pitch", _c.SIZE, self)
 
     @property
     def slice_pitch(self) -> int:
         """The bytes from one slice or layer of a mapped image to the next; otherwise 0."""
-        return _call("clf_mapping_slice_pitch", _c.U64, self)
+        return _call("clf_mapping_slice_pitch", _c.SIZE, self)
 
     @property
     def event(self) -> Event:
@@ -6629,7 +6631,7 @@ class BufferPool(_Object, kind=16):
         """Gives a buffer with undefined contents that no queued work uses. Closing it gives it
         back.
         """
-        return _allocate("clf_buffer_pool_take", _c.OBJECT, self, size=(_c.U64, size))
+        return _allocate("clf_buffer_pool_take", _c.OBJECT, self, size=(_c.SIZE, size))
 
     def trim(self) -> None:
         """Releases the memory that waits to be reused."""
@@ -6638,7 +6640,7 @@ class BufferPool(_Object, kind=16):
     @property
     def idle_size(self) -> int:
         """The bytes that wait to be reused."""
-        return _call("clf_buffer_pool_idle_size", _c.U64, self)
+        return _call("clf_buffer_pool_idle_size", _c.SIZE, self)
 
 
 class CommandBufferKhr(_Object, kind=32):
@@ -6750,7 +6752,7 @@ class CommandBufferKhr(_Object, kind=32):
                 src_buffer=(_c.OBJECT, src_buffer), dst_buffer=(_c.OBJECT, dst_buffer),
                 queue=(_c.OBJECT.or_none, queue),
                 properties=(_c.properties("CommandPropertiesKhr").or_none, properties),
-                src_offset=(_c.U64, src_offset), dst_offset=(_c.U64, dst_offset),
+                src_offset=(_c.SIZE, src_offset), dst_offset=(_c.SIZE, dst_offset),
                 size=(_c.EXTENT.or_none, size), after=(_c.list_of(_c.U32), after))
 
     def copy_buffer_rect(
@@ -6769,12 +6771,13 @@ class CommandBufferKhr(_Object, kind=32):
         return _call(
                 "clf_command_buffer_khr_copy_buffer_rect", _c.U32, self,
                 src_buffer=(_c.OBJECT, src_buffer), dst_buffer=(_c.OBJECT, dst_buffer),
-                region=(_c.list_of(_c.U64), region), queue=(_c.OBJECT.or_none, queue),
+                region=(_c.list_of(_c.SIZE), region), queue=(_c.OBJECT.or_none, queue),
                 properties=(_c.properties("CommandPropertiesKhr").or_none, properties),
-                src_origin=(_c.list_of(_c.U64), src_origin),
-                dst_origin=(_c.list_of(_c.U64), dst_origin), src_row_pitch=(_c.U64, src_row_pitch),
-                src_slice_pitch=(_c.U64, src_slice_pitch), dst_row_pitch=(_c.U64, dst_row_pitch),
-                dst_slice_pitch=(_c.U64, dst_slice_pitch), after=(_c.list_of(_c.U32), after))
+                src_origin=(_c.list_of(_c.SIZE), src_origin),
+                dst_origin=(_c.list_of(_c.SIZE), dst_origin),
+                src_row_pitch=(_c.SIZE, src_row_pitch), src_slice_pitch=(_c.SIZE, src_slice_pitch),
+                dst_row_pitch=(_c.SIZE, dst_row_pitch), dst_slice_pitch=(_c.SIZE, dst_slice_pitch),
+                after=(_c.list_of(_c.U32), after))
 
     def copy_buffer_to_image(
             self, src_buffer: Buffer, dst_image: Image, queue: CommandQueue | None = None,
@@ -6791,8 +6794,8 @@ class CommandBufferKhr(_Object, kind=32):
                 src_buffer=(_c.OBJECT, src_buffer), dst_image=(_c.OBJECT, dst_image),
                 queue=(_c.OBJECT.or_none, queue),
                 properties=(_c.properties("CommandPropertiesKhr").or_none, properties),
-                src_offset=(_c.U64, src_offset), dst_origin=(_c.list_of(_c.U64), dst_origin),
-                region=(_c.list_of(_c.U64), region), after=(_c.list_of(_c.U32), after))
+                src_offset=(_c.SIZE, src_offset), dst_origin=(_c.list_of(_c.SIZE), dst_origin),
+                region=(_c.list_of(_c.SIZE), region), after=(_c.list_of(_c.U32), after))
 
     def copy_image(
             self, src_image: Image, dst_image: Image, queue: CommandQueue | None = None,
@@ -6808,8 +6811,8 @@ class CommandBufferKhr(_Object, kind=32):
                 "clf_command_buffer_khr_copy_image", _c.U32, self, src_image=(_c.OBJECT, src_image),
                 dst_image=(_c.OBJECT, dst_image), queue=(_c.OBJECT.or_none, queue),
                 properties=(_c.properties("CommandPropertiesKhr").or_none, properties),
-                src_origin=(_c.list_of(_c.U64), src_origin),
-                dst_origin=(_c.list_of(_c.U64), dst_origin), region=(_c.list_of(_c.U64), region),
+                src_origin=(_c.list_of(_c.SIZE), src_origin),
+                dst_origin=(_c.list_of(_c.SIZE), dst_origin), region=(_c.list_of(_c.SIZE), region),
                 after=(_c.list_of(_c.U32), after))
 
     def copy_image_to_buffer(
@@ -6827,8 +6830,8 @@ class CommandBufferKhr(_Object, kind=32):
                 src_image=(_c.OBJECT, src_image), dst_buffer=(_c.OBJECT, dst_buffer),
                 queue=(_c.OBJECT.or_none, queue),
                 properties=(_c.properties("CommandPropertiesKhr").or_none, properties),
-                src_origin=(_c.list_of(_c.U64), src_origin), region=(_c.list_of(_c.U64), region),
-                dst_offset=(_c.U64, dst_offset), after=(_c.list_of(_c.U32), after))
+                src_origin=(_c.list_of(_c.SIZE), src_origin), region=(_c.list_of(_c.SIZE), region),
+                dst_offset=(_c.SIZE, dst_offset), after=(_c.list_of(_c.U32), after))
 
     def fill_buffer(
             self, buffer: Buffer, pattern: _HostData, queue: CommandQueue | None = None,
@@ -6843,7 +6846,7 @@ class CommandBufferKhr(_Object, kind=32):
                 "clf_command_buffer_khr_fill_buffer", _c.U32, self, buffer=(_c.OBJECT, buffer),
                 pattern=(_c.BYTES, pattern), queue=(_c.OBJECT.or_none, queue),
                 properties=(_c.properties("CommandPropertiesKhr").or_none, properties),
-                offset=(_c.U64, offset), size=(_c.EXTENT.or_none, size),
+                offset=(_c.SIZE, offset), size=(_c.EXTENT.or_none, size),
                 after=(_c.list_of(_c.U32), after))
 
     def fill_image(
@@ -6860,7 +6863,7 @@ class CommandBufferKhr(_Object, kind=32):
                 "clf_command_buffer_khr_fill_image", _c.U32, self, image=(_c.OBJECT, image),
                 color=(_c.BYTES, color), queue=(_c.OBJECT.or_none, queue),
                 properties=(_c.properties("CommandPropertiesKhr").or_none, properties),
-                origin=(_c.list_of(_c.U64), origin), region=(_c.list_of(_c.U64), region),
+                origin=(_c.list_of(_c.SIZE), origin), region=(_c.list_of(_c.SIZE), region),
                 after=(_c.list_of(_c.U32), after))
 
     def nd_range_kernel(
@@ -6877,9 +6880,9 @@ class CommandBufferKhr(_Object, kind=32):
         """
         return _call(
                 "clf_command_buffer_khr_nd_range_kernel", _c.U32, self, kernel=(_c.OBJECT, kernel),
-                global_size=(_c.list_of(_c.U64), global_size), queue=(_c.OBJECT.or_none, queue),
+                global_size=(_c.list_of(_c.SIZE), global_size), queue=(_c.OBJECT.or_none, queue),
                 properties=(_c.properties("CommandPropertiesKhr").or_none, properties),
-                offset=(_c.list_of(_c.U64), offset), local_size=(_c.list_of(_c.U64), local_size),
+                offset=(_c.list_of(_c.SIZE), offset), local_size=(_c.list_of(_c.SIZE), local_size),
                 after=(_c.list_of(_c.U32), after))
 
     def mutable_nd_range_kernel(
@@ -6898,9 +6901,9 @@ class CommandBufferKhr(_Object, kind=32):
         return _call(
                 "clf_command_buffer_khr_mutable_nd_range_kernel",
                 _c.record("MutableNdRangeKernelKhr"), self, kernel=(_c.OBJECT, kernel),
-                global_size=(_c.list_of(_c.U64), global_size), queue=(_c.OBJECT.or_none, queue),
+                global_size=(_c.list_of(_c.SIZE), global_size), queue=(_c.OBJECT.or_none, queue),
                 properties=(_c.properties("CommandPropertiesKhr").or_none, properties),
-                offset=(_c.list_of(_c.U64), offset), local_size=(_c.list_of(_c.U64), local_size),
+                offset=(_c.list_of(_c.SIZE), offset), local_size=(_c.list_of(_c.SIZE), local_size),
                 after=(_c.list_of(_c.U32), after))
 
     def get_info(self, query: int) -> bytes:
@@ -7107,7 +7110,7 @@ class MutableCommandKhr(_Object, kind=33):
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMutableCommandInfoKHR.html
         """
         return _call(
-                "clf_mutable_command_khr_dispatch_global_work_offset", _c.list_of(_c.U64), self)
+                "clf_mutable_command_khr_dispatch_global_work_offset", _c.list_of(_c.SIZE), self)
 
     @property
     def dispatch_global_work_size(self) -> list[int]:
@@ -7117,7 +7120,7 @@ class MutableCommandKhr(_Object, kind=33):
         CL_MUTABLE_DISPATCH_GLOBAL_WORK_SIZE_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMutableCommandInfoKHR.html
         """
-        return _call("clf_mutable_command_khr_dispatch_global_work_size", _c.list_of(_c.U64), self)
+        return _call("clf_mutable_command_khr_dispatch_global_work_size", _c.list_of(_c.SIZE), self)
 
     @property
     def dispatch_local_work_size(self) -> list[int]:
@@ -7127,7 +7130,7 @@ class MutableCommandKhr(_Object, kind=33):
         CL_MUTABLE_DISPATCH_LOCAL_WORK_SIZE_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMutableCommandInfoKHR.html
         """
-        return _call("clf_mutable_command_khr_dispatch_local_work_size", _c.list_of(_c.U64), self)
+        return _call("clf_mutable_command_khr_dispatch_local_work_size", _c.list_of(_c.SIZE), self)
 
 
 class SemaphoreKhr(_Object, kind=34):

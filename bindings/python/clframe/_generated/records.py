@@ -21,8 +21,8 @@ class BufferRegion(_Record):
 
     _size = 16
     _fields = (
-        ("origin", _c.U64, 0),
-        ("size", _c.U64, 8),
+        ("origin", _c.SIZE, 0),
+        ("size", _c.SIZE, 8),
     )
 
 
@@ -112,12 +112,12 @@ class ImageDesc(_Record):
     _size = 72
     _fields = (
         ("type", _c.enumeration("MemObjectType", _c.U32), 0),
-        ("width", _c.U64, 8),
-        ("height", _c.U64, 16),
-        ("depth", _c.U64, 24),
-        ("array_size", _c.U64, 32),
-        ("row_pitch", _c.U64, 40),
-        ("slice_pitch", _c.U64, 48),
+        ("width", _c.SIZE, 8),
+        ("height", _c.SIZE, 16),
+        ("depth", _c.SIZE, 24),
+        ("array_size", _c.SIZE, 32),
+        ("row_pitch", _c.SIZE, 40),
+        ("slice_pitch", _c.SIZE, 48),
         ("num_mip_levels", _c.U32, 56),
         ("num_samples", _c.U32, 60),
         ("mem_object", _c.OBJECT, 64),
@@ -254,7 +254,7 @@ class ContextProperties(_PropertyList):
         ("wgl_hdc_khr", _c.U64, 0x200B),
         ("cgl_sharegroup_khr", _c.U64, 0x200C),
         ("printf_callback_arm", _c.U64, 0x40B0),
-        ("printf_buffersize_arm", _c.U64, 0x40B1),
+        ("printf_buffersize_arm", _c.SIZE, 0x40B1),
         ("show_diagnostics_intel", _c.enumeration("DiagnosticVerboseLevelIntel", _c.U64), 0x4106),
     )
 

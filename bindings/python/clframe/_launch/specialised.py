@@ -9,7 +9,7 @@ from __future__ import annotations
 import ctypes
 import struct
 from array import array
-from functools import cache
+from functools import cache, wraps
 from typing import Any
 
 from .. import _object, _stack
@@ -97,8 +97,7 @@ def _specialise(
     methods = {}
     for name, wants_event in (("launch", False), ("launch_async", True)):
         exec(compile(source.method(name, wants_event), "<clframe launch>", "exec"), scope)
-        methods[name] = scope[name]
-        methods[name].__doc__ = getattr(Kernel, name).__doc__
+        methods[name] = wraps(getattr(Kernel, name))(scope[name])
     return _subclass(Kernel, _argument_count=len(arguments), **methods)  # type: ignore[no-any-return]
 
 

@@ -4,6 +4,7 @@ import dataclasses
 import enum
 from typing import Any
 
+from .._enums import name_of, names_of
 from .._errors import Error
 from .._generated.classes import Device, Platform
 from .._generated.queries import QUERIES
@@ -11,18 +12,13 @@ from .._records import PropertyList, Record
 from .._version import Version
 
 
-def _name(kind: type[enum.Enum], number: int) -> str | int:
-    return next((name for name, item in kind.__members__.items() if item.value == number), number)
-
-
 def _plain(value: Any) -> Any:
     """A query's value in JSON's types."""
     match value:
         case enum.IntFlag():
-            bits = (1 << place for place in range(value.bit_length()))
-            return [_name(type(value), bit) for bit in bits if int(value) & bit]
+            return names_of(value)
         case enum.IntEnum():
-            return _name(type(value), int(value))
+            return name_of(type(value), int(value))
         case Version():
             return str(value)
         case bytes():

@@ -221,3 +221,10 @@ def test_each_handle_is_released_exactly_once(rig):
     del buffer
     eventually(lambda: fake("live mem") == "0")
     assert int(fake("count clReleaseMemObject")) - int(fake("count clRetainMemObject")) == rounds
+
+
+def test_the_habits_of_pyopencl_get_clear_errors(rig):
+    with pytest.raises(TypeError, match="size: expected a size, got MemFlags"):
+        rig.context.create_buffer(cl.MemFlags.READ_ONLY, 64)
+    with pytest.raises(TypeError, match=r"Buffer has no constructor; use context\.create_buffer"):
+        cl.Buffer(rig.context, cl.MemFlags.READ_ONLY, size=64)

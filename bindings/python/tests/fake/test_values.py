@@ -115,3 +115,20 @@ def test_values_are_immutable_and_can_be_copied(value):
         assert (type(twin), bytes(twin), hash(twin)) == (type(value), bytes(value), hash(value))
     with pytest.raises(AttributeError):
         value.uv = 1
+
+
+def test_a_vector_is_made_from_a_sequence_and_does_not_act_as_a_tuple():
+    assert cl.Float2(np.array([1, 2])) == cl.Float2([1, 2]) == cl.Float2(1, 2)
+    assert cl.Int2(np.array(3)) == (3, 3)
+    for operation in (lambda v: v + v, lambda v: v * 2, lambda v: 2 * v):
+        with pytest.raises(TypeError, match="no arithmetic"):
+            operation(cl.Float2(1, 2))
+    with pytest.raises(TypeError, match="takes 2 numbers, not 1"):
+        cl.Float2([1])
+
+
+def test_flags_and_enumerations_print_their_names():
+    flags = cl.MemFlags.READ_ONLY | cl.MemFlags.HOST_NO_ACCESS | 1 << 50
+    assert str(flags) == f"READ_ONLY|HOST_NO_ACCESS|{1 << 50}"
+    assert f"{cl.DeviceType.ALL} {cl.MemFlags(0)} {cl.DeviceType.CUSTOM:#x}" == "ALL 0 0x10"
+    assert f"{cl.FilterMode.LINEAR} {cl.FilterMode(7)}" == "LINEAR 7"
