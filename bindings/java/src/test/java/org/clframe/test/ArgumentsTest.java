@@ -1,6 +1,5 @@
 package org.clframe.test;
 
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -192,7 +191,7 @@ class ArgumentsTest extends DeviceTest {
       bytes = -threads.getCurrentThreadAllocatedBytes();
       for (int i = 0; i < 10_000; i++) {
         launch(kernel, buffer, i);
-        useFrame(i);
+        assertTrue(addressInAFrame() != 0);
       }
       bytes += threads.getCurrentThreadAllocatedBytes();
     }
@@ -203,9 +202,9 @@ class ArgumentsTest extends DeviceTest {
     kernel.launch(queue, Range.of(64 + i), buffer, i, i * 0.5f, i * 3L);
   }
 
-  private static void useFrame(int i) {
+  private static long addressInAFrame() {
     try (Frame frame = Frame.open()) {
-      frame.allocate(8, 8).set(JAVA_LONG, 0, i);
+      return frame.allocate(8, 8).address();
     }
   }
 }
