@@ -1,5 +1,6 @@
 package org.clframe.test;
 
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -186,25 +187,27 @@ class ArgumentsTest extends DeviceTest {
     Kernel kernel = kernel("kernel void work(global int* a, int count, float scale, long seed) {}");
     Buffer buffer = keep(context.createBuffer(4));
     var threads = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
+    // The JIT of JDK 22 keeps the Integer and the Long, which take 40 bytes.
+    long allowed = 1000 + (Runtime.version().feature() < 25 ? 40 * 10_000 : 0);
     long bytes = Long.MAX_VALUE;
-    for (int round = 0; round < 100 && bytes > 1000; round++) {
+    for (int round = 0; round < 100 && bytes > allowed; round++) {
       bytes = -threads.getCurrentThreadAllocatedBytes();
       for (int i = 0; i < 10_000; i++) {
         launch(kernel, buffer, i);
-        assertTrue(addressInAFrame() != 0);
+        useFrame(i);
       }
       bytes += threads.getCurrentThreadAllocatedBytes();
     }
-    assertTrue(bytes <= 1000, bytes + " bytes for 10,000 rounds");
+    assertTrue(bytes <= allowed, bytes + " bytes for 10,000 rounds");
   }
 
   private void launch(Kernel kernel, Buffer buffer, int i) {
     kernel.launch(queue, Range.of(64 + i), buffer, i, i * 0.5f, i * 3L);
   }
 
-  private static long addressInAFrame() {
+  private static void useFrame(int i) {
     try (Frame frame = Frame.open()) {
-      return frame.allocate(8, 8).address();
+      frame.allocate(8, 8).set(JAVA_LONG, 0, i);
     }
   }
 }
