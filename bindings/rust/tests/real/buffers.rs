@@ -93,7 +93,7 @@ fn a_pool_reuses_an_idle_buffer_until_it_is_trimmed() -> Result<()> {
     Ok(())
 }
 
-/// On a discrete device, plain transfers of this size are staged through pinned memory.
+/// On a discrete device, transfers of this size are staged through pinned memory.
 #[test]
 fn large_transfers_of_ordinary_memory_keep_their_order_and_their_memory() -> Result<()> {
     const COUNT: u32 = (10 << 20) + 3;
