@@ -228,3 +228,15 @@ def test_the_habits_of_pyopencl_get_clear_errors(rig):
         rig.context.create_buffer(cl.MemFlags.READ_ONLY, 64)
     with pytest.raises(TypeError, match=r"Buffer has no constructor; use context\.create_buffer"):
         cl.Buffer(rig.context, cl.MemFlags.READ_ONLY, size=64)
+
+
+@own_process(FAKE_OPENCL="platforms 2")
+def test_an_object_of_another_platform_is_refused():
+    first, second = (platform.devices()[0] for platform in cl.Platform.all())
+    with fails("CLF_FOREIGN_OBJECT"):
+        cl.Context([first, second])
+    queue, foreign = cl.Context(first).create_command_queue(), cl.Context(second)
+    with fails("CLF_FOREIGN_OBJECT"):
+        queue.write_buffer(foreign.create_buffer(4), bytes(4))
+    with fails("CLF_FOREIGN_OBJECT"):
+        queue.marker(wait_for=foreign.create_user_event())
