@@ -36,7 +36,7 @@ def connect(address: str) -> cl.Device:
 
 def give_up(address: str, reason: object) -> NoReturn:
     os.write(2, f"{address}: {reason}\n".encode())
-    os._exit(1)  # Releasing an object would wait for the server to come back.
+    os._exit(1)  # Another thread may be inside the driver.
 
 
 def watch(address: str, device: cl.Device) -> None:

@@ -89,7 +89,7 @@ class Checker:
         groups: dict[tuple[Path | str, ...], list[Path]] = defaultdict(list)
         for source in sources:
             if not self.stamp(source).exists():
-                key = (source.parent, *self.commands[source])
+                key: tuple[Path | str, ...] = (source.parent, *self.commands[source])
                 groups[key].append(source)
         batches = [
             group[start : start + MOST_AT_ONCE]
