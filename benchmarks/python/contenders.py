@@ -29,7 +29,9 @@ class Ours:
 class Theirs:
     def __init__(self, device: cl.Device) -> None:
         devices = (each for found in pyopencl.get_platforms() for each in found.get_devices())
-        self.context = pyopencl.Context([d for d in devices if d.int_ptr == device.native_handle])
+        # A loader lists a driver twice if two variables name it.
+        same = next(each for each in devices if each.int_ptr == device.native_handle)
+        self.context = pyopencl.Context([same])
         self.queue = pyopencl.CommandQueue(self.context)
         program = pyopencl.Program(self.context, SOURCE).build()
         self.plain, self.tuned = pyopencl.Kernel(program, "work"), pyopencl.Kernel(program, "work")

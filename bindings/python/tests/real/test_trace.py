@@ -8,7 +8,7 @@ from support import EXAMPLES, interpreter, output_of
 PROGRAM = """
 from support import Rig, fails
 rig = Rig()
-kernel = rig.kernel("kernel void größe(global int* a) { *a += 1; }")
+kernel = rig.kernel("kernel void grow(global int* a) { *a += 1; }")
 data = rig.context.buffer_from(b"0000")
 for _ in range(20):
     kernel.launch(rig.queue, 1, data)
@@ -27,7 +27,7 @@ def slices(events, category, name=None):
 def test_host_calls_and_device_times_share_a_timeline(tmp_path):
     device = output_of("-c", PROGRAM, CLFRAME_TRACE=tmp_path / "my trace.json").strip()
     events = json.loads((tmp_path / "my trace.json").read_text())
-    calls, runs = slices(events, "host", "clf_kernel_launch"), slices(events, "device", "größe")
+    calls, runs = slices(events, "host", "clf_kernel_launch"), slices(events, "device", "grow")
     assert len(calls) == len(runs) == 20
     failed, read = slices(events, "host", "clf_command_queue_read_buffer")
     assert (failed["args"], "args" in read) == ({"status": "CLF_OUT_OF_BOUNDS"}, False)
