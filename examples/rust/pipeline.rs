@@ -1,16 +1,15 @@
 //! Streams chunks through a kernel, so that one is on its way up or down while another is computed.
 //!
-//! Each lane is a future with a queue, a buffer and pinned memory of its own. One thread runs them
-//! all: while a lane awaits the device, the others fill, check and queue their chunks.
+//! Each lane is a future with a queue and a buffer of its own. One thread runs them all: while a
+//! lane awaits the device, the others queue their commands.
 
-use clframe::{CommandQueueProperties, Context, Device, EventProfile, HostMemory, Kernel};
+use clframe::{CommandQueueProperties, Context, Device, EventProfile, HostMemory, Kernel, Result};
 use futures_lite::future::try_zip;
-use std::cell::Cell;
 use std::error::Error;
 use std::time::Duration;
 
-const CHUNKS: u32 = 16;
-const CHUNK_LENGTH: u32 = 1 << 20;
+const LANE_CHUNKS: usize = 6;
+const CHUNK_LENGTH: usize = 1 << 20;
 const ROUNDS: u32 = 64;
 
 const SOURCE: &str = "
@@ -27,36 +26,30 @@ fn scrambler() -> impl Fn(u32) -> u32 {
     move |x| x.wrapping_mul(factor).wrapping_add(term)
 }
 
-/// Takes chunks until none is left, and gives the times of its commands.
-async fn lane(scramble: &Kernel, next: &Cell<u32>) -> Result<Vec<EventProfile>, Box<dyn Error>> {
-    let (context, length) = (scramble.context()?, CHUNK_LENGTH as usize);
+/// Scrambles each chunk in turn. Gives them back, with the times of the commands.
+async fn lane(
+    scramble: &Kernel,
+    chunks: Vec<HostMemory>,
+) -> Result<(Vec<HostMemory>, Vec<EventProfile>)> {
+    let context = scramble.context()?;
     let profiling = CommandQueueProperties::PROFILING_ENABLE;
     let queue = context.create_command_queue_with(|o| o.properties(profiling))?;
-    let buffer = context.create_buffer(4 * length)?;
-    let mut input = HostMemory::allocate_pinned(&context, 4 * length)?;
-    let mut output = HostMemory::allocate_pinned(&context, 4 * length)?;
-    let (expected, mut profiles) = (scrambler(), Vec::new());
-
-    while next.get() < CHUNKS {
-        let first = next.replace(next.get() + 1) * CHUNK_LENGTH;
-        input.as_mut_slice()?.iter_mut().zip(first..).for_each(|(slot, number)| *slot = number);
-
+    let buffer = context.create_buffer(4 * CHUNK_LENGTH)?;
+    let (mut done, mut profiles) = (Vec::new(), Vec::new());
+    for chunk in chunks {
         // A transfer owns its memory, and gives it back when it is awaited.
-        let upload = queue.write_buffer_async(&buffer, input)?;
+        let mut upload = queue.write_buffer_async(&buffer, chunk)?;
         // SAFETY: the buffer has an element for each work-item.
-        let launch = unsafe { scramble.launch_async(&queue, length, (&buffer, ROUNDS))? };
-        let download = queue.read_buffer_async(&buffer, output)?;
-        let events = [upload.event().clone(), launch, download.event().clone()];
-        (input, output) = try_zip(upload, download).await?;
-
-        if !output.as_slice::<u32>()?.iter().copied().eq((first..).take(length).map(&expected)) {
-            return Err(format!("the chunk that starts at {first} is wrong").into());
-        }
-        for event in events {
-            profiles.push(event.profile()?);
-        }
+        let launch = unsafe { scramble.launch_async(&queue, CHUNK_LENGTH, (&buffer, ROUNDS))? };
+        let mut download = queue.read_buffer_async(&buffer, (&mut upload).await?)?;
+        done.push((&mut download).await?);
+        profiles.extend([
+            upload.event().profile()?,
+            launch.profile()?,
+            download.event().profile()?,
+        ]);
     }
-    Ok(profiles)
+    Ok((done, profiles))
 }
 
 /// The time during which at least one of the commands ran.
@@ -72,17 +65,30 @@ fn busy(profiles: &mut [EventProfile]) -> Duration {
 
 fn main() -> Result<(), Box<dyn Error>> {
     let device = Device::preferred()?;
-    let scramble = Context::new(&[&device])?.build(SOURCE)?.create_kernel("scramble")?;
-    let next = Cell::new(0);
-    let start = || lane(&scramble, &next);
-    let (a, (b, c)) = pollster::block_on(try_zip(start(), try_zip(start(), start())))?;
+    let context = Context::new(&[&device])?;
+    let scramble = context.build(SOURCE)?.create_kernel("scramble")?;
 
-    let mut profiles = [a, b, c].concat();
+    let mut numbers = 0u32..;
+    let mut next_chunk = |_| {
+        let mut chunk = HostMemory::allocate_pinned(&context, 4 * CHUNK_LENGTH)?;
+        chunk.as_mut_slice()?.iter_mut().zip(&mut numbers).for_each(|(slot, x)| *slot = x);
+        Ok(chunk)
+    };
+    let mut next_lane = || -> Result<_> {
+        Ok(lane(&scramble, (0..LANE_CHUNKS).map(&mut next_chunk).collect::<Result<_>>()?))
+    };
+    let lanes = try_zip(next_lane()?, try_zip(next_lane()?, next_lane()?));
+    let (a, (b, c)) = pollster::block_on(lanes)?;
+
+    let mut expected = (0..).map(scrambler());
+    for (index, chunk) in a.0.iter().chain(&b.0).chain(&c.0).enumerate() {
+        if !chunk.as_slice::<u32>()?.iter().copied().eq(expected.by_ref().take(CHUNK_LENGTH)) {
+            return Err(format!("chunk {index} is wrong").into());
+        }
+    }
+    let mut profiles = [a.1, b.1, c.1].concat();
     let sum: Duration = profiles.iter().map(EventProfile::duration).sum();
     println!("{} chunks are correct on {}", profiles.len() / 3, device.name()?);
-    println!(
-        "their commands took {sum:.1?} one by one, and {:.1?} overlapped",
-        busy(&mut profiles)
-    );
+    println!("their commands add up to {sum:.1?}, and overlapped into {:.1?}", busy(&mut profiles));
     Ok(())
 }
