@@ -15,9 +15,9 @@
 //! # Ok::<(), clframe::Error>(())
 //! ```
 
-use crate::abi::{clf_span, Frame};
-use crate::glue::{share_all, Handle};
-use crate::{Event, Result};
+use crate::abi::clf_span;
+use crate::glue::{share_all, span_of, Handle};
+use crate::Event;
 
 pub use crate::generated::options::*;
 
@@ -38,8 +38,8 @@ macro_rules! wait_list_options {
             }
 
             #[inline]
-            pub(crate) fn wait_list(&self, frame: &Frame<'_>) -> Result<clf_span> {
-                frame.list(&self.wait_for, |event| Ok(event.id()))
+            pub(crate) fn wait_list(&self) -> clf_span {
+                span_of(&self.wait_for)
             }
         }
     )*};

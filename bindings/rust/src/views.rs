@@ -171,8 +171,8 @@ impl Mapping {
     /// As [`unmap`](Self::unmap), with optional parameters.
     pub fn unmap_with(self, configure: impl FnOnce(MappingUnmap) -> MappingUnmap) -> Result<()> {
         let (frame, options) = (Frame::open()?, configure(MappingUnmap::default()));
-        let wait_for = options.wait_list(&frame)?;
-        // SAFETY: the list is in the frame, and the result may be null.
+        let wait_for = options.wait_list();
+        // SAFETY: the options hold the list, and the result may be null.
         frame.check(unsafe { self.enqueue_unmap(&frame, wait_for, ptr::null_mut()) })
     }
 
@@ -189,8 +189,8 @@ impl Mapping {
         configure: impl FnOnce(MappingUnmap) -> MappingUnmap,
     ) -> Result<Event> {
         let (frame, options) = (Frame::open()?, configure(MappingUnmap::default()));
-        let wait_for = options.wait_list(&frame)?;
-        // SAFETY: the list is in the frame, and the result has room.
+        let wait_for = options.wait_list();
+        // SAFETY: the options hold the list, and the result has room.
         unsafe { frame.receive(|result| self.enqueue_unmap(&frame, wait_for, result)) }
     }
 

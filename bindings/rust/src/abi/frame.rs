@@ -69,6 +69,32 @@ impl Frame<'static> {
         };
         Ok(Self::on(stack, None))
     }
+
+    /// Runs an operation that leaves nothing in its frame unless it fails. It can use the spare
+    /// stack where that lies, which saves a launch the cost of taking it and putting it back.
+    ///
+    /// # Safety
+    ///
+    /// The closure must only call one such operation. In particular, it must open no frame.
+    #[inline(always)]
+    pub(crate) unsafe fn run(operation: impl FnOnce(*mut clf_frame) -> i32) -> Result<()> {
+        let Ok(Some(stack)) = SPARE.try_with(|spare| spare.0.get()) else {
+            let frame = Self::open()?;
+            return frame.check(operation(frame.as_ptr()));
+        };
+        // SAFETY: the stack is live, and only this thread uses it.
+        let clf_frame { cursor, limit, .. } = unsafe { *stack.as_ptr() };
+        match operation(stack.as_ptr()) {
+            0 => Ok(()),
+            status => Err(Self::error_on_spare(stack, cursor, limit, status)),
+        }
+    }
+
+    #[cold]
+    fn error_on_spare(stack: NonNull<clf_frame>, cursor: u64, limit: u64, status: i32) -> Error {
+        SPARE.with(|spare| spare.0.set(None));
+        Self { stack, cursor, limit, has_inner: Cell::new(false), outer: None }.take_error(status)
+    }
 }
 
 // Each allocation is memory of its own, so the borrows that come from `&self` don't overlap.

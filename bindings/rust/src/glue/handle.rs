@@ -9,6 +9,7 @@ use std::sync::OnceLock;
 
 /// An id that is closed when dropped. Id 0 stands for nothing, and every use of it is an error.
 #[derive(Debug, Default)]
+#[repr(transparent)]
 pub struct Handle(clf_id);
 
 impl Handle {

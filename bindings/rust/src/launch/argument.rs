@@ -138,18 +138,17 @@ pub trait Sealed {
     /// Completes the header, puts the values right after it, and lends the record to `call`.
     fn with_record(
         &self,
-        frame: &Frame<'_>,
         header: clf_launch,
-        call: impl FnOnce(*const clf_launch) -> i32,
-    ) -> Result<i32>;
+        call: impl FnOnce(*const clf_launch) -> Result<()>,
+    ) -> Result<()>;
 }
 
 #[inline(always)]
 fn on_stack<const N: usize>(
     mut header: clf_launch,
     arguments: [Encoded<'_>; N],
-    call: impl FnOnce(*const clf_launch) -> i32,
-) -> i32 {
+    call: impl FnOnce(*const clf_launch) -> Result<()>,
+) -> Result<()> {
     #[repr(C)]
     struct Record<const N: usize>(clf_launch, [u64; N]);
 
@@ -166,12 +165,11 @@ macro_rules! tuples {
             #[inline(always)]
             fn with_record(
                 &self,
-                _: &Frame<'_>,
                 header: clf_launch,
-                call: impl FnOnce(*const clf_launch) -> i32,
-            ) -> Result<i32> {
+                call: impl FnOnce(*const clf_launch) -> Result<()>,
+            ) -> Result<()> {
                 let ($($name,)*) = self;
-                Ok(on_stack(header, [$($name.encode()),*], call))
+                on_stack(header, [$($name.encode()),*], call)
             }
         }
     };
@@ -187,11 +185,11 @@ tuples!(A B C D E F G H I J K L M N O P);
 impl<A: Argument> Sealed for [A] {
     fn with_record(
         &self,
-        frame: &Frame<'_>,
         mut header: clf_launch,
-        call: impl FnOnce(*const clf_launch) -> i32,
-    ) -> Result<i32> {
+        call: impl FnOnce(*const clf_launch) -> Result<()>,
+    ) -> Result<()> {
         const HEADER_WORDS: usize = size_of::<clf_launch>() / size_of::<u64>();
+        let frame = Frame::open()?;
         let types = frame.zeroed::<u32>(self.len())?;
         let words = frame.zeroed::<u64>(HEADER_WORDS + self.len())?;
         for ((argument, code), value) in
@@ -205,7 +203,7 @@ impl<A: Argument> Sealed for [A] {
         let record = words.as_mut_ptr().cast::<clf_launch>();
         // SAFETY: the first words were left for the header, which aligns as they do.
         unsafe { record.write(header) };
-        Ok(call(record))
+        call(record)
     }
 }
 
@@ -215,12 +213,11 @@ macro_rules! forward {
             #[inline]
             fn with_record(
                 &self,
-                frame: &Frame<'_>,
                 header: clf_launch,
-                call: impl FnOnce(*const clf_launch) -> i32,
-            ) -> Result<i32> {
+                call: impl FnOnce(*const clf_launch) -> Result<()>,
+            ) -> Result<()> {
                 let $list = self;
-                $inner.with_record(frame, header, call)
+                $inner.with_record(header, call)
             }
         }
     )*};

@@ -51,11 +51,11 @@ impl Kernel {
         arguments: impl Arguments,
         configure: impl FnOnce(KernelLaunch) -> KernelLaunch,
     ) -> Result<()> {
-        let (frame, options) = (Frame::open()?, configure(KernelLaunch::default()));
-        let header = self.header(queue, range.into_range(), options.wait_list(&frame)?);
+        let options = configure(KernelLaunch::default());
+        let header = self.header(queue, range.into_range(), options.wait_list());
         // SAFETY: the record is complete, and the caller vouches for the kernel.
-        let launch = |record| unsafe { abi::clf_kernel_launch(frame.as_ptr(), record) };
-        frame.check(arguments.with_record(&frame, header, launch)?)
+        let launch = |record| unsafe { Frame::run(|frame| abi::clf_kernel_launch(frame, record)) };
+        arguments.with_record(header, launch)
     }
 
     /// As [`launch`](Self::launch), with an event.
@@ -89,13 +89,14 @@ impl Kernel {
         arguments: impl Arguments,
         configure: impl FnOnce(KernelLaunch) -> KernelLaunch,
     ) -> Result<Event> {
-        let (frame, options) = (Frame::open()?, configure(KernelLaunch::default()));
-        let header = self.header(queue, range.into_range(), options.wait_list(&frame)?);
+        let options = configure(KernelLaunch::default());
+        let header = self.header(queue, range.into_range(), options.wait_list());
         let mut event = 0;
         // SAFETY: the record is complete, and the caller vouches for the kernel.
-        let launch =
-            |record| unsafe { abi::clf_kernel_launch_async(frame.as_ptr(), record, &mut event) };
-        frame.check(arguments.with_record(&frame, header, launch)?)?;
+        let launch = |record| unsafe {
+            Frame::run(|frame| abi::clf_kernel_launch_async(frame, record, &mut event))
+        };
+        arguments.with_record(header, launch)?;
         Ok(Event::from_handle(Handle::new(event, Location::caller()), SEAL))
     }
 
@@ -121,14 +122,15 @@ impl Kernel {
     }
 
     unsafe fn set_arguments_from(&self, first: u32, arguments: impl Arguments) -> Result<()> {
-        let frame = Frame::open()?;
         // SAFETY: a record has as many types and values as it says, and the values follow it.
         let set = |record: *const clf_launch| unsafe {
             let (types, count) = ((*record).argument_types, (*record).argument_count.into());
             let values = record.add(1).cast();
-            abi::clf_kernel_set_arguments(frame.as_ptr(), self.as_id(), first, types, values, count)
+            Frame::run(|frame| {
+                abi::clf_kernel_set_arguments(frame, self.as_id(), first, types, values, count)
+            })
         };
-        frame.check(arguments.with_record(&frame, clf_launch::default(), set)?)
+        arguments.with_record(clf_launch::default(), set)
     }
 
     #[inline]

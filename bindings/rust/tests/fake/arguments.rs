@@ -70,6 +70,20 @@ isolated! {
         assert_eq!(received(&rig, "uchar2 a, local int* b", borrowed)?, "0102, local 8");
     }
 
+    fn refused_launches_leave_the_threads_frames_as_they_were() {
+        let rig = Rig::new()?;
+        let add = rig.kernel(ADD)?;
+        let next_free = || Ok(abi::Frame::open()?.zeroed::<u8>(1)?.as_ptr());
+        let launch = || refused(unsafe { add.launch(&rig.queue, 1, ()) }, ErrorCode::INVALID_KERNEL_ARGUMENT, &["takes 4"]);
+        let before: Result<_> = next_free();
+        (0..10_000).for_each(|_| drop(launch()));
+        assert_eq!(next_free(), before);
+        let open = abi::Frame::open()?;
+        let kept = open.copy(&[7u8; 64])?;
+        launch();
+        assert_eq!(kept, [7; 64]);
+    }
+
     fn only_changed_arguments_are_set_and_no_event_is_made() {
         let rig = Rig::new()?;
         let (add, buffer) = (rig.kernel(ADD)?, rig.context.create_buffer(4)?);
