@@ -53,7 +53,7 @@ bool is_known_to_be_wrong(const std::string& platform, Word query) {
   const std::multimap<std::string, Word> faults{
       {"Portable Computing Language", CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES},
       {"NVIDIA CUDA", CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES},
-      {"NVIDIA CUDA", CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR},
+
       {"NVIDIA CUDA", CL_QUEUE_DEVICE_DEFAULT},
       {"NVIDIA CUDA", CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE}};
   return std::ranges::count(faults, std::pair<const std::string, Word>(platform, query)) != 0;
@@ -110,6 +110,13 @@ TEST_F(FakeQueries, WidenAnAnswerOfThirtyTwoBits) {
 TEST_F(FakeQueries, AZeroMeansThatThereAreNoWaysToPartition) {
   reply(CL_DEVICE_PARTITION_PROPERTIES, "u64 0");
   EXPECT_EQ(get_list(clf_device_partition_properties, device), Words());
+}
+
+TEST_F(FakeReplies, AnOddAnswerToAQueryOfAMissingExtensionMeansThatItIsNotOffered) {
+  fake("extension 0 cl_khr_extended_versioning none");
+  reply(CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR, "text OpenCL C 1.2");
+  EXPECT_ERROR(attempt(clf_device_opencl_c_numeric_version_khr, get(clf_device_preferred)),
+               CL_INVALID_VALUE, "cl_khr_extended_versioning");
 }
 
 TEST_F(FakeQueries, TextEndsAtItsFirstNulOrItsSizeAndIsFollowedByANul) {

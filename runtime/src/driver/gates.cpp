@@ -57,6 +57,10 @@ Platform::Extensions Platform::list_extensions() {
   return all;
 }
 
+bool Platform::has_extension(std::string_view name) {
+  return extensions_.get([&] { return list_extensions(); }).contains(name);
+}
+
 void Platform::require_version(Fn function) const {
   const FunctionInfo& facts = info_of(function);
   const std::string actual = text_of(", but the platform ", name_, " has ", version_);

@@ -79,6 +79,8 @@ class Platform {
     return made;
   }
   static void require_made(const void* made, Fn function);
+  /// Whether the platform or any of its devices lists it.
+  bool has_extension(std::string_view name);
   /// For a core function.
   [[nodiscard]] bool has(Fn function) const { return info_of(function).since <= version_; }
 

@@ -126,6 +126,9 @@ class Query {
   }
 
   [[noreturn]] void refuse_size(std::size_t size, const std::string& wanted) const {
+    // To a driver that lacks the query's extension, its number may mean something else.
+    const std::string_view needs = spec_.needs;
+    if (needs.starts_with("cl_") && !call_.platform().has_extension(needs)) check(CL_INVALID_VALUE);
     fail(CLF_BAD_DRIVER_REPLY, "the driver answered ", label(), " with ", size, " bytes, not ",
          wanted);
   }

@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "core/process.hpp"
+#include "driver/context.hpp"
 #include "events/status.hpp"
 
 namespace clframe::watcher {
@@ -147,7 +148,14 @@ void retry(std::function<bool()> step) { immortal<Watcher>().add(std::move(step)
 void on_end(const Ref& event, Handler handler) { watch(event, CL_COMPLETE, std::move(handler)); }
 
 void hold(const Ref& event) {
-  on_end(event, [](const Object& /*event*/, cl_int /*status*/) {});
+  // A reference of its own, so that closing the event still releases the user's at once.
+  Platform& platform = *event->platform;
+  if (!attempt([&] { retain_handle(platform, Kind::Event, event->native); })) return;
+  Step has_ended = [&platform, context = Ref(context_object(*event)), kept = own_handle(platform, Kind::Event, event->native)] {
+    return execution_status(platform, static_cast<cl_event>(kept.get())) <= CL_COMPLETE;
+  };
+  immortal<Watcher>().help_if_behind();
+  retry(std::move(has_ended));
 }
 
 void promptly_on(const Ref& event, cl_int status, Handler handler) {
