@@ -1,5 +1,11 @@
 // The program cache.
+#ifndef _WIN32
+#include <sys/wait.h>
+#include <unistd.h>
+#endif
+
 #include <algorithm>
+#include <csignal>
 #include <thread>
 
 #include "support/fixtures.hpp"
@@ -154,6 +160,36 @@ TEST_F(FakeCache, IsPrivateToItsUser) {
             fs::perms::owner_read | fs::perms::owner_write);
   fs::permissions(folder, fs::perms::all);
   EXPECT_TRUE(compiles());
+}
+using FakeSharedCache = Checked;
+
+TEST_F(FakeSharedCache, ProcessesThatAreKilledLeaveOnlyWholeEntries) {
+  const TemporaryFolder folder;
+  setenv("CLFRAME_CACHE", "on", 1);
+  setenv("CLFRAME_CACHE_DIR", folder.path.c_str(), 1);
+  const auto source = [](Word number) { return kAddSource + std::string(100000 + number, ' '); };
+  const auto entries = [&] {
+    return static_cast<Word>(std::ranges::count(
+        fs::directory_iterator(folder.path), ".clprogram",
+        [](const fs::directory_entry& file) { return file.path().extension(); }));
+  };
+  for (Word round = 1; round <= 4; ++round) {
+    std::vector<pid_t> children(3);
+    for (pid_t& child : children) {
+      child = fork();
+      if (child != 0) continue;
+      const Workplace place;
+      for (Word number = 0;; ++number)
+        make(clf_context_build, place.context, source(number)).close();
+    }
+    EXPECT_TRUE(eventually([&] { return entries() >= 5 * round; }));
+    for (const pid_t child : children) kill(child, SIGKILL);
+    for (const pid_t child : children) waitpid(child, nullptr, 0);
+  }
+  const Workplace place;
+  for (Word number = 0; number < entries(); ++number)
+    make(clf_context_build, place.context, source(number)).close();
+  EXPECT_EQ(calls("clCreateProgramWithSource"), 0U);
 }
 #endif
 

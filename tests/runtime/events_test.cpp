@@ -113,6 +113,22 @@ TEST_F(HazardOfEvents, WaitingBehindAnEventThatHasAlreadyFailedDoesNotHang) {
   EXPECT_THROW(run(clf_event_wait, marker({gate})), Failed);
 }
 
+TEST_F(HazardOfEvents, FailingCommandsWhoseEventsNoOneHoldsIsSafe) {
+  const Id values = buffer(4);
+  const Id add = add_kernel();
+  const Launch launch{add, queue, {1}, {values, values, values, 1}};
+  launch.run();
+  finish();
+  for (int round = 0; round < 20; ++round) {
+    const Id gate = user_event();
+    run(clf_command_queue_fill_buffer, queue, values, Bytes(4), 0, kWhole, Words{gate});
+    launch.run();
+    const Id last = marker({gate});
+    run(clf_event_set_status, gate, kUsersCode);
+    EXPECT_LT(attempt(clf_event_wait, last).command_status, 0);
+  }
+}
+
 TEST_F(HazardOfEvents, ClosingAnUnsetUserEventFailsItsWaiters) {
   const Id gate = user_event();
   const Id event = marker({gate});

@@ -65,6 +65,11 @@ TEST_F(Buffers, HostPointerFlagsAreRefusedWithoutHostMemory) {
             CLF_SUCCESS);
 }
 
+TEST_F(Buffers, APatternThatDoesNotDivideTheSizeIsExplained) {
+  EXPECT_ERROR(attempt(clf_command_queue_fill_buffer, queue, buffer(12), Bytes(8), 0, kWhole),
+               CL_INVALID_VALUE, "pattern");
+}
+
 TEST_F(Buffers, ASizeThatWouldWrapAroundIsRefused) {
   EXPECT_NE(attempt(clf_context_create_buffer, context, ~Word{0}).code, CLF_SUCCESS);
 }

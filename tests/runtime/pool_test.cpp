@@ -65,6 +65,13 @@ TEST_F(FakePool, KeepsBackABlockWhileAnyQueueOrChildUsesIt) {
   EXPECT_EQ(calls("clCreateBuffer"), 3U);
 }
 
+TEST_F(FakePool, NeverReusesABlockThatAnotherLibraryMayHave) {
+  const clf_buffer_region region{0, 4};
+  get(clf_mem_object_native_handle, take());
+  get(clf_mem_object_native_handle, make(clf_buffer_create_sub_buffer, take(), &region));
+  EXPECT_EQ(get(clf_buffer_pool_idle_size, pool), 0U);
+}
+
 TEST_F(FakePool, TrimsItselfWhenTheDeviceIsFull) {
   fake("memory-limit " + std::to_string(4 * kBlock + kBlock / 2));
   take(2 * kBlock).close();

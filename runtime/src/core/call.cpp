@@ -169,10 +169,13 @@ bool Call::is_host_pinned() const { return host_owner_ && host_owner_->is_pinned
 
 cl_event* Call::event_out(bool is_wanted) {
   is_event_wanted_ = is_wanted;
+  const ContextState& context = *anchor_->context;
   const bool may_fail_unseen =
-      anchor_->context->unset_user_events != 0 ||
-      (has_host_memory_ && (has_wait_list_ || platform().quirks().hides_failures));
-  return is_wanted || may_fail_unseen || process::is(process::kTracing) ? &event_ : nullptr;
+      has_host_memory_ &&
+      (has_wait_list_ || context.unset_user_events != 0 || platform().quirks().hides_failures);
+  const bool is_needed =
+      may_fail_unseen || context.must_hold_events() || process::is(process::kTracing);
+  return is_wanted || is_needed ? &event_ : nullptr;
 }
 
 Ref Call::enqueued_quietly() {
@@ -195,7 +198,7 @@ Ref Call::enqueued_quietly() {
   } else if (has_host_memory_ && !is_event_wanted_) {
     // The blocking call may have reported success for a command that failed.
     if (const cl_int status = execution_status(*event); status < 0) raise(command_failure(status));
-  } else if (anchor_->context->unset_user_events != 0) {
+  } else if (anchor_->context->must_hold_events()) {
     watcher::hold(event);
   }
   return event;

@@ -30,10 +30,13 @@ struct ContextState : State {
   void after_user_events(std::function<void()> step);
   /// Never waits for a user event.
   void flush(cl_command_queue queue);
+  /// Whether the runtime must keep the event of a new command until that ends.
+  [[nodiscard]] bool must_hold_events() const {
+    return unset_user_events != 0 && platform.quirks().needs_held_events;
+  }
   /// Whether a launch needs more care than its fast path takes.
   [[nodiscard]] bool needs_care() const {
-    return (unset_user_events.load(std::memory_order_relaxed) |
-            mappings.load(std::memory_order_relaxed)) != 0;
+    return mappings.load(std::memory_order_relaxed) != 0 || must_hold_events();
   }
 
   Platform& platform;

@@ -12,6 +12,8 @@ struct Quirks {
   bool flush_blocks = false;
   /// A blocking transfer reports success though it has failed.
   bool hides_failures = false;
+  /// It aborts when a user event fails a command whose event no one holds.
+  bool needs_held_events = false;
   /// The program cache would make the user wait longer: the driver has a cache of its own, or
   /// asking for a binary compiles the program again.
   bool builds_faster_alone = false;
@@ -19,7 +21,7 @@ struct Quirks {
   static Quirks of(std::string_view platform_name) {
     if (platform_name == "Oclgrind") return {.flush_blocks = true};
     if (platform_name == "Portable Computing Language")
-      return {.hides_failures = true, .builds_faster_alone = true};
+      return {.hides_failures = true, .needs_held_events = true, .builds_faster_alone = true};
     if (platform_name == "NVIDIA CUDA")
       return {.builds_faster_alone = os::environment("CUDA_CACHE_DISABLE") != "1"};
     return {};

@@ -5,7 +5,6 @@
 #include <thread>
 
 #include "core/process.hpp"
-#include "driver/context.hpp"
 #include "events/status.hpp"
 
 namespace clframe::watcher {
@@ -148,14 +147,7 @@ void retry(std::function<bool()> step) { immortal<Watcher>().add(std::move(step)
 void on_end(const Ref& event, Handler handler) { watch(event, CL_COMPLETE, std::move(handler)); }
 
 void hold(const Ref& event) {
-  // A reference of its own, so that closing the event still releases the user's at once.
-  Platform& platform = *event->platform;
-  if (!attempt([&] { retain_handle(platform, Kind::Event, event->native); })) return;
-  Step has_ended = [&platform, context = Ref(context_object(*event)), kept = own_handle(platform, Kind::Event, event->native)] {
-    return execution_status(platform, static_cast<cl_event>(kept.get())) <= CL_COMPLETE;
-  };
-  immortal<Watcher>().help_if_behind();
-  retry(std::move(has_ended));
+  on_end(event, [](const Object& /*event*/, cl_int /*status*/) {});
 }
 
 void promptly_on(const Ref& event, cl_int status, Handler handler) {

@@ -114,7 +114,7 @@ class Launch {
   std::unique_lock lock(*core);
   const Arguments given = launch.arguments();
   if (!core->is_bound_to(launch.kernel(), launch.queue()) || given.count != core->count() ||
-      given.types == nullptr || core->kernel().context->needs_care()) {
+      (given.types == nullptr && given.count != 0) || core->kernel().context->needs_care()) {
     return false;
   }
   core->set(core->kernel(), 0, given);

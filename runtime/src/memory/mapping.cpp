@@ -25,7 +25,7 @@ Mapping::~Mapping() {
   attempt([&] {
     ContextState& context = *queue_->context;
     cl_event unmapped = nullptr;
-    check(unmap({}, context.unset_user_events != 0 ? &unmapped : nullptr), unmap_);
+    check(unmap({}, context.must_hold_events() ? &unmapped : nullptr), unmap_);
     queue_->as<QueueState>().count_command();
     if (unmapped != nullptr) watcher::hold(wrap_new(Kind::Event, unmapped, *queue_));
     context.flush(native<cl_command_queue>(queue_.get()));

@@ -21,7 +21,10 @@ struct ImageShape {
 
 struct MemoryState : State {
   ~MemoryState() override;
-  void exposed() override { is_exposed = true; }
+  void exposed() override {
+    is_exposed = true;
+    if (whole_ != nullptr) whole_->exposed();
+  }
 
   /// Makes it a part or a view of other memory, which it then keeps.
   void be_part_of(Object& other);
