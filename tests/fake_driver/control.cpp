@@ -299,7 +299,12 @@ std::string run_commands(std::string_view commands) try {
 }  // namespace fake
 
 const char* fake_opencl_control(const char* command) {
+#if defined(__MINGW32__)
+  // MinGW frees a thread's variables before it runs their destructors.
+  thread_local std::string& reply = *new std::string;
+#else
   thread_local std::string reply;
+#endif
   std::string text;
   {
     const fake::Lock lock;

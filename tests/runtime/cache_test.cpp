@@ -111,14 +111,19 @@ TEST_F(FakeCache, ABinaryThatTheDriverRefusesIsRebuilt) {
   EXPECT_TRUE(compiles());
 }
 
+#if defined(__MINGW32__)
+constexpr std::chrono::milliseconds kFileTimeStep{1100};
+#else
+constexpr std::chrono::milliseconds kFileTimeStep{20};
+#endif
+
 TEST_F(FakeCache, StaysWithinItsSizeAndLeavesOtherFilesAlone) {
   setenv("CLFRAME_CACHE_MIB", "1", 1);
   const auto source = [](int number) { return kAddSource + std::string(100000 + number, ' '); };
   compiles(source(0));
   write_file(folder / "notes.txt", "mine");
   for (int i = 1; i < 12; ++i) {
-    // File times are coarse.
-    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    std::this_thread::sleep_for(kFileTimeStep);
     compiles(source(i));
     EXPECT_FALSE(compiles(source(0)));
   }

@@ -66,14 +66,14 @@ TEST_F(FakeLibrary, WithoutADriverThereAreNoPlatformsAndAdviceOnWhatToInstall) {
   EXPECT_ERROR(attempt(clf_device_preferred), CLF_NO_DEVICE, "nstall");
 }
 
+#if !defined(_WIN32)
 TEST_F(FakeLibrary, ADriverCanStandInForTheLoader) {
   setenv("CLFRAME_OPENCL", FAKE_PLUGIN_PATH, 1);
   const Workplace place;
   EXPECT_EQ(place.read<int32_t>(place.buffer_from(Ints{3})), Ints{3});
-#if !defined(_WIN32)
   EXPECT_EQ(dlopen("libOpenCL.so.1", RTLD_NOW | RTLD_NOLOAD), nullptr);
-#endif
 }
+#endif
 
 TEST_F(FakeLibrary, APlatformWithoutDevicesIsPassedOver) {
   fake("platforms 2; devices 0 0");

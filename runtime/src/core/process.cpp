@@ -60,11 +60,14 @@ using namespace clframe;
 void clf_shut_down(void) {
   if (process::is_inert()) return;
   attempt([] {
-    if (process::is(process::kTracing)) watcher::settle_all();
+    const bool has_threads = !os::other_threads_were_killed();
+    if (has_threads && process::is(process::kTracing)) watcher::settle_all();
     if ((process::modes.fetch_or(process::kExiting) & process::kExiting) != 0) return;
-    watcher::stop();
-    background::stop();
-    notifications::stop();
+    if (has_threads) {
+      watcher::stop();
+      background::stop();
+      notifications::stop();
+    }
     trace::close();
     leaks::report();
   });

@@ -58,9 +58,11 @@ const ImageShape& shape_of(const Object& image) {
     ImageShape shape;
     shape.type = info<cl_mem_object_type, Fn::clGetMemObjectInfo>(image, CL_MEM_TYPE);
     shape.pixel_size = size(CL_IMAGE_ELEMENT_SIZE);
-    shape.sides =
-        formula::image_sides(shape.type, size(CL_IMAGE_WIDTH), size(CL_IMAGE_HEIGHT),
-                             size(CL_IMAGE_DEPTH), is_recent ? size(CL_IMAGE_ARRAY_SIZE) : 0);
+    const std::size_t width = size(CL_IMAGE_WIDTH);
+    const std::size_t height = size(CL_IMAGE_HEIGHT);
+    const std::size_t depth = size(CL_IMAGE_DEPTH);
+    const std::size_t layers = is_recent ? size(CL_IMAGE_ARRAY_SIZE) : 0;
+    shape.sides = formula::image_sides(shape.type, width, height, depth, layers);
     shape.is_depth =
         formula::is_depth(info<cl_image_format, Fn::clGetImageInfo>(image, CL_IMAGE_FORMAT));
     shape.has_mipmaps =

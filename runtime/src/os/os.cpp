@@ -72,6 +72,13 @@ void* allocate_pages(std::uint64_t size) {
 void free_pages(void* pages, std::uint64_t /*size*/) { VirtualFree(pages, 0, MEM_RELEASE); }
 std::uint64_t process_id() { return GetCurrentProcessId(); }
 void on_fork_in_child(void (* /*handler*/)()) {}
+
+bool other_threads_were_killed() {
+  const auto is_ending = reinterpret_cast<BOOLEAN(NTAPI*)()>(
+      find_symbol(GetModuleHandleA("ntdll.dll"), "RtlDllShutdownInProgress"));
+  return is_ending != nullptr && is_ending() != 0;
+}
+
 std::string user_cache_folder() { return environment("LOCALAPPDATA"); }
 
 bool make_private_folder(const std::string& path) {
@@ -112,6 +119,7 @@ void* allocate_pages(std::uint64_t size) {
 void free_pages(void* pages, std::uint64_t size) { munmap(pages, size); }
 std::uint64_t process_id() { return static_cast<std::uint64_t>(getpid()); }
 void on_fork_in_child(void (*handler)()) { pthread_atfork(nullptr, nullptr, handler); }
+bool other_threads_were_killed() { return false; }
 
 std::string user_cache_folder() {
   const std::string home = environment("HOME");

@@ -38,6 +38,8 @@ inline void relax() {
 }
 std::uint64_t process_id();
 void on_fork_in_child(void (*handler)());
+/// Windows kills all other threads, whatever locks they hold, before a library's exit handlers run.
+bool other_threads_were_killed();
 
 /// Where this user's caches go; empty if there is no such place.
 std::string user_cache_folder();

@@ -1,5 +1,9 @@
 #include "calls.hpp"
 
+#if defined(__MINGW32__)
+#include <pthread.h>
+#endif
+
 #include <algorithm>
 #include <cstring>
 #include <memory>
@@ -25,9 +29,21 @@ clf_frame* frame() {
   thread_local const auto own = [] {
     clf_frame* made = nullptr;
     if (clf_frame_acquire(&made) != CLF_SUCCESS) throw std::bad_alloc();
+#if defined(__MINGW32__)
+    // MinGW frees a thread's variables before it runs their destructors.
+    static const pthread_key_t key = [] {
+      pthread_key_t made_key{};
+      pthread_key_create(&made_key,
+                         [](void* each) { clf_frame_release(static_cast<clf_frame*>(each)); });
+      return made_key;
+    }();
+    pthread_setspecific(key, made);
+    return made;
+#else
     return std::unique_ptr<clf_frame, decltype(&clf_frame_release)>(made, clf_frame_release);
+#endif
   }();
-  return own.get();
+  return &*own;
 }
 
 Error Error::of(int32_t status) {
