@@ -50,6 +50,7 @@ class UserEvent : public State {
 std::vector<Ref> pin_events(const clf_event* events, std::uint64_t count) {
   Call::values(events, count, "events");
   std::vector<Ref> pinned;
+  pinned.reserve(count);
   for (std::uint64_t i = 0; i < count; ++i) {
     pinned.push_back(require_object(events[i], Kind::Event, text_of("events[", i, "]")));
   }

@@ -86,8 +86,9 @@ std::shared_ptr<Lendable> owner_of_memory(const void* address) {
     if (auto owner = entry->second.owner.lock()) return owner;
   }
   auto entry = directory.separate.upper_bound(at);
-  if (entry == directory.separate.begin() || at >= (--entry)->second.end) return nullptr;
-  return entry->second.owner.lock();
+  if (entry == directory.separate.begin()) return nullptr;
+  --entry;
+  return at < entry->second.end ? entry->second.owner.lock() : nullptr;
 }
 
 void lend_to_command(const Ref& event, std::shared_ptr<Lendable> owner, clf_token token) {
