@@ -13,6 +13,8 @@ kernel void work(global const float* a, global const float* b, global uint* out,
 })";
 constexpr std::size_t kItems = 1024;
 constexpr float kScale = 2;
+constexpr std::uint32_t kTypes[] = {CLF_ARG_OBJECT, CLF_ARG_OBJECT, CLF_ARG_OBJECT,
+                                    CLF_ARG_FLOAT,  CLF_ARG_INT,    CLF_ARG_UINT};
 
 /// Each contender has a kernel of its own, since clframe remembers the arguments of its.
 class Launches {
@@ -26,14 +28,8 @@ class Launches {
         out_(device.buffer(4 * kItems)) {}
 
   void through_clframe() {
-    static constexpr std::uint32_t kTypes[] = {CLF_ARG_OBJECT, CLF_ARG_OBJECT, CLF_ARG_OBJECT,
-                                               CLF_ARG_FLOAT,  CLF_ARG_INT,    CLF_ARG_UINT};
-    const struct {
-      clf_launch launch;
-      std::uint64_t values[6];
-    } call{{ours_.id, device_.queue.id, 1, 6, kTypes, {kItems}},
-           {a_.id, b_.id, out_.id, std::bit_cast<std::uint32_t>(kScale), kItems, ++step_}};
-    check(clf_kernel_launch(frame, &call.launch));
+    call_.values[5] = ++step_;
+    check(clf_kernel_launch(frame, &call_.launch));
   }
 
   void plainly() {
@@ -57,6 +53,11 @@ class Launches {
   Kernel ours_, theirs_;
   Buffer a_, b_, out_;
   std::uint32_t step_ = 0;
+  struct {
+    clf_launch launch;
+    std::uint64_t values[6];
+  } call_{{ours_.id, device_.queue.id, 1, 6, kTypes, {kItems}},
+          {a_.id, b_.id, out_.id, std::bit_cast<std::uint32_t>(kScale), kItems}};
 };
 
 }  // namespace
