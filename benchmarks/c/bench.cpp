@@ -38,8 +38,7 @@ Kernel Device::kernel(const std::string& source, const std::string& name) const 
   const Owned<cl_program> program(
       get(clf_context_build, context.id, source.data(), source.size(), nullptr, 0),
       clf_program_native_handle);
-  return {get(clf_program_create_kernel, program.id, name.data(), name.size()),
-          clf_kernel_native_handle};
+  return Kernel(get(clf_program_create_kernel, program.id, name.data(), name.size()));
 }
 
 void Device::run(const Kernel& kernel, std::uint64_t size, std::initializer_list<clf_id> buffers,

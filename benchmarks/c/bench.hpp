@@ -55,7 +55,15 @@ struct Owned {
   Handle native;
 };
 using Buffer = Owned<cl_mem>;
-using Kernel = Owned<cl_kernel>;
+
+/// Without its native handle: once that is lent, clframe no longer skips unchanged arguments.
+struct Kernel {
+  explicit Kernel(clf_kernel made) : id(made) {}
+  Kernel(const Kernel&) = delete;
+  ~Kernel() { clf_object_close(id); }
+
+  clf_kernel id;
+};
 
 /// The preferred device, with a context and a queue that all contenders share.
 struct Device {

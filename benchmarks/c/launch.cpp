@@ -36,14 +36,14 @@ class Launches {
     const auto set = PLAIN(clSetKernelArg);
     const cl_int count = kItems;
     ++step_;
-    check_plain(set(theirs_.native, 0, sizeof(cl_mem), &a_.native));
-    check_plain(set(theirs_.native, 1, sizeof(cl_mem), &b_.native));
-    check_plain(set(theirs_.native, 2, sizeof(cl_mem), &out_.native));
-    check_plain(set(theirs_.native, 3, sizeof kScale, &kScale));
-    check_plain(set(theirs_.native, 4, sizeof count, &count));
-    check_plain(set(theirs_.native, 5, sizeof step_, &step_));
-    check_plain(PLAIN(clEnqueueNDRangeKernel)(device_.queue.native, theirs_.native, 1, nullptr,
-                                              &kItems, nullptr, 0, nullptr, nullptr));
+    check_plain(set(plain_, 0, sizeof(cl_mem), &a_.native));
+    check_plain(set(plain_, 1, sizeof(cl_mem), &b_.native));
+    check_plain(set(plain_, 2, sizeof(cl_mem), &out_.native));
+    check_plain(set(plain_, 3, sizeof kScale, &kScale));
+    check_plain(set(plain_, 4, sizeof count, &count));
+    check_plain(set(plain_, 5, sizeof step_, &step_));
+    check_plain(PLAIN(clEnqueueNDRangeKernel)(device_.queue.native, plain_, 1, nullptr, &kItems,
+                                              nullptr, 0, nullptr, nullptr));
   }
 
   void verify() const { require(device_.first_word(out_.id) == step_, "the last launch's step"); }
@@ -51,6 +51,7 @@ class Launches {
  private:
   const Device& device_;
   Kernel ours_, theirs_;
+  cl_kernel plain_ = reinterpret_cast<cl_kernel>(get(clf_kernel_native_handle, theirs_.id));
   Buffer a_, b_, out_;
   std::uint32_t step_ = 0;
   struct {
