@@ -392,7 +392,7 @@ functions:
       ptr: {role: host_memory, name: host, extent: "rect_extent(host_origin, region, host_row_pitch, host_slice_pitch)"}
   clEnqueueFillBuffer|clCommandFillBufferKHR:
     summary: Repeats a pattern over a buffer, or over part of it.
-    checks: ["within(buffer, offset, size)"]
+    checks: ["within(buffer, offset, size)", "pattern_fits(pattern_size, size)"]
     parameters: {size: {default: "rest_of(buffer, offset)"}}
   clEnqueueCopyBuffer|clCommandCopyBufferKHR:
     summary: Copies a buffer, or part of it, to another.
@@ -487,7 +487,9 @@ functions:
   clSVMFree*|clEnqueueSVMFree*|clMemFreeINTEL|clMemBlockingFreeINTEL: {by_hand: clf_object_close}
   clEnqueueSVMMap*: {by_hand: [clf_command_queue_svm_map, clf_command_queue_svm_map_async]}
   clEnqueueSVMMigrateMem: {by_hand: [clf_command_queue_svm_migrate_mem, clf_command_queue_svm_migrate_mem_async]}
-  clEnqueueSVMMemFill*|clCommandSVMMemFillKHR: {parameters: {size: {default: size_of(svm_ptr)}}}
+  clEnqueueSVMMemFill*|clCommandSVMMemFillKHR:
+    checks: ["pattern_fits(pattern_size, size)"]
+    parameters: {size: {default: size_of(svm_ptr)}}
   clEnqueueSVMMemcpy*:
     summary: Copies within SVM memory, or between it and host memory.
     forms:

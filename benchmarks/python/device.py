@@ -1,6 +1,10 @@
 """Launches and 256 MiB transfers on a real device, beside PyOpenCL. Every result is checked."""
 
+import ctypes
+import subprocess
+import tempfile
 from collections.abc import Callable
+from pathlib import Path
 from time import perf_counter_ns
 from typing import Any
 
@@ -9,8 +13,8 @@ import pyopencl
 from numpy.typing import NDArray
 
 import clframe as cl
-from contenders import SIZE, Ours, Theirs
-from report import Measure, compare, timed
+from contenders import SIZE, SOURCE, Ours, Theirs
+from report import Loop, Measure, compare, timed
 
 LARGE = 256 << 20
 STEPS = 200
@@ -22,6 +26,24 @@ Transfer = Callable[[Words], object]
 def require(is_right: bool, what: str) -> None:
     if not is_right:
         raise SystemExit(f"{what} gave a wrong result")
+
+
+def plain_launches(ours: Ours) -> Loop:
+    """A loop in C. It runs in this process, as a launch's time differs from one to the next."""
+    with tempfile.TemporaryDirectory() as folder:
+        source, library = Path(__file__).with_name("plain_launch.c"), f"{folder}/plain.so"
+        subprocess.run(["cc", "-O2", "-shared", "-fPIC", source, "-o", library], check=True)
+        launch = ctypes.CDLL(library).launch_plainly
+    loader = ctypes.CDLL("libOpenCL.so.1")
+    functions = loader.clSetKernelArg, loader.clEnqueueNDRangeKernel, loader.clFinish
+    objects = ours.queue, ours.context.build(SOURCE).create_kernel("work"), *ours.buffers
+    addresses = [ctypes.cast(each, ctypes.c_void_p).value for each in functions]
+
+    def loop(steps: range) -> None:
+        pointers = (ctypes.c_void_p * 8)(*addresses, *(each.native_handle for each in objects))
+        require(launch(pointers, SIZE, len(steps)) == 0, "a plain launch")
+
+    return loop
 
 
 def launches(ours: Ours, theirs: Theirs) -> None:
@@ -39,7 +61,11 @@ def launches(ours: Ours, theirs: Theirs) -> None:
             kernel(queue, size, None, a, b, out, 2.0, SIZE, step)
             queue.finish()
 
-    loops = {"gpu_launch.clframe": our_loop, "gpu_launch.pyopencl": their_loop}
+    loops = {
+        "gpu_launch.plain": plain_launches(ours),
+        "gpu_launch.clframe": our_loop,
+        "gpu_launch.pyopencl": their_loop,
+    }
     compare(201, {name: timed(loop, STEPS) for name, loop in loops.items()})
     last = np.zeros((2, 1), np.int32)
     ours.queue.read_buffer(ours.buffers[2], last[0])

@@ -3,13 +3,14 @@
 //! Each lane is a future with a queue and a buffer of its own. One thread runs them all: while a
 //! lane awaits the device, the others queue their commands.
 
-use clframe::{CommandQueueProperties, Context, Device, EventProfile, HostMemory, Kernel, Result};
+use clframe::{
+    CommandQueueProperties, Context, Device, DeviceType, EventProfile, HostMemory, Kernel, Result,
+};
 use futures_lite::future::try_zip;
 use std::error::Error;
 use std::time::Duration;
 
 const LANE_CHUNKS: usize = 6;
-const CHUNK_LENGTH: usize = 1 << 20;
 const ROUNDS: u32 = 64;
 
 const SOURCE: &str = "
@@ -30,17 +31,18 @@ fn scrambler() -> impl Fn(u32) -> u32 {
 async fn lane(
     scramble: &Kernel,
     chunks: Vec<HostMemory>,
+    length: usize,
 ) -> Result<(Vec<HostMemory>, Vec<EventProfile>)> {
     let context = scramble.context()?;
     let profiling = CommandQueueProperties::PROFILING_ENABLE;
     let queue = context.create_command_queue_with(|o| o.properties(profiling))?;
-    let buffer = context.create_buffer(4 * CHUNK_LENGTH)?;
+    let buffer = context.create_buffer(4 * length)?;
     let (mut done, mut profiles) = (Vec::new(), Vec::new());
     for chunk in chunks {
         // A transfer owns its memory, and gives it back when it is awaited.
         let mut upload = queue.write_buffer_async(&buffer, chunk)?;
         // SAFETY: the buffer has an element for each work-item.
-        let launch = unsafe { scramble.launch_async(&queue, CHUNK_LENGTH, (&buffer, ROUNDS))? };
+        let launch = unsafe { scramble.launch_async(&queue, length, (&buffer, ROUNDS))? };
         let mut download = queue.read_buffer_async(&buffer, (&mut upload).await?)?;
         done.push((&mut download).await?);
         profiles.extend([
@@ -68,21 +70,28 @@ fn main() -> Result<(), Box<dyn Error>> {
     let context = Context::new(&[&device])?;
     let scramble = context.build(SOURCE)?.create_kernel("scramble")?;
 
+    // A GPU is done with a small chunk before the thread has woken to queue the next.
+    let length: usize =
+        if device.r#type()?.contains(DeviceType::GPU) && !device.host_unified_memory()? {
+            1 << 24
+        } else {
+            1 << 20
+        };
     let mut numbers = 0u32..;
     let mut next_chunk = |_| {
-        let mut chunk = HostMemory::allocate_pinned(&context, 4 * CHUNK_LENGTH)?;
+        let mut chunk = HostMemory::allocate_pinned(&context, 4 * length)?;
         chunk.as_mut_slice()?.iter_mut().zip(&mut numbers).for_each(|(slot, x)| *slot = x);
         Ok(chunk)
     };
     let mut next_lane = || -> Result<_> {
-        Ok(lane(&scramble, (0..LANE_CHUNKS).map(&mut next_chunk).collect::<Result<_>>()?))
+        Ok(lane(&scramble, (0..LANE_CHUNKS).map(&mut next_chunk).collect::<Result<_>>()?, length))
     };
     let lanes = try_zip(next_lane()?, try_zip(next_lane()?, next_lane()?));
     let (a, (b, c)) = pollster::block_on(lanes)?;
 
     let mut expected = (0..).map(scrambler());
     for (index, chunk) in a.0.iter().chain(&b.0).chain(&c.0).enumerate() {
-        if !chunk.as_slice::<u32>()?.iter().copied().eq(expected.by_ref().take(CHUNK_LENGTH)) {
+        if !chunk.as_slice::<u32>()?.iter().copied().eq(expected.by_ref().take(length)) {
             return Err(format!("chunk {index} is wrong").into());
         }
     }

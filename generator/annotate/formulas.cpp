@@ -32,6 +32,7 @@ const std::map<std::string, Known>& known_formulas() {
       {"new_image2d_extent", {"rnnn", Yields::Size}},
       {"new_image3d_extent", {"rnnnnn", Yields::Size}},
       {"within", {"hnn", Yields::Nothing}},
+      {"pattern_fits", {"nn", Yields::Nothing}},
       {"rect_within", {"haann", Yields::Nothing}},
       {"image_within", {"haa", Yields::Nothing}},
       {"pixels_within", {"hnha", Yields::Nothing}},
@@ -46,6 +47,7 @@ char kind_of(const Role& role) {
   if (std::holds_alternative<role::SvmPointer>(role)) return 'm';
   if (std::holds_alternative<role::FixedArray>(role)) return 'a';
   if (std::holds_alternative<role::Record>(role)) return 'r';
+ if (std::holds_alternative<role::Count>(role)) return 'n';
   const auto* value = std::get_if<role::Value>(&role);
   const bool is_size = value != nullptr && (as<type::Number>(value->type) != nullptr ||
                                             as<type::Extent>(value->type) != nullptr);

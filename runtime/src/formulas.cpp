@@ -1,6 +1,7 @@
 #include "formulas.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "driver/context.hpp"
 #include "memory/mem_object.hpp"
@@ -201,6 +202,15 @@ void image_within(const Object& image, const Sizes& origin, const Sizes& region)
 void pixels_within(const Object& buffer, std::uint64_t offset, const Object& image,
                    const Sizes& region) {
   within(buffer, offset, image_extent(image, region, 0, 0));
+}
+
+void pattern_fits(std::uint64_t pattern_size, std::uint64_t size) {
+  constexpr std::uint64_t kLargest = 128;
+  if (std::has_single_bit(pattern_size) && pattern_size <= kLargest && size % pattern_size == 0)
+    return;
+  fail(CLF_INVALID_ARGUMENT, "the pattern has ", pattern_size,
+       " bytes, but must have a power of two up to ", kLargest, " that divides the ", size,
+       " bytes to fill");
 }
 
 std::array<std::uint64_t, 3> image_sides(cl_mem_object_type type, std::uint64_t width,

@@ -37,6 +37,9 @@ void image_within(const Object& image, const Sizes& origin, const Sizes& region)
 void pixels_within(const Object& buffer, std::uint64_t offset, const Object& image,
                    const Sizes& region);
 
+/// NVIDIA's driver takes a pattern that does not divide the size.
+void pattern_fits(std::uint64_t pattern_size, std::uint64_t size);
+
 // What the others are made of.
 std::array<std::uint64_t, 3> image_sides(cl_mem_object_type type, std::uint64_t width,
                                          std::uint64_t height, std::uint64_t depth,

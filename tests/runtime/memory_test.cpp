@@ -67,7 +67,7 @@ TEST_F(Buffers, HostPointerFlagsAreRefusedWithoutHostMemory) {
 
 TEST_F(Buffers, APatternThatDoesNotDivideTheSizeIsExplained) {
   EXPECT_ERROR(attempt(clf_command_queue_fill_buffer, queue, buffer(12), Bytes(8), 0, kWhole),
-               CL_INVALID_VALUE, "pattern");
+               CLF_INVALID_ARGUMENT, "pattern has 8", "12");
 }
 
 TEST_F(Buffers, ASizeThatWouldWrapAroundIsRefused) {

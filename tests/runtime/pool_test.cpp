@@ -72,6 +72,30 @@ TEST_F(FakePool, NeverReusesABlockThatAnotherLibraryMayHave) {
   EXPECT_EQ(get(clf_buffer_pool_idle_size, pool), 0U);
 }
 
+TEST_F(FakePool, AQueueThatHasBeenFinishedNeedsNoMarker) {
+  const Id first = take();
+  run(clf_command_queue_fill_buffer, queue, first, Bytes(4), 0, 4);
+  finish();
+  first.close();
+  EXPECT_EQ(calls("clEnqueueMarkerWithWaitList"), 0U);
+  const Id second = take();
+  finish();
+  run(clf_command_queue_fill_buffer, queue, second, Bytes(4), 0, 4);
+  second.close();
+  EXPECT_EQ(calls("clEnqueueMarkerWithWaitList"), 1U);
+  EXPECT_EQ(calls("clCreateBuffer"), 1U);
+}
+
+TEST_F(FakePool, ClosingNeitherWaitsNorReusesWhenTheDriverRefusesAMarker) {
+  fake("hold; fail clEnqueueMarkerWithWaitList always");
+  run(clf_command_queue_fill_buffer, queue, take(), Bytes(4), 0, 4);
+  const Id second = take();
+  EXPECT_EQ(calls("clCreateBuffer"), 2U);
+  fake("reset; resume");
+  const Id third = take();
+  EXPECT_EQ(calls("clCreateBuffer"), 0U);
+}
+
 TEST_F(FakePool, TrimsItselfWhenTheDeviceIsFull) {
   fake("memory-limit " + std::to_string(4 * kBlock + kBlock / 2));
   take(2 * kBlock).close();

@@ -167,6 +167,17 @@ void Call::lend(clf_token token) {
 
 bool Call::is_host_pinned() const { return host_owner_ && host_owner_->is_pinned; }
 
+void* Call::driver(Fn function) {
+  if (function == Fn::clFinish) finish_ticket_ = anchor_->as<QueueState>().finishing();
+  return platform().address(function_ = function);
+}
+
+void Call::succeed() {
+  if (finish_ticket_ != 0) anchor_->as<QueueState>().finished(finish_ticket_);
+  given_.clear();
+  is_loan_unreported_ = false;
+}
+
 cl_event* Call::event_out(bool is_wanted) {
   is_event_wanted_ = is_wanted;
   const ContextState& context = *anchor_->context;

@@ -104,7 +104,7 @@ class Call {
   auto driver() {
     return reinterpret_cast<typename Prototype<F>::Pointer>(driver(F));
   }
-  void* driver(Fn function) { return platform().address(function_ = function); }
+  void* driver(Fn function);
   /// The one that `driver` gave last.
   [[nodiscard]] Fn function() const { return function_; }
   void check(cl_int status) const { clframe::check(status, function_); }
@@ -145,10 +145,7 @@ class Call {
   /// Tells a language with a collector when much memory has been taken.
   void advise();
 
-  void succeed() {
-    given_.clear();
-    is_loan_unreported_ = false;
-  }
+  void succeed();
 
  private:
   static std::uint64_t common_count(std::initializer_list<Run> runs, std::uint64_t scale,
@@ -169,6 +166,7 @@ class Call {
   bool is_loan_unreported_ = false;
   clf_token lent_token_ = 0;
   clf_token subscription_ = 0;
+  std::uint64_t finish_ticket_ = 0;
   cl_event event_ = nullptr;
   bool is_event_wanted_ = false;
   bool has_host_memory_ = false;

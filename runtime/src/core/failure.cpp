@@ -7,14 +7,7 @@
 namespace clframe {
 namespace {
 
-const char* usual_cause(std::int32_t code, std::string_view function) {
-  const auto has = [&](std::string_view part) {
-    return function.find(part) != std::string_view::npos;
-  };
-  if (code == CL_INVALID_VALUE && has("Fill") && !has("Image")) {
-    return "the pattern's size must be a power of two up to 128 that divides the offset and the "
-           "size";
-  }
+const char* usual_cause(std::int32_t code) {
   switch (code) {
     case CL_MEM_OBJECT_ALLOCATION_FAILURE:
       return "the device is out of memory: close buffers that are no longer needed";
@@ -93,8 +86,7 @@ void append(std::string& text, double number) {
 void raise(Failure failure) { throw failure; }  // NOLINT(*-exception-baseclass): it never leaves.
 
 Failure driver_failure(std::int32_t code, Fn function, std::string detail) {
-  const char* name = info_of(function).name;
-  return {code, detail.empty() ? usual_cause(code, name) : std::move(detail), name};
+  return {code, detail.empty() ? usual_cause(code) : std::move(detail), info_of(function).name};
 }
 
 void raise_driver_failure(std::int32_t code, Fn function) { raise(driver_failure(code, function)); }

@@ -9,6 +9,7 @@
 namespace clframe {
 namespace {
 
+constexpr int kMostTries = 3;
 constexpr std::size_t kMostMilestones = 4;
 constexpr std::chrono::seconds kPatience{5};
 
@@ -37,11 +38,14 @@ QueueState::~QueueState() {
   {
     const std::lock_guard lock(context_.mutex);
     std::erase(context_.queues, this);
-    attempt([&] {
-      if (!context_.needs_fences) return;
-      drop_ended(context_.platform, context_.orphans);
-      if (Handle last = mark()) context_.orphans.push_back(std::move(last));
-    });
+    // There is no later chance, so a marker that the driver refuses is asked for again.
+    bool is_done = !context_.needs_fences;
+    for (int tries = 0; !is_done && tries < kMostTries; ++tries) {
+      is_done = attempt([&] {
+        drop_ended(context_.platform, context_.orphans);
+        if (Handle last = mark()) context_.orphans.push_back(std::move(last));
+      });
+    }
   }
   // Some drivers finish a queue in its last release.
   if (context_.unset_user_events == 0) return;
@@ -64,13 +68,15 @@ Handle QueueState::enqueue_marker() const {
 }
 
 Handle QueueState::mark() {
-  if (is_on_device_ || (is_marked_.exchange(true) && !is_exposed_)) return marker_;
+  if (is_on_device_) return {};
+  const std::uint64_t before = progress_.exchange(kMarked);
+  if (before == kIdle) marker_.reset();
+  if ((before == kIdle || before == kMarked) && !is_exposed_) return marker_;
   try {
     marker_ = enqueue_marker();
-  } catch (const Failure&) {
-    // Without a marker, only waiting tells when the commands have ended.
-    context_.platform.function<Fn::clFinish>()(handle_);
-    marker_.reset();
+  } catch (...) {
+    progress_ = kUnmarked;
+    throw;
   }
   return marker_;
 }
@@ -97,29 +103,33 @@ void count_on_all_queues(ContextState& context) {
   for (QueueState* queue : context.queues) queue->count_command();
 }
 
-Fence::Fence(ContextState& context) : platform_(&context.platform) {
-  // They are flushed without the lock, so each needs a reference.
-  std::vector<Handle> queues;
-  {
-    const std::lock_guard lock(context.mutex);
-    drop_ended(*platform_, context.orphans);
-    markers_ = context.orphans;
-    for (QueueState* queue : context.queues) {
-      Handle marker = queue->mark();
-      if (!marker || has_ended(*platform_, marker)) continue;
-      markers_.push_back(std::move(marker));
-      attempt([&] {
-        retain_handle(*platform_, Kind::CommandQueue, queue->handle());
-        queues.push_back(own_handle(*platform_, Kind::CommandQueue, queue->handle()));
-      });
+Fence::Fence(ContextState& context) : context_(&context) { place(); }
+
+void Fence::place() {
+  Platform& platform = context_->platform;
+  is_placed_ = attempt([&] {
+    // They are flushed without the lock, so each needs a reference.
+    std::vector<Handle> queues;
+    {
+      const std::lock_guard lock(context_->mutex);
+      drop_ended(platform, context_->orphans);
+      markers_ = context_->orphans;
+      for (QueueState* queue : context_->queues) {
+        Handle marker = queue->mark();
+        if (!marker || has_ended(platform, marker)) continue;
+        markers_.push_back(std::move(marker));
+        retain_handle(platform, Kind::CommandQueue, queue->handle());
+        queues.push_back(own_handle(platform, Kind::CommandQueue, queue->handle()));
+      }
     }
-  }
-  for (const Handle& queue : queues) attempt([&] { context.flush(AnyHandle{queue.get()}); });
+    for (const Handle& queue : queues) context_->flush(AnyHandle{queue.get()});
+  });
 }
 
 bool Fence::has_passed() {
-  drop_ended(*platform_, markers_);
-  return markers_.empty();
+  if (!is_placed_) place();
+  drop_ended(context_->platform, markers_);
+  return is_placed_ && markers_.empty();
 }
 
 void after_queued_work(Object& context, std::function<void()> step) {
