@@ -47,7 +47,7 @@ char kind_of(const Role& role) {
   if (std::holds_alternative<role::SvmPointer>(role)) return 'm';
   if (std::holds_alternative<role::FixedArray>(role)) return 'a';
   if (std::holds_alternative<role::Record>(role)) return 'r';
- if (std::holds_alternative<role::Count>(role)) return 'n';
+  if (std::holds_alternative<role::Count>(role)) return 'n';
   const auto* value = std::get_if<role::Value>(&role);
   const bool is_size = value != nullptr && (as<type::Number>(value->type) != nullptr ||
                                             as<type::Extent>(value->type) != nullptr);

@@ -992,6 +992,7 @@ int32_t clf_command_queue_fill_buffer(
     void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::rest_of(*c_buffer, c_offset) : size);
     formula::within(*c_buffer, c_offset, c_size);
+    formula::pattern_fits(c_pattern_size, c_size);
     require_unmapped(*c_buffer, true);
     const auto function = call.driver<Fn::clEnqueueFillBuffer>();
     call.check(function(
@@ -1018,6 +1019,7 @@ int32_t clf_command_queue_fill_buffer_async(
     void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::rest_of(*c_buffer, c_offset) : size);
     formula::within(*c_buffer, c_offset, c_size);
+    formula::pattern_fits(c_pattern_size, c_size);
     require_unmapped(*c_buffer, true);
     const auto function = call.driver<Fn::clEnqueueFillBuffer>();
     call.check(function(
@@ -1865,6 +1867,7 @@ int32_t clf_command_queue_svm_mem_fill(
         {wait_for_count, "wait_for", true}});
     void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_svm_ptr) : size);
+    formula::pattern_fits(c_pattern_size, c_size);
     c_svm_ptr.require(c_size);
     require_unmapped(*c_svm_ptr.owner, true);
     const auto function = call.driver<Fn::clEnqueueSVMMemFill>();
@@ -1890,6 +1893,7 @@ int32_t clf_command_queue_svm_mem_fill_async(
         {wait_for_count, "wait_for", true}});
     void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_svm_ptr) : size);
+    formula::pattern_fits(c_pattern_size, c_size);
     c_svm_ptr.require(c_size);
     require_unmapped(*c_svm_ptr.owner, true);
     const auto function = call.driver<Fn::clEnqueueSVMMemFill>();
@@ -2478,6 +2482,7 @@ int32_t clf_command_buffer_khr_fill_buffer(
         call, properties, properties_count, kCommandPropertiesKhr, 0x0);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::rest_of(*c_buffer, c_offset) : size);
     formula::within(*c_buffer, c_offset, c_size);
+    formula::pattern_fits(c_pattern_size, c_size);
     const auto function = call.driver<Fn::clCommandFillBufferKHR>();
     call.check(function(
         native<cl_command_buffer_khr>(c_command_buffer), native<cl_command_queue>(c_command_queue),
@@ -2651,6 +2656,7 @@ int32_t clf_command_buffer_khr_svm_mem_fill(
     void* const c_properties = encode_properties(
         call, properties, properties_count, kCommandPropertiesKhr, 0x0);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_svm_ptr) : size);
+    formula::pattern_fits(c_pattern_size, c_size);
     c_svm_ptr.require(c_size);
     const auto function = call.driver<Fn::clCommandSVMMemFillKHR>();
     call.check(function(
@@ -3416,6 +3422,7 @@ int32_t clf_command_queue_svm_mem_fill_arm(
         {wait_for_count, "wait_for", true}});
     void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_svm_ptr) : size);
+    formula::pattern_fits(c_pattern_size, c_size);
     c_svm_ptr.require(c_size);
     require_unmapped(*c_svm_ptr.owner, true);
     const auto function = call.driver<Fn::clEnqueueSVMMemFillARM>();
@@ -3441,6 +3448,7 @@ int32_t clf_command_queue_svm_mem_fill_arm_async(
         {wait_for_count, "wait_for", true}});
     void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_svm_ptr) : size);
+    formula::pattern_fits(c_pattern_size, c_size);
     c_svm_ptr.require(c_size);
     require_unmapped(*c_svm_ptr.owner, true);
     const auto function = call.driver<Fn::clEnqueueSVMMemFillARM>();
