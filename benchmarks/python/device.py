@@ -36,11 +36,13 @@ def plain_launches(ours: Ours) -> Loop:
         launch = ctypes.CDLL(library).launch_plainly
     loader = ctypes.CDLL("libOpenCL.so.1")
     functions = loader.clSetKernelArg, loader.clEnqueueNDRangeKernel, loader.clFinish
-    objects = ours.queue, ours.context.build(SOURCE).create_kernel("work"), *ours.buffers
+    kernel = ours.context.build(SOURCE).create_kernel("work")
     addresses = [ctypes.cast(each, ctypes.c_void_p).value for each in functions]
 
     def loop(steps: range) -> None:
-        pointers = (ctypes.c_void_p * 8)(*addresses, *(each.native_handle for each in objects))
+        buffers = (each.native_handle for each in ours.buffers)
+        handles = ours.queue.native_handle, kernel.native_handle, *buffers
+        pointers = (ctypes.c_void_p * 8)(*addresses, *handles)
         require(launch(pointers, SIZE, len(steps)) == 0, "a plain launch")
 
     return loop

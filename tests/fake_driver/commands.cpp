@@ -92,6 +92,8 @@ cl_int enqueue(const Request& request, Objects uses, std::function<void()> work)
   event->queue = share(queue);
   event->type = request.type;
   event->queued_at = tick();
+  // So that it still runs if the mode changes while it waits.
+  if (driver().behaviour.run == Run::at_once) submit(*event);
   if (queue.pending.empty()) busy_queues().push_back(event->queue);
   queue.pending.push_back({event, std::move(waits), std::move(uses), std::move(work),
                            std::exchange(driver().behaviour.next_command_status, CL_COMPLETE)});

@@ -129,6 +129,17 @@ TEST_F(HazardOfEvents, FailingCommandsWhoseEventsNoOneHoldsIsSafe) {
   }
 }
 
+TEST_F(HazardOfEvents, FlushingAndClosingAGatedQueueDoNotWait) {
+  const Id gate = user_event();
+  const Id values = buffer_from(Ints{0});
+  const Id gated = make(clf_context_create_command_queue, context);
+  run(clf_command_queue_fill_buffer, gated, values, bytes(Ints{4}), 0, kWhole, Words{gate});
+  run(clf_command_queue_flush, gated);
+  gated.close();
+  run(clf_event_set_status, gate, 0);
+  EXPECT_TRUE(eventually([&] { return read<int32_t>(values) == Ints{4}; }));
+}
+
 TEST_F(HazardOfEvents, ClosingAnUnsetUserEventFailsItsWaiters) {
   const Id gate = user_event();
   const Id event = marker({gate});

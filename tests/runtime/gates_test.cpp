@@ -107,6 +107,20 @@ TEST_F(FakeGates, ACommandBufferKeepsTheArgumentsOfItsKernels) {
   EXPECT_EQ(fake_number("live mem"), 1U);
 }
 
+TEST_F(FakeGates, ACommandBufferOrAMigrationOfMappedMemoryIsRefused) {
+  const Workplace place;
+  const Id values = place.buffer(4);
+  const Id recording = make(clf_command_buffer_khr_create, Words{place.queue});
+  get(clf_command_buffer_khr_fill_buffer, recording, values, Bytes(4), 0, kNone, 0, kWhole);
+  run(clf_command_buffer_khr_finish_recording, recording);
+  const Id mapping = make(clf_command_queue_map_buffer, place.queue, values, 0, 0, kWhole);
+  EXPECT_ERROR(attempt(clf_command_buffer_khr_enqueue, recording), CLF_STILL_MAPPED);
+  EXPECT_ERROR(attempt(clf_command_queue_migrate_mem_objects, place.queue, Words{values}),
+               CLF_STILL_MAPPED);
+  mapping.close();
+  run(clf_command_buffer_khr_enqueue, recording);
+}
+
 TEST_F(RealCommandBuffers, ReplayOrAreRefusedByNameAndVersion) {
   if (driver_name() == "pocl-debian") {
     EXPECT_ERROR(record_barrier(*this), CLF_UNSUPPORTED, "cl_khr_command_buffer", "0.9.0");

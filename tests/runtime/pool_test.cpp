@@ -96,6 +96,36 @@ TEST_F(FakePool, ClosingNeitherWaitsNorReusesWhenTheDriverRefusesAMarker) {
   EXPECT_EQ(calls("clCreateBuffer"), 0U);
 }
 
+TEST_F(FakePool, ATrimDoesNotHideTheFailureOfAFinish) {
+  take().close();
+  fake("fail clFinish 1 -5");
+  EXPECT_ERROR(attempt(clf_command_queue_finish, queue), CL_OUT_OF_RESOURCES);
+}
+
+TEST_F(FakePool, AMarkerThatFailedIsNoProofThatWorkHasEnded) {
+  const Id first = take();
+  run(clf_command_queue_fill_buffer, queue, first, Bytes(4), 0, 4);
+  fake("fail-command -5");
+  first.close();
+  fake("hold");
+  const Id second = take();
+  EXPECT_EQ(calls("clCreateBuffer"), 2U);
+  fake("resume");
+  EXPECT_TRUE(eventually([&] { return take().close(), calls("clCreateBuffer") == 2U; }));
+}
+
+using HazardOfPools = FakePool;
+
+TEST_F(HazardOfPools, AGateFailsWhileFencesWaitBehindIt) {
+  const Id gate = user_event();
+  for (int i = 0; i < 2; ++i)
+    run(clf_command_queue_fill_buffer, queue, take(), Bytes(4), 0, 4, Words{gate});
+  const Id last = make(clf_command_queue_marker_async, queue, Words{gate});
+  run(clf_buffer_pool_trim, pool);
+  gate.close();
+  EXPECT_LT(attempt(clf_event_wait, last).command_status, 0);
+}
+
 TEST_F(FakePool, TrimsItselfWhenTheDeviceIsFull) {
   fake("memory-limit " + std::to_string(4 * kBlock + kBlock / 2));
   take(2 * kBlock).close();

@@ -10,10 +10,22 @@
 #include "events/status.hpp"
 #include "events/watcher.hpp"
 #include "memory/lending.hpp"
+#include "memory/mem_object.hpp"
 #include "memory/pool.hpp"
 #include "memory/usage.hpp"
 
 namespace clframe {
+
+namespace {
+
+void require_readable(const std::vector<Ref>& objects) {
+  for (const Ref& each : objects) {
+    if (is_kind(each->kind(), Kind::MemObject) || each->kind() == Kind::SvmMemory)
+      require_unmapped(*each, false);
+  }
+}
+
+}  // namespace
 
 void Memory::require(std::uint64_t needed) const {
   if (needed <= size) return;
@@ -169,6 +181,10 @@ bool Call::is_host_pinned() const { return host_owner_ && host_owner_->is_pinned
 
 void* Call::driver(Fn function) {
   if (function == Fn::clFinish) finish_ticket_ = anchor_->as<QueueState>().finishing();
+  if (function == Fn::clFlush && platform().quirks().flush_blocks) {
+    anchor_->context->flush(native<cl_command_queue>(anchor_));
+    return reinterpret_cast<void*>(+[](cl_command_queue /*flushed*/) { return CL_SUCCESS; });
+  }
   return platform().address(function_ = function);
 }
 
@@ -181,6 +197,16 @@ void Call::succeed() {
 cl_event* Call::event_out(bool is_wanted) {
   is_event_wanted_ = is_wanted;
   const ContextState& context = *anchor_->context;
+  // Mappings of separate ranges may exist side by side.
+  if (context.mappings != 0 &&
+      (function_ == Fn::None || std::strstr(info_of(function_).name, "Map") == nullptr)) {
+    require_readable(pinned_);
+    // What a command buffer has recorded.
+    std::unique_lock lock(anchor_->state->kept_mutex);
+    const std::vector<Ref> recorded = anchor_->state->kept;
+    lock.unlock();
+    require_readable(recorded);
+  }
   const bool may_fail_unseen =
       has_host_memory_ &&
       (has_wait_list_ || context.unset_user_events != 0 || platform().quirks().hides_failures);

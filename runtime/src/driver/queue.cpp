@@ -10,12 +10,16 @@ namespace clframe {
 namespace {
 
 constexpr int kMostTries = 3;
+constexpr int kMostFailures = 16;
 constexpr std::size_t kMostMilestones = 4;
 constexpr std::chrono::seconds kPatience{5};
 
+cl_int status_of(Platform& platform, const Handle& marker) {
+  return or_else(CL_QUEUED, [&] { return execution_status(platform, AnyHandle{marker.get()}); });
+}
+
 bool has_ended(Platform& platform, const Handle& marker) {
-  return or_else(
-      false, [&] { return execution_status(platform, AnyHandle{marker.get()}) <= CL_COMPLETE; });
+  return status_of(platform, marker) <= CL_COMPLETE;
 }
 
 void drop_ended(Platform& platform, std::vector<Handle>& markers) {
@@ -35,25 +39,31 @@ QueueState::QueueState(Object& queue)
 }
 
 QueueState::~QueueState() {
+  Handle last;
   {
     const std::lock_guard lock(context_.mutex);
     std::erase(context_.queues, this);
     // There is no later chance, so a marker that the driver refuses is asked for again.
-    bool is_done = !context_.needs_fences;
-    for (int tries = 0; !is_done && tries < kMostTries; ++tries) {
-      is_done = attempt([&] {
-        drop_ended(context_.platform, context_.orphans);
-        if (Handle last = mark()) context_.orphans.push_back(std::move(last));
-      });
-    }
+    int tries = 1;
+    while (!attempt([&] { last = mark(); }) && tries < kMostTries) ++tries;
+    attempt([&] {
+      drop_ended(context_.platform, context_.orphans);
+      if (last && context_.needs_fences) context_.orphans.push_back(last);
+    });
   }
-  // Some drivers finish a queue in its last release.
-  if (context_.unset_user_events == 0) return;
-  attempt([&] {
-    retain_handle(context_.platform, Kind::CommandQueue, handle_);
-    context_.after_user_events(
-        [kept = own_handle(context_.platform, Kind::CommandQueue, handle_)] {});
-  });
+  if (last && !has_ended(context_.platform, last)) attempt([&] { outlast(last); });
+}
+
+/// Some drivers finish a queue in its last release, so a busy one is kept until it is idle.
+void QueueState::outlast(const Handle& last) const {
+  Platform& platform = context_.platform;
+  retain_handle(platform, Kind::CommandQueue, handle_);
+  const Handle kept = own_handle(platform, Kind::CommandQueue, handle_);
+  // A driver whose flush runs the commands is not safe to call from the watcher.
+  if (!platform.quirks().flush_blocks) {
+    watcher::retry([&platform, kept, last] { return has_ended(platform, last); });
+  }
+  context_.flush(handle_);
 }
 
 Handle QueueState::enqueue_marker() const {
@@ -64,7 +74,10 @@ Handle QueueState::enqueue_marker() const {
   } else {
     platform.invoke<Fn::clEnqueueMarker>(handle_, &event);
   }
-  return own_handle(platform, Kind::Event, event);
+  Handle marker = own_handle(platform, Kind::Event, event);
+  if (context_.must_hold_events())
+    watcher::retry([&platform, marker] { return has_ended(platform, marker); });
+  return marker;
 }
 
 Handle QueueState::mark() {
@@ -116,7 +129,7 @@ void Fence::place() {
       markers_ = context_->orphans;
       for (QueueState* queue : context_->queues) {
         Handle marker = queue->mark();
-        if (!marker || has_ended(platform, marker)) continue;
+        if (!marker || status_of(platform, marker) == CL_COMPLETE) continue;
         markers_.push_back(std::move(marker));
         retain_handle(platform, Kind::CommandQueue, queue->handle());
         queues.push_back(own_handle(platform, Kind::CommandQueue, queue->handle()));
@@ -128,7 +141,16 @@ void Fence::place() {
 
 bool Fence::has_passed() {
   if (!is_placed_) place();
-  drop_ended(context_->platform, markers_);
+  std::erase_if(markers_, [&](const Handle& each) {
+    const cl_int status = status_of(context_->platform, each);
+    // A marker fails with any command before it, maybe while others still run, so the fence is
+    // placed again. If that goes on, the context is lost and runs nothing.
+    if (status < 0 && is_placed_ && ++failures_ < kMostFailures) {
+      count_on_all_queues(*context_);
+      is_placed_ = false;
+    }
+    return status <= CL_COMPLETE;
+  });
   return is_placed_ && markers_.empty();
 }
 

@@ -48,6 +48,7 @@ class alignas(64) QueueState : public State {
   static constexpr std::uint64_t kIdle = 2;
 
   [[nodiscard]] Handle enqueue_marker() const;
+  void outlast(const Handle& last) const;
 
   std::atomic<std::uint32_t> commands_{0};
   std::atomic<std::uint64_t> progress_{kIdle};
@@ -79,6 +80,7 @@ class Fence {
   std::vector<Handle> markers_;
   /// False if the driver refused a marker. The fence is then placed again, later.
   bool is_placed_ = false;
+  int failures_ = 0;
 };
 
 /// Runs the step, at once or on the watcher's thread, when the context's queued work has ended.

@@ -115,7 +115,11 @@ bool trim_pools_after(const Failure& failure) {
   bool has_freed = false;
   for (Pool* pool : all.pools) has_freed |= pool->trim();
   // A command that was enqueued and then failed must not be enqueued again.
-  return has_freed && failure.command_status == 0;
+  // Nor may a second finish or flush hide the failure that the first has reported.
+  const bool was_enqueued = failure.command_status != 0 ||
+                            failure.call == info_of(Fn::clFinish).name ||
+                            failure.call == info_of(Fn::clFlush).name;
+  return has_freed && !was_enqueued;
 }
 
 }  // namespace clframe

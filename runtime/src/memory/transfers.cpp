@@ -240,7 +240,7 @@ int32_t clf_context_buffer_from(clf_frame* frame, clf_context context, const voi
     const uint64_t length = checked_size(host_size, size);
     const cl_mem_flags copying = formula::host_flags(flags, CL_MEM_COPY_HOST_PTR);
     const bool is_staged = (flags & (kNoHostWrites | CL_MEM_ALLOC_HOST_PTR)) == 0 &&
-                           wants_staging(*owner.context, length);
+                           !call.is_host_pinned() && wants_staging(*owner.context, length);
     const auto ring = is_staged ? borrow_ring(*owner.context) : nullptr;
     const Ref buffer = ring ? new_buffer(owner, copying & ~CL_MEM_COPY_HOST_PTR, length, nullptr)
                             : new_buffer(owner, copying, length, source.data);
