@@ -45,7 +45,8 @@ class Checker:
     def key(self, source: Path, command: list[str]) -> str:
         # Without the system's folders the preprocessor takes only milliseconds.
         own = [w for i, w in enumerate(command) if "-isystem" not in (w, command[i - 1])]
-        rule = output_of([*own, "-nostdinc", "-M", "-MG", "-w", str(source)])
+        # GCC wants one folder to search, even if it finds nothing there.
+        rule = output_of([*own, "-nostdinc", f"-I{self.cache}", "-M", "-MG", "-w", str(source)])
         digest = hashlib.sha256((self.settings + " ".join(command).replace(str(ROOT), "")).encode())
         for path in map(Path, shlex.split(rule.replace("\\\n", " "))[1:]):
             if path.is_absolute():

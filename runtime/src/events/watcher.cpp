@@ -16,6 +16,7 @@ using Step = std::function<bool()>;
 
 constexpr Clock::duration kShortestPause = std::chrono::milliseconds(1);
 constexpr Clock::duration kLongestPause = std::chrono::milliseconds(20);
+constexpr Clock::duration kLongestRest = std::chrono::milliseconds(200);
 /// Past this, a thread that adds steps faster than they are tried has to help.
 constexpr std::size_t kMostUntried = 1024;
 
@@ -104,8 +105,9 @@ class Watcher {
       const bool is_due = start >= due;
       settle(is_due);
       if (is_due) {
-        // However many steps wait, asking about them takes a tenth of a core at most.
-        due = start + std::max(pause, 10 * (Clock::now() - start));
+        // Asking about many steps takes a tenth of a core, but one slow release holds nothing up.
+        const Clock::time_point end = Clock::now();
+        due = end + std::clamp(10 * (end - start), pause, kLongestRest);
         pause = std::min(2 * pause, kLongestPause);
       }
     }
