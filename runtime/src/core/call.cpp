@@ -20,8 +20,7 @@ namespace {
 
 void require_readable(const std::vector<Ref>& objects) {
   for (const Ref& each : objects) {
-    if (is_kind(each->kind(), Kind::MemObject) || each->kind() == Kind::SvmMemory)
-      require_unmapped(*each, false);
+    if (is_memory(each->kind())) require_unmapped(*each, false);
   }
 }
 

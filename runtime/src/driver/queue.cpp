@@ -14,12 +14,8 @@ constexpr int kMostFailures = 16;
 constexpr std::size_t kMostMilestones = 4;
 constexpr std::chrono::seconds kPatience{5};
 
-cl_int status_of(Platform& platform, const Handle& marker) {
-  return or_else(CL_QUEUED, [&] { return execution_status(platform, AnyHandle{marker.get()}); });
-}
-
 bool has_ended(Platform& platform, const Handle& marker) {
-  return status_of(platform, marker) <= CL_COMPLETE;
+  return assumed_status(platform, marker.get()) <= CL_COMPLETE;
 }
 
 void drop_ended(Platform& platform, std::vector<Handle>& markers) {
@@ -129,7 +125,7 @@ void Fence::place() {
       markers_ = context_->orphans;
       for (QueueState* queue : context_->queues) {
         Handle marker = queue->mark();
-        if (!marker || status_of(platform, marker) == CL_COMPLETE) continue;
+        if (!marker || assumed_status(platform, marker.get()) == CL_COMPLETE) continue;
         markers_.push_back(std::move(marker));
         retain_handle(platform, Kind::CommandQueue, queue->handle());
         queues.push_back(own_handle(platform, Kind::CommandQueue, queue->handle()));
@@ -142,7 +138,7 @@ void Fence::place() {
 bool Fence::has_passed() {
   if (!is_placed_) place();
   std::erase_if(markers_, [&](const Handle& each) {
-    const cl_int status = status_of(context_->platform, each);
+    const cl_int status = assumed_status(context_->platform, each.get());
     // A marker fails with any command before it, maybe while others still run, so the fence is
     // placed again. If that goes on, the context is lost and runs nothing.
     if (status < 0 && is_placed_ && ++failures_ < kMostFailures) {

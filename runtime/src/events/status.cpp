@@ -9,6 +9,10 @@ cl_int execution_status(Platform& platform, cl_event event) {
   return info<cl_int, Fn::clGetEventInfo>(platform, event, CL_EVENT_COMMAND_EXECUTION_STATUS);
 }
 
+cl_int assumed_status(Platform& platform, void* event) {
+  return or_else(CL_QUEUED, [&] { return execution_status(platform, AnyHandle{event}); });
+}
+
 void flush_queue_of(const Object& event) {
   const Object* parent = event.is_twin ? event.parent->parent : event.parent;
   auto* queue = parent->kind() == Kind::CommandQueue

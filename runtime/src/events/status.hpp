@@ -13,6 +13,8 @@ cl_int execution_status(Platform& platform, cl_event event);
 inline cl_int execution_status(const Object& event) {
   return execution_status(*event.platform, native<cl_event>(&event));
 }
+/// CL_QUEUED if the driver can't tell, since the command may still be using its memory.
+cl_int assumed_status(Platform& platform, void* event);
 void flush_queue_of(const Object& event);
 /// Waits for the command to end, and gives its status.
 cl_int wait_for_end(Platform& platform, cl_event event);

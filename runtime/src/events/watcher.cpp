@@ -130,8 +130,7 @@ Key watch(const Ref& event, cl_int wanted, Handler handler) {
   auto& watcher = immortal<Watcher>();
   watcher.help_if_behind();
   return watcher.add([event, wanted, handler = std::move(handler)] {
-    // If the driver can't tell, the command may still be using its memory.
-    const cl_int status = or_else(CL_QUEUED, [&] { return execution_status(*event); });
+    const cl_int status = assumed_status(*event->platform, event->native);
     if (status > wanted) return false;
     handler(*event, status);
     return true;

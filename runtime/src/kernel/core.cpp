@@ -191,9 +191,7 @@ std::vector<Ref> KernelCore::usable_objects() {
       fail(CLF_CLOSED_OBJECT, signature_.label(i), " has been closed since it was set");
     if (object == nullptr) continue;
     // Whether a kernel writes is not known, so only a mapping for writing is sure to clash.
-    const bool is_memory =
-        is_kind(object->kind(), Kind::MemObject) || object->kind() == Kind::SvmMemory;
-    if (is_memory && object->as<MemoryState>().is_mapped_against(false))
+    if (is_memory(object->kind()) && object->as<MemoryState>().is_mapped_against(false))
       require_unmapped(*object, false, signature_.label(i));
     objects.emplace_back(*object);
   }

@@ -54,6 +54,10 @@ struct MemoryState : State {
   Mappings of_parts_;
 };
 
+/// Whether an object of this kind has a MemoryState.
+inline bool is_memory(Kind kind) {
+  return is_kind(kind, Kind::MemObject) || kind == Kind::SvmMemory;
+}
 /// The maker is null for a handle that came from outside.
 std::shared_ptr<State> new_memory_state(Object& memory, Object* maker);
 const ImageShape& shape_of(const Object& image);

@@ -83,7 +83,7 @@ Transfer::~Transfer() {
   // After a failure, or when the user gives up, commands may still have the slots.
   auto give_back = [owner = route_.owner, events = events_, ring = ring_, ordinary = ordinary_] {
     const auto is_busy = [](const Ref& event) {
-      return event && or_else(CL_QUEUED, [&] { return execution_status(*event); }) > CL_COMPLETE;
+      return event && assumed_status(*event->platform, event->native) > CL_COMPLETE;
     };
     if (std::ranges::any_of(events, is_busy)) return false;
     const std::lock_guard lock(owner->context->mutex);
