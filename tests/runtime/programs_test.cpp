@@ -138,6 +138,20 @@ TEST_F(RealPrograms, SpirvRunsWhereTheDeviceTakesIt) {
 }
 
 using SubDevices = OnDevice;
+using FakeSubDevices = Checked;
+
+TEST_F(FakeSubDevices, OneOutlastsAQueueThatIsClosedWhileBusy) {
+  fake("hold");
+  {
+    const Words equally{CL_DEVICE_PARTITION_EQUALLY, 1, 1};
+    const std::vector<Id> parts =
+        make_all(clf_device_create_sub_devices, get(clf_device_preferred), equally);
+    const Workplace part(parts[0]);
+    run(clf_command_queue_barrier, part.queue);
+  }
+  EXPECT_EQ(fake_number("live queue"), 1U);
+  EXPECT_EQ(fake_number("live device"), 1U);
+}
 
 TEST_F(SubDevices, ArePartitionedEquallyOrByCountsAndRunKernels) {
   const Words equally{CL_DEVICE_PARTITION_EQUALLY, 1, 1};

@@ -18,6 +18,19 @@ bool has_ended(Platform& platform, const Handle& marker) {
   return assumed_status(platform, marker.get()) <= CL_COMPLETE;
 }
 
+/// Keeps a marker, and a queue if one is given, until the marker has ended. PoCL does not retain a
+/// sub-device, yet reads it when a queue goes, so the devices are declared first and go last.
+void keep_until_ended(const ContextState& context, const Handle& marker, const Handle& queue = {}) {
+  struct Kept {
+    std::vector<Ref> devices;
+    Handle queue;
+    Handle marker;
+  };
+  watcher::retry([&platform = context.platform, kept = Kept{context.devices, queue, marker}] {
+    return has_ended(platform, kept.marker);
+  });
+}
+
 void drop_ended(Platform& platform, std::vector<Handle>& markers) {
   std::erase_if(markers, [&](const Handle& each) { return has_ended(platform, each); });
 }
@@ -56,9 +69,7 @@ void QueueState::outlast(const Handle& last) const {
   retain_handle(platform, Kind::CommandQueue, handle_);
   const Handle kept = own_handle(platform, Kind::CommandQueue, handle_);
   // A driver whose flush runs the commands is not safe to call from the watcher.
-  if (!platform.quirks().flush_blocks) {
-    watcher::retry([&platform, kept, last] { return has_ended(platform, last); });
-  }
+  if (!platform.quirks().flush_blocks) keep_until_ended(context_, last, kept);
   context_.flush(handle_);
 }
 
@@ -71,8 +82,7 @@ Handle QueueState::enqueue_marker() const {
     platform.invoke<Fn::clEnqueueMarker>(handle_, &event);
   }
   Handle marker = own_handle(platform, Kind::Event, event);
-  if (context_.must_hold_events())
-    watcher::retry([&platform, marker] { return has_ended(platform, marker); });
+  if (context_.must_hold_events()) keep_until_ended(context_, marker);
   return marker;
 }
 
