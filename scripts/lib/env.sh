@@ -8,19 +8,23 @@ TOOLS=${CLFRAME_TOOLS_DIR:-${XDG_CACHE_HOME:-$HOME/.cache}/clframe-tools}
 PINNED_HEADERS_VERSION=2025.06.13
 PINNED_HEADERS=$TOOLS/opencl-headers-$PINNED_HEADERS_VERSION/include
 POCL=$TOOLS/pocl-7.1
+INTEL=$TOOLS/intel
 VENV=$TOOLS/venv
 # The oldest that the wheel serves, and the newest that is known.
 # shellcheck disable=SC2034
 TESTED_PYTHONS=(3.10 3.15)
 OLDEST_JAVA=22
 OLDEST_RUST=1.78
-export ROOT BUILD TOOLS PINNED_HEADERS POCL VENV OLDEST_JAVA OLDEST_RUST
+export ROOT BUILD TOOLS PINNED_HEADERS POCL INTEL VENV OLDEST_JAVA OLDEST_RUST
 
 export CLFRAME_LIBRARY=$BUILD/lib/libclframe.so
-# Each folder in here is a value for OCL_ICD_VENDORS: fake, pocl, pocl-debian and oclgrind.
+# The drivers that the suites run on. CLFRAME_TEST_ON="intel rusticl" chooses some of them.
+# shellcheck disable=SC2034
+read -ra TEST_ON <<<"${CLFRAME_TEST_ON:-fake pocl pocl-debian oclgrind intel rusticl}"
+# This holds a folder for each driver, which is a value for OCL_ICD_VENDORS.
 export CLFRAME_TEST_DRIVERS=$BUILD/drivers
 export CLFRAME_TEST_HEADERS=$PINNED_HEADERS
-export CLFRAME_CACHE_DIR=$BUILD/program-cache
+export CLFRAME_CACHE_DIR=${CLFRAME_TEST_CACHE_DIR:-$BUILD/program-cache}
 export CARGO_TARGET_DIR=$BUILD/cargo
 export PYTHONPATH=$ROOT/bindings/python
 export PYTHONPYCACHEPREFIX=$TOOLS/pycache

@@ -69,6 +69,7 @@ conda_install() {
 
 install_headers() { conda_install "$TOOLS/opencl-headers-$1" --no-deps "opencl-headers=$1"; }
 install_pocl() { conda_install "$POCL" pocl-cpu=7.1 pocl-remote=7.1; }
+install_intel() { conda_install "$INTEL" intel-opencl-rt=2026.2; }
 
 install_build_tools() {
   apt_install g++ make cmake ninja-build git python3 libfmt-dev libyaml-cpp-dev libcli11-dev \
@@ -102,10 +103,12 @@ install_python_tools() {
   export PATH=$VENV/bin:$PATH
 }
 
-# register_driver NAME LIBRARY
+# register_driver NAME LIBRARY [VARIABLE=VALUE...]: scripts/on-driver sets the variables.
 register_driver() {
-  mkdir -p "$CLFRAME_TEST_DRIVERS/$1"
-  echo "$2" >"$CLFRAME_TEST_DRIVERS/$1/$1.icd"
+  local folder=$CLFRAME_TEST_DRIVERS/$1
+  mkdir -p "$folder"
+  echo "$2" >"$folder/$1.icd"
+  printf '%s\n' "OCL_ICD_VENDORS=$folder" "${@:3}" >"$folder/environment"
 }
 register_pocl() { register_driver pocl "$(cat "$POCL/etc/OpenCL/vendors/pocl.icd")"; }
 register_debian_pocl() { register_driver pocl-debian "$(cat /etc/OpenCL/vendors/pocl.icd)"; }

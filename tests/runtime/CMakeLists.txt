@@ -21,11 +21,11 @@ set(discovery DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 gtest_discover_tests(runtime_tests TEST_PREFIX fake. TEST_FILTER "-Real*" ${discovery}
                      PROPERTIES TIMEOUT 120 ENVIRONMENT OCL_ICD_VENDORS=${fake_vendors})
 
-foreach(driver pocl pocl-debian oclgrind)
-  set(properties TIMEOUT 240 ENVIRONMENT OCL_ICD_VENDORS=${PROJECT_BINARY_DIR}/drivers/${driver})
-  gtest_discover_tests(runtime_tests TEST_PREFIX ${driver}. TEST_FILTER "Hazard*" ${discovery}
-                       PROPERTIES ${properties})
-  add_test(NAME ${driver}.features COMMAND runtime_tests --gtest_brief=1
+foreach(driver pocl pocl-debian oclgrind intel rusticl)
+  set(on_driver ${PROJECT_SOURCE_DIR}/scripts/on-driver ${driver})
+  add_test(NAME ${driver}.features COMMAND ${on_driver} $<TARGET_FILE:runtime_tests> --gtest_brief=1
            "--gtest_filter=-Fake*:Hazard*:Frame*")
-  set_tests_properties(${driver}.features PROPERTIES ${properties})
+  add_test(NAME ${driver}.hazards COMMAND ${on_driver}
+           ${CMAKE_CURRENT_SOURCE_DIR}/run-each $<TARGET_FILE:runtime_tests> "Hazard*")
+  set_tests_properties(${driver}.features ${driver}.hazards PROPERTIES TIMEOUT 600)
 endforeach()

@@ -128,7 +128,8 @@ bool Workplace::has_svm() const {
          get(clf_device_get_svm_capabilities, device) != 0;
 }
 
-Checked::Checked() { setenv("CLFRAME_CACHE", "off", 1); }
+// A cached program would change the calls that the fake driver counts.
+Checked::Checked() { setenv("CLFRAME_CACHE", "off", on_fake_driver() ? 1 : 0); }
 
 Checked::~Checked() {
   if (!on_fake_driver()) return;
