@@ -17,6 +17,8 @@ struct Quirks {
   /// The program cache would make the user wait longer: the driver has a cache of its own, or
   /// asking for a binary compiles the program again.
   bool builds_faster_alone = false;
+  /// Its clFinish does not wait for commands that an earlier flush has submitted.
+  bool finish_skips_flushed_work = false;
 
   static Quirks of(std::string_view platform_name) {
     if (platform_name == "Oclgrind") return {.flush_blocks = true};
@@ -24,6 +26,7 @@ struct Quirks {
       return {.hides_failures = true, .needs_held_events = true, .builds_faster_alone = true};
     if (platform_name == "NVIDIA CUDA")
       return {.builds_faster_alone = os::environment("CUDA_CACHE_DISABLE") != "1"};
+    if (platform_name == "rusticl") return {.finish_skips_flushed_work = true};
     return {};
   }
 };
