@@ -1,10 +1,6 @@
 #include "lower/flat.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <map>
-#include <set>
 
 #include "support/text.hpp"
 
@@ -22,13 +18,6 @@ CType pointer(CType type, bool is_const) {
   return type;
 }
 std::string flat_name(const std::string& type_name) { return "clf_" + snake_case(type_name); }
-
-// FNV-1a: the hash guards against accidents only.
-std::uint32_t hash(std::string_view text) {
-  std::uint32_t value = 2166136261U;
-  for (const char c : text) value = (value ^ static_cast<unsigned char>(c)) * 16777619U;
-  return value;
-}
 
 }  // namespace
 
@@ -165,25 +154,6 @@ void Lowering::add_function(const Class& owner, const Method& method) {
     }
   }
   flat_->functions.push_back(std::move(function));
-}
-
-std::vector<std::string> Lowering::requirements() const {
-  std::map<std::string, std::string> layouts;
-  for (const CRecord& each : flat_->records) {
-    for (const CField& field : each.fields) {
-      layouts[each.name] += fmt::format("{}@{};", c_spelling(field.type), field.offset);
-    }
-  }
-  std::vector<std::string> words;
-  for (const CFunction& function : flat_->functions) {
-    std::string signature = c_spelling(function.signature.result);
-    for (const CParameter& parameter : function.signature.parameters) {
-      signature += "," + c_spelling(parameter.type) + layouts[parameter.type.name];
-    }
-    words.push_back(fmt::format("{}:{:08x}", function.name, hash(signature)));
-  }
-  std::ranges::sort(words);
-  return words;
 }
 
 }  // namespace clframe::gen

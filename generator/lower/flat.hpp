@@ -14,13 +14,11 @@ class Lowering {
   Lowering(const Surface& surface, CApi& flat);
 
   void add_function(const Class& owner, const Method& method);
-  /// A word for each flat function: its name, and a hash of all that a caller depends on.
-  [[nodiscard]] std::vector<std::string> requirements() const;
+  /// The flat type that holds a value as a result, a list element or a field.
+  [[nodiscard]] CType stored(const Type& type) const;
 
  private:
   void add_typedef(const std::string& name, const CType& target);
-  /// How a type is stored: as a result, an element or a field.
-  [[nodiscard]] CType stored(const Type& type) const;
   void add_parameters(std::vector<CParameter>& flat, const Parameter& parameter) const;
 
   const Surface* surface_;

@@ -6,6 +6,7 @@
 
 #include "annotate/operations.hpp"
 #include "lower/flat.hpp"
+#include "lower/requirements.hpp"
 #include "support/text.hpp"
 #include "surface/methods.hpp"
 
@@ -207,7 +208,7 @@ Api build_api(CApi raw, const CApi& runtime, const config::Node& config, Diagnos
                 [](const Operation& each) { return each.method.flat_function.empty(); });
   link_by_hand(api);
   check_names(api, config, diagnostics);
-  api.requirements = lowering.requirements();
+  api.requirements = requirements(api.surface, api.flat, lowering);
   api.shim = std::move(shim);
   return api;
 }

@@ -110,8 +110,9 @@ CLF_API int32_t clf_frame_allocate(clf_frame* frame, uint64_t size, uint64_t ali
 CLF_API int32_t clf_frame_rewind(clf_frame* frame, uint64_t cursor);
 
 /**
- * Fails with CLF_LIBRARY_MISMATCH, naming the functions, unless this library has all that a binding
- * needs. The text is the "requirements" of api.json, joined by spaces. Needs no loader.
+ * Checks that this library has the functions, class numbers, struct layouts and constants that a
+ * binding was generated for, and otherwise fails with CLF_LIBRARY_MISMATCH and names those that
+ * differ. The text is the "requirements" of api.json, joined by spaces. Needs no loader.
  */
 CLF_API int32_t clf_abi_check(clf_frame* frame, const char* requirements,
                               uint64_t requirements_size);

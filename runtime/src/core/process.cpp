@@ -2,7 +2,6 @@
 
 #include <clframe/objects.h>
 
-#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <string>
@@ -70,26 +69,5 @@ void clf_shut_down(void) {
     }
     trace::close();
     leaks::report();
-  });
-}
-
-int32_t clf_abi_check(clf_frame* frame, const char* requirements, uint64_t requirements_size) {
-  return guarded(frame, __func__, [&] {
-    constexpr std::size_t kMostNamed = 8;
-    if (requirements == nullptr && requirements_size != 0)
-      fail(CLF_INVALID_ARGUMENT, "the requirements are null");
-    std::string names;
-    std::size_t missing = 0;
-    for (std::string_view rest(requirements, requirements_size); !rest.empty();) {
-      const std::string_view word = rest.substr(0, rest.find(' '));
-      rest.remove_prefix(std::min(rest.size(), word.size() + 1));
-      if (word.empty() || std::ranges::binary_search(offered_requirements(), word)) continue;
-      if (++missing <= kMostNamed)
-        names += text_of(missing == 1 ? "" : ", ", word.substr(0, word.find(':')));
-    }
-    if (missing == 0) return;
-    fail(CLF_LIBRARY_MISMATCH, "this libclframe is too old for the binding, or was generated from ",
-         "other headers. It lacks, or has another signature for: ", names,
-         missing > kMostNamed ? text_of(" and ", missing - kMostNamed, " more") : "");
   });
 }

@@ -70,9 +70,10 @@ def clf_frame_rewind(frame: _Any, cursor: int) -> int:
 
 
 def clf_abi_check(frame: _Any, requirements: _Any, requirements_size: int) -> int:
-    """Fails with CLF_LIBRARY_MISMATCH, naming the functions, unless this library has all
-    that a binding needs. The text is the \"requirements\" of api.json, joined by spaces.
-    Needs no loader.
+    """Checks that this library has the functions, class numbers, struct layouts and
+    constants that a binding was generated for, and otherwise fails with
+    CLF_LIBRARY_MISMATCH and names those that differ. The text is the \"requirements\" of
+    api.json, joined by spaces. Needs no loader.
 
     int32_t clf_abi_check(clf_frame* frame, const char* requirements, uint64_t
     requirements_size)

@@ -748,9 +748,9 @@ extern "C" {
     /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_frame_rewind(frame: *mut clf_frame, cursor: u64) -> i32;
 
-    /// Fails with CLF_LIBRARY_MISMATCH, naming the functions, unless this library has all that a
-    /// binding needs. The text is the "requirements" of api.json, joined by spaces. Needs no
-    /// loader.
+    /// Checks that this library has the functions, class numbers, struct layouts and constants that
+    /// a binding was generated for, and otherwise fails with CLF_LIBRARY_MISMATCH and names those
+    /// that differ. The text is the "requirements" of api.json, joined by spaces. Needs no loader.
     ///
     /// # Safety
     ///
