@@ -1,4 +1,4 @@
-"""The raw layer's own way to the ICD loader. It needs no libclframe."""
+"""The raw layer's way to the ICD loader: the one that libclframe uses, if that is installed."""
 
 from __future__ import annotations
 
@@ -9,17 +9,20 @@ from ctypes import c_char_p, c_int32, c_size_t, c_uint32, c_uint64, c_void_p
 from functools import cache
 from typing import Any
 
+from ._call import call
+from ._codecs import TEXT, U64
 from ._errors import Error, refusal
 from ._generated import raw_constants as constants
 
 _NAMES = {
     "win32": ["OpenCL.dll"],
-    "darwin": ["/System/Library/Frameworks/OpenCL.framework/OpenCL", "libOpenCL.1.dylib"],
+    "darwin": ["libOpenCL.1.dylib", "/System/Library/Frameworks/OpenCL.framework/OpenCL"],
 }.get(sys.platform, ["libOpenCL.so.1", "libOpenCL.so"])
 
 
 @cache
 def library() -> ctypes.CDLL:
+    """Opens the loader without libclframe, trying the same names in the same order."""
     chosen = os.environ.get("CLFRAME_OPENCL")
     failures = []
     for name in [chosen] if chosen else _NAMES:
@@ -36,7 +39,10 @@ def library() -> ctypes.CDLL:
 
 
 def _symbol(name: str) -> int | None:
-    loader = library()
+    try:
+        return call("clf_loader_function", U64, None, name=(TEXT, name)) or None
+    except Error:
+        loader = library()
     return ctypes.cast(loader[name], c_void_p).value if hasattr(loader, name) else None
 
 

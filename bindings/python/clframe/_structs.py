@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-import re
 import struct
 import typing
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, NamedTuple
 
-from ._errors import UnfitError
+from ._call import call
+from ._codecs import BOOLEAN, TEXT, U64, Codec, list_of
+from ._errors import Error, UnfitError
+from ._generated import abi_constants
 from ._host import plain_view
 from ._numbers import Scalar, Stored, Vector, unfit
 
@@ -16,28 +18,34 @@ if TYPE_CHECKING:
 
     from ._host import HostData
 
-_C_WORDS = re.compile(
-    r"(u?(char|short|int|long)|half|float|double)(2|3|4|8|16)?|bool|void|(un)?signed|const|volatile"
-    r"|restrict|static|extern|auto|register|inline|struct|union|enum|typedef|sizeof|switch|case"
-    r"|default|do|goto|true|false|kernel|local|private|constant|generic|pipe|read_only|write_only"
-    r"|read_write|global|if|else|for|while|break|continue|return"
-)
+
+class _Layout(Codec):
+    """Reads a clf_struct_layout as its type, size, alignment and offsets."""
+
+    size = 40
+
+    def read(self, data: bytes | memoryview, offset: int) -> Any:
+        return *struct.unpack_from("QQQ", data, offset), list_of(U64).read(data, offset + 24)
 
 
-def _round_up(size: int, alignment: int) -> int:
-    return -(-size // alignment) * alignment
+def _ask_runtime(function: str, result: Codec, /, **parameters: tuple[Codec, Any]) -> Any:
+    """A struct that libclframe refuses is a mistake in a class statement, and so a TypeError."""
+    try:
+        return call(function, result, None, **parameters)
+    except Error as error:
+        if error.name != "CLF_INVALID_ARGUMENT":
+            raise
+        raise TypeError(error.message) from None
 
 
-def _check_name(name: str) -> None:
-    if not re.fullmatch(r"[A-Za-z]\w*", name, re.ASCII) or _C_WORDS.fullmatch(name):
-        raise TypeError(f"{name!r} can't be a name in OpenCL C")
-
-
-def _c_name(kind: Any) -> str:
+def _type_of(kind: Any) -> int:
+    """The number by which clf_struct_define knows a type."""
     if issubclass(kind, Struct):
-        return str(kind.__name__)
+        return int(kind._type)
+    if issubclass(kind, Vector):
+        return _type_of(kind._element) | int(kind._count) << abi_constants.CLF_ARG_COUNT_SHIFT
     ours = next(base for base in kind.__mro__ if base.__module__ == "clframe._types")
-    return str(ours.__name__.lower())
+    return int(getattr(abi_constants, f"CLF_ARG_{ours.__name__.upper()}"))
 
 
 def _size_of(kind: Any) -> int:
@@ -75,9 +83,6 @@ class _Field(NamedTuple):
     """Of an array."""
     offset: int
 
-    def declaration(self) -> str:
-        return f"{_c_name(self.kind)} {self.name}" + (f"[{self.length}]" if self.length else "")
-
     def convert(self, value: Any) -> Any:
         if self.length is None:
             return self.kind() if value is None else _convert(self.kind, value)
@@ -112,6 +117,7 @@ class _StructType(type):
     """These are the class's properties, so that a field may have the same name."""
 
     _fields: tuple[_Field, ...]
+    _type: int
     _size: int
     _alignment: int
 
@@ -143,17 +149,9 @@ class _StructType(type):
     def declaration(cls) -> str:
         """The typedef in OpenCL C, after those of the structs that it holds.
 
-        Each has a guard, so the declarations of several structs can be joined.
+        The declarations of several structs can be joined, unless two that differ have one name.
         """
-        return "".join(dict.fromkeys(cls._typedefs()))
-
-    def _typedefs(cls) -> list[str]:
-        inner = [f.kind for f in cls._fields if isinstance(f.kind, _StructType)]
-        members = "".join(f"    {field.declaration()};\n" for field in cls._fields)
-        guard = f"CLFRAME_STRUCT_{cls.__name__}"
-        own = f"#ifndef {guard}\n#define {guard}\n"
-        own += f"typedef struct {{\n{members}}} {cls.__name__};\n#endif\n"
-        return [text for kind in inner for text in kind._typedefs()] + [own]
+        return str(_ask_runtime("clf_struct_declaration", TEXT, type=(U64, cls._type)))
 
 
 class Struct(Stored, metaclass=_StructType):
@@ -165,26 +163,34 @@ class Struct(Stored, metaclass=_StructType):
     """
 
     _fields: ClassVar[tuple[_Field, ...]] = ()
+    _type: ClassVar[int] = 0
     _size: ClassVar[int] = 0
     _alignment: ClassVar[int] = 1
 
     def __init_subclass__(cls) -> None:
-        _check_name(cls.__name__)
-        fields = []
-        end, cls._alignment = 0, 1
-        for name, hint in typing.get_type_hints(cls, include_extras=True).items():
-            if name in Stored.__annotations__ or typing.get_origin(hint) is ClassVar:
-                continue
-            _check_name(name)
-            kind, length = _element_and_length(name, hint)
-            alignment = kind._alignment if issubclass(kind, Struct) else _size_of(kind)
-            fields.append(_Field(name, kind, length, _round_up(end, alignment)))
-            end = fields[-1].offset + _size_of(kind) * (length or 1)
-            cls._alignment = max(cls._alignment, alignment)
-        if not fields:
-            raise TypeError(f"{cls.__name__} has no fields")
-        cls._fields = tuple(fields)
-        cls._size = cls._count = _round_up(end, cls._alignment)
+        hints = {
+            name: _element_and_length(name, hint)
+            for name, hint in typing.get_type_hints(cls, include_extras=True).items()
+            if name not in Stored.__annotations__ and typing.get_origin(hint) is not ClassVar
+        }
+        for name in (cls.__name__, *hints):
+            if name.startswith("_"):
+                raise TypeError(f"{name!r} can't be a name in a Struct: it starts with '_'")
+        types: list[int] = []
+        for kind, length in hints.values():
+            types += (_type_of(kind), 1, length) if length else (_type_of(kind), 0)
+        cls._type, cls._size, cls._alignment, offsets = _ask_runtime(
+            "clf_struct_define",
+            _Layout(),
+            name=(TEXT, cls.__name__),
+            field_names=(list_of(TEXT), hints),
+            field_types=(list_of(U64), types),
+            allow_reserved_names=(BOOLEAN, False),
+        )
+        cls._count = cls._size
+        cls._fields = tuple(
+            _Field(name, *hints[name], offset) for name, offset in zip(hints, offsets, strict=True)
+        )
 
     def __init__(self, /, *values: object, **named: object) -> None:
         """Takes the fields in order or by name. One that is left out has its default, or zero."""

@@ -1,11 +1,13 @@
 #include "emit/c/c.hpp"
 
+#include "emit/c/query_table.hpp"
 #include "support/text.hpp"
 
 namespace clframe::gen {
 
 OutputFiles emit_c(const Api& api) {
-  OutputFiles files{c::public_header(api), c::opencl_declarations(api)};
+  OutputFiles files{c::public_header(api), c::opencl_declarations(api),
+                    c::query_table(api.surface)};
   for (const OutputFiles& more : {c::tables(api), c::shim(api)}) {
     files.insert(files.end(), more.begin(), more.end());
   }

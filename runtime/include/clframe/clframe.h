@@ -7,6 +7,7 @@
 #include <clframe/memory.h>
 #include <clframe/objects.h>
 #include <clframe/operations.h>
+#include <clframe/support.h>
 
 /* The part that is generated from the OpenCL headers. */
 #ifndef CLF_WITHOUT_GENERATED

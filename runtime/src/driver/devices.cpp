@@ -71,6 +71,12 @@ Object& preferred_device() {
     if (choice.empty() || matches(each, folded(choice))) return *each.device;
     all += text_of(all.empty() ? "" : "; ", each.position, " ", each.description());
   }
+  // A position may also be written with a dot. That is tried last, since "3.0" can be part of a
+  // name.
+  std::string position = choice;
+  std::ranges::replace(position, '.', ':');
+  const auto dotted = std::ranges::find(candidates, position, &Candidate::position);
+  if (dotted != candidates.end()) return *dotted->device;
   fail(CLF_NO_DEVICE, "CLFRAME_DEVICE is '", choice, "', which matches no device. Give gpu, cpu, ",
        "accelerator, or a position or part of a name from: ", all);
 }

@@ -25,12 +25,27 @@ void* open() {
                       : ", which CLFRAME_OPENCL names");
 }
 
+void* opened() {
+  // An exception leaves the variable unset, so a failure is not remembered.
+  static void* const library = open();
+  return library;
+}
+
 }  // namespace
 
-void* find(Fn function) {
-  // An exception leaves it unset, so a failure is not remembered.
-  static void* const library = open();
-  return os::find_symbol(library, info_of(function).name);
+void* find(Fn function) { return os::find_symbol(opened(), info_of(function).name); }
+
+void* find_named(const std::string& name) {
+  void* library = nullptr;
+  try {
+    library = opened();
+  } catch (const Failure&) {
+    const std::string chosen = os::environment("CLFRAME_OPENCL");
+    std::string reason;
+    if (!chosen.empty()) library = os::open_library(chosen, reason);
+    if (library == nullptr) throw;
+  }
+  return name.find('\0') == std::string::npos ? os::find_symbol(library, name.c_str()) : nullptr;
 }
 
 void* require(Fn function) {

@@ -1,6 +1,8 @@
 // The ICD loader, which is opened on first use.
 #pragma once
 
+#include <string>
+
 #include "core/tables.hpp"
 
 namespace clframe::loader {
@@ -9,6 +11,9 @@ namespace clframe::loader {
 void* find(Fn function);
 /// As `find`, but throws instead of giving null.
 void* require(Fn function);
+/// As `find`, for the raw layers, which also accept a library that is not a whole loader if
+/// CLFRAME_OPENCL names it.
+void* find_named(const std::string& name);
 
 template <Fn F>
 auto function() {

@@ -975,6 +975,69 @@ def clf_event_describe_failure(frame: _Any, status: int) -> int:
     return _function(frame, status)
 
 
+def clf_struct_define(
+        frame: _Any, name: _Any, name_size: int, field_names: _Any, field_names_count: int,
+        field_types: _Any, field_types_count: int, allow_reserved_names: int, result: _Any) -> int:
+    """Defines a struct and lays it out as OpenCL C does. Needs no loader. For each field
+    name, `field_types` has an entry of several words: the type, the number of array
+    dimensions, and the length of each dimension, outermost first. The type is that of a
+    typed number or vector in launch.h, or that of a struct which was defined earlier.
+    Every name must be a C identifier. With `allow_reserved_names`, it may be a word that
+    OpenCL C reserves, for a struct that a kernel declares for itself under other names.
+
+    int32_t clf_struct_define(clf_frame* frame, const char* name, uint64_t name_size,
+    const clf_text* field_names, uint64_t field_names_count, const uint64_t* field_types,
+    uint64_t field_types_count, clf_bool allow_reserved_names, clf_struct_layout* result)
+    """
+    _function = _bind(
+            "clf_struct_define", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_char_p, _c.c_uint64,
+            _c.POINTER(_t.clf_text), _c.c_uint64, _c.POINTER(_c.c_uint64), _c.c_uint64, _c.c_uint32,
+            _c.POINTER(_t.clf_struct_layout))
+    return _function(
+            frame, name, name_size, field_names, field_names_count, field_types, field_types_count,
+            allow_reserved_names, result)
+
+
+def clf_struct_declaration(frame: _Any, type: int, result: _Any) -> int:
+    """Gives OpenCL C source with the typedef of a struct, after those of the structs inside
+    it. Fails if two of these differ but have one name, or if a name is one that the
+    compiler would misread. Several declarations may go into one program. A struct that
+    comes twice is declared once, and two different structs of one name stop the build
+    with an error that names them.
+
+    int32_t clf_struct_declaration(clf_frame* frame, uint64_t type, clf_text* result)
+    """
+    _function = _bind(
+            "clf_struct_declaration", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
+            _c.POINTER(_t.clf_text))
+    return _function(frame, type, result)
+
+
+def clf_info_report(frame: _Any, as_json: int, result: _Any) -> int:
+    """Reports every platform and device with each query that its driver answers, as JSON or
+    as text for people. The text is empty if there is no platform.
+
+    int32_t clf_info_report(clf_frame* frame, clf_bool as_json, clf_text* result)
+    """
+    _function = _bind(
+            "clf_info_report", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint32,
+            _c.POINTER(_t.clf_text))
+    return _function(frame, as_json, result)
+
+
+def clf_loader_function(frame: _Any, name: _Any, name_size: int, result: _Any) -> int:
+    """Gives the address of a function in the ICD loader that this library uses, or 0 if the
+    loader does not export it. This opens the loader, but starts no driver.
+
+    int32_t clf_loader_function(clf_frame* frame, const char* name, uint64_t name_size,
+    clf_address* result)
+    """
+    _function = _bind(
+            "clf_loader_function", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_char_p, _c.c_uint64,
+            _c.POINTER(_c.c_uint64))
+    return _function(frame, name, name_size, result)
+
+
 def clf_platform_native_handle(frame: _Any, receiver: int, result: _Any) -> int:
     """Lends the driver's cl_platform_id, which is valid while this object is open.
 

@@ -226,6 +226,23 @@ class clf_view(_c.Structure):
 
 
 @_layout.record(
+    ("type", _c.c_uint64, 0),
+    ("size", _c.c_uint64, 8),
+    ("alignment", _c.c_uint64, 16),
+    ("offsets", clf_list, 24),
+    size=40,
+    alignment=8,
+)
+class clf_struct_layout(_c.Structure):
+    """Where OpenCL C puts the fields of a struct. All figures are in bytes."""
+
+    type: int
+    size: int
+    alignment: int
+    offsets: _Any
+
+
+@_layout.record(
     ("origin", _c.c_uint64, 0),
     ("size", _c.c_uint64, 8),
     size=16,

@@ -45,23 +45,24 @@ def agrees(query, ours, theirs):
         if "NUMERIC_VERSION" in query:
             return theirs == packed(ours)
         is_member = theirs.startswith("CL_") and theirs.endswith(f"_{ours}")
-        return is_member or ours.strip() == (theirs.replace("-", "") if "UUID" in query else theirs)
+        return is_member or ours.strip() == (theirs.replace("-", "") if "UID" in query else theirs)
     pattern = r"\S.*?:\w+" if ours and isinstance(ours[0], dict) else r"[^ |;]+"
     words = [word for word in re.findall(pattern, theirs) if word != "CL_NONE"]
     if theirs.startswith("CL_"):
         # clinfo does not look at this bit of a double, and has an order of its own.
         ours = [o for o in ours if "DOUBLE" not in query or o != "CORRECTLY_ROUNDED_DIVIDE_SQRT"]
         # Each knows names that the other does not, and gives those bits as numbers.
-        stems = [re.sub("_(KHR|INTEL)$", "", word) for word in words]
+        stems = words + [re.sub("_(KHR|INTEL)$", "", word) for word in words]
         unmatched = [o for o in ours if not any(stem.endswith(f"_{o}") for stem in stems)]
         numbers = [o for o in ours if isinstance(o, int)] + [w for w in words if w[:2] == "0x"]
         return len(words) == len(ours) and len(unmatched) == len(numbers)
     return len(words) == len(ours) and all(map(agrees, [""] * len(ours), ours, words))
 
 
-@pytest.mark.parametrize("driver", ["pocl", "pocl-debian", "oclgrind"])
+@pytest.mark.parametrize("driver", ["pocl", "pocl-debian", "oclgrind", "intel", "rusticl"])
 def test_the_values_are_those_of_clinfo(driver):
-    variables = {"OCL_ICD_VENDORS": DRIVERS / driver, **STEADY}
+    settings = (DRIVERS / driver / "environment").read_text().splitlines()
+    variables = dict(line.split("=", 1) for line in settings) | STEADY
     (platform,) = info(**variables)
     (device,) = platform.pop("devices")
     ours, theirs = platform | device, clinfo(**variables)
@@ -73,9 +74,9 @@ def test_the_values_are_those_of_clinfo(driver):
 def test_the_text_has_every_platform_device_and_query():
     variables = {**FAKE, "FAKE_OPENCL": "platforms 2; devices 0 2"}
     text, platforms = output_of(*INFO, **variables), info(**variables)
-    assert re.findall(r"^\w+ [\d.]+(?=:)", text, re.MULTILINE) == [
-        *("Platform 0", "Device 0.0", "Device 0.1"),
-        *("Platform 1", "Device 1.0"),
+    assert re.findall(r"^\w+ [\d:]+(?=: )", text, re.MULTILINE) == [
+        *("Platform 0", "Device 0:0", "Device 0:1"),
+        *("Platform 1", "Device 1:0"),
     ]
     items = [item for platform in platforms for item in (platform, *platform.pop("devices"))]
     assert re.findall(r"^  (\w+) ", text, re.MULTILINE) == [key for item in items for key in item]

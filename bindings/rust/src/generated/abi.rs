@@ -370,6 +370,33 @@ const _: () = assert!(offset_of!(clf_view, data) == 0);
 const _: () = assert!(offset_of!(clf_view, size) == 8);
 const _: () = assert!(offset_of!(clf_view, writable) == 16);
 
+/// Where OpenCL C puts the fields of a struct. All figures are in bytes.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct clf_struct_layout {
+    /// `uint64_t`
+    pub r#type: u64,
+    /// `uint64_t`
+    pub size: u64,
+    /// `uint64_t`
+    pub alignment: u64,
+    /// `clf_list`
+    pub offsets: clf_list,
+}
+
+impl Default for clf_struct_layout {
+    fn default() -> Self {
+        unsafe { std::mem::zeroed() }
+    }
+}
+
+const _: () = assert!(size_of::<clf_struct_layout>() == 40);
+const _: () = assert!(align_of::<clf_struct_layout>() == 8);
+const _: () = assert!(offset_of!(clf_struct_layout, r#type) == 0);
+const _: () = assert!(offset_of!(clf_struct_layout, size) == 8);
+const _: () = assert!(offset_of!(clf_struct_layout, alignment) == 16);
+const _: () = assert!(offset_of!(clf_struct_layout, offsets) == 24);
+
 /// cl_buffer_region, with an id for each handle.
 #[derive(Clone, Copy)]
 #[repr(C)]
@@ -1348,6 +1375,50 @@ extern "C" {
     ///
     /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_event_describe_failure(frame: *mut clf_frame, status: i32) -> i32;
+
+    /// Defines a struct and lays it out as OpenCL C does. Needs no loader. For each field name,
+    /// \`field_types\` has an entry of several words: the type, the number of array dimensions, and
+    /// the length of each dimension, outermost first. The type is that of a typed number or vector
+    /// in launch.h, or that of a struct which was defined earlier. Every name must be a C
+    /// identifier. With \`allow_reserved_names\`, it may be a word that OpenCL C reserves, for a
+    /// struct that a kernel declares for itself under other names.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_struct_define(
+            frame: *mut clf_frame, name: *const c_char, name_size: u64,
+            field_names: *const clf_text, field_names_count: u64, field_types: *const u64,
+            field_types_count: u64, allow_reserved_names: clf_bool,
+            result: *mut clf_struct_layout) -> i32;
+
+    /// Gives OpenCL C source with the typedef of a struct, after those of the structs inside it.
+    /// Fails if two of these differ but have one name, or if a name is one that the compiler would
+    /// misread. Several declarations may go into one program. A struct that comes twice is declared
+    /// once, and two different structs of one name stop the build with an error that names them.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_struct_declaration(frame: *mut clf_frame, r#type: u64, result: *mut clf_text) -> i32;
+
+    /// Reports every platform and device with each query that its driver answers, as JSON or as
+    /// text for people. The text is empty if there is no platform.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_info_report(frame: *mut clf_frame, as_json: clf_bool, result: *mut clf_text) -> i32;
+
+    /// Gives the address of a function in the ICD loader that this library uses, or 0 if the loader
+    /// does not export it. This opens the loader, but starts no driver.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_loader_function(
+            frame: *mut clf_frame, name: *const c_char, name_size: u64,
+            result: *mut clf_address) -> i32;
 
     /// Lends the driver's cl_platform_id, which is valid while this object is open.
     ///

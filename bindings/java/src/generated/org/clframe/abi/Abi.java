@@ -1594,6 +1594,97 @@ public final class Abi {
   }
 
   /**
+   * Defines a struct and lays it out as OpenCL C does. Needs no loader. For each field name,
+   * `field_types` has an entry of several words: the type, the number of array dimensions, and
+   * the length of each dimension, outermost first. The type is that of a typed number or vector
+   * in launch.h, or that of a struct which was defined earlier. Every name must be a C
+   * identifier. With `allow_reserved_names`, it may be a word that OpenCL C reserves, for a
+   * struct that a kernel declares for itself under other names.
+   *
+   * <p>{@code int32_t clf_struct_define(clf_frame* frame, const char* name, uint64_t name_size,
+   * const clf_text* field_names, uint64_t field_names_count, const uint64_t* field_types,
+   * uint64_t field_types_count, clf_bool allow_reserved_names, clf_struct_layout* result)}
+   */
+  public static int clf_struct_define(
+      MemorySegment frame, MemorySegment name, long name_size, MemorySegment field_names,
+      long field_names_count, MemorySegment field_types, long field_types_count,
+      int allow_reserved_names, MemorySegment result) {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_struct_define",
+          FunctionDescriptor.of(
+              JAVA_INT, ADDRESS, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG,
+              JAVA_INT, ADDRESS));
+    }
+    try {
+      return (int) Call.HANDLE.invokeExact(
+          frame, name, name_size, field_names, field_names_count, field_types, field_types_count,
+          allow_reserved_names, result);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
+   * Gives OpenCL C source with the typedef of a struct, after those of the structs inside it.
+   * Fails if two of these differ but have one name, or if a name is one that the compiler would
+   * misread. Several declarations may go into one program. A struct that comes twice is
+   * declared once, and two different structs of one name stop the build with an error that
+   * names them.
+   *
+   * <p>{@code int32_t clf_struct_declaration(clf_frame* frame, uint64_t type, clf_text*
+   * result)}
+   */
+  public static int clf_struct_declaration(MemorySegment frame, long type, MemorySegment result) {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_struct_declaration",
+          FunctionDescriptor.of(JAVA_INT, ADDRESS, JAVA_LONG, ADDRESS));
+    }
+    try {
+      return (int) Call.HANDLE.invokeExact(frame, type, result);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
+   * Reports every platform and device with each query that its driver answers, as JSON or as
+   * text for people. The text is empty if there is no platform.
+   *
+   * <p>{@code int32_t clf_info_report(clf_frame* frame, clf_bool as_json, clf_text* result)}
+   */
+  public static int clf_info_report(MemorySegment frame, int as_json, MemorySegment result) {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_info_report",
+          FunctionDescriptor.of(JAVA_INT, ADDRESS, JAVA_INT, ADDRESS));
+    }
+    try {
+      return (int) Call.HANDLE.invokeExact(frame, as_json, result);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
+   * Gives the address of a function in the ICD loader that this library uses, or 0 if the
+   * loader does not export it. This opens the loader, but starts no driver.
+   *
+   * <p>{@code int32_t clf_loader_function(clf_frame* frame, const char* name, uint64_t
+   * name_size, clf_address* result)}
+   */
+  public static int clf_loader_function(
+      MemorySegment frame, MemorySegment name, long name_size, MemorySegment result) {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_loader_function",
+          FunctionDescriptor.of(JAVA_INT, ADDRESS, ADDRESS, JAVA_LONG, ADDRESS));
+    }
+    try {
+      return (int) Call.HANDLE.invokeExact(frame, name, name_size, result);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
    * Lends the driver's cl_platform_id, which is valid while this object is open.
    *
    * <p>{@code int32_t clf_platform_native_handle(clf_frame* frame, clf_platform receiver,

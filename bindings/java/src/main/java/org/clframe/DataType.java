@@ -1,6 +1,8 @@
 package org.clframe;
 
 import java.lang.foreign.MemoryLayout;
+import java.util.stream.LongStream;
+import org.clframe.abi.Abi;
 import org.clframe.internal.Layouts;
 
 /** A type of OpenCL C that a struct can hold: a scalar, a vector, a struct, or an array of one. */
@@ -110,6 +112,18 @@ public sealed class DataType permits StructType {
   /** What is left without the arrays. */
   final DataType innermost() {
     return element == null ? this : element.innermost();
+  }
+
+  /** The lengths of its arrays, outermost first. */
+  final LongStream lengths() {
+    return element == null
+        ? LongStream.empty()
+        : LongStream.concat(LongStream.of(size() / element.size()), element.lengths());
+  }
+
+  /** The number by which {@code clf_struct_define} knows a type that is no array. */
+  long code() {
+    return scalar.code | (lanes == 1 ? 0 : lanes << Abi.CLF_ARG_COUNT_SHIFT);
   }
 
   final String declare(String variable) {

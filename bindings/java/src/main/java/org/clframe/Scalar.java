@@ -73,7 +73,7 @@ enum Scalar {
   long bits(double value) {
     long bits =
         switch (this) {
-          case HALF -> Float.floatToFloat16((float) value);
+          case HALF -> toHalf(value);
           case FLOAT -> Float.floatToRawIntBits((float) value);
           case DOUBLE -> Double.doubleToRawLongBits(value);
           default -> throw new IllegalArgumentException(value + " is a real, not a " + this);
@@ -82,6 +82,19 @@ enum Scalar {
       throw new IllegalArgumentException(value + " is out of range for " + this);
     }
     return bits;
+  }
+
+  /**
+   * Rounds once, to the nearest half. Java converts only a float to a half, and the nearest float
+   * may be a tie that the double was not. So an inexact float is cut short and made odd instead.
+   */
+  private static short toHalf(double value) {
+    float nearest = (float) value;
+    int bits = Float.floatToRawIntBits(nearest);
+    if (Float.isFinite(nearest) && nearest != value) {
+      bits = (Math.abs(nearest) > Math.abs(value) ? bits - 1 : bits) | 1;
+    }
+    return Float.floatToFloat16(Float.intBitsToFloat(bits));
   }
 
   long toLong(long bits) {

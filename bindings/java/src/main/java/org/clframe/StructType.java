@@ -3,13 +3,18 @@ package org.clframe;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.StructLayout;
 import java.util.AbstractList;
+import java.util.Arrays;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.RandomAccess;
+import java.util.stream.LongStream;
+import org.clframe.abi.Abi;
+import org.clframe.abi.clf_span;
+import org.clframe.abi.clf_struct_layout;
 import org.clframe.internal.Layouts;
+import org.clframe.internal.Memory;
 
 /**
  * A struct that is declared once, for both Java and OpenCL C.
@@ -32,7 +37,9 @@ public final class StructType extends DataType {
   public record Field(String name, DataType type) {
     /** Refuses a name that is no C identifier. */
     public Field {
-      checkIdentifier(name);
+      if (!name.matches("[A-Za-z_][A-Za-z0-9_]*")) {
+        throw new IllegalArgumentException("'" + name + "' is not a C identifier");
+      }
       Objects.requireNonNull(type, "type");
     }
   }
@@ -40,47 +47,73 @@ public final class StructType extends DataType {
   record Member(DataType type, long offset) {}
 
   private final List<Field> fields;
-  private final Map<String, Member> members;
+  private final Map<String, Member> members = new HashMap<>();
+  private final long code;
 
   private StructType(
-      String name, List<Field> fields, Map<String, Member> members, StructLayout layout) {
+      String name, List<Field> fields, StructLayout layout, long[] offsets, long code) {
     super(null, 1, name, layout);
     this.fields = fields;
-    this.members = members;
+    this.code = code;
+    for (int i = 0; i < offsets.length; i++) {
+      members.put(fields.get(i).name, new Member(fields.get(i).type, offsets[i]));
+    }
   }
 
   /** A struct with these fields, each at the next offset that its alignment allows. */
   public static StructType of(String name, Field... fields) {
-    checkIdentifier(name);
-    if (fields.length == 0) {
-      throw new IllegalArgumentException("struct " + name + " has no fields");
+    List<Field> all = List.of(fields);
+    try (Call call = Call.open()) {
+      MemorySegment made = define(call, Objects.requireNonNull(name, "name"), all);
+      long[] offsets =
+          Results.longs(
+              made.address() + clf_struct_layout.OFFSETS_OFFSET, Long.BYTES, Memory::getLong);
+      Layouts.Field[] placed = new Layouts.Field[offsets.length];
+      Arrays.setAll(
+          placed, i -> Layouts.field(all.get(i).name, offsets[i], all.get(i).type.layout()));
+      StructLayout layout =
+          Layouts.record(
+              name, clf_struct_layout.size(made), clf_struct_layout.alignment(made), placed);
+      return new StructType(name, all, layout, offsets, clf_struct_layout.type(made));
+    } catch (OpenCLException failure) {
+      throw asIllegalArgument(failure);
     }
-    Map<String, Member> members = new HashMap<>();
-    Layouts.Field[] placed = new Layouts.Field[fields.length];
-    long end = 0;
-    long alignment = 1;
-    for (int i = 0; i < fields.length; i++) {
-      DataType type = fields[i].type;
-      long offset = alignUp(end, type.layout().byteAlignment());
-      if (members.put(fields[i].name, new Member(type, offset)) != null) {
-        throw new IllegalArgumentException("struct " + name + " has two of " + fields[i].name);
-      }
-      placed[i] = Layouts.field(fields[i].name, offset, type.layout());
-      end = Math.addExact(offset, type.size());
-      alignment = Math.max(alignment, type.layout().byteAlignment());
-    }
-    StructLayout layout = Layouts.record(name, alignUp(end, alignment), alignment, placed);
-    return new StructType(name, List.of(fields), members, layout);
   }
 
-  private static long alignUp(long offset, long alignment) {
-    return Math.addExact(offset, alignment - 1) & -alignment;
+  /** Returns a {@code clf_struct_layout} in the call's frame. */
+  private static MemorySegment define(Call call, String name, List<Field> fields) {
+    LongStream.Builder words = LongStream.builder();
+    for (Field field : fields) {
+      words.add(field.type.innermost().code()).add(field.type.lengths().count());
+      field.type.lengths().forEach(words);
+    }
+    long[] types = words.build().toArray();
+    MemorySegment text = call.text(name);
+    MemorySegment result = call.allocate(clf_struct_layout.SIZE);
+    call.check(
+        Abi.clf_struct_define(
+            call.frame(),
+            text,
+            text.byteSize(),
+            call.list(
+                fields, clf_span.SIZE, (at, field) -> Memory.putSpan(at, call.text(field.name))),
+            fields.size(),
+            call.list(types, Long.BYTES, Memory::putLong),
+            types.length,
+            /* allow_reserved_names= */ 1,
+            result));
+    return result;
   }
 
-  private static void checkIdentifier(String name) {
-    if (!name.matches("[A-Za-z_][A-Za-z0-9_]*")) {
-      throw new IllegalArgumentException("'" + name + "' is not a C identifier");
-    }
+  private static RuntimeException asIllegalArgument(OpenCLException failure) {
+    return failure.code() == ErrorCode.INVALID_ARGUMENT
+        ? new IllegalArgumentException(failure.getMessage())
+        : failure;
+  }
+
+  @Override
+  long code() {
+    return code;
   }
 
   /** The fields, in order. */
@@ -112,24 +145,20 @@ public final class StructType extends DataType {
     return member;
   }
 
-  /** OpenCL C source with the typedef of this struct, after those of the structs inside it. */
+  /**
+   * OpenCL C source with the typedef of this struct, after those of the structs inside it. Several
+   * declarations can be joined, but two different structs of one name then fail the build.
+   *
+   * @throws IllegalArgumentException if two of these structs differ but have one name, or if a name
+   *     is a keyword of OpenCL C
+   */
   public String declaration() {
-    Map<String, String> typedefs = new LinkedHashMap<>();
-    declareInto(typedefs);
-    return String.join("", typedefs.values());
-  }
-
-  private void declareInto(Map<String, String> typedefs) {
-    StringBuilder text = new StringBuilder("typedef struct {\n");
-    for (Field field : fields) {
-      if (field.type.innermost() instanceof StructType inner) {
-        inner.declareInto(typedefs);
-      }
-      text.append("  ").append(field.type.declare(field.name)).append(";\n");
-    }
-    String typedef = text + "} " + this + ";\n";
-    if (!typedefs.computeIfAbsent(toString(), _ -> typedef).equals(typedef)) {
-      throw new IllegalArgumentException("two different structs are named " + this);
+    try (Call call = Call.open()) {
+      MemorySegment result = call.allocate(clf_span.SIZE);
+      call.check(Abi.clf_struct_declaration(call.frame(), code, result));
+      return Memory.getText(result.address());
+    } catch (OpenCLException failure) {
+      throw asIllegalArgument(failure);
     }
   }
 

@@ -1,5 +1,7 @@
 package org.clframe.internal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
@@ -9,29 +11,45 @@ import java.util.Optional;
 import org.clframe.OpenCLException;
 import org.clframe.abi.Abi;
 
-/** The ICD loader, as the raw layer opens it. */
+/** The ICD loader of the raw layer: the one that libclframe uses, if that is installed. */
 public final class Loader {
-  private static final List<String> NAMES = names();
-  private static final Optional<SymbolLookup> LIBRARY = open();
-
   private Loader() {}
 
   /** If there is no loader, or it lacks the function, each call of the handle says so. */
   public static MethodHandle function(String name, FunctionDescriptor descriptor) {
-    if (LIBRARY.isEmpty()) {
-      return Linking.failing(descriptor, noLoader(name));
+    try {
+      MemorySegment address =
+          find(name)
+              .orElseThrow(() -> Errors.unsupported(name, "the OpenCL loader lacks this function"));
+      return Linking.direct(address, descriptor);
+    } catch (OpenCLException failure) {
+      return Linking.failing(descriptor, failure);
     }
-    Optional<MemorySegment> address = find(name);
-    return address.isPresent()
-        ? Linking.direct(address.get(), descriptor)
-        : Linking.failing(
-            descriptor, Errors.unsupported(name, "the OpenCL loader lacks this function"));
   }
 
   static Optional<MemorySegment> find(String name) {
-    return LIBRARY.orElseThrow(() -> noLoader(name)).find(name);
+    try {
+      long address = askRuntime(name);
+      return address == 0 ? Optional.empty() : Optional.of(MemorySegment.ofAddress(address));
+    } catch (OpenCLException noLibraryOrNoLoader) {
+      return open().orElseThrow(() -> noLoader(name)).find(name);
+    }
   }
 
+  private static long askRuntime(String name) {
+    Stack stack = Stack.enter();
+    long mark = stack.cursor();
+    try {
+      MemorySegment text = stack.copy(MemorySegment.ofArray(name.getBytes(UTF_8)));
+      MemorySegment result = stack.copy(MemorySegment.ofArray(new long[1]));
+      stack.check(Abi.clf_loader_function(stack.pointer, text, text.byteSize(), result));
+      return Memory.getLong(result.address());
+    } finally {
+      stack.leave(mark);
+    }
+  }
+
+  /** The names that libclframe tries, in its order. */
   private static List<String> names() {
     String chosen = System.getenv("CLFRAME_OPENCL");
     String system = System.getProperty("os.name");
@@ -40,13 +58,13 @@ public final class Loader {
     } else if (system.startsWith("Windows")) {
       return List.of("OpenCL.dll");
     } else if (system.startsWith("Mac")) {
-      return List.of("/System/Library/Frameworks/OpenCL.framework/OpenCL", "libOpenCL.1.dylib");
+      return List.of("libOpenCL.1.dylib", "/System/Library/Frameworks/OpenCL.framework/OpenCL");
     }
     return List.of("libOpenCL.so.1", "libOpenCL.so");
   }
 
   private static Optional<SymbolLookup> open() {
-    for (String name : NAMES) {
+    for (String name : names()) {
       Optional<SymbolLookup> library = Linking.open(name);
       if (library.isPresent()) {
         return library;
@@ -58,7 +76,7 @@ public final class Loader {
   private static OpenCLException noLoader(String call) {
     String problem =
         "no OpenCL loader could be opened; tried "
-            + String.join(", ", NAMES)
+            + String.join(", ", names())
             + ". Install one, or set CLFRAME_OPENCL to its path";
     return Errors.of(Abi.CLF_NO_LOADER, "CLF_NO_LOADER", call, problem);
   }

@@ -14,6 +14,7 @@ import java.util.Random;
 import java.util.stream.IntStream;
 import org.clframe.Buffer;
 import org.clframe.DataType;
+import org.clframe.ErrorCode;
 import org.clframe.HostMemory;
 import org.clframe.Kernel;
 import org.clframe.KernelValue;
@@ -21,6 +22,7 @@ import org.clframe.Range;
 import org.clframe.Struct;
 import org.clframe.StructType;
 import org.clframe.test.support.DeviceTest;
+import org.clframe.test.support.Expect;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -104,6 +106,43 @@ class StructTest extends DeviceTest {
     queue.readBuffer(rays, memory);
     assertEquals(4, last.getDouble("direction", 2));
     assertEquals(42, last.getLong("y"));
+  }
+
+  @Test
+  @Tag("real")
+  void joinedDeclarationsMayRepeatAStructButNotItsName() {
+    StructType small = StructType.of("Item", DataType.INT.named("x"));
+    StructType same = StructType.of("Item", DataType.INT.named("x"));
+    StructType large = StructType.of("Item", DataType.INT.vector(4).named("x"));
+    StructType holder = StructType.of("Holder", same.array(2).named("items"));
+    String source = "kernel void k(global int* out) { *out = sizeof(Holder); }";
+    Buffer out = keep(context.createBuffer(4));
+    kernel(small.declaration() + holder.declaration() + source).launch(queue, Range.of(1), out);
+    assertArrayEquals(new int[] {8}, ints(out));
+    Expect.failure(
+        ErrorCode.BUILD_PROGRAM_FAILURE,
+        () -> context.build(large.declaration() + holder.declaration() + source),
+        "two different structs are named Item");
+  }
+
+  @Test
+  @Tag("fake")
+  void aStructThatCannotBeDeclaredStillHasALayout() {
+    StructType other = StructType.of("Ray", DataType.INT.named("x"));
+    StructType both = StructType.of("Both", RAY.named("a"), other.named("b"));
+    assertEquals(80, both.offsetOf("b"));
+    Expect.contains(
+        assertThrows(IllegalArgumentException.class, both::declaration).getMessage(),
+        "two different structs are named Ray");
+    StructType reserved = StructType.of("S", DataType.INT.named("local"));
+    assertEquals(4, reserved.size());
+    Expect.contains(
+        assertThrows(IllegalArgumentException.class, reserved::declaration).getMessage(),
+        "'local'");
+    StructType.Field x = DataType.INT.named("x");
+    assertThrows(IllegalArgumentException.class, () -> StructType.of("S {", x));
+    assertThrows(IllegalArgumentException.class, () -> StructType.of("S", x, x));
+    assertThrows(IllegalArgumentException.class, () -> StructType.of("S"));
   }
 
   private static StructType randomStruct(Random random, String name, int depth) {
