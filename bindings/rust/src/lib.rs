@@ -60,10 +60,15 @@ pub use views::{HostMemory, Mapping};
 /// What [`kernel_struct!`] expands to. It may change in any release.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::data::{declare_struct, padding_after};
+    pub use crate::data::{assert_layout, c_name, declare_struct, padding_after, Field};
     pub use crate::launch::Encoded;
+    pub use std::mem::offset_of;
 }
 
 #[cfg(doctest)]
 #[doc = include_str!("../tests/compile_errors.md")]
 struct CompileErrors;
+
+#[cfg(doctest)]
+#[doc = include_str!("../tests/struct_errors.md")]
+struct StructErrors;

@@ -2,21 +2,24 @@
 
 use crate::{Argument, Half};
 use bytemuck::Pod;
-use std::alloc::Layout;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 /// A type that a [`kernel_struct!`](crate::kernel_struct) can hold: a number of a fixed width, a
 /// [`Half`], a [`vector`](crate::vector), another such struct, or an array of these.
 #[diagnostic::on_unimplemented(message = "`{Self}` has no counterpart in OpenCL C")]
 pub trait KernelField: Pod {
-    /// A field of this type, as OpenCL C. Adds the structs that it needs to `declarations`.
+    /// Gives the OpenCL C for a field of this type, and adds the structs that the field needs to
+    /// `declarations`.
     #[doc(hidden)]
     fn declare_field(name: &str, declarations: &mut Vec<String>) -> String;
 }
 
 /// A struct that [`kernel_struct!`](crate::kernel_struct) has declared.
 pub trait KernelStruct: KernelField + Argument {
-    /// The struct as OpenCL C, after the structs that it holds. Each has an include guard, so
-    /// several declarations can go in front of one program.
+    /// The struct's declaration in OpenCL C, after those of the structs that it holds.
+    ///
+    /// A program's source may repeat a declaration. If it has two different structs of one name,
+    /// its build fails with an error that names them.
     fn declaration() -> String {
         let mut declarations = Vec::new();
         Self::declare_field("", &mut declarations);
@@ -43,37 +46,41 @@ impl<T: KernelField, const N: usize> KernelField for [T; N] {
     }
 }
 
-/// Adds a struct to `declarations`, unless it is there.
+/// Adds a struct's OpenCL C declaration to `declarations`, unless the same one is already there.
+///
+/// The include guard holds a hash of the fields. So a repeated declaration is skipped, while a
+/// different struct of the same name stops the kernel's build.
 pub fn declare_struct(name: &str, fields: &[String], declarations: &mut Vec<String>) {
     let body: String = fields.iter().flat_map(|field| ["    ", field, ";\n"]).collect();
-    let guard = format!("CLFRAME_DECLARED_{name}");
+    let hash = BuildHasherDefault::<DefaultHasher>::default().hash_one(&body);
     let text = format!(
-        "#ifndef {guard}\n#define {guard}\ntypedef struct {name} {{\n{body}}} {name};\n#endif\n"
+        "#ifndef CLFRAME_DECLARED_{name}_{hash:016X}\n\
+         #ifdef CLFRAME_DECLARED_{name}\n\
+         #error \"two different structs are named {name}: rename one of them\"\n\
+         #endif\n\
+         #define CLFRAME_DECLARED_{name}\n\
+         #define CLFRAME_DECLARED_{name}_{hash:016X}\n\
+         typedef struct {name} {{\n{body}}} {name};\n\
+         #endif\n"
     );
     if !declarations.contains(&text) {
         declarations.push(text);
     }
 }
 
-/// The bytes that C leaves between a field and the next one, or the end of the struct.
-pub const fn padding_after(fields: &[Layout], index: usize) -> usize {
-    let (mut end, mut widest, mut i) = (0usize, 1, 0);
-    while i <= index {
-        assert!(fields[i].size() != 0, "OpenCL C has no empty arrays");
-        end = end.next_multiple_of(fields[i].align()) + fields[i].size();
-        if fields[i].align() > widest {
-            widest = fields[i].align();
-        }
-        i += 1;
-    }
-    end.next_multiple_of(if i < fields.len() { fields[i].align() } else { widest }) - end
+/// The name of a Rust struct or field in OpenCL C, which has no raw identifiers.
+pub fn c_name(identifier: &str) -> &str {
+    identifier.trim_start_matches("r#")
 }
 
 /// Declares structs with the layout that OpenCL C gives them, for buffers and as arguments.
 ///
-/// Each is `repr(C)`, [`Pod`], `Default`, `Debug`, `PartialEq` and a [`KernelStruct`], with up to 64
-/// fields that are [`KernelField`]s. Its padding is made of hidden fields, so that every byte has
-/// a value: end a struct expression with `..Default::default()`.
+/// Each struct is `repr(C)`, [`Pod`], `Default`, `Debug`, `PartialEq` and a [`KernelStruct`]. It has
+/// up to 64 fields, which are [`KernelField`]s. Its padding is made of hidden fields, so that every
+/// byte has a value: end a struct expression with `..Default::default()`.
+///
+/// The struct and its fields may have doc comments, derives and other attributes. An attribute that
+/// changes the layout, or that removes the struct or a field, is a compile error.
 ///
 /// ```
 /// use clframe::vector::Float3;
@@ -104,11 +111,6 @@ macro_rules! kernel_struct {
             [$(($(#[$field_attribute])* $field_visibility $field: $type))+]
         }
 
-        // SAFETY: every field is plain data, and `__pad_kernel_struct` asserts that none has a gap.
-        unsafe impl $crate::Zeroable for $name {}
-        // SAFETY: as above.
-        unsafe impl $crate::Pod for $name {}
-
         impl ::core::default::Default for $name {
             fn default() -> Self {
                 $crate::Zeroable::zeroed()
@@ -123,8 +125,8 @@ macro_rules! kernel_struct {
 
         impl ::core::fmt::Debug for $name {
             fn fmt(&self, formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
-                formatter.debug_struct(stringify!($name))
-                    $(.field(stringify!($field).trim_start_matches("r#"), &self.$field))+
+                formatter.debug_struct($crate::__private::c_name(::core::stringify!($name)))
+                    $(.field($crate::__private::c_name(::core::stringify!($field)), &self.$field))+
                     .finish()
             }
         }
@@ -138,15 +140,16 @@ macro_rules! kernel_struct {
 
         impl $crate::KernelField for $name {
             fn declare_field(
-                name: &str,
+                name: &::core::primitive::str,
                 declarations: &mut ::std::vec::Vec<::std::string::String>,
             ) -> ::std::string::String {
                 let fields = [$(<$type as $crate::KernelField>::declare_field(
-                    stringify!($field).trim_start_matches("r#"),
+                    $crate::__private::c_name(::core::stringify!($field)),
                     declarations,
                 )),+];
-                $crate::__private::declare_struct(stringify!($name), &fields, declarations);
-                ::std::format!("{} {name}", stringify!($name))
+                let own_name = $crate::__private::c_name(::core::stringify!($name));
+                $crate::__private::declare_struct(own_name, &fields, declarations);
+                ::std::format!("{own_name} {name}")
             }
         }
 
@@ -154,7 +157,10 @@ macro_rules! kernel_struct {
     )+};
 }
 
-/// Pairs each field with a name for the padding after it, since a macro can't make up names.
+/// Declares one struct of [`kernel_struct!`] with its padding, and implements [`Pod`] for it.
+///
+/// A macro can't make up names, so the first two rules pair each field with a name from a fixed
+/// list, for the padding that follows the field. The third rule writes the struct.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __pad_kernel_struct {
@@ -190,27 +196,31 @@ macro_rules! __pad_kernel_struct {
             $(#[$field_attribute])*
             $field_visibility $field: $type,
             #[doc(hidden)]
-            pub $padding: [u8; $crate::__private::padding_after($layouts, $index)],
+            pub $padding: [::core::primitive::u8; $crate::__private::padding_after($layouts, $index)],
         )+}
 
+        // The user's attributes can replace the struct above with any other of its name, and the
+        // user's crate can redefine any name that does not start with `$crate`. So these checks
+        // ask the compiler about the type that `$name` turns out to be, through `$crate` alone.
         const _: () = {
-            let (mut end, mut widest) = (0, 1);
-            $(
-                assert!(
-                    ::core::mem::offset_of!($name, $field) == end,
-                    "a field is not where OpenCL C puts it"
-                );
-                end += ::core::mem::size_of::<$type>();
-                end += $crate::__private::padding_after($layouts, $index);
-                if ::core::mem::align_of::<$type>() > widest {
-                    widest = ::core::mem::align_of::<$type>();
-                }
-            )+
-            assert!(
-                ::core::mem::size_of::<$name>() == end && ::core::mem::align_of::<$name>() == widest,
-                "the struct's size or alignment is not the one that OpenCL C gives it"
-            );
+            // A pattern without `..` compiles only if the struct has exactly these fields.
+            let _ = |$name { $($field: _, $padding: _,)+ }: $name| ();
+            $crate::__private::assert_layout::<$name>(&[$([
+                $crate::__private::Field::new(
+                    $crate::__private::offset_of!($name, $field),
+                    |value: $name| value.$field,
+                ),
+                $crate::__private::Field::new(
+                    $crate::__private::offset_of!($name, $padding),
+                    |value: $name| value.$padding,
+                ),
+            ]),+]);
         };
+
+        // SAFETY: the checks above prove that the fields are plain data and cover every byte.
+        unsafe impl $crate::Zeroable for $name {}
+        // SAFETY: the checks above prove that the fields are plain data and cover every byte.
+        unsafe impl $crate::Pod for $name {}
     };
     ($head:tt $layouts:tt $index:tt $done:tt $fields:tt []) => {
         ::core::compile_error!("a kernel struct has at most 64 fields; put some in an inner one");

@@ -149,7 +149,8 @@ impl Kernel {
         clf_launch {
             kernel: self.as_id(),
             queue: queue.as_id(),
-            shape: N as u32
+            // Anyone can implement `Dimensions<N>`, and a huge `N` must not set the flags' bits.
+            shape: N.min(abi::CLF_LAUNCH_DIMENSIONS_MASK as usize) as u32
                 | flag(range.local_size.is_some(), abi::CLF_LAUNCH_LOCAL_SIZE)
                 | flag(range.offset.is_some(), abi::CLF_LAUNCH_OFFSET)
                 | flag(wait_for.count != 0, abi::CLF_LAUNCH_WAIT),

@@ -42,6 +42,23 @@ isolated! {
         assert_eq!(number("count clEnqueueNDRangeKernel"), 0);
     }
 
+    fn a_range_of_too_many_dimensions_is_refused_whatever_their_number() {
+        struct Many;
+        impl<const N: usize> Dimensions<N> for Many {
+            fn into_array(self) -> [usize; N] {
+                [1; N]
+            }
+        }
+        let rig = Rig::new()?;
+        let kernel = rig.kernel("kernel void k() {}")?;
+        let four = unsafe { kernel.launch(&rig.queue, Range::<4>::new(Many), ()) };
+        refused(four, ErrorCode::INVALID_ARGUMENT, &["1 to 3 dimensions"]);
+        // The bits of this number would read as one dimension with an offset.
+        let hundreds = unsafe { kernel.launch(&rig.queue, Range::<0x201>::new(Many), ()) };
+        refused(hundreds, ErrorCode::INVALID_ARGUMENT, &["1 to 3 dimensions"]);
+        assert_eq!(number("count clEnqueueNDRangeKernel"), 0);
+    }
+
     fn objects_nulls_local_memory_vectors_and_structs_arrive() {
         let rig = Rig::new()?;
         let buffer = rig.context.create_buffer(4)?;

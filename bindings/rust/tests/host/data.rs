@@ -8,6 +8,42 @@ kernel_struct! {
     struct Outer { tag: u8, first: Inner, grid: [[i16; 3]; 2], rest: [Inner; 2] }
 }
 
+kernel_struct! {
+    /// A struct may have a doc comment.
+    #[derive(Eq, PartialOrd)]
+    #[cfg(all(test, not(miri)))]
+    #[cfg_attr(test, derive(Ord))]
+    #[must_use]
+    pub(crate) struct Decorated {
+        /// So may a field.
+        #[cfg(test)]
+        pub major: u8,
+        #[doc(alias = "revision")]
+        minor: u32,
+    }
+}
+
+#[test]
+fn a_struct_keeps_attributes_that_leave_its_layout_alone() {
+    let [low, high] = [1, 2].map(|major| Decorated { major, ..Default::default() });
+    assert_eq!(Ord::max(high, low), high);
+    assert_eq!((offset_of!(Decorated, minor), size_of::<Decorated>()), (4, 8));
+}
+
+#[test]
+#[allow(non_camel_case_types, unused_macros, dead_code)]
+fn a_struct_ignores_what_its_crate_has_redefined() {
+    type u8 = bool;
+    macro_rules! stringify {
+        ($name:ident) => {
+            "other"
+        };
+    }
+    kernel_struct! { struct r#Pair { a: i8, b: u16 } }
+    assert_eq!(Pair::default()._padding0, [0]);
+    assert!(Pair::declaration().contains("typedef struct Pair {\n    char a;\n"));
+}
+
 #[test]
 fn a_struct_has_the_layout_of_opencl_c() {
     assert_eq!((size_of::<Hit>(), align_of::<Hit>(), offset_of!(Hit, k)), (80, 16, 64));

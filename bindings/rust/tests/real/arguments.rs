@@ -3,6 +3,7 @@ use vector::*;
 
 kernel_struct! {
     struct Particle { alive: u8, position: Float3, history: [i16; 3], mass: f32 }
+    struct Step { last: i16, position: Float3, factors: [f32; 4] }
 }
 
 #[test]
@@ -40,11 +41,14 @@ fn a_typed_value_is_never_refused_for_a_typedef() -> Result<()> {
 #[test]
 fn structs_pass_by_value_and_in_buffers() -> Result<()> {
     let rig = Rig::new()?;
-    let body = "kernel void k(global Particle* all, Particle step) {
+    let body = "kernel void k(global Particle* all, Step step) {
         global Particle* p = all + get_global_id(0);
-        p->position += step.position; p->history[2] = step.history[2]; p->mass *= step.mass;
+        p->position += step.position; p->history[2] = step.last; p->mass *= step.factors[3];
     }";
-    let kernel = rig.kernel(&(Particle::declaration() + &Particle::declaration() + body))?;
+    let declarations = [Particle::declaration(), Step::declaration(), Particle::declaration()];
+    let kernel = rig.kernel(&(declarations.concat() + body))?;
+    let step =
+        Step { last: -7, position: Float3::splat(0.5), factors: [10.0; 4], ..Default::default() };
     let particle = |x, last, mass| Particle {
         position: Float3::splat(x),
         history: [0, 0, last],
@@ -52,8 +56,55 @@ fn structs_pass_by_value_and_in_buffers() -> Result<()> {
         ..Default::default()
     };
     let all = rig.context.buffer_from(&[particle(1.0, 0, 2.0), particle(5.0, 0, 3.0)])?;
-    unsafe { kernel.launch(&rig.queue, 2, (&all, particle(0.5, -7, 10.0)))? };
+    unsafe { kernel.launch(&rig.queue, 2, (&all, step))? };
     assert_eq!(rig.read::<Particle>(&all)?, [particle(1.5, -7, 20.0), particle(5.5, -7, 30.0)]);
+    Ok(())
+}
+
+/// Mesa 22.3 leaves the padding at a struct's end out of the size that it expects.
+#[test]
+fn a_struct_that_ends_in_padding_arrives_whole_or_is_refused_for_its_size() -> Result<()> {
+    let rig = Rig::new()?;
+    let body = "kernel void k(global float* out, Particle p, float x) { *out = p.mass + x; }";
+    let (kernel, out) =
+        (rig.kernel(&(Particle::declaration() + body))?, rig.context.create_buffer(4)?);
+    let particle = Particle { mass: 2.0, ..Default::default() };
+    match unsafe { kernel.launch(&rig.queue, 1, (&out, particle, 0.5f32)) } {
+        Ok(()) => assert_eq!(rig.read::<f32>(&out)?, [2.5]),
+        error => drop(refused(error, ErrorCode::INVALID_ARG_SIZE, &["Particle p", "48 bytes"])),
+    }
+    Ok(())
+}
+
+#[test]
+fn two_different_structs_of_one_name_stop_the_build() -> Result<()> {
+    mod narrow {
+        clframe::kernel_struct! { pub struct Item { x: f32 } pub struct Bag { item: Item } }
+    }
+    mod also_narrow {
+        clframe::kernel_struct! { pub struct Item { x: f32 } }
+    }
+    mod wide {
+        use clframe::vector::Float4;
+        clframe::kernel_struct! { pub struct Item { x: Float4 } pub struct Bag { item: Item } }
+    }
+    kernel_struct! { struct Both { first: narrow::Item, second: wide::Item } }
+
+    let rig = Rig::new()?;
+    let body = "kernel void k(global uint* out) { *out = sizeof(Item); }";
+    for declarations in [
+        narrow::Item::declaration() + &wide::Item::declaration(),
+        narrow::Bag::declaration() + &wide::Bag::declaration(),
+        Both::declaration(),
+    ] {
+        let cause = "two different structs are named Item";
+        refused(rig.kernel(&(declarations + body)), ErrorCode::BUILD_PROGRAM_FAILURE, &[cause]);
+    }
+    let size =
+        rig.kernel(&(narrow::Bag::declaration() + &also_narrow::Item::declaration() + body))?;
+    let out = rig.context.create_buffer(4)?;
+    unsafe { size.launch(&rig.queue, 1, (&out,))? };
+    assert_eq!(rig.read::<u32>(&out)?, [4]);
     Ok(())
 }
 
