@@ -40,4 +40,5 @@ mod real {
     mod interop;
     mod optional;
     mod programs;
+    mod queries;
 }

@@ -20,9 +20,9 @@ isolated! {
         assert_eq!(device.ils_with_version()?, [expected]);
     }
 
-    fn a_query_that_would_make_the_driver_follow_pointers_is_safe_as_bytes() {
+    fn a_query_that_would_make_the_driver_follow_pointers_is_refused_as_bytes() {
         let program = Rig::new()?.context.build(ADD)?;
-        assert!(program.get_info(raw::CL_PROGRAM_BINARIES).map_or(true, |bytes| bytes.len() == 8));
+        refused(program.get_info(raw::CL_PROGRAM_BINARIES), ErrorCode::INVALID_ARGUMENT, &["binaries"]);
         assert!(program.binaries()?[0].ends_with(ADD.as_bytes()));
     }
 

@@ -54,6 +54,57 @@ isolated! {
         assert_eq!(gate.wait().unwrap_err().command_status(), Some(ExecutionStatus(-77)));
     }
 
+    fn a_command_behind_a_failed_event_fails_in_every_way_of_waiting() {
+        type Wait = fn(Pending<Watched>) -> Option<ExecutionStatus>;
+        let ways: [(&str, Wait); 6] = [
+            ("wait", |read| read.wait().err()?.command_status()),
+            ("await", |read| block_on(read).err()?.command_status()),
+            ("the event's wait", |read| read.event().wait().err()?.command_status()),
+            ("wait_all", |read| Event::wait_all(&[read]).err()?.command_status()),
+            ("the event's future", |read| block_on(read.event().clone()).err()?.command_status()),
+            ("a callback", |read| {
+                let (sender, receiver) = mpsc::channel();
+                read.event().set_callback(move |status| sender.send(status).unwrap()).unwrap();
+                receiver.recv().ok()
+            }),
+        ];
+        for (name, wait) in ways {
+            // A failed command may leave its queue unusable, so each way gets a new one.
+            let rig = Rig::new()?;
+            let (buffer, gate) = (rig.context.buffer_from(&ramp(4))?, rig.context.create_user_event()?);
+            let (host, freed) = watched(vec![0.0; 4]);
+            let read = rig.queue.read_buffer_async_with(&buffer, host, |o| o.wait_for(&[&gate]))?;
+            gate.set_status(-5)?;
+            let status = wait(read);
+            assert!(status.is_some_and(|status| status.0 < 0), "{name} gave {status:?}");
+            eventually("the memory was freed", || freed.yet());
+        }
+    }
+
+    fn a_future_and_a_callback_that_wait_already_hear_of_a_failed_event() {
+        let rig = Rig::new()?;
+        let (buffer, gate) = (rig.context.buffer_from(&ramp(4))?, rig.context.create_user_event()?);
+        let mut read = rig.queue.read_buffer_async_with(&buffer, [0.0f32; 4], |o| o.wait_for(&[&gate]))?;
+        let (sender, receiver) = mpsc::channel();
+        read.event().set_callback(move |status| sender.send(status).unwrap())?;
+        assert!(block_on(futures_lite::future::poll_once(&mut read)).is_none());
+        gate.set_status(-5)?;
+        let status = receiver.recv().unwrap();
+        assert!(status.0 < 0, "{status:?}");
+        assert_eq!(read.event().command_execution_status()?, status);
+        assert_eq!(block_on(read).unwrap_err().command_status(), Some(status));
+    }
+
+    fn a_dropped_transfer_behind_a_failed_event_frees_its_memory() {
+        let rig = Rig::new()?;
+        let (buffer, gate) = (rig.context.create_buffer(16)?, rig.context.create_user_event()?);
+        let (host, freed) = watched(ramp(4));
+        drop(rig.queue.write_buffer_async_with(&buffer, host, |o| o.wait_for(&[&gate]))?);
+        assert!(!freed.yet());
+        gate.set_status(-5)?;
+        eventually("the memory was freed", || freed.yet());
+    }
+
     fn dropping_an_unset_user_event_fails_the_commands_that_wait_for_it() {
         let rig = Rig::new()?;
         let (buffer, gate) = (rig.context.create_buffer(4)?, rig.context.create_user_event()?);

@@ -29,8 +29,10 @@ isolated! {
 
     fn a_flag_can_not_make_the_driver_keep_borrowed_memory() {
         let rig = Rig::new()?;
-        assert!(rig.context.buffer_from_with(&[0u8; 64], |o| o.flags(MemFlags::USE_HOST_PTR)).is_err());
-        assert!(rig.context.create_buffer_with(64, |o| o.flags(MemFlags::USE_HOST_PTR)).is_err());
+        let copied = rig.context.buffer_from_with(&[0u8; 64], |o| o.flags(MemFlags::USE_HOST_PTR));
+        refused(copied, ErrorCode::INVALID_ARGUMENT, &["host memory"]);
+        let empty = rig.context.create_buffer_with(64, |o| o.flags(MemFlags::USE_HOST_PTR));
+        refused(empty, ErrorCode::INVALID_ARGUMENT, &["host memory"]);
     }
 
     fn sliced_shared_and_empty_memory_gives_the_right_data() {

@@ -2,6 +2,7 @@
 
 use crate::support::*;
 use abi::Object;
+use std::sync::mpsc;
 use std::thread;
 
 isolated! {
@@ -19,16 +20,18 @@ isolated! {
         let rig = Rig::new()?;
         for _ in 0..50 {
             let buffer = rig.context.buffer_from(&ramp(64))?;
+            let (sender, reads) = mpsc::channel();
             thread::scope(|scope| {
                 scope.spawn(|| loop {
                     match rig.read::<f32>(&buffer) {
-                        Ok(numbers) => assert_eq!(numbers, ramp(64)),
+                        Ok(numbers) => sender.send(numbers).unwrap(),
                         Err(error) => break assert_eq!(error.code(), ErrorCode::CLOSED_OBJECT),
                     }
                 });
-                rig.read::<f32>(&buffer).unwrap();
+                assert_eq!(reads.recv_timeout(PATIENCE), Ok(ramp(64)));
                 unsafe { abi::clf_object_close(buffer.as_id()) };
             });
+            assert!(reads.try_iter().all(|numbers| numbers == ramp(64)));
         }
     }
 
@@ -37,7 +40,7 @@ isolated! {
         let foreign = other.context.create_buffer(16)?;
         refused(rig.read::<u8>(&foreign), ErrorCode::FOREIGN_OBJECT, &["context"]);
         let (add, own) = (rig.kernel(ADD)?, rig.context.create_buffer(16)?);
-        assert!(unsafe { add.launch(&rig.queue, 4, (&own, &foreign, &own, 1.0f32)) }.is_err());
+        refused(unsafe { add.launch(&rig.queue, 4, (&own, &foreign, &own, 1.0f32)) }, ErrorCode::FOREIGN_OBJECT, &["context"]);
         let disguised = unsafe { Buffer::from_id(rig.queue.clone().into_id()) };
         refused(disguised.size(), ErrorCode::WRONG_KIND, &["CommandQueue"]);
     }
@@ -63,16 +66,35 @@ isolated! {
         assert_eq!(rig.read::<f32>(&out)?, [2.0, 4.0, 6.0, 8.0]);
     }
 
-    fn an_argument_dropped_before_the_launch_still_counts_or_is_an_error() {
+    fn an_argument_dropped_before_the_launch_is_an_error_that_names_it() {
         let rig = Rig::new()?;
         let (add, out) = (rig.kernel(ADD)?, rig.context.create_buffer(16)?);
         let a = rig.context.buffer_from(&ramp(4))?;
-        unsafe { add.set_arguments((&a, &a, &out, 1.0f32))? };
+        unsafe { add.set_arguments((&out, &a, &out, 1.0f32))? };
         drop(a);
-        match unsafe { rig.queue.nd_range_kernel(&add, &[4]) } {
-            Ok(()) => assert_eq!(rig.read::<f32>(&out)?, [0.0, 2.0, 4.0, 6.0]),
-            Err(error) => assert!(error.message().contains("closed"), "{error}"),
-        }
+        let launch = unsafe { rig.queue.nd_range_kernel(&add, &[4]) };
+        refused(launch, ErrorCode::CLOSED_OBJECT, &["kernel add", "argument 1", "closed"]);
+    }
+
+    fn an_argument_set_from_a_dropped_clone_counts_while_its_buffer_lives() {
+        let rig = Rig::new()?;
+        let (add, out) = (rig.kernel(ADD)?, rig.context.create_buffer(16)?);
+        let (a, b) = (rig.context.buffer_from(&ramp(4))?, rig.context.buffer_from(&[1.0f32; 4])?);
+        unsafe { add.set_arguments((a.clone(), &a, out.clone(), 1.0f32))? };
+        unsafe { rig.queue.nd_range_kernel(&add, &[4])? };
+        assert_eq!(rig.read::<f32>(&out)?, [0.0, 2.0, 4.0, 6.0]);
+
+        // The same holds the other way round, when the original goes and the clone stays.
+        let clone = b.clone();
+        unsafe { add.set_argument(1, b)? };
+        unsafe { rig.queue.nd_range_kernel(&add, &[4])? };
+        assert_eq!(rig.read::<f32>(&out)?, [1.0, 2.0, 3.0, 4.0]);
+
+        // A launch sets arguments too, which a later command can use.
+        unsafe { add.launch(&rig.queue, 4, (clone.clone(), clone.clone(), out.clone(), 1.0f32))? };
+        unsafe { add.set_argument(3, 3.0f32)? };
+        unsafe { rig.queue.nd_range_kernel(&add, &[4])? };
+        assert_eq!(rig.read::<f32>(&out)?, [6.0; 4]);
     }
 
     fn a_pooled_buffer_is_not_handed_out_while_queued_work_uses_it() {
@@ -91,20 +113,29 @@ isolated! {
     fn launches_from_several_threads_each_get_their_own_arguments() {
         let rig = Rig::new()?;
         let (add, ones) = (rig.kernel(ADD)?, rig.context.buffer_from(&[0.5f32; 8])?);
-        let work = |first: u16| -> Result<()> {
-            let (queue, out) = (rig.context.create_command_queue()?, rig.context.create_buffer(32)?);
-            for scale in (first..first + 100).map(f32::from) {
-                let mut host = [0.0f32; 8];
-                unsafe { add.launch(&queue, 8, (&ones, &ones, &out, scale))? };
-                queue.read_buffer(&out, &mut host)?;
-                assert_eq!(host, [scale; 8]);
-            }
-            Ok(())
-        };
+        // The threads only launch, and this one runs the queues: Oclgrind can't run two at once.
+        let mut work = Vec::new();
+        for first in [0u16, 1000, 2000, 3000] {
+            let outputs = (first..first + 100).map(|scale| Ok((f32::from(scale), rig.context.create_buffer(32)?)));
+            work.push((rig.context.create_command_queue()?, outputs.collect::<Result<Vec<_>>>()?));
+        }
+        let start = std::sync::Barrier::new(work.len());
         thread::scope(|scope| {
-            for first in [0, 1000, 2000, 3000] {
-                scope.spawn(move || work(first).unwrap());
+            for (queue, outputs) in &work {
+                let (add, ones, start) = (&add, &ones, &start);
+                scope.spawn(move || {
+                    start.wait();
+                    for (scale, out) in outputs {
+                        unsafe { add.launch(queue, 8, (ones, ones, out, scale)).unwrap() };
+                    }
+                });
             }
         });
+        for (queue, outputs) in &work {
+            queue.finish()?;
+            for (scale, out) in outputs {
+                assert_eq!(rig.read::<f32>(out)?, [*scale; 8]);
+            }
+        }
     }
 }

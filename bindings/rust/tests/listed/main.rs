@@ -1,5 +1,5 @@
-//! Tests with a case for every constant, layout and query, for many random structs, and for each
-//! snippet of the docs.
+//! Tests whose cases `write_cases.py` lists: every constant and layout of the OpenCL headers, many
+//! random structs, and each Rust block of the docs.
 
 // A test's unsafe block is a launch, with its arguments in plain view.
 #![allow(clippy::undocumented_unsafe_blocks, deprecated)]
@@ -7,7 +7,6 @@
 use clframe::raw::*;
 use clframe::vector::*;
 use clframe::*;
-use std::fmt::Debug;
 use std::mem::{align_of, offset_of, size_of, size_of_val};
 use std::ptr::{addr_of, from_ref};
 
@@ -18,8 +17,9 @@ type Fact = (&'static str, Found);
 enum Found {
     Integer(i128),
     Real(f64, usize),
-    /// The fields that end the line.
+    /// The tab-separated values that the line must end with.
     Fields(String),
+    /// The raw layer has the function, or else the test would not compile.
     Function,
 }
 
@@ -84,16 +84,6 @@ macro_rules! function {
     }};
 }
 
-type Answer = (&'static str, Result<String>);
-
-trait Queries {
-    fn ask_all(&self) -> Vec<Answer>;
-}
-
-fn answer(name: &'static str, value: Result<impl Debug>) -> Answer {
-    (name, value.map(|value| format!("{value:?}")))
-}
-
 /// An expression of OpenCL C, and the value that Rust has for it.
 type Measure = (String, usize);
 
@@ -101,16 +91,16 @@ macro_rules! random_structs {
     ($($name:ident { $($field:ident: $type:ty),* })*) => {
         kernel_struct! { $(struct $name { $($field: $type),* })* }
 
-        fn random_structs() -> (String, Vec<Measure>) {
-            let measures = vec![$(
+        /// Each struct's declaration, with its size, its alignment and the offsets of its fields.
+        fn random_structs() -> Vec<(String, Vec<Measure>)> {
+            vec![$(($name::declaration(), vec![
                 (format!("sizeof({})", stringify!($name)), size_of::<$name>()),
                 (format!("__alignof__({})", stringify!($name)), align_of::<$name>()),
                 $((
                     format!("__builtin_offsetof({}, {})", stringify!($name), stringify!($field)),
                     offset_of!($name, $field),
                 ),)*
-            )*];
-            ([$($name::declaration()),*].concat(), measures)
+            ])),*]
         }
     };
 }
@@ -143,66 +133,22 @@ fn the_raw_layer_has_what_the_c_compiler_reports() {
 }
 
 #[test]
-fn every_query_is_answered_in_its_declared_type_or_is_not_offered() -> Result<()> {
-    let device = Device::preferred()?;
-    let context = Context::new(&[&device])?;
-    let profiling = CommandQueueProperties::PROFILING_ENABLE;
-    let queue = context.create_command_queue_with(|o| o.properties(profiling))?;
-    let buffer = context.create_buffer(64)?;
-    let format =
-        ImageFormat { channel_order: ChannelOrder::RGBA, channel_data_type: ChannelType::FLOAT };
-    let shape =
-        ImageDesc { r#type: MemObjectType::IMAGE2D, width: 2, height: 2, ..Default::default() };
-    let image = context.create_image(&format, &shape)?;
-    let sampler = context.create_sampler(true, AddressingMode::REPEAT, FilterMode::LINEAR)?;
-    let program = context.build("kernel void k(global int* out) { *out = 1; }")?;
-    let kernel = program.create_kernel("k")?;
-    let event = unsafe { kernel.launch_async(&queue, 1, (&buffer,))? };
-    event.wait()?;
-
-    let objects: [&dyn Queries; 11] = [
-        &device.platform()?,
-        &device,
-        &context,
-        &queue,
-        &*buffer,
-        &*image,
-        &image,
-        &sampler,
-        &program,
-        &kernel,
-        &event,
-    ];
-    let not_offered =
-        [ErrorCode::UNSUPPORTED, ErrorCode::INVALID_VALUE, ErrorCode::INVALID_OPERATION];
-    let mut faults = Vec::new();
-    for object in objects {
-        let answers = object.ask_all();
-        assert!(answers.iter().filter(|(_, value)| value.is_ok()).count() >= 4, "{answers:?}");
-        let is_fault = |(query, value): &Answer| match value {
-            // Only a queue on a device has a size.
-            Err(error) if error.code() == ErrorCode::INVALID_COMMAND_QUEUE => {
-                *query != "CL_QUEUE_SIZE"
-            }
-            Err(error) => !not_offered.contains(&error.code()),
-            Ok(_) => false,
-        };
-        faults.extend(answers.into_iter().filter(is_fault));
-    }
-    assert!(faults.is_empty(), "{faults:#?}");
-    Ok(())
-}
-
-#[test]
 fn random_structs_have_the_layout_that_a_kernel_reports() -> Result<()> {
-    let (declarations, measures) = random_structs();
+    let device = Device::preferred()?;
+    let has_double = device.extensions()?.iter().any(|name| name == "cl_khr_fp64");
+    let (declarations, measures): (String, Vec<_>) = random_structs()
+        .into_iter()
+        .filter(|(declaration, _)| has_double || !declaration.contains("double"))
+        .unzip();
+    assert!(measures.len() >= 20, "only {} structs have no double", measures.len());
+    let measures = measures.concat();
     let expressions: Vec<_> = measures.iter().map(|measure| measure.0.as_str()).collect();
     let source = format!(
         "{declarations} constant ulong measures[] = {{ {} }};
          kernel void k(global ulong* out) {{ out[get_global_id(0)] = measures[get_global_id(0)]; }}",
         expressions.join(", ")
     );
-    let context = Context::new(&[Device::preferred()?])?;
+    let context = Context::new(&[device])?;
     let queue = context.create_command_queue()?;
     let mut reported = vec![0usize; measures.len()];
     let out = context.buffer_from(&reported)?;

@@ -28,7 +28,7 @@ STRUCT_COUNT = 60
 
 
 def field_path(record: dict[str, Any], name: str) -> str:
-    """Fields that share an offset are in an anonymous union."""
+    """The Rust path of a C field. Fields that share an offset are in an anonymous union."""
     offsets = [field["offset"] for field in record["fields"]]
     shared = sorted({offset for offset in offsets if offsets.count(offset) > 1})
     offset = next(field["offset"] for field in record["fields"] if field["name"] == name)
@@ -52,17 +52,6 @@ def facts(api: dict[str, Any], listing: str) -> Iterator[str]:
     yield "] }"
 
 
-def queries(api: dict[str, Any]) -> Iterator[str]:
-    """For each class, every query that needs no argument."""
-    for a_class in api["surface"]["classes"]:
-        yield f"impl Queries for {a_class['name']} {{ fn ask_all(&self) -> Vec<Answer> {{ vec!["
-        for method in a_class["methods"]:
-            needs_nothing = all(p.get("optional") for p in method["parameters"])
-            if needs_nothing and method.get("c_name", "").startswith("CL_"):
-                yield f'answer("{method["c_name"]}", self.r#{method["name"]}()),'
-        yield "] } }"
-
-
 def random_type(source: random.Random, inner_structs: int) -> str:
     lane, scalar = source.choice(list(SCALARS.items()))
     choices = [scalar, scalar, f"{lane}{source.choice([2, 3, 4, 8, 16])}"]
@@ -78,7 +67,7 @@ def structs() -> Iterator[str]:
     source = random.Random(1)
     yield "random_structs! {"
     for index in range(STRUCT_COUNT):
-        # The last has as many fields as a struct may.
+        # The last struct has the most fields that the macro allows.
         count = 64 if index == STRUCT_COUNT - 1 else source.randint(1, 7)
         fields = ", ".join(f"f{i}: {random_type(source, index)}" for i in range(count))
         yield f"Random{index} {{ {fields} }}"
@@ -86,7 +75,7 @@ def structs() -> Iterator[str]:
 
 
 def snippets() -> Iterator[str]:
-    """A test for each Rust block of the docs. One without a `main` is the body of one."""
+    """A test for each Rust block of the docs. A block without a `main` becomes its body."""
     yield "#[allow(unused)] mod snippets {"
     for page in [*ROOT.glob("README.md"), *sorted(ROOT.glob("docs/*.md"))]:
         text = page.read_text(encoding="utf-8")
@@ -104,7 +93,7 @@ def main() -> None:
     api_path, facts_path, output = map(Path, sys.argv[1:])
     api = json.loads(api_path.read_text(encoding="utf-8"))
     listing = facts_path.read_text(encoding="utf-8")
-    text = "\n".join([*facts(api, listing), *queries(api), *structs(), *snippets(), ""])
+    text = "\n".join([*facts(api, listing), *structs(), *snippets(), ""])
     # Rewriting the same text would make Cargo compile it again.
     if not output.exists() or output.read_text(encoding="utf-8") != text:
         output.write_text(text, encoding="utf-8")

@@ -117,6 +117,9 @@ fn large_transfers_of_ordinary_memory_keep_their_order_and_their_memory() -> Res
 fn large_transfers_maps_and_launches_work_on_both_sides_of_two_gibibytes() -> Result<()> {
     const MIDDLE: usize = 1 << 31;
     let rig = Rig::new()?;
+    if rig.device.max_mem_alloc_size()? < (MIDDLE + 4096) as u64 {
+        return Ok(());
+    }
     let mut host = vec![0u8; MIDDLE + 4096];
     host[MIDDLE - 2..MIDDLE + 2].copy_from_slice(&[1, 2, 3, 4]);
     let buffer = rig.context.create_buffer(host.len())?;

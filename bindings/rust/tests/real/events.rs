@@ -52,6 +52,21 @@ fn a_launch_waits_for_its_wait_list() -> Result<()> {
 }
 
 #[test]
+fn finish_covers_a_transfer_that_was_flushed_before_it() -> Result<()> {
+    let rig = Rig::new()?;
+    let store = rig.kernel("kernel void k(global int* out, int value) { *out = value; }")?;
+    let out = rig.context.create_buffer(4)?;
+    for value in 1..=20 {
+        unsafe { store.launch(&rig.queue, 1, (&out, value))? };
+        let read = rig.queue.read_buffer_async(&out, [0])?;
+        rig.queue.finish()?;
+        assert_eq!(read.event().command_execution_status()?, ExecutionStatus::COMPLETE);
+        assert_eq!(read.wait()?, [value]);
+    }
+    Ok(())
+}
+
+#[test]
 fn a_profile_has_ordered_times_and_needs_a_profiling_queue() -> Result<()> {
     let rig = Rig::new()?;
     let profiling = CommandQueueProperties::PROFILING_ENABLE;

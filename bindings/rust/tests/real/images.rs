@@ -53,6 +53,27 @@ fn a_mapped_image_is_read_by_its_row_pitch() -> Result<()> {
 }
 
 #[test]
+fn another_queue_sees_what_was_written_through_a_closed_mapping() -> Result<()> {
+    const SIDE: usize = 1024;
+    let rig = Rig::new()?;
+    let other = rig.context.create_command_queue()?;
+    let image = rig.context.create_image(&RGBA8, &image_2d(SIDE, SIDE))?;
+    let mut seen = vec![0u8; SIDE * SIDE * 4];
+    for value in 1..=20 {
+        let mut mapping = rig.queue.map_image_with(&image, |o| o.flags(MapFlags::WRITE))?;
+        mapping.write(0, &vec![value; mapping.size()?])?;
+        match value % 3 {
+            0 => mapping.unmap()?,
+            1 => drop(mapping.unmap_async()?),
+            _ => drop(mapping),
+        }
+        other.read_image(&image, &mut seen)?;
+        assert!(seen == vec![value; seen.len()], "round {value} saw stale pixels");
+    }
+    Ok(())
+}
+
+#[test]
 fn an_image_is_made_over_a_buffer_in_a_listed_format() -> Result<()> {
     let rig = Rig::new()?;
     let kind = MemObjectType::IMAGE1D_BUFFER;

@@ -52,3 +52,26 @@ fn a_build_calls_back_when_it_has_ended() -> Result<()> {
     assert_eq!((program.build_status()?, stored(&rig, &program)?), (BuildStatus::SUCCESS, 3));
     Ok(())
 }
+
+#[test]
+fn a_cached_program_converts_and_checks_arguments_as_a_fresh_one_does() {
+    let name = test_name!(a_cached_program_converts_and_checks_arguments_as_a_fresh_one_does);
+    let folder = std::env::temp_dir().join(format!("clframe-cache-{}", std::process::id()));
+    let variables = [("CLFRAME_CACHE", "on"), ("CLFRAME_CACHE_DIR", folder.to_str().unwrap())];
+    let build_twice = || {
+        let rig = Rig::new()?;
+        for _ in 0..2 {
+            let store = rig.kernel("kernel void k(global float* out, float v) { *out = v; }")?;
+            let out = rig.context.buffer_from(&[0.0f32])?;
+            unsafe { store.launch(&rig.queue, 1, (&out, 2i32))? };
+            assert_eq!(rig.read::<f32>(&out)?, [2.0]);
+            let wrong = unsafe { store.launch(&rig.queue, 1, (&out, &out)) };
+            refused(wrong, ErrorCode::INVALID_KERNEL_ARGUMENT, &["float v", "Buffer"]);
+        }
+        Ok(())
+    };
+    if process::in_child(name, &variables, build_twice).is_some() {
+        assert_eq!(std::fs::read_dir(&folder).unwrap().count(), 1, "the cache has one entry");
+        std::fs::remove_dir_all(folder).unwrap();
+    }
+}
