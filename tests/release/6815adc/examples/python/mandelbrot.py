@@ -1,0 +1,33 @@
+"""Draws the Mandelbrot set: mandelbrot.py OUT.png [WIDTH HEIGHT]. Needs Pillow."""
+
+import argparse
+from pathlib import Path
+
+from PIL import Image
+
+import clframe as cl
+
+SOURCE = (Path(__file__).parent / "../kernels/mandelbrot.cl").read_text()
+MAX_ITERATIONS = 256
+
+
+def draw(width: int, height: int) -> Image.Image:
+    pixels = bytearray(width * height)
+    with cl.Context(cl.Device.preferred()) as context:
+        queue = context.create_command_queue()
+        mandelbrot = context.build(SOURCE).create_kernel("mandelbrot")
+        out = context.create_buffer(len(pixels))
+        mandelbrot.launch(queue, (width, height), out, width, height, MAX_ITERATIONS)
+        queue.read_buffer(out, pixels)
+    return Image.frombytes("L", (width, height), pixels)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("out")
+    parser.add_argument("width", type=int, nargs="?", default=800)
+    parser.add_argument("height", type=int, nargs="?", default=600)
+    options = parser.parse_args()
+    if min(options.width, options.height) < 1:
+        parser.error("the width and the height must be at least 1")
+    draw(options.width, options.height).save(options.out, "PNG")

@@ -1,0 +1,39 @@
+//! Draws the Mandelbrot set. Usage: `mandelbrot OUT.png [WIDTH HEIGHT]`
+
+use clframe::{Context, Device};
+use std::error::Error;
+use std::{env, fs};
+
+const SOURCE: &str = include_str!("../kernels/mandelbrot.cl");
+const MAX_ITERATIONS: u32 = 256;
+const USAGE: &str = "usage: mandelbrot OUT.png [WIDTH HEIGHT], with sizes of 1 or more";
+
+fn draw(width: usize, height: usize) -> clframe::Result<Vec<u8>> {
+    let context = Context::new(&[Device::preferred()?])?;
+    let queue = context.create_command_queue()?;
+    let mandelbrot = context.build(SOURCE)?.create_kernel("mandelbrot")?;
+    let out = context.create_buffer(width * height)?;
+    // SAFETY: each work-item writes one byte, and the buffer has one for each.
+    unsafe { mandelbrot.launch(&queue, [width, height], (&out, width, height, MAX_ITERATIONS))? };
+    let mut pixels = vec![0; width * height];
+    queue.read_buffer(&out, &mut pixels)?;
+    Ok(pixels)
+}
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let size = |text: &str| text.parse::<u32>().ok().filter(|&size| size > 0).ok_or(USAGE);
+    let arguments: Vec<String> = env::args().skip(1).collect();
+    let (path, width, height) = match &arguments[..] {
+        [path] => (path, 800, 600),
+        [path, width, height] => (path, size(width)?, size(height)?),
+        _ => return Err(USAGE.into()),
+    };
+    let pixels = draw(width as usize, height as usize)?;
+
+    let file = fs::File::create(path).map_err(|error| format!("{path}: {error}"))?;
+    let mut encoder = png::Encoder::new(file, width, height);
+    encoder.set_color(png::ColorType::Grayscale);
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(&pixels)?;
+    Ok(writer.finish()?)
+}

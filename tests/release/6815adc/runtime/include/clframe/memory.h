@@ -1,0 +1,239 @@
+/*
+ * Host memory, transfers, mappings and pools. Include <clframe/clframe.h>.
+ *
+ * A function tagged @method, @property or @static is also in the object layer, and @optional lists
+ * the parameters that may be zero. @allocates marks one that can set CLF_ADVICE_COLLECT.
+ */
+#ifndef CLFRAME_MEMORY_H
+#define CLFRAME_MEMORY_H
+
+#include <clframe/objects.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef uint64_t clf_mem_flags;
+typedef uint64_t clf_map_flags;
+typedef uint64_t clf_mem_migration_flags;
+
+/**
+ * Allocates zeroed host memory, aligned to a page unless told otherwise.
+ * @static @optional alignment @allocates
+ */
+CLF_API int32_t clf_host_memory_allocate(clf_frame* frame, clf_size size, clf_size alignment,
+                                         clf_host_memory* result);
+/**
+ * Allocates zeroed, pinned host memory, which the context's devices transfer at full speed.
+ * @static @allocates
+ */
+CLF_API int32_t clf_host_memory_allocate_pinned(clf_frame* frame, clf_context context,
+                                                clf_size size, clf_host_memory* result);
+/** The bytes of host memory that clframe holds for its users now. @static */
+CLF_API int32_t clf_host_memory_total_size(clf_frame* frame, clf_size* result);
+/** The size in bytes. @property */
+CLF_API int32_t clf_host_memory_size(clf_frame* frame, clf_host_memory memory, clf_size* result);
+/** Whether it is pinned. @property */
+CLF_API int32_t clf_host_memory_pinned(clf_frame* frame, clf_host_memory memory, clf_bool* result);
+
+/** Memory that the host may touch while the id that it came from is open. */
+typedef struct clf_view {
+  void* data;
+  uint64_t size;
+  clf_bool writable;
+} clf_view;
+
+/**
+ * The bytes of host memory or of a mapping; for a mapping that is still on its way, this waits.
+ * When they, or part of them, are lent to a command, the runtime itself keeps them until it ends.
+ */
+CLF_API int32_t clf_object_view(clf_frame* frame, clf_id object, clf_view* result);
+
+/**
+ * Makes a buffer that holds a copy of the host memory, or of its first `size` bytes.
+ * @method @optional flags size @allocates
+ */
+CLF_API int32_t clf_context_buffer_from(clf_frame* frame, clf_context context, const void* host,
+                                        uint64_t host_size, clf_mem_flags flags, clf_extent size,
+                                        clf_buffer* result);
+/** The size in bytes. @property */
+CLF_API int32_t clf_mem_object_size(clf_frame* frame, clf_mem_object memory, clf_size* result);
+
+/**
+ * Reads from a buffer into host memory: all of that memory, unless a size is given.
+ * @method @optional offset size wait_for
+ */
+CLF_API int32_t clf_command_queue_read_buffer(clf_frame* frame, clf_command_queue queue,
+                                              clf_buffer buffer, void* host, uint64_t host_size,
+                                              clf_size offset, clf_extent size,
+                                              const clf_event* wait_for, uint64_t wait_for_count);
+/**
+ * Starts to read from a buffer into host memory, which is kept until the command ends.
+ * @method @optional offset size wait_for
+ */
+CLF_API int32_t clf_command_queue_read_buffer_async(clf_frame* frame, clf_command_queue queue,
+                                                    clf_buffer buffer, void* host,
+                                                    uint64_t host_size, clf_token host_token,
+                                                    clf_size offset, clf_extent size,
+                                                    const clf_event* wait_for,
+                                                    uint64_t wait_for_count, clf_event* result);
+/**
+ * Writes host memory to a buffer: all of that memory, unless a size is given.
+ * @method @optional offset size wait_for
+ */
+CLF_API int32_t clf_command_queue_write_buffer(clf_frame* frame, clf_command_queue queue,
+                                               clf_buffer buffer, const void* host,
+                                               uint64_t host_size, clf_size offset, clf_extent size,
+                                               const clf_event* wait_for, uint64_t wait_for_count);
+/**
+ * Starts to write host memory to a buffer. The memory is kept until the command ends.
+ * @method @optional offset size wait_for
+ */
+CLF_API int32_t clf_command_queue_write_buffer_async(clf_frame* frame, clf_command_queue queue,
+                                                     clf_buffer buffer, const void* host,
+                                                     uint64_t host_size, clf_token host_token,
+                                                     clf_size offset, clf_extent size,
+                                                     const clf_event* wait_for,
+                                                     uint64_t wait_for_count, clf_event* result);
+
+/*
+ * A transfer in steps, for memory that has no fixed address, such as a Java array. Begin it, then
+ * call clf_transfer_next until the view is empty, and fill or drain each view in turn. The views
+ * together have `size` bytes. Close the id at the end, or to give up.
+ */
+#define CLF_TRANSFER_READ 0U
+#define CLF_TRANSFER_WRITE 1U
+
+/** Checks as clf_command_queue_read_buffer and clf_command_queue_write_buffer do. */
+CLF_API int32_t clf_transfer_begin(clf_frame* frame, clf_command_queue queue, clf_buffer buffer,
+                                   uint32_t direction, uint64_t host_size, clf_size offset,
+                                   clf_extent size, const clf_event* wait_for,
+                                   uint64_t wait_for_count, clf_id* result);
+/** As clf_transfer_begin, to fill the new buffer that clf_context_buffer_from would make. */
+CLF_API int32_t clf_transfer_begin_buffer(clf_frame* frame, clf_context context, uint64_t host_size,
+                                          clf_mem_flags flags, clf_extent size, clf_buffer* buffer,
+                                          clf_id* result);
+/** Is done with the last view, and gives the next. */
+CLF_API int32_t clf_transfer_next(clf_frame* frame, clf_id transfer, clf_view* result);
+/** Copies between separate ranges, on several threads if that is faster. It never calls a driver.
+ */
+CLF_API void clf_memory_copy(void* destination, const void* source, uint64_t size);
+
+/**
+ * Maps a buffer, or part of it, until the mapping is closed. No flags mean reading and writing.
+ * @method @optional flags offset size wait_for
+ */
+CLF_API int32_t clf_command_queue_map_buffer(clf_frame* frame, clf_command_queue queue,
+                                             clf_buffer buffer, clf_map_flags flags,
+                                             clf_size offset, clf_extent size,
+                                             const clf_event* wait_for, uint64_t wait_for_count,
+                                             clf_mapping* result);
+/**
+ * Starts to map a buffer. The mapping's event ends when it is ready.
+ * @method @optional flags offset size wait_for
+ */
+CLF_API int32_t clf_command_queue_map_buffer_async(clf_frame* frame, clf_command_queue queue,
+                                                   clf_buffer buffer, clf_map_flags flags,
+                                                   clf_size offset, clf_extent size,
+                                                   const clf_event* wait_for,
+                                                   uint64_t wait_for_count, clf_mapping* result);
+/**
+ * Maps an image, or part of it, until the mapping is closed. No flags mean reading and writing.
+ * @method @optional flags origin region wait_for
+ */
+CLF_API int32_t clf_command_queue_map_image(clf_frame* frame, clf_command_queue queue,
+                                            clf_image image, clf_map_flags flags,
+                                            const clf_size* origin, uint64_t origin_count,
+                                            const clf_size* region, uint64_t region_count,
+                                            const clf_event* wait_for, uint64_t wait_for_count,
+                                            clf_mapping* result);
+/**
+ * Starts to map an image. The mapping's event ends when it is ready.
+ * @method @optional flags origin region wait_for
+ */
+CLF_API int32_t clf_command_queue_map_image_async(clf_frame* frame, clf_command_queue queue,
+                                                  clf_image image, clf_map_flags flags,
+                                                  const clf_size* origin, uint64_t origin_count,
+                                                  const clf_size* region, uint64_t region_count,
+                                                  const clf_event* wait_for,
+                                                  uint64_t wait_for_count, clf_mapping* result);
+/**
+ * Maps SVM memory until the mapping is closed. No flags mean reading and writing.
+ * @method @optional flags wait_for
+ */
+CLF_API int32_t clf_command_queue_svm_map(clf_frame* frame, clf_command_queue queue,
+                                          clf_svm_memory memory, clf_map_flags flags,
+                                          const clf_event* wait_for, uint64_t wait_for_count,
+                                          clf_mapping* result);
+/**
+ * Starts to map SVM memory. The mapping's event ends when it is ready.
+ * @method @optional flags wait_for
+ */
+CLF_API int32_t clf_command_queue_svm_map_async(clf_frame* frame, clf_command_queue queue,
+                                                clf_svm_memory memory, clf_map_flags flags,
+                                                const clf_event* wait_for, uint64_t wait_for_count,
+                                                clf_mapping* result);
+/** The size in bytes. @property */
+CLF_API int32_t clf_mapping_size(clf_frame* frame, clf_mapping mapping, clf_size* result);
+/** The bytes from one row of a mapped image to the next; otherwise 0. @property */
+CLF_API int32_t clf_mapping_row_pitch(clf_frame* frame, clf_mapping mapping, clf_size* result);
+/** The bytes from one slice or layer of a mapped image to the next; otherwise 0. @property */
+CLF_API int32_t clf_mapping_slice_pitch(clf_frame* frame, clf_mapping mapping, clf_size* result);
+/** The event of the command that maps. @property */
+CLF_API int32_t clf_mapping_event(clf_frame* frame, clf_mapping mapping, clf_event* result);
+/**
+ * Unmaps on the queue that mapped, and closes the id. Closing alone unmaps too; this also reports
+ * errors, takes a wait list, and gives an event unless `result` is null.
+ */
+CLF_API int32_t clf_mapping_unmap(clf_frame* frame, clf_mapping mapping, const clf_event* wait_for,
+                                  uint64_t wait_for_count, clf_event* result);
+
+/** The size in bytes. @property */
+CLF_API int32_t clf_svm_memory_size(clf_frame* frame, clf_svm_memory memory, clf_size* result);
+/** The address that kernels see, for building linked structures. @property */
+CLF_API int32_t clf_svm_memory_address(clf_frame* frame, clf_svm_memory memory,
+                                       clf_address* result);
+/** Part of this memory, which keeps the whole alive. @method @optional size */
+CLF_API int32_t clf_svm_memory_slice(clf_frame* frame, clf_svm_memory memory, clf_size offset,
+                                     clf_extent size, clf_svm_memory* result);
+
+/**
+ * Moves SVM memory to the queue's device, or to the host. Needs OpenCL 2.1.
+ * @method @optional flags wait_for
+ */
+CLF_API int32_t clf_command_queue_svm_migrate_mem(clf_frame* frame, clf_command_queue queue,
+                                                  const clf_svm_memory* memories,
+                                                  uint64_t memories_count,
+                                                  clf_mem_migration_flags flags,
+                                                  const clf_event* wait_for,
+                                                  uint64_t wait_for_count);
+/**
+ * Starts to move SVM memory to the queue's device, or to the host. Needs OpenCL 2.1.
+ * @method @optional flags wait_for
+ */
+CLF_API int32_t clf_command_queue_svm_migrate_mem_async(clf_frame* frame, clf_command_queue queue,
+                                                        const clf_svm_memory* memories,
+                                                        uint64_t memories_count,
+                                                        clf_mem_migration_flags flags,
+                                                        const clf_event* wait_for,
+                                                        uint64_t wait_for_count, clf_event* result);
+
+/** Makes a pool that reuses the memory of closed buffers. @method @optional flags */
+CLF_API int32_t clf_context_create_buffer_pool(clf_frame* frame, clf_context context,
+                                               clf_mem_flags flags, clf_buffer_pool* result);
+/**
+ * Gives a buffer with undefined contents that no queued work uses. Closing it gives it back.
+ * @method @allocates
+ */
+CLF_API int32_t clf_buffer_pool_take(clf_frame* frame, clf_buffer_pool pool, clf_size size,
+                                     clf_buffer* result);
+/** Releases the memory that waits to be reused. @method */
+CLF_API int32_t clf_buffer_pool_trim(clf_frame* frame, clf_buffer_pool pool);
+/** The bytes that wait to be reused. @property */
+CLF_API int32_t clf_buffer_pool_idle_size(clf_frame* frame, clf_buffer_pool pool, clf_size* result);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
