@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 
 class Icd(NamedTuple):
-    """An entry that names a driver's library, or the reason that it names none."""
+    """An .icd file or a variable (`origin`), with the driver's library or else a problem."""
 
     origin: str
     library: str = ""

@@ -1,5 +1,6 @@
 """The doctor's experiments. Each runs in a process of its own, since drivers crash and hang."""
 
+import contextlib
 import ctypes
 import json
 import os
@@ -16,6 +17,7 @@ from .._errors import Error
 from .._generated import raw_constants
 from .._generated.classes import Context, Device, Platform
 
+_CPP_LIBRARY = "libstdc++.so.6"
 _SOURCE = "kernel void twice(global int* data) { data[get_global_id(0)] *= 2; }"
 
 
@@ -33,7 +35,7 @@ def _file_of(function: Any) -> str:
 
 
 def loader() -> str:
-    """The loader's file. This starts no driver."""
+    """The path of the ICD loader. Finding it starts no driver."""
     opened = _loader.library()
     if not hasattr(opened, "clGetPlatformIDs"):
         raise ProbeError(f"{opened._name} is not an OpenCL loader: it has no clGetPlatformIDs")
@@ -86,6 +88,33 @@ def driver(path: str) -> list[str]:
     return [_platform_name(platform) for platform in platforms if platform]
 
 
+def _cpp_library() -> str | None:
+    """The file of the libstdc++ that this process has loaded, if any."""
+    try:
+        return _file_of(ctypes.CDLL(_CPP_LIBRARY, os.RTLD_NOLOAD)["__cxa_demangle"])
+    except OSError:
+        return None
+
+
+def cpp_library_of(path: str) -> str | None:
+    """The libstdc++ that a driver loads when it comes first in a process."""
+    ctypes.CDLL(path)
+    return _cpp_library()
+
+
+def driver_after_others(path: str) -> list[str]:
+    """As `driver`, in a process that has loaded libclframe and every other driver."""
+    Platform.all()
+    return driver(path)
+
+
+def driver_after_cpp_library(path: str) -> list[str]:
+    """As `driver`, in a process that has loaded the system's libstdc++, as NumPy makes it do."""
+    with contextlib.suppress(OSError):
+        ctypes.CDLL(_CPP_LIBRARY)
+    return driver(path)
+
+
 def platforms() -> list[tuple[str, list[str]]]:
     return [(found.name, [device.name for device in found.devices()]) for found in Platform.all()]
 
@@ -113,7 +142,7 @@ def _ending(child: subprocess.CompletedProcess[bytes]) -> str:
 
 
 def run(timeout: float, probe: Callable[..., object], *arguments: object) -> Any:
-    """The result of one of the functions above, or a ProbeError."""
+    """Runs a function above in a new process. Returns its result, or raises ProbeError."""
     command = [sys.executable, "-m", __name__, probe.__name__, json.dumps(arguments)]
     try:
         child = subprocess.run(command, capture_output=True, timeout=timeout, check=False)

@@ -1,5 +1,6 @@
 """`python -m clframe doctor`, on healthy and on broken installations."""
 
+import shlex
 import subprocess
 
 import pytest
@@ -94,6 +95,72 @@ def test_a_fault_is_named_with_what_to_do(variables, section, finding, advice):
     assert status == 1
     assert finding in report[section]
     assert advice in report["What to do next"]
+
+
+def test_rusticl_without_its_variable_gets_that_advice():
+    status, report = doctor(OCL_ICD_VENDORS=DRIVERS / "rusticl", RUSTICL_ENABLE=None)
+    assert status == 1
+    assert "rusticl has no device" in report["Devices"]
+    assert "set RUSTICL_ENABLE" in report["What to do next"]
+
+
+NEWER_DRIVER = """
+#include <string.h>
+void __cxa_demangle(void);
+static int info(void* platform, unsigned query, size_t size, char* text, size_t* needed) {
+  __cxa_demangle();
+  strcpy(text, "Newer");
+  return 0;
+}
+static void *table[2] = {0, info}, *platform = table;
+static int platforms(unsigned room, void** found, unsigned* count) {
+  if (count) *count = 1;
+  if (found) *found = &platform;
+  return 0;
+}
+void* clGetExtensionFunctionAddress(const char* name) { return platforms; }
+"""
+
+
+def driver_that_needs_a_newer_cpp_library(folder, *options):
+    """Builds the driver beside a stand-in for a libstdc++ that is newer than any system's."""
+
+    def link(name, source, *options):
+        command = ["cc", "-shared", "-fPIC", "-o", folder / name, "-xc", "-", "-xnone", *options]
+        subprocess.run(command, input=source, text=True, check=True)
+
+    folder.mkdir()
+    (folder / "versions").write_text("GLIBCXX_9.9.9 { global: *; };")
+    naming = ["-Wl,-soname,libstdc++.so.6", f"-Wl,--version-script={folder}/versions"]
+    link("libstdc++.so.6", "void __cxa_demangle(void) {}", *naming)
+    link("driver.so", NEWER_DRIVER, folder / "libstdc++.so.6", *options)
+    return folder / "driver.so"
+
+
+def test_a_driver_that_an_old_cpp_library_hides_gets_its_own_preloaded(tmp_path):
+    driver = driver_that_needs_a_newer_cpp_library(tmp_path / "a driver", "-Wl,-rpath,$ORIGIN")
+    status, report = doctor(OCL_ICD_VENDORS=driver)
+    assert status == 1
+    assert "Newer starts by itself, but the loader does not list it" in report["Devices"]
+    assert "needs a libstdc++ that has GLIBCXX_9.9.9" in report["What to do next"]
+    assert f"LD_PRELOAD='{driver.parent}/libstdc++.so.6'" in report["What to do next"]
+    assert "OCL_ICD_VENDORS" not in report["What to do next"]
+
+
+def test_a_driver_that_finds_only_an_old_cpp_library_is_not_called_damaged(tmp_path):
+    status, report = doctor(OCL_ICD_VENDORS=driver_that_needs_a_newer_cpp_library(tmp_path / "d"))
+    assert status == 1
+    assert "Name a newer libstdc++.so.6 in LD_PRELOAD" in report["What to do next"]
+    assert "Install the driver" not in report["What to do next"]
+
+
+def test_following_the_advice_makes_intels_driver_work():
+    intel = {"OCL_ICD_VENDORS": DRIVERS / "intel/intel.icd"}
+    status, report = doctor(**intel)
+    if status != 0:  # This system's libstdc++ is too old for the driver, as Debian 12's is.
+        (preload,) = shlex.split(report["What to do next"].split("LD_PRELOAD=")[1])
+        status, report = doctor(**intel, LD_PRELOAD=preload)
+    assert (status, report["What to do next"]) == (0, "  Nothing: OpenCL works.\n")
 
 
 def test_without_a_driver_it_says_what_to_install(tmp_path):
