@@ -101,15 +101,16 @@ def churn():
 
 
 def environment(**variables):
-    """For a new interpreter. A variable that is None is removed."""
+    """The environment for a new interpreter. A variable that is None is removed."""
     path = [ROOT / "bindings/python", Path(__file__).parent, os.environ.get("PYTHONPATH", "")]
     merged = {**os.environ, "PYTHONPATH": os.pathsep.join(map(str, path)), **variables}
     return {name: str(value) for name, value in merged.items() if value is not None}
 
 
-def interpreter(*arguments, **variables):
+def interpreter(*arguments, launcher=(), **variables):
+    """Runs a new interpreter, under the command `launcher` if one is given."""
     return subprocess.run(
-        [sys.executable, "-X", "faulthandler", *map(str, arguments)],
+        [*launcher, sys.executable, "-X", "faulthandler", *map(str, arguments)],
         env=environment(**variables),
         capture_output=True,
         text=True,
@@ -123,7 +124,7 @@ def python(program, **variables):
 
 
 def output_of(*arguments, **variables):
-    """Of an interpreter that must succeed."""
+    """The output of a new interpreter, which must succeed."""
     child = interpreter(*arguments, **variables)
     assert child.returncode == 0, child.stdout + child.stderr
     return child.stdout
@@ -132,16 +133,15 @@ def output_of(*arguments, **variables):
 _SKIPPED = 77
 
 
-def own_process(**variables):
+def own_process(make_launcher=tuple, **variables):
     """Runs a test, which may take a Rig, in a new interpreter that must exit cleanly."""
 
     def decorate(test):
         file = inspect.getfile(test)
 
         def parent():
-            child = python(
-                f"import runpy; runpy.run_path({file!r})[{test.__name__!r}].child()", **variables
-            )
+            program = f"import runpy; runpy.run_path({file!r})[{test.__name__!r}].child()"
+            child = python(program, launcher=make_launcher(), **variables)
             if child.returncode == _SKIPPED:
                 pytest.skip(child.stdout.strip())
             assert child.returncode == 0, child.stdout + child.stderr

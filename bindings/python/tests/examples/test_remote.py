@@ -1,9 +1,11 @@
-"""One job on two PoCL-Remote servers, which run here on loopback."""
+"""One job on two PoCL-Remote servers.
+
+pocld runs the code of whoever connects, and opens a port on every interface. So each test runs,
+with its servers and its client, in a network namespace of its own that has only loopback.
+"""
 
 import contextlib
 import os
-import random
-import socket
 import subprocess
 import sys
 from pathlib import Path
@@ -11,23 +13,35 @@ from pathlib import Path
 import pytest
 
 from reference import count_primes
-from support import DRIVERS, EXAMPLES, environment, eventually
+from support import DRIVERS, EXAMPLES, environment, eventually, own_process
 
 LIMIT = 1_000_003
 POCL = {"OCL_ICD_VENDORS": DRIVERS / "pocl"}
+PORTS = (20000, 20010)
 
 
-def can_bind(port):
-    with socket.socket() as probe, contextlib.suppress(OSError):
-        probe.bind(("127.0.0.1", port))
-        return True
-    return False
+def private_network():
+    """A command that runs its arguments in a new network namespace."""
+    with_loopback = ("sh", "-c", 'PATH=$PATH:/usr/sbin:/sbin ip link set lo up && exec "$@"', "sh")
+    refusals = ""
+    # Only root can make a network namespace directly. Others need a user namespace around it.
+    for options in (["--net"], ["--net", "--map-root-user"]):
+        launcher = ("unshare", *options, *with_loopback)
+        trial = subprocess.run([*launcher, "true"], capture_output=True, text=True, check=False)
+        if trial.returncode == 0:
+            return launcher
+        refusals += trial.stderr
+    pytest.fail(
+        "pocld is only started in a network namespace, and none can be made. Run the tests as "
+        f"root, or allow unprivileged user namespaces.\n{refusals}"
+    )
 
 
-def free_port():
-    """pocld takes three in a row. These are below the ports that the system hands out."""
-    candidates = (random.SystemRandom().randrange(20000, 32000) for _ in range(100))
-    return next(port for port in candidates if all(map(can_bind, range(port, port + 3))))
+def network_namespace():
+    return os.readlink("/proc/self/ns/net")
+
+
+in_private_network = own_process(private_network, OUTER_NETWORK=network_namespace())
 
 
 @contextlib.contextmanager
@@ -44,13 +58,13 @@ def listens(port):
     return f"0100007F:{port:04X} 00000000:0000 0A" in Path("/proc/net/tcp").read_text()
 
 
-@pytest.fixture
-def servers():
-    """The process at each address."""
+@contextlib.contextmanager
+def two_servers():
+    """Gives the process of the server at each address."""
+    assert network_namespace() != os.environ["OUTER_NETWORK"], "pocld could be reached from outside"
     pocld, started = Path(os.environ["POCL"], "bin/pocld"), {}
     with contextlib.ExitStack() as stack:
-        for _ in range(2):
-            port = free_port()
+        for port in PORTS:
             command = (pocld, "-a", "127.0.0.1", "-p", port)
             server = running(*command, env=environment(**POCL, POCL_DEVICES="cpu"))
             started[f"127.0.0.1:{port}"] = stack.enter_context(server)
@@ -59,7 +73,7 @@ def servers():
 
 
 def run(addresses, victim=None):
-    """The status and the output. The victim is killed once it has done a piece."""
+    """Returns the example's status and output. `victim` is killed once it has done a piece."""
     command = ("timeout", 60, sys.executable, EXAMPLES / "remote.py", LIMIT, *addresses)
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
     output = ""
@@ -71,26 +85,32 @@ def run(addresses, victim=None):
         return client.wait(), output
 
 
-def test_two_servers_share_the_job(servers):
-    status, output = run(list(servers))
+@in_private_network
+def test_two_servers_share_the_job():
+    with two_servers() as servers:
+        status, output = run(list(servers))
     assert status == 0, output
     assert f"\n{count_primes(LIMIT)} primes below {LIMIT}\n" in output
     assert output.count(" counted ") == 32
     assert all(f"{address} counted" in output for address in servers)
 
 
-def test_the_other_server_takes_over_when_one_dies(servers):
-    address, victim = next(iter(servers.items()))
-    status, output = run(list(servers), victim)
+@in_private_network
+def test_the_other_server_takes_over_when_one_dies():
+    with two_servers() as servers:
+        address, victim = next(iter(servers.items()))
+        status, output = run(list(servers), victim)
     assert status == 0, output
     assert f"\n{count_primes(LIMIT)} primes below {LIMIT}\n" in output
     assert output.count(" is lost") == output.count(f"{address} is lost") == 1
 
 
-def test_the_job_fails_when_one_server_dies_and_the_other_is_not_there(servers):
-    (address, victim), (absent, stopped) = servers.items()
-    stopped.kill()
-    stopped.wait()
-    status, output = run([address, absent], victim)
+@in_private_network
+def test_the_job_fails_when_one_server_dies_and_the_other_is_not_there():
+    with two_servers() as servers:
+        (address, victim), (absent, stopped) = servers.items()
+        stopped.kill()
+        stopped.wait()
+        status, output = run([address, absent], victim)
     assert status == 1
     assert "every server is lost" in output
