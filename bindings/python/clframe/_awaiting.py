@@ -7,10 +7,12 @@ import contextlib
 
 from . import _codecs, _notifications
 from ._call import call
-from ._object import Object
+from ._ids import Identified
 
 
 class _Resolver(_notifications.Entry):
+    """Passes a notification's status to a future, on the thread of the future's loop."""
+
     __slots__ = ("_future",)
 
     def __init__(self, future: asyncio.Future[int]) -> None:
@@ -25,8 +27,8 @@ class _Resolver(_notifications.Entry):
             self._future.set_result(status)
 
 
-def ending(event: Object) -> asyncio.Future[int]:
-    """The status that the event will end with."""
+def ending(event: Identified) -> asyncio.Future[int]:
+    """A future that gets the event's final status: 0, or a negative code if it failed."""
     future: asyncio.Future[int] = asyncio.get_running_loop().create_future()
     call(
         "clf_event_set_callback",

@@ -4,49 +4,26 @@ from __future__ import annotations
 
 import ctypes
 import gc
+from itertools import starmap
 
-from . import _notifications, _stack
+from ._codecs.base import Arguments
 from ._errors import Error, UnfitError, refusal
 from ._generated.abi_constants import CLF_ADVICE_COLLECT
-from ._library import bind
+from ._library import bind, take_stack
+from ._stack import pool
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
     from ._codecs import Codec
-    from ._object import Object
+    from ._ids import Identified
 
 _OUT_OF_MEMORY = (
     "CL_MEM_OBJECT_ALLOCATION_FAILURE",
     "CL_OUT_OF_RESOURCES",
     "CL_OUT_OF_HOST_MEMORY",
 )
-
-
-class Arguments:
-    """What codecs make of a call's parameters."""
-
-    __slots__ = ("kept", "lent", "tokens", "values")
-
-    def __init__(self) -> None:
-        self.values: list[object] = []
-        self.kept: list[object] = []
-        """What must stay alive until the call returns."""
-        self.tokens: list[int] = []
-        self.lent = 0
-        """The token of host memory that the driver goes on using."""
-
-    def register(self, entry: _notifications.Entry) -> int:
-        token = _notifications.register(entry)
-        self.tokens.append(token)
-        self.values.append(ctypes.c_uint64(token))
-        return token
-
-    def withdraw(self) -> None:
-        """For a call that surely did not succeed. After an interrupt, one can't be sure."""
-        for token in self.tokens:
-            _notifications.forget(token)
 
 
 def _encode(function: str, parameters: dict[str, tuple[Codec, Any]], into: Arguments) -> None:
@@ -63,36 +40,55 @@ def _encode(function: str, parameters: dict[str, tuple[Codec, Any]], into: Argum
 
 
 def call(
-    function: str, result: Codec | None, receiver: Object | None, /, **parameters: tuple[Codec, Any]
+    function: str,
+    result: Codec | None,
+    receiver: Identified | None,
+    /,
+    **parameters: tuple[Codec, Any],
 ) -> Any:
-    """Passes the frame, the receiver, each (codec, value) in order, and room for the result."""
+    """Passes the frame, the receiver, each (codec, value) in order, and room for the result.
+
+    An exception from a signal handler, such as KeyboardInterrupt, can arise between any two
+    bytecodes. If the function had succeeded by then, its result is closed, and what was lent to it
+    stays lent. Otherwise the loans are withdrawn.
+    """
     native = bind(function)
-    stack = _stack.take()
-    arguments = Arguments()
+    stack = take_stack()
+    room = stack.result
+    arguments = Arguments(stack.frame)
+    statuses: list[int] = []
     try:
         values = arguments.values
         if receiver is not None:
-            values.append(ctypes.c_uint64(receiver._clf_id))
+            values.append(receiver._owner)
         if parameters:
             _encode(function, parameters, arguments)
-        room = stack.result
         if result is not None and result.size > len(room):
             room = memoryview(bytearray(result.size))
             values.append(ctypes.byref(ctypes.c_char.from_buffer(room)))
         elif result is not None:
             values.append(stack.result_pointer)
 
-        status = native(stack.frame, *values)
-        if status:
+        # One bytecode both makes the call and stores its status, so no interrupt can lose it.
+        statuses += starmap(native, (values,))
+        if statuses[0]:
             arguments.withdraw()
-            raise stack.error(status)
-        value = None if result is None else result.read(room, 0)
-        if arguments.lent and value is not None:
-            value._note_lent(arguments.lent)
+            raise stack.error(statuses[0])
         if stack.header.advice & CLF_ADVICE_COLLECT:
             stack.header.advice = 0
             gc.collect()
-        return value
+        if result is None:
+            return None
+        if arguments.loan:
+            return result.read(room, 0)._with_loan(arguments.loan)
+        return result.read(room, 0)
+    except BaseException:
+        if statuses != [0]:
+            arguments.withdraw()
+        elif result is not None:
+            # This copy of the result is dropped at once, which closes every id in it.
+            result.read(room, 0)
+        raise
     finally:
         # A traceback keeps this function's variables, and must not keep the user's memory locked.
         arguments.kept.clear()
@@ -100,18 +96,16 @@ def call(
 
 
 _actions: dict[str, Any] = {}
-_take, _give_back = _stack.pool.pop, _stack.pool.append
-# Of the ways to make a 64-bit argument, this is the fastest.
-_as_word = ctypes.c_void_p.from_param
+_take, _give_back = pool.pop, pool.append
 
 
-def act(function: str, receiver: Object) -> None:
+def act(function: str, receiver: Identified) -> None:
     """As `call` with no parameter and no result, but quick enough to follow every launch."""
     try:
         native, stack = _actions[function], _take()
     except LookupError:
-        native, stack = _actions.setdefault(function, bind(function)), _stack.take()
-    if status := native(stack.frame, _as_word(receiver._clf_id)):
+        native, stack = _actions.setdefault(function, bind(function)), take_stack()
+    if status := native(stack.frame, receiver._owner):
         try:
             raise stack.error(status)
         finally:
@@ -127,11 +121,15 @@ def collect_or_raise(error: Error) -> None:
 
 
 def allocate(
-    function: str, result: Codec | None, receiver: Object | None, /, **parameters: tuple[Codec, Any]
+    function: str,
+    result: Codec | None,
+    receiver: Identified | None,
+    /,
+    **parameters: tuple[Codec, Any],
 ) -> Any:
     """As `call`, but tries once more after a collection if memory runs out."""
     for name, (codec, value) in parameters.items():
-        if hasattr(value, "__next__"):
+        if hasattr(value, "__next__"):  # The first attempt would use an iterator up.
             parameters[name] = (codec, tuple(value))
     try:
         return call(function, result, receiver, **parameters)

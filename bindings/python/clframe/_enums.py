@@ -1,4 +1,4 @@
-"""The bases of the generated flags and enumerations, which are open sets."""
+"""The bases of the generated flags and enumerations, which keep values that have no name."""
 
 from __future__ import annotations
 
@@ -20,11 +20,12 @@ def name_of(kind: type[enum.Enum], number: int) -> str | int:
 
 
 def names_of(flags: enum.IntFlag) -> list[str | int]:
+    """The name, or else the number, of each bit that is set."""
     bits = (1 << place for place in range(flags.bit_length()))
     return [name_of(type(flags), bit) for bit in bits if int(flags) & bit]
 
 
-# Python's own text for these is the number in some versions, and the name in others.
+# Python prints an IntEnum or an IntFlag as a number in some versions, and as a name in others.
 def _text(self: Any) -> str:
     name = name_of(type(self), int(self))
     if isinstance(name, int) and isinstance(self, enum.IntFlag) and self:

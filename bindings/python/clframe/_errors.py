@@ -19,7 +19,7 @@ class Error(Exception):
     call: str
     """The OpenCL function that failed, or else clframe's."""
     message: str
-    """All that is known, the name and the call included."""
+    """The full description, which includes the name and the call."""
     log: str
     """The compiler's output, for a failed build."""
     command_status: int
@@ -44,11 +44,11 @@ class Error(Exception):
 
 
 class UnfitError(Exception):
-    """A value that has the right type and still can't be used. Whoever knows the call names it."""
+    """A value of the right type that can't be used. The caller turns this into an `Error`."""
 
 
 def refusal(name: str, call: str, reason: str) -> Error:
-    """An error that arises in Python. The name is that of a CLF_ status."""
+    """An error that Python raises itself, rather than the runtime. `name` is a CLF_ status."""
     return Error(getattr(abi_constants, name), name, call, f"{call}: {reason} ({name})")
 
 

@@ -5,15 +5,18 @@ from __future__ import annotations
 import ctypes
 import sys
 
-from . import _codecs, _notifications, _object, _stack
+from . import _codecs, _notifications
 from ._call import call
 from ._errors import Error
-from ._library import bind
+from ._library import bind, take_stack
+from ._object import Object
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Generator, Iterable, Sequence
     from typing import Any
+
+    from typing_extensions import Self
 
     from ._generated.classes import Event
     from ._profile import EventProfile
@@ -30,7 +33,7 @@ def _handles_signals() -> bool:
 
 def _wait(events: Sequence[Any]) -> None:
     ids, count = _EVENTS.encode(events, []), ctypes.c_uint64(len(events))
-    stack = _stack.take()
+    stack = take_stack()
     try:
         if _handles_signals():
             wait, has_ended = bind("clf_event_wait_within"), stack.result
@@ -42,25 +45,28 @@ def _wait(events: Sequence[Any]) -> None:
         if status:
             raise stack.error(status)
     except Error as error:
-        # After any other failure, the commands may still be running.
+        # A command's failure is reported once all have ended. After any other failure, the commands
+        # may still be running.
         if error.command_status:
-            _let_go(events)
+            _end_loans(events)
         raise
     finally:
         stack.give_back()
-    _let_go(events)
+    _end_loans(events)
 
 
-def _let_go(events: Sequence[EventBase]) -> None:
+def _end_loans(events: Sequence[Any]) -> None:
+    """Frees the user's memory for resizing as soon as a wait returns, ahead of the notification."""
     for event in events:
-        _notifications.forget(getattr(event, "_lent", 0))
+        _notifications.forget(getattr(event, "_loan", 0))
 
 
-class EventBase(_object.Object):
-    __slots__ = ("_lent",)
+class EventBase(Object):
+    __slots__ = ("_loan",)
 
-    def _note_lent(self, token: int) -> None:
-        self._lent = token
+    def _with_loan(self, token: int) -> Self:
+        self._loan = token
+        return self
 
     def wait(self) -> None:
         """Waits for the command to end, and fails with its status if it failed."""
@@ -76,7 +82,7 @@ class EventBase(_object.Object):
         from ._awaiting import ending
 
         status = yield from ending(self).__await__()
-        _let_go((self,))
+        _end_loans((self,))
         if status < 0:
             call("clf_event_describe_failure", None, None, status=(_codecs.I32, status))
 

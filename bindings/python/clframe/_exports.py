@@ -2,10 +2,12 @@
 
 import sys
 
+from ._codecs.structures import RecordClasses
 from ._generated import classes, index
 
 _SCALARS = "Char UChar Short UShort Int UInt Long ULong Half Float Double"
 _TYPES = [name + lanes for name in _SCALARS.split() for lanes in ("", "2", "3", "4", "8", "16")]
+# For each of these names, the module that defines it.
 _HOMES = {
     **dict.fromkeys(index.ENUMS, "_generated.enums"),
     **dict.fromkeys(index.RECORDS, "_generated.records"),
@@ -17,6 +19,15 @@ _HOMES = {
 _LAYERS = ["abi", "raw"]
 
 __all__ = sorted(["Error", "Version", *classes.__all__, *_HOMES])  # noqa: PLE0605
+
+
+def _find_record_class(name: str) -> object:
+    from ._generated import records
+
+    return getattr(records, name)
+
+
+RecordClasses.find = _find_record_class
 
 
 def __getattr__(name: str) -> object:

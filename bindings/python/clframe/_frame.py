@@ -5,10 +5,11 @@ from __future__ import annotations
 import ctypes
 from typing import Any, TypeVar
 
-from . import _stack
 from ._errors import refusal
 from ._generated import abi_functions, abi_types
 from ._layout import alignment_of
+from ._library import take_stack
+from ._stack import Stack
 
 _Data = TypeVar("_Data")
 
@@ -24,7 +25,7 @@ class Frame:
 
     def __init__(self, parent: Frame | None = None) -> None:
         """Opens a frame, inside `parent` if that is given."""
-        self._stack: _stack.Stack = parent._innermost() if parent else _stack.take()
+        self._stack: Stack = parent._innermost() if parent else take_stack()
         self._pointer: Any = ctypes.cast(self._stack.frame, ctypes.POINTER(abi_types.clf_frame))
         self._parent = parent
         self._has_child = self._is_closed = False
@@ -33,7 +34,7 @@ class Frame:
         if parent:
             parent._has_child = True
 
-    def _innermost(self) -> _stack.Stack:
+    def _innermost(self) -> Stack:
         if self._is_closed:
             raise refusal("CLF_FRAME_ORDER", "Frame", "the frame is closed")
         if self._has_child:

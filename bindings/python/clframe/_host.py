@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import ctypes
+import gc
 
 from . import _notifications
 from ._errors import UnfitError, wrong_type
+from ._interpreter import with_finalizer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,14 +23,14 @@ if TYPE_CHECKING:
 
     HostData: TypeAlias = "Buffer | _Array | Typed"
 
-# Room for a Py_buffer, whose first word is the address.
-_PyBuffer = ctypes.c_size_t * 16
+# This is room for a Py_buffer, whose first word is the address.
+_PyBuffer = with_finalizer(ctypes.c_size_t * 16, ctypes.pythonapi["PyBuffer_Release"])
 _get_buffer = ctypes.pythonapi["PyObject_GetBuffer"]
-_release_buffer = ctypes.pythonapi["PyBuffer_Release"]
+_LONGEST_CHAIN_OF_VIEWS = 64
 
 
 class Viewable:
-    """Memory of the runtime. A Python class can't have the buffer protocol before 3.12."""
+    """Memory of the runtime. It has `view`, since a class can't export a buffer before 3.12."""
 
     __slots__ = ()
 
@@ -58,12 +60,12 @@ def _address_of(view: memoryview) -> int:
     buffer = _PyBuffer()
     _get_buffer(ctypes.py_object(view), buffer, 0)
     address: int = buffer[0]
-    _release_buffer(buffer)
     return address
 
 
 def holds_objects(view: memoryview) -> bool:
-    # The names of a struct's fields stand between colons.
+    """Whether the memory has pointers to Python objects, which no device may read or write."""
+    # In a format, the names of a struct's fields stand between colons.
     return "O" in view.format and "O" in "".join(view.format.split(":")[::2])
 
 
@@ -83,8 +85,21 @@ def plain_view(value: Any) -> memoryview:
     return view
 
 
+def _viewed_by(holder: Any) -> Any:
+    """The object whose memory a memoryview, a NumPy array or a ctypes value shows, if any."""
+    if isinstance(holder, memoryview):
+        return holder.obj
+    if type(holder).__name__ == "_buffer_wrapper":  # Python 3.12 wraps what `__buffer__` gives.
+        held = gc.get_referents(holder)
+    elif isinstance(holder, ctypes.Array | ctypes.Structure):
+        held = list((holder._objects or {}).values())
+    else:
+        return getattr(holder, "base", None)
+    return next((item for item in held if isinstance(item, memoryview)), None)
+
+
 class Export(_notifications.Entry):
-    """One contiguous run of bytes, valid while this object lives."""
+    """The address and size of a user's contiguous memory, which stays valid while this lives."""
 
     __slots__ = ("_view", "address", "size")
 
@@ -105,9 +120,23 @@ class Export(_notifications.Entry):
         view.release()
         raise UnfitError(problem)
 
+    def has_lease(self, lease: object) -> bool:
+        """Whether this memory is part of a view of the runtime's memory that holds the lease."""
+        holder: Any = self._view
+        for _ in range(_LONGEST_CHAIN_OF_VIEWS):
+            if isinstance(holder, ctypes.Array) and getattr(holder, "lease", self) is lease:
+                return 0 <= self.address - ctypes.addressof(holder) <= len(holder) - self.size
+            if (holder := _viewed_by(holder)) is None:
+                break
+        return False
 
-def let_go_within(address: int, size: int) -> None:
-    """Drops the held exports of a range that the runtime itself keeps for its commands."""
+
+def end_loans_of(lease: object) -> None:
+    """Lets go of the lent views that hold a lease.
+
+    An address would not identify them. Two mappings can have one address, and so can a mapping and
+    the array that its buffer uses.
+    """
     for token, entry in _notifications.entries.copy().items():
-        if isinstance(entry, Export) and address <= entry.address < address + size:
+        if isinstance(entry, Export) and entry.has_lease(lease):
             _notifications.forget(token)

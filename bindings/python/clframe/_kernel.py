@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import cache
 
-from . import _object
+from ._object import Object
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,18 +18,19 @@ if TYPE_CHECKING:
 
 @cache
 def _launching() -> Any:
+    """The package that launches. It is loaded on first use, to keep `import clframe` quick."""
     from . import _launch
 
     return _launch
 
 
-class KernelBase(_object.Object):
+class KernelBase(Object):
     """After a launch, a kernel's class is a subclass that is quick for arguments of those types."""
 
     __slots__ = ()
 
     _argument_count: int | None = None
-    """Of such a subclass."""
+    """How many arguments the kernel takes. Only such a subclass knows."""
 
     def launch(
         self,
@@ -47,7 +48,8 @@ class KernelBase(_object.Object):
         Struct, or a typed value: Float(2), Int4(1, 2, 3, 4), or a NumPy or ctypes scalar.
         """
         if len(arguments) == self._argument_count:
-            # The caller has kept this method from before the first launch.
+            # The caller has kept this bound method from before the first launch, and the subclass
+            # has a quicker one.
             self.launch(
                 queue, size, *arguments, local_size=local_size, offset=offset, wait_for=wait_for
             )
@@ -64,7 +66,7 @@ class KernelBase(_object.Object):
         offset: Range | None = None,
         wait_for: Iterable[Event] | Event | None = None,
     ) -> Event:
-        """As `launch`, with an event."""
+        """As `launch`, and returns the launch's event."""
         if len(arguments) == self._argument_count:
             return self.launch_async(
                 queue, size, *arguments, local_size=local_size, offset=offset, wait_for=wait_for

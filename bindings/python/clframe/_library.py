@@ -8,8 +8,10 @@ import os
 import sys
 from functools import cache
 
+from . import _interpreter
 from ._errors import Error, refusal
 from ._generated.index import REQUIREMENTS
+from ._stack import Stack, pool
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,7 +28,7 @@ def _mismatch(reason: str) -> Error:
 
 
 def _machine(path: str) -> str | None:
-    """The processor that an ELF file is for."""
+    """The processor that an ELF file is built for, or None for any other file."""
     try:
         with open(path, "rb") as file:
             header = file.read(20)
@@ -39,7 +41,7 @@ def _machine(path: str) -> str | None:
 
 
 def other_processor(path: str) -> str | None:
-    """The true reason, where the system reports a library for another processor as missing."""
+    """A message if the library is for another processor, which the system reports as missing."""
     theirs, ours = _machine(path), _machine(sys.executable)
     if theirs and ours and theirs != ours:
         return f"{path} is built for {theirs}, but this Python is {ours}"
@@ -63,8 +65,7 @@ def _open(path: str) -> ctypes.CDLL:
 
 @cache
 def library() -> ctypes.CDLL:
-    from ._stack import Stack
-
+    """The loaded libclframe, which has every function that this package needs."""
     path = os.environ.get("CLFRAME_LIBRARY") or os.path.join(os.path.dirname(__file__), _FILE_NAME)
     loaded = _open(path)
     if not hasattr(loaded, "clf_abi_check"):
@@ -74,13 +75,14 @@ def library() -> ctypes.CDLL:
     status = loaded.clf_abi_check(stack.frame, needs, ctypes.c_uint64(len(needs)))
     if status:
         raise _mismatch(f"{path} does not fit this package: {stack.error(status)}")
-    atexit.register(loaded.clf_shut_down)
+    if _interpreter.is_main():  # The process goes on when a subinterpreter ends.
+        atexit.register(loaded.clf_shut_down)
     return loaded
 
 
 @cache
 def bind(name: str, result: Any = ctypes.c_int32, *parameters: Any) -> Any:
-    """A flat function, which releases the GIL.
+    """The flat function of this name. Calling it releases the GIL.
 
     With no parameter types ctypes converts nothing, which is faster; each argument must then be
     bytes, None or a ctypes value.
@@ -90,3 +92,22 @@ def bind(name: str, result: Any = ctypes.c_int32, *parameters: Any) -> Any:
     if parameters:
         function.argtypes = parameters
     return function
+
+
+def take_stack() -> Stack:
+    """A stack from the pool, or a new one if all are in use."""
+    try:
+        return pool.pop()
+    except IndexError:
+        pass
+    return Stack(library())
+
+
+def invoke(function: str, *arguments: object) -> None:
+    """Calls a flat function with a frame and these ctypes values, and raises its error."""
+    stack = take_stack()
+    try:
+        if status := bind(function)(stack.frame, *arguments):
+            raise stack.error(status)
+    finally:
+        stack.give_back()

@@ -1,15 +1,22 @@
-"""Views of HostMemory and of mappings, which never dangle."""
+"""Views of HostMemory and of mappings, which never dangle.
+
+Python can't revoke a view. So each view holds a lease: a second id of the same object, for which
+the runtime keeps the bytes valid.
+"""
 
 from __future__ import annotations
 
 import ctypes
 import gc
 import struct
+from _thread import RLock  # `threading` and `weakref` would slow `import clframe` down.
+from _weakref import ref
 
-from . import _codecs, _host, _object
+from . import _codecs, _host
 from ._call import call
-from ._errors import refusal
-from ._library import bind
+from ._errors import Error, refusal
+from ._ids import internal_owner
+from ._object import Object
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,7 +27,7 @@ if TYPE_CHECKING:
 
 
 class _ViewCodec(_codecs.Codec):
-    """clf_view."""
+    """Reads a clf_view: an address, a size in bytes, and whether the memory is writable."""
 
     _struct = struct.Struct("QQI4x")
     size = _struct.size
@@ -30,26 +37,23 @@ class _ViewCodec(_codecs.Codec):
 
 
 _VIEW = _ViewCodec()
+_EVENTS = _codecs.list_of(_codecs.OBJECT)
 
 
 class _Lease:
-    """Lives exactly as long as the views and arrays that come from one call of `view`."""
+    """Holds ids that are closed when the last view or array that has this lease is gone."""
 
-    __slots__ = ("_end", "_key")
+    __slots__ = ("__weakref__", "owners")
 
-    def __init__(self, end: Callable[[Any], None], key: object) -> None:
-        self._end = end
-        self._key = key
-
-    def __del__(self) -> None:
-        self._end(self._key)
+    def __init__(self, memory: Object) -> None:
+        self.owners = [call("clf_object_share", _codecs.INTERNAL_ID, memory)]
 
 
-class _Memory(_object.Object, _host.Viewable):
+class _Memory(Object, _host.Viewable):
     __slots__ = ()
 
     def _lease(self) -> _Lease:
-        raise NotImplementedError
+        return _Lease(self)
 
     def view(self, format: str = "B") -> memoryview[Any]:
         """The memory without a copy, as elements of a `struct` format such as "f"."""
@@ -66,7 +70,7 @@ class _Memory(_object.Object, _host.Viewable):
                 view = view.toreadonly()
             return view if format == "B" else view.cast(format)  # type: ignore[call-overload]
         finally:
-            del lease
+            del lease  # A traceback must not count as a view.
 
     def __buffer__(self, flags: int, /) -> memoryview:
         return self.view()
@@ -80,97 +84,78 @@ class _Memory(_object.Object, _host.Viewable):
 class HostMemoryBase(_Memory):
     __slots__ = ()
 
-    def _lease(self) -> _Lease:
-        """A second id keeps the bytes when this one is closed."""
-        close = bind("clf_object_close", None, ctypes.c_void_p)
-        return _Lease(close, call("clf_object_share", _codecs.U64, self))
+
+def _still_viewed(method: str) -> Error:
+    return refusal(
+        "CLF_STILL_MAPPED",
+        f"Mapping.{method}",
+        "arrays or views over the mapping still exist; delete them first (`del array`), "
+        "after copying what you want to keep",
+    )
 
 
 class MappingBase(_Memory):
-    """Python can't revoke a view, so a mapping stays mapped while there is one.
+    """All the views of a mapping share one lease, so the mapping can tell whether any is left."""
 
-    There is no lock. Viewing and unmapping each announce themselves, and then look for the other.
-    """
+    __slots__ = ("_current_lease", "_lock")
 
-    __slots__ = ("_close_with_last_view", "_unmappers", "_viewers")
-
-    def _own(self, identifier: int) -> None:
-        self._viewers: set[object] = set()
-        self._unmappers: set[object] = set()
-        self._close_with_last_view = False
-        super()._own(identifier)
+    def _own(self, owner: ctypes.c_uint64) -> None:
+        self._current_lease: Callable[[], _Lease | None] = lambda: None
+        # The lock keeps one thread from making a view while another thread unmaps.
+        self._lock = RLock()
+        super()._own(owner)
 
     def _lease(self) -> _Lease:
-        viewer = object()
-        self._viewers.add(viewer)
-        if self._unmappers:
-            self._viewers.discard(viewer)
-            raise refusal("CLF_CLOSED_OBJECT", "Mapping.view", "the mapping is being unmapped")
-        return _Lease(self._end_view, viewer)
+        with self._lock:
+            lease = self._current_lease() or _Lease(self)
+            self._current_lease = ref(lease)
+            return lease
 
-    def _end_view(self, viewer: object) -> None:
-        self._viewers.discard(viewer)
-        if self._close_with_last_view:
-            self._unless_viewed(super().close)
-
-    def _unless_viewed(self, unmap: Callable[[], object]) -> bool:
-        unmapper = object()
-        self._unmappers.add(unmapper)
-        try:
-            if self._viewers:
-                return False
-            unmap()
-            return True
-        finally:
-            self._unmappers.discard(unmapper)
-
-    def _unmap_by(self, name: str, unmap: Callable[[], object]) -> None:
-        if self._unless_viewed(unmap):
+    def _drop_needless_views(self) -> None:
+        """Drops the views that only a loan or garbage still holds."""
+        if self._current_lease() is None:
             return
-        # Garbage, or a command that the memory was lent to, may be all that holds a view.
-        self._drop_lent_views()
-        if self._viewers:
+        # The runtime keeps a mapping that is lent to a command or a buffer, so such a loan can do
+        # without its view.
+        _host.end_loans_of(self._current_lease())
+        if self._current_lease() is not None:
             gc.collect()
-        if not self._unless_viewed(unmap):
-            raise refusal(
-                "CLF_STILL_MAPPED",
-                f"Mapping.{name}",
-                "arrays or views over the mapping still exist; delete them first (`del array`), "
-                "after copying what you want to keep",
-            )
 
-    def _drop_lent_views(self) -> None:
-        if self._identity() is not None:
-            address, size, _ = call("clf_object_view", _VIEW, self)
-            _host.let_go_within(address, size)
+    def _close_now_or_with_last_view(self) -> bool:
+        """Returns whether the mapping could be closed now."""
+        with self._lock:
+            lease = self._current_lease()
+            if lease is None:
+                super().close()
+            else:
+                lease.owners.append(internal_owner()(self._clf_id))
+            return lease is None
 
     def close(self) -> None:
         """Unmaps. If arrays over it still exist, this fails, and it is unmapped with the last."""
-        self._close_with_last_view = True
-        self._unmap_by("close", super().close)
+        self._drop_needless_views()
+        if not self._close_now_or_with_last_view():
+            raise _still_viewed("close")
 
     def __exit__(self, *failure: object) -> None:
         if failure[0] is None:
             self.close()
         else:
-            # An error about views would hide the one that is on its way.
-            self._close_with_last_view = True
-            self._unless_viewed(super().close)
+            # An error about views would hide the exception that is leaving the block.
+            self._close_now_or_with_last_view()
+
+    def _unmap(self, method: str, result: _codecs.Codec | None, **parameters: Any) -> Any:
+        self._drop_needless_views()
+        with self._lock:
+            if self._current_lease() is not None:
+                raise _still_viewed(method)
+            return call("clf_mapping_unmap", result, self, **parameters)
 
     def unmap(self, wait_for: Iterable[Event] | Event = ()) -> None:
         """Unmaps on the queue that mapped. No array over the mapping may exist."""
-        waits = (_codecs.list_of(_codecs.OBJECT), wait_for)
-        self._unmap_by(
-            "unmap",
-            lambda: call("clf_mapping_unmap", None, self, wait_for=waits, event=(_codecs.U64, 0)),
-        )
+        self._unmap("unmap", None, wait_for=(_EVENTS, wait_for), event=(_codecs.U64, 0))
 
     def unmap_async(self, wait_for: Iterable[Event] | Event = ()) -> Event:
-        """As `unmap`, with an event."""
-        waits = (_codecs.list_of(_codecs.OBJECT), wait_for)
-        events: list[Event] = []
-        self._unmap_by(
-            "unmap_async",
-            lambda: events.append(call("clf_mapping_unmap", _codecs.OBJECT, self, wait_for=waits)),
-        )
-        return events[0]
+        """As `unmap`, and returns the event of the command that unmaps."""
+        event: Event = self._unmap("unmap_async", _codecs.OBJECT, wait_for=(_EVENTS, wait_for))
+        return event

@@ -1,7 +1,8 @@
-"""The token table, and the threads that serve it.
+"""The table of what each token stands for, and the threads that deliver notifications.
 
-One thread drains the runtime's queue and never runs a user's callback. Those run in order on a
-second, so one that blocks holds up neither futures nor the return of lent memory.
+A token is the number by which the runtime knows a callback, or host memory that is lent to it. One
+thread drains the runtime's queue of notifications and never runs a user's callback. Callbacks run
+in order on a second thread, so one that blocks holds up neither futures nor the end of a loan.
 """
 
 from __future__ import annotations
@@ -11,74 +12,98 @@ import ctypes
 import itertools
 import struct
 import sys
-from functools import cache
 
-from . import _stack
+from . import _interpreter
+from ._errors import refusal
 from ._generated.abi_constants import CLF_EXITING, CLF_FORKED, CLF_NOTIFY_CALL, CLF_NOTIFY_LAST
-from ._library import bind
+from ._library import bind, library, take_stack
+from ._stack import read_bytes, read_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from queue import SimpleQueue
+    from typing import Any
 
+_LIST = struct.Struct("QQ")
 _NOTIFICATION = struct.Struct("QIiQQ")
 _TIMEOUT_MILLISECONDS = 3_600_000
 
 
 class Entry:
-    """What a token stands for."""
+    """What a token stands for. The table keeps it alive until the token's last notification."""
 
     __slots__ = ()
 
     def notify(self, status: int, message: str) -> None:
-        """Runs on the draining thread, so it must not block."""
+        """Takes a notification. This runs on the draining thread, so it must not block."""
 
 
-entries: dict[int, Entry] = {}
-_tokens = itertools.count(1)
-_threads: dict[str, object] = {}
+# The runtime has one queue of notifications for the whole process. The state is therefore kept on
+# `sys`, where a second import of this package finds it and does not start a rival thread.
+_shared: dict[object, Any] = vars(sys).setdefault("_clframe_notifications", {})
+entries: dict[int, Entry] = _shared.setdefault("entries", {})
+_tokens: itertools.count[int] = _shared.setdefault("tokens", itertools.count(1))
+_started: set[object] = _shared.setdefault("started", set())
+_running: dict[object, object] = _shared.setdefault("running", {})
 
 
-def _start_once(name: str, work: Callable[[], None]) -> None:
-    claim = object()
-    if _threads.setdefault(name, claim) is claim:
-        import threading
+def _start_thread(key: object, name: str, work: Callable[[], None]) -> None:
+    """Makes sure that one thread does the work that `key` stands for."""
+    import threading
 
-        try:
-            threading.Thread(target=work, name=name, daemon=True).start()
-        except RuntimeError:
-            del _threads[name]
-            # No thread can start during exit, when nothing would be notified anyway.
-            if threading.main_thread().is_alive():
+    # The thread claims the work itself. If the starter did, an interrupt could leave it undone.
+    def run() -> None:
+        if _running.setdefault(key, run) is run:
+            try:
+                work()
+            except BaseException:
+                del _running[key]
+                _started.discard(key)
                 raise
 
+    try:
+        threading.Thread(target=run, name=name, daemon=True).start()
+    except RuntimeError:
+        # No thread can start during exit, when nothing would be notified anyway.
+        if threading.main_thread().is_alive():
+            raise
+    else:
+        _started.add(key)
 
-def register(entry: Entry) -> int:
-    _start_once("clframe-notifications", _drain)
-    token = next(_tokens)
-    entries[token] = entry
-    return token
+
+def new_token() -> int:
+    """An unused token, whose notifications will be delivered to its item of `entries`."""
+    key = library()._handle
+    if key not in _started:
+        if not _interpreter.is_main():
+            raise refusal(
+                "CLF_UNSUPPORTED",
+                "clframe",
+                "callbacks, `await`, and calls that keep host memory (`_async` transfers and "
+                "`buffer_using`) work only in the main interpreter, and this is a subinterpreter. "
+                "Use the blocking calls here, or move this work to the main interpreter",
+            )
+        _start_thread(key, "clframe-notifications", _drain)
+    return next(_tokens)
 
 
 def forget(token: int) -> None:
+    """Drops a token's callback, or lets go of its memory."""
     entries.pop(token, None)
 
 
-@cache
-def _callbacks() -> SimpleQueue[Callable[[], object]]:
-    from queue import SimpleQueue
-
-    return SimpleQueue()
-
-
 def defer(callback: Callable[[], object]) -> None:
-    """Queues a user's callback. Only the draining thread may call this."""
-    _callbacks().put(callback)
-    _start_once("clframe-callbacks", _run_callbacks)
+    """Queues a user's callback. Only a draining thread may call this."""
+    if "callbacks" not in _started:
+        from queue import SimpleQueue
+
+        _shared.setdefault("callbacks", SimpleQueue())
+        _start_thread("callbacks", "clframe-callbacks", _run_callbacks)
+    _shared["callbacks"].put(callback)
 
 
 def _guarded(action: Callable[..., object], *arguments: object) -> None:
+    """Runs an action, and reports its exception without ending the thread."""
     try:
         action(*arguments)
     except BaseException:
@@ -92,27 +117,27 @@ def _guarded(action: Callable[..., object], *arguments: object) -> None:
 
 def _run_callbacks() -> None:
     while True:
-        _guarded(_callbacks().get())
+        _guarded(_shared["callbacks"].get())
 
 
 def _deliver(token: int, flags: int, status: int, text: int, text_size: int) -> None:
     entry = entries.pop(token, None) if flags & CLF_NOTIFY_LAST else entries.get(token)
     if entry is not None and flags & CLF_NOTIFY_CALL:
-        _guarded(entry.notify, status, _stack.read_text(text, text_size))
+        _guarded(entry.notify, status, read_text(text, text_size))
 
 
 def _drain() -> None:
     take = bind("clf_notifications_take")
     timeout = ctypes.c_uint64(_TIMEOUT_MILLISECONDS)
     while True:
-        stack = _stack.take()
+        stack = take_stack()
         status = take(stack.frame, timeout, stack.result_pointer)
         if status in (CLF_EXITING, CLF_FORKED):
             return
         if status:
-            del _threads["clframe-notifications"]
             raise stack.error(status)
-        batch = _stack.read_bytes(stack.words[0], stack.words[1] * _NOTIFICATION.size)
+        address, count = _LIST.unpack_from(stack.result)
+        batch = read_bytes(address, count * _NOTIFICATION.size)
         for notification in _NOTIFICATION.iter_unpack(batch):
             _deliver(*notification)
         stack.give_back()
@@ -121,4 +146,4 @@ def _drain() -> None:
 @atexit.register
 def _keep_lent_memory() -> None:
     """The driver may use lent memory while the interpreter tears its modules down."""
-    ctypes.pythonapi.Py_IncRef(ctypes.py_object(entries))
+    _interpreter.keep_for_ever(entries)

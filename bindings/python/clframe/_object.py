@@ -2,31 +2,25 @@
 
 from __future__ import annotations
 
-import ctypes
-import os
-import sys
-from functools import cache
-
 from . import _codecs
 from ._call import call
 from ._errors import Error
-from ._generated.abi_constants import CLF_ID_KIND_SHIFT
+from ._ids import Identified
 from ._library import bind
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
-    from types import FrameType
-    from typing import ClassVar, NoReturn
+    from typing import NoReturn
 
     from typing_extensions import Self
 
-_PACKAGE = os.path.dirname(__file__) + os.sep
-_TELLING_QUERIES = {
+# For each class, the property that its repr shows.
+_SHOWN_PROPERTIES = {
     **dict.fromkeys(("Platform", "Device"), "name"),
     **dict.fromkeys(("Buffer", "HostMemory", "Mapping", "SvmMemory"), "size"),
     "Kernel": "function_name",
 }
+# For each class that has no constructor, what to call instead.
 _MAKERS = {
     "Buffer": "context.create_buffer or context.buffer_from",
     "CommandQueue": "context.create_command_queue",
@@ -39,66 +33,26 @@ _MAKERS = {
     "Program": "context.build",
     "Sampler": "context.create_sampler",
 }
-classes: dict[int, type[Object]] = {}
-"""By kind."""
 
 
-@cache
-def reports_leaks() -> bool:
-    return bool(call("clf_debug_reports_leaks", _codecs.BOOLEAN, None))
+class Object(Identified):
+    """An object of the runtime. Dropping the last reference to it releases it, as `close` does."""
 
+    __slots__ = ("__weakref__", "_hash")
 
-def _users_line() -> str:
-    frame: FrameType | None = sys._getframe()
-    while frame is not None and frame.f_code.co_filename.startswith(_PACKAGE):
-        frame = frame.f_back
-    if frame is None:
-        return "clframe"
-    return f"{frame.f_code.co_filename}:{frame.f_lineno}".encode(errors="replace").decode()
-
-
-def close_id(identifier: int) -> None:
-    bind("clf_object_close")(ctypes.c_uint64(identifier))
-
-
-class Object:
-    """Owns one id of the runtime. The id stays after closing, since it is never used again."""
-
-    __slots__ = ("__weakref__", "_clf_id", "_hash")
-
-    _clf_id: int
     _hash: int
-    _collect: ClassVar[Callable[[int], None]]
-
-    def __init_subclass__(cls, kind: int = 0) -> None:
-        if kind:
-            classes[kind] = cls
 
     def __init__(self, *arguments: NoReturn, **named: NoReturn) -> None:
         name = type(self).__name__
         raise TypeError(f"{name} has no constructor; use {_MAKERS.get(name, 'a method')}")
 
-    def _own(self, identifier: int) -> None:
-        if not hasattr(Object, "_collect"):
-            # Kept on the class, which outlives the modules at exit. Of the 64-bit types, ctypes
-            # converts to c_void_p fastest.
-            Object._collect = bind("clf_object_collect", None, ctypes.c_void_p)
-        self._clf_id = identifier
-        if reports_leaks():
-            call("clf_object_set_origin", None, self, origin=(_codecs.TEXT, _users_line()))
-
-    def _note_lent(self, token: int) -> None:
-        """Learns of the host memory that was lent to the call that made this object."""
+    def _with_loan(self, token: int) -> Self:
+        """Takes note of the host memory that was lent to the call that made this object."""
+        return self
 
     def close(self) -> None:
         """Releases the object, once nothing uses it. It never waits, and may be repeated."""
-        close_id(self._clf_id)
-
-    def __del__(self) -> None:
-        try:  # noqa: SIM105 - suppress() would double the cost of an event
-            self._collect(self._clf_id)  # type: ignore[call-arg, misc]
-        except AttributeError:
-            pass  # Its constructor failed.
+        bind("clf_object_close")(self._owner)
 
     def __enter__(self) -> Self:
         return self
@@ -107,7 +61,7 @@ class Object:
         self.close()
 
     def _identity(self) -> int | None:
-        """None once closed."""
+        """A number that all wrappers of one native object share, or None once this is closed."""
         try:
             return int(call("clf_object_identity", _codecs.U64, self))
         except Error:
@@ -133,7 +87,7 @@ class Object:
         identity = self._identity() if hasattr(self, "_clf_id") else None
         if identity is None:
             return "closed"
-        name = _TELLING_QUERIES.get(type(self).__name__)
+        name = _SHOWN_PROPERTIES.get(type(self).__name__)
         try:
             return f"{name}={getattr(self, name)!r}" if name else f"{identity:#x}"
         except Error:
@@ -141,10 +95,3 @@ class Object:
 
     def __reduce__(self) -> NoReturn:
         raise TypeError(f"a {type(self).__name__} can't be copied or sent to another process")
-
-
-def adopt(identifier: int) -> Object:
-    """Wraps an id that the runtime has just given."""
-    instance = object.__new__(classes[identifier >> CLF_ID_KIND_SHIFT])
-    instance._own(identifier)
-    return instance

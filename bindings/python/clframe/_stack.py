@@ -1,19 +1,21 @@
-"""The frame stacks that calls borrow."""
+"""Frame stacks: the scratch memory that each call of a flat function borrows from a pool."""
 
 from __future__ import annotations
 
 import ctypes
 import struct
 from collections import deque
+from functools import cache
 
 from ._errors import Error
-from ._library import library
+from ._interpreter import with_finalizer
 
 _ERROR = struct.Struct("ii8Q")
+"""The layout of clf_error."""
 
 
 class _Header(ctypes.Structure):
-    """clf_frame."""
+    """The layout of clf_frame."""
 
     _fields_ = [(name, ctypes.c_uint64) for name in ("cursor", "limit", "error", "advice")]
 
@@ -26,32 +28,35 @@ def read_text(address: int, size: int) -> str:
     return read_bytes(address, size).decode(errors="replace")
 
 
-class Stack:
-    """A clf_frame, and room for a result. Only whoever took it from the pool may use it."""
+@cache
+def _frame_owner(loaded: ctypes.CDLL) -> type[ctypes.c_uint64]:
+    return with_finalizer(ctypes.c_uint64, loaded["clf_frame_release"])  # type: ignore[no-any-return]
 
-    __slots__ = ("_base", "_library", "frame", "header", "result", "result_pointer", "words")
+
+class Stack:
+    """A clf_frame, and room for a result. Only whoever took it from the pool may use it.
+
+    A stack that is dropped instead of given back, as after an interrupt, returns to the runtime.
+    """
+
+    __slots__ = ("_base", "_library", "_owner", "frame", "header", "result", "result_pointer")
 
     RESULT_SIZE = 256
 
     def __init__(self, loaded: ctypes.CDLL) -> None:
-        address = ctypes.c_uint64()
-        if loaded.clf_frame_acquire(ctypes.byref(address)):
+        self._owner = _frame_owner(loaded)()
+        if loaded.clf_frame_acquire(ctypes.byref(self._owner)):
             raise MemoryError("no memory for a frame")
         self._library = loaded
-        self.header = _Header.from_address(address.value)
+        self.header = _Header.from_address(self._owner.value)
         self.frame = ctypes.byref(self.header)
         self._base = self.header.cursor
         room = (ctypes.c_uint64 * (self.RESULT_SIZE // 8))()
         self.result_pointer = ctypes.byref(room)
         self.result = memoryview(room).cast("B")
-        self.words = self.result.cast("Q")
-
-    def __del__(self) -> None:
-        if hasattr(self, "frame"):
-            self._library.clf_frame_release(self.frame)
 
     def error(self, status: int) -> Error:
-        """Why the last operation failed."""
+        """The error of the last flat function that failed on this stack."""
         if not self.header.error:
             return Error(status, "", "", f"clframe failed with status {status}")
         code, command_status, *spans = _ERROR.unpack(read_bytes(self.header.error, _ERROR.size))
@@ -59,19 +64,13 @@ class Stack:
         return Error(code, name, call, message, log, command_status)
 
     def give_back(self) -> None:
+        """Frees what the call has left in the frame, and returns the stack to the pool."""
         if self.header.cursor != self._base:
             self._library.clf_frame_rewind(self.frame, ctypes.c_uint64(self._base))
         pool.append(self)
 
 
-# A pool rather than a stack for each thread: finalizers and signal handlers make calls in the
-# middle of others. It needs no lock, which a forked child could inherit locked.
+# There is a pool rather than a stack for each thread, because finalizers and signal handlers make
+# calls in the middle of other calls. A deque needs no lock, so a forked child can't inherit one
+# that is held.
 pool: deque[Stack] = deque()
-
-
-def take() -> Stack:
-    try:
-        return pool.pop()
-    except IndexError:
-        pass
-    return Stack(library())

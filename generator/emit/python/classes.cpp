@@ -60,7 +60,7 @@ void write_method(Writer& out, const Method& method) {
   const bool has_receiver = !constructs && method.kind != MethodKind::Static;
   Spelling result{.codec = "None", .given = "None"};
   if (constructs) {
-    result.codec = "_c.U64";
+    result.codec = "_c.OBJECT_ID";
   } else if (method.result) {
     result = spell(*method.result, scope);
   }

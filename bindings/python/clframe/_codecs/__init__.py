@@ -1,4 +1,4 @@
-"""How each type of the object layer crosses the ABI. Generated methods name a codec per value."""
+"""Codecs convert between Python values and the flat ABI. Generated methods name one per value."""
 
 from .base import Codec
 from .lending import (
@@ -19,7 +19,9 @@ from .scalars import (
     I16,
     I32,
     I64,
+    INTERNAL_ID,
     OBJECT,
+    OBJECT_ID,
     SIZE,
     U8,
     U16,
@@ -45,8 +47,10 @@ __all__ = [
     "I16",
     "I32",
     "I64",
+    "INTERNAL_ID",
     "MESSAGE_CALLBACK",
     "OBJECT",
+    "OBJECT_ID",
     "SIZE",
     "STATUS_CALLBACK",
     "TEXT",

@@ -14,12 +14,14 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-    from .._call import Arguments
+    from .base import Arguments
 
     Payload = Callable[[int, str], tuple[object, ...]]
 
 
 class _Host(Codec):
+    """Host memory. If it is `held`, the driver goes on using it after the call has returned."""
+
     def __init__(self, *, writable: bool, held: bool) -> None:
         self._writable = writable
         self._held = held
@@ -29,7 +31,7 @@ class _Host(Codec):
         arguments.values += (ctypes.c_void_p(export.address), ctypes.c_uint64(export.size))
         arguments.kept.append(export)
         if self._held:
-            arguments.lent = arguments.register(export)
+            arguments.loan = arguments.add_token(export)
 
 
 class _Closure(_notifications.Entry):
@@ -44,14 +46,16 @@ class _Closure(_notifications.Entry):
 
 
 class _Callback(Codec):
+    """A callable, whose arguments `payload` picks from a notification's status and message."""
+
     def __init__(self, payload: Payload) -> None:
         self._payload = payload
 
     def add(self, value: Any, arguments: Arguments) -> None:
         if isinstance(value, _notifications.Entry):
-            arguments.register(value)
+            arguments.add_token(value)
         elif callable(value):
-            arguments.register(_Closure(value, self._payload))
+            arguments.add_token(_Closure(value, self._payload))
         else:
             raise wrong_type("a callable", value)
 

@@ -1,4 +1,4 @@
-"""Codecs of what crosses as one number."""
+"""Codecs of the values that are passed as one number."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ import operator
 import struct
 from functools import cache
 
-from .. import _object
+from .. import _ids
 from .._errors import UnfitError, wrong_type
 from .._generated.abi_constants import CLF_WHOLE
 from .._version import Version
@@ -15,9 +15,10 @@ from .base import Codec
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
-    from .._call import Arguments
+    from .base import Arguments
 
 _ENUMERATIONS = "clframe._generated.enums"
 
@@ -114,19 +115,30 @@ class _Version(Scalar):
 
 
 class _Object(Scalar):
-    """The runtime checks the kind."""
+    """Any clframe object. The runtime checks that it is of the class that the parameter needs."""
 
     def encode(self, value: Any) -> int:
-        if not isinstance(value, _object.Object):
+        if not isinstance(value, _ids.Identified):
             raise wrong_type("a clframe object", value)
         return value._clf_id
 
-    def decode(self, number: int) -> _object.Object | None:
-        return _object.adopt(number) if number else None
+    def decode(self, number: int) -> _ids.Identified | None:
+        return _ids.adopt(_ids.object_owner()(number)) if number else None
+
+
+class _OwnedId(Scalar):
+    """A new id as a result, which is given as its owner instead of as a new object."""
+
+    def __init__(self, owner_type: Callable[[], type[ctypes.c_uint64]]) -> None:
+        super().__init__(ctypes.c_uint64)
+        self._owner_type = owner_type
+
+    def decode(self, number: int) -> ctypes.c_uint64:
+        return self._owner_type()(number)
 
 
 class _Enumeration(Integer):
-    """Plain numbers pass without loading the enumerations, which is slow."""
+    """Flags or an enumeration. Their classes are slow to load, so encoding goes by name."""
 
     def __init__(self, name: str, number: Integer) -> None:
         super().__init__(number.ctype)
@@ -156,3 +168,5 @@ SIZE = _Size(ctypes.c_uint64)
 EXTENT = _Extent(ctypes.c_uint64, highest=CLF_WHOLE - 1)
 VERSION = _Version(ctypes.c_uint32)
 OBJECT = _Object(ctypes.c_uint64)
+OBJECT_ID = _OwnedId(_ids.object_owner)
+INTERNAL_ID = _OwnedId(_ids.internal_owner)

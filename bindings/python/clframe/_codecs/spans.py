@@ -1,4 +1,4 @@
-"""Codecs of what crosses as a pointer and a count."""
+"""Codecs of the values that are passed as a pointer and a count."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import ctypes
 import struct
 from functools import cache
 
-from .. import _host, _object
+from .. import _host, _ids
 from .._errors import UnfitError, wrong_type
 from .._stack import read_bytes
 from .base import ZERO, Codec
@@ -15,7 +15,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from .._call import Arguments
+    from .base import Arguments
 
 _SPAN = struct.Struct("QQ")
 
@@ -26,7 +26,7 @@ class Span(Codec):
     stride = 1
 
     def encode(self, value: Any, kept: list[object]) -> bytes:
-        """The elements."""
+        """The bytes of all the value's elements."""
         raise NotImplementedError
 
     def decode(self, data: bytes) -> Any:
@@ -78,9 +78,10 @@ class List(Span):
         return self.element.size
 
     def items(self, value: Any) -> tuple[Any, ...]:
+        """The elements of a value. None stands for no element, and one object for itself."""
         if value is None:
             return ()
-        if isinstance(value, _object.Object):
+        if isinstance(value, _ids.Identified):
             return (value,)
         if isinstance(value, str | bytes) or not hasattr(value, "__iter__"):
             raise wrong_type("a list", value)

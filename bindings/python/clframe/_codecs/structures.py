@@ -1,4 +1,4 @@
-"""Codecs of records and property lists. Their classes load only when a value crosses."""
+"""Codecs of records and property lists. Their classes load only when a value is converted."""
 
 from __future__ import annotations
 
@@ -13,18 +13,23 @@ from .spans import List, Span
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from typing import Any
+    from typing import Any, ClassVar
 
-    from .._call import Arguments
+    from .base import Arguments
 
 _ENTRY = struct.Struct("QQ")
+"""The start of an entry in a property list: its key, and the count of words that follow."""
+
+
+class RecordClasses:
+    """The record classes are built on the codecs, so `_exports` supplies the way to find them."""
+
+    find: ClassVar[Callable[[str], Any]]
 
 
 @cache
 def _class_named(name: str) -> Any:
-    from .._generated import records
-
-    return getattr(records, name)
+    return RecordClasses.find(name)
 
 
 def _checked_class(name: str, value: object) -> Any:

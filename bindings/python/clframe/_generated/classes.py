@@ -2602,7 +2602,7 @@ class Context(_Object, kind=3):
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateContext.html
         """
         self._own(_call(
-                "clf_context_create", _c.U64, None, devices=(_c.list_of(_c.OBJECT), devices),
+                "clf_context_create", _c.OBJECT_ID, None, devices=(_c.list_of(_c.OBJECT), devices),
                 properties=(_c.properties("ContextProperties").or_none, properties),
                 callback=(_c.MESSAGE_CALLBACK.or_none, callback)))
 
@@ -6686,7 +6686,7 @@ class CommandBufferKhr(_Object, kind=32):
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateCommandBufferKHR.html
         """
         self._own(_call(
-                "clf_command_buffer_khr_create", _c.U64, None,
+                "clf_command_buffer_khr_create", _c.OBJECT_ID, None,
                 queues=(_c.list_of(_c.OBJECT), queues),
                 properties=(_c.properties("CommandBufferPropertiesKhr").or_none, properties)))
 

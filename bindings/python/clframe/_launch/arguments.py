@@ -1,4 +1,4 @@
-"""Python values as the types and values of launch.h."""
+"""Encodes a kernel's arguments as the type codes and 8-byte values that launch.h describes."""
 
 from __future__ import annotations
 
@@ -10,11 +10,11 @@ from typing import Any, NamedTuple
 from .._errors import UnfitError
 from .._generated import abi_constants as abi
 from .._host import address_of_bytes, holds_objects
+from .._ids import Identified
 from .._numbers import LocalMemory, Scalar, Stored
-from .._object import Object
 
 _LANES = (2, 3, 4, 8, 16)
-# By struct letter.
+# The type code for each format letter of the `struct` module.
 _TYPED = {
     "b": abi.CLF_ARG_CHAR,
     "B": abi.CLF_ARG_UCHAR,
@@ -35,10 +35,11 @@ class Slot(NamedTuple):
     """How every value of one class is encoded."""
 
     type: int
+    """A CLF_ARG_ code, with the count of lanes or bytes where it has one."""
     format: str
-    """For `struct`, in native mode. It takes 8 bytes."""
+    """The `struct` format, in native mode, that packs a value into 8 bytes."""
     attribute: str = ""
-    """What is packed, if it is not the value itself."""
+    """The attribute of the value that is packed, or "" to pack the value itself."""
 
 
 # Of the 64-bit letters, struct packs "n" and "N" fastest.
@@ -78,11 +79,11 @@ def _view_of(value: Any) -> memoryview | None:
 
 
 def slot_of(value: object) -> Slot | None:
-    """None if the encoding depends on more than the value's class, or if there is none."""
+    """The slot for a value's class, or None if the class alone does not decide the encoding."""
     kind = type(value)
     if kind in _BARE:
         return _BARE[kind]
-    if isinstance(value, Object):
+    if isinstance(value, Identified):
         return OBJECT
     if isinstance(value, Scalar):
         return _typed(value._letter)
@@ -127,7 +128,7 @@ def _bare_vector(lanes: Any) -> tuple[int, bytes]:
 
 
 def _from_memory(value: Any) -> tuple[int, bytes]:
-    """A NumPy or ctypes struct, an array with no dimensions, or a vector of the raw layer."""
+    """Encodes a NumPy or ctypes struct, an array with no dimensions, or a raw layer's vector."""
     view = _view_of(value)
     if view is None or holds_objects(view):
         raise UnfitError(_described(value))
@@ -146,7 +147,7 @@ def _from_memory(value: Any) -> tuple[int, bytes]:
 
 
 def encode(value: Any, kept: list[object]) -> tuple[int, bytes]:
-    """A type and 8 bytes. An UnfitError's text is what follows "got" in the final error."""
+    """An argument's type code and 8 bytes. An UnfitError's text follows "got" in the message."""
     slot = slot_of(value)
     if slot is not None:
         packed = getattr(value, slot.attribute) if slot.attribute else value

@@ -1,37 +1,38 @@
-"""The launch that takes any arguments, and gives every error."""
+"""The general launch, which takes arguments of any class and reports every error."""
 
 from __future__ import annotations
 
+import ctypes
 import struct
 from typing import Any
 
-from .. import _codecs, _stack
+from .. import _codecs
 from .._call import call, collect_or_raise
 from .._errors import UnfitError, refusal
 from .._generated import abi_constants as abi
 from .._host import address_of_bytes
-from .._library import bind
-from .._object import Object, adopt
+from .._ids import Identified, adopt, object_owner
+from .._library import bind, take_stack
+from .._stack import Stack
 from .arguments import encode
 
-_FUNCTIONS = {False: "clf_kernel_launch", True: "clf_kernel_launch_async"}
 _EVENTS = _codecs.list_of(_codecs.OBJECT)
 _SIZES = _codecs.list_of(_codecs.U64)
 _HEADER = struct.Struct("QQIIQ24s24s24sQQ")
-"""clf_launch."""
+"""The layout of clf_launch, up to the values of the arguments."""
 
 
 class _Array(_codecs.Codec):
-    """Bytes whose count is another parameter."""
+    """Passes bytes as a pointer alone, where another parameter gives the count."""
 
     def add(self, value: bytes, arguments: Any) -> None:
         arguments.values.append(value)
 
 
 def _encode_all(
-    kernel: Object, first: int, arguments: tuple[object, ...], kept: list[object]
+    kernel: Identified, first: int, arguments: tuple[object, ...], kept: list[object]
 ) -> tuple[bytes, bytes]:
-    """The types and the values."""
+    """The array of the arguments' type codes, and the array of their values."""
     types, values = [], []
     for index, argument in enumerate(arguments, first):
         try:
@@ -52,7 +53,7 @@ def _encode_all(
     return struct.pack(f"{len(types)}I", *types), b"".join(values)
 
 
-def set_arguments(kernel: Object, first: int, arguments: tuple[object, ...]) -> None:
+def set_arguments(kernel: Identified, first: int, arguments: tuple[object, ...]) -> None:
     kept: list[object] = []
     types, values = _encode_all(kernel, first, arguments, kept)
     call(
@@ -87,7 +88,7 @@ def _named(name: str, encoder: Any, *arguments: object) -> Any:
 
 
 def launch(
-    kernel: Object,
+    kernel: Identified,
     queue: object,
     size: object,
     arguments: tuple[object, ...],
@@ -95,7 +96,7 @@ def launch(
     offset: object,
     wait_for: object,
     wants_event: bool,
-) -> Object | None:
+) -> Identified | None:
     kept: list[object] = []
     queue_id = _named("queue", _codecs.OBJECT.encode, queue)
     sizes = _named("size", _range, size, None)
@@ -116,23 +117,28 @@ def launch(
         *(sizes, local_sizes, offsets, address_of_bytes(waits), len(waits) // 8),
     )
     record += values
-    stack = _stack.take()
-    return finish(stack, _submit(stack, record, wants_event), record, wants_event)
+    event = object_owner()() if wants_event else None
+    stack = take_stack()
+    return finish(stack, _submit(stack, record, event), record, event)
 
 
-def _submit(stack: _stack.Stack, record: bytes, wants_event: bool) -> int:
-    result = (stack.result_pointer,) if wants_event else ()
-    return int(bind(_FUNCTIONS[wants_event])(stack.frame, record, *result))
+def _submit(stack: Stack, record: bytes, event: ctypes.c_uint64 | None) -> int:
+    if event is None:
+        return int(bind("clf_kernel_launch")(stack.frame, record))
+    # The runtime writes the id straight into its owner, so an interrupt can't lose the event.
+    return int(bind("clf_kernel_launch_async")(stack.frame, record, ctypes.byref(event)))
 
 
-def finish(stack: _stack.Stack, status: int, record: bytes, wants_event: bool) -> Object | None:
-    """Deals with the status of a launch, and gives the stack back."""
+def finish(
+    stack: Stack, status: int, record: bytes, event: ctypes.c_uint64 | None
+) -> Identified | None:
+    """Tries a launch again if it lacked memory, gives the stack back, and returns any event."""
     try:
         if status:
             collect_or_raise(stack.error(status))
-            status = _submit(stack, record, wants_event)
+            status = _submit(stack, record, event)
         if status:
             raise stack.error(status)
-        return adopt(stack.words[0]) if wants_event else None
+        return None if event is None else adopt(event)
     finally:
         stack.give_back()

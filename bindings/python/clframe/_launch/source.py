@@ -6,12 +6,12 @@ the general launch does, to which it leaves whatever does not match or pack.
 
 from __future__ import annotations
 
-from .._object import Object
+from .._ids import Identified
 from .arguments import NULL, OBJECT, Slot
 
 # Python fills named parameters much faster than it builds *arguments and looks up keyword-only
-# defaults. `extra` keeps a surplus argument from passing for local_size; Python itself refuses
-# more than the parameters can hold.
+# defaults. `extra` keeps a surplus argument from passing for local_size. Python itself refuses
+# more than the parameters can hold: a `*rest` for them would slow every launch by 4%.
 _METHOD = """
 def {name}(self, queue, size, {parameters} extra=ABSENT, /,
            local_size=None, offset=None, wait_for=None):
@@ -24,23 +24,31 @@ def {name}(self, queue, size, {parameters} extra=ABSENT, /,
     except MISMATCH:
         pass
     else:
-        if status := {name}_record(stack.frame, record{result}):
-            return finish(stack, status, record, {wants_event})
-        {ending}
+{call}
     return mismatch(self, queue, size, [{names} extra], local_size, offset, wait_for, {wants_event})
 """
-_ENDING = "return give_back(stack)"
-_EVENT_ENDING = "event = Event(); event._clf_id = stack.words[0]; give_back(stack); return event"
+_CALL = """
+        if status := launch_record(stack.frame, record):
+            return finish(stack, status, record, None)
+        return give_back(stack)"""
+# The runtime writes the id straight into its owner, so an interrupt can't lose the event.
+_CALL_WITH_EVENT = """
+        event = Event()
+        event._owner = owner = EventOwner()
+        if status := launch_async_record(stack.frame, record, byref(owner)):
+            return finish(stack, status, record, owner)
+        give_back(stack)
+        return event"""
 
 
 class Source:
-    """Is told the parts of a launch in the order of clf_launch."""
+    """Builds the text of one method. Add the parts of a launch in the order of clf_launch."""
 
     def __init__(self) -> None:
         self.format = "NN16s"
-        """Of the record, whose third item is the shape, the count and the types' address."""
+        """The format of clf_launch. "16s" is the shape, the count and the types' address."""
         self.classes: dict[str, type] = {}
-        """Names that the text uses."""
+        """The classes that the text tests for, by the names that it gives them."""
         self._names: list[str] = []
         self._tests: list[str] = []
         self._steps: list[str] = []
@@ -53,7 +61,7 @@ class Source:
         )
 
     def add_range(self, name: str, value: object) -> None:
-        # One size needs no test of its class: only an integer packs.
+        # A single size needs no test of its class, because only an integer can be packed.
         parts = [] if value is None else [name]
         if value is None or isinstance(value, tuple):
             self._test_class(name, value)
@@ -69,7 +77,7 @@ class Source:
             self.format += "16x"
             return
         # The tuple keeps the events alive if another thread changes the list.
-        self._steps.append(f"events = ({'' if isinstance(value, Object) else '*'}wait_for,)")
+        self._steps.append(f"events = ({'' if isinstance(value, Identified) else '*'}wait_for,)")
         self._steps.append("waits = array('Q', [event._clf_id for event in events])")
         self._values.append("*waits.buffer_info()")
         self.format += "NN"
@@ -77,7 +85,7 @@ class Source:
     def add_argument(self, value: object, slot: Slot) -> None:
         name = f"a{len(self._names)}"
         self._names.append(name)
-        if slot is not OBJECT:  # Only an object has an id.
+        if slot is not OBJECT:  # Reading `_clf_id` is test enough for an object.
             self._test_class(name, value)
         if slot is not NULL:
             self._values.append(f"{name}.{slot.attribute}" if slot.attribute else name)
@@ -92,6 +100,5 @@ class Source:
             steps="; ".join(self._steps),
             values=", ".join(self._values),
             wants_event=wants_event,
-            result=", stack.result_pointer" if wants_event else "",
-            ending=_EVENT_ENDING if wants_event else _ENDING,
+            call=_CALL_WITH_EVENT if wants_event else _CALL,
         )

@@ -10,22 +10,26 @@ import ctypes
 import struct
 from array import array
 from functools import cache, wraps
-from typing import Any
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any
 
-from .. import _object, _stack
+from .. import _ids, _stack
 from .._errors import refusal
 from .._generated import abi_constants as abi
-from .._generated.classes import Event, Kernel
-from .._library import bind, library
+from .._library import bind
 from . import general
 from .arguments import Slot, slot_of
 from .source import Source
 
+if TYPE_CHECKING:
+    from .._generated.classes import Event, Kernel
+
 _ABSENT = object()
-# An IndexError is an empty pool, which the general launch fills.
+# These send a launch to the general path. An IndexError means that the pool of stacks is empty.
 _MISMATCH = (AttributeError, IndexError, OverflowError, TypeError, ValueError, struct.error)
 _MOST_CLASSES = 1024
 _classes: dict[tuple[object, ...], type[Kernel] | None] = {}
+"""The subclass for each combination of argument classes, or None where there can be none."""
 
 
 def _subclass(base: type, **members: object) -> Any:
@@ -35,25 +39,22 @@ def _subclass(base: type, **members: object) -> Any:
 
 @cache
 def _quick_event() -> type[Event]:
-    """A class of events that are made and collected with the least work."""
-    # Collecting never waits, so it can keep the GIL.
-    prototype = ctypes.PYFUNCTYPE(None, ctypes.c_void_p)
-    collect = prototype(("clf_object_collect", library()))
-
-    def __del__(self: Event) -> None:
-        collect(self._clf_id)
-
-    return _subclass(Event, __init__=object.__init__, __del__=__del__)  # type: ignore[no-any-return]
+    """A subclass of Event that a launch can make with the least work: by setting its `_owner`."""
+    base, read_id = _ids.classes[abi.CLF_KIND_EVENT], property(attrgetter("_owner.value"))
+    return _subclass(base, __init__=object.__init__, _clf_id=read_id)  # type: ignore[no-any-return]
 
 
 def _scope(shape: int, slots: list[Slot], source: Source) -> dict[str, Any]:
+    """The global variables of the methods that `source` writes."""
     types = (ctypes.c_uint32 * len(slots))(*[slot.type for slot in slots])
     return source.classes | {
         "ABSENT": _ABSENT,
         "MISMATCH": _MISMATCH,
         "Event": _quick_event(),
+        "EventOwner": _ids.event_owner(),
         "array": array,
-        "types": types,  # `middle` has its address.
+        "byref": ctypes.byref,
+        "types": types,  # This keeps the array alive, since `middle` has only its address.
         "middle": struct.pack("IIQ", shape, len(slots), ctypes.addressof(types)),
         "pack": struct.Struct(source.format).pack,
         "take": _stack.pool.pop,
@@ -78,8 +79,8 @@ def _specialise(
     if (
         len(slots) < len(arguments)
         or any(hasattr(value, "__iter__") and type(value) is not tuple for value in ranges.values())
-        or not isinstance(wait_for, list | tuple | Event | None)
-        or _object.reports_leaks()
+        or not isinstance(wait_for, list | tuple | _ids.Identified | None)
+        or _ids.reports_leaks()
     ):
         return None
     source = Source()
@@ -94,14 +95,15 @@ def _specialise(
     shape |= 0 if offset is None else abi.CLF_LAUNCH_OFFSET
     shape |= 0 if wait_for is None else abi.CLF_LAUNCH_WAIT
     scope = _scope(shape, slots, source)
-    methods = {}
+    base, methods = _ids.classes[abi.CLF_KIND_KERNEL], {}
     for name, wants_event in (("launch", False), ("launch_async", True)):
         exec(compile(source.method(name, wants_event), "<clframe launch>", "exec"), scope)
-        methods[name] = wraps(getattr(Kernel, name))(scope[name])
-    return _subclass(Kernel, _argument_count=len(arguments), **methods)  # type: ignore[no-any-return]
+        methods[name] = wraps(getattr(base, name))(scope[name])
+    return _subclass(base, _argument_count=len(arguments), **methods)  # type: ignore[no-any-return]
 
 
 def _mismatch(kernel: Kernel, queue: Any, size: Any, given: list[object], *rest: Any) -> object:
+    """Takes over from a specialised method whose arguments are not those that it was made for."""
     if given[-1] is not _ABSENT:
         reason = f"kernel {kernel.function_name} takes {len(given) - 1} arguments: got more"
         raise refusal("CLF_INVALID_KERNEL_ARGUMENT", "Kernel.launch", reason)
@@ -109,6 +111,7 @@ def _mismatch(kernel: Kernel, queue: Any, size: Any, given: list[object], *rest:
 
 
 def _form(value: object) -> object:
+    """What a specialised method assumes about a size: the length of a tuple, or else the class."""
     return len(value) if type(value) is tuple else type(value)
 
 
@@ -125,7 +128,7 @@ def launch(
     """Launches a kernel whose class may not suit the arguments, and gives it one that does."""
     key = (_form(size), _form(local_size), _form(offset), type(wait_for), *map(type, arguments))
     suited = _classes.get(key)
-    # A kernel's class always has its true count of arguments, which only a launch can show.
+    # A kernel only takes a class with its true count of arguments, which an earlier launch showed.
     if suited and suited is not type(kernel) and len(arguments) == kernel._argument_count:
         kernel.__class__ = suited
         method = suited.launch_async if wants_event else suited.launch

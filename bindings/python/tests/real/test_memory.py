@@ -1,6 +1,8 @@
 """Buffers, images, mappings, SVM, host memory and pools."""
 
+import ctypes
 import gc
+import weakref
 
 import numpy as np
 import pytest
@@ -104,15 +106,56 @@ def test_an_error_inside_a_mapping_is_not_hidden_by_its_arrays(rig):
         work()
 
 
-def test_a_mapping_that_is_lent_to_a_command_can_be_closed(rig):
+@pytest.mark.parametrize(
+    "form",
+    [
+        lambda mapping: mapping,
+        lambda mapping: mapping.view("f")[:],
+        lambda mapping: np.asarray(mapping).view(np.float32).reshape(32, 32),
+        lambda mapping: (ctypes.c_float * X.size).from_buffer(mapping.view()),
+    ],
+    ids=["itself", "memoryview", "numpy", "ctypes"],
+)
+def test_a_mapping_that_is_lent_to_a_command_can_be_closed(rig, form):
     out, gate = rig.context.create_buffer(X.nbytes), rig.context.create_user_event()
     with rig.queue.map_buffer(rig.context.buffer_from(X)) as mapping:
         other = rig.context.create_command_queue()
-        event = other.write_buffer_async(out, mapping, wait_for=gate)
+        event = other.write_buffer_async(out, form(mapping), wait_for=gate)
     churn()
     gate.set_status(0)
     event.wait()
     assert np.array_equal(rig.read(out), X)
+
+
+@pytest.mark.parametrize("end", ["close", "unmap", "unmap_async"])
+def test_a_mapping_does_not_end_the_loan_of_the_array_at_its_address(rig, end):
+    host = X.copy()
+    watched, buffer = weakref.ref(host), rig.context.buffer_using(host)
+    del host
+    mapping = rig.queue.map_buffer(buffer)
+    view = mapping.view("f")
+    with fails("CLF_STILL_MAPPED"):
+        getattr(mapping, end)()
+    del view
+    mapping.close()
+    churn()
+    assert watched() is not None
+    assert np.array_equal(rig.read(buffer), X)
+
+
+def test_a_mapping_does_not_end_the_loan_of_another_mapping_at_its_address(rig):
+    buffer, out = rig.context.buffer_from(X), rig.context.create_buffer(X.nbytes)
+    first, second = (rig.queue.map_buffer(buffer, cl.MapFlags.READ) for _ in range(2))
+    array, gate = np.asarray(second), rig.context.create_user_event()
+    event = rig.context.create_command_queue().write_buffer_async(out, array, wait_for=gate)
+    watched, view = weakref.ref(array), first.view()
+    del array
+    with fails("CLF_STILL_MAPPED"):
+        first.close()
+    assert watched() is not None
+    gate.set_status(0)
+    event.wait()
+    assert view.tobytes() == rig.read(out).tobytes() == X.tobytes()
 
 
 @pytest.mark.parametrize("pinned", [False, True])
