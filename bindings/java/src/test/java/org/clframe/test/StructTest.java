@@ -145,10 +145,13 @@ class StructTest extends DeviceTest {
     assertThrows(IllegalArgumentException.class, () -> StructType.of("S"));
   }
 
-  private static StructType randomStruct(Random random, String name, int depth) {
+  private StructType randomStruct(Random random, String name, int depth) {
     StructType.Field[] fields = new StructType.Field[1 + random.nextInt(6)];
     for (int i = 0; i < fields.length; i++) {
       DataType type = SCALARS.get(random.nextInt(SCALARS.size()));
+      if (type == DataType.DOUBLE && !device.hasExtension("cl_khr_fp64")) {
+        type = DataType.LONG;
+      }
       int shape = random.nextInt(8);
       if (shape < 3) {
         type = type.vector(List.of(2, 3, 4, 8, 16).get(random.nextInt(5)));
