@@ -44,6 +44,7 @@ class Cache : public OnDevice {
   fs::path folder = root.path / "cache";
 };
 using FakeCache = Cache;
+using RealCache = Cache;
 
 TEST_F(Cache, ACachedProgramRunsAndHasItsSourceAndArgumentInfo) {
   expect_adds();
@@ -51,7 +52,78 @@ TEST_F(Cache, ACachedProgramRunsAndHasItsSourceAndArgumentInfo) {
   expect_adds();
   const Id program = make(clf_context_build, context, kAddSource);
   EXPECT_EQ(get_text(clf_program_source, program), kAddSource);
-  EXPECT_ERROR(attempt(clf_program_build, program, "-D OTHER"), CL_INVALID_OPERATION, "cache");
+}
+
+TEST_F(Cache, ACachedProgramAnswersEveryQueryAsAFreshOneDoes) {
+  const std::string source = R"(#warning mind this
+    kernel __attribute__((reqd_work_group_size(2, 1, 1))) void k(global const float* restrict in,
+                                                                 read_only image2d_t map, uint n) {})";
+  const auto answers = [&] {
+    const Id program = make(clf_context_build, context, source, "-D X");
+    const Id one = make(clf_program_create_kernel, program, "k");
+    std::vector<std::string> all{
+        get_text(clf_program_get_info, program, CL_PROGRAM_SOURCE),
+        get_text(clf_program_build_log, program), get_text(clf_program_build_options, program),
+        get_text(clf_kernel_get_work_group_info, one, CL_KERNEL_COMPILE_WORK_GROUP_SIZE),
+        std::to_string(get(clf_program_get_binary_type, program))};
+    for (Word index = 0; index < 3; ++index) {
+      for (Word query = CL_KERNEL_ARG_ADDRESS_QUALIFIER; query <= CL_KERNEL_ARG_NAME; ++query)
+        all.push_back(get_text(clf_kernel_get_arg_info, one, index, query));
+    }
+    EXPECT_EQ(get_text(clf_kernel_arg_name, make(clf_object_share, one), 1), "map");
+    return all;
+  };
+  const std::vector<std::string> fresh = answers();
+  ASSERT_EQ(files().size(), 1U);
+  EXPECT_EQ(answers(), fresh);
+}
+
+TEST_F(FakeCache, ArgumentsAreCheckedThoughABinaryHasNoArgumentInfo) {
+  const std::string attributes = "reply " + std::to_string(CL_KERNEL_ATTRIBUTES);
+  fake(attributes + " text vec_type_hint(int)");
+  compiles();
+  fake("arg-info never; " + attributes + " default");
+  EXPECT_FALSE(compiles());
+  EXPECT_EQ(get_text(clf_kernel_attributes, add_kernel()), "vec_type_hint(int)");
+  const Id values = buffer(4);
+  EXPECT_ERROR((Launch{add_kernel(), queue, {1}, {values, values, values, values}}.attempt()),
+               CLF_INVALID_KERNEL_ARGUMENT, "argument 3 (float scale)");
+}
+
+TEST_F(RealCache, ACachedProgramIsBuiltAgainWithOtherOptionsAndServesAsAHeader) {
+  const std::string source = "kernel void k(global int* out, int n) { *out = n * VALUE; }";
+  const auto result_of = [&](clf_program program) {
+    const Id out = buffer(4);
+    Launch{make(clf_program_create_kernel, program, "k"), queue, {1}, {out, 10}}.run();
+    return read<int32_t>(out).at(0);
+  };
+  make(clf_context_build, context, source, "-DVALUE=1").close();
+  const Id program = make(clf_context_build, context, source, "-DVALUE=1");
+  EXPECT_EQ(result_of(program), 10);
+
+  const Id whole = make(clf_context_create_program_with_source, context, "#include \"k.h\"\n");
+  run(clf_program_compile, whole, "-DVALUE=3", Words{program}, std::vector<clf_text>{{"k.h", 3}});
+  EXPECT_EQ(get(clf_program_build_status, whole), CL_BUILD_SUCCESS);
+
+  const Id other_id = make(clf_object_share, program);
+  run(clf_program_build, other_id, "-DVALUE=2");
+  other_id.close();
+  EXPECT_EQ(result_of(program), 20);
+  EXPECT_HAS(get_text(clf_program_build_options, program), "-DVALUE=2");
+}
+
+TEST_F(FakeCache, ARebuildReachesEveryIdUnlessTheHandleWasGivenOut) {
+  compiles();
+  const Id program = make(clf_context_build, context, kAddSource);
+  const Id first = make(clf_object_share, program);
+  const Id second = make(clf_object_share, program);
+  program.close();
+  run(clf_program_build, first, "-D OTHER");
+  EXPECT_HAS(get_text(clf_program_build_options, second), "-D OTHER");
+
+  const Id shown = make(clf_context_build, context, kAddSource);
+  get(clf_program_native_handle, shown);
+  EXPECT_ERROR(attempt(clf_program_build, shown, "-D OTHER"), CL_INVALID_OPERATION, "cache");
 }
 
 TEST_F(FakeCache, AChangeInAnythingThatAffectsTheBinaryGivesARebuild) {
@@ -98,11 +170,25 @@ TEST_F(FakeCache, ADamagedEntryIsRebuiltAndNeverGivenToTheDriver) {
   EXPECT_EQ(calls("clCreateProgramWithBinary"), 0U);
 }
 
-TEST_F(FakeCache, AnEntryHasTheFirstFormat) {
+std::string number(Word value) { return {reinterpret_cast<const char*>(&value), sizeof value}; }
+
+TEST_F(FakeCache, AnEntryOfTheFirstFormatIsRebuiltInTheSecond) {
   compiles();
-  const std::string whole = read_file(files().at(0));
-  EXPECT_EQ(whole.substr(0, 32),
-            std::string("clframe program\n\1\0\0\0\0\0\0\0\2\0\0\0\0\0\0\0", 32));
+  const fs::path path = files().at(0);
+  const std::string whole = read_file(path);
+  EXPECT_EQ(whole.substr(0, 24), "clframe program\n" + number(2));
+
+  Word key_size = 0;
+  whole.copy(reinterpret_cast<char*>(&key_size), sizeof key_size, 32);
+  const std::string binary = std::string("fake binary\n") + kAddSource;
+  const std::string old = "clframe program\n" + number(1) + number(2) +
+                          whole.substr(32, 8 + key_size) + number(binary.size()) + binary;
+  Word hash = 0xCBF29CE484222325;
+  for (const unsigned char byte : old) hash = (hash ^ byte) * 0x100000001B3;
+  write_file(path, old + number(hash));
+  EXPECT_TRUE(compiles());
+  EXPECT_EQ(read_file(path), whole);
+  EXPECT_EQ(calls("clCreateProgramWithBinary"), 0U);
 }
 
 TEST_F(FakeCache, ABinaryThatTheDriverRefusesIsRebuilt) {

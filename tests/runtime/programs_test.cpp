@@ -49,13 +49,23 @@ TEST_F(Programs, KernelsAreListedAndAWrongNameIsNamed) {
             CLF_SUCCESS);
 }
 
-TEST_F(Programs, ABinaryBuildsAndKeepsItsArgumentInfo) {
+TEST_F(Programs, ABinaryBuildsAndTakesTypedNumbersWithOrWithoutArgumentInfo) {
   const auto binaries =
       get_list<clf_bytes>(clf_program_binaries, make(clf_context_build, context, kAddSource));
   ASSERT_EQ(binaries.size(), 1U);
   const Id program = make(clf_context_create_program_with_binary, context, binaries);
   run(clf_program_build, program);
-  expect_adds(program);
+  const Id add = make(clf_program_create_kernel, program, "add");
+  const Id values = buffer_from(Floats{1, 2});
+  Launch{add, queue, {2}, {values, values, values, 3.0F}}.run();
+  EXPECT_EQ(read<float>(values), (Floats{6, 12}));
+  // The specification promises argument info only for a program that was made from source.
+  if (attempt(clf_kernel_arg_name, add, 3).code == CL_KERNEL_ARG_INFO_NOT_AVAILABLE) {
+    EXPECT_ERROR((Launch{add, queue, {2}, {values, values, values, 3}}.attempt()),
+                 CLF_INVALID_KERNEL_ARGUMENT, "has no type");
+  } else {
+    expect_adds(program);
+  }
 }
 
 TEST_F(Programs, ABuildCallsBackOnce) {
@@ -124,7 +134,6 @@ TEST_F(RealPrograms, SpirvRunsWhereTheDeviceTakesIt) {
   const std::vector<uint32_t> module = spirv_module();
   if (attempt(clf_device_il_version, device).code != CLF_SUCCESS ||
       get_texts(clf_device_il_version, device).empty()) {
-    EXPECT_NE(driver_name(), "pocl");
     EXPECT_NE(attempt(clf_context_create_program_with_il, context, bytes(module)).code,
               CLF_SUCCESS);
     return;

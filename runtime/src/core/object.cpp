@@ -143,8 +143,8 @@ void close_object(clf_id id, bool by_collector) noexcept {
   attempt([&] {
     if (process::is(process::kReportingLeaks)) leaks::closed(id, by_collector);
     if (process::is_inert()) return;
-    if (object->bindings.load() != 0) unbind_from_kernels(*object);
     if (object->state && --object->state->open_ids == 0) object->state->closed(*object);
+    unbind_from_kernels(*object);
   });
 }
 

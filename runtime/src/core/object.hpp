@@ -16,6 +16,7 @@ namespace clframe {
 class Platform;
 struct ContextState;
 struct State;
+class Binding;
 class KernelCore;
 
 /// A transfer in steps has an id, but no class. The kinds of extensions are above it.
@@ -42,9 +43,14 @@ struct alignas(64) Object {
   Object* parent = nullptr;  ///< Pinned.
   /// Shared by all the ids of one native object. May be null.
   std::shared_ptr<State> state;
-  /// How many pins kernels hold on it, for their next launch.
-  std::atomic<std::uint32_t> bindings{0};
-  /// The kernel that took such a pin last. It may have let go since.
+  /// The pins that kernels hold on it for their next launch. Only `Binding` touches this list.
+  struct Bindings {
+    Binding* first = nullptr;
+    std::atomic<bool> is_locked{false};
+    /// Whether its id is closed, and kernels keep it for another open id of the same thing.
+    bool is_lingering = false;
+  } bindings;
+  /// If it is a kernel, the core that launched it last. That may serve another kernel by now.
   std::atomic<KernelCore*> binder{nullptr};
   bool owns_reference = false;
   bool is_permanent = false;

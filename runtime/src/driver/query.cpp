@@ -5,7 +5,6 @@
 #include "driver/handles.hpp"
 #include "driver/properties.hpp"
 #include "driver/strings.hpp"
-#include "program/program.hpp"
 
 namespace clframe {
 namespace {
@@ -151,16 +150,9 @@ T load(std::span<char> bytes) {
 }  // namespace
 
 void answer_with(Call& call, const QuerySpec& spec, Fetcher fetcher, void* result) {
-  if (call.function() == Fn::clGetProgramInfo) {
-    if (spec.name == CL_PROGRAM_BINARIES) {
-      fail(CLF_INVALID_ARGUMENT,
-           "CL_PROGRAM_BINARIES can't be read as bytes: use the program's binaries");
-    }
-    const auto& source = call.anchor().as<ProgramState>().cached_source;
-    if (spec.name == CL_PROGRAM_SOURCE && source) {
-      store(result, call.text_result(*source));
-      return;
-    }
+  if (call.function() == Fn::clGetProgramInfo && spec.name == CL_PROGRAM_BINARIES) {
+    fail(CLF_INVALID_ARGUMENT,
+         "CL_PROGRAM_BINARIES can't be read as bytes: use the program's binaries");
   }
   Query query(call, spec, fetcher);
   if (spec.reply == Reply::Value) {

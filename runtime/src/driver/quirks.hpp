@@ -19,14 +19,35 @@ struct Quirks {
   bool builds_faster_alone = false;
   /// Its clFinish does not wait for commands that an earlier flush has submitted.
   bool finish_skips_flushed_work = false;
+  /// Building a program for some devices discards what was built for the others.
+  bool build_drops_other_devices = false;
+  /// It aborts at a global size that does not fit 32 bits, though its addresses have 64.
+  bool has_32_bit_work_sizes = false;
+  /// CL_KERNEL_LOCAL_MEM_SIZE is twice the size of the kernel's local variables.
+  bool counts_local_variables_twice = false;
+  /// Its compiler crashes on a word that is neither a switch nor the value of one that it knows.
+  bool crashes_on_stray_options = false;
+  /// It ends an option at every double quote, and aborts at a word of one character, as in `-D X`.
+  bool splits_options_at_quotes = false;
 
   static Quirks of(std::string_view platform_name) {
-    if (platform_name == "Oclgrind") return {.flush_blocks = true};
-    if (platform_name == "Portable Computing Language")
-      return {.hides_failures = true, .needs_held_events = true, .builds_faster_alone = true};
+    if (platform_name == "Oclgrind")
+      return {.flush_blocks = true, .crashes_on_stray_options = true};
+    if (platform_name == "Portable Computing Language") {
+      return {.hides_failures = true,
+              .needs_held_events = true,
+              .builds_faster_alone = true,
+              .build_drops_other_devices = true};
+    }
     if (platform_name == "NVIDIA CUDA")
       return {.builds_faster_alone = os::environment("CUDA_CACHE_DISABLE") != "1"};
-    if (platform_name == "rusticl") return {.finish_skips_flushed_work = true};
+    if (platform_name == "rusticl") {
+      return {.finish_skips_flushed_work = true,
+              .has_32_bit_work_sizes = true,
+              .counts_local_variables_twice = true,
+              .crashes_on_stray_options = true,
+              .splits_options_at_quotes = true};
+    }
     return {};
   }
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <numeric>
 
 namespace clframe {
 namespace {
@@ -21,6 +22,21 @@ std::size_t sequence_length(std::string_view text) {
   const bool is_overlong = (length == 3 && point < 0x800) || (length == 4 && point < 0x10000);
   const bool is_surrogate = point >= 0xD800 && point < 0xE000;
   return is_overlong || is_surrogate || point > 0x10FFFF ? 0 : length;
+}
+
+/// How many characters must be inserted, deleted or replaced to turn one text into the other.
+std::size_t edit_distance(std::string_view from, std::string_view to) {
+  std::vector<std::size_t> row(to.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : from) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t i = 1; i < row.size(); ++i) {
+      const std::size_t replaced = diagonal + (letter == to[i - 1] ? 0 : 1);
+      diagonal = row[i];
+      row[i] = std::min({replaced, row[i] + 1, row[i - 1] + 1});
+    }
+  }
+  return row.back();
 }
 
 }  // namespace
@@ -58,6 +74,28 @@ std::vector<std::string_view> split_list(std::string_view text, std::string_view
     parts.push_back(part.substr(first, part.find_last_not_of(kBlanks) + 1 - first));
   }
   return parts;
+}
+
+std::string joined(const std::vector<std::string_view>& parts, std::string_view separator) {
+  std::string text;
+  for (const std::string_view& part : parts) {
+    if (&part != parts.data()) text += separator;
+    text += part;
+  }
+  return text;
+}
+
+std::string_view closest_to(std::string_view name, const std::vector<std::string_view>& choices) {
+  std::string_view best;
+  // A third of the name may be wrong. Two swapped letters count as two edits.
+  std::size_t bound = std::max<std::size_t>(name.size() / 3, name.size() > 3 ? 2 : 1) + 1;
+  for (const std::string_view choice : choices) {
+    const std::size_t distance = edit_distance(folded(name), folded(choice));
+    if (distance >= bound) continue;
+    best = choice;
+    bound = distance;
+  }
+  return best;
 }
 
 std::string_view until_nul(std::string_view text) { return text.substr(0, text.find('\0')); }

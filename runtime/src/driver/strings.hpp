@@ -16,6 +16,9 @@ std::optional<Version> parse_platform_version(std::string_view text);
 Version unpack_version(std::uint32_t packed);
 /// The parts between separators, without blanks at their ends, and without the empty ones.
 std::vector<std::string_view> split_list(std::string_view text, std::string_view separators);
+std::string joined(const std::vector<std::string_view>& parts, std::string_view separator);
+/// The choice that a misspelt name most likely means; empty if none is near.
+std::string_view closest_to(std::string_view name, const std::vector<std::string_view>& choices);
 inline constexpr std::string_view kBlanks = " \t\r\n";
 std::string_view until_nul(std::string_view text);
 /// ASCII letters in lower case.

@@ -2,7 +2,6 @@
 
 #include "core/process.hpp"
 #include "events/status.hpp"
-#include "events/watcher.hpp"
 #include "kernel/kernel.hpp"
 #include "memory/svm.hpp"
 
@@ -12,14 +11,7 @@ namespace {
 struct Cores {
   std::mutex mutex;
   std::vector<KernelCore*> free;
-  /// All that were ever made, linked by age.
-  std::atomic<KernelCore*> newest{nullptr};
 };
-
-Ref unbound(Object*& binding) {
-  if (binding != nullptr) --binding->bindings;
-  return Ref::take(std::exchange(binding, nullptr));
-}
 
 }  // namespace
 
@@ -27,16 +19,14 @@ KernelCore& KernelCore::acquire(const Object& kernel) {
   const auto set_argument = kernel.platform->function<Fn::clSetKernelArg>();
   auto& cores = immortal<Cores>();
   const std::lock_guard lock(cores.mutex);
-  if (cores.free.empty()) {
-    cores.free.push_back(new KernelCore);
-    cores.free.back()->older_ = cores.newest;
-    cores.newest = cores.free.back();
-  }
+  if (cores.free.empty()) cores.free.push_back(new KernelCore);
   KernelCore& core = *cores.free.back();
   cores.free.pop_back();
   core.is_exposed_ = false;
   core.handle_ = native<cl_kernel>(&kernel);
   core.platform_ = kernel.platform;
+  core.context_ = kernel.context;
+  core.program_ = &program_of(kernel).as<ProgramState>();
   core.set_argument_ = set_argument;
   return core;
 }
@@ -45,16 +35,18 @@ template <class Visit>
 void KernelCore::each_binding(const Visit& visit) {
   visit(self_);
   visit(queue_);
-  for (Slot& slot : slots_) visit(slot.object);
+  for (Slot& slot : slots_) visit(slot.binding);
 }
 
 void KernelCore::recycle() {
   std::vector<Ref> pins;
   {
     const std::lock_guard lock(*this);
-    each_binding([&](Object*& binding) { pins.push_back(unbound(binding)); });
+    each_binding([&](Binding& binding) { pins.push_back(binding.let_go()); });
     slots_.clear();
     has_signature_ = false;
+    was_launched_ = false;
+    local_arguments_ = 0;
   }
   auto& cores = immortal<Cores>();
   const std::lock_guard lock(cores.mutex);
@@ -66,17 +58,10 @@ void KernelCore::wait_for_lock() {
              [&] { return !is_locked_.load(std::memory_order_relaxed) && try_lock(); });
 }
 
-void KernelCore::bind(Object*& binding, Object* object) {
-  if (binding == object) return;
-  const Ref before = unbound(binding);
-  if (object == nullptr) return;
-  binding = Ref(*object).release();
-  object->binder = this;
-  ++object->bindings;
-  // If it was closed meanwhile, that may have missed this binding. The lock is ours, so this leaves
-  // it to the watcher, and the binding lasts for the call.
-  if (!object->is_open())
-    watcher::retry([this, closed = Ref(*object)] { return try_unbind(*closed); });
+void KernelCore::bind(Binding& binding, Object* object) {
+  if (binding.object() == object) return;
+  const Ref before = binding.let_go();
+  if (object != nullptr) binding.hold(*object, *this);
 }
 
 bool KernelCore::try_unbind(const Object& closed) {
@@ -85,37 +70,30 @@ bool KernelCore::try_unbind(const Object& closed) {
   const std::unique_lock lock(*this, std::try_to_lock);
   if (!lock) return false;
   for (Slot& slot : slots_) {
-    if (slot.object != &closed) continue;
+    if (slot.binding.object() != &closed) continue;
     slot.type = kUnset;
     slot.is_closed = true;
   }
-  each_binding([&](Object*& binding) {
-    if (binding == &closed) pins.push_back(unbound(binding));
+  each_binding([&](Binding& binding) {
+    if (binding.object() == &closed) pins.push_back(binding.let_go());
   });
   return true;
 }
 
-void KernelCore::unbind_everywhere(Object& closed) {
-  const auto sweep = [object = Ref(closed)] {
-    if (KernelCore* likely = object->binder) likely->try_unbind(*object);
-    for (KernelCore* core = immortal<Cores>().newest; core != nullptr && object->bindings != 0;
-         core = core->older_) {
-      core->try_unbind(*object);
-    }
-    return object->bindings == 0;
-  };
-  // A launch can block in the driver with its lock, and closing must not wait.
-  if (!sweep()) watcher::retry(sweep);
-}
-
 void KernelCore::bind_to(Object& kernel, Object& queue) {
+  if (queue_.object() != &queue) {
+    last_shape_.shape = 0;
+    last_shape_.limits = nullptr;
+  }
   bind(self_, &kernel);
   bind(queue_, &queue);
+  kernel.binder.store(this, std::memory_order_release);
 }
 
-const Signature& KernelCore::signature() {
+const Signature& KernelCore::signature(const Object& kernel) {
   if (has_signature_) return signature_;
-  signature_ = Signature(*platform_, handle_);
+  signature_ = Signature(kernel);
+  limits_ = KernelLimits::of(kernel, is_exposed_ && signature_.may_take_local());
   slots_.resize(signature_.parameters.size());
   bytes_.assign(slots_.size(), {});
   for (std::size_t i = 0; i < slots_.size(); ++i) {
@@ -132,9 +110,11 @@ void KernelCore::refuse_passing(std::size_t index, cl_int status, Fn function, s
   slots_[index].type = kUnset;
   bytes_[index].clear();
   Failure failure = driver_failure(status, function);
-  failure.detail = text_of(
-      signature_.label(index), ": ",
-      status == CL_INVALID_ARG_SIZE ? text_of("got ", size, " bytes, but ") : "", failure.detail);
+  failure.detail =
+      text_of(signature_.label(index), ": ",
+              status == CL_INVALID_ARG_SIZE ? text_of("got ", size, " bytes, but ") : "",
+              status == CL_INVALID_ARG_SIZE && size == 0 ? "local memory needs at least 1"
+                                                         : failure.detail);
   raise(failure);
 }
 
@@ -155,6 +135,13 @@ Ref KernelCore::set_object(const Object& kernel, std::size_t index, clf_id id) {
     pass(index, sizeof(void*), static_cast<const void*>(&object->native));
   }
   return object;
+}
+
+void KernelCore::set_local_size(Slot& slot, std::uint64_t size) {
+  if (size == slot.local_size) return;
+  local_arguments_ = local_arguments_ - slot.local_size + size;
+  slot.local_size = static_cast<std::uint32_t>(size);
+  last_shape_.shape = 0;
 }
 
 void KernelCore::set_other(const Object& kernel, std::size_t index, std::uint32_t type,
@@ -179,14 +166,16 @@ void KernelCore::set_other(const Object& kernel, std::size_t index, std::uint32_
   slot.type = numbers::count_of(type) == 0 ? type : kUnset;
   slot.value = value;
   slot.is_closed = false;
+  slot.was_set = true;
+  set_local_size(slot, type == CLF_ARG_LOCAL ? value : 0);
   if (slot.scalar_size == 0) bytes_[index] = std::move(bytes);
-  bind(slot.object, object.get());
+  bind(slot.binding, object.get());
 }
 
 std::vector<Ref> KernelCore::usable_objects() {
   std::vector<Ref> objects;
   for (std::size_t i = 0; i < slots_.size(); ++i) {
-    Object* object = slots_[i].object;
+    Object* object = slots_[i].binding.object();
     if (slots_[i].is_closed)
       fail(CLF_CLOSED_OBJECT, signature_.label(i), " has been closed since it was set");
     if (object == nullptr) continue;
@@ -203,12 +192,16 @@ void KernelCore::forget_values() {
   for (std::string& each : bytes_) each.clear();
 }
 
-void KernelCore::inherit(const KernelCore& original) {
+void KernelCore::inherit(const Object& kernel, const KernelCore& original) {
   if (!original.has_signature_) return;
-  signature();
+  signature(kernel);
+  // The copy's own count of local memory includes the arguments that it came with.
+  limits_ = original.limits_;
   for (std::size_t i = 0; i < std::min(slots_.size(), original.slots_.size()); ++i) {
     slots_[i].is_closed = original.slots_[i].is_closed;
-    bind(slots_[i].object, original.slots_[i].object);
+    slots_[i].was_set = original.slots_[i].was_set;
+    set_local_size(slots_[i], original.slots_[i].local_size);
+    bind(slots_[i].binding, original.slots_[i].binding.object());
   }
 }
 

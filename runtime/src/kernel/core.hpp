@@ -2,8 +2,8 @@
 //
 // A launch takes no pins, since each would cost two locked instructions. Instead the core keeps a
 // pin, a binding, on the objects of its last launch: the kernel itself, the queue and the
-// arguments. Closing an id takes its bindings away again. Cores are reused and never freed, so that
-// one can be locked first and only then asked whose it is.
+// arguments. Closing an object takes its bindings away again. Cores are reused and never freed, so
+// that one can be locked first and only then asked whose it is.
 #pragma once
 
 #include <atomic>
@@ -11,8 +11,11 @@
 #include <vector>
 
 #include "driver/queue.hpp"
+#include "kernel/bindings.hpp"
 #include "kernel/numbers.hpp"
 #include "kernel/signature.hpp"
+#include "kernel/work_sizes.hpp"
+#include "program/program.hpp"
 
 namespace clframe {
 
@@ -30,12 +33,25 @@ struct Arguments {
   }
 };
 
+/// The sizes of a kernel's last launch, which have passed the checks. The next launch skips the
+/// checks if its sizes, its queue and the sizes of the local arguments are the same.
+struct CheckedShape {
+  /// The `shape` of the `clf_launch`; 0 when the checks must be made again.
+  std::uint32_t shape = 0;
+  WorkSizes sizes;
+  // These point into `sizes`, or are null, as the driver takes them.
+  const std::size_t* local = nullptr;
+  const std::size_t* offset = nullptr;
+  /// For the device of the bound queue; null until it has been looked up.
+  const KernelLimits* limits = nullptr;
+};
+
 class alignas(64) KernelCore {
  public:
   static KernelCore& acquire(const Object& kernel);
   void recycle();
-  /// Takes a closed object's bindings away from all cores.
-  static void unbind_everywhere(Object& closed);
+  /// Lets go of a closed object. Says whether the lock was free.
+  bool try_unbind(const Object& closed);
 
   bool try_lock() { return !is_locked_.exchange(true, std::memory_order_acquire); }
   void lock() {
@@ -49,13 +65,16 @@ class alignas(64) KernelCore {
 
   /// Whether these are open, and those of the last launch.
   [[nodiscard]] bool is_bound_to(clf_id kernel, clf_id queue) const {
-    return self_ != nullptr && self_->id == kernel && self_->is_open() && queue_ != nullptr &&
-           queue_->id == queue && queue_->is_open();
+    const auto holds = [](const Object* bound, clf_id id) {
+      return bound != nullptr && bound->id == id && bound->is_open();
+    };
+    return holds(self_.object(), kernel) && holds(queue_.object(), queue);
   }
   void bind_to(Object& kernel, Object& queue);
-  [[nodiscard]] Object& kernel() const { return *self_; }
-  [[nodiscard]] Object& queue() const { return *queue_; }
-  const Signature& signature();
+  [[nodiscard]] Object& kernel() const { return *self_.object(); }
+  [[nodiscard]] Object& queue() const { return *queue_.object(); }
+  /// The first call also reads the kernel's limits.
+  const Signature& signature(const Object& kernel);
 
   /// Sets those that have changed. The signature must have been read, and they must be within it.
   [[gnu::always_inline]] void set(const Object& kernel, std::size_t first, Arguments given) {
@@ -65,7 +84,7 @@ class alignas(64) KernelCore {
       const auto type = Arguments::at<std::uint32_t>(given.types, i);
       const auto value = Arguments::at<std::uint64_t>(given.values, i);
       if (slot->value == value && slot->type == type && may_skip &&
-          (slot->object == nullptr || slot->object->is_open()))
+          (slot->binding.object() == nullptr || slot->binding.object()->is_open()))
         continue;
       if (slot->scalar_size == 0 || !set_scalar(first + i, type, value))
         set_other(kernel, first + i, type, value);
@@ -77,7 +96,17 @@ class alignas(64) KernelCore {
   /// Takes no argument to be unchanged, for the next launch.
   void forget_values();
   /// For a copy that the driver has made of the other kernel.
-  void inherit(const KernelCore& original);
+  void inherit(const Object& kernel, const KernelCore& original);
+
+  CheckedShape& last_shape() { return last_shape_; }
+  /// The queue is null if it is not known.
+  [[nodiscard]] const KernelLimits& limits_for(cl_command_queue queue) const;
+  /// Call before each launch with new sizes, a new queue or new local arguments. Throws unless the
+  /// device can run it. Fills in the local size that the kernel requires.
+  void check_launch(Fn function, const KernelLimits& limits, WorkSizes& sizes);
+  /// Throws the driver's status, with its cause if that can be found.
+  [[noreturn, gnu::cold]] void fail_launch(Fn function, cl_int status, const KernelLimits& limits,
+                                           const WorkSizes& sizes) const;
 
  private:
   /// No argument has this type, as its count is too large.
@@ -86,10 +115,12 @@ class alignas(64) KernelCore {
   struct Slot {
     std::uint64_t type = kUnset;
     std::uint64_t value = 0;
-    Object* object = nullptr;  ///< Bound.
+    Binding binding;
+    std::uint32_t local_size = 0;
     std::uint8_t scalar_code = 0;
     std::uint8_t scalar_size = 0;  ///< 0 unless the parameter is known to be a scalar.
     bool is_closed = false;        ///< The driver has a handle that is gone.
+    bool was_set = false;
   };
 
   /// Says whether the value was one that the parameter takes.
@@ -105,6 +136,7 @@ class alignas(64) KernelCore {
     pass(index, slot.scalar_size, &bits);
     slot.type = type;
     slot.value = value;
+    slot.was_set = true;
     return true;
   }
   void pass(std::size_t index, std::size_t size, const void* value) {
@@ -115,25 +147,40 @@ class alignas(64) KernelCore {
   void set_other(const Object& kernel, std::size_t index, std::uint32_t type, std::uint64_t value);
   Ref set_object(const Object& kernel, std::size_t index, clf_id id);
   void wait_for_lock();
-  void bind(Object*& binding, Object* object);
-  /// Says whether the lock was free.
-  bool try_unbind(const Object& closed);
+  void bind(Binding& binding, Object* object);
+  void set_local_size(Slot& slot, std::uint64_t size);
+  [[noreturn, gnu::cold]] void refuse_launch(Fn function, const Refusal& refusal) const;
+  // Each of these gives a cause of a failed launch, or nothing.
+  [[nodiscard]] std::string cause_of(cl_int status, cl_device_id device,
+                                     const WorkSizes& sizes) const;
+  [[nodiscard]] std::string unset_arguments() const;
+  [[nodiscard]] std::string excess_of_constants(cl_device_id device) const;
   template <class Visit>
   void each_binding(const Visit& visit);
 
   std::atomic<bool> is_locked_{false};
   std::atomic<bool> is_exposed_{false};
   bool has_signature_ = false;
-  Object* self_ = nullptr;
-  Object* queue_ = nullptr;
+  bool was_launched_ = false;
+  Binding self_;
+  Binding queue_;
   cl_kernel handle_ = nullptr;
   Prototype<Fn::clSetKernelArg>::Pointer set_argument_ = nullptr;
   std::vector<Slot> slots_;
+  CheckedShape last_shape_;
+  /// The sum of the slots' local sizes, in bytes.
+  std::uint64_t local_arguments_ = 0;
+  std::vector<KernelLimits> limits_;
   Platform* platform_ = nullptr;
+  ContextState* context_ = nullptr;
+  ProgramState* program_ = nullptr;
   Signature signature_;
   /// What was last passed for each vector and struct.
   std::vector<std::string> bytes_;
-  KernelCore* older_ = nullptr;
 };
+
+KernelCore& core_of(const Object& kernel);
+/// For the handle of a kernel that the caller has pinned.
+KernelCore& core_of(cl_kernel kernel);
 
 }  // namespace clframe

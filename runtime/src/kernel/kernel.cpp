@@ -62,14 +62,18 @@ std::shared_ptr<State> new_kernel_state(Object& kernel, Object* maker) {
   auto state = std::make_shared<KernelState>(kernel);
   if (maker != nullptr && maker->kind() == Kind::Kernel) {
     const std::lock_guard lock(state->core);
-    state->core.inherit(core_of(*maker));
+    state->core.inherit(kernel, core_of(*maker));
   }
   return state;
 }
 
 KernelCore& core_of(const Object& kernel) { return kernel.as<KernelState>().core; }
 
-void unbind_from_kernels(Object& closed) { KernelCore::unbind_everywhere(closed); }
+KernelCore& core_of(cl_kernel kernel) {
+  return static_cast<KernelState&>(*find_state(kernel)).core;
+}
+
+void unbind_from_kernels(Object& closed) { Binding::after_close(closed); }
 
 std::shared_ptr<State> new_sampler_state(Object& sampler) {
   return std::make_shared<SamplerState>(sampler);
@@ -89,7 +93,7 @@ KernelEdit::~KernelEdit() { core_.unlock(); }
 
 KernelUse::KernelUse(Call& call, const Object& kernel) : lock_(kernel) {
   KernelCore& core = core_of(kernel);
-  call.label(core.signature().name);
+  call.label(core.signature(kernel).name);
   for (Ref& each : core.usable_objects()) call.pin(std::move(each));
 }
 
@@ -105,7 +109,7 @@ int32_t clf_kernel_set_arguments(clf_frame* frame, clf_kernel kernel, uint32_t f
                           Call::values(values, count, "values"), count};
     KernelCore& core = core_of(receiver);
     const std::lock_guard lock(core);
-    const Signature& signature = core.signature();
+    const Signature& signature = core.signature(receiver);
     if (first > core.count() || count > core.count() - first) {
       fail(CLF_INVALID_KERNEL_ARGUMENT, "kernel ", signature.name, " takes ", core.count(),
            " arguments, but got ", count,
@@ -118,9 +122,10 @@ int32_t clf_kernel_set_arguments(clf_frame* frame, clf_kernel kernel, uint32_t f
 int32_t clf_kernel_parameter_types(clf_frame* frame, clf_kernel kernel, clf_list* result) {
   return operation(frame, __func__, [&](Call& call) {
     require_result(result);
-    KernelCore& core = core_of(call.object(kernel, Kind::Kernel, "the receiver"));
+    const Object& receiver = call.object(kernel, Kind::Kernel, "the receiver");
+    KernelCore& core = core_of(receiver);
     const std::lock_guard lock(core);
-    const std::vector<Parameter>& parameters = core.signature().parameters;
+    const std::vector<Parameter>& parameters = core.signature(receiver).parameters;
     const std::span<uint32_t> types = call.allocate<uint32_t>(parameters.size());
     std::ranges::transform(parameters, types.begin(), type_taken_by);
     *result = call.list(types);
@@ -130,8 +135,9 @@ int32_t clf_kernel_parameter_types(clf_frame* frame, clf_kernel kernel, clf_list
 int32_t clf_kernel_refuse_argument(clf_frame* frame, clf_kernel kernel, uint32_t index,
                                    const char* got, uint64_t got_size) {
   return operation(frame, "clf_kernel_launch", [&](Call& call) {
-    KernelCore& core = core_of(call.object(kernel, Kind::Kernel, "the receiver"));
+    const Object& receiver = call.object(kernel, Kind::Kernel, "the receiver");
+    KernelCore& core = core_of(receiver);
     const std::lock_guard lock(core);
-    core.signature().refuse(index, call.text(got, got_size, "got"));
+    core.signature(receiver).refuse(index, call.text(got, got_size, "got"));
   });
 }

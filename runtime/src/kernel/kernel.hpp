@@ -4,12 +4,13 @@
 #include <mutex>
 
 #include "core/call.hpp"
+#include "kernel/stand_ins.hpp"
 
 namespace clframe {
 
 /// The maker is null for a handle that came from outside. If it is a kernel, its lock is held.
 std::shared_ptr<State> new_kernel_state(Object& kernel, Object* maker);
-KernelCore& core_of(const Object& kernel);
+/// Call after an id has been closed, and counted as closed in its state.
 void unbind_from_kernels(Object& closed);
 
 /// Not every driver keeps a sampler for a launch, so one that was an argument outlasts queued work.

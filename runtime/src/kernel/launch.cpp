@@ -38,71 +38,104 @@ class Launch {
             field<std::uint64_t>(offsetof(clf_launch, wait_for_count))};
   }
 
-  void enqueue(KernelCore& core, cl_uint waits, const cl_event* wait_list, cl_event* event) const {
-    // Drivers may take the sizes to be aligned.
-    std::array<std::size_t, 9> copy;  // NOLINT(*-member-init): it is on the path of every launch.
-    const auto* sizes =
-        reinterpret_cast<const std::size_t*>(record_ + offsetof(clf_launch, global_size));
-    if (reinterpret_cast<std::uintptr_t>(record_) % alignof(clf_launch) != 0) {
-      sizes = static_cast<const std::size_t*>(
-          std::memcpy(copy.data(), record_ + offsetof(clf_launch, global_size), sizeof copy));
-    }
+  /// The core must be bound to the launch's kernel and queue, and have its arguments.
+  [[gnu::always_inline]] void enqueue(KernelCore& core, cl_uint waits, const cl_event* wait_list,
+                                      cl_event* event) const {
+    const CheckedShape& last = core.last_shape();
+    if (!has_shape(last)) check_shape(core);
     const Object& kernel = core.kernel();
     const cl_int status = kernel.platform->function<Fn::clEnqueueNDRangeKernel>()(
-        native<cl_command_queue>(&core.queue()), native<cl_kernel>(&kernel), dimensions(),
-        has(CLF_LAUNCH_OFFSET) ? sizes + 6 : nullptr, sizes,
-        has(CLF_LAUNCH_LOCAL_SIZE) ? sizes + 3 : nullptr, waits, wait_list, event);
-    if (status != 0) refuse(core, status);
+        native<cl_command_queue>(&core.queue()), native<cl_kernel>(&kernel), last.sizes.dimensions,
+        last.offset, last.sizes.global.data(), last.local, waits, wait_list, event);
+    if (status != 0) core.fail_launch(Fn::clEnqueueNDRangeKernel, status, *last.limits, last.sizes);
   }
 
  private:
+  static constexpr std::size_t kGlobal = offsetof(clf_launch, global_size);
+  static constexpr std::size_t kLocal = offsetof(clf_launch, local_size);
+  static constexpr std::size_t kOffset = offsetof(clf_launch, offset);
+
   template <class T>
   [[nodiscard]] T field(std::size_t offset) const {
     return Arguments::at<T>(record_ + offset, 0);
   }
 
-  [[noreturn, gnu::cold]] static void refuse(KernelCore& core, cl_int status) {
-    Failure failure = driver_failure(status, Fn::clEnqueueNDRangeKernel);
-    failure.detail = text_of("kernel ", core.signature().name, ": ", failure.detail);
-    raise(failure);
+  [[nodiscard, gnu::always_inline]] bool has_shape(const CheckedShape& last) const {
+    if (shape() != last.shape) return false;
+    const auto is_same = [&, count = dimensions()](std::size_t part, const Size3& sides) {
+      const auto side = [&](std::size_t i) {
+        return Arguments::at<std::size_t>(record_ + part, i);
+      };
+      return side(0) == sides[0] &&
+             (count == 1 || (side(1) == sides[1] && (count == 2 || side(2) == sides[2])));
+    };
+    return is_same(kGlobal, last.sizes.global) &&
+           (!has(CLF_LAUNCH_LOCAL_SIZE) || is_same(kLocal, last.sizes.local)) &&
+           (!has(CLF_LAUNCH_OFFSET) || is_same(kOffset, last.sizes.offset));
+  }
+
+  [[gnu::noinline]] void check_shape(KernelCore& core) const {
+    CheckedShape& last = core.last_shape();
+    last.shape = 0;
+    if (last.limits == nullptr)
+      last.limits = &core.limits_for(native<cl_command_queue>(&core.queue()));
+    last.sizes = WorkSizes::of(dimensions(), record_ + kGlobal,
+                               has(CLF_LAUNCH_LOCAL_SIZE) ? record_ + kLocal : nullptr,
+                               has(CLF_LAUNCH_OFFSET) ? record_ + kOffset : nullptr);
+    core.check_launch(Fn::clEnqueueNDRangeKernel, *last.limits, last.sizes);
+    last.local = last.sizes.local_or_null();
+    last.offset = last.sizes.offset_or_null();
+    last.shape = shape();
   }
 
   const char* record_;
 };
 
+void launch_in(Call& call, const clf_launch* record, clf_event* result) {
+  Call::values(record, 1, "the launch");
+  const Launch launch(record);
+  Object& queue = call.object(launch.queue(), Kind::CommandQueue, "queue");
+  Object& kernel = call.object(launch.kernel(), Kind::Kernel, "kernel");
+  if (!launch.is_well_formed()) {
+    fail(CLF_INVALID_ARGUMENT,
+         "a launch has 1 to 3 dimensions and CLF_LAUNCH_ bits, but its shape is ", launch.shape());
+  }
+  const Arguments given = launch.arguments();
+  Call::values(given.types, given.count, "the argument types");
+  const cl_event* wait_list = call.wait_list(launch.wait_for().data(), launch.wait_for().size());
+  KernelCore& core = core_of(kernel);
+  {
+    const std::lock_guard lock(core);
+    const Signature& signature = core.signature(kernel);
+    if (given.count != core.count()) {
+      fail(CLF_INVALID_KERNEL_ARGUMENT, "kernel ", signature.name, " takes ", core.count(),
+           core.count() == 1 ? " argument" : " arguments", ", but got ", given.count);
+    }
+    core.bind_to(kernel, queue);
+    core.set(kernel, 0, given);
+    for (Ref& each : core.usable_objects()) call.pin(std::move(each));
+    call.driver(Fn::clEnqueueNDRangeKernel);
+    call.label(signature.name);
+    launch.enqueue(core, static_cast<cl_uint>(launch.wait_for().size()), wait_list,
+                   call.event_out(result != nullptr));
+  }
+  const clf_event event = call.enqueued();
+  if (result != nullptr) *result = event;
+}
+
 [[gnu::noinline]] std::int32_t launch_with_care(clf_frame* frame, const char* name,
                                                 const clf_launch* record, clf_event* result) {
-  return operation(frame, name, [&](Call& call) {
-    Call::values(record, 1, "the launch");
-    const Launch launch(record);
-    Object& queue = call.object(launch.queue(), Kind::CommandQueue, "queue");
-    Object& kernel = call.object(launch.kernel(), Kind::Kernel, "kernel");
-    if (!launch.is_well_formed()) {
-      fail(CLF_INVALID_ARGUMENT,
-           "a launch has 1 to 3 dimensions and CLF_LAUNCH_ bits, but its shape is ",
-           launch.shape());
-    }
-    const Arguments given = launch.arguments();
-    Call::values(given.types, given.count, "the argument types");
-    const cl_event* wait_list = call.wait_list(launch.wait_for().data(), launch.wait_for().size());
-    KernelCore& core = core_of(kernel);
-    {
-      const std::lock_guard lock(core);
-      const Signature& signature = core.signature();
-      if (given.count != core.count()) {
-        fail(CLF_INVALID_KERNEL_ARGUMENT, "kernel ", signature.name, " takes ", core.count(),
-             core.count() == 1 ? " argument" : " arguments", ", but got ", given.count);
-      }
-      core.bind_to(kernel, queue);
-      core.set(kernel, 0, given);
-      for (Ref& each : core.usable_objects()) call.pin(std::move(each));
-      call.driver(Fn::clEnqueueNDRangeKernel);
-      call.label(signature.name);
-      launch.enqueue(core, static_cast<cl_uint>(launch.wait_for().size()), wait_list,
-                     call.event_out(result != nullptr));
-    }
-    const clf_event event = call.enqueued();
-    if (result != nullptr) *result = event;
+  return operation(frame, name, [&](Call& call) { launch_in(call, record, result); });
+}
+
+/// The second and last try of a launch that found the device full. `operation` would add a third.
+[[gnu::cold, gnu::noinline]] std::int32_t launch_after_trim(clf_frame* frame, const char* name,
+                                                            const clf_launch* record,
+                                                            clf_event* result) {
+  return guarded(frame, name, [&] {
+    Call call(*frame);
+    launch_in(call, record, result);
+    call.succeed();
   });
 }
 
@@ -140,6 +173,7 @@ class Launch {
       if (launch_again(Launch(record), result)) return CLF_SUCCESS;
     } catch (const Failure& failure) {
       if (!trim_pools_after(failure)) return report_exception(*frame, name);
+      return launch_after_trim(frame, name, record, result);
     } catch (...) {
       return report_exception(*frame, name);
     }

@@ -1,11 +1,15 @@
 #include "kernel/signature.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 
+#include "driver/context.hpp"
 #include "driver/info.hpp"
 #include "kernel/numbers.hpp"
 #include "memory/mem_object.hpp"
+#include "memory/svm.hpp"
+#include "program/record.hpp"
 
 namespace clframe {
 namespace {
@@ -30,26 +34,41 @@ std::string with_a(const std::string& noun) {
   return text_of(noun.starts_with('i') ? "an " : "a ", noun);
 }
 
-Parameter read_parameter(Platform& platform, cl_kernel kernel, cl_uint index) {
+Parameter read_parameter(const Object& kernel, cl_uint index) {
+  const auto ask = [&](cl_uint query, std::size_t size, void* value, std::size_t* size_ret) {
+    check(get_kernel_arg_info(kernel, native<cl_kernel>(&kernel), index, query, size, value,
+                              size_ret),
+          Fn::clGetKernelArgInfo);
+  };
   const auto text = [&](cl_uint query) {
-    return info_text<Fn::clGetKernelArgInfo>(platform, kernel, index, query);
+    std::size_t size = 0;
+    ask(query, 0, nullptr, &size);
+    std::string answer(size, '\0');
+    if (size != 0) ask(query, size, answer.data(), nullptr);
+    return std::string(until_nul(answer));
   };
   const auto number = [&](cl_uint query) {
-    return info<cl_uint, Fn::clGetKernelArgInfo>(platform, kernel, index, query);
+    cl_uint answer = 0;
+    ask(query, sizeof answer, &answer, nullptr);
+    return answer;
   };
   const cl_uint space = number(CL_KERNEL_ARG_ADDRESS_QUALIFIER);
   Parameter parameter{.type_name = text(CL_KERNEL_ARG_TYPE_NAME), .name = text(CL_KERNEL_ARG_NAME)};
   const std::string& type = parameter.type_name;
   const auto is_pipe = [&] {
-    return (info<cl_ulong, Fn::clGetKernelArgInfo>(platform, kernel, index,
-                                                   CL_KERNEL_ARG_TYPE_QUALIFIER) &
-            CL_KERNEL_ARG_TYPE_PIPE) != 0;
+    cl_kernel_arg_type_qualifier qualifiers = 0;
+    ask(CL_KERNEL_ARG_TYPE_QUALIFIER, sizeof qualifiers, &qualifiers, nullptr);
+    return (qualifiers & CL_KERNEL_ARG_TYPE_PIPE) != 0;
   };
   // Drivers differ on the address space of images, pipes and samplers, so it is asked last.
   if (space == CL_KERNEL_ARG_ADDRESS_LOCAL) {
     parameter.takes = Takes::Local;
   } else if (type.ends_with('*')) {
     parameter.takes = Takes::Pointer;
+    parameter.element_type = numbers::type_named(type.substr(0, type.find_last_not_of("* ") + 1));
+    // A pointer to pointers has no numbers under it.
+    if (std::ranges::count(type, '*') != 1) parameter.element_type = 0;
+    parameter.is_constant = space == CL_KERNEL_ARG_ADDRESS_CONSTANT;
   } else if (type == "sampler_t") {
     parameter.takes = Takes::Sampler;
   } else if (type == "queue_t") {
@@ -59,7 +78,9 @@ Parameter read_parameter(Platform& platform, cl_kernel kernel, cl_uint index) {
   } else if (const std::uint32_t known = numbers::type_named(type); known != 0) {
     parameter.takes = Takes::Number;
     parameter.number_type = known;
-  } else if (number(CL_KERNEL_ARG_ACCESS_QUALIFIER) != CL_KERNEL_ARG_ACCESS_NONE) {
+  } else if (const cl_uint access = number(CL_KERNEL_ARG_ACCESS_QUALIFIER);
+             access != CL_KERNEL_ARG_ACCESS_NONE) {
+    parameter.access = access;
     parameter.takes = Takes::Image;
   } else {
     parameter.takes = space == CL_KERNEL_ARG_ADDRESS_PRIVATE ? Takes::Unresolved : Takes::Pointer;
@@ -69,15 +90,16 @@ Parameter read_parameter(Platform& platform, cl_kernel kernel, cl_uint index) {
 
 }  // namespace
 
-Signature::Signature(Platform& platform, cl_kernel kernel)
-    : name(info_text<Fn::clGetKernelInfo>(platform, kernel, CL_KERNEL_FUNCTION_NAME)) {
-  const auto count = info<cl_uint, Fn::clGetKernelInfo>(platform, kernel, CL_KERNEL_NUM_ARGS);
+Signature::Signature(const Object& kernel)
+    : name(info_text<Fn::clGetKernelInfo>(*kernel.platform, native<cl_kernel>(&kernel),
+                                          CL_KERNEL_FUNCTION_NAME)) {
+  const auto count = info<cl_uint, Fn::clGetKernelInfo>(kernel, CL_KERNEL_NUM_ARGS);
   if (count > kMostParameters)
     fail(CLF_BAD_DRIVER_REPLY, "the driver says that kernel ", name, " has ", count, " parameters");
   parameters.resize(count);
-  if (!platform.has(Fn::clGetKernelArgInfo)) return;
+  if (!kernel.platform->has(Fn::clGetKernelArgInfo)) return;
   try {
-    for (cl_uint i = 0; i < count; ++i) parameters[i] = read_parameter(platform, kernel, i);
+    for (cl_uint i = 0; i < count; ++i) parameters[i] = read_parameter(kernel, i);
   } catch (const Failure& failure) {
     if (failure.code != CL_KERNEL_ARG_INFO_NOT_AVAILABLE) throw;
   }
@@ -100,6 +122,12 @@ bool Signature::takes(std::size_t index, Takes what) const {
   return parameters[index].takes == what || parameters[index].takes == Takes::Anything;
 }
 
+bool Signature::may_take_local() const {
+  return std::ranges::any_of(parameters, [](const Parameter& each) {
+    return each.takes == Takes::Local || each.takes == Takes::Anything;
+  });
+}
+
 void Signature::check_object(std::size_t index, const Object& object) const {
   const Kind kind = object.kind();
   const bool is_of_extension = kind > kTransferKind;
@@ -111,12 +139,49 @@ void Signature::check_object(std::size_t index, const Object& object) const {
       ((kind == Kind::Sampler || is_of_extension) &&
        (takes(index, Takes::Sampler) || takes(index, Takes::Unresolved)));
   if (!fits) refuse(index, with_article(kind));
-  if (kind != Kind::Image) return;
+  if (kind == Kind::Image) check_image(index, object);
+  if (parameters[index].element_type != 0) check_alignment(index, object);
+}
+
+/// Compilers load a vector with instructions that fault unless it is aligned to its whole size.
+void Signature::check_alignment(std::size_t index, const Object& memory) const {
+  const std::uint32_t type = parameters[index].element_type;
+  const void* start = nullptr;
+  if (memory.kind() == Kind::SvmMemory) {
+    start = memory.as<SvmState>().data;
+  } else if (count_of(type) != 0 && !memory.context->is_discrete()) {
+    // A device with memory of its own works on an aligned copy. The answer is null for a buffer
+    // that does not use host memory.
+    start = info<void*, Fn::clGetMemObjectInfo>(memory, CL_MEM_HOST_PTR);
+  }
+  if (start == nullptr) return;
+  const std::size_t alignment = numbers::size_of(code_of(type)) * std::bit_ceil(count_of(type));
+  const std::size_t excess = reinterpret_cast<std::uintptr_t>(start) % alignment;
+  if (excess == 0) return;
+  refuse(index, text_of(with_article(memory.kind()), " whose memory starts ", excess,
+                        " bytes past a multiple of ", alignment, ", but ", numbers::name_of(type),
+                        " must be aligned to ", alignment,
+                        " bytes: align the memory, or copy it into a buffer"));
+}
+
+void Signature::check_image(std::size_t index, const Object& image) const {
+  const cl_uint access = parameters[index].access;
+  if (access == CL_KERNEL_ARG_ACCESS_READ_ONLY || access == CL_KERNEL_ARG_ACCESS_WRITE_ONLY) {
+    const bool reads = access == CL_KERNEL_ARG_ACCESS_READ_ONLY;
+    const auto flags = info<cl_mem_flags, Fn::clGetMemObjectInfo>(image, CL_MEM_FLAGS);
+    if ((flags & (reads ? CL_MEM_WRITE_ONLY : CL_MEM_READ_ONLY)) != 0) {
+      raise(driver_failure(
+          CL_INVALID_ARG_VALUE, Fn::clSetKernelArg,
+          text_of(label(index), ": got an Image with the flag ", reads ? "WRITE_ONLY" : "READ_ONLY",
+                  ", but the parameter is ", reads ? "read_only" : "write_only",
+                  ": make the image without that flag")));
+    }
+  }
   const auto* declared = std::ranges::find(kImageTypes, parameters[index].type_name,
                                            [](const auto& each) { return each.second; });
-  if (declared == kImageTypes.end() || declared->first == shape_of(object).type) return;
+  if (declared == kImageTypes.end() || declared->first == shape_of(image).type) return;
   for (const auto& [type, type_name] : kImageTypes) {
-    if (type == shape_of(object).type) refuse(index, text_of("an Image that is an ", type_name));
+    if (type == shape_of(image).type) refuse(index, text_of("an Image that is an ", type_name));
   }
 }
 

@@ -23,6 +23,10 @@ struct Parameter {
 
   Takes takes = Takes::Anything;
   std::uint32_t number_type = 0;
+  /// For a pointer to numbers, their type; otherwise 0.
+  std::uint32_t element_type = 0;
+  cl_kernel_arg_access_qualifier access = CL_KERNEL_ARG_ACCESS_NONE;  ///< Of an image.
+  bool is_constant = false;
   std::string type_name;
   std::string name;
 };
@@ -30,12 +34,13 @@ struct Parameter {
 class Signature {
  public:
   Signature() = default;
-  Signature(Platform& platform, cl_kernel kernel);
+  explicit Signature(const Object& kernel);
 
   /// Such as "kernel add, argument 3 (float scale)".
   [[nodiscard]] std::string label(std::size_t index) const;
   [[noreturn]] void refuse(std::size_t index, std::string_view got) const;
 
+  [[nodiscard]] bool may_take_local() const;
   void check_object(std::size_t index, const Object& object) const;
   void check_null(std::size_t index) const;
   void check_local(std::size_t index, std::uint64_t size) const;
@@ -48,6 +53,8 @@ class Signature {
 
  private:
   [[nodiscard]] bool takes(std::size_t index, Parameter::Takes what) const;
+  void check_image(std::size_t index, const Object& image) const;
+  void check_alignment(std::size_t index, const Object& memory) const;
   [[nodiscard]] std::string encode_numbers(std::size_t index, std::uint32_t type,
                                            const char* data) const;
 };

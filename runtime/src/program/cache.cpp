@@ -1,12 +1,11 @@
 // Context.build, and when it uses the program cache.
 #include <clframe/operations.h>
 
-#include <algorithm>
-
 #include "core/call.hpp"
 #include "driver/context.hpp"
 #include "driver/info.hpp"
 #include "os/os.hpp"
+#include "program/options.hpp"
 #include "program/program.hpp"
 #include "program/store.hpp"
 
@@ -82,31 +81,27 @@ std::optional<ProgramStore> store_for(const Platform& platform, std::string_view
 }
 
 /// Empty if the cache has nothing, or something that the driver refuses.
-Ref build_from_cache(Object& context, const std::vector<std::string>& binaries,
-                     const std::string& options) {
+Ref build_from_cache(Object& context, BuildRecord record, const std::string& options) {
+  const std::vector<std::string> binaries = record.take_binaries(context.context->devices.size());
   if (binaries.empty()) return {};
   return or_else(Ref(), [&] {
     Ref program = program_from_binaries(context, {binaries.begin(), binaries.end()},
                                         devices_of(*context.context));
     build_program(*program, options);
+    program->as<ProgramState>().cached = std::make_shared<BuildRecord>(std::move(record));
     return program;
   });
 }
 
-Ref build_source(Object& context, std::string_view source, const std::string& options) {
+Ref build_source(Object& context, std::string_view source, std::string_view given_options) {
+  const std::string options = driver_options(*context.platform, Fn::clBuildProgram, given_options);
   const std::optional<ProgramStore> store = store_for(*context.platform, source, options);
   const std::string key = store ? key_of(context, source, options) : "";
-  if (Ref cached = store ? build_from_cache(context, store->load(key), options) : Ref()) {
-    cached->as<ProgramState>().cached_source = source;
+  if (Ref cached = store ? build_from_cache(context, {store->load(key), source}, options) : Ref())
     return cached;
-  }
   Ref program = program_from_source(context, source);
   build_program(*program, options);
-  attempt([&] {
-    if (!store) return;
-    const std::vector<std::string> binaries = binaries_of(*program);
-    if (std::ranges::none_of(binaries, &std::string::empty)) store->save(key, binaries);
-  });
+  if (store) attempt([&] { store->save(key, BuildRecord::entry_for(*program)); });
   return program;
 }
 
@@ -121,8 +116,7 @@ int32_t clf_context_build(clf_frame* frame, clf_context context, const char* sou
   return operation(frame, __func__, [&](Call& call) {
     require_result(result);
     Object& owner = call.object(context, Kind::Context, "the receiver");
-    const std::string all_options =
-        with_argument_info(call.platform(), call.text(options, options_size, "options"));
-    *result = call.give(build_source(owner, call.text(source, source_size, "source"), all_options));
+    *result = call.give(build_source(owner, call.text(source, source_size, "source"),
+                                     call.text(options, options_size, "options")));
   });
 }

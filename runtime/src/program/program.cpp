@@ -9,6 +9,9 @@
 #include "driver/info.hpp"
 #include "events/notifications.hpp"
 #include "os/os.hpp"
+#include "program/options.hpp"
+#include "program/rebuild.hpp"
+#include "program/targets.hpp"
 
 namespace clframe {
 namespace {
@@ -33,6 +36,16 @@ Job job_of(Call& call, std::string options, const clf_device* devices, std::uint
   const auto* handles =
       static_cast<const cl_device_id*>(call.objects(devices, count, Kind::Device, "devices"));
   return {std::move(options), static_cast<cl_uint>(count), handles, callback};
+}
+
+std::vector<Object*> programs_of(Call& call, const clf_program* ids, std::uint64_t count,
+                                 const char* name) {
+  // This checks the list, and names the position of a wrong element.
+  call.objects(ids, count, Kind::Program, name);
+  std::vector<Object*> programs;
+  for (const clf_program id : std::span(ids, count))
+    programs.push_back(&call.object(id, Kind::Program, name));
+  return programs;
 }
 
 std::string build_log(const Object& program) {
@@ -71,30 +84,86 @@ void check_with_log(cl_int status, Fn function, const Object* program) {
   raise(failure);
 }
 
-void require_buildable(const Object& program) {
-  const auto& state = program.as<ProgramState>();
-  // Oclgrind allows it, and crashes later.
-  if (state.kernels != 0)
-    fail(CL_INVALID_OPERATION,
-         "the program can't be built again while it has kernels: close them first");
-  if (state.cached_source) {
-    fail(CL_INVALID_OPERATION,
-         "this program came from the program cache, and can't be built again: ",
-         "let the context build its source with the new options");
-  }
-}
-
-void build(const Object& program, const Job& job) {
-  require_buildable(program);
+void build(Object& program, const Job& job) {
+  prepare_to_build(program);
   const auto function = program.platform->function<Fn::clBuildProgram>();
   const cl_int status = run_compiler([&] {
     return function(native<cl_program>(&program), job.device_count, job.devices,
                     job.options.c_str(), job.notify(), job.token());
   });
   check_with_log(status, Fn::clBuildProgram, &program);
+  note_built_for(program, {job.devices, job.device_count});
+}
+
+void compile(Object& program, const Job& job, const std::vector<Object*>& headers,
+             std::vector<const char*> names) {
+  // The driver needs a header's source, which it lacks for a program from the cache.
+  std::vector<Ref> sources;
+  std::vector<cl_program> handles;
+  for (Object* header : headers) {
+    const auto record = header->as<ProgramState>().record();
+    sources.push_back(record ? program_from_source(context_object(*header), record->source())
+                             : Ref(*header));
+    handles.push_back(native<cl_program>(sources.back().get()));
+  }
+  const auto function = program.platform->function<Fn::clCompileProgram>();
+  prepare_to_build(program);
+  const cl_int status = run_compiler([&] {
+    return function(native<cl_program>(&program), job.device_count, job.devices,
+                    job.options.c_str(), static_cast<cl_uint>(handles.size()),
+                    handles.empty() ? nullptr : handles.data(),
+                    names.empty() ? nullptr : names.data(), job.notify(), job.token());
+  });
+  check_with_log(status, Fn::clCompileProgram, &program);
+}
+
+/// Oclgrind crashes when it is to link a program that has nothing but source.
+void require_compiled(const Object& program, std::size_t position) {
+  const auto is_compiled = [&](cl_device_id device) {
+    return or_else(true, [&] {
+      return info<cl_build_status, Fn::clGetProgramBuildInfo>(
+                 *program.platform, native<cl_program>(&program), device,
+                 CL_PROGRAM_BUILD_STATUS) == CL_BUILD_SUCCESS;
+    });
+  };
+  if (std::ranges::any_of(devices_of(*program.context), is_compiled) || source_of(program).empty())
+    return;
+  raise(
+      driver_failure(CL_INVALID_OPERATION, Fn::clLinkProgram,
+                     text_of("programs[", position, "] has not been compiled: compile it first")));
+}
+
+Ref link_programs(Object& context, const Job& job, const std::vector<Object*>& programs) {
+  const auto function = context.platform->function<Fn::clLinkProgram>();
+  std::vector<cl_program> handles;
+  for (const Object* each : programs) {
+    require_compiled(*each, handles.size());
+    handles.push_back(native<cl_program>(each));
+  }
+  cl_program made = nullptr;
+  const cl_int status = run_compiler([&] {
+    cl_int code = 0;
+    made = function(native<cl_context>(&context), job.device_count, job.devices,
+                    job.options.empty() ? nullptr : job.options.c_str(),
+                    static_cast<cl_uint>(handles.size()), handles.data(), job.notify(), job.token(),
+                    &code);
+    return code;
+  });
+  // A failure may come with a program, which holds the log.
+  Ref linked = made != nullptr ? wrap_new(Kind::Program, made, context) : Ref();
+  check_with_log(status, Fn::clLinkProgram, linked.get());
+  Platform::require_made(made, Fn::clLinkProgram);
+  note_built_for(*linked, {job.devices, job.device_count});
+  return linked;
 }
 
 }  // namespace
+
+const Object& program_of(const Object& kernel) {
+  const Object* above = kernel.parent;
+  while (above->kind() != Kind::Program) above = above->parent;
+  return *above;
+}
 
 Ref program_from_source(Object& context, std::string_view source) {
   // For a length of 0, the driver reads up to a NUL.
@@ -146,14 +215,20 @@ std::vector<cl_device_id> devices_of(const ContextState& context) {
   return handles;
 }
 
-std::string with_argument_info(const Platform& platform, std::string_view options) {
-  constexpr std::string_view kOption = "-cl-kernel-arg-info";
-  if (!platform.has(Fn::clGetKernelArgInfo) || options.find(kOption) != std::string_view::npos)
-    return std::string(options);
-  return text_of(kOption, options.empty() ? "" : " ", options);
+std::string source_of(const Object& program) {
+  if (const auto record = program.as<ProgramState>().record()) return record->source();
+  return info_text<Fn::clGetProgramInfo>(*program.platform, native<cl_program>(&program),
+                                         CL_PROGRAM_SOURCE);
 }
 
-void build_program(const Object& program, const std::string& options) { build(program, {options}); }
+std::vector<std::string> kernel_names_of(const Object& program) {
+  const std::string list = info_text<Fn::clGetProgramInfo>(
+      *program.platform, native<cl_program>(&program), CL_PROGRAM_KERNEL_NAMES);
+  const std::vector<std::string_view> names = split_list(list, ";");
+  return {names.begin(), names.end()};
+}
+
+void build_program(Object& program, const std::string& options) { build(program, {options}); }
 
 }  // namespace clframe
 
@@ -205,11 +280,10 @@ int32_t clf_program_build(clf_frame* frame, clf_program program, const char* opt
                           uint64_t options_size, const clf_device* devices, uint64_t devices_count,
                           clf_callback callback) {
   return operation(frame, __func__, [&](Call& call) {
-    const Object& receiver = call.object(program, Kind::Program, "the receiver");
-    build(receiver,
-          job_of(call,
-                 with_argument_info(call.platform(), call.text(options, options_size, "options")),
-                 devices, devices_count, callback));
+    Object& receiver = call.object(program, Kind::Program, "the receiver");
+    const std::string all_options = driver_options(call.platform(), Fn::clBuildProgram,
+                                                   call.text(options, options_size, "options"));
+    build(receiver, job_of(call, all_options, devices, devices_count, callback));
   });
 }
 
@@ -219,28 +293,19 @@ int32_t clf_program_compile(clf_frame* frame, clf_program program, const char* o
                             uint64_t header_names_count, const clf_device* devices,
                             uint64_t devices_count, clf_callback callback) {
   return operation(frame, __func__, [&](Call& call) {
-    const Object& receiver = call.object(program, Kind::Program, "the receiver");
-    const Job job = job_of(
-        call, with_argument_info(call.platform(), call.text(options, options_size, "options")),
-        devices, devices_count, callback);
+    Object& receiver = call.object(program, Kind::Program, "the receiver");
+    const std::string all_options = driver_options(call.platform(), Fn::clCompileProgram,
+                                                   call.text(options, options_size, "options"));
+    const Job job = job_of(call, all_options, devices, devices_count, callback);
     const auto count = Call::count<cl_uint>(
         {{headers_count, "headers", false}, {header_names_count, "header_names", false}});
-    const auto* handles =
-        static_cast<const cl_program*>(call.objects(headers, count, Kind::Program, "headers"));
     Call::values(header_names, count, "header_names");
     std::vector<const char*> names;
     for (const clf_text& each : std::span(header_names, count)) {
       names.push_back(
           call.text(static_cast<const char*>(each.data), each.count, "a header's name"));
     }
-    require_buildable(receiver);
-    const auto function = call.driver<Fn::clCompileProgram>();
-    const cl_int status = run_compiler([&] {
-      return function(native<cl_program>(&receiver), job.device_count, job.devices,
-                      job.options.c_str(), count, handles, names.empty() ? nullptr : names.data(),
-                      job.notify(), job.token());
-    });
-    check_with_log(status, Fn::clCompileProgram, &receiver);
+    compile(receiver, job, programs_of(call, headers, count, "headers"), names);
   });
 }
 
@@ -252,25 +317,11 @@ int32_t clf_context_link_program(clf_frame* frame, clf_context context, const cl
   return operation(frame, __func__, [&](Call& call) {
     require_result(result);
     Object& owner = call.object(context, Kind::Context, "the receiver");
-    const Job job =
-        job_of(call, call.text(options, options_size, "options"), devices, devices_count, callback);
+    const std::string all_options = driver_options(call.platform(), Fn::clLinkProgram,
+                                                   call.text(options, options_size, "options"));
+    const Job job = job_of(call, all_options, devices, devices_count, callback);
     Call::require_some(programs_count, "programs");
-    const auto* handles = static_cast<const cl_program*>(
-        call.objects(programs, programs_count, Kind::Program, "programs"));
-    const auto function = call.driver<Fn::clLinkProgram>();
-    cl_program made = nullptr;
-    const cl_int status = run_compiler([&] {
-      cl_int code = 0;
-      made =
-          function(native<cl_context>(&owner), job.device_count, job.devices,
-                   job.options.empty() ? nullptr : job.options.c_str(),
-                   static_cast<cl_uint>(programs_count), handles, job.notify(), job.token(), &code);
-      return code;
-    });
-    // A failure may come with a program, which holds the log.
-    const Ref linked = made != nullptr ? wrap_new(Kind::Program, made, owner) : Ref();
-    check_with_log(status, Fn::clLinkProgram, linked.get());
-    Platform::require_made(made, Fn::clLinkProgram);
-    *result = call.give(linked);
+    *result = call.give(
+        link_programs(owner, job, programs_of(call, programs, programs_count, "programs")));
   });
 }

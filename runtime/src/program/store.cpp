@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <atomic>
-#include <cstring>
 #include <fstream>
+#include <vector>
 
 #include "core/failure.hpp"
 #include "driver/strings.hpp"
@@ -15,7 +15,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view kMagic = "clframe program\n";
-constexpr std::uint64_t kFormatVersion = 1;
+constexpr std::uint64_t kFormatVersion = 2;
 constexpr std::string_view kEntrySuffix = ".clprogram";
 constexpr std::string_view kDraftSuffix = ".cldraft";
 constexpr std::uint32_t kUsualMebibytes = 256;
@@ -38,33 +38,44 @@ void put(std::string& bytes, std::uint64_t number) {
   bytes.append(reinterpret_cast<const char*>(&number), sizeof number);
 }
 
-std::string entry_of(const std::string& key, const std::vector<std::string>& binaries) {
+void put(std::string& bytes, std::string_view part) {
+  put(bytes, part.size());
+  bytes += part;
+}
+
+std::string encode(const std::string& key, const CacheEntry& entry) {
   std::string bytes(kMagic);
   put(bytes, kFormatVersion);
-  put(bytes, 1 + binaries.size());
-  put(bytes, key.size());
-  bytes += key;
-  for (const std::string& each : binaries) {
-    put(bytes, each.size());
-    bytes += each;
+  put(bytes, 1 + (2 * entry.size()));
+  put(bytes, key);
+  for (const auto& [name, value] : entry) {
+    put(bytes, name);
+    put(bytes, value);
   }
   put(bytes, hash_of(bytes));
   return bytes;
 }
 
-/// Takes what it can as binaries, without trusting any of it.
-std::vector<std::string> binaries_in(std::string_view bytes, const std::string& key) {
+/// Takes what it can as names and values, without trusting any of it.
+CacheEntry decode(std::string_view bytes, const std::string& key) {
   constexpr std::size_t kWord = sizeof(std::uint64_t);
-  std::vector<std::string> binaries;
-  bytes.remove_prefix(std::min(bytes.size(), kMagic.size() + (3 * kWord) + key.size()));
-  while (bytes.size() > kWord) {
+  const auto take = [&](std::uint64_t size) {
+    const std::string_view taken = bytes.substr(0, size);
+    bytes.remove_prefix(taken.size());
+    return taken;
+  };
+  const auto take_part = [&] {
     std::uint64_t size = 0;
-    std::memcpy(&size, bytes.data(), kWord);
-    if (size == 0) break;
-    binaries.emplace_back(bytes.substr(kWord, size));
-    bytes.remove_prefix(kWord + binaries.back().size());
+    take(kWord).copy(reinterpret_cast<char*>(&size), kWord);
+    return std::string(take(size));
+  };
+  take(kMagic.size() + (3 * kWord) + key.size());
+  CacheEntry entry;
+  while (bytes.size() > kWord) {
+    const std::string name = take_part();
+    entry[name] = take_part();
   }
-  return binaries;
+  return entry;
 }
 
 }  // namespace
@@ -81,23 +92,23 @@ fs::path ProgramStore::path_of(const std::string& key) const {
   return folder_ / text_of(hash_of(key), kEntrySuffix);
 }
 
-std::vector<std::string> ProgramStore::load(const std::string& key) const {
+CacheEntry ProgramStore::load(const std::string& key) const {
   const fs::path path = path_of(key);
   std::error_code error;
   const std::uint64_t size = fs::file_size(path, error);
   if (error || size > size_limit()) return {};
   std::string bytes(size, '\0');
   std::ifstream(path, std::ios::binary).read(bytes.data(), static_cast<std::streamsize>(size));
-  std::vector<std::string> binaries = binaries_in(bytes, key);
+  CacheEntry entry = decode(bytes, key);
   // This checks the version, the key and the checksum at once.
-  if (entry_of(key, binaries) != bytes) return {};
+  if (encode(key, entry) != bytes) return {};
   fs::last_write_time(path, fs::file_time_type::clock::now(), error);
-  return binaries;
+  return entry;
 }
 
-void ProgramStore::save(const std::string& key, const std::vector<std::string>& binaries) const {
+void ProgramStore::save(const std::string& key, const CacheEntry& entry) const {
   static std::atomic<std::uint64_t> drafts{0};
-  const std::string bytes = entry_of(key, binaries);
+  const std::string bytes = encode(key, entry);
   if (bytes.size() > size_limit()) return;
   // Renaming shows other processes all of it or nothing.
   const fs::path draft =

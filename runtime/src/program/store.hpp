@@ -2,15 +2,19 @@
 //
 // An entry is a file named after its key's hash. It holds "clframe program\n", the format version,
 // the number of parts, each part's size and bytes, and a checksum of all that; numbers are 64 bits,
-// little-endian. The first part is the key and the others are the binaries.
+// little-endian. The first part is the key. The others are a name and its value in turn, sorted by
+// name. An entry of any other format version counts as missing, and is replaced.
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
-#include <vector>
 
 namespace clframe {
+
+/// Named values: the binaries, and what the driver said of the program.
+using CacheEntry = std::map<std::string, std::string>;
 
 class ProgramStore {
  public:
@@ -18,8 +22,8 @@ class ProgramStore {
   static std::optional<ProgramStore> open();
 
   /// Empty if there is no entry, or a damaged one.
-  [[nodiscard]] std::vector<std::string> load(const std::string& key) const;
-  void save(const std::string& key, const std::vector<std::string>& binaries) const;
+  [[nodiscard]] CacheEntry load(const std::string& key) const;
+  void save(const std::string& key, const CacheEntry& entry) const;
 
  private:
   explicit ProgramStore(std::filesystem::path folder) : folder_(std::move(folder)) {}

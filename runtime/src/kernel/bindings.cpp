@@ -1,0 +1,118 @@
+#include "kernel/bindings.hpp"
+
+#include <set>
+#include <thread>
+
+#include "core/process.hpp"
+#include "core/state.hpp"
+#include "events/watcher.hpp"
+#include "kernel/core.hpp"
+
+namespace clframe {
+namespace {
+
+/// Locks an object's list. It is held only for a few pointer moves, and never across a driver call.
+class ListLock {
+ public:
+  explicit ListLock(Object& object) : is_locked_(object.bindings.is_locked) {
+    while (is_locked_.exchange(true, std::memory_order_acquire)) std::this_thread::yield();
+  }
+  ~ListLock() { is_locked_.store(false, std::memory_order_release); }
+  ListLock(const ListLock&) = delete;
+  ListLock& operator=(const ListLock&) = delete;
+
+ private:
+  std::atomic<bool>& is_locked_;
+};
+
+/// The closed ids that kernels still hold because their native object has another open id. Their
+/// bindings pin them for as long as they are here. Its lock is taken after a list's.
+class Lingering {
+ public:
+  void add(Object& object) {
+    const std::lock_guard lock(mutex_);
+    by_state_.emplace(object.state.get(), &object);
+    count_ = by_state_.size();
+  }
+  void remove(Object& object) {
+    const std::lock_guard lock(mutex_);
+    by_state_.erase({object.state.get(), &object});
+    count_ = by_state_.size();
+  }
+  std::vector<Ref> of(State* state) {
+    std::vector<Ref> found;
+    if (count_ == 0) return found;
+    const std::lock_guard lock(mutex_);
+    for (auto each = by_state_.lower_bound({state, nullptr});
+         each != by_state_.end() && each->first == state; ++each) {
+      found.emplace_back(*each->second);
+    }
+    return found;
+  }
+
+ private:
+  std::mutex mutex_;
+  std::set<std::pair<State*, Object*>> by_state_;
+  std::atomic<std::size_t> count_{0};
+};
+
+}  // namespace
+
+void Binding::hold(Object& object, KernelCore& core) {
+  object_ = Ref(object).release();
+  core_ = &core;
+  {
+    const ListLock lock(object);
+    previous_ = nullptr;
+    next_ = std::exchange(object.bindings.first, this);
+    if (next_ != nullptr) next_->previous_ = this;
+  }
+  // Whoever closed it may have looked at the list before this binding was in it.
+  if (!object.is_open()) after_close(object);
+}
+
+Ref Binding::let_go() {
+  if (object_ == nullptr) return {};
+  Ref pin = Ref::take(std::exchange(object_, nullptr));
+  const ListLock lock(*pin);
+  Object::Bindings& list = pin->bindings;
+  (previous_ != nullptr ? previous_->next_ : list.first) = next_;
+  if (next_ != nullptr) next_->previous_ = previous_;
+  if (list.first == nullptr && std::exchange(list.is_lingering, false))
+    immortal<Lingering>().remove(*pin);
+  return pin;
+}
+
+bool Binding::try_release_all(Object& closed) {
+  std::vector<KernelCore*> cores;
+  {
+    const ListLock lock(closed);
+    for (const Binding* each = closed.bindings.first; each != nullptr; each = each->next_)
+      cores.push_back(each->core_);
+  }
+  bool is_done = true;
+  for (KernelCore* core : cores) is_done = core->try_unbind(closed) && is_done;
+  return is_done;
+}
+
+void Binding::after_close(Object& closed) {
+  State* state = closed.state.get();
+  if (state == nullptr) return;
+  const auto release = [](Object& object) {
+    // A launch can block in the driver with its lock, and closing must not wait.
+    if (!try_release_all(object))
+      watcher::retry([kept = Ref(object)] { return try_release_all(*kept); });
+  };
+  if (state->open_ids != 0) {
+    const ListLock lock(closed);
+    if (closed.bindings.first == nullptr) return;
+    immortal<Lingering>().add(closed);
+    closed.bindings.is_lingering = true;
+    // The count is read again, since the last other id may have been closed meanwhile.
+    if (state->open_ids != 0) return;
+  }
+  release(closed);
+  for (const Ref& each : immortal<Lingering>().of(state)) release(*each);
+}
+
+}  // namespace clframe

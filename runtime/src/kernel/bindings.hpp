@@ -1,0 +1,33 @@
+// A binding is a pin that a kernel keeps on an object between launches. Each object lists its
+// bindings, so that closing it visits only the kernels that hold it.
+#pragma once
+
+#include "core/object.hpp"
+
+namespace clframe {
+
+/// It is guarded by the lock of its core, and must not move while it holds an object.
+class Binding {
+ public:
+  [[nodiscard]] Object* object() const { return object_; }
+  /// It must be empty.
+  void hold(Object& object, KernelCore& core);
+  /// Gives the pin that it had, if any, for the caller to drop.
+  Ref let_go();
+
+  /// Call when an id has been closed. If the same native object has no other open id, all kernels
+  /// let go of it, through whichever id they hold it. Otherwise they keep it until the last of
+  /// those ids is closed. It never waits for a kernel.
+  static void after_close(Object& closed);
+
+ private:
+  /// Says whether all the object's bindings are gone.
+  static bool try_release_all(Object& closed);
+
+  Object* object_ = nullptr;
+  KernelCore* core_ = nullptr;
+  Binding* previous_ = nullptr;
+  Binding* next_ = nullptr;
+};
+
+}  // namespace clframe

@@ -1,0 +1,77 @@
+#include "kernel/commands.hpp"
+
+#include "kernel/core.hpp"
+
+namespace clframe {
+namespace {
+
+WorkSizes sizes_of(Fn function, cl_uint dimensions, const std::size_t* global,
+                   const std::size_t* local, const std::size_t* offset) {
+  if (dimensions < 1 || dimensions > 3) {
+    raise(driver_failure(CL_INVALID_WORK_DIMENSION, function,
+                         text_of("a global size has 1 to 3 dimensions, but got ", dimensions)));
+  }
+  return WorkSizes::of(dimensions, global, local, offset);
+}
+
+/// `submit` passes the completed sizes to the driver, and gives its status.
+template <class Submit>
+cl_int checked_launch(Fn function, cl_kernel kernel, cl_command_queue queue, WorkSizes sizes,
+                      const Submit& submit) {
+  KernelCore& core = core_of(kernel);
+  const KernelLimits& limits = core.limits_for(queue);
+  core.check_launch(function, limits, sizes);
+  if (const cl_int status = submit(sizes); status != 0)
+    core.fail_launch(function, status, limits, sizes);
+  return CL_SUCCESS;
+}
+
+/// The queue that a command buffer was made for; null if another library made it.
+cl_command_queue first_queue_of(const Object& buffer) {
+  const Object* above = buffer.parent;
+  while (above != nullptr && above->kind() != Kind::CommandQueue) above = above->parent;
+  return native<cl_command_queue>(above);
+}
+
+}  // namespace
+
+cl_int enqueue_nd_range_kernel(const Object& receiver, cl_command_queue queue, cl_kernel kernel,
+                               cl_uint dimensions, const std::size_t* offset,
+                               const std::size_t* global, const std::size_t* local, cl_uint waits,
+                               const cl_event* wait_list, cl_event* event) {
+  constexpr Fn kFunction = Fn::clEnqueueNDRangeKernel;
+  return checked_launch(kFunction, kernel, queue,
+                        sizes_of(kFunction, dimensions, global, local, offset),
+                        [&](const WorkSizes& sizes) {
+                          return receiver.platform->function<kFunction>()(
+                              queue, kernel, dimensions, offset, global, sizes.local_or_null(),
+                              waits, wait_list, event);
+                        });
+}
+
+cl_int enqueue_task(const Object& receiver, cl_command_queue queue, cl_kernel kernel, cl_uint waits,
+                    const cl_event* wait_list, cl_event* event) {
+  constexpr Fn kFunction = Fn::clEnqueueTask;
+  return checked_launch(
+      kFunction, kernel, queue, {.dimensions = 1, .has_local = true}, [&](const WorkSizes&) {
+        return receiver.platform->function<kFunction>()(queue, kernel, waits, wait_list, event);
+      });
+}
+
+cl_int record_nd_range_kernel(const Object& receiver, cl_command_buffer_khr buffer,
+                              cl_command_queue queue, const cl_command_properties_khr* properties,
+                              cl_kernel kernel, cl_uint dimensions, const std::size_t* offset,
+                              const std::size_t* global, const std::size_t* local, cl_uint waits,
+                              const cl_sync_point_khr* wait_list, cl_sync_point_khr* sync_point,
+                              cl_mutable_command_khr* command) {
+  constexpr Fn kFunction = Fn::clCommandNDRangeKernelKHR;
+  return checked_launch(kFunction, kernel, queue != nullptr ? queue : first_queue_of(receiver),
+                        sizes_of(kFunction, dimensions, global, local, offset),
+                        [&](const WorkSizes& sizes) {
+                          return receiver.platform->function<kFunction>()(
+                              buffer, queue, properties, kernel, dimensions, offset, global,
+                              sizes.local_or_null(), waits, wait_list, sync_point, command);
+                        });
+}
+
+}  // namespace clframe

@@ -1,0 +1,49 @@
+// The sizes of a launch: their checks against a device's limits, and why a driver refused them.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "kernel/limits.hpp"
+
+namespace clframe {
+
+/// A launch that must not reach the driver, with the code that the specification gives it.
+struct Refusal {
+  cl_int code;
+  std::string reason;
+};
+
+/// The dimensions that a launch lacks have sizes of 1 and an offset of 0.
+struct WorkSizes {
+  /// Each array has `dimensions` elements, at most 3, and needs no alignment. `local` and `offset`
+  /// may be null.
+  static WorkSizes of(cl_uint dimensions, const void* global, const void* local,
+                      const void* offset);
+
+  [[nodiscard]] const std::size_t* local_or_null() const {
+    return has_local ? local.data() : nullptr;
+  }
+  [[nodiscard]] const std::size_t* offset_or_null() const {
+    return has_offset ? offset.data() : nullptr;
+  }
+
+  /// Takes the kernel's required work-group size as the local size, unless one was given.
+  void default_to_required(const KernelLimits& limits);
+  /// Finds what some drivers crash on, hang on, or run wrongly.
+  [[nodiscard]] std::optional<Refusal> refusal(const KernelLimits& limits) const;
+  /// Why the driver refused them, given the kernel's own limit on a work-group. Empty if no cause
+  /// is found. Drivers run valid launches above that limit, so `refusal` does not apply it.
+  [[nodiscard]] std::string explanation(std::uint64_t kernel_group_size) const;
+  /// Such as "global size 64x32, local size 8x8".
+  [[nodiscard]] std::string text() const;
+
+  cl_uint dimensions = 0;
+  bool has_local = false;
+  bool has_offset = false;
+  Size3 global{1, 1, 1};
+  Size3 local{1, 1, 1};
+  Size3 offset{};
+};
+
+}  // namespace clframe
