@@ -19,7 +19,8 @@ pub trait KernelStruct: KernelField + Argument {
     /// The struct's declaration in OpenCL C, after those of the structs that it holds.
     ///
     /// A program's source may repeat a declaration. If it has two different structs of one name,
-    /// its build fails with an error that names them.
+    /// its build fails with an error that names them. The build also fails if a field is named after
+    /// a keyword of OpenCL C, such as `global`.
     fn declaration() -> String {
         let mut declarations = Vec::new();
         Self::declare_field("", &mut declarations);
@@ -47,20 +48,26 @@ impl<T: KernelField, const N: usize> KernelField for [T; N] {
 }
 
 /// Adds a struct's OpenCL C declaration to `declarations`, unless the same one is already there.
+/// Each field comes as its name and its declaration.
 ///
 /// The include guard holds a hash of the fields. So a repeated declaration is skipped, while a
 /// different struct of the same name stops the kernel's build.
-pub fn declare_struct(name: &str, fields: &[String], declarations: &mut Vec<String>) {
-    let body: String = fields.iter().flat_map(|field| ["    ", field, ";\n"]).collect();
+pub fn declare_struct(name: &str, fields: &[(&str, String)], declarations: &mut Vec<String>) {
+    let body: String = fields.iter().flat_map(|(_, field)| ["    ", field, ";\n"]).collect();
     let hash = BuildHasherDefault::<DefaultHasher>::default().hash_one(&body);
+    // A compiler only warns of `int unsigned;`, and drops the field. Using it makes that an error.
+    let uses: Vec<_> =
+        fields.iter().map(|(field, _)| format!("sizeof((({name}*)0)->{field})")).collect();
+    let uses = uses.join(" + ");
     let text = format!(
-        "#ifndef CLFRAME_DECLARED_{name}_{hash:016X}\n\
+        "\n#ifndef CLFRAME_DECLARED_{name}_{hash:016X}\n\
          #ifdef CLFRAME_DECLARED_{name}\n\
          #error \"two different structs are named {name}: rename one of them\"\n\
          #endif\n\
          #define CLFRAME_DECLARED_{name}\n\
          #define CLFRAME_DECLARED_{name}_{hash:016X}\n\
          typedef struct {name} {{\n{body}}} {name};\n\
+         enum {{ clframe_no_field_of_{name}_is_a_keyword = ({uses}) != 0 }};\n\
          #endif\n"
     );
     if !declarations.contains(&text) {
@@ -143,10 +150,10 @@ macro_rules! kernel_struct {
                 name: &::core::primitive::str,
                 declarations: &mut ::std::vec::Vec<::std::string::String>,
             ) -> ::std::string::String {
-                let fields = [$(<$type as $crate::KernelField>::declare_field(
-                    $crate::__private::c_name(::core::stringify!($field)),
-                    declarations,
-                )),+];
+                let fields = [$({
+                    let field = $crate::__private::c_name(::core::stringify!($field));
+                    (field, <$type as $crate::KernelField>::declare_field(field, declarations))
+                }),+];
                 let own_name = $crate::__private::c_name(::core::stringify!($name));
                 $crate::__private::declare_struct(own_name, &fields, declarations);
                 ::std::format!("{own_name} {name}")

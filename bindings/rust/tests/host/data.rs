@@ -63,7 +63,9 @@ fn the_padding_of_a_struct_is_zeros() {
 #[test]
 fn a_declaration_has_each_inner_struct_once_and_first() {
     let lines = Outer::declaration();
-    let code: Vec<_> = lines.lines().filter(|line| !line.starts_with('#')).map(str::trim).collect();
+    let is_typedef =
+        |line: &&str| ["typedef", " ", "}"].iter().any(|start| line.starts_with(start));
+    let code: Vec<_> = lines.lines().filter(is_typedef).map(str::trim).collect();
     assert_eq!(
         code.join(" "),
         "typedef struct Inner { uchar type; double weight; } Inner; \

@@ -140,7 +140,7 @@ fn random_structs_have_the_layout_that_a_kernel_reports() -> Result<()> {
         .into_iter()
         .filter(|(declaration, _)| has_double || !declaration.contains("double"))
         .unzip();
-    assert!(measures.len() >= 20, "only {} structs have no double", measures.len());
+    assert!(measures.len() >= 30, "only {} structs have no double", measures.len());
     let measures = measures.concat();
     let expressions: Vec<_> = measures.iter().map(|measure| measure.0.as_str()).collect();
     let source = format!(

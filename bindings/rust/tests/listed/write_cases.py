@@ -53,7 +53,10 @@ def facts(api: dict[str, Any], listing: str) -> Iterator[str]:
 
 
 def random_type(source: random.Random, inner_structs: int) -> str:
-    lane, scalar = source.choice(list(SCALARS.items()))
+    # The first half of the structs has no double, so that a device without it can test them.
+    allows_double = inner_structs >= STRUCT_COUNT // 2
+    lane = source.choice([name for name in SCALARS if allows_double or name != "Double"])
+    scalar = SCALARS[lane]
     choices = [scalar, scalar, f"{lane}{source.choice([2, 3, 4, 8, 16])}"]
     if inner_structs:
         choices.append(f"Random{source.randrange(min(inner_structs, 10))}")

@@ -109,6 +109,27 @@ fn two_different_structs_of_one_name_stop_the_build() -> Result<()> {
 }
 
 #[test]
+fn a_field_that_is_named_after_a_keyword_stops_the_build() -> Result<()> {
+    kernel_struct! {
+        struct Signs { unsigned: i32, other: i32 }
+        struct Spaces { r#const: f32, other: f32 }
+        struct Legal { uint: i32, size: i32 }
+    }
+    let rig = Rig::new()?;
+    let body = "kernel void k(global uint* out) { *out = sizeof(struct Legal); }";
+    for declaration in [Signs::declaration(), Spaces::declaration()] {
+        let source = Legal::declaration() + &declaration + body;
+        refused(rig.kernel(&source), ErrorCode::BUILD_PROGRAM_FAILURE, &["expected identifier"]);
+    }
+    // A declaration may also follow a line that has no end.
+    let size = rig.kernel(&format!("// comment{}{body}", Legal::declaration()))?;
+    let out = rig.context.create_buffer(4)?;
+    unsafe { size.launch(&rig.queue, 1, (&out,))? };
+    assert_eq!(rig.read::<u32>(&out)?, [8]);
+    Ok(())
+}
+
+#[test]
 fn halves_round_as_the_device_rounds_them() -> Result<()> {
     let rig = Rig::new()?;
     let kernel = rig.kernel(
