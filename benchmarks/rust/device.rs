@@ -8,7 +8,8 @@ use std::time::Instant;
 
 const LARGE: usize = 256 << 20;
 
-/// The seconds that each contender takes in each round. They take turns to go first.
+/// Measures the seconds that each contender takes in each round. The contenders take turns to go
+/// first.
 fn race<const N: usize>(rounds: usize, mut run: impl FnMut(usize)) -> [Vec<f64>; N] {
     let mut times = [(); N].map(|()| Vec::new());
     (0..N).for_each(&mut run);
@@ -116,7 +117,7 @@ fn transfers(
             assert_eq!(status, Ok(0));
         }
     };
-    // What either one sends, the other must get.
+    // Check that clframe and the plain calls each read back what the other has written.
     for which in 0..2 {
         let numbers = (which as u32..).take(host.len());
         host.iter_mut().zip(numbers.clone()).for_each(|(slot, number)| *slot = number);

@@ -1,4 +1,4 @@
-//! Launches on the do-nothing driver.
+//! Times launches on the fake driver in its `noop` mode, which leaves only the binding's own cost.
 
 use clframe::{Context, Device, Result};
 use clframe_benchmarks::{summary, Work};
@@ -12,7 +12,7 @@ use std::{env, fs, thread};
 /// Every contender runs once in each round, so that a slow spell of the machine hits them all.
 const ROUNDS: usize = 3;
 
-/// Times that many launches.
+/// A function that makes the given number of launches, and returns the time that they took.
 type Contender<'a> = Box<dyn FnMut(u64) -> Duration + 'a>;
 
 fn timed<'a>(mut launch: impl FnMut(i32) + 'a) -> Contender<'a> {

@@ -1,4 +1,5 @@
-//! A launch with three buffers and three scalars, one of them changing, in each contender's way.
+//! The launch that the benchmarks time, as clframe, plain C calls and opencl3 each make it. It has
+//! three buffers and three scalars, one of which changes every time.
 
 use clframe::raw::{self, cl_command_queue, cl_event, cl_kernel, cl_mem};
 use clframe::{Buffer, CommandQueue, Context, Kernel, Result};
@@ -15,7 +16,8 @@ kernel void work(global const float* a, global const float* b, global int* out, 
 const SIZE: usize = 1024;
 const COUNT: i32 = SIZE as i32;
 
-/// Each contender needs a kernel of its own, since clframe remembers the arguments of its.
+/// The objects of a launch. Each contender needs a kernel of its own, because clframe remembers a
+/// kernel's arguments and would miss another contender's changes.
 pub struct Work {
     pub queue: CommandQueue,
     kernel: Kernel,
@@ -32,13 +34,13 @@ impl Work {
         })
     }
 
-    /// Another kernel, with the same queue and buffers.
+    /// Makes a copy that has a new kernel, but the same queue and buffers.
     pub fn twin(&self) -> Result<Self> {
         let kernel = self.kernel.program()?.create_kernel("work")?;
         Ok(Self { queue: self.queue.clone(), kernel, buffers: self.buffers.clone() })
     }
 
-    /// The step of the last launch that a device has run.
+    /// Reads back the changing scalar, as the last launch that the device ran has stored it.
     pub fn last_step(&self) -> Result<i32> {
         Ok(self.queue.read_buffer_async(&self.buffers[2], [0])?.wait()?[0])
     }
@@ -62,7 +64,8 @@ impl Work {
         (queue.unwrap().cast(), kernel.unwrap().cast(), buffers)
     }
 
-    /// The seven calls of a C program, straight to the ICD loader's symbols.
+    /// Launches as a C program does: six `clSetKernelArg` calls and one enqueue, made straight to
+    /// the ICD loader.
     pub fn bare_c(&self) -> impl Fn(i32) + '_ {
         type Sizes = *const usize;
         type SetArg = unsafe extern "system" fn(cl_kernel, u32, usize, *const c_void) -> i32;
@@ -104,7 +107,7 @@ impl Work {
         ))
     }
 
-    /// opencl3 through its builder. It always makes an event.
+    /// Launches through opencl3's builder, which always makes an event.
     pub fn opencl3(&self) -> impl Fn(i32) + '_ {
         let (theirs, (.., [a, b, out])) = (self.in_opencl3(), self.natives());
         move |step| unsafe {
@@ -116,7 +119,7 @@ impl Work {
         }
     }
 
-    /// opencl3 by hand, with only the changed argument set.
+    /// Launches through opencl3's plain wrappers, and sets only the argument that has changed.
     pub fn opencl3_tuned(&self) -> impl Fn(i32) + '_ {
         self.opencl3()(0);
         let theirs = self.in_opencl3();
@@ -128,7 +131,7 @@ impl Work {
     }
 }
 
-/// The quartiles of the samples as a line of JSON.
+/// Formats the quartiles of the samples as a line of JSON.
 pub fn summary(name: &str, unit: &str, mut samples: Vec<f64>) -> String {
     samples.sort_by(f64::total_cmp);
     let [low, median, high] = [1, 2, 3].map(|quarter| samples[samples.len() * quarter / 4]);

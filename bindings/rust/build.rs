@@ -19,7 +19,8 @@ fn find_sources(folder: &Path, found: &mut Vec<PathBuf>) -> io::Result<()> {
     Ok(())
 }
 
-/// One small file fails more plainly than all of the runtime's would.
+/// Tries the compiler on one small file. A missing or old compiler then gives one clear error, and
+/// not one for each of the runtime's files.
 fn compiles_cpp20(build: &cc::Build) -> io::Result<bool> {
     let probe = PathBuf::from(env::var_os("OUT_DIR").unwrap_or_default()).join("probe.cpp");
     fs::write(&probe, "#include <span>\nstd::span<int> probe;\n")?;
@@ -29,7 +30,7 @@ fn compiles_cpp20(build: &cc::Build) -> io::Result<bool> {
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-env-changed=DOCS_RS");
     if env::var_os("DOCS_RS").is_some() {
-        return Ok(()); // Documentation links nothing.
+        return Ok(()); // docs.rs only documents the crate, and needs no runtime.
     }
     println!("cargo::rerun-if-changed=runtime");
 
@@ -39,7 +40,7 @@ fn main() -> io::Result<()> {
     }
     sources.sort();
 
-    // Every launch goes through the runtime, so it is optimised whatever the profile.
+    // Every launch goes through the runtime, so the runtime is optimised even in a debug build.
     let mut build = cc::Build::new();
     build.cpp(true).std("c++20").opt_level(2).debug(false);
     build.define("NDEBUG", None).warnings(false);

@@ -20,14 +20,16 @@ kernel void scramble(global uint* numbers, uint rounds) {
     numbers[get_global_id(0)] = x;
 }";
 
-/// What the kernel makes of a number. Its rounds add up to one multiplication and one addition.
+/// Gives a function that computes on the host what the kernel computes. All the kernel's rounds
+/// together equal one multiplication and one addition.
 fn scrambler() -> impl Fn(u32) -> u32 {
     let round = |x: u32, _| x.wrapping_mul(1664525).wrapping_add(1013904223);
     let (factor, term) = (1664525u32.wrapping_pow(ROUNDS), (0..ROUNDS).fold(0, round));
     move |x| x.wrapping_mul(factor).wrapping_add(term)
 }
 
-/// Scrambles each chunk in turn. Gives them back, with the times of the commands.
+/// Uploads, scrambles and downloads each chunk in turn. Returns the chunks, and the profiles of the
+/// commands.
 async fn lane(
     scramble: &Kernel,
     chunks: Vec<HostMemory>,
@@ -70,7 +72,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     let context = Context::new(&[&device])?;
     let scramble = context.build(SOURCE)?.create_kernel("scramble")?;
 
-    // A GPU is done with a small chunk before the thread has woken to queue the next.
+    // A discrete GPU gets large chunks, or it would finish one before this thread has queued the
+    // next.
     let length: usize =
         if device.r#type()?.contains(DeviceType::GPU) && !device.host_unified_memory()? {
             1 << 24

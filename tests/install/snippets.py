@@ -1,7 +1,7 @@
 """Joins the C blocks of a Markdown page into programs: snippets.py PAGE FOLDER
 
-A block that has a main function is a program. The other blocks, in order, are the body of one
-more, so each may use what an earlier one has declared.
+A block that has a main function is a program of its own. The other blocks are joined, in order,
+into the body of one more program, so each of them may use what an earlier one has declared.
 """
 
 import re

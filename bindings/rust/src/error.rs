@@ -1,4 +1,4 @@
-//! The one error type.
+//! The error type of every call in this crate.
 
 use crate::abi::{clf_error, clf_span};
 use crate::glue::text_of;
@@ -22,7 +22,8 @@ struct Details {
     log: String,
 }
 
-/// An error that the binding finds itself: `refusal!(CLF_CODE, call, format, arguments...)`.
+/// Makes an error that this crate finds itself, and not the runtime: `refusal!(CLF_CODE, call,
+/// format, arguments...)`.
 macro_rules! refusal {
     ($code:ident, $call:expr, $($reason:tt)+) => {
         $crate::Error::new($crate::abi::$code, stringify!($code), $call, format_args!($($reason)+))
@@ -43,7 +44,8 @@ impl Error {
         }))
     }
 
-    /// For a failure that comes with no description, because there was no memory for one.
+    /// Makes an error from a bare status, such as that of a plain OpenCL call, or of a runtime that
+    /// had no memory left for a description.
     #[cold]
     pub(crate) fn from_status(status: i32, call: &str) -> Self {
         let name = ErrorCode(status).c_name().unwrap_or("unknown error");

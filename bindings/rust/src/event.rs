@@ -1,4 +1,4 @@
-//! Events as futures, and their times.
+//! Events, which are also futures, and the profiling times of their commands.
 
 use crate::abi::{self, Frame};
 use crate::glue::{object, Handle, Object, Owner, Seal, SEAL};
@@ -28,12 +28,14 @@ use std::time::Duration;
 /// ```
 pub struct Event {
     handle: Handle,
-    /// Made by the first poll.
+    /// Where the future learns of the command's end. The first poll makes it.
     ending: Option<Arc<Ending>>,
 }
 
 object!(Event, command_execution_status);
 
+/// Passes a command's final status from the notification thread to the task that awaits it. The
+/// runtime sends that status only after it has waited for the command, so its results are visible.
 #[derive(Default)]
 struct Ending(Mutex<State>);
 
@@ -69,8 +71,9 @@ impl Event {
         Ok(ending)
     }
 
-    /// When the command was queued, submitted, started and ended. It must have completed, on a
-    /// queue with [`PROFILING_ENABLE`](crate::CommandQueueProperties::PROFILING_ENABLE).
+    /// Tells when the command was queued, submitted, started and ended. The command must have
+    /// completed, on a queue with
+    /// [`PROFILING_ENABLE`](crate::CommandQueueProperties::PROFILING_ENABLE).
     pub fn profile(&self) -> Result<EventProfile> {
         Ok(EventProfile {
             queued: Duration::from_nanos(self.profiling_command_queued()?),
@@ -81,6 +84,7 @@ impl Event {
     }
 }
 
+/// Turns a command's final status into a result, with the runtime's description of a failure.
 fn outcome(status: i32) -> Result<()> {
     if status >= 0 {
         return Ok(());
@@ -98,7 +102,7 @@ impl Future for Event {
             Some(ending) => ending,
             None => self.listen()?,
         };
-        // A waker's own code runs outside the lock, both to clone it and to drop it.
+        // Cloning or dropping a waker runs the executor's code, so both happen outside the lock.
         let mut waker = Some(context.waker().clone());
         let mut state = lock(&self.ending.insert(ending).0);
         let status = state.status;
@@ -144,7 +148,7 @@ impl Owner for Event {
 }
 
 impl Clone for Event {
-    /// Another reference to the same event, which can be awaited on its own.
+    /// Makes another reference to the same event, which can be awaited on its own.
     #[track_caller]
     fn clone(&self) -> Self {
         Self::from_handle(self.handle.clone(), SEAL)

@@ -1,7 +1,9 @@
-//! Host memory that the driver uses after a call has returned.
+//! Loans: host memory that the driver goes on using after a call has returned.
 //!
 //! A borrow can't protect such memory, since `mem::forget` ends a borrow without running any code.
-//! So it is owned, by both the runtime's token and the [`Pending`], and goes with the last of them.
+//! So the call takes the memory by value and puts it in an `Arc` with two owners. One is the token
+//! that the runtime holds until the driver is done, and the other is the user's [`Pending`]. The
+//! memory is freed when both have let go.
 
 use crate::abi::{clf_span, clf_token};
 use crate::error::{refusal, Result};
@@ -28,7 +30,7 @@ use std::task::{ready, Context, Poll};
     note = "pass an owner of plain data, such as a `Vec`, `HostMemory` or an `Arc` of one"
 )]
 pub unsafe trait Lend: Send + 'static {
-    /// The bytes to read.
+    /// Gives the bytes that the driver may read.
     fn lend(&self) -> Result<*const [u8]>;
 }
 
@@ -44,7 +46,7 @@ pub unsafe trait Lend: Send + 'static {
             an `_async` transfer gives it back when it is awaited"
 )]
 pub unsafe trait LendMut: Lend {
-    /// The bytes to write.
+    /// Gives the bytes that the driver may write.
     fn lend_mut(&mut self) -> Result<*mut [u8]>;
 }
 
@@ -69,7 +71,7 @@ macro_rules! lend_elements {
     (write [$($generics:tt)*] $owner:ty) => {
         lend_elements!(read [$($generics)*] $owner);
 
-        // SAFETY: the value is also the only way to its elements.
+        // SAFETY: the value owns its elements alone, so nothing else can refer to them.
         unsafe impl<T: Pod + Send + Sync, $($generics)*> LendMut for $owner {
             fn lend_mut(&mut self) -> Result<*mut [u8]> {
                 Ok(bytes_mut(&mut self[..]))
@@ -84,7 +86,8 @@ lend_elements!(write [const N: usize] [T; N]);
 lend_elements!(read [] Arc<[T]>);
 lend_elements!(read [] &'static [T]);
 
-/// Memory that shared references can't move or free, so that it may be lent through an `Arc`.
+/// Implements `Lend` for an `Arc` of a type whose bytes can't be moved or freed through a shared
+/// reference.
 macro_rules! lend_shared {
     ([$($generics:tt)*] $owner:ty) => {
         // SAFETY: this reference keeps the bytes alive, and the others can't free or move them.
@@ -100,16 +103,18 @@ pub(crate) use lend_shared;
 lend_shared!([T: Pod + Send + Sync] Vec<T>);
 lend_shared!([T: Pod + Send + Sync, const N: usize] [T; N]);
 
-/// Gives the memory a fixed address. Only the one `Loan` or `Pending` ever looks inside.
+/// Holds lent memory at a fixed address. The token only keeps a slot alive: its contents are
+/// touched by one `Loan`, and later by the `Pending` that the loan turns into.
 struct Slot<M>(UnsafeCell<Option<M>>);
 
-// SAFETY: the token's reference is only ever dropped, so the memory moves between threads but is
-// not shared between them.
+// SAFETY: the token's reference to the slot is only ever dropped, so the memory may move to another
+// thread, but two threads never use it at once.
 unsafe impl<M: Send> Sync for Slot<M> {}
 
 impl<M: Send> Listener for Slot<M> {}
 
-/// Memory on its way into an operation. If that fails, dropping this frees the memory.
+/// Memory that is about to be lent to an operation. If the operation fails, dropping the loan frees
+/// the memory.
 pub(crate) struct Loan<M> {
     pub(crate) bytes: clf_span,
     slot: Arc<Slot<M>>,
@@ -141,12 +146,12 @@ impl<M: Lend> Loan<M> {
         self.registration.token()
     }
 
-    /// Leaves the memory to an object, until the driver has deleted that.
+    /// Completes a loan to a memory object. The memory stays until the driver deletes that object.
     pub(crate) fn keep(self) {
         self.registration.keep();
     }
 
-    /// Leaves the memory to a command, until its event ends.
+    /// Completes a loan to a command. The memory stays at least until the command's event ends.
     pub(crate) fn until(self, event: Event) -> Pending<M> {
         let token = self.token();
         self.registration.keep();
@@ -154,7 +159,7 @@ impl<M: Lend> Loan<M> {
     }
 }
 
-// `<*const [u8]>::len` needs Rust 1.79.
+// This stands in for `<*const [u8]>::len`, which needs Rust 1.79.
 fn length(bytes: *const [u8]) -> u64 {
     ptr::NonNull::new(bytes.cast_mut()).map_or(0, |bytes| bytes.len() as u64)
 }
@@ -175,7 +180,7 @@ fn length(bytes: *const [u8]) -> u64 {
 /// ```
 pub struct Pending<M> {
     event: Event,
-    /// Empty once the memory has been given back.
+    /// This is `None` once the memory has been given back.
     slot: Option<Arc<Slot<M>>>,
     token: clf_token,
 }
@@ -192,7 +197,8 @@ impl<M> Pending<M> {
     }
 
     fn finish(&mut self, outcome: Result<()>) -> Result<M> {
-        // After any other error the command may still be running, and the token keeps the memory.
+        // The command has ended if the wait succeeded or reports the command's status. After any
+        // other error it may still be running, so the token must go on keeping the memory.
         let ended =
             outcome.as_ref().map_or_else(|error| error.command_status().is_some(), |()| true);
         let memory = self.slot.take().filter(|_| ended).and_then(|slot| {

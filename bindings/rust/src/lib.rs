@@ -19,7 +19,7 @@
 //! ```
 //!
 //! - Objects are `Send` and `Sync`. Dropping one closes it, and never blocks.
-//! - A method takes what it needs. Its `_with` twin also takes [`options`].
+//! - A method takes its required parameters. Its `_with` form also takes the [`options`].
 //! - A command returns once the host memory that it was given is free again. Its `_async` form
 //!   returns an [`Event`] at once, or a [`Pending`] that owns the memory meanwhile.
 //! - Two lower layers are public: [`raw`] is the OpenCL headers one to one, and [`abi`] is the
@@ -57,7 +57,7 @@ pub use lend::{Lend, LendMut, Pending};
 pub use version::Version;
 pub use views::{HostMemory, Mapping};
 
-/// What [`kernel_struct!`] expands to. It may change in any release.
+/// The items that [`kernel_struct!`] uses in the user's crate. They may change in any release.
 #[doc(hidden)]
 pub mod __private {
     pub use crate::data::{assert_layout, c_name, declare_struct, padding_after, Field};

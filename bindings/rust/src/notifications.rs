@@ -1,8 +1,10 @@
-//! What outlives a call: closures, futures and lent memory, each known to the runtime by a token.
+//! Delivers the runtime's notifications to closures, futures and lent memory.
 //!
-//! One thread drains the runtime's notifications. It wakes futures and lets go of memory itself,
-//! but passes closures on to a second thread. So a closure may block on a future, or on anything
-//! that waits for one. Both threads start when first needed, and neither keeps the process alive.
+//! Each of these outlives the call that made it, so it is kept in a table under a number, its
+//! token, which the runtime names in its notifications. One thread takes the notifications. It
+//! wakes futures and frees lent memory itself, but passes closures on to a second thread, so that a
+//! closure may block on a future. Both threads start when first needed, and neither keeps the
+//! process alive.
 
 use crate::abi::{self, clf_notification, clf_token, Frame};
 use crate::error::{refusal, Result};
@@ -15,7 +17,7 @@ use std::sync::{mpsc, Arc, Mutex, MutexGuard, PoisonError, TryLockError};
 use std::time::Duration;
 use std::{mem, process, thread};
 
-/// A closure of the user's, which takes whichever of the status and the message it wants.
+/// A user's closure, wrapped so that all kinds of callback take both a status and a message.
 pub(crate) struct Callback(Box<Closure>);
 type Closure = dyn FnMut(i32, &str) + Send;
 
@@ -45,9 +47,11 @@ impl Callback {
     }
 }
 
-/// Something of the binding's own that a token keeps alive.
+/// A future's state or a loan's memory, which the table keeps alive until the runtime is done with
+/// its token.
 pub(crate) trait Listener: Send + Sync {
-    /// Runs on the draining thread, so it must not wait for another notification.
+    /// Gets a command's final status. This runs on the thread that takes the notifications, so it
+    /// must not wait for another one.
     fn notify(&self, _status: i32) {}
 }
 
@@ -68,15 +72,17 @@ struct Table {
 
 static TABLE: Mutex<Table> =
     Mutex::new(Table { entries: BTreeMap::new(), last_token: 0, draining: false, jobs: None });
-/// The process that the threads run in.
+/// The id of the process that started the two threads, or 0. A forked child has another id.
 static PROCESS: AtomicU32 = AtomicU32::new(0);
 
-/// No code of the user's runs under these locks, or else it leaves nothing half done.
+/// Locks a mutex even if it is poisoned. A panic under these locks can only come from a user's
+/// closure, which leaves none of this module's data half changed.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// `None` in a forked child, if the lock was held by a thread that was left behind.
+/// Locks the table. In a forked child, the thread that held the lock may no longer exist, and
+/// waiting would hang: this then gives `None`.
 fn table() -> Option<MutexGuard<'static, Table>> {
     match TABLE.try_lock() {
         Ok(table) => Some(table),
@@ -97,7 +103,8 @@ fn spawn(name: &str, body: impl FnOnce() + Send + 'static) -> Result<()> {
     }
 }
 
-/// A token. Dropping this forgets it, as is due when the operation that took it has failed.
+/// An entry in the table, on its way into an operation. Dropping this removes the entry, which is
+/// right if the operation fails. After a success, call [`keep`](Self::keep).
 pub(crate) struct Registration(clf_token);
 
 impl Registration {
@@ -133,7 +140,7 @@ impl Registration {
         self.0
     }
 
-    /// The operation has succeeded: the entry stays until the runtime is done with the token.
+    /// Leaves the entry in the table until the runtime's last notification for its token.
     pub(crate) fn keep(self) {
         mem::forget(self);
     }
@@ -148,12 +155,12 @@ impl Drop for Registration {
 }
 
 pub(crate) fn forget(token: clf_token) {
-    // Dropping the entry runs the user's destructors, so the lock goes first.
+    // Dropping the entry runs the user's destructors, so the table is unlocked first.
     let entry = table().and_then(|mut table| table.entries.remove(&token));
     drop(entry);
 }
 
-/// Runs code of the user's. The panic hook has reported a panic by the time it is caught here.
+/// Runs a user's code and stops its panic, which the panic hook has already reported.
 fn contain(code: impl FnOnce()) {
     if let Err(payload) = panic::catch_unwind(AssertUnwindSafe(code)) {
         // Dropping the payload can panic in turn.
@@ -166,7 +173,8 @@ fn drain() {
         match take_and_deliver() {
             Ok(()) => {}
             Err(error) if error.code().0 == abi::CLF_EXITING => return,
-            // Memory has run out. The notifications stay queued.
+            // Any other error means that memory has run out. The notifications stay queued for the
+            // next try.
             Err(_) => thread::sleep(Duration::from_millis(10)),
         }
     }
@@ -198,7 +206,7 @@ fn deliver(notification: &clf_notification, message: String) {
     drop(table);
     match (entry, jobs) {
         (Some(Entry::Closure(callback)), Some(jobs)) => {
-            // The thread that receives never ends.
+            // Sending can't fail, because the callback thread never ends.
             let _ = jobs.send(Box::new(move || {
                 if call {
                     contain(|| (lock(&callback).0)(status, &message));

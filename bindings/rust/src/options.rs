@@ -1,7 +1,7 @@
 //! Optional parameters.
 //!
-//! A method that has any also has a twin whose name ends in `_with`. The twin's last parameter is
-//! a closure that sets them, so these types seldom need to be named.
+//! A method with optional parameters has a second form, whose name ends in `_with`. That form's
+//! last parameter is a closure that sets them, so these types seldom need to be named.
 //!
 //! ```
 //! # use clframe::{Context, Device, MemFlags};

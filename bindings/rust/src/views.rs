@@ -1,4 +1,4 @@
-//! The objects whose bytes the host can touch.
+//! Host memory and mappings: the objects whose bytes the host can read and write directly.
 
 use crate::abi::{self, clf_id, Frame};
 use crate::error::{refusal, Result};
@@ -13,9 +13,10 @@ use std::mem::{align_of, size_of, size_of_val};
 use std::ptr::{self, NonNull};
 
 class! {
-    /// Aligned host memory that clframe owns and counts, ordinary or pinned. It starts as zeros.
+    /// Host memory that clframe allocates, either ordinary or pinned for fast transfers. It is
+    /// aligned to a page by default, and starts as zeros.
     ///
-    /// Give an `_async` transfer the memory itself, and any other a slice of it.
+    /// An `_async` transfer takes the `HostMemory` itself. A blocking one takes a slice of it.
     ///
     /// ```
     /// let mut memory = clframe::HostMemory::allocate(1024)?;
@@ -29,10 +30,10 @@ class! {
 class! {
     /// Device memory that the host can touch, until this is unmapped or dropped.
     ///
-    /// A command or another mapping can change the same bytes at any time, which the compiler
-    /// can't see. So copying in and out is safe, and borrowing the bytes is not. Each way of
-    /// reaching them first waits until an `_async` mapping is ready; a task awaits
-    /// [`event`](Self::event) before that.
+    /// A command or another mapping can change the same bytes at any time, which the compiler can't
+    /// see. So copying in and out is safe, and borrowing the bytes is not. If the mapping comes
+    /// from an `_async` command, each access blocks until that command has ended. An async task
+    /// should await [`event`](Self::event) first.
     unique Mapping, size
 }
 
@@ -105,14 +106,15 @@ impl View {
 }
 
 impl HostMemory {
-    /// The memory as elements. Fails unless its size and alignment suit them.
+    /// Borrows the memory as a slice. Fails unless its size and alignment suit `T`.
     pub fn as_slice<T: Pod>(&self) -> Result<&[T]> {
         let elements = View::of(self.as_id())?.elements("HostMemory::as_slice")?;
-        // SAFETY: the bytes last as long as the id, and a command has them only by owning `self`.
+        // SAFETY: the bytes last as long as the id, and a command can write them only while it owns
+        // `self`.
         Ok(unsafe { &*elements })
     }
 
-    /// The memory as elements to change. Fails unless its size and alignment suit them.
+    /// Borrows the memory as a mutable slice. Fails unless its size and alignment suit `T`.
     pub fn as_mut_slice<T: Pod>(&mut self) -> Result<&mut [T]> {
         let elements = View::of(self.as_id())?.elements("HostMemory::as_mut_slice")?;
         // SAFETY: as in `as_slice`, and `self` is the only way to the bytes.
@@ -140,7 +142,7 @@ impl Mapping {
         Ok(())
     }
 
-    /// The mapped bytes as elements, with no copy. Fails unless size and alignment suit them.
+    /// Borrows the mapped bytes as a slice. Fails unless their size and alignment suit `T`.
     ///
     /// # Safety
     ///
@@ -151,7 +153,7 @@ impl Mapping {
         Ok(unsafe { &*elements })
     }
 
-    /// As [`as_slice`](Self::as_slice), to change them. Fails if mapped for reading only.
+    /// Borrows the mapped bytes as a mutable slice. Fails if they are mapped for reading only.
     ///
     /// # Safety
     ///
@@ -163,7 +165,8 @@ impl Mapping {
         Ok(unsafe { &mut *elements })
     }
 
-    /// Unmaps on the queue that mapped. Dropping does the same, but can't report an error.
+    /// Unmaps the memory, on the queue that mapped it. Dropping the mapping does the same, but
+    /// can't report an error.
     pub fn unmap(self) -> Result<()> {
         self.unmap_with(identity)
     }

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 AUTO_TRAITS = re.compile(r"impl(<.*?>)? !?(Send|Sync|Unpin) ")
-# They come with a derive, and differ between compilers.
+# A derive implements these traits too, and they differ between compilers, so they are left out.
 COMPILER_TRAITS = re.compile(r"impl(<.*?>)? (Structural\w+|TrivialClone) ")
 
 
@@ -28,7 +28,7 @@ def plain(markup: str) -> str:
 
 
 def sections(page: str) -> dict[str, str]:
-    """The parts of a page by their headings' ids. The first is under the empty one."""
+    """The parts of a page by their headings' ids. The text before any heading has the id ''."""
     parts = re.split(r'<h2 id="([^"]*)" class="[^"]*section-header', page)
     return dict(zip(["", *parts[1::2]], parts[::2], strict=True))
 
@@ -62,7 +62,7 @@ def lines_of(path: str, page: str) -> Iterator[str]:
     headers += filter(AUTO_TRAITS.match, impls("synthetic-implementations"))
     own = re.compile(rf"^impl | for {path.rpartition('::')[2]}$")
     kept = sorted(own.sub("", header) for header in headers if not COMPILER_TRAITS.match(header))
-    # An alias shows what its target has.
+    # The page of a type alias repeats the traits of its target, which are listed there.
     if kept and not declaration.startswith("type "):
         yield f"  implements {'; '.join(kept)}"
 

@@ -1,4 +1,5 @@
-//! The crate's tests, as one program. `scripts/steps/test-rust` runs each module where it belongs.
+//! The crate's tests, as one program. `scripts/steps/test-rust` chooses the modules for each
+//! driver.
 
 // A test's unsafe block is a launch or a C call, with its arguments in plain view.
 #![allow(clippy::undocumented_unsafe_blocks)]

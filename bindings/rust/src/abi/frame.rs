@@ -1,4 +1,5 @@
-//! Frames: bump allocation on the runtime's stacks, with no native call unless one must grow.
+//! Frames, the scratch memory of flat calls. A frame allocates by moving a cursor on one of the
+//! runtime's stacks, and calls the runtime only when that stack must grow.
 
 use super::{
     clf_frame, clf_frame_acquire, clf_frame_allocate, clf_frame_release, clf_frame_rewind,
@@ -11,7 +12,7 @@ use std::fmt;
 use std::ptr::{self, NonNull};
 use std::slice;
 
-/// The stack that this thread's next outermost frame takes, so that it needs no lock.
+/// A stack that a thread keeps between frames, so that opening the next one needs no lock.
 struct Spare(Cell<Option<NonNull<clf_frame>>>);
 
 impl Drop for Spare {
@@ -53,9 +54,11 @@ pub struct Frame<'outer> {
     stack: NonNull<clf_frame>,
     cursor: u64,
     limit: u64,
-    /// While set, this frame can't allocate: closing the inner one would free that memory too.
+    /// Whether a nested frame is open. This frame can't allocate meanwhile, because closing the
+    /// nested one would free that memory too.
     has_inner: Cell<bool>,
-    /// The `has_inner` of the frame around this one. An outermost frame owns its stack instead.
+    /// The `has_inner` flag of the enclosing frame. An outermost frame has none, and owns its
+    /// stack.
     outer: Option<&'outer Cell<bool>>,
 }
 
@@ -70,8 +73,8 @@ impl Frame<'static> {
         Ok(Self::on(stack, None))
     }
 
-    /// Runs an operation that leaves nothing in its frame unless it fails. It can use the spare
-    /// stack where that lies, which saves a launch the cost of taking it and putting it back.
+    /// Runs an operation that allocates nothing in its frame unless it fails. The operation uses
+    /// the thread's spare stack in place, which saves a launch the cost of opening a frame.
     ///
     /// # Safety
     ///
@@ -127,7 +130,8 @@ impl<'outer> Frame<'outer> {
         Ok(Frame::on(self.stack, Some(&self.has_inner)))
     }
 
-    /// The first argument of an operation, whose results then live in the innermost open frame.
+    /// Gives the pointer that an operation takes as its first argument. The operation's results
+    /// then live in the innermost open frame.
     #[inline]
     pub fn as_ptr(&self) -> *mut clf_frame {
         self.stack.as_ptr()

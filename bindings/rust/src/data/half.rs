@@ -8,7 +8,7 @@ const SIGN: u16 = 0x8000;
 const INFINITY: u16 = 0x7C00;
 const QUIET_NAN: u16 = 0x7E00;
 const FRACTION_BITS: i32 = 10;
-/// That of the smallest normal number, and so the scale of the subnormal ones.
+/// The exponent of the smallest normal number, which is also the scale of the subnormal numbers.
 const LOWEST_EXPONENT: i32 = -14;
 
 /// OpenCL C's `half`: an IEEE 754 float of 16 bits. Convert it to do arithmetic.
@@ -16,9 +16,9 @@ const LOWEST_EXPONENT: i32 = -14;
 #[repr(transparent)]
 pub struct Half(u16);
 
-// SAFETY: it is a `u16`.
+// SAFETY: a `Half` is a `u16`, for which every bit pattern is valid.
 unsafe impl Zeroable for Half {}
-// SAFETY: it is a `u16`.
+// SAFETY: a `Half` is a `u16`, for which every bit pattern is valid.
 unsafe impl Pod for Half {}
 
 fn power_of_two(exponent: i32) -> f64 {
@@ -26,22 +26,22 @@ fn power_of_two(exponent: i32) -> f64 {
 }
 
 impl Half {
-    /// The number with these bits.
+    /// Makes a half from its IEEE 754 bits.
     pub const fn from_bits(bits: u16) -> Self {
         Self(bits)
     }
 
-    /// The bits of the number.
+    /// Gives the IEEE 754 bits of the half.
     pub const fn to_bits(self) -> u16 {
         self.0
     }
 
-    /// The nearest half, with ties to even. From 65520 on, that is infinity.
+    /// Rounds to the nearest half, with ties to even. A magnitude from 65520 on becomes infinity.
     pub fn from_f32(value: f32) -> Self {
         Self::from_f64(value.into())
     }
 
-    /// The nearest half, with ties to even. From 65520 on, that is infinity.
+    /// Rounds to the nearest half, with ties to even. A magnitude from 65520 on becomes infinity.
     pub fn from_f64(value: f64) -> Self {
         let sign = if value.is_sign_negative() { SIGN } else { 0 };
         let magnitude = value.abs();
@@ -57,7 +57,7 @@ impl Half {
         Self(sign | ((((exponent - LOWEST_EXPONENT) as u16) << FRACTION_BITS) + steps))
     }
 
-    /// The same number, exactly.
+    /// Converts to `f32`, which holds every half exactly.
     pub fn to_f32(self) -> f32 {
         let field = i32::from((self.0 & INFINITY) >> FRACTION_BITS);
         let fraction = f64::from(self.0 & !(SIGN | INFINITY)) * power_of_two(-FRACTION_BITS);

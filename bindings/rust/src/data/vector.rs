@@ -1,7 +1,7 @@
 //! OpenCL C's vector types, as kernel arguments, struct fields and buffer elements.
 //!
-//! Each aligns to its size, and dereferences to an array of its lanes. One of three lanes takes the
-//! room of four.
+//! Each vector is aligned to its size, and dereferences to an array of its lanes. A vector of three
+//! lanes takes the room of four.
 //!
 //! ```
 //! use clframe::vector::Float3;
@@ -28,9 +28,9 @@ macro_rules! vector {
         pub struct $name([$lane; $lanes], [$lane; $spare]);
 
         const _: () = assert!(size_of::<$name>() == size_of::<[$lane; $lanes + $spare]>());
-        // SAFETY: it is numbers with no padding, as asserted above.
+        // SAFETY: a vector holds only numbers, and the assertion above rules out padding.
         unsafe impl Zeroable for $name {}
-        // SAFETY: it is numbers with no padding, as asserted above.
+        // SAFETY: a vector holds only numbers, and the assertion above rules out padding.
         unsafe impl Pod for $name {}
 
         impl $name {
@@ -72,7 +72,7 @@ macro_rules! vector {
             }
         }
 
-        // A kernel may leave anything in the spare lane.
+        // Equality ignores the fourth lane of a vector of three, where a kernel may leave anything.
         impl PartialEq for $name {
             fn eq(&self, other: &Self) -> bool {
                 self.0 == other.0
@@ -100,7 +100,7 @@ macro_rules! vector {
     };
 }
 
-/// The five vectors of one lane type, each with its size in bytes.
+/// Declares the five vectors of one lane type. Each name is followed by its size in bytes.
 macro_rules! vectors {
     ($lane:ty, $c_name:literal, $code:ident: $v2:ident $s2:literal, $v3:ident $s3:literal,
      $v4:ident $s4:literal, $v8:ident $s8:literal, $v16:ident $s16:literal) => {

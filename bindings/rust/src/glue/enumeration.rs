@@ -1,8 +1,9 @@
-//! Enumerations and flags, as open newtypes.
+//! Enumerations and flags. They are newtypes of integers, so they can hold values that have no
+//! name.
 
 use std::fmt;
 
-/// What enumerations and flags have in common.
+/// Declares the newtype and its constants, for both enumerations and flags.
 macro_rules! newtype {
     ($(#[$doc:meta])* $name:ident($bits:ty) { $($member:ident = $value:expr, $c_name:literal;)* }) => {
         $(#[$doc])*
@@ -17,7 +18,7 @@ macro_rules! newtype {
                 pub const $member: Self = Self($value);
             )*
 
-            // In lower case, so that no member can have the name.
+            // This name is in lower case so that it can't clash with a member's.
             #[allow(non_upper_case_globals)]
             const members: &'static [($bits, &'static str, &'static str)] =
                 &[$(($value, stringify!($member), $c_name)),*];

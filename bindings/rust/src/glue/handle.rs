@@ -1,4 +1,4 @@
-//! Owned ids, and the macros that make classes of them.
+//! `Handle`, which owns one of the runtime's object ids, and the macros that wrap it in classes.
 
 use super::Origin;
 use crate::abi::{self, clf_id, Frame};
@@ -19,7 +19,7 @@ impl Handle {
         static REPORTS_LEAKS: OnceLock<bool> = OnceLock::new();
         let handle = Self(id);
         if *REPORTS_LEAKS.get_or_init(|| reports_leaks().unwrap_or(false)) {
-            // The report can do without the line.
+            // If this fails, the leak report only lacks the caller's line.
             let _ = handle.set_origin(origin);
         }
         handle
@@ -79,7 +79,8 @@ impl Drop for Handle {
 }
 
 impl Clone for Handle {
-    // Sharing fails only where the original is useless too, as in a forked child.
+    // Getting a second id fails only where the first is useless too, as in a forked child. The
+    // clone then has id 0, and using it is an error.
     #[track_caller]
     fn clone(&self) -> Self {
         Self::new(self.ask(abi::clf_object_share).unwrap_or(0), std::panic::Location::caller())
@@ -100,19 +101,22 @@ impl Hash for Handle {
     }
 }
 
-/// A bound on [`Object`] lets anyone call the methods of [`Owner`], but only this crate has one of
-/// these. Otherwise safe code could make a second owner of the same host memory.
+/// Proof that a caller is inside this crate. Any crate can call the methods of [`Owner`] through a
+/// bound on [`Object`]. Without this argument, safe code could so make a second owner of the same
+/// host memory.
 pub struct Seal(());
 pub(crate) const SEAL: Seal = Seal(());
 
-/// Not nameable outside the crate, which seals [`Object`].
+/// Converts between a class and its handle. Other crates can't name this trait, so they can't
+/// implement [`Object`].
 pub trait Owner: Sized {
     fn from_handle(handle: Handle, seal: Seal) -> Self;
     fn into_handle(self) -> Handle;
     fn handle(&self) -> &Handle;
 }
 
-/// Not nameable outside the crate.
+/// A class that a `Base` can be cast to, if its id is of this kind. Other crates can't name this
+/// trait.
 ///
 /// # Safety
 ///
@@ -121,7 +125,7 @@ pub unsafe trait Subclass<Base>: Owner {
     const KIND: u32;
 }
 
-/// The way between an object and its id in the flat ABI.
+/// Converts between an object and its id in the flat ABI.
 pub trait Object: Owner {
     /// Lends the id, which stays open as long as the object.
     #[inline]
@@ -145,7 +149,7 @@ pub trait Object: Owner {
     }
 }
 
-/// What every class has. `Debug` shows the id, and the listed properties.
+/// Implements what all classes have in common. `Debug` shows the id and the listed properties.
 macro_rules! object {
     ($name:ident $(, $shown:ident)*) => {
         impl $name {
@@ -185,7 +189,8 @@ macro_rules! object {
     };
 }
 
-/// Declares a class. `shared` ones are `Clone`; `unique` ones are the only way to their memory.
+/// Declares a class. A `shared` class is `Clone`. A `unique` class is not, because its object must
+/// be the only owner of some host memory.
 macro_rules! class {
     ($(#[$doc:meta])* unique $name:ident $(, $shown:ident)*) => {
         $(#[$doc])*
@@ -214,7 +219,7 @@ macro_rules! class {
         $crate::glue::class!($(#[$doc])* unique $name $(, $shown)*);
 
         impl Clone for $name {
-            /// Another reference to the same object.
+            /// Makes another reference to the same object.
             #[track_caller]
             fn clone(&self) -> Self {
                 Self(self.0.clone())
@@ -253,7 +258,7 @@ macro_rules! subclass {
         }
 
         impl Clone for $name {
-            /// Another reference to the same object.
+            /// Makes another reference to the same object.
             #[track_caller]
             fn clone(&self) -> Self {
                 Self(Clone::clone(&self.0))
@@ -284,11 +289,11 @@ macro_rules! subclass {
     };
 }
 
-/// Lets the objects of a base class be told apart.
+/// Gives a base class its methods for casting to a subclass.
 macro_rules! abstract_class {
     ($name:ident) => {
         impl $name {
-            /// The object as one of its subclasses, if it is of that class.
+            /// Borrows the object as one of its subclasses, if it is of that class.
             pub fn downcast_ref<T: $crate::glue::Subclass<Self>>(&self) -> Option<&T> {
                 let matches = $crate::glue::Owner::handle(self).kind() == T::KIND;
                 // SAFETY: a subclass is a transparent wrapper of its base.

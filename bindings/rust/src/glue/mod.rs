@@ -1,4 +1,4 @@
-//! What the generated code is built from.
+//! The helpers and macros that the generated code is built from.
 
 // Which helpers are used depends on the headers that the code was generated from.
 #![allow(dead_code, unused_imports, unused_macros)]

@@ -1,4 +1,4 @@
-//! Parameters, to their form in the flat ABI.
+//! Converts parameters to their form in the flat ABI.
 
 use super::{Handle, Owner};
 use crate::abi::{clf_span, Frame};
@@ -8,37 +8,39 @@ use std::ffi::c_char;
 use std::mem::size_of_val;
 use std::ptr;
 
-/// Elements that the runtime copies. None cross as a null pointer, which is "left out".
+/// Passes a list that the runtime copies. An empty list becomes a null pointer, which the flat ABI
+/// reads as a parameter that is left out.
 #[inline]
 pub(crate) fn span_of<T>(elements: &[T]) -> clf_span {
     let data = if elements.is_empty() { ptr::null() } else { elements.as_ptr().cast() };
     clf_span { data, count: elements.len() as u64 }
 }
 
-/// Host memory to read. The pointer is never null, which drivers refuse even for no bytes.
+/// Passes host memory to be read. The pointer is never null, which drivers refuse even for no
+/// bytes.
 #[inline]
 pub(crate) fn bytes_of<T: Pod>(elements: &[T]) -> clf_span {
     clf_span { data: elements.as_ptr().cast(), count: size_of_val(elements) as u64 }
 }
 
-/// Host memory to write.
+/// Passes host memory to be written.
 #[inline]
 pub(crate) fn bytes_of_mut<T: Pod>(elements: &mut [T]) -> clf_span {
     let count = size_of_val(elements) as u64;
     clf_span { data: elements.as_mut_ptr().cast_const().cast(), count }
 }
 
-/// A record that may be left out.
+/// Passes an optional record, as a null pointer if it is left out.
 pub(crate) fn pointer_to<T>(record: &Option<T>) -> *const T {
     record.as_ref().map_or(ptr::null(), ptr::from_ref)
 }
 
-/// References of its own for a holder that may outlive the objects.
+/// Makes a new id for each object, for options or a property list that may outlive the originals.
 pub(crate) fn share_all<T: Owner>(objects: &[impl AsRef<T>]) -> Vec<Handle> {
     objects.iter().map(|object| object.as_ref().handle().clone()).collect()
 }
 
-/// The text of a record's field, followed by at least one NUL.
+/// Copies text into a record's array of characters, which must keep room for a NUL.
 pub(crate) fn inline_text<const N: usize>(text: &str, field: &str) -> Result<[c_char; N]> {
     if text.len() >= N || text.contains('\0') {
         return Err(refusal!(
@@ -53,7 +55,7 @@ pub(crate) fn inline_text<const N: usize>(text: &str, field: &str) -> Result<[c_
 }
 
 impl Frame<'_> {
-    /// The flat form of each item, in this frame.
+    /// Converts each item to its flat form, in a list that is allocated in this frame.
     #[inline]
     pub(crate) fn list<'a, T, Flat: Copy>(
         &self,

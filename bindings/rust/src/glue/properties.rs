@@ -36,7 +36,7 @@ word! {
     f64: |value| value.to_bits(), |word| Self::from_bits(word);
 }
 
-/// What the values of a key are.
+/// The kind of value that a key takes.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Holds {
     Numbers,
@@ -44,7 +44,7 @@ pub(crate) enum Holds {
     Objects,
 }
 
-/// The known keys of one list: each with what it holds, in the order that they cross in.
+/// The keys that one type of list knows, in the order in which they are passed to the runtime.
 pub(crate) type Keys = &'static [(u64, Holds)];
 
 #[derive(Clone, PartialEq, Eq)]
@@ -57,7 +57,8 @@ enum Values {
 struct Entry {
     key: u64,
     values: Values,
-    /// It came from a query and may be a pointer, whose target nobody has vouched for since.
+    /// Whether the entry came from a query and may hold an address. Its target may be gone by now,
+    /// so safe code must not pass the entry back to a driver.
     unvouched: bool,
 }
 
@@ -126,7 +127,8 @@ impl Entries {
         })
     }
 
-    /// Entries of a key, a count and that many values, in the frame.
+    /// Writes the list into the frame as the flat ABI takes it: for each entry, its key, the number
+    /// of its values, and the values.
     pub(crate) fn to_flat(&self, frame: &Frame<'_>) -> Result<clf_span> {
         let mut words = Vec::new();
         for Entry { key, values, unvouched } in &self.entries {

@@ -1,4 +1,4 @@
-//! Results, from their form in the flat ABI.
+//! Converts results from their form in the flat ABI.
 
 use super::{c_void, Object};
 use crate::abi::{clf_id, clf_span, Frame};
@@ -8,12 +8,13 @@ use std::mem::MaybeUninit;
 use std::panic::Location;
 use std::slice;
 
-/// The user's line that asked for a result, for the leak report.
+/// The place in the user's source that asked for a result. The leak report shows it.
 pub(crate) type Origin = &'static Location<'static>;
 
-/// Converting never fails, so no id in a list or a record is left without an owner.
+/// A type that an operation can return. Converting never fails, so every id in a list or a record
+/// gets an owner that will close it.
 pub(crate) trait FromFlat: Sized {
-    /// Plain data, for which zeros are valid.
+    /// The result as the runtime writes it. All zeros must be a valid value of this type.
     type Flat: Copy;
 
     /// # Safety
@@ -46,7 +47,7 @@ impl Frame<'_> {
 /// The span must hold elements of type `T` that last for `'frame`.
 pub(crate) unsafe fn elements_of<'frame, T>(span: clf_span) -> &'frame [T] {
     if span.count == 0 {
-        return &[]; // Its pointer may be null.
+        return &[]; // An empty span's pointer may be null, which a slice's must not be.
     }
     // SAFETY: the caller vouches for the span.
     unsafe { slice::from_raw_parts(span.data.cast(), span.count as usize) }
@@ -60,7 +61,7 @@ pub(crate) unsafe fn text_of(span: clf_span) -> String {
     String::from_utf8_lossy(unsafe { elements_of(span) }).into_owned()
 }
 
-/// The text of an inline array, which a NUL may end early.
+/// Reads the text in a record's array of characters, up to a NUL or the array's end.
 pub(crate) fn text_of_array(array: &[c_char]) -> String {
     let bytes: &[u8] = bytemuck::cast_slice(array);
     let end = bytes.iter().position(|&byte| byte == 0).unwrap_or(bytes.len());

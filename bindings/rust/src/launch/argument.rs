@@ -7,7 +7,8 @@ use std::marker::PhantomData;
 use std::mem::size_of;
 use std::ptr;
 
-/// An argument as the runtime takes it. The value may be an address within the borrowed argument.
+/// An argument as the runtime takes it: a type code and a 64-bit value. For a vector or a struct
+/// the value is the argument's address, which is why this borrows the argument.
 #[derive(Clone, Copy)]
 pub struct Encoded<'argument> {
     code: u32,
@@ -26,16 +27,17 @@ impl<'argument> Encoded<'argument> {
         Self::new(code | ((count as u32) << abi::CLF_ARG_COUNT_SHIFT), ptr::from_ref(bytes) as u64)
     }
 
-    /// A struct that is passed by value.
+    /// Encodes a struct that is passed by value.
     #[inline]
     pub fn of_struct<T: Pod>(value: &'argument T) -> Self {
-        // One that is too large to say is also far too large for any driver, which then refuses it.
+        // A size that overflows the type code is cut down. It is then still far too large for any
+        // driver, which refuses it.
         let largest = (u32::MAX >> abi::CLF_ARG_COUNT_SHIFT) as usize;
         Self::counted(abi::CLF_ARG_STRUCT, size_of::<T>().min(largest), value)
     }
 }
 
-/// What can be passed to a kernel.
+/// A value that can be passed to a kernel.
 ///
 /// That is a memory object, a sampler, a device queue, [`Null`] or `None`, [`LocalMemory`], any
 /// number, a [`Half`](crate::Half), a [`vector`](crate::vector), a
@@ -51,7 +53,7 @@ pub trait Argument {
     fn encode(&self) -> Encoded<'_>;
 }
 
-/// That many bytes of work-group memory, for a `local` pointer.
+/// An argument for a `local` pointer: this many bytes of memory for each work-group.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct LocalMemory(pub usize);
 
@@ -134,8 +136,10 @@ pub trait Arguments: Sealed {}
 
 impl<T: Sealed + ?Sized> Arguments for T {}
 
+/// The implementation of [`Arguments`]. Other crates can't name it, so they can't forge a record.
 pub trait Sealed {
-    /// Completes the header, puts the values right after it, and lends the record to `call`.
+    /// Builds the record that `clf_kernel_launch` takes, which is the header followed by the
+    /// arguments' values, and passes it to `call`.
     fn with_record(
         &self,
         header: clf_launch,
@@ -201,7 +205,7 @@ impl<A: Argument> Sealed for [A] {
         header.argument_types = types.as_ptr();
         header.argument_count = u32::try_from(self.len()).unwrap_or(u32::MAX);
         let record = words.as_mut_ptr().cast::<clf_launch>();
-        // SAFETY: the first words were left for the header, which aligns as they do.
+        // SAFETY: the first words were left free for the header, whose alignment is that of a word.
         unsafe { record.write(header) };
         call(record)
     }

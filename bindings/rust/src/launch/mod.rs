@@ -1,4 +1,5 @@
-//! Launching kernels. This only encodes: the runtime checks and converts every argument.
+//! Launching kernels. This module only encodes the arguments, and the runtime checks and converts
+//! them.
 
 mod argument;
 mod range;
@@ -100,7 +101,8 @@ impl Kernel {
         Ok(Event::from_handle(Handle::new(event, Location::caller()), SEAL))
     }
 
-    /// Sets all the arguments, for a command that takes the kernel as it is.
+    /// Sets all the arguments, for a later command that uses the kernel's current arguments, such
+    /// as [`CommandQueue::nd_range_kernel`].
     ///
     /// # Safety
     ///
@@ -111,7 +113,7 @@ impl Kernel {
         unsafe { self.set_arguments_from(0, arguments) }
     }
 
-    /// Sets one argument, for a command that takes the kernel as it is.
+    /// Sets one argument, as [`set_arguments`](Self::set_arguments) sets all of them.
     ///
     /// # Safety
     ///

@@ -2,7 +2,7 @@
 
 /// A count for each of `N` dimensions: a `usize`, or an array of one, two or three.
 pub trait Dimensions<const N: usize> {
-    /// The counts.
+    /// Gives the count of each dimension.
     fn into_array(self) -> [usize; N];
 }
 
@@ -12,11 +12,12 @@ pub trait Dimensions<const N: usize> {
     note = "pass a `usize`, an array such as `[width, height]`, or a `clframe::Range`"
 )]
 pub trait IntoRange<const N: usize> {
-    /// The range.
+    /// Converts this to a range.
     fn into_range(self) -> Range<N>;
 }
 
-/// The work-items of a launch, with the size of their groups or the id of the first.
+/// The number of work-items of a launch, and optionally the size of a work-group and the global id
+/// of the first work-item.
 ///
 /// ```
 /// let tiles = clframe::Range::new([640, 480]).local_size([16, 16]).offset([0, 32]);
@@ -30,7 +31,8 @@ pub struct Range<const N: usize> {
 }
 
 impl<const N: usize> Range<N> {
-    /// That many work-items, in groups of the driver's choice.
+    /// Makes a range of `size` work-items. Unless the kernel requires a size for its work-groups,
+    /// the driver chooses one.
     #[inline]
     pub fn new(size: impl Dimensions<N>) -> Self {
         Self { size: size.into_array(), local_size: None, offset: None }

@@ -15,16 +15,18 @@ use std::ptr::{null_mut, NonNull};
 /// look-up alone can give an address that crashes when it is called.
 pub struct Extensions {
     platform: cl_platform_id,
-    /// `None` if look-ups are not checked.
+    /// The extensions that the platform and its devices list, or `None` if look-ups are not
+    /// checked.
     listed: Option<BTreeSet<String>>,
-    /// Look-ups for one platform came with OpenCL 1.2, and crash on an older driver.
+    /// Whether the platform has `clGetExtensionFunctionAddressForPlatform`. That came with OpenCL
+    /// 1.2, and calling it crashes an older driver.
     has_own_look_up: bool,
     symbols: Box<[Symbol]>,
 }
 
 // SAFETY: OpenCL lets any thread use a platform.
 unsafe impl Send for Extensions {}
-// SAFETY: as above, and the cache is atomic.
+// SAFETY: OpenCL lets threads share a platform, and the remembered addresses are atomic.
 unsafe impl Sync for Extensions {}
 
 fn check(call: &str, status: cl_int) -> Result<()> {
@@ -46,7 +48,8 @@ fn query_text(
 }
 
 impl Extensions {
-    /// The functions of the extensions that the platform, or any of its devices, lists.
+    /// Gives access to the functions of the extensions that the platform, or any of its devices,
+    /// lists.
     ///
     /// # Safety
     ///
@@ -66,7 +69,8 @@ impl Extensions {
         Ok(extensions)
     }
 
-    /// Every function that a look-up finds, for extensions that go unlisted, as the loader's do.
+    /// Gives access to every function that a look-up finds. This is for extensions that no platform
+    /// lists, such as those of the ICD loader itself.
     ///
     /// # Safety
     ///
@@ -79,7 +83,8 @@ impl Extensions {
         Ok(extensions)
     }
 
-    /// The address of a function of the named extension, also of one that the headers lack.
+    /// Finds the address of a function of the named extension, even if the headers lack that
+    /// function.
     pub fn function_address(&self, extension: &str, name: &CStr) -> Result<NonNull<c_void>> {
         let call = name.to_string_lossy();
         if self.listed.as_ref().is_some_and(|listed| !listed.contains(extension)) {
@@ -96,7 +101,8 @@ impl Extensions {
             address =
                 unsafe { clGetExtensionFunctionAddressForPlatform(self.platform, name.as_ptr()) }?;
         }
-        // The older look-up may answer for another platform, but only it finds the loader's own.
+        // The look-up of OpenCL 1.0 may answer for another platform, so it is a last resort. But
+        // only that look-up finds the ICD loader's own functions.
         if address.is_null() && (self.listed.is_none() || !self.has_own_look_up) {
             #[allow(deprecated)]
             // SAFETY: the name ends in a NUL.

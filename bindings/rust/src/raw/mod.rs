@@ -1,8 +1,9 @@
 //! The OpenCL headers one to one, under their C names, with none of clframe's checks.
 //!
-//! Functions call the ICD loader, which is opened on first use: `CLFRAME_OPENCL` names another. A
-//! function gives `Err` only if it can't be found. Otherwise it gives what the C function returned,
-//! an error code included. Those of extensions are methods of [`Extensions`].
+//! The functions call the ICD loader, which is opened on first use; `CLFRAME_OPENCL` can name
+//! another library. A function gives `Err` only if it can't be found. Otherwise it gives what the C
+//! function returned, even an error code. The functions of extensions are methods of
+//! [`Extensions`].
 //!
 //! ```
 //! use clframe::raw::{clGetPlatformIDs, CL_SUCCESS};

@@ -1,4 +1,5 @@
-//! The scenarios of tests/conformance/README.md. Locals drop newest first, as it asks.
+//! The scenarios of tests/conformance/README.md. It asks for objects to be closed newest first,
+//! which is the order in which Rust drops local variables.
 
 use crate::support::fake::{assert_clean, number, say};
 use crate::support::*;

@@ -11,7 +11,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-/// Only a test that has failed ever waits this long.
+/// The time limit for anything that a test waits for. Only a failing test reaches it.
 pub const PATIENCE: Duration = Duration::from_secs(120);
 
 /// The fake driver runs this kernel too.
@@ -44,7 +44,7 @@ impl Rig {
         Ok(Self { device, context, queue })
     }
 
-    /// The one kernel of a program.
+    /// Builds a program that has one kernel, and gives that kernel.
     pub fn kernel(&self, source: &str) -> Result<Kernel> {
         Ok(self.context.build(source)?.create_kernels()?.remove(0))
     }
@@ -88,7 +88,8 @@ pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
     }
 }
 
-/// Host memory that tells when it is freed, and spoils its contents then.
+/// Host memory that reports when it is freed. It then overwrites its contents, so that a driver
+/// which still reads them gives a wrong result.
 #[derive(Debug)]
 pub struct Watched {
     pub numbers: Vec<f32>,

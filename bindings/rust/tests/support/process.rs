@@ -29,8 +29,9 @@ macro_rules! isolated {
     )*};
 }
 
-/// In the parent, gives the error output of a child that has run `body` and exited with 0.
-/// The tests of the module `fake` get the fake driver.
+/// Runs `body` in a child process with these environment variables, and asserts that it succeeds.
+/// The parent gets the child's error output, and the child itself gets `None`. A test of the module
+/// `fake` always gets the fake driver.
 pub fn in_child(
     name: &str,
     variables: &[(&str, &str)],
