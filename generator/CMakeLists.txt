@@ -4,6 +4,8 @@ find_package(fmt REQUIRED)
 find_package(yaml-cpp REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
+# utfcpp is only headers, and not every package of it has CMake files.
+find_path(UTFCPP_INCLUDE_DIR utf8/core.h PATH_SUFFIXES utf8cpp REQUIRED)
 # The target has a namespace from yaml-cpp 0.8 on.
 if(TARGET yaml-cpp::yaml-cpp)
   set(yaml_target yaml-cpp::yaml-cpp)
@@ -13,9 +15,13 @@ endif()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/cli/[^/]*$")
-include(EmbedHeaders)
-embed_headers(${PROJECT_SOURCE_DIR}/runtime/include ${CMAKE_CURRENT_BINARY_DIR}/runtime_headers.cpp)
-add_library(clframe_generator STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/runtime_headers.cpp)
+include(EmbedFiles)
+embed_files(runtime_header_files runtime/include clframe/*.h)
+embed_files(description_files generator/descriptions *.yaml)
+add_library(clframe_generator STATIC ${sources}
+  ${CMAKE_CURRENT_BINARY_DIR}/runtime_header_files.cpp
+  ${CMAKE_CURRENT_BINARY_DIR}/description_files.cpp)
+target_include_directories(clframe_generator SYSTEM PRIVATE ${UTFCPP_INCLUDE_DIR})
 target_include_directories(clframe_generator PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(clframe_generator
   PUBLIC fmt::fmt

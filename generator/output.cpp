@@ -33,7 +33,7 @@ fs::path generated_folder(const fs::path& path) {
   return {};
 }
 
-/// Keeps what it takes to undo each step, and undoes them all unless it is committed.
+/// Changes files in steps that can be undone. Unless it is committed, its destructor undoes them.
 class Transaction {
  public:
   Transaction() = default;
@@ -48,7 +48,7 @@ class Transaction {
     for (const fs::path& path : std::views::reverse(created_)) fs::remove(path, ignored);
   }
 
-  /// Writes the text beside its place, so that only a rename is left to do.
+  /// Writes the text to a temporary file next to its destination, so that only a rename is left.
   void stage(const fs::path& path, const std::string& text) {
     if (fs::is_directory(path)) fail(path, std::make_error_code(std::errc::is_a_directory));
     make_folder(path.parent_path());
@@ -130,7 +130,7 @@ std::vector<FileChange> compare_output(const fs::path& root, const OutputFiles& 
     for (const auto& entry : fs::recursive_directory_iterator(root / folder, ignored)) {
       const std::string path =
           (folder / entry.path().lexically_relative(root / folder)).generic_string();
-      // Python leaves its bytecode there.
+      // Python's bytecode cache is inside a generated folder, but is not stale output.
       const bool is_litter = entry.path().parent_path().filename() == "__pycache__";
       if (entry.is_directory(ignored) || is_litter || wanted.contains(path)) continue;
       changes.push_back({FileChange::Kind::Stale, path});
@@ -144,7 +144,8 @@ void write_output(const fs::path& root, const std::vector<FileChange>& changes,
                   Diagnostics& diagnostics) {
   try {
     Transaction transaction;
-    // First, since the leftovers of an interrupted run are stale and have the names used below.
+    // Stale files are moved away first. They include the temporary files of an interrupted run,
+    // whose names the next steps need.
     for (const FileChange& change : changes) {
       if (change.file == nullptr) transaction.retire(root / change.path);
     }

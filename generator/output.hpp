@@ -1,4 +1,4 @@
-// Brings a tree on disk into step with what the emitters made.
+// Updates a tree on disk to hold exactly the files that the emitters made.
 #pragma once
 
 #include <cstdint>

@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::uint64_t kWord = 8;
 
-// Two members with one short name are told apart by giving the later its whole name.
+// Returns the short name, or the whole name if an earlier member already has that short name.
 std::string unique_name(std::set<std::string>& taken, std::string name, const std::string& whole) {
   if (!taken.insert(name).second) name = whole;
   return name;
@@ -103,7 +103,7 @@ std::optional<Type> Catalog::of(const CType& type) {
 }
 
 std::optional<Type> Catalog::named(const std::string& name) {
-  // In "a|b", b stands in where an older release lacks a.
+  // A name such as "a|b" stands for the type a, or for b in a release of the headers that lacks a.
   if (name.find('|') != std::string::npos) {
     for (const std::string& each : split(name, "|")) {
       if (std::optional<Type> type = named(each)) return type;
@@ -158,7 +158,7 @@ Type Catalog::enumeration(const std::string& group, Primitive primitive, bool is
         if (static_cast<std::int64_t>(bits_of(own)) < 0) members.push_back(&own);
       }
     }
-    // Members drop the words of their type's name, or of the prefix that stands in for it.
+    // A member's name leaves out the words of its type's name, or those of the `prefix` rule.
     std::string owner = is_typedef ? group : "";
     if (const config::Node& prefix = (*config_)["enumerations"][group]["prefix"]) {
       owner = reader_->text(prefix) + index_->suffix(group);
@@ -194,7 +194,8 @@ std::optional<Type> Catalog::record_type(const CRecord& source) {
     }
     if (!type) return std::nullopt;
     if (auto* object = std::get_if<type::Object>(&type->kind)) object->nullable = true;
-    // The members of an anonymous union are names for one field, and the last is the newest.
+    // The members of an anonymous union are different names for one field. The record takes the
+    // last, which is the newest.
     if (!made.fields.empty() && made.fields.back().offset == field.offset) {
       if (made.fields.back().size != field.size) return std::nullopt;
       made.fields.pop_back();

@@ -27,15 +27,17 @@ class Catalog {
   Catalog(const Index& index, const CApi& runtime, const config::Node& config,
           const config::Reader& reader);
 
-  /// For what a C type holds, its pointers aside. None for a type that the layer can't carry.
+  /// Returns the object layer's type for a C type, ignoring its pointers, or nothing if there is
+  /// none.
   std::optional<Type> of(const CType& type);
-  /// For a typedef, a class, a struct, a constant group, "address" or a primitive, by name.
+  /// Returns the type with this name, which is a typedef, a class, a struct, a group of constants,
+  /// "address" or a primitive.
   std::optional<Type> named(const std::string& name);
-  /// The list whose elements have this typedef, if it is one.
+  /// Returns the name of the property list whose elements have this typedef, if there is one.
   std::optional<std::string> property_list(const std::string& typedef_name);
   /// Adds a record that gathers the outputs of a method, and lays it out.
   Type gather(const std::string& name, std::vector<RecordField> fields);
-  /// In bytes, as an element of a list.
+  /// Returns the size in bytes of a list element of this type.
   [[nodiscard]] std::uint64_t size_of(const Type& type) const;
 
   Class* find_class(const std::string& name);
@@ -48,7 +50,7 @@ class Catalog {
   [[nodiscard]] const std::vector<ListEnd>& list_ends() const { return list_ends_; }
   [[nodiscard]] const Index& index() const { return *index_; }
 
-  /// All that was asked for, sorted by name, and the classes.
+  /// Returns the classes, and every type that has been asked for, sorted by name.
   [[nodiscard]] Surface surface() const;
 
  private:
@@ -58,7 +60,8 @@ class Catalog {
   /// The typedef whose type this one shares: itself, unless opencl.yaml says `same_as`.
   [[nodiscard]] std::string canonical(const char* section, const std::string& name) const;
   [[nodiscard]] std::string type_name(const char* section, const std::string& name) const;
-  /// Whether the runtime's header has the flat name of this type, unless as the `same` primitive.
+  /// Whether the runtime's header already uses the flat name that this type would get. A typedef of
+  /// the primitive `same` does not count, since it can be shared.
   [[nodiscard]] bool runtime_takes(const std::string& name,
                                    std::optional<Primitive> same = std::nullopt) const;
   Type enumeration(const std::string& group, Primitive primitive, bool is_flags);

@@ -9,7 +9,8 @@
 namespace clframe::gen {
 namespace {
 
-// An id has seven bits for its kind. The runtime's own kinds have room to grow below this.
+// An id has seven bits for its kind. Extensions' classes start high, which leaves the runtime room
+// for more classes of its own.
 constexpr std::uint32_t kFirstExtensionKind = 32;
 constexpr std::uint32_t kLastKind = 127;
 
@@ -60,7 +61,7 @@ void Catalog::read_classes() {
   }
   for (const CHandle& handle : index_->api().handles) {
     if (class_of_handle_.contains(handle.name) || counting_[handle.name].release.empty()) continue;
-    // A handle type that was promoted to core is described like its extension twin.
+    // A handle type that was promoted to core takes the description of the extension's type.
     const auto twin = std::ranges::find_if(classes_, [&](const Class& each) {
       return index_->stem(each.c_name) == index_->stem(handle.name);
     });

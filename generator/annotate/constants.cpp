@@ -16,12 +16,13 @@ namespace {
 using Claim = config::PatternRules::Claim;
 
 constexpr std::uint64_t kBitsPerByte = 8;
-/// The registry hands out queries, keys and commands from here up, and extensions' error codes
-/// from there down. Smaller numbers mean something only within their own set.
+/// The Khronos registry numbers queries, keys and commands upwards from the first of these values,
+/// and extensions' error codes downwards from the second. A number between them means something
+/// only within its own group.
 constexpr std::int64_t kFirstRegisteredValue = 0x900;
 constexpr std::int64_t kFirstExtensionError = -1000;
 
-/// What a constant can be given: a type of use, and with it perhaps a group.
+/// The type that a constant is used as, and the group that it then belongs to, if any.
 struct Use {
   std::string group;
   CType type;
@@ -32,8 +33,9 @@ std::uint64_t mask_of(Primitive primitive) {
   return ~std::uint64_t{0} >> ((sizeof(std::uint64_t) - size_of(primitive)) * kBitsPerByte);
 }
 
-/// Changes nothing, and says so, if the constant is not an integer that the type can hold. With
-/// `as_bits`, a negative `int` such as `1 << 31` is taken for the bits that were meant.
+/// Gives the constant a type. Returns false and changes nothing unless the constant is an integer
+/// that the type can hold. With `as_bits`, a negative `int` such as `1 << 31` is read as unsigned
+/// bits.
 bool retype(CConstant& constant, const CType& type, bool as_bits) {
   std::optional<std::uint64_t> bits = integer_bits(constant);
   if (!bits) return false;
@@ -102,7 +104,7 @@ class Grouper {
           primitive == Primitive::F64) {
         continue;
       }
-      // cl_uint and its kin are types, but no sets of values.
+      // A plain number type such as cl_uint can be a constant's type, but does not make a group.
       const bool is_scalar = alias.origin.extension.empty() && !alias.is_bitfield &&
                              !uses_.contains(alias.target.name) && primitive != Primitive::IntPtr;
       uses_[alias.name] = {is_scalar ? "" : alias.name,
@@ -162,7 +164,8 @@ class Grouper {
 
   void apply_guess(CConstant& constant, const std::optional<Claim>& rule) const {
     const auto value = static_cast<std::int64_t>(integer_bits(constant).value_or(0));
-    // The core's headings are complete, and its limits would pass for registered values.
+    // Only extensions' constants are placed by value. Every core group has a heading, and a core
+    // limit such as CL_INT_MAX would be mistaken for a registered value.
     if (constant.origin.extension.empty()) return;
     const Use* use = nullptr;
     if (value <= kFirstExtensionError && value > std::numeric_limits<std::int16_t>::min()) {
@@ -173,7 +176,8 @@ class Grouper {
     if (use != nullptr) apply(constant, *use);
   }
 
-  /// A remark in the middle of a group doesn't end it, so long as the values go on as before.
+  /// Puts a constant in the group of the one before it if its value continues that group's run,
+  /// since a comment in the middle of a group looks like a new heading.
   void continue_run(CConstant& constant) const {
     constexpr std::uint64_t kWidestGap = 16;
     const Use* const use = previous_ == nullptr ? nullptr : find_use(previous_->group);

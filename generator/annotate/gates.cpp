@@ -40,7 +40,7 @@ std::map<std::string, Gate> read_signature_breaks(const CApi& raw, const config:
                                   fmt::format("the headers have no extension '{}'", entry.key));
       continue;
     }
-    // Headers that give no version are older than every break.
+    // An extension whose header states no version is taken to be older than every break.
     const Version described = extension->version.value_or(Version{});
     Gate& range = ranges[entry.key];
     for (const config::Node& node : reader.sequence(entry.value)) {

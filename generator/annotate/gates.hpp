@@ -6,7 +6,8 @@
 
 namespace clframe::gen {
 
-/// Reads `signature_breaks`, and gives for each extension there a gate with only its range set.
+/// Reads `signature_breaks`. Returns a gate for each extension there, in which only the range of
+/// compatible versions is set.
 std::map<std::string, Gate> read_signature_breaks(const CApi& raw, const config::Node& config,
                                                   const config::Reader& reader);
 

@@ -13,7 +13,8 @@ const T* find(const std::map<std::string, const T*>& map, const std::string& nam
   return found == map.end() ? nullptr : found->second;
 }
 
-// "address" goes with "addressing", and "capability" with "capabilities".
+// Compares the first letters only, so that "address" matches "addressing" and "capability" matches
+// "capabilities".
 bool same_word(const std::string& a, const std::string& b) {
   constexpr std::size_t kRoot = 6;
   return lower_case(a.substr(0, kRoot)) == lower_case(b.substr(0, kRoot));

@@ -24,9 +24,10 @@ class Index {
   /// Whether a typedef is `ancestor`, or leads to it.
   [[nodiscard]] bool derives_from(std::string name, const std::string& ancestor) const;
 
-  /// The vendor's mark that ends a name, in lower case, such as "khr"; empty if there is none.
+  /// Returns the vendor's suffix of a name in lower case, such as "khr", or nothing if it has none.
   [[nodiscard]] std::string suffix(const std::string& name) const;
-  /// The name without that mark. A core name and its extension twins have the same stem.
+  /// Returns the name without its suffix. A core name has the same stem as the extension's name
+  /// that it was promoted from, which the generator calls its twin.
   [[nodiscard]] std::string stem(const std::string& name) const;
   /// A member's name within its owner: without "cl", without the leading words that the owner's
   /// name has too, and without the owner's vendor mark. It depends on no other member, so a later

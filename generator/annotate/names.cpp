@@ -25,7 +25,8 @@ Words derived_words(const Operation& operation, const std::string& dropped, Cata
   if (words.empty()) return {"call"};
   const std::string verb = words.front();
   if (verb == "enqueue" || (verb == "get" && !operation.is_info)) words.erase(words.begin());
-  // "create_sub_buffer" names what it makes, not its receiver.
+  // The class's name is dropped from a method's, unless it names what the method creates, as in
+  // Buffer.create_sub_buffer.
   const bool names_result = operation.receiver && operation.created_class == operation.class_name;
   for (const Class* owner = catalog.find_class(operation.class_name);
        owner != nullptr && !(names_result && verb == "create");

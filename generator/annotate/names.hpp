@@ -7,8 +7,9 @@
 
 namespace clframe::gen {
 
-/// The function's words without "cl", "enqueue", "get", a leading `dropped`, and the receiver's own
-/// name; or `chosen`, if that is not empty. A vendor's mark follows unless the class has it.
+/// Returns `chosen` if it is not empty. Otherwise the name is the function's words without "cl",
+/// "enqueue", "get", a leading `dropped` and the receiver's class. The vendor's suffix follows,
+/// unless the class's name has it.
 std::string method_name(const Operation& operation, const std::string& chosen,
                         const std::string& dropped, Catalog& catalog);
 

@@ -110,7 +110,8 @@ class Annotator {
     return unexplained(function, "no rule explains " + join(described, ", "), lines);
   }
 
-  /// Each of the next three gives what stands in the way, or nothing.
+  /// This function and the next two return the reason why the function can't be bound, or an empty
+  /// string if it can.
   std::string read_result(Operation& operation, const Layers& rules, const Roles& roles) {
     const CType& result = operation.function.signature.result;
     if (const config::Node& rule = rules["allocates"]) {
@@ -231,7 +232,8 @@ class Annotator {
         reader_.boolean(rules["deprecated"]).value_or(operation.function.deprecated_in.has_value());
   }
 
-  /// An extension with allocators of its own takes only their memory; all others take core SVM.
+  /// Restricts each SVM pointer to one family of allocators. An extension that has allocators of
+  /// its own takes only their memory, and every other function takes core SVM.
   void assign_svm_families() {
     std::set<std::string> families;
     for (const Operation& operation : result_.operations) {

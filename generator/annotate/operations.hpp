@@ -11,7 +11,8 @@
 namespace clframe::gen {
 
 struct Annotated {
-  /// Of each method, only what opencl.yaml decides is set: name, summary, safety and deprecation.
+  /// In the method of each operation, only the name, summary, safety and deprecation are set so
+  /// far. `describe_methods` sets the rest.
   std::vector<Operation> operations;
   std::vector<Gate> gates;
   std::map<std::string, Coverage> coverage;

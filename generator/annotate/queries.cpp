@@ -58,7 +58,8 @@ bool Queries::set_type(Query& query, std::string text) {
 std::vector<Query> Queries::of(const std::string& group) {
   const Index& index = catalog_->index();
   std::vector<const CConstant*> constants = index.group(group);
-  // An entry also types its twins in the group: a core name, or the name it was promoted from.
+  // An entry also gives its type to the same query under another name: the core name, or the
+  // extension's name that it was promoted from.
   std::map<std::string, const config::Node*> exact;
   std::map<std::string, const config::Node*> by_stem;
   for (const config::Entry& rules : reader_->map(*groups_)) {
@@ -74,7 +75,7 @@ std::vector<Query> Queries::of(const std::string& group) {
       }
     }
   }
-  // They all point into one list, so this is the order of declaration.
+  // The pointers all point into one vector, so sorting them gives the order of declaration.
   std::ranges::sort(constants);
 
   std::vector<Query> queries;

@@ -61,7 +61,7 @@ class Assigner {
     return std::nullopt;
   }
 
-  /// The count parameter that a key of slot `i`'s rule names.
+  /// Returns the position of the integer parameter that `key` names, in the rule of parameter `i`.
   std::optional<std::size_t> count_named(std::size_t i, const char* key) {
     const config::Node& node = rules_[i][key];
     if (!node) {
@@ -97,7 +97,8 @@ class Assigner {
     return fail(named, fmt::format("the headers have no type '{}'", named.scalar));
   }
 
-  /// Whether a record can be passed on as it is, in an array.
+  /// Whether an array of this type can go to the driver unchanged. A record with an object can't,
+  /// because its id must become a handle.
   bool is_plain(const Type& type) {
     const auto* record = as<type::Record>(type);
     return record == nullptr ||
@@ -180,7 +181,8 @@ class Assigner {
     return role::Properties{*list, constant(rules_[i]["platform_key"]).value_or(0)};
   }
 
-  /// A capacity, a pointer to fill, and a pointer for how much there is.
+  /// Recognizes the last three parameters of a function that is called to count and then to fill: a
+  /// capacity, a pointer to fill, and a pointer that receives the count.
   void find_count_then_fill() {
     if (parameters_.size() < 3) return;
     const std::size_t at = parameters_.size() - 2;

@@ -10,14 +10,15 @@
 namespace clframe::gen {
 
 struct Roles {
-  /// Host memory is marked for the blocking form, and `blocking` as `Fixed{0}`.
+  /// The slots as the plain form of a command needs them, except that `blocking` is `Fixed{0}`.
+  /// `variants_of` derives the other forms.
   std::vector<Slot> slots;
-  /// What rules call each slot: its C name, or its alias.
+  /// The name by which rules refer to each slot: its C name, or its alias.
   std::vector<std::string> names;
   std::optional<std::size_t> blocking;
-  /// Host memory that a new object copies or uses.
+  /// The slot of the host memory that a new object copies or lives in.
   std::optional<std::size_t> initial_memory;
-  /// The parameters that nothing explains. If there are any, the rest means nothing.
+  /// The parameters that got no role. If there are any, the other members must not be used.
   std::vector<CParameter> unexplained;
 };
 

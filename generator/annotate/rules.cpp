@@ -91,7 +91,7 @@ void Rules::add_named(Layers& layers, const config::Node& rules, const std::stri
 
 void Rules::add_conventions(Layers& layers, const CParameter& parameter) {
   const std::vector<config::Node>& conventions = (*config_)["parameters"].items;
-  // The last comes first, so that a file laid over ours wins.
+  // The conventions are tried from the last to the first, so that those of an overlay win.
   for (auto each = conventions.rbegin(); each != conventions.rend(); ++each) {
     if (!matches(reader_->text((*each)["match"]), parameter.name)) continue;
     const std::vector<std::string> types = reader_->texts((*each)["type"]);
@@ -104,7 +104,8 @@ void Rules::add_conventions(Layers& layers, const CParameter& parameter) {
 }
 
 FunctionRules Rules::of(const CFunction& function) {
-  constexpr std::size_t kMostRules = 64;  // Each is compared with all the others.
+  // Checking for conflicts takes time that is quadratic in this.
+  constexpr std::size_t kMostRules = 64;
   FunctionRules result;
   const std::vector<config::Entry>& entries = (*config_)["functions"].entries;
   for (auto each = entries.rbegin(); each != entries.rend(); ++each) {
@@ -123,7 +124,8 @@ FunctionRules Rules::of(const CFunction& function) {
       if (index_->find_function(function.name + mark) == nullptr) continue;
       for (const config::Entry& entry : entries) {
         const bool is_new = !matches(entry.key, function.name);
-        // A twin may be left out, or renamed, for reasons that are its own.
+        // A core function inherits the rules of the extension function that it was promoted from,
+        // except those that leave the function out or bind it by hand.
         const bool is_general = !entry.value["raw_only"] && !entry.value["by_hand"];
         if (is_new && is_general && matches(entry.key, function.name + mark)) {
           result.function.add(entry.value);

@@ -11,7 +11,7 @@
 
 namespace clframe::gen {
 
-/// Rules laid over each other. The first that has a key decides it.
+/// Several rules for one thing, in order of precedence. The first rule that has a key decides it.
 class Layers {
  public:
   void add(const config::Node& rule) {
@@ -39,7 +39,8 @@ class Rules {
  public:
   Rules(const Index& index, const config::Node& config, const config::Reader& reader);
 
-  /// A function's own rules, then those of its twins, then the conventions.
+  /// Returns the function's own rules, then those of the extension function that it was promoted
+  /// from, and then the conventions.
   FunctionRules of(const CFunction& function);
   /// Reports the rules that no call of `of` has used.
   void report_unused() const;

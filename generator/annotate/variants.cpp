@@ -26,8 +26,9 @@ std::vector<Operation> command_variants(const Operation& operation, const Roles&
     has_wait_list = has_wait_list || operation.slots[i].name == kWaitList;
   }
   if (has_memory && roles.blocking) plain.slots[*roles.blocking].role = role::Fixed{1};
-  // Without a wait list the event is the whole point, and a command that can't block would return
-  // while the driver still has the memory.
+  // Two kinds of command have no plain form. One without a wait list, such as clEnqueueMarker,
+  // exists only for its event. One that takes host memory but can't block would return while the
+  // driver still uses the memory.
   if (!has_wait_list || (has_memory && !roles.blocking)) return {async};
   return {plain, async};
 }
@@ -42,19 +43,17 @@ std::vector<Operation> creation_variants(const Operation& operation, std::size_t
   const auto flags = std::ranges::find(operation.slots, "flags", &Slot::name);
   if (flags == operation.slots.end() || !std::holds_alternative<role::Value>(flags->role))
     return result;
-  const auto add = [&](const char* word, const char* flag, role::HostMemory memory,
-                       const char* summary) {
+  const auto add = [&](const char* word, const char* flag, role::HostMemory memory) {
     const CConstant* constant = index.find_constant(flag);
     if (constant == nullptr) return;
     Operation& variant = result.emplace_back(operation);
     std::string& name = variant.method.name;
     name = with_word(name.starts_with("create_") ? name.substr(name.find('_') + 1) : name, word,
                      index);
-    variant.method.summary += summary;
     variant.slots[at].role = memory;
     Slot& flags_slot = variant.slots[static_cast<std::size_t>(flags - operation.slots.begin())];
     std::get<role::Value>(flags_slot.role).added_bits = bits_of(*constant);
-    // A size that is just the memory's extent may be left out.
+    // If a parameter only gives the size of the host memory, the user may leave it out.
     const std::optional<Formula>& extent = variant.slots[at].extent;
     if (extent && extent->function.empty()) {
       Slot& size = variant.slots[extent->slots.front()];
@@ -63,10 +62,8 @@ std::vector<Operation> creation_variants(const Operation& operation, std::size_t
       size.fallback = Formula{"size_of", {at}};
     }
   };
-  add("from", "CL_MEM_COPY_HOST_PTR", {false, Use::DuringCall},
-      " It starts as a copy of the host memory.");
-  add("using", "CL_MEM_USE_HOST_PTR", {true, Use::UntilObjectEnds},
-      " It lives in the host memory, which is kept until the driver is done with it.");
+  add("from", "CL_MEM_COPY_HOST_PTR", {false, Use::DuringCall});
+  add("using", "CL_MEM_USE_HOST_PTR", {true, Use::UntilObjectEnds});
   return result;
 }
 

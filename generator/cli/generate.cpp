@@ -4,8 +4,10 @@
 #include <array>
 #include <cstdlib>
 #include <iostream>
+#include <stdexcept>
 
 #include "cli/commands.hpp"
+#include "dump/dump.hpp"
 #include "output.hpp"
 #include "pipeline.hpp"
 
@@ -60,20 +62,32 @@ std::string summary(const OutputFiles& files, const std::vector<FileChange>& cha
                      count(FileChange::Kind::Stale));
 }
 
+Results run(const Input& input, Stage last, Diagnostics& diagnostics) {
+  diagnostics.set_strict(input.strict);
+  std::vector<fs::path> configurations{own_configuration()};
+  configurations.insert(configurations.end(), input.configurations.begin(),
+                        input.configurations.end());
+  fs::path headers = input.headers;
+  if (headers.empty() && last != Stage::Config) headers = system_headers(diagnostics);
+  return diagnostics.failed() ? Results{} : run_stages(last, headers, configurations, diagnostics);
+}
+
 }  // namespace
 
-int run_generate(const GenerateOptions& options) {
+int run_dump(const Input& input, Stage stage) {
   Diagnostics diagnostics;
-  diagnostics.set_strict(options.strict);
-  std::vector<fs::path> configurations{own_configuration()};
-  configurations.insert(configurations.end(), options.configurations.begin(),
-                        options.configurations.end());
-  const fs::path headers =
-      options.headers.empty() ? system_headers(diagnostics) : fs::path(options.headers);
+  const Results results = run(input, stage, diagnostics);
+  diagnostics.print(std::cerr);
+  if (diagnostics.failed()) return kFailed;
+  std::cout << dump(stage, results) << std::flush;
+  if (!std::cout) throw std::runtime_error("can't write to the standard output");
+  return 0;
+}
 
-  OutputFiles files;
+int run_generate(const Input& input, const GenerateOptions& options) {
+  Diagnostics diagnostics;
+  const OutputFiles files = run(input, Stage::Emit, diagnostics).files;
   std::vector<FileChange> changes;
-  if (!diagnostics.failed()) files = generate(headers, configurations, diagnostics);
   if (!diagnostics.failed()) {
     changes = compare_output(options.out, files);
     (options.check ? report_differences : write_output)(options.out, changes, diagnostics);

@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "config/node.hpp"
+#include "config/overlay.hpp"
 #include "config/yaml.hpp"
 #include "support/files.hpp"
 
@@ -12,7 +13,7 @@ namespace {
 
 constexpr std::uint64_t kFormat = 1;
 
-/// One value may be written without brackets, and is then still a list.
+/// Turns a scalar into a list of one, since a single value may be written without brackets.
 void make_list(Node& node) {
   if (node.kind != Node::Kind::Scalar) return;
   Node list{Node::Kind::Sequence, node.location};
@@ -23,6 +24,19 @@ void make_list(Node& node) {
 bool is_header_list(std::string_view key) {
   return key == "vendor" || key == "system_folders" || key == "defines";
 }
+
+void check_top_level(const Node& root, const Reader& reader) {
+  reader.allow(root, {"format", "headers", "extensions", "constants", "classes", "enumerations",
+                      "records", "property_lists", "parameters", "functions", "queries",
+                      "signature_breaks", "reserved_names", "descriptions"});
+  if (const auto format = reader.number(root["format"]); format && *format != kFormat) {
+    reader.diagnostics().error(
+        root["format"].location,
+        fmt::format("this is format {}, and clframe-gen reads format {}", *format, kFormat));
+  }
+}
+
+}  // namespace
 
 void lay_over(Node& base, Node overlay) {
   if (!overlay) return;
@@ -45,23 +59,10 @@ void lay_over(Node& base, Node overlay) {
   }
 }
 
-void check_top_level(const Node& root, const Reader& reader) {
-  reader.allow(root, {"format", "headers", "extensions", "constants", "classes", "enumerations",
-                      "records", "property_lists", "parameters", "functions", "queries",
-                      "signature_breaks", "reserved_names"});
-  if (const auto format = reader.number(root["format"]); format && *format != kFormat) {
-    reader.diagnostics().error(
-        root["format"].location,
-        fmt::format("this is format {}, and clframe-gen reads format {}", *format, kFormat));
-  }
-}
-
-}  // namespace
-
 Node load(const std::vector<std::filesystem::path>& files, Diagnostics& diagnostics) {
   const Reader reader(diagnostics);
   std::vector<Node> layers;
-  // From the last, so that a file that is replaced is not even read.
+  // The files are read from the last to the first, so that one that is replaced is never opened.
   for (const std::filesystem::path& file : std::views::reverse(files)) {
     const std::size_t reported = diagnostics.entries().size();
     const auto text = read_file(file, kMostMebibytes, diagnostics);

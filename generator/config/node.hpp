@@ -40,8 +40,8 @@ struct Entry {
 /// the format version and the top-level keys. Gives a null node if a file can't be read as a map.
 Node load(const std::vector<std::filesystem::path>& files, Diagnostics& diagnostics);
 
-/// Typed access. A null node reads as empty. A node of the wrong shape is reported, and reads as
-/// empty too, so that reading goes on and finds the other mistakes.
+/// Reads nodes as lists, maps, text and numbers. A null node reads as empty. A node of the wrong
+/// shape is reported and reads as empty too, so that reading goes on and finds the other mistakes.
 class Reader {
  public:
   explicit Reader(Diagnostics& diagnostics) : diagnostics_(&diagnostics) {}
@@ -51,9 +51,9 @@ class Reader {
   [[nodiscard]] const std::vector<Entry>& map(const Node& node) const;
   [[nodiscard]] const std::vector<Node>& sequence(const Node& node) const;
   [[nodiscard]] std::string text(const Node& node) const;
-  /// A sequence of scalars, or a single one.
+  /// Reads a sequence of scalars. A single scalar counts as a sequence of one.
   [[nodiscard]] std::vector<std::string> texts(const Node& node) const;
-  /// As `texts`, with their places.
+  /// As `texts`, but returns the nodes, which know where they were written.
   [[nodiscard]] std::vector<std::reference_wrapper<const Node>> scalars(const Node& node) const;
   [[nodiscard]] std::optional<bool> boolean(const Node& node) const;
   [[nodiscard]] std::optional<std::uint64_t> number(const Node& node) const;

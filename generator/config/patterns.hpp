@@ -30,7 +30,7 @@ class Patterns {
     const Entry* owner;
     bool used = false;
   };
-  /// The exact items if there are any, and otherwise the patterns.
+  /// Returns the items that equal the name, or if there are none, the patterns that match it.
   std::vector<const Item*> find_all(const std::string& name);
 
   Diagnostics* diagnostics_;
@@ -40,16 +40,17 @@ class Patterns {
   std::vector<std::string> tried_;
 };
 
-/// A map from some answer to the list of patterns that get it.
+/// Reads a YAML map whose values are lists of patterns, and finds the key whose list matches a
+/// name.
 class PatternRules {
  public:
   PatternRules(const Node& map, Diagnostics& diagnostics);
 
   struct Claim {
     std::string answer;
-    Location location;  ///< Of the pattern.
+    Location location;  ///< Where the matching pattern was written.
   };
-  /// Two entries with an equal claim to the name are an error.
+  /// Returns the key whose list matches the name. Reports an error if two keys match equally well.
   std::optional<Claim> find(const std::string& name);
   void report_unused() const { patterns_.report_unused(); }
 

@@ -14,14 +14,14 @@
 namespace clframe::gen::config {
 namespace {
 
-/// What a node costs once its aliases are expanded.
+/// The size of a node with its aliases expanded, which the limits in yaml.hpp apply to.
 struct Weight {
   std::size_t nodes = 0;
   std::size_t bytes = 0;
   std::size_t depth = 0;
 };
 
-/// Builds from the parser's events, so that a limit stops the work as soon as it is passed.
+/// Builds the tree from the parser's events, so that parsing stops as soon as a limit is passed.
 class TreeBuilder final : public YAML::EventHandler {
  public:
   TreeBuilder(std::string file, Diagnostics& diagnostics)
@@ -77,7 +77,7 @@ class TreeBuilder final : public YAML::EventHandler {
     YAML::Mark mark;
     YAML::anchor_t anchor = YAML::NullAnchor;
     Weight weight{1, 0, 1};
-    std::optional<Node> key;  ///< Of a map, while it waits for the value.
+    std::optional<Node> key;  ///< In a map, the key whose value has not been parsed yet.
     std::unordered_map<std::string, unsigned> key_lines;
   };
 
@@ -106,7 +106,8 @@ class TreeBuilder final : public YAML::EventHandler {
     Unfinished done = std::move(open_.back());
     open_.pop_back();
     if (done.anchor != YAML::NullAnchor) {
-      charge(done.mark, done.weight);  // For the copy that is kept.
+      // The anchor's copy of the node counts against the limits too.
+      charge(done.mark, done.weight);
       anchors_[done.anchor] = {done.node, done.weight};
     }
     attach(std::move(done.node), done.weight);
@@ -141,7 +142,7 @@ class TreeBuilder final : public YAML::EventHandler {
                                                     key.scalar, first->second));
       return;
     }
-    // yaml-cpp places a value that is left out at whatever follows it.
+    // yaml-cpp gives a missing value the location of whatever follows it, so use that of its key.
     if (!value) value.location = key.location;
     map.node.entries.push_back({key.scalar, key.location, std::move(value)});
   }
@@ -173,7 +174,8 @@ std::string hint_at(std::string_view text, const YAML::Mark& mark) {
     return "; indent with spaces, not tabs";
   }
   if (line.find("\u00a0") != std::string_view::npos) return "; this line has a no-break space";
-  // It turns "key: value" into a scalar, which the parser objects to only at the next key.
+  // A no-break space after the colon turns "key: value" into one scalar. The parser objects only at
+  // the next key, so the cause may be on an earlier line.
   if (const std::size_t space = text.rfind(":\u00a0", at); space != std::string_view::npos) {
     return fmt::format("; line {} has a no-break space after its colon",
                        locate({}, text, space).line);

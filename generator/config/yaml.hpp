@@ -11,7 +11,7 @@ namespace clframe::gen::config {
 
 inline constexpr std::size_t kMostMebibytes = 1;
 inline constexpr std::size_t kMostDepth = 32;
-/// These two count an alias as all that it stands for.
+/// The next two limits count an alias as everything that it expands to.
 inline constexpr std::size_t kMostNodes = 100'000;
 inline constexpr std::size_t kMostTextBytes = 4'000'000;
 

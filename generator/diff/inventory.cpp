@@ -79,7 +79,7 @@ std::string layout(const Json& record, std::string (*describe)(const Json&)) {
          });
 }
 
-/// For an item of which every change is a break.
+/// Makes an item for which any change counts as a break.
 InventoryItem fixed(const std::string& description) { return {description, description}; }
 
 void add_c_api(const std::string& layer, const Json& api, Inventory& inventory) {
@@ -169,7 +169,7 @@ std::optional<Inventory> read_inventory(const std::filesystem::path& file,
   } catch (const Json::parse_error& failure) {
     diagnostics.error(locate(file.string(), *source, failure.byte - 1), "this is not valid JSON");
   } catch (const std::exception& failure) {
-    // The library's messages start with a code in brackets.
+    // The messages of nlohmann-json start with a code in brackets, which tells the user nothing.
     std::string_view reason = failure.what();
     if (reason.starts_with('[')) reason.remove_prefix(reason.find(' ') + 1);
     diagnostics.error({file.string()}, fmt::format("can't read this as api.json: {}", reason));

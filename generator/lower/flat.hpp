@@ -10,7 +10,7 @@ namespace clframe::gen {
 
 class Lowering {
  public:
-  /// Adds to `flat`, which starts as the runtime's own header.
+  /// Adds the surface's typedefs and structs to `flat`, which starts as the runtime's own header.
   Lowering(const Surface& surface, CApi& flat);
 
   void add_function(const Class& owner, const Method& method);
@@ -25,9 +25,10 @@ class Lowering {
   CApi* flat_;
 };
 
-/// A name that C and C++ accept.
+/// Returns the name, with an underscore added if it is a keyword of C or C++.
 std::string c_identifier(const std::string& name);
-/// The same for a parameter of a flat function, which also must not hide a name of the shim.
+/// As `c_identifier`, for a parameter of a flat function, which also must not hide a name that the
+/// generated body uses.
 std::string c_parameter_name(const std::string& name);
 
 }  // namespace clframe::gen

@@ -12,7 +12,7 @@
 
 namespace clframe::gen {
 
-/// How far above the raw layer an OpenCL function is bound.
+/// Says whether an OpenCL function is also in the flat and object layers, and if not, why.
 struct Coverage {
   enum class Status : std::uint8_t {
     Generated,
@@ -34,9 +34,9 @@ struct Api {
   /// function pointers. Every function returns int32_t or nothing.
   CApi flat;
   Surface surface;
-  /// For each of `raw.functions`, by name.
+  /// The coverage of each of `raw.functions`, by its name.
   std::map<std::string, Coverage> coverage;
-  /// What a binding gives to clf_abi_check, joined by spaces: a word for each flat function.
+  /// The words that a binding joins with spaces and passes to clf_abi_check.
   std::vector<std::string> requirements;
   std::shared_ptr<const Shim> shim;
 };

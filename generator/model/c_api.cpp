@@ -86,14 +86,4 @@ std::optional<std::uint64_t> integer_bits(const CConstant& constant) {
   return std::nullopt;
 }
 
-std::string reference_url(const CFunction& function) {
-  const std::string& extension = function.origin.extension;
-  if (extension.empty() || extension.starts_with("cl_khr_")) {
-    return fmt::format("https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/{}.html",
-                       function.name);
-  }
-  // Vendors' functions have no page of their own, and their specifications no regular address.
-  return "https://registry.khronos.org/OpenCL/";
-}
-
 }  // namespace clframe::gen

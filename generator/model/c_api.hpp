@@ -53,10 +53,10 @@ struct CType {
   TypeBase base = TypeBase::Primitive;
   /// The innermost name as written, such as "cl_mem" for `const cl_mem*`. Empty for a function.
   std::string name;
-  Primitive primitive = Primitive::Void;      ///< When `base` is `Primitive`.
-  int pointers = 0;                           ///< Written `*`; an array parameter counts as one.
-  bool is_const = false;                      ///< Of the innermost type.
-  std::uint64_t array_length = 0;             ///< Of an inline array field; otherwise 0.
+  Primitive primitive = Primitive::Void;  ///< When `base` is `Primitive`.
+  int pointers = 0;                ///< How many `*` are written. An array parameter counts as one.
+  bool is_const = false;           ///< Whether the innermost type is const.
+  std::uint64_t array_length = 0;  ///< The length of an inline array field, and otherwise 0.
   std::shared_ptr<const Signature> function;  ///< When `base` is `Function`.
 };
 
@@ -97,6 +97,7 @@ struct CFunction {
   Origin origin;
   std::optional<Version> deprecated_in;  ///< The first version that deprecates it.
   std::string comment;  ///< Its documentation comment without the markers; may be empty.
+  std::string url;      ///< The Khronos reference page. Empty for clframe's own functions.
 };
 
 /// The prototype on one line, without the semicolon.
@@ -145,7 +146,8 @@ struct CVector {
 
 struct CConstant {
   std::string name;
-  /// The type of its use, which for a flag is wider than the macro's own. `const char*` for text.
+  /// The type that the constant is used as, which for a flag is wider than the macro's own. Text
+  /// has the type `const char*`.
   CType type;
   /// `int64_t` for a signed type and `uint64_t` for an unsigned one, in that type's range.
   std::variant<std::int64_t, std::uint64_t, double, std::string> value;
@@ -178,8 +180,5 @@ struct CApi {
   std::vector<CConstant> constants;
   std::vector<CFunction> functions;
 };
-
-/// The Khronos reference page of a function.
-std::string reference_url(const CFunction& function);
 
 }  // namespace clframe::gen

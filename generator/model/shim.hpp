@@ -1,4 +1,5 @@
-// How each generated flat function calls OpenCL. Only the C emitters need this part of the model.
+// Describes how each generated flat function calls OpenCL. Together those functions are the "shim".
+// Only the C emitters need this part of the model.
 #pragma once
 
 #include <cstdint>
@@ -12,7 +13,8 @@
 
 namespace clframe::gen {
 
-/// A function of the runtime's formulas.hpp applied to slots. With no function, the slot itself.
+/// A call of a function in the runtime's formulas.hpp, whose arguments are positions in
+/// `Operation::slots`. If `function` is empty, the formula is the value of its one slot.
 struct Formula {
   std::string function;
   std::vector<std::size_t> slots;
@@ -26,34 +28,38 @@ struct Value {
   Type type;
   std::uint64_t added_bits = 0;
 };
-/// Always this value, or a null pointer.
+/// The shim always passes this value, or a null pointer, and the user does not see the parameter.
 struct Fixed {
   std::uint64_t value = 0;
 };
 struct Handle {
   std::string class_name;
 };
-/// Memory that the driver allocated. `family` is the extension whose allocators it must come from.
+/// Shared virtual memory. It must come from an allocator of the extension `family`, or from the
+/// core allocator if that is empty.
 struct SvmPointer {
   std::string family;
 };
 struct Array {
   Type element;
 };
-/// The length of these arrays or bytes, in elements or in bytes.
+/// The length of the arrays or bytes in the slots `of`, counted in elements or in bytes.
 struct Count {
   std::vector<std::size_t> of;
   bool in_bytes = false;
 };
-/// Sizes with a length of their own. Those that the user leaves out are `fill`.
+/// An array of sizes whose length OpenCL fixes, such as an origin. Elements that the user leaves
+/// out are `fill`.
 struct FixedArray {
   std::uint64_t length = 0;
   std::uint64_t fill = 0;
 };
 struct Text {};
-/// With no count, the driver reads a known number of bytes: the extent.
+/// Bytes that the driver copies during the call. If no slot counts them, `Slot::extent` says how
+/// many the driver reads.
 struct Bytes {};
-/// The runtime adds `platform_key` with the call's platform, unless it is 0 or already there.
+/// A property list. Unless `platform_key` is 0 or the user has set it, the runtime adds that key
+/// with the platform of the call.
 struct Properties {
   std::string list;
   std::uint64_t platform_key = 0;
@@ -72,15 +78,16 @@ struct Callback {
 struct Output {
   Type type;
 };
-/// Sizes that come out, as many as the count slot says.
+/// An array of sizes that the driver writes. The slot `count` says how many there are.
 struct OutputArray {
   std::size_t count = 0;
 };
-/// What a count-then-fill call fills: new objects or values, or with no element, a query's reply.
+/// The output of a function that is called twice, first to count and then to fill. It holds objects
+/// or values of the type `element`, or the bytes of a query's reply if there is no such type.
 struct Filled {
   std::optional<Type> element;
 };
-/// What the shim supplies by itself.
+/// A parameter that the shim supplies by itself, such as the pointer for the status.
 enum class Supplied : std::uint8_t { Status, Capacity, Found, Selector, UserData, Event };
 
 }  // namespace role
@@ -93,10 +100,10 @@ using Role = std::variant<role::Value, role::Fixed, role::Handle, role::SvmPoint
 struct Slot {
   CParameter parameter;
   Role role;
-  std::string name;  ///< In the flat and object layers.
+  std::string name;  ///< The parameter's name in the flat and object layers.
   bool optional = false;
-  std::optional<Formula> fallback;  ///< Its value when it is left out.
-  std::optional<Formula> extent;    ///< The bytes that the driver touches through it.
+  std::optional<Formula> fallback;  ///< The value to pass if the user leaves it out.
+  std::optional<Formula> extent;    ///< How many bytes the driver accesses through it.
 };
 
 /// How a query's bytes become its result.
@@ -120,33 +127,35 @@ struct Query {
   Type type;
   Reply reply = Reply::Bytes;
   std::uint64_t element_size = 1;
-  std::uint64_t length = 0;  ///< If the number of elements is fixed.
+  std::uint64_t length = 0;  ///< The number of elements if that is fixed, and otherwise 0.
   bool is_typed = false;
   Origin origin;
   Method method;
 };
 
-/// The functions that go with one that allocates SVM memory. All but `free` may be empty.
+/// The OpenCL functions that handle the memory of one SVM allocator. All but `free` may be empty.
 struct Allocator {
   std::string free;
   std::string set_argument;
   std::string map;
   std::string unmap;
-  bool host_visible = false;  ///< It needs no mapping.
-  std::size_t size = 0;       ///< The slot.
+  bool host_visible = false;  ///< Whether the host may access the memory without mapping it.
+  std::size_t size = 0;       ///< The position of the slot that gives the size to allocate.
 };
 
 struct Operation {
   CFunction function;
   std::vector<Slot> slots;  ///< One for each of the function's parameters.
   std::string class_name;
-  /// The slot that is the receiver. An instance method without one is called on its platform.
+  /// The position of the slot that takes the receiver. An instance method without such a slot
+  /// belongs to Platform, and the receiver only chooses the driver.
   std::optional<std::size_t> receiver;
-  std::string created_class;  ///< Of the handle that the function returns.
+  std::string created_class;  ///< The class of the handle that the function returns, if any.
   std::optional<Allocator> allocator;
   std::vector<Formula> checks;
   bool is_command = false;
-  bool is_info = false;  ///< It has a selector.
+  /// Whether this is a clGet...Info function, with a parameter that selects the query.
+  bool is_info = false;
   /// Whether the receiver, or else the new object, keeps the call's objects alive.
   bool keeps_arguments = false;
   /// For an info function, `method` gives the bytes of any query, and each of these is typed.
@@ -156,12 +165,12 @@ struct Operation {
 
 struct KindFunctions {
   std::string class_name;
-  std::vector<std::string> retain;  ///< In order of preference.
+  std::vector<std::string> retain;  ///< The functions that retain a handle, in order of preference.
   std::vector<std::string> release;
   bool keeps_arguments = false;
 };
 
-/// A flat function that moves a native handle out or in.
+/// A flat function that gives an object's OpenCL handle to the user, or wraps the user's handle.
 struct NativeAccess {
   enum class Direction : std::uint8_t { Lend, Retain, Adopt };
   std::string class_name;
@@ -169,7 +178,7 @@ struct NativeAccess {
   Method method;
 };
 
-/// The value that ends the inner list of a key.
+/// A property key whose value is itself a list, and the value that ends that inner list in C.
 struct ListEnd {
   std::string list;
   std::uint64_t key = 0;
@@ -181,7 +190,7 @@ struct Gate {
   std::string function;
   Version since;
   std::optional<Version> until;  ///< The last core version whose drivers have it.
-  std::string instead;           ///< What to use after that.
+  std::string instead;           ///< What the error suggests on a platform newer than `until`.
   std::string extension;
   /// The extension's versions that have these headers' signatures: from `oldest` up to, but not
   /// including, `next_break`.
@@ -195,7 +204,8 @@ struct Shim {
   std::vector<KindFunctions> kinds;
   std::vector<ListEnd> list_ends;
   std::vector<Gate> gates;  ///< One for each of `Api::raw.functions`, in order.
-  /// `Api::flat.functions`, `records` and `typedefs` from these on are generated.
+  /// The positions in `Api::flat` at which the runtime's own declarations end, and the generated
+  /// ones start.
   std::size_t first_generated_function = 0;
   std::size_t first_generated_record = 0;
   std::size_t first_generated_typedef = 0;

@@ -17,28 +17,32 @@ namespace clframe::gen {
 
 struct Type;
 
-/// Each type fixes how it crosses the ABI: as a parameter ("in"), and as a result, a list element
-/// or a record field ("out"). A result is written through one pointer, after all the parameters.
+/// Each type of the object layer fixes how a value crosses the flat ABI: its "in" form as a
+/// parameter, and its "out" form as a result, a list element or a record field. A result is written
+/// through one pointer, after all the parameters.
 namespace type {
 
-/// uint32_t, 0 or 1.
+/// Crosses as a uint32_t that is 0 or 1.
 struct Boolean {};
-/// By value. `Size` crosses as uint64_t and `IntPtr` as int64_t. Never `Void` or `Char`.
+/// Crosses by value: `Size` as uint64_t and `IntPtr` as int64_t. It is never `Void` or `Char`.
 struct Number {
   Primitive primitive;
 };
-/// A size in bytes whose default, CLF_WHOLE, is "all there is". uint64_t; an optional parameter.
+/// An optional size in bytes, whose default is "all there is". It crosses as a uint64_t, with
+/// CLF_WHOLE for the default.
 struct Extent {};
-/// uint32_t: major, minor and patch in 10, 10 and 12 bits. Each language has a `Version` class.
+/// Crosses as a uint32_t with major, minor and patch in 10, 10 and 12 bits. Each language has a
+/// `Version` class for it.
 struct PackedVersion {};
-/// uint64_t: an address that clframe can't check, such as a native handle or an EGL image.
+/// An address that clframe can't check, such as a native handle or an EGL image, as a uint64_t.
 struct Address {};
-/// One of `Surface::enumerations`, by value as its `primitive`.
+/// Names one of `Surface::enumerations`. It crosses by value, as its `primitive`.
 struct Enumeration {
   std::string name;
   Primitive primitive;
 };
-/// A clf_id. The caller owns one that comes out. With `nullable`, 0 is "none".
+/// Crosses as a clf_id, which the caller must close if it is a result. If the type is `nullable`, 0
+/// stands for no object.
 struct Object {
   std::string class_name;
   bool nullable = false;
@@ -87,9 +91,14 @@ struct Type {
 struct Parameter {
   std::string name;
   Type type;
-  /// Left out, it crosses as zeros (0, or a null pointer and no count), or as CLF_WHOLE if it is
-  /// an extent. Optional parameters come last, and a wait list is the very last.
+  /// An optional parameter that is left out crosses as zeros (0, or a null pointer and no count),
+  /// or as CLF_WHOLE if it is an extent. Optional parameters come last, and a wait list is the very
+  /// last.
   bool optional = false;
+  /// Whether this is the list of events that must end before the command starts.
+  bool is_wait_list = false;
+  /// Plain text that says what the parameter is, its unit and its default. May be empty.
+  std::string summary;
 };
 
 /// The name of every wait list: an optional list of `Event`.
@@ -102,17 +111,29 @@ enum class MethodKind : std::uint8_t {
   Constructor,  ///< A static method that is the class's usual way in. A class has at most one.
 };
 
+/// Which of the runtime's transfers in steps can replace a method, for host memory that a garbage
+/// collector may move. See clf_transfer_begin.
+enum class Steps : std::uint8_t { None, Read, Write, NewBuffer };
+
 struct Method {
   std::string name;
   MethodKind kind = MethodKind::Instance;
   std::string flat_function;  ///< One of `Api::flat.functions`.
   std::vector<Parameter> parameters;
   std::optional<Type> result;
-  /// It takes memory that a collector can't see. See CLF_ADVICE_COLLECT.
+  /// Whether the method allocates memory that a garbage collector can't see. See
+  /// CLF_ADVICE_COLLECT.
   bool allocates = false;
   /// What the caller must make sure of because clframe can't. If empty, the method is safe.
   std::string safety;
   bool deprecated = false;
+  /// For an `_async` method, the name of the method that enqueues the same command without an
+  /// event. Empty for any other method, and if there is no such plain form.
+  std::string plain_form;
+  /// Whether the method only waits for events to end. A language may replace it with a wait that
+  /// can be interrupted.
+  bool awaits_events = false;
+  Steps steps = Steps::None;
   std::string summary;  ///< One or two sentences of plain text.
   std::string c_name;   ///< The OpenCL function or query behind it; may be empty.
   std::string url;      ///< Its Khronos page; may be empty.
@@ -123,10 +144,11 @@ struct Method {
 struct Class {
   std::string name;
   std::string base;  ///< Empty if none.
-  /// It has subclasses, and each of its objects is one of them: `CLF_ID_KIND` of its id says which.
+  /// An abstract class has no objects of its own. `CLF_ID_KIND` of an id says which subclass it is.
   bool is_abstract = false;
   std::uint32_t kind = 0;
-  /// The runtime knows it by name (it has a CLF_KIND_ constant), so a language may extend it.
+  /// Whether the runtime has a CLF_KIND_ constant for the class. Only then may a language add
+  /// hand-written members to it.
   bool built_in = false;
   std::string summary;
   std::string c_name;  ///< The handle type; empty for clframe's own classes.
@@ -139,7 +161,8 @@ struct Enumerator {
   std::string c_name;
 };
 
-/// An open set: a value with no member is kept. It may have no members at all.
+/// An enumeration or a set of flags. A value that is no member is kept, since drivers add their
+/// own, and there may be no members at all.
 struct Enumeration {
   std::string name;
   bool is_flags = false;
@@ -154,15 +177,17 @@ struct RecordField {
   Type type;
   std::uint64_t offset = 0;
   std::uint64_t size = 0;
+  std::string summary;  ///< Plain text, which may be empty.
 };
 
-/// An immutable value. Every field may be left out, and is then zero.
+/// A C struct as an immutable value. A field that the user leaves out is zero.
 struct Record {
   std::string name;
   std::string flat_struct;  ///< One of `Api::flat.records`, whose fields have the same names.
   std::uint64_t size = 0;
   std::uint64_t alignment = 0;
-  std::string c_name;  ///< Empty if it only gathers the results of a method.
+  /// The C struct's name. It is empty for a record that only gathers a method's results.
+  std::string c_name;
   std::vector<RecordField> fields;
 };
 
@@ -172,6 +197,7 @@ struct PropertyKey {
   /// A boolean, number, address, enumeration or object, or a list of one of those.
   Type type;
   std::string c_name;
+  std::string summary;  ///< Plain text, which may be empty.
 };
 
 /// An immutable value with an optional typed field for each key. Unknown keys are kept as numbers.

@@ -65,7 +65,8 @@ class DeclarationReader {
     std::erase_if(cursors, [](CXCursor cursor) {
       return clang_isDeclaration(cursor.kind) == 0 || !is_bound(cursor);
     });
-    // A record goes by the name of its first typedef, which may come after its uses.
+    // A record takes the name of its first typedef. That may come after the record is used, so all
+    // records are named before anything is read.
     for (const CXCursor cursor : cursors) {
       if (cursor.kind == CXCursor_TypedefDecl) attempt(cursor, &DeclarationReader::name_record);
     }
@@ -95,7 +96,8 @@ class DeclarationReader {
     if (target.kind != CXType_Record || !is_complete(target)) return;
     const CXCursor record = clang_getTypeDeclaration(target);
     if (!is_bound(record) || types_->find(record) != nullptr) return;
-    // The element's typedef is not known yet, so this is a first look at a vector.
+    // Only the kind of type is noted here. A vector's element can't be read until its typedef has
+    // been.
     const std::string name = portable_name(alias);
     const TypeBase base = lanes_in(name, target) == 0 ? TypeBase::Record : TypeBase::Vector;
     types_->define(record, {base, name});
@@ -153,7 +155,8 @@ class DeclarationReader {
       types_->define(cursor, {TypeBase::Handle, name});
       return;
     }
-    // The model has no typedefs of other pointers, arrays or functions, so their uses look through.
+    // The model has no typedefs of other pointers, arrays or functions. Where one of those is used,
+    // the type that it stands for is read instead.
     const CXTypeKind kind = clang_getCanonicalType(written).kind;
     if (!is_complete(written) || kind == CXType_Pointer || kind == CXType_ConstantArray ||
         kind == CXType_FunctionProto || kind == CXType_FunctionNoProto) {
@@ -175,7 +178,7 @@ class DeclarationReader {
     types_->define(cursor, type);
   }
 
-  /// `name` is used if the record has no typedef.
+  /// Reads a struct or a union. It gets `name` only if no typedef has named it.
   void add_record(CXType type, const std::string& name) {
     if (!is_complete(type)) return;
     const CXCursor cursor = clang_getTypeDeclaration(type);

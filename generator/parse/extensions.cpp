@@ -83,7 +83,7 @@ void assign_extensions(const Sections& sections, const config::Node& rules, CApi
       origin.extension = rule->answer;
       if (listed.insert(rule->answer).second) api.extensions.push_back({rule->answer});
     } else if (const auto& starts = file->second; !starts.empty()) {
-      // What comes before the first section belongs to that one.
+      // A declaration above the first extension of its file belongs to that extension.
       const auto next = starts.upper_bound(origin.location.line);
       origin.extension = (next == starts.begin() ? next : std::prev(next))->second;
     }

@@ -21,8 +21,8 @@ constexpr std::string_view kVersionHeader = "CL/cl_version.h";
 constexpr std::uint32_t kMajorUnit = 100;
 constexpr std::uint32_t kMinorUnit = 10;
 
-/// The numbers that the target macro is compared with. An unknown target would silently give the
-/// headers' default, which need not be their newest.
+/// Finds the versions that cl_version.h compares the target macro with. Asking for any other
+/// version would silently give the headers' default, which need not be their newest.
 std::vector<Version> allowed_targets(std::string_view text) {
   std::set<Version> versions;
   for (std::size_t at = 0; (at = text.find(kTargetMacro, at)) != std::string_view::npos;) {
@@ -82,7 +82,8 @@ class HeaderFinder {
     return result;
   }
 
-  /// Clang sees a copy of CL/ alone, so neither its real name nor its neighbours matter.
+  /// Copies the headers of CL/ into memory. Clang sees only that copy, so the output depends
+  /// neither on the folder's real name nor on the files around it.
   bool read_folder(const fs::path& given) {
     std::error_code failure;
     folder_ = fs::is_directory(given / "CL", failure) ? given / "CL" : given;

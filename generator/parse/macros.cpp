@@ -11,7 +11,8 @@ namespace {
 
 constexpr std::string_view kProbePrefix = "clframe_probe_";
 
-/// A body that fails this could take the probes after it down too.
+/// Rejects a macro whose body has a semicolon, a brace or unbalanced brackets. Its probe would
+/// break the parsing of the probes after it.
 bool could_be_expression(const std::vector<std::string>& tokens) {
   int depth = 0;
   for (const std::string& token : tokens) {
@@ -34,7 +35,7 @@ void read_value(CXCursor probe, const TypeReader& types, CConstant& constant) {
     return;
   }
   if (kind != CXEval_Int && kind != CXEval_Float) throw Unsupported("it is no number or string");
-  // The initialiser still has the typedef of a cast.
+  // The type is read from the initialiser, which unlike the variable keeps the typedef of a cast.
   constant.type = types.read(clang_getCursorType(children(probe).back()), probe);
   constant.type.is_const = false;
   if (kind == CXEval_Float) {
@@ -67,7 +68,8 @@ std::vector<Macro> find_macros(const Unit& unit) {
 
 std::string probes(const std::vector<Macro>& macros) {
   std::string text;
-  // Without these, a macro that depends on where or when it is used has no value.
+  // Undefining these leaves a macro such as __DATE__ without a value, which keeps the output the
+  // same in every run.
   for (const std::string_view name : {"FILE", "FILE_NAME", "BASE_FILE", "LINE", "DATE", "TIME",
                                       "TIMESTAMP", "COUNTER", "VERSION"}) {
     text += fmt::format("#undef __{}__\n", name);

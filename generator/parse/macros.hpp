@@ -1,4 +1,5 @@
-// Clang evaluates the macros: each one initialises a variable, in a second run over the headers.
+// Lets clang evaluate the macros. A second run over the headers has a "probe" for each macro, which
+// is a variable that the macro initialises.
 #pragma once
 
 #include <string>
@@ -18,7 +19,7 @@ struct Macro {
 /// The macros of the bound headers that could be constants, each once, in order.
 std::vector<Macro> find_macros(const Unit& unit);
 
-/// The epilogue for the second run.
+/// Returns the source of the probes, which the second run compiles after the headers.
 std::string probes(const std::vector<Macro>& macros);
 
 /// Reads the values from the second run. Warns about each macro that has none.

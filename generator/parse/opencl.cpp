@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "config/patterns.hpp"
@@ -39,8 +41,8 @@ std::vector<std::string> extension_files(const Unit& unit, const HeaderSet& head
   return files;
 }
 
-/// The nearest stack of comments above, in the same extension. A note about reserved values is
-/// none.
+/// Returns the nearest run of adjacent comments above a constant, within its extension. Comments
+/// about reserved values are skipped, since they head no group.
 std::vector<std::string> headings_of(const Location& at, const Outlines& outlines,
                                      const Sections& sections) {
   unsigned section_start = 0;
@@ -58,6 +60,17 @@ std::vector<std::string> headings_of(const Location& at, const Outlines& outline
       stack.push_back(above->text);
   }
   return stack;
+}
+
+/// Returns the address of a function's page on the Khronos site.
+std::string reference_url(const CFunction& function) {
+  const std::string& extension = function.origin.extension;
+  if (extension.empty() || extension.starts_with("cl_khr_")) {
+    return fmt::format("https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/{}.html",
+                       function.name);
+  }
+  // Vendors' functions have no page of their own, and their specifications no regular address.
+  return "https://registry.khronos.org/OpenCL/";
 }
 
 }  // namespace
@@ -89,6 +102,7 @@ OpenClHeaders opencl_headers(const std::filesystem::path& folder, const config::
       find_extensions(extension_files(unit, *headers), outlines, macros->markers, api);
   assign_extensions(sections, configuration["extensions"], api, diagnostics);
   assign_versions(*headers, outlines, api);
+  for (CFunction& function : api.functions) function.url = reference_url(function);
   for (const CConstant& constant : api.constants) {
     result.headings[constant.name] = headings_of(constant.origin.location, outlines, sections);
   }

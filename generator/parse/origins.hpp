@@ -12,7 +12,7 @@
 
 namespace clframe::gen::parse {
 
-/// Visits everything that has an origin.
+/// Calls a function for every declaration that has an `Origin`.
 inline void for_each_origin(CApi& api,
                             const std::function<void(const std::string&, Origin&)>& visit) {
   for (CTypedef& item : api.typedefs) visit(item.name, item.origin);

@@ -12,7 +12,7 @@ struct Comment {
   unsigned first_line = 0;
   unsigned last_line = 0;
   bool is_documentation = false;  ///< It opens with `/**` or `///`.
-  bool is_boxed = false;          ///< It has a rule of stars.
+  bool is_boxed = false;          ///< It has a line of asterisks, as a banner does.
   std::string text;               ///< Without the markers, on one line, and valid UTF-8.
 };
 
@@ -36,7 +36,7 @@ class Outline {
   std::vector<Comment> comments_;
 };
 
-/// By the name of the file, as a `Location` has it.
+/// The outline of each file, by the name that a `Location` gives it.
 using Outlines = std::unordered_map<std::string, Outline>;
 
 }  // namespace clframe::gen::parse

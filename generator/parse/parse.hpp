@@ -10,7 +10,7 @@
 namespace clframe::gen::parse {
 
 struct OpenClHeaders {
-  /// Its constants have no group yet, and have the types of their macros.
+  /// The declarations. The constants have no group yet, and have the types of their macros.
   CApi api;
   Headings headings;
 };

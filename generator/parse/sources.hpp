@@ -1,10 +1,12 @@
-// What clang is given to read. Nothing else of this machine reaches it.
+// The files and arguments that clang is given. It reads no other file unless the configuration
+// names a folder.
 #pragma once
 
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "support/embedded.hpp"
 #include "support/location.hpp"
 
 namespace clframe::gen::parse {
@@ -12,15 +14,9 @@ namespace clframe::gen::parse {
 /// A folder that exists only in memory, and is first on the include path.
 inline constexpr std::string_view kIncludeFolder = "/clframe/include/";
 
-struct SourceFile {
-  std::string name;        ///< As it is included, such as "CL/cl.h".
-  std::string shown_name;  ///< As messages name it.
-  std::string text;
-};
-
 struct Include {
   std::string name;
-  Location location;  ///< Of the rule that asks for it.
+  Location location;  ///< Where the configuration asks for this header.
 };
 
 struct Sources {
@@ -29,9 +25,8 @@ struct Sources {
   std::vector<std::string> arguments;
 };
 
-/// <stdint.h>, <stddef.h> and <stdbool.h> of the one target that all output describes.
+/// Returns our own <stdint.h>, <stddef.h> and <stdbool.h>, which describe 64-bit Linux on every
+/// host.
 std::vector<SourceFile> standard_headers();
-/// The files of runtime/include. The build embeds them.
-std::vector<SourceFile> runtime_header_files();
 
 }  // namespace clframe::gen::parse

@@ -150,7 +150,7 @@ Signature TypeReader::signature(CXType function, CXCursor owner) const {
   const auto count = static_cast<std::size_t>(clang_getNumArgTypes(function));
   std::vector<CXCursor> declared = children(owner);
   std::erase_if(declared, [](CXCursor child) { return child.kind != CXCursor_ParmDecl; });
-  // Those of a callback that the function returns come first.
+  // If the function returns a function pointer, clang lists that pointer's parameters first.
   const std::size_t skipped = declared.size() - std::min(declared.size(), count);
 
   Signature result{read(clang_getResultType(function), owner)};

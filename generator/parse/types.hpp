@@ -1,4 +1,4 @@
-// From clang's types to the model's.
+// Converts clang's types to those of the model.
 #pragma once
 
 #include <optional>
@@ -25,7 +25,7 @@ class TypeReader {
  public:
   explicit TypeReader(const Unit& unit) : unit_(&unit) {}
 
-  /// From now on, a use of this typedef or record is `type`.
+  /// Makes every later use of this typedef or record read as `type`.
   void define(CXCursor declaration, CType type);
   [[nodiscard]] const CType* find(CXCursor declaration) const;
 

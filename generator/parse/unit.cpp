@@ -13,14 +13,14 @@ constexpr const char* kMainFile = "/clframe/main.c";
 std::vector<std::string> fixed_arguments() {
   return {"-xc", "-std=gnu11", "--target=x86_64-unknown-linux-gnu", "-nostdinc", "-w",
           "-ferror-limit=0", "-fno-spell-checking", "-fno-builtin",
-          // These would add SIMD members to the vector types.
+          // With these macros defined, the headers would add SIMD members to the vector types.
           "-U__SSE__", "-U__SSE2__", "-U__MMX__", "-I" + std::string(kIncludeFolder)};
 }
 
 std::string include_lines(const Sources& sources) {
   std::string text;
   for (const Include& include : sources.includes) {
-    // An include name has no escapes.
+    // An #include can't escape a quote, so a name that has one goes in angle brackets.
     const bool has_quote = include.name.find('"') != std::string::npos;
     text += "#include " + (has_quote ? '<' + include.name + '>' : '"' + include.name + '"') + '\n';
   }
@@ -114,7 +114,8 @@ bool Unit::check(Diagnostics& diagnostics) const {
     Location at = locate(error.location);
     std::string message = error.message;
     if (at.file == kMainFile) {
-      // Past the last line, the fault is one that the last header left open.
+      // An error in the main file is reported at the rule for that #include. One past the last line
+      // comes from something that the last header left open.
       at = sources_->includes[std::min<std::size_t>(at.line, sources_->includes.size()) - 1]
                .location;
     } else if (message.find("file not found") != std::string::npos &&

@@ -15,7 +15,7 @@
 
 namespace clframe::gen::parse {
 
-/// Copies and frees.
+/// Copies one of libclang's strings, and frees it.
 std::string take(CXString text);
 inline std::string name_of(CXCursor cursor) { return take(clang_getCursorSpelling(cursor)); }
 std::vector<CXCursor> children(CXCursor cursor);
@@ -33,7 +33,7 @@ class Unit {
   /// The lines of the epilogue that don't compile, as `locate` numbers them.
   [[nodiscard]] std::unordered_set<unsigned> failed_epilogue_lines() const;
 
-  /// Macro definitions, then declarations, each in order.
+  /// Returns the macro definitions and then the declarations, each in the order of the source.
   [[nodiscard]] const std::vector<CXCursor>& top_level() const { return top_level_; }
   [[nodiscard]] Location locate(CXSourceLocation location) const;
   [[nodiscard]] Location locate(CXCursor cursor) const {

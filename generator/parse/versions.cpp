@@ -7,7 +7,8 @@
 namespace clframe::gen::parse {
 namespace {
 
-/// With the file, since some names are in an extension's header until a version takes them over.
+/// Identifies a declaration by its name and its file, since a name may be in an extension's header
+/// until a version of the core takes it over.
 std::string key_of(const std::string& name, const Location& location) {
   return name + ' ' + location.file;
 }
@@ -19,7 +20,7 @@ std::unordered_set<std::string> shown_at(const HeaderSet& headers, const Version
     if (!is_bound(cursor)) continue;
     const Location location = unit.locate(cursor);
     keys.insert(key_of(name_of(cursor), location));
-    // Nested records and enumerators are as old as the line that holds them.
+    // A nested record or an enumerator is not visited here, so it is identified by its line.
     if (cursor.kind == CXCursor_MacroDefinition || cursor.kind == CXCursor_FunctionDecl) continue;
     const CXSourceRange extent = clang_getCursorExtent(cursor);
     const unsigned last = unit.locate(clang_getRangeEnd(extent)).line;
@@ -41,11 +42,13 @@ void read_suffix(std::string_view statement, const std::vector<Version>& version
   const Version named{parse_number<std::uint32_t>(parts[0]).value_or(0),
                       parse_number<std::uint32_t>(parts[1]).value_or(0)};
   if (parts.size() > 2 && parts[2] == "DEPRECATED") {
-    // This names the last version without the deprecation, and says nothing of the first.
+    // A DEPRECATED macro names the last version before the deprecation, and does not tell when the
+    // function was added.
     const auto next = std::ranges::upper_bound(versions, named);
     function.deprecated_in = next == versions.end() ? named : *next;
   } else if (function.origin.extension.empty()) {
-    // A call to a slot that the driver lacks is a crash, so the later of the two claims wins.
+    // If the macro and the #ifdef disagree, the later version wins, because calling a function that
+    // the driver lacks is a crash.
     function.origin.since = std::max(function.origin.since, named);
   }
 }

@@ -17,7 +17,7 @@ std::string render(const Diagnostics::Entry& entry) {
   if (at.line != 0) text += fmt::format(":{}:{}", at.line, at.column);
   text += entry.severity == Diagnostics::Severity::Error ? ": error: " : ": warning: ";
   text += entry.message;
-  // Messages quote their input, which must not be able to drive the terminal.
+  // Messages quote their input, so control characters are replaced before they reach a terminal.
   std::ranges::replace_if(
       text, [](unsigned char c) { return (c < ' ' && c != '\n') || c == '\x7f'; }, '?');
   return text;

@@ -24,15 +24,15 @@ class Diagnostics {
   /// Reporting the same thing twice records it once.
   void error(const Location& location, std::string message);
   void warning(const Location& location, std::string message);
-  /// A rule that matched nothing: an error under --strict and silent otherwise, since one
-  /// configuration serves many releases of the headers.
+  /// Reports a rule that matched nothing. That is an error under --strict and is otherwise ignored,
+  /// since one configuration serves many releases of the headers.
   void unused(const Location& location, std::string message);
 
   void set_strict(bool strict) { strict_ = strict; }
   [[nodiscard]] bool strict() const { return strict_; }
   [[nodiscard]] bool failed() const;
   [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
-  /// Each as "file:line:column: error: message".
+  /// Prints each entry as "file:line:column: error: message".
   void print(std::ostream& out) const;
 
  private:

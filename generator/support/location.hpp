@@ -4,7 +4,8 @@
 
 namespace clframe::gen {
 
-/// A place in an input, for diagnostics only: it never reaches the output. Line 0 is "unknown".
+/// A place in an input file, for messages and dumps. It never reaches a generated file. Line 0
+/// stands for an unknown line.
 struct Location {
   std::string file;
   unsigned line = 0;

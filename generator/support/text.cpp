@@ -1,5 +1,8 @@
 #include "support/text.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 namespace clframe::gen {
@@ -90,12 +93,7 @@ std::vector<std::string> split(std::string_view text, std::string_view separator
 }
 
 std::string join(const std::vector<std::string>& pieces, std::string_view separator) {
-  std::string result;
-  for (const std::string& piece : pieces) {
-    if (&piece != pieces.data()) result += separator;
-    result += piece;
-  }
-  return result;
+  return fmt::to_string(fmt::join(pieces, separator));
 }
 
 std::vector<std::string> wrap(std::string_view text, std::size_t width) {

@@ -27,7 +27,7 @@ std::vector<std::string> wrap(std::string_view text, std::size_t width);
 /// `*` in the pattern stands for any run of characters, and `|` separates alternatives.
 bool matches(std::string_view pattern, std::string_view text);
 
-/// For std::visit.
+/// Joins lambdas into one visitor for std::visit.
 template <class... Cases>
 struct Overloaded : Cases... {
   using Cases::operator()...;

@@ -13,7 +13,7 @@
 namespace clframe::gen {
 namespace {
 
-/// Gives methods to their classes, and keeps their names apart.
+/// Adds methods to their classes, and makes sure that no two of them get the same name.
 class Members {
  public:
   Members(Catalog& catalog, const config::Node& config, const config::Reader& reader)
@@ -32,8 +32,8 @@ class Members {
   }
   void reserve_flat(const std::string& function) { flat_.insert(function); }
 
-  /// A method whose name is taken goes by its whole C name. Leaves the flat function empty if the
-  /// runtime has that method already.
+  /// Adds a generated method, under its whole C name if its short name is taken. If the runtime has
+  /// a hand-written method of that name, this adds nothing and leaves `flat_function` empty.
   void add(const std::string& class_name, Method& method, const Location& location) {
     if (by_hand_.contains(flat_name(class_name, method))) return;
     if (!is_free(class_name, method) && !method.c_name.empty()) {
@@ -82,7 +82,8 @@ class Members {
   std::set<std::string> by_hand_;
 };
 
-/// C has one name space for types and functions, and clf_device_type would be both.
+/// Renames a function that has the name of a type, since C has one name space for both. So the
+/// property Device.type is clf_device_get_type.
 void keep_flat_names_apart(Api& api, Shim& shim) {
   std::set<std::string> types;
   for (const CTypedef& each : api.flat.typedefs) types.insert(each.name);
@@ -125,7 +126,22 @@ void check_names(const Api& api, const config::Node& config, Diagnostics& diagno
   }
 }
 
-/// Methods that the runtime writes by hand link to the OpenCL function that they offer.
+/// Gives each `_async` method the name of its plain form, and that form's parameter descriptions
+/// where it has none, so that the runtime's header needs to have them only once.
+void link_plain_forms(Class& owner) {
+  for (const Method& plain : owner.methods) {
+    const auto async = std::ranges::find(owner.methods, plain.name + "_async", &Method::name);
+    if (async == owner.methods.end()) continue;
+    async->plain_form = plain.name;
+    for (Parameter& parameter : async->parameters) {
+      const auto same = std::ranges::find(plain.parameters, parameter.name, &Parameter::name);
+      if (parameter.summary.empty() && same != plain.parameters.end())
+        parameter.summary = same->summary;
+    }
+  }
+}
+
+/// Gives each hand-written method the name and the page of the OpenCL function that it offers.
 void link_by_hand(Api& api) {
   std::map<std::string, const CFunction*> offered;
   for (const CFunction& function : api.raw.functions) {
@@ -137,7 +153,7 @@ void link_by_hand(Api& api) {
       const auto found = offered.find(method.flat_function);
       if (!method.c_name.empty() || found == offered.end()) continue;
       method.c_name = found->second->name;
-      method.url = reference_url(*found->second);
+      method.url = found->second->url;
     }
   }
 }
@@ -150,9 +166,13 @@ Api build_api(CApi raw, const CApi& runtime, const config::Node& config, Diagnos
   const Index index(api.raw);
   Catalog catalog(index, runtime, config, reader);
   Members members(catalog, config, reader);
+  Descriptions descriptions(index, config, reader);
   std::set<std::string> runtime_functions;
   for (CFunction& function : api.flat.functions) {
-    if (const auto method = runtime_method(function, catalog)) members.add_by_hand(*method);
+    if (auto added = runtime_method(function, catalog)) {
+      descriptions.describe(added->class_name, added->method);
+      members.add_by_hand(*added);
+    }
     members.reserve_flat(function.name);
     runtime_functions.insert(function.name);
     function.comment = without_tags(function.comment);
@@ -166,12 +186,13 @@ Api build_api(CApi raw, const CApi& runtime, const config::Node& config, Diagnos
   api.coverage = std::move(annotated.coverage);
   for (const KindFunctions& kind : shim->kinds) {
     for (NativeAccess& access : native_access(*catalog.find_class(kind.class_name), kind)) {
+      descriptions.describe(access.class_name, access.method);
       members.add(access.class_name, access.method, config["classes"].location);
       shim->native_access.push_back(std::move(access));
     }
   }
   for (Operation& operation : shim->operations) {
-    describe_methods(operation, catalog);
+    describe_methods(operation, catalog, descriptions);
     members.add(operation.class_name, operation.method, operation.function.origin.location);
     for (Query& query : operation.queries) {
       const bool has_twin = operation.function.origin.extension.empty() &&
@@ -180,13 +201,16 @@ Api build_api(CApi raw, const CApi& runtime, const config::Node& config, Diagnos
                               return other.origin.extension == query.origin.extension &&
                                      other.name.starts_with(operation.function.name);
                             });
-      // An extension's query goes through the extension's own function, if it has one.
+      // If an extension has its own version of the info function, its queries belong to that one.
       if (!has_twin) members.add(operation.class_name, query.method, query.origin.location);
     }
     std::erase_if(operation.queries,
                   [](const Query& each) { return each.method.flat_function.empty(); });
   }
   api.surface = catalog.surface();
+  for (Class& owner : api.surface.classes) link_plain_forms(owner);
+  descriptions.describe_fields_and_keys(api.surface);
+  descriptions.report_unused();
   shim->list_ends = catalog.list_ends();
   shim->first_generated_function = api.flat.functions.size();
   shim->first_generated_record = api.flat.records.size();

@@ -16,7 +16,7 @@ constexpr const char* kKernelSafety =
 
 Type sizes() { return list_of({type::Number{Primitive::Size}}); }
 
-/// What the user passes for a slot, if anything.
+/// Returns the type that the user passes for a slot, or nothing if the shim fills the slot itself.
 std::optional<Type> input_type(const Slot& slot) {
   using Result = std::optional<Type>;
   const auto of = [](auto kind) -> Result { return Type{std::move(kind)}; };
@@ -83,11 +83,12 @@ bool has_address(const Type& type, const Catalog& catalog) {
   return as<type::Address>(type) != nullptr;
 }
 
-/// Every transfer takes the device's side first and the host's next, whichever way it goes.
+/// The order of a method's parameters. Every transfer takes the device's memory first and the
+/// host's next, in whichever direction it copies.
 enum class Place : std::uint8_t { Required, HostMemory, Region, Properties, Optional, WaitList };
 
 Place place_of(const Parameter& parameter) {
-  if (parameter.optional) return parameter.name == kWaitList ? Place::WaitList : Place::Optional;
+  if (parameter.optional) return parameter.is_wait_list ? Place::WaitList : Place::Optional;
   if (as<type::HostMemory>(parameter.type) != nullptr) return Place::HostMemory;
   if (as<type::Properties>(parameter.type) != nullptr) return Place::Properties;
   return parameter.name == "region" ? Place::Region : Place::Required;
@@ -99,35 +100,71 @@ std::string requirement(const Origin& origin) {
                                          : "";
 }
 
-void describe_query(Query& query, const Operation& operation, Catalog& catalog) {
+/// Says how a new buffer or image uses the host memory that it is given, if it is given any.
+std::string_view initial_memory_note(const Operation& operation) {
+  const bool adds_host_flag = std::ranges::any_of(operation.slots, [](const Slot& slot) {
+    const auto* value = std::get_if<role::Value>(&slot.role);
+    return value != nullptr && value->added_bits != 0;
+  });
+  for (const Slot& slot : operation.slots) {
+    const auto* memory = std::get_if<role::HostMemory>(&slot.role);
+    if (memory == nullptr || !adds_host_flag) continue;
+    return memory->use == role::HostMemory::Use::DuringCall
+               ? " It starts as a copy of the host memory."
+               : " It lives in the host memory, which is kept until the driver is done with it.";
+  }
+  return "";
+}
+
+void complete_summary(Operation& operation) {
+  Method& method = operation.method;
+  if (method.summary.empty()) {
+    method.summary = operation.is_info ? "The bytes of any query, as the driver gives them."
+                                       : fmt::format("Calls {}.", method.c_name);
+  }
+  method.summary += initial_memory_note(operation);
+  if (method.name.ends_with("_async")) method.summary += " Returns its event at once.";
+  method.summary += requirement(operation.function.origin);
+}
+
+void describe_query(Query& query, const Operation& operation, Catalog& catalog,
+                    Descriptions& descriptions) {
   Method& method = query.method;
   method = operation.method;
   std::erase_if(method.parameters, [](const Parameter& each) { return each.name == "query"; });
   const Index& index = catalog.index();
   method.name = lower_case(index.short_name(query.constant, snake_case(operation.class_name)));
-  // The plain name is kept for the day when the type is known.
+  // An untyped query gets a suffix, so that the plain name is still free when its type is added.
   if (!query.is_typed) method.name += "_bytes";
-  // Two functions may answer one query: the core one, and the extension's that it came from.
+  // The core function and the extension's may both answer a query, so the extension's method takes
+  // the vendor's suffix.
   const std::string mark = index.suffix(operation.function.name);
   if (!mark.empty() && index.suffix(query.constant).empty()) method.name += "_" + mark;
   if (method.parameters.empty() && method.kind == MethodKind::Instance)
     method.kind = MethodKind::Property;
   method.result = query.type;
   method.c_name = query.constant;
-  method.summary = fmt::format("{} {}.{}", query.is_typed ? "The value of" : "The bytes of",
-                               query.constant, requirement(query.origin));
+  method.summary = descriptions.of_query(query.constant);
+  if (method.summary.empty()) {
+    method.summary =
+        fmt::format("{} {}.", query.is_typed ? "The value of" : "The bytes of", query.constant);
+  } else if (!query.is_typed) {
+    method.summary += " The result is the bytes that the driver gives.";
+  }
+  method.summary += requirement(query.origin);
 }
 
 }  // namespace
 
-void describe_methods(Operation& operation, Catalog& catalog) {
+void describe_methods(Operation& operation, Catalog& catalog, Descriptions& descriptions) {
   Method& method = operation.method;
   for (std::size_t i = 0; i < operation.slots.size(); ++i) {
     Slot& slot = operation.slots[i];
     const std::optional<Type> type = input_type(slot);
     if (!type || i == operation.receiver) continue;
     if (std::holds_alternative<role::Supplied>(slot.role)) slot.name = "query";
-    method.parameters.push_back({slot.name, *type, slot.optional});
+    const bool is_wait_list = slot.optional && slot.name == kWaitList;
+    method.parameters.push_back({slot.name, *type, slot.optional, is_wait_list});
     const auto* object = as<type::Object>(*type);
     const bool runs_kernel = object != nullptr && object->class_name == "Kernel" &&
                              (operation.is_command || operation.keeps_arguments);
@@ -138,23 +175,18 @@ void describe_methods(Operation& operation, Catalog& catalog) {
   method.result = result_type(operation, catalog);
   method.allocates = operation.allocator || catalog.is_a(operation.created_class, "MemObject");
   method.c_name = operation.function.name;
-  method.url = reference_url(operation.function);
-  for (Query& query : operation.queries) describe_query(query, operation, catalog);
+  method.url = operation.function.url;
+  descriptions.describe(operation.class_name, method);
+  complete_summary(operation);
+  for (Query& query : operation.queries) describe_query(query, operation, catalog, descriptions);
   if (!operation.queries.empty() && !operation.function.origin.extension.empty()) {
-    // Those of the core function stay with it.
+    // If this function was promoted to core, it keeps only the queries of its own extension.
     const bool has_twin =
         catalog.index().find_function(catalog.index().stem(method.c_name)) != nullptr;
     std::erase_if(operation.queries, [&](const Query& query) {
       return has_twin && query.origin.extension != operation.function.origin.extension;
     });
   }
-
-  if (operation.is_info) method.summary = "The bytes of any query, as the driver gives them.";
-  if (method.summary.empty() || method.summary.front() == ' ') {
-    method.summary = fmt::format("Calls {}.{}", method.c_name, method.summary);
-  }
-  if (method.name.ends_with("_async")) method.summary += " Returns its event at once.";
-  method.summary += requirement(operation.function.origin);
 }
 
 std::vector<NativeAccess> native_access(const Class& owner, const KindFunctions& functions) {
@@ -171,7 +203,7 @@ std::vector<NativeAccess> native_access(const Class& owner, const KindFunctions&
                                               "object is open.",
                                               owner.c_name)}});
   }
-  // Without a count, nothing could keep an extension's handle alive.
+  // An extension's handle can be wrapped only if it has a retain function to keep it alive.
   if (owner.is_abstract || (!owner.built_in && functions.retain.empty())) return result;
   Method wrap{.name = "from_native",
               .kind = MethodKind::Static,
@@ -180,7 +212,8 @@ std::vector<NativeAccess> native_access(const Class& owner, const KindFunctions&
               .safety = fmt::format("The handle must be a valid {}.", owner.c_name),
               .summary = fmt::format("Wraps another library's {}, with a reference of its own.",
                                      owner.c_name)};
-  // An extension's functions differ by platform, so its handles can't be asked where they belong.
+  // The functions of an extension are looked up on a platform, so the runtime can't ask such a
+  // handle for its platform. The user gives the context instead.
   if (!owner.built_in) wrap.parameters.push_back({"context", {type::Object{"Context"}}});
   result.push_back({owner.name, Direction::Retain, wrap});
   if (functions.release.empty()) return result;

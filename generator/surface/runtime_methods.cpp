@@ -10,11 +10,16 @@ namespace {
 
 using Tags = std::map<std::string, std::vector<std::string>>;
 
+/// Maps each tag to the words that follow it. The key of `@param size` is "param size".
 Tags tags_of(const std::string& comment) {
   Tags tags;
   std::vector<std::string>* current = nullptr;
-  for (const std::string& word : split(comment, " \n")) {
-    if (word.starts_with('@')) {
+  const std::vector<std::string> words = split(comment, " \n");
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    const std::string& word = words[i];
+    if (word == "@param") {
+      current = &tags["param " + words.at(++i)];
+    } else if (word.starts_with('@')) {
       current = &tags[word.substr(1)];
     } else if (current != nullptr) {
       current->push_back(word);
@@ -60,6 +65,12 @@ Parameter read_parameter(const std::vector<CParameter>& flat, std::size_t& at, C
   return {first.name, {type::HostMemory{!type.is_const, held}}};
 }
 
+Steps steps_of(const std::vector<std::string>& words) {
+  static const std::map<std::string, Steps> kinds{
+      {"read", Steps::Read}, {"write", Steps::Write}, {"new_buffer", Steps::NewBuffer}};
+  return words.empty() ? Steps::None : kinds.at(words.front());
+}
+
 }  // namespace
 
 std::string without_tags(const std::string& comment) {
@@ -85,6 +96,8 @@ std::optional<RuntimeMethod> runtime_method(const CFunction& function, Catalog& 
   if (tags.contains("static")) method.kind = MethodKind::Static;
   method.flat_function = function.name;
   method.allocates = tags.contains("allocates");
+  method.awaits_events = tags.contains("awaits_events");
+  method.steps = steps_of(tags["steps"]);
   method.safety = join(tags["safety"], " ");
   method.summary = without_tags(function.comment);
 
@@ -100,6 +113,8 @@ std::optional<RuntimeMethod> runtime_method(const CFunction& function, Catalog& 
   for (std::size_t at = method.kind == MethodKind::Static ? 1 : 2; at < flat.size();) {
     Parameter parameter = read_parameter(flat, at, catalog);
     parameter.optional = std::ranges::find(optional, parameter.name) != optional.end();
+    parameter.is_wait_list = parameter.optional && parameter.name == kWaitList;
+    parameter.summary = join(tags["param " + parameter.name], " ");
     method.parameters.push_back(std::move(parameter));
   }
   return result;

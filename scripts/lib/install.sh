@@ -73,7 +73,7 @@ install_intel() { conda_install "$INTEL" intel-opencl-rt=2026.2; }
 
 install_build_tools() {
   apt_install g++ make cmake ninja-build git python3 libfmt-dev libyaml-cpp-dev libcli11-dev \
-    nlohmann-json3-dev ocl-icd-libopencl1
+    nlohmann-json3-dev libutfcpp-dev ocl-icd-libopencl1
   apt_install_first libclang-19-dev libclang-dev || die "apt offers no libclang"
 }
 

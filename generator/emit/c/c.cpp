@@ -1,6 +1,7 @@
 #include "emit/c/c.hpp"
 
 #include "emit/c/query_table.hpp"
+#include "lower/flat.hpp"
 #include "support/text.hpp"
 
 namespace clframe::gen {
@@ -32,8 +33,10 @@ std::string literal(std::string_view text) {
   return result + '"';
 }
 
-void comment(Writer& out, std::string_view text) {
-  constexpr std::size_t kWidth = 93;
+namespace {
+
+/// Breaks up whatever would end a comment, start one, form a trigraph or join two lines.
+std::string safe_in_comment(std::string_view text) {
   std::string safe;
   for (const char each : text) {
     const char last = safe.empty() ? ' ' : safe.back();
@@ -43,7 +46,24 @@ void comment(Writer& out, std::string_view text) {
     const bool is_control = static_cast<unsigned char>(each) < ' ';
     safe += is_control || each == '\\' ? ' ' : each;
   }
-  const std::vector<std::string> lines = wrap(safe, kWidth);
+  return safe;
+}
+
+}  // namespace
+
+void comment(Writer& out, std::string_view text, const std::vector<Parameter>& parameters) {
+  constexpr std::size_t kWidth = 93;
+  std::vector<std::string> lines = wrap(safe_in_comment(text), kWidth);
+  for (const Parameter& parameter : parameters) {
+    if (parameter.summary.empty()) continue;
+    const std::string tag = fmt::format("@param {} {}", c_parameter_name(parameter.name),
+                                        safe_in_comment(parameter.summary));
+    std::string indentation;
+    for (const std::string& line : wrap(tag, kWidth)) {
+      lines.push_back(indentation + line);
+      indentation = "    ";
+    }
+  }
   if (lines.size() == 1) out.line("/** {} */", lines.front());
   if (lines.size() <= 1) return;
   out.line("/**");

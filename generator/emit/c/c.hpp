@@ -23,8 +23,9 @@ OutputFiles shim(const Api& api);
 Writer new_file();
 /// A C string literal that holds any bytes.
 std::string literal(std::string_view text);
-/// Writes a documentation comment that no text can break out of.
-void comment(Writer& out, std::string_view text);
+/// Writes a documentation comment that no text can break out of, with a `@param` line for each of
+/// the parameters that has a description.
+void comment(Writer& out, std::string_view text, const std::vector<Parameter>& parameters = {});
 /// A variable or field of this type.
 std::string declare(const CType& type, const std::string& name);
 /// Writes a function's result, name and parameters, between `before` and `after`.

@@ -10,7 +10,8 @@ namespace {
 void types(Writer& out, const CApi& raw) {
   for (const CHandle& each : raw.handles) out.line("using {0} = struct {0}_*;", each.name);
   out.gap();
-  // The shim only copies structs and reads their plain fields, so the rest are bytes here.
+  // The shim only copies structs and reads their plain fields. So any other field is declared as
+  // bytes, and no type that it would need is defined.
   for (const CTypedef& each : raw.typedefs) {
     if (each.target.base == TypeBase::Primitive && each.target.pointers == 0) {
       out.line("using {} = {};", each.name, c_spelling(each.target.primitive));

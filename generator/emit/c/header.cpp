@@ -1,4 +1,6 @@
 // <clframe/opencl.h>: the generated part of the flat ABI.
+#include <algorithm>
+#include <map>
 #include <set>
 #include <span>
 
@@ -30,7 +32,10 @@ void constants(Writer& out, const Surface& surface) {
   for (const PropertyList& each : surface.property_lists) {
     out.gap();
     out.line("/* The keys of {} */", each.name);
-    for (const PropertyKey& key : each.keys) define(key.c_name, key.key, Primitive::U64);
+    for (const PropertyKey& key : each.keys) {
+      if (!defined.contains(key.c_name)) comment(out, key.summary);
+      define(key.c_name, key.key, Primitive::U64);
+    }
   }
 }
 
@@ -52,14 +57,23 @@ OutputFile public_header(const Api& api) {
     out.gap();
     comment(out, each.comment);
     out.open("typedef struct {} {{", each.name);
-    for (const CField& field : each.fields)
-      out.line("{};", declare(field.type, c_identifier(field.name)));
+    const Record& record = *std::ranges::find(api.surface.records, each.name, &Record::flat_struct);
+    for (std::size_t i = 0; i < each.fields.size(); ++i) {
+      comment(out, record.fields[i].summary);
+      out.line("{};", declare(each.fields[i].type, c_identifier(each.fields[i].name)));
+    }
     out.close(fmt::format("}} {};", each.name));
+  }
+  std::map<std::string, const Method*> methods;
+  for (const Class& owner : api.surface.classes) {
+    for (const Method& method : owner.methods) methods[method.flat_function] = &method;
   }
   for (const CFunction& each :
        std::span(api.flat.functions).subspan(api.shim->first_generated_function)) {
+    const Method& method = *methods.at(each.name);
     out.gap();
-    comment(out, each.comment);
+    comment(out, each.comment + (method.c_name.empty() ? "" : " See " + method.c_name + "."),
+            method.parameters);
     prototype(out, "CLF_API ", each, ";");
   }
   out.line("\n#ifdef __cplusplus\n}\n#endif\n\n#endif");

@@ -1,4 +1,5 @@
 // The generated flat functions.
+#include <algorithm>
 #include <array>
 #include <map>
 
@@ -45,16 +46,23 @@ void write_operation(Writer& out, const Operation& operation, const Surface& sur
   out.close("}");
 }
 
-/// One function does the work, and the flat function of each query calls it.
+/// Writes one function that calls an OpenCL info function, and for each query a small flat function
+/// that forwards to it.
 void write_queries(Writer& out, const Operation& operation, const Surface& surface,
                    const FlatFunctions& flat) {
   const CFunction& any = *flat.at(operation.method.flat_function);
   const std::string worker = "answer_" + operation.function.name;
   std::vector<std::string> parameters{"const char* name", "const QuerySpec& spec"};
   std::vector<std::string> arguments{"__func__", "spec"};
+  // The worker finds the selector in `spec`, and writes a result of any type through a void*.
+  const Slot& selector = *std::ranges::find_if(operation.slots, [](const Slot& slot) {
+    const auto* supplied = std::get_if<role::Supplied>(&slot.role);
+    return supplied != nullptr && *supplied == role::Supplied::Selector;
+  });
   for (const CParameter& each : any.signature.parameters) {
-    if (each.name == "query") continue;
-    parameters.push_back(each.name == "result" ? "void* result" : declare(each.type, each.name));
+    if (each.name == selector.name) continue;
+    const bool is_result = &each == &any.signature.parameters.back();
+    parameters.push_back(is_result ? "void* " + each.name : declare(each.type, each.name));
     arguments.push_back(each.name);
   }
   out.gap();
@@ -69,7 +77,7 @@ void write_queries(Writer& out, const Operation& operation, const Surface& surfa
     out.list(fmt::format("return {}(", worker), arguments, ");");
     out.close("}");
   };
-  forward(any, "const QuerySpec spec{query};");
+  forward(any, fmt::format("const QuerySpec spec{{{}}};", selector.name));
   for (const Query& query : operation.queries) {
     forward(*flat.at(query.method.flat_function),
             fmt::format("static constexpr QuerySpec spec{{\n    {}}};", query_spec(query)));

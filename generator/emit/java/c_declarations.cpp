@@ -108,12 +108,11 @@ void CDeclarations::function(Source& out, const CFunction& function, const std::
     parameters.push_back(java_type(parameter.type) + " " + c_name(parameter.name));
     arguments.push_back(c_name(parameter.name));
   }
-  const bool is_opencl = package_.ends_with(".raw");
   out.doc({html(function.comment), code(c_declaration(function)), provenance(function.origin),
            function.deprecated_in
                ? "OpenCL " + to_string(*function.deprecated_in) + " deprecates it."
                : "",
-           is_opencl ? see(reference_url(function), function.name) : ""});
+           see(function.url, function.name)});
   out.list(fmt::format("public {}{} {}(", address.empty() ? "static " : "", result,
                        c_name(function.name)),
            parameters, ") {");

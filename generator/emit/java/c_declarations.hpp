@@ -20,8 +20,9 @@ class CDeclarations {
                   std::string_view tail) const;
 
   void constants(Source& out) const;
-  /// A method with a constant handle, which `linker` makes at the first call. `linker` is the text
-  /// before the descriptor. With an `address` to pass first, it is an instance method.
+  /// Writes a method that calls a C function through a constant handle, which is linked at the
+  /// first call. `linker` is the source that precedes the descriptor in the expression that links
+  /// it. If `address` is given, the method is an instance method that passes it first.
   void function(Source& out, const CFunction& function, const std::string& linker,
                 const std::string& address = "") const;
   /// A class for each struct and union.

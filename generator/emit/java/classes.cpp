@@ -35,7 +35,7 @@ void wrapper(Source& out, const Class& type, const std::vector<const Class*>& su
   out.close("}");
 }
 
-/// What `info` asks of platforms and devices.
+/// Writes the class through which the `info` tool reads every property of a platform or a device.
 OutputFile queries(const Surface& surface) {
   Source out("org.clframe", "Queries");
   out.doc({"Asks a platform or a device each of its queries."});

@@ -148,7 +148,8 @@ Form Forms::of(const Type& type) const {
             return list(of(*value.element),
                         std::holds_alternative<type::Object>(value.element->kind));
           },
-          // How it is passed depends on the rest of its method.
+          // methods.cpp passes host memory, because how to do that depends on the rest of the
+          // method.
           [](const type::HostMemory&) { return Form{"MemorySegment"}; },
           [](const type::Callback& value) { return callback(value.payload); },
       },

@@ -9,7 +9,8 @@
 
 namespace clframe::gen::java {
 
-/// Expressions are patterns for `fill`. They may use a local `Call call`, and all accept null.
+/// The Java form of one type. Its expressions are patterns whose {value}, {name} and {at} are
+/// replaced by `fill`. They may use a local variable `Call call`, and all of them accept null.
 struct Form {
   std::string type;
   /// What an optional parameter is when it is left out.

@@ -14,7 +14,7 @@ const Kind* as(const Type& type) {
   return std::get_if<Kind>(&type.kind);
 }
 
-/// Another type that one parameter also accepts.
+/// Describes overloads in which one parameter has another type, such as float[] for host memory.
 struct Variant {
   std::size_t position;
   std::string type;
@@ -40,8 +40,7 @@ class MethodWriter {
       names_.push_back(parameter_name(parameter.name));
       if (!parameter.optional) ++required_;
     }
-    has_wait_list_ = !names_.empty() && method.parameters.back().name == kWaitList &&
-                     method.parameters.back().optional;
+    has_wait_list_ = !names_.empty() && method.parameters.back().is_wait_list;
     count_ = names_.size() - (has_wait_list_ ? 1 : 0);
     host_ = find<type::HostMemory>(0);
     extent_ = find<type::Extent>(host_);
@@ -81,14 +80,16 @@ class MethodWriter {
     return *as<type::HostMemory>(method_.parameters[host_].type);
   }
 
-  /// The driver keeps the memory with the object that is made, so it must never move.
+  /// Whether the new object lives in the host memory. A Java array can't be used then, since the
+  /// collector may move it.
   [[nodiscard]] bool keeps_host() const { return host().held && !returns_event_; }
 
   [[nodiscard]] std::vector<Variant> variants() const {
     std::vector<Variant> result;
     if (host_ < count_ && !method_.deprecated) {
-      // To keep the overloads few, what is rare needs a segment: a slice can say the extent, and
-      // memory without one holds pixels or rectangles.
+      // Arrays and views get only the common overloads, and anything else needs a MemorySegment.
+      // Linear transfers take every array type but no size, which a slice can express. The others
+      // move pixels or rectangles, so three array types are enough.
       const bool linear = extent_ < count_;
       const std::size_t longest = linear ? extent_ : required_;
       const char* arrays = linear ? "byte char short int long float double" : "byte int float";
@@ -109,7 +110,8 @@ class MethodWriter {
                           count_, renames ? one : ""});
       }
     }
-    // The bytes that a command takes are a pattern or a colour, as a kernel would see it.
+    // The bytes that a command takes are a fill pattern or a colour, so they may also be given as
+    // the value of a kernel's type.
     if (const std::size_t bytes = find<type::Bytes>(0); bytes < required_ && has_wait_list_) {
       result.push_back({bytes, "KernelValue", "{value}.toByteArray()", count_});
     }
@@ -121,13 +123,30 @@ class MethodWriter {
     return renamed ? variant->name : names_[i];
   }
 
+  /// Returns the `@param` tag of a parameter, or nothing if the model has no text for it.
+  [[nodiscard]] std::string parameter_tag(std::size_t i, const Variant* variant) const {
+    const std::string& summary = method_.parameters[i].summary;
+    const std::string& name = name_of(i, variant);
+    if (summary.empty()) return "";
+    return fmt::format("@param {} {}{}", name, html(summary),
+                       name == names_[i] ? "" : " This overload takes exactly one.");
+  }
+
+  void javadoc(std::size_t count, const Variant* variant) {
+    const std::string source = count == count_ && variant == nullptr ? method_.c_name : "";
+    std::vector<std::string> paragraphs{
+        html(method_.summary.empty() ? method_.c_name : method_.summary),
+        method_.safety.empty() ? "" : "Unchecked: " + html(method_.safety),
+        method_.url.empty() ? code(source) : ""};
+    for (std::size_t i = 0; i < count; ++i) paragraphs.push_back(parameter_tag(i, variant));
+    if (has_wait_list_) paragraphs.push_back(parameter_tag(count_, nullptr));
+    if (!source.empty()) paragraphs.push_back(see(method_.url, source));
+    if (method_.deprecated) paragraphs.emplace_back("@deprecated OpenCL deprecates it.");
+    out_.doc(paragraphs);
+  }
+
   void header(std::size_t count, const Variant* variant) {
-    const bool full = count == count_ && variant == nullptr;
-    const std::string source =
-        method_.url.empty() ? code(method_.c_name) : see(method_.url, method_.c_name);
-    out_.doc({html(method_.summary.empty() ? method_.c_name : method_.summary),
-              method_.safety.empty() ? "" : "Unchecked: " + html(method_.safety),
-              full ? source : "", method_.deprecated ? "@deprecated OpenCL deprecates it." : ""});
+    javadoc(count, variant);
     if (method_.deprecated) out_.line("@Deprecated");
     std::vector<std::string> parameters;
     for (std::size_t i = 0; i < count; ++i) {
@@ -152,14 +171,15 @@ class MethodWriter {
     out_.close("}");
   }
 
-  /// Large heap arrays take the runtime's transfer in steps.
+  /// Sends a large array on the Java heap through the runtime's transfer in steps, which needs no
+  /// native copy of the whole array.
   void divert_heap_memory() {
-    static const std::map<std::string, std::string> kStepped{
-        {"clf_command_queue_read_buffer", "Transfers.read("},
-        {"clf_command_queue_write_buffer", "Transfers.write("},
-        {"clf_context_buffer_from", "return Transfers.fill("},
+    static const std::map<Steps, std::string> kStepped{
+        {Steps::Read, "Transfers.read("},
+        {Steps::Write, "Transfers.write("},
+        {Steps::NewBuffer, "return Transfers.fill("},
     };
-    const auto stepped = kStepped.find(method_.flat_function);
+    const auto stepped = kStepped.find(method_.steps);
     if (stepped == kStepped.end()) return;
     std::vector<std::string> arguments = names_;
     arguments.insert(arguments.begin(), "this");
@@ -205,12 +225,9 @@ class MethodWriter {
     return arguments;
   }
 
-  /// The method of Call that checks the status.
+  /// Returns the name of the method of Call that checks the status.
   [[nodiscard]] std::string check() const {
-    if (method_.flat_function == "clf_event_wait" ||
-        method_.flat_function == "clf_event_wait_all") {
-      return "checkWait";
-    }
+    if (method_.awaits_events) return "checkWait";
     const bool tells_nothing = method_.kind == MethodKind::Property && out_.name() != "Event";
     return returns_event_ || tells_nothing ? "check" : "checkAndSettle";
   }

@@ -28,7 +28,7 @@ bool is_keyword(std::string_view name) {
   return kKeywords.contains(name);
 }
 
-/// Those of java.lang.Object, and those that the hand-written bases add.
+/// Whether every class inherits a method of this name, from Object or from a hand-written base.
 bool is_inherited(std::string_view name) {
   static const Words kMethods = words(
       "clone equals finalize getClass hashCode notify notifyAll toString wait "
@@ -36,7 +36,7 @@ bool is_inherited(std::string_view name) {
   return kMethods.contains(name);
 }
 
-/// The types that generated code refers to, and the hand-written ones beside it.
+/// Whether generated code refers to a type of this name, or its package has a hand-written one.
 bool is_taken_type(std::string_view name) {
   static const Words kTypes = words(
       "Abi Arguments Boolean Byte CL CLCallbacks CLExtensions CLTypes Call Checks Class Consumer "
@@ -51,7 +51,7 @@ bool is_taken_type(std::string_view name) {
 }
 
 std::string escaped(std::string name, bool clashes) {
-  if (name.empty()) return "__";  // It was all underscores, and one alone is a keyword.
+  if (name.empty()) return "__";  // The name had only underscores, and a single one is a keyword.
   if (name[0] >= '0' && name[0] <= '9') return "_" + name;
   return clashes || is_keyword(name) ? name + "_" : name;
 }

@@ -10,7 +10,7 @@
 namespace clframe::gen::java {
 namespace {
 
-/// Where each name that generated code may use comes from.
+/// Maps each name that generated code may use to the package or class that it is imported from.
 const std::unordered_map<std::string, std::string>& homes() {
   static const auto kHomes = [] {
     std::unordered_map<std::string, std::string> homes;
@@ -44,7 +44,7 @@ std::set<std::string> imports(std::string_view text, const std::string& package)
     while (at < text.size() && is_word(text[at])) ++at;
     if (at == start) {
       const bool comment = text[at] == '/' && text.substr(at).starts_with("/**");
-      // A string may hold the same characters, but never starts a line.
+      // A string literal may contain "/**" too, but only a comment has it at the start of a line.
       at = comment && text.find_last_not_of(' ', at - 1) == text.rfind('\n', at)
                ? std::min(text.find("*/", at), text.size())
                : at + 1;
@@ -62,13 +62,18 @@ std::set<std::string> imports(std::string_view text, const std::string& package)
 
 void Source::doc(const std::vector<std::string>& paragraphs) {
   std::vector<std::string> lines;
+  bool follows_tag = false;
   for (const std::string& paragraph : paragraphs) {
     if (paragraph.empty()) continue;
-    const bool plain = lines.empty() || paragraph.starts_with('@');
-    if (!lines.empty()) lines.emplace_back();
-    for (std::string& piece : wrap(plain ? paragraph : "<p>" + paragraph, 91)) {
-      lines.push_back(std::move(piece));
+    const bool is_tag = paragraph.starts_with('@');
+    const bool needs_mark = !lines.empty() && !is_tag;
+    if (!lines.empty() && !follows_tag) lines.emplace_back();
+    std::string indentation;
+    for (const std::string& piece : wrap(needs_mark ? "<p>" + paragraph : paragraph, 91)) {
+      lines.push_back(indentation + piece);
+      if (is_tag) indentation = "    ";
     }
+    follows_tag = is_tag;
   }
   gap();
   if (lines.size() == 1) {

@@ -105,13 +105,14 @@ std::set<std::string> input_records(const Surface& surface) {
   return names;
 }
 
-/// Only a record that users make gets shorter constructors and `with` methods.
+/// Writes a Java record. One that users pass in also gets shorter constructors and `with` methods.
 OutputFile record(const Record& record, bool is_input, const Forms& forms) {
   Source out(kPackage, type_name(record.name));
   std::vector<Component> components;
   components.reserve(record.fields.size());
   for (const RecordField& field : record.fields) components.push_back(component(field, forms));
-  // One string of each component: `first` for the first `count`, and `rest` for the others.
+  // Lists one string of each component: the member `first` of the first `count` components, and the
+  // member `rest` of the others, if it is given.
   const auto column = [&](std::size_t count, std::string Component::* first,
                           std::string Component::* rest = nullptr) {
     std::vector<std::string> strings;
@@ -123,19 +124,31 @@ OutputFile record(const Record& record, bool is_input, const Forms& forms) {
   };
   const std::size_t all = components.size();
 
-  out.doc(
-      {record.c_name.empty() ? "The results of one call." : code(record.c_name) + ", as a value."});
+  // Returns Javadoc that describes the first `count` components.
+  const auto with_tags = [&](const std::string& summary, std::size_t count) {
+    std::vector<std::string> paragraphs{summary};
+    for (std::size_t i = 0; i < count; ++i) {
+      const std::string& text = record.fields[i].summary;
+      if (!text.empty()) paragraphs.push_back("@param " + components[i].name + ' ' + html(text));
+    }
+    return paragraphs;
+  };
+
+  out.doc(with_tags(
+      record.c_name.empty() ? "The results of one call." : code(record.c_name) + ", as a value.",
+      all));
   out.list("public record " + out.name() + "(", column(all, &Component::declaration), ") {");
   out.indent();
   for (std::size_t count = 2; count < all && is_input; ++count) {
-    out.doc({"The fields that are left out are zero."});
+    out.doc(with_tags("The fields that are left out are zero.", count));
     out.list("public " + out.name() + "(", column(count, &Component::declaration), ") {");
     out.indent();
     out.list("this(", column(count, &Component::name, &Component::zero), ");");
     out.close("}");
   }
   for (std::size_t i = 0; i < all && is_input; ++i) {
-    out.doc({"A copy with another " + code(components[i].name) + "."});
+    out.doc(
+        {"A copy with another " + code(components[i].name) + ".", html(record.fields[i].summary)});
     out.open("public {} with{}({}) {{", out.name(), pascal_case(record.fields[i].name),
              components[i].declaration);
     out.list("return new " + out.name() + "(", column(all, &Component::name), ");");
@@ -163,7 +176,7 @@ std::string property_key(Source& out, const PropertyKey& key, const Forms& forms
   const std::string word = fill(
       form.to_word, {list == nullptr ? "value" : "item", string_literal(member_name(key.name))});
 
-  out.doc({"The value of " + code(key.c_name) + ", if it is present."});
+  out.doc({html(key.summary), "The value of " + code(key.c_name) + ", if it is present."});
   out.open("public Optional<{}> {}() {{", list == nullptr ? item : "List<" + item + ">",
            member_name(key.name));
   out.list(list == nullptr ? "return super.one(" : "return super.all(",
@@ -172,7 +185,8 @@ std::string property_key(Source& out, const PropertyKey& key, const Forms& forms
            ");");
   out.close("}");
 
-  out.doc({"A copy with this value of " + code(key.c_name) + "."});
+  out.doc({"A copy with this value of " + code(key.c_name) + ".",
+           key.summary.empty() ? "" : "@param value " + html(key.summary)});
   out.open("public {} with{}({} value) {{", out.name(), pascal_case(key.name),
            list == nullptr ? form.type : "List<" + item + ">");
   std::string words = "List.of(" + (is_object ? "value" : word) + ")";

@@ -25,7 +25,7 @@ Json encode(const std::optional<Item>& item) {
   return item ? encode(*item) : Json();
 }
 
-/// The names are in the order of the enumeration.
+/// Returns the name of an enumerator. The names must be in the order of the enumeration.
 template <class Enum, std::size_t kCount>
 Json name_of(Enum value, const std::array<const char*, kCount>& names) {
   return names.at(static_cast<std::size_t>(value));
@@ -33,13 +33,14 @@ Json name_of(Enum value, const std::array<const char*, kCount>& names) {
 
 struct Member {
   const char* key;
-  mutable Json value;  ///< So that it can be moved out of an initializer list.
+  mutable Json value;  ///< It is mutable so that it can be moved out of an initializer list.
 };
 
 /// An object without the members that are null, false or empty text.
 Json sparse(std::initializer_list<Member> members) {
   Json object = Json::object();
-  // Growing would copy every member, since the keys are constant. Three more may be added later.
+  // Growing the object would copy every member, since the keys are constant. So it gets room for
+  // the three members that a caller may add.
   object.get_ref<Json::object_t&>().reserve(members.size() + 3);
   for (const auto& [key, value] : members) {
     const bool is_default = value.is_null() || (value.is_boolean() && !value.get<bool>()) ||
@@ -83,6 +84,7 @@ Json encode(const CFunction& function) {
                              {"result", encode(function.signature.result)},
                              {"parameters", encode(function.signature.parameters)},
                              {"deprecated_in", encode(function.deprecated_in)},
+                             {"url", function.url},
                              {"comment", function.comment}}),
                      function.origin);
 }
@@ -106,7 +108,11 @@ Json encode_field(const Field& field) {
                  {"size", field.size}});
 }
 Json encode(const CField& field) { return encode_field(field); }
-Json encode(const RecordField& field) { return encode_field(field); }
+Json encode(const RecordField& field) {
+  Json object = encode_field(field);
+  if (!field.summary.empty()) object["summary"] = field.summary;
+  return object;
+}
 
 Json encode(const CRecord& record) {
   return with_origin(sparse({{"name", record.name},
@@ -131,7 +137,8 @@ Json encode(const CConstant& constant) {
                         {"type", encode(constant.type)},
                         {"group", constant.group},
                         {"comment", constant.comment}});
-  // As text, since many JSON readers round a number past 53 bits and none has infinity.
+  // The value is text, since many JSON readers round a number past 53 bits, and JSON has no
+  // infinity.
   object["value"] = std::visit(
       Overloaded{[](double real) { return std::isnan(real) ? "nan" : fmt::format("{}", real); },
                  [](const auto& other) { return fmt::format("{}", other); }},
@@ -184,17 +191,23 @@ Json encode(const Type& type) {
 Json encode(const Parameter& parameter) {
   return sparse({{"name", parameter.name},
                  {"type", encode(parameter.type)},
-                 {"optional", parameter.optional}});
+                 {"optional", parameter.optional},
+                 {"wait_list", parameter.is_wait_list},
+                 {"summary", parameter.summary}});
 }
 
 Json encode(const Method& method) {
   constexpr std::array kKinds{"instance", "property", "static", "constructor"};
+  constexpr std::array kSteps{"", "read", "write", "new_buffer"};
   return sparse({{"name", method.name},
                  {"kind", name_of(method.kind, kKinds)},
                  {"flat_function", method.flat_function},
                  {"parameters", encode(method.parameters)},
                  {"result", encode(method.result)},
                  {"allocates", method.allocates},
+                 {"plain_form", method.plain_form},
+                 {"awaits_events", method.awaits_events},
+                 {"steps", name_of(method.steps, kSteps)},
                  {"safety", method.safety},
                  {"deprecated", method.deprecated},
                  {"summary", method.summary},
@@ -241,6 +254,7 @@ Json encode(const PropertyKey& key) {
   return sparse({{"name", key.name},
                  {"key", std::to_string(key.key)},
                  {"type", encode(key.type)},
+                 {"summary", key.summary},
                  {"c_name", key.c_name}});
 }
 
@@ -264,7 +278,8 @@ Json encode(const std::vector<Item>& items) {
   return array;
 }
 
-// Each declaration, method and member gets a line, so that a change to one is a change of one.
+// The functions below print each declaration, method and member on a line of its own, so that a
+// diff of api.json shows exactly the items that changed.
 
 std::string lines(std::string_view open, const std::vector<std::string>& items,
                   std::string_view close) {

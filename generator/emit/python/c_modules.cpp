@@ -96,7 +96,8 @@ class TypesModule {
     declare(record.name);
   }
 
-  /// The typedefs of a type follow it at once, since the next record may use them.
+  /// Notes that a type is now declared, and writes its typedefs at once, since the next record may
+  /// use them.
   void declare(const std::string& name) {
     types_.declare(name);
     while (auto alias = aliases_.extract(name)) {
@@ -111,7 +112,7 @@ class TypesModule {
   Writer out_ = begin_module("Types under their C names, for ctypes.");
 };
 
-void write_function(Writer& out, const CFunction& function, const CTypes& types, Layer layer) {
+void write_function(Writer& out, const CFunction& function, const CTypes& types) {
   const bool is_method = !function.origin.extension.empty();
   std::vector<std::string> parameters;
   std::vector<std::string> arguments;
@@ -123,8 +124,7 @@ void write_function(Writer& out, const CFunction& function, const CTypes& types,
   out.list(fmt::format("def {}(", identifier(function.name)), parameters,
            fmt::format(") -> {}:", c_result_annotation(function.signature.result)));
   out.indent();
-  docstring(out, {function.comment, c_declaration(function),
-                  layer == Layer::Raw ? reference_url(function) : ""});
+  docstring(out, {function.comment, c_declaration(function), function.url});
   std::vector<std::string> binding{text_literal(function.name)};
   if (is_method) binding.push_back(text_literal(function.origin.extension));
   for (std::string& type : types.expressions(function.signature)) {
@@ -157,7 +157,7 @@ Writer functions(const CApi& api, const CTypes& types, Layer layer) {
   for (const CFunction& function : api.functions) {
     if (!function.origin.extension.empty()) continue;
     separate(out);
-    write_function(out, function, types, layer);
+    write_function(out, function, types);
   }
   if (layer == Layer::Flat) return out;
 
@@ -167,7 +167,7 @@ Writer functions(const CApi& api, const CTypes& types, Layer layer) {
   for (const CFunction& function : api.functions) {
     if (function.origin.extension.empty()) continue;
     out.gap();
-    write_function(out, function, types, layer);
+    write_function(out, function, types);
   }
   out.close();
   return out;

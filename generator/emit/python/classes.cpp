@@ -43,15 +43,15 @@ std::string base_of(const Class& type) {
   return type.base.empty() ? "_Object" : identifier(type.base);
 }
 
-/// The core has its own waits, which Ctrl-C can end and which let go of lent memory.
-bool is_inherited(const Method& method) {
-  return method.flat_function == "clf_event_wait" || method.flat_function == "clf_event_wait_all";
-}
-
 void write_documentation(Writer& out, const Method& method) {
-  docstring(out, {method.summary, method.deprecated ? "Deprecated by OpenCL." : "",
-                  method.safety.empty() ? "" : "Not checked: " + method.safety,
-                  method.c_name + ' ' + method.url});
+  Section arguments{"Args"};
+  for (const Parameter& parameter : method.parameters)
+    arguments.items.emplace_back(identifier(parameter.name), parameter.summary);
+  docstring(out,
+            {method.summary, method.deprecated ? "Deprecated by OpenCL." : "",
+             method.safety.empty() ? "" : "Not checked: " + method.safety,
+             method.c_name + ' ' + method.url},
+            arguments);
 }
 
 void write_method(Writer& out, const Method& method) {
@@ -106,7 +106,8 @@ void write_class(Writer& out, const Class& type) {
   out.gap();
   out.line("__slots__ = ()");
   for (const Method& method : type.methods) {
-    if (!is_inherited(method)) write_method(out, method);
+    // The base class has its own waits, which Ctrl-C can end and which release lent memory.
+    if (!method.awaits_events) write_method(out, method);
   }
   out.close();
 }

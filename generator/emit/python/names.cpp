@@ -50,13 +50,23 @@ std::string identifier(std::string_view name) {
 
 std::string text_literal(std::string_view text) { return '"' + escaped(text) + '"'; }
 
-void docstring(Writer& out, const std::vector<std::string>& paragraphs) {
+void docstring(Writer& out, const std::vector<std::string>& paragraphs, const Section& section) {
   constexpr std::size_t kWidth = 86;
   std::vector<std::string> lines;
   for (const std::string& paragraph : paragraphs) {
     const std::vector<std::string> wrapped = wrap(paragraph, kWidth);
     if (!lines.empty() && !wrapped.empty()) lines.emplace_back();
     for (const std::string& line : wrapped) lines.push_back(escaped(line));
+  }
+  bool has_title = false;
+  for (const auto& [name, text] : section.items) {
+    if (text.empty()) continue;
+    if (!std::exchange(has_title, true)) lines.insert(lines.end(), {"", section.title + ':'});
+    std::string indentation(4, ' ');
+    for (const std::string& line : wrap(fmt::format("{}: {}", name, text), kWidth - 4)) {
+      lines.push_back(indentation + escaped(line));
+      indentation.assign(8, ' ');
+    }
   }
   const std::string quotes(3, '"');
   out.line(quotes + join(lines, "\n") + (lines.size() > 1 ? "\n" : "") + quotes);

@@ -28,7 +28,7 @@ void write_enumeration(Writer& out, const Enumeration& enumeration) {
   out.close();
 }
 
-/// The zero of a field, as a result would hold it.
+/// Returns the default of a field, which is zero in the type that a result would have.
 std::string zero(const RecordField& field, const Spelling& spelling) {
   const bool is_class = std::holds_alternative<type::Enumeration>(field.type.kind) ||
                         std::holds_alternative<type::PackedVersion>(field.type.kind);
@@ -39,11 +39,15 @@ void write_record(Writer& out, const Record& record) {
   separate(out);
   out.line("@_dataclass(frozen=True)");
   out.open("class {}(_Record):", identifier(record.name));
-  docstring(out, {summary("An immutable value", record.c_name)});
+  Section attributes{"Attributes"};
+  for (const RecordField& field : record.fields)
+    attributes.items.emplace_back(identifier(field.name), field.summary);
+  docstring(out, {summary("An immutable value", record.c_name)}, attributes);
   out.gap();
   for (const RecordField& field : record.fields) {
     const Spelling spelling = spell_field(field.type);
     out.line(with_default(identifier(field.name), spelling.given, zero(field, spelling)));
+    if (!field.summary.empty()) docstring(out, {field.summary});
   }
   out.gap();
   out.line("_size = {}", record.size);
@@ -74,7 +78,7 @@ void write_property_list(Writer& out, const PropertyList& list) {
         values != nullptr ? fmt::format("_Sequence[{}]", spell_field(*values->element).given)
                           : spell_field(key.type).given;
     out.line(with_default(key_name(key), annotation, "None"));
-    if (!key.c_name.empty()) docstring(out, {key.c_name});
+    if (!key.c_name.empty()) docstring(out, {key.summary, key.c_name});
   }
   out.gap();
   out.open("_keys = (");

@@ -27,7 +27,8 @@ std::string float_literal(double value, Primitive primitive) {
 
 std::string literal(const CConstant& constant) {
   const CType& type = constant.type;
-  // The sign of char differs between targets, and a number is no pointer.
+  // A char needs a cast because its sign differs between targets, and a pointer because the literal
+  // is a number.
   const bool needs_cast =
       type.base != TypeBase::Primitive || type.pointers > 0 || type.primitive == Primitive::Char;
   return std::visit(Overloaded{
@@ -190,7 +191,8 @@ void CDeclarations::write_union(Writer& out, const std::string& name, const Memb
       write_field(out, *field);
       continue;
     }
-    // A later field of an anonymous struct. Rust has no way to start a union's field further in.
+    // This field starts after the start of its union, which Rust can't express. So it is declared
+    // as the bytes up to its end.
     const std::uint64_t offset = field->offset - member.offset;
     out.line("/// Bytes that end in a `{}`, which starts at {}.", c_spelling(field->type), offset);
     out.line("pub {}: [u8; {}],", identifier(field->name), offset + field->size);

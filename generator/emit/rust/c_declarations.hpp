@@ -23,7 +23,7 @@ class CDeclarations {
   void write_constants(Writer& out) const;
 
   [[nodiscard]] std::string spell(const CType& type) const;
-  /// Each as "name: type".
+  /// Returns each parameter as "name: type".
   [[nodiscard]] std::vector<std::string> parameters(const Signature& signature) const;
   /// " -> type", or nothing for void.
   [[nodiscard]] std::string arrow(const Signature& signature) const;
@@ -52,7 +52,7 @@ class CDeclarations {
 
   const CApi* api_;
   std::set<std::string> typedefs_;
-  /// Of each record and vector, and of each typedef of one.
+  /// The alignment of each record and vector, and of each typedef of one.
   std::map<std::string, std::uint64_t> alignments_;
 };
 

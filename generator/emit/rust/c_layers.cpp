@@ -16,7 +16,7 @@ void write_function(Writer& out, const CDeclarations& declarations, const CFunct
                     std::string_view receiver, std::string_view look_up) {
   const Signature& signature = function.signature;
   out.gap();
-  write_reference(out, c_declaration(function), reference_url(function));
+  write_reference(out, c_declaration(function), function.url);
   out.line("///");
   if (function.origin.extension.empty()) {
     out.line("/// # Safety\n///\n/// As in C. The platform must have OpenCL {} or later.",

@@ -1,8 +1,10 @@
-// Classes and their methods. A method with optional parameters has a twin that also takes a closure
-// to set them, so one can be added later without breaking a caller.
+// Writes the classes and their methods. A method with optional parameters has a twin, whose name
+// ends in `_with`, that takes a closure to set them. So a later version can add an optional
+// parameter without breaking a caller.
 #include <algorithm>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "emit/rust/layers.hpp"
 #include "emit/rust/naming.hpp"
@@ -12,11 +14,11 @@
 namespace clframe::gen::rust {
 namespace {
 
-/// The class that a loan of host memory ends with.
+/// A method that borrows host memory and returns this class returns `Pending` instead, which gives
+/// the memory back when the event has ended.
 constexpr std::string_view kEvent = "Event";
-constexpr std::string_view kAsyncSuffix = "_async";
 
-/// Which types hold a given kind of value, however deep.
+/// Tells which types contain a given kind of value, directly, in a list or in a record.
 template <class Kind>
 class Holders {
  public:
@@ -121,7 +123,8 @@ class ClassWriter {
     return plan;
   }
 
-  /// The two forms of a command share one type, if they have the same optional parameters.
+  /// Declares the type that holds a method's optional parameters, and returns its name. An `_async`
+  /// method shares the type of its plain form if their optional parameters are the same.
   std::string declare_options(const Class& owner, const Plan& plan) {
     const std::vector<Parameter>& parameters = plan.method->parameters;
     std::string shape;
@@ -130,12 +133,11 @@ class ClassWriter {
         shape += parameters[i].name + ':' + plan.passings[i].declared + ',';
     }
     if (shape.empty()) return "";
-    std::string_view stem =
-        plan.method->kind == MethodKind::Constructor ? plan.name : plan.method->name;
-    std::string name = owner.name + pascal_case(stem);
-    if (stem.ends_with(kAsyncSuffix)) {
-      stem.remove_suffix(kAsyncSuffix.size());
-      const auto plain = shapes_.find(owner.name + pascal_case(stem));
+    const Method& method = *plan.method;
+    std::string name =
+        owner.name + pascal_case(method.kind == MethodKind::Constructor ? plan.name : method.name);
+    if (!method.plain_form.empty()) {
+      const auto plain = shapes_.find(owner.name + pascal_case(method.plain_form));
       if (plain != shapes_.end() && plain->second == shape) return "options::" + plain->first;
     }
     while (!shapes_.emplace(name, shape).second) name += '_';
@@ -161,13 +163,8 @@ class ClassWriter {
       if (!parameters[i].optional) continue;
       const std::string field = parameter_name(parameters[i].name);
       out.gap();
-      if (parameters[i].name == kWaitList) {
-        out.line("/// Sets the events that must end before the command starts.");
-      } else {
-        out.line("/// Sets `{}`{}.", parameters[i].name,
-                 is<type::Extent>(parameters[i].type) ? " in bytes, which is otherwise all there is"
-                                                      : "");
-      }
+      if (parameters[i].summary.empty()) out.line("/// Sets `{}`.", parameters[i].name);
+      write_text(out, parameters[i].summary);
       out.open("pub fn {}(mut self, {}: {}) -> Self {{", identifier(parameters[i].name), field,
                plan.passings[i].declared);
       out.line("self.{} = {};\nself", field, plan.passings[i].to_field);
@@ -176,31 +173,43 @@ class ClassWriter {
     out.close("}");
   }
 
+  static void write_documentation(Writer& out, const Plan& plan, bool is_twin) {
+    const Method& method = *plan.method;
+    write_text(out, method.summary);
+    if (is_twin) {
+      out.line("///\n/// As [`Self::{}`], with a closure that sets optional arguments.", plan.name);
+    } else if (!method.c_name.empty()) {
+      out.line("///");
+      write_reference(out, method.c_name, method.url);
+    }
+    if (!is_twin && !plan.options.empty())
+      out.line("///\n/// [`Self::{}`] also takes the optional arguments.", plan.twin);
+    for (const bool optional : {false, true}) {
+      bool has_heading = false;
+      for (const Parameter& parameter : method.parameters) {
+        if (parameter.optional != optional || parameter.summary.empty()) continue;
+        if (optional && !is_twin) break;
+        if (!std::exchange(has_heading, true))
+          out.line("///\n/// # {}\n///", optional ? "Optional arguments" : "Arguments");
+        write_item(out, parameter.name, parameter.summary);
+      }
+    }
+  }
+
   static void write_head(Writer& out, const Plan& plan, bool is_twin) {
     const Method& method = *plan.method;
     std::vector<std::string> parameters;
-    std::vector<std::string> optional;
     if (plan.has_receiver) parameters.emplace_back("&self");
     for (std::size_t i = 0; i < method.parameters.size(); ++i) {
       const Parameter& parameter = method.parameters[i];
-      if (parameter.optional) {
-        optional.push_back('`' + parameter.name + '`');
-      } else {
+      if (!parameter.optional)
         parameters.push_back(parameter_name(parameter.name) + ": " + plan.passings[i].declared);
-      }
     }
+    if (is_twin)
+      parameters.push_back(fmt::format("configure: impl FnOnce({0}) -> {0}", plan.options));
 
     out.gap();
-    if (is_twin) {
-      parameters.push_back(fmt::format("configure: impl FnOnce({0}) -> {0}", plan.options));
-      out.line("/// As [`Self::{}`], with any of {}.", plan.name, join(optional, ", "));
-    } else {
-      write_text(out, method.summary);
-      if (!method.c_name.empty()) {
-        if (!method.summary.empty()) out.line("///");
-        write_reference(out, method.c_name, method.url);
-      }
-    }
+    write_documentation(out, plan, is_twin);
     if (!plan.safety.empty()) {
       out.line("///\n/// # Safety\n///");
       write_text(out, plan.safety);
@@ -242,7 +251,8 @@ class ClassWriter {
       const std::string name = parameter_name(method.parameters[i].name);
       if (!passing.prepared.empty()) out.line("let {} = {};", name, passing.prepared);
       if (passing.has_token) tokens.push_back(name);
-      // The call is in a closure, where `?` would not reach the caller.
+      // An argument that can fail is evaluated first, because `?` in the call's closure would not
+      // return from the method.
       if (passing.arguments.front().ends_with('?')) {
         out.line("let {} = {};", name, passing.arguments.front());
         arguments.push_back(name);

@@ -2,11 +2,14 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "support/text.hpp"
 
 namespace clframe::gen::rust {
 namespace {
+
+constexpr std::size_t kCommentWidth = 92;
 
 class Words {
  public:
@@ -49,6 +52,16 @@ std::string without_markup(std::string_view text) {
     result += c;
   }
   return result;
+}
+
+/// Escapes what Markdown takes for a list item or a heading's underline at the start of a line.
+std::string without_block_marker(std::string line) {
+  const std::size_t mark = line.find_first_not_of("0123456789");
+  if (mark != std::string::npos &&
+      std::string_view(mark == 0 ? "-+=" : ".)").find(line[mark]) != std::string_view::npos) {
+    line.insert(mark, "\\");
+  }
+  return line;
 }
 
 }  // namespace
@@ -129,15 +142,15 @@ std::string quoted(std::string_view text, bool c_string) {
 }
 
 void write_text(Writer& out, std::string_view text) {
-  constexpr std::size_t kWidth = 92;
-  for (std::string line : wrap(without_markup(text), kWidth)) {
-    // These start a list or underline a heading, but only at the start of a line.
-    const std::size_t mark = line.find_first_not_of("0123456789");
-    if (mark != std::string::npos &&
-        std::string_view(mark == 0 ? "-+=" : ".)").find(line[mark]) != std::string_view::npos) {
-      line.insert(mark, "\\");
-    }
-    out.line("/// {}", line);
+  for (const std::string& line : wrap(without_markup(text), kCommentWidth))
+    out.line("/// {}", without_block_marker(line));
+}
+
+void write_item(Writer& out, std::string_view name, std::string_view text) {
+  char bullet = '*';
+  for (const std::string& line :
+       wrap(fmt::format("`{}`: {}", name, without_markup(text)), kCommentWidth - 2)) {
+    out.line("/// {} {}", std::exchange(bullet, ' '), without_block_marker(line));
   }
 }
 

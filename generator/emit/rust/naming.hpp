@@ -17,9 +17,9 @@ std::string c_type_name(std::string_view name);
 std::string parameter_name(std::string_view name);
 /// A class, enumeration, record or property list, which must not hide a hand-written type.
 std::string type_name(std::string_view name);
-/// Never ends in "_with", so it can't clash with a twin.
+/// Returns a method's name. It never ends in "_with", so it can't clash with one from `twin_name`.
 std::string method_name(const Class& owner, const Method& method);
-/// The method that also takes the optional parameters.
+/// Returns the name of the method that also takes the optional parameters.
 std::string twin_name(const Class& owner, const Method& method);
 /// The getter of a property list's key. Never starts with "with_", so it can't clash with a setter.
 std::string getter_name(const PropertyKey& key);
@@ -30,6 +30,8 @@ std::string module_name(const Class& a_class);
 std::string quoted(std::string_view text, bool c_string = false);
 /// Plain text as a documentation comment in which nothing is markup, so nothing is a doctest.
 void write_text(Writer& out, std::string_view text);
+/// Writes an item of a Markdown list: a name as code, and then plain text.
+void write_item(Writer& out, std::string_view name, std::string_view text);
 /// A documentation line that names C code and links to its page, if it has one.
 void write_reference(Writer& out, std::string_view code, std::string_view url = {});
 

@@ -15,7 +15,7 @@ using Payload = type::Callback::Payload;
   throw std::logic_error("the surface has a result, field or element that can only be a parameter");
 }
 
-/// The bound of a closure, and the `Callback` function that takes it.
+/// Returns the trait bound of a callback, and the name of the `Callback` constructor that takes it.
 std::pair<std::string, std::string> closure_of(Payload payload) {
   switch (payload) {
     case Payload::Nothing:
@@ -113,7 +113,7 @@ class Passer {
                   name_ + ".iter().map(|item| item.as_ref().to_owned()).collect()",
                   each(flat_value(element, optional_ ? "item" : "item.as_ref()")));
     }
-    // These have the layout of their flat form.
+    // A slice of these elements is laid out as the ABI expects, so it is passed without a copy.
     const bool as_is =
         is<type::Number>(element) || is<type::Enumeration>(element) || is<type::Address>(element);
     return span("&[" + owned_type(element) + "]", name_ + ".to_vec()",

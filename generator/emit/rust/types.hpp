@@ -21,15 +21,16 @@ std::string flat_value(const Type& type, const std::string& value);
 struct Passing {
   /// Its type in a signature.
   std::string declared;
-  /// For an optional one: its type as a field, which has a default, and the parameter as that.
+  /// For an optional parameter, the type of its field in the options, and the expression that
+  /// converts the parameter to that type.
   std::string field;
   std::string to_field;
   /// If not empty, an expression that is bound to the parameter's name before the call.
   std::string prepared;
   std::vector<std::string> arguments;
-  /// What is prepared holds a token, which must be kept once the call has succeeded.
+  /// Whether the prepared value holds a token, which must be kept once the call has succeeded.
   bool has_token = false;
-  /// The bound of `M`, if that is the declared type.
+  /// The trait bound of the type parameter `M`, if the parameter is declared as an `M`.
   std::string memory_bound;
 };
 

@@ -91,8 +91,10 @@ void write_record(Writer& out, const Record& record) {
            holds<type::Object, type::Text>(record) ? "" : "Copy, ",
            derives_default ? "Default, " : "", holds_float(record) ? "" : ", Eq, Hash");
   out.open("pub struct {} {{", name);
-  for (const RecordField& field : record.fields)
+  for (const RecordField& field : record.fields) {
+    write_text(out, field.summary);
     out.line("pub {}: {},", identifier(field.name), owned_type(field.type));
+  }
   out.close("}");
   out.gap();
   if (!derives_default) {
@@ -106,6 +108,12 @@ void write_record(Writer& out, const Record& record) {
   write_conversions(out, record);
 }
 
+void write_key_summary(Writer& out, const PropertyKey& key) {
+  if (key.summary.empty()) return;
+  write_text(out, key.summary);
+  out.line("///");
+}
+
 void write_key(Writer& out, const PropertyKey& key) {
   const bool is_list = is<type::List>(key.type);
   const auto* object = std::get_if<type::Object>(&element_of(key.type).kind);
@@ -115,6 +123,7 @@ void write_key(Writer& out, const PropertyKey& key) {
   const char* const storage = object != nullptr ? "objects" : "words";
 
   out.gap();
+  write_key_summary(out, key);
   out.line("/// `{}`, if it is set.", key.c_name);
   out.open("pub fn {}(&self) -> Option<{}> {{", getter_name(key),
            is_list ? "Vec<" + element + ">" : element);
@@ -124,6 +133,7 @@ void write_key(Writer& out, const PropertyKey& key) {
   std::string declared = is_list ? "&[" + element + "]" : element;
   if (object != nullptr) declared = is_list ? "&[impl AsRef<" + element + ">]" : '&' + element;
   out.gap();
+  write_key_summary(out, key);
   out.line("/// Sets `{}`.", key.c_name);
   if (is_address) {
     out.line("///\n/// # Safety\n///");

@@ -2,7 +2,12 @@
  * Host memory, transfers, mappings and pools. Include <clframe/clframe.h>.
  *
  * A function tagged @method, @property or @static is also in the object layer, and @optional lists
- * the parameters that may be zero. @allocates marks one that can set CLF_ADVICE_COLLECT.
+ * the parameters that may be zero. @allocates marks one that can set CLF_ADVICE_COLLECT, and @steps
+ * one that the transfer in steps below can replace.
+ *
+ * An _async function has the parameters of its plain form. `wait_for` lists events that must end
+ * before the command starts, and `flags` are OpenCL's flags of that type. Such recurring parameters
+ * need no description here, because the generator has one for them.
  */
 #ifndef CLFRAME_MEMORY_H
 #define CLFRAME_MEMORY_H
@@ -19,12 +24,16 @@ typedef uint64_t clf_mem_migration_flags;
 
 /**
  * Allocates zeroed host memory, aligned to a page unless told otherwise.
+ * @param size The size in bytes.
+ * @param alignment The alignment in bytes, which is a power of two. By default that of a page.
  * @static @optional alignment @allocates
  */
 CLF_API int32_t clf_host_memory_allocate(clf_frame* frame, clf_size size, clf_size alignment,
                                          clf_host_memory* result);
 /**
  * Allocates zeroed, pinned host memory, which the context's devices transfer at full speed.
+ * @param context The context whose devices will transfer the memory.
+ * @param size The size in bytes.
  * @static @allocates
  */
 CLF_API int32_t clf_host_memory_allocate_pinned(clf_frame* frame, clf_context context,
@@ -33,7 +42,7 @@ CLF_API int32_t clf_host_memory_allocate_pinned(clf_frame* frame, clf_context co
 CLF_API int32_t clf_host_memory_total_size(clf_frame* frame, clf_size* result);
 /** The size in bytes. @property */
 CLF_API int32_t clf_host_memory_size(clf_frame* frame, clf_host_memory memory, clf_size* result);
-/** Whether it is pinned. @property */
+/** Whether the memory is pinned, so that devices transfer it at full speed. @property */
 CLF_API int32_t clf_host_memory_pinned(clf_frame* frame, clf_host_memory memory, clf_bool* result);
 
 /** Memory that the host may touch while the id that it came from is open. */
@@ -51,7 +60,9 @@ CLF_API int32_t clf_object_view(clf_frame* frame, clf_id object, clf_view* resul
 
 /**
  * Makes a buffer that holds a copy of the host memory, or of its first `size` bytes.
- * @method @optional flags size @allocates
+ * @param host The host memory to copy.
+ * @param size The size of the buffer in bytes. By default that of the host memory.
+ * @method @optional flags size @allocates @steps new_buffer
  */
 CLF_API int32_t clf_context_buffer_from(clf_frame* frame, clf_context context, const void* host,
                                         uint64_t host_size, clf_mem_flags flags, clf_extent size,
@@ -61,7 +72,11 @@ CLF_API int32_t clf_mem_object_size(clf_frame* frame, clf_mem_object memory, clf
 
 /**
  * Reads from a buffer into host memory: all of that memory, unless a size is given.
- * @method @optional offset size wait_for
+ * @param buffer The buffer to read from.
+ * @param host The host memory to read into.
+ * @param offset Where to start in the buffer, in bytes. By default 0.
+ * @param size How many bytes to read. By default the size of the host memory.
+ * @method @optional offset size wait_for @steps read
  */
 CLF_API int32_t clf_command_queue_read_buffer(clf_frame* frame, clf_command_queue queue,
                                               clf_buffer buffer, void* host, uint64_t host_size,
@@ -79,7 +94,11 @@ CLF_API int32_t clf_command_queue_read_buffer_async(clf_frame* frame, clf_comman
                                                     uint64_t wait_for_count, clf_event* result);
 /**
  * Writes host memory to a buffer: all of that memory, unless a size is given.
- * @method @optional offset size wait_for
+ * @param buffer The buffer to write to.
+ * @param host The host memory to write from.
+ * @param offset Where to start in the buffer, in bytes. By default 0.
+ * @param size How many bytes to write. By default the size of the host memory.
+ * @method @optional offset size wait_for @steps write
  */
 CLF_API int32_t clf_command_queue_write_buffer(clf_frame* frame, clf_command_queue queue,
                                                clf_buffer buffer, const void* host,
@@ -121,6 +140,9 @@ CLF_API void clf_memory_copy(void* destination, const void* source, uint64_t siz
 
 /**
  * Maps a buffer, or part of it, until the mapping is closed. No flags mean reading and writing.
+ * @param buffer The buffer to map.
+ * @param offset Where to start in the buffer, in bytes. By default 0.
+ * @param size How many bytes to map. By default all from the offset on.
  * @method @optional flags offset size wait_for
  */
 CLF_API int32_t clf_command_queue_map_buffer(clf_frame* frame, clf_command_queue queue,
@@ -139,6 +161,9 @@ CLF_API int32_t clf_command_queue_map_buffer_async(clf_frame* frame, clf_command
                                                    uint64_t wait_for_count, clf_mapping* result);
 /**
  * Maps an image, or part of it, until the mapping is closed. No flags mean reading and writing.
+ * @param image The image to map.
+ * @param origin The first pixel, as x, y and z. By default 0.
+ * @param region The width, height and depth in pixels. By default all from the origin on.
  * @method @optional flags origin region wait_for
  */
 CLF_API int32_t clf_command_queue_map_image(clf_frame* frame, clf_command_queue queue,
@@ -159,6 +184,7 @@ CLF_API int32_t clf_command_queue_map_image_async(clf_frame* frame, clf_command_
                                                   uint64_t wait_for_count, clf_mapping* result);
 /**
  * Maps SVM memory until the mapping is closed. No flags mean reading and writing.
+ * @param memory The shared virtual memory to map. Pass a slice of it to map only a part.
  * @method @optional flags wait_for
  */
 CLF_API int32_t clf_command_queue_svm_map(clf_frame* frame, clf_command_queue queue,
@@ -193,12 +219,18 @@ CLF_API int32_t clf_svm_memory_size(clf_frame* frame, clf_svm_memory memory, clf
 /** The address that kernels see, for building linked structures. @property */
 CLF_API int32_t clf_svm_memory_address(clf_frame* frame, clf_svm_memory memory,
                                        clf_address* result);
-/** Part of this memory, which keeps the whole alive. @method @optional size */
+/**
+ * Returns a part of this memory, which keeps the whole alive.
+ * @param offset Where the part starts, in bytes.
+ * @param size The size of the part in bytes. By default all from the offset on.
+ * @method @optional size
+ */
 CLF_API int32_t clf_svm_memory_slice(clf_frame* frame, clf_svm_memory memory, clf_size offset,
                                      clf_extent size, clf_svm_memory* result);
 
 /**
  * Moves SVM memory to the queue's device, or to the host. Needs OpenCL 2.1.
+ * @param memories The ranges of shared virtual memory to move.
  * @method @optional flags wait_for
  */
 CLF_API int32_t clf_command_queue_svm_migrate_mem(clf_frame* frame, clf_command_queue queue,
@@ -223,6 +255,7 @@ CLF_API int32_t clf_context_create_buffer_pool(clf_frame* frame, clf_context con
                                                clf_mem_flags flags, clf_buffer_pool* result);
 /**
  * Gives a buffer with undefined contents that no queued work uses. Closing it gives it back.
+ * @param size The size of the buffer in bytes.
  * @method @allocates
  */
 CLF_API int32_t clf_buffer_pool_take(clf_frame* frame, clf_buffer_pool pool, clf_size size,

@@ -289,7 +289,7 @@ def clf_host_memory_size(frame: _Any, memory: int, result: _Any) -> int:
 
 
 def clf_host_memory_pinned(frame: _Any, memory: int, result: _Any) -> int:
-    """Whether it is pinned.
+    """Whether the memory is pinned, so that devices transfer it at full speed.
 
     int32_t clf_host_memory_pinned(clf_frame* frame, clf_host_memory memory, clf_bool*
     result)
@@ -646,7 +646,7 @@ def clf_svm_memory_address(frame: _Any, memory: int, result: _Any) -> int:
 
 
 def clf_svm_memory_slice(frame: _Any, memory: int, offset: int, size: int, result: _Any) -> int:
-    """Part of this memory, which keeps the whole alive.
+    """Returns a part of this memory, which keeps the whole alive.
 
     int32_t clf_svm_memory_slice(clf_frame* frame, clf_svm_memory memory, clf_size offset,
     clf_extent size, clf_svm_memory* result)
@@ -1075,7 +1075,8 @@ def clf_platform_get_info(frame: _Any, receiver: int, query: int, result: _Any) 
 
 
 def clf_platform_profile(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_PLATFORM_PROFILE.
+    """FULL_PROFILE, or EMBEDDED_PROFILE for the reduced form of OpenCL that small devices
+    offer.
 
     int32_t clf_platform_profile(clf_frame* frame, clf_platform receiver, clf_text*
     result)
@@ -1087,7 +1088,8 @@ def clf_platform_profile(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_platform_version(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_PLATFORM_VERSION.
+    """The supported OpenCL version as text, such as \"OpenCL 3.0\" followed by the vendor's
+    own words.
 
     int32_t clf_platform_version(clf_frame* frame, clf_platform receiver, clf_text*
     result)
@@ -1099,7 +1101,7 @@ def clf_platform_version(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_platform_name(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_PLATFORM_NAME.
+    """The name under which the driver presents itself.
 
     int32_t clf_platform_name(clf_frame* frame, clf_platform receiver, clf_text* result)
     """
@@ -1110,7 +1112,7 @@ def clf_platform_name(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_platform_vendor(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_PLATFORM_VENDOR.
+    """The name of the driver's maker.
 
     int32_t clf_platform_vendor(clf_frame* frame, clf_platform receiver, clf_text* result)
     """
@@ -1121,7 +1123,8 @@ def clf_platform_vendor(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_platform_extensions(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_PLATFORM_EXTENSIONS. The result is a list of clf_text.
+    """The names of the extensions that all of the platform's devices have. The result is a
+    list of clf_text.
 
     int32_t clf_platform_extensions(clf_frame* frame, clf_platform receiver, clf_list*
     result)
@@ -1133,7 +1136,8 @@ def clf_platform_extensions(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_platform_host_timer_resolution(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_PLATFORM_HOST_TIMER_RESOLUTION. Needs OpenCL 2.1.
+    """The length of one tick of the host timer, in nanoseconds. It is 0 if the driver has no
+    such timer. Needs OpenCL 2.1.
 
     int32_t clf_platform_host_timer_resolution(clf_frame* frame, clf_platform receiver,
     uint64_t* result)
@@ -1145,7 +1149,7 @@ def clf_platform_host_timer_resolution(frame: _Any, receiver: int, result: _Any)
 
 
 def clf_platform_numeric_version(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_PLATFORM_NUMERIC_VERSION. Needs OpenCL 3.0.
+    """The supported OpenCL version, as numbers that can be compared. Needs OpenCL 3.0.
 
     int32_t clf_platform_numeric_version(clf_frame* frame, clf_platform receiver,
     uint32_t* result)
@@ -1157,7 +1161,7 @@ def clf_platform_numeric_version(frame: _Any, receiver: int, result: _Any) -> in
 
 
 def clf_platform_extensions_with_version(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_PLATFORM_EXTENSIONS_WITH_VERSION. Needs OpenCL 3.0. The result is a
+    """The platform's extensions, each with its version. Needs OpenCL 3.0. The result is a
     list of clf_name_version.
 
     int32_t clf_platform_extensions_with_version(clf_frame* frame, clf_platform receiver,
@@ -1171,7 +1175,7 @@ def clf_platform_extensions_with_version(frame: _Any, receiver: int, result: _An
 
 def clf_platform_get_command_buffer_capabilities_khr(
         frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_PLATFORM_COMMAND_BUFFER_CAPABILITIES_KHR. Needs
+    """What command buffers can do across the platform's devices. Needs
     cl_khr_command_buffer_multi_device.
 
     int32_t clf_platform_get_command_buffer_capabilities_khr(clf_frame* frame,
@@ -1184,7 +1188,8 @@ def clf_platform_get_command_buffer_capabilities_khr(
 
 
 def clf_platform_icd_suffix_khr(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_PLATFORM_ICD_SUFFIX_KHR. Needs cl_khr_icd.
+    """The ending of the names of this vendor's extension functions, such as NV. Needs
+    cl_khr_icd.
 
     int32_t clf_platform_icd_suffix_khr(clf_frame* frame, clf_platform receiver, clf_text*
     result)
@@ -1196,7 +1201,8 @@ def clf_platform_icd_suffix_khr(frame: _Any, receiver: int, result: _Any) -> int
 
 
 def clf_platform_numeric_version_khr(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_PLATFORM_NUMERIC_VERSION_KHR. Needs cl_khr_extended_versioning.
+    """The supported OpenCL version, as numbers that can be compared. Needs
+    cl_khr_extended_versioning.
 
     int32_t clf_platform_numeric_version_khr(clf_frame* frame, clf_platform receiver,
     uint32_t* result)
@@ -1208,8 +1214,8 @@ def clf_platform_numeric_version_khr(frame: _Any, receiver: int, result: _Any) -
 
 
 def clf_platform_extensions_with_version_khr(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_PLATFORM_EXTENSIONS_WITH_VERSION_KHR. Needs
-    cl_khr_extended_versioning. The result is a list of clf_name_version.
+    """The platform's extensions, each with its version. Needs cl_khr_extended_versioning.
+    The result is a list of clf_name_version.
 
     int32_t clf_platform_extensions_with_version_khr(clf_frame* frame, clf_platform
     receiver, clf_list* result)
@@ -1222,7 +1228,7 @@ def clf_platform_extensions_with_version_khr(frame: _Any, receiver: int, result:
 
 def clf_platform_external_memory_import_handle_types_khr(
         frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_PLATFORM_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR. Needs
+    """The kinds of handle from which the memory of another API can be imported. Needs
     cl_khr_external_memory. The result is a list of clf_external_memory_handle_type_khr.
 
     int32_t clf_platform_external_memory_import_handle_types_khr(clf_frame* frame,
@@ -1235,7 +1241,7 @@ def clf_platform_external_memory_import_handle_types_khr(
 
 
 def clf_platform_semaphore_import_handle_types_khr(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_PLATFORM_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR. Needs
+    """The kinds of handle from which a semaphore can be imported. Needs
     cl_khr_external_semaphore. The result is a list of
     clf_external_semaphore_handle_type_khr.
 
@@ -1249,7 +1255,7 @@ def clf_platform_semaphore_import_handle_types_khr(frame: _Any, receiver: int, r
 
 
 def clf_platform_semaphore_export_handle_types_khr(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_PLATFORM_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR. Needs
+    """The kinds of handle that a semaphore can be exported as. Needs
     cl_khr_external_semaphore. The result is a list of
     clf_external_semaphore_handle_type_khr.
 
@@ -1263,8 +1269,8 @@ def clf_platform_semaphore_export_handle_types_khr(frame: _Any, receiver: int, r
 
 
 def clf_platform_semaphore_types_khr(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_PLATFORM_SEMAPHORE_TYPES_KHR. Needs cl_khr_semaphore. The result is a
-    list of clf_semaphore_type_khr.
+    """The types of semaphore that can be made. Needs cl_khr_semaphore. The result is a list
+    of clf_semaphore_type_khr.
 
     int32_t clf_platform_semaphore_types_khr(clf_frame* frame, clf_platform receiver,
     clf_list* result)
@@ -1293,7 +1299,8 @@ def clf_platform_create_context_from_type(
 
 
 def clf_platform_unload_compiler(frame: _Any, receiver: int) -> int:
-    """Calls clUnloadPlatformCompiler. Needs OpenCL 1.2.
+    """Tells the driver that it may free its compiler's memory. A later build loads the
+    compiler again. Needs OpenCL 1.2.
 
     int32_t clf_platform_unload_compiler(clf_frame* frame, clf_platform receiver)
     """
@@ -1320,7 +1327,7 @@ def clf_platform_get_gl_context_info_khr(
 
 def clf_platform_current_device_for_gl_context_khr(
         frame: _Any, receiver: int, properties: _Any, properties_count: int, result: _Any) -> int:
-    """The value of CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR. Needs cl_khr_gl_sharing.
+    """The device that an OpenGL context is rendering on now. Needs cl_khr_gl_sharing.
 
     int32_t clf_platform_current_device_for_gl_context_khr(clf_frame* frame, clf_platform
     receiver, const uint64_t* properties, uint64_t properties_count, clf_device* result)
@@ -1333,8 +1340,8 @@ def clf_platform_current_device_for_gl_context_khr(
 
 def clf_platform_devices_for_gl_context_khr(
         frame: _Any, receiver: int, properties: _Any, properties_count: int, result: _Any) -> int:
-    """The value of CL_DEVICES_FOR_GL_CONTEXT_KHR. Needs cl_khr_gl_sharing. The result is a
-    list of clf_device.
+    """The devices that can share objects with an OpenGL context. Needs cl_khr_gl_sharing.
+    The result is a list of clf_device.
 
     int32_t clf_platform_devices_for_gl_context_khr(clf_frame* frame, clf_platform
     receiver, const uint64_t* properties, uint64_t properties_count, clf_list* result)
@@ -1394,7 +1401,7 @@ def clf_device_get_info(frame: _Any, receiver: int, query: int, result: _Any) ->
 
 
 def clf_device_get_type(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_TYPE.
+    """Whether the device is a CPU, a GPU, an accelerator or a custom device.
 
     int32_t clf_device_get_type(clf_frame* frame, clf_device receiver, clf_device_type*
     result)
@@ -1406,7 +1413,7 @@ def clf_device_get_type(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_device_vendor_id(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_VENDOR_ID.
+    """A number that identifies the device's maker, usually its PCI vendor id.
 
     int32_t clf_device_vendor_id(clf_frame* frame, clf_device receiver, uint32_t* result)
     """
@@ -1417,7 +1424,8 @@ def clf_device_vendor_id(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_device_max_compute_units(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_MAX_COMPUTE_UNITS.
+    """How many compute units, such as CPU threads or GPU multiprocessors, the device has.
+    Each work-group runs on one of them.
 
     int32_t clf_device_max_compute_units(clf_frame* frame, clf_device receiver, uint32_t*
     result)
@@ -1429,7 +1437,7 @@ def clf_device_max_compute_units(frame: _Any, receiver: int, result: _Any) -> in
 
 
 def clf_device_max_work_item_dimensions(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS.
+    """How many dimensions a launch may have. It is usually 3.
 
     int32_t clf_device_max_work_item_dimensions(clf_frame* frame, clf_device receiver,
     uint32_t* result)
@@ -1441,7 +1449,8 @@ def clf_device_max_work_item_dimensions(frame: _Any, receiver: int, result: _Any
 
 
 def clf_device_max_work_group_size(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_MAX_WORK_GROUP_SIZE.
+    """The most work-items in one work-group, over all dimensions together. A kernel's own
+    limit may be lower.
 
     int32_t clf_device_max_work_group_size(clf_frame* frame, clf_device receiver,
     clf_size* result)
@@ -1453,7 +1462,8 @@ def clf_device_max_work_group_size(frame: _Any, receiver: int, result: _Any) -> 
 
 
 def clf_device_max_work_item_sizes(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_MAX_WORK_ITEM_SIZES. The result is a list of clf_size.
+    """The most work-items along each dimension of a work-group. The result is a list of
+    clf_size.
 
     int32_t clf_device_max_work_item_sizes(clf_frame* frame, clf_device receiver,
     clf_list* result)
@@ -1465,7 +1475,7 @@ def clf_device_max_work_item_sizes(frame: _Any, receiver: int, result: _Any) -> 
 
 
 def clf_device_preferred_vector_width_char(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR.
+    """How many lanes a char vector should have to run best.
 
     int32_t clf_device_preferred_vector_width_char(clf_frame* frame, clf_device receiver,
     uint32_t* result)
@@ -1477,7 +1487,7 @@ def clf_device_preferred_vector_width_char(frame: _Any, receiver: int, result: _
 
 
 def clf_device_preferred_vector_width_short(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT.
+    """How many lanes a short vector should have to run best.
 
     int32_t clf_device_preferred_vector_width_short(clf_frame* frame, clf_device receiver,
     uint32_t* result)
@@ -1489,7 +1499,7 @@ def clf_device_preferred_vector_width_short(frame: _Any, receiver: int, result: 
 
 
 def clf_device_preferred_vector_width_int(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_PREFERRED_VECTOR_WIDTH_INT.
+    """How many lanes an int vector should have to run best.
 
     int32_t clf_device_preferred_vector_width_int(clf_frame* frame, clf_device receiver,
     uint32_t* result)
@@ -1501,7 +1511,7 @@ def clf_device_preferred_vector_width_int(frame: _Any, receiver: int, result: _A
 
 
 def clf_device_preferred_vector_width_long(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_PREFERRED_VECTOR_WIDTH_LONG.
+    """How many lanes a long vector should have to run best.
 
     int32_t clf_device_preferred_vector_width_long(clf_frame* frame, clf_device receiver,
     uint32_t* result)
@@ -1513,7 +1523,7 @@ def clf_device_preferred_vector_width_long(frame: _Any, receiver: int, result: _
 
 
 def clf_device_preferred_vector_width_float(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT.
+    """How many lanes a float vector should have to run best.
 
     int32_t clf_device_preferred_vector_width_float(clf_frame* frame, clf_device receiver,
     uint32_t* result)
@@ -1525,7 +1535,8 @@ def clf_device_preferred_vector_width_float(frame: _Any, receiver: int, result: 
 
 
 def clf_device_preferred_vector_width_double(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE.
+    """How many lanes a double vector should have to run best. It is 0 if the device has no
+    doubles.
 
     int32_t clf_device_preferred_vector_width_double(clf_frame* frame, clf_device
     receiver, uint32_t* result)
@@ -1537,7 +1548,8 @@ def clf_device_preferred_vector_width_double(frame: _Any, receiver: int, result:
 
 
 def clf_device_max_clock_frequency(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_MAX_CLOCK_FREQUENCY.
+    """The device's clock rate in MHz. The driver decides which clock it reports, and at what
+    load.
 
     int32_t clf_device_max_clock_frequency(clf_frame* frame, clf_device receiver,
     uint32_t* result)
@@ -1549,7 +1561,7 @@ def clf_device_max_clock_frequency(frame: _Any, receiver: int, result: _Any) -> 
 
 
 def clf_device_address_bits(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_ADDRESS_BITS.
+    """The width of a pointer to global memory, in bits. It is 32 or 64.
 
     int32_t clf_device_address_bits(clf_frame* frame, clf_device receiver, uint32_t*
     result)
@@ -1561,7 +1573,7 @@ def clf_device_address_bits(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_device_max_read_image_args(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_MAX_READ_IMAGE_ARGS.
+    """The most read-only images that one kernel can take.
 
     int32_t clf_device_max_read_image_args(clf_frame* frame, clf_device receiver,
     uint32_t* result)
@@ -1573,7 +1585,7 @@ def clf_device_max_read_image_args(frame: _Any, receiver: int, result: _Any) -> 
 
 
 def clf_device_max_write_image_args(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_MAX_WRITE_IMAGE_ARGS.
+    """The most write-only images that one kernel can take.
 
     int32_t clf_device_max_write_image_args(clf_frame* frame, clf_device receiver,
     uint32_t* result)
@@ -1585,7 +1597,7 @@ def clf_device_max_write_image_args(frame: _Any, receiver: int, result: _Any) ->
 
 
 def clf_device_max_mem_alloc_size(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_MAX_MEM_ALLOC_SIZE.
+    """The largest size of one buffer or image, in bytes.
 
     int32_t clf_device_max_mem_alloc_size(clf_frame* frame, clf_device receiver, uint64_t*
     result)
@@ -1597,7 +1609,8 @@ def clf_device_max_mem_alloc_size(frame: _Any, receiver: int, result: _Any) -> i
 
 
 def clf_device_image2d_max_width(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_IMAGE2D_MAX_WIDTH.
+    """The largest width of a 2D image, or of a 1D image that is not over a buffer, in
+    pixels.
 
     int32_t clf_device_image2d_max_width(clf_frame* frame, clf_device receiver, clf_size*
     result)
@@ -1609,7 +1622,7 @@ def clf_device_image2d_max_width(frame: _Any, receiver: int, result: _Any) -> in
 
 
 def clf_device_image2d_max_height(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_IMAGE2D_MAX_HEIGHT.
+    """The largest height of a 2D image, in pixels.
 
     int32_t clf_device_image2d_max_height(clf_frame* frame, clf_device receiver, clf_size*
     result)
@@ -1621,7 +1634,7 @@ def clf_device_image2d_max_height(frame: _Any, receiver: int, result: _Any) -> i
 
 
 def clf_device_image3d_max_width(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_IMAGE3D_MAX_WIDTH.
+    """The largest width of a 3D image, in pixels.
 
     int32_t clf_device_image3d_max_width(clf_frame* frame, clf_device receiver, clf_size*
     result)
@@ -1633,7 +1646,7 @@ def clf_device_image3d_max_width(frame: _Any, receiver: int, result: _Any) -> in
 
 
 def clf_device_image3d_max_height(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_IMAGE3D_MAX_HEIGHT.
+    """The largest height of a 3D image, in pixels.
 
     int32_t clf_device_image3d_max_height(clf_frame* frame, clf_device receiver, clf_size*
     result)
@@ -1645,7 +1658,7 @@ def clf_device_image3d_max_height(frame: _Any, receiver: int, result: _Any) -> i
 
 
 def clf_device_image3d_max_depth(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_IMAGE3D_MAX_DEPTH.
+    """The largest depth of a 3D image, in pixels.
 
     int32_t clf_device_image3d_max_depth(clf_frame* frame, clf_device receiver, clf_size*
     result)
@@ -1657,7 +1670,7 @@ def clf_device_image3d_max_depth(frame: _Any, receiver: int, result: _Any) -> in
 
 
 def clf_device_image_support(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_IMAGE_SUPPORT.
+    """Whether the device has images and samplers.
 
     int32_t clf_device_image_support(clf_frame* frame, clf_device receiver, clf_bool*
     result)
@@ -1669,7 +1682,7 @@ def clf_device_image_support(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_device_max_parameter_size(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_MAX_PARAMETER_SIZE.
+    """How many bytes all the arguments of one kernel may take together.
 
     int32_t clf_device_max_parameter_size(clf_frame* frame, clf_device receiver, clf_size*
     result)
@@ -1681,7 +1694,7 @@ def clf_device_max_parameter_size(frame: _Any, receiver: int, result: _Any) -> i
 
 
 def clf_device_max_samplers(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_MAX_SAMPLERS.
+    """The most samplers that one kernel can use.
 
     int32_t clf_device_max_samplers(clf_frame* frame, clf_device receiver, uint32_t*
     result)
@@ -1693,7 +1706,8 @@ def clf_device_max_samplers(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_device_mem_base_addr_align(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_MEM_BASE_ADDR_ALIGN.
+    """The alignment that the start of a sub-buffer needs, in bits. Divide it by 8 to get
+    bytes.
 
     int32_t clf_device_mem_base_addr_align(clf_frame* frame, clf_device receiver,
     uint32_t* result)
@@ -1705,7 +1719,7 @@ def clf_device_mem_base_addr_align(frame: _Any, receiver: int, result: _Any) -> 
 
 
 def clf_device_min_data_type_align_size(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE.
+    """The smallest alignment that suits every data type, in bytes.
 
     int32_t clf_device_min_data_type_align_size(clf_frame* frame, clf_device receiver,
     uint32_t* result)
@@ -1717,7 +1731,8 @@ def clf_device_min_data_type_align_size(frame: _Any, receiver: int, result: _Any
 
 
 def clf_device_single_fp_config(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_SINGLE_FP_CONFIG.
+    """The rounding modes, special values and other IEEE 754 features that float arithmetic
+    has.
 
     int32_t clf_device_single_fp_config(clf_frame* frame, clf_device receiver,
     clf_device_fp_config* result)
@@ -1729,7 +1744,7 @@ def clf_device_single_fp_config(frame: _Any, receiver: int, result: _Any) -> int
 
 
 def clf_device_global_mem_cache_type(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_GLOBAL_MEM_CACHE_TYPE.
+    """Whether global memory is cached for reads, for writes too, or not.
 
     int32_t clf_device_global_mem_cache_type(clf_frame* frame, clf_device receiver,
     clf_device_mem_cache_type* result)
@@ -1741,7 +1756,7 @@ def clf_device_global_mem_cache_type(frame: _Any, receiver: int, result: _Any) -
 
 
 def clf_device_global_mem_cacheline_size(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE.
+    """The length of a line in the cache of global memory, in bytes.
 
     int32_t clf_device_global_mem_cacheline_size(clf_frame* frame, clf_device receiver,
     uint32_t* result)
@@ -1753,7 +1768,7 @@ def clf_device_global_mem_cacheline_size(frame: _Any, receiver: int, result: _An
 
 
 def clf_device_global_mem_cache_size(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_GLOBAL_MEM_CACHE_SIZE.
+    """How much the cache of global memory holds, in bytes.
 
     int32_t clf_device_global_mem_cache_size(clf_frame* frame, clf_device receiver,
     uint64_t* result)
@@ -1765,7 +1780,7 @@ def clf_device_global_mem_cache_size(frame: _Any, receiver: int, result: _Any) -
 
 
 def clf_device_global_mem_size(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_GLOBAL_MEM_SIZE.
+    """How much global memory the device has in all, in bytes.
 
     int32_t clf_device_global_mem_size(clf_frame* frame, clf_device receiver, uint64_t*
     result)
@@ -1777,7 +1792,7 @@ def clf_device_global_mem_size(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_device_max_constant_buffer_size(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE.
+    """The largest buffer that a kernel can take as constant memory, in bytes.
 
     int32_t clf_device_max_constant_buffer_size(clf_frame* frame, clf_device receiver,
     uint64_t* result)
@@ -1789,7 +1804,7 @@ def clf_device_max_constant_buffer_size(frame: _Any, receiver: int, result: _Any
 
 
 def clf_device_max_constant_args(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_MAX_CONSTANT_ARGS.
+    """The most pointers to constant memory that one kernel can take.
 
     int32_t clf_device_max_constant_args(clf_frame* frame, clf_device receiver, uint32_t*
     result)
@@ -1801,7 +1816,7 @@ def clf_device_max_constant_args(frame: _Any, receiver: int, result: _Any) -> in
 
 
 def clf_device_get_local_mem_type(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_LOCAL_MEM_TYPE.
+    """Whether local memory is hardware of its own, or part of global memory.
 
     int32_t clf_device_get_local_mem_type(clf_frame* frame, clf_device receiver,
     clf_device_local_mem_type* result)
@@ -1813,7 +1828,7 @@ def clf_device_get_local_mem_type(frame: _Any, receiver: int, result: _Any) -> i
 
 
 def clf_device_local_mem_size(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_LOCAL_MEM_SIZE.
+    """How much local memory one work-group can use, in bytes.
 
     int32_t clf_device_local_mem_size(clf_frame* frame, clf_device receiver, uint64_t*
     result)
@@ -1825,7 +1840,7 @@ def clf_device_local_mem_size(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_device_error_correction_support(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_ERROR_CORRECTION_SUPPORT.
+    """Whether global and constant memory correct bit errors (ECC).
 
     int32_t clf_device_error_correction_support(clf_frame* frame, clf_device receiver,
     clf_bool* result)
@@ -1837,7 +1852,7 @@ def clf_device_error_correction_support(frame: _Any, receiver: int, result: _Any
 
 
 def clf_device_profiling_timer_resolution(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_PROFILING_TIMER_RESOLUTION.
+    """The length of one tick of the clock that times commands, in nanoseconds.
 
     int32_t clf_device_profiling_timer_resolution(clf_frame* frame, clf_device receiver,
     clf_size* result)
@@ -1849,7 +1864,7 @@ def clf_device_profiling_timer_resolution(frame: _Any, receiver: int, result: _A
 
 
 def clf_device_endian_little(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_ENDIAN_LITTLE.
+    """Whether the device stores the lowest byte of a number first.
 
     int32_t clf_device_endian_little(clf_frame* frame, clf_device receiver, clf_bool*
     result)
@@ -1861,7 +1876,7 @@ def clf_device_endian_little(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_device_available(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_AVAILABLE.
+    """Whether the device can run commands now.
 
     int32_t clf_device_available(clf_frame* frame, clf_device receiver, clf_bool* result)
     """
@@ -1872,7 +1887,7 @@ def clf_device_available(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_device_compiler_available(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_COMPILER_AVAILABLE.
+    """Whether the driver can compile source code for the device.
 
     int32_t clf_device_compiler_available(clf_frame* frame, clf_device receiver, clf_bool*
     result)
@@ -1884,7 +1899,7 @@ def clf_device_compiler_available(frame: _Any, receiver: int, result: _Any) -> i
 
 
 def clf_device_execution_capabilities(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_EXECUTION_CAPABILITIES.
+    """Whether the device runs only OpenCL kernels, or also native functions of the host.
 
     int32_t clf_device_execution_capabilities(clf_frame* frame, clf_device receiver,
     clf_device_exec_capabilities* result)
@@ -1896,7 +1911,8 @@ def clf_device_execution_capabilities(frame: _Any, receiver: int, result: _Any) 
 
 
 def clf_device_queue_properties(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_QUEUE_PROPERTIES.
+    """The properties that an ordinary queue of the device may have, such as profiling and
+    out-of-order execution.
 
     int32_t clf_device_queue_properties(clf_frame* frame, clf_device receiver,
     clf_command_queue_properties* result)
@@ -1908,7 +1924,8 @@ def clf_device_queue_properties(frame: _Any, receiver: int, result: _Any) -> int
 
 
 def clf_device_queue_on_host_properties(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_QUEUE_ON_HOST_PROPERTIES. Needs OpenCL 2.0.
+    """The properties that an ordinary queue of the device may have, such as profiling and
+    out-of-order execution. Needs OpenCL 2.0.
 
     int32_t clf_device_queue_on_host_properties(clf_frame* frame, clf_device receiver,
     clf_command_queue_properties* result)
@@ -1920,7 +1937,7 @@ def clf_device_queue_on_host_properties(frame: _Any, receiver: int, result: _Any
 
 
 def clf_device_name(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_NAME.
+    """The name of the device's model.
 
     int32_t clf_device_name(clf_frame* frame, clf_device receiver, clf_text* result)
     """
@@ -1931,7 +1948,7 @@ def clf_device_name(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_device_vendor(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_VENDOR.
+    """The name of the device's maker.
 
     int32_t clf_device_vendor(clf_frame* frame, clf_device receiver, clf_text* result)
     """
@@ -1942,7 +1959,7 @@ def clf_device_vendor(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_device_driver_version(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DRIVER_VERSION.
+    """The release of the driver, written in the vendor's own way.
 
     int32_t clf_device_driver_version(clf_frame* frame, clf_device receiver, clf_text*
     result)
@@ -1954,7 +1971,8 @@ def clf_device_driver_version(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_device_profile(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_PROFILE.
+    """FULL_PROFILE, or EMBEDDED_PROFILE for the reduced form of OpenCL that small devices
+    offer.
 
     int32_t clf_device_profile(clf_frame* frame, clf_device receiver, clf_text* result)
     """
@@ -1965,7 +1983,8 @@ def clf_device_profile(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_device_version(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_VERSION.
+    """The supported OpenCL version as text, such as \"OpenCL 3.0\" followed by the vendor's
+    own words.
 
     int32_t clf_device_version(clf_frame* frame, clf_device receiver, clf_text* result)
     """
@@ -1976,7 +1995,7 @@ def clf_device_version(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_device_extensions(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_EXTENSIONS. The result is a list of clf_text.
+    """The names of the extensions that the device has. The result is a list of clf_text.
 
     int32_t clf_device_extensions(clf_frame* frame, clf_device receiver, clf_list* result)
     """
@@ -1987,7 +2006,7 @@ def clf_device_extensions(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_device_platform(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_PLATFORM.
+    """The platform whose driver runs the device.
 
     int32_t clf_device_platform(clf_frame* frame, clf_device receiver, clf_platform*
     result)
@@ -1999,7 +2018,8 @@ def clf_device_platform(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_device_double_fp_config(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_DOUBLE_FP_CONFIG. Needs OpenCL 1.2.
+    """The rounding modes, special values and other IEEE 754 features that double arithmetic
+    has. It is empty if the device has no doubles. Needs OpenCL 1.2.
 
     int32_t clf_device_double_fp_config(clf_frame* frame, clf_device receiver,
     clf_device_fp_config* result)
@@ -2011,7 +2031,8 @@ def clf_device_double_fp_config(frame: _Any, receiver: int, result: _Any) -> int
 
 
 def clf_device_preferred_vector_width_half(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF. Needs OpenCL 1.1.
+    """How many lanes a half vector should have to run best. It is 0 without cl_khr_fp16.
+    Needs OpenCL 1.1.
 
     int32_t clf_device_preferred_vector_width_half(clf_frame* frame, clf_device receiver,
     uint32_t* result)
@@ -2023,7 +2044,7 @@ def clf_device_preferred_vector_width_half(frame: _Any, receiver: int, result: _
 
 
 def clf_device_host_unified_memory(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_HOST_UNIFIED_MEMORY. Needs OpenCL 1.1.
+    """Whether the device and the host use the same physical memory. Needs OpenCL 1.1.
 
     int32_t clf_device_host_unified_memory(clf_frame* frame, clf_device receiver,
     clf_bool* result)
@@ -2035,7 +2056,7 @@ def clf_device_host_unified_memory(frame: _Any, receiver: int, result: _Any) -> 
 
 
 def clf_device_native_vector_width_char(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR. Needs OpenCL 1.1.
+    """How many chars one of the hardware's vectors holds. Needs OpenCL 1.1.
 
     int32_t clf_device_native_vector_width_char(clf_frame* frame, clf_device receiver,
     uint32_t* result)
@@ -2047,7 +2068,7 @@ def clf_device_native_vector_width_char(frame: _Any, receiver: int, result: _Any
 
 
 def clf_device_native_vector_width_short(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT. Needs OpenCL 1.1.
+    """How many shorts one of the hardware's vectors holds. Needs OpenCL 1.1.
 
     int32_t clf_device_native_vector_width_short(clf_frame* frame, clf_device receiver,
     uint32_t* result)
@@ -2059,7 +2080,7 @@ def clf_device_native_vector_width_short(frame: _Any, receiver: int, result: _An
 
 
 def clf_device_native_vector_width_int(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_NATIVE_VECTOR_WIDTH_INT. Needs OpenCL 1.1.
+    """How many ints one of the hardware's vectors holds. Needs OpenCL 1.1.
 
     int32_t clf_device_native_vector_width_int(clf_frame* frame, clf_device receiver,
     uint32_t* result)
@@ -2071,7 +2092,7 @@ def clf_device_native_vector_width_int(frame: _Any, receiver: int, result: _Any)
 
 
 def clf_device_native_vector_width_long(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_NATIVE_VECTOR_WIDTH_LONG. Needs OpenCL 1.1.
+    """How many longs one of the hardware's vectors holds. Needs OpenCL 1.1.
 
     int32_t clf_device_native_vector_width_long(clf_frame* frame, clf_device receiver,
     uint32_t* result)
@@ -2083,7 +2104,7 @@ def clf_device_native_vector_width_long(frame: _Any, receiver: int, result: _Any
 
 
 def clf_device_native_vector_width_float(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT. Needs OpenCL 1.1.
+    """How many floats one of the hardware's vectors holds. Needs OpenCL 1.1.
 
     int32_t clf_device_native_vector_width_float(clf_frame* frame, clf_device receiver,
     uint32_t* result)
@@ -2095,7 +2116,8 @@ def clf_device_native_vector_width_float(frame: _Any, receiver: int, result: _An
 
 
 def clf_device_native_vector_width_double(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE. Needs OpenCL 1.1.
+    """How many doubles one of the hardware's vectors holds. It is 0 if the device has no
+    doubles. Needs OpenCL 1.1.
 
     int32_t clf_device_native_vector_width_double(clf_frame* frame, clf_device receiver,
     uint32_t* result)
@@ -2107,7 +2129,8 @@ def clf_device_native_vector_width_double(frame: _Any, receiver: int, result: _A
 
 
 def clf_device_native_vector_width_half(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF. Needs OpenCL 1.1.
+    """How many halves one of the hardware's vectors holds. It is 0 without cl_khr_fp16.
+    Needs OpenCL 1.1.
 
     int32_t clf_device_native_vector_width_half(clf_frame* frame, clf_device receiver,
     uint32_t* result)
@@ -2119,7 +2142,8 @@ def clf_device_native_vector_width_half(frame: _Any, receiver: int, result: _Any
 
 
 def clf_device_opencl_c_version(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_OPENCL_C_VERSION. Needs OpenCL 1.1.
+    """The newest OpenCL C that the compiler has with all of its older features, as text such
+    as \"OpenCL C 1.2\". A device with OpenCL C 3.0 may name 1.2 here. Needs OpenCL 1.1.
 
     int32_t clf_device_opencl_c_version(clf_frame* frame, clf_device receiver, clf_text*
     result)
@@ -2131,7 +2155,7 @@ def clf_device_opencl_c_version(frame: _Any, receiver: int, result: _Any) -> int
 
 
 def clf_device_linker_available(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_LINKER_AVAILABLE. Needs OpenCL 1.2.
+    """Whether the driver can link compiled programs for the device. Needs OpenCL 1.2.
 
     int32_t clf_device_linker_available(clf_frame* frame, clf_device receiver, clf_bool*
     result)
@@ -2143,8 +2167,8 @@ def clf_device_linker_available(frame: _Any, receiver: int, result: _Any) -> int
 
 
 def clf_device_built_in_kernels(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_BUILT_IN_KERNELS. Needs OpenCL 1.2. The result is a list of
-    clf_text.
+    """The names of the kernels that come with the device. Needs OpenCL 1.2. The result is a
+    list of clf_text.
 
     int32_t clf_device_built_in_kernels(clf_frame* frame, clf_device receiver, clf_list*
     result)
@@ -2156,7 +2180,7 @@ def clf_device_built_in_kernels(frame: _Any, receiver: int, result: _Any) -> int
 
 
 def clf_device_image_max_buffer_size(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_IMAGE_MAX_BUFFER_SIZE. Needs OpenCL 1.2.
+    """The largest width of a 1D image over a buffer, in pixels. Needs OpenCL 1.2.
 
     int32_t clf_device_image_max_buffer_size(clf_frame* frame, clf_device receiver,
     clf_size* result)
@@ -2168,7 +2192,7 @@ def clf_device_image_max_buffer_size(frame: _Any, receiver: int, result: _Any) -
 
 
 def clf_device_image_max_array_size(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_IMAGE_MAX_ARRAY_SIZE. Needs OpenCL 1.2.
+    """The most layers that an image array can have. Needs OpenCL 1.2.
 
     int32_t clf_device_image_max_array_size(clf_frame* frame, clf_device receiver,
     clf_size* result)
@@ -2180,7 +2204,7 @@ def clf_device_image_max_array_size(frame: _Any, receiver: int, result: _Any) ->
 
 
 def clf_device_parent_device(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_PARENT_DEVICE. Needs OpenCL 1.2.
+    """The device that this one was split from, or none for a whole device. Needs OpenCL 1.2.
 
     int32_t clf_device_parent_device(clf_frame* frame, clf_device receiver, clf_device*
     result)
@@ -2192,7 +2216,7 @@ def clf_device_parent_device(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_device_partition_max_sub_devices(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_PARTITION_MAX_SUB_DEVICES. Needs OpenCL 1.2.
+    """The most sub-devices that the device can be split into. Needs OpenCL 1.2.
 
     int32_t clf_device_partition_max_sub_devices(clf_frame* frame, clf_device receiver,
     uint32_t* result)
@@ -2204,7 +2228,7 @@ def clf_device_partition_max_sub_devices(frame: _Any, receiver: int, result: _An
 
 
 def clf_device_partition_properties(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_PARTITION_PROPERTIES. Needs OpenCL 1.2. The result is a list of
+    """The ways in which the device can be split. Needs OpenCL 1.2. The result is a list of
     clf_device_partition_property.
 
     int32_t clf_device_partition_properties(clf_frame* frame, clf_device receiver,
@@ -2217,7 +2241,8 @@ def clf_device_partition_properties(frame: _Any, receiver: int, result: _Any) ->
 
 
 def clf_device_partition_affinity_domain(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_PARTITION_AFFINITY_DOMAIN. Needs OpenCL 1.2.
+    """The levels of the memory system, such as NUMA nodes or caches, at which the device can
+    be split. Needs OpenCL 1.2.
 
     int32_t clf_device_partition_affinity_domain(clf_frame* frame, clf_device receiver,
     clf_device_affinity_domain* result)
@@ -2229,7 +2254,8 @@ def clf_device_partition_affinity_domain(frame: _Any, receiver: int, result: _An
 
 
 def clf_device_partition_type(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_PARTITION_TYPE. Needs OpenCL 1.2.
+    """How this sub-device was split from its parent. It is empty for a whole device. Needs
+    OpenCL 1.2.
 
     int32_t clf_device_partition_type(clf_frame* frame, clf_device receiver, clf_list*
     result)
@@ -2241,7 +2267,8 @@ def clf_device_partition_type(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_device_reference_count(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_REFERENCE_COUNT. Needs OpenCL 1.2.
+    """How many references the driver counts for the object, those of clframe included. It
+    can change at any moment, so use it only to look for leaks. Needs OpenCL 1.2.
 
     int32_t clf_device_reference_count(clf_frame* frame, clf_device receiver, uint32_t*
     result)
@@ -2253,7 +2280,8 @@ def clf_device_reference_count(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_device_preferred_interop_user_sync(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_PREFERRED_INTEROP_USER_SYNC. Needs OpenCL 1.2.
+    """Whether the driver would rather have the program synchronize the memory that it shares
+    with a graphics API, than do that itself. Needs OpenCL 1.2.
 
     int32_t clf_device_preferred_interop_user_sync(clf_frame* frame, clf_device receiver,
     clf_bool* result)
@@ -2265,7 +2293,7 @@ def clf_device_preferred_interop_user_sync(frame: _Any, receiver: int, result: _
 
 
 def clf_device_printf_buffer_size(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_PRINTF_BUFFER_SIZE. Needs OpenCL 1.2.
+    """How many bytes one launch can write with printf. Needs OpenCL 1.2.
 
     int32_t clf_device_printf_buffer_size(clf_frame* frame, clf_device receiver, clf_size*
     result)
@@ -2277,7 +2305,8 @@ def clf_device_printf_buffer_size(frame: _Any, receiver: int, result: _Any) -> i
 
 
 def clf_device_image_pitch_alignment(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_IMAGE_PITCH_ALIGNMENT. Needs OpenCL 2.0.
+    """The row pitch of a 2D image over a buffer must be a multiple of this many pixels. It
+    is 0 if the device has no such images. Needs OpenCL 2.0.
 
     int32_t clf_device_image_pitch_alignment(clf_frame* frame, clf_device receiver,
     uint32_t* result)
@@ -2289,7 +2318,8 @@ def clf_device_image_pitch_alignment(frame: _Any, receiver: int, result: _Any) -
 
 
 def clf_device_image_base_address_alignment(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT. Needs OpenCL 2.0.
+    """The alignment, in pixels, that a buffer's host memory needs before a 2D image can be
+    made over the buffer. It is 0 if the device has no such images. Needs OpenCL 2.0.
 
     int32_t clf_device_image_base_address_alignment(clf_frame* frame, clf_device receiver,
     uint32_t* result)
@@ -2301,7 +2331,8 @@ def clf_device_image_base_address_alignment(frame: _Any, receiver: int, result: 
 
 
 def clf_device_max_read_write_image_args(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS. Needs OpenCL 2.0.
+    """The most images, write-only and read-write together, that one kernel can take. It is 0
+    if the device has no read-write images. Needs OpenCL 2.0.
 
     int32_t clf_device_max_read_write_image_args(clf_frame* frame, clf_device receiver,
     uint32_t* result)
@@ -2313,7 +2344,8 @@ def clf_device_max_read_write_image_args(frame: _Any, receiver: int, result: _An
 
 
 def clf_device_max_global_variable_size(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE. Needs OpenCL 2.0.
+    """The largest variable that a program can declare in global memory, in bytes. It is 0 if
+    the device has no such variables. Needs OpenCL 2.0.
 
     int32_t clf_device_max_global_variable_size(clf_frame* frame, clf_device receiver,
     clf_size* result)
@@ -2325,7 +2357,8 @@ def clf_device_max_global_variable_size(frame: _Any, receiver: int, result: _Any
 
 
 def clf_device_queue_on_device_properties(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES. Needs OpenCL 2.0.
+    """The properties that an on-device queue, to which kernels enqueue kernels, may have.
+    Needs OpenCL 2.0.
 
     int32_t clf_device_queue_on_device_properties(clf_frame* frame, clf_device receiver,
     clf_command_queue_properties* result)
@@ -2337,7 +2370,7 @@ def clf_device_queue_on_device_properties(frame: _Any, receiver: int, result: _A
 
 
 def clf_device_queue_on_device_preferred_size(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE. Needs OpenCL 2.0.
+    """The size at which an on-device queue works best, in bytes. Needs OpenCL 2.0.
 
     int32_t clf_device_queue_on_device_preferred_size(clf_frame* frame, clf_device
     receiver, uint32_t* result)
@@ -2349,7 +2382,7 @@ def clf_device_queue_on_device_preferred_size(frame: _Any, receiver: int, result
 
 
 def clf_device_queue_on_device_max_size(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE. Needs OpenCL 2.0.
+    """The largest size of an on-device queue, in bytes. Needs OpenCL 2.0.
 
     int32_t clf_device_queue_on_device_max_size(clf_frame* frame, clf_device receiver,
     uint32_t* result)
@@ -2361,7 +2394,7 @@ def clf_device_queue_on_device_max_size(frame: _Any, receiver: int, result: _Any
 
 
 def clf_device_max_on_device_queues(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_MAX_ON_DEVICE_QUEUES. Needs OpenCL 2.0.
+    """The most on-device queues that the device can have in one context. Needs OpenCL 2.0.
 
     int32_t clf_device_max_on_device_queues(clf_frame* frame, clf_device receiver,
     uint32_t* result)
@@ -2373,7 +2406,7 @@ def clf_device_max_on_device_queues(frame: _Any, receiver: int, result: _Any) ->
 
 
 def clf_device_max_on_device_events(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_MAX_ON_DEVICE_EVENTS. Needs OpenCL 2.0.
+    """The most events that kernels can hold for one on-device queue. Needs OpenCL 2.0.
 
     int32_t clf_device_max_on_device_events(clf_frame* frame, clf_device receiver,
     uint32_t* result)
@@ -2385,7 +2418,7 @@ def clf_device_max_on_device_events(frame: _Any, receiver: int, result: _Any) ->
 
 
 def clf_device_get_svm_capabilities(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_SVM_CAPABILITIES. Needs OpenCL 2.0.
+    """The kinds of shared virtual memory that the device has, if any. Needs OpenCL 2.0.
 
     int32_t clf_device_get_svm_capabilities(clf_frame* frame, clf_device receiver,
     clf_device_svm_capabilities* result)
@@ -2398,7 +2431,8 @@ def clf_device_get_svm_capabilities(frame: _Any, receiver: int, result: _Any) ->
 
 def clf_device_global_variable_preferred_total_size(
         frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE. Needs OpenCL 2.0.
+    """How many bytes of a program's global variables fit the device's fast storage for them.
+    Needs OpenCL 2.0.
 
     int32_t clf_device_global_variable_preferred_total_size(clf_frame* frame, clf_device
     receiver, clf_size* result)
@@ -2410,7 +2444,7 @@ def clf_device_global_variable_preferred_total_size(
 
 
 def clf_device_max_pipe_args(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_MAX_PIPE_ARGS. Needs OpenCL 2.0.
+    """The most pipes that one kernel can take. Needs OpenCL 2.0.
 
     int32_t clf_device_max_pipe_args(clf_frame* frame, clf_device receiver, uint32_t*
     result)
@@ -2422,7 +2456,7 @@ def clf_device_max_pipe_args(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_device_pipe_max_active_reservations(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS. Needs OpenCL 2.0.
+    """The most reservations that one work-item can hold on a pipe at once. Needs OpenCL 2.0.
 
     int32_t clf_device_pipe_max_active_reservations(clf_frame* frame, clf_device receiver,
     uint32_t* result)
@@ -2434,7 +2468,7 @@ def clf_device_pipe_max_active_reservations(frame: _Any, receiver: int, result: 
 
 
 def clf_device_pipe_max_packet_size(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_PIPE_MAX_PACKET_SIZE. Needs OpenCL 2.0.
+    """The largest packet that a pipe can carry, in bytes. Needs OpenCL 2.0.
 
     int32_t clf_device_pipe_max_packet_size(clf_frame* frame, clf_device receiver,
     uint32_t* result)
@@ -2446,7 +2480,8 @@ def clf_device_pipe_max_packet_size(frame: _Any, receiver: int, result: _Any) ->
 
 
 def clf_device_preferred_platform_atomic_alignment(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT. Needs OpenCL 2.0.
+    """The best alignment for atomics in fine-grained shared virtual memory, in bytes. 0
+    stands for the size of the type. Needs OpenCL 2.0.
 
     int32_t clf_device_preferred_platform_atomic_alignment(clf_frame* frame, clf_device
     receiver, uint32_t* result)
@@ -2458,7 +2493,8 @@ def clf_device_preferred_platform_atomic_alignment(frame: _Any, receiver: int, r
 
 
 def clf_device_preferred_global_atomic_alignment(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_PREFERRED_GLOBAL_ATOMIC_ALIGNMENT. Needs OpenCL 2.0.
+    """The best alignment for atomics in global memory, in bytes. 0 stands for the size of
+    the type. Needs OpenCL 2.0.
 
     int32_t clf_device_preferred_global_atomic_alignment(clf_frame* frame, clf_device
     receiver, uint32_t* result)
@@ -2470,7 +2506,8 @@ def clf_device_preferred_global_atomic_alignment(frame: _Any, receiver: int, res
 
 
 def clf_device_preferred_local_atomic_alignment(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_PREFERRED_LOCAL_ATOMIC_ALIGNMENT. Needs OpenCL 2.0.
+    """The best alignment for atomics in local memory, in bytes. 0 stands for the size of the
+    type. Needs OpenCL 2.0.
 
     int32_t clf_device_preferred_local_atomic_alignment(clf_frame* frame, clf_device
     receiver, uint32_t* result)
@@ -2482,7 +2519,8 @@ def clf_device_preferred_local_atomic_alignment(frame: _Any, receiver: int, resu
 
 
 def clf_device_il_version(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_IL_VERSION. Needs OpenCL 2.1. The result is a list of clf_text.
+    """The intermediate languages that the device accepts, such as SPIR-V_1.2. Needs OpenCL
+    2.1. The result is a list of clf_text.
 
     int32_t clf_device_il_version(clf_frame* frame, clf_device receiver, clf_list* result)
     """
@@ -2493,7 +2531,8 @@ def clf_device_il_version(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_device_max_num_sub_groups(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_MAX_NUM_SUB_GROUPS. Needs OpenCL 2.1.
+    """The most sub-groups in one work-group. It is 0 if the device has no sub-groups. Needs
+    OpenCL 2.1.
 
     int32_t clf_device_max_num_sub_groups(clf_frame* frame, clf_device receiver, uint32_t*
     result)
@@ -2506,7 +2545,8 @@ def clf_device_max_num_sub_groups(frame: _Any, receiver: int, result: _Any) -> i
 
 def clf_device_sub_group_independent_forward_progress(
         frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS. Needs OpenCL 2.1.
+    """Whether a sub-group keeps running while another one of its work-group waits. Needs
+    OpenCL 2.1.
 
     int32_t clf_device_sub_group_independent_forward_progress(clf_frame* frame, clf_device
     receiver, clf_bool* result)
@@ -2518,7 +2558,7 @@ def clf_device_sub_group_independent_forward_progress(
 
 
 def clf_device_numeric_version(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_NUMERIC_VERSION. Needs OpenCL 3.0.
+    """The supported OpenCL version, as numbers that can be compared. Needs OpenCL 3.0.
 
     int32_t clf_device_numeric_version(clf_frame* frame, clf_device receiver, uint32_t*
     result)
@@ -2530,7 +2570,7 @@ def clf_device_numeric_version(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_device_extensions_with_version(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_EXTENSIONS_WITH_VERSION. Needs OpenCL 3.0. The result is a list
+    """The device's extensions, each with its version. Needs OpenCL 3.0. The result is a list
     of clf_name_version.
 
     int32_t clf_device_extensions_with_version(clf_frame* frame, clf_device receiver,
@@ -2543,8 +2583,8 @@ def clf_device_extensions_with_version(frame: _Any, receiver: int, result: _Any)
 
 
 def clf_device_ils_with_version(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_ILS_WITH_VERSION. Needs OpenCL 3.0. The result is a list of
-    clf_name_version.
+    """The intermediate languages that the device accepts, with their versions. Needs OpenCL
+    3.0. The result is a list of clf_name_version.
 
     int32_t clf_device_ils_with_version(clf_frame* frame, clf_device receiver, clf_list*
     result)
@@ -2556,8 +2596,8 @@ def clf_device_ils_with_version(frame: _Any, receiver: int, result: _Any) -> int
 
 
 def clf_device_built_in_kernels_with_version(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION. Needs OpenCL 3.0. The result is
-    a list of clf_name_version.
+    """The kernels that come with the device, with their versions. Needs OpenCL 3.0. The
+    result is a list of clf_name_version.
 
     int32_t clf_device_built_in_kernels_with_version(clf_frame* frame, clf_device
     receiver, clf_list* result)
@@ -2569,7 +2609,7 @@ def clf_device_built_in_kernels_with_version(frame: _Any, receiver: int, result:
 
 
 def clf_device_atomic_memory_capabilities(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES. Needs OpenCL 3.0.
+    """The memory orders and scopes that atomic operations can use. Needs OpenCL 3.0.
 
     int32_t clf_device_atomic_memory_capabilities(clf_frame* frame, clf_device receiver,
     clf_device_atomic_capabilities* result)
@@ -2581,7 +2621,7 @@ def clf_device_atomic_memory_capabilities(frame: _Any, receiver: int, result: _A
 
 
 def clf_device_atomic_fence_capabilities(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_ATOMIC_FENCE_CAPABILITIES. Needs OpenCL 3.0.
+    """The memory orders and scopes that atomic fences can use. Needs OpenCL 3.0.
 
     int32_t clf_device_atomic_fence_capabilities(clf_frame* frame, clf_device receiver,
     clf_device_atomic_capabilities* result)
@@ -2593,7 +2633,8 @@ def clf_device_atomic_fence_capabilities(frame: _Any, receiver: int, result: _An
 
 
 def clf_device_non_uniform_work_group_support(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT. Needs OpenCL 3.0.
+    """Whether the device can run a launch whose global size is not a multiple of its local
+    size. Needs OpenCL 3.0.
 
     int32_t clf_device_non_uniform_work_group_support(clf_frame* frame, clf_device
     receiver, clf_bool* result)
@@ -2605,8 +2646,8 @@ def clf_device_non_uniform_work_group_support(frame: _Any, receiver: int, result
 
 
 def clf_device_opencl_c_all_versions(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_OPENCL_C_ALL_VERSIONS. Needs OpenCL 3.0. The result is a list
-    of clf_name_version.
+    """Every version of OpenCL C that the compiler accepts. Needs OpenCL 3.0. The result is a
+    list of clf_name_version.
 
     int32_t clf_device_opencl_c_all_versions(clf_frame* frame, clf_device receiver,
     clf_list* result)
@@ -2618,7 +2659,8 @@ def clf_device_opencl_c_all_versions(frame: _Any, receiver: int, result: _Any) -
 
 
 def clf_device_preferred_work_group_size_multiple(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE. Needs OpenCL 3.0.
+    """Work-groups tend to run best when their number of work-items is a multiple of this.
+    Needs OpenCL 3.0.
 
     int32_t clf_device_preferred_work_group_size_multiple(clf_frame* frame, clf_device
     receiver, clf_size* result)
@@ -2631,7 +2673,8 @@ def clf_device_preferred_work_group_size_multiple(frame: _Any, receiver: int, re
 
 def clf_device_work_group_collective_functions_support(
         frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT. Needs OpenCL 3.0.
+    """Whether kernels can call functions such as work_group_reduce_add and
+    work_group_broadcast. Needs OpenCL 3.0.
 
     int32_t clf_device_work_group_collective_functions_support(clf_frame* frame,
     clf_device receiver, clf_bool* result)
@@ -2643,7 +2686,8 @@ def clf_device_work_group_collective_functions_support(
 
 
 def clf_device_generic_address_space_support(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT. Needs OpenCL 3.0.
+    """Whether one pointer in a kernel can point to global, local or private memory alike.
+    Needs OpenCL 3.0.
 
     int32_t clf_device_generic_address_space_support(clf_frame* frame, clf_device
     receiver, clf_bool* result)
@@ -2655,8 +2699,8 @@ def clf_device_generic_address_space_support(frame: _Any, receiver: int, result:
 
 
 def clf_device_opencl_c_features(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_OPENCL_C_FEATURES. Needs OpenCL 3.0. The result is a list of
-    clf_name_version.
+    """The optional features of OpenCL C that the compiler has, such as __opencl_c_fp64.
+    Needs OpenCL 3.0. The result is a list of clf_name_version.
 
     int32_t clf_device_opencl_c_features(clf_frame* frame, clf_device receiver, clf_list*
     result)
@@ -2668,7 +2712,8 @@ def clf_device_opencl_c_features(frame: _Any, receiver: int, result: _Any) -> in
 
 
 def clf_device_device_enqueue_capabilities(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES. Needs OpenCL 3.0.
+    """Whether kernels can enqueue kernels, and whether their default queue can be replaced.
+    Needs OpenCL 3.0.
 
     int32_t clf_device_device_enqueue_capabilities(clf_frame* frame, clf_device receiver,
     clf_device_enqueue_capabilities* result)
@@ -2680,7 +2725,7 @@ def clf_device_device_enqueue_capabilities(frame: _Any, receiver: int, result: _
 
 
 def clf_device_pipe_support(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_PIPE_SUPPORT. Needs OpenCL 3.0.
+    """Whether the device has pipes. Needs OpenCL 3.0.
 
     int32_t clf_device_pipe_support(clf_frame* frame, clf_device receiver, clf_bool*
     result)
@@ -2692,7 +2737,8 @@ def clf_device_pipe_support(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_device_latest_conformance_version_passed(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED. Needs OpenCL 3.0.
+    """The newest release of the Khronos conformance tests that the device has passed. Needs
+    OpenCL 3.0.
 
     int32_t clf_device_latest_conformance_version_passed(clf_frame* frame, clf_device
     receiver, clf_text* result)
@@ -2704,7 +2750,8 @@ def clf_device_latest_conformance_version_passed(frame: _Any, receiver: int, res
 
 
 def clf_device_get_command_buffer_capabilities_khr(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR. Needs cl_khr_command_buffer.
+    """The optional features of command buffers that the device has. Needs
+    cl_khr_command_buffer.
 
     int32_t clf_device_get_command_buffer_capabilities_khr(clf_frame* frame, clf_device
     receiver, clf_device_command_buffer_capabilities_khr* result)
@@ -2717,7 +2764,7 @@ def clf_device_get_command_buffer_capabilities_khr(frame: _Any, receiver: int, r
 
 def clf_device_command_buffer_supported_queue_properties_khr(
         frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR. Needs
+    """The properties that a queue may have when commands are recorded for it. Needs
     cl_khr_command_buffer.
 
     int32_t clf_device_command_buffer_supported_queue_properties_khr(clf_frame* frame,
@@ -2731,7 +2778,7 @@ def clf_device_command_buffer_supported_queue_properties_khr(
 
 def clf_device_command_buffer_required_queue_properties_khr(
         frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR. Needs
+    """The properties that a queue must have before commands can be recorded for it. Needs
     cl_khr_command_buffer.
 
     int32_t clf_device_command_buffer_required_queue_properties_khr(clf_frame* frame,
@@ -2744,8 +2791,8 @@ def clf_device_command_buffer_required_queue_properties_khr(
 
 
 def clf_device_command_buffer_num_sync_devices_khr(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_COMMAND_BUFFER_NUM_SYNC_DEVICES_KHR. Needs
-    cl_khr_command_buffer_multi_device.
+    """How many devices this one can synchronize recorded commands with, without the host's
+    help. Needs cl_khr_command_buffer_multi_device.
 
     int32_t clf_device_command_buffer_num_sync_devices_khr(clf_frame* frame, clf_device
     receiver, uint32_t* result)
@@ -2757,8 +2804,8 @@ def clf_device_command_buffer_num_sync_devices_khr(frame: _Any, receiver: int, r
 
 
 def clf_device_command_buffer_sync_devices_khr(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_COMMAND_BUFFER_SYNC_DEVICES_KHR. Needs
-    cl_khr_command_buffer_multi_device. The result is a list of clf_device.
+    """The devices that this one can synchronize recorded commands with, without the host's
+    help. Needs cl_khr_command_buffer_multi_device. The result is a list of clf_device.
 
     int32_t clf_device_command_buffer_sync_devices_khr(clf_frame* frame, clf_device
     receiver, clf_list* result)
@@ -2770,7 +2817,7 @@ def clf_device_command_buffer_sync_devices_khr(frame: _Any, receiver: int, resul
 
 
 def clf_device_mutable_dispatch_capabilities_khr(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_MUTABLE_DISPATCH_CAPABILITIES_KHR. Needs
+    """The parts of a recorded launch that can be changed later. Needs
     cl_khr_command_buffer_mutable_dispatch.
 
     int32_t clf_device_mutable_dispatch_capabilities_khr(clf_frame* frame, clf_device
@@ -2783,7 +2830,8 @@ def clf_device_mutable_dispatch_capabilities_khr(frame: _Any, receiver: int, res
 
 
 def clf_device_half_fp_config(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_HALF_FP_CONFIG. Needs cl_khr_fp16.
+    """The rounding modes, special values and other IEEE 754 features that half arithmetic
+    has. Needs cl_khr_fp16.
 
     int32_t clf_device_half_fp_config(clf_frame* frame, clf_device receiver,
     clf_device_fp_config* result)
@@ -2795,8 +2843,8 @@ def clf_device_half_fp_config(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_device_il_version_khr(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_IL_VERSION_KHR. Needs cl_khr_il_program. The result is a list
-    of clf_text.
+    """The intermediate languages that the device accepts, such as SPIR-V_1.2. Needs
+    cl_khr_il_program. The result is a list of clf_text.
 
     int32_t clf_device_il_version_khr(clf_frame* frame, clf_device receiver, clf_list*
     result)
@@ -2808,7 +2856,8 @@ def clf_device_il_version_khr(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_device_image_pitch_alignment_khr(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_IMAGE_PITCH_ALIGNMENT_KHR. Needs cl_khr_image2d_from_buffer.
+    """The row pitch of a 2D image over a buffer must be a multiple of this many pixels. It
+    is 0 if the device has no such images. Needs cl_khr_image2d_from_buffer.
 
     int32_t clf_device_image_pitch_alignment_khr(clf_frame* frame, clf_device receiver,
     uint32_t* result)
@@ -2820,7 +2869,8 @@ def clf_device_image_pitch_alignment_khr(frame: _Any, receiver: int, result: _An
 
 
 def clf_device_image_base_address_alignment_khr(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT_KHR. Needs
+    """The alignment, in pixels, that a buffer's host memory needs before a 2D image can be
+    made over the buffer. It is 0 if the device has no such images. Needs
     cl_khr_image2d_from_buffer.
 
     int32_t clf_device_image_base_address_alignment_khr(clf_frame* frame, clf_device
@@ -2833,7 +2883,7 @@ def clf_device_image_base_address_alignment_khr(frame: _Any, receiver: int, resu
 
 
 def clf_device_get_terminate_capability_khr(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_TERMINATE_CAPABILITY_KHR. Needs cl_khr_terminate_context.
+    """Whether a context with this device can be terminated. Needs cl_khr_terminate_context.
 
     int32_t clf_device_get_terminate_capability_khr(clf_frame* frame, clf_device receiver,
     clf_device_terminate_capability_khr* result)
@@ -2845,8 +2895,8 @@ def clf_device_get_terminate_capability_khr(frame: _Any, receiver: int, result: 
 
 
 def clf_device_spir_versions(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_SPIR_VERSIONS. Needs cl_khr_spir. The result is a list of
-    clf_text.
+    """The versions of SPIR, the forerunner of SPIR-V, that the device accepts. Needs
+    cl_khr_spir. The result is a list of clf_text.
 
     int32_t clf_device_spir_versions(clf_frame* frame, clf_device receiver, clf_list*
     result)
@@ -2858,7 +2908,7 @@ def clf_device_spir_versions(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_device_compute_capability_major_nv(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV. Needs
+    """The first number of the CUDA compute capability, as 8 in 8.6. Needs
     cl_nv_device_attribute_query.
 
     int32_t clf_device_compute_capability_major_nv(clf_frame* frame, clf_device receiver,
@@ -2871,7 +2921,7 @@ def clf_device_compute_capability_major_nv(frame: _Any, receiver: int, result: _
 
 
 def clf_device_compute_capability_minor_nv(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV. Needs
+    """The second number of the CUDA compute capability, as 6 in 8.6. Needs
     cl_nv_device_attribute_query.
 
     int32_t clf_device_compute_capability_minor_nv(clf_frame* frame, clf_device receiver,
@@ -2884,7 +2934,7 @@ def clf_device_compute_capability_minor_nv(frame: _Any, receiver: int, result: _
 
 
 def clf_device_registers_per_block_nv(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_REGISTERS_PER_BLOCK_NV. Needs cl_nv_device_attribute_query.
+    """How many 32-bit registers one work-group can use. Needs cl_nv_device_attribute_query.
 
     int32_t clf_device_registers_per_block_nv(clf_frame* frame, clf_device receiver,
     uint32_t* result)
@@ -2896,7 +2946,7 @@ def clf_device_registers_per_block_nv(frame: _Any, receiver: int, result: _Any) 
 
 
 def clf_device_warp_size_nv(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_WARP_SIZE_NV. Needs cl_nv_device_attribute_query.
+    """How many work-items run in step as one warp. Needs cl_nv_device_attribute_query.
 
     int32_t clf_device_warp_size_nv(clf_frame* frame, clf_device receiver, uint32_t*
     result)
@@ -2908,7 +2958,8 @@ def clf_device_warp_size_nv(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_device_gpu_overlap_nv(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_GPU_OVERLAP_NV. Needs cl_nv_device_attribute_query.
+    """Whether the device can transfer memory while it runs a kernel. Needs
+    cl_nv_device_attribute_query.
 
     int32_t clf_device_gpu_overlap_nv(clf_frame* frame, clf_device receiver, clf_bool*
     result)
@@ -2920,7 +2971,8 @@ def clf_device_gpu_overlap_nv(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_device_kernel_exec_timeout_nv(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV. Needs cl_nv_device_attribute_query.
+    """Whether the system stops a kernel that runs for too long. Needs
+    cl_nv_device_attribute_query.
 
     int32_t clf_device_kernel_exec_timeout_nv(clf_frame* frame, clf_device receiver,
     clf_bool* result)
@@ -2932,7 +2984,8 @@ def clf_device_kernel_exec_timeout_nv(frame: _Any, receiver: int, result: _Any) 
 
 
 def clf_device_integrated_memory_nv(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_INTEGRATED_MEMORY_NV. Needs cl_nv_device_attribute_query.
+    """Whether the device and the host use the same physical memory. Needs
+    cl_nv_device_attribute_query.
 
     int32_t clf_device_integrated_memory_nv(clf_frame* frame, clf_device receiver,
     clf_bool* result)
@@ -2944,7 +2997,7 @@ def clf_device_integrated_memory_nv(frame: _Any, receiver: int, result: _Any) ->
 
 
 def clf_device_profiling_timer_offset_amd(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_PROFILING_TIMER_OFFSET_AMD. Needs
+    """The nanoseconds to add to a profiling time to get the time since the Unix epoch. Needs
     cl_amd_device_attribute_query.
 
     int32_t clf_device_profiling_timer_offset_amd(clf_frame* frame, clf_device receiver,
@@ -2957,7 +3010,8 @@ def clf_device_profiling_timer_offset_amd(frame: _Any, receiver: int, result: _A
 
 
 def clf_device_topology_amd(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_TOPOLOGY_AMD. Needs cl_amd_device_attribute_query.
+    """The device's PCIe address, as the 24 bytes of a cl_device_topology_amd. Needs
+    cl_amd_device_attribute_query.
 
     int32_t clf_device_topology_amd(clf_frame* frame, clf_device receiver, clf_bytes*
     result)
@@ -2969,7 +3023,7 @@ def clf_device_topology_amd(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_device_board_name_amd(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_BOARD_NAME_AMD. Needs cl_amd_device_attribute_query.
+    """The name under which the graphics card is sold. Needs cl_amd_device_attribute_query.
 
     int32_t clf_device_board_name_amd(clf_frame* frame, clf_device receiver, clf_text*
     result)
@@ -2981,8 +3035,8 @@ def clf_device_board_name_amd(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_device_global_free_memory_amd(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_GLOBAL_FREE_MEMORY_AMD. Needs cl_amd_device_attribute_query.
-    The result is a list of clf_size.
+    """How much global memory is free, in KiB. A second number is the largest free block.
+    Needs cl_amd_device_attribute_query. The result is a list of clf_size.
 
     int32_t clf_device_global_free_memory_amd(clf_frame* frame, clf_device receiver,
     clf_list* result)
@@ -2994,7 +3048,7 @@ def clf_device_global_free_memory_amd(frame: _Any, receiver: int, result: _Any) 
 
 
 def clf_device_simd_per_compute_unit_amd(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_SIMD_PER_COMPUTE_UNIT_AMD. Needs cl_amd_device_attribute_query.
+    """How many SIMD units each compute unit has. Needs cl_amd_device_attribute_query.
 
     int32_t clf_device_simd_per_compute_unit_amd(clf_frame* frame, clf_device receiver,
     uint32_t* result)
@@ -3006,7 +3060,7 @@ def clf_device_simd_per_compute_unit_amd(frame: _Any, receiver: int, result: _An
 
 
 def clf_device_simd_width_amd(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_SIMD_WIDTH_AMD. Needs cl_amd_device_attribute_query.
+    """How many lanes each SIMD unit has. Needs cl_amd_device_attribute_query.
 
     int32_t clf_device_simd_width_amd(clf_frame* frame, clf_device receiver, uint32_t*
     result)
@@ -3018,7 +3072,7 @@ def clf_device_simd_width_amd(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_device_simd_instruction_width_amd(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_SIMD_INSTRUCTION_WIDTH_AMD. Needs
+    """How many operations one instruction gives each SIMD lane. Needs
     cl_amd_device_attribute_query.
 
     int32_t clf_device_simd_instruction_width_amd(clf_frame* frame, clf_device receiver,
@@ -3031,7 +3085,7 @@ def clf_device_simd_instruction_width_amd(frame: _Any, receiver: int, result: _A
 
 
 def clf_device_wavefront_width_amd(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_WAVEFRONT_WIDTH_AMD. Needs cl_amd_device_attribute_query.
+    """How many work-items run in step as one wavefront. Needs cl_amd_device_attribute_query.
 
     int32_t clf_device_wavefront_width_amd(clf_frame* frame, clf_device receiver,
     uint32_t* result)
@@ -3043,7 +3097,7 @@ def clf_device_wavefront_width_amd(frame: _Any, receiver: int, result: _Any) -> 
 
 
 def clf_device_global_mem_channels_amd(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_GLOBAL_MEM_CHANNELS_AMD. Needs cl_amd_device_attribute_query.
+    """How many channels global memory has. Needs cl_amd_device_attribute_query.
 
     int32_t clf_device_global_mem_channels_amd(clf_frame* frame, clf_device receiver,
     uint32_t* result)
@@ -3055,8 +3109,7 @@ def clf_device_global_mem_channels_amd(frame: _Any, receiver: int, result: _Any)
 
 
 def clf_device_global_mem_channel_banks_amd(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_GLOBAL_MEM_CHANNEL_BANKS_AMD. Needs
-    cl_amd_device_attribute_query.
+    """How many banks each channel of global memory has. Needs cl_amd_device_attribute_query.
 
     int32_t clf_device_global_mem_channel_banks_amd(clf_frame* frame, clf_device receiver,
     uint32_t* result)
@@ -3068,8 +3121,7 @@ def clf_device_global_mem_channel_banks_amd(frame: _Any, receiver: int, result: 
 
 
 def clf_device_global_mem_channel_bank_width_amd(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_GLOBAL_MEM_CHANNEL_BANK_WIDTH_AMD. Needs
-    cl_amd_device_attribute_query.
+    """The width of a bank of global memory, in bytes. Needs cl_amd_device_attribute_query.
 
     int32_t clf_device_global_mem_channel_bank_width_amd(clf_frame* frame, clf_device
     receiver, uint32_t* result)
@@ -3081,7 +3133,7 @@ def clf_device_global_mem_channel_bank_width_amd(frame: _Any, receiver: int, res
 
 
 def clf_device_local_mem_size_per_compute_unit_amd(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_LOCAL_MEM_SIZE_PER_COMPUTE_UNIT_AMD. Needs
+    """How much local memory each compute unit has, in bytes. Needs
     cl_amd_device_attribute_query.
 
     int32_t clf_device_local_mem_size_per_compute_unit_amd(clf_frame* frame, clf_device
@@ -3094,7 +3146,7 @@ def clf_device_local_mem_size_per_compute_unit_amd(frame: _Any, receiver: int, r
 
 
 def clf_device_local_mem_banks_amd(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_LOCAL_MEM_BANKS_AMD. Needs cl_amd_device_attribute_query.
+    """How many banks local memory has. Needs cl_amd_device_attribute_query.
 
     int32_t clf_device_local_mem_banks_amd(clf_frame* frame, clf_device receiver,
     uint32_t* result)
@@ -3106,7 +3158,7 @@ def clf_device_local_mem_banks_amd(frame: _Any, receiver: int, result: _Any) -> 
 
 
 def clf_device_thread_trace_supported_amd(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_THREAD_TRACE_SUPPORTED_AMD. Needs
+    """Whether the device can record a thread trace for AMD's profilers. Needs
     cl_amd_device_attribute_query.
 
     int32_t clf_device_thread_trace_supported_amd(clf_frame* frame, clf_device receiver,
@@ -3119,7 +3171,8 @@ def clf_device_thread_trace_supported_amd(frame: _Any, receiver: int, result: _A
 
 
 def clf_device_gfxip_major_amd(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_GFXIP_MAJOR_AMD. Needs cl_amd_device_attribute_query.
+    """The major version of the GPU's architecture, as 10 in gfx1030. Needs
+    cl_amd_device_attribute_query.
 
     int32_t clf_device_gfxip_major_amd(clf_frame* frame, clf_device receiver, uint32_t*
     result)
@@ -3131,7 +3184,8 @@ def clf_device_gfxip_major_amd(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_device_gfxip_minor_amd(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_GFXIP_MINOR_AMD. Needs cl_amd_device_attribute_query.
+    """The minor version of the GPU's architecture, as 3 in gfx1030. Needs
+    cl_amd_device_attribute_query.
 
     int32_t clf_device_gfxip_minor_amd(clf_frame* frame, clf_device receiver, uint32_t*
     result)
@@ -3143,7 +3197,7 @@ def clf_device_gfxip_minor_amd(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_device_available_async_queues_amd(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_AVAILABLE_ASYNC_QUEUES_AMD. Needs
+    """How many hardware queues can run commands at the same time. Needs
     cl_amd_device_attribute_query.
 
     int32_t clf_device_available_async_queues_amd(clf_frame* frame, clf_device receiver,
@@ -3156,7 +3210,7 @@ def clf_device_available_async_queues_amd(frame: _Any, receiver: int, result: _A
 
 
 def clf_device_preferred_work_group_size_amd(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_AMD. Needs
+    """How many work-items a work-group should have to run best. Needs
     cl_amd_device_attribute_query.
 
     int32_t clf_device_preferred_work_group_size_amd(clf_frame* frame, clf_device
@@ -3169,7 +3223,8 @@ def clf_device_preferred_work_group_size_amd(frame: _Any, receiver: int, result:
 
 
 def clf_device_max_work_group_size_amd(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_MAX_WORK_GROUP_SIZE_AMD. Needs cl_amd_device_attribute_query.
+    """The most work-items that the hardware allows in one work-group, which may be more than
+    the core query reports. Needs cl_amd_device_attribute_query.
 
     int32_t clf_device_max_work_group_size_amd(clf_frame* frame, clf_device receiver,
     clf_size* result)
@@ -3181,7 +3236,7 @@ def clf_device_max_work_group_size_amd(frame: _Any, receiver: int, result: _Any)
 
 
 def clf_device_preferred_constant_buffer_size_amd(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_PREFERRED_CONSTANT_BUFFER_SIZE_AMD. Needs
+    """The size of constant buffer that works best, in bytes. Needs
     cl_amd_device_attribute_query.
 
     int32_t clf_device_preferred_constant_buffer_size_amd(clf_frame* frame, clf_device
@@ -3194,7 +3249,8 @@ def clf_device_preferred_constant_buffer_size_amd(frame: _Any, receiver: int, re
 
 
 def clf_device_pcie_id_amd(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_PCIE_ID_AMD. Needs cl_amd_device_attribute_query.
+    """A number that identifies the device's model, usually its PCI id. Needs
+    cl_amd_device_attribute_query.
 
     int32_t clf_device_pcie_id_amd(clf_frame* frame, clf_device receiver, uint32_t*
     result)
@@ -3206,7 +3262,8 @@ def clf_device_pcie_id_amd(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_device_parent_device_ext(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_PARENT_DEVICE_EXT. Needs cl_ext_device_fission.
+    """The device that this one was split from, or none for a whole device. Needs
+    cl_ext_device_fission.
 
     int32_t clf_device_parent_device_ext(clf_frame* frame, clf_device receiver,
     clf_device* result)
@@ -3218,7 +3275,7 @@ def clf_device_parent_device_ext(frame: _Any, receiver: int, result: _Any) -> in
 
 
 def clf_device_partition_types_ext(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_PARTITION_TYPES_EXT. Needs cl_ext_device_fission. The result is
+    """The ways in which the device can be split. Needs cl_ext_device_fission. The result is
     a list of uint64_t.
 
     int32_t clf_device_partition_types_ext(clf_frame* frame, clf_device receiver,
@@ -3231,8 +3288,8 @@ def clf_device_partition_types_ext(frame: _Any, receiver: int, result: _Any) -> 
 
 
 def clf_device_affinity_domains_ext(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_AFFINITY_DOMAINS_EXT. Needs cl_ext_device_fission. The result
-    is a list of uint64_t.
+    """The levels of the memory system, such as NUMA nodes or caches, at which the device can
+    be split. Needs cl_ext_device_fission. The result is a list of uint64_t.
 
     int32_t clf_device_affinity_domains_ext(clf_frame* frame, clf_device receiver,
     clf_list* result)
@@ -3244,7 +3301,9 @@ def clf_device_affinity_domains_ext(frame: _Any, receiver: int, result: _Any) ->
 
 
 def clf_device_reference_count_ext(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_REFERENCE_COUNT_EXT. Needs cl_ext_device_fission.
+    """How many references the driver counts for the object, those of clframe included. It
+    can change at any moment, so use it only to look for leaks. Needs
+    cl_ext_device_fission.
 
     int32_t clf_device_reference_count_ext(clf_frame* frame, clf_device receiver,
     uint32_t* result)
@@ -3256,7 +3315,8 @@ def clf_device_reference_count_ext(frame: _Any, receiver: int, result: _Any) -> 
 
 
 def clf_device_partition_style_ext(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_PARTITION_STYLE_EXT. Needs cl_ext_device_fission.
+    """How this sub-device was split from its parent. It is empty for a whole device. Needs
+    cl_ext_device_fission.
 
     int32_t clf_device_partition_style_ext(clf_frame* frame, clf_device receiver,
     clf_list* result)
@@ -3268,8 +3328,7 @@ def clf_device_partition_style_ext(frame: _Any, receiver: int, result: _Any) -> 
 
 
 def clf_device_cxx_for_opencl_numeric_version_ext(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_CXX_FOR_OPENCL_NUMERIC_VERSION_EXT. Needs
-    cl_ext_cxx_for_opencl.
+    """The version of C++ for OpenCL that the compiler accepts. Needs cl_ext_cxx_for_opencl.
 
     int32_t clf_device_cxx_for_opencl_numeric_version_ext(clf_frame* frame, clf_device
     receiver, uint32_t* result)
@@ -3281,7 +3340,7 @@ def clf_device_cxx_for_opencl_numeric_version_ext(frame: _Any, receiver: int, re
 
 
 def clf_device_ext_mem_padding_in_bytes_qcom(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_EXT_MEM_PADDING_IN_BYTES_QCOM. Needs cl_qcom_ext_host_ptr.
+    """How many spare bytes imported memory needs at its end. Needs cl_qcom_ext_host_ptr.
 
     int32_t clf_device_ext_mem_padding_in_bytes_qcom(clf_frame* frame, clf_device
     receiver, clf_size* result)
@@ -3293,7 +3352,7 @@ def clf_device_ext_mem_padding_in_bytes_qcom(frame: _Any, receiver: int, result:
 
 
 def clf_device_page_size_qcom(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_PAGE_SIZE_QCOM. Needs cl_qcom_ext_host_ptr.
+    """The size of the device's memory pages, in bytes. Needs cl_qcom_ext_host_ptr.
 
     int32_t clf_device_page_size_qcom(clf_frame* frame, clf_device receiver, clf_size*
     result)
@@ -3305,7 +3364,7 @@ def clf_device_page_size_qcom(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_device_memory_capabilities_img(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_MEMORY_CAPABILITIES_IMG. Needs cl_img_mem_properties.
+    """The allocation flags that the device supports. Needs cl_img_mem_properties.
 
     int32_t clf_device_memory_capabilities_img(clf_frame* frame, clf_device receiver,
     uint64_t* result)
@@ -3317,7 +3376,7 @@ def clf_device_memory_capabilities_img(frame: _Any, receiver: int, result: _Any)
 
 
 def clf_device_max_named_barrier_count_khr(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_MAX_NAMED_BARRIER_COUNT_KHR. Needs
+    """The most named barriers that one work-group can have. Needs
     cl_khr_subgroup_named_barrier.
 
     int32_t clf_device_max_named_barrier_count_khr(clf_frame* frame, clf_device receiver,
@@ -3330,7 +3389,8 @@ def clf_device_max_named_barrier_count_khr(frame: _Any, receiver: int, result: _
 
 
 def clf_device_numeric_version_khr(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_NUMERIC_VERSION_KHR. Needs cl_khr_extended_versioning.
+    """The supported OpenCL version, as numbers that can be compared. Needs
+    cl_khr_extended_versioning.
 
     int32_t clf_device_numeric_version_khr(clf_frame* frame, clf_device receiver,
     uint32_t* result)
@@ -3342,7 +3402,7 @@ def clf_device_numeric_version_khr(frame: _Any, receiver: int, result: _Any) -> 
 
 
 def clf_device_opencl_c_numeric_version_khr(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR. Needs cl_khr_extended_versioning.
+    """The compiler's version of OpenCL C, as numbers. Needs cl_khr_extended_versioning.
 
     int32_t clf_device_opencl_c_numeric_version_khr(clf_frame* frame, clf_device receiver,
     uint32_t* result)
@@ -3354,8 +3414,8 @@ def clf_device_opencl_c_numeric_version_khr(frame: _Any, receiver: int, result: 
 
 
 def clf_device_extensions_with_version_khr(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_EXTENSIONS_WITH_VERSION_KHR. Needs cl_khr_extended_versioning.
-    The result is a list of clf_name_version.
+    """The device's extensions, each with its version. Needs cl_khr_extended_versioning. The
+    result is a list of clf_name_version.
 
     int32_t clf_device_extensions_with_version_khr(clf_frame* frame, clf_device receiver,
     clf_list* result)
@@ -3367,8 +3427,8 @@ def clf_device_extensions_with_version_khr(frame: _Any, receiver: int, result: _
 
 
 def clf_device_ils_with_version_khr(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_ILS_WITH_VERSION_KHR. Needs cl_khr_extended_versioning. The
-    result is a list of clf_name_version.
+    """The intermediate languages that the device accepts, with their versions. Needs
+    cl_khr_extended_versioning. The result is a list of clf_name_version.
 
     int32_t clf_device_ils_with_version_khr(clf_frame* frame, clf_device receiver,
     clf_list* result)
@@ -3380,7 +3440,7 @@ def clf_device_ils_with_version_khr(frame: _Any, receiver: int, result: _Any) ->
 
 
 def clf_device_built_in_kernels_with_version_khr(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION_KHR. Needs
+    """The kernels that come with the device, with their versions. Needs
     cl_khr_extended_versioning. The result is a list of clf_name_version.
 
     int32_t clf_device_built_in_kernels_with_version_khr(clf_frame* frame, clf_device
@@ -3393,7 +3453,7 @@ def clf_device_built_in_kernels_with_version_khr(frame: _Any, receiver: int, res
 
 
 def clf_device_uuid_khr(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_UUID_KHR. Needs cl_khr_device_uuid.
+    """16 bytes that identify the device across processes and APIs. Needs cl_khr_device_uuid.
 
     int32_t clf_device_uuid_khr(clf_frame* frame, clf_device receiver, clf_bytes* result)
     """
@@ -3404,7 +3464,8 @@ def clf_device_uuid_khr(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_device_driver_uuid_khr(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DRIVER_UUID_KHR. Needs cl_khr_device_uuid.
+    """16 bytes that identify the device's driver across processes and APIs. Needs
+    cl_khr_device_uuid.
 
     int32_t clf_device_driver_uuid_khr(clf_frame* frame, clf_device receiver, clf_bytes*
     result)
@@ -3416,7 +3477,8 @@ def clf_device_driver_uuid_khr(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_device_luid_valid_khr(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_LUID_VALID_KHR. Needs cl_khr_device_uuid.
+    """Whether the device has a LUID, the identifier that Windows gives an adapter. Needs
+    cl_khr_device_uuid.
 
     int32_t clf_device_luid_valid_khr(clf_frame* frame, clf_device receiver, clf_bool*
     result)
@@ -3428,7 +3490,7 @@ def clf_device_luid_valid_khr(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_device_luid_khr(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_LUID_KHR. Needs cl_khr_device_uuid.
+    """The 8 bytes of the device's Windows LUID, if it has one. Needs cl_khr_device_uuid.
 
     int32_t clf_device_luid_khr(clf_frame* frame, clf_device receiver, clf_bytes* result)
     """
@@ -3439,7 +3501,8 @@ def clf_device_luid_khr(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_device_node_mask_khr(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_NODE_MASK_KHR. Needs cl_khr_device_uuid.
+    """The bit that stands for the device among the nodes of its Windows adapter. Needs
+    cl_khr_device_uuid.
 
     int32_t clf_device_node_mask_khr(clf_frame* frame, clf_device receiver, uint32_t*
     result)
@@ -3451,7 +3514,7 @@ def clf_device_node_mask_khr(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_device_get_pci_bus_info_khr(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_PCI_BUS_INFO_KHR. Needs cl_khr_pci_bus_info.
+    """The device's address on the PCI bus. Needs cl_khr_pci_bus_info.
 
     int32_t clf_device_get_pci_bus_info_khr(clf_frame* frame, clf_device receiver,
     clf_device_pci_bus_info_khr* result)
@@ -3464,8 +3527,7 @@ def clf_device_get_pci_bus_info_khr(frame: _Any, receiver: int, result: _Any) ->
 
 def clf_device_get_integer_dot_product_capabilities_khr(
         frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES_KHR. Needs
-    cl_khr_integer_dot_product.
+    """The forms of input that integer dot products accept. Needs cl_khr_integer_dot_product.
 
     int32_t clf_device_get_integer_dot_product_capabilities_khr(clf_frame* frame,
     clf_device receiver, clf_device_integer_dot_product_capabilities_khr* result)
@@ -3478,8 +3540,8 @@ def clf_device_get_integer_dot_product_capabilities_khr(
 
 def clf_device_integer_dot_product_acceleration_properties_8bit_khr(
         frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR. Needs
-    cl_khr_integer_dot_product.
+    """Which dot products of 8-bit vectors are faster than the same arithmetic written out.
+    Needs cl_khr_integer_dot_product.
 
     int32_t clf_device_integer_dot_product_acceleration_properties_8bit_khr(clf_frame*
     frame, clf_device receiver,
@@ -3494,8 +3556,8 @@ def clf_device_integer_dot_product_acceleration_properties_8bit_khr(
 
 def clf_device_integer_dot_product_acceleration_properties_4x8bit_packed_khr(
         frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED_KHR.
-    Needs cl_khr_integer_dot_product.
+    """Which dot products of four bytes packed in an integer are faster than the same
+    arithmetic written out. Needs cl_khr_integer_dot_product.
 
     int32_t
     clf_device_integer_dot_product_acceleration_properties_4x8bit_packed_khr(clf_frame*
@@ -3511,7 +3573,7 @@ def clf_device_integer_dot_product_acceleration_properties_4x8bit_packed_khr(
 
 def clf_device_external_memory_import_handle_types_khr(
         frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR. Needs
+    """The kinds of handle from which the memory of another API can be imported. Needs
     cl_khr_external_memory. The result is a list of clf_external_memory_handle_type_khr.
 
     int32_t clf_device_external_memory_import_handle_types_khr(clf_frame* frame,
@@ -3525,9 +3587,8 @@ def clf_device_external_memory_import_handle_types_khr(
 
 def clf_device_external_memory_import_assume_linear_images_handle_types_khr(
         frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_EXTERNAL_MEMORY_IMPORT_ASSUME_LINEAR_IMAGES_HANDLE_TYPES_KHR.
-    Needs cl_khr_external_memory. The result is a list of
-    clf_external_memory_handle_type_khr.
+    """The kinds of handle whose imported images are taken to be stored row by row. Needs
+    cl_khr_external_memory. The result is a list of clf_external_memory_handle_type_khr.
 
     int32_t
     clf_device_external_memory_import_assume_linear_images_handle_types_khr(clf_frame*
@@ -3540,7 +3601,7 @@ def clf_device_external_memory_import_assume_linear_images_handle_types_khr(
 
 
 def clf_device_semaphore_import_handle_types_khr(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR. Needs
+    """The kinds of handle from which a semaphore can be imported. Needs
     cl_khr_external_semaphore. The result is a list of
     clf_external_semaphore_handle_type_khr.
 
@@ -3554,7 +3615,7 @@ def clf_device_semaphore_import_handle_types_khr(frame: _Any, receiver: int, res
 
 
 def clf_device_semaphore_export_handle_types_khr(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR. Needs
+    """The kinds of handle that a semaphore can be exported as. Needs
     cl_khr_external_semaphore. The result is a list of
     clf_external_semaphore_handle_type_khr.
 
@@ -3568,8 +3629,8 @@ def clf_device_semaphore_export_handle_types_khr(frame: _Any, receiver: int, res
 
 
 def clf_device_semaphore_types_khr(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_SEMAPHORE_TYPES_KHR. Needs cl_khr_semaphore. The result is a
-    list of clf_semaphore_type_khr.
+    """The types of semaphore that can be made. Needs cl_khr_semaphore. The result is a list
+    of clf_semaphore_type_khr.
 
     int32_t clf_device_semaphore_types_khr(clf_frame* frame, clf_device receiver,
     clf_list* result)
@@ -3581,7 +3642,8 @@ def clf_device_semaphore_types_khr(frame: _Any, receiver: int, result: _Any) -> 
 
 
 def clf_device_get_svm_capabilities_arm(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_SVM_CAPABILITIES_ARM. Needs cl_arm_shared_virtual_memory.
+    """The kinds of shared virtual memory that the device has, if any. Needs
+    cl_arm_shared_virtual_memory.
 
     int32_t clf_device_get_svm_capabilities_arm(clf_frame* frame, clf_device receiver,
     clf_device_svm_capabilities_arm* result)
@@ -3593,7 +3655,7 @@ def clf_device_get_svm_capabilities_arm(frame: _Any, receiver: int, result: _Any
 
 
 def clf_device_compute_units_bitfield_arm(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_COMPUTE_UNITS_BITFIELD_ARM. Needs cl_arm_get_core_id.
+    """A mask with one bit set for the id of each compute unit. Needs cl_arm_get_core_id.
 
     int32_t clf_device_compute_units_bitfield_arm(clf_frame* frame, clf_device receiver,
     uint64_t* result)
@@ -3605,7 +3667,8 @@ def clf_device_compute_units_bitfield_arm(frame: _Any, receiver: int, result: _A
 
 
 def clf_device_job_slots_arm(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_JOB_SLOTS_ARM. Needs cl_arm_job_slot_selection.
+    """A mask with one bit set for each job slot that a queue can choose. Needs
+    cl_arm_job_slot_selection.
 
     int32_t clf_device_job_slots_arm(clf_frame* frame, clf_device receiver, uint32_t*
     result)
@@ -3618,8 +3681,7 @@ def clf_device_job_slots_arm(frame: _Any, receiver: int, result: _Any) -> int:
 
 def clf_device_get_scheduling_controls_capabilities_arm(
         frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_SCHEDULING_CONTROLS_CAPABILITIES_ARM. Needs
-    cl_arm_scheduling_controls.
+    """The controls over scheduling that the device has. Needs cl_arm_scheduling_controls.
 
     int32_t clf_device_get_scheduling_controls_capabilities_arm(clf_frame* frame,
     clf_device receiver, clf_device_scheduling_controls_capabilities_arm* result)
@@ -3631,7 +3693,7 @@ def clf_device_get_scheduling_controls_capabilities_arm(
 
 
 def clf_device_supported_register_allocations_arm(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_SUPPORTED_REGISTER_ALLOCATIONS_ARM. Needs
+    """The numbers of registers per thread that a build can ask for. Needs
     cl_arm_scheduling_controls. The result is a list of int32_t.
 
     int32_t clf_device_supported_register_allocations_arm(clf_frame* frame, clf_device
@@ -3644,7 +3706,8 @@ def clf_device_supported_register_allocations_arm(frame: _Any, receiver: int, re
 
 
 def clf_device_max_warp_count_arm(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_MAX_WARP_COUNT_ARM. Needs cl_arm_scheduling_controls.
+    """The most warps that a kernel can run on one compute unit. Needs
+    cl_arm_scheduling_controls.
 
     int32_t clf_device_max_warp_count_arm(clf_frame* frame, clf_device receiver, uint32_t*
     result)
@@ -3657,7 +3720,7 @@ def clf_device_max_warp_count_arm(frame: _Any, receiver: int, result: _Any) -> i
 
 def clf_device_get_controlled_termination_capabilities_arm(
         frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_CONTROLLED_TERMINATION_CAPABILITIES_ARM. Needs
+    """The ways in which a kernel can end its launch early. Needs
     cl_arm_controlled_kernel_termination.
 
     int32_t clf_device_get_controlled_termination_capabilities_arm(clf_frame* frame,
@@ -3670,7 +3733,7 @@ def clf_device_get_controlled_termination_capabilities_arm(
 
 
 def clf_device_ip_version_intel(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_IP_VERSION_INTEL. Needs cl_intel_device_attribute_query.
+    """The version of the device's architecture. Needs cl_intel_device_attribute_query.
 
     int32_t clf_device_ip_version_intel(clf_frame* frame, clf_device receiver, uint32_t*
     result)
@@ -3682,7 +3745,8 @@ def clf_device_ip_version_intel(frame: _Any, receiver: int, result: _Any) -> int
 
 
 def clf_device_id_intel(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_ID_INTEL. Needs cl_intel_device_attribute_query.
+    """A number that identifies the device's model, usually its PCI id. Needs
+    cl_intel_device_attribute_query.
 
     int32_t clf_device_id_intel(clf_frame* frame, clf_device receiver, uint32_t* result)
     """
@@ -3693,7 +3757,8 @@ def clf_device_id_intel(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_device_num_slices_intel(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_NUM_SLICES_INTEL. Needs cl_intel_device_attribute_query.
+    """How many slices, the largest building blocks, the GPU has. Needs
+    cl_intel_device_attribute_query.
 
     int32_t clf_device_num_slices_intel(clf_frame* frame, clf_device receiver, uint32_t*
     result)
@@ -3705,7 +3770,7 @@ def clf_device_num_slices_intel(frame: _Any, receiver: int, result: _Any) -> int
 
 
 def clf_device_num_sub_slices_per_slice_intel(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_NUM_SUB_SLICES_PER_SLICE_INTEL. Needs
+    """The most sub-slices that one slice of the GPU has. Needs
     cl_intel_device_attribute_query.
 
     int32_t clf_device_num_sub_slices_per_slice_intel(clf_frame* frame, clf_device
@@ -3718,7 +3783,7 @@ def clf_device_num_sub_slices_per_slice_intel(frame: _Any, receiver: int, result
 
 
 def clf_device_num_eus_per_sub_slice_intel(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_NUM_EUS_PER_SUB_SLICE_INTEL. Needs
+    """The most execution units that one sub-slice of the GPU has. Needs
     cl_intel_device_attribute_query.
 
     int32_t clf_device_num_eus_per_sub_slice_intel(clf_frame* frame, clf_device receiver,
@@ -3731,7 +3796,7 @@ def clf_device_num_eus_per_sub_slice_intel(frame: _Any, receiver: int, result: _
 
 
 def clf_device_num_threads_per_eu_intel(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_NUM_THREADS_PER_EU_INTEL. Needs
+    """How many hardware threads one execution unit can hold at once. Needs
     cl_intel_device_attribute_query.
 
     int32_t clf_device_num_threads_per_eu_intel(clf_frame* frame, clf_device receiver,
@@ -3744,7 +3809,7 @@ def clf_device_num_threads_per_eu_intel(frame: _Any, receiver: int, result: _Any
 
 
 def clf_device_get_feature_capabilities_intel(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_FEATURE_CAPABILITIES_INTEL. Needs
+    """The optional instructions, such as DP4A, that the device has. Needs
     cl_intel_device_attribute_query.
 
     int32_t clf_device_get_feature_capabilities_intel(clf_frame* frame, clf_device
@@ -3757,7 +3822,8 @@ def clf_device_get_feature_capabilities_intel(frame: _Any, receiver: int, result
 
 
 def clf_device_me_version_intel(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_ME_VERSION_INTEL. Needs cl_intel_advanced_motion_estimation.
+    """The version of the device's motion estimation interface. Needs
+    cl_intel_advanced_motion_estimation.
 
     int32_t clf_device_me_version_intel(clf_frame* frame, clf_device receiver, uint32_t*
     result)
@@ -3769,8 +3835,9 @@ def clf_device_me_version_intel(frame: _Any, receiver: int, result: _Any) -> int
 
 
 def clf_device_simultaneous_interops_intel(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_SIMULTANEOUS_INTEROPS_INTEL. Needs
-    cl_intel_simultaneous_sharing. The result is a list of uint32_t.
+    """The sets of graphics APIs that one context can share with together. Each set is a run
+    of context property keys that ends with 0. Needs cl_intel_simultaneous_sharing. The
+    result is a list of uint32_t.
 
     int32_t clf_device_simultaneous_interops_intel(clf_frame* frame, clf_device receiver,
     clf_list* result)
@@ -3782,8 +3849,8 @@ def clf_device_simultaneous_interops_intel(frame: _Any, receiver: int, result: _
 
 
 def clf_device_num_simultaneous_interops_intel(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_NUM_SIMULTANEOUS_INTEROPS_INTEL. Needs
-    cl_intel_simultaneous_sharing.
+    """How many sets of graphics APIs there are that one context can share with together.
+    Needs cl_intel_simultaneous_sharing.
 
     int32_t clf_device_num_simultaneous_interops_intel(clf_frame* frame, clf_device
     receiver, uint32_t* result)
@@ -3795,8 +3862,8 @@ def clf_device_num_simultaneous_interops_intel(frame: _Any, receiver: int, resul
 
 
 def clf_device_sub_group_sizes_intel(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_SUB_GROUP_SIZES_INTEL. Needs cl_intel_required_subgroup_size.
-    The result is a list of clf_size.
+    """The sizes of sub-group, in work-items, that a kernel can demand. Needs
+    cl_intel_required_subgroup_size. The result is a list of clf_size.
 
     int32_t clf_device_sub_group_sizes_intel(clf_frame* frame, clf_device receiver,
     clf_list* result)
@@ -3808,7 +3875,7 @@ def clf_device_sub_group_sizes_intel(frame: _Any, receiver: int, result: _Any) -
 
 
 def clf_device_planar_yuv_max_width_intel(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_PLANAR_YUV_MAX_WIDTH_INTEL. Needs cl_intel_planar_yuv.
+    """The largest width of a planar YUV image, in pixels. Needs cl_intel_planar_yuv.
 
     int32_t clf_device_planar_yuv_max_width_intel(clf_frame* frame, clf_device receiver,
     clf_size* result)
@@ -3820,7 +3887,7 @@ def clf_device_planar_yuv_max_width_intel(frame: _Any, receiver: int, result: _A
 
 
 def clf_device_planar_yuv_max_height_intel(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_PLANAR_YUV_MAX_HEIGHT_INTEL. Needs cl_intel_planar_yuv.
+    """The largest height of a planar YUV image, in pixels. Needs cl_intel_planar_yuv.
 
     int32_t clf_device_planar_yuv_max_height_intel(clf_frame* frame, clf_device receiver,
     clf_size* result)
@@ -3832,7 +3899,7 @@ def clf_device_planar_yuv_max_height_intel(frame: _Any, receiver: int, result: _
 
 
 def clf_device_avc_me_version_intel(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_AVC_ME_VERSION_INTEL. Needs
+    """The version of the AVC motion estimation functions that kernels can call. Needs
     cl_intel_device_side_avc_motion_estimation.
 
     int32_t clf_device_avc_me_version_intel(clf_frame* frame, clf_device receiver,
@@ -3846,8 +3913,8 @@ def clf_device_avc_me_version_intel(frame: _Any, receiver: int, result: _Any) ->
 
 def clf_device_avc_me_supports_texture_sampler_use_intel(
         frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_AVC_ME_SUPPORTS_TEXTURE_SAMPLER_USE_INTEL. Needs
-    cl_intel_device_side_avc_motion_estimation.
+    """Whether a kernel that estimates AVC motion can also read images through a sampler.
+    Needs cl_intel_device_side_avc_motion_estimation.
 
     int32_t clf_device_avc_me_supports_texture_sampler_use_intel(clf_frame* frame,
     clf_device receiver, clf_bool* result)
@@ -3859,7 +3926,7 @@ def clf_device_avc_me_supports_texture_sampler_use_intel(
 
 
 def clf_device_avc_me_supports_preemption_intel(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_AVC_ME_SUPPORTS_PREEMPTION_INTEL. Needs
+    """Whether a kernel that estimates AVC motion can be preempted. Needs
     cl_intel_device_side_avc_motion_estimation.
 
     int32_t clf_device_avc_me_supports_preemption_intel(clf_frame* frame, clf_device
@@ -3872,7 +3939,7 @@ def clf_device_avc_me_supports_preemption_intel(frame: _Any, receiver: int, resu
 
 
 def clf_device_host_mem_capabilities_intel(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL. Needs
+    """How the device can access unified shared memory on the host. Needs
     cl_intel_unified_shared_memory.
 
     int32_t clf_device_host_mem_capabilities_intel(clf_frame* frame, clf_device receiver,
@@ -3885,7 +3952,7 @@ def clf_device_host_mem_capabilities_intel(frame: _Any, receiver: int, result: _
 
 
 def clf_device_device_mem_capabilities_intel(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL. Needs
+    """How the device can access its own unified shared memory. Needs
     cl_intel_unified_shared_memory.
 
     int32_t clf_device_device_mem_capabilities_intel(clf_frame* frame, clf_device
@@ -3899,8 +3966,8 @@ def clf_device_device_mem_capabilities_intel(frame: _Any, receiver: int, result:
 
 def clf_device_single_device_shared_mem_capabilities_intel(
         frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL. Needs
-    cl_intel_unified_shared_memory.
+    """How the device can access unified shared memory that moves between it and the host.
+    Needs cl_intel_unified_shared_memory.
 
     int32_t clf_device_single_device_shared_mem_capabilities_intel(clf_frame* frame,
     clf_device receiver, clf_device_unified_shared_memory_capabilities_intel* result)
@@ -3913,8 +3980,8 @@ def clf_device_single_device_shared_mem_capabilities_intel(
 
 def clf_device_cross_device_shared_mem_capabilities_intel(
         frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL. Needs
-    cl_intel_unified_shared_memory.
+    """How the device can access unified shared memory that moves between several devices.
+    Needs cl_intel_unified_shared_memory.
 
     int32_t clf_device_cross_device_shared_mem_capabilities_intel(clf_frame* frame,
     clf_device receiver, clf_device_unified_shared_memory_capabilities_intel* result)
@@ -3927,7 +3994,7 @@ def clf_device_cross_device_shared_mem_capabilities_intel(
 
 def clf_device_shared_system_mem_capabilities_intel(
         frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL. Needs
+    """How the device can access ordinary memory from malloc. Needs
     cl_intel_unified_shared_memory.
 
     int32_t clf_device_shared_system_mem_capabilities_intel(clf_frame* frame, clf_device
@@ -3940,7 +4007,7 @@ def clf_device_shared_system_mem_capabilities_intel(
 
 
 def clf_device_queue_family_properties_intel(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_QUEUE_FAMILY_PROPERTIES_INTEL. Needs
+    """The device's families of queues, and what each can do. Needs
     cl_intel_command_queue_families. The result is a list of
     clf_queue_family_properties_intel.
 
@@ -3954,7 +4021,7 @@ def clf_device_queue_family_properties_intel(frame: _Any, receiver: int, result:
 
 
 def clf_device_single_fp_atomic_capabilities_ext(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT. Needs cl_ext_float_atomics.
+    """The atomic operations on floats that kernels can use. Needs cl_ext_float_atomics.
 
     int32_t clf_device_single_fp_atomic_capabilities_ext(clf_frame* frame, clf_device
     receiver, clf_device_fp_atomic_capabilities_ext* result)
@@ -3966,7 +4033,7 @@ def clf_device_single_fp_atomic_capabilities_ext(frame: _Any, receiver: int, res
 
 
 def clf_device_double_fp_atomic_capabilities_ext(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_DOUBLE_FP_ATOMIC_CAPABILITIES_EXT. Needs cl_ext_float_atomics.
+    """The atomic operations on doubles that kernels can use. Needs cl_ext_float_atomics.
 
     int32_t clf_device_double_fp_atomic_capabilities_ext(clf_frame* frame, clf_device
     receiver, clf_device_fp_atomic_capabilities_ext* result)
@@ -3978,7 +4045,7 @@ def clf_device_double_fp_atomic_capabilities_ext(frame: _Any, receiver: int, res
 
 
 def clf_device_half_fp_atomic_capabilities_ext(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_HALF_FP_ATOMIC_CAPABILITIES_EXT. Needs cl_ext_float_atomics.
+    """The atomic operations on halves that kernels can use. Needs cl_ext_float_atomics.
 
     int32_t clf_device_half_fp_atomic_capabilities_ext(clf_frame* frame, clf_device
     receiver, clf_device_fp_atomic_capabilities_ext* result)
@@ -3990,7 +4057,8 @@ def clf_device_half_fp_atomic_capabilities_ext(frame: _Any, receiver: int, resul
 
 
 def clf_device_get_kernel_clock_capabilities_khr(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_KERNEL_CLOCK_CAPABILITIES_KHR. Needs cl_khr_kernel_clock.
+    """The clocks that a kernel can read: those of the device, the work-group or the
+    sub-group. Needs cl_khr_kernel_clock.
 
     int32_t clf_device_get_kernel_clock_capabilities_khr(clf_frame* frame, clf_device
     receiver, clf_device_kernel_clock_capabilities_khr* result)
@@ -4002,8 +4070,8 @@ def clf_device_get_kernel_clock_capabilities_khr(frame: _Any, receiver: int, res
 
 
 def clf_device_spirv_extended_instruction_sets_khr(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS_KHR. Needs
-    cl_khr_spirv_queries. The result is a list of clf_text.
+    """The extended instruction sets that SPIR-V code may import. Needs cl_khr_spirv_queries.
+    The result is a list of clf_text.
 
     int32_t clf_device_spirv_extended_instruction_sets_khr(clf_frame* frame, clf_device
     receiver, clf_list* result)
@@ -4015,8 +4083,8 @@ def clf_device_spirv_extended_instruction_sets_khr(frame: _Any, receiver: int, r
 
 
 def clf_device_spirv_extensions_khr(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_SPIRV_EXTENSIONS_KHR. Needs cl_khr_spirv_queries. The result is
-    a list of clf_text.
+    """The SPIR-V extensions that the device accepts. Needs cl_khr_spirv_queries. The result
+    is a list of clf_text.
 
     int32_t clf_device_spirv_extensions_khr(clf_frame* frame, clf_device receiver,
     clf_list* result)
@@ -4028,8 +4096,8 @@ def clf_device_spirv_extensions_khr(frame: _Any, receiver: int, result: _Any) ->
 
 
 def clf_device_spirv_capabilities_khr(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_DEVICE_SPIRV_CAPABILITIES_KHR. Needs cl_khr_spirv_queries. The result
-    is a list of uint32_t.
+    """The SPIR-V capabilities that the device accepts, by their numbers. Needs
+    cl_khr_spirv_queries. The result is a list of uint32_t.
 
     int32_t clf_device_spirv_capabilities_khr(clf_frame* frame, clf_device receiver,
     clf_list* result)
@@ -4054,7 +4122,8 @@ def clf_device_create_sub_devices(
 
 
 def clf_device_device_and_host_timer(frame: _Any, receiver: int, result: _Any) -> int:
-    """Calls clGetDeviceAndHostTimer. Needs OpenCL 2.1.
+    """Reads the device's clock and the host's at nearly the same moment, in nanoseconds. Use
+    the pair to convert an event's profiling times to host time. Needs OpenCL 2.1.
 
     int32_t clf_device_device_and_host_timer(clf_frame* frame, clf_device receiver,
     clf_device_and_host_timer* result)
@@ -4066,7 +4135,8 @@ def clf_device_device_and_host_timer(frame: _Any, receiver: int, result: _Any) -
 
 
 def clf_device_host_timer(frame: _Any, receiver: int, result: _Any) -> int:
-    """Calls clGetHostTimer. Needs OpenCL 2.1.
+    """Reads the host clock that the driver pairs with the device's, in nanoseconds. Needs
+    OpenCL 2.1.
 
     int32_t clf_device_host_timer(clf_frame* frame, clf_device receiver, uint64_t* result)
     """
@@ -4107,7 +4177,8 @@ def clf_device_get_image_info_qcom(
 
 def clf_device_image_row_alignment_qcom(
         frame: _Any, receiver: int, width: int, height: int, format: _Any, result: _Any) -> int:
-    """The value of CL_IMAGE_ROW_ALIGNMENT_QCOM. Needs cl_qcom_ext_host_ptr.
+    """The alignment, in bytes, that the rows of such an image need. Needs
+    cl_qcom_ext_host_ptr.
 
     int32_t clf_device_image_row_alignment_qcom(clf_frame* frame, clf_device receiver,
     clf_size width, clf_size height, const clf_image_format* format, uint32_t* result)
@@ -4121,7 +4192,8 @@ def clf_device_image_row_alignment_qcom(
 
 def clf_device_image_slice_alignment_qcom(
         frame: _Any, receiver: int, width: int, height: int, format: _Any, result: _Any) -> int:
-    """The value of CL_IMAGE_SLICE_ALIGNMENT_QCOM. Needs cl_qcom_ext_host_ptr.
+    """The alignment, in bytes, that the slices of such an image need. Needs
+    cl_qcom_ext_host_ptr.
 
     int32_t clf_device_image_slice_alignment_qcom(clf_frame* frame, clf_device receiver,
     clf_size width, clf_size height, const clf_image_format* format, uint32_t* result)
@@ -4171,7 +4243,8 @@ def clf_context_adopt_native(frame: _Any, handle: int, result: _Any) -> int:
 
 def clf_context_set_default_device_command_queue(
         frame: _Any, receiver: int, device: int, queue: int) -> int:
-    """Calls clSetDefaultDeviceCommandQueue. Needs OpenCL 2.1.
+    """Chooses the queue that get_default_queue() returns to kernels on a device. Needs
+    OpenCL 2.1.
 
     int32_t clf_context_set_default_device_command_queue(clf_frame* frame, clf_context
     receiver, clf_device device, clf_command_queue queue)
@@ -4211,7 +4284,8 @@ def clf_context_get_info(frame: _Any, receiver: int, query: int, result: _Any) -
 
 
 def clf_context_reference_count(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_CONTEXT_REFERENCE_COUNT.
+    """How many references the driver counts for the object, those of clframe included. It
+    can change at any moment, so use it only to look for leaks.
 
     int32_t clf_context_reference_count(clf_frame* frame, clf_context receiver, uint32_t*
     result)
@@ -4223,7 +4297,7 @@ def clf_context_reference_count(frame: _Any, receiver: int, result: _Any) -> int
 
 
 def clf_context_devices(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_CONTEXT_DEVICES. The result is a list of clf_device.
+    """The devices that belong to the context. The result is a list of clf_device.
 
     int32_t clf_context_devices(clf_frame* frame, clf_context receiver, clf_list* result)
     """
@@ -4234,7 +4308,7 @@ def clf_context_devices(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_context_properties(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_CONTEXT_PROPERTIES.
+    """The property list that the object was made with, which may be empty.
 
     int32_t clf_context_properties(clf_frame* frame, clf_context receiver, clf_list*
     result)
@@ -4246,7 +4320,7 @@ def clf_context_properties(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_context_num_devices(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_CONTEXT_NUM_DEVICES. Needs OpenCL 1.1.
+    """How many devices belong to the context. Needs OpenCL 1.1.
 
     int32_t clf_context_num_devices(clf_frame* frame, clf_context receiver, uint32_t*
     result)
@@ -4258,7 +4332,7 @@ def clf_context_num_devices(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_context_perf_hint_qcom(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_CONTEXT_PERF_HINT_QCOM. Needs cl_qcom_perf_hint.
+    """How far the context favors speed over saving energy. Needs cl_qcom_perf_hint.
 
     int32_t clf_context_perf_hint_qcom(clf_frame* frame, clf_context receiver,
     clf_perf_hint_qcom* result)
@@ -4380,7 +4454,8 @@ def clf_context_image_using(
 def clf_context_create_pipe(
         frame: _Any, receiver: int, packet_size: int, max_packets: int, flags: int,
         properties: _Any, properties_count: int, result: _Any) -> int:
-    """Calls clCreatePipe. Needs OpenCL 2.0. Optional: flags, properties.
+    """Makes a pipe, through which kernels pass packets to each other in order. Needs OpenCL
+    2.0. Optional: flags, properties.
 
     int32_t clf_context_create_pipe(clf_frame* frame, clf_context receiver, uint32_t
     packet_size, uint32_t max_packets, clf_mem_flags flags, const uint64_t* properties,
@@ -4508,8 +4583,8 @@ def clf_context_image_using_with_properties(
 
 def clf_context_supported_image_formats(
         frame: _Any, receiver: int, image_type: int, flags: int, result: _Any) -> int:
-    """Calls clGetSupportedImageFormats. Optional: flags. The result is a list of
-    clf_image_format.
+    """Lists the formats that an image of one type can have in this context. Optional: flags.
+    The result is a list of clf_image_format.
 
     int32_t clf_context_supported_image_formats(clf_frame* frame, clf_context receiver,
     clf_mem_object_type image_type, clf_mem_flags flags, clf_list* result)
@@ -4535,7 +4610,8 @@ def clf_context_svm_alloc(
 
 def clf_context_create_sampler_with_properties(
         frame: _Any, receiver: int, properties: _Any, properties_count: int, result: _Any) -> int:
-    """Calls clCreateSamplerWithProperties. Needs OpenCL 2.0.
+    """Makes a sampler, which says how a kernel turns coordinates into an image's pixels.
+    Needs OpenCL 2.0.
 
     int32_t clf_context_create_sampler_with_properties(clf_frame* frame, clf_context
     receiver, const uint64_t* properties, uint64_t properties_count, clf_sampler* result)
@@ -4549,7 +4625,7 @@ def clf_context_create_sampler_with_properties(
 def clf_context_create_program_with_built_in_kernels(
         frame: _Any, receiver: int, devices: _Any, devices_count: int, kernel_names: _Any,
         kernel_names_size: int, result: _Any) -> int:
-    """Calls clCreateProgramWithBuiltInKernels. Needs OpenCL 1.2.
+    """Makes a program from kernels that are built into its devices. Needs OpenCL 1.2.
 
     int32_t clf_context_create_program_with_built_in_kernels(clf_frame* frame, clf_context
     receiver, const clf_device* devices, uint64_t devices_count, const char* kernel_names,
@@ -4565,7 +4641,7 @@ def clf_context_create_program_with_built_in_kernels(
 
 def clf_context_create_program_with_il(
         frame: _Any, receiver: int, il: _Any, il_size: int, result: _Any) -> int:
-    """Calls clCreateProgramWithIL. Needs OpenCL 2.1.
+    """Makes a program from intermediate code, without building it. Needs OpenCL 2.1.
 
     int32_t clf_context_create_program_with_il(clf_frame* frame, clf_context receiver,
     const void* il, uint64_t il_size, clf_program* result)
@@ -4705,7 +4781,7 @@ def clf_context_create_command_queue(
 def clf_context_create_sampler(
         frame: _Any, receiver: int, normalized_coords: int, addressing_mode: int, filter_mode: int,
         result: _Any) -> int:
-    """Calls clCreateSampler.
+    """Makes a sampler, which says how a kernel turns coordinates into an image's pixels.
 
     int32_t clf_context_create_sampler(clf_frame* frame, clf_context receiver, clf_bool
     normalized_coords, clf_addressing_mode addressing_mode, clf_filter_mode filter_mode,
@@ -4719,7 +4795,7 @@ def clf_context_create_sampler(
 
 def clf_context_create_program_with_il_khr(
         frame: _Any, receiver: int, il: _Any, il_size: int, result: _Any) -> int:
-    """Calls clCreateProgramWithILKHR. Needs cl_khr_il_program.
+    """Makes a program from intermediate code, without building it. Needs cl_khr_il_program.
 
     int32_t clf_context_create_program_with_il_khr(clf_frame* frame, clf_context receiver,
     const void* il, uint64_t il_size, clf_program* result)
@@ -4731,7 +4807,8 @@ def clf_context_create_program_with_il_khr(
 
 
 def clf_context_terminate_khr(frame: _Any, receiver: int) -> int:
-    """Calls clTerminateContextKHR. Needs cl_khr_terminate_context.
+    """Stops all the context's work, after which its objects can only be closed. The context
+    must have been made with the key that allows this. Needs cl_khr_terminate_context.
 
     int32_t clf_context_terminate_khr(clf_frame* frame, clf_context receiver)
     """
@@ -4759,7 +4836,7 @@ def clf_context_create_command_queue_with_properties_khr(
 
 def clf_context_create_semaphore_khr(
         frame: _Any, receiver: int, properties: _Any, properties_count: int, result: _Any) -> int:
-    """Calls clCreateSemaphoreWithPropertiesKHR. Needs cl_khr_semaphore.
+    """Makes a semaphore, or imports one from another API. Needs cl_khr_semaphore.
 
     int32_t clf_context_create_semaphore_khr(clf_frame* frame, clf_context receiver, const
     uint64_t* properties, uint64_t properties_count, clf_semaphore_khr* result)
@@ -4773,7 +4850,8 @@ def clf_context_create_semaphore_khr(
 def clf_context_import_memory_arm(
         frame: _Any, receiver: int, memory: int, size: int, flags: int, properties: _Any,
         properties_count: int, result: _Any) -> int:
-    """Calls clImportMemoryARM. Needs cl_arm_import_memory. Optional: flags, properties.
+    """Makes a buffer over memory that was allocated outside OpenCL, without copying it.
+    Needs cl_arm_import_memory. Optional: flags, properties.
 
     int32_t clf_context_import_memory_arm(clf_frame* frame, clf_context receiver,
     clf_address memory, clf_size size, clf_mem_flags flags, const uint64_t* properties,
@@ -4803,7 +4881,8 @@ def clf_context_svm_alloc_arm(
 def clf_context_create_accelerator_intel(
         frame: _Any, receiver: int, accelerator_type: int, descriptor: _Any, descriptor_size: int,
         result: _Any) -> int:
-    """Calls clCreateAcceleratorINTEL. Needs cl_intel_accelerator.
+    """Makes an accelerator, which a built-in kernel takes as an argument. Needs
+    cl_intel_accelerator.
 
     int32_t clf_context_create_accelerator_intel(clf_frame* frame, clf_context receiver,
     clf_accelerator_type_intel accelerator_type, const void* descriptor, uint64_t
@@ -4818,8 +4897,8 @@ def clf_context_create_accelerator_intel(
 def clf_context_host_mem_alloc_intel(
         frame: _Any, receiver: int, size: int, properties: _Any, properties_count: int,
         alignment: int, result: _Any) -> int:
-    """Calls clHostMemAllocINTEL. Needs cl_intel_unified_shared_memory. Optional: properties,
-    alignment.
+    """Allocates unified shared memory that stays on the host, and that devices can reach.
+    Needs cl_intel_unified_shared_memory. Optional: properties, alignment.
 
     int32_t clf_context_host_mem_alloc_intel(clf_frame* frame, clf_context receiver,
     clf_size size, const uint64_t* properties, uint64_t properties_count, uint32_t
@@ -4834,8 +4913,8 @@ def clf_context_host_mem_alloc_intel(
 def clf_context_device_mem_alloc_intel(
         frame: _Any, receiver: int, size: int, device: int, properties: _Any, properties_count: int,
         alignment: int, result: _Any) -> int:
-    """Calls clDeviceMemAllocINTEL. Needs cl_intel_unified_shared_memory. Optional: device,
-    properties, alignment.
+    """Allocates unified shared memory on a device, which the host reaches only by commands.
+    Needs cl_intel_unified_shared_memory. Optional: device, properties, alignment.
 
     int32_t clf_context_device_mem_alloc_intel(clf_frame* frame, clf_context receiver,
     clf_size size, clf_device device, const uint64_t* properties, uint64_t
@@ -4851,8 +4930,8 @@ def clf_context_device_mem_alloc_intel(
 def clf_context_shared_mem_alloc_intel(
         frame: _Any, receiver: int, size: int, device: int, properties: _Any, properties_count: int,
         alignment: int, result: _Any) -> int:
-    """Calls clSharedMemAllocINTEL. Needs cl_intel_unified_shared_memory. Optional: device,
-    properties, alignment.
+    """Allocates unified shared memory that moves between the host and a device as it is
+    used. Needs cl_intel_unified_shared_memory. Optional: device, properties, alignment.
 
     int32_t clf_context_shared_mem_alloc_intel(clf_frame* frame, clf_context receiver,
     clf_size size, clf_device device, const uint64_t* properties, uint64_t
@@ -4880,7 +4959,8 @@ def clf_context_get_mem_alloc_info_intel(
 
 
 def clf_context_mem_alloc_flags_intel(frame: _Any, receiver: int, memory: int, result: _Any) -> int:
-    """The value of CL_MEM_ALLOC_FLAGS_INTEL. Needs cl_intel_unified_shared_memory.
+    """The flags that unified shared memory was allocated with. Needs
+    cl_intel_unified_shared_memory.
 
     int32_t clf_context_mem_alloc_flags_intel(clf_frame* frame, clf_context receiver,
     clf_svm_memory memory, clf_mem_alloc_flags_intel* result)
@@ -4892,7 +4972,8 @@ def clf_context_mem_alloc_flags_intel(frame: _Any, receiver: int, memory: int, r
 
 
 def clf_context_mem_alloc_type_intel(frame: _Any, receiver: int, memory: int, result: _Any) -> int:
-    """The value of CL_MEM_ALLOC_TYPE_INTEL. Needs cl_intel_unified_shared_memory.
+    """Whether unified shared memory is on the host, on a device, or moves between them.
+    Needs cl_intel_unified_shared_memory.
 
     int32_t clf_context_mem_alloc_type_intel(clf_frame* frame, clf_context receiver,
     clf_svm_memory memory, clf_unified_shared_memory_type_intel* result)
@@ -4905,7 +4986,8 @@ def clf_context_mem_alloc_type_intel(frame: _Any, receiver: int, memory: int, re
 
 def clf_context_mem_alloc_base_ptr_intel(
         frame: _Any, receiver: int, memory: int, result: _Any) -> int:
-    """The value of CL_MEM_ALLOC_BASE_PTR_INTEL. Needs cl_intel_unified_shared_memory.
+    """The address at which the whole allocation starts. Needs
+    cl_intel_unified_shared_memory.
 
     int32_t clf_context_mem_alloc_base_ptr_intel(clf_frame* frame, clf_context receiver,
     clf_svm_memory memory, clf_address* result)
@@ -4917,7 +4999,7 @@ def clf_context_mem_alloc_base_ptr_intel(
 
 
 def clf_context_mem_alloc_size_intel(frame: _Any, receiver: int, memory: int, result: _Any) -> int:
-    """The value of CL_MEM_ALLOC_SIZE_INTEL. Needs cl_intel_unified_shared_memory.
+    """The size of the whole allocation, in bytes. Needs cl_intel_unified_shared_memory.
 
     int32_t clf_context_mem_alloc_size_intel(clf_frame* frame, clf_context receiver,
     clf_svm_memory memory, clf_size* result)
@@ -4930,7 +5012,8 @@ def clf_context_mem_alloc_size_intel(frame: _Any, receiver: int, memory: int, re
 
 def clf_context_mem_alloc_device_intel(
         frame: _Any, receiver: int, memory: int, result: _Any) -> int:
-    """The value of CL_MEM_ALLOC_DEVICE_INTEL. Needs cl_intel_unified_shared_memory.
+    """The device that the memory was allocated for, if any. Needs
+    cl_intel_unified_shared_memory.
 
     int32_t clf_context_mem_alloc_device_intel(clf_frame* frame, clf_context receiver,
     clf_svm_memory memory, clf_device* result)
@@ -4943,7 +5026,7 @@ def clf_context_mem_alloc_device_intel(
 
 def clf_context_mem_alloc_buffer_location_intel(
         frame: _Any, receiver: int, memory: int, result: _Any) -> int:
-    """The value of CL_MEM_ALLOC_BUFFER_LOCATION_INTEL. Needs
+    """The number of the device's global memory that holds the allocation. Needs
     cl_intel_mem_alloc_buffer_location.
 
     int32_t clf_context_mem_alloc_buffer_location_intel(clf_frame* frame, clf_context
@@ -5032,7 +5115,7 @@ def clf_context_get_image_requirements_info_ext(
 def clf_context_image_requirements_base_address_alignment_ext(
         frame: _Any, receiver: int, format: _Any, desc: _Any, properties: _Any,
         properties_count: int, flags: int, result: _Any) -> int:
-    """The value of CL_IMAGE_REQUIREMENTS_BASE_ADDRESS_ALIGNMENT_EXT. Needs
+    """The alignment, in bytes, that the memory under such an image needs. Needs
     cl_ext_image_requirements_info. Optional: properties, flags.
 
     int32_t clf_context_image_requirements_base_address_alignment_ext(clf_frame* frame,
@@ -5051,7 +5134,7 @@ def clf_context_image_requirements_base_address_alignment_ext(
 def clf_context_image_requirements_row_pitch_alignment_ext(
         frame: _Any, receiver: int, format: _Any, desc: _Any, properties: _Any,
         properties_count: int, flags: int, result: _Any) -> int:
-    """The value of CL_IMAGE_REQUIREMENTS_ROW_PITCH_ALIGNMENT_EXT. Needs
+    """The row pitch of such an image must be a multiple of this many bytes. Needs
     cl_ext_image_requirements_info. Optional: properties, flags.
 
     int32_t clf_context_image_requirements_row_pitch_alignment_ext(clf_frame* frame,
@@ -5070,8 +5153,8 @@ def clf_context_image_requirements_row_pitch_alignment_ext(
 def clf_context_image_requirements_size_ext(
         frame: _Any, receiver: int, format: _Any, desc: _Any, properties: _Any,
         properties_count: int, flags: int, result: _Any) -> int:
-    """The value of CL_IMAGE_REQUIREMENTS_SIZE_EXT. Needs cl_ext_image_requirements_info.
-    Optional: properties, flags.
+    """How many bytes a buffer needs to hold such an image. Needs
+    cl_ext_image_requirements_info. Optional: properties, flags.
 
     int32_t clf_context_image_requirements_size_ext(clf_frame* frame, clf_context
     receiver, const clf_image_format* format, const clf_image_desc* desc, const uint64_t*
@@ -5087,8 +5170,8 @@ def clf_context_image_requirements_size_ext(
 def clf_context_image_requirements_max_width_ext(
         frame: _Any, receiver: int, format: _Any, desc: _Any, properties: _Any,
         properties_count: int, flags: int, result: _Any) -> int:
-    """The value of CL_IMAGE_REQUIREMENTS_MAX_WIDTH_EXT. Needs
-    cl_ext_image_requirements_info. Optional: properties, flags.
+    """The largest width of such an image, in pixels. Needs cl_ext_image_requirements_info.
+    Optional: properties, flags.
 
     int32_t clf_context_image_requirements_max_width_ext(clf_frame* frame, clf_context
     receiver, const clf_image_format* format, const clf_image_desc* desc, const uint64_t*
@@ -5104,8 +5187,8 @@ def clf_context_image_requirements_max_width_ext(
 def clf_context_image_requirements_max_height_ext(
         frame: _Any, receiver: int, format: _Any, desc: _Any, properties: _Any,
         properties_count: int, flags: int, result: _Any) -> int:
-    """The value of CL_IMAGE_REQUIREMENTS_MAX_HEIGHT_EXT. Needs
-    cl_ext_image_requirements_info. Optional: properties, flags.
+    """The largest height of such an image, in pixels. Needs cl_ext_image_requirements_info.
+    Optional: properties, flags.
 
     int32_t clf_context_image_requirements_max_height_ext(clf_frame* frame, clf_context
     receiver, const clf_image_format* format, const clf_image_desc* desc, const uint64_t*
@@ -5121,8 +5204,8 @@ def clf_context_image_requirements_max_height_ext(
 def clf_context_image_requirements_max_depth_ext(
         frame: _Any, receiver: int, format: _Any, desc: _Any, properties: _Any,
         properties_count: int, flags: int, result: _Any) -> int:
-    """The value of CL_IMAGE_REQUIREMENTS_MAX_DEPTH_EXT. Needs
-    cl_ext_image_requirements_info. Optional: properties, flags.
+    """The largest depth of such an image, in pixels. Needs cl_ext_image_requirements_info.
+    Optional: properties, flags.
 
     int32_t clf_context_image_requirements_max_depth_ext(clf_frame* frame, clf_context
     receiver, const clf_image_format* format, const clf_image_desc* desc, const uint64_t*
@@ -5138,8 +5221,8 @@ def clf_context_image_requirements_max_depth_ext(
 def clf_context_image_requirements_max_array_size_ext(
         frame: _Any, receiver: int, format: _Any, desc: _Any, properties: _Any,
         properties_count: int, flags: int, result: _Any) -> int:
-    """The value of CL_IMAGE_REQUIREMENTS_MAX_ARRAY_SIZE_EXT. Needs
-    cl_ext_image_requirements_info. Optional: properties, flags.
+    """The most layers of such an image array. Needs cl_ext_image_requirements_info.
+    Optional: properties, flags.
 
     int32_t clf_context_image_requirements_max_array_size_ext(clf_frame* frame,
     clf_context receiver, const clf_image_format* format, const clf_image_desc* desc,
@@ -5157,7 +5240,7 @@ def clf_context_image_requirements_max_array_size_ext(
 def clf_context_image_requirements_slice_pitch_alignment_ext(
         frame: _Any, receiver: int, format: _Any, desc: _Any, properties: _Any,
         properties_count: int, flags: int, result: _Any) -> int:
-    """The value of CL_IMAGE_REQUIREMENTS_SLICE_PITCH_ALIGNMENT_EXT. Needs
+    """The slice pitch of such an image must be a multiple of this many bytes. Needs
     cl_ext_image_from_buffer. Optional: properties, flags.
 
     int32_t clf_context_image_requirements_slice_pitch_alignment_ext(clf_frame* frame,
@@ -5174,7 +5257,8 @@ def clf_context_image_requirements_slice_pitch_alignment_ext(
 
 
 def clf_context_set_perf_hint_qcom(frame: _Any, receiver: int, perf_hint: int) -> int:
-    """Calls clSetPerfHintQCOM. Needs cl_qcom_perf_hint.
+    """Tells the driver how far to favor speed over saving energy for this context. Needs
+    cl_qcom_perf_hint.
 
     int32_t clf_context_set_perf_hint_qcom(clf_frame* frame, clf_context receiver,
     clf_perf_hint_qcom perf_hint)
@@ -5187,7 +5271,8 @@ def clf_context_set_perf_hint_qcom(frame: _Any, receiver: int, perf_hint: int) -
 
 def clf_context_create_from_gl_buffer(
         frame: _Any, receiver: int, buffer: int, flags: int, result: _Any) -> int:
-    """Calls clCreateFromGLBuffer. Needs cl_khr_gl_sharing. Optional: flags.
+    """Makes a buffer that shares the memory of an OpenGL buffer. Needs cl_khr_gl_sharing.
+    Optional: flags.
 
     int32_t clf_context_create_from_gl_buffer(clf_frame* frame, clf_context receiver,
     uint32_t buffer, clf_mem_flags flags, clf_buffer* result)
@@ -5201,7 +5286,8 @@ def clf_context_create_from_gl_buffer(
 def clf_context_create_from_gl_texture(
         frame: _Any, receiver: int, target: int, mip_level: int, texture: int, flags: int,
         result: _Any) -> int:
-    """Calls clCreateFromGLTexture. Needs cl_khr_gl_sharing. Optional: flags.
+    """Makes an image that shares the memory of an OpenGL texture. Needs cl_khr_gl_sharing.
+    Optional: flags.
 
     int32_t clf_context_create_from_gl_texture(clf_frame* frame, clf_context receiver,
     uint32_t target, int32_t mip_level, uint32_t texture, clf_mem_flags flags, clf_image*
@@ -5215,7 +5301,8 @@ def clf_context_create_from_gl_texture(
 
 def clf_context_create_from_gl_renderbuffer(
         frame: _Any, receiver: int, renderbuffer: int, flags: int, result: _Any) -> int:
-    """Calls clCreateFromGLRenderbuffer. Needs cl_khr_gl_sharing. Optional: flags.
+    """Makes a 2D image that shares the memory of an OpenGL renderbuffer. Needs
+    cl_khr_gl_sharing. Optional: flags.
 
     int32_t clf_context_create_from_gl_renderbuffer(clf_frame* frame, clf_context
     receiver, uint32_t renderbuffer, clf_mem_flags flags, clf_image* result)
@@ -5229,7 +5316,8 @@ def clf_context_create_from_gl_renderbuffer(
 def clf_context_create_from_gl_texture2d(
         frame: _Any, receiver: int, target: int, mip_level: int, texture: int, flags: int,
         result: _Any) -> int:
-    """Calls clCreateFromGLTexture2D. Needs cl_khr_gl_sharing. Optional: flags.
+    """Makes an image that shares the memory of an OpenGL texture. Needs cl_khr_gl_sharing.
+    Optional: flags.
 
     int32_t clf_context_create_from_gl_texture2d(clf_frame* frame, clf_context receiver,
     uint32_t target, int32_t mip_level, uint32_t texture, clf_mem_flags flags, clf_image*
@@ -5244,7 +5332,8 @@ def clf_context_create_from_gl_texture2d(
 def clf_context_create_from_gl_texture3d(
         frame: _Any, receiver: int, target: int, mip_level: int, texture: int, flags: int,
         result: _Any) -> int:
-    """Calls clCreateFromGLTexture3D. Needs cl_khr_gl_sharing. Optional: flags.
+    """Makes an image that shares the memory of an OpenGL texture. Needs cl_khr_gl_sharing.
+    Optional: flags.
 
     int32_t clf_context_create_from_gl_texture3d(clf_frame* frame, clf_context receiver,
     uint32_t target, int32_t mip_level, uint32_t texture, clf_mem_flags flags, clf_image*
@@ -5258,7 +5347,7 @@ def clf_context_create_from_gl_texture3d(
 
 def clf_context_create_event_from_gl_sync_khr(
         frame: _Any, receiver: int, sync: int, result: _Any) -> int:
-    """Calls clCreateEventFromGLsyncKHR. Needs cl_khr_gl_event.
+    """Makes an event that ends when an OpenGL fence is reached. Needs cl_khr_gl_event.
 
     int32_t clf_context_create_event_from_gl_sync_khr(clf_frame* frame, clf_context
     receiver, clf_address sync, clf_event* result)
@@ -5271,8 +5360,8 @@ def clf_context_create_event_from_gl_sync_khr(
 
 def clf_context_supported_gl_texture_formats_intel(
         frame: _Any, receiver: int, image_type: int, flags: int, result: _Any) -> int:
-    """Calls clGetSupportedGLTextureFormatsINTEL. Needs cl_intel_sharing_format_query_gl.
-    Optional: flags. The result is a list of uint32_t.
+    """Lists the OpenGL internal formats of the textures that this context can share. Needs
+    cl_intel_sharing_format_query_gl. Optional: flags. The result is a list of uint32_t.
 
     int32_t clf_context_supported_gl_texture_formats_intel(clf_frame* frame, clf_context
     receiver, clf_mem_object_type image_type, clf_mem_flags flags, clf_list* result)
@@ -5286,7 +5375,8 @@ def clf_context_supported_gl_texture_formats_intel(
 def clf_context_create_from_egl_image_khr(
         frame: _Any, receiver: int, display: int, image: int, flags: int, properties: _Any,
         properties_count: int, result: _Any) -> int:
-    """Calls clCreateFromEGLImageKHR. Needs cl_khr_egl_image. Optional: flags, properties.
+    """Makes an image that shares the memory of an EGL image. Needs cl_khr_egl_image.
+    Optional: flags, properties.
 
     int32_t clf_context_create_from_egl_image_khr(clf_frame* frame, clf_context receiver,
     clf_address display, clf_address image, clf_mem_flags flags, const uint64_t*
@@ -5301,7 +5391,7 @@ def clf_context_create_from_egl_image_khr(
 
 def clf_context_create_event_from_egl_sync_khr(
         frame: _Any, receiver: int, sync: int, display: int, result: _Any) -> int:
-    """Calls clCreateEventFromEGLSyncKHR. Needs cl_khr_egl_event.
+    """Makes an event that ends when an EGL fence is reached. Needs cl_khr_egl_event.
 
     int32_t clf_context_create_event_from_egl_sync_khr(clf_frame* frame, clf_context
     receiver, clf_address sync, clf_address display, clf_event* result)
@@ -5361,7 +5451,7 @@ def clf_command_queue_get_info(frame: _Any, receiver: int, query: int, result: _
 
 
 def clf_command_queue_context(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_QUEUE_CONTEXT.
+    """The context that the object belongs to.
 
     int32_t clf_command_queue_context(clf_frame* frame, clf_command_queue receiver,
     clf_context* result)
@@ -5373,7 +5463,7 @@ def clf_command_queue_context(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_command_queue_device(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_QUEUE_DEVICE.
+    """The device that runs the queue's commands.
 
     int32_t clf_command_queue_device(clf_frame* frame, clf_command_queue receiver,
     clf_device* result)
@@ -5385,7 +5475,8 @@ def clf_command_queue_device(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_command_queue_reference_count(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_QUEUE_REFERENCE_COUNT.
+    """How many references the driver counts for the object, those of clframe included. It
+    can change at any moment, so use it only to look for leaks.
 
     int32_t clf_command_queue_reference_count(clf_frame* frame, clf_command_queue
     receiver, uint32_t* result)
@@ -5397,7 +5488,7 @@ def clf_command_queue_reference_count(frame: _Any, receiver: int, result: _Any) 
 
 
 def clf_command_queue_get_properties(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_QUEUE_PROPERTIES.
+    """Whether the queue times its commands, runs them out of order, or is on-device.
 
     int32_t clf_command_queue_get_properties(clf_frame* frame, clf_command_queue receiver,
     clf_command_queue_properties* result)
@@ -5409,7 +5500,8 @@ def clf_command_queue_get_properties(frame: _Any, receiver: int, result: _Any) -
 
 
 def clf_command_queue_size(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_QUEUE_SIZE. Needs OpenCL 2.0.
+    """The size of an on-device queue, in bytes. Any other queue fails this query. Needs
+    OpenCL 2.0.
 
     int32_t clf_command_queue_size(clf_frame* frame, clf_command_queue receiver, uint32_t*
     result)
@@ -5421,7 +5513,7 @@ def clf_command_queue_size(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_command_queue_device_default(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_QUEUE_DEVICE_DEFAULT. Needs OpenCL 2.1.
+    """The default on-device queue of this queue's device, if it has one. Needs OpenCL 2.1.
 
     int32_t clf_command_queue_device_default(clf_frame* frame, clf_command_queue receiver,
     clf_command_queue* result)
@@ -5433,7 +5525,7 @@ def clf_command_queue_device_default(frame: _Any, receiver: int, result: _Any) -
 
 
 def clf_command_queue_properties_array(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_QUEUE_PROPERTIES_ARRAY. Needs OpenCL 3.0.
+    """The property list that the object was made with, which may be empty. Needs OpenCL 3.0.
 
     int32_t clf_command_queue_properties_array(clf_frame* frame, clf_command_queue
     receiver, clf_list* result)
@@ -5445,7 +5537,8 @@ def clf_command_queue_properties_array(frame: _Any, receiver: int, result: _Any)
 
 
 def clf_command_queue_family_intel(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_QUEUE_FAMILY_INTEL. Needs cl_intel_command_queue_families.
+    """The position of the queue's family in the device's list of families. Needs
+    cl_intel_command_queue_families.
 
     int32_t clf_command_queue_family_intel(clf_frame* frame, clf_command_queue receiver,
     uint32_t* result)
@@ -5457,7 +5550,8 @@ def clf_command_queue_family_intel(frame: _Any, receiver: int, result: _Any) -> 
 
 
 def clf_command_queue_index_intel(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_QUEUE_INDEX_INTEL. Needs cl_intel_command_queue_families.
+    """The position of the queue in its family, counted from 0. Needs
+    cl_intel_command_queue_families.
 
     int32_t clf_command_queue_index_intel(clf_frame* frame, clf_command_queue receiver,
     uint32_t* result)
@@ -5872,7 +5966,8 @@ def clf_command_queue_copy_image(
         frame: _Any, receiver: int, src_image: int, dst_image: int, src_origin: _Any,
         src_origin_count: int, dst_origin: _Any, dst_origin_count: int, region: _Any,
         region_count: int, wait_for: _Any, wait_for_count: int) -> int:
-    """Calls clEnqueueCopyImage. Optional: src_origin, dst_origin, region, wait_for.
+    """Copies an image, or part of it, to another image of the same format. Optional:
+    src_origin, dst_origin, region, wait_for.
 
     int32_t clf_command_queue_copy_image(clf_frame* frame, clf_command_queue receiver,
     clf_image src_image, clf_image dst_image, const clf_size* src_origin, uint64_t
@@ -5893,8 +5988,8 @@ def clf_command_queue_copy_image_async(
         frame: _Any, receiver: int, src_image: int, dst_image: int, src_origin: _Any,
         src_origin_count: int, dst_origin: _Any, dst_origin_count: int, region: _Any,
         region_count: int, wait_for: _Any, wait_for_count: int, result: _Any) -> int:
-    """Calls clEnqueueCopyImage. Returns its event at once. Optional: src_origin, dst_origin,
-    region, wait_for.
+    """Copies an image, or part of it, to another image of the same format. Returns its event
+    at once. Optional: src_origin, dst_origin, region, wait_for.
 
     int32_t clf_command_queue_copy_image_async(clf_frame* frame, clf_command_queue
     receiver, clf_image src_image, clf_image dst_image, const clf_size* src_origin,
@@ -5916,7 +6011,8 @@ def clf_command_queue_copy_image_to_buffer(
         frame: _Any, receiver: int, src_image: int, dst_buffer: int, src_origin: _Any,
         src_origin_count: int, region: _Any, region_count: int, dst_offset: int, wait_for: _Any,
         wait_for_count: int) -> int:
-    """Calls clEnqueueCopyImageToBuffer. Optional: src_origin, region, dst_offset, wait_for.
+    """Copies an image, or part of it, to a buffer, where the rows have no gaps. Optional:
+    src_origin, region, dst_offset, wait_for.
 
     int32_t clf_command_queue_copy_image_to_buffer(clf_frame* frame, clf_command_queue
     receiver, clf_image src_image, clf_buffer dst_buffer, const clf_size* src_origin,
@@ -5936,8 +6032,8 @@ def clf_command_queue_copy_image_to_buffer_async(
         frame: _Any, receiver: int, src_image: int, dst_buffer: int, src_origin: _Any,
         src_origin_count: int, region: _Any, region_count: int, dst_offset: int, wait_for: _Any,
         wait_for_count: int, result: _Any) -> int:
-    """Calls clEnqueueCopyImageToBuffer. Returns its event at once. Optional: src_origin,
-    region, dst_offset, wait_for.
+    """Copies an image, or part of it, to a buffer, where the rows have no gaps. Returns its
+    event at once. Optional: src_origin, region, dst_offset, wait_for.
 
     int32_t clf_command_queue_copy_image_to_buffer_async(clf_frame* frame,
     clf_command_queue receiver, clf_image src_image, clf_buffer dst_buffer, const
@@ -5959,7 +6055,8 @@ def clf_command_queue_copy_buffer_to_image(
         frame: _Any, receiver: int, src_buffer: int, dst_image: int, src_offset: int,
         dst_origin: _Any, dst_origin_count: int, region: _Any, region_count: int, wait_for: _Any,
         wait_for_count: int) -> int:
-    """Calls clEnqueueCopyBufferToImage. Optional: src_offset, dst_origin, region, wait_for.
+    """Copies pixels from a buffer, where the rows have no gaps, to an image or part of it.
+    Optional: src_offset, dst_origin, region, wait_for.
 
     int32_t clf_command_queue_copy_buffer_to_image(clf_frame* frame, clf_command_queue
     receiver, clf_buffer src_buffer, clf_image dst_image, clf_size src_offset, const
@@ -5979,8 +6076,8 @@ def clf_command_queue_copy_buffer_to_image_async(
         frame: _Any, receiver: int, src_buffer: int, dst_image: int, src_offset: int,
         dst_origin: _Any, dst_origin_count: int, region: _Any, region_count: int, wait_for: _Any,
         wait_for_count: int, result: _Any) -> int:
-    """Calls clEnqueueCopyBufferToImage. Returns its event at once. Optional: src_offset,
-    dst_origin, region, wait_for.
+    """Copies pixels from a buffer, where the rows have no gaps, to an image or part of it.
+    Returns its event at once. Optional: src_offset, dst_origin, region, wait_for.
 
     int32_t clf_command_queue_copy_buffer_to_image_async(clf_frame* frame,
     clf_command_queue receiver, clf_buffer src_buffer, clf_image dst_image, clf_size
@@ -6001,7 +6098,8 @@ def clf_command_queue_copy_buffer_to_image_async(
 def clf_command_queue_migrate_mem_objects(
         frame: _Any, receiver: int, mem_objects: _Any, mem_objects_count: int, flags: int,
         wait_for: _Any, wait_for_count: int) -> int:
-    """Calls clEnqueueMigrateMemObjects. Needs OpenCL 1.2. Optional: flags, wait_for.
+    """Moves buffers and images to the queue's device, or to the host, ahead of their use.
+    Needs OpenCL 1.2. Optional: flags, wait_for.
 
     int32_t clf_command_queue_migrate_mem_objects(clf_frame* frame, clf_command_queue
     receiver, const clf_mem_object* mem_objects, uint64_t mem_objects_count,
@@ -6018,8 +6116,8 @@ def clf_command_queue_migrate_mem_objects(
 def clf_command_queue_migrate_mem_objects_async(
         frame: _Any, receiver: int, mem_objects: _Any, mem_objects_count: int, flags: int,
         wait_for: _Any, wait_for_count: int, result: _Any) -> int:
-    """Calls clEnqueueMigrateMemObjects. Returns its event at once. Needs OpenCL 1.2.
-    Optional: flags, wait_for.
+    """Moves buffers and images to the queue's device, or to the host, ahead of their use.
+    Returns its event at once. Needs OpenCL 1.2. Optional: flags, wait_for.
 
     int32_t clf_command_queue_migrate_mem_objects_async(clf_frame* frame,
     clf_command_queue receiver, const clf_mem_object* mem_objects, uint64_t
@@ -6244,7 +6342,8 @@ def clf_command_queue_svm_write_async(
 def clf_command_queue_svm_mem_fill(
         frame: _Any, receiver: int, memory: int, pattern: _Any, pattern_size: int, size: int,
         wait_for: _Any, wait_for_count: int) -> int:
-    """Calls clEnqueueSVMMemFill. Needs OpenCL 2.0. Optional: size, wait_for.
+    """Repeats a pattern over shared virtual memory. Needs OpenCL 2.0. Optional: size,
+    wait_for.
 
     int32_t clf_command_queue_svm_mem_fill(clf_frame* frame, clf_command_queue receiver,
     clf_svm_memory memory, const void* pattern, uint64_t pattern_size, clf_extent size,
@@ -6260,8 +6359,8 @@ def clf_command_queue_svm_mem_fill(
 def clf_command_queue_svm_mem_fill_async(
         frame: _Any, receiver: int, memory: int, pattern: _Any, pattern_size: int, size: int,
         wait_for: _Any, wait_for_count: int, result: _Any) -> int:
-    """Calls clEnqueueSVMMemFill. Returns its event at once. Needs OpenCL 2.0. Optional:
-    size, wait_for.
+    """Repeats a pattern over shared virtual memory. Returns its event at once. Needs OpenCL
+    2.0. Optional: size, wait_for.
 
     int32_t clf_command_queue_svm_mem_fill_async(clf_frame* frame, clf_command_queue
     receiver, clf_svm_memory memory, const void* pattern, uint64_t pattern_size,
@@ -6278,7 +6377,8 @@ def clf_command_queue_svm_mem_fill_async(
 
 def clf_command_queue_set_property(
         frame: _Any, receiver: int, properties: int, enable: int, result: _Any) -> int:
-    """Calls clSetCommandQueueProperty.
+    """Turns properties of the queue on or off, and returns those that it had before. Only
+    OpenCL 1.0 drivers offer this.
 
     int32_t clf_command_queue_set_property(clf_frame* frame, clf_command_queue receiver,
     clf_command_queue_properties properties, clf_bool enable,
@@ -6291,7 +6391,8 @@ def clf_command_queue_set_property(
 
 
 def clf_command_queue_legacy_marker_async(frame: _Any, receiver: int, result: _Any) -> int:
-    """Calls clEnqueueMarker. Returns its event at once.
+    """Enqueues a command that does nothing, and that ends after all earlier commands.
+    Returns its event at once.
 
     int32_t clf_command_queue_legacy_marker_async(clf_frame* frame, clf_command_queue
     receiver, clf_event* result)
@@ -6304,7 +6405,8 @@ def clf_command_queue_legacy_marker_async(frame: _Any, receiver: int, result: _A
 
 def clf_command_queue_wait_for_events(
         frame: _Any, receiver: int, events: _Any, events_count: int) -> int:
-    """Calls clEnqueueWaitForEvents.
+    """Holds later commands back until some events have ended. Only drivers up to OpenCL 1.1
+    offer this, so prefer a barrier.
 
     int32_t clf_command_queue_wait_for_events(clf_frame* frame, clf_command_queue
     receiver, const clf_event* events, uint64_t events_count)
@@ -6316,7 +6418,7 @@ def clf_command_queue_wait_for_events(
 
 
 def clf_command_queue_legacy_barrier(frame: _Any, receiver: int) -> int:
-    """Calls clEnqueueBarrier.
+    """Holds later commands back until all earlier commands have ended.
 
     int32_t clf_command_queue_legacy_barrier(clf_frame* frame, clf_command_queue receiver)
     """
@@ -6327,7 +6429,8 @@ def clf_command_queue_legacy_barrier(frame: _Any, receiver: int) -> int:
 
 def clf_command_queue_task(
         frame: _Any, receiver: int, kernel: int, wait_for: _Any, wait_for_count: int) -> int:
-    """Calls clEnqueueTask. Optional: wait_for.
+    """Runs a kernel as a single work-item, with the arguments that it has now. Optional:
+    wait_for.
 
     int32_t clf_command_queue_task(clf_frame* frame, clf_command_queue receiver,
     clf_kernel kernel, const clf_event* wait_for, uint64_t wait_for_count)
@@ -6341,7 +6444,8 @@ def clf_command_queue_task(
 def clf_command_queue_task_async(
         frame: _Any, receiver: int, kernel: int, wait_for: _Any, wait_for_count: int,
         result: _Any) -> int:
-    """Calls clEnqueueTask. Returns its event at once. Optional: wait_for.
+    """Runs a kernel as a single work-item, with the arguments that it has now. Returns its
+    event at once. Optional: wait_for.
 
     int32_t clf_command_queue_task_async(clf_frame* frame, clf_command_queue receiver,
     clf_kernel kernel, const clf_event* wait_for, uint64_t wait_for_count, clf_event*
@@ -6356,8 +6460,8 @@ def clf_command_queue_task_async(
 def clf_command_queue_migrate_mem_object_ext(
         frame: _Any, receiver: int, mem_objects: _Any, mem_objects_count: int, flags: int,
         wait_for: _Any, wait_for_count: int) -> int:
-    """Calls clEnqueueMigrateMemObjectEXT. Needs cl_ext_migrate_memobject. Optional: flags,
-    wait_for.
+    """Moves buffers and images to the queue's device, or to the host, ahead of their use.
+    Needs cl_ext_migrate_memobject. Optional: flags, wait_for.
 
     int32_t clf_command_queue_migrate_mem_object_ext(clf_frame* frame, clf_command_queue
     receiver, const clf_mem_object* mem_objects, uint64_t mem_objects_count,
@@ -6374,8 +6478,8 @@ def clf_command_queue_migrate_mem_object_ext(
 def clf_command_queue_migrate_mem_object_ext_async(
         frame: _Any, receiver: int, mem_objects: _Any, mem_objects_count: int, flags: int,
         wait_for: _Any, wait_for_count: int, result: _Any) -> int:
-    """Calls clEnqueueMigrateMemObjectEXT. Returns its event at once. Needs
-    cl_ext_migrate_memobject. Optional: flags, wait_for.
+    """Moves buffers and images to the queue's device, or to the host, ahead of their use.
+    Returns its event at once. Needs cl_ext_migrate_memobject. Optional: flags, wait_for.
 
     int32_t clf_command_queue_migrate_mem_object_ext_async(clf_frame* frame,
     clf_command_queue receiver, const clf_mem_object* mem_objects, uint64_t
@@ -6394,8 +6498,8 @@ def clf_command_queue_migrate_mem_object_ext_async(
 def clf_command_queue_acquire_gralloc_objects_img(
         frame: _Any, receiver: int, mem_objects: _Any, mem_objects_count: int, wait_for: _Any,
         wait_for_count: int) -> int:
-    """Calls clEnqueueAcquireGrallocObjectsIMG. Needs cl_img_use_gralloc_ptr. Optional:
-    wait_for.
+    """Takes shared memory over from the API that made it, so that later commands may use it.
+    Needs cl_img_use_gralloc_ptr. Optional: wait_for.
 
     int32_t clf_command_queue_acquire_gralloc_objects_img(clf_frame* frame,
     clf_command_queue receiver, const clf_mem_object* mem_objects, uint64_t
@@ -6410,8 +6514,8 @@ def clf_command_queue_acquire_gralloc_objects_img(
 def clf_command_queue_acquire_gralloc_objects_img_async(
         frame: _Any, receiver: int, mem_objects: _Any, mem_objects_count: int, wait_for: _Any,
         wait_for_count: int, result: _Any) -> int:
-    """Calls clEnqueueAcquireGrallocObjectsIMG. Returns its event at once. Needs
-    cl_img_use_gralloc_ptr. Optional: wait_for.
+    """Takes shared memory over from the API that made it, so that later commands may use it.
+    Returns its event at once. Needs cl_img_use_gralloc_ptr. Optional: wait_for.
 
     int32_t clf_command_queue_acquire_gralloc_objects_img_async(clf_frame* frame,
     clf_command_queue receiver, const clf_mem_object* mem_objects, uint64_t
@@ -6429,8 +6533,8 @@ def clf_command_queue_acquire_gralloc_objects_img_async(
 def clf_command_queue_release_gralloc_objects_img(
         frame: _Any, receiver: int, mem_objects: _Any, mem_objects_count: int, wait_for: _Any,
         wait_for_count: int) -> int:
-    """Calls clEnqueueReleaseGrallocObjectsIMG. Needs cl_img_use_gralloc_ptr. Optional:
-    wait_for.
+    """Hands shared memory back to the API that made it. Needs cl_img_use_gralloc_ptr.
+    Optional: wait_for.
 
     int32_t clf_command_queue_release_gralloc_objects_img(clf_frame* frame,
     clf_command_queue receiver, const clf_mem_object* mem_objects, uint64_t
@@ -6445,7 +6549,7 @@ def clf_command_queue_release_gralloc_objects_img(
 def clf_command_queue_release_gralloc_objects_img_async(
         frame: _Any, receiver: int, mem_objects: _Any, mem_objects_count: int, wait_for: _Any,
         wait_for_count: int, result: _Any) -> int:
-    """Calls clEnqueueReleaseGrallocObjectsIMG. Returns its event at once. Needs
+    """Hands shared memory back to the API that made it. Returns its event at once. Needs
     cl_img_use_gralloc_ptr. Optional: wait_for.
 
     int32_t clf_command_queue_release_gralloc_objects_img_async(clf_frame* frame,
@@ -6465,8 +6569,8 @@ def clf_command_queue_generate_mipmap_img(
         frame: _Any, receiver: int, src_image: int, dst_image: int, mipmap_filter_mode: int,
         array_region: _Any, array_region_count: int, mip_region: _Any, mip_region_count: int,
         wait_for: _Any, wait_for_count: int) -> int:
-    """Calls clEnqueueGenerateMipmapIMG. Needs cl_img_generate_mipmap. Optional:
-    array_region, mip_region, wait_for.
+    """Fills the mip levels of an image by scaling another image down. Needs
+    cl_img_generate_mipmap. Optional: array_region, mip_region, wait_for.
 
     int32_t clf_command_queue_generate_mipmap_img(clf_frame* frame, clf_command_queue
     receiver, clf_image src_image, clf_image dst_image, clf_mipmap_filter_mode_img
@@ -6487,8 +6591,8 @@ def clf_command_queue_generate_mipmap_img_async(
         frame: _Any, receiver: int, src_image: int, dst_image: int, mipmap_filter_mode: int,
         array_region: _Any, array_region_count: int, mip_region: _Any, mip_region_count: int,
         wait_for: _Any, wait_for_count: int, result: _Any) -> int:
-    """Calls clEnqueueGenerateMipmapIMG. Returns its event at once. Needs
-    cl_img_generate_mipmap. Optional: array_region, mip_region, wait_for.
+    """Fills the mip levels of an image by scaling another image down. Returns its event at
+    once. Needs cl_img_generate_mipmap. Optional: array_region, mip_region, wait_for.
 
     int32_t clf_command_queue_generate_mipmap_img_async(clf_frame* frame,
     clf_command_queue receiver, clf_image src_image, clf_image dst_image,
@@ -6509,8 +6613,9 @@ def clf_command_queue_generate_mipmap_img_async(
 def clf_command_queue_kernel_suggested_local_work_size_khr(
         frame: _Any, receiver: int, kernel: int, global_size: _Any, global_size_count: int,
         offset: _Any, offset_count: int, result: _Any) -> int:
-    """Calls clGetKernelSuggestedLocalWorkSizeKHR. Needs cl_khr_suggested_local_work_size.
-    Optional: offset. The result is a list of clf_size.
+    """Returns the work-group size that the driver would choose for a launch on this queue.
+    Needs cl_khr_suggested_local_work_size. Optional: offset. The result is a list of
+    clf_size.
 
     int32_t clf_command_queue_kernel_suggested_local_work_size_khr(clf_frame* frame,
     clf_command_queue receiver, clf_kernel kernel, const clf_size* global_size, uint64_t
@@ -6527,8 +6632,8 @@ def clf_command_queue_kernel_suggested_local_work_size_khr(
 def clf_command_queue_acquire_external_mem_objects_khr(
         frame: _Any, receiver: int, mem_objects: _Any, mem_objects_count: int, wait_for: _Any,
         wait_for_count: int) -> int:
-    """Calls clEnqueueAcquireExternalMemObjectsKHR. Needs cl_khr_external_memory. Optional:
-    wait_for.
+    """Takes shared memory over from the API that made it, so that later commands may use it.
+    Needs cl_khr_external_memory. Optional: wait_for.
 
     int32_t clf_command_queue_acquire_external_mem_objects_khr(clf_frame* frame,
     clf_command_queue receiver, const clf_mem_object* mem_objects, uint64_t
@@ -6544,8 +6649,8 @@ def clf_command_queue_acquire_external_mem_objects_khr(
 def clf_command_queue_acquire_external_mem_objects_khr_async(
         frame: _Any, receiver: int, mem_objects: _Any, mem_objects_count: int, wait_for: _Any,
         wait_for_count: int, result: _Any) -> int:
-    """Calls clEnqueueAcquireExternalMemObjectsKHR. Returns its event at once. Needs
-    cl_khr_external_memory. Optional: wait_for.
+    """Takes shared memory over from the API that made it, so that later commands may use it.
+    Returns its event at once. Needs cl_khr_external_memory. Optional: wait_for.
 
     int32_t clf_command_queue_acquire_external_mem_objects_khr_async(clf_frame* frame,
     clf_command_queue receiver, const clf_mem_object* mem_objects, uint64_t
@@ -6563,8 +6668,8 @@ def clf_command_queue_acquire_external_mem_objects_khr_async(
 def clf_command_queue_release_external_mem_objects_khr(
         frame: _Any, receiver: int, mem_objects: _Any, mem_objects_count: int, wait_for: _Any,
         wait_for_count: int) -> int:
-    """Calls clEnqueueReleaseExternalMemObjectsKHR. Needs cl_khr_external_memory. Optional:
-    wait_for.
+    """Hands shared memory back to the API that made it. Needs cl_khr_external_memory.
+    Optional: wait_for.
 
     int32_t clf_command_queue_release_external_mem_objects_khr(clf_frame* frame,
     clf_command_queue receiver, const clf_mem_object* mem_objects, uint64_t
@@ -6580,7 +6685,7 @@ def clf_command_queue_release_external_mem_objects_khr(
 def clf_command_queue_release_external_mem_objects_khr_async(
         frame: _Any, receiver: int, mem_objects: _Any, mem_objects_count: int, wait_for: _Any,
         wait_for_count: int, result: _Any) -> int:
-    """Calls clEnqueueReleaseExternalMemObjectsKHR. Returns its event at once. Needs
+    """Hands shared memory back to the API that made it. Returns its event at once. Needs
     cl_khr_external_memory. Optional: wait_for.
 
     int32_t clf_command_queue_release_external_mem_objects_khr_async(clf_frame* frame,
@@ -6599,8 +6704,8 @@ def clf_command_queue_release_external_mem_objects_khr_async(
 def clf_command_queue_wait_semaphores_khr(
         frame: _Any, receiver: int, semaphores: _Any, semaphores_count: int, payloads: _Any,
         payloads_count: int, wait_for: _Any, wait_for_count: int) -> int:
-    """Calls clEnqueueWaitSemaphoresKHR. Needs cl_khr_semaphore. Optional: payloads,
-    wait_for.
+    """Enqueues a command that ends once each of the semaphores has been signaled. Needs
+    cl_khr_semaphore. Optional: payloads, wait_for.
 
     int32_t clf_command_queue_wait_semaphores_khr(clf_frame* frame, clf_command_queue
     receiver, const clf_semaphore_khr* semaphores, uint64_t semaphores_count, const
@@ -6619,8 +6724,8 @@ def clf_command_queue_wait_semaphores_khr(
 def clf_command_queue_wait_semaphores_khr_async(
         frame: _Any, receiver: int, semaphores: _Any, semaphores_count: int, payloads: _Any,
         payloads_count: int, wait_for: _Any, wait_for_count: int, result: _Any) -> int:
-    """Calls clEnqueueWaitSemaphoresKHR. Returns its event at once. Needs cl_khr_semaphore.
-    Optional: payloads, wait_for.
+    """Enqueues a command that ends once each of the semaphores has been signaled. Returns
+    its event at once. Needs cl_khr_semaphore. Optional: payloads, wait_for.
 
     int32_t clf_command_queue_wait_semaphores_khr_async(clf_frame* frame,
     clf_command_queue receiver, const clf_semaphore_khr* semaphores, uint64_t
@@ -6639,8 +6744,8 @@ def clf_command_queue_wait_semaphores_khr_async(
 def clf_command_queue_signal_semaphores_khr(
         frame: _Any, receiver: int, semaphores: _Any, semaphores_count: int, payloads: _Any,
         payloads_count: int, wait_for: _Any, wait_for_count: int) -> int:
-    """Calls clEnqueueSignalSemaphoresKHR. Needs cl_khr_semaphore. Optional: payloads,
-    wait_for.
+    """Enqueues a command that signals semaphores. Needs cl_khr_semaphore. Optional:
+    payloads, wait_for.
 
     int32_t clf_command_queue_signal_semaphores_khr(clf_frame* frame, clf_command_queue
     receiver, const clf_semaphore_khr* semaphores, uint64_t semaphores_count, const
@@ -6659,8 +6764,8 @@ def clf_command_queue_signal_semaphores_khr(
 def clf_command_queue_signal_semaphores_khr_async(
         frame: _Any, receiver: int, semaphores: _Any, semaphores_count: int, payloads: _Any,
         payloads_count: int, wait_for: _Any, wait_for_count: int, result: _Any) -> int:
-    """Calls clEnqueueSignalSemaphoresKHR. Returns its event at once. Needs cl_khr_semaphore.
-    Optional: payloads, wait_for.
+    """Enqueues a command that signals semaphores. Returns its event at once. Needs
+    cl_khr_semaphore. Optional: payloads, wait_for.
 
     int32_t clf_command_queue_signal_semaphores_khr_async(clf_frame* frame,
     clf_command_queue receiver, const clf_semaphore_khr* semaphores, uint64_t
@@ -6786,8 +6891,8 @@ def clf_command_queue_svm_write_arm_async(
 def clf_command_queue_svm_mem_fill_arm(
         frame: _Any, receiver: int, memory: int, pattern: _Any, pattern_size: int, size: int,
         wait_for: _Any, wait_for_count: int) -> int:
-    """Calls clEnqueueSVMMemFillARM. Needs cl_arm_shared_virtual_memory. Optional: size,
-    wait_for.
+    """Repeats a pattern over shared virtual memory. Needs cl_arm_shared_virtual_memory.
+    Optional: size, wait_for.
 
     int32_t clf_command_queue_svm_mem_fill_arm(clf_frame* frame, clf_command_queue
     receiver, clf_svm_memory memory, const void* pattern, uint64_t pattern_size,
@@ -6803,7 +6908,7 @@ def clf_command_queue_svm_mem_fill_arm(
 def clf_command_queue_svm_mem_fill_arm_async(
         frame: _Any, receiver: int, memory: int, pattern: _Any, pattern_size: int, size: int,
         wait_for: _Any, wait_for_count: int, result: _Any) -> int:
-    """Calls clEnqueueSVMMemFillARM. Returns its event at once. Needs
+    """Repeats a pattern over shared virtual memory. Returns its event at once. Needs
     cl_arm_shared_virtual_memory. Optional: size, wait_for.
 
     int32_t clf_command_queue_svm_mem_fill_arm_async(clf_frame* frame, clf_command_queue
@@ -6822,8 +6927,8 @@ def clf_command_queue_svm_mem_fill_arm_async(
 def clf_command_queue_mem_fill_intel(
         frame: _Any, receiver: int, memory: int, pattern: _Any, pattern_size: int, size: int,
         wait_for: _Any, wait_for_count: int) -> int:
-    """Calls clEnqueueMemFillINTEL. Needs cl_intel_unified_shared_memory. Optional: size,
-    wait_for.
+    """Repeats a pattern over shared virtual memory. Needs cl_intel_unified_shared_memory.
+    Optional: size, wait_for.
 
     int32_t clf_command_queue_mem_fill_intel(clf_frame* frame, clf_command_queue receiver,
     clf_svm_memory memory, const void* pattern, uint64_t pattern_size, clf_extent size,
@@ -6839,7 +6944,7 @@ def clf_command_queue_mem_fill_intel(
 def clf_command_queue_mem_fill_intel_async(
         frame: _Any, receiver: int, memory: int, pattern: _Any, pattern_size: int, size: int,
         wait_for: _Any, wait_for_count: int, result: _Any) -> int:
-    """Calls clEnqueueMemFillINTEL. Returns its event at once. Needs
+    """Repeats a pattern over shared virtual memory. Returns its event at once. Needs
     cl_intel_unified_shared_memory. Optional: size, wait_for.
 
     int32_t clf_command_queue_mem_fill_intel_async(clf_frame* frame, clf_command_queue
@@ -6858,8 +6963,8 @@ def clf_command_queue_mem_fill_intel_async(
 def clf_command_queue_memcpy_intel(
         frame: _Any, receiver: int, destination: int, source: int, size: int, wait_for: _Any,
         wait_for_count: int) -> int:
-    """Calls clEnqueueMemcpyINTEL. Needs cl_intel_unified_shared_memory. Optional: size,
-    wait_for.
+    """Copies from one range of shared virtual memory to another, which must not overlap it.
+    Needs cl_intel_unified_shared_memory. Optional: size, wait_for.
 
     int32_t clf_command_queue_memcpy_intel(clf_frame* frame, clf_command_queue receiver,
     clf_svm_memory destination, clf_svm_memory source, clf_extent size, const clf_event*
@@ -6874,8 +6979,9 @@ def clf_command_queue_memcpy_intel(
 def clf_command_queue_memcpy_intel_async(
         frame: _Any, receiver: int, destination: int, source: int, size: int, wait_for: _Any,
         wait_for_count: int, result: _Any) -> int:
-    """Calls clEnqueueMemcpyINTEL. Returns its event at once. Needs
-    cl_intel_unified_shared_memory. Optional: size, wait_for.
+    """Copies from one range of shared virtual memory to another, which must not overlap it.
+    Returns its event at once. Needs cl_intel_unified_shared_memory. Optional: size,
+    wait_for.
 
     int32_t clf_command_queue_memcpy_intel_async(clf_frame* frame, clf_command_queue
     receiver, clf_svm_memory destination, clf_svm_memory source, clf_extent size, const
@@ -6891,8 +6997,8 @@ def clf_command_queue_memcpy_intel_async(
 def clf_command_queue_mem_read_intel(
         frame: _Any, receiver: int, memory: int, host: _Any, host_size: int, size: int,
         wait_for: _Any, wait_for_count: int) -> int:
-    """Calls clEnqueueMemcpyINTEL. Needs cl_intel_unified_shared_memory. Optional: size,
-    wait_for.
+    """Reads shared virtual memory into host memory. Needs cl_intel_unified_shared_memory.
+    Optional: size, wait_for.
 
     int32_t clf_command_queue_mem_read_intel(clf_frame* frame, clf_command_queue receiver,
     clf_svm_memory memory, void* host, uint64_t host_size, clf_extent size, const
@@ -6908,7 +7014,7 @@ def clf_command_queue_mem_read_intel(
 def clf_command_queue_mem_read_intel_async(
         frame: _Any, receiver: int, memory: int, host: _Any, host_size: int, host_token: int,
         size: int, wait_for: _Any, wait_for_count: int, result: _Any) -> int:
-    """Calls clEnqueueMemcpyINTEL. Returns its event at once. Needs
+    """Reads shared virtual memory into host memory. Returns its event at once. Needs
     cl_intel_unified_shared_memory. Optional: size, wait_for.
 
     int32_t clf_command_queue_mem_read_intel_async(clf_frame* frame, clf_command_queue
@@ -6928,8 +7034,8 @@ def clf_command_queue_mem_read_intel_async(
 def clf_command_queue_mem_write_intel(
         frame: _Any, receiver: int, memory: int, host: _Any, host_size: int, size: int,
         wait_for: _Any, wait_for_count: int) -> int:
-    """Calls clEnqueueMemcpyINTEL. Needs cl_intel_unified_shared_memory. Optional: size,
-    wait_for.
+    """Writes host memory to shared virtual memory. Needs cl_intel_unified_shared_memory.
+    Optional: size, wait_for.
 
     int32_t clf_command_queue_mem_write_intel(clf_frame* frame, clf_command_queue
     receiver, clf_svm_memory memory, const void* host, uint64_t host_size, clf_extent
@@ -6945,7 +7051,7 @@ def clf_command_queue_mem_write_intel(
 def clf_command_queue_mem_write_intel_async(
         frame: _Any, receiver: int, memory: int, host: _Any, host_size: int, host_token: int,
         size: int, wait_for: _Any, wait_for_count: int, result: _Any) -> int:
-    """Calls clEnqueueMemcpyINTEL. Returns its event at once. Needs
+    """Writes host memory to shared virtual memory. Returns its event at once. Needs
     cl_intel_unified_shared_memory. Optional: size, wait_for.
 
     int32_t clf_command_queue_mem_write_intel_async(clf_frame* frame, clf_command_queue
@@ -6965,8 +7071,8 @@ def clf_command_queue_mem_write_intel_async(
 def clf_command_queue_mem_advise_intel(
         frame: _Any, receiver: int, memory: int, advice: int, size: int, wait_for: _Any,
         wait_for_count: int) -> int:
-    """Calls clEnqueueMemAdviseINTEL. Needs cl_intel_unified_shared_memory. Optional: size,
-    wait_for.
+    """Gives the driver a hint on how unified shared memory will be used. Needs
+    cl_intel_unified_shared_memory. Optional: size, wait_for.
 
     int32_t clf_command_queue_mem_advise_intel(clf_frame* frame, clf_command_queue
     receiver, clf_svm_memory memory, uint32_t advice, clf_extent size, const clf_event*
@@ -6981,8 +7087,8 @@ def clf_command_queue_mem_advise_intel(
 def clf_command_queue_mem_advise_intel_async(
         frame: _Any, receiver: int, memory: int, advice: int, size: int, wait_for: _Any,
         wait_for_count: int, result: _Any) -> int:
-    """Calls clEnqueueMemAdviseINTEL. Returns its event at once. Needs
-    cl_intel_unified_shared_memory. Optional: size, wait_for.
+    """Gives the driver a hint on how unified shared memory will be used. Returns its event
+    at once. Needs cl_intel_unified_shared_memory. Optional: size, wait_for.
 
     int32_t clf_command_queue_mem_advise_intel_async(clf_frame* frame, clf_command_queue
     receiver, clf_svm_memory memory, uint32_t advice, clf_extent size, const clf_event*
@@ -6998,8 +7104,8 @@ def clf_command_queue_mem_advise_intel_async(
 def clf_command_queue_migrate_mem_intel(
         frame: _Any, receiver: int, memory: int, size: int, flags: int, wait_for: _Any,
         wait_for_count: int) -> int:
-    """Calls clEnqueueMigrateMemINTEL. Needs cl_intel_unified_shared_memory. Optional: size,
-    flags, wait_for.
+    """Moves unified shared memory to the queue's device, or to the host, ahead of its use.
+    Needs cl_intel_unified_shared_memory. Optional: size, flags, wait_for.
 
     int32_t clf_command_queue_migrate_mem_intel(clf_frame* frame, clf_command_queue
     receiver, clf_svm_memory memory, clf_extent size, clf_mem_migration_flags flags, const
@@ -7015,8 +7121,9 @@ def clf_command_queue_migrate_mem_intel(
 def clf_command_queue_migrate_mem_intel_async(
         frame: _Any, receiver: int, memory: int, size: int, flags: int, wait_for: _Any,
         wait_for_count: int, result: _Any) -> int:
-    """Calls clEnqueueMigrateMemINTEL. Returns its event at once. Needs
-    cl_intel_unified_shared_memory. Optional: size, flags, wait_for.
+    """Moves unified shared memory to the queue's device, or to the host, ahead of its use.
+    Returns its event at once. Needs cl_intel_unified_shared_memory. Optional: size,
+    flags, wait_for.
 
     int32_t clf_command_queue_migrate_mem_intel_async(clf_frame* frame, clf_command_queue
     receiver, clf_svm_memory memory, clf_extent size, clf_mem_migration_flags flags, const
@@ -7032,8 +7139,8 @@ def clf_command_queue_migrate_mem_intel_async(
 def clf_command_queue_memset_intel(
         frame: _Any, receiver: int, memory: int, value: int, size: int, wait_for: _Any,
         wait_for_count: int) -> int:
-    """Calls clEnqueueMemsetINTEL. Needs cl_intel_unified_shared_memory. Optional: size,
-    wait_for.
+    """Sets every byte of unified shared memory to one value. Needs
+    cl_intel_unified_shared_memory. Optional: size, wait_for.
 
     int32_t clf_command_queue_memset_intel(clf_frame* frame, clf_command_queue receiver,
     clf_svm_memory memory, int32_t value, clf_extent size, const clf_event* wait_for,
@@ -7048,8 +7155,8 @@ def clf_command_queue_memset_intel(
 def clf_command_queue_memset_intel_async(
         frame: _Any, receiver: int, memory: int, value: int, size: int, wait_for: _Any,
         wait_for_count: int, result: _Any) -> int:
-    """Calls clEnqueueMemsetINTEL. Returns its event at once. Needs
-    cl_intel_unified_shared_memory. Optional: size, wait_for.
+    """Sets every byte of unified shared memory to one value. Returns its event at once.
+    Needs cl_intel_unified_shared_memory. Optional: size, wait_for.
 
     int32_t clf_command_queue_memset_intel_async(clf_frame* frame, clf_command_queue
     receiver, clf_svm_memory memory, int32_t value, clf_extent size, const clf_event*
@@ -7065,8 +7172,8 @@ def clf_command_queue_memset_intel_async(
 def clf_command_queue_read_host_pipe_intel(
         frame: _Any, receiver: int, program: int, pipe_symbol: _Any, pipe_symbol_size: int,
         host: _Any, host_size: int, size: int, wait_for: _Any, wait_for_count: int) -> int:
-    """Calls clEnqueueReadHostPipeINTEL. Needs cl_intel_program_scope_host_pipe. Optional:
-    size, wait_for.
+    """Reads from a pipe that a program declares into host memory. Needs
+    cl_intel_program_scope_host_pipe. Optional: size, wait_for.
 
     int32_t clf_command_queue_read_host_pipe_intel(clf_frame* frame, clf_command_queue
     receiver, clf_program program, const char* pipe_symbol, uint64_t pipe_symbol_size,
@@ -7086,8 +7193,8 @@ def clf_command_queue_read_host_pipe_intel_async(
         frame: _Any, receiver: int, program: int, pipe_symbol: _Any, pipe_symbol_size: int,
         host: _Any, host_size: int, host_token: int, size: int, wait_for: _Any, wait_for_count: int,
         result: _Any) -> int:
-    """Calls clEnqueueReadHostPipeINTEL. Returns its event at once. Needs
-    cl_intel_program_scope_host_pipe. Optional: size, wait_for.
+    """Reads from a pipe that a program declares into host memory. Returns its event at once.
+    Needs cl_intel_program_scope_host_pipe. Optional: size, wait_for.
 
     int32_t clf_command_queue_read_host_pipe_intel_async(clf_frame* frame,
     clf_command_queue receiver, clf_program program, const char* pipe_symbol, uint64_t
@@ -7106,8 +7213,8 @@ def clf_command_queue_read_host_pipe_intel_async(
 def clf_command_queue_write_host_pipe_intel(
         frame: _Any, receiver: int, program: int, pipe_symbol: _Any, pipe_symbol_size: int,
         host: _Any, host_size: int, size: int, wait_for: _Any, wait_for_count: int) -> int:
-    """Calls clEnqueueWriteHostPipeINTEL. Needs cl_intel_program_scope_host_pipe. Optional:
-    size, wait_for.
+    """Writes host memory to a pipe that a program declares. Needs
+    cl_intel_program_scope_host_pipe. Optional: size, wait_for.
 
     int32_t clf_command_queue_write_host_pipe_intel(clf_frame* frame, clf_command_queue
     receiver, clf_program program, const char* pipe_symbol, uint64_t pipe_symbol_size,
@@ -7127,7 +7234,7 @@ def clf_command_queue_write_host_pipe_intel_async(
         frame: _Any, receiver: int, program: int, pipe_symbol: _Any, pipe_symbol_size: int,
         host: _Any, host_size: int, host_token: int, size: int, wait_for: _Any, wait_for_count: int,
         result: _Any) -> int:
-    """Calls clEnqueueWriteHostPipeINTEL. Returns its event at once. Needs
+    """Writes host memory to a pipe that a program declares. Returns its event at once. Needs
     cl_intel_program_scope_host_pipe. Optional: size, wait_for.
 
     int32_t clf_command_queue_write_host_pipe_intel_async(clf_frame* frame,
@@ -7148,7 +7255,8 @@ def clf_command_queue_write_host_pipe_intel_async(
 def clf_command_queue_acquire_gl_objects(
         frame: _Any, receiver: int, mem_objects: _Any, mem_objects_count: int, wait_for: _Any,
         wait_for_count: int) -> int:
-    """Calls clEnqueueAcquireGLObjects. Needs cl_khr_gl_sharing. Optional: wait_for.
+    """Takes shared memory over from the API that made it, so that later commands may use it.
+    Needs cl_khr_gl_sharing. Optional: wait_for.
 
     int32_t clf_command_queue_acquire_gl_objects(clf_frame* frame, clf_command_queue
     receiver, const clf_mem_object* mem_objects, uint64_t mem_objects_count, const
@@ -7163,8 +7271,8 @@ def clf_command_queue_acquire_gl_objects(
 def clf_command_queue_acquire_gl_objects_async(
         frame: _Any, receiver: int, mem_objects: _Any, mem_objects_count: int, wait_for: _Any,
         wait_for_count: int, result: _Any) -> int:
-    """Calls clEnqueueAcquireGLObjects. Returns its event at once. Needs cl_khr_gl_sharing.
-    Optional: wait_for.
+    """Takes shared memory over from the API that made it, so that later commands may use it.
+    Returns its event at once. Needs cl_khr_gl_sharing. Optional: wait_for.
 
     int32_t clf_command_queue_acquire_gl_objects_async(clf_frame* frame, clf_command_queue
     receiver, const clf_mem_object* mem_objects, uint64_t mem_objects_count, const
@@ -7181,7 +7289,8 @@ def clf_command_queue_acquire_gl_objects_async(
 def clf_command_queue_release_gl_objects(
         frame: _Any, receiver: int, mem_objects: _Any, mem_objects_count: int, wait_for: _Any,
         wait_for_count: int) -> int:
-    """Calls clEnqueueReleaseGLObjects. Needs cl_khr_gl_sharing. Optional: wait_for.
+    """Hands shared memory back to the API that made it. Needs cl_khr_gl_sharing. Optional:
+    wait_for.
 
     int32_t clf_command_queue_release_gl_objects(clf_frame* frame, clf_command_queue
     receiver, const clf_mem_object* mem_objects, uint64_t mem_objects_count, const
@@ -7196,8 +7305,8 @@ def clf_command_queue_release_gl_objects(
 def clf_command_queue_release_gl_objects_async(
         frame: _Any, receiver: int, mem_objects: _Any, mem_objects_count: int, wait_for: _Any,
         wait_for_count: int, result: _Any) -> int:
-    """Calls clEnqueueReleaseGLObjects. Returns its event at once. Needs cl_khr_gl_sharing.
-    Optional: wait_for.
+    """Hands shared memory back to the API that made it. Returns its event at once. Needs
+    cl_khr_gl_sharing. Optional: wait_for.
 
     int32_t clf_command_queue_release_gl_objects_async(clf_frame* frame, clf_command_queue
     receiver, const clf_mem_object* mem_objects, uint64_t mem_objects_count, const
@@ -7214,7 +7323,8 @@ def clf_command_queue_release_gl_objects_async(
 def clf_command_queue_acquire_egl_objects_khr(
         frame: _Any, receiver: int, mem_objects: _Any, mem_objects_count: int, wait_for: _Any,
         wait_for_count: int) -> int:
-    """Calls clEnqueueAcquireEGLObjectsKHR. Needs cl_khr_egl_image. Optional: wait_for.
+    """Takes shared memory over from the API that made it, so that later commands may use it.
+    Needs cl_khr_egl_image. Optional: wait_for.
 
     int32_t clf_command_queue_acquire_egl_objects_khr(clf_frame* frame, clf_command_queue
     receiver, const clf_mem_object* mem_objects, uint64_t mem_objects_count, const
@@ -7229,8 +7339,8 @@ def clf_command_queue_acquire_egl_objects_khr(
 def clf_command_queue_acquire_egl_objects_khr_async(
         frame: _Any, receiver: int, mem_objects: _Any, mem_objects_count: int, wait_for: _Any,
         wait_for_count: int, result: _Any) -> int:
-    """Calls clEnqueueAcquireEGLObjectsKHR. Returns its event at once. Needs
-    cl_khr_egl_image. Optional: wait_for.
+    """Takes shared memory over from the API that made it, so that later commands may use it.
+    Returns its event at once. Needs cl_khr_egl_image. Optional: wait_for.
 
     int32_t clf_command_queue_acquire_egl_objects_khr_async(clf_frame* frame,
     clf_command_queue receiver, const clf_mem_object* mem_objects, uint64_t
@@ -7248,7 +7358,8 @@ def clf_command_queue_acquire_egl_objects_khr_async(
 def clf_command_queue_release_egl_objects_khr(
         frame: _Any, receiver: int, mem_objects: _Any, mem_objects_count: int, wait_for: _Any,
         wait_for_count: int) -> int:
-    """Calls clEnqueueReleaseEGLObjectsKHR. Needs cl_khr_egl_image. Optional: wait_for.
+    """Hands shared memory back to the API that made it. Needs cl_khr_egl_image. Optional:
+    wait_for.
 
     int32_t clf_command_queue_release_egl_objects_khr(clf_frame* frame, clf_command_queue
     receiver, const clf_mem_object* mem_objects, uint64_t mem_objects_count, const
@@ -7263,7 +7374,7 @@ def clf_command_queue_release_egl_objects_khr(
 def clf_command_queue_release_egl_objects_khr_async(
         frame: _Any, receiver: int, mem_objects: _Any, mem_objects_count: int, wait_for: _Any,
         wait_for_count: int, result: _Any) -> int:
-    """Calls clEnqueueReleaseEGLObjectsKHR. Returns its event at once. Needs
+    """Hands shared memory back to the API that made it. Returns its event at once. Needs
     cl_khr_egl_image. Optional: wait_for.
 
     int32_t clf_command_queue_release_egl_objects_khr_async(clf_frame* frame,
@@ -7304,7 +7415,7 @@ def clf_mem_object_get_info(frame: _Any, receiver: int, query: int, result: _Any
 
 
 def clf_mem_object_get_type(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_MEM_TYPE.
+    """Whether the object is a buffer, a pipe, or one of the types of image.
 
     int32_t clf_mem_object_get_type(clf_frame* frame, clf_mem_object receiver,
     clf_mem_object_type* result)
@@ -7316,7 +7427,7 @@ def clf_mem_object_get_type(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_mem_object_flags(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_MEM_FLAGS.
+    """The flags that the object was made with, and those that it inherits from its buffer.
 
     int32_t clf_mem_object_flags(clf_frame* frame, clf_mem_object receiver, clf_mem_flags*
     result)
@@ -7328,7 +7439,7 @@ def clf_mem_object_flags(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_mem_object_host_ptr(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_MEM_HOST_PTR.
+    """The address of the host memory that the object lives in, or 0 if it has its own.
 
     int32_t clf_mem_object_host_ptr(clf_frame* frame, clf_mem_object receiver,
     clf_address* result)
@@ -7340,7 +7451,8 @@ def clf_mem_object_host_ptr(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_mem_object_map_count(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_MEM_MAP_COUNT.
+    """How many mappings of the object are open. It can change at any moment, so use it only
+    to debug.
 
     int32_t clf_mem_object_map_count(clf_frame* frame, clf_mem_object receiver, uint32_t*
     result)
@@ -7352,7 +7464,8 @@ def clf_mem_object_map_count(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_mem_object_reference_count(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_MEM_REFERENCE_COUNT.
+    """How many references the driver counts for the object, those of clframe included. It
+    can change at any moment, so use it only to look for leaks.
 
     int32_t clf_mem_object_reference_count(clf_frame* frame, clf_mem_object receiver,
     uint32_t* result)
@@ -7364,7 +7477,7 @@ def clf_mem_object_reference_count(frame: _Any, receiver: int, result: _Any) -> 
 
 
 def clf_mem_object_context(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_MEM_CONTEXT.
+    """The context that the object belongs to.
 
     int32_t clf_mem_object_context(clf_frame* frame, clf_mem_object receiver, clf_context*
     result)
@@ -7376,7 +7489,8 @@ def clf_mem_object_context(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_mem_object_associated_memobject(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_MEM_ASSOCIATED_MEMOBJECT. Needs OpenCL 1.1.
+    """The object whose memory this one shares, such as the parent of a sub-buffer, or else
+    none. Needs OpenCL 1.1.
 
     int32_t clf_mem_object_associated_memobject(clf_frame* frame, clf_mem_object receiver,
     clf_mem_object* result)
@@ -7388,7 +7502,8 @@ def clf_mem_object_associated_memobject(frame: _Any, receiver: int, result: _Any
 
 
 def clf_mem_object_offset(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_MEM_OFFSET. Needs OpenCL 1.1.
+    """Where a sub-buffer starts in its parent, in bytes. It is 0 for any other object. Needs
+    OpenCL 1.1.
 
     int32_t clf_mem_object_offset(clf_frame* frame, clf_mem_object receiver, clf_size*
     result)
@@ -7400,7 +7515,8 @@ def clf_mem_object_offset(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_mem_object_uses_svm_pointer(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_MEM_USES_SVM_POINTER. Needs OpenCL 2.0.
+    """Whether the host memory that the buffer lives in is shared virtual memory. Needs
+    OpenCL 2.0.
 
     int32_t clf_mem_object_uses_svm_pointer(clf_frame* frame, clf_mem_object receiver,
     clf_bool* result)
@@ -7412,7 +7528,7 @@ def clf_mem_object_uses_svm_pointer(frame: _Any, receiver: int, result: _Any) ->
 
 
 def clf_mem_object_properties(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_MEM_PROPERTIES. Needs OpenCL 3.0.
+    """The property list that the object was made with, which may be empty. Needs OpenCL 3.0.
 
     int32_t clf_mem_object_properties(clf_frame* frame, clf_mem_object receiver, clf_list*
     result)
@@ -7424,7 +7540,8 @@ def clf_mem_object_properties(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_mem_object_uses_svm_pointer_arm(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_MEM_USES_SVM_POINTER_ARM. Needs cl_arm_shared_virtual_memory.
+    """Whether the host memory that the buffer lives in is shared virtual memory. Needs
+    cl_arm_shared_virtual_memory.
 
     int32_t clf_mem_object_uses_svm_pointer_arm(clf_frame* frame, clf_mem_object receiver,
     clf_bool* result)
@@ -7436,8 +7553,8 @@ def clf_mem_object_uses_svm_pointer_arm(frame: _Any, receiver: int, result: _Any
 
 
 def clf_mem_object_device_address_ext(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_MEM_DEVICE_ADDRESS_EXT. Needs cl_ext_buffer_device_address. The result
-    is a list of uint64_t.
+    """The buffer's fixed address on each device of its context. Needs
+    cl_ext_buffer_device_address. The result is a list of uint64_t.
 
     int32_t clf_mem_object_device_address_ext(clf_frame* frame, clf_mem_object receiver,
     clf_list* result)
@@ -7474,7 +7591,8 @@ def clf_mem_object_set_destructor_callback_apple(frame: _Any, receiver: int, cal
 
 
 def clf_mem_object_gl_object_info(frame: _Any, receiver: int, result: _Any) -> int:
-    """Calls clGetGLObjectInfo. Needs cl_khr_gl_sharing.
+    """Returns the type and the number of the OpenGL object whose memory this one shares.
+    Needs cl_khr_gl_sharing.
 
     int32_t clf_mem_object_gl_object_info(clf_frame* frame, clf_mem_object receiver,
     clf_gl_object_info* result)
@@ -7498,7 +7616,8 @@ def clf_mem_object_get_gl_texture_info(frame: _Any, receiver: int, query: int, r
 
 
 def clf_mem_object_gl_texture_target(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_GL_TEXTURE_TARGET. Needs cl_khr_gl_sharing.
+    """The OpenGL target of the shared texture, such as GL_TEXTURE_2D. Needs
+    cl_khr_gl_sharing.
 
     int32_t clf_mem_object_gl_texture_target(clf_frame* frame, clf_mem_object receiver,
     uint32_t* result)
@@ -7510,7 +7629,7 @@ def clf_mem_object_gl_texture_target(frame: _Any, receiver: int, result: _Any) -
 
 
 def clf_mem_object_gl_mipmap_level(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_GL_MIPMAP_LEVEL. Needs cl_khr_gl_sharing.
+    """The mip level of the OpenGL texture that is shared. Needs cl_khr_gl_sharing.
 
     int32_t clf_mem_object_gl_mipmap_level(clf_frame* frame, clf_mem_object receiver,
     int32_t* result)
@@ -7560,7 +7679,8 @@ def clf_buffer_create_sub_buffer(
 
 def clf_buffer_set_content_size_buffer_pocl(
         frame: _Any, receiver: int, content_size_buffer: int) -> int:
-    """Calls clSetContentSizeBufferPoCL. Needs cl_pocl_content_size.
+    """Names a buffer that says how much of this one is in use, so that the driver moves only
+    that part between devices. Needs cl_pocl_content_size.
 
     int32_t clf_buffer_set_content_size_buffer_pocl(clf_frame* frame, clf_buffer receiver,
     clf_buffer content_size_buffer)
@@ -7607,7 +7727,7 @@ def clf_image_get_image_info(frame: _Any, receiver: int, query: int, result: _An
 
 
 def clf_image_get_format(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_IMAGE_FORMAT.
+    """The channels of the image's pixels, and the data type of each channel.
 
     int32_t clf_image_get_format(clf_frame* frame, clf_image receiver, clf_image_format*
     result)
@@ -7619,7 +7739,7 @@ def clf_image_get_format(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_image_element_size(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_IMAGE_ELEMENT_SIZE.
+    """The size of one pixel, in bytes.
 
     int32_t clf_image_element_size(clf_frame* frame, clf_image receiver, clf_size* result)
     """
@@ -7630,7 +7750,7 @@ def clf_image_element_size(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_image_row_pitch(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_IMAGE_ROW_PITCH.
+    """The bytes from one row of the image to the next.
 
     int32_t clf_image_row_pitch(clf_frame* frame, clf_image receiver, clf_size* result)
     """
@@ -7641,7 +7761,8 @@ def clf_image_row_pitch(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_image_slice_pitch(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_IMAGE_SLICE_PITCH.
+    """The bytes from one slice of a 3D image, or one layer of an array, to the next. It is 0
+    for other images.
 
     int32_t clf_image_slice_pitch(clf_frame* frame, clf_image receiver, clf_size* result)
     """
@@ -7652,7 +7773,7 @@ def clf_image_slice_pitch(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_image_width(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_IMAGE_WIDTH.
+    """The width in pixels.
 
     int32_t clf_image_width(clf_frame* frame, clf_image receiver, clf_size* result)
     """
@@ -7663,7 +7784,7 @@ def clf_image_width(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_image_height(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_IMAGE_HEIGHT.
+    """The height in pixels. It is 0 for a 1D image.
 
     int32_t clf_image_height(clf_frame* frame, clf_image receiver, clf_size* result)
     """
@@ -7674,7 +7795,7 @@ def clf_image_height(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_image_depth(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_IMAGE_DEPTH.
+    """The depth in pixels. It is 0 unless the image is 3D.
 
     int32_t clf_image_depth(clf_frame* frame, clf_image receiver, clf_size* result)
     """
@@ -7685,7 +7806,7 @@ def clf_image_depth(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_image_array_size(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_IMAGE_ARRAY_SIZE. Needs OpenCL 1.2.
+    """How many layers an image array has. It is 0 for other images. Needs OpenCL 1.2.
 
     int32_t clf_image_array_size(clf_frame* frame, clf_image receiver, clf_size* result)
     """
@@ -7696,7 +7817,8 @@ def clf_image_array_size(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_image_buffer(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_IMAGE_BUFFER. Needs OpenCL 1.2.
+    """The buffer that holds the image's pixels, if the image was made over one. Needs OpenCL
+    1.2.
 
     int32_t clf_image_buffer(clf_frame* frame, clf_image receiver, clf_buffer* result)
     """
@@ -7707,7 +7829,8 @@ def clf_image_buffer(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_image_num_mip_levels(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_IMAGE_NUM_MIP_LEVELS. Needs OpenCL 1.2.
+    """The number of mip levels that the image was made with, which is usually 0. Needs
+    OpenCL 1.2.
 
     int32_t clf_image_num_mip_levels(clf_frame* frame, clf_image receiver, uint32_t*
     result)
@@ -7719,7 +7842,8 @@ def clf_image_num_mip_levels(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_image_num_samples(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_IMAGE_NUM_SAMPLES. Needs OpenCL 1.2.
+    """The number of samples per pixel that the image was made with, usually 0. Needs OpenCL
+    1.2.
 
     int32_t clf_image_num_samples(clf_frame* frame, clf_image receiver, uint32_t* result)
     """
@@ -7764,7 +7888,7 @@ def clf_pipe_get_pipe_info(frame: _Any, receiver: int, query: int, result: _Any)
 
 
 def clf_pipe_packet_size(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_PIPE_PACKET_SIZE. Needs OpenCL 2.0.
+    """The size of one packet, in bytes. Needs OpenCL 2.0.
 
     int32_t clf_pipe_packet_size(clf_frame* frame, clf_pipe receiver, uint32_t* result)
     """
@@ -7775,7 +7899,7 @@ def clf_pipe_packet_size(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_pipe_max_packets(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_PIPE_MAX_PACKETS. Needs OpenCL 2.0.
+    """How many packets the pipe can hold at once. Needs OpenCL 2.0.
 
     int32_t clf_pipe_max_packets(clf_frame* frame, clf_pipe receiver, uint32_t* result)
     """
@@ -7786,7 +7910,7 @@ def clf_pipe_max_packets(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_pipe_pipe_properties(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_PIPE_PROPERTIES. Needs OpenCL 3.0.
+    """The property list that the object was made with, which may be empty. Needs OpenCL 3.0.
 
     int32_t clf_pipe_pipe_properties(clf_frame* frame, clf_pipe receiver, clf_list*
     result)
@@ -7846,7 +7970,8 @@ def clf_sampler_get_info(frame: _Any, receiver: int, query: int, result: _Any) -
 
 
 def clf_sampler_reference_count(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_SAMPLER_REFERENCE_COUNT.
+    """How many references the driver counts for the object, those of clframe included. It
+    can change at any moment, so use it only to look for leaks.
 
     int32_t clf_sampler_reference_count(clf_frame* frame, clf_sampler receiver, uint32_t*
     result)
@@ -7858,7 +7983,7 @@ def clf_sampler_reference_count(frame: _Any, receiver: int, result: _Any) -> int
 
 
 def clf_sampler_context(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_SAMPLER_CONTEXT.
+    """The context that the object belongs to.
 
     int32_t clf_sampler_context(clf_frame* frame, clf_sampler receiver, clf_context*
     result)
@@ -7870,7 +7995,7 @@ def clf_sampler_context(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_sampler_normalized_coords(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_SAMPLER_NORMALIZED_COORDS.
+    """Whether coordinates run from 0 to 1 across the image, and not in pixels.
 
     int32_t clf_sampler_normalized_coords(clf_frame* frame, clf_sampler receiver,
     clf_bool* result)
@@ -7882,7 +8007,7 @@ def clf_sampler_normalized_coords(frame: _Any, receiver: int, result: _Any) -> i
 
 
 def clf_sampler_addressing_mode(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_SAMPLER_ADDRESSING_MODE.
+    """What a read outside the image gives.
 
     int32_t clf_sampler_addressing_mode(clf_frame* frame, clf_sampler receiver,
     clf_addressing_mode* result)
@@ -7894,7 +8019,7 @@ def clf_sampler_addressing_mode(frame: _Any, receiver: int, result: _Any) -> int
 
 
 def clf_sampler_filter_mode(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_SAMPLER_FILTER_MODE.
+    """Whether a read takes the nearest pixel, or blends the neighboring ones.
 
     int32_t clf_sampler_filter_mode(clf_frame* frame, clf_sampler receiver,
     clf_filter_mode* result)
@@ -7906,7 +8031,7 @@ def clf_sampler_filter_mode(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_sampler_mip_filter_mode(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_SAMPLER_MIP_FILTER_MODE. Needs OpenCL 2.0.
+    """Whether a read takes the nearest mip level, or blends two. Needs OpenCL 2.0.
 
     int32_t clf_sampler_mip_filter_mode(clf_frame* frame, clf_sampler receiver,
     clf_filter_mode* result)
@@ -7918,7 +8043,7 @@ def clf_sampler_mip_filter_mode(frame: _Any, receiver: int, result: _Any) -> int
 
 
 def clf_sampler_lod_min(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_SAMPLER_LOD_MIN. Needs OpenCL 2.0.
+    """The lowest level of detail, in mip levels, that a read may use. Needs OpenCL 2.0.
 
     int32_t clf_sampler_lod_min(clf_frame* frame, clf_sampler receiver, float* result)
     """
@@ -7929,7 +8054,7 @@ def clf_sampler_lod_min(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_sampler_lod_max(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_SAMPLER_LOD_MAX. Needs OpenCL 2.0.
+    """The highest level of detail, in mip levels, that a read may use. Needs OpenCL 2.0.
 
     int32_t clf_sampler_lod_max(clf_frame* frame, clf_sampler receiver, float* result)
     """
@@ -7940,7 +8065,7 @@ def clf_sampler_lod_max(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_sampler_properties(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_SAMPLER_PROPERTIES. Needs OpenCL 3.0.
+    """The property list that the object was made with, which may be empty. Needs OpenCL 3.0.
 
     int32_t clf_sampler_properties(clf_frame* frame, clf_sampler receiver, clf_list*
     result)
@@ -7988,7 +8113,7 @@ def clf_program_adopt_native(frame: _Any, handle: int, result: _Any) -> int:
 
 
 def clf_program_set_release_callback(frame: _Any, receiver: int, callback: int) -> int:
-    """Calls clSetProgramReleaseCallback. Needs OpenCL 2.2.
+    """Calls back once, when the driver is about to delete the program. Needs OpenCL 2.2.
 
     int32_t clf_program_set_release_callback(clf_frame* frame, clf_program receiver,
     clf_callback callback)
@@ -8001,7 +8126,8 @@ def clf_program_set_release_callback(frame: _Any, receiver: int, callback: int) 
 
 def clf_program_set_specialization_constant(
         frame: _Any, receiver: int, spec_id: int, value: _Any, value_size: int) -> int:
-    """Calls clSetProgramSpecializationConstant. Needs OpenCL 2.2.
+    """Sets a specialization constant of a SPIR-V program, for the builds that follow. Needs
+    OpenCL 2.2.
 
     int32_t clf_program_set_specialization_constant(clf_frame* frame, clf_program
     receiver, uint32_t spec_id, const void* value, uint64_t value_size)
@@ -8025,7 +8151,8 @@ def clf_program_get_info(frame: _Any, receiver: int, query: int, result: _Any) -
 
 
 def clf_program_reference_count(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_PROGRAM_REFERENCE_COUNT.
+    """How many references the driver counts for the object, those of clframe included. It
+    can change at any moment, so use it only to look for leaks.
 
     int32_t clf_program_reference_count(clf_frame* frame, clf_program receiver, uint32_t*
     result)
@@ -8037,7 +8164,7 @@ def clf_program_reference_count(frame: _Any, receiver: int, result: _Any) -> int
 
 
 def clf_program_context(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_PROGRAM_CONTEXT.
+    """The context that the object belongs to.
 
     int32_t clf_program_context(clf_frame* frame, clf_program receiver, clf_context*
     result)
@@ -8049,7 +8176,7 @@ def clf_program_context(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_program_num_devices(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_PROGRAM_NUM_DEVICES.
+    """How many devices the program is for.
 
     int32_t clf_program_num_devices(clf_frame* frame, clf_program receiver, uint32_t*
     result)
@@ -8061,7 +8188,7 @@ def clf_program_num_devices(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_program_devices(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_PROGRAM_DEVICES. The result is a list of clf_device.
+    """The devices that the program is for. The result is a list of clf_device.
 
     int32_t clf_program_devices(clf_frame* frame, clf_program receiver, clf_list* result)
     """
@@ -8072,7 +8199,7 @@ def clf_program_devices(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_program_source(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_PROGRAM_SOURCE.
+    """The program's OpenCL C source. It may be empty unless it was made from source.
 
     int32_t clf_program_source(clf_frame* frame, clf_program receiver, clf_text* result)
     """
@@ -8083,7 +8210,8 @@ def clf_program_source(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_program_binary_sizes(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_PROGRAM_BINARY_SIZES. The result is a list of clf_size.
+    """The size in bytes of the binary for each of the program's devices, or 0 where there is
+    none. The result is a list of clf_size.
 
     int32_t clf_program_binary_sizes(clf_frame* frame, clf_program receiver, clf_list*
     result)
@@ -8095,7 +8223,7 @@ def clf_program_binary_sizes(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_program_num_kernels(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_PROGRAM_NUM_KERNELS. Needs OpenCL 1.2.
+    """How many kernel functions the program has. It must have been built. Needs OpenCL 1.2.
 
     int32_t clf_program_num_kernels(clf_frame* frame, clf_program receiver, clf_size*
     result)
@@ -8107,8 +8235,8 @@ def clf_program_num_kernels(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_program_kernel_names(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_PROGRAM_KERNEL_NAMES. Needs OpenCL 1.2. The result is a list of
-    clf_text.
+    """The names of the program's kernel functions. It must have been built. Needs OpenCL
+    1.2. The result is a list of clf_text.
 
     int32_t clf_program_kernel_names(clf_frame* frame, clf_program receiver, clf_list*
     result)
@@ -8120,7 +8248,8 @@ def clf_program_kernel_names(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_program_il(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_PROGRAM_IL. Needs OpenCL 2.1.
+    """The intermediate code that the program was made from. Otherwise it is empty. Needs
+    OpenCL 2.1.
 
     int32_t clf_program_il(clf_frame* frame, clf_program receiver, clf_bytes* result)
     """
@@ -8131,7 +8260,8 @@ def clf_program_il(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_program_scope_global_ctors_present(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT. Needs OpenCL 2.2.
+    """Whether global variables of the program have constructors, which run before its first
+    kernel. Needs OpenCL 2.2.
 
     int32_t clf_program_scope_global_ctors_present(clf_frame* frame, clf_program receiver,
     clf_bool* result)
@@ -8143,7 +8273,8 @@ def clf_program_scope_global_ctors_present(frame: _Any, receiver: int, result: _
 
 
 def clf_program_scope_global_dtors_present(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT. Needs OpenCL 2.2.
+    """Whether global variables of the program have destructors, which run when it is
+    deleted. Needs OpenCL 2.2.
 
     int32_t clf_program_scope_global_dtors_present(clf_frame* frame, clf_program receiver,
     clf_bool* result)
@@ -8155,7 +8286,8 @@ def clf_program_scope_global_dtors_present(frame: _Any, receiver: int, result: _
 
 
 def clf_program_il_khr(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_PROGRAM_IL_KHR. Needs cl_khr_il_program.
+    """The intermediate code that the program was made from. Otherwise it is empty. Needs
+    cl_khr_il_program.
 
     int32_t clf_program_il_khr(clf_frame* frame, clf_program receiver, clf_bytes* result)
     """
@@ -8166,7 +8298,8 @@ def clf_program_il_khr(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_program_num_host_pipes_intel(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_PROGRAM_NUM_HOST_PIPES_INTEL. Needs cl_intel_program_scope_host_pipe.
+    """How many pipes the program declares that the host can use. Needs
+    cl_intel_program_scope_host_pipe.
 
     int32_t clf_program_num_host_pipes_intel(clf_frame* frame, clf_program receiver,
     clf_size* result)
@@ -8178,8 +8311,8 @@ def clf_program_num_host_pipes_intel(frame: _Any, receiver: int, result: _Any) -
 
 
 def clf_program_host_pipe_names_intel(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_PROGRAM_HOST_PIPE_NAMES_INTEL. Needs cl_intel_program_scope_host_pipe.
-    The result is a list of clf_text.
+    """The names of the program's pipes that the host can use. Needs
+    cl_intel_program_scope_host_pipe. The result is a list of clf_text.
 
     int32_t clf_program_host_pipe_names_intel(clf_frame* frame, clf_program receiver,
     clf_list* result)
@@ -8204,7 +8337,8 @@ def clf_program_get_build_info(
 
 
 def clf_program_build_status(frame: _Any, receiver: int, device: int, result: _Any) -> int:
-    """The value of CL_PROGRAM_BUILD_STATUS. Optional: device.
+    """Whether the last build for a device succeeded, failed or is still running, or none was
+    started. Optional: device.
 
     int32_t clf_program_build_status(clf_frame* frame, clf_program receiver, clf_device
     device, clf_build_status* result)
@@ -8216,7 +8350,7 @@ def clf_program_build_status(frame: _Any, receiver: int, device: int, result: _A
 
 
 def clf_program_build_options(frame: _Any, receiver: int, device: int, result: _Any) -> int:
-    """The value of CL_PROGRAM_BUILD_OPTIONS. Optional: device.
+    """The options that the driver got for the last build for a device. Optional: device.
 
     int32_t clf_program_build_options(clf_frame* frame, clf_program receiver, clf_device
     device, clf_text* result)
@@ -8228,7 +8362,7 @@ def clf_program_build_options(frame: _Any, receiver: int, device: int, result: _
 
 
 def clf_program_build_log(frame: _Any, receiver: int, device: int, result: _Any) -> int:
-    """The value of CL_PROGRAM_BUILD_LOG. Optional: device.
+    """The errors and warnings of the last build for a device. Optional: device.
 
     int32_t clf_program_build_log(clf_frame* frame, clf_program receiver, clf_device
     device, clf_text* result)
@@ -8240,7 +8374,8 @@ def clf_program_build_log(frame: _Any, receiver: int, device: int, result: _Any)
 
 
 def clf_program_get_binary_type(frame: _Any, receiver: int, device: int, result: _Any) -> int:
-    """The value of CL_PROGRAM_BINARY_TYPE. Needs OpenCL 1.2. Optional: device.
+    """Whether the binary for a device is a compiled object, a library or an executable, or
+    is missing. Needs OpenCL 1.2. Optional: device.
 
     int32_t clf_program_get_binary_type(clf_frame* frame, clf_program receiver, clf_device
     device, clf_program_binary_type* result)
@@ -8253,8 +8388,8 @@ def clf_program_get_binary_type(frame: _Any, receiver: int, device: int, result:
 
 def clf_program_build_global_variable_total_size(
         frame: _Any, receiver: int, device: int, result: _Any) -> int:
-    """The value of CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE. Needs OpenCL 2.0. Optional:
-    device.
+    """How many bytes the program's variables in global memory take on a device. Needs OpenCL
+    2.0. Optional: device.
 
     int32_t clf_program_build_global_variable_total_size(clf_frame* frame, clf_program
     receiver, clf_device device, clf_size* result)
@@ -8340,7 +8475,8 @@ def clf_kernel_duplicate(frame: _Any, receiver: int, result: _Any) -> int:
 
 def clf_kernel_set_exec_info(
         frame: _Any, receiver: int, name: int, value: _Any, value_size: int) -> int:
-    """Calls clSetKernelExecInfo. Needs OpenCL 2.0.
+    """Changes a setting of the kernel other than an argument, such as the shared virtual
+    memory that it reaches through stored pointers. Needs OpenCL 2.0.
 
     int32_t clf_kernel_set_exec_info(clf_frame* frame, clf_kernel receiver,
     clf_kernel_exec_info name, const void* value, uint64_t value_size)
@@ -8364,7 +8500,7 @@ def clf_kernel_get_info(frame: _Any, receiver: int, query: int, result: _Any) ->
 
 
 def clf_kernel_function_name(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_KERNEL_FUNCTION_NAME.
+    """The name of the kernel's function in the source.
 
     int32_t clf_kernel_function_name(clf_frame* frame, clf_kernel receiver, clf_text*
     result)
@@ -8376,7 +8512,7 @@ def clf_kernel_function_name(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_kernel_num_args(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_KERNEL_NUM_ARGS.
+    """How many arguments the kernel takes.
 
     int32_t clf_kernel_num_args(clf_frame* frame, clf_kernel receiver, uint32_t* result)
     """
@@ -8387,7 +8523,8 @@ def clf_kernel_num_args(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_kernel_reference_count(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_KERNEL_REFERENCE_COUNT.
+    """How many references the driver counts for the object, those of clframe included. It
+    can change at any moment, so use it only to look for leaks.
 
     int32_t clf_kernel_reference_count(clf_frame* frame, clf_kernel receiver, uint32_t*
     result)
@@ -8399,7 +8536,7 @@ def clf_kernel_reference_count(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_kernel_context(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_KERNEL_CONTEXT.
+    """The context that the object belongs to.
 
     int32_t clf_kernel_context(clf_frame* frame, clf_kernel receiver, clf_context* result)
     """
@@ -8410,7 +8547,7 @@ def clf_kernel_context(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_kernel_program(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_KERNEL_PROGRAM.
+    """The program that the kernel comes from.
 
     int32_t clf_kernel_program(clf_frame* frame, clf_kernel receiver, clf_program* result)
     """
@@ -8421,7 +8558,9 @@ def clf_kernel_program(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_kernel_attributes(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_KERNEL_ATTRIBUTES. Needs OpenCL 1.2.
+    """The attributes of the kernel's declaration, such as reqd_work_group_size(8,8,1),
+    separated by spaces. It is empty unless the program was built from source. Needs
+    OpenCL 1.2.
 
     int32_t clf_kernel_attributes(clf_frame* frame, clf_kernel receiver, clf_text* result)
     """
@@ -8432,7 +8571,8 @@ def clf_kernel_attributes(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_kernel_max_warp_count_arm(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_KERNEL_MAX_WARP_COUNT_ARM. Needs cl_arm_scheduling_controls.
+    """The most warps that this kernel can run on one compute unit. Needs
+    cl_arm_scheduling_controls.
 
     int32_t clf_kernel_max_warp_count_arm(clf_frame* frame, clf_kernel receiver, uint32_t*
     result)
@@ -8458,7 +8598,8 @@ def clf_kernel_get_arg_info(
 
 def clf_kernel_get_arg_address_qualifier(
         frame: _Any, receiver: int, index: int, result: _Any) -> int:
-    """The value of CL_KERNEL_ARG_ADDRESS_QUALIFIER. Needs OpenCL 1.2.
+    """The memory that a parameter points to: global, local or constant. A plain value is
+    private. Needs OpenCL 1.2.
 
     int32_t clf_kernel_get_arg_address_qualifier(clf_frame* frame, clf_kernel receiver,
     uint32_t index, clf_kernel_arg_address_qualifier* result)
@@ -8471,7 +8612,7 @@ def clf_kernel_get_arg_address_qualifier(
 
 def clf_kernel_get_arg_access_qualifier(
         frame: _Any, receiver: int, index: int, result: _Any) -> int:
-    """The value of CL_KERNEL_ARG_ACCESS_QUALIFIER. Needs OpenCL 1.2.
+    """Whether the kernel reads an image parameter, writes it, or both. Needs OpenCL 1.2.
 
     int32_t clf_kernel_get_arg_access_qualifier(clf_frame* frame, clf_kernel receiver,
     uint32_t index, clf_kernel_arg_access_qualifier* result)
@@ -8483,7 +8624,7 @@ def clf_kernel_get_arg_access_qualifier(
 
 
 def clf_kernel_arg_type_name(frame: _Any, receiver: int, index: int, result: _Any) -> int:
-    """The value of CL_KERNEL_ARG_TYPE_NAME. Needs OpenCL 1.2.
+    """The type of a parameter without its qualifiers, such as \"float*\". Needs OpenCL 1.2.
 
     int32_t clf_kernel_arg_type_name(clf_frame* frame, clf_kernel receiver, uint32_t
     index, clf_text* result)
@@ -8495,7 +8636,7 @@ def clf_kernel_arg_type_name(frame: _Any, receiver: int, index: int, result: _An
 
 
 def clf_kernel_get_arg_type_qualifier(frame: _Any, receiver: int, index: int, result: _Any) -> int:
-    """The value of CL_KERNEL_ARG_TYPE_QUALIFIER. Needs OpenCL 1.2.
+    """Which of const, restrict, volatile and pipe a parameter has. Needs OpenCL 1.2.
 
     int32_t clf_kernel_get_arg_type_qualifier(clf_frame* frame, clf_kernel receiver,
     uint32_t index, clf_kernel_arg_type_qualifier* result)
@@ -8507,7 +8648,7 @@ def clf_kernel_get_arg_type_qualifier(frame: _Any, receiver: int, index: int, re
 
 
 def clf_kernel_arg_name(frame: _Any, receiver: int, index: int, result: _Any) -> int:
-    """The value of CL_KERNEL_ARG_NAME. Needs OpenCL 1.2.
+    """The name of a parameter in the source. Needs OpenCL 1.2.
 
     int32_t clf_kernel_arg_name(clf_frame* frame, clf_kernel receiver, uint32_t index,
     clf_text* result)
@@ -8532,7 +8673,8 @@ def clf_kernel_get_work_group_info(
 
 
 def clf_kernel_work_group_size(frame: _Any, receiver: int, device: int, result: _Any) -> int:
-    """The value of CL_KERNEL_WORK_GROUP_SIZE. Optional: device.
+    """The most work-items that one work-group of this kernel can have on a device, over all
+    dimensions together. Optional: device.
 
     int32_t clf_kernel_work_group_size(clf_frame* frame, clf_kernel receiver, clf_device
     device, clf_size* result)
@@ -8545,8 +8687,8 @@ def clf_kernel_work_group_size(frame: _Any, receiver: int, device: int, result: 
 
 def clf_kernel_compile_work_group_size(
         frame: _Any, receiver: int, device: int, result: _Any) -> int:
-    """The value of CL_KERNEL_COMPILE_WORK_GROUP_SIZE. Optional: device. The result is a list
-    of clf_size.
+    """The work-items in each dimension that the kernel demands with reqd_work_group_size, or
+    three zeros if it does not. Optional: device. The result is a list of clf_size.
 
     int32_t clf_kernel_compile_work_group_size(clf_frame* frame, clf_kernel receiver,
     clf_device device, clf_list* result)
@@ -8558,7 +8700,8 @@ def clf_kernel_compile_work_group_size(
 
 
 def clf_kernel_local_mem_size(frame: _Any, receiver: int, device: int, result: _Any) -> int:
-    """The value of CL_KERNEL_LOCAL_MEM_SIZE. Optional: device.
+    """How many bytes of local memory one work-group uses, with the local arguments that are
+    set now. Optional: device.
 
     int32_t clf_kernel_local_mem_size(clf_frame* frame, clf_kernel receiver, clf_device
     device, uint64_t* result)
@@ -8571,7 +8714,8 @@ def clf_kernel_local_mem_size(frame: _Any, receiver: int, device: int, result: _
 
 def clf_kernel_preferred_work_group_size_multiple(
         frame: _Any, receiver: int, device: int, result: _Any) -> int:
-    """The value of CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE. Optional: device.
+    """This kernel tends to run best when the number of work-items in a work-group is a
+    multiple of this. Optional: device.
 
     int32_t clf_kernel_preferred_work_group_size_multiple(clf_frame* frame, clf_kernel
     receiver, clf_device device, clf_size* result)
@@ -8583,7 +8727,7 @@ def clf_kernel_preferred_work_group_size_multiple(
 
 
 def clf_kernel_private_mem_size(frame: _Any, receiver: int, device: int, result: _Any) -> int:
-    """The value of CL_KERNEL_PRIVATE_MEM_SIZE. Optional: device.
+    """How many bytes of private memory each work-item needs, at least. Optional: device.
 
     int32_t clf_kernel_private_mem_size(clf_frame* frame, clf_kernel receiver, clf_device
     device, uint64_t* result)
@@ -8595,7 +8739,8 @@ def clf_kernel_private_mem_size(frame: _Any, receiver: int, device: int, result:
 
 
 def clf_kernel_global_work_size(frame: _Any, receiver: int, device: int, result: _Any) -> int:
-    """The value of CL_KERNEL_GLOBAL_WORK_SIZE. Needs OpenCL 1.2. Optional: device. The
+    """The most work-items of a launch, in each dimension. Only a built-in kernel, or a
+    kernel on a custom device, answers this query. Needs OpenCL 1.2. Optional: device. The
     result is a list of clf_size.
 
     int32_t clf_kernel_global_work_size(clf_frame* frame, clf_kernel receiver, clf_device
@@ -8608,8 +8753,8 @@ def clf_kernel_global_work_size(frame: _Any, receiver: int, device: int, result:
 
 
 def clf_kernel_spill_mem_size_intel(frame: _Any, receiver: int, device: int, result: _Any) -> int:
-    """The value of CL_KERNEL_SPILL_MEM_SIZE_INTEL. Needs cl_intel_required_subgroup_size.
-    Optional: device.
+    """How many bytes the kernel uses for values that don't fit its registers. Needs
+    cl_intel_required_subgroup_size. Optional: device.
 
     int32_t clf_kernel_spill_mem_size_intel(clf_frame* frame, clf_kernel receiver,
     clf_device device, uint64_t* result)
@@ -8640,8 +8785,8 @@ def clf_kernel_get_sub_group_info(
 def clf_kernel_max_sub_group_size_for_ndrange(
         frame: _Any, receiver: int, device: int, input: _Any, input_count: int,
         result: _Any) -> int:
-    """The value of CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE. Needs OpenCL 2.1. Optional:
-    device, input.
+    """How many work-items the largest sub-group has. The input is the size of the
+    work-group. Needs OpenCL 2.1. Optional: device, input.
 
     int32_t clf_kernel_max_sub_group_size_for_ndrange(clf_frame* frame, clf_kernel
     receiver, clf_device device, const clf_size* input, uint64_t input_count, clf_size*
@@ -8656,8 +8801,8 @@ def clf_kernel_max_sub_group_size_for_ndrange(
 def clf_kernel_sub_group_count_for_ndrange(
         frame: _Any, receiver: int, device: int, input: _Any, input_count: int,
         result: _Any) -> int:
-    """The value of CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE. Needs OpenCL 2.1. Optional:
-    device, input.
+    """How many sub-groups one work-group has. The input is the size of the work-group. Needs
+    OpenCL 2.1. Optional: device, input.
 
     int32_t clf_kernel_sub_group_count_for_ndrange(clf_frame* frame, clf_kernel receiver,
     clf_device device, const clf_size* input, uint64_t input_count, clf_size* result)
@@ -8671,8 +8816,9 @@ def clf_kernel_sub_group_count_for_ndrange(
 def clf_kernel_local_size_for_sub_group_count(
         frame: _Any, receiver: int, device: int, input: _Any, input_count: int,
         result: _Any) -> int:
-    """The value of CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT. Needs OpenCL 2.1. Optional:
-    device, input. The result is a list of clf_size.
+    """A work-group size, in work-items, that gives as many sub-groups as the input says. It
+    is all zeros if there is none. Needs OpenCL 2.1. Optional: device, input. The result
+    is a list of clf_size.
 
     int32_t clf_kernel_local_size_for_sub_group_count(clf_frame* frame, clf_kernel
     receiver, clf_device device, const clf_size* input, uint64_t input_count, clf_list*
@@ -8687,7 +8833,8 @@ def clf_kernel_local_size_for_sub_group_count(
 def clf_kernel_max_num_sub_groups(
         frame: _Any, receiver: int, device: int, input: _Any, input_count: int,
         result: _Any) -> int:
-    """The value of CL_KERNEL_MAX_NUM_SUB_GROUPS. Needs OpenCL 2.1. Optional: device, input.
+    """The most sub-groups that one work-group of this kernel can have. Needs OpenCL 2.1.
+    Optional: device, input.
 
     int32_t clf_kernel_max_num_sub_groups(clf_frame* frame, clf_kernel receiver,
     clf_device device, const clf_size* input, uint64_t input_count, clf_size* result)
@@ -8701,8 +8848,8 @@ def clf_kernel_max_num_sub_groups(
 def clf_kernel_compile_num_sub_groups(
         frame: _Any, receiver: int, device: int, input: _Any, input_count: int,
         result: _Any) -> int:
-    """The value of CL_KERNEL_COMPILE_NUM_SUB_GROUPS. Needs OpenCL 2.1. Optional: device,
-    input.
+    """How many sub-groups per work-group the kernel's code demands, or 0 if it does not say.
+    Needs OpenCL 2.1. Optional: device, input.
 
     int32_t clf_kernel_compile_num_sub_groups(clf_frame* frame, clf_kernel receiver,
     clf_device device, const clf_size* input, uint64_t input_count, clf_size* result)
@@ -8716,8 +8863,8 @@ def clf_kernel_compile_num_sub_groups(
 def clf_kernel_compile_sub_group_size_intel(
         frame: _Any, receiver: int, device: int, input: _Any, input_count: int,
         result: _Any) -> int:
-    """The value of CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL. Needs
-    cl_intel_required_subgroup_size. Optional: device, input.
+    """The sub-group size, in work-items, that the kernel's code demands, or 0 if it does not
+    say. Needs cl_intel_required_subgroup_size. Optional: device, input.
 
     int32_t clf_kernel_compile_sub_group_size_intel(clf_frame* frame, clf_kernel receiver,
     clf_device device, const clf_size* input, uint64_t input_count, clf_size* result)
@@ -8748,8 +8895,8 @@ def clf_kernel_get_sub_group_info_khr(
 def clf_kernel_max_sub_group_size_for_ndrange_khr(
         frame: _Any, receiver: int, device: int, input: _Any, input_count: int,
         result: _Any) -> int:
-    """The value of CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE_KHR. Needs cl_khr_subgroups.
-    Optional: input.
+    """How many work-items the largest sub-group has. The input is the size of the
+    work-group. Needs cl_khr_subgroups. Optional: input.
 
     int32_t clf_kernel_max_sub_group_size_for_ndrange_khr(clf_frame* frame, clf_kernel
     receiver, clf_device device, const clf_size* input, uint64_t input_count, clf_size*
@@ -8764,8 +8911,8 @@ def clf_kernel_max_sub_group_size_for_ndrange_khr(
 def clf_kernel_sub_group_count_for_ndrange_khr(
         frame: _Any, receiver: int, device: int, input: _Any, input_count: int,
         result: _Any) -> int:
-    """The value of CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE_KHR. Needs cl_khr_subgroups.
-    Optional: input.
+    """How many sub-groups one work-group has. The input is the size of the work-group. Needs
+    cl_khr_subgroups. Optional: input.
 
     int32_t clf_kernel_sub_group_count_for_ndrange_khr(clf_frame* frame, clf_kernel
     receiver, clf_device device, const clf_size* input, uint64_t input_count, clf_size*
@@ -8779,7 +8926,8 @@ def clf_kernel_sub_group_count_for_ndrange_khr(
 
 def clf_kernel_set_exec_info_arm(
         frame: _Any, receiver: int, name: int, value: _Any, value_size: int) -> int:
-    """Calls clSetKernelExecInfoARM. Needs cl_arm_shared_virtual_memory.
+    """Changes a setting of the kernel other than an argument, such as the shared virtual
+    memory that it reaches through stored pointers. Needs cl_arm_shared_virtual_memory.
 
     int32_t clf_kernel_set_exec_info_arm(clf_frame* frame, clf_kernel receiver,
     clf_kernel_exec_info_arm name, const void* value, uint64_t value_size)
@@ -8792,7 +8940,8 @@ def clf_kernel_set_exec_info_arm(
 
 def clf_kernel_set_arg_device_pointer_ext(
         frame: _Any, receiver: int, index: int, address: int) -> int:
-    """Calls clSetKernelArgDevicePointerEXT. Needs cl_ext_buffer_device_address.
+    """Sets a pointer argument to an address within a buffer that has a fixed device address.
+    Needs cl_ext_buffer_device_address.
 
     int32_t clf_kernel_set_arg_device_pointer_ext(clf_frame* frame, clf_kernel receiver,
     uint32_t index, uint64_t address)
@@ -8851,7 +9000,7 @@ def clf_event_get_info(frame: _Any, receiver: int, query: int, result: _Any) -> 
 
 
 def clf_event_command_queue(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_EVENT_COMMAND_QUEUE.
+    """The queue of the event's command, or none for a user event.
 
     int32_t clf_event_command_queue(clf_frame* frame, clf_event receiver,
     clf_command_queue* result)
@@ -8863,7 +9012,7 @@ def clf_event_command_queue(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_event_command_type(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_EVENT_COMMAND_TYPE.
+    """The kind of command that the event follows, such as a read or a launch.
 
     int32_t clf_event_command_type(clf_frame* frame, clf_event receiver, clf_command_type*
     result)
@@ -8875,7 +9024,8 @@ def clf_event_command_type(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_event_reference_count(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_EVENT_REFERENCE_COUNT.
+    """How many references the driver counts for the object, those of clframe included. It
+    can change at any moment, so use it only to look for leaks.
 
     int32_t clf_event_reference_count(clf_frame* frame, clf_event receiver, uint32_t*
     result)
@@ -8887,7 +9037,9 @@ def clf_event_reference_count(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_event_command_execution_status(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_EVENT_COMMAND_EXECUTION_STATUS.
+    """Whether the command is queued, submitted, running or complete. A negative value is its
+    error. Asking does not replace a wait, which is what makes the command's results
+    visible.
 
     int32_t clf_event_command_execution_status(clf_frame* frame, clf_event receiver,
     clf_execution_status* result)
@@ -8899,7 +9051,7 @@ def clf_event_command_execution_status(frame: _Any, receiver: int, result: _Any)
 
 
 def clf_event_context(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_EVENT_CONTEXT. Needs OpenCL 1.1.
+    """The context that the object belongs to. Needs OpenCL 1.1.
 
     int32_t clf_event_context(clf_frame* frame, clf_event receiver, clf_context* result)
     """
@@ -8910,7 +9062,7 @@ def clf_event_context(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_event_command_termination_reason_arm(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_EVENT_COMMAND_TERMINATION_REASON_ARM. Needs
+    """Whether the command ran to its end, was ended early by its kernel, or failed. Needs
     cl_arm_controlled_kernel_termination.
 
     int32_t clf_event_command_termination_reason_arm(clf_frame* frame, clf_event receiver,
@@ -8935,7 +9087,8 @@ def clf_event_get_profiling_info(frame: _Any, receiver: int, query: int, result:
 
 
 def clf_event_profiling_command_queued(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_PROFILING_COMMAND_QUEUED.
+    """When the command entered the queue, in nanoseconds of the device's clock. It needs a
+    queue with profiling, and a command that has ended.
 
     int32_t clf_event_profiling_command_queued(clf_frame* frame, clf_event receiver,
     uint64_t* result)
@@ -8947,7 +9100,8 @@ def clf_event_profiling_command_queued(frame: _Any, receiver: int, result: _Any)
 
 
 def clf_event_profiling_command_submit(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_PROFILING_COMMAND_SUBMIT.
+    """When the driver sent the command to the device, in nanoseconds of the device's clock.
+    It needs a queue with profiling, and a command that has ended.
 
     int32_t clf_event_profiling_command_submit(clf_frame* frame, clf_event receiver,
     uint64_t* result)
@@ -8959,7 +9113,8 @@ def clf_event_profiling_command_submit(frame: _Any, receiver: int, result: _Any)
 
 
 def clf_event_profiling_command_start(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_PROFILING_COMMAND_START.
+    """When the command began to run, in nanoseconds of the device's clock. It needs a queue
+    with profiling, and a command that has ended.
 
     int32_t clf_event_profiling_command_start(clf_frame* frame, clf_event receiver,
     uint64_t* result)
@@ -8971,7 +9126,8 @@ def clf_event_profiling_command_start(frame: _Any, receiver: int, result: _Any) 
 
 
 def clf_event_profiling_command_end(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_PROFILING_COMMAND_END.
+    """When the command stopped running, in nanoseconds of the device's clock. It needs a
+    queue with profiling, and a command that has ended.
 
     int32_t clf_event_profiling_command_end(clf_frame* frame, clf_event receiver,
     uint64_t* result)
@@ -8983,7 +9139,8 @@ def clf_event_profiling_command_end(frame: _Any, receiver: int, result: _Any) ->
 
 
 def clf_event_profiling_command_complete(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_PROFILING_COMMAND_COMPLETE. Needs OpenCL 2.0.
+    """When the command and all the kernels that it enqueued had ended, in nanoseconds of the
+    device's clock. It needs a queue with profiling. Needs OpenCL 2.0.
 
     int32_t clf_event_profiling_command_complete(clf_frame* frame, clf_event receiver,
     uint64_t* result)
@@ -8995,7 +9152,8 @@ def clf_event_profiling_command_complete(frame: _Any, receiver: int, result: _An
 
 
 def clf_event_cancel_commands_img(frame: _Any, events: _Any, events_count: int) -> int:
-    """Calls clCancelCommandsIMG. Needs cl_img_cancel_command.
+    """Tells the driver that commands are no longer wanted. Some of them may still run. Needs
+    cl_img_cancel_command.
 
     int32_t clf_event_cancel_commands_img(clf_frame* frame, const clf_event* events,
     uint64_t events_count)
@@ -9109,8 +9267,8 @@ def clf_command_buffer_khr_enqueue_async(
 def clf_command_buffer_khr_barrier(
         frame: _Any, receiver: int, queue: int, properties: _Any, properties_count: int,
         after: _Any, after_count: int, result: _Any) -> int:
-    """Calls clCommandBarrierWithWaitListKHR. Needs cl_khr_command_buffer. Optional: queue,
-    properties, after.
+    """Records a barrier, which holds later commands back until earlier ones have ended.
+    Needs cl_khr_command_buffer. Optional: queue, properties, after.
 
     int32_t clf_command_buffer_khr_barrier(clf_frame* frame, clf_command_buffer_khr
     receiver, clf_command_queue queue, const uint64_t* properties, uint64_t
@@ -9182,8 +9340,9 @@ def clf_command_buffer_khr_copy_buffer_to_image(
         frame: _Any, receiver: int, src_buffer: int, dst_image: int, queue: int, properties: _Any,
         properties_count: int, src_offset: int, dst_origin: _Any, dst_origin_count: int,
         region: _Any, region_count: int, after: _Any, after_count: int, result: _Any) -> int:
-    """Calls clCommandCopyBufferToImageKHR. Needs cl_khr_command_buffer. Optional: queue,
-    properties, src_offset, dst_origin, region, after.
+    """Copies pixels from a buffer, where the rows have no gaps, to an image or part of it.
+    Needs cl_khr_command_buffer. Optional: queue, properties, src_offset, dst_origin,
+    region, after.
 
     int32_t clf_command_buffer_khr_copy_buffer_to_image(clf_frame* frame,
     clf_command_buffer_khr receiver, clf_buffer src_buffer, clf_image dst_image,
@@ -9207,8 +9366,9 @@ def clf_command_buffer_khr_copy_image(
         properties_count: int, src_origin: _Any, src_origin_count: int, dst_origin: _Any,
         dst_origin_count: int, region: _Any, region_count: int, after: _Any, after_count: int,
         result: _Any) -> int:
-    """Calls clCommandCopyImageKHR. Needs cl_khr_command_buffer. Optional: queue, properties,
-    src_origin, dst_origin, region, after.
+    """Copies an image, or part of it, to another image of the same format. Needs
+    cl_khr_command_buffer. Optional: queue, properties, src_origin, dst_origin, region,
+    after.
 
     int32_t clf_command_buffer_khr_copy_image(clf_frame* frame, clf_command_buffer_khr
     receiver, clf_image src_image, clf_image dst_image, clf_command_queue queue, const
@@ -9233,8 +9393,9 @@ def clf_command_buffer_khr_copy_image_to_buffer(
         frame: _Any, receiver: int, src_image: int, dst_buffer: int, queue: int, properties: _Any,
         properties_count: int, src_origin: _Any, src_origin_count: int, region: _Any,
         region_count: int, dst_offset: int, after: _Any, after_count: int, result: _Any) -> int:
-    """Calls clCommandCopyImageToBufferKHR. Needs cl_khr_command_buffer. Optional: queue,
-    properties, src_origin, region, dst_offset, after.
+    """Copies an image, or part of it, to a buffer, where the rows have no gaps. Needs
+    cl_khr_command_buffer. Optional: queue, properties, src_origin, region, dst_offset,
+    after.
 
     int32_t clf_command_buffer_khr_copy_image_to_buffer(clf_frame* frame,
     clf_command_buffer_khr receiver, clf_image src_image, clf_buffer dst_buffer,
@@ -9304,8 +9465,8 @@ def clf_command_buffer_khr_nd_range_kernel(
         queue: int, properties: _Any, properties_count: int, offset: _Any, offset_count: int,
         local_size: _Any, local_size_count: int, after: _Any, after_count: int,
         result: _Any) -> int:
-    """Calls clCommandNDRangeKernelKHR. Needs cl_khr_command_buffer. Optional: queue,
-    properties, offset, local_size, after.
+    """Runs a kernel over a range of work-items, with the arguments that it has now. Needs
+    cl_khr_command_buffer. Optional: queue, properties, offset, local_size, after.
 
     int32_t clf_command_buffer_khr_nd_range_kernel(clf_frame* frame,
     clf_command_buffer_khr receiver, clf_kernel kernel, const clf_size* global_size,
@@ -9331,8 +9492,8 @@ def clf_command_buffer_khr_mutable_nd_range_kernel(
         queue: int, properties: _Any, properties_count: int, offset: _Any, offset_count: int,
         local_size: _Any, local_size_count: int, after: _Any, after_count: int,
         result: _Any) -> int:
-    """Calls clCommandNDRangeKernelKHR. Needs cl_khr_command_buffer. Optional: queue,
-    properties, offset, local_size, after.
+    """Records a launch of a kernel, and returns a handle with which it can be changed later.
+    Needs cl_khr_command_buffer. Optional: queue, properties, offset, local_size, after.
 
     int32_t clf_command_buffer_khr_mutable_nd_range_kernel(clf_frame* frame,
     clf_command_buffer_khr receiver, clf_kernel kernel, const clf_size* global_size,
@@ -9366,8 +9527,8 @@ def clf_command_buffer_khr_get_info(frame: _Any, receiver: int, query: int, resu
 
 
 def clf_command_buffer_khr_queues(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_COMMAND_BUFFER_QUEUES_KHR. Needs cl_khr_command_buffer. The result is
-    a list of clf_command_queue.
+    """The queues that the commands are recorded for. Needs cl_khr_command_buffer. The result
+    is a list of clf_command_queue.
 
     int32_t clf_command_buffer_khr_queues(clf_frame* frame, clf_command_buffer_khr
     receiver, clf_list* result)
@@ -9379,7 +9540,7 @@ def clf_command_buffer_khr_queues(frame: _Any, receiver: int, result: _Any) -> i
 
 
 def clf_command_buffer_khr_num_queues(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_COMMAND_BUFFER_NUM_QUEUES_KHR. Needs cl_khr_command_buffer.
+    """How many queues the commands are recorded for. Needs cl_khr_command_buffer.
 
     int32_t clf_command_buffer_khr_num_queues(clf_frame* frame, clf_command_buffer_khr
     receiver, uint32_t* result)
@@ -9391,7 +9552,9 @@ def clf_command_buffer_khr_num_queues(frame: _Any, receiver: int, result: _Any) 
 
 
 def clf_command_buffer_khr_reference_count(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_COMMAND_BUFFER_REFERENCE_COUNT_KHR. Needs cl_khr_command_buffer.
+    """How many references the driver counts for the object, those of clframe included. It
+    can change at any moment, so use it only to look for leaks. Needs
+    cl_khr_command_buffer.
 
     int32_t clf_command_buffer_khr_reference_count(clf_frame* frame,
     clf_command_buffer_khr receiver, uint32_t* result)
@@ -9403,7 +9566,8 @@ def clf_command_buffer_khr_reference_count(frame: _Any, receiver: int, result: _
 
 
 def clf_command_buffer_khr_state(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_COMMAND_BUFFER_STATE_KHR. Needs cl_khr_command_buffer.
+    """Whether the command buffer is still recording, or can be enqueued. Needs
+    cl_khr_command_buffer.
 
     int32_t clf_command_buffer_khr_state(clf_frame* frame, clf_command_buffer_khr
     receiver, clf_command_buffer_state_khr* result)
@@ -9415,7 +9579,8 @@ def clf_command_buffer_khr_state(frame: _Any, receiver: int, result: _Any) -> in
 
 
 def clf_command_buffer_khr_properties_array(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_COMMAND_BUFFER_PROPERTIES_ARRAY_KHR. Needs cl_khr_command_buffer.
+    """The property list that the object was made with, which may be empty. Needs
+    cl_khr_command_buffer.
 
     int32_t clf_command_buffer_khr_properties_array(clf_frame* frame,
     clf_command_buffer_khr receiver, clf_list* result)
@@ -9427,7 +9592,7 @@ def clf_command_buffer_khr_properties_array(frame: _Any, receiver: int, result: 
 
 
 def clf_command_buffer_khr_context(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_COMMAND_BUFFER_CONTEXT_KHR. Needs cl_khr_command_buffer.
+    """The context that the object belongs to. Needs cl_khr_command_buffer.
 
     int32_t clf_command_buffer_khr_context(clf_frame* frame, clf_command_buffer_khr
     receiver, clf_context* result)
@@ -9441,8 +9606,8 @@ def clf_command_buffer_khr_context(frame: _Any, receiver: int, result: _Any) -> 
 def clf_command_buffer_khr_svm_memcpy(
         frame: _Any, receiver: int, destination: int, source: int, queue: int, properties: _Any,
         properties_count: int, size: int, after: _Any, after_count: int, result: _Any) -> int:
-    """Calls clCommandSVMMemcpyKHR. Needs cl_khr_command_buffer. Optional: queue, properties,
-    size, after.
+    """Copies from one range of shared virtual memory to another, which must not overlap it.
+    Needs cl_khr_command_buffer. Optional: queue, properties, size, after.
 
     int32_t clf_command_buffer_khr_svm_memcpy(clf_frame* frame, clf_command_buffer_khr
     receiver, clf_svm_memory destination, clf_svm_memory source, clf_command_queue queue,
@@ -9462,8 +9627,8 @@ def clf_command_buffer_khr_svm_mem_fill(
         frame: _Any, receiver: int, memory: int, pattern: _Any, pattern_size: int, queue: int,
         properties: _Any, properties_count: int, size: int, after: _Any, after_count: int,
         result: _Any) -> int:
-    """Calls clCommandSVMMemFillKHR. Needs cl_khr_command_buffer. Optional: queue,
-    properties, size, after.
+    """Repeats a pattern over shared virtual memory. Needs cl_khr_command_buffer. Optional:
+    queue, properties, size, after.
 
     int32_t clf_command_buffer_khr_svm_mem_fill(clf_frame* frame, clf_command_buffer_khr
     receiver, clf_svm_memory memory, const void* pattern, uint64_t pattern_size,
@@ -9483,7 +9648,8 @@ def clf_command_buffer_khr_svm_mem_fill(
 def clf_command_buffer_khr_remap(
         frame: _Any, receiver: int, automatic: int, queues: _Any, queues_count: int,
         result: _Any) -> int:
-    """Calls clRemapCommandBufferKHR. Needs cl_khr_command_buffer_multi_device.
+    """Makes a copy of the recording that runs on other queues. Needs
+    cl_khr_command_buffer_multi_device.
 
     int32_t clf_command_buffer_khr_remap(clf_frame* frame, clf_command_buffer_khr
     receiver, clf_bool automatic, const clf_command_queue* queues, uint64_t queues_count,
@@ -9521,7 +9687,7 @@ def clf_mutable_command_khr_get_info(frame: _Any, receiver: int, query: int, res
 
 
 def clf_mutable_command_khr_command_queue(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_MUTABLE_COMMAND_COMMAND_QUEUE_KHR. Needs
+    """The queue that the command was recorded for. Needs
     cl_khr_command_buffer_mutable_dispatch.
 
     int32_t clf_mutable_command_khr_command_queue(clf_frame* frame,
@@ -9534,7 +9700,7 @@ def clf_mutable_command_khr_command_queue(frame: _Any, receiver: int, result: _A
 
 
 def clf_mutable_command_khr_command_buffer(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_MUTABLE_COMMAND_COMMAND_BUFFER_KHR. Needs
+    """The command buffer that holds the command. Needs
     cl_khr_command_buffer_mutable_dispatch.
 
     int32_t clf_mutable_command_khr_command_buffer(clf_frame* frame,
@@ -9547,8 +9713,7 @@ def clf_mutable_command_khr_command_buffer(frame: _Any, receiver: int, result: _
 
 
 def clf_mutable_command_khr_command_type(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_MUTABLE_COMMAND_COMMAND_TYPE_KHR. Needs
-    cl_khr_command_buffer_mutable_dispatch.
+    """The kind of command that was recorded. Needs cl_khr_command_buffer_mutable_dispatch.
 
     int32_t clf_mutable_command_khr_command_type(clf_frame* frame, clf_mutable_command_khr
     receiver, clf_command_type* result)
@@ -9560,7 +9725,7 @@ def clf_mutable_command_khr_command_type(frame: _Any, receiver: int, result: _An
 
 
 def clf_mutable_command_khr_properties_array(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_MUTABLE_COMMAND_PROPERTIES_ARRAY_KHR. Needs
+    """The property list that the object was made with, which may be empty. Needs
     cl_khr_command_buffer_mutable_dispatch.
 
     int32_t clf_mutable_command_khr_properties_array(clf_frame* frame,
@@ -9573,8 +9738,7 @@ def clf_mutable_command_khr_properties_array(frame: _Any, receiver: int, result:
 
 
 def clf_mutable_command_khr_dispatch_kernel(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_MUTABLE_DISPATCH_KERNEL_KHR. Needs
-    cl_khr_command_buffer_mutable_dispatch.
+    """The kernel of the recorded launch. Needs cl_khr_command_buffer_mutable_dispatch.
 
     int32_t clf_mutable_command_khr_dispatch_kernel(clf_frame* frame,
     clf_mutable_command_khr receiver, clf_kernel* result)
@@ -9586,7 +9750,7 @@ def clf_mutable_command_khr_dispatch_kernel(frame: _Any, receiver: int, result: 
 
 
 def clf_mutable_command_khr_dispatch_dimensions(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_MUTABLE_DISPATCH_DIMENSIONS_KHR. Needs
+    """How many dimensions the recorded launch has. Needs
     cl_khr_command_buffer_mutable_dispatch.
 
     int32_t clf_mutable_command_khr_dispatch_dimensions(clf_frame* frame,
@@ -9600,7 +9764,7 @@ def clf_mutable_command_khr_dispatch_dimensions(frame: _Any, receiver: int, resu
 
 def clf_mutable_command_khr_dispatch_global_work_offset(
         frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_MUTABLE_DISPATCH_GLOBAL_WORK_OFFSET_KHR. Needs
+    """The global id of the first work-item, in each dimension. Needs
     cl_khr_command_buffer_mutable_dispatch. The result is a list of clf_size.
 
     int32_t clf_mutable_command_khr_dispatch_global_work_offset(clf_frame* frame,
@@ -9614,7 +9778,7 @@ def clf_mutable_command_khr_dispatch_global_work_offset(
 
 def clf_mutable_command_khr_dispatch_global_work_size(
         frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_MUTABLE_DISPATCH_GLOBAL_WORK_SIZE_KHR. Needs
+    """The total number of work-items, in each dimension. Needs
     cl_khr_command_buffer_mutable_dispatch. The result is a list of clf_size.
 
     int32_t clf_mutable_command_khr_dispatch_global_work_size(clf_frame* frame,
@@ -9628,7 +9792,7 @@ def clf_mutable_command_khr_dispatch_global_work_size(
 
 def clf_mutable_command_khr_dispatch_local_work_size(
         frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_MUTABLE_DISPATCH_LOCAL_WORK_SIZE_KHR. Needs
+    """The number of work-items in a work-group, in each dimension. Needs
     cl_khr_command_buffer_mutable_dispatch. The result is a list of clf_size.
 
     int32_t clf_mutable_command_khr_dispatch_local_work_size(clf_frame* frame,
@@ -9678,7 +9842,8 @@ def clf_semaphore_khr_adopt_native(frame: _Any, handle: int, context: int, resul
 
 def clf_semaphore_khr_handle_for_type(
         frame: _Any, receiver: int, device: int, handle_type: int, result: _Any) -> int:
-    """Calls clGetSemaphoreHandleForTypeKHR. Needs cl_khr_external_semaphore.
+    """Exports the semaphore, and returns the bytes of a handle that another API can import.
+    Needs cl_khr_external_semaphore.
 
     int32_t clf_semaphore_khr_handle_for_type(clf_frame* frame, clf_semaphore_khr
     receiver, clf_device device, clf_external_semaphore_handle_type_khr handle_type,
@@ -9692,8 +9857,8 @@ def clf_semaphore_khr_handle_for_type(
 
 def clf_semaphore_khr_reimport_sync_fd(
         frame: _Any, receiver: int, fd: int, properties: _Any, properties_count: int) -> int:
-    """Calls clReImportSemaphoreSyncFdKHR. Needs cl_khr_external_semaphore_sync_fd. Optional:
-    properties.
+    """Gives a semaphore that was imported from a sync file a new sync file to wait for.
+    Needs cl_khr_external_semaphore_sync_fd. Optional: properties.
 
     int32_t clf_semaphore_khr_reimport_sync_fd(clf_frame* frame, clf_semaphore_khr
     receiver, int32_t fd, const uint64_t* properties, uint64_t properties_count)
@@ -9717,8 +9882,9 @@ def clf_semaphore_khr_get_info(frame: _Any, receiver: int, query: int, result: _
 
 
 def clf_semaphore_khr_export_handle_types(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR. Needs cl_khr_external_semaphore.
-    The result is a list of clf_external_semaphore_handle_type_khr.
+    """The kinds of handle that this semaphore can be exported as. Needs
+    cl_khr_external_semaphore. The result is a list of
+    clf_external_semaphore_handle_type_khr.
 
     int32_t clf_semaphore_khr_export_handle_types(clf_frame* frame, clf_semaphore_khr
     receiver, clf_list* result)
@@ -9730,7 +9896,7 @@ def clf_semaphore_khr_export_handle_types(frame: _Any, receiver: int, result: _A
 
 
 def clf_semaphore_khr_exportable(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_SEMAPHORE_EXPORTABLE_KHR. Needs cl_khr_external_semaphore.
+    """Whether the semaphore can be exported to another API. Needs cl_khr_external_semaphore.
 
     int32_t clf_semaphore_khr_exportable(clf_frame* frame, clf_semaphore_khr receiver,
     clf_bool* result)
@@ -9742,7 +9908,7 @@ def clf_semaphore_khr_exportable(frame: _Any, receiver: int, result: _Any) -> in
 
 
 def clf_semaphore_khr_context(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_SEMAPHORE_CONTEXT_KHR. Needs cl_khr_semaphore.
+    """The context that the object belongs to. Needs cl_khr_semaphore.
 
     int32_t clf_semaphore_khr_context(clf_frame* frame, clf_semaphore_khr receiver,
     clf_context* result)
@@ -9754,7 +9920,8 @@ def clf_semaphore_khr_context(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_semaphore_khr_reference_count(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_SEMAPHORE_REFERENCE_COUNT_KHR. Needs cl_khr_semaphore.
+    """How many references the driver counts for the object, those of clframe included. It
+    can change at any moment, so use it only to look for leaks. Needs cl_khr_semaphore.
 
     int32_t clf_semaphore_khr_reference_count(clf_frame* frame, clf_semaphore_khr
     receiver, uint32_t* result)
@@ -9766,7 +9933,8 @@ def clf_semaphore_khr_reference_count(frame: _Any, receiver: int, result: _Any) 
 
 
 def clf_semaphore_khr_properties(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_SEMAPHORE_PROPERTIES_KHR. Needs cl_khr_semaphore.
+    """The property list that the object was made with, which may be empty. Needs
+    cl_khr_semaphore.
 
     int32_t clf_semaphore_khr_properties(clf_frame* frame, clf_semaphore_khr receiver,
     clf_list* result)
@@ -9778,7 +9946,8 @@ def clf_semaphore_khr_properties(frame: _Any, receiver: int, result: _Any) -> in
 
 
 def clf_semaphore_khr_payload(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_SEMAPHORE_PAYLOAD_KHR. Needs cl_khr_semaphore.
+    """The semaphore's value, which for a binary one is 1 while it is signaled. Needs
+    cl_khr_semaphore.
 
     int32_t clf_semaphore_khr_payload(clf_frame* frame, clf_semaphore_khr receiver,
     uint64_t* result)
@@ -9790,7 +9959,7 @@ def clf_semaphore_khr_payload(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_semaphore_khr_type(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_SEMAPHORE_TYPE_KHR. Needs cl_khr_semaphore.
+    """The type that the semaphore was made with. Needs cl_khr_semaphore.
 
     int32_t clf_semaphore_khr_type(clf_frame* frame, clf_semaphore_khr receiver,
     clf_semaphore_type_khr* result)
@@ -9802,8 +9971,8 @@ def clf_semaphore_khr_type(frame: _Any, receiver: int, result: _Any) -> int:
 
 
 def clf_semaphore_khr_device_handle_list(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR. Needs cl_khr_semaphore. The result
-    is a list of clf_device.
+    """The devices that may use the semaphore. Needs cl_khr_semaphore. The result is a list
+    of clf_device.
 
     int32_t clf_semaphore_khr_device_handle_list(clf_frame* frame, clf_semaphore_khr
     receiver, clf_list* result)
@@ -9863,7 +10032,8 @@ def clf_accelerator_intel_get_info(frame: _Any, receiver: int, query: int, resul
 
 
 def clf_accelerator_intel_descriptor(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_ACCELERATOR_DESCRIPTOR_INTEL. Needs cl_intel_accelerator.
+    """The bytes of the C struct that the accelerator was made with. Needs
+    cl_intel_accelerator.
 
     int32_t clf_accelerator_intel_descriptor(clf_frame* frame, clf_accelerator_intel
     receiver, clf_bytes* result)
@@ -9875,7 +10045,9 @@ def clf_accelerator_intel_descriptor(frame: _Any, receiver: int, result: _Any) -
 
 
 def clf_accelerator_intel_reference_count(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_ACCELERATOR_REFERENCE_COUNT_INTEL. Needs cl_intel_accelerator.
+    """How many references the driver counts for the object, those of clframe included. It
+    can change at any moment, so use it only to look for leaks. Needs
+    cl_intel_accelerator.
 
     int32_t clf_accelerator_intel_reference_count(clf_frame* frame, clf_accelerator_intel
     receiver, uint32_t* result)
@@ -9887,7 +10059,7 @@ def clf_accelerator_intel_reference_count(frame: _Any, receiver: int, result: _A
 
 
 def clf_accelerator_intel_context(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_ACCELERATOR_CONTEXT_INTEL. Needs cl_intel_accelerator.
+    """The context that the object belongs to. Needs cl_intel_accelerator.
 
     int32_t clf_accelerator_intel_context(clf_frame* frame, clf_accelerator_intel
     receiver, clf_context* result)
@@ -9899,7 +10071,7 @@ def clf_accelerator_intel_context(frame: _Any, receiver: int, result: _Any) -> i
 
 
 def clf_accelerator_intel_type(frame: _Any, receiver: int, result: _Any) -> int:
-    """The value of CL_ACCELERATOR_TYPE_INTEL. Needs cl_intel_accelerator.
+    """The kind of hardware that the accelerator stands for. Needs cl_intel_accelerator.
 
     int32_t clf_accelerator_intel_type(clf_frame* frame, clf_accelerator_intel receiver,
     clf_accelerator_type_intel* result)

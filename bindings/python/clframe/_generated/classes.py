@@ -53,6 +53,9 @@ class Platform(_Object, kind=1):
 
         clGetDeviceIDs
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceIDs.html
+
+        Args:
+            device_type: The types of device to list, such as GPU. By default all types.
         """
         return _call(
                 "clf_platform_devices", _c.list_of(_c.OBJECT), self,
@@ -68,6 +71,9 @@ class Platform(_Object, kind=1):
         """Wraps another library's cl_platform_id, with a reference of its own.
 
         Not checked: The handle must be a valid cl_platform_id.
+
+        Args:
+            handle: The OpenCL handle that the other library gave out.
         """
         return _call("clf_platform_from_native", _c.OBJECT, None, handle=(_c.U64, handle))
 
@@ -76,12 +82,16 @@ class Platform(_Object, kind=1):
 
         clGetPlatformInfo
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html
+
+        Args:
+            query: The value of the OpenCL constant that names the query.
         """
         return _call("clf_platform_get_info", _c.BYTES, self, query=(_c.U32, query))
 
     @property
     def profile(self) -> str:
-        """The value of CL_PLATFORM_PROFILE.
+        """FULL_PROFILE, or EMBEDDED_PROFILE for the reduced form of OpenCL that small devices
+        offer.
 
         CL_PLATFORM_PROFILE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html
@@ -90,7 +100,8 @@ class Platform(_Object, kind=1):
 
     @property
     def version(self) -> str:
-        """The value of CL_PLATFORM_VERSION.
+        """The supported OpenCL version as text, such as \"OpenCL 3.0\" followed by the vendor's
+        own words.
 
         CL_PLATFORM_VERSION
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html
@@ -99,7 +110,7 @@ class Platform(_Object, kind=1):
 
     @property
     def name(self) -> str:
-        """The value of CL_PLATFORM_NAME.
+        """The name under which the driver presents itself.
 
         CL_PLATFORM_NAME
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html
@@ -108,7 +119,7 @@ class Platform(_Object, kind=1):
 
     @property
     def vendor(self) -> str:
-        """The value of CL_PLATFORM_VENDOR.
+        """The name of the driver's maker.
 
         CL_PLATFORM_VENDOR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html
@@ -117,7 +128,7 @@ class Platform(_Object, kind=1):
 
     @property
     def extensions(self) -> list[str]:
-        """The value of CL_PLATFORM_EXTENSIONS.
+        """The names of the extensions that all of the platform's devices have.
 
         CL_PLATFORM_EXTENSIONS
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html
@@ -126,7 +137,8 @@ class Platform(_Object, kind=1):
 
     @property
     def host_timer_resolution(self) -> int:
-        """The value of CL_PLATFORM_HOST_TIMER_RESOLUTION. Needs OpenCL 2.1.
+        """The length of one tick of the host timer, in nanoseconds. It is 0 if the driver has no
+        such timer. Needs OpenCL 2.1.
 
         CL_PLATFORM_HOST_TIMER_RESOLUTION
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html
@@ -135,7 +147,7 @@ class Platform(_Object, kind=1):
 
     @property
     def numeric_version(self) -> _Version:
-        """The value of CL_PLATFORM_NUMERIC_VERSION. Needs OpenCL 3.0.
+        """The supported OpenCL version, as numbers that can be compared. Needs OpenCL 3.0.
 
         CL_PLATFORM_NUMERIC_VERSION
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html
@@ -144,7 +156,7 @@ class Platform(_Object, kind=1):
 
     @property
     def extensions_with_version(self) -> list[_records.NameVersion]:
-        """The value of CL_PLATFORM_EXTENSIONS_WITH_VERSION. Needs OpenCL 3.0.
+        """The platform's extensions, each with its version. Needs OpenCL 3.0.
 
         CL_PLATFORM_EXTENSIONS_WITH_VERSION
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html
@@ -154,7 +166,7 @@ class Platform(_Object, kind=1):
 
     @property
     def command_buffer_capabilities_khr(self) -> _enums.PlatformCommandBufferCapabilitiesKhr:
-        """The value of CL_PLATFORM_COMMAND_BUFFER_CAPABILITIES_KHR. Needs
+        """What command buffers can do across the platform's devices. Needs
         cl_khr_command_buffer_multi_device.
 
         CL_PLATFORM_COMMAND_BUFFER_CAPABILITIES_KHR
@@ -166,7 +178,8 @@ class Platform(_Object, kind=1):
 
     @property
     def icd_suffix_khr(self) -> str:
-        """The value of CL_PLATFORM_ICD_SUFFIX_KHR. Needs cl_khr_icd.
+        """The ending of the names of this vendor's extension functions, such as NV. Needs
+        cl_khr_icd.
 
         CL_PLATFORM_ICD_SUFFIX_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html
@@ -175,7 +188,8 @@ class Platform(_Object, kind=1):
 
     @property
     def numeric_version_khr(self) -> _Version:
-        """The value of CL_PLATFORM_NUMERIC_VERSION_KHR. Needs cl_khr_extended_versioning.
+        """The supported OpenCL version, as numbers that can be compared. Needs
+        cl_khr_extended_versioning.
 
         CL_PLATFORM_NUMERIC_VERSION_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html
@@ -184,8 +198,7 @@ class Platform(_Object, kind=1):
 
     @property
     def extensions_with_version_khr(self) -> list[_records.NameVersion]:
-        """The value of CL_PLATFORM_EXTENSIONS_WITH_VERSION_KHR. Needs
-        cl_khr_extended_versioning.
+        """The platform's extensions, each with its version. Needs cl_khr_extended_versioning.
 
         CL_PLATFORM_EXTENSIONS_WITH_VERSION_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html
@@ -196,7 +209,7 @@ class Platform(_Object, kind=1):
 
     @property
     def external_memory_import_handle_types_khr(self) -> list[_enums.ExternalMemoryHandleTypeKhr]:
-        """The value of CL_PLATFORM_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR. Needs
+        """The kinds of handle from which the memory of another API can be imported. Needs
         cl_khr_external_memory.
 
         CL_PLATFORM_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR
@@ -208,7 +221,7 @@ class Platform(_Object, kind=1):
 
     @property
     def semaphore_import_handle_types_khr(self) -> list[_enums.ExternalSemaphoreHandleTypeKhr]:
-        """The value of CL_PLATFORM_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR. Needs
+        """The kinds of handle from which a semaphore can be imported. Needs
         cl_khr_external_semaphore.
 
         CL_PLATFORM_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR
@@ -220,7 +233,7 @@ class Platform(_Object, kind=1):
 
     @property
     def semaphore_export_handle_types_khr(self) -> list[_enums.ExternalSemaphoreHandleTypeKhr]:
-        """The value of CL_PLATFORM_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR. Needs
+        """The kinds of handle that a semaphore can be exported as. Needs
         cl_khr_external_semaphore.
 
         CL_PLATFORM_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR
@@ -232,7 +245,7 @@ class Platform(_Object, kind=1):
 
     @property
     def semaphore_types_khr(self) -> list[_enums.SemaphoreTypeKhr]:
-        """The value of CL_PLATFORM_SEMAPHORE_TYPES_KHR. Needs cl_khr_semaphore.
+        """The types of semaphore that can be made. Needs cl_khr_semaphore.
 
         CL_PLATFORM_SEMAPHORE_TYPES_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html
@@ -249,6 +262,13 @@ class Platform(_Object, kind=1):
 
         clCreateContextFromType
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateContextFromType.html
+
+        Args:
+            device_type: The types of device to include, such as GPU.
+            properties: Settings such as the OpenGL context to share objects with. By default
+                there are none.
+            callback: Called with the text of each error that the driver reports for the
+                context. By default the reports are dropped.
         """
         return _call(
                 "clf_platform_create_context_from_type", _c.OBJECT, self,
@@ -257,7 +277,8 @@ class Platform(_Object, kind=1):
                 callback=(_c.MESSAGE_CALLBACK.or_none, callback))
 
     def unload_compiler(self) -> None:
-        """Calls clUnloadPlatformCompiler. Needs OpenCL 1.2.
+        """Tells the driver that it may free its compiler's memory. A later build loads the
+        compiler again. Needs OpenCL 1.2.
 
         clUnloadPlatformCompiler
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clUnloadPlatformCompiler.html
@@ -269,6 +290,10 @@ class Platform(_Object, kind=1):
 
         clGetGLContextInfoKHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetGLContextInfoKHR.html
+
+        Args:
+            query: The value of the OpenCL constant that names the query.
+            properties: The keys that name the OpenGL context and its display.
         """
         return _call(
                 "clf_platform_get_gl_context_info_khr", _c.BYTES, self, query=(_c.U32, query),
@@ -276,20 +301,26 @@ class Platform(_Object, kind=1):
 
     def current_device_for_gl_context_khr(
             self, properties: _records.ContextProperties) -> Device | None:
-        """The value of CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR. Needs cl_khr_gl_sharing.
+        """The device that an OpenGL context is rendering on now. Needs cl_khr_gl_sharing.
 
         CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetGLContextInfoKHR.html
+
+        Args:
+            properties: The keys that name the OpenGL context and its display.
         """
         return _call(
                 "clf_platform_current_device_for_gl_context_khr", _c.OBJECT, self,
                 properties=(_c.properties("ContextProperties"), properties))
 
     def devices_for_gl_context_khr(self, properties: _records.ContextProperties) -> list[Device]:
-        """The value of CL_DEVICES_FOR_GL_CONTEXT_KHR. Needs cl_khr_gl_sharing.
+        """The devices that can share objects with an OpenGL context. Needs cl_khr_gl_sharing.
 
         CL_DEVICES_FOR_GL_CONTEXT_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetGLContextInfoKHR.html
+
+        Args:
+            properties: The keys that name the OpenGL context and its display.
         """
         return _call(
                 "clf_platform_devices_for_gl_context_khr", _c.list_of(_c.OBJECT), self,
@@ -312,7 +343,11 @@ class Device(_Object, kind=2):
         return _call("clf_device_preferred", _c.OBJECT, None)
 
     def has_extension(self, name: str) -> bool:
-        """Whether the device lists an extension."""
+        """Whether the device lists an extension.
+
+        Args:
+            name: The whole name of the extension, such as cl_khr_fp64.
+        """
         return _call("clf_device_has_extension", _c.BOOLEAN, self, name=(_c.TEXT, name))
 
     @property
@@ -325,6 +360,9 @@ class Device(_Object, kind=2):
         """Wraps another library's cl_device_id, with a reference of its own.
 
         Not checked: The handle must be a valid cl_device_id.
+
+        Args:
+            handle: The OpenCL handle that the other library gave out.
         """
         return _call("clf_device_from_native", _c.OBJECT, None, handle=(_c.U64, handle))
 
@@ -334,6 +372,9 @@ class Device(_Object, kind=2):
 
         Not checked: The handle must be a valid cl_device_id. On success, the caller no longer
         owns its reference.
+
+        Args:
+            handle: The OpenCL handle that the other library gave out.
         """
         return _call("clf_device_adopt_native", _c.OBJECT, None, handle=(_c.U64, handle))
 
@@ -342,12 +383,15 @@ class Device(_Object, kind=2):
 
         clGetDeviceInfo
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
+
+        Args:
+            query: The value of the OpenCL constant that names the query.
         """
         return _call("clf_device_get_info", _c.BYTES, self, query=(_c.U32, query))
 
     @property
     def type(self) -> _enums.DeviceType:
-        """The value of CL_DEVICE_TYPE.
+        """Whether the device is a CPU, a GPU, an accelerator or a custom device.
 
         CL_DEVICE_TYPE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -356,7 +400,7 @@ class Device(_Object, kind=2):
 
     @property
     def vendor_id(self) -> int:
-        """The value of CL_DEVICE_VENDOR_ID.
+        """A number that identifies the device's maker, usually its PCI vendor id.
 
         CL_DEVICE_VENDOR_ID
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -365,7 +409,8 @@ class Device(_Object, kind=2):
 
     @property
     def max_compute_units(self) -> int:
-        """The value of CL_DEVICE_MAX_COMPUTE_UNITS.
+        """How many compute units, such as CPU threads or GPU multiprocessors, the device has.
+        Each work-group runs on one of them.
 
         CL_DEVICE_MAX_COMPUTE_UNITS
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -374,7 +419,7 @@ class Device(_Object, kind=2):
 
     @property
     def max_work_item_dimensions(self) -> int:
-        """The value of CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS.
+        """How many dimensions a launch may have. It is usually 3.
 
         CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -383,7 +428,8 @@ class Device(_Object, kind=2):
 
     @property
     def max_work_group_size(self) -> int:
-        """The value of CL_DEVICE_MAX_WORK_GROUP_SIZE.
+        """The most work-items in one work-group, over all dimensions together. A kernel's own
+        limit may be lower.
 
         CL_DEVICE_MAX_WORK_GROUP_SIZE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -392,7 +438,7 @@ class Device(_Object, kind=2):
 
     @property
     def max_work_item_sizes(self) -> list[int]:
-        """The value of CL_DEVICE_MAX_WORK_ITEM_SIZES.
+        """The most work-items along each dimension of a work-group.
 
         CL_DEVICE_MAX_WORK_ITEM_SIZES
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -401,7 +447,7 @@ class Device(_Object, kind=2):
 
     @property
     def preferred_vector_width_char(self) -> int:
-        """The value of CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR.
+        """How many lanes a char vector should have to run best.
 
         CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -410,7 +456,7 @@ class Device(_Object, kind=2):
 
     @property
     def preferred_vector_width_short(self) -> int:
-        """The value of CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT.
+        """How many lanes a short vector should have to run best.
 
         CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -419,7 +465,7 @@ class Device(_Object, kind=2):
 
     @property
     def preferred_vector_width_int(self) -> int:
-        """The value of CL_DEVICE_PREFERRED_VECTOR_WIDTH_INT.
+        """How many lanes an int vector should have to run best.
 
         CL_DEVICE_PREFERRED_VECTOR_WIDTH_INT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -428,7 +474,7 @@ class Device(_Object, kind=2):
 
     @property
     def preferred_vector_width_long(self) -> int:
-        """The value of CL_DEVICE_PREFERRED_VECTOR_WIDTH_LONG.
+        """How many lanes a long vector should have to run best.
 
         CL_DEVICE_PREFERRED_VECTOR_WIDTH_LONG
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -437,7 +483,7 @@ class Device(_Object, kind=2):
 
     @property
     def preferred_vector_width_float(self) -> int:
-        """The value of CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT.
+        """How many lanes a float vector should have to run best.
 
         CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -446,7 +492,8 @@ class Device(_Object, kind=2):
 
     @property
     def preferred_vector_width_double(self) -> int:
-        """The value of CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE.
+        """How many lanes a double vector should have to run best. It is 0 if the device has no
+        doubles.
 
         CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -455,7 +502,8 @@ class Device(_Object, kind=2):
 
     @property
     def max_clock_frequency(self) -> int:
-        """The value of CL_DEVICE_MAX_CLOCK_FREQUENCY.
+        """The device's clock rate in MHz. The driver decides which clock it reports, and at what
+        load.
 
         CL_DEVICE_MAX_CLOCK_FREQUENCY
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -464,7 +512,7 @@ class Device(_Object, kind=2):
 
     @property
     def address_bits(self) -> int:
-        """The value of CL_DEVICE_ADDRESS_BITS.
+        """The width of a pointer to global memory, in bits. It is 32 or 64.
 
         CL_DEVICE_ADDRESS_BITS
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -473,7 +521,7 @@ class Device(_Object, kind=2):
 
     @property
     def max_read_image_args(self) -> int:
-        """The value of CL_DEVICE_MAX_READ_IMAGE_ARGS.
+        """The most read-only images that one kernel can take.
 
         CL_DEVICE_MAX_READ_IMAGE_ARGS
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -482,7 +530,7 @@ class Device(_Object, kind=2):
 
     @property
     def max_write_image_args(self) -> int:
-        """The value of CL_DEVICE_MAX_WRITE_IMAGE_ARGS.
+        """The most write-only images that one kernel can take.
 
         CL_DEVICE_MAX_WRITE_IMAGE_ARGS
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -491,7 +539,7 @@ class Device(_Object, kind=2):
 
     @property
     def max_mem_alloc_size(self) -> int:
-        """The value of CL_DEVICE_MAX_MEM_ALLOC_SIZE.
+        """The largest size of one buffer or image, in bytes.
 
         CL_DEVICE_MAX_MEM_ALLOC_SIZE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -500,7 +548,8 @@ class Device(_Object, kind=2):
 
     @property
     def image2d_max_width(self) -> int:
-        """The value of CL_DEVICE_IMAGE2D_MAX_WIDTH.
+        """The largest width of a 2D image, or of a 1D image that is not over a buffer, in
+        pixels.
 
         CL_DEVICE_IMAGE2D_MAX_WIDTH
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -509,7 +558,7 @@ class Device(_Object, kind=2):
 
     @property
     def image2d_max_height(self) -> int:
-        """The value of CL_DEVICE_IMAGE2D_MAX_HEIGHT.
+        """The largest height of a 2D image, in pixels.
 
         CL_DEVICE_IMAGE2D_MAX_HEIGHT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -518,7 +567,7 @@ class Device(_Object, kind=2):
 
     @property
     def image3d_max_width(self) -> int:
-        """The value of CL_DEVICE_IMAGE3D_MAX_WIDTH.
+        """The largest width of a 3D image, in pixels.
 
         CL_DEVICE_IMAGE3D_MAX_WIDTH
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -527,7 +576,7 @@ class Device(_Object, kind=2):
 
     @property
     def image3d_max_height(self) -> int:
-        """The value of CL_DEVICE_IMAGE3D_MAX_HEIGHT.
+        """The largest height of a 3D image, in pixels.
 
         CL_DEVICE_IMAGE3D_MAX_HEIGHT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -536,7 +585,7 @@ class Device(_Object, kind=2):
 
     @property
     def image3d_max_depth(self) -> int:
-        """The value of CL_DEVICE_IMAGE3D_MAX_DEPTH.
+        """The largest depth of a 3D image, in pixels.
 
         CL_DEVICE_IMAGE3D_MAX_DEPTH
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -545,7 +594,7 @@ class Device(_Object, kind=2):
 
     @property
     def image_support(self) -> bool:
-        """The value of CL_DEVICE_IMAGE_SUPPORT.
+        """Whether the device has images and samplers.
 
         CL_DEVICE_IMAGE_SUPPORT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -554,7 +603,7 @@ class Device(_Object, kind=2):
 
     @property
     def max_parameter_size(self) -> int:
-        """The value of CL_DEVICE_MAX_PARAMETER_SIZE.
+        """How many bytes all the arguments of one kernel may take together.
 
         CL_DEVICE_MAX_PARAMETER_SIZE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -563,7 +612,7 @@ class Device(_Object, kind=2):
 
     @property
     def max_samplers(self) -> int:
-        """The value of CL_DEVICE_MAX_SAMPLERS.
+        """The most samplers that one kernel can use.
 
         CL_DEVICE_MAX_SAMPLERS
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -572,7 +621,8 @@ class Device(_Object, kind=2):
 
     @property
     def mem_base_addr_align(self) -> int:
-        """The value of CL_DEVICE_MEM_BASE_ADDR_ALIGN.
+        """The alignment that the start of a sub-buffer needs, in bits. Divide it by 8 to get
+        bytes.
 
         CL_DEVICE_MEM_BASE_ADDR_ALIGN
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -581,7 +631,7 @@ class Device(_Object, kind=2):
 
     @property
     def min_data_type_align_size(self) -> int:
-        """The value of CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE.
+        """The smallest alignment that suits every data type, in bytes.
 
         CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -590,7 +640,8 @@ class Device(_Object, kind=2):
 
     @property
     def single_fp_config(self) -> _enums.DeviceFpConfig:
-        """The value of CL_DEVICE_SINGLE_FP_CONFIG.
+        """The rounding modes, special values and other IEEE 754 features that float arithmetic
+        has.
 
         CL_DEVICE_SINGLE_FP_CONFIG
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -599,7 +650,7 @@ class Device(_Object, kind=2):
 
     @property
     def global_mem_cache_type(self) -> _enums.DeviceMemCacheType:
-        """The value of CL_DEVICE_GLOBAL_MEM_CACHE_TYPE.
+        """Whether global memory is cached for reads, for writes too, or not.
 
         CL_DEVICE_GLOBAL_MEM_CACHE_TYPE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -610,7 +661,7 @@ class Device(_Object, kind=2):
 
     @property
     def global_mem_cacheline_size(self) -> int:
-        """The value of CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE.
+        """The length of a line in the cache of global memory, in bytes.
 
         CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -619,7 +670,7 @@ class Device(_Object, kind=2):
 
     @property
     def global_mem_cache_size(self) -> int:
-        """The value of CL_DEVICE_GLOBAL_MEM_CACHE_SIZE.
+        """How much the cache of global memory holds, in bytes.
 
         CL_DEVICE_GLOBAL_MEM_CACHE_SIZE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -628,7 +679,7 @@ class Device(_Object, kind=2):
 
     @property
     def global_mem_size(self) -> int:
-        """The value of CL_DEVICE_GLOBAL_MEM_SIZE.
+        """How much global memory the device has in all, in bytes.
 
         CL_DEVICE_GLOBAL_MEM_SIZE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -637,7 +688,7 @@ class Device(_Object, kind=2):
 
     @property
     def max_constant_buffer_size(self) -> int:
-        """The value of CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE.
+        """The largest buffer that a kernel can take as constant memory, in bytes.
 
         CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -646,7 +697,7 @@ class Device(_Object, kind=2):
 
     @property
     def max_constant_args(self) -> int:
-        """The value of CL_DEVICE_MAX_CONSTANT_ARGS.
+        """The most pointers to constant memory that one kernel can take.
 
         CL_DEVICE_MAX_CONSTANT_ARGS
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -655,7 +706,7 @@ class Device(_Object, kind=2):
 
     @property
     def local_mem_type(self) -> _enums.DeviceLocalMemType:
-        """The value of CL_DEVICE_LOCAL_MEM_TYPE.
+        """Whether local memory is hardware of its own, or part of global memory.
 
         CL_DEVICE_LOCAL_MEM_TYPE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -665,7 +716,7 @@ class Device(_Object, kind=2):
 
     @property
     def local_mem_size(self) -> int:
-        """The value of CL_DEVICE_LOCAL_MEM_SIZE.
+        """How much local memory one work-group can use, in bytes.
 
         CL_DEVICE_LOCAL_MEM_SIZE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -674,7 +725,7 @@ class Device(_Object, kind=2):
 
     @property
     def error_correction_support(self) -> bool:
-        """The value of CL_DEVICE_ERROR_CORRECTION_SUPPORT.
+        """Whether global and constant memory correct bit errors (ECC).
 
         CL_DEVICE_ERROR_CORRECTION_SUPPORT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -683,7 +734,7 @@ class Device(_Object, kind=2):
 
     @property
     def profiling_timer_resolution(self) -> int:
-        """The value of CL_DEVICE_PROFILING_TIMER_RESOLUTION.
+        """The length of one tick of the clock that times commands, in nanoseconds.
 
         CL_DEVICE_PROFILING_TIMER_RESOLUTION
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -692,7 +743,7 @@ class Device(_Object, kind=2):
 
     @property
     def endian_little(self) -> bool:
-        """The value of CL_DEVICE_ENDIAN_LITTLE.
+        """Whether the device stores the lowest byte of a number first.
 
         CL_DEVICE_ENDIAN_LITTLE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -701,7 +752,7 @@ class Device(_Object, kind=2):
 
     @property
     def available(self) -> bool:
-        """The value of CL_DEVICE_AVAILABLE.
+        """Whether the device can run commands now.
 
         CL_DEVICE_AVAILABLE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -710,7 +761,7 @@ class Device(_Object, kind=2):
 
     @property
     def compiler_available(self) -> bool:
-        """The value of CL_DEVICE_COMPILER_AVAILABLE.
+        """Whether the driver can compile source code for the device.
 
         CL_DEVICE_COMPILER_AVAILABLE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -719,7 +770,7 @@ class Device(_Object, kind=2):
 
     @property
     def execution_capabilities(self) -> _enums.DeviceExecCapabilities:
-        """The value of CL_DEVICE_EXECUTION_CAPABILITIES.
+        """Whether the device runs only OpenCL kernels, or also native functions of the host.
 
         CL_DEVICE_EXECUTION_CAPABILITIES
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -730,7 +781,8 @@ class Device(_Object, kind=2):
 
     @property
     def queue_properties(self) -> _enums.CommandQueueProperties:
-        """The value of CL_DEVICE_QUEUE_PROPERTIES.
+        """The properties that an ordinary queue of the device may have, such as profiling and
+        out-of-order execution.
 
         CL_DEVICE_QUEUE_PROPERTIES
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -741,7 +793,8 @@ class Device(_Object, kind=2):
 
     @property
     def queue_on_host_properties(self) -> _enums.CommandQueueProperties:
-        """The value of CL_DEVICE_QUEUE_ON_HOST_PROPERTIES. Needs OpenCL 2.0.
+        """The properties that an ordinary queue of the device may have, such as profiling and
+        out-of-order execution. Needs OpenCL 2.0.
 
         CL_DEVICE_QUEUE_ON_HOST_PROPERTIES
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -752,7 +805,7 @@ class Device(_Object, kind=2):
 
     @property
     def name(self) -> str:
-        """The value of CL_DEVICE_NAME.
+        """The name of the device's model.
 
         CL_DEVICE_NAME
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -761,7 +814,7 @@ class Device(_Object, kind=2):
 
     @property
     def vendor(self) -> str:
-        """The value of CL_DEVICE_VENDOR.
+        """The name of the device's maker.
 
         CL_DEVICE_VENDOR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -770,7 +823,7 @@ class Device(_Object, kind=2):
 
     @property
     def driver_version(self) -> str:
-        """The value of CL_DRIVER_VERSION.
+        """The release of the driver, written in the vendor's own way.
 
         CL_DRIVER_VERSION
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -779,7 +832,8 @@ class Device(_Object, kind=2):
 
     @property
     def profile(self) -> str:
-        """The value of CL_DEVICE_PROFILE.
+        """FULL_PROFILE, or EMBEDDED_PROFILE for the reduced form of OpenCL that small devices
+        offer.
 
         CL_DEVICE_PROFILE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -788,7 +842,8 @@ class Device(_Object, kind=2):
 
     @property
     def version(self) -> str:
-        """The value of CL_DEVICE_VERSION.
+        """The supported OpenCL version as text, such as \"OpenCL 3.0\" followed by the vendor's
+        own words.
 
         CL_DEVICE_VERSION
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -797,7 +852,7 @@ class Device(_Object, kind=2):
 
     @property
     def extensions(self) -> list[str]:
-        """The value of CL_DEVICE_EXTENSIONS.
+        """The names of the extensions that the device has.
 
         CL_DEVICE_EXTENSIONS
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -806,7 +861,7 @@ class Device(_Object, kind=2):
 
     @property
     def platform(self) -> Platform:
-        """The value of CL_DEVICE_PLATFORM.
+        """The platform whose driver runs the device.
 
         CL_DEVICE_PLATFORM
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -815,7 +870,8 @@ class Device(_Object, kind=2):
 
     @property
     def double_fp_config(self) -> _enums.DeviceFpConfig:
-        """The value of CL_DEVICE_DOUBLE_FP_CONFIG. Needs OpenCL 1.2.
+        """The rounding modes, special values and other IEEE 754 features that double arithmetic
+        has. It is empty if the device has no doubles. Needs OpenCL 1.2.
 
         CL_DEVICE_DOUBLE_FP_CONFIG
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -824,7 +880,8 @@ class Device(_Object, kind=2):
 
     @property
     def preferred_vector_width_half(self) -> int:
-        """The value of CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF. Needs OpenCL 1.1.
+        """How many lanes a half vector should have to run best. It is 0 without cl_khr_fp16.
+        Needs OpenCL 1.1.
 
         CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -833,7 +890,7 @@ class Device(_Object, kind=2):
 
     @property
     def host_unified_memory(self) -> bool:
-        """The value of CL_DEVICE_HOST_UNIFIED_MEMORY. Needs OpenCL 1.1.
+        """Whether the device and the host use the same physical memory. Needs OpenCL 1.1.
 
         CL_DEVICE_HOST_UNIFIED_MEMORY
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -842,7 +899,7 @@ class Device(_Object, kind=2):
 
     @property
     def native_vector_width_char(self) -> int:
-        """The value of CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR. Needs OpenCL 1.1.
+        """How many chars one of the hardware's vectors holds. Needs OpenCL 1.1.
 
         CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -851,7 +908,7 @@ class Device(_Object, kind=2):
 
     @property
     def native_vector_width_short(self) -> int:
-        """The value of CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT. Needs OpenCL 1.1.
+        """How many shorts one of the hardware's vectors holds. Needs OpenCL 1.1.
 
         CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -860,7 +917,7 @@ class Device(_Object, kind=2):
 
     @property
     def native_vector_width_int(self) -> int:
-        """The value of CL_DEVICE_NATIVE_VECTOR_WIDTH_INT. Needs OpenCL 1.1.
+        """How many ints one of the hardware's vectors holds. Needs OpenCL 1.1.
 
         CL_DEVICE_NATIVE_VECTOR_WIDTH_INT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -869,7 +926,7 @@ class Device(_Object, kind=2):
 
     @property
     def native_vector_width_long(self) -> int:
-        """The value of CL_DEVICE_NATIVE_VECTOR_WIDTH_LONG. Needs OpenCL 1.1.
+        """How many longs one of the hardware's vectors holds. Needs OpenCL 1.1.
 
         CL_DEVICE_NATIVE_VECTOR_WIDTH_LONG
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -878,7 +935,7 @@ class Device(_Object, kind=2):
 
     @property
     def native_vector_width_float(self) -> int:
-        """The value of CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT. Needs OpenCL 1.1.
+        """How many floats one of the hardware's vectors holds. Needs OpenCL 1.1.
 
         CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -887,7 +944,8 @@ class Device(_Object, kind=2):
 
     @property
     def native_vector_width_double(self) -> int:
-        """The value of CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE. Needs OpenCL 1.1.
+        """How many doubles one of the hardware's vectors holds. It is 0 if the device has no
+        doubles. Needs OpenCL 1.1.
 
         CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -896,7 +954,8 @@ class Device(_Object, kind=2):
 
     @property
     def native_vector_width_half(self) -> int:
-        """The value of CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF. Needs OpenCL 1.1.
+        """How many halves one of the hardware's vectors holds. It is 0 without cl_khr_fp16.
+        Needs OpenCL 1.1.
 
         CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -905,7 +964,8 @@ class Device(_Object, kind=2):
 
     @property
     def opencl_c_version(self) -> str:
-        """The value of CL_DEVICE_OPENCL_C_VERSION. Needs OpenCL 1.1.
+        """The newest OpenCL C that the compiler has with all of its older features, as text such
+        as \"OpenCL C 1.2\". A device with OpenCL C 3.0 may name 1.2 here. Needs OpenCL 1.1.
 
         CL_DEVICE_OPENCL_C_VERSION
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -914,7 +974,7 @@ class Device(_Object, kind=2):
 
     @property
     def linker_available(self) -> bool:
-        """The value of CL_DEVICE_LINKER_AVAILABLE. Needs OpenCL 1.2.
+        """Whether the driver can link compiled programs for the device. Needs OpenCL 1.2.
 
         CL_DEVICE_LINKER_AVAILABLE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -923,7 +983,7 @@ class Device(_Object, kind=2):
 
     @property
     def built_in_kernels(self) -> list[str]:
-        """The value of CL_DEVICE_BUILT_IN_KERNELS. Needs OpenCL 1.2.
+        """The names of the kernels that come with the device. Needs OpenCL 1.2.
 
         CL_DEVICE_BUILT_IN_KERNELS
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -932,7 +992,7 @@ class Device(_Object, kind=2):
 
     @property
     def image_max_buffer_size(self) -> int:
-        """The value of CL_DEVICE_IMAGE_MAX_BUFFER_SIZE. Needs OpenCL 1.2.
+        """The largest width of a 1D image over a buffer, in pixels. Needs OpenCL 1.2.
 
         CL_DEVICE_IMAGE_MAX_BUFFER_SIZE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -941,7 +1001,7 @@ class Device(_Object, kind=2):
 
     @property
     def image_max_array_size(self) -> int:
-        """The value of CL_DEVICE_IMAGE_MAX_ARRAY_SIZE. Needs OpenCL 1.2.
+        """The most layers that an image array can have. Needs OpenCL 1.2.
 
         CL_DEVICE_IMAGE_MAX_ARRAY_SIZE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -950,7 +1010,7 @@ class Device(_Object, kind=2):
 
     @property
     def parent_device(self) -> Device | None:
-        """The value of CL_DEVICE_PARENT_DEVICE. Needs OpenCL 1.2.
+        """The device that this one was split from, or none for a whole device. Needs OpenCL 1.2.
 
         CL_DEVICE_PARENT_DEVICE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -959,7 +1019,7 @@ class Device(_Object, kind=2):
 
     @property
     def partition_max_sub_devices(self) -> int:
-        """The value of CL_DEVICE_PARTITION_MAX_SUB_DEVICES. Needs OpenCL 1.2.
+        """The most sub-devices that the device can be split into. Needs OpenCL 1.2.
 
         CL_DEVICE_PARTITION_MAX_SUB_DEVICES
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -968,7 +1028,7 @@ class Device(_Object, kind=2):
 
     @property
     def partition_properties(self) -> list[_enums.DevicePartitionProperty]:
-        """The value of CL_DEVICE_PARTITION_PROPERTIES. Needs OpenCL 1.2.
+        """The ways in which the device can be split. Needs OpenCL 1.2.
 
         CL_DEVICE_PARTITION_PROPERTIES
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -979,7 +1039,8 @@ class Device(_Object, kind=2):
 
     @property
     def partition_affinity_domain(self) -> _enums.DeviceAffinityDomain:
-        """The value of CL_DEVICE_PARTITION_AFFINITY_DOMAIN. Needs OpenCL 1.2.
+        """The levels of the memory system, such as NUMA nodes or caches, at which the device can
+        be split. Needs OpenCL 1.2.
 
         CL_DEVICE_PARTITION_AFFINITY_DOMAIN
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -990,7 +1051,8 @@ class Device(_Object, kind=2):
 
     @property
     def partition_type(self) -> _records.DevicePartition:
-        """The value of CL_DEVICE_PARTITION_TYPE. Needs OpenCL 1.2.
+        """How this sub-device was split from its parent. It is empty for a whole device. Needs
+        OpenCL 1.2.
 
         CL_DEVICE_PARTITION_TYPE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -999,7 +1061,8 @@ class Device(_Object, kind=2):
 
     @property
     def reference_count(self) -> int:
-        """The value of CL_DEVICE_REFERENCE_COUNT. Needs OpenCL 1.2.
+        """How many references the driver counts for the object, those of clframe included. It
+        can change at any moment, so use it only to look for leaks. Needs OpenCL 1.2.
 
         CL_DEVICE_REFERENCE_COUNT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1008,7 +1071,8 @@ class Device(_Object, kind=2):
 
     @property
     def preferred_interop_user_sync(self) -> bool:
-        """The value of CL_DEVICE_PREFERRED_INTEROP_USER_SYNC. Needs OpenCL 1.2.
+        """Whether the driver would rather have the program synchronize the memory that it shares
+        with a graphics API, than do that itself. Needs OpenCL 1.2.
 
         CL_DEVICE_PREFERRED_INTEROP_USER_SYNC
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1017,7 +1081,7 @@ class Device(_Object, kind=2):
 
     @property
     def printf_buffer_size(self) -> int:
-        """The value of CL_DEVICE_PRINTF_BUFFER_SIZE. Needs OpenCL 1.2.
+        """How many bytes one launch can write with printf. Needs OpenCL 1.2.
 
         CL_DEVICE_PRINTF_BUFFER_SIZE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1026,7 +1090,8 @@ class Device(_Object, kind=2):
 
     @property
     def image_pitch_alignment(self) -> int:
-        """The value of CL_DEVICE_IMAGE_PITCH_ALIGNMENT. Needs OpenCL 2.0.
+        """The row pitch of a 2D image over a buffer must be a multiple of this many pixels. It
+        is 0 if the device has no such images. Needs OpenCL 2.0.
 
         CL_DEVICE_IMAGE_PITCH_ALIGNMENT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1035,7 +1100,8 @@ class Device(_Object, kind=2):
 
     @property
     def image_base_address_alignment(self) -> int:
-        """The value of CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT. Needs OpenCL 2.0.
+        """The alignment, in pixels, that a buffer's host memory needs before a 2D image can be
+        made over the buffer. It is 0 if the device has no such images. Needs OpenCL 2.0.
 
         CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1044,7 +1110,8 @@ class Device(_Object, kind=2):
 
     @property
     def max_read_write_image_args(self) -> int:
-        """The value of CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS. Needs OpenCL 2.0.
+        """The most images, write-only and read-write together, that one kernel can take. It is 0
+        if the device has no read-write images. Needs OpenCL 2.0.
 
         CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1053,7 +1120,8 @@ class Device(_Object, kind=2):
 
     @property
     def max_global_variable_size(self) -> int:
-        """The value of CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE. Needs OpenCL 2.0.
+        """The largest variable that a program can declare in global memory, in bytes. It is 0 if
+        the device has no such variables. Needs OpenCL 2.0.
 
         CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1062,7 +1130,8 @@ class Device(_Object, kind=2):
 
     @property
     def queue_on_device_properties(self) -> _enums.CommandQueueProperties:
-        """The value of CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES. Needs OpenCL 2.0.
+        """The properties that an on-device queue, to which kernels enqueue kernels, may have.
+        Needs OpenCL 2.0.
 
         CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1073,7 +1142,7 @@ class Device(_Object, kind=2):
 
     @property
     def queue_on_device_preferred_size(self) -> int:
-        """The value of CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE. Needs OpenCL 2.0.
+        """The size at which an on-device queue works best, in bytes. Needs OpenCL 2.0.
 
         CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1082,7 +1151,7 @@ class Device(_Object, kind=2):
 
     @property
     def queue_on_device_max_size(self) -> int:
-        """The value of CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE. Needs OpenCL 2.0.
+        """The largest size of an on-device queue, in bytes. Needs OpenCL 2.0.
 
         CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1091,7 +1160,7 @@ class Device(_Object, kind=2):
 
     @property
     def max_on_device_queues(self) -> int:
-        """The value of CL_DEVICE_MAX_ON_DEVICE_QUEUES. Needs OpenCL 2.0.
+        """The most on-device queues that the device can have in one context. Needs OpenCL 2.0.
 
         CL_DEVICE_MAX_ON_DEVICE_QUEUES
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1100,7 +1169,7 @@ class Device(_Object, kind=2):
 
     @property
     def max_on_device_events(self) -> int:
-        """The value of CL_DEVICE_MAX_ON_DEVICE_EVENTS. Needs OpenCL 2.0.
+        """The most events that kernels can hold for one on-device queue. Needs OpenCL 2.0.
 
         CL_DEVICE_MAX_ON_DEVICE_EVENTS
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1109,7 +1178,7 @@ class Device(_Object, kind=2):
 
     @property
     def svm_capabilities(self) -> _enums.DeviceSvmCapabilities:
-        """The value of CL_DEVICE_SVM_CAPABILITIES. Needs OpenCL 2.0.
+        """The kinds of shared virtual memory that the device has, if any. Needs OpenCL 2.0.
 
         CL_DEVICE_SVM_CAPABILITIES
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1120,7 +1189,8 @@ class Device(_Object, kind=2):
 
     @property
     def global_variable_preferred_total_size(self) -> int:
-        """The value of CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE. Needs OpenCL 2.0.
+        """How many bytes of a program's global variables fit the device's fast storage for them.
+        Needs OpenCL 2.0.
 
         CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1129,7 +1199,7 @@ class Device(_Object, kind=2):
 
     @property
     def max_pipe_args(self) -> int:
-        """The value of CL_DEVICE_MAX_PIPE_ARGS. Needs OpenCL 2.0.
+        """The most pipes that one kernel can take. Needs OpenCL 2.0.
 
         CL_DEVICE_MAX_PIPE_ARGS
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1138,7 +1208,7 @@ class Device(_Object, kind=2):
 
     @property
     def pipe_max_active_reservations(self) -> int:
-        """The value of CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS. Needs OpenCL 2.0.
+        """The most reservations that one work-item can hold on a pipe at once. Needs OpenCL 2.0.
 
         CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1147,7 +1217,7 @@ class Device(_Object, kind=2):
 
     @property
     def pipe_max_packet_size(self) -> int:
-        """The value of CL_DEVICE_PIPE_MAX_PACKET_SIZE. Needs OpenCL 2.0.
+        """The largest packet that a pipe can carry, in bytes. Needs OpenCL 2.0.
 
         CL_DEVICE_PIPE_MAX_PACKET_SIZE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1156,7 +1226,8 @@ class Device(_Object, kind=2):
 
     @property
     def preferred_platform_atomic_alignment(self) -> int:
-        """The value of CL_DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT. Needs OpenCL 2.0.
+        """The best alignment for atomics in fine-grained shared virtual memory, in bytes. 0
+        stands for the size of the type. Needs OpenCL 2.0.
 
         CL_DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1165,7 +1236,8 @@ class Device(_Object, kind=2):
 
     @property
     def preferred_global_atomic_alignment(self) -> int:
-        """The value of CL_DEVICE_PREFERRED_GLOBAL_ATOMIC_ALIGNMENT. Needs OpenCL 2.0.
+        """The best alignment for atomics in global memory, in bytes. 0 stands for the size of
+        the type. Needs OpenCL 2.0.
 
         CL_DEVICE_PREFERRED_GLOBAL_ATOMIC_ALIGNMENT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1174,7 +1246,8 @@ class Device(_Object, kind=2):
 
     @property
     def preferred_local_atomic_alignment(self) -> int:
-        """The value of CL_DEVICE_PREFERRED_LOCAL_ATOMIC_ALIGNMENT. Needs OpenCL 2.0.
+        """The best alignment for atomics in local memory, in bytes. 0 stands for the size of the
+        type. Needs OpenCL 2.0.
 
         CL_DEVICE_PREFERRED_LOCAL_ATOMIC_ALIGNMENT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1183,7 +1256,8 @@ class Device(_Object, kind=2):
 
     @property
     def il_version(self) -> list[str]:
-        """The value of CL_DEVICE_IL_VERSION. Needs OpenCL 2.1.
+        """The intermediate languages that the device accepts, such as SPIR-V_1.2. Needs OpenCL
+        2.1.
 
         CL_DEVICE_IL_VERSION
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1192,7 +1266,8 @@ class Device(_Object, kind=2):
 
     @property
     def max_num_sub_groups(self) -> int:
-        """The value of CL_DEVICE_MAX_NUM_SUB_GROUPS. Needs OpenCL 2.1.
+        """The most sub-groups in one work-group. It is 0 if the device has no sub-groups. Needs
+        OpenCL 2.1.
 
         CL_DEVICE_MAX_NUM_SUB_GROUPS
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1201,7 +1276,8 @@ class Device(_Object, kind=2):
 
     @property
     def sub_group_independent_forward_progress(self) -> bool:
-        """The value of CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS. Needs OpenCL 2.1.
+        """Whether a sub-group keeps running while another one of its work-group waits. Needs
+        OpenCL 2.1.
 
         CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1210,7 +1286,7 @@ class Device(_Object, kind=2):
 
     @property
     def numeric_version(self) -> _Version:
-        """The value of CL_DEVICE_NUMERIC_VERSION. Needs OpenCL 3.0.
+        """The supported OpenCL version, as numbers that can be compared. Needs OpenCL 3.0.
 
         CL_DEVICE_NUMERIC_VERSION
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1219,7 +1295,7 @@ class Device(_Object, kind=2):
 
     @property
     def extensions_with_version(self) -> list[_records.NameVersion]:
-        """The value of CL_DEVICE_EXTENSIONS_WITH_VERSION. Needs OpenCL 3.0.
+        """The device's extensions, each with its version. Needs OpenCL 3.0.
 
         CL_DEVICE_EXTENSIONS_WITH_VERSION
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1229,7 +1305,8 @@ class Device(_Object, kind=2):
 
     @property
     def ils_with_version(self) -> list[_records.NameVersion]:
-        """The value of CL_DEVICE_ILS_WITH_VERSION. Needs OpenCL 3.0.
+        """The intermediate languages that the device accepts, with their versions. Needs OpenCL
+        3.0.
 
         CL_DEVICE_ILS_WITH_VERSION
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1238,7 +1315,7 @@ class Device(_Object, kind=2):
 
     @property
     def built_in_kernels_with_version(self) -> list[_records.NameVersion]:
-        """The value of CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION. Needs OpenCL 3.0.
+        """The kernels that come with the device, with their versions. Needs OpenCL 3.0.
 
         CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1249,7 +1326,7 @@ class Device(_Object, kind=2):
 
     @property
     def atomic_memory_capabilities(self) -> _enums.DeviceAtomicCapabilities:
-        """The value of CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES. Needs OpenCL 3.0.
+        """The memory orders and scopes that atomic operations can use. Needs OpenCL 3.0.
 
         CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1260,7 +1337,7 @@ class Device(_Object, kind=2):
 
     @property
     def atomic_fence_capabilities(self) -> _enums.DeviceAtomicCapabilities:
-        """The value of CL_DEVICE_ATOMIC_FENCE_CAPABILITIES. Needs OpenCL 3.0.
+        """The memory orders and scopes that atomic fences can use. Needs OpenCL 3.0.
 
         CL_DEVICE_ATOMIC_FENCE_CAPABILITIES
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1271,7 +1348,8 @@ class Device(_Object, kind=2):
 
     @property
     def non_uniform_work_group_support(self) -> bool:
-        """The value of CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT. Needs OpenCL 3.0.
+        """Whether the device can run a launch whose global size is not a multiple of its local
+        size. Needs OpenCL 3.0.
 
         CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1280,7 +1358,7 @@ class Device(_Object, kind=2):
 
     @property
     def opencl_c_all_versions(self) -> list[_records.NameVersion]:
-        """The value of CL_DEVICE_OPENCL_C_ALL_VERSIONS. Needs OpenCL 3.0.
+        """Every version of OpenCL C that the compiler accepts. Needs OpenCL 3.0.
 
         CL_DEVICE_OPENCL_C_ALL_VERSIONS
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1289,7 +1367,8 @@ class Device(_Object, kind=2):
 
     @property
     def preferred_work_group_size_multiple(self) -> int:
-        """The value of CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE. Needs OpenCL 3.0.
+        """Work-groups tend to run best when their number of work-items is a multiple of this.
+        Needs OpenCL 3.0.
 
         CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1298,7 +1377,8 @@ class Device(_Object, kind=2):
 
     @property
     def work_group_collective_functions_support(self) -> bool:
-        """The value of CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT. Needs OpenCL 3.0.
+        """Whether kernels can call functions such as work_group_reduce_add and
+        work_group_broadcast. Needs OpenCL 3.0.
 
         CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1307,7 +1387,8 @@ class Device(_Object, kind=2):
 
     @property
     def generic_address_space_support(self) -> bool:
-        """The value of CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT. Needs OpenCL 3.0.
+        """Whether one pointer in a kernel can point to global, local or private memory alike.
+        Needs OpenCL 3.0.
 
         CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1316,7 +1397,8 @@ class Device(_Object, kind=2):
 
     @property
     def opencl_c_features(self) -> list[_records.NameVersion]:
-        """The value of CL_DEVICE_OPENCL_C_FEATURES. Needs OpenCL 3.0.
+        """The optional features of OpenCL C that the compiler has, such as __opencl_c_fp64.
+        Needs OpenCL 3.0.
 
         CL_DEVICE_OPENCL_C_FEATURES
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1325,7 +1407,8 @@ class Device(_Object, kind=2):
 
     @property
     def device_enqueue_capabilities(self) -> _enums.DeviceEnqueueCapabilities:
-        """The value of CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES. Needs OpenCL 3.0.
+        """Whether kernels can enqueue kernels, and whether their default queue can be replaced.
+        Needs OpenCL 3.0.
 
         CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1336,7 +1419,7 @@ class Device(_Object, kind=2):
 
     @property
     def pipe_support(self) -> bool:
-        """The value of CL_DEVICE_PIPE_SUPPORT. Needs OpenCL 3.0.
+        """Whether the device has pipes. Needs OpenCL 3.0.
 
         CL_DEVICE_PIPE_SUPPORT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1345,7 +1428,8 @@ class Device(_Object, kind=2):
 
     @property
     def latest_conformance_version_passed(self) -> str:
-        """The value of CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED. Needs OpenCL 3.0.
+        """The newest release of the Khronos conformance tests that the device has passed. Needs
+        OpenCL 3.0.
 
         CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1354,7 +1438,8 @@ class Device(_Object, kind=2):
 
     @property
     def command_buffer_capabilities_khr(self) -> _enums.DeviceCommandBufferCapabilitiesKhr:
-        """The value of CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR. Needs cl_khr_command_buffer.
+        """The optional features of command buffers that the device has. Needs
+        cl_khr_command_buffer.
 
         CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1365,7 +1450,7 @@ class Device(_Object, kind=2):
 
     @property
     def command_buffer_supported_queue_properties_khr(self) -> _enums.CommandQueueProperties:
-        """The value of CL_DEVICE_COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR. Needs
+        """The properties that a queue may have when commands are recorded for it. Needs
         cl_khr_command_buffer.
 
         CL_DEVICE_COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR
@@ -1377,7 +1462,7 @@ class Device(_Object, kind=2):
 
     @property
     def command_buffer_required_queue_properties_khr(self) -> _enums.CommandQueueProperties:
-        """The value of CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR. Needs
+        """The properties that a queue must have before commands can be recorded for it. Needs
         cl_khr_command_buffer.
 
         CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR
@@ -1389,8 +1474,8 @@ class Device(_Object, kind=2):
 
     @property
     def command_buffer_num_sync_devices_khr(self) -> int:
-        """The value of CL_DEVICE_COMMAND_BUFFER_NUM_SYNC_DEVICES_KHR. Needs
-        cl_khr_command_buffer_multi_device.
+        """How many devices this one can synchronize recorded commands with, without the host's
+        help. Needs cl_khr_command_buffer_multi_device.
 
         CL_DEVICE_COMMAND_BUFFER_NUM_SYNC_DEVICES_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1399,8 +1484,8 @@ class Device(_Object, kind=2):
 
     @property
     def command_buffer_sync_devices_khr(self) -> list[Device]:
-        """The value of CL_DEVICE_COMMAND_BUFFER_SYNC_DEVICES_KHR. Needs
-        cl_khr_command_buffer_multi_device.
+        """The devices that this one can synchronize recorded commands with, without the host's
+        help. Needs cl_khr_command_buffer_multi_device.
 
         CL_DEVICE_COMMAND_BUFFER_SYNC_DEVICES_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1409,7 +1494,7 @@ class Device(_Object, kind=2):
 
     @property
     def mutable_dispatch_capabilities_khr(self) -> _enums.MutableDispatchFieldsKhr:
-        """The value of CL_DEVICE_MUTABLE_DISPATCH_CAPABILITIES_KHR. Needs
+        """The parts of a recorded launch that can be changed later. Needs
         cl_khr_command_buffer_mutable_dispatch.
 
         CL_DEVICE_MUTABLE_DISPATCH_CAPABILITIES_KHR
@@ -1421,7 +1506,8 @@ class Device(_Object, kind=2):
 
     @property
     def half_fp_config(self) -> _enums.DeviceFpConfig:
-        """The value of CL_DEVICE_HALF_FP_CONFIG. Needs cl_khr_fp16.
+        """The rounding modes, special values and other IEEE 754 features that half arithmetic
+        has. Needs cl_khr_fp16.
 
         CL_DEVICE_HALF_FP_CONFIG
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1430,7 +1516,8 @@ class Device(_Object, kind=2):
 
     @property
     def il_version_khr(self) -> list[str]:
-        """The value of CL_DEVICE_IL_VERSION_KHR. Needs cl_khr_il_program.
+        """The intermediate languages that the device accepts, such as SPIR-V_1.2. Needs
+        cl_khr_il_program.
 
         CL_DEVICE_IL_VERSION_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1439,7 +1526,8 @@ class Device(_Object, kind=2):
 
     @property
     def image_pitch_alignment_khr(self) -> int:
-        """The value of CL_DEVICE_IMAGE_PITCH_ALIGNMENT_KHR. Needs cl_khr_image2d_from_buffer.
+        """The row pitch of a 2D image over a buffer must be a multiple of this many pixels. It
+        is 0 if the device has no such images. Needs cl_khr_image2d_from_buffer.
 
         CL_DEVICE_IMAGE_PITCH_ALIGNMENT_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1448,7 +1536,8 @@ class Device(_Object, kind=2):
 
     @property
     def image_base_address_alignment_khr(self) -> int:
-        """The value of CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT_KHR. Needs
+        """The alignment, in pixels, that a buffer's host memory needs before a 2D image can be
+        made over the buffer. It is 0 if the device has no such images. Needs
         cl_khr_image2d_from_buffer.
 
         CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT_KHR
@@ -1458,7 +1547,7 @@ class Device(_Object, kind=2):
 
     @property
     def terminate_capability_khr(self) -> _enums.DeviceTerminateCapabilityKhr:
-        """The value of CL_DEVICE_TERMINATE_CAPABILITY_KHR. Needs cl_khr_terminate_context.
+        """Whether a context with this device can be terminated. Needs cl_khr_terminate_context.
 
         CL_DEVICE_TERMINATE_CAPABILITY_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1469,7 +1558,8 @@ class Device(_Object, kind=2):
 
     @property
     def spir_versions(self) -> list[str]:
-        """The value of CL_DEVICE_SPIR_VERSIONS. Needs cl_khr_spir.
+        """The versions of SPIR, the forerunner of SPIR-V, that the device accepts. Needs
+        cl_khr_spir.
 
         CL_DEVICE_SPIR_VERSIONS
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1478,7 +1568,7 @@ class Device(_Object, kind=2):
 
     @property
     def compute_capability_major_nv(self) -> int:
-        """The value of CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV. Needs
+        """The first number of the CUDA compute capability, as 8 in 8.6. Needs
         cl_nv_device_attribute_query.
 
         CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV
@@ -1488,7 +1578,7 @@ class Device(_Object, kind=2):
 
     @property
     def compute_capability_minor_nv(self) -> int:
-        """The value of CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV. Needs
+        """The second number of the CUDA compute capability, as 6 in 8.6. Needs
         cl_nv_device_attribute_query.
 
         CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV
@@ -1498,7 +1588,7 @@ class Device(_Object, kind=2):
 
     @property
     def registers_per_block_nv(self) -> int:
-        """The value of CL_DEVICE_REGISTERS_PER_BLOCK_NV. Needs cl_nv_device_attribute_query.
+        """How many 32-bit registers one work-group can use. Needs cl_nv_device_attribute_query.
 
         CL_DEVICE_REGISTERS_PER_BLOCK_NV
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1507,7 +1597,7 @@ class Device(_Object, kind=2):
 
     @property
     def warp_size_nv(self) -> int:
-        """The value of CL_DEVICE_WARP_SIZE_NV. Needs cl_nv_device_attribute_query.
+        """How many work-items run in step as one warp. Needs cl_nv_device_attribute_query.
 
         CL_DEVICE_WARP_SIZE_NV
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1516,7 +1606,8 @@ class Device(_Object, kind=2):
 
     @property
     def gpu_overlap_nv(self) -> bool:
-        """The value of CL_DEVICE_GPU_OVERLAP_NV. Needs cl_nv_device_attribute_query.
+        """Whether the device can transfer memory while it runs a kernel. Needs
+        cl_nv_device_attribute_query.
 
         CL_DEVICE_GPU_OVERLAP_NV
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1525,7 +1616,8 @@ class Device(_Object, kind=2):
 
     @property
     def kernel_exec_timeout_nv(self) -> bool:
-        """The value of CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV. Needs cl_nv_device_attribute_query.
+        """Whether the system stops a kernel that runs for too long. Needs
+        cl_nv_device_attribute_query.
 
         CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1534,7 +1626,8 @@ class Device(_Object, kind=2):
 
     @property
     def integrated_memory_nv(self) -> bool:
-        """The value of CL_DEVICE_INTEGRATED_MEMORY_NV. Needs cl_nv_device_attribute_query.
+        """Whether the device and the host use the same physical memory. Needs
+        cl_nv_device_attribute_query.
 
         CL_DEVICE_INTEGRATED_MEMORY_NV
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1543,7 +1636,7 @@ class Device(_Object, kind=2):
 
     @property
     def profiling_timer_offset_amd(self) -> int:
-        """The value of CL_DEVICE_PROFILING_TIMER_OFFSET_AMD. Needs
+        """The nanoseconds to add to a profiling time to get the time since the Unix epoch. Needs
         cl_amd_device_attribute_query.
 
         CL_DEVICE_PROFILING_TIMER_OFFSET_AMD
@@ -1553,7 +1646,8 @@ class Device(_Object, kind=2):
 
     @property
     def topology_amd(self) -> bytes:
-        """The value of CL_DEVICE_TOPOLOGY_AMD. Needs cl_amd_device_attribute_query.
+        """The device's PCIe address, as the 24 bytes of a cl_device_topology_amd. Needs
+        cl_amd_device_attribute_query.
 
         CL_DEVICE_TOPOLOGY_AMD
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1562,7 +1656,7 @@ class Device(_Object, kind=2):
 
     @property
     def board_name_amd(self) -> str:
-        """The value of CL_DEVICE_BOARD_NAME_AMD. Needs cl_amd_device_attribute_query.
+        """The name under which the graphics card is sold. Needs cl_amd_device_attribute_query.
 
         CL_DEVICE_BOARD_NAME_AMD
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1571,7 +1665,8 @@ class Device(_Object, kind=2):
 
     @property
     def global_free_memory_amd(self) -> list[int]:
-        """The value of CL_DEVICE_GLOBAL_FREE_MEMORY_AMD. Needs cl_amd_device_attribute_query.
+        """How much global memory is free, in KiB. A second number is the largest free block.
+        Needs cl_amd_device_attribute_query.
 
         CL_DEVICE_GLOBAL_FREE_MEMORY_AMD
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1580,7 +1675,7 @@ class Device(_Object, kind=2):
 
     @property
     def simd_per_compute_unit_amd(self) -> int:
-        """The value of CL_DEVICE_SIMD_PER_COMPUTE_UNIT_AMD. Needs cl_amd_device_attribute_query.
+        """How many SIMD units each compute unit has. Needs cl_amd_device_attribute_query.
 
         CL_DEVICE_SIMD_PER_COMPUTE_UNIT_AMD
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1589,7 +1684,7 @@ class Device(_Object, kind=2):
 
     @property
     def simd_width_amd(self) -> int:
-        """The value of CL_DEVICE_SIMD_WIDTH_AMD. Needs cl_amd_device_attribute_query.
+        """How many lanes each SIMD unit has. Needs cl_amd_device_attribute_query.
 
         CL_DEVICE_SIMD_WIDTH_AMD
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1598,7 +1693,7 @@ class Device(_Object, kind=2):
 
     @property
     def simd_instruction_width_amd(self) -> int:
-        """The value of CL_DEVICE_SIMD_INSTRUCTION_WIDTH_AMD. Needs
+        """How many operations one instruction gives each SIMD lane. Needs
         cl_amd_device_attribute_query.
 
         CL_DEVICE_SIMD_INSTRUCTION_WIDTH_AMD
@@ -1608,7 +1703,7 @@ class Device(_Object, kind=2):
 
     @property
     def wavefront_width_amd(self) -> int:
-        """The value of CL_DEVICE_WAVEFRONT_WIDTH_AMD. Needs cl_amd_device_attribute_query.
+        """How many work-items run in step as one wavefront. Needs cl_amd_device_attribute_query.
 
         CL_DEVICE_WAVEFRONT_WIDTH_AMD
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1617,7 +1712,7 @@ class Device(_Object, kind=2):
 
     @property
     def global_mem_channels_amd(self) -> int:
-        """The value of CL_DEVICE_GLOBAL_MEM_CHANNELS_AMD. Needs cl_amd_device_attribute_query.
+        """How many channels global memory has. Needs cl_amd_device_attribute_query.
 
         CL_DEVICE_GLOBAL_MEM_CHANNELS_AMD
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1626,8 +1721,7 @@ class Device(_Object, kind=2):
 
     @property
     def global_mem_channel_banks_amd(self) -> int:
-        """The value of CL_DEVICE_GLOBAL_MEM_CHANNEL_BANKS_AMD. Needs
-        cl_amd_device_attribute_query.
+        """How many banks each channel of global memory has. Needs cl_amd_device_attribute_query.
 
         CL_DEVICE_GLOBAL_MEM_CHANNEL_BANKS_AMD
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1636,8 +1730,7 @@ class Device(_Object, kind=2):
 
     @property
     def global_mem_channel_bank_width_amd(self) -> int:
-        """The value of CL_DEVICE_GLOBAL_MEM_CHANNEL_BANK_WIDTH_AMD. Needs
-        cl_amd_device_attribute_query.
+        """The width of a bank of global memory, in bytes. Needs cl_amd_device_attribute_query.
 
         CL_DEVICE_GLOBAL_MEM_CHANNEL_BANK_WIDTH_AMD
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1646,7 +1739,7 @@ class Device(_Object, kind=2):
 
     @property
     def local_mem_size_per_compute_unit_amd(self) -> int:
-        """The value of CL_DEVICE_LOCAL_MEM_SIZE_PER_COMPUTE_UNIT_AMD. Needs
+        """How much local memory each compute unit has, in bytes. Needs
         cl_amd_device_attribute_query.
 
         CL_DEVICE_LOCAL_MEM_SIZE_PER_COMPUTE_UNIT_AMD
@@ -1656,7 +1749,7 @@ class Device(_Object, kind=2):
 
     @property
     def local_mem_banks_amd(self) -> int:
-        """The value of CL_DEVICE_LOCAL_MEM_BANKS_AMD. Needs cl_amd_device_attribute_query.
+        """How many banks local memory has. Needs cl_amd_device_attribute_query.
 
         CL_DEVICE_LOCAL_MEM_BANKS_AMD
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1665,7 +1758,7 @@ class Device(_Object, kind=2):
 
     @property
     def thread_trace_supported_amd(self) -> bool:
-        """The value of CL_DEVICE_THREAD_TRACE_SUPPORTED_AMD. Needs
+        """Whether the device can record a thread trace for AMD's profilers. Needs
         cl_amd_device_attribute_query.
 
         CL_DEVICE_THREAD_TRACE_SUPPORTED_AMD
@@ -1675,7 +1768,8 @@ class Device(_Object, kind=2):
 
     @property
     def gfxip_major_amd(self) -> int:
-        """The value of CL_DEVICE_GFXIP_MAJOR_AMD. Needs cl_amd_device_attribute_query.
+        """The major version of the GPU's architecture, as 10 in gfx1030. Needs
+        cl_amd_device_attribute_query.
 
         CL_DEVICE_GFXIP_MAJOR_AMD
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1684,7 +1778,8 @@ class Device(_Object, kind=2):
 
     @property
     def gfxip_minor_amd(self) -> int:
-        """The value of CL_DEVICE_GFXIP_MINOR_AMD. Needs cl_amd_device_attribute_query.
+        """The minor version of the GPU's architecture, as 3 in gfx1030. Needs
+        cl_amd_device_attribute_query.
 
         CL_DEVICE_GFXIP_MINOR_AMD
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1693,7 +1788,7 @@ class Device(_Object, kind=2):
 
     @property
     def available_async_queues_amd(self) -> int:
-        """The value of CL_DEVICE_AVAILABLE_ASYNC_QUEUES_AMD. Needs
+        """How many hardware queues can run commands at the same time. Needs
         cl_amd_device_attribute_query.
 
         CL_DEVICE_AVAILABLE_ASYNC_QUEUES_AMD
@@ -1703,7 +1798,7 @@ class Device(_Object, kind=2):
 
     @property
     def preferred_work_group_size_amd(self) -> int:
-        """The value of CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_AMD. Needs
+        """How many work-items a work-group should have to run best. Needs
         cl_amd_device_attribute_query.
 
         CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_AMD
@@ -1713,7 +1808,8 @@ class Device(_Object, kind=2):
 
     @property
     def max_work_group_size_amd(self) -> int:
-        """The value of CL_DEVICE_MAX_WORK_GROUP_SIZE_AMD. Needs cl_amd_device_attribute_query.
+        """The most work-items that the hardware allows in one work-group, which may be more than
+        the core query reports. Needs cl_amd_device_attribute_query.
 
         CL_DEVICE_MAX_WORK_GROUP_SIZE_AMD
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1722,7 +1818,7 @@ class Device(_Object, kind=2):
 
     @property
     def preferred_constant_buffer_size_amd(self) -> int:
-        """The value of CL_DEVICE_PREFERRED_CONSTANT_BUFFER_SIZE_AMD. Needs
+        """The size of constant buffer that works best, in bytes. Needs
         cl_amd_device_attribute_query.
 
         CL_DEVICE_PREFERRED_CONSTANT_BUFFER_SIZE_AMD
@@ -1732,7 +1828,8 @@ class Device(_Object, kind=2):
 
     @property
     def pcie_id_amd(self) -> int:
-        """The value of CL_DEVICE_PCIE_ID_AMD. Needs cl_amd_device_attribute_query.
+        """A number that identifies the device's model, usually its PCI id. Needs
+        cl_amd_device_attribute_query.
 
         CL_DEVICE_PCIE_ID_AMD
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1741,7 +1838,8 @@ class Device(_Object, kind=2):
 
     @property
     def parent_device_ext(self) -> Device | None:
-        """The value of CL_DEVICE_PARENT_DEVICE_EXT. Needs cl_ext_device_fission.
+        """The device that this one was split from, or none for a whole device. Needs
+        cl_ext_device_fission.
 
         CL_DEVICE_PARENT_DEVICE_EXT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1750,7 +1848,7 @@ class Device(_Object, kind=2):
 
     @property
     def partition_types_ext(self) -> list[int]:
-        """The value of CL_DEVICE_PARTITION_TYPES_EXT. Needs cl_ext_device_fission.
+        """The ways in which the device can be split. Needs cl_ext_device_fission.
 
         CL_DEVICE_PARTITION_TYPES_EXT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1759,7 +1857,8 @@ class Device(_Object, kind=2):
 
     @property
     def affinity_domains_ext(self) -> list[int]:
-        """The value of CL_DEVICE_AFFINITY_DOMAINS_EXT. Needs cl_ext_device_fission.
+        """The levels of the memory system, such as NUMA nodes or caches, at which the device can
+        be split. Needs cl_ext_device_fission.
 
         CL_DEVICE_AFFINITY_DOMAINS_EXT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1768,7 +1867,9 @@ class Device(_Object, kind=2):
 
     @property
     def reference_count_ext(self) -> int:
-        """The value of CL_DEVICE_REFERENCE_COUNT_EXT. Needs cl_ext_device_fission.
+        """How many references the driver counts for the object, those of clframe included. It
+        can change at any moment, so use it only to look for leaks. Needs
+        cl_ext_device_fission.
 
         CL_DEVICE_REFERENCE_COUNT_EXT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1777,7 +1878,8 @@ class Device(_Object, kind=2):
 
     @property
     def partition_style_ext(self) -> _records.DevicePartitionExt:
-        """The value of CL_DEVICE_PARTITION_STYLE_EXT. Needs cl_ext_device_fission.
+        """How this sub-device was split from its parent. It is empty for a whole device. Needs
+        cl_ext_device_fission.
 
         CL_DEVICE_PARTITION_STYLE_EXT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1786,8 +1888,7 @@ class Device(_Object, kind=2):
 
     @property
     def cxx_for_opencl_numeric_version_ext(self) -> _Version:
-        """The value of CL_DEVICE_CXX_FOR_OPENCL_NUMERIC_VERSION_EXT. Needs
-        cl_ext_cxx_for_opencl.
+        """The version of C++ for OpenCL that the compiler accepts. Needs cl_ext_cxx_for_opencl.
 
         CL_DEVICE_CXX_FOR_OPENCL_NUMERIC_VERSION_EXT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1796,7 +1897,7 @@ class Device(_Object, kind=2):
 
     @property
     def ext_mem_padding_in_bytes_qcom(self) -> int:
-        """The value of CL_DEVICE_EXT_MEM_PADDING_IN_BYTES_QCOM. Needs cl_qcom_ext_host_ptr.
+        """How many spare bytes imported memory needs at its end. Needs cl_qcom_ext_host_ptr.
 
         CL_DEVICE_EXT_MEM_PADDING_IN_BYTES_QCOM
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1805,7 +1906,7 @@ class Device(_Object, kind=2):
 
     @property
     def page_size_qcom(self) -> int:
-        """The value of CL_DEVICE_PAGE_SIZE_QCOM. Needs cl_qcom_ext_host_ptr.
+        """The size of the device's memory pages, in bytes. Needs cl_qcom_ext_host_ptr.
 
         CL_DEVICE_PAGE_SIZE_QCOM
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1814,7 +1915,7 @@ class Device(_Object, kind=2):
 
     @property
     def memory_capabilities_img(self) -> int:
-        """The value of CL_DEVICE_MEMORY_CAPABILITIES_IMG. Needs cl_img_mem_properties.
+        """The allocation flags that the device supports. Needs cl_img_mem_properties.
 
         CL_DEVICE_MEMORY_CAPABILITIES_IMG
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1823,7 +1924,7 @@ class Device(_Object, kind=2):
 
     @property
     def max_named_barrier_count_khr(self) -> int:
-        """The value of CL_DEVICE_MAX_NAMED_BARRIER_COUNT_KHR. Needs
+        """The most named barriers that one work-group can have. Needs
         cl_khr_subgroup_named_barrier.
 
         CL_DEVICE_MAX_NAMED_BARRIER_COUNT_KHR
@@ -1833,7 +1934,8 @@ class Device(_Object, kind=2):
 
     @property
     def numeric_version_khr(self) -> _Version:
-        """The value of CL_DEVICE_NUMERIC_VERSION_KHR. Needs cl_khr_extended_versioning.
+        """The supported OpenCL version, as numbers that can be compared. Needs
+        cl_khr_extended_versioning.
 
         CL_DEVICE_NUMERIC_VERSION_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1842,7 +1944,7 @@ class Device(_Object, kind=2):
 
     @property
     def opencl_c_numeric_version_khr(self) -> _Version:
-        """The value of CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR. Needs cl_khr_extended_versioning.
+        """The compiler's version of OpenCL C, as numbers. Needs cl_khr_extended_versioning.
 
         CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1851,7 +1953,7 @@ class Device(_Object, kind=2):
 
     @property
     def extensions_with_version_khr(self) -> list[_records.NameVersion]:
-        """The value of CL_DEVICE_EXTENSIONS_WITH_VERSION_KHR. Needs cl_khr_extended_versioning.
+        """The device's extensions, each with its version. Needs cl_khr_extended_versioning.
 
         CL_DEVICE_EXTENSIONS_WITH_VERSION_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1862,7 +1964,8 @@ class Device(_Object, kind=2):
 
     @property
     def ils_with_version_khr(self) -> list[_records.NameVersion]:
-        """The value of CL_DEVICE_ILS_WITH_VERSION_KHR. Needs cl_khr_extended_versioning.
+        """The intermediate languages that the device accepts, with their versions. Needs
+        cl_khr_extended_versioning.
 
         CL_DEVICE_ILS_WITH_VERSION_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1871,7 +1974,7 @@ class Device(_Object, kind=2):
 
     @property
     def built_in_kernels_with_version_khr(self) -> list[_records.NameVersion]:
-        """The value of CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION_KHR. Needs
+        """The kernels that come with the device, with their versions. Needs
         cl_khr_extended_versioning.
 
         CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION_KHR
@@ -1883,7 +1986,7 @@ class Device(_Object, kind=2):
 
     @property
     def uuid_khr(self) -> bytes:
-        """The value of CL_DEVICE_UUID_KHR. Needs cl_khr_device_uuid.
+        """16 bytes that identify the device across processes and APIs. Needs cl_khr_device_uuid.
 
         CL_DEVICE_UUID_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1892,7 +1995,8 @@ class Device(_Object, kind=2):
 
     @property
     def driver_uuid_khr(self) -> bytes:
-        """The value of CL_DRIVER_UUID_KHR. Needs cl_khr_device_uuid.
+        """16 bytes that identify the device's driver across processes and APIs. Needs
+        cl_khr_device_uuid.
 
         CL_DRIVER_UUID_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1901,7 +2005,8 @@ class Device(_Object, kind=2):
 
     @property
     def luid_valid_khr(self) -> bool:
-        """The value of CL_DEVICE_LUID_VALID_KHR. Needs cl_khr_device_uuid.
+        """Whether the device has a LUID, the identifier that Windows gives an adapter. Needs
+        cl_khr_device_uuid.
 
         CL_DEVICE_LUID_VALID_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1910,7 +2015,7 @@ class Device(_Object, kind=2):
 
     @property
     def luid_khr(self) -> bytes:
-        """The value of CL_DEVICE_LUID_KHR. Needs cl_khr_device_uuid.
+        """The 8 bytes of the device's Windows LUID, if it has one. Needs cl_khr_device_uuid.
 
         CL_DEVICE_LUID_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1919,7 +2024,8 @@ class Device(_Object, kind=2):
 
     @property
     def node_mask_khr(self) -> int:
-        """The value of CL_DEVICE_NODE_MASK_KHR. Needs cl_khr_device_uuid.
+        """The bit that stands for the device among the nodes of its Windows adapter. Needs
+        cl_khr_device_uuid.
 
         CL_DEVICE_NODE_MASK_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1928,7 +2034,7 @@ class Device(_Object, kind=2):
 
     @property
     def pci_bus_info_khr(self) -> _records.DevicePciBusInfoKhr:
-        """The value of CL_DEVICE_PCI_BUS_INFO_KHR. Needs cl_khr_pci_bus_info.
+        """The device's address on the PCI bus. Needs cl_khr_pci_bus_info.
 
         CL_DEVICE_PCI_BUS_INFO_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1937,8 +2043,7 @@ class Device(_Object, kind=2):
 
     @property
     def integer_dot_product_capabilities_khr(self) -> _enums.DeviceIntegerDotProductCapabilitiesKhr:
-        """The value of CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES_KHR. Needs
-        cl_khr_integer_dot_product.
+        """The forms of input that integer dot products accept. Needs cl_khr_integer_dot_product.
 
         CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1950,8 +2055,8 @@ class Device(_Object, kind=2):
     @property
     def integer_dot_product_acceleration_properties_8bit_khr(
             self) -> _records.DotProductAccelerationKhr:
-        """The value of CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR. Needs
-        cl_khr_integer_dot_product.
+        """Which dot products of 8-bit vectors are faster than the same arithmetic written out.
+        Needs cl_khr_integer_dot_product.
 
         CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1963,8 +2068,8 @@ class Device(_Object, kind=2):
     @property
     def integer_dot_product_acceleration_properties_4x8bit_packed_khr(
             self) -> _records.DotProductAccelerationKhr:
-        """The value of CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED_KHR.
-        Needs cl_khr_integer_dot_product.
+        """Which dot products of four bytes packed in an integer are faster than the same
+        arithmetic written out. Needs cl_khr_integer_dot_product.
 
         CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -1975,7 +2080,7 @@ class Device(_Object, kind=2):
 
     @property
     def external_memory_import_handle_types_khr(self) -> list[_enums.ExternalMemoryHandleTypeKhr]:
-        """The value of CL_DEVICE_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR. Needs
+        """The kinds of handle from which the memory of another API can be imported. Needs
         cl_khr_external_memory.
 
         CL_DEVICE_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR
@@ -1988,8 +2093,8 @@ class Device(_Object, kind=2):
     @property
     def external_memory_import_assume_linear_images_handle_types_khr(
             self) -> list[_enums.ExternalMemoryHandleTypeKhr]:
-        """The value of CL_DEVICE_EXTERNAL_MEMORY_IMPORT_ASSUME_LINEAR_IMAGES_HANDLE_TYPES_KHR.
-        Needs cl_khr_external_memory.
+        """The kinds of handle whose imported images are taken to be stored row by row. Needs
+        cl_khr_external_memory.
 
         CL_DEVICE_EXTERNAL_MEMORY_IMPORT_ASSUME_LINEAR_IMAGES_HANDLE_TYPES_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -2000,7 +2105,7 @@ class Device(_Object, kind=2):
 
     @property
     def semaphore_import_handle_types_khr(self) -> list[_enums.ExternalSemaphoreHandleTypeKhr]:
-        """The value of CL_DEVICE_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR. Needs
+        """The kinds of handle from which a semaphore can be imported. Needs
         cl_khr_external_semaphore.
 
         CL_DEVICE_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR
@@ -2012,7 +2117,7 @@ class Device(_Object, kind=2):
 
     @property
     def semaphore_export_handle_types_khr(self) -> list[_enums.ExternalSemaphoreHandleTypeKhr]:
-        """The value of CL_DEVICE_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR. Needs
+        """The kinds of handle that a semaphore can be exported as. Needs
         cl_khr_external_semaphore.
 
         CL_DEVICE_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR
@@ -2024,7 +2129,7 @@ class Device(_Object, kind=2):
 
     @property
     def semaphore_types_khr(self) -> list[_enums.SemaphoreTypeKhr]:
-        """The value of CL_DEVICE_SEMAPHORE_TYPES_KHR. Needs cl_khr_semaphore.
+        """The types of semaphore that can be made. Needs cl_khr_semaphore.
 
         CL_DEVICE_SEMAPHORE_TYPES_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -2035,7 +2140,8 @@ class Device(_Object, kind=2):
 
     @property
     def svm_capabilities_arm(self) -> _enums.DeviceSvmCapabilitiesArm:
-        """The value of CL_DEVICE_SVM_CAPABILITIES_ARM. Needs cl_arm_shared_virtual_memory.
+        """The kinds of shared virtual memory that the device has, if any. Needs
+        cl_arm_shared_virtual_memory.
 
         CL_DEVICE_SVM_CAPABILITIES_ARM
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -2046,7 +2152,7 @@ class Device(_Object, kind=2):
 
     @property
     def compute_units_bitfield_arm(self) -> int:
-        """The value of CL_DEVICE_COMPUTE_UNITS_BITFIELD_ARM. Needs cl_arm_get_core_id.
+        """A mask with one bit set for the id of each compute unit. Needs cl_arm_get_core_id.
 
         CL_DEVICE_COMPUTE_UNITS_BITFIELD_ARM
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -2055,7 +2161,8 @@ class Device(_Object, kind=2):
 
     @property
     def job_slots_arm(self) -> int:
-        """The value of CL_DEVICE_JOB_SLOTS_ARM. Needs cl_arm_job_slot_selection.
+        """A mask with one bit set for each job slot that a queue can choose. Needs
+        cl_arm_job_slot_selection.
 
         CL_DEVICE_JOB_SLOTS_ARM
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -2065,8 +2172,7 @@ class Device(_Object, kind=2):
     @property
     def scheduling_controls_capabilities_arm(
             self) -> _enums.DeviceSchedulingControlsCapabilitiesArm:
-        """The value of CL_DEVICE_SCHEDULING_CONTROLS_CAPABILITIES_ARM. Needs
-        cl_arm_scheduling_controls.
+        """The controls over scheduling that the device has. Needs cl_arm_scheduling_controls.
 
         CL_DEVICE_SCHEDULING_CONTROLS_CAPABILITIES_ARM
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -2077,7 +2183,7 @@ class Device(_Object, kind=2):
 
     @property
     def supported_register_allocations_arm(self) -> list[int]:
-        """The value of CL_DEVICE_SUPPORTED_REGISTER_ALLOCATIONS_ARM. Needs
+        """The numbers of registers per thread that a build can ask for. Needs
         cl_arm_scheduling_controls.
 
         CL_DEVICE_SUPPORTED_REGISTER_ALLOCATIONS_ARM
@@ -2087,7 +2193,8 @@ class Device(_Object, kind=2):
 
     @property
     def max_warp_count_arm(self) -> int:
-        """The value of CL_DEVICE_MAX_WARP_COUNT_ARM. Needs cl_arm_scheduling_controls.
+        """The most warps that a kernel can run on one compute unit. Needs
+        cl_arm_scheduling_controls.
 
         CL_DEVICE_MAX_WARP_COUNT_ARM
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -2097,7 +2204,7 @@ class Device(_Object, kind=2):
     @property
     def controlled_termination_capabilities_arm(
             self) -> _enums.DeviceControlledTerminationCapabilitiesArm:
-        """The value of CL_DEVICE_CONTROLLED_TERMINATION_CAPABILITIES_ARM. Needs
+        """The ways in which a kernel can end its launch early. Needs
         cl_arm_controlled_kernel_termination.
 
         CL_DEVICE_CONTROLLED_TERMINATION_CAPABILITIES_ARM
@@ -2109,7 +2216,7 @@ class Device(_Object, kind=2):
 
     @property
     def ip_version_intel(self) -> _Version:
-        """The value of CL_DEVICE_IP_VERSION_INTEL. Needs cl_intel_device_attribute_query.
+        """The version of the device's architecture. Needs cl_intel_device_attribute_query.
 
         CL_DEVICE_IP_VERSION_INTEL
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -2118,7 +2225,8 @@ class Device(_Object, kind=2):
 
     @property
     def id_intel(self) -> int:
-        """The value of CL_DEVICE_ID_INTEL. Needs cl_intel_device_attribute_query.
+        """A number that identifies the device's model, usually its PCI id. Needs
+        cl_intel_device_attribute_query.
 
         CL_DEVICE_ID_INTEL
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -2127,7 +2235,8 @@ class Device(_Object, kind=2):
 
     @property
     def num_slices_intel(self) -> int:
-        """The value of CL_DEVICE_NUM_SLICES_INTEL. Needs cl_intel_device_attribute_query.
+        """How many slices, the largest building blocks, the GPU has. Needs
+        cl_intel_device_attribute_query.
 
         CL_DEVICE_NUM_SLICES_INTEL
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -2136,7 +2245,7 @@ class Device(_Object, kind=2):
 
     @property
     def num_sub_slices_per_slice_intel(self) -> int:
-        """The value of CL_DEVICE_NUM_SUB_SLICES_PER_SLICE_INTEL. Needs
+        """The most sub-slices that one slice of the GPU has. Needs
         cl_intel_device_attribute_query.
 
         CL_DEVICE_NUM_SUB_SLICES_PER_SLICE_INTEL
@@ -2146,7 +2255,7 @@ class Device(_Object, kind=2):
 
     @property
     def num_eus_per_sub_slice_intel(self) -> int:
-        """The value of CL_DEVICE_NUM_EUS_PER_SUB_SLICE_INTEL. Needs
+        """The most execution units that one sub-slice of the GPU has. Needs
         cl_intel_device_attribute_query.
 
         CL_DEVICE_NUM_EUS_PER_SUB_SLICE_INTEL
@@ -2156,7 +2265,7 @@ class Device(_Object, kind=2):
 
     @property
     def num_threads_per_eu_intel(self) -> int:
-        """The value of CL_DEVICE_NUM_THREADS_PER_EU_INTEL. Needs
+        """How many hardware threads one execution unit can hold at once. Needs
         cl_intel_device_attribute_query.
 
         CL_DEVICE_NUM_THREADS_PER_EU_INTEL
@@ -2166,7 +2275,7 @@ class Device(_Object, kind=2):
 
     @property
     def feature_capabilities_intel(self) -> _enums.DeviceFeatureCapabilitiesIntel:
-        """The value of CL_DEVICE_FEATURE_CAPABILITIES_INTEL. Needs
+        """The optional instructions, such as DP4A, that the device has. Needs
         cl_intel_device_attribute_query.
 
         CL_DEVICE_FEATURE_CAPABILITIES_INTEL
@@ -2178,7 +2287,8 @@ class Device(_Object, kind=2):
 
     @property
     def me_version_intel(self) -> int:
-        """The value of CL_DEVICE_ME_VERSION_INTEL. Needs cl_intel_advanced_motion_estimation.
+        """The version of the device's motion estimation interface. Needs
+        cl_intel_advanced_motion_estimation.
 
         CL_DEVICE_ME_VERSION_INTEL
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -2187,8 +2297,8 @@ class Device(_Object, kind=2):
 
     @property
     def simultaneous_interops_intel(self) -> list[int]:
-        """The value of CL_DEVICE_SIMULTANEOUS_INTEROPS_INTEL. Needs
-        cl_intel_simultaneous_sharing.
+        """The sets of graphics APIs that one context can share with together. Each set is a run
+        of context property keys that ends with 0. Needs cl_intel_simultaneous_sharing.
 
         CL_DEVICE_SIMULTANEOUS_INTEROPS_INTEL
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -2197,8 +2307,8 @@ class Device(_Object, kind=2):
 
     @property
     def num_simultaneous_interops_intel(self) -> int:
-        """The value of CL_DEVICE_NUM_SIMULTANEOUS_INTEROPS_INTEL. Needs
-        cl_intel_simultaneous_sharing.
+        """How many sets of graphics APIs there are that one context can share with together.
+        Needs cl_intel_simultaneous_sharing.
 
         CL_DEVICE_NUM_SIMULTANEOUS_INTEROPS_INTEL
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -2207,7 +2317,8 @@ class Device(_Object, kind=2):
 
     @property
     def sub_group_sizes_intel(self) -> list[int]:
-        """The value of CL_DEVICE_SUB_GROUP_SIZES_INTEL. Needs cl_intel_required_subgroup_size.
+        """The sizes of sub-group, in work-items, that a kernel can demand. Needs
+        cl_intel_required_subgroup_size.
 
         CL_DEVICE_SUB_GROUP_SIZES_INTEL
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -2216,7 +2327,7 @@ class Device(_Object, kind=2):
 
     @property
     def planar_yuv_max_width_intel(self) -> int:
-        """The value of CL_DEVICE_PLANAR_YUV_MAX_WIDTH_INTEL. Needs cl_intel_planar_yuv.
+        """The largest width of a planar YUV image, in pixels. Needs cl_intel_planar_yuv.
 
         CL_DEVICE_PLANAR_YUV_MAX_WIDTH_INTEL
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -2225,7 +2336,7 @@ class Device(_Object, kind=2):
 
     @property
     def planar_yuv_max_height_intel(self) -> int:
-        """The value of CL_DEVICE_PLANAR_YUV_MAX_HEIGHT_INTEL. Needs cl_intel_planar_yuv.
+        """The largest height of a planar YUV image, in pixels. Needs cl_intel_planar_yuv.
 
         CL_DEVICE_PLANAR_YUV_MAX_HEIGHT_INTEL
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -2234,7 +2345,7 @@ class Device(_Object, kind=2):
 
     @property
     def avc_me_version_intel(self) -> int:
-        """The value of CL_DEVICE_AVC_ME_VERSION_INTEL. Needs
+        """The version of the AVC motion estimation functions that kernels can call. Needs
         cl_intel_device_side_avc_motion_estimation.
 
         CL_DEVICE_AVC_ME_VERSION_INTEL
@@ -2244,8 +2355,8 @@ class Device(_Object, kind=2):
 
     @property
     def avc_me_supports_texture_sampler_use_intel(self) -> bool:
-        """The value of CL_DEVICE_AVC_ME_SUPPORTS_TEXTURE_SAMPLER_USE_INTEL. Needs
-        cl_intel_device_side_avc_motion_estimation.
+        """Whether a kernel that estimates AVC motion can also read images through a sampler.
+        Needs cl_intel_device_side_avc_motion_estimation.
 
         CL_DEVICE_AVC_ME_SUPPORTS_TEXTURE_SAMPLER_USE_INTEL
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -2254,7 +2365,7 @@ class Device(_Object, kind=2):
 
     @property
     def avc_me_supports_preemption_intel(self) -> bool:
-        """The value of CL_DEVICE_AVC_ME_SUPPORTS_PREEMPTION_INTEL. Needs
+        """Whether a kernel that estimates AVC motion can be preempted. Needs
         cl_intel_device_side_avc_motion_estimation.
 
         CL_DEVICE_AVC_ME_SUPPORTS_PREEMPTION_INTEL
@@ -2264,7 +2375,7 @@ class Device(_Object, kind=2):
 
     @property
     def host_mem_capabilities_intel(self) -> _enums.DeviceUnifiedSharedMemoryCapabilitiesIntel:
-        """The value of CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL. Needs
+        """How the device can access unified shared memory on the host. Needs
         cl_intel_unified_shared_memory.
 
         CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL
@@ -2276,7 +2387,7 @@ class Device(_Object, kind=2):
 
     @property
     def device_mem_capabilities_intel(self) -> _enums.DeviceUnifiedSharedMemoryCapabilitiesIntel:
-        """The value of CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL. Needs
+        """How the device can access its own unified shared memory. Needs
         cl_intel_unified_shared_memory.
 
         CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL
@@ -2289,8 +2400,8 @@ class Device(_Object, kind=2):
     @property
     def single_device_shared_mem_capabilities_intel(
             self) -> _enums.DeviceUnifiedSharedMemoryCapabilitiesIntel:
-        """The value of CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL. Needs
-        cl_intel_unified_shared_memory.
+        """How the device can access unified shared memory that moves between it and the host.
+        Needs cl_intel_unified_shared_memory.
 
         CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -2302,8 +2413,8 @@ class Device(_Object, kind=2):
     @property
     def cross_device_shared_mem_capabilities_intel(
             self) -> _enums.DeviceUnifiedSharedMemoryCapabilitiesIntel:
-        """The value of CL_DEVICE_CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL. Needs
-        cl_intel_unified_shared_memory.
+        """How the device can access unified shared memory that moves between several devices.
+        Needs cl_intel_unified_shared_memory.
 
         CL_DEVICE_CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -2315,7 +2426,7 @@ class Device(_Object, kind=2):
     @property
     def shared_system_mem_capabilities_intel(
             self) -> _enums.DeviceUnifiedSharedMemoryCapabilitiesIntel:
-        """The value of CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL. Needs
+        """How the device can access ordinary memory from malloc. Needs
         cl_intel_unified_shared_memory.
 
         CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL
@@ -2327,7 +2438,7 @@ class Device(_Object, kind=2):
 
     @property
     def queue_family_properties_intel(self) -> list[_records.QueueFamilyPropertiesIntel]:
-        """The value of CL_DEVICE_QUEUE_FAMILY_PROPERTIES_INTEL. Needs
+        """The device's families of queues, and what each can do. Needs
         cl_intel_command_queue_families.
 
         CL_DEVICE_QUEUE_FAMILY_PROPERTIES_INTEL
@@ -2339,7 +2450,7 @@ class Device(_Object, kind=2):
 
     @property
     def single_fp_atomic_capabilities_ext(self) -> _enums.DeviceFpAtomicCapabilitiesExt:
-        """The value of CL_DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT. Needs cl_ext_float_atomics.
+        """The atomic operations on floats that kernels can use. Needs cl_ext_float_atomics.
 
         CL_DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -2350,7 +2461,7 @@ class Device(_Object, kind=2):
 
     @property
     def double_fp_atomic_capabilities_ext(self) -> _enums.DeviceFpAtomicCapabilitiesExt:
-        """The value of CL_DEVICE_DOUBLE_FP_ATOMIC_CAPABILITIES_EXT. Needs cl_ext_float_atomics.
+        """The atomic operations on doubles that kernels can use. Needs cl_ext_float_atomics.
 
         CL_DEVICE_DOUBLE_FP_ATOMIC_CAPABILITIES_EXT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -2361,7 +2472,7 @@ class Device(_Object, kind=2):
 
     @property
     def half_fp_atomic_capabilities_ext(self) -> _enums.DeviceFpAtomicCapabilitiesExt:
-        """The value of CL_DEVICE_HALF_FP_ATOMIC_CAPABILITIES_EXT. Needs cl_ext_float_atomics.
+        """The atomic operations on halves that kernels can use. Needs cl_ext_float_atomics.
 
         CL_DEVICE_HALF_FP_ATOMIC_CAPABILITIES_EXT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -2372,7 +2483,8 @@ class Device(_Object, kind=2):
 
     @property
     def kernel_clock_capabilities_khr(self) -> _enums.DeviceKernelClockCapabilitiesKhr:
-        """The value of CL_DEVICE_KERNEL_CLOCK_CAPABILITIES_KHR. Needs cl_khr_kernel_clock.
+        """The clocks that a kernel can read: those of the device, the work-group or the
+        sub-group. Needs cl_khr_kernel_clock.
 
         CL_DEVICE_KERNEL_CLOCK_CAPABILITIES_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -2383,8 +2495,7 @@ class Device(_Object, kind=2):
 
     @property
     def spirv_extended_instruction_sets_khr(self) -> list[str]:
-        """The value of CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS_KHR. Needs
-        cl_khr_spirv_queries.
+        """The extended instruction sets that SPIR-V code may import. Needs cl_khr_spirv_queries.
 
         CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -2393,7 +2504,7 @@ class Device(_Object, kind=2):
 
     @property
     def spirv_extensions_khr(self) -> list[str]:
-        """The value of CL_DEVICE_SPIRV_EXTENSIONS_KHR. Needs cl_khr_spirv_queries.
+        """The SPIR-V extensions that the device accepts. Needs cl_khr_spirv_queries.
 
         CL_DEVICE_SPIRV_EXTENSIONS_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -2402,7 +2513,8 @@ class Device(_Object, kind=2):
 
     @property
     def spirv_capabilities_khr(self) -> list[int]:
-        """The value of CL_DEVICE_SPIRV_CAPABILITIES_KHR. Needs cl_khr_spirv_queries.
+        """The SPIR-V capabilities that the device accepts, by their numbers. Needs
+        cl_khr_spirv_queries.
 
         CL_DEVICE_SPIRV_CAPABILITIES_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
@@ -2414,13 +2526,17 @@ class Device(_Object, kind=2):
 
         clCreateSubDevices
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateSubDevices.html
+
+        Args:
+            partition: How to split the device. Set exactly one key.
         """
         return _call(
                 "clf_device_create_sub_devices", _c.list_of(_c.OBJECT), self,
                 partition=(_c.properties("DevicePartition"), partition))
 
     def device_and_host_timer(self) -> _records.DeviceAndHostTimer:
-        """Calls clGetDeviceAndHostTimer. Needs OpenCL 2.1.
+        """Reads the device's clock and the host's at nearly the same moment, in nanoseconds. Use
+        the pair to convert an event's profiling times to host time. Needs OpenCL 2.1.
 
         clGetDeviceAndHostTimer
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceAndHostTimer.html
@@ -2428,7 +2544,8 @@ class Device(_Object, kind=2):
         return _call("clf_device_device_and_host_timer", _c.record("DeviceAndHostTimer"), self)
 
     def host_timer(self) -> int:
-        """Calls clGetHostTimer. Needs OpenCL 2.1.
+        """Reads the host clock that the driver pairs with the device's, in nanoseconds. Needs
+        OpenCL 2.1.
 
         clGetHostTimer
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetHostTimer.html
@@ -2439,6 +2556,9 @@ class Device(_Object, kind=2):
         """Splits the device. Needs cl_ext_device_fission.
 
         clCreateSubDevicesEXT https://registry.khronos.org/OpenCL/
+
+        Args:
+            partition: How to split the device. Set exactly one key.
         """
         return _call(
                 "clf_device_create_sub_devices_ext", _c.list_of(_c.OBJECT), self,
@@ -2449,6 +2569,12 @@ class Device(_Object, kind=2):
         """The bytes of any query, as the driver gives them. Needs cl_qcom_ext_host_ptr.
 
         clGetDeviceImageInfoQCOM https://registry.khronos.org/OpenCL/
+
+        Args:
+            width: The width of the planned image, in pixels.
+            height: The height of the planned image, in pixels.
+            format: The channels of a pixel, and the data type of each channel.
+            query: The value of the OpenCL constant that names the query.
         """
         return _call(
                 "clf_device_get_image_info_qcom", _c.BYTES, self, width=(_c.SIZE, width),
@@ -2457,9 +2583,15 @@ class Device(_Object, kind=2):
 
     def image_row_alignment_qcom(
             self, width: int, height: int, format: _records.ImageFormat) -> int:
-        """The value of CL_IMAGE_ROW_ALIGNMENT_QCOM. Needs cl_qcom_ext_host_ptr.
+        """The alignment, in bytes, that the rows of such an image need. Needs
+        cl_qcom_ext_host_ptr.
 
         CL_IMAGE_ROW_ALIGNMENT_QCOM https://registry.khronos.org/OpenCL/
+
+        Args:
+            width: The width of the planned image, in pixels.
+            height: The height of the planned image, in pixels.
+            format: The channels of a pixel, and the data type of each channel.
         """
         return _call(
                 "clf_device_image_row_alignment_qcom", _c.U32, self, width=(_c.SIZE, width),
@@ -2467,9 +2599,15 @@ class Device(_Object, kind=2):
 
     def image_slice_alignment_qcom(
             self, width: int, height: int, format: _records.ImageFormat) -> int:
-        """The value of CL_IMAGE_SLICE_ALIGNMENT_QCOM. Needs cl_qcom_ext_host_ptr.
+        """The alignment, in bytes, that the slices of such an image need. Needs
+        cl_qcom_ext_host_ptr.
 
         CL_IMAGE_SLICE_ALIGNMENT_QCOM https://registry.khronos.org/OpenCL/
+
+        Args:
+            width: The width of the planned image, in pixels.
+            height: The height of the planned image, in pixels.
+            format: The channels of a pixel, and the data type of each channel.
         """
         return _call(
                 "clf_device_image_slice_alignment_qcom", _c.U32, self, width=(_c.SIZE, width),
@@ -2491,13 +2629,24 @@ class Context(_Object, kind=3):
 
         clCreateBuffer
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateBuffer.html
+
+        Args:
+            host: The host memory to copy.
+            flags: How kernels and the host may access the memory. By default both may read
+                and write it.
+            size: The size of the buffer in bytes. By default that of the host memory.
         """
         return _allocate(
                 "clf_context_buffer_from", _c.OBJECT, self, host=(_c.HOST, host),
                 flags=(_c.enumeration("MemFlags", _c.U64), flags), size=(_c.EXTENT.or_none, size))
 
     def create_buffer_pool(self, flags: _enums.MemFlags | int = 0) -> BufferPool:
-        """Makes a pool that reuses the memory of closed buffers."""
+        """Makes a pool that reuses the memory of closed buffers.
+
+        Args:
+            flags: How kernels and the host may access the memory. By default both may read
+                and write it.
+        """
         return _call(
                 "clf_context_create_buffer_pool", _c.OBJECT, self,
                 flags=(_c.enumeration("MemFlags", _c.U64), flags))
@@ -2508,6 +2657,11 @@ class Context(_Object, kind=3):
 
         clCreateProgramWithSource
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateProgramWithSource.html
+
+        Args:
+            source: The text of the OpenCL C source.
+            options: Options for the compiler, such as \"-D N=4 -cl-std=CL2.0\". By default
+                there are none.
         """
         return _call(
                 "clf_context_build", _c.OBJECT, self, source=(_c.TEXT, source),
@@ -2518,6 +2672,9 @@ class Context(_Object, kind=3):
 
         clCreateProgramWithSource
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateProgramWithSource.html
+
+        Args:
+            source: The text of the OpenCL C source.
         """
         return _call(
                 "clf_context_create_program_with_source", _c.OBJECT, self, source=(_c.TEXT, source))
@@ -2531,6 +2688,10 @@ class Context(_Object, kind=3):
 
         clCreateProgramWithBinary
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateProgramWithBinary.html
+
+        Args:
+            binaries: The bytes of one binary for each device, in the same order.
+            devices: The devices that the binaries are for. By default all of the context's.
         """
         return _call(
                 "clf_context_create_program_with_binary", _c.OBJECT, self,
@@ -2544,6 +2705,14 @@ class Context(_Object, kind=3):
 
         clLinkProgram
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clLinkProgram.html
+
+        Args:
+            programs: The compiled programs and libraries to link.
+            options: Options for the linker, such as \"-create-library\". By default there are
+                none.
+            devices: The devices to link for. By default all of the context's.
+            callback: Called when the link has ended, also if it failed. By default the call
+                waits for that.
         """
         return _call(
                 "clf_context_link_program", _c.OBJECT, self,
@@ -2569,6 +2738,9 @@ class Context(_Object, kind=3):
         """Wraps another library's cl_context, with a reference of its own.
 
         Not checked: The handle must be a valid cl_context.
+
+        Args:
+            handle: The OpenCL handle that the other library gave out.
         """
         return _call("clf_context_from_native", _c.OBJECT, None, handle=(_c.U64, handle))
 
@@ -2578,14 +2750,22 @@ class Context(_Object, kind=3):
 
         Not checked: The handle must be a valid cl_context. On success, the caller no longer
         owns its reference.
+
+        Args:
+            handle: The OpenCL handle that the other library gave out.
         """
         return _call("clf_context_adopt_native", _c.OBJECT, None, handle=(_c.U64, handle))
 
     def set_default_device_command_queue(self, device: Device, queue: CommandQueue) -> None:
-        """Calls clSetDefaultDeviceCommandQueue. Needs OpenCL 2.1.
+        """Chooses the queue that get_default_queue() returns to kernels on a device. Needs
+        OpenCL 2.1.
 
         clSetDefaultDeviceCommandQueue
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSetDefaultDeviceCommandQueue.html
+
+        Args:
+            device: A device of this context.
+            queue: An on-device queue of that device.
         """
         _call(
                 "clf_context_set_default_device_command_queue", None, self,
@@ -2600,6 +2780,13 @@ class Context(_Object, kind=3):
 
         clCreateContext
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateContext.html
+
+        Args:
+            devices: The devices that will share memory objects, programs and events.
+            properties: Settings such as the OpenGL context to share objects with. By default
+                there are none.
+            callback: Called with the text of each error that the driver reports for the
+                context. By default the reports are dropped.
         """
         self._own(_call(
                 "clf_context_create", _c.OBJECT_ID, None, devices=(_c.list_of(_c.OBJECT), devices),
@@ -2611,12 +2798,16 @@ class Context(_Object, kind=3):
 
         clGetContextInfo
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetContextInfo.html
+
+        Args:
+            query: The value of the OpenCL constant that names the query.
         """
         return _call("clf_context_get_info", _c.BYTES, self, query=(_c.U32, query))
 
     @property
     def reference_count(self) -> int:
-        """The value of CL_CONTEXT_REFERENCE_COUNT.
+        """How many references the driver counts for the object, those of clframe included. It
+        can change at any moment, so use it only to look for leaks.
 
         CL_CONTEXT_REFERENCE_COUNT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetContextInfo.html
@@ -2625,7 +2816,7 @@ class Context(_Object, kind=3):
 
     @property
     def devices(self) -> list[Device]:
-        """The value of CL_CONTEXT_DEVICES.
+        """The devices that belong to the context.
 
         CL_CONTEXT_DEVICES
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetContextInfo.html
@@ -2634,7 +2825,7 @@ class Context(_Object, kind=3):
 
     @property
     def properties(self) -> _records.ContextProperties:
-        """The value of CL_CONTEXT_PROPERTIES.
+        """The property list that the object was made with, which may be empty.
 
         CL_CONTEXT_PROPERTIES
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetContextInfo.html
@@ -2643,7 +2834,7 @@ class Context(_Object, kind=3):
 
     @property
     def num_devices(self) -> int:
-        """The value of CL_CONTEXT_NUM_DEVICES. Needs OpenCL 1.1.
+        """How many devices belong to the context. Needs OpenCL 1.1.
 
         CL_CONTEXT_NUM_DEVICES
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetContextInfo.html
@@ -2652,7 +2843,7 @@ class Context(_Object, kind=3):
 
     @property
     def perf_hint_qcom(self) -> _enums.PerfHintQcom:
-        """The value of CL_CONTEXT_PERF_HINT_QCOM. Needs cl_qcom_perf_hint.
+        """How far the context favors speed over saving energy. Needs cl_qcom_perf_hint.
 
         CL_CONTEXT_PERF_HINT_QCOM
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetContextInfo.html
@@ -2664,6 +2855,9 @@ class Context(_Object, kind=3):
 
         clSetContextDestructorCallback
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSetContextDestructorCallback.html
+
+        Args:
+            callback: Called after the object is closed and nothing uses it any more.
         """
         _call("clf_context_set_destructor_callback", None, self, callback=(_c.CALLBACK, callback))
 
@@ -2674,6 +2868,11 @@ class Context(_Object, kind=3):
 
         clCreateCommandQueueWithProperties
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateCommandQueueWithProperties.html
+
+        Args:
+            properties: The queue's settings. An empty list gives an in-order queue without
+                profiling.
+            device: The device that runs the commands. By default the context's first device.
         """
         return _call(
                 "clf_context_create_command_queue_with_properties", _c.OBJECT, self,
@@ -2685,6 +2884,11 @@ class Context(_Object, kind=3):
 
         clCreateBuffer
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateBuffer.html
+
+        Args:
+            size: The size in bytes, which must not be 0. The contents start undefined.
+            flags: How kernels and the host may access the memory. By default both may read
+                and write it.
         """
         return _allocate(
                 "clf_context_create_buffer", _c.OBJECT, self, size=(_c.SIZE, size),
@@ -2698,6 +2902,12 @@ class Context(_Object, kind=3):
 
         clCreateBuffer
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateBuffer.html
+
+        Args:
+            host: The host memory that holds the buffer's first contents.
+            flags: How kernels and the host may access the memory. By default both may read
+                and write it.
+            size: The size of the buffer in bytes. By default that of the host memory.
         """
         return _allocate(
                 "clf_context_buffer_using", _c.OBJECT, self, host=(_c.HELD_WRITABLE_HOST, host),
@@ -2710,6 +2920,12 @@ class Context(_Object, kind=3):
 
         clCreateImage
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateImage.html
+
+        Args:
+            format: The channels of a pixel, and the data type of each channel.
+            desc: The type and the dimensions of the image.
+            flags: How kernels and the host may access the memory. By default both may read
+                and write it.
         """
         return _allocate(
                 "clf_context_create_image", _c.OBJECT, self,
@@ -2723,6 +2939,13 @@ class Context(_Object, kind=3):
 
         clCreateImage
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateImage.html
+
+        Args:
+            format: The channels of a pixel, and the data type of each channel.
+            desc: The type and the dimensions of the image.
+            host: The host memory that holds the image's first pixels, row by row.
+            flags: How kernels and the host may access the memory. By default both may read
+                and write it.
         """
         return _allocate(
                 "clf_context_image_from", _c.OBJECT, self,
@@ -2737,6 +2960,13 @@ class Context(_Object, kind=3):
 
         clCreateImage
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateImage.html
+
+        Args:
+            format: The channels of a pixel, and the data type of each channel.
+            desc: The type and the dimensions of the image.
+            host: The host memory that holds the image's first pixels, row by row.
+            flags: How kernels and the host may access the memory. By default both may read
+                and write it.
         """
         return _allocate(
                 "clf_context_image_using", _c.OBJECT, self,
@@ -2747,10 +2977,18 @@ class Context(_Object, kind=3):
     def create_pipe(
             self, packet_size: int, max_packets: int, flags: _enums.MemFlags | int = 0,
             properties: _records.PipeProperties | None = None) -> Pipe:
-        """Calls clCreatePipe. Needs OpenCL 2.0.
+        """Makes a pipe, through which kernels pass packets to each other in order. Needs OpenCL
+        2.0.
 
         clCreatePipe
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreatePipe.html
+
+        Args:
+            packet_size: The size of one packet, in bytes.
+            max_packets: How many packets the pipe can hold at once.
+            flags: How the pipe may be accessed. By default kernels read and write it, and the
+                host can't.
+            properties: Reserved for extensions. By default there are none.
         """
         return _allocate(
                 "clf_context_create_pipe", _c.OBJECT, self, packet_size=(_c.U32, packet_size),
@@ -2765,6 +3003,12 @@ class Context(_Object, kind=3):
 
         clCreateBufferWithProperties
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateBufferWithProperties.html
+
+        Args:
+            size: The size in bytes, which must not be 0. The contents start undefined.
+            properties: Settings that extensions define, such as external memory to import.
+            flags: How kernels and the host may access the memory. By default both may read
+                and write it.
         """
         return _allocate(
                 "clf_context_create_buffer_with_properties", _c.OBJECT, self, size=(_c.SIZE, size),
@@ -2778,6 +3022,13 @@ class Context(_Object, kind=3):
 
         clCreateBufferWithProperties
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateBufferWithProperties.html
+
+        Args:
+            host: The host memory that holds the buffer's first contents.
+            properties: Settings that extensions define, such as external memory to import.
+            flags: How kernels and the host may access the memory. By default both may read
+                and write it.
+            size: The size of the buffer in bytes. By default that of the host memory.
         """
         return _allocate(
                 "clf_context_buffer_from_with_properties", _c.OBJECT, self, host=(_c.HOST, host),
@@ -2792,6 +3043,13 @@ class Context(_Object, kind=3):
 
         clCreateBufferWithProperties
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateBufferWithProperties.html
+
+        Args:
+            host: The host memory that holds the buffer's first contents.
+            properties: Settings that extensions define, such as external memory to import.
+            flags: How kernels and the host may access the memory. By default both may read
+                and write it.
+            size: The size of the buffer in bytes. By default that of the host memory.
         """
         return _allocate(
                 "clf_context_buffer_using_with_properties", _c.OBJECT, self,
@@ -2806,6 +3064,13 @@ class Context(_Object, kind=3):
 
         clCreateImageWithProperties
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateImageWithProperties.html
+
+        Args:
+            format: The channels of a pixel, and the data type of each channel.
+            desc: The type and the dimensions of the image.
+            properties: Settings that extensions define, such as external memory to import.
+            flags: How kernels and the host may access the memory. By default both may read
+                and write it.
         """
         return _allocate(
                 "clf_context_create_image_with_properties", _c.OBJECT, self,
@@ -2820,6 +3085,14 @@ class Context(_Object, kind=3):
 
         clCreateImageWithProperties
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateImageWithProperties.html
+
+        Args:
+            format: The channels of a pixel, and the data type of each channel.
+            desc: The type and the dimensions of the image.
+            host: The host memory that holds the image's first pixels, row by row.
+            properties: Settings that extensions define, such as external memory to import.
+            flags: How kernels and the host may access the memory. By default both may read
+                and write it.
         """
         return _allocate(
                 "clf_context_image_from_with_properties", _c.OBJECT, self,
@@ -2835,6 +3108,14 @@ class Context(_Object, kind=3):
 
         clCreateImageWithProperties
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateImageWithProperties.html
+
+        Args:
+            format: The channels of a pixel, and the data type of each channel.
+            desc: The type and the dimensions of the image.
+            host: The host memory that holds the image's first pixels, row by row.
+            properties: Settings that extensions define, such as external memory to import.
+            flags: How kernels and the host may access the memory. By default both may read
+                and write it.
         """
         return _allocate(
                 "clf_context_image_using_with_properties", _c.OBJECT, self,
@@ -2846,10 +3127,14 @@ class Context(_Object, kind=3):
     def supported_image_formats(
             self, image_type: _enums.MemObjectType | int,
             flags: _enums.MemFlags | int = 0) -> list[_records.ImageFormat]:
-        """Calls clGetSupportedImageFormats.
+        """Lists the formats that an image of one type can have in this context.
 
         clGetSupportedImageFormats
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSupportedImageFormats.html
+
+        Args:
+            image_type: The type of image, such as 2D or 3D.
+            flags: How kernels will access the image. By default they may read and write it.
         """
         return _call(
                 "clf_context_supported_image_formats", _c.list_of(_c.record("ImageFormat")), self,
@@ -2861,16 +3146,27 @@ class Context(_Object, kind=3):
         """Allocates shared virtual memory. Needs OpenCL 2.0.
 
         clSVMAlloc https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSVMAlloc.html
+
+        Args:
+            size: The size in bytes, which must not be 0.
+            flags: How kernels may access the memory, and whether it is fine-grained. By
+                default kernels read and write it, and the host must map it first.
+            alignment: The alignment in bytes, which is a power of two. By default the size of
+                the largest OpenCL data type.
         """
         return _allocate(
                 "clf_context_svm_alloc", _c.OBJECT, self, size=(_c.SIZE, size),
                 flags=(_c.enumeration("MemFlags", _c.U64), flags), alignment=(_c.U32, alignment))
 
     def create_sampler_with_properties(self, properties: _records.SamplerProperties) -> Sampler:
-        """Calls clCreateSamplerWithProperties. Needs OpenCL 2.0.
+        """Makes a sampler, which says how a kernel turns coordinates into an image's pixels.
+        Needs OpenCL 2.0.
 
         clCreateSamplerWithProperties
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateSamplerWithProperties.html
+
+        Args:
+            properties: The sampler's settings. Each key that is not set has its default.
         """
         return _call(
                 "clf_context_create_sampler_with_properties", _c.OBJECT, self,
@@ -2878,22 +3174,29 @@ class Context(_Object, kind=3):
 
     def create_program_with_built_in_kernels(
             self, devices: _Iterable[Device] | Device, kernel_names: str) -> Program:
-        """Calls clCreateProgramWithBuiltInKernels. Needs OpenCL 1.2.
+        """Makes a program from kernels that are built into its devices. Needs OpenCL 1.2.
 
         clCreateProgramWithBuiltInKernels
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateProgramWithBuiltInKernels.html
+
+        Args:
+            devices: The devices of the program. Each must have all of the kernels.
+            kernel_names: The names of the kernels, separated by semicolons.
         """
         return _call(
                 "clf_context_create_program_with_built_in_kernels", _c.OBJECT, self,
                 devices=(_c.list_of(_c.OBJECT), devices), kernel_names=(_c.TEXT, kernel_names))
 
     def create_program_with_il(self, il: _HostData) -> Program:
-        """Calls clCreateProgramWithIL. Needs OpenCL 2.1.
+        """Makes a program from intermediate code, without building it. Needs OpenCL 2.1.
 
         Not checked: Drivers trust intermediate code: it must be well formed.
 
         clCreateProgramWithIL
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateProgramWithIL.html
+
+        Args:
+            il: A module in SPIR-V, or in another intermediate language that the devices list.
         """
         return _call("clf_context_create_program_with_il", _c.OBJECT, self, il=(_c.BYTES, il))
 
@@ -2906,6 +3209,15 @@ class Context(_Object, kind=3):
 
         clCreateImage2D
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateImage2D.html
+
+        Args:
+            format: The channels of a pixel, and the data type of each channel.
+            width: The width in pixels.
+            height: The height in pixels.
+            flags: How kernels and the host may access the memory. By default both may read
+                and write it.
+            row_pitch: The bytes from one row of the host memory to the next. By default the
+                rows have no gaps. Without host memory it must be 0.
         """
         return _allocate(
                 "clf_context_create_image2d", _c.OBJECT, self,
@@ -2922,6 +3234,16 @@ class Context(_Object, kind=3):
 
         clCreateImage2D
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateImage2D.html
+
+        Args:
+            format: The channels of a pixel, and the data type of each channel.
+            width: The width in pixels.
+            height: The height in pixels.
+            host: The host memory that holds the image's first pixels, row by row.
+            flags: How kernels and the host may access the memory. By default both may read
+                and write it.
+            row_pitch: The bytes from one row of the host memory to the next. By default the
+                rows have no gaps. Without host memory it must be 0.
         """
         return _allocate(
                 "clf_context_image2d_from", _c.OBJECT, self,
@@ -2939,6 +3261,16 @@ class Context(_Object, kind=3):
 
         clCreateImage2D
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateImage2D.html
+
+        Args:
+            format: The channels of a pixel, and the data type of each channel.
+            width: The width in pixels.
+            height: The height in pixels.
+            host: The host memory that holds the image's first pixels, row by row.
+            flags: How kernels and the host may access the memory. By default both may read
+                and write it.
+            row_pitch: The bytes from one row of the host memory to the next. By default the
+                rows have no gaps. Without host memory it must be 0.
         """
         return _allocate(
                 "clf_context_image2d_using", _c.OBJECT, self,
@@ -2955,6 +3287,18 @@ class Context(_Object, kind=3):
 
         clCreateImage3D
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateImage3D.html
+
+        Args:
+            format: The channels of a pixel, and the data type of each channel.
+            width: The width in pixels.
+            height: The height in pixels.
+            depth: The depth in pixels.
+            flags: How kernels and the host may access the memory. By default both may read
+                and write it.
+            row_pitch: The bytes from one row of the host memory to the next. By default the
+                rows have no gaps. Without host memory it must be 0.
+            slice_pitch: The bytes from one slice of the host memory to the next. By default
+                the slices have no gaps. Without host memory it must be 0.
         """
         return _allocate(
                 "clf_context_create_image3d", _c.OBJECT, self,
@@ -2973,6 +3317,19 @@ class Context(_Object, kind=3):
 
         clCreateImage3D
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateImage3D.html
+
+        Args:
+            format: The channels of a pixel, and the data type of each channel.
+            width: The width in pixels.
+            height: The height in pixels.
+            depth: The depth in pixels.
+            host: The host memory that holds the image's first pixels, row by row.
+            flags: How kernels and the host may access the memory. By default both may read
+                and write it.
+            row_pitch: The bytes from one row of the host memory to the next. By default the
+                rows have no gaps. Without host memory it must be 0.
+            slice_pitch: The bytes from one slice of the host memory to the next. By default
+                the slices have no gaps. Without host memory it must be 0.
         """
         return _allocate(
                 "clf_context_image3d_from", _c.OBJECT, self,
@@ -2992,6 +3349,19 @@ class Context(_Object, kind=3):
 
         clCreateImage3D
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateImage3D.html
+
+        Args:
+            format: The channels of a pixel, and the data type of each channel.
+            width: The width in pixels.
+            height: The height in pixels.
+            depth: The depth in pixels.
+            host: The host memory that holds the image's first pixels, row by row.
+            flags: How kernels and the host may access the memory. By default both may read
+                and write it.
+            row_pitch: The bytes from one row of the host memory to the next. By default the
+                rows have no gaps. Without host memory it must be 0.
+            slice_pitch: The bytes from one slice of the host memory to the next. By default
+                the slices have no gaps. Without host memory it must be 0.
         """
         return _allocate(
                 "clf_context_image3d_using", _c.OBJECT, self,
@@ -3008,6 +3378,11 @@ class Context(_Object, kind=3):
 
         clCreateCommandQueue
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateCommandQueue.html
+
+        Args:
+            device: The device that runs the commands. By default the context's first device.
+            properties: Whether commands may run out of order, and whether they are timed. By
+                default they run in order and are not timed.
         """
         return _call(
                 "clf_context_create_command_queue", _c.OBJECT, self,
@@ -3017,10 +3392,17 @@ class Context(_Object, kind=3):
     def create_sampler(
             self, normalized_coords: bool, addressing_mode: _enums.AddressingMode | int,
             filter_mode: _enums.FilterMode | int) -> Sampler:
-        """Calls clCreateSampler.
+        """Makes a sampler, which says how a kernel turns coordinates into an image's pixels.
 
         clCreateSampler
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateSampler.html
+
+        Args:
+            normalized_coords: Whether coordinates run from 0 to 1 across the image, and not
+                in pixels.
+            addressing_mode: What a read outside the image gives.
+            filter_mode: Whether a read takes the nearest pixel, or blends the neighboring
+                ones.
         """
         return _call(
                 "clf_context_create_sampler", _c.OBJECT, self,
@@ -3029,17 +3411,21 @@ class Context(_Object, kind=3):
                 filter_mode=(_c.enumeration("FilterMode", _c.U32), filter_mode))
 
     def create_program_with_il_khr(self, il: _HostData) -> Program:
-        """Calls clCreateProgramWithILKHR. Needs cl_khr_il_program.
+        """Makes a program from intermediate code, without building it. Needs cl_khr_il_program.
 
         Not checked: Drivers trust intermediate code: it must be well formed.
 
         clCreateProgramWithILKHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateProgramWithILKHR.html
+
+        Args:
+            il: A module in SPIR-V, or in another intermediate language that the devices list.
         """
         return _call("clf_context_create_program_with_il_khr", _c.OBJECT, self, il=(_c.BYTES, il))
 
     def terminate_khr(self) -> None:
-        """Calls clTerminateContextKHR. Needs cl_khr_terminate_context.
+        """Stops all the context's work, after which its objects can only be closed. The context
+        must have been made with the key that allows this. Needs cl_khr_terminate_context.
 
         clTerminateContextKHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clTerminateContextKHR.html
@@ -3054,6 +3440,11 @@ class Context(_Object, kind=3):
 
         clCreateCommandQueueWithPropertiesKHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateCommandQueueWithPropertiesKHR.html
+
+        Args:
+            properties: The queue's settings. An empty list gives an in-order queue without
+                profiling.
+            device: The device that runs the commands. By default the context's first device.
         """
         return _call(
                 "clf_context_create_command_queue_with_properties_khr", _c.OBJECT, self,
@@ -3061,10 +3452,13 @@ class Context(_Object, kind=3):
                 device=(_c.OBJECT.or_none, device))
 
     def create_semaphore_khr(self, properties: _records.SemaphorePropertiesKhr) -> SemaphoreKhr:
-        """Calls clCreateSemaphoreWithPropertiesKHR. Needs cl_khr_semaphore.
+        """Makes a semaphore, or imports one from another API. Needs cl_khr_semaphore.
 
         clCreateSemaphoreWithPropertiesKHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateSemaphoreWithPropertiesKHR.html
+
+        Args:
+            properties: The type of the semaphore, and any handle to import.
         """
         return _call(
                 "clf_context_create_semaphore_khr", _c.OBJECT, self,
@@ -3073,11 +3467,19 @@ class Context(_Object, kind=3):
     def import_memory_arm(
             self, memory: int, size: int, flags: _enums.MemFlags | int = 0,
             properties: _records.ImportPropertiesArm | None = None) -> Buffer:
-        """Calls clImportMemoryARM. Needs cl_arm_import_memory.
+        """Makes a buffer over memory that was allocated outside OpenCL, without copying it.
+        Needs cl_arm_import_memory.
 
         Not checked: Each address must be valid for what the driver does with it.
 
         clImportMemoryARM https://registry.khronos.org/OpenCL/
+
+        Args:
+            memory: The address of the memory, or of the handle that stands for it.
+            size: The size in bytes.
+            flags: How kernels and the host may access the memory. By default both may read
+                and write it.
+            properties: The kind of memory. By default ordinary host memory.
         """
         return _allocate(
                 "clf_context_import_memory_arm", _c.OBJECT, self, memory=(_c.U64, memory),
@@ -3089,6 +3491,13 @@ class Context(_Object, kind=3):
         """Allocates shared virtual memory. Needs cl_arm_shared_virtual_memory.
 
         clSVMAllocARM https://registry.khronos.org/OpenCL/
+
+        Args:
+            size: The size in bytes, which must not be 0.
+            flags: How kernels may access the memory, and whether it is fine-grained. By
+                default kernels read and write it, and the host must map it first.
+            alignment: The alignment in bytes, which is a power of two. By default the size of
+                the largest OpenCL data type.
         """
         return _allocate(
                 "clf_context_svm_alloc_arm", _c.OBJECT, self, size=(_c.SIZE, size),
@@ -3097,9 +3506,14 @@ class Context(_Object, kind=3):
     def create_accelerator_intel(
             self, accelerator_type: _enums.AcceleratorTypeIntel | int,
             descriptor: _HostData) -> AcceleratorIntel:
-        """Calls clCreateAcceleratorINTEL. Needs cl_intel_accelerator.
+        """Makes an accelerator, which a built-in kernel takes as an argument. Needs
+        cl_intel_accelerator.
 
         clCreateAcceleratorINTEL https://registry.khronos.org/OpenCL/
+
+        Args:
+            accelerator_type: The kind of hardware, such as motion estimation.
+            descriptor: The bytes of the C struct that configures that kind.
         """
         return _call(
                 "clf_context_create_accelerator_intel", _c.OBJECT, self,
@@ -3109,9 +3523,16 @@ class Context(_Object, kind=3):
     def host_mem_alloc_intel(
             self, size: int, properties: _records.MemPropertiesIntel | None = None,
             alignment: int = 0) -> SvmMemory:
-        """Calls clHostMemAllocINTEL. Needs cl_intel_unified_shared_memory.
+        """Allocates unified shared memory that stays on the host, and that devices can reach.
+        Needs cl_intel_unified_shared_memory.
 
         clHostMemAllocINTEL https://registry.khronos.org/OpenCL/
+
+        Args:
+            size: The size in bytes, which must not be 0.
+            properties: Hints on where and how to allocate. By default there are none.
+            alignment: The alignment in bytes, which is a power of two. By default the driver
+                chooses.
         """
         return _allocate(
                 "clf_context_host_mem_alloc_intel", _c.OBJECT, self, size=(_c.SIZE, size),
@@ -3121,9 +3542,17 @@ class Context(_Object, kind=3):
     def device_mem_alloc_intel(
             self, size: int, device: Device | None = None,
             properties: _records.MemPropertiesIntel | None = None, alignment: int = 0) -> SvmMemory:
-        """Calls clDeviceMemAllocINTEL. Needs cl_intel_unified_shared_memory.
+        """Allocates unified shared memory on a device, which the host reaches only by commands.
+        Needs cl_intel_unified_shared_memory.
 
         clDeviceMemAllocINTEL https://registry.khronos.org/OpenCL/
+
+        Args:
+            size: The size in bytes, which must not be 0.
+            device: The device that the memory is for. By default the context's first device.
+            properties: Hints on where and how to allocate. By default there are none.
+            alignment: The alignment in bytes, which is a power of two. By default the driver
+                chooses.
         """
         return _allocate(
                 "clf_context_device_mem_alloc_intel", _c.OBJECT, self, size=(_c.SIZE, size),
@@ -3134,9 +3563,17 @@ class Context(_Object, kind=3):
     def shared_mem_alloc_intel(
             self, size: int, device: Device | None = None,
             properties: _records.MemPropertiesIntel | None = None, alignment: int = 0) -> SvmMemory:
-        """Calls clSharedMemAllocINTEL. Needs cl_intel_unified_shared_memory.
+        """Allocates unified shared memory that moves between the host and a device as it is
+        used. Needs cl_intel_unified_shared_memory.
 
         clSharedMemAllocINTEL https://registry.khronos.org/OpenCL/
+
+        Args:
+            size: The size in bytes, which must not be 0.
+            device: The device that the memory is for. By default the context's first device.
+            properties: Hints on where and how to allocate. By default there are none.
+            alignment: The alignment in bytes, which is a power of two. By default the driver
+                chooses.
         """
         return _allocate(
                 "clf_context_shared_mem_alloc_intel", _c.OBJECT, self, size=(_c.SIZE, size),
@@ -3149,24 +3586,36 @@ class Context(_Object, kind=3):
         cl_intel_unified_shared_memory.
 
         clGetMemAllocInfoINTEL https://registry.khronos.org/OpenCL/
+
+        Args:
+            memory: The unified shared memory to ask about.
+            query: The value of the OpenCL constant that names the query.
         """
         return _call(
                 "clf_context_get_mem_alloc_info_intel", _c.BYTES, self, memory=(_c.OBJECT, memory),
                 query=(_c.U32, query))
 
     def mem_alloc_flags_intel(self, memory: SvmMemory) -> _enums.MemAllocFlagsIntel:
-        """The value of CL_MEM_ALLOC_FLAGS_INTEL. Needs cl_intel_unified_shared_memory.
+        """The flags that unified shared memory was allocated with. Needs
+        cl_intel_unified_shared_memory.
 
         CL_MEM_ALLOC_FLAGS_INTEL https://registry.khronos.org/OpenCL/
+
+        Args:
+            memory: The unified shared memory to ask about.
         """
         return _call(
                 "clf_context_mem_alloc_flags_intel", _c.enumeration("MemAllocFlagsIntel", _c.U64),
                 self, memory=(_c.OBJECT, memory))
 
     def mem_alloc_type_intel(self, memory: SvmMemory) -> _enums.UnifiedSharedMemoryTypeIntel:
-        """The value of CL_MEM_ALLOC_TYPE_INTEL. Needs cl_intel_unified_shared_memory.
+        """Whether unified shared memory is on the host, on a device, or moves between them.
+        Needs cl_intel_unified_shared_memory.
 
         CL_MEM_ALLOC_TYPE_INTEL https://registry.khronos.org/OpenCL/
+
+        Args:
+            memory: The unified shared memory to ask about.
         """
         return _call(
                 "clf_context_mem_alloc_type_intel",
@@ -3174,33 +3623,47 @@ class Context(_Object, kind=3):
                 memory=(_c.OBJECT, memory))
 
     def mem_alloc_base_ptr_intel(self, memory: SvmMemory) -> int:
-        """The value of CL_MEM_ALLOC_BASE_PTR_INTEL. Needs cl_intel_unified_shared_memory.
+        """The address at which the whole allocation starts. Needs
+        cl_intel_unified_shared_memory.
 
         CL_MEM_ALLOC_BASE_PTR_INTEL https://registry.khronos.org/OpenCL/
+
+        Args:
+            memory: The unified shared memory to ask about.
         """
         return _call(
                 "clf_context_mem_alloc_base_ptr_intel", _c.U64, self, memory=(_c.OBJECT, memory))
 
     def mem_alloc_size_intel(self, memory: SvmMemory) -> int:
-        """The value of CL_MEM_ALLOC_SIZE_INTEL. Needs cl_intel_unified_shared_memory.
+        """The size of the whole allocation, in bytes. Needs cl_intel_unified_shared_memory.
 
         CL_MEM_ALLOC_SIZE_INTEL https://registry.khronos.org/OpenCL/
+
+        Args:
+            memory: The unified shared memory to ask about.
         """
         return _call("clf_context_mem_alloc_size_intel", _c.SIZE, self, memory=(_c.OBJECT, memory))
 
     def mem_alloc_device_intel(self, memory: SvmMemory) -> Device | None:
-        """The value of CL_MEM_ALLOC_DEVICE_INTEL. Needs cl_intel_unified_shared_memory.
+        """The device that the memory was allocated for, if any. Needs
+        cl_intel_unified_shared_memory.
 
         CL_MEM_ALLOC_DEVICE_INTEL https://registry.khronos.org/OpenCL/
+
+        Args:
+            memory: The unified shared memory to ask about.
         """
         return _call(
                 "clf_context_mem_alloc_device_intel", _c.OBJECT, self, memory=(_c.OBJECT, memory))
 
     def mem_alloc_buffer_location_intel(self, memory: SvmMemory) -> int:
-        """The value of CL_MEM_ALLOC_BUFFER_LOCATION_INTEL. Needs
+        """The number of the device's global memory that holds the allocation. Needs
         cl_intel_mem_alloc_buffer_location.
 
         CL_MEM_ALLOC_BUFFER_LOCATION_INTEL https://registry.khronos.org/OpenCL/
+
+        Args:
+            memory: The unified shared memory to ask about.
         """
         return _call(
                 "clf_context_mem_alloc_buffer_location_intel", _c.U32, self,
@@ -3212,6 +3675,12 @@ class Context(_Object, kind=3):
         """Makes a buffer. Needs cl_intel_create_buffer_with_properties.
 
         clCreateBufferWithPropertiesINTEL https://registry.khronos.org/OpenCL/
+
+        Args:
+            size: The size in bytes, which must not be 0. The contents start undefined.
+            properties: Settings that extensions define, such as external memory to import.
+            flags: How kernels and the host may access the memory. By default both may read
+                and write it.
         """
         return _allocate(
                 "clf_context_create_buffer_with_properties_intel", _c.OBJECT, self,
@@ -3225,6 +3694,13 @@ class Context(_Object, kind=3):
         cl_intel_create_buffer_with_properties.
 
         clCreateBufferWithPropertiesINTEL https://registry.khronos.org/OpenCL/
+
+        Args:
+            host: The host memory that holds the buffer's first contents.
+            properties: Settings that extensions define, such as external memory to import.
+            flags: How kernels and the host may access the memory. By default both may read
+                and write it.
+            size: The size of the buffer in bytes. By default that of the host memory.
         """
         return _allocate(
                 "clf_context_buffer_from_with_properties_intel", _c.OBJECT, self,
@@ -3238,6 +3714,13 @@ class Context(_Object, kind=3):
         with it. Needs cl_intel_create_buffer_with_properties.
 
         clCreateBufferWithPropertiesINTEL https://registry.khronos.org/OpenCL/
+
+        Args:
+            host: The host memory that holds the buffer's first contents.
+            properties: Settings that extensions define, such as external memory to import.
+            flags: How kernels and the host may access the memory. By default both may read
+                and write it.
+            size: The size of the buffer in bytes. By default that of the host memory.
         """
         return _allocate(
                 "clf_context_buffer_using_with_properties_intel", _c.OBJECT, self,
@@ -3253,6 +3736,15 @@ class Context(_Object, kind=3):
         cl_ext_image_requirements_info.
 
         clGetImageRequirementsInfoEXT https://registry.khronos.org/OpenCL/
+
+        Args:
+            format: The channels of a pixel, and the data type of each channel.
+            desc: The type and the dimensions of the image.
+            query: The value of the OpenCL constant that names the query.
+            properties: The properties that the image would be made with. By default there are
+                none.
+            flags: How kernels and the host may access the memory. By default both may read
+                and write it.
         """
         return _call(
                 "clf_context_get_image_requirements_info_ext", _c.BYTES, self,
@@ -3265,10 +3757,18 @@ class Context(_Object, kind=3):
             self, format: _records.ImageFormat, desc: _records.ImageDesc,
             properties: _records.MemProperties | None = None,
             flags: _enums.MemFlags | int = 0) -> int:
-        """The value of CL_IMAGE_REQUIREMENTS_BASE_ADDRESS_ALIGNMENT_EXT. Needs
+        """The alignment, in bytes, that the memory under such an image needs. Needs
         cl_ext_image_requirements_info.
 
         CL_IMAGE_REQUIREMENTS_BASE_ADDRESS_ALIGNMENT_EXT https://registry.khronos.org/OpenCL/
+
+        Args:
+            format: The channels of a pixel, and the data type of each channel.
+            desc: The type and the dimensions of the image.
+            properties: The properties that the image would be made with. By default there are
+                none.
+            flags: How kernels and the host may access the memory. By default both may read
+                and write it.
         """
         return _call(
                 "clf_context_image_requirements_base_address_alignment_ext", _c.SIZE, self,
@@ -3280,10 +3780,18 @@ class Context(_Object, kind=3):
             self, format: _records.ImageFormat, desc: _records.ImageDesc,
             properties: _records.MemProperties | None = None,
             flags: _enums.MemFlags | int = 0) -> int:
-        """The value of CL_IMAGE_REQUIREMENTS_ROW_PITCH_ALIGNMENT_EXT. Needs
+        """The row pitch of such an image must be a multiple of this many bytes. Needs
         cl_ext_image_requirements_info.
 
         CL_IMAGE_REQUIREMENTS_ROW_PITCH_ALIGNMENT_EXT https://registry.khronos.org/OpenCL/
+
+        Args:
+            format: The channels of a pixel, and the data type of each channel.
+            desc: The type and the dimensions of the image.
+            properties: The properties that the image would be made with. By default there are
+                none.
+            flags: How kernels and the host may access the memory. By default both may read
+                and write it.
         """
         return _call(
                 "clf_context_image_requirements_row_pitch_alignment_ext", _c.SIZE, self,
@@ -3295,9 +3803,18 @@ class Context(_Object, kind=3):
             self, format: _records.ImageFormat, desc: _records.ImageDesc,
             properties: _records.MemProperties | None = None,
             flags: _enums.MemFlags | int = 0) -> int:
-        """The value of CL_IMAGE_REQUIREMENTS_SIZE_EXT. Needs cl_ext_image_requirements_info.
+        """How many bytes a buffer needs to hold such an image. Needs
+        cl_ext_image_requirements_info.
 
         CL_IMAGE_REQUIREMENTS_SIZE_EXT https://registry.khronos.org/OpenCL/
+
+        Args:
+            format: The channels of a pixel, and the data type of each channel.
+            desc: The type and the dimensions of the image.
+            properties: The properties that the image would be made with. By default there are
+                none.
+            flags: How kernels and the host may access the memory. By default both may read
+                and write it.
         """
         return _call(
                 "clf_context_image_requirements_size_ext", _c.SIZE, self,
@@ -3309,10 +3826,17 @@ class Context(_Object, kind=3):
             self, format: _records.ImageFormat, desc: _records.ImageDesc,
             properties: _records.MemProperties | None = None,
             flags: _enums.MemFlags | int = 0) -> int:
-        """The value of CL_IMAGE_REQUIREMENTS_MAX_WIDTH_EXT. Needs
-        cl_ext_image_requirements_info.
+        """The largest width of such an image, in pixels. Needs cl_ext_image_requirements_info.
 
         CL_IMAGE_REQUIREMENTS_MAX_WIDTH_EXT https://registry.khronos.org/OpenCL/
+
+        Args:
+            format: The channels of a pixel, and the data type of each channel.
+            desc: The type and the dimensions of the image.
+            properties: The properties that the image would be made with. By default there are
+                none.
+            flags: How kernels and the host may access the memory. By default both may read
+                and write it.
         """
         return _call(
                 "clf_context_image_requirements_max_width_ext", _c.U32, self,
@@ -3324,10 +3848,17 @@ class Context(_Object, kind=3):
             self, format: _records.ImageFormat, desc: _records.ImageDesc,
             properties: _records.MemProperties | None = None,
             flags: _enums.MemFlags | int = 0) -> int:
-        """The value of CL_IMAGE_REQUIREMENTS_MAX_HEIGHT_EXT. Needs
-        cl_ext_image_requirements_info.
+        """The largest height of such an image, in pixels. Needs cl_ext_image_requirements_info.
 
         CL_IMAGE_REQUIREMENTS_MAX_HEIGHT_EXT https://registry.khronos.org/OpenCL/
+
+        Args:
+            format: The channels of a pixel, and the data type of each channel.
+            desc: The type and the dimensions of the image.
+            properties: The properties that the image would be made with. By default there are
+                none.
+            flags: How kernels and the host may access the memory. By default both may read
+                and write it.
         """
         return _call(
                 "clf_context_image_requirements_max_height_ext", _c.U32, self,
@@ -3339,10 +3870,17 @@ class Context(_Object, kind=3):
             self, format: _records.ImageFormat, desc: _records.ImageDesc,
             properties: _records.MemProperties | None = None,
             flags: _enums.MemFlags | int = 0) -> int:
-        """The value of CL_IMAGE_REQUIREMENTS_MAX_DEPTH_EXT. Needs
-        cl_ext_image_requirements_info.
+        """The largest depth of such an image, in pixels. Needs cl_ext_image_requirements_info.
 
         CL_IMAGE_REQUIREMENTS_MAX_DEPTH_EXT https://registry.khronos.org/OpenCL/
+
+        Args:
+            format: The channels of a pixel, and the data type of each channel.
+            desc: The type and the dimensions of the image.
+            properties: The properties that the image would be made with. By default there are
+                none.
+            flags: How kernels and the host may access the memory. By default both may read
+                and write it.
         """
         return _call(
                 "clf_context_image_requirements_max_depth_ext", _c.U32, self,
@@ -3354,10 +3892,17 @@ class Context(_Object, kind=3):
             self, format: _records.ImageFormat, desc: _records.ImageDesc,
             properties: _records.MemProperties | None = None,
             flags: _enums.MemFlags | int = 0) -> int:
-        """The value of CL_IMAGE_REQUIREMENTS_MAX_ARRAY_SIZE_EXT. Needs
-        cl_ext_image_requirements_info.
+        """The most layers of such an image array. Needs cl_ext_image_requirements_info.
 
         CL_IMAGE_REQUIREMENTS_MAX_ARRAY_SIZE_EXT https://registry.khronos.org/OpenCL/
+
+        Args:
+            format: The channels of a pixel, and the data type of each channel.
+            desc: The type and the dimensions of the image.
+            properties: The properties that the image would be made with. By default there are
+                none.
+            flags: How kernels and the host may access the memory. By default both may read
+                and write it.
         """
         return _call(
                 "clf_context_image_requirements_max_array_size_ext", _c.U32, self,
@@ -3369,10 +3914,18 @@ class Context(_Object, kind=3):
             self, format: _records.ImageFormat, desc: _records.ImageDesc,
             properties: _records.MemProperties | None = None,
             flags: _enums.MemFlags | int = 0) -> int:
-        """The value of CL_IMAGE_REQUIREMENTS_SLICE_PITCH_ALIGNMENT_EXT. Needs
+        """The slice pitch of such an image must be a multiple of this many bytes. Needs
         cl_ext_image_from_buffer.
 
         CL_IMAGE_REQUIREMENTS_SLICE_PITCH_ALIGNMENT_EXT https://registry.khronos.org/OpenCL/
+
+        Args:
+            format: The channels of a pixel, and the data type of each channel.
+            desc: The type and the dimensions of the image.
+            properties: The properties that the image would be made with. By default there are
+                none.
+            flags: How kernels and the host may access the memory. By default both may read
+                and write it.
         """
         return _call(
                 "clf_context_image_requirements_slice_pitch_alignment_ext", _c.SIZE, self,
@@ -3381,19 +3934,28 @@ class Context(_Object, kind=3):
                 flags=(_c.enumeration("MemFlags", _c.U64), flags))
 
     def set_perf_hint_qcom(self, perf_hint: _enums.PerfHintQcom | int) -> None:
-        """Calls clSetPerfHintQCOM. Needs cl_qcom_perf_hint.
+        """Tells the driver how far to favor speed over saving energy for this context. Needs
+        cl_qcom_perf_hint.
 
         clSetPerfHintQCOM https://registry.khronos.org/OpenCL/
+
+        Args:
+            perf_hint: The level of performance that is wanted.
         """
         _call(
                 "clf_context_set_perf_hint_qcom", None, self,
                 perf_hint=(_c.enumeration("PerfHintQcom", _c.U32), perf_hint))
 
     def create_from_gl_buffer(self, buffer: int, flags: _enums.MemFlags | int = 0) -> Buffer:
-        """Calls clCreateFromGLBuffer. Needs cl_khr_gl_sharing.
+        """Makes a buffer that shares the memory of an OpenGL buffer. Needs cl_khr_gl_sharing.
 
         clCreateFromGLBuffer
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateFromGLBuffer.html
+
+        Args:
+            buffer: The number by which OpenGL knows the buffer.
+            flags: How kernels and the host may access the memory. By default both may read
+                and write it.
         """
         return _allocate(
                 "clf_context_create_from_gl_buffer", _c.OBJECT, self, buffer=(_c.U32, buffer),
@@ -3402,10 +3964,17 @@ class Context(_Object, kind=3):
     def create_from_gl_texture(
             self, target: int, mip_level: int, texture: int,
             flags: _enums.MemFlags | int = 0) -> Image:
-        """Calls clCreateFromGLTexture. Needs cl_khr_gl_sharing.
+        """Makes an image that shares the memory of an OpenGL texture. Needs cl_khr_gl_sharing.
 
         clCreateFromGLTexture
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateFromGLTexture.html
+
+        Args:
+            target: The OpenGL texture target, such as GL_TEXTURE_2D.
+            mip_level: The mip level to share, where 0 is the full size.
+            texture: The number by which OpenGL knows the texture.
+            flags: How kernels and the host may access the memory. By default both may read
+                and write it.
         """
         return _allocate(
                 "clf_context_create_from_gl_texture", _c.OBJECT, self, target=(_c.U32, target),
@@ -3414,10 +3983,16 @@ class Context(_Object, kind=3):
 
     def create_from_gl_renderbuffer(
             self, renderbuffer: int, flags: _enums.MemFlags | int = 0) -> Image:
-        """Calls clCreateFromGLRenderbuffer. Needs cl_khr_gl_sharing.
+        """Makes a 2D image that shares the memory of an OpenGL renderbuffer. Needs
+        cl_khr_gl_sharing.
 
         clCreateFromGLRenderbuffer
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateFromGLRenderbuffer.html
+
+        Args:
+            renderbuffer: The number by which OpenGL knows the renderbuffer.
+            flags: How kernels and the host may access the memory. By default both may read
+                and write it.
         """
         return _allocate(
                 "clf_context_create_from_gl_renderbuffer", _c.OBJECT, self,
@@ -3427,12 +4002,19 @@ class Context(_Object, kind=3):
     def create_from_gl_texture2d(
             self, target: int, mip_level: int, texture: int,
             flags: _enums.MemFlags | int = 0) -> Image:
-        """Calls clCreateFromGLTexture2D. Needs cl_khr_gl_sharing.
+        """Makes an image that shares the memory of an OpenGL texture. Needs cl_khr_gl_sharing.
 
         Deprecated by OpenCL.
 
         clCreateFromGLTexture2D
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateFromGLTexture2D.html
+
+        Args:
+            target: The OpenGL texture target, such as GL_TEXTURE_2D.
+            mip_level: The mip level to share, where 0 is the full size.
+            texture: The number by which OpenGL knows the texture.
+            flags: How kernels and the host may access the memory. By default both may read
+                and write it.
         """
         return _allocate(
                 "clf_context_create_from_gl_texture2d", _c.OBJECT, self, target=(_c.U32, target),
@@ -3442,12 +4024,19 @@ class Context(_Object, kind=3):
     def create_from_gl_texture3d(
             self, target: int, mip_level: int, texture: int,
             flags: _enums.MemFlags | int = 0) -> Image:
-        """Calls clCreateFromGLTexture3D. Needs cl_khr_gl_sharing.
+        """Makes an image that shares the memory of an OpenGL texture. Needs cl_khr_gl_sharing.
 
         Deprecated by OpenCL.
 
         clCreateFromGLTexture3D
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateFromGLTexture3D.html
+
+        Args:
+            target: The OpenGL texture target, such as GL_TEXTURE_2D.
+            mip_level: The mip level to share, where 0 is the full size.
+            texture: The number by which OpenGL knows the texture.
+            flags: How kernels and the host may access the memory. By default both may read
+                and write it.
         """
         return _allocate(
                 "clf_context_create_from_gl_texture3d", _c.OBJECT, self, target=(_c.U32, target),
@@ -3455,12 +4044,15 @@ class Context(_Object, kind=3):
                 flags=(_c.enumeration("MemFlags", _c.U64), flags))
 
     def create_event_from_gl_sync_khr(self, sync: int) -> Event:
-        """Calls clCreateEventFromGLsyncKHR. Needs cl_khr_gl_event.
+        """Makes an event that ends when an OpenGL fence is reached. Needs cl_khr_gl_event.
 
         Not checked: Each address must be valid for what the driver does with it.
 
         clCreateEventFromGLsyncKHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateEventFromGLsyncKHR.html
+
+        Args:
+            sync: The GLsync of the fence.
         """
         return _call(
                 "clf_context_create_event_from_gl_sync_khr", _c.OBJECT, self, sync=(_c.U64, sync))
@@ -3468,9 +4060,15 @@ class Context(_Object, kind=3):
     def supported_gl_texture_formats_intel(
             self, image_type: _enums.MemObjectType | int,
             flags: _enums.MemFlags | int = 0) -> list[int]:
-        """Calls clGetSupportedGLTextureFormatsINTEL. Needs cl_intel_sharing_format_query_gl.
+        """Lists the OpenGL internal formats of the textures that this context can share. Needs
+        cl_intel_sharing_format_query_gl.
 
         clGetSupportedGLTextureFormatsINTEL https://registry.khronos.org/OpenCL/
+
+        Args:
+            image_type: The type of image, such as 2D or 3D.
+            flags: How kernels and the host may access the memory. By default both may read
+                and write it.
         """
         return _call(
                 "clf_context_supported_gl_texture_formats_intel", _c.list_of(_c.U32), self,
@@ -3480,12 +4078,19 @@ class Context(_Object, kind=3):
     def create_from_egl_image_khr(
             self, display: int, image: int, flags: _enums.MemFlags | int = 0,
             properties: _records.EglImagePropertiesKhr | None = None) -> Image:
-        """Calls clCreateFromEGLImageKHR. Needs cl_khr_egl_image.
+        """Makes an image that shares the memory of an EGL image. Needs cl_khr_egl_image.
 
         Not checked: Each address must be valid for what the driver does with it.
 
         clCreateFromEGLImageKHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateFromEGLImageKHR.html
+
+        Args:
+            display: The EGLDisplay that owns the image.
+            image: The EGLImage to share.
+            flags: How kernels and the host may access the memory. By default both may read
+                and write it.
+            properties: Settings such as the plane to use. By default there are none.
         """
         return _allocate(
                 "clf_context_create_from_egl_image_khr", _c.OBJECT, self, display=(_c.U64, display),
@@ -3493,12 +4098,16 @@ class Context(_Object, kind=3):
                 properties=(_c.properties("EglImagePropertiesKhr").or_none, properties))
 
     def create_event_from_egl_sync_khr(self, sync: int, display: int) -> Event:
-        """Calls clCreateEventFromEGLSyncKHR. Needs cl_khr_egl_event.
+        """Makes an event that ends when an EGL fence is reached. Needs cl_khr_egl_event.
 
         Not checked: Each address must be valid for what the driver does with it.
 
         clCreateEventFromEGLSyncKHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateEventFromEGLSyncKHR.html
+
+        Args:
+            sync: The EGLSync of the fence.
+            display: The EGLDisplay that owns the fence.
         """
         return _call(
                 "clf_context_create_event_from_egl_sync_khr", _c.OBJECT, self, sync=(_c.U64, sync),
@@ -3520,6 +4129,14 @@ class CommandQueue(_Object, kind=4):
 
         clEnqueueReadBuffer
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReadBuffer.html
+
+        Args:
+            buffer: The buffer to read from.
+            host: The host memory to read into.
+            offset: Where to start in the buffer, in bytes. By default 0.
+            size: How many bytes to read. By default the size of the host memory.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         _call(
                 "clf_command_queue_read_buffer", None, self, buffer=(_c.OBJECT, buffer),
@@ -3533,6 +4150,14 @@ class CommandQueue(_Object, kind=4):
 
         clEnqueueReadBuffer
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReadBuffer.html
+
+        Args:
+            buffer: The buffer to read from.
+            host: The host memory to read into.
+            offset: Where to start in the buffer, in bytes. By default 0.
+            size: How many bytes to read. By default the size of the host memory.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         return _call(
                 "clf_command_queue_read_buffer_async", _c.OBJECT, self, buffer=(_c.OBJECT, buffer),
@@ -3546,6 +4171,14 @@ class CommandQueue(_Object, kind=4):
 
         clEnqueueWriteBuffer
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueWriteBuffer.html
+
+        Args:
+            buffer: The buffer to write to.
+            host: The host memory to write from.
+            offset: Where to start in the buffer, in bytes. By default 0.
+            size: How many bytes to write. By default the size of the host memory.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         _call(
                 "clf_command_queue_write_buffer", None, self, buffer=(_c.OBJECT, buffer),
@@ -3559,6 +4192,14 @@ class CommandQueue(_Object, kind=4):
 
         clEnqueueWriteBuffer
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueWriteBuffer.html
+
+        Args:
+            buffer: The buffer to write to.
+            host: The host memory to write from.
+            offset: Where to start in the buffer, in bytes. By default 0.
+            size: How many bytes to write. By default the size of the host memory.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         return _call(
                 "clf_command_queue_write_buffer_async", _c.OBJECT, self, buffer=(_c.OBJECT, buffer),
@@ -3573,6 +4214,15 @@ class CommandQueue(_Object, kind=4):
 
         clEnqueueMapBuffer
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueMapBuffer.html
+
+        Args:
+            buffer: The buffer to map.
+            flags: Whether the host will read the mapped memory, write it, or replace all of
+                it. By default it may read and write.
+            offset: Where to start in the buffer, in bytes. By default 0.
+            size: How many bytes to map. By default all from the offset on.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         return _call(
                 "clf_command_queue_map_buffer", _c.OBJECT, self, buffer=(_c.OBJECT, buffer),
@@ -3586,6 +4236,15 @@ class CommandQueue(_Object, kind=4):
 
         clEnqueueMapBuffer
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueMapBuffer.html
+
+        Args:
+            buffer: The buffer to map.
+            flags: Whether the host will read the mapped memory, write it, or replace all of
+                it. By default it may read and write.
+            offset: Where to start in the buffer, in bytes. By default 0.
+            size: How many bytes to map. By default all from the offset on.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         return _call(
                 "clf_command_queue_map_buffer_async", _c.OBJECT, self, buffer=(_c.OBJECT, buffer),
@@ -3600,6 +4259,15 @@ class CommandQueue(_Object, kind=4):
 
         clEnqueueMapImage
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueMapImage.html
+
+        Args:
+            image: The image to map.
+            flags: Whether the host will read the mapped memory, write it, or replace all of
+                it. By default it may read and write.
+            origin: The first pixel, as x, y and z. By default 0.
+            region: The width, height and depth in pixels. By default all from the origin on.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         return _call(
                 "clf_command_queue_map_image", _c.OBJECT, self, image=(_c.OBJECT, image),
@@ -3614,6 +4282,15 @@ class CommandQueue(_Object, kind=4):
 
         clEnqueueMapImage
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueMapImage.html
+
+        Args:
+            image: The image to map.
+            flags: Whether the host will read the mapped memory, write it, or replace all of
+                it. By default it may read and write.
+            origin: The first pixel, as x, y and z. By default 0.
+            region: The width, height and depth in pixels. By default all from the origin on.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         return _call(
                 "clf_command_queue_map_image_async", _c.OBJECT, self, image=(_c.OBJECT, image),
@@ -3628,6 +4305,13 @@ class CommandQueue(_Object, kind=4):
 
         clEnqueueSVMMap
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMMap.html
+
+        Args:
+            memory: The shared virtual memory to map. Pass a slice of it to map only a part.
+            flags: Whether the host will read the mapped memory, write it, or replace all of
+                it. By default it may read and write.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         return _call(
                 "clf_command_queue_svm_map", _c.OBJECT, self, memory=(_c.OBJECT, memory),
@@ -3641,6 +4325,13 @@ class CommandQueue(_Object, kind=4):
 
         clEnqueueSVMMap
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMMap.html
+
+        Args:
+            memory: The shared virtual memory to map. Pass a slice of it to map only a part.
+            flags: Whether the host will read the mapped memory, write it, or replace all of
+                it. By default it may read and write.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         return _call(
                 "clf_command_queue_svm_map_async", _c.OBJECT, self, memory=(_c.OBJECT, memory),
@@ -3655,6 +4346,13 @@ class CommandQueue(_Object, kind=4):
 
         clEnqueueSVMMigrateMem
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMMigrateMem.html
+
+        Args:
+            memories: The ranges of shared virtual memory to move.
+            flags: Whether to move the memory to the host, and whether its contents may be
+                dropped. By default it moves to the queue's device with its contents.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         _call(
                 "clf_command_queue_svm_migrate_mem", None, self,
@@ -3670,6 +4368,13 @@ class CommandQueue(_Object, kind=4):
 
         clEnqueueSVMMigrateMem
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMMigrateMem.html
+
+        Args:
+            memories: The ranges of shared virtual memory to move.
+            flags: Whether to move the memory to the host, and whether its contents may be
+                dropped. By default it moves to the queue's device with its contents.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         return _call(
                 "clf_command_queue_svm_migrate_mem_async", _c.OBJECT, self,
@@ -3687,6 +4392,9 @@ class CommandQueue(_Object, kind=4):
         """Wraps another library's cl_command_queue, with a reference of its own.
 
         Not checked: The handle must be a valid cl_command_queue.
+
+        Args:
+            handle: The OpenCL handle that the other library gave out.
         """
         return _call("clf_command_queue_from_native", _c.OBJECT, None, handle=(_c.U64, handle))
 
@@ -3696,6 +4404,9 @@ class CommandQueue(_Object, kind=4):
 
         Not checked: The handle must be a valid cl_command_queue. On success, the caller no
         longer owns its reference.
+
+        Args:
+            handle: The OpenCL handle that the other library gave out.
         """
         return _call("clf_command_queue_adopt_native", _c.OBJECT, None, handle=(_c.U64, handle))
 
@@ -3704,12 +4415,15 @@ class CommandQueue(_Object, kind=4):
 
         clGetCommandQueueInfo
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandQueueInfo.html
+
+        Args:
+            query: The value of the OpenCL constant that names the query.
         """
         return _call("clf_command_queue_get_info", _c.BYTES, self, query=(_c.U32, query))
 
     @property
     def context(self) -> Context:
-        """The value of CL_QUEUE_CONTEXT.
+        """The context that the object belongs to.
 
         CL_QUEUE_CONTEXT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandQueueInfo.html
@@ -3718,7 +4432,7 @@ class CommandQueue(_Object, kind=4):
 
     @property
     def device(self) -> Device:
-        """The value of CL_QUEUE_DEVICE.
+        """The device that runs the queue's commands.
 
         CL_QUEUE_DEVICE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandQueueInfo.html
@@ -3727,7 +4441,8 @@ class CommandQueue(_Object, kind=4):
 
     @property
     def reference_count(self) -> int:
-        """The value of CL_QUEUE_REFERENCE_COUNT.
+        """How many references the driver counts for the object, those of clframe included. It
+        can change at any moment, so use it only to look for leaks.
 
         CL_QUEUE_REFERENCE_COUNT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandQueueInfo.html
@@ -3736,7 +4451,7 @@ class CommandQueue(_Object, kind=4):
 
     @property
     def properties(self) -> _enums.CommandQueueProperties:
-        """The value of CL_QUEUE_PROPERTIES.
+        """Whether the queue times its commands, runs them out of order, or is on-device.
 
         CL_QUEUE_PROPERTIES
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandQueueInfo.html
@@ -3747,7 +4462,8 @@ class CommandQueue(_Object, kind=4):
 
     @property
     def size(self) -> int:
-        """The value of CL_QUEUE_SIZE. Needs OpenCL 2.0.
+        """The size of an on-device queue, in bytes. Any other queue fails this query. Needs
+        OpenCL 2.0.
 
         CL_QUEUE_SIZE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandQueueInfo.html
@@ -3756,7 +4472,7 @@ class CommandQueue(_Object, kind=4):
 
     @property
     def device_default(self) -> CommandQueue | None:
-        """The value of CL_QUEUE_DEVICE_DEFAULT. Needs OpenCL 2.1.
+        """The default on-device queue of this queue's device, if it has one. Needs OpenCL 2.1.
 
         CL_QUEUE_DEVICE_DEFAULT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandQueueInfo.html
@@ -3765,7 +4481,7 @@ class CommandQueue(_Object, kind=4):
 
     @property
     def properties_array(self) -> _records.QueueProperties:
-        """The value of CL_QUEUE_PROPERTIES_ARRAY. Needs OpenCL 3.0.
+        """The property list that the object was made with, which may be empty. Needs OpenCL 3.0.
 
         CL_QUEUE_PROPERTIES_ARRAY
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandQueueInfo.html
@@ -3774,7 +4490,8 @@ class CommandQueue(_Object, kind=4):
 
     @property
     def family_intel(self) -> int:
-        """The value of CL_QUEUE_FAMILY_INTEL. Needs cl_intel_command_queue_families.
+        """The position of the queue's family in the device's list of families. Needs
+        cl_intel_command_queue_families.
 
         CL_QUEUE_FAMILY_INTEL
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandQueueInfo.html
@@ -3783,7 +4500,8 @@ class CommandQueue(_Object, kind=4):
 
     @property
     def index_intel(self) -> int:
-        """The value of CL_QUEUE_INDEX_INTEL. Needs cl_intel_command_queue_families.
+        """The position of the queue in its family, counted from 0. Needs
+        cl_intel_command_queue_families.
 
         CL_QUEUE_INDEX_INTEL
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandQueueInfo.html
@@ -3814,6 +4532,26 @@ class CommandQueue(_Object, kind=4):
 
         clEnqueueReadBufferRect
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReadBufferRect.html
+
+        Args:
+            buffer: The buffer to read from.
+            host: The host memory to read into.
+            region: The size of the box, as its width in bytes, its height in rows and its
+                depth in slices. A number that is left out is 1.
+            buffer_origin: Where the box starts in the buffer, as offsets in bytes, rows and
+                slices. By default 0.
+            host_origin: Where the box starts in the host memory, as offsets in bytes, rows
+                and slices. By default 0.
+            buffer_row_pitch: The bytes from one row of the buffer to the next. By default the
+                box's width.
+            buffer_slice_pitch: The bytes from one slice of the buffer to the next. By default
+                the row pitch times the box's height.
+            host_row_pitch: The bytes from one row of the host memory to the next. By default
+                the box's width.
+            host_slice_pitch: The bytes from one slice of the host memory to the next. By
+                default the row pitch times the box's height.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         _call(
                 "clf_command_queue_read_buffer_rect", None, self, buffer=(_c.OBJECT, buffer),
@@ -3836,6 +4574,26 @@ class CommandQueue(_Object, kind=4):
 
         clEnqueueReadBufferRect
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReadBufferRect.html
+
+        Args:
+            buffer: The buffer to read from.
+            host: The host memory to read into.
+            region: The size of the box, as its width in bytes, its height in rows and its
+                depth in slices. A number that is left out is 1.
+            buffer_origin: Where the box starts in the buffer, as offsets in bytes, rows and
+                slices. By default 0.
+            host_origin: Where the box starts in the host memory, as offsets in bytes, rows
+                and slices. By default 0.
+            buffer_row_pitch: The bytes from one row of the buffer to the next. By default the
+                box's width.
+            buffer_slice_pitch: The bytes from one slice of the buffer to the next. By default
+                the row pitch times the box's height.
+            host_row_pitch: The bytes from one row of the host memory to the next. By default
+                the box's width.
+            host_slice_pitch: The bytes from one slice of the host memory to the next. By
+                default the row pitch times the box's height.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         return _call(
                 "clf_command_queue_read_buffer_rect_async", _c.OBJECT, self,
@@ -3859,6 +4617,26 @@ class CommandQueue(_Object, kind=4):
 
         clEnqueueWriteBufferRect
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueWriteBufferRect.html
+
+        Args:
+            buffer: The buffer to write to.
+            host: The host memory to write from.
+            region: The size of the box, as its width in bytes, its height in rows and its
+                depth in slices. A number that is left out is 1.
+            buffer_origin: Where the box starts in the buffer, as offsets in bytes, rows and
+                slices. By default 0.
+            host_origin: Where the box starts in the host memory, as offsets in bytes, rows
+                and slices. By default 0.
+            buffer_row_pitch: The bytes from one row of the buffer to the next. By default the
+                box's width.
+            buffer_slice_pitch: The bytes from one slice of the buffer to the next. By default
+                the row pitch times the box's height.
+            host_row_pitch: The bytes from one row of the host memory to the next. By default
+                the box's width.
+            host_slice_pitch: The bytes from one slice of the host memory to the next. By
+                default the row pitch times the box's height.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         _call(
                 "clf_command_queue_write_buffer_rect", None, self, buffer=(_c.OBJECT, buffer),
@@ -3881,6 +4659,26 @@ class CommandQueue(_Object, kind=4):
 
         clEnqueueWriteBufferRect
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueWriteBufferRect.html
+
+        Args:
+            buffer: The buffer to write to.
+            host: The host memory to write from.
+            region: The size of the box, as its width in bytes, its height in rows and its
+                depth in slices. A number that is left out is 1.
+            buffer_origin: Where the box starts in the buffer, as offsets in bytes, rows and
+                slices. By default 0.
+            host_origin: Where the box starts in the host memory, as offsets in bytes, rows
+                and slices. By default 0.
+            buffer_row_pitch: The bytes from one row of the buffer to the next. By default the
+                box's width.
+            buffer_slice_pitch: The bytes from one slice of the buffer to the next. By default
+                the row pitch times the box's height.
+            host_row_pitch: The bytes from one row of the host memory to the next. By default
+                the box's width.
+            host_slice_pitch: The bytes from one slice of the host memory to the next. By
+                default the row pitch times the box's height.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         return _call(
                 "clf_command_queue_write_buffer_rect_async", _c.OBJECT, self,
@@ -3901,6 +4699,15 @@ class CommandQueue(_Object, kind=4):
 
         clEnqueueFillBuffer
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueFillBuffer.html
+
+        Args:
+            buffer: The buffer to fill.
+            pattern: The bytes to repeat. Their number must be a power of two up to 128, and
+                must divide the size and the offset of the filled part.
+            offset: Where to start in the buffer, in bytes. By default 0.
+            size: How many bytes to fill. By default all from the offset on.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         _call(
                 "clf_command_queue_fill_buffer", None, self, buffer=(_c.OBJECT, buffer),
@@ -3915,6 +4722,15 @@ class CommandQueue(_Object, kind=4):
 
         clEnqueueFillBuffer
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueFillBuffer.html
+
+        Args:
+            buffer: The buffer to fill.
+            pattern: The bytes to repeat. Their number must be a power of two up to 128, and
+                must divide the size and the offset of the filled part.
+            offset: Where to start in the buffer, in bytes. By default 0.
+            size: How many bytes to fill. By default all from the offset on.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         return _call(
                 "clf_command_queue_fill_buffer_async", _c.OBJECT, self, buffer=(_c.OBJECT, buffer),
@@ -3928,6 +4744,15 @@ class CommandQueue(_Object, kind=4):
 
         clEnqueueCopyBuffer
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCopyBuffer.html
+
+        Args:
+            src_buffer: The buffer to copy from.
+            dst_buffer: The buffer to copy to.
+            src_offset: Where to start in the source buffer, in bytes. By default 0.
+            dst_offset: Where to start in the destination buffer, in bytes. By default 0.
+            size: How many bytes to copy. By default all of the source from its offset on.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         _call(
                 "clf_command_queue_copy_buffer", None, self, src_buffer=(_c.OBJECT, src_buffer),
@@ -3942,6 +4767,15 @@ class CommandQueue(_Object, kind=4):
 
         clEnqueueCopyBuffer
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCopyBuffer.html
+
+        Args:
+            src_buffer: The buffer to copy from.
+            dst_buffer: The buffer to copy to.
+            src_offset: Where to start in the source buffer, in bytes. By default 0.
+            dst_offset: Where to start in the destination buffer, in bytes. By default 0.
+            size: How many bytes to copy. By default all of the source from its offset on.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         return _call(
                 "clf_command_queue_copy_buffer_async", _c.OBJECT, self,
@@ -3959,6 +4793,26 @@ class CommandQueue(_Object, kind=4):
 
         clEnqueueCopyBufferRect
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCopyBufferRect.html
+
+        Args:
+            src_buffer: The buffer to copy from.
+            dst_buffer: The buffer to copy to.
+            region: The size of the box, as its width in bytes, its height in rows and its
+                depth in slices. A number that is left out is 1.
+            src_origin: Where the box starts in the source, as offsets in bytes, rows and
+                slices. By default 0.
+            dst_origin: Where the box starts in the destination, as offsets in bytes, rows and
+                slices. By default 0.
+            src_row_pitch: The bytes from one row of the source to the next. By default the
+                box's width.
+            src_slice_pitch: The bytes from one slice of the source to the next. By default
+                the row pitch times the box's height.
+            dst_row_pitch: The bytes from one row of the destination to the next. By default
+                the box's width.
+            dst_slice_pitch: The bytes from one slice of the destination to the next. By
+                default the row pitch times the box's height.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         _call(
                 "clf_command_queue_copy_buffer_rect", None, self,
@@ -3979,6 +4833,26 @@ class CommandQueue(_Object, kind=4):
 
         clEnqueueCopyBufferRect
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCopyBufferRect.html
+
+        Args:
+            src_buffer: The buffer to copy from.
+            dst_buffer: The buffer to copy to.
+            region: The size of the box, as its width in bytes, its height in rows and its
+                depth in slices. A number that is left out is 1.
+            src_origin: Where the box starts in the source, as offsets in bytes, rows and
+                slices. By default 0.
+            dst_origin: Where the box starts in the destination, as offsets in bytes, rows and
+                slices. By default 0.
+            src_row_pitch: The bytes from one row of the source to the next. By default the
+                box's width.
+            src_slice_pitch: The bytes from one slice of the source to the next. By default
+                the row pitch times the box's height.
+            dst_row_pitch: The bytes from one row of the destination to the next. By default
+                the box's width.
+            dst_slice_pitch: The bytes from one slice of the destination to the next. By
+                default the row pitch times the box's height.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         return _call(
                 "clf_command_queue_copy_buffer_rect_async", _c.OBJECT, self,
@@ -3997,6 +4871,19 @@ class CommandQueue(_Object, kind=4):
 
         clEnqueueReadImage
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReadImage.html
+
+        Args:
+            image: The image to read from.
+            host: The host memory to read into.
+            origin: The first pixel, as x, y and z. In an image array, the layer follows the
+                last coordinate. By default 0.
+            region: The width, height and depth in pixels. By default all from the origin on.
+            row_pitch: The bytes from one row of the host memory to the next. By default the
+                rows have no gaps.
+            slice_pitch: The bytes from one slice or layer of the host memory to the next. By
+                default they have no gaps.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         _call(
                 "clf_command_queue_read_image", None, self, image=(_c.OBJECT, image),
@@ -4013,6 +4900,19 @@ class CommandQueue(_Object, kind=4):
 
         clEnqueueReadImage
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReadImage.html
+
+        Args:
+            image: The image to read from.
+            host: The host memory to read into.
+            origin: The first pixel, as x, y and z. In an image array, the layer follows the
+                last coordinate. By default 0.
+            region: The width, height and depth in pixels. By default all from the origin on.
+            row_pitch: The bytes from one row of the host memory to the next. By default the
+                rows have no gaps.
+            slice_pitch: The bytes from one slice or layer of the host memory to the next. By
+                default they have no gaps.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         return _call(
                 "clf_command_queue_read_image_async", _c.OBJECT, self, image=(_c.OBJECT, image),
@@ -4028,6 +4928,19 @@ class CommandQueue(_Object, kind=4):
 
         clEnqueueWriteImage
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueWriteImage.html
+
+        Args:
+            image: The image to write to.
+            host: The host memory to write from.
+            origin: The first pixel, as x, y and z. In an image array, the layer follows the
+                last coordinate. By default 0.
+            region: The width, height and depth in pixels. By default all from the origin on.
+            row_pitch: The bytes from one row of the host memory to the next. By default the
+                rows have no gaps.
+            slice_pitch: The bytes from one slice or layer of the host memory to the next. By
+                default they have no gaps.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         _call(
                 "clf_command_queue_write_image", None, self, image=(_c.OBJECT, image),
@@ -4044,6 +4957,19 @@ class CommandQueue(_Object, kind=4):
 
         clEnqueueWriteImage
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueWriteImage.html
+
+        Args:
+            image: The image to write to.
+            host: The host memory to write from.
+            origin: The first pixel, as x, y and z. In an image array, the layer follows the
+                last coordinate. By default 0.
+            region: The width, height and depth in pixels. By default all from the origin on.
+            row_pitch: The bytes from one row of the host memory to the next. By default the
+                rows have no gaps.
+            slice_pitch: The bytes from one slice or layer of the host memory to the next. By
+                default they have no gaps.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         return _call(
                 "clf_command_queue_write_image_async", _c.OBJECT, self, image=(_c.OBJECT, image),
@@ -4058,6 +4984,17 @@ class CommandQueue(_Object, kind=4):
 
         clEnqueueFillImage
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueFillImage.html
+
+        Args:
+            image: The image to fill.
+            color: The red, green, blue and alpha values, as four floats, or as four 32-bit
+                integers if the image holds integers that are not normalized. A depth image takes
+                one float.
+            origin: The first pixel, as x, y and z. In an image array, the layer follows the
+                last coordinate. By default 0.
+            region: The width, height and depth in pixels. By default all from the origin on.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         _call(
                 "clf_command_queue_fill_image", None, self, image=(_c.OBJECT, image),
@@ -4072,6 +5009,17 @@ class CommandQueue(_Object, kind=4):
 
         clEnqueueFillImage
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueFillImage.html
+
+        Args:
+            image: The image to fill.
+            color: The red, green, blue and alpha values, as four floats, or as four 32-bit
+                integers if the image holds integers that are not normalized. A depth image takes
+                one float.
+            origin: The first pixel, as x, y and z. In an image array, the layer follows the
+                last coordinate. By default 0.
+            region: The width, height and depth in pixels. By default all from the origin on.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         return _call(
                 "clf_command_queue_fill_image_async", _c.OBJECT, self, image=(_c.OBJECT, image),
@@ -4082,10 +5030,20 @@ class CommandQueue(_Object, kind=4):
             self, src_image: Image, dst_image: Image, src_origin: _Iterable[int] = (),
             dst_origin: _Iterable[int] = (), region: _Iterable[int] = (),
             wait_for: _Iterable[Event] | Event = ()) -> None:
-        """Calls clEnqueueCopyImage.
+        """Copies an image, or part of it, to another image of the same format.
 
         clEnqueueCopyImage
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCopyImage.html
+
+        Args:
+            src_image: The image to copy from.
+            dst_image: The image to copy to.
+            src_origin: The first pixel of the source, as x, y and z. By default 0.
+            dst_origin: The first pixel of the destination, as x, y and z. By default 0.
+            region: The width, height and depth in pixels. By default all of the source from
+                its origin on.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         _call(
                 "clf_command_queue_copy_image", None, self, src_image=(_c.OBJECT, src_image),
@@ -4097,10 +5055,21 @@ class CommandQueue(_Object, kind=4):
             self, src_image: Image, dst_image: Image, src_origin: _Iterable[int] = (),
             dst_origin: _Iterable[int] = (), region: _Iterable[int] = (),
             wait_for: _Iterable[Event] | Event = ()) -> Event:
-        """Calls clEnqueueCopyImage. Returns its event at once.
+        """Copies an image, or part of it, to another image of the same format. Returns its event
+        at once.
 
         clEnqueueCopyImage
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCopyImage.html
+
+        Args:
+            src_image: The image to copy from.
+            dst_image: The image to copy to.
+            src_origin: The first pixel of the source, as x, y and z. By default 0.
+            dst_origin: The first pixel of the destination, as x, y and z. By default 0.
+            region: The width, height and depth in pixels. By default all of the source from
+                its origin on.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         return _call(
                 "clf_command_queue_copy_image_async", _c.OBJECT, self,
@@ -4113,10 +5082,20 @@ class CommandQueue(_Object, kind=4):
             self, src_image: Image, dst_buffer: Buffer, src_origin: _Iterable[int] = (),
             region: _Iterable[int] = (), dst_offset: int = 0,
             wait_for: _Iterable[Event] | Event = ()) -> None:
-        """Calls clEnqueueCopyImageToBuffer.
+        """Copies an image, or part of it, to a buffer, where the rows have no gaps.
 
         clEnqueueCopyImageToBuffer
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCopyImageToBuffer.html
+
+        Args:
+            src_image: The image to copy from.
+            dst_buffer: The buffer to copy to.
+            src_origin: The first pixel of the source, as x, y and z. By default 0.
+            region: The width, height and depth in pixels. By default all of the source from
+                its origin on.
+            dst_offset: Where to start in the destination buffer, in bytes. By default 0.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         _call(
                 "clf_command_queue_copy_image_to_buffer", None, self,
@@ -4128,10 +5107,21 @@ class CommandQueue(_Object, kind=4):
             self, src_image: Image, dst_buffer: Buffer, src_origin: _Iterable[int] = (),
             region: _Iterable[int] = (), dst_offset: int = 0,
             wait_for: _Iterable[Event] | Event = ()) -> Event:
-        """Calls clEnqueueCopyImageToBuffer. Returns its event at once.
+        """Copies an image, or part of it, to a buffer, where the rows have no gaps. Returns its
+        event at once.
 
         clEnqueueCopyImageToBuffer
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCopyImageToBuffer.html
+
+        Args:
+            src_image: The image to copy from.
+            dst_buffer: The buffer to copy to.
+            src_origin: The first pixel of the source, as x, y and z. By default 0.
+            region: The width, height and depth in pixels. By default all of the source from
+                its origin on.
+            dst_offset: Where to start in the destination buffer, in bytes. By default 0.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         return _call(
                 "clf_command_queue_copy_image_to_buffer_async", _c.OBJECT, self,
@@ -4143,10 +5133,20 @@ class CommandQueue(_Object, kind=4):
             self, src_buffer: Buffer, dst_image: Image, src_offset: int = 0,
             dst_origin: _Iterable[int] = (), region: _Iterable[int] = (),
             wait_for: _Iterable[Event] | Event = ()) -> None:
-        """Calls clEnqueueCopyBufferToImage.
+        """Copies pixels from a buffer, where the rows have no gaps, to an image or part of it.
 
         clEnqueueCopyBufferToImage
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCopyBufferToImage.html
+
+        Args:
+            src_buffer: The buffer to copy from.
+            dst_image: The image to copy to.
+            src_offset: Where to start in the source buffer, in bytes. By default 0.
+            dst_origin: The first pixel of the destination, as x, y and z. By default 0.
+            region: The width, height and depth in pixels. By default all of the image from
+                its origin on.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         _call(
                 "clf_command_queue_copy_buffer_to_image", None, self,
@@ -4158,10 +5158,21 @@ class CommandQueue(_Object, kind=4):
             self, src_buffer: Buffer, dst_image: Image, src_offset: int = 0,
             dst_origin: _Iterable[int] = (), region: _Iterable[int] = (),
             wait_for: _Iterable[Event] | Event = ()) -> Event:
-        """Calls clEnqueueCopyBufferToImage. Returns its event at once.
+        """Copies pixels from a buffer, where the rows have no gaps, to an image or part of it.
+        Returns its event at once.
 
         clEnqueueCopyBufferToImage
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCopyBufferToImage.html
+
+        Args:
+            src_buffer: The buffer to copy from.
+            dst_image: The image to copy to.
+            src_offset: Where to start in the source buffer, in bytes. By default 0.
+            dst_origin: The first pixel of the destination, as x, y and z. By default 0.
+            region: The width, height and depth in pixels. By default all of the image from
+                its origin on.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         return _call(
                 "clf_command_queue_copy_buffer_to_image_async", _c.OBJECT, self,
@@ -4173,10 +5184,18 @@ class CommandQueue(_Object, kind=4):
             self, mem_objects: _Iterable[MemObject] | MemObject,
             flags: _enums.MemMigrationFlags | int = 0,
             wait_for: _Iterable[Event] | Event = ()) -> None:
-        """Calls clEnqueueMigrateMemObjects. Needs OpenCL 1.2.
+        """Moves buffers and images to the queue's device, or to the host, ahead of their use.
+        Needs OpenCL 1.2.
 
         clEnqueueMigrateMemObjects
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueMigrateMemObjects.html
+
+        Args:
+            mem_objects: The buffers and images to move.
+            flags: Whether to move the memory to the host, and whether its contents may be
+                dropped. By default it moves to the queue's device with its contents.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         _call(
                 "clf_command_queue_migrate_mem_objects", None, self,
@@ -4188,10 +5207,18 @@ class CommandQueue(_Object, kind=4):
             self, mem_objects: _Iterable[MemObject] | MemObject,
             flags: _enums.MemMigrationFlags | int = 0,
             wait_for: _Iterable[Event] | Event = ()) -> Event:
-        """Calls clEnqueueMigrateMemObjects. Returns its event at once. Needs OpenCL 1.2.
+        """Moves buffers and images to the queue's device, or to the host, ahead of their use.
+        Returns its event at once. Needs OpenCL 1.2.
 
         clEnqueueMigrateMemObjects
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueMigrateMemObjects.html
+
+        Args:
+            mem_objects: The buffers and images to move.
+            flags: Whether to move the memory to the host, and whether its contents may be
+                dropped. By default it moves to the queue's device with its contents.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         return _call(
                 "clf_command_queue_migrate_mem_objects_async", _c.OBJECT, self,
@@ -4209,6 +5236,15 @@ class CommandQueue(_Object, kind=4):
 
         clEnqueueNDRangeKernel
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueNDRangeKernel.html
+
+        Args:
+            kernel: The kernel to run. All of its arguments must have been set.
+            global_size: The total number of work-items in each of one to three dimensions.
+            offset: The global id of the first work-item, in each dimension. By default 0.
+            local_size: The number of work-items in a work-group, in each dimension. By
+                default it is chosen for you.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         _call(
                 "clf_command_queue_nd_range_kernel", None, self, kernel=(_c.OBJECT, kernel),
@@ -4226,6 +5262,15 @@ class CommandQueue(_Object, kind=4):
 
         clEnqueueNDRangeKernel
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueNDRangeKernel.html
+
+        Args:
+            kernel: The kernel to run. All of its arguments must have been set.
+            global_size: The total number of work-items in each of one to three dimensions.
+            offset: The global id of the first work-item, in each dimension. By default 0.
+            local_size: The number of work-items in a work-group, in each dimension. By
+                default it is chosen for you.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         return _call(
                 "clf_command_queue_nd_range_kernel_async", _c.OBJECT, self,
@@ -4239,6 +5284,9 @@ class CommandQueue(_Object, kind=4):
 
         clEnqueueMarkerWithWaitList
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueMarkerWithWaitList.html
+
+        Args:
+            wait_for: The events to wait for. By default all earlier commands of the queue.
         """
         _call("clf_command_queue_marker", None, self, wait_for=(_c.list_of(_c.OBJECT), wait_for))
 
@@ -4248,6 +5296,9 @@ class CommandQueue(_Object, kind=4):
 
         clEnqueueMarkerWithWaitList
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueMarkerWithWaitList.html
+
+        Args:
+            wait_for: The events to wait for. By default all earlier commands of the queue.
         """
         return _call(
                 "clf_command_queue_marker_async", _c.OBJECT, self,
@@ -4259,6 +5310,9 @@ class CommandQueue(_Object, kind=4):
 
         clEnqueueBarrierWithWaitList
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueBarrierWithWaitList.html
+
+        Args:
+            wait_for: The events to wait for. By default all earlier commands of the queue.
         """
         _call("clf_command_queue_barrier", None, self, wait_for=(_c.list_of(_c.OBJECT), wait_for))
 
@@ -4268,6 +5322,9 @@ class CommandQueue(_Object, kind=4):
 
         clEnqueueBarrierWithWaitList
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueBarrierWithWaitList.html
+
+        Args:
+            wait_for: The events to wait for. By default all earlier commands of the queue.
         """
         return _call(
                 "clf_command_queue_barrier_async", _c.OBJECT, self,
@@ -4280,6 +5337,13 @@ class CommandQueue(_Object, kind=4):
 
         clEnqueueSVMMemcpy
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMMemcpy.html
+
+        Args:
+            destination: The memory to copy to. Pass a slice of it to start further in.
+            source: The memory to copy from. Pass a slice of it to start further in.
+            size: How many bytes to copy. By default the size of the source.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         _call(
                 "clf_command_queue_svm_memcpy", None, self, destination=(_c.OBJECT, destination),
@@ -4294,6 +5358,13 @@ class CommandQueue(_Object, kind=4):
 
         clEnqueueSVMMemcpy
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMMemcpy.html
+
+        Args:
+            destination: The memory to copy to. Pass a slice of it to start further in.
+            source: The memory to copy from. Pass a slice of it to start further in.
+            size: How many bytes to copy. By default the size of the source.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         return _call(
                 "clf_command_queue_svm_memcpy_async", _c.OBJECT, self,
@@ -4307,6 +5378,13 @@ class CommandQueue(_Object, kind=4):
 
         clEnqueueSVMMemcpy
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMMemcpy.html
+
+        Args:
+            memory: The memory to read from. Pass a slice of it to start further in.
+            host: The host memory to read into.
+            size: How many bytes to read. By default the size of the host memory.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         _call(
                 "clf_command_queue_svm_read", None, self, memory=(_c.OBJECT, memory),
@@ -4321,6 +5399,13 @@ class CommandQueue(_Object, kind=4):
 
         clEnqueueSVMMemcpy
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMMemcpy.html
+
+        Args:
+            memory: The memory to read from. Pass a slice of it to start further in.
+            host: The host memory to read into.
+            size: How many bytes to read. By default the size of the host memory.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         return _call(
                 "clf_command_queue_svm_read_async", _c.OBJECT, self, memory=(_c.OBJECT, memory),
@@ -4334,6 +5419,13 @@ class CommandQueue(_Object, kind=4):
 
         clEnqueueSVMMemcpy
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMMemcpy.html
+
+        Args:
+            memory: The memory to write to. Pass a slice of it to start further in.
+            host: The host memory to write from.
+            size: How many bytes to write. By default the size of the host memory.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         _call(
                 "clf_command_queue_svm_write", None, self, memory=(_c.OBJECT, memory),
@@ -4348,6 +5440,13 @@ class CommandQueue(_Object, kind=4):
 
         clEnqueueSVMMemcpy
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMMemcpy.html
+
+        Args:
+            memory: The memory to write to. Pass a slice of it to start further in.
+            host: The host memory to write from.
+            size: How many bytes to write. By default the size of the host memory.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         return _call(
                 "clf_command_queue_svm_write_async", _c.OBJECT, self, memory=(_c.OBJECT, memory),
@@ -4357,10 +5456,18 @@ class CommandQueue(_Object, kind=4):
     def svm_mem_fill(
             self, memory: SvmMemory, pattern: _HostData, size: int | None = None,
             wait_for: _Iterable[Event] | Event = ()) -> None:
-        """Calls clEnqueueSVMMemFill. Needs OpenCL 2.0.
+        """Repeats a pattern over shared virtual memory. Needs OpenCL 2.0.
 
         clEnqueueSVMMemFill
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMMemFill.html
+
+        Args:
+            memory: The memory to fill. Pass a slice of it to start further in.
+            pattern: The bytes to repeat. Their number must be a power of two up to 128, and
+                must divide the size and the offset of the filled part.
+            size: How many bytes to fill. By default all of the memory.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         _call(
                 "clf_command_queue_svm_mem_fill", None, self, memory=(_c.OBJECT, memory),
@@ -4370,10 +5477,19 @@ class CommandQueue(_Object, kind=4):
     def svm_mem_fill_async(
             self, memory: SvmMemory, pattern: _HostData, size: int | None = None,
             wait_for: _Iterable[Event] | Event = ()) -> Event:
-        """Calls clEnqueueSVMMemFill. Returns its event at once. Needs OpenCL 2.0.
+        """Repeats a pattern over shared virtual memory. Returns its event at once. Needs OpenCL
+        2.0.
 
         clEnqueueSVMMemFill
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMMemFill.html
+
+        Args:
+            memory: The memory to fill. Pass a slice of it to start further in.
+            pattern: The bytes to repeat. Their number must be a power of two up to 128, and
+                must divide the size and the offset of the filled part.
+            size: How many bytes to fill. By default all of the memory.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         return _call(
                 "clf_command_queue_svm_mem_fill_async", _c.OBJECT, self, memory=(_c.OBJECT, memory),
@@ -4383,12 +5499,17 @@ class CommandQueue(_Object, kind=4):
     def set_property(
             self, properties: _enums.CommandQueueProperties | int,
             enable: bool) -> _enums.CommandQueueProperties:
-        """Calls clSetCommandQueueProperty.
+        """Turns properties of the queue on or off, and returns those that it had before. Only
+        OpenCL 1.0 drivers offer this.
 
         Deprecated by OpenCL.
 
         clSetCommandQueueProperty
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSetCommandQueueProperty.html
+
+        Args:
+            properties: The properties to change.
+            enable: Whether to turn them on or off.
         """
         return _call(
                 "clf_command_queue_set_property", _c.enumeration("CommandQueueProperties", _c.U64),
@@ -4396,7 +5517,8 @@ class CommandQueue(_Object, kind=4):
                 enable=(_c.BOOLEAN, enable))
 
     def legacy_marker_async(self) -> Event:
-        """Calls clEnqueueMarker. Returns its event at once.
+        """Enqueues a command that does nothing, and that ends after all earlier commands.
+        Returns its event at once.
 
         Deprecated by OpenCL.
 
@@ -4406,19 +5528,23 @@ class CommandQueue(_Object, kind=4):
         return _call("clf_command_queue_legacy_marker_async", _c.OBJECT, self)
 
     def wait_for_events(self, events: _Iterable[Event] | Event) -> None:
-        """Calls clEnqueueWaitForEvents.
+        """Holds later commands back until some events have ended. Only drivers up to OpenCL 1.1
+        offer this, so prefer a barrier.
 
         Deprecated by OpenCL.
 
         clEnqueueWaitForEvents
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueWaitForEvents.html
+
+        Args:
+            events: The events to wait for.
         """
         _call(
                 "clf_command_queue_wait_for_events", None, self,
                 events=(_c.list_of(_c.OBJECT), events))
 
     def legacy_barrier(self) -> None:
-        """Calls clEnqueueBarrier.
+        """Holds later commands back until all earlier commands have ended.
 
         Deprecated by OpenCL.
 
@@ -4428,7 +5554,7 @@ class CommandQueue(_Object, kind=4):
         _act("clf_command_queue_legacy_barrier", self)
 
     def task(self, kernel: Kernel, wait_for: _Iterable[Event] | Event = ()) -> None:
-        """Calls clEnqueueTask.
+        """Runs a kernel as a single work-item, with the arguments that it has now.
 
         Deprecated by OpenCL.
 
@@ -4437,13 +5563,19 @@ class CommandQueue(_Object, kind=4):
 
         clEnqueueTask
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueTask.html
+
+        Args:
+            kernel: The kernel to run. All of its arguments must have been set.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         _call(
                 "clf_command_queue_task", None, self, kernel=(_c.OBJECT, kernel),
                 wait_for=(_c.list_of(_c.OBJECT), wait_for))
 
     def task_async(self, kernel: Kernel, wait_for: _Iterable[Event] | Event = ()) -> Event:
-        """Calls clEnqueueTask. Returns its event at once.
+        """Runs a kernel as a single work-item, with the arguments that it has now. Returns its
+        event at once.
 
         Deprecated by OpenCL.
 
@@ -4452,6 +5584,11 @@ class CommandQueue(_Object, kind=4):
 
         clEnqueueTask
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueTask.html
+
+        Args:
+            kernel: The kernel to run. All of its arguments must have been set.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         return _call(
                 "clf_command_queue_task_async", _c.OBJECT, self, kernel=(_c.OBJECT, kernel),
@@ -4461,9 +5598,17 @@ class CommandQueue(_Object, kind=4):
             self, mem_objects: _Iterable[MemObject] | MemObject,
             flags: _enums.MemMigrationFlagsExt | int = 0,
             wait_for: _Iterable[Event] | Event = ()) -> None:
-        """Calls clEnqueueMigrateMemObjectEXT. Needs cl_ext_migrate_memobject.
+        """Moves buffers and images to the queue's device, or to the host, ahead of their use.
+        Needs cl_ext_migrate_memobject.
 
         clEnqueueMigrateMemObjectEXT https://registry.khronos.org/OpenCL/
+
+        Args:
+            mem_objects: The buffers and images to move.
+            flags: Whether to move the memory to the host. By default it moves to the queue's
+                device.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         _call(
                 "clf_command_queue_migrate_mem_object_ext", None, self,
@@ -4475,10 +5620,17 @@ class CommandQueue(_Object, kind=4):
             self, mem_objects: _Iterable[MemObject] | MemObject,
             flags: _enums.MemMigrationFlagsExt | int = 0,
             wait_for: _Iterable[Event] | Event = ()) -> Event:
-        """Calls clEnqueueMigrateMemObjectEXT. Returns its event at once. Needs
-        cl_ext_migrate_memobject.
+        """Moves buffers and images to the queue's device, or to the host, ahead of their use.
+        Returns its event at once. Needs cl_ext_migrate_memobject.
 
         clEnqueueMigrateMemObjectEXT https://registry.khronos.org/OpenCL/
+
+        Args:
+            mem_objects: The buffers and images to move.
+            flags: Whether to move the memory to the host. By default it moves to the queue's
+                device.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         return _call(
                 "clf_command_queue_migrate_mem_object_ext_async", _c.OBJECT, self,
@@ -4489,9 +5641,15 @@ class CommandQueue(_Object, kind=4):
     def acquire_gralloc_objects_img(
             self, mem_objects: _Iterable[MemObject] | MemObject,
             wait_for: _Iterable[Event] | Event = ()) -> None:
-        """Calls clEnqueueAcquireGrallocObjectsIMG. Needs cl_img_use_gralloc_ptr.
+        """Takes shared memory over from the API that made it, so that later commands may use it.
+        Needs cl_img_use_gralloc_ptr.
 
         clEnqueueAcquireGrallocObjectsIMG https://registry.khronos.org/OpenCL/
+
+        Args:
+            mem_objects: The buffers and images that are shared with the other API.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         _call(
                 "clf_command_queue_acquire_gralloc_objects_img", None, self,
@@ -4501,10 +5659,15 @@ class CommandQueue(_Object, kind=4):
     def acquire_gralloc_objects_img_async(
             self, mem_objects: _Iterable[MemObject] | MemObject,
             wait_for: _Iterable[Event] | Event = ()) -> Event:
-        """Calls clEnqueueAcquireGrallocObjectsIMG. Returns its event at once. Needs
-        cl_img_use_gralloc_ptr.
+        """Takes shared memory over from the API that made it, so that later commands may use it.
+        Returns its event at once. Needs cl_img_use_gralloc_ptr.
 
         clEnqueueAcquireGrallocObjectsIMG https://registry.khronos.org/OpenCL/
+
+        Args:
+            mem_objects: The buffers and images that are shared with the other API.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         return _call(
                 "clf_command_queue_acquire_gralloc_objects_img_async", _c.OBJECT, self,
@@ -4514,9 +5677,14 @@ class CommandQueue(_Object, kind=4):
     def release_gralloc_objects_img(
             self, mem_objects: _Iterable[MemObject] | MemObject,
             wait_for: _Iterable[Event] | Event = ()) -> None:
-        """Calls clEnqueueReleaseGrallocObjectsIMG. Needs cl_img_use_gralloc_ptr.
+        """Hands shared memory back to the API that made it. Needs cl_img_use_gralloc_ptr.
 
         clEnqueueReleaseGrallocObjectsIMG https://registry.khronos.org/OpenCL/
+
+        Args:
+            mem_objects: The buffers and images that are shared with the other API.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         _call(
                 "clf_command_queue_release_gralloc_objects_img", None, self,
@@ -4526,10 +5694,15 @@ class CommandQueue(_Object, kind=4):
     def release_gralloc_objects_img_async(
             self, mem_objects: _Iterable[MemObject] | MemObject,
             wait_for: _Iterable[Event] | Event = ()) -> Event:
-        """Calls clEnqueueReleaseGrallocObjectsIMG. Returns its event at once. Needs
+        """Hands shared memory back to the API that made it. Returns its event at once. Needs
         cl_img_use_gralloc_ptr.
 
         clEnqueueReleaseGrallocObjectsIMG https://registry.khronos.org/OpenCL/
+
+        Args:
+            mem_objects: The buffers and images that are shared with the other API.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         return _call(
                 "clf_command_queue_release_gralloc_objects_img_async", _c.OBJECT, self,
@@ -4540,9 +5713,20 @@ class CommandQueue(_Object, kind=4):
             self, src_image: Image, dst_image: Image,
             mipmap_filter_mode: _enums.MipmapFilterModeImg | int, array_region: _Iterable[int] = (),
             mip_region: _Iterable[int] = (), wait_for: _Iterable[Event] | Event = ()) -> None:
-        """Calls clEnqueueGenerateMipmapIMG. Needs cl_img_generate_mipmap.
+        """Fills the mip levels of an image by scaling another image down. Needs
+        cl_img_generate_mipmap.
 
         clEnqueueGenerateMipmapIMG https://registry.khronos.org/OpenCL/
+
+        Args:
+            src_image: The image to scale down.
+            dst_image: The image whose mip levels are written.
+            mipmap_filter_mode: How pixels are combined into a smaller level.
+            array_region: The layers of an image array to work on, as two numbers. By default
+                all of them.
+            mip_region: The mip levels to write, as two numbers. By default all of them.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         _call(
                 "clf_command_queue_generate_mipmap_img", None, self,
@@ -4556,10 +5740,20 @@ class CommandQueue(_Object, kind=4):
             self, src_image: Image, dst_image: Image,
             mipmap_filter_mode: _enums.MipmapFilterModeImg | int, array_region: _Iterable[int] = (),
             mip_region: _Iterable[int] = (), wait_for: _Iterable[Event] | Event = ()) -> Event:
-        """Calls clEnqueueGenerateMipmapIMG. Returns its event at once. Needs
-        cl_img_generate_mipmap.
+        """Fills the mip levels of an image by scaling another image down. Returns its event at
+        once. Needs cl_img_generate_mipmap.
 
         clEnqueueGenerateMipmapIMG https://registry.khronos.org/OpenCL/
+
+        Args:
+            src_image: The image to scale down.
+            dst_image: The image whose mip levels are written.
+            mipmap_filter_mode: How pixels are combined into a smaller level.
+            array_region: The layers of an image array to work on, as two numbers. By default
+                all of them.
+            mip_region: The mip levels to write, as two numbers. By default all of them.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         return _call(
                 "clf_command_queue_generate_mipmap_img_async", _c.OBJECT, self,
@@ -4572,10 +5766,16 @@ class CommandQueue(_Object, kind=4):
     def kernel_suggested_local_work_size_khr(
             self, kernel: Kernel, global_size: _Iterable[int],
             offset: _Iterable[int] = ()) -> list[int]:
-        """Calls clGetKernelSuggestedLocalWorkSizeKHR. Needs cl_khr_suggested_local_work_size.
+        """Returns the work-group size that the driver would choose for a launch on this queue.
+        Needs cl_khr_suggested_local_work_size.
 
         clGetKernelSuggestedLocalWorkSizeKHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelSuggestedLocalWorkSizeKHR.html
+
+        Args:
+            kernel: The kernel to run. All of its arguments must have been set.
+            global_size: The total number of work-items in each of one to three dimensions.
+            offset: The global id of the first work-item, in each dimension. By default 0.
         """
         return _call(
                 "clf_command_queue_kernel_suggested_local_work_size_khr", _c.list_of(_c.SIZE), self,
@@ -4585,10 +5785,16 @@ class CommandQueue(_Object, kind=4):
     def acquire_external_mem_objects_khr(
             self, mem_objects: _Iterable[MemObject] | MemObject,
             wait_for: _Iterable[Event] | Event = ()) -> None:
-        """Calls clEnqueueAcquireExternalMemObjectsKHR. Needs cl_khr_external_memory.
+        """Takes shared memory over from the API that made it, so that later commands may use it.
+        Needs cl_khr_external_memory.
 
         clEnqueueAcquireExternalMemObjectsKHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueAcquireExternalMemObjectsKHR.html
+
+        Args:
+            mem_objects: The buffers and images that are shared with the other API.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         _call(
                 "clf_command_queue_acquire_external_mem_objects_khr", None, self,
@@ -4598,11 +5804,16 @@ class CommandQueue(_Object, kind=4):
     def acquire_external_mem_objects_khr_async(
             self, mem_objects: _Iterable[MemObject] | MemObject,
             wait_for: _Iterable[Event] | Event = ()) -> Event:
-        """Calls clEnqueueAcquireExternalMemObjectsKHR. Returns its event at once. Needs
-        cl_khr_external_memory.
+        """Takes shared memory over from the API that made it, so that later commands may use it.
+        Returns its event at once. Needs cl_khr_external_memory.
 
         clEnqueueAcquireExternalMemObjectsKHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueAcquireExternalMemObjectsKHR.html
+
+        Args:
+            mem_objects: The buffers and images that are shared with the other API.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         return _call(
                 "clf_command_queue_acquire_external_mem_objects_khr_async", _c.OBJECT, self,
@@ -4612,10 +5823,15 @@ class CommandQueue(_Object, kind=4):
     def release_external_mem_objects_khr(
             self, mem_objects: _Iterable[MemObject] | MemObject,
             wait_for: _Iterable[Event] | Event = ()) -> None:
-        """Calls clEnqueueReleaseExternalMemObjectsKHR. Needs cl_khr_external_memory.
+        """Hands shared memory back to the API that made it. Needs cl_khr_external_memory.
 
         clEnqueueReleaseExternalMemObjectsKHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReleaseExternalMemObjectsKHR.html
+
+        Args:
+            mem_objects: The buffers and images that are shared with the other API.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         _call(
                 "clf_command_queue_release_external_mem_objects_khr", None, self,
@@ -4625,11 +5841,16 @@ class CommandQueue(_Object, kind=4):
     def release_external_mem_objects_khr_async(
             self, mem_objects: _Iterable[MemObject] | MemObject,
             wait_for: _Iterable[Event] | Event = ()) -> Event:
-        """Calls clEnqueueReleaseExternalMemObjectsKHR. Returns its event at once. Needs
+        """Hands shared memory back to the API that made it. Returns its event at once. Needs
         cl_khr_external_memory.
 
         clEnqueueReleaseExternalMemObjectsKHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReleaseExternalMemObjectsKHR.html
+
+        Args:
+            mem_objects: The buffers and images that are shared with the other API.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         return _call(
                 "clf_command_queue_release_external_mem_objects_khr_async", _c.OBJECT, self,
@@ -4639,10 +5860,18 @@ class CommandQueue(_Object, kind=4):
     def wait_semaphores_khr(
             self, semaphores: _Iterable[SemaphoreKhr] | SemaphoreKhr, payloads: _Iterable[int] = (),
             wait_for: _Iterable[Event] | Event = ()) -> None:
-        """Calls clEnqueueWaitSemaphoresKHR. Needs cl_khr_semaphore.
+        """Enqueues a command that ends once each of the semaphores has been signaled. Needs
+        cl_khr_semaphore.
 
         clEnqueueWaitSemaphoresKHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueWaitSemaphoresKHR.html
+
+        Args:
+            semaphores: The semaphores to wait for.
+            payloads: A value for each semaphore. By default there are none, which is right
+                for binary semaphores.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         _call(
                 "clf_command_queue_wait_semaphores_khr", None, self,
@@ -4652,10 +5881,18 @@ class CommandQueue(_Object, kind=4):
     def wait_semaphores_khr_async(
             self, semaphores: _Iterable[SemaphoreKhr] | SemaphoreKhr, payloads: _Iterable[int] = (),
             wait_for: _Iterable[Event] | Event = ()) -> Event:
-        """Calls clEnqueueWaitSemaphoresKHR. Returns its event at once. Needs cl_khr_semaphore.
+        """Enqueues a command that ends once each of the semaphores has been signaled. Returns
+        its event at once. Needs cl_khr_semaphore.
 
         clEnqueueWaitSemaphoresKHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueWaitSemaphoresKHR.html
+
+        Args:
+            semaphores: The semaphores to wait for.
+            payloads: A value for each semaphore. By default there are none, which is right
+                for binary semaphores.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         return _call(
                 "clf_command_queue_wait_semaphores_khr_async", _c.OBJECT, self,
@@ -4665,10 +5902,17 @@ class CommandQueue(_Object, kind=4):
     def signal_semaphores_khr(
             self, semaphores: _Iterable[SemaphoreKhr] | SemaphoreKhr, payloads: _Iterable[int] = (),
             wait_for: _Iterable[Event] | Event = ()) -> None:
-        """Calls clEnqueueSignalSemaphoresKHR. Needs cl_khr_semaphore.
+        """Enqueues a command that signals semaphores. Needs cl_khr_semaphore.
 
         clEnqueueSignalSemaphoresKHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSignalSemaphoresKHR.html
+
+        Args:
+            semaphores: The semaphores to signal.
+            payloads: A value for each semaphore. By default there are none, which is right
+                for binary semaphores.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         _call(
                 "clf_command_queue_signal_semaphores_khr", None, self,
@@ -4678,10 +5922,18 @@ class CommandQueue(_Object, kind=4):
     def signal_semaphores_khr_async(
             self, semaphores: _Iterable[SemaphoreKhr] | SemaphoreKhr, payloads: _Iterable[int] = (),
             wait_for: _Iterable[Event] | Event = ()) -> Event:
-        """Calls clEnqueueSignalSemaphoresKHR. Returns its event at once. Needs cl_khr_semaphore.
+        """Enqueues a command that signals semaphores. Returns its event at once. Needs
+        cl_khr_semaphore.
 
         clEnqueueSignalSemaphoresKHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSignalSemaphoresKHR.html
+
+        Args:
+            semaphores: The semaphores to signal.
+            payloads: A value for each semaphore. By default there are none, which is right
+                for binary semaphores.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         return _call(
                 "clf_command_queue_signal_semaphores_khr_async", _c.OBJECT, self,
@@ -4695,6 +5947,13 @@ class CommandQueue(_Object, kind=4):
         cl_arm_shared_virtual_memory.
 
         clEnqueueSVMMemcpyARM https://registry.khronos.org/OpenCL/
+
+        Args:
+            destination: The memory to copy to. Pass a slice of it to start further in.
+            source: The memory to copy from. Pass a slice of it to start further in.
+            size: How many bytes to copy. By default the size of the source.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         _call(
                 "clf_command_queue_svm_memcpy_arm", None, self,
@@ -4708,6 +5967,13 @@ class CommandQueue(_Object, kind=4):
         Needs cl_arm_shared_virtual_memory.
 
         clEnqueueSVMMemcpyARM https://registry.khronos.org/OpenCL/
+
+        Args:
+            destination: The memory to copy to. Pass a slice of it to start further in.
+            source: The memory to copy from. Pass a slice of it to start further in.
+            size: How many bytes to copy. By default the size of the source.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         return _call(
                 "clf_command_queue_svm_memcpy_arm_async", _c.OBJECT, self,
@@ -4721,6 +5987,13 @@ class CommandQueue(_Object, kind=4):
         cl_arm_shared_virtual_memory.
 
         clEnqueueSVMMemcpyARM https://registry.khronos.org/OpenCL/
+
+        Args:
+            memory: The memory to read from. Pass a slice of it to start further in.
+            host: The host memory to read into.
+            size: How many bytes to read. By default the size of the host memory.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         _call(
                 "clf_command_queue_svm_read_arm", None, self, memory=(_c.OBJECT, memory),
@@ -4734,6 +6007,13 @@ class CommandQueue(_Object, kind=4):
         Needs cl_arm_shared_virtual_memory.
 
         clEnqueueSVMMemcpyARM https://registry.khronos.org/OpenCL/
+
+        Args:
+            memory: The memory to read from. Pass a slice of it to start further in.
+            host: The host memory to read into.
+            size: How many bytes to read. By default the size of the host memory.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         return _call(
                 "clf_command_queue_svm_read_arm_async", _c.OBJECT, self, memory=(_c.OBJECT, memory),
@@ -4747,6 +6027,13 @@ class CommandQueue(_Object, kind=4):
         cl_arm_shared_virtual_memory.
 
         clEnqueueSVMMemcpyARM https://registry.khronos.org/OpenCL/
+
+        Args:
+            memory: The memory to write to. Pass a slice of it to start further in.
+            host: The host memory to write from.
+            size: How many bytes to write. By default the size of the host memory.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         _call(
                 "clf_command_queue_svm_write_arm", None, self, memory=(_c.OBJECT, memory),
@@ -4760,6 +6047,13 @@ class CommandQueue(_Object, kind=4):
         Needs cl_arm_shared_virtual_memory.
 
         clEnqueueSVMMemcpyARM https://registry.khronos.org/OpenCL/
+
+        Args:
+            memory: The memory to write to. Pass a slice of it to start further in.
+            host: The host memory to write from.
+            size: How many bytes to write. By default the size of the host memory.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         return _call(
                 "clf_command_queue_svm_write_arm_async", _c.OBJECT, self,
@@ -4769,9 +6063,17 @@ class CommandQueue(_Object, kind=4):
     def svm_mem_fill_arm(
             self, memory: SvmMemory, pattern: _HostData, size: int | None = None,
             wait_for: _Iterable[Event] | Event = ()) -> None:
-        """Calls clEnqueueSVMMemFillARM. Needs cl_arm_shared_virtual_memory.
+        """Repeats a pattern over shared virtual memory. Needs cl_arm_shared_virtual_memory.
 
         clEnqueueSVMMemFillARM https://registry.khronos.org/OpenCL/
+
+        Args:
+            memory: The memory to fill. Pass a slice of it to start further in.
+            pattern: The bytes to repeat. Their number must be a power of two up to 128, and
+                must divide the size and the offset of the filled part.
+            size: How many bytes to fill. By default all of the memory.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         _call(
                 "clf_command_queue_svm_mem_fill_arm", None, self, memory=(_c.OBJECT, memory),
@@ -4781,10 +6083,18 @@ class CommandQueue(_Object, kind=4):
     def svm_mem_fill_arm_async(
             self, memory: SvmMemory, pattern: _HostData, size: int | None = None,
             wait_for: _Iterable[Event] | Event = ()) -> Event:
-        """Calls clEnqueueSVMMemFillARM. Returns its event at once. Needs
+        """Repeats a pattern over shared virtual memory. Returns its event at once. Needs
         cl_arm_shared_virtual_memory.
 
         clEnqueueSVMMemFillARM https://registry.khronos.org/OpenCL/
+
+        Args:
+            memory: The memory to fill. Pass a slice of it to start further in.
+            pattern: The bytes to repeat. Their number must be a power of two up to 128, and
+                must divide the size and the offset of the filled part.
+            size: How many bytes to fill. By default all of the memory.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         return _call(
                 "clf_command_queue_svm_mem_fill_arm_async", _c.OBJECT, self,
@@ -4794,9 +6104,17 @@ class CommandQueue(_Object, kind=4):
     def mem_fill_intel(
             self, memory: SvmMemory, pattern: _HostData, size: int | None = None,
             wait_for: _Iterable[Event] | Event = ()) -> None:
-        """Calls clEnqueueMemFillINTEL. Needs cl_intel_unified_shared_memory.
+        """Repeats a pattern over shared virtual memory. Needs cl_intel_unified_shared_memory.
 
         clEnqueueMemFillINTEL https://registry.khronos.org/OpenCL/
+
+        Args:
+            memory: The memory to fill. Pass a slice of it to start further in.
+            pattern: The bytes to repeat. Their number must be a power of two up to 128, and
+                must divide the size and the offset of the filled part.
+            size: How many bytes to fill. By default all of the memory.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         _call(
                 "clf_command_queue_mem_fill_intel", None, self, memory=(_c.OBJECT, memory),
@@ -4806,10 +6124,18 @@ class CommandQueue(_Object, kind=4):
     def mem_fill_intel_async(
             self, memory: SvmMemory, pattern: _HostData, size: int | None = None,
             wait_for: _Iterable[Event] | Event = ()) -> Event:
-        """Calls clEnqueueMemFillINTEL. Returns its event at once. Needs
+        """Repeats a pattern over shared virtual memory. Returns its event at once. Needs
         cl_intel_unified_shared_memory.
 
         clEnqueueMemFillINTEL https://registry.khronos.org/OpenCL/
+
+        Args:
+            memory: The memory to fill. Pass a slice of it to start further in.
+            pattern: The bytes to repeat. Their number must be a power of two up to 128, and
+                must divide the size and the offset of the filled part.
+            size: How many bytes to fill. By default all of the memory.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         return _call(
                 "clf_command_queue_mem_fill_intel_async", _c.OBJECT, self,
@@ -4819,9 +6145,17 @@ class CommandQueue(_Object, kind=4):
     def memcpy_intel(
             self, destination: SvmMemory, source: SvmMemory, size: int | None = None,
             wait_for: _Iterable[Event] | Event = ()) -> None:
-        """Calls clEnqueueMemcpyINTEL. Needs cl_intel_unified_shared_memory.
+        """Copies from one range of shared virtual memory to another, which must not overlap it.
+        Needs cl_intel_unified_shared_memory.
 
         clEnqueueMemcpyINTEL https://registry.khronos.org/OpenCL/
+
+        Args:
+            destination: The memory to copy to. Pass a slice of it to start further in.
+            source: The memory to copy from. Pass a slice of it to start further in.
+            size: How many bytes to copy. By default the size of the source.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         _call(
                 "clf_command_queue_memcpy_intel", None, self, destination=(_c.OBJECT, destination),
@@ -4831,10 +6165,17 @@ class CommandQueue(_Object, kind=4):
     def memcpy_intel_async(
             self, destination: SvmMemory, source: SvmMemory, size: int | None = None,
             wait_for: _Iterable[Event] | Event = ()) -> Event:
-        """Calls clEnqueueMemcpyINTEL. Returns its event at once. Needs
-        cl_intel_unified_shared_memory.
+        """Copies from one range of shared virtual memory to another, which must not overlap it.
+        Returns its event at once. Needs cl_intel_unified_shared_memory.
 
         clEnqueueMemcpyINTEL https://registry.khronos.org/OpenCL/
+
+        Args:
+            destination: The memory to copy to. Pass a slice of it to start further in.
+            source: The memory to copy from. Pass a slice of it to start further in.
+            size: How many bytes to copy. By default the size of the source.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         return _call(
                 "clf_command_queue_memcpy_intel_async", _c.OBJECT, self,
@@ -4844,9 +6185,16 @@ class CommandQueue(_Object, kind=4):
     def mem_read_intel(
             self, memory: SvmMemory, host: _HostData, size: int | None = None,
             wait_for: _Iterable[Event] | Event = ()) -> None:
-        """Calls clEnqueueMemcpyINTEL. Needs cl_intel_unified_shared_memory.
+        """Reads shared virtual memory into host memory. Needs cl_intel_unified_shared_memory.
 
         clEnqueueMemcpyINTEL https://registry.khronos.org/OpenCL/
+
+        Args:
+            memory: The memory to read from. Pass a slice of it to start further in.
+            host: The host memory to read into.
+            size: How many bytes to read. By default the size of the host memory.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         _call(
                 "clf_command_queue_mem_read_intel", None, self, memory=(_c.OBJECT, memory),
@@ -4856,10 +6204,17 @@ class CommandQueue(_Object, kind=4):
     def mem_read_intel_async(
             self, memory: SvmMemory, host: _HostData, size: int | None = None,
             wait_for: _Iterable[Event] | Event = ()) -> Event:
-        """Calls clEnqueueMemcpyINTEL. Returns its event at once. Needs
+        """Reads shared virtual memory into host memory. Returns its event at once. Needs
         cl_intel_unified_shared_memory.
 
         clEnqueueMemcpyINTEL https://registry.khronos.org/OpenCL/
+
+        Args:
+            memory: The memory to read from. Pass a slice of it to start further in.
+            host: The host memory to read into.
+            size: How many bytes to read. By default the size of the host memory.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         return _call(
                 "clf_command_queue_mem_read_intel_async", _c.OBJECT, self,
@@ -4869,9 +6224,16 @@ class CommandQueue(_Object, kind=4):
     def mem_write_intel(
             self, memory: SvmMemory, host: _HostData, size: int | None = None,
             wait_for: _Iterable[Event] | Event = ()) -> None:
-        """Calls clEnqueueMemcpyINTEL. Needs cl_intel_unified_shared_memory.
+        """Writes host memory to shared virtual memory. Needs cl_intel_unified_shared_memory.
 
         clEnqueueMemcpyINTEL https://registry.khronos.org/OpenCL/
+
+        Args:
+            memory: The memory to write to. Pass a slice of it to start further in.
+            host: The host memory to write from.
+            size: How many bytes to write. By default the size of the host memory.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         _call(
                 "clf_command_queue_mem_write_intel", None, self, memory=(_c.OBJECT, memory),
@@ -4881,10 +6243,17 @@ class CommandQueue(_Object, kind=4):
     def mem_write_intel_async(
             self, memory: SvmMemory, host: _HostData, size: int | None = None,
             wait_for: _Iterable[Event] | Event = ()) -> Event:
-        """Calls clEnqueueMemcpyINTEL. Returns its event at once. Needs
+        """Writes host memory to shared virtual memory. Returns its event at once. Needs
         cl_intel_unified_shared_memory.
 
         clEnqueueMemcpyINTEL https://registry.khronos.org/OpenCL/
+
+        Args:
+            memory: The memory to write to. Pass a slice of it to start further in.
+            host: The host memory to write from.
+            size: How many bytes to write. By default the size of the host memory.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         return _call(
                 "clf_command_queue_mem_write_intel_async", _c.OBJECT, self,
@@ -4894,9 +6263,17 @@ class CommandQueue(_Object, kind=4):
     def mem_advise_intel(
             self, memory: SvmMemory, advice: int, size: int | None = None,
             wait_for: _Iterable[Event] | Event = ()) -> None:
-        """Calls clEnqueueMemAdviseINTEL. Needs cl_intel_unified_shared_memory.
+        """Gives the driver a hint on how unified shared memory will be used. Needs
+        cl_intel_unified_shared_memory.
 
         clEnqueueMemAdviseINTEL https://registry.khronos.org/OpenCL/
+
+        Args:
+            memory: The memory that the hint is about.
+            advice: The hint, as a number that the driver defines.
+            size: How many bytes the hint is about. By default all of the memory.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         _call(
                 "clf_command_queue_mem_advise_intel", None, self, memory=(_c.OBJECT, memory),
@@ -4906,10 +6283,17 @@ class CommandQueue(_Object, kind=4):
     def mem_advise_intel_async(
             self, memory: SvmMemory, advice: int, size: int | None = None,
             wait_for: _Iterable[Event] | Event = ()) -> Event:
-        """Calls clEnqueueMemAdviseINTEL. Returns its event at once. Needs
-        cl_intel_unified_shared_memory.
+        """Gives the driver a hint on how unified shared memory will be used. Returns its event
+        at once. Needs cl_intel_unified_shared_memory.
 
         clEnqueueMemAdviseINTEL https://registry.khronos.org/OpenCL/
+
+        Args:
+            memory: The memory that the hint is about.
+            advice: The hint, as a number that the driver defines.
+            size: How many bytes the hint is about. By default all of the memory.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         return _call(
                 "clf_command_queue_mem_advise_intel_async", _c.OBJECT, self,
@@ -4920,9 +6304,18 @@ class CommandQueue(_Object, kind=4):
             self, memory: SvmMemory, size: int | None = None,
             flags: _enums.MemMigrationFlags | int = 0,
             wait_for: _Iterable[Event] | Event = ()) -> None:
-        """Calls clEnqueueMigrateMemINTEL. Needs cl_intel_unified_shared_memory.
+        """Moves unified shared memory to the queue's device, or to the host, ahead of its use.
+        Needs cl_intel_unified_shared_memory.
 
         clEnqueueMigrateMemINTEL https://registry.khronos.org/OpenCL/
+
+        Args:
+            memory: The memory to move.
+            size: How many bytes to move. By default all of the memory.
+            flags: Whether to move the memory to the host, and whether its contents may be
+                dropped. By default it moves to the queue's device with its contents.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         _call(
                 "clf_command_queue_migrate_mem_intel", None, self, memory=(_c.OBJECT, memory),
@@ -4934,10 +6327,18 @@ class CommandQueue(_Object, kind=4):
             self, memory: SvmMemory, size: int | None = None,
             flags: _enums.MemMigrationFlags | int = 0,
             wait_for: _Iterable[Event] | Event = ()) -> Event:
-        """Calls clEnqueueMigrateMemINTEL. Returns its event at once. Needs
-        cl_intel_unified_shared_memory.
+        """Moves unified shared memory to the queue's device, or to the host, ahead of its use.
+        Returns its event at once. Needs cl_intel_unified_shared_memory.
 
         clEnqueueMigrateMemINTEL https://registry.khronos.org/OpenCL/
+
+        Args:
+            memory: The memory to move.
+            size: How many bytes to move. By default all of the memory.
+            flags: Whether to move the memory to the host, and whether its contents may be
+                dropped. By default it moves to the queue's device with its contents.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         return _call(
                 "clf_command_queue_migrate_mem_intel_async", _c.OBJECT, self,
@@ -4948,9 +6349,17 @@ class CommandQueue(_Object, kind=4):
     def memset_intel(
             self, memory: SvmMemory, value: int, size: int | None = None,
             wait_for: _Iterable[Event] | Event = ()) -> None:
-        """Calls clEnqueueMemsetINTEL. Needs cl_intel_unified_shared_memory.
+        """Sets every byte of unified shared memory to one value. Needs
+        cl_intel_unified_shared_memory.
 
         clEnqueueMemsetINTEL https://registry.khronos.org/OpenCL/
+
+        Args:
+            memory: The memory to fill.
+            value: The value of each byte, from 0 to 255.
+            size: How many bytes to fill. By default all of the memory.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         _call(
                 "clf_command_queue_memset_intel", None, self, memory=(_c.OBJECT, memory),
@@ -4960,10 +6369,17 @@ class CommandQueue(_Object, kind=4):
     def memset_intel_async(
             self, memory: SvmMemory, value: int, size: int | None = None,
             wait_for: _Iterable[Event] | Event = ()) -> Event:
-        """Calls clEnqueueMemsetINTEL. Returns its event at once. Needs
-        cl_intel_unified_shared_memory.
+        """Sets every byte of unified shared memory to one value. Returns its event at once.
+        Needs cl_intel_unified_shared_memory.
 
         clEnqueueMemsetINTEL https://registry.khronos.org/OpenCL/
+
+        Args:
+            memory: The memory to fill.
+            value: The value of each byte, from 0 to 255.
+            size: How many bytes to fill. By default all of the memory.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         return _call(
                 "clf_command_queue_memset_intel_async", _c.OBJECT, self, memory=(_c.OBJECT, memory),
@@ -4973,9 +6389,18 @@ class CommandQueue(_Object, kind=4):
     def read_host_pipe_intel(
             self, program: Program, pipe_symbol: str, host: _HostData, size: int | None = None,
             wait_for: _Iterable[Event] | Event = ()) -> None:
-        """Calls clEnqueueReadHostPipeINTEL. Needs cl_intel_program_scope_host_pipe.
+        """Reads from a pipe that a program declares into host memory. Needs
+        cl_intel_program_scope_host_pipe.
 
         clEnqueueReadHostPipeINTEL https://registry.khronos.org/OpenCL/
+
+        Args:
+            program: The built program that declares the pipe.
+            pipe_symbol: The name of the pipe's variable.
+            host: The host memory to read into.
+            size: How many bytes to transfer. By default the size of the host memory.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         _call(
                 "clf_command_queue_read_host_pipe_intel", None, self, program=(_c.OBJECT, program),
@@ -4985,10 +6410,18 @@ class CommandQueue(_Object, kind=4):
     def read_host_pipe_intel_async(
             self, program: Program, pipe_symbol: str, host: _HostData, size: int | None = None,
             wait_for: _Iterable[Event] | Event = ()) -> Event:
-        """Calls clEnqueueReadHostPipeINTEL. Returns its event at once. Needs
-        cl_intel_program_scope_host_pipe.
+        """Reads from a pipe that a program declares into host memory. Returns its event at once.
+        Needs cl_intel_program_scope_host_pipe.
 
         clEnqueueReadHostPipeINTEL https://registry.khronos.org/OpenCL/
+
+        Args:
+            program: The built program that declares the pipe.
+            pipe_symbol: The name of the pipe's variable.
+            host: The host memory to read into.
+            size: How many bytes to transfer. By default the size of the host memory.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         return _call(
                 "clf_command_queue_read_host_pipe_intel_async", _c.OBJECT, self,
@@ -4999,9 +6432,18 @@ class CommandQueue(_Object, kind=4):
     def write_host_pipe_intel(
             self, program: Program, pipe_symbol: str, host: _HostData, size: int | None = None,
             wait_for: _Iterable[Event] | Event = ()) -> None:
-        """Calls clEnqueueWriteHostPipeINTEL. Needs cl_intel_program_scope_host_pipe.
+        """Writes host memory to a pipe that a program declares. Needs
+        cl_intel_program_scope_host_pipe.
 
         clEnqueueWriteHostPipeINTEL https://registry.khronos.org/OpenCL/
+
+        Args:
+            program: The built program that declares the pipe.
+            pipe_symbol: The name of the pipe's variable.
+            host: The host memory to write from.
+            size: How many bytes to transfer. By default the size of the host memory.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         _call(
                 "clf_command_queue_write_host_pipe_intel", None, self, program=(_c.OBJECT, program),
@@ -5011,10 +6453,18 @@ class CommandQueue(_Object, kind=4):
     def write_host_pipe_intel_async(
             self, program: Program, pipe_symbol: str, host: _HostData, size: int | None = None,
             wait_for: _Iterable[Event] | Event = ()) -> Event:
-        """Calls clEnqueueWriteHostPipeINTEL. Returns its event at once. Needs
+        """Writes host memory to a pipe that a program declares. Returns its event at once. Needs
         cl_intel_program_scope_host_pipe.
 
         clEnqueueWriteHostPipeINTEL https://registry.khronos.org/OpenCL/
+
+        Args:
+            program: The built program that declares the pipe.
+            pipe_symbol: The name of the pipe's variable.
+            host: The host memory to write from.
+            size: How many bytes to transfer. By default the size of the host memory.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         return _call(
                 "clf_command_queue_write_host_pipe_intel_async", _c.OBJECT, self,
@@ -5025,10 +6475,16 @@ class CommandQueue(_Object, kind=4):
     def acquire_gl_objects(
             self, mem_objects: _Iterable[MemObject] | MemObject,
             wait_for: _Iterable[Event] | Event = ()) -> None:
-        """Calls clEnqueueAcquireGLObjects. Needs cl_khr_gl_sharing.
+        """Takes shared memory over from the API that made it, so that later commands may use it.
+        Needs cl_khr_gl_sharing.
 
         clEnqueueAcquireGLObjects
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueAcquireGLObjects.html
+
+        Args:
+            mem_objects: The buffers and images that are shared with the other API.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         _call(
                 "clf_command_queue_acquire_gl_objects", None, self,
@@ -5038,10 +6494,16 @@ class CommandQueue(_Object, kind=4):
     def acquire_gl_objects_async(
             self, mem_objects: _Iterable[MemObject] | MemObject,
             wait_for: _Iterable[Event] | Event = ()) -> Event:
-        """Calls clEnqueueAcquireGLObjects. Returns its event at once. Needs cl_khr_gl_sharing.
+        """Takes shared memory over from the API that made it, so that later commands may use it.
+        Returns its event at once. Needs cl_khr_gl_sharing.
 
         clEnqueueAcquireGLObjects
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueAcquireGLObjects.html
+
+        Args:
+            mem_objects: The buffers and images that are shared with the other API.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         return _call(
                 "clf_command_queue_acquire_gl_objects_async", _c.OBJECT, self,
@@ -5051,10 +6513,15 @@ class CommandQueue(_Object, kind=4):
     def release_gl_objects(
             self, mem_objects: _Iterable[MemObject] | MemObject,
             wait_for: _Iterable[Event] | Event = ()) -> None:
-        """Calls clEnqueueReleaseGLObjects. Needs cl_khr_gl_sharing.
+        """Hands shared memory back to the API that made it. Needs cl_khr_gl_sharing.
 
         clEnqueueReleaseGLObjects
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReleaseGLObjects.html
+
+        Args:
+            mem_objects: The buffers and images that are shared with the other API.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         _call(
                 "clf_command_queue_release_gl_objects", None, self,
@@ -5064,10 +6531,16 @@ class CommandQueue(_Object, kind=4):
     def release_gl_objects_async(
             self, mem_objects: _Iterable[MemObject] | MemObject,
             wait_for: _Iterable[Event] | Event = ()) -> Event:
-        """Calls clEnqueueReleaseGLObjects. Returns its event at once. Needs cl_khr_gl_sharing.
+        """Hands shared memory back to the API that made it. Returns its event at once. Needs
+        cl_khr_gl_sharing.
 
         clEnqueueReleaseGLObjects
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReleaseGLObjects.html
+
+        Args:
+            mem_objects: The buffers and images that are shared with the other API.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         return _call(
                 "clf_command_queue_release_gl_objects_async", _c.OBJECT, self,
@@ -5077,10 +6550,16 @@ class CommandQueue(_Object, kind=4):
     def acquire_egl_objects_khr(
             self, mem_objects: _Iterable[MemObject] | MemObject,
             wait_for: _Iterable[Event] | Event = ()) -> None:
-        """Calls clEnqueueAcquireEGLObjectsKHR. Needs cl_khr_egl_image.
+        """Takes shared memory over from the API that made it, so that later commands may use it.
+        Needs cl_khr_egl_image.
 
         clEnqueueAcquireEGLObjectsKHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueAcquireEGLObjectsKHR.html
+
+        Args:
+            mem_objects: The buffers and images that are shared with the other API.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         _call(
                 "clf_command_queue_acquire_egl_objects_khr", None, self,
@@ -5090,11 +6569,16 @@ class CommandQueue(_Object, kind=4):
     def acquire_egl_objects_khr_async(
             self, mem_objects: _Iterable[MemObject] | MemObject,
             wait_for: _Iterable[Event] | Event = ()) -> Event:
-        """Calls clEnqueueAcquireEGLObjectsKHR. Returns its event at once. Needs
-        cl_khr_egl_image.
+        """Takes shared memory over from the API that made it, so that later commands may use it.
+        Returns its event at once. Needs cl_khr_egl_image.
 
         clEnqueueAcquireEGLObjectsKHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueAcquireEGLObjectsKHR.html
+
+        Args:
+            mem_objects: The buffers and images that are shared with the other API.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         return _call(
                 "clf_command_queue_acquire_egl_objects_khr_async", _c.OBJECT, self,
@@ -5104,10 +6588,15 @@ class CommandQueue(_Object, kind=4):
     def release_egl_objects_khr(
             self, mem_objects: _Iterable[MemObject] | MemObject,
             wait_for: _Iterable[Event] | Event = ()) -> None:
-        """Calls clEnqueueReleaseEGLObjectsKHR. Needs cl_khr_egl_image.
+        """Hands shared memory back to the API that made it. Needs cl_khr_egl_image.
 
         clEnqueueReleaseEGLObjectsKHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReleaseEGLObjectsKHR.html
+
+        Args:
+            mem_objects: The buffers and images that are shared with the other API.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         _call(
                 "clf_command_queue_release_egl_objects_khr", None, self,
@@ -5117,11 +6606,16 @@ class CommandQueue(_Object, kind=4):
     def release_egl_objects_khr_async(
             self, mem_objects: _Iterable[MemObject] | MemObject,
             wait_for: _Iterable[Event] | Event = ()) -> Event:
-        """Calls clEnqueueReleaseEGLObjectsKHR. Returns its event at once. Needs
+        """Hands shared memory back to the API that made it. Returns its event at once. Needs
         cl_khr_egl_image.
 
         clEnqueueReleaseEGLObjectsKHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReleaseEGLObjectsKHR.html
+
+        Args:
+            mem_objects: The buffers and images that are shared with the other API.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         return _call(
                 "clf_command_queue_release_egl_objects_khr_async", _c.OBJECT, self,
@@ -5152,12 +6646,15 @@ class MemObject(_Object, kind=5):
 
         clGetMemObjectInfo
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMemObjectInfo.html
+
+        Args:
+            query: The value of the OpenCL constant that names the query.
         """
         return _call("clf_mem_object_get_info", _c.BYTES, self, query=(_c.U32, query))
 
     @property
     def type(self) -> _enums.MemObjectType:
-        """The value of CL_MEM_TYPE.
+        """Whether the object is a buffer, a pipe, or one of the types of image.
 
         CL_MEM_TYPE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMemObjectInfo.html
@@ -5166,7 +6663,7 @@ class MemObject(_Object, kind=5):
 
     @property
     def flags(self) -> _enums.MemFlags:
-        """The value of CL_MEM_FLAGS.
+        """The flags that the object was made with, and those that it inherits from its buffer.
 
         CL_MEM_FLAGS
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMemObjectInfo.html
@@ -5175,7 +6672,7 @@ class MemObject(_Object, kind=5):
 
     @property
     def host_ptr(self) -> int:
-        """The value of CL_MEM_HOST_PTR.
+        """The address of the host memory that the object lives in, or 0 if it has its own.
 
         CL_MEM_HOST_PTR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMemObjectInfo.html
@@ -5184,7 +6681,8 @@ class MemObject(_Object, kind=5):
 
     @property
     def map_count(self) -> int:
-        """The value of CL_MEM_MAP_COUNT.
+        """How many mappings of the object are open. It can change at any moment, so use it only
+        to debug.
 
         CL_MEM_MAP_COUNT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMemObjectInfo.html
@@ -5193,7 +6691,8 @@ class MemObject(_Object, kind=5):
 
     @property
     def reference_count(self) -> int:
-        """The value of CL_MEM_REFERENCE_COUNT.
+        """How many references the driver counts for the object, those of clframe included. It
+        can change at any moment, so use it only to look for leaks.
 
         CL_MEM_REFERENCE_COUNT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMemObjectInfo.html
@@ -5202,7 +6701,7 @@ class MemObject(_Object, kind=5):
 
     @property
     def context(self) -> Context:
-        """The value of CL_MEM_CONTEXT.
+        """The context that the object belongs to.
 
         CL_MEM_CONTEXT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMemObjectInfo.html
@@ -5211,7 +6710,8 @@ class MemObject(_Object, kind=5):
 
     @property
     def associated_memobject(self) -> MemObject | None:
-        """The value of CL_MEM_ASSOCIATED_MEMOBJECT. Needs OpenCL 1.1.
+        """The object whose memory this one shares, such as the parent of a sub-buffer, or else
+        none. Needs OpenCL 1.1.
 
         CL_MEM_ASSOCIATED_MEMOBJECT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMemObjectInfo.html
@@ -5220,7 +6720,8 @@ class MemObject(_Object, kind=5):
 
     @property
     def offset(self) -> int:
-        """The value of CL_MEM_OFFSET. Needs OpenCL 1.1.
+        """Where a sub-buffer starts in its parent, in bytes. It is 0 for any other object. Needs
+        OpenCL 1.1.
 
         CL_MEM_OFFSET
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMemObjectInfo.html
@@ -5229,7 +6730,8 @@ class MemObject(_Object, kind=5):
 
     @property
     def uses_svm_pointer(self) -> bool:
-        """The value of CL_MEM_USES_SVM_POINTER. Needs OpenCL 2.0.
+        """Whether the host memory that the buffer lives in is shared virtual memory. Needs
+        OpenCL 2.0.
 
         CL_MEM_USES_SVM_POINTER
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMemObjectInfo.html
@@ -5238,7 +6740,7 @@ class MemObject(_Object, kind=5):
 
     @property
     def properties(self) -> _records.MemProperties:
-        """The value of CL_MEM_PROPERTIES. Needs OpenCL 3.0.
+        """The property list that the object was made with, which may be empty. Needs OpenCL 3.0.
 
         CL_MEM_PROPERTIES
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMemObjectInfo.html
@@ -5247,7 +6749,8 @@ class MemObject(_Object, kind=5):
 
     @property
     def uses_svm_pointer_arm(self) -> bool:
-        """The value of CL_MEM_USES_SVM_POINTER_ARM. Needs cl_arm_shared_virtual_memory.
+        """Whether the host memory that the buffer lives in is shared virtual memory. Needs
+        cl_arm_shared_virtual_memory.
 
         CL_MEM_USES_SVM_POINTER_ARM
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMemObjectInfo.html
@@ -5256,7 +6759,8 @@ class MemObject(_Object, kind=5):
 
     @property
     def device_address_ext(self) -> list[int]:
-        """The value of CL_MEM_DEVICE_ADDRESS_EXT. Needs cl_ext_buffer_device_address.
+        """The buffer's fixed address on each device of its context. Needs
+        cl_ext_buffer_device_address.
 
         CL_MEM_DEVICE_ADDRESS_EXT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMemObjectInfo.html
@@ -5268,6 +6772,9 @@ class MemObject(_Object, kind=5):
 
         clSetMemObjectDestructorCallback
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSetMemObjectDestructorCallback.html
+
+        Args:
+            callback: Called after the object is closed and nothing uses it any more.
         """
         _call(
                 "clf_mem_object_set_destructor_callback", None, self,
@@ -5278,13 +6785,17 @@ class MemObject(_Object, kind=5):
         cl_APPLE_SetMemObjectDestructor.
 
         clSetMemObjectDestructorAPPLE https://registry.khronos.org/OpenCL/
+
+        Args:
+            callback: Called after the object is closed and nothing uses it any more.
         """
         _call(
                 "clf_mem_object_set_destructor_callback_apple", None, self,
                 callback=(_c.CALLBACK, callback))
 
     def gl_object_info(self) -> _records.GlObjectInfo:
-        """Calls clGetGLObjectInfo. Needs cl_khr_gl_sharing.
+        """Returns the type and the number of the OpenGL object whose memory this one shares.
+        Needs cl_khr_gl_sharing.
 
         clGetGLObjectInfo
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetGLObjectInfo.html
@@ -5296,12 +6807,16 @@ class MemObject(_Object, kind=5):
 
         clGetGLTextureInfo
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetGLTextureInfo.html
+
+        Args:
+            query: The value of the OpenCL constant that names the query.
         """
         return _call("clf_mem_object_get_gl_texture_info", _c.BYTES, self, query=(_c.U32, query))
 
     @property
     def gl_texture_target(self) -> int:
-        """The value of CL_GL_TEXTURE_TARGET. Needs cl_khr_gl_sharing.
+        """The OpenGL target of the shared texture, such as GL_TEXTURE_2D. Needs
+        cl_khr_gl_sharing.
 
         CL_GL_TEXTURE_TARGET
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetGLTextureInfo.html
@@ -5310,7 +6825,7 @@ class MemObject(_Object, kind=5):
 
     @property
     def gl_mipmap_level(self) -> int:
-        """The value of CL_GL_MIPMAP_LEVEL. Needs cl_khr_gl_sharing.
+        """The mip level of the OpenGL texture that is shared. Needs cl_khr_gl_sharing.
 
         CL_GL_MIPMAP_LEVEL
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetGLTextureInfo.html
@@ -5331,6 +6846,9 @@ class Buffer(MemObject, kind=6):
         """Wraps another library's cl_mem, with a reference of its own.
 
         Not checked: The handle must be a valid cl_mem.
+
+        Args:
+            handle: The OpenCL handle that the other library gave out.
         """
         return _call("clf_buffer_from_native", _c.OBJECT, None, handle=(_c.U64, handle))
 
@@ -5340,6 +6858,9 @@ class Buffer(MemObject, kind=6):
 
         Not checked: The handle must be a valid cl_mem. On success, the caller no longer owns
         its reference.
+
+        Args:
+            handle: The OpenCL handle that the other library gave out.
         """
         return _call("clf_buffer_adopt_native", _c.OBJECT, None, handle=(_c.U64, handle))
 
@@ -5349,6 +6870,11 @@ class Buffer(MemObject, kind=6):
 
         clCreateSubBuffer
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateSubBuffer.html
+
+        Args:
+            region: The start and the size of the part, in bytes.
+            flags: How kernels and the host may access the part. By default as they may access
+                the whole.
         """
         return _allocate(
                 "clf_buffer_create_sub_buffer", _c.OBJECT, self,
@@ -5356,9 +6882,14 @@ class Buffer(MemObject, kind=6):
                 flags=(_c.enumeration("MemFlags", _c.U64), flags))
 
     def set_content_size_buffer_pocl(self, content_size_buffer: Buffer) -> None:
-        """Calls clSetContentSizeBufferPoCL. Needs cl_pocl_content_size.
+        """Names a buffer that says how much of this one is in use, so that the driver moves only
+        that part between devices. Needs cl_pocl_content_size.
 
         clSetContentSizeBufferPoCL https://registry.khronos.org/OpenCL/
+
+        Args:
+            content_size_buffer: A buffer that holds the number of bytes in use, as a 64-bit
+                integer.
         """
         _call(
                 "clf_buffer_set_content_size_buffer_pocl", None, self,
@@ -5378,6 +6909,9 @@ class Image(MemObject, kind=7):
         """Wraps another library's cl_mem, with a reference of its own.
 
         Not checked: The handle must be a valid cl_mem.
+
+        Args:
+            handle: The OpenCL handle that the other library gave out.
         """
         return _call("clf_image_from_native", _c.OBJECT, None, handle=(_c.U64, handle))
 
@@ -5387,6 +6921,9 @@ class Image(MemObject, kind=7):
 
         Not checked: The handle must be a valid cl_mem. On success, the caller no longer owns
         its reference.
+
+        Args:
+            handle: The OpenCL handle that the other library gave out.
         """
         return _call("clf_image_adopt_native", _c.OBJECT, None, handle=(_c.U64, handle))
 
@@ -5395,12 +6932,15 @@ class Image(MemObject, kind=7):
 
         clGetImageInfo
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetImageInfo.html
+
+        Args:
+            query: The value of the OpenCL constant that names the query.
         """
         return _call("clf_image_get_image_info", _c.BYTES, self, query=(_c.U32, query))
 
     @property
     def format(self) -> _records.ImageFormat:
-        """The value of CL_IMAGE_FORMAT.
+        """The channels of the image's pixels, and the data type of each channel.
 
         CL_IMAGE_FORMAT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetImageInfo.html
@@ -5409,7 +6949,7 @@ class Image(MemObject, kind=7):
 
     @property
     def element_size(self) -> int:
-        """The value of CL_IMAGE_ELEMENT_SIZE.
+        """The size of one pixel, in bytes.
 
         CL_IMAGE_ELEMENT_SIZE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetImageInfo.html
@@ -5418,7 +6958,7 @@ class Image(MemObject, kind=7):
 
     @property
     def row_pitch(self) -> int:
-        """The value of CL_IMAGE_ROW_PITCH.
+        """The bytes from one row of the image to the next.
 
         CL_IMAGE_ROW_PITCH
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetImageInfo.html
@@ -5427,7 +6967,8 @@ class Image(MemObject, kind=7):
 
     @property
     def slice_pitch(self) -> int:
-        """The value of CL_IMAGE_SLICE_PITCH.
+        """The bytes from one slice of a 3D image, or one layer of an array, to the next. It is 0
+        for other images.
 
         CL_IMAGE_SLICE_PITCH
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetImageInfo.html
@@ -5436,7 +6977,7 @@ class Image(MemObject, kind=7):
 
     @property
     def width(self) -> int:
-        """The value of CL_IMAGE_WIDTH.
+        """The width in pixels.
 
         CL_IMAGE_WIDTH
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetImageInfo.html
@@ -5445,7 +6986,7 @@ class Image(MemObject, kind=7):
 
     @property
     def height(self) -> int:
-        """The value of CL_IMAGE_HEIGHT.
+        """The height in pixels. It is 0 for a 1D image.
 
         CL_IMAGE_HEIGHT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetImageInfo.html
@@ -5454,7 +6995,7 @@ class Image(MemObject, kind=7):
 
     @property
     def depth(self) -> int:
-        """The value of CL_IMAGE_DEPTH.
+        """The depth in pixels. It is 0 unless the image is 3D.
 
         CL_IMAGE_DEPTH
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetImageInfo.html
@@ -5463,7 +7004,7 @@ class Image(MemObject, kind=7):
 
     @property
     def array_size(self) -> int:
-        """The value of CL_IMAGE_ARRAY_SIZE. Needs OpenCL 1.2.
+        """How many layers an image array has. It is 0 for other images. Needs OpenCL 1.2.
 
         CL_IMAGE_ARRAY_SIZE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetImageInfo.html
@@ -5472,7 +7013,8 @@ class Image(MemObject, kind=7):
 
     @property
     def buffer(self) -> Buffer | None:
-        """The value of CL_IMAGE_BUFFER. Needs OpenCL 1.2.
+        """The buffer that holds the image's pixels, if the image was made over one. Needs OpenCL
+        1.2.
 
         CL_IMAGE_BUFFER
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetImageInfo.html
@@ -5481,7 +7023,8 @@ class Image(MemObject, kind=7):
 
     @property
     def num_mip_levels(self) -> int:
-        """The value of CL_IMAGE_NUM_MIP_LEVELS. Needs OpenCL 1.2.
+        """The number of mip levels that the image was made with, which is usually 0. Needs
+        OpenCL 1.2.
 
         CL_IMAGE_NUM_MIP_LEVELS
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetImageInfo.html
@@ -5490,7 +7033,8 @@ class Image(MemObject, kind=7):
 
     @property
     def num_samples(self) -> int:
-        """The value of CL_IMAGE_NUM_SAMPLES. Needs OpenCL 1.2.
+        """The number of samples per pixel that the image was made with, usually 0. Needs OpenCL
+        1.2.
 
         CL_IMAGE_NUM_SAMPLES
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetImageInfo.html
@@ -5511,6 +7055,9 @@ class Pipe(MemObject, kind=8):
         """Wraps another library's cl_mem, with a reference of its own.
 
         Not checked: The handle must be a valid cl_mem.
+
+        Args:
+            handle: The OpenCL handle that the other library gave out.
         """
         return _call("clf_pipe_from_native", _c.OBJECT, None, handle=(_c.U64, handle))
 
@@ -5520,6 +7067,9 @@ class Pipe(MemObject, kind=8):
 
         Not checked: The handle must be a valid cl_mem. On success, the caller no longer owns
         its reference.
+
+        Args:
+            handle: The OpenCL handle that the other library gave out.
         """
         return _call("clf_pipe_adopt_native", _c.OBJECT, None, handle=(_c.U64, handle))
 
@@ -5528,12 +7078,15 @@ class Pipe(MemObject, kind=8):
 
         clGetPipeInfo
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPipeInfo.html
+
+        Args:
+            query: The value of the OpenCL constant that names the query.
         """
         return _call("clf_pipe_get_pipe_info", _c.BYTES, self, query=(_c.U32, query))
 
     @property
     def packet_size(self) -> int:
-        """The value of CL_PIPE_PACKET_SIZE. Needs OpenCL 2.0.
+        """The size of one packet, in bytes. Needs OpenCL 2.0.
 
         CL_PIPE_PACKET_SIZE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPipeInfo.html
@@ -5542,7 +7095,7 @@ class Pipe(MemObject, kind=8):
 
     @property
     def max_packets(self) -> int:
-        """The value of CL_PIPE_MAX_PACKETS. Needs OpenCL 2.0.
+        """How many packets the pipe can hold at once. Needs OpenCL 2.0.
 
         CL_PIPE_MAX_PACKETS
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPipeInfo.html
@@ -5551,7 +7104,7 @@ class Pipe(MemObject, kind=8):
 
     @property
     def pipe_properties(self) -> _records.PipeProperties:
-        """The value of CL_PIPE_PROPERTIES. Needs OpenCL 3.0.
+        """The property list that the object was made with, which may be empty. Needs OpenCL 3.0.
 
         CL_PIPE_PROPERTIES
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPipeInfo.html
@@ -5577,6 +7130,9 @@ class Sampler(_Object, kind=9):
         """Wraps another library's cl_sampler, with a reference of its own.
 
         Not checked: The handle must be a valid cl_sampler.
+
+        Args:
+            handle: The OpenCL handle that the other library gave out.
         """
         return _call("clf_sampler_from_native", _c.OBJECT, None, handle=(_c.U64, handle))
 
@@ -5586,6 +7142,9 @@ class Sampler(_Object, kind=9):
 
         Not checked: The handle must be a valid cl_sampler. On success, the caller no longer
         owns its reference.
+
+        Args:
+            handle: The OpenCL handle that the other library gave out.
         """
         return _call("clf_sampler_adopt_native", _c.OBJECT, None, handle=(_c.U64, handle))
 
@@ -5594,12 +7153,16 @@ class Sampler(_Object, kind=9):
 
         clGetSamplerInfo
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSamplerInfo.html
+
+        Args:
+            query: The value of the OpenCL constant that names the query.
         """
         return _call("clf_sampler_get_info", _c.BYTES, self, query=(_c.U32, query))
 
     @property
     def reference_count(self) -> int:
-        """The value of CL_SAMPLER_REFERENCE_COUNT.
+        """How many references the driver counts for the object, those of clframe included. It
+        can change at any moment, so use it only to look for leaks.
 
         CL_SAMPLER_REFERENCE_COUNT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSamplerInfo.html
@@ -5608,7 +7171,7 @@ class Sampler(_Object, kind=9):
 
     @property
     def context(self) -> Context:
-        """The value of CL_SAMPLER_CONTEXT.
+        """The context that the object belongs to.
 
         CL_SAMPLER_CONTEXT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSamplerInfo.html
@@ -5617,7 +7180,7 @@ class Sampler(_Object, kind=9):
 
     @property
     def normalized_coords(self) -> bool:
-        """The value of CL_SAMPLER_NORMALIZED_COORDS.
+        """Whether coordinates run from 0 to 1 across the image, and not in pixels.
 
         CL_SAMPLER_NORMALIZED_COORDS
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSamplerInfo.html
@@ -5626,7 +7189,7 @@ class Sampler(_Object, kind=9):
 
     @property
     def addressing_mode(self) -> _enums.AddressingMode:
-        """The value of CL_SAMPLER_ADDRESSING_MODE.
+        """What a read outside the image gives.
 
         CL_SAMPLER_ADDRESSING_MODE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSamplerInfo.html
@@ -5635,7 +7198,7 @@ class Sampler(_Object, kind=9):
 
     @property
     def filter_mode(self) -> _enums.FilterMode:
-        """The value of CL_SAMPLER_FILTER_MODE.
+        """Whether a read takes the nearest pixel, or blends the neighboring ones.
 
         CL_SAMPLER_FILTER_MODE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSamplerInfo.html
@@ -5644,7 +7207,7 @@ class Sampler(_Object, kind=9):
 
     @property
     def mip_filter_mode(self) -> _enums.FilterMode:
-        """The value of CL_SAMPLER_MIP_FILTER_MODE. Needs OpenCL 2.0.
+        """Whether a read takes the nearest mip level, or blends two. Needs OpenCL 2.0.
 
         CL_SAMPLER_MIP_FILTER_MODE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSamplerInfo.html
@@ -5653,7 +7216,7 @@ class Sampler(_Object, kind=9):
 
     @property
     def lod_min(self) -> float:
-        """The value of CL_SAMPLER_LOD_MIN. Needs OpenCL 2.0.
+        """The lowest level of detail, in mip levels, that a read may use. Needs OpenCL 2.0.
 
         CL_SAMPLER_LOD_MIN
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSamplerInfo.html
@@ -5662,7 +7225,7 @@ class Sampler(_Object, kind=9):
 
     @property
     def lod_max(self) -> float:
-        """The value of CL_SAMPLER_LOD_MAX. Needs OpenCL 2.0.
+        """The highest level of detail, in mip levels, that a read may use. Needs OpenCL 2.0.
 
         CL_SAMPLER_LOD_MAX
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSamplerInfo.html
@@ -5671,7 +7234,7 @@ class Sampler(_Object, kind=9):
 
     @property
     def properties(self) -> _records.SamplerProperties:
-        """The value of CL_SAMPLER_PROPERTIES. Needs OpenCL 3.0.
+        """The property list that the object was made with, which may be empty. Needs OpenCL 3.0.
 
         CL_SAMPLER_PROPERTIES
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSamplerInfo.html
@@ -5700,6 +7263,13 @@ class Program(_Object, kind=10):
 
         clBuildProgram
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clBuildProgram.html
+
+        Args:
+            options: Options for the compiler, such as \"-D N=4 -cl-std=CL2.0\". By default
+                there are none.
+            devices: The devices to build for. By default all of the program's.
+            callback: Called when the build has ended, also if it failed. By default the call
+                waits for that.
         """
         _call(
                 "clf_program_build", None, self, options=(_c.TEXT, options),
@@ -5714,6 +7284,16 @@ class Program(_Object, kind=10):
 
         clCompileProgram
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCompileProgram.html
+
+        Args:
+            options: Options for the compiler, such as \"-D N=4 -cl-std=CL2.0\". By default
+                there are none.
+            headers: Programs whose source serves as header files. By default there are none.
+            header_names: The name by which the source includes each header. By default there
+                are none.
+            devices: The devices to compile for. By default all of the program's.
+            callback: Called when the compilation has ended, also if it failed. By default the
+                call waits for that.
         """
         _call(
                 "clf_program_compile", None, self, options=(_c.TEXT, options),
@@ -5731,6 +7311,9 @@ class Program(_Object, kind=10):
         """Wraps another library's cl_program, with a reference of its own.
 
         Not checked: The handle must be a valid cl_program.
+
+        Args:
+            handle: The OpenCL handle that the other library gave out.
         """
         return _call("clf_program_from_native", _c.OBJECT, None, handle=(_c.U64, handle))
 
@@ -5740,24 +7323,35 @@ class Program(_Object, kind=10):
 
         Not checked: The handle must be a valid cl_program. On success, the caller no longer
         owns its reference.
+
+        Args:
+            handle: The OpenCL handle that the other library gave out.
         """
         return _call("clf_program_adopt_native", _c.OBJECT, None, handle=(_c.U64, handle))
 
     def set_release_callback(self, callback: _Callable[[], object]) -> None:
-        """Calls clSetProgramReleaseCallback. Needs OpenCL 2.2.
+        """Calls back once, when the driver is about to delete the program. Needs OpenCL 2.2.
 
         Deprecated by OpenCL.
 
         clSetProgramReleaseCallback
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSetProgramReleaseCallback.html
+
+        Args:
+            callback: Called after the destructors of the program's global variables have run.
         """
         _call("clf_program_set_release_callback", None, self, callback=(_c.CALLBACK, callback))
 
     def set_specialization_constant(self, spec_id: int, value: _HostData) -> None:
-        """Calls clSetProgramSpecializationConstant. Needs OpenCL 2.2.
+        """Sets a specialization constant of a SPIR-V program, for the builds that follow. Needs
+        OpenCL 2.2.
 
         clSetProgramSpecializationConstant
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSetProgramSpecializationConstant.html
+
+        Args:
+            spec_id: The constant's SpecId in the module.
+            value: The bytes of the value, as many as its type has. A boolean takes one byte.
         """
         _call(
                 "clf_program_set_specialization_constant", None, self, spec_id=(_c.U32, spec_id),
@@ -5768,12 +7362,16 @@ class Program(_Object, kind=10):
 
         clGetProgramInfo
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html
+
+        Args:
+            query: The value of the OpenCL constant that names the query.
         """
         return _call("clf_program_get_info", _c.BYTES, self, query=(_c.U32, query))
 
     @property
     def reference_count(self) -> int:
-        """The value of CL_PROGRAM_REFERENCE_COUNT.
+        """How many references the driver counts for the object, those of clframe included. It
+        can change at any moment, so use it only to look for leaks.
 
         CL_PROGRAM_REFERENCE_COUNT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html
@@ -5782,7 +7380,7 @@ class Program(_Object, kind=10):
 
     @property
     def context(self) -> Context:
-        """The value of CL_PROGRAM_CONTEXT.
+        """The context that the object belongs to.
 
         CL_PROGRAM_CONTEXT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html
@@ -5791,7 +7389,7 @@ class Program(_Object, kind=10):
 
     @property
     def num_devices(self) -> int:
-        """The value of CL_PROGRAM_NUM_DEVICES.
+        """How many devices the program is for.
 
         CL_PROGRAM_NUM_DEVICES
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html
@@ -5800,7 +7398,7 @@ class Program(_Object, kind=10):
 
     @property
     def devices(self) -> list[Device]:
-        """The value of CL_PROGRAM_DEVICES.
+        """The devices that the program is for.
 
         CL_PROGRAM_DEVICES
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html
@@ -5809,7 +7407,7 @@ class Program(_Object, kind=10):
 
     @property
     def source(self) -> str:
-        """The value of CL_PROGRAM_SOURCE.
+        """The program's OpenCL C source. It may be empty unless it was made from source.
 
         CL_PROGRAM_SOURCE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html
@@ -5818,7 +7416,8 @@ class Program(_Object, kind=10):
 
     @property
     def binary_sizes(self) -> list[int]:
-        """The value of CL_PROGRAM_BINARY_SIZES.
+        """The size in bytes of the binary for each of the program's devices, or 0 where there is
+        none.
 
         CL_PROGRAM_BINARY_SIZES
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html
@@ -5827,7 +7426,7 @@ class Program(_Object, kind=10):
 
     @property
     def num_kernels(self) -> int:
-        """The value of CL_PROGRAM_NUM_KERNELS. Needs OpenCL 1.2.
+        """How many kernel functions the program has. It must have been built. Needs OpenCL 1.2.
 
         CL_PROGRAM_NUM_KERNELS
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html
@@ -5836,7 +7435,8 @@ class Program(_Object, kind=10):
 
     @property
     def kernel_names(self) -> list[str]:
-        """The value of CL_PROGRAM_KERNEL_NAMES. Needs OpenCL 1.2.
+        """The names of the program's kernel functions. It must have been built. Needs OpenCL
+        1.2.
 
         CL_PROGRAM_KERNEL_NAMES
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html
@@ -5845,7 +7445,8 @@ class Program(_Object, kind=10):
 
     @property
     def il(self) -> bytes:
-        """The value of CL_PROGRAM_IL. Needs OpenCL 2.1.
+        """The intermediate code that the program was made from. Otherwise it is empty. Needs
+        OpenCL 2.1.
 
         CL_PROGRAM_IL
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html
@@ -5854,7 +7455,8 @@ class Program(_Object, kind=10):
 
     @property
     def scope_global_ctors_present(self) -> bool:
-        """The value of CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT. Needs OpenCL 2.2.
+        """Whether global variables of the program have constructors, which run before its first
+        kernel. Needs OpenCL 2.2.
 
         CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html
@@ -5863,7 +7465,8 @@ class Program(_Object, kind=10):
 
     @property
     def scope_global_dtors_present(self) -> bool:
-        """The value of CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT. Needs OpenCL 2.2.
+        """Whether global variables of the program have destructors, which run when it is
+        deleted. Needs OpenCL 2.2.
 
         CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html
@@ -5872,7 +7475,8 @@ class Program(_Object, kind=10):
 
     @property
     def il_khr(self) -> bytes:
-        """The value of CL_PROGRAM_IL_KHR. Needs cl_khr_il_program.
+        """The intermediate code that the program was made from. Otherwise it is empty. Needs
+        cl_khr_il_program.
 
         CL_PROGRAM_IL_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html
@@ -5881,7 +7485,8 @@ class Program(_Object, kind=10):
 
     @property
     def num_host_pipes_intel(self) -> int:
-        """The value of CL_PROGRAM_NUM_HOST_PIPES_INTEL. Needs cl_intel_program_scope_host_pipe.
+        """How many pipes the program declares that the host can use. Needs
+        cl_intel_program_scope_host_pipe.
 
         CL_PROGRAM_NUM_HOST_PIPES_INTEL
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html
@@ -5890,7 +7495,8 @@ class Program(_Object, kind=10):
 
     @property
     def host_pipe_names_intel(self) -> list[str]:
-        """The value of CL_PROGRAM_HOST_PIPE_NAMES_INTEL. Needs cl_intel_program_scope_host_pipe.
+        """The names of the program's pipes that the host can use. Needs
+        cl_intel_program_scope_host_pipe.
 
         CL_PROGRAM_HOST_PIPE_NAMES_INTEL
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html
@@ -5902,52 +7508,80 @@ class Program(_Object, kind=10):
 
         clGetProgramBuildInfo
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramBuildInfo.html
+
+        Args:
+            query: The value of the OpenCL constant that names the query.
+            device: The device whose build is meant. By default the first device of the
+                context.
         """
         return _call(
                 "clf_program_get_build_info", _c.BYTES, self, query=(_c.U32, query),
                 device=(_c.OBJECT.or_none, device))
 
     def build_status(self, device: Device | None = None) -> _enums.BuildStatus:
-        """The value of CL_PROGRAM_BUILD_STATUS.
+        """Whether the last build for a device succeeded, failed or is still running, or none was
+        started.
 
         CL_PROGRAM_BUILD_STATUS
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramBuildInfo.html
+
+        Args:
+            device: The device whose build is meant. By default the first device of the
+                context.
         """
         return _call(
                 "clf_program_build_status", _c.enumeration("BuildStatus", _c.I32), self,
                 device=(_c.OBJECT.or_none, device))
 
     def build_options(self, device: Device | None = None) -> str:
-        """The value of CL_PROGRAM_BUILD_OPTIONS.
+        """The options that the driver got for the last build for a device.
 
         CL_PROGRAM_BUILD_OPTIONS
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramBuildInfo.html
+
+        Args:
+            device: The device whose build is meant. By default the first device of the
+                context.
         """
         return _call("clf_program_build_options", _c.TEXT, self, device=(_c.OBJECT.or_none, device))
 
     def build_log(self, device: Device | None = None) -> str:
-        """The value of CL_PROGRAM_BUILD_LOG.
+        """The errors and warnings of the last build for a device.
 
         CL_PROGRAM_BUILD_LOG
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramBuildInfo.html
+
+        Args:
+            device: The device whose build is meant. By default the first device of the
+                context.
         """
         return _call("clf_program_build_log", _c.TEXT, self, device=(_c.OBJECT.or_none, device))
 
     def binary_type(self, device: Device | None = None) -> _enums.ProgramBinaryType:
-        """The value of CL_PROGRAM_BINARY_TYPE. Needs OpenCL 1.2.
+        """Whether the binary for a device is a compiled object, a library or an executable, or
+        is missing. Needs OpenCL 1.2.
 
         CL_PROGRAM_BINARY_TYPE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramBuildInfo.html
+
+        Args:
+            device: The device whose build is meant. By default the first device of the
+                context.
         """
         return _call(
                 "clf_program_get_binary_type", _c.enumeration("ProgramBinaryType", _c.U32), self,
                 device=(_c.OBJECT.or_none, device))
 
     def build_global_variable_total_size(self, device: Device | None = None) -> int:
-        """The value of CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE. Needs OpenCL 2.0.
+        """How many bytes the program's variables in global memory take on a device. Needs OpenCL
+        2.0.
 
         CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramBuildInfo.html
+
+        Args:
+            device: The device whose build is meant. By default the first device of the
+                context.
         """
         return _call(
                 "clf_program_build_global_variable_total_size", _c.SIZE, self,
@@ -5958,6 +7592,9 @@ class Program(_Object, kind=10):
 
         clCreateKernel
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateKernel.html
+
+        Args:
+            name: The name of a function that the source declares as a kernel.
         """
         return _call("clf_program_create_kernel", _c.OBJECT, self, name=(_c.TEXT, name))
 
@@ -5988,6 +7625,9 @@ class Kernel(_KernelBase, kind=11):
         """Wraps another library's cl_kernel, with a reference of its own.
 
         Not checked: The handle must be a valid cl_kernel.
+
+        Args:
+            handle: The OpenCL handle that the other library gave out.
         """
         return _call("clf_kernel_from_native", _c.OBJECT, None, handle=(_c.U64, handle))
 
@@ -5997,6 +7637,9 @@ class Kernel(_KernelBase, kind=11):
 
         Not checked: The handle must be a valid cl_kernel. On success, the caller no longer
         owns its reference.
+
+        Args:
+            handle: The OpenCL handle that the other library gave out.
         """
         return _call("clf_kernel_adopt_native", _c.OBJECT, None, handle=(_c.U64, handle))
 
@@ -6009,12 +7652,17 @@ class Kernel(_KernelBase, kind=11):
         return _call("clf_kernel_duplicate", _c.OBJECT, self)
 
     def set_exec_info(self, name: _enums.KernelExecInfo | int, value: _HostData) -> None:
-        """Calls clSetKernelExecInfo. Needs OpenCL 2.0.
+        """Changes a setting of the kernel other than an argument, such as the shared virtual
+        memory that it reaches through stored pointers. Needs OpenCL 2.0.
 
         Not checked: Any addresses in the value must be valid when the kernel runs.
 
         clSetKernelExecInfo
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSetKernelExecInfo.html
+
+        Args:
+            name: The setting to change.
+            value: The bytes of the setting, laid out as in C.
         """
         _call(
                 "clf_kernel_set_exec_info", None, self,
@@ -6025,12 +7673,15 @@ class Kernel(_KernelBase, kind=11):
 
         clGetKernelInfo
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelInfo.html
+
+        Args:
+            query: The value of the OpenCL constant that names the query.
         """
         return _call("clf_kernel_get_info", _c.BYTES, self, query=(_c.U32, query))
 
     @property
     def function_name(self) -> str:
-        """The value of CL_KERNEL_FUNCTION_NAME.
+        """The name of the kernel's function in the source.
 
         CL_KERNEL_FUNCTION_NAME
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelInfo.html
@@ -6039,7 +7690,7 @@ class Kernel(_KernelBase, kind=11):
 
     @property
     def num_args(self) -> int:
-        """The value of CL_KERNEL_NUM_ARGS.
+        """How many arguments the kernel takes.
 
         CL_KERNEL_NUM_ARGS
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelInfo.html
@@ -6048,7 +7699,8 @@ class Kernel(_KernelBase, kind=11):
 
     @property
     def reference_count(self) -> int:
-        """The value of CL_KERNEL_REFERENCE_COUNT.
+        """How many references the driver counts for the object, those of clframe included. It
+        can change at any moment, so use it only to look for leaks.
 
         CL_KERNEL_REFERENCE_COUNT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelInfo.html
@@ -6057,7 +7709,7 @@ class Kernel(_KernelBase, kind=11):
 
     @property
     def context(self) -> Context:
-        """The value of CL_KERNEL_CONTEXT.
+        """The context that the object belongs to.
 
         CL_KERNEL_CONTEXT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelInfo.html
@@ -6066,7 +7718,7 @@ class Kernel(_KernelBase, kind=11):
 
     @property
     def program(self) -> Program:
-        """The value of CL_KERNEL_PROGRAM.
+        """The program that the kernel comes from.
 
         CL_KERNEL_PROGRAM
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelInfo.html
@@ -6075,7 +7727,9 @@ class Kernel(_KernelBase, kind=11):
 
     @property
     def attributes(self) -> str:
-        """The value of CL_KERNEL_ATTRIBUTES. Needs OpenCL 1.2.
+        """The attributes of the kernel's declaration, such as reqd_work_group_size(8,8,1),
+        separated by spaces. It is empty unless the program was built from source. Needs
+        OpenCL 1.2.
 
         CL_KERNEL_ATTRIBUTES
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelInfo.html
@@ -6084,7 +7738,8 @@ class Kernel(_KernelBase, kind=11):
 
     @property
     def max_warp_count_arm(self) -> int:
-        """The value of CL_KERNEL_MAX_WARP_COUNT_ARM. Needs cl_arm_scheduling_controls.
+        """The most warps that this kernel can run on one compute unit. Needs
+        cl_arm_scheduling_controls.
 
         CL_KERNEL_MAX_WARP_COUNT_ARM
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelInfo.html
@@ -6096,54 +7751,74 @@ class Kernel(_KernelBase, kind=11):
 
         clGetKernelArgInfo
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelArgInfo.html
+
+        Args:
+            index: The position of the kernel's parameter, counted from 0.
+            query: The value of the OpenCL constant that names the query.
         """
         return _call(
                 "clf_kernel_get_arg_info", _c.BYTES, self, index=(_c.U32, index),
                 query=(_c.U32, query))
 
     def arg_address_qualifier(self, index: int) -> _enums.KernelArgAddressQualifier:
-        """The value of CL_KERNEL_ARG_ADDRESS_QUALIFIER. Needs OpenCL 1.2.
+        """The memory that a parameter points to: global, local or constant. A plain value is
+        private. Needs OpenCL 1.2.
 
         CL_KERNEL_ARG_ADDRESS_QUALIFIER
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelArgInfo.html
+
+        Args:
+            index: The position of the kernel's parameter, counted from 0.
         """
         return _call(
                 "clf_kernel_get_arg_address_qualifier",
                 _c.enumeration("KernelArgAddressQualifier", _c.U32), self, index=(_c.U32, index))
 
     def arg_access_qualifier(self, index: int) -> _enums.KernelArgAccessQualifier:
-        """The value of CL_KERNEL_ARG_ACCESS_QUALIFIER. Needs OpenCL 1.2.
+        """Whether the kernel reads an image parameter, writes it, or both. Needs OpenCL 1.2.
 
         CL_KERNEL_ARG_ACCESS_QUALIFIER
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelArgInfo.html
+
+        Args:
+            index: The position of the kernel's parameter, counted from 0.
         """
         return _call(
                 "clf_kernel_get_arg_access_qualifier",
                 _c.enumeration("KernelArgAccessQualifier", _c.U32), self, index=(_c.U32, index))
 
     def arg_type_name(self, index: int) -> str:
-        """The value of CL_KERNEL_ARG_TYPE_NAME. Needs OpenCL 1.2.
+        """The type of a parameter without its qualifiers, such as \"float*\". Needs OpenCL 1.2.
 
         CL_KERNEL_ARG_TYPE_NAME
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelArgInfo.html
+
+        Args:
+            index: The position of the kernel's parameter, counted from 0.
         """
         return _call("clf_kernel_arg_type_name", _c.TEXT, self, index=(_c.U32, index))
 
     def arg_type_qualifier(self, index: int) -> _enums.KernelArgTypeQualifier:
-        """The value of CL_KERNEL_ARG_TYPE_QUALIFIER. Needs OpenCL 1.2.
+        """Which of const, restrict, volatile and pipe a parameter has. Needs OpenCL 1.2.
 
         CL_KERNEL_ARG_TYPE_QUALIFIER
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelArgInfo.html
+
+        Args:
+            index: The position of the kernel's parameter, counted from 0.
         """
         return _call(
                 "clf_kernel_get_arg_type_qualifier",
                 _c.enumeration("KernelArgTypeQualifier", _c.U64), self, index=(_c.U32, index))
 
     def arg_name(self, index: int) -> str:
-        """The value of CL_KERNEL_ARG_NAME. Needs OpenCL 1.2.
+        """The name of a parameter in the source. Needs OpenCL 1.2.
 
         CL_KERNEL_ARG_NAME
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelArgInfo.html
+
+        Args:
+            index: The position of the kernel's parameter, counted from 0.
         """
         return _call("clf_kernel_arg_name", _c.TEXT, self, index=(_c.U32, index))
 
@@ -6152,72 +7827,111 @@ class Kernel(_KernelBase, kind=11):
 
         clGetKernelWorkGroupInfo
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelWorkGroupInfo.html
+
+        Args:
+            query: The value of the OpenCL constant that names the query.
+            device: The device that would run the kernel. By default the first device of the
+                context.
         """
         return _call(
                 "clf_kernel_get_work_group_info", _c.BYTES, self, query=(_c.U32, query),
                 device=(_c.OBJECT.or_none, device))
 
     def work_group_size(self, device: Device | None = None) -> int:
-        """The value of CL_KERNEL_WORK_GROUP_SIZE.
+        """The most work-items that one work-group of this kernel can have on a device, over all
+        dimensions together.
 
         CL_KERNEL_WORK_GROUP_SIZE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelWorkGroupInfo.html
+
+        Args:
+            device: The device that would run the kernel. By default the first device of the
+                context.
         """
         return _call(
                 "clf_kernel_work_group_size", _c.SIZE, self, device=(_c.OBJECT.or_none, device))
 
     def compile_work_group_size(self, device: Device | None = None) -> list[int]:
-        """The value of CL_KERNEL_COMPILE_WORK_GROUP_SIZE.
+        """The work-items in each dimension that the kernel demands with reqd_work_group_size, or
+        three zeros if it does not.
 
         CL_KERNEL_COMPILE_WORK_GROUP_SIZE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelWorkGroupInfo.html
+
+        Args:
+            device: The device that would run the kernel. By default the first device of the
+                context.
         """
         return _call(
                 "clf_kernel_compile_work_group_size", _c.list_of(_c.SIZE), self,
                 device=(_c.OBJECT.or_none, device))
 
     def local_mem_size(self, device: Device | None = None) -> int:
-        """The value of CL_KERNEL_LOCAL_MEM_SIZE.
+        """How many bytes of local memory one work-group uses, with the local arguments that are
+        set now.
 
         CL_KERNEL_LOCAL_MEM_SIZE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelWorkGroupInfo.html
+
+        Args:
+            device: The device that would run the kernel. By default the first device of the
+                context.
         """
         return _call("clf_kernel_local_mem_size", _c.U64, self, device=(_c.OBJECT.or_none, device))
 
     def preferred_work_group_size_multiple(self, device: Device | None = None) -> int:
-        """The value of CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE.
+        """This kernel tends to run best when the number of work-items in a work-group is a
+        multiple of this.
 
         CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelWorkGroupInfo.html
+
+        Args:
+            device: The device that would run the kernel. By default the first device of the
+                context.
         """
         return _call(
                 "clf_kernel_preferred_work_group_size_multiple", _c.SIZE, self,
                 device=(_c.OBJECT.or_none, device))
 
     def private_mem_size(self, device: Device | None = None) -> int:
-        """The value of CL_KERNEL_PRIVATE_MEM_SIZE.
+        """How many bytes of private memory each work-item needs, at least.
 
         CL_KERNEL_PRIVATE_MEM_SIZE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelWorkGroupInfo.html
+
+        Args:
+            device: The device that would run the kernel. By default the first device of the
+                context.
         """
         return _call(
                 "clf_kernel_private_mem_size", _c.U64, self, device=(_c.OBJECT.or_none, device))
 
     def global_work_size(self, device: Device | None = None) -> list[int]:
-        """The value of CL_KERNEL_GLOBAL_WORK_SIZE. Needs OpenCL 1.2.
+        """The most work-items of a launch, in each dimension. Only a built-in kernel, or a
+        kernel on a custom device, answers this query. Needs OpenCL 1.2.
 
         CL_KERNEL_GLOBAL_WORK_SIZE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelWorkGroupInfo.html
+
+        Args:
+            device: The device that would run the kernel. By default the first device of the
+                context.
         """
         return _call(
                 "clf_kernel_global_work_size", _c.list_of(_c.SIZE), self,
                 device=(_c.OBJECT.or_none, device))
 
     def spill_mem_size_intel(self, device: Device | None = None) -> int:
-        """The value of CL_KERNEL_SPILL_MEM_SIZE_INTEL. Needs cl_intel_required_subgroup_size.
+        """How many bytes the kernel uses for values that don't fit its registers. Needs
+        cl_intel_required_subgroup_size.
 
         CL_KERNEL_SPILL_MEM_SIZE_INTEL
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelWorkGroupInfo.html
+
+        Args:
+            device: The device that would run the kernel. By default the first device of the
+                context.
         """
         return _call(
                 "clf_kernel_spill_mem_size_intel", _c.U64, self, device=(_c.OBJECT.or_none, device))
@@ -6228,6 +7942,13 @@ class Kernel(_KernelBase, kind=11):
 
         clGetKernelSubGroupInfo
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelSubGroupInfo.html
+
+        Args:
+            query: The value of the OpenCL constant that names the query.
+            device: The device that would run the kernel. By default the first device of the
+                context.
+            input: The work-group size in each dimension, or the number of sub-groups, if the
+                query depends on one. By default it is empty.
         """
         return _call(
                 "clf_kernel_get_sub_group_info", _c.BYTES, self, query=(_c.U32, query),
@@ -6235,10 +7956,17 @@ class Kernel(_KernelBase, kind=11):
 
     def max_sub_group_size_for_ndrange(
             self, device: Device | None = None, input: _Iterable[int] = ()) -> int:
-        """The value of CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE. Needs OpenCL 2.1.
+        """How many work-items the largest sub-group has. The input is the size of the
+        work-group. Needs OpenCL 2.1.
 
         CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelSubGroupInfo.html
+
+        Args:
+            device: The device that would run the kernel. By default the first device of the
+                context.
+            input: The work-group size in each dimension, or the number of sub-groups, if the
+                query depends on one. By default it is empty.
         """
         return _call(
                 "clf_kernel_max_sub_group_size_for_ndrange", _c.SIZE, self,
@@ -6246,10 +7974,17 @@ class Kernel(_KernelBase, kind=11):
 
     def sub_group_count_for_ndrange(
             self, device: Device | None = None, input: _Iterable[int] = ()) -> int:
-        """The value of CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE. Needs OpenCL 2.1.
+        """How many sub-groups one work-group has. The input is the size of the work-group. Needs
+        OpenCL 2.1.
 
         CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelSubGroupInfo.html
+
+        Args:
+            device: The device that would run the kernel. By default the first device of the
+                context.
+            input: The work-group size in each dimension, or the number of sub-groups, if the
+                query depends on one. By default it is empty.
         """
         return _call(
                 "clf_kernel_sub_group_count_for_ndrange", _c.SIZE, self,
@@ -6257,20 +7992,33 @@ class Kernel(_KernelBase, kind=11):
 
     def local_size_for_sub_group_count(
             self, device: Device | None = None, input: _Iterable[int] = ()) -> list[int]:
-        """The value of CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT. Needs OpenCL 2.1.
+        """A work-group size, in work-items, that gives as many sub-groups as the input says. It
+        is all zeros if there is none. Needs OpenCL 2.1.
 
         CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelSubGroupInfo.html
+
+        Args:
+            device: The device that would run the kernel. By default the first device of the
+                context.
+            input: The work-group size in each dimension, or the number of sub-groups, if the
+                query depends on one. By default it is empty.
         """
         return _call(
                 "clf_kernel_local_size_for_sub_group_count", _c.list_of(_c.SIZE), self,
                 device=(_c.OBJECT.or_none, device), input=(_c.list_of(_c.SIZE), input))
 
     def max_num_sub_groups(self, device: Device | None = None, input: _Iterable[int] = ()) -> int:
-        """The value of CL_KERNEL_MAX_NUM_SUB_GROUPS. Needs OpenCL 2.1.
+        """The most sub-groups that one work-group of this kernel can have. Needs OpenCL 2.1.
 
         CL_KERNEL_MAX_NUM_SUB_GROUPS
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelSubGroupInfo.html
+
+        Args:
+            device: The device that would run the kernel. By default the first device of the
+                context.
+            input: The work-group size in each dimension, or the number of sub-groups, if the
+                query depends on one. By default it is empty.
         """
         return _call(
                 "clf_kernel_max_num_sub_groups", _c.SIZE, self, device=(_c.OBJECT.or_none, device),
@@ -6278,10 +8026,17 @@ class Kernel(_KernelBase, kind=11):
 
     def compile_num_sub_groups(
             self, device: Device | None = None, input: _Iterable[int] = ()) -> int:
-        """The value of CL_KERNEL_COMPILE_NUM_SUB_GROUPS. Needs OpenCL 2.1.
+        """How many sub-groups per work-group the kernel's code demands, or 0 if it does not say.
+        Needs OpenCL 2.1.
 
         CL_KERNEL_COMPILE_NUM_SUB_GROUPS
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelSubGroupInfo.html
+
+        Args:
+            device: The device that would run the kernel. By default the first device of the
+                context.
+            input: The work-group size in each dimension, or the number of sub-groups, if the
+                query depends on one. By default it is empty.
         """
         return _call(
                 "clf_kernel_compile_num_sub_groups", _c.SIZE, self,
@@ -6289,11 +8044,17 @@ class Kernel(_KernelBase, kind=11):
 
     def compile_sub_group_size_intel(
             self, device: Device | None = None, input: _Iterable[int] = ()) -> int:
-        """The value of CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL. Needs
-        cl_intel_required_subgroup_size.
+        """The sub-group size, in work-items, that the kernel's code demands, or 0 if it does not
+        say. Needs cl_intel_required_subgroup_size.
 
         CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelSubGroupInfo.html
+
+        Args:
+            device: The device that would run the kernel. By default the first device of the
+                context.
+            input: The work-group size in each dimension, or the number of sub-groups, if the
+                query depends on one. By default it is empty.
         """
         return _call(
                 "clf_kernel_compile_sub_group_size_intel", _c.SIZE, self,
@@ -6307,52 +8068,80 @@ class Kernel(_KernelBase, kind=11):
 
         clGetKernelSubGroupInfoKHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelSubGroupInfoKHR.html
+
+        Args:
+            device: The device that would run the kernel.
+            query: The value of the OpenCL constant that names the query.
+            input: The work-group size in each dimension, or the number of sub-groups, if the
+                query depends on one. By default it is empty.
         """
         return _call(
                 "clf_kernel_get_sub_group_info_khr", _c.BYTES, self, device=(_c.OBJECT, device),
                 query=(_c.U32, query), input=(_c.list_of(_c.SIZE), input))
 
     def max_sub_group_size_for_ndrange_khr(self, device: Device, input: _Iterable[int] = ()) -> int:
-        """The value of CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE_KHR. Needs cl_khr_subgroups.
+        """How many work-items the largest sub-group has. The input is the size of the
+        work-group. Needs cl_khr_subgroups.
 
         Deprecated by OpenCL.
 
         CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelSubGroupInfoKHR.html
+
+        Args:
+            device: The device that would run the kernel.
+            input: The work-group size in each dimension, or the number of sub-groups, if the
+                query depends on one. By default it is empty.
         """
         return _call(
                 "clf_kernel_max_sub_group_size_for_ndrange_khr", _c.SIZE, self,
                 device=(_c.OBJECT, device), input=(_c.list_of(_c.SIZE), input))
 
     def sub_group_count_for_ndrange_khr(self, device: Device, input: _Iterable[int] = ()) -> int:
-        """The value of CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE_KHR. Needs cl_khr_subgroups.
+        """How many sub-groups one work-group has. The input is the size of the work-group. Needs
+        cl_khr_subgroups.
 
         Deprecated by OpenCL.
 
         CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelSubGroupInfoKHR.html
+
+        Args:
+            device: The device that would run the kernel.
+            input: The work-group size in each dimension, or the number of sub-groups, if the
+                query depends on one. By default it is empty.
         """
         return _call(
                 "clf_kernel_sub_group_count_for_ndrange_khr", _c.SIZE, self,
                 device=(_c.OBJECT, device), input=(_c.list_of(_c.SIZE), input))
 
     def set_exec_info_arm(self, name: _enums.KernelExecInfoArm | int, value: _HostData) -> None:
-        """Calls clSetKernelExecInfoARM. Needs cl_arm_shared_virtual_memory.
+        """Changes a setting of the kernel other than an argument, such as the shared virtual
+        memory that it reaches through stored pointers. Needs cl_arm_shared_virtual_memory.
 
         Not checked: Any addresses in the value must be valid when the kernel runs.
 
         clSetKernelExecInfoARM https://registry.khronos.org/OpenCL/
+
+        Args:
+            name: The setting to change.
+            value: The bytes of the setting, laid out as in C.
         """
         _call(
                 "clf_kernel_set_exec_info_arm", None, self,
                 name=(_c.enumeration("KernelExecInfoArm", _c.U32), name), value=(_c.BYTES, value))
 
     def set_arg_device_pointer_ext(self, index: int, address: int) -> None:
-        """Calls clSetKernelArgDevicePointerEXT. Needs cl_ext_buffer_device_address.
+        """Sets a pointer argument to an address within a buffer that has a fixed device address.
+        Needs cl_ext_buffer_device_address.
 
         Not checked: The address must be valid when the kernel runs.
 
         clSetKernelArgDevicePointerEXT https://registry.khronos.org/OpenCL/
+
+        Args:
+            index: The position of the kernel's parameter, counted from 0.
+            address: The address as the device sees it.
         """
         _call(
                 "clf_kernel_set_arg_device_pointer_ext", None, self, index=(_c.U32, index),
@@ -6372,6 +8161,9 @@ class Event(_EventBase, kind=12):
 
         clSetUserEventStatus
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSetUserEventStatus.html
+
+        Args:
+            status: 0 for success, or a negative error code. It can be set only once.
         """
         _call("clf_event_set_status", None, self, status=(_c.I32, status))
 
@@ -6383,6 +8175,12 @@ class Event(_EventBase, kind=12):
 
         clSetEventCallback
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSetEventCallback.html
+
+        Args:
+            callback: Called with the status, on the thread that takes clframe's
+                notifications.
+            status: The status to wait for: submitted, running or complete. By default
+                complete.
         """
         _call(
                 "clf_event_set_callback", None, self, callback=(_c.STATUS_CALLBACK, callback),
@@ -6398,6 +8196,9 @@ class Event(_EventBase, kind=12):
         """Wraps another library's cl_event, with a reference of its own.
 
         Not checked: The handle must be a valid cl_event.
+
+        Args:
+            handle: The OpenCL handle that the other library gave out.
         """
         return _call("clf_event_from_native", _c.OBJECT, None, handle=(_c.U64, handle))
 
@@ -6407,6 +8208,9 @@ class Event(_EventBase, kind=12):
 
         Not checked: The handle must be a valid cl_event. On success, the caller no longer
         owns its reference.
+
+        Args:
+            handle: The OpenCL handle that the other library gave out.
         """
         return _call("clf_event_adopt_native", _c.OBJECT, None, handle=(_c.U64, handle))
 
@@ -6415,12 +8219,15 @@ class Event(_EventBase, kind=12):
 
         clGetEventInfo
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetEventInfo.html
+
+        Args:
+            query: The value of the OpenCL constant that names the query.
         """
         return _call("clf_event_get_info", _c.BYTES, self, query=(_c.U32, query))
 
     @property
     def command_queue(self) -> CommandQueue | None:
-        """The value of CL_EVENT_COMMAND_QUEUE.
+        """The queue of the event's command, or none for a user event.
 
         CL_EVENT_COMMAND_QUEUE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetEventInfo.html
@@ -6429,7 +8236,7 @@ class Event(_EventBase, kind=12):
 
     @property
     def command_type(self) -> _enums.CommandType:
-        """The value of CL_EVENT_COMMAND_TYPE.
+        """The kind of command that the event follows, such as a read or a launch.
 
         CL_EVENT_COMMAND_TYPE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetEventInfo.html
@@ -6438,7 +8245,8 @@ class Event(_EventBase, kind=12):
 
     @property
     def reference_count(self) -> int:
-        """The value of CL_EVENT_REFERENCE_COUNT.
+        """How many references the driver counts for the object, those of clframe included. It
+        can change at any moment, so use it only to look for leaks.
 
         CL_EVENT_REFERENCE_COUNT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetEventInfo.html
@@ -6447,7 +8255,9 @@ class Event(_EventBase, kind=12):
 
     @property
     def command_execution_status(self) -> _enums.ExecutionStatus:
-        """The value of CL_EVENT_COMMAND_EXECUTION_STATUS.
+        """Whether the command is queued, submitted, running or complete. A negative value is its
+        error. Asking does not replace a wait, which is what makes the command's results
+        visible.
 
         CL_EVENT_COMMAND_EXECUTION_STATUS
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetEventInfo.html
@@ -6458,7 +8268,7 @@ class Event(_EventBase, kind=12):
 
     @property
     def context(self) -> Context:
-        """The value of CL_EVENT_CONTEXT. Needs OpenCL 1.1.
+        """The context that the object belongs to. Needs OpenCL 1.1.
 
         CL_EVENT_CONTEXT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetEventInfo.html
@@ -6467,7 +8277,7 @@ class Event(_EventBase, kind=12):
 
     @property
     def command_termination_reason_arm(self) -> int:
-        """The value of CL_EVENT_COMMAND_TERMINATION_REASON_ARM. Needs
+        """Whether the command ran to its end, was ended early by its kernel, or failed. Needs
         cl_arm_controlled_kernel_termination.
 
         CL_EVENT_COMMAND_TERMINATION_REASON_ARM
@@ -6480,12 +8290,16 @@ class Event(_EventBase, kind=12):
 
         clGetEventProfilingInfo
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetEventProfilingInfo.html
+
+        Args:
+            query: The value of the OpenCL constant that names the query.
         """
         return _call("clf_event_get_profiling_info", _c.BYTES, self, query=(_c.U32, query))
 
     @property
     def profiling_command_queued(self) -> int:
-        """The value of CL_PROFILING_COMMAND_QUEUED.
+        """When the command entered the queue, in nanoseconds of the device's clock. It needs a
+        queue with profiling, and a command that has ended.
 
         CL_PROFILING_COMMAND_QUEUED
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetEventProfilingInfo.html
@@ -6494,7 +8308,8 @@ class Event(_EventBase, kind=12):
 
     @property
     def profiling_command_submit(self) -> int:
-        """The value of CL_PROFILING_COMMAND_SUBMIT.
+        """When the driver sent the command to the device, in nanoseconds of the device's clock.
+        It needs a queue with profiling, and a command that has ended.
 
         CL_PROFILING_COMMAND_SUBMIT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetEventProfilingInfo.html
@@ -6503,7 +8318,8 @@ class Event(_EventBase, kind=12):
 
     @property
     def profiling_command_start(self) -> int:
-        """The value of CL_PROFILING_COMMAND_START.
+        """When the command began to run, in nanoseconds of the device's clock. It needs a queue
+        with profiling, and a command that has ended.
 
         CL_PROFILING_COMMAND_START
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetEventProfilingInfo.html
@@ -6512,7 +8328,8 @@ class Event(_EventBase, kind=12):
 
     @property
     def profiling_command_end(self) -> int:
-        """The value of CL_PROFILING_COMMAND_END.
+        """When the command stopped running, in nanoseconds of the device's clock. It needs a
+        queue with profiling, and a command that has ended.
 
         CL_PROFILING_COMMAND_END
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetEventProfilingInfo.html
@@ -6521,7 +8338,8 @@ class Event(_EventBase, kind=12):
 
     @property
     def profiling_command_complete(self) -> int:
-        """The value of CL_PROFILING_COMMAND_COMPLETE. Needs OpenCL 2.0.
+        """When the command and all the kernels that it enqueued had ended, in nanoseconds of the
+        device's clock. It needs a queue with profiling. Needs OpenCL 2.0.
 
         CL_PROFILING_COMMAND_COMPLETE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetEventProfilingInfo.html
@@ -6530,9 +8348,13 @@ class Event(_EventBase, kind=12):
 
     @staticmethod
     def cancel_commands_img(events: _Iterable[Event] | Event) -> None:
-        """Calls clCancelCommandsIMG. Needs cl_img_cancel_command.
+        """Tells the driver that commands are no longer wanted. Some of them may still run. Needs
+        cl_img_cancel_command.
 
         clCancelCommandsIMG https://registry.khronos.org/OpenCL/
+
+        Args:
+            events: The events of the commands.
         """
         _call("clf_event_cancel_commands_img", None, None, events=(_c.list_of(_c.OBJECT), events))
 
@@ -6544,7 +8366,13 @@ class HostMemory(_HostMemoryBase, kind=13):
 
     @staticmethod
     def allocate(size: int, alignment: int = 0) -> HostMemory:
-        """Allocates zeroed host memory, aligned to a page unless told otherwise."""
+        """Allocates zeroed host memory, aligned to a page unless told otherwise.
+
+        Args:
+            size: The size in bytes.
+            alignment: The alignment in bytes, which is a power of two. By default that of a
+                page.
+        """
         return _allocate(
                 "clf_host_memory_allocate", _c.OBJECT, None, size=(_c.SIZE, size),
                 alignment=(_c.SIZE, alignment))
@@ -6553,6 +8381,10 @@ class HostMemory(_HostMemoryBase, kind=13):
     def allocate_pinned(context: Context, size: int) -> HostMemory:
         """Allocates zeroed, pinned host memory, which the context's devices transfer at full
         speed.
+
+        Args:
+            context: The context whose devices will transfer the memory.
+            size: The size in bytes.
         """
         return _allocate(
                 "clf_host_memory_allocate_pinned", _c.OBJECT, None, context=(_c.OBJECT, context),
@@ -6570,7 +8402,7 @@ class HostMemory(_HostMemoryBase, kind=13):
 
     @property
     def pinned(self) -> bool:
-        """Whether it is pinned."""
+        """Whether the memory is pinned, so that devices transfer it at full speed."""
         return _call("clf_host_memory_pinned", _c.BOOLEAN, self)
 
 
@@ -6590,7 +8422,12 @@ class SvmMemory(_Object, kind=14):
         return _call("clf_svm_memory_address", _c.U64, self)
 
     def slice(self, offset: int, size: int | None = None) -> SvmMemory:
-        """Part of this memory, which keeps the whole alive."""
+        """Returns a part of this memory, which keeps the whole alive.
+
+        Args:
+            offset: Where the part starts, in bytes.
+            size: The size of the part in bytes. By default all from the offset on.
+        """
         return _call(
                 "clf_svm_memory_slice", _c.OBJECT, self, offset=(_c.SIZE, offset),
                 size=(_c.EXTENT.or_none, size))
@@ -6630,6 +8467,9 @@ class BufferPool(_Object, kind=16):
     def take(self, size: int) -> Buffer:
         """Gives a buffer with undefined contents that no queued work uses. Closing it gives it
         back.
+
+        Args:
+            size: The size of the buffer in bytes.
         """
         return _allocate("clf_buffer_pool_take", _c.OBJECT, self, size=(_c.SIZE, size))
 
@@ -6661,6 +8501,10 @@ class CommandBufferKhr(_Object, kind=32):
         """Wraps another library's cl_command_buffer_khr, with a reference of its own.
 
         Not checked: The handle must be a valid cl_command_buffer_khr.
+
+        Args:
+            handle: The OpenCL handle that the other library gave out.
+            context: The context that the handle belongs to.
         """
         return _call(
                 "clf_command_buffer_khr_from_native", _c.OBJECT, None, handle=(_c.U64, handle),
@@ -6672,6 +8516,10 @@ class CommandBufferKhr(_Object, kind=32):
 
         Not checked: The handle must be a valid cl_command_buffer_khr. On success, the caller
         no longer owns its reference.
+
+        Args:
+            handle: The OpenCL handle that the other library gave out.
+            context: The context that the handle belongs to.
         """
         return _call(
                 "clf_command_buffer_khr_adopt_native", _c.OBJECT, None, handle=(_c.U64, handle),
@@ -6684,6 +8532,11 @@ class CommandBufferKhr(_Object, kind=32):
 
         clCreateCommandBufferKHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateCommandBufferKHR.html
+
+        Args:
+            queues: The queues to record for. More than one needs
+                cl_khr_command_buffer_multi_device.
+            properties: Settings of the recording. By default there are none.
         """
         self._own(_call(
                 "clf_command_buffer_khr_create", _c.OBJECT_ID, None,
@@ -6706,6 +8559,12 @@ class CommandBufferKhr(_Object, kind=32):
 
         clEnqueueCommandBufferKHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCommandBufferKHR.html
+
+        Args:
+            queues: A compatible queue for each one that the commands were recorded for. By
+                default those queues themselves.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         _call(
                 "clf_command_buffer_khr_enqueue", None, self,
@@ -6719,6 +8578,12 @@ class CommandBufferKhr(_Object, kind=32):
 
         clEnqueueCommandBufferKHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCommandBufferKHR.html
+
+        Args:
+            queues: A compatible queue for each one that the commands were recorded for. By
+                default those queues themselves.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
         """
         return _call(
                 "clf_command_buffer_khr_enqueue_async", _c.OBJECT, self,
@@ -6728,10 +8593,17 @@ class CommandBufferKhr(_Object, kind=32):
             self, queue: CommandQueue | None = None,
             properties: _records.CommandPropertiesKhr | None = None,
             after: _Iterable[int] = ()) -> int:
-        """Calls clCommandBarrierWithWaitListKHR. Needs cl_khr_command_buffer.
+        """Records a barrier, which holds later commands back until earlier ones have ended.
+        Needs cl_khr_command_buffer.
 
         clCommandBarrierWithWaitListKHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandBarrierWithWaitListKHR.html
+
+        Args:
+            queue: Which of the recording's queues runs the command. By default its only one.
+            properties: Settings of the recorded command. By default there are none.
+            after: The commands to wait for, each given by the number that was returned when
+                it was recorded. By default all earlier commands.
         """
         return _call(
                 "clf_command_buffer_khr_barrier", _c.U32, self, queue=(_c.OBJECT.or_none, queue),
@@ -6746,6 +8618,17 @@ class CommandBufferKhr(_Object, kind=32):
 
         clCommandCopyBufferKHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandCopyBufferKHR.html
+
+        Args:
+            src_buffer: The buffer to copy from.
+            dst_buffer: The buffer to copy to.
+            queue: Which of the recording's queues runs the command. By default its only one.
+            properties: Settings of the recorded command. By default there are none.
+            src_offset: Where to start in the source buffer, in bytes. By default 0.
+            dst_offset: Where to start in the destination buffer, in bytes. By default 0.
+            size: How many bytes to copy. By default all of the source from its offset on.
+            after: Earlier commands of this recording that must end first, each given by the
+                number that was returned when it was recorded. By default there are none.
         """
         return _call(
                 "clf_command_buffer_khr_copy_buffer", _c.U32, self,
@@ -6767,6 +8650,28 @@ class CommandBufferKhr(_Object, kind=32):
 
         clCommandCopyBufferRectKHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandCopyBufferRectKHR.html
+
+        Args:
+            src_buffer: The buffer to copy from.
+            dst_buffer: The buffer to copy to.
+            region: The size of the box, as its width in bytes, its height in rows and its
+                depth in slices. A number that is left out is 1.
+            queue: Which of the recording's queues runs the command. By default its only one.
+            properties: Settings of the recorded command. By default there are none.
+            src_origin: Where the box starts in the source, as offsets in bytes, rows and
+                slices. By default 0.
+            dst_origin: Where the box starts in the destination, as offsets in bytes, rows and
+                slices. By default 0.
+            src_row_pitch: The bytes from one row of the source to the next. By default the
+                box's width.
+            src_slice_pitch: The bytes from one slice of the source to the next. By default
+                the row pitch times the box's height.
+            dst_row_pitch: The bytes from one row of the destination to the next. By default
+                the box's width.
+            dst_slice_pitch: The bytes from one slice of the destination to the next. By
+                default the row pitch times the box's height.
+            after: Earlier commands of this recording that must end first, each given by the
+                number that was returned when it was recorded. By default there are none.
         """
         return _call(
                 "clf_command_buffer_khr_copy_buffer_rect", _c.U32, self,
@@ -6784,10 +8689,23 @@ class CommandBufferKhr(_Object, kind=32):
             properties: _records.CommandPropertiesKhr | None = None, src_offset: int = 0,
             dst_origin: _Iterable[int] = (), region: _Iterable[int] = (),
             after: _Iterable[int] = ()) -> int:
-        """Calls clCommandCopyBufferToImageKHR. Needs cl_khr_command_buffer.
+        """Copies pixels from a buffer, where the rows have no gaps, to an image or part of it.
+        Needs cl_khr_command_buffer.
 
         clCommandCopyBufferToImageKHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandCopyBufferToImageKHR.html
+
+        Args:
+            src_buffer: The buffer to copy from.
+            dst_image: The image to copy to.
+            queue: Which of the recording's queues runs the command. By default its only one.
+            properties: Settings of the recorded command. By default there are none.
+            src_offset: Where to start in the source buffer, in bytes. By default 0.
+            dst_origin: The first pixel of the destination, as x, y and z. By default 0.
+            region: The width, height and depth in pixels. By default all of the image from
+                its origin on.
+            after: Earlier commands of this recording that must end first, each given by the
+                number that was returned when it was recorded. By default there are none.
         """
         return _call(
                 "clf_command_buffer_khr_copy_buffer_to_image", _c.U32, self,
@@ -6802,10 +8720,23 @@ class CommandBufferKhr(_Object, kind=32):
             properties: _records.CommandPropertiesKhr | None = None,
             src_origin: _Iterable[int] = (), dst_origin: _Iterable[int] = (),
             region: _Iterable[int] = (), after: _Iterable[int] = ()) -> int:
-        """Calls clCommandCopyImageKHR. Needs cl_khr_command_buffer.
+        """Copies an image, or part of it, to another image of the same format. Needs
+        cl_khr_command_buffer.
 
         clCommandCopyImageKHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandCopyImageKHR.html
+
+        Args:
+            src_image: The image to copy from.
+            dst_image: The image to copy to.
+            queue: Which of the recording's queues runs the command. By default its only one.
+            properties: Settings of the recorded command. By default there are none.
+            src_origin: The first pixel of the source, as x, y and z. By default 0.
+            dst_origin: The first pixel of the destination, as x, y and z. By default 0.
+            region: The width, height and depth in pixels. By default all of the source from
+                its origin on.
+            after: Earlier commands of this recording that must end first, each given by the
+                number that was returned when it was recorded. By default there are none.
         """
         return _call(
                 "clf_command_buffer_khr_copy_image", _c.U32, self, src_image=(_c.OBJECT, src_image),
@@ -6820,10 +8751,23 @@ class CommandBufferKhr(_Object, kind=32):
             properties: _records.CommandPropertiesKhr | None = None,
             src_origin: _Iterable[int] = (), region: _Iterable[int] = (), dst_offset: int = 0,
             after: _Iterable[int] = ()) -> int:
-        """Calls clCommandCopyImageToBufferKHR. Needs cl_khr_command_buffer.
+        """Copies an image, or part of it, to a buffer, where the rows have no gaps. Needs
+        cl_khr_command_buffer.
 
         clCommandCopyImageToBufferKHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandCopyImageToBufferKHR.html
+
+        Args:
+            src_image: The image to copy from.
+            dst_buffer: The buffer to copy to.
+            queue: Which of the recording's queues runs the command. By default its only one.
+            properties: Settings of the recorded command. By default there are none.
+            src_origin: The first pixel of the source, as x, y and z. By default 0.
+            region: The width, height and depth in pixels. By default all of the source from
+                its origin on.
+            dst_offset: Where to start in the destination buffer, in bytes. By default 0.
+            after: Earlier commands of this recording that must end first, each given by the
+                number that was returned when it was recorded. By default there are none.
         """
         return _call(
                 "clf_command_buffer_khr_copy_image_to_buffer", _c.U32, self,
@@ -6841,6 +8785,17 @@ class CommandBufferKhr(_Object, kind=32):
 
         clCommandFillBufferKHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandFillBufferKHR.html
+
+        Args:
+            buffer: The buffer to fill.
+            pattern: The bytes to repeat. Their number must be a power of two up to 128, and
+                must divide the size and the offset of the filled part.
+            queue: Which of the recording's queues runs the command. By default its only one.
+            properties: Settings of the recorded command. By default there are none.
+            offset: Where to start in the buffer, in bytes. By default 0.
+            size: How many bytes to fill. By default all from the offset on.
+            after: Earlier commands of this recording that must end first, each given by the
+                number that was returned when it was recorded. By default there are none.
         """
         return _call(
                 "clf_command_buffer_khr_fill_buffer", _c.U32, self, buffer=(_c.OBJECT, buffer),
@@ -6858,6 +8813,19 @@ class CommandBufferKhr(_Object, kind=32):
 
         clCommandFillImageKHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandFillImageKHR.html
+
+        Args:
+            image: The image to fill.
+            color: The red, green, blue and alpha values, as four floats, or as four 32-bit
+                integers if the image holds integers that are not normalized. A depth image takes
+                one float.
+            queue: Which of the recording's queues runs the command. By default its only one.
+            properties: Settings of the recorded command. By default there are none.
+            origin: The first pixel, as x, y and z. In an image array, the layer follows the
+                last coordinate. By default 0.
+            region: The width, height and depth in pixels. By default all from the origin on.
+            after: Earlier commands of this recording that must end first, each given by the
+                number that was returned when it was recorded. By default there are none.
         """
         return _call(
                 "clf_command_buffer_khr_fill_image", _c.U32, self, image=(_c.OBJECT, image),
@@ -6870,13 +8838,25 @@ class CommandBufferKhr(_Object, kind=32):
             self, kernel: Kernel, global_size: _Iterable[int], queue: CommandQueue | None = None,
             properties: _records.CommandPropertiesKhr | None = None, offset: _Iterable[int] = (),
             local_size: _Iterable[int] = (), after: _Iterable[int] = ()) -> int:
-        """Calls clCommandNDRangeKernelKHR. Needs cl_khr_command_buffer.
+        """Runs a kernel over a range of work-items, with the arguments that it has now. Needs
+        cl_khr_command_buffer.
 
         Not checked: A kernel can read and write anywhere: it must stay within the memory that
         it is given.
 
         clCommandNDRangeKernelKHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandNDRangeKernelKHR.html
+
+        Args:
+            kernel: The kernel to run. All of its arguments must have been set.
+            global_size: The total number of work-items in each of one to three dimensions.
+            queue: Which of the recording's queues runs the command. By default its only one.
+            properties: Settings of the recorded command. By default there are none.
+            offset: The global id of the first work-item, in each dimension. By default 0.
+            local_size: The number of work-items in a work-group, in each dimension. By
+                default it is chosen for you.
+            after: Earlier commands of this recording that must end first, each given by the
+                number that was returned when it was recorded. By default there are none.
         """
         return _call(
                 "clf_command_buffer_khr_nd_range_kernel", _c.U32, self, kernel=(_c.OBJECT, kernel),
@@ -6890,13 +8870,25 @@ class CommandBufferKhr(_Object, kind=32):
             properties: _records.CommandPropertiesKhr | None = None, offset: _Iterable[int] = (),
             local_size: _Iterable[int] = (),
             after: _Iterable[int] = ()) -> _records.MutableNdRangeKernelKhr:
-        """Calls clCommandNDRangeKernelKHR. Needs cl_khr_command_buffer.
+        """Records a launch of a kernel, and returns a handle with which it can be changed later.
+        Needs cl_khr_command_buffer.
 
         Not checked: A kernel can read and write anywhere: it must stay within the memory that
         it is given.
 
         clCommandNDRangeKernelKHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandNDRangeKernelKHR.html
+
+        Args:
+            kernel: The kernel to run. All of its arguments must have been set.
+            global_size: The total number of work-items in each of one to three dimensions.
+            queue: Which of the recording's queues runs the command. By default its only one.
+            properties: Settings of the recorded command. By default there are none.
+            offset: The global id of the first work-item, in each dimension. By default 0.
+            local_size: The number of work-items in a work-group, in each dimension. By
+                default it is chosen for you.
+            after: Earlier commands of this recording that must end first, each given by the
+                number that was returned when it was recorded. By default there are none.
         """
         return _call(
                 "clf_command_buffer_khr_mutable_nd_range_kernel",
@@ -6911,12 +8903,15 @@ class CommandBufferKhr(_Object, kind=32):
 
         clGetCommandBufferInfoKHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandBufferInfoKHR.html
+
+        Args:
+            query: The value of the OpenCL constant that names the query.
         """
         return _call("clf_command_buffer_khr_get_info", _c.BYTES, self, query=(_c.U32, query))
 
     @property
     def queues(self) -> list[CommandQueue]:
-        """The value of CL_COMMAND_BUFFER_QUEUES_KHR. Needs cl_khr_command_buffer.
+        """The queues that the commands are recorded for. Needs cl_khr_command_buffer.
 
         CL_COMMAND_BUFFER_QUEUES_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandBufferInfoKHR.html
@@ -6925,7 +8920,7 @@ class CommandBufferKhr(_Object, kind=32):
 
     @property
     def num_queues(self) -> int:
-        """The value of CL_COMMAND_BUFFER_NUM_QUEUES_KHR. Needs cl_khr_command_buffer.
+        """How many queues the commands are recorded for. Needs cl_khr_command_buffer.
 
         CL_COMMAND_BUFFER_NUM_QUEUES_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandBufferInfoKHR.html
@@ -6934,7 +8929,9 @@ class CommandBufferKhr(_Object, kind=32):
 
     @property
     def reference_count(self) -> int:
-        """The value of CL_COMMAND_BUFFER_REFERENCE_COUNT_KHR. Needs cl_khr_command_buffer.
+        """How many references the driver counts for the object, those of clframe included. It
+        can change at any moment, so use it only to look for leaks. Needs
+        cl_khr_command_buffer.
 
         CL_COMMAND_BUFFER_REFERENCE_COUNT_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandBufferInfoKHR.html
@@ -6943,7 +8940,8 @@ class CommandBufferKhr(_Object, kind=32):
 
     @property
     def state(self) -> _enums.CommandBufferStateKhr:
-        """The value of CL_COMMAND_BUFFER_STATE_KHR. Needs cl_khr_command_buffer.
+        """Whether the command buffer is still recording, or can be enqueued. Needs
+        cl_khr_command_buffer.
 
         CL_COMMAND_BUFFER_STATE_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandBufferInfoKHR.html
@@ -6954,7 +8952,8 @@ class CommandBufferKhr(_Object, kind=32):
 
     @property
     def properties_array(self) -> _records.CommandBufferPropertiesKhr:
-        """The value of CL_COMMAND_BUFFER_PROPERTIES_ARRAY_KHR. Needs cl_khr_command_buffer.
+        """The property list that the object was made with, which may be empty. Needs
+        cl_khr_command_buffer.
 
         CL_COMMAND_BUFFER_PROPERTIES_ARRAY_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandBufferInfoKHR.html
@@ -6965,7 +8964,7 @@ class CommandBufferKhr(_Object, kind=32):
 
     @property
     def context(self) -> Context:
-        """The value of CL_COMMAND_BUFFER_CONTEXT_KHR. Needs cl_khr_command_buffer.
+        """The context that the object belongs to. Needs cl_khr_command_buffer.
 
         CL_COMMAND_BUFFER_CONTEXT_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandBufferInfoKHR.html
@@ -6976,10 +8975,20 @@ class CommandBufferKhr(_Object, kind=32):
             self, destination: SvmMemory, source: SvmMemory, queue: CommandQueue | None = None,
             properties: _records.CommandPropertiesKhr | None = None, size: int | None = None,
             after: _Iterable[int] = ()) -> int:
-        """Calls clCommandSVMMemcpyKHR. Needs cl_khr_command_buffer.
+        """Copies from one range of shared virtual memory to another, which must not overlap it.
+        Needs cl_khr_command_buffer.
 
         clCommandSVMMemcpyKHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandSVMMemcpyKHR.html
+
+        Args:
+            destination: The memory to copy to. Pass a slice of it to start further in.
+            source: The memory to copy from. Pass a slice of it to start further in.
+            queue: Which of the recording's queues runs the command. By default its only one.
+            properties: Settings of the recorded command. By default there are none.
+            size: How many bytes to copy. By default the size of the source.
+            after: Earlier commands of this recording that must end first, each given by the
+                number that was returned when it was recorded. By default there are none.
         """
         return _call(
                 "clf_command_buffer_khr_svm_memcpy", _c.U32, self,
@@ -6992,10 +9001,20 @@ class CommandBufferKhr(_Object, kind=32):
             self, memory: SvmMemory, pattern: _HostData, queue: CommandQueue | None = None,
             properties: _records.CommandPropertiesKhr | None = None, size: int | None = None,
             after: _Iterable[int] = ()) -> int:
-        """Calls clCommandSVMMemFillKHR. Needs cl_khr_command_buffer.
+        """Repeats a pattern over shared virtual memory. Needs cl_khr_command_buffer.
 
         clCommandSVMMemFillKHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandSVMMemFillKHR.html
+
+        Args:
+            memory: The memory to fill. Pass a slice of it to start further in.
+            pattern: The bytes to repeat. Their number must be a power of two up to 128, and
+                must divide the size and the offset of the filled part.
+            queue: Which of the recording's queues runs the command. By default its only one.
+            properties: Settings of the recorded command. By default there are none.
+            size: How many bytes to fill. By default all of the memory.
+            after: Earlier commands of this recording that must end first, each given by the
+                number that was returned when it was recorded. By default there are none.
         """
         return _call(
                 "clf_command_buffer_khr_svm_mem_fill", _c.U32, self, memory=(_c.OBJECT, memory),
@@ -7006,10 +9025,16 @@ class CommandBufferKhr(_Object, kind=32):
     def remap(
             self, automatic: bool,
             queues: _Iterable[CommandQueue] | CommandQueue) -> CommandBufferKhr:
-        """Calls clRemapCommandBufferKHR. Needs cl_khr_command_buffer_multi_device.
+        """Makes a copy of the recording that runs on other queues. Needs
+        cl_khr_command_buffer_multi_device.
 
         clRemapCommandBufferKHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clRemapCommandBufferKHR.html
+
+        Args:
+            automatic: Whether the driver shares the commands out, and not the position of
+                each queue.
+            queues: The queues of the copy.
         """
         return _call(
                 "clf_command_buffer_khr_remap", _c.OBJECT, self, automatic=(_c.BOOLEAN, automatic),
@@ -7035,12 +9060,15 @@ class MutableCommandKhr(_Object, kind=33):
 
         clGetMutableCommandInfoKHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMutableCommandInfoKHR.html
+
+        Args:
+            query: The value of the OpenCL constant that names the query.
         """
         return _call("clf_mutable_command_khr_get_info", _c.BYTES, self, query=(_c.U32, query))
 
     @property
     def command_queue(self) -> CommandQueue | None:
-        """The value of CL_MUTABLE_COMMAND_COMMAND_QUEUE_KHR. Needs
+        """The queue that the command was recorded for. Needs
         cl_khr_command_buffer_mutable_dispatch.
 
         CL_MUTABLE_COMMAND_COMMAND_QUEUE_KHR
@@ -7050,7 +9078,7 @@ class MutableCommandKhr(_Object, kind=33):
 
     @property
     def command_buffer(self) -> CommandBufferKhr:
-        """The value of CL_MUTABLE_COMMAND_COMMAND_BUFFER_KHR. Needs
+        """The command buffer that holds the command. Needs
         cl_khr_command_buffer_mutable_dispatch.
 
         CL_MUTABLE_COMMAND_COMMAND_BUFFER_KHR
@@ -7060,8 +9088,7 @@ class MutableCommandKhr(_Object, kind=33):
 
     @property
     def command_type(self) -> _enums.CommandType:
-        """The value of CL_MUTABLE_COMMAND_COMMAND_TYPE_KHR. Needs
-        cl_khr_command_buffer_mutable_dispatch.
+        """The kind of command that was recorded. Needs cl_khr_command_buffer_mutable_dispatch.
 
         CL_MUTABLE_COMMAND_COMMAND_TYPE_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMutableCommandInfoKHR.html
@@ -7071,7 +9098,7 @@ class MutableCommandKhr(_Object, kind=33):
 
     @property
     def properties_array(self) -> _records.CommandPropertiesKhr:
-        """The value of CL_MUTABLE_COMMAND_PROPERTIES_ARRAY_KHR. Needs
+        """The property list that the object was made with, which may be empty. Needs
         cl_khr_command_buffer_mutable_dispatch.
 
         CL_MUTABLE_COMMAND_PROPERTIES_ARRAY_KHR
@@ -7083,8 +9110,7 @@ class MutableCommandKhr(_Object, kind=33):
 
     @property
     def dispatch_kernel(self) -> Kernel | None:
-        """The value of CL_MUTABLE_DISPATCH_KERNEL_KHR. Needs
-        cl_khr_command_buffer_mutable_dispatch.
+        """The kernel of the recorded launch. Needs cl_khr_command_buffer_mutable_dispatch.
 
         CL_MUTABLE_DISPATCH_KERNEL_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMutableCommandInfoKHR.html
@@ -7093,7 +9119,7 @@ class MutableCommandKhr(_Object, kind=33):
 
     @property
     def dispatch_dimensions(self) -> int:
-        """The value of CL_MUTABLE_DISPATCH_DIMENSIONS_KHR. Needs
+        """How many dimensions the recorded launch has. Needs
         cl_khr_command_buffer_mutable_dispatch.
 
         CL_MUTABLE_DISPATCH_DIMENSIONS_KHR
@@ -7103,7 +9129,7 @@ class MutableCommandKhr(_Object, kind=33):
 
     @property
     def dispatch_global_work_offset(self) -> list[int]:
-        """The value of CL_MUTABLE_DISPATCH_GLOBAL_WORK_OFFSET_KHR. Needs
+        """The global id of the first work-item, in each dimension. Needs
         cl_khr_command_buffer_mutable_dispatch.
 
         CL_MUTABLE_DISPATCH_GLOBAL_WORK_OFFSET_KHR
@@ -7114,7 +9140,7 @@ class MutableCommandKhr(_Object, kind=33):
 
     @property
     def dispatch_global_work_size(self) -> list[int]:
-        """The value of CL_MUTABLE_DISPATCH_GLOBAL_WORK_SIZE_KHR. Needs
+        """The total number of work-items, in each dimension. Needs
         cl_khr_command_buffer_mutable_dispatch.
 
         CL_MUTABLE_DISPATCH_GLOBAL_WORK_SIZE_KHR
@@ -7124,7 +9150,7 @@ class MutableCommandKhr(_Object, kind=33):
 
     @property
     def dispatch_local_work_size(self) -> list[int]:
-        """The value of CL_MUTABLE_DISPATCH_LOCAL_WORK_SIZE_KHR. Needs
+        """The number of work-items in a work-group, in each dimension. Needs
         cl_khr_command_buffer_mutable_dispatch.
 
         CL_MUTABLE_DISPATCH_LOCAL_WORK_SIZE_KHR
@@ -7151,6 +9177,10 @@ class SemaphoreKhr(_Object, kind=34):
         """Wraps another library's cl_semaphore_khr, with a reference of its own.
 
         Not checked: The handle must be a valid cl_semaphore_khr.
+
+        Args:
+            handle: The OpenCL handle that the other library gave out.
+            context: The context that the handle belongs to.
         """
         return _call(
                 "clf_semaphore_khr_from_native", _c.OBJECT, None, handle=(_c.U64, handle),
@@ -7162,6 +9192,10 @@ class SemaphoreKhr(_Object, kind=34):
 
         Not checked: The handle must be a valid cl_semaphore_khr. On success, the caller no
         longer owns its reference.
+
+        Args:
+            handle: The OpenCL handle that the other library gave out.
+            context: The context that the handle belongs to.
         """
         return _call(
                 "clf_semaphore_khr_adopt_native", _c.OBJECT, None, handle=(_c.U64, handle),
@@ -7170,10 +9204,16 @@ class SemaphoreKhr(_Object, kind=34):
     def handle_for_type(
             self, device: Device,
             handle_type: _enums.ExternalSemaphoreHandleTypeKhr | int) -> bytes:
-        """Calls clGetSemaphoreHandleForTypeKHR. Needs cl_khr_external_semaphore.
+        """Exports the semaphore, and returns the bytes of a handle that another API can import.
+        Needs cl_khr_external_semaphore.
 
         clGetSemaphoreHandleForTypeKHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSemaphoreHandleForTypeKHR.html
+
+        Args:
+            device: The device that the semaphore was made for.
+            handle_type: The kind of handle, which must be one that the semaphore was made to
+                export.
         """
         return _call(
                 "clf_semaphore_khr_handle_for_type", _c.BYTES, self, device=(_c.OBJECT, device),
@@ -7182,12 +9222,17 @@ class SemaphoreKhr(_Object, kind=34):
     def reimport_sync_fd(
             self, fd: int,
             properties: _records.SemaphoreReimportPropertiesKhr | None = None) -> None:
-        """Calls clReImportSemaphoreSyncFdKHR. Needs cl_khr_external_semaphore_sync_fd.
+        """Gives a semaphore that was imported from a sync file a new sync file to wait for.
+        Needs cl_khr_external_semaphore_sync_fd.
 
         Not checked: The driver takes over the file descriptor.
 
         clReImportSemaphoreSyncFdKHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clReImportSemaphoreSyncFdKHR.html
+
+        Args:
+            fd: The file descriptor of the sync file.
+            properties: Reserved for later extensions. By default there are none.
         """
         _call(
                 "clf_semaphore_khr_reimport_sync_fd", None, self, fd=(_c.I32, fd),
@@ -7198,12 +9243,16 @@ class SemaphoreKhr(_Object, kind=34):
 
         clGetSemaphoreInfoKHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSemaphoreInfoKHR.html
+
+        Args:
+            query: The value of the OpenCL constant that names the query.
         """
         return _call("clf_semaphore_khr_get_info", _c.BYTES, self, query=(_c.U32, query))
 
     @property
     def export_handle_types(self) -> list[_enums.ExternalSemaphoreHandleTypeKhr]:
-        """The value of CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR. Needs cl_khr_external_semaphore.
+        """The kinds of handle that this semaphore can be exported as. Needs
+        cl_khr_external_semaphore.
 
         CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSemaphoreInfoKHR.html
@@ -7214,7 +9263,7 @@ class SemaphoreKhr(_Object, kind=34):
 
     @property
     def exportable(self) -> bool:
-        """The value of CL_SEMAPHORE_EXPORTABLE_KHR. Needs cl_khr_external_semaphore.
+        """Whether the semaphore can be exported to another API. Needs cl_khr_external_semaphore.
 
         CL_SEMAPHORE_EXPORTABLE_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSemaphoreInfoKHR.html
@@ -7223,7 +9272,7 @@ class SemaphoreKhr(_Object, kind=34):
 
     @property
     def context(self) -> Context:
-        """The value of CL_SEMAPHORE_CONTEXT_KHR. Needs cl_khr_semaphore.
+        """The context that the object belongs to. Needs cl_khr_semaphore.
 
         CL_SEMAPHORE_CONTEXT_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSemaphoreInfoKHR.html
@@ -7232,7 +9281,8 @@ class SemaphoreKhr(_Object, kind=34):
 
     @property
     def reference_count(self) -> int:
-        """The value of CL_SEMAPHORE_REFERENCE_COUNT_KHR. Needs cl_khr_semaphore.
+        """How many references the driver counts for the object, those of clframe included. It
+        can change at any moment, so use it only to look for leaks. Needs cl_khr_semaphore.
 
         CL_SEMAPHORE_REFERENCE_COUNT_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSemaphoreInfoKHR.html
@@ -7241,7 +9291,8 @@ class SemaphoreKhr(_Object, kind=34):
 
     @property
     def properties(self) -> _records.SemaphorePropertiesKhr:
-        """The value of CL_SEMAPHORE_PROPERTIES_KHR. Needs cl_khr_semaphore.
+        """The property list that the object was made with, which may be empty. Needs
+        cl_khr_semaphore.
 
         CL_SEMAPHORE_PROPERTIES_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSemaphoreInfoKHR.html
@@ -7250,7 +9301,8 @@ class SemaphoreKhr(_Object, kind=34):
 
     @property
     def payload(self) -> int:
-        """The value of CL_SEMAPHORE_PAYLOAD_KHR. Needs cl_khr_semaphore.
+        """The semaphore's value, which for a binary one is 1 while it is signaled. Needs
+        cl_khr_semaphore.
 
         CL_SEMAPHORE_PAYLOAD_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSemaphoreInfoKHR.html
@@ -7259,7 +9311,7 @@ class SemaphoreKhr(_Object, kind=34):
 
     @property
     def type(self) -> _enums.SemaphoreTypeKhr:
-        """The value of CL_SEMAPHORE_TYPE_KHR. Needs cl_khr_semaphore.
+        """The type that the semaphore was made with. Needs cl_khr_semaphore.
 
         CL_SEMAPHORE_TYPE_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSemaphoreInfoKHR.html
@@ -7268,7 +9320,7 @@ class SemaphoreKhr(_Object, kind=34):
 
     @property
     def device_handle_list(self) -> list[Device]:
-        """The value of CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR. Needs cl_khr_semaphore.
+        """The devices that may use the semaphore. Needs cl_khr_semaphore.
 
         CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSemaphoreInfoKHR.html
@@ -7294,6 +9346,10 @@ class AcceleratorIntel(_Object, kind=35):
         """Wraps another library's cl_accelerator_intel, with a reference of its own.
 
         Not checked: The handle must be a valid cl_accelerator_intel.
+
+        Args:
+            handle: The OpenCL handle that the other library gave out.
+            context: The context that the handle belongs to.
         """
         return _call(
                 "clf_accelerator_intel_from_native", _c.OBJECT, None, handle=(_c.U64, handle),
@@ -7305,6 +9361,10 @@ class AcceleratorIntel(_Object, kind=35):
 
         Not checked: The handle must be a valid cl_accelerator_intel. On success, the caller
         no longer owns its reference.
+
+        Args:
+            handle: The OpenCL handle that the other library gave out.
+            context: The context that the handle belongs to.
         """
         return _call(
                 "clf_accelerator_intel_adopt_native", _c.OBJECT, None, handle=(_c.U64, handle),
@@ -7314,12 +9374,16 @@ class AcceleratorIntel(_Object, kind=35):
         """The bytes of any query, as the driver gives them. Needs cl_intel_accelerator.
 
         clGetAcceleratorInfoINTEL https://registry.khronos.org/OpenCL/
+
+        Args:
+            query: The value of the OpenCL constant that names the query.
         """
         return _call("clf_accelerator_intel_get_info", _c.BYTES, self, query=(_c.U32, query))
 
     @property
     def descriptor(self) -> bytes:
-        """The value of CL_ACCELERATOR_DESCRIPTOR_INTEL. Needs cl_intel_accelerator.
+        """The bytes of the C struct that the accelerator was made with. Needs
+        cl_intel_accelerator.
 
         CL_ACCELERATOR_DESCRIPTOR_INTEL https://registry.khronos.org/OpenCL/
         """
@@ -7327,7 +9391,9 @@ class AcceleratorIntel(_Object, kind=35):
 
     @property
     def reference_count(self) -> int:
-        """The value of CL_ACCELERATOR_REFERENCE_COUNT_INTEL. Needs cl_intel_accelerator.
+        """How many references the driver counts for the object, those of clframe included. It
+        can change at any moment, so use it only to look for leaks. Needs
+        cl_intel_accelerator.
 
         CL_ACCELERATOR_REFERENCE_COUNT_INTEL https://registry.khronos.org/OpenCL/
         """
@@ -7335,7 +9401,7 @@ class AcceleratorIntel(_Object, kind=35):
 
     @property
     def context(self) -> Context:
-        """The value of CL_ACCELERATOR_CONTEXT_INTEL. Needs cl_intel_accelerator.
+        """The context that the object belongs to. Needs cl_intel_accelerator.
 
         CL_ACCELERATOR_CONTEXT_INTEL https://registry.khronos.org/OpenCL/
         """
@@ -7343,7 +9409,7 @@ class AcceleratorIntel(_Object, kind=35):
 
     @property
     def type(self) -> _enums.AcceleratorTypeIntel:
-        """The value of CL_ACCELERATOR_TYPE_INTEL. Needs cl_intel_accelerator.
+        """The kind of hardware that the accelerator stands for. Needs cl_intel_accelerator.
 
         CL_ACCELERATOR_TYPE_INTEL https://registry.khronos.org/OpenCL/
         """

@@ -14,10 +14,20 @@ from . import enums as _enums
 
 @_dataclass(frozen=True)
 class BufferRegion(_Record):
-    """An immutable value: cl_buffer_region."""
+    """An immutable value: cl_buffer_region.
+
+    Attributes:
+        origin: Where the part starts in its buffer, in bytes. It must meet the device's
+            base address alignment, which the device reports in bits.
+        size: The size of the part, in bytes.
+    """
 
     origin: int = 0
+    """Where the part starts in its buffer, in bytes. It must meet the device's base address
+    alignment, which the device reports in bits.
+    """
     size: int = 0
+    """The size of the part, in bytes."""
 
     _size = 16
     _fields = (
@@ -28,10 +38,17 @@ class BufferRegion(_Record):
 
 @_dataclass(frozen=True)
 class DeviceAndHostTimer(_Record):
-    """An immutable value."""
+    """An immutable value.
+
+    Attributes:
+        device_timestamp: The time of the clock that profiling uses, in nanoseconds.
+        host_timestamp: The time of the host's clock, in nanoseconds.
+    """
 
     device_timestamp: int = 0
+    """The time of the clock that profiling uses, in nanoseconds."""
     host_timestamp: int = 0
+    """The time of the host's clock, in nanoseconds."""
 
     _size = 16
     _fields = (
@@ -42,12 +59,23 @@ class DeviceAndHostTimer(_Record):
 
 @_dataclass(frozen=True)
 class DevicePciBusInfoKhr(_Record):
-    """An immutable value: cl_device_pci_bus_info_khr."""
+    """An immutable value: cl_device_pci_bus_info_khr.
+
+    Attributes:
+        domain: The domain part of the PCI address.
+        bus: The bus part of the PCI address.
+        device: The device part of the PCI address.
+        function: The function part of the PCI address.
+    """
 
     domain: int = 0
+    """The domain part of the PCI address."""
     bus: int = 0
+    """The bus part of the PCI address."""
     device: int = 0
+    """The device part of the PCI address."""
     function: int = 0
+    """The function part of the PCI address."""
 
     _size = 16
     _fields = (
@@ -60,14 +88,35 @@ class DevicePciBusInfoKhr(_Record):
 
 @_dataclass(frozen=True)
 class DotProductAccelerationKhr(_Record):
-    """An immutable value: cl_device_integer_dot_product_acceleration_properties_khr."""
+    """An immutable value: cl_device_integer_dot_product_acceleration_properties_khr.
+
+    Attributes:
+        signed_accelerated: Whether a dot product of signed inputs is fast.
+        unsigned_accelerated: Whether a dot product of unsigned inputs is fast.
+        mixed_signedness_accelerated: Whether a dot product of one signed and one unsigned
+            input is fast.
+        accumulating_saturating_signed_accelerated: Whether a dot product of signed inputs
+            that is added with saturation is fast.
+        accumulating_saturating_unsigned_accelerated: Whether a dot product of unsigned
+            inputs that is added with saturation is fast.
+        accumulating_saturating_mixed_signedness_accelerated: Whether a dot product of one
+            signed and one unsigned input that is added with saturation is fast.
+    """
 
     signed_accelerated: bool = False
+    """Whether a dot product of signed inputs is fast."""
     unsigned_accelerated: bool = False
+    """Whether a dot product of unsigned inputs is fast."""
     mixed_signedness_accelerated: bool = False
+    """Whether a dot product of one signed and one unsigned input is fast."""
     accumulating_saturating_signed_accelerated: bool = False
+    """Whether a dot product of signed inputs that is added with saturation is fast."""
     accumulating_saturating_unsigned_accelerated: bool = False
+    """Whether a dot product of unsigned inputs that is added with saturation is fast."""
     accumulating_saturating_mixed_signedness_accelerated: bool = False
+    """Whether a dot product of one signed and one unsigned input that is added with
+    saturation is fast.
+    """
 
     _size = 24
     _fields = (
@@ -82,10 +131,18 @@ class DotProductAccelerationKhr(_Record):
 
 @_dataclass(frozen=True)
 class GlObjectInfo(_Record):
-    """An immutable value."""
+    """An immutable value.
+
+    Attributes:
+        gl_object_type: Whether the OpenGL object is a buffer, a texture or a
+            renderbuffer.
+        gl_object_name: The number by which OpenGL knows the object.
+    """
 
     gl_object_type: _enums.GlObjectType = _enums.GlObjectType(0)
+    """Whether the OpenGL object is a buffer, a texture or a renderbuffer."""
     gl_object_name: int = 0
+    """The number by which OpenGL knows the object."""
 
     _size = 8
     _fields = (
@@ -96,18 +153,48 @@ class GlObjectInfo(_Record):
 
 @_dataclass(frozen=True)
 class ImageDesc(_Record):
-    """An immutable value: cl_image_desc."""
+    """An immutable value: cl_image_desc.
+
+    Attributes:
+        type: Whether the image is 1D, 2D or 3D, an array, or a 1D image over a buffer.
+        width: The width in pixels.
+        height: The height in pixels. A 1D image does not use it.
+        depth: The depth in pixels. Only a 3D image uses it.
+        array_size: How many layers an image array has. Other images do not use it.
+        row_pitch: The bytes from one row to the next, in the host memory or the buffer
+            that holds the pixels. 0 stands for rows without gaps.
+        slice_pitch: The bytes from one slice or layer to the next, in the host memory
+            that holds the pixels. 0 stands for slices without gaps.
+        num_mip_levels: How many mip levels the image has. It is 0 without
+            cl_khr_mipmap_image.
+        num_samples: How many samples a pixel has. It must be 0.
+        mem_object: A buffer or an image whose memory the new image shares, or none.
+    """
 
     type: _enums.MemObjectType = _enums.MemObjectType(0)
+    """Whether the image is 1D, 2D or 3D, an array, or a 1D image over a buffer."""
     width: int = 0
+    """The width in pixels."""
     height: int = 0
+    """The height in pixels. A 1D image does not use it."""
     depth: int = 0
+    """The depth in pixels. Only a 3D image uses it."""
     array_size: int = 0
+    """How many layers an image array has. Other images do not use it."""
     row_pitch: int = 0
+    """The bytes from one row to the next, in the host memory or the buffer that holds the
+    pixels. 0 stands for rows without gaps.
+    """
     slice_pitch: int = 0
+    """The bytes from one slice or layer to the next, in the host memory that holds the
+    pixels. 0 stands for slices without gaps.
+    """
     num_mip_levels: int = 0
+    """How many mip levels the image has. It is 0 without cl_khr_mipmap_image."""
     num_samples: int = 0
+    """How many samples a pixel has. It must be 0."""
     mem_object: _classes.MemObject | None = None
+    """A buffer or an image whose memory the new image shares, or none."""
 
     _size = 72
     _fields = (
@@ -126,10 +213,18 @@ class ImageDesc(_Record):
 
 @_dataclass(frozen=True)
 class ImageFormat(_Record):
-    """An immutable value: cl_image_format."""
+    """An immutable value: cl_image_format.
+
+    Attributes:
+        channel_order: Which channels a pixel has and in what order, such as RGBA.
+        channel_data_type: How each channel is stored, such as a float or a normalized
+            byte.
+    """
 
     channel_order: _enums.ChannelOrder = _enums.ChannelOrder(0)
+    """Which channels a pixel has and in what order, such as RGBA."""
     channel_data_type: _enums.ChannelType = _enums.ChannelType(0)
+    """How each channel is stored, such as a float or a normalized byte."""
 
     _size = 8
     _fields = (
@@ -140,10 +235,17 @@ class ImageFormat(_Record):
 
 @_dataclass(frozen=True)
 class MutableNdRangeKernelKhr(_Record):
-    """An immutable value."""
+    """An immutable value.
+
+    Attributes:
+        sync_point: The number by which later recorded commands can wait for it.
+        command: The recorded launch.
+    """
 
     sync_point: int = 0
+    """The number by which later recorded commands can wait for it."""
     command: _classes.MutableCommandKhr | None = None
+    """The recorded launch."""
 
     _size = 16
     _fields = (
@@ -154,10 +256,17 @@ class MutableNdRangeKernelKhr(_Record):
 
 @_dataclass(frozen=True)
 class NameVersion(_Record):
-    """An immutable value: cl_name_version."""
+    """An immutable value: cl_name_version.
+
+    Attributes:
+        version: The version of the extension, language, feature or kernel.
+        name: The name of the extension, language, feature or kernel.
+    """
 
     version: _Version = _Version(0)
+    """The version of the extension, language, feature or kernel."""
     name: str = ""
+    """The name of the extension, language, feature or kernel."""
 
     _size = 68
     _fields = (
@@ -168,12 +277,23 @@ class NameVersion(_Record):
 
 @_dataclass(frozen=True)
 class QueueFamilyPropertiesIntel(_Record):
-    """An immutable value: cl_queue_family_properties_intel."""
+    """An immutable value: cl_queue_family_properties_intel.
+
+    Attributes:
+        properties: The properties that the family's queues may have.
+        capabilities: The kinds of command that the family's queues can run.
+        count: How many queues the family has.
+        name: The driver's name for the family.
+    """
 
     properties: _enums.CommandQueueProperties = _enums.CommandQueueProperties(0)
+    """The properties that the family's queues may have."""
     capabilities: _enums.CommandQueueCapabilitiesIntel = _enums.CommandQueueCapabilitiesIntel(0)
+    """The kinds of command that the family's queues can run."""
     count: int = 0
+    """How many queues the family has."""
     name: str = ""
+    """The driver's name for the family."""
 
     _size = 88
     _fields = (
@@ -189,9 +309,15 @@ class CommandBufferPropertiesKhr(_PropertyList):
     """A property list: cl_command_buffer_properties_khr."""
 
     flags: _enums.CommandBufferFlagsKhr | None = None
-    """CL_COMMAND_BUFFER_FLAGS_KHR"""
+    """How the recording may be used, such as whether it can be changed later.
+
+    CL_COMMAND_BUFFER_FLAGS_KHR
+    """
     mutable_dispatch_asserts: _enums.MutableDispatchAssertsKhr | None = None
-    """CL_COMMAND_BUFFER_MUTABLE_DISPATCH_ASSERTS_KHR"""
+    """Promises about later changes to recorded launches, which let the driver optimize.
+
+    CL_COMMAND_BUFFER_MUTABLE_DISPATCH_ASSERTS_KHR
+    """
 
     _keys = (
         ("flags", _c.enumeration("CommandBufferFlagsKhr", _c.U64), 0x1293),
@@ -204,9 +330,15 @@ class CommandPropertiesKhr(_PropertyList):
     """A property list: cl_command_properties_khr."""
 
     mutable_dispatch_updatable_fields: _enums.MutableDispatchFieldsKhr | None = None
-    """CL_MUTABLE_DISPATCH_UPDATABLE_FIELDS_KHR"""
+    """The parts of the launch that may be changed later.
+
+    CL_MUTABLE_DISPATCH_UPDATABLE_FIELDS_KHR
+    """
     mutable_dispatch_asserts: _enums.MutableDispatchAssertsKhr | None = None
-    """CL_MUTABLE_DISPATCH_ASSERTS_KHR"""
+    """Promises about later changes to recorded launches, which let the driver optimize.
+
+    CL_MUTABLE_DISPATCH_ASSERTS_KHR
+    """
 
     _keys = (
         ("mutable_dispatch_updatable_fields", _c.enumeration("MutableDispatchFieldsKhr", _c.U64), 0x12B1),
@@ -219,29 +351,66 @@ class ContextProperties(_PropertyList):
     """A property list: cl_context_properties."""
 
     platform: _classes.Platform | None = None
-    """CL_CONTEXT_PLATFORM"""
+    """The platform of the context. By default that of its devices.
+
+    CL_CONTEXT_PLATFORM
+    """
     interop_user_sync: bool | None = None
-    """CL_CONTEXT_INTEROP_USER_SYNC"""
+    """Whether the program, and not the driver, synchronizes the memory that it shares with a
+    graphics API. By default the driver does.
+
+    CL_CONTEXT_INTEROP_USER_SYNC
+    """
     memory_initialize_khr: _enums.ContextMemoryInitializeKhr | None = None
-    """CL_CONTEXT_MEMORY_INITIALIZE_KHR"""
+    """Whether local and private memory are cleared before a kernel runs.
+
+    CL_CONTEXT_MEMORY_INITIALIZE_KHR
+    """
     terminate_khr: bool | None = None
-    """CL_CONTEXT_TERMINATE_KHR"""
+    """Whether the context can be terminated. By default it can't.
+
+    CL_CONTEXT_TERMINATE_KHR
+    """
     gl_context_khr: int | None = None
-    """CL_GL_CONTEXT_KHR"""
+    """The OpenGL context to share objects with.
+
+    CL_GL_CONTEXT_KHR
+    """
     egl_display_khr: int | None = None
-    """CL_EGL_DISPLAY_KHR"""
+    """The EGLDisplay of the OpenGL context.
+
+    CL_EGL_DISPLAY_KHR
+    """
     glx_display_khr: int | None = None
-    """CL_GLX_DISPLAY_KHR"""
+    """The X11 Display of the OpenGL context.
+
+    CL_GLX_DISPLAY_KHR
+    """
     wgl_hdc_khr: int | None = None
-    """CL_WGL_HDC_KHR"""
+    """The Windows device context of the OpenGL context.
+
+    CL_WGL_HDC_KHR
+    """
     cgl_sharegroup_khr: int | None = None
-    """CL_CGL_SHAREGROUP_KHR"""
+    """The macOS share group of the OpenGL context.
+
+    CL_CGL_SHAREGROUP_KHR
+    """
     printf_callback_arm: int | None = None
-    """CL_PRINTF_CALLBACK_ARM"""
+    """The address of a C function that receives what kernels print.
+
+    CL_PRINTF_CALLBACK_ARM
+    """
     printf_buffersize_arm: int | None = None
-    """CL_PRINTF_BUFFERSIZE_ARM"""
+    """The size of the buffer for what kernels print, in bytes.
+
+    CL_PRINTF_BUFFERSIZE_ARM
+    """
     show_diagnostics_intel: _enums.DiagnosticVerboseLevelIntel | None = None
-    """CL_CONTEXT_SHOW_DIAGNOSTICS_INTEL"""
+    """The kinds of performance hint to send to the context's callback.
+
+    CL_CONTEXT_SHOW_DIAGNOSTICS_INTEL
+    """
 
     _keys = (
         ("platform", _c.OBJECT, 0x1084),
@@ -264,13 +433,26 @@ class DevicePartition(_PropertyList):
     """A property list: cl_device_partition_property."""
 
     equally: int | None = None
-    """CL_DEVICE_PARTITION_EQUALLY"""
+    """Makes as many sub-devices as possible, each with this many compute units.
+
+    CL_DEVICE_PARTITION_EQUALLY
+    """
     by_counts: _Sequence[int] | None = None
-    """CL_DEVICE_PARTITION_BY_COUNTS"""
+    """Makes a sub-device for each number, with that many compute units.
+
+    CL_DEVICE_PARTITION_BY_COUNTS
+    """
     by_affinity_domain: _enums.DeviceAffinityDomain | None = None
-    """CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN"""
+    """Makes a sub-device for each group of compute units that shares a NUMA node or a level
+    of cache.
+
+    CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN
+    """
     by_names_intel: _Sequence[int] | None = None
-    """CL_DEVICE_PARTITION_BY_NAMES_INTEL"""
+    """Makes one sub-device from the compute units with these numbers, counted from 0.
+
+    CL_DEVICE_PARTITION_BY_NAMES_INTEL
+    """
 
     _keys = (
         ("equally", _c.U32, 0x1086),
@@ -285,13 +467,26 @@ class DevicePartitionExt(_PropertyList):
     """A property list: cl_device_partition_property_ext."""
 
     equally: int | None = None
-    """CL_DEVICE_PARTITION_EQUALLY_EXT"""
+    """Makes as many sub-devices as possible, each with this many compute units.
+
+    CL_DEVICE_PARTITION_EQUALLY_EXT
+    """
     by_counts: _Sequence[int] | None = None
-    """CL_DEVICE_PARTITION_BY_COUNTS_EXT"""
+    """Makes a sub-device for each number, with that many compute units.
+
+    CL_DEVICE_PARTITION_BY_COUNTS_EXT
+    """
     by_names: _Sequence[int] | None = None
-    """CL_DEVICE_PARTITION_BY_NAMES_EXT"""
+    """Makes one sub-device from the compute units with these numbers, counted from 0.
+
+    CL_DEVICE_PARTITION_BY_NAMES_EXT
+    """
     by_affinity_domain: int | None = None
-    """CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN_EXT"""
+    """Makes a sub-device for each group of compute units that shares a NUMA node or a level
+    of cache.
+
+    CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN_EXT
+    """
 
     _keys = (
         ("equally", _c.U32, 0x4050),
@@ -306,7 +501,10 @@ class EglImagePropertiesKhr(_PropertyList):
     """A property list: cl_egl_image_properties_khr."""
 
     yuv_plane_intel: int | None = None
-    """CL_EGL_YUV_PLANE_INTEL"""
+    """The plane of a planar YUV image to use, counted from 0.
+
+    CL_EGL_YUV_PLANE_INTEL
+    """
 
     _keys = (
         ("yuv_plane_intel", _c.U32, 0x4107),
@@ -318,15 +516,30 @@ class ImportPropertiesArm(_PropertyList):
     """A property list: cl_import_properties_arm."""
 
     type: int | None = None
-    """CL_IMPORT_TYPE_ARM"""
+    """The kind of memory to import. By default ordinary host memory.
+
+    CL_IMPORT_TYPE_ARM
+    """
     type_protected: bool | None = None
-    """CL_IMPORT_TYPE_PROTECTED_ARM"""
+    """Whether the imported memory is protected memory.
+
+    CL_IMPORT_TYPE_PROTECTED_ARM
+    """
     dma_buf_data_consistency_with_host: bool | None = None
-    """CL_IMPORT_DMA_BUF_DATA_CONSISTENCY_WITH_HOST_ARM"""
+    """Whether the driver keeps an imported dma-buf consistent with what the host sees.
+
+    CL_IMPORT_DMA_BUF_DATA_CONSISTENCY_WITH_HOST_ARM
+    """
     android_hardware_buffer_plane_index: int | None = None
-    """CL_IMPORT_ANDROID_HARDWARE_BUFFER_PLANE_INDEX_ARM"""
+    """The plane of the hardware buffer to import.
+
+    CL_IMPORT_ANDROID_HARDWARE_BUFFER_PLANE_INDEX_ARM
+    """
     android_hardware_buffer_layer_index: int | None = None
-    """CL_IMPORT_ANDROID_HARDWARE_BUFFER_LAYER_INDEX_ARM"""
+    """The layer of the hardware buffer to import.
+
+    CL_IMPORT_ANDROID_HARDWARE_BUFFER_LAYER_INDEX_ARM
+    """
 
     _keys = (
         ("type", _c.I64, 0x40B2),
@@ -342,25 +555,55 @@ class MemProperties(_PropertyList):
     """A property list: cl_mem_properties."""
 
     device_handle_list_khr: _Sequence[_classes.Device] | None = None
-    """CL_MEM_DEVICE_HANDLE_LIST_KHR"""
+    """The devices that may use the object. By default those of the context.
+
+    CL_MEM_DEVICE_HANDLE_LIST_KHR
+    """
     external_memory_handle_opaque_fd_khr: int | None = None
-    """CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR"""
+    """A file descriptor, exported by another API, of the object to import.
+
+    CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR
+    """
     external_memory_handle_dma_buf_khr: int | None = None
-    """CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR"""
+    """The file descriptor of a Linux dma-buf to import.
+
+    CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR
+    """
     external_memory_handle_opaque_win32_khr: int | None = None
-    """CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_KHR"""
+    """A Windows NT handle of the object to import.
+
+    CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_KHR
+    """
     external_memory_handle_opaque_win32_kmt_khr: int | None = None
-    """CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_KMT_KHR"""
+    """A Windows global share handle of the object to import.
+
+    CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_KMT_KHR
+    """
     external_memory_handle_opaque_win32_name_khr: int | None = None
-    """CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_NAME_KHR"""
+    """The address of the Windows name, in UTF-16, of the object to import.
+
+    CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_NAME_KHR
+    """
     device_private_address_ext: bool | None = None
-    """CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT"""
+    """Whether the buffer gets a fixed address on each device.
+
+    CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT
+    """
     alloc_flags_img: int | None = None
-    """CL_MEM_ALLOC_FLAGS_IMG"""
+    """The vendor's flags for how to allocate the memory.
+
+    CL_MEM_ALLOC_FLAGS_IMG
+    """
     locally_uncached_resource_intel: bool | None = None
-    """CL_MEM_LOCALLY_UNCACHED_RESOURCE_INTEL"""
+    """Whether the memory bypasses the device's cache.
+
+    CL_MEM_LOCALLY_UNCACHED_RESOURCE_INTEL
+    """
     device_id_intel: _classes.Device | None = None
-    """CL_MEM_DEVICE_ID_INTEL"""
+    """The device whose memory should hold the object.
+
+    CL_MEM_DEVICE_ID_INTEL
+    """
 
     _keys = (
         ("device_handle_list_khr", _c.list_of(_c.OBJECT), 0x2051),
@@ -381,11 +624,20 @@ class MemPropertiesIntel(_PropertyList):
     """A property list: cl_mem_properties_intel."""
 
     alloc_flags: _enums.MemAllocFlagsIntel | None = None
-    """CL_MEM_ALLOC_FLAGS_INTEL"""
+    """The vendor's flags for how to allocate the memory.
+
+    CL_MEM_ALLOC_FLAGS_INTEL
+    """
     alloc_buffer_location: int | None = None
-    """CL_MEM_ALLOC_BUFFER_LOCATION_INTEL"""
+    """The number of the device's global memory to allocate in.
+
+    CL_MEM_ALLOC_BUFFER_LOCATION_INTEL
+    """
     channel: int | None = None
-    """CL_MEM_CHANNEL_INTEL"""
+    """The number of the memory channel to allocate in.
+
+    CL_MEM_CHANNEL_INTEL
+    """
 
     _keys = (
         ("alloc_flags", _c.enumeration("MemAllocFlagsIntel", _c.U64), 0x4195),
@@ -407,25 +659,56 @@ class QueueProperties(_PropertyList):
     """A property list: cl_queue_properties."""
 
     properties: _enums.CommandQueueProperties | None = None
-    """CL_QUEUE_PROPERTIES"""
+    """Whether the queue times its commands, runs them out of order, or is an on-device
+    queue. By default it does none of these.
+
+    CL_QUEUE_PROPERTIES
+    """
     size: int | None = None
-    """CL_QUEUE_SIZE"""
+    """The size of an on-device queue, in bytes. By default the device's preferred size.
+
+    CL_QUEUE_SIZE
+    """
     priority_khr: _enums.QueuePriorityKhr | None = None
-    """CL_QUEUE_PRIORITY_KHR"""
+    """A hint of how urgent the queue's commands are. By default medium.
+
+    CL_QUEUE_PRIORITY_KHR
+    """
     throttle_khr: _enums.QueueThrottleKhr | None = None
-    """CL_QUEUE_THROTTLE_KHR"""
+    """A hint of how far to favor speed over saving energy. By default medium.
+
+    CL_QUEUE_THROTTLE_KHR
+    """
     job_slot_arm: int | None = None
-    """CL_QUEUE_JOB_SLOT_ARM"""
+    """The number of the hardware job slot that runs the queue's commands.
+
+    CL_QUEUE_JOB_SLOT_ARM
+    """
     kernel_batching_arm: bool | None = None
-    """CL_QUEUE_KERNEL_BATCHING_ARM"""
+    """Whether launches are gathered and sent to the device together.
+
+    CL_QUEUE_KERNEL_BATCHING_ARM
+    """
     deferred_flush_arm: bool | None = None
-    """CL_QUEUE_DEFERRED_FLUSH_ARM"""
+    """Whether a flush does its work on another thread.
+
+    CL_QUEUE_DEFERRED_FLUSH_ARM
+    """
     compute_unit_limit_arm: int | None = None
-    """CL_QUEUE_COMPUTE_UNIT_LIMIT_ARM"""
+    """The most compute units that the queue may use.
+
+    CL_QUEUE_COMPUTE_UNIT_LIMIT_ARM
+    """
     family_intel: int | None = None
-    """CL_QUEUE_FAMILY_INTEL"""
+    """The position of the queue's family in the device's list of families.
+
+    CL_QUEUE_FAMILY_INTEL
+    """
     index_intel: int | None = None
-    """CL_QUEUE_INDEX_INTEL"""
+    """The position of the queue in its family, counted from 0.
+
+    CL_QUEUE_INDEX_INTEL
+    """
 
     _keys = (
         ("properties", _c.enumeration("CommandQueueProperties", _c.U64), 0x1093),
@@ -446,17 +729,38 @@ class SamplerProperties(_PropertyList):
     """A property list: cl_sampler_properties."""
 
     normalized_coords: bool | None = None
-    """CL_SAMPLER_NORMALIZED_COORDS"""
+    """Whether coordinates run from 0 to 1 across the image, and not in pixels. By default
+    they do.
+
+    CL_SAMPLER_NORMALIZED_COORDS
+    """
     addressing_mode: _enums.AddressingMode | None = None
-    """CL_SAMPLER_ADDRESSING_MODE"""
+    """What a read outside the image gives. By default the border color.
+
+    CL_SAMPLER_ADDRESSING_MODE
+    """
     filter_mode: _enums.FilterMode | None = None
-    """CL_SAMPLER_FILTER_MODE"""
+    """Whether a read takes the nearest pixel, or blends the neighboring ones. By default the
+    nearest.
+
+    CL_SAMPLER_FILTER_MODE
+    """
     mip_filter_mode_khr: _enums.FilterMode | None = None
-    """CL_SAMPLER_MIP_FILTER_MODE_KHR"""
+    """Whether a read takes the nearest mip level, or blends two. By default the nearest.
+
+    CL_SAMPLER_MIP_FILTER_MODE_KHR
+    """
     lod_min_khr: float | None = None
-    """CL_SAMPLER_LOD_MIN_KHR"""
+    """The lowest level of detail, in mip levels, that a read may use. By default 0.
+
+    CL_SAMPLER_LOD_MIN_KHR
+    """
     lod_max_khr: float | None = None
-    """CL_SAMPLER_LOD_MAX_KHR"""
+    """The highest level of detail, in mip levels, that a read may use. By default there is
+    no limit.
+
+    CL_SAMPLER_LOD_MAX_KHR
+    """
 
     _keys = (
         ("normalized_coords", _c.BOOLEAN, 0x1152),
@@ -473,23 +777,50 @@ class SemaphorePropertiesKhr(_PropertyList):
     """A property list: cl_semaphore_properties_khr."""
 
     type: _enums.SemaphoreTypeKhr | None = None
-    """CL_SEMAPHORE_TYPE_KHR"""
+    """The type of the semaphore. This key is required.
+
+    CL_SEMAPHORE_TYPE_KHR
+    """
     device_handle_list: _Sequence[_classes.Device] | None = None
-    """CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR"""
+    """The devices that may use the object. By default those of the context.
+
+    CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR
+    """
     export_handle_types: _Sequence[_enums.ExternalSemaphoreHandleTypeKhr] | None = None
-    """CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR"""
+    """The kinds of handle that the semaphore can be exported as.
+
+    CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR
+    """
     handle_opaque_fd: int | None = None
-    """CL_SEMAPHORE_HANDLE_OPAQUE_FD_KHR"""
+    """A file descriptor, exported by another API, of the object to import.
+
+    CL_SEMAPHORE_HANDLE_OPAQUE_FD_KHR
+    """
     handle_sync_fd: int | None = None
-    """CL_SEMAPHORE_HANDLE_SYNC_FD_KHR"""
+    """The file descriptor of a Linux sync file to import.
+
+    CL_SEMAPHORE_HANDLE_SYNC_FD_KHR
+    """
     handle_opaque_win32: int | None = None
-    """CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_KHR"""
+    """A Windows NT handle of the object to import.
+
+    CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_KHR
+    """
     handle_opaque_win32_kmt: int | None = None
-    """CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_KMT_KHR"""
+    """A Windows global share handle of the object to import.
+
+    CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_KMT_KHR
+    """
     handle_opaque_win32_name: int | None = None
-    """CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_NAME_KHR"""
+    """The address of the Windows name, in UTF-16, of the object to import.
+
+    CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_NAME_KHR
+    """
     handle_d3d12_fence: int | None = None
-    """CL_SEMAPHORE_HANDLE_D3D12_FENCE_KHR"""
+    """The handle of a Direct3D 12 fence to import.
+
+    CL_SEMAPHORE_HANDLE_D3D12_FENCE_KHR
+    """
 
     _keys = (
         ("type", _c.enumeration("SemaphoreTypeKhr", _c.U32), 0x203D),

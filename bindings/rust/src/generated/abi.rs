@@ -925,7 +925,7 @@ extern "C" {
     pub fn clf_host_memory_size(
             frame: *mut clf_frame, memory: clf_host_memory, result: *mut clf_size) -> i32;
 
-    /// Whether it is pinned.
+    /// Whether the memory is pinned, so that devices transfer it at full speed.
     ///
     /// # Safety
     ///
@@ -1154,7 +1154,7 @@ extern "C" {
     pub fn clf_svm_memory_address(
             frame: *mut clf_frame, memory: clf_svm_memory, result: *mut clf_address) -> i32;
 
-    /// Part of this memory, which keeps the whole alive.
+    /// Returns a part of this memory, which keeps the whole alive.
     ///
     /// # Safety
     ///
@@ -1446,7 +1446,7 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_platform, query: u32,
             result: *mut clf_bytes) -> i32;
 
-    /// The value of CL_PLATFORM_PROFILE.
+    /// FULL_PROFILE, or EMBEDDED_PROFILE for the reduced form of OpenCL that small devices offer.
     ///
     /// # Safety
     ///
@@ -1454,7 +1454,8 @@ extern "C" {
     pub fn clf_platform_profile(
             frame: *mut clf_frame, receiver: clf_platform, result: *mut clf_text) -> i32;
 
-    /// The value of CL_PLATFORM_VERSION.
+    /// The supported OpenCL version as text, such as "OpenCL 3.0" followed by the vendor's own
+    /// words.
     ///
     /// # Safety
     ///
@@ -1462,7 +1463,7 @@ extern "C" {
     pub fn clf_platform_version(
             frame: *mut clf_frame, receiver: clf_platform, result: *mut clf_text) -> i32;
 
-    /// The value of CL_PLATFORM_NAME.
+    /// The name under which the driver presents itself.
     ///
     /// # Safety
     ///
@@ -1470,7 +1471,7 @@ extern "C" {
     pub fn clf_platform_name(
             frame: *mut clf_frame, receiver: clf_platform, result: *mut clf_text) -> i32;
 
-    /// The value of CL_PLATFORM_VENDOR.
+    /// The name of the driver's maker.
     ///
     /// # Safety
     ///
@@ -1478,7 +1479,8 @@ extern "C" {
     pub fn clf_platform_vendor(
             frame: *mut clf_frame, receiver: clf_platform, result: *mut clf_text) -> i32;
 
-    /// The value of CL_PLATFORM_EXTENSIONS. The result is a list of clf_text.
+    /// The names of the extensions that all of the platform's devices have. The result is a list of
+    /// clf_text.
     ///
     /// # Safety
     ///
@@ -1486,7 +1488,8 @@ extern "C" {
     pub fn clf_platform_extensions(
             frame: *mut clf_frame, receiver: clf_platform, result: *mut clf_list) -> i32;
 
-    /// The value of CL_PLATFORM_HOST_TIMER_RESOLUTION. Needs OpenCL 2.1.
+    /// The length of one tick of the host timer, in nanoseconds. It is 0 if the driver has no such
+    /// timer. Needs OpenCL 2.1.
     ///
     /// # Safety
     ///
@@ -1494,7 +1497,7 @@ extern "C" {
     pub fn clf_platform_host_timer_resolution(
             frame: *mut clf_frame, receiver: clf_platform, result: *mut u64) -> i32;
 
-    /// The value of CL_PLATFORM_NUMERIC_VERSION. Needs OpenCL 3.0.
+    /// The supported OpenCL version, as numbers that can be compared. Needs OpenCL 3.0.
     ///
     /// # Safety
     ///
@@ -1502,7 +1505,7 @@ extern "C" {
     pub fn clf_platform_numeric_version(
             frame: *mut clf_frame, receiver: clf_platform, result: *mut u32) -> i32;
 
-    /// The value of CL_PLATFORM_EXTENSIONS_WITH_VERSION. Needs OpenCL 3.0. The result is a list of
+    /// The platform's extensions, each with its version. Needs OpenCL 3.0. The result is a list of
     /// clf_name_version.
     ///
     /// # Safety
@@ -1511,7 +1514,7 @@ extern "C" {
     pub fn clf_platform_extensions_with_version(
             frame: *mut clf_frame, receiver: clf_platform, result: *mut clf_list) -> i32;
 
-    /// The value of CL_PLATFORM_COMMAND_BUFFER_CAPABILITIES_KHR. Needs
+    /// What command buffers can do across the platform's devices. Needs
     /// cl_khr_command_buffer_multi_device.
     ///
     /// # Safety
@@ -1521,7 +1524,7 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_platform,
             result: *mut clf_platform_command_buffer_capabilities_khr) -> i32;
 
-    /// The value of CL_PLATFORM_ICD_SUFFIX_KHR. Needs cl_khr_icd.
+    /// The ending of the names of this vendor's extension functions, such as NV. Needs cl_khr_icd.
     ///
     /// # Safety
     ///
@@ -1529,7 +1532,8 @@ extern "C" {
     pub fn clf_platform_icd_suffix_khr(
             frame: *mut clf_frame, receiver: clf_platform, result: *mut clf_text) -> i32;
 
-    /// The value of CL_PLATFORM_NUMERIC_VERSION_KHR. Needs cl_khr_extended_versioning.
+    /// The supported OpenCL version, as numbers that can be compared. Needs
+    /// cl_khr_extended_versioning.
     ///
     /// # Safety
     ///
@@ -1537,7 +1541,7 @@ extern "C" {
     pub fn clf_platform_numeric_version_khr(
             frame: *mut clf_frame, receiver: clf_platform, result: *mut u32) -> i32;
 
-    /// The value of CL_PLATFORM_EXTENSIONS_WITH_VERSION_KHR. Needs cl_khr_extended_versioning. The
+    /// The platform's extensions, each with its version. Needs cl_khr_extended_versioning. The
     /// result is a list of clf_name_version.
     ///
     /// # Safety
@@ -1546,7 +1550,7 @@ extern "C" {
     pub fn clf_platform_extensions_with_version_khr(
             frame: *mut clf_frame, receiver: clf_platform, result: *mut clf_list) -> i32;
 
-    /// The value of CL_PLATFORM_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR. Needs
+    /// The kinds of handle from which the memory of another API can be imported. Needs
     /// cl_khr_external_memory. The result is a list of clf_external_memory_handle_type_khr.
     ///
     /// # Safety
@@ -1555,7 +1559,7 @@ extern "C" {
     pub fn clf_platform_external_memory_import_handle_types_khr(
             frame: *mut clf_frame, receiver: clf_platform, result: *mut clf_list) -> i32;
 
-    /// The value of CL_PLATFORM_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR. Needs cl_khr_external_semaphore.
+    /// The kinds of handle from which a semaphore can be imported. Needs cl_khr_external_semaphore.
     /// The result is a list of clf_external_semaphore_handle_type_khr.
     ///
     /// # Safety
@@ -1564,7 +1568,7 @@ extern "C" {
     pub fn clf_platform_semaphore_import_handle_types_khr(
             frame: *mut clf_frame, receiver: clf_platform, result: *mut clf_list) -> i32;
 
-    /// The value of CL_PLATFORM_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR. Needs cl_khr_external_semaphore.
+    /// The kinds of handle that a semaphore can be exported as. Needs cl_khr_external_semaphore.
     /// The result is a list of clf_external_semaphore_handle_type_khr.
     ///
     /// # Safety
@@ -1573,8 +1577,8 @@ extern "C" {
     pub fn clf_platform_semaphore_export_handle_types_khr(
             frame: *mut clf_frame, receiver: clf_platform, result: *mut clf_list) -> i32;
 
-    /// The value of CL_PLATFORM_SEMAPHORE_TYPES_KHR. Needs cl_khr_semaphore. The result is a list
-    /// of clf_semaphore_type_khr.
+    /// The types of semaphore that can be made. Needs cl_khr_semaphore. The result is a list of
+    /// clf_semaphore_type_khr.
     ///
     /// # Safety
     ///
@@ -1592,7 +1596,8 @@ extern "C" {
             properties: *const u64, properties_count: u64, callback: clf_message_callback,
             result: *mut clf_context) -> i32;
 
-    /// Calls clUnloadPlatformCompiler. Needs OpenCL 1.2.
+    /// Tells the driver that it may free its compiler's memory. A later build loads the compiler
+    /// again. Needs OpenCL 1.2.
     ///
     /// # Safety
     ///
@@ -1608,7 +1613,7 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_platform, query: u32, properties: *const u64,
             properties_count: u64, result: *mut clf_bytes) -> i32;
 
-    /// The value of CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR. Needs cl_khr_gl_sharing.
+    /// The device that an OpenGL context is rendering on now. Needs cl_khr_gl_sharing.
     ///
     /// # Safety
     ///
@@ -1617,8 +1622,8 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_platform, properties: *const u64,
             properties_count: u64, result: *mut clf_device) -> i32;
 
-    /// The value of CL_DEVICES_FOR_GL_CONTEXT_KHR. Needs cl_khr_gl_sharing. The result is a list of
-    /// clf_device.
+    /// The devices that can share objects with an OpenGL context. Needs cl_khr_gl_sharing. The
+    /// result is a list of clf_device.
     ///
     /// # Safety
     ///
@@ -1662,7 +1667,7 @@ extern "C" {
     pub fn clf_device_get_info(
             frame: *mut clf_frame, receiver: clf_device, query: u32, result: *mut clf_bytes) -> i32;
 
-    /// The value of CL_DEVICE_TYPE.
+    /// Whether the device is a CPU, a GPU, an accelerator or a custom device.
     ///
     /// # Safety
     ///
@@ -1670,7 +1675,7 @@ extern "C" {
     pub fn clf_device_get_type(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_device_type) -> i32;
 
-    /// The value of CL_DEVICE_VENDOR_ID.
+    /// A number that identifies the device's maker, usually its PCI vendor id.
     ///
     /// # Safety
     ///
@@ -1678,7 +1683,8 @@ extern "C" {
     pub fn clf_device_vendor_id(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
-    /// The value of CL_DEVICE_MAX_COMPUTE_UNITS.
+    /// How many compute units, such as CPU threads or GPU multiprocessors, the device has. Each
+    /// work-group runs on one of them.
     ///
     /// # Safety
     ///
@@ -1686,7 +1692,7 @@ extern "C" {
     pub fn clf_device_max_compute_units(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
-    /// The value of CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS.
+    /// How many dimensions a launch may have. It is usually 3.
     ///
     /// # Safety
     ///
@@ -1694,7 +1700,8 @@ extern "C" {
     pub fn clf_device_max_work_item_dimensions(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
-    /// The value of CL_DEVICE_MAX_WORK_GROUP_SIZE.
+    /// The most work-items in one work-group, over all dimensions together. A kernel's own limit
+    /// may be lower.
     ///
     /// # Safety
     ///
@@ -1702,7 +1709,7 @@ extern "C" {
     pub fn clf_device_max_work_group_size(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_size) -> i32;
 
-    /// The value of CL_DEVICE_MAX_WORK_ITEM_SIZES. The result is a list of clf_size.
+    /// The most work-items along each dimension of a work-group. The result is a list of clf_size.
     ///
     /// # Safety
     ///
@@ -1710,7 +1717,7 @@ extern "C" {
     pub fn clf_device_max_work_item_sizes(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_list) -> i32;
 
-    /// The value of CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR.
+    /// How many lanes a char vector should have to run best.
     ///
     /// # Safety
     ///
@@ -1718,7 +1725,7 @@ extern "C" {
     pub fn clf_device_preferred_vector_width_char(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
-    /// The value of CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT.
+    /// How many lanes a short vector should have to run best.
     ///
     /// # Safety
     ///
@@ -1726,7 +1733,7 @@ extern "C" {
     pub fn clf_device_preferred_vector_width_short(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
-    /// The value of CL_DEVICE_PREFERRED_VECTOR_WIDTH_INT.
+    /// How many lanes an int vector should have to run best.
     ///
     /// # Safety
     ///
@@ -1734,7 +1741,7 @@ extern "C" {
     pub fn clf_device_preferred_vector_width_int(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
-    /// The value of CL_DEVICE_PREFERRED_VECTOR_WIDTH_LONG.
+    /// How many lanes a long vector should have to run best.
     ///
     /// # Safety
     ///
@@ -1742,7 +1749,7 @@ extern "C" {
     pub fn clf_device_preferred_vector_width_long(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
-    /// The value of CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT.
+    /// How many lanes a float vector should have to run best.
     ///
     /// # Safety
     ///
@@ -1750,7 +1757,8 @@ extern "C" {
     pub fn clf_device_preferred_vector_width_float(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
-    /// The value of CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE.
+    /// How many lanes a double vector should have to run best. It is 0 if the device has no
+    /// doubles.
     ///
     /// # Safety
     ///
@@ -1758,7 +1766,7 @@ extern "C" {
     pub fn clf_device_preferred_vector_width_double(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
-    /// The value of CL_DEVICE_MAX_CLOCK_FREQUENCY.
+    /// The device's clock rate in MHz. The driver decides which clock it reports, and at what load.
     ///
     /// # Safety
     ///
@@ -1766,7 +1774,7 @@ extern "C" {
     pub fn clf_device_max_clock_frequency(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
-    /// The value of CL_DEVICE_ADDRESS_BITS.
+    /// The width of a pointer to global memory, in bits. It is 32 or 64.
     ///
     /// # Safety
     ///
@@ -1774,7 +1782,7 @@ extern "C" {
     pub fn clf_device_address_bits(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
-    /// The value of CL_DEVICE_MAX_READ_IMAGE_ARGS.
+    /// The most read-only images that one kernel can take.
     ///
     /// # Safety
     ///
@@ -1782,7 +1790,7 @@ extern "C" {
     pub fn clf_device_max_read_image_args(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
-    /// The value of CL_DEVICE_MAX_WRITE_IMAGE_ARGS.
+    /// The most write-only images that one kernel can take.
     ///
     /// # Safety
     ///
@@ -1790,7 +1798,7 @@ extern "C" {
     pub fn clf_device_max_write_image_args(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
-    /// The value of CL_DEVICE_MAX_MEM_ALLOC_SIZE.
+    /// The largest size of one buffer or image, in bytes.
     ///
     /// # Safety
     ///
@@ -1798,7 +1806,7 @@ extern "C" {
     pub fn clf_device_max_mem_alloc_size(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u64) -> i32;
 
-    /// The value of CL_DEVICE_IMAGE2D_MAX_WIDTH.
+    /// The largest width of a 2D image, or of a 1D image that is not over a buffer, in pixels.
     ///
     /// # Safety
     ///
@@ -1806,7 +1814,7 @@ extern "C" {
     pub fn clf_device_image2d_max_width(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_size) -> i32;
 
-    /// The value of CL_DEVICE_IMAGE2D_MAX_HEIGHT.
+    /// The largest height of a 2D image, in pixels.
     ///
     /// # Safety
     ///
@@ -1814,7 +1822,7 @@ extern "C" {
     pub fn clf_device_image2d_max_height(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_size) -> i32;
 
-    /// The value of CL_DEVICE_IMAGE3D_MAX_WIDTH.
+    /// The largest width of a 3D image, in pixels.
     ///
     /// # Safety
     ///
@@ -1822,7 +1830,7 @@ extern "C" {
     pub fn clf_device_image3d_max_width(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_size) -> i32;
 
-    /// The value of CL_DEVICE_IMAGE3D_MAX_HEIGHT.
+    /// The largest height of a 3D image, in pixels.
     ///
     /// # Safety
     ///
@@ -1830,7 +1838,7 @@ extern "C" {
     pub fn clf_device_image3d_max_height(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_size) -> i32;
 
-    /// The value of CL_DEVICE_IMAGE3D_MAX_DEPTH.
+    /// The largest depth of a 3D image, in pixels.
     ///
     /// # Safety
     ///
@@ -1838,7 +1846,7 @@ extern "C" {
     pub fn clf_device_image3d_max_depth(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_size) -> i32;
 
-    /// The value of CL_DEVICE_IMAGE_SUPPORT.
+    /// Whether the device has images and samplers.
     ///
     /// # Safety
     ///
@@ -1846,7 +1854,7 @@ extern "C" {
     pub fn clf_device_image_support(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_bool) -> i32;
 
-    /// The value of CL_DEVICE_MAX_PARAMETER_SIZE.
+    /// How many bytes all the arguments of one kernel may take together.
     ///
     /// # Safety
     ///
@@ -1854,7 +1862,7 @@ extern "C" {
     pub fn clf_device_max_parameter_size(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_size) -> i32;
 
-    /// The value of CL_DEVICE_MAX_SAMPLERS.
+    /// The most samplers that one kernel can use.
     ///
     /// # Safety
     ///
@@ -1862,7 +1870,7 @@ extern "C" {
     pub fn clf_device_max_samplers(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
-    /// The value of CL_DEVICE_MEM_BASE_ADDR_ALIGN.
+    /// The alignment that the start of a sub-buffer needs, in bits. Divide it by 8 to get bytes.
     ///
     /// # Safety
     ///
@@ -1870,7 +1878,7 @@ extern "C" {
     pub fn clf_device_mem_base_addr_align(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
-    /// The value of CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE.
+    /// The smallest alignment that suits every data type, in bytes.
     ///
     /// # Safety
     ///
@@ -1878,7 +1886,7 @@ extern "C" {
     pub fn clf_device_min_data_type_align_size(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
-    /// The value of CL_DEVICE_SINGLE_FP_CONFIG.
+    /// The rounding modes, special values and other IEEE 754 features that float arithmetic has.
     ///
     /// # Safety
     ///
@@ -1886,7 +1894,7 @@ extern "C" {
     pub fn clf_device_single_fp_config(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_device_fp_config) -> i32;
 
-    /// The value of CL_DEVICE_GLOBAL_MEM_CACHE_TYPE.
+    /// Whether global memory is cached for reads, for writes too, or not.
     ///
     /// # Safety
     ///
@@ -1895,7 +1903,7 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_device,
             result: *mut clf_device_mem_cache_type) -> i32;
 
-    /// The value of CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE.
+    /// The length of a line in the cache of global memory, in bytes.
     ///
     /// # Safety
     ///
@@ -1903,7 +1911,7 @@ extern "C" {
     pub fn clf_device_global_mem_cacheline_size(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
-    /// The value of CL_DEVICE_GLOBAL_MEM_CACHE_SIZE.
+    /// How much the cache of global memory holds, in bytes.
     ///
     /// # Safety
     ///
@@ -1911,7 +1919,7 @@ extern "C" {
     pub fn clf_device_global_mem_cache_size(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u64) -> i32;
 
-    /// The value of CL_DEVICE_GLOBAL_MEM_SIZE.
+    /// How much global memory the device has in all, in bytes.
     ///
     /// # Safety
     ///
@@ -1919,7 +1927,7 @@ extern "C" {
     pub fn clf_device_global_mem_size(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u64) -> i32;
 
-    /// The value of CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE.
+    /// The largest buffer that a kernel can take as constant memory, in bytes.
     ///
     /// # Safety
     ///
@@ -1927,7 +1935,7 @@ extern "C" {
     pub fn clf_device_max_constant_buffer_size(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u64) -> i32;
 
-    /// The value of CL_DEVICE_MAX_CONSTANT_ARGS.
+    /// The most pointers to constant memory that one kernel can take.
     ///
     /// # Safety
     ///
@@ -1935,7 +1943,7 @@ extern "C" {
     pub fn clf_device_max_constant_args(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
-    /// The value of CL_DEVICE_LOCAL_MEM_TYPE.
+    /// Whether local memory is hardware of its own, or part of global memory.
     ///
     /// # Safety
     ///
@@ -1944,7 +1952,7 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_device,
             result: *mut clf_device_local_mem_type) -> i32;
 
-    /// The value of CL_DEVICE_LOCAL_MEM_SIZE.
+    /// How much local memory one work-group can use, in bytes.
     ///
     /// # Safety
     ///
@@ -1952,7 +1960,7 @@ extern "C" {
     pub fn clf_device_local_mem_size(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u64) -> i32;
 
-    /// The value of CL_DEVICE_ERROR_CORRECTION_SUPPORT.
+    /// Whether global and constant memory correct bit errors (ECC).
     ///
     /// # Safety
     ///
@@ -1960,7 +1968,7 @@ extern "C" {
     pub fn clf_device_error_correction_support(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_bool) -> i32;
 
-    /// The value of CL_DEVICE_PROFILING_TIMER_RESOLUTION.
+    /// The length of one tick of the clock that times commands, in nanoseconds.
     ///
     /// # Safety
     ///
@@ -1968,7 +1976,7 @@ extern "C" {
     pub fn clf_device_profiling_timer_resolution(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_size) -> i32;
 
-    /// The value of CL_DEVICE_ENDIAN_LITTLE.
+    /// Whether the device stores the lowest byte of a number first.
     ///
     /// # Safety
     ///
@@ -1976,7 +1984,7 @@ extern "C" {
     pub fn clf_device_endian_little(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_bool) -> i32;
 
-    /// The value of CL_DEVICE_AVAILABLE.
+    /// Whether the device can run commands now.
     ///
     /// # Safety
     ///
@@ -1984,7 +1992,7 @@ extern "C" {
     pub fn clf_device_available(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_bool) -> i32;
 
-    /// The value of CL_DEVICE_COMPILER_AVAILABLE.
+    /// Whether the driver can compile source code for the device.
     ///
     /// # Safety
     ///
@@ -1992,7 +2000,7 @@ extern "C" {
     pub fn clf_device_compiler_available(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_bool) -> i32;
 
-    /// The value of CL_DEVICE_EXECUTION_CAPABILITIES.
+    /// Whether the device runs only OpenCL kernels, or also native functions of the host.
     ///
     /// # Safety
     ///
@@ -2001,7 +2009,8 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_device,
             result: *mut clf_device_exec_capabilities) -> i32;
 
-    /// The value of CL_DEVICE_QUEUE_PROPERTIES.
+    /// The properties that an ordinary queue of the device may have, such as profiling and
+    /// out-of-order execution.
     ///
     /// # Safety
     ///
@@ -2010,7 +2019,8 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_device,
             result: *mut clf_command_queue_properties) -> i32;
 
-    /// The value of CL_DEVICE_QUEUE_ON_HOST_PROPERTIES. Needs OpenCL 2.0.
+    /// The properties that an ordinary queue of the device may have, such as profiling and
+    /// out-of-order execution. Needs OpenCL 2.0.
     ///
     /// # Safety
     ///
@@ -2019,7 +2029,7 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_device,
             result: *mut clf_command_queue_properties) -> i32;
 
-    /// The value of CL_DEVICE_NAME.
+    /// The name of the device's model.
     ///
     /// # Safety
     ///
@@ -2027,7 +2037,7 @@ extern "C" {
     pub fn clf_device_name(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_text) -> i32;
 
-    /// The value of CL_DEVICE_VENDOR.
+    /// The name of the device's maker.
     ///
     /// # Safety
     ///
@@ -2035,7 +2045,7 @@ extern "C" {
     pub fn clf_device_vendor(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_text) -> i32;
 
-    /// The value of CL_DRIVER_VERSION.
+    /// The release of the driver, written in the vendor's own way.
     ///
     /// # Safety
     ///
@@ -2043,7 +2053,7 @@ extern "C" {
     pub fn clf_device_driver_version(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_text) -> i32;
 
-    /// The value of CL_DEVICE_PROFILE.
+    /// FULL_PROFILE, or EMBEDDED_PROFILE for the reduced form of OpenCL that small devices offer.
     ///
     /// # Safety
     ///
@@ -2051,7 +2061,8 @@ extern "C" {
     pub fn clf_device_profile(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_text) -> i32;
 
-    /// The value of CL_DEVICE_VERSION.
+    /// The supported OpenCL version as text, such as "OpenCL 3.0" followed by the vendor's own
+    /// words.
     ///
     /// # Safety
     ///
@@ -2059,7 +2070,7 @@ extern "C" {
     pub fn clf_device_version(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_text) -> i32;
 
-    /// The value of CL_DEVICE_EXTENSIONS. The result is a list of clf_text.
+    /// The names of the extensions that the device has. The result is a list of clf_text.
     ///
     /// # Safety
     ///
@@ -2067,7 +2078,7 @@ extern "C" {
     pub fn clf_device_extensions(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_list) -> i32;
 
-    /// The value of CL_DEVICE_PLATFORM.
+    /// The platform whose driver runs the device.
     ///
     /// # Safety
     ///
@@ -2075,7 +2086,8 @@ extern "C" {
     pub fn clf_device_platform(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_platform) -> i32;
 
-    /// The value of CL_DEVICE_DOUBLE_FP_CONFIG. Needs OpenCL 1.2.
+    /// The rounding modes, special values and other IEEE 754 features that double arithmetic has.
+    /// It is empty if the device has no doubles. Needs OpenCL 1.2.
     ///
     /// # Safety
     ///
@@ -2083,7 +2095,8 @@ extern "C" {
     pub fn clf_device_double_fp_config(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_device_fp_config) -> i32;
 
-    /// The value of CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF. Needs OpenCL 1.1.
+    /// How many lanes a half vector should have to run best. It is 0 without cl_khr_fp16. Needs
+    /// OpenCL 1.1.
     ///
     /// # Safety
     ///
@@ -2091,7 +2104,7 @@ extern "C" {
     pub fn clf_device_preferred_vector_width_half(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
-    /// The value of CL_DEVICE_HOST_UNIFIED_MEMORY. Needs OpenCL 1.1.
+    /// Whether the device and the host use the same physical memory. Needs OpenCL 1.1.
     ///
     /// # Safety
     ///
@@ -2099,7 +2112,7 @@ extern "C" {
     pub fn clf_device_host_unified_memory(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_bool) -> i32;
 
-    /// The value of CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR. Needs OpenCL 1.1.
+    /// How many chars one of the hardware's vectors holds. Needs OpenCL 1.1.
     ///
     /// # Safety
     ///
@@ -2107,7 +2120,7 @@ extern "C" {
     pub fn clf_device_native_vector_width_char(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
-    /// The value of CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT. Needs OpenCL 1.1.
+    /// How many shorts one of the hardware's vectors holds. Needs OpenCL 1.1.
     ///
     /// # Safety
     ///
@@ -2115,7 +2128,7 @@ extern "C" {
     pub fn clf_device_native_vector_width_short(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
-    /// The value of CL_DEVICE_NATIVE_VECTOR_WIDTH_INT. Needs OpenCL 1.1.
+    /// How many ints one of the hardware's vectors holds. Needs OpenCL 1.1.
     ///
     /// # Safety
     ///
@@ -2123,7 +2136,7 @@ extern "C" {
     pub fn clf_device_native_vector_width_int(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
-    /// The value of CL_DEVICE_NATIVE_VECTOR_WIDTH_LONG. Needs OpenCL 1.1.
+    /// How many longs one of the hardware's vectors holds. Needs OpenCL 1.1.
     ///
     /// # Safety
     ///
@@ -2131,7 +2144,7 @@ extern "C" {
     pub fn clf_device_native_vector_width_long(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
-    /// The value of CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT. Needs OpenCL 1.1.
+    /// How many floats one of the hardware's vectors holds. Needs OpenCL 1.1.
     ///
     /// # Safety
     ///
@@ -2139,7 +2152,8 @@ extern "C" {
     pub fn clf_device_native_vector_width_float(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
-    /// The value of CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE. Needs OpenCL 1.1.
+    /// How many doubles one of the hardware's vectors holds. It is 0 if the device has no doubles.
+    /// Needs OpenCL 1.1.
     ///
     /// # Safety
     ///
@@ -2147,7 +2161,8 @@ extern "C" {
     pub fn clf_device_native_vector_width_double(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
-    /// The value of CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF. Needs OpenCL 1.1.
+    /// How many halves one of the hardware's vectors holds. It is 0 without cl_khr_fp16. Needs
+    /// OpenCL 1.1.
     ///
     /// # Safety
     ///
@@ -2155,7 +2170,8 @@ extern "C" {
     pub fn clf_device_native_vector_width_half(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
-    /// The value of CL_DEVICE_OPENCL_C_VERSION. Needs OpenCL 1.1.
+    /// The newest OpenCL C that the compiler has with all of its older features, as text such as
+    /// "OpenCL C 1.2". A device with OpenCL C 3.0 may name 1.2 here. Needs OpenCL 1.1.
     ///
     /// # Safety
     ///
@@ -2163,7 +2179,7 @@ extern "C" {
     pub fn clf_device_opencl_c_version(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_text) -> i32;
 
-    /// The value of CL_DEVICE_LINKER_AVAILABLE. Needs OpenCL 1.2.
+    /// Whether the driver can link compiled programs for the device. Needs OpenCL 1.2.
     ///
     /// # Safety
     ///
@@ -2171,7 +2187,8 @@ extern "C" {
     pub fn clf_device_linker_available(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_bool) -> i32;
 
-    /// The value of CL_DEVICE_BUILT_IN_KERNELS. Needs OpenCL 1.2. The result is a list of clf_text.
+    /// The names of the kernels that come with the device. Needs OpenCL 1.2. The result is a list
+    /// of clf_text.
     ///
     /// # Safety
     ///
@@ -2179,7 +2196,7 @@ extern "C" {
     pub fn clf_device_built_in_kernels(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_list) -> i32;
 
-    /// The value of CL_DEVICE_IMAGE_MAX_BUFFER_SIZE. Needs OpenCL 1.2.
+    /// The largest width of a 1D image over a buffer, in pixels. Needs OpenCL 1.2.
     ///
     /// # Safety
     ///
@@ -2187,7 +2204,7 @@ extern "C" {
     pub fn clf_device_image_max_buffer_size(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_size) -> i32;
 
-    /// The value of CL_DEVICE_IMAGE_MAX_ARRAY_SIZE. Needs OpenCL 1.2.
+    /// The most layers that an image array can have. Needs OpenCL 1.2.
     ///
     /// # Safety
     ///
@@ -2195,7 +2212,7 @@ extern "C" {
     pub fn clf_device_image_max_array_size(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_size) -> i32;
 
-    /// The value of CL_DEVICE_PARENT_DEVICE. Needs OpenCL 1.2.
+    /// The device that this one was split from, or none for a whole device. Needs OpenCL 1.2.
     ///
     /// # Safety
     ///
@@ -2203,7 +2220,7 @@ extern "C" {
     pub fn clf_device_parent_device(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_device) -> i32;
 
-    /// The value of CL_DEVICE_PARTITION_MAX_SUB_DEVICES. Needs OpenCL 1.2.
+    /// The most sub-devices that the device can be split into. Needs OpenCL 1.2.
     ///
     /// # Safety
     ///
@@ -2211,7 +2228,7 @@ extern "C" {
     pub fn clf_device_partition_max_sub_devices(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
-    /// The value of CL_DEVICE_PARTITION_PROPERTIES. Needs OpenCL 1.2. The result is a list of
+    /// The ways in which the device can be split. Needs OpenCL 1.2. The result is a list of
     /// clf_device_partition_property.
     ///
     /// # Safety
@@ -2220,7 +2237,8 @@ extern "C" {
     pub fn clf_device_partition_properties(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_list) -> i32;
 
-    /// The value of CL_DEVICE_PARTITION_AFFINITY_DOMAIN. Needs OpenCL 1.2.
+    /// The levels of the memory system, such as NUMA nodes or caches, at which the device can be
+    /// split. Needs OpenCL 1.2.
     ///
     /// # Safety
     ///
@@ -2229,7 +2247,8 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_device,
             result: *mut clf_device_affinity_domain) -> i32;
 
-    /// The value of CL_DEVICE_PARTITION_TYPE. Needs OpenCL 1.2.
+    /// How this sub-device was split from its parent. It is empty for a whole device. Needs OpenCL
+    /// 1\.2.
     ///
     /// # Safety
     ///
@@ -2237,7 +2256,8 @@ extern "C" {
     pub fn clf_device_partition_type(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_list) -> i32;
 
-    /// The value of CL_DEVICE_REFERENCE_COUNT. Needs OpenCL 1.2.
+    /// How many references the driver counts for the object, those of clframe included. It can
+    /// change at any moment, so use it only to look for leaks. Needs OpenCL 1.2.
     ///
     /// # Safety
     ///
@@ -2245,7 +2265,8 @@ extern "C" {
     pub fn clf_device_reference_count(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
-    /// The value of CL_DEVICE_PREFERRED_INTEROP_USER_SYNC. Needs OpenCL 1.2.
+    /// Whether the driver would rather have the program synchronize the memory that it shares with
+    /// a graphics API, than do that itself. Needs OpenCL 1.2.
     ///
     /// # Safety
     ///
@@ -2253,7 +2274,7 @@ extern "C" {
     pub fn clf_device_preferred_interop_user_sync(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_bool) -> i32;
 
-    /// The value of CL_DEVICE_PRINTF_BUFFER_SIZE. Needs OpenCL 1.2.
+    /// How many bytes one launch can write with printf. Needs OpenCL 1.2.
     ///
     /// # Safety
     ///
@@ -2261,7 +2282,8 @@ extern "C" {
     pub fn clf_device_printf_buffer_size(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_size) -> i32;
 
-    /// The value of CL_DEVICE_IMAGE_PITCH_ALIGNMENT. Needs OpenCL 2.0.
+    /// The row pitch of a 2D image over a buffer must be a multiple of this many pixels. It is 0 if
+    /// the device has no such images. Needs OpenCL 2.0.
     ///
     /// # Safety
     ///
@@ -2269,7 +2291,8 @@ extern "C" {
     pub fn clf_device_image_pitch_alignment(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
-    /// The value of CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT. Needs OpenCL 2.0.
+    /// The alignment, in pixels, that a buffer's host memory needs before a 2D image can be made
+    /// over the buffer. It is 0 if the device has no such images. Needs OpenCL 2.0.
     ///
     /// # Safety
     ///
@@ -2277,7 +2300,8 @@ extern "C" {
     pub fn clf_device_image_base_address_alignment(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
-    /// The value of CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS. Needs OpenCL 2.0.
+    /// The most images, write-only and read-write together, that one kernel can take. It is 0 if
+    /// the device has no read-write images. Needs OpenCL 2.0.
     ///
     /// # Safety
     ///
@@ -2285,7 +2309,8 @@ extern "C" {
     pub fn clf_device_max_read_write_image_args(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
-    /// The value of CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE. Needs OpenCL 2.0.
+    /// The largest variable that a program can declare in global memory, in bytes. It is 0 if the
+    /// device has no such variables. Needs OpenCL 2.0.
     ///
     /// # Safety
     ///
@@ -2293,7 +2318,8 @@ extern "C" {
     pub fn clf_device_max_global_variable_size(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_size) -> i32;
 
-    /// The value of CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES. Needs OpenCL 2.0.
+    /// The properties that an on-device queue, to which kernels enqueue kernels, may have. Needs
+    /// OpenCL 2.0.
     ///
     /// # Safety
     ///
@@ -2302,7 +2328,7 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_device,
             result: *mut clf_command_queue_properties) -> i32;
 
-    /// The value of CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE. Needs OpenCL 2.0.
+    /// The size at which an on-device queue works best, in bytes. Needs OpenCL 2.0.
     ///
     /// # Safety
     ///
@@ -2310,7 +2336,7 @@ extern "C" {
     pub fn clf_device_queue_on_device_preferred_size(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
-    /// The value of CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE. Needs OpenCL 2.0.
+    /// The largest size of an on-device queue, in bytes. Needs OpenCL 2.0.
     ///
     /// # Safety
     ///
@@ -2318,7 +2344,7 @@ extern "C" {
     pub fn clf_device_queue_on_device_max_size(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
-    /// The value of CL_DEVICE_MAX_ON_DEVICE_QUEUES. Needs OpenCL 2.0.
+    /// The most on-device queues that the device can have in one context. Needs OpenCL 2.0.
     ///
     /// # Safety
     ///
@@ -2326,7 +2352,7 @@ extern "C" {
     pub fn clf_device_max_on_device_queues(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
-    /// The value of CL_DEVICE_MAX_ON_DEVICE_EVENTS. Needs OpenCL 2.0.
+    /// The most events that kernels can hold for one on-device queue. Needs OpenCL 2.0.
     ///
     /// # Safety
     ///
@@ -2334,7 +2360,7 @@ extern "C" {
     pub fn clf_device_max_on_device_events(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
-    /// The value of CL_DEVICE_SVM_CAPABILITIES. Needs OpenCL 2.0.
+    /// The kinds of shared virtual memory that the device has, if any. Needs OpenCL 2.0.
     ///
     /// # Safety
     ///
@@ -2343,7 +2369,8 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_device,
             result: *mut clf_device_svm_capabilities) -> i32;
 
-    /// The value of CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE. Needs OpenCL 2.0.
+    /// How many bytes of a program's global variables fit the device's fast storage for them. Needs
+    /// OpenCL 2.0.
     ///
     /// # Safety
     ///
@@ -2351,7 +2378,7 @@ extern "C" {
     pub fn clf_device_global_variable_preferred_total_size(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_size) -> i32;
 
-    /// The value of CL_DEVICE_MAX_PIPE_ARGS. Needs OpenCL 2.0.
+    /// The most pipes that one kernel can take. Needs OpenCL 2.0.
     ///
     /// # Safety
     ///
@@ -2359,7 +2386,7 @@ extern "C" {
     pub fn clf_device_max_pipe_args(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
-    /// The value of CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS. Needs OpenCL 2.0.
+    /// The most reservations that one work-item can hold on a pipe at once. Needs OpenCL 2.0.
     ///
     /// # Safety
     ///
@@ -2367,7 +2394,7 @@ extern "C" {
     pub fn clf_device_pipe_max_active_reservations(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
-    /// The value of CL_DEVICE_PIPE_MAX_PACKET_SIZE. Needs OpenCL 2.0.
+    /// The largest packet that a pipe can carry, in bytes. Needs OpenCL 2.0.
     ///
     /// # Safety
     ///
@@ -2375,7 +2402,8 @@ extern "C" {
     pub fn clf_device_pipe_max_packet_size(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
-    /// The value of CL_DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT. Needs OpenCL 2.0.
+    /// The best alignment for atomics in fine-grained shared virtual memory, in bytes. 0 stands for
+    /// the size of the type. Needs OpenCL 2.0.
     ///
     /// # Safety
     ///
@@ -2383,7 +2411,8 @@ extern "C" {
     pub fn clf_device_preferred_platform_atomic_alignment(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
-    /// The value of CL_DEVICE_PREFERRED_GLOBAL_ATOMIC_ALIGNMENT. Needs OpenCL 2.0.
+    /// The best alignment for atomics in global memory, in bytes. 0 stands for the size of the
+    /// type. Needs OpenCL 2.0.
     ///
     /// # Safety
     ///
@@ -2391,7 +2420,8 @@ extern "C" {
     pub fn clf_device_preferred_global_atomic_alignment(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
-    /// The value of CL_DEVICE_PREFERRED_LOCAL_ATOMIC_ALIGNMENT. Needs OpenCL 2.0.
+    /// The best alignment for atomics in local memory, in bytes. 0 stands for the size of the type.
+    /// Needs OpenCL 2.0.
     ///
     /// # Safety
     ///
@@ -2399,7 +2429,8 @@ extern "C" {
     pub fn clf_device_preferred_local_atomic_alignment(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
-    /// The value of CL_DEVICE_IL_VERSION. Needs OpenCL 2.1. The result is a list of clf_text.
+    /// The intermediate languages that the device accepts, such as SPIR-V_1.2. Needs OpenCL 2.1.
+    /// The result is a list of clf_text.
     ///
     /// # Safety
     ///
@@ -2407,7 +2438,8 @@ extern "C" {
     pub fn clf_device_il_version(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_list) -> i32;
 
-    /// The value of CL_DEVICE_MAX_NUM_SUB_GROUPS. Needs OpenCL 2.1.
+    /// The most sub-groups in one work-group. It is 0 if the device has no sub-groups. Needs OpenCL
+    /// 2\.1.
     ///
     /// # Safety
     ///
@@ -2415,7 +2447,8 @@ extern "C" {
     pub fn clf_device_max_num_sub_groups(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
-    /// The value of CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS. Needs OpenCL 2.1.
+    /// Whether a sub-group keeps running while another one of its work-group waits. Needs OpenCL
+    /// 2\.1.
     ///
     /// # Safety
     ///
@@ -2423,7 +2456,7 @@ extern "C" {
     pub fn clf_device_sub_group_independent_forward_progress(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_bool) -> i32;
 
-    /// The value of CL_DEVICE_NUMERIC_VERSION. Needs OpenCL 3.0.
+    /// The supported OpenCL version, as numbers that can be compared. Needs OpenCL 3.0.
     ///
     /// # Safety
     ///
@@ -2431,7 +2464,7 @@ extern "C" {
     pub fn clf_device_numeric_version(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
-    /// The value of CL_DEVICE_EXTENSIONS_WITH_VERSION. Needs OpenCL 3.0. The result is a list of
+    /// The device's extensions, each with its version. Needs OpenCL 3.0. The result is a list of
     /// clf_name_version.
     ///
     /// # Safety
@@ -2440,8 +2473,8 @@ extern "C" {
     pub fn clf_device_extensions_with_version(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_list) -> i32;
 
-    /// The value of CL_DEVICE_ILS_WITH_VERSION. Needs OpenCL 3.0. The result is a list of
-    /// clf_name_version.
+    /// The intermediate languages that the device accepts, with their versions. Needs OpenCL 3.0.
+    /// The result is a list of clf_name_version.
     ///
     /// # Safety
     ///
@@ -2449,8 +2482,8 @@ extern "C" {
     pub fn clf_device_ils_with_version(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_list) -> i32;
 
-    /// The value of CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION. Needs OpenCL 3.0. The result is a list
-    /// of clf_name_version.
+    /// The kernels that come with the device, with their versions. Needs OpenCL 3.0. The result is
+    /// a list of clf_name_version.
     ///
     /// # Safety
     ///
@@ -2458,7 +2491,7 @@ extern "C" {
     pub fn clf_device_built_in_kernels_with_version(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_list) -> i32;
 
-    /// The value of CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES. Needs OpenCL 3.0.
+    /// The memory orders and scopes that atomic operations can use. Needs OpenCL 3.0.
     ///
     /// # Safety
     ///
@@ -2467,7 +2500,7 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_device,
             result: *mut clf_device_atomic_capabilities) -> i32;
 
-    /// The value of CL_DEVICE_ATOMIC_FENCE_CAPABILITIES. Needs OpenCL 3.0.
+    /// The memory orders and scopes that atomic fences can use. Needs OpenCL 3.0.
     ///
     /// # Safety
     ///
@@ -2476,7 +2509,8 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_device,
             result: *mut clf_device_atomic_capabilities) -> i32;
 
-    /// The value of CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT. Needs OpenCL 3.0.
+    /// Whether the device can run a launch whose global size is not a multiple of its local size.
+    /// Needs OpenCL 3.0.
     ///
     /// # Safety
     ///
@@ -2484,8 +2518,8 @@ extern "C" {
     pub fn clf_device_non_uniform_work_group_support(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_bool) -> i32;
 
-    /// The value of CL_DEVICE_OPENCL_C_ALL_VERSIONS. Needs OpenCL 3.0. The result is a list of
-    /// clf_name_version.
+    /// Every version of OpenCL C that the compiler accepts. Needs OpenCL 3.0. The result is a list
+    /// of clf_name_version.
     ///
     /// # Safety
     ///
@@ -2493,7 +2527,8 @@ extern "C" {
     pub fn clf_device_opencl_c_all_versions(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_list) -> i32;
 
-    /// The value of CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE. Needs OpenCL 3.0.
+    /// Work-groups tend to run best when their number of work-items is a multiple of this. Needs
+    /// OpenCL 3.0.
     ///
     /// # Safety
     ///
@@ -2501,7 +2536,8 @@ extern "C" {
     pub fn clf_device_preferred_work_group_size_multiple(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_size) -> i32;
 
-    /// The value of CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT. Needs OpenCL 3.0.
+    /// Whether kernels can call functions such as work_group_reduce_add and work_group_broadcast.
+    /// Needs OpenCL 3.0.
     ///
     /// # Safety
     ///
@@ -2509,7 +2545,8 @@ extern "C" {
     pub fn clf_device_work_group_collective_functions_support(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_bool) -> i32;
 
-    /// The value of CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT. Needs OpenCL 3.0.
+    /// Whether one pointer in a kernel can point to global, local or private memory alike. Needs
+    /// OpenCL 3.0.
     ///
     /// # Safety
     ///
@@ -2517,8 +2554,8 @@ extern "C" {
     pub fn clf_device_generic_address_space_support(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_bool) -> i32;
 
-    /// The value of CL_DEVICE_OPENCL_C_FEATURES. Needs OpenCL 3.0. The result is a list of
-    /// clf_name_version.
+    /// The optional features of OpenCL C that the compiler has, such as __opencl_c_fp64. Needs
+    /// OpenCL 3.0. The result is a list of clf_name_version.
     ///
     /// # Safety
     ///
@@ -2526,7 +2563,8 @@ extern "C" {
     pub fn clf_device_opencl_c_features(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_list) -> i32;
 
-    /// The value of CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES. Needs OpenCL 3.0.
+    /// Whether kernels can enqueue kernels, and whether their default queue can be replaced. Needs
+    /// OpenCL 3.0.
     ///
     /// # Safety
     ///
@@ -2535,7 +2573,7 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_device,
             result: *mut clf_device_enqueue_capabilities) -> i32;
 
-    /// The value of CL_DEVICE_PIPE_SUPPORT. Needs OpenCL 3.0.
+    /// Whether the device has pipes. Needs OpenCL 3.0.
     ///
     /// # Safety
     ///
@@ -2543,7 +2581,8 @@ extern "C" {
     pub fn clf_device_pipe_support(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_bool) -> i32;
 
-    /// The value of CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED. Needs OpenCL 3.0.
+    /// The newest release of the Khronos conformance tests that the device has passed. Needs OpenCL
+    /// 3\.0.
     ///
     /// # Safety
     ///
@@ -2551,7 +2590,7 @@ extern "C" {
     pub fn clf_device_latest_conformance_version_passed(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_text) -> i32;
 
-    /// The value of CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR. Needs cl_khr_command_buffer.
+    /// The optional features of command buffers that the device has. Needs cl_khr_command_buffer.
     ///
     /// # Safety
     ///
@@ -2560,7 +2599,7 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_device,
             result: *mut clf_device_command_buffer_capabilities_khr) -> i32;
 
-    /// The value of CL_DEVICE_COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR. Needs
+    /// The properties that a queue may have when commands are recorded for it. Needs
     /// cl_khr_command_buffer.
     ///
     /// # Safety
@@ -2570,7 +2609,7 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_device,
             result: *mut clf_command_queue_properties) -> i32;
 
-    /// The value of CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR. Needs
+    /// The properties that a queue must have before commands can be recorded for it. Needs
     /// cl_khr_command_buffer.
     ///
     /// # Safety
@@ -2580,8 +2619,8 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_device,
             result: *mut clf_command_queue_properties) -> i32;
 
-    /// The value of CL_DEVICE_COMMAND_BUFFER_NUM_SYNC_DEVICES_KHR. Needs
-    /// cl_khr_command_buffer_multi_device.
+    /// How many devices this one can synchronize recorded commands with, without the host's help.
+    /// Needs cl_khr_command_buffer_multi_device.
     ///
     /// # Safety
     ///
@@ -2589,8 +2628,8 @@ extern "C" {
     pub fn clf_device_command_buffer_num_sync_devices_khr(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
-    /// The value of CL_DEVICE_COMMAND_BUFFER_SYNC_DEVICES_KHR. Needs
-    /// cl_khr_command_buffer_multi_device. The result is a list of clf_device.
+    /// The devices that this one can synchronize recorded commands with, without the host's help.
+    /// Needs cl_khr_command_buffer_multi_device. The result is a list of clf_device.
     ///
     /// # Safety
     ///
@@ -2598,7 +2637,7 @@ extern "C" {
     pub fn clf_device_command_buffer_sync_devices_khr(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_list) -> i32;
 
-    /// The value of CL_DEVICE_MUTABLE_DISPATCH_CAPABILITIES_KHR. Needs
+    /// The parts of a recorded launch that can be changed later. Needs
     /// cl_khr_command_buffer_mutable_dispatch.
     ///
     /// # Safety
@@ -2608,7 +2647,8 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_device,
             result: *mut clf_mutable_dispatch_fields_khr) -> i32;
 
-    /// The value of CL_DEVICE_HALF_FP_CONFIG. Needs cl_khr_fp16.
+    /// The rounding modes, special values and other IEEE 754 features that half arithmetic has.
+    /// Needs cl_khr_fp16.
     ///
     /// # Safety
     ///
@@ -2616,8 +2656,8 @@ extern "C" {
     pub fn clf_device_half_fp_config(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_device_fp_config) -> i32;
 
-    /// The value of CL_DEVICE_IL_VERSION_KHR. Needs cl_khr_il_program. The result is a list of
-    /// clf_text.
+    /// The intermediate languages that the device accepts, such as SPIR-V_1.2. Needs
+    /// cl_khr_il_program. The result is a list of clf_text.
     ///
     /// # Safety
     ///
@@ -2625,7 +2665,8 @@ extern "C" {
     pub fn clf_device_il_version_khr(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_list) -> i32;
 
-    /// The value of CL_DEVICE_IMAGE_PITCH_ALIGNMENT_KHR. Needs cl_khr_image2d_from_buffer.
+    /// The row pitch of a 2D image over a buffer must be a multiple of this many pixels. It is 0 if
+    /// the device has no such images. Needs cl_khr_image2d_from_buffer.
     ///
     /// # Safety
     ///
@@ -2633,7 +2674,8 @@ extern "C" {
     pub fn clf_device_image_pitch_alignment_khr(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
-    /// The value of CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT_KHR. Needs cl_khr_image2d_from_buffer.
+    /// The alignment, in pixels, that a buffer's host memory needs before a 2D image can be made
+    /// over the buffer. It is 0 if the device has no such images. Needs cl_khr_image2d_from_buffer.
     ///
     /// # Safety
     ///
@@ -2641,7 +2683,7 @@ extern "C" {
     pub fn clf_device_image_base_address_alignment_khr(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
-    /// The value of CL_DEVICE_TERMINATE_CAPABILITY_KHR. Needs cl_khr_terminate_context.
+    /// Whether a context with this device can be terminated. Needs cl_khr_terminate_context.
     ///
     /// # Safety
     ///
@@ -2650,7 +2692,8 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_device,
             result: *mut clf_device_terminate_capability_khr) -> i32;
 
-    /// The value of CL_DEVICE_SPIR_VERSIONS. Needs cl_khr_spir. The result is a list of clf_text.
+    /// The versions of SPIR, the forerunner of SPIR-V, that the device accepts. Needs cl_khr_spir.
+    /// The result is a list of clf_text.
     ///
     /// # Safety
     ///
@@ -2658,7 +2701,8 @@ extern "C" {
     pub fn clf_device_spir_versions(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_list) -> i32;
 
-    /// The value of CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV. Needs cl_nv_device_attribute_query.
+    /// The first number of the CUDA compute capability, as 8 in 8.6. Needs
+    /// cl_nv_device_attribute_query.
     ///
     /// # Safety
     ///
@@ -2666,7 +2710,8 @@ extern "C" {
     pub fn clf_device_compute_capability_major_nv(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
-    /// The value of CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV. Needs cl_nv_device_attribute_query.
+    /// The second number of the CUDA compute capability, as 6 in 8.6. Needs
+    /// cl_nv_device_attribute_query.
     ///
     /// # Safety
     ///
@@ -2674,7 +2719,7 @@ extern "C" {
     pub fn clf_device_compute_capability_minor_nv(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
-    /// The value of CL_DEVICE_REGISTERS_PER_BLOCK_NV. Needs cl_nv_device_attribute_query.
+    /// How many 32-bit registers one work-group can use. Needs cl_nv_device_attribute_query.
     ///
     /// # Safety
     ///
@@ -2682,7 +2727,7 @@ extern "C" {
     pub fn clf_device_registers_per_block_nv(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
-    /// The value of CL_DEVICE_WARP_SIZE_NV. Needs cl_nv_device_attribute_query.
+    /// How many work-items run in step as one warp. Needs cl_nv_device_attribute_query.
     ///
     /// # Safety
     ///
@@ -2690,7 +2735,8 @@ extern "C" {
     pub fn clf_device_warp_size_nv(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
-    /// The value of CL_DEVICE_GPU_OVERLAP_NV. Needs cl_nv_device_attribute_query.
+    /// Whether the device can transfer memory while it runs a kernel. Needs
+    /// cl_nv_device_attribute_query.
     ///
     /// # Safety
     ///
@@ -2698,7 +2744,8 @@ extern "C" {
     pub fn clf_device_gpu_overlap_nv(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_bool) -> i32;
 
-    /// The value of CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV. Needs cl_nv_device_attribute_query.
+    /// Whether the system stops a kernel that runs for too long. Needs
+    /// cl_nv_device_attribute_query.
     ///
     /// # Safety
     ///
@@ -2706,7 +2753,8 @@ extern "C" {
     pub fn clf_device_kernel_exec_timeout_nv(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_bool) -> i32;
 
-    /// The value of CL_DEVICE_INTEGRATED_MEMORY_NV. Needs cl_nv_device_attribute_query.
+    /// Whether the device and the host use the same physical memory. Needs
+    /// cl_nv_device_attribute_query.
     ///
     /// # Safety
     ///
@@ -2714,7 +2762,8 @@ extern "C" {
     pub fn clf_device_integrated_memory_nv(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_bool) -> i32;
 
-    /// The value of CL_DEVICE_PROFILING_TIMER_OFFSET_AMD. Needs cl_amd_device_attribute_query.
+    /// The nanoseconds to add to a profiling time to get the time since the Unix epoch. Needs
+    /// cl_amd_device_attribute_query.
     ///
     /// # Safety
     ///
@@ -2722,7 +2771,8 @@ extern "C" {
     pub fn clf_device_profiling_timer_offset_amd(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u64) -> i32;
 
-    /// The value of CL_DEVICE_TOPOLOGY_AMD. Needs cl_amd_device_attribute_query.
+    /// The device's PCIe address, as the 24 bytes of a cl_device_topology_amd. Needs
+    /// cl_amd_device_attribute_query.
     ///
     /// # Safety
     ///
@@ -2730,7 +2780,7 @@ extern "C" {
     pub fn clf_device_topology_amd(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_bytes) -> i32;
 
-    /// The value of CL_DEVICE_BOARD_NAME_AMD. Needs cl_amd_device_attribute_query.
+    /// The name under which the graphics card is sold. Needs cl_amd_device_attribute_query.
     ///
     /// # Safety
     ///
@@ -2738,8 +2788,8 @@ extern "C" {
     pub fn clf_device_board_name_amd(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_text) -> i32;
 
-    /// The value of CL_DEVICE_GLOBAL_FREE_MEMORY_AMD. Needs cl_amd_device_attribute_query. The
-    /// result is a list of clf_size.
+    /// How much global memory is free, in KiB. A second number is the largest free block. Needs
+    /// cl_amd_device_attribute_query. The result is a list of clf_size.
     ///
     /// # Safety
     ///
@@ -2747,7 +2797,7 @@ extern "C" {
     pub fn clf_device_global_free_memory_amd(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_list) -> i32;
 
-    /// The value of CL_DEVICE_SIMD_PER_COMPUTE_UNIT_AMD. Needs cl_amd_device_attribute_query.
+    /// How many SIMD units each compute unit has. Needs cl_amd_device_attribute_query.
     ///
     /// # Safety
     ///
@@ -2755,7 +2805,7 @@ extern "C" {
     pub fn clf_device_simd_per_compute_unit_amd(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
-    /// The value of CL_DEVICE_SIMD_WIDTH_AMD. Needs cl_amd_device_attribute_query.
+    /// How many lanes each SIMD unit has. Needs cl_amd_device_attribute_query.
     ///
     /// # Safety
     ///
@@ -2763,7 +2813,8 @@ extern "C" {
     pub fn clf_device_simd_width_amd(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
-    /// The value of CL_DEVICE_SIMD_INSTRUCTION_WIDTH_AMD. Needs cl_amd_device_attribute_query.
+    /// How many operations one instruction gives each SIMD lane. Needs
+    /// cl_amd_device_attribute_query.
     ///
     /// # Safety
     ///
@@ -2771,7 +2822,7 @@ extern "C" {
     pub fn clf_device_simd_instruction_width_amd(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
-    /// The value of CL_DEVICE_WAVEFRONT_WIDTH_AMD. Needs cl_amd_device_attribute_query.
+    /// How many work-items run in step as one wavefront. Needs cl_amd_device_attribute_query.
     ///
     /// # Safety
     ///
@@ -2779,7 +2830,7 @@ extern "C" {
     pub fn clf_device_wavefront_width_amd(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
-    /// The value of CL_DEVICE_GLOBAL_MEM_CHANNELS_AMD. Needs cl_amd_device_attribute_query.
+    /// How many channels global memory has. Needs cl_amd_device_attribute_query.
     ///
     /// # Safety
     ///
@@ -2787,7 +2838,7 @@ extern "C" {
     pub fn clf_device_global_mem_channels_amd(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
-    /// The value of CL_DEVICE_GLOBAL_MEM_CHANNEL_BANKS_AMD. Needs cl_amd_device_attribute_query.
+    /// How many banks each channel of global memory has. Needs cl_amd_device_attribute_query.
     ///
     /// # Safety
     ///
@@ -2795,8 +2846,7 @@ extern "C" {
     pub fn clf_device_global_mem_channel_banks_amd(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
-    /// The value of CL_DEVICE_GLOBAL_MEM_CHANNEL_BANK_WIDTH_AMD. Needs
-    /// cl_amd_device_attribute_query.
+    /// The width of a bank of global memory, in bytes. Needs cl_amd_device_attribute_query.
     ///
     /// # Safety
     ///
@@ -2804,8 +2854,7 @@ extern "C" {
     pub fn clf_device_global_mem_channel_bank_width_amd(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
-    /// The value of CL_DEVICE_LOCAL_MEM_SIZE_PER_COMPUTE_UNIT_AMD. Needs
-    /// cl_amd_device_attribute_query.
+    /// How much local memory each compute unit has, in bytes. Needs cl_amd_device_attribute_query.
     ///
     /// # Safety
     ///
@@ -2813,7 +2862,7 @@ extern "C" {
     pub fn clf_device_local_mem_size_per_compute_unit_amd(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
-    /// The value of CL_DEVICE_LOCAL_MEM_BANKS_AMD. Needs cl_amd_device_attribute_query.
+    /// How many banks local memory has. Needs cl_amd_device_attribute_query.
     ///
     /// # Safety
     ///
@@ -2821,7 +2870,8 @@ extern "C" {
     pub fn clf_device_local_mem_banks_amd(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
-    /// The value of CL_DEVICE_THREAD_TRACE_SUPPORTED_AMD. Needs cl_amd_device_attribute_query.
+    /// Whether the device can record a thread trace for AMD's profilers. Needs
+    /// cl_amd_device_attribute_query.
     ///
     /// # Safety
     ///
@@ -2829,7 +2879,8 @@ extern "C" {
     pub fn clf_device_thread_trace_supported_amd(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_bool) -> i32;
 
-    /// The value of CL_DEVICE_GFXIP_MAJOR_AMD. Needs cl_amd_device_attribute_query.
+    /// The major version of the GPU's architecture, as 10 in gfx1030. Needs
+    /// cl_amd_device_attribute_query.
     ///
     /// # Safety
     ///
@@ -2837,7 +2888,8 @@ extern "C" {
     pub fn clf_device_gfxip_major_amd(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
-    /// The value of CL_DEVICE_GFXIP_MINOR_AMD. Needs cl_amd_device_attribute_query.
+    /// The minor version of the GPU's architecture, as 3 in gfx1030. Needs
+    /// cl_amd_device_attribute_query.
     ///
     /// # Safety
     ///
@@ -2845,7 +2897,8 @@ extern "C" {
     pub fn clf_device_gfxip_minor_amd(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
-    /// The value of CL_DEVICE_AVAILABLE_ASYNC_QUEUES_AMD. Needs cl_amd_device_attribute_query.
+    /// How many hardware queues can run commands at the same time. Needs
+    /// cl_amd_device_attribute_query.
     ///
     /// # Safety
     ///
@@ -2853,7 +2906,8 @@ extern "C" {
     pub fn clf_device_available_async_queues_amd(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
-    /// The value of CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_AMD. Needs cl_amd_device_attribute_query.
+    /// How many work-items a work-group should have to run best. Needs
+    /// cl_amd_device_attribute_query.
     ///
     /// # Safety
     ///
@@ -2861,7 +2915,8 @@ extern "C" {
     pub fn clf_device_preferred_work_group_size_amd(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_size) -> i32;
 
-    /// The value of CL_DEVICE_MAX_WORK_GROUP_SIZE_AMD. Needs cl_amd_device_attribute_query.
+    /// The most work-items that the hardware allows in one work-group, which may be more than the
+    /// core query reports. Needs cl_amd_device_attribute_query.
     ///
     /// # Safety
     ///
@@ -2869,8 +2924,7 @@ extern "C" {
     pub fn clf_device_max_work_group_size_amd(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_size) -> i32;
 
-    /// The value of CL_DEVICE_PREFERRED_CONSTANT_BUFFER_SIZE_AMD. Needs
-    /// cl_amd_device_attribute_query.
+    /// The size of constant buffer that works best, in bytes. Needs cl_amd_device_attribute_query.
     ///
     /// # Safety
     ///
@@ -2878,7 +2932,8 @@ extern "C" {
     pub fn clf_device_preferred_constant_buffer_size_amd(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_size) -> i32;
 
-    /// The value of CL_DEVICE_PCIE_ID_AMD. Needs cl_amd_device_attribute_query.
+    /// A number that identifies the device's model, usually its PCI id. Needs
+    /// cl_amd_device_attribute_query.
     ///
     /// # Safety
     ///
@@ -2886,7 +2941,8 @@ extern "C" {
     pub fn clf_device_pcie_id_amd(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
-    /// The value of CL_DEVICE_PARENT_DEVICE_EXT. Needs cl_ext_device_fission.
+    /// The device that this one was split from, or none for a whole device. Needs
+    /// cl_ext_device_fission.
     ///
     /// # Safety
     ///
@@ -2894,8 +2950,8 @@ extern "C" {
     pub fn clf_device_parent_device_ext(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_device) -> i32;
 
-    /// The value of CL_DEVICE_PARTITION_TYPES_EXT. Needs cl_ext_device_fission. The result is a
-    /// list of uint64_t.
+    /// The ways in which the device can be split. Needs cl_ext_device_fission. The result is a list
+    /// of uint64_t.
     ///
     /// # Safety
     ///
@@ -2903,8 +2959,8 @@ extern "C" {
     pub fn clf_device_partition_types_ext(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_list) -> i32;
 
-    /// The value of CL_DEVICE_AFFINITY_DOMAINS_EXT. Needs cl_ext_device_fission. The result is a
-    /// list of uint64_t.
+    /// The levels of the memory system, such as NUMA nodes or caches, at which the device can be
+    /// split. Needs cl_ext_device_fission. The result is a list of uint64_t.
     ///
     /// # Safety
     ///
@@ -2912,7 +2968,8 @@ extern "C" {
     pub fn clf_device_affinity_domains_ext(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_list) -> i32;
 
-    /// The value of CL_DEVICE_REFERENCE_COUNT_EXT. Needs cl_ext_device_fission.
+    /// How many references the driver counts for the object, those of clframe included. It can
+    /// change at any moment, so use it only to look for leaks. Needs cl_ext_device_fission.
     ///
     /// # Safety
     ///
@@ -2920,7 +2977,8 @@ extern "C" {
     pub fn clf_device_reference_count_ext(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
-    /// The value of CL_DEVICE_PARTITION_STYLE_EXT. Needs cl_ext_device_fission.
+    /// How this sub-device was split from its parent. It is empty for a whole device. Needs
+    /// cl_ext_device_fission.
     ///
     /// # Safety
     ///
@@ -2928,7 +2986,7 @@ extern "C" {
     pub fn clf_device_partition_style_ext(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_list) -> i32;
 
-    /// The value of CL_DEVICE_CXX_FOR_OPENCL_NUMERIC_VERSION_EXT. Needs cl_ext_cxx_for_opencl.
+    /// The version of C++ for OpenCL that the compiler accepts. Needs cl_ext_cxx_for_opencl.
     ///
     /// # Safety
     ///
@@ -2936,7 +2994,7 @@ extern "C" {
     pub fn clf_device_cxx_for_opencl_numeric_version_ext(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
-    /// The value of CL_DEVICE_EXT_MEM_PADDING_IN_BYTES_QCOM. Needs cl_qcom_ext_host_ptr.
+    /// How many spare bytes imported memory needs at its end. Needs cl_qcom_ext_host_ptr.
     ///
     /// # Safety
     ///
@@ -2944,7 +3002,7 @@ extern "C" {
     pub fn clf_device_ext_mem_padding_in_bytes_qcom(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_size) -> i32;
 
-    /// The value of CL_DEVICE_PAGE_SIZE_QCOM. Needs cl_qcom_ext_host_ptr.
+    /// The size of the device's memory pages, in bytes. Needs cl_qcom_ext_host_ptr.
     ///
     /// # Safety
     ///
@@ -2952,7 +3010,7 @@ extern "C" {
     pub fn clf_device_page_size_qcom(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_size) -> i32;
 
-    /// The value of CL_DEVICE_MEMORY_CAPABILITIES_IMG. Needs cl_img_mem_properties.
+    /// The allocation flags that the device supports. Needs cl_img_mem_properties.
     ///
     /// # Safety
     ///
@@ -2960,7 +3018,7 @@ extern "C" {
     pub fn clf_device_memory_capabilities_img(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u64) -> i32;
 
-    /// The value of CL_DEVICE_MAX_NAMED_BARRIER_COUNT_KHR. Needs cl_khr_subgroup_named_barrier.
+    /// The most named barriers that one work-group can have. Needs cl_khr_subgroup_named_barrier.
     ///
     /// # Safety
     ///
@@ -2968,7 +3026,8 @@ extern "C" {
     pub fn clf_device_max_named_barrier_count_khr(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
-    /// The value of CL_DEVICE_NUMERIC_VERSION_KHR. Needs cl_khr_extended_versioning.
+    /// The supported OpenCL version, as numbers that can be compared. Needs
+    /// cl_khr_extended_versioning.
     ///
     /// # Safety
     ///
@@ -2976,7 +3035,7 @@ extern "C" {
     pub fn clf_device_numeric_version_khr(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
-    /// The value of CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR. Needs cl_khr_extended_versioning.
+    /// The compiler's version of OpenCL C, as numbers. Needs cl_khr_extended_versioning.
     ///
     /// # Safety
     ///
@@ -2984,8 +3043,8 @@ extern "C" {
     pub fn clf_device_opencl_c_numeric_version_khr(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
-    /// The value of CL_DEVICE_EXTENSIONS_WITH_VERSION_KHR. Needs cl_khr_extended_versioning. The
-    /// result is a list of clf_name_version.
+    /// The device's extensions, each with its version. Needs cl_khr_extended_versioning. The result
+    /// is a list of clf_name_version.
     ///
     /// # Safety
     ///
@@ -2993,8 +3052,8 @@ extern "C" {
     pub fn clf_device_extensions_with_version_khr(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_list) -> i32;
 
-    /// The value of CL_DEVICE_ILS_WITH_VERSION_KHR. Needs cl_khr_extended_versioning. The result is
-    /// a list of clf_name_version.
+    /// The intermediate languages that the device accepts, with their versions. Needs
+    /// cl_khr_extended_versioning. The result is a list of clf_name_version.
     ///
     /// # Safety
     ///
@@ -3002,8 +3061,8 @@ extern "C" {
     pub fn clf_device_ils_with_version_khr(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_list) -> i32;
 
-    /// The value of CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION_KHR. Needs cl_khr_extended_versioning.
-    /// The result is a list of clf_name_version.
+    /// The kernels that come with the device, with their versions. Needs
+    /// cl_khr_extended_versioning. The result is a list of clf_name_version.
     ///
     /// # Safety
     ///
@@ -3011,7 +3070,7 @@ extern "C" {
     pub fn clf_device_built_in_kernels_with_version_khr(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_list) -> i32;
 
-    /// The value of CL_DEVICE_UUID_KHR. Needs cl_khr_device_uuid.
+    /// 16 bytes that identify the device across processes and APIs. Needs cl_khr_device_uuid.
     ///
     /// # Safety
     ///
@@ -3019,7 +3078,8 @@ extern "C" {
     pub fn clf_device_uuid_khr(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_bytes) -> i32;
 
-    /// The value of CL_DRIVER_UUID_KHR. Needs cl_khr_device_uuid.
+    /// 16 bytes that identify the device's driver across processes and APIs. Needs
+    /// cl_khr_device_uuid.
     ///
     /// # Safety
     ///
@@ -3027,7 +3087,8 @@ extern "C" {
     pub fn clf_device_driver_uuid_khr(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_bytes) -> i32;
 
-    /// The value of CL_DEVICE_LUID_VALID_KHR. Needs cl_khr_device_uuid.
+    /// Whether the device has a LUID, the identifier that Windows gives an adapter. Needs
+    /// cl_khr_device_uuid.
     ///
     /// # Safety
     ///
@@ -3035,7 +3096,7 @@ extern "C" {
     pub fn clf_device_luid_valid_khr(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_bool) -> i32;
 
-    /// The value of CL_DEVICE_LUID_KHR. Needs cl_khr_device_uuid.
+    /// The 8 bytes of the device's Windows LUID, if it has one. Needs cl_khr_device_uuid.
     ///
     /// # Safety
     ///
@@ -3043,7 +3104,8 @@ extern "C" {
     pub fn clf_device_luid_khr(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_bytes) -> i32;
 
-    /// The value of CL_DEVICE_NODE_MASK_KHR. Needs cl_khr_device_uuid.
+    /// The bit that stands for the device among the nodes of its Windows adapter. Needs
+    /// cl_khr_device_uuid.
     ///
     /// # Safety
     ///
@@ -3051,7 +3113,7 @@ extern "C" {
     pub fn clf_device_node_mask_khr(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
-    /// The value of CL_DEVICE_PCI_BUS_INFO_KHR. Needs cl_khr_pci_bus_info.
+    /// The device's address on the PCI bus. Needs cl_khr_pci_bus_info.
     ///
     /// # Safety
     ///
@@ -3060,8 +3122,7 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_device,
             result: *mut clf_device_pci_bus_info_khr) -> i32;
 
-    /// The value of CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES_KHR. Needs
-    /// cl_khr_integer_dot_product.
+    /// The forms of input that integer dot products accept. Needs cl_khr_integer_dot_product.
     ///
     /// # Safety
     ///
@@ -3070,7 +3131,7 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_device,
             result: *mut clf_device_integer_dot_product_capabilities_khr) -> i32;
 
-    /// The value of CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR. Needs
+    /// Which dot products of 8-bit vectors are faster than the same arithmetic written out. Needs
     /// cl_khr_integer_dot_product.
     ///
     /// # Safety
@@ -3080,8 +3141,8 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_device,
             result: *mut clf_device_integer_dot_product_acceleration_properties_khr) -> i32;
 
-    /// The value of CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED_KHR. Needs
-    /// cl_khr_integer_dot_product.
+    /// Which dot products of four bytes packed in an integer are faster than the same arithmetic
+    /// written out. Needs cl_khr_integer_dot_product.
     ///
     /// # Safety
     ///
@@ -3090,7 +3151,7 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_device,
             result: *mut clf_device_integer_dot_product_acceleration_properties_khr) -> i32;
 
-    /// The value of CL_DEVICE_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR. Needs
+    /// The kinds of handle from which the memory of another API can be imported. Needs
     /// cl_khr_external_memory. The result is a list of clf_external_memory_handle_type_khr.
     ///
     /// # Safety
@@ -3099,7 +3160,7 @@ extern "C" {
     pub fn clf_device_external_memory_import_handle_types_khr(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_list) -> i32;
 
-    /// The value of CL_DEVICE_EXTERNAL_MEMORY_IMPORT_ASSUME_LINEAR_IMAGES_HANDLE_TYPES_KHR. Needs
+    /// The kinds of handle whose imported images are taken to be stored row by row. Needs
     /// cl_khr_external_memory. The result is a list of clf_external_memory_handle_type_khr.
     ///
     /// # Safety
@@ -3108,7 +3169,7 @@ extern "C" {
     pub fn clf_device_external_memory_import_assume_linear_images_handle_types_khr(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_list) -> i32;
 
-    /// The value of CL_DEVICE_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR. Needs cl_khr_external_semaphore.
+    /// The kinds of handle from which a semaphore can be imported. Needs cl_khr_external_semaphore.
     /// The result is a list of clf_external_semaphore_handle_type_khr.
     ///
     /// # Safety
@@ -3117,7 +3178,7 @@ extern "C" {
     pub fn clf_device_semaphore_import_handle_types_khr(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_list) -> i32;
 
-    /// The value of CL_DEVICE_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR. Needs cl_khr_external_semaphore.
+    /// The kinds of handle that a semaphore can be exported as. Needs cl_khr_external_semaphore.
     /// The result is a list of clf_external_semaphore_handle_type_khr.
     ///
     /// # Safety
@@ -3126,7 +3187,7 @@ extern "C" {
     pub fn clf_device_semaphore_export_handle_types_khr(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_list) -> i32;
 
-    /// The value of CL_DEVICE_SEMAPHORE_TYPES_KHR. Needs cl_khr_semaphore. The result is a list of
+    /// The types of semaphore that can be made. Needs cl_khr_semaphore. The result is a list of
     /// clf_semaphore_type_khr.
     ///
     /// # Safety
@@ -3135,7 +3196,8 @@ extern "C" {
     pub fn clf_device_semaphore_types_khr(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_list) -> i32;
 
-    /// The value of CL_DEVICE_SVM_CAPABILITIES_ARM. Needs cl_arm_shared_virtual_memory.
+    /// The kinds of shared virtual memory that the device has, if any. Needs
+    /// cl_arm_shared_virtual_memory.
     ///
     /// # Safety
     ///
@@ -3144,7 +3206,7 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_device,
             result: *mut clf_device_svm_capabilities_arm) -> i32;
 
-    /// The value of CL_DEVICE_COMPUTE_UNITS_BITFIELD_ARM. Needs cl_arm_get_core_id.
+    /// A mask with one bit set for the id of each compute unit. Needs cl_arm_get_core_id.
     ///
     /// # Safety
     ///
@@ -3152,7 +3214,8 @@ extern "C" {
     pub fn clf_device_compute_units_bitfield_arm(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u64) -> i32;
 
-    /// The value of CL_DEVICE_JOB_SLOTS_ARM. Needs cl_arm_job_slot_selection.
+    /// A mask with one bit set for each job slot that a queue can choose. Needs
+    /// cl_arm_job_slot_selection.
     ///
     /// # Safety
     ///
@@ -3160,8 +3223,7 @@ extern "C" {
     pub fn clf_device_job_slots_arm(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
-    /// The value of CL_DEVICE_SCHEDULING_CONTROLS_CAPABILITIES_ARM. Needs
-    /// cl_arm_scheduling_controls.
+    /// The controls over scheduling that the device has. Needs cl_arm_scheduling_controls.
     ///
     /// # Safety
     ///
@@ -3170,8 +3232,8 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_device,
             result: *mut clf_device_scheduling_controls_capabilities_arm) -> i32;
 
-    /// The value of CL_DEVICE_SUPPORTED_REGISTER_ALLOCATIONS_ARM. Needs cl_arm_scheduling_controls.
-    /// The result is a list of int32_t.
+    /// The numbers of registers per thread that a build can ask for. Needs
+    /// cl_arm_scheduling_controls. The result is a list of int32_t.
     ///
     /// # Safety
     ///
@@ -3179,7 +3241,7 @@ extern "C" {
     pub fn clf_device_supported_register_allocations_arm(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_list) -> i32;
 
-    /// The value of CL_DEVICE_MAX_WARP_COUNT_ARM. Needs cl_arm_scheduling_controls.
+    /// The most warps that a kernel can run on one compute unit. Needs cl_arm_scheduling_controls.
     ///
     /// # Safety
     ///
@@ -3187,7 +3249,7 @@ extern "C" {
     pub fn clf_device_max_warp_count_arm(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
-    /// The value of CL_DEVICE_CONTROLLED_TERMINATION_CAPABILITIES_ARM. Needs
+    /// The ways in which a kernel can end its launch early. Needs
     /// cl_arm_controlled_kernel_termination.
     ///
     /// # Safety
@@ -3197,7 +3259,7 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_device,
             result: *mut clf_device_controlled_termination_capabilities_arm) -> i32;
 
-    /// The value of CL_DEVICE_IP_VERSION_INTEL. Needs cl_intel_device_attribute_query.
+    /// The version of the device's architecture. Needs cl_intel_device_attribute_query.
     ///
     /// # Safety
     ///
@@ -3205,7 +3267,8 @@ extern "C" {
     pub fn clf_device_ip_version_intel(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
-    /// The value of CL_DEVICE_ID_INTEL. Needs cl_intel_device_attribute_query.
+    /// A number that identifies the device's model, usually its PCI id. Needs
+    /// cl_intel_device_attribute_query.
     ///
     /// # Safety
     ///
@@ -3213,7 +3276,8 @@ extern "C" {
     pub fn clf_device_id_intel(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
-    /// The value of CL_DEVICE_NUM_SLICES_INTEL. Needs cl_intel_device_attribute_query.
+    /// How many slices, the largest building blocks, the GPU has. Needs
+    /// cl_intel_device_attribute_query.
     ///
     /// # Safety
     ///
@@ -3221,8 +3285,7 @@ extern "C" {
     pub fn clf_device_num_slices_intel(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
-    /// The value of CL_DEVICE_NUM_SUB_SLICES_PER_SLICE_INTEL. Needs
-    /// cl_intel_device_attribute_query.
+    /// The most sub-slices that one slice of the GPU has. Needs cl_intel_device_attribute_query.
     ///
     /// # Safety
     ///
@@ -3230,7 +3293,8 @@ extern "C" {
     pub fn clf_device_num_sub_slices_per_slice_intel(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
-    /// The value of CL_DEVICE_NUM_EUS_PER_SUB_SLICE_INTEL. Needs cl_intel_device_attribute_query.
+    /// The most execution units that one sub-slice of the GPU has. Needs
+    /// cl_intel_device_attribute_query.
     ///
     /// # Safety
     ///
@@ -3238,7 +3302,8 @@ extern "C" {
     pub fn clf_device_num_eus_per_sub_slice_intel(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
-    /// The value of CL_DEVICE_NUM_THREADS_PER_EU_INTEL. Needs cl_intel_device_attribute_query.
+    /// How many hardware threads one execution unit can hold at once. Needs
+    /// cl_intel_device_attribute_query.
     ///
     /// # Safety
     ///
@@ -3246,7 +3311,8 @@ extern "C" {
     pub fn clf_device_num_threads_per_eu_intel(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
-    /// The value of CL_DEVICE_FEATURE_CAPABILITIES_INTEL. Needs cl_intel_device_attribute_query.
+    /// The optional instructions, such as DP4A, that the device has. Needs
+    /// cl_intel_device_attribute_query.
     ///
     /// # Safety
     ///
@@ -3255,7 +3321,8 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_device,
             result: *mut clf_device_feature_capabilities_intel) -> i32;
 
-    /// The value of CL_DEVICE_ME_VERSION_INTEL. Needs cl_intel_advanced_motion_estimation.
+    /// The version of the device's motion estimation interface. Needs
+    /// cl_intel_advanced_motion_estimation.
     ///
     /// # Safety
     ///
@@ -3263,8 +3330,9 @@ extern "C" {
     pub fn clf_device_me_version_intel(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
-    /// The value of CL_DEVICE_SIMULTANEOUS_INTEROPS_INTEL. Needs cl_intel_simultaneous_sharing. The
-    /// result is a list of uint32_t.
+    /// The sets of graphics APIs that one context can share with together. Each set is a run of
+    /// context property keys that ends with 0. Needs cl_intel_simultaneous_sharing. The result is a
+    /// list of uint32_t.
     ///
     /// # Safety
     ///
@@ -3272,7 +3340,8 @@ extern "C" {
     pub fn clf_device_simultaneous_interops_intel(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_list) -> i32;
 
-    /// The value of CL_DEVICE_NUM_SIMULTANEOUS_INTEROPS_INTEL. Needs cl_intel_simultaneous_sharing.
+    /// How many sets of graphics APIs there are that one context can share with together. Needs
+    /// cl_intel_simultaneous_sharing.
     ///
     /// # Safety
     ///
@@ -3280,8 +3349,8 @@ extern "C" {
     pub fn clf_device_num_simultaneous_interops_intel(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
-    /// The value of CL_DEVICE_SUB_GROUP_SIZES_INTEL. Needs cl_intel_required_subgroup_size. The
-    /// result is a list of clf_size.
+    /// The sizes of sub-group, in work-items, that a kernel can demand. Needs
+    /// cl_intel_required_subgroup_size. The result is a list of clf_size.
     ///
     /// # Safety
     ///
@@ -3289,7 +3358,7 @@ extern "C" {
     pub fn clf_device_sub_group_sizes_intel(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_list) -> i32;
 
-    /// The value of CL_DEVICE_PLANAR_YUV_MAX_WIDTH_INTEL. Needs cl_intel_planar_yuv.
+    /// The largest width of a planar YUV image, in pixels. Needs cl_intel_planar_yuv.
     ///
     /// # Safety
     ///
@@ -3297,7 +3366,7 @@ extern "C" {
     pub fn clf_device_planar_yuv_max_width_intel(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_size) -> i32;
 
-    /// The value of CL_DEVICE_PLANAR_YUV_MAX_HEIGHT_INTEL. Needs cl_intel_planar_yuv.
+    /// The largest height of a planar YUV image, in pixels. Needs cl_intel_planar_yuv.
     ///
     /// # Safety
     ///
@@ -3305,7 +3374,7 @@ extern "C" {
     pub fn clf_device_planar_yuv_max_height_intel(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_size) -> i32;
 
-    /// The value of CL_DEVICE_AVC_ME_VERSION_INTEL. Needs
+    /// The version of the AVC motion estimation functions that kernels can call. Needs
     /// cl_intel_device_side_avc_motion_estimation.
     ///
     /// # Safety
@@ -3314,7 +3383,7 @@ extern "C" {
     pub fn clf_device_avc_me_version_intel(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u32) -> i32;
 
-    /// The value of CL_DEVICE_AVC_ME_SUPPORTS_TEXTURE_SAMPLER_USE_INTEL. Needs
+    /// Whether a kernel that estimates AVC motion can also read images through a sampler. Needs
     /// cl_intel_device_side_avc_motion_estimation.
     ///
     /// # Safety
@@ -3323,7 +3392,7 @@ extern "C" {
     pub fn clf_device_avc_me_supports_texture_sampler_use_intel(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_bool) -> i32;
 
-    /// The value of CL_DEVICE_AVC_ME_SUPPORTS_PREEMPTION_INTEL. Needs
+    /// Whether a kernel that estimates AVC motion can be preempted. Needs
     /// cl_intel_device_side_avc_motion_estimation.
     ///
     /// # Safety
@@ -3332,7 +3401,8 @@ extern "C" {
     pub fn clf_device_avc_me_supports_preemption_intel(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_bool) -> i32;
 
-    /// The value of CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL. Needs cl_intel_unified_shared_memory.
+    /// How the device can access unified shared memory on the host. Needs
+    /// cl_intel_unified_shared_memory.
     ///
     /// # Safety
     ///
@@ -3341,7 +3411,8 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_device,
             result: *mut clf_device_unified_shared_memory_capabilities_intel) -> i32;
 
-    /// The value of CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL. Needs cl_intel_unified_shared_memory.
+    /// How the device can access its own unified shared memory. Needs
+    /// cl_intel_unified_shared_memory.
     ///
     /// # Safety
     ///
@@ -3350,7 +3421,7 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_device,
             result: *mut clf_device_unified_shared_memory_capabilities_intel) -> i32;
 
-    /// The value of CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL. Needs
+    /// How the device can access unified shared memory that moves between it and the host. Needs
     /// cl_intel_unified_shared_memory.
     ///
     /// # Safety
@@ -3360,7 +3431,7 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_device,
             result: *mut clf_device_unified_shared_memory_capabilities_intel) -> i32;
 
-    /// The value of CL_DEVICE_CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL. Needs
+    /// How the device can access unified shared memory that moves between several devices. Needs
     /// cl_intel_unified_shared_memory.
     ///
     /// # Safety
@@ -3370,8 +3441,7 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_device,
             result: *mut clf_device_unified_shared_memory_capabilities_intel) -> i32;
 
-    /// The value of CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL. Needs
-    /// cl_intel_unified_shared_memory.
+    /// How the device can access ordinary memory from malloc. Needs cl_intel_unified_shared_memory.
     ///
     /// # Safety
     ///
@@ -3380,8 +3450,8 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_device,
             result: *mut clf_device_unified_shared_memory_capabilities_intel) -> i32;
 
-    /// The value of CL_DEVICE_QUEUE_FAMILY_PROPERTIES_INTEL. Needs cl_intel_command_queue_families.
-    /// The result is a list of clf_queue_family_properties_intel.
+    /// The device's families of queues, and what each can do. Needs
+    /// cl_intel_command_queue_families. The result is a list of clf_queue_family_properties_intel.
     ///
     /// # Safety
     ///
@@ -3389,7 +3459,7 @@ extern "C" {
     pub fn clf_device_queue_family_properties_intel(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_list) -> i32;
 
-    /// The value of CL_DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT. Needs cl_ext_float_atomics.
+    /// The atomic operations on floats that kernels can use. Needs cl_ext_float_atomics.
     ///
     /// # Safety
     ///
@@ -3398,7 +3468,7 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_device,
             result: *mut clf_device_fp_atomic_capabilities_ext) -> i32;
 
-    /// The value of CL_DEVICE_DOUBLE_FP_ATOMIC_CAPABILITIES_EXT. Needs cl_ext_float_atomics.
+    /// The atomic operations on doubles that kernels can use. Needs cl_ext_float_atomics.
     ///
     /// # Safety
     ///
@@ -3407,7 +3477,7 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_device,
             result: *mut clf_device_fp_atomic_capabilities_ext) -> i32;
 
-    /// The value of CL_DEVICE_HALF_FP_ATOMIC_CAPABILITIES_EXT. Needs cl_ext_float_atomics.
+    /// The atomic operations on halves that kernels can use. Needs cl_ext_float_atomics.
     ///
     /// # Safety
     ///
@@ -3416,7 +3486,8 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_device,
             result: *mut clf_device_fp_atomic_capabilities_ext) -> i32;
 
-    /// The value of CL_DEVICE_KERNEL_CLOCK_CAPABILITIES_KHR. Needs cl_khr_kernel_clock.
+    /// The clocks that a kernel can read: those of the device, the work-group or the sub-group.
+    /// Needs cl_khr_kernel_clock.
     ///
     /// # Safety
     ///
@@ -3425,7 +3496,7 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_device,
             result: *mut clf_device_kernel_clock_capabilities_khr) -> i32;
 
-    /// The value of CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS_KHR. Needs cl_khr_spirv_queries. The
+    /// The extended instruction sets that SPIR-V code may import. Needs cl_khr_spirv_queries. The
     /// result is a list of clf_text.
     ///
     /// # Safety
@@ -3434,7 +3505,7 @@ extern "C" {
     pub fn clf_device_spirv_extended_instruction_sets_khr(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_list) -> i32;
 
-    /// The value of CL_DEVICE_SPIRV_EXTENSIONS_KHR. Needs cl_khr_spirv_queries. The result is a
+    /// The SPIR-V extensions that the device accepts. Needs cl_khr_spirv_queries. The result is a
     /// list of clf_text.
     ///
     /// # Safety
@@ -3443,8 +3514,8 @@ extern "C" {
     pub fn clf_device_spirv_extensions_khr(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_list) -> i32;
 
-    /// The value of CL_DEVICE_SPIRV_CAPABILITIES_KHR. Needs cl_khr_spirv_queries. The result is a
-    /// list of uint32_t.
+    /// The SPIR-V capabilities that the device accepts, by their numbers. Needs
+    /// cl_khr_spirv_queries. The result is a list of uint32_t.
     ///
     /// # Safety
     ///
@@ -3461,7 +3532,8 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_device, partition: *const u64,
             partition_count: u64, result: *mut clf_list) -> i32;
 
-    /// Calls clGetDeviceAndHostTimer. Needs OpenCL 2.1.
+    /// Reads the device's clock and the host's at nearly the same moment, in nanoseconds. Use the
+    /// pair to convert an event's profiling times to host time. Needs OpenCL 2.1.
     ///
     /// # Safety
     ///
@@ -3470,7 +3542,8 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_device,
             result: *mut clf_device_and_host_timer) -> i32;
 
-    /// Calls clGetHostTimer. Needs OpenCL 2.1.
+    /// Reads the host clock that the driver pairs with the device's, in nanoseconds. Needs OpenCL
+    /// 2\.1.
     ///
     /// # Safety
     ///
@@ -3496,7 +3569,7 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_device, width: clf_size, height: clf_size,
             format: *const clf_image_format, query: u32, result: *mut clf_bytes) -> i32;
 
-    /// The value of CL_IMAGE_ROW_ALIGNMENT_QCOM. Needs cl_qcom_ext_host_ptr.
+    /// The alignment, in bytes, that the rows of such an image need. Needs cl_qcom_ext_host_ptr.
     ///
     /// # Safety
     ///
@@ -3505,7 +3578,7 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_device, width: clf_size, height: clf_size,
             format: *const clf_image_format, result: *mut u32) -> i32;
 
-    /// The value of CL_IMAGE_SLICE_ALIGNMENT_QCOM. Needs cl_qcom_ext_host_ptr.
+    /// The alignment, in bytes, that the slices of such an image need. Needs cl_qcom_ext_host_ptr.
     ///
     /// # Safety
     ///
@@ -3540,7 +3613,7 @@ extern "C" {
     pub fn clf_context_adopt_native(
             frame: *mut clf_frame, handle: clf_address, result: *mut clf_context) -> i32;
 
-    /// Calls clSetDefaultDeviceCommandQueue. Needs OpenCL 2.1.
+    /// Chooses the queue that get_default_queue() returns to kernels on a device. Needs OpenCL 2.1.
     ///
     /// # Safety
     ///
@@ -3569,7 +3642,8 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_context, query: u32,
             result: *mut clf_bytes) -> i32;
 
-    /// The value of CL_CONTEXT_REFERENCE_COUNT.
+    /// How many references the driver counts for the object, those of clframe included. It can
+    /// change at any moment, so use it only to look for leaks.
     ///
     /// # Safety
     ///
@@ -3577,7 +3651,7 @@ extern "C" {
     pub fn clf_context_reference_count(
             frame: *mut clf_frame, receiver: clf_context, result: *mut u32) -> i32;
 
-    /// The value of CL_CONTEXT_DEVICES. The result is a list of clf_device.
+    /// The devices that belong to the context. The result is a list of clf_device.
     ///
     /// # Safety
     ///
@@ -3585,7 +3659,7 @@ extern "C" {
     pub fn clf_context_devices(
             frame: *mut clf_frame, receiver: clf_context, result: *mut clf_list) -> i32;
 
-    /// The value of CL_CONTEXT_PROPERTIES.
+    /// The property list that the object was made with, which may be empty.
     ///
     /// # Safety
     ///
@@ -3593,7 +3667,7 @@ extern "C" {
     pub fn clf_context_properties(
             frame: *mut clf_frame, receiver: clf_context, result: *mut clf_list) -> i32;
 
-    /// The value of CL_CONTEXT_NUM_DEVICES. Needs OpenCL 1.1.
+    /// How many devices belong to the context. Needs OpenCL 1.1.
     ///
     /// # Safety
     ///
@@ -3601,7 +3675,7 @@ extern "C" {
     pub fn clf_context_num_devices(
             frame: *mut clf_frame, receiver: clf_context, result: *mut u32) -> i32;
 
-    /// The value of CL_CONTEXT_PERF_HINT_QCOM. Needs cl_qcom_perf_hint.
+    /// How far the context favors speed over saving energy. Needs cl_qcom_perf_hint.
     ///
     /// # Safety
     ///
@@ -3677,7 +3751,8 @@ extern "C" {
             desc: *const clf_image_desc, host: *mut c_void, host_size: u64, host_token: clf_token,
             flags: clf_mem_flags, result: *mut clf_image) -> i32;
 
-    /// Calls clCreatePipe. Needs OpenCL 2.0. Optional: flags, properties.
+    /// Makes a pipe, through which kernels pass packets to each other in order. Needs OpenCL 2.0.
+    /// Optional: flags, properties.
     ///
     /// # Safety
     ///
@@ -3751,7 +3826,8 @@ extern "C" {
             properties: *const u64, properties_count: u64, flags: clf_mem_flags,
             result: *mut clf_image) -> i32;
 
-    /// Calls clGetSupportedImageFormats. Optional: flags. The result is a list of clf_image_format.
+    /// Lists the formats that an image of one type can have in this context. Optional: flags. The
+    /// result is a list of clf_image_format.
     ///
     /// # Safety
     ///
@@ -3769,7 +3845,8 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_context, size: clf_size, flags: clf_mem_flags,
             alignment: u32, result: *mut clf_svm_memory) -> i32;
 
-    /// Calls clCreateSamplerWithProperties. Needs OpenCL 2.0.
+    /// Makes a sampler, which says how a kernel turns coordinates into an image's pixels. Needs
+    /// OpenCL 2.0.
     ///
     /// # Safety
     ///
@@ -3778,7 +3855,7 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_context, properties: *const u64,
             properties_count: u64, result: *mut clf_sampler) -> i32;
 
-    /// Calls clCreateProgramWithBuiltInKernels. Needs OpenCL 1.2.
+    /// Makes a program from kernels that are built into its devices. Needs OpenCL 1.2.
     ///
     /// # Safety
     ///
@@ -3788,7 +3865,7 @@ extern "C" {
             devices_count: u64, kernel_names: *const c_char, kernel_names_size: u64,
             result: *mut clf_program) -> i32;
 
-    /// Calls clCreateProgramWithIL. Needs OpenCL 2.1.
+    /// Makes a program from intermediate code, without building it. Needs OpenCL 2.1.
     ///
     /// # Safety
     ///
@@ -3874,7 +3951,7 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_context, device: clf_device,
             properties: clf_command_queue_properties, result: *mut clf_command_queue) -> i32;
 
-    /// Calls clCreateSampler.
+    /// Makes a sampler, which says how a kernel turns coordinates into an image's pixels.
     ///
     /// # Safety
     ///
@@ -3884,7 +3961,7 @@ extern "C" {
             addressing_mode: clf_addressing_mode, filter_mode: clf_filter_mode,
             result: *mut clf_sampler) -> i32;
 
-    /// Calls clCreateProgramWithILKHR. Needs cl_khr_il_program.
+    /// Makes a program from intermediate code, without building it. Needs cl_khr_il_program.
     ///
     /// # Safety
     ///
@@ -3894,7 +3971,8 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_context, il: *const c_void, il_size: u64,
             result: *mut clf_program) -> i32;
 
-    /// Calls clTerminateContextKHR. Needs cl_khr_terminate_context.
+    /// Stops all the context's work, after which its objects can only be closed. The context must
+    /// have been made with the key that allows this. Needs cl_khr_terminate_context.
     ///
     /// # Safety
     ///
@@ -3911,7 +3989,7 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_context, properties: *const u64,
             properties_count: u64, device: clf_device, result: *mut clf_command_queue) -> i32;
 
-    /// Calls clCreateSemaphoreWithPropertiesKHR. Needs cl_khr_semaphore.
+    /// Makes a semaphore, or imports one from another API. Needs cl_khr_semaphore.
     ///
     /// # Safety
     ///
@@ -3920,7 +3998,8 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_context, properties: *const u64,
             properties_count: u64, result: *mut clf_semaphore_khr) -> i32;
 
-    /// Calls clImportMemoryARM. Needs cl_arm_import_memory. Optional: flags, properties.
+    /// Makes a buffer over memory that was allocated outside OpenCL, without copying it. Needs
+    /// cl_arm_import_memory. Optional: flags, properties.
     ///
     /// # Safety
     ///
@@ -3941,7 +4020,8 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_context, size: clf_size, flags: clf_mem_flags,
             alignment: u32, result: *mut clf_svm_memory) -> i32;
 
-    /// Calls clCreateAcceleratorINTEL. Needs cl_intel_accelerator.
+    /// Makes an accelerator, which a built-in kernel takes as an argument. Needs
+    /// cl_intel_accelerator.
     ///
     /// # Safety
     ///
@@ -3951,8 +4031,8 @@ extern "C" {
             accelerator_type: clf_accelerator_type_intel, descriptor: *const c_void,
             descriptor_size: u64, result: *mut clf_accelerator_intel) -> i32;
 
-    /// Calls clHostMemAllocINTEL. Needs cl_intel_unified_shared_memory. Optional: properties,
-    /// alignment.
+    /// Allocates unified shared memory that stays on the host, and that devices can reach. Needs
+    /// cl_intel_unified_shared_memory. Optional: properties, alignment.
     ///
     /// # Safety
     ///
@@ -3961,8 +4041,8 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_context, size: clf_size, properties: *const u64,
             properties_count: u64, alignment: u32, result: *mut clf_svm_memory) -> i32;
 
-    /// Calls clDeviceMemAllocINTEL. Needs cl_intel_unified_shared_memory. Optional: device,
-    /// properties, alignment.
+    /// Allocates unified shared memory on a device, which the host reaches only by commands. Needs
+    /// cl_intel_unified_shared_memory. Optional: device, properties, alignment.
     ///
     /// # Safety
     ///
@@ -3972,8 +4052,8 @@ extern "C" {
             properties: *const u64, properties_count: u64, alignment: u32,
             result: *mut clf_svm_memory) -> i32;
 
-    /// Calls clSharedMemAllocINTEL. Needs cl_intel_unified_shared_memory. Optional: device,
-    /// properties, alignment.
+    /// Allocates unified shared memory that moves between the host and a device as it is used.
+    /// Needs cl_intel_unified_shared_memory. Optional: device, properties, alignment.
     ///
     /// # Safety
     ///
@@ -3992,7 +4072,8 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_context, memory: clf_svm_memory, query: u32,
             result: *mut clf_bytes) -> i32;
 
-    /// The value of CL_MEM_ALLOC_FLAGS_INTEL. Needs cl_intel_unified_shared_memory.
+    /// The flags that unified shared memory was allocated with. Needs
+    /// cl_intel_unified_shared_memory.
     ///
     /// # Safety
     ///
@@ -4001,7 +4082,8 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_context, memory: clf_svm_memory,
             result: *mut clf_mem_alloc_flags_intel) -> i32;
 
-    /// The value of CL_MEM_ALLOC_TYPE_INTEL. Needs cl_intel_unified_shared_memory.
+    /// Whether unified shared memory is on the host, on a device, or moves between them. Needs
+    /// cl_intel_unified_shared_memory.
     ///
     /// # Safety
     ///
@@ -4010,7 +4092,7 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_context, memory: clf_svm_memory,
             result: *mut clf_unified_shared_memory_type_intel) -> i32;
 
-    /// The value of CL_MEM_ALLOC_BASE_PTR_INTEL. Needs cl_intel_unified_shared_memory.
+    /// The address at which the whole allocation starts. Needs cl_intel_unified_shared_memory.
     ///
     /// # Safety
     ///
@@ -4019,7 +4101,7 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_context, memory: clf_svm_memory,
             result: *mut clf_address) -> i32;
 
-    /// The value of CL_MEM_ALLOC_SIZE_INTEL. Needs cl_intel_unified_shared_memory.
+    /// The size of the whole allocation, in bytes. Needs cl_intel_unified_shared_memory.
     ///
     /// # Safety
     ///
@@ -4028,7 +4110,7 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_context, memory: clf_svm_memory,
             result: *mut clf_size) -> i32;
 
-    /// The value of CL_MEM_ALLOC_DEVICE_INTEL. Needs cl_intel_unified_shared_memory.
+    /// The device that the memory was allocated for, if any. Needs cl_intel_unified_shared_memory.
     ///
     /// # Safety
     ///
@@ -4037,7 +4119,8 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_context, memory: clf_svm_memory,
             result: *mut clf_device) -> i32;
 
-    /// The value of CL_MEM_ALLOC_BUFFER_LOCATION_INTEL. Needs cl_intel_mem_alloc_buffer_location.
+    /// The number of the device's global memory that holds the allocation. Needs
+    /// cl_intel_mem_alloc_buffer_location.
     ///
     /// # Safety
     ///
@@ -4088,7 +4171,7 @@ extern "C" {
             desc: *const clf_image_desc, query: u32, properties: *const u64, properties_count: u64,
             flags: clf_mem_flags, result: *mut clf_bytes) -> i32;
 
-    /// The value of CL_IMAGE_REQUIREMENTS_BASE_ADDRESS_ALIGNMENT_EXT. Needs
+    /// The alignment, in bytes, that the memory under such an image needs. Needs
     /// cl_ext_image_requirements_info. Optional: properties, flags.
     ///
     /// # Safety
@@ -4099,7 +4182,7 @@ extern "C" {
             desc: *const clf_image_desc, properties: *const u64, properties_count: u64,
             flags: clf_mem_flags, result: *mut clf_size) -> i32;
 
-    /// The value of CL_IMAGE_REQUIREMENTS_ROW_PITCH_ALIGNMENT_EXT. Needs
+    /// The row pitch of such an image must be a multiple of this many bytes. Needs
     /// cl_ext_image_requirements_info. Optional: properties, flags.
     ///
     /// # Safety
@@ -4110,8 +4193,8 @@ extern "C" {
             desc: *const clf_image_desc, properties: *const u64, properties_count: u64,
             flags: clf_mem_flags, result: *mut clf_size) -> i32;
 
-    /// The value of CL_IMAGE_REQUIREMENTS_SIZE_EXT. Needs cl_ext_image_requirements_info. Optional:
-    /// properties, flags.
+    /// How many bytes a buffer needs to hold such an image. Needs cl_ext_image_requirements_info.
+    /// Optional: properties, flags.
     ///
     /// # Safety
     ///
@@ -4121,7 +4204,7 @@ extern "C" {
             desc: *const clf_image_desc, properties: *const u64, properties_count: u64,
             flags: clf_mem_flags, result: *mut clf_size) -> i32;
 
-    /// The value of CL_IMAGE_REQUIREMENTS_MAX_WIDTH_EXT. Needs cl_ext_image_requirements_info.
+    /// The largest width of such an image, in pixels. Needs cl_ext_image_requirements_info.
     /// Optional: properties, flags.
     ///
     /// # Safety
@@ -4132,7 +4215,7 @@ extern "C" {
             desc: *const clf_image_desc, properties: *const u64, properties_count: u64,
             flags: clf_mem_flags, result: *mut u32) -> i32;
 
-    /// The value of CL_IMAGE_REQUIREMENTS_MAX_HEIGHT_EXT. Needs cl_ext_image_requirements_info.
+    /// The largest height of such an image, in pixels. Needs cl_ext_image_requirements_info.
     /// Optional: properties, flags.
     ///
     /// # Safety
@@ -4143,7 +4226,7 @@ extern "C" {
             desc: *const clf_image_desc, properties: *const u64, properties_count: u64,
             flags: clf_mem_flags, result: *mut u32) -> i32;
 
-    /// The value of CL_IMAGE_REQUIREMENTS_MAX_DEPTH_EXT. Needs cl_ext_image_requirements_info.
+    /// The largest depth of such an image, in pixels. Needs cl_ext_image_requirements_info.
     /// Optional: properties, flags.
     ///
     /// # Safety
@@ -4154,8 +4237,8 @@ extern "C" {
             desc: *const clf_image_desc, properties: *const u64, properties_count: u64,
             flags: clf_mem_flags, result: *mut u32) -> i32;
 
-    /// The value of CL_IMAGE_REQUIREMENTS_MAX_ARRAY_SIZE_EXT. Needs cl_ext_image_requirements_info.
-    /// Optional: properties, flags.
+    /// The most layers of such an image array. Needs cl_ext_image_requirements_info. Optional:
+    /// properties, flags.
     ///
     /// # Safety
     ///
@@ -4165,7 +4248,7 @@ extern "C" {
             desc: *const clf_image_desc, properties: *const u64, properties_count: u64,
             flags: clf_mem_flags, result: *mut u32) -> i32;
 
-    /// The value of CL_IMAGE_REQUIREMENTS_SLICE_PITCH_ALIGNMENT_EXT. Needs
+    /// The slice pitch of such an image must be a multiple of this many bytes. Needs
     /// cl_ext_image_from_buffer. Optional: properties, flags.
     ///
     /// # Safety
@@ -4176,7 +4259,8 @@ extern "C" {
             desc: *const clf_image_desc, properties: *const u64, properties_count: u64,
             flags: clf_mem_flags, result: *mut clf_size) -> i32;
 
-    /// Calls clSetPerfHintQCOM. Needs cl_qcom_perf_hint.
+    /// Tells the driver how far to favor speed over saving energy for this context. Needs
+    /// cl_qcom_perf_hint.
     ///
     /// # Safety
     ///
@@ -4184,7 +4268,8 @@ extern "C" {
     pub fn clf_context_set_perf_hint_qcom(
             frame: *mut clf_frame, receiver: clf_context, perf_hint: clf_perf_hint_qcom) -> i32;
 
-    /// Calls clCreateFromGLBuffer. Needs cl_khr_gl_sharing. Optional: flags.
+    /// Makes a buffer that shares the memory of an OpenGL buffer. Needs cl_khr_gl_sharing.
+    /// Optional: flags.
     ///
     /// # Safety
     ///
@@ -4193,7 +4278,8 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_context, buffer: u32, flags: clf_mem_flags,
             result: *mut clf_buffer) -> i32;
 
-    /// Calls clCreateFromGLTexture. Needs cl_khr_gl_sharing. Optional: flags.
+    /// Makes an image that shares the memory of an OpenGL texture. Needs cl_khr_gl_sharing.
+    /// Optional: flags.
     ///
     /// # Safety
     ///
@@ -4202,7 +4288,8 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_context, target: u32, mip_level: i32, texture: u32,
             flags: clf_mem_flags, result: *mut clf_image) -> i32;
 
-    /// Calls clCreateFromGLRenderbuffer. Needs cl_khr_gl_sharing. Optional: flags.
+    /// Makes a 2D image that shares the memory of an OpenGL renderbuffer. Needs cl_khr_gl_sharing.
+    /// Optional: flags.
     ///
     /// # Safety
     ///
@@ -4211,7 +4298,8 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_context, renderbuffer: u32, flags: clf_mem_flags,
             result: *mut clf_image) -> i32;
 
-    /// Calls clCreateFromGLTexture2D. Needs cl_khr_gl_sharing. Optional: flags.
+    /// Makes an image that shares the memory of an OpenGL texture. Needs cl_khr_gl_sharing.
+    /// Optional: flags.
     ///
     /// # Safety
     ///
@@ -4220,7 +4308,8 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_context, target: u32, mip_level: i32, texture: u32,
             flags: clf_mem_flags, result: *mut clf_image) -> i32;
 
-    /// Calls clCreateFromGLTexture3D. Needs cl_khr_gl_sharing. Optional: flags.
+    /// Makes an image that shares the memory of an OpenGL texture. Needs cl_khr_gl_sharing.
+    /// Optional: flags.
     ///
     /// # Safety
     ///
@@ -4229,7 +4318,7 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_context, target: u32, mip_level: i32, texture: u32,
             flags: clf_mem_flags, result: *mut clf_image) -> i32;
 
-    /// Calls clCreateEventFromGLsyncKHR. Needs cl_khr_gl_event.
+    /// Makes an event that ends when an OpenGL fence is reached. Needs cl_khr_gl_event.
     ///
     /// # Safety
     ///
@@ -4239,8 +4328,8 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_context, sync: clf_address,
             result: *mut clf_event) -> i32;
 
-    /// Calls clGetSupportedGLTextureFormatsINTEL. Needs cl_intel_sharing_format_query_gl. Optional:
-    /// flags. The result is a list of uint32_t.
+    /// Lists the OpenGL internal formats of the textures that this context can share. Needs
+    /// cl_intel_sharing_format_query_gl. Optional: flags. The result is a list of uint32_t.
     ///
     /// # Safety
     ///
@@ -4249,7 +4338,8 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_context, image_type: clf_mem_object_type,
             flags: clf_mem_flags, result: *mut clf_list) -> i32;
 
-    /// Calls clCreateFromEGLImageKHR. Needs cl_khr_egl_image. Optional: flags, properties.
+    /// Makes an image that shares the memory of an EGL image. Needs cl_khr_egl_image. Optional:
+    /// flags, properties.
     ///
     /// # Safety
     ///
@@ -4260,7 +4350,7 @@ extern "C" {
             flags: clf_mem_flags, properties: *const u64, properties_count: u64,
             result: *mut clf_image) -> i32;
 
-    /// Calls clCreateEventFromEGLSyncKHR. Needs cl_khr_egl_event.
+    /// Makes an event that ends when an EGL fence is reached. Needs cl_khr_egl_event.
     ///
     /// # Safety
     ///
@@ -4306,7 +4396,7 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_command_queue, query: u32,
             result: *mut clf_bytes) -> i32;
 
-    /// The value of CL_QUEUE_CONTEXT.
+    /// The context that the object belongs to.
     ///
     /// # Safety
     ///
@@ -4314,7 +4404,7 @@ extern "C" {
     pub fn clf_command_queue_context(
             frame: *mut clf_frame, receiver: clf_command_queue, result: *mut clf_context) -> i32;
 
-    /// The value of CL_QUEUE_DEVICE.
+    /// The device that runs the queue's commands.
     ///
     /// # Safety
     ///
@@ -4322,7 +4412,8 @@ extern "C" {
     pub fn clf_command_queue_device(
             frame: *mut clf_frame, receiver: clf_command_queue, result: *mut clf_device) -> i32;
 
-    /// The value of CL_QUEUE_REFERENCE_COUNT.
+    /// How many references the driver counts for the object, those of clframe included. It can
+    /// change at any moment, so use it only to look for leaks.
     ///
     /// # Safety
     ///
@@ -4330,7 +4421,7 @@ extern "C" {
     pub fn clf_command_queue_reference_count(
             frame: *mut clf_frame, receiver: clf_command_queue, result: *mut u32) -> i32;
 
-    /// The value of CL_QUEUE_PROPERTIES.
+    /// Whether the queue times its commands, runs them out of order, or is on-device.
     ///
     /// # Safety
     ///
@@ -4339,7 +4430,8 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_command_queue,
             result: *mut clf_command_queue_properties) -> i32;
 
-    /// The value of CL_QUEUE_SIZE. Needs OpenCL 2.0.
+    /// The size of an on-device queue, in bytes. Any other queue fails this query. Needs OpenCL
+    /// 2\.0.
     ///
     /// # Safety
     ///
@@ -4347,7 +4439,7 @@ extern "C" {
     pub fn clf_command_queue_size(
             frame: *mut clf_frame, receiver: clf_command_queue, result: *mut u32) -> i32;
 
-    /// The value of CL_QUEUE_DEVICE_DEFAULT. Needs OpenCL 2.1.
+    /// The default on-device queue of this queue's device, if it has one. Needs OpenCL 2.1.
     ///
     /// # Safety
     ///
@@ -4356,7 +4448,7 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_command_queue,
             result: *mut clf_command_queue) -> i32;
 
-    /// The value of CL_QUEUE_PROPERTIES_ARRAY. Needs OpenCL 3.0.
+    /// The property list that the object was made with, which may be empty. Needs OpenCL 3.0.
     ///
     /// # Safety
     ///
@@ -4364,7 +4456,8 @@ extern "C" {
     pub fn clf_command_queue_properties_array(
             frame: *mut clf_frame, receiver: clf_command_queue, result: *mut clf_list) -> i32;
 
-    /// The value of CL_QUEUE_FAMILY_INTEL. Needs cl_intel_command_queue_families.
+    /// The position of the queue's family in the device's list of families. Needs
+    /// cl_intel_command_queue_families.
     ///
     /// # Safety
     ///
@@ -4372,7 +4465,8 @@ extern "C" {
     pub fn clf_command_queue_family_intel(
             frame: *mut clf_frame, receiver: clf_command_queue, result: *mut u32) -> i32;
 
-    /// The value of CL_QUEUE_INDEX_INTEL. Needs cl_intel_command_queue_families.
+    /// The position of the queue in its family, counted from 0. Needs
+    /// cl_intel_command_queue_families.
     ///
     /// # Safety
     ///
@@ -4601,7 +4695,8 @@ extern "C" {
             region: *const clf_size, region_count: u64, wait_for: *const clf_event,
             wait_for_count: u64, result: *mut clf_event) -> i32;
 
-    /// Calls clEnqueueCopyImage. Optional: src_origin, dst_origin, region, wait_for.
+    /// Copies an image, or part of it, to another image of the same format. Optional: src_origin,
+    /// dst_origin, region, wait_for.
     ///
     /// # Safety
     ///
@@ -4612,8 +4707,8 @@ extern "C" {
             dst_origin: *const clf_size, dst_origin_count: u64, region: *const clf_size,
             region_count: u64, wait_for: *const clf_event, wait_for_count: u64) -> i32;
 
-    /// Calls clEnqueueCopyImage. Returns its event at once. Optional: src_origin, dst_origin,
-    /// region, wait_for.
+    /// Copies an image, or part of it, to another image of the same format. Returns its event at
+    /// once. Optional: src_origin, dst_origin, region, wait_for.
     ///
     /// # Safety
     ///
@@ -4625,7 +4720,8 @@ extern "C" {
             region_count: u64, wait_for: *const clf_event, wait_for_count: u64,
             result: *mut clf_event) -> i32;
 
-    /// Calls clEnqueueCopyImageToBuffer. Optional: src_origin, region, dst_offset, wait_for.
+    /// Copies an image, or part of it, to a buffer, where the rows have no gaps. Optional:
+    /// src_origin, region, dst_offset, wait_for.
     ///
     /// # Safety
     ///
@@ -4636,8 +4732,8 @@ extern "C" {
             region: *const clf_size, region_count: u64, dst_offset: clf_size,
             wait_for: *const clf_event, wait_for_count: u64) -> i32;
 
-    /// Calls clEnqueueCopyImageToBuffer. Returns its event at once. Optional: src_origin, region,
-    /// dst_offset, wait_for.
+    /// Copies an image, or part of it, to a buffer, where the rows have no gaps. Returns its event
+    /// at once. Optional: src_origin, region, dst_offset, wait_for.
     ///
     /// # Safety
     ///
@@ -4648,7 +4744,8 @@ extern "C" {
             region: *const clf_size, region_count: u64, dst_offset: clf_size,
             wait_for: *const clf_event, wait_for_count: u64, result: *mut clf_event) -> i32;
 
-    /// Calls clEnqueueCopyBufferToImage. Optional: src_offset, dst_origin, region, wait_for.
+    /// Copies pixels from a buffer, where the rows have no gaps, to an image or part of it.
+    /// Optional: src_offset, dst_origin, region, wait_for.
     ///
     /// # Safety
     ///
@@ -4659,8 +4756,8 @@ extern "C" {
             dst_origin_count: u64, region: *const clf_size, region_count: u64,
             wait_for: *const clf_event, wait_for_count: u64) -> i32;
 
-    /// Calls clEnqueueCopyBufferToImage. Returns its event at once. Optional: src_offset,
-    /// dst_origin, region, wait_for.
+    /// Copies pixels from a buffer, where the rows have no gaps, to an image or part of it. Returns
+    /// its event at once. Optional: src_offset, dst_origin, region, wait_for.
     ///
     /// # Safety
     ///
@@ -4671,7 +4768,8 @@ extern "C" {
             dst_origin_count: u64, region: *const clf_size, region_count: u64,
             wait_for: *const clf_event, wait_for_count: u64, result: *mut clf_event) -> i32;
 
-    /// Calls clEnqueueMigrateMemObjects. Needs OpenCL 1.2. Optional: flags, wait_for.
+    /// Moves buffers and images to the queue's device, or to the host, ahead of their use. Needs
+    /// OpenCL 1.2. Optional: flags, wait_for.
     ///
     /// # Safety
     ///
@@ -4681,8 +4779,8 @@ extern "C" {
             mem_objects_count: u64, flags: clf_mem_migration_flags, wait_for: *const clf_event,
             wait_for_count: u64) -> i32;
 
-    /// Calls clEnqueueMigrateMemObjects. Returns its event at once. Needs OpenCL 1.2. Optional:
-    /// flags, wait_for.
+    /// Moves buffers and images to the queue's device, or to the host, ahead of their use. Returns
+    /// its event at once. Needs OpenCL 1.2. Optional: flags, wait_for.
     ///
     /// # Safety
     ///
@@ -4823,7 +4921,7 @@ extern "C" {
             host: *const c_void, host_size: u64, host_token: clf_token, size: clf_extent,
             wait_for: *const clf_event, wait_for_count: u64, result: *mut clf_event) -> i32;
 
-    /// Calls clEnqueueSVMMemFill. Needs OpenCL 2.0. Optional: size, wait_for.
+    /// Repeats a pattern over shared virtual memory. Needs OpenCL 2.0. Optional: size, wait_for.
     ///
     /// # Safety
     ///
@@ -4833,8 +4931,8 @@ extern "C" {
             pattern: *const c_void, pattern_size: u64, size: clf_extent, wait_for: *const clf_event,
             wait_for_count: u64) -> i32;
 
-    /// Calls clEnqueueSVMMemFill. Returns its event at once. Needs OpenCL 2.0. Optional: size,
-    /// wait_for.
+    /// Repeats a pattern over shared virtual memory. Returns its event at once. Needs OpenCL 2.0.
+    /// Optional: size, wait_for.
     ///
     /// # Safety
     ///
@@ -4844,7 +4942,8 @@ extern "C" {
             pattern: *const c_void, pattern_size: u64, size: clf_extent, wait_for: *const clf_event,
             wait_for_count: u64, result: *mut clf_event) -> i32;
 
-    /// Calls clSetCommandQueueProperty.
+    /// Turns properties of the queue on or off, and returns those that it had before. Only OpenCL
+    /// 1\.0 drivers offer this.
     ///
     /// # Safety
     ///
@@ -4854,7 +4953,8 @@ extern "C" {
             properties: clf_command_queue_properties, enable: clf_bool,
             result: *mut clf_command_queue_properties) -> i32;
 
-    /// Calls clEnqueueMarker. Returns its event at once.
+    /// Enqueues a command that does nothing, and that ends after all earlier commands. Returns its
+    /// event at once.
     ///
     /// # Safety
     ///
@@ -4862,7 +4962,8 @@ extern "C" {
     pub fn clf_command_queue_legacy_marker_async(
             frame: *mut clf_frame, receiver: clf_command_queue, result: *mut clf_event) -> i32;
 
-    /// Calls clEnqueueWaitForEvents.
+    /// Holds later commands back until some events have ended. Only drivers up to OpenCL 1.1 offer
+    /// this, so prefer a barrier.
     ///
     /// # Safety
     ///
@@ -4871,7 +4972,7 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_command_queue, events: *const clf_event,
             events_count: u64) -> i32;
 
-    /// Calls clEnqueueBarrier.
+    /// Holds later commands back until all earlier commands have ended.
     ///
     /// # Safety
     ///
@@ -4879,7 +4980,7 @@ extern "C" {
     pub fn clf_command_queue_legacy_barrier(
             frame: *mut clf_frame, receiver: clf_command_queue) -> i32;
 
-    /// Calls clEnqueueTask. Optional: wait_for.
+    /// Runs a kernel as a single work-item, with the arguments that it has now. Optional: wait_for.
     ///
     /// # Safety
     ///
@@ -4889,7 +4990,8 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_command_queue, kernel: clf_kernel,
             wait_for: *const clf_event, wait_for_count: u64) -> i32;
 
-    /// Calls clEnqueueTask. Returns its event at once. Optional: wait_for.
+    /// Runs a kernel as a single work-item, with the arguments that it has now. Returns its event
+    /// at once. Optional: wait_for.
     ///
     /// # Safety
     ///
@@ -4899,8 +5001,8 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_command_queue, kernel: clf_kernel,
             wait_for: *const clf_event, wait_for_count: u64, result: *mut clf_event) -> i32;
 
-    /// Calls clEnqueueMigrateMemObjectEXT. Needs cl_ext_migrate_memobject. Optional: flags,
-    /// wait_for.
+    /// Moves buffers and images to the queue's device, or to the host, ahead of their use. Needs
+    /// cl_ext_migrate_memobject. Optional: flags, wait_for.
     ///
     /// # Safety
     ///
@@ -4910,8 +5012,8 @@ extern "C" {
             mem_objects_count: u64, flags: clf_mem_migration_flags_ext, wait_for: *const clf_event,
             wait_for_count: u64) -> i32;
 
-    /// Calls clEnqueueMigrateMemObjectEXT. Returns its event at once. Needs
-    /// cl_ext_migrate_memobject. Optional: flags, wait_for.
+    /// Moves buffers and images to the queue's device, or to the host, ahead of their use. Returns
+    /// its event at once. Needs cl_ext_migrate_memobject. Optional: flags, wait_for.
     ///
     /// # Safety
     ///
@@ -4921,7 +5023,8 @@ extern "C" {
             mem_objects_count: u64, flags: clf_mem_migration_flags_ext, wait_for: *const clf_event,
             wait_for_count: u64, result: *mut clf_event) -> i32;
 
-    /// Calls clEnqueueAcquireGrallocObjectsIMG. Needs cl_img_use_gralloc_ptr. Optional: wait_for.
+    /// Takes shared memory over from the API that made it, so that later commands may use it. Needs
+    /// cl_img_use_gralloc_ptr. Optional: wait_for.
     ///
     /// # Safety
     ///
@@ -4930,8 +5033,8 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_command_queue, mem_objects: *const clf_mem_object,
             mem_objects_count: u64, wait_for: *const clf_event, wait_for_count: u64) -> i32;
 
-    /// Calls clEnqueueAcquireGrallocObjectsIMG. Returns its event at once. Needs
-    /// cl_img_use_gralloc_ptr. Optional: wait_for.
+    /// Takes shared memory over from the API that made it, so that later commands may use it.
+    /// Returns its event at once. Needs cl_img_use_gralloc_ptr. Optional: wait_for.
     ///
     /// # Safety
     ///
@@ -4941,7 +5044,8 @@ extern "C" {
             mem_objects_count: u64, wait_for: *const clf_event, wait_for_count: u64,
             result: *mut clf_event) -> i32;
 
-    /// Calls clEnqueueReleaseGrallocObjectsIMG. Needs cl_img_use_gralloc_ptr. Optional: wait_for.
+    /// Hands shared memory back to the API that made it. Needs cl_img_use_gralloc_ptr. Optional:
+    /// wait_for.
     ///
     /// # Safety
     ///
@@ -4950,7 +5054,7 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_command_queue, mem_objects: *const clf_mem_object,
             mem_objects_count: u64, wait_for: *const clf_event, wait_for_count: u64) -> i32;
 
-    /// Calls clEnqueueReleaseGrallocObjectsIMG. Returns its event at once. Needs
+    /// Hands shared memory back to the API that made it. Returns its event at once. Needs
     /// cl_img_use_gralloc_ptr. Optional: wait_for.
     ///
     /// # Safety
@@ -4961,8 +5065,8 @@ extern "C" {
             mem_objects_count: u64, wait_for: *const clf_event, wait_for_count: u64,
             result: *mut clf_event) -> i32;
 
-    /// Calls clEnqueueGenerateMipmapIMG. Needs cl_img_generate_mipmap. Optional: array_region,
-    /// mip_region, wait_for.
+    /// Fills the mip levels of an image by scaling another image down. Needs
+    /// cl_img_generate_mipmap. Optional: array_region, mip_region, wait_for.
     ///
     /// # Safety
     ///
@@ -4973,8 +5077,8 @@ extern "C" {
             array_region: *const clf_size, array_region_count: u64, mip_region: *const clf_size,
             mip_region_count: u64, wait_for: *const clf_event, wait_for_count: u64) -> i32;
 
-    /// Calls clEnqueueGenerateMipmapIMG. Returns its event at once. Needs cl_img_generate_mipmap.
-    /// Optional: array_region, mip_region, wait_for.
+    /// Fills the mip levels of an image by scaling another image down. Returns its event at once.
+    /// Needs cl_img_generate_mipmap. Optional: array_region, mip_region, wait_for.
     ///
     /// # Safety
     ///
@@ -4986,8 +5090,8 @@ extern "C" {
             mip_region_count: u64, wait_for: *const clf_event, wait_for_count: u64,
             result: *mut clf_event) -> i32;
 
-    /// Calls clGetKernelSuggestedLocalWorkSizeKHR. Needs cl_khr_suggested_local_work_size.
-    /// Optional: offset. The result is a list of clf_size.
+    /// Returns the work-group size that the driver would choose for a launch on this queue. Needs
+    /// cl_khr_suggested_local_work_size. Optional: offset. The result is a list of clf_size.
     ///
     /// # Safety
     ///
@@ -4997,8 +5101,8 @@ extern "C" {
             global_size: *const clf_size, global_size_count: u64, offset: *const clf_size,
             offset_count: u64, result: *mut clf_list) -> i32;
 
-    /// Calls clEnqueueAcquireExternalMemObjectsKHR. Needs cl_khr_external_memory. Optional:
-    /// wait_for.
+    /// Takes shared memory over from the API that made it, so that later commands may use it. Needs
+    /// cl_khr_external_memory. Optional: wait_for.
     ///
     /// # Safety
     ///
@@ -5007,8 +5111,8 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_command_queue, mem_objects: *const clf_mem_object,
             mem_objects_count: u64, wait_for: *const clf_event, wait_for_count: u64) -> i32;
 
-    /// Calls clEnqueueAcquireExternalMemObjectsKHR. Returns its event at once. Needs
-    /// cl_khr_external_memory. Optional: wait_for.
+    /// Takes shared memory over from the API that made it, so that later commands may use it.
+    /// Returns its event at once. Needs cl_khr_external_memory. Optional: wait_for.
     ///
     /// # Safety
     ///
@@ -5018,7 +5122,7 @@ extern "C" {
             mem_objects_count: u64, wait_for: *const clf_event, wait_for_count: u64,
             result: *mut clf_event) -> i32;
 
-    /// Calls clEnqueueReleaseExternalMemObjectsKHR. Needs cl_khr_external_memory. Optional:
+    /// Hands shared memory back to the API that made it. Needs cl_khr_external_memory. Optional:
     /// wait_for.
     ///
     /// # Safety
@@ -5028,7 +5132,7 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_command_queue, mem_objects: *const clf_mem_object,
             mem_objects_count: u64, wait_for: *const clf_event, wait_for_count: u64) -> i32;
 
-    /// Calls clEnqueueReleaseExternalMemObjectsKHR. Returns its event at once. Needs
+    /// Hands shared memory back to the API that made it. Returns its event at once. Needs
     /// cl_khr_external_memory. Optional: wait_for.
     ///
     /// # Safety
@@ -5039,7 +5143,8 @@ extern "C" {
             mem_objects_count: u64, wait_for: *const clf_event, wait_for_count: u64,
             result: *mut clf_event) -> i32;
 
-    /// Calls clEnqueueWaitSemaphoresKHR. Needs cl_khr_semaphore. Optional: payloads, wait_for.
+    /// Enqueues a command that ends once each of the semaphores has been signaled. Needs
+    /// cl_khr_semaphore. Optional: payloads, wait_for.
     ///
     /// # Safety
     ///
@@ -5049,8 +5154,8 @@ extern "C" {
             semaphores: *const clf_semaphore_khr, semaphores_count: u64, payloads: *const u64,
             payloads_count: u64, wait_for: *const clf_event, wait_for_count: u64) -> i32;
 
-    /// Calls clEnqueueWaitSemaphoresKHR. Returns its event at once. Needs cl_khr_semaphore.
-    /// Optional: payloads, wait_for.
+    /// Enqueues a command that ends once each of the semaphores has been signaled. Returns its
+    /// event at once. Needs cl_khr_semaphore. Optional: payloads, wait_for.
     ///
     /// # Safety
     ///
@@ -5061,7 +5166,8 @@ extern "C" {
             payloads_count: u64, wait_for: *const clf_event, wait_for_count: u64,
             result: *mut clf_event) -> i32;
 
-    /// Calls clEnqueueSignalSemaphoresKHR. Needs cl_khr_semaphore. Optional: payloads, wait_for.
+    /// Enqueues a command that signals semaphores. Needs cl_khr_semaphore. Optional: payloads,
+    /// wait_for.
     ///
     /// # Safety
     ///
@@ -5071,8 +5177,8 @@ extern "C" {
             semaphores: *const clf_semaphore_khr, semaphores_count: u64, payloads: *const u64,
             payloads_count: u64, wait_for: *const clf_event, wait_for_count: u64) -> i32;
 
-    /// Calls clEnqueueSignalSemaphoresKHR. Returns its event at once. Needs cl_khr_semaphore.
-    /// Optional: payloads, wait_for.
+    /// Enqueues a command that signals semaphores. Returns its event at once. Needs
+    /// cl_khr_semaphore. Optional: payloads, wait_for.
     ///
     /// # Safety
     ///
@@ -5149,7 +5255,8 @@ extern "C" {
             host: *const c_void, host_size: u64, host_token: clf_token, size: clf_extent,
             wait_for: *const clf_event, wait_for_count: u64, result: *mut clf_event) -> i32;
 
-    /// Calls clEnqueueSVMMemFillARM. Needs cl_arm_shared_virtual_memory. Optional: size, wait_for.
+    /// Repeats a pattern over shared virtual memory. Needs cl_arm_shared_virtual_memory. Optional:
+    /// size, wait_for.
     ///
     /// # Safety
     ///
@@ -5159,8 +5266,8 @@ extern "C" {
             pattern: *const c_void, pattern_size: u64, size: clf_extent, wait_for: *const clf_event,
             wait_for_count: u64) -> i32;
 
-    /// Calls clEnqueueSVMMemFillARM. Returns its event at once. Needs cl_arm_shared_virtual_memory.
-    /// Optional: size, wait_for.
+    /// Repeats a pattern over shared virtual memory. Returns its event at once. Needs
+    /// cl_arm_shared_virtual_memory. Optional: size, wait_for.
     ///
     /// # Safety
     ///
@@ -5170,7 +5277,8 @@ extern "C" {
             pattern: *const c_void, pattern_size: u64, size: clf_extent, wait_for: *const clf_event,
             wait_for_count: u64, result: *mut clf_event) -> i32;
 
-    /// Calls clEnqueueMemFillINTEL. Needs cl_intel_unified_shared_memory. Optional: size, wait_for.
+    /// Repeats a pattern over shared virtual memory. Needs cl_intel_unified_shared_memory.
+    /// Optional: size, wait_for.
     ///
     /// # Safety
     ///
@@ -5180,7 +5288,7 @@ extern "C" {
             pattern: *const c_void, pattern_size: u64, size: clf_extent, wait_for: *const clf_event,
             wait_for_count: u64) -> i32;
 
-    /// Calls clEnqueueMemFillINTEL. Returns its event at once. Needs
+    /// Repeats a pattern over shared virtual memory. Returns its event at once. Needs
     /// cl_intel_unified_shared_memory. Optional: size, wait_for.
     ///
     /// # Safety
@@ -5191,7 +5299,8 @@ extern "C" {
             pattern: *const c_void, pattern_size: u64, size: clf_extent, wait_for: *const clf_event,
             wait_for_count: u64, result: *mut clf_event) -> i32;
 
-    /// Calls clEnqueueMemcpyINTEL. Needs cl_intel_unified_shared_memory. Optional: size, wait_for.
+    /// Copies from one range of shared virtual memory to another, which must not overlap it. Needs
+    /// cl_intel_unified_shared_memory. Optional: size, wait_for.
     ///
     /// # Safety
     ///
@@ -5201,8 +5310,8 @@ extern "C" {
             source: clf_svm_memory, size: clf_extent, wait_for: *const clf_event,
             wait_for_count: u64) -> i32;
 
-    /// Calls clEnqueueMemcpyINTEL. Returns its event at once. Needs cl_intel_unified_shared_memory.
-    /// Optional: size, wait_for.
+    /// Copies from one range of shared virtual memory to another, which must not overlap it.
+    /// Returns its event at once. Needs cl_intel_unified_shared_memory. Optional: size, wait_for.
     ///
     /// # Safety
     ///
@@ -5212,7 +5321,8 @@ extern "C" {
             source: clf_svm_memory, size: clf_extent, wait_for: *const clf_event,
             wait_for_count: u64, result: *mut clf_event) -> i32;
 
-    /// Calls clEnqueueMemcpyINTEL. Needs cl_intel_unified_shared_memory. Optional: size, wait_for.
+    /// Reads shared virtual memory into host memory. Needs cl_intel_unified_shared_memory.
+    /// Optional: size, wait_for.
     ///
     /// # Safety
     ///
@@ -5222,8 +5332,8 @@ extern "C" {
             host: *mut c_void, host_size: u64, size: clf_extent, wait_for: *const clf_event,
             wait_for_count: u64) -> i32;
 
-    /// Calls clEnqueueMemcpyINTEL. Returns its event at once. Needs cl_intel_unified_shared_memory.
-    /// Optional: size, wait_for.
+    /// Reads shared virtual memory into host memory. Returns its event at once. Needs
+    /// cl_intel_unified_shared_memory. Optional: size, wait_for.
     ///
     /// # Safety
     ///
@@ -5233,7 +5343,8 @@ extern "C" {
             host: *mut c_void, host_size: u64, host_token: clf_token, size: clf_extent,
             wait_for: *const clf_event, wait_for_count: u64, result: *mut clf_event) -> i32;
 
-    /// Calls clEnqueueMemcpyINTEL. Needs cl_intel_unified_shared_memory. Optional: size, wait_for.
+    /// Writes host memory to shared virtual memory. Needs cl_intel_unified_shared_memory. Optional:
+    /// size, wait_for.
     ///
     /// # Safety
     ///
@@ -5243,8 +5354,8 @@ extern "C" {
             host: *const c_void, host_size: u64, size: clf_extent, wait_for: *const clf_event,
             wait_for_count: u64) -> i32;
 
-    /// Calls clEnqueueMemcpyINTEL. Returns its event at once. Needs cl_intel_unified_shared_memory.
-    /// Optional: size, wait_for.
+    /// Writes host memory to shared virtual memory. Returns its event at once. Needs
+    /// cl_intel_unified_shared_memory. Optional: size, wait_for.
     ///
     /// # Safety
     ///
@@ -5254,8 +5365,8 @@ extern "C" {
             host: *const c_void, host_size: u64, host_token: clf_token, size: clf_extent,
             wait_for: *const clf_event, wait_for_count: u64, result: *mut clf_event) -> i32;
 
-    /// Calls clEnqueueMemAdviseINTEL. Needs cl_intel_unified_shared_memory. Optional: size,
-    /// wait_for.
+    /// Gives the driver a hint on how unified shared memory will be used. Needs
+    /// cl_intel_unified_shared_memory. Optional: size, wait_for.
     ///
     /// # Safety
     ///
@@ -5264,8 +5375,8 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_command_queue, memory: clf_svm_memory, advice: u32,
             size: clf_extent, wait_for: *const clf_event, wait_for_count: u64) -> i32;
 
-    /// Calls clEnqueueMemAdviseINTEL. Returns its event at once. Needs
-    /// cl_intel_unified_shared_memory. Optional: size, wait_for.
+    /// Gives the driver a hint on how unified shared memory will be used. Returns its event at
+    /// once. Needs cl_intel_unified_shared_memory. Optional: size, wait_for.
     ///
     /// # Safety
     ///
@@ -5275,8 +5386,8 @@ extern "C" {
             size: clf_extent, wait_for: *const clf_event, wait_for_count: u64,
             result: *mut clf_event) -> i32;
 
-    /// Calls clEnqueueMigrateMemINTEL. Needs cl_intel_unified_shared_memory. Optional: size, flags,
-    /// wait_for.
+    /// Moves unified shared memory to the queue's device, or to the host, ahead of its use. Needs
+    /// cl_intel_unified_shared_memory. Optional: size, flags, wait_for.
     ///
     /// # Safety
     ///
@@ -5286,8 +5397,8 @@ extern "C" {
             size: clf_extent, flags: clf_mem_migration_flags, wait_for: *const clf_event,
             wait_for_count: u64) -> i32;
 
-    /// Calls clEnqueueMigrateMemINTEL. Returns its event at once. Needs
-    /// cl_intel_unified_shared_memory. Optional: size, flags, wait_for.
+    /// Moves unified shared memory to the queue's device, or to the host, ahead of its use. Returns
+    /// its event at once. Needs cl_intel_unified_shared_memory. Optional: size, flags, wait_for.
     ///
     /// # Safety
     ///
@@ -5297,7 +5408,8 @@ extern "C" {
             size: clf_extent, flags: clf_mem_migration_flags, wait_for: *const clf_event,
             wait_for_count: u64, result: *mut clf_event) -> i32;
 
-    /// Calls clEnqueueMemsetINTEL. Needs cl_intel_unified_shared_memory. Optional: size, wait_for.
+    /// Sets every byte of unified shared memory to one value. Needs cl_intel_unified_shared_memory.
+    /// Optional: size, wait_for.
     ///
     /// # Safety
     ///
@@ -5306,8 +5418,8 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_command_queue, memory: clf_svm_memory, value: i32,
             size: clf_extent, wait_for: *const clf_event, wait_for_count: u64) -> i32;
 
-    /// Calls clEnqueueMemsetINTEL. Returns its event at once. Needs cl_intel_unified_shared_memory.
-    /// Optional: size, wait_for.
+    /// Sets every byte of unified shared memory to one value. Returns its event at once. Needs
+    /// cl_intel_unified_shared_memory. Optional: size, wait_for.
     ///
     /// # Safety
     ///
@@ -5317,8 +5429,8 @@ extern "C" {
             size: clf_extent, wait_for: *const clf_event, wait_for_count: u64,
             result: *mut clf_event) -> i32;
 
-    /// Calls clEnqueueReadHostPipeINTEL. Needs cl_intel_program_scope_host_pipe. Optional: size,
-    /// wait_for.
+    /// Reads from a pipe that a program declares into host memory. Needs
+    /// cl_intel_program_scope_host_pipe. Optional: size, wait_for.
     ///
     /// # Safety
     ///
@@ -5328,7 +5440,7 @@ extern "C" {
             pipe_symbol: *const c_char, pipe_symbol_size: u64, host: *mut c_void, host_size: u64,
             size: clf_extent, wait_for: *const clf_event, wait_for_count: u64) -> i32;
 
-    /// Calls clEnqueueReadHostPipeINTEL. Returns its event at once. Needs
+    /// Reads from a pipe that a program declares into host memory. Returns its event at once. Needs
     /// cl_intel_program_scope_host_pipe. Optional: size, wait_for.
     ///
     /// # Safety
@@ -5340,8 +5452,8 @@ extern "C" {
             host_token: clf_token, size: clf_extent, wait_for: *const clf_event,
             wait_for_count: u64, result: *mut clf_event) -> i32;
 
-    /// Calls clEnqueueWriteHostPipeINTEL. Needs cl_intel_program_scope_host_pipe. Optional: size,
-    /// wait_for.
+    /// Writes host memory to a pipe that a program declares. Needs
+    /// cl_intel_program_scope_host_pipe. Optional: size, wait_for.
     ///
     /// # Safety
     ///
@@ -5351,7 +5463,7 @@ extern "C" {
             pipe_symbol: *const c_char, pipe_symbol_size: u64, host: *const c_void, host_size: u64,
             size: clf_extent, wait_for: *const clf_event, wait_for_count: u64) -> i32;
 
-    /// Calls clEnqueueWriteHostPipeINTEL. Returns its event at once. Needs
+    /// Writes host memory to a pipe that a program declares. Returns its event at once. Needs
     /// cl_intel_program_scope_host_pipe. Optional: size, wait_for.
     ///
     /// # Safety
@@ -5363,7 +5475,8 @@ extern "C" {
             host_token: clf_token, size: clf_extent, wait_for: *const clf_event,
             wait_for_count: u64, result: *mut clf_event) -> i32;
 
-    /// Calls clEnqueueAcquireGLObjects. Needs cl_khr_gl_sharing. Optional: wait_for.
+    /// Takes shared memory over from the API that made it, so that later commands may use it. Needs
+    /// cl_khr_gl_sharing. Optional: wait_for.
     ///
     /// # Safety
     ///
@@ -5372,8 +5485,8 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_command_queue, mem_objects: *const clf_mem_object,
             mem_objects_count: u64, wait_for: *const clf_event, wait_for_count: u64) -> i32;
 
-    /// Calls clEnqueueAcquireGLObjects. Returns its event at once. Needs cl_khr_gl_sharing.
-    /// Optional: wait_for.
+    /// Takes shared memory over from the API that made it, so that later commands may use it.
+    /// Returns its event at once. Needs cl_khr_gl_sharing. Optional: wait_for.
     ///
     /// # Safety
     ///
@@ -5383,7 +5496,8 @@ extern "C" {
             mem_objects_count: u64, wait_for: *const clf_event, wait_for_count: u64,
             result: *mut clf_event) -> i32;
 
-    /// Calls clEnqueueReleaseGLObjects. Needs cl_khr_gl_sharing. Optional: wait_for.
+    /// Hands shared memory back to the API that made it. Needs cl_khr_gl_sharing. Optional:
+    /// wait_for.
     ///
     /// # Safety
     ///
@@ -5392,8 +5506,8 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_command_queue, mem_objects: *const clf_mem_object,
             mem_objects_count: u64, wait_for: *const clf_event, wait_for_count: u64) -> i32;
 
-    /// Calls clEnqueueReleaseGLObjects. Returns its event at once. Needs cl_khr_gl_sharing.
-    /// Optional: wait_for.
+    /// Hands shared memory back to the API that made it. Returns its event at once. Needs
+    /// cl_khr_gl_sharing. Optional: wait_for.
     ///
     /// # Safety
     ///
@@ -5403,7 +5517,8 @@ extern "C" {
             mem_objects_count: u64, wait_for: *const clf_event, wait_for_count: u64,
             result: *mut clf_event) -> i32;
 
-    /// Calls clEnqueueAcquireEGLObjectsKHR. Needs cl_khr_egl_image. Optional: wait_for.
+    /// Takes shared memory over from the API that made it, so that later commands may use it. Needs
+    /// cl_khr_egl_image. Optional: wait_for.
     ///
     /// # Safety
     ///
@@ -5412,8 +5527,8 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_command_queue, mem_objects: *const clf_mem_object,
             mem_objects_count: u64, wait_for: *const clf_event, wait_for_count: u64) -> i32;
 
-    /// Calls clEnqueueAcquireEGLObjectsKHR. Returns its event at once. Needs cl_khr_egl_image.
-    /// Optional: wait_for.
+    /// Takes shared memory over from the API that made it, so that later commands may use it.
+    /// Returns its event at once. Needs cl_khr_egl_image. Optional: wait_for.
     ///
     /// # Safety
     ///
@@ -5423,7 +5538,8 @@ extern "C" {
             mem_objects_count: u64, wait_for: *const clf_event, wait_for_count: u64,
             result: *mut clf_event) -> i32;
 
-    /// Calls clEnqueueReleaseEGLObjectsKHR. Needs cl_khr_egl_image. Optional: wait_for.
+    /// Hands shared memory back to the API that made it. Needs cl_khr_egl_image. Optional:
+    /// wait_for.
     ///
     /// # Safety
     ///
@@ -5432,8 +5548,8 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_command_queue, mem_objects: *const clf_mem_object,
             mem_objects_count: u64, wait_for: *const clf_event, wait_for_count: u64) -> i32;
 
-    /// Calls clEnqueueReleaseEGLObjectsKHR. Returns its event at once. Needs cl_khr_egl_image.
-    /// Optional: wait_for.
+    /// Hands shared memory back to the API that made it. Returns its event at once. Needs
+    /// cl_khr_egl_image. Optional: wait_for.
     ///
     /// # Safety
     ///
@@ -5460,7 +5576,7 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_mem_object, query: u32,
             result: *mut clf_bytes) -> i32;
 
-    /// The value of CL_MEM_TYPE.
+    /// Whether the object is a buffer, a pipe, or one of the types of image.
     ///
     /// # Safety
     ///
@@ -5469,7 +5585,7 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_mem_object,
             result: *mut clf_mem_object_type) -> i32;
 
-    /// The value of CL_MEM_FLAGS.
+    /// The flags that the object was made with, and those that it inherits from its buffer.
     ///
     /// # Safety
     ///
@@ -5477,7 +5593,7 @@ extern "C" {
     pub fn clf_mem_object_flags(
             frame: *mut clf_frame, receiver: clf_mem_object, result: *mut clf_mem_flags) -> i32;
 
-    /// The value of CL_MEM_HOST_PTR.
+    /// The address of the host memory that the object lives in, or 0 if it has its own.
     ///
     /// # Safety
     ///
@@ -5485,7 +5601,8 @@ extern "C" {
     pub fn clf_mem_object_host_ptr(
             frame: *mut clf_frame, receiver: clf_mem_object, result: *mut clf_address) -> i32;
 
-    /// The value of CL_MEM_MAP_COUNT.
+    /// How many mappings of the object are open. It can change at any moment, so use it only to
+    /// debug.
     ///
     /// # Safety
     ///
@@ -5493,7 +5610,8 @@ extern "C" {
     pub fn clf_mem_object_map_count(
             frame: *mut clf_frame, receiver: clf_mem_object, result: *mut u32) -> i32;
 
-    /// The value of CL_MEM_REFERENCE_COUNT.
+    /// How many references the driver counts for the object, those of clframe included. It can
+    /// change at any moment, so use it only to look for leaks.
     ///
     /// # Safety
     ///
@@ -5501,7 +5619,7 @@ extern "C" {
     pub fn clf_mem_object_reference_count(
             frame: *mut clf_frame, receiver: clf_mem_object, result: *mut u32) -> i32;
 
-    /// The value of CL_MEM_CONTEXT.
+    /// The context that the object belongs to.
     ///
     /// # Safety
     ///
@@ -5509,7 +5627,8 @@ extern "C" {
     pub fn clf_mem_object_context(
             frame: *mut clf_frame, receiver: clf_mem_object, result: *mut clf_context) -> i32;
 
-    /// The value of CL_MEM_ASSOCIATED_MEMOBJECT. Needs OpenCL 1.1.
+    /// The object whose memory this one shares, such as the parent of a sub-buffer, or else none.
+    /// Needs OpenCL 1.1.
     ///
     /// # Safety
     ///
@@ -5517,7 +5636,8 @@ extern "C" {
     pub fn clf_mem_object_associated_memobject(
             frame: *mut clf_frame, receiver: clf_mem_object, result: *mut clf_mem_object) -> i32;
 
-    /// The value of CL_MEM_OFFSET. Needs OpenCL 1.1.
+    /// Where a sub-buffer starts in its parent, in bytes. It is 0 for any other object. Needs
+    /// OpenCL 1.1.
     ///
     /// # Safety
     ///
@@ -5525,7 +5645,7 @@ extern "C" {
     pub fn clf_mem_object_offset(
             frame: *mut clf_frame, receiver: clf_mem_object, result: *mut clf_size) -> i32;
 
-    /// The value of CL_MEM_USES_SVM_POINTER. Needs OpenCL 2.0.
+    /// Whether the host memory that the buffer lives in is shared virtual memory. Needs OpenCL 2.0.
     ///
     /// # Safety
     ///
@@ -5533,7 +5653,7 @@ extern "C" {
     pub fn clf_mem_object_uses_svm_pointer(
             frame: *mut clf_frame, receiver: clf_mem_object, result: *mut clf_bool) -> i32;
 
-    /// The value of CL_MEM_PROPERTIES. Needs OpenCL 3.0.
+    /// The property list that the object was made with, which may be empty. Needs OpenCL 3.0.
     ///
     /// # Safety
     ///
@@ -5541,7 +5661,8 @@ extern "C" {
     pub fn clf_mem_object_properties(
             frame: *mut clf_frame, receiver: clf_mem_object, result: *mut clf_list) -> i32;
 
-    /// The value of CL_MEM_USES_SVM_POINTER_ARM. Needs cl_arm_shared_virtual_memory.
+    /// Whether the host memory that the buffer lives in is shared virtual memory. Needs
+    /// cl_arm_shared_virtual_memory.
     ///
     /// # Safety
     ///
@@ -5549,8 +5670,8 @@ extern "C" {
     pub fn clf_mem_object_uses_svm_pointer_arm(
             frame: *mut clf_frame, receiver: clf_mem_object, result: *mut clf_bool) -> i32;
 
-    /// The value of CL_MEM_DEVICE_ADDRESS_EXT. Needs cl_ext_buffer_device_address. The result is a
-    /// list of uint64_t.
+    /// The buffer's fixed address on each device of its context. Needs
+    /// cl_ext_buffer_device_address. The result is a list of uint64_t.
     ///
     /// # Safety
     ///
@@ -5575,7 +5696,8 @@ extern "C" {
     pub fn clf_mem_object_set_destructor_callback_apple(
             frame: *mut clf_frame, receiver: clf_mem_object, callback: clf_callback) -> i32;
 
-    /// Calls clGetGLObjectInfo. Needs cl_khr_gl_sharing.
+    /// Returns the type and the number of the OpenGL object whose memory this one shares. Needs
+    /// cl_khr_gl_sharing.
     ///
     /// # Safety
     ///
@@ -5593,7 +5715,7 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_mem_object, query: u32,
             result: *mut clf_bytes) -> i32;
 
-    /// The value of CL_GL_TEXTURE_TARGET. Needs cl_khr_gl_sharing.
+    /// The OpenGL target of the shared texture, such as GL_TEXTURE_2D. Needs cl_khr_gl_sharing.
     ///
     /// # Safety
     ///
@@ -5601,7 +5723,7 @@ extern "C" {
     pub fn clf_mem_object_gl_texture_target(
             frame: *mut clf_frame, receiver: clf_mem_object, result: *mut u32) -> i32;
 
-    /// The value of CL_GL_MIPMAP_LEVEL. Needs cl_khr_gl_sharing.
+    /// The mip level of the OpenGL texture that is shared. Needs cl_khr_gl_sharing.
     ///
     /// # Safety
     ///
@@ -5636,7 +5758,8 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_buffer, region: *const clf_buffer_region,
             flags: clf_mem_flags, result: *mut clf_buffer) -> i32;
 
-    /// Calls clSetContentSizeBufferPoCL. Needs cl_pocl_content_size.
+    /// Names a buffer that says how much of this one is in use, so that the driver moves only that
+    /// part between devices. Needs cl_pocl_content_size.
     ///
     /// # Safety
     ///
@@ -5670,7 +5793,7 @@ extern "C" {
     pub fn clf_image_get_image_info(
             frame: *mut clf_frame, receiver: clf_image, query: u32, result: *mut clf_bytes) -> i32;
 
-    /// The value of CL_IMAGE_FORMAT.
+    /// The channels of the image's pixels, and the data type of each channel.
     ///
     /// # Safety
     ///
@@ -5678,7 +5801,7 @@ extern "C" {
     pub fn clf_image_get_format(
             frame: *mut clf_frame, receiver: clf_image, result: *mut clf_image_format) -> i32;
 
-    /// The value of CL_IMAGE_ELEMENT_SIZE.
+    /// The size of one pixel, in bytes.
     ///
     /// # Safety
     ///
@@ -5686,7 +5809,7 @@ extern "C" {
     pub fn clf_image_element_size(
             frame: *mut clf_frame, receiver: clf_image, result: *mut clf_size) -> i32;
 
-    /// The value of CL_IMAGE_ROW_PITCH.
+    /// The bytes from one row of the image to the next.
     ///
     /// # Safety
     ///
@@ -5694,7 +5817,8 @@ extern "C" {
     pub fn clf_image_row_pitch(
             frame: *mut clf_frame, receiver: clf_image, result: *mut clf_size) -> i32;
 
-    /// The value of CL_IMAGE_SLICE_PITCH.
+    /// The bytes from one slice of a 3D image, or one layer of an array, to the next. It is 0 for
+    /// other images.
     ///
     /// # Safety
     ///
@@ -5702,7 +5826,7 @@ extern "C" {
     pub fn clf_image_slice_pitch(
             frame: *mut clf_frame, receiver: clf_image, result: *mut clf_size) -> i32;
 
-    /// The value of CL_IMAGE_WIDTH.
+    /// The width in pixels.
     ///
     /// # Safety
     ///
@@ -5710,7 +5834,7 @@ extern "C" {
     pub fn clf_image_width(
             frame: *mut clf_frame, receiver: clf_image, result: *mut clf_size) -> i32;
 
-    /// The value of CL_IMAGE_HEIGHT.
+    /// The height in pixels. It is 0 for a 1D image.
     ///
     /// # Safety
     ///
@@ -5718,7 +5842,7 @@ extern "C" {
     pub fn clf_image_height(
             frame: *mut clf_frame, receiver: clf_image, result: *mut clf_size) -> i32;
 
-    /// The value of CL_IMAGE_DEPTH.
+    /// The depth in pixels. It is 0 unless the image is 3D.
     ///
     /// # Safety
     ///
@@ -5726,7 +5850,7 @@ extern "C" {
     pub fn clf_image_depth(
             frame: *mut clf_frame, receiver: clf_image, result: *mut clf_size) -> i32;
 
-    /// The value of CL_IMAGE_ARRAY_SIZE. Needs OpenCL 1.2.
+    /// How many layers an image array has. It is 0 for other images. Needs OpenCL 1.2.
     ///
     /// # Safety
     ///
@@ -5734,7 +5858,7 @@ extern "C" {
     pub fn clf_image_array_size(
             frame: *mut clf_frame, receiver: clf_image, result: *mut clf_size) -> i32;
 
-    /// The value of CL_IMAGE_BUFFER. Needs OpenCL 1.2.
+    /// The buffer that holds the image's pixels, if the image was made over one. Needs OpenCL 1.2.
     ///
     /// # Safety
     ///
@@ -5742,7 +5866,7 @@ extern "C" {
     pub fn clf_image_buffer(
             frame: *mut clf_frame, receiver: clf_image, result: *mut clf_buffer) -> i32;
 
-    /// The value of CL_IMAGE_NUM_MIP_LEVELS. Needs OpenCL 1.2.
+    /// The number of mip levels that the image was made with, which is usually 0. Needs OpenCL 1.2.
     ///
     /// # Safety
     ///
@@ -5750,7 +5874,7 @@ extern "C" {
     pub fn clf_image_num_mip_levels(
             frame: *mut clf_frame, receiver: clf_image, result: *mut u32) -> i32;
 
-    /// The value of CL_IMAGE_NUM_SAMPLES. Needs OpenCL 1.2.
+    /// The number of samples per pixel that the image was made with, usually 0. Needs OpenCL 1.2.
     ///
     /// # Safety
     ///
@@ -5784,21 +5908,21 @@ extern "C" {
     pub fn clf_pipe_get_pipe_info(
             frame: *mut clf_frame, receiver: clf_pipe, query: u32, result: *mut clf_bytes) -> i32;
 
-    /// The value of CL_PIPE_PACKET_SIZE. Needs OpenCL 2.0.
+    /// The size of one packet, in bytes. Needs OpenCL 2.0.
     ///
     /// # Safety
     ///
     /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_pipe_packet_size(frame: *mut clf_frame, receiver: clf_pipe, result: *mut u32) -> i32;
 
-    /// The value of CL_PIPE_MAX_PACKETS. Needs OpenCL 2.0.
+    /// How many packets the pipe can hold at once. Needs OpenCL 2.0.
     ///
     /// # Safety
     ///
     /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_pipe_max_packets(frame: *mut clf_frame, receiver: clf_pipe, result: *mut u32) -> i32;
 
-    /// The value of CL_PIPE_PROPERTIES. Needs OpenCL 3.0.
+    /// The property list that the object was made with, which may be empty. Needs OpenCL 3.0.
     ///
     /// # Safety
     ///
@@ -5841,7 +5965,8 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_sampler, query: u32,
             result: *mut clf_bytes) -> i32;
 
-    /// The value of CL_SAMPLER_REFERENCE_COUNT.
+    /// How many references the driver counts for the object, those of clframe included. It can
+    /// change at any moment, so use it only to look for leaks.
     ///
     /// # Safety
     ///
@@ -5849,7 +5974,7 @@ extern "C" {
     pub fn clf_sampler_reference_count(
             frame: *mut clf_frame, receiver: clf_sampler, result: *mut u32) -> i32;
 
-    /// The value of CL_SAMPLER_CONTEXT.
+    /// The context that the object belongs to.
     ///
     /// # Safety
     ///
@@ -5857,7 +5982,7 @@ extern "C" {
     pub fn clf_sampler_context(
             frame: *mut clf_frame, receiver: clf_sampler, result: *mut clf_context) -> i32;
 
-    /// The value of CL_SAMPLER_NORMALIZED_COORDS.
+    /// Whether coordinates run from 0 to 1 across the image, and not in pixels.
     ///
     /// # Safety
     ///
@@ -5865,7 +5990,7 @@ extern "C" {
     pub fn clf_sampler_normalized_coords(
             frame: *mut clf_frame, receiver: clf_sampler, result: *mut clf_bool) -> i32;
 
-    /// The value of CL_SAMPLER_ADDRESSING_MODE.
+    /// What a read outside the image gives.
     ///
     /// # Safety
     ///
@@ -5873,7 +5998,7 @@ extern "C" {
     pub fn clf_sampler_addressing_mode(
             frame: *mut clf_frame, receiver: clf_sampler, result: *mut clf_addressing_mode) -> i32;
 
-    /// The value of CL_SAMPLER_FILTER_MODE.
+    /// Whether a read takes the nearest pixel, or blends the neighboring ones.
     ///
     /// # Safety
     ///
@@ -5881,7 +6006,7 @@ extern "C" {
     pub fn clf_sampler_filter_mode(
             frame: *mut clf_frame, receiver: clf_sampler, result: *mut clf_filter_mode) -> i32;
 
-    /// The value of CL_SAMPLER_MIP_FILTER_MODE. Needs OpenCL 2.0.
+    /// Whether a read takes the nearest mip level, or blends two. Needs OpenCL 2.0.
     ///
     /// # Safety
     ///
@@ -5889,7 +6014,7 @@ extern "C" {
     pub fn clf_sampler_mip_filter_mode(
             frame: *mut clf_frame, receiver: clf_sampler, result: *mut clf_filter_mode) -> i32;
 
-    /// The value of CL_SAMPLER_LOD_MIN. Needs OpenCL 2.0.
+    /// The lowest level of detail, in mip levels, that a read may use. Needs OpenCL 2.0.
     ///
     /// # Safety
     ///
@@ -5897,7 +6022,7 @@ extern "C" {
     pub fn clf_sampler_lod_min(
             frame: *mut clf_frame, receiver: clf_sampler, result: *mut f32) -> i32;
 
-    /// The value of CL_SAMPLER_LOD_MAX. Needs OpenCL 2.0.
+    /// The highest level of detail, in mip levels, that a read may use. Needs OpenCL 2.0.
     ///
     /// # Safety
     ///
@@ -5905,7 +6030,7 @@ extern "C" {
     pub fn clf_sampler_lod_max(
             frame: *mut clf_frame, receiver: clf_sampler, result: *mut f32) -> i32;
 
-    /// The value of CL_SAMPLER_PROPERTIES. Needs OpenCL 3.0.
+    /// The property list that the object was made with, which may be empty. Needs OpenCL 3.0.
     ///
     /// # Safety
     ///
@@ -5939,7 +6064,7 @@ extern "C" {
     pub fn clf_program_adopt_native(
             frame: *mut clf_frame, handle: clf_address, result: *mut clf_program) -> i32;
 
-    /// Calls clSetProgramReleaseCallback. Needs OpenCL 2.2.
+    /// Calls back once, when the driver is about to delete the program. Needs OpenCL 2.2.
     ///
     /// # Safety
     ///
@@ -5947,7 +6072,8 @@ extern "C" {
     pub fn clf_program_set_release_callback(
             frame: *mut clf_frame, receiver: clf_program, callback: clf_callback) -> i32;
 
-    /// Calls clSetProgramSpecializationConstant. Needs OpenCL 2.2.
+    /// Sets a specialization constant of a SPIR-V program, for the builds that follow. Needs OpenCL
+    /// 2\.2.
     ///
     /// # Safety
     ///
@@ -5965,7 +6091,8 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_program, query: u32,
             result: *mut clf_bytes) -> i32;
 
-    /// The value of CL_PROGRAM_REFERENCE_COUNT.
+    /// How many references the driver counts for the object, those of clframe included. It can
+    /// change at any moment, so use it only to look for leaks.
     ///
     /// # Safety
     ///
@@ -5973,7 +6100,7 @@ extern "C" {
     pub fn clf_program_reference_count(
             frame: *mut clf_frame, receiver: clf_program, result: *mut u32) -> i32;
 
-    /// The value of CL_PROGRAM_CONTEXT.
+    /// The context that the object belongs to.
     ///
     /// # Safety
     ///
@@ -5981,7 +6108,7 @@ extern "C" {
     pub fn clf_program_context(
             frame: *mut clf_frame, receiver: clf_program, result: *mut clf_context) -> i32;
 
-    /// The value of CL_PROGRAM_NUM_DEVICES.
+    /// How many devices the program is for.
     ///
     /// # Safety
     ///
@@ -5989,7 +6116,7 @@ extern "C" {
     pub fn clf_program_num_devices(
             frame: *mut clf_frame, receiver: clf_program, result: *mut u32) -> i32;
 
-    /// The value of CL_PROGRAM_DEVICES. The result is a list of clf_device.
+    /// The devices that the program is for. The result is a list of clf_device.
     ///
     /// # Safety
     ///
@@ -5997,7 +6124,7 @@ extern "C" {
     pub fn clf_program_devices(
             frame: *mut clf_frame, receiver: clf_program, result: *mut clf_list) -> i32;
 
-    /// The value of CL_PROGRAM_SOURCE.
+    /// The program's OpenCL C source. It may be empty unless it was made from source.
     ///
     /// # Safety
     ///
@@ -6005,7 +6132,8 @@ extern "C" {
     pub fn clf_program_source(
             frame: *mut clf_frame, receiver: clf_program, result: *mut clf_text) -> i32;
 
-    /// The value of CL_PROGRAM_BINARY_SIZES. The result is a list of clf_size.
+    /// The size in bytes of the binary for each of the program's devices, or 0 where there is none.
+    /// The result is a list of clf_size.
     ///
     /// # Safety
     ///
@@ -6013,7 +6141,7 @@ extern "C" {
     pub fn clf_program_binary_sizes(
             frame: *mut clf_frame, receiver: clf_program, result: *mut clf_list) -> i32;
 
-    /// The value of CL_PROGRAM_NUM_KERNELS. Needs OpenCL 1.2.
+    /// How many kernel functions the program has. It must have been built. Needs OpenCL 1.2.
     ///
     /// # Safety
     ///
@@ -6021,7 +6149,8 @@ extern "C" {
     pub fn clf_program_num_kernels(
             frame: *mut clf_frame, receiver: clf_program, result: *mut clf_size) -> i32;
 
-    /// The value of CL_PROGRAM_KERNEL_NAMES. Needs OpenCL 1.2. The result is a list of clf_text.
+    /// The names of the program's kernel functions. It must have been built. Needs OpenCL 1.2. The
+    /// result is a list of clf_text.
     ///
     /// # Safety
     ///
@@ -6029,7 +6158,8 @@ extern "C" {
     pub fn clf_program_kernel_names(
             frame: *mut clf_frame, receiver: clf_program, result: *mut clf_list) -> i32;
 
-    /// The value of CL_PROGRAM_IL. Needs OpenCL 2.1.
+    /// The intermediate code that the program was made from. Otherwise it is empty. Needs OpenCL
+    /// 2\.1.
     ///
     /// # Safety
     ///
@@ -6037,7 +6167,8 @@ extern "C" {
     pub fn clf_program_il(
             frame: *mut clf_frame, receiver: clf_program, result: *mut clf_bytes) -> i32;
 
-    /// The value of CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT. Needs OpenCL 2.2.
+    /// Whether global variables of the program have constructors, which run before its first
+    /// kernel. Needs OpenCL 2.2.
     ///
     /// # Safety
     ///
@@ -6045,7 +6176,8 @@ extern "C" {
     pub fn clf_program_scope_global_ctors_present(
             frame: *mut clf_frame, receiver: clf_program, result: *mut clf_bool) -> i32;
 
-    /// The value of CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT. Needs OpenCL 2.2.
+    /// Whether global variables of the program have destructors, which run when it is deleted.
+    /// Needs OpenCL 2.2.
     ///
     /// # Safety
     ///
@@ -6053,7 +6185,8 @@ extern "C" {
     pub fn clf_program_scope_global_dtors_present(
             frame: *mut clf_frame, receiver: clf_program, result: *mut clf_bool) -> i32;
 
-    /// The value of CL_PROGRAM_IL_KHR. Needs cl_khr_il_program.
+    /// The intermediate code that the program was made from. Otherwise it is empty. Needs
+    /// cl_khr_il_program.
     ///
     /// # Safety
     ///
@@ -6061,7 +6194,8 @@ extern "C" {
     pub fn clf_program_il_khr(
             frame: *mut clf_frame, receiver: clf_program, result: *mut clf_bytes) -> i32;
 
-    /// The value of CL_PROGRAM_NUM_HOST_PIPES_INTEL. Needs cl_intel_program_scope_host_pipe.
+    /// How many pipes the program declares that the host can use. Needs
+    /// cl_intel_program_scope_host_pipe.
     ///
     /// # Safety
     ///
@@ -6069,8 +6203,8 @@ extern "C" {
     pub fn clf_program_num_host_pipes_intel(
             frame: *mut clf_frame, receiver: clf_program, result: *mut clf_size) -> i32;
 
-    /// The value of CL_PROGRAM_HOST_PIPE_NAMES_INTEL. Needs cl_intel_program_scope_host_pipe. The
-    /// result is a list of clf_text.
+    /// The names of the program's pipes that the host can use. Needs
+    /// cl_intel_program_scope_host_pipe. The result is a list of clf_text.
     ///
     /// # Safety
     ///
@@ -6087,7 +6221,8 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_program, query: u32, device: clf_device,
             result: *mut clf_bytes) -> i32;
 
-    /// The value of CL_PROGRAM_BUILD_STATUS. Optional: device.
+    /// Whether the last build for a device succeeded, failed or is still running, or none was
+    /// started. Optional: device.
     ///
     /// # Safety
     ///
@@ -6096,7 +6231,7 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_program, device: clf_device,
             result: *mut clf_build_status) -> i32;
 
-    /// The value of CL_PROGRAM_BUILD_OPTIONS. Optional: device.
+    /// The options that the driver got for the last build for a device. Optional: device.
     ///
     /// # Safety
     ///
@@ -6105,7 +6240,7 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_program, device: clf_device,
             result: *mut clf_text) -> i32;
 
-    /// The value of CL_PROGRAM_BUILD_LOG. Optional: device.
+    /// The errors and warnings of the last build for a device. Optional: device.
     ///
     /// # Safety
     ///
@@ -6114,7 +6249,8 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_program, device: clf_device,
             result: *mut clf_text) -> i32;
 
-    /// The value of CL_PROGRAM_BINARY_TYPE. Needs OpenCL 1.2. Optional: device.
+    /// Whether the binary for a device is a compiled object, a library or an executable, or is
+    /// missing. Needs OpenCL 1.2. Optional: device.
     ///
     /// # Safety
     ///
@@ -6123,8 +6259,8 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_program, device: clf_device,
             result: *mut clf_program_binary_type) -> i32;
 
-    /// The value of CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE. Needs OpenCL 2.0. Optional:
-    /// device.
+    /// How many bytes the program's variables in global memory take on a device. Needs OpenCL 2.0.
+    /// Optional: device.
     ///
     /// # Safety
     ///
@@ -6184,7 +6320,8 @@ extern "C" {
     pub fn clf_kernel_duplicate(
             frame: *mut clf_frame, receiver: clf_kernel, result: *mut clf_kernel) -> i32;
 
-    /// Calls clSetKernelExecInfo. Needs OpenCL 2.0.
+    /// Changes a setting of the kernel other than an argument, such as the shared virtual memory
+    /// that it reaches through stored pointers. Needs OpenCL 2.0.
     ///
     /// # Safety
     ///
@@ -6202,7 +6339,7 @@ extern "C" {
     pub fn clf_kernel_get_info(
             frame: *mut clf_frame, receiver: clf_kernel, query: u32, result: *mut clf_bytes) -> i32;
 
-    /// The value of CL_KERNEL_FUNCTION_NAME.
+    /// The name of the kernel's function in the source.
     ///
     /// # Safety
     ///
@@ -6210,7 +6347,7 @@ extern "C" {
     pub fn clf_kernel_function_name(
             frame: *mut clf_frame, receiver: clf_kernel, result: *mut clf_text) -> i32;
 
-    /// The value of CL_KERNEL_NUM_ARGS.
+    /// How many arguments the kernel takes.
     ///
     /// # Safety
     ///
@@ -6218,7 +6355,8 @@ extern "C" {
     pub fn clf_kernel_num_args(
             frame: *mut clf_frame, receiver: clf_kernel, result: *mut u32) -> i32;
 
-    /// The value of CL_KERNEL_REFERENCE_COUNT.
+    /// How many references the driver counts for the object, those of clframe included. It can
+    /// change at any moment, so use it only to look for leaks.
     ///
     /// # Safety
     ///
@@ -6226,7 +6364,7 @@ extern "C" {
     pub fn clf_kernel_reference_count(
             frame: *mut clf_frame, receiver: clf_kernel, result: *mut u32) -> i32;
 
-    /// The value of CL_KERNEL_CONTEXT.
+    /// The context that the object belongs to.
     ///
     /// # Safety
     ///
@@ -6234,7 +6372,7 @@ extern "C" {
     pub fn clf_kernel_context(
             frame: *mut clf_frame, receiver: clf_kernel, result: *mut clf_context) -> i32;
 
-    /// The value of CL_KERNEL_PROGRAM.
+    /// The program that the kernel comes from.
     ///
     /// # Safety
     ///
@@ -6242,7 +6380,8 @@ extern "C" {
     pub fn clf_kernel_program(
             frame: *mut clf_frame, receiver: clf_kernel, result: *mut clf_program) -> i32;
 
-    /// The value of CL_KERNEL_ATTRIBUTES. Needs OpenCL 1.2.
+    /// The attributes of the kernel's declaration, such as reqd_work_group_size(8,8,1), separated
+    /// by spaces. It is empty unless the program was built from source. Needs OpenCL 1.2.
     ///
     /// # Safety
     ///
@@ -6250,7 +6389,8 @@ extern "C" {
     pub fn clf_kernel_attributes(
             frame: *mut clf_frame, receiver: clf_kernel, result: *mut clf_text) -> i32;
 
-    /// The value of CL_KERNEL_MAX_WARP_COUNT_ARM. Needs cl_arm_scheduling_controls.
+    /// The most warps that this kernel can run on one compute unit. Needs
+    /// cl_arm_scheduling_controls.
     ///
     /// # Safety
     ///
@@ -6267,7 +6407,8 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_kernel, index: u32, query: u32,
             result: *mut clf_bytes) -> i32;
 
-    /// The value of CL_KERNEL_ARG_ADDRESS_QUALIFIER. Needs OpenCL 1.2.
+    /// The memory that a parameter points to: global, local or constant. A plain value is private.
+    /// Needs OpenCL 1.2.
     ///
     /// # Safety
     ///
@@ -6276,7 +6417,7 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_kernel, index: u32,
             result: *mut clf_kernel_arg_address_qualifier) -> i32;
 
-    /// The value of CL_KERNEL_ARG_ACCESS_QUALIFIER. Needs OpenCL 1.2.
+    /// Whether the kernel reads an image parameter, writes it, or both. Needs OpenCL 1.2.
     ///
     /// # Safety
     ///
@@ -6285,7 +6426,7 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_kernel, index: u32,
             result: *mut clf_kernel_arg_access_qualifier) -> i32;
 
-    /// The value of CL_KERNEL_ARG_TYPE_NAME. Needs OpenCL 1.2.
+    /// The type of a parameter without its qualifiers, such as "float\*". Needs OpenCL 1.2.
     ///
     /// # Safety
     ///
@@ -6293,7 +6434,7 @@ extern "C" {
     pub fn clf_kernel_arg_type_name(
             frame: *mut clf_frame, receiver: clf_kernel, index: u32, result: *mut clf_text) -> i32;
 
-    /// The value of CL_KERNEL_ARG_TYPE_QUALIFIER. Needs OpenCL 1.2.
+    /// Which of const, restrict, volatile and pipe a parameter has. Needs OpenCL 1.2.
     ///
     /// # Safety
     ///
@@ -6302,7 +6443,7 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_kernel, index: u32,
             result: *mut clf_kernel_arg_type_qualifier) -> i32;
 
-    /// The value of CL_KERNEL_ARG_NAME. Needs OpenCL 1.2.
+    /// The name of a parameter in the source. Needs OpenCL 1.2.
     ///
     /// # Safety
     ///
@@ -6319,7 +6460,8 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_kernel, query: u32, device: clf_device,
             result: *mut clf_bytes) -> i32;
 
-    /// The value of CL_KERNEL_WORK_GROUP_SIZE. Optional: device.
+    /// The most work-items that one work-group of this kernel can have on a device, over all
+    /// dimensions together. Optional: device.
     ///
     /// # Safety
     ///
@@ -6328,8 +6470,8 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_kernel, device: clf_device,
             result: *mut clf_size) -> i32;
 
-    /// The value of CL_KERNEL_COMPILE_WORK_GROUP_SIZE. Optional: device. The result is a list of
-    /// clf_size.
+    /// The work-items in each dimension that the kernel demands with reqd_work_group_size, or three
+    /// zeros if it does not. Optional: device. The result is a list of clf_size.
     ///
     /// # Safety
     ///
@@ -6338,7 +6480,8 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_kernel, device: clf_device,
             result: *mut clf_list) -> i32;
 
-    /// The value of CL_KERNEL_LOCAL_MEM_SIZE. Optional: device.
+    /// How many bytes of local memory one work-group uses, with the local arguments that are set
+    /// now. Optional: device.
     ///
     /// # Safety
     ///
@@ -6347,7 +6490,8 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_kernel, device: clf_device,
             result: *mut u64) -> i32;
 
-    /// The value of CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE. Optional: device.
+    /// This kernel tends to run best when the number of work-items in a work-group is a multiple of
+    /// this. Optional: device.
     ///
     /// # Safety
     ///
@@ -6356,7 +6500,7 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_kernel, device: clf_device,
             result: *mut clf_size) -> i32;
 
-    /// The value of CL_KERNEL_PRIVATE_MEM_SIZE. Optional: device.
+    /// How many bytes of private memory each work-item needs, at least. Optional: device.
     ///
     /// # Safety
     ///
@@ -6365,8 +6509,9 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_kernel, device: clf_device,
             result: *mut u64) -> i32;
 
-    /// The value of CL_KERNEL_GLOBAL_WORK_SIZE. Needs OpenCL 1.2. Optional: device. The result is a
-    /// list of clf_size.
+    /// The most work-items of a launch, in each dimension. Only a built-in kernel, or a kernel on a
+    /// custom device, answers this query. Needs OpenCL 1.2. Optional: device. The result is a list
+    /// of clf_size.
     ///
     /// # Safety
     ///
@@ -6375,8 +6520,8 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_kernel, device: clf_device,
             result: *mut clf_list) -> i32;
 
-    /// The value of CL_KERNEL_SPILL_MEM_SIZE_INTEL. Needs cl_intel_required_subgroup_size.
-    /// Optional: device.
+    /// How many bytes the kernel uses for values that don't fit its registers. Needs
+    /// cl_intel_required_subgroup_size. Optional: device.
     ///
     /// # Safety
     ///
@@ -6394,8 +6539,8 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_kernel, query: u32, device: clf_device,
             input: *const clf_size, input_count: u64, result: *mut clf_bytes) -> i32;
 
-    /// The value of CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE. Needs OpenCL 2.1. Optional: device,
-    /// input.
+    /// How many work-items the largest sub-group has. The input is the size of the work-group.
+    /// Needs OpenCL 2.1. Optional: device, input.
     ///
     /// # Safety
     ///
@@ -6404,8 +6549,8 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_kernel, device: clf_device, input: *const clf_size,
             input_count: u64, result: *mut clf_size) -> i32;
 
-    /// The value of CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE. Needs OpenCL 2.1. Optional: device,
-    /// input.
+    /// How many sub-groups one work-group has. The input is the size of the work-group. Needs
+    /// OpenCL 2.1. Optional: device, input.
     ///
     /// # Safety
     ///
@@ -6414,8 +6559,9 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_kernel, device: clf_device, input: *const clf_size,
             input_count: u64, result: *mut clf_size) -> i32;
 
-    /// The value of CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT. Needs OpenCL 2.1. Optional: device,
-    /// input. The result is a list of clf_size.
+    /// A work-group size, in work-items, that gives as many sub-groups as the input says. It is all
+    /// zeros if there is none. Needs OpenCL 2.1. Optional: device, input. The result is a list of
+    /// clf_size.
     ///
     /// # Safety
     ///
@@ -6424,7 +6570,8 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_kernel, device: clf_device, input: *const clf_size,
             input_count: u64, result: *mut clf_list) -> i32;
 
-    /// The value of CL_KERNEL_MAX_NUM_SUB_GROUPS. Needs OpenCL 2.1. Optional: device, input.
+    /// The most sub-groups that one work-group of this kernel can have. Needs OpenCL 2.1. Optional:
+    /// device, input.
     ///
     /// # Safety
     ///
@@ -6433,7 +6580,8 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_kernel, device: clf_device, input: *const clf_size,
             input_count: u64, result: *mut clf_size) -> i32;
 
-    /// The value of CL_KERNEL_COMPILE_NUM_SUB_GROUPS. Needs OpenCL 2.1. Optional: device, input.
+    /// How many sub-groups per work-group the kernel's code demands, or 0 if it does not say. Needs
+    /// OpenCL 2.1. Optional: device, input.
     ///
     /// # Safety
     ///
@@ -6442,8 +6590,8 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_kernel, device: clf_device, input: *const clf_size,
             input_count: u64, result: *mut clf_size) -> i32;
 
-    /// The value of CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL. Needs cl_intel_required_subgroup_size.
-    /// Optional: device, input.
+    /// The sub-group size, in work-items, that the kernel's code demands, or 0 if it does not say.
+    /// Needs cl_intel_required_subgroup_size. Optional: device, input.
     ///
     /// # Safety
     ///
@@ -6461,8 +6609,8 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_kernel, device: clf_device, query: u32,
             input: *const clf_size, input_count: u64, result: *mut clf_bytes) -> i32;
 
-    /// The value of CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE_KHR. Needs cl_khr_subgroups. Optional:
-    /// input.
+    /// How many work-items the largest sub-group has. The input is the size of the work-group.
+    /// Needs cl_khr_subgroups. Optional: input.
     ///
     /// # Safety
     ///
@@ -6471,8 +6619,8 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_kernel, device: clf_device, input: *const clf_size,
             input_count: u64, result: *mut clf_size) -> i32;
 
-    /// The value of CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE_KHR. Needs cl_khr_subgroups. Optional:
-    /// input.
+    /// How many sub-groups one work-group has. The input is the size of the work-group. Needs
+    /// cl_khr_subgroups. Optional: input.
     ///
     /// # Safety
     ///
@@ -6481,7 +6629,8 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_kernel, device: clf_device, input: *const clf_size,
             input_count: u64, result: *mut clf_size) -> i32;
 
-    /// Calls clSetKernelExecInfoARM. Needs cl_arm_shared_virtual_memory.
+    /// Changes a setting of the kernel other than an argument, such as the shared virtual memory
+    /// that it reaches through stored pointers. Needs cl_arm_shared_virtual_memory.
     ///
     /// # Safety
     ///
@@ -6491,7 +6640,8 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_kernel, name: clf_kernel_exec_info_arm,
             value: *const c_void, value_size: u64) -> i32;
 
-    /// Calls clSetKernelArgDevicePointerEXT. Needs cl_ext_buffer_device_address.
+    /// Sets a pointer argument to an address within a buffer that has a fixed device address. Needs
+    /// cl_ext_buffer_device_address.
     ///
     /// # Safety
     ///
@@ -6534,7 +6684,7 @@ extern "C" {
     pub fn clf_event_get_info(
             frame: *mut clf_frame, receiver: clf_event, query: u32, result: *mut clf_bytes) -> i32;
 
-    /// The value of CL_EVENT_COMMAND_QUEUE.
+    /// The queue of the event's command, or none for a user event.
     ///
     /// # Safety
     ///
@@ -6542,7 +6692,7 @@ extern "C" {
     pub fn clf_event_command_queue(
             frame: *mut clf_frame, receiver: clf_event, result: *mut clf_command_queue) -> i32;
 
-    /// The value of CL_EVENT_COMMAND_TYPE.
+    /// The kind of command that the event follows, such as a read or a launch.
     ///
     /// # Safety
     ///
@@ -6550,7 +6700,8 @@ extern "C" {
     pub fn clf_event_command_type(
             frame: *mut clf_frame, receiver: clf_event, result: *mut clf_command_type) -> i32;
 
-    /// The value of CL_EVENT_REFERENCE_COUNT.
+    /// How many references the driver counts for the object, those of clframe included. It can
+    /// change at any moment, so use it only to look for leaks.
     ///
     /// # Safety
     ///
@@ -6558,7 +6709,8 @@ extern "C" {
     pub fn clf_event_reference_count(
             frame: *mut clf_frame, receiver: clf_event, result: *mut u32) -> i32;
 
-    /// The value of CL_EVENT_COMMAND_EXECUTION_STATUS.
+    /// Whether the command is queued, submitted, running or complete. A negative value is its
+    /// error. Asking does not replace a wait, which is what makes the command's results visible.
     ///
     /// # Safety
     ///
@@ -6566,7 +6718,7 @@ extern "C" {
     pub fn clf_event_command_execution_status(
             frame: *mut clf_frame, receiver: clf_event, result: *mut clf_execution_status) -> i32;
 
-    /// The value of CL_EVENT_CONTEXT. Needs OpenCL 1.1.
+    /// The context that the object belongs to. Needs OpenCL 1.1.
     ///
     /// # Safety
     ///
@@ -6574,7 +6726,7 @@ extern "C" {
     pub fn clf_event_context(
             frame: *mut clf_frame, receiver: clf_event, result: *mut clf_context) -> i32;
 
-    /// The value of CL_EVENT_COMMAND_TERMINATION_REASON_ARM. Needs
+    /// Whether the command ran to its end, was ended early by its kernel, or failed. Needs
     /// cl_arm_controlled_kernel_termination.
     ///
     /// # Safety
@@ -6591,7 +6743,8 @@ extern "C" {
     pub fn clf_event_get_profiling_info(
             frame: *mut clf_frame, receiver: clf_event, query: u32, result: *mut clf_bytes) -> i32;
 
-    /// The value of CL_PROFILING_COMMAND_QUEUED.
+    /// When the command entered the queue, in nanoseconds of the device's clock. It needs a queue
+    /// with profiling, and a command that has ended.
     ///
     /// # Safety
     ///
@@ -6599,7 +6752,8 @@ extern "C" {
     pub fn clf_event_profiling_command_queued(
             frame: *mut clf_frame, receiver: clf_event, result: *mut u64) -> i32;
 
-    /// The value of CL_PROFILING_COMMAND_SUBMIT.
+    /// When the driver sent the command to the device, in nanoseconds of the device's clock. It
+    /// needs a queue with profiling, and a command that has ended.
     ///
     /// # Safety
     ///
@@ -6607,7 +6761,8 @@ extern "C" {
     pub fn clf_event_profiling_command_submit(
             frame: *mut clf_frame, receiver: clf_event, result: *mut u64) -> i32;
 
-    /// The value of CL_PROFILING_COMMAND_START.
+    /// When the command began to run, in nanoseconds of the device's clock. It needs a queue with
+    /// profiling, and a command that has ended.
     ///
     /// # Safety
     ///
@@ -6615,7 +6770,8 @@ extern "C" {
     pub fn clf_event_profiling_command_start(
             frame: *mut clf_frame, receiver: clf_event, result: *mut u64) -> i32;
 
-    /// The value of CL_PROFILING_COMMAND_END.
+    /// When the command stopped running, in nanoseconds of the device's clock. It needs a queue
+    /// with profiling, and a command that has ended.
     ///
     /// # Safety
     ///
@@ -6623,7 +6779,8 @@ extern "C" {
     pub fn clf_event_profiling_command_end(
             frame: *mut clf_frame, receiver: clf_event, result: *mut u64) -> i32;
 
-    /// The value of CL_PROFILING_COMMAND_COMPLETE. Needs OpenCL 2.0.
+    /// When the command and all the kernels that it enqueued had ended, in nanoseconds of the
+    /// device's clock. It needs a queue with profiling. Needs OpenCL 2.0.
     ///
     /// # Safety
     ///
@@ -6631,7 +6788,8 @@ extern "C" {
     pub fn clf_event_profiling_command_complete(
             frame: *mut clf_frame, receiver: clf_event, result: *mut u64) -> i32;
 
-    /// Calls clCancelCommandsIMG. Needs cl_img_cancel_command.
+    /// Tells the driver that commands are no longer wanted. Some of them may still run. Needs
+    /// cl_img_cancel_command.
     ///
     /// # Safety
     ///
@@ -6710,8 +6868,8 @@ extern "C" {
             queues: *const clf_command_queue, queues_count: u64, wait_for: *const clf_event,
             wait_for_count: u64, result: *mut clf_event) -> i32;
 
-    /// Calls clCommandBarrierWithWaitListKHR. Needs cl_khr_command_buffer. Optional: queue,
-    /// properties, after.
+    /// Records a barrier, which holds later commands back until earlier ones have ended. Needs
+    /// cl_khr_command_buffer. Optional: queue, properties, after.
     ///
     /// # Safety
     ///
@@ -6749,8 +6907,8 @@ extern "C" {
             dst_row_pitch: clf_size, dst_slice_pitch: clf_size, after: *const u32, after_count: u64,
             result: *mut u32) -> i32;
 
-    /// Calls clCommandCopyBufferToImageKHR. Needs cl_khr_command_buffer. Optional: queue,
-    /// properties, src_offset, dst_origin, region, after.
+    /// Copies pixels from a buffer, where the rows have no gaps, to an image or part of it. Needs
+    /// cl_khr_command_buffer. Optional: queue, properties, src_offset, dst_origin, region, after.
     ///
     /// # Safety
     ///
@@ -6762,8 +6920,8 @@ extern "C" {
             dst_origin_count: u64, region: *const clf_size, region_count: u64, after: *const u32,
             after_count: u64, result: *mut u32) -> i32;
 
-    /// Calls clCommandCopyImageKHR. Needs cl_khr_command_buffer. Optional: queue, properties,
-    /// src_origin, dst_origin, region, after.
+    /// Copies an image, or part of it, to another image of the same format. Needs
+    /// cl_khr_command_buffer. Optional: queue, properties, src_origin, dst_origin, region, after.
     ///
     /// # Safety
     ///
@@ -6775,8 +6933,8 @@ extern "C" {
             dst_origin: *const clf_size, dst_origin_count: u64, region: *const clf_size,
             region_count: u64, after: *const u32, after_count: u64, result: *mut u32) -> i32;
 
-    /// Calls clCommandCopyImageToBufferKHR. Needs cl_khr_command_buffer. Optional: queue,
-    /// properties, src_origin, region, dst_offset, after.
+    /// Copies an image, or part of it, to a buffer, where the rows have no gaps. Needs
+    /// cl_khr_command_buffer. Optional: queue, properties, src_origin, region, dst_offset, after.
     ///
     /// # Safety
     ///
@@ -6813,8 +6971,8 @@ extern "C" {
             region: *const clf_size, region_count: u64, after: *const u32, after_count: u64,
             result: *mut u32) -> i32;
 
-    /// Calls clCommandNDRangeKernelKHR. Needs cl_khr_command_buffer. Optional: queue, properties,
-    /// offset, local_size, after.
+    /// Runs a kernel over a range of work-items, with the arguments that it has now. Needs
+    /// cl_khr_command_buffer. Optional: queue, properties, offset, local_size, after.
     ///
     /// # Safety
     ///
@@ -6827,8 +6985,8 @@ extern "C" {
             offset_count: u64, local_size: *const clf_size, local_size_count: u64,
             after: *const u32, after_count: u64, result: *mut u32) -> i32;
 
-    /// Calls clCommandNDRangeKernelKHR. Needs cl_khr_command_buffer. Optional: queue, properties,
-    /// offset, local_size, after.
+    /// Records a launch of a kernel, and returns a handle with which it can be changed later. Needs
+    /// cl_khr_command_buffer. Optional: queue, properties, offset, local_size, after.
     ///
     /// # Safety
     ///
@@ -6851,8 +7009,8 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_command_buffer_khr, query: u32,
             result: *mut clf_bytes) -> i32;
 
-    /// The value of CL_COMMAND_BUFFER_QUEUES_KHR. Needs cl_khr_command_buffer. The result is a list
-    /// of clf_command_queue.
+    /// The queues that the commands are recorded for. Needs cl_khr_command_buffer. The result is a
+    /// list of clf_command_queue.
     ///
     /// # Safety
     ///
@@ -6860,7 +7018,7 @@ extern "C" {
     pub fn clf_command_buffer_khr_queues(
             frame: *mut clf_frame, receiver: clf_command_buffer_khr, result: *mut clf_list) -> i32;
 
-    /// The value of CL_COMMAND_BUFFER_NUM_QUEUES_KHR. Needs cl_khr_command_buffer.
+    /// How many queues the commands are recorded for. Needs cl_khr_command_buffer.
     ///
     /// # Safety
     ///
@@ -6868,7 +7026,8 @@ extern "C" {
     pub fn clf_command_buffer_khr_num_queues(
             frame: *mut clf_frame, receiver: clf_command_buffer_khr, result: *mut u32) -> i32;
 
-    /// The value of CL_COMMAND_BUFFER_REFERENCE_COUNT_KHR. Needs cl_khr_command_buffer.
+    /// How many references the driver counts for the object, those of clframe included. It can
+    /// change at any moment, so use it only to look for leaks. Needs cl_khr_command_buffer.
     ///
     /// # Safety
     ///
@@ -6876,7 +7035,8 @@ extern "C" {
     pub fn clf_command_buffer_khr_reference_count(
             frame: *mut clf_frame, receiver: clf_command_buffer_khr, result: *mut u32) -> i32;
 
-    /// The value of CL_COMMAND_BUFFER_STATE_KHR. Needs cl_khr_command_buffer.
+    /// Whether the command buffer is still recording, or can be enqueued. Needs
+    /// cl_khr_command_buffer.
     ///
     /// # Safety
     ///
@@ -6885,7 +7045,8 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_command_buffer_khr,
             result: *mut clf_command_buffer_state_khr) -> i32;
 
-    /// The value of CL_COMMAND_BUFFER_PROPERTIES_ARRAY_KHR. Needs cl_khr_command_buffer.
+    /// The property list that the object was made with, which may be empty. Needs
+    /// cl_khr_command_buffer.
     ///
     /// # Safety
     ///
@@ -6893,7 +7054,7 @@ extern "C" {
     pub fn clf_command_buffer_khr_properties_array(
             frame: *mut clf_frame, receiver: clf_command_buffer_khr, result: *mut clf_list) -> i32;
 
-    /// The value of CL_COMMAND_BUFFER_CONTEXT_KHR. Needs cl_khr_command_buffer.
+    /// The context that the object belongs to. Needs cl_khr_command_buffer.
     ///
     /// # Safety
     ///
@@ -6902,8 +7063,8 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_command_buffer_khr,
             result: *mut clf_context) -> i32;
 
-    /// Calls clCommandSVMMemcpyKHR. Needs cl_khr_command_buffer. Optional: queue, properties, size,
-    /// after.
+    /// Copies from one range of shared virtual memory to another, which must not overlap it. Needs
+    /// cl_khr_command_buffer. Optional: queue, properties, size, after.
     ///
     /// # Safety
     ///
@@ -6914,8 +7075,8 @@ extern "C" {
             properties_count: u64, size: clf_extent, after: *const u32, after_count: u64,
             result: *mut u32) -> i32;
 
-    /// Calls clCommandSVMMemFillKHR. Needs cl_khr_command_buffer. Optional: queue, properties,
-    /// size, after.
+    /// Repeats a pattern over shared virtual memory. Needs cl_khr_command_buffer. Optional: queue,
+    /// properties, size, after.
     ///
     /// # Safety
     ///
@@ -6926,7 +7087,8 @@ extern "C" {
             properties: *const u64, properties_count: u64, size: clf_extent, after: *const u32,
             after_count: u64, result: *mut u32) -> i32;
 
-    /// Calls clRemapCommandBufferKHR. Needs cl_khr_command_buffer_multi_device.
+    /// Makes a copy of the recording that runs on other queues. Needs
+    /// cl_khr_command_buffer_multi_device.
     ///
     /// # Safety
     ///
@@ -6955,8 +7117,7 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_mutable_command_khr, query: u32,
             result: *mut clf_bytes) -> i32;
 
-    /// The value of CL_MUTABLE_COMMAND_COMMAND_QUEUE_KHR. Needs
-    /// cl_khr_command_buffer_mutable_dispatch.
+    /// The queue that the command was recorded for. Needs cl_khr_command_buffer_mutable_dispatch.
     ///
     /// # Safety
     ///
@@ -6965,8 +7126,7 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_mutable_command_khr,
             result: *mut clf_command_queue) -> i32;
 
-    /// The value of CL_MUTABLE_COMMAND_COMMAND_BUFFER_KHR. Needs
-    /// cl_khr_command_buffer_mutable_dispatch.
+    /// The command buffer that holds the command. Needs cl_khr_command_buffer_mutable_dispatch.
     ///
     /// # Safety
     ///
@@ -6975,8 +7135,7 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_mutable_command_khr,
             result: *mut clf_command_buffer_khr) -> i32;
 
-    /// The value of CL_MUTABLE_COMMAND_COMMAND_TYPE_KHR. Needs
-    /// cl_khr_command_buffer_mutable_dispatch.
+    /// The kind of command that was recorded. Needs cl_khr_command_buffer_mutable_dispatch.
     ///
     /// # Safety
     ///
@@ -6985,7 +7144,7 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_mutable_command_khr,
             result: *mut clf_command_type) -> i32;
 
-    /// The value of CL_MUTABLE_COMMAND_PROPERTIES_ARRAY_KHR. Needs
+    /// The property list that the object was made with, which may be empty. Needs
     /// cl_khr_command_buffer_mutable_dispatch.
     ///
     /// # Safety
@@ -6994,7 +7153,7 @@ extern "C" {
     pub fn clf_mutable_command_khr_properties_array(
             frame: *mut clf_frame, receiver: clf_mutable_command_khr, result: *mut clf_list) -> i32;
 
-    /// The value of CL_MUTABLE_DISPATCH_KERNEL_KHR. Needs cl_khr_command_buffer_mutable_dispatch.
+    /// The kernel of the recorded launch. Needs cl_khr_command_buffer_mutable_dispatch.
     ///
     /// # Safety
     ///
@@ -7003,8 +7162,7 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_mutable_command_khr,
             result: *mut clf_kernel) -> i32;
 
-    /// The value of CL_MUTABLE_DISPATCH_DIMENSIONS_KHR. Needs
-    /// cl_khr_command_buffer_mutable_dispatch.
+    /// How many dimensions the recorded launch has. Needs cl_khr_command_buffer_mutable_dispatch.
     ///
     /// # Safety
     ///
@@ -7012,7 +7170,7 @@ extern "C" {
     pub fn clf_mutable_command_khr_dispatch_dimensions(
             frame: *mut clf_frame, receiver: clf_mutable_command_khr, result: *mut u32) -> i32;
 
-    /// The value of CL_MUTABLE_DISPATCH_GLOBAL_WORK_OFFSET_KHR. Needs
+    /// The global id of the first work-item, in each dimension. Needs
     /// cl_khr_command_buffer_mutable_dispatch. The result is a list of clf_size.
     ///
     /// # Safety
@@ -7021,7 +7179,7 @@ extern "C" {
     pub fn clf_mutable_command_khr_dispatch_global_work_offset(
             frame: *mut clf_frame, receiver: clf_mutable_command_khr, result: *mut clf_list) -> i32;
 
-    /// The value of CL_MUTABLE_DISPATCH_GLOBAL_WORK_SIZE_KHR. Needs
+    /// The total number of work-items, in each dimension. Needs
     /// cl_khr_command_buffer_mutable_dispatch. The result is a list of clf_size.
     ///
     /// # Safety
@@ -7030,7 +7188,7 @@ extern "C" {
     pub fn clf_mutable_command_khr_dispatch_global_work_size(
             frame: *mut clf_frame, receiver: clf_mutable_command_khr, result: *mut clf_list) -> i32;
 
-    /// The value of CL_MUTABLE_DISPATCH_LOCAL_WORK_SIZE_KHR. Needs
+    /// The number of work-items in a work-group, in each dimension. Needs
     /// cl_khr_command_buffer_mutable_dispatch. The result is a list of clf_size.
     ///
     /// # Safety
@@ -7068,7 +7226,8 @@ extern "C" {
             frame: *mut clf_frame, handle: clf_address, context: clf_context,
             result: *mut clf_semaphore_khr) -> i32;
 
-    /// Calls clGetSemaphoreHandleForTypeKHR. Needs cl_khr_external_semaphore.
+    /// Exports the semaphore, and returns the bytes of a handle that another API can import. Needs
+    /// cl_khr_external_semaphore.
     ///
     /// # Safety
     ///
@@ -7077,8 +7236,8 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_semaphore_khr, device: clf_device,
             handle_type: clf_external_semaphore_handle_type_khr, result: *mut clf_bytes) -> i32;
 
-    /// Calls clReImportSemaphoreSyncFdKHR. Needs cl_khr_external_semaphore_sync_fd. Optional:
-    /// properties.
+    /// Gives a semaphore that was imported from a sync file a new sync file to wait for. Needs
+    /// cl_khr_external_semaphore_sync_fd. Optional: properties.
     ///
     /// # Safety
     ///
@@ -7097,8 +7256,8 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_semaphore_khr, query: u32,
             result: *mut clf_bytes) -> i32;
 
-    /// The value of CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR. Needs cl_khr_external_semaphore. The
-    /// result is a list of clf_external_semaphore_handle_type_khr.
+    /// The kinds of handle that this semaphore can be exported as. Needs cl_khr_external_semaphore.
+    /// The result is a list of clf_external_semaphore_handle_type_khr.
     ///
     /// # Safety
     ///
@@ -7106,7 +7265,7 @@ extern "C" {
     pub fn clf_semaphore_khr_export_handle_types(
             frame: *mut clf_frame, receiver: clf_semaphore_khr, result: *mut clf_list) -> i32;
 
-    /// The value of CL_SEMAPHORE_EXPORTABLE_KHR. Needs cl_khr_external_semaphore.
+    /// Whether the semaphore can be exported to another API. Needs cl_khr_external_semaphore.
     ///
     /// # Safety
     ///
@@ -7114,7 +7273,7 @@ extern "C" {
     pub fn clf_semaphore_khr_exportable(
             frame: *mut clf_frame, receiver: clf_semaphore_khr, result: *mut clf_bool) -> i32;
 
-    /// The value of CL_SEMAPHORE_CONTEXT_KHR. Needs cl_khr_semaphore.
+    /// The context that the object belongs to. Needs cl_khr_semaphore.
     ///
     /// # Safety
     ///
@@ -7122,7 +7281,8 @@ extern "C" {
     pub fn clf_semaphore_khr_context(
             frame: *mut clf_frame, receiver: clf_semaphore_khr, result: *mut clf_context) -> i32;
 
-    /// The value of CL_SEMAPHORE_REFERENCE_COUNT_KHR. Needs cl_khr_semaphore.
+    /// How many references the driver counts for the object, those of clframe included. It can
+    /// change at any moment, so use it only to look for leaks. Needs cl_khr_semaphore.
     ///
     /// # Safety
     ///
@@ -7130,7 +7290,7 @@ extern "C" {
     pub fn clf_semaphore_khr_reference_count(
             frame: *mut clf_frame, receiver: clf_semaphore_khr, result: *mut u32) -> i32;
 
-    /// The value of CL_SEMAPHORE_PROPERTIES_KHR. Needs cl_khr_semaphore.
+    /// The property list that the object was made with, which may be empty. Needs cl_khr_semaphore.
     ///
     /// # Safety
     ///
@@ -7138,7 +7298,8 @@ extern "C" {
     pub fn clf_semaphore_khr_properties(
             frame: *mut clf_frame, receiver: clf_semaphore_khr, result: *mut clf_list) -> i32;
 
-    /// The value of CL_SEMAPHORE_PAYLOAD_KHR. Needs cl_khr_semaphore.
+    /// The semaphore's value, which for a binary one is 1 while it is signaled. Needs
+    /// cl_khr_semaphore.
     ///
     /// # Safety
     ///
@@ -7146,7 +7307,7 @@ extern "C" {
     pub fn clf_semaphore_khr_payload(
             frame: *mut clf_frame, receiver: clf_semaphore_khr, result: *mut u64) -> i32;
 
-    /// The value of CL_SEMAPHORE_TYPE_KHR. Needs cl_khr_semaphore.
+    /// The type that the semaphore was made with. Needs cl_khr_semaphore.
     ///
     /// # Safety
     ///
@@ -7155,8 +7316,8 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_semaphore_khr,
             result: *mut clf_semaphore_type_khr) -> i32;
 
-    /// The value of CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR. Needs cl_khr_semaphore. The result is a
-    /// list of clf_device.
+    /// The devices that may use the semaphore. Needs cl_khr_semaphore. The result is a list of
+    /// clf_device.
     ///
     /// # Safety
     ///
@@ -7203,7 +7364,7 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_accelerator_intel, query: u32,
             result: *mut clf_bytes) -> i32;
 
-    /// The value of CL_ACCELERATOR_DESCRIPTOR_INTEL. Needs cl_intel_accelerator.
+    /// The bytes of the C struct that the accelerator was made with. Needs cl_intel_accelerator.
     ///
     /// # Safety
     ///
@@ -7211,7 +7372,8 @@ extern "C" {
     pub fn clf_accelerator_intel_descriptor(
             frame: *mut clf_frame, receiver: clf_accelerator_intel, result: *mut clf_bytes) -> i32;
 
-    /// The value of CL_ACCELERATOR_REFERENCE_COUNT_INTEL. Needs cl_intel_accelerator.
+    /// How many references the driver counts for the object, those of clframe included. It can
+    /// change at any moment, so use it only to look for leaks. Needs cl_intel_accelerator.
     ///
     /// # Safety
     ///
@@ -7219,7 +7381,7 @@ extern "C" {
     pub fn clf_accelerator_intel_reference_count(
             frame: *mut clf_frame, receiver: clf_accelerator_intel, result: *mut u32) -> i32;
 
-    /// The value of CL_ACCELERATOR_CONTEXT_INTEL. Needs cl_intel_accelerator.
+    /// The context that the object belongs to. Needs cl_intel_accelerator.
     ///
     /// # Safety
     ///
@@ -7228,7 +7390,7 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_accelerator_intel,
             result: *mut clf_context) -> i32;
 
-    /// The value of CL_ACCELERATOR_TYPE_INTEL. Needs cl_intel_accelerator.
+    /// The kind of hardware that the accelerator stands for. Needs cl_intel_accelerator.
     ///
     /// # Safety
     ///

@@ -23,6 +23,11 @@ impl AcceleratorIntel {
 
     /// Wraps another library's cl_accelerator_intel, with a reference of its own.
     ///
+    /// # Arguments
+    ///
+    /// * `handle`: The OpenCL handle that the other library gave out.
+    /// * `context`: The context that the handle belongs to.
+    ///
     /// # Safety
     ///
     /// The handle must be a valid cl_accelerator_intel.
@@ -36,6 +41,11 @@ impl AcceleratorIntel {
     }
 
     /// Wraps another library's cl_accelerator_intel, and takes over its reference.
+    ///
+    /// # Arguments
+    ///
+    /// * `handle`: The OpenCL handle that the other library gave out.
+    /// * `context`: The context that the handle belongs to.
     ///
     /// # Safety
     ///
@@ -53,6 +63,10 @@ impl AcceleratorIntel {
     /// The bytes of any query, as the driver gives them. Needs cl_intel_accelerator.
     ///
     /// [`clGetAcceleratorInfoINTEL`](https://registry.khronos.org/OpenCL/)
+    ///
+    /// # Arguments
+    ///
+    /// * `query`: The value of the OpenCL constant that names the query.
     #[doc(alias = "clGetAcceleratorInfoINTEL")]
     pub fn get_info(&self, query: u32) -> Result<Vec<u8>> {
         let frame = Frame::open()?;
@@ -62,7 +76,7 @@ impl AcceleratorIntel {
         }
     }
 
-    /// The value of CL_ACCELERATOR_DESCRIPTOR_INTEL. Needs cl_intel_accelerator.
+    /// The bytes of the C struct that the accelerator was made with. Needs cl_intel_accelerator.
     ///
     /// [`CL_ACCELERATOR_DESCRIPTOR_INTEL`](https://registry.khronos.org/OpenCL/)
     #[doc(alias = "CL_ACCELERATOR_DESCRIPTOR_INTEL")]
@@ -74,7 +88,8 @@ impl AcceleratorIntel {
         }
     }
 
-    /// The value of CL_ACCELERATOR_REFERENCE_COUNT_INTEL. Needs cl_intel_accelerator.
+    /// How many references the driver counts for the object, those of clframe included. It can
+    /// change at any moment, so use it only to look for leaks. Needs cl_intel_accelerator.
     ///
     /// [`CL_ACCELERATOR_REFERENCE_COUNT_INTEL`](https://registry.khronos.org/OpenCL/)
     #[doc(alias = "CL_ACCELERATOR_REFERENCE_COUNT_INTEL")]
@@ -86,7 +101,7 @@ impl AcceleratorIntel {
         }
     }
 
-    /// The value of CL_ACCELERATOR_CONTEXT_INTEL. Needs cl_intel_accelerator.
+    /// The context that the object belongs to. Needs cl_intel_accelerator.
     ///
     /// [`CL_ACCELERATOR_CONTEXT_INTEL`](https://registry.khronos.org/OpenCL/)
     #[doc(alias = "CL_ACCELERATOR_CONTEXT_INTEL")]
@@ -99,7 +114,7 @@ impl AcceleratorIntel {
         }
     }
 
-    /// The value of CL_ACCELERATOR_TYPE_INTEL. Needs cl_intel_accelerator.
+    /// The kind of hardware that the accelerator stands for. Needs cl_intel_accelerator.
     ///
     /// [`CL_ACCELERATOR_TYPE_INTEL`](https://registry.khronos.org/OpenCL/)
     #[doc(alias = "CL_ACCELERATOR_TYPE_INTEL")]

@@ -7,6 +7,10 @@ use std::convert::identity;
 impl Buffer {
     /// Wraps another library's cl_mem, with a reference of its own.
     ///
+    /// # Arguments
+    ///
+    /// * `handle`: The OpenCL handle that the other library gave out.
+    ///
     /// # Safety
     ///
     /// The handle must be a valid cl_mem.
@@ -20,6 +24,10 @@ impl Buffer {
     }
 
     /// Wraps another library's cl_mem, and takes over its reference.
+    ///
+    /// # Arguments
+    ///
+    /// * `handle`: The OpenCL handle that the other library gave out.
     ///
     /// # Safety
     ///
@@ -36,13 +44,30 @@ impl Buffer {
     /// Makes a buffer that is part of this one. Needs OpenCL 1.1.
     ///
     /// [`clCreateSubBuffer`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateSubBuffer.html)
+    ///
+    /// [`Self::create_sub_buffer_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `region`: The start and the size of the part, in bytes.
     #[doc(alias = "clCreateSubBuffer")]
     #[track_caller]
     pub fn create_sub_buffer(&self, region: &BufferRegion) -> Result<Buffer> {
         self.create_sub_buffer_with(region, identity)
     }
 
-    /// As [`Self::create_sub_buffer`], with any of `flags`.
+    /// Makes a buffer that is part of this one. Needs OpenCL 1.1.
+    ///
+    /// As [`Self::create_sub_buffer`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `region`: The start and the size of the part, in bytes.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `flags`: How kernels and the host may access the part. By default as they may access the
+    ///   whole.
     #[track_caller]
     pub fn create_sub_buffer_with(
             &self, region: &BufferRegion,
@@ -56,9 +81,15 @@ impl Buffer {
         }
     }
 
-    /// Calls clSetContentSizeBufferPoCL. Needs cl_pocl_content_size.
+    /// Names a buffer that says how much of this one is in use, so that the driver moves only that
+    /// part between devices. Needs cl_pocl_content_size.
     ///
     /// [`clSetContentSizeBufferPoCL`](https://registry.khronos.org/OpenCL/)
+    ///
+    /// # Arguments
+    ///
+    /// * `content_size_buffer`: A buffer that holds the number of bytes in use, as a 64-bit
+    ///   integer.
     #[doc(alias = "clSetContentSizeBufferPoCL")]
     pub fn set_content_size_buffer_pocl(&self, content_size_buffer: &Buffer) -> Result<()> {
         let frame = Frame::open()?;

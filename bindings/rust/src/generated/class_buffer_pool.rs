@@ -6,6 +6,10 @@ use std::convert::identity;
 
 impl BufferPool {
     /// Gives a buffer with undefined contents that no queued work uses. Closing it gives it back.
+    ///
+    /// # Arguments
+    ///
+    /// * `size`: The size of the buffer in bytes.
     #[track_caller]
     pub fn take(&self, size: usize) -> Result<Buffer> {
         let frame = Frame::open()?;

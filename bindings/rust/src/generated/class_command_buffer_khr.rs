@@ -23,6 +23,11 @@ impl CommandBufferKhr {
 
     /// Wraps another library's cl_command_buffer_khr, with a reference of its own.
     ///
+    /// # Arguments
+    ///
+    /// * `handle`: The OpenCL handle that the other library gave out.
+    /// * `context`: The context that the handle belongs to.
+    ///
     /// # Safety
     ///
     /// The handle must be a valid cl_command_buffer_khr.
@@ -36,6 +41,11 @@ impl CommandBufferKhr {
     }
 
     /// Wraps another library's cl_command_buffer_khr, and takes over its reference.
+    ///
+    /// # Arguments
+    ///
+    /// * `handle`: The OpenCL handle that the other library gave out.
+    /// * `context`: The context that the handle belongs to.
     ///
     /// # Safety
     ///
@@ -53,13 +63,31 @@ impl CommandBufferKhr {
     /// Starts to record commands for these queues. Needs cl_khr_command_buffer.
     ///
     /// [`clCreateCommandBufferKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateCommandBufferKHR.html)
+    ///
+    /// [`Self::new_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `queues`: The queues to record for. More than one needs
+    ///   cl_khr_command_buffer_multi_device.
     #[doc(alias = "clCreateCommandBufferKHR")]
     #[track_caller]
     pub fn new(queues: &[impl AsRef<CommandQueue>]) -> Result<CommandBufferKhr> {
         Self::new_with(queues, identity)
     }
 
-    /// As [`Self::new`], with any of `properties`.
+    /// Starts to record commands for these queues. Needs cl_khr_command_buffer.
+    ///
+    /// As [`Self::new`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `queues`: The queues to record for. More than one needs
+    ///   cl_khr_command_buffer_multi_device.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `properties`: Settings of the recording. By default there are none.
     #[track_caller]
     pub fn new_with(
             queues: &[impl AsRef<CommandQueue>],
@@ -90,12 +118,23 @@ impl CommandBufferKhr {
     /// given. Needs cl_khr_command_buffer.
     ///
     /// [`clEnqueueCommandBufferKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCommandBufferKHR.html)
+    ///
+    /// [`Self::enqueue_with`] also takes the optional arguments.
     #[doc(alias = "clEnqueueCommandBufferKHR")]
     pub fn enqueue(&self) -> Result<()> {
         self.enqueue_with(identity)
     }
 
-    /// As [`Self::enqueue`], with any of `queues`, `wait_for`.
+    /// Runs the recorded commands, on the queues that they were recorded for unless others are
+    /// given. Needs cl_khr_command_buffer.
+    ///
+    /// As [`Self::enqueue`], with a closure that sets optional arguments.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `queues`: A compatible queue for each one that the commands were recorded for. By default
+    ///   those queues themselves.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     pub fn enqueue_with(
             &self,
             configure: impl FnOnce(options::CommandBufferKhrEnqueue) -> options::CommandBufferKhrEnqueue) -> Result<()> {
@@ -114,13 +153,24 @@ impl CommandBufferKhr {
     /// given. Returns its event at once. Needs cl_khr_command_buffer.
     ///
     /// [`clEnqueueCommandBufferKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCommandBufferKHR.html)
+    ///
+    /// [`Self::enqueue_async_with`] also takes the optional arguments.
     #[doc(alias = "clEnqueueCommandBufferKHR")]
     #[track_caller]
     pub fn enqueue_async(&self) -> Result<Event> {
         self.enqueue_async_with(identity)
     }
 
-    /// As [`Self::enqueue_async`], with any of `queues`, `wait_for`.
+    /// Runs the recorded commands, on the queues that they were recorded for unless others are
+    /// given. Returns its event at once. Needs cl_khr_command_buffer.
+    ///
+    /// As [`Self::enqueue_async`], with a closure that sets optional arguments.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `queues`: A compatible queue for each one that the commands were recorded for. By default
+    ///   those queues themselves.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     #[track_caller]
     pub fn enqueue_async_with(
             &self,
@@ -136,15 +186,28 @@ impl CommandBufferKhr {
         }
     }
 
-    /// Calls clCommandBarrierWithWaitListKHR. Needs cl_khr_command_buffer.
+    /// Records a barrier, which holds later commands back until earlier ones have ended. Needs
+    /// cl_khr_command_buffer.
     ///
     /// [`clCommandBarrierWithWaitListKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandBarrierWithWaitListKHR.html)
+    ///
+    /// [`Self::barrier_with`] also takes the optional arguments.
     #[doc(alias = "clCommandBarrierWithWaitListKHR")]
     pub fn barrier(&self) -> Result<u32> {
         self.barrier_with(identity)
     }
 
-    /// As [`Self::barrier`], with any of `queue`, `properties`, `after`.
+    /// Records a barrier, which holds later commands back until earlier ones have ended. Needs
+    /// cl_khr_command_buffer.
+    ///
+    /// As [`Self::barrier`], with a closure that sets optional arguments.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `queue`: Which of the recording's queues runs the command. By default its only one.
+    /// * `properties`: Settings of the recorded command. By default there are none.
+    /// * `after`: The commands to wait for, each given by the number that was returned when it was
+    ///   recorded. By default all earlier commands.
     pub fn barrier_with(
             &self,
             configure: impl FnOnce(options::CommandBufferKhrBarrier) -> options::CommandBufferKhrBarrier) -> Result<u32> {
@@ -162,12 +225,36 @@ impl CommandBufferKhr {
     /// Copies a buffer, or part of it, to another. Needs cl_khr_command_buffer.
     ///
     /// [`clCommandCopyBufferKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandCopyBufferKHR.html)
+    ///
+    /// [`Self::copy_buffer_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `src_buffer`: The buffer to copy from.
+    /// * `dst_buffer`: The buffer to copy to.
     #[doc(alias = "clCommandCopyBufferKHR")]
     pub fn copy_buffer(&self, src_buffer: &Buffer, dst_buffer: &Buffer) -> Result<u32> {
         self.copy_buffer_with(src_buffer, dst_buffer, identity)
     }
 
-    /// As [`Self::copy_buffer`], with any of `queue`, `properties`, `src_offset`, `dst_offset`, `size`, `after`.
+    /// Copies a buffer, or part of it, to another. Needs cl_khr_command_buffer.
+    ///
+    /// As [`Self::copy_buffer`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `src_buffer`: The buffer to copy from.
+    /// * `dst_buffer`: The buffer to copy to.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `queue`: Which of the recording's queues runs the command. By default its only one.
+    /// * `properties`: Settings of the recorded command. By default there are none.
+    /// * `src_offset`: Where to start in the source buffer, in bytes. By default 0.
+    /// * `dst_offset`: Where to start in the destination buffer, in bytes. By default 0.
+    /// * `size`: How many bytes to copy. By default all of the source from its offset on.
+    /// * `after`: Earlier commands of this recording that must end first, each given by the number
+    ///   that was returned when it was recorded. By default there are none.
     pub fn copy_buffer_with(
             &self, src_buffer: &Buffer, dst_buffer: &Buffer,
             configure: impl FnOnce(options::CommandBufferKhrCopyBuffer) -> options::CommandBufferKhrCopyBuffer) -> Result<u32> {
@@ -189,13 +276,51 @@ impl CommandBufferKhr {
     /// cl_khr_command_buffer.
     ///
     /// [`clCommandCopyBufferRectKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandCopyBufferRectKHR.html)
+    ///
+    /// [`Self::copy_buffer_rect_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `src_buffer`: The buffer to copy from.
+    /// * `dst_buffer`: The buffer to copy to.
+    /// * `region`: The size of the box, as its width in bytes, its height in rows and its depth in
+    ///   slices. A number that is left out is 1.
     #[doc(alias = "clCommandCopyBufferRectKHR")]
     pub fn copy_buffer_rect(
             &self, src_buffer: &Buffer, dst_buffer: &Buffer, region: &[usize]) -> Result<u32> {
         self.copy_buffer_rect_with(src_buffer, dst_buffer, region, identity)
     }
 
-    /// As [`Self::copy_buffer_rect`], with any of `queue`, `properties`, `src_origin`, `dst_origin`, `src_row_pitch`, `src_slice_pitch`, `dst_row_pitch`, `dst_slice_pitch`, `after`.
+    /// Copies a box between buffers. Its width and first offsets are in bytes. Needs
+    /// cl_khr_command_buffer.
+    ///
+    /// As [`Self::copy_buffer_rect`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `src_buffer`: The buffer to copy from.
+    /// * `dst_buffer`: The buffer to copy to.
+    /// * `region`: The size of the box, as its width in bytes, its height in rows and its depth in
+    ///   slices. A number that is left out is 1.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `queue`: Which of the recording's queues runs the command. By default its only one.
+    /// * `properties`: Settings of the recorded command. By default there are none.
+    /// * `src_origin`: Where the box starts in the source, as offsets in bytes, rows and slices. By
+    ///   default 0.
+    /// * `dst_origin`: Where the box starts in the destination, as offsets in bytes, rows and
+    ///   slices. By default 0.
+    /// * `src_row_pitch`: The bytes from one row of the source to the next. By default the box's
+    ///   width.
+    /// * `src_slice_pitch`: The bytes from one slice of the source to the next. By default the row
+    ///   pitch times the box's height.
+    /// * `dst_row_pitch`: The bytes from one row of the destination to the next. By default the
+    ///   box's width.
+    /// * `dst_slice_pitch`: The bytes from one slice of the destination to the next. By default the
+    ///   row pitch times the box's height.
+    /// * `after`: Earlier commands of this recording that must end first, each given by the number
+    ///   that was returned when it was recorded. By default there are none.
     pub fn copy_buffer_rect_with(
             &self, src_buffer: &Buffer, dst_buffer: &Buffer, region: &[usize],
             configure: impl FnOnce(options::CommandBufferKhrCopyBufferRect) -> options::CommandBufferKhrCopyBufferRect) -> Result<u32> {
@@ -217,15 +342,42 @@ impl CommandBufferKhr {
         }
     }
 
-    /// Calls clCommandCopyBufferToImageKHR. Needs cl_khr_command_buffer.
+    /// Copies pixels from a buffer, where the rows have no gaps, to an image or part of it. Needs
+    /// cl_khr_command_buffer.
     ///
     /// [`clCommandCopyBufferToImageKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandCopyBufferToImageKHR.html)
+    ///
+    /// [`Self::copy_buffer_to_image_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `src_buffer`: The buffer to copy from.
+    /// * `dst_image`: The image to copy to.
     #[doc(alias = "clCommandCopyBufferToImageKHR")]
     pub fn copy_buffer_to_image(&self, src_buffer: &Buffer, dst_image: &Image) -> Result<u32> {
         self.copy_buffer_to_image_with(src_buffer, dst_image, identity)
     }
 
-    /// As [`Self::copy_buffer_to_image`], with any of `queue`, `properties`, `src_offset`, `dst_origin`, `region`, `after`.
+    /// Copies pixels from a buffer, where the rows have no gaps, to an image or part of it. Needs
+    /// cl_khr_command_buffer.
+    ///
+    /// As [`Self::copy_buffer_to_image`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `src_buffer`: The buffer to copy from.
+    /// * `dst_image`: The image to copy to.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `queue`: Which of the recording's queues runs the command. By default its only one.
+    /// * `properties`: Settings of the recorded command. By default there are none.
+    /// * `src_offset`: Where to start in the source buffer, in bytes. By default 0.
+    /// * `dst_origin`: The first pixel of the destination, as x, y and z. By default 0.
+    /// * `region`: The width, height and depth in pixels. By default all of the image from its
+    ///   origin on.
+    /// * `after`: Earlier commands of this recording that must end first, each given by the number
+    ///   that was returned when it was recorded. By default there are none.
     pub fn copy_buffer_to_image_with(
             &self, src_buffer: &Buffer, dst_image: &Image,
             configure: impl FnOnce(options::CommandBufferKhrCopyBufferToImage) -> options::CommandBufferKhrCopyBufferToImage) -> Result<u32> {
@@ -244,15 +396,42 @@ impl CommandBufferKhr {
         }
     }
 
-    /// Calls clCommandCopyImageKHR. Needs cl_khr_command_buffer.
+    /// Copies an image, or part of it, to another image of the same format. Needs
+    /// cl_khr_command_buffer.
     ///
     /// [`clCommandCopyImageKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandCopyImageKHR.html)
+    ///
+    /// [`Self::copy_image_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `src_image`: The image to copy from.
+    /// * `dst_image`: The image to copy to.
     #[doc(alias = "clCommandCopyImageKHR")]
     pub fn copy_image(&self, src_image: &Image, dst_image: &Image) -> Result<u32> {
         self.copy_image_with(src_image, dst_image, identity)
     }
 
-    /// As [`Self::copy_image`], with any of `queue`, `properties`, `src_origin`, `dst_origin`, `region`, `after`.
+    /// Copies an image, or part of it, to another image of the same format. Needs
+    /// cl_khr_command_buffer.
+    ///
+    /// As [`Self::copy_image`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `src_image`: The image to copy from.
+    /// * `dst_image`: The image to copy to.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `queue`: Which of the recording's queues runs the command. By default its only one.
+    /// * `properties`: Settings of the recorded command. By default there are none.
+    /// * `src_origin`: The first pixel of the source, as x, y and z. By default 0.
+    /// * `dst_origin`: The first pixel of the destination, as x, y and z. By default 0.
+    /// * `region`: The width, height and depth in pixels. By default all of the source from its
+    ///   origin on.
+    /// * `after`: Earlier commands of this recording that must end first, each given by the number
+    ///   that was returned when it was recorded. By default there are none.
     pub fn copy_image_with(
             &self, src_image: &Image, dst_image: &Image,
             configure: impl FnOnce(options::CommandBufferKhrCopyImage) -> options::CommandBufferKhrCopyImage) -> Result<u32> {
@@ -273,15 +452,42 @@ impl CommandBufferKhr {
         }
     }
 
-    /// Calls clCommandCopyImageToBufferKHR. Needs cl_khr_command_buffer.
+    /// Copies an image, or part of it, to a buffer, where the rows have no gaps. Needs
+    /// cl_khr_command_buffer.
     ///
     /// [`clCommandCopyImageToBufferKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandCopyImageToBufferKHR.html)
+    ///
+    /// [`Self::copy_image_to_buffer_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `src_image`: The image to copy from.
+    /// * `dst_buffer`: The buffer to copy to.
     #[doc(alias = "clCommandCopyImageToBufferKHR")]
     pub fn copy_image_to_buffer(&self, src_image: &Image, dst_buffer: &Buffer) -> Result<u32> {
         self.copy_image_to_buffer_with(src_image, dst_buffer, identity)
     }
 
-    /// As [`Self::copy_image_to_buffer`], with any of `queue`, `properties`, `src_origin`, `region`, `dst_offset`, `after`.
+    /// Copies an image, or part of it, to a buffer, where the rows have no gaps. Needs
+    /// cl_khr_command_buffer.
+    ///
+    /// As [`Self::copy_image_to_buffer`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `src_image`: The image to copy from.
+    /// * `dst_buffer`: The buffer to copy to.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `queue`: Which of the recording's queues runs the command. By default its only one.
+    /// * `properties`: Settings of the recorded command. By default there are none.
+    /// * `src_origin`: The first pixel of the source, as x, y and z. By default 0.
+    /// * `region`: The width, height and depth in pixels. By default all of the source from its
+    ///   origin on.
+    /// * `dst_offset`: Where to start in the destination buffer, in bytes. By default 0.
+    /// * `after`: Earlier commands of this recording that must end first, each given by the number
+    ///   that was returned when it was recorded. By default there are none.
     pub fn copy_image_to_buffer_with(
             &self, src_image: &Image, dst_buffer: &Buffer,
             configure: impl FnOnce(options::CommandBufferKhrCopyImageToBuffer) -> options::CommandBufferKhrCopyImageToBuffer) -> Result<u32> {
@@ -303,12 +509,37 @@ impl CommandBufferKhr {
     /// Repeats a pattern over a buffer, or over part of it. Needs cl_khr_command_buffer.
     ///
     /// [`clCommandFillBufferKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandFillBufferKHR.html)
+    ///
+    /// [`Self::fill_buffer_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `buffer`: The buffer to fill.
+    /// * `pattern`: The bytes to repeat. Their number must be a power of two up to 128, and must
+    ///   divide the size and the offset of the filled part.
     #[doc(alias = "clCommandFillBufferKHR")]
     pub fn fill_buffer(&self, buffer: &Buffer, pattern: &[impl Pod]) -> Result<u32> {
         self.fill_buffer_with(buffer, pattern, identity)
     }
 
-    /// As [`Self::fill_buffer`], with any of `queue`, `properties`, `offset`, `size`, `after`.
+    /// Repeats a pattern over a buffer, or over part of it. Needs cl_khr_command_buffer.
+    ///
+    /// As [`Self::fill_buffer`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `buffer`: The buffer to fill.
+    /// * `pattern`: The bytes to repeat. Their number must be a power of two up to 128, and must
+    ///   divide the size and the offset of the filled part.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `queue`: Which of the recording's queues runs the command. By default its only one.
+    /// * `properties`: Settings of the recorded command. By default there are none.
+    /// * `offset`: Where to start in the buffer, in bytes. By default 0.
+    /// * `size`: How many bytes to fill. By default all from the offset on.
+    /// * `after`: Earlier commands of this recording that must end first, each given by the number
+    ///   that was returned when it was recorded. By default there are none.
     pub fn fill_buffer_with(
             &self, buffer: &Buffer, pattern: &[impl Pod],
             configure: impl FnOnce(options::CommandBufferKhrFillBuffer) -> options::CommandBufferKhrFillBuffer) -> Result<u32> {
@@ -330,12 +561,39 @@ impl CommandBufferKhr {
     /// cl_khr_command_buffer.
     ///
     /// [`clCommandFillImageKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandFillImageKHR.html)
+    ///
+    /// [`Self::fill_image_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `image`: The image to fill.
+    /// * `color`: The red, green, blue and alpha values, as four floats, or as four 32-bit integers
+    ///   if the image holds integers that are not normalized. A depth image takes one float.
     #[doc(alias = "clCommandFillImageKHR")]
     pub fn fill_image(&self, image: &Image, color: &[impl Pod]) -> Result<u32> {
         self.fill_image_with(image, color, identity)
     }
 
-    /// As [`Self::fill_image`], with any of `queue`, `properties`, `origin`, `region`, `after`.
+    /// Fills an image, or part of it, with four floats or 32-bit integers. Needs
+    /// cl_khr_command_buffer.
+    ///
+    /// As [`Self::fill_image`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `image`: The image to fill.
+    /// * `color`: The red, green, blue and alpha values, as four floats, or as four 32-bit integers
+    ///   if the image holds integers that are not normalized. A depth image takes one float.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `queue`: Which of the recording's queues runs the command. By default its only one.
+    /// * `properties`: Settings of the recorded command. By default there are none.
+    /// * `origin`: The first pixel, as x, y and z. In an image array, the layer follows the last
+    ///   coordinate. By default 0.
+    /// * `region`: The width, height and depth in pixels. By default all from the origin on.
+    /// * `after`: Earlier commands of this recording that must end first, each given by the number
+    ///   that was returned when it was recorded. By default there are none.
     pub fn fill_image_with(
             &self, image: &Image, color: &[impl Pod],
             configure: impl FnOnce(options::CommandBufferKhrFillImage) -> options::CommandBufferKhrFillImage) -> Result<u32> {
@@ -355,9 +613,17 @@ impl CommandBufferKhr {
         }
     }
 
-    /// Calls clCommandNDRangeKernelKHR. Needs cl_khr_command_buffer.
+    /// Runs a kernel over a range of work-items, with the arguments that it has now. Needs
+    /// cl_khr_command_buffer.
     ///
     /// [`clCommandNDRangeKernelKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandNDRangeKernelKHR.html)
+    ///
+    /// [`Self::nd_range_kernel_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `kernel`: The kernel to run. All of its arguments must have been set.
+    /// * `global_size`: The total number of work-items in each of one to three dimensions.
     ///
     /// # Safety
     ///
@@ -367,7 +633,25 @@ impl CommandBufferKhr {
         unsafe { self.nd_range_kernel_with(kernel, global_size, identity) }
     }
 
-    /// As [`Self::nd_range_kernel`], with any of `queue`, `properties`, `offset`, `local_size`, `after`.
+    /// Runs a kernel over a range of work-items, with the arguments that it has now. Needs
+    /// cl_khr_command_buffer.
+    ///
+    /// As [`Self::nd_range_kernel`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `kernel`: The kernel to run. All of its arguments must have been set.
+    /// * `global_size`: The total number of work-items in each of one to three dimensions.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `queue`: Which of the recording's queues runs the command. By default its only one.
+    /// * `properties`: Settings of the recorded command. By default there are none.
+    /// * `offset`: The global id of the first work-item, in each dimension. By default 0.
+    /// * `local_size`: The number of work-items in a work-group, in each dimension. By default it
+    ///   is chosen for you.
+    /// * `after`: Earlier commands of this recording that must end first, each given by the number
+    ///   that was returned when it was recorded. By default there are none.
     ///
     /// # Safety
     ///
@@ -391,9 +675,17 @@ impl CommandBufferKhr {
         }
     }
 
-    /// Calls clCommandNDRangeKernelKHR. Needs cl_khr_command_buffer.
+    /// Records a launch of a kernel, and returns a handle with which it can be changed later. Needs
+    /// cl_khr_command_buffer.
     ///
     /// [`clCommandNDRangeKernelKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandNDRangeKernelKHR.html)
+    ///
+    /// [`Self::mutable_nd_range_kernel_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `kernel`: The kernel to run. All of its arguments must have been set.
+    /// * `global_size`: The total number of work-items in each of one to three dimensions.
     ///
     /// # Safety
     ///
@@ -405,7 +697,25 @@ impl CommandBufferKhr {
         unsafe { self.mutable_nd_range_kernel_with(kernel, global_size, identity) }
     }
 
-    /// As [`Self::mutable_nd_range_kernel`], with any of `queue`, `properties`, `offset`, `local_size`, `after`.
+    /// Records a launch of a kernel, and returns a handle with which it can be changed later. Needs
+    /// cl_khr_command_buffer.
+    ///
+    /// As [`Self::mutable_nd_range_kernel`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `kernel`: The kernel to run. All of its arguments must have been set.
+    /// * `global_size`: The total number of work-items in each of one to three dimensions.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `queue`: Which of the recording's queues runs the command. By default its only one.
+    /// * `properties`: Settings of the recorded command. By default there are none.
+    /// * `offset`: The global id of the first work-item, in each dimension. By default 0.
+    /// * `local_size`: The number of work-items in a work-group, in each dimension. By default it
+    ///   is chosen for you.
+    /// * `after`: Earlier commands of this recording that must end first, each given by the number
+    ///   that was returned when it was recorded. By default there are none.
     ///
     /// # Safety
     ///
@@ -433,6 +743,10 @@ impl CommandBufferKhr {
     /// The bytes of any query, as the driver gives them. Needs cl_khr_command_buffer.
     ///
     /// [`clGetCommandBufferInfoKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandBufferInfoKHR.html)
+    ///
+    /// # Arguments
+    ///
+    /// * `query`: The value of the OpenCL constant that names the query.
     #[doc(alias = "clGetCommandBufferInfoKHR")]
     pub fn get_info(&self, query: u32) -> Result<Vec<u8>> {
         let frame = Frame::open()?;
@@ -442,7 +756,7 @@ impl CommandBufferKhr {
         }
     }
 
-    /// The value of CL_COMMAND_BUFFER_QUEUES_KHR. Needs cl_khr_command_buffer.
+    /// The queues that the commands are recorded for. Needs cl_khr_command_buffer.
     ///
     /// [`CL_COMMAND_BUFFER_QUEUES_KHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandBufferInfoKHR.html)
     #[doc(alias = "CL_COMMAND_BUFFER_QUEUES_KHR")]
@@ -455,7 +769,7 @@ impl CommandBufferKhr {
         }
     }
 
-    /// The value of CL_COMMAND_BUFFER_NUM_QUEUES_KHR. Needs cl_khr_command_buffer.
+    /// How many queues the commands are recorded for. Needs cl_khr_command_buffer.
     ///
     /// [`CL_COMMAND_BUFFER_NUM_QUEUES_KHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandBufferInfoKHR.html)
     #[doc(alias = "CL_COMMAND_BUFFER_NUM_QUEUES_KHR")]
@@ -467,7 +781,8 @@ impl CommandBufferKhr {
         }
     }
 
-    /// The value of CL_COMMAND_BUFFER_REFERENCE_COUNT_KHR. Needs cl_khr_command_buffer.
+    /// How many references the driver counts for the object, those of clframe included. It can
+    /// change at any moment, so use it only to look for leaks. Needs cl_khr_command_buffer.
     ///
     /// [`CL_COMMAND_BUFFER_REFERENCE_COUNT_KHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandBufferInfoKHR.html)
     #[doc(alias = "CL_COMMAND_BUFFER_REFERENCE_COUNT_KHR")]
@@ -479,7 +794,8 @@ impl CommandBufferKhr {
         }
     }
 
-    /// The value of CL_COMMAND_BUFFER_STATE_KHR. Needs cl_khr_command_buffer.
+    /// Whether the command buffer is still recording, or can be enqueued. Needs
+    /// cl_khr_command_buffer.
     ///
     /// [`CL_COMMAND_BUFFER_STATE_KHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandBufferInfoKHR.html)
     #[doc(alias = "CL_COMMAND_BUFFER_STATE_KHR")]
@@ -491,7 +807,8 @@ impl CommandBufferKhr {
         }
     }
 
-    /// The value of CL_COMMAND_BUFFER_PROPERTIES_ARRAY_KHR. Needs cl_khr_command_buffer.
+    /// The property list that the object was made with, which may be empty. Needs
+    /// cl_khr_command_buffer.
     ///
     /// [`CL_COMMAND_BUFFER_PROPERTIES_ARRAY_KHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandBufferInfoKHR.html)
     #[doc(alias = "CL_COMMAND_BUFFER_PROPERTIES_ARRAY_KHR")]
@@ -504,7 +821,7 @@ impl CommandBufferKhr {
         }
     }
 
-    /// The value of CL_COMMAND_BUFFER_CONTEXT_KHR. Needs cl_khr_command_buffer.
+    /// The context that the object belongs to. Needs cl_khr_command_buffer.
     ///
     /// [`CL_COMMAND_BUFFER_CONTEXT_KHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandBufferInfoKHR.html)
     #[doc(alias = "CL_COMMAND_BUFFER_CONTEXT_KHR")]
@@ -517,15 +834,39 @@ impl CommandBufferKhr {
         }
     }
 
-    /// Calls clCommandSVMMemcpyKHR. Needs cl_khr_command_buffer.
+    /// Copies from one range of shared virtual memory to another, which must not overlap it. Needs
+    /// cl_khr_command_buffer.
     ///
     /// [`clCommandSVMMemcpyKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandSVMMemcpyKHR.html)
+    ///
+    /// [`Self::svm_memcpy_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `destination`: The memory to copy to. Pass a slice of it to start further in.
+    /// * `source`: The memory to copy from. Pass a slice of it to start further in.
     #[doc(alias = "clCommandSVMMemcpyKHR")]
     pub fn svm_memcpy(&self, destination: &SvmMemory, source: &SvmMemory) -> Result<u32> {
         self.svm_memcpy_with(destination, source, identity)
     }
 
-    /// As [`Self::svm_memcpy`], with any of `queue`, `properties`, `size`, `after`.
+    /// Copies from one range of shared virtual memory to another, which must not overlap it. Needs
+    /// cl_khr_command_buffer.
+    ///
+    /// As [`Self::svm_memcpy`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `destination`: The memory to copy to. Pass a slice of it to start further in.
+    /// * `source`: The memory to copy from. Pass a slice of it to start further in.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `queue`: Which of the recording's queues runs the command. By default its only one.
+    /// * `properties`: Settings of the recorded command. By default there are none.
+    /// * `size`: How many bytes to copy. By default the size of the source.
+    /// * `after`: Earlier commands of this recording that must end first, each given by the number
+    ///   that was returned when it was recorded. By default there are none.
     pub fn svm_memcpy_with(
             &self, destination: &SvmMemory, source: &SvmMemory,
             configure: impl FnOnce(options::CommandBufferKhrSvmMemcpy) -> options::CommandBufferKhrSvmMemcpy) -> Result<u32> {
@@ -542,15 +883,39 @@ impl CommandBufferKhr {
         }
     }
 
-    /// Calls clCommandSVMMemFillKHR. Needs cl_khr_command_buffer.
+    /// Repeats a pattern over shared virtual memory. Needs cl_khr_command_buffer.
     ///
     /// [`clCommandSVMMemFillKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandSVMMemFillKHR.html)
+    ///
+    /// [`Self::svm_mem_fill_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `memory`: The memory to fill. Pass a slice of it to start further in.
+    /// * `pattern`: The bytes to repeat. Their number must be a power of two up to 128, and must
+    ///   divide the size and the offset of the filled part.
     #[doc(alias = "clCommandSVMMemFillKHR")]
     pub fn svm_mem_fill(&self, memory: &SvmMemory, pattern: &[impl Pod]) -> Result<u32> {
         self.svm_mem_fill_with(memory, pattern, identity)
     }
 
-    /// As [`Self::svm_mem_fill`], with any of `queue`, `properties`, `size`, `after`.
+    /// Repeats a pattern over shared virtual memory. Needs cl_khr_command_buffer.
+    ///
+    /// As [`Self::svm_mem_fill`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `memory`: The memory to fill. Pass a slice of it to start further in.
+    /// * `pattern`: The bytes to repeat. Their number must be a power of two up to 128, and must
+    ///   divide the size and the offset of the filled part.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `queue`: Which of the recording's queues runs the command. By default its only one.
+    /// * `properties`: Settings of the recorded command. By default there are none.
+    /// * `size`: How many bytes to fill. By default all of the memory.
+    /// * `after`: Earlier commands of this recording that must end first, each given by the number
+    ///   that was returned when it was recorded. By default there are none.
     pub fn svm_mem_fill_with(
             &self, memory: &SvmMemory, pattern: &[impl Pod],
             configure: impl FnOnce(options::CommandBufferKhrSvmMemFill) -> options::CommandBufferKhrSvmMemFill) -> Result<u32> {
@@ -568,9 +933,16 @@ impl CommandBufferKhr {
         }
     }
 
-    /// Calls clRemapCommandBufferKHR. Needs cl_khr_command_buffer_multi_device.
+    /// Makes a copy of the recording that runs on other queues. Needs
+    /// cl_khr_command_buffer_multi_device.
     ///
     /// [`clRemapCommandBufferKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clRemapCommandBufferKHR.html)
+    ///
+    /// # Arguments
+    ///
+    /// * `automatic`: Whether the driver shares the commands out, and not the position of each
+    ///   queue.
+    /// * `queues`: The queues of the copy.
     #[doc(alias = "clRemapCommandBufferKHR")]
     #[track_caller]
     pub fn remap(

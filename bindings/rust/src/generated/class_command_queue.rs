@@ -8,12 +8,32 @@ impl CommandQueue {
     /// Reads from a buffer into host memory: all of that memory, unless a size is given.
     ///
     /// [`clEnqueueReadBuffer`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReadBuffer.html)
+    ///
+    /// [`Self::read_buffer_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `buffer`: The buffer to read from.
+    /// * `host`: The host memory to read into.
     #[doc(alias = "clEnqueueReadBuffer")]
     pub fn read_buffer(&self, buffer: &Buffer, host: &mut [impl Pod]) -> Result<()> {
         self.read_buffer_with(buffer, host, identity)
     }
 
-    /// As [`Self::read_buffer`], with any of `offset`, `size`, `wait_for`.
+    /// Reads from a buffer into host memory: all of that memory, unless a size is given.
+    ///
+    /// As [`Self::read_buffer`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `buffer`: The buffer to read from.
+    /// * `host`: The host memory to read into.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `offset`: Where to start in the buffer, in bytes. By default 0.
+    /// * `size`: How many bytes to read. By default the size of the host memory.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     pub fn read_buffer_with(
             &self, buffer: &Buffer, host: &mut [impl Pod],
             configure: impl FnOnce(options::CommandQueueReadBuffer) -> options::CommandQueueReadBuffer) -> Result<()> {
@@ -32,13 +52,33 @@ impl CommandQueue {
     /// Starts to read from a buffer into host memory, which is kept until the command ends.
     ///
     /// [`clEnqueueReadBuffer`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReadBuffer.html)
+    ///
+    /// [`Self::read_buffer_async_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `buffer`: The buffer to read from.
+    /// * `host`: The host memory to read into.
     #[doc(alias = "clEnqueueReadBuffer")]
     #[track_caller]
     pub fn read_buffer_async<M: LendMut>(&self, buffer: &Buffer, host: M) -> Result<Pending<M>> {
         self.read_buffer_async_with(buffer, host, identity)
     }
 
-    /// As [`Self::read_buffer_async`], with any of `offset`, `size`, `wait_for`.
+    /// Starts to read from a buffer into host memory, which is kept until the command ends.
+    ///
+    /// As [`Self::read_buffer_async`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `buffer`: The buffer to read from.
+    /// * `host`: The host memory to read into.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `offset`: Where to start in the buffer, in bytes. By default 0.
+    /// * `size`: How many bytes to read. By default the size of the host memory.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     #[track_caller]
     pub fn read_buffer_async_with<M: LendMut>(
             &self, buffer: &Buffer, host: M,
@@ -60,12 +100,32 @@ impl CommandQueue {
     /// Writes host memory to a buffer: all of that memory, unless a size is given.
     ///
     /// [`clEnqueueWriteBuffer`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueWriteBuffer.html)
+    ///
+    /// [`Self::write_buffer_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `buffer`: The buffer to write to.
+    /// * `host`: The host memory to write from.
     #[doc(alias = "clEnqueueWriteBuffer")]
     pub fn write_buffer(&self, buffer: &Buffer, host: &[impl Pod]) -> Result<()> {
         self.write_buffer_with(buffer, host, identity)
     }
 
-    /// As [`Self::write_buffer`], with any of `offset`, `size`, `wait_for`.
+    /// Writes host memory to a buffer: all of that memory, unless a size is given.
+    ///
+    /// As [`Self::write_buffer`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `buffer`: The buffer to write to.
+    /// * `host`: The host memory to write from.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `offset`: Where to start in the buffer, in bytes. By default 0.
+    /// * `size`: How many bytes to write. By default the size of the host memory.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     pub fn write_buffer_with(
             &self, buffer: &Buffer, host: &[impl Pod],
             configure: impl FnOnce(options::CommandQueueWriteBuffer) -> options::CommandQueueWriteBuffer) -> Result<()> {
@@ -84,13 +144,33 @@ impl CommandQueue {
     /// Starts to write host memory to a buffer. The memory is kept until the command ends.
     ///
     /// [`clEnqueueWriteBuffer`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueWriteBuffer.html)
+    ///
+    /// [`Self::write_buffer_async_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `buffer`: The buffer to write to.
+    /// * `host`: The host memory to write from.
     #[doc(alias = "clEnqueueWriteBuffer")]
     #[track_caller]
     pub fn write_buffer_async<M: Lend>(&self, buffer: &Buffer, host: M) -> Result<Pending<M>> {
         self.write_buffer_async_with(buffer, host, identity)
     }
 
-    /// As [`Self::write_buffer_async`], with any of `offset`, `size`, `wait_for`.
+    /// Starts to write host memory to a buffer. The memory is kept until the command ends.
+    ///
+    /// As [`Self::write_buffer_async`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `buffer`: The buffer to write to.
+    /// * `host`: The host memory to write from.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `offset`: Where to start in the buffer, in bytes. By default 0.
+    /// * `size`: How many bytes to write. By default the size of the host memory.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     #[track_caller]
     pub fn write_buffer_async_with<M: Lend>(
             &self, buffer: &Buffer, host: M,
@@ -113,13 +193,34 @@ impl CommandQueue {
     /// writing.
     ///
     /// [`clEnqueueMapBuffer`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueMapBuffer.html)
+    ///
+    /// [`Self::map_buffer_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `buffer`: The buffer to map.
     #[doc(alias = "clEnqueueMapBuffer")]
     #[track_caller]
     pub fn map_buffer(&self, buffer: &Buffer) -> Result<Mapping> {
         self.map_buffer_with(buffer, identity)
     }
 
-    /// As [`Self::map_buffer`], with any of `flags`, `offset`, `size`, `wait_for`.
+    /// Maps a buffer, or part of it, until the mapping is closed. No flags mean reading and
+    /// writing.
+    ///
+    /// As [`Self::map_buffer`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `buffer`: The buffer to map.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `flags`: Whether the host will read the mapped memory, write it, or replace all of it. By
+    ///   default it may read and write.
+    /// * `offset`: Where to start in the buffer, in bytes. By default 0.
+    /// * `size`: How many bytes to map. By default all from the offset on.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     #[track_caller]
     pub fn map_buffer_with(
             &self, buffer: &Buffer,
@@ -138,13 +239,33 @@ impl CommandQueue {
     /// Starts to map a buffer. The mapping's event ends when it is ready.
     ///
     /// [`clEnqueueMapBuffer`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueMapBuffer.html)
+    ///
+    /// [`Self::map_buffer_async_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `buffer`: The buffer to map.
     #[doc(alias = "clEnqueueMapBuffer")]
     #[track_caller]
     pub fn map_buffer_async(&self, buffer: &Buffer) -> Result<Mapping> {
         self.map_buffer_async_with(buffer, identity)
     }
 
-    /// As [`Self::map_buffer_async`], with any of `flags`, `offset`, `size`, `wait_for`.
+    /// Starts to map a buffer. The mapping's event ends when it is ready.
+    ///
+    /// As [`Self::map_buffer_async`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `buffer`: The buffer to map.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `flags`: Whether the host will read the mapped memory, write it, or replace all of it. By
+    ///   default it may read and write.
+    /// * `offset`: Where to start in the buffer, in bytes. By default 0.
+    /// * `size`: How many bytes to map. By default all from the offset on.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     #[track_caller]
     pub fn map_buffer_async_with(
             &self, buffer: &Buffer,
@@ -164,13 +285,34 @@ impl CommandQueue {
     /// writing.
     ///
     /// [`clEnqueueMapImage`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueMapImage.html)
+    ///
+    /// [`Self::map_image_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `image`: The image to map.
     #[doc(alias = "clEnqueueMapImage")]
     #[track_caller]
     pub fn map_image(&self, image: &Image) -> Result<Mapping> {
         self.map_image_with(image, identity)
     }
 
-    /// As [`Self::map_image`], with any of `flags`, `origin`, `region`, `wait_for`.
+    /// Maps an image, or part of it, until the mapping is closed. No flags mean reading and
+    /// writing.
+    ///
+    /// As [`Self::map_image`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `image`: The image to map.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `flags`: Whether the host will read the mapped memory, write it, or replace all of it. By
+    ///   default it may read and write.
+    /// * `origin`: The first pixel, as x, y and z. By default 0.
+    /// * `region`: The width, height and depth in pixels. By default all from the origin on.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     #[track_caller]
     pub fn map_image_with(
             &self, image: &Image,
@@ -191,13 +333,33 @@ impl CommandQueue {
     /// Starts to map an image. The mapping's event ends when it is ready.
     ///
     /// [`clEnqueueMapImage`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueMapImage.html)
+    ///
+    /// [`Self::map_image_async_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `image`: The image to map.
     #[doc(alias = "clEnqueueMapImage")]
     #[track_caller]
     pub fn map_image_async(&self, image: &Image) -> Result<Mapping> {
         self.map_image_async_with(image, identity)
     }
 
-    /// As [`Self::map_image_async`], with any of `flags`, `origin`, `region`, `wait_for`.
+    /// Starts to map an image. The mapping's event ends when it is ready.
+    ///
+    /// As [`Self::map_image_async`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `image`: The image to map.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `flags`: Whether the host will read the mapped memory, write it, or replace all of it. By
+    ///   default it may read and write.
+    /// * `origin`: The first pixel, as x, y and z. By default 0.
+    /// * `region`: The width, height and depth in pixels. By default all from the origin on.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     #[track_caller]
     pub fn map_image_async_with(
             &self, image: &Image,
@@ -218,13 +380,31 @@ impl CommandQueue {
     /// Maps SVM memory until the mapping is closed. No flags mean reading and writing.
     ///
     /// [`clEnqueueSVMMap`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMMap.html)
+    ///
+    /// [`Self::svm_map_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `memory`: The shared virtual memory to map. Pass a slice of it to map only a part.
     #[doc(alias = "clEnqueueSVMMap")]
     #[track_caller]
     pub fn svm_map(&self, memory: &SvmMemory) -> Result<Mapping> {
         self.svm_map_with(memory, identity)
     }
 
-    /// As [`Self::svm_map`], with any of `flags`, `wait_for`.
+    /// Maps SVM memory until the mapping is closed. No flags mean reading and writing.
+    ///
+    /// As [`Self::svm_map`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `memory`: The shared virtual memory to map. Pass a slice of it to map only a part.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `flags`: Whether the host will read the mapped memory, write it, or replace all of it. By
+    ///   default it may read and write.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     #[track_caller]
     pub fn svm_map_with(
             &self, memory: &SvmMemory,
@@ -242,13 +422,31 @@ impl CommandQueue {
     /// Starts to map SVM memory. The mapping's event ends when it is ready.
     ///
     /// [`clEnqueueSVMMap`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMMap.html)
+    ///
+    /// [`Self::svm_map_async_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `memory`: The shared virtual memory to map. Pass a slice of it to map only a part.
     #[doc(alias = "clEnqueueSVMMap")]
     #[track_caller]
     pub fn svm_map_async(&self, memory: &SvmMemory) -> Result<Mapping> {
         self.svm_map_async_with(memory, identity)
     }
 
-    /// As [`Self::svm_map_async`], with any of `flags`, `wait_for`.
+    /// Starts to map SVM memory. The mapping's event ends when it is ready.
+    ///
+    /// As [`Self::svm_map_async`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `memory`: The shared virtual memory to map. Pass a slice of it to map only a part.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `flags`: Whether the host will read the mapped memory, write it, or replace all of it. By
+    ///   default it may read and write.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     #[track_caller]
     pub fn svm_map_async_with(
             &self, memory: &SvmMemory,
@@ -266,12 +464,30 @@ impl CommandQueue {
     /// Moves SVM memory to the queue's device, or to the host. Needs OpenCL 2.1.
     ///
     /// [`clEnqueueSVMMigrateMem`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMMigrateMem.html)
+    ///
+    /// [`Self::svm_migrate_mem_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `memories`: The ranges of shared virtual memory to move.
     #[doc(alias = "clEnqueueSVMMigrateMem")]
     pub fn svm_migrate_mem(&self, memories: &[impl AsRef<SvmMemory>]) -> Result<()> {
         self.svm_migrate_mem_with(memories, identity)
     }
 
-    /// As [`Self::svm_migrate_mem`], with any of `flags`, `wait_for`.
+    /// Moves SVM memory to the queue's device, or to the host. Needs OpenCL 2.1.
+    ///
+    /// As [`Self::svm_migrate_mem`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `memories`: The ranges of shared virtual memory to move.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `flags`: Whether to move the memory to the host, and whether its contents may be dropped.
+    ///   By default it moves to the queue's device with its contents.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     pub fn svm_migrate_mem_with(
             &self, memories: &[impl AsRef<SvmMemory>],
             configure: impl FnOnce(options::CommandQueueSvmMigrateMem) -> options::CommandQueueSvmMigrateMem) -> Result<()> {
@@ -289,13 +505,31 @@ impl CommandQueue {
     /// Starts to move SVM memory to the queue's device, or to the host. Needs OpenCL 2.1.
     ///
     /// [`clEnqueueSVMMigrateMem`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMMigrateMem.html)
+    ///
+    /// [`Self::svm_migrate_mem_async_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `memories`: The ranges of shared virtual memory to move.
     #[doc(alias = "clEnqueueSVMMigrateMem")]
     #[track_caller]
     pub fn svm_migrate_mem_async(&self, memories: &[impl AsRef<SvmMemory>]) -> Result<Event> {
         self.svm_migrate_mem_async_with(memories, identity)
     }
 
-    /// As [`Self::svm_migrate_mem_async`], with any of `flags`, `wait_for`.
+    /// Starts to move SVM memory to the queue's device, or to the host. Needs OpenCL 2.1.
+    ///
+    /// As [`Self::svm_migrate_mem_async`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `memories`: The ranges of shared virtual memory to move.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `flags`: Whether to move the memory to the host, and whether its contents may be dropped.
+    ///   By default it moves to the queue's device with its contents.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     #[track_caller]
     pub fn svm_migrate_mem_async_with(
             &self, memories: &[impl AsRef<SvmMemory>],
@@ -322,6 +556,10 @@ impl CommandQueue {
 
     /// Wraps another library's cl_command_queue, with a reference of its own.
     ///
+    /// # Arguments
+    ///
+    /// * `handle`: The OpenCL handle that the other library gave out.
+    ///
     /// # Safety
     ///
     /// The handle must be a valid cl_command_queue.
@@ -335,6 +573,10 @@ impl CommandQueue {
     }
 
     /// Wraps another library's cl_command_queue, and takes over its reference.
+    ///
+    /// # Arguments
+    ///
+    /// * `handle`: The OpenCL handle that the other library gave out.
     ///
     /// # Safety
     ///
@@ -352,6 +594,10 @@ impl CommandQueue {
     /// The bytes of any query, as the driver gives them.
     ///
     /// [`clGetCommandQueueInfo`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandQueueInfo.html)
+    ///
+    /// # Arguments
+    ///
+    /// * `query`: The value of the OpenCL constant that names the query.
     #[doc(alias = "clGetCommandQueueInfo")]
     pub fn get_info(&self, query: u32) -> Result<Vec<u8>> {
         let frame = Frame::open()?;
@@ -361,7 +607,7 @@ impl CommandQueue {
         }
     }
 
-    /// The value of CL_QUEUE_CONTEXT.
+    /// The context that the object belongs to.
     ///
     /// [`CL_QUEUE_CONTEXT`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandQueueInfo.html)
     #[doc(alias = "CL_QUEUE_CONTEXT")]
@@ -374,7 +620,7 @@ impl CommandQueue {
         }
     }
 
-    /// The value of CL_QUEUE_DEVICE.
+    /// The device that runs the queue's commands.
     ///
     /// [`CL_QUEUE_DEVICE`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandQueueInfo.html)
     #[doc(alias = "CL_QUEUE_DEVICE")]
@@ -387,7 +633,8 @@ impl CommandQueue {
         }
     }
 
-    /// The value of CL_QUEUE_REFERENCE_COUNT.
+    /// How many references the driver counts for the object, those of clframe included. It can
+    /// change at any moment, so use it only to look for leaks.
     ///
     /// [`CL_QUEUE_REFERENCE_COUNT`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandQueueInfo.html)
     #[doc(alias = "CL_QUEUE_REFERENCE_COUNT")]
@@ -399,7 +646,7 @@ impl CommandQueue {
         }
     }
 
-    /// The value of CL_QUEUE_PROPERTIES.
+    /// Whether the queue times its commands, runs them out of order, or is on-device.
     ///
     /// [`CL_QUEUE_PROPERTIES`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandQueueInfo.html)
     #[doc(alias = "CL_QUEUE_PROPERTIES")]
@@ -411,7 +658,8 @@ impl CommandQueue {
         }
     }
 
-    /// The value of CL_QUEUE_SIZE. Needs OpenCL 2.0.
+    /// The size of an on-device queue, in bytes. Any other queue fails this query. Needs OpenCL
+    /// 2\.0.
     ///
     /// [`CL_QUEUE_SIZE`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandQueueInfo.html)
     #[doc(alias = "CL_QUEUE_SIZE")]
@@ -423,7 +671,7 @@ impl CommandQueue {
         }
     }
 
-    /// The value of CL_QUEUE_DEVICE_DEFAULT. Needs OpenCL 2.1.
+    /// The default on-device queue of this queue's device, if it has one. Needs OpenCL 2.1.
     ///
     /// [`CL_QUEUE_DEVICE_DEFAULT`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandQueueInfo.html)
     #[doc(alias = "CL_QUEUE_DEVICE_DEFAULT")]
@@ -436,7 +684,7 @@ impl CommandQueue {
         }
     }
 
-    /// The value of CL_QUEUE_PROPERTIES_ARRAY. Needs OpenCL 3.0.
+    /// The property list that the object was made with, which may be empty. Needs OpenCL 3.0.
     ///
     /// [`CL_QUEUE_PROPERTIES_ARRAY`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandQueueInfo.html)
     #[doc(alias = "CL_QUEUE_PROPERTIES_ARRAY")]
@@ -449,7 +697,8 @@ impl CommandQueue {
         }
     }
 
-    /// The value of CL_QUEUE_FAMILY_INTEL. Needs cl_intel_command_queue_families.
+    /// The position of the queue's family in the device's list of families. Needs
+    /// cl_intel_command_queue_families.
     ///
     /// [`CL_QUEUE_FAMILY_INTEL`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandQueueInfo.html)
     #[doc(alias = "CL_QUEUE_FAMILY_INTEL")]
@@ -461,7 +710,8 @@ impl CommandQueue {
         }
     }
 
-    /// The value of CL_QUEUE_INDEX_INTEL. Needs cl_intel_command_queue_families.
+    /// The position of the queue in its family, counted from 0. Needs
+    /// cl_intel_command_queue_families.
     ///
     /// [`CL_QUEUE_INDEX_INTEL`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandQueueInfo.html)
     #[doc(alias = "CL_QUEUE_INDEX_INTEL")]
@@ -499,13 +749,48 @@ impl CommandQueue {
     /// Needs OpenCL 1.1.
     ///
     /// [`clEnqueueReadBufferRect`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReadBufferRect.html)
+    ///
+    /// [`Self::read_buffer_rect_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `buffer`: The buffer to read from.
+    /// * `host`: The host memory to read into.
+    /// * `region`: The size of the box, as its width in bytes, its height in rows and its depth in
+    ///   slices. A number that is left out is 1.
     #[doc(alias = "clEnqueueReadBufferRect")]
     pub fn read_buffer_rect(
             &self, buffer: &Buffer, host: &mut [impl Pod], region: &[usize]) -> Result<()> {
         self.read_buffer_rect_with(buffer, host, region, identity)
     }
 
-    /// As [`Self::read_buffer_rect`], with any of `buffer_origin`, `host_origin`, `buffer_row_pitch`, `buffer_slice_pitch`, `host_row_pitch`, `host_slice_pitch`, `wait_for`.
+    /// Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
+    /// Needs OpenCL 1.1.
+    ///
+    /// As [`Self::read_buffer_rect`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `buffer`: The buffer to read from.
+    /// * `host`: The host memory to read into.
+    /// * `region`: The size of the box, as its width in bytes, its height in rows and its depth in
+    ///   slices. A number that is left out is 1.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `buffer_origin`: Where the box starts in the buffer, as offsets in bytes, rows and slices.
+    ///   By default 0.
+    /// * `host_origin`: Where the box starts in the host memory, as offsets in bytes, rows and
+    ///   slices. By default 0.
+    /// * `buffer_row_pitch`: The bytes from one row of the buffer to the next. By default the box's
+    ///   width.
+    /// * `buffer_slice_pitch`: The bytes from one slice of the buffer to the next. By default the
+    ///   row pitch times the box's height.
+    /// * `host_row_pitch`: The bytes from one row of the host memory to the next. By default the
+    ///   box's width.
+    /// * `host_slice_pitch`: The bytes from one slice of the host memory to the next. By default
+    ///   the row pitch times the box's height.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     pub fn read_buffer_rect_with(
             &self, buffer: &Buffer, host: &mut [impl Pod], region: &[usize],
             configure: impl FnOnce(options::CommandQueueReadBufferRect) -> options::CommandQueueReadBufferRect) -> Result<()> {
@@ -531,6 +816,15 @@ impl CommandQueue {
     /// Returns its event at once. Needs OpenCL 1.1.
     ///
     /// [`clEnqueueReadBufferRect`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReadBufferRect.html)
+    ///
+    /// [`Self::read_buffer_rect_async_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `buffer`: The buffer to read from.
+    /// * `host`: The host memory to read into.
+    /// * `region`: The size of the box, as its width in bytes, its height in rows and its depth in
+    ///   slices. A number that is left out is 1.
     #[doc(alias = "clEnqueueReadBufferRect")]
     #[track_caller]
     pub fn read_buffer_rect_async<M: LendMut>(
@@ -538,7 +832,33 @@ impl CommandQueue {
         self.read_buffer_rect_async_with(buffer, host, region, identity)
     }
 
-    /// As [`Self::read_buffer_rect_async`], with any of `buffer_origin`, `host_origin`, `buffer_row_pitch`, `buffer_slice_pitch`, `host_row_pitch`, `host_slice_pitch`, `wait_for`.
+    /// Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
+    /// Returns its event at once. Needs OpenCL 1.1.
+    ///
+    /// As [`Self::read_buffer_rect_async`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `buffer`: The buffer to read from.
+    /// * `host`: The host memory to read into.
+    /// * `region`: The size of the box, as its width in bytes, its height in rows and its depth in
+    ///   slices. A number that is left out is 1.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `buffer_origin`: Where the box starts in the buffer, as offsets in bytes, rows and slices.
+    ///   By default 0.
+    /// * `host_origin`: Where the box starts in the host memory, as offsets in bytes, rows and
+    ///   slices. By default 0.
+    /// * `buffer_row_pitch`: The bytes from one row of the buffer to the next. By default the box's
+    ///   width.
+    /// * `buffer_slice_pitch`: The bytes from one slice of the buffer to the next. By default the
+    ///   row pitch times the box's height.
+    /// * `host_row_pitch`: The bytes from one row of the host memory to the next. By default the
+    ///   box's width.
+    /// * `host_slice_pitch`: The bytes from one slice of the host memory to the next. By default
+    ///   the row pitch times the box's height.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     #[track_caller]
     pub fn read_buffer_rect_async_with<M: LendMut>(
             &self, buffer: &Buffer, host: M, region: &[usize],
@@ -566,13 +886,48 @@ impl CommandQueue {
     /// Needs OpenCL 1.1.
     ///
     /// [`clEnqueueWriteBufferRect`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueWriteBufferRect.html)
+    ///
+    /// [`Self::write_buffer_rect_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `buffer`: The buffer to write to.
+    /// * `host`: The host memory to write from.
+    /// * `region`: The size of the box, as its width in bytes, its height in rows and its depth in
+    ///   slices. A number that is left out is 1.
     #[doc(alias = "clEnqueueWriteBufferRect")]
     pub fn write_buffer_rect(
             &self, buffer: &Buffer, host: &[impl Pod], region: &[usize]) -> Result<()> {
         self.write_buffer_rect_with(buffer, host, region, identity)
     }
 
-    /// As [`Self::write_buffer_rect`], with any of `buffer_origin`, `host_origin`, `buffer_row_pitch`, `buffer_slice_pitch`, `host_row_pitch`, `host_slice_pitch`, `wait_for`.
+    /// Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
+    /// Needs OpenCL 1.1.
+    ///
+    /// As [`Self::write_buffer_rect`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `buffer`: The buffer to write to.
+    /// * `host`: The host memory to write from.
+    /// * `region`: The size of the box, as its width in bytes, its height in rows and its depth in
+    ///   slices. A number that is left out is 1.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `buffer_origin`: Where the box starts in the buffer, as offsets in bytes, rows and slices.
+    ///   By default 0.
+    /// * `host_origin`: Where the box starts in the host memory, as offsets in bytes, rows and
+    ///   slices. By default 0.
+    /// * `buffer_row_pitch`: The bytes from one row of the buffer to the next. By default the box's
+    ///   width.
+    /// * `buffer_slice_pitch`: The bytes from one slice of the buffer to the next. By default the
+    ///   row pitch times the box's height.
+    /// * `host_row_pitch`: The bytes from one row of the host memory to the next. By default the
+    ///   box's width.
+    /// * `host_slice_pitch`: The bytes from one slice of the host memory to the next. By default
+    ///   the row pitch times the box's height.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     pub fn write_buffer_rect_with(
             &self, buffer: &Buffer, host: &[impl Pod], region: &[usize],
             configure: impl FnOnce(options::CommandQueueWriteBufferRect) -> options::CommandQueueWriteBufferRect) -> Result<()> {
@@ -598,6 +953,15 @@ impl CommandQueue {
     /// Returns its event at once. Needs OpenCL 1.1.
     ///
     /// [`clEnqueueWriteBufferRect`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueWriteBufferRect.html)
+    ///
+    /// [`Self::write_buffer_rect_async_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `buffer`: The buffer to write to.
+    /// * `host`: The host memory to write from.
+    /// * `region`: The size of the box, as its width in bytes, its height in rows and its depth in
+    ///   slices. A number that is left out is 1.
     #[doc(alias = "clEnqueueWriteBufferRect")]
     #[track_caller]
     pub fn write_buffer_rect_async<M: Lend>(
@@ -605,7 +969,33 @@ impl CommandQueue {
         self.write_buffer_rect_async_with(buffer, host, region, identity)
     }
 
-    /// As [`Self::write_buffer_rect_async`], with any of `buffer_origin`, `host_origin`, `buffer_row_pitch`, `buffer_slice_pitch`, `host_row_pitch`, `host_slice_pitch`, `wait_for`.
+    /// Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
+    /// Returns its event at once. Needs OpenCL 1.1.
+    ///
+    /// As [`Self::write_buffer_rect_async`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `buffer`: The buffer to write to.
+    /// * `host`: The host memory to write from.
+    /// * `region`: The size of the box, as its width in bytes, its height in rows and its depth in
+    ///   slices. A number that is left out is 1.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `buffer_origin`: Where the box starts in the buffer, as offsets in bytes, rows and slices.
+    ///   By default 0.
+    /// * `host_origin`: Where the box starts in the host memory, as offsets in bytes, rows and
+    ///   slices. By default 0.
+    /// * `buffer_row_pitch`: The bytes from one row of the buffer to the next. By default the box's
+    ///   width.
+    /// * `buffer_slice_pitch`: The bytes from one slice of the buffer to the next. By default the
+    ///   row pitch times the box's height.
+    /// * `host_row_pitch`: The bytes from one row of the host memory to the next. By default the
+    ///   box's width.
+    /// * `host_slice_pitch`: The bytes from one slice of the host memory to the next. By default
+    ///   the row pitch times the box's height.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     #[track_caller]
     pub fn write_buffer_rect_async_with<M: Lend>(
             &self, buffer: &Buffer, host: M, region: &[usize],
@@ -632,12 +1022,34 @@ impl CommandQueue {
     /// Repeats a pattern over a buffer, or over part of it. Needs OpenCL 1.2.
     ///
     /// [`clEnqueueFillBuffer`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueFillBuffer.html)
+    ///
+    /// [`Self::fill_buffer_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `buffer`: The buffer to fill.
+    /// * `pattern`: The bytes to repeat. Their number must be a power of two up to 128, and must
+    ///   divide the size and the offset of the filled part.
     #[doc(alias = "clEnqueueFillBuffer")]
     pub fn fill_buffer(&self, buffer: &Buffer, pattern: &[impl Pod]) -> Result<()> {
         self.fill_buffer_with(buffer, pattern, identity)
     }
 
-    /// As [`Self::fill_buffer`], with any of `offset`, `size`, `wait_for`.
+    /// Repeats a pattern over a buffer, or over part of it. Needs OpenCL 1.2.
+    ///
+    /// As [`Self::fill_buffer`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `buffer`: The buffer to fill.
+    /// * `pattern`: The bytes to repeat. Their number must be a power of two up to 128, and must
+    ///   divide the size and the offset of the filled part.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `offset`: Where to start in the buffer, in bytes. By default 0.
+    /// * `size`: How many bytes to fill. By default all from the offset on.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     pub fn fill_buffer_with(
             &self, buffer: &Buffer, pattern: &[impl Pod],
             configure: impl FnOnce(options::CommandQueueFillBuffer) -> options::CommandQueueFillBuffer) -> Result<()> {
@@ -657,13 +1069,36 @@ impl CommandQueue {
     /// 1\.2.
     ///
     /// [`clEnqueueFillBuffer`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueFillBuffer.html)
+    ///
+    /// [`Self::fill_buffer_async_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `buffer`: The buffer to fill.
+    /// * `pattern`: The bytes to repeat. Their number must be a power of two up to 128, and must
+    ///   divide the size and the offset of the filled part.
     #[doc(alias = "clEnqueueFillBuffer")]
     #[track_caller]
     pub fn fill_buffer_async(&self, buffer: &Buffer, pattern: &[impl Pod]) -> Result<Event> {
         self.fill_buffer_async_with(buffer, pattern, identity)
     }
 
-    /// As [`Self::fill_buffer_async`], with any of `offset`, `size`, `wait_for`.
+    /// Repeats a pattern over a buffer, or over part of it. Returns its event at once. Needs OpenCL
+    /// 1\.2.
+    ///
+    /// As [`Self::fill_buffer_async`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `buffer`: The buffer to fill.
+    /// * `pattern`: The bytes to repeat. Their number must be a power of two up to 128, and must
+    ///   divide the size and the offset of the filled part.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `offset`: Where to start in the buffer, in bytes. By default 0.
+    /// * `size`: How many bytes to fill. By default all from the offset on.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     #[track_caller]
     pub fn fill_buffer_async_with(
             &self, buffer: &Buffer, pattern: &[impl Pod],
@@ -683,12 +1118,33 @@ impl CommandQueue {
     /// Copies a buffer, or part of it, to another.
     ///
     /// [`clEnqueueCopyBuffer`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCopyBuffer.html)
+    ///
+    /// [`Self::copy_buffer_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `src_buffer`: The buffer to copy from.
+    /// * `dst_buffer`: The buffer to copy to.
     #[doc(alias = "clEnqueueCopyBuffer")]
     pub fn copy_buffer(&self, src_buffer: &Buffer, dst_buffer: &Buffer) -> Result<()> {
         self.copy_buffer_with(src_buffer, dst_buffer, identity)
     }
 
-    /// As [`Self::copy_buffer`], with any of `src_offset`, `dst_offset`, `size`, `wait_for`.
+    /// Copies a buffer, or part of it, to another.
+    ///
+    /// As [`Self::copy_buffer`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `src_buffer`: The buffer to copy from.
+    /// * `dst_buffer`: The buffer to copy to.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `src_offset`: Where to start in the source buffer, in bytes. By default 0.
+    /// * `dst_offset`: Where to start in the destination buffer, in bytes. By default 0.
+    /// * `size`: How many bytes to copy. By default all of the source from its offset on.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     pub fn copy_buffer_with(
             &self, src_buffer: &Buffer, dst_buffer: &Buffer,
             configure: impl FnOnce(options::CommandQueueCopyBuffer) -> options::CommandQueueCopyBuffer) -> Result<()> {
@@ -706,13 +1162,34 @@ impl CommandQueue {
     /// Copies a buffer, or part of it, to another. Returns its event at once.
     ///
     /// [`clEnqueueCopyBuffer`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCopyBuffer.html)
+    ///
+    /// [`Self::copy_buffer_async_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `src_buffer`: The buffer to copy from.
+    /// * `dst_buffer`: The buffer to copy to.
     #[doc(alias = "clEnqueueCopyBuffer")]
     #[track_caller]
     pub fn copy_buffer_async(&self, src_buffer: &Buffer, dst_buffer: &Buffer) -> Result<Event> {
         self.copy_buffer_async_with(src_buffer, dst_buffer, identity)
     }
 
-    /// As [`Self::copy_buffer_async`], with any of `src_offset`, `dst_offset`, `size`, `wait_for`.
+    /// Copies a buffer, or part of it, to another. Returns its event at once.
+    ///
+    /// As [`Self::copy_buffer_async`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `src_buffer`: The buffer to copy from.
+    /// * `dst_buffer`: The buffer to copy to.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `src_offset`: Where to start in the source buffer, in bytes. By default 0.
+    /// * `dst_offset`: Where to start in the destination buffer, in bytes. By default 0.
+    /// * `size`: How many bytes to copy. By default all of the source from its offset on.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     #[track_caller]
     pub fn copy_buffer_async_with(
             &self, src_buffer: &Buffer, dst_buffer: &Buffer,
@@ -732,13 +1209,47 @@ impl CommandQueue {
     /// Copies a box between buffers. Its width and first offsets are in bytes. Needs OpenCL 1.1.
     ///
     /// [`clEnqueueCopyBufferRect`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCopyBufferRect.html)
+    ///
+    /// [`Self::copy_buffer_rect_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `src_buffer`: The buffer to copy from.
+    /// * `dst_buffer`: The buffer to copy to.
+    /// * `region`: The size of the box, as its width in bytes, its height in rows and its depth in
+    ///   slices. A number that is left out is 1.
     #[doc(alias = "clEnqueueCopyBufferRect")]
     pub fn copy_buffer_rect(
             &self, src_buffer: &Buffer, dst_buffer: &Buffer, region: &[usize]) -> Result<()> {
         self.copy_buffer_rect_with(src_buffer, dst_buffer, region, identity)
     }
 
-    /// As [`Self::copy_buffer_rect`], with any of `src_origin`, `dst_origin`, `src_row_pitch`, `src_slice_pitch`, `dst_row_pitch`, `dst_slice_pitch`, `wait_for`.
+    /// Copies a box between buffers. Its width and first offsets are in bytes. Needs OpenCL 1.1.
+    ///
+    /// As [`Self::copy_buffer_rect`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `src_buffer`: The buffer to copy from.
+    /// * `dst_buffer`: The buffer to copy to.
+    /// * `region`: The size of the box, as its width in bytes, its height in rows and its depth in
+    ///   slices. A number that is left out is 1.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `src_origin`: Where the box starts in the source, as offsets in bytes, rows and slices. By
+    ///   default 0.
+    /// * `dst_origin`: Where the box starts in the destination, as offsets in bytes, rows and
+    ///   slices. By default 0.
+    /// * `src_row_pitch`: The bytes from one row of the source to the next. By default the box's
+    ///   width.
+    /// * `src_slice_pitch`: The bytes from one slice of the source to the next. By default the row
+    ///   pitch times the box's height.
+    /// * `dst_row_pitch`: The bytes from one row of the destination to the next. By default the
+    ///   box's width.
+    /// * `dst_slice_pitch`: The bytes from one slice of the destination to the next. By default the
+    ///   row pitch times the box's height.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     pub fn copy_buffer_rect_with(
             &self, src_buffer: &Buffer, dst_buffer: &Buffer, region: &[usize],
             configure: impl FnOnce(options::CommandQueueCopyBufferRect) -> options::CommandQueueCopyBufferRect) -> Result<()> {
@@ -762,6 +1273,15 @@ impl CommandQueue {
     /// once. Needs OpenCL 1.1.
     ///
     /// [`clEnqueueCopyBufferRect`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCopyBufferRect.html)
+    ///
+    /// [`Self::copy_buffer_rect_async_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `src_buffer`: The buffer to copy from.
+    /// * `dst_buffer`: The buffer to copy to.
+    /// * `region`: The size of the box, as its width in bytes, its height in rows and its depth in
+    ///   slices. A number that is left out is 1.
     #[doc(alias = "clEnqueueCopyBufferRect")]
     #[track_caller]
     pub fn copy_buffer_rect_async(
@@ -769,7 +1289,33 @@ impl CommandQueue {
         self.copy_buffer_rect_async_with(src_buffer, dst_buffer, region, identity)
     }
 
-    /// As [`Self::copy_buffer_rect_async`], with any of `src_origin`, `dst_origin`, `src_row_pitch`, `src_slice_pitch`, `dst_row_pitch`, `dst_slice_pitch`, `wait_for`.
+    /// Copies a box between buffers. Its width and first offsets are in bytes. Returns its event at
+    /// once. Needs OpenCL 1.1.
+    ///
+    /// As [`Self::copy_buffer_rect_async`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `src_buffer`: The buffer to copy from.
+    /// * `dst_buffer`: The buffer to copy to.
+    /// * `region`: The size of the box, as its width in bytes, its height in rows and its depth in
+    ///   slices. A number that is left out is 1.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `src_origin`: Where the box starts in the source, as offsets in bytes, rows and slices. By
+    ///   default 0.
+    /// * `dst_origin`: Where the box starts in the destination, as offsets in bytes, rows and
+    ///   slices. By default 0.
+    /// * `src_row_pitch`: The bytes from one row of the source to the next. By default the box's
+    ///   width.
+    /// * `src_slice_pitch`: The bytes from one slice of the source to the next. By default the row
+    ///   pitch times the box's height.
+    /// * `dst_row_pitch`: The bytes from one row of the destination to the next. By default the
+    ///   box's width.
+    /// * `dst_slice_pitch`: The bytes from one slice of the destination to the next. By default the
+    ///   row pitch times the box's height.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     #[track_caller]
     pub fn copy_buffer_rect_async_with(
             &self, src_buffer: &Buffer, dst_buffer: &Buffer, region: &[usize],
@@ -793,12 +1339,37 @@ impl CommandQueue {
     /// Transfers an image, or part of it, between the device and host memory.
     ///
     /// [`clEnqueueReadImage`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReadImage.html)
+    ///
+    /// [`Self::read_image_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `image`: The image to read from.
+    /// * `host`: The host memory to read into.
     #[doc(alias = "clEnqueueReadImage")]
     pub fn read_image(&self, image: &Image, host: &mut [impl Pod]) -> Result<()> {
         self.read_image_with(image, host, identity)
     }
 
-    /// As [`Self::read_image`], with any of `origin`, `region`, `row_pitch`, `slice_pitch`, `wait_for`.
+    /// Transfers an image, or part of it, between the device and host memory.
+    ///
+    /// As [`Self::read_image`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `image`: The image to read from.
+    /// * `host`: The host memory to read into.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `origin`: The first pixel, as x, y and z. In an image array, the layer follows the last
+    ///   coordinate. By default 0.
+    /// * `region`: The width, height and depth in pixels. By default all from the origin on.
+    /// * `row_pitch`: The bytes from one row of the host memory to the next. By default the rows
+    ///   have no gaps.
+    /// * `slice_pitch`: The bytes from one slice or layer of the host memory to the next. By
+    ///   default they have no gaps.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     pub fn read_image_with(
             &self, image: &Image, host: &mut [impl Pod],
             configure: impl FnOnce(options::CommandQueueReadImage) -> options::CommandQueueReadImage) -> Result<()> {
@@ -821,13 +1392,39 @@ impl CommandQueue {
     /// once.
     ///
     /// [`clEnqueueReadImage`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReadImage.html)
+    ///
+    /// [`Self::read_image_async_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `image`: The image to read from.
+    /// * `host`: The host memory to read into.
     #[doc(alias = "clEnqueueReadImage")]
     #[track_caller]
     pub fn read_image_async<M: LendMut>(&self, image: &Image, host: M) -> Result<Pending<M>> {
         self.read_image_async_with(image, host, identity)
     }
 
-    /// As [`Self::read_image_async`], with any of `origin`, `region`, `row_pitch`, `slice_pitch`, `wait_for`.
+    /// Transfers an image, or part of it, between the device and host memory. Returns its event at
+    /// once.
+    ///
+    /// As [`Self::read_image_async`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `image`: The image to read from.
+    /// * `host`: The host memory to read into.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `origin`: The first pixel, as x, y and z. In an image array, the layer follows the last
+    ///   coordinate. By default 0.
+    /// * `region`: The width, height and depth in pixels. By default all from the origin on.
+    /// * `row_pitch`: The bytes from one row of the host memory to the next. By default the rows
+    ///   have no gaps.
+    /// * `slice_pitch`: The bytes from one slice or layer of the host memory to the next. By
+    ///   default they have no gaps.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     #[track_caller]
     pub fn read_image_async_with<M: LendMut>(
             &self, image: &Image, host: M,
@@ -851,12 +1448,37 @@ impl CommandQueue {
     /// Transfers an image, or part of it, between the device and host memory.
     ///
     /// [`clEnqueueWriteImage`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueWriteImage.html)
+    ///
+    /// [`Self::write_image_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `image`: The image to write to.
+    /// * `host`: The host memory to write from.
     #[doc(alias = "clEnqueueWriteImage")]
     pub fn write_image(&self, image: &Image, host: &[impl Pod]) -> Result<()> {
         self.write_image_with(image, host, identity)
     }
 
-    /// As [`Self::write_image`], with any of `origin`, `region`, `row_pitch`, `slice_pitch`, `wait_for`.
+    /// Transfers an image, or part of it, between the device and host memory.
+    ///
+    /// As [`Self::write_image`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `image`: The image to write to.
+    /// * `host`: The host memory to write from.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `origin`: The first pixel, as x, y and z. In an image array, the layer follows the last
+    ///   coordinate. By default 0.
+    /// * `region`: The width, height and depth in pixels. By default all from the origin on.
+    /// * `row_pitch`: The bytes from one row of the host memory to the next. By default the rows
+    ///   have no gaps.
+    /// * `slice_pitch`: The bytes from one slice or layer of the host memory to the next. By
+    ///   default they have no gaps.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     pub fn write_image_with(
             &self, image: &Image, host: &[impl Pod],
             configure: impl FnOnce(options::CommandQueueWriteImage) -> options::CommandQueueWriteImage) -> Result<()> {
@@ -879,13 +1501,39 @@ impl CommandQueue {
     /// once.
     ///
     /// [`clEnqueueWriteImage`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueWriteImage.html)
+    ///
+    /// [`Self::write_image_async_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `image`: The image to write to.
+    /// * `host`: The host memory to write from.
     #[doc(alias = "clEnqueueWriteImage")]
     #[track_caller]
     pub fn write_image_async<M: Lend>(&self, image: &Image, host: M) -> Result<Pending<M>> {
         self.write_image_async_with(image, host, identity)
     }
 
-    /// As [`Self::write_image_async`], with any of `origin`, `region`, `row_pitch`, `slice_pitch`, `wait_for`.
+    /// Transfers an image, or part of it, between the device and host memory. Returns its event at
+    /// once.
+    ///
+    /// As [`Self::write_image_async`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `image`: The image to write to.
+    /// * `host`: The host memory to write from.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `origin`: The first pixel, as x, y and z. In an image array, the layer follows the last
+    ///   coordinate. By default 0.
+    /// * `region`: The width, height and depth in pixels. By default all from the origin on.
+    /// * `row_pitch`: The bytes from one row of the host memory to the next. By default the rows
+    ///   have no gaps.
+    /// * `slice_pitch`: The bytes from one slice or layer of the host memory to the next. By
+    ///   default they have no gaps.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     #[track_caller]
     pub fn write_image_async_with<M: Lend>(
             &self, image: &Image, host: M,
@@ -909,12 +1557,35 @@ impl CommandQueue {
     /// Fills an image, or part of it, with four floats or 32-bit integers. Needs OpenCL 1.2.
     ///
     /// [`clEnqueueFillImage`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueFillImage.html)
+    ///
+    /// [`Self::fill_image_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `image`: The image to fill.
+    /// * `color`: The red, green, blue and alpha values, as four floats, or as four 32-bit integers
+    ///   if the image holds integers that are not normalized. A depth image takes one float.
     #[doc(alias = "clEnqueueFillImage")]
     pub fn fill_image(&self, image: &Image, color: &[impl Pod]) -> Result<()> {
         self.fill_image_with(image, color, identity)
     }
 
-    /// As [`Self::fill_image`], with any of `origin`, `region`, `wait_for`.
+    /// Fills an image, or part of it, with four floats or 32-bit integers. Needs OpenCL 1.2.
+    ///
+    /// As [`Self::fill_image`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `image`: The image to fill.
+    /// * `color`: The red, green, blue and alpha values, as four floats, or as four 32-bit integers
+    ///   if the image holds integers that are not normalized. A depth image takes one float.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `origin`: The first pixel, as x, y and z. In an image array, the layer follows the last
+    ///   coordinate. By default 0.
+    /// * `region`: The width, height and depth in pixels. By default all from the origin on.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     pub fn fill_image_with(
             &self, image: &Image, color: &[impl Pod],
             configure: impl FnOnce(options::CommandQueueFillImage) -> options::CommandQueueFillImage) -> Result<()> {
@@ -936,13 +1607,37 @@ impl CommandQueue {
     /// once. Needs OpenCL 1.2.
     ///
     /// [`clEnqueueFillImage`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueFillImage.html)
+    ///
+    /// [`Self::fill_image_async_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `image`: The image to fill.
+    /// * `color`: The red, green, blue and alpha values, as four floats, or as four 32-bit integers
+    ///   if the image holds integers that are not normalized. A depth image takes one float.
     #[doc(alias = "clEnqueueFillImage")]
     #[track_caller]
     pub fn fill_image_async(&self, image: &Image, color: &[impl Pod]) -> Result<Event> {
         self.fill_image_async_with(image, color, identity)
     }
 
-    /// As [`Self::fill_image_async`], with any of `origin`, `region`, `wait_for`.
+    /// Fills an image, or part of it, with four floats or 32-bit integers. Returns its event at
+    /// once. Needs OpenCL 1.2.
+    ///
+    /// As [`Self::fill_image_async`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `image`: The image to fill.
+    /// * `color`: The red, green, blue and alpha values, as four floats, or as four 32-bit integers
+    ///   if the image holds integers that are not normalized. A depth image takes one float.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `origin`: The first pixel, as x, y and z. In an image array, the layer follows the last
+    ///   coordinate. By default 0.
+    /// * `region`: The width, height and depth in pixels. By default all from the origin on.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     #[track_caller]
     pub fn fill_image_async_with(
             &self, image: &Image, color: &[impl Pod],
@@ -961,15 +1656,37 @@ impl CommandQueue {
         }
     }
 
-    /// Calls clEnqueueCopyImage.
+    /// Copies an image, or part of it, to another image of the same format.
     ///
     /// [`clEnqueueCopyImage`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCopyImage.html)
+    ///
+    /// [`Self::copy_image_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `src_image`: The image to copy from.
+    /// * `dst_image`: The image to copy to.
     #[doc(alias = "clEnqueueCopyImage")]
     pub fn copy_image(&self, src_image: &Image, dst_image: &Image) -> Result<()> {
         self.copy_image_with(src_image, dst_image, identity)
     }
 
-    /// As [`Self::copy_image`], with any of `src_origin`, `dst_origin`, `region`, `wait_for`.
+    /// Copies an image, or part of it, to another image of the same format.
+    ///
+    /// As [`Self::copy_image`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `src_image`: The image to copy from.
+    /// * `dst_image`: The image to copy to.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `src_origin`: The first pixel of the source, as x, y and z. By default 0.
+    /// * `dst_origin`: The first pixel of the destination, as x, y and z. By default 0.
+    /// * `region`: The width, height and depth in pixels. By default all of the source from its
+    ///   origin on.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     pub fn copy_image_with(
             &self, src_image: &Image, dst_image: &Image,
             configure: impl FnOnce(options::CommandQueueCopyImage) -> options::CommandQueueCopyImage) -> Result<()> {
@@ -988,16 +1705,40 @@ impl CommandQueue {
         })
     }
 
-    /// Calls clEnqueueCopyImage. Returns its event at once.
+    /// Copies an image, or part of it, to another image of the same format. Returns its event at
+    /// once.
     ///
     /// [`clEnqueueCopyImage`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCopyImage.html)
+    ///
+    /// [`Self::copy_image_async_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `src_image`: The image to copy from.
+    /// * `dst_image`: The image to copy to.
     #[doc(alias = "clEnqueueCopyImage")]
     #[track_caller]
     pub fn copy_image_async(&self, src_image: &Image, dst_image: &Image) -> Result<Event> {
         self.copy_image_async_with(src_image, dst_image, identity)
     }
 
-    /// As [`Self::copy_image_async`], with any of `src_origin`, `dst_origin`, `region`, `wait_for`.
+    /// Copies an image, or part of it, to another image of the same format. Returns its event at
+    /// once.
+    ///
+    /// As [`Self::copy_image_async`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `src_image`: The image to copy from.
+    /// * `dst_image`: The image to copy to.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `src_origin`: The first pixel of the source, as x, y and z. By default 0.
+    /// * `dst_origin`: The first pixel of the destination, as x, y and z. By default 0.
+    /// * `region`: The width, height and depth in pixels. By default all of the source from its
+    ///   origin on.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     #[track_caller]
     pub fn copy_image_async_with(
             &self, src_image: &Image, dst_image: &Image,
@@ -1017,15 +1758,37 @@ impl CommandQueue {
         }
     }
 
-    /// Calls clEnqueueCopyImageToBuffer.
+    /// Copies an image, or part of it, to a buffer, where the rows have no gaps.
     ///
     /// [`clEnqueueCopyImageToBuffer`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCopyImageToBuffer.html)
+    ///
+    /// [`Self::copy_image_to_buffer_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `src_image`: The image to copy from.
+    /// * `dst_buffer`: The buffer to copy to.
     #[doc(alias = "clEnqueueCopyImageToBuffer")]
     pub fn copy_image_to_buffer(&self, src_image: &Image, dst_buffer: &Buffer) -> Result<()> {
         self.copy_image_to_buffer_with(src_image, dst_buffer, identity)
     }
 
-    /// As [`Self::copy_image_to_buffer`], with any of `src_origin`, `region`, `dst_offset`, `wait_for`.
+    /// Copies an image, or part of it, to a buffer, where the rows have no gaps.
+    ///
+    /// As [`Self::copy_image_to_buffer`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `src_image`: The image to copy from.
+    /// * `dst_buffer`: The buffer to copy to.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `src_origin`: The first pixel of the source, as x, y and z. By default 0.
+    /// * `region`: The width, height and depth in pixels. By default all of the source from its
+    ///   origin on.
+    /// * `dst_offset`: Where to start in the destination buffer, in bytes. By default 0.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     pub fn copy_image_to_buffer_with(
             &self, src_image: &Image, dst_buffer: &Buffer,
             configure: impl FnOnce(options::CommandQueueCopyImageToBuffer) -> options::CommandQueueCopyImageToBuffer) -> Result<()> {
@@ -1042,9 +1805,17 @@ impl CommandQueue {
         })
     }
 
-    /// Calls clEnqueueCopyImageToBuffer. Returns its event at once.
+    /// Copies an image, or part of it, to a buffer, where the rows have no gaps. Returns its event
+    /// at once.
     ///
     /// [`clEnqueueCopyImageToBuffer`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCopyImageToBuffer.html)
+    ///
+    /// [`Self::copy_image_to_buffer_async_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `src_image`: The image to copy from.
+    /// * `dst_buffer`: The buffer to copy to.
     #[doc(alias = "clEnqueueCopyImageToBuffer")]
     #[track_caller]
     pub fn copy_image_to_buffer_async(
@@ -1052,7 +1823,23 @@ impl CommandQueue {
         self.copy_image_to_buffer_async_with(src_image, dst_buffer, identity)
     }
 
-    /// As [`Self::copy_image_to_buffer_async`], with any of `src_origin`, `region`, `dst_offset`, `wait_for`.
+    /// Copies an image, or part of it, to a buffer, where the rows have no gaps. Returns its event
+    /// at once.
+    ///
+    /// As [`Self::copy_image_to_buffer_async`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `src_image`: The image to copy from.
+    /// * `dst_buffer`: The buffer to copy to.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `src_origin`: The first pixel of the source, as x, y and z. By default 0.
+    /// * `region`: The width, height and depth in pixels. By default all of the source from its
+    ///   origin on.
+    /// * `dst_offset`: Where to start in the destination buffer, in bytes. By default 0.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     #[track_caller]
     pub fn copy_image_to_buffer_async_with(
             &self, src_image: &Image, dst_buffer: &Buffer,
@@ -1070,15 +1857,37 @@ impl CommandQueue {
         }
     }
 
-    /// Calls clEnqueueCopyBufferToImage.
+    /// Copies pixels from a buffer, where the rows have no gaps, to an image or part of it.
     ///
     /// [`clEnqueueCopyBufferToImage`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCopyBufferToImage.html)
+    ///
+    /// [`Self::copy_buffer_to_image_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `src_buffer`: The buffer to copy from.
+    /// * `dst_image`: The image to copy to.
     #[doc(alias = "clEnqueueCopyBufferToImage")]
     pub fn copy_buffer_to_image(&self, src_buffer: &Buffer, dst_image: &Image) -> Result<()> {
         self.copy_buffer_to_image_with(src_buffer, dst_image, identity)
     }
 
-    /// As [`Self::copy_buffer_to_image`], with any of `src_offset`, `dst_origin`, `region`, `wait_for`.
+    /// Copies pixels from a buffer, where the rows have no gaps, to an image or part of it.
+    ///
+    /// As [`Self::copy_buffer_to_image`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `src_buffer`: The buffer to copy from.
+    /// * `dst_image`: The image to copy to.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `src_offset`: Where to start in the source buffer, in bytes. By default 0.
+    /// * `dst_origin`: The first pixel of the destination, as x, y and z. By default 0.
+    /// * `region`: The width, height and depth in pixels. By default all of the image from its
+    ///   origin on.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     pub fn copy_buffer_to_image_with(
             &self, src_buffer: &Buffer, dst_image: &Image,
             configure: impl FnOnce(options::CommandQueueCopyBufferToImage) -> options::CommandQueueCopyBufferToImage) -> Result<()> {
@@ -1095,9 +1904,17 @@ impl CommandQueue {
         })
     }
 
-    /// Calls clEnqueueCopyBufferToImage. Returns its event at once.
+    /// Copies pixels from a buffer, where the rows have no gaps, to an image or part of it. Returns
+    /// its event at once.
     ///
     /// [`clEnqueueCopyBufferToImage`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCopyBufferToImage.html)
+    ///
+    /// [`Self::copy_buffer_to_image_async_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `src_buffer`: The buffer to copy from.
+    /// * `dst_image`: The image to copy to.
     #[doc(alias = "clEnqueueCopyBufferToImage")]
     #[track_caller]
     pub fn copy_buffer_to_image_async(
@@ -1105,7 +1922,23 @@ impl CommandQueue {
         self.copy_buffer_to_image_async_with(src_buffer, dst_image, identity)
     }
 
-    /// As [`Self::copy_buffer_to_image_async`], with any of `src_offset`, `dst_origin`, `region`, `wait_for`.
+    /// Copies pixels from a buffer, where the rows have no gaps, to an image or part of it. Returns
+    /// its event at once.
+    ///
+    /// As [`Self::copy_buffer_to_image_async`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `src_buffer`: The buffer to copy from.
+    /// * `dst_image`: The image to copy to.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `src_offset`: Where to start in the source buffer, in bytes. By default 0.
+    /// * `dst_origin`: The first pixel of the destination, as x, y and z. By default 0.
+    /// * `region`: The width, height and depth in pixels. By default all of the image from its
+    ///   origin on.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     #[track_caller]
     pub fn copy_buffer_to_image_async_with(
             &self, src_buffer: &Buffer, dst_image: &Image,
@@ -1123,15 +1956,35 @@ impl CommandQueue {
         }
     }
 
-    /// Calls clEnqueueMigrateMemObjects. Needs OpenCL 1.2.
+    /// Moves buffers and images to the queue's device, or to the host, ahead of their use. Needs
+    /// OpenCL 1.2.
     ///
     /// [`clEnqueueMigrateMemObjects`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueMigrateMemObjects.html)
+    ///
+    /// [`Self::migrate_mem_objects_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `mem_objects`: The buffers and images to move.
     #[doc(alias = "clEnqueueMigrateMemObjects")]
     pub fn migrate_mem_objects(&self, mem_objects: &[impl AsRef<MemObject>]) -> Result<()> {
         self.migrate_mem_objects_with(mem_objects, identity)
     }
 
-    /// As [`Self::migrate_mem_objects`], with any of `flags`, `wait_for`.
+    /// Moves buffers and images to the queue's device, or to the host, ahead of their use. Needs
+    /// OpenCL 1.2.
+    ///
+    /// As [`Self::migrate_mem_objects`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `mem_objects`: The buffers and images to move.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `flags`: Whether to move the memory to the host, and whether its contents may be dropped.
+    ///   By default it moves to the queue's device with its contents.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     pub fn migrate_mem_objects_with(
             &self, mem_objects: &[impl AsRef<MemObject>],
             configure: impl FnOnce(options::CommandQueueMigrateMemObjects) -> options::CommandQueueMigrateMemObjects) -> Result<()> {
@@ -1146,9 +1999,16 @@ impl CommandQueue {
         })
     }
 
-    /// Calls clEnqueueMigrateMemObjects. Returns its event at once. Needs OpenCL 1.2.
+    /// Moves buffers and images to the queue's device, or to the host, ahead of their use. Returns
+    /// its event at once. Needs OpenCL 1.2.
     ///
     /// [`clEnqueueMigrateMemObjects`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueMigrateMemObjects.html)
+    ///
+    /// [`Self::migrate_mem_objects_async_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `mem_objects`: The buffers and images to move.
     #[doc(alias = "clEnqueueMigrateMemObjects")]
     #[track_caller]
     pub fn migrate_mem_objects_async(
@@ -1156,7 +2016,20 @@ impl CommandQueue {
         self.migrate_mem_objects_async_with(mem_objects, identity)
     }
 
-    /// As [`Self::migrate_mem_objects_async`], with any of `flags`, `wait_for`.
+    /// Moves buffers and images to the queue's device, or to the host, ahead of their use. Returns
+    /// its event at once. Needs OpenCL 1.2.
+    ///
+    /// As [`Self::migrate_mem_objects_async`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `mem_objects`: The buffers and images to move.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `flags`: Whether to move the memory to the host, and whether its contents may be dropped.
+    ///   By default it moves to the queue's device with its contents.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     #[track_caller]
     pub fn migrate_mem_objects_async_with(
             &self, mem_objects: &[impl AsRef<MemObject>],
@@ -1176,6 +2049,13 @@ impl CommandQueue {
     ///
     /// [`clEnqueueNDRangeKernel`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueNDRangeKernel.html)
     ///
+    /// [`Self::nd_range_kernel_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `kernel`: The kernel to run. All of its arguments must have been set.
+    /// * `global_size`: The total number of work-items in each of one to three dimensions.
+    ///
     /// # Safety
     ///
     /// A kernel can read and write anywhere: it must stay within the memory that it is given.
@@ -1184,7 +2064,21 @@ impl CommandQueue {
         unsafe { self.nd_range_kernel_with(kernel, global_size, identity) }
     }
 
-    /// As [`Self::nd_range_kernel`], with any of `offset`, `local_size`, `wait_for`.
+    /// Runs a kernel with the arguments that it has.
+    ///
+    /// As [`Self::nd_range_kernel`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `kernel`: The kernel to run. All of its arguments must have been set.
+    /// * `global_size`: The total number of work-items in each of one to three dimensions.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `offset`: The global id of the first work-item, in each dimension. By default 0.
+    /// * `local_size`: The number of work-items in a work-group, in each dimension. By default it
+    ///   is chosen for you.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     ///
     /// # Safety
     ///
@@ -1210,6 +2104,13 @@ impl CommandQueue {
     ///
     /// [`clEnqueueNDRangeKernel`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueNDRangeKernel.html)
     ///
+    /// [`Self::nd_range_kernel_async_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `kernel`: The kernel to run. All of its arguments must have been set.
+    /// * `global_size`: The total number of work-items in each of one to three dimensions.
+    ///
     /// # Safety
     ///
     /// A kernel can read and write anywhere: it must stay within the memory that it is given.
@@ -1220,7 +2121,21 @@ impl CommandQueue {
         unsafe { self.nd_range_kernel_async_with(kernel, global_size, identity) }
     }
 
-    /// As [`Self::nd_range_kernel_async`], with any of `offset`, `local_size`, `wait_for`.
+    /// Runs a kernel with the arguments that it has. Returns its event at once.
+    ///
+    /// As [`Self::nd_range_kernel_async`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `kernel`: The kernel to run. All of its arguments must have been set.
+    /// * `global_size`: The total number of work-items in each of one to three dimensions.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `offset`: The global id of the first work-item, in each dimension. By default 0.
+    /// * `local_size`: The number of work-items in a work-group, in each dimension. By default it
+    ///   is chosen for you.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     ///
     /// # Safety
     ///
@@ -1247,12 +2162,21 @@ impl CommandQueue {
     /// 1\.2.
     ///
     /// [`clEnqueueMarkerWithWaitList`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueMarkerWithWaitList.html)
+    ///
+    /// [`Self::marker_with`] also takes the optional arguments.
     #[doc(alias = "clEnqueueMarkerWithWaitList")]
     pub fn marker(&self) -> Result<()> {
         self.marker_with(identity)
     }
 
-    /// As [`Self::marker`], with any of `wait_for`.
+    /// A command that ends after the wait list, or else after all earlier commands. Needs OpenCL
+    /// 1\.2.
+    ///
+    /// As [`Self::marker`], with a closure that sets optional arguments.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `wait_for`: The events to wait for. By default all earlier commands of the queue.
     pub fn marker_with(
             &self,
             configure: impl FnOnce(options::CommandQueueMarker) -> options::CommandQueueMarker) -> Result<()> {
@@ -1269,13 +2193,22 @@ impl CommandQueue {
     /// event at once. Needs OpenCL 1.2.
     ///
     /// [`clEnqueueMarkerWithWaitList`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueMarkerWithWaitList.html)
+    ///
+    /// [`Self::marker_async_with`] also takes the optional arguments.
     #[doc(alias = "clEnqueueMarkerWithWaitList")]
     #[track_caller]
     pub fn marker_async(&self) -> Result<Event> {
         self.marker_async_with(identity)
     }
 
-    /// As [`Self::marker_async`], with any of `wait_for`.
+    /// A command that ends after the wait list, or else after all earlier commands. Returns its
+    /// event at once. Needs OpenCL 1.2.
+    ///
+    /// As [`Self::marker_async`], with a closure that sets optional arguments.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `wait_for`: The events to wait for. By default all earlier commands of the queue.
     #[track_caller]
     pub fn marker_async_with(
             &self,
@@ -1293,12 +2226,21 @@ impl CommandQueue {
     /// OpenCL 1.2.
     ///
     /// [`clEnqueueBarrierWithWaitList`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueBarrierWithWaitList.html)
+    ///
+    /// [`Self::barrier_with`] also takes the optional arguments.
     #[doc(alias = "clEnqueueBarrierWithWaitList")]
     pub fn barrier(&self) -> Result<()> {
         self.barrier_with(identity)
     }
 
-    /// As [`Self::barrier`], with any of `wait_for`.
+    /// Holds later commands until the wait list, or else all earlier commands, have ended. Needs
+    /// OpenCL 1.2.
+    ///
+    /// As [`Self::barrier`], with a closure that sets optional arguments.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `wait_for`: The events to wait for. By default all earlier commands of the queue.
     pub fn barrier_with(
             &self,
             configure: impl FnOnce(options::CommandQueueBarrier) -> options::CommandQueueBarrier) -> Result<()> {
@@ -1315,13 +2257,22 @@ impl CommandQueue {
     /// its event at once. Needs OpenCL 1.2.
     ///
     /// [`clEnqueueBarrierWithWaitList`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueBarrierWithWaitList.html)
+    ///
+    /// [`Self::barrier_async_with`] also takes the optional arguments.
     #[doc(alias = "clEnqueueBarrierWithWaitList")]
     #[track_caller]
     pub fn barrier_async(&self) -> Result<Event> {
         self.barrier_async_with(identity)
     }
 
-    /// As [`Self::barrier_async`], with any of `wait_for`.
+    /// Holds later commands until the wait list, or else all earlier commands, have ended. Returns
+    /// its event at once. Needs OpenCL 1.2.
+    ///
+    /// As [`Self::barrier_async`], with a closure that sets optional arguments.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `wait_for`: The events to wait for. By default all earlier commands of the queue.
     #[track_caller]
     pub fn barrier_async_with(
             &self,
@@ -1338,12 +2289,31 @@ impl CommandQueue {
     /// Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0.
     ///
     /// [`clEnqueueSVMMemcpy`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMMemcpy.html)
+    ///
+    /// [`Self::svm_memcpy_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `destination`: The memory to copy to. Pass a slice of it to start further in.
+    /// * `source`: The memory to copy from. Pass a slice of it to start further in.
     #[doc(alias = "clEnqueueSVMMemcpy")]
     pub fn svm_memcpy(&self, destination: &SvmMemory, source: &SvmMemory) -> Result<()> {
         self.svm_memcpy_with(destination, source, identity)
     }
 
-    /// As [`Self::svm_memcpy`], with any of `size`, `wait_for`.
+    /// Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0.
+    ///
+    /// As [`Self::svm_memcpy`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `destination`: The memory to copy to. Pass a slice of it to start further in.
+    /// * `source`: The memory to copy from. Pass a slice of it to start further in.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `size`: How many bytes to copy. By default the size of the source.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     pub fn svm_memcpy_with(
             &self, destination: &SvmMemory, source: &SvmMemory,
             configure: impl FnOnce(options::CommandQueueSvmMemcpy) -> options::CommandQueueSvmMemcpy) -> Result<()> {
@@ -1361,13 +2331,33 @@ impl CommandQueue {
     /// OpenCL 2.0.
     ///
     /// [`clEnqueueSVMMemcpy`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMMemcpy.html)
+    ///
+    /// [`Self::svm_memcpy_async_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `destination`: The memory to copy to. Pass a slice of it to start further in.
+    /// * `source`: The memory to copy from. Pass a slice of it to start further in.
     #[doc(alias = "clEnqueueSVMMemcpy")]
     #[track_caller]
     pub fn svm_memcpy_async(&self, destination: &SvmMemory, source: &SvmMemory) -> Result<Event> {
         self.svm_memcpy_async_with(destination, source, identity)
     }
 
-    /// As [`Self::svm_memcpy_async`], with any of `size`, `wait_for`.
+    /// Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
+    /// OpenCL 2.0.
+    ///
+    /// As [`Self::svm_memcpy_async`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `destination`: The memory to copy to. Pass a slice of it to start further in.
+    /// * `source`: The memory to copy from. Pass a slice of it to start further in.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `size`: How many bytes to copy. By default the size of the source.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     #[track_caller]
     pub fn svm_memcpy_async_with(
             &self, destination: &SvmMemory, source: &SvmMemory,
@@ -1386,12 +2376,31 @@ impl CommandQueue {
     /// Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0.
     ///
     /// [`clEnqueueSVMMemcpy`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMMemcpy.html)
+    ///
+    /// [`Self::svm_read_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `memory`: The memory to read from. Pass a slice of it to start further in.
+    /// * `host`: The host memory to read into.
     #[doc(alias = "clEnqueueSVMMemcpy")]
     pub fn svm_read(&self, memory: &SvmMemory, host: &mut [impl Pod]) -> Result<()> {
         self.svm_read_with(memory, host, identity)
     }
 
-    /// As [`Self::svm_read`], with any of `size`, `wait_for`.
+    /// Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0.
+    ///
+    /// As [`Self::svm_read`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `memory`: The memory to read from. Pass a slice of it to start further in.
+    /// * `host`: The host memory to read into.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `size`: How many bytes to read. By default the size of the host memory.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     pub fn svm_read_with(
             &self, memory: &SvmMemory, host: &mut [impl Pod],
             configure: impl FnOnce(options::CommandQueueSvmRead) -> options::CommandQueueSvmRead) -> Result<()> {
@@ -1411,13 +2420,33 @@ impl CommandQueue {
     /// OpenCL 2.0.
     ///
     /// [`clEnqueueSVMMemcpy`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMMemcpy.html)
+    ///
+    /// [`Self::svm_read_async_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `memory`: The memory to read from. Pass a slice of it to start further in.
+    /// * `host`: The host memory to read into.
     #[doc(alias = "clEnqueueSVMMemcpy")]
     #[track_caller]
     pub fn svm_read_async<M: LendMut>(&self, memory: &SvmMemory, host: M) -> Result<Pending<M>> {
         self.svm_read_async_with(memory, host, identity)
     }
 
-    /// As [`Self::svm_read_async`], with any of `size`, `wait_for`.
+    /// Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
+    /// OpenCL 2.0.
+    ///
+    /// As [`Self::svm_read_async`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `memory`: The memory to read from. Pass a slice of it to start further in.
+    /// * `host`: The host memory to read into.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `size`: How many bytes to read. By default the size of the host memory.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     #[track_caller]
     pub fn svm_read_async_with<M: LendMut>(
             &self, memory: &SvmMemory, host: M,
@@ -1438,12 +2467,31 @@ impl CommandQueue {
     /// Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0.
     ///
     /// [`clEnqueueSVMMemcpy`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMMemcpy.html)
+    ///
+    /// [`Self::svm_write_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `memory`: The memory to write to. Pass a slice of it to start further in.
+    /// * `host`: The host memory to write from.
     #[doc(alias = "clEnqueueSVMMemcpy")]
     pub fn svm_write(&self, memory: &SvmMemory, host: &[impl Pod]) -> Result<()> {
         self.svm_write_with(memory, host, identity)
     }
 
-    /// As [`Self::svm_write`], with any of `size`, `wait_for`.
+    /// Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0.
+    ///
+    /// As [`Self::svm_write`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `memory`: The memory to write to. Pass a slice of it to start further in.
+    /// * `host`: The host memory to write from.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `size`: How many bytes to write. By default the size of the host memory.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     pub fn svm_write_with(
             &self, memory: &SvmMemory, host: &[impl Pod],
             configure: impl FnOnce(options::CommandQueueSvmWrite) -> options::CommandQueueSvmWrite) -> Result<()> {
@@ -1462,13 +2510,33 @@ impl CommandQueue {
     /// OpenCL 2.0.
     ///
     /// [`clEnqueueSVMMemcpy`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMMemcpy.html)
+    ///
+    /// [`Self::svm_write_async_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `memory`: The memory to write to. Pass a slice of it to start further in.
+    /// * `host`: The host memory to write from.
     #[doc(alias = "clEnqueueSVMMemcpy")]
     #[track_caller]
     pub fn svm_write_async<M: Lend>(&self, memory: &SvmMemory, host: M) -> Result<Pending<M>> {
         self.svm_write_async_with(memory, host, identity)
     }
 
-    /// As [`Self::svm_write_async`], with any of `size`, `wait_for`.
+    /// Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
+    /// OpenCL 2.0.
+    ///
+    /// As [`Self::svm_write_async`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `memory`: The memory to write to. Pass a slice of it to start further in.
+    /// * `host`: The host memory to write from.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `size`: How many bytes to write. By default the size of the host memory.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     #[track_caller]
     pub fn svm_write_async_with<M: Lend>(
             &self, memory: &SvmMemory, host: M,
@@ -1486,15 +2554,36 @@ impl CommandQueue {
         Ok(host.until(result))
     }
 
-    /// Calls clEnqueueSVMMemFill. Needs OpenCL 2.0.
+    /// Repeats a pattern over shared virtual memory. Needs OpenCL 2.0.
     ///
     /// [`clEnqueueSVMMemFill`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMMemFill.html)
+    ///
+    /// [`Self::svm_mem_fill_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `memory`: The memory to fill. Pass a slice of it to start further in.
+    /// * `pattern`: The bytes to repeat. Their number must be a power of two up to 128, and must
+    ///   divide the size and the offset of the filled part.
     #[doc(alias = "clEnqueueSVMMemFill")]
     pub fn svm_mem_fill(&self, memory: &SvmMemory, pattern: &[impl Pod]) -> Result<()> {
         self.svm_mem_fill_with(memory, pattern, identity)
     }
 
-    /// As [`Self::svm_mem_fill`], with any of `size`, `wait_for`.
+    /// Repeats a pattern over shared virtual memory. Needs OpenCL 2.0.
+    ///
+    /// As [`Self::svm_mem_fill`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `memory`: The memory to fill. Pass a slice of it to start further in.
+    /// * `pattern`: The bytes to repeat. Their number must be a power of two up to 128, and must
+    ///   divide the size and the offset of the filled part.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `size`: How many bytes to fill. By default all of the memory.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     pub fn svm_mem_fill_with(
             &self, memory: &SvmMemory, pattern: &[impl Pod],
             configure: impl FnOnce(options::CommandQueueSvmMemFill) -> options::CommandQueueSvmMemFill) -> Result<()> {
@@ -1510,16 +2599,37 @@ impl CommandQueue {
         })
     }
 
-    /// Calls clEnqueueSVMMemFill. Returns its event at once. Needs OpenCL 2.0.
+    /// Repeats a pattern over shared virtual memory. Returns its event at once. Needs OpenCL 2.0.
     ///
     /// [`clEnqueueSVMMemFill`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMMemFill.html)
+    ///
+    /// [`Self::svm_mem_fill_async_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `memory`: The memory to fill. Pass a slice of it to start further in.
+    /// * `pattern`: The bytes to repeat. Their number must be a power of two up to 128, and must
+    ///   divide the size and the offset of the filled part.
     #[doc(alias = "clEnqueueSVMMemFill")]
     #[track_caller]
     pub fn svm_mem_fill_async(&self, memory: &SvmMemory, pattern: &[impl Pod]) -> Result<Event> {
         self.svm_mem_fill_async_with(memory, pattern, identity)
     }
 
-    /// As [`Self::svm_mem_fill_async`], with any of `size`, `wait_for`.
+    /// Repeats a pattern over shared virtual memory. Returns its event at once. Needs OpenCL 2.0.
+    ///
+    /// As [`Self::svm_mem_fill_async`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `memory`: The memory to fill. Pass a slice of it to start further in.
+    /// * `pattern`: The bytes to repeat. Their number must be a power of two up to 128, and must
+    ///   divide the size and the offset of the filled part.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `size`: How many bytes to fill. By default all of the memory.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     #[track_caller]
     pub fn svm_mem_fill_async_with(
             &self, memory: &SvmMemory, pattern: &[impl Pod],
@@ -1536,9 +2646,15 @@ impl CommandQueue {
         }
     }
 
-    /// Calls clSetCommandQueueProperty.
+    /// Turns properties of the queue on or off, and returns those that it had before. Only OpenCL
+    /// 1\.0 drivers offer this.
     ///
     /// [`clSetCommandQueueProperty`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSetCommandQueueProperty.html)
+    ///
+    /// # Arguments
+    ///
+    /// * `properties`: The properties to change.
+    /// * `enable`: Whether to turn them on or off.
     #[doc(alias = "clSetCommandQueueProperty")]
     #[deprecated = "OpenCL has deprecated it"]
     pub fn set_property(
@@ -1551,7 +2667,8 @@ impl CommandQueue {
         }
     }
 
-    /// Calls clEnqueueMarker. Returns its event at once.
+    /// Enqueues a command that does nothing, and that ends after all earlier commands. Returns its
+    /// event at once.
     ///
     /// [`clEnqueueMarker`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueMarker.html)
     #[doc(alias = "clEnqueueMarker")]
@@ -1565,9 +2682,14 @@ impl CommandQueue {
         }
     }
 
-    /// Calls clEnqueueWaitForEvents.
+    /// Holds later commands back until some events have ended. Only drivers up to OpenCL 1.1 offer
+    /// this, so prefer a barrier.
     ///
     /// [`clEnqueueWaitForEvents`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueWaitForEvents.html)
+    ///
+    /// # Arguments
+    ///
+    /// * `events`: The events to wait for.
     #[doc(alias = "clEnqueueWaitForEvents")]
     #[deprecated = "OpenCL has deprecated it"]
     pub fn wait_for_events(&self, events: &[impl AsRef<Event>]) -> Result<()> {
@@ -1579,7 +2701,7 @@ impl CommandQueue {
         })
     }
 
-    /// Calls clEnqueueBarrier.
+    /// Holds later commands back until all earlier commands have ended.
     ///
     /// [`clEnqueueBarrier`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueBarrier.html)
     #[doc(alias = "clEnqueueBarrier")]
@@ -1591,9 +2713,15 @@ impl CommandQueue {
         })
     }
 
-    /// Calls clEnqueueTask.
+    /// Runs a kernel as a single work-item, with the arguments that it has now.
     ///
     /// [`clEnqueueTask`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueTask.html)
+    ///
+    /// [`Self::task_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `kernel`: The kernel to run. All of its arguments must have been set.
     ///
     /// # Safety
     ///
@@ -1604,7 +2732,17 @@ impl CommandQueue {
         unsafe { self.task_with(kernel, identity) }
     }
 
-    /// As [`Self::task`], with any of `wait_for`.
+    /// Runs a kernel as a single work-item, with the arguments that it has now.
+    ///
+    /// As [`Self::task`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `kernel`: The kernel to run. All of its arguments must have been set.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     ///
     /// # Safety
     ///
@@ -1623,9 +2761,16 @@ impl CommandQueue {
         })
     }
 
-    /// Calls clEnqueueTask. Returns its event at once.
+    /// Runs a kernel as a single work-item, with the arguments that it has now. Returns its event
+    /// at once.
     ///
     /// [`clEnqueueTask`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueTask.html)
+    ///
+    /// [`Self::task_async_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `kernel`: The kernel to run. All of its arguments must have been set.
     ///
     /// # Safety
     ///
@@ -1637,7 +2782,18 @@ impl CommandQueue {
         unsafe { self.task_async_with(kernel, identity) }
     }
 
-    /// As [`Self::task_async`], with any of `wait_for`.
+    /// Runs a kernel as a single work-item, with the arguments that it has now. Returns its event
+    /// at once.
+    ///
+    /// As [`Self::task_async`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `kernel`: The kernel to run. All of its arguments must have been set.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     ///
     /// # Safety
     ///
@@ -1657,15 +2813,35 @@ impl CommandQueue {
         }
     }
 
-    /// Calls clEnqueueMigrateMemObjectEXT. Needs cl_ext_migrate_memobject.
+    /// Moves buffers and images to the queue's device, or to the host, ahead of their use. Needs
+    /// cl_ext_migrate_memobject.
     ///
     /// [`clEnqueueMigrateMemObjectEXT`](https://registry.khronos.org/OpenCL/)
+    ///
+    /// [`Self::migrate_mem_object_ext_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `mem_objects`: The buffers and images to move.
     #[doc(alias = "clEnqueueMigrateMemObjectEXT")]
     pub fn migrate_mem_object_ext(&self, mem_objects: &[impl AsRef<MemObject>]) -> Result<()> {
         self.migrate_mem_object_ext_with(mem_objects, identity)
     }
 
-    /// As [`Self::migrate_mem_object_ext`], with any of `flags`, `wait_for`.
+    /// Moves buffers and images to the queue's device, or to the host, ahead of their use. Needs
+    /// cl_ext_migrate_memobject.
+    ///
+    /// As [`Self::migrate_mem_object_ext`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `mem_objects`: The buffers and images to move.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `flags`: Whether to move the memory to the host. By default it moves to the queue's
+    ///   device.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     pub fn migrate_mem_object_ext_with(
             &self, mem_objects: &[impl AsRef<MemObject>],
             configure: impl FnOnce(options::CommandQueueMigrateMemObjectExt) -> options::CommandQueueMigrateMemObjectExt) -> Result<()> {
@@ -1680,10 +2856,16 @@ impl CommandQueue {
         })
     }
 
-    /// Calls clEnqueueMigrateMemObjectEXT. Returns its event at once. Needs
-    /// cl_ext_migrate_memobject.
+    /// Moves buffers and images to the queue's device, or to the host, ahead of their use. Returns
+    /// its event at once. Needs cl_ext_migrate_memobject.
     ///
     /// [`clEnqueueMigrateMemObjectEXT`](https://registry.khronos.org/OpenCL/)
+    ///
+    /// [`Self::migrate_mem_object_ext_async_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `mem_objects`: The buffers and images to move.
     #[doc(alias = "clEnqueueMigrateMemObjectEXT")]
     #[track_caller]
     pub fn migrate_mem_object_ext_async(
@@ -1691,7 +2873,20 @@ impl CommandQueue {
         self.migrate_mem_object_ext_async_with(mem_objects, identity)
     }
 
-    /// As [`Self::migrate_mem_object_ext_async`], with any of `flags`, `wait_for`.
+    /// Moves buffers and images to the queue's device, or to the host, ahead of their use. Returns
+    /// its event at once. Needs cl_ext_migrate_memobject.
+    ///
+    /// As [`Self::migrate_mem_object_ext_async`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `mem_objects`: The buffers and images to move.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `flags`: Whether to move the memory to the host. By default it moves to the queue's
+    ///   device.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     #[track_caller]
     pub fn migrate_mem_object_ext_async_with(
             &self, mem_objects: &[impl AsRef<MemObject>],
@@ -1707,15 +2902,33 @@ impl CommandQueue {
         }
     }
 
-    /// Calls clEnqueueAcquireGrallocObjectsIMG. Needs cl_img_use_gralloc_ptr.
+    /// Takes shared memory over from the API that made it, so that later commands may use it. Needs
+    /// cl_img_use_gralloc_ptr.
     ///
     /// [`clEnqueueAcquireGrallocObjectsIMG`](https://registry.khronos.org/OpenCL/)
+    ///
+    /// [`Self::acquire_gralloc_objects_img_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `mem_objects`: The buffers and images that are shared with the other API.
     #[doc(alias = "clEnqueueAcquireGrallocObjectsIMG")]
     pub fn acquire_gralloc_objects_img(&self, mem_objects: &[impl AsRef<MemObject>]) -> Result<()> {
         self.acquire_gralloc_objects_img_with(mem_objects, identity)
     }
 
-    /// As [`Self::acquire_gralloc_objects_img`], with any of `wait_for`.
+    /// Takes shared memory over from the API that made it, so that later commands may use it. Needs
+    /// cl_img_use_gralloc_ptr.
+    ///
+    /// As [`Self::acquire_gralloc_objects_img`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `mem_objects`: The buffers and images that are shared with the other API.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     pub fn acquire_gralloc_objects_img_with(
             &self, mem_objects: &[impl AsRef<MemObject>],
             configure: impl FnOnce(options::CommandQueueAcquireGrallocObjectsImg) -> options::CommandQueueAcquireGrallocObjectsImg) -> Result<()> {
@@ -1730,10 +2943,16 @@ impl CommandQueue {
         })
     }
 
-    /// Calls clEnqueueAcquireGrallocObjectsIMG. Returns its event at once. Needs
-    /// cl_img_use_gralloc_ptr.
+    /// Takes shared memory over from the API that made it, so that later commands may use it.
+    /// Returns its event at once. Needs cl_img_use_gralloc_ptr.
     ///
     /// [`clEnqueueAcquireGrallocObjectsIMG`](https://registry.khronos.org/OpenCL/)
+    ///
+    /// [`Self::acquire_gralloc_objects_img_async_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `mem_objects`: The buffers and images that are shared with the other API.
     #[doc(alias = "clEnqueueAcquireGrallocObjectsIMG")]
     #[track_caller]
     pub fn acquire_gralloc_objects_img_async(
@@ -1741,7 +2960,18 @@ impl CommandQueue {
         self.acquire_gralloc_objects_img_async_with(mem_objects, identity)
     }
 
-    /// As [`Self::acquire_gralloc_objects_img_async`], with any of `wait_for`.
+    /// Takes shared memory over from the API that made it, so that later commands may use it.
+    /// Returns its event at once. Needs cl_img_use_gralloc_ptr.
+    ///
+    /// As [`Self::acquire_gralloc_objects_img_async`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `mem_objects`: The buffers and images that are shared with the other API.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     #[track_caller]
     pub fn acquire_gralloc_objects_img_async_with(
             &self, mem_objects: &[impl AsRef<MemObject>],
@@ -1757,15 +2987,31 @@ impl CommandQueue {
         }
     }
 
-    /// Calls clEnqueueReleaseGrallocObjectsIMG. Needs cl_img_use_gralloc_ptr.
+    /// Hands shared memory back to the API that made it. Needs cl_img_use_gralloc_ptr.
     ///
     /// [`clEnqueueReleaseGrallocObjectsIMG`](https://registry.khronos.org/OpenCL/)
+    ///
+    /// [`Self::release_gralloc_objects_img_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `mem_objects`: The buffers and images that are shared with the other API.
     #[doc(alias = "clEnqueueReleaseGrallocObjectsIMG")]
     pub fn release_gralloc_objects_img(&self, mem_objects: &[impl AsRef<MemObject>]) -> Result<()> {
         self.release_gralloc_objects_img_with(mem_objects, identity)
     }
 
-    /// As [`Self::release_gralloc_objects_img`], with any of `wait_for`.
+    /// Hands shared memory back to the API that made it. Needs cl_img_use_gralloc_ptr.
+    ///
+    /// As [`Self::release_gralloc_objects_img`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `mem_objects`: The buffers and images that are shared with the other API.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     pub fn release_gralloc_objects_img_with(
             &self, mem_objects: &[impl AsRef<MemObject>],
             configure: impl FnOnce(options::CommandQueueReleaseGrallocObjectsImg) -> options::CommandQueueReleaseGrallocObjectsImg) -> Result<()> {
@@ -1780,10 +3026,16 @@ impl CommandQueue {
         })
     }
 
-    /// Calls clEnqueueReleaseGrallocObjectsIMG. Returns its event at once. Needs
+    /// Hands shared memory back to the API that made it. Returns its event at once. Needs
     /// cl_img_use_gralloc_ptr.
     ///
     /// [`clEnqueueReleaseGrallocObjectsIMG`](https://registry.khronos.org/OpenCL/)
+    ///
+    /// [`Self::release_gralloc_objects_img_async_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `mem_objects`: The buffers and images that are shared with the other API.
     #[doc(alias = "clEnqueueReleaseGrallocObjectsIMG")]
     #[track_caller]
     pub fn release_gralloc_objects_img_async(
@@ -1791,7 +3043,18 @@ impl CommandQueue {
         self.release_gralloc_objects_img_async_with(mem_objects, identity)
     }
 
-    /// As [`Self::release_gralloc_objects_img_async`], with any of `wait_for`.
+    /// Hands shared memory back to the API that made it. Returns its event at once. Needs
+    /// cl_img_use_gralloc_ptr.
+    ///
+    /// As [`Self::release_gralloc_objects_img_async`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `mem_objects`: The buffers and images that are shared with the other API.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     #[track_caller]
     pub fn release_gralloc_objects_img_async_with(
             &self, mem_objects: &[impl AsRef<MemObject>],
@@ -1807,9 +3070,18 @@ impl CommandQueue {
         }
     }
 
-    /// Calls clEnqueueGenerateMipmapIMG. Needs cl_img_generate_mipmap.
+    /// Fills the mip levels of an image by scaling another image down. Needs
+    /// cl_img_generate_mipmap.
     ///
     /// [`clEnqueueGenerateMipmapIMG`](https://registry.khronos.org/OpenCL/)
+    ///
+    /// [`Self::generate_mipmap_img_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `src_image`: The image to scale down.
+    /// * `dst_image`: The image whose mip levels are written.
+    /// * `mipmap_filter_mode`: How pixels are combined into a smaller level.
     #[doc(alias = "clEnqueueGenerateMipmapIMG")]
     pub fn generate_mipmap_img(
             &self, src_image: &Image, dst_image: &Image,
@@ -1817,7 +3089,23 @@ impl CommandQueue {
         self.generate_mipmap_img_with(src_image, dst_image, mipmap_filter_mode, identity)
     }
 
-    /// As [`Self::generate_mipmap_img`], with any of `array_region`, `mip_region`, `wait_for`.
+    /// Fills the mip levels of an image by scaling another image down. Needs
+    /// cl_img_generate_mipmap.
+    ///
+    /// As [`Self::generate_mipmap_img`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `src_image`: The image to scale down.
+    /// * `dst_image`: The image whose mip levels are written.
+    /// * `mipmap_filter_mode`: How pixels are combined into a smaller level.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `array_region`: The layers of an image array to work on, as two numbers. By default all of
+    ///   them.
+    /// * `mip_region`: The mip levels to write, as two numbers. By default all of them.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     pub fn generate_mipmap_img_with(
             &self, src_image: &Image, dst_image: &Image, mipmap_filter_mode: MipmapFilterModeImg,
             configure: impl FnOnce(options::CommandQueueGenerateMipmapImg) -> options::CommandQueueGenerateMipmapImg) -> Result<()> {
@@ -1834,9 +3122,18 @@ impl CommandQueue {
         })
     }
 
-    /// Calls clEnqueueGenerateMipmapIMG. Returns its event at once. Needs cl_img_generate_mipmap.
+    /// Fills the mip levels of an image by scaling another image down. Returns its event at once.
+    /// Needs cl_img_generate_mipmap.
     ///
     /// [`clEnqueueGenerateMipmapIMG`](https://registry.khronos.org/OpenCL/)
+    ///
+    /// [`Self::generate_mipmap_img_async_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `src_image`: The image to scale down.
+    /// * `dst_image`: The image whose mip levels are written.
+    /// * `mipmap_filter_mode`: How pixels are combined into a smaller level.
     #[doc(alias = "clEnqueueGenerateMipmapIMG")]
     #[track_caller]
     pub fn generate_mipmap_img_async(
@@ -1845,7 +3142,23 @@ impl CommandQueue {
         self.generate_mipmap_img_async_with(src_image, dst_image, mipmap_filter_mode, identity)
     }
 
-    /// As [`Self::generate_mipmap_img_async`], with any of `array_region`, `mip_region`, `wait_for`.
+    /// Fills the mip levels of an image by scaling another image down. Returns its event at once.
+    /// Needs cl_img_generate_mipmap.
+    ///
+    /// As [`Self::generate_mipmap_img_async`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `src_image`: The image to scale down.
+    /// * `dst_image`: The image whose mip levels are written.
+    /// * `mipmap_filter_mode`: How pixels are combined into a smaller level.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `array_region`: The layers of an image array to work on, as two numbers. By default all of
+    ///   them.
+    /// * `mip_region`: The mip levels to write, as two numbers. By default all of them.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     #[track_caller]
     pub fn generate_mipmap_img_async_with(
             &self, src_image: &Image, dst_image: &Image, mipmap_filter_mode: MipmapFilterModeImg,
@@ -1864,16 +3177,36 @@ impl CommandQueue {
         }
     }
 
-    /// Calls clGetKernelSuggestedLocalWorkSizeKHR. Needs cl_khr_suggested_local_work_size.
+    /// Returns the work-group size that the driver would choose for a launch on this queue. Needs
+    /// cl_khr_suggested_local_work_size.
     ///
     /// [`clGetKernelSuggestedLocalWorkSizeKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelSuggestedLocalWorkSizeKHR.html)
+    ///
+    /// [`Self::kernel_suggested_local_work_size_khr_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `kernel`: The kernel to run. All of its arguments must have been set.
+    /// * `global_size`: The total number of work-items in each of one to three dimensions.
     #[doc(alias = "clGetKernelSuggestedLocalWorkSizeKHR")]
     pub fn kernel_suggested_local_work_size_khr(
             &self, kernel: &Kernel, global_size: &[usize]) -> Result<Vec<usize>> {
         self.kernel_suggested_local_work_size_khr_with(kernel, global_size, identity)
     }
 
-    /// As [`Self::kernel_suggested_local_work_size_khr`], with any of `offset`.
+    /// Returns the work-group size that the driver would choose for a launch on this queue. Needs
+    /// cl_khr_suggested_local_work_size.
+    ///
+    /// As [`Self::kernel_suggested_local_work_size_khr`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `kernel`: The kernel to run. All of its arguments must have been set.
+    /// * `global_size`: The total number of work-items in each of one to three dimensions.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `offset`: The global id of the first work-item, in each dimension. By default 0.
     pub fn kernel_suggested_local_work_size_khr_with(
             &self, kernel: &Kernel, global_size: &[usize],
             configure: impl FnOnce(options::CommandQueueKernelSuggestedLocalWorkSizeKhr) -> options::CommandQueueKernelSuggestedLocalWorkSizeKhr) -> Result<Vec<usize>> {
@@ -1888,16 +3221,34 @@ impl CommandQueue {
         }
     }
 
-    /// Calls clEnqueueAcquireExternalMemObjectsKHR. Needs cl_khr_external_memory.
+    /// Takes shared memory over from the API that made it, so that later commands may use it. Needs
+    /// cl_khr_external_memory.
     ///
     /// [`clEnqueueAcquireExternalMemObjectsKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueAcquireExternalMemObjectsKHR.html)
+    ///
+    /// [`Self::acquire_external_mem_objects_khr_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `mem_objects`: The buffers and images that are shared with the other API.
     #[doc(alias = "clEnqueueAcquireExternalMemObjectsKHR")]
     pub fn acquire_external_mem_objects_khr(
             &self, mem_objects: &[impl AsRef<MemObject>]) -> Result<()> {
         self.acquire_external_mem_objects_khr_with(mem_objects, identity)
     }
 
-    /// As [`Self::acquire_external_mem_objects_khr`], with any of `wait_for`.
+    /// Takes shared memory over from the API that made it, so that later commands may use it. Needs
+    /// cl_khr_external_memory.
+    ///
+    /// As [`Self::acquire_external_mem_objects_khr`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `mem_objects`: The buffers and images that are shared with the other API.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     pub fn acquire_external_mem_objects_khr_with(
             &self, mem_objects: &[impl AsRef<MemObject>],
             configure: impl FnOnce(options::CommandQueueAcquireExternalMemObjectsKhr) -> options::CommandQueueAcquireExternalMemObjectsKhr) -> Result<()> {
@@ -1912,10 +3263,16 @@ impl CommandQueue {
         })
     }
 
-    /// Calls clEnqueueAcquireExternalMemObjectsKHR. Returns its event at once. Needs
-    /// cl_khr_external_memory.
+    /// Takes shared memory over from the API that made it, so that later commands may use it.
+    /// Returns its event at once. Needs cl_khr_external_memory.
     ///
     /// [`clEnqueueAcquireExternalMemObjectsKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueAcquireExternalMemObjectsKHR.html)
+    ///
+    /// [`Self::acquire_external_mem_objects_khr_async_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `mem_objects`: The buffers and images that are shared with the other API.
     #[doc(alias = "clEnqueueAcquireExternalMemObjectsKHR")]
     #[track_caller]
     pub fn acquire_external_mem_objects_khr_async(
@@ -1923,7 +3280,18 @@ impl CommandQueue {
         self.acquire_external_mem_objects_khr_async_with(mem_objects, identity)
     }
 
-    /// As [`Self::acquire_external_mem_objects_khr_async`], with any of `wait_for`.
+    /// Takes shared memory over from the API that made it, so that later commands may use it.
+    /// Returns its event at once. Needs cl_khr_external_memory.
+    ///
+    /// As [`Self::acquire_external_mem_objects_khr_async`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `mem_objects`: The buffers and images that are shared with the other API.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     #[track_caller]
     pub fn acquire_external_mem_objects_khr_async_with(
             &self, mem_objects: &[impl AsRef<MemObject>],
@@ -1939,16 +3307,32 @@ impl CommandQueue {
         }
     }
 
-    /// Calls clEnqueueReleaseExternalMemObjectsKHR. Needs cl_khr_external_memory.
+    /// Hands shared memory back to the API that made it. Needs cl_khr_external_memory.
     ///
     /// [`clEnqueueReleaseExternalMemObjectsKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReleaseExternalMemObjectsKHR.html)
+    ///
+    /// [`Self::release_external_mem_objects_khr_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `mem_objects`: The buffers and images that are shared with the other API.
     #[doc(alias = "clEnqueueReleaseExternalMemObjectsKHR")]
     pub fn release_external_mem_objects_khr(
             &self, mem_objects: &[impl AsRef<MemObject>]) -> Result<()> {
         self.release_external_mem_objects_khr_with(mem_objects, identity)
     }
 
-    /// As [`Self::release_external_mem_objects_khr`], with any of `wait_for`.
+    /// Hands shared memory back to the API that made it. Needs cl_khr_external_memory.
+    ///
+    /// As [`Self::release_external_mem_objects_khr`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `mem_objects`: The buffers and images that are shared with the other API.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     pub fn release_external_mem_objects_khr_with(
             &self, mem_objects: &[impl AsRef<MemObject>],
             configure: impl FnOnce(options::CommandQueueReleaseExternalMemObjectsKhr) -> options::CommandQueueReleaseExternalMemObjectsKhr) -> Result<()> {
@@ -1963,10 +3347,16 @@ impl CommandQueue {
         })
     }
 
-    /// Calls clEnqueueReleaseExternalMemObjectsKHR. Returns its event at once. Needs
+    /// Hands shared memory back to the API that made it. Returns its event at once. Needs
     /// cl_khr_external_memory.
     ///
     /// [`clEnqueueReleaseExternalMemObjectsKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReleaseExternalMemObjectsKHR.html)
+    ///
+    /// [`Self::release_external_mem_objects_khr_async_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `mem_objects`: The buffers and images that are shared with the other API.
     #[doc(alias = "clEnqueueReleaseExternalMemObjectsKHR")]
     #[track_caller]
     pub fn release_external_mem_objects_khr_async(
@@ -1974,7 +3364,18 @@ impl CommandQueue {
         self.release_external_mem_objects_khr_async_with(mem_objects, identity)
     }
 
-    /// As [`Self::release_external_mem_objects_khr_async`], with any of `wait_for`.
+    /// Hands shared memory back to the API that made it. Returns its event at once. Needs
+    /// cl_khr_external_memory.
+    ///
+    /// As [`Self::release_external_mem_objects_khr_async`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `mem_objects`: The buffers and images that are shared with the other API.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     #[track_caller]
     pub fn release_external_mem_objects_khr_async_with(
             &self, mem_objects: &[impl AsRef<MemObject>],
@@ -1990,15 +3391,35 @@ impl CommandQueue {
         }
     }
 
-    /// Calls clEnqueueWaitSemaphoresKHR. Needs cl_khr_semaphore.
+    /// Enqueues a command that ends once each of the semaphores has been signaled. Needs
+    /// cl_khr_semaphore.
     ///
     /// [`clEnqueueWaitSemaphoresKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueWaitSemaphoresKHR.html)
+    ///
+    /// [`Self::wait_semaphores_khr_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `semaphores`: The semaphores to wait for.
     #[doc(alias = "clEnqueueWaitSemaphoresKHR")]
     pub fn wait_semaphores_khr(&self, semaphores: &[impl AsRef<SemaphoreKhr>]) -> Result<()> {
         self.wait_semaphores_khr_with(semaphores, identity)
     }
 
-    /// As [`Self::wait_semaphores_khr`], with any of `payloads`, `wait_for`.
+    /// Enqueues a command that ends once each of the semaphores has been signaled. Needs
+    /// cl_khr_semaphore.
+    ///
+    /// As [`Self::wait_semaphores_khr`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `semaphores`: The semaphores to wait for.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `payloads`: A value for each semaphore. By default there are none, which is right for
+    ///   binary semaphores.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     pub fn wait_semaphores_khr_with(
             &self, semaphores: &[impl AsRef<SemaphoreKhr>],
             configure: impl FnOnce(options::CommandQueueWaitSemaphoresKhr) -> options::CommandQueueWaitSemaphoresKhr) -> Result<()> {
@@ -2014,9 +3435,16 @@ impl CommandQueue {
         })
     }
 
-    /// Calls clEnqueueWaitSemaphoresKHR. Returns its event at once. Needs cl_khr_semaphore.
+    /// Enqueues a command that ends once each of the semaphores has been signaled. Returns its
+    /// event at once. Needs cl_khr_semaphore.
     ///
     /// [`clEnqueueWaitSemaphoresKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueWaitSemaphoresKHR.html)
+    ///
+    /// [`Self::wait_semaphores_khr_async_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `semaphores`: The semaphores to wait for.
     #[doc(alias = "clEnqueueWaitSemaphoresKHR")]
     #[track_caller]
     pub fn wait_semaphores_khr_async(
@@ -2024,7 +3452,20 @@ impl CommandQueue {
         self.wait_semaphores_khr_async_with(semaphores, identity)
     }
 
-    /// As [`Self::wait_semaphores_khr_async`], with any of `payloads`, `wait_for`.
+    /// Enqueues a command that ends once each of the semaphores has been signaled. Returns its
+    /// event at once. Needs cl_khr_semaphore.
+    ///
+    /// As [`Self::wait_semaphores_khr_async`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `semaphores`: The semaphores to wait for.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `payloads`: A value for each semaphore. By default there are none, which is right for
+    ///   binary semaphores.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     #[track_caller]
     pub fn wait_semaphores_khr_async_with(
             &self, semaphores: &[impl AsRef<SemaphoreKhr>],
@@ -2042,15 +3483,33 @@ impl CommandQueue {
         }
     }
 
-    /// Calls clEnqueueSignalSemaphoresKHR. Needs cl_khr_semaphore.
+    /// Enqueues a command that signals semaphores. Needs cl_khr_semaphore.
     ///
     /// [`clEnqueueSignalSemaphoresKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSignalSemaphoresKHR.html)
+    ///
+    /// [`Self::signal_semaphores_khr_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `semaphores`: The semaphores to signal.
     #[doc(alias = "clEnqueueSignalSemaphoresKHR")]
     pub fn signal_semaphores_khr(&self, semaphores: &[impl AsRef<SemaphoreKhr>]) -> Result<()> {
         self.signal_semaphores_khr_with(semaphores, identity)
     }
 
-    /// As [`Self::signal_semaphores_khr`], with any of `payloads`, `wait_for`.
+    /// Enqueues a command that signals semaphores. Needs cl_khr_semaphore.
+    ///
+    /// As [`Self::signal_semaphores_khr`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `semaphores`: The semaphores to signal.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `payloads`: A value for each semaphore. By default there are none, which is right for
+    ///   binary semaphores.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     pub fn signal_semaphores_khr_with(
             &self, semaphores: &[impl AsRef<SemaphoreKhr>],
             configure: impl FnOnce(options::CommandQueueSignalSemaphoresKhr) -> options::CommandQueueSignalSemaphoresKhr) -> Result<()> {
@@ -2066,9 +3525,16 @@ impl CommandQueue {
         })
     }
 
-    /// Calls clEnqueueSignalSemaphoresKHR. Returns its event at once. Needs cl_khr_semaphore.
+    /// Enqueues a command that signals semaphores. Returns its event at once. Needs
+    /// cl_khr_semaphore.
     ///
     /// [`clEnqueueSignalSemaphoresKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSignalSemaphoresKHR.html)
+    ///
+    /// [`Self::signal_semaphores_khr_async_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `semaphores`: The semaphores to signal.
     #[doc(alias = "clEnqueueSignalSemaphoresKHR")]
     #[track_caller]
     pub fn signal_semaphores_khr_async(
@@ -2076,7 +3542,20 @@ impl CommandQueue {
         self.signal_semaphores_khr_async_with(semaphores, identity)
     }
 
-    /// As [`Self::signal_semaphores_khr_async`], with any of `payloads`, `wait_for`.
+    /// Enqueues a command that signals semaphores. Returns its event at once. Needs
+    /// cl_khr_semaphore.
+    ///
+    /// As [`Self::signal_semaphores_khr_async`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `semaphores`: The semaphores to signal.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `payloads`: A value for each semaphore. By default there are none, which is right for
+    ///   binary semaphores.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     #[track_caller]
     pub fn signal_semaphores_khr_async_with(
             &self, semaphores: &[impl AsRef<SemaphoreKhr>],
@@ -2097,12 +3576,31 @@ impl CommandQueue {
     /// Copies within SVM memory, or between it and host memory. Needs cl_arm_shared_virtual_memory.
     ///
     /// [`clEnqueueSVMMemcpyARM`](https://registry.khronos.org/OpenCL/)
+    ///
+    /// [`Self::svm_memcpy_arm_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `destination`: The memory to copy to. Pass a slice of it to start further in.
+    /// * `source`: The memory to copy from. Pass a slice of it to start further in.
     #[doc(alias = "clEnqueueSVMMemcpyARM")]
     pub fn svm_memcpy_arm(&self, destination: &SvmMemory, source: &SvmMemory) -> Result<()> {
         self.svm_memcpy_arm_with(destination, source, identity)
     }
 
-    /// As [`Self::svm_memcpy_arm`], with any of `size`, `wait_for`.
+    /// Copies within SVM memory, or between it and host memory. Needs cl_arm_shared_virtual_memory.
+    ///
+    /// As [`Self::svm_memcpy_arm`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `destination`: The memory to copy to. Pass a slice of it to start further in.
+    /// * `source`: The memory to copy from. Pass a slice of it to start further in.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `size`: How many bytes to copy. By default the size of the source.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     pub fn svm_memcpy_arm_with(
             &self, destination: &SvmMemory, source: &SvmMemory,
             configure: impl FnOnce(options::CommandQueueSvmMemcpyArm) -> options::CommandQueueSvmMemcpyArm) -> Result<()> {
@@ -2120,6 +3618,13 @@ impl CommandQueue {
     /// cl_arm_shared_virtual_memory.
     ///
     /// [`clEnqueueSVMMemcpyARM`](https://registry.khronos.org/OpenCL/)
+    ///
+    /// [`Self::svm_memcpy_arm_async_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `destination`: The memory to copy to. Pass a slice of it to start further in.
+    /// * `source`: The memory to copy from. Pass a slice of it to start further in.
     #[doc(alias = "clEnqueueSVMMemcpyARM")]
     #[track_caller]
     pub fn svm_memcpy_arm_async(
@@ -2127,7 +3632,20 @@ impl CommandQueue {
         self.svm_memcpy_arm_async_with(destination, source, identity)
     }
 
-    /// As [`Self::svm_memcpy_arm_async`], with any of `size`, `wait_for`.
+    /// Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
+    /// cl_arm_shared_virtual_memory.
+    ///
+    /// As [`Self::svm_memcpy_arm_async`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `destination`: The memory to copy to. Pass a slice of it to start further in.
+    /// * `source`: The memory to copy from. Pass a slice of it to start further in.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `size`: How many bytes to copy. By default the size of the source.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     #[track_caller]
     pub fn svm_memcpy_arm_async_with(
             &self, destination: &SvmMemory, source: &SvmMemory,
@@ -2146,12 +3664,31 @@ impl CommandQueue {
     /// Copies within SVM memory, or between it and host memory. Needs cl_arm_shared_virtual_memory.
     ///
     /// [`clEnqueueSVMMemcpyARM`](https://registry.khronos.org/OpenCL/)
+    ///
+    /// [`Self::svm_read_arm_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `memory`: The memory to read from. Pass a slice of it to start further in.
+    /// * `host`: The host memory to read into.
     #[doc(alias = "clEnqueueSVMMemcpyARM")]
     pub fn svm_read_arm(&self, memory: &SvmMemory, host: &mut [impl Pod]) -> Result<()> {
         self.svm_read_arm_with(memory, host, identity)
     }
 
-    /// As [`Self::svm_read_arm`], with any of `size`, `wait_for`.
+    /// Copies within SVM memory, or between it and host memory. Needs cl_arm_shared_virtual_memory.
+    ///
+    /// As [`Self::svm_read_arm`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `memory`: The memory to read from. Pass a slice of it to start further in.
+    /// * `host`: The host memory to read into.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `size`: How many bytes to read. By default the size of the host memory.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     pub fn svm_read_arm_with(
             &self, memory: &SvmMemory, host: &mut [impl Pod],
             configure: impl FnOnce(options::CommandQueueSvmReadArm) -> options::CommandQueueSvmReadArm) -> Result<()> {
@@ -2171,6 +3708,13 @@ impl CommandQueue {
     /// cl_arm_shared_virtual_memory.
     ///
     /// [`clEnqueueSVMMemcpyARM`](https://registry.khronos.org/OpenCL/)
+    ///
+    /// [`Self::svm_read_arm_async_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `memory`: The memory to read from. Pass a slice of it to start further in.
+    /// * `host`: The host memory to read into.
     #[doc(alias = "clEnqueueSVMMemcpyARM")]
     #[track_caller]
     pub fn svm_read_arm_async<M: LendMut>(
@@ -2178,7 +3722,20 @@ impl CommandQueue {
         self.svm_read_arm_async_with(memory, host, identity)
     }
 
-    /// As [`Self::svm_read_arm_async`], with any of `size`, `wait_for`.
+    /// Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
+    /// cl_arm_shared_virtual_memory.
+    ///
+    /// As [`Self::svm_read_arm_async`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `memory`: The memory to read from. Pass a slice of it to start further in.
+    /// * `host`: The host memory to read into.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `size`: How many bytes to read. By default the size of the host memory.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     #[track_caller]
     pub fn svm_read_arm_async_with<M: LendMut>(
             &self, memory: &SvmMemory, host: M,
@@ -2199,12 +3756,31 @@ impl CommandQueue {
     /// Copies within SVM memory, or between it and host memory. Needs cl_arm_shared_virtual_memory.
     ///
     /// [`clEnqueueSVMMemcpyARM`](https://registry.khronos.org/OpenCL/)
+    ///
+    /// [`Self::svm_write_arm_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `memory`: The memory to write to. Pass a slice of it to start further in.
+    /// * `host`: The host memory to write from.
     #[doc(alias = "clEnqueueSVMMemcpyARM")]
     pub fn svm_write_arm(&self, memory: &SvmMemory, host: &[impl Pod]) -> Result<()> {
         self.svm_write_arm_with(memory, host, identity)
     }
 
-    /// As [`Self::svm_write_arm`], with any of `size`, `wait_for`.
+    /// Copies within SVM memory, or between it and host memory. Needs cl_arm_shared_virtual_memory.
+    ///
+    /// As [`Self::svm_write_arm`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `memory`: The memory to write to. Pass a slice of it to start further in.
+    /// * `host`: The host memory to write from.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `size`: How many bytes to write. By default the size of the host memory.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     pub fn svm_write_arm_with(
             &self, memory: &SvmMemory, host: &[impl Pod],
             configure: impl FnOnce(options::CommandQueueSvmWriteArm) -> options::CommandQueueSvmWriteArm) -> Result<()> {
@@ -2223,13 +3799,33 @@ impl CommandQueue {
     /// cl_arm_shared_virtual_memory.
     ///
     /// [`clEnqueueSVMMemcpyARM`](https://registry.khronos.org/OpenCL/)
+    ///
+    /// [`Self::svm_write_arm_async_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `memory`: The memory to write to. Pass a slice of it to start further in.
+    /// * `host`: The host memory to write from.
     #[doc(alias = "clEnqueueSVMMemcpyARM")]
     #[track_caller]
     pub fn svm_write_arm_async<M: Lend>(&self, memory: &SvmMemory, host: M) -> Result<Pending<M>> {
         self.svm_write_arm_async_with(memory, host, identity)
     }
 
-    /// As [`Self::svm_write_arm_async`], with any of `size`, `wait_for`.
+    /// Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
+    /// cl_arm_shared_virtual_memory.
+    ///
+    /// As [`Self::svm_write_arm_async`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `memory`: The memory to write to. Pass a slice of it to start further in.
+    /// * `host`: The host memory to write from.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `size`: How many bytes to write. By default the size of the host memory.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     #[track_caller]
     pub fn svm_write_arm_async_with<M: Lend>(
             &self, memory: &SvmMemory, host: M,
@@ -2247,15 +3843,36 @@ impl CommandQueue {
         Ok(host.until(result))
     }
 
-    /// Calls clEnqueueSVMMemFillARM. Needs cl_arm_shared_virtual_memory.
+    /// Repeats a pattern over shared virtual memory. Needs cl_arm_shared_virtual_memory.
     ///
     /// [`clEnqueueSVMMemFillARM`](https://registry.khronos.org/OpenCL/)
+    ///
+    /// [`Self::svm_mem_fill_arm_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `memory`: The memory to fill. Pass a slice of it to start further in.
+    /// * `pattern`: The bytes to repeat. Their number must be a power of two up to 128, and must
+    ///   divide the size and the offset of the filled part.
     #[doc(alias = "clEnqueueSVMMemFillARM")]
     pub fn svm_mem_fill_arm(&self, memory: &SvmMemory, pattern: &[impl Pod]) -> Result<()> {
         self.svm_mem_fill_arm_with(memory, pattern, identity)
     }
 
-    /// As [`Self::svm_mem_fill_arm`], with any of `size`, `wait_for`.
+    /// Repeats a pattern over shared virtual memory. Needs cl_arm_shared_virtual_memory.
+    ///
+    /// As [`Self::svm_mem_fill_arm`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `memory`: The memory to fill. Pass a slice of it to start further in.
+    /// * `pattern`: The bytes to repeat. Their number must be a power of two up to 128, and must
+    ///   divide the size and the offset of the filled part.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `size`: How many bytes to fill. By default all of the memory.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     pub fn svm_mem_fill_arm_with(
             &self, memory: &SvmMemory, pattern: &[impl Pod],
             configure: impl FnOnce(options::CommandQueueSvmMemFillArm) -> options::CommandQueueSvmMemFillArm) -> Result<()> {
@@ -2271,9 +3888,18 @@ impl CommandQueue {
         })
     }
 
-    /// Calls clEnqueueSVMMemFillARM. Returns its event at once. Needs cl_arm_shared_virtual_memory.
+    /// Repeats a pattern over shared virtual memory. Returns its event at once. Needs
+    /// cl_arm_shared_virtual_memory.
     ///
     /// [`clEnqueueSVMMemFillARM`](https://registry.khronos.org/OpenCL/)
+    ///
+    /// [`Self::svm_mem_fill_arm_async_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `memory`: The memory to fill. Pass a slice of it to start further in.
+    /// * `pattern`: The bytes to repeat. Their number must be a power of two up to 128, and must
+    ///   divide the size and the offset of the filled part.
     #[doc(alias = "clEnqueueSVMMemFillARM")]
     #[track_caller]
     pub fn svm_mem_fill_arm_async(
@@ -2281,7 +3907,21 @@ impl CommandQueue {
         self.svm_mem_fill_arm_async_with(memory, pattern, identity)
     }
 
-    /// As [`Self::svm_mem_fill_arm_async`], with any of `size`, `wait_for`.
+    /// Repeats a pattern over shared virtual memory. Returns its event at once. Needs
+    /// cl_arm_shared_virtual_memory.
+    ///
+    /// As [`Self::svm_mem_fill_arm_async`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `memory`: The memory to fill. Pass a slice of it to start further in.
+    /// * `pattern`: The bytes to repeat. Their number must be a power of two up to 128, and must
+    ///   divide the size and the offset of the filled part.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `size`: How many bytes to fill. By default all of the memory.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     #[track_caller]
     pub fn svm_mem_fill_arm_async_with(
             &self, memory: &SvmMemory, pattern: &[impl Pod],
@@ -2298,15 +3938,36 @@ impl CommandQueue {
         }
     }
 
-    /// Calls clEnqueueMemFillINTEL. Needs cl_intel_unified_shared_memory.
+    /// Repeats a pattern over shared virtual memory. Needs cl_intel_unified_shared_memory.
     ///
     /// [`clEnqueueMemFillINTEL`](https://registry.khronos.org/OpenCL/)
+    ///
+    /// [`Self::mem_fill_intel_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `memory`: The memory to fill. Pass a slice of it to start further in.
+    /// * `pattern`: The bytes to repeat. Their number must be a power of two up to 128, and must
+    ///   divide the size and the offset of the filled part.
     #[doc(alias = "clEnqueueMemFillINTEL")]
     pub fn mem_fill_intel(&self, memory: &SvmMemory, pattern: &[impl Pod]) -> Result<()> {
         self.mem_fill_intel_with(memory, pattern, identity)
     }
 
-    /// As [`Self::mem_fill_intel`], with any of `size`, `wait_for`.
+    /// Repeats a pattern over shared virtual memory. Needs cl_intel_unified_shared_memory.
+    ///
+    /// As [`Self::mem_fill_intel`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `memory`: The memory to fill. Pass a slice of it to start further in.
+    /// * `pattern`: The bytes to repeat. Their number must be a power of two up to 128, and must
+    ///   divide the size and the offset of the filled part.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `size`: How many bytes to fill. By default all of the memory.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     pub fn mem_fill_intel_with(
             &self, memory: &SvmMemory, pattern: &[impl Pod],
             configure: impl FnOnce(options::CommandQueueMemFillIntel) -> options::CommandQueueMemFillIntel) -> Result<()> {
@@ -2322,17 +3983,39 @@ impl CommandQueue {
         })
     }
 
-    /// Calls clEnqueueMemFillINTEL. Returns its event at once. Needs
+    /// Repeats a pattern over shared virtual memory. Returns its event at once. Needs
     /// cl_intel_unified_shared_memory.
     ///
     /// [`clEnqueueMemFillINTEL`](https://registry.khronos.org/OpenCL/)
+    ///
+    /// [`Self::mem_fill_intel_async_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `memory`: The memory to fill. Pass a slice of it to start further in.
+    /// * `pattern`: The bytes to repeat. Their number must be a power of two up to 128, and must
+    ///   divide the size and the offset of the filled part.
     #[doc(alias = "clEnqueueMemFillINTEL")]
     #[track_caller]
     pub fn mem_fill_intel_async(&self, memory: &SvmMemory, pattern: &[impl Pod]) -> Result<Event> {
         self.mem_fill_intel_async_with(memory, pattern, identity)
     }
 
-    /// As [`Self::mem_fill_intel_async`], with any of `size`, `wait_for`.
+    /// Repeats a pattern over shared virtual memory. Returns its event at once. Needs
+    /// cl_intel_unified_shared_memory.
+    ///
+    /// As [`Self::mem_fill_intel_async`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `memory`: The memory to fill. Pass a slice of it to start further in.
+    /// * `pattern`: The bytes to repeat. Their number must be a power of two up to 128, and must
+    ///   divide the size and the offset of the filled part.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `size`: How many bytes to fill. By default all of the memory.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     #[track_caller]
     pub fn mem_fill_intel_async_with(
             &self, memory: &SvmMemory, pattern: &[impl Pod],
@@ -2349,15 +4032,36 @@ impl CommandQueue {
         }
     }
 
-    /// Calls clEnqueueMemcpyINTEL. Needs cl_intel_unified_shared_memory.
+    /// Copies from one range of shared virtual memory to another, which must not overlap it. Needs
+    /// cl_intel_unified_shared_memory.
     ///
     /// [`clEnqueueMemcpyINTEL`](https://registry.khronos.org/OpenCL/)
+    ///
+    /// [`Self::memcpy_intel_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `destination`: The memory to copy to. Pass a slice of it to start further in.
+    /// * `source`: The memory to copy from. Pass a slice of it to start further in.
     #[doc(alias = "clEnqueueMemcpyINTEL")]
     pub fn memcpy_intel(&self, destination: &SvmMemory, source: &SvmMemory) -> Result<()> {
         self.memcpy_intel_with(destination, source, identity)
     }
 
-    /// As [`Self::memcpy_intel`], with any of `size`, `wait_for`.
+    /// Copies from one range of shared virtual memory to another, which must not overlap it. Needs
+    /// cl_intel_unified_shared_memory.
+    ///
+    /// As [`Self::memcpy_intel`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `destination`: The memory to copy to. Pass a slice of it to start further in.
+    /// * `source`: The memory to copy from. Pass a slice of it to start further in.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `size`: How many bytes to copy. By default the size of the source.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     pub fn memcpy_intel_with(
             &self, destination: &SvmMemory, source: &SvmMemory,
             configure: impl FnOnce(options::CommandQueueMemcpyIntel) -> options::CommandQueueMemcpyIntel) -> Result<()> {
@@ -2371,16 +4075,37 @@ impl CommandQueue {
         })
     }
 
-    /// Calls clEnqueueMemcpyINTEL. Returns its event at once. Needs cl_intel_unified_shared_memory.
+    /// Copies from one range of shared virtual memory to another, which must not overlap it.
+    /// Returns its event at once. Needs cl_intel_unified_shared_memory.
     ///
     /// [`clEnqueueMemcpyINTEL`](https://registry.khronos.org/OpenCL/)
+    ///
+    /// [`Self::memcpy_intel_async_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `destination`: The memory to copy to. Pass a slice of it to start further in.
+    /// * `source`: The memory to copy from. Pass a slice of it to start further in.
     #[doc(alias = "clEnqueueMemcpyINTEL")]
     #[track_caller]
     pub fn memcpy_intel_async(&self, destination: &SvmMemory, source: &SvmMemory) -> Result<Event> {
         self.memcpy_intel_async_with(destination, source, identity)
     }
 
-    /// As [`Self::memcpy_intel_async`], with any of `size`, `wait_for`.
+    /// Copies from one range of shared virtual memory to another, which must not overlap it.
+    /// Returns its event at once. Needs cl_intel_unified_shared_memory.
+    ///
+    /// As [`Self::memcpy_intel_async`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `destination`: The memory to copy to. Pass a slice of it to start further in.
+    /// * `source`: The memory to copy from. Pass a slice of it to start further in.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `size`: How many bytes to copy. By default the size of the source.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     #[track_caller]
     pub fn memcpy_intel_async_with(
             &self, destination: &SvmMemory, source: &SvmMemory,
@@ -2396,15 +4121,34 @@ impl CommandQueue {
         }
     }
 
-    /// Calls clEnqueueMemcpyINTEL. Needs cl_intel_unified_shared_memory.
+    /// Reads shared virtual memory into host memory. Needs cl_intel_unified_shared_memory.
     ///
     /// [`clEnqueueMemcpyINTEL`](https://registry.khronos.org/OpenCL/)
+    ///
+    /// [`Self::mem_read_intel_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `memory`: The memory to read from. Pass a slice of it to start further in.
+    /// * `host`: The host memory to read into.
     #[doc(alias = "clEnqueueMemcpyINTEL")]
     pub fn mem_read_intel(&self, memory: &SvmMemory, host: &mut [impl Pod]) -> Result<()> {
         self.mem_read_intel_with(memory, host, identity)
     }
 
-    /// As [`Self::mem_read_intel`], with any of `size`, `wait_for`.
+    /// Reads shared virtual memory into host memory. Needs cl_intel_unified_shared_memory.
+    ///
+    /// As [`Self::mem_read_intel`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `memory`: The memory to read from. Pass a slice of it to start further in.
+    /// * `host`: The host memory to read into.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `size`: How many bytes to read. By default the size of the host memory.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     pub fn mem_read_intel_with(
             &self, memory: &SvmMemory, host: &mut [impl Pod],
             configure: impl FnOnce(options::CommandQueueMemReadIntel) -> options::CommandQueueMemReadIntel) -> Result<()> {
@@ -2420,9 +4164,17 @@ impl CommandQueue {
         })
     }
 
-    /// Calls clEnqueueMemcpyINTEL. Returns its event at once. Needs cl_intel_unified_shared_memory.
+    /// Reads shared virtual memory into host memory. Returns its event at once. Needs
+    /// cl_intel_unified_shared_memory.
     ///
     /// [`clEnqueueMemcpyINTEL`](https://registry.khronos.org/OpenCL/)
+    ///
+    /// [`Self::mem_read_intel_async_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `memory`: The memory to read from. Pass a slice of it to start further in.
+    /// * `host`: The host memory to read into.
     #[doc(alias = "clEnqueueMemcpyINTEL")]
     #[track_caller]
     pub fn mem_read_intel_async<M: LendMut>(
@@ -2430,7 +4182,20 @@ impl CommandQueue {
         self.mem_read_intel_async_with(memory, host, identity)
     }
 
-    /// As [`Self::mem_read_intel_async`], with any of `size`, `wait_for`.
+    /// Reads shared virtual memory into host memory. Returns its event at once. Needs
+    /// cl_intel_unified_shared_memory.
+    ///
+    /// As [`Self::mem_read_intel_async`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `memory`: The memory to read from. Pass a slice of it to start further in.
+    /// * `host`: The host memory to read into.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `size`: How many bytes to read. By default the size of the host memory.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     #[track_caller]
     pub fn mem_read_intel_async_with<M: LendMut>(
             &self, memory: &SvmMemory, host: M,
@@ -2448,15 +4213,34 @@ impl CommandQueue {
         Ok(host.until(result))
     }
 
-    /// Calls clEnqueueMemcpyINTEL. Needs cl_intel_unified_shared_memory.
+    /// Writes host memory to shared virtual memory. Needs cl_intel_unified_shared_memory.
     ///
     /// [`clEnqueueMemcpyINTEL`](https://registry.khronos.org/OpenCL/)
+    ///
+    /// [`Self::mem_write_intel_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `memory`: The memory to write to. Pass a slice of it to start further in.
+    /// * `host`: The host memory to write from.
     #[doc(alias = "clEnqueueMemcpyINTEL")]
     pub fn mem_write_intel(&self, memory: &SvmMemory, host: &[impl Pod]) -> Result<()> {
         self.mem_write_intel_with(memory, host, identity)
     }
 
-    /// As [`Self::mem_write_intel`], with any of `size`, `wait_for`.
+    /// Writes host memory to shared virtual memory. Needs cl_intel_unified_shared_memory.
+    ///
+    /// As [`Self::mem_write_intel`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `memory`: The memory to write to. Pass a slice of it to start further in.
+    /// * `host`: The host memory to write from.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `size`: How many bytes to write. By default the size of the host memory.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     pub fn mem_write_intel_with(
             &self, memory: &SvmMemory, host: &[impl Pod],
             configure: impl FnOnce(options::CommandQueueMemWriteIntel) -> options::CommandQueueMemWriteIntel) -> Result<()> {
@@ -2471,9 +4255,17 @@ impl CommandQueue {
         })
     }
 
-    /// Calls clEnqueueMemcpyINTEL. Returns its event at once. Needs cl_intel_unified_shared_memory.
+    /// Writes host memory to shared virtual memory. Returns its event at once. Needs
+    /// cl_intel_unified_shared_memory.
     ///
     /// [`clEnqueueMemcpyINTEL`](https://registry.khronos.org/OpenCL/)
+    ///
+    /// [`Self::mem_write_intel_async_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `memory`: The memory to write to. Pass a slice of it to start further in.
+    /// * `host`: The host memory to write from.
     #[doc(alias = "clEnqueueMemcpyINTEL")]
     #[track_caller]
     pub fn mem_write_intel_async<M: Lend>(
@@ -2481,7 +4273,20 @@ impl CommandQueue {
         self.mem_write_intel_async_with(memory, host, identity)
     }
 
-    /// As [`Self::mem_write_intel_async`], with any of `size`, `wait_for`.
+    /// Writes host memory to shared virtual memory. Returns its event at once. Needs
+    /// cl_intel_unified_shared_memory.
+    ///
+    /// As [`Self::mem_write_intel_async`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `memory`: The memory to write to. Pass a slice of it to start further in.
+    /// * `host`: The host memory to write from.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `size`: How many bytes to write. By default the size of the host memory.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     #[track_caller]
     pub fn mem_write_intel_async_with<M: Lend>(
             &self, memory: &SvmMemory, host: M,
@@ -2499,15 +4304,36 @@ impl CommandQueue {
         Ok(host.until(result))
     }
 
-    /// Calls clEnqueueMemAdviseINTEL. Needs cl_intel_unified_shared_memory.
+    /// Gives the driver a hint on how unified shared memory will be used. Needs
+    /// cl_intel_unified_shared_memory.
     ///
     /// [`clEnqueueMemAdviseINTEL`](https://registry.khronos.org/OpenCL/)
+    ///
+    /// [`Self::mem_advise_intel_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `memory`: The memory that the hint is about.
+    /// * `advice`: The hint, as a number that the driver defines.
     #[doc(alias = "clEnqueueMemAdviseINTEL")]
     pub fn mem_advise_intel(&self, memory: &SvmMemory, advice: u32) -> Result<()> {
         self.mem_advise_intel_with(memory, advice, identity)
     }
 
-    /// As [`Self::mem_advise_intel`], with any of `size`, `wait_for`.
+    /// Gives the driver a hint on how unified shared memory will be used. Needs
+    /// cl_intel_unified_shared_memory.
+    ///
+    /// As [`Self::mem_advise_intel`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `memory`: The memory that the hint is about.
+    /// * `advice`: The hint, as a number that the driver defines.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `size`: How many bytes the hint is about. By default all of the memory.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     pub fn mem_advise_intel_with(
             &self, memory: &SvmMemory, advice: u32,
             configure: impl FnOnce(options::CommandQueueMemAdviseIntel) -> options::CommandQueueMemAdviseIntel) -> Result<()> {
@@ -2521,17 +4347,37 @@ impl CommandQueue {
         })
     }
 
-    /// Calls clEnqueueMemAdviseINTEL. Returns its event at once. Needs
-    /// cl_intel_unified_shared_memory.
+    /// Gives the driver a hint on how unified shared memory will be used. Returns its event at
+    /// once. Needs cl_intel_unified_shared_memory.
     ///
     /// [`clEnqueueMemAdviseINTEL`](https://registry.khronos.org/OpenCL/)
+    ///
+    /// [`Self::mem_advise_intel_async_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `memory`: The memory that the hint is about.
+    /// * `advice`: The hint, as a number that the driver defines.
     #[doc(alias = "clEnqueueMemAdviseINTEL")]
     #[track_caller]
     pub fn mem_advise_intel_async(&self, memory: &SvmMemory, advice: u32) -> Result<Event> {
         self.mem_advise_intel_async_with(memory, advice, identity)
     }
 
-    /// As [`Self::mem_advise_intel_async`], with any of `size`, `wait_for`.
+    /// Gives the driver a hint on how unified shared memory will be used. Returns its event at
+    /// once. Needs cl_intel_unified_shared_memory.
+    ///
+    /// As [`Self::mem_advise_intel_async`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `memory`: The memory that the hint is about.
+    /// * `advice`: The hint, as a number that the driver defines.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `size`: How many bytes the hint is about. By default all of the memory.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     #[track_caller]
     pub fn mem_advise_intel_async_with(
             &self, memory: &SvmMemory, advice: u32,
@@ -2547,15 +4393,36 @@ impl CommandQueue {
         }
     }
 
-    /// Calls clEnqueueMigrateMemINTEL. Needs cl_intel_unified_shared_memory.
+    /// Moves unified shared memory to the queue's device, or to the host, ahead of its use. Needs
+    /// cl_intel_unified_shared_memory.
     ///
     /// [`clEnqueueMigrateMemINTEL`](https://registry.khronos.org/OpenCL/)
+    ///
+    /// [`Self::migrate_mem_intel_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `memory`: The memory to move.
     #[doc(alias = "clEnqueueMigrateMemINTEL")]
     pub fn migrate_mem_intel(&self, memory: &SvmMemory) -> Result<()> {
         self.migrate_mem_intel_with(memory, identity)
     }
 
-    /// As [`Self::migrate_mem_intel`], with any of `size`, `flags`, `wait_for`.
+    /// Moves unified shared memory to the queue's device, or to the host, ahead of its use. Needs
+    /// cl_intel_unified_shared_memory.
+    ///
+    /// As [`Self::migrate_mem_intel`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `memory`: The memory to move.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `size`: How many bytes to move. By default all of the memory.
+    /// * `flags`: Whether to move the memory to the host, and whether its contents may be dropped.
+    ///   By default it moves to the queue's device with its contents.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     pub fn migrate_mem_intel_with(
             &self, memory: &SvmMemory,
             configure: impl FnOnce(options::CommandQueueMigrateMemIntel) -> options::CommandQueueMigrateMemIntel) -> Result<()> {
@@ -2570,17 +4437,37 @@ impl CommandQueue {
         })
     }
 
-    /// Calls clEnqueueMigrateMemINTEL. Returns its event at once. Needs
-    /// cl_intel_unified_shared_memory.
+    /// Moves unified shared memory to the queue's device, or to the host, ahead of its use. Returns
+    /// its event at once. Needs cl_intel_unified_shared_memory.
     ///
     /// [`clEnqueueMigrateMemINTEL`](https://registry.khronos.org/OpenCL/)
+    ///
+    /// [`Self::migrate_mem_intel_async_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `memory`: The memory to move.
     #[doc(alias = "clEnqueueMigrateMemINTEL")]
     #[track_caller]
     pub fn migrate_mem_intel_async(&self, memory: &SvmMemory) -> Result<Event> {
         self.migrate_mem_intel_async_with(memory, identity)
     }
 
-    /// As [`Self::migrate_mem_intel_async`], with any of `size`, `flags`, `wait_for`.
+    /// Moves unified shared memory to the queue's device, or to the host, ahead of its use. Returns
+    /// its event at once. Needs cl_intel_unified_shared_memory.
+    ///
+    /// As [`Self::migrate_mem_intel_async`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `memory`: The memory to move.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `size`: How many bytes to move. By default all of the memory.
+    /// * `flags`: Whether to move the memory to the host, and whether its contents may be dropped.
+    ///   By default it moves to the queue's device with its contents.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     #[track_caller]
     pub fn migrate_mem_intel_async_with(
             &self, memory: &SvmMemory,
@@ -2596,15 +4483,34 @@ impl CommandQueue {
         }
     }
 
-    /// Calls clEnqueueMemsetINTEL. Needs cl_intel_unified_shared_memory.
+    /// Sets every byte of unified shared memory to one value. Needs cl_intel_unified_shared_memory.
     ///
     /// [`clEnqueueMemsetINTEL`](https://registry.khronos.org/OpenCL/)
+    ///
+    /// [`Self::memset_intel_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `memory`: The memory to fill.
+    /// * `value`: The value of each byte, from 0 to 255.
     #[doc(alias = "clEnqueueMemsetINTEL")]
     pub fn memset_intel(&self, memory: &SvmMemory, value: i32) -> Result<()> {
         self.memset_intel_with(memory, value, identity)
     }
 
-    /// As [`Self::memset_intel`], with any of `size`, `wait_for`.
+    /// Sets every byte of unified shared memory to one value. Needs cl_intel_unified_shared_memory.
+    ///
+    /// As [`Self::memset_intel`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `memory`: The memory to fill.
+    /// * `value`: The value of each byte, from 0 to 255.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `size`: How many bytes to fill. By default all of the memory.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     pub fn memset_intel_with(
             &self, memory: &SvmMemory, value: i32,
             configure: impl FnOnce(options::CommandQueueMemsetIntel) -> options::CommandQueueMemsetIntel) -> Result<()> {
@@ -2618,16 +4524,37 @@ impl CommandQueue {
         })
     }
 
-    /// Calls clEnqueueMemsetINTEL. Returns its event at once. Needs cl_intel_unified_shared_memory.
+    /// Sets every byte of unified shared memory to one value. Returns its event at once. Needs
+    /// cl_intel_unified_shared_memory.
     ///
     /// [`clEnqueueMemsetINTEL`](https://registry.khronos.org/OpenCL/)
+    ///
+    /// [`Self::memset_intel_async_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `memory`: The memory to fill.
+    /// * `value`: The value of each byte, from 0 to 255.
     #[doc(alias = "clEnqueueMemsetINTEL")]
     #[track_caller]
     pub fn memset_intel_async(&self, memory: &SvmMemory, value: i32) -> Result<Event> {
         self.memset_intel_async_with(memory, value, identity)
     }
 
-    /// As [`Self::memset_intel_async`], with any of `size`, `wait_for`.
+    /// Sets every byte of unified shared memory to one value. Returns its event at once. Needs
+    /// cl_intel_unified_shared_memory.
+    ///
+    /// As [`Self::memset_intel_async`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `memory`: The memory to fill.
+    /// * `value`: The value of each byte, from 0 to 255.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `size`: How many bytes to fill. By default all of the memory.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     #[track_caller]
     pub fn memset_intel_async_with(
             &self, memory: &SvmMemory, value: i32,
@@ -2643,16 +4570,39 @@ impl CommandQueue {
         }
     }
 
-    /// Calls clEnqueueReadHostPipeINTEL. Needs cl_intel_program_scope_host_pipe.
+    /// Reads from a pipe that a program declares into host memory. Needs
+    /// cl_intel_program_scope_host_pipe.
     ///
     /// [`clEnqueueReadHostPipeINTEL`](https://registry.khronos.org/OpenCL/)
+    ///
+    /// [`Self::read_host_pipe_intel_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `program`: The built program that declares the pipe.
+    /// * `pipe_symbol`: The name of the pipe's variable.
+    /// * `host`: The host memory to read into.
     #[doc(alias = "clEnqueueReadHostPipeINTEL")]
     pub fn read_host_pipe_intel(
             &self, program: &Program, pipe_symbol: &str, host: &mut [impl Pod]) -> Result<()> {
         self.read_host_pipe_intel_with(program, pipe_symbol, host, identity)
     }
 
-    /// As [`Self::read_host_pipe_intel`], with any of `size`, `wait_for`.
+    /// Reads from a pipe that a program declares into host memory. Needs
+    /// cl_intel_program_scope_host_pipe.
+    ///
+    /// As [`Self::read_host_pipe_intel`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `program`: The built program that declares the pipe.
+    /// * `pipe_symbol`: The name of the pipe's variable.
+    /// * `host`: The host memory to read into.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `size`: How many bytes to transfer. By default the size of the host memory.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     pub fn read_host_pipe_intel_with(
             &self, program: &Program, pipe_symbol: &str, host: &mut [impl Pod],
             configure: impl FnOnce(options::CommandQueueReadHostPipeIntel) -> options::CommandQueueReadHostPipeIntel) -> Result<()> {
@@ -2669,10 +4619,18 @@ impl CommandQueue {
         })
     }
 
-    /// Calls clEnqueueReadHostPipeINTEL. Returns its event at once. Needs
+    /// Reads from a pipe that a program declares into host memory. Returns its event at once. Needs
     /// cl_intel_program_scope_host_pipe.
     ///
     /// [`clEnqueueReadHostPipeINTEL`](https://registry.khronos.org/OpenCL/)
+    ///
+    /// [`Self::read_host_pipe_intel_async_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `program`: The built program that declares the pipe.
+    /// * `pipe_symbol`: The name of the pipe's variable.
+    /// * `host`: The host memory to read into.
     #[doc(alias = "clEnqueueReadHostPipeINTEL")]
     #[track_caller]
     pub fn read_host_pipe_intel_async<M: LendMut>(
@@ -2680,7 +4638,21 @@ impl CommandQueue {
         self.read_host_pipe_intel_async_with(program, pipe_symbol, host, identity)
     }
 
-    /// As [`Self::read_host_pipe_intel_async`], with any of `size`, `wait_for`.
+    /// Reads from a pipe that a program declares into host memory. Returns its event at once. Needs
+    /// cl_intel_program_scope_host_pipe.
+    ///
+    /// As [`Self::read_host_pipe_intel_async`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `program`: The built program that declares the pipe.
+    /// * `pipe_symbol`: The name of the pipe's variable.
+    /// * `host`: The host memory to read into.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `size`: How many bytes to transfer. By default the size of the host memory.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     #[track_caller]
     pub fn read_host_pipe_intel_async_with<M: LendMut>(
             &self, program: &Program, pipe_symbol: &str, host: M,
@@ -2700,16 +4672,39 @@ impl CommandQueue {
         Ok(host.until(result))
     }
 
-    /// Calls clEnqueueWriteHostPipeINTEL. Needs cl_intel_program_scope_host_pipe.
+    /// Writes host memory to a pipe that a program declares. Needs
+    /// cl_intel_program_scope_host_pipe.
     ///
     /// [`clEnqueueWriteHostPipeINTEL`](https://registry.khronos.org/OpenCL/)
+    ///
+    /// [`Self::write_host_pipe_intel_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `program`: The built program that declares the pipe.
+    /// * `pipe_symbol`: The name of the pipe's variable.
+    /// * `host`: The host memory to write from.
     #[doc(alias = "clEnqueueWriteHostPipeINTEL")]
     pub fn write_host_pipe_intel(
             &self, program: &Program, pipe_symbol: &str, host: &[impl Pod]) -> Result<()> {
         self.write_host_pipe_intel_with(program, pipe_symbol, host, identity)
     }
 
-    /// As [`Self::write_host_pipe_intel`], with any of `size`, `wait_for`.
+    /// Writes host memory to a pipe that a program declares. Needs
+    /// cl_intel_program_scope_host_pipe.
+    ///
+    /// As [`Self::write_host_pipe_intel`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `program`: The built program that declares the pipe.
+    /// * `pipe_symbol`: The name of the pipe's variable.
+    /// * `host`: The host memory to write from.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `size`: How many bytes to transfer. By default the size of the host memory.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     pub fn write_host_pipe_intel_with(
             &self, program: &Program, pipe_symbol: &str, host: &[impl Pod],
             configure: impl FnOnce(options::CommandQueueWriteHostPipeIntel) -> options::CommandQueueWriteHostPipeIntel) -> Result<()> {
@@ -2726,10 +4721,18 @@ impl CommandQueue {
         })
     }
 
-    /// Calls clEnqueueWriteHostPipeINTEL. Returns its event at once. Needs
+    /// Writes host memory to a pipe that a program declares. Returns its event at once. Needs
     /// cl_intel_program_scope_host_pipe.
     ///
     /// [`clEnqueueWriteHostPipeINTEL`](https://registry.khronos.org/OpenCL/)
+    ///
+    /// [`Self::write_host_pipe_intel_async_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `program`: The built program that declares the pipe.
+    /// * `pipe_symbol`: The name of the pipe's variable.
+    /// * `host`: The host memory to write from.
     #[doc(alias = "clEnqueueWriteHostPipeINTEL")]
     #[track_caller]
     pub fn write_host_pipe_intel_async<M: Lend>(
@@ -2737,7 +4740,21 @@ impl CommandQueue {
         self.write_host_pipe_intel_async_with(program, pipe_symbol, host, identity)
     }
 
-    /// As [`Self::write_host_pipe_intel_async`], with any of `size`, `wait_for`.
+    /// Writes host memory to a pipe that a program declares. Returns its event at once. Needs
+    /// cl_intel_program_scope_host_pipe.
+    ///
+    /// As [`Self::write_host_pipe_intel_async`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `program`: The built program that declares the pipe.
+    /// * `pipe_symbol`: The name of the pipe's variable.
+    /// * `host`: The host memory to write from.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `size`: How many bytes to transfer. By default the size of the host memory.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     #[track_caller]
     pub fn write_host_pipe_intel_async_with<M: Lend>(
             &self, program: &Program, pipe_symbol: &str, host: M,
@@ -2757,15 +4774,33 @@ impl CommandQueue {
         Ok(host.until(result))
     }
 
-    /// Calls clEnqueueAcquireGLObjects. Needs cl_khr_gl_sharing.
+    /// Takes shared memory over from the API that made it, so that later commands may use it. Needs
+    /// cl_khr_gl_sharing.
     ///
     /// [`clEnqueueAcquireGLObjects`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueAcquireGLObjects.html)
+    ///
+    /// [`Self::acquire_gl_objects_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `mem_objects`: The buffers and images that are shared with the other API.
     #[doc(alias = "clEnqueueAcquireGLObjects")]
     pub fn acquire_gl_objects(&self, mem_objects: &[impl AsRef<MemObject>]) -> Result<()> {
         self.acquire_gl_objects_with(mem_objects, identity)
     }
 
-    /// As [`Self::acquire_gl_objects`], with any of `wait_for`.
+    /// Takes shared memory over from the API that made it, so that later commands may use it. Needs
+    /// cl_khr_gl_sharing.
+    ///
+    /// As [`Self::acquire_gl_objects`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `mem_objects`: The buffers and images that are shared with the other API.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     pub fn acquire_gl_objects_with(
             &self, mem_objects: &[impl AsRef<MemObject>],
             configure: impl FnOnce(options::CommandQueueAcquireGlObjects) -> options::CommandQueueAcquireGlObjects) -> Result<()> {
@@ -2780,16 +4815,34 @@ impl CommandQueue {
         })
     }
 
-    /// Calls clEnqueueAcquireGLObjects. Returns its event at once. Needs cl_khr_gl_sharing.
+    /// Takes shared memory over from the API that made it, so that later commands may use it.
+    /// Returns its event at once. Needs cl_khr_gl_sharing.
     ///
     /// [`clEnqueueAcquireGLObjects`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueAcquireGLObjects.html)
+    ///
+    /// [`Self::acquire_gl_objects_async_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `mem_objects`: The buffers and images that are shared with the other API.
     #[doc(alias = "clEnqueueAcquireGLObjects")]
     #[track_caller]
     pub fn acquire_gl_objects_async(&self, mem_objects: &[impl AsRef<MemObject>]) -> Result<Event> {
         self.acquire_gl_objects_async_with(mem_objects, identity)
     }
 
-    /// As [`Self::acquire_gl_objects_async`], with any of `wait_for`.
+    /// Takes shared memory over from the API that made it, so that later commands may use it.
+    /// Returns its event at once. Needs cl_khr_gl_sharing.
+    ///
+    /// As [`Self::acquire_gl_objects_async`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `mem_objects`: The buffers and images that are shared with the other API.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     #[track_caller]
     pub fn acquire_gl_objects_async_with(
             &self, mem_objects: &[impl AsRef<MemObject>],
@@ -2805,15 +4858,31 @@ impl CommandQueue {
         }
     }
 
-    /// Calls clEnqueueReleaseGLObjects. Needs cl_khr_gl_sharing.
+    /// Hands shared memory back to the API that made it. Needs cl_khr_gl_sharing.
     ///
     /// [`clEnqueueReleaseGLObjects`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReleaseGLObjects.html)
+    ///
+    /// [`Self::release_gl_objects_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `mem_objects`: The buffers and images that are shared with the other API.
     #[doc(alias = "clEnqueueReleaseGLObjects")]
     pub fn release_gl_objects(&self, mem_objects: &[impl AsRef<MemObject>]) -> Result<()> {
         self.release_gl_objects_with(mem_objects, identity)
     }
 
-    /// As [`Self::release_gl_objects`], with any of `wait_for`.
+    /// Hands shared memory back to the API that made it. Needs cl_khr_gl_sharing.
+    ///
+    /// As [`Self::release_gl_objects`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `mem_objects`: The buffers and images that are shared with the other API.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     pub fn release_gl_objects_with(
             &self, mem_objects: &[impl AsRef<MemObject>],
             configure: impl FnOnce(options::CommandQueueReleaseGlObjects) -> options::CommandQueueReleaseGlObjects) -> Result<()> {
@@ -2828,16 +4897,34 @@ impl CommandQueue {
         })
     }
 
-    /// Calls clEnqueueReleaseGLObjects. Returns its event at once. Needs cl_khr_gl_sharing.
+    /// Hands shared memory back to the API that made it. Returns its event at once. Needs
+    /// cl_khr_gl_sharing.
     ///
     /// [`clEnqueueReleaseGLObjects`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReleaseGLObjects.html)
+    ///
+    /// [`Self::release_gl_objects_async_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `mem_objects`: The buffers and images that are shared with the other API.
     #[doc(alias = "clEnqueueReleaseGLObjects")]
     #[track_caller]
     pub fn release_gl_objects_async(&self, mem_objects: &[impl AsRef<MemObject>]) -> Result<Event> {
         self.release_gl_objects_async_with(mem_objects, identity)
     }
 
-    /// As [`Self::release_gl_objects_async`], with any of `wait_for`.
+    /// Hands shared memory back to the API that made it. Returns its event at once. Needs
+    /// cl_khr_gl_sharing.
+    ///
+    /// As [`Self::release_gl_objects_async`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `mem_objects`: The buffers and images that are shared with the other API.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     #[track_caller]
     pub fn release_gl_objects_async_with(
             &self, mem_objects: &[impl AsRef<MemObject>],
@@ -2853,15 +4940,33 @@ impl CommandQueue {
         }
     }
 
-    /// Calls clEnqueueAcquireEGLObjectsKHR. Needs cl_khr_egl_image.
+    /// Takes shared memory over from the API that made it, so that later commands may use it. Needs
+    /// cl_khr_egl_image.
     ///
     /// [`clEnqueueAcquireEGLObjectsKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueAcquireEGLObjectsKHR.html)
+    ///
+    /// [`Self::acquire_egl_objects_khr_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `mem_objects`: The buffers and images that are shared with the other API.
     #[doc(alias = "clEnqueueAcquireEGLObjectsKHR")]
     pub fn acquire_egl_objects_khr(&self, mem_objects: &[impl AsRef<MemObject>]) -> Result<()> {
         self.acquire_egl_objects_khr_with(mem_objects, identity)
     }
 
-    /// As [`Self::acquire_egl_objects_khr`], with any of `wait_for`.
+    /// Takes shared memory over from the API that made it, so that later commands may use it. Needs
+    /// cl_khr_egl_image.
+    ///
+    /// As [`Self::acquire_egl_objects_khr`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `mem_objects`: The buffers and images that are shared with the other API.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     pub fn acquire_egl_objects_khr_with(
             &self, mem_objects: &[impl AsRef<MemObject>],
             configure: impl FnOnce(options::CommandQueueAcquireEglObjectsKhr) -> options::CommandQueueAcquireEglObjectsKhr) -> Result<()> {
@@ -2876,9 +4981,16 @@ impl CommandQueue {
         })
     }
 
-    /// Calls clEnqueueAcquireEGLObjectsKHR. Returns its event at once. Needs cl_khr_egl_image.
+    /// Takes shared memory over from the API that made it, so that later commands may use it.
+    /// Returns its event at once. Needs cl_khr_egl_image.
     ///
     /// [`clEnqueueAcquireEGLObjectsKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueAcquireEGLObjectsKHR.html)
+    ///
+    /// [`Self::acquire_egl_objects_khr_async_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `mem_objects`: The buffers and images that are shared with the other API.
     #[doc(alias = "clEnqueueAcquireEGLObjectsKHR")]
     #[track_caller]
     pub fn acquire_egl_objects_khr_async(
@@ -2886,7 +4998,18 @@ impl CommandQueue {
         self.acquire_egl_objects_khr_async_with(mem_objects, identity)
     }
 
-    /// As [`Self::acquire_egl_objects_khr_async`], with any of `wait_for`.
+    /// Takes shared memory over from the API that made it, so that later commands may use it.
+    /// Returns its event at once. Needs cl_khr_egl_image.
+    ///
+    /// As [`Self::acquire_egl_objects_khr_async`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `mem_objects`: The buffers and images that are shared with the other API.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     #[track_caller]
     pub fn acquire_egl_objects_khr_async_with(
             &self, mem_objects: &[impl AsRef<MemObject>],
@@ -2902,15 +5025,31 @@ impl CommandQueue {
         }
     }
 
-    /// Calls clEnqueueReleaseEGLObjectsKHR. Needs cl_khr_egl_image.
+    /// Hands shared memory back to the API that made it. Needs cl_khr_egl_image.
     ///
     /// [`clEnqueueReleaseEGLObjectsKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReleaseEGLObjectsKHR.html)
+    ///
+    /// [`Self::release_egl_objects_khr_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `mem_objects`: The buffers and images that are shared with the other API.
     #[doc(alias = "clEnqueueReleaseEGLObjectsKHR")]
     pub fn release_egl_objects_khr(&self, mem_objects: &[impl AsRef<MemObject>]) -> Result<()> {
         self.release_egl_objects_khr_with(mem_objects, identity)
     }
 
-    /// As [`Self::release_egl_objects_khr`], with any of `wait_for`.
+    /// Hands shared memory back to the API that made it. Needs cl_khr_egl_image.
+    ///
+    /// As [`Self::release_egl_objects_khr`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `mem_objects`: The buffers and images that are shared with the other API.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     pub fn release_egl_objects_khr_with(
             &self, mem_objects: &[impl AsRef<MemObject>],
             configure: impl FnOnce(options::CommandQueueReleaseEglObjectsKhr) -> options::CommandQueueReleaseEglObjectsKhr) -> Result<()> {
@@ -2925,9 +5064,16 @@ impl CommandQueue {
         })
     }
 
-    /// Calls clEnqueueReleaseEGLObjectsKHR. Returns its event at once. Needs cl_khr_egl_image.
+    /// Hands shared memory back to the API that made it. Returns its event at once. Needs
+    /// cl_khr_egl_image.
     ///
     /// [`clEnqueueReleaseEGLObjectsKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReleaseEGLObjectsKHR.html)
+    ///
+    /// [`Self::release_egl_objects_khr_async_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `mem_objects`: The buffers and images that are shared with the other API.
     #[doc(alias = "clEnqueueReleaseEGLObjectsKHR")]
     #[track_caller]
     pub fn release_egl_objects_khr_async(
@@ -2935,7 +5081,18 @@ impl CommandQueue {
         self.release_egl_objects_khr_async_with(mem_objects, identity)
     }
 
-    /// As [`Self::release_egl_objects_khr_async`], with any of `wait_for`.
+    /// Hands shared memory back to the API that made it. Returns its event at once. Needs
+    /// cl_khr_egl_image.
+    ///
+    /// As [`Self::release_egl_objects_khr_async`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `mem_objects`: The buffers and images that are shared with the other API.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
     #[track_caller]
     pub fn release_egl_objects_khr_async_with(
             &self, mem_objects: &[impl AsRef<MemObject>],

@@ -8,13 +8,31 @@ impl Context {
     /// Makes a buffer that holds a copy of the host memory, or of its first \`size\` bytes.
     ///
     /// [`clCreateBuffer`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateBuffer.html)
+    ///
+    /// [`Self::buffer_from_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `host`: The host memory to copy.
     #[doc(alias = "clCreateBuffer")]
     #[track_caller]
     pub fn buffer_from(&self, host: &[impl Pod]) -> Result<Buffer> {
         self.buffer_from_with(host, identity)
     }
 
-    /// As [`Self::buffer_from`], with any of `flags`, `size`.
+    /// Makes a buffer that holds a copy of the host memory, or of its first \`size\` bytes.
+    ///
+    /// As [`Self::buffer_from`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `host`: The host memory to copy.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `flags`: How kernels and the host may access the memory. By default both may read and
+    ///   write it.
+    /// * `size`: The size of the buffer in bytes. By default that of the host memory.
     #[track_caller]
     pub fn buffer_from_with(
             &self, host: &[impl Pod],
@@ -30,12 +48,21 @@ impl Context {
     }
 
     /// Makes a pool that reuses the memory of closed buffers.
+    ///
+    /// [`Self::create_buffer_pool_with`] also takes the optional arguments.
     #[track_caller]
     pub fn create_buffer_pool(&self) -> Result<BufferPool> {
         self.create_buffer_pool_with(identity)
     }
 
-    /// As [`Self::create_buffer_pool`], with any of `flags`.
+    /// Makes a pool that reuses the memory of closed buffers.
+    ///
+    /// As [`Self::create_buffer_pool`], with a closure that sets optional arguments.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `flags`: How kernels and the host may access the memory. By default both may read and
+    ///   write it.
     #[track_caller]
     pub fn create_buffer_pool_with(
             &self,
@@ -52,13 +79,31 @@ impl Context {
     /// log.
     ///
     /// [`clCreateProgramWithSource`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateProgramWithSource.html)
+    ///
+    /// [`Self::build_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `source`: The text of the OpenCL C source.
     #[doc(alias = "clCreateProgramWithSource")]
     #[track_caller]
     pub fn build(&self, source: &str) -> Result<Program> {
         self.build_with(source, identity)
     }
 
-    /// As [`Self::build`], with any of `options`.
+    /// Builds OpenCL C source for every device of the context. A failure carries the compiler's
+    /// log.
+    ///
+    /// As [`Self::build`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `source`: The text of the OpenCL C source.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `options`: Options for the compiler, such as "-D N=4 -cl-std=CL2.0". By default there are
+    ///   none.
     #[track_caller]
     pub fn build_with(
             &self, source: &str,
@@ -77,6 +122,10 @@ impl Context {
     /// Makes a program from OpenCL C source, without building it.
     ///
     /// [`clCreateProgramWithSource`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateProgramWithSource.html)
+    ///
+    /// # Arguments
+    ///
+    /// * `source`: The text of the OpenCL C source.
     #[doc(alias = "clCreateProgramWithSource")]
     #[track_caller]
     pub fn create_program_with_source(&self, source: &str) -> Result<Program> {
@@ -92,6 +141,12 @@ impl Context {
     ///
     /// [`clCreateProgramWithBinary`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateProgramWithBinary.html)
     ///
+    /// [`Self::create_program_with_binary_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `binaries`: The bytes of one binary for each device, in the same order.
+    ///
     /// # Safety
     ///
     /// Drivers trust binaries: each must be one that its driver made.
@@ -102,7 +157,17 @@ impl Context {
         unsafe { self.create_program_with_binary_with(binaries, identity) }
     }
 
-    /// As [`Self::create_program_with_binary`], with any of `devices`.
+    /// Makes a program from one binary for each device, without building it.
+    ///
+    /// As [`Self::create_program_with_binary`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `binaries`: The bytes of one binary for each device, in the same order.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `devices`: The devices that the binaries are for. By default all of the context's.
     ///
     /// # Safety
     ///
@@ -125,13 +190,32 @@ impl Context {
     /// Links compiled programs into a new one.
     ///
     /// [`clLinkProgram`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clLinkProgram.html)
+    ///
+    /// [`Self::link_program_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `programs`: The compiled programs and libraries to link.
     #[doc(alias = "clLinkProgram")]
     #[track_caller]
     pub fn link_program(&self, programs: &[impl AsRef<Program>]) -> Result<Program> {
         self.link_program_with(programs, identity)
     }
 
-    /// As [`Self::link_program`], with any of `options`, `devices`, `callback`.
+    /// Links compiled programs into a new one.
+    ///
+    /// As [`Self::link_program`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `programs`: The compiled programs and libraries to link.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `options`: Options for the linker, such as "-create-library". By default there are none.
+    /// * `devices`: The devices to link for. By default all of the context's.
+    /// * `callback`: Called when the link has ended, also if it failed. By default the call waits
+    ///   for that.
     #[track_caller]
     pub fn link_program_with(
             &self, programs: &[impl AsRef<Program>],
@@ -177,6 +261,10 @@ impl Context {
 
     /// Wraps another library's cl_context, with a reference of its own.
     ///
+    /// # Arguments
+    ///
+    /// * `handle`: The OpenCL handle that the other library gave out.
+    ///
     /// # Safety
     ///
     /// The handle must be a valid cl_context.
@@ -191,6 +279,10 @@ impl Context {
 
     /// Wraps another library's cl_context, and takes over its reference.
     ///
+    /// # Arguments
+    ///
+    /// * `handle`: The OpenCL handle that the other library gave out.
+    ///
     /// # Safety
     ///
     /// The handle must be a valid cl_context. On success, the caller no longer owns its reference.
@@ -203,9 +295,14 @@ impl Context {
         }
     }
 
-    /// Calls clSetDefaultDeviceCommandQueue. Needs OpenCL 2.1.
+    /// Chooses the queue that get_default_queue() returns to kernels on a device. Needs OpenCL 2.1.
     ///
     /// [`clSetDefaultDeviceCommandQueue`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSetDefaultDeviceCommandQueue.html)
+    ///
+    /// # Arguments
+    ///
+    /// * `device`: A device of this context.
+    /// * `queue`: An on-device queue of that device.
     #[doc(alias = "clSetDefaultDeviceCommandQueue")]
     pub fn set_default_device_command_queue(
             &self, device: &Device, queue: &CommandQueue) -> Result<()> {
@@ -219,13 +316,32 @@ impl Context {
     /// Makes a context for devices of one platform. The callback gets the driver's error reports.
     ///
     /// [`clCreateContext`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateContext.html)
+    ///
+    /// [`Self::new_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `devices`: The devices that will share memory objects, programs and events.
     #[doc(alias = "clCreateContext")]
     #[track_caller]
     pub fn new(devices: &[impl AsRef<Device>]) -> Result<Context> {
         Self::new_with(devices, identity)
     }
 
-    /// As [`Self::new`], with any of `properties`, `callback`.
+    /// Makes a context for devices of one platform. The callback gets the driver's error reports.
+    ///
+    /// As [`Self::new`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `devices`: The devices that will share memory objects, programs and events.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `properties`: Settings such as the OpenGL context to share objects with. By default there
+    ///   are none.
+    /// * `callback`: Called with the text of each error that the driver reports for the context. By
+    ///   default the reports are dropped.
     #[track_caller]
     pub fn new_with(
             devices: &[impl AsRef<Device>],
@@ -247,6 +363,10 @@ impl Context {
     /// The bytes of any query, as the driver gives them.
     ///
     /// [`clGetContextInfo`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetContextInfo.html)
+    ///
+    /// # Arguments
+    ///
+    /// * `query`: The value of the OpenCL constant that names the query.
     #[doc(alias = "clGetContextInfo")]
     pub fn get_info(&self, query: u32) -> Result<Vec<u8>> {
         let frame = Frame::open()?;
@@ -256,7 +376,8 @@ impl Context {
         }
     }
 
-    /// The value of CL_CONTEXT_REFERENCE_COUNT.
+    /// How many references the driver counts for the object, those of clframe included. It can
+    /// change at any moment, so use it only to look for leaks.
     ///
     /// [`CL_CONTEXT_REFERENCE_COUNT`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetContextInfo.html)
     #[doc(alias = "CL_CONTEXT_REFERENCE_COUNT")]
@@ -268,7 +389,7 @@ impl Context {
         }
     }
 
-    /// The value of CL_CONTEXT_DEVICES.
+    /// The devices that belong to the context.
     ///
     /// [`CL_CONTEXT_DEVICES`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetContextInfo.html)
     #[doc(alias = "CL_CONTEXT_DEVICES")]
@@ -280,7 +401,7 @@ impl Context {
         }
     }
 
-    /// The value of CL_CONTEXT_PROPERTIES.
+    /// The property list that the object was made with, which may be empty.
     ///
     /// [`CL_CONTEXT_PROPERTIES`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetContextInfo.html)
     #[doc(alias = "CL_CONTEXT_PROPERTIES")]
@@ -293,7 +414,7 @@ impl Context {
         }
     }
 
-    /// The value of CL_CONTEXT_NUM_DEVICES. Needs OpenCL 1.1.
+    /// How many devices belong to the context. Needs OpenCL 1.1.
     ///
     /// [`CL_CONTEXT_NUM_DEVICES`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetContextInfo.html)
     #[doc(alias = "CL_CONTEXT_NUM_DEVICES")]
@@ -305,7 +426,7 @@ impl Context {
         }
     }
 
-    /// The value of CL_CONTEXT_PERF_HINT_QCOM. Needs cl_qcom_perf_hint.
+    /// How far the context favors speed over saving energy. Needs cl_qcom_perf_hint.
     ///
     /// [`CL_CONTEXT_PERF_HINT_QCOM`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetContextInfo.html)
     #[doc(alias = "CL_CONTEXT_PERF_HINT_QCOM")]
@@ -320,6 +441,10 @@ impl Context {
     /// Calls back once, when the driver has deleted the object. Needs OpenCL 3.0.
     ///
     /// [`clSetContextDestructorCallback`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSetContextDestructorCallback.html)
+    ///
+    /// # Arguments
+    ///
+    /// * `callback`: Called after the object is closed and nothing uses it any more.
     #[doc(alias = "clSetContextDestructorCallback")]
     pub fn set_destructor_callback(&self, callback: impl FnOnce() + Send + 'static) -> Result<()> {
         let frame = Frame::open()?;
@@ -334,6 +459,13 @@ impl Context {
     /// Makes a queue, for the context's first device unless one is given. Needs OpenCL 2.0.
     ///
     /// [`clCreateCommandQueueWithProperties`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateCommandQueueWithProperties.html)
+    ///
+    /// [`Self::create_command_queue_with_properties_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `properties`: The queue's settings. An empty list gives an in-order queue without
+    ///   profiling.
     #[doc(alias = "clCreateCommandQueueWithProperties")]
     #[track_caller]
     pub fn create_command_queue_with_properties(
@@ -341,7 +473,18 @@ impl Context {
         self.create_command_queue_with_properties_with(properties, identity)
     }
 
-    /// As [`Self::create_command_queue_with_properties`], with any of `device`.
+    /// Makes a queue, for the context's first device unless one is given. Needs OpenCL 2.0.
+    ///
+    /// As [`Self::create_command_queue_with_properties`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `properties`: The queue's settings. An empty list gives an in-order queue without
+    ///   profiling.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `device`: The device that runs the commands. By default the context's first device.
     #[track_caller]
     pub fn create_command_queue_with_properties_with(
             &self, properties: &QueueProperties,
@@ -359,13 +502,30 @@ impl Context {
     /// Makes a buffer.
     ///
     /// [`clCreateBuffer`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateBuffer.html)
+    ///
+    /// [`Self::create_buffer_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `size`: The size in bytes, which must not be 0. The contents start undefined.
     #[doc(alias = "clCreateBuffer")]
     #[track_caller]
     pub fn create_buffer(&self, size: usize) -> Result<Buffer> {
         self.create_buffer_with(size, identity)
     }
 
-    /// As [`Self::create_buffer`], with any of `flags`.
+    /// Makes a buffer.
+    ///
+    /// As [`Self::create_buffer`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `size`: The size in bytes, which must not be 0. The contents start undefined.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `flags`: How kernels and the host may access the memory. By default both may read and
+    ///   write it.
     #[track_caller]
     pub fn create_buffer_with(
             &self, size: usize,
@@ -381,13 +541,31 @@ impl Context {
     /// Makes a buffer. It lives in the host memory, which is kept until the driver is done with it.
     ///
     /// [`clCreateBuffer`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateBuffer.html)
+    ///
+    /// [`Self::buffer_using_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `host`: The host memory that holds the buffer's first contents.
     #[doc(alias = "clCreateBuffer")]
     #[track_caller]
     pub fn buffer_using<M: LendMut>(&self, host: M) -> Result<Buffer> {
         self.buffer_using_with(host, identity)
     }
 
-    /// As [`Self::buffer_using`], with any of `flags`, `size`.
+    /// Makes a buffer. It lives in the host memory, which is kept until the driver is done with it.
+    ///
+    /// As [`Self::buffer_using`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `host`: The host memory that holds the buffer's first contents.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `flags`: How kernels and the host may access the memory. By default both may read and
+    ///   write it.
+    /// * `size`: The size of the buffer in bytes. By default that of the host memory.
     #[track_caller]
     pub fn buffer_using_with<M: LendMut>(
             &self, host: M,
@@ -408,13 +586,32 @@ impl Context {
     /// Makes an image. Needs OpenCL 1.2.
     ///
     /// [`clCreateImage`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateImage.html)
+    ///
+    /// [`Self::create_image_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `format`: The channels of a pixel, and the data type of each channel.
+    /// * `desc`: The type and the dimensions of the image.
     #[doc(alias = "clCreateImage")]
     #[track_caller]
     pub fn create_image(&self, format: &ImageFormat, desc: &ImageDesc) -> Result<Image> {
         self.create_image_with(format, desc, identity)
     }
 
-    /// As [`Self::create_image`], with any of `flags`.
+    /// Makes an image. Needs OpenCL 1.2.
+    ///
+    /// As [`Self::create_image`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `format`: The channels of a pixel, and the data type of each channel.
+    /// * `desc`: The type and the dimensions of the image.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `flags`: How kernels and the host may access the memory. By default both may read and
+    ///   write it.
     #[track_caller]
     pub fn create_image_with(
             &self, format: &ImageFormat, desc: &ImageDesc,
@@ -432,6 +629,14 @@ impl Context {
     /// Makes an image. It starts as a copy of the host memory. Needs OpenCL 1.2.
     ///
     /// [`clCreateImage`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateImage.html)
+    ///
+    /// [`Self::image_from_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `format`: The channels of a pixel, and the data type of each channel.
+    /// * `desc`: The type and the dimensions of the image.
+    /// * `host`: The host memory that holds the image's first pixels, row by row.
     #[doc(alias = "clCreateImage")]
     #[track_caller]
     pub fn image_from(
@@ -439,7 +644,20 @@ impl Context {
         self.image_from_with(format, desc, host, identity)
     }
 
-    /// As [`Self::image_from`], with any of `flags`.
+    /// Makes an image. It starts as a copy of the host memory. Needs OpenCL 1.2.
+    ///
+    /// As [`Self::image_from`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `format`: The channels of a pixel, and the data type of each channel.
+    /// * `desc`: The type and the dimensions of the image.
+    /// * `host`: The host memory that holds the image's first pixels, row by row.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `flags`: How kernels and the host may access the memory. By default both may read and
+    ///   write it.
     #[track_caller]
     pub fn image_from_with(
             &self, format: &ImageFormat, desc: &ImageDesc, host: &[impl Pod],
@@ -460,6 +678,14 @@ impl Context {
     /// Needs OpenCL 1.2.
     ///
     /// [`clCreateImage`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateImage.html)
+    ///
+    /// [`Self::image_using_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `format`: The channels of a pixel, and the data type of each channel.
+    /// * `desc`: The type and the dimensions of the image.
+    /// * `host`: The host memory that holds the image's first pixels, row by row.
     #[doc(alias = "clCreateImage")]
     #[track_caller]
     pub fn image_using<M: LendMut>(
@@ -467,7 +693,21 @@ impl Context {
         self.image_using_with(format, desc, host, identity)
     }
 
-    /// As [`Self::image_using`], with any of `flags`.
+    /// Makes an image. It lives in the host memory, which is kept until the driver is done with it.
+    /// Needs OpenCL 1.2.
+    ///
+    /// As [`Self::image_using`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `format`: The channels of a pixel, and the data type of each channel.
+    /// * `desc`: The type and the dimensions of the image.
+    /// * `host`: The host memory that holds the image's first pixels, row by row.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `flags`: How kernels and the host may access the memory. By default both may read and
+    ///   write it.
     #[track_caller]
     pub fn image_using_with<M: LendMut>(
             &self, format: &ImageFormat, desc: &ImageDesc, host: M,
@@ -486,16 +726,36 @@ impl Context {
         Ok(result)
     }
 
-    /// Calls clCreatePipe. Needs OpenCL 2.0.
+    /// Makes a pipe, through which kernels pass packets to each other in order. Needs OpenCL 2.0.
     ///
     /// [`clCreatePipe`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreatePipe.html)
+    ///
+    /// [`Self::create_pipe_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `packet_size`: The size of one packet, in bytes.
+    /// * `max_packets`: How many packets the pipe can hold at once.
     #[doc(alias = "clCreatePipe")]
     #[track_caller]
     pub fn create_pipe(&self, packet_size: u32, max_packets: u32) -> Result<Pipe> {
         self.create_pipe_with(packet_size, max_packets, identity)
     }
 
-    /// As [`Self::create_pipe`], with any of `flags`, `properties`.
+    /// Makes a pipe, through which kernels pass packets to each other in order. Needs OpenCL 2.0.
+    ///
+    /// As [`Self::create_pipe`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `packet_size`: The size of one packet, in bytes.
+    /// * `max_packets`: How many packets the pipe can hold at once.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `flags`: How the pipe may be accessed. By default kernels read and write it, and the host
+    ///   can't.
+    /// * `properties`: Reserved for extensions. By default there are none.
     #[track_caller]
     pub fn create_pipe_with(
             &self, packet_size: u32, max_packets: u32,
@@ -513,6 +773,13 @@ impl Context {
     /// Makes a buffer. Needs OpenCL 3.0.
     ///
     /// [`clCreateBufferWithProperties`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateBufferWithProperties.html)
+    ///
+    /// [`Self::create_buffer_with_properties_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `size`: The size in bytes, which must not be 0. The contents start undefined.
+    /// * `properties`: Settings that extensions define, such as external memory to import.
     #[doc(alias = "clCreateBufferWithProperties")]
     #[track_caller]
     pub fn create_buffer_with_properties(
@@ -520,7 +787,19 @@ impl Context {
         self.create_buffer_with_properties_with(size, properties, identity)
     }
 
-    /// As [`Self::create_buffer_with_properties`], with any of `flags`.
+    /// Makes a buffer. Needs OpenCL 3.0.
+    ///
+    /// As [`Self::create_buffer_with_properties`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `size`: The size in bytes, which must not be 0. The contents start undefined.
+    /// * `properties`: Settings that extensions define, such as external memory to import.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `flags`: How kernels and the host may access the memory. By default both may read and
+    ///   write it.
     #[track_caller]
     pub fn create_buffer_with_properties_with(
             &self, size: usize, properties: &MemProperties,
@@ -538,6 +817,13 @@ impl Context {
     /// Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0.
     ///
     /// [`clCreateBufferWithProperties`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateBufferWithProperties.html)
+    ///
+    /// [`Self::buffer_from_with_properties_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `host`: The host memory that holds the buffer's first contents.
+    /// * `properties`: Settings that extensions define, such as external memory to import.
     #[doc(alias = "clCreateBufferWithProperties")]
     #[track_caller]
     pub fn buffer_from_with_properties(
@@ -545,7 +831,20 @@ impl Context {
         self.buffer_from_with_properties_with(host, properties, identity)
     }
 
-    /// As [`Self::buffer_from_with_properties`], with any of `flags`, `size`.
+    /// Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0.
+    ///
+    /// As [`Self::buffer_from_with_properties`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `host`: The host memory that holds the buffer's first contents.
+    /// * `properties`: Settings that extensions define, such as external memory to import.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `flags`: How kernels and the host may access the memory. By default both may read and
+    ///   write it.
+    /// * `size`: The size of the buffer in bytes. By default that of the host memory.
     #[track_caller]
     pub fn buffer_from_with_properties_with(
             &self, host: &[impl Pod], properties: &MemProperties,
@@ -566,6 +865,13 @@ impl Context {
     /// Needs OpenCL 3.0.
     ///
     /// [`clCreateBufferWithProperties`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateBufferWithProperties.html)
+    ///
+    /// [`Self::buffer_using_with_properties_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `host`: The host memory that holds the buffer's first contents.
+    /// * `properties`: Settings that extensions define, such as external memory to import.
     #[doc(alias = "clCreateBufferWithProperties")]
     #[track_caller]
     pub fn buffer_using_with_properties<M: LendMut>(
@@ -573,7 +879,21 @@ impl Context {
         self.buffer_using_with_properties_with(host, properties, identity)
     }
 
-    /// As [`Self::buffer_using_with_properties`], with any of `flags`, `size`.
+    /// Makes a buffer. It lives in the host memory, which is kept until the driver is done with it.
+    /// Needs OpenCL 3.0.
+    ///
+    /// As [`Self::buffer_using_with_properties`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `host`: The host memory that holds the buffer's first contents.
+    /// * `properties`: Settings that extensions define, such as external memory to import.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `flags`: How kernels and the host may access the memory. By default both may read and
+    ///   write it.
+    /// * `size`: The size of the buffer in bytes. By default that of the host memory.
     #[track_caller]
     pub fn buffer_using_with_properties_with<M: LendMut>(
             &self, host: M, properties: &MemProperties,
@@ -595,6 +915,14 @@ impl Context {
     /// Makes an image. Needs OpenCL 3.0.
     ///
     /// [`clCreateImageWithProperties`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateImageWithProperties.html)
+    ///
+    /// [`Self::create_image_with_properties_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `format`: The channels of a pixel, and the data type of each channel.
+    /// * `desc`: The type and the dimensions of the image.
+    /// * `properties`: Settings that extensions define, such as external memory to import.
     #[doc(alias = "clCreateImageWithProperties")]
     #[track_caller]
     pub fn create_image_with_properties(
@@ -603,7 +931,20 @@ impl Context {
         self.create_image_with_properties_with(format, desc, properties, identity)
     }
 
-    /// As [`Self::create_image_with_properties`], with any of `flags`.
+    /// Makes an image. Needs OpenCL 3.0.
+    ///
+    /// As [`Self::create_image_with_properties`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `format`: The channels of a pixel, and the data type of each channel.
+    /// * `desc`: The type and the dimensions of the image.
+    /// * `properties`: Settings that extensions define, such as external memory to import.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `flags`: How kernels and the host may access the memory. By default both may read and
+    ///   write it.
     #[track_caller]
     pub fn create_image_with_properties_with(
             &self, format: &ImageFormat, desc: &ImageDesc, properties: &MemProperties,
@@ -623,6 +964,15 @@ impl Context {
     /// Makes an image. It starts as a copy of the host memory. Needs OpenCL 3.0.
     ///
     /// [`clCreateImageWithProperties`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateImageWithProperties.html)
+    ///
+    /// [`Self::image_from_with_properties_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `format`: The channels of a pixel, and the data type of each channel.
+    /// * `desc`: The type and the dimensions of the image.
+    /// * `host`: The host memory that holds the image's first pixels, row by row.
+    /// * `properties`: Settings that extensions define, such as external memory to import.
     #[doc(alias = "clCreateImageWithProperties")]
     #[track_caller]
     pub fn image_from_with_properties(
@@ -631,7 +981,21 @@ impl Context {
         self.image_from_with_properties_with(format, desc, host, properties, identity)
     }
 
-    /// As [`Self::image_from_with_properties`], with any of `flags`.
+    /// Makes an image. It starts as a copy of the host memory. Needs OpenCL 3.0.
+    ///
+    /// As [`Self::image_from_with_properties`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `format`: The channels of a pixel, and the data type of each channel.
+    /// * `desc`: The type and the dimensions of the image.
+    /// * `host`: The host memory that holds the image's first pixels, row by row.
+    /// * `properties`: Settings that extensions define, such as external memory to import.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `flags`: How kernels and the host may access the memory. By default both may read and
+    ///   write it.
     #[track_caller]
     pub fn image_from_with_properties_with(
             &self, format: &ImageFormat, desc: &ImageDesc, host: &[impl Pod],
@@ -654,6 +1018,15 @@ impl Context {
     /// Needs OpenCL 3.0.
     ///
     /// [`clCreateImageWithProperties`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateImageWithProperties.html)
+    ///
+    /// [`Self::image_using_with_properties_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `format`: The channels of a pixel, and the data type of each channel.
+    /// * `desc`: The type and the dimensions of the image.
+    /// * `host`: The host memory that holds the image's first pixels, row by row.
+    /// * `properties`: Settings that extensions define, such as external memory to import.
     #[doc(alias = "clCreateImageWithProperties")]
     #[track_caller]
     pub fn image_using_with_properties<M: LendMut>(
@@ -662,7 +1035,22 @@ impl Context {
         self.image_using_with_properties_with(format, desc, host, properties, identity)
     }
 
-    /// As [`Self::image_using_with_properties`], with any of `flags`.
+    /// Makes an image. It lives in the host memory, which is kept until the driver is done with it.
+    /// Needs OpenCL 3.0.
+    ///
+    /// As [`Self::image_using_with_properties`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `format`: The channels of a pixel, and the data type of each channel.
+    /// * `desc`: The type and the dimensions of the image.
+    /// * `host`: The host memory that holds the image's first pixels, row by row.
+    /// * `properties`: Settings that extensions define, such as external memory to import.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `flags`: How kernels and the host may access the memory. By default both may read and
+    ///   write it.
     #[track_caller]
     pub fn image_using_with_properties_with<M: LendMut>(
             &self, format: &ImageFormat, desc: &ImageDesc, host: M, properties: &MemProperties,
@@ -683,15 +1071,31 @@ impl Context {
         Ok(result)
     }
 
-    /// Calls clGetSupportedImageFormats.
+    /// Lists the formats that an image of one type can have in this context.
     ///
     /// [`clGetSupportedImageFormats`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSupportedImageFormats.html)
+    ///
+    /// [`Self::supported_image_formats_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `image_type`: The type of image, such as 2D or 3D.
     #[doc(alias = "clGetSupportedImageFormats")]
     pub fn supported_image_formats(&self, image_type: MemObjectType) -> Result<Vec<ImageFormat>> {
         self.supported_image_formats_with(image_type, identity)
     }
 
-    /// As [`Self::supported_image_formats`], with any of `flags`.
+    /// Lists the formats that an image of one type can have in this context.
+    ///
+    /// As [`Self::supported_image_formats`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `image_type`: The type of image, such as 2D or 3D.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `flags`: How kernels will access the image. By default they may read and write it.
     pub fn supported_image_formats_with(
             &self, image_type: MemObjectType,
             configure: impl FnOnce(options::ContextSupportedImageFormats) -> options::ContextSupportedImageFormats) -> Result<Vec<ImageFormat>> {
@@ -706,13 +1110,32 @@ impl Context {
     /// Allocates shared virtual memory. Needs OpenCL 2.0.
     ///
     /// [`clSVMAlloc`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSVMAlloc.html)
+    ///
+    /// [`Self::svm_alloc_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `size`: The size in bytes, which must not be 0.
     #[doc(alias = "clSVMAlloc")]
     #[track_caller]
     pub fn svm_alloc(&self, size: usize) -> Result<SvmMemory> {
         self.svm_alloc_with(size, identity)
     }
 
-    /// As [`Self::svm_alloc`], with any of `flags`, `alignment`.
+    /// Allocates shared virtual memory. Needs OpenCL 2.0.
+    ///
+    /// As [`Self::svm_alloc`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `size`: The size in bytes, which must not be 0.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `flags`: How kernels may access the memory, and whether it is fine-grained. By default
+    ///   kernels read and write it, and the host must map it first.
+    /// * `alignment`: The alignment in bytes, which is a power of two. By default the size of the
+    ///   largest OpenCL data type.
     #[track_caller]
     pub fn svm_alloc_with(
             &self, size: usize,
@@ -726,9 +1149,14 @@ impl Context {
         }
     }
 
-    /// Calls clCreateSamplerWithProperties. Needs OpenCL 2.0.
+    /// Makes a sampler, which says how a kernel turns coordinates into an image's pixels. Needs
+    /// OpenCL 2.0.
     ///
     /// [`clCreateSamplerWithProperties`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateSamplerWithProperties.html)
+    ///
+    /// # Arguments
+    ///
+    /// * `properties`: The sampler's settings. Each key that is not set has its default.
     #[doc(alias = "clCreateSamplerWithProperties")]
     #[track_caller]
     pub fn create_sampler_with_properties(
@@ -741,9 +1169,14 @@ impl Context {
         }
     }
 
-    /// Calls clCreateProgramWithBuiltInKernels. Needs OpenCL 1.2.
+    /// Makes a program from kernels that are built into its devices. Needs OpenCL 1.2.
     ///
     /// [`clCreateProgramWithBuiltInKernels`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateProgramWithBuiltInKernels.html)
+    ///
+    /// # Arguments
+    ///
+    /// * `devices`: The devices of the program. Each must have all of the kernels.
+    /// * `kernel_names`: The names of the kernels, separated by semicolons.
     #[doc(alias = "clCreateProgramWithBuiltInKernels")]
     #[track_caller]
     pub fn create_program_with_built_in_kernels(
@@ -758,9 +1191,13 @@ impl Context {
         }
     }
 
-    /// Calls clCreateProgramWithIL. Needs OpenCL 2.1.
+    /// Makes a program from intermediate code, without building it. Needs OpenCL 2.1.
     ///
     /// [`clCreateProgramWithIL`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateProgramWithIL.html)
+    ///
+    /// # Arguments
+    ///
+    /// * `il`: A module in SPIR-V, or in another intermediate language that the devices list.
     ///
     /// # Safety
     ///
@@ -779,6 +1216,14 @@ impl Context {
     /// Makes an image.
     ///
     /// [`clCreateImage2D`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateImage2D.html)
+    ///
+    /// [`Self::create_image2d_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `format`: The channels of a pixel, and the data type of each channel.
+    /// * `width`: The width in pixels.
+    /// * `height`: The height in pixels.
     #[doc(alias = "clCreateImage2D")]
     #[deprecated = "OpenCL has deprecated it"]
     #[track_caller]
@@ -787,7 +1232,22 @@ impl Context {
         self.create_image2d_with(format, width, height, identity)
     }
 
-    /// As [`Self::create_image2d`], with any of `flags`, `row_pitch`.
+    /// Makes an image.
+    ///
+    /// As [`Self::create_image2d`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `format`: The channels of a pixel, and the data type of each channel.
+    /// * `width`: The width in pixels.
+    /// * `height`: The height in pixels.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `flags`: How kernels and the host may access the memory. By default both may read and
+    ///   write it.
+    /// * `row_pitch`: The bytes from one row of the host memory to the next. By default the rows
+    ///   have no gaps. Without host memory it must be 0.
     #[deprecated = "OpenCL has deprecated it"]
     #[track_caller]
     pub fn create_image2d_with(
@@ -806,6 +1266,15 @@ impl Context {
     /// Makes an image. It starts as a copy of the host memory.
     ///
     /// [`clCreateImage2D`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateImage2D.html)
+    ///
+    /// [`Self::image2d_from_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `format`: The channels of a pixel, and the data type of each channel.
+    /// * `width`: The width in pixels.
+    /// * `height`: The height in pixels.
+    /// * `host`: The host memory that holds the image's first pixels, row by row.
     #[doc(alias = "clCreateImage2D")]
     #[deprecated = "OpenCL has deprecated it"]
     #[track_caller]
@@ -815,7 +1284,23 @@ impl Context {
         self.image2d_from_with(format, width, height, host, identity)
     }
 
-    /// As [`Self::image2d_from`], with any of `flags`, `row_pitch`.
+    /// Makes an image. It starts as a copy of the host memory.
+    ///
+    /// As [`Self::image2d_from`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `format`: The channels of a pixel, and the data type of each channel.
+    /// * `width`: The width in pixels.
+    /// * `height`: The height in pixels.
+    /// * `host`: The host memory that holds the image's first pixels, row by row.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `flags`: How kernels and the host may access the memory. By default both may read and
+    ///   write it.
+    /// * `row_pitch`: The bytes from one row of the host memory to the next. By default the rows
+    ///   have no gaps. Without host memory it must be 0.
     #[deprecated = "OpenCL has deprecated it"]
     #[track_caller]
     pub fn image2d_from_with(
@@ -836,6 +1321,15 @@ impl Context {
     /// Makes an image. It lives in the host memory, which is kept until the driver is done with it.
     ///
     /// [`clCreateImage2D`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateImage2D.html)
+    ///
+    /// [`Self::image2d_using_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `format`: The channels of a pixel, and the data type of each channel.
+    /// * `width`: The width in pixels.
+    /// * `height`: The height in pixels.
+    /// * `host`: The host memory that holds the image's first pixels, row by row.
     #[doc(alias = "clCreateImage2D")]
     #[deprecated = "OpenCL has deprecated it"]
     #[track_caller]
@@ -844,7 +1338,23 @@ impl Context {
         self.image2d_using_with(format, width, height, host, identity)
     }
 
-    /// As [`Self::image2d_using`], with any of `flags`, `row_pitch`.
+    /// Makes an image. It lives in the host memory, which is kept until the driver is done with it.
+    ///
+    /// As [`Self::image2d_using`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `format`: The channels of a pixel, and the data type of each channel.
+    /// * `width`: The width in pixels.
+    /// * `height`: The height in pixels.
+    /// * `host`: The host memory that holds the image's first pixels, row by row.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `flags`: How kernels and the host may access the memory. By default both may read and
+    ///   write it.
+    /// * `row_pitch`: The bytes from one row of the host memory to the next. By default the rows
+    ///   have no gaps. Without host memory it must be 0.
     #[deprecated = "OpenCL has deprecated it"]
     #[track_caller]
     pub fn image2d_using_with<M: LendMut>(
@@ -867,6 +1377,15 @@ impl Context {
     /// Makes an image.
     ///
     /// [`clCreateImage3D`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateImage3D.html)
+    ///
+    /// [`Self::create_image3d_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `format`: The channels of a pixel, and the data type of each channel.
+    /// * `width`: The width in pixels.
+    /// * `height`: The height in pixels.
+    /// * `depth`: The depth in pixels.
     #[doc(alias = "clCreateImage3D")]
     #[deprecated = "OpenCL has deprecated it"]
     #[track_caller]
@@ -876,7 +1395,25 @@ impl Context {
         self.create_image3d_with(format, width, height, depth, identity)
     }
 
-    /// As [`Self::create_image3d`], with any of `flags`, `row_pitch`, `slice_pitch`.
+    /// Makes an image.
+    ///
+    /// As [`Self::create_image3d`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `format`: The channels of a pixel, and the data type of each channel.
+    /// * `width`: The width in pixels.
+    /// * `height`: The height in pixels.
+    /// * `depth`: The depth in pixels.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `flags`: How kernels and the host may access the memory. By default both may read and
+    ///   write it.
+    /// * `row_pitch`: The bytes from one row of the host memory to the next. By default the rows
+    ///   have no gaps. Without host memory it must be 0.
+    /// * `slice_pitch`: The bytes from one slice of the host memory to the next. By default the
+    ///   slices have no gaps. Without host memory it must be 0.
     #[deprecated = "OpenCL has deprecated it"]
     #[track_caller]
     pub fn create_image3d_with(
@@ -896,6 +1433,16 @@ impl Context {
     /// Makes an image. It starts as a copy of the host memory.
     ///
     /// [`clCreateImage3D`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateImage3D.html)
+    ///
+    /// [`Self::image3d_from_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `format`: The channels of a pixel, and the data type of each channel.
+    /// * `width`: The width in pixels.
+    /// * `height`: The height in pixels.
+    /// * `depth`: The depth in pixels.
+    /// * `host`: The host memory that holds the image's first pixels, row by row.
     #[doc(alias = "clCreateImage3D")]
     #[deprecated = "OpenCL has deprecated it"]
     #[track_caller]
@@ -905,7 +1452,26 @@ impl Context {
         self.image3d_from_with(format, width, height, depth, host, identity)
     }
 
-    /// As [`Self::image3d_from`], with any of `flags`, `row_pitch`, `slice_pitch`.
+    /// Makes an image. It starts as a copy of the host memory.
+    ///
+    /// As [`Self::image3d_from`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `format`: The channels of a pixel, and the data type of each channel.
+    /// * `width`: The width in pixels.
+    /// * `height`: The height in pixels.
+    /// * `depth`: The depth in pixels.
+    /// * `host`: The host memory that holds the image's first pixels, row by row.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `flags`: How kernels and the host may access the memory. By default both may read and
+    ///   write it.
+    /// * `row_pitch`: The bytes from one row of the host memory to the next. By default the rows
+    ///   have no gaps. Without host memory it must be 0.
+    /// * `slice_pitch`: The bytes from one slice of the host memory to the next. By default the
+    ///   slices have no gaps. Without host memory it must be 0.
     #[deprecated = "OpenCL has deprecated it"]
     #[track_caller]
     pub fn image3d_from_with(
@@ -927,6 +1493,16 @@ impl Context {
     /// Makes an image. It lives in the host memory, which is kept until the driver is done with it.
     ///
     /// [`clCreateImage3D`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateImage3D.html)
+    ///
+    /// [`Self::image3d_using_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `format`: The channels of a pixel, and the data type of each channel.
+    /// * `width`: The width in pixels.
+    /// * `height`: The height in pixels.
+    /// * `depth`: The depth in pixels.
+    /// * `host`: The host memory that holds the image's first pixels, row by row.
     #[doc(alias = "clCreateImage3D")]
     #[deprecated = "OpenCL has deprecated it"]
     #[track_caller]
@@ -936,7 +1512,26 @@ impl Context {
         self.image3d_using_with(format, width, height, depth, host, identity)
     }
 
-    /// As [`Self::image3d_using`], with any of `flags`, `row_pitch`, `slice_pitch`.
+    /// Makes an image. It lives in the host memory, which is kept until the driver is done with it.
+    ///
+    /// As [`Self::image3d_using`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `format`: The channels of a pixel, and the data type of each channel.
+    /// * `width`: The width in pixels.
+    /// * `height`: The height in pixels.
+    /// * `depth`: The depth in pixels.
+    /// * `host`: The host memory that holds the image's first pixels, row by row.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `flags`: How kernels and the host may access the memory. By default both may read and
+    ///   write it.
+    /// * `row_pitch`: The bytes from one row of the host memory to the next. By default the rows
+    ///   have no gaps. Without host memory it must be 0.
+    /// * `slice_pitch`: The bytes from one slice of the host memory to the next. By default the
+    ///   slices have no gaps. Without host memory it must be 0.
     #[deprecated = "OpenCL has deprecated it"]
     #[track_caller]
     pub fn image3d_using_with<M: LendMut>(
@@ -960,13 +1555,23 @@ impl Context {
     /// Makes a queue, for the context's first device unless one is given.
     ///
     /// [`clCreateCommandQueue`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateCommandQueue.html)
+    ///
+    /// [`Self::create_command_queue_with`] also takes the optional arguments.
     #[doc(alias = "clCreateCommandQueue")]
     #[track_caller]
     pub fn create_command_queue(&self) -> Result<CommandQueue> {
         self.create_command_queue_with(identity)
     }
 
-    /// As [`Self::create_command_queue`], with any of `device`, `properties`.
+    /// Makes a queue, for the context's first device unless one is given.
+    ///
+    /// As [`Self::create_command_queue`], with a closure that sets optional arguments.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `device`: The device that runs the commands. By default the context's first device.
+    /// * `properties`: Whether commands may run out of order, and whether they are timed. By
+    ///   default they run in order and are not timed.
     #[track_caller]
     pub fn create_command_queue_with(
             &self,
@@ -980,9 +1585,16 @@ impl Context {
         }
     }
 
-    /// Calls clCreateSampler.
+    /// Makes a sampler, which says how a kernel turns coordinates into an image's pixels.
     ///
     /// [`clCreateSampler`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateSampler.html)
+    ///
+    /// # Arguments
+    ///
+    /// * `normalized_coords`: Whether coordinates run from 0 to 1 across the image, and not in
+    ///   pixels.
+    /// * `addressing_mode`: What a read outside the image gives.
+    /// * `filter_mode`: Whether a read takes the nearest pixel, or blends the neighboring ones.
     #[doc(alias = "clCreateSampler")]
     #[track_caller]
     pub fn create_sampler(
@@ -996,9 +1608,13 @@ impl Context {
         }
     }
 
-    /// Calls clCreateProgramWithILKHR. Needs cl_khr_il_program.
+    /// Makes a program from intermediate code, without building it. Needs cl_khr_il_program.
     ///
     /// [`clCreateProgramWithILKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateProgramWithILKHR.html)
+    ///
+    /// # Arguments
+    ///
+    /// * `il`: A module in SPIR-V, or in another intermediate language that the devices list.
     ///
     /// # Safety
     ///
@@ -1014,7 +1630,8 @@ impl Context {
         }
     }
 
-    /// Calls clTerminateContextKHR. Needs cl_khr_terminate_context.
+    /// Stops all the context's work, after which its objects can only be closed. The context must
+    /// have been made with the key that allows this. Needs cl_khr_terminate_context.
     ///
     /// [`clTerminateContextKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clTerminateContextKHR.html)
     #[doc(alias = "clTerminateContextKHR")]
@@ -1029,6 +1646,13 @@ impl Context {
     /// cl_khr_create_command_queue.
     ///
     /// [`clCreateCommandQueueWithPropertiesKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateCommandQueueWithPropertiesKHR.html)
+    ///
+    /// [`Self::create_command_queue_with_properties_khr_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `properties`: The queue's settings. An empty list gives an in-order queue without
+    ///   profiling.
     #[doc(alias = "clCreateCommandQueueWithPropertiesKHR")]
     #[track_caller]
     pub fn create_command_queue_with_properties_khr(
@@ -1036,7 +1660,19 @@ impl Context {
         self.create_command_queue_with_properties_khr_with(properties, identity)
     }
 
-    /// As [`Self::create_command_queue_with_properties_khr`], with any of `device`.
+    /// Makes a queue, for the context's first device unless one is given. Needs
+    /// cl_khr_create_command_queue.
+    ///
+    /// As [`Self::create_command_queue_with_properties_khr`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `properties`: The queue's settings. An empty list gives an in-order queue without
+    ///   profiling.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `device`: The device that runs the commands. By default the context's first device.
     #[track_caller]
     pub fn create_command_queue_with_properties_khr_with(
             &self, properties: &QueueProperties,
@@ -1051,9 +1687,13 @@ impl Context {
         }
     }
 
-    /// Calls clCreateSemaphoreWithPropertiesKHR. Needs cl_khr_semaphore.
+    /// Makes a semaphore, or imports one from another API. Needs cl_khr_semaphore.
     ///
     /// [`clCreateSemaphoreWithPropertiesKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateSemaphoreWithPropertiesKHR.html)
+    ///
+    /// # Arguments
+    ///
+    /// * `properties`: The type of the semaphore, and any handle to import.
     #[doc(alias = "clCreateSemaphoreWithPropertiesKHR")]
     #[track_caller]
     pub fn create_semaphore_khr(
@@ -1066,9 +1706,17 @@ impl Context {
         }
     }
 
-    /// Calls clImportMemoryARM. Needs cl_arm_import_memory.
+    /// Makes a buffer over memory that was allocated outside OpenCL, without copying it. Needs
+    /// cl_arm_import_memory.
     ///
     /// [`clImportMemoryARM`](https://registry.khronos.org/OpenCL/)
+    ///
+    /// [`Self::import_memory_arm_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `memory`: The address of the memory, or of the handle that stands for it.
+    /// * `size`: The size in bytes.
     ///
     /// # Safety
     ///
@@ -1079,7 +1727,21 @@ impl Context {
         unsafe { self.import_memory_arm_with(memory, size, identity) }
     }
 
-    /// As [`Self::import_memory_arm`], with any of `flags`, `properties`.
+    /// Makes a buffer over memory that was allocated outside OpenCL, without copying it. Needs
+    /// cl_arm_import_memory.
+    ///
+    /// As [`Self::import_memory_arm`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `memory`: The address of the memory, or of the handle that stands for it.
+    /// * `size`: The size in bytes.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `flags`: How kernels and the host may access the memory. By default both may read and
+    ///   write it.
+    /// * `properties`: The kind of memory. By default ordinary host memory.
     ///
     /// # Safety
     ///
@@ -1101,13 +1763,32 @@ impl Context {
     /// Allocates shared virtual memory. Needs cl_arm_shared_virtual_memory.
     ///
     /// [`clSVMAllocARM`](https://registry.khronos.org/OpenCL/)
+    ///
+    /// [`Self::svm_alloc_arm_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `size`: The size in bytes, which must not be 0.
     #[doc(alias = "clSVMAllocARM")]
     #[track_caller]
     pub fn svm_alloc_arm(&self, size: usize) -> Result<SvmMemory> {
         self.svm_alloc_arm_with(size, identity)
     }
 
-    /// As [`Self::svm_alloc_arm`], with any of `flags`, `alignment`.
+    /// Allocates shared virtual memory. Needs cl_arm_shared_virtual_memory.
+    ///
+    /// As [`Self::svm_alloc_arm`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `size`: The size in bytes, which must not be 0.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `flags`: How kernels may access the memory, and whether it is fine-grained. By default
+    ///   kernels read and write it, and the host must map it first.
+    /// * `alignment`: The alignment in bytes, which is a power of two. By default the size of the
+    ///   largest OpenCL data type.
     #[track_caller]
     pub fn svm_alloc_arm_with(
             &self, size: usize,
@@ -1121,9 +1802,15 @@ impl Context {
         }
     }
 
-    /// Calls clCreateAcceleratorINTEL. Needs cl_intel_accelerator.
+    /// Makes an accelerator, which a built-in kernel takes as an argument. Needs
+    /// cl_intel_accelerator.
     ///
     /// [`clCreateAcceleratorINTEL`](https://registry.khronos.org/OpenCL/)
+    ///
+    /// # Arguments
+    ///
+    /// * `accelerator_type`: The kind of hardware, such as motion estimation.
+    /// * `descriptor`: The bytes of the C struct that configures that kind.
     #[doc(alias = "clCreateAcceleratorINTEL")]
     #[track_caller]
     pub fn create_accelerator_intel(
@@ -1138,16 +1825,36 @@ impl Context {
         }
     }
 
-    /// Calls clHostMemAllocINTEL. Needs cl_intel_unified_shared_memory.
+    /// Allocates unified shared memory that stays on the host, and that devices can reach. Needs
+    /// cl_intel_unified_shared_memory.
     ///
     /// [`clHostMemAllocINTEL`](https://registry.khronos.org/OpenCL/)
+    ///
+    /// [`Self::host_mem_alloc_intel_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `size`: The size in bytes, which must not be 0.
     #[doc(alias = "clHostMemAllocINTEL")]
     #[track_caller]
     pub fn host_mem_alloc_intel(&self, size: usize) -> Result<SvmMemory> {
         self.host_mem_alloc_intel_with(size, identity)
     }
 
-    /// As [`Self::host_mem_alloc_intel`], with any of `properties`, `alignment`.
+    /// Allocates unified shared memory that stays on the host, and that devices can reach. Needs
+    /// cl_intel_unified_shared_memory.
+    ///
+    /// As [`Self::host_mem_alloc_intel`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `size`: The size in bytes, which must not be 0.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `properties`: Hints on where and how to allocate. By default there are none.
+    /// * `alignment`: The alignment in bytes, which is a power of two. By default the driver
+    ///   chooses.
     #[track_caller]
     pub fn host_mem_alloc_intel_with(
             &self, size: usize,
@@ -1162,16 +1869,37 @@ impl Context {
         }
     }
 
-    /// Calls clDeviceMemAllocINTEL. Needs cl_intel_unified_shared_memory.
+    /// Allocates unified shared memory on a device, which the host reaches only by commands. Needs
+    /// cl_intel_unified_shared_memory.
     ///
     /// [`clDeviceMemAllocINTEL`](https://registry.khronos.org/OpenCL/)
+    ///
+    /// [`Self::device_mem_alloc_intel_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `size`: The size in bytes, which must not be 0.
     #[doc(alias = "clDeviceMemAllocINTEL")]
     #[track_caller]
     pub fn device_mem_alloc_intel(&self, size: usize) -> Result<SvmMemory> {
         self.device_mem_alloc_intel_with(size, identity)
     }
 
-    /// As [`Self::device_mem_alloc_intel`], with any of `device`, `properties`, `alignment`.
+    /// Allocates unified shared memory on a device, which the host reaches only by commands. Needs
+    /// cl_intel_unified_shared_memory.
+    ///
+    /// As [`Self::device_mem_alloc_intel`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `size`: The size in bytes, which must not be 0.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `device`: The device that the memory is for. By default the context's first device.
+    /// * `properties`: Hints on where and how to allocate. By default there are none.
+    /// * `alignment`: The alignment in bytes, which is a power of two. By default the driver
+    ///   chooses.
     #[track_caller]
     pub fn device_mem_alloc_intel_with(
             &self, size: usize,
@@ -1186,16 +1914,37 @@ impl Context {
         }
     }
 
-    /// Calls clSharedMemAllocINTEL. Needs cl_intel_unified_shared_memory.
+    /// Allocates unified shared memory that moves between the host and a device as it is used.
+    /// Needs cl_intel_unified_shared_memory.
     ///
     /// [`clSharedMemAllocINTEL`](https://registry.khronos.org/OpenCL/)
+    ///
+    /// [`Self::shared_mem_alloc_intel_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `size`: The size in bytes, which must not be 0.
     #[doc(alias = "clSharedMemAllocINTEL")]
     #[track_caller]
     pub fn shared_mem_alloc_intel(&self, size: usize) -> Result<SvmMemory> {
         self.shared_mem_alloc_intel_with(size, identity)
     }
 
-    /// As [`Self::shared_mem_alloc_intel`], with any of `device`, `properties`, `alignment`.
+    /// Allocates unified shared memory that moves between the host and a device as it is used.
+    /// Needs cl_intel_unified_shared_memory.
+    ///
+    /// As [`Self::shared_mem_alloc_intel`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `size`: The size in bytes, which must not be 0.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `device`: The device that the memory is for. By default the context's first device.
+    /// * `properties`: Hints on where and how to allocate. By default there are none.
+    /// * `alignment`: The alignment in bytes, which is a power of two. By default the driver
+    ///   chooses.
     #[track_caller]
     pub fn shared_mem_alloc_intel_with(
             &self, size: usize,
@@ -1213,6 +1962,11 @@ impl Context {
     /// The bytes of any query, as the driver gives them. Needs cl_intel_unified_shared_memory.
     ///
     /// [`clGetMemAllocInfoINTEL`](https://registry.khronos.org/OpenCL/)
+    ///
+    /// # Arguments
+    ///
+    /// * `memory`: The unified shared memory to ask about.
+    /// * `query`: The value of the OpenCL constant that names the query.
     #[doc(alias = "clGetMemAllocInfoINTEL")]
     pub fn get_mem_alloc_info_intel(&self, memory: &SvmMemory, query: u32) -> Result<Vec<u8>> {
         let frame = Frame::open()?;
@@ -1222,9 +1976,14 @@ impl Context {
         }
     }
 
-    /// The value of CL_MEM_ALLOC_FLAGS_INTEL. Needs cl_intel_unified_shared_memory.
+    /// The flags that unified shared memory was allocated with. Needs
+    /// cl_intel_unified_shared_memory.
     ///
     /// [`CL_MEM_ALLOC_FLAGS_INTEL`](https://registry.khronos.org/OpenCL/)
+    ///
+    /// # Arguments
+    ///
+    /// * `memory`: The unified shared memory to ask about.
     #[doc(alias = "CL_MEM_ALLOC_FLAGS_INTEL")]
     pub fn mem_alloc_flags_intel(&self, memory: &SvmMemory) -> Result<MemAllocFlagsIntel> {
         let frame = Frame::open()?;
@@ -1234,9 +1993,14 @@ impl Context {
         }
     }
 
-    /// The value of CL_MEM_ALLOC_TYPE_INTEL. Needs cl_intel_unified_shared_memory.
+    /// Whether unified shared memory is on the host, on a device, or moves between them. Needs
+    /// cl_intel_unified_shared_memory.
     ///
     /// [`CL_MEM_ALLOC_TYPE_INTEL`](https://registry.khronos.org/OpenCL/)
+    ///
+    /// # Arguments
+    ///
+    /// * `memory`: The unified shared memory to ask about.
     #[doc(alias = "CL_MEM_ALLOC_TYPE_INTEL")]
     pub fn mem_alloc_type_intel(&self, memory: &SvmMemory) -> Result<UnifiedSharedMemoryTypeIntel> {
         let frame = Frame::open()?;
@@ -1246,9 +2010,13 @@ impl Context {
         }
     }
 
-    /// The value of CL_MEM_ALLOC_BASE_PTR_INTEL. Needs cl_intel_unified_shared_memory.
+    /// The address at which the whole allocation starts. Needs cl_intel_unified_shared_memory.
     ///
     /// [`CL_MEM_ALLOC_BASE_PTR_INTEL`](https://registry.khronos.org/OpenCL/)
+    ///
+    /// # Arguments
+    ///
+    /// * `memory`: The unified shared memory to ask about.
     #[doc(alias = "CL_MEM_ALLOC_BASE_PTR_INTEL")]
     pub fn mem_alloc_base_ptr_intel(&self, memory: &SvmMemory) -> Result<*mut c_void> {
         let frame = Frame::open()?;
@@ -1258,9 +2026,13 @@ impl Context {
         }
     }
 
-    /// The value of CL_MEM_ALLOC_SIZE_INTEL. Needs cl_intel_unified_shared_memory.
+    /// The size of the whole allocation, in bytes. Needs cl_intel_unified_shared_memory.
     ///
     /// [`CL_MEM_ALLOC_SIZE_INTEL`](https://registry.khronos.org/OpenCL/)
+    ///
+    /// # Arguments
+    ///
+    /// * `memory`: The unified shared memory to ask about.
     #[doc(alias = "CL_MEM_ALLOC_SIZE_INTEL")]
     pub fn mem_alloc_size_intel(&self, memory: &SvmMemory) -> Result<usize> {
         let frame = Frame::open()?;
@@ -1270,9 +2042,13 @@ impl Context {
         }
     }
 
-    /// The value of CL_MEM_ALLOC_DEVICE_INTEL. Needs cl_intel_unified_shared_memory.
+    /// The device that the memory was allocated for, if any. Needs cl_intel_unified_shared_memory.
     ///
     /// [`CL_MEM_ALLOC_DEVICE_INTEL`](https://registry.khronos.org/OpenCL/)
+    ///
+    /// # Arguments
+    ///
+    /// * `memory`: The unified shared memory to ask about.
     #[doc(alias = "CL_MEM_ALLOC_DEVICE_INTEL")]
     #[track_caller]
     pub fn mem_alloc_device_intel(&self, memory: &SvmMemory) -> Result<Option<Device>> {
@@ -1283,9 +2059,14 @@ impl Context {
         }
     }
 
-    /// The value of CL_MEM_ALLOC_BUFFER_LOCATION_INTEL. Needs cl_intel_mem_alloc_buffer_location.
+    /// The number of the device's global memory that holds the allocation. Needs
+    /// cl_intel_mem_alloc_buffer_location.
     ///
     /// [`CL_MEM_ALLOC_BUFFER_LOCATION_INTEL`](https://registry.khronos.org/OpenCL/)
+    ///
+    /// # Arguments
+    ///
+    /// * `memory`: The unified shared memory to ask about.
     #[doc(alias = "CL_MEM_ALLOC_BUFFER_LOCATION_INTEL")]
     pub fn mem_alloc_buffer_location_intel(&self, memory: &SvmMemory) -> Result<u32> {
         let frame = Frame::open()?;
@@ -1298,6 +2079,13 @@ impl Context {
     /// Makes a buffer. Needs cl_intel_create_buffer_with_properties.
     ///
     /// [`clCreateBufferWithPropertiesINTEL`](https://registry.khronos.org/OpenCL/)
+    ///
+    /// [`Self::create_buffer_with_properties_intel_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `size`: The size in bytes, which must not be 0. The contents start undefined.
+    /// * `properties`: Settings that extensions define, such as external memory to import.
     #[doc(alias = "clCreateBufferWithPropertiesINTEL")]
     #[track_caller]
     pub fn create_buffer_with_properties_intel(
@@ -1305,7 +2093,19 @@ impl Context {
         self.create_buffer_with_properties_intel_with(size, properties, identity)
     }
 
-    /// As [`Self::create_buffer_with_properties_intel`], with any of `flags`.
+    /// Makes a buffer. Needs cl_intel_create_buffer_with_properties.
+    ///
+    /// As [`Self::create_buffer_with_properties_intel`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `size`: The size in bytes, which must not be 0. The contents start undefined.
+    /// * `properties`: Settings that extensions define, such as external memory to import.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `flags`: How kernels and the host may access the memory. By default both may read and
+    ///   write it.
     #[track_caller]
     pub fn create_buffer_with_properties_intel_with(
             &self, size: usize, properties: &MemPropertiesIntel,
@@ -1324,6 +2124,13 @@ impl Context {
     /// cl_intel_create_buffer_with_properties.
     ///
     /// [`clCreateBufferWithPropertiesINTEL`](https://registry.khronos.org/OpenCL/)
+    ///
+    /// [`Self::buffer_from_with_properties_intel_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `host`: The host memory that holds the buffer's first contents.
+    /// * `properties`: Settings that extensions define, such as external memory to import.
     #[doc(alias = "clCreateBufferWithPropertiesINTEL")]
     #[track_caller]
     pub fn buffer_from_with_properties_intel(
@@ -1331,7 +2138,21 @@ impl Context {
         self.buffer_from_with_properties_intel_with(host, properties, identity)
     }
 
-    /// As [`Self::buffer_from_with_properties_intel`], with any of `flags`, `size`.
+    /// Makes a buffer. It starts as a copy of the host memory. Needs
+    /// cl_intel_create_buffer_with_properties.
+    ///
+    /// As [`Self::buffer_from_with_properties_intel`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `host`: The host memory that holds the buffer's first contents.
+    /// * `properties`: Settings that extensions define, such as external memory to import.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `flags`: How kernels and the host may access the memory. By default both may read and
+    ///   write it.
+    /// * `size`: The size of the buffer in bytes. By default that of the host memory.
     #[track_caller]
     pub fn buffer_from_with_properties_intel_with(
             &self, host: &[impl Pod], properties: &MemPropertiesIntel,
@@ -1352,6 +2173,13 @@ impl Context {
     /// Needs cl_intel_create_buffer_with_properties.
     ///
     /// [`clCreateBufferWithPropertiesINTEL`](https://registry.khronos.org/OpenCL/)
+    ///
+    /// [`Self::buffer_using_with_properties_intel_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `host`: The host memory that holds the buffer's first contents.
+    /// * `properties`: Settings that extensions define, such as external memory to import.
     #[doc(alias = "clCreateBufferWithPropertiesINTEL")]
     #[track_caller]
     pub fn buffer_using_with_properties_intel<M: LendMut>(
@@ -1359,7 +2187,21 @@ impl Context {
         self.buffer_using_with_properties_intel_with(host, properties, identity)
     }
 
-    /// As [`Self::buffer_using_with_properties_intel`], with any of `flags`, `size`.
+    /// Makes a buffer. It lives in the host memory, which is kept until the driver is done with it.
+    /// Needs cl_intel_create_buffer_with_properties.
+    ///
+    /// As [`Self::buffer_using_with_properties_intel`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `host`: The host memory that holds the buffer's first contents.
+    /// * `properties`: Settings that extensions define, such as external memory to import.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `flags`: How kernels and the host may access the memory. By default both may read and
+    ///   write it.
+    /// * `size`: The size of the buffer in bytes. By default that of the host memory.
     #[track_caller]
     pub fn buffer_using_with_properties_intel_with<M: LendMut>(
             &self, host: M, properties: &MemPropertiesIntel,
@@ -1381,13 +2223,35 @@ impl Context {
     /// The bytes of any query, as the driver gives them. Needs cl_ext_image_requirements_info.
     ///
     /// [`clGetImageRequirementsInfoEXT`](https://registry.khronos.org/OpenCL/)
+    ///
+    /// [`Self::get_image_requirements_info_ext_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `format`: The channels of a pixel, and the data type of each channel.
+    /// * `desc`: The type and the dimensions of the image.
+    /// * `query`: The value of the OpenCL constant that names the query.
     #[doc(alias = "clGetImageRequirementsInfoEXT")]
     pub fn get_image_requirements_info_ext(
             &self, format: &ImageFormat, desc: &ImageDesc, query: u32) -> Result<Vec<u8>> {
         self.get_image_requirements_info_ext_with(format, desc, query, identity)
     }
 
-    /// As [`Self::get_image_requirements_info_ext`], with any of `properties`, `flags`.
+    /// The bytes of any query, as the driver gives them. Needs cl_ext_image_requirements_info.
+    ///
+    /// As [`Self::get_image_requirements_info_ext`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `format`: The channels of a pixel, and the data type of each channel.
+    /// * `desc`: The type and the dimensions of the image.
+    /// * `query`: The value of the OpenCL constant that names the query.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `properties`: The properties that the image would be made with. By default there are none.
+    /// * `flags`: How kernels and the host may access the memory. By default both may read and
+    ///   write it.
     pub fn get_image_requirements_info_ext_with(
             &self, format: &ImageFormat, desc: &ImageDesc, query: u32,
             configure: impl FnOnce(options::ContextGetImageRequirementsInfoExt) -> options::ContextGetImageRequirementsInfoExt) -> Result<Vec<u8>> {
@@ -1403,17 +2267,38 @@ impl Context {
         }
     }
 
-    /// The value of CL_IMAGE_REQUIREMENTS_BASE_ADDRESS_ALIGNMENT_EXT. Needs
+    /// The alignment, in bytes, that the memory under such an image needs. Needs
     /// cl_ext_image_requirements_info.
     ///
     /// [`CL_IMAGE_REQUIREMENTS_BASE_ADDRESS_ALIGNMENT_EXT`](https://registry.khronos.org/OpenCL/)
+    ///
+    /// [`Self::image_requirements_base_address_alignment_ext_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `format`: The channels of a pixel, and the data type of each channel.
+    /// * `desc`: The type and the dimensions of the image.
     #[doc(alias = "CL_IMAGE_REQUIREMENTS_BASE_ADDRESS_ALIGNMENT_EXT")]
     pub fn image_requirements_base_address_alignment_ext(
             &self, format: &ImageFormat, desc: &ImageDesc) -> Result<usize> {
         self.image_requirements_base_address_alignment_ext_with(format, desc, identity)
     }
 
-    /// As [`Self::image_requirements_base_address_alignment_ext`], with any of `properties`, `flags`.
+    /// The alignment, in bytes, that the memory under such an image needs. Needs
+    /// cl_ext_image_requirements_info.
+    ///
+    /// As [`Self::image_requirements_base_address_alignment_ext`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `format`: The channels of a pixel, and the data type of each channel.
+    /// * `desc`: The type and the dimensions of the image.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `properties`: The properties that the image would be made with. By default there are none.
+    /// * `flags`: How kernels and the host may access the memory. By default both may read and
+    ///   write it.
     pub fn image_requirements_base_address_alignment_ext_with(
             &self, format: &ImageFormat, desc: &ImageDesc,
             configure: impl FnOnce(options::ContextImageRequirementsBaseAddressAlignmentExt) -> options::ContextImageRequirementsBaseAddressAlignmentExt) -> Result<usize> {
@@ -1429,17 +2314,38 @@ impl Context {
         }
     }
 
-    /// The value of CL_IMAGE_REQUIREMENTS_ROW_PITCH_ALIGNMENT_EXT. Needs
+    /// The row pitch of such an image must be a multiple of this many bytes. Needs
     /// cl_ext_image_requirements_info.
     ///
     /// [`CL_IMAGE_REQUIREMENTS_ROW_PITCH_ALIGNMENT_EXT`](https://registry.khronos.org/OpenCL/)
+    ///
+    /// [`Self::image_requirements_row_pitch_alignment_ext_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `format`: The channels of a pixel, and the data type of each channel.
+    /// * `desc`: The type and the dimensions of the image.
     #[doc(alias = "CL_IMAGE_REQUIREMENTS_ROW_PITCH_ALIGNMENT_EXT")]
     pub fn image_requirements_row_pitch_alignment_ext(
             &self, format: &ImageFormat, desc: &ImageDesc) -> Result<usize> {
         self.image_requirements_row_pitch_alignment_ext_with(format, desc, identity)
     }
 
-    /// As [`Self::image_requirements_row_pitch_alignment_ext`], with any of `properties`, `flags`.
+    /// The row pitch of such an image must be a multiple of this many bytes. Needs
+    /// cl_ext_image_requirements_info.
+    ///
+    /// As [`Self::image_requirements_row_pitch_alignment_ext`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `format`: The channels of a pixel, and the data type of each channel.
+    /// * `desc`: The type and the dimensions of the image.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `properties`: The properties that the image would be made with. By default there are none.
+    /// * `flags`: How kernels and the host may access the memory. By default both may read and
+    ///   write it.
     pub fn image_requirements_row_pitch_alignment_ext_with(
             &self, format: &ImageFormat, desc: &ImageDesc,
             configure: impl FnOnce(options::ContextImageRequirementsRowPitchAlignmentExt) -> options::ContextImageRequirementsRowPitchAlignmentExt) -> Result<usize> {
@@ -1455,16 +2361,36 @@ impl Context {
         }
     }
 
-    /// The value of CL_IMAGE_REQUIREMENTS_SIZE_EXT. Needs cl_ext_image_requirements_info.
+    /// How many bytes a buffer needs to hold such an image. Needs cl_ext_image_requirements_info.
     ///
     /// [`CL_IMAGE_REQUIREMENTS_SIZE_EXT`](https://registry.khronos.org/OpenCL/)
+    ///
+    /// [`Self::image_requirements_size_ext_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `format`: The channels of a pixel, and the data type of each channel.
+    /// * `desc`: The type and the dimensions of the image.
     #[doc(alias = "CL_IMAGE_REQUIREMENTS_SIZE_EXT")]
     pub fn image_requirements_size_ext(
             &self, format: &ImageFormat, desc: &ImageDesc) -> Result<usize> {
         self.image_requirements_size_ext_with(format, desc, identity)
     }
 
-    /// As [`Self::image_requirements_size_ext`], with any of `properties`, `flags`.
+    /// How many bytes a buffer needs to hold such an image. Needs cl_ext_image_requirements_info.
+    ///
+    /// As [`Self::image_requirements_size_ext`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `format`: The channels of a pixel, and the data type of each channel.
+    /// * `desc`: The type and the dimensions of the image.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `properties`: The properties that the image would be made with. By default there are none.
+    /// * `flags`: How kernels and the host may access the memory. By default both may read and
+    ///   write it.
     pub fn image_requirements_size_ext_with(
             &self, format: &ImageFormat, desc: &ImageDesc,
             configure: impl FnOnce(options::ContextImageRequirementsSizeExt) -> options::ContextImageRequirementsSizeExt) -> Result<usize> {
@@ -1480,16 +2406,36 @@ impl Context {
         }
     }
 
-    /// The value of CL_IMAGE_REQUIREMENTS_MAX_WIDTH_EXT. Needs cl_ext_image_requirements_info.
+    /// The largest width of such an image, in pixels. Needs cl_ext_image_requirements_info.
     ///
     /// [`CL_IMAGE_REQUIREMENTS_MAX_WIDTH_EXT`](https://registry.khronos.org/OpenCL/)
+    ///
+    /// [`Self::image_requirements_max_width_ext_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `format`: The channels of a pixel, and the data type of each channel.
+    /// * `desc`: The type and the dimensions of the image.
     #[doc(alias = "CL_IMAGE_REQUIREMENTS_MAX_WIDTH_EXT")]
     pub fn image_requirements_max_width_ext(
             &self, format: &ImageFormat, desc: &ImageDesc) -> Result<u32> {
         self.image_requirements_max_width_ext_with(format, desc, identity)
     }
 
-    /// As [`Self::image_requirements_max_width_ext`], with any of `properties`, `flags`.
+    /// The largest width of such an image, in pixels. Needs cl_ext_image_requirements_info.
+    ///
+    /// As [`Self::image_requirements_max_width_ext`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `format`: The channels of a pixel, and the data type of each channel.
+    /// * `desc`: The type and the dimensions of the image.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `properties`: The properties that the image would be made with. By default there are none.
+    /// * `flags`: How kernels and the host may access the memory. By default both may read and
+    ///   write it.
     pub fn image_requirements_max_width_ext_with(
             &self, format: &ImageFormat, desc: &ImageDesc,
             configure: impl FnOnce(options::ContextImageRequirementsMaxWidthExt) -> options::ContextImageRequirementsMaxWidthExt) -> Result<u32> {
@@ -1505,16 +2451,36 @@ impl Context {
         }
     }
 
-    /// The value of CL_IMAGE_REQUIREMENTS_MAX_HEIGHT_EXT. Needs cl_ext_image_requirements_info.
+    /// The largest height of such an image, in pixels. Needs cl_ext_image_requirements_info.
     ///
     /// [`CL_IMAGE_REQUIREMENTS_MAX_HEIGHT_EXT`](https://registry.khronos.org/OpenCL/)
+    ///
+    /// [`Self::image_requirements_max_height_ext_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `format`: The channels of a pixel, and the data type of each channel.
+    /// * `desc`: The type and the dimensions of the image.
     #[doc(alias = "CL_IMAGE_REQUIREMENTS_MAX_HEIGHT_EXT")]
     pub fn image_requirements_max_height_ext(
             &self, format: &ImageFormat, desc: &ImageDesc) -> Result<u32> {
         self.image_requirements_max_height_ext_with(format, desc, identity)
     }
 
-    /// As [`Self::image_requirements_max_height_ext`], with any of `properties`, `flags`.
+    /// The largest height of such an image, in pixels. Needs cl_ext_image_requirements_info.
+    ///
+    /// As [`Self::image_requirements_max_height_ext`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `format`: The channels of a pixel, and the data type of each channel.
+    /// * `desc`: The type and the dimensions of the image.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `properties`: The properties that the image would be made with. By default there are none.
+    /// * `flags`: How kernels and the host may access the memory. By default both may read and
+    ///   write it.
     pub fn image_requirements_max_height_ext_with(
             &self, format: &ImageFormat, desc: &ImageDesc,
             configure: impl FnOnce(options::ContextImageRequirementsMaxHeightExt) -> options::ContextImageRequirementsMaxHeightExt) -> Result<u32> {
@@ -1530,16 +2496,36 @@ impl Context {
         }
     }
 
-    /// The value of CL_IMAGE_REQUIREMENTS_MAX_DEPTH_EXT. Needs cl_ext_image_requirements_info.
+    /// The largest depth of such an image, in pixels. Needs cl_ext_image_requirements_info.
     ///
     /// [`CL_IMAGE_REQUIREMENTS_MAX_DEPTH_EXT`](https://registry.khronos.org/OpenCL/)
+    ///
+    /// [`Self::image_requirements_max_depth_ext_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `format`: The channels of a pixel, and the data type of each channel.
+    /// * `desc`: The type and the dimensions of the image.
     #[doc(alias = "CL_IMAGE_REQUIREMENTS_MAX_DEPTH_EXT")]
     pub fn image_requirements_max_depth_ext(
             &self, format: &ImageFormat, desc: &ImageDesc) -> Result<u32> {
         self.image_requirements_max_depth_ext_with(format, desc, identity)
     }
 
-    /// As [`Self::image_requirements_max_depth_ext`], with any of `properties`, `flags`.
+    /// The largest depth of such an image, in pixels. Needs cl_ext_image_requirements_info.
+    ///
+    /// As [`Self::image_requirements_max_depth_ext`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `format`: The channels of a pixel, and the data type of each channel.
+    /// * `desc`: The type and the dimensions of the image.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `properties`: The properties that the image would be made with. By default there are none.
+    /// * `flags`: How kernels and the host may access the memory. By default both may read and
+    ///   write it.
     pub fn image_requirements_max_depth_ext_with(
             &self, format: &ImageFormat, desc: &ImageDesc,
             configure: impl FnOnce(options::ContextImageRequirementsMaxDepthExt) -> options::ContextImageRequirementsMaxDepthExt) -> Result<u32> {
@@ -1555,16 +2541,36 @@ impl Context {
         }
     }
 
-    /// The value of CL_IMAGE_REQUIREMENTS_MAX_ARRAY_SIZE_EXT. Needs cl_ext_image_requirements_info.
+    /// The most layers of such an image array. Needs cl_ext_image_requirements_info.
     ///
     /// [`CL_IMAGE_REQUIREMENTS_MAX_ARRAY_SIZE_EXT`](https://registry.khronos.org/OpenCL/)
+    ///
+    /// [`Self::image_requirements_max_array_size_ext_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `format`: The channels of a pixel, and the data type of each channel.
+    /// * `desc`: The type and the dimensions of the image.
     #[doc(alias = "CL_IMAGE_REQUIREMENTS_MAX_ARRAY_SIZE_EXT")]
     pub fn image_requirements_max_array_size_ext(
             &self, format: &ImageFormat, desc: &ImageDesc) -> Result<u32> {
         self.image_requirements_max_array_size_ext_with(format, desc, identity)
     }
 
-    /// As [`Self::image_requirements_max_array_size_ext`], with any of `properties`, `flags`.
+    /// The most layers of such an image array. Needs cl_ext_image_requirements_info.
+    ///
+    /// As [`Self::image_requirements_max_array_size_ext`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `format`: The channels of a pixel, and the data type of each channel.
+    /// * `desc`: The type and the dimensions of the image.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `properties`: The properties that the image would be made with. By default there are none.
+    /// * `flags`: How kernels and the host may access the memory. By default both may read and
+    ///   write it.
     pub fn image_requirements_max_array_size_ext_with(
             &self, format: &ImageFormat, desc: &ImageDesc,
             configure: impl FnOnce(options::ContextImageRequirementsMaxArraySizeExt) -> options::ContextImageRequirementsMaxArraySizeExt) -> Result<u32> {
@@ -1580,17 +2586,38 @@ impl Context {
         }
     }
 
-    /// The value of CL_IMAGE_REQUIREMENTS_SLICE_PITCH_ALIGNMENT_EXT. Needs
+    /// The slice pitch of such an image must be a multiple of this many bytes. Needs
     /// cl_ext_image_from_buffer.
     ///
     /// [`CL_IMAGE_REQUIREMENTS_SLICE_PITCH_ALIGNMENT_EXT`](https://registry.khronos.org/OpenCL/)
+    ///
+    /// [`Self::image_requirements_slice_pitch_alignment_ext_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `format`: The channels of a pixel, and the data type of each channel.
+    /// * `desc`: The type and the dimensions of the image.
     #[doc(alias = "CL_IMAGE_REQUIREMENTS_SLICE_PITCH_ALIGNMENT_EXT")]
     pub fn image_requirements_slice_pitch_alignment_ext(
             &self, format: &ImageFormat, desc: &ImageDesc) -> Result<usize> {
         self.image_requirements_slice_pitch_alignment_ext_with(format, desc, identity)
     }
 
-    /// As [`Self::image_requirements_slice_pitch_alignment_ext`], with any of `properties`, `flags`.
+    /// The slice pitch of such an image must be a multiple of this many bytes. Needs
+    /// cl_ext_image_from_buffer.
+    ///
+    /// As [`Self::image_requirements_slice_pitch_alignment_ext`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `format`: The channels of a pixel, and the data type of each channel.
+    /// * `desc`: The type and the dimensions of the image.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `properties`: The properties that the image would be made with. By default there are none.
+    /// * `flags`: How kernels and the host may access the memory. By default both may read and
+    ///   write it.
     pub fn image_requirements_slice_pitch_alignment_ext_with(
             &self, format: &ImageFormat, desc: &ImageDesc,
             configure: impl FnOnce(options::ContextImageRequirementsSlicePitchAlignmentExt) -> options::ContextImageRequirementsSlicePitchAlignmentExt) -> Result<usize> {
@@ -1606,9 +2633,14 @@ impl Context {
         }
     }
 
-    /// Calls clSetPerfHintQCOM. Needs cl_qcom_perf_hint.
+    /// Tells the driver how far to favor speed over saving energy for this context. Needs
+    /// cl_qcom_perf_hint.
     ///
     /// [`clSetPerfHintQCOM`](https://registry.khronos.org/OpenCL/)
+    ///
+    /// # Arguments
+    ///
+    /// * `perf_hint`: The level of performance that is wanted.
     #[doc(alias = "clSetPerfHintQCOM")]
     pub fn set_perf_hint_qcom(&self, perf_hint: PerfHintQcom) -> Result<()> {
         let frame = Frame::open()?;
@@ -1617,16 +2649,33 @@ impl Context {
         })
     }
 
-    /// Calls clCreateFromGLBuffer. Needs cl_khr_gl_sharing.
+    /// Makes a buffer that shares the memory of an OpenGL buffer. Needs cl_khr_gl_sharing.
     ///
     /// [`clCreateFromGLBuffer`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateFromGLBuffer.html)
+    ///
+    /// [`Self::create_from_gl_buffer_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `buffer`: The number by which OpenGL knows the buffer.
     #[doc(alias = "clCreateFromGLBuffer")]
     #[track_caller]
     pub fn create_from_gl_buffer(&self, buffer: u32) -> Result<Buffer> {
         self.create_from_gl_buffer_with(buffer, identity)
     }
 
-    /// As [`Self::create_from_gl_buffer`], with any of `flags`.
+    /// Makes a buffer that shares the memory of an OpenGL buffer. Needs cl_khr_gl_sharing.
+    ///
+    /// As [`Self::create_from_gl_buffer`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `buffer`: The number by which OpenGL knows the buffer.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `flags`: How kernels and the host may access the memory. By default both may read and
+    ///   write it.
     #[track_caller]
     pub fn create_from_gl_buffer_with(
             &self, buffer: u32,
@@ -1639,9 +2688,17 @@ impl Context {
         }
     }
 
-    /// Calls clCreateFromGLTexture. Needs cl_khr_gl_sharing.
+    /// Makes an image that shares the memory of an OpenGL texture. Needs cl_khr_gl_sharing.
     ///
     /// [`clCreateFromGLTexture`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateFromGLTexture.html)
+    ///
+    /// [`Self::create_from_gl_texture_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `target`: The OpenGL texture target, such as GL_TEXTURE_2D.
+    /// * `mip_level`: The mip level to share, where 0 is the full size.
+    /// * `texture`: The number by which OpenGL knows the texture.
     #[doc(alias = "clCreateFromGLTexture")]
     #[track_caller]
     pub fn create_from_gl_texture(
@@ -1649,7 +2706,20 @@ impl Context {
         self.create_from_gl_texture_with(target, mip_level, texture, identity)
     }
 
-    /// As [`Self::create_from_gl_texture`], with any of `flags`.
+    /// Makes an image that shares the memory of an OpenGL texture. Needs cl_khr_gl_sharing.
+    ///
+    /// As [`Self::create_from_gl_texture`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `target`: The OpenGL texture target, such as GL_TEXTURE_2D.
+    /// * `mip_level`: The mip level to share, where 0 is the full size.
+    /// * `texture`: The number by which OpenGL knows the texture.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `flags`: How kernels and the host may access the memory. By default both may read and
+    ///   write it.
     #[track_caller]
     pub fn create_from_gl_texture_with(
             &self, target: u32, mip_level: i32, texture: u32,
@@ -1663,16 +2733,33 @@ impl Context {
         }
     }
 
-    /// Calls clCreateFromGLRenderbuffer. Needs cl_khr_gl_sharing.
+    /// Makes a 2D image that shares the memory of an OpenGL renderbuffer. Needs cl_khr_gl_sharing.
     ///
     /// [`clCreateFromGLRenderbuffer`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateFromGLRenderbuffer.html)
+    ///
+    /// [`Self::create_from_gl_renderbuffer_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `renderbuffer`: The number by which OpenGL knows the renderbuffer.
     #[doc(alias = "clCreateFromGLRenderbuffer")]
     #[track_caller]
     pub fn create_from_gl_renderbuffer(&self, renderbuffer: u32) -> Result<Image> {
         self.create_from_gl_renderbuffer_with(renderbuffer, identity)
     }
 
-    /// As [`Self::create_from_gl_renderbuffer`], with any of `flags`.
+    /// Makes a 2D image that shares the memory of an OpenGL renderbuffer. Needs cl_khr_gl_sharing.
+    ///
+    /// As [`Self::create_from_gl_renderbuffer`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `renderbuffer`: The number by which OpenGL knows the renderbuffer.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `flags`: How kernels and the host may access the memory. By default both may read and
+    ///   write it.
     #[track_caller]
     pub fn create_from_gl_renderbuffer_with(
             &self, renderbuffer: u32,
@@ -1685,9 +2772,17 @@ impl Context {
         }
     }
 
-    /// Calls clCreateFromGLTexture2D. Needs cl_khr_gl_sharing.
+    /// Makes an image that shares the memory of an OpenGL texture. Needs cl_khr_gl_sharing.
     ///
     /// [`clCreateFromGLTexture2D`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateFromGLTexture2D.html)
+    ///
+    /// [`Self::create_from_gl_texture2d_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `target`: The OpenGL texture target, such as GL_TEXTURE_2D.
+    /// * `mip_level`: The mip level to share, where 0 is the full size.
+    /// * `texture`: The number by which OpenGL knows the texture.
     #[doc(alias = "clCreateFromGLTexture2D")]
     #[deprecated = "OpenCL has deprecated it"]
     #[track_caller]
@@ -1696,7 +2791,20 @@ impl Context {
         self.create_from_gl_texture2d_with(target, mip_level, texture, identity)
     }
 
-    /// As [`Self::create_from_gl_texture2d`], with any of `flags`.
+    /// Makes an image that shares the memory of an OpenGL texture. Needs cl_khr_gl_sharing.
+    ///
+    /// As [`Self::create_from_gl_texture2d`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `target`: The OpenGL texture target, such as GL_TEXTURE_2D.
+    /// * `mip_level`: The mip level to share, where 0 is the full size.
+    /// * `texture`: The number by which OpenGL knows the texture.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `flags`: How kernels and the host may access the memory. By default both may read and
+    ///   write it.
     #[deprecated = "OpenCL has deprecated it"]
     #[track_caller]
     pub fn create_from_gl_texture2d_with(
@@ -1711,9 +2819,17 @@ impl Context {
         }
     }
 
-    /// Calls clCreateFromGLTexture3D. Needs cl_khr_gl_sharing.
+    /// Makes an image that shares the memory of an OpenGL texture. Needs cl_khr_gl_sharing.
     ///
     /// [`clCreateFromGLTexture3D`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateFromGLTexture3D.html)
+    ///
+    /// [`Self::create_from_gl_texture3d_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `target`: The OpenGL texture target, such as GL_TEXTURE_2D.
+    /// * `mip_level`: The mip level to share, where 0 is the full size.
+    /// * `texture`: The number by which OpenGL knows the texture.
     #[doc(alias = "clCreateFromGLTexture3D")]
     #[deprecated = "OpenCL has deprecated it"]
     #[track_caller]
@@ -1722,7 +2838,20 @@ impl Context {
         self.create_from_gl_texture3d_with(target, mip_level, texture, identity)
     }
 
-    /// As [`Self::create_from_gl_texture3d`], with any of `flags`.
+    /// Makes an image that shares the memory of an OpenGL texture. Needs cl_khr_gl_sharing.
+    ///
+    /// As [`Self::create_from_gl_texture3d`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `target`: The OpenGL texture target, such as GL_TEXTURE_2D.
+    /// * `mip_level`: The mip level to share, where 0 is the full size.
+    /// * `texture`: The number by which OpenGL knows the texture.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `flags`: How kernels and the host may access the memory. By default both may read and
+    ///   write it.
     #[deprecated = "OpenCL has deprecated it"]
     #[track_caller]
     pub fn create_from_gl_texture3d_with(
@@ -1737,9 +2866,13 @@ impl Context {
         }
     }
 
-    /// Calls clCreateEventFromGLsyncKHR. Needs cl_khr_gl_event.
+    /// Makes an event that ends when an OpenGL fence is reached. Needs cl_khr_gl_event.
     ///
     /// [`clCreateEventFromGLsyncKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateEventFromGLsyncKHR.html)
+    ///
+    /// # Arguments
+    ///
+    /// * `sync`: The GLsync of the fence.
     ///
     /// # Safety
     ///
@@ -1754,16 +2887,35 @@ impl Context {
         }
     }
 
-    /// Calls clGetSupportedGLTextureFormatsINTEL. Needs cl_intel_sharing_format_query_gl.
+    /// Lists the OpenGL internal formats of the textures that this context can share. Needs
+    /// cl_intel_sharing_format_query_gl.
     ///
     /// [`clGetSupportedGLTextureFormatsINTEL`](https://registry.khronos.org/OpenCL/)
+    ///
+    /// [`Self::supported_gl_texture_formats_intel_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `image_type`: The type of image, such as 2D or 3D.
     #[doc(alias = "clGetSupportedGLTextureFormatsINTEL")]
     pub fn supported_gl_texture_formats_intel(
             &self, image_type: MemObjectType) -> Result<Vec<u32>> {
         self.supported_gl_texture_formats_intel_with(image_type, identity)
     }
 
-    /// As [`Self::supported_gl_texture_formats_intel`], with any of `flags`.
+    /// Lists the OpenGL internal formats of the textures that this context can share. Needs
+    /// cl_intel_sharing_format_query_gl.
+    ///
+    /// As [`Self::supported_gl_texture_formats_intel`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `image_type`: The type of image, such as 2D or 3D.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `flags`: How kernels and the host may access the memory. By default both may read and
+    ///   write it.
     pub fn supported_gl_texture_formats_intel_with(
             &self, image_type: MemObjectType,
             configure: impl FnOnce(options::ContextSupportedGlTextureFormatsIntel) -> options::ContextSupportedGlTextureFormatsIntel) -> Result<Vec<u32>> {
@@ -1775,9 +2927,16 @@ impl Context {
         }
     }
 
-    /// Calls clCreateFromEGLImageKHR. Needs cl_khr_egl_image.
+    /// Makes an image that shares the memory of an EGL image. Needs cl_khr_egl_image.
     ///
     /// [`clCreateFromEGLImageKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateFromEGLImageKHR.html)
+    ///
+    /// [`Self::create_from_egl_image_khr_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `display`: The EGLDisplay that owns the image.
+    /// * `image`: The EGLImage to share.
     ///
     /// # Safety
     ///
@@ -1789,7 +2948,20 @@ impl Context {
         unsafe { self.create_from_egl_image_khr_with(display, image, identity) }
     }
 
-    /// As [`Self::create_from_egl_image_khr`], with any of `flags`, `properties`.
+    /// Makes an image that shares the memory of an EGL image. Needs cl_khr_egl_image.
+    ///
+    /// As [`Self::create_from_egl_image_khr`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `display`: The EGLDisplay that owns the image.
+    /// * `image`: The EGLImage to share.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `flags`: How kernels and the host may access the memory. By default both may read and
+    ///   write it.
+    /// * `properties`: Settings such as the plane to use. By default there are none.
     ///
     /// # Safety
     ///
@@ -1808,9 +2980,14 @@ impl Context {
         }
     }
 
-    /// Calls clCreateEventFromEGLSyncKHR. Needs cl_khr_egl_event.
+    /// Makes an event that ends when an EGL fence is reached. Needs cl_khr_egl_event.
     ///
     /// [`clCreateEventFromEGLSyncKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateEventFromEGLSyncKHR.html)
+    ///
+    /// # Arguments
+    ///
+    /// * `sync`: The EGLSync of the fence.
+    /// * `display`: The EGLDisplay that owns the fence.
     ///
     /// # Safety
     ///

@@ -16,6 +16,10 @@ impl Device {
     }
 
     /// Whether the device lists an extension.
+    ///
+    /// # Arguments
+    ///
+    /// * `name`: The whole name of the extension, such as cl_khr_fp64.
     pub fn has_extension(&self, name: &str) -> Result<bool> {
         let frame = Frame::open()?;
         let name = span_of(name.as_bytes());
@@ -36,6 +40,10 @@ impl Device {
 
     /// Wraps another library's cl_device_id, with a reference of its own.
     ///
+    /// # Arguments
+    ///
+    /// * `handle`: The OpenCL handle that the other library gave out.
+    ///
     /// # Safety
     ///
     /// The handle must be a valid cl_device_id.
@@ -49,6 +57,10 @@ impl Device {
     }
 
     /// Wraps another library's cl_device_id, and takes over its reference.
+    ///
+    /// # Arguments
+    ///
+    /// * `handle`: The OpenCL handle that the other library gave out.
     ///
     /// # Safety
     ///
@@ -66,6 +78,10 @@ impl Device {
     /// The bytes of any query, as the driver gives them.
     ///
     /// [`clGetDeviceInfo`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
+    ///
+    /// # Arguments
+    ///
+    /// * `query`: The value of the OpenCL constant that names the query.
     #[doc(alias = "clGetDeviceInfo")]
     pub fn get_info(&self, query: u32) -> Result<Vec<u8>> {
         let frame = Frame::open()?;
@@ -75,7 +91,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_TYPE.
+    /// Whether the device is a CPU, a GPU, an accelerator or a custom device.
     ///
     /// [`CL_DEVICE_TYPE`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_TYPE")]
@@ -86,7 +102,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_VENDOR_ID.
+    /// A number that identifies the device's maker, usually its PCI vendor id.
     ///
     /// [`CL_DEVICE_VENDOR_ID`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_VENDOR_ID")]
@@ -97,7 +113,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_MAX_COMPUTE_UNITS.
+    /// How many compute units, such as CPU threads or GPU multiprocessors, the device has. Each
+    /// work-group runs on one of them.
     ///
     /// [`CL_DEVICE_MAX_COMPUTE_UNITS`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_MAX_COMPUTE_UNITS")]
@@ -109,7 +126,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS.
+    /// How many dimensions a launch may have. It is usually 3.
     ///
     /// [`CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS")]
@@ -121,7 +138,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_MAX_WORK_GROUP_SIZE.
+    /// The most work-items in one work-group, over all dimensions together. A kernel's own limit
+    /// may be lower.
     ///
     /// [`CL_DEVICE_MAX_WORK_GROUP_SIZE`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_MAX_WORK_GROUP_SIZE")]
@@ -133,7 +151,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_MAX_WORK_ITEM_SIZES.
+    /// The most work-items along each dimension of a work-group.
     ///
     /// [`CL_DEVICE_MAX_WORK_ITEM_SIZES`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_MAX_WORK_ITEM_SIZES")]
@@ -145,7 +163,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR.
+    /// How many lanes a char vector should have to run best.
     ///
     /// [`CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR")]
@@ -157,7 +175,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT.
+    /// How many lanes a short vector should have to run best.
     ///
     /// [`CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT")]
@@ -169,7 +187,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_PREFERRED_VECTOR_WIDTH_INT.
+    /// How many lanes an int vector should have to run best.
     ///
     /// [`CL_DEVICE_PREFERRED_VECTOR_WIDTH_INT`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_PREFERRED_VECTOR_WIDTH_INT")]
@@ -181,7 +199,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_PREFERRED_VECTOR_WIDTH_LONG.
+    /// How many lanes a long vector should have to run best.
     ///
     /// [`CL_DEVICE_PREFERRED_VECTOR_WIDTH_LONG`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_PREFERRED_VECTOR_WIDTH_LONG")]
@@ -193,7 +211,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT.
+    /// How many lanes a float vector should have to run best.
     ///
     /// [`CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT")]
@@ -205,7 +223,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE.
+    /// How many lanes a double vector should have to run best. It is 0 if the device has no
+    /// doubles.
     ///
     /// [`CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE")]
@@ -217,7 +236,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_MAX_CLOCK_FREQUENCY.
+    /// The device's clock rate in MHz. The driver decides which clock it reports, and at what load.
     ///
     /// [`CL_DEVICE_MAX_CLOCK_FREQUENCY`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_MAX_CLOCK_FREQUENCY")]
@@ -229,7 +248,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_ADDRESS_BITS.
+    /// The width of a pointer to global memory, in bits. It is 32 or 64.
     ///
     /// [`CL_DEVICE_ADDRESS_BITS`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_ADDRESS_BITS")]
@@ -241,7 +260,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_MAX_READ_IMAGE_ARGS.
+    /// The most read-only images that one kernel can take.
     ///
     /// [`CL_DEVICE_MAX_READ_IMAGE_ARGS`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_MAX_READ_IMAGE_ARGS")]
@@ -253,7 +272,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_MAX_WRITE_IMAGE_ARGS.
+    /// The most write-only images that one kernel can take.
     ///
     /// [`CL_DEVICE_MAX_WRITE_IMAGE_ARGS`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_MAX_WRITE_IMAGE_ARGS")]
@@ -265,7 +284,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_MAX_MEM_ALLOC_SIZE.
+    /// The largest size of one buffer or image, in bytes.
     ///
     /// [`CL_DEVICE_MAX_MEM_ALLOC_SIZE`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_MAX_MEM_ALLOC_SIZE")]
@@ -277,7 +296,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_IMAGE2D_MAX_WIDTH.
+    /// The largest width of a 2D image, or of a 1D image that is not over a buffer, in pixels.
     ///
     /// [`CL_DEVICE_IMAGE2D_MAX_WIDTH`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_IMAGE2D_MAX_WIDTH")]
@@ -289,7 +308,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_IMAGE2D_MAX_HEIGHT.
+    /// The largest height of a 2D image, in pixels.
     ///
     /// [`CL_DEVICE_IMAGE2D_MAX_HEIGHT`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_IMAGE2D_MAX_HEIGHT")]
@@ -301,7 +320,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_IMAGE3D_MAX_WIDTH.
+    /// The largest width of a 3D image, in pixels.
     ///
     /// [`CL_DEVICE_IMAGE3D_MAX_WIDTH`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_IMAGE3D_MAX_WIDTH")]
@@ -313,7 +332,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_IMAGE3D_MAX_HEIGHT.
+    /// The largest height of a 3D image, in pixels.
     ///
     /// [`CL_DEVICE_IMAGE3D_MAX_HEIGHT`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_IMAGE3D_MAX_HEIGHT")]
@@ -325,7 +344,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_IMAGE3D_MAX_DEPTH.
+    /// The largest depth of a 3D image, in pixels.
     ///
     /// [`CL_DEVICE_IMAGE3D_MAX_DEPTH`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_IMAGE3D_MAX_DEPTH")]
@@ -337,7 +356,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_IMAGE_SUPPORT.
+    /// Whether the device has images and samplers.
     ///
     /// [`CL_DEVICE_IMAGE_SUPPORT`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_IMAGE_SUPPORT")]
@@ -349,7 +368,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_MAX_PARAMETER_SIZE.
+    /// How many bytes all the arguments of one kernel may take together.
     ///
     /// [`CL_DEVICE_MAX_PARAMETER_SIZE`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_MAX_PARAMETER_SIZE")]
@@ -361,7 +380,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_MAX_SAMPLERS.
+    /// The most samplers that one kernel can use.
     ///
     /// [`CL_DEVICE_MAX_SAMPLERS`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_MAX_SAMPLERS")]
@@ -373,7 +392,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_MEM_BASE_ADDR_ALIGN.
+    /// The alignment that the start of a sub-buffer needs, in bits. Divide it by 8 to get bytes.
     ///
     /// [`CL_DEVICE_MEM_BASE_ADDR_ALIGN`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_MEM_BASE_ADDR_ALIGN")]
@@ -385,7 +404,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE.
+    /// The smallest alignment that suits every data type, in bytes.
     ///
     /// [`CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE")]
@@ -397,7 +416,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_SINGLE_FP_CONFIG.
+    /// The rounding modes, special values and other IEEE 754 features that float arithmetic has.
     ///
     /// [`CL_DEVICE_SINGLE_FP_CONFIG`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_SINGLE_FP_CONFIG")]
@@ -409,7 +428,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_GLOBAL_MEM_CACHE_TYPE.
+    /// Whether global memory is cached for reads, for writes too, or not.
     ///
     /// [`CL_DEVICE_GLOBAL_MEM_CACHE_TYPE`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_GLOBAL_MEM_CACHE_TYPE")]
@@ -421,7 +440,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE.
+    /// The length of a line in the cache of global memory, in bytes.
     ///
     /// [`CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE")]
@@ -433,7 +452,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_GLOBAL_MEM_CACHE_SIZE.
+    /// How much the cache of global memory holds, in bytes.
     ///
     /// [`CL_DEVICE_GLOBAL_MEM_CACHE_SIZE`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_GLOBAL_MEM_CACHE_SIZE")]
@@ -445,7 +464,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_GLOBAL_MEM_SIZE.
+    /// How much global memory the device has in all, in bytes.
     ///
     /// [`CL_DEVICE_GLOBAL_MEM_SIZE`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_GLOBAL_MEM_SIZE")]
@@ -457,7 +476,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE.
+    /// The largest buffer that a kernel can take as constant memory, in bytes.
     ///
     /// [`CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE")]
@@ -469,7 +488,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_MAX_CONSTANT_ARGS.
+    /// The most pointers to constant memory that one kernel can take.
     ///
     /// [`CL_DEVICE_MAX_CONSTANT_ARGS`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_MAX_CONSTANT_ARGS")]
@@ -481,7 +500,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_LOCAL_MEM_TYPE.
+    /// Whether local memory is hardware of its own, or part of global memory.
     ///
     /// [`CL_DEVICE_LOCAL_MEM_TYPE`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_LOCAL_MEM_TYPE")]
@@ -493,7 +512,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_LOCAL_MEM_SIZE.
+    /// How much local memory one work-group can use, in bytes.
     ///
     /// [`CL_DEVICE_LOCAL_MEM_SIZE`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_LOCAL_MEM_SIZE")]
@@ -505,7 +524,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_ERROR_CORRECTION_SUPPORT.
+    /// Whether global and constant memory correct bit errors (ECC).
     ///
     /// [`CL_DEVICE_ERROR_CORRECTION_SUPPORT`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_ERROR_CORRECTION_SUPPORT")]
@@ -517,7 +536,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_PROFILING_TIMER_RESOLUTION.
+    /// The length of one tick of the clock that times commands, in nanoseconds.
     ///
     /// [`CL_DEVICE_PROFILING_TIMER_RESOLUTION`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_PROFILING_TIMER_RESOLUTION")]
@@ -529,7 +548,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_ENDIAN_LITTLE.
+    /// Whether the device stores the lowest byte of a number first.
     ///
     /// [`CL_DEVICE_ENDIAN_LITTLE`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_ENDIAN_LITTLE")]
@@ -541,7 +560,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_AVAILABLE.
+    /// Whether the device can run commands now.
     ///
     /// [`CL_DEVICE_AVAILABLE`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_AVAILABLE")]
@@ -552,7 +571,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_COMPILER_AVAILABLE.
+    /// Whether the driver can compile source code for the device.
     ///
     /// [`CL_DEVICE_COMPILER_AVAILABLE`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_COMPILER_AVAILABLE")]
@@ -564,7 +583,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_EXECUTION_CAPABILITIES.
+    /// Whether the device runs only OpenCL kernels, or also native functions of the host.
     ///
     /// [`CL_DEVICE_EXECUTION_CAPABILITIES`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_EXECUTION_CAPABILITIES")]
@@ -576,7 +595,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_QUEUE_PROPERTIES.
+    /// The properties that an ordinary queue of the device may have, such as profiling and
+    /// out-of-order execution.
     ///
     /// [`CL_DEVICE_QUEUE_PROPERTIES`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_QUEUE_PROPERTIES")]
@@ -588,7 +608,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_QUEUE_ON_HOST_PROPERTIES. Needs OpenCL 2.0.
+    /// The properties that an ordinary queue of the device may have, such as profiling and
+    /// out-of-order execution. Needs OpenCL 2.0.
     ///
     /// [`CL_DEVICE_QUEUE_ON_HOST_PROPERTIES`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_QUEUE_ON_HOST_PROPERTIES")]
@@ -600,7 +621,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_NAME.
+    /// The name of the device's model.
     ///
     /// [`CL_DEVICE_NAME`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_NAME")]
@@ -611,7 +632,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_VENDOR.
+    /// The name of the device's maker.
     ///
     /// [`CL_DEVICE_VENDOR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_VENDOR")]
@@ -622,7 +643,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DRIVER_VERSION.
+    /// The release of the driver, written in the vendor's own way.
     ///
     /// [`CL_DRIVER_VERSION`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DRIVER_VERSION")]
@@ -634,7 +655,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_PROFILE.
+    /// FULL_PROFILE, or EMBEDDED_PROFILE for the reduced form of OpenCL that small devices offer.
     ///
     /// [`CL_DEVICE_PROFILE`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_PROFILE")]
@@ -645,7 +666,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_VERSION.
+    /// The supported OpenCL version as text, such as "OpenCL 3.0" followed by the vendor's own
+    /// words.
     ///
     /// [`CL_DEVICE_VERSION`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_VERSION")]
@@ -656,7 +678,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_EXTENSIONS.
+    /// The names of the extensions that the device has.
     ///
     /// [`CL_DEVICE_EXTENSIONS`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_EXTENSIONS")]
@@ -667,7 +689,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_PLATFORM.
+    /// The platform whose driver runs the device.
     ///
     /// [`CL_DEVICE_PLATFORM`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_PLATFORM")]
@@ -679,7 +701,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_DOUBLE_FP_CONFIG. Needs OpenCL 1.2.
+    /// The rounding modes, special values and other IEEE 754 features that double arithmetic has.
+    /// It is empty if the device has no doubles. Needs OpenCL 1.2.
     ///
     /// [`CL_DEVICE_DOUBLE_FP_CONFIG`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_DOUBLE_FP_CONFIG")]
@@ -691,7 +714,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF. Needs OpenCL 1.1.
+    /// How many lanes a half vector should have to run best. It is 0 without cl_khr_fp16. Needs
+    /// OpenCL 1.1.
     ///
     /// [`CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF")]
@@ -703,7 +727,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_HOST_UNIFIED_MEMORY. Needs OpenCL 1.1.
+    /// Whether the device and the host use the same physical memory. Needs OpenCL 1.1.
     ///
     /// [`CL_DEVICE_HOST_UNIFIED_MEMORY`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_HOST_UNIFIED_MEMORY")]
@@ -715,7 +739,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR. Needs OpenCL 1.1.
+    /// How many chars one of the hardware's vectors holds. Needs OpenCL 1.1.
     ///
     /// [`CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR")]
@@ -727,7 +751,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT. Needs OpenCL 1.1.
+    /// How many shorts one of the hardware's vectors holds. Needs OpenCL 1.1.
     ///
     /// [`CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT")]
@@ -739,7 +763,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_NATIVE_VECTOR_WIDTH_INT. Needs OpenCL 1.1.
+    /// How many ints one of the hardware's vectors holds. Needs OpenCL 1.1.
     ///
     /// [`CL_DEVICE_NATIVE_VECTOR_WIDTH_INT`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_NATIVE_VECTOR_WIDTH_INT")]
@@ -751,7 +775,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_NATIVE_VECTOR_WIDTH_LONG. Needs OpenCL 1.1.
+    /// How many longs one of the hardware's vectors holds. Needs OpenCL 1.1.
     ///
     /// [`CL_DEVICE_NATIVE_VECTOR_WIDTH_LONG`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_NATIVE_VECTOR_WIDTH_LONG")]
@@ -763,7 +787,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT. Needs OpenCL 1.1.
+    /// How many floats one of the hardware's vectors holds. Needs OpenCL 1.1.
     ///
     /// [`CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT")]
@@ -775,7 +799,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE. Needs OpenCL 1.1.
+    /// How many doubles one of the hardware's vectors holds. It is 0 if the device has no doubles.
+    /// Needs OpenCL 1.1.
     ///
     /// [`CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE")]
@@ -787,7 +812,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF. Needs OpenCL 1.1.
+    /// How many halves one of the hardware's vectors holds. It is 0 without cl_khr_fp16. Needs
+    /// OpenCL 1.1.
     ///
     /// [`CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF")]
@@ -799,7 +825,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_OPENCL_C_VERSION. Needs OpenCL 1.1.
+    /// The newest OpenCL C that the compiler has with all of its older features, as text such as
+    /// "OpenCL C 1.2". A device with OpenCL C 3.0 may name 1.2 here. Needs OpenCL 1.1.
     ///
     /// [`CL_DEVICE_OPENCL_C_VERSION`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_OPENCL_C_VERSION")]
@@ -811,7 +838,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_LINKER_AVAILABLE. Needs OpenCL 1.2.
+    /// Whether the driver can link compiled programs for the device. Needs OpenCL 1.2.
     ///
     /// [`CL_DEVICE_LINKER_AVAILABLE`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_LINKER_AVAILABLE")]
@@ -823,7 +850,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_BUILT_IN_KERNELS. Needs OpenCL 1.2.
+    /// The names of the kernels that come with the device. Needs OpenCL 1.2.
     ///
     /// [`CL_DEVICE_BUILT_IN_KERNELS`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_BUILT_IN_KERNELS")]
@@ -835,7 +862,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_IMAGE_MAX_BUFFER_SIZE. Needs OpenCL 1.2.
+    /// The largest width of a 1D image over a buffer, in pixels. Needs OpenCL 1.2.
     ///
     /// [`CL_DEVICE_IMAGE_MAX_BUFFER_SIZE`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_IMAGE_MAX_BUFFER_SIZE")]
@@ -847,7 +874,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_IMAGE_MAX_ARRAY_SIZE. Needs OpenCL 1.2.
+    /// The most layers that an image array can have. Needs OpenCL 1.2.
     ///
     /// [`CL_DEVICE_IMAGE_MAX_ARRAY_SIZE`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_IMAGE_MAX_ARRAY_SIZE")]
@@ -859,7 +886,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_PARENT_DEVICE. Needs OpenCL 1.2.
+    /// The device that this one was split from, or none for a whole device. Needs OpenCL 1.2.
     ///
     /// [`CL_DEVICE_PARENT_DEVICE`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_PARENT_DEVICE")]
@@ -872,7 +899,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_PARTITION_MAX_SUB_DEVICES. Needs OpenCL 1.2.
+    /// The most sub-devices that the device can be split into. Needs OpenCL 1.2.
     ///
     /// [`CL_DEVICE_PARTITION_MAX_SUB_DEVICES`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_PARTITION_MAX_SUB_DEVICES")]
@@ -884,7 +911,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_PARTITION_PROPERTIES. Needs OpenCL 1.2.
+    /// The ways in which the device can be split. Needs OpenCL 1.2.
     ///
     /// [`CL_DEVICE_PARTITION_PROPERTIES`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_PARTITION_PROPERTIES")]
@@ -896,7 +923,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_PARTITION_AFFINITY_DOMAIN. Needs OpenCL 1.2.
+    /// The levels of the memory system, such as NUMA nodes or caches, at which the device can be
+    /// split. Needs OpenCL 1.2.
     ///
     /// [`CL_DEVICE_PARTITION_AFFINITY_DOMAIN`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_PARTITION_AFFINITY_DOMAIN")]
@@ -908,7 +936,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_PARTITION_TYPE. Needs OpenCL 1.2.
+    /// How this sub-device was split from its parent. It is empty for a whole device. Needs OpenCL
+    /// 1\.2.
     ///
     /// [`CL_DEVICE_PARTITION_TYPE`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_PARTITION_TYPE")]
@@ -921,7 +950,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_REFERENCE_COUNT. Needs OpenCL 1.2.
+    /// How many references the driver counts for the object, those of clframe included. It can
+    /// change at any moment, so use it only to look for leaks. Needs OpenCL 1.2.
     ///
     /// [`CL_DEVICE_REFERENCE_COUNT`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_REFERENCE_COUNT")]
@@ -933,7 +963,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_PREFERRED_INTEROP_USER_SYNC. Needs OpenCL 1.2.
+    /// Whether the driver would rather have the program synchronize the memory that it shares with
+    /// a graphics API, than do that itself. Needs OpenCL 1.2.
     ///
     /// [`CL_DEVICE_PREFERRED_INTEROP_USER_SYNC`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_PREFERRED_INTEROP_USER_SYNC")]
@@ -945,7 +976,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_PRINTF_BUFFER_SIZE. Needs OpenCL 1.2.
+    /// How many bytes one launch can write with printf. Needs OpenCL 1.2.
     ///
     /// [`CL_DEVICE_PRINTF_BUFFER_SIZE`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_PRINTF_BUFFER_SIZE")]
@@ -957,7 +988,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_IMAGE_PITCH_ALIGNMENT. Needs OpenCL 2.0.
+    /// The row pitch of a 2D image over a buffer must be a multiple of this many pixels. It is 0 if
+    /// the device has no such images. Needs OpenCL 2.0.
     ///
     /// [`CL_DEVICE_IMAGE_PITCH_ALIGNMENT`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_IMAGE_PITCH_ALIGNMENT")]
@@ -969,7 +1001,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT. Needs OpenCL 2.0.
+    /// The alignment, in pixels, that a buffer's host memory needs before a 2D image can be made
+    /// over the buffer. It is 0 if the device has no such images. Needs OpenCL 2.0.
     ///
     /// [`CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT")]
@@ -981,7 +1014,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS. Needs OpenCL 2.0.
+    /// The most images, write-only and read-write together, that one kernel can take. It is 0 if
+    /// the device has no read-write images. Needs OpenCL 2.0.
     ///
     /// [`CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS")]
@@ -993,7 +1027,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE. Needs OpenCL 2.0.
+    /// The largest variable that a program can declare in global memory, in bytes. It is 0 if the
+    /// device has no such variables. Needs OpenCL 2.0.
     ///
     /// [`CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE")]
@@ -1005,7 +1040,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES. Needs OpenCL 2.0.
+    /// The properties that an on-device queue, to which kernels enqueue kernels, may have. Needs
+    /// OpenCL 2.0.
     ///
     /// [`CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES")]
@@ -1017,7 +1053,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE. Needs OpenCL 2.0.
+    /// The size at which an on-device queue works best, in bytes. Needs OpenCL 2.0.
     ///
     /// [`CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE")]
@@ -1029,7 +1065,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE. Needs OpenCL 2.0.
+    /// The largest size of an on-device queue, in bytes. Needs OpenCL 2.0.
     ///
     /// [`CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE")]
@@ -1041,7 +1077,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_MAX_ON_DEVICE_QUEUES. Needs OpenCL 2.0.
+    /// The most on-device queues that the device can have in one context. Needs OpenCL 2.0.
     ///
     /// [`CL_DEVICE_MAX_ON_DEVICE_QUEUES`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_MAX_ON_DEVICE_QUEUES")]
@@ -1053,7 +1089,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_MAX_ON_DEVICE_EVENTS. Needs OpenCL 2.0.
+    /// The most events that kernels can hold for one on-device queue. Needs OpenCL 2.0.
     ///
     /// [`CL_DEVICE_MAX_ON_DEVICE_EVENTS`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_MAX_ON_DEVICE_EVENTS")]
@@ -1065,7 +1101,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_SVM_CAPABILITIES. Needs OpenCL 2.0.
+    /// The kinds of shared virtual memory that the device has, if any. Needs OpenCL 2.0.
     ///
     /// [`CL_DEVICE_SVM_CAPABILITIES`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_SVM_CAPABILITIES")]
@@ -1077,7 +1113,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE. Needs OpenCL 2.0.
+    /// How many bytes of a program's global variables fit the device's fast storage for them. Needs
+    /// OpenCL 2.0.
     ///
     /// [`CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE")]
@@ -1089,7 +1126,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_MAX_PIPE_ARGS. Needs OpenCL 2.0.
+    /// The most pipes that one kernel can take. Needs OpenCL 2.0.
     ///
     /// [`CL_DEVICE_MAX_PIPE_ARGS`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_MAX_PIPE_ARGS")]
@@ -1101,7 +1138,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS. Needs OpenCL 2.0.
+    /// The most reservations that one work-item can hold on a pipe at once. Needs OpenCL 2.0.
     ///
     /// [`CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS")]
@@ -1113,7 +1150,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_PIPE_MAX_PACKET_SIZE. Needs OpenCL 2.0.
+    /// The largest packet that a pipe can carry, in bytes. Needs OpenCL 2.0.
     ///
     /// [`CL_DEVICE_PIPE_MAX_PACKET_SIZE`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_PIPE_MAX_PACKET_SIZE")]
@@ -1125,7 +1162,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT. Needs OpenCL 2.0.
+    /// The best alignment for atomics in fine-grained shared virtual memory, in bytes. 0 stands for
+    /// the size of the type. Needs OpenCL 2.0.
     ///
     /// [`CL_DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT")]
@@ -1137,7 +1175,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_PREFERRED_GLOBAL_ATOMIC_ALIGNMENT. Needs OpenCL 2.0.
+    /// The best alignment for atomics in global memory, in bytes. 0 stands for the size of the
+    /// type. Needs OpenCL 2.0.
     ///
     /// [`CL_DEVICE_PREFERRED_GLOBAL_ATOMIC_ALIGNMENT`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_PREFERRED_GLOBAL_ATOMIC_ALIGNMENT")]
@@ -1149,7 +1188,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_PREFERRED_LOCAL_ATOMIC_ALIGNMENT. Needs OpenCL 2.0.
+    /// The best alignment for atomics in local memory, in bytes. 0 stands for the size of the type.
+    /// Needs OpenCL 2.0.
     ///
     /// [`CL_DEVICE_PREFERRED_LOCAL_ATOMIC_ALIGNMENT`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_PREFERRED_LOCAL_ATOMIC_ALIGNMENT")]
@@ -1161,7 +1201,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_IL_VERSION. Needs OpenCL 2.1.
+    /// The intermediate languages that the device accepts, such as SPIR-V_1.2. Needs OpenCL 2.1.
     ///
     /// [`CL_DEVICE_IL_VERSION`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_IL_VERSION")]
@@ -1172,7 +1212,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_MAX_NUM_SUB_GROUPS. Needs OpenCL 2.1.
+    /// The most sub-groups in one work-group. It is 0 if the device has no sub-groups. Needs OpenCL
+    /// 2\.1.
     ///
     /// [`CL_DEVICE_MAX_NUM_SUB_GROUPS`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_MAX_NUM_SUB_GROUPS")]
@@ -1184,7 +1225,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS. Needs OpenCL 2.1.
+    /// Whether a sub-group keeps running while another one of its work-group waits. Needs OpenCL
+    /// 2\.1.
     ///
     /// [`CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS")]
@@ -1196,7 +1238,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_NUMERIC_VERSION. Needs OpenCL 3.0.
+    /// The supported OpenCL version, as numbers that can be compared. Needs OpenCL 3.0.
     ///
     /// [`CL_DEVICE_NUMERIC_VERSION`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_NUMERIC_VERSION")]
@@ -1208,7 +1250,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_EXTENSIONS_WITH_VERSION. Needs OpenCL 3.0.
+    /// The device's extensions, each with its version. Needs OpenCL 3.0.
     ///
     /// [`CL_DEVICE_EXTENSIONS_WITH_VERSION`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_EXTENSIONS_WITH_VERSION")]
@@ -1220,7 +1262,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_ILS_WITH_VERSION. Needs OpenCL 3.0.
+    /// The intermediate languages that the device accepts, with their versions. Needs OpenCL 3.0.
     ///
     /// [`CL_DEVICE_ILS_WITH_VERSION`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_ILS_WITH_VERSION")]
@@ -1232,7 +1274,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION. Needs OpenCL 3.0.
+    /// The kernels that come with the device, with their versions. Needs OpenCL 3.0.
     ///
     /// [`CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION")]
@@ -1244,7 +1286,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES. Needs OpenCL 3.0.
+    /// The memory orders and scopes that atomic operations can use. Needs OpenCL 3.0.
     ///
     /// [`CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES")]
@@ -1256,7 +1298,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_ATOMIC_FENCE_CAPABILITIES. Needs OpenCL 3.0.
+    /// The memory orders and scopes that atomic fences can use. Needs OpenCL 3.0.
     ///
     /// [`CL_DEVICE_ATOMIC_FENCE_CAPABILITIES`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_ATOMIC_FENCE_CAPABILITIES")]
@@ -1268,7 +1310,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT. Needs OpenCL 3.0.
+    /// Whether the device can run a launch whose global size is not a multiple of its local size.
+    /// Needs OpenCL 3.0.
     ///
     /// [`CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT")]
@@ -1280,7 +1323,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_OPENCL_C_ALL_VERSIONS. Needs OpenCL 3.0.
+    /// Every version of OpenCL C that the compiler accepts. Needs OpenCL 3.0.
     ///
     /// [`CL_DEVICE_OPENCL_C_ALL_VERSIONS`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_OPENCL_C_ALL_VERSIONS")]
@@ -1292,7 +1335,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE. Needs OpenCL 3.0.
+    /// Work-groups tend to run best when their number of work-items is a multiple of this. Needs
+    /// OpenCL 3.0.
     ///
     /// [`CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE")]
@@ -1304,7 +1348,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT. Needs OpenCL 3.0.
+    /// Whether kernels can call functions such as work_group_reduce_add and work_group_broadcast.
+    /// Needs OpenCL 3.0.
     ///
     /// [`CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT")]
@@ -1316,7 +1361,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT. Needs OpenCL 3.0.
+    /// Whether one pointer in a kernel can point to global, local or private memory alike. Needs
+    /// OpenCL 3.0.
     ///
     /// [`CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT")]
@@ -1328,7 +1374,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_OPENCL_C_FEATURES. Needs OpenCL 3.0.
+    /// The optional features of OpenCL C that the compiler has, such as __opencl_c_fp64. Needs
+    /// OpenCL 3.0.
     ///
     /// [`CL_DEVICE_OPENCL_C_FEATURES`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_OPENCL_C_FEATURES")]
@@ -1340,7 +1387,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES. Needs OpenCL 3.0.
+    /// Whether kernels can enqueue kernels, and whether their default queue can be replaced. Needs
+    /// OpenCL 3.0.
     ///
     /// [`CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES")]
@@ -1352,7 +1400,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_PIPE_SUPPORT. Needs OpenCL 3.0.
+    /// Whether the device has pipes. Needs OpenCL 3.0.
     ///
     /// [`CL_DEVICE_PIPE_SUPPORT`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_PIPE_SUPPORT")]
@@ -1364,7 +1412,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED. Needs OpenCL 3.0.
+    /// The newest release of the Khronos conformance tests that the device has passed. Needs OpenCL
+    /// 3\.0.
     ///
     /// [`CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED")]
@@ -1376,7 +1425,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR. Needs cl_khr_command_buffer.
+    /// The optional features of command buffers that the device has. Needs cl_khr_command_buffer.
     ///
     /// [`CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR")]
@@ -1388,7 +1437,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR. Needs
+    /// The properties that a queue may have when commands are recorded for it. Needs
     /// cl_khr_command_buffer.
     ///
     /// [`CL_DEVICE_COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
@@ -1401,7 +1450,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR. Needs
+    /// The properties that a queue must have before commands can be recorded for it. Needs
     /// cl_khr_command_buffer.
     ///
     /// [`CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
@@ -1414,8 +1463,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_COMMAND_BUFFER_NUM_SYNC_DEVICES_KHR. Needs
-    /// cl_khr_command_buffer_multi_device.
+    /// How many devices this one can synchronize recorded commands with, without the host's help.
+    /// Needs cl_khr_command_buffer_multi_device.
     ///
     /// [`CL_DEVICE_COMMAND_BUFFER_NUM_SYNC_DEVICES_KHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_COMMAND_BUFFER_NUM_SYNC_DEVICES_KHR")]
@@ -1427,8 +1476,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_COMMAND_BUFFER_SYNC_DEVICES_KHR. Needs
-    /// cl_khr_command_buffer_multi_device.
+    /// The devices that this one can synchronize recorded commands with, without the host's help.
+    /// Needs cl_khr_command_buffer_multi_device.
     ///
     /// [`CL_DEVICE_COMMAND_BUFFER_SYNC_DEVICES_KHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_COMMAND_BUFFER_SYNC_DEVICES_KHR")]
@@ -1441,7 +1490,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_MUTABLE_DISPATCH_CAPABILITIES_KHR. Needs
+    /// The parts of a recorded launch that can be changed later. Needs
     /// cl_khr_command_buffer_mutable_dispatch.
     ///
     /// [`CL_DEVICE_MUTABLE_DISPATCH_CAPABILITIES_KHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
@@ -1454,7 +1503,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_HALF_FP_CONFIG. Needs cl_khr_fp16.
+    /// The rounding modes, special values and other IEEE 754 features that half arithmetic has.
+    /// Needs cl_khr_fp16.
     ///
     /// [`CL_DEVICE_HALF_FP_CONFIG`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_HALF_FP_CONFIG")]
@@ -1466,7 +1516,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_IL_VERSION_KHR. Needs cl_khr_il_program.
+    /// The intermediate languages that the device accepts, such as SPIR-V_1.2. Needs
+    /// cl_khr_il_program.
     ///
     /// [`CL_DEVICE_IL_VERSION_KHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_IL_VERSION_KHR")]
@@ -1478,7 +1529,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_IMAGE_PITCH_ALIGNMENT_KHR. Needs cl_khr_image2d_from_buffer.
+    /// The row pitch of a 2D image over a buffer must be a multiple of this many pixels. It is 0 if
+    /// the device has no such images. Needs cl_khr_image2d_from_buffer.
     ///
     /// [`CL_DEVICE_IMAGE_PITCH_ALIGNMENT_KHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_IMAGE_PITCH_ALIGNMENT_KHR")]
@@ -1490,7 +1542,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT_KHR. Needs cl_khr_image2d_from_buffer.
+    /// The alignment, in pixels, that a buffer's host memory needs before a 2D image can be made
+    /// over the buffer. It is 0 if the device has no such images. Needs cl_khr_image2d_from_buffer.
     ///
     /// [`CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT_KHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT_KHR")]
@@ -1502,7 +1555,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_TERMINATE_CAPABILITY_KHR. Needs cl_khr_terminate_context.
+    /// Whether a context with this device can be terminated. Needs cl_khr_terminate_context.
     ///
     /// [`CL_DEVICE_TERMINATE_CAPABILITY_KHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_TERMINATE_CAPABILITY_KHR")]
@@ -1514,7 +1567,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_SPIR_VERSIONS. Needs cl_khr_spir.
+    /// The versions of SPIR, the forerunner of SPIR-V, that the device accepts. Needs cl_khr_spir.
     ///
     /// [`CL_DEVICE_SPIR_VERSIONS`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_SPIR_VERSIONS")]
@@ -1526,7 +1579,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV. Needs cl_nv_device_attribute_query.
+    /// The first number of the CUDA compute capability, as 8 in 8.6. Needs
+    /// cl_nv_device_attribute_query.
     ///
     /// [`CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV")]
@@ -1538,7 +1592,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV. Needs cl_nv_device_attribute_query.
+    /// The second number of the CUDA compute capability, as 6 in 8.6. Needs
+    /// cl_nv_device_attribute_query.
     ///
     /// [`CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV")]
@@ -1550,7 +1605,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_REGISTERS_PER_BLOCK_NV. Needs cl_nv_device_attribute_query.
+    /// How many 32-bit registers one work-group can use. Needs cl_nv_device_attribute_query.
     ///
     /// [`CL_DEVICE_REGISTERS_PER_BLOCK_NV`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_REGISTERS_PER_BLOCK_NV")]
@@ -1562,7 +1617,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_WARP_SIZE_NV. Needs cl_nv_device_attribute_query.
+    /// How many work-items run in step as one warp. Needs cl_nv_device_attribute_query.
     ///
     /// [`CL_DEVICE_WARP_SIZE_NV`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_WARP_SIZE_NV")]
@@ -1574,7 +1629,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_GPU_OVERLAP_NV. Needs cl_nv_device_attribute_query.
+    /// Whether the device can transfer memory while it runs a kernel. Needs
+    /// cl_nv_device_attribute_query.
     ///
     /// [`CL_DEVICE_GPU_OVERLAP_NV`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_GPU_OVERLAP_NV")]
@@ -1586,7 +1642,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV. Needs cl_nv_device_attribute_query.
+    /// Whether the system stops a kernel that runs for too long. Needs
+    /// cl_nv_device_attribute_query.
     ///
     /// [`CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV")]
@@ -1598,7 +1655,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_INTEGRATED_MEMORY_NV. Needs cl_nv_device_attribute_query.
+    /// Whether the device and the host use the same physical memory. Needs
+    /// cl_nv_device_attribute_query.
     ///
     /// [`CL_DEVICE_INTEGRATED_MEMORY_NV`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_INTEGRATED_MEMORY_NV")]
@@ -1610,7 +1668,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_PROFILING_TIMER_OFFSET_AMD. Needs cl_amd_device_attribute_query.
+    /// The nanoseconds to add to a profiling time to get the time since the Unix epoch. Needs
+    /// cl_amd_device_attribute_query.
     ///
     /// [`CL_DEVICE_PROFILING_TIMER_OFFSET_AMD`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_PROFILING_TIMER_OFFSET_AMD")]
@@ -1622,7 +1681,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_TOPOLOGY_AMD. Needs cl_amd_device_attribute_query.
+    /// The device's PCIe address, as the 24 bytes of a cl_device_topology_amd. Needs
+    /// cl_amd_device_attribute_query.
     ///
     /// [`CL_DEVICE_TOPOLOGY_AMD`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_TOPOLOGY_AMD")]
@@ -1634,7 +1694,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_BOARD_NAME_AMD. Needs cl_amd_device_attribute_query.
+    /// The name under which the graphics card is sold. Needs cl_amd_device_attribute_query.
     ///
     /// [`CL_DEVICE_BOARD_NAME_AMD`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_BOARD_NAME_AMD")]
@@ -1646,7 +1706,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_GLOBAL_FREE_MEMORY_AMD. Needs cl_amd_device_attribute_query.
+    /// How much global memory is free, in KiB. A second number is the largest free block. Needs
+    /// cl_amd_device_attribute_query.
     ///
     /// [`CL_DEVICE_GLOBAL_FREE_MEMORY_AMD`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_GLOBAL_FREE_MEMORY_AMD")]
@@ -1658,7 +1719,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_SIMD_PER_COMPUTE_UNIT_AMD. Needs cl_amd_device_attribute_query.
+    /// How many SIMD units each compute unit has. Needs cl_amd_device_attribute_query.
     ///
     /// [`CL_DEVICE_SIMD_PER_COMPUTE_UNIT_AMD`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_SIMD_PER_COMPUTE_UNIT_AMD")]
@@ -1670,7 +1731,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_SIMD_WIDTH_AMD. Needs cl_amd_device_attribute_query.
+    /// How many lanes each SIMD unit has. Needs cl_amd_device_attribute_query.
     ///
     /// [`CL_DEVICE_SIMD_WIDTH_AMD`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_SIMD_WIDTH_AMD")]
@@ -1682,7 +1743,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_SIMD_INSTRUCTION_WIDTH_AMD. Needs cl_amd_device_attribute_query.
+    /// How many operations one instruction gives each SIMD lane. Needs
+    /// cl_amd_device_attribute_query.
     ///
     /// [`CL_DEVICE_SIMD_INSTRUCTION_WIDTH_AMD`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_SIMD_INSTRUCTION_WIDTH_AMD")]
@@ -1694,7 +1756,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_WAVEFRONT_WIDTH_AMD. Needs cl_amd_device_attribute_query.
+    /// How many work-items run in step as one wavefront. Needs cl_amd_device_attribute_query.
     ///
     /// [`CL_DEVICE_WAVEFRONT_WIDTH_AMD`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_WAVEFRONT_WIDTH_AMD")]
@@ -1706,7 +1768,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_GLOBAL_MEM_CHANNELS_AMD. Needs cl_amd_device_attribute_query.
+    /// How many channels global memory has. Needs cl_amd_device_attribute_query.
     ///
     /// [`CL_DEVICE_GLOBAL_MEM_CHANNELS_AMD`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_GLOBAL_MEM_CHANNELS_AMD")]
@@ -1718,7 +1780,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_GLOBAL_MEM_CHANNEL_BANKS_AMD. Needs cl_amd_device_attribute_query.
+    /// How many banks each channel of global memory has. Needs cl_amd_device_attribute_query.
     ///
     /// [`CL_DEVICE_GLOBAL_MEM_CHANNEL_BANKS_AMD`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_GLOBAL_MEM_CHANNEL_BANKS_AMD")]
@@ -1730,8 +1792,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_GLOBAL_MEM_CHANNEL_BANK_WIDTH_AMD. Needs
-    /// cl_amd_device_attribute_query.
+    /// The width of a bank of global memory, in bytes. Needs cl_amd_device_attribute_query.
     ///
     /// [`CL_DEVICE_GLOBAL_MEM_CHANNEL_BANK_WIDTH_AMD`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_GLOBAL_MEM_CHANNEL_BANK_WIDTH_AMD")]
@@ -1743,8 +1804,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_LOCAL_MEM_SIZE_PER_COMPUTE_UNIT_AMD. Needs
-    /// cl_amd_device_attribute_query.
+    /// How much local memory each compute unit has, in bytes. Needs cl_amd_device_attribute_query.
     ///
     /// [`CL_DEVICE_LOCAL_MEM_SIZE_PER_COMPUTE_UNIT_AMD`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_LOCAL_MEM_SIZE_PER_COMPUTE_UNIT_AMD")]
@@ -1756,7 +1816,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_LOCAL_MEM_BANKS_AMD. Needs cl_amd_device_attribute_query.
+    /// How many banks local memory has. Needs cl_amd_device_attribute_query.
     ///
     /// [`CL_DEVICE_LOCAL_MEM_BANKS_AMD`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_LOCAL_MEM_BANKS_AMD")]
@@ -1768,7 +1828,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_THREAD_TRACE_SUPPORTED_AMD. Needs cl_amd_device_attribute_query.
+    /// Whether the device can record a thread trace for AMD's profilers. Needs
+    /// cl_amd_device_attribute_query.
     ///
     /// [`CL_DEVICE_THREAD_TRACE_SUPPORTED_AMD`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_THREAD_TRACE_SUPPORTED_AMD")]
@@ -1780,7 +1841,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_GFXIP_MAJOR_AMD. Needs cl_amd_device_attribute_query.
+    /// The major version of the GPU's architecture, as 10 in gfx1030. Needs
+    /// cl_amd_device_attribute_query.
     ///
     /// [`CL_DEVICE_GFXIP_MAJOR_AMD`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_GFXIP_MAJOR_AMD")]
@@ -1792,7 +1854,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_GFXIP_MINOR_AMD. Needs cl_amd_device_attribute_query.
+    /// The minor version of the GPU's architecture, as 3 in gfx1030. Needs
+    /// cl_amd_device_attribute_query.
     ///
     /// [`CL_DEVICE_GFXIP_MINOR_AMD`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_GFXIP_MINOR_AMD")]
@@ -1804,7 +1867,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_AVAILABLE_ASYNC_QUEUES_AMD. Needs cl_amd_device_attribute_query.
+    /// How many hardware queues can run commands at the same time. Needs
+    /// cl_amd_device_attribute_query.
     ///
     /// [`CL_DEVICE_AVAILABLE_ASYNC_QUEUES_AMD`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_AVAILABLE_ASYNC_QUEUES_AMD")]
@@ -1816,7 +1880,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_AMD. Needs cl_amd_device_attribute_query.
+    /// How many work-items a work-group should have to run best. Needs
+    /// cl_amd_device_attribute_query.
     ///
     /// [`CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_AMD`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_AMD")]
@@ -1828,7 +1893,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_MAX_WORK_GROUP_SIZE_AMD. Needs cl_amd_device_attribute_query.
+    /// The most work-items that the hardware allows in one work-group, which may be more than the
+    /// core query reports. Needs cl_amd_device_attribute_query.
     ///
     /// [`CL_DEVICE_MAX_WORK_GROUP_SIZE_AMD`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_MAX_WORK_GROUP_SIZE_AMD")]
@@ -1840,8 +1906,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_PREFERRED_CONSTANT_BUFFER_SIZE_AMD. Needs
-    /// cl_amd_device_attribute_query.
+    /// The size of constant buffer that works best, in bytes. Needs cl_amd_device_attribute_query.
     ///
     /// [`CL_DEVICE_PREFERRED_CONSTANT_BUFFER_SIZE_AMD`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_PREFERRED_CONSTANT_BUFFER_SIZE_AMD")]
@@ -1853,7 +1918,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_PCIE_ID_AMD. Needs cl_amd_device_attribute_query.
+    /// A number that identifies the device's model, usually its PCI id. Needs
+    /// cl_amd_device_attribute_query.
     ///
     /// [`CL_DEVICE_PCIE_ID_AMD`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_PCIE_ID_AMD")]
@@ -1865,7 +1931,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_PARENT_DEVICE_EXT. Needs cl_ext_device_fission.
+    /// The device that this one was split from, or none for a whole device. Needs
+    /// cl_ext_device_fission.
     ///
     /// [`CL_DEVICE_PARENT_DEVICE_EXT`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_PARENT_DEVICE_EXT")]
@@ -1878,7 +1945,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_PARTITION_TYPES_EXT. Needs cl_ext_device_fission.
+    /// The ways in which the device can be split. Needs cl_ext_device_fission.
     ///
     /// [`CL_DEVICE_PARTITION_TYPES_EXT`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_PARTITION_TYPES_EXT")]
@@ -1890,7 +1957,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_AFFINITY_DOMAINS_EXT. Needs cl_ext_device_fission.
+    /// The levels of the memory system, such as NUMA nodes or caches, at which the device can be
+    /// split. Needs cl_ext_device_fission.
     ///
     /// [`CL_DEVICE_AFFINITY_DOMAINS_EXT`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_AFFINITY_DOMAINS_EXT")]
@@ -1902,7 +1970,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_REFERENCE_COUNT_EXT. Needs cl_ext_device_fission.
+    /// How many references the driver counts for the object, those of clframe included. It can
+    /// change at any moment, so use it only to look for leaks. Needs cl_ext_device_fission.
     ///
     /// [`CL_DEVICE_REFERENCE_COUNT_EXT`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_REFERENCE_COUNT_EXT")]
@@ -1914,7 +1983,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_PARTITION_STYLE_EXT. Needs cl_ext_device_fission.
+    /// How this sub-device was split from its parent. It is empty for a whole device. Needs
+    /// cl_ext_device_fission.
     ///
     /// [`CL_DEVICE_PARTITION_STYLE_EXT`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_PARTITION_STYLE_EXT")]
@@ -1927,7 +1997,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_CXX_FOR_OPENCL_NUMERIC_VERSION_EXT. Needs cl_ext_cxx_for_opencl.
+    /// The version of C++ for OpenCL that the compiler accepts. Needs cl_ext_cxx_for_opencl.
     ///
     /// [`CL_DEVICE_CXX_FOR_OPENCL_NUMERIC_VERSION_EXT`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_CXX_FOR_OPENCL_NUMERIC_VERSION_EXT")]
@@ -1939,7 +2009,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_EXT_MEM_PADDING_IN_BYTES_QCOM. Needs cl_qcom_ext_host_ptr.
+    /// How many spare bytes imported memory needs at its end. Needs cl_qcom_ext_host_ptr.
     ///
     /// [`CL_DEVICE_EXT_MEM_PADDING_IN_BYTES_QCOM`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_EXT_MEM_PADDING_IN_BYTES_QCOM")]
@@ -1951,7 +2021,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_PAGE_SIZE_QCOM. Needs cl_qcom_ext_host_ptr.
+    /// The size of the device's memory pages, in bytes. Needs cl_qcom_ext_host_ptr.
     ///
     /// [`CL_DEVICE_PAGE_SIZE_QCOM`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_PAGE_SIZE_QCOM")]
@@ -1963,7 +2033,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_MEMORY_CAPABILITIES_IMG. Needs cl_img_mem_properties.
+    /// The allocation flags that the device supports. Needs cl_img_mem_properties.
     ///
     /// [`CL_DEVICE_MEMORY_CAPABILITIES_IMG`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_MEMORY_CAPABILITIES_IMG")]
@@ -1975,7 +2045,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_MAX_NAMED_BARRIER_COUNT_KHR. Needs cl_khr_subgroup_named_barrier.
+    /// The most named barriers that one work-group can have. Needs cl_khr_subgroup_named_barrier.
     ///
     /// [`CL_DEVICE_MAX_NAMED_BARRIER_COUNT_KHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_MAX_NAMED_BARRIER_COUNT_KHR")]
@@ -1987,7 +2057,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_NUMERIC_VERSION_KHR. Needs cl_khr_extended_versioning.
+    /// The supported OpenCL version, as numbers that can be compared. Needs
+    /// cl_khr_extended_versioning.
     ///
     /// [`CL_DEVICE_NUMERIC_VERSION_KHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_NUMERIC_VERSION_KHR")]
@@ -1999,7 +2070,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR. Needs cl_khr_extended_versioning.
+    /// The compiler's version of OpenCL C, as numbers. Needs cl_khr_extended_versioning.
     ///
     /// [`CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR")]
@@ -2011,7 +2082,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_EXTENSIONS_WITH_VERSION_KHR. Needs cl_khr_extended_versioning.
+    /// The device's extensions, each with its version. Needs cl_khr_extended_versioning.
     ///
     /// [`CL_DEVICE_EXTENSIONS_WITH_VERSION_KHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_EXTENSIONS_WITH_VERSION_KHR")]
@@ -2023,7 +2094,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_ILS_WITH_VERSION_KHR. Needs cl_khr_extended_versioning.
+    /// The intermediate languages that the device accepts, with their versions. Needs
+    /// cl_khr_extended_versioning.
     ///
     /// [`CL_DEVICE_ILS_WITH_VERSION_KHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_ILS_WITH_VERSION_KHR")]
@@ -2035,7 +2107,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION_KHR. Needs cl_khr_extended_versioning.
+    /// The kernels that come with the device, with their versions. Needs
+    /// cl_khr_extended_versioning.
     ///
     /// [`CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION_KHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION_KHR")]
@@ -2047,7 +2120,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_UUID_KHR. Needs cl_khr_device_uuid.
+    /// 16 bytes that identify the device across processes and APIs. Needs cl_khr_device_uuid.
     ///
     /// [`CL_DEVICE_UUID_KHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_UUID_KHR")]
@@ -2058,7 +2131,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DRIVER_UUID_KHR. Needs cl_khr_device_uuid.
+    /// 16 bytes that identify the device's driver across processes and APIs. Needs
+    /// cl_khr_device_uuid.
     ///
     /// [`CL_DRIVER_UUID_KHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DRIVER_UUID_KHR")]
@@ -2070,7 +2144,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_LUID_VALID_KHR. Needs cl_khr_device_uuid.
+    /// Whether the device has a LUID, the identifier that Windows gives an adapter. Needs
+    /// cl_khr_device_uuid.
     ///
     /// [`CL_DEVICE_LUID_VALID_KHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_LUID_VALID_KHR")]
@@ -2082,7 +2157,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_LUID_KHR. Needs cl_khr_device_uuid.
+    /// The 8 bytes of the device's Windows LUID, if it has one. Needs cl_khr_device_uuid.
     ///
     /// [`CL_DEVICE_LUID_KHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_LUID_KHR")]
@@ -2093,7 +2168,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_NODE_MASK_KHR. Needs cl_khr_device_uuid.
+    /// The bit that stands for the device among the nodes of its Windows adapter. Needs
+    /// cl_khr_device_uuid.
     ///
     /// [`CL_DEVICE_NODE_MASK_KHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_NODE_MASK_KHR")]
@@ -2105,7 +2181,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_PCI_BUS_INFO_KHR. Needs cl_khr_pci_bus_info.
+    /// The device's address on the PCI bus. Needs cl_khr_pci_bus_info.
     ///
     /// [`CL_DEVICE_PCI_BUS_INFO_KHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_PCI_BUS_INFO_KHR")]
@@ -2117,8 +2193,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES_KHR. Needs
-    /// cl_khr_integer_dot_product.
+    /// The forms of input that integer dot products accept. Needs cl_khr_integer_dot_product.
     ///
     /// [`CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES_KHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES_KHR")]
@@ -2131,7 +2206,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR. Needs
+    /// Which dot products of 8-bit vectors are faster than the same arithmetic written out. Needs
     /// cl_khr_integer_dot_product.
     ///
     /// [`CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
@@ -2145,8 +2220,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED_KHR. Needs
-    /// cl_khr_integer_dot_product.
+    /// Which dot products of four bytes packed in an integer are faster than the same arithmetic
+    /// written out. Needs cl_khr_integer_dot_product.
     ///
     /// [`CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED_KHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED_KHR")]
@@ -2159,7 +2234,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR. Needs
+    /// The kinds of handle from which the memory of another API can be imported. Needs
     /// cl_khr_external_memory.
     ///
     /// [`CL_DEVICE_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
@@ -2173,7 +2248,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_EXTERNAL_MEMORY_IMPORT_ASSUME_LINEAR_IMAGES_HANDLE_TYPES_KHR. Needs
+    /// The kinds of handle whose imported images are taken to be stored row by row. Needs
     /// cl_khr_external_memory.
     ///
     /// [`CL_DEVICE_EXTERNAL_MEMORY_IMPORT_ASSUME_LINEAR_IMAGES_HANDLE_TYPES_KHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
@@ -2187,7 +2262,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR. Needs cl_khr_external_semaphore.
+    /// The kinds of handle from which a semaphore can be imported. Needs cl_khr_external_semaphore.
     ///
     /// [`CL_DEVICE_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR")]
@@ -2199,7 +2274,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR. Needs cl_khr_external_semaphore.
+    /// The kinds of handle that a semaphore can be exported as. Needs cl_khr_external_semaphore.
     ///
     /// [`CL_DEVICE_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR")]
@@ -2211,7 +2286,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_SEMAPHORE_TYPES_KHR. Needs cl_khr_semaphore.
+    /// The types of semaphore that can be made. Needs cl_khr_semaphore.
     ///
     /// [`CL_DEVICE_SEMAPHORE_TYPES_KHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_SEMAPHORE_TYPES_KHR")]
@@ -2223,7 +2298,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_SVM_CAPABILITIES_ARM. Needs cl_arm_shared_virtual_memory.
+    /// The kinds of shared virtual memory that the device has, if any. Needs
+    /// cl_arm_shared_virtual_memory.
     ///
     /// [`CL_DEVICE_SVM_CAPABILITIES_ARM`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_SVM_CAPABILITIES_ARM")]
@@ -2235,7 +2311,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_COMPUTE_UNITS_BITFIELD_ARM. Needs cl_arm_get_core_id.
+    /// A mask with one bit set for the id of each compute unit. Needs cl_arm_get_core_id.
     ///
     /// [`CL_DEVICE_COMPUTE_UNITS_BITFIELD_ARM`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_COMPUTE_UNITS_BITFIELD_ARM")]
@@ -2247,7 +2323,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_JOB_SLOTS_ARM. Needs cl_arm_job_slot_selection.
+    /// A mask with one bit set for each job slot that a queue can choose. Needs
+    /// cl_arm_job_slot_selection.
     ///
     /// [`CL_DEVICE_JOB_SLOTS_ARM`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_JOB_SLOTS_ARM")]
@@ -2259,8 +2336,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_SCHEDULING_CONTROLS_CAPABILITIES_ARM. Needs
-    /// cl_arm_scheduling_controls.
+    /// The controls over scheduling that the device has. Needs cl_arm_scheduling_controls.
     ///
     /// [`CL_DEVICE_SCHEDULING_CONTROLS_CAPABILITIES_ARM`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_SCHEDULING_CONTROLS_CAPABILITIES_ARM")]
@@ -2273,7 +2349,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_SUPPORTED_REGISTER_ALLOCATIONS_ARM. Needs cl_arm_scheduling_controls.
+    /// The numbers of registers per thread that a build can ask for. Needs
+    /// cl_arm_scheduling_controls.
     ///
     /// [`CL_DEVICE_SUPPORTED_REGISTER_ALLOCATIONS_ARM`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_SUPPORTED_REGISTER_ALLOCATIONS_ARM")]
@@ -2285,7 +2362,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_MAX_WARP_COUNT_ARM. Needs cl_arm_scheduling_controls.
+    /// The most warps that a kernel can run on one compute unit. Needs cl_arm_scheduling_controls.
     ///
     /// [`CL_DEVICE_MAX_WARP_COUNT_ARM`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_MAX_WARP_COUNT_ARM")]
@@ -2297,7 +2374,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_CONTROLLED_TERMINATION_CAPABILITIES_ARM. Needs
+    /// The ways in which a kernel can end its launch early. Needs
     /// cl_arm_controlled_kernel_termination.
     ///
     /// [`CL_DEVICE_CONTROLLED_TERMINATION_CAPABILITIES_ARM`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
@@ -2311,7 +2388,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_IP_VERSION_INTEL. Needs cl_intel_device_attribute_query.
+    /// The version of the device's architecture. Needs cl_intel_device_attribute_query.
     ///
     /// [`CL_DEVICE_IP_VERSION_INTEL`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_IP_VERSION_INTEL")]
@@ -2323,7 +2400,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_ID_INTEL. Needs cl_intel_device_attribute_query.
+    /// A number that identifies the device's model, usually its PCI id. Needs
+    /// cl_intel_device_attribute_query.
     ///
     /// [`CL_DEVICE_ID_INTEL`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_ID_INTEL")]
@@ -2334,7 +2412,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_NUM_SLICES_INTEL. Needs cl_intel_device_attribute_query.
+    /// How many slices, the largest building blocks, the GPU has. Needs
+    /// cl_intel_device_attribute_query.
     ///
     /// [`CL_DEVICE_NUM_SLICES_INTEL`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_NUM_SLICES_INTEL")]
@@ -2346,8 +2425,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_NUM_SUB_SLICES_PER_SLICE_INTEL. Needs
-    /// cl_intel_device_attribute_query.
+    /// The most sub-slices that one slice of the GPU has. Needs cl_intel_device_attribute_query.
     ///
     /// [`CL_DEVICE_NUM_SUB_SLICES_PER_SLICE_INTEL`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_NUM_SUB_SLICES_PER_SLICE_INTEL")]
@@ -2359,7 +2437,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_NUM_EUS_PER_SUB_SLICE_INTEL. Needs cl_intel_device_attribute_query.
+    /// The most execution units that one sub-slice of the GPU has. Needs
+    /// cl_intel_device_attribute_query.
     ///
     /// [`CL_DEVICE_NUM_EUS_PER_SUB_SLICE_INTEL`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_NUM_EUS_PER_SUB_SLICE_INTEL")]
@@ -2371,7 +2450,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_NUM_THREADS_PER_EU_INTEL. Needs cl_intel_device_attribute_query.
+    /// How many hardware threads one execution unit can hold at once. Needs
+    /// cl_intel_device_attribute_query.
     ///
     /// [`CL_DEVICE_NUM_THREADS_PER_EU_INTEL`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_NUM_THREADS_PER_EU_INTEL")]
@@ -2383,7 +2463,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_FEATURE_CAPABILITIES_INTEL. Needs cl_intel_device_attribute_query.
+    /// The optional instructions, such as DP4A, that the device has. Needs
+    /// cl_intel_device_attribute_query.
     ///
     /// [`CL_DEVICE_FEATURE_CAPABILITIES_INTEL`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_FEATURE_CAPABILITIES_INTEL")]
@@ -2395,7 +2476,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_ME_VERSION_INTEL. Needs cl_intel_advanced_motion_estimation.
+    /// The version of the device's motion estimation interface. Needs
+    /// cl_intel_advanced_motion_estimation.
     ///
     /// [`CL_DEVICE_ME_VERSION_INTEL`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_ME_VERSION_INTEL")]
@@ -2407,7 +2489,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_SIMULTANEOUS_INTEROPS_INTEL. Needs cl_intel_simultaneous_sharing.
+    /// The sets of graphics APIs that one context can share with together. Each set is a run of
+    /// context property keys that ends with 0. Needs cl_intel_simultaneous_sharing.
     ///
     /// [`CL_DEVICE_SIMULTANEOUS_INTEROPS_INTEL`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_SIMULTANEOUS_INTEROPS_INTEL")]
@@ -2419,7 +2502,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_NUM_SIMULTANEOUS_INTEROPS_INTEL. Needs cl_intel_simultaneous_sharing.
+    /// How many sets of graphics APIs there are that one context can share with together. Needs
+    /// cl_intel_simultaneous_sharing.
     ///
     /// [`CL_DEVICE_NUM_SIMULTANEOUS_INTEROPS_INTEL`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_NUM_SIMULTANEOUS_INTEROPS_INTEL")]
@@ -2431,7 +2515,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_SUB_GROUP_SIZES_INTEL. Needs cl_intel_required_subgroup_size.
+    /// The sizes of sub-group, in work-items, that a kernel can demand. Needs
+    /// cl_intel_required_subgroup_size.
     ///
     /// [`CL_DEVICE_SUB_GROUP_SIZES_INTEL`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_SUB_GROUP_SIZES_INTEL")]
@@ -2443,7 +2528,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_PLANAR_YUV_MAX_WIDTH_INTEL. Needs cl_intel_planar_yuv.
+    /// The largest width of a planar YUV image, in pixels. Needs cl_intel_planar_yuv.
     ///
     /// [`CL_DEVICE_PLANAR_YUV_MAX_WIDTH_INTEL`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_PLANAR_YUV_MAX_WIDTH_INTEL")]
@@ -2455,7 +2540,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_PLANAR_YUV_MAX_HEIGHT_INTEL. Needs cl_intel_planar_yuv.
+    /// The largest height of a planar YUV image, in pixels. Needs cl_intel_planar_yuv.
     ///
     /// [`CL_DEVICE_PLANAR_YUV_MAX_HEIGHT_INTEL`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_PLANAR_YUV_MAX_HEIGHT_INTEL")]
@@ -2467,7 +2552,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_AVC_ME_VERSION_INTEL. Needs
+    /// The version of the AVC motion estimation functions that kernels can call. Needs
     /// cl_intel_device_side_avc_motion_estimation.
     ///
     /// [`CL_DEVICE_AVC_ME_VERSION_INTEL`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
@@ -2480,7 +2565,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_AVC_ME_SUPPORTS_TEXTURE_SAMPLER_USE_INTEL. Needs
+    /// Whether a kernel that estimates AVC motion can also read images through a sampler. Needs
     /// cl_intel_device_side_avc_motion_estimation.
     ///
     /// [`CL_DEVICE_AVC_ME_SUPPORTS_TEXTURE_SAMPLER_USE_INTEL`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
@@ -2493,7 +2578,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_AVC_ME_SUPPORTS_PREEMPTION_INTEL. Needs
+    /// Whether a kernel that estimates AVC motion can be preempted. Needs
     /// cl_intel_device_side_avc_motion_estimation.
     ///
     /// [`CL_DEVICE_AVC_ME_SUPPORTS_PREEMPTION_INTEL`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
@@ -2506,7 +2591,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL. Needs cl_intel_unified_shared_memory.
+    /// How the device can access unified shared memory on the host. Needs
+    /// cl_intel_unified_shared_memory.
     ///
     /// [`CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL")]
@@ -2519,7 +2605,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL. Needs cl_intel_unified_shared_memory.
+    /// How the device can access its own unified shared memory. Needs
+    /// cl_intel_unified_shared_memory.
     ///
     /// [`CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL")]
@@ -2532,7 +2619,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL. Needs
+    /// How the device can access unified shared memory that moves between it and the host. Needs
     /// cl_intel_unified_shared_memory.
     ///
     /// [`CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
@@ -2546,7 +2633,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL. Needs
+    /// How the device can access unified shared memory that moves between several devices. Needs
     /// cl_intel_unified_shared_memory.
     ///
     /// [`CL_DEVICE_CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
@@ -2560,8 +2647,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL. Needs
-    /// cl_intel_unified_shared_memory.
+    /// How the device can access ordinary memory from malloc. Needs cl_intel_unified_shared_memory.
     ///
     /// [`CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL")]
@@ -2574,7 +2660,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_QUEUE_FAMILY_PROPERTIES_INTEL. Needs cl_intel_command_queue_families.
+    /// The device's families of queues, and what each can do. Needs
+    /// cl_intel_command_queue_families.
     ///
     /// [`CL_DEVICE_QUEUE_FAMILY_PROPERTIES_INTEL`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_QUEUE_FAMILY_PROPERTIES_INTEL")]
@@ -2586,7 +2673,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT. Needs cl_ext_float_atomics.
+    /// The atomic operations on floats that kernels can use. Needs cl_ext_float_atomics.
     ///
     /// [`CL_DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT")]
@@ -2598,7 +2685,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_DOUBLE_FP_ATOMIC_CAPABILITIES_EXT. Needs cl_ext_float_atomics.
+    /// The atomic operations on doubles that kernels can use. Needs cl_ext_float_atomics.
     ///
     /// [`CL_DEVICE_DOUBLE_FP_ATOMIC_CAPABILITIES_EXT`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_DOUBLE_FP_ATOMIC_CAPABILITIES_EXT")]
@@ -2610,7 +2697,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_HALF_FP_ATOMIC_CAPABILITIES_EXT. Needs cl_ext_float_atomics.
+    /// The atomic operations on halves that kernels can use. Needs cl_ext_float_atomics.
     ///
     /// [`CL_DEVICE_HALF_FP_ATOMIC_CAPABILITIES_EXT`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_HALF_FP_ATOMIC_CAPABILITIES_EXT")]
@@ -2622,7 +2709,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_KERNEL_CLOCK_CAPABILITIES_KHR. Needs cl_khr_kernel_clock.
+    /// The clocks that a kernel can read: those of the device, the work-group or the sub-group.
+    /// Needs cl_khr_kernel_clock.
     ///
     /// [`CL_DEVICE_KERNEL_CLOCK_CAPABILITIES_KHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_KERNEL_CLOCK_CAPABILITIES_KHR")]
@@ -2634,7 +2722,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS_KHR. Needs cl_khr_spirv_queries.
+    /// The extended instruction sets that SPIR-V code may import. Needs cl_khr_spirv_queries.
     ///
     /// [`CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS_KHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS_KHR")]
@@ -2646,7 +2734,7 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_SPIRV_EXTENSIONS_KHR. Needs cl_khr_spirv_queries.
+    /// The SPIR-V extensions that the device accepts. Needs cl_khr_spirv_queries.
     ///
     /// [`CL_DEVICE_SPIRV_EXTENSIONS_KHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_SPIRV_EXTENSIONS_KHR")]
@@ -2658,7 +2746,8 @@ impl Device {
         }
     }
 
-    /// The value of CL_DEVICE_SPIRV_CAPABILITIES_KHR. Needs cl_khr_spirv_queries.
+    /// The SPIR-V capabilities that the device accepts, by their numbers. Needs
+    /// cl_khr_spirv_queries.
     ///
     /// [`CL_DEVICE_SPIRV_CAPABILITIES_KHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html)
     #[doc(alias = "CL_DEVICE_SPIRV_CAPABILITIES_KHR")]
@@ -2673,6 +2762,10 @@ impl Device {
     /// Splits the device. Needs OpenCL 1.2.
     ///
     /// [`clCreateSubDevices`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateSubDevices.html)
+    ///
+    /// # Arguments
+    ///
+    /// * `partition`: How to split the device. Set exactly one key.
     #[doc(alias = "clCreateSubDevices")]
     #[track_caller]
     pub fn create_sub_devices(&self, partition: &DevicePartition) -> Result<Vec<Device>> {
@@ -2684,7 +2777,8 @@ impl Device {
         }
     }
 
-    /// Calls clGetDeviceAndHostTimer. Needs OpenCL 2.1.
+    /// Reads the device's clock and the host's at nearly the same moment, in nanoseconds. Use the
+    /// pair to convert an event's profiling times to host time. Needs OpenCL 2.1.
     ///
     /// [`clGetDeviceAndHostTimer`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceAndHostTimer.html)
     #[doc(alias = "clGetDeviceAndHostTimer")]
@@ -2696,7 +2790,8 @@ impl Device {
         }
     }
 
-    /// Calls clGetHostTimer. Needs OpenCL 2.1.
+    /// Reads the host clock that the driver pairs with the device's, in nanoseconds. Needs OpenCL
+    /// 2\.1.
     ///
     /// [`clGetHostTimer`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetHostTimer.html)
     #[doc(alias = "clGetHostTimer")]
@@ -2710,6 +2805,10 @@ impl Device {
     /// Splits the device. Needs cl_ext_device_fission.
     ///
     /// [`clCreateSubDevicesEXT`](https://registry.khronos.org/OpenCL/)
+    ///
+    /// # Arguments
+    ///
+    /// * `partition`: How to split the device. Set exactly one key.
     #[doc(alias = "clCreateSubDevicesEXT")]
     #[track_caller]
     pub fn create_sub_devices_ext(&self, partition: &DevicePartitionExt) -> Result<Vec<Device>> {
@@ -2724,6 +2823,13 @@ impl Device {
     /// The bytes of any query, as the driver gives them. Needs cl_qcom_ext_host_ptr.
     ///
     /// [`clGetDeviceImageInfoQCOM`](https://registry.khronos.org/OpenCL/)
+    ///
+    /// # Arguments
+    ///
+    /// * `width`: The width of the planned image, in pixels.
+    /// * `height`: The height of the planned image, in pixels.
+    /// * `format`: The channels of a pixel, and the data type of each channel.
+    /// * `query`: The value of the OpenCL constant that names the query.
     #[doc(alias = "clGetDeviceImageInfoQCOM")]
     pub fn get_image_info_qcom(
             &self, width: usize, height: usize, format: &ImageFormat,
@@ -2737,9 +2843,15 @@ impl Device {
         }
     }
 
-    /// The value of CL_IMAGE_ROW_ALIGNMENT_QCOM. Needs cl_qcom_ext_host_ptr.
+    /// The alignment, in bytes, that the rows of such an image need. Needs cl_qcom_ext_host_ptr.
     ///
     /// [`CL_IMAGE_ROW_ALIGNMENT_QCOM`](https://registry.khronos.org/OpenCL/)
+    ///
+    /// # Arguments
+    ///
+    /// * `width`: The width of the planned image, in pixels.
+    /// * `height`: The height of the planned image, in pixels.
+    /// * `format`: The channels of a pixel, and the data type of each channel.
     #[doc(alias = "CL_IMAGE_ROW_ALIGNMENT_QCOM")]
     pub fn image_row_alignment_qcom(
             &self, width: usize, height: usize, format: &ImageFormat) -> Result<u32> {
@@ -2751,9 +2863,15 @@ impl Device {
         }
     }
 
-    /// The value of CL_IMAGE_SLICE_ALIGNMENT_QCOM. Needs cl_qcom_ext_host_ptr.
+    /// The alignment, in bytes, that the slices of such an image need. Needs cl_qcom_ext_host_ptr.
     ///
     /// [`CL_IMAGE_SLICE_ALIGNMENT_QCOM`](https://registry.khronos.org/OpenCL/)
+    ///
+    /// # Arguments
+    ///
+    /// * `width`: The width of the planned image, in pixels.
+    /// * `height`: The height of the planned image, in pixels.
+    /// * `format`: The channels of a pixel, and the data type of each channel.
     #[doc(alias = "CL_IMAGE_SLICE_ALIGNMENT_QCOM")]
     pub fn image_slice_alignment_qcom(
             &self, width: usize, height: usize, format: &ImageFormat) -> Result<u32> {

@@ -8,6 +8,10 @@ impl Event {
     /// Ends a user event: with 0 to let commands run, or a negative code to fail them.
     ///
     /// [`clSetUserEventStatus`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSetUserEventStatus.html)
+    ///
+    /// # Arguments
+    ///
+    /// * `status`: 0 for success, or a negative error code. It can be set only once.
     #[doc(alias = "clSetUserEventStatus")]
     pub fn set_status(&self, status: i32) -> Result<()> {
         let frame = Frame::open()?;
@@ -30,6 +34,10 @@ impl Event {
     /// Waits for all the commands to end, and fails with the status of the first that failed.
     ///
     /// [`clWaitForEvents`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clWaitForEvents.html)
+    ///
+    /// # Arguments
+    ///
+    /// * `events`: The events of the commands to wait for.
     #[doc(alias = "clWaitForEvents")]
     pub fn wait_all(events: &[impl AsRef<Event>]) -> Result<()> {
         let frame = Frame::open()?;
@@ -43,13 +51,30 @@ impl Event {
     /// status, or with a negative status when it fails.
     ///
     /// [`clSetEventCallback`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSetEventCallback.html)
+    ///
+    /// [`Self::set_callback_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `callback`: Called with the status, on the thread that takes clframe's notifications.
     #[doc(alias = "clSetEventCallback")]
     pub fn set_callback(
             &self, callback: impl FnOnce(ExecutionStatus) + Send + 'static) -> Result<()> {
         self.set_callback_with(callback, identity)
     }
 
-    /// As [`Self::set_callback`], with any of `status`.
+    /// Flushes, and calls back exactly once: when the command completes or reaches the given
+    /// status, or with a negative status when it fails.
+    ///
+    /// As [`Self::set_callback`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `callback`: Called with the status, on the thread that takes clframe's notifications.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `status`: The status to wait for: submitted, running or complete. By default complete.
     pub fn set_callback_with(
             &self, callback: impl FnOnce(ExecutionStatus) + Send + 'static,
             configure: impl FnOnce(options::EventSetCallback) -> options::EventSetCallback) -> Result<()> {
@@ -75,6 +100,10 @@ impl Event {
 
     /// Wraps another library's cl_event, with a reference of its own.
     ///
+    /// # Arguments
+    ///
+    /// * `handle`: The OpenCL handle that the other library gave out.
+    ///
     /// # Safety
     ///
     /// The handle must be a valid cl_event.
@@ -88,6 +117,10 @@ impl Event {
     }
 
     /// Wraps another library's cl_event, and takes over its reference.
+    ///
+    /// # Arguments
+    ///
+    /// * `handle`: The OpenCL handle that the other library gave out.
     ///
     /// # Safety
     ///
@@ -104,6 +137,10 @@ impl Event {
     /// The bytes of any query, as the driver gives them.
     ///
     /// [`clGetEventInfo`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetEventInfo.html)
+    ///
+    /// # Arguments
+    ///
+    /// * `query`: The value of the OpenCL constant that names the query.
     #[doc(alias = "clGetEventInfo")]
     pub fn get_info(&self, query: u32) -> Result<Vec<u8>> {
         let frame = Frame::open()?;
@@ -113,7 +150,7 @@ impl Event {
         }
     }
 
-    /// The value of CL_EVENT_COMMAND_QUEUE.
+    /// The queue of the event's command, or none for a user event.
     ///
     /// [`CL_EVENT_COMMAND_QUEUE`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetEventInfo.html)
     #[doc(alias = "CL_EVENT_COMMAND_QUEUE")]
@@ -126,7 +163,7 @@ impl Event {
         }
     }
 
-    /// The value of CL_EVENT_COMMAND_TYPE.
+    /// The kind of command that the event follows, such as a read or a launch.
     ///
     /// [`CL_EVENT_COMMAND_TYPE`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetEventInfo.html)
     #[doc(alias = "CL_EVENT_COMMAND_TYPE")]
@@ -138,7 +175,8 @@ impl Event {
         }
     }
 
-    /// The value of CL_EVENT_REFERENCE_COUNT.
+    /// How many references the driver counts for the object, those of clframe included. It can
+    /// change at any moment, so use it only to look for leaks.
     ///
     /// [`CL_EVENT_REFERENCE_COUNT`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetEventInfo.html)
     #[doc(alias = "CL_EVENT_REFERENCE_COUNT")]
@@ -150,7 +188,8 @@ impl Event {
         }
     }
 
-    /// The value of CL_EVENT_COMMAND_EXECUTION_STATUS.
+    /// Whether the command is queued, submitted, running or complete. A negative value is its
+    /// error. Asking does not replace a wait, which is what makes the command's results visible.
     ///
     /// [`CL_EVENT_COMMAND_EXECUTION_STATUS`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetEventInfo.html)
     #[doc(alias = "CL_EVENT_COMMAND_EXECUTION_STATUS")]
@@ -162,7 +201,7 @@ impl Event {
         }
     }
 
-    /// The value of CL_EVENT_CONTEXT. Needs OpenCL 1.1.
+    /// The context that the object belongs to. Needs OpenCL 1.1.
     ///
     /// [`CL_EVENT_CONTEXT`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetEventInfo.html)
     #[doc(alias = "CL_EVENT_CONTEXT")]
@@ -174,7 +213,7 @@ impl Event {
         }
     }
 
-    /// The value of CL_EVENT_COMMAND_TERMINATION_REASON_ARM. Needs
+    /// Whether the command ran to its end, was ended early by its kernel, or failed. Needs
     /// cl_arm_controlled_kernel_termination.
     ///
     /// [`CL_EVENT_COMMAND_TERMINATION_REASON_ARM`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetEventInfo.html)
@@ -190,6 +229,10 @@ impl Event {
     /// The bytes of any query, as the driver gives them.
     ///
     /// [`clGetEventProfilingInfo`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetEventProfilingInfo.html)
+    ///
+    /// # Arguments
+    ///
+    /// * `query`: The value of the OpenCL constant that names the query.
     #[doc(alias = "clGetEventProfilingInfo")]
     pub fn get_profiling_info(&self, query: u32) -> Result<Vec<u8>> {
         let frame = Frame::open()?;
@@ -199,7 +242,8 @@ impl Event {
         }
     }
 
-    /// The value of CL_PROFILING_COMMAND_QUEUED.
+    /// When the command entered the queue, in nanoseconds of the device's clock. It needs a queue
+    /// with profiling, and a command that has ended.
     ///
     /// [`CL_PROFILING_COMMAND_QUEUED`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetEventProfilingInfo.html)
     #[doc(alias = "CL_PROFILING_COMMAND_QUEUED")]
@@ -211,7 +255,8 @@ impl Event {
         }
     }
 
-    /// The value of CL_PROFILING_COMMAND_SUBMIT.
+    /// When the driver sent the command to the device, in nanoseconds of the device's clock. It
+    /// needs a queue with profiling, and a command that has ended.
     ///
     /// [`CL_PROFILING_COMMAND_SUBMIT`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetEventProfilingInfo.html)
     #[doc(alias = "CL_PROFILING_COMMAND_SUBMIT")]
@@ -223,7 +268,8 @@ impl Event {
         }
     }
 
-    /// The value of CL_PROFILING_COMMAND_START.
+    /// When the command began to run, in nanoseconds of the device's clock. It needs a queue with
+    /// profiling, and a command that has ended.
     ///
     /// [`CL_PROFILING_COMMAND_START`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetEventProfilingInfo.html)
     #[doc(alias = "CL_PROFILING_COMMAND_START")]
@@ -235,7 +281,8 @@ impl Event {
         }
     }
 
-    /// The value of CL_PROFILING_COMMAND_END.
+    /// When the command stopped running, in nanoseconds of the device's clock. It needs a queue
+    /// with profiling, and a command that has ended.
     ///
     /// [`CL_PROFILING_COMMAND_END`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetEventProfilingInfo.html)
     #[doc(alias = "CL_PROFILING_COMMAND_END")]
@@ -247,7 +294,8 @@ impl Event {
         }
     }
 
-    /// The value of CL_PROFILING_COMMAND_COMPLETE. Needs OpenCL 2.0.
+    /// When the command and all the kernels that it enqueued had ended, in nanoseconds of the
+    /// device's clock. It needs a queue with profiling. Needs OpenCL 2.0.
     ///
     /// [`CL_PROFILING_COMMAND_COMPLETE`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetEventProfilingInfo.html)
     #[doc(alias = "CL_PROFILING_COMMAND_COMPLETE")]
@@ -259,9 +307,14 @@ impl Event {
         }
     }
 
-    /// Calls clCancelCommandsIMG. Needs cl_img_cancel_command.
+    /// Tells the driver that commands are no longer wanted. Some of them may still run. Needs
+    /// cl_img_cancel_command.
     ///
     /// [`clCancelCommandsIMG`](https://registry.khronos.org/OpenCL/)
+    ///
+    /// # Arguments
+    ///
+    /// * `events`: The events of the commands.
     #[doc(alias = "clCancelCommandsIMG")]
     pub fn cancel_commands_img(events: &[impl AsRef<Event>]) -> Result<()> {
         let frame = Frame::open()?;

@@ -6,12 +6,28 @@ use std::convert::identity;
 
 impl HostMemory {
     /// Allocates zeroed host memory, aligned to a page unless told otherwise.
+    ///
+    /// [`Self::allocate_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `size`: The size in bytes.
     #[track_caller]
     pub fn allocate(size: usize) -> Result<HostMemory> {
         Self::allocate_with(size, identity)
     }
 
-    /// As [`Self::allocate`], with any of `alignment`.
+    /// Allocates zeroed host memory, aligned to a page unless told otherwise.
+    ///
+    /// As [`Self::allocate`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `size`: The size in bytes.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `alignment`: The alignment in bytes, which is a power of two. By default that of a page.
     #[track_caller]
     pub fn allocate_with(
             size: usize,
@@ -25,6 +41,11 @@ impl HostMemory {
     }
 
     /// Allocates zeroed, pinned host memory, which the context's devices transfer at full speed.
+    ///
+    /// # Arguments
+    ///
+    /// * `context`: The context whose devices will transfer the memory.
+    /// * `size`: The size in bytes.
     #[track_caller]
     pub fn allocate_pinned(context: &Context, size: usize) -> Result<HostMemory> {
         let frame = Frame::open()?;
@@ -50,7 +71,7 @@ impl HostMemory {
         }
     }
 
-    /// Whether it is pinned.
+    /// Whether the memory is pinned, so that devices transfer it at full speed.
     pub fn pinned(&self) -> Result<bool> {
         let frame = Frame::open()?;
         unsafe {

@@ -7,6 +7,10 @@ use std::convert::identity;
 impl Image {
     /// Wraps another library's cl_mem, with a reference of its own.
     ///
+    /// # Arguments
+    ///
+    /// * `handle`: The OpenCL handle that the other library gave out.
+    ///
     /// # Safety
     ///
     /// The handle must be a valid cl_mem.
@@ -20,6 +24,10 @@ impl Image {
     }
 
     /// Wraps another library's cl_mem, and takes over its reference.
+    ///
+    /// # Arguments
+    ///
+    /// * `handle`: The OpenCL handle that the other library gave out.
     ///
     /// # Safety
     ///
@@ -36,6 +44,10 @@ impl Image {
     /// The bytes of any query, as the driver gives them.
     ///
     /// [`clGetImageInfo`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetImageInfo.html)
+    ///
+    /// # Arguments
+    ///
+    /// * `query`: The value of the OpenCL constant that names the query.
     #[doc(alias = "clGetImageInfo")]
     pub fn get_image_info(&self, query: u32) -> Result<Vec<u8>> {
         let frame = Frame::open()?;
@@ -45,7 +57,7 @@ impl Image {
         }
     }
 
-    /// The value of CL_IMAGE_FORMAT.
+    /// The channels of the image's pixels, and the data type of each channel.
     ///
     /// [`CL_IMAGE_FORMAT`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetImageInfo.html)
     #[doc(alias = "CL_IMAGE_FORMAT")]
@@ -56,7 +68,7 @@ impl Image {
         }
     }
 
-    /// The value of CL_IMAGE_ELEMENT_SIZE.
+    /// The size of one pixel, in bytes.
     ///
     /// [`CL_IMAGE_ELEMENT_SIZE`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetImageInfo.html)
     #[doc(alias = "CL_IMAGE_ELEMENT_SIZE")]
@@ -68,7 +80,7 @@ impl Image {
         }
     }
 
-    /// The value of CL_IMAGE_ROW_PITCH.
+    /// The bytes from one row of the image to the next.
     ///
     /// [`CL_IMAGE_ROW_PITCH`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetImageInfo.html)
     #[doc(alias = "CL_IMAGE_ROW_PITCH")]
@@ -79,7 +91,8 @@ impl Image {
         }
     }
 
-    /// The value of CL_IMAGE_SLICE_PITCH.
+    /// The bytes from one slice of a 3D image, or one layer of an array, to the next. It is 0 for
+    /// other images.
     ///
     /// [`CL_IMAGE_SLICE_PITCH`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetImageInfo.html)
     #[doc(alias = "CL_IMAGE_SLICE_PITCH")]
@@ -90,7 +103,7 @@ impl Image {
         }
     }
 
-    /// The value of CL_IMAGE_WIDTH.
+    /// The width in pixels.
     ///
     /// [`CL_IMAGE_WIDTH`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetImageInfo.html)
     #[doc(alias = "CL_IMAGE_WIDTH")]
@@ -101,7 +114,7 @@ impl Image {
         }
     }
 
-    /// The value of CL_IMAGE_HEIGHT.
+    /// The height in pixels. It is 0 for a 1D image.
     ///
     /// [`CL_IMAGE_HEIGHT`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetImageInfo.html)
     #[doc(alias = "CL_IMAGE_HEIGHT")]
@@ -112,7 +125,7 @@ impl Image {
         }
     }
 
-    /// The value of CL_IMAGE_DEPTH.
+    /// The depth in pixels. It is 0 unless the image is 3D.
     ///
     /// [`CL_IMAGE_DEPTH`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetImageInfo.html)
     #[doc(alias = "CL_IMAGE_DEPTH")]
@@ -123,7 +136,7 @@ impl Image {
         }
     }
 
-    /// The value of CL_IMAGE_ARRAY_SIZE. Needs OpenCL 1.2.
+    /// How many layers an image array has. It is 0 for other images. Needs OpenCL 1.2.
     ///
     /// [`CL_IMAGE_ARRAY_SIZE`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetImageInfo.html)
     #[doc(alias = "CL_IMAGE_ARRAY_SIZE")]
@@ -134,7 +147,7 @@ impl Image {
         }
     }
 
-    /// The value of CL_IMAGE_BUFFER. Needs OpenCL 1.2.
+    /// The buffer that holds the image's pixels, if the image was made over one. Needs OpenCL 1.2.
     ///
     /// [`CL_IMAGE_BUFFER`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetImageInfo.html)
     #[doc(alias = "CL_IMAGE_BUFFER")]
@@ -146,7 +159,7 @@ impl Image {
         }
     }
 
-    /// The value of CL_IMAGE_NUM_MIP_LEVELS. Needs OpenCL 1.2.
+    /// The number of mip levels that the image was made with, which is usually 0. Needs OpenCL 1.2.
     ///
     /// [`CL_IMAGE_NUM_MIP_LEVELS`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetImageInfo.html)
     #[doc(alias = "CL_IMAGE_NUM_MIP_LEVELS")]
@@ -158,7 +171,7 @@ impl Image {
         }
     }
 
-    /// The value of CL_IMAGE_NUM_SAMPLES. Needs OpenCL 1.2.
+    /// The number of samples per pixel that the image was made with, usually 0. Needs OpenCL 1.2.
     ///
     /// [`CL_IMAGE_NUM_SAMPLES`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetImageInfo.html)
     #[doc(alias = "CL_IMAGE_NUM_SAMPLES")]

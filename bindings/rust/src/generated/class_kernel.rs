@@ -16,6 +16,10 @@ impl Kernel {
 
     /// Wraps another library's cl_kernel, with a reference of its own.
     ///
+    /// # Arguments
+    ///
+    /// * `handle`: The OpenCL handle that the other library gave out.
+    ///
     /// # Safety
     ///
     /// The handle must be a valid cl_kernel.
@@ -29,6 +33,10 @@ impl Kernel {
     }
 
     /// Wraps another library's cl_kernel, and takes over its reference.
+    ///
+    /// # Arguments
+    ///
+    /// * `handle`: The OpenCL handle that the other library gave out.
     ///
     /// # Safety
     ///
@@ -54,9 +62,15 @@ impl Kernel {
         }
     }
 
-    /// Calls clSetKernelExecInfo. Needs OpenCL 2.0.
+    /// Changes a setting of the kernel other than an argument, such as the shared virtual memory
+    /// that it reaches through stored pointers. Needs OpenCL 2.0.
     ///
     /// [`clSetKernelExecInfo`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSetKernelExecInfo.html)
+    ///
+    /// # Arguments
+    ///
+    /// * `name`: The setting to change.
+    /// * `value`: The bytes of the setting, laid out as in C.
     ///
     /// # Safety
     ///
@@ -74,6 +88,10 @@ impl Kernel {
     /// The bytes of any query, as the driver gives them.
     ///
     /// [`clGetKernelInfo`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelInfo.html)
+    ///
+    /// # Arguments
+    ///
+    /// * `query`: The value of the OpenCL constant that names the query.
     #[doc(alias = "clGetKernelInfo")]
     pub fn get_info(&self, query: u32) -> Result<Vec<u8>> {
         let frame = Frame::open()?;
@@ -83,7 +101,7 @@ impl Kernel {
         }
     }
 
-    /// The value of CL_KERNEL_FUNCTION_NAME.
+    /// The name of the kernel's function in the source.
     ///
     /// [`CL_KERNEL_FUNCTION_NAME`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelInfo.html)
     #[doc(alias = "CL_KERNEL_FUNCTION_NAME")]
@@ -95,7 +113,7 @@ impl Kernel {
         }
     }
 
-    /// The value of CL_KERNEL_NUM_ARGS.
+    /// How many arguments the kernel takes.
     ///
     /// [`CL_KERNEL_NUM_ARGS`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelInfo.html)
     #[doc(alias = "CL_KERNEL_NUM_ARGS")]
@@ -106,7 +124,8 @@ impl Kernel {
         }
     }
 
-    /// The value of CL_KERNEL_REFERENCE_COUNT.
+    /// How many references the driver counts for the object, those of clframe included. It can
+    /// change at any moment, so use it only to look for leaks.
     ///
     /// [`CL_KERNEL_REFERENCE_COUNT`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelInfo.html)
     #[doc(alias = "CL_KERNEL_REFERENCE_COUNT")]
@@ -118,7 +137,7 @@ impl Kernel {
         }
     }
 
-    /// The value of CL_KERNEL_CONTEXT.
+    /// The context that the object belongs to.
     ///
     /// [`CL_KERNEL_CONTEXT`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelInfo.html)
     #[doc(alias = "CL_KERNEL_CONTEXT")]
@@ -130,7 +149,7 @@ impl Kernel {
         }
     }
 
-    /// The value of CL_KERNEL_PROGRAM.
+    /// The program that the kernel comes from.
     ///
     /// [`CL_KERNEL_PROGRAM`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelInfo.html)
     #[doc(alias = "CL_KERNEL_PROGRAM")]
@@ -142,7 +161,8 @@ impl Kernel {
         }
     }
 
-    /// The value of CL_KERNEL_ATTRIBUTES. Needs OpenCL 1.2.
+    /// The attributes of the kernel's declaration, such as reqd_work_group_size(8,8,1), separated
+    /// by spaces. It is empty unless the program was built from source. Needs OpenCL 1.2.
     ///
     /// [`CL_KERNEL_ATTRIBUTES`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelInfo.html)
     #[doc(alias = "CL_KERNEL_ATTRIBUTES")]
@@ -153,7 +173,8 @@ impl Kernel {
         }
     }
 
-    /// The value of CL_KERNEL_MAX_WARP_COUNT_ARM. Needs cl_arm_scheduling_controls.
+    /// The most warps that this kernel can run on one compute unit. Needs
+    /// cl_arm_scheduling_controls.
     ///
     /// [`CL_KERNEL_MAX_WARP_COUNT_ARM`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelInfo.html)
     #[doc(alias = "CL_KERNEL_MAX_WARP_COUNT_ARM")]
@@ -168,6 +189,11 @@ impl Kernel {
     /// The bytes of any query, as the driver gives them. Needs OpenCL 1.2.
     ///
     /// [`clGetKernelArgInfo`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelArgInfo.html)
+    ///
+    /// # Arguments
+    ///
+    /// * `index`: The position of the kernel's parameter, counted from 0.
+    /// * `query`: The value of the OpenCL constant that names the query.
     #[doc(alias = "clGetKernelArgInfo")]
     pub fn get_arg_info(&self, index: u32, query: u32) -> Result<Vec<u8>> {
         let frame = Frame::open()?;
@@ -177,9 +203,14 @@ impl Kernel {
         }
     }
 
-    /// The value of CL_KERNEL_ARG_ADDRESS_QUALIFIER. Needs OpenCL 1.2.
+    /// The memory that a parameter points to: global, local or constant. A plain value is private.
+    /// Needs OpenCL 1.2.
     ///
     /// [`CL_KERNEL_ARG_ADDRESS_QUALIFIER`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelArgInfo.html)
+    ///
+    /// # Arguments
+    ///
+    /// * `index`: The position of the kernel's parameter, counted from 0.
     #[doc(alias = "CL_KERNEL_ARG_ADDRESS_QUALIFIER")]
     pub fn arg_address_qualifier(&self, index: u32) -> Result<KernelArgAddressQualifier> {
         let frame = Frame::open()?;
@@ -189,9 +220,13 @@ impl Kernel {
         }
     }
 
-    /// The value of CL_KERNEL_ARG_ACCESS_QUALIFIER. Needs OpenCL 1.2.
+    /// Whether the kernel reads an image parameter, writes it, or both. Needs OpenCL 1.2.
     ///
     /// [`CL_KERNEL_ARG_ACCESS_QUALIFIER`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelArgInfo.html)
+    ///
+    /// # Arguments
+    ///
+    /// * `index`: The position of the kernel's parameter, counted from 0.
     #[doc(alias = "CL_KERNEL_ARG_ACCESS_QUALIFIER")]
     pub fn arg_access_qualifier(&self, index: u32) -> Result<KernelArgAccessQualifier> {
         let frame = Frame::open()?;
@@ -201,9 +236,13 @@ impl Kernel {
         }
     }
 
-    /// The value of CL_KERNEL_ARG_TYPE_NAME. Needs OpenCL 1.2.
+    /// The type of a parameter without its qualifiers, such as "float\*". Needs OpenCL 1.2.
     ///
     /// [`CL_KERNEL_ARG_TYPE_NAME`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelArgInfo.html)
+    ///
+    /// # Arguments
+    ///
+    /// * `index`: The position of the kernel's parameter, counted from 0.
     #[doc(alias = "CL_KERNEL_ARG_TYPE_NAME")]
     pub fn arg_type_name(&self, index: u32) -> Result<String> {
         let frame = Frame::open()?;
@@ -213,9 +252,13 @@ impl Kernel {
         }
     }
 
-    /// The value of CL_KERNEL_ARG_TYPE_QUALIFIER. Needs OpenCL 1.2.
+    /// Which of const, restrict, volatile and pipe a parameter has. Needs OpenCL 1.2.
     ///
     /// [`CL_KERNEL_ARG_TYPE_QUALIFIER`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelArgInfo.html)
+    ///
+    /// # Arguments
+    ///
+    /// * `index`: The position of the kernel's parameter, counted from 0.
     #[doc(alias = "CL_KERNEL_ARG_TYPE_QUALIFIER")]
     pub fn arg_type_qualifier(&self, index: u32) -> Result<KernelArgTypeQualifier> {
         let frame = Frame::open()?;
@@ -225,9 +268,13 @@ impl Kernel {
         }
     }
 
-    /// The value of CL_KERNEL_ARG_NAME. Needs OpenCL 1.2.
+    /// The name of a parameter in the source. Needs OpenCL 1.2.
     ///
     /// [`CL_KERNEL_ARG_NAME`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelArgInfo.html)
+    ///
+    /// # Arguments
+    ///
+    /// * `index`: The position of the kernel's parameter, counted from 0.
     #[doc(alias = "CL_KERNEL_ARG_NAME")]
     pub fn arg_name(&self, index: u32) -> Result<String> {
         let frame = Frame::open()?;
@@ -240,12 +287,29 @@ impl Kernel {
     /// The bytes of any query, as the driver gives them.
     ///
     /// [`clGetKernelWorkGroupInfo`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelWorkGroupInfo.html)
+    ///
+    /// [`Self::get_work_group_info_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `query`: The value of the OpenCL constant that names the query.
     #[doc(alias = "clGetKernelWorkGroupInfo")]
     pub fn get_work_group_info(&self, query: u32) -> Result<Vec<u8>> {
         self.get_work_group_info_with(query, identity)
     }
 
-    /// As [`Self::get_work_group_info`], with any of `device`.
+    /// The bytes of any query, as the driver gives them.
+    ///
+    /// As [`Self::get_work_group_info`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `query`: The value of the OpenCL constant that names the query.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `device`: The device that would run the kernel. By default the first device of the
+    ///   context.
     pub fn get_work_group_info_with(
             &self, query: u32,
             configure: impl FnOnce(options::KernelGetWorkGroupInfo) -> options::KernelGetWorkGroupInfo) -> Result<Vec<u8>> {
@@ -257,15 +321,26 @@ impl Kernel {
         }
     }
 
-    /// The value of CL_KERNEL_WORK_GROUP_SIZE.
+    /// The most work-items that one work-group of this kernel can have on a device, over all
+    /// dimensions together.
     ///
     /// [`CL_KERNEL_WORK_GROUP_SIZE`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelWorkGroupInfo.html)
+    ///
+    /// [`Self::work_group_size_with`] also takes the optional arguments.
     #[doc(alias = "CL_KERNEL_WORK_GROUP_SIZE")]
     pub fn work_group_size(&self) -> Result<usize> {
         self.work_group_size_with(identity)
     }
 
-    /// As [`Self::work_group_size`], with any of `device`.
+    /// The most work-items that one work-group of this kernel can have on a device, over all
+    /// dimensions together.
+    ///
+    /// As [`Self::work_group_size`], with a closure that sets optional arguments.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `device`: The device that would run the kernel. By default the first device of the
+    ///   context.
     pub fn work_group_size_with(
             &self,
             configure: impl FnOnce(options::KernelWorkGroupSize) -> options::KernelWorkGroupSize) -> Result<usize> {
@@ -277,15 +352,26 @@ impl Kernel {
         }
     }
 
-    /// The value of CL_KERNEL_COMPILE_WORK_GROUP_SIZE.
+    /// The work-items in each dimension that the kernel demands with reqd_work_group_size, or three
+    /// zeros if it does not.
     ///
     /// [`CL_KERNEL_COMPILE_WORK_GROUP_SIZE`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelWorkGroupInfo.html)
+    ///
+    /// [`Self::compile_work_group_size_with`] also takes the optional arguments.
     #[doc(alias = "CL_KERNEL_COMPILE_WORK_GROUP_SIZE")]
     pub fn compile_work_group_size(&self) -> Result<Vec<usize>> {
         self.compile_work_group_size_with(identity)
     }
 
-    /// As [`Self::compile_work_group_size`], with any of `device`.
+    /// The work-items in each dimension that the kernel demands with reqd_work_group_size, or three
+    /// zeros if it does not.
+    ///
+    /// As [`Self::compile_work_group_size`], with a closure that sets optional arguments.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `device`: The device that would run the kernel. By default the first device of the
+    ///   context.
     pub fn compile_work_group_size_with(
             &self,
             configure: impl FnOnce(options::KernelCompileWorkGroupSize) -> options::KernelCompileWorkGroupSize) -> Result<Vec<usize>> {
@@ -297,15 +383,26 @@ impl Kernel {
         }
     }
 
-    /// The value of CL_KERNEL_LOCAL_MEM_SIZE.
+    /// How many bytes of local memory one work-group uses, with the local arguments that are set
+    /// now.
     ///
     /// [`CL_KERNEL_LOCAL_MEM_SIZE`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelWorkGroupInfo.html)
+    ///
+    /// [`Self::local_mem_size_with`] also takes the optional arguments.
     #[doc(alias = "CL_KERNEL_LOCAL_MEM_SIZE")]
     pub fn local_mem_size(&self) -> Result<u64> {
         self.local_mem_size_with(identity)
     }
 
-    /// As [`Self::local_mem_size`], with any of `device`.
+    /// How many bytes of local memory one work-group uses, with the local arguments that are set
+    /// now.
+    ///
+    /// As [`Self::local_mem_size`], with a closure that sets optional arguments.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `device`: The device that would run the kernel. By default the first device of the
+    ///   context.
     pub fn local_mem_size_with(
             &self,
             configure: impl FnOnce(options::KernelLocalMemSize) -> options::KernelLocalMemSize) -> Result<u64> {
@@ -317,15 +414,26 @@ impl Kernel {
         }
     }
 
-    /// The value of CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE.
+    /// This kernel tends to run best when the number of work-items in a work-group is a multiple of
+    /// this.
     ///
     /// [`CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelWorkGroupInfo.html)
+    ///
+    /// [`Self::preferred_work_group_size_multiple_with`] also takes the optional arguments.
     #[doc(alias = "CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE")]
     pub fn preferred_work_group_size_multiple(&self) -> Result<usize> {
         self.preferred_work_group_size_multiple_with(identity)
     }
 
-    /// As [`Self::preferred_work_group_size_multiple`], with any of `device`.
+    /// This kernel tends to run best when the number of work-items in a work-group is a multiple of
+    /// this.
+    ///
+    /// As [`Self::preferred_work_group_size_multiple`], with a closure that sets optional arguments.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `device`: The device that would run the kernel. By default the first device of the
+    ///   context.
     pub fn preferred_work_group_size_multiple_with(
             &self,
             configure: impl FnOnce(options::KernelPreferredWorkGroupSizeMultiple) -> options::KernelPreferredWorkGroupSizeMultiple) -> Result<usize> {
@@ -337,15 +445,24 @@ impl Kernel {
         }
     }
 
-    /// The value of CL_KERNEL_PRIVATE_MEM_SIZE.
+    /// How many bytes of private memory each work-item needs, at least.
     ///
     /// [`CL_KERNEL_PRIVATE_MEM_SIZE`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelWorkGroupInfo.html)
+    ///
+    /// [`Self::private_mem_size_with`] also takes the optional arguments.
     #[doc(alias = "CL_KERNEL_PRIVATE_MEM_SIZE")]
     pub fn private_mem_size(&self) -> Result<u64> {
         self.private_mem_size_with(identity)
     }
 
-    /// As [`Self::private_mem_size`], with any of `device`.
+    /// How many bytes of private memory each work-item needs, at least.
+    ///
+    /// As [`Self::private_mem_size`], with a closure that sets optional arguments.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `device`: The device that would run the kernel. By default the first device of the
+    ///   context.
     pub fn private_mem_size_with(
             &self,
             configure: impl FnOnce(options::KernelPrivateMemSize) -> options::KernelPrivateMemSize) -> Result<u64> {
@@ -357,15 +474,26 @@ impl Kernel {
         }
     }
 
-    /// The value of CL_KERNEL_GLOBAL_WORK_SIZE. Needs OpenCL 1.2.
+    /// The most work-items of a launch, in each dimension. Only a built-in kernel, or a kernel on a
+    /// custom device, answers this query. Needs OpenCL 1.2.
     ///
     /// [`CL_KERNEL_GLOBAL_WORK_SIZE`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelWorkGroupInfo.html)
+    ///
+    /// [`Self::global_work_size_with`] also takes the optional arguments.
     #[doc(alias = "CL_KERNEL_GLOBAL_WORK_SIZE")]
     pub fn global_work_size(&self) -> Result<Vec<usize>> {
         self.global_work_size_with(identity)
     }
 
-    /// As [`Self::global_work_size`], with any of `device`.
+    /// The most work-items of a launch, in each dimension. Only a built-in kernel, or a kernel on a
+    /// custom device, answers this query. Needs OpenCL 1.2.
+    ///
+    /// As [`Self::global_work_size`], with a closure that sets optional arguments.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `device`: The device that would run the kernel. By default the first device of the
+    ///   context.
     pub fn global_work_size_with(
             &self,
             configure: impl FnOnce(options::KernelGlobalWorkSize) -> options::KernelGlobalWorkSize) -> Result<Vec<usize>> {
@@ -377,15 +505,26 @@ impl Kernel {
         }
     }
 
-    /// The value of CL_KERNEL_SPILL_MEM_SIZE_INTEL. Needs cl_intel_required_subgroup_size.
+    /// How many bytes the kernel uses for values that don't fit its registers. Needs
+    /// cl_intel_required_subgroup_size.
     ///
     /// [`CL_KERNEL_SPILL_MEM_SIZE_INTEL`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelWorkGroupInfo.html)
+    ///
+    /// [`Self::spill_mem_size_intel_with`] also takes the optional arguments.
     #[doc(alias = "CL_KERNEL_SPILL_MEM_SIZE_INTEL")]
     pub fn spill_mem_size_intel(&self) -> Result<u64> {
         self.spill_mem_size_intel_with(identity)
     }
 
-    /// As [`Self::spill_mem_size_intel`], with any of `device`.
+    /// How many bytes the kernel uses for values that don't fit its registers. Needs
+    /// cl_intel_required_subgroup_size.
+    ///
+    /// As [`Self::spill_mem_size_intel`], with a closure that sets optional arguments.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `device`: The device that would run the kernel. By default the first device of the
+    ///   context.
     pub fn spill_mem_size_intel_with(
             &self,
             configure: impl FnOnce(options::KernelSpillMemSizeIntel) -> options::KernelSpillMemSizeIntel) -> Result<u64> {
@@ -400,12 +539,31 @@ impl Kernel {
     /// The bytes of any query, as the driver gives them. Needs OpenCL 2.1.
     ///
     /// [`clGetKernelSubGroupInfo`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelSubGroupInfo.html)
+    ///
+    /// [`Self::get_sub_group_info_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `query`: The value of the OpenCL constant that names the query.
     #[doc(alias = "clGetKernelSubGroupInfo")]
     pub fn get_sub_group_info(&self, query: u32) -> Result<Vec<u8>> {
         self.get_sub_group_info_with(query, identity)
     }
 
-    /// As [`Self::get_sub_group_info`], with any of `device`, `input`.
+    /// The bytes of any query, as the driver gives them. Needs OpenCL 2.1.
+    ///
+    /// As [`Self::get_sub_group_info`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `query`: The value of the OpenCL constant that names the query.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `device`: The device that would run the kernel. By default the first device of the
+    ///   context.
+    /// * `input`: The work-group size in each dimension, or the number of sub-groups, if the query
+    ///   depends on one. By default it is empty.
     pub fn get_sub_group_info_with(
             &self, query: u32,
             configure: impl FnOnce(options::KernelGetSubGroupInfo) -> options::KernelGetSubGroupInfo) -> Result<Vec<u8>> {
@@ -419,15 +577,28 @@ impl Kernel {
         }
     }
 
-    /// The value of CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE. Needs OpenCL 2.1.
+    /// How many work-items the largest sub-group has. The input is the size of the work-group.
+    /// Needs OpenCL 2.1.
     ///
     /// [`CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelSubGroupInfo.html)
+    ///
+    /// [`Self::max_sub_group_size_for_ndrange_with`] also takes the optional arguments.
     #[doc(alias = "CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE")]
     pub fn max_sub_group_size_for_ndrange(&self) -> Result<usize> {
         self.max_sub_group_size_for_ndrange_with(identity)
     }
 
-    /// As [`Self::max_sub_group_size_for_ndrange`], with any of `device`, `input`.
+    /// How many work-items the largest sub-group has. The input is the size of the work-group.
+    /// Needs OpenCL 2.1.
+    ///
+    /// As [`Self::max_sub_group_size_for_ndrange`], with a closure that sets optional arguments.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `device`: The device that would run the kernel. By default the first device of the
+    ///   context.
+    /// * `input`: The work-group size in each dimension, or the number of sub-groups, if the query
+    ///   depends on one. By default it is empty.
     pub fn max_sub_group_size_for_ndrange_with(
             &self,
             configure: impl FnOnce(options::KernelMaxSubGroupSizeForNdrange) -> options::KernelMaxSubGroupSizeForNdrange) -> Result<usize> {
@@ -441,15 +612,28 @@ impl Kernel {
         }
     }
 
-    /// The value of CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE. Needs OpenCL 2.1.
+    /// How many sub-groups one work-group has. The input is the size of the work-group. Needs
+    /// OpenCL 2.1.
     ///
     /// [`CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelSubGroupInfo.html)
+    ///
+    /// [`Self::sub_group_count_for_ndrange_with`] also takes the optional arguments.
     #[doc(alias = "CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE")]
     pub fn sub_group_count_for_ndrange(&self) -> Result<usize> {
         self.sub_group_count_for_ndrange_with(identity)
     }
 
-    /// As [`Self::sub_group_count_for_ndrange`], with any of `device`, `input`.
+    /// How many sub-groups one work-group has. The input is the size of the work-group. Needs
+    /// OpenCL 2.1.
+    ///
+    /// As [`Self::sub_group_count_for_ndrange`], with a closure that sets optional arguments.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `device`: The device that would run the kernel. By default the first device of the
+    ///   context.
+    /// * `input`: The work-group size in each dimension, or the number of sub-groups, if the query
+    ///   depends on one. By default it is empty.
     pub fn sub_group_count_for_ndrange_with(
             &self,
             configure: impl FnOnce(options::KernelSubGroupCountForNdrange) -> options::KernelSubGroupCountForNdrange) -> Result<usize> {
@@ -463,15 +647,28 @@ impl Kernel {
         }
     }
 
-    /// The value of CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT. Needs OpenCL 2.1.
+    /// A work-group size, in work-items, that gives as many sub-groups as the input says. It is all
+    /// zeros if there is none. Needs OpenCL 2.1.
     ///
     /// [`CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelSubGroupInfo.html)
+    ///
+    /// [`Self::local_size_for_sub_group_count_with`] also takes the optional arguments.
     #[doc(alias = "CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT")]
     pub fn local_size_for_sub_group_count(&self) -> Result<Vec<usize>> {
         self.local_size_for_sub_group_count_with(identity)
     }
 
-    /// As [`Self::local_size_for_sub_group_count`], with any of `device`, `input`.
+    /// A work-group size, in work-items, that gives as many sub-groups as the input says. It is all
+    /// zeros if there is none. Needs OpenCL 2.1.
+    ///
+    /// As [`Self::local_size_for_sub_group_count`], with a closure that sets optional arguments.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `device`: The device that would run the kernel. By default the first device of the
+    ///   context.
+    /// * `input`: The work-group size in each dimension, or the number of sub-groups, if the query
+    ///   depends on one. By default it is empty.
     pub fn local_size_for_sub_group_count_with(
             &self,
             configure: impl FnOnce(options::KernelLocalSizeForSubGroupCount) -> options::KernelLocalSizeForSubGroupCount) -> Result<Vec<usize>> {
@@ -485,15 +682,26 @@ impl Kernel {
         }
     }
 
-    /// The value of CL_KERNEL_MAX_NUM_SUB_GROUPS. Needs OpenCL 2.1.
+    /// The most sub-groups that one work-group of this kernel can have. Needs OpenCL 2.1.
     ///
     /// [`CL_KERNEL_MAX_NUM_SUB_GROUPS`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelSubGroupInfo.html)
+    ///
+    /// [`Self::max_num_sub_groups_with`] also takes the optional arguments.
     #[doc(alias = "CL_KERNEL_MAX_NUM_SUB_GROUPS")]
     pub fn max_num_sub_groups(&self) -> Result<usize> {
         self.max_num_sub_groups_with(identity)
     }
 
-    /// As [`Self::max_num_sub_groups`], with any of `device`, `input`.
+    /// The most sub-groups that one work-group of this kernel can have. Needs OpenCL 2.1.
+    ///
+    /// As [`Self::max_num_sub_groups`], with a closure that sets optional arguments.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `device`: The device that would run the kernel. By default the first device of the
+    ///   context.
+    /// * `input`: The work-group size in each dimension, or the number of sub-groups, if the query
+    ///   depends on one. By default it is empty.
     pub fn max_num_sub_groups_with(
             &self,
             configure: impl FnOnce(options::KernelMaxNumSubGroups) -> options::KernelMaxNumSubGroups) -> Result<usize> {
@@ -507,15 +715,28 @@ impl Kernel {
         }
     }
 
-    /// The value of CL_KERNEL_COMPILE_NUM_SUB_GROUPS. Needs OpenCL 2.1.
+    /// How many sub-groups per work-group the kernel's code demands, or 0 if it does not say. Needs
+    /// OpenCL 2.1.
     ///
     /// [`CL_KERNEL_COMPILE_NUM_SUB_GROUPS`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelSubGroupInfo.html)
+    ///
+    /// [`Self::compile_num_sub_groups_with`] also takes the optional arguments.
     #[doc(alias = "CL_KERNEL_COMPILE_NUM_SUB_GROUPS")]
     pub fn compile_num_sub_groups(&self) -> Result<usize> {
         self.compile_num_sub_groups_with(identity)
     }
 
-    /// As [`Self::compile_num_sub_groups`], with any of `device`, `input`.
+    /// How many sub-groups per work-group the kernel's code demands, or 0 if it does not say. Needs
+    /// OpenCL 2.1.
+    ///
+    /// As [`Self::compile_num_sub_groups`], with a closure that sets optional arguments.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `device`: The device that would run the kernel. By default the first device of the
+    ///   context.
+    /// * `input`: The work-group size in each dimension, or the number of sub-groups, if the query
+    ///   depends on one. By default it is empty.
     pub fn compile_num_sub_groups_with(
             &self,
             configure: impl FnOnce(options::KernelCompileNumSubGroups) -> options::KernelCompileNumSubGroups) -> Result<usize> {
@@ -529,15 +750,28 @@ impl Kernel {
         }
     }
 
-    /// The value of CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL. Needs cl_intel_required_subgroup_size.
+    /// The sub-group size, in work-items, that the kernel's code demands, or 0 if it does not say.
+    /// Needs cl_intel_required_subgroup_size.
     ///
     /// [`CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelSubGroupInfo.html)
+    ///
+    /// [`Self::compile_sub_group_size_intel_with`] also takes the optional arguments.
     #[doc(alias = "CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL")]
     pub fn compile_sub_group_size_intel(&self) -> Result<usize> {
         self.compile_sub_group_size_intel_with(identity)
     }
 
-    /// As [`Self::compile_sub_group_size_intel`], with any of `device`, `input`.
+    /// The sub-group size, in work-items, that the kernel's code demands, or 0 if it does not say.
+    /// Needs cl_intel_required_subgroup_size.
+    ///
+    /// As [`Self::compile_sub_group_size_intel`], with a closure that sets optional arguments.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `device`: The device that would run the kernel. By default the first device of the
+    ///   context.
+    /// * `input`: The work-group size in each dimension, or the number of sub-groups, if the query
+    ///   depends on one. By default it is empty.
     pub fn compile_sub_group_size_intel_with(
             &self,
             configure: impl FnOnce(options::KernelCompileSubGroupSizeIntel) -> options::KernelCompileSubGroupSizeIntel) -> Result<usize> {
@@ -554,13 +788,32 @@ impl Kernel {
     /// The bytes of any query, as the driver gives them. Needs cl_khr_subgroups.
     ///
     /// [`clGetKernelSubGroupInfoKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelSubGroupInfoKHR.html)
+    ///
+    /// [`Self::get_sub_group_info_khr_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `device`: The device that would run the kernel.
+    /// * `query`: The value of the OpenCL constant that names the query.
     #[doc(alias = "clGetKernelSubGroupInfoKHR")]
     #[deprecated = "OpenCL has deprecated it"]
     pub fn get_sub_group_info_khr(&self, device: &Device, query: u32) -> Result<Vec<u8>> {
         self.get_sub_group_info_khr_with(device, query, identity)
     }
 
-    /// As [`Self::get_sub_group_info_khr`], with any of `input`.
+    /// The bytes of any query, as the driver gives them. Needs cl_khr_subgroups.
+    ///
+    /// As [`Self::get_sub_group_info_khr`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `device`: The device that would run the kernel.
+    /// * `query`: The value of the OpenCL constant that names the query.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `input`: The work-group size in each dimension, or the number of sub-groups, if the query
+    ///   depends on one. By default it is empty.
     #[deprecated = "OpenCL has deprecated it"]
     pub fn get_sub_group_info_khr_with(
             &self, device: &Device, query: u32,
@@ -575,16 +828,35 @@ impl Kernel {
         }
     }
 
-    /// The value of CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE_KHR. Needs cl_khr_subgroups.
+    /// How many work-items the largest sub-group has. The input is the size of the work-group.
+    /// Needs cl_khr_subgroups.
     ///
     /// [`CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE_KHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelSubGroupInfoKHR.html)
+    ///
+    /// [`Self::max_sub_group_size_for_ndrange_khr_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `device`: The device that would run the kernel.
     #[doc(alias = "CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE_KHR")]
     #[deprecated = "OpenCL has deprecated it"]
     pub fn max_sub_group_size_for_ndrange_khr(&self, device: &Device) -> Result<usize> {
         self.max_sub_group_size_for_ndrange_khr_with(device, identity)
     }
 
-    /// As [`Self::max_sub_group_size_for_ndrange_khr`], with any of `input`.
+    /// How many work-items the largest sub-group has. The input is the size of the work-group.
+    /// Needs cl_khr_subgroups.
+    ///
+    /// As [`Self::max_sub_group_size_for_ndrange_khr`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `device`: The device that would run the kernel.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `input`: The work-group size in each dimension, or the number of sub-groups, if the query
+    ///   depends on one. By default it is empty.
     #[deprecated = "OpenCL has deprecated it"]
     pub fn max_sub_group_size_for_ndrange_khr_with(
             &self, device: &Device,
@@ -599,16 +871,35 @@ impl Kernel {
         }
     }
 
-    /// The value of CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE_KHR. Needs cl_khr_subgroups.
+    /// How many sub-groups one work-group has. The input is the size of the work-group. Needs
+    /// cl_khr_subgroups.
     ///
     /// [`CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE_KHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelSubGroupInfoKHR.html)
+    ///
+    /// [`Self::sub_group_count_for_ndrange_khr_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `device`: The device that would run the kernel.
     #[doc(alias = "CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE_KHR")]
     #[deprecated = "OpenCL has deprecated it"]
     pub fn sub_group_count_for_ndrange_khr(&self, device: &Device) -> Result<usize> {
         self.sub_group_count_for_ndrange_khr_with(device, identity)
     }
 
-    /// As [`Self::sub_group_count_for_ndrange_khr`], with any of `input`.
+    /// How many sub-groups one work-group has. The input is the size of the work-group. Needs
+    /// cl_khr_subgroups.
+    ///
+    /// As [`Self::sub_group_count_for_ndrange_khr`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `device`: The device that would run the kernel.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `input`: The work-group size in each dimension, or the number of sub-groups, if the query
+    ///   depends on one. By default it is empty.
     #[deprecated = "OpenCL has deprecated it"]
     pub fn sub_group_count_for_ndrange_khr_with(
             &self, device: &Device,
@@ -623,9 +914,15 @@ impl Kernel {
         }
     }
 
-    /// Calls clSetKernelExecInfoARM. Needs cl_arm_shared_virtual_memory.
+    /// Changes a setting of the kernel other than an argument, such as the shared virtual memory
+    /// that it reaches through stored pointers. Needs cl_arm_shared_virtual_memory.
     ///
     /// [`clSetKernelExecInfoARM`](https://registry.khronos.org/OpenCL/)
+    ///
+    /// # Arguments
+    ///
+    /// * `name`: The setting to change.
+    /// * `value`: The bytes of the setting, laid out as in C.
     ///
     /// # Safety
     ///
@@ -641,9 +938,15 @@ impl Kernel {
         })
     }
 
-    /// Calls clSetKernelArgDevicePointerEXT. Needs cl_ext_buffer_device_address.
+    /// Sets a pointer argument to an address within a buffer that has a fixed device address. Needs
+    /// cl_ext_buffer_device_address.
     ///
     /// [`clSetKernelArgDevicePointerEXT`](https://registry.khronos.org/OpenCL/)
+    ///
+    /// # Arguments
+    ///
+    /// * `index`: The position of the kernel's parameter, counted from 0.
+    /// * `address`: The address as the device sees it.
     ///
     /// # Safety
     ///

@@ -25,6 +25,10 @@ impl MemObject {
     /// The bytes of any query, as the driver gives them.
     ///
     /// [`clGetMemObjectInfo`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMemObjectInfo.html)
+    ///
+    /// # Arguments
+    ///
+    /// * `query`: The value of the OpenCL constant that names the query.
     #[doc(alias = "clGetMemObjectInfo")]
     pub fn get_info(&self, query: u32) -> Result<Vec<u8>> {
         let frame = Frame::open()?;
@@ -34,7 +38,7 @@ impl MemObject {
         }
     }
 
-    /// The value of CL_MEM_TYPE.
+    /// Whether the object is a buffer, a pipe, or one of the types of image.
     ///
     /// [`CL_MEM_TYPE`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMemObjectInfo.html)
     #[doc(alias = "CL_MEM_TYPE")]
@@ -46,7 +50,7 @@ impl MemObject {
         }
     }
 
-    /// The value of CL_MEM_FLAGS.
+    /// The flags that the object was made with, and those that it inherits from its buffer.
     ///
     /// [`CL_MEM_FLAGS`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMemObjectInfo.html)
     #[doc(alias = "CL_MEM_FLAGS")]
@@ -57,7 +61,7 @@ impl MemObject {
         }
     }
 
-    /// The value of CL_MEM_HOST_PTR.
+    /// The address of the host memory that the object lives in, or 0 if it has its own.
     ///
     /// [`CL_MEM_HOST_PTR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMemObjectInfo.html)
     #[doc(alias = "CL_MEM_HOST_PTR")]
@@ -69,7 +73,8 @@ impl MemObject {
         }
     }
 
-    /// The value of CL_MEM_MAP_COUNT.
+    /// How many mappings of the object are open. It can change at any moment, so use it only to
+    /// debug.
     ///
     /// [`CL_MEM_MAP_COUNT`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMemObjectInfo.html)
     #[doc(alias = "CL_MEM_MAP_COUNT")]
@@ -81,7 +86,8 @@ impl MemObject {
         }
     }
 
-    /// The value of CL_MEM_REFERENCE_COUNT.
+    /// How many references the driver counts for the object, those of clframe included. It can
+    /// change at any moment, so use it only to look for leaks.
     ///
     /// [`CL_MEM_REFERENCE_COUNT`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMemObjectInfo.html)
     #[doc(alias = "CL_MEM_REFERENCE_COUNT")]
@@ -93,7 +99,7 @@ impl MemObject {
         }
     }
 
-    /// The value of CL_MEM_CONTEXT.
+    /// The context that the object belongs to.
     ///
     /// [`CL_MEM_CONTEXT`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMemObjectInfo.html)
     #[doc(alias = "CL_MEM_CONTEXT")]
@@ -106,7 +112,8 @@ impl MemObject {
         }
     }
 
-    /// The value of CL_MEM_ASSOCIATED_MEMOBJECT. Needs OpenCL 1.1.
+    /// The object whose memory this one shares, such as the parent of a sub-buffer, or else none.
+    /// Needs OpenCL 1.1.
     ///
     /// [`CL_MEM_ASSOCIATED_MEMOBJECT`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMemObjectInfo.html)
     #[doc(alias = "CL_MEM_ASSOCIATED_MEMOBJECT")]
@@ -119,7 +126,8 @@ impl MemObject {
         }
     }
 
-    /// The value of CL_MEM_OFFSET. Needs OpenCL 1.1.
+    /// Where a sub-buffer starts in its parent, in bytes. It is 0 for any other object. Needs
+    /// OpenCL 1.1.
     ///
     /// [`CL_MEM_OFFSET`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMemObjectInfo.html)
     #[doc(alias = "CL_MEM_OFFSET")]
@@ -130,7 +138,7 @@ impl MemObject {
         }
     }
 
-    /// The value of CL_MEM_USES_SVM_POINTER. Needs OpenCL 2.0.
+    /// Whether the host memory that the buffer lives in is shared virtual memory. Needs OpenCL 2.0.
     ///
     /// [`CL_MEM_USES_SVM_POINTER`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMemObjectInfo.html)
     #[doc(alias = "CL_MEM_USES_SVM_POINTER")]
@@ -142,7 +150,7 @@ impl MemObject {
         }
     }
 
-    /// The value of CL_MEM_PROPERTIES. Needs OpenCL 3.0.
+    /// The property list that the object was made with, which may be empty. Needs OpenCL 3.0.
     ///
     /// [`CL_MEM_PROPERTIES`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMemObjectInfo.html)
     #[doc(alias = "CL_MEM_PROPERTIES")]
@@ -155,7 +163,8 @@ impl MemObject {
         }
     }
 
-    /// The value of CL_MEM_USES_SVM_POINTER_ARM. Needs cl_arm_shared_virtual_memory.
+    /// Whether the host memory that the buffer lives in is shared virtual memory. Needs
+    /// cl_arm_shared_virtual_memory.
     ///
     /// [`CL_MEM_USES_SVM_POINTER_ARM`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMemObjectInfo.html)
     #[doc(alias = "CL_MEM_USES_SVM_POINTER_ARM")]
@@ -167,7 +176,8 @@ impl MemObject {
         }
     }
 
-    /// The value of CL_MEM_DEVICE_ADDRESS_EXT. Needs cl_ext_buffer_device_address.
+    /// The buffer's fixed address on each device of its context. Needs
+    /// cl_ext_buffer_device_address.
     ///
     /// [`CL_MEM_DEVICE_ADDRESS_EXT`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMemObjectInfo.html)
     #[doc(alias = "CL_MEM_DEVICE_ADDRESS_EXT")]
@@ -182,6 +192,10 @@ impl MemObject {
     /// Calls back once, when the driver has deleted the object. Needs OpenCL 1.1.
     ///
     /// [`clSetMemObjectDestructorCallback`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSetMemObjectDestructorCallback.html)
+    ///
+    /// # Arguments
+    ///
+    /// * `callback`: Called after the object is closed and nothing uses it any more.
     #[doc(alias = "clSetMemObjectDestructorCallback")]
     pub fn set_destructor_callback(&self, callback: impl FnOnce() + Send + 'static) -> Result<()> {
         let frame = Frame::open()?;
@@ -198,6 +212,10 @@ impl MemObject {
     /// cl_APPLE_SetMemObjectDestructor.
     ///
     /// [`clSetMemObjectDestructorAPPLE`](https://registry.khronos.org/OpenCL/)
+    ///
+    /// # Arguments
+    ///
+    /// * `callback`: Called after the object is closed and nothing uses it any more.
     #[doc(alias = "clSetMemObjectDestructorAPPLE")]
     pub fn set_destructor_callback_apple(
             &self, callback: impl FnOnce() + Send + 'static) -> Result<()> {
@@ -211,7 +229,8 @@ impl MemObject {
         Ok(())
     }
 
-    /// Calls clGetGLObjectInfo. Needs cl_khr_gl_sharing.
+    /// Returns the type and the number of the OpenGL object whose memory this one shares. Needs
+    /// cl_khr_gl_sharing.
     ///
     /// [`clGetGLObjectInfo`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetGLObjectInfo.html)
     #[doc(alias = "clGetGLObjectInfo")]
@@ -226,6 +245,10 @@ impl MemObject {
     /// The bytes of any query, as the driver gives them. Needs cl_khr_gl_sharing.
     ///
     /// [`clGetGLTextureInfo`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetGLTextureInfo.html)
+    ///
+    /// # Arguments
+    ///
+    /// * `query`: The value of the OpenCL constant that names the query.
     #[doc(alias = "clGetGLTextureInfo")]
     pub fn get_gl_texture_info(&self, query: u32) -> Result<Vec<u8>> {
         let frame = Frame::open()?;
@@ -235,7 +258,7 @@ impl MemObject {
         }
     }
 
-    /// The value of CL_GL_TEXTURE_TARGET. Needs cl_khr_gl_sharing.
+    /// The OpenGL target of the shared texture, such as GL_TEXTURE_2D. Needs cl_khr_gl_sharing.
     ///
     /// [`CL_GL_TEXTURE_TARGET`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetGLTextureInfo.html)
     #[doc(alias = "CL_GL_TEXTURE_TARGET")]
@@ -247,7 +270,7 @@ impl MemObject {
         }
     }
 
-    /// The value of CL_GL_MIPMAP_LEVEL. Needs cl_khr_gl_sharing.
+    /// The mip level of the OpenGL texture that is shared. Needs cl_khr_gl_sharing.
     ///
     /// [`CL_GL_MIPMAP_LEVEL`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetGLTextureInfo.html)
     #[doc(alias = "CL_GL_MIPMAP_LEVEL")]

@@ -25,6 +25,10 @@ impl MutableCommandKhr {
     /// cl_khr_command_buffer_mutable_dispatch.
     ///
     /// [`clGetMutableCommandInfoKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMutableCommandInfoKHR.html)
+    ///
+    /// # Arguments
+    ///
+    /// * `query`: The value of the OpenCL constant that names the query.
     #[doc(alias = "clGetMutableCommandInfoKHR")]
     pub fn get_info(&self, query: u32) -> Result<Vec<u8>> {
         let frame = Frame::open()?;
@@ -34,8 +38,7 @@ impl MutableCommandKhr {
         }
     }
 
-    /// The value of CL_MUTABLE_COMMAND_COMMAND_QUEUE_KHR. Needs
-    /// cl_khr_command_buffer_mutable_dispatch.
+    /// The queue that the command was recorded for. Needs cl_khr_command_buffer_mutable_dispatch.
     ///
     /// [`CL_MUTABLE_COMMAND_COMMAND_QUEUE_KHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMutableCommandInfoKHR.html)
     #[doc(alias = "CL_MUTABLE_COMMAND_COMMAND_QUEUE_KHR")]
@@ -48,8 +51,7 @@ impl MutableCommandKhr {
         }
     }
 
-    /// The value of CL_MUTABLE_COMMAND_COMMAND_BUFFER_KHR. Needs
-    /// cl_khr_command_buffer_mutable_dispatch.
+    /// The command buffer that holds the command. Needs cl_khr_command_buffer_mutable_dispatch.
     ///
     /// [`CL_MUTABLE_COMMAND_COMMAND_BUFFER_KHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMutableCommandInfoKHR.html)
     #[doc(alias = "CL_MUTABLE_COMMAND_COMMAND_BUFFER_KHR")]
@@ -62,8 +64,7 @@ impl MutableCommandKhr {
         }
     }
 
-    /// The value of CL_MUTABLE_COMMAND_COMMAND_TYPE_KHR. Needs
-    /// cl_khr_command_buffer_mutable_dispatch.
+    /// The kind of command that was recorded. Needs cl_khr_command_buffer_mutable_dispatch.
     ///
     /// [`CL_MUTABLE_COMMAND_COMMAND_TYPE_KHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMutableCommandInfoKHR.html)
     #[doc(alias = "CL_MUTABLE_COMMAND_COMMAND_TYPE_KHR")]
@@ -75,7 +76,7 @@ impl MutableCommandKhr {
         }
     }
 
-    /// The value of CL_MUTABLE_COMMAND_PROPERTIES_ARRAY_KHR. Needs
+    /// The property list that the object was made with, which may be empty. Needs
     /// cl_khr_command_buffer_mutable_dispatch.
     ///
     /// [`CL_MUTABLE_COMMAND_PROPERTIES_ARRAY_KHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMutableCommandInfoKHR.html)
@@ -89,7 +90,7 @@ impl MutableCommandKhr {
         }
     }
 
-    /// The value of CL_MUTABLE_DISPATCH_KERNEL_KHR. Needs cl_khr_command_buffer_mutable_dispatch.
+    /// The kernel of the recorded launch. Needs cl_khr_command_buffer_mutable_dispatch.
     ///
     /// [`CL_MUTABLE_DISPATCH_KERNEL_KHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMutableCommandInfoKHR.html)
     #[doc(alias = "CL_MUTABLE_DISPATCH_KERNEL_KHR")]
@@ -102,8 +103,7 @@ impl MutableCommandKhr {
         }
     }
 
-    /// The value of CL_MUTABLE_DISPATCH_DIMENSIONS_KHR. Needs
-    /// cl_khr_command_buffer_mutable_dispatch.
+    /// How many dimensions the recorded launch has. Needs cl_khr_command_buffer_mutable_dispatch.
     ///
     /// [`CL_MUTABLE_DISPATCH_DIMENSIONS_KHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMutableCommandInfoKHR.html)
     #[doc(alias = "CL_MUTABLE_DISPATCH_DIMENSIONS_KHR")]
@@ -115,7 +115,7 @@ impl MutableCommandKhr {
         }
     }
 
-    /// The value of CL_MUTABLE_DISPATCH_GLOBAL_WORK_OFFSET_KHR. Needs
+    /// The global id of the first work-item, in each dimension. Needs
     /// cl_khr_command_buffer_mutable_dispatch.
     ///
     /// [`CL_MUTABLE_DISPATCH_GLOBAL_WORK_OFFSET_KHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMutableCommandInfoKHR.html)
@@ -128,7 +128,7 @@ impl MutableCommandKhr {
         }
     }
 
-    /// The value of CL_MUTABLE_DISPATCH_GLOBAL_WORK_SIZE_KHR. Needs
+    /// The total number of work-items, in each dimension. Needs
     /// cl_khr_command_buffer_mutable_dispatch.
     ///
     /// [`CL_MUTABLE_DISPATCH_GLOBAL_WORK_SIZE_KHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMutableCommandInfoKHR.html)
@@ -141,7 +141,7 @@ impl MutableCommandKhr {
         }
     }
 
-    /// The value of CL_MUTABLE_DISPATCH_LOCAL_WORK_SIZE_KHR. Needs
+    /// The number of work-items in a work-group, in each dimension. Needs
     /// cl_khr_command_buffer_mutable_dispatch.
     ///
     /// [`CL_MUTABLE_DISPATCH_LOCAL_WORK_SIZE_KHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMutableCommandInfoKHR.html)

@@ -7,6 +7,10 @@ use std::convert::identity;
 impl Pipe {
     /// Wraps another library's cl_mem, with a reference of its own.
     ///
+    /// # Arguments
+    ///
+    /// * `handle`: The OpenCL handle that the other library gave out.
+    ///
     /// # Safety
     ///
     /// The handle must be a valid cl_mem.
@@ -19,6 +23,10 @@ impl Pipe {
     }
 
     /// Wraps another library's cl_mem, and takes over its reference.
+    ///
+    /// # Arguments
+    ///
+    /// * `handle`: The OpenCL handle that the other library gave out.
     ///
     /// # Safety
     ///
@@ -35,6 +43,10 @@ impl Pipe {
     /// The bytes of any query, as the driver gives them. Needs OpenCL 2.0.
     ///
     /// [`clGetPipeInfo`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPipeInfo.html)
+    ///
+    /// # Arguments
+    ///
+    /// * `query`: The value of the OpenCL constant that names the query.
     #[doc(alias = "clGetPipeInfo")]
     pub fn get_pipe_info(&self, query: u32) -> Result<Vec<u8>> {
         let frame = Frame::open()?;
@@ -44,7 +56,7 @@ impl Pipe {
         }
     }
 
-    /// The value of CL_PIPE_PACKET_SIZE. Needs OpenCL 2.0.
+    /// The size of one packet, in bytes. Needs OpenCL 2.0.
     ///
     /// [`CL_PIPE_PACKET_SIZE`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPipeInfo.html)
     #[doc(alias = "CL_PIPE_PACKET_SIZE")]
@@ -55,7 +67,7 @@ impl Pipe {
         }
     }
 
-    /// The value of CL_PIPE_MAX_PACKETS. Needs OpenCL 2.0.
+    /// How many packets the pipe can hold at once. Needs OpenCL 2.0.
     ///
     /// [`CL_PIPE_MAX_PACKETS`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPipeInfo.html)
     #[doc(alias = "CL_PIPE_MAX_PACKETS")]
@@ -66,7 +78,7 @@ impl Pipe {
         }
     }
 
-    /// The value of CL_PIPE_PROPERTIES. Needs OpenCL 3.0.
+    /// The property list that the object was made with, which may be empty. Needs OpenCL 3.0.
     ///
     /// [`CL_PIPE_PROPERTIES`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPipeInfo.html)
     #[doc(alias = "CL_PIPE_PROPERTIES")]

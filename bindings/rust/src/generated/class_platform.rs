@@ -20,13 +20,21 @@ impl Platform {
     /// The platform's devices, or those of one type; there may be none.
     ///
     /// [`clGetDeviceIDs`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceIDs.html)
+    ///
+    /// [`Self::devices_with`] also takes the optional arguments.
     #[doc(alias = "clGetDeviceIDs")]
     #[track_caller]
     pub fn devices(&self) -> Result<Vec<Device>> {
         self.devices_with(identity)
     }
 
-    /// As [`Self::devices`], with any of `device_type`.
+    /// The platform's devices, or those of one type; there may be none.
+    ///
+    /// As [`Self::devices`], with a closure that sets optional arguments.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `device_type`: The types of device to list, such as GPU. By default all types.
     #[track_caller]
     pub fn devices_with(
             &self,
@@ -50,6 +58,10 @@ impl Platform {
 
     /// Wraps another library's cl_platform_id, with a reference of its own.
     ///
+    /// # Arguments
+    ///
+    /// * `handle`: The OpenCL handle that the other library gave out.
+    ///
     /// # Safety
     ///
     /// The handle must be a valid cl_platform_id.
@@ -65,6 +77,10 @@ impl Platform {
     /// The bytes of any query, as the driver gives them.
     ///
     /// [`clGetPlatformInfo`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html)
+    ///
+    /// # Arguments
+    ///
+    /// * `query`: The value of the OpenCL constant that names the query.
     #[doc(alias = "clGetPlatformInfo")]
     pub fn get_info(&self, query: u32) -> Result<Vec<u8>> {
         let frame = Frame::open()?;
@@ -74,7 +90,7 @@ impl Platform {
         }
     }
 
-    /// The value of CL_PLATFORM_PROFILE.
+    /// FULL_PROFILE, or EMBEDDED_PROFILE for the reduced form of OpenCL that small devices offer.
     ///
     /// [`CL_PLATFORM_PROFILE`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html)
     #[doc(alias = "CL_PLATFORM_PROFILE")]
@@ -85,7 +101,8 @@ impl Platform {
         }
     }
 
-    /// The value of CL_PLATFORM_VERSION.
+    /// The supported OpenCL version as text, such as "OpenCL 3.0" followed by the vendor's own
+    /// words.
     ///
     /// [`CL_PLATFORM_VERSION`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html)
     #[doc(alias = "CL_PLATFORM_VERSION")]
@@ -96,7 +113,7 @@ impl Platform {
         }
     }
 
-    /// The value of CL_PLATFORM_NAME.
+    /// The name under which the driver presents itself.
     ///
     /// [`CL_PLATFORM_NAME`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html)
     #[doc(alias = "CL_PLATFORM_NAME")]
@@ -107,7 +124,7 @@ impl Platform {
         }
     }
 
-    /// The value of CL_PLATFORM_VENDOR.
+    /// The name of the driver's maker.
     ///
     /// [`CL_PLATFORM_VENDOR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html)
     #[doc(alias = "CL_PLATFORM_VENDOR")]
@@ -118,7 +135,7 @@ impl Platform {
         }
     }
 
-    /// The value of CL_PLATFORM_EXTENSIONS.
+    /// The names of the extensions that all of the platform's devices have.
     ///
     /// [`CL_PLATFORM_EXTENSIONS`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html)
     #[doc(alias = "CL_PLATFORM_EXTENSIONS")]
@@ -130,7 +147,8 @@ impl Platform {
         }
     }
 
-    /// The value of CL_PLATFORM_HOST_TIMER_RESOLUTION. Needs OpenCL 2.1.
+    /// The length of one tick of the host timer, in nanoseconds. It is 0 if the driver has no such
+    /// timer. Needs OpenCL 2.1.
     ///
     /// [`CL_PLATFORM_HOST_TIMER_RESOLUTION`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html)
     #[doc(alias = "CL_PLATFORM_HOST_TIMER_RESOLUTION")]
@@ -142,7 +160,7 @@ impl Platform {
         }
     }
 
-    /// The value of CL_PLATFORM_NUMERIC_VERSION. Needs OpenCL 3.0.
+    /// The supported OpenCL version, as numbers that can be compared. Needs OpenCL 3.0.
     ///
     /// [`CL_PLATFORM_NUMERIC_VERSION`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html)
     #[doc(alias = "CL_PLATFORM_NUMERIC_VERSION")]
@@ -154,7 +172,7 @@ impl Platform {
         }
     }
 
-    /// The value of CL_PLATFORM_EXTENSIONS_WITH_VERSION. Needs OpenCL 3.0.
+    /// The platform's extensions, each with its version. Needs OpenCL 3.0.
     ///
     /// [`CL_PLATFORM_EXTENSIONS_WITH_VERSION`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html)
     #[doc(alias = "CL_PLATFORM_EXTENSIONS_WITH_VERSION")]
@@ -166,7 +184,7 @@ impl Platform {
         }
     }
 
-    /// The value of CL_PLATFORM_COMMAND_BUFFER_CAPABILITIES_KHR. Needs
+    /// What command buffers can do across the platform's devices. Needs
     /// cl_khr_command_buffer_multi_device.
     ///
     /// [`CL_PLATFORM_COMMAND_BUFFER_CAPABILITIES_KHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html)
@@ -179,7 +197,7 @@ impl Platform {
         }
     }
 
-    /// The value of CL_PLATFORM_ICD_SUFFIX_KHR. Needs cl_khr_icd.
+    /// The ending of the names of this vendor's extension functions, such as NV. Needs cl_khr_icd.
     ///
     /// [`CL_PLATFORM_ICD_SUFFIX_KHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html)
     #[doc(alias = "CL_PLATFORM_ICD_SUFFIX_KHR")]
@@ -191,7 +209,8 @@ impl Platform {
         }
     }
 
-    /// The value of CL_PLATFORM_NUMERIC_VERSION_KHR. Needs cl_khr_extended_versioning.
+    /// The supported OpenCL version, as numbers that can be compared. Needs
+    /// cl_khr_extended_versioning.
     ///
     /// [`CL_PLATFORM_NUMERIC_VERSION_KHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html)
     #[doc(alias = "CL_PLATFORM_NUMERIC_VERSION_KHR")]
@@ -203,7 +222,7 @@ impl Platform {
         }
     }
 
-    /// The value of CL_PLATFORM_EXTENSIONS_WITH_VERSION_KHR. Needs cl_khr_extended_versioning.
+    /// The platform's extensions, each with its version. Needs cl_khr_extended_versioning.
     ///
     /// [`CL_PLATFORM_EXTENSIONS_WITH_VERSION_KHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html)
     #[doc(alias = "CL_PLATFORM_EXTENSIONS_WITH_VERSION_KHR")]
@@ -215,7 +234,7 @@ impl Platform {
         }
     }
 
-    /// The value of CL_PLATFORM_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR. Needs
+    /// The kinds of handle from which the memory of another API can be imported. Needs
     /// cl_khr_external_memory.
     ///
     /// [`CL_PLATFORM_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html)
@@ -229,7 +248,7 @@ impl Platform {
         }
     }
 
-    /// The value of CL_PLATFORM_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR. Needs cl_khr_external_semaphore.
+    /// The kinds of handle from which a semaphore can be imported. Needs cl_khr_external_semaphore.
     ///
     /// [`CL_PLATFORM_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html)
     #[doc(alias = "CL_PLATFORM_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR")]
@@ -241,7 +260,7 @@ impl Platform {
         }
     }
 
-    /// The value of CL_PLATFORM_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR. Needs cl_khr_external_semaphore.
+    /// The kinds of handle that a semaphore can be exported as. Needs cl_khr_external_semaphore.
     ///
     /// [`CL_PLATFORM_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html)
     #[doc(alias = "CL_PLATFORM_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR")]
@@ -253,7 +272,7 @@ impl Platform {
         }
     }
 
-    /// The value of CL_PLATFORM_SEMAPHORE_TYPES_KHR. Needs cl_khr_semaphore.
+    /// The types of semaphore that can be made. Needs cl_khr_semaphore.
     ///
     /// [`CL_PLATFORM_SEMAPHORE_TYPES_KHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html)
     #[doc(alias = "CL_PLATFORM_SEMAPHORE_TYPES_KHR")]
@@ -268,13 +287,32 @@ impl Platform {
     /// Makes a context for the platform's devices of one type.
     ///
     /// [`clCreateContextFromType`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateContextFromType.html)
+    ///
+    /// [`Self::create_context_from_type_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `device_type`: The types of device to include, such as GPU.
     #[doc(alias = "clCreateContextFromType")]
     #[track_caller]
     pub fn create_context_from_type(&self, device_type: DeviceType) -> Result<Context> {
         self.create_context_from_type_with(device_type, identity)
     }
 
-    /// As [`Self::create_context_from_type`], with any of `properties`, `callback`.
+    /// Makes a context for the platform's devices of one type.
+    ///
+    /// As [`Self::create_context_from_type`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `device_type`: The types of device to include, such as GPU.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `properties`: Settings such as the OpenGL context to share objects with. By default there
+    ///   are none.
+    /// * `callback`: Called with the text of each error that the driver reports for the context. By
+    ///   default the reports are dropped.
     #[track_caller]
     pub fn create_context_from_type_with(
             &self, device_type: DeviceType,
@@ -292,7 +330,8 @@ impl Platform {
         Ok(result)
     }
 
-    /// Calls clUnloadPlatformCompiler. Needs OpenCL 1.2.
+    /// Tells the driver that it may free its compiler's memory. A later build loads the compiler
+    /// again. Needs OpenCL 1.2.
     ///
     /// [`clUnloadPlatformCompiler`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clUnloadPlatformCompiler.html)
     #[doc(alias = "clUnloadPlatformCompiler")]
@@ -306,6 +345,11 @@ impl Platform {
     /// The bytes of any query, as the driver gives them. Needs cl_khr_gl_sharing.
     ///
     /// [`clGetGLContextInfoKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetGLContextInfoKHR.html)
+    ///
+    /// # Arguments
+    ///
+    /// * `query`: The value of the OpenCL constant that names the query.
+    /// * `properties`: The keys that name the OpenGL context and its display.
     #[doc(alias = "clGetGLContextInfoKHR")]
     pub fn get_gl_context_info_khr(
             &self, query: u32, properties: &ContextProperties) -> Result<Vec<u8>> {
@@ -318,9 +362,13 @@ impl Platform {
         }
     }
 
-    /// The value of CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR. Needs cl_khr_gl_sharing.
+    /// The device that an OpenGL context is rendering on now. Needs cl_khr_gl_sharing.
     ///
     /// [`CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetGLContextInfoKHR.html)
+    ///
+    /// # Arguments
+    ///
+    /// * `properties`: The keys that name the OpenGL context and its display.
     #[doc(alias = "CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR")]
     #[track_caller]
     pub fn current_device_for_gl_context_khr(
@@ -333,9 +381,13 @@ impl Platform {
         }
     }
 
-    /// The value of CL_DEVICES_FOR_GL_CONTEXT_KHR. Needs cl_khr_gl_sharing.
+    /// The devices that can share objects with an OpenGL context. Needs cl_khr_gl_sharing.
     ///
     /// [`CL_DEVICES_FOR_GL_CONTEXT_KHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetGLContextInfoKHR.html)
+    ///
+    /// # Arguments
+    ///
+    /// * `properties`: The keys that name the OpenGL context and its display.
     #[doc(alias = "CL_DEVICES_FOR_GL_CONTEXT_KHR")]
     #[track_caller]
     pub fn devices_for_gl_context_khr(

@@ -16,12 +16,24 @@ impl Program {
     /// Builds the program. With a callback, the driver may return before the build has finished.
     ///
     /// [`clBuildProgram`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clBuildProgram.html)
+    ///
+    /// [`Self::build_with`] also takes the optional arguments.
     #[doc(alias = "clBuildProgram")]
     pub fn build(&self) -> Result<()> {
         self.build_with(identity)
     }
 
-    /// As [`Self::build`], with any of `options`, `devices`, `callback`.
+    /// Builds the program. With a callback, the driver may return before the build has finished.
+    ///
+    /// As [`Self::build`], with a closure that sets optional arguments.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `options`: Options for the compiler, such as "-D N=4 -cl-std=CL2.0". By default there are
+    ///   none.
+    /// * `devices`: The devices to build for. By default all of the program's.
+    /// * `callback`: Called when the build has ended, also if it failed. By default the call waits
+    ///   for that.
     pub fn build_with(
             &self,
             configure: impl FnOnce(options::ProgramBuild) -> options::ProgramBuild) -> Result<()> {
@@ -42,12 +54,27 @@ impl Program {
     /// Compiles the program for linking. Its source can include each header by the matching name.
     ///
     /// [`clCompileProgram`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCompileProgram.html)
+    ///
+    /// [`Self::compile_with`] also takes the optional arguments.
     #[doc(alias = "clCompileProgram")]
     pub fn compile(&self) -> Result<()> {
         self.compile_with(identity)
     }
 
-    /// As [`Self::compile`], with any of `options`, `headers`, `header_names`, `devices`, `callback`.
+    /// Compiles the program for linking. Its source can include each header by the matching name.
+    ///
+    /// As [`Self::compile`], with a closure that sets optional arguments.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `options`: Options for the compiler, such as "-D N=4 -cl-std=CL2.0". By default there are
+    ///   none.
+    /// * `headers`: Programs whose source serves as header files. By default there are none.
+    /// * `header_names`: The name by which the source includes each header. By default there are
+    ///   none.
+    /// * `devices`: The devices to compile for. By default all of the program's.
+    /// * `callback`: Called when the compilation has ended, also if it failed. By default the call
+    ///   waits for that.
     pub fn compile_with(
             &self,
             configure: impl FnOnce(options::ProgramCompile) -> options::ProgramCompile) -> Result<()> {
@@ -79,6 +106,10 @@ impl Program {
 
     /// Wraps another library's cl_program, with a reference of its own.
     ///
+    /// # Arguments
+    ///
+    /// * `handle`: The OpenCL handle that the other library gave out.
+    ///
     /// # Safety
     ///
     /// The handle must be a valid cl_program.
@@ -93,6 +124,10 @@ impl Program {
 
     /// Wraps another library's cl_program, and takes over its reference.
     ///
+    /// # Arguments
+    ///
+    /// * `handle`: The OpenCL handle that the other library gave out.
+    ///
     /// # Safety
     ///
     /// The handle must be a valid cl_program. On success, the caller no longer owns its reference.
@@ -105,9 +140,13 @@ impl Program {
         }
     }
 
-    /// Calls clSetProgramReleaseCallback. Needs OpenCL 2.2.
+    /// Calls back once, when the driver is about to delete the program. Needs OpenCL 2.2.
     ///
     /// [`clSetProgramReleaseCallback`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSetProgramReleaseCallback.html)
+    ///
+    /// # Arguments
+    ///
+    /// * `callback`: Called after the destructors of the program's global variables have run.
     #[doc(alias = "clSetProgramReleaseCallback")]
     #[deprecated = "OpenCL has deprecated it"]
     pub fn set_release_callback(&self, callback: impl FnOnce() + Send + 'static) -> Result<()> {
@@ -120,9 +159,15 @@ impl Program {
         Ok(())
     }
 
-    /// Calls clSetProgramSpecializationConstant. Needs OpenCL 2.2.
+    /// Sets a specialization constant of a SPIR-V program, for the builds that follow. Needs OpenCL
+    /// 2\.2.
     ///
     /// [`clSetProgramSpecializationConstant`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSetProgramSpecializationConstant.html)
+    ///
+    /// # Arguments
+    ///
+    /// * `spec_id`: The constant's SpecId in the module.
+    /// * `value`: The bytes of the value, as many as its type has. A boolean takes one byte.
     #[doc(alias = "clSetProgramSpecializationConstant")]
     pub fn set_specialization_constant(&self, spec_id: u32, value: &[impl Pod]) -> Result<()> {
         let frame = Frame::open()?;
@@ -136,6 +181,10 @@ impl Program {
     /// The bytes of any query, as the driver gives them.
     ///
     /// [`clGetProgramInfo`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html)
+    ///
+    /// # Arguments
+    ///
+    /// * `query`: The value of the OpenCL constant that names the query.
     #[doc(alias = "clGetProgramInfo")]
     pub fn get_info(&self, query: u32) -> Result<Vec<u8>> {
         let frame = Frame::open()?;
@@ -145,7 +194,8 @@ impl Program {
         }
     }
 
-    /// The value of CL_PROGRAM_REFERENCE_COUNT.
+    /// How many references the driver counts for the object, those of clframe included. It can
+    /// change at any moment, so use it only to look for leaks.
     ///
     /// [`CL_PROGRAM_REFERENCE_COUNT`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html)
     #[doc(alias = "CL_PROGRAM_REFERENCE_COUNT")]
@@ -157,7 +207,7 @@ impl Program {
         }
     }
 
-    /// The value of CL_PROGRAM_CONTEXT.
+    /// The context that the object belongs to.
     ///
     /// [`CL_PROGRAM_CONTEXT`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html)
     #[doc(alias = "CL_PROGRAM_CONTEXT")]
@@ -169,7 +219,7 @@ impl Program {
         }
     }
 
-    /// The value of CL_PROGRAM_NUM_DEVICES.
+    /// How many devices the program is for.
     ///
     /// [`CL_PROGRAM_NUM_DEVICES`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html)
     #[doc(alias = "CL_PROGRAM_NUM_DEVICES")]
@@ -181,7 +231,7 @@ impl Program {
         }
     }
 
-    /// The value of CL_PROGRAM_DEVICES.
+    /// The devices that the program is for.
     ///
     /// [`CL_PROGRAM_DEVICES`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html)
     #[doc(alias = "CL_PROGRAM_DEVICES")]
@@ -193,7 +243,7 @@ impl Program {
         }
     }
 
-    /// The value of CL_PROGRAM_SOURCE.
+    /// The program's OpenCL C source. It may be empty unless it was made from source.
     ///
     /// [`CL_PROGRAM_SOURCE`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html)
     #[doc(alias = "CL_PROGRAM_SOURCE")]
@@ -204,7 +254,7 @@ impl Program {
         }
     }
 
-    /// The value of CL_PROGRAM_BINARY_SIZES.
+    /// The size in bytes of the binary for each of the program's devices, or 0 where there is none.
     ///
     /// [`CL_PROGRAM_BINARY_SIZES`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html)
     #[doc(alias = "CL_PROGRAM_BINARY_SIZES")]
@@ -216,7 +266,7 @@ impl Program {
         }
     }
 
-    /// The value of CL_PROGRAM_NUM_KERNELS. Needs OpenCL 1.2.
+    /// How many kernel functions the program has. It must have been built. Needs OpenCL 1.2.
     ///
     /// [`CL_PROGRAM_NUM_KERNELS`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html)
     #[doc(alias = "CL_PROGRAM_NUM_KERNELS")]
@@ -228,7 +278,7 @@ impl Program {
         }
     }
 
-    /// The value of CL_PROGRAM_KERNEL_NAMES. Needs OpenCL 1.2.
+    /// The names of the program's kernel functions. It must have been built. Needs OpenCL 1.2.
     ///
     /// [`CL_PROGRAM_KERNEL_NAMES`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html)
     #[doc(alias = "CL_PROGRAM_KERNEL_NAMES")]
@@ -240,7 +290,8 @@ impl Program {
         }
     }
 
-    /// The value of CL_PROGRAM_IL. Needs OpenCL 2.1.
+    /// The intermediate code that the program was made from. Otherwise it is empty. Needs OpenCL
+    /// 2\.1.
     ///
     /// [`CL_PROGRAM_IL`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html)
     #[doc(alias = "CL_PROGRAM_IL")]
@@ -251,7 +302,8 @@ impl Program {
         }
     }
 
-    /// The value of CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT. Needs OpenCL 2.2.
+    /// Whether global variables of the program have constructors, which run before its first
+    /// kernel. Needs OpenCL 2.2.
     ///
     /// [`CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html)
     #[doc(alias = "CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT")]
@@ -263,7 +315,8 @@ impl Program {
         }
     }
 
-    /// The value of CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT. Needs OpenCL 2.2.
+    /// Whether global variables of the program have destructors, which run when it is deleted.
+    /// Needs OpenCL 2.2.
     ///
     /// [`CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html)
     #[doc(alias = "CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT")]
@@ -275,7 +328,8 @@ impl Program {
         }
     }
 
-    /// The value of CL_PROGRAM_IL_KHR. Needs cl_khr_il_program.
+    /// The intermediate code that the program was made from. Otherwise it is empty. Needs
+    /// cl_khr_il_program.
     ///
     /// [`CL_PROGRAM_IL_KHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html)
     #[doc(alias = "CL_PROGRAM_IL_KHR")]
@@ -286,7 +340,8 @@ impl Program {
         }
     }
 
-    /// The value of CL_PROGRAM_NUM_HOST_PIPES_INTEL. Needs cl_intel_program_scope_host_pipe.
+    /// How many pipes the program declares that the host can use. Needs
+    /// cl_intel_program_scope_host_pipe.
     ///
     /// [`CL_PROGRAM_NUM_HOST_PIPES_INTEL`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html)
     #[doc(alias = "CL_PROGRAM_NUM_HOST_PIPES_INTEL")]
@@ -298,7 +353,8 @@ impl Program {
         }
     }
 
-    /// The value of CL_PROGRAM_HOST_PIPE_NAMES_INTEL. Needs cl_intel_program_scope_host_pipe.
+    /// The names of the program's pipes that the host can use. Needs
+    /// cl_intel_program_scope_host_pipe.
     ///
     /// [`CL_PROGRAM_HOST_PIPE_NAMES_INTEL`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html)
     #[doc(alias = "CL_PROGRAM_HOST_PIPE_NAMES_INTEL")]
@@ -313,12 +369,28 @@ impl Program {
     /// The bytes of any query, as the driver gives them.
     ///
     /// [`clGetProgramBuildInfo`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramBuildInfo.html)
+    ///
+    /// [`Self::get_build_info_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `query`: The value of the OpenCL constant that names the query.
     #[doc(alias = "clGetProgramBuildInfo")]
     pub fn get_build_info(&self, query: u32) -> Result<Vec<u8>> {
         self.get_build_info_with(query, identity)
     }
 
-    /// As [`Self::get_build_info`], with any of `device`.
+    /// The bytes of any query, as the driver gives them.
+    ///
+    /// As [`Self::get_build_info`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `query`: The value of the OpenCL constant that names the query.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `device`: The device whose build is meant. By default the first device of the context.
     pub fn get_build_info_with(
             &self, query: u32,
             configure: impl FnOnce(options::ProgramGetBuildInfo) -> options::ProgramGetBuildInfo) -> Result<Vec<u8>> {
@@ -330,15 +402,25 @@ impl Program {
         }
     }
 
-    /// The value of CL_PROGRAM_BUILD_STATUS.
+    /// Whether the last build for a device succeeded, failed or is still running, or none was
+    /// started.
     ///
     /// [`CL_PROGRAM_BUILD_STATUS`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramBuildInfo.html)
+    ///
+    /// [`Self::build_status_with`] also takes the optional arguments.
     #[doc(alias = "CL_PROGRAM_BUILD_STATUS")]
     pub fn build_status(&self) -> Result<BuildStatus> {
         self.build_status_with(identity)
     }
 
-    /// As [`Self::build_status`], with any of `device`.
+    /// Whether the last build for a device succeeded, failed or is still running, or none was
+    /// started.
+    ///
+    /// As [`Self::build_status`], with a closure that sets optional arguments.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `device`: The device whose build is meant. By default the first device of the context.
     pub fn build_status_with(
             &self,
             configure: impl FnOnce(options::ProgramBuildStatus) -> options::ProgramBuildStatus) -> Result<BuildStatus> {
@@ -350,15 +432,23 @@ impl Program {
         }
     }
 
-    /// The value of CL_PROGRAM_BUILD_OPTIONS.
+    /// The options that the driver got for the last build for a device.
     ///
     /// [`CL_PROGRAM_BUILD_OPTIONS`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramBuildInfo.html)
+    ///
+    /// [`Self::build_options_with`] also takes the optional arguments.
     #[doc(alias = "CL_PROGRAM_BUILD_OPTIONS")]
     pub fn build_options(&self) -> Result<String> {
         self.build_options_with(identity)
     }
 
-    /// As [`Self::build_options`], with any of `device`.
+    /// The options that the driver got for the last build for a device.
+    ///
+    /// As [`Self::build_options`], with a closure that sets optional arguments.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `device`: The device whose build is meant. By default the first device of the context.
     pub fn build_options_with(
             &self,
             configure: impl FnOnce(options::ProgramBuildOptions) -> options::ProgramBuildOptions) -> Result<String> {
@@ -370,15 +460,23 @@ impl Program {
         }
     }
 
-    /// The value of CL_PROGRAM_BUILD_LOG.
+    /// The errors and warnings of the last build for a device.
     ///
     /// [`CL_PROGRAM_BUILD_LOG`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramBuildInfo.html)
+    ///
+    /// [`Self::build_log_with`] also takes the optional arguments.
     #[doc(alias = "CL_PROGRAM_BUILD_LOG")]
     pub fn build_log(&self) -> Result<String> {
         self.build_log_with(identity)
     }
 
-    /// As [`Self::build_log`], with any of `device`.
+    /// The errors and warnings of the last build for a device.
+    ///
+    /// As [`Self::build_log`], with a closure that sets optional arguments.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `device`: The device whose build is meant. By default the first device of the context.
     pub fn build_log_with(
             &self,
             configure: impl FnOnce(options::ProgramBuildLog) -> options::ProgramBuildLog) -> Result<String> {
@@ -390,15 +488,25 @@ impl Program {
         }
     }
 
-    /// The value of CL_PROGRAM_BINARY_TYPE. Needs OpenCL 1.2.
+    /// Whether the binary for a device is a compiled object, a library or an executable, or is
+    /// missing. Needs OpenCL 1.2.
     ///
     /// [`CL_PROGRAM_BINARY_TYPE`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramBuildInfo.html)
+    ///
+    /// [`Self::binary_type_with`] also takes the optional arguments.
     #[doc(alias = "CL_PROGRAM_BINARY_TYPE")]
     pub fn binary_type(&self) -> Result<ProgramBinaryType> {
         self.binary_type_with(identity)
     }
 
-    /// As [`Self::binary_type`], with any of `device`.
+    /// Whether the binary for a device is a compiled object, a library or an executable, or is
+    /// missing. Needs OpenCL 1.2.
+    ///
+    /// As [`Self::binary_type`], with a closure that sets optional arguments.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `device`: The device whose build is meant. By default the first device of the context.
     pub fn binary_type_with(
             &self,
             configure: impl FnOnce(options::ProgramBinaryType) -> options::ProgramBinaryType) -> Result<ProgramBinaryType> {
@@ -410,15 +518,23 @@ impl Program {
         }
     }
 
-    /// The value of CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE. Needs OpenCL 2.0.
+    /// How many bytes the program's variables in global memory take on a device. Needs OpenCL 2.0.
     ///
     /// [`CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramBuildInfo.html)
+    ///
+    /// [`Self::build_global_variable_total_size_with`] also takes the optional arguments.
     #[doc(alias = "CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE")]
     pub fn build_global_variable_total_size(&self) -> Result<usize> {
         self.build_global_variable_total_size_with(identity)
     }
 
-    /// As [`Self::build_global_variable_total_size`], with any of `device`.
+    /// How many bytes the program's variables in global memory take on a device. Needs OpenCL 2.0.
+    ///
+    /// As [`Self::build_global_variable_total_size`], with a closure that sets optional arguments.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `device`: The device whose build is meant. By default the first device of the context.
     pub fn build_global_variable_total_size_with(
             &self,
             configure: impl FnOnce(options::ProgramBuildGlobalVariableTotalSize) -> options::ProgramBuildGlobalVariableTotalSize) -> Result<usize> {
@@ -433,6 +549,10 @@ impl Program {
     /// Makes the kernel of that name.
     ///
     /// [`clCreateKernel`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateKernel.html)
+    ///
+    /// # Arguments
+    ///
+    /// * `name`: The name of a function that the source declares as a kernel.
     #[doc(alias = "clCreateKernel")]
     #[track_caller]
     pub fn create_kernel(&self, name: &str) -> Result<Kernel> {

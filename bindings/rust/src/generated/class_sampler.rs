@@ -16,6 +16,10 @@ impl Sampler {
 
     /// Wraps another library's cl_sampler, with a reference of its own.
     ///
+    /// # Arguments
+    ///
+    /// * `handle`: The OpenCL handle that the other library gave out.
+    ///
     /// # Safety
     ///
     /// The handle must be a valid cl_sampler.
@@ -29,6 +33,10 @@ impl Sampler {
     }
 
     /// Wraps another library's cl_sampler, and takes over its reference.
+    ///
+    /// # Arguments
+    ///
+    /// * `handle`: The OpenCL handle that the other library gave out.
     ///
     /// # Safety
     ///
@@ -45,6 +53,10 @@ impl Sampler {
     /// The bytes of any query, as the driver gives them.
     ///
     /// [`clGetSamplerInfo`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSamplerInfo.html)
+    ///
+    /// # Arguments
+    ///
+    /// * `query`: The value of the OpenCL constant that names the query.
     #[doc(alias = "clGetSamplerInfo")]
     pub fn get_info(&self, query: u32) -> Result<Vec<u8>> {
         let frame = Frame::open()?;
@@ -54,7 +66,8 @@ impl Sampler {
         }
     }
 
-    /// The value of CL_SAMPLER_REFERENCE_COUNT.
+    /// How many references the driver counts for the object, those of clframe included. It can
+    /// change at any moment, so use it only to look for leaks.
     ///
     /// [`CL_SAMPLER_REFERENCE_COUNT`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSamplerInfo.html)
     #[doc(alias = "CL_SAMPLER_REFERENCE_COUNT")]
@@ -66,7 +79,7 @@ impl Sampler {
         }
     }
 
-    /// The value of CL_SAMPLER_CONTEXT.
+    /// The context that the object belongs to.
     ///
     /// [`CL_SAMPLER_CONTEXT`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSamplerInfo.html)
     #[doc(alias = "CL_SAMPLER_CONTEXT")]
@@ -78,7 +91,7 @@ impl Sampler {
         }
     }
 
-    /// The value of CL_SAMPLER_NORMALIZED_COORDS.
+    /// Whether coordinates run from 0 to 1 across the image, and not in pixels.
     ///
     /// [`CL_SAMPLER_NORMALIZED_COORDS`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSamplerInfo.html)
     #[doc(alias = "CL_SAMPLER_NORMALIZED_COORDS")]
@@ -90,7 +103,7 @@ impl Sampler {
         }
     }
 
-    /// The value of CL_SAMPLER_ADDRESSING_MODE.
+    /// What a read outside the image gives.
     ///
     /// [`CL_SAMPLER_ADDRESSING_MODE`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSamplerInfo.html)
     #[doc(alias = "CL_SAMPLER_ADDRESSING_MODE")]
@@ -102,7 +115,7 @@ impl Sampler {
         }
     }
 
-    /// The value of CL_SAMPLER_FILTER_MODE.
+    /// Whether a read takes the nearest pixel, or blends the neighboring ones.
     ///
     /// [`CL_SAMPLER_FILTER_MODE`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSamplerInfo.html)
     #[doc(alias = "CL_SAMPLER_FILTER_MODE")]
@@ -114,7 +127,7 @@ impl Sampler {
         }
     }
 
-    /// The value of CL_SAMPLER_MIP_FILTER_MODE. Needs OpenCL 2.0.
+    /// Whether a read takes the nearest mip level, or blends two. Needs OpenCL 2.0.
     ///
     /// [`CL_SAMPLER_MIP_FILTER_MODE`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSamplerInfo.html)
     #[doc(alias = "CL_SAMPLER_MIP_FILTER_MODE")]
@@ -126,7 +139,7 @@ impl Sampler {
         }
     }
 
-    /// The value of CL_SAMPLER_LOD_MIN. Needs OpenCL 2.0.
+    /// The lowest level of detail, in mip levels, that a read may use. Needs OpenCL 2.0.
     ///
     /// [`CL_SAMPLER_LOD_MIN`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSamplerInfo.html)
     #[doc(alias = "CL_SAMPLER_LOD_MIN")]
@@ -137,7 +150,7 @@ impl Sampler {
         }
     }
 
-    /// The value of CL_SAMPLER_LOD_MAX. Needs OpenCL 2.0.
+    /// The highest level of detail, in mip levels, that a read may use. Needs OpenCL 2.0.
     ///
     /// [`CL_SAMPLER_LOD_MAX`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSamplerInfo.html)
     #[doc(alias = "CL_SAMPLER_LOD_MAX")]
@@ -148,7 +161,7 @@ impl Sampler {
         }
     }
 
-    /// The value of CL_SAMPLER_PROPERTIES. Needs OpenCL 3.0.
+    /// The property list that the object was made with, which may be empty. Needs OpenCL 3.0.
     ///
     /// [`CL_SAMPLER_PROPERTIES`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSamplerInfo.html)
     #[doc(alias = "CL_SAMPLER_PROPERTIES")]

@@ -23,6 +23,11 @@ impl SemaphoreKhr {
 
     /// Wraps another library's cl_semaphore_khr, with a reference of its own.
     ///
+    /// # Arguments
+    ///
+    /// * `handle`: The OpenCL handle that the other library gave out.
+    /// * `context`: The context that the handle belongs to.
+    ///
     /// # Safety
     ///
     /// The handle must be a valid cl_semaphore_khr.
@@ -37,6 +42,11 @@ impl SemaphoreKhr {
 
     /// Wraps another library's cl_semaphore_khr, and takes over its reference.
     ///
+    /// # Arguments
+    ///
+    /// * `handle`: The OpenCL handle that the other library gave out.
+    /// * `context`: The context that the handle belongs to.
+    ///
     /// # Safety
     ///
     /// The handle must be a valid cl_semaphore_khr. On success, the caller no longer owns its
@@ -50,9 +60,16 @@ impl SemaphoreKhr {
         }
     }
 
-    /// Calls clGetSemaphoreHandleForTypeKHR. Needs cl_khr_external_semaphore.
+    /// Exports the semaphore, and returns the bytes of a handle that another API can import. Needs
+    /// cl_khr_external_semaphore.
     ///
     /// [`clGetSemaphoreHandleForTypeKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSemaphoreHandleForTypeKHR.html)
+    ///
+    /// # Arguments
+    ///
+    /// * `device`: The device that the semaphore was made for.
+    /// * `handle_type`: The kind of handle, which must be one that the semaphore was made to
+    ///   export.
     #[doc(alias = "clGetSemaphoreHandleForTypeKHR")]
     pub fn handle_for_type(
             &self, device: &Device,
@@ -64,9 +81,16 @@ impl SemaphoreKhr {
         }
     }
 
-    /// Calls clReImportSemaphoreSyncFdKHR. Needs cl_khr_external_semaphore_sync_fd.
+    /// Gives a semaphore that was imported from a sync file a new sync file to wait for. Needs
+    /// cl_khr_external_semaphore_sync_fd.
     ///
     /// [`clReImportSemaphoreSyncFdKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clReImportSemaphoreSyncFdKHR.html)
+    ///
+    /// [`Self::reimport_sync_fd_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `fd`: The file descriptor of the sync file.
     ///
     /// # Safety
     ///
@@ -76,7 +100,18 @@ impl SemaphoreKhr {
         unsafe { self.reimport_sync_fd_with(fd, identity) }
     }
 
-    /// As [`Self::reimport_sync_fd`], with any of `properties`.
+    /// Gives a semaphore that was imported from a sync file a new sync file to wait for. Needs
+    /// cl_khr_external_semaphore_sync_fd.
+    ///
+    /// As [`Self::reimport_sync_fd`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `fd`: The file descriptor of the sync file.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `properties`: Reserved for later extensions. By default there are none.
     ///
     /// # Safety
     ///
@@ -96,6 +131,10 @@ impl SemaphoreKhr {
     /// The bytes of any query, as the driver gives them. Needs cl_khr_semaphore.
     ///
     /// [`clGetSemaphoreInfoKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSemaphoreInfoKHR.html)
+    ///
+    /// # Arguments
+    ///
+    /// * `query`: The value of the OpenCL constant that names the query.
     #[doc(alias = "clGetSemaphoreInfoKHR")]
     pub fn get_info(&self, query: u32) -> Result<Vec<u8>> {
         let frame = Frame::open()?;
@@ -105,7 +144,7 @@ impl SemaphoreKhr {
         }
     }
 
-    /// The value of CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR. Needs cl_khr_external_semaphore.
+    /// The kinds of handle that this semaphore can be exported as. Needs cl_khr_external_semaphore.
     ///
     /// [`CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSemaphoreInfoKHR.html)
     #[doc(alias = "CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR")]
@@ -117,7 +156,7 @@ impl SemaphoreKhr {
         }
     }
 
-    /// The value of CL_SEMAPHORE_EXPORTABLE_KHR. Needs cl_khr_external_semaphore.
+    /// Whether the semaphore can be exported to another API. Needs cl_khr_external_semaphore.
     ///
     /// [`CL_SEMAPHORE_EXPORTABLE_KHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSemaphoreInfoKHR.html)
     #[doc(alias = "CL_SEMAPHORE_EXPORTABLE_KHR")]
@@ -129,7 +168,7 @@ impl SemaphoreKhr {
         }
     }
 
-    /// The value of CL_SEMAPHORE_CONTEXT_KHR. Needs cl_khr_semaphore.
+    /// The context that the object belongs to. Needs cl_khr_semaphore.
     ///
     /// [`CL_SEMAPHORE_CONTEXT_KHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSemaphoreInfoKHR.html)
     #[doc(alias = "CL_SEMAPHORE_CONTEXT_KHR")]
@@ -142,7 +181,8 @@ impl SemaphoreKhr {
         }
     }
 
-    /// The value of CL_SEMAPHORE_REFERENCE_COUNT_KHR. Needs cl_khr_semaphore.
+    /// How many references the driver counts for the object, those of clframe included. It can
+    /// change at any moment, so use it only to look for leaks. Needs cl_khr_semaphore.
     ///
     /// [`CL_SEMAPHORE_REFERENCE_COUNT_KHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSemaphoreInfoKHR.html)
     #[doc(alias = "CL_SEMAPHORE_REFERENCE_COUNT_KHR")]
@@ -154,7 +194,7 @@ impl SemaphoreKhr {
         }
     }
 
-    /// The value of CL_SEMAPHORE_PROPERTIES_KHR. Needs cl_khr_semaphore.
+    /// The property list that the object was made with, which may be empty. Needs cl_khr_semaphore.
     ///
     /// [`CL_SEMAPHORE_PROPERTIES_KHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSemaphoreInfoKHR.html)
     #[doc(alias = "CL_SEMAPHORE_PROPERTIES_KHR")]
@@ -167,7 +207,8 @@ impl SemaphoreKhr {
         }
     }
 
-    /// The value of CL_SEMAPHORE_PAYLOAD_KHR. Needs cl_khr_semaphore.
+    /// The semaphore's value, which for a binary one is 1 while it is signaled. Needs
+    /// cl_khr_semaphore.
     ///
     /// [`CL_SEMAPHORE_PAYLOAD_KHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSemaphoreInfoKHR.html)
     #[doc(alias = "CL_SEMAPHORE_PAYLOAD_KHR")]
@@ -179,7 +220,7 @@ impl SemaphoreKhr {
         }
     }
 
-    /// The value of CL_SEMAPHORE_TYPE_KHR. Needs cl_khr_semaphore.
+    /// The type that the semaphore was made with. Needs cl_khr_semaphore.
     ///
     /// [`CL_SEMAPHORE_TYPE_KHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSemaphoreInfoKHR.html)
     #[doc(alias = "CL_SEMAPHORE_TYPE_KHR")]
@@ -191,7 +232,7 @@ impl SemaphoreKhr {
         }
     }
 
-    /// The value of CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR. Needs cl_khr_semaphore.
+    /// The devices that may use the semaphore. Needs cl_khr_semaphore.
     ///
     /// [`CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSemaphoreInfoKHR.html)
     #[doc(alias = "CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR")]

@@ -22,13 +22,29 @@ impl SvmMemory {
         }
     }
 
-    /// Part of this memory, which keeps the whole alive.
+    /// Returns a part of this memory, which keeps the whole alive.
+    ///
+    /// [`Self::slice_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `offset`: Where the part starts, in bytes.
     #[track_caller]
     pub fn slice(&self, offset: usize) -> Result<SvmMemory> {
         self.slice_with(offset, identity)
     }
 
-    /// As [`Self::slice`], with any of `size`.
+    /// Returns a part of this memory, which keeps the whole alive.
+    ///
+    /// As [`Self::slice`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `offset`: Where the part starts, in bytes.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `size`: The size of the part in bytes. By default all from the offset on.
     #[track_caller]
     pub fn slice_with(
             &self, offset: usize,

@@ -11,7 +11,7 @@ pub struct PlatformDevices {
 }
 
 impl PlatformDevices {
-    /// Sets `device_type`.
+    /// The types of device to list, such as GPU. By default all types.
     pub fn device_type(mut self, device_type: DeviceType) -> Self {
         self.device_type = device_type;
         self
@@ -27,13 +27,14 @@ pub struct PlatformCreateContextFromType {
 }
 
 impl PlatformCreateContextFromType {
-    /// Sets `properties`.
+    /// Settings such as the OpenGL context to share objects with. By default there are none.
     pub fn properties(mut self, properties: &ContextProperties) -> Self {
         self.properties = properties.clone();
         self
     }
 
-    /// Sets `callback`.
+    /// Called with the text of each error that the driver reports for the context. By default the
+    /// reports are dropped.
     pub fn callback(mut self, callback: impl FnMut(&str) + Send + 'static) -> Self {
         self.callback = Some(Callback::message(callback));
         self
@@ -49,13 +50,13 @@ pub struct ContextBufferFrom {
 }
 
 impl ContextBufferFrom {
-    /// Sets `flags`.
+    /// How kernels and the host may access the memory. By default both may read and write it.
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
     }
 
-    /// Sets `size` in bytes, which is otherwise all there is.
+    /// The size of the buffer in bytes. By default that of the host memory.
     pub fn size(mut self, size: usize) -> Self {
         self.size = Some(size as u64);
         self
@@ -70,7 +71,7 @@ pub struct ContextCreateBufferPool {
 }
 
 impl ContextCreateBufferPool {
-    /// Sets `flags`.
+    /// How kernels and the host may access the memory. By default both may read and write it.
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
@@ -85,7 +86,7 @@ pub struct ContextBuild {
 }
 
 impl ContextBuild {
-    /// Sets `options`.
+    /// Options for the compiler, such as "-D N=4 -cl-std=CL2.0". By default there are none.
     pub fn options(mut self, options: &str) -> Self {
         self.options = options.to_owned();
         self
@@ -100,7 +101,7 @@ pub struct ContextCreateProgramWithBinary {
 }
 
 impl ContextCreateProgramWithBinary {
-    /// Sets `devices`.
+    /// The devices that the binaries are for. By default all of the context's.
     pub fn devices(mut self, devices: &[impl AsRef<Device>]) -> Self {
         self.devices = share_all(devices);
         self
@@ -117,19 +118,19 @@ pub struct ContextLinkProgram {
 }
 
 impl ContextLinkProgram {
-    /// Sets `options`.
+    /// Options for the linker, such as "-create-library". By default there are none.
     pub fn options(mut self, options: &str) -> Self {
         self.options = options.to_owned();
         self
     }
 
-    /// Sets `devices`.
+    /// The devices to link for. By default all of the context's.
     pub fn devices(mut self, devices: &[impl AsRef<Device>]) -> Self {
         self.devices = share_all(devices);
         self
     }
 
-    /// Sets `callback`.
+    /// Called when the link has ended, also if it failed. By default the call waits for that.
     pub fn callback(mut self, callback: impl FnOnce() + Send + 'static) -> Self {
         self.callback = Some(Callback::plain(callback));
         self
@@ -145,13 +146,14 @@ pub struct ContextNew {
 }
 
 impl ContextNew {
-    /// Sets `properties`.
+    /// Settings such as the OpenGL context to share objects with. By default there are none.
     pub fn properties(mut self, properties: &ContextProperties) -> Self {
         self.properties = properties.clone();
         self
     }
 
-    /// Sets `callback`.
+    /// Called with the text of each error that the driver reports for the context. By default the
+    /// reports are dropped.
     pub fn callback(mut self, callback: impl FnMut(&str) + Send + 'static) -> Self {
         self.callback = Some(Callback::message(callback));
         self
@@ -166,7 +168,7 @@ pub struct ContextCreateCommandQueueWithProperties {
 }
 
 impl ContextCreateCommandQueueWithProperties {
-    /// Sets `device`.
+    /// The device that runs the commands. By default the context's first device.
     pub fn device(mut self, device: &Device) -> Self {
         self.device = Owner::handle(device).clone();
         self
@@ -181,7 +183,7 @@ pub struct ContextCreateBuffer {
 }
 
 impl ContextCreateBuffer {
-    /// Sets `flags`.
+    /// How kernels and the host may access the memory. By default both may read and write it.
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
@@ -197,13 +199,13 @@ pub struct ContextBufferUsing {
 }
 
 impl ContextBufferUsing {
-    /// Sets `flags`.
+    /// How kernels and the host may access the memory. By default both may read and write it.
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
     }
 
-    /// Sets `size` in bytes, which is otherwise all there is.
+    /// The size of the buffer in bytes. By default that of the host memory.
     pub fn size(mut self, size: usize) -> Self {
         self.size = Some(size as u64);
         self
@@ -218,7 +220,7 @@ pub struct ContextCreateImage {
 }
 
 impl ContextCreateImage {
-    /// Sets `flags`.
+    /// How kernels and the host may access the memory. By default both may read and write it.
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
@@ -233,7 +235,7 @@ pub struct ContextImageFrom {
 }
 
 impl ContextImageFrom {
-    /// Sets `flags`.
+    /// How kernels and the host may access the memory. By default both may read and write it.
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
@@ -248,7 +250,7 @@ pub struct ContextImageUsing {
 }
 
 impl ContextImageUsing {
-    /// Sets `flags`.
+    /// How kernels and the host may access the memory. By default both may read and write it.
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
@@ -264,13 +266,13 @@ pub struct ContextCreatePipe {
 }
 
 impl ContextCreatePipe {
-    /// Sets `flags`.
+    /// How the pipe may be accessed. By default kernels read and write it, and the host can't.
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
     }
 
-    /// Sets `properties`.
+    /// Reserved for extensions. By default there are none.
     pub fn properties(mut self, properties: &PipeProperties) -> Self {
         self.properties = properties.clone();
         self
@@ -285,7 +287,7 @@ pub struct ContextCreateBufferWithProperties {
 }
 
 impl ContextCreateBufferWithProperties {
-    /// Sets `flags`.
+    /// How kernels and the host may access the memory. By default both may read and write it.
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
@@ -301,13 +303,13 @@ pub struct ContextBufferFromWithProperties {
 }
 
 impl ContextBufferFromWithProperties {
-    /// Sets `flags`.
+    /// How kernels and the host may access the memory. By default both may read and write it.
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
     }
 
-    /// Sets `size` in bytes, which is otherwise all there is.
+    /// The size of the buffer in bytes. By default that of the host memory.
     pub fn size(mut self, size: usize) -> Self {
         self.size = Some(size as u64);
         self
@@ -323,13 +325,13 @@ pub struct ContextBufferUsingWithProperties {
 }
 
 impl ContextBufferUsingWithProperties {
-    /// Sets `flags`.
+    /// How kernels and the host may access the memory. By default both may read and write it.
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
     }
 
-    /// Sets `size` in bytes, which is otherwise all there is.
+    /// The size of the buffer in bytes. By default that of the host memory.
     pub fn size(mut self, size: usize) -> Self {
         self.size = Some(size as u64);
         self
@@ -344,7 +346,7 @@ pub struct ContextCreateImageWithProperties {
 }
 
 impl ContextCreateImageWithProperties {
-    /// Sets `flags`.
+    /// How kernels and the host may access the memory. By default both may read and write it.
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
@@ -359,7 +361,7 @@ pub struct ContextImageFromWithProperties {
 }
 
 impl ContextImageFromWithProperties {
-    /// Sets `flags`.
+    /// How kernels and the host may access the memory. By default both may read and write it.
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
@@ -374,7 +376,7 @@ pub struct ContextImageUsingWithProperties {
 }
 
 impl ContextImageUsingWithProperties {
-    /// Sets `flags`.
+    /// How kernels and the host may access the memory. By default both may read and write it.
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
@@ -389,7 +391,7 @@ pub struct ContextSupportedImageFormats {
 }
 
 impl ContextSupportedImageFormats {
-    /// Sets `flags`.
+    /// How kernels will access the image. By default they may read and write it.
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
@@ -405,13 +407,15 @@ pub struct ContextSvmAlloc {
 }
 
 impl ContextSvmAlloc {
-    /// Sets `flags`.
+    /// How kernels may access the memory, and whether it is fine-grained. By default kernels read
+    /// and write it, and the host must map it first.
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
     }
 
-    /// Sets `alignment`.
+    /// The alignment in bytes, which is a power of two. By default the size of the largest OpenCL
+    /// data type.
     pub fn alignment(mut self, alignment: u32) -> Self {
         self.alignment = alignment;
         self
@@ -427,13 +431,14 @@ pub struct ContextCreateImage2d {
 }
 
 impl ContextCreateImage2d {
-    /// Sets `flags`.
+    /// How kernels and the host may access the memory. By default both may read and write it.
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
     }
 
-    /// Sets `row_pitch`.
+    /// The bytes from one row of the host memory to the next. By default the rows have no gaps.
+    /// Without host memory it must be 0.
     pub fn row_pitch(mut self, row_pitch: usize) -> Self {
         self.row_pitch = row_pitch;
         self
@@ -449,13 +454,14 @@ pub struct ContextImage2dFrom {
 }
 
 impl ContextImage2dFrom {
-    /// Sets `flags`.
+    /// How kernels and the host may access the memory. By default both may read and write it.
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
     }
 
-    /// Sets `row_pitch`.
+    /// The bytes from one row of the host memory to the next. By default the rows have no gaps.
+    /// Without host memory it must be 0.
     pub fn row_pitch(mut self, row_pitch: usize) -> Self {
         self.row_pitch = row_pitch;
         self
@@ -471,13 +477,14 @@ pub struct ContextImage2dUsing {
 }
 
 impl ContextImage2dUsing {
-    /// Sets `flags`.
+    /// How kernels and the host may access the memory. By default both may read and write it.
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
     }
 
-    /// Sets `row_pitch`.
+    /// The bytes from one row of the host memory to the next. By default the rows have no gaps.
+    /// Without host memory it must be 0.
     pub fn row_pitch(mut self, row_pitch: usize) -> Self {
         self.row_pitch = row_pitch;
         self
@@ -494,19 +501,21 @@ pub struct ContextCreateImage3d {
 }
 
 impl ContextCreateImage3d {
-    /// Sets `flags`.
+    /// How kernels and the host may access the memory. By default both may read and write it.
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
     }
 
-    /// Sets `row_pitch`.
+    /// The bytes from one row of the host memory to the next. By default the rows have no gaps.
+    /// Without host memory it must be 0.
     pub fn row_pitch(mut self, row_pitch: usize) -> Self {
         self.row_pitch = row_pitch;
         self
     }
 
-    /// Sets `slice_pitch`.
+    /// The bytes from one slice of the host memory to the next. By default the slices have no gaps.
+    /// Without host memory it must be 0.
     pub fn slice_pitch(mut self, slice_pitch: usize) -> Self {
         self.slice_pitch = slice_pitch;
         self
@@ -523,19 +532,21 @@ pub struct ContextImage3dFrom {
 }
 
 impl ContextImage3dFrom {
-    /// Sets `flags`.
+    /// How kernels and the host may access the memory. By default both may read and write it.
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
     }
 
-    /// Sets `row_pitch`.
+    /// The bytes from one row of the host memory to the next. By default the rows have no gaps.
+    /// Without host memory it must be 0.
     pub fn row_pitch(mut self, row_pitch: usize) -> Self {
         self.row_pitch = row_pitch;
         self
     }
 
-    /// Sets `slice_pitch`.
+    /// The bytes from one slice of the host memory to the next. By default the slices have no gaps.
+    /// Without host memory it must be 0.
     pub fn slice_pitch(mut self, slice_pitch: usize) -> Self {
         self.slice_pitch = slice_pitch;
         self
@@ -552,19 +563,21 @@ pub struct ContextImage3dUsing {
 }
 
 impl ContextImage3dUsing {
-    /// Sets `flags`.
+    /// How kernels and the host may access the memory. By default both may read and write it.
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
     }
 
-    /// Sets `row_pitch`.
+    /// The bytes from one row of the host memory to the next. By default the rows have no gaps.
+    /// Without host memory it must be 0.
     pub fn row_pitch(mut self, row_pitch: usize) -> Self {
         self.row_pitch = row_pitch;
         self
     }
 
-    /// Sets `slice_pitch`.
+    /// The bytes from one slice of the host memory to the next. By default the slices have no gaps.
+    /// Without host memory it must be 0.
     pub fn slice_pitch(mut self, slice_pitch: usize) -> Self {
         self.slice_pitch = slice_pitch;
         self
@@ -580,13 +593,14 @@ pub struct ContextCreateCommandQueue {
 }
 
 impl ContextCreateCommandQueue {
-    /// Sets `device`.
+    /// The device that runs the commands. By default the context's first device.
     pub fn device(mut self, device: &Device) -> Self {
         self.device = Owner::handle(device).clone();
         self
     }
 
-    /// Sets `properties`.
+    /// Whether commands may run out of order, and whether they are timed. By default they run in
+    /// order and are not timed.
     pub fn properties(mut self, properties: CommandQueueProperties) -> Self {
         self.properties = properties;
         self
@@ -601,7 +615,7 @@ pub struct ContextCreateCommandQueueWithPropertiesKhr {
 }
 
 impl ContextCreateCommandQueueWithPropertiesKhr {
-    /// Sets `device`.
+    /// The device that runs the commands. By default the context's first device.
     pub fn device(mut self, device: &Device) -> Self {
         self.device = Owner::handle(device).clone();
         self
@@ -617,13 +631,13 @@ pub struct ContextImportMemoryArm {
 }
 
 impl ContextImportMemoryArm {
-    /// Sets `flags`.
+    /// How kernels and the host may access the memory. By default both may read and write it.
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
     }
 
-    /// Sets `properties`.
+    /// The kind of memory. By default ordinary host memory.
     pub fn properties(mut self, properties: &ImportPropertiesArm) -> Self {
         self.properties = properties.clone();
         self
@@ -639,13 +653,15 @@ pub struct ContextSvmAllocArm {
 }
 
 impl ContextSvmAllocArm {
-    /// Sets `flags`.
+    /// How kernels may access the memory, and whether it is fine-grained. By default kernels read
+    /// and write it, and the host must map it first.
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
     }
 
-    /// Sets `alignment`.
+    /// The alignment in bytes, which is a power of two. By default the size of the largest OpenCL
+    /// data type.
     pub fn alignment(mut self, alignment: u32) -> Self {
         self.alignment = alignment;
         self
@@ -661,13 +677,13 @@ pub struct ContextHostMemAllocIntel {
 }
 
 impl ContextHostMemAllocIntel {
-    /// Sets `properties`.
+    /// Hints on where and how to allocate. By default there are none.
     pub fn properties(mut self, properties: &MemPropertiesIntel) -> Self {
         self.properties = properties.clone();
         self
     }
 
-    /// Sets `alignment`.
+    /// The alignment in bytes, which is a power of two. By default the driver chooses.
     pub fn alignment(mut self, alignment: u32) -> Self {
         self.alignment = alignment;
         self
@@ -684,19 +700,19 @@ pub struct ContextDeviceMemAllocIntel {
 }
 
 impl ContextDeviceMemAllocIntel {
-    /// Sets `device`.
+    /// The device that the memory is for. By default the context's first device.
     pub fn device(mut self, device: &Device) -> Self {
         self.device = Owner::handle(device).clone();
         self
     }
 
-    /// Sets `properties`.
+    /// Hints on where and how to allocate. By default there are none.
     pub fn properties(mut self, properties: &MemPropertiesIntel) -> Self {
         self.properties = properties.clone();
         self
     }
 
-    /// Sets `alignment`.
+    /// The alignment in bytes, which is a power of two. By default the driver chooses.
     pub fn alignment(mut self, alignment: u32) -> Self {
         self.alignment = alignment;
         self
@@ -713,19 +729,19 @@ pub struct ContextSharedMemAllocIntel {
 }
 
 impl ContextSharedMemAllocIntel {
-    /// Sets `device`.
+    /// The device that the memory is for. By default the context's first device.
     pub fn device(mut self, device: &Device) -> Self {
         self.device = Owner::handle(device).clone();
         self
     }
 
-    /// Sets `properties`.
+    /// Hints on where and how to allocate. By default there are none.
     pub fn properties(mut self, properties: &MemPropertiesIntel) -> Self {
         self.properties = properties.clone();
         self
     }
 
-    /// Sets `alignment`.
+    /// The alignment in bytes, which is a power of two. By default the driver chooses.
     pub fn alignment(mut self, alignment: u32) -> Self {
         self.alignment = alignment;
         self
@@ -740,7 +756,7 @@ pub struct ContextCreateBufferWithPropertiesIntel {
 }
 
 impl ContextCreateBufferWithPropertiesIntel {
-    /// Sets `flags`.
+    /// How kernels and the host may access the memory. By default both may read and write it.
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
@@ -756,13 +772,13 @@ pub struct ContextBufferFromWithPropertiesIntel {
 }
 
 impl ContextBufferFromWithPropertiesIntel {
-    /// Sets `flags`.
+    /// How kernels and the host may access the memory. By default both may read and write it.
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
     }
 
-    /// Sets `size` in bytes, which is otherwise all there is.
+    /// The size of the buffer in bytes. By default that of the host memory.
     pub fn size(mut self, size: usize) -> Self {
         self.size = Some(size as u64);
         self
@@ -778,13 +794,13 @@ pub struct ContextBufferUsingWithPropertiesIntel {
 }
 
 impl ContextBufferUsingWithPropertiesIntel {
-    /// Sets `flags`.
+    /// How kernels and the host may access the memory. By default both may read and write it.
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
     }
 
-    /// Sets `size` in bytes, which is otherwise all there is.
+    /// The size of the buffer in bytes. By default that of the host memory.
     pub fn size(mut self, size: usize) -> Self {
         self.size = Some(size as u64);
         self
@@ -800,13 +816,13 @@ pub struct ContextGetImageRequirementsInfoExt {
 }
 
 impl ContextGetImageRequirementsInfoExt {
-    /// Sets `properties`.
+    /// The properties that the image would be made with. By default there are none.
     pub fn properties(mut self, properties: &MemProperties) -> Self {
         self.properties = properties.clone();
         self
     }
 
-    /// Sets `flags`.
+    /// How kernels and the host may access the memory. By default both may read and write it.
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
@@ -822,13 +838,13 @@ pub struct ContextImageRequirementsBaseAddressAlignmentExt {
 }
 
 impl ContextImageRequirementsBaseAddressAlignmentExt {
-    /// Sets `properties`.
+    /// The properties that the image would be made with. By default there are none.
     pub fn properties(mut self, properties: &MemProperties) -> Self {
         self.properties = properties.clone();
         self
     }
 
-    /// Sets `flags`.
+    /// How kernels and the host may access the memory. By default both may read and write it.
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
@@ -844,13 +860,13 @@ pub struct ContextImageRequirementsRowPitchAlignmentExt {
 }
 
 impl ContextImageRequirementsRowPitchAlignmentExt {
-    /// Sets `properties`.
+    /// The properties that the image would be made with. By default there are none.
     pub fn properties(mut self, properties: &MemProperties) -> Self {
         self.properties = properties.clone();
         self
     }
 
-    /// Sets `flags`.
+    /// How kernels and the host may access the memory. By default both may read and write it.
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
@@ -866,13 +882,13 @@ pub struct ContextImageRequirementsSizeExt {
 }
 
 impl ContextImageRequirementsSizeExt {
-    /// Sets `properties`.
+    /// The properties that the image would be made with. By default there are none.
     pub fn properties(mut self, properties: &MemProperties) -> Self {
         self.properties = properties.clone();
         self
     }
 
-    /// Sets `flags`.
+    /// How kernels and the host may access the memory. By default both may read and write it.
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
@@ -888,13 +904,13 @@ pub struct ContextImageRequirementsMaxWidthExt {
 }
 
 impl ContextImageRequirementsMaxWidthExt {
-    /// Sets `properties`.
+    /// The properties that the image would be made with. By default there are none.
     pub fn properties(mut self, properties: &MemProperties) -> Self {
         self.properties = properties.clone();
         self
     }
 
-    /// Sets `flags`.
+    /// How kernels and the host may access the memory. By default both may read and write it.
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
@@ -910,13 +926,13 @@ pub struct ContextImageRequirementsMaxHeightExt {
 }
 
 impl ContextImageRequirementsMaxHeightExt {
-    /// Sets `properties`.
+    /// The properties that the image would be made with. By default there are none.
     pub fn properties(mut self, properties: &MemProperties) -> Self {
         self.properties = properties.clone();
         self
     }
 
-    /// Sets `flags`.
+    /// How kernels and the host may access the memory. By default both may read and write it.
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
@@ -932,13 +948,13 @@ pub struct ContextImageRequirementsMaxDepthExt {
 }
 
 impl ContextImageRequirementsMaxDepthExt {
-    /// Sets `properties`.
+    /// The properties that the image would be made with. By default there are none.
     pub fn properties(mut self, properties: &MemProperties) -> Self {
         self.properties = properties.clone();
         self
     }
 
-    /// Sets `flags`.
+    /// How kernels and the host may access the memory. By default both may read and write it.
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
@@ -954,13 +970,13 @@ pub struct ContextImageRequirementsMaxArraySizeExt {
 }
 
 impl ContextImageRequirementsMaxArraySizeExt {
-    /// Sets `properties`.
+    /// The properties that the image would be made with. By default there are none.
     pub fn properties(mut self, properties: &MemProperties) -> Self {
         self.properties = properties.clone();
         self
     }
 
-    /// Sets `flags`.
+    /// How kernels and the host may access the memory. By default both may read and write it.
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
@@ -976,13 +992,13 @@ pub struct ContextImageRequirementsSlicePitchAlignmentExt {
 }
 
 impl ContextImageRequirementsSlicePitchAlignmentExt {
-    /// Sets `properties`.
+    /// The properties that the image would be made with. By default there are none.
     pub fn properties(mut self, properties: &MemProperties) -> Self {
         self.properties = properties.clone();
         self
     }
 
-    /// Sets `flags`.
+    /// How kernels and the host may access the memory. By default both may read and write it.
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
@@ -997,7 +1013,7 @@ pub struct ContextCreateFromGlBuffer {
 }
 
 impl ContextCreateFromGlBuffer {
-    /// Sets `flags`.
+    /// How kernels and the host may access the memory. By default both may read and write it.
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
@@ -1012,7 +1028,7 @@ pub struct ContextCreateFromGlTexture {
 }
 
 impl ContextCreateFromGlTexture {
-    /// Sets `flags`.
+    /// How kernels and the host may access the memory. By default both may read and write it.
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
@@ -1027,7 +1043,7 @@ pub struct ContextCreateFromGlRenderbuffer {
 }
 
 impl ContextCreateFromGlRenderbuffer {
-    /// Sets `flags`.
+    /// How kernels and the host may access the memory. By default both may read and write it.
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
@@ -1042,7 +1058,7 @@ pub struct ContextCreateFromGlTexture2d {
 }
 
 impl ContextCreateFromGlTexture2d {
-    /// Sets `flags`.
+    /// How kernels and the host may access the memory. By default both may read and write it.
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
@@ -1057,7 +1073,7 @@ pub struct ContextCreateFromGlTexture3d {
 }
 
 impl ContextCreateFromGlTexture3d {
-    /// Sets `flags`.
+    /// How kernels and the host may access the memory. By default both may read and write it.
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
@@ -1072,7 +1088,7 @@ pub struct ContextSupportedGlTextureFormatsIntel {
 }
 
 impl ContextSupportedGlTextureFormatsIntel {
-    /// Sets `flags`.
+    /// How kernels and the host may access the memory. By default both may read and write it.
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
@@ -1088,13 +1104,13 @@ pub struct ContextCreateFromEglImageKhr {
 }
 
 impl ContextCreateFromEglImageKhr {
-    /// Sets `flags`.
+    /// How kernels and the host may access the memory. By default both may read and write it.
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
     }
 
-    /// Sets `properties`.
+    /// Settings such as the plane to use. By default there are none.
     pub fn properties(mut self, properties: &EglImagePropertiesKhr) -> Self {
         self.properties = properties.clone();
         self
@@ -1111,19 +1127,19 @@ pub struct CommandQueueReadBuffer {
 }
 
 impl CommandQueueReadBuffer {
-    /// Sets `offset`.
+    /// Where to start in the buffer, in bytes. By default 0.
     pub fn offset(mut self, offset: usize) -> Self {
         self.offset = offset;
         self
     }
 
-    /// Sets `size` in bytes, which is otherwise all there is.
+    /// How many bytes to read. By default the size of the host memory.
     pub fn size(mut self, size: usize) -> Self {
         self.size = Some(size as u64);
         self
     }
 
-    /// Sets the events that must end before the command starts.
+    /// Events that must end before the command starts. By default there are none.
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
         self.wait_for = share_all(wait_for);
         self
@@ -1140,19 +1156,19 @@ pub struct CommandQueueWriteBuffer {
 }
 
 impl CommandQueueWriteBuffer {
-    /// Sets `offset`.
+    /// Where to start in the buffer, in bytes. By default 0.
     pub fn offset(mut self, offset: usize) -> Self {
         self.offset = offset;
         self
     }
 
-    /// Sets `size` in bytes, which is otherwise all there is.
+    /// How many bytes to write. By default the size of the host memory.
     pub fn size(mut self, size: usize) -> Self {
         self.size = Some(size as u64);
         self
     }
 
-    /// Sets the events that must end before the command starts.
+    /// Events that must end before the command starts. By default there are none.
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
         self.wait_for = share_all(wait_for);
         self
@@ -1170,25 +1186,26 @@ pub struct CommandQueueMapBuffer {
 }
 
 impl CommandQueueMapBuffer {
-    /// Sets `flags`.
+    /// Whether the host will read the mapped memory, write it, or replace all of it. By default it
+    /// may read and write.
     pub fn flags(mut self, flags: MapFlags) -> Self {
         self.flags = flags;
         self
     }
 
-    /// Sets `offset`.
+    /// Where to start in the buffer, in bytes. By default 0.
     pub fn offset(mut self, offset: usize) -> Self {
         self.offset = offset;
         self
     }
 
-    /// Sets `size` in bytes, which is otherwise all there is.
+    /// How many bytes to map. By default all from the offset on.
     pub fn size(mut self, size: usize) -> Self {
         self.size = Some(size as u64);
         self
     }
 
-    /// Sets the events that must end before the command starts.
+    /// Events that must end before the command starts. By default there are none.
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
         self.wait_for = share_all(wait_for);
         self
@@ -1206,25 +1223,26 @@ pub struct CommandQueueMapImage {
 }
 
 impl CommandQueueMapImage {
-    /// Sets `flags`.
+    /// Whether the host will read the mapped memory, write it, or replace all of it. By default it
+    /// may read and write.
     pub fn flags(mut self, flags: MapFlags) -> Self {
         self.flags = flags;
         self
     }
 
-    /// Sets `origin`.
+    /// The first pixel, as x, y and z. By default 0.
     pub fn origin(mut self, origin: &[usize]) -> Self {
         self.origin = origin.to_vec();
         self
     }
 
-    /// Sets `region`.
+    /// The width, height and depth in pixels. By default all from the origin on.
     pub fn region(mut self, region: &[usize]) -> Self {
         self.region = region.to_vec();
         self
     }
 
-    /// Sets the events that must end before the command starts.
+    /// Events that must end before the command starts. By default there are none.
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
         self.wait_for = share_all(wait_for);
         self
@@ -1240,13 +1258,14 @@ pub struct CommandQueueSvmMap {
 }
 
 impl CommandQueueSvmMap {
-    /// Sets `flags`.
+    /// Whether the host will read the mapped memory, write it, or replace all of it. By default it
+    /// may read and write.
     pub fn flags(mut self, flags: MapFlags) -> Self {
         self.flags = flags;
         self
     }
 
-    /// Sets the events that must end before the command starts.
+    /// Events that must end before the command starts. By default there are none.
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
         self.wait_for = share_all(wait_for);
         self
@@ -1262,13 +1281,14 @@ pub struct CommandQueueSvmMigrateMem {
 }
 
 impl CommandQueueSvmMigrateMem {
-    /// Sets `flags`.
+    /// Whether to move the memory to the host, and whether its contents may be dropped. By default
+    /// it moves to the queue's device with its contents.
     pub fn flags(mut self, flags: MemMigrationFlags) -> Self {
         self.flags = flags;
         self
     }
 
-    /// Sets the events that must end before the command starts.
+    /// Events that must end before the command starts. By default there are none.
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
         self.wait_for = share_all(wait_for);
         self
@@ -1289,43 +1309,45 @@ pub struct CommandQueueReadBufferRect {
 }
 
 impl CommandQueueReadBufferRect {
-    /// Sets `buffer_origin`.
+    /// Where the box starts in the buffer, as offsets in bytes, rows and slices. By default 0.
     pub fn buffer_origin(mut self, buffer_origin: &[usize]) -> Self {
         self.buffer_origin = buffer_origin.to_vec();
         self
     }
 
-    /// Sets `host_origin`.
+    /// Where the box starts in the host memory, as offsets in bytes, rows and slices. By default 0.
     pub fn host_origin(mut self, host_origin: &[usize]) -> Self {
         self.host_origin = host_origin.to_vec();
         self
     }
 
-    /// Sets `buffer_row_pitch`.
+    /// The bytes from one row of the buffer to the next. By default the box's width.
     pub fn buffer_row_pitch(mut self, buffer_row_pitch: usize) -> Self {
         self.buffer_row_pitch = buffer_row_pitch;
         self
     }
 
-    /// Sets `buffer_slice_pitch`.
+    /// The bytes from one slice of the buffer to the next. By default the row pitch times the box's
+    /// height.
     pub fn buffer_slice_pitch(mut self, buffer_slice_pitch: usize) -> Self {
         self.buffer_slice_pitch = buffer_slice_pitch;
         self
     }
 
-    /// Sets `host_row_pitch`.
+    /// The bytes from one row of the host memory to the next. By default the box's width.
     pub fn host_row_pitch(mut self, host_row_pitch: usize) -> Self {
         self.host_row_pitch = host_row_pitch;
         self
     }
 
-    /// Sets `host_slice_pitch`.
+    /// The bytes from one slice of the host memory to the next. By default the row pitch times the
+    /// box's height.
     pub fn host_slice_pitch(mut self, host_slice_pitch: usize) -> Self {
         self.host_slice_pitch = host_slice_pitch;
         self
     }
 
-    /// Sets the events that must end before the command starts.
+    /// Events that must end before the command starts. By default there are none.
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
         self.wait_for = share_all(wait_for);
         self
@@ -1346,43 +1368,45 @@ pub struct CommandQueueWriteBufferRect {
 }
 
 impl CommandQueueWriteBufferRect {
-    /// Sets `buffer_origin`.
+    /// Where the box starts in the buffer, as offsets in bytes, rows and slices. By default 0.
     pub fn buffer_origin(mut self, buffer_origin: &[usize]) -> Self {
         self.buffer_origin = buffer_origin.to_vec();
         self
     }
 
-    /// Sets `host_origin`.
+    /// Where the box starts in the host memory, as offsets in bytes, rows and slices. By default 0.
     pub fn host_origin(mut self, host_origin: &[usize]) -> Self {
         self.host_origin = host_origin.to_vec();
         self
     }
 
-    /// Sets `buffer_row_pitch`.
+    /// The bytes from one row of the buffer to the next. By default the box's width.
     pub fn buffer_row_pitch(mut self, buffer_row_pitch: usize) -> Self {
         self.buffer_row_pitch = buffer_row_pitch;
         self
     }
 
-    /// Sets `buffer_slice_pitch`.
+    /// The bytes from one slice of the buffer to the next. By default the row pitch times the box's
+    /// height.
     pub fn buffer_slice_pitch(mut self, buffer_slice_pitch: usize) -> Self {
         self.buffer_slice_pitch = buffer_slice_pitch;
         self
     }
 
-    /// Sets `host_row_pitch`.
+    /// The bytes from one row of the host memory to the next. By default the box's width.
     pub fn host_row_pitch(mut self, host_row_pitch: usize) -> Self {
         self.host_row_pitch = host_row_pitch;
         self
     }
 
-    /// Sets `host_slice_pitch`.
+    /// The bytes from one slice of the host memory to the next. By default the row pitch times the
+    /// box's height.
     pub fn host_slice_pitch(mut self, host_slice_pitch: usize) -> Self {
         self.host_slice_pitch = host_slice_pitch;
         self
     }
 
-    /// Sets the events that must end before the command starts.
+    /// Events that must end before the command starts. By default there are none.
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
         self.wait_for = share_all(wait_for);
         self
@@ -1399,19 +1423,19 @@ pub struct CommandQueueFillBuffer {
 }
 
 impl CommandQueueFillBuffer {
-    /// Sets `offset`.
+    /// Where to start in the buffer, in bytes. By default 0.
     pub fn offset(mut self, offset: usize) -> Self {
         self.offset = offset;
         self
     }
 
-    /// Sets `size` in bytes, which is otherwise all there is.
+    /// How many bytes to fill. By default all from the offset on.
     pub fn size(mut self, size: usize) -> Self {
         self.size = Some(size as u64);
         self
     }
 
-    /// Sets the events that must end before the command starts.
+    /// Events that must end before the command starts. By default there are none.
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
         self.wait_for = share_all(wait_for);
         self
@@ -1429,25 +1453,25 @@ pub struct CommandQueueCopyBuffer {
 }
 
 impl CommandQueueCopyBuffer {
-    /// Sets `src_offset`.
+    /// Where to start in the source buffer, in bytes. By default 0.
     pub fn src_offset(mut self, src_offset: usize) -> Self {
         self.src_offset = src_offset;
         self
     }
 
-    /// Sets `dst_offset`.
+    /// Where to start in the destination buffer, in bytes. By default 0.
     pub fn dst_offset(mut self, dst_offset: usize) -> Self {
         self.dst_offset = dst_offset;
         self
     }
 
-    /// Sets `size` in bytes, which is otherwise all there is.
+    /// How many bytes to copy. By default all of the source from its offset on.
     pub fn size(mut self, size: usize) -> Self {
         self.size = Some(size as u64);
         self
     }
 
-    /// Sets the events that must end before the command starts.
+    /// Events that must end before the command starts. By default there are none.
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
         self.wait_for = share_all(wait_for);
         self
@@ -1468,43 +1492,45 @@ pub struct CommandQueueCopyBufferRect {
 }
 
 impl CommandQueueCopyBufferRect {
-    /// Sets `src_origin`.
+    /// Where the box starts in the source, as offsets in bytes, rows and slices. By default 0.
     pub fn src_origin(mut self, src_origin: &[usize]) -> Self {
         self.src_origin = src_origin.to_vec();
         self
     }
 
-    /// Sets `dst_origin`.
+    /// Where the box starts in the destination, as offsets in bytes, rows and slices. By default 0.
     pub fn dst_origin(mut self, dst_origin: &[usize]) -> Self {
         self.dst_origin = dst_origin.to_vec();
         self
     }
 
-    /// Sets `src_row_pitch`.
+    /// The bytes from one row of the source to the next. By default the box's width.
     pub fn src_row_pitch(mut self, src_row_pitch: usize) -> Self {
         self.src_row_pitch = src_row_pitch;
         self
     }
 
-    /// Sets `src_slice_pitch`.
+    /// The bytes from one slice of the source to the next. By default the row pitch times the box's
+    /// height.
     pub fn src_slice_pitch(mut self, src_slice_pitch: usize) -> Self {
         self.src_slice_pitch = src_slice_pitch;
         self
     }
 
-    /// Sets `dst_row_pitch`.
+    /// The bytes from one row of the destination to the next. By default the box's width.
     pub fn dst_row_pitch(mut self, dst_row_pitch: usize) -> Self {
         self.dst_row_pitch = dst_row_pitch;
         self
     }
 
-    /// Sets `dst_slice_pitch`.
+    /// The bytes from one slice of the destination to the next. By default the row pitch times the
+    /// box's height.
     pub fn dst_slice_pitch(mut self, dst_slice_pitch: usize) -> Self {
         self.dst_slice_pitch = dst_slice_pitch;
         self
     }
 
-    /// Sets the events that must end before the command starts.
+    /// Events that must end before the command starts. By default there are none.
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
         self.wait_for = share_all(wait_for);
         self
@@ -1523,31 +1549,33 @@ pub struct CommandQueueReadImage {
 }
 
 impl CommandQueueReadImage {
-    /// Sets `origin`.
+    /// The first pixel, as x, y and z. In an image array, the layer follows the last coordinate. By
+    /// default 0.
     pub fn origin(mut self, origin: &[usize]) -> Self {
         self.origin = origin.to_vec();
         self
     }
 
-    /// Sets `region`.
+    /// The width, height and depth in pixels. By default all from the origin on.
     pub fn region(mut self, region: &[usize]) -> Self {
         self.region = region.to_vec();
         self
     }
 
-    /// Sets `row_pitch`.
+    /// The bytes from one row of the host memory to the next. By default the rows have no gaps.
     pub fn row_pitch(mut self, row_pitch: usize) -> Self {
         self.row_pitch = row_pitch;
         self
     }
 
-    /// Sets `slice_pitch`.
+    /// The bytes from one slice or layer of the host memory to the next. By default they have no
+    /// gaps.
     pub fn slice_pitch(mut self, slice_pitch: usize) -> Self {
         self.slice_pitch = slice_pitch;
         self
     }
 
-    /// Sets the events that must end before the command starts.
+    /// Events that must end before the command starts. By default there are none.
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
         self.wait_for = share_all(wait_for);
         self
@@ -1566,31 +1594,33 @@ pub struct CommandQueueWriteImage {
 }
 
 impl CommandQueueWriteImage {
-    /// Sets `origin`.
+    /// The first pixel, as x, y and z. In an image array, the layer follows the last coordinate. By
+    /// default 0.
     pub fn origin(mut self, origin: &[usize]) -> Self {
         self.origin = origin.to_vec();
         self
     }
 
-    /// Sets `region`.
+    /// The width, height and depth in pixels. By default all from the origin on.
     pub fn region(mut self, region: &[usize]) -> Self {
         self.region = region.to_vec();
         self
     }
 
-    /// Sets `row_pitch`.
+    /// The bytes from one row of the host memory to the next. By default the rows have no gaps.
     pub fn row_pitch(mut self, row_pitch: usize) -> Self {
         self.row_pitch = row_pitch;
         self
     }
 
-    /// Sets `slice_pitch`.
+    /// The bytes from one slice or layer of the host memory to the next. By default they have no
+    /// gaps.
     pub fn slice_pitch(mut self, slice_pitch: usize) -> Self {
         self.slice_pitch = slice_pitch;
         self
     }
 
-    /// Sets the events that must end before the command starts.
+    /// Events that must end before the command starts. By default there are none.
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
         self.wait_for = share_all(wait_for);
         self
@@ -1607,19 +1637,20 @@ pub struct CommandQueueFillImage {
 }
 
 impl CommandQueueFillImage {
-    /// Sets `origin`.
+    /// The first pixel, as x, y and z. In an image array, the layer follows the last coordinate. By
+    /// default 0.
     pub fn origin(mut self, origin: &[usize]) -> Self {
         self.origin = origin.to_vec();
         self
     }
 
-    /// Sets `region`.
+    /// The width, height and depth in pixels. By default all from the origin on.
     pub fn region(mut self, region: &[usize]) -> Self {
         self.region = region.to_vec();
         self
     }
 
-    /// Sets the events that must end before the command starts.
+    /// Events that must end before the command starts. By default there are none.
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
         self.wait_for = share_all(wait_for);
         self
@@ -1637,25 +1668,25 @@ pub struct CommandQueueCopyImage {
 }
 
 impl CommandQueueCopyImage {
-    /// Sets `src_origin`.
+    /// The first pixel of the source, as x, y and z. By default 0.
     pub fn src_origin(mut self, src_origin: &[usize]) -> Self {
         self.src_origin = src_origin.to_vec();
         self
     }
 
-    /// Sets `dst_origin`.
+    /// The first pixel of the destination, as x, y and z. By default 0.
     pub fn dst_origin(mut self, dst_origin: &[usize]) -> Self {
         self.dst_origin = dst_origin.to_vec();
         self
     }
 
-    /// Sets `region`.
+    /// The width, height and depth in pixels. By default all of the source from its origin on.
     pub fn region(mut self, region: &[usize]) -> Self {
         self.region = region.to_vec();
         self
     }
 
-    /// Sets the events that must end before the command starts.
+    /// Events that must end before the command starts. By default there are none.
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
         self.wait_for = share_all(wait_for);
         self
@@ -1673,25 +1704,25 @@ pub struct CommandQueueCopyImageToBuffer {
 }
 
 impl CommandQueueCopyImageToBuffer {
-    /// Sets `src_origin`.
+    /// The first pixel of the source, as x, y and z. By default 0.
     pub fn src_origin(mut self, src_origin: &[usize]) -> Self {
         self.src_origin = src_origin.to_vec();
         self
     }
 
-    /// Sets `region`.
+    /// The width, height and depth in pixels. By default all of the source from its origin on.
     pub fn region(mut self, region: &[usize]) -> Self {
         self.region = region.to_vec();
         self
     }
 
-    /// Sets `dst_offset`.
+    /// Where to start in the destination buffer, in bytes. By default 0.
     pub fn dst_offset(mut self, dst_offset: usize) -> Self {
         self.dst_offset = dst_offset;
         self
     }
 
-    /// Sets the events that must end before the command starts.
+    /// Events that must end before the command starts. By default there are none.
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
         self.wait_for = share_all(wait_for);
         self
@@ -1709,25 +1740,25 @@ pub struct CommandQueueCopyBufferToImage {
 }
 
 impl CommandQueueCopyBufferToImage {
-    /// Sets `src_offset`.
+    /// Where to start in the source buffer, in bytes. By default 0.
     pub fn src_offset(mut self, src_offset: usize) -> Self {
         self.src_offset = src_offset;
         self
     }
 
-    /// Sets `dst_origin`.
+    /// The first pixel of the destination, as x, y and z. By default 0.
     pub fn dst_origin(mut self, dst_origin: &[usize]) -> Self {
         self.dst_origin = dst_origin.to_vec();
         self
     }
 
-    /// Sets `region`.
+    /// The width, height and depth in pixels. By default all of the image from its origin on.
     pub fn region(mut self, region: &[usize]) -> Self {
         self.region = region.to_vec();
         self
     }
 
-    /// Sets the events that must end before the command starts.
+    /// Events that must end before the command starts. By default there are none.
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
         self.wait_for = share_all(wait_for);
         self
@@ -1743,13 +1774,14 @@ pub struct CommandQueueMigrateMemObjects {
 }
 
 impl CommandQueueMigrateMemObjects {
-    /// Sets `flags`.
+    /// Whether to move the memory to the host, and whether its contents may be dropped. By default
+    /// it moves to the queue's device with its contents.
     pub fn flags(mut self, flags: MemMigrationFlags) -> Self {
         self.flags = flags;
         self
     }
 
-    /// Sets the events that must end before the command starts.
+    /// Events that must end before the command starts. By default there are none.
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
         self.wait_for = share_all(wait_for);
         self
@@ -1766,19 +1798,20 @@ pub struct CommandQueueNdRangeKernel {
 }
 
 impl CommandQueueNdRangeKernel {
-    /// Sets `offset`.
+    /// The global id of the first work-item, in each dimension. By default 0.
     pub fn offset(mut self, offset: &[usize]) -> Self {
         self.offset = offset.to_vec();
         self
     }
 
-    /// Sets `local_size`.
+    /// The number of work-items in a work-group, in each dimension. By default it is chosen for
+    /// you.
     pub fn local_size(mut self, local_size: &[usize]) -> Self {
         self.local_size = local_size.to_vec();
         self
     }
 
-    /// Sets the events that must end before the command starts.
+    /// Events that must end before the command starts. By default there are none.
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
         self.wait_for = share_all(wait_for);
         self
@@ -1793,7 +1826,7 @@ pub struct CommandQueueMarker {
 }
 
 impl CommandQueueMarker {
-    /// Sets the events that must end before the command starts.
+    /// The events to wait for. By default all earlier commands of the queue.
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
         self.wait_for = share_all(wait_for);
         self
@@ -1808,7 +1841,7 @@ pub struct CommandQueueBarrier {
 }
 
 impl CommandQueueBarrier {
-    /// Sets the events that must end before the command starts.
+    /// The events to wait for. By default all earlier commands of the queue.
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
         self.wait_for = share_all(wait_for);
         self
@@ -1824,13 +1857,13 @@ pub struct CommandQueueSvmMemcpy {
 }
 
 impl CommandQueueSvmMemcpy {
-    /// Sets `size` in bytes, which is otherwise all there is.
+    /// How many bytes to copy. By default the size of the source.
     pub fn size(mut self, size: usize) -> Self {
         self.size = Some(size as u64);
         self
     }
 
-    /// Sets the events that must end before the command starts.
+    /// Events that must end before the command starts. By default there are none.
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
         self.wait_for = share_all(wait_for);
         self
@@ -1846,13 +1879,13 @@ pub struct CommandQueueSvmRead {
 }
 
 impl CommandQueueSvmRead {
-    /// Sets `size` in bytes, which is otherwise all there is.
+    /// How many bytes to read. By default the size of the host memory.
     pub fn size(mut self, size: usize) -> Self {
         self.size = Some(size as u64);
         self
     }
 
-    /// Sets the events that must end before the command starts.
+    /// Events that must end before the command starts. By default there are none.
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
         self.wait_for = share_all(wait_for);
         self
@@ -1868,13 +1901,13 @@ pub struct CommandQueueSvmWrite {
 }
 
 impl CommandQueueSvmWrite {
-    /// Sets `size` in bytes, which is otherwise all there is.
+    /// How many bytes to write. By default the size of the host memory.
     pub fn size(mut self, size: usize) -> Self {
         self.size = Some(size as u64);
         self
     }
 
-    /// Sets the events that must end before the command starts.
+    /// Events that must end before the command starts. By default there are none.
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
         self.wait_for = share_all(wait_for);
         self
@@ -1890,13 +1923,13 @@ pub struct CommandQueueSvmMemFill {
 }
 
 impl CommandQueueSvmMemFill {
-    /// Sets `size` in bytes, which is otherwise all there is.
+    /// How many bytes to fill. By default all of the memory.
     pub fn size(mut self, size: usize) -> Self {
         self.size = Some(size as u64);
         self
     }
 
-    /// Sets the events that must end before the command starts.
+    /// Events that must end before the command starts. By default there are none.
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
         self.wait_for = share_all(wait_for);
         self
@@ -1911,7 +1944,7 @@ pub struct CommandQueueTask {
 }
 
 impl CommandQueueTask {
-    /// Sets the events that must end before the command starts.
+    /// Events that must end before the command starts. By default there are none.
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
         self.wait_for = share_all(wait_for);
         self
@@ -1927,13 +1960,13 @@ pub struct CommandQueueMigrateMemObjectExt {
 }
 
 impl CommandQueueMigrateMemObjectExt {
-    /// Sets `flags`.
+    /// Whether to move the memory to the host. By default it moves to the queue's device.
     pub fn flags(mut self, flags: MemMigrationFlagsExt) -> Self {
         self.flags = flags;
         self
     }
 
-    /// Sets the events that must end before the command starts.
+    /// Events that must end before the command starts. By default there are none.
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
         self.wait_for = share_all(wait_for);
         self
@@ -1948,7 +1981,7 @@ pub struct CommandQueueAcquireGrallocObjectsImg {
 }
 
 impl CommandQueueAcquireGrallocObjectsImg {
-    /// Sets the events that must end before the command starts.
+    /// Events that must end before the command starts. By default there are none.
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
         self.wait_for = share_all(wait_for);
         self
@@ -1963,7 +1996,7 @@ pub struct CommandQueueReleaseGrallocObjectsImg {
 }
 
 impl CommandQueueReleaseGrallocObjectsImg {
-    /// Sets the events that must end before the command starts.
+    /// Events that must end before the command starts. By default there are none.
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
         self.wait_for = share_all(wait_for);
         self
@@ -1980,19 +2013,19 @@ pub struct CommandQueueGenerateMipmapImg {
 }
 
 impl CommandQueueGenerateMipmapImg {
-    /// Sets `array_region`.
+    /// The layers of an image array to work on, as two numbers. By default all of them.
     pub fn array_region(mut self, array_region: &[usize]) -> Self {
         self.array_region = array_region.to_vec();
         self
     }
 
-    /// Sets `mip_region`.
+    /// The mip levels to write, as two numbers. By default all of them.
     pub fn mip_region(mut self, mip_region: &[usize]) -> Self {
         self.mip_region = mip_region.to_vec();
         self
     }
 
-    /// Sets the events that must end before the command starts.
+    /// Events that must end before the command starts. By default there are none.
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
         self.wait_for = share_all(wait_for);
         self
@@ -2007,7 +2040,7 @@ pub struct CommandQueueKernelSuggestedLocalWorkSizeKhr {
 }
 
 impl CommandQueueKernelSuggestedLocalWorkSizeKhr {
-    /// Sets `offset`.
+    /// The global id of the first work-item, in each dimension. By default 0.
     pub fn offset(mut self, offset: &[usize]) -> Self {
         self.offset = offset.to_vec();
         self
@@ -2022,7 +2055,7 @@ pub struct CommandQueueAcquireExternalMemObjectsKhr {
 }
 
 impl CommandQueueAcquireExternalMemObjectsKhr {
-    /// Sets the events that must end before the command starts.
+    /// Events that must end before the command starts. By default there are none.
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
         self.wait_for = share_all(wait_for);
         self
@@ -2037,7 +2070,7 @@ pub struct CommandQueueReleaseExternalMemObjectsKhr {
 }
 
 impl CommandQueueReleaseExternalMemObjectsKhr {
-    /// Sets the events that must end before the command starts.
+    /// Events that must end before the command starts. By default there are none.
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
         self.wait_for = share_all(wait_for);
         self
@@ -2053,13 +2086,13 @@ pub struct CommandQueueWaitSemaphoresKhr {
 }
 
 impl CommandQueueWaitSemaphoresKhr {
-    /// Sets `payloads`.
+    /// A value for each semaphore. By default there are none, which is right for binary semaphores.
     pub fn payloads(mut self, payloads: &[u64]) -> Self {
         self.payloads = payloads.to_vec();
         self
     }
 
-    /// Sets the events that must end before the command starts.
+    /// Events that must end before the command starts. By default there are none.
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
         self.wait_for = share_all(wait_for);
         self
@@ -2075,13 +2108,13 @@ pub struct CommandQueueSignalSemaphoresKhr {
 }
 
 impl CommandQueueSignalSemaphoresKhr {
-    /// Sets `payloads`.
+    /// A value for each semaphore. By default there are none, which is right for binary semaphores.
     pub fn payloads(mut self, payloads: &[u64]) -> Self {
         self.payloads = payloads.to_vec();
         self
     }
 
-    /// Sets the events that must end before the command starts.
+    /// Events that must end before the command starts. By default there are none.
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
         self.wait_for = share_all(wait_for);
         self
@@ -2097,13 +2130,13 @@ pub struct CommandQueueSvmMemcpyArm {
 }
 
 impl CommandQueueSvmMemcpyArm {
-    /// Sets `size` in bytes, which is otherwise all there is.
+    /// How many bytes to copy. By default the size of the source.
     pub fn size(mut self, size: usize) -> Self {
         self.size = Some(size as u64);
         self
     }
 
-    /// Sets the events that must end before the command starts.
+    /// Events that must end before the command starts. By default there are none.
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
         self.wait_for = share_all(wait_for);
         self
@@ -2119,13 +2152,13 @@ pub struct CommandQueueSvmReadArm {
 }
 
 impl CommandQueueSvmReadArm {
-    /// Sets `size` in bytes, which is otherwise all there is.
+    /// How many bytes to read. By default the size of the host memory.
     pub fn size(mut self, size: usize) -> Self {
         self.size = Some(size as u64);
         self
     }
 
-    /// Sets the events that must end before the command starts.
+    /// Events that must end before the command starts. By default there are none.
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
         self.wait_for = share_all(wait_for);
         self
@@ -2141,13 +2174,13 @@ pub struct CommandQueueSvmWriteArm {
 }
 
 impl CommandQueueSvmWriteArm {
-    /// Sets `size` in bytes, which is otherwise all there is.
+    /// How many bytes to write. By default the size of the host memory.
     pub fn size(mut self, size: usize) -> Self {
         self.size = Some(size as u64);
         self
     }
 
-    /// Sets the events that must end before the command starts.
+    /// Events that must end before the command starts. By default there are none.
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
         self.wait_for = share_all(wait_for);
         self
@@ -2163,13 +2196,13 @@ pub struct CommandQueueSvmMemFillArm {
 }
 
 impl CommandQueueSvmMemFillArm {
-    /// Sets `size` in bytes, which is otherwise all there is.
+    /// How many bytes to fill. By default all of the memory.
     pub fn size(mut self, size: usize) -> Self {
         self.size = Some(size as u64);
         self
     }
 
-    /// Sets the events that must end before the command starts.
+    /// Events that must end before the command starts. By default there are none.
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
         self.wait_for = share_all(wait_for);
         self
@@ -2185,13 +2218,13 @@ pub struct CommandQueueMemFillIntel {
 }
 
 impl CommandQueueMemFillIntel {
-    /// Sets `size` in bytes, which is otherwise all there is.
+    /// How many bytes to fill. By default all of the memory.
     pub fn size(mut self, size: usize) -> Self {
         self.size = Some(size as u64);
         self
     }
 
-    /// Sets the events that must end before the command starts.
+    /// Events that must end before the command starts. By default there are none.
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
         self.wait_for = share_all(wait_for);
         self
@@ -2207,13 +2240,13 @@ pub struct CommandQueueMemcpyIntel {
 }
 
 impl CommandQueueMemcpyIntel {
-    /// Sets `size` in bytes, which is otherwise all there is.
+    /// How many bytes to copy. By default the size of the source.
     pub fn size(mut self, size: usize) -> Self {
         self.size = Some(size as u64);
         self
     }
 
-    /// Sets the events that must end before the command starts.
+    /// Events that must end before the command starts. By default there are none.
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
         self.wait_for = share_all(wait_for);
         self
@@ -2229,13 +2262,13 @@ pub struct CommandQueueMemReadIntel {
 }
 
 impl CommandQueueMemReadIntel {
-    /// Sets `size` in bytes, which is otherwise all there is.
+    /// How many bytes to read. By default the size of the host memory.
     pub fn size(mut self, size: usize) -> Self {
         self.size = Some(size as u64);
         self
     }
 
-    /// Sets the events that must end before the command starts.
+    /// Events that must end before the command starts. By default there are none.
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
         self.wait_for = share_all(wait_for);
         self
@@ -2251,13 +2284,13 @@ pub struct CommandQueueMemWriteIntel {
 }
 
 impl CommandQueueMemWriteIntel {
-    /// Sets `size` in bytes, which is otherwise all there is.
+    /// How many bytes to write. By default the size of the host memory.
     pub fn size(mut self, size: usize) -> Self {
         self.size = Some(size as u64);
         self
     }
 
-    /// Sets the events that must end before the command starts.
+    /// Events that must end before the command starts. By default there are none.
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
         self.wait_for = share_all(wait_for);
         self
@@ -2273,13 +2306,13 @@ pub struct CommandQueueMemAdviseIntel {
 }
 
 impl CommandQueueMemAdviseIntel {
-    /// Sets `size` in bytes, which is otherwise all there is.
+    /// How many bytes the hint is about. By default all of the memory.
     pub fn size(mut self, size: usize) -> Self {
         self.size = Some(size as u64);
         self
     }
 
-    /// Sets the events that must end before the command starts.
+    /// Events that must end before the command starts. By default there are none.
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
         self.wait_for = share_all(wait_for);
         self
@@ -2296,19 +2329,20 @@ pub struct CommandQueueMigrateMemIntel {
 }
 
 impl CommandQueueMigrateMemIntel {
-    /// Sets `size` in bytes, which is otherwise all there is.
+    /// How many bytes to move. By default all of the memory.
     pub fn size(mut self, size: usize) -> Self {
         self.size = Some(size as u64);
         self
     }
 
-    /// Sets `flags`.
+    /// Whether to move the memory to the host, and whether its contents may be dropped. By default
+    /// it moves to the queue's device with its contents.
     pub fn flags(mut self, flags: MemMigrationFlags) -> Self {
         self.flags = flags;
         self
     }
 
-    /// Sets the events that must end before the command starts.
+    /// Events that must end before the command starts. By default there are none.
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
         self.wait_for = share_all(wait_for);
         self
@@ -2324,13 +2358,13 @@ pub struct CommandQueueMemsetIntel {
 }
 
 impl CommandQueueMemsetIntel {
-    /// Sets `size` in bytes, which is otherwise all there is.
+    /// How many bytes to fill. By default all of the memory.
     pub fn size(mut self, size: usize) -> Self {
         self.size = Some(size as u64);
         self
     }
 
-    /// Sets the events that must end before the command starts.
+    /// Events that must end before the command starts. By default there are none.
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
         self.wait_for = share_all(wait_for);
         self
@@ -2346,13 +2380,13 @@ pub struct CommandQueueReadHostPipeIntel {
 }
 
 impl CommandQueueReadHostPipeIntel {
-    /// Sets `size` in bytes, which is otherwise all there is.
+    /// How many bytes to transfer. By default the size of the host memory.
     pub fn size(mut self, size: usize) -> Self {
         self.size = Some(size as u64);
         self
     }
 
-    /// Sets the events that must end before the command starts.
+    /// Events that must end before the command starts. By default there are none.
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
         self.wait_for = share_all(wait_for);
         self
@@ -2368,13 +2402,13 @@ pub struct CommandQueueWriteHostPipeIntel {
 }
 
 impl CommandQueueWriteHostPipeIntel {
-    /// Sets `size` in bytes, which is otherwise all there is.
+    /// How many bytes to transfer. By default the size of the host memory.
     pub fn size(mut self, size: usize) -> Self {
         self.size = Some(size as u64);
         self
     }
 
-    /// Sets the events that must end before the command starts.
+    /// Events that must end before the command starts. By default there are none.
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
         self.wait_for = share_all(wait_for);
         self
@@ -2389,7 +2423,7 @@ pub struct CommandQueueAcquireGlObjects {
 }
 
 impl CommandQueueAcquireGlObjects {
-    /// Sets the events that must end before the command starts.
+    /// Events that must end before the command starts. By default there are none.
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
         self.wait_for = share_all(wait_for);
         self
@@ -2404,7 +2438,7 @@ pub struct CommandQueueReleaseGlObjects {
 }
 
 impl CommandQueueReleaseGlObjects {
-    /// Sets the events that must end before the command starts.
+    /// Events that must end before the command starts. By default there are none.
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
         self.wait_for = share_all(wait_for);
         self
@@ -2419,7 +2453,7 @@ pub struct CommandQueueAcquireEglObjectsKhr {
 }
 
 impl CommandQueueAcquireEglObjectsKhr {
-    /// Sets the events that must end before the command starts.
+    /// Events that must end before the command starts. By default there are none.
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
         self.wait_for = share_all(wait_for);
         self
@@ -2434,7 +2468,7 @@ pub struct CommandQueueReleaseEglObjectsKhr {
 }
 
 impl CommandQueueReleaseEglObjectsKhr {
-    /// Sets the events that must end before the command starts.
+    /// Events that must end before the command starts. By default there are none.
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
         self.wait_for = share_all(wait_for);
         self
@@ -2449,7 +2483,7 @@ pub struct BufferCreateSubBuffer {
 }
 
 impl BufferCreateSubBuffer {
-    /// Sets `flags`.
+    /// How kernels and the host may access the part. By default as they may access the whole.
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
@@ -2466,19 +2500,19 @@ pub struct ProgramBuild {
 }
 
 impl ProgramBuild {
-    /// Sets `options`.
+    /// Options for the compiler, such as "-D N=4 -cl-std=CL2.0". By default there are none.
     pub fn options(mut self, options: &str) -> Self {
         self.options = options.to_owned();
         self
     }
 
-    /// Sets `devices`.
+    /// The devices to build for. By default all of the program's.
     pub fn devices(mut self, devices: &[impl AsRef<Device>]) -> Self {
         self.devices = share_all(devices);
         self
     }
 
-    /// Sets `callback`.
+    /// Called when the build has ended, also if it failed. By default the call waits for that.
     pub fn callback(mut self, callback: impl FnOnce() + Send + 'static) -> Self {
         self.callback = Some(Callback::plain(callback));
         self
@@ -2497,31 +2531,32 @@ pub struct ProgramCompile {
 }
 
 impl ProgramCompile {
-    /// Sets `options`.
+    /// Options for the compiler, such as "-D N=4 -cl-std=CL2.0". By default there are none.
     pub fn options(mut self, options: &str) -> Self {
         self.options = options.to_owned();
         self
     }
 
-    /// Sets `headers`.
+    /// Programs whose source serves as header files. By default there are none.
     pub fn headers(mut self, headers: &[impl AsRef<Program>]) -> Self {
         self.headers = share_all(headers);
         self
     }
 
-    /// Sets `header_names`.
+    /// The name by which the source includes each header. By default there are none.
     pub fn header_names(mut self, header_names: &[impl AsRef<str>]) -> Self {
         self.header_names = header_names.iter().map(|item| item.as_ref().to_owned()).collect();
         self
     }
 
-    /// Sets `devices`.
+    /// The devices to compile for. By default all of the program's.
     pub fn devices(mut self, devices: &[impl AsRef<Device>]) -> Self {
         self.devices = share_all(devices);
         self
     }
 
-    /// Sets `callback`.
+    /// Called when the compilation has ended, also if it failed. By default the call waits for
+    /// that.
     pub fn callback(mut self, callback: impl FnOnce() + Send + 'static) -> Self {
         self.callback = Some(Callback::plain(callback));
         self
@@ -2536,7 +2571,7 @@ pub struct ProgramGetBuildInfo {
 }
 
 impl ProgramGetBuildInfo {
-    /// Sets `device`.
+    /// The device whose build is meant. By default the first device of the context.
     pub fn device(mut self, device: &Device) -> Self {
         self.device = Owner::handle(device).clone();
         self
@@ -2551,7 +2586,7 @@ pub struct ProgramBuildStatus {
 }
 
 impl ProgramBuildStatus {
-    /// Sets `device`.
+    /// The device whose build is meant. By default the first device of the context.
     pub fn device(mut self, device: &Device) -> Self {
         self.device = Owner::handle(device).clone();
         self
@@ -2566,7 +2601,7 @@ pub struct ProgramBuildOptions {
 }
 
 impl ProgramBuildOptions {
-    /// Sets `device`.
+    /// The device whose build is meant. By default the first device of the context.
     pub fn device(mut self, device: &Device) -> Self {
         self.device = Owner::handle(device).clone();
         self
@@ -2581,7 +2616,7 @@ pub struct ProgramBuildLog {
 }
 
 impl ProgramBuildLog {
-    /// Sets `device`.
+    /// The device whose build is meant. By default the first device of the context.
     pub fn device(mut self, device: &Device) -> Self {
         self.device = Owner::handle(device).clone();
         self
@@ -2596,7 +2631,7 @@ pub struct ProgramBinaryType {
 }
 
 impl ProgramBinaryType {
-    /// Sets `device`.
+    /// The device whose build is meant. By default the first device of the context.
     pub fn device(mut self, device: &Device) -> Self {
         self.device = Owner::handle(device).clone();
         self
@@ -2611,7 +2646,7 @@ pub struct ProgramBuildGlobalVariableTotalSize {
 }
 
 impl ProgramBuildGlobalVariableTotalSize {
-    /// Sets `device`.
+    /// The device whose build is meant. By default the first device of the context.
     pub fn device(mut self, device: &Device) -> Self {
         self.device = Owner::handle(device).clone();
         self
@@ -2626,7 +2661,7 @@ pub struct KernelGetWorkGroupInfo {
 }
 
 impl KernelGetWorkGroupInfo {
-    /// Sets `device`.
+    /// The device that would run the kernel. By default the first device of the context.
     pub fn device(mut self, device: &Device) -> Self {
         self.device = Owner::handle(device).clone();
         self
@@ -2641,7 +2676,7 @@ pub struct KernelWorkGroupSize {
 }
 
 impl KernelWorkGroupSize {
-    /// Sets `device`.
+    /// The device that would run the kernel. By default the first device of the context.
     pub fn device(mut self, device: &Device) -> Self {
         self.device = Owner::handle(device).clone();
         self
@@ -2656,7 +2691,7 @@ pub struct KernelCompileWorkGroupSize {
 }
 
 impl KernelCompileWorkGroupSize {
-    /// Sets `device`.
+    /// The device that would run the kernel. By default the first device of the context.
     pub fn device(mut self, device: &Device) -> Self {
         self.device = Owner::handle(device).clone();
         self
@@ -2671,7 +2706,7 @@ pub struct KernelLocalMemSize {
 }
 
 impl KernelLocalMemSize {
-    /// Sets `device`.
+    /// The device that would run the kernel. By default the first device of the context.
     pub fn device(mut self, device: &Device) -> Self {
         self.device = Owner::handle(device).clone();
         self
@@ -2686,7 +2721,7 @@ pub struct KernelPreferredWorkGroupSizeMultiple {
 }
 
 impl KernelPreferredWorkGroupSizeMultiple {
-    /// Sets `device`.
+    /// The device that would run the kernel. By default the first device of the context.
     pub fn device(mut self, device: &Device) -> Self {
         self.device = Owner::handle(device).clone();
         self
@@ -2701,7 +2736,7 @@ pub struct KernelPrivateMemSize {
 }
 
 impl KernelPrivateMemSize {
-    /// Sets `device`.
+    /// The device that would run the kernel. By default the first device of the context.
     pub fn device(mut self, device: &Device) -> Self {
         self.device = Owner::handle(device).clone();
         self
@@ -2716,7 +2751,7 @@ pub struct KernelGlobalWorkSize {
 }
 
 impl KernelGlobalWorkSize {
-    /// Sets `device`.
+    /// The device that would run the kernel. By default the first device of the context.
     pub fn device(mut self, device: &Device) -> Self {
         self.device = Owner::handle(device).clone();
         self
@@ -2731,7 +2766,7 @@ pub struct KernelSpillMemSizeIntel {
 }
 
 impl KernelSpillMemSizeIntel {
-    /// Sets `device`.
+    /// The device that would run the kernel. By default the first device of the context.
     pub fn device(mut self, device: &Device) -> Self {
         self.device = Owner::handle(device).clone();
         self
@@ -2747,13 +2782,14 @@ pub struct KernelGetSubGroupInfo {
 }
 
 impl KernelGetSubGroupInfo {
-    /// Sets `device`.
+    /// The device that would run the kernel. By default the first device of the context.
     pub fn device(mut self, device: &Device) -> Self {
         self.device = Owner::handle(device).clone();
         self
     }
 
-    /// Sets `input`.
+    /// The work-group size in each dimension, or the number of sub-groups, if the query depends on
+    /// one. By default it is empty.
     pub fn input(mut self, input: &[usize]) -> Self {
         self.input = input.to_vec();
         self
@@ -2769,13 +2805,14 @@ pub struct KernelMaxSubGroupSizeForNdrange {
 }
 
 impl KernelMaxSubGroupSizeForNdrange {
-    /// Sets `device`.
+    /// The device that would run the kernel. By default the first device of the context.
     pub fn device(mut self, device: &Device) -> Self {
         self.device = Owner::handle(device).clone();
         self
     }
 
-    /// Sets `input`.
+    /// The work-group size in each dimension, or the number of sub-groups, if the query depends on
+    /// one. By default it is empty.
     pub fn input(mut self, input: &[usize]) -> Self {
         self.input = input.to_vec();
         self
@@ -2791,13 +2828,14 @@ pub struct KernelSubGroupCountForNdrange {
 }
 
 impl KernelSubGroupCountForNdrange {
-    /// Sets `device`.
+    /// The device that would run the kernel. By default the first device of the context.
     pub fn device(mut self, device: &Device) -> Self {
         self.device = Owner::handle(device).clone();
         self
     }
 
-    /// Sets `input`.
+    /// The work-group size in each dimension, or the number of sub-groups, if the query depends on
+    /// one. By default it is empty.
     pub fn input(mut self, input: &[usize]) -> Self {
         self.input = input.to_vec();
         self
@@ -2813,13 +2851,14 @@ pub struct KernelLocalSizeForSubGroupCount {
 }
 
 impl KernelLocalSizeForSubGroupCount {
-    /// Sets `device`.
+    /// The device that would run the kernel. By default the first device of the context.
     pub fn device(mut self, device: &Device) -> Self {
         self.device = Owner::handle(device).clone();
         self
     }
 
-    /// Sets `input`.
+    /// The work-group size in each dimension, or the number of sub-groups, if the query depends on
+    /// one. By default it is empty.
     pub fn input(mut self, input: &[usize]) -> Self {
         self.input = input.to_vec();
         self
@@ -2835,13 +2874,14 @@ pub struct KernelMaxNumSubGroups {
 }
 
 impl KernelMaxNumSubGroups {
-    /// Sets `device`.
+    /// The device that would run the kernel. By default the first device of the context.
     pub fn device(mut self, device: &Device) -> Self {
         self.device = Owner::handle(device).clone();
         self
     }
 
-    /// Sets `input`.
+    /// The work-group size in each dimension, or the number of sub-groups, if the query depends on
+    /// one. By default it is empty.
     pub fn input(mut self, input: &[usize]) -> Self {
         self.input = input.to_vec();
         self
@@ -2857,13 +2897,14 @@ pub struct KernelCompileNumSubGroups {
 }
 
 impl KernelCompileNumSubGroups {
-    /// Sets `device`.
+    /// The device that would run the kernel. By default the first device of the context.
     pub fn device(mut self, device: &Device) -> Self {
         self.device = Owner::handle(device).clone();
         self
     }
 
-    /// Sets `input`.
+    /// The work-group size in each dimension, or the number of sub-groups, if the query depends on
+    /// one. By default it is empty.
     pub fn input(mut self, input: &[usize]) -> Self {
         self.input = input.to_vec();
         self
@@ -2879,13 +2920,14 @@ pub struct KernelCompileSubGroupSizeIntel {
 }
 
 impl KernelCompileSubGroupSizeIntel {
-    /// Sets `device`.
+    /// The device that would run the kernel. By default the first device of the context.
     pub fn device(mut self, device: &Device) -> Self {
         self.device = Owner::handle(device).clone();
         self
     }
 
-    /// Sets `input`.
+    /// The work-group size in each dimension, or the number of sub-groups, if the query depends on
+    /// one. By default it is empty.
     pub fn input(mut self, input: &[usize]) -> Self {
         self.input = input.to_vec();
         self
@@ -2900,7 +2942,8 @@ pub struct KernelGetSubGroupInfoKhr {
 }
 
 impl KernelGetSubGroupInfoKhr {
-    /// Sets `input`.
+    /// The work-group size in each dimension, or the number of sub-groups, if the query depends on
+    /// one. By default it is empty.
     pub fn input(mut self, input: &[usize]) -> Self {
         self.input = input.to_vec();
         self
@@ -2915,7 +2958,8 @@ pub struct KernelMaxSubGroupSizeForNdrangeKhr {
 }
 
 impl KernelMaxSubGroupSizeForNdrangeKhr {
-    /// Sets `input`.
+    /// The work-group size in each dimension, or the number of sub-groups, if the query depends on
+    /// one. By default it is empty.
     pub fn input(mut self, input: &[usize]) -> Self {
         self.input = input.to_vec();
         self
@@ -2930,7 +2974,8 @@ pub struct KernelSubGroupCountForNdrangeKhr {
 }
 
 impl KernelSubGroupCountForNdrangeKhr {
-    /// Sets `input`.
+    /// The work-group size in each dimension, or the number of sub-groups, if the query depends on
+    /// one. By default it is empty.
     pub fn input(mut self, input: &[usize]) -> Self {
         self.input = input.to_vec();
         self
@@ -2945,7 +2990,7 @@ pub struct EventSetCallback {
 }
 
 impl EventSetCallback {
-    /// Sets `status`.
+    /// The status to wait for: submitted, running or complete. By default complete.
     pub fn status(mut self, status: ExecutionStatus) -> Self {
         self.status = status;
         self
@@ -2960,7 +3005,7 @@ pub struct HostMemoryAllocate {
 }
 
 impl HostMemoryAllocate {
-    /// Sets `alignment`.
+    /// The alignment in bytes, which is a power of two. By default that of a page.
     pub fn alignment(mut self, alignment: usize) -> Self {
         self.alignment = alignment;
         self
@@ -2975,7 +3020,7 @@ pub struct SvmMemorySlice {
 }
 
 impl SvmMemorySlice {
-    /// Sets `size` in bytes, which is otherwise all there is.
+    /// The size of the part in bytes. By default all from the offset on.
     pub fn size(mut self, size: usize) -> Self {
         self.size = Some(size as u64);
         self
@@ -2990,7 +3035,7 @@ pub struct CommandBufferKhrNew {
 }
 
 impl CommandBufferKhrNew {
-    /// Sets `properties`.
+    /// Settings of the recording. By default there are none.
     pub fn properties(mut self, properties: &CommandBufferPropertiesKhr) -> Self {
         self.properties = properties.clone();
         self
@@ -3006,13 +3051,14 @@ pub struct CommandBufferKhrEnqueue {
 }
 
 impl CommandBufferKhrEnqueue {
-    /// Sets `queues`.
+    /// A compatible queue for each one that the commands were recorded for. By default those queues
+    /// themselves.
     pub fn queues(mut self, queues: &[impl AsRef<CommandQueue>]) -> Self {
         self.queues = share_all(queues);
         self
     }
 
-    /// Sets the events that must end before the command starts.
+    /// Events that must end before the command starts. By default there are none.
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
         self.wait_for = share_all(wait_for);
         self
@@ -3029,19 +3075,20 @@ pub struct CommandBufferKhrBarrier {
 }
 
 impl CommandBufferKhrBarrier {
-    /// Sets `queue`.
+    /// Which of the recording's queues runs the command. By default its only one.
     pub fn queue(mut self, queue: &CommandQueue) -> Self {
         self.queue = Owner::handle(queue).clone();
         self
     }
 
-    /// Sets `properties`.
+    /// Settings of the recorded command. By default there are none.
     pub fn properties(mut self, properties: &CommandPropertiesKhr) -> Self {
         self.properties = properties.clone();
         self
     }
 
-    /// Sets `after`.
+    /// The commands to wait for, each given by the number that was returned when it was recorded.
+    /// By default all earlier commands.
     pub fn after(mut self, after: &[u32]) -> Self {
         self.after = after.to_vec();
         self
@@ -3061,37 +3108,38 @@ pub struct CommandBufferKhrCopyBuffer {
 }
 
 impl CommandBufferKhrCopyBuffer {
-    /// Sets `queue`.
+    /// Which of the recording's queues runs the command. By default its only one.
     pub fn queue(mut self, queue: &CommandQueue) -> Self {
         self.queue = Owner::handle(queue).clone();
         self
     }
 
-    /// Sets `properties`.
+    /// Settings of the recorded command. By default there are none.
     pub fn properties(mut self, properties: &CommandPropertiesKhr) -> Self {
         self.properties = properties.clone();
         self
     }
 
-    /// Sets `src_offset`.
+    /// Where to start in the source buffer, in bytes. By default 0.
     pub fn src_offset(mut self, src_offset: usize) -> Self {
         self.src_offset = src_offset;
         self
     }
 
-    /// Sets `dst_offset`.
+    /// Where to start in the destination buffer, in bytes. By default 0.
     pub fn dst_offset(mut self, dst_offset: usize) -> Self {
         self.dst_offset = dst_offset;
         self
     }
 
-    /// Sets `size` in bytes, which is otherwise all there is.
+    /// How many bytes to copy. By default all of the source from its offset on.
     pub fn size(mut self, size: usize) -> Self {
         self.size = Some(size as u64);
         self
     }
 
-    /// Sets `after`.
+    /// Earlier commands of this recording that must end first, each given by the number that was
+    /// returned when it was recorded. By default there are none.
     pub fn after(mut self, after: &[u32]) -> Self {
         self.after = after.to_vec();
         self
@@ -3114,55 +3162,58 @@ pub struct CommandBufferKhrCopyBufferRect {
 }
 
 impl CommandBufferKhrCopyBufferRect {
-    /// Sets `queue`.
+    /// Which of the recording's queues runs the command. By default its only one.
     pub fn queue(mut self, queue: &CommandQueue) -> Self {
         self.queue = Owner::handle(queue).clone();
         self
     }
 
-    /// Sets `properties`.
+    /// Settings of the recorded command. By default there are none.
     pub fn properties(mut self, properties: &CommandPropertiesKhr) -> Self {
         self.properties = properties.clone();
         self
     }
 
-    /// Sets `src_origin`.
+    /// Where the box starts in the source, as offsets in bytes, rows and slices. By default 0.
     pub fn src_origin(mut self, src_origin: &[usize]) -> Self {
         self.src_origin = src_origin.to_vec();
         self
     }
 
-    /// Sets `dst_origin`.
+    /// Where the box starts in the destination, as offsets in bytes, rows and slices. By default 0.
     pub fn dst_origin(mut self, dst_origin: &[usize]) -> Self {
         self.dst_origin = dst_origin.to_vec();
         self
     }
 
-    /// Sets `src_row_pitch`.
+    /// The bytes from one row of the source to the next. By default the box's width.
     pub fn src_row_pitch(mut self, src_row_pitch: usize) -> Self {
         self.src_row_pitch = src_row_pitch;
         self
     }
 
-    /// Sets `src_slice_pitch`.
+    /// The bytes from one slice of the source to the next. By default the row pitch times the box's
+    /// height.
     pub fn src_slice_pitch(mut self, src_slice_pitch: usize) -> Self {
         self.src_slice_pitch = src_slice_pitch;
         self
     }
 
-    /// Sets `dst_row_pitch`.
+    /// The bytes from one row of the destination to the next. By default the box's width.
     pub fn dst_row_pitch(mut self, dst_row_pitch: usize) -> Self {
         self.dst_row_pitch = dst_row_pitch;
         self
     }
 
-    /// Sets `dst_slice_pitch`.
+    /// The bytes from one slice of the destination to the next. By default the row pitch times the
+    /// box's height.
     pub fn dst_slice_pitch(mut self, dst_slice_pitch: usize) -> Self {
         self.dst_slice_pitch = dst_slice_pitch;
         self
     }
 
-    /// Sets `after`.
+    /// Earlier commands of this recording that must end first, each given by the number that was
+    /// returned when it was recorded. By default there are none.
     pub fn after(mut self, after: &[u32]) -> Self {
         self.after = after.to_vec();
         self
@@ -3182,37 +3233,38 @@ pub struct CommandBufferKhrCopyBufferToImage {
 }
 
 impl CommandBufferKhrCopyBufferToImage {
-    /// Sets `queue`.
+    /// Which of the recording's queues runs the command. By default its only one.
     pub fn queue(mut self, queue: &CommandQueue) -> Self {
         self.queue = Owner::handle(queue).clone();
         self
     }
 
-    /// Sets `properties`.
+    /// Settings of the recorded command. By default there are none.
     pub fn properties(mut self, properties: &CommandPropertiesKhr) -> Self {
         self.properties = properties.clone();
         self
     }
 
-    /// Sets `src_offset`.
+    /// Where to start in the source buffer, in bytes. By default 0.
     pub fn src_offset(mut self, src_offset: usize) -> Self {
         self.src_offset = src_offset;
         self
     }
 
-    /// Sets `dst_origin`.
+    /// The first pixel of the destination, as x, y and z. By default 0.
     pub fn dst_origin(mut self, dst_origin: &[usize]) -> Self {
         self.dst_origin = dst_origin.to_vec();
         self
     }
 
-    /// Sets `region`.
+    /// The width, height and depth in pixels. By default all of the image from its origin on.
     pub fn region(mut self, region: &[usize]) -> Self {
         self.region = region.to_vec();
         self
     }
 
-    /// Sets `after`.
+    /// Earlier commands of this recording that must end first, each given by the number that was
+    /// returned when it was recorded. By default there are none.
     pub fn after(mut self, after: &[u32]) -> Self {
         self.after = after.to_vec();
         self
@@ -3232,37 +3284,38 @@ pub struct CommandBufferKhrCopyImage {
 }
 
 impl CommandBufferKhrCopyImage {
-    /// Sets `queue`.
+    /// Which of the recording's queues runs the command. By default its only one.
     pub fn queue(mut self, queue: &CommandQueue) -> Self {
         self.queue = Owner::handle(queue).clone();
         self
     }
 
-    /// Sets `properties`.
+    /// Settings of the recorded command. By default there are none.
     pub fn properties(mut self, properties: &CommandPropertiesKhr) -> Self {
         self.properties = properties.clone();
         self
     }
 
-    /// Sets `src_origin`.
+    /// The first pixel of the source, as x, y and z. By default 0.
     pub fn src_origin(mut self, src_origin: &[usize]) -> Self {
         self.src_origin = src_origin.to_vec();
         self
     }
 
-    /// Sets `dst_origin`.
+    /// The first pixel of the destination, as x, y and z. By default 0.
     pub fn dst_origin(mut self, dst_origin: &[usize]) -> Self {
         self.dst_origin = dst_origin.to_vec();
         self
     }
 
-    /// Sets `region`.
+    /// The width, height and depth in pixels. By default all of the source from its origin on.
     pub fn region(mut self, region: &[usize]) -> Self {
         self.region = region.to_vec();
         self
     }
 
-    /// Sets `after`.
+    /// Earlier commands of this recording that must end first, each given by the number that was
+    /// returned when it was recorded. By default there are none.
     pub fn after(mut self, after: &[u32]) -> Self {
         self.after = after.to_vec();
         self
@@ -3282,37 +3335,38 @@ pub struct CommandBufferKhrCopyImageToBuffer {
 }
 
 impl CommandBufferKhrCopyImageToBuffer {
-    /// Sets `queue`.
+    /// Which of the recording's queues runs the command. By default its only one.
     pub fn queue(mut self, queue: &CommandQueue) -> Self {
         self.queue = Owner::handle(queue).clone();
         self
     }
 
-    /// Sets `properties`.
+    /// Settings of the recorded command. By default there are none.
     pub fn properties(mut self, properties: &CommandPropertiesKhr) -> Self {
         self.properties = properties.clone();
         self
     }
 
-    /// Sets `src_origin`.
+    /// The first pixel of the source, as x, y and z. By default 0.
     pub fn src_origin(mut self, src_origin: &[usize]) -> Self {
         self.src_origin = src_origin.to_vec();
         self
     }
 
-    /// Sets `region`.
+    /// The width, height and depth in pixels. By default all of the source from its origin on.
     pub fn region(mut self, region: &[usize]) -> Self {
         self.region = region.to_vec();
         self
     }
 
-    /// Sets `dst_offset`.
+    /// Where to start in the destination buffer, in bytes. By default 0.
     pub fn dst_offset(mut self, dst_offset: usize) -> Self {
         self.dst_offset = dst_offset;
         self
     }
 
-    /// Sets `after`.
+    /// Earlier commands of this recording that must end first, each given by the number that was
+    /// returned when it was recorded. By default there are none.
     pub fn after(mut self, after: &[u32]) -> Self {
         self.after = after.to_vec();
         self
@@ -3331,31 +3385,32 @@ pub struct CommandBufferKhrFillBuffer {
 }
 
 impl CommandBufferKhrFillBuffer {
-    /// Sets `queue`.
+    /// Which of the recording's queues runs the command. By default its only one.
     pub fn queue(mut self, queue: &CommandQueue) -> Self {
         self.queue = Owner::handle(queue).clone();
         self
     }
 
-    /// Sets `properties`.
+    /// Settings of the recorded command. By default there are none.
     pub fn properties(mut self, properties: &CommandPropertiesKhr) -> Self {
         self.properties = properties.clone();
         self
     }
 
-    /// Sets `offset`.
+    /// Where to start in the buffer, in bytes. By default 0.
     pub fn offset(mut self, offset: usize) -> Self {
         self.offset = offset;
         self
     }
 
-    /// Sets `size` in bytes, which is otherwise all there is.
+    /// How many bytes to fill. By default all from the offset on.
     pub fn size(mut self, size: usize) -> Self {
         self.size = Some(size as u64);
         self
     }
 
-    /// Sets `after`.
+    /// Earlier commands of this recording that must end first, each given by the number that was
+    /// returned when it was recorded. By default there are none.
     pub fn after(mut self, after: &[u32]) -> Self {
         self.after = after.to_vec();
         self
@@ -3374,31 +3429,33 @@ pub struct CommandBufferKhrFillImage {
 }
 
 impl CommandBufferKhrFillImage {
-    /// Sets `queue`.
+    /// Which of the recording's queues runs the command. By default its only one.
     pub fn queue(mut self, queue: &CommandQueue) -> Self {
         self.queue = Owner::handle(queue).clone();
         self
     }
 
-    /// Sets `properties`.
+    /// Settings of the recorded command. By default there are none.
     pub fn properties(mut self, properties: &CommandPropertiesKhr) -> Self {
         self.properties = properties.clone();
         self
     }
 
-    /// Sets `origin`.
+    /// The first pixel, as x, y and z. In an image array, the layer follows the last coordinate. By
+    /// default 0.
     pub fn origin(mut self, origin: &[usize]) -> Self {
         self.origin = origin.to_vec();
         self
     }
 
-    /// Sets `region`.
+    /// The width, height and depth in pixels. By default all from the origin on.
     pub fn region(mut self, region: &[usize]) -> Self {
         self.region = region.to_vec();
         self
     }
 
-    /// Sets `after`.
+    /// Earlier commands of this recording that must end first, each given by the number that was
+    /// returned when it was recorded. By default there are none.
     pub fn after(mut self, after: &[u32]) -> Self {
         self.after = after.to_vec();
         self
@@ -3417,31 +3474,33 @@ pub struct CommandBufferKhrNdRangeKernel {
 }
 
 impl CommandBufferKhrNdRangeKernel {
-    /// Sets `queue`.
+    /// Which of the recording's queues runs the command. By default its only one.
     pub fn queue(mut self, queue: &CommandQueue) -> Self {
         self.queue = Owner::handle(queue).clone();
         self
     }
 
-    /// Sets `properties`.
+    /// Settings of the recorded command. By default there are none.
     pub fn properties(mut self, properties: &CommandPropertiesKhr) -> Self {
         self.properties = properties.clone();
         self
     }
 
-    /// Sets `offset`.
+    /// The global id of the first work-item, in each dimension. By default 0.
     pub fn offset(mut self, offset: &[usize]) -> Self {
         self.offset = offset.to_vec();
         self
     }
 
-    /// Sets `local_size`.
+    /// The number of work-items in a work-group, in each dimension. By default it is chosen for
+    /// you.
     pub fn local_size(mut self, local_size: &[usize]) -> Self {
         self.local_size = local_size.to_vec();
         self
     }
 
-    /// Sets `after`.
+    /// Earlier commands of this recording that must end first, each given by the number that was
+    /// returned when it was recorded. By default there are none.
     pub fn after(mut self, after: &[u32]) -> Self {
         self.after = after.to_vec();
         self
@@ -3460,31 +3519,33 @@ pub struct CommandBufferKhrMutableNdRangeKernel {
 }
 
 impl CommandBufferKhrMutableNdRangeKernel {
-    /// Sets `queue`.
+    /// Which of the recording's queues runs the command. By default its only one.
     pub fn queue(mut self, queue: &CommandQueue) -> Self {
         self.queue = Owner::handle(queue).clone();
         self
     }
 
-    /// Sets `properties`.
+    /// Settings of the recorded command. By default there are none.
     pub fn properties(mut self, properties: &CommandPropertiesKhr) -> Self {
         self.properties = properties.clone();
         self
     }
 
-    /// Sets `offset`.
+    /// The global id of the first work-item, in each dimension. By default 0.
     pub fn offset(mut self, offset: &[usize]) -> Self {
         self.offset = offset.to_vec();
         self
     }
 
-    /// Sets `local_size`.
+    /// The number of work-items in a work-group, in each dimension. By default it is chosen for
+    /// you.
     pub fn local_size(mut self, local_size: &[usize]) -> Self {
         self.local_size = local_size.to_vec();
         self
     }
 
-    /// Sets `after`.
+    /// Earlier commands of this recording that must end first, each given by the number that was
+    /// returned when it was recorded. By default there are none.
     pub fn after(mut self, after: &[u32]) -> Self {
         self.after = after.to_vec();
         self
@@ -3502,25 +3563,26 @@ pub struct CommandBufferKhrSvmMemcpy {
 }
 
 impl CommandBufferKhrSvmMemcpy {
-    /// Sets `queue`.
+    /// Which of the recording's queues runs the command. By default its only one.
     pub fn queue(mut self, queue: &CommandQueue) -> Self {
         self.queue = Owner::handle(queue).clone();
         self
     }
 
-    /// Sets `properties`.
+    /// Settings of the recorded command. By default there are none.
     pub fn properties(mut self, properties: &CommandPropertiesKhr) -> Self {
         self.properties = properties.clone();
         self
     }
 
-    /// Sets `size` in bytes, which is otherwise all there is.
+    /// How many bytes to copy. By default the size of the source.
     pub fn size(mut self, size: usize) -> Self {
         self.size = Some(size as u64);
         self
     }
 
-    /// Sets `after`.
+    /// Earlier commands of this recording that must end first, each given by the number that was
+    /// returned when it was recorded. By default there are none.
     pub fn after(mut self, after: &[u32]) -> Self {
         self.after = after.to_vec();
         self
@@ -3538,25 +3600,26 @@ pub struct CommandBufferKhrSvmMemFill {
 }
 
 impl CommandBufferKhrSvmMemFill {
-    /// Sets `queue`.
+    /// Which of the recording's queues runs the command. By default its only one.
     pub fn queue(mut self, queue: &CommandQueue) -> Self {
         self.queue = Owner::handle(queue).clone();
         self
     }
 
-    /// Sets `properties`.
+    /// Settings of the recorded command. By default there are none.
     pub fn properties(mut self, properties: &CommandPropertiesKhr) -> Self {
         self.properties = properties.clone();
         self
     }
 
-    /// Sets `size` in bytes, which is otherwise all there is.
+    /// How many bytes to fill. By default all of the memory.
     pub fn size(mut self, size: usize) -> Self {
         self.size = Some(size as u64);
         self
     }
 
-    /// Sets `after`.
+    /// Earlier commands of this recording that must end first, each given by the number that was
+    /// returned when it was recorded. By default there are none.
     pub fn after(mut self, after: &[u32]) -> Self {
         self.after = after.to_vec();
         self
@@ -3571,7 +3634,7 @@ pub struct SemaphoreKhrReimportSyncFd {
 }
 
 impl SemaphoreKhrReimportSyncFd {
-    /// Sets `properties`.
+    /// Reserved for later extensions. By default there are none.
     pub fn properties(mut self, properties: &SemaphoreReimportPropertiesKhr) -> Self {
         self.properties = properties.clone();
         self

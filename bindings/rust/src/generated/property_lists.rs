@@ -14,22 +14,30 @@ property_list! {
 }
 
 impl CommandBufferPropertiesKhr {
+    /// How the recording may be used, such as whether it can be changed later.
+    ///
     /// `CL_COMMAND_BUFFER_FLAGS_KHR`, if it is set.
     pub fn flags(&self) -> Option<CommandBufferFlagsKhr> {
         self.0.words(0x1293)?.pop()
     }
 
+    /// How the recording may be used, such as whether it can be changed later.
+    ///
     /// Sets `CL_COMMAND_BUFFER_FLAGS_KHR`.
     #[doc(alias = "CL_COMMAND_BUFFER_FLAGS_KHR")]
     pub fn with_flags(self, value: CommandBufferFlagsKhr) -> Self {
         Self(self.0.with_words::<CommandBufferFlagsKhr>(0x1293, &[value]))
     }
 
+    /// Promises about later changes to recorded launches, which let the driver optimize.
+    ///
     /// `CL_COMMAND_BUFFER_MUTABLE_DISPATCH_ASSERTS_KHR`, if it is set.
     pub fn mutable_dispatch_asserts(&self) -> Option<MutableDispatchAssertsKhr> {
         self.0.words(0x12B7)?.pop()
     }
 
+    /// Promises about later changes to recorded launches, which let the driver optimize.
+    ///
     /// Sets `CL_COMMAND_BUFFER_MUTABLE_DISPATCH_ASSERTS_KHR`.
     #[doc(alias = "CL_COMMAND_BUFFER_MUTABLE_DISPATCH_ASSERTS_KHR")]
     pub fn with_mutable_dispatch_asserts(self, value: MutableDispatchAssertsKhr) -> Self {
@@ -48,22 +56,30 @@ property_list! {
 }
 
 impl CommandPropertiesKhr {
+    /// The parts of the launch that may be changed later.
+    ///
     /// `CL_MUTABLE_DISPATCH_UPDATABLE_FIELDS_KHR`, if it is set.
     pub fn mutable_dispatch_updatable_fields(&self) -> Option<MutableDispatchFieldsKhr> {
         self.0.words(0x12B1)?.pop()
     }
 
+    /// The parts of the launch that may be changed later.
+    ///
     /// Sets `CL_MUTABLE_DISPATCH_UPDATABLE_FIELDS_KHR`.
     #[doc(alias = "CL_MUTABLE_DISPATCH_UPDATABLE_FIELDS_KHR")]
     pub fn with_mutable_dispatch_updatable_fields(self, value: MutableDispatchFieldsKhr) -> Self {
         Self(self.0.with_words::<MutableDispatchFieldsKhr>(0x12B1, &[value]))
     }
 
+    /// Promises about later changes to recorded launches, which let the driver optimize.
+    ///
     /// `CL_MUTABLE_DISPATCH_ASSERTS_KHR`, if it is set.
     pub fn mutable_dispatch_asserts(&self) -> Option<MutableDispatchAssertsKhr> {
         self.0.words(0x12B8)?.pop()
     }
 
+    /// Promises about later changes to recorded launches, which let the driver optimize.
+    ///
     /// Sets `CL_MUTABLE_DISPATCH_ASSERTS_KHR`.
     #[doc(alias = "CL_MUTABLE_DISPATCH_ASSERTS_KHR")]
     pub fn with_mutable_dispatch_asserts(self, value: MutableDispatchAssertsKhr) -> Self {
@@ -92,55 +108,77 @@ property_list! {
 }
 
 impl ContextProperties {
+    /// The platform of the context. By default that of its devices.
+    ///
     /// `CL_CONTEXT_PLATFORM`, if it is set.
     pub fn platform(&self) -> Option<Platform> {
         self.0.objects(0x1084)?.pop()
     }
 
+    /// The platform of the context. By default that of its devices.
+    ///
     /// Sets `CL_CONTEXT_PLATFORM`.
     #[doc(alias = "CL_CONTEXT_PLATFORM")]
     pub fn with_platform(self, value: &Platform) -> Self {
         Self(self.0.with_objects::<Platform>(0x1084, &[value]))
     }
 
+    /// Whether the program, and not the driver, synchronizes the memory that it shares with a
+    /// graphics API. By default the driver does.
+    ///
     /// `CL_CONTEXT_INTEROP_USER_SYNC`, if it is set.
     pub fn interop_user_sync(&self) -> Option<bool> {
         self.0.words(0x1085)?.pop()
     }
 
+    /// Whether the program, and not the driver, synchronizes the memory that it shares with a
+    /// graphics API. By default the driver does.
+    ///
     /// Sets `CL_CONTEXT_INTEROP_USER_SYNC`.
     #[doc(alias = "CL_CONTEXT_INTEROP_USER_SYNC")]
     pub fn with_interop_user_sync(self, value: bool) -> Self {
         Self(self.0.with_words::<bool>(0x1085, &[value]))
     }
 
+    /// Whether local and private memory are cleared before a kernel runs.
+    ///
     /// `CL_CONTEXT_MEMORY_INITIALIZE_KHR`, if it is set.
     pub fn memory_initialize_khr(&self) -> Option<ContextMemoryInitializeKhr> {
         self.0.words(0x2030)?.pop()
     }
 
+    /// Whether local and private memory are cleared before a kernel runs.
+    ///
     /// Sets `CL_CONTEXT_MEMORY_INITIALIZE_KHR`.
     #[doc(alias = "CL_CONTEXT_MEMORY_INITIALIZE_KHR")]
     pub fn with_memory_initialize_khr(self, value: ContextMemoryInitializeKhr) -> Self {
         Self(self.0.with_words::<ContextMemoryInitializeKhr>(0x2030, &[value]))
     }
 
+    /// Whether the context can be terminated. By default it can't.
+    ///
     /// `CL_CONTEXT_TERMINATE_KHR`, if it is set.
     pub fn terminate_khr(&self) -> Option<bool> {
         self.0.words(0x2032)?.pop()
     }
 
+    /// Whether the context can be terminated. By default it can't.
+    ///
     /// Sets `CL_CONTEXT_TERMINATE_KHR`.
     #[doc(alias = "CL_CONTEXT_TERMINATE_KHR")]
     pub fn with_terminate_khr(self, value: bool) -> Self {
         Self(self.0.with_words::<bool>(0x2032, &[value]))
     }
 
+    /// The OpenGL context to share objects with.
+    ///
     /// `CL_GL_CONTEXT_KHR`, if it is set.
     pub fn gl_context_khr(&self) -> Option<*mut c_void> {
         self.0.words(0x2008)?.pop()
     }
 
+    /// The OpenGL context to share objects with.
+    ///
     /// Sets `CL_GL_CONTEXT_KHR`.
     ///
     /// # Safety
@@ -152,11 +190,15 @@ impl ContextProperties {
         Self(self.0.with_words::<*mut c_void>(0x2008, &[value]))
     }
 
+    /// The EGLDisplay of the OpenGL context.
+    ///
     /// `CL_EGL_DISPLAY_KHR`, if it is set.
     pub fn egl_display_khr(&self) -> Option<*mut c_void> {
         self.0.words(0x2009)?.pop()
     }
 
+    /// The EGLDisplay of the OpenGL context.
+    ///
     /// Sets `CL_EGL_DISPLAY_KHR`.
     ///
     /// # Safety
@@ -168,11 +210,15 @@ impl ContextProperties {
         Self(self.0.with_words::<*mut c_void>(0x2009, &[value]))
     }
 
+    /// The X11 Display of the OpenGL context.
+    ///
     /// `CL_GLX_DISPLAY_KHR`, if it is set.
     pub fn glx_display_khr(&self) -> Option<*mut c_void> {
         self.0.words(0x200A)?.pop()
     }
 
+    /// The X11 Display of the OpenGL context.
+    ///
     /// Sets `CL_GLX_DISPLAY_KHR`.
     ///
     /// # Safety
@@ -184,11 +230,15 @@ impl ContextProperties {
         Self(self.0.with_words::<*mut c_void>(0x200A, &[value]))
     }
 
+    /// The Windows device context of the OpenGL context.
+    ///
     /// `CL_WGL_HDC_KHR`, if it is set.
     pub fn wgl_hdc_khr(&self) -> Option<*mut c_void> {
         self.0.words(0x200B)?.pop()
     }
 
+    /// The Windows device context of the OpenGL context.
+    ///
     /// Sets `CL_WGL_HDC_KHR`.
     ///
     /// # Safety
@@ -200,11 +250,15 @@ impl ContextProperties {
         Self(self.0.with_words::<*mut c_void>(0x200B, &[value]))
     }
 
+    /// The macOS share group of the OpenGL context.
+    ///
     /// `CL_CGL_SHAREGROUP_KHR`, if it is set.
     pub fn cgl_sharegroup_khr(&self) -> Option<*mut c_void> {
         self.0.words(0x200C)?.pop()
     }
 
+    /// The macOS share group of the OpenGL context.
+    ///
     /// Sets `CL_CGL_SHAREGROUP_KHR`.
     ///
     /// # Safety
@@ -216,11 +270,15 @@ impl ContextProperties {
         Self(self.0.with_words::<*mut c_void>(0x200C, &[value]))
     }
 
+    /// The address of a C function that receives what kernels print.
+    ///
     /// `CL_PRINTF_CALLBACK_ARM`, if it is set.
     pub fn printf_callback_arm(&self) -> Option<*mut c_void> {
         self.0.words(0x40B0)?.pop()
     }
 
+    /// The address of a C function that receives what kernels print.
+    ///
     /// Sets `CL_PRINTF_CALLBACK_ARM`.
     ///
     /// # Safety
@@ -232,22 +290,30 @@ impl ContextProperties {
         Self(self.0.with_words::<*mut c_void>(0x40B0, &[value]))
     }
 
+    /// The size of the buffer for what kernels print, in bytes.
+    ///
     /// `CL_PRINTF_BUFFERSIZE_ARM`, if it is set.
     pub fn printf_buffersize_arm(&self) -> Option<usize> {
         self.0.words(0x40B1)?.pop()
     }
 
+    /// The size of the buffer for what kernels print, in bytes.
+    ///
     /// Sets `CL_PRINTF_BUFFERSIZE_ARM`.
     #[doc(alias = "CL_PRINTF_BUFFERSIZE_ARM")]
     pub fn with_printf_buffersize_arm(self, value: usize) -> Self {
         Self(self.0.with_words::<usize>(0x40B1, &[value]))
     }
 
+    /// The kinds of performance hint to send to the context's callback.
+    ///
     /// `CL_CONTEXT_SHOW_DIAGNOSTICS_INTEL`, if it is set.
     pub fn show_diagnostics_intel(&self) -> Option<DiagnosticVerboseLevelIntel> {
         self.0.words(0x4106)?.pop()
     }
 
+    /// The kinds of performance hint to send to the context's callback.
+    ///
     /// Sets `CL_CONTEXT_SHOW_DIAGNOSTICS_INTEL`.
     #[doc(alias = "CL_CONTEXT_SHOW_DIAGNOSTICS_INTEL")]
     pub fn with_show_diagnostics_intel(self, value: DiagnosticVerboseLevelIntel) -> Self {
@@ -268,44 +334,62 @@ property_list! {
 }
 
 impl DevicePartition {
+    /// Makes as many sub-devices as possible, each with this many compute units.
+    ///
     /// `CL_DEVICE_PARTITION_EQUALLY`, if it is set.
     pub fn equally(&self) -> Option<u32> {
         self.0.words(0x1086)?.pop()
     }
 
+    /// Makes as many sub-devices as possible, each with this many compute units.
+    ///
     /// Sets `CL_DEVICE_PARTITION_EQUALLY`.
     #[doc(alias = "CL_DEVICE_PARTITION_EQUALLY")]
     pub fn with_equally(self, value: u32) -> Self {
         Self(self.0.with_words::<u32>(0x1086, &[value]))
     }
 
+    /// Makes a sub-device for each number, with that many compute units.
+    ///
     /// `CL_DEVICE_PARTITION_BY_COUNTS`, if it is set.
     pub fn by_counts(&self) -> Option<Vec<u32>> {
         self.0.words(0x1087)
     }
 
+    /// Makes a sub-device for each number, with that many compute units.
+    ///
     /// Sets `CL_DEVICE_PARTITION_BY_COUNTS`.
     #[doc(alias = "CL_DEVICE_PARTITION_BY_COUNTS")]
     pub fn with_by_counts(self, value: &[u32]) -> Self {
         Self(self.0.with_words::<u32>(0x1087, value))
     }
 
+    /// Makes a sub-device for each group of compute units that shares a NUMA node or a level of
+    /// cache.
+    ///
     /// `CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN`, if it is set.
     pub fn by_affinity_domain(&self) -> Option<DeviceAffinityDomain> {
         self.0.words(0x1088)?.pop()
     }
 
+    /// Makes a sub-device for each group of compute units that shares a NUMA node or a level of
+    /// cache.
+    ///
     /// Sets `CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN`.
     #[doc(alias = "CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN")]
     pub fn with_by_affinity_domain(self, value: DeviceAffinityDomain) -> Self {
         Self(self.0.with_words::<DeviceAffinityDomain>(0x1088, &[value]))
     }
 
+    /// Makes one sub-device from the compute units with these numbers, counted from 0.
+    ///
     /// `CL_DEVICE_PARTITION_BY_NAMES_INTEL`, if it is set.
     pub fn by_names_intel(&self) -> Option<Vec<u32>> {
         self.0.words(0x4052)
     }
 
+    /// Makes one sub-device from the compute units with these numbers, counted from 0.
+    ///
     /// Sets `CL_DEVICE_PARTITION_BY_NAMES_INTEL`.
     #[doc(alias = "CL_DEVICE_PARTITION_BY_NAMES_INTEL")]
     pub fn with_by_names_intel(self, value: &[u32]) -> Self {
@@ -326,44 +410,62 @@ property_list! {
 }
 
 impl DevicePartitionExt {
+    /// Makes as many sub-devices as possible, each with this many compute units.
+    ///
     /// `CL_DEVICE_PARTITION_EQUALLY_EXT`, if it is set.
     pub fn equally(&self) -> Option<u32> {
         self.0.words(0x4050)?.pop()
     }
 
+    /// Makes as many sub-devices as possible, each with this many compute units.
+    ///
     /// Sets `CL_DEVICE_PARTITION_EQUALLY_EXT`.
     #[doc(alias = "CL_DEVICE_PARTITION_EQUALLY_EXT")]
     pub fn with_equally(self, value: u32) -> Self {
         Self(self.0.with_words::<u32>(0x4050, &[value]))
     }
 
+    /// Makes a sub-device for each number, with that many compute units.
+    ///
     /// `CL_DEVICE_PARTITION_BY_COUNTS_EXT`, if it is set.
     pub fn by_counts(&self) -> Option<Vec<u32>> {
         self.0.words(0x4051)
     }
 
+    /// Makes a sub-device for each number, with that many compute units.
+    ///
     /// Sets `CL_DEVICE_PARTITION_BY_COUNTS_EXT`.
     #[doc(alias = "CL_DEVICE_PARTITION_BY_COUNTS_EXT")]
     pub fn with_by_counts(self, value: &[u32]) -> Self {
         Self(self.0.with_words::<u32>(0x4051, value))
     }
 
+    /// Makes one sub-device from the compute units with these numbers, counted from 0.
+    ///
     /// `CL_DEVICE_PARTITION_BY_NAMES_EXT`, if it is set.
     pub fn by_names(&self) -> Option<Vec<u32>> {
         self.0.words(0x4052)
     }
 
+    /// Makes one sub-device from the compute units with these numbers, counted from 0.
+    ///
     /// Sets `CL_DEVICE_PARTITION_BY_NAMES_EXT`.
     #[doc(alias = "CL_DEVICE_PARTITION_BY_NAMES_EXT")]
     pub fn with_by_names(self, value: &[u32]) -> Self {
         Self(self.0.with_words::<u32>(0x4052, value))
     }
 
+    /// Makes a sub-device for each group of compute units that shares a NUMA node or a level of
+    /// cache.
+    ///
     /// `CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN_EXT`, if it is set.
     pub fn by_affinity_domain(&self) -> Option<u64> {
         self.0.words(0x4053)?.pop()
     }
 
+    /// Makes a sub-device for each group of compute units that shares a NUMA node or a level of
+    /// cache.
+    ///
     /// Sets `CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN_EXT`.
     #[doc(alias = "CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN_EXT")]
     pub fn with_by_affinity_domain(self, value: u64) -> Self {
@@ -381,11 +483,15 @@ property_list! {
 }
 
 impl EglImagePropertiesKhr {
+    /// The plane of a planar YUV image to use, counted from 0.
+    ///
     /// `CL_EGL_YUV_PLANE_INTEL`, if it is set.
     pub fn yuv_plane_intel(&self) -> Option<u32> {
         self.0.words(0x4107)?.pop()
     }
 
+    /// The plane of a planar YUV image to use, counted from 0.
+    ///
     /// Sets `CL_EGL_YUV_PLANE_INTEL`.
     #[doc(alias = "CL_EGL_YUV_PLANE_INTEL")]
     pub fn with_yuv_plane_intel(self, value: u32) -> Self {
@@ -407,55 +513,75 @@ property_list! {
 }
 
 impl ImportPropertiesArm {
+    /// The kind of memory to import. By default ordinary host memory.
+    ///
     /// `CL_IMPORT_TYPE_ARM`, if it is set.
     pub fn r#type(&self) -> Option<isize> {
         self.0.words(0x40B2)?.pop()
     }
 
+    /// The kind of memory to import. By default ordinary host memory.
+    ///
     /// Sets `CL_IMPORT_TYPE_ARM`.
     #[doc(alias = "CL_IMPORT_TYPE_ARM")]
     pub fn with_type(self, value: isize) -> Self {
         Self(self.0.with_words::<isize>(0x40B2, &[value]))
     }
 
+    /// Whether the imported memory is protected memory.
+    ///
     /// `CL_IMPORT_TYPE_PROTECTED_ARM`, if it is set.
     pub fn type_protected(&self) -> Option<bool> {
         self.0.words(0x40B5)?.pop()
     }
 
+    /// Whether the imported memory is protected memory.
+    ///
     /// Sets `CL_IMPORT_TYPE_PROTECTED_ARM`.
     #[doc(alias = "CL_IMPORT_TYPE_PROTECTED_ARM")]
     pub fn with_type_protected(self, value: bool) -> Self {
         Self(self.0.with_words::<bool>(0x40B5, &[value]))
     }
 
+    /// Whether the driver keeps an imported dma-buf consistent with what the host sees.
+    ///
     /// `CL_IMPORT_DMA_BUF_DATA_CONSISTENCY_WITH_HOST_ARM`, if it is set.
     pub fn dma_buf_data_consistency_with_host(&self) -> Option<bool> {
         self.0.words(0x41E3)?.pop()
     }
 
+    /// Whether the driver keeps an imported dma-buf consistent with what the host sees.
+    ///
     /// Sets `CL_IMPORT_DMA_BUF_DATA_CONSISTENCY_WITH_HOST_ARM`.
     #[doc(alias = "CL_IMPORT_DMA_BUF_DATA_CONSISTENCY_WITH_HOST_ARM")]
     pub fn with_dma_buf_data_consistency_with_host(self, value: bool) -> Self {
         Self(self.0.with_words::<bool>(0x41E3, &[value]))
     }
 
+    /// The plane of the hardware buffer to import.
+    ///
     /// `CL_IMPORT_ANDROID_HARDWARE_BUFFER_PLANE_INDEX_ARM`, if it is set.
     pub fn android_hardware_buffer_plane_index(&self) -> Option<u32> {
         self.0.words(0x41EF)?.pop()
     }
 
+    /// The plane of the hardware buffer to import.
+    ///
     /// Sets `CL_IMPORT_ANDROID_HARDWARE_BUFFER_PLANE_INDEX_ARM`.
     #[doc(alias = "CL_IMPORT_ANDROID_HARDWARE_BUFFER_PLANE_INDEX_ARM")]
     pub fn with_android_hardware_buffer_plane_index(self, value: u32) -> Self {
         Self(self.0.with_words::<u32>(0x41EF, &[value]))
     }
 
+    /// The layer of the hardware buffer to import.
+    ///
     /// `CL_IMPORT_ANDROID_HARDWARE_BUFFER_LAYER_INDEX_ARM`, if it is set.
     pub fn android_hardware_buffer_layer_index(&self) -> Option<u32> {
         self.0.words(0x41F0)?.pop()
     }
 
+    /// The layer of the hardware buffer to import.
+    ///
     /// Sets `CL_IMPORT_ANDROID_HARDWARE_BUFFER_LAYER_INDEX_ARM`.
     #[doc(alias = "CL_IMPORT_ANDROID_HARDWARE_BUFFER_LAYER_INDEX_ARM")]
     pub fn with_android_hardware_buffer_layer_index(self, value: u32) -> Self {
@@ -482,22 +608,30 @@ property_list! {
 }
 
 impl MemProperties {
+    /// The devices that may use the object. By default those of the context.
+    ///
     /// `CL_MEM_DEVICE_HANDLE_LIST_KHR`, if it is set.
     pub fn device_handle_list_khr(&self) -> Option<Vec<Device>> {
         self.0.objects(0x2051)
     }
 
+    /// The devices that may use the object. By default those of the context.
+    ///
     /// Sets `CL_MEM_DEVICE_HANDLE_LIST_KHR`.
     #[doc(alias = "CL_MEM_DEVICE_HANDLE_LIST_KHR")]
     pub fn with_device_handle_list_khr(self, value: &[impl AsRef<Device>]) -> Self {
         Self(self.0.with_objects::<Device>(0x2051, value))
     }
 
+    /// A file descriptor, exported by another API, of the object to import.
+    ///
     /// `CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR`, if it is set.
     pub fn external_memory_handle_opaque_fd_khr(&self) -> Option<*mut c_void> {
         self.0.words(0x2060)?.pop()
     }
 
+    /// A file descriptor, exported by another API, of the object to import.
+    ///
     /// Sets `CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR`.
     ///
     /// # Safety
@@ -509,11 +643,15 @@ impl MemProperties {
         Self(self.0.with_words::<*mut c_void>(0x2060, &[value]))
     }
 
+    /// The file descriptor of a Linux dma-buf to import.
+    ///
     /// `CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR`, if it is set.
     pub fn external_memory_handle_dma_buf_khr(&self) -> Option<*mut c_void> {
         self.0.words(0x2067)?.pop()
     }
 
+    /// The file descriptor of a Linux dma-buf to import.
+    ///
     /// Sets `CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR`.
     ///
     /// # Safety
@@ -525,11 +663,15 @@ impl MemProperties {
         Self(self.0.with_words::<*mut c_void>(0x2067, &[value]))
     }
 
+    /// A Windows NT handle of the object to import.
+    ///
     /// `CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_KHR`, if it is set.
     pub fn external_memory_handle_opaque_win32_khr(&self) -> Option<*mut c_void> {
         self.0.words(0x2061)?.pop()
     }
 
+    /// A Windows NT handle of the object to import.
+    ///
     /// Sets `CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_KHR`.
     ///
     /// # Safety
@@ -541,11 +683,15 @@ impl MemProperties {
         Self(self.0.with_words::<*mut c_void>(0x2061, &[value]))
     }
 
+    /// A Windows global share handle of the object to import.
+    ///
     /// `CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_KMT_KHR`, if it is set.
     pub fn external_memory_handle_opaque_win32_kmt_khr(&self) -> Option<*mut c_void> {
         self.0.words(0x2062)?.pop()
     }
 
+    /// A Windows global share handle of the object to import.
+    ///
     /// Sets `CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_KMT_KHR`.
     ///
     /// # Safety
@@ -557,11 +703,15 @@ impl MemProperties {
         Self(self.0.with_words::<*mut c_void>(0x2062, &[value]))
     }
 
+    /// The address of the Windows name, in UTF-16, of the object to import.
+    ///
     /// `CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_NAME_KHR`, if it is set.
     pub fn external_memory_handle_opaque_win32_name_khr(&self) -> Option<*mut c_void> {
         self.0.words(0x2069)?.pop()
     }
 
+    /// The address of the Windows name, in UTF-16, of the object to import.
+    ///
     /// Sets `CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_NAME_KHR`.
     ///
     /// # Safety
@@ -573,44 +723,60 @@ impl MemProperties {
         Self(self.0.with_words::<*mut c_void>(0x2069, &[value]))
     }
 
+    /// Whether the buffer gets a fixed address on each device.
+    ///
     /// `CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT`, if it is set.
     pub fn device_private_address_ext(&self) -> Option<bool> {
         self.0.words(0x5000)?.pop()
     }
 
+    /// Whether the buffer gets a fixed address on each device.
+    ///
     /// Sets `CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT`.
     #[doc(alias = "CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT")]
     pub fn with_device_private_address_ext(self, value: bool) -> Self {
         Self(self.0.with_words::<bool>(0x5000, &[value]))
     }
 
+    /// The vendor's flags for how to allocate the memory.
+    ///
     /// `CL_MEM_ALLOC_FLAGS_IMG`, if it is set.
     pub fn alloc_flags_img(&self) -> Option<u64> {
         self.0.words(0x40D7)?.pop()
     }
 
+    /// The vendor's flags for how to allocate the memory.
+    ///
     /// Sets `CL_MEM_ALLOC_FLAGS_IMG`.
     #[doc(alias = "CL_MEM_ALLOC_FLAGS_IMG")]
     pub fn with_alloc_flags_img(self, value: u64) -> Self {
         Self(self.0.with_words::<u64>(0x40D7, &[value]))
     }
 
+    /// Whether the memory bypasses the device's cache.
+    ///
     /// `CL_MEM_LOCALLY_UNCACHED_RESOURCE_INTEL`, if it is set.
     pub fn locally_uncached_resource_intel(&self) -> Option<bool> {
         self.0.words(0x4218)?.pop()
     }
 
+    /// Whether the memory bypasses the device's cache.
+    ///
     /// Sets `CL_MEM_LOCALLY_UNCACHED_RESOURCE_INTEL`.
     #[doc(alias = "CL_MEM_LOCALLY_UNCACHED_RESOURCE_INTEL")]
     pub fn with_locally_uncached_resource_intel(self, value: bool) -> Self {
         Self(self.0.with_words::<bool>(0x4218, &[value]))
     }
 
+    /// The device whose memory should hold the object.
+    ///
     /// `CL_MEM_DEVICE_ID_INTEL`, if it is set.
     pub fn device_id_intel(&self) -> Option<Device> {
         self.0.objects(0x4219)?.pop()
     }
 
+    /// The device whose memory should hold the object.
+    ///
     /// Sets `CL_MEM_DEVICE_ID_INTEL`.
     #[doc(alias = "CL_MEM_DEVICE_ID_INTEL")]
     pub fn with_device_id_intel(self, value: &Device) -> Self {
@@ -630,33 +796,45 @@ property_list! {
 }
 
 impl MemPropertiesIntel {
+    /// The vendor's flags for how to allocate the memory.
+    ///
     /// `CL_MEM_ALLOC_FLAGS_INTEL`, if it is set.
     pub fn alloc_flags(&self) -> Option<MemAllocFlagsIntel> {
         self.0.words(0x4195)?.pop()
     }
 
+    /// The vendor's flags for how to allocate the memory.
+    ///
     /// Sets `CL_MEM_ALLOC_FLAGS_INTEL`.
     #[doc(alias = "CL_MEM_ALLOC_FLAGS_INTEL")]
     pub fn with_alloc_flags(self, value: MemAllocFlagsIntel) -> Self {
         Self(self.0.with_words::<MemAllocFlagsIntel>(0x4195, &[value]))
     }
 
+    /// The number of the device's global memory to allocate in.
+    ///
     /// `CL_MEM_ALLOC_BUFFER_LOCATION_INTEL`, if it is set.
     pub fn alloc_buffer_location(&self) -> Option<u32> {
         self.0.words(0x419E)?.pop()
     }
 
+    /// The number of the device's global memory to allocate in.
+    ///
     /// Sets `CL_MEM_ALLOC_BUFFER_LOCATION_INTEL`.
     #[doc(alias = "CL_MEM_ALLOC_BUFFER_LOCATION_INTEL")]
     pub fn with_alloc_buffer_location(self, value: u32) -> Self {
         Self(self.0.with_words::<u32>(0x419E, &[value]))
     }
 
+    /// The number of the memory channel to allocate in.
+    ///
     /// `CL_MEM_CHANNEL_INTEL`, if it is set.
     pub fn channel(&self) -> Option<u32> {
         self.0.words(0x4213)?.pop()
     }
 
+    /// The number of the memory channel to allocate in.
+    ///
     /// Sets `CL_MEM_CHANNEL_INTEL`.
     #[doc(alias = "CL_MEM_CHANNEL_INTEL")]
     pub fn with_channel(self, value: u32) -> Self {
@@ -691,110 +869,152 @@ property_list! {
 }
 
 impl QueueProperties {
+    /// Whether the queue times its commands, runs them out of order, or is an on-device queue. By
+    /// default it does none of these.
+    ///
     /// `CL_QUEUE_PROPERTIES`, if it is set.
     pub fn properties(&self) -> Option<CommandQueueProperties> {
         self.0.words(0x1093)?.pop()
     }
 
+    /// Whether the queue times its commands, runs them out of order, or is an on-device queue. By
+    /// default it does none of these.
+    ///
     /// Sets `CL_QUEUE_PROPERTIES`.
     #[doc(alias = "CL_QUEUE_PROPERTIES")]
     pub fn with_properties(self, value: CommandQueueProperties) -> Self {
         Self(self.0.with_words::<CommandQueueProperties>(0x1093, &[value]))
     }
 
+    /// The size of an on-device queue, in bytes. By default the device's preferred size.
+    ///
     /// `CL_QUEUE_SIZE`, if it is set.
     pub fn size(&self) -> Option<u32> {
         self.0.words(0x1094)?.pop()
     }
 
+    /// The size of an on-device queue, in bytes. By default the device's preferred size.
+    ///
     /// Sets `CL_QUEUE_SIZE`.
     #[doc(alias = "CL_QUEUE_SIZE")]
     pub fn with_size(self, value: u32) -> Self {
         Self(self.0.with_words::<u32>(0x1094, &[value]))
     }
 
+    /// A hint of how urgent the queue's commands are. By default medium.
+    ///
     /// `CL_QUEUE_PRIORITY_KHR`, if it is set.
     pub fn priority_khr(&self) -> Option<QueuePriorityKhr> {
         self.0.words(0x1096)?.pop()
     }
 
+    /// A hint of how urgent the queue's commands are. By default medium.
+    ///
     /// Sets `CL_QUEUE_PRIORITY_KHR`.
     #[doc(alias = "CL_QUEUE_PRIORITY_KHR")]
     pub fn with_priority_khr(self, value: QueuePriorityKhr) -> Self {
         Self(self.0.with_words::<QueuePriorityKhr>(0x1096, &[value]))
     }
 
+    /// A hint of how far to favor speed over saving energy. By default medium.
+    ///
     /// `CL_QUEUE_THROTTLE_KHR`, if it is set.
     pub fn throttle_khr(&self) -> Option<QueueThrottleKhr> {
         self.0.words(0x1097)?.pop()
     }
 
+    /// A hint of how far to favor speed over saving energy. By default medium.
+    ///
     /// Sets `CL_QUEUE_THROTTLE_KHR`.
     #[doc(alias = "CL_QUEUE_THROTTLE_KHR")]
     pub fn with_throttle_khr(self, value: QueueThrottleKhr) -> Self {
         Self(self.0.with_words::<QueueThrottleKhr>(0x1097, &[value]))
     }
 
+    /// The number of the hardware job slot that runs the queue's commands.
+    ///
     /// `CL_QUEUE_JOB_SLOT_ARM`, if it is set.
     pub fn job_slot_arm(&self) -> Option<u32> {
         self.0.words(0x41E1)?.pop()
     }
 
+    /// The number of the hardware job slot that runs the queue's commands.
+    ///
     /// Sets `CL_QUEUE_JOB_SLOT_ARM`.
     #[doc(alias = "CL_QUEUE_JOB_SLOT_ARM")]
     pub fn with_job_slot_arm(self, value: u32) -> Self {
         Self(self.0.with_words::<u32>(0x41E1, &[value]))
     }
 
+    /// Whether launches are gathered and sent to the device together.
+    ///
     /// `CL_QUEUE_KERNEL_BATCHING_ARM`, if it is set.
     pub fn kernel_batching_arm(&self) -> Option<bool> {
         self.0.words(0x41E7)?.pop()
     }
 
+    /// Whether launches are gathered and sent to the device together.
+    ///
     /// Sets `CL_QUEUE_KERNEL_BATCHING_ARM`.
     #[doc(alias = "CL_QUEUE_KERNEL_BATCHING_ARM")]
     pub fn with_kernel_batching_arm(self, value: bool) -> Self {
         Self(self.0.with_words::<bool>(0x41E7, &[value]))
     }
 
+    /// Whether a flush does its work on another thread.
+    ///
     /// `CL_QUEUE_DEFERRED_FLUSH_ARM`, if it is set.
     pub fn deferred_flush_arm(&self) -> Option<bool> {
         self.0.words(0x41EC)?.pop()
     }
 
+    /// Whether a flush does its work on another thread.
+    ///
     /// Sets `CL_QUEUE_DEFERRED_FLUSH_ARM`.
     #[doc(alias = "CL_QUEUE_DEFERRED_FLUSH_ARM")]
     pub fn with_deferred_flush_arm(self, value: bool) -> Self {
         Self(self.0.with_words::<bool>(0x41EC, &[value]))
     }
 
+    /// The most compute units that the queue may use.
+    ///
     /// `CL_QUEUE_COMPUTE_UNIT_LIMIT_ARM`, if it is set.
     pub fn compute_unit_limit_arm(&self) -> Option<u32> {
         self.0.words(0x41F3)?.pop()
     }
 
+    /// The most compute units that the queue may use.
+    ///
     /// Sets `CL_QUEUE_COMPUTE_UNIT_LIMIT_ARM`.
     #[doc(alias = "CL_QUEUE_COMPUTE_UNIT_LIMIT_ARM")]
     pub fn with_compute_unit_limit_arm(self, value: u32) -> Self {
         Self(self.0.with_words::<u32>(0x41F3, &[value]))
     }
 
+    /// The position of the queue's family in the device's list of families.
+    ///
     /// `CL_QUEUE_FAMILY_INTEL`, if it is set.
     pub fn family_intel(&self) -> Option<u32> {
         self.0.words(0x418C)?.pop()
     }
 
+    /// The position of the queue's family in the device's list of families.
+    ///
     /// Sets `CL_QUEUE_FAMILY_INTEL`.
     #[doc(alias = "CL_QUEUE_FAMILY_INTEL")]
     pub fn with_family_intel(self, value: u32) -> Self {
         Self(self.0.with_words::<u32>(0x418C, &[value]))
     }
 
+    /// The position of the queue in its family, counted from 0.
+    ///
     /// `CL_QUEUE_INDEX_INTEL`, if it is set.
     pub fn index_intel(&self) -> Option<u32> {
         self.0.words(0x418D)?.pop()
     }
 
+    /// The position of the queue in its family, counted from 0.
+    ///
     /// Sets `CL_QUEUE_INDEX_INTEL`.
     #[doc(alias = "CL_QUEUE_INDEX_INTEL")]
     pub fn with_index_intel(self, value: u32) -> Self {
@@ -817,66 +1037,94 @@ property_list! {
 }
 
 impl SamplerProperties {
+    /// Whether coordinates run from 0 to 1 across the image, and not in pixels. By default they do.
+    ///
     /// `CL_SAMPLER_NORMALIZED_COORDS`, if it is set.
     pub fn normalized_coords(&self) -> Option<bool> {
         self.0.words(0x1152)?.pop()
     }
 
+    /// Whether coordinates run from 0 to 1 across the image, and not in pixels. By default they do.
+    ///
     /// Sets `CL_SAMPLER_NORMALIZED_COORDS`.
     #[doc(alias = "CL_SAMPLER_NORMALIZED_COORDS")]
     pub fn with_normalized_coords(self, value: bool) -> Self {
         Self(self.0.with_words::<bool>(0x1152, &[value]))
     }
 
+    /// What a read outside the image gives. By default the border color.
+    ///
     /// `CL_SAMPLER_ADDRESSING_MODE`, if it is set.
     pub fn addressing_mode(&self) -> Option<AddressingMode> {
         self.0.words(0x1153)?.pop()
     }
 
+    /// What a read outside the image gives. By default the border color.
+    ///
     /// Sets `CL_SAMPLER_ADDRESSING_MODE`.
     #[doc(alias = "CL_SAMPLER_ADDRESSING_MODE")]
     pub fn with_addressing_mode(self, value: AddressingMode) -> Self {
         Self(self.0.with_words::<AddressingMode>(0x1153, &[value]))
     }
 
+    /// Whether a read takes the nearest pixel, or blends the neighboring ones. By default the
+    /// nearest.
+    ///
     /// `CL_SAMPLER_FILTER_MODE`, if it is set.
     pub fn filter_mode(&self) -> Option<FilterMode> {
         self.0.words(0x1154)?.pop()
     }
 
+    /// Whether a read takes the nearest pixel, or blends the neighboring ones. By default the
+    /// nearest.
+    ///
     /// Sets `CL_SAMPLER_FILTER_MODE`.
     #[doc(alias = "CL_SAMPLER_FILTER_MODE")]
     pub fn with_filter_mode(self, value: FilterMode) -> Self {
         Self(self.0.with_words::<FilterMode>(0x1154, &[value]))
     }
 
+    /// Whether a read takes the nearest mip level, or blends two. By default the nearest.
+    ///
     /// `CL_SAMPLER_MIP_FILTER_MODE_KHR`, if it is set.
     pub fn mip_filter_mode_khr(&self) -> Option<FilterMode> {
         self.0.words(0x1155)?.pop()
     }
 
+    /// Whether a read takes the nearest mip level, or blends two. By default the nearest.
+    ///
     /// Sets `CL_SAMPLER_MIP_FILTER_MODE_KHR`.
     #[doc(alias = "CL_SAMPLER_MIP_FILTER_MODE_KHR")]
     pub fn with_mip_filter_mode_khr(self, value: FilterMode) -> Self {
         Self(self.0.with_words::<FilterMode>(0x1155, &[value]))
     }
 
+    /// The lowest level of detail, in mip levels, that a read may use. By default 0.
+    ///
     /// `CL_SAMPLER_LOD_MIN_KHR`, if it is set.
     pub fn lod_min_khr(&self) -> Option<f32> {
         self.0.words(0x1156)?.pop()
     }
 
+    /// The lowest level of detail, in mip levels, that a read may use. By default 0.
+    ///
     /// Sets `CL_SAMPLER_LOD_MIN_KHR`.
     #[doc(alias = "CL_SAMPLER_LOD_MIN_KHR")]
     pub fn with_lod_min_khr(self, value: f32) -> Self {
         Self(self.0.with_words::<f32>(0x1156, &[value]))
     }
 
+    /// The highest level of detail, in mip levels, that a read may use. By default there is no
+    /// limit.
+    ///
     /// `CL_SAMPLER_LOD_MAX_KHR`, if it is set.
     pub fn lod_max_khr(&self) -> Option<f32> {
         self.0.words(0x1157)?.pop()
     }
 
+    /// The highest level of detail, in mip levels, that a read may use. By default there is no
+    /// limit.
+    ///
     /// Sets `CL_SAMPLER_LOD_MAX_KHR`.
     #[doc(alias = "CL_SAMPLER_LOD_MAX_KHR")]
     pub fn with_lod_max_khr(self, value: f32) -> Self {
@@ -902,44 +1150,60 @@ property_list! {
 }
 
 impl SemaphorePropertiesKhr {
+    /// The type of the semaphore. This key is required.
+    ///
     /// `CL_SEMAPHORE_TYPE_KHR`, if it is set.
     pub fn r#type(&self) -> Option<SemaphoreTypeKhr> {
         self.0.words(0x203D)?.pop()
     }
 
+    /// The type of the semaphore. This key is required.
+    ///
     /// Sets `CL_SEMAPHORE_TYPE_KHR`.
     #[doc(alias = "CL_SEMAPHORE_TYPE_KHR")]
     pub fn with_type(self, value: SemaphoreTypeKhr) -> Self {
         Self(self.0.with_words::<SemaphoreTypeKhr>(0x203D, &[value]))
     }
 
+    /// The devices that may use the object. By default those of the context.
+    ///
     /// `CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR`, if it is set.
     pub fn device_handle_list(&self) -> Option<Vec<Device>> {
         self.0.objects(0x2053)
     }
 
+    /// The devices that may use the object. By default those of the context.
+    ///
     /// Sets `CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR`.
     #[doc(alias = "CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR")]
     pub fn with_device_handle_list(self, value: &[impl AsRef<Device>]) -> Self {
         Self(self.0.with_objects::<Device>(0x2053, value))
     }
 
+    /// The kinds of handle that the semaphore can be exported as.
+    ///
     /// `CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR`, if it is set.
     pub fn export_handle_types(&self) -> Option<Vec<ExternalSemaphoreHandleTypeKhr>> {
         self.0.words(0x203F)
     }
 
+    /// The kinds of handle that the semaphore can be exported as.
+    ///
     /// Sets `CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR`.
     #[doc(alias = "CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR")]
     pub fn with_export_handle_types(self, value: &[ExternalSemaphoreHandleTypeKhr]) -> Self {
         Self(self.0.with_words::<ExternalSemaphoreHandleTypeKhr>(0x203F, value))
     }
 
+    /// A file descriptor, exported by another API, of the object to import.
+    ///
     /// `CL_SEMAPHORE_HANDLE_OPAQUE_FD_KHR`, if it is set.
     pub fn handle_opaque_fd(&self) -> Option<*mut c_void> {
         self.0.words(0x2055)?.pop()
     }
 
+    /// A file descriptor, exported by another API, of the object to import.
+    ///
     /// Sets `CL_SEMAPHORE_HANDLE_OPAQUE_FD_KHR`.
     ///
     /// # Safety
@@ -951,11 +1215,15 @@ impl SemaphorePropertiesKhr {
         Self(self.0.with_words::<*mut c_void>(0x2055, &[value]))
     }
 
+    /// The file descriptor of a Linux sync file to import.
+    ///
     /// `CL_SEMAPHORE_HANDLE_SYNC_FD_KHR`, if it is set.
     pub fn handle_sync_fd(&self) -> Option<*mut c_void> {
         self.0.words(0x2058)?.pop()
     }
 
+    /// The file descriptor of a Linux sync file to import.
+    ///
     /// Sets `CL_SEMAPHORE_HANDLE_SYNC_FD_KHR`.
     ///
     /// # Safety
@@ -967,11 +1235,15 @@ impl SemaphorePropertiesKhr {
         Self(self.0.with_words::<*mut c_void>(0x2058, &[value]))
     }
 
+    /// A Windows NT handle of the object to import.
+    ///
     /// `CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_KHR`, if it is set.
     pub fn handle_opaque_win32(&self) -> Option<*mut c_void> {
         self.0.words(0x2056)?.pop()
     }
 
+    /// A Windows NT handle of the object to import.
+    ///
     /// Sets `CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_KHR`.
     ///
     /// # Safety
@@ -983,11 +1255,15 @@ impl SemaphorePropertiesKhr {
         Self(self.0.with_words::<*mut c_void>(0x2056, &[value]))
     }
 
+    /// A Windows global share handle of the object to import.
+    ///
     /// `CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_KMT_KHR`, if it is set.
     pub fn handle_opaque_win32_kmt(&self) -> Option<*mut c_void> {
         self.0.words(0x2057)?.pop()
     }
 
+    /// A Windows global share handle of the object to import.
+    ///
     /// Sets `CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_KMT_KHR`.
     ///
     /// # Safety
@@ -999,11 +1275,15 @@ impl SemaphorePropertiesKhr {
         Self(self.0.with_words::<*mut c_void>(0x2057, &[value]))
     }
 
+    /// The address of the Windows name, in UTF-16, of the object to import.
+    ///
     /// `CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_NAME_KHR`, if it is set.
     pub fn handle_opaque_win32_name(&self) -> Option<*mut c_void> {
         self.0.words(0x2068)?.pop()
     }
 
+    /// The address of the Windows name, in UTF-16, of the object to import.
+    ///
     /// Sets `CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_NAME_KHR`.
     ///
     /// # Safety
@@ -1015,11 +1295,15 @@ impl SemaphorePropertiesKhr {
         Self(self.0.with_words::<*mut c_void>(0x2068, &[value]))
     }
 
+    /// The handle of a Direct3D 12 fence to import.
+    ///
     /// `CL_SEMAPHORE_HANDLE_D3D12_FENCE_KHR`, if it is set.
     pub fn handle_d3d12_fence(&self) -> Option<*mut c_void> {
         self.0.words(0x2059)?.pop()
     }
 
+    /// The handle of a Direct3D 12 fence to import.
+    ///
     /// Sets `CL_SEMAPHORE_HANDLE_D3D12_FENCE_KHR`.
     ///
     /// # Safety

@@ -10,7 +10,10 @@ use crate::*;
 #[doc(alias = "cl_buffer_region")]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct BufferRegion {
+    /// Where the part starts in its buffer, in bytes. It must meet the device's base address
+    /// alignment, which the device reports in bits.
     pub origin: usize,
+    /// The size of the part, in bytes.
     pub size: usize,
 }
 
@@ -40,7 +43,9 @@ impl BufferRegion {
 /// A plain value, whose fields are zero by default.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct DeviceAndHostTimer {
+    /// The time of the clock that profiling uses, in nanoseconds.
     pub device_timestamp: u64,
+    /// The time of the host's clock, in nanoseconds.
     pub host_timestamp: u64,
 }
 
@@ -72,9 +77,13 @@ impl DeviceAndHostTimer {
 #[doc(alias = "cl_device_pci_bus_info_khr")]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct DevicePciBusInfoKhr {
+    /// The domain part of the PCI address.
     pub domain: u32,
+    /// The bus part of the PCI address.
     pub bus: u32,
+    /// The device part of the PCI address.
     pub device: u32,
+    /// The function part of the PCI address.
     pub function: u32,
 }
 
@@ -110,11 +119,18 @@ impl DevicePciBusInfoKhr {
 #[doc(alias = "cl_device_integer_dot_product_acceleration_properties_khr")]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct DotProductAccelerationKhr {
+    /// Whether a dot product of signed inputs is fast.
     pub signed_accelerated: bool,
+    /// Whether a dot product of unsigned inputs is fast.
     pub unsigned_accelerated: bool,
+    /// Whether a dot product of one signed and one unsigned input is fast.
     pub mixed_signedness_accelerated: bool,
+    /// Whether a dot product of signed inputs that is added with saturation is fast.
     pub accumulating_saturating_signed_accelerated: bool,
+    /// Whether a dot product of unsigned inputs that is added with saturation is fast.
     pub accumulating_saturating_unsigned_accelerated: bool,
+    /// Whether a dot product of one signed and one unsigned input that is added with saturation is
+    /// fast.
     pub accumulating_saturating_mixed_signedness_accelerated: bool,
 }
 
@@ -152,7 +168,9 @@ impl DotProductAccelerationKhr {
 /// A plain value, whose fields are zero by default.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct GlObjectInfo {
+    /// Whether the OpenGL object is a buffer, a texture or a renderbuffer.
     pub gl_object_type: GlObjectType,
+    /// The number by which OpenGL knows the object.
     pub gl_object_name: u32,
 }
 
@@ -184,15 +202,27 @@ impl GlObjectInfo {
 #[doc(alias = "cl_image_desc")]
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct ImageDesc {
+    /// Whether the image is 1D, 2D or 3D, an array, or a 1D image over a buffer.
     pub r#type: MemObjectType,
+    /// The width in pixels.
     pub width: usize,
+    /// The height in pixels. A 1D image does not use it.
     pub height: usize,
+    /// The depth in pixels. Only a 3D image uses it.
     pub depth: usize,
+    /// How many layers an image array has. Other images do not use it.
     pub array_size: usize,
+    /// The bytes from one row to the next, in the host memory or the buffer that holds the pixels.
+    /// 0 stands for rows without gaps.
     pub row_pitch: usize,
+    /// The bytes from one slice or layer to the next, in the host memory that holds the pixels. 0
+    /// stands for slices without gaps.
     pub slice_pitch: usize,
+    /// How many mip levels the image has. It is 0 without cl_khr_mipmap_image.
     pub num_mip_levels: u32,
+    /// How many samples a pixel has. It must be 0.
     pub num_samples: u32,
+    /// A buffer or an image whose memory the new image shares, or none.
     pub mem_object: Option<MemObject>,
 }
 
@@ -240,7 +270,9 @@ impl ImageDesc {
 #[doc(alias = "cl_image_format")]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct ImageFormat {
+    /// Which channels a pixel has and in what order, such as RGBA.
     pub channel_order: ChannelOrder,
+    /// How each channel is stored, such as a float or a normalized byte.
     pub channel_data_type: ChannelType,
 }
 
@@ -270,7 +302,9 @@ impl ImageFormat {
 /// A plain value, whose fields are zero by default.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct MutableNdRangeKernelKhr {
+    /// The number by which later recorded commands can wait for it.
     pub sync_point: u32,
+    /// The recorded launch.
     pub command: Option<MutableCommandKhr>,
 }
 
@@ -302,7 +336,9 @@ impl MutableNdRangeKernelKhr {
 #[doc(alias = "cl_name_version")]
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct NameVersion {
+    /// The version of the extension, language, feature or kernel.
     pub version: Version,
+    /// The name of the extension, language, feature or kernel.
     pub name: String,
 }
 
@@ -334,9 +370,13 @@ impl NameVersion {
 #[doc(alias = "cl_queue_family_properties_intel")]
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct QueueFamilyPropertiesIntel {
+    /// The properties that the family's queues may have.
     pub properties: CommandQueueProperties,
+    /// The kinds of command that the family's queues can run.
     pub capabilities: CommandQueueCapabilitiesIntel,
+    /// How many queues the family has.
     pub count: u32,
+    /// The driver's name for the family.
     pub name: String,
 }
 

@@ -625,156 +625,272 @@ typedef uint32_t clf_unified_shared_memory_type_intel;
 #define CLF_CL_MEM_TYPE_SHARED_INTEL 0x4199U
 
 /* The keys of CommandBufferPropertiesKhr */
+/** How the recording may be used, such as whether it can be changed later. */
 #define CLF_CL_COMMAND_BUFFER_FLAGS_KHR 0x1293ULL
+/** Promises about later changes to recorded launches, which let the driver optimize. */
 #define CLF_CL_COMMAND_BUFFER_MUTABLE_DISPATCH_ASSERTS_KHR 0x12b7ULL
 
 /* The keys of CommandPropertiesKhr */
+/** The parts of the launch that may be changed later. */
 #define CLF_CL_MUTABLE_DISPATCH_UPDATABLE_FIELDS_KHR 0x12b1ULL
+/** Promises about later changes to recorded launches, which let the driver optimize. */
 #define CLF_CL_MUTABLE_DISPATCH_ASSERTS_KHR 0x12b8ULL
 
 /* The keys of ContextProperties */
+/** The platform of the context. By default that of its devices. */
 #define CLF_CL_CONTEXT_PLATFORM 0x1084ULL
+/**
+ * Whether the program, and not the driver, synchronizes the memory that it shares with a
+ * graphics API. By default the driver does.
+ */
 #define CLF_CL_CONTEXT_INTEROP_USER_SYNC 0x1085ULL
+/** Whether local and private memory are cleared before a kernel runs. */
 #define CLF_CL_CONTEXT_MEMORY_INITIALIZE_KHR 0x2030ULL
+/** Whether the context can be terminated. By default it can't. */
 #define CLF_CL_CONTEXT_TERMINATE_KHR 0x2032ULL
+/** The OpenGL context to share objects with. */
 #define CLF_CL_GL_CONTEXT_KHR 0x2008ULL
+/** The EGLDisplay of the OpenGL context. */
 #define CLF_CL_EGL_DISPLAY_KHR 0x2009ULL
+/** The X11 Display of the OpenGL context. */
 #define CLF_CL_GLX_DISPLAY_KHR 0x200aULL
+/** The Windows device context of the OpenGL context. */
 #define CLF_CL_WGL_HDC_KHR 0x200bULL
+/** The macOS share group of the OpenGL context. */
 #define CLF_CL_CGL_SHAREGROUP_KHR 0x200cULL
+/** The address of a C function that receives what kernels print. */
 #define CLF_CL_PRINTF_CALLBACK_ARM 0x40b0ULL
+/** The size of the buffer for what kernels print, in bytes. */
 #define CLF_CL_PRINTF_BUFFERSIZE_ARM 0x40b1ULL
+/** The kinds of performance hint to send to the context's callback. */
 #define CLF_CL_CONTEXT_SHOW_DIAGNOSTICS_INTEL 0x4106ULL
 
 /* The keys of DevicePartition */
 
 /* The keys of DevicePartitionExt */
+/** Makes as many sub-devices as possible, each with this many compute units. */
 #define CLF_CL_DEVICE_PARTITION_EQUALLY_EXT 0x4050ULL
+/** Makes a sub-device for each number, with that many compute units. */
 #define CLF_CL_DEVICE_PARTITION_BY_COUNTS_EXT 0x4051ULL
+/** Makes one sub-device from the compute units with these numbers, counted from 0. */
 #define CLF_CL_DEVICE_PARTITION_BY_NAMES_EXT 0x4052ULL
+/**
+ * Makes a sub-device for each group of compute units that shares a NUMA node or a level of
+ * cache.
+ */
 #define CLF_CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN_EXT 0x4053ULL
 
 /* The keys of EglImagePropertiesKhr */
+/** The plane of a planar YUV image to use, counted from 0. */
 #define CLF_CL_EGL_YUV_PLANE_INTEL 0x4107ULL
 
 /* The keys of ImportPropertiesArm */
+/** The kind of memory to import. By default ordinary host memory. */
 #define CLF_CL_IMPORT_TYPE_ARM 0x40b2ULL
+/** Whether the imported memory is protected memory. */
 #define CLF_CL_IMPORT_TYPE_PROTECTED_ARM 0x40b5ULL
+/** Whether the driver keeps an imported dma-buf consistent with what the host sees. */
 #define CLF_CL_IMPORT_DMA_BUF_DATA_CONSISTENCY_WITH_HOST_ARM 0x41e3ULL
+/** The plane of the hardware buffer to import. */
 #define CLF_CL_IMPORT_ANDROID_HARDWARE_BUFFER_PLANE_INDEX_ARM 0x41efULL
+/** The layer of the hardware buffer to import. */
 #define CLF_CL_IMPORT_ANDROID_HARDWARE_BUFFER_LAYER_INDEX_ARM 0x41f0ULL
 
 /* The keys of MemProperties */
+/** The devices that may use the object. By default those of the context. */
 #define CLF_CL_MEM_DEVICE_HANDLE_LIST_KHR 0x2051ULL
+/** Whether the buffer gets a fixed address on each device. */
 #define CLF_CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT 0x5000ULL
+/** The vendor's flags for how to allocate the memory. */
 #define CLF_CL_MEM_ALLOC_FLAGS_IMG 0x40d7ULL
+/** Whether the memory bypasses the device's cache. */
 #define CLF_CL_MEM_LOCALLY_UNCACHED_RESOURCE_INTEL 0x4218ULL
+/** The device whose memory should hold the object. */
 #define CLF_CL_MEM_DEVICE_ID_INTEL 0x4219ULL
 
 /* The keys of MemPropertiesIntel */
+/** The vendor's flags for how to allocate the memory. */
 #define CLF_CL_MEM_ALLOC_FLAGS_INTEL 0x4195ULL
+/** The number of the device's global memory to allocate in. */
 #define CLF_CL_MEM_ALLOC_BUFFER_LOCATION_INTEL 0x419eULL
+/** The number of the memory channel to allocate in. */
 #define CLF_CL_MEM_CHANNEL_INTEL 0x4213ULL
 
 /* The keys of PipeProperties */
 
 /* The keys of QueueProperties */
+/**
+ * Whether the queue times its commands, runs them out of order, or is an on-device queue. By
+ * default it does none of these.
+ */
 #define CLF_CL_QUEUE_PROPERTIES 0x1093ULL
+/** The size of an on-device queue, in bytes. By default the device's preferred size. */
 #define CLF_CL_QUEUE_SIZE 0x1094ULL
+/** A hint of how urgent the queue's commands are. By default medium. */
 #define CLF_CL_QUEUE_PRIORITY_KHR 0x1096ULL
+/** A hint of how far to favor speed over saving energy. By default medium. */
 #define CLF_CL_QUEUE_THROTTLE_KHR 0x1097ULL
+/** The number of the hardware job slot that runs the queue's commands. */
 #define CLF_CL_QUEUE_JOB_SLOT_ARM 0x41e1ULL
+/** Whether launches are gathered and sent to the device together. */
 #define CLF_CL_QUEUE_KERNEL_BATCHING_ARM 0x41e7ULL
+/** Whether a flush does its work on another thread. */
 #define CLF_CL_QUEUE_DEFERRED_FLUSH_ARM 0x41ecULL
+/** The most compute units that the queue may use. */
 #define CLF_CL_QUEUE_COMPUTE_UNIT_LIMIT_ARM 0x41f3ULL
+/** The position of the queue's family in the device's list of families. */
 #define CLF_CL_QUEUE_FAMILY_INTEL 0x418cULL
+/** The position of the queue in its family, counted from 0. */
 #define CLF_CL_QUEUE_INDEX_INTEL 0x418dULL
 
 /* The keys of SamplerProperties */
+/** Whether coordinates run from 0 to 1 across the image, and not in pixels. By default they do. */
 #define CLF_CL_SAMPLER_NORMALIZED_COORDS 0x1152ULL
+/** What a read outside the image gives. By default the border color. */
 #define CLF_CL_SAMPLER_ADDRESSING_MODE 0x1153ULL
+/**
+ * Whether a read takes the nearest pixel, or blends the neighboring ones. By default the
+ * nearest.
+ */
 #define CLF_CL_SAMPLER_FILTER_MODE 0x1154ULL
+/** Whether a read takes the nearest mip level, or blends two. By default the nearest. */
 #define CLF_CL_SAMPLER_MIP_FILTER_MODE_KHR 0x1155ULL
+/** The lowest level of detail, in mip levels, that a read may use. By default 0. */
 #define CLF_CL_SAMPLER_LOD_MIN_KHR 0x1156ULL
+/**
+ * The highest level of detail, in mip levels, that a read may use. By default there is no
+ * limit.
+ */
 #define CLF_CL_SAMPLER_LOD_MAX_KHR 0x1157ULL
 
 /* The keys of SemaphorePropertiesKhr */
+/** The type of the semaphore. This key is required. */
 #define CLF_CL_SEMAPHORE_TYPE_KHR 0x203dULL
+/** The devices that may use the object. By default those of the context. */
 #define CLF_CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR 0x2053ULL
+/** The kinds of handle that the semaphore can be exported as. */
 #define CLF_CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR 0x203fULL
 
 /* The keys of SemaphoreReimportPropertiesKhr */
 
 /** cl_buffer_region, with an id for each handle. */
 typedef struct clf_buffer_region {
+  /**
+   * Where the part starts in its buffer, in bytes. It must meet the device's base address
+   * alignment, which the device reports in bits.
+   */
   clf_size origin;
+  /** The size of the part, in bytes. */
   clf_size size;
 } clf_buffer_region;
 
 typedef struct clf_device_and_host_timer {
+  /** The time of the clock that profiling uses, in nanoseconds. */
   uint64_t device_timestamp;
+  /** The time of the host's clock, in nanoseconds. */
   uint64_t host_timestamp;
 } clf_device_and_host_timer;
 
 /** cl_device_pci_bus_info_khr, with an id for each handle. */
 typedef struct clf_device_pci_bus_info_khr {
+  /** The domain part of the PCI address. */
   uint32_t domain;
+  /** The bus part of the PCI address. */
   uint32_t bus;
+  /** The device part of the PCI address. */
   uint32_t device;
+  /** The function part of the PCI address. */
   uint32_t function;
 } clf_device_pci_bus_info_khr;
 
 /** cl_device_integer_dot_product_acceleration_properties_khr, with an id for each handle. */
 typedef struct clf_device_integer_dot_product_acceleration_properties_khr {
+  /** Whether a dot product of signed inputs is fast. */
   clf_bool signed_accelerated;
+  /** Whether a dot product of unsigned inputs is fast. */
   clf_bool unsigned_accelerated;
+  /** Whether a dot product of one signed and one unsigned input is fast. */
   clf_bool mixed_signedness_accelerated;
+  /** Whether a dot product of signed inputs that is added with saturation is fast. */
   clf_bool accumulating_saturating_signed_accelerated;
+  /** Whether a dot product of unsigned inputs that is added with saturation is fast. */
   clf_bool accumulating_saturating_unsigned_accelerated;
+  /**
+   * Whether a dot product of one signed and one unsigned input that is added with saturation is
+   * fast.
+   */
   clf_bool accumulating_saturating_mixed_signedness_accelerated;
 } clf_device_integer_dot_product_acceleration_properties_khr;
 
 typedef struct clf_gl_object_info {
+  /** Whether the OpenGL object is a buffer, a texture or a renderbuffer. */
   clf_gl_object_type gl_object_type;
+  /** The number by which OpenGL knows the object. */
   uint32_t gl_object_name;
 } clf_gl_object_info;
 
 /** cl_image_desc, with an id for each handle. */
 typedef struct clf_image_desc {
+  /** Whether the image is 1D, 2D or 3D, an array, or a 1D image over a buffer. */
   clf_mem_object_type type;
+  /** The width in pixels. */
   clf_size width;
+  /** The height in pixels. A 1D image does not use it. */
   clf_size height;
+  /** The depth in pixels. Only a 3D image uses it. */
   clf_size depth;
+  /** How many layers an image array has. Other images do not use it. */
   clf_size array_size;
+  /**
+   * The bytes from one row to the next, in the host memory or the buffer that holds the pixels. 0
+   * stands for rows without gaps.
+   */
   clf_size row_pitch;
+  /**
+   * The bytes from one slice or layer to the next, in the host memory that holds the pixels. 0
+   * stands for slices without gaps.
+   */
   clf_size slice_pitch;
+  /** How many mip levels the image has. It is 0 without cl_khr_mipmap_image. */
   uint32_t num_mip_levels;
+  /** How many samples a pixel has. It must be 0. */
   uint32_t num_samples;
+  /** A buffer or an image whose memory the new image shares, or none. */
   clf_mem_object mem_object;
 } clf_image_desc;
 
 /** cl_image_format, with an id for each handle. */
 typedef struct clf_image_format {
+  /** Which channels a pixel has and in what order, such as RGBA. */
   clf_channel_order channel_order;
+  /** How each channel is stored, such as a float or a normalized byte. */
   clf_channel_type channel_data_type;
 } clf_image_format;
 
 typedef struct clf_mutable_nd_range_kernel_khr {
+  /** The number by which later recorded commands can wait for it. */
   uint32_t sync_point;
+  /** The recorded launch. */
   clf_mutable_command_khr command;
 } clf_mutable_nd_range_kernel_khr;
 
 /** cl_name_version, with an id for each handle. */
 typedef struct clf_name_version {
+  /** The version of the extension, language, feature or kernel. */
   uint32_t version;
+  /** The name of the extension, language, feature or kernel. */
   char name[64];
 } clf_name_version;
 
 /** cl_queue_family_properties_intel, with an id for each handle. */
 typedef struct clf_queue_family_properties_intel {
+  /** The properties that the family's queues may have. */
   clf_command_queue_properties properties;
+  /** The kinds of command that the family's queues can run. */
   clf_command_queue_capabilities_intel capabilities;
+  /** How many queues the family has. */
   uint32_t count;
+  /** The driver's name for the family. */
   char name[64];
 } clf_queue_family_properties_intel;
 
@@ -782,116 +898,167 @@ typedef struct clf_queue_family_properties_intel {
 CLF_API int32_t clf_platform_native_handle(
     clf_frame* frame, clf_platform receiver, clf_address* result);
 
-/** Wraps another library's cl_platform_id, with a reference of its own. */
+/**
+ * Wraps another library's cl_platform_id, with a reference of its own.
+ * @param handle The OpenCL handle that the other library gave out.
+ */
 CLF_API int32_t clf_platform_from_native(
     clf_frame* frame, clf_address handle, clf_platform* result);
 
-/** The bytes of any query, as the driver gives them. */
+/**
+ * The bytes of any query, as the driver gives them. See clGetPlatformInfo.
+ * @param query The value of the OpenCL constant that names the query.
+ */
 CLF_API int32_t clf_platform_get_info(
     clf_frame* frame, clf_platform receiver, uint32_t query, clf_bytes* result);
 
-/** The value of CL_PLATFORM_PROFILE. */
+/**
+ * FULL_PROFILE, or EMBEDDED_PROFILE for the reduced form of OpenCL that small devices offer.
+ * See CL_PLATFORM_PROFILE.
+ */
 CLF_API int32_t clf_platform_profile(clf_frame* frame, clf_platform receiver, clf_text* result);
 
-/** The value of CL_PLATFORM_VERSION. */
+/**
+ * The supported OpenCL version as text, such as "OpenCL 3.0" followed by the vendor's own
+ * words. See CL_PLATFORM_VERSION.
+ */
 CLF_API int32_t clf_platform_version(clf_frame* frame, clf_platform receiver, clf_text* result);
 
-/** The value of CL_PLATFORM_NAME. */
+/** The name under which the driver presents itself. See CL_PLATFORM_NAME. */
 CLF_API int32_t clf_platform_name(clf_frame* frame, clf_platform receiver, clf_text* result);
 
-/** The value of CL_PLATFORM_VENDOR. */
+/** The name of the driver's maker. See CL_PLATFORM_VENDOR. */
 CLF_API int32_t clf_platform_vendor(clf_frame* frame, clf_platform receiver, clf_text* result);
 
-/** The value of CL_PLATFORM_EXTENSIONS. The result is a list of clf_text. */
+/**
+ * The names of the extensions that all of the platform's devices have. The result is a list of
+ * clf_text. See CL_PLATFORM_EXTENSIONS.
+ */
 CLF_API int32_t clf_platform_extensions(clf_frame* frame, clf_platform receiver, clf_list* result);
 
-/** The value of CL_PLATFORM_HOST_TIMER_RESOLUTION. Needs OpenCL 2.1. */
+/**
+ * The length of one tick of the host timer, in nanoseconds. It is 0 if the driver has no such
+ * timer. Needs OpenCL 2.1. See CL_PLATFORM_HOST_TIMER_RESOLUTION.
+ */
 CLF_API int32_t clf_platform_host_timer_resolution(
     clf_frame* frame, clf_platform receiver, uint64_t* result);
 
-/** The value of CL_PLATFORM_NUMERIC_VERSION. Needs OpenCL 3.0. */
+/**
+ * The supported OpenCL version, as numbers that can be compared. Needs OpenCL 3.0. See
+ * CL_PLATFORM_NUMERIC_VERSION.
+ */
 CLF_API int32_t clf_platform_numeric_version(
     clf_frame* frame, clf_platform receiver, uint32_t* result);
 
 /**
- * The value of CL_PLATFORM_EXTENSIONS_WITH_VERSION. Needs OpenCL 3.0. The result is a list of
- * clf_name_version.
+ * The platform's extensions, each with its version. Needs OpenCL 3.0. The result is a list of
+ * clf_name_version. See CL_PLATFORM_EXTENSIONS_WITH_VERSION.
  */
 CLF_API int32_t clf_platform_extensions_with_version(
     clf_frame* frame, clf_platform receiver, clf_list* result);
 
 /**
- * The value of CL_PLATFORM_COMMAND_BUFFER_CAPABILITIES_KHR. Needs
- * cl_khr_command_buffer_multi_device.
+ * What command buffers can do across the platform's devices. Needs
+ * cl_khr_command_buffer_multi_device. See CL_PLATFORM_COMMAND_BUFFER_CAPABILITIES_KHR.
  */
 CLF_API int32_t clf_platform_get_command_buffer_capabilities_khr(
     clf_frame* frame, clf_platform receiver, clf_platform_command_buffer_capabilities_khr* result);
 
-/** The value of CL_PLATFORM_ICD_SUFFIX_KHR. Needs cl_khr_icd. */
+/**
+ * The ending of the names of this vendor's extension functions, such as NV. Needs cl_khr_icd.
+ * See CL_PLATFORM_ICD_SUFFIX_KHR.
+ */
 CLF_API int32_t clf_platform_icd_suffix_khr(
     clf_frame* frame, clf_platform receiver, clf_text* result);
 
-/** The value of CL_PLATFORM_NUMERIC_VERSION_KHR. Needs cl_khr_extended_versioning. */
+/**
+ * The supported OpenCL version, as numbers that can be compared. Needs
+ * cl_khr_extended_versioning. See CL_PLATFORM_NUMERIC_VERSION_KHR.
+ */
 CLF_API int32_t clf_platform_numeric_version_khr(
     clf_frame* frame, clf_platform receiver, uint32_t* result);
 
 /**
- * The value of CL_PLATFORM_EXTENSIONS_WITH_VERSION_KHR. Needs cl_khr_extended_versioning. The
- * result is a list of clf_name_version.
+ * The platform's extensions, each with its version. Needs cl_khr_extended_versioning. The
+ * result is a list of clf_name_version. See CL_PLATFORM_EXTENSIONS_WITH_VERSION_KHR.
  */
 CLF_API int32_t clf_platform_extensions_with_version_khr(
     clf_frame* frame, clf_platform receiver, clf_list* result);
 
 /**
- * The value of CL_PLATFORM_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR. Needs
- * cl_khr_external_memory. The result is a list of clf_external_memory_handle_type_khr.
+ * The kinds of handle from which the memory of another API can be imported. Needs
+ * cl_khr_external_memory. The result is a list of clf_external_memory_handle_type_khr. See
+ * CL_PLATFORM_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR.
  */
 CLF_API int32_t clf_platform_external_memory_import_handle_types_khr(
     clf_frame* frame, clf_platform receiver, clf_list* result);
 
 /**
- * The value of CL_PLATFORM_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR. Needs cl_khr_external_semaphore.
- * The result is a list of clf_external_semaphore_handle_type_khr.
+ * The kinds of handle from which a semaphore can be imported. Needs cl_khr_external_semaphore.
+ * The result is a list of clf_external_semaphore_handle_type_khr. See
+ * CL_PLATFORM_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR.
  */
 CLF_API int32_t clf_platform_semaphore_import_handle_types_khr(
     clf_frame* frame, clf_platform receiver, clf_list* result);
 
 /**
- * The value of CL_PLATFORM_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR. Needs cl_khr_external_semaphore.
- * The result is a list of clf_external_semaphore_handle_type_khr.
+ * The kinds of handle that a semaphore can be exported as. Needs cl_khr_external_semaphore. The
+ * result is a list of clf_external_semaphore_handle_type_khr. See
+ * CL_PLATFORM_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR.
  */
 CLF_API int32_t clf_platform_semaphore_export_handle_types_khr(
     clf_frame* frame, clf_platform receiver, clf_list* result);
 
 /**
- * The value of CL_PLATFORM_SEMAPHORE_TYPES_KHR. Needs cl_khr_semaphore. The result is a list of
- * clf_semaphore_type_khr.
+ * The types of semaphore that can be made. Needs cl_khr_semaphore. The result is a list of
+ * clf_semaphore_type_khr. See CL_PLATFORM_SEMAPHORE_TYPES_KHR.
  */
 CLF_API int32_t clf_platform_semaphore_types_khr(
     clf_frame* frame, clf_platform receiver, clf_list* result);
 
-/** Makes a context for the platform's devices of one type. Optional: properties, callback. */
+/**
+ * Makes a context for the platform's devices of one type. Optional: properties, callback. See
+ * clCreateContextFromType.
+ * @param device_type The types of device to include, such as GPU.
+ * @param properties Settings such as the OpenGL context to share objects with. By default there
+ *     are none.
+ * @param callback Called with the text of each error that the driver reports for the context.
+ *     By default the reports are dropped.
+ */
 CLF_API int32_t clf_platform_create_context_from_type(
     clf_frame* frame, clf_platform receiver, clf_device_type device_type,
     const uint64_t* properties, uint64_t properties_count, clf_message_callback callback,
     clf_context* result);
 
-/** Calls clUnloadPlatformCompiler. Needs OpenCL 1.2. */
+/**
+ * Tells the driver that it may free its compiler's memory. A later build loads the compiler
+ * again. Needs OpenCL 1.2. See clUnloadPlatformCompiler.
+ */
 CLF_API int32_t clf_platform_unload_compiler(clf_frame* frame, clf_platform receiver);
 
-/** The bytes of any query, as the driver gives them. Needs cl_khr_gl_sharing. */
+/**
+ * The bytes of any query, as the driver gives them. Needs cl_khr_gl_sharing. See
+ * clGetGLContextInfoKHR.
+ * @param query The value of the OpenCL constant that names the query.
+ * @param properties The keys that name the OpenGL context and its display.
+ */
 CLF_API int32_t clf_platform_get_gl_context_info_khr(
     clf_frame* frame, clf_platform receiver, uint32_t query, const uint64_t* properties,
     uint64_t properties_count, clf_bytes* result);
 
-/** The value of CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR. Needs cl_khr_gl_sharing. */
+/**
+ * The device that an OpenGL context is rendering on now. Needs cl_khr_gl_sharing. See
+ * CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR.
+ * @param properties The keys that name the OpenGL context and its display.
+ */
 CLF_API int32_t clf_platform_current_device_for_gl_context_khr(
     clf_frame* frame, clf_platform receiver, const uint64_t* properties, uint64_t properties_count,
     clf_device* result);
 
 /**
- * The value of CL_DEVICES_FOR_GL_CONTEXT_KHR. Needs cl_khr_gl_sharing. The result is a list of
- * clf_device.
+ * The devices that can share objects with an OpenGL context. Needs cl_khr_gl_sharing. The
+ * result is a list of clf_device. See CL_DEVICES_FOR_GL_CONTEXT_KHR.
+ * @param properties The keys that name the OpenGL context and its display.
  */
 CLF_API int32_t clf_platform_devices_for_gl_context_khr(
     clf_frame* frame, clf_platform receiver, const uint64_t* properties, uint64_t properties_count,
@@ -901,1000 +1068,1507 @@ CLF_API int32_t clf_platform_devices_for_gl_context_khr(
 CLF_API int32_t clf_device_native_handle(
     clf_frame* frame, clf_device receiver, clf_address* result);
 
-/** Wraps another library's cl_device_id, with a reference of its own. */
+/**
+ * Wraps another library's cl_device_id, with a reference of its own.
+ * @param handle The OpenCL handle that the other library gave out.
+ */
 CLF_API int32_t clf_device_from_native(clf_frame* frame, clf_address handle, clf_device* result);
 
-/** Wraps another library's cl_device_id, and takes over its reference. */
+/**
+ * Wraps another library's cl_device_id, and takes over its reference.
+ * @param handle The OpenCL handle that the other library gave out.
+ */
 CLF_API int32_t clf_device_adopt_native(clf_frame* frame, clf_address handle, clf_device* result);
 
-/** The bytes of any query, as the driver gives them. */
+/**
+ * The bytes of any query, as the driver gives them. See clGetDeviceInfo.
+ * @param query The value of the OpenCL constant that names the query.
+ */
 CLF_API int32_t clf_device_get_info(
     clf_frame* frame, clf_device receiver, uint32_t query, clf_bytes* result);
 
-/** The value of CL_DEVICE_TYPE. */
+/** Whether the device is a CPU, a GPU, an accelerator or a custom device. See CL_DEVICE_TYPE. */
 CLF_API int32_t clf_device_get_type(clf_frame* frame, clf_device receiver, clf_device_type* result);
 
-/** The value of CL_DEVICE_VENDOR_ID. */
+/**
+ * A number that identifies the device's maker, usually its PCI vendor id. See
+ * CL_DEVICE_VENDOR_ID.
+ */
 CLF_API int32_t clf_device_vendor_id(clf_frame* frame, clf_device receiver, uint32_t* result);
 
-/** The value of CL_DEVICE_MAX_COMPUTE_UNITS. */
+/**
+ * How many compute units, such as CPU threads or GPU multiprocessors, the device has. Each
+ * work-group runs on one of them. See CL_DEVICE_MAX_COMPUTE_UNITS.
+ */
 CLF_API int32_t clf_device_max_compute_units(
     clf_frame* frame, clf_device receiver, uint32_t* result);
 
-/** The value of CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS. */
+/**
+ * How many dimensions a launch may have. It is usually 3. See
+ * CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS.
+ */
 CLF_API int32_t clf_device_max_work_item_dimensions(
     clf_frame* frame, clf_device receiver, uint32_t* result);
 
-/** The value of CL_DEVICE_MAX_WORK_GROUP_SIZE. */
+/**
+ * The most work-items in one work-group, over all dimensions together. A kernel's own limit may
+ * be lower. See CL_DEVICE_MAX_WORK_GROUP_SIZE.
+ */
 CLF_API int32_t clf_device_max_work_group_size(
     clf_frame* frame, clf_device receiver, clf_size* result);
 
-/** The value of CL_DEVICE_MAX_WORK_ITEM_SIZES. The result is a list of clf_size. */
+/**
+ * The most work-items along each dimension of a work-group. The result is a list of clf_size.
+ * See CL_DEVICE_MAX_WORK_ITEM_SIZES.
+ */
 CLF_API int32_t clf_device_max_work_item_sizes(
     clf_frame* frame, clf_device receiver, clf_list* result);
 
-/** The value of CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR. */
+/**
+ * How many lanes a char vector should have to run best. See
+ * CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR.
+ */
 CLF_API int32_t clf_device_preferred_vector_width_char(
     clf_frame* frame, clf_device receiver, uint32_t* result);
 
-/** The value of CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT. */
+/**
+ * How many lanes a short vector should have to run best. See
+ * CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT.
+ */
 CLF_API int32_t clf_device_preferred_vector_width_short(
     clf_frame* frame, clf_device receiver, uint32_t* result);
 
-/** The value of CL_DEVICE_PREFERRED_VECTOR_WIDTH_INT. */
+/**
+ * How many lanes an int vector should have to run best. See
+ * CL_DEVICE_PREFERRED_VECTOR_WIDTH_INT.
+ */
 CLF_API int32_t clf_device_preferred_vector_width_int(
     clf_frame* frame, clf_device receiver, uint32_t* result);
 
-/** The value of CL_DEVICE_PREFERRED_VECTOR_WIDTH_LONG. */
+/**
+ * How many lanes a long vector should have to run best. See
+ * CL_DEVICE_PREFERRED_VECTOR_WIDTH_LONG.
+ */
 CLF_API int32_t clf_device_preferred_vector_width_long(
     clf_frame* frame, clf_device receiver, uint32_t* result);
 
-/** The value of CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT. */
+/**
+ * How many lanes a float vector should have to run best. See
+ * CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT.
+ */
 CLF_API int32_t clf_device_preferred_vector_width_float(
     clf_frame* frame, clf_device receiver, uint32_t* result);
 
-/** The value of CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE. */
+/**
+ * How many lanes a double vector should have to run best. It is 0 if the device has no doubles.
+ * See CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE.
+ */
 CLF_API int32_t clf_device_preferred_vector_width_double(
     clf_frame* frame, clf_device receiver, uint32_t* result);
 
-/** The value of CL_DEVICE_MAX_CLOCK_FREQUENCY. */
+/**
+ * The device's clock rate in MHz. The driver decides which clock it reports, and at what load.
+ * See CL_DEVICE_MAX_CLOCK_FREQUENCY.
+ */
 CLF_API int32_t clf_device_max_clock_frequency(
     clf_frame* frame, clf_device receiver, uint32_t* result);
 
-/** The value of CL_DEVICE_ADDRESS_BITS. */
+/** The width of a pointer to global memory, in bits. It is 32 or 64. See CL_DEVICE_ADDRESS_BITS. */
 CLF_API int32_t clf_device_address_bits(clf_frame* frame, clf_device receiver, uint32_t* result);
 
-/** The value of CL_DEVICE_MAX_READ_IMAGE_ARGS. */
+/** The most read-only images that one kernel can take. See CL_DEVICE_MAX_READ_IMAGE_ARGS. */
 CLF_API int32_t clf_device_max_read_image_args(
     clf_frame* frame, clf_device receiver, uint32_t* result);
 
-/** The value of CL_DEVICE_MAX_WRITE_IMAGE_ARGS. */
+/** The most write-only images that one kernel can take. See CL_DEVICE_MAX_WRITE_IMAGE_ARGS. */
 CLF_API int32_t clf_device_max_write_image_args(
     clf_frame* frame, clf_device receiver, uint32_t* result);
 
-/** The value of CL_DEVICE_MAX_MEM_ALLOC_SIZE. */
+/** The largest size of one buffer or image, in bytes. See CL_DEVICE_MAX_MEM_ALLOC_SIZE. */
 CLF_API int32_t clf_device_max_mem_alloc_size(
     clf_frame* frame, clf_device receiver, uint64_t* result);
 
-/** The value of CL_DEVICE_IMAGE2D_MAX_WIDTH. */
+/**
+ * The largest width of a 2D image, or of a 1D image that is not over a buffer, in pixels. See
+ * CL_DEVICE_IMAGE2D_MAX_WIDTH.
+ */
 CLF_API int32_t clf_device_image2d_max_width(
     clf_frame* frame, clf_device receiver, clf_size* result);
 
-/** The value of CL_DEVICE_IMAGE2D_MAX_HEIGHT. */
+/** The largest height of a 2D image, in pixels. See CL_DEVICE_IMAGE2D_MAX_HEIGHT. */
 CLF_API int32_t clf_device_image2d_max_height(
     clf_frame* frame, clf_device receiver, clf_size* result);
 
-/** The value of CL_DEVICE_IMAGE3D_MAX_WIDTH. */
+/** The largest width of a 3D image, in pixels. See CL_DEVICE_IMAGE3D_MAX_WIDTH. */
 CLF_API int32_t clf_device_image3d_max_width(
     clf_frame* frame, clf_device receiver, clf_size* result);
 
-/** The value of CL_DEVICE_IMAGE3D_MAX_HEIGHT. */
+/** The largest height of a 3D image, in pixels. See CL_DEVICE_IMAGE3D_MAX_HEIGHT. */
 CLF_API int32_t clf_device_image3d_max_height(
     clf_frame* frame, clf_device receiver, clf_size* result);
 
-/** The value of CL_DEVICE_IMAGE3D_MAX_DEPTH. */
+/** The largest depth of a 3D image, in pixels. See CL_DEVICE_IMAGE3D_MAX_DEPTH. */
 CLF_API int32_t clf_device_image3d_max_depth(
     clf_frame* frame, clf_device receiver, clf_size* result);
 
-/** The value of CL_DEVICE_IMAGE_SUPPORT. */
+/** Whether the device has images and samplers. See CL_DEVICE_IMAGE_SUPPORT. */
 CLF_API int32_t clf_device_image_support(clf_frame* frame, clf_device receiver, clf_bool* result);
 
-/** The value of CL_DEVICE_MAX_PARAMETER_SIZE. */
+/**
+ * How many bytes all the arguments of one kernel may take together. See
+ * CL_DEVICE_MAX_PARAMETER_SIZE.
+ */
 CLF_API int32_t clf_device_max_parameter_size(
     clf_frame* frame, clf_device receiver, clf_size* result);
 
-/** The value of CL_DEVICE_MAX_SAMPLERS. */
+/** The most samplers that one kernel can use. See CL_DEVICE_MAX_SAMPLERS. */
 CLF_API int32_t clf_device_max_samplers(clf_frame* frame, clf_device receiver, uint32_t* result);
 
-/** The value of CL_DEVICE_MEM_BASE_ADDR_ALIGN. */
+/**
+ * The alignment that the start of a sub-buffer needs, in bits. Divide it by 8 to get bytes. See
+ * CL_DEVICE_MEM_BASE_ADDR_ALIGN.
+ */
 CLF_API int32_t clf_device_mem_base_addr_align(
     clf_frame* frame, clf_device receiver, uint32_t* result);
 
-/** The value of CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE. */
+/**
+ * The smallest alignment that suits every data type, in bytes. See
+ * CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE.
+ */
 CLF_API int32_t clf_device_min_data_type_align_size(
     clf_frame* frame, clf_device receiver, uint32_t* result);
 
-/** The value of CL_DEVICE_SINGLE_FP_CONFIG. */
+/**
+ * The rounding modes, special values and other IEEE 754 features that float arithmetic has. See
+ * CL_DEVICE_SINGLE_FP_CONFIG.
+ */
 CLF_API int32_t clf_device_single_fp_config(
     clf_frame* frame, clf_device receiver, clf_device_fp_config* result);
 
-/** The value of CL_DEVICE_GLOBAL_MEM_CACHE_TYPE. */
+/**
+ * Whether global memory is cached for reads, for writes too, or not. See
+ * CL_DEVICE_GLOBAL_MEM_CACHE_TYPE.
+ */
 CLF_API int32_t clf_device_global_mem_cache_type(
     clf_frame* frame, clf_device receiver, clf_device_mem_cache_type* result);
 
-/** The value of CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE. */
+/**
+ * The length of a line in the cache of global memory, in bytes. See
+ * CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE.
+ */
 CLF_API int32_t clf_device_global_mem_cacheline_size(
     clf_frame* frame, clf_device receiver, uint32_t* result);
 
-/** The value of CL_DEVICE_GLOBAL_MEM_CACHE_SIZE. */
+/** How much the cache of global memory holds, in bytes. See CL_DEVICE_GLOBAL_MEM_CACHE_SIZE. */
 CLF_API int32_t clf_device_global_mem_cache_size(
     clf_frame* frame, clf_device receiver, uint64_t* result);
 
-/** The value of CL_DEVICE_GLOBAL_MEM_SIZE. */
+/** How much global memory the device has in all, in bytes. See CL_DEVICE_GLOBAL_MEM_SIZE. */
 CLF_API int32_t clf_device_global_mem_size(clf_frame* frame, clf_device receiver, uint64_t* result);
 
-/** The value of CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE. */
+/**
+ * The largest buffer that a kernel can take as constant memory, in bytes. See
+ * CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE.
+ */
 CLF_API int32_t clf_device_max_constant_buffer_size(
     clf_frame* frame, clf_device receiver, uint64_t* result);
 
-/** The value of CL_DEVICE_MAX_CONSTANT_ARGS. */
+/**
+ * The most pointers to constant memory that one kernel can take. See
+ * CL_DEVICE_MAX_CONSTANT_ARGS.
+ */
 CLF_API int32_t clf_device_max_constant_args(
     clf_frame* frame, clf_device receiver, uint32_t* result);
 
-/** The value of CL_DEVICE_LOCAL_MEM_TYPE. */
+/**
+ * Whether local memory is hardware of its own, or part of global memory. See
+ * CL_DEVICE_LOCAL_MEM_TYPE.
+ */
 CLF_API int32_t clf_device_get_local_mem_type(
     clf_frame* frame, clf_device receiver, clf_device_local_mem_type* result);
 
-/** The value of CL_DEVICE_LOCAL_MEM_SIZE. */
+/** How much local memory one work-group can use, in bytes. See CL_DEVICE_LOCAL_MEM_SIZE. */
 CLF_API int32_t clf_device_local_mem_size(clf_frame* frame, clf_device receiver, uint64_t* result);
 
-/** The value of CL_DEVICE_ERROR_CORRECTION_SUPPORT. */
+/**
+ * Whether global and constant memory correct bit errors (ECC). See
+ * CL_DEVICE_ERROR_CORRECTION_SUPPORT.
+ */
 CLF_API int32_t clf_device_error_correction_support(
     clf_frame* frame, clf_device receiver, clf_bool* result);
 
-/** The value of CL_DEVICE_PROFILING_TIMER_RESOLUTION. */
+/**
+ * The length of one tick of the clock that times commands, in nanoseconds. See
+ * CL_DEVICE_PROFILING_TIMER_RESOLUTION.
+ */
 CLF_API int32_t clf_device_profiling_timer_resolution(
     clf_frame* frame, clf_device receiver, clf_size* result);
 
-/** The value of CL_DEVICE_ENDIAN_LITTLE. */
+/** Whether the device stores the lowest byte of a number first. See CL_DEVICE_ENDIAN_LITTLE. */
 CLF_API int32_t clf_device_endian_little(clf_frame* frame, clf_device receiver, clf_bool* result);
 
-/** The value of CL_DEVICE_AVAILABLE. */
+/** Whether the device can run commands now. See CL_DEVICE_AVAILABLE. */
 CLF_API int32_t clf_device_available(clf_frame* frame, clf_device receiver, clf_bool* result);
 
-/** The value of CL_DEVICE_COMPILER_AVAILABLE. */
+/** Whether the driver can compile source code for the device. See CL_DEVICE_COMPILER_AVAILABLE. */
 CLF_API int32_t clf_device_compiler_available(
     clf_frame* frame, clf_device receiver, clf_bool* result);
 
-/** The value of CL_DEVICE_EXECUTION_CAPABILITIES. */
+/**
+ * Whether the device runs only OpenCL kernels, or also native functions of the host. See
+ * CL_DEVICE_EXECUTION_CAPABILITIES.
+ */
 CLF_API int32_t clf_device_execution_capabilities(
     clf_frame* frame, clf_device receiver, clf_device_exec_capabilities* result);
 
-/** The value of CL_DEVICE_QUEUE_PROPERTIES. */
+/**
+ * The properties that an ordinary queue of the device may have, such as profiling and
+ * out-of-order execution. See CL_DEVICE_QUEUE_PROPERTIES.
+ */
 CLF_API int32_t clf_device_queue_properties(
     clf_frame* frame, clf_device receiver, clf_command_queue_properties* result);
 
-/** The value of CL_DEVICE_QUEUE_ON_HOST_PROPERTIES. Needs OpenCL 2.0. */
+/**
+ * The properties that an ordinary queue of the device may have, such as profiling and
+ * out-of-order execution. Needs OpenCL 2.0. See CL_DEVICE_QUEUE_ON_HOST_PROPERTIES.
+ */
 CLF_API int32_t clf_device_queue_on_host_properties(
     clf_frame* frame, clf_device receiver, clf_command_queue_properties* result);
 
-/** The value of CL_DEVICE_NAME. */
+/** The name of the device's model. See CL_DEVICE_NAME. */
 CLF_API int32_t clf_device_name(clf_frame* frame, clf_device receiver, clf_text* result);
 
-/** The value of CL_DEVICE_VENDOR. */
+/** The name of the device's maker. See CL_DEVICE_VENDOR. */
 CLF_API int32_t clf_device_vendor(clf_frame* frame, clf_device receiver, clf_text* result);
 
-/** The value of CL_DRIVER_VERSION. */
+/** The release of the driver, written in the vendor's own way. See CL_DRIVER_VERSION. */
 CLF_API int32_t clf_device_driver_version(clf_frame* frame, clf_device receiver, clf_text* result);
 
-/** The value of CL_DEVICE_PROFILE. */
+/**
+ * FULL_PROFILE, or EMBEDDED_PROFILE for the reduced form of OpenCL that small devices offer.
+ * See CL_DEVICE_PROFILE.
+ */
 CLF_API int32_t clf_device_profile(clf_frame* frame, clf_device receiver, clf_text* result);
 
-/** The value of CL_DEVICE_VERSION. */
+/**
+ * The supported OpenCL version as text, such as "OpenCL 3.0" followed by the vendor's own
+ * words. See CL_DEVICE_VERSION.
+ */
 CLF_API int32_t clf_device_version(clf_frame* frame, clf_device receiver, clf_text* result);
 
-/** The value of CL_DEVICE_EXTENSIONS. The result is a list of clf_text. */
+/**
+ * The names of the extensions that the device has. The result is a list of clf_text. See
+ * CL_DEVICE_EXTENSIONS.
+ */
 CLF_API int32_t clf_device_extensions(clf_frame* frame, clf_device receiver, clf_list* result);
 
-/** The value of CL_DEVICE_PLATFORM. */
+/** The platform whose driver runs the device. See CL_DEVICE_PLATFORM. */
 CLF_API int32_t clf_device_platform(clf_frame* frame, clf_device receiver, clf_platform* result);
 
-/** The value of CL_DEVICE_DOUBLE_FP_CONFIG. Needs OpenCL 1.2. */
+/**
+ * The rounding modes, special values and other IEEE 754 features that double arithmetic has. It
+ * is empty if the device has no doubles. Needs OpenCL 1.2. See CL_DEVICE_DOUBLE_FP_CONFIG.
+ */
 CLF_API int32_t clf_device_double_fp_config(
     clf_frame* frame, clf_device receiver, clf_device_fp_config* result);
 
-/** The value of CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF. Needs OpenCL 1.1. */
+/**
+ * How many lanes a half vector should have to run best. It is 0 without cl_khr_fp16. Needs
+ * OpenCL 1.1. See CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF.
+ */
 CLF_API int32_t clf_device_preferred_vector_width_half(
     clf_frame* frame, clf_device receiver, uint32_t* result);
 
-/** The value of CL_DEVICE_HOST_UNIFIED_MEMORY. Needs OpenCL 1.1. */
+/**
+ * Whether the device and the host use the same physical memory. Needs OpenCL 1.1. See
+ * CL_DEVICE_HOST_UNIFIED_MEMORY.
+ */
 CLF_API int32_t clf_device_host_unified_memory(
     clf_frame* frame, clf_device receiver, clf_bool* result);
 
-/** The value of CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR. Needs OpenCL 1.1. */
+/**
+ * How many chars one of the hardware's vectors holds. Needs OpenCL 1.1. See
+ * CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR.
+ */
 CLF_API int32_t clf_device_native_vector_width_char(
     clf_frame* frame, clf_device receiver, uint32_t* result);
 
-/** The value of CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT. Needs OpenCL 1.1. */
+/**
+ * How many shorts one of the hardware's vectors holds. Needs OpenCL 1.1. See
+ * CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT.
+ */
 CLF_API int32_t clf_device_native_vector_width_short(
     clf_frame* frame, clf_device receiver, uint32_t* result);
 
-/** The value of CL_DEVICE_NATIVE_VECTOR_WIDTH_INT. Needs OpenCL 1.1. */
+/**
+ * How many ints one of the hardware's vectors holds. Needs OpenCL 1.1. See
+ * CL_DEVICE_NATIVE_VECTOR_WIDTH_INT.
+ */
 CLF_API int32_t clf_device_native_vector_width_int(
     clf_frame* frame, clf_device receiver, uint32_t* result);
 
-/** The value of CL_DEVICE_NATIVE_VECTOR_WIDTH_LONG. Needs OpenCL 1.1. */
+/**
+ * How many longs one of the hardware's vectors holds. Needs OpenCL 1.1. See
+ * CL_DEVICE_NATIVE_VECTOR_WIDTH_LONG.
+ */
 CLF_API int32_t clf_device_native_vector_width_long(
     clf_frame* frame, clf_device receiver, uint32_t* result);
 
-/** The value of CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT. Needs OpenCL 1.1. */
+/**
+ * How many floats one of the hardware's vectors holds. Needs OpenCL 1.1. See
+ * CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT.
+ */
 CLF_API int32_t clf_device_native_vector_width_float(
     clf_frame* frame, clf_device receiver, uint32_t* result);
 
-/** The value of CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE. Needs OpenCL 1.1. */
+/**
+ * How many doubles one of the hardware's vectors holds. It is 0 if the device has no doubles.
+ * Needs OpenCL 1.1. See CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE.
+ */
 CLF_API int32_t clf_device_native_vector_width_double(
     clf_frame* frame, clf_device receiver, uint32_t* result);
 
-/** The value of CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF. Needs OpenCL 1.1. */
+/**
+ * How many halves one of the hardware's vectors holds. It is 0 without cl_khr_fp16. Needs
+ * OpenCL 1.1. See CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF.
+ */
 CLF_API int32_t clf_device_native_vector_width_half(
     clf_frame* frame, clf_device receiver, uint32_t* result);
 
-/** The value of CL_DEVICE_OPENCL_C_VERSION. Needs OpenCL 1.1. */
+/**
+ * The newest OpenCL C that the compiler has with all of its older features, as text such as
+ * "OpenCL C 1.2". A device with OpenCL C 3.0 may name 1.2 here. Needs OpenCL 1.1. See
+ * CL_DEVICE_OPENCL_C_VERSION.
+ */
 CLF_API int32_t clf_device_opencl_c_version(
     clf_frame* frame, clf_device receiver, clf_text* result);
 
-/** The value of CL_DEVICE_LINKER_AVAILABLE. Needs OpenCL 1.2. */
+/**
+ * Whether the driver can link compiled programs for the device. Needs OpenCL 1.2. See
+ * CL_DEVICE_LINKER_AVAILABLE.
+ */
 CLF_API int32_t clf_device_linker_available(
     clf_frame* frame, clf_device receiver, clf_bool* result);
 
-/** The value of CL_DEVICE_BUILT_IN_KERNELS. Needs OpenCL 1.2. The result is a list of clf_text. */
+/**
+ * The names of the kernels that come with the device. Needs OpenCL 1.2. The result is a list of
+ * clf_text. See CL_DEVICE_BUILT_IN_KERNELS.
+ */
 CLF_API int32_t clf_device_built_in_kernels(
     clf_frame* frame, clf_device receiver, clf_list* result);
 
-/** The value of CL_DEVICE_IMAGE_MAX_BUFFER_SIZE. Needs OpenCL 1.2. */
+/**
+ * The largest width of a 1D image over a buffer, in pixels. Needs OpenCL 1.2. See
+ * CL_DEVICE_IMAGE_MAX_BUFFER_SIZE.
+ */
 CLF_API int32_t clf_device_image_max_buffer_size(
     clf_frame* frame, clf_device receiver, clf_size* result);
 
-/** The value of CL_DEVICE_IMAGE_MAX_ARRAY_SIZE. Needs OpenCL 1.2. */
+/**
+ * The most layers that an image array can have. Needs OpenCL 1.2. See
+ * CL_DEVICE_IMAGE_MAX_ARRAY_SIZE.
+ */
 CLF_API int32_t clf_device_image_max_array_size(
     clf_frame* frame, clf_device receiver, clf_size* result);
 
-/** The value of CL_DEVICE_PARENT_DEVICE. Needs OpenCL 1.2. */
+/**
+ * The device that this one was split from, or none for a whole device. Needs OpenCL 1.2. See
+ * CL_DEVICE_PARENT_DEVICE.
+ */
 CLF_API int32_t clf_device_parent_device(clf_frame* frame, clf_device receiver, clf_device* result);
 
-/** The value of CL_DEVICE_PARTITION_MAX_SUB_DEVICES. Needs OpenCL 1.2. */
+/**
+ * The most sub-devices that the device can be split into. Needs OpenCL 1.2. See
+ * CL_DEVICE_PARTITION_MAX_SUB_DEVICES.
+ */
 CLF_API int32_t clf_device_partition_max_sub_devices(
     clf_frame* frame, clf_device receiver, uint32_t* result);
 
 /**
- * The value of CL_DEVICE_PARTITION_PROPERTIES. Needs OpenCL 1.2. The result is a list of
- * clf_device_partition_property.
+ * The ways in which the device can be split. Needs OpenCL 1.2. The result is a list of
+ * clf_device_partition_property. See CL_DEVICE_PARTITION_PROPERTIES.
  */
 CLF_API int32_t clf_device_partition_properties(
     clf_frame* frame, clf_device receiver, clf_list* result);
 
-/** The value of CL_DEVICE_PARTITION_AFFINITY_DOMAIN. Needs OpenCL 1.2. */
+/**
+ * The levels of the memory system, such as NUMA nodes or caches, at which the device can be
+ * split. Needs OpenCL 1.2. See CL_DEVICE_PARTITION_AFFINITY_DOMAIN.
+ */
 CLF_API int32_t clf_device_partition_affinity_domain(
     clf_frame* frame, clf_device receiver, clf_device_affinity_domain* result);
 
-/** The value of CL_DEVICE_PARTITION_TYPE. Needs OpenCL 1.2. */
+/**
+ * How this sub-device was split from its parent. It is empty for a whole device. Needs OpenCL
+ * 1.2. See CL_DEVICE_PARTITION_TYPE.
+ */
 CLF_API int32_t clf_device_partition_type(clf_frame* frame, clf_device receiver, clf_list* result);
 
-/** The value of CL_DEVICE_REFERENCE_COUNT. Needs OpenCL 1.2. */
+/**
+ * How many references the driver counts for the object, those of clframe included. It can
+ * change at any moment, so use it only to look for leaks. Needs OpenCL 1.2. See
+ * CL_DEVICE_REFERENCE_COUNT.
+ */
 CLF_API int32_t clf_device_reference_count(clf_frame* frame, clf_device receiver, uint32_t* result);
 
-/** The value of CL_DEVICE_PREFERRED_INTEROP_USER_SYNC. Needs OpenCL 1.2. */
+/**
+ * Whether the driver would rather have the program synchronize the memory that it shares with a
+ * graphics API, than do that itself. Needs OpenCL 1.2. See
+ * CL_DEVICE_PREFERRED_INTEROP_USER_SYNC.
+ */
 CLF_API int32_t clf_device_preferred_interop_user_sync(
     clf_frame* frame, clf_device receiver, clf_bool* result);
 
-/** The value of CL_DEVICE_PRINTF_BUFFER_SIZE. Needs OpenCL 1.2. */
+/**
+ * How many bytes one launch can write with printf. Needs OpenCL 1.2. See
+ * CL_DEVICE_PRINTF_BUFFER_SIZE.
+ */
 CLF_API int32_t clf_device_printf_buffer_size(
     clf_frame* frame, clf_device receiver, clf_size* result);
 
-/** The value of CL_DEVICE_IMAGE_PITCH_ALIGNMENT. Needs OpenCL 2.0. */
+/**
+ * The row pitch of a 2D image over a buffer must be a multiple of this many pixels. It is 0 if
+ * the device has no such images. Needs OpenCL 2.0. See CL_DEVICE_IMAGE_PITCH_ALIGNMENT.
+ */
 CLF_API int32_t clf_device_image_pitch_alignment(
     clf_frame* frame, clf_device receiver, uint32_t* result);
 
-/** The value of CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT. Needs OpenCL 2.0. */
+/**
+ * The alignment, in pixels, that a buffer's host memory needs before a 2D image can be made
+ * over the buffer. It is 0 if the device has no such images. Needs OpenCL 2.0. See
+ * CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT.
+ */
 CLF_API int32_t clf_device_image_base_address_alignment(
     clf_frame* frame, clf_device receiver, uint32_t* result);
 
-/** The value of CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS. Needs OpenCL 2.0. */
+/**
+ * The most images, write-only and read-write together, that one kernel can take. It is 0 if the
+ * device has no read-write images. Needs OpenCL 2.0. See CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS.
+ */
 CLF_API int32_t clf_device_max_read_write_image_args(
     clf_frame* frame, clf_device receiver, uint32_t* result);
 
-/** The value of CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE. Needs OpenCL 2.0. */
+/**
+ * The largest variable that a program can declare in global memory, in bytes. It is 0 if the
+ * device has no such variables. Needs OpenCL 2.0. See CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE.
+ */
 CLF_API int32_t clf_device_max_global_variable_size(
     clf_frame* frame, clf_device receiver, clf_size* result);
 
-/** The value of CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES. Needs OpenCL 2.0. */
+/**
+ * The properties that an on-device queue, to which kernels enqueue kernels, may have. Needs
+ * OpenCL 2.0. See CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES.
+ */
 CLF_API int32_t clf_device_queue_on_device_properties(
     clf_frame* frame, clf_device receiver, clf_command_queue_properties* result);
 
-/** The value of CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE. Needs OpenCL 2.0. */
+/**
+ * The size at which an on-device queue works best, in bytes. Needs OpenCL 2.0. See
+ * CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE.
+ */
 CLF_API int32_t clf_device_queue_on_device_preferred_size(
     clf_frame* frame, clf_device receiver, uint32_t* result);
 
-/** The value of CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE. Needs OpenCL 2.0. */
+/**
+ * The largest size of an on-device queue, in bytes. Needs OpenCL 2.0. See
+ * CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE.
+ */
 CLF_API int32_t clf_device_queue_on_device_max_size(
     clf_frame* frame, clf_device receiver, uint32_t* result);
 
-/** The value of CL_DEVICE_MAX_ON_DEVICE_QUEUES. Needs OpenCL 2.0. */
+/**
+ * The most on-device queues that the device can have in one context. Needs OpenCL 2.0. See
+ * CL_DEVICE_MAX_ON_DEVICE_QUEUES.
+ */
 CLF_API int32_t clf_device_max_on_device_queues(
     clf_frame* frame, clf_device receiver, uint32_t* result);
 
-/** The value of CL_DEVICE_MAX_ON_DEVICE_EVENTS. Needs OpenCL 2.0. */
+/**
+ * The most events that kernels can hold for one on-device queue. Needs OpenCL 2.0. See
+ * CL_DEVICE_MAX_ON_DEVICE_EVENTS.
+ */
 CLF_API int32_t clf_device_max_on_device_events(
     clf_frame* frame, clf_device receiver, uint32_t* result);
 
-/** The value of CL_DEVICE_SVM_CAPABILITIES. Needs OpenCL 2.0. */
+/**
+ * The kinds of shared virtual memory that the device has, if any. Needs OpenCL 2.0. See
+ * CL_DEVICE_SVM_CAPABILITIES.
+ */
 CLF_API int32_t clf_device_get_svm_capabilities(
     clf_frame* frame, clf_device receiver, clf_device_svm_capabilities* result);
 
-/** The value of CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE. Needs OpenCL 2.0. */
+/**
+ * How many bytes of a program's global variables fit the device's fast storage for them. Needs
+ * OpenCL 2.0. See CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE.
+ */
 CLF_API int32_t clf_device_global_variable_preferred_total_size(
     clf_frame* frame, clf_device receiver, clf_size* result);
 
-/** The value of CL_DEVICE_MAX_PIPE_ARGS. Needs OpenCL 2.0. */
+/** The most pipes that one kernel can take. Needs OpenCL 2.0. See CL_DEVICE_MAX_PIPE_ARGS. */
 CLF_API int32_t clf_device_max_pipe_args(clf_frame* frame, clf_device receiver, uint32_t* result);
 
-/** The value of CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS. Needs OpenCL 2.0. */
+/**
+ * The most reservations that one work-item can hold on a pipe at once. Needs OpenCL 2.0. See
+ * CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS.
+ */
 CLF_API int32_t clf_device_pipe_max_active_reservations(
     clf_frame* frame, clf_device receiver, uint32_t* result);
 
-/** The value of CL_DEVICE_PIPE_MAX_PACKET_SIZE. Needs OpenCL 2.0. */
+/**
+ * The largest packet that a pipe can carry, in bytes. Needs OpenCL 2.0. See
+ * CL_DEVICE_PIPE_MAX_PACKET_SIZE.
+ */
 CLF_API int32_t clf_device_pipe_max_packet_size(
     clf_frame* frame, clf_device receiver, uint32_t* result);
 
-/** The value of CL_DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT. Needs OpenCL 2.0. */
+/**
+ * The best alignment for atomics in fine-grained shared virtual memory, in bytes. 0 stands for
+ * the size of the type. Needs OpenCL 2.0. See CL_DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT.
+ */
 CLF_API int32_t clf_device_preferred_platform_atomic_alignment(
     clf_frame* frame, clf_device receiver, uint32_t* result);
 
-/** The value of CL_DEVICE_PREFERRED_GLOBAL_ATOMIC_ALIGNMENT. Needs OpenCL 2.0. */
+/**
+ * The best alignment for atomics in global memory, in bytes. 0 stands for the size of the type.
+ * Needs OpenCL 2.0. See CL_DEVICE_PREFERRED_GLOBAL_ATOMIC_ALIGNMENT.
+ */
 CLF_API int32_t clf_device_preferred_global_atomic_alignment(
     clf_frame* frame, clf_device receiver, uint32_t* result);
 
-/** The value of CL_DEVICE_PREFERRED_LOCAL_ATOMIC_ALIGNMENT. Needs OpenCL 2.0. */
+/**
+ * The best alignment for atomics in local memory, in bytes. 0 stands for the size of the type.
+ * Needs OpenCL 2.0. See CL_DEVICE_PREFERRED_LOCAL_ATOMIC_ALIGNMENT.
+ */
 CLF_API int32_t clf_device_preferred_local_atomic_alignment(
     clf_frame* frame, clf_device receiver, uint32_t* result);
 
-/** The value of CL_DEVICE_IL_VERSION. Needs OpenCL 2.1. The result is a list of clf_text. */
+/**
+ * The intermediate languages that the device accepts, such as SPIR-V_1.2. Needs OpenCL 2.1. The
+ * result is a list of clf_text. See CL_DEVICE_IL_VERSION.
+ */
 CLF_API int32_t clf_device_il_version(clf_frame* frame, clf_device receiver, clf_list* result);
 
-/** The value of CL_DEVICE_MAX_NUM_SUB_GROUPS. Needs OpenCL 2.1. */
+/**
+ * The most sub-groups in one work-group. It is 0 if the device has no sub-groups. Needs OpenCL
+ * 2.1. See CL_DEVICE_MAX_NUM_SUB_GROUPS.
+ */
 CLF_API int32_t clf_device_max_num_sub_groups(
     clf_frame* frame, clf_device receiver, uint32_t* result);
 
-/** The value of CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS. Needs OpenCL 2.1. */
+/**
+ * Whether a sub-group keeps running while another one of its work-group waits. Needs OpenCL
+ * 2.1. See CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS.
+ */
 CLF_API int32_t clf_device_sub_group_independent_forward_progress(
     clf_frame* frame, clf_device receiver, clf_bool* result);
 
-/** The value of CL_DEVICE_NUMERIC_VERSION. Needs OpenCL 3.0. */
+/**
+ * The supported OpenCL version, as numbers that can be compared. Needs OpenCL 3.0. See
+ * CL_DEVICE_NUMERIC_VERSION.
+ */
 CLF_API int32_t clf_device_numeric_version(clf_frame* frame, clf_device receiver, uint32_t* result);
 
 /**
- * The value of CL_DEVICE_EXTENSIONS_WITH_VERSION. Needs OpenCL 3.0. The result is a list of
- * clf_name_version.
+ * The device's extensions, each with its version. Needs OpenCL 3.0. The result is a list of
+ * clf_name_version. See CL_DEVICE_EXTENSIONS_WITH_VERSION.
  */
 CLF_API int32_t clf_device_extensions_with_version(
     clf_frame* frame, clf_device receiver, clf_list* result);
 
 /**
- * The value of CL_DEVICE_ILS_WITH_VERSION. Needs OpenCL 3.0. The result is a list of
- * clf_name_version.
+ * The intermediate languages that the device accepts, with their versions. Needs OpenCL 3.0.
+ * The result is a list of clf_name_version. See CL_DEVICE_ILS_WITH_VERSION.
  */
 CLF_API int32_t clf_device_ils_with_version(
     clf_frame* frame, clf_device receiver, clf_list* result);
 
 /**
- * The value of CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION. Needs OpenCL 3.0. The result is a list
- * of clf_name_version.
+ * The kernels that come with the device, with their versions. Needs OpenCL 3.0. The result is a
+ * list of clf_name_version. See CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION.
  */
 CLF_API int32_t clf_device_built_in_kernels_with_version(
     clf_frame* frame, clf_device receiver, clf_list* result);
 
-/** The value of CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES. Needs OpenCL 3.0. */
+/**
+ * The memory orders and scopes that atomic operations can use. Needs OpenCL 3.0. See
+ * CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES.
+ */
 CLF_API int32_t clf_device_atomic_memory_capabilities(
     clf_frame* frame, clf_device receiver, clf_device_atomic_capabilities* result);
 
-/** The value of CL_DEVICE_ATOMIC_FENCE_CAPABILITIES. Needs OpenCL 3.0. */
+/**
+ * The memory orders and scopes that atomic fences can use. Needs OpenCL 3.0. See
+ * CL_DEVICE_ATOMIC_FENCE_CAPABILITIES.
+ */
 CLF_API int32_t clf_device_atomic_fence_capabilities(
     clf_frame* frame, clf_device receiver, clf_device_atomic_capabilities* result);
 
-/** The value of CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT. Needs OpenCL 3.0. */
+/**
+ * Whether the device can run a launch whose global size is not a multiple of its local size.
+ * Needs OpenCL 3.0. See CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT.
+ */
 CLF_API int32_t clf_device_non_uniform_work_group_support(
     clf_frame* frame, clf_device receiver, clf_bool* result);
 
 /**
- * The value of CL_DEVICE_OPENCL_C_ALL_VERSIONS. Needs OpenCL 3.0. The result is a list of
- * clf_name_version.
+ * Every version of OpenCL C that the compiler accepts. Needs OpenCL 3.0. The result is a list
+ * of clf_name_version. See CL_DEVICE_OPENCL_C_ALL_VERSIONS.
  */
 CLF_API int32_t clf_device_opencl_c_all_versions(
     clf_frame* frame, clf_device receiver, clf_list* result);
 
-/** The value of CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE. Needs OpenCL 3.0. */
+/**
+ * Work-groups tend to run best when their number of work-items is a multiple of this. Needs
+ * OpenCL 3.0. See CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE.
+ */
 CLF_API int32_t clf_device_preferred_work_group_size_multiple(
     clf_frame* frame, clf_device receiver, clf_size* result);
 
-/** The value of CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT. Needs OpenCL 3.0. */
+/**
+ * Whether kernels can call functions such as work_group_reduce_add and work_group_broadcast.
+ * Needs OpenCL 3.0. See CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT.
+ */
 CLF_API int32_t clf_device_work_group_collective_functions_support(
     clf_frame* frame, clf_device receiver, clf_bool* result);
 
-/** The value of CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT. Needs OpenCL 3.0. */
+/**
+ * Whether one pointer in a kernel can point to global, local or private memory alike. Needs
+ * OpenCL 3.0. See CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT.
+ */
 CLF_API int32_t clf_device_generic_address_space_support(
     clf_frame* frame, clf_device receiver, clf_bool* result);
 
 /**
- * The value of CL_DEVICE_OPENCL_C_FEATURES. Needs OpenCL 3.0. The result is a list of
- * clf_name_version.
+ * The optional features of OpenCL C that the compiler has, such as __opencl_c_fp64. Needs
+ * OpenCL 3.0. The result is a list of clf_name_version. See CL_DEVICE_OPENCL_C_FEATURES.
  */
 CLF_API int32_t clf_device_opencl_c_features(
     clf_frame* frame, clf_device receiver, clf_list* result);
 
-/** The value of CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES. Needs OpenCL 3.0. */
+/**
+ * Whether kernels can enqueue kernels, and whether their default queue can be replaced. Needs
+ * OpenCL 3.0. See CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES.
+ */
 CLF_API int32_t clf_device_device_enqueue_capabilities(
     clf_frame* frame, clf_device receiver, clf_device_enqueue_capabilities* result);
 
-/** The value of CL_DEVICE_PIPE_SUPPORT. Needs OpenCL 3.0. */
+/** Whether the device has pipes. Needs OpenCL 3.0. See CL_DEVICE_PIPE_SUPPORT. */
 CLF_API int32_t clf_device_pipe_support(clf_frame* frame, clf_device receiver, clf_bool* result);
 
-/** The value of CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED. Needs OpenCL 3.0. */
+/**
+ * The newest release of the Khronos conformance tests that the device has passed. Needs OpenCL
+ * 3.0. See CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED.
+ */
 CLF_API int32_t clf_device_latest_conformance_version_passed(
     clf_frame* frame, clf_device receiver, clf_text* result);
 
-/** The value of CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR. Needs cl_khr_command_buffer. */
+/**
+ * The optional features of command buffers that the device has. Needs cl_khr_command_buffer.
+ * See CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR.
+ */
 CLF_API int32_t clf_device_get_command_buffer_capabilities_khr(
     clf_frame* frame, clf_device receiver, clf_device_command_buffer_capabilities_khr* result);
 
 /**
- * The value of CL_DEVICE_COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR. Needs
- * cl_khr_command_buffer.
+ * The properties that a queue may have when commands are recorded for it. Needs
+ * cl_khr_command_buffer. See CL_DEVICE_COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR.
  */
 CLF_API int32_t clf_device_command_buffer_supported_queue_properties_khr(
     clf_frame* frame, clf_device receiver, clf_command_queue_properties* result);
 
 /**
- * The value of CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR. Needs
- * cl_khr_command_buffer.
+ * The properties that a queue must have before commands can be recorded for it. Needs
+ * cl_khr_command_buffer. See CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR.
  */
 CLF_API int32_t clf_device_command_buffer_required_queue_properties_khr(
     clf_frame* frame, clf_device receiver, clf_command_queue_properties* result);
 
 /**
- * The value of CL_DEVICE_COMMAND_BUFFER_NUM_SYNC_DEVICES_KHR. Needs
- * cl_khr_command_buffer_multi_device.
+ * How many devices this one can synchronize recorded commands with, without the host's help.
+ * Needs cl_khr_command_buffer_multi_device. See CL_DEVICE_COMMAND_BUFFER_NUM_SYNC_DEVICES_KHR.
  */
 CLF_API int32_t clf_device_command_buffer_num_sync_devices_khr(
     clf_frame* frame, clf_device receiver, uint32_t* result);
 
 /**
- * The value of CL_DEVICE_COMMAND_BUFFER_SYNC_DEVICES_KHR. Needs
- * cl_khr_command_buffer_multi_device. The result is a list of clf_device.
+ * The devices that this one can synchronize recorded commands with, without the host's help.
+ * Needs cl_khr_command_buffer_multi_device. The result is a list of clf_device. See
+ * CL_DEVICE_COMMAND_BUFFER_SYNC_DEVICES_KHR.
  */
 CLF_API int32_t clf_device_command_buffer_sync_devices_khr(
     clf_frame* frame, clf_device receiver, clf_list* result);
 
 /**
- * The value of CL_DEVICE_MUTABLE_DISPATCH_CAPABILITIES_KHR. Needs
- * cl_khr_command_buffer_mutable_dispatch.
+ * The parts of a recorded launch that can be changed later. Needs
+ * cl_khr_command_buffer_mutable_dispatch. See CL_DEVICE_MUTABLE_DISPATCH_CAPABILITIES_KHR.
  */
 CLF_API int32_t clf_device_mutable_dispatch_capabilities_khr(
     clf_frame* frame, clf_device receiver, clf_mutable_dispatch_fields_khr* result);
 
-/** The value of CL_DEVICE_HALF_FP_CONFIG. Needs cl_khr_fp16. */
+/**
+ * The rounding modes, special values and other IEEE 754 features that half arithmetic has.
+ * Needs cl_khr_fp16. See CL_DEVICE_HALF_FP_CONFIG.
+ */
 CLF_API int32_t clf_device_half_fp_config(
     clf_frame* frame, clf_device receiver, clf_device_fp_config* result);
 
 /**
- * The value of CL_DEVICE_IL_VERSION_KHR. Needs cl_khr_il_program. The result is a list of
- * clf_text.
+ * The intermediate languages that the device accepts, such as SPIR-V_1.2. Needs
+ * cl_khr_il_program. The result is a list of clf_text. See CL_DEVICE_IL_VERSION_KHR.
  */
 CLF_API int32_t clf_device_il_version_khr(clf_frame* frame, clf_device receiver, clf_list* result);
 
-/** The value of CL_DEVICE_IMAGE_PITCH_ALIGNMENT_KHR. Needs cl_khr_image2d_from_buffer. */
+/**
+ * The row pitch of a 2D image over a buffer must be a multiple of this many pixels. It is 0 if
+ * the device has no such images. Needs cl_khr_image2d_from_buffer. See
+ * CL_DEVICE_IMAGE_PITCH_ALIGNMENT_KHR.
+ */
 CLF_API int32_t clf_device_image_pitch_alignment_khr(
     clf_frame* frame, clf_device receiver, uint32_t* result);
 
-/** The value of CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT_KHR. Needs cl_khr_image2d_from_buffer. */
+/**
+ * The alignment, in pixels, that a buffer's host memory needs before a 2D image can be made
+ * over the buffer. It is 0 if the device has no such images. Needs cl_khr_image2d_from_buffer.
+ * See CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT_KHR.
+ */
 CLF_API int32_t clf_device_image_base_address_alignment_khr(
     clf_frame* frame, clf_device receiver, uint32_t* result);
 
-/** The value of CL_DEVICE_TERMINATE_CAPABILITY_KHR. Needs cl_khr_terminate_context. */
+/**
+ * Whether a context with this device can be terminated. Needs cl_khr_terminate_context. See
+ * CL_DEVICE_TERMINATE_CAPABILITY_KHR.
+ */
 CLF_API int32_t clf_device_get_terminate_capability_khr(
     clf_frame* frame, clf_device receiver, clf_device_terminate_capability_khr* result);
 
-/** The value of CL_DEVICE_SPIR_VERSIONS. Needs cl_khr_spir. The result is a list of clf_text. */
+/**
+ * The versions of SPIR, the forerunner of SPIR-V, that the device accepts. Needs cl_khr_spir.
+ * The result is a list of clf_text. See CL_DEVICE_SPIR_VERSIONS.
+ */
 CLF_API int32_t clf_device_spir_versions(clf_frame* frame, clf_device receiver, clf_list* result);
 
-/** The value of CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV. Needs cl_nv_device_attribute_query. */
+/**
+ * The first number of the CUDA compute capability, as 8 in 8.6. Needs
+ * cl_nv_device_attribute_query. See CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV.
+ */
 CLF_API int32_t clf_device_compute_capability_major_nv(
     clf_frame* frame, clf_device receiver, uint32_t* result);
 
-/** The value of CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV. Needs cl_nv_device_attribute_query. */
+/**
+ * The second number of the CUDA compute capability, as 6 in 8.6. Needs
+ * cl_nv_device_attribute_query. See CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV.
+ */
 CLF_API int32_t clf_device_compute_capability_minor_nv(
     clf_frame* frame, clf_device receiver, uint32_t* result);
 
-/** The value of CL_DEVICE_REGISTERS_PER_BLOCK_NV. Needs cl_nv_device_attribute_query. */
+/**
+ * How many 32-bit registers one work-group can use. Needs cl_nv_device_attribute_query. See
+ * CL_DEVICE_REGISTERS_PER_BLOCK_NV.
+ */
 CLF_API int32_t clf_device_registers_per_block_nv(
     clf_frame* frame, clf_device receiver, uint32_t* result);
 
-/** The value of CL_DEVICE_WARP_SIZE_NV. Needs cl_nv_device_attribute_query. */
+/**
+ * How many work-items run in step as one warp. Needs cl_nv_device_attribute_query. See
+ * CL_DEVICE_WARP_SIZE_NV.
+ */
 CLF_API int32_t clf_device_warp_size_nv(clf_frame* frame, clf_device receiver, uint32_t* result);
 
-/** The value of CL_DEVICE_GPU_OVERLAP_NV. Needs cl_nv_device_attribute_query. */
+/**
+ * Whether the device can transfer memory while it runs a kernel. Needs
+ * cl_nv_device_attribute_query. See CL_DEVICE_GPU_OVERLAP_NV.
+ */
 CLF_API int32_t clf_device_gpu_overlap_nv(clf_frame* frame, clf_device receiver, clf_bool* result);
 
-/** The value of CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV. Needs cl_nv_device_attribute_query. */
+/**
+ * Whether the system stops a kernel that runs for too long. Needs cl_nv_device_attribute_query.
+ * See CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV.
+ */
 CLF_API int32_t clf_device_kernel_exec_timeout_nv(
     clf_frame* frame, clf_device receiver, clf_bool* result);
 
-/** The value of CL_DEVICE_INTEGRATED_MEMORY_NV. Needs cl_nv_device_attribute_query. */
+/**
+ * Whether the device and the host use the same physical memory. Needs
+ * cl_nv_device_attribute_query. See CL_DEVICE_INTEGRATED_MEMORY_NV.
+ */
 CLF_API int32_t clf_device_integrated_memory_nv(
     clf_frame* frame, clf_device receiver, clf_bool* result);
 
-/** The value of CL_DEVICE_PROFILING_TIMER_OFFSET_AMD. Needs cl_amd_device_attribute_query. */
+/**
+ * The nanoseconds to add to a profiling time to get the time since the Unix epoch. Needs
+ * cl_amd_device_attribute_query. See CL_DEVICE_PROFILING_TIMER_OFFSET_AMD.
+ */
 CLF_API int32_t clf_device_profiling_timer_offset_amd(
     clf_frame* frame, clf_device receiver, uint64_t* result);
 
-/** The value of CL_DEVICE_TOPOLOGY_AMD. Needs cl_amd_device_attribute_query. */
+/**
+ * The device's PCIe address, as the 24 bytes of a cl_device_topology_amd. Needs
+ * cl_amd_device_attribute_query. See CL_DEVICE_TOPOLOGY_AMD.
+ */
 CLF_API int32_t clf_device_topology_amd(clf_frame* frame, clf_device receiver, clf_bytes* result);
 
-/** The value of CL_DEVICE_BOARD_NAME_AMD. Needs cl_amd_device_attribute_query. */
+/**
+ * The name under which the graphics card is sold. Needs cl_amd_device_attribute_query. See
+ * CL_DEVICE_BOARD_NAME_AMD.
+ */
 CLF_API int32_t clf_device_board_name_amd(clf_frame* frame, clf_device receiver, clf_text* result);
 
 /**
- * The value of CL_DEVICE_GLOBAL_FREE_MEMORY_AMD. Needs cl_amd_device_attribute_query. The
- * result is a list of clf_size.
+ * How much global memory is free, in KiB. A second number is the largest free block. Needs
+ * cl_amd_device_attribute_query. The result is a list of clf_size. See
+ * CL_DEVICE_GLOBAL_FREE_MEMORY_AMD.
  */
 CLF_API int32_t clf_device_global_free_memory_amd(
     clf_frame* frame, clf_device receiver, clf_list* result);
 
-/** The value of CL_DEVICE_SIMD_PER_COMPUTE_UNIT_AMD. Needs cl_amd_device_attribute_query. */
+/**
+ * How many SIMD units each compute unit has. Needs cl_amd_device_attribute_query. See
+ * CL_DEVICE_SIMD_PER_COMPUTE_UNIT_AMD.
+ */
 CLF_API int32_t clf_device_simd_per_compute_unit_amd(
     clf_frame* frame, clf_device receiver, uint32_t* result);
 
-/** The value of CL_DEVICE_SIMD_WIDTH_AMD. Needs cl_amd_device_attribute_query. */
+/**
+ * How many lanes each SIMD unit has. Needs cl_amd_device_attribute_query. See
+ * CL_DEVICE_SIMD_WIDTH_AMD.
+ */
 CLF_API int32_t clf_device_simd_width_amd(clf_frame* frame, clf_device receiver, uint32_t* result);
 
-/** The value of CL_DEVICE_SIMD_INSTRUCTION_WIDTH_AMD. Needs cl_amd_device_attribute_query. */
+/**
+ * How many operations one instruction gives each SIMD lane. Needs
+ * cl_amd_device_attribute_query. See CL_DEVICE_SIMD_INSTRUCTION_WIDTH_AMD.
+ */
 CLF_API int32_t clf_device_simd_instruction_width_amd(
     clf_frame* frame, clf_device receiver, uint32_t* result);
 
-/** The value of CL_DEVICE_WAVEFRONT_WIDTH_AMD. Needs cl_amd_device_attribute_query. */
+/**
+ * How many work-items run in step as one wavefront. Needs cl_amd_device_attribute_query. See
+ * CL_DEVICE_WAVEFRONT_WIDTH_AMD.
+ */
 CLF_API int32_t clf_device_wavefront_width_amd(
     clf_frame* frame, clf_device receiver, uint32_t* result);
 
-/** The value of CL_DEVICE_GLOBAL_MEM_CHANNELS_AMD. Needs cl_amd_device_attribute_query. */
+/**
+ * How many channels global memory has. Needs cl_amd_device_attribute_query. See
+ * CL_DEVICE_GLOBAL_MEM_CHANNELS_AMD.
+ */
 CLF_API int32_t clf_device_global_mem_channels_amd(
     clf_frame* frame, clf_device receiver, uint32_t* result);
 
-/** The value of CL_DEVICE_GLOBAL_MEM_CHANNEL_BANKS_AMD. Needs cl_amd_device_attribute_query. */
+/**
+ * How many banks each channel of global memory has. Needs cl_amd_device_attribute_query. See
+ * CL_DEVICE_GLOBAL_MEM_CHANNEL_BANKS_AMD.
+ */
 CLF_API int32_t clf_device_global_mem_channel_banks_amd(
     clf_frame* frame, clf_device receiver, uint32_t* result);
 
 /**
- * The value of CL_DEVICE_GLOBAL_MEM_CHANNEL_BANK_WIDTH_AMD. Needs
- * cl_amd_device_attribute_query.
+ * The width of a bank of global memory, in bytes. Needs cl_amd_device_attribute_query. See
+ * CL_DEVICE_GLOBAL_MEM_CHANNEL_BANK_WIDTH_AMD.
  */
 CLF_API int32_t clf_device_global_mem_channel_bank_width_amd(
     clf_frame* frame, clf_device receiver, uint32_t* result);
 
 /**
- * The value of CL_DEVICE_LOCAL_MEM_SIZE_PER_COMPUTE_UNIT_AMD. Needs
- * cl_amd_device_attribute_query.
+ * How much local memory each compute unit has, in bytes. Needs cl_amd_device_attribute_query.
+ * See CL_DEVICE_LOCAL_MEM_SIZE_PER_COMPUTE_UNIT_AMD.
  */
 CLF_API int32_t clf_device_local_mem_size_per_compute_unit_amd(
     clf_frame* frame, clf_device receiver, uint32_t* result);
 
-/** The value of CL_DEVICE_LOCAL_MEM_BANKS_AMD. Needs cl_amd_device_attribute_query. */
+/**
+ * How many banks local memory has. Needs cl_amd_device_attribute_query. See
+ * CL_DEVICE_LOCAL_MEM_BANKS_AMD.
+ */
 CLF_API int32_t clf_device_local_mem_banks_amd(
     clf_frame* frame, clf_device receiver, uint32_t* result);
 
-/** The value of CL_DEVICE_THREAD_TRACE_SUPPORTED_AMD. Needs cl_amd_device_attribute_query. */
+/**
+ * Whether the device can record a thread trace for AMD's profilers. Needs
+ * cl_amd_device_attribute_query. See CL_DEVICE_THREAD_TRACE_SUPPORTED_AMD.
+ */
 CLF_API int32_t clf_device_thread_trace_supported_amd(
     clf_frame* frame, clf_device receiver, clf_bool* result);
 
-/** The value of CL_DEVICE_GFXIP_MAJOR_AMD. Needs cl_amd_device_attribute_query. */
+/**
+ * The major version of the GPU's architecture, as 10 in gfx1030. Needs
+ * cl_amd_device_attribute_query. See CL_DEVICE_GFXIP_MAJOR_AMD.
+ */
 CLF_API int32_t clf_device_gfxip_major_amd(clf_frame* frame, clf_device receiver, uint32_t* result);
 
-/** The value of CL_DEVICE_GFXIP_MINOR_AMD. Needs cl_amd_device_attribute_query. */
+/**
+ * The minor version of the GPU's architecture, as 3 in gfx1030. Needs
+ * cl_amd_device_attribute_query. See CL_DEVICE_GFXIP_MINOR_AMD.
+ */
 CLF_API int32_t clf_device_gfxip_minor_amd(clf_frame* frame, clf_device receiver, uint32_t* result);
 
-/** The value of CL_DEVICE_AVAILABLE_ASYNC_QUEUES_AMD. Needs cl_amd_device_attribute_query. */
+/**
+ * How many hardware queues can run commands at the same time. Needs
+ * cl_amd_device_attribute_query. See CL_DEVICE_AVAILABLE_ASYNC_QUEUES_AMD.
+ */
 CLF_API int32_t clf_device_available_async_queues_amd(
     clf_frame* frame, clf_device receiver, uint32_t* result);
 
-/** The value of CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_AMD. Needs cl_amd_device_attribute_query. */
+/**
+ * How many work-items a work-group should have to run best. Needs
+ * cl_amd_device_attribute_query. See CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_AMD.
+ */
 CLF_API int32_t clf_device_preferred_work_group_size_amd(
     clf_frame* frame, clf_device receiver, clf_size* result);
 
-/** The value of CL_DEVICE_MAX_WORK_GROUP_SIZE_AMD. Needs cl_amd_device_attribute_query. */
+/**
+ * The most work-items that the hardware allows in one work-group, which may be more than the
+ * core query reports. Needs cl_amd_device_attribute_query. See
+ * CL_DEVICE_MAX_WORK_GROUP_SIZE_AMD.
+ */
 CLF_API int32_t clf_device_max_work_group_size_amd(
     clf_frame* frame, clf_device receiver, clf_size* result);
 
 /**
- * The value of CL_DEVICE_PREFERRED_CONSTANT_BUFFER_SIZE_AMD. Needs
- * cl_amd_device_attribute_query.
+ * The size of constant buffer that works best, in bytes. Needs cl_amd_device_attribute_query.
+ * See CL_DEVICE_PREFERRED_CONSTANT_BUFFER_SIZE_AMD.
  */
 CLF_API int32_t clf_device_preferred_constant_buffer_size_amd(
     clf_frame* frame, clf_device receiver, clf_size* result);
 
-/** The value of CL_DEVICE_PCIE_ID_AMD. Needs cl_amd_device_attribute_query. */
+/**
+ * A number that identifies the device's model, usually its PCI id. Needs
+ * cl_amd_device_attribute_query. See CL_DEVICE_PCIE_ID_AMD.
+ */
 CLF_API int32_t clf_device_pcie_id_amd(clf_frame* frame, clf_device receiver, uint32_t* result);
 
-/** The value of CL_DEVICE_PARENT_DEVICE_EXT. Needs cl_ext_device_fission. */
+/**
+ * The device that this one was split from, or none for a whole device. Needs
+ * cl_ext_device_fission. See CL_DEVICE_PARENT_DEVICE_EXT.
+ */
 CLF_API int32_t clf_device_parent_device_ext(
     clf_frame* frame, clf_device receiver, clf_device* result);
 
 /**
- * The value of CL_DEVICE_PARTITION_TYPES_EXT. Needs cl_ext_device_fission. The result is a list
- * of uint64_t.
+ * The ways in which the device can be split. Needs cl_ext_device_fission. The result is a list
+ * of uint64_t. See CL_DEVICE_PARTITION_TYPES_EXT.
  */
 CLF_API int32_t clf_device_partition_types_ext(
     clf_frame* frame, clf_device receiver, clf_list* result);
 
 /**
- * The value of CL_DEVICE_AFFINITY_DOMAINS_EXT. Needs cl_ext_device_fission. The result is a
- * list of uint64_t.
+ * The levels of the memory system, such as NUMA nodes or caches, at which the device can be
+ * split. Needs cl_ext_device_fission. The result is a list of uint64_t. See
+ * CL_DEVICE_AFFINITY_DOMAINS_EXT.
  */
 CLF_API int32_t clf_device_affinity_domains_ext(
     clf_frame* frame, clf_device receiver, clf_list* result);
 
-/** The value of CL_DEVICE_REFERENCE_COUNT_EXT. Needs cl_ext_device_fission. */
+/**
+ * How many references the driver counts for the object, those of clframe included. It can
+ * change at any moment, so use it only to look for leaks. Needs cl_ext_device_fission. See
+ * CL_DEVICE_REFERENCE_COUNT_EXT.
+ */
 CLF_API int32_t clf_device_reference_count_ext(
     clf_frame* frame, clf_device receiver, uint32_t* result);
 
-/** The value of CL_DEVICE_PARTITION_STYLE_EXT. Needs cl_ext_device_fission. */
+/**
+ * How this sub-device was split from its parent. It is empty for a whole device. Needs
+ * cl_ext_device_fission. See CL_DEVICE_PARTITION_STYLE_EXT.
+ */
 CLF_API int32_t clf_device_partition_style_ext(
     clf_frame* frame, clf_device receiver, clf_list* result);
 
-/** The value of CL_DEVICE_CXX_FOR_OPENCL_NUMERIC_VERSION_EXT. Needs cl_ext_cxx_for_opencl. */
+/**
+ * The version of C++ for OpenCL that the compiler accepts. Needs cl_ext_cxx_for_opencl. See
+ * CL_DEVICE_CXX_FOR_OPENCL_NUMERIC_VERSION_EXT.
+ */
 CLF_API int32_t clf_device_cxx_for_opencl_numeric_version_ext(
     clf_frame* frame, clf_device receiver, uint32_t* result);
 
-/** The value of CL_DEVICE_EXT_MEM_PADDING_IN_BYTES_QCOM. Needs cl_qcom_ext_host_ptr. */
+/**
+ * How many spare bytes imported memory needs at its end. Needs cl_qcom_ext_host_ptr. See
+ * CL_DEVICE_EXT_MEM_PADDING_IN_BYTES_QCOM.
+ */
 CLF_API int32_t clf_device_ext_mem_padding_in_bytes_qcom(
     clf_frame* frame, clf_device receiver, clf_size* result);
 
-/** The value of CL_DEVICE_PAGE_SIZE_QCOM. Needs cl_qcom_ext_host_ptr. */
+/**
+ * The size of the device's memory pages, in bytes. Needs cl_qcom_ext_host_ptr. See
+ * CL_DEVICE_PAGE_SIZE_QCOM.
+ */
 CLF_API int32_t clf_device_page_size_qcom(clf_frame* frame, clf_device receiver, clf_size* result);
 
-/** The value of CL_DEVICE_MEMORY_CAPABILITIES_IMG. Needs cl_img_mem_properties. */
+/**
+ * The allocation flags that the device supports. Needs cl_img_mem_properties. See
+ * CL_DEVICE_MEMORY_CAPABILITIES_IMG.
+ */
 CLF_API int32_t clf_device_memory_capabilities_img(
     clf_frame* frame, clf_device receiver, uint64_t* result);
 
-/** The value of CL_DEVICE_MAX_NAMED_BARRIER_COUNT_KHR. Needs cl_khr_subgroup_named_barrier. */
+/**
+ * The most named barriers that one work-group can have. Needs cl_khr_subgroup_named_barrier.
+ * See CL_DEVICE_MAX_NAMED_BARRIER_COUNT_KHR.
+ */
 CLF_API int32_t clf_device_max_named_barrier_count_khr(
     clf_frame* frame, clf_device receiver, uint32_t* result);
 
-/** The value of CL_DEVICE_NUMERIC_VERSION_KHR. Needs cl_khr_extended_versioning. */
+/**
+ * The supported OpenCL version, as numbers that can be compared. Needs
+ * cl_khr_extended_versioning. See CL_DEVICE_NUMERIC_VERSION_KHR.
+ */
 CLF_API int32_t clf_device_numeric_version_khr(
     clf_frame* frame, clf_device receiver, uint32_t* result);
 
-/** The value of CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR. Needs cl_khr_extended_versioning. */
+/**
+ * The compiler's version of OpenCL C, as numbers. Needs cl_khr_extended_versioning. See
+ * CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR.
+ */
 CLF_API int32_t clf_device_opencl_c_numeric_version_khr(
     clf_frame* frame, clf_device receiver, uint32_t* result);
 
 /**
- * The value of CL_DEVICE_EXTENSIONS_WITH_VERSION_KHR. Needs cl_khr_extended_versioning. The
- * result is a list of clf_name_version.
+ * The device's extensions, each with its version. Needs cl_khr_extended_versioning. The result
+ * is a list of clf_name_version. See CL_DEVICE_EXTENSIONS_WITH_VERSION_KHR.
  */
 CLF_API int32_t clf_device_extensions_with_version_khr(
     clf_frame* frame, clf_device receiver, clf_list* result);
 
 /**
- * The value of CL_DEVICE_ILS_WITH_VERSION_KHR. Needs cl_khr_extended_versioning. The result is
- * a list of clf_name_version.
+ * The intermediate languages that the device accepts, with their versions. Needs
+ * cl_khr_extended_versioning. The result is a list of clf_name_version. See
+ * CL_DEVICE_ILS_WITH_VERSION_KHR.
  */
 CLF_API int32_t clf_device_ils_with_version_khr(
     clf_frame* frame, clf_device receiver, clf_list* result);
 
 /**
- * The value of CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION_KHR. Needs cl_khr_extended_versioning.
- * The result is a list of clf_name_version.
+ * The kernels that come with the device, with their versions. Needs cl_khr_extended_versioning.
+ * The result is a list of clf_name_version. See CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION_KHR.
  */
 CLF_API int32_t clf_device_built_in_kernels_with_version_khr(
     clf_frame* frame, clf_device receiver, clf_list* result);
 
-/** The value of CL_DEVICE_UUID_KHR. Needs cl_khr_device_uuid. */
+/**
+ * 16 bytes that identify the device across processes and APIs. Needs cl_khr_device_uuid. See
+ * CL_DEVICE_UUID_KHR.
+ */
 CLF_API int32_t clf_device_uuid_khr(clf_frame* frame, clf_device receiver, clf_bytes* result);
 
-/** The value of CL_DRIVER_UUID_KHR. Needs cl_khr_device_uuid. */
+/**
+ * 16 bytes that identify the device's driver across processes and APIs. Needs
+ * cl_khr_device_uuid. See CL_DRIVER_UUID_KHR.
+ */
 CLF_API int32_t clf_device_driver_uuid_khr(
     clf_frame* frame, clf_device receiver, clf_bytes* result);
 
-/** The value of CL_DEVICE_LUID_VALID_KHR. Needs cl_khr_device_uuid. */
+/**
+ * Whether the device has a LUID, the identifier that Windows gives an adapter. Needs
+ * cl_khr_device_uuid. See CL_DEVICE_LUID_VALID_KHR.
+ */
 CLF_API int32_t clf_device_luid_valid_khr(clf_frame* frame, clf_device receiver, clf_bool* result);
 
-/** The value of CL_DEVICE_LUID_KHR. Needs cl_khr_device_uuid. */
+/**
+ * The 8 bytes of the device's Windows LUID, if it has one. Needs cl_khr_device_uuid. See
+ * CL_DEVICE_LUID_KHR.
+ */
 CLF_API int32_t clf_device_luid_khr(clf_frame* frame, clf_device receiver, clf_bytes* result);
 
-/** The value of CL_DEVICE_NODE_MASK_KHR. Needs cl_khr_device_uuid. */
+/**
+ * The bit that stands for the device among the nodes of its Windows adapter. Needs
+ * cl_khr_device_uuid. See CL_DEVICE_NODE_MASK_KHR.
+ */
 CLF_API int32_t clf_device_node_mask_khr(clf_frame* frame, clf_device receiver, uint32_t* result);
 
-/** The value of CL_DEVICE_PCI_BUS_INFO_KHR. Needs cl_khr_pci_bus_info. */
+/**
+ * The device's address on the PCI bus. Needs cl_khr_pci_bus_info. See
+ * CL_DEVICE_PCI_BUS_INFO_KHR.
+ */
 CLF_API int32_t clf_device_get_pci_bus_info_khr(
     clf_frame* frame, clf_device receiver, clf_device_pci_bus_info_khr* result);
 
 /**
- * The value of CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES_KHR. Needs
- * cl_khr_integer_dot_product.
+ * The forms of input that integer dot products accept. Needs cl_khr_integer_dot_product. See
+ * CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES_KHR.
  */
 CLF_API int32_t clf_device_get_integer_dot_product_capabilities_khr(
     clf_frame* frame, clf_device receiver, clf_device_integer_dot_product_capabilities_khr* result);
 
 /**
- * The value of CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR. Needs
- * cl_khr_integer_dot_product.
+ * Which dot products of 8-bit vectors are faster than the same arithmetic written out. Needs
+ * cl_khr_integer_dot_product. See
+ * CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR.
  */
 CLF_API int32_t clf_device_integer_dot_product_acceleration_properties_8bit_khr(
     clf_frame* frame, clf_device receiver,
     clf_device_integer_dot_product_acceleration_properties_khr* result);
 
 /**
- * The value of CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED_KHR. Needs
- * cl_khr_integer_dot_product.
+ * Which dot products of four bytes packed in an integer are faster than the same arithmetic
+ * written out. Needs cl_khr_integer_dot_product. See
+ * CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED_KHR.
  */
 CLF_API int32_t clf_device_integer_dot_product_acceleration_properties_4x8bit_packed_khr(
     clf_frame* frame, clf_device receiver,
     clf_device_integer_dot_product_acceleration_properties_khr* result);
 
 /**
- * The value of CL_DEVICE_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR. Needs cl_khr_external_memory.
- * The result is a list of clf_external_memory_handle_type_khr.
+ * The kinds of handle from which the memory of another API can be imported. Needs
+ * cl_khr_external_memory. The result is a list of clf_external_memory_handle_type_khr. See
+ * CL_DEVICE_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR.
  */
 CLF_API int32_t clf_device_external_memory_import_handle_types_khr(
     clf_frame* frame, clf_device receiver, clf_list* result);
 
 /**
- * The value of CL_DEVICE_EXTERNAL_MEMORY_IMPORT_ASSUME_LINEAR_IMAGES_HANDLE_TYPES_KHR. Needs
- * cl_khr_external_memory. The result is a list of clf_external_memory_handle_type_khr.
+ * The kinds of handle whose imported images are taken to be stored row by row. Needs
+ * cl_khr_external_memory. The result is a list of clf_external_memory_handle_type_khr. See
+ * CL_DEVICE_EXTERNAL_MEMORY_IMPORT_ASSUME_LINEAR_IMAGES_HANDLE_TYPES_KHR.
  */
 CLF_API int32_t clf_device_external_memory_import_assume_linear_images_handle_types_khr(
     clf_frame* frame, clf_device receiver, clf_list* result);
 
 /**
- * The value of CL_DEVICE_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR. Needs cl_khr_external_semaphore.
- * The result is a list of clf_external_semaphore_handle_type_khr.
+ * The kinds of handle from which a semaphore can be imported. Needs cl_khr_external_semaphore.
+ * The result is a list of clf_external_semaphore_handle_type_khr. See
+ * CL_DEVICE_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR.
  */
 CLF_API int32_t clf_device_semaphore_import_handle_types_khr(
     clf_frame* frame, clf_device receiver, clf_list* result);
 
 /**
- * The value of CL_DEVICE_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR. Needs cl_khr_external_semaphore.
- * The result is a list of clf_external_semaphore_handle_type_khr.
+ * The kinds of handle that a semaphore can be exported as. Needs cl_khr_external_semaphore. The
+ * result is a list of clf_external_semaphore_handle_type_khr. See
+ * CL_DEVICE_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR.
  */
 CLF_API int32_t clf_device_semaphore_export_handle_types_khr(
     clf_frame* frame, clf_device receiver, clf_list* result);
 
 /**
- * The value of CL_DEVICE_SEMAPHORE_TYPES_KHR. Needs cl_khr_semaphore. The result is a list of
- * clf_semaphore_type_khr.
+ * The types of semaphore that can be made. Needs cl_khr_semaphore. The result is a list of
+ * clf_semaphore_type_khr. See CL_DEVICE_SEMAPHORE_TYPES_KHR.
  */
 CLF_API int32_t clf_device_semaphore_types_khr(
     clf_frame* frame, clf_device receiver, clf_list* result);
 
-/** The value of CL_DEVICE_SVM_CAPABILITIES_ARM. Needs cl_arm_shared_virtual_memory. */
+/**
+ * The kinds of shared virtual memory that the device has, if any. Needs
+ * cl_arm_shared_virtual_memory. See CL_DEVICE_SVM_CAPABILITIES_ARM.
+ */
 CLF_API int32_t clf_device_get_svm_capabilities_arm(
     clf_frame* frame, clf_device receiver, clf_device_svm_capabilities_arm* result);
 
-/** The value of CL_DEVICE_COMPUTE_UNITS_BITFIELD_ARM. Needs cl_arm_get_core_id. */
+/**
+ * A mask with one bit set for the id of each compute unit. Needs cl_arm_get_core_id. See
+ * CL_DEVICE_COMPUTE_UNITS_BITFIELD_ARM.
+ */
 CLF_API int32_t clf_device_compute_units_bitfield_arm(
     clf_frame* frame, clf_device receiver, uint64_t* result);
 
-/** The value of CL_DEVICE_JOB_SLOTS_ARM. Needs cl_arm_job_slot_selection. */
+/**
+ * A mask with one bit set for each job slot that a queue can choose. Needs
+ * cl_arm_job_slot_selection. See CL_DEVICE_JOB_SLOTS_ARM.
+ */
 CLF_API int32_t clf_device_job_slots_arm(clf_frame* frame, clf_device receiver, uint32_t* result);
 
 /**
- * The value of CL_DEVICE_SCHEDULING_CONTROLS_CAPABILITIES_ARM. Needs
- * cl_arm_scheduling_controls.
+ * The controls over scheduling that the device has. Needs cl_arm_scheduling_controls. See
+ * CL_DEVICE_SCHEDULING_CONTROLS_CAPABILITIES_ARM.
  */
 CLF_API int32_t clf_device_get_scheduling_controls_capabilities_arm(
     clf_frame* frame, clf_device receiver, clf_device_scheduling_controls_capabilities_arm* result);
 
 /**
- * The value of CL_DEVICE_SUPPORTED_REGISTER_ALLOCATIONS_ARM. Needs cl_arm_scheduling_controls.
- * The result is a list of int32_t.
+ * The numbers of registers per thread that a build can ask for. Needs
+ * cl_arm_scheduling_controls. The result is a list of int32_t. See
+ * CL_DEVICE_SUPPORTED_REGISTER_ALLOCATIONS_ARM.
  */
 CLF_API int32_t clf_device_supported_register_allocations_arm(
     clf_frame* frame, clf_device receiver, clf_list* result);
 
-/** The value of CL_DEVICE_MAX_WARP_COUNT_ARM. Needs cl_arm_scheduling_controls. */
+/**
+ * The most warps that a kernel can run on one compute unit. Needs cl_arm_scheduling_controls.
+ * See CL_DEVICE_MAX_WARP_COUNT_ARM.
+ */
 CLF_API int32_t clf_device_max_warp_count_arm(
     clf_frame* frame, clf_device receiver, uint32_t* result);
 
 /**
- * The value of CL_DEVICE_CONTROLLED_TERMINATION_CAPABILITIES_ARM. Needs
- * cl_arm_controlled_kernel_termination.
+ * The ways in which a kernel can end its launch early. Needs
+ * cl_arm_controlled_kernel_termination. See CL_DEVICE_CONTROLLED_TERMINATION_CAPABILITIES_ARM.
  */
 CLF_API int32_t clf_device_get_controlled_termination_capabilities_arm(
     clf_frame* frame, clf_device receiver,
     clf_device_controlled_termination_capabilities_arm* result);
 
-/** The value of CL_DEVICE_IP_VERSION_INTEL. Needs cl_intel_device_attribute_query. */
+/**
+ * The version of the device's architecture. Needs cl_intel_device_attribute_query. See
+ * CL_DEVICE_IP_VERSION_INTEL.
+ */
 CLF_API int32_t clf_device_ip_version_intel(
     clf_frame* frame, clf_device receiver, uint32_t* result);
 
-/** The value of CL_DEVICE_ID_INTEL. Needs cl_intel_device_attribute_query. */
+/**
+ * A number that identifies the device's model, usually its PCI id. Needs
+ * cl_intel_device_attribute_query. See CL_DEVICE_ID_INTEL.
+ */
 CLF_API int32_t clf_device_id_intel(clf_frame* frame, clf_device receiver, uint32_t* result);
 
-/** The value of CL_DEVICE_NUM_SLICES_INTEL. Needs cl_intel_device_attribute_query. */
+/**
+ * How many slices, the largest building blocks, the GPU has. Needs
+ * cl_intel_device_attribute_query. See CL_DEVICE_NUM_SLICES_INTEL.
+ */
 CLF_API int32_t clf_device_num_slices_intel(
     clf_frame* frame, clf_device receiver, uint32_t* result);
 
-/** The value of CL_DEVICE_NUM_SUB_SLICES_PER_SLICE_INTEL. Needs cl_intel_device_attribute_query. */
+/**
+ * The most sub-slices that one slice of the GPU has. Needs cl_intel_device_attribute_query. See
+ * CL_DEVICE_NUM_SUB_SLICES_PER_SLICE_INTEL.
+ */
 CLF_API int32_t clf_device_num_sub_slices_per_slice_intel(
     clf_frame* frame, clf_device receiver, uint32_t* result);
 
-/** The value of CL_DEVICE_NUM_EUS_PER_SUB_SLICE_INTEL. Needs cl_intel_device_attribute_query. */
+/**
+ * The most execution units that one sub-slice of the GPU has. Needs
+ * cl_intel_device_attribute_query. See CL_DEVICE_NUM_EUS_PER_SUB_SLICE_INTEL.
+ */
 CLF_API int32_t clf_device_num_eus_per_sub_slice_intel(
     clf_frame* frame, clf_device receiver, uint32_t* result);
 
-/** The value of CL_DEVICE_NUM_THREADS_PER_EU_INTEL. Needs cl_intel_device_attribute_query. */
+/**
+ * How many hardware threads one execution unit can hold at once. Needs
+ * cl_intel_device_attribute_query. See CL_DEVICE_NUM_THREADS_PER_EU_INTEL.
+ */
 CLF_API int32_t clf_device_num_threads_per_eu_intel(
     clf_frame* frame, clf_device receiver, uint32_t* result);
 
-/** The value of CL_DEVICE_FEATURE_CAPABILITIES_INTEL. Needs cl_intel_device_attribute_query. */
+/**
+ * The optional instructions, such as DP4A, that the device has. Needs
+ * cl_intel_device_attribute_query. See CL_DEVICE_FEATURE_CAPABILITIES_INTEL.
+ */
 CLF_API int32_t clf_device_get_feature_capabilities_intel(
     clf_frame* frame, clf_device receiver, clf_device_feature_capabilities_intel* result);
 
-/** The value of CL_DEVICE_ME_VERSION_INTEL. Needs cl_intel_advanced_motion_estimation. */
+/**
+ * The version of the device's motion estimation interface. Needs
+ * cl_intel_advanced_motion_estimation. See CL_DEVICE_ME_VERSION_INTEL.
+ */
 CLF_API int32_t clf_device_me_version_intel(
     clf_frame* frame, clf_device receiver, uint32_t* result);
 
 /**
- * The value of CL_DEVICE_SIMULTANEOUS_INTEROPS_INTEL. Needs cl_intel_simultaneous_sharing. The
- * result is a list of uint32_t.
+ * The sets of graphics APIs that one context can share with together. Each set is a run of
+ * context property keys that ends with 0. Needs cl_intel_simultaneous_sharing. The result is a
+ * list of uint32_t. See CL_DEVICE_SIMULTANEOUS_INTEROPS_INTEL.
  */
 CLF_API int32_t clf_device_simultaneous_interops_intel(
     clf_frame* frame, clf_device receiver, clf_list* result);
 
-/** The value of CL_DEVICE_NUM_SIMULTANEOUS_INTEROPS_INTEL. Needs cl_intel_simultaneous_sharing. */
+/**
+ * How many sets of graphics APIs there are that one context can share with together. Needs
+ * cl_intel_simultaneous_sharing. See CL_DEVICE_NUM_SIMULTANEOUS_INTEROPS_INTEL.
+ */
 CLF_API int32_t clf_device_num_simultaneous_interops_intel(
     clf_frame* frame, clf_device receiver, uint32_t* result);
 
 /**
- * The value of CL_DEVICE_SUB_GROUP_SIZES_INTEL. Needs cl_intel_required_subgroup_size. The
- * result is a list of clf_size.
+ * The sizes of sub-group, in work-items, that a kernel can demand. Needs
+ * cl_intel_required_subgroup_size. The result is a list of clf_size. See
+ * CL_DEVICE_SUB_GROUP_SIZES_INTEL.
  */
 CLF_API int32_t clf_device_sub_group_sizes_intel(
     clf_frame* frame, clf_device receiver, clf_list* result);
 
-/** The value of CL_DEVICE_PLANAR_YUV_MAX_WIDTH_INTEL. Needs cl_intel_planar_yuv. */
+/**
+ * The largest width of a planar YUV image, in pixels. Needs cl_intel_planar_yuv. See
+ * CL_DEVICE_PLANAR_YUV_MAX_WIDTH_INTEL.
+ */
 CLF_API int32_t clf_device_planar_yuv_max_width_intel(
     clf_frame* frame, clf_device receiver, clf_size* result);
 
-/** The value of CL_DEVICE_PLANAR_YUV_MAX_HEIGHT_INTEL. Needs cl_intel_planar_yuv. */
+/**
+ * The largest height of a planar YUV image, in pixels. Needs cl_intel_planar_yuv. See
+ * CL_DEVICE_PLANAR_YUV_MAX_HEIGHT_INTEL.
+ */
 CLF_API int32_t clf_device_planar_yuv_max_height_intel(
     clf_frame* frame, clf_device receiver, clf_size* result);
 
 /**
- * The value of CL_DEVICE_AVC_ME_VERSION_INTEL. Needs
- * cl_intel_device_side_avc_motion_estimation.
+ * The version of the AVC motion estimation functions that kernels can call. Needs
+ * cl_intel_device_side_avc_motion_estimation. See CL_DEVICE_AVC_ME_VERSION_INTEL.
  */
 CLF_API int32_t clf_device_avc_me_version_intel(
     clf_frame* frame, clf_device receiver, uint32_t* result);
 
 /**
- * The value of CL_DEVICE_AVC_ME_SUPPORTS_TEXTURE_SAMPLER_USE_INTEL. Needs
- * cl_intel_device_side_avc_motion_estimation.
+ * Whether a kernel that estimates AVC motion can also read images through a sampler. Needs
+ * cl_intel_device_side_avc_motion_estimation. See
+ * CL_DEVICE_AVC_ME_SUPPORTS_TEXTURE_SAMPLER_USE_INTEL.
  */
 CLF_API int32_t clf_device_avc_me_supports_texture_sampler_use_intel(
     clf_frame* frame, clf_device receiver, clf_bool* result);
 
 /**
- * The value of CL_DEVICE_AVC_ME_SUPPORTS_PREEMPTION_INTEL. Needs
- * cl_intel_device_side_avc_motion_estimation.
+ * Whether a kernel that estimates AVC motion can be preempted. Needs
+ * cl_intel_device_side_avc_motion_estimation. See CL_DEVICE_AVC_ME_SUPPORTS_PREEMPTION_INTEL.
  */
 CLF_API int32_t clf_device_avc_me_supports_preemption_intel(
     clf_frame* frame, clf_device receiver, clf_bool* result);
 
-/** The value of CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL. Needs cl_intel_unified_shared_memory. */
+/**
+ * How the device can access unified shared memory on the host. Needs
+ * cl_intel_unified_shared_memory. See CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL.
+ */
 CLF_API int32_t clf_device_host_mem_capabilities_intel(
     clf_frame* frame, clf_device receiver,
     clf_device_unified_shared_memory_capabilities_intel* result);
 
-/** The value of CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL. Needs cl_intel_unified_shared_memory. */
+/**
+ * How the device can access its own unified shared memory. Needs
+ * cl_intel_unified_shared_memory. See CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL.
+ */
 CLF_API int32_t clf_device_device_mem_capabilities_intel(
     clf_frame* frame, clf_device receiver,
     clf_device_unified_shared_memory_capabilities_intel* result);
 
 /**
- * The value of CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL. Needs
- * cl_intel_unified_shared_memory.
+ * How the device can access unified shared memory that moves between it and the host. Needs
+ * cl_intel_unified_shared_memory. See CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL.
  */
 CLF_API int32_t clf_device_single_device_shared_mem_capabilities_intel(
     clf_frame* frame, clf_device receiver,
     clf_device_unified_shared_memory_capabilities_intel* result);
 
 /**
- * The value of CL_DEVICE_CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL. Needs
- * cl_intel_unified_shared_memory.
+ * How the device can access unified shared memory that moves between several devices. Needs
+ * cl_intel_unified_shared_memory. See CL_DEVICE_CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL.
  */
 CLF_API int32_t clf_device_cross_device_shared_mem_capabilities_intel(
     clf_frame* frame, clf_device receiver,
     clf_device_unified_shared_memory_capabilities_intel* result);
 
 /**
- * The value of CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL. Needs
- * cl_intel_unified_shared_memory.
+ * How the device can access ordinary memory from malloc. Needs cl_intel_unified_shared_memory.
+ * See CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL.
  */
 CLF_API int32_t clf_device_shared_system_mem_capabilities_intel(
     clf_frame* frame, clf_device receiver,
     clf_device_unified_shared_memory_capabilities_intel* result);
 
 /**
- * The value of CL_DEVICE_QUEUE_FAMILY_PROPERTIES_INTEL. Needs cl_intel_command_queue_families.
- * The result is a list of clf_queue_family_properties_intel.
+ * The device's families of queues, and what each can do. Needs cl_intel_command_queue_families.
+ * The result is a list of clf_queue_family_properties_intel. See
+ * CL_DEVICE_QUEUE_FAMILY_PROPERTIES_INTEL.
  */
 CLF_API int32_t clf_device_queue_family_properties_intel(
     clf_frame* frame, clf_device receiver, clf_list* result);
 
-/** The value of CL_DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT. Needs cl_ext_float_atomics. */
+/**
+ * The atomic operations on floats that kernels can use. Needs cl_ext_float_atomics. See
+ * CL_DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT.
+ */
 CLF_API int32_t clf_device_single_fp_atomic_capabilities_ext(
     clf_frame* frame, clf_device receiver, clf_device_fp_atomic_capabilities_ext* result);
 
-/** The value of CL_DEVICE_DOUBLE_FP_ATOMIC_CAPABILITIES_EXT. Needs cl_ext_float_atomics. */
+/**
+ * The atomic operations on doubles that kernels can use. Needs cl_ext_float_atomics. See
+ * CL_DEVICE_DOUBLE_FP_ATOMIC_CAPABILITIES_EXT.
+ */
 CLF_API int32_t clf_device_double_fp_atomic_capabilities_ext(
     clf_frame* frame, clf_device receiver, clf_device_fp_atomic_capabilities_ext* result);
 
-/** The value of CL_DEVICE_HALF_FP_ATOMIC_CAPABILITIES_EXT. Needs cl_ext_float_atomics. */
+/**
+ * The atomic operations on halves that kernels can use. Needs cl_ext_float_atomics. See
+ * CL_DEVICE_HALF_FP_ATOMIC_CAPABILITIES_EXT.
+ */
 CLF_API int32_t clf_device_half_fp_atomic_capabilities_ext(
     clf_frame* frame, clf_device receiver, clf_device_fp_atomic_capabilities_ext* result);
 
-/** The value of CL_DEVICE_KERNEL_CLOCK_CAPABILITIES_KHR. Needs cl_khr_kernel_clock. */
+/**
+ * The clocks that a kernel can read: those of the device, the work-group or the sub-group.
+ * Needs cl_khr_kernel_clock. See CL_DEVICE_KERNEL_CLOCK_CAPABILITIES_KHR.
+ */
 CLF_API int32_t clf_device_get_kernel_clock_capabilities_khr(
     clf_frame* frame, clf_device receiver, clf_device_kernel_clock_capabilities_khr* result);
 
 /**
- * The value of CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS_KHR. Needs cl_khr_spirv_queries. The
- * result is a list of clf_text.
+ * The extended instruction sets that SPIR-V code may import. Needs cl_khr_spirv_queries. The
+ * result is a list of clf_text. See CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS_KHR.
  */
 CLF_API int32_t clf_device_spirv_extended_instruction_sets_khr(
     clf_frame* frame, clf_device receiver, clf_list* result);
 
 /**
- * The value of CL_DEVICE_SPIRV_EXTENSIONS_KHR. Needs cl_khr_spirv_queries. The result is a list
- * of clf_text.
+ * The SPIR-V extensions that the device accepts. Needs cl_khr_spirv_queries. The result is a
+ * list of clf_text. See CL_DEVICE_SPIRV_EXTENSIONS_KHR.
  */
 CLF_API int32_t clf_device_spirv_extensions_khr(
     clf_frame* frame, clf_device receiver, clf_list* result);
 
 /**
- * The value of CL_DEVICE_SPIRV_CAPABILITIES_KHR. Needs cl_khr_spirv_queries. The result is a
- * list of uint32_t.
+ * The SPIR-V capabilities that the device accepts, by their numbers. Needs
+ * cl_khr_spirv_queries. The result is a list of uint32_t. See CL_DEVICE_SPIRV_CAPABILITIES_KHR.
  */
 CLF_API int32_t clf_device_spirv_capabilities_khr(
     clf_frame* frame, clf_device receiver, clf_list* result);
 
-/** Splits the device. Needs OpenCL 1.2. The result is a list of clf_device. */
+/**
+ * Splits the device. Needs OpenCL 1.2. The result is a list of clf_device. See
+ * clCreateSubDevices.
+ * @param partition How to split the device. Set exactly one key.
+ */
 CLF_API int32_t clf_device_create_sub_devices(
     clf_frame* frame, clf_device receiver, const uint64_t* partition, uint64_t partition_count,
     clf_list* result);
 
-/** Calls clGetDeviceAndHostTimer. Needs OpenCL 2.1. */
+/**
+ * Reads the device's clock and the host's at nearly the same moment, in nanoseconds. Use the
+ * pair to convert an event's profiling times to host time. Needs OpenCL 2.1. See
+ * clGetDeviceAndHostTimer.
+ */
 CLF_API int32_t clf_device_device_and_host_timer(
     clf_frame* frame, clf_device receiver, clf_device_and_host_timer* result);
 
-/** Calls clGetHostTimer. Needs OpenCL 2.1. */
+/**
+ * Reads the host clock that the driver pairs with the device's, in nanoseconds. Needs OpenCL
+ * 2.1. See clGetHostTimer.
+ */
 CLF_API int32_t clf_device_host_timer(clf_frame* frame, clf_device receiver, uint64_t* result);
 
-/** Splits the device. Needs cl_ext_device_fission. The result is a list of clf_device. */
+/**
+ * Splits the device. Needs cl_ext_device_fission. The result is a list of clf_device. See
+ * clCreateSubDevicesEXT.
+ * @param partition How to split the device. Set exactly one key.
+ */
 CLF_API int32_t clf_device_create_sub_devices_ext(
     clf_frame* frame, clf_device receiver, const uint64_t* partition, uint64_t partition_count,
     clf_list* result);
 
-/** The bytes of any query, as the driver gives them. Needs cl_qcom_ext_host_ptr. */
+/**
+ * The bytes of any query, as the driver gives them. Needs cl_qcom_ext_host_ptr. See
+ * clGetDeviceImageInfoQCOM.
+ * @param width The width of the planned image, in pixels.
+ * @param height The height of the planned image, in pixels.
+ * @param format The channels of a pixel, and the data type of each channel.
+ * @param query The value of the OpenCL constant that names the query.
+ */
 CLF_API int32_t clf_device_get_image_info_qcom(
     clf_frame* frame, clf_device receiver, clf_size width, clf_size height,
     const clf_image_format* format, uint32_t query, clf_bytes* result);
 
-/** The value of CL_IMAGE_ROW_ALIGNMENT_QCOM. Needs cl_qcom_ext_host_ptr. */
+/**
+ * The alignment, in bytes, that the rows of such an image need. Needs cl_qcom_ext_host_ptr. See
+ * CL_IMAGE_ROW_ALIGNMENT_QCOM.
+ * @param width The width of the planned image, in pixels.
+ * @param height The height of the planned image, in pixels.
+ * @param format The channels of a pixel, and the data type of each channel.
+ */
 CLF_API int32_t clf_device_image_row_alignment_qcom(
     clf_frame* frame, clf_device receiver, clf_size width, clf_size height,
     const clf_image_format* format, uint32_t* result);
 
-/** The value of CL_IMAGE_SLICE_ALIGNMENT_QCOM. Needs cl_qcom_ext_host_ptr. */
+/**
+ * The alignment, in bytes, that the slices of such an image need. Needs cl_qcom_ext_host_ptr.
+ * See CL_IMAGE_SLICE_ALIGNMENT_QCOM.
+ * @param width The width of the planned image, in pixels.
+ * @param height The height of the planned image, in pixels.
+ * @param format The channels of a pixel, and the data type of each channel.
+ */
 CLF_API int32_t clf_device_image_slice_alignment_qcom(
     clf_frame* frame, clf_device receiver, clf_size width, clf_size height,
     const clf_image_format* format, uint32_t* result);
@@ -1903,75 +2577,136 @@ CLF_API int32_t clf_device_image_slice_alignment_qcom(
 CLF_API int32_t clf_context_native_handle(
     clf_frame* frame, clf_context receiver, clf_address* result);
 
-/** Wraps another library's cl_context, with a reference of its own. */
+/**
+ * Wraps another library's cl_context, with a reference of its own.
+ * @param handle The OpenCL handle that the other library gave out.
+ */
 CLF_API int32_t clf_context_from_native(clf_frame* frame, clf_address handle, clf_context* result);
 
-/** Wraps another library's cl_context, and takes over its reference. */
+/**
+ * Wraps another library's cl_context, and takes over its reference.
+ * @param handle The OpenCL handle that the other library gave out.
+ */
 CLF_API int32_t clf_context_adopt_native(clf_frame* frame, clf_address handle, clf_context* result);
 
-/** Calls clSetDefaultDeviceCommandQueue. Needs OpenCL 2.1. */
+/**
+ * Chooses the queue that get_default_queue() returns to kernels on a device. Needs OpenCL 2.1.
+ * See clSetDefaultDeviceCommandQueue.
+ * @param device A device of this context.
+ * @param queue An on-device queue of that device.
+ */
 CLF_API int32_t clf_context_set_default_device_command_queue(
     clf_frame* frame, clf_context receiver, clf_device device, clf_command_queue queue);
 
 /**
  * Makes a context for devices of one platform. The callback gets the driver's error reports.
- * Optional: properties, callback.
+ * Optional: properties, callback. See clCreateContext.
+ * @param devices The devices that will share memory objects, programs and events.
+ * @param properties Settings such as the OpenGL context to share objects with. By default there
+ *     are none.
+ * @param callback Called with the text of each error that the driver reports for the context.
+ *     By default the reports are dropped.
  */
 CLF_API int32_t clf_context_create(
     clf_frame* frame, const clf_device* devices, uint64_t devices_count, const uint64_t* properties,
     uint64_t properties_count, clf_message_callback callback, clf_context* result);
 
-/** The bytes of any query, as the driver gives them. */
+/**
+ * The bytes of any query, as the driver gives them. See clGetContextInfo.
+ * @param query The value of the OpenCL constant that names the query.
+ */
 CLF_API int32_t clf_context_get_info(
     clf_frame* frame, clf_context receiver, uint32_t query, clf_bytes* result);
 
-/** The value of CL_CONTEXT_REFERENCE_COUNT. */
+/**
+ * How many references the driver counts for the object, those of clframe included. It can
+ * change at any moment, so use it only to look for leaks. See CL_CONTEXT_REFERENCE_COUNT.
+ */
 CLF_API int32_t clf_context_reference_count(
     clf_frame* frame, clf_context receiver, uint32_t* result);
 
-/** The value of CL_CONTEXT_DEVICES. The result is a list of clf_device. */
+/**
+ * The devices that belong to the context. The result is a list of clf_device. See
+ * CL_CONTEXT_DEVICES.
+ */
 CLF_API int32_t clf_context_devices(clf_frame* frame, clf_context receiver, clf_list* result);
 
-/** The value of CL_CONTEXT_PROPERTIES. */
+/**
+ * The property list that the object was made with, which may be empty. See
+ * CL_CONTEXT_PROPERTIES.
+ */
 CLF_API int32_t clf_context_properties(clf_frame* frame, clf_context receiver, clf_list* result);
 
-/** The value of CL_CONTEXT_NUM_DEVICES. Needs OpenCL 1.1. */
+/** How many devices belong to the context. Needs OpenCL 1.1. See CL_CONTEXT_NUM_DEVICES. */
 CLF_API int32_t clf_context_num_devices(clf_frame* frame, clf_context receiver, uint32_t* result);
 
-/** The value of CL_CONTEXT_PERF_HINT_QCOM. Needs cl_qcom_perf_hint. */
+/**
+ * How far the context favors speed over saving energy. Needs cl_qcom_perf_hint. See
+ * CL_CONTEXT_PERF_HINT_QCOM.
+ */
 CLF_API int32_t clf_context_perf_hint_qcom(
     clf_frame* frame, clf_context receiver, clf_perf_hint_qcom* result);
 
-/** Calls back once, when the driver has deleted the object. Needs OpenCL 3.0. */
+/**
+ * Calls back once, when the driver has deleted the object. Needs OpenCL 3.0. See
+ * clSetContextDestructorCallback.
+ * @param callback Called after the object is closed and nothing uses it any more.
+ */
 CLF_API int32_t clf_context_set_destructor_callback(
     clf_frame* frame, clf_context receiver, clf_callback callback);
 
 /**
  * Makes a queue, for the context's first device unless one is given. Needs OpenCL 2.0.
- * Optional: device.
+ * Optional: device. See clCreateCommandQueueWithProperties.
+ * @param properties The queue's settings. An empty list gives an in-order queue without
+ *     profiling.
+ * @param device The device that runs the commands. By default the context's first device.
  */
 CLF_API int32_t clf_context_create_command_queue_with_properties(
     clf_frame* frame, clf_context receiver, const uint64_t* properties, uint64_t properties_count,
     clf_device device, clf_command_queue* result);
 
-/** Makes a buffer. Optional: flags. */
+/**
+ * Makes a buffer. Optional: flags. See clCreateBuffer.
+ * @param size The size in bytes, which must not be 0. The contents start undefined.
+ * @param flags How kernels and the host may access the memory. By default both may read and
+ *     write it.
+ */
 CLF_API int32_t clf_context_create_buffer(
     clf_frame* frame, clf_context receiver, clf_size size, clf_mem_flags flags, clf_buffer* result);
 
 /**
  * Makes a buffer. It lives in the host memory, which is kept until the driver is done with it.
- * Optional: flags, size.
+ * Optional: flags, size. See clCreateBuffer.
+ * @param host The host memory that holds the buffer's first contents.
+ * @param flags How kernels and the host may access the memory. By default both may read and
+ *     write it.
+ * @param size The size of the buffer in bytes. By default that of the host memory.
  */
 CLF_API int32_t clf_context_buffer_using(
     clf_frame* frame, clf_context receiver, void* host, uint64_t host_size, clf_token host_token,
     clf_mem_flags flags, clf_extent size, clf_buffer* result);
 
-/** Makes an image. Needs OpenCL 1.2. Optional: flags. */
+/**
+ * Makes an image. Needs OpenCL 1.2. Optional: flags. See clCreateImage.
+ * @param format The channels of a pixel, and the data type of each channel.
+ * @param desc The type and the dimensions of the image.
+ * @param flags How kernels and the host may access the memory. By default both may read and
+ *     write it.
+ */
 CLF_API int32_t clf_context_create_image(
     clf_frame* frame, clf_context receiver, const clf_image_format* format,
     const clf_image_desc* desc, clf_mem_flags flags, clf_image* result);
 
-/** Makes an image. It starts as a copy of the host memory. Needs OpenCL 1.2. Optional: flags. */
+/**
+ * Makes an image. It starts as a copy of the host memory. Needs OpenCL 1.2. Optional: flags.
+ * See clCreateImage.
+ * @param format The channels of a pixel, and the data type of each channel.
+ * @param desc The type and the dimensions of the image.
+ * @param host The host memory that holds the image's first pixels, row by row.
+ * @param flags How kernels and the host may access the memory. By default both may read and
+ *     write it.
+ */
 CLF_API int32_t clf_context_image_from(
     clf_frame* frame, clf_context receiver, const clf_image_format* format,
     const clf_image_desc* desc, const void* host, uint64_t host_size, clf_mem_flags flags,
@@ -1979,26 +2714,50 @@ CLF_API int32_t clf_context_image_from(
 
 /**
  * Makes an image. It lives in the host memory, which is kept until the driver is done with it.
- * Needs OpenCL 1.2. Optional: flags.
+ * Needs OpenCL 1.2. Optional: flags. See clCreateImage.
+ * @param format The channels of a pixel, and the data type of each channel.
+ * @param desc The type and the dimensions of the image.
+ * @param host The host memory that holds the image's first pixels, row by row.
+ * @param flags How kernels and the host may access the memory. By default both may read and
+ *     write it.
  */
 CLF_API int32_t clf_context_image_using(
     clf_frame* frame, clf_context receiver, const clf_image_format* format,
     const clf_image_desc* desc, void* host, uint64_t host_size, clf_token host_token,
     clf_mem_flags flags, clf_image* result);
 
-/** Calls clCreatePipe. Needs OpenCL 2.0. Optional: flags, properties. */
+/**
+ * Makes a pipe, through which kernels pass packets to each other in order. Needs OpenCL 2.0.
+ * Optional: flags, properties. See clCreatePipe.
+ * @param packet_size The size of one packet, in bytes.
+ * @param max_packets How many packets the pipe can hold at once.
+ * @param flags How the pipe may be accessed. By default kernels read and write it, and the host
+ *     can't.
+ * @param properties Reserved for extensions. By default there are none.
+ */
 CLF_API int32_t clf_context_create_pipe(
     clf_frame* frame, clf_context receiver, uint32_t packet_size, uint32_t max_packets,
     clf_mem_flags flags, const uint64_t* properties, uint64_t properties_count, clf_pipe* result);
 
-/** Makes a buffer. Needs OpenCL 3.0. Optional: flags. */
+/**
+ * Makes a buffer. Needs OpenCL 3.0. Optional: flags. See clCreateBufferWithProperties.
+ * @param size The size in bytes, which must not be 0. The contents start undefined.
+ * @param properties Settings that extensions define, such as external memory to import.
+ * @param flags How kernels and the host may access the memory. By default both may read and
+ *     write it.
+ */
 CLF_API int32_t clf_context_create_buffer_with_properties(
     clf_frame* frame, clf_context receiver, clf_size size, const uint64_t* properties,
     uint64_t properties_count, clf_mem_flags flags, clf_buffer* result);
 
 /**
  * Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0. Optional: flags,
- * size.
+ * size. See clCreateBufferWithProperties.
+ * @param host The host memory that holds the buffer's first contents.
+ * @param properties Settings that extensions define, such as external memory to import.
+ * @param flags How kernels and the host may access the memory. By default both may read and
+ *     write it.
+ * @param size The size of the buffer in bytes. By default that of the host memory.
  */
 CLF_API int32_t clf_context_buffer_from_with_properties(
     clf_frame* frame, clf_context receiver, const void* host, uint64_t host_size,
@@ -2007,20 +2766,41 @@ CLF_API int32_t clf_context_buffer_from_with_properties(
 
 /**
  * Makes a buffer. It lives in the host memory, which is kept until the driver is done with it.
- * Needs OpenCL 3.0. Optional: flags, size.
+ * Needs OpenCL 3.0. Optional: flags, size. See clCreateBufferWithProperties.
+ * @param host The host memory that holds the buffer's first contents.
+ * @param properties Settings that extensions define, such as external memory to import.
+ * @param flags How kernels and the host may access the memory. By default both may read and
+ *     write it.
+ * @param size The size of the buffer in bytes. By default that of the host memory.
  */
 CLF_API int32_t clf_context_buffer_using_with_properties(
     clf_frame* frame, clf_context receiver, void* host, uint64_t host_size, clf_token host_token,
     const uint64_t* properties, uint64_t properties_count, clf_mem_flags flags, clf_extent size,
     clf_buffer* result);
 
-/** Makes an image. Needs OpenCL 3.0. Optional: flags. */
+/**
+ * Makes an image. Needs OpenCL 3.0. Optional: flags. See clCreateImageWithProperties.
+ * @param format The channels of a pixel, and the data type of each channel.
+ * @param desc The type and the dimensions of the image.
+ * @param properties Settings that extensions define, such as external memory to import.
+ * @param flags How kernels and the host may access the memory. By default both may read and
+ *     write it.
+ */
 CLF_API int32_t clf_context_create_image_with_properties(
     clf_frame* frame, clf_context receiver, const clf_image_format* format,
     const clf_image_desc* desc, const uint64_t* properties, uint64_t properties_count,
     clf_mem_flags flags, clf_image* result);
 
-/** Makes an image. It starts as a copy of the host memory. Needs OpenCL 3.0. Optional: flags. */
+/**
+ * Makes an image. It starts as a copy of the host memory. Needs OpenCL 3.0. Optional: flags.
+ * See clCreateImageWithProperties.
+ * @param format The channels of a pixel, and the data type of each channel.
+ * @param desc The type and the dimensions of the image.
+ * @param host The host memory that holds the image's first pixels, row by row.
+ * @param properties Settings that extensions define, such as external memory to import.
+ * @param flags How kernels and the host may access the memory. By default both may read and
+ *     write it.
+ */
 CLF_API int32_t clf_context_image_from_with_properties(
     clf_frame* frame, clf_context receiver, const clf_image_format* format,
     const clf_image_desc* desc, const void* host, uint64_t host_size, const uint64_t* properties,
@@ -2028,43 +2808,95 @@ CLF_API int32_t clf_context_image_from_with_properties(
 
 /**
  * Makes an image. It lives in the host memory, which is kept until the driver is done with it.
- * Needs OpenCL 3.0. Optional: flags.
+ * Needs OpenCL 3.0. Optional: flags. See clCreateImageWithProperties.
+ * @param format The channels of a pixel, and the data type of each channel.
+ * @param desc The type and the dimensions of the image.
+ * @param host The host memory that holds the image's first pixels, row by row.
+ * @param properties Settings that extensions define, such as external memory to import.
+ * @param flags How kernels and the host may access the memory. By default both may read and
+ *     write it.
  */
 CLF_API int32_t clf_context_image_using_with_properties(
     clf_frame* frame, clf_context receiver, const clf_image_format* format,
     const clf_image_desc* desc, void* host, uint64_t host_size, clf_token host_token,
     const uint64_t* properties, uint64_t properties_count, clf_mem_flags flags, clf_image* result);
 
-/** Calls clGetSupportedImageFormats. Optional: flags. The result is a list of clf_image_format. */
+/**
+ * Lists the formats that an image of one type can have in this context. Optional: flags. The
+ * result is a list of clf_image_format. See clGetSupportedImageFormats.
+ * @param image_type The type of image, such as 2D or 3D.
+ * @param flags How kernels will access the image. By default they may read and write it.
+ */
 CLF_API int32_t clf_context_supported_image_formats(
     clf_frame* frame, clf_context receiver, clf_mem_object_type image_type, clf_mem_flags flags,
     clf_list* result);
 
-/** Allocates shared virtual memory. Needs OpenCL 2.0. Optional: flags, alignment. */
+/**
+ * Allocates shared virtual memory. Needs OpenCL 2.0. Optional: flags, alignment. See
+ * clSVMAlloc.
+ * @param size The size in bytes, which must not be 0.
+ * @param flags How kernels may access the memory, and whether it is fine-grained. By default
+ *     kernels read and write it, and the host must map it first.
+ * @param alignment The alignment in bytes, which is a power of two. By default the size of the
+ *     largest OpenCL data type.
+ */
 CLF_API int32_t clf_context_svm_alloc(
     clf_frame* frame, clf_context receiver, clf_size size, clf_mem_flags flags, uint32_t alignment,
     clf_svm_memory* result);
 
-/** Calls clCreateSamplerWithProperties. Needs OpenCL 2.0. */
+/**
+ * Makes a sampler, which says how a kernel turns coordinates into an image's pixels. Needs
+ * OpenCL 2.0. See clCreateSamplerWithProperties.
+ * @param properties The sampler's settings. Each key that is not set has its default.
+ */
 CLF_API int32_t clf_context_create_sampler_with_properties(
     clf_frame* frame, clf_context receiver, const uint64_t* properties, uint64_t properties_count,
     clf_sampler* result);
 
-/** Calls clCreateProgramWithBuiltInKernels. Needs OpenCL 1.2. */
+/**
+ * Makes a program from kernels that are built into its devices. Needs OpenCL 1.2. See
+ * clCreateProgramWithBuiltInKernels.
+ * @param devices The devices of the program. Each must have all of the kernels.
+ * @param kernel_names The names of the kernels, separated by semicolons.
+ */
 CLF_API int32_t clf_context_create_program_with_built_in_kernels(
     clf_frame* frame, clf_context receiver, const clf_device* devices, uint64_t devices_count,
     const char* kernel_names, uint64_t kernel_names_size, clf_program* result);
 
-/** Calls clCreateProgramWithIL. Needs OpenCL 2.1. */
+/**
+ * Makes a program from intermediate code, without building it. Needs OpenCL 2.1. See
+ * clCreateProgramWithIL.
+ * @param il A module in SPIR-V, or in another intermediate language that the devices list.
+ */
 CLF_API int32_t clf_context_create_program_with_il(
     clf_frame* frame, clf_context receiver, const void* il, uint64_t il_size, clf_program* result);
 
-/** Makes an image. Optional: flags, row_pitch. */
+/**
+ * Makes an image. Optional: flags, row_pitch. See clCreateImage2D.
+ * @param format The channels of a pixel, and the data type of each channel.
+ * @param width The width in pixels.
+ * @param height The height in pixels.
+ * @param flags How kernels and the host may access the memory. By default both may read and
+ *     write it.
+ * @param row_pitch The bytes from one row of the host memory to the next. By default the rows
+ *     have no gaps. Without host memory it must be 0.
+ */
 CLF_API int32_t clf_context_create_image2d(
     clf_frame* frame, clf_context receiver, const clf_image_format* format, clf_size width,
     clf_size height, clf_mem_flags flags, clf_size row_pitch, clf_image* result);
 
-/** Makes an image. It starts as a copy of the host memory. Optional: flags, row_pitch. */
+/**
+ * Makes an image. It starts as a copy of the host memory. Optional: flags, row_pitch. See
+ * clCreateImage2D.
+ * @param format The channels of a pixel, and the data type of each channel.
+ * @param width The width in pixels.
+ * @param height The height in pixels.
+ * @param host The host memory that holds the image's first pixels, row by row.
+ * @param flags How kernels and the host may access the memory. By default both may read and
+ *     write it.
+ * @param row_pitch The bytes from one row of the host memory to the next. By default the rows
+ *     have no gaps. Without host memory it must be 0.
+ */
 CLF_API int32_t clf_context_image2d_from(
     clf_frame* frame, clf_context receiver, const clf_image_format* format, clf_size width,
     clf_size height, const void* host, uint64_t host_size, clf_mem_flags flags, clf_size row_pitch,
@@ -2072,14 +2904,34 @@ CLF_API int32_t clf_context_image2d_from(
 
 /**
  * Makes an image. It lives in the host memory, which is kept until the driver is done with it.
- * Optional: flags, row_pitch.
+ * Optional: flags, row_pitch. See clCreateImage2D.
+ * @param format The channels of a pixel, and the data type of each channel.
+ * @param width The width in pixels.
+ * @param height The height in pixels.
+ * @param host The host memory that holds the image's first pixels, row by row.
+ * @param flags How kernels and the host may access the memory. By default both may read and
+ *     write it.
+ * @param row_pitch The bytes from one row of the host memory to the next. By default the rows
+ *     have no gaps. Without host memory it must be 0.
  */
 CLF_API int32_t clf_context_image2d_using(
     clf_frame* frame, clf_context receiver, const clf_image_format* format, clf_size width,
     clf_size height, void* host, uint64_t host_size, clf_token host_token, clf_mem_flags flags,
     clf_size row_pitch, clf_image* result);
 
-/** Makes an image. Optional: flags, row_pitch, slice_pitch. */
+/**
+ * Makes an image. Optional: flags, row_pitch, slice_pitch. See clCreateImage3D.
+ * @param format The channels of a pixel, and the data type of each channel.
+ * @param width The width in pixels.
+ * @param height The height in pixels.
+ * @param depth The depth in pixels.
+ * @param flags How kernels and the host may access the memory. By default both may read and
+ *     write it.
+ * @param row_pitch The bytes from one row of the host memory to the next. By default the rows
+ *     have no gaps. Without host memory it must be 0.
+ * @param slice_pitch The bytes from one slice of the host memory to the next. By default the
+ *     slices have no gaps. Without host memory it must be 0.
+ */
 CLF_API int32_t clf_context_create_image3d(
     clf_frame* frame, clf_context receiver, const clf_image_format* format, clf_size width,
     clf_size height, clf_size depth, clf_mem_flags flags, clf_size row_pitch, clf_size slice_pitch,
@@ -2087,7 +2939,18 @@ CLF_API int32_t clf_context_create_image3d(
 
 /**
  * Makes an image. It starts as a copy of the host memory. Optional: flags, row_pitch,
- * slice_pitch.
+ * slice_pitch. See clCreateImage3D.
+ * @param format The channels of a pixel, and the data type of each channel.
+ * @param width The width in pixels.
+ * @param height The height in pixels.
+ * @param depth The depth in pixels.
+ * @param host The host memory that holds the image's first pixels, row by row.
+ * @param flags How kernels and the host may access the memory. By default both may read and
+ *     write it.
+ * @param row_pitch The bytes from one row of the host memory to the next. By default the rows
+ *     have no gaps. Without host memory it must be 0.
+ * @param slice_pitch The bytes from one slice of the host memory to the next. By default the
+ *     slices have no gaps. Without host memory it must be 0.
  */
 CLF_API int32_t clf_context_image3d_from(
     clf_frame* frame, clf_context receiver, const clf_image_format* format, clf_size width,
@@ -2096,7 +2959,18 @@ CLF_API int32_t clf_context_image3d_from(
 
 /**
  * Makes an image. It lives in the host memory, which is kept until the driver is done with it.
- * Optional: flags, row_pitch, slice_pitch.
+ * Optional: flags, row_pitch, slice_pitch. See clCreateImage3D.
+ * @param format The channels of a pixel, and the data type of each channel.
+ * @param width The width in pixels.
+ * @param height The height in pixels.
+ * @param depth The depth in pixels.
+ * @param host The host memory that holds the image's first pixels, row by row.
+ * @param flags How kernels and the host may access the memory. By default both may read and
+ *     write it.
+ * @param row_pitch The bytes from one row of the host memory to the next. By default the rows
+ *     have no gaps. Without host memory it must be 0.
+ * @param slice_pitch The bytes from one slice of the host memory to the next. By default the
+ *     slices have no gaps. Without host memory it must be 0.
  */
 CLF_API int32_t clf_context_image3d_using(
     clf_frame* frame, clf_context receiver, const clf_image_format* format, clf_size width,
@@ -2105,66 +2979,119 @@ CLF_API int32_t clf_context_image3d_using(
 
 /**
  * Makes a queue, for the context's first device unless one is given. Optional: device,
- * properties.
+ * properties. See clCreateCommandQueue.
+ * @param device The device that runs the commands. By default the context's first device.
+ * @param properties Whether commands may run out of order, and whether they are timed. By
+ *     default they run in order and are not timed.
  */
 CLF_API int32_t clf_context_create_command_queue(
     clf_frame* frame, clf_context receiver, clf_device device,
     clf_command_queue_properties properties, clf_command_queue* result);
 
-/** Calls clCreateSampler. */
+/**
+ * Makes a sampler, which says how a kernel turns coordinates into an image's pixels. See
+ * clCreateSampler.
+ * @param normalized_coords Whether coordinates run from 0 to 1 across the image, and not in
+ *     pixels.
+ * @param addressing_mode What a read outside the image gives.
+ * @param filter_mode Whether a read takes the nearest pixel, or blends the neighboring ones.
+ */
 CLF_API int32_t clf_context_create_sampler(
     clf_frame* frame, clf_context receiver, clf_bool normalized_coords,
     clf_addressing_mode addressing_mode, clf_filter_mode filter_mode, clf_sampler* result);
 
-/** Calls clCreateProgramWithILKHR. Needs cl_khr_il_program. */
+/**
+ * Makes a program from intermediate code, without building it. Needs cl_khr_il_program. See
+ * clCreateProgramWithILKHR.
+ * @param il A module in SPIR-V, or in another intermediate language that the devices list.
+ */
 CLF_API int32_t clf_context_create_program_with_il_khr(
     clf_frame* frame, clf_context receiver, const void* il, uint64_t il_size, clf_program* result);
 
-/** Calls clTerminateContextKHR. Needs cl_khr_terminate_context. */
+/**
+ * Stops all the context's work, after which its objects can only be closed. The context must
+ * have been made with the key that allows this. Needs cl_khr_terminate_context. See
+ * clTerminateContextKHR.
+ */
 CLF_API int32_t clf_context_terminate_khr(clf_frame* frame, clf_context receiver);
 
 /**
  * Makes a queue, for the context's first device unless one is given. Needs
- * cl_khr_create_command_queue. Optional: device.
+ * cl_khr_create_command_queue. Optional: device. See clCreateCommandQueueWithPropertiesKHR.
+ * @param properties The queue's settings. An empty list gives an in-order queue without
+ *     profiling.
+ * @param device The device that runs the commands. By default the context's first device.
  */
 CLF_API int32_t clf_context_create_command_queue_with_properties_khr(
     clf_frame* frame, clf_context receiver, const uint64_t* properties, uint64_t properties_count,
     clf_device device, clf_command_queue* result);
 
-/** Calls clCreateSemaphoreWithPropertiesKHR. Needs cl_khr_semaphore. */
+/**
+ * Makes a semaphore, or imports one from another API. Needs cl_khr_semaphore. See
+ * clCreateSemaphoreWithPropertiesKHR.
+ * @param properties The type of the semaphore, and any handle to import.
+ */
 CLF_API int32_t clf_context_create_semaphore_khr(
     clf_frame* frame, clf_context receiver, const uint64_t* properties, uint64_t properties_count,
     clf_semaphore_khr* result);
 
-/** Calls clImportMemoryARM. Needs cl_arm_import_memory. Optional: flags, properties. */
+/**
+ * Makes a buffer over memory that was allocated outside OpenCL, without copying it. Needs
+ * cl_arm_import_memory. Optional: flags, properties. See clImportMemoryARM.
+ * @param memory The address of the memory, or of the handle that stands for it.
+ * @param size The size in bytes.
+ * @param flags How kernels and the host may access the memory. By default both may read and
+ *     write it.
+ * @param properties The kind of memory. By default ordinary host memory.
+ */
 CLF_API int32_t clf_context_import_memory_arm(
     clf_frame* frame, clf_context receiver, clf_address memory, clf_size size, clf_mem_flags flags,
     const uint64_t* properties, uint64_t properties_count, clf_buffer* result);
 
 /**
  * Allocates shared virtual memory. Needs cl_arm_shared_virtual_memory. Optional: flags,
- * alignment.
+ * alignment. See clSVMAllocARM.
+ * @param size The size in bytes, which must not be 0.
+ * @param flags How kernels may access the memory, and whether it is fine-grained. By default
+ *     kernels read and write it, and the host must map it first.
+ * @param alignment The alignment in bytes, which is a power of two. By default the size of the
+ *     largest OpenCL data type.
  */
 CLF_API int32_t clf_context_svm_alloc_arm(
     clf_frame* frame, clf_context receiver, clf_size size, clf_mem_flags flags, uint32_t alignment,
     clf_svm_memory* result);
 
-/** Calls clCreateAcceleratorINTEL. Needs cl_intel_accelerator. */
+/**
+ * Makes an accelerator, which a built-in kernel takes as an argument. Needs
+ * cl_intel_accelerator. See clCreateAcceleratorINTEL.
+ * @param accelerator_type The kind of hardware, such as motion estimation.
+ * @param descriptor The bytes of the C struct that configures that kind.
+ */
 CLF_API int32_t clf_context_create_accelerator_intel(
     clf_frame* frame, clf_context receiver, clf_accelerator_type_intel accelerator_type,
     const void* descriptor, uint64_t descriptor_size, clf_accelerator_intel* result);
 
 /**
- * Calls clHostMemAllocINTEL. Needs cl_intel_unified_shared_memory. Optional: properties,
- * alignment.
+ * Allocates unified shared memory that stays on the host, and that devices can reach. Needs
+ * cl_intel_unified_shared_memory. Optional: properties, alignment. See clHostMemAllocINTEL.
+ * @param size The size in bytes, which must not be 0.
+ * @param properties Hints on where and how to allocate. By default there are none.
+ * @param alignment The alignment in bytes, which is a power of two. By default the driver
+ *     chooses.
  */
 CLF_API int32_t clf_context_host_mem_alloc_intel(
     clf_frame* frame, clf_context receiver, clf_size size, const uint64_t* properties,
     uint64_t properties_count, uint32_t alignment, clf_svm_memory* result);
 
 /**
- * Calls clDeviceMemAllocINTEL. Needs cl_intel_unified_shared_memory. Optional: device,
- * properties, alignment.
+ * Allocates unified shared memory on a device, which the host reaches only by commands. Needs
+ * cl_intel_unified_shared_memory. Optional: device, properties, alignment. See
+ * clDeviceMemAllocINTEL.
+ * @param size The size in bytes, which must not be 0.
+ * @param device The device that the memory is for. By default the context's first device.
+ * @param properties Hints on where and how to allocate. By default there are none.
+ * @param alignment The alignment in bytes, which is a power of two. By default the driver
+ *     chooses.
  */
 CLF_API int32_t clf_context_device_mem_alloc_intel(
     clf_frame* frame, clf_context receiver, clf_size size, clf_device device,
@@ -2172,53 +3099,101 @@ CLF_API int32_t clf_context_device_mem_alloc_intel(
     clf_svm_memory* result);
 
 /**
- * Calls clSharedMemAllocINTEL. Needs cl_intel_unified_shared_memory. Optional: device,
- * properties, alignment.
+ * Allocates unified shared memory that moves between the host and a device as it is used. Needs
+ * cl_intel_unified_shared_memory. Optional: device, properties, alignment. See
+ * clSharedMemAllocINTEL.
+ * @param size The size in bytes, which must not be 0.
+ * @param device The device that the memory is for. By default the context's first device.
+ * @param properties Hints on where and how to allocate. By default there are none.
+ * @param alignment The alignment in bytes, which is a power of two. By default the driver
+ *     chooses.
  */
 CLF_API int32_t clf_context_shared_mem_alloc_intel(
     clf_frame* frame, clf_context receiver, clf_size size, clf_device device,
     const uint64_t* properties, uint64_t properties_count, uint32_t alignment,
     clf_svm_memory* result);
 
-/** The bytes of any query, as the driver gives them. Needs cl_intel_unified_shared_memory. */
+/**
+ * The bytes of any query, as the driver gives them. Needs cl_intel_unified_shared_memory. See
+ * clGetMemAllocInfoINTEL.
+ * @param memory The unified shared memory to ask about.
+ * @param query The value of the OpenCL constant that names the query.
+ */
 CLF_API int32_t clf_context_get_mem_alloc_info_intel(
     clf_frame* frame, clf_context receiver, clf_svm_memory memory, uint32_t query,
     clf_bytes* result);
 
-/** The value of CL_MEM_ALLOC_FLAGS_INTEL. Needs cl_intel_unified_shared_memory. */
+/**
+ * The flags that unified shared memory was allocated with. Needs
+ * cl_intel_unified_shared_memory. See CL_MEM_ALLOC_FLAGS_INTEL.
+ * @param memory The unified shared memory to ask about.
+ */
 CLF_API int32_t clf_context_mem_alloc_flags_intel(
     clf_frame* frame, clf_context receiver, clf_svm_memory memory,
     clf_mem_alloc_flags_intel* result);
 
-/** The value of CL_MEM_ALLOC_TYPE_INTEL. Needs cl_intel_unified_shared_memory. */
+/**
+ * Whether unified shared memory is on the host, on a device, or moves between them. Needs
+ * cl_intel_unified_shared_memory. See CL_MEM_ALLOC_TYPE_INTEL.
+ * @param memory The unified shared memory to ask about.
+ */
 CLF_API int32_t clf_context_mem_alloc_type_intel(
     clf_frame* frame, clf_context receiver, clf_svm_memory memory,
     clf_unified_shared_memory_type_intel* result);
 
-/** The value of CL_MEM_ALLOC_BASE_PTR_INTEL. Needs cl_intel_unified_shared_memory. */
+/**
+ * The address at which the whole allocation starts. Needs cl_intel_unified_shared_memory. See
+ * CL_MEM_ALLOC_BASE_PTR_INTEL.
+ * @param memory The unified shared memory to ask about.
+ */
 CLF_API int32_t clf_context_mem_alloc_base_ptr_intel(
     clf_frame* frame, clf_context receiver, clf_svm_memory memory, clf_address* result);
 
-/** The value of CL_MEM_ALLOC_SIZE_INTEL. Needs cl_intel_unified_shared_memory. */
+/**
+ * The size of the whole allocation, in bytes. Needs cl_intel_unified_shared_memory. See
+ * CL_MEM_ALLOC_SIZE_INTEL.
+ * @param memory The unified shared memory to ask about.
+ */
 CLF_API int32_t clf_context_mem_alloc_size_intel(
     clf_frame* frame, clf_context receiver, clf_svm_memory memory, clf_size* result);
 
-/** The value of CL_MEM_ALLOC_DEVICE_INTEL. Needs cl_intel_unified_shared_memory. */
+/**
+ * The device that the memory was allocated for, if any. Needs cl_intel_unified_shared_memory.
+ * See CL_MEM_ALLOC_DEVICE_INTEL.
+ * @param memory The unified shared memory to ask about.
+ */
 CLF_API int32_t clf_context_mem_alloc_device_intel(
     clf_frame* frame, clf_context receiver, clf_svm_memory memory, clf_device* result);
 
-/** The value of CL_MEM_ALLOC_BUFFER_LOCATION_INTEL. Needs cl_intel_mem_alloc_buffer_location. */
+/**
+ * The number of the device's global memory that holds the allocation. Needs
+ * cl_intel_mem_alloc_buffer_location. See CL_MEM_ALLOC_BUFFER_LOCATION_INTEL.
+ * @param memory The unified shared memory to ask about.
+ */
 CLF_API int32_t clf_context_mem_alloc_buffer_location_intel(
     clf_frame* frame, clf_context receiver, clf_svm_memory memory, uint32_t* result);
 
-/** Makes a buffer. Needs cl_intel_create_buffer_with_properties. Optional: flags. */
+/**
+ * Makes a buffer. Needs cl_intel_create_buffer_with_properties. Optional: flags. See
+ * clCreateBufferWithPropertiesINTEL.
+ * @param size The size in bytes, which must not be 0. The contents start undefined.
+ * @param properties Settings that extensions define, such as external memory to import.
+ * @param flags How kernels and the host may access the memory. By default both may read and
+ *     write it.
+ */
 CLF_API int32_t clf_context_create_buffer_with_properties_intel(
     clf_frame* frame, clf_context receiver, clf_size size, const uint64_t* properties,
     uint64_t properties_count, clf_mem_flags flags, clf_buffer* result);
 
 /**
  * Makes a buffer. It starts as a copy of the host memory. Needs
- * cl_intel_create_buffer_with_properties. Optional: flags, size.
+ * cl_intel_create_buffer_with_properties. Optional: flags, size. See
+ * clCreateBufferWithPropertiesINTEL.
+ * @param host The host memory that holds the buffer's first contents.
+ * @param properties Settings that extensions define, such as external memory to import.
+ * @param flags How kernels and the host may access the memory. By default both may read and
+ *     write it.
+ * @param size The size of the buffer in bytes. By default that of the host memory.
  */
 CLF_API int32_t clf_context_buffer_from_with_properties_intel(
     clf_frame* frame, clf_context receiver, const void* host, uint64_t host_size,
@@ -2227,7 +3202,13 @@ CLF_API int32_t clf_context_buffer_from_with_properties_intel(
 
 /**
  * Makes a buffer. It lives in the host memory, which is kept until the driver is done with it.
- * Needs cl_intel_create_buffer_with_properties. Optional: flags, size.
+ * Needs cl_intel_create_buffer_with_properties. Optional: flags, size. See
+ * clCreateBufferWithPropertiesINTEL.
+ * @param host The host memory that holds the buffer's first contents.
+ * @param properties Settings that extensions define, such as external memory to import.
+ * @param flags How kernels and the host may access the memory. By default both may read and
+ *     write it.
+ * @param size The size of the buffer in bytes. By default that of the host memory.
  */
 CLF_API int32_t clf_context_buffer_using_with_properties_intel(
     clf_frame* frame, clf_context receiver, void* host, uint64_t host_size, clf_token host_token,
@@ -2236,7 +3217,14 @@ CLF_API int32_t clf_context_buffer_using_with_properties_intel(
 
 /**
  * The bytes of any query, as the driver gives them. Needs cl_ext_image_requirements_info.
- * Optional: properties, flags.
+ * Optional: properties, flags. See clGetImageRequirementsInfoEXT.
+ * @param format The channels of a pixel, and the data type of each channel.
+ * @param desc The type and the dimensions of the image.
+ * @param query The value of the OpenCL constant that names the query.
+ * @param properties The properties that the image would be made with. By default there are
+ *     none.
+ * @param flags How kernels and the host may access the memory. By default both may read and
+ *     write it.
  */
 CLF_API int32_t clf_context_get_image_requirements_info_ext(
     clf_frame* frame, clf_context receiver, const clf_image_format* format,
@@ -2244,8 +3232,15 @@ CLF_API int32_t clf_context_get_image_requirements_info_ext(
     uint64_t properties_count, clf_mem_flags flags, clf_bytes* result);
 
 /**
- * The value of CL_IMAGE_REQUIREMENTS_BASE_ADDRESS_ALIGNMENT_EXT. Needs
- * cl_ext_image_requirements_info. Optional: properties, flags.
+ * The alignment, in bytes, that the memory under such an image needs. Needs
+ * cl_ext_image_requirements_info. Optional: properties, flags. See
+ * CL_IMAGE_REQUIREMENTS_BASE_ADDRESS_ALIGNMENT_EXT.
+ * @param format The channels of a pixel, and the data type of each channel.
+ * @param desc The type and the dimensions of the image.
+ * @param properties The properties that the image would be made with. By default there are
+ *     none.
+ * @param flags How kernels and the host may access the memory. By default both may read and
+ *     write it.
  */
 CLF_API int32_t clf_context_image_requirements_base_address_alignment_ext(
     clf_frame* frame, clf_context receiver, const clf_image_format* format,
@@ -2253,8 +3248,15 @@ CLF_API int32_t clf_context_image_requirements_base_address_alignment_ext(
     clf_mem_flags flags, clf_size* result);
 
 /**
- * The value of CL_IMAGE_REQUIREMENTS_ROW_PITCH_ALIGNMENT_EXT. Needs
- * cl_ext_image_requirements_info. Optional: properties, flags.
+ * The row pitch of such an image must be a multiple of this many bytes. Needs
+ * cl_ext_image_requirements_info. Optional: properties, flags. See
+ * CL_IMAGE_REQUIREMENTS_ROW_PITCH_ALIGNMENT_EXT.
+ * @param format The channels of a pixel, and the data type of each channel.
+ * @param desc The type and the dimensions of the image.
+ * @param properties The properties that the image would be made with. By default there are
+ *     none.
+ * @param flags How kernels and the host may access the memory. By default both may read and
+ *     write it.
  */
 CLF_API int32_t clf_context_image_requirements_row_pitch_alignment_ext(
     clf_frame* frame, clf_context receiver, const clf_image_format* format,
@@ -2262,8 +3264,14 @@ CLF_API int32_t clf_context_image_requirements_row_pitch_alignment_ext(
     clf_mem_flags flags, clf_size* result);
 
 /**
- * The value of CL_IMAGE_REQUIREMENTS_SIZE_EXT. Needs cl_ext_image_requirements_info. Optional:
- * properties, flags.
+ * How many bytes a buffer needs to hold such an image. Needs cl_ext_image_requirements_info.
+ * Optional: properties, flags. See CL_IMAGE_REQUIREMENTS_SIZE_EXT.
+ * @param format The channels of a pixel, and the data type of each channel.
+ * @param desc The type and the dimensions of the image.
+ * @param properties The properties that the image would be made with. By default there are
+ *     none.
+ * @param flags How kernels and the host may access the memory. By default both may read and
+ *     write it.
  */
 CLF_API int32_t clf_context_image_requirements_size_ext(
     clf_frame* frame, clf_context receiver, const clf_image_format* format,
@@ -2271,8 +3279,14 @@ CLF_API int32_t clf_context_image_requirements_size_ext(
     clf_mem_flags flags, clf_size* result);
 
 /**
- * The value of CL_IMAGE_REQUIREMENTS_MAX_WIDTH_EXT. Needs cl_ext_image_requirements_info.
- * Optional: properties, flags.
+ * The largest width of such an image, in pixels. Needs cl_ext_image_requirements_info.
+ * Optional: properties, flags. See CL_IMAGE_REQUIREMENTS_MAX_WIDTH_EXT.
+ * @param format The channels of a pixel, and the data type of each channel.
+ * @param desc The type and the dimensions of the image.
+ * @param properties The properties that the image would be made with. By default there are
+ *     none.
+ * @param flags How kernels and the host may access the memory. By default both may read and
+ *     write it.
  */
 CLF_API int32_t clf_context_image_requirements_max_width_ext(
     clf_frame* frame, clf_context receiver, const clf_image_format* format,
@@ -2280,8 +3294,14 @@ CLF_API int32_t clf_context_image_requirements_max_width_ext(
     clf_mem_flags flags, uint32_t* result);
 
 /**
- * The value of CL_IMAGE_REQUIREMENTS_MAX_HEIGHT_EXT. Needs cl_ext_image_requirements_info.
- * Optional: properties, flags.
+ * The largest height of such an image, in pixels. Needs cl_ext_image_requirements_info.
+ * Optional: properties, flags. See CL_IMAGE_REQUIREMENTS_MAX_HEIGHT_EXT.
+ * @param format The channels of a pixel, and the data type of each channel.
+ * @param desc The type and the dimensions of the image.
+ * @param properties The properties that the image would be made with. By default there are
+ *     none.
+ * @param flags How kernels and the host may access the memory. By default both may read and
+ *     write it.
  */
 CLF_API int32_t clf_context_image_requirements_max_height_ext(
     clf_frame* frame, clf_context receiver, const clf_image_format* format,
@@ -2289,8 +3309,14 @@ CLF_API int32_t clf_context_image_requirements_max_height_ext(
     clf_mem_flags flags, uint32_t* result);
 
 /**
- * The value of CL_IMAGE_REQUIREMENTS_MAX_DEPTH_EXT. Needs cl_ext_image_requirements_info.
- * Optional: properties, flags.
+ * The largest depth of such an image, in pixels. Needs cl_ext_image_requirements_info.
+ * Optional: properties, flags. See CL_IMAGE_REQUIREMENTS_MAX_DEPTH_EXT.
+ * @param format The channels of a pixel, and the data type of each channel.
+ * @param desc The type and the dimensions of the image.
+ * @param properties The properties that the image would be made with. By default there are
+ *     none.
+ * @param flags How kernels and the host may access the memory. By default both may read and
+ *     write it.
  */
 CLF_API int32_t clf_context_image_requirements_max_depth_ext(
     clf_frame* frame, clf_context receiver, const clf_image_format* format,
@@ -2298,8 +3324,14 @@ CLF_API int32_t clf_context_image_requirements_max_depth_ext(
     clf_mem_flags flags, uint32_t* result);
 
 /**
- * The value of CL_IMAGE_REQUIREMENTS_MAX_ARRAY_SIZE_EXT. Needs cl_ext_image_requirements_info.
- * Optional: properties, flags.
+ * The most layers of such an image array. Needs cl_ext_image_requirements_info. Optional:
+ * properties, flags. See CL_IMAGE_REQUIREMENTS_MAX_ARRAY_SIZE_EXT.
+ * @param format The channels of a pixel, and the data type of each channel.
+ * @param desc The type and the dimensions of the image.
+ * @param properties The properties that the image would be made with. By default there are
+ *     none.
+ * @param flags How kernels and the host may access the memory. By default both may read and
+ *     write it.
  */
 CLF_API int32_t clf_context_image_requirements_max_array_size_ext(
     clf_frame* frame, clf_context receiver, const clf_image_format* format,
@@ -2307,61 +3339,129 @@ CLF_API int32_t clf_context_image_requirements_max_array_size_ext(
     clf_mem_flags flags, uint32_t* result);
 
 /**
- * The value of CL_IMAGE_REQUIREMENTS_SLICE_PITCH_ALIGNMENT_EXT. Needs cl_ext_image_from_buffer.
- * Optional: properties, flags.
+ * The slice pitch of such an image must be a multiple of this many bytes. Needs
+ * cl_ext_image_from_buffer. Optional: properties, flags. See
+ * CL_IMAGE_REQUIREMENTS_SLICE_PITCH_ALIGNMENT_EXT.
+ * @param format The channels of a pixel, and the data type of each channel.
+ * @param desc The type and the dimensions of the image.
+ * @param properties The properties that the image would be made with. By default there are
+ *     none.
+ * @param flags How kernels and the host may access the memory. By default both may read and
+ *     write it.
  */
 CLF_API int32_t clf_context_image_requirements_slice_pitch_alignment_ext(
     clf_frame* frame, clf_context receiver, const clf_image_format* format,
     const clf_image_desc* desc, const uint64_t* properties, uint64_t properties_count,
     clf_mem_flags flags, clf_size* result);
 
-/** Calls clSetPerfHintQCOM. Needs cl_qcom_perf_hint. */
+/**
+ * Tells the driver how far to favor speed over saving energy for this context. Needs
+ * cl_qcom_perf_hint. See clSetPerfHintQCOM.
+ * @param perf_hint The level of performance that is wanted.
+ */
 CLF_API int32_t clf_context_set_perf_hint_qcom(
     clf_frame* frame, clf_context receiver, clf_perf_hint_qcom perf_hint);
 
-/** Calls clCreateFromGLBuffer. Needs cl_khr_gl_sharing. Optional: flags. */
+/**
+ * Makes a buffer that shares the memory of an OpenGL buffer. Needs cl_khr_gl_sharing. Optional:
+ * flags. See clCreateFromGLBuffer.
+ * @param buffer The number by which OpenGL knows the buffer.
+ * @param flags How kernels and the host may access the memory. By default both may read and
+ *     write it.
+ */
 CLF_API int32_t clf_context_create_from_gl_buffer(
     clf_frame* frame, clf_context receiver, uint32_t buffer, clf_mem_flags flags,
     clf_buffer* result);
 
-/** Calls clCreateFromGLTexture. Needs cl_khr_gl_sharing. Optional: flags. */
+/**
+ * Makes an image that shares the memory of an OpenGL texture. Needs cl_khr_gl_sharing.
+ * Optional: flags. See clCreateFromGLTexture.
+ * @param target The OpenGL texture target, such as GL_TEXTURE_2D.
+ * @param mip_level The mip level to share, where 0 is the full size.
+ * @param texture The number by which OpenGL knows the texture.
+ * @param flags How kernels and the host may access the memory. By default both may read and
+ *     write it.
+ */
 CLF_API int32_t clf_context_create_from_gl_texture(
     clf_frame* frame, clf_context receiver, uint32_t target, int32_t mip_level, uint32_t texture,
     clf_mem_flags flags, clf_image* result);
 
-/** Calls clCreateFromGLRenderbuffer. Needs cl_khr_gl_sharing. Optional: flags. */
+/**
+ * Makes a 2D image that shares the memory of an OpenGL renderbuffer. Needs cl_khr_gl_sharing.
+ * Optional: flags. See clCreateFromGLRenderbuffer.
+ * @param renderbuffer The number by which OpenGL knows the renderbuffer.
+ * @param flags How kernels and the host may access the memory. By default both may read and
+ *     write it.
+ */
 CLF_API int32_t clf_context_create_from_gl_renderbuffer(
     clf_frame* frame, clf_context receiver, uint32_t renderbuffer, clf_mem_flags flags,
     clf_image* result);
 
-/** Calls clCreateFromGLTexture2D. Needs cl_khr_gl_sharing. Optional: flags. */
+/**
+ * Makes an image that shares the memory of an OpenGL texture. Needs cl_khr_gl_sharing.
+ * Optional: flags. See clCreateFromGLTexture2D.
+ * @param target The OpenGL texture target, such as GL_TEXTURE_2D.
+ * @param mip_level The mip level to share, where 0 is the full size.
+ * @param texture The number by which OpenGL knows the texture.
+ * @param flags How kernels and the host may access the memory. By default both may read and
+ *     write it.
+ */
 CLF_API int32_t clf_context_create_from_gl_texture2d(
     clf_frame* frame, clf_context receiver, uint32_t target, int32_t mip_level, uint32_t texture,
     clf_mem_flags flags, clf_image* result);
 
-/** Calls clCreateFromGLTexture3D. Needs cl_khr_gl_sharing. Optional: flags. */
+/**
+ * Makes an image that shares the memory of an OpenGL texture. Needs cl_khr_gl_sharing.
+ * Optional: flags. See clCreateFromGLTexture3D.
+ * @param target The OpenGL texture target, such as GL_TEXTURE_2D.
+ * @param mip_level The mip level to share, where 0 is the full size.
+ * @param texture The number by which OpenGL knows the texture.
+ * @param flags How kernels and the host may access the memory. By default both may read and
+ *     write it.
+ */
 CLF_API int32_t clf_context_create_from_gl_texture3d(
     clf_frame* frame, clf_context receiver, uint32_t target, int32_t mip_level, uint32_t texture,
     clf_mem_flags flags, clf_image* result);
 
-/** Calls clCreateEventFromGLsyncKHR. Needs cl_khr_gl_event. */
+/**
+ * Makes an event that ends when an OpenGL fence is reached. Needs cl_khr_gl_event. See
+ * clCreateEventFromGLsyncKHR.
+ * @param sync The GLsync of the fence.
+ */
 CLF_API int32_t clf_context_create_event_from_gl_sync_khr(
     clf_frame* frame, clf_context receiver, clf_address sync, clf_event* result);
 
 /**
- * Calls clGetSupportedGLTextureFormatsINTEL. Needs cl_intel_sharing_format_query_gl. Optional:
- * flags. The result is a list of uint32_t.
+ * Lists the OpenGL internal formats of the textures that this context can share. Needs
+ * cl_intel_sharing_format_query_gl. Optional: flags. The result is a list of uint32_t. See
+ * clGetSupportedGLTextureFormatsINTEL.
+ * @param image_type The type of image, such as 2D or 3D.
+ * @param flags How kernels and the host may access the memory. By default both may read and
+ *     write it.
  */
 CLF_API int32_t clf_context_supported_gl_texture_formats_intel(
     clf_frame* frame, clf_context receiver, clf_mem_object_type image_type, clf_mem_flags flags,
     clf_list* result);
 
-/** Calls clCreateFromEGLImageKHR. Needs cl_khr_egl_image. Optional: flags, properties. */
+/**
+ * Makes an image that shares the memory of an EGL image. Needs cl_khr_egl_image. Optional:
+ * flags, properties. See clCreateFromEGLImageKHR.
+ * @param display The EGLDisplay that owns the image.
+ * @param image The EGLImage to share.
+ * @param flags How kernels and the host may access the memory. By default both may read and
+ *     write it.
+ * @param properties Settings such as the plane to use. By default there are none.
+ */
 CLF_API int32_t clf_context_create_from_egl_image_khr(
     clf_frame* frame, clf_context receiver, clf_address display, clf_address image,
     clf_mem_flags flags, const uint64_t* properties, uint64_t properties_count, clf_image* result);
 
-/** Calls clCreateEventFromEGLSyncKHR. Needs cl_khr_egl_event. */
+/**
+ * Makes an event that ends when an EGL fence is reached. Needs cl_khr_egl_event. See
+ * clCreateEventFromEGLSyncKHR.
+ * @param sync The EGLSync of the fence.
+ * @param display The EGLDisplay that owns the fence.
+ */
 CLF_API int32_t clf_context_create_event_from_egl_sync_khr(
     clf_frame* frame, clf_context receiver, clf_address sync, clf_address display,
     clf_event* result);
@@ -2370,64 +3470,111 @@ CLF_API int32_t clf_context_create_event_from_egl_sync_khr(
 CLF_API int32_t clf_command_queue_native_handle(
     clf_frame* frame, clf_command_queue receiver, clf_address* result);
 
-/** Wraps another library's cl_command_queue, with a reference of its own. */
+/**
+ * Wraps another library's cl_command_queue, with a reference of its own.
+ * @param handle The OpenCL handle that the other library gave out.
+ */
 CLF_API int32_t clf_command_queue_from_native(
     clf_frame* frame, clf_address handle, clf_command_queue* result);
 
-/** Wraps another library's cl_command_queue, and takes over its reference. */
+/**
+ * Wraps another library's cl_command_queue, and takes over its reference.
+ * @param handle The OpenCL handle that the other library gave out.
+ */
 CLF_API int32_t clf_command_queue_adopt_native(
     clf_frame* frame, clf_address handle, clf_command_queue* result);
 
-/** The bytes of any query, as the driver gives them. */
+/**
+ * The bytes of any query, as the driver gives them. See clGetCommandQueueInfo.
+ * @param query The value of the OpenCL constant that names the query.
+ */
 CLF_API int32_t clf_command_queue_get_info(
     clf_frame* frame, clf_command_queue receiver, uint32_t query, clf_bytes* result);
 
-/** The value of CL_QUEUE_CONTEXT. */
+/** The context that the object belongs to. See CL_QUEUE_CONTEXT. */
 CLF_API int32_t clf_command_queue_context(
     clf_frame* frame, clf_command_queue receiver, clf_context* result);
 
-/** The value of CL_QUEUE_DEVICE. */
+/** The device that runs the queue's commands. See CL_QUEUE_DEVICE. */
 CLF_API int32_t clf_command_queue_device(
     clf_frame* frame, clf_command_queue receiver, clf_device* result);
 
-/** The value of CL_QUEUE_REFERENCE_COUNT. */
+/**
+ * How many references the driver counts for the object, those of clframe included. It can
+ * change at any moment, so use it only to look for leaks. See CL_QUEUE_REFERENCE_COUNT.
+ */
 CLF_API int32_t clf_command_queue_reference_count(
     clf_frame* frame, clf_command_queue receiver, uint32_t* result);
 
-/** The value of CL_QUEUE_PROPERTIES. */
+/**
+ * Whether the queue times its commands, runs them out of order, or is on-device. See
+ * CL_QUEUE_PROPERTIES.
+ */
 CLF_API int32_t clf_command_queue_get_properties(
     clf_frame* frame, clf_command_queue receiver, clf_command_queue_properties* result);
 
-/** The value of CL_QUEUE_SIZE. Needs OpenCL 2.0. */
+/**
+ * The size of an on-device queue, in bytes. Any other queue fails this query. Needs OpenCL 2.0.
+ * See CL_QUEUE_SIZE.
+ */
 CLF_API int32_t clf_command_queue_size(
     clf_frame* frame, clf_command_queue receiver, uint32_t* result);
 
-/** The value of CL_QUEUE_DEVICE_DEFAULT. Needs OpenCL 2.1. */
+/**
+ * The default on-device queue of this queue's device, if it has one. Needs OpenCL 2.1. See
+ * CL_QUEUE_DEVICE_DEFAULT.
+ */
 CLF_API int32_t clf_command_queue_device_default(
     clf_frame* frame, clf_command_queue receiver, clf_command_queue* result);
 
-/** The value of CL_QUEUE_PROPERTIES_ARRAY. Needs OpenCL 3.0. */
+/**
+ * The property list that the object was made with, which may be empty. Needs OpenCL 3.0. See
+ * CL_QUEUE_PROPERTIES_ARRAY.
+ */
 CLF_API int32_t clf_command_queue_properties_array(
     clf_frame* frame, clf_command_queue receiver, clf_list* result);
 
-/** The value of CL_QUEUE_FAMILY_INTEL. Needs cl_intel_command_queue_families. */
+/**
+ * The position of the queue's family in the device's list of families. Needs
+ * cl_intel_command_queue_families. See CL_QUEUE_FAMILY_INTEL.
+ */
 CLF_API int32_t clf_command_queue_family_intel(
     clf_frame* frame, clf_command_queue receiver, uint32_t* result);
 
-/** The value of CL_QUEUE_INDEX_INTEL. Needs cl_intel_command_queue_families. */
+/**
+ * The position of the queue in its family, counted from 0. Needs
+ * cl_intel_command_queue_families. See CL_QUEUE_INDEX_INTEL.
+ */
 CLF_API int32_t clf_command_queue_index_intel(
     clf_frame* frame, clf_command_queue receiver, uint32_t* result);
 
-/** Sends the queued commands to the device. */
+/** Sends the queued commands to the device. See clFlush. */
 CLF_API int32_t clf_command_queue_flush(clf_frame* frame, clf_command_queue receiver);
 
-/** Waits for every queued command to end. */
+/** Waits for every queued command to end. See clFinish. */
 CLF_API int32_t clf_command_queue_finish(clf_frame* frame, clf_command_queue receiver);
 
 /**
  * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
  * Needs OpenCL 1.1. Optional: buffer_origin, host_origin, buffer_row_pitch, buffer_slice_pitch,
- * host_row_pitch, host_slice_pitch, wait_for.
+ * host_row_pitch, host_slice_pitch, wait_for. See clEnqueueReadBufferRect.
+ * @param buffer The buffer to read from.
+ * @param host The host memory to read into.
+ * @param region The size of the box, as its width in bytes, its height in rows and its depth in
+ *     slices. A number that is left out is 1.
+ * @param buffer_origin Where the box starts in the buffer, as offsets in bytes, rows and
+ *     slices. By default 0.
+ * @param host_origin Where the box starts in the host memory, as offsets in bytes, rows and
+ *     slices. By default 0.
+ * @param buffer_row_pitch The bytes from one row of the buffer to the next. By default the
+ *     box's width.
+ * @param buffer_slice_pitch The bytes from one slice of the buffer to the next. By default the
+ *     row pitch times the box's height.
+ * @param host_row_pitch The bytes from one row of the host memory to the next. By default the
+ *     box's width.
+ * @param host_slice_pitch The bytes from one slice of the host memory to the next. By default
+ *     the row pitch times the box's height.
+ * @param wait_for Events that must end before the command starts. By default there are none.
  */
 CLF_API int32_t clf_command_queue_read_buffer_rect(
     clf_frame* frame, clf_command_queue receiver, clf_buffer buffer, void* host, uint64_t host_size,
@@ -2439,7 +3586,25 @@ CLF_API int32_t clf_command_queue_read_buffer_rect(
 /**
  * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
  * Returns its event at once. Needs OpenCL 1.1. Optional: buffer_origin, host_origin,
- * buffer_row_pitch, buffer_slice_pitch, host_row_pitch, host_slice_pitch, wait_for.
+ * buffer_row_pitch, buffer_slice_pitch, host_row_pitch, host_slice_pitch, wait_for. See
+ * clEnqueueReadBufferRect.
+ * @param buffer The buffer to read from.
+ * @param host The host memory to read into.
+ * @param region The size of the box, as its width in bytes, its height in rows and its depth in
+ *     slices. A number that is left out is 1.
+ * @param buffer_origin Where the box starts in the buffer, as offsets in bytes, rows and
+ *     slices. By default 0.
+ * @param host_origin Where the box starts in the host memory, as offsets in bytes, rows and
+ *     slices. By default 0.
+ * @param buffer_row_pitch The bytes from one row of the buffer to the next. By default the
+ *     box's width.
+ * @param buffer_slice_pitch The bytes from one slice of the buffer to the next. By default the
+ *     row pitch times the box's height.
+ * @param host_row_pitch The bytes from one row of the host memory to the next. By default the
+ *     box's width.
+ * @param host_slice_pitch The bytes from one slice of the host memory to the next. By default
+ *     the row pitch times the box's height.
+ * @param wait_for Events that must end before the command starts. By default there are none.
  */
 CLF_API int32_t clf_command_queue_read_buffer_rect_async(
     clf_frame* frame, clf_command_queue receiver, clf_buffer buffer, void* host, uint64_t host_size,
@@ -2452,7 +3617,24 @@ CLF_API int32_t clf_command_queue_read_buffer_rect_async(
 /**
  * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
  * Needs OpenCL 1.1. Optional: buffer_origin, host_origin, buffer_row_pitch, buffer_slice_pitch,
- * host_row_pitch, host_slice_pitch, wait_for.
+ * host_row_pitch, host_slice_pitch, wait_for. See clEnqueueWriteBufferRect.
+ * @param buffer The buffer to write to.
+ * @param host The host memory to write from.
+ * @param region The size of the box, as its width in bytes, its height in rows and its depth in
+ *     slices. A number that is left out is 1.
+ * @param buffer_origin Where the box starts in the buffer, as offsets in bytes, rows and
+ *     slices. By default 0.
+ * @param host_origin Where the box starts in the host memory, as offsets in bytes, rows and
+ *     slices. By default 0.
+ * @param buffer_row_pitch The bytes from one row of the buffer to the next. By default the
+ *     box's width.
+ * @param buffer_slice_pitch The bytes from one slice of the buffer to the next. By default the
+ *     row pitch times the box's height.
+ * @param host_row_pitch The bytes from one row of the host memory to the next. By default the
+ *     box's width.
+ * @param host_slice_pitch The bytes from one slice of the host memory to the next. By default
+ *     the row pitch times the box's height.
+ * @param wait_for Events that must end before the command starts. By default there are none.
  */
 CLF_API int32_t clf_command_queue_write_buffer_rect(
     clf_frame* frame, clf_command_queue receiver, clf_buffer buffer, const void* host,
@@ -2465,7 +3647,25 @@ CLF_API int32_t clf_command_queue_write_buffer_rect(
 /**
  * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
  * Returns its event at once. Needs OpenCL 1.1. Optional: buffer_origin, host_origin,
- * buffer_row_pitch, buffer_slice_pitch, host_row_pitch, host_slice_pitch, wait_for.
+ * buffer_row_pitch, buffer_slice_pitch, host_row_pitch, host_slice_pitch, wait_for. See
+ * clEnqueueWriteBufferRect.
+ * @param buffer The buffer to write to.
+ * @param host The host memory to write from.
+ * @param region The size of the box, as its width in bytes, its height in rows and its depth in
+ *     slices. A number that is left out is 1.
+ * @param buffer_origin Where the box starts in the buffer, as offsets in bytes, rows and
+ *     slices. By default 0.
+ * @param host_origin Where the box starts in the host memory, as offsets in bytes, rows and
+ *     slices. By default 0.
+ * @param buffer_row_pitch The bytes from one row of the buffer to the next. By default the
+ *     box's width.
+ * @param buffer_slice_pitch The bytes from one slice of the buffer to the next. By default the
+ *     row pitch times the box's height.
+ * @param host_row_pitch The bytes from one row of the host memory to the next. By default the
+ *     box's width.
+ * @param host_slice_pitch The bytes from one slice of the host memory to the next. By default
+ *     the row pitch times the box's height.
+ * @param wait_for Events that must end before the command starts. By default there are none.
  */
 CLF_API int32_t clf_command_queue_write_buffer_rect_async(
     clf_frame* frame, clf_command_queue receiver, clf_buffer buffer, const void* host,
@@ -2477,7 +3677,13 @@ CLF_API int32_t clf_command_queue_write_buffer_rect_async(
 
 /**
  * Repeats a pattern over a buffer, or over part of it. Needs OpenCL 1.2. Optional: offset,
- * size, wait_for.
+ * size, wait_for. See clEnqueueFillBuffer.
+ * @param buffer The buffer to fill.
+ * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
+ *     divide the size and the offset of the filled part.
+ * @param offset Where to start in the buffer, in bytes. By default 0.
+ * @param size How many bytes to fill. By default all from the offset on.
+ * @param wait_for Events that must end before the command starts. By default there are none.
  */
 CLF_API int32_t clf_command_queue_fill_buffer(
     clf_frame* frame, clf_command_queue receiver, clf_buffer buffer, const void* pattern,
@@ -2486,14 +3692,29 @@ CLF_API int32_t clf_command_queue_fill_buffer(
 
 /**
  * Repeats a pattern over a buffer, or over part of it. Returns its event at once. Needs OpenCL
- * 1.2. Optional: offset, size, wait_for.
+ * 1.2. Optional: offset, size, wait_for. See clEnqueueFillBuffer.
+ * @param buffer The buffer to fill.
+ * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
+ *     divide the size and the offset of the filled part.
+ * @param offset Where to start in the buffer, in bytes. By default 0.
+ * @param size How many bytes to fill. By default all from the offset on.
+ * @param wait_for Events that must end before the command starts. By default there are none.
  */
 CLF_API int32_t clf_command_queue_fill_buffer_async(
     clf_frame* frame, clf_command_queue receiver, clf_buffer buffer, const void* pattern,
     uint64_t pattern_size, clf_size offset, clf_extent size, const clf_event* wait_for,
     uint64_t wait_for_count, clf_event* result);
 
-/** Copies a buffer, or part of it, to another. Optional: src_offset, dst_offset, size, wait_for. */
+/**
+ * Copies a buffer, or part of it, to another. Optional: src_offset, dst_offset, size, wait_for.
+ * See clEnqueueCopyBuffer.
+ * @param src_buffer The buffer to copy from.
+ * @param dst_buffer The buffer to copy to.
+ * @param src_offset Where to start in the source buffer, in bytes. By default 0.
+ * @param dst_offset Where to start in the destination buffer, in bytes. By default 0.
+ * @param size How many bytes to copy. By default all of the source from its offset on.
+ * @param wait_for Events that must end before the command starts. By default there are none.
+ */
 CLF_API int32_t clf_command_queue_copy_buffer(
     clf_frame* frame, clf_command_queue receiver, clf_buffer src_buffer, clf_buffer dst_buffer,
     clf_size src_offset, clf_size dst_offset, clf_extent size, const clf_event* wait_for,
@@ -2501,7 +3722,13 @@ CLF_API int32_t clf_command_queue_copy_buffer(
 
 /**
  * Copies a buffer, or part of it, to another. Returns its event at once. Optional: src_offset,
- * dst_offset, size, wait_for.
+ * dst_offset, size, wait_for. See clEnqueueCopyBuffer.
+ * @param src_buffer The buffer to copy from.
+ * @param dst_buffer The buffer to copy to.
+ * @param src_offset Where to start in the source buffer, in bytes. By default 0.
+ * @param dst_offset Where to start in the destination buffer, in bytes. By default 0.
+ * @param size How many bytes to copy. By default all of the source from its offset on.
+ * @param wait_for Events that must end before the command starts. By default there are none.
  */
 CLF_API int32_t clf_command_queue_copy_buffer_async(
     clf_frame* frame, clf_command_queue receiver, clf_buffer src_buffer, clf_buffer dst_buffer,
@@ -2511,7 +3738,24 @@ CLF_API int32_t clf_command_queue_copy_buffer_async(
 /**
  * Copies a box between buffers. Its width and first offsets are in bytes. Needs OpenCL 1.1.
  * Optional: src_origin, dst_origin, src_row_pitch, src_slice_pitch, dst_row_pitch,
- * dst_slice_pitch, wait_for.
+ * dst_slice_pitch, wait_for. See clEnqueueCopyBufferRect.
+ * @param src_buffer The buffer to copy from.
+ * @param dst_buffer The buffer to copy to.
+ * @param region The size of the box, as its width in bytes, its height in rows and its depth in
+ *     slices. A number that is left out is 1.
+ * @param src_origin Where the box starts in the source, as offsets in bytes, rows and slices.
+ *     By default 0.
+ * @param dst_origin Where the box starts in the destination, as offsets in bytes, rows and
+ *     slices. By default 0.
+ * @param src_row_pitch The bytes from one row of the source to the next. By default the box's
+ *     width.
+ * @param src_slice_pitch The bytes from one slice of the source to the next. By default the row
+ *     pitch times the box's height.
+ * @param dst_row_pitch The bytes from one row of the destination to the next. By default the
+ *     box's width.
+ * @param dst_slice_pitch The bytes from one slice of the destination to the next. By default
+ *     the row pitch times the box's height.
+ * @param wait_for Events that must end before the command starts. By default there are none.
  */
 CLF_API int32_t clf_command_queue_copy_buffer_rect(
     clf_frame* frame, clf_command_queue receiver, clf_buffer src_buffer, clf_buffer dst_buffer,
@@ -2523,7 +3767,24 @@ CLF_API int32_t clf_command_queue_copy_buffer_rect(
 /**
  * Copies a box between buffers. Its width and first offsets are in bytes. Returns its event at
  * once. Needs OpenCL 1.1. Optional: src_origin, dst_origin, src_row_pitch, src_slice_pitch,
- * dst_row_pitch, dst_slice_pitch, wait_for.
+ * dst_row_pitch, dst_slice_pitch, wait_for. See clEnqueueCopyBufferRect.
+ * @param src_buffer The buffer to copy from.
+ * @param dst_buffer The buffer to copy to.
+ * @param region The size of the box, as its width in bytes, its height in rows and its depth in
+ *     slices. A number that is left out is 1.
+ * @param src_origin Where the box starts in the source, as offsets in bytes, rows and slices.
+ *     By default 0.
+ * @param dst_origin Where the box starts in the destination, as offsets in bytes, rows and
+ *     slices. By default 0.
+ * @param src_row_pitch The bytes from one row of the source to the next. By default the box's
+ *     width.
+ * @param src_slice_pitch The bytes from one slice of the source to the next. By default the row
+ *     pitch times the box's height.
+ * @param dst_row_pitch The bytes from one row of the destination to the next. By default the
+ *     box's width.
+ * @param dst_slice_pitch The bytes from one slice of the destination to the next. By default
+ *     the row pitch times the box's height.
+ * @param wait_for Events that must end before the command starts. By default there are none.
  */
 CLF_API int32_t clf_command_queue_copy_buffer_rect_async(
     clf_frame* frame, clf_command_queue receiver, clf_buffer src_buffer, clf_buffer dst_buffer,
@@ -2535,7 +3796,17 @@ CLF_API int32_t clf_command_queue_copy_buffer_rect_async(
 
 /**
  * Transfers an image, or part of it, between the device and host memory. Optional: origin,
- * region, row_pitch, slice_pitch, wait_for.
+ * region, row_pitch, slice_pitch, wait_for. See clEnqueueReadImage.
+ * @param image The image to read from.
+ * @param host The host memory to read into.
+ * @param origin The first pixel, as x, y and z. In an image array, the layer follows the last
+ *     coordinate. By default 0.
+ * @param region The width, height and depth in pixels. By default all from the origin on.
+ * @param row_pitch The bytes from one row of the host memory to the next. By default the rows
+ *     have no gaps.
+ * @param slice_pitch The bytes from one slice or layer of the host memory to the next. By
+ *     default they have no gaps.
+ * @param wait_for Events that must end before the command starts. By default there are none.
  */
 CLF_API int32_t clf_command_queue_read_image(
     clf_frame* frame, clf_command_queue receiver, clf_image image, void* host, uint64_t host_size,
@@ -2544,7 +3815,17 @@ CLF_API int32_t clf_command_queue_read_image(
 
 /**
  * Transfers an image, or part of it, between the device and host memory. Returns its event at
- * once. Optional: origin, region, row_pitch, slice_pitch, wait_for.
+ * once. Optional: origin, region, row_pitch, slice_pitch, wait_for. See clEnqueueReadImage.
+ * @param image The image to read from.
+ * @param host The host memory to read into.
+ * @param origin The first pixel, as x, y and z. In an image array, the layer follows the last
+ *     coordinate. By default 0.
+ * @param region The width, height and depth in pixels. By default all from the origin on.
+ * @param row_pitch The bytes from one row of the host memory to the next. By default the rows
+ *     have no gaps.
+ * @param slice_pitch The bytes from one slice or layer of the host memory to the next. By
+ *     default they have no gaps.
+ * @param wait_for Events that must end before the command starts. By default there are none.
  */
 CLF_API int32_t clf_command_queue_read_image_async(
     clf_frame* frame, clf_command_queue receiver, clf_image image, void* host, uint64_t host_size,
@@ -2554,7 +3835,17 @@ CLF_API int32_t clf_command_queue_read_image_async(
 
 /**
  * Transfers an image, or part of it, between the device and host memory. Optional: origin,
- * region, row_pitch, slice_pitch, wait_for.
+ * region, row_pitch, slice_pitch, wait_for. See clEnqueueWriteImage.
+ * @param image The image to write to.
+ * @param host The host memory to write from.
+ * @param origin The first pixel, as x, y and z. In an image array, the layer follows the last
+ *     coordinate. By default 0.
+ * @param region The width, height and depth in pixels. By default all from the origin on.
+ * @param row_pitch The bytes from one row of the host memory to the next. By default the rows
+ *     have no gaps.
+ * @param slice_pitch The bytes from one slice or layer of the host memory to the next. By
+ *     default they have no gaps.
+ * @param wait_for Events that must end before the command starts. By default there are none.
  */
 CLF_API int32_t clf_command_queue_write_image(
     clf_frame* frame, clf_command_queue receiver, clf_image image, const void* host,
@@ -2564,7 +3855,17 @@ CLF_API int32_t clf_command_queue_write_image(
 
 /**
  * Transfers an image, or part of it, between the device and host memory. Returns its event at
- * once. Optional: origin, region, row_pitch, slice_pitch, wait_for.
+ * once. Optional: origin, region, row_pitch, slice_pitch, wait_for. See clEnqueueWriteImage.
+ * @param image The image to write to.
+ * @param host The host memory to write from.
+ * @param origin The first pixel, as x, y and z. In an image array, the layer follows the last
+ *     coordinate. By default 0.
+ * @param region The width, height and depth in pixels. By default all from the origin on.
+ * @param row_pitch The bytes from one row of the host memory to the next. By default the rows
+ *     have no gaps.
+ * @param slice_pitch The bytes from one slice or layer of the host memory to the next. By
+ *     default they have no gaps.
+ * @param wait_for Events that must end before the command starts. By default there are none.
  */
 CLF_API int32_t clf_command_queue_write_image_async(
     clf_frame* frame, clf_command_queue receiver, clf_image image, const void* host,
@@ -2574,7 +3875,14 @@ CLF_API int32_t clf_command_queue_write_image_async(
 
 /**
  * Fills an image, or part of it, with four floats or 32-bit integers. Needs OpenCL 1.2.
- * Optional: origin, region, wait_for.
+ * Optional: origin, region, wait_for. See clEnqueueFillImage.
+ * @param image The image to fill.
+ * @param color The red, green, blue and alpha values, as four floats, or as four 32-bit
+ *     integers if the image holds integers that are not normalized. A depth image takes one float.
+ * @param origin The first pixel, as x, y and z. In an image array, the layer follows the last
+ *     coordinate. By default 0.
+ * @param region The width, height and depth in pixels. By default all from the origin on.
+ * @param wait_for Events that must end before the command starts. By default there are none.
  */
 CLF_API int32_t clf_command_queue_fill_image(
     clf_frame* frame, clf_command_queue receiver, clf_image image, const void* color,
@@ -2583,14 +3891,31 @@ CLF_API int32_t clf_command_queue_fill_image(
 
 /**
  * Fills an image, or part of it, with four floats or 32-bit integers. Returns its event at
- * once. Needs OpenCL 1.2. Optional: origin, region, wait_for.
+ * once. Needs OpenCL 1.2. Optional: origin, region, wait_for. See clEnqueueFillImage.
+ * @param image The image to fill.
+ * @param color The red, green, blue and alpha values, as four floats, or as four 32-bit
+ *     integers if the image holds integers that are not normalized. A depth image takes one float.
+ * @param origin The first pixel, as x, y and z. In an image array, the layer follows the last
+ *     coordinate. By default 0.
+ * @param region The width, height and depth in pixels. By default all from the origin on.
+ * @param wait_for Events that must end before the command starts. By default there are none.
  */
 CLF_API int32_t clf_command_queue_fill_image_async(
     clf_frame* frame, clf_command_queue receiver, clf_image image, const void* color,
     uint64_t color_size, const clf_size* origin, uint64_t origin_count, const clf_size* region,
     uint64_t region_count, const clf_event* wait_for, uint64_t wait_for_count, clf_event* result);
 
-/** Calls clEnqueueCopyImage. Optional: src_origin, dst_origin, region, wait_for. */
+/**
+ * Copies an image, or part of it, to another image of the same format. Optional: src_origin,
+ * dst_origin, region, wait_for. See clEnqueueCopyImage.
+ * @param src_image The image to copy from.
+ * @param dst_image The image to copy to.
+ * @param src_origin The first pixel of the source, as x, y and z. By default 0.
+ * @param dst_origin The first pixel of the destination, as x, y and z. By default 0.
+ * @param region The width, height and depth in pixels. By default all of the source from its
+ *     origin on.
+ * @param wait_for Events that must end before the command starts. By default there are none.
+ */
 CLF_API int32_t clf_command_queue_copy_image(
     clf_frame* frame, clf_command_queue receiver, clf_image src_image, clf_image dst_image,
     const clf_size* src_origin, uint64_t src_origin_count, const clf_size* dst_origin,
@@ -2598,8 +3923,15 @@ CLF_API int32_t clf_command_queue_copy_image(
     const clf_event* wait_for, uint64_t wait_for_count);
 
 /**
- * Calls clEnqueueCopyImage. Returns its event at once. Optional: src_origin, dst_origin,
- * region, wait_for.
+ * Copies an image, or part of it, to another image of the same format. Returns its event at
+ * once. Optional: src_origin, dst_origin, region, wait_for. See clEnqueueCopyImage.
+ * @param src_image The image to copy from.
+ * @param dst_image The image to copy to.
+ * @param src_origin The first pixel of the source, as x, y and z. By default 0.
+ * @param dst_origin The first pixel of the destination, as x, y and z. By default 0.
+ * @param region The width, height and depth in pixels. By default all of the source from its
+ *     origin on.
+ * @param wait_for Events that must end before the command starts. By default there are none.
  */
 CLF_API int32_t clf_command_queue_copy_image_async(
     clf_frame* frame, clf_command_queue receiver, clf_image src_image, clf_image dst_image,
@@ -2607,15 +3939,32 @@ CLF_API int32_t clf_command_queue_copy_image_async(
     uint64_t dst_origin_count, const clf_size* region, uint64_t region_count,
     const clf_event* wait_for, uint64_t wait_for_count, clf_event* result);
 
-/** Calls clEnqueueCopyImageToBuffer. Optional: src_origin, region, dst_offset, wait_for. */
+/**
+ * Copies an image, or part of it, to a buffer, where the rows have no gaps. Optional:
+ * src_origin, region, dst_offset, wait_for. See clEnqueueCopyImageToBuffer.
+ * @param src_image The image to copy from.
+ * @param dst_buffer The buffer to copy to.
+ * @param src_origin The first pixel of the source, as x, y and z. By default 0.
+ * @param region The width, height and depth in pixels. By default all of the source from its
+ *     origin on.
+ * @param dst_offset Where to start in the destination buffer, in bytes. By default 0.
+ * @param wait_for Events that must end before the command starts. By default there are none.
+ */
 CLF_API int32_t clf_command_queue_copy_image_to_buffer(
     clf_frame* frame, clf_command_queue receiver, clf_image src_image, clf_buffer dst_buffer,
     const clf_size* src_origin, uint64_t src_origin_count, const clf_size* region,
     uint64_t region_count, clf_size dst_offset, const clf_event* wait_for, uint64_t wait_for_count);
 
 /**
- * Calls clEnqueueCopyImageToBuffer. Returns its event at once. Optional: src_origin, region,
- * dst_offset, wait_for.
+ * Copies an image, or part of it, to a buffer, where the rows have no gaps. Returns its event
+ * at once. Optional: src_origin, region, dst_offset, wait_for. See clEnqueueCopyImageToBuffer.
+ * @param src_image The image to copy from.
+ * @param dst_buffer The buffer to copy to.
+ * @param src_origin The first pixel of the source, as x, y and z. By default 0.
+ * @param region The width, height and depth in pixels. By default all of the source from its
+ *     origin on.
+ * @param dst_offset Where to start in the destination buffer, in bytes. By default 0.
+ * @param wait_for Events that must end before the command starts. By default there are none.
  */
 CLF_API int32_t clf_command_queue_copy_image_to_buffer_async(
     clf_frame* frame, clf_command_queue receiver, clf_image src_image, clf_buffer dst_buffer,
@@ -2623,7 +3972,17 @@ CLF_API int32_t clf_command_queue_copy_image_to_buffer_async(
     uint64_t region_count, clf_size dst_offset, const clf_event* wait_for, uint64_t wait_for_count,
     clf_event* result);
 
-/** Calls clEnqueueCopyBufferToImage. Optional: src_offset, dst_origin, region, wait_for. */
+/**
+ * Copies pixels from a buffer, where the rows have no gaps, to an image or part of it.
+ * Optional: src_offset, dst_origin, region, wait_for. See clEnqueueCopyBufferToImage.
+ * @param src_buffer The buffer to copy from.
+ * @param dst_image The image to copy to.
+ * @param src_offset Where to start in the source buffer, in bytes. By default 0.
+ * @param dst_origin The first pixel of the destination, as x, y and z. By default 0.
+ * @param region The width, height and depth in pixels. By default all of the image from its
+ *     origin on.
+ * @param wait_for Events that must end before the command starts. By default there are none.
+ */
 CLF_API int32_t clf_command_queue_copy_buffer_to_image(
     clf_frame* frame, clf_command_queue receiver, clf_buffer src_buffer, clf_image dst_image,
     clf_size src_offset, const clf_size* dst_origin, uint64_t dst_origin_count,
@@ -2631,8 +3990,16 @@ CLF_API int32_t clf_command_queue_copy_buffer_to_image(
     uint64_t wait_for_count);
 
 /**
- * Calls clEnqueueCopyBufferToImage. Returns its event at once. Optional: src_offset,
- * dst_origin, region, wait_for.
+ * Copies pixels from a buffer, where the rows have no gaps, to an image or part of it. Returns
+ * its event at once. Optional: src_offset, dst_origin, region, wait_for. See
+ * clEnqueueCopyBufferToImage.
+ * @param src_buffer The buffer to copy from.
+ * @param dst_image The image to copy to.
+ * @param src_offset Where to start in the source buffer, in bytes. By default 0.
+ * @param dst_origin The first pixel of the destination, as x, y and z. By default 0.
+ * @param region The width, height and depth in pixels. By default all of the image from its
+ *     origin on.
+ * @param wait_for Events that must end before the command starts. By default there are none.
  */
 CLF_API int32_t clf_command_queue_copy_buffer_to_image_async(
     clf_frame* frame, clf_command_queue receiver, clf_buffer src_buffer, clf_image dst_image,
@@ -2640,22 +4007,43 @@ CLF_API int32_t clf_command_queue_copy_buffer_to_image_async(
     const clf_size* region, uint64_t region_count, const clf_event* wait_for,
     uint64_t wait_for_count, clf_event* result);
 
-/** Calls clEnqueueMigrateMemObjects. Needs OpenCL 1.2. Optional: flags, wait_for. */
+/**
+ * Moves buffers and images to the queue's device, or to the host, ahead of their use. Needs
+ * OpenCL 1.2. Optional: flags, wait_for. See clEnqueueMigrateMemObjects.
+ * @param mem_objects The buffers and images to move.
+ * @param flags Whether to move the memory to the host, and whether its contents may be dropped.
+ *     By default it moves to the queue's device with its contents.
+ * @param wait_for Events that must end before the command starts. By default there are none.
+ */
 CLF_API int32_t clf_command_queue_migrate_mem_objects(
     clf_frame* frame, clf_command_queue receiver, const clf_mem_object* mem_objects,
     uint64_t mem_objects_count, clf_mem_migration_flags flags, const clf_event* wait_for,
     uint64_t wait_for_count);
 
 /**
- * Calls clEnqueueMigrateMemObjects. Returns its event at once. Needs OpenCL 1.2. Optional:
- * flags, wait_for.
+ * Moves buffers and images to the queue's device, or to the host, ahead of their use. Returns
+ * its event at once. Needs OpenCL 1.2. Optional: flags, wait_for. See
+ * clEnqueueMigrateMemObjects.
+ * @param mem_objects The buffers and images to move.
+ * @param flags Whether to move the memory to the host, and whether its contents may be dropped.
+ *     By default it moves to the queue's device with its contents.
+ * @param wait_for Events that must end before the command starts. By default there are none.
  */
 CLF_API int32_t clf_command_queue_migrate_mem_objects_async(
     clf_frame* frame, clf_command_queue receiver, const clf_mem_object* mem_objects,
     uint64_t mem_objects_count, clf_mem_migration_flags flags, const clf_event* wait_for,
     uint64_t wait_for_count, clf_event* result);
 
-/** Runs a kernel with the arguments that it has. Optional: offset, local_size, wait_for. */
+/**
+ * Runs a kernel with the arguments that it has. Optional: offset, local_size, wait_for. See
+ * clEnqueueNDRangeKernel.
+ * @param kernel The kernel to run. All of its arguments must have been set.
+ * @param global_size The total number of work-items in each of one to three dimensions.
+ * @param offset The global id of the first work-item, in each dimension. By default 0.
+ * @param local_size The number of work-items in a work-group, in each dimension. By default it
+ *     is chosen for you.
+ * @param wait_for Events that must end before the command starts. By default there are none.
+ */
 CLF_API int32_t clf_command_queue_nd_range_kernel(
     clf_frame* frame, clf_command_queue receiver, clf_kernel kernel, const clf_size* global_size,
     uint64_t global_size_count, const clf_size* offset, uint64_t offset_count,
@@ -2664,7 +4052,13 @@ CLF_API int32_t clf_command_queue_nd_range_kernel(
 
 /**
  * Runs a kernel with the arguments that it has. Returns its event at once. Optional: offset,
- * local_size, wait_for.
+ * local_size, wait_for. See clEnqueueNDRangeKernel.
+ * @param kernel The kernel to run. All of its arguments must have been set.
+ * @param global_size The total number of work-items in each of one to three dimensions.
+ * @param offset The global id of the first work-item, in each dimension. By default 0.
+ * @param local_size The number of work-items in a work-group, in each dimension. By default it
+ *     is chosen for you.
+ * @param wait_for Events that must end before the command starts. By default there are none.
  */
 CLF_API int32_t clf_command_queue_nd_range_kernel_async(
     clf_frame* frame, clf_command_queue receiver, clf_kernel kernel, const clf_size* global_size,
@@ -2674,7 +4068,8 @@ CLF_API int32_t clf_command_queue_nd_range_kernel_async(
 
 /**
  * A command that ends after the wait list, or else after all earlier commands. Needs OpenCL
- * 1.2. Optional: wait_for.
+ * 1.2. Optional: wait_for. See clEnqueueMarkerWithWaitList.
+ * @param wait_for The events to wait for. By default all earlier commands of the queue.
  */
 CLF_API int32_t clf_command_queue_marker(
     clf_frame* frame, clf_command_queue receiver, const clf_event* wait_for,
@@ -2682,7 +4077,8 @@ CLF_API int32_t clf_command_queue_marker(
 
 /**
  * A command that ends after the wait list, or else after all earlier commands. Returns its
- * event at once. Needs OpenCL 1.2. Optional: wait_for.
+ * event at once. Needs OpenCL 1.2. Optional: wait_for. See clEnqueueMarkerWithWaitList.
+ * @param wait_for The events to wait for. By default all earlier commands of the queue.
  */
 CLF_API int32_t clf_command_queue_marker_async(
     clf_frame* frame, clf_command_queue receiver, const clf_event* wait_for,
@@ -2690,7 +4086,8 @@ CLF_API int32_t clf_command_queue_marker_async(
 
 /**
  * Holds later commands until the wait list, or else all earlier commands, have ended. Needs
- * OpenCL 1.2. Optional: wait_for.
+ * OpenCL 1.2. Optional: wait_for. See clEnqueueBarrierWithWaitList.
+ * @param wait_for The events to wait for. By default all earlier commands of the queue.
  */
 CLF_API int32_t clf_command_queue_barrier(
     clf_frame* frame, clf_command_queue receiver, const clf_event* wait_for,
@@ -2698,7 +4095,8 @@ CLF_API int32_t clf_command_queue_barrier(
 
 /**
  * Holds later commands until the wait list, or else all earlier commands, have ended. Returns
- * its event at once. Needs OpenCL 1.2. Optional: wait_for.
+ * its event at once. Needs OpenCL 1.2. Optional: wait_for. See clEnqueueBarrierWithWaitList.
+ * @param wait_for The events to wait for. By default all earlier commands of the queue.
  */
 CLF_API int32_t clf_command_queue_barrier_async(
     clf_frame* frame, clf_command_queue receiver, const clf_event* wait_for,
@@ -2706,7 +4104,11 @@ CLF_API int32_t clf_command_queue_barrier_async(
 
 /**
  * Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0. Optional: size,
- * wait_for.
+ * wait_for. See clEnqueueSVMMemcpy.
+ * @param destination The memory to copy to. Pass a slice of it to start further in.
+ * @param source The memory to copy from. Pass a slice of it to start further in.
+ * @param size How many bytes to copy. By default the size of the source.
+ * @param wait_for Events that must end before the command starts. By default there are none.
  */
 CLF_API int32_t clf_command_queue_svm_memcpy(
     clf_frame* frame, clf_command_queue receiver, clf_svm_memory destination, clf_svm_memory source,
@@ -2714,7 +4116,11 @@ CLF_API int32_t clf_command_queue_svm_memcpy(
 
 /**
  * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
- * OpenCL 2.0. Optional: size, wait_for.
+ * OpenCL 2.0. Optional: size, wait_for. See clEnqueueSVMMemcpy.
+ * @param destination The memory to copy to. Pass a slice of it to start further in.
+ * @param source The memory to copy from. Pass a slice of it to start further in.
+ * @param size How many bytes to copy. By default the size of the source.
+ * @param wait_for Events that must end before the command starts. By default there are none.
  */
 CLF_API int32_t clf_command_queue_svm_memcpy_async(
     clf_frame* frame, clf_command_queue receiver, clf_svm_memory destination, clf_svm_memory source,
@@ -2722,7 +4128,11 @@ CLF_API int32_t clf_command_queue_svm_memcpy_async(
 
 /**
  * Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0. Optional: size,
- * wait_for.
+ * wait_for. See clEnqueueSVMMemcpy.
+ * @param memory The memory to read from. Pass a slice of it to start further in.
+ * @param host The host memory to read into.
+ * @param size How many bytes to read. By default the size of the host memory.
+ * @param wait_for Events that must end before the command starts. By default there are none.
  */
 CLF_API int32_t clf_command_queue_svm_read(
     clf_frame* frame, clf_command_queue receiver, clf_svm_memory memory, void* host,
@@ -2730,7 +4140,11 @@ CLF_API int32_t clf_command_queue_svm_read(
 
 /**
  * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
- * OpenCL 2.0. Optional: size, wait_for.
+ * OpenCL 2.0. Optional: size, wait_for. See clEnqueueSVMMemcpy.
+ * @param memory The memory to read from. Pass a slice of it to start further in.
+ * @param host The host memory to read into.
+ * @param size How many bytes to read. By default the size of the host memory.
+ * @param wait_for Events that must end before the command starts. By default there are none.
  */
 CLF_API int32_t clf_command_queue_svm_read_async(
     clf_frame* frame, clf_command_queue receiver, clf_svm_memory memory, void* host,
@@ -2739,7 +4153,11 @@ CLF_API int32_t clf_command_queue_svm_read_async(
 
 /**
  * Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0. Optional: size,
- * wait_for.
+ * wait_for. See clEnqueueSVMMemcpy.
+ * @param memory The memory to write to. Pass a slice of it to start further in.
+ * @param host The host memory to write from.
+ * @param size How many bytes to write. By default the size of the host memory.
+ * @param wait_for Events that must end before the command starts. By default there are none.
  */
 CLF_API int32_t clf_command_queue_svm_write(
     clf_frame* frame, clf_command_queue receiver, clf_svm_memory memory, const void* host,
@@ -2747,56 +4165,99 @@ CLF_API int32_t clf_command_queue_svm_write(
 
 /**
  * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
- * OpenCL 2.0. Optional: size, wait_for.
+ * OpenCL 2.0. Optional: size, wait_for. See clEnqueueSVMMemcpy.
+ * @param memory The memory to write to. Pass a slice of it to start further in.
+ * @param host The host memory to write from.
+ * @param size How many bytes to write. By default the size of the host memory.
+ * @param wait_for Events that must end before the command starts. By default there are none.
  */
 CLF_API int32_t clf_command_queue_svm_write_async(
     clf_frame* frame, clf_command_queue receiver, clf_svm_memory memory, const void* host,
     uint64_t host_size, clf_token host_token, clf_extent size, const clf_event* wait_for,
     uint64_t wait_for_count, clf_event* result);
 
-/** Calls clEnqueueSVMMemFill. Needs OpenCL 2.0. Optional: size, wait_for. */
+/**
+ * Repeats a pattern over shared virtual memory. Needs OpenCL 2.0. Optional: size, wait_for. See
+ * clEnqueueSVMMemFill.
+ * @param memory The memory to fill. Pass a slice of it to start further in.
+ * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
+ *     divide the size and the offset of the filled part.
+ * @param size How many bytes to fill. By default all of the memory.
+ * @param wait_for Events that must end before the command starts. By default there are none.
+ */
 CLF_API int32_t clf_command_queue_svm_mem_fill(
     clf_frame* frame, clf_command_queue receiver, clf_svm_memory memory, const void* pattern,
     uint64_t pattern_size, clf_extent size, const clf_event* wait_for, uint64_t wait_for_count);
 
 /**
- * Calls clEnqueueSVMMemFill. Returns its event at once. Needs OpenCL 2.0. Optional: size,
- * wait_for.
+ * Repeats a pattern over shared virtual memory. Returns its event at once. Needs OpenCL 2.0.
+ * Optional: size, wait_for. See clEnqueueSVMMemFill.
+ * @param memory The memory to fill. Pass a slice of it to start further in.
+ * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
+ *     divide the size and the offset of the filled part.
+ * @param size How many bytes to fill. By default all of the memory.
+ * @param wait_for Events that must end before the command starts. By default there are none.
  */
 CLF_API int32_t clf_command_queue_svm_mem_fill_async(
     clf_frame* frame, clf_command_queue receiver, clf_svm_memory memory, const void* pattern,
     uint64_t pattern_size, clf_extent size, const clf_event* wait_for, uint64_t wait_for_count,
     clf_event* result);
 
-/** Calls clSetCommandQueueProperty. */
+/**
+ * Turns properties of the queue on or off, and returns those that it had before. Only OpenCL
+ * 1.0 drivers offer this. See clSetCommandQueueProperty.
+ * @param properties The properties to change.
+ * @param enable Whether to turn them on or off.
+ */
 CLF_API int32_t clf_command_queue_set_property(
     clf_frame* frame, clf_command_queue receiver, clf_command_queue_properties properties,
     clf_bool enable, clf_command_queue_properties* result);
 
-/** Calls clEnqueueMarker. Returns its event at once. */
+/**
+ * Enqueues a command that does nothing, and that ends after all earlier commands. Returns its
+ * event at once. See clEnqueueMarker.
+ */
 CLF_API int32_t clf_command_queue_legacy_marker_async(
     clf_frame* frame, clf_command_queue receiver, clf_event* result);
 
-/** Calls clEnqueueWaitForEvents. */
+/**
+ * Holds later commands back until some events have ended. Only drivers up to OpenCL 1.1 offer
+ * this, so prefer a barrier. See clEnqueueWaitForEvents.
+ * @param events The events to wait for.
+ */
 CLF_API int32_t clf_command_queue_wait_for_events(
     clf_frame* frame, clf_command_queue receiver, const clf_event* events, uint64_t events_count);
 
-/** Calls clEnqueueBarrier. */
+/** Holds later commands back until all earlier commands have ended. See clEnqueueBarrier. */
 CLF_API int32_t clf_command_queue_legacy_barrier(clf_frame* frame, clf_command_queue receiver);
 
-/** Calls clEnqueueTask. Optional: wait_for. */
+/**
+ * Runs a kernel as a single work-item, with the arguments that it has now. Optional: wait_for.
+ * See clEnqueueTask.
+ * @param kernel The kernel to run. All of its arguments must have been set.
+ * @param wait_for Events that must end before the command starts. By default there are none.
+ */
 CLF_API int32_t clf_command_queue_task(
     clf_frame* frame, clf_command_queue receiver, clf_kernel kernel, const clf_event* wait_for,
     uint64_t wait_for_count);
 
-/** Calls clEnqueueTask. Returns its event at once. Optional: wait_for. */
+/**
+ * Runs a kernel as a single work-item, with the arguments that it has now. Returns its event at
+ * once. Optional: wait_for. See clEnqueueTask.
+ * @param kernel The kernel to run. All of its arguments must have been set.
+ * @param wait_for Events that must end before the command starts. By default there are none.
+ */
 CLF_API int32_t clf_command_queue_task_async(
     clf_frame* frame, clf_command_queue receiver, clf_kernel kernel, const clf_event* wait_for,
     uint64_t wait_for_count, clf_event* result);
 
 /**
- * Calls clEnqueueMigrateMemObjectEXT. Needs cl_ext_migrate_memobject. Optional: flags,
- * wait_for.
+ * Moves buffers and images to the queue's device, or to the host, ahead of their use. Needs
+ * cl_ext_migrate_memobject. Optional: flags, wait_for. See clEnqueueMigrateMemObjectEXT.
+ * @param mem_objects The buffers and images to move.
+ * @param flags Whether to move the memory to the host. By default it moves to the queue's
+ *     device.
+ * @param wait_for Events that must end before the command starts. By default there are none.
  */
 CLF_API int32_t clf_command_queue_migrate_mem_object_ext(
     clf_frame* frame, clf_command_queue receiver, const clf_mem_object* mem_objects,
@@ -2804,36 +4265,56 @@ CLF_API int32_t clf_command_queue_migrate_mem_object_ext(
     uint64_t wait_for_count);
 
 /**
- * Calls clEnqueueMigrateMemObjectEXT. Returns its event at once. Needs
- * cl_ext_migrate_memobject. Optional: flags, wait_for.
+ * Moves buffers and images to the queue's device, or to the host, ahead of their use. Returns
+ * its event at once. Needs cl_ext_migrate_memobject. Optional: flags, wait_for. See
+ * clEnqueueMigrateMemObjectEXT.
+ * @param mem_objects The buffers and images to move.
+ * @param flags Whether to move the memory to the host. By default it moves to the queue's
+ *     device.
+ * @param wait_for Events that must end before the command starts. By default there are none.
  */
 CLF_API int32_t clf_command_queue_migrate_mem_object_ext_async(
     clf_frame* frame, clf_command_queue receiver, const clf_mem_object* mem_objects,
     uint64_t mem_objects_count, clf_mem_migration_flags_ext flags, const clf_event* wait_for,
     uint64_t wait_for_count, clf_event* result);
 
-/** Calls clEnqueueAcquireGrallocObjectsIMG. Needs cl_img_use_gralloc_ptr. Optional: wait_for. */
+/**
+ * Takes shared memory over from the API that made it, so that later commands may use it. Needs
+ * cl_img_use_gralloc_ptr. Optional: wait_for. See clEnqueueAcquireGrallocObjectsIMG.
+ * @param mem_objects The buffers and images that are shared with the other API.
+ * @param wait_for Events that must end before the command starts. By default there are none.
+ */
 CLF_API int32_t clf_command_queue_acquire_gralloc_objects_img(
     clf_frame* frame, clf_command_queue receiver, const clf_mem_object* mem_objects,
     uint64_t mem_objects_count, const clf_event* wait_for, uint64_t wait_for_count);
 
 /**
- * Calls clEnqueueAcquireGrallocObjectsIMG. Returns its event at once. Needs
- * cl_img_use_gralloc_ptr. Optional: wait_for.
+ * Takes shared memory over from the API that made it, so that later commands may use it.
+ * Returns its event at once. Needs cl_img_use_gralloc_ptr. Optional: wait_for. See
+ * clEnqueueAcquireGrallocObjectsIMG.
+ * @param mem_objects The buffers and images that are shared with the other API.
+ * @param wait_for Events that must end before the command starts. By default there are none.
  */
 CLF_API int32_t clf_command_queue_acquire_gralloc_objects_img_async(
     clf_frame* frame, clf_command_queue receiver, const clf_mem_object* mem_objects,
     uint64_t mem_objects_count, const clf_event* wait_for, uint64_t wait_for_count,
     clf_event* result);
 
-/** Calls clEnqueueReleaseGrallocObjectsIMG. Needs cl_img_use_gralloc_ptr. Optional: wait_for. */
+/**
+ * Hands shared memory back to the API that made it. Needs cl_img_use_gralloc_ptr. Optional:
+ * wait_for. See clEnqueueReleaseGrallocObjectsIMG.
+ * @param mem_objects The buffers and images that are shared with the other API.
+ * @param wait_for Events that must end before the command starts. By default there are none.
+ */
 CLF_API int32_t clf_command_queue_release_gralloc_objects_img(
     clf_frame* frame, clf_command_queue receiver, const clf_mem_object* mem_objects,
     uint64_t mem_objects_count, const clf_event* wait_for, uint64_t wait_for_count);
 
 /**
- * Calls clEnqueueReleaseGrallocObjectsIMG. Returns its event at once. Needs
- * cl_img_use_gralloc_ptr. Optional: wait_for.
+ * Hands shared memory back to the API that made it. Returns its event at once. Needs
+ * cl_img_use_gralloc_ptr. Optional: wait_for. See clEnqueueReleaseGrallocObjectsIMG.
+ * @param mem_objects The buffers and images that are shared with the other API.
+ * @param wait_for Events that must end before the command starts. By default there are none.
  */
 CLF_API int32_t clf_command_queue_release_gralloc_objects_img_async(
     clf_frame* frame, clf_command_queue receiver, const clf_mem_object* mem_objects,
@@ -2841,8 +4322,15 @@ CLF_API int32_t clf_command_queue_release_gralloc_objects_img_async(
     clf_event* result);
 
 /**
- * Calls clEnqueueGenerateMipmapIMG. Needs cl_img_generate_mipmap. Optional: array_region,
- * mip_region, wait_for.
+ * Fills the mip levels of an image by scaling another image down. Needs cl_img_generate_mipmap.
+ * Optional: array_region, mip_region, wait_for. See clEnqueueGenerateMipmapIMG.
+ * @param src_image The image to scale down.
+ * @param dst_image The image whose mip levels are written.
+ * @param mipmap_filter_mode How pixels are combined into a smaller level.
+ * @param array_region The layers of an image array to work on, as two numbers. By default all
+ *     of them.
+ * @param mip_region The mip levels to write, as two numbers. By default all of them.
+ * @param wait_for Events that must end before the command starts. By default there are none.
  */
 CLF_API int32_t clf_command_queue_generate_mipmap_img(
     clf_frame* frame, clf_command_queue receiver, clf_image src_image, clf_image dst_image,
@@ -2851,8 +4339,16 @@ CLF_API int32_t clf_command_queue_generate_mipmap_img(
     const clf_event* wait_for, uint64_t wait_for_count);
 
 /**
- * Calls clEnqueueGenerateMipmapIMG. Returns its event at once. Needs cl_img_generate_mipmap.
- * Optional: array_region, mip_region, wait_for.
+ * Fills the mip levels of an image by scaling another image down. Returns its event at once.
+ * Needs cl_img_generate_mipmap. Optional: array_region, mip_region, wait_for. See
+ * clEnqueueGenerateMipmapIMG.
+ * @param src_image The image to scale down.
+ * @param dst_image The image whose mip levels are written.
+ * @param mipmap_filter_mode How pixels are combined into a smaller level.
+ * @param array_region The layers of an image array to work on, as two numbers. By default all
+ *     of them.
+ * @param mip_region The mip levels to write, as two numbers. By default all of them.
+ * @param wait_for Events that must end before the command starts. By default there are none.
  */
 CLF_API int32_t clf_command_queue_generate_mipmap_img_async(
     clf_frame* frame, clf_command_queue receiver, clf_image src_image, clf_image dst_image,
@@ -2861,24 +4357,33 @@ CLF_API int32_t clf_command_queue_generate_mipmap_img_async(
     const clf_event* wait_for, uint64_t wait_for_count, clf_event* result);
 
 /**
- * Calls clGetKernelSuggestedLocalWorkSizeKHR. Needs cl_khr_suggested_local_work_size. Optional:
- * offset. The result is a list of clf_size.
+ * Returns the work-group size that the driver would choose for a launch on this queue. Needs
+ * cl_khr_suggested_local_work_size. Optional: offset. The result is a list of clf_size. See
+ * clGetKernelSuggestedLocalWorkSizeKHR.
+ * @param kernel The kernel to run. All of its arguments must have been set.
+ * @param global_size The total number of work-items in each of one to three dimensions.
+ * @param offset The global id of the first work-item, in each dimension. By default 0.
  */
 CLF_API int32_t clf_command_queue_kernel_suggested_local_work_size_khr(
     clf_frame* frame, clf_command_queue receiver, clf_kernel kernel, const clf_size* global_size,
     uint64_t global_size_count, const clf_size* offset, uint64_t offset_count, clf_list* result);
 
 /**
- * Calls clEnqueueAcquireExternalMemObjectsKHR. Needs cl_khr_external_memory. Optional:
- * wait_for.
+ * Takes shared memory over from the API that made it, so that later commands may use it. Needs
+ * cl_khr_external_memory. Optional: wait_for. See clEnqueueAcquireExternalMemObjectsKHR.
+ * @param mem_objects The buffers and images that are shared with the other API.
+ * @param wait_for Events that must end before the command starts. By default there are none.
  */
 CLF_API int32_t clf_command_queue_acquire_external_mem_objects_khr(
     clf_frame* frame, clf_command_queue receiver, const clf_mem_object* mem_objects,
     uint64_t mem_objects_count, const clf_event* wait_for, uint64_t wait_for_count);
 
 /**
- * Calls clEnqueueAcquireExternalMemObjectsKHR. Returns its event at once. Needs
- * cl_khr_external_memory. Optional: wait_for.
+ * Takes shared memory over from the API that made it, so that later commands may use it.
+ * Returns its event at once. Needs cl_khr_external_memory. Optional: wait_for. See
+ * clEnqueueAcquireExternalMemObjectsKHR.
+ * @param mem_objects The buffers and images that are shared with the other API.
+ * @param wait_for Events that must end before the command starts. By default there are none.
  */
 CLF_API int32_t clf_command_queue_acquire_external_mem_objects_khr_async(
     clf_frame* frame, clf_command_queue receiver, const clf_mem_object* mem_objects,
@@ -2886,46 +4391,73 @@ CLF_API int32_t clf_command_queue_acquire_external_mem_objects_khr_async(
     clf_event* result);
 
 /**
- * Calls clEnqueueReleaseExternalMemObjectsKHR. Needs cl_khr_external_memory. Optional:
- * wait_for.
+ * Hands shared memory back to the API that made it. Needs cl_khr_external_memory. Optional:
+ * wait_for. See clEnqueueReleaseExternalMemObjectsKHR.
+ * @param mem_objects The buffers and images that are shared with the other API.
+ * @param wait_for Events that must end before the command starts. By default there are none.
  */
 CLF_API int32_t clf_command_queue_release_external_mem_objects_khr(
     clf_frame* frame, clf_command_queue receiver, const clf_mem_object* mem_objects,
     uint64_t mem_objects_count, const clf_event* wait_for, uint64_t wait_for_count);
 
 /**
- * Calls clEnqueueReleaseExternalMemObjectsKHR. Returns its event at once. Needs
- * cl_khr_external_memory. Optional: wait_for.
+ * Hands shared memory back to the API that made it. Returns its event at once. Needs
+ * cl_khr_external_memory. Optional: wait_for. See clEnqueueReleaseExternalMemObjectsKHR.
+ * @param mem_objects The buffers and images that are shared with the other API.
+ * @param wait_for Events that must end before the command starts. By default there are none.
  */
 CLF_API int32_t clf_command_queue_release_external_mem_objects_khr_async(
     clf_frame* frame, clf_command_queue receiver, const clf_mem_object* mem_objects,
     uint64_t mem_objects_count, const clf_event* wait_for, uint64_t wait_for_count,
     clf_event* result);
 
-/** Calls clEnqueueWaitSemaphoresKHR. Needs cl_khr_semaphore. Optional: payloads, wait_for. */
+/**
+ * Enqueues a command that ends once each of the semaphores has been signaled. Needs
+ * cl_khr_semaphore. Optional: payloads, wait_for. See clEnqueueWaitSemaphoresKHR.
+ * @param semaphores The semaphores to wait for.
+ * @param payloads A value for each semaphore. By default there are none, which is right for
+ *     binary semaphores.
+ * @param wait_for Events that must end before the command starts. By default there are none.
+ */
 CLF_API int32_t clf_command_queue_wait_semaphores_khr(
     clf_frame* frame, clf_command_queue receiver, const clf_semaphore_khr* semaphores,
     uint64_t semaphores_count, const uint64_t* payloads, uint64_t payloads_count,
     const clf_event* wait_for, uint64_t wait_for_count);
 
 /**
- * Calls clEnqueueWaitSemaphoresKHR. Returns its event at once. Needs cl_khr_semaphore.
- * Optional: payloads, wait_for.
+ * Enqueues a command that ends once each of the semaphores has been signaled. Returns its event
+ * at once. Needs cl_khr_semaphore. Optional: payloads, wait_for. See
+ * clEnqueueWaitSemaphoresKHR.
+ * @param semaphores The semaphores to wait for.
+ * @param payloads A value for each semaphore. By default there are none, which is right for
+ *     binary semaphores.
+ * @param wait_for Events that must end before the command starts. By default there are none.
  */
 CLF_API int32_t clf_command_queue_wait_semaphores_khr_async(
     clf_frame* frame, clf_command_queue receiver, const clf_semaphore_khr* semaphores,
     uint64_t semaphores_count, const uint64_t* payloads, uint64_t payloads_count,
     const clf_event* wait_for, uint64_t wait_for_count, clf_event* result);
 
-/** Calls clEnqueueSignalSemaphoresKHR. Needs cl_khr_semaphore. Optional: payloads, wait_for. */
+/**
+ * Enqueues a command that signals semaphores. Needs cl_khr_semaphore. Optional: payloads,
+ * wait_for. See clEnqueueSignalSemaphoresKHR.
+ * @param semaphores The semaphores to signal.
+ * @param payloads A value for each semaphore. By default there are none, which is right for
+ *     binary semaphores.
+ * @param wait_for Events that must end before the command starts. By default there are none.
+ */
 CLF_API int32_t clf_command_queue_signal_semaphores_khr(
     clf_frame* frame, clf_command_queue receiver, const clf_semaphore_khr* semaphores,
     uint64_t semaphores_count, const uint64_t* payloads, uint64_t payloads_count,
     const clf_event* wait_for, uint64_t wait_for_count);
 
 /**
- * Calls clEnqueueSignalSemaphoresKHR. Returns its event at once. Needs cl_khr_semaphore.
- * Optional: payloads, wait_for.
+ * Enqueues a command that signals semaphores. Returns its event at once. Needs
+ * cl_khr_semaphore. Optional: payloads, wait_for. See clEnqueueSignalSemaphoresKHR.
+ * @param semaphores The semaphores to signal.
+ * @param payloads A value for each semaphore. By default there are none, which is right for
+ *     binary semaphores.
+ * @param wait_for Events that must end before the command starts. By default there are none.
  */
 CLF_API int32_t clf_command_queue_signal_semaphores_khr_async(
     clf_frame* frame, clf_command_queue receiver, const clf_semaphore_khr* semaphores,
@@ -2934,7 +4466,11 @@ CLF_API int32_t clf_command_queue_signal_semaphores_khr_async(
 
 /**
  * Copies within SVM memory, or between it and host memory. Needs cl_arm_shared_virtual_memory.
- * Optional: size, wait_for.
+ * Optional: size, wait_for. See clEnqueueSVMMemcpyARM.
+ * @param destination The memory to copy to. Pass a slice of it to start further in.
+ * @param source The memory to copy from. Pass a slice of it to start further in.
+ * @param size How many bytes to copy. By default the size of the source.
+ * @param wait_for Events that must end before the command starts. By default there are none.
  */
 CLF_API int32_t clf_command_queue_svm_memcpy_arm(
     clf_frame* frame, clf_command_queue receiver, clf_svm_memory destination, clf_svm_memory source,
@@ -2942,7 +4478,11 @@ CLF_API int32_t clf_command_queue_svm_memcpy_arm(
 
 /**
  * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
- * cl_arm_shared_virtual_memory. Optional: size, wait_for.
+ * cl_arm_shared_virtual_memory. Optional: size, wait_for. See clEnqueueSVMMemcpyARM.
+ * @param destination The memory to copy to. Pass a slice of it to start further in.
+ * @param source The memory to copy from. Pass a slice of it to start further in.
+ * @param size How many bytes to copy. By default the size of the source.
+ * @param wait_for Events that must end before the command starts. By default there are none.
  */
 CLF_API int32_t clf_command_queue_svm_memcpy_arm_async(
     clf_frame* frame, clf_command_queue receiver, clf_svm_memory destination, clf_svm_memory source,
@@ -2950,7 +4490,11 @@ CLF_API int32_t clf_command_queue_svm_memcpy_arm_async(
 
 /**
  * Copies within SVM memory, or between it and host memory. Needs cl_arm_shared_virtual_memory.
- * Optional: size, wait_for.
+ * Optional: size, wait_for. See clEnqueueSVMMemcpyARM.
+ * @param memory The memory to read from. Pass a slice of it to start further in.
+ * @param host The host memory to read into.
+ * @param size How many bytes to read. By default the size of the host memory.
+ * @param wait_for Events that must end before the command starts. By default there are none.
  */
 CLF_API int32_t clf_command_queue_svm_read_arm(
     clf_frame* frame, clf_command_queue receiver, clf_svm_memory memory, void* host,
@@ -2958,7 +4502,11 @@ CLF_API int32_t clf_command_queue_svm_read_arm(
 
 /**
  * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
- * cl_arm_shared_virtual_memory. Optional: size, wait_for.
+ * cl_arm_shared_virtual_memory. Optional: size, wait_for. See clEnqueueSVMMemcpyARM.
+ * @param memory The memory to read from. Pass a slice of it to start further in.
+ * @param host The host memory to read into.
+ * @param size How many bytes to read. By default the size of the host memory.
+ * @param wait_for Events that must end before the command starts. By default there are none.
  */
 CLF_API int32_t clf_command_queue_svm_read_arm_async(
     clf_frame* frame, clf_command_queue receiver, clf_svm_memory memory, void* host,
@@ -2967,7 +4515,11 @@ CLF_API int32_t clf_command_queue_svm_read_arm_async(
 
 /**
  * Copies within SVM memory, or between it and host memory. Needs cl_arm_shared_virtual_memory.
- * Optional: size, wait_for.
+ * Optional: size, wait_for. See clEnqueueSVMMemcpyARM.
+ * @param memory The memory to write to. Pass a slice of it to start further in.
+ * @param host The host memory to write from.
+ * @param size How many bytes to write. By default the size of the host memory.
+ * @param wait_for Events that must end before the command starts. By default there are none.
  */
 CLF_API int32_t clf_command_queue_svm_write_arm(
     clf_frame* frame, clf_command_queue receiver, clf_svm_memory memory, const void* host,
@@ -2975,76 +4527,140 @@ CLF_API int32_t clf_command_queue_svm_write_arm(
 
 /**
  * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
- * cl_arm_shared_virtual_memory. Optional: size, wait_for.
+ * cl_arm_shared_virtual_memory. Optional: size, wait_for. See clEnqueueSVMMemcpyARM.
+ * @param memory The memory to write to. Pass a slice of it to start further in.
+ * @param host The host memory to write from.
+ * @param size How many bytes to write. By default the size of the host memory.
+ * @param wait_for Events that must end before the command starts. By default there are none.
  */
 CLF_API int32_t clf_command_queue_svm_write_arm_async(
     clf_frame* frame, clf_command_queue receiver, clf_svm_memory memory, const void* host,
     uint64_t host_size, clf_token host_token, clf_extent size, const clf_event* wait_for,
     uint64_t wait_for_count, clf_event* result);
 
-/** Calls clEnqueueSVMMemFillARM. Needs cl_arm_shared_virtual_memory. Optional: size, wait_for. */
+/**
+ * Repeats a pattern over shared virtual memory. Needs cl_arm_shared_virtual_memory. Optional:
+ * size, wait_for. See clEnqueueSVMMemFillARM.
+ * @param memory The memory to fill. Pass a slice of it to start further in.
+ * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
+ *     divide the size and the offset of the filled part.
+ * @param size How many bytes to fill. By default all of the memory.
+ * @param wait_for Events that must end before the command starts. By default there are none.
+ */
 CLF_API int32_t clf_command_queue_svm_mem_fill_arm(
     clf_frame* frame, clf_command_queue receiver, clf_svm_memory memory, const void* pattern,
     uint64_t pattern_size, clf_extent size, const clf_event* wait_for, uint64_t wait_for_count);
 
 /**
- * Calls clEnqueueSVMMemFillARM. Returns its event at once. Needs cl_arm_shared_virtual_memory.
- * Optional: size, wait_for.
+ * Repeats a pattern over shared virtual memory. Returns its event at once. Needs
+ * cl_arm_shared_virtual_memory. Optional: size, wait_for. See clEnqueueSVMMemFillARM.
+ * @param memory The memory to fill. Pass a slice of it to start further in.
+ * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
+ *     divide the size and the offset of the filled part.
+ * @param size How many bytes to fill. By default all of the memory.
+ * @param wait_for Events that must end before the command starts. By default there are none.
  */
 CLF_API int32_t clf_command_queue_svm_mem_fill_arm_async(
     clf_frame* frame, clf_command_queue receiver, clf_svm_memory memory, const void* pattern,
     uint64_t pattern_size, clf_extent size, const clf_event* wait_for, uint64_t wait_for_count,
     clf_event* result);
 
-/** Calls clEnqueueMemFillINTEL. Needs cl_intel_unified_shared_memory. Optional: size, wait_for. */
+/**
+ * Repeats a pattern over shared virtual memory. Needs cl_intel_unified_shared_memory. Optional:
+ * size, wait_for. See clEnqueueMemFillINTEL.
+ * @param memory The memory to fill. Pass a slice of it to start further in.
+ * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
+ *     divide the size and the offset of the filled part.
+ * @param size How many bytes to fill. By default all of the memory.
+ * @param wait_for Events that must end before the command starts. By default there are none.
+ */
 CLF_API int32_t clf_command_queue_mem_fill_intel(
     clf_frame* frame, clf_command_queue receiver, clf_svm_memory memory, const void* pattern,
     uint64_t pattern_size, clf_extent size, const clf_event* wait_for, uint64_t wait_for_count);
 
 /**
- * Calls clEnqueueMemFillINTEL. Returns its event at once. Needs cl_intel_unified_shared_memory.
- * Optional: size, wait_for.
+ * Repeats a pattern over shared virtual memory. Returns its event at once. Needs
+ * cl_intel_unified_shared_memory. Optional: size, wait_for. See clEnqueueMemFillINTEL.
+ * @param memory The memory to fill. Pass a slice of it to start further in.
+ * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
+ *     divide the size and the offset of the filled part.
+ * @param size How many bytes to fill. By default all of the memory.
+ * @param wait_for Events that must end before the command starts. By default there are none.
  */
 CLF_API int32_t clf_command_queue_mem_fill_intel_async(
     clf_frame* frame, clf_command_queue receiver, clf_svm_memory memory, const void* pattern,
     uint64_t pattern_size, clf_extent size, const clf_event* wait_for, uint64_t wait_for_count,
     clf_event* result);
 
-/** Calls clEnqueueMemcpyINTEL. Needs cl_intel_unified_shared_memory. Optional: size, wait_for. */
+/**
+ * Copies from one range of shared virtual memory to another, which must not overlap it. Needs
+ * cl_intel_unified_shared_memory. Optional: size, wait_for. See clEnqueueMemcpyINTEL.
+ * @param destination The memory to copy to. Pass a slice of it to start further in.
+ * @param source The memory to copy from. Pass a slice of it to start further in.
+ * @param size How many bytes to copy. By default the size of the source.
+ * @param wait_for Events that must end before the command starts. By default there are none.
+ */
 CLF_API int32_t clf_command_queue_memcpy_intel(
     clf_frame* frame, clf_command_queue receiver, clf_svm_memory destination, clf_svm_memory source,
     clf_extent size, const clf_event* wait_for, uint64_t wait_for_count);
 
 /**
- * Calls clEnqueueMemcpyINTEL. Returns its event at once. Needs cl_intel_unified_shared_memory.
- * Optional: size, wait_for.
+ * Copies from one range of shared virtual memory to another, which must not overlap it. Returns
+ * its event at once. Needs cl_intel_unified_shared_memory. Optional: size, wait_for. See
+ * clEnqueueMemcpyINTEL.
+ * @param destination The memory to copy to. Pass a slice of it to start further in.
+ * @param source The memory to copy from. Pass a slice of it to start further in.
+ * @param size How many bytes to copy. By default the size of the source.
+ * @param wait_for Events that must end before the command starts. By default there are none.
  */
 CLF_API int32_t clf_command_queue_memcpy_intel_async(
     clf_frame* frame, clf_command_queue receiver, clf_svm_memory destination, clf_svm_memory source,
     clf_extent size, const clf_event* wait_for, uint64_t wait_for_count, clf_event* result);
 
-/** Calls clEnqueueMemcpyINTEL. Needs cl_intel_unified_shared_memory. Optional: size, wait_for. */
+/**
+ * Reads shared virtual memory into host memory. Needs cl_intel_unified_shared_memory. Optional:
+ * size, wait_for. See clEnqueueMemcpyINTEL.
+ * @param memory The memory to read from. Pass a slice of it to start further in.
+ * @param host The host memory to read into.
+ * @param size How many bytes to read. By default the size of the host memory.
+ * @param wait_for Events that must end before the command starts. By default there are none.
+ */
 CLF_API int32_t clf_command_queue_mem_read_intel(
     clf_frame* frame, clf_command_queue receiver, clf_svm_memory memory, void* host,
     uint64_t host_size, clf_extent size, const clf_event* wait_for, uint64_t wait_for_count);
 
 /**
- * Calls clEnqueueMemcpyINTEL. Returns its event at once. Needs cl_intel_unified_shared_memory.
- * Optional: size, wait_for.
+ * Reads shared virtual memory into host memory. Returns its event at once. Needs
+ * cl_intel_unified_shared_memory. Optional: size, wait_for. See clEnqueueMemcpyINTEL.
+ * @param memory The memory to read from. Pass a slice of it to start further in.
+ * @param host The host memory to read into.
+ * @param size How many bytes to read. By default the size of the host memory.
+ * @param wait_for Events that must end before the command starts. By default there are none.
  */
 CLF_API int32_t clf_command_queue_mem_read_intel_async(
     clf_frame* frame, clf_command_queue receiver, clf_svm_memory memory, void* host,
     uint64_t host_size, clf_token host_token, clf_extent size, const clf_event* wait_for,
     uint64_t wait_for_count, clf_event* result);
 
-/** Calls clEnqueueMemcpyINTEL. Needs cl_intel_unified_shared_memory. Optional: size, wait_for. */
+/**
+ * Writes host memory to shared virtual memory. Needs cl_intel_unified_shared_memory. Optional:
+ * size, wait_for. See clEnqueueMemcpyINTEL.
+ * @param memory The memory to write to. Pass a slice of it to start further in.
+ * @param host The host memory to write from.
+ * @param size How many bytes to write. By default the size of the host memory.
+ * @param wait_for Events that must end before the command starts. By default there are none.
+ */
 CLF_API int32_t clf_command_queue_mem_write_intel(
     clf_frame* frame, clf_command_queue receiver, clf_svm_memory memory, const void* host,
     uint64_t host_size, clf_extent size, const clf_event* wait_for, uint64_t wait_for_count);
 
 /**
- * Calls clEnqueueMemcpyINTEL. Returns its event at once. Needs cl_intel_unified_shared_memory.
- * Optional: size, wait_for.
+ * Writes host memory to shared virtual memory. Returns its event at once. Needs
+ * cl_intel_unified_shared_memory. Optional: size, wait_for. See clEnqueueMemcpyINTEL.
+ * @param memory The memory to write to. Pass a slice of it to start further in.
+ * @param host The host memory to write from.
+ * @param size How many bytes to write. By default the size of the host memory.
+ * @param wait_for Events that must end before the command starts. By default there are none.
  */
 CLF_API int32_t clf_command_queue_mem_write_intel_async(
     clf_frame* frame, clf_command_queue receiver, clf_svm_memory memory, const void* host,
@@ -3052,54 +4668,90 @@ CLF_API int32_t clf_command_queue_mem_write_intel_async(
     uint64_t wait_for_count, clf_event* result);
 
 /**
- * Calls clEnqueueMemAdviseINTEL. Needs cl_intel_unified_shared_memory. Optional: size,
- * wait_for.
+ * Gives the driver a hint on how unified shared memory will be used. Needs
+ * cl_intel_unified_shared_memory. Optional: size, wait_for. See clEnqueueMemAdviseINTEL.
+ * @param memory The memory that the hint is about.
+ * @param advice The hint, as a number that the driver defines.
+ * @param size How many bytes the hint is about. By default all of the memory.
+ * @param wait_for Events that must end before the command starts. By default there are none.
  */
 CLF_API int32_t clf_command_queue_mem_advise_intel(
     clf_frame* frame, clf_command_queue receiver, clf_svm_memory memory, uint32_t advice,
     clf_extent size, const clf_event* wait_for, uint64_t wait_for_count);
 
 /**
- * Calls clEnqueueMemAdviseINTEL. Returns its event at once. Needs
- * cl_intel_unified_shared_memory. Optional: size, wait_for.
+ * Gives the driver a hint on how unified shared memory will be used. Returns its event at once.
+ * Needs cl_intel_unified_shared_memory. Optional: size, wait_for. See clEnqueueMemAdviseINTEL.
+ * @param memory The memory that the hint is about.
+ * @param advice The hint, as a number that the driver defines.
+ * @param size How many bytes the hint is about. By default all of the memory.
+ * @param wait_for Events that must end before the command starts. By default there are none.
  */
 CLF_API int32_t clf_command_queue_mem_advise_intel_async(
     clf_frame* frame, clf_command_queue receiver, clf_svm_memory memory, uint32_t advice,
     clf_extent size, const clf_event* wait_for, uint64_t wait_for_count, clf_event* result);
 
 /**
- * Calls clEnqueueMigrateMemINTEL. Needs cl_intel_unified_shared_memory. Optional: size, flags,
- * wait_for.
+ * Moves unified shared memory to the queue's device, or to the host, ahead of its use. Needs
+ * cl_intel_unified_shared_memory. Optional: size, flags, wait_for. See
+ * clEnqueueMigrateMemINTEL.
+ * @param memory The memory to move.
+ * @param size How many bytes to move. By default all of the memory.
+ * @param flags Whether to move the memory to the host, and whether its contents may be dropped.
+ *     By default it moves to the queue's device with its contents.
+ * @param wait_for Events that must end before the command starts. By default there are none.
  */
 CLF_API int32_t clf_command_queue_migrate_mem_intel(
     clf_frame* frame, clf_command_queue receiver, clf_svm_memory memory, clf_extent size,
     clf_mem_migration_flags flags, const clf_event* wait_for, uint64_t wait_for_count);
 
 /**
- * Calls clEnqueueMigrateMemINTEL. Returns its event at once. Needs
- * cl_intel_unified_shared_memory. Optional: size, flags, wait_for.
+ * Moves unified shared memory to the queue's device, or to the host, ahead of its use. Returns
+ * its event at once. Needs cl_intel_unified_shared_memory. Optional: size, flags, wait_for. See
+ * clEnqueueMigrateMemINTEL.
+ * @param memory The memory to move.
+ * @param size How many bytes to move. By default all of the memory.
+ * @param flags Whether to move the memory to the host, and whether its contents may be dropped.
+ *     By default it moves to the queue's device with its contents.
+ * @param wait_for Events that must end before the command starts. By default there are none.
  */
 CLF_API int32_t clf_command_queue_migrate_mem_intel_async(
     clf_frame* frame, clf_command_queue receiver, clf_svm_memory memory, clf_extent size,
     clf_mem_migration_flags flags, const clf_event* wait_for, uint64_t wait_for_count,
     clf_event* result);
 
-/** Calls clEnqueueMemsetINTEL. Needs cl_intel_unified_shared_memory. Optional: size, wait_for. */
+/**
+ * Sets every byte of unified shared memory to one value. Needs cl_intel_unified_shared_memory.
+ * Optional: size, wait_for. See clEnqueueMemsetINTEL.
+ * @param memory The memory to fill.
+ * @param value The value of each byte, from 0 to 255.
+ * @param size How many bytes to fill. By default all of the memory.
+ * @param wait_for Events that must end before the command starts. By default there are none.
+ */
 CLF_API int32_t clf_command_queue_memset_intel(
     clf_frame* frame, clf_command_queue receiver, clf_svm_memory memory, int32_t value,
     clf_extent size, const clf_event* wait_for, uint64_t wait_for_count);
 
 /**
- * Calls clEnqueueMemsetINTEL. Returns its event at once. Needs cl_intel_unified_shared_memory.
- * Optional: size, wait_for.
+ * Sets every byte of unified shared memory to one value. Returns its event at once. Needs
+ * cl_intel_unified_shared_memory. Optional: size, wait_for. See clEnqueueMemsetINTEL.
+ * @param memory The memory to fill.
+ * @param value The value of each byte, from 0 to 255.
+ * @param size How many bytes to fill. By default all of the memory.
+ * @param wait_for Events that must end before the command starts. By default there are none.
  */
 CLF_API int32_t clf_command_queue_memset_intel_async(
     clf_frame* frame, clf_command_queue receiver, clf_svm_memory memory, int32_t value,
     clf_extent size, const clf_event* wait_for, uint64_t wait_for_count, clf_event* result);
 
 /**
- * Calls clEnqueueReadHostPipeINTEL. Needs cl_intel_program_scope_host_pipe. Optional: size,
- * wait_for.
+ * Reads from a pipe that a program declares into host memory. Needs
+ * cl_intel_program_scope_host_pipe. Optional: size, wait_for. See clEnqueueReadHostPipeINTEL.
+ * @param program The built program that declares the pipe.
+ * @param pipe_symbol The name of the pipe's variable.
+ * @param host The host memory to read into.
+ * @param size How many bytes to transfer. By default the size of the host memory.
+ * @param wait_for Events that must end before the command starts. By default there are none.
  */
 CLF_API int32_t clf_command_queue_read_host_pipe_intel(
     clf_frame* frame, clf_command_queue receiver, clf_program program, const char* pipe_symbol,
@@ -3107,8 +4759,13 @@ CLF_API int32_t clf_command_queue_read_host_pipe_intel(
     const clf_event* wait_for, uint64_t wait_for_count);
 
 /**
- * Calls clEnqueueReadHostPipeINTEL. Returns its event at once. Needs
- * cl_intel_program_scope_host_pipe. Optional: size, wait_for.
+ * Reads from a pipe that a program declares into host memory. Returns its event at once. Needs
+ * cl_intel_program_scope_host_pipe. Optional: size, wait_for. See clEnqueueReadHostPipeINTEL.
+ * @param program The built program that declares the pipe.
+ * @param pipe_symbol The name of the pipe's variable.
+ * @param host The host memory to read into.
+ * @param size How many bytes to transfer. By default the size of the host memory.
+ * @param wait_for Events that must end before the command starts. By default there are none.
  */
 CLF_API int32_t clf_command_queue_read_host_pipe_intel_async(
     clf_frame* frame, clf_command_queue receiver, clf_program program, const char* pipe_symbol,
@@ -3116,8 +4773,13 @@ CLF_API int32_t clf_command_queue_read_host_pipe_intel_async(
     clf_extent size, const clf_event* wait_for, uint64_t wait_for_count, clf_event* result);
 
 /**
- * Calls clEnqueueWriteHostPipeINTEL. Needs cl_intel_program_scope_host_pipe. Optional: size,
- * wait_for.
+ * Writes host memory to a pipe that a program declares. Needs cl_intel_program_scope_host_pipe.
+ * Optional: size, wait_for. See clEnqueueWriteHostPipeINTEL.
+ * @param program The built program that declares the pipe.
+ * @param pipe_symbol The name of the pipe's variable.
+ * @param host The host memory to write from.
+ * @param size How many bytes to transfer. By default the size of the host memory.
+ * @param wait_for Events that must end before the command starts. By default there are none.
  */
 CLF_API int32_t clf_command_queue_write_host_pipe_intel(
     clf_frame* frame, clf_command_queue receiver, clf_program program, const char* pipe_symbol,
@@ -3125,64 +4787,99 @@ CLF_API int32_t clf_command_queue_write_host_pipe_intel(
     const clf_event* wait_for, uint64_t wait_for_count);
 
 /**
- * Calls clEnqueueWriteHostPipeINTEL. Returns its event at once. Needs
- * cl_intel_program_scope_host_pipe. Optional: size, wait_for.
+ * Writes host memory to a pipe that a program declares. Returns its event at once. Needs
+ * cl_intel_program_scope_host_pipe. Optional: size, wait_for. See clEnqueueWriteHostPipeINTEL.
+ * @param program The built program that declares the pipe.
+ * @param pipe_symbol The name of the pipe's variable.
+ * @param host The host memory to write from.
+ * @param size How many bytes to transfer. By default the size of the host memory.
+ * @param wait_for Events that must end before the command starts. By default there are none.
  */
 CLF_API int32_t clf_command_queue_write_host_pipe_intel_async(
     clf_frame* frame, clf_command_queue receiver, clf_program program, const char* pipe_symbol,
     uint64_t pipe_symbol_size, const void* host, uint64_t host_size, clf_token host_token,
     clf_extent size, const clf_event* wait_for, uint64_t wait_for_count, clf_event* result);
 
-/** Calls clEnqueueAcquireGLObjects. Needs cl_khr_gl_sharing. Optional: wait_for. */
+/**
+ * Takes shared memory over from the API that made it, so that later commands may use it. Needs
+ * cl_khr_gl_sharing. Optional: wait_for. See clEnqueueAcquireGLObjects.
+ * @param mem_objects The buffers and images that are shared with the other API.
+ * @param wait_for Events that must end before the command starts. By default there are none.
+ */
 CLF_API int32_t clf_command_queue_acquire_gl_objects(
     clf_frame* frame, clf_command_queue receiver, const clf_mem_object* mem_objects,
     uint64_t mem_objects_count, const clf_event* wait_for, uint64_t wait_for_count);
 
 /**
- * Calls clEnqueueAcquireGLObjects. Returns its event at once. Needs cl_khr_gl_sharing.
- * Optional: wait_for.
+ * Takes shared memory over from the API that made it, so that later commands may use it.
+ * Returns its event at once. Needs cl_khr_gl_sharing. Optional: wait_for. See
+ * clEnqueueAcquireGLObjects.
+ * @param mem_objects The buffers and images that are shared with the other API.
+ * @param wait_for Events that must end before the command starts. By default there are none.
  */
 CLF_API int32_t clf_command_queue_acquire_gl_objects_async(
     clf_frame* frame, clf_command_queue receiver, const clf_mem_object* mem_objects,
     uint64_t mem_objects_count, const clf_event* wait_for, uint64_t wait_for_count,
     clf_event* result);
 
-/** Calls clEnqueueReleaseGLObjects. Needs cl_khr_gl_sharing. Optional: wait_for. */
+/**
+ * Hands shared memory back to the API that made it. Needs cl_khr_gl_sharing. Optional:
+ * wait_for. See clEnqueueReleaseGLObjects.
+ * @param mem_objects The buffers and images that are shared with the other API.
+ * @param wait_for Events that must end before the command starts. By default there are none.
+ */
 CLF_API int32_t clf_command_queue_release_gl_objects(
     clf_frame* frame, clf_command_queue receiver, const clf_mem_object* mem_objects,
     uint64_t mem_objects_count, const clf_event* wait_for, uint64_t wait_for_count);
 
 /**
- * Calls clEnqueueReleaseGLObjects. Returns its event at once. Needs cl_khr_gl_sharing.
- * Optional: wait_for.
+ * Hands shared memory back to the API that made it. Returns its event at once. Needs
+ * cl_khr_gl_sharing. Optional: wait_for. See clEnqueueReleaseGLObjects.
+ * @param mem_objects The buffers and images that are shared with the other API.
+ * @param wait_for Events that must end before the command starts. By default there are none.
  */
 CLF_API int32_t clf_command_queue_release_gl_objects_async(
     clf_frame* frame, clf_command_queue receiver, const clf_mem_object* mem_objects,
     uint64_t mem_objects_count, const clf_event* wait_for, uint64_t wait_for_count,
     clf_event* result);
 
-/** Calls clEnqueueAcquireEGLObjectsKHR. Needs cl_khr_egl_image. Optional: wait_for. */
+/**
+ * Takes shared memory over from the API that made it, so that later commands may use it. Needs
+ * cl_khr_egl_image. Optional: wait_for. See clEnqueueAcquireEGLObjectsKHR.
+ * @param mem_objects The buffers and images that are shared with the other API.
+ * @param wait_for Events that must end before the command starts. By default there are none.
+ */
 CLF_API int32_t clf_command_queue_acquire_egl_objects_khr(
     clf_frame* frame, clf_command_queue receiver, const clf_mem_object* mem_objects,
     uint64_t mem_objects_count, const clf_event* wait_for, uint64_t wait_for_count);
 
 /**
- * Calls clEnqueueAcquireEGLObjectsKHR. Returns its event at once. Needs cl_khr_egl_image.
- * Optional: wait_for.
+ * Takes shared memory over from the API that made it, so that later commands may use it.
+ * Returns its event at once. Needs cl_khr_egl_image. Optional: wait_for. See
+ * clEnqueueAcquireEGLObjectsKHR.
+ * @param mem_objects The buffers and images that are shared with the other API.
+ * @param wait_for Events that must end before the command starts. By default there are none.
  */
 CLF_API int32_t clf_command_queue_acquire_egl_objects_khr_async(
     clf_frame* frame, clf_command_queue receiver, const clf_mem_object* mem_objects,
     uint64_t mem_objects_count, const clf_event* wait_for, uint64_t wait_for_count,
     clf_event* result);
 
-/** Calls clEnqueueReleaseEGLObjectsKHR. Needs cl_khr_egl_image. Optional: wait_for. */
+/**
+ * Hands shared memory back to the API that made it. Needs cl_khr_egl_image. Optional: wait_for.
+ * See clEnqueueReleaseEGLObjectsKHR.
+ * @param mem_objects The buffers and images that are shared with the other API.
+ * @param wait_for Events that must end before the command starts. By default there are none.
+ */
 CLF_API int32_t clf_command_queue_release_egl_objects_khr(
     clf_frame* frame, clf_command_queue receiver, const clf_mem_object* mem_objects,
     uint64_t mem_objects_count, const clf_event* wait_for, uint64_t wait_for_count);
 
 /**
- * Calls clEnqueueReleaseEGLObjectsKHR. Returns its event at once. Needs cl_khr_egl_image.
- * Optional: wait_for.
+ * Hands shared memory back to the API that made it. Returns its event at once. Needs
+ * cl_khr_egl_image. Optional: wait_for. See clEnqueueReleaseEGLObjectsKHR.
+ * @param mem_objects The buffers and images that are shared with the other API.
+ * @param wait_for Events that must end before the command starts. By default there are none.
  */
 CLF_API int32_t clf_command_queue_release_egl_objects_khr_async(
     clf_frame* frame, clf_command_queue receiver, const clf_mem_object* mem_objects,
@@ -3193,314 +4890,528 @@ CLF_API int32_t clf_command_queue_release_egl_objects_khr_async(
 CLF_API int32_t clf_mem_object_native_handle(
     clf_frame* frame, clf_mem_object receiver, clf_address* result);
 
-/** The bytes of any query, as the driver gives them. */
+/**
+ * The bytes of any query, as the driver gives them. See clGetMemObjectInfo.
+ * @param query The value of the OpenCL constant that names the query.
+ */
 CLF_API int32_t clf_mem_object_get_info(
     clf_frame* frame, clf_mem_object receiver, uint32_t query, clf_bytes* result);
 
-/** The value of CL_MEM_TYPE. */
+/** Whether the object is a buffer, a pipe, or one of the types of image. See CL_MEM_TYPE. */
 CLF_API int32_t clf_mem_object_get_type(
     clf_frame* frame, clf_mem_object receiver, clf_mem_object_type* result);
 
-/** The value of CL_MEM_FLAGS. */
+/**
+ * The flags that the object was made with, and those that it inherits from its buffer. See
+ * CL_MEM_FLAGS.
+ */
 CLF_API int32_t clf_mem_object_flags(
     clf_frame* frame, clf_mem_object receiver, clf_mem_flags* result);
 
-/** The value of CL_MEM_HOST_PTR. */
+/**
+ * The address of the host memory that the object lives in, or 0 if it has its own. See
+ * CL_MEM_HOST_PTR.
+ */
 CLF_API int32_t clf_mem_object_host_ptr(
     clf_frame* frame, clf_mem_object receiver, clf_address* result);
 
-/** The value of CL_MEM_MAP_COUNT. */
+/**
+ * How many mappings of the object are open. It can change at any moment, so use it only to
+ * debug. See CL_MEM_MAP_COUNT.
+ */
 CLF_API int32_t clf_mem_object_map_count(
     clf_frame* frame, clf_mem_object receiver, uint32_t* result);
 
-/** The value of CL_MEM_REFERENCE_COUNT. */
+/**
+ * How many references the driver counts for the object, those of clframe included. It can
+ * change at any moment, so use it only to look for leaks. See CL_MEM_REFERENCE_COUNT.
+ */
 CLF_API int32_t clf_mem_object_reference_count(
     clf_frame* frame, clf_mem_object receiver, uint32_t* result);
 
-/** The value of CL_MEM_CONTEXT. */
+/** The context that the object belongs to. See CL_MEM_CONTEXT. */
 CLF_API int32_t clf_mem_object_context(
     clf_frame* frame, clf_mem_object receiver, clf_context* result);
 
-/** The value of CL_MEM_ASSOCIATED_MEMOBJECT. Needs OpenCL 1.1. */
+/**
+ * The object whose memory this one shares, such as the parent of a sub-buffer, or else none.
+ * Needs OpenCL 1.1. See CL_MEM_ASSOCIATED_MEMOBJECT.
+ */
 CLF_API int32_t clf_mem_object_associated_memobject(
     clf_frame* frame, clf_mem_object receiver, clf_mem_object* result);
 
-/** The value of CL_MEM_OFFSET. Needs OpenCL 1.1. */
+/**
+ * Where a sub-buffer starts in its parent, in bytes. It is 0 for any other object. Needs OpenCL
+ * 1.1. See CL_MEM_OFFSET.
+ */
 CLF_API int32_t clf_mem_object_offset(clf_frame* frame, clf_mem_object receiver, clf_size* result);
 
-/** The value of CL_MEM_USES_SVM_POINTER. Needs OpenCL 2.0. */
+/**
+ * Whether the host memory that the buffer lives in is shared virtual memory. Needs OpenCL 2.0.
+ * See CL_MEM_USES_SVM_POINTER.
+ */
 CLF_API int32_t clf_mem_object_uses_svm_pointer(
     clf_frame* frame, clf_mem_object receiver, clf_bool* result);
 
-/** The value of CL_MEM_PROPERTIES. Needs OpenCL 3.0. */
+/**
+ * The property list that the object was made with, which may be empty. Needs OpenCL 3.0. See
+ * CL_MEM_PROPERTIES.
+ */
 CLF_API int32_t clf_mem_object_properties(
     clf_frame* frame, clf_mem_object receiver, clf_list* result);
 
-/** The value of CL_MEM_USES_SVM_POINTER_ARM. Needs cl_arm_shared_virtual_memory. */
+/**
+ * Whether the host memory that the buffer lives in is shared virtual memory. Needs
+ * cl_arm_shared_virtual_memory. See CL_MEM_USES_SVM_POINTER_ARM.
+ */
 CLF_API int32_t clf_mem_object_uses_svm_pointer_arm(
     clf_frame* frame, clf_mem_object receiver, clf_bool* result);
 
 /**
- * The value of CL_MEM_DEVICE_ADDRESS_EXT. Needs cl_ext_buffer_device_address. The result is a
- * list of uint64_t.
+ * The buffer's fixed address on each device of its context. Needs cl_ext_buffer_device_address.
+ * The result is a list of uint64_t. See CL_MEM_DEVICE_ADDRESS_EXT.
  */
 CLF_API int32_t clf_mem_object_device_address_ext(
     clf_frame* frame, clf_mem_object receiver, clf_list* result);
 
-/** Calls back once, when the driver has deleted the object. Needs OpenCL 1.1. */
+/**
+ * Calls back once, when the driver has deleted the object. Needs OpenCL 1.1. See
+ * clSetMemObjectDestructorCallback.
+ * @param callback Called after the object is closed and nothing uses it any more.
+ */
 CLF_API int32_t clf_mem_object_set_destructor_callback(
     clf_frame* frame, clf_mem_object receiver, clf_callback callback);
 
 /**
  * Calls back once, when the driver has deleted the object. Needs
- * cl_APPLE_SetMemObjectDestructor.
+ * cl_APPLE_SetMemObjectDestructor. See clSetMemObjectDestructorAPPLE.
+ * @param callback Called after the object is closed and nothing uses it any more.
  */
 CLF_API int32_t clf_mem_object_set_destructor_callback_apple(
     clf_frame* frame, clf_mem_object receiver, clf_callback callback);
 
-/** Calls clGetGLObjectInfo. Needs cl_khr_gl_sharing. */
+/**
+ * Returns the type and the number of the OpenGL object whose memory this one shares. Needs
+ * cl_khr_gl_sharing. See clGetGLObjectInfo.
+ */
 CLF_API int32_t clf_mem_object_gl_object_info(
     clf_frame* frame, clf_mem_object receiver, clf_gl_object_info* result);
 
-/** The bytes of any query, as the driver gives them. Needs cl_khr_gl_sharing. */
+/**
+ * The bytes of any query, as the driver gives them. Needs cl_khr_gl_sharing. See
+ * clGetGLTextureInfo.
+ * @param query The value of the OpenCL constant that names the query.
+ */
 CLF_API int32_t clf_mem_object_get_gl_texture_info(
     clf_frame* frame, clf_mem_object receiver, uint32_t query, clf_bytes* result);
 
-/** The value of CL_GL_TEXTURE_TARGET. Needs cl_khr_gl_sharing. */
+/**
+ * The OpenGL target of the shared texture, such as GL_TEXTURE_2D. Needs cl_khr_gl_sharing. See
+ * CL_GL_TEXTURE_TARGET.
+ */
 CLF_API int32_t clf_mem_object_gl_texture_target(
     clf_frame* frame, clf_mem_object receiver, uint32_t* result);
 
-/** The value of CL_GL_MIPMAP_LEVEL. Needs cl_khr_gl_sharing. */
+/**
+ * The mip level of the OpenGL texture that is shared. Needs cl_khr_gl_sharing. See
+ * CL_GL_MIPMAP_LEVEL.
+ */
 CLF_API int32_t clf_mem_object_gl_mipmap_level(
     clf_frame* frame, clf_mem_object receiver, int32_t* result);
 
-/** Wraps another library's cl_mem, with a reference of its own. */
+/**
+ * Wraps another library's cl_mem, with a reference of its own.
+ * @param handle The OpenCL handle that the other library gave out.
+ */
 CLF_API int32_t clf_buffer_from_native(clf_frame* frame, clf_address handle, clf_buffer* result);
 
-/** Wraps another library's cl_mem, and takes over its reference. */
+/**
+ * Wraps another library's cl_mem, and takes over its reference.
+ * @param handle The OpenCL handle that the other library gave out.
+ */
 CLF_API int32_t clf_buffer_adopt_native(clf_frame* frame, clf_address handle, clf_buffer* result);
 
-/** Makes a buffer that is part of this one. Needs OpenCL 1.1. Optional: flags. */
+/**
+ * Makes a buffer that is part of this one. Needs OpenCL 1.1. Optional: flags. See
+ * clCreateSubBuffer.
+ * @param region The start and the size of the part, in bytes.
+ * @param flags How kernels and the host may access the part. By default as they may access the
+ *     whole.
+ */
 CLF_API int32_t clf_buffer_create_sub_buffer(
     clf_frame* frame, clf_buffer receiver, const clf_buffer_region* region, clf_mem_flags flags,
     clf_buffer* result);
 
-/** Calls clSetContentSizeBufferPoCL. Needs cl_pocl_content_size. */
+/**
+ * Names a buffer that says how much of this one is in use, so that the driver moves only that
+ * part between devices. Needs cl_pocl_content_size. See clSetContentSizeBufferPoCL.
+ * @param content_size_buffer A buffer that holds the number of bytes in use, as a 64-bit
+ *     integer.
+ */
 CLF_API int32_t clf_buffer_set_content_size_buffer_pocl(
     clf_frame* frame, clf_buffer receiver, clf_buffer content_size_buffer);
 
-/** Wraps another library's cl_mem, with a reference of its own. */
+/**
+ * Wraps another library's cl_mem, with a reference of its own.
+ * @param handle The OpenCL handle that the other library gave out.
+ */
 CLF_API int32_t clf_image_from_native(clf_frame* frame, clf_address handle, clf_image* result);
 
-/** Wraps another library's cl_mem, and takes over its reference. */
+/**
+ * Wraps another library's cl_mem, and takes over its reference.
+ * @param handle The OpenCL handle that the other library gave out.
+ */
 CLF_API int32_t clf_image_adopt_native(clf_frame* frame, clf_address handle, clf_image* result);
 
-/** The bytes of any query, as the driver gives them. */
+/**
+ * The bytes of any query, as the driver gives them. See clGetImageInfo.
+ * @param query The value of the OpenCL constant that names the query.
+ */
 CLF_API int32_t clf_image_get_image_info(
     clf_frame* frame, clf_image receiver, uint32_t query, clf_bytes* result);
 
-/** The value of CL_IMAGE_FORMAT. */
+/** The channels of the image's pixels, and the data type of each channel. See CL_IMAGE_FORMAT. */
 CLF_API int32_t clf_image_get_format(
     clf_frame* frame, clf_image receiver, clf_image_format* result);
 
-/** The value of CL_IMAGE_ELEMENT_SIZE. */
+/** The size of one pixel, in bytes. See CL_IMAGE_ELEMENT_SIZE. */
 CLF_API int32_t clf_image_element_size(clf_frame* frame, clf_image receiver, clf_size* result);
 
-/** The value of CL_IMAGE_ROW_PITCH. */
+/** The bytes from one row of the image to the next. See CL_IMAGE_ROW_PITCH. */
 CLF_API int32_t clf_image_row_pitch(clf_frame* frame, clf_image receiver, clf_size* result);
 
-/** The value of CL_IMAGE_SLICE_PITCH. */
+/**
+ * The bytes from one slice of a 3D image, or one layer of an array, to the next. It is 0 for
+ * other images. See CL_IMAGE_SLICE_PITCH.
+ */
 CLF_API int32_t clf_image_slice_pitch(clf_frame* frame, clf_image receiver, clf_size* result);
 
-/** The value of CL_IMAGE_WIDTH. */
+/** The width in pixels. See CL_IMAGE_WIDTH. */
 CLF_API int32_t clf_image_width(clf_frame* frame, clf_image receiver, clf_size* result);
 
-/** The value of CL_IMAGE_HEIGHT. */
+/** The height in pixels. It is 0 for a 1D image. See CL_IMAGE_HEIGHT. */
 CLF_API int32_t clf_image_height(clf_frame* frame, clf_image receiver, clf_size* result);
 
-/** The value of CL_IMAGE_DEPTH. */
+/** The depth in pixels. It is 0 unless the image is 3D. See CL_IMAGE_DEPTH. */
 CLF_API int32_t clf_image_depth(clf_frame* frame, clf_image receiver, clf_size* result);
 
-/** The value of CL_IMAGE_ARRAY_SIZE. Needs OpenCL 1.2. */
+/**
+ * How many layers an image array has. It is 0 for other images. Needs OpenCL 1.2. See
+ * CL_IMAGE_ARRAY_SIZE.
+ */
 CLF_API int32_t clf_image_array_size(clf_frame* frame, clf_image receiver, clf_size* result);
 
-/** The value of CL_IMAGE_BUFFER. Needs OpenCL 1.2. */
+/**
+ * The buffer that holds the image's pixels, if the image was made over one. Needs OpenCL 1.2.
+ * See CL_IMAGE_BUFFER.
+ */
 CLF_API int32_t clf_image_buffer(clf_frame* frame, clf_image receiver, clf_buffer* result);
 
-/** The value of CL_IMAGE_NUM_MIP_LEVELS. Needs OpenCL 1.2. */
+/**
+ * The number of mip levels that the image was made with, which is usually 0. Needs OpenCL 1.2.
+ * See CL_IMAGE_NUM_MIP_LEVELS.
+ */
 CLF_API int32_t clf_image_num_mip_levels(clf_frame* frame, clf_image receiver, uint32_t* result);
 
-/** The value of CL_IMAGE_NUM_SAMPLES. Needs OpenCL 1.2. */
+/**
+ * The number of samples per pixel that the image was made with, usually 0. Needs OpenCL 1.2.
+ * See CL_IMAGE_NUM_SAMPLES.
+ */
 CLF_API int32_t clf_image_num_samples(clf_frame* frame, clf_image receiver, uint32_t* result);
 
-/** Wraps another library's cl_mem, with a reference of its own. */
+/**
+ * Wraps another library's cl_mem, with a reference of its own.
+ * @param handle The OpenCL handle that the other library gave out.
+ */
 CLF_API int32_t clf_pipe_from_native(clf_frame* frame, clf_address handle, clf_pipe* result);
 
-/** Wraps another library's cl_mem, and takes over its reference. */
+/**
+ * Wraps another library's cl_mem, and takes over its reference.
+ * @param handle The OpenCL handle that the other library gave out.
+ */
 CLF_API int32_t clf_pipe_adopt_native(clf_frame* frame, clf_address handle, clf_pipe* result);
 
-/** The bytes of any query, as the driver gives them. Needs OpenCL 2.0. */
+/**
+ * The bytes of any query, as the driver gives them. Needs OpenCL 2.0. See clGetPipeInfo.
+ * @param query The value of the OpenCL constant that names the query.
+ */
 CLF_API int32_t clf_pipe_get_pipe_info(
     clf_frame* frame, clf_pipe receiver, uint32_t query, clf_bytes* result);
 
-/** The value of CL_PIPE_PACKET_SIZE. Needs OpenCL 2.0. */
+/** The size of one packet, in bytes. Needs OpenCL 2.0. See CL_PIPE_PACKET_SIZE. */
 CLF_API int32_t clf_pipe_packet_size(clf_frame* frame, clf_pipe receiver, uint32_t* result);
 
-/** The value of CL_PIPE_MAX_PACKETS. Needs OpenCL 2.0. */
+/** How many packets the pipe can hold at once. Needs OpenCL 2.0. See CL_PIPE_MAX_PACKETS. */
 CLF_API int32_t clf_pipe_max_packets(clf_frame* frame, clf_pipe receiver, uint32_t* result);
 
-/** The value of CL_PIPE_PROPERTIES. Needs OpenCL 3.0. */
+/**
+ * The property list that the object was made with, which may be empty. Needs OpenCL 3.0. See
+ * CL_PIPE_PROPERTIES.
+ */
 CLF_API int32_t clf_pipe_pipe_properties(clf_frame* frame, clf_pipe receiver, clf_list* result);
 
 /** Lends the driver's cl_sampler, which is valid while this object is open. */
 CLF_API int32_t clf_sampler_native_handle(
     clf_frame* frame, clf_sampler receiver, clf_address* result);
 
-/** Wraps another library's cl_sampler, with a reference of its own. */
+/**
+ * Wraps another library's cl_sampler, with a reference of its own.
+ * @param handle The OpenCL handle that the other library gave out.
+ */
 CLF_API int32_t clf_sampler_from_native(clf_frame* frame, clf_address handle, clf_sampler* result);
 
-/** Wraps another library's cl_sampler, and takes over its reference. */
+/**
+ * Wraps another library's cl_sampler, and takes over its reference.
+ * @param handle The OpenCL handle that the other library gave out.
+ */
 CLF_API int32_t clf_sampler_adopt_native(clf_frame* frame, clf_address handle, clf_sampler* result);
 
-/** The bytes of any query, as the driver gives them. */
+/**
+ * The bytes of any query, as the driver gives them. See clGetSamplerInfo.
+ * @param query The value of the OpenCL constant that names the query.
+ */
 CLF_API int32_t clf_sampler_get_info(
     clf_frame* frame, clf_sampler receiver, uint32_t query, clf_bytes* result);
 
-/** The value of CL_SAMPLER_REFERENCE_COUNT. */
+/**
+ * How many references the driver counts for the object, those of clframe included. It can
+ * change at any moment, so use it only to look for leaks. See CL_SAMPLER_REFERENCE_COUNT.
+ */
 CLF_API int32_t clf_sampler_reference_count(
     clf_frame* frame, clf_sampler receiver, uint32_t* result);
 
-/** The value of CL_SAMPLER_CONTEXT. */
+/** The context that the object belongs to. See CL_SAMPLER_CONTEXT. */
 CLF_API int32_t clf_sampler_context(clf_frame* frame, clf_sampler receiver, clf_context* result);
 
-/** The value of CL_SAMPLER_NORMALIZED_COORDS. */
+/**
+ * Whether coordinates run from 0 to 1 across the image, and not in pixels. See
+ * CL_SAMPLER_NORMALIZED_COORDS.
+ */
 CLF_API int32_t clf_sampler_normalized_coords(
     clf_frame* frame, clf_sampler receiver, clf_bool* result);
 
-/** The value of CL_SAMPLER_ADDRESSING_MODE. */
+/** What a read outside the image gives. See CL_SAMPLER_ADDRESSING_MODE. */
 CLF_API int32_t clf_sampler_addressing_mode(
     clf_frame* frame, clf_sampler receiver, clf_addressing_mode* result);
 
-/** The value of CL_SAMPLER_FILTER_MODE. */
+/**
+ * Whether a read takes the nearest pixel, or blends the neighboring ones. See
+ * CL_SAMPLER_FILTER_MODE.
+ */
 CLF_API int32_t clf_sampler_filter_mode(
     clf_frame* frame, clf_sampler receiver, clf_filter_mode* result);
 
-/** The value of CL_SAMPLER_MIP_FILTER_MODE. Needs OpenCL 2.0. */
+/**
+ * Whether a read takes the nearest mip level, or blends two. Needs OpenCL 2.0. See
+ * CL_SAMPLER_MIP_FILTER_MODE.
+ */
 CLF_API int32_t clf_sampler_mip_filter_mode(
     clf_frame* frame, clf_sampler receiver, clf_filter_mode* result);
 
-/** The value of CL_SAMPLER_LOD_MIN. Needs OpenCL 2.0. */
+/**
+ * The lowest level of detail, in mip levels, that a read may use. Needs OpenCL 2.0. See
+ * CL_SAMPLER_LOD_MIN.
+ */
 CLF_API int32_t clf_sampler_lod_min(clf_frame* frame, clf_sampler receiver, float* result);
 
-/** The value of CL_SAMPLER_LOD_MAX. Needs OpenCL 2.0. */
+/**
+ * The highest level of detail, in mip levels, that a read may use. Needs OpenCL 2.0. See
+ * CL_SAMPLER_LOD_MAX.
+ */
 CLF_API int32_t clf_sampler_lod_max(clf_frame* frame, clf_sampler receiver, float* result);
 
-/** The value of CL_SAMPLER_PROPERTIES. Needs OpenCL 3.0. */
+/**
+ * The property list that the object was made with, which may be empty. Needs OpenCL 3.0. See
+ * CL_SAMPLER_PROPERTIES.
+ */
 CLF_API int32_t clf_sampler_properties(clf_frame* frame, clf_sampler receiver, clf_list* result);
 
 /** Lends the driver's cl_program, which is valid while this object is open. */
 CLF_API int32_t clf_program_native_handle(
     clf_frame* frame, clf_program receiver, clf_address* result);
 
-/** Wraps another library's cl_program, with a reference of its own. */
+/**
+ * Wraps another library's cl_program, with a reference of its own.
+ * @param handle The OpenCL handle that the other library gave out.
+ */
 CLF_API int32_t clf_program_from_native(clf_frame* frame, clf_address handle, clf_program* result);
 
-/** Wraps another library's cl_program, and takes over its reference. */
+/**
+ * Wraps another library's cl_program, and takes over its reference.
+ * @param handle The OpenCL handle that the other library gave out.
+ */
 CLF_API int32_t clf_program_adopt_native(clf_frame* frame, clf_address handle, clf_program* result);
 
-/** Calls clSetProgramReleaseCallback. Needs OpenCL 2.2. */
+/**
+ * Calls back once, when the driver is about to delete the program. Needs OpenCL 2.2. See
+ * clSetProgramReleaseCallback.
+ * @param callback Called after the destructors of the program's global variables have run.
+ */
 CLF_API int32_t clf_program_set_release_callback(
     clf_frame* frame, clf_program receiver, clf_callback callback);
 
-/** Calls clSetProgramSpecializationConstant. Needs OpenCL 2.2. */
+/**
+ * Sets a specialization constant of a SPIR-V program, for the builds that follow. Needs OpenCL
+ * 2.2. See clSetProgramSpecializationConstant.
+ * @param spec_id The constant's SpecId in the module.
+ * @param value The bytes of the value, as many as its type has. A boolean takes one byte.
+ */
 CLF_API int32_t clf_program_set_specialization_constant(
     clf_frame* frame, clf_program receiver, uint32_t spec_id, const void* value,
     uint64_t value_size);
 
-/** The bytes of any query, as the driver gives them. */
+/**
+ * The bytes of any query, as the driver gives them. See clGetProgramInfo.
+ * @param query The value of the OpenCL constant that names the query.
+ */
 CLF_API int32_t clf_program_get_info(
     clf_frame* frame, clf_program receiver, uint32_t query, clf_bytes* result);
 
-/** The value of CL_PROGRAM_REFERENCE_COUNT. */
+/**
+ * How many references the driver counts for the object, those of clframe included. It can
+ * change at any moment, so use it only to look for leaks. See CL_PROGRAM_REFERENCE_COUNT.
+ */
 CLF_API int32_t clf_program_reference_count(
     clf_frame* frame, clf_program receiver, uint32_t* result);
 
-/** The value of CL_PROGRAM_CONTEXT. */
+/** The context that the object belongs to. See CL_PROGRAM_CONTEXT. */
 CLF_API int32_t clf_program_context(clf_frame* frame, clf_program receiver, clf_context* result);
 
-/** The value of CL_PROGRAM_NUM_DEVICES. */
+/** How many devices the program is for. See CL_PROGRAM_NUM_DEVICES. */
 CLF_API int32_t clf_program_num_devices(clf_frame* frame, clf_program receiver, uint32_t* result);
 
-/** The value of CL_PROGRAM_DEVICES. The result is a list of clf_device. */
+/**
+ * The devices that the program is for. The result is a list of clf_device. See
+ * CL_PROGRAM_DEVICES.
+ */
 CLF_API int32_t clf_program_devices(clf_frame* frame, clf_program receiver, clf_list* result);
 
-/** The value of CL_PROGRAM_SOURCE. */
+/**
+ * The program's OpenCL C source. It may be empty unless it was made from source. See
+ * CL_PROGRAM_SOURCE.
+ */
 CLF_API int32_t clf_program_source(clf_frame* frame, clf_program receiver, clf_text* result);
 
-/** The value of CL_PROGRAM_BINARY_SIZES. The result is a list of clf_size. */
+/**
+ * The size in bytes of the binary for each of the program's devices, or 0 where there is none.
+ * The result is a list of clf_size. See CL_PROGRAM_BINARY_SIZES.
+ */
 CLF_API int32_t clf_program_binary_sizes(clf_frame* frame, clf_program receiver, clf_list* result);
 
-/** The value of CL_PROGRAM_NUM_KERNELS. Needs OpenCL 1.2. */
+/**
+ * How many kernel functions the program has. It must have been built. Needs OpenCL 1.2. See
+ * CL_PROGRAM_NUM_KERNELS.
+ */
 CLF_API int32_t clf_program_num_kernels(clf_frame* frame, clf_program receiver, clf_size* result);
 
-/** The value of CL_PROGRAM_KERNEL_NAMES. Needs OpenCL 1.2. The result is a list of clf_text. */
+/**
+ * The names of the program's kernel functions. It must have been built. Needs OpenCL 1.2. The
+ * result is a list of clf_text. See CL_PROGRAM_KERNEL_NAMES.
+ */
 CLF_API int32_t clf_program_kernel_names(clf_frame* frame, clf_program receiver, clf_list* result);
 
-/** The value of CL_PROGRAM_IL. Needs OpenCL 2.1. */
+/**
+ * The intermediate code that the program was made from. Otherwise it is empty. Needs OpenCL
+ * 2.1. See CL_PROGRAM_IL.
+ */
 CLF_API int32_t clf_program_il(clf_frame* frame, clf_program receiver, clf_bytes* result);
 
-/** The value of CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT. Needs OpenCL 2.2. */
+/**
+ * Whether global variables of the program have constructors, which run before its first kernel.
+ * Needs OpenCL 2.2. See CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT.
+ */
 CLF_API int32_t clf_program_scope_global_ctors_present(
     clf_frame* frame, clf_program receiver, clf_bool* result);
 
-/** The value of CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT. Needs OpenCL 2.2. */
+/**
+ * Whether global variables of the program have destructors, which run when it is deleted. Needs
+ * OpenCL 2.2. See CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT.
+ */
 CLF_API int32_t clf_program_scope_global_dtors_present(
     clf_frame* frame, clf_program receiver, clf_bool* result);
 
-/** The value of CL_PROGRAM_IL_KHR. Needs cl_khr_il_program. */
+/**
+ * The intermediate code that the program was made from. Otherwise it is empty. Needs
+ * cl_khr_il_program. See CL_PROGRAM_IL_KHR.
+ */
 CLF_API int32_t clf_program_il_khr(clf_frame* frame, clf_program receiver, clf_bytes* result);
 
-/** The value of CL_PROGRAM_NUM_HOST_PIPES_INTEL. Needs cl_intel_program_scope_host_pipe. */
+/**
+ * How many pipes the program declares that the host can use. Needs
+ * cl_intel_program_scope_host_pipe. See CL_PROGRAM_NUM_HOST_PIPES_INTEL.
+ */
 CLF_API int32_t clf_program_num_host_pipes_intel(
     clf_frame* frame, clf_program receiver, clf_size* result);
 
 /**
- * The value of CL_PROGRAM_HOST_PIPE_NAMES_INTEL. Needs cl_intel_program_scope_host_pipe. The
- * result is a list of clf_text.
+ * The names of the program's pipes that the host can use. Needs
+ * cl_intel_program_scope_host_pipe. The result is a list of clf_text. See
+ * CL_PROGRAM_HOST_PIPE_NAMES_INTEL.
  */
 CLF_API int32_t clf_program_host_pipe_names_intel(
     clf_frame* frame, clf_program receiver, clf_list* result);
 
-/** The bytes of any query, as the driver gives them. Optional: device. */
+/**
+ * The bytes of any query, as the driver gives them. Optional: device. See
+ * clGetProgramBuildInfo.
+ * @param query The value of the OpenCL constant that names the query.
+ * @param device The device whose build is meant. By default the first device of the context.
+ */
 CLF_API int32_t clf_program_get_build_info(
     clf_frame* frame, clf_program receiver, uint32_t query, clf_device device, clf_bytes* result);
 
-/** The value of CL_PROGRAM_BUILD_STATUS. Optional: device. */
+/**
+ * Whether the last build for a device succeeded, failed or is still running, or none was
+ * started. Optional: device. See CL_PROGRAM_BUILD_STATUS.
+ * @param device The device whose build is meant. By default the first device of the context.
+ */
 CLF_API int32_t clf_program_build_status(
     clf_frame* frame, clf_program receiver, clf_device device, clf_build_status* result);
 
-/** The value of CL_PROGRAM_BUILD_OPTIONS. Optional: device. */
+/**
+ * The options that the driver got for the last build for a device. Optional: device. See
+ * CL_PROGRAM_BUILD_OPTIONS.
+ * @param device The device whose build is meant. By default the first device of the context.
+ */
 CLF_API int32_t clf_program_build_options(
     clf_frame* frame, clf_program receiver, clf_device device, clf_text* result);
 
-/** The value of CL_PROGRAM_BUILD_LOG. Optional: device. */
+/**
+ * The errors and warnings of the last build for a device. Optional: device. See
+ * CL_PROGRAM_BUILD_LOG.
+ * @param device The device whose build is meant. By default the first device of the context.
+ */
 CLF_API int32_t clf_program_build_log(
     clf_frame* frame, clf_program receiver, clf_device device, clf_text* result);
 
-/** The value of CL_PROGRAM_BINARY_TYPE. Needs OpenCL 1.2. Optional: device. */
+/**
+ * Whether the binary for a device is a compiled object, a library or an executable, or is
+ * missing. Needs OpenCL 1.2. Optional: device. See CL_PROGRAM_BINARY_TYPE.
+ * @param device The device whose build is meant. By default the first device of the context.
+ */
 CLF_API int32_t clf_program_get_binary_type(
     clf_frame* frame, clf_program receiver, clf_device device, clf_program_binary_type* result);
 
-/** The value of CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE. Needs OpenCL 2.0. Optional: device. */
+/**
+ * How many bytes the program's variables in global memory take on a device. Needs OpenCL 2.0.
+ * Optional: device. See CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE.
+ * @param device The device whose build is meant. By default the first device of the context.
+ */
 CLF_API int32_t clf_program_build_global_variable_total_size(
     clf_frame* frame, clf_program receiver, clf_device device, clf_size* result);
 
-/** Makes the kernel of that name. */
+/**
+ * Makes the kernel of that name. See clCreateKernel.
+ * @param name The name of a function that the source declares as a kernel.
+ */
 CLF_API int32_t clf_program_create_kernel(
     clf_frame* frame, clf_program receiver, const char* name, uint64_t name_size,
     clf_kernel* result);
 
-/** Makes every kernel of the program. The result is a list of clf_kernel. */
+/**
+ * Makes every kernel of the program. The result is a list of clf_kernel. See
+ * clCreateKernelsInProgram.
+ */
 CLF_API int32_t clf_program_create_kernels(
     clf_frame* frame, clf_program receiver, clf_list* result);
 
@@ -3508,252 +5419,439 @@ CLF_API int32_t clf_program_create_kernels(
 CLF_API int32_t clf_kernel_native_handle(
     clf_frame* frame, clf_kernel receiver, clf_address* result);
 
-/** Wraps another library's cl_kernel, with a reference of its own. */
+/**
+ * Wraps another library's cl_kernel, with a reference of its own.
+ * @param handle The OpenCL handle that the other library gave out.
+ */
 CLF_API int32_t clf_kernel_from_native(clf_frame* frame, clf_address handle, clf_kernel* result);
 
-/** Wraps another library's cl_kernel, and takes over its reference. */
+/**
+ * Wraps another library's cl_kernel, and takes over its reference.
+ * @param handle The OpenCL handle that the other library gave out.
+ */
 CLF_API int32_t clf_kernel_adopt_native(clf_frame* frame, clf_address handle, clf_kernel* result);
 
-/** Makes a second kernel with the same arguments. Needs OpenCL 2.1. */
+/** Makes a second kernel with the same arguments. Needs OpenCL 2.1. See clCloneKernel. */
 CLF_API int32_t clf_kernel_duplicate(clf_frame* frame, clf_kernel receiver, clf_kernel* result);
 
-/** Calls clSetKernelExecInfo. Needs OpenCL 2.0. */
+/**
+ * Changes a setting of the kernel other than an argument, such as the shared virtual memory
+ * that it reaches through stored pointers. Needs OpenCL 2.0. See clSetKernelExecInfo.
+ * @param name The setting to change.
+ * @param value The bytes of the setting, laid out as in C.
+ */
 CLF_API int32_t clf_kernel_set_exec_info(
     clf_frame* frame, clf_kernel receiver, clf_kernel_exec_info name, const void* value,
     uint64_t value_size);
 
-/** The bytes of any query, as the driver gives them. */
+/**
+ * The bytes of any query, as the driver gives them. See clGetKernelInfo.
+ * @param query The value of the OpenCL constant that names the query.
+ */
 CLF_API int32_t clf_kernel_get_info(
     clf_frame* frame, clf_kernel receiver, uint32_t query, clf_bytes* result);
 
-/** The value of CL_KERNEL_FUNCTION_NAME. */
+/** The name of the kernel's function in the source. See CL_KERNEL_FUNCTION_NAME. */
 CLF_API int32_t clf_kernel_function_name(clf_frame* frame, clf_kernel receiver, clf_text* result);
 
-/** The value of CL_KERNEL_NUM_ARGS. */
+/** How many arguments the kernel takes. See CL_KERNEL_NUM_ARGS. */
 CLF_API int32_t clf_kernel_num_args(clf_frame* frame, clf_kernel receiver, uint32_t* result);
 
-/** The value of CL_KERNEL_REFERENCE_COUNT. */
+/**
+ * How many references the driver counts for the object, those of clframe included. It can
+ * change at any moment, so use it only to look for leaks. See CL_KERNEL_REFERENCE_COUNT.
+ */
 CLF_API int32_t clf_kernel_reference_count(clf_frame* frame, clf_kernel receiver, uint32_t* result);
 
-/** The value of CL_KERNEL_CONTEXT. */
+/** The context that the object belongs to. See CL_KERNEL_CONTEXT. */
 CLF_API int32_t clf_kernel_context(clf_frame* frame, clf_kernel receiver, clf_context* result);
 
-/** The value of CL_KERNEL_PROGRAM. */
+/** The program that the kernel comes from. See CL_KERNEL_PROGRAM. */
 CLF_API int32_t clf_kernel_program(clf_frame* frame, clf_kernel receiver, clf_program* result);
 
-/** The value of CL_KERNEL_ATTRIBUTES. Needs OpenCL 1.2. */
+/**
+ * The attributes of the kernel's declaration, such as reqd_work_group_size(8,8,1), separated by
+ * spaces. It is empty unless the program was built from source. Needs OpenCL 1.2. See
+ * CL_KERNEL_ATTRIBUTES.
+ */
 CLF_API int32_t clf_kernel_attributes(clf_frame* frame, clf_kernel receiver, clf_text* result);
 
-/** The value of CL_KERNEL_MAX_WARP_COUNT_ARM. Needs cl_arm_scheduling_controls. */
+/**
+ * The most warps that this kernel can run on one compute unit. Needs
+ * cl_arm_scheduling_controls. See CL_KERNEL_MAX_WARP_COUNT_ARM.
+ */
 CLF_API int32_t clf_kernel_max_warp_count_arm(
     clf_frame* frame, clf_kernel receiver, uint32_t* result);
 
-/** The bytes of any query, as the driver gives them. Needs OpenCL 1.2. */
+/**
+ * The bytes of any query, as the driver gives them. Needs OpenCL 1.2. See clGetKernelArgInfo.
+ * @param index The position of the kernel's parameter, counted from 0.
+ * @param query The value of the OpenCL constant that names the query.
+ */
 CLF_API int32_t clf_kernel_get_arg_info(
     clf_frame* frame, clf_kernel receiver, uint32_t index, uint32_t query, clf_bytes* result);
 
-/** The value of CL_KERNEL_ARG_ADDRESS_QUALIFIER. Needs OpenCL 1.2. */
+/**
+ * The memory that a parameter points to: global, local or constant. A plain value is private.
+ * Needs OpenCL 1.2. See CL_KERNEL_ARG_ADDRESS_QUALIFIER.
+ * @param index The position of the kernel's parameter, counted from 0.
+ */
 CLF_API int32_t clf_kernel_get_arg_address_qualifier(
     clf_frame* frame, clf_kernel receiver, uint32_t index,
     clf_kernel_arg_address_qualifier* result);
 
-/** The value of CL_KERNEL_ARG_ACCESS_QUALIFIER. Needs OpenCL 1.2. */
+/**
+ * Whether the kernel reads an image parameter, writes it, or both. Needs OpenCL 1.2. See
+ * CL_KERNEL_ARG_ACCESS_QUALIFIER.
+ * @param index The position of the kernel's parameter, counted from 0.
+ */
 CLF_API int32_t clf_kernel_get_arg_access_qualifier(
     clf_frame* frame, clf_kernel receiver, uint32_t index, clf_kernel_arg_access_qualifier* result);
 
-/** The value of CL_KERNEL_ARG_TYPE_NAME. Needs OpenCL 1.2. */
+/**
+ * The type of a parameter without its qualifiers, such as "float*". Needs OpenCL 1.2. See
+ * CL_KERNEL_ARG_TYPE_NAME.
+ * @param index The position of the kernel's parameter, counted from 0.
+ */
 CLF_API int32_t clf_kernel_arg_type_name(
     clf_frame* frame, clf_kernel receiver, uint32_t index, clf_text* result);
 
-/** The value of CL_KERNEL_ARG_TYPE_QUALIFIER. Needs OpenCL 1.2. */
+/**
+ * Which of const, restrict, volatile and pipe a parameter has. Needs OpenCL 1.2. See
+ * CL_KERNEL_ARG_TYPE_QUALIFIER.
+ * @param index The position of the kernel's parameter, counted from 0.
+ */
 CLF_API int32_t clf_kernel_get_arg_type_qualifier(
     clf_frame* frame, clf_kernel receiver, uint32_t index, clf_kernel_arg_type_qualifier* result);
 
-/** The value of CL_KERNEL_ARG_NAME. Needs OpenCL 1.2. */
+/**
+ * The name of a parameter in the source. Needs OpenCL 1.2. See CL_KERNEL_ARG_NAME.
+ * @param index The position of the kernel's parameter, counted from 0.
+ */
 CLF_API int32_t clf_kernel_arg_name(
     clf_frame* frame, clf_kernel receiver, uint32_t index, clf_text* result);
 
-/** The bytes of any query, as the driver gives them. Optional: device. */
+/**
+ * The bytes of any query, as the driver gives them. Optional: device. See
+ * clGetKernelWorkGroupInfo.
+ * @param query The value of the OpenCL constant that names the query.
+ * @param device The device that would run the kernel. By default the first device of the
+ *     context.
+ */
 CLF_API int32_t clf_kernel_get_work_group_info(
     clf_frame* frame, clf_kernel receiver, uint32_t query, clf_device device, clf_bytes* result);
 
-/** The value of CL_KERNEL_WORK_GROUP_SIZE. Optional: device. */
+/**
+ * The most work-items that one work-group of this kernel can have on a device, over all
+ * dimensions together. Optional: device. See CL_KERNEL_WORK_GROUP_SIZE.
+ * @param device The device that would run the kernel. By default the first device of the
+ *     context.
+ */
 CLF_API int32_t clf_kernel_work_group_size(
     clf_frame* frame, clf_kernel receiver, clf_device device, clf_size* result);
 
 /**
- * The value of CL_KERNEL_COMPILE_WORK_GROUP_SIZE. Optional: device. The result is a list of
- * clf_size.
+ * The work-items in each dimension that the kernel demands with reqd_work_group_size, or three
+ * zeros if it does not. Optional: device. The result is a list of clf_size. See
+ * CL_KERNEL_COMPILE_WORK_GROUP_SIZE.
+ * @param device The device that would run the kernel. By default the first device of the
+ *     context.
  */
 CLF_API int32_t clf_kernel_compile_work_group_size(
     clf_frame* frame, clf_kernel receiver, clf_device device, clf_list* result);
 
-/** The value of CL_KERNEL_LOCAL_MEM_SIZE. Optional: device. */
+/**
+ * How many bytes of local memory one work-group uses, with the local arguments that are set
+ * now. Optional: device. See CL_KERNEL_LOCAL_MEM_SIZE.
+ * @param device The device that would run the kernel. By default the first device of the
+ *     context.
+ */
 CLF_API int32_t clf_kernel_local_mem_size(
     clf_frame* frame, clf_kernel receiver, clf_device device, uint64_t* result);
 
-/** The value of CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE. Optional: device. */
+/**
+ * This kernel tends to run best when the number of work-items in a work-group is a multiple of
+ * this. Optional: device. See CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE.
+ * @param device The device that would run the kernel. By default the first device of the
+ *     context.
+ */
 CLF_API int32_t clf_kernel_preferred_work_group_size_multiple(
     clf_frame* frame, clf_kernel receiver, clf_device device, clf_size* result);
 
-/** The value of CL_KERNEL_PRIVATE_MEM_SIZE. Optional: device. */
+/**
+ * How many bytes of private memory each work-item needs, at least. Optional: device. See
+ * CL_KERNEL_PRIVATE_MEM_SIZE.
+ * @param device The device that would run the kernel. By default the first device of the
+ *     context.
+ */
 CLF_API int32_t clf_kernel_private_mem_size(
     clf_frame* frame, clf_kernel receiver, clf_device device, uint64_t* result);
 
 /**
- * The value of CL_KERNEL_GLOBAL_WORK_SIZE. Needs OpenCL 1.2. Optional: device. The result is a
- * list of clf_size.
+ * The most work-items of a launch, in each dimension. Only a built-in kernel, or a kernel on a
+ * custom device, answers this query. Needs OpenCL 1.2. Optional: device. The result is a list
+ * of clf_size. See CL_KERNEL_GLOBAL_WORK_SIZE.
+ * @param device The device that would run the kernel. By default the first device of the
+ *     context.
  */
 CLF_API int32_t clf_kernel_global_work_size(
     clf_frame* frame, clf_kernel receiver, clf_device device, clf_list* result);
 
 /**
- * The value of CL_KERNEL_SPILL_MEM_SIZE_INTEL. Needs cl_intel_required_subgroup_size. Optional:
- * device.
+ * How many bytes the kernel uses for values that don't fit its registers. Needs
+ * cl_intel_required_subgroup_size. Optional: device. See CL_KERNEL_SPILL_MEM_SIZE_INTEL.
+ * @param device The device that would run the kernel. By default the first device of the
+ *     context.
  */
 CLF_API int32_t clf_kernel_spill_mem_size_intel(
     clf_frame* frame, clf_kernel receiver, clf_device device, uint64_t* result);
 
-/** The bytes of any query, as the driver gives them. Needs OpenCL 2.1. Optional: device, input. */
+/**
+ * The bytes of any query, as the driver gives them. Needs OpenCL 2.1. Optional: device, input.
+ * See clGetKernelSubGroupInfo.
+ * @param query The value of the OpenCL constant that names the query.
+ * @param device The device that would run the kernel. By default the first device of the
+ *     context.
+ * @param input The work-group size in each dimension, or the number of sub-groups, if the query
+ *     depends on one. By default it is empty.
+ */
 CLF_API int32_t clf_kernel_get_sub_group_info(
     clf_frame* frame, clf_kernel receiver, uint32_t query, clf_device device, const clf_size* input,
     uint64_t input_count, clf_bytes* result);
 
 /**
- * The value of CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE. Needs OpenCL 2.1. Optional: device,
- * input.
+ * How many work-items the largest sub-group has. The input is the size of the work-group. Needs
+ * OpenCL 2.1. Optional: device, input. See CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE.
+ * @param device The device that would run the kernel. By default the first device of the
+ *     context.
+ * @param input The work-group size in each dimension, or the number of sub-groups, if the query
+ *     depends on one. By default it is empty.
  */
 CLF_API int32_t clf_kernel_max_sub_group_size_for_ndrange(
     clf_frame* frame, clf_kernel receiver, clf_device device, const clf_size* input,
     uint64_t input_count, clf_size* result);
 
 /**
- * The value of CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE. Needs OpenCL 2.1. Optional: device,
- * input.
+ * How many sub-groups one work-group has. The input is the size of the work-group. Needs OpenCL
+ * 2.1. Optional: device, input. See CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE.
+ * @param device The device that would run the kernel. By default the first device of the
+ *     context.
+ * @param input The work-group size in each dimension, or the number of sub-groups, if the query
+ *     depends on one. By default it is empty.
  */
 CLF_API int32_t clf_kernel_sub_group_count_for_ndrange(
     clf_frame* frame, clf_kernel receiver, clf_device device, const clf_size* input,
     uint64_t input_count, clf_size* result);
 
 /**
- * The value of CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT. Needs OpenCL 2.1. Optional: device,
- * input. The result is a list of clf_size.
+ * A work-group size, in work-items, that gives as many sub-groups as the input says. It is all
+ * zeros if there is none. Needs OpenCL 2.1. Optional: device, input. The result is a list of
+ * clf_size. See CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT.
+ * @param device The device that would run the kernel. By default the first device of the
+ *     context.
+ * @param input The work-group size in each dimension, or the number of sub-groups, if the query
+ *     depends on one. By default it is empty.
  */
 CLF_API int32_t clf_kernel_local_size_for_sub_group_count(
     clf_frame* frame, clf_kernel receiver, clf_device device, const clf_size* input,
     uint64_t input_count, clf_list* result);
 
-/** The value of CL_KERNEL_MAX_NUM_SUB_GROUPS. Needs OpenCL 2.1. Optional: device, input. */
+/**
+ * The most sub-groups that one work-group of this kernel can have. Needs OpenCL 2.1. Optional:
+ * device, input. See CL_KERNEL_MAX_NUM_SUB_GROUPS.
+ * @param device The device that would run the kernel. By default the first device of the
+ *     context.
+ * @param input The work-group size in each dimension, or the number of sub-groups, if the query
+ *     depends on one. By default it is empty.
+ */
 CLF_API int32_t clf_kernel_max_num_sub_groups(
     clf_frame* frame, clf_kernel receiver, clf_device device, const clf_size* input,
     uint64_t input_count, clf_size* result);
 
-/** The value of CL_KERNEL_COMPILE_NUM_SUB_GROUPS. Needs OpenCL 2.1. Optional: device, input. */
+/**
+ * How many sub-groups per work-group the kernel's code demands, or 0 if it does not say. Needs
+ * OpenCL 2.1. Optional: device, input. See CL_KERNEL_COMPILE_NUM_SUB_GROUPS.
+ * @param device The device that would run the kernel. By default the first device of the
+ *     context.
+ * @param input The work-group size in each dimension, or the number of sub-groups, if the query
+ *     depends on one. By default it is empty.
+ */
 CLF_API int32_t clf_kernel_compile_num_sub_groups(
     clf_frame* frame, clf_kernel receiver, clf_device device, const clf_size* input,
     uint64_t input_count, clf_size* result);
 
 /**
- * The value of CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL. Needs cl_intel_required_subgroup_size.
- * Optional: device, input.
+ * The sub-group size, in work-items, that the kernel's code demands, or 0 if it does not say.
+ * Needs cl_intel_required_subgroup_size. Optional: device, input. See
+ * CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL.
+ * @param device The device that would run the kernel. By default the first device of the
+ *     context.
+ * @param input The work-group size in each dimension, or the number of sub-groups, if the query
+ *     depends on one. By default it is empty.
  */
 CLF_API int32_t clf_kernel_compile_sub_group_size_intel(
     clf_frame* frame, clf_kernel receiver, clf_device device, const clf_size* input,
     uint64_t input_count, clf_size* result);
 
-/** The bytes of any query, as the driver gives them. Needs cl_khr_subgroups. Optional: input. */
+/**
+ * The bytes of any query, as the driver gives them. Needs cl_khr_subgroups. Optional: input.
+ * See clGetKernelSubGroupInfoKHR.
+ * @param device The device that would run the kernel.
+ * @param query The value of the OpenCL constant that names the query.
+ * @param input The work-group size in each dimension, or the number of sub-groups, if the query
+ *     depends on one. By default it is empty.
+ */
 CLF_API int32_t clf_kernel_get_sub_group_info_khr(
     clf_frame* frame, clf_kernel receiver, clf_device device, uint32_t query, const clf_size* input,
     uint64_t input_count, clf_bytes* result);
 
 /**
- * The value of CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE_KHR. Needs cl_khr_subgroups. Optional:
- * input.
+ * How many work-items the largest sub-group has. The input is the size of the work-group. Needs
+ * cl_khr_subgroups. Optional: input. See CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE_KHR.
+ * @param device The device that would run the kernel.
+ * @param input The work-group size in each dimension, or the number of sub-groups, if the query
+ *     depends on one. By default it is empty.
  */
 CLF_API int32_t clf_kernel_max_sub_group_size_for_ndrange_khr(
     clf_frame* frame, clf_kernel receiver, clf_device device, const clf_size* input,
     uint64_t input_count, clf_size* result);
 
 /**
- * The value of CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE_KHR. Needs cl_khr_subgroups. Optional:
- * input.
+ * How many sub-groups one work-group has. The input is the size of the work-group. Needs
+ * cl_khr_subgroups. Optional: input. See CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE_KHR.
+ * @param device The device that would run the kernel.
+ * @param input The work-group size in each dimension, or the number of sub-groups, if the query
+ *     depends on one. By default it is empty.
  */
 CLF_API int32_t clf_kernel_sub_group_count_for_ndrange_khr(
     clf_frame* frame, clf_kernel receiver, clf_device device, const clf_size* input,
     uint64_t input_count, clf_size* result);
 
-/** Calls clSetKernelExecInfoARM. Needs cl_arm_shared_virtual_memory. */
+/**
+ * Changes a setting of the kernel other than an argument, such as the shared virtual memory
+ * that it reaches through stored pointers. Needs cl_arm_shared_virtual_memory. See
+ * clSetKernelExecInfoARM.
+ * @param name The setting to change.
+ * @param value The bytes of the setting, laid out as in C.
+ */
 CLF_API int32_t clf_kernel_set_exec_info_arm(
     clf_frame* frame, clf_kernel receiver, clf_kernel_exec_info_arm name, const void* value,
     uint64_t value_size);
 
-/** Calls clSetKernelArgDevicePointerEXT. Needs cl_ext_buffer_device_address. */
+/**
+ * Sets a pointer argument to an address within a buffer that has a fixed device address. Needs
+ * cl_ext_buffer_device_address. See clSetKernelArgDevicePointerEXT.
+ * @param index The position of the kernel's parameter, counted from 0.
+ * @param address The address as the device sees it.
+ */
 CLF_API int32_t clf_kernel_set_arg_device_pointer_ext(
     clf_frame* frame, clf_kernel receiver, uint32_t index, uint64_t address);
 
 /** Lends the driver's cl_event, which is valid while this object is open. */
 CLF_API int32_t clf_event_native_handle(clf_frame* frame, clf_event receiver, clf_address* result);
 
-/** Wraps another library's cl_event, with a reference of its own. */
+/**
+ * Wraps another library's cl_event, with a reference of its own.
+ * @param handle The OpenCL handle that the other library gave out.
+ */
 CLF_API int32_t clf_event_from_native(clf_frame* frame, clf_address handle, clf_event* result);
 
-/** Wraps another library's cl_event, and takes over its reference. */
+/**
+ * Wraps another library's cl_event, and takes over its reference.
+ * @param handle The OpenCL handle that the other library gave out.
+ */
 CLF_API int32_t clf_event_adopt_native(clf_frame* frame, clf_address handle, clf_event* result);
 
-/** The bytes of any query, as the driver gives them. */
+/**
+ * The bytes of any query, as the driver gives them. See clGetEventInfo.
+ * @param query The value of the OpenCL constant that names the query.
+ */
 CLF_API int32_t clf_event_get_info(
     clf_frame* frame, clf_event receiver, uint32_t query, clf_bytes* result);
 
-/** The value of CL_EVENT_COMMAND_QUEUE. */
+/** The queue of the event's command, or none for a user event. See CL_EVENT_COMMAND_QUEUE. */
 CLF_API int32_t clf_event_command_queue(
     clf_frame* frame, clf_event receiver, clf_command_queue* result);
 
-/** The value of CL_EVENT_COMMAND_TYPE. */
+/**
+ * The kind of command that the event follows, such as a read or a launch. See
+ * CL_EVENT_COMMAND_TYPE.
+ */
 CLF_API int32_t clf_event_command_type(
     clf_frame* frame, clf_event receiver, clf_command_type* result);
 
-/** The value of CL_EVENT_REFERENCE_COUNT. */
+/**
+ * How many references the driver counts for the object, those of clframe included. It can
+ * change at any moment, so use it only to look for leaks. See CL_EVENT_REFERENCE_COUNT.
+ */
 CLF_API int32_t clf_event_reference_count(clf_frame* frame, clf_event receiver, uint32_t* result);
 
-/** The value of CL_EVENT_COMMAND_EXECUTION_STATUS. */
+/**
+ * Whether the command is queued, submitted, running or complete. A negative value is its error.
+ * Asking does not replace a wait, which is what makes the command's results visible. See
+ * CL_EVENT_COMMAND_EXECUTION_STATUS.
+ */
 CLF_API int32_t clf_event_command_execution_status(
     clf_frame* frame, clf_event receiver, clf_execution_status* result);
 
-/** The value of CL_EVENT_CONTEXT. Needs OpenCL 1.1. */
+/** The context that the object belongs to. Needs OpenCL 1.1. See CL_EVENT_CONTEXT. */
 CLF_API int32_t clf_event_context(clf_frame* frame, clf_event receiver, clf_context* result);
 
 /**
- * The value of CL_EVENT_COMMAND_TERMINATION_REASON_ARM. Needs
- * cl_arm_controlled_kernel_termination.
+ * Whether the command ran to its end, was ended early by its kernel, or failed. Needs
+ * cl_arm_controlled_kernel_termination. See CL_EVENT_COMMAND_TERMINATION_REASON_ARM.
  */
 CLF_API int32_t clf_event_command_termination_reason_arm(
     clf_frame* frame, clf_event receiver, uint32_t* result);
 
-/** The bytes of any query, as the driver gives them. */
+/**
+ * The bytes of any query, as the driver gives them. See clGetEventProfilingInfo.
+ * @param query The value of the OpenCL constant that names the query.
+ */
 CLF_API int32_t clf_event_get_profiling_info(
     clf_frame* frame, clf_event receiver, uint32_t query, clf_bytes* result);
 
-/** The value of CL_PROFILING_COMMAND_QUEUED. */
+/**
+ * When the command entered the queue, in nanoseconds of the device's clock. It needs a queue
+ * with profiling, and a command that has ended. See CL_PROFILING_COMMAND_QUEUED.
+ */
 CLF_API int32_t clf_event_profiling_command_queued(
     clf_frame* frame, clf_event receiver, uint64_t* result);
 
-/** The value of CL_PROFILING_COMMAND_SUBMIT. */
+/**
+ * When the driver sent the command to the device, in nanoseconds of the device's clock. It
+ * needs a queue with profiling, and a command that has ended. See CL_PROFILING_COMMAND_SUBMIT.
+ */
 CLF_API int32_t clf_event_profiling_command_submit(
     clf_frame* frame, clf_event receiver, uint64_t* result);
 
-/** The value of CL_PROFILING_COMMAND_START. */
+/**
+ * When the command began to run, in nanoseconds of the device's clock. It needs a queue with
+ * profiling, and a command that has ended. See CL_PROFILING_COMMAND_START.
+ */
 CLF_API int32_t clf_event_profiling_command_start(
     clf_frame* frame, clf_event receiver, uint64_t* result);
 
-/** The value of CL_PROFILING_COMMAND_END. */
+/**
+ * When the command stopped running, in nanoseconds of the device's clock. It needs a queue with
+ * profiling, and a command that has ended. See CL_PROFILING_COMMAND_END.
+ */
 CLF_API int32_t clf_event_profiling_command_end(
     clf_frame* frame, clf_event receiver, uint64_t* result);
 
-/** The value of CL_PROFILING_COMMAND_COMPLETE. Needs OpenCL 2.0. */
+/**
+ * When the command and all the kernels that it enqueued had ended, in nanoseconds of the
+ * device's clock. It needs a queue with profiling. Needs OpenCL 2.0. See
+ * CL_PROFILING_COMMAND_COMPLETE.
+ */
 CLF_API int32_t clf_event_profiling_command_complete(
     clf_frame* frame, clf_event receiver, uint64_t* result);
 
-/** Calls clCancelCommandsIMG. Needs cl_img_cancel_command. */
+/**
+ * Tells the driver that commands are no longer wanted. Some of them may still run. Needs
+ * cl_img_cancel_command. See clCancelCommandsIMG.
+ * @param events The events of the commands.
+ */
 CLF_API int32_t clf_event_cancel_commands_img(
     clf_frame* frame, const clf_event* events, uint64_t events_count);
 
@@ -3761,29 +5859,44 @@ CLF_API int32_t clf_event_cancel_commands_img(
 CLF_API int32_t clf_command_buffer_khr_native_handle(
     clf_frame* frame, clf_command_buffer_khr receiver, clf_address* result);
 
-/** Wraps another library's cl_command_buffer_khr, with a reference of its own. */
+/**
+ * Wraps another library's cl_command_buffer_khr, with a reference of its own.
+ * @param handle The OpenCL handle that the other library gave out.
+ * @param context The context that the handle belongs to.
+ */
 CLF_API int32_t clf_command_buffer_khr_from_native(
     clf_frame* frame, clf_address handle, clf_context context, clf_command_buffer_khr* result);
 
-/** Wraps another library's cl_command_buffer_khr, and takes over its reference. */
+/**
+ * Wraps another library's cl_command_buffer_khr, and takes over its reference.
+ * @param handle The OpenCL handle that the other library gave out.
+ * @param context The context that the handle belongs to.
+ */
 CLF_API int32_t clf_command_buffer_khr_adopt_native(
     clf_frame* frame, clf_address handle, clf_context context, clf_command_buffer_khr* result);
 
 /**
  * Starts to record commands for these queues. Needs cl_khr_command_buffer. Optional:
- * properties.
+ * properties. See clCreateCommandBufferKHR.
+ * @param queues The queues to record for. More than one needs
+ *     cl_khr_command_buffer_multi_device.
+ * @param properties Settings of the recording. By default there are none.
  */
 CLF_API int32_t clf_command_buffer_khr_create(
     clf_frame* frame, const clf_command_queue* queues, uint64_t queues_count,
     const uint64_t* properties, uint64_t properties_count, clf_command_buffer_khr* result);
 
-/** Ends the recording. Needs cl_khr_command_buffer. */
+/** Ends the recording. Needs cl_khr_command_buffer. See clFinalizeCommandBufferKHR. */
 CLF_API int32_t clf_command_buffer_khr_finish_recording(
     clf_frame* frame, clf_command_buffer_khr receiver);
 
 /**
  * Runs the recorded commands, on the queues that they were recorded for unless others are
- * given. Needs cl_khr_command_buffer. Optional: queues, wait_for.
+ * given. Needs cl_khr_command_buffer. Optional: queues, wait_for. See
+ * clEnqueueCommandBufferKHR.
+ * @param queues A compatible queue for each one that the commands were recorded for. By default
+ *     those queues themselves.
+ * @param wait_for Events that must end before the command starts. By default there are none.
  */
 CLF_API int32_t clf_command_buffer_khr_enqueue(
     clf_frame* frame, clf_command_buffer_khr receiver, const clf_command_queue* queues,
@@ -3792,14 +5905,23 @@ CLF_API int32_t clf_command_buffer_khr_enqueue(
 /**
  * Runs the recorded commands, on the queues that they were recorded for unless others are
  * given. Returns its event at once. Needs cl_khr_command_buffer. Optional: queues, wait_for.
+ * See clEnqueueCommandBufferKHR.
+ * @param queues A compatible queue for each one that the commands were recorded for. By default
+ *     those queues themselves.
+ * @param wait_for Events that must end before the command starts. By default there are none.
  */
 CLF_API int32_t clf_command_buffer_khr_enqueue_async(
     clf_frame* frame, clf_command_buffer_khr receiver, const clf_command_queue* queues,
     uint64_t queues_count, const clf_event* wait_for, uint64_t wait_for_count, clf_event* result);
 
 /**
- * Calls clCommandBarrierWithWaitListKHR. Needs cl_khr_command_buffer. Optional: queue,
- * properties, after.
+ * Records a barrier, which holds later commands back until earlier ones have ended. Needs
+ * cl_khr_command_buffer. Optional: queue, properties, after. See
+ * clCommandBarrierWithWaitListKHR.
+ * @param queue Which of the recording's queues runs the command. By default its only one.
+ * @param properties Settings of the recorded command. By default there are none.
+ * @param after The commands to wait for, each given by the number that was returned when it was
+ *     recorded. By default all earlier commands.
  */
 CLF_API int32_t clf_command_buffer_khr_barrier(
     clf_frame* frame, clf_command_buffer_khr receiver, clf_command_queue queue,
@@ -3808,7 +5930,16 @@ CLF_API int32_t clf_command_buffer_khr_barrier(
 
 /**
  * Copies a buffer, or part of it, to another. Needs cl_khr_command_buffer. Optional: queue,
- * properties, src_offset, dst_offset, size, after.
+ * properties, src_offset, dst_offset, size, after. See clCommandCopyBufferKHR.
+ * @param src_buffer The buffer to copy from.
+ * @param dst_buffer The buffer to copy to.
+ * @param queue Which of the recording's queues runs the command. By default its only one.
+ * @param properties Settings of the recorded command. By default there are none.
+ * @param src_offset Where to start in the source buffer, in bytes. By default 0.
+ * @param dst_offset Where to start in the destination buffer, in bytes. By default 0.
+ * @param size How many bytes to copy. By default all of the source from its offset on.
+ * @param after Earlier commands of this recording that must end first, each given by the number
+ *     that was returned when it was recorded. By default there are none.
  */
 CLF_API int32_t clf_command_buffer_khr_copy_buffer(
     clf_frame* frame, clf_command_buffer_khr receiver, clf_buffer src_buffer, clf_buffer dst_buffer,
@@ -3819,7 +5950,27 @@ CLF_API int32_t clf_command_buffer_khr_copy_buffer(
 /**
  * Copies a box between buffers. Its width and first offsets are in bytes. Needs
  * cl_khr_command_buffer. Optional: queue, properties, src_origin, dst_origin, src_row_pitch,
- * src_slice_pitch, dst_row_pitch, dst_slice_pitch, after.
+ * src_slice_pitch, dst_row_pitch, dst_slice_pitch, after. See clCommandCopyBufferRectKHR.
+ * @param src_buffer The buffer to copy from.
+ * @param dst_buffer The buffer to copy to.
+ * @param region The size of the box, as its width in bytes, its height in rows and its depth in
+ *     slices. A number that is left out is 1.
+ * @param queue Which of the recording's queues runs the command. By default its only one.
+ * @param properties Settings of the recorded command. By default there are none.
+ * @param src_origin Where the box starts in the source, as offsets in bytes, rows and slices.
+ *     By default 0.
+ * @param dst_origin Where the box starts in the destination, as offsets in bytes, rows and
+ *     slices. By default 0.
+ * @param src_row_pitch The bytes from one row of the source to the next. By default the box's
+ *     width.
+ * @param src_slice_pitch The bytes from one slice of the source to the next. By default the row
+ *     pitch times the box's height.
+ * @param dst_row_pitch The bytes from one row of the destination to the next. By default the
+ *     box's width.
+ * @param dst_slice_pitch The bytes from one slice of the destination to the next. By default
+ *     the row pitch times the box's height.
+ * @param after Earlier commands of this recording that must end first, each given by the number
+ *     that was returned when it was recorded. By default there are none.
  */
 CLF_API int32_t clf_command_buffer_khr_copy_buffer_rect(
     clf_frame* frame, clf_command_buffer_khr receiver, clf_buffer src_buffer, clf_buffer dst_buffer,
@@ -3830,8 +5981,19 @@ CLF_API int32_t clf_command_buffer_khr_copy_buffer_rect(
     clf_size dst_slice_pitch, const uint32_t* after, uint64_t after_count, uint32_t* result);
 
 /**
- * Calls clCommandCopyBufferToImageKHR. Needs cl_khr_command_buffer. Optional: queue,
- * properties, src_offset, dst_origin, region, after.
+ * Copies pixels from a buffer, where the rows have no gaps, to an image or part of it. Needs
+ * cl_khr_command_buffer. Optional: queue, properties, src_offset, dst_origin, region, after.
+ * See clCommandCopyBufferToImageKHR.
+ * @param src_buffer The buffer to copy from.
+ * @param dst_image The image to copy to.
+ * @param queue Which of the recording's queues runs the command. By default its only one.
+ * @param properties Settings of the recorded command. By default there are none.
+ * @param src_offset Where to start in the source buffer, in bytes. By default 0.
+ * @param dst_origin The first pixel of the destination, as x, y and z. By default 0.
+ * @param region The width, height and depth in pixels. By default all of the image from its
+ *     origin on.
+ * @param after Earlier commands of this recording that must end first, each given by the number
+ *     that was returned when it was recorded. By default there are none.
  */
 CLF_API int32_t clf_command_buffer_khr_copy_buffer_to_image(
     clf_frame* frame, clf_command_buffer_khr receiver, clf_buffer src_buffer, clf_image dst_image,
@@ -3841,8 +6003,19 @@ CLF_API int32_t clf_command_buffer_khr_copy_buffer_to_image(
     uint32_t* result);
 
 /**
- * Calls clCommandCopyImageKHR. Needs cl_khr_command_buffer. Optional: queue, properties,
- * src_origin, dst_origin, region, after.
+ * Copies an image, or part of it, to another image of the same format. Needs
+ * cl_khr_command_buffer. Optional: queue, properties, src_origin, dst_origin, region, after.
+ * See clCommandCopyImageKHR.
+ * @param src_image The image to copy from.
+ * @param dst_image The image to copy to.
+ * @param queue Which of the recording's queues runs the command. By default its only one.
+ * @param properties Settings of the recorded command. By default there are none.
+ * @param src_origin The first pixel of the source, as x, y and z. By default 0.
+ * @param dst_origin The first pixel of the destination, as x, y and z. By default 0.
+ * @param region The width, height and depth in pixels. By default all of the source from its
+ *     origin on.
+ * @param after Earlier commands of this recording that must end first, each given by the number
+ *     that was returned when it was recorded. By default there are none.
  */
 CLF_API int32_t clf_command_buffer_khr_copy_image(
     clf_frame* frame, clf_command_buffer_khr receiver, clf_image src_image, clf_image dst_image,
@@ -3852,8 +6025,19 @@ CLF_API int32_t clf_command_buffer_khr_copy_image(
     uint64_t after_count, uint32_t* result);
 
 /**
- * Calls clCommandCopyImageToBufferKHR. Needs cl_khr_command_buffer. Optional: queue,
- * properties, src_origin, region, dst_offset, after.
+ * Copies an image, or part of it, to a buffer, where the rows have no gaps. Needs
+ * cl_khr_command_buffer. Optional: queue, properties, src_origin, region, dst_offset, after.
+ * See clCommandCopyImageToBufferKHR.
+ * @param src_image The image to copy from.
+ * @param dst_buffer The buffer to copy to.
+ * @param queue Which of the recording's queues runs the command. By default its only one.
+ * @param properties Settings of the recorded command. By default there are none.
+ * @param src_origin The first pixel of the source, as x, y and z. By default 0.
+ * @param region The width, height and depth in pixels. By default all of the source from its
+ *     origin on.
+ * @param dst_offset Where to start in the destination buffer, in bytes. By default 0.
+ * @param after Earlier commands of this recording that must end first, each given by the number
+ *     that was returned when it was recorded. By default there are none.
  */
 CLF_API int32_t clf_command_buffer_khr_copy_image_to_buffer(
     clf_frame* frame, clf_command_buffer_khr receiver, clf_image src_image, clf_buffer dst_buffer,
@@ -3864,7 +6048,16 @@ CLF_API int32_t clf_command_buffer_khr_copy_image_to_buffer(
 
 /**
  * Repeats a pattern over a buffer, or over part of it. Needs cl_khr_command_buffer. Optional:
- * queue, properties, offset, size, after.
+ * queue, properties, offset, size, after. See clCommandFillBufferKHR.
+ * @param buffer The buffer to fill.
+ * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
+ *     divide the size and the offset of the filled part.
+ * @param queue Which of the recording's queues runs the command. By default its only one.
+ * @param properties Settings of the recorded command. By default there are none.
+ * @param offset Where to start in the buffer, in bytes. By default 0.
+ * @param size How many bytes to fill. By default all from the offset on.
+ * @param after Earlier commands of this recording that must end first, each given by the number
+ *     that was returned when it was recorded. By default there are none.
  */
 CLF_API int32_t clf_command_buffer_khr_fill_buffer(
     clf_frame* frame, clf_command_buffer_khr receiver, clf_buffer buffer, const void* pattern,
@@ -3874,7 +6067,18 @@ CLF_API int32_t clf_command_buffer_khr_fill_buffer(
 
 /**
  * Fills an image, or part of it, with four floats or 32-bit integers. Needs
- * cl_khr_command_buffer. Optional: queue, properties, origin, region, after.
+ * cl_khr_command_buffer. Optional: queue, properties, origin, region, after. See
+ * clCommandFillImageKHR.
+ * @param image The image to fill.
+ * @param color The red, green, blue and alpha values, as four floats, or as four 32-bit
+ *     integers if the image holds integers that are not normalized. A depth image takes one float.
+ * @param queue Which of the recording's queues runs the command. By default its only one.
+ * @param properties Settings of the recorded command. By default there are none.
+ * @param origin The first pixel, as x, y and z. In an image array, the layer follows the last
+ *     coordinate. By default 0.
+ * @param region The width, height and depth in pixels. By default all from the origin on.
+ * @param after Earlier commands of this recording that must end first, each given by the number
+ *     that was returned when it was recorded. By default there are none.
  */
 CLF_API int32_t clf_command_buffer_khr_fill_image(
     clf_frame* frame, clf_command_buffer_khr receiver, clf_image image, const void* color,
@@ -3884,8 +6088,18 @@ CLF_API int32_t clf_command_buffer_khr_fill_image(
     uint32_t* result);
 
 /**
- * Calls clCommandNDRangeKernelKHR. Needs cl_khr_command_buffer. Optional: queue, properties,
- * offset, local_size, after.
+ * Runs a kernel over a range of work-items, with the arguments that it has now. Needs
+ * cl_khr_command_buffer. Optional: queue, properties, offset, local_size, after. See
+ * clCommandNDRangeKernelKHR.
+ * @param kernel The kernel to run. All of its arguments must have been set.
+ * @param global_size The total number of work-items in each of one to three dimensions.
+ * @param queue Which of the recording's queues runs the command. By default its only one.
+ * @param properties Settings of the recorded command. By default there are none.
+ * @param offset The global id of the first work-item, in each dimension. By default 0.
+ * @param local_size The number of work-items in a work-group, in each dimension. By default it
+ *     is chosen for you.
+ * @param after Earlier commands of this recording that must end first, each given by the number
+ *     that was returned when it was recorded. By default there are none.
  */
 CLF_API int32_t clf_command_buffer_khr_nd_range_kernel(
     clf_frame* frame, clf_command_buffer_khr receiver, clf_kernel kernel,
@@ -3895,8 +6109,18 @@ CLF_API int32_t clf_command_buffer_khr_nd_range_kernel(
     const uint32_t* after, uint64_t after_count, uint32_t* result);
 
 /**
- * Calls clCommandNDRangeKernelKHR. Needs cl_khr_command_buffer. Optional: queue, properties,
- * offset, local_size, after.
+ * Records a launch of a kernel, and returns a handle with which it can be changed later. Needs
+ * cl_khr_command_buffer. Optional: queue, properties, offset, local_size, after. See
+ * clCommandNDRangeKernelKHR.
+ * @param kernel The kernel to run. All of its arguments must have been set.
+ * @param global_size The total number of work-items in each of one to three dimensions.
+ * @param queue Which of the recording's queues runs the command. By default its only one.
+ * @param properties Settings of the recorded command. By default there are none.
+ * @param offset The global id of the first work-item, in each dimension. By default 0.
+ * @param local_size The number of work-items in a work-group, in each dimension. By default it
+ *     is chosen for you.
+ * @param after Earlier commands of this recording that must end first, each given by the number
+ *     that was returned when it was recorded. By default there are none.
  */
 CLF_API int32_t clf_command_buffer_khr_mutable_nd_range_kernel(
     clf_frame* frame, clf_command_buffer_khr receiver, clf_kernel kernel,
@@ -3905,40 +6129,67 @@ CLF_API int32_t clf_command_buffer_khr_mutable_nd_range_kernel(
     uint64_t offset_count, const clf_size* local_size, uint64_t local_size_count,
     const uint32_t* after, uint64_t after_count, clf_mutable_nd_range_kernel_khr* result);
 
-/** The bytes of any query, as the driver gives them. Needs cl_khr_command_buffer. */
+/**
+ * The bytes of any query, as the driver gives them. Needs cl_khr_command_buffer. See
+ * clGetCommandBufferInfoKHR.
+ * @param query The value of the OpenCL constant that names the query.
+ */
 CLF_API int32_t clf_command_buffer_khr_get_info(
     clf_frame* frame, clf_command_buffer_khr receiver, uint32_t query, clf_bytes* result);
 
 /**
- * The value of CL_COMMAND_BUFFER_QUEUES_KHR. Needs cl_khr_command_buffer. The result is a list
- * of clf_command_queue.
+ * The queues that the commands are recorded for. Needs cl_khr_command_buffer. The result is a
+ * list of clf_command_queue. See CL_COMMAND_BUFFER_QUEUES_KHR.
  */
 CLF_API int32_t clf_command_buffer_khr_queues(
     clf_frame* frame, clf_command_buffer_khr receiver, clf_list* result);
 
-/** The value of CL_COMMAND_BUFFER_NUM_QUEUES_KHR. Needs cl_khr_command_buffer. */
+/**
+ * How many queues the commands are recorded for. Needs cl_khr_command_buffer. See
+ * CL_COMMAND_BUFFER_NUM_QUEUES_KHR.
+ */
 CLF_API int32_t clf_command_buffer_khr_num_queues(
     clf_frame* frame, clf_command_buffer_khr receiver, uint32_t* result);
 
-/** The value of CL_COMMAND_BUFFER_REFERENCE_COUNT_KHR. Needs cl_khr_command_buffer. */
+/**
+ * How many references the driver counts for the object, those of clframe included. It can
+ * change at any moment, so use it only to look for leaks. Needs cl_khr_command_buffer. See
+ * CL_COMMAND_BUFFER_REFERENCE_COUNT_KHR.
+ */
 CLF_API int32_t clf_command_buffer_khr_reference_count(
     clf_frame* frame, clf_command_buffer_khr receiver, uint32_t* result);
 
-/** The value of CL_COMMAND_BUFFER_STATE_KHR. Needs cl_khr_command_buffer. */
+/**
+ * Whether the command buffer is still recording, or can be enqueued. Needs
+ * cl_khr_command_buffer. See CL_COMMAND_BUFFER_STATE_KHR.
+ */
 CLF_API int32_t clf_command_buffer_khr_state(
     clf_frame* frame, clf_command_buffer_khr receiver, clf_command_buffer_state_khr* result);
 
-/** The value of CL_COMMAND_BUFFER_PROPERTIES_ARRAY_KHR. Needs cl_khr_command_buffer. */
+/**
+ * The property list that the object was made with, which may be empty. Needs
+ * cl_khr_command_buffer. See CL_COMMAND_BUFFER_PROPERTIES_ARRAY_KHR.
+ */
 CLF_API int32_t clf_command_buffer_khr_properties_array(
     clf_frame* frame, clf_command_buffer_khr receiver, clf_list* result);
 
-/** The value of CL_COMMAND_BUFFER_CONTEXT_KHR. Needs cl_khr_command_buffer. */
+/**
+ * The context that the object belongs to. Needs cl_khr_command_buffer. See
+ * CL_COMMAND_BUFFER_CONTEXT_KHR.
+ */
 CLF_API int32_t clf_command_buffer_khr_context(
     clf_frame* frame, clf_command_buffer_khr receiver, clf_context* result);
 
 /**
- * Calls clCommandSVMMemcpyKHR. Needs cl_khr_command_buffer. Optional: queue, properties, size,
- * after.
+ * Copies from one range of shared virtual memory to another, which must not overlap it. Needs
+ * cl_khr_command_buffer. Optional: queue, properties, size, after. See clCommandSVMMemcpyKHR.
+ * @param destination The memory to copy to. Pass a slice of it to start further in.
+ * @param source The memory to copy from. Pass a slice of it to start further in.
+ * @param queue Which of the recording's queues runs the command. By default its only one.
+ * @param properties Settings of the recorded command. By default there are none.
+ * @param size How many bytes to copy. By default the size of the source.
+ * @param after Earlier commands of this recording that must end first, each given by the number
+ *     that was returned when it was recorded. By default there are none.
  */
 CLF_API int32_t clf_command_buffer_khr_svm_memcpy(
     clf_frame* frame, clf_command_buffer_khr receiver, clf_svm_memory destination,
@@ -3947,8 +6198,16 @@ CLF_API int32_t clf_command_buffer_khr_svm_memcpy(
     uint32_t* result);
 
 /**
- * Calls clCommandSVMMemFillKHR. Needs cl_khr_command_buffer. Optional: queue, properties, size,
- * after.
+ * Repeats a pattern over shared virtual memory. Needs cl_khr_command_buffer. Optional: queue,
+ * properties, size, after. See clCommandSVMMemFillKHR.
+ * @param memory The memory to fill. Pass a slice of it to start further in.
+ * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
+ *     divide the size and the offset of the filled part.
+ * @param queue Which of the recording's queues runs the command. By default its only one.
+ * @param properties Settings of the recorded command. By default there are none.
+ * @param size How many bytes to fill. By default all of the memory.
+ * @param after Earlier commands of this recording that must end first, each given by the number
+ *     that was returned when it was recorded. By default there are none.
  */
 CLF_API int32_t clf_command_buffer_khr_svm_mem_fill(
     clf_frame* frame, clf_command_buffer_khr receiver, clf_svm_memory memory, const void* pattern,
@@ -3956,7 +6215,13 @@ CLF_API int32_t clf_command_buffer_khr_svm_mem_fill(
     uint64_t properties_count, clf_extent size, const uint32_t* after, uint64_t after_count,
     uint32_t* result);
 
-/** Calls clRemapCommandBufferKHR. Needs cl_khr_command_buffer_multi_device. */
+/**
+ * Makes a copy of the recording that runs on other queues. Needs
+ * cl_khr_command_buffer_multi_device. See clRemapCommandBufferKHR.
+ * @param automatic Whether the driver shares the commands out, and not the position of each
+ *     queue.
+ * @param queues The queues of the copy.
+ */
 CLF_API int32_t clf_command_buffer_khr_remap(
     clf_frame* frame, clf_command_buffer_khr receiver, clf_bool automatic,
     const clf_command_queue* queues, uint64_t queues_count, clf_command_buffer_khr* result);
@@ -3967,67 +6232,74 @@ CLF_API int32_t clf_mutable_command_khr_native_handle(
 
 /**
  * The bytes of any query, as the driver gives them. Needs
- * cl_khr_command_buffer_mutable_dispatch.
+ * cl_khr_command_buffer_mutable_dispatch. See clGetMutableCommandInfoKHR.
+ * @param query The value of the OpenCL constant that names the query.
  */
 CLF_API int32_t clf_mutable_command_khr_get_info(
     clf_frame* frame, clf_mutable_command_khr receiver, uint32_t query, clf_bytes* result);
 
 /**
- * The value of CL_MUTABLE_COMMAND_COMMAND_QUEUE_KHR. Needs
- * cl_khr_command_buffer_mutable_dispatch.
+ * The queue that the command was recorded for. Needs cl_khr_command_buffer_mutable_dispatch.
+ * See CL_MUTABLE_COMMAND_COMMAND_QUEUE_KHR.
  */
 CLF_API int32_t clf_mutable_command_khr_command_queue(
     clf_frame* frame, clf_mutable_command_khr receiver, clf_command_queue* result);
 
 /**
- * The value of CL_MUTABLE_COMMAND_COMMAND_BUFFER_KHR. Needs
- * cl_khr_command_buffer_mutable_dispatch.
+ * The command buffer that holds the command. Needs cl_khr_command_buffer_mutable_dispatch. See
+ * CL_MUTABLE_COMMAND_COMMAND_BUFFER_KHR.
  */
 CLF_API int32_t clf_mutable_command_khr_command_buffer(
     clf_frame* frame, clf_mutable_command_khr receiver, clf_command_buffer_khr* result);
 
 /**
- * The value of CL_MUTABLE_COMMAND_COMMAND_TYPE_KHR. Needs
- * cl_khr_command_buffer_mutable_dispatch.
+ * The kind of command that was recorded. Needs cl_khr_command_buffer_mutable_dispatch. See
+ * CL_MUTABLE_COMMAND_COMMAND_TYPE_KHR.
  */
 CLF_API int32_t clf_mutable_command_khr_command_type(
     clf_frame* frame, clf_mutable_command_khr receiver, clf_command_type* result);
 
 /**
- * The value of CL_MUTABLE_COMMAND_PROPERTIES_ARRAY_KHR. Needs
- * cl_khr_command_buffer_mutable_dispatch.
+ * The property list that the object was made with, which may be empty. Needs
+ * cl_khr_command_buffer_mutable_dispatch. See CL_MUTABLE_COMMAND_PROPERTIES_ARRAY_KHR.
  */
 CLF_API int32_t clf_mutable_command_khr_properties_array(
     clf_frame* frame, clf_mutable_command_khr receiver, clf_list* result);
 
-/** The value of CL_MUTABLE_DISPATCH_KERNEL_KHR. Needs cl_khr_command_buffer_mutable_dispatch. */
+/**
+ * The kernel of the recorded launch. Needs cl_khr_command_buffer_mutable_dispatch. See
+ * CL_MUTABLE_DISPATCH_KERNEL_KHR.
+ */
 CLF_API int32_t clf_mutable_command_khr_dispatch_kernel(
     clf_frame* frame, clf_mutable_command_khr receiver, clf_kernel* result);
 
 /**
- * The value of CL_MUTABLE_DISPATCH_DIMENSIONS_KHR. Needs
- * cl_khr_command_buffer_mutable_dispatch.
+ * How many dimensions the recorded launch has. Needs cl_khr_command_buffer_mutable_dispatch.
+ * See CL_MUTABLE_DISPATCH_DIMENSIONS_KHR.
  */
 CLF_API int32_t clf_mutable_command_khr_dispatch_dimensions(
     clf_frame* frame, clf_mutable_command_khr receiver, uint32_t* result);
 
 /**
- * The value of CL_MUTABLE_DISPATCH_GLOBAL_WORK_OFFSET_KHR. Needs
- * cl_khr_command_buffer_mutable_dispatch. The result is a list of clf_size.
+ * The global id of the first work-item, in each dimension. Needs
+ * cl_khr_command_buffer_mutable_dispatch. The result is a list of clf_size. See
+ * CL_MUTABLE_DISPATCH_GLOBAL_WORK_OFFSET_KHR.
  */
 CLF_API int32_t clf_mutable_command_khr_dispatch_global_work_offset(
     clf_frame* frame, clf_mutable_command_khr receiver, clf_list* result);
 
 /**
- * The value of CL_MUTABLE_DISPATCH_GLOBAL_WORK_SIZE_KHR. Needs
- * cl_khr_command_buffer_mutable_dispatch. The result is a list of clf_size.
+ * The total number of work-items, in each dimension. Needs
+ * cl_khr_command_buffer_mutable_dispatch. The result is a list of clf_size. See
+ * CL_MUTABLE_DISPATCH_GLOBAL_WORK_SIZE_KHR.
  */
 CLF_API int32_t clf_mutable_command_khr_dispatch_global_work_size(
     clf_frame* frame, clf_mutable_command_khr receiver, clf_list* result);
 
 /**
- * The value of CL_MUTABLE_DISPATCH_LOCAL_WORK_SIZE_KHR. Needs
- * cl_khr_command_buffer_mutable_dispatch. The result is a list of clf_size.
+ * The number of work-items in a work-group, in each dimension. Needs
+ * cl_khr_command_buffer_mutable_dispatch. The result is a list of clf_size. See
+ * CL_MUTABLE_DISPATCH_LOCAL_WORK_SIZE_KHR.
  */
 CLF_API int32_t clf_mutable_command_khr_dispatch_local_work_size(
     clf_frame* frame, clf_mutable_command_khr receiver, clf_list* result);
@@ -4036,65 +6308,99 @@ CLF_API int32_t clf_mutable_command_khr_dispatch_local_work_size(
 CLF_API int32_t clf_semaphore_khr_native_handle(
     clf_frame* frame, clf_semaphore_khr receiver, clf_address* result);
 
-/** Wraps another library's cl_semaphore_khr, with a reference of its own. */
+/**
+ * Wraps another library's cl_semaphore_khr, with a reference of its own.
+ * @param handle The OpenCL handle that the other library gave out.
+ * @param context The context that the handle belongs to.
+ */
 CLF_API int32_t clf_semaphore_khr_from_native(
     clf_frame* frame, clf_address handle, clf_context context, clf_semaphore_khr* result);
 
-/** Wraps another library's cl_semaphore_khr, and takes over its reference. */
+/**
+ * Wraps another library's cl_semaphore_khr, and takes over its reference.
+ * @param handle The OpenCL handle that the other library gave out.
+ * @param context The context that the handle belongs to.
+ */
 CLF_API int32_t clf_semaphore_khr_adopt_native(
     clf_frame* frame, clf_address handle, clf_context context, clf_semaphore_khr* result);
 
-/** Calls clGetSemaphoreHandleForTypeKHR. Needs cl_khr_external_semaphore. */
+/**
+ * Exports the semaphore, and returns the bytes of a handle that another API can import. Needs
+ * cl_khr_external_semaphore. See clGetSemaphoreHandleForTypeKHR.
+ * @param device The device that the semaphore was made for.
+ * @param handle_type The kind of handle, which must be one that the semaphore was made to
+ *     export.
+ */
 CLF_API int32_t clf_semaphore_khr_handle_for_type(
     clf_frame* frame, clf_semaphore_khr receiver, clf_device device,
     clf_external_semaphore_handle_type_khr handle_type, clf_bytes* result);
 
 /**
- * Calls clReImportSemaphoreSyncFdKHR. Needs cl_khr_external_semaphore_sync_fd. Optional:
- * properties.
+ * Gives a semaphore that was imported from a sync file a new sync file to wait for. Needs
+ * cl_khr_external_semaphore_sync_fd. Optional: properties. See clReImportSemaphoreSyncFdKHR.
+ * @param fd The file descriptor of the sync file.
+ * @param properties Reserved for later extensions. By default there are none.
  */
 CLF_API int32_t clf_semaphore_khr_reimport_sync_fd(
     clf_frame* frame, clf_semaphore_khr receiver, int32_t fd, const uint64_t* properties,
     uint64_t properties_count);
 
-/** The bytes of any query, as the driver gives them. Needs cl_khr_semaphore. */
+/**
+ * The bytes of any query, as the driver gives them. Needs cl_khr_semaphore. See
+ * clGetSemaphoreInfoKHR.
+ * @param query The value of the OpenCL constant that names the query.
+ */
 CLF_API int32_t clf_semaphore_khr_get_info(
     clf_frame* frame, clf_semaphore_khr receiver, uint32_t query, clf_bytes* result);
 
 /**
- * The value of CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR. Needs cl_khr_external_semaphore. The
- * result is a list of clf_external_semaphore_handle_type_khr.
+ * The kinds of handle that this semaphore can be exported as. Needs cl_khr_external_semaphore.
+ * The result is a list of clf_external_semaphore_handle_type_khr. See
+ * CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR.
  */
 CLF_API int32_t clf_semaphore_khr_export_handle_types(
     clf_frame* frame, clf_semaphore_khr receiver, clf_list* result);
 
-/** The value of CL_SEMAPHORE_EXPORTABLE_KHR. Needs cl_khr_external_semaphore. */
+/**
+ * Whether the semaphore can be exported to another API. Needs cl_khr_external_semaphore. See
+ * CL_SEMAPHORE_EXPORTABLE_KHR.
+ */
 CLF_API int32_t clf_semaphore_khr_exportable(
     clf_frame* frame, clf_semaphore_khr receiver, clf_bool* result);
 
-/** The value of CL_SEMAPHORE_CONTEXT_KHR. Needs cl_khr_semaphore. */
+/** The context that the object belongs to. Needs cl_khr_semaphore. See CL_SEMAPHORE_CONTEXT_KHR. */
 CLF_API int32_t clf_semaphore_khr_context(
     clf_frame* frame, clf_semaphore_khr receiver, clf_context* result);
 
-/** The value of CL_SEMAPHORE_REFERENCE_COUNT_KHR. Needs cl_khr_semaphore. */
+/**
+ * How many references the driver counts for the object, those of clframe included. It can
+ * change at any moment, so use it only to look for leaks. Needs cl_khr_semaphore. See
+ * CL_SEMAPHORE_REFERENCE_COUNT_KHR.
+ */
 CLF_API int32_t clf_semaphore_khr_reference_count(
     clf_frame* frame, clf_semaphore_khr receiver, uint32_t* result);
 
-/** The value of CL_SEMAPHORE_PROPERTIES_KHR. Needs cl_khr_semaphore. */
+/**
+ * The property list that the object was made with, which may be empty. Needs cl_khr_semaphore.
+ * See CL_SEMAPHORE_PROPERTIES_KHR.
+ */
 CLF_API int32_t clf_semaphore_khr_properties(
     clf_frame* frame, clf_semaphore_khr receiver, clf_list* result);
 
-/** The value of CL_SEMAPHORE_PAYLOAD_KHR. Needs cl_khr_semaphore. */
+/**
+ * The semaphore's value, which for a binary one is 1 while it is signaled. Needs
+ * cl_khr_semaphore. See CL_SEMAPHORE_PAYLOAD_KHR.
+ */
 CLF_API int32_t clf_semaphore_khr_payload(
     clf_frame* frame, clf_semaphore_khr receiver, uint64_t* result);
 
-/** The value of CL_SEMAPHORE_TYPE_KHR. Needs cl_khr_semaphore. */
+/** The type that the semaphore was made with. Needs cl_khr_semaphore. See CL_SEMAPHORE_TYPE_KHR. */
 CLF_API int32_t clf_semaphore_khr_type(
     clf_frame* frame, clf_semaphore_khr receiver, clf_semaphore_type_khr* result);
 
 /**
- * The value of CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR. Needs cl_khr_semaphore. The result is a
- * list of clf_device.
+ * The devices that may use the semaphore. Needs cl_khr_semaphore. The result is a list of
+ * clf_device. See CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR.
  */
 CLF_API int32_t clf_semaphore_khr_device_handle_list(
     clf_frame* frame, clf_semaphore_khr receiver, clf_list* result);
@@ -4103,31 +6409,56 @@ CLF_API int32_t clf_semaphore_khr_device_handle_list(
 CLF_API int32_t clf_accelerator_intel_native_handle(
     clf_frame* frame, clf_accelerator_intel receiver, clf_address* result);
 
-/** Wraps another library's cl_accelerator_intel, with a reference of its own. */
+/**
+ * Wraps another library's cl_accelerator_intel, with a reference of its own.
+ * @param handle The OpenCL handle that the other library gave out.
+ * @param context The context that the handle belongs to.
+ */
 CLF_API int32_t clf_accelerator_intel_from_native(
     clf_frame* frame, clf_address handle, clf_context context, clf_accelerator_intel* result);
 
-/** Wraps another library's cl_accelerator_intel, and takes over its reference. */
+/**
+ * Wraps another library's cl_accelerator_intel, and takes over its reference.
+ * @param handle The OpenCL handle that the other library gave out.
+ * @param context The context that the handle belongs to.
+ */
 CLF_API int32_t clf_accelerator_intel_adopt_native(
     clf_frame* frame, clf_address handle, clf_context context, clf_accelerator_intel* result);
 
-/** The bytes of any query, as the driver gives them. Needs cl_intel_accelerator. */
+/**
+ * The bytes of any query, as the driver gives them. Needs cl_intel_accelerator. See
+ * clGetAcceleratorInfoINTEL.
+ * @param query The value of the OpenCL constant that names the query.
+ */
 CLF_API int32_t clf_accelerator_intel_get_info(
     clf_frame* frame, clf_accelerator_intel receiver, uint32_t query, clf_bytes* result);
 
-/** The value of CL_ACCELERATOR_DESCRIPTOR_INTEL. Needs cl_intel_accelerator. */
+/**
+ * The bytes of the C struct that the accelerator was made with. Needs cl_intel_accelerator. See
+ * CL_ACCELERATOR_DESCRIPTOR_INTEL.
+ */
 CLF_API int32_t clf_accelerator_intel_descriptor(
     clf_frame* frame, clf_accelerator_intel receiver, clf_bytes* result);
 
-/** The value of CL_ACCELERATOR_REFERENCE_COUNT_INTEL. Needs cl_intel_accelerator. */
+/**
+ * How many references the driver counts for the object, those of clframe included. It can
+ * change at any moment, so use it only to look for leaks. Needs cl_intel_accelerator. See
+ * CL_ACCELERATOR_REFERENCE_COUNT_INTEL.
+ */
 CLF_API int32_t clf_accelerator_intel_reference_count(
     clf_frame* frame, clf_accelerator_intel receiver, uint32_t* result);
 
-/** The value of CL_ACCELERATOR_CONTEXT_INTEL. Needs cl_intel_accelerator. */
+/**
+ * The context that the object belongs to. Needs cl_intel_accelerator. See
+ * CL_ACCELERATOR_CONTEXT_INTEL.
+ */
 CLF_API int32_t clf_accelerator_intel_context(
     clf_frame* frame, clf_accelerator_intel receiver, clf_context* result);
 
-/** The value of CL_ACCELERATOR_TYPE_INTEL. Needs cl_intel_accelerator. */
+/**
+ * The kind of hardware that the accelerator stands for. Needs cl_intel_accelerator. See
+ * CL_ACCELERATOR_TYPE_INTEL.
+ */
 CLF_API int32_t clf_accelerator_intel_type(
     clf_frame* frame, clf_accelerator_intel receiver, clf_accelerator_type_intel* result);
 

@@ -33,6 +33,9 @@ public final class AcceleratorIntel extends OpenCLObject {
    * Wraps another library's cl_accelerator_intel, with a reference of its own.
    *
    * <p>Unchecked: The handle must be a valid cl_accelerator_intel.
+   *
+   * @param handle The OpenCL handle that the other library gave out.
+   * @param context The context that the handle belongs to.
    */
   public static AcceleratorIntel fromNative(long handle, Context context) {
     Checks.given(context, "context");
@@ -49,6 +52,9 @@ public final class AcceleratorIntel extends OpenCLObject {
    *
    * <p>Unchecked: The handle must be a valid cl_accelerator_intel. On success, the caller no
    * longer owns its reference.
+   *
+   * @param handle The OpenCL handle that the other library gave out.
+   * @param context The context that the handle belongs to.
    */
   public static AcceleratorIntel adoptNative(long handle, Context context) {
     Checks.given(context, "context");
@@ -63,6 +69,7 @@ public final class AcceleratorIntel extends OpenCLObject {
   /**
    * The bytes of any query, as the driver gives them. Needs cl_intel_accelerator.
    *
+   * @param query The value of the OpenCL constant that names the query.
    * @see <a href="https://registry.khronos.org/OpenCL/">clGetAcceleratorInfoINTEL</a>
    */
   public byte[] getInfo(long query) {
@@ -75,7 +82,7 @@ public final class AcceleratorIntel extends OpenCLObject {
   }
 
   /**
-   * The value of CL_ACCELERATOR_DESCRIPTOR_INTEL. Needs cl_intel_accelerator.
+   * The bytes of the C struct that the accelerator was made with. Needs cl_intel_accelerator.
    *
    * @see <a href="https://registry.khronos.org/OpenCL/">CL_ACCELERATOR_DESCRIPTOR_INTEL</a>
    */
@@ -88,10 +95,11 @@ public final class AcceleratorIntel extends OpenCLObject {
   }
 
   /**
-   * The value of CL_ACCELERATOR_REFERENCE_COUNT_INTEL. Needs cl_intel_accelerator.
+   * How many references the driver counts for the object, those of clframe included. It can
+   * change at any moment, so use it only to look for leaks. Needs cl_intel_accelerator.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/">CL_ACCELERATOR_REFERENCE_COUNT_INTEL</a>
+   *     href="https://registry.khronos.org/OpenCL/">CL_ACCELERATOR_REFERENCE_COUNT_INTEL</a>
    */
   public long referenceCount() {
     try (Call call = Call.open()) {
@@ -102,7 +110,7 @@ public final class AcceleratorIntel extends OpenCLObject {
   }
 
   /**
-   * The value of CL_ACCELERATOR_CONTEXT_INTEL. Needs cl_intel_accelerator.
+   * The context that the object belongs to. Needs cl_intel_accelerator.
    *
    * @see <a href="https://registry.khronos.org/OpenCL/">CL_ACCELERATOR_CONTEXT_INTEL</a>
    */
@@ -115,7 +123,7 @@ public final class AcceleratorIntel extends OpenCLObject {
   }
 
   /**
-   * The value of CL_ACCELERATOR_TYPE_INTEL. Needs cl_intel_accelerator.
+   * The kind of hardware that the accelerator stands for. Needs cl_intel_accelerator.
    *
    * @see <a href="https://registry.khronos.org/OpenCL/">CL_ACCELERATOR_TYPE_INTEL</a>
    */

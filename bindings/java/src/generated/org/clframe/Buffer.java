@@ -24,6 +24,8 @@ public final class Buffer extends MemObject {
    * Wraps another library's cl_mem, with a reference of its own.
    *
    * <p>Unchecked: The handle must be a valid cl_mem.
+   *
+   * @param handle The OpenCL handle that the other library gave out.
    */
   public static Buffer fromNative(long handle) {
     try (Call call = Call.open()) {
@@ -38,6 +40,8 @@ public final class Buffer extends MemObject {
    *
    * <p>Unchecked: The handle must be a valid cl_mem. On success, the caller no longer owns its
    * reference.
+   *
+   * @param handle The OpenCL handle that the other library gave out.
    */
   public static Buffer adoptNative(long handle) {
     try (Call call = Call.open()) {
@@ -47,7 +51,11 @@ public final class Buffer extends MemObject {
     }
   }
 
-  /** Makes a buffer that is part of this one. Needs OpenCL 1.1. */
+  /**
+   * Makes a buffer that is part of this one. Needs OpenCL 1.1.
+   *
+   * @param region The start and the size of the part, in bytes.
+   */
   public Buffer createSubBuffer(BufferRegion region) {
     return createSubBuffer(region, null);
   }
@@ -55,8 +63,11 @@ public final class Buffer extends MemObject {
   /**
    * Makes a buffer that is part of this one. Needs OpenCL 1.1.
    *
+   * @param region The start and the size of the part, in bytes.
+   * @param flags How kernels and the host may access the part. By default as they may access
+   *     the whole.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateSubBuffer.html">clCreateSubBuffer</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateSubBuffer.html">clCreateSubBuffer</a>
    */
   public Buffer createSubBuffer(BufferRegion region, MemFlags flags) {
     Checks.given(region, "region");
@@ -70,8 +81,11 @@ public final class Buffer extends MemObject {
   }
 
   /**
-   * Calls clSetContentSizeBufferPoCL. Needs cl_pocl_content_size.
+   * Names a buffer that says how much of this one is in use, so that the driver moves only that
+   * part between devices. Needs cl_pocl_content_size.
    *
+   * @param contentSizeBuffer A buffer that holds the number of bytes in use, as a 64-bit
+   *     integer.
    * @see <a href="https://registry.khronos.org/OpenCL/">clSetContentSizeBufferPoCL</a>
    */
   public void setContentSizeBufferPocl(Buffer contentSizeBuffer) {

@@ -16,7 +16,11 @@ public final class BufferPool extends OpenCLObject {
     return id == 0 ? null : new BufferPool(id);
   }
 
-  /** Gives a buffer with undefined contents that no queued work uses. Closing it gives it back. */
+  /**
+   * Gives a buffer with undefined contents that no queued work uses. Closing it gives it back.
+   *
+   * @param size The size of the buffer in bytes.
+   */
   public Buffer take(long size) {
     return Call.allocating(call -> {
       MemorySegment result = call.allocate(8);

@@ -3,14 +3,29 @@ package org.clframe;
 
 import org.clframe.internal.Memory;
 
-/** {@code cl_buffer_region}, as a value. */
+/**
+ * {@code cl_buffer_region}, as a value.
+ *
+ * @param origin Where the part starts in its buffer, in bytes. It must meet the device's base
+ *     address alignment, which the device reports in bits.
+ * @param size The size of the part, in bytes.
+ */
 public record BufferRegion(long origin, long size) {
-  /** A copy with another {@code origin}. */
+  /**
+   * A copy with another {@code origin}.
+   *
+   * <p>Where the part starts in its buffer, in bytes. It must meet the device's base address
+   * alignment, which the device reports in bits.
+   */
   public BufferRegion withOrigin(long origin) {
     return new BufferRegion(origin, size);
   }
 
-  /** A copy with another {@code size}. */
+  /**
+   * A copy with another {@code size}.
+   *
+   * <p>The size of the part, in bytes.
+   */
   public BufferRegion withSize(long size) {
     return new BufferRegion(origin, size);
   }

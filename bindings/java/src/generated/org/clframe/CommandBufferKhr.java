@@ -34,6 +34,9 @@ public final class CommandBufferKhr extends OpenCLObject {
    * Wraps another library's cl_command_buffer_khr, with a reference of its own.
    *
    * <p>Unchecked: The handle must be a valid cl_command_buffer_khr.
+   *
+   * @param handle The OpenCL handle that the other library gave out.
+   * @param context The context that the handle belongs to.
    */
   public static CommandBufferKhr fromNative(long handle, Context context) {
     Checks.given(context, "context");
@@ -50,6 +53,9 @@ public final class CommandBufferKhr extends OpenCLObject {
    *
    * <p>Unchecked: The handle must be a valid cl_command_buffer_khr. On success, the caller no
    * longer owns its reference.
+   *
+   * @param handle The OpenCL handle that the other library gave out.
+   * @param context The context that the handle belongs to.
    */
   public static CommandBufferKhr adoptNative(long handle, Context context) {
     Checks.given(context, "context");
@@ -61,7 +67,12 @@ public final class CommandBufferKhr extends OpenCLObject {
     }
   }
 
-  /** Starts to record commands for these queues. Needs cl_khr_command_buffer. */
+  /**
+   * Starts to record commands for these queues. Needs cl_khr_command_buffer.
+   *
+   * @param queues The queues to record for. More than one needs
+   *     cl_khr_command_buffer_multi_device.
+   */
   public static CommandBufferKhr create(List<CommandQueue> queues) {
     return create(queues, null);
   }
@@ -69,8 +80,11 @@ public final class CommandBufferKhr extends OpenCLObject {
   /**
    * Starts to record commands for these queues. Needs cl_khr_command_buffer.
    *
+   * @param queues The queues to record for. More than one needs
+   *     cl_khr_command_buffer_multi_device.
+   * @param properties Settings of the recording. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateCommandBufferKHR.html">clCreateCommandBufferKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateCommandBufferKHR.html">clCreateCommandBufferKHR</a>
    */
   public static CommandBufferKhr create(
       List<CommandQueue> queues, CommandBufferPropertiesKhr properties) {
@@ -86,12 +100,23 @@ public final class CommandBufferKhr extends OpenCLObject {
     }
   }
 
-  /** Starts to record commands for these queues. Needs cl_khr_command_buffer. */
+  /**
+   * Starts to record commands for these queues. Needs cl_khr_command_buffer.
+   *
+   * @param queue The queues to record for. More than one needs
+   *     cl_khr_command_buffer_multi_device. This overload takes exactly one.
+   */
   public static CommandBufferKhr create(CommandQueue queue) {
     return create(List.of(queue), null);
   }
 
-  /** Starts to record commands for these queues. Needs cl_khr_command_buffer. */
+  /**
+   * Starts to record commands for these queues. Needs cl_khr_command_buffer.
+   *
+   * @param queue The queues to record for. More than one needs
+   *     cl_khr_command_buffer_multi_device. This overload takes exactly one.
+   * @param properties Settings of the recording. By default there are none.
+   */
   public static CommandBufferKhr create(CommandQueue queue, CommandBufferPropertiesKhr properties) {
     return create(List.of(queue), properties);
   }
@@ -100,7 +125,7 @@ public final class CommandBufferKhr extends OpenCLObject {
    * Ends the recording. Needs cl_khr_command_buffer.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clFinalizeCommandBufferKHR.html">clFinalizeCommandBufferKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clFinalizeCommandBufferKHR.html">clFinalizeCommandBufferKHR</a>
    */
   public void finishRecording() {
     try (Call call = Call.open()) {
@@ -111,6 +136,8 @@ public final class CommandBufferKhr extends OpenCLObject {
   /**
    * Runs the recorded commands, on the queues that they were recorded for unless others are
    * given. Needs cl_khr_command_buffer.
+   *
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public void enqueue(Event... waitFor) {
     enqueue(null, waitFor);
@@ -120,8 +147,11 @@ public final class CommandBufferKhr extends OpenCLObject {
    * Runs the recorded commands, on the queues that they were recorded for unless others are
    * given. Needs cl_khr_command_buffer.
    *
+   * @param queues A compatible queue for each one that the commands were recorded for. By
+   *     default those queues themselves.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCommandBufferKHR.html">clEnqueueCommandBufferKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCommandBufferKHR.html">clEnqueueCommandBufferKHR</a>
    */
   public void enqueue(List<CommandQueue> queues, Event... waitFor) {
     try (Call call = Call.open()) {
@@ -136,6 +166,8 @@ public final class CommandBufferKhr extends OpenCLObject {
   /**
    * Runs the recorded commands, on the queues that they were recorded for unless others are
    * given. Returns its event at once. Needs cl_khr_command_buffer.
+   *
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event enqueueAsync(Event... waitFor) {
     return enqueueAsync(null, waitFor);
@@ -145,8 +177,11 @@ public final class CommandBufferKhr extends OpenCLObject {
    * Runs the recorded commands, on the queues that they were recorded for unless others are
    * given. Returns its event at once. Needs cl_khr_command_buffer.
    *
+   * @param queues A compatible queue for each one that the commands were recorded for. By
+   *     default those queues themselves.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCommandBufferKHR.html">clEnqueueCommandBufferKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCommandBufferKHR.html">clEnqueueCommandBufferKHR</a>
    */
   public Event enqueueAsync(List<CommandQueue> queues, Event... waitFor) {
     try (Call call = Call.open()) {
@@ -160,26 +195,45 @@ public final class CommandBufferKhr extends OpenCLObject {
     }
   }
 
-  /** Calls clCommandBarrierWithWaitListKHR. Needs cl_khr_command_buffer. */
+  /**
+   * Records a barrier, which holds later commands back until earlier ones have ended. Needs
+   * cl_khr_command_buffer.
+   */
   public long barrier() {
     return barrier(null, null, null);
   }
 
-  /** Calls clCommandBarrierWithWaitListKHR. Needs cl_khr_command_buffer. */
+  /**
+   * Records a barrier, which holds later commands back until earlier ones have ended. Needs
+   * cl_khr_command_buffer.
+   *
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   */
   public long barrier(CommandQueue queue) {
     return barrier(queue, null, null);
   }
 
-  /** Calls clCommandBarrierWithWaitListKHR. Needs cl_khr_command_buffer. */
+  /**
+   * Records a barrier, which holds later commands back until earlier ones have ended. Needs
+   * cl_khr_command_buffer.
+   *
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   * @param properties Settings of the recorded command. By default there are none.
+   */
   public long barrier(CommandQueue queue, CommandPropertiesKhr properties) {
     return barrier(queue, properties, null);
   }
 
   /**
-   * Calls clCommandBarrierWithWaitListKHR. Needs cl_khr_command_buffer.
+   * Records a barrier, which holds later commands back until earlier ones have ended. Needs
+   * cl_khr_command_buffer.
    *
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   * @param properties Settings of the recorded command. By default there are none.
+   * @param after The commands to wait for, each given by the number that was returned when it
+   *     was recorded. By default all earlier commands.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandBarrierWithWaitListKHR.html">clCommandBarrierWithWaitListKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandBarrierWithWaitListKHR.html">clCommandBarrierWithWaitListKHR</a>
    */
   public long barrier(CommandQueue queue, CommandPropertiesKhr properties, long[] after) {
     try (Call call = Call.open()) {
@@ -194,30 +248,65 @@ public final class CommandBufferKhr extends OpenCLObject {
     }
   }
 
-  /** Copies a buffer, or part of it, to another. Needs cl_khr_command_buffer. */
+  /**
+   * Copies a buffer, or part of it, to another. Needs cl_khr_command_buffer.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstBuffer The buffer to copy to.
+   */
   public long copyBuffer(Buffer srcBuffer, Buffer dstBuffer) {
     return copyBuffer(srcBuffer, dstBuffer, null, null, 0, 0, Abi.CLF_WHOLE, null);
   }
 
-  /** Copies a buffer, or part of it, to another. Needs cl_khr_command_buffer. */
+  /**
+   * Copies a buffer, or part of it, to another. Needs cl_khr_command_buffer.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   */
   public long copyBuffer(Buffer srcBuffer, Buffer dstBuffer, CommandQueue queue) {
     return copyBuffer(srcBuffer, dstBuffer, queue, null, 0, 0, Abi.CLF_WHOLE, null);
   }
 
-  /** Copies a buffer, or part of it, to another. Needs cl_khr_command_buffer. */
+  /**
+   * Copies a buffer, or part of it, to another. Needs cl_khr_command_buffer.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   * @param properties Settings of the recorded command. By default there are none.
+   */
   public long copyBuffer(
       Buffer srcBuffer, Buffer dstBuffer, CommandQueue queue, CommandPropertiesKhr properties) {
     return copyBuffer(srcBuffer, dstBuffer, queue, properties, 0, 0, Abi.CLF_WHOLE, null);
   }
 
-  /** Copies a buffer, or part of it, to another. Needs cl_khr_command_buffer. */
+  /**
+   * Copies a buffer, or part of it, to another. Needs cl_khr_command_buffer.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   * @param properties Settings of the recorded command. By default there are none.
+   * @param srcOffset Where to start in the source buffer, in bytes. By default 0.
+   */
   public long copyBuffer(
       Buffer srcBuffer, Buffer dstBuffer, CommandQueue queue, CommandPropertiesKhr properties,
       long srcOffset) {
     return copyBuffer(srcBuffer, dstBuffer, queue, properties, srcOffset, 0, Abi.CLF_WHOLE, null);
   }
 
-  /** Copies a buffer, or part of it, to another. Needs cl_khr_command_buffer. */
+  /**
+   * Copies a buffer, or part of it, to another. Needs cl_khr_command_buffer.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   * @param properties Settings of the recorded command. By default there are none.
+   * @param srcOffset Where to start in the source buffer, in bytes. By default 0.
+   * @param dstOffset Where to start in the destination buffer, in bytes. By default 0.
+   */
   public long copyBuffer(
       Buffer srcBuffer, Buffer dstBuffer, CommandQueue queue, CommandPropertiesKhr properties,
       long srcOffset, long dstOffset) {
@@ -225,7 +314,17 @@ public final class CommandBufferKhr extends OpenCLObject {
         srcBuffer, dstBuffer, queue, properties, srcOffset, dstOffset, Abi.CLF_WHOLE, null);
   }
 
-  /** Copies a buffer, or part of it, to another. Needs cl_khr_command_buffer. */
+  /**
+   * Copies a buffer, or part of it, to another. Needs cl_khr_command_buffer.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   * @param properties Settings of the recorded command. By default there are none.
+   * @param srcOffset Where to start in the source buffer, in bytes. By default 0.
+   * @param dstOffset Where to start in the destination buffer, in bytes. By default 0.
+   * @param size How many bytes to copy. By default all of the source from its offset on.
+   */
   public long copyBuffer(
       Buffer srcBuffer, Buffer dstBuffer, CommandQueue queue, CommandPropertiesKhr properties,
       long srcOffset, long dstOffset, long size) {
@@ -235,8 +334,17 @@ public final class CommandBufferKhr extends OpenCLObject {
   /**
    * Copies a buffer, or part of it, to another. Needs cl_khr_command_buffer.
    *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   * @param properties Settings of the recorded command. By default there are none.
+   * @param srcOffset Where to start in the source buffer, in bytes. By default 0.
+   * @param dstOffset Where to start in the destination buffer, in bytes. By default 0.
+   * @param size How many bytes to copy. By default all of the source from its offset on.
+   * @param after Earlier commands of this recording that must end first, each given by the
+   *     number that was returned when it was recorded. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandCopyBufferKHR.html">clCommandCopyBufferKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandCopyBufferKHR.html">clCommandCopyBufferKHR</a>
    */
   public long copyBuffer(
       Buffer srcBuffer, Buffer dstBuffer, CommandQueue queue, CommandPropertiesKhr properties,
@@ -260,6 +368,11 @@ public final class CommandBufferKhr extends OpenCLObject {
   /**
    * Copies a box between buffers. Its width and first offsets are in bytes. Needs
    * cl_khr_command_buffer.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
    */
   public long copyBufferRect(Buffer srcBuffer, Buffer dstBuffer, long[] region) {
     return copyBufferRect(srcBuffer, dstBuffer, region, null, null, null, null, 0, 0, 0, 0, null);
@@ -268,6 +381,12 @@ public final class CommandBufferKhr extends OpenCLObject {
   /**
    * Copies a box between buffers. Its width and first offsets are in bytes. Needs
    * cl_khr_command_buffer.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
    */
   public long copyBufferRect(
       Buffer srcBuffer, Buffer dstBuffer, long[] region, CommandQueue queue) {
@@ -277,6 +396,13 @@ public final class CommandBufferKhr extends OpenCLObject {
   /**
    * Copies a box between buffers. Its width and first offsets are in bytes. Needs
    * cl_khr_command_buffer.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   * @param properties Settings of the recorded command. By default there are none.
    */
   public long copyBufferRect(
       Buffer srcBuffer, Buffer dstBuffer, long[] region, CommandQueue queue,
@@ -288,6 +414,15 @@ public final class CommandBufferKhr extends OpenCLObject {
   /**
    * Copies a box between buffers. Its width and first offsets are in bytes. Needs
    * cl_khr_command_buffer.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   * @param properties Settings of the recorded command. By default there are none.
+   * @param srcOrigin Where the box starts in the source, as offsets in bytes, rows and slices.
+   *     By default 0.
    */
   public long copyBufferRect(
       Buffer srcBuffer, Buffer dstBuffer, long[] region, CommandQueue queue,
@@ -299,6 +434,17 @@ public final class CommandBufferKhr extends OpenCLObject {
   /**
    * Copies a box between buffers. Its width and first offsets are in bytes. Needs
    * cl_khr_command_buffer.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   * @param properties Settings of the recorded command. By default there are none.
+   * @param srcOrigin Where the box starts in the source, as offsets in bytes, rows and slices.
+   *     By default 0.
+   * @param dstOrigin Where the box starts in the destination, as offsets in bytes, rows and
+   *     slices. By default 0.
    */
   public long copyBufferRect(
       Buffer srcBuffer, Buffer dstBuffer, long[] region, CommandQueue queue,
@@ -310,6 +456,19 @@ public final class CommandBufferKhr extends OpenCLObject {
   /**
    * Copies a box between buffers. Its width and first offsets are in bytes. Needs
    * cl_khr_command_buffer.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   * @param properties Settings of the recorded command. By default there are none.
+   * @param srcOrigin Where the box starts in the source, as offsets in bytes, rows and slices.
+   *     By default 0.
+   * @param dstOrigin Where the box starts in the destination, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param srcRowPitch The bytes from one row of the source to the next. By default the box's
+   *     width.
    */
   public long copyBufferRect(
       Buffer srcBuffer, Buffer dstBuffer, long[] region, CommandQueue queue,
@@ -322,6 +481,21 @@ public final class CommandBufferKhr extends OpenCLObject {
   /**
    * Copies a box between buffers. Its width and first offsets are in bytes. Needs
    * cl_khr_command_buffer.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   * @param properties Settings of the recorded command. By default there are none.
+   * @param srcOrigin Where the box starts in the source, as offsets in bytes, rows and slices.
+   *     By default 0.
+   * @param dstOrigin Where the box starts in the destination, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param srcRowPitch The bytes from one row of the source to the next. By default the box's
+   *     width.
+   * @param srcSlicePitch The bytes from one slice of the source to the next. By default the row
+   *     pitch times the box's height.
    */
   public long copyBufferRect(
       Buffer srcBuffer, Buffer dstBuffer, long[] region, CommandQueue queue,
@@ -335,6 +509,23 @@ public final class CommandBufferKhr extends OpenCLObject {
   /**
    * Copies a box between buffers. Its width and first offsets are in bytes. Needs
    * cl_khr_command_buffer.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   * @param properties Settings of the recorded command. By default there are none.
+   * @param srcOrigin Where the box starts in the source, as offsets in bytes, rows and slices.
+   *     By default 0.
+   * @param dstOrigin Where the box starts in the destination, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param srcRowPitch The bytes from one row of the source to the next. By default the box's
+   *     width.
+   * @param srcSlicePitch The bytes from one slice of the source to the next. By default the row
+   *     pitch times the box's height.
+   * @param dstRowPitch The bytes from one row of the destination to the next. By default the
+   *     box's width.
    */
   public long copyBufferRect(
       Buffer srcBuffer, Buffer dstBuffer, long[] region, CommandQueue queue,
@@ -348,6 +539,25 @@ public final class CommandBufferKhr extends OpenCLObject {
   /**
    * Copies a box between buffers. Its width and first offsets are in bytes. Needs
    * cl_khr_command_buffer.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   * @param properties Settings of the recorded command. By default there are none.
+   * @param srcOrigin Where the box starts in the source, as offsets in bytes, rows and slices.
+   *     By default 0.
+   * @param dstOrigin Where the box starts in the destination, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param srcRowPitch The bytes from one row of the source to the next. By default the box's
+   *     width.
+   * @param srcSlicePitch The bytes from one slice of the source to the next. By default the row
+   *     pitch times the box's height.
+   * @param dstRowPitch The bytes from one row of the destination to the next. By default the
+   *     box's width.
+   * @param dstSlicePitch The bytes from one slice of the destination to the next. By default
+   *     the row pitch times the box's height.
    */
   public long copyBufferRect(
       Buffer srcBuffer, Buffer dstBuffer, long[] region, CommandQueue queue,
@@ -362,8 +572,28 @@ public final class CommandBufferKhr extends OpenCLObject {
    * Copies a box between buffers. Its width and first offsets are in bytes. Needs
    * cl_khr_command_buffer.
    *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   * @param properties Settings of the recorded command. By default there are none.
+   * @param srcOrigin Where the box starts in the source, as offsets in bytes, rows and slices.
+   *     By default 0.
+   * @param dstOrigin Where the box starts in the destination, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param srcRowPitch The bytes from one row of the source to the next. By default the box's
+   *     width.
+   * @param srcSlicePitch The bytes from one slice of the source to the next. By default the row
+   *     pitch times the box's height.
+   * @param dstRowPitch The bytes from one row of the destination to the next. By default the
+   *     box's width.
+   * @param dstSlicePitch The bytes from one slice of the destination to the next. By default
+   *     the row pitch times the box's height.
+   * @param after Earlier commands of this recording that must end first, each given by the
+   *     number that was returned when it was recorded. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandCopyBufferRectKHR.html">clCommandCopyBufferRectKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandCopyBufferRectKHR.html">clCommandCopyBufferRectKHR</a>
    */
   public long copyBufferRect(
       Buffer srcBuffer, Buffer dstBuffer, long[] region, CommandQueue queue,
@@ -395,30 +625,70 @@ public final class CommandBufferKhr extends OpenCLObject {
     }
   }
 
-  /** Calls clCommandCopyBufferToImageKHR. Needs cl_khr_command_buffer. */
+  /**
+   * Copies pixels from a buffer, where the rows have no gaps, to an image or part of it. Needs
+   * cl_khr_command_buffer.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstImage The image to copy to.
+   */
   public long copyBufferToImage(Buffer srcBuffer, Image dstImage) {
     return copyBufferToImage(srcBuffer, dstImage, null, null, 0, null, null, null);
   }
 
-  /** Calls clCommandCopyBufferToImageKHR. Needs cl_khr_command_buffer. */
+  /**
+   * Copies pixels from a buffer, where the rows have no gaps, to an image or part of it. Needs
+   * cl_khr_command_buffer.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstImage The image to copy to.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   */
   public long copyBufferToImage(Buffer srcBuffer, Image dstImage, CommandQueue queue) {
     return copyBufferToImage(srcBuffer, dstImage, queue, null, 0, null, null, null);
   }
 
-  /** Calls clCommandCopyBufferToImageKHR. Needs cl_khr_command_buffer. */
+  /**
+   * Copies pixels from a buffer, where the rows have no gaps, to an image or part of it. Needs
+   * cl_khr_command_buffer.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstImage The image to copy to.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   * @param properties Settings of the recorded command. By default there are none.
+   */
   public long copyBufferToImage(
       Buffer srcBuffer, Image dstImage, CommandQueue queue, CommandPropertiesKhr properties) {
     return copyBufferToImage(srcBuffer, dstImage, queue, properties, 0, null, null, null);
   }
 
-  /** Calls clCommandCopyBufferToImageKHR. Needs cl_khr_command_buffer. */
+  /**
+   * Copies pixels from a buffer, where the rows have no gaps, to an image or part of it. Needs
+   * cl_khr_command_buffer.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstImage The image to copy to.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   * @param properties Settings of the recorded command. By default there are none.
+   * @param srcOffset Where to start in the source buffer, in bytes. By default 0.
+   */
   public long copyBufferToImage(
       Buffer srcBuffer, Image dstImage, CommandQueue queue, CommandPropertiesKhr properties,
       long srcOffset) {
     return copyBufferToImage(srcBuffer, dstImage, queue, properties, srcOffset, null, null, null);
   }
 
-  /** Calls clCommandCopyBufferToImageKHR. Needs cl_khr_command_buffer. */
+  /**
+   * Copies pixels from a buffer, where the rows have no gaps, to an image or part of it. Needs
+   * cl_khr_command_buffer.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstImage The image to copy to.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   * @param properties Settings of the recorded command. By default there are none.
+   * @param srcOffset Where to start in the source buffer, in bytes. By default 0.
+   * @param dstOrigin The first pixel of the destination, as x, y and z. By default 0.
+   */
   public long copyBufferToImage(
       Buffer srcBuffer, Image dstImage, CommandQueue queue, CommandPropertiesKhr properties,
       long srcOffset, long[] dstOrigin) {
@@ -426,7 +696,19 @@ public final class CommandBufferKhr extends OpenCLObject {
         srcBuffer, dstImage, queue, properties, srcOffset, dstOrigin, null, null);
   }
 
-  /** Calls clCommandCopyBufferToImageKHR. Needs cl_khr_command_buffer. */
+  /**
+   * Copies pixels from a buffer, where the rows have no gaps, to an image or part of it. Needs
+   * cl_khr_command_buffer.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstImage The image to copy to.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   * @param properties Settings of the recorded command. By default there are none.
+   * @param srcOffset Where to start in the source buffer, in bytes. By default 0.
+   * @param dstOrigin The first pixel of the destination, as x, y and z. By default 0.
+   * @param region The width, height and depth in pixels. By default all of the image from its
+   *     origin on.
+   */
   public long copyBufferToImage(
       Buffer srcBuffer, Image dstImage, CommandQueue queue, CommandPropertiesKhr properties,
       long srcOffset, long[] dstOrigin, long[] region) {
@@ -435,10 +717,21 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Calls clCommandCopyBufferToImageKHR. Needs cl_khr_command_buffer.
+   * Copies pixels from a buffer, where the rows have no gaps, to an image or part of it. Needs
+   * cl_khr_command_buffer.
    *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstImage The image to copy to.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   * @param properties Settings of the recorded command. By default there are none.
+   * @param srcOffset Where to start in the source buffer, in bytes. By default 0.
+   * @param dstOrigin The first pixel of the destination, as x, y and z. By default 0.
+   * @param region The width, height and depth in pixels. By default all of the image from its
+   *     origin on.
+   * @param after Earlier commands of this recording that must end first, each given by the
+   *     number that was returned when it was recorded. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandCopyBufferToImageKHR.html">clCommandCopyBufferToImageKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandCopyBufferToImageKHR.html">clCommandCopyBufferToImageKHR</a>
    */
   public long copyBufferToImage(
       Buffer srcBuffer, Image dstImage, CommandQueue queue, CommandPropertiesKhr properties,
@@ -463,37 +756,89 @@ public final class CommandBufferKhr extends OpenCLObject {
     }
   }
 
-  /** Calls clCommandCopyImageKHR. Needs cl_khr_command_buffer. */
+  /**
+   * Copies an image, or part of it, to another image of the same format. Needs
+   * cl_khr_command_buffer.
+   *
+   * @param srcImage The image to copy from.
+   * @param dstImage The image to copy to.
+   */
   public long copyImage(Image srcImage, Image dstImage) {
     return copyImage(srcImage, dstImage, null, null, null, null, null, null);
   }
 
-  /** Calls clCommandCopyImageKHR. Needs cl_khr_command_buffer. */
+  /**
+   * Copies an image, or part of it, to another image of the same format. Needs
+   * cl_khr_command_buffer.
+   *
+   * @param srcImage The image to copy from.
+   * @param dstImage The image to copy to.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   */
   public long copyImage(Image srcImage, Image dstImage, CommandQueue queue) {
     return copyImage(srcImage, dstImage, queue, null, null, null, null, null);
   }
 
-  /** Calls clCommandCopyImageKHR. Needs cl_khr_command_buffer. */
+  /**
+   * Copies an image, or part of it, to another image of the same format. Needs
+   * cl_khr_command_buffer.
+   *
+   * @param srcImage The image to copy from.
+   * @param dstImage The image to copy to.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   * @param properties Settings of the recorded command. By default there are none.
+   */
   public long copyImage(
       Image srcImage, Image dstImage, CommandQueue queue, CommandPropertiesKhr properties) {
     return copyImage(srcImage, dstImage, queue, properties, null, null, null, null);
   }
 
-  /** Calls clCommandCopyImageKHR. Needs cl_khr_command_buffer. */
+  /**
+   * Copies an image, or part of it, to another image of the same format. Needs
+   * cl_khr_command_buffer.
+   *
+   * @param srcImage The image to copy from.
+   * @param dstImage The image to copy to.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   * @param properties Settings of the recorded command. By default there are none.
+   * @param srcOrigin The first pixel of the source, as x, y and z. By default 0.
+   */
   public long copyImage(
       Image srcImage, Image dstImage, CommandQueue queue, CommandPropertiesKhr properties,
       long[] srcOrigin) {
     return copyImage(srcImage, dstImage, queue, properties, srcOrigin, null, null, null);
   }
 
-  /** Calls clCommandCopyImageKHR. Needs cl_khr_command_buffer. */
+  /**
+   * Copies an image, or part of it, to another image of the same format. Needs
+   * cl_khr_command_buffer.
+   *
+   * @param srcImage The image to copy from.
+   * @param dstImage The image to copy to.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   * @param properties Settings of the recorded command. By default there are none.
+   * @param srcOrigin The first pixel of the source, as x, y and z. By default 0.
+   * @param dstOrigin The first pixel of the destination, as x, y and z. By default 0.
+   */
   public long copyImage(
       Image srcImage, Image dstImage, CommandQueue queue, CommandPropertiesKhr properties,
       long[] srcOrigin, long[] dstOrigin) {
     return copyImage(srcImage, dstImage, queue, properties, srcOrigin, dstOrigin, null, null);
   }
 
-  /** Calls clCommandCopyImageKHR. Needs cl_khr_command_buffer. */
+  /**
+   * Copies an image, or part of it, to another image of the same format. Needs
+   * cl_khr_command_buffer.
+   *
+   * @param srcImage The image to copy from.
+   * @param dstImage The image to copy to.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   * @param properties Settings of the recorded command. By default there are none.
+   * @param srcOrigin The first pixel of the source, as x, y and z. By default 0.
+   * @param dstOrigin The first pixel of the destination, as x, y and z. By default 0.
+   * @param region The width, height and depth in pixels. By default all of the source from its
+   *     origin on.
+   */
   public long copyImage(
       Image srcImage, Image dstImage, CommandQueue queue, CommandPropertiesKhr properties,
       long[] srcOrigin, long[] dstOrigin, long[] region) {
@@ -501,10 +846,21 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Calls clCommandCopyImageKHR. Needs cl_khr_command_buffer.
+   * Copies an image, or part of it, to another image of the same format. Needs
+   * cl_khr_command_buffer.
    *
+   * @param srcImage The image to copy from.
+   * @param dstImage The image to copy to.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   * @param properties Settings of the recorded command. By default there are none.
+   * @param srcOrigin The first pixel of the source, as x, y and z. By default 0.
+   * @param dstOrigin The first pixel of the destination, as x, y and z. By default 0.
+   * @param region The width, height and depth in pixels. By default all of the source from its
+   *     origin on.
+   * @param after Earlier commands of this recording that must end first, each given by the
+   *     number that was returned when it was recorded. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandCopyImageKHR.html">clCommandCopyImageKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandCopyImageKHR.html">clCommandCopyImageKHR</a>
    */
   public long copyImage(
       Image srcImage, Image dstImage, CommandQueue queue, CommandPropertiesKhr properties,
@@ -531,37 +887,90 @@ public final class CommandBufferKhr extends OpenCLObject {
     }
   }
 
-  /** Calls clCommandCopyImageToBufferKHR. Needs cl_khr_command_buffer. */
+  /**
+   * Copies an image, or part of it, to a buffer, where the rows have no gaps. Needs
+   * cl_khr_command_buffer.
+   *
+   * @param srcImage The image to copy from.
+   * @param dstBuffer The buffer to copy to.
+   */
   public long copyImageToBuffer(Image srcImage, Buffer dstBuffer) {
     return copyImageToBuffer(srcImage, dstBuffer, null, null, null, null, 0, null);
   }
 
-  /** Calls clCommandCopyImageToBufferKHR. Needs cl_khr_command_buffer. */
+  /**
+   * Copies an image, or part of it, to a buffer, where the rows have no gaps. Needs
+   * cl_khr_command_buffer.
+   *
+   * @param srcImage The image to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   */
   public long copyImageToBuffer(Image srcImage, Buffer dstBuffer, CommandQueue queue) {
     return copyImageToBuffer(srcImage, dstBuffer, queue, null, null, null, 0, null);
   }
 
-  /** Calls clCommandCopyImageToBufferKHR. Needs cl_khr_command_buffer. */
+  /**
+   * Copies an image, or part of it, to a buffer, where the rows have no gaps. Needs
+   * cl_khr_command_buffer.
+   *
+   * @param srcImage The image to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   * @param properties Settings of the recorded command. By default there are none.
+   */
   public long copyImageToBuffer(
       Image srcImage, Buffer dstBuffer, CommandQueue queue, CommandPropertiesKhr properties) {
     return copyImageToBuffer(srcImage, dstBuffer, queue, properties, null, null, 0, null);
   }
 
-  /** Calls clCommandCopyImageToBufferKHR. Needs cl_khr_command_buffer. */
+  /**
+   * Copies an image, or part of it, to a buffer, where the rows have no gaps. Needs
+   * cl_khr_command_buffer.
+   *
+   * @param srcImage The image to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   * @param properties Settings of the recorded command. By default there are none.
+   * @param srcOrigin The first pixel of the source, as x, y and z. By default 0.
+   */
   public long copyImageToBuffer(
       Image srcImage, Buffer dstBuffer, CommandQueue queue, CommandPropertiesKhr properties,
       long[] srcOrigin) {
     return copyImageToBuffer(srcImage, dstBuffer, queue, properties, srcOrigin, null, 0, null);
   }
 
-  /** Calls clCommandCopyImageToBufferKHR. Needs cl_khr_command_buffer. */
+  /**
+   * Copies an image, or part of it, to a buffer, where the rows have no gaps. Needs
+   * cl_khr_command_buffer.
+   *
+   * @param srcImage The image to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   * @param properties Settings of the recorded command. By default there are none.
+   * @param srcOrigin The first pixel of the source, as x, y and z. By default 0.
+   * @param region The width, height and depth in pixels. By default all of the source from its
+   *     origin on.
+   */
   public long copyImageToBuffer(
       Image srcImage, Buffer dstBuffer, CommandQueue queue, CommandPropertiesKhr properties,
       long[] srcOrigin, long[] region) {
     return copyImageToBuffer(srcImage, dstBuffer, queue, properties, srcOrigin, region, 0, null);
   }
 
-  /** Calls clCommandCopyImageToBufferKHR. Needs cl_khr_command_buffer. */
+  /**
+   * Copies an image, or part of it, to a buffer, where the rows have no gaps. Needs
+   * cl_khr_command_buffer.
+   *
+   * @param srcImage The image to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   * @param properties Settings of the recorded command. By default there are none.
+   * @param srcOrigin The first pixel of the source, as x, y and z. By default 0.
+   * @param region The width, height and depth in pixels. By default all of the source from its
+   *     origin on.
+   * @param dstOffset Where to start in the destination buffer, in bytes. By default 0.
+   */
   public long copyImageToBuffer(
       Image srcImage, Buffer dstBuffer, CommandQueue queue, CommandPropertiesKhr properties,
       long[] srcOrigin, long[] region, long dstOffset) {
@@ -570,10 +979,21 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Calls clCommandCopyImageToBufferKHR. Needs cl_khr_command_buffer.
+   * Copies an image, or part of it, to a buffer, where the rows have no gaps. Needs
+   * cl_khr_command_buffer.
    *
+   * @param srcImage The image to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   * @param properties Settings of the recorded command. By default there are none.
+   * @param srcOrigin The first pixel of the source, as x, y and z. By default 0.
+   * @param region The width, height and depth in pixels. By default all of the source from its
+   *     origin on.
+   * @param dstOffset Where to start in the destination buffer, in bytes. By default 0.
+   * @param after Earlier commands of this recording that must end first, each given by the
+   *     number that was returned when it was recorded. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandCopyImageToBufferKHR.html">clCommandCopyImageToBufferKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandCopyImageToBufferKHR.html">clCommandCopyImageToBufferKHR</a>
    */
   public long copyImageToBuffer(
       Image srcImage, Buffer dstBuffer, CommandQueue queue, CommandPropertiesKhr properties,
@@ -598,30 +1018,70 @@ public final class CommandBufferKhr extends OpenCLObject {
     }
   }
 
-  /** Repeats a pattern over a buffer, or over part of it. Needs cl_khr_command_buffer. */
+  /**
+   * Repeats a pattern over a buffer, or over part of it. Needs cl_khr_command_buffer.
+   *
+   * @param buffer The buffer to fill.
+   * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
+   *     divide the size and the offset of the filled part.
+   */
   public long fillBuffer(Buffer buffer, byte[] pattern) {
     return fillBuffer(buffer, pattern, null, null, 0, Abi.CLF_WHOLE, null);
   }
 
-  /** Repeats a pattern over a buffer, or over part of it. Needs cl_khr_command_buffer. */
+  /**
+   * Repeats a pattern over a buffer, or over part of it. Needs cl_khr_command_buffer.
+   *
+   * @param buffer The buffer to fill.
+   * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
+   *     divide the size and the offset of the filled part.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   */
   public long fillBuffer(Buffer buffer, byte[] pattern, CommandQueue queue) {
     return fillBuffer(buffer, pattern, queue, null, 0, Abi.CLF_WHOLE, null);
   }
 
-  /** Repeats a pattern over a buffer, or over part of it. Needs cl_khr_command_buffer. */
+  /**
+   * Repeats a pattern over a buffer, or over part of it. Needs cl_khr_command_buffer.
+   *
+   * @param buffer The buffer to fill.
+   * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
+   *     divide the size and the offset of the filled part.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   * @param properties Settings of the recorded command. By default there are none.
+   */
   public long fillBuffer(
       Buffer buffer, byte[] pattern, CommandQueue queue, CommandPropertiesKhr properties) {
     return fillBuffer(buffer, pattern, queue, properties, 0, Abi.CLF_WHOLE, null);
   }
 
-  /** Repeats a pattern over a buffer, or over part of it. Needs cl_khr_command_buffer. */
+  /**
+   * Repeats a pattern over a buffer, or over part of it. Needs cl_khr_command_buffer.
+   *
+   * @param buffer The buffer to fill.
+   * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
+   *     divide the size and the offset of the filled part.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   * @param properties Settings of the recorded command. By default there are none.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   */
   public long fillBuffer(
       Buffer buffer, byte[] pattern, CommandQueue queue, CommandPropertiesKhr properties,
       long offset) {
     return fillBuffer(buffer, pattern, queue, properties, offset, Abi.CLF_WHOLE, null);
   }
 
-  /** Repeats a pattern over a buffer, or over part of it. Needs cl_khr_command_buffer. */
+  /**
+   * Repeats a pattern over a buffer, or over part of it. Needs cl_khr_command_buffer.
+   *
+   * @param buffer The buffer to fill.
+   * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
+   *     divide the size and the offset of the filled part.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   * @param properties Settings of the recorded command. By default there are none.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param size How many bytes to fill. By default all from the offset on.
+   */
   public long fillBuffer(
       Buffer buffer, byte[] pattern, CommandQueue queue, CommandPropertiesKhr properties,
       long offset, long size) {
@@ -631,8 +1091,17 @@ public final class CommandBufferKhr extends OpenCLObject {
   /**
    * Repeats a pattern over a buffer, or over part of it. Needs cl_khr_command_buffer.
    *
+   * @param buffer The buffer to fill.
+   * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
+   *     divide the size and the offset of the filled part.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   * @param properties Settings of the recorded command. By default there are none.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param size How many bytes to fill. By default all from the offset on.
+   * @param after Earlier commands of this recording that must end first, each given by the
+   *     number that was returned when it was recorded. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandFillBufferKHR.html">clCommandFillBufferKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandFillBufferKHR.html">clCommandFillBufferKHR</a>
    */
   public long fillBuffer(
       Buffer buffer, byte[] pattern, CommandQueue queue, CommandPropertiesKhr properties,
@@ -657,6 +1126,11 @@ public final class CommandBufferKhr extends OpenCLObject {
   /**
    * Fills an image, or part of it, with four floats or 32-bit integers. Needs
    * cl_khr_command_buffer.
+   *
+   * @param image The image to fill.
+   * @param color The red, green, blue and alpha values, as four floats, or as four 32-bit
+   *     integers if the image holds integers that are not normalized. A depth image takes one
+   *     float.
    */
   public long fillImage(Image image, byte[] color) {
     return fillImage(image, color, null, null, null, null, null);
@@ -665,6 +1139,12 @@ public final class CommandBufferKhr extends OpenCLObject {
   /**
    * Fills an image, or part of it, with four floats or 32-bit integers. Needs
    * cl_khr_command_buffer.
+   *
+   * @param image The image to fill.
+   * @param color The red, green, blue and alpha values, as four floats, or as four 32-bit
+   *     integers if the image holds integers that are not normalized. A depth image takes one
+   *     float.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
    */
   public long fillImage(Image image, byte[] color, CommandQueue queue) {
     return fillImage(image, color, queue, null, null, null, null);
@@ -673,6 +1153,13 @@ public final class CommandBufferKhr extends OpenCLObject {
   /**
    * Fills an image, or part of it, with four floats or 32-bit integers. Needs
    * cl_khr_command_buffer.
+   *
+   * @param image The image to fill.
+   * @param color The red, green, blue and alpha values, as four floats, or as four 32-bit
+   *     integers if the image holds integers that are not normalized. A depth image takes one
+   *     float.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   * @param properties Settings of the recorded command. By default there are none.
    */
   public long fillImage(
       Image image, byte[] color, CommandQueue queue, CommandPropertiesKhr properties) {
@@ -682,6 +1169,15 @@ public final class CommandBufferKhr extends OpenCLObject {
   /**
    * Fills an image, or part of it, with four floats or 32-bit integers. Needs
    * cl_khr_command_buffer.
+   *
+   * @param image The image to fill.
+   * @param color The red, green, blue and alpha values, as four floats, or as four 32-bit
+   *     integers if the image holds integers that are not normalized. A depth image takes one
+   *     float.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   * @param properties Settings of the recorded command. By default there are none.
+   * @param origin The first pixel, as x, y and z. In an image array, the layer follows the last
+   *     coordinate. By default 0.
    */
   public long fillImage(
       Image image, byte[] color, CommandQueue queue, CommandPropertiesKhr properties,
@@ -692,6 +1188,16 @@ public final class CommandBufferKhr extends OpenCLObject {
   /**
    * Fills an image, or part of it, with four floats or 32-bit integers. Needs
    * cl_khr_command_buffer.
+   *
+   * @param image The image to fill.
+   * @param color The red, green, blue and alpha values, as four floats, or as four 32-bit
+   *     integers if the image holds integers that are not normalized. A depth image takes one
+   *     float.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   * @param properties Settings of the recorded command. By default there are none.
+   * @param origin The first pixel, as x, y and z. In an image array, the layer follows the last
+   *     coordinate. By default 0.
+   * @param region The width, height and depth in pixels. By default all from the origin on.
    */
   public long fillImage(
       Image image, byte[] color, CommandQueue queue, CommandPropertiesKhr properties, long[] origin,
@@ -703,8 +1209,19 @@ public final class CommandBufferKhr extends OpenCLObject {
    * Fills an image, or part of it, with four floats or 32-bit integers. Needs
    * cl_khr_command_buffer.
    *
+   * @param image The image to fill.
+   * @param color The red, green, blue and alpha values, as four floats, or as four 32-bit
+   *     integers if the image holds integers that are not normalized. A depth image takes one
+   *     float.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   * @param properties Settings of the recorded command. By default there are none.
+   * @param origin The first pixel, as x, y and z. In an image array, the layer follows the last
+   *     coordinate. By default 0.
+   * @param region The width, height and depth in pixels. By default all from the origin on.
+   * @param after Earlier commands of this recording that must end first, each given by the
+   *     number that was returned when it was recorded. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandFillImageKHR.html">clCommandFillImageKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandFillImageKHR.html">clCommandFillImageKHR</a>
    */
   public long fillImage(
       Image image, byte[] color, CommandQueue queue, CommandPropertiesKhr properties, long[] origin,
@@ -730,30 +1247,45 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Calls clCommandNDRangeKernelKHR. Needs cl_khr_command_buffer.
+   * Runs a kernel over a range of work-items, with the arguments that it has now. Needs
+   * cl_khr_command_buffer.
    *
    * <p>Unchecked: A kernel can read and write anywhere: it must stay within the memory that it
    * is given.
+   *
+   * @param kernel The kernel to run. All of its arguments must have been set.
+   * @param globalSize The total number of work-items in each of one to three dimensions.
    */
   public long ndRangeKernel(Kernel kernel, long[] globalSize) {
     return ndRangeKernel(kernel, globalSize, null, null, null, null, null);
   }
 
   /**
-   * Calls clCommandNDRangeKernelKHR. Needs cl_khr_command_buffer.
+   * Runs a kernel over a range of work-items, with the arguments that it has now. Needs
+   * cl_khr_command_buffer.
    *
    * <p>Unchecked: A kernel can read and write anywhere: it must stay within the memory that it
    * is given.
+   *
+   * @param kernel The kernel to run. All of its arguments must have been set.
+   * @param globalSize The total number of work-items in each of one to three dimensions.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
    */
   public long ndRangeKernel(Kernel kernel, long[] globalSize, CommandQueue queue) {
     return ndRangeKernel(kernel, globalSize, queue, null, null, null, null);
   }
 
   /**
-   * Calls clCommandNDRangeKernelKHR. Needs cl_khr_command_buffer.
+   * Runs a kernel over a range of work-items, with the arguments that it has now. Needs
+   * cl_khr_command_buffer.
    *
    * <p>Unchecked: A kernel can read and write anywhere: it must stay within the memory that it
    * is given.
+   *
+   * @param kernel The kernel to run. All of its arguments must have been set.
+   * @param globalSize The total number of work-items in each of one to three dimensions.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   * @param properties Settings of the recorded command. By default there are none.
    */
   public long ndRangeKernel(
       Kernel kernel, long[] globalSize, CommandQueue queue, CommandPropertiesKhr properties) {
@@ -761,10 +1293,17 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Calls clCommandNDRangeKernelKHR. Needs cl_khr_command_buffer.
+   * Runs a kernel over a range of work-items, with the arguments that it has now. Needs
+   * cl_khr_command_buffer.
    *
    * <p>Unchecked: A kernel can read and write anywhere: it must stay within the memory that it
    * is given.
+   *
+   * @param kernel The kernel to run. All of its arguments must have been set.
+   * @param globalSize The total number of work-items in each of one to three dimensions.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   * @param properties Settings of the recorded command. By default there are none.
+   * @param offset The global id of the first work-item, in each dimension. By default 0.
    */
   public long ndRangeKernel(
       Kernel kernel, long[] globalSize, CommandQueue queue, CommandPropertiesKhr properties,
@@ -773,10 +1312,19 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Calls clCommandNDRangeKernelKHR. Needs cl_khr_command_buffer.
+   * Runs a kernel over a range of work-items, with the arguments that it has now. Needs
+   * cl_khr_command_buffer.
    *
    * <p>Unchecked: A kernel can read and write anywhere: it must stay within the memory that it
    * is given.
+   *
+   * @param kernel The kernel to run. All of its arguments must have been set.
+   * @param globalSize The total number of work-items in each of one to three dimensions.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   * @param properties Settings of the recorded command. By default there are none.
+   * @param offset The global id of the first work-item, in each dimension. By default 0.
+   * @param localSize The number of work-items in a work-group, in each dimension. By default it
+   *     is chosen for you.
    */
   public long ndRangeKernel(
       Kernel kernel, long[] globalSize, CommandQueue queue, CommandPropertiesKhr properties,
@@ -785,13 +1333,23 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Calls clCommandNDRangeKernelKHR. Needs cl_khr_command_buffer.
+   * Runs a kernel over a range of work-items, with the arguments that it has now. Needs
+   * cl_khr_command_buffer.
    *
    * <p>Unchecked: A kernel can read and write anywhere: it must stay within the memory that it
    * is given.
    *
+   * @param kernel The kernel to run. All of its arguments must have been set.
+   * @param globalSize The total number of work-items in each of one to three dimensions.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   * @param properties Settings of the recorded command. By default there are none.
+   * @param offset The global id of the first work-item, in each dimension. By default 0.
+   * @param localSize The number of work-items in a work-group, in each dimension. By default it
+   *     is chosen for you.
+   * @param after Earlier commands of this recording that must end first, each given by the
+   *     number that was returned when it was recorded. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandNDRangeKernelKHR.html">clCommandNDRangeKernelKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandNDRangeKernelKHR.html">clCommandNDRangeKernelKHR</a>
    */
   public long ndRangeKernel(
       Kernel kernel, long[] globalSize, CommandQueue queue, CommandPropertiesKhr properties,
@@ -818,20 +1376,29 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Calls clCommandNDRangeKernelKHR. Needs cl_khr_command_buffer.
+   * Records a launch of a kernel, and returns a handle with which it can be changed later.
+   * Needs cl_khr_command_buffer.
    *
    * <p>Unchecked: A kernel can read and write anywhere: it must stay within the memory that it
    * is given.
+   *
+   * @param kernel The kernel to run. All of its arguments must have been set.
+   * @param globalSize The total number of work-items in each of one to three dimensions.
    */
   public MutableNdRangeKernelKhr mutableNdRangeKernel(Kernel kernel, long[] globalSize) {
     return mutableNdRangeKernel(kernel, globalSize, null, null, null, null, null);
   }
 
   /**
-   * Calls clCommandNDRangeKernelKHR. Needs cl_khr_command_buffer.
+   * Records a launch of a kernel, and returns a handle with which it can be changed later.
+   * Needs cl_khr_command_buffer.
    *
    * <p>Unchecked: A kernel can read and write anywhere: it must stay within the memory that it
    * is given.
+   *
+   * @param kernel The kernel to run. All of its arguments must have been set.
+   * @param globalSize The total number of work-items in each of one to three dimensions.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
    */
   public MutableNdRangeKernelKhr mutableNdRangeKernel(
       Kernel kernel, long[] globalSize, CommandQueue queue) {
@@ -839,10 +1406,16 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Calls clCommandNDRangeKernelKHR. Needs cl_khr_command_buffer.
+   * Records a launch of a kernel, and returns a handle with which it can be changed later.
+   * Needs cl_khr_command_buffer.
    *
    * <p>Unchecked: A kernel can read and write anywhere: it must stay within the memory that it
    * is given.
+   *
+   * @param kernel The kernel to run. All of its arguments must have been set.
+   * @param globalSize The total number of work-items in each of one to three dimensions.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   * @param properties Settings of the recorded command. By default there are none.
    */
   public MutableNdRangeKernelKhr mutableNdRangeKernel(
       Kernel kernel, long[] globalSize, CommandQueue queue, CommandPropertiesKhr properties) {
@@ -850,10 +1423,17 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Calls clCommandNDRangeKernelKHR. Needs cl_khr_command_buffer.
+   * Records a launch of a kernel, and returns a handle with which it can be changed later.
+   * Needs cl_khr_command_buffer.
    *
    * <p>Unchecked: A kernel can read and write anywhere: it must stay within the memory that it
    * is given.
+   *
+   * @param kernel The kernel to run. All of its arguments must have been set.
+   * @param globalSize The total number of work-items in each of one to three dimensions.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   * @param properties Settings of the recorded command. By default there are none.
+   * @param offset The global id of the first work-item, in each dimension. By default 0.
    */
   public MutableNdRangeKernelKhr mutableNdRangeKernel(
       Kernel kernel, long[] globalSize, CommandQueue queue, CommandPropertiesKhr properties,
@@ -862,10 +1442,19 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Calls clCommandNDRangeKernelKHR. Needs cl_khr_command_buffer.
+   * Records a launch of a kernel, and returns a handle with which it can be changed later.
+   * Needs cl_khr_command_buffer.
    *
    * <p>Unchecked: A kernel can read and write anywhere: it must stay within the memory that it
    * is given.
+   *
+   * @param kernel The kernel to run. All of its arguments must have been set.
+   * @param globalSize The total number of work-items in each of one to three dimensions.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   * @param properties Settings of the recorded command. By default there are none.
+   * @param offset The global id of the first work-item, in each dimension. By default 0.
+   * @param localSize The number of work-items in a work-group, in each dimension. By default it
+   *     is chosen for you.
    */
   public MutableNdRangeKernelKhr mutableNdRangeKernel(
       Kernel kernel, long[] globalSize, CommandQueue queue, CommandPropertiesKhr properties,
@@ -874,13 +1463,23 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Calls clCommandNDRangeKernelKHR. Needs cl_khr_command_buffer.
+   * Records a launch of a kernel, and returns a handle with which it can be changed later.
+   * Needs cl_khr_command_buffer.
    *
    * <p>Unchecked: A kernel can read and write anywhere: it must stay within the memory that it
    * is given.
    *
+   * @param kernel The kernel to run. All of its arguments must have been set.
+   * @param globalSize The total number of work-items in each of one to three dimensions.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   * @param properties Settings of the recorded command. By default there are none.
+   * @param offset The global id of the first work-item, in each dimension. By default 0.
+   * @param localSize The number of work-items in a work-group, in each dimension. By default it
+   *     is chosen for you.
+   * @param after Earlier commands of this recording that must end first, each given by the
+   *     number that was returned when it was recorded. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandNDRangeKernelKHR.html">clCommandNDRangeKernelKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandNDRangeKernelKHR.html">clCommandNDRangeKernelKHR</a>
    */
   public MutableNdRangeKernelKhr mutableNdRangeKernel(
       Kernel kernel, long[] globalSize, CommandQueue queue, CommandPropertiesKhr properties,
@@ -909,8 +1508,9 @@ public final class CommandBufferKhr extends OpenCLObject {
   /**
    * The bytes of any query, as the driver gives them. Needs cl_khr_command_buffer.
    *
+   * @param query The value of the OpenCL constant that names the query.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandBufferInfoKHR.html">clGetCommandBufferInfoKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandBufferInfoKHR.html">clGetCommandBufferInfoKHR</a>
    */
   public byte[] getInfo(long query) {
     try (Call call = Call.open()) {
@@ -922,10 +1522,10 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * The value of CL_COMMAND_BUFFER_QUEUES_KHR. Needs cl_khr_command_buffer.
+   * The queues that the commands are recorded for. Needs cl_khr_command_buffer.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandBufferInfoKHR.html">CL_COMMAND_BUFFER_QUEUES_KHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandBufferInfoKHR.html">CL_COMMAND_BUFFER_QUEUES_KHR</a>
    */
   public List<CommandQueue> queues() {
     try (Call call = Call.open()) {
@@ -936,10 +1536,10 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * The value of CL_COMMAND_BUFFER_NUM_QUEUES_KHR. Needs cl_khr_command_buffer.
+   * How many queues the commands are recorded for. Needs cl_khr_command_buffer.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandBufferInfoKHR.html">CL_COMMAND_BUFFER_NUM_QUEUES_KHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandBufferInfoKHR.html">CL_COMMAND_BUFFER_NUM_QUEUES_KHR</a>
    */
   public long numQueues() {
     try (Call call = Call.open()) {
@@ -950,10 +1550,11 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * The value of CL_COMMAND_BUFFER_REFERENCE_COUNT_KHR. Needs cl_khr_command_buffer.
+   * How many references the driver counts for the object, those of clframe included. It can
+   * change at any moment, so use it only to look for leaks. Needs cl_khr_command_buffer.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandBufferInfoKHR.html">CL_COMMAND_BUFFER_REFERENCE_COUNT_KHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandBufferInfoKHR.html">CL_COMMAND_BUFFER_REFERENCE_COUNT_KHR</a>
    */
   public long referenceCount() {
     try (Call call = Call.open()) {
@@ -964,10 +1565,11 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * The value of CL_COMMAND_BUFFER_STATE_KHR. Needs cl_khr_command_buffer.
+   * Whether the command buffer is still recording, or can be enqueued. Needs
+   * cl_khr_command_buffer.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandBufferInfoKHR.html">CL_COMMAND_BUFFER_STATE_KHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandBufferInfoKHR.html">CL_COMMAND_BUFFER_STATE_KHR</a>
    */
   public CommandBufferStateKhr state() {
     try (Call call = Call.open()) {
@@ -978,10 +1580,11 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * The value of CL_COMMAND_BUFFER_PROPERTIES_ARRAY_KHR. Needs cl_khr_command_buffer.
+   * The property list that the object was made with, which may be empty. Needs
+   * cl_khr_command_buffer.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandBufferInfoKHR.html">CL_COMMAND_BUFFER_PROPERTIES_ARRAY_KHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandBufferInfoKHR.html">CL_COMMAND_BUFFER_PROPERTIES_ARRAY_KHR</a>
    */
   public CommandBufferPropertiesKhr propertiesArray() {
     try (Call call = Call.open()) {
@@ -992,10 +1595,10 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * The value of CL_COMMAND_BUFFER_CONTEXT_KHR. Needs cl_khr_command_buffer.
+   * The context that the object belongs to. Needs cl_khr_command_buffer.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandBufferInfoKHR.html">CL_COMMAND_BUFFER_CONTEXT_KHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandBufferInfoKHR.html">CL_COMMAND_BUFFER_CONTEXT_KHR</a>
    */
   public Context context() {
     try (Call call = Call.open()) {
@@ -1005,24 +1608,54 @@ public final class CommandBufferKhr extends OpenCLObject {
     }
   }
 
-  /** Calls clCommandSVMMemcpyKHR. Needs cl_khr_command_buffer. */
+  /**
+   * Copies from one range of shared virtual memory to another, which must not overlap it. Needs
+   * cl_khr_command_buffer.
+   *
+   * @param destination The memory to copy to. Pass a slice of it to start further in.
+   * @param source The memory to copy from. Pass a slice of it to start further in.
+   */
   public long svmMemcpy(SvmMemory destination, SvmMemory source) {
     return svmMemcpy(destination, source, null, null, Abi.CLF_WHOLE, null);
   }
 
-  /** Calls clCommandSVMMemcpyKHR. Needs cl_khr_command_buffer. */
+  /**
+   * Copies from one range of shared virtual memory to another, which must not overlap it. Needs
+   * cl_khr_command_buffer.
+   *
+   * @param destination The memory to copy to. Pass a slice of it to start further in.
+   * @param source The memory to copy from. Pass a slice of it to start further in.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   */
   public long svmMemcpy(SvmMemory destination, SvmMemory source, CommandQueue queue) {
     return svmMemcpy(destination, source, queue, null, Abi.CLF_WHOLE, null);
   }
 
-  /** Calls clCommandSVMMemcpyKHR. Needs cl_khr_command_buffer. */
+  /**
+   * Copies from one range of shared virtual memory to another, which must not overlap it. Needs
+   * cl_khr_command_buffer.
+   *
+   * @param destination The memory to copy to. Pass a slice of it to start further in.
+   * @param source The memory to copy from. Pass a slice of it to start further in.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   * @param properties Settings of the recorded command. By default there are none.
+   */
   public long svmMemcpy(
       SvmMemory destination, SvmMemory source, CommandQueue queue,
       CommandPropertiesKhr properties) {
     return svmMemcpy(destination, source, queue, properties, Abi.CLF_WHOLE, null);
   }
 
-  /** Calls clCommandSVMMemcpyKHR. Needs cl_khr_command_buffer. */
+  /**
+   * Copies from one range of shared virtual memory to another, which must not overlap it. Needs
+   * cl_khr_command_buffer.
+   *
+   * @param destination The memory to copy to. Pass a slice of it to start further in.
+   * @param source The memory to copy from. Pass a slice of it to start further in.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   * @param properties Settings of the recorded command. By default there are none.
+   * @param size How many bytes to copy. By default the size of the source.
+   */
   public long svmMemcpy(
       SvmMemory destination, SvmMemory source, CommandQueue queue, CommandPropertiesKhr properties,
       long size) {
@@ -1030,10 +1663,18 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Calls clCommandSVMMemcpyKHR. Needs cl_khr_command_buffer.
+   * Copies from one range of shared virtual memory to another, which must not overlap it. Needs
+   * cl_khr_command_buffer.
    *
+   * @param destination The memory to copy to. Pass a slice of it to start further in.
+   * @param source The memory to copy from. Pass a slice of it to start further in.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   * @param properties Settings of the recorded command. By default there are none.
+   * @param size How many bytes to copy. By default the size of the source.
+   * @param after Earlier commands of this recording that must end first, each given by the
+   *     number that was returned when it was recorded. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandSVMMemcpyKHR.html">clCommandSVMMemcpyKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandSVMMemcpyKHR.html">clCommandSVMMemcpyKHR</a>
    */
   public long svmMemcpy(
       SvmMemory destination, SvmMemory source, CommandQueue queue, CommandPropertiesKhr properties,
@@ -1053,23 +1694,53 @@ public final class CommandBufferKhr extends OpenCLObject {
     }
   }
 
-  /** Calls clCommandSVMMemFillKHR. Needs cl_khr_command_buffer. */
+  /**
+   * Repeats a pattern over shared virtual memory. Needs cl_khr_command_buffer.
+   *
+   * @param memory The memory to fill. Pass a slice of it to start further in.
+   * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
+   *     divide the size and the offset of the filled part.
+   */
   public long svmMemFill(SvmMemory memory, byte[] pattern) {
     return svmMemFill(memory, pattern, null, null, Abi.CLF_WHOLE, null);
   }
 
-  /** Calls clCommandSVMMemFillKHR. Needs cl_khr_command_buffer. */
+  /**
+   * Repeats a pattern over shared virtual memory. Needs cl_khr_command_buffer.
+   *
+   * @param memory The memory to fill. Pass a slice of it to start further in.
+   * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
+   *     divide the size and the offset of the filled part.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   */
   public long svmMemFill(SvmMemory memory, byte[] pattern, CommandQueue queue) {
     return svmMemFill(memory, pattern, queue, null, Abi.CLF_WHOLE, null);
   }
 
-  /** Calls clCommandSVMMemFillKHR. Needs cl_khr_command_buffer. */
+  /**
+   * Repeats a pattern over shared virtual memory. Needs cl_khr_command_buffer.
+   *
+   * @param memory The memory to fill. Pass a slice of it to start further in.
+   * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
+   *     divide the size and the offset of the filled part.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   * @param properties Settings of the recorded command. By default there are none.
+   */
   public long svmMemFill(
       SvmMemory memory, byte[] pattern, CommandQueue queue, CommandPropertiesKhr properties) {
     return svmMemFill(memory, pattern, queue, properties, Abi.CLF_WHOLE, null);
   }
 
-  /** Calls clCommandSVMMemFillKHR. Needs cl_khr_command_buffer. */
+  /**
+   * Repeats a pattern over shared virtual memory. Needs cl_khr_command_buffer.
+   *
+   * @param memory The memory to fill. Pass a slice of it to start further in.
+   * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
+   *     divide the size and the offset of the filled part.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   * @param properties Settings of the recorded command. By default there are none.
+   * @param size How many bytes to fill. By default all of the memory.
+   */
   public long svmMemFill(
       SvmMemory memory, byte[] pattern, CommandQueue queue, CommandPropertiesKhr properties,
       long size) {
@@ -1077,10 +1748,18 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Calls clCommandSVMMemFillKHR. Needs cl_khr_command_buffer.
+   * Repeats a pattern over shared virtual memory. Needs cl_khr_command_buffer.
    *
+   * @param memory The memory to fill. Pass a slice of it to start further in.
+   * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
+   *     divide the size and the offset of the filled part.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   * @param properties Settings of the recorded command. By default there are none.
+   * @param size How many bytes to fill. By default all of the memory.
+   * @param after Earlier commands of this recording that must end first, each given by the
+   *     number that was returned when it was recorded. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandSVMMemFillKHR.html">clCommandSVMMemFillKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandSVMMemFillKHR.html">clCommandSVMMemFillKHR</a>
    */
   public long svmMemFill(
       SvmMemory memory, byte[] pattern, CommandQueue queue, CommandPropertiesKhr properties,
@@ -1102,10 +1781,14 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Calls clRemapCommandBufferKHR. Needs cl_khr_command_buffer_multi_device.
+   * Makes a copy of the recording that runs on other queues. Needs
+   * cl_khr_command_buffer_multi_device.
    *
+   * @param automatic Whether the driver shares the commands out, and not the position of each
+   *     queue.
+   * @param queues The queues of the copy.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clRemapCommandBufferKHR.html">clRemapCommandBufferKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clRemapCommandBufferKHR.html">clRemapCommandBufferKHR</a>
    */
   public CommandBufferKhr remap(boolean automatic, List<CommandQueue> queues) {
     Checks.given(queues, "queues");
@@ -1118,7 +1801,14 @@ public final class CommandBufferKhr extends OpenCLObject {
     }
   }
 
-  /** Calls clRemapCommandBufferKHR. Needs cl_khr_command_buffer_multi_device. */
+  /**
+   * Makes a copy of the recording that runs on other queues. Needs
+   * cl_khr_command_buffer_multi_device.
+   *
+   * @param automatic Whether the driver shares the commands out, and not the position of each
+   *     queue.
+   * @param queue The queues of the copy. This overload takes exactly one.
+   */
   public CommandBufferKhr remap(boolean automatic, CommandQueue queue) {
     return remap(automatic, List.of(queue));
   }

@@ -16,22 +16,39 @@ public final class CommandBufferPropertiesKhr extends PropertyList<CommandBuffer
     super(entries);
   }
 
-  /** The value of {@code CL_COMMAND_BUFFER_FLAGS_KHR}, if it is present. */
+  /**
+   * How the recording may be used, such as whether it can be changed later.
+   *
+   * <p>The value of {@code CL_COMMAND_BUFFER_FLAGS_KHR}, if it is present.
+   */
   public Optional<CommandBufferFlagsKhr> flags() {
     return super.one(0x1293L, Long.class, word -> CommandBufferFlagsKhr.of(word.longValue()));
   }
 
-  /** A copy with this value of {@code CL_COMMAND_BUFFER_FLAGS_KHR}. */
+  /**
+   * A copy with this value of {@code CL_COMMAND_BUFFER_FLAGS_KHR}.
+   *
+   * @param value How the recording may be used, such as whether it can be changed later.
+   */
   public CommandBufferPropertiesKhr withFlags(CommandBufferFlagsKhr value) {
     return super.put(0x1293L, List.of(Long.valueOf(value == null ? 0 : value.value())));
   }
 
-  /** The value of {@code CL_COMMAND_BUFFER_MUTABLE_DISPATCH_ASSERTS_KHR}, if it is present. */
+  /**
+   * Promises about later changes to recorded launches, which let the driver optimize.
+   *
+   * <p>The value of {@code CL_COMMAND_BUFFER_MUTABLE_DISPATCH_ASSERTS_KHR}, if it is present.
+   */
   public Optional<MutableDispatchAssertsKhr> mutableDispatchAsserts() {
     return super.one(0x12B7L, Long.class, word -> MutableDispatchAssertsKhr.of(word.longValue()));
   }
 
-  /** A copy with this value of {@code CL_COMMAND_BUFFER_MUTABLE_DISPATCH_ASSERTS_KHR}. */
+  /**
+   * A copy with this value of {@code CL_COMMAND_BUFFER_MUTABLE_DISPATCH_ASSERTS_KHR}.
+   *
+   * @param value Promises about later changes to recorded launches, which let the driver
+   *     optimize.
+   */
   public CommandBufferPropertiesKhr withMutableDispatchAsserts(MutableDispatchAssertsKhr value) {
     return super.put(0x12B7L, List.of(Long.valueOf(value == null ? 0 : value.value())));
   }

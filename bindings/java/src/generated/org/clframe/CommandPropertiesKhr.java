@@ -16,22 +16,39 @@ public final class CommandPropertiesKhr extends PropertyList<CommandPropertiesKh
     super(entries);
   }
 
-  /** The value of {@code CL_MUTABLE_DISPATCH_UPDATABLE_FIELDS_KHR}, if it is present. */
+  /**
+   * The parts of the launch that may be changed later.
+   *
+   * <p>The value of {@code CL_MUTABLE_DISPATCH_UPDATABLE_FIELDS_KHR}, if it is present.
+   */
   public Optional<MutableDispatchFieldsKhr> mutableDispatchUpdatableFields() {
     return super.one(0x12B1L, Long.class, word -> MutableDispatchFieldsKhr.of(word.longValue()));
   }
 
-  /** A copy with this value of {@code CL_MUTABLE_DISPATCH_UPDATABLE_FIELDS_KHR}. */
+  /**
+   * A copy with this value of {@code CL_MUTABLE_DISPATCH_UPDATABLE_FIELDS_KHR}.
+   *
+   * @param value The parts of the launch that may be changed later.
+   */
   public CommandPropertiesKhr withMutableDispatchUpdatableFields(MutableDispatchFieldsKhr value) {
     return super.put(0x12B1L, List.of(Long.valueOf(value == null ? 0 : value.value())));
   }
 
-  /** The value of {@code CL_MUTABLE_DISPATCH_ASSERTS_KHR}, if it is present. */
+  /**
+   * Promises about later changes to recorded launches, which let the driver optimize.
+   *
+   * <p>The value of {@code CL_MUTABLE_DISPATCH_ASSERTS_KHR}, if it is present.
+   */
   public Optional<MutableDispatchAssertsKhr> mutableDispatchAsserts() {
     return super.one(0x12B8L, Long.class, word -> MutableDispatchAssertsKhr.of(word.longValue()));
   }
 
-  /** A copy with this value of {@code CL_MUTABLE_DISPATCH_ASSERTS_KHR}. */
+  /**
+   * A copy with this value of {@code CL_MUTABLE_DISPATCH_ASSERTS_KHR}.
+   *
+   * @param value Promises about later changes to recorded launches, which let the driver
+   *     optimize.
+   */
   public CommandPropertiesKhr withMutableDispatchAsserts(MutableDispatchAssertsKhr value) {
     return super.put(0x12B8L, List.of(Long.valueOf(value == null ? 0 : value.value())));
   }

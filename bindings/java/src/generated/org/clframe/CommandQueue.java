@@ -21,12 +21,25 @@ public final class CommandQueue extends OpenCLObject {
     return id == 0 ? null : new CommandQueue(id);
   }
 
-  /** Reads from a buffer into host memory: all of that memory, unless a size is given. */
+  /**
+   * Reads from a buffer into host memory: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void readBuffer(Buffer buffer, MemorySegment host, Event... waitFor) {
     readBuffer(buffer, host, 0, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Reads from a buffer into host memory: all of that memory, unless a size is given. */
+  /**
+   * Reads from a buffer into host memory: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void readBuffer(Buffer buffer, MemorySegment host, long offset, Event... waitFor) {
     readBuffer(buffer, host, offset, Abi.CLF_WHOLE, waitFor);
   }
@@ -34,8 +47,13 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Reads from a buffer into host memory: all of that memory, unless a size is given.
    *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param size How many bytes to read. By default the size of the host memory.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReadBuffer.html">clEnqueueReadBuffer</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReadBuffer.html">clEnqueueReadBuffer</a>
    */
   public void readBuffer(
       Buffer buffer, MemorySegment host, long offset, long size, Event... waitFor) {
@@ -55,102 +73,232 @@ public final class CommandQueue extends OpenCLObject {
     }
   }
 
-  /** Reads from a buffer into host memory: all of that memory, unless a size is given. */
+  /**
+   * Reads from a buffer into host memory: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void readBuffer(Buffer buffer, HostView host, Event... waitFor) {
     readBuffer(buffer, host.segment(), 0, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Reads from a buffer into host memory: all of that memory, unless a size is given. */
+  /**
+   * Reads from a buffer into host memory: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void readBuffer(Buffer buffer, HostView host, long offset, Event... waitFor) {
     readBuffer(buffer, host.segment(), offset, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Reads from a buffer into host memory: all of that memory, unless a size is given. */
+  /**
+   * Reads from a buffer into host memory: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void readBuffer(Buffer buffer, java.nio.Buffer host, Event... waitFor) {
     readBuffer(buffer, Checks.segment(host), 0, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Reads from a buffer into host memory: all of that memory, unless a size is given. */
+  /**
+   * Reads from a buffer into host memory: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void readBuffer(Buffer buffer, java.nio.Buffer host, long offset, Event... waitFor) {
     readBuffer(buffer, Checks.segment(host), offset, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Reads from a buffer into host memory: all of that memory, unless a size is given. */
+  /**
+   * Reads from a buffer into host memory: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void readBuffer(Buffer buffer, byte[] host, Event... waitFor) {
     readBuffer(buffer, MemorySegment.ofArray(host), 0, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Reads from a buffer into host memory: all of that memory, unless a size is given. */
+  /**
+   * Reads from a buffer into host memory: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void readBuffer(Buffer buffer, byte[] host, long offset, Event... waitFor) {
     readBuffer(buffer, MemorySegment.ofArray(host), offset, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Reads from a buffer into host memory: all of that memory, unless a size is given. */
+  /**
+   * Reads from a buffer into host memory: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void readBuffer(Buffer buffer, char[] host, Event... waitFor) {
     readBuffer(buffer, MemorySegment.ofArray(host), 0, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Reads from a buffer into host memory: all of that memory, unless a size is given. */
+  /**
+   * Reads from a buffer into host memory: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void readBuffer(Buffer buffer, char[] host, long offset, Event... waitFor) {
     readBuffer(buffer, MemorySegment.ofArray(host), offset, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Reads from a buffer into host memory: all of that memory, unless a size is given. */
+  /**
+   * Reads from a buffer into host memory: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void readBuffer(Buffer buffer, short[] host, Event... waitFor) {
     readBuffer(buffer, MemorySegment.ofArray(host), 0, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Reads from a buffer into host memory: all of that memory, unless a size is given. */
+  /**
+   * Reads from a buffer into host memory: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void readBuffer(Buffer buffer, short[] host, long offset, Event... waitFor) {
     readBuffer(buffer, MemorySegment.ofArray(host), offset, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Reads from a buffer into host memory: all of that memory, unless a size is given. */
+  /**
+   * Reads from a buffer into host memory: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void readBuffer(Buffer buffer, int[] host, Event... waitFor) {
     readBuffer(buffer, MemorySegment.ofArray(host), 0, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Reads from a buffer into host memory: all of that memory, unless a size is given. */
+  /**
+   * Reads from a buffer into host memory: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void readBuffer(Buffer buffer, int[] host, long offset, Event... waitFor) {
     readBuffer(buffer, MemorySegment.ofArray(host), offset, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Reads from a buffer into host memory: all of that memory, unless a size is given. */
+  /**
+   * Reads from a buffer into host memory: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void readBuffer(Buffer buffer, long[] host, Event... waitFor) {
     readBuffer(buffer, MemorySegment.ofArray(host), 0, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Reads from a buffer into host memory: all of that memory, unless a size is given. */
+  /**
+   * Reads from a buffer into host memory: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void readBuffer(Buffer buffer, long[] host, long offset, Event... waitFor) {
     readBuffer(buffer, MemorySegment.ofArray(host), offset, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Reads from a buffer into host memory: all of that memory, unless a size is given. */
+  /**
+   * Reads from a buffer into host memory: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void readBuffer(Buffer buffer, float[] host, Event... waitFor) {
     readBuffer(buffer, MemorySegment.ofArray(host), 0, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Reads from a buffer into host memory: all of that memory, unless a size is given. */
+  /**
+   * Reads from a buffer into host memory: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void readBuffer(Buffer buffer, float[] host, long offset, Event... waitFor) {
     readBuffer(buffer, MemorySegment.ofArray(host), offset, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Reads from a buffer into host memory: all of that memory, unless a size is given. */
+  /**
+   * Reads from a buffer into host memory: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void readBuffer(Buffer buffer, double[] host, Event... waitFor) {
     readBuffer(buffer, MemorySegment.ofArray(host), 0, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Reads from a buffer into host memory: all of that memory, unless a size is given. */
+  /**
+   * Reads from a buffer into host memory: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void readBuffer(Buffer buffer, double[] host, long offset, Event... waitFor) {
     readBuffer(buffer, MemorySegment.ofArray(host), offset, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Starts to read from a buffer into host memory, which is kept until the command ends. */
+  /**
+   * Starts to read from a buffer into host memory, which is kept until the command ends.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event readBufferAsync(Buffer buffer, MemorySegment host, Event... waitFor) {
     return readBufferAsync(buffer, host, 0, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Starts to read from a buffer into host memory, which is kept until the command ends. */
+  /**
+   * Starts to read from a buffer into host memory, which is kept until the command ends.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event readBufferAsync(Buffer buffer, MemorySegment host, long offset, Event... waitFor) {
     return readBufferAsync(buffer, host, offset, Abi.CLF_WHOLE, waitFor);
   }
@@ -158,8 +306,13 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Starts to read from a buffer into host memory, which is kept until the command ends.
    *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param size How many bytes to read. By default the size of the host memory.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReadBuffer.html">clEnqueueReadBuffer</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReadBuffer.html">clEnqueueReadBuffer</a>
    */
   public Event readBufferAsync(
       Buffer buffer, MemorySegment host, long offset, long size, Event... waitFor) {
@@ -177,102 +330,232 @@ public final class CommandQueue extends OpenCLObject {
     }
   }
 
-  /** Starts to read from a buffer into host memory, which is kept until the command ends. */
+  /**
+   * Starts to read from a buffer into host memory, which is kept until the command ends.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event readBufferAsync(Buffer buffer, HostView host, Event... waitFor) {
     return readBufferAsync(buffer, host.segment(), 0, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Starts to read from a buffer into host memory, which is kept until the command ends. */
+  /**
+   * Starts to read from a buffer into host memory, which is kept until the command ends.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event readBufferAsync(Buffer buffer, HostView host, long offset, Event... waitFor) {
     return readBufferAsync(buffer, host.segment(), offset, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Starts to read from a buffer into host memory, which is kept until the command ends. */
+  /**
+   * Starts to read from a buffer into host memory, which is kept until the command ends.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event readBufferAsync(Buffer buffer, java.nio.Buffer host, Event... waitFor) {
     return readBufferAsync(buffer, Checks.segment(host), 0, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Starts to read from a buffer into host memory, which is kept until the command ends. */
+  /**
+   * Starts to read from a buffer into host memory, which is kept until the command ends.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event readBufferAsync(Buffer buffer, java.nio.Buffer host, long offset, Event... waitFor) {
     return readBufferAsync(buffer, Checks.segment(host), offset, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Starts to read from a buffer into host memory, which is kept until the command ends. */
+  /**
+   * Starts to read from a buffer into host memory, which is kept until the command ends.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event readBufferAsync(Buffer buffer, byte[] host, Event... waitFor) {
     return readBufferAsync(buffer, MemorySegment.ofArray(host), 0, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Starts to read from a buffer into host memory, which is kept until the command ends. */
+  /**
+   * Starts to read from a buffer into host memory, which is kept until the command ends.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event readBufferAsync(Buffer buffer, byte[] host, long offset, Event... waitFor) {
     return readBufferAsync(buffer, MemorySegment.ofArray(host), offset, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Starts to read from a buffer into host memory, which is kept until the command ends. */
+  /**
+   * Starts to read from a buffer into host memory, which is kept until the command ends.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event readBufferAsync(Buffer buffer, char[] host, Event... waitFor) {
     return readBufferAsync(buffer, MemorySegment.ofArray(host), 0, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Starts to read from a buffer into host memory, which is kept until the command ends. */
+  /**
+   * Starts to read from a buffer into host memory, which is kept until the command ends.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event readBufferAsync(Buffer buffer, char[] host, long offset, Event... waitFor) {
     return readBufferAsync(buffer, MemorySegment.ofArray(host), offset, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Starts to read from a buffer into host memory, which is kept until the command ends. */
+  /**
+   * Starts to read from a buffer into host memory, which is kept until the command ends.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event readBufferAsync(Buffer buffer, short[] host, Event... waitFor) {
     return readBufferAsync(buffer, MemorySegment.ofArray(host), 0, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Starts to read from a buffer into host memory, which is kept until the command ends. */
+  /**
+   * Starts to read from a buffer into host memory, which is kept until the command ends.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event readBufferAsync(Buffer buffer, short[] host, long offset, Event... waitFor) {
     return readBufferAsync(buffer, MemorySegment.ofArray(host), offset, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Starts to read from a buffer into host memory, which is kept until the command ends. */
+  /**
+   * Starts to read from a buffer into host memory, which is kept until the command ends.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event readBufferAsync(Buffer buffer, int[] host, Event... waitFor) {
     return readBufferAsync(buffer, MemorySegment.ofArray(host), 0, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Starts to read from a buffer into host memory, which is kept until the command ends. */
+  /**
+   * Starts to read from a buffer into host memory, which is kept until the command ends.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event readBufferAsync(Buffer buffer, int[] host, long offset, Event... waitFor) {
     return readBufferAsync(buffer, MemorySegment.ofArray(host), offset, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Starts to read from a buffer into host memory, which is kept until the command ends. */
+  /**
+   * Starts to read from a buffer into host memory, which is kept until the command ends.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event readBufferAsync(Buffer buffer, long[] host, Event... waitFor) {
     return readBufferAsync(buffer, MemorySegment.ofArray(host), 0, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Starts to read from a buffer into host memory, which is kept until the command ends. */
+  /**
+   * Starts to read from a buffer into host memory, which is kept until the command ends.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event readBufferAsync(Buffer buffer, long[] host, long offset, Event... waitFor) {
     return readBufferAsync(buffer, MemorySegment.ofArray(host), offset, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Starts to read from a buffer into host memory, which is kept until the command ends. */
+  /**
+   * Starts to read from a buffer into host memory, which is kept until the command ends.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event readBufferAsync(Buffer buffer, float[] host, Event... waitFor) {
     return readBufferAsync(buffer, MemorySegment.ofArray(host), 0, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Starts to read from a buffer into host memory, which is kept until the command ends. */
+  /**
+   * Starts to read from a buffer into host memory, which is kept until the command ends.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event readBufferAsync(Buffer buffer, float[] host, long offset, Event... waitFor) {
     return readBufferAsync(buffer, MemorySegment.ofArray(host), offset, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Starts to read from a buffer into host memory, which is kept until the command ends. */
+  /**
+   * Starts to read from a buffer into host memory, which is kept until the command ends.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event readBufferAsync(Buffer buffer, double[] host, Event... waitFor) {
     return readBufferAsync(buffer, MemorySegment.ofArray(host), 0, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Starts to read from a buffer into host memory, which is kept until the command ends. */
+  /**
+   * Starts to read from a buffer into host memory, which is kept until the command ends.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event readBufferAsync(Buffer buffer, double[] host, long offset, Event... waitFor) {
     return readBufferAsync(buffer, MemorySegment.ofArray(host), offset, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Writes host memory to a buffer: all of that memory, unless a size is given. */
+  /**
+   * Writes host memory to a buffer: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void writeBuffer(Buffer buffer, MemorySegment host, Event... waitFor) {
     writeBuffer(buffer, host, 0, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Writes host memory to a buffer: all of that memory, unless a size is given. */
+  /**
+   * Writes host memory to a buffer: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void writeBuffer(Buffer buffer, MemorySegment host, long offset, Event... waitFor) {
     writeBuffer(buffer, host, offset, Abi.CLF_WHOLE, waitFor);
   }
@@ -280,8 +563,13 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Writes host memory to a buffer: all of that memory, unless a size is given.
    *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param size How many bytes to write. By default the size of the host memory.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueWriteBuffer.html">clEnqueueWriteBuffer</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueWriteBuffer.html">clEnqueueWriteBuffer</a>
    */
   public void writeBuffer(
       Buffer buffer, MemorySegment host, long offset, long size, Event... waitFor) {
@@ -301,102 +589,232 @@ public final class CommandQueue extends OpenCLObject {
     }
   }
 
-  /** Writes host memory to a buffer: all of that memory, unless a size is given. */
+  /**
+   * Writes host memory to a buffer: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void writeBuffer(Buffer buffer, HostView host, Event... waitFor) {
     writeBuffer(buffer, host.segment(), 0, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Writes host memory to a buffer: all of that memory, unless a size is given. */
+  /**
+   * Writes host memory to a buffer: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void writeBuffer(Buffer buffer, HostView host, long offset, Event... waitFor) {
     writeBuffer(buffer, host.segment(), offset, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Writes host memory to a buffer: all of that memory, unless a size is given. */
+  /**
+   * Writes host memory to a buffer: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void writeBuffer(Buffer buffer, java.nio.Buffer host, Event... waitFor) {
     writeBuffer(buffer, Checks.segment(host), 0, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Writes host memory to a buffer: all of that memory, unless a size is given. */
+  /**
+   * Writes host memory to a buffer: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void writeBuffer(Buffer buffer, java.nio.Buffer host, long offset, Event... waitFor) {
     writeBuffer(buffer, Checks.segment(host), offset, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Writes host memory to a buffer: all of that memory, unless a size is given. */
+  /**
+   * Writes host memory to a buffer: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void writeBuffer(Buffer buffer, byte[] host, Event... waitFor) {
     writeBuffer(buffer, MemorySegment.ofArray(host), 0, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Writes host memory to a buffer: all of that memory, unless a size is given. */
+  /**
+   * Writes host memory to a buffer: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void writeBuffer(Buffer buffer, byte[] host, long offset, Event... waitFor) {
     writeBuffer(buffer, MemorySegment.ofArray(host), offset, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Writes host memory to a buffer: all of that memory, unless a size is given. */
+  /**
+   * Writes host memory to a buffer: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void writeBuffer(Buffer buffer, char[] host, Event... waitFor) {
     writeBuffer(buffer, MemorySegment.ofArray(host), 0, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Writes host memory to a buffer: all of that memory, unless a size is given. */
+  /**
+   * Writes host memory to a buffer: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void writeBuffer(Buffer buffer, char[] host, long offset, Event... waitFor) {
     writeBuffer(buffer, MemorySegment.ofArray(host), offset, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Writes host memory to a buffer: all of that memory, unless a size is given. */
+  /**
+   * Writes host memory to a buffer: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void writeBuffer(Buffer buffer, short[] host, Event... waitFor) {
     writeBuffer(buffer, MemorySegment.ofArray(host), 0, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Writes host memory to a buffer: all of that memory, unless a size is given. */
+  /**
+   * Writes host memory to a buffer: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void writeBuffer(Buffer buffer, short[] host, long offset, Event... waitFor) {
     writeBuffer(buffer, MemorySegment.ofArray(host), offset, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Writes host memory to a buffer: all of that memory, unless a size is given. */
+  /**
+   * Writes host memory to a buffer: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void writeBuffer(Buffer buffer, int[] host, Event... waitFor) {
     writeBuffer(buffer, MemorySegment.ofArray(host), 0, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Writes host memory to a buffer: all of that memory, unless a size is given. */
+  /**
+   * Writes host memory to a buffer: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void writeBuffer(Buffer buffer, int[] host, long offset, Event... waitFor) {
     writeBuffer(buffer, MemorySegment.ofArray(host), offset, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Writes host memory to a buffer: all of that memory, unless a size is given. */
+  /**
+   * Writes host memory to a buffer: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void writeBuffer(Buffer buffer, long[] host, Event... waitFor) {
     writeBuffer(buffer, MemorySegment.ofArray(host), 0, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Writes host memory to a buffer: all of that memory, unless a size is given. */
+  /**
+   * Writes host memory to a buffer: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void writeBuffer(Buffer buffer, long[] host, long offset, Event... waitFor) {
     writeBuffer(buffer, MemorySegment.ofArray(host), offset, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Writes host memory to a buffer: all of that memory, unless a size is given. */
+  /**
+   * Writes host memory to a buffer: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void writeBuffer(Buffer buffer, float[] host, Event... waitFor) {
     writeBuffer(buffer, MemorySegment.ofArray(host), 0, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Writes host memory to a buffer: all of that memory, unless a size is given. */
+  /**
+   * Writes host memory to a buffer: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void writeBuffer(Buffer buffer, float[] host, long offset, Event... waitFor) {
     writeBuffer(buffer, MemorySegment.ofArray(host), offset, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Writes host memory to a buffer: all of that memory, unless a size is given. */
+  /**
+   * Writes host memory to a buffer: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void writeBuffer(Buffer buffer, double[] host, Event... waitFor) {
     writeBuffer(buffer, MemorySegment.ofArray(host), 0, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Writes host memory to a buffer: all of that memory, unless a size is given. */
+  /**
+   * Writes host memory to a buffer: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void writeBuffer(Buffer buffer, double[] host, long offset, Event... waitFor) {
     writeBuffer(buffer, MemorySegment.ofArray(host), offset, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Starts to write host memory to a buffer. The memory is kept until the command ends. */
+  /**
+   * Starts to write host memory to a buffer. The memory is kept until the command ends.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event writeBufferAsync(Buffer buffer, MemorySegment host, Event... waitFor) {
     return writeBufferAsync(buffer, host, 0, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Starts to write host memory to a buffer. The memory is kept until the command ends. */
+  /**
+   * Starts to write host memory to a buffer. The memory is kept until the command ends.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event writeBufferAsync(Buffer buffer, MemorySegment host, long offset, Event... waitFor) {
     return writeBufferAsync(buffer, host, offset, Abi.CLF_WHOLE, waitFor);
   }
@@ -404,8 +822,13 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Starts to write host memory to a buffer. The memory is kept until the command ends.
    *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param size How many bytes to write. By default the size of the host memory.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueWriteBuffer.html">clEnqueueWriteBuffer</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueWriteBuffer.html">clEnqueueWriteBuffer</a>
    */
   public Event writeBufferAsync(
       Buffer buffer, MemorySegment host, long offset, long size, Event... waitFor) {
@@ -423,93 +846,210 @@ public final class CommandQueue extends OpenCLObject {
     }
   }
 
-  /** Starts to write host memory to a buffer. The memory is kept until the command ends. */
+  /**
+   * Starts to write host memory to a buffer. The memory is kept until the command ends.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event writeBufferAsync(Buffer buffer, HostView host, Event... waitFor) {
     return writeBufferAsync(buffer, host.segment(), 0, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Starts to write host memory to a buffer. The memory is kept until the command ends. */
+  /**
+   * Starts to write host memory to a buffer. The memory is kept until the command ends.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event writeBufferAsync(Buffer buffer, HostView host, long offset, Event... waitFor) {
     return writeBufferAsync(buffer, host.segment(), offset, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Starts to write host memory to a buffer. The memory is kept until the command ends. */
+  /**
+   * Starts to write host memory to a buffer. The memory is kept until the command ends.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event writeBufferAsync(Buffer buffer, java.nio.Buffer host, Event... waitFor) {
     return writeBufferAsync(buffer, Checks.segment(host), 0, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Starts to write host memory to a buffer. The memory is kept until the command ends. */
+  /**
+   * Starts to write host memory to a buffer. The memory is kept until the command ends.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event writeBufferAsync(
       Buffer buffer, java.nio.Buffer host, long offset, Event... waitFor) {
     return writeBufferAsync(buffer, Checks.segment(host), offset, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Starts to write host memory to a buffer. The memory is kept until the command ends. */
+  /**
+   * Starts to write host memory to a buffer. The memory is kept until the command ends.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event writeBufferAsync(Buffer buffer, byte[] host, Event... waitFor) {
     return writeBufferAsync(buffer, MemorySegment.ofArray(host), 0, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Starts to write host memory to a buffer. The memory is kept until the command ends. */
+  /**
+   * Starts to write host memory to a buffer. The memory is kept until the command ends.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event writeBufferAsync(Buffer buffer, byte[] host, long offset, Event... waitFor) {
     return writeBufferAsync(buffer, MemorySegment.ofArray(host), offset, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Starts to write host memory to a buffer. The memory is kept until the command ends. */
+  /**
+   * Starts to write host memory to a buffer. The memory is kept until the command ends.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event writeBufferAsync(Buffer buffer, char[] host, Event... waitFor) {
     return writeBufferAsync(buffer, MemorySegment.ofArray(host), 0, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Starts to write host memory to a buffer. The memory is kept until the command ends. */
+  /**
+   * Starts to write host memory to a buffer. The memory is kept until the command ends.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event writeBufferAsync(Buffer buffer, char[] host, long offset, Event... waitFor) {
     return writeBufferAsync(buffer, MemorySegment.ofArray(host), offset, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Starts to write host memory to a buffer. The memory is kept until the command ends. */
+  /**
+   * Starts to write host memory to a buffer. The memory is kept until the command ends.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event writeBufferAsync(Buffer buffer, short[] host, Event... waitFor) {
     return writeBufferAsync(buffer, MemorySegment.ofArray(host), 0, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Starts to write host memory to a buffer. The memory is kept until the command ends. */
+  /**
+   * Starts to write host memory to a buffer. The memory is kept until the command ends.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event writeBufferAsync(Buffer buffer, short[] host, long offset, Event... waitFor) {
     return writeBufferAsync(buffer, MemorySegment.ofArray(host), offset, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Starts to write host memory to a buffer. The memory is kept until the command ends. */
+  /**
+   * Starts to write host memory to a buffer. The memory is kept until the command ends.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event writeBufferAsync(Buffer buffer, int[] host, Event... waitFor) {
     return writeBufferAsync(buffer, MemorySegment.ofArray(host), 0, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Starts to write host memory to a buffer. The memory is kept until the command ends. */
+  /**
+   * Starts to write host memory to a buffer. The memory is kept until the command ends.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event writeBufferAsync(Buffer buffer, int[] host, long offset, Event... waitFor) {
     return writeBufferAsync(buffer, MemorySegment.ofArray(host), offset, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Starts to write host memory to a buffer. The memory is kept until the command ends. */
+  /**
+   * Starts to write host memory to a buffer. The memory is kept until the command ends.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event writeBufferAsync(Buffer buffer, long[] host, Event... waitFor) {
     return writeBufferAsync(buffer, MemorySegment.ofArray(host), 0, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Starts to write host memory to a buffer. The memory is kept until the command ends. */
+  /**
+   * Starts to write host memory to a buffer. The memory is kept until the command ends.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event writeBufferAsync(Buffer buffer, long[] host, long offset, Event... waitFor) {
     return writeBufferAsync(buffer, MemorySegment.ofArray(host), offset, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Starts to write host memory to a buffer. The memory is kept until the command ends. */
+  /**
+   * Starts to write host memory to a buffer. The memory is kept until the command ends.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event writeBufferAsync(Buffer buffer, float[] host, Event... waitFor) {
     return writeBufferAsync(buffer, MemorySegment.ofArray(host), 0, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Starts to write host memory to a buffer. The memory is kept until the command ends. */
+  /**
+   * Starts to write host memory to a buffer. The memory is kept until the command ends.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event writeBufferAsync(Buffer buffer, float[] host, long offset, Event... waitFor) {
     return writeBufferAsync(buffer, MemorySegment.ofArray(host), offset, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Starts to write host memory to a buffer. The memory is kept until the command ends. */
+  /**
+   * Starts to write host memory to a buffer. The memory is kept until the command ends.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event writeBufferAsync(Buffer buffer, double[] host, Event... waitFor) {
     return writeBufferAsync(buffer, MemorySegment.ofArray(host), 0, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Starts to write host memory to a buffer. The memory is kept until the command ends. */
+  /**
+   * Starts to write host memory to a buffer. The memory is kept until the command ends.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event writeBufferAsync(Buffer buffer, double[] host, long offset, Event... waitFor) {
     return writeBufferAsync(buffer, MemorySegment.ofArray(host), offset, Abi.CLF_WHOLE, waitFor);
   }
@@ -517,6 +1057,9 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Maps a buffer, or part of it, until the mapping is closed. No flags mean reading and
    * writing.
+   *
+   * @param buffer The buffer to map.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Mapping mapBuffer(Buffer buffer, Event... waitFor) {
     return mapBuffer(buffer, null, 0, Abi.CLF_WHOLE, waitFor);
@@ -525,6 +1068,11 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Maps a buffer, or part of it, until the mapping is closed. No flags mean reading and
    * writing.
+   *
+   * @param buffer The buffer to map.
+   * @param flags Whether the host will read the mapped memory, write it, or replace all of it.
+   *     By default it may read and write.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Mapping mapBuffer(Buffer buffer, MapFlags flags, Event... waitFor) {
     return mapBuffer(buffer, flags, 0, Abi.CLF_WHOLE, waitFor);
@@ -533,6 +1081,12 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Maps a buffer, or part of it, until the mapping is closed. No flags mean reading and
    * writing.
+   *
+   * @param buffer The buffer to map.
+   * @param flags Whether the host will read the mapped memory, write it, or replace all of it.
+   *     By default it may read and write.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Mapping mapBuffer(Buffer buffer, MapFlags flags, long offset, Event... waitFor) {
     return mapBuffer(buffer, flags, offset, Abi.CLF_WHOLE, waitFor);
@@ -542,8 +1096,14 @@ public final class CommandQueue extends OpenCLObject {
    * Maps a buffer, or part of it, until the mapping is closed. No flags mean reading and
    * writing.
    *
+   * @param buffer The buffer to map.
+   * @param flags Whether the host will read the mapped memory, write it, or replace all of it.
+   *     By default it may read and write.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param size How many bytes to map. By default all from the offset on.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueMapBuffer.html">clEnqueueMapBuffer</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueMapBuffer.html">clEnqueueMapBuffer</a>
    */
   public Mapping mapBuffer(
       Buffer buffer, MapFlags flags, long offset, long size, Event... waitFor) {
@@ -559,17 +1119,37 @@ public final class CommandQueue extends OpenCLObject {
     }
   }
 
-  /** Starts to map a buffer. The mapping's event ends when it is ready. */
+  /**
+   * Starts to map a buffer. The mapping's event ends when it is ready.
+   *
+   * @param buffer The buffer to map.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Mapping mapBufferAsync(Buffer buffer, Event... waitFor) {
     return mapBufferAsync(buffer, null, 0, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Starts to map a buffer. The mapping's event ends when it is ready. */
+  /**
+   * Starts to map a buffer. The mapping's event ends when it is ready.
+   *
+   * @param buffer The buffer to map.
+   * @param flags Whether the host will read the mapped memory, write it, or replace all of it.
+   *     By default it may read and write.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Mapping mapBufferAsync(Buffer buffer, MapFlags flags, Event... waitFor) {
     return mapBufferAsync(buffer, flags, 0, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Starts to map a buffer. The mapping's event ends when it is ready. */
+  /**
+   * Starts to map a buffer. The mapping's event ends when it is ready.
+   *
+   * @param buffer The buffer to map.
+   * @param flags Whether the host will read the mapped memory, write it, or replace all of it.
+   *     By default it may read and write.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Mapping mapBufferAsync(Buffer buffer, MapFlags flags, long offset, Event... waitFor) {
     return mapBufferAsync(buffer, flags, offset, Abi.CLF_WHOLE, waitFor);
   }
@@ -577,8 +1157,14 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Starts to map a buffer. The mapping's event ends when it is ready.
    *
+   * @param buffer The buffer to map.
+   * @param flags Whether the host will read the mapped memory, write it, or replace all of it.
+   *     By default it may read and write.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param size How many bytes to map. By default all from the offset on.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueMapBuffer.html">clEnqueueMapBuffer</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueMapBuffer.html">clEnqueueMapBuffer</a>
    */
   public Mapping mapBufferAsync(
       Buffer buffer, MapFlags flags, long offset, long size, Event... waitFor) {
@@ -597,6 +1183,9 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Maps an image, or part of it, until the mapping is closed. No flags mean reading and
    * writing.
+   *
+   * @param image The image to map.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Mapping mapImage(Image image, Event... waitFor) {
     return mapImage(image, null, null, null, waitFor);
@@ -605,6 +1194,11 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Maps an image, or part of it, until the mapping is closed. No flags mean reading and
    * writing.
+   *
+   * @param image The image to map.
+   * @param flags Whether the host will read the mapped memory, write it, or replace all of it.
+   *     By default it may read and write.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Mapping mapImage(Image image, MapFlags flags, Event... waitFor) {
     return mapImage(image, flags, null, null, waitFor);
@@ -613,6 +1207,12 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Maps an image, or part of it, until the mapping is closed. No flags mean reading and
    * writing.
+   *
+   * @param image The image to map.
+   * @param flags Whether the host will read the mapped memory, write it, or replace all of it.
+   *     By default it may read and write.
+   * @param origin The first pixel, as x, y and z. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Mapping mapImage(Image image, MapFlags flags, long[] origin, Event... waitFor) {
     return mapImage(image, flags, origin, null, waitFor);
@@ -622,8 +1222,14 @@ public final class CommandQueue extends OpenCLObject {
    * Maps an image, or part of it, until the mapping is closed. No flags mean reading and
    * writing.
    *
+   * @param image The image to map.
+   * @param flags Whether the host will read the mapped memory, write it, or replace all of it.
+   *     By default it may read and write.
+   * @param origin The first pixel, as x, y and z. By default 0.
+   * @param region The width, height and depth in pixels. By default all from the origin on.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueMapImage.html">clEnqueueMapImage</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueMapImage.html">clEnqueueMapImage</a>
    */
   public Mapping mapImage(
       Image image, MapFlags flags, long[] origin, long[] region, Event... waitFor) {
@@ -643,17 +1249,37 @@ public final class CommandQueue extends OpenCLObject {
     }
   }
 
-  /** Starts to map an image. The mapping's event ends when it is ready. */
+  /**
+   * Starts to map an image. The mapping's event ends when it is ready.
+   *
+   * @param image The image to map.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Mapping mapImageAsync(Image image, Event... waitFor) {
     return mapImageAsync(image, null, null, null, waitFor);
   }
 
-  /** Starts to map an image. The mapping's event ends when it is ready. */
+  /**
+   * Starts to map an image. The mapping's event ends when it is ready.
+   *
+   * @param image The image to map.
+   * @param flags Whether the host will read the mapped memory, write it, or replace all of it.
+   *     By default it may read and write.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Mapping mapImageAsync(Image image, MapFlags flags, Event... waitFor) {
     return mapImageAsync(image, flags, null, null, waitFor);
   }
 
-  /** Starts to map an image. The mapping's event ends when it is ready. */
+  /**
+   * Starts to map an image. The mapping's event ends when it is ready.
+   *
+   * @param image The image to map.
+   * @param flags Whether the host will read the mapped memory, write it, or replace all of it.
+   *     By default it may read and write.
+   * @param origin The first pixel, as x, y and z. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Mapping mapImageAsync(Image image, MapFlags flags, long[] origin, Event... waitFor) {
     return mapImageAsync(image, flags, origin, null, waitFor);
   }
@@ -661,8 +1287,14 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Starts to map an image. The mapping's event ends when it is ready.
    *
+   * @param image The image to map.
+   * @param flags Whether the host will read the mapped memory, write it, or replace all of it.
+   *     By default it may read and write.
+   * @param origin The first pixel, as x, y and z. By default 0.
+   * @param region The width, height and depth in pixels. By default all from the origin on.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueMapImage.html">clEnqueueMapImage</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueMapImage.html">clEnqueueMapImage</a>
    */
   public Mapping mapImageAsync(
       Image image, MapFlags flags, long[] origin, long[] region, Event... waitFor) {
@@ -682,7 +1314,12 @@ public final class CommandQueue extends OpenCLObject {
     }
   }
 
-  /** Maps SVM memory until the mapping is closed. No flags mean reading and writing. */
+  /**
+   * Maps SVM memory until the mapping is closed. No flags mean reading and writing.
+   *
+   * @param memory The shared virtual memory to map. Pass a slice of it to map only a part.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Mapping svmMap(SvmMemory memory, Event... waitFor) {
     return svmMap(memory, null, waitFor);
   }
@@ -690,8 +1327,12 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Maps SVM memory until the mapping is closed. No flags mean reading and writing.
    *
+   * @param memory The shared virtual memory to map. Pass a slice of it to map only a part.
+   * @param flags Whether the host will read the mapped memory, write it, or replace all of it.
+   *     By default it may read and write.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMMap.html">clEnqueueSVMMap</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMMap.html">clEnqueueSVMMap</a>
    */
   public Mapping svmMap(SvmMemory memory, MapFlags flags, Event... waitFor) {
     Checks.given(memory, "memory");
@@ -705,7 +1346,12 @@ public final class CommandQueue extends OpenCLObject {
     }
   }
 
-  /** Starts to map SVM memory. The mapping's event ends when it is ready. */
+  /**
+   * Starts to map SVM memory. The mapping's event ends when it is ready.
+   *
+   * @param memory The shared virtual memory to map. Pass a slice of it to map only a part.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Mapping svmMapAsync(SvmMemory memory, Event... waitFor) {
     return svmMapAsync(memory, null, waitFor);
   }
@@ -713,8 +1359,12 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Starts to map SVM memory. The mapping's event ends when it is ready.
    *
+   * @param memory The shared virtual memory to map. Pass a slice of it to map only a part.
+   * @param flags Whether the host will read the mapped memory, write it, or replace all of it.
+   *     By default it may read and write.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMMap.html">clEnqueueSVMMap</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMMap.html">clEnqueueSVMMap</a>
    */
   public Mapping svmMapAsync(SvmMemory memory, MapFlags flags, Event... waitFor) {
     Checks.given(memory, "memory");
@@ -728,7 +1378,12 @@ public final class CommandQueue extends OpenCLObject {
     }
   }
 
-  /** Moves SVM memory to the queue's device, or to the host. Needs OpenCL 2.1. */
+  /**
+   * Moves SVM memory to the queue's device, or to the host. Needs OpenCL 2.1.
+   *
+   * @param memories The ranges of shared virtual memory to move.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void svmMigrateMem(List<SvmMemory> memories, Event... waitFor) {
     svmMigrateMem(memories, null, waitFor);
   }
@@ -736,8 +1391,12 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Moves SVM memory to the queue's device, or to the host. Needs OpenCL 2.1.
    *
+   * @param memories The ranges of shared virtual memory to move.
+   * @param flags Whether to move the memory to the host, and whether its contents may be
+   *     dropped. By default it moves to the queue's device with its contents.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMMigrateMem.html">clEnqueueSVMMigrateMem</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMMigrateMem.html">clEnqueueSVMMigrateMem</a>
    */
   public void svmMigrateMem(List<SvmMemory> memories, MemMigrationFlags flags, Event... waitFor) {
     Checks.given(memories, "memories");
@@ -750,17 +1409,34 @@ public final class CommandQueue extends OpenCLObject {
     }
   }
 
-  /** Moves SVM memory to the queue's device, or to the host. Needs OpenCL 2.1. */
+  /**
+   * Moves SVM memory to the queue's device, or to the host. Needs OpenCL 2.1.
+   *
+   * @param memory The ranges of shared virtual memory to move. This overload takes exactly one.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void svmMigrateMem(SvmMemory memory, Event... waitFor) {
     svmMigrateMem(List.of(memory), null, waitFor);
   }
 
-  /** Moves SVM memory to the queue's device, or to the host. Needs OpenCL 2.1. */
+  /**
+   * Moves SVM memory to the queue's device, or to the host. Needs OpenCL 2.1.
+   *
+   * @param memory The ranges of shared virtual memory to move. This overload takes exactly one.
+   * @param flags Whether to move the memory to the host, and whether its contents may be
+   *     dropped. By default it moves to the queue's device with its contents.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void svmMigrateMem(SvmMemory memory, MemMigrationFlags flags, Event... waitFor) {
     svmMigrateMem(List.of(memory), flags, waitFor);
   }
 
-  /** Starts to move SVM memory to the queue's device, or to the host. Needs OpenCL 2.1. */
+  /**
+   * Starts to move SVM memory to the queue's device, or to the host. Needs OpenCL 2.1.
+   *
+   * @param memories The ranges of shared virtual memory to move.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event svmMigrateMemAsync(List<SvmMemory> memories, Event... waitFor) {
     return svmMigrateMemAsync(memories, null, waitFor);
   }
@@ -768,8 +1444,12 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Starts to move SVM memory to the queue's device, or to the host. Needs OpenCL 2.1.
    *
+   * @param memories The ranges of shared virtual memory to move.
+   * @param flags Whether to move the memory to the host, and whether its contents may be
+   *     dropped. By default it moves to the queue's device with its contents.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMMigrateMem.html">clEnqueueSVMMigrateMem</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMMigrateMem.html">clEnqueueSVMMigrateMem</a>
    */
   public Event svmMigrateMemAsync(
       List<SvmMemory> memories, MemMigrationFlags flags, Event... waitFor) {
@@ -785,12 +1465,24 @@ public final class CommandQueue extends OpenCLObject {
     }
   }
 
-  /** Starts to move SVM memory to the queue's device, or to the host. Needs OpenCL 2.1. */
+  /**
+   * Starts to move SVM memory to the queue's device, or to the host. Needs OpenCL 2.1.
+   *
+   * @param memory The ranges of shared virtual memory to move. This overload takes exactly one.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event svmMigrateMemAsync(SvmMemory memory, Event... waitFor) {
     return svmMigrateMemAsync(List.of(memory), null, waitFor);
   }
 
-  /** Starts to move SVM memory to the queue's device, or to the host. Needs OpenCL 2.1. */
+  /**
+   * Starts to move SVM memory to the queue's device, or to the host. Needs OpenCL 2.1.
+   *
+   * @param memory The ranges of shared virtual memory to move. This overload takes exactly one.
+   * @param flags Whether to move the memory to the host, and whether its contents may be
+   *     dropped. By default it moves to the queue's device with its contents.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event svmMigrateMemAsync(SvmMemory memory, MemMigrationFlags flags, Event... waitFor) {
     return svmMigrateMemAsync(List.of(memory), flags, waitFor);
   }
@@ -808,6 +1500,8 @@ public final class CommandQueue extends OpenCLObject {
    * Wraps another library's cl_command_queue, with a reference of its own.
    *
    * <p>Unchecked: The handle must be a valid cl_command_queue.
+   *
+   * @param handle The OpenCL handle that the other library gave out.
    */
   public static CommandQueue fromNative(long handle) {
     try (Call call = Call.open()) {
@@ -822,6 +1516,8 @@ public final class CommandQueue extends OpenCLObject {
    *
    * <p>Unchecked: The handle must be a valid cl_command_queue. On success, the caller no longer
    * owns its reference.
+   *
+   * @param handle The OpenCL handle that the other library gave out.
    */
   public static CommandQueue adoptNative(long handle) {
     try (Call call = Call.open()) {
@@ -834,8 +1530,9 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * The bytes of any query, as the driver gives them.
    *
+   * @param query The value of the OpenCL constant that names the query.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandQueueInfo.html">clGetCommandQueueInfo</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandQueueInfo.html">clGetCommandQueueInfo</a>
    */
   public byte[] getInfo(long query) {
     try (Call call = Call.open()) {
@@ -847,10 +1544,10 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * The value of CL_QUEUE_CONTEXT.
+   * The context that the object belongs to.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandQueueInfo.html">CL_QUEUE_CONTEXT</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandQueueInfo.html">CL_QUEUE_CONTEXT</a>
    */
   public Context context() {
     try (Call call = Call.open()) {
@@ -861,10 +1558,10 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * The value of CL_QUEUE_DEVICE.
+   * The device that runs the queue's commands.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandQueueInfo.html">CL_QUEUE_DEVICE</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandQueueInfo.html">CL_QUEUE_DEVICE</a>
    */
   public Device device() {
     try (Call call = Call.open()) {
@@ -875,10 +1572,11 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * The value of CL_QUEUE_REFERENCE_COUNT.
+   * How many references the driver counts for the object, those of clframe included. It can
+   * change at any moment, so use it only to look for leaks.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandQueueInfo.html">CL_QUEUE_REFERENCE_COUNT</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandQueueInfo.html">CL_QUEUE_REFERENCE_COUNT</a>
    */
   public long referenceCount() {
     try (Call call = Call.open()) {
@@ -889,10 +1587,10 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * The value of CL_QUEUE_PROPERTIES.
+   * Whether the queue times its commands, runs them out of order, or is on-device.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandQueueInfo.html">CL_QUEUE_PROPERTIES</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandQueueInfo.html">CL_QUEUE_PROPERTIES</a>
    */
   public CommandQueueProperties properties() {
     try (Call call = Call.open()) {
@@ -903,10 +1601,11 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * The value of CL_QUEUE_SIZE. Needs OpenCL 2.0.
+   * The size of an on-device queue, in bytes. Any other queue fails this query. Needs OpenCL
+   * 2.0.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandQueueInfo.html">CL_QUEUE_SIZE</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandQueueInfo.html">CL_QUEUE_SIZE</a>
    */
   public long size() {
     try (Call call = Call.open()) {
@@ -917,10 +1616,10 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * The value of CL_QUEUE_DEVICE_DEFAULT. Needs OpenCL 2.1.
+   * The default on-device queue of this queue's device, if it has one. Needs OpenCL 2.1.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandQueueInfo.html">CL_QUEUE_DEVICE_DEFAULT</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandQueueInfo.html">CL_QUEUE_DEVICE_DEFAULT</a>
    */
   public CommandQueue deviceDefault() {
     try (Call call = Call.open()) {
@@ -931,10 +1630,10 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * The value of CL_QUEUE_PROPERTIES_ARRAY. Needs OpenCL 3.0.
+   * The property list that the object was made with, which may be empty. Needs OpenCL 3.0.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandQueueInfo.html">CL_QUEUE_PROPERTIES_ARRAY</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandQueueInfo.html">CL_QUEUE_PROPERTIES_ARRAY</a>
    */
   public QueueProperties propertiesArray() {
     try (Call call = Call.open()) {
@@ -945,10 +1644,11 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * The value of CL_QUEUE_FAMILY_INTEL. Needs cl_intel_command_queue_families.
+   * The position of the queue's family in the device's list of families. Needs
+   * cl_intel_command_queue_families.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandQueueInfo.html">CL_QUEUE_FAMILY_INTEL</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandQueueInfo.html">CL_QUEUE_FAMILY_INTEL</a>
    */
   public long familyIntel() {
     try (Call call = Call.open()) {
@@ -959,10 +1659,11 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * The value of CL_QUEUE_INDEX_INTEL. Needs cl_intel_command_queue_families.
+   * The position of the queue in its family, counted from 0. Needs
+   * cl_intel_command_queue_families.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandQueueInfo.html">CL_QUEUE_INDEX_INTEL</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandQueueInfo.html">CL_QUEUE_INDEX_INTEL</a>
    */
   public long indexIntel() {
     try (Call call = Call.open()) {
@@ -976,7 +1677,7 @@ public final class CommandQueue extends OpenCLObject {
    * Sends the queued commands to the device.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clFlush.html">clFlush</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clFlush.html">clFlush</a>
    */
   public void flush() {
     try (Call call = Call.open()) {
@@ -988,7 +1689,7 @@ public final class CommandQueue extends OpenCLObject {
    * Waits for every queued command to end.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clFinish.html">clFinish</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clFinish.html">clFinish</a>
    */
   public void finish() {
     try (Call call = Call.open()) {
@@ -999,6 +1700,12 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
    * Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public void readBufferRect(Buffer buffer, MemorySegment host, long[] region, Event... waitFor) {
     readBufferRect(buffer, host, region, null, null, 0, 0, 0, 0, waitFor);
@@ -1007,6 +1714,14 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
    * Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param bufferOrigin Where the box starts in the buffer, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public void readBufferRect(
       Buffer buffer, MemorySegment host, long[] region, long[] bufferOrigin, Event... waitFor) {
@@ -1016,6 +1731,16 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
    * Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param bufferOrigin Where the box starts in the buffer, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param hostOrigin Where the box starts in the host memory, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public void readBufferRect(
       Buffer buffer, MemorySegment host, long[] region, long[] bufferOrigin, long[] hostOrigin,
@@ -1026,6 +1751,18 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
    * Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param bufferOrigin Where the box starts in the buffer, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param hostOrigin Where the box starts in the host memory, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param bufferRowPitch The bytes from one row of the buffer to the next. By default the
+   *     box's width.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public void readBufferRect(
       Buffer buffer, MemorySegment host, long[] region, long[] bufferOrigin, long[] hostOrigin,
@@ -1037,6 +1774,20 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
    * Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param bufferOrigin Where the box starts in the buffer, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param hostOrigin Where the box starts in the host memory, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param bufferRowPitch The bytes from one row of the buffer to the next. By default the
+   *     box's width.
+   * @param bufferSlicePitch The bytes from one slice of the buffer to the next. By default the
+   *     row pitch times the box's height.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public void readBufferRect(
       Buffer buffer, MemorySegment host, long[] region, long[] bufferOrigin, long[] hostOrigin,
@@ -1049,6 +1800,22 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
    * Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param bufferOrigin Where the box starts in the buffer, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param hostOrigin Where the box starts in the host memory, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param bufferRowPitch The bytes from one row of the buffer to the next. By default the
+   *     box's width.
+   * @param bufferSlicePitch The bytes from one slice of the buffer to the next. By default the
+   *     row pitch times the box's height.
+   * @param hostRowPitch The bytes from one row of the host memory to the next. By default the
+   *     box's width.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public void readBufferRect(
       Buffer buffer, MemorySegment host, long[] region, long[] bufferOrigin, long[] hostOrigin,
@@ -1062,8 +1829,25 @@ public final class CommandQueue extends OpenCLObject {
    * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
    * Needs OpenCL 1.1.
    *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param bufferOrigin Where the box starts in the buffer, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param hostOrigin Where the box starts in the host memory, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param bufferRowPitch The bytes from one row of the buffer to the next. By default the
+   *     box's width.
+   * @param bufferSlicePitch The bytes from one slice of the buffer to the next. By default the
+   *     row pitch times the box's height.
+   * @param hostRowPitch The bytes from one row of the host memory to the next. By default the
+   *     box's width.
+   * @param hostSlicePitch The bytes from one slice of the host memory to the next. By default
+   *     the row pitch times the box's height.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReadBufferRect.html">clEnqueueReadBufferRect</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReadBufferRect.html">clEnqueueReadBufferRect</a>
    */
   public void readBufferRect(
       Buffer buffer, MemorySegment host, long[] region, long[] bufferOrigin, long[] hostOrigin,
@@ -1094,6 +1878,12 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
    * Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public void readBufferRect(Buffer buffer, HostView host, long[] region, Event... waitFor) {
     readBufferRect(buffer, host.segment(), region, null, null, 0, 0, 0, 0, waitFor);
@@ -1102,6 +1892,12 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
    * Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public void readBufferRect(Buffer buffer, byte[] host, long[] region, Event... waitFor) {
     readBufferRect(buffer, MemorySegment.ofArray(host), region, null, null, 0, 0, 0, 0, waitFor);
@@ -1110,6 +1906,12 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
    * Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public void readBufferRect(Buffer buffer, int[] host, long[] region, Event... waitFor) {
     readBufferRect(buffer, MemorySegment.ofArray(host), region, null, null, 0, 0, 0, 0, waitFor);
@@ -1118,6 +1920,12 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
    * Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public void readBufferRect(Buffer buffer, float[] host, long[] region, Event... waitFor) {
     readBufferRect(buffer, MemorySegment.ofArray(host), region, null, null, 0, 0, 0, 0, waitFor);
@@ -1126,6 +1934,12 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
    * Returns its event at once. Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event readBufferRectAsync(
       Buffer buffer, MemorySegment host, long[] region, Event... waitFor) {
@@ -1135,6 +1949,14 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
    * Returns its event at once. Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param bufferOrigin Where the box starts in the buffer, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event readBufferRectAsync(
       Buffer buffer, MemorySegment host, long[] region, long[] bufferOrigin, Event... waitFor) {
@@ -1144,6 +1966,16 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
    * Returns its event at once. Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param bufferOrigin Where the box starts in the buffer, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param hostOrigin Where the box starts in the host memory, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event readBufferRectAsync(
       Buffer buffer, MemorySegment host, long[] region, long[] bufferOrigin, long[] hostOrigin,
@@ -1154,6 +1986,18 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
    * Returns its event at once. Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param bufferOrigin Where the box starts in the buffer, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param hostOrigin Where the box starts in the host memory, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param bufferRowPitch The bytes from one row of the buffer to the next. By default the
+   *     box's width.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event readBufferRectAsync(
       Buffer buffer, MemorySegment host, long[] region, long[] bufferOrigin, long[] hostOrigin,
@@ -1165,6 +2009,20 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
    * Returns its event at once. Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param bufferOrigin Where the box starts in the buffer, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param hostOrigin Where the box starts in the host memory, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param bufferRowPitch The bytes from one row of the buffer to the next. By default the
+   *     box's width.
+   * @param bufferSlicePitch The bytes from one slice of the buffer to the next. By default the
+   *     row pitch times the box's height.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event readBufferRectAsync(
       Buffer buffer, MemorySegment host, long[] region, long[] bufferOrigin, long[] hostOrigin,
@@ -1177,6 +2035,22 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
    * Returns its event at once. Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param bufferOrigin Where the box starts in the buffer, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param hostOrigin Where the box starts in the host memory, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param bufferRowPitch The bytes from one row of the buffer to the next. By default the
+   *     box's width.
+   * @param bufferSlicePitch The bytes from one slice of the buffer to the next. By default the
+   *     row pitch times the box's height.
+   * @param hostRowPitch The bytes from one row of the host memory to the next. By default the
+   *     box's width.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event readBufferRectAsync(
       Buffer buffer, MemorySegment host, long[] region, long[] bufferOrigin, long[] hostOrigin,
@@ -1190,8 +2064,25 @@ public final class CommandQueue extends OpenCLObject {
    * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
    * Returns its event at once. Needs OpenCL 1.1.
    *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param bufferOrigin Where the box starts in the buffer, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param hostOrigin Where the box starts in the host memory, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param bufferRowPitch The bytes from one row of the buffer to the next. By default the
+   *     box's width.
+   * @param bufferSlicePitch The bytes from one slice of the buffer to the next. By default the
+   *     row pitch times the box's height.
+   * @param hostRowPitch The bytes from one row of the host memory to the next. By default the
+   *     box's width.
+   * @param hostSlicePitch The bytes from one slice of the host memory to the next. By default
+   *     the row pitch times the box's height.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReadBufferRect.html">clEnqueueReadBufferRect</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReadBufferRect.html">clEnqueueReadBufferRect</a>
    */
   public Event readBufferRectAsync(
       Buffer buffer, MemorySegment host, long[] region, long[] bufferOrigin, long[] hostOrigin,
@@ -1225,6 +2116,12 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
    * Returns its event at once. Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event readBufferRectAsync(Buffer buffer, HostView host, long[] region, Event... waitFor) {
     return readBufferRectAsync(buffer, host.segment(), region, null, null, 0, 0, 0, 0, waitFor);
@@ -1233,6 +2130,12 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
    * Returns its event at once. Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event readBufferRectAsync(Buffer buffer, byte[] host, long[] region, Event... waitFor) {
     return readBufferRectAsync(
@@ -1242,6 +2145,12 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
    * Returns its event at once. Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event readBufferRectAsync(Buffer buffer, int[] host, long[] region, Event... waitFor) {
     return readBufferRectAsync(
@@ -1251,6 +2160,12 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
    * Returns its event at once. Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event readBufferRectAsync(Buffer buffer, float[] host, long[] region, Event... waitFor) {
     return readBufferRectAsync(
@@ -1260,6 +2175,12 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
    * Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public void writeBufferRect(Buffer buffer, MemorySegment host, long[] region, Event... waitFor) {
     writeBufferRect(buffer, host, region, null, null, 0, 0, 0, 0, waitFor);
@@ -1268,6 +2189,14 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
    * Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param bufferOrigin Where the box starts in the buffer, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public void writeBufferRect(
       Buffer buffer, MemorySegment host, long[] region, long[] bufferOrigin, Event... waitFor) {
@@ -1277,6 +2206,16 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
    * Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param bufferOrigin Where the box starts in the buffer, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param hostOrigin Where the box starts in the host memory, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public void writeBufferRect(
       Buffer buffer, MemorySegment host, long[] region, long[] bufferOrigin, long[] hostOrigin,
@@ -1287,6 +2226,18 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
    * Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param bufferOrigin Where the box starts in the buffer, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param hostOrigin Where the box starts in the host memory, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param bufferRowPitch The bytes from one row of the buffer to the next. By default the
+   *     box's width.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public void writeBufferRect(
       Buffer buffer, MemorySegment host, long[] region, long[] bufferOrigin, long[] hostOrigin,
@@ -1298,6 +2249,20 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
    * Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param bufferOrigin Where the box starts in the buffer, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param hostOrigin Where the box starts in the host memory, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param bufferRowPitch The bytes from one row of the buffer to the next. By default the
+   *     box's width.
+   * @param bufferSlicePitch The bytes from one slice of the buffer to the next. By default the
+   *     row pitch times the box's height.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public void writeBufferRect(
       Buffer buffer, MemorySegment host, long[] region, long[] bufferOrigin, long[] hostOrigin,
@@ -1310,6 +2275,22 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
    * Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param bufferOrigin Where the box starts in the buffer, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param hostOrigin Where the box starts in the host memory, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param bufferRowPitch The bytes from one row of the buffer to the next. By default the
+   *     box's width.
+   * @param bufferSlicePitch The bytes from one slice of the buffer to the next. By default the
+   *     row pitch times the box's height.
+   * @param hostRowPitch The bytes from one row of the host memory to the next. By default the
+   *     box's width.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public void writeBufferRect(
       Buffer buffer, MemorySegment host, long[] region, long[] bufferOrigin, long[] hostOrigin,
@@ -1323,8 +2304,25 @@ public final class CommandQueue extends OpenCLObject {
    * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
    * Needs OpenCL 1.1.
    *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param bufferOrigin Where the box starts in the buffer, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param hostOrigin Where the box starts in the host memory, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param bufferRowPitch The bytes from one row of the buffer to the next. By default the
+   *     box's width.
+   * @param bufferSlicePitch The bytes from one slice of the buffer to the next. By default the
+   *     row pitch times the box's height.
+   * @param hostRowPitch The bytes from one row of the host memory to the next. By default the
+   *     box's width.
+   * @param hostSlicePitch The bytes from one slice of the host memory to the next. By default
+   *     the row pitch times the box's height.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueWriteBufferRect.html">clEnqueueWriteBufferRect</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueWriteBufferRect.html">clEnqueueWriteBufferRect</a>
    */
   public void writeBufferRect(
       Buffer buffer, MemorySegment host, long[] region, long[] bufferOrigin, long[] hostOrigin,
@@ -1355,6 +2353,12 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
    * Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public void writeBufferRect(Buffer buffer, HostView host, long[] region, Event... waitFor) {
     writeBufferRect(buffer, host.segment(), region, null, null, 0, 0, 0, 0, waitFor);
@@ -1363,6 +2367,12 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
    * Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public void writeBufferRect(Buffer buffer, byte[] host, long[] region, Event... waitFor) {
     writeBufferRect(buffer, MemorySegment.ofArray(host), region, null, null, 0, 0, 0, 0, waitFor);
@@ -1371,6 +2381,12 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
    * Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public void writeBufferRect(Buffer buffer, int[] host, long[] region, Event... waitFor) {
     writeBufferRect(buffer, MemorySegment.ofArray(host), region, null, null, 0, 0, 0, 0, waitFor);
@@ -1379,6 +2395,12 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
    * Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public void writeBufferRect(Buffer buffer, float[] host, long[] region, Event... waitFor) {
     writeBufferRect(buffer, MemorySegment.ofArray(host), region, null, null, 0, 0, 0, 0, waitFor);
@@ -1387,6 +2409,12 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
    * Returns its event at once. Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event writeBufferRectAsync(
       Buffer buffer, MemorySegment host, long[] region, Event... waitFor) {
@@ -1396,6 +2424,14 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
    * Returns its event at once. Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param bufferOrigin Where the box starts in the buffer, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event writeBufferRectAsync(
       Buffer buffer, MemorySegment host, long[] region, long[] bufferOrigin, Event... waitFor) {
@@ -1405,6 +2441,16 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
    * Returns its event at once. Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param bufferOrigin Where the box starts in the buffer, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param hostOrigin Where the box starts in the host memory, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event writeBufferRectAsync(
       Buffer buffer, MemorySegment host, long[] region, long[] bufferOrigin, long[] hostOrigin,
@@ -1416,6 +2462,18 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
    * Returns its event at once. Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param bufferOrigin Where the box starts in the buffer, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param hostOrigin Where the box starts in the host memory, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param bufferRowPitch The bytes from one row of the buffer to the next. By default the
+   *     box's width.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event writeBufferRectAsync(
       Buffer buffer, MemorySegment host, long[] region, long[] bufferOrigin, long[] hostOrigin,
@@ -1427,6 +2485,20 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
    * Returns its event at once. Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param bufferOrigin Where the box starts in the buffer, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param hostOrigin Where the box starts in the host memory, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param bufferRowPitch The bytes from one row of the buffer to the next. By default the
+   *     box's width.
+   * @param bufferSlicePitch The bytes from one slice of the buffer to the next. By default the
+   *     row pitch times the box's height.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event writeBufferRectAsync(
       Buffer buffer, MemorySegment host, long[] region, long[] bufferOrigin, long[] hostOrigin,
@@ -1439,6 +2511,22 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
    * Returns its event at once. Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param bufferOrigin Where the box starts in the buffer, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param hostOrigin Where the box starts in the host memory, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param bufferRowPitch The bytes from one row of the buffer to the next. By default the
+   *     box's width.
+   * @param bufferSlicePitch The bytes from one slice of the buffer to the next. By default the
+   *     row pitch times the box's height.
+   * @param hostRowPitch The bytes from one row of the host memory to the next. By default the
+   *     box's width.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event writeBufferRectAsync(
       Buffer buffer, MemorySegment host, long[] region, long[] bufferOrigin, long[] hostOrigin,
@@ -1452,8 +2540,25 @@ public final class CommandQueue extends OpenCLObject {
    * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
    * Returns its event at once. Needs OpenCL 1.1.
    *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param bufferOrigin Where the box starts in the buffer, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param hostOrigin Where the box starts in the host memory, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param bufferRowPitch The bytes from one row of the buffer to the next. By default the
+   *     box's width.
+   * @param bufferSlicePitch The bytes from one slice of the buffer to the next. By default the
+   *     row pitch times the box's height.
+   * @param hostRowPitch The bytes from one row of the host memory to the next. By default the
+   *     box's width.
+   * @param hostSlicePitch The bytes from one slice of the host memory to the next. By default
+   *     the row pitch times the box's height.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueWriteBufferRect.html">clEnqueueWriteBufferRect</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueWriteBufferRect.html">clEnqueueWriteBufferRect</a>
    */
   public Event writeBufferRectAsync(
       Buffer buffer, MemorySegment host, long[] region, long[] bufferOrigin, long[] hostOrigin,
@@ -1487,6 +2592,12 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
    * Returns its event at once. Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event writeBufferRectAsync(Buffer buffer, HostView host, long[] region, Event... waitFor) {
     return writeBufferRectAsync(buffer, host.segment(), region, null, null, 0, 0, 0, 0, waitFor);
@@ -1495,6 +2606,12 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
    * Returns its event at once. Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event writeBufferRectAsync(Buffer buffer, byte[] host, long[] region, Event... waitFor) {
     return writeBufferRectAsync(
@@ -1504,6 +2621,12 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
    * Returns its event at once. Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event writeBufferRectAsync(Buffer buffer, int[] host, long[] region, Event... waitFor) {
     return writeBufferRectAsync(
@@ -1513,18 +2636,39 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
    * Returns its event at once. Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event writeBufferRectAsync(Buffer buffer, float[] host, long[] region, Event... waitFor) {
     return writeBufferRectAsync(
         buffer, MemorySegment.ofArray(host), region, null, null, 0, 0, 0, 0, waitFor);
   }
 
-  /** Repeats a pattern over a buffer, or over part of it. Needs OpenCL 1.2. */
+  /**
+   * Repeats a pattern over a buffer, or over part of it. Needs OpenCL 1.2.
+   *
+   * @param buffer The buffer to fill.
+   * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
+   *     divide the size and the offset of the filled part.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void fillBuffer(Buffer buffer, byte[] pattern, Event... waitFor) {
     fillBuffer(buffer, pattern, 0, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Repeats a pattern over a buffer, or over part of it. Needs OpenCL 1.2. */
+  /**
+   * Repeats a pattern over a buffer, or over part of it. Needs OpenCL 1.2.
+   *
+   * @param buffer The buffer to fill.
+   * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
+   *     divide the size and the offset of the filled part.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void fillBuffer(Buffer buffer, byte[] pattern, long offset, Event... waitFor) {
     fillBuffer(buffer, pattern, offset, Abi.CLF_WHOLE, waitFor);
   }
@@ -1532,8 +2676,14 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Repeats a pattern over a buffer, or over part of it. Needs OpenCL 1.2.
    *
+   * @param buffer The buffer to fill.
+   * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
+   *     divide the size and the offset of the filled part.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param size How many bytes to fill. By default all from the offset on.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueFillBuffer.html">clEnqueueFillBuffer</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueFillBuffer.html">clEnqueueFillBuffer</a>
    */
   public void fillBuffer(Buffer buffer, byte[] pattern, long offset, long size, Event... waitFor) {
     Checks.given(buffer, "buffer");
@@ -1548,17 +2698,41 @@ public final class CommandQueue extends OpenCLObject {
     }
   }
 
-  /** Repeats a pattern over a buffer, or over part of it. Needs OpenCL 1.2. */
+  /**
+   * Repeats a pattern over a buffer, or over part of it. Needs OpenCL 1.2.
+   *
+   * @param buffer The buffer to fill.
+   * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
+   *     divide the size and the offset of the filled part.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void fillBuffer(Buffer buffer, KernelValue pattern, Event... waitFor) {
     fillBuffer(buffer, pattern.toByteArray(), 0, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Repeats a pattern over a buffer, or over part of it. Needs OpenCL 1.2. */
+  /**
+   * Repeats a pattern over a buffer, or over part of it. Needs OpenCL 1.2.
+   *
+   * @param buffer The buffer to fill.
+   * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
+   *     divide the size and the offset of the filled part.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void fillBuffer(Buffer buffer, KernelValue pattern, long offset, Event... waitFor) {
     fillBuffer(buffer, pattern.toByteArray(), offset, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Repeats a pattern over a buffer, or over part of it. Needs OpenCL 1.2. */
+  /**
+   * Repeats a pattern over a buffer, or over part of it. Needs OpenCL 1.2.
+   *
+   * @param buffer The buffer to fill.
+   * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
+   *     divide the size and the offset of the filled part.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param size How many bytes to fill. By default all from the offset on.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void fillBuffer(
       Buffer buffer, KernelValue pattern, long offset, long size, Event... waitFor) {
     fillBuffer(buffer, pattern.toByteArray(), offset, size, waitFor);
@@ -1567,6 +2741,11 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Repeats a pattern over a buffer, or over part of it. Returns its event at once. Needs
    * OpenCL 1.2.
+   *
+   * @param buffer The buffer to fill.
+   * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
+   *     divide the size and the offset of the filled part.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event fillBufferAsync(Buffer buffer, byte[] pattern, Event... waitFor) {
     return fillBufferAsync(buffer, pattern, 0, Abi.CLF_WHOLE, waitFor);
@@ -1575,6 +2754,12 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Repeats a pattern over a buffer, or over part of it. Returns its event at once. Needs
    * OpenCL 1.2.
+   *
+   * @param buffer The buffer to fill.
+   * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
+   *     divide the size and the offset of the filled part.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event fillBufferAsync(Buffer buffer, byte[] pattern, long offset, Event... waitFor) {
     return fillBufferAsync(buffer, pattern, offset, Abi.CLF_WHOLE, waitFor);
@@ -1584,8 +2769,14 @@ public final class CommandQueue extends OpenCLObject {
    * Repeats a pattern over a buffer, or over part of it. Returns its event at once. Needs
    * OpenCL 1.2.
    *
+   * @param buffer The buffer to fill.
+   * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
+   *     divide the size and the offset of the filled part.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param size How many bytes to fill. By default all from the offset on.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueFillBuffer.html">clEnqueueFillBuffer</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueFillBuffer.html">clEnqueueFillBuffer</a>
    */
   public Event fillBufferAsync(
       Buffer buffer, byte[] pattern, long offset, long size, Event... waitFor) {
@@ -1606,6 +2797,11 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Repeats a pattern over a buffer, or over part of it. Returns its event at once. Needs
    * OpenCL 1.2.
+   *
+   * @param buffer The buffer to fill.
+   * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
+   *     divide the size and the offset of the filled part.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event fillBufferAsync(Buffer buffer, KernelValue pattern, Event... waitFor) {
     return fillBufferAsync(buffer, pattern.toByteArray(), 0, Abi.CLF_WHOLE, waitFor);
@@ -1614,6 +2810,12 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Repeats a pattern over a buffer, or over part of it. Returns its event at once. Needs
    * OpenCL 1.2.
+   *
+   * @param buffer The buffer to fill.
+   * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
+   *     divide the size and the offset of the filled part.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event fillBufferAsync(Buffer buffer, KernelValue pattern, long offset, Event... waitFor) {
     return fillBufferAsync(buffer, pattern.toByteArray(), offset, Abi.CLF_WHOLE, waitFor);
@@ -1622,23 +2824,51 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Repeats a pattern over a buffer, or over part of it. Returns its event at once. Needs
    * OpenCL 1.2.
+   *
+   * @param buffer The buffer to fill.
+   * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
+   *     divide the size and the offset of the filled part.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param size How many bytes to fill. By default all from the offset on.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event fillBufferAsync(
       Buffer buffer, KernelValue pattern, long offset, long size, Event... waitFor) {
     return fillBufferAsync(buffer, pattern.toByteArray(), offset, size, waitFor);
   }
 
-  /** Copies a buffer, or part of it, to another. */
+  /**
+   * Copies a buffer, or part of it, to another.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void copyBuffer(Buffer srcBuffer, Buffer dstBuffer, Event... waitFor) {
     copyBuffer(srcBuffer, dstBuffer, 0, 0, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Copies a buffer, or part of it, to another. */
+  /**
+   * Copies a buffer, or part of it, to another.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param srcOffset Where to start in the source buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void copyBuffer(Buffer srcBuffer, Buffer dstBuffer, long srcOffset, Event... waitFor) {
     copyBuffer(srcBuffer, dstBuffer, srcOffset, 0, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Copies a buffer, or part of it, to another. */
+  /**
+   * Copies a buffer, or part of it, to another.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param srcOffset Where to start in the source buffer, in bytes. By default 0.
+   * @param dstOffset Where to start in the destination buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void copyBuffer(
       Buffer srcBuffer, Buffer dstBuffer, long srcOffset, long dstOffset, Event... waitFor) {
     copyBuffer(srcBuffer, dstBuffer, srcOffset, dstOffset, Abi.CLF_WHOLE, waitFor);
@@ -1647,8 +2877,14 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Copies a buffer, or part of it, to another.
    *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param srcOffset Where to start in the source buffer, in bytes. By default 0.
+   * @param dstOffset Where to start in the destination buffer, in bytes. By default 0.
+   * @param size How many bytes to copy. By default all of the source from its offset on.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCopyBuffer.html">clEnqueueCopyBuffer</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCopyBuffer.html">clEnqueueCopyBuffer</a>
    */
   public void copyBuffer(
       Buffer srcBuffer, Buffer dstBuffer, long srcOffset, long dstOffset, long size,
@@ -1664,18 +2900,39 @@ public final class CommandQueue extends OpenCLObject {
     }
   }
 
-  /** Copies a buffer, or part of it, to another. Returns its event at once. */
+  /**
+   * Copies a buffer, or part of it, to another. Returns its event at once.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event copyBufferAsync(Buffer srcBuffer, Buffer dstBuffer, Event... waitFor) {
     return copyBufferAsync(srcBuffer, dstBuffer, 0, 0, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Copies a buffer, or part of it, to another. Returns its event at once. */
+  /**
+   * Copies a buffer, or part of it, to another. Returns its event at once.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param srcOffset Where to start in the source buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event copyBufferAsync(
       Buffer srcBuffer, Buffer dstBuffer, long srcOffset, Event... waitFor) {
     return copyBufferAsync(srcBuffer, dstBuffer, srcOffset, 0, Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Copies a buffer, or part of it, to another. Returns its event at once. */
+  /**
+   * Copies a buffer, or part of it, to another. Returns its event at once.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param srcOffset Where to start in the source buffer, in bytes. By default 0.
+   * @param dstOffset Where to start in the destination buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event copyBufferAsync(
       Buffer srcBuffer, Buffer dstBuffer, long srcOffset, long dstOffset, Event... waitFor) {
     return copyBufferAsync(srcBuffer, dstBuffer, srcOffset, dstOffset, Abi.CLF_WHOLE, waitFor);
@@ -1684,8 +2941,14 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Copies a buffer, or part of it, to another. Returns its event at once.
    *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param srcOffset Where to start in the source buffer, in bytes. By default 0.
+   * @param dstOffset Where to start in the destination buffer, in bytes. By default 0.
+   * @param size How many bytes to copy. By default all of the source from its offset on.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCopyBuffer.html">clEnqueueCopyBuffer</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCopyBuffer.html">clEnqueueCopyBuffer</a>
    */
   public Event copyBufferAsync(
       Buffer srcBuffer, Buffer dstBuffer, long srcOffset, long dstOffset, long size,
@@ -1703,25 +2966,69 @@ public final class CommandQueue extends OpenCLObject {
     }
   }
 
-  /** Copies a box between buffers. Its width and first offsets are in bytes. Needs OpenCL 1.1. */
+  /**
+   * Copies a box between buffers. Its width and first offsets are in bytes. Needs OpenCL 1.1.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void copyBufferRect(Buffer srcBuffer, Buffer dstBuffer, long[] region, Event... waitFor) {
     copyBufferRect(srcBuffer, dstBuffer, region, null, null, 0, 0, 0, 0, waitFor);
   }
 
-  /** Copies a box between buffers. Its width and first offsets are in bytes. Needs OpenCL 1.1. */
+  /**
+   * Copies a box between buffers. Its width and first offsets are in bytes. Needs OpenCL 1.1.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param srcOrigin Where the box starts in the source, as offsets in bytes, rows and slices.
+   *     By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void copyBufferRect(
       Buffer srcBuffer, Buffer dstBuffer, long[] region, long[] srcOrigin, Event... waitFor) {
     copyBufferRect(srcBuffer, dstBuffer, region, srcOrigin, null, 0, 0, 0, 0, waitFor);
   }
 
-  /** Copies a box between buffers. Its width and first offsets are in bytes. Needs OpenCL 1.1. */
+  /**
+   * Copies a box between buffers. Its width and first offsets are in bytes. Needs OpenCL 1.1.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param srcOrigin Where the box starts in the source, as offsets in bytes, rows and slices.
+   *     By default 0.
+   * @param dstOrigin Where the box starts in the destination, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void copyBufferRect(
       Buffer srcBuffer, Buffer dstBuffer, long[] region, long[] srcOrigin, long[] dstOrigin,
       Event... waitFor) {
     copyBufferRect(srcBuffer, dstBuffer, region, srcOrigin, dstOrigin, 0, 0, 0, 0, waitFor);
   }
 
-  /** Copies a box between buffers. Its width and first offsets are in bytes. Needs OpenCL 1.1. */
+  /**
+   * Copies a box between buffers. Its width and first offsets are in bytes. Needs OpenCL 1.1.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param srcOrigin Where the box starts in the source, as offsets in bytes, rows and slices.
+   *     By default 0.
+   * @param dstOrigin Where the box starts in the destination, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param srcRowPitch The bytes from one row of the source to the next. By default the box's
+   *     width.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void copyBufferRect(
       Buffer srcBuffer, Buffer dstBuffer, long[] region, long[] srcOrigin, long[] dstOrigin,
       long srcRowPitch, Event... waitFor) {
@@ -1729,7 +3036,23 @@ public final class CommandQueue extends OpenCLObject {
         srcBuffer, dstBuffer, region, srcOrigin, dstOrigin, srcRowPitch, 0, 0, 0, waitFor);
   }
 
-  /** Copies a box between buffers. Its width and first offsets are in bytes. Needs OpenCL 1.1. */
+  /**
+   * Copies a box between buffers. Its width and first offsets are in bytes. Needs OpenCL 1.1.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param srcOrigin Where the box starts in the source, as offsets in bytes, rows and slices.
+   *     By default 0.
+   * @param dstOrigin Where the box starts in the destination, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param srcRowPitch The bytes from one row of the source to the next. By default the box's
+   *     width.
+   * @param srcSlicePitch The bytes from one slice of the source to the next. By default the row
+   *     pitch times the box's height.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void copyBufferRect(
       Buffer srcBuffer, Buffer dstBuffer, long[] region, long[] srcOrigin, long[] dstOrigin,
       long srcRowPitch, long srcSlicePitch, Event... waitFor) {
@@ -1738,7 +3061,25 @@ public final class CommandQueue extends OpenCLObject {
         waitFor);
   }
 
-  /** Copies a box between buffers. Its width and first offsets are in bytes. Needs OpenCL 1.1. */
+  /**
+   * Copies a box between buffers. Its width and first offsets are in bytes. Needs OpenCL 1.1.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param srcOrigin Where the box starts in the source, as offsets in bytes, rows and slices.
+   *     By default 0.
+   * @param dstOrigin Where the box starts in the destination, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param srcRowPitch The bytes from one row of the source to the next. By default the box's
+   *     width.
+   * @param srcSlicePitch The bytes from one slice of the source to the next. By default the row
+   *     pitch times the box's height.
+   * @param dstRowPitch The bytes from one row of the destination to the next. By default the
+   *     box's width.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void copyBufferRect(
       Buffer srcBuffer, Buffer dstBuffer, long[] region, long[] srcOrigin, long[] dstOrigin,
       long srcRowPitch, long srcSlicePitch, long dstRowPitch, Event... waitFor) {
@@ -1750,8 +3091,25 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Copies a box between buffers. Its width and first offsets are in bytes. Needs OpenCL 1.1.
    *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param srcOrigin Where the box starts in the source, as offsets in bytes, rows and slices.
+   *     By default 0.
+   * @param dstOrigin Where the box starts in the destination, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param srcRowPitch The bytes from one row of the source to the next. By default the box's
+   *     width.
+   * @param srcSlicePitch The bytes from one slice of the source to the next. By default the row
+   *     pitch times the box's height.
+   * @param dstRowPitch The bytes from one row of the destination to the next. By default the
+   *     box's width.
+   * @param dstSlicePitch The bytes from one slice of the destination to the next. By default
+   *     the row pitch times the box's height.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCopyBufferRect.html">clEnqueueCopyBufferRect</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCopyBufferRect.html">clEnqueueCopyBufferRect</a>
    */
   public void copyBufferRect(
       Buffer srcBuffer, Buffer dstBuffer, long[] region, long[] srcOrigin, long[] dstOrigin,
@@ -1781,6 +3139,12 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Copies a box between buffers. Its width and first offsets are in bytes. Returns its event
    * at once. Needs OpenCL 1.1.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event copyBufferRectAsync(
       Buffer srcBuffer, Buffer dstBuffer, long[] region, Event... waitFor) {
@@ -1790,6 +3154,14 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Copies a box between buffers. Its width and first offsets are in bytes. Returns its event
    * at once. Needs OpenCL 1.1.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param srcOrigin Where the box starts in the source, as offsets in bytes, rows and slices.
+   *     By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event copyBufferRectAsync(
       Buffer srcBuffer, Buffer dstBuffer, long[] region, long[] srcOrigin, Event... waitFor) {
@@ -1799,6 +3171,16 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Copies a box between buffers. Its width and first offsets are in bytes. Returns its event
    * at once. Needs OpenCL 1.1.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param srcOrigin Where the box starts in the source, as offsets in bytes, rows and slices.
+   *     By default 0.
+   * @param dstOrigin Where the box starts in the destination, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event copyBufferRectAsync(
       Buffer srcBuffer, Buffer dstBuffer, long[] region, long[] srcOrigin, long[] dstOrigin,
@@ -1810,6 +3192,18 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Copies a box between buffers. Its width and first offsets are in bytes. Returns its event
    * at once. Needs OpenCL 1.1.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param srcOrigin Where the box starts in the source, as offsets in bytes, rows and slices.
+   *     By default 0.
+   * @param dstOrigin Where the box starts in the destination, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param srcRowPitch The bytes from one row of the source to the next. By default the box's
+   *     width.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event copyBufferRectAsync(
       Buffer srcBuffer, Buffer dstBuffer, long[] region, long[] srcOrigin, long[] dstOrigin,
@@ -1821,6 +3215,20 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Copies a box between buffers. Its width and first offsets are in bytes. Returns its event
    * at once. Needs OpenCL 1.1.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param srcOrigin Where the box starts in the source, as offsets in bytes, rows and slices.
+   *     By default 0.
+   * @param dstOrigin Where the box starts in the destination, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param srcRowPitch The bytes from one row of the source to the next. By default the box's
+   *     width.
+   * @param srcSlicePitch The bytes from one slice of the source to the next. By default the row
+   *     pitch times the box's height.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event copyBufferRectAsync(
       Buffer srcBuffer, Buffer dstBuffer, long[] region, long[] srcOrigin, long[] dstOrigin,
@@ -1833,6 +3241,22 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Copies a box between buffers. Its width and first offsets are in bytes. Returns its event
    * at once. Needs OpenCL 1.1.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param srcOrigin Where the box starts in the source, as offsets in bytes, rows and slices.
+   *     By default 0.
+   * @param dstOrigin Where the box starts in the destination, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param srcRowPitch The bytes from one row of the source to the next. By default the box's
+   *     width.
+   * @param srcSlicePitch The bytes from one slice of the source to the next. By default the row
+   *     pitch times the box's height.
+   * @param dstRowPitch The bytes from one row of the destination to the next. By default the
+   *     box's width.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event copyBufferRectAsync(
       Buffer srcBuffer, Buffer dstBuffer, long[] region, long[] srcOrigin, long[] dstOrigin,
@@ -1846,8 +3270,25 @@ public final class CommandQueue extends OpenCLObject {
    * Copies a box between buffers. Its width and first offsets are in bytes. Returns its event
    * at once. Needs OpenCL 1.1.
    *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param srcOrigin Where the box starts in the source, as offsets in bytes, rows and slices.
+   *     By default 0.
+   * @param dstOrigin Where the box starts in the destination, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param srcRowPitch The bytes from one row of the source to the next. By default the box's
+   *     width.
+   * @param srcSlicePitch The bytes from one slice of the source to the next. By default the row
+   *     pitch times the box's height.
+   * @param dstRowPitch The bytes from one row of the destination to the next. By default the
+   *     box's width.
+   * @param dstSlicePitch The bytes from one slice of the destination to the next. By default
+   *     the row pitch times the box's height.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCopyBufferRect.html">clEnqueueCopyBufferRect</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCopyBufferRect.html">clEnqueueCopyBufferRect</a>
    */
   public Event copyBufferRectAsync(
       Buffer srcBuffer, Buffer dstBuffer, long[] region, long[] srcOrigin, long[] dstOrigin,
@@ -1877,23 +3318,57 @@ public final class CommandQueue extends OpenCLObject {
     }
   }
 
-  /** Transfers an image, or part of it, between the device and host memory. */
+  /**
+   * Transfers an image, or part of it, between the device and host memory.
+   *
+   * @param image The image to read from.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void readImage(Image image, MemorySegment host, Event... waitFor) {
     readImage(image, host, null, null, 0, 0, waitFor);
   }
 
-  /** Transfers an image, or part of it, between the device and host memory. */
+  /**
+   * Transfers an image, or part of it, between the device and host memory.
+   *
+   * @param image The image to read from.
+   * @param host The host memory to read into.
+   * @param origin The first pixel, as x, y and z. In an image array, the layer follows the last
+   *     coordinate. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void readImage(Image image, MemorySegment host, long[] origin, Event... waitFor) {
     readImage(image, host, origin, null, 0, 0, waitFor);
   }
 
-  /** Transfers an image, or part of it, between the device and host memory. */
+  /**
+   * Transfers an image, or part of it, between the device and host memory.
+   *
+   * @param image The image to read from.
+   * @param host The host memory to read into.
+   * @param origin The first pixel, as x, y and z. In an image array, the layer follows the last
+   *     coordinate. By default 0.
+   * @param region The width, height and depth in pixels. By default all from the origin on.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void readImage(
       Image image, MemorySegment host, long[] origin, long[] region, Event... waitFor) {
     readImage(image, host, origin, region, 0, 0, waitFor);
   }
 
-  /** Transfers an image, or part of it, between the device and host memory. */
+  /**
+   * Transfers an image, or part of it, between the device and host memory.
+   *
+   * @param image The image to read from.
+   * @param host The host memory to read into.
+   * @param origin The first pixel, as x, y and z. In an image array, the layer follows the last
+   *     coordinate. By default 0.
+   * @param region The width, height and depth in pixels. By default all from the origin on.
+   * @param rowPitch The bytes from one row of the host memory to the next. By default the rows
+   *     have no gaps.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void readImage(
       Image image, MemorySegment host, long[] origin, long[] region, long rowPitch,
       Event... waitFor) {
@@ -1903,8 +3378,18 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Transfers an image, or part of it, between the device and host memory.
    *
+   * @param image The image to read from.
+   * @param host The host memory to read into.
+   * @param origin The first pixel, as x, y and z. In an image array, the layer follows the last
+   *     coordinate. By default 0.
+   * @param region The width, height and depth in pixels. By default all from the origin on.
+   * @param rowPitch The bytes from one row of the host memory to the next. By default the rows
+   *     have no gaps.
+   * @param slicePitch The bytes from one slice or layer of the host memory to the next. By
+   *     default they have no gaps.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReadImage.html">clEnqueueReadImage</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReadImage.html">clEnqueueReadImage</a>
    */
   public void readImage(
       Image image, MemorySegment host, long[] origin, long[] region, long rowPitch, long slicePitch,
@@ -1926,22 +3411,46 @@ public final class CommandQueue extends OpenCLObject {
     }
   }
 
-  /** Transfers an image, or part of it, between the device and host memory. */
+  /**
+   * Transfers an image, or part of it, between the device and host memory.
+   *
+   * @param image The image to read from.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void readImage(Image image, HostView host, Event... waitFor) {
     readImage(image, host.segment(), null, null, 0, 0, waitFor);
   }
 
-  /** Transfers an image, or part of it, between the device and host memory. */
+  /**
+   * Transfers an image, or part of it, between the device and host memory.
+   *
+   * @param image The image to read from.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void readImage(Image image, byte[] host, Event... waitFor) {
     readImage(image, MemorySegment.ofArray(host), null, null, 0, 0, waitFor);
   }
 
-  /** Transfers an image, or part of it, between the device and host memory. */
+  /**
+   * Transfers an image, or part of it, between the device and host memory.
+   *
+   * @param image The image to read from.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void readImage(Image image, int[] host, Event... waitFor) {
     readImage(image, MemorySegment.ofArray(host), null, null, 0, 0, waitFor);
   }
 
-  /** Transfers an image, or part of it, between the device and host memory. */
+  /**
+   * Transfers an image, or part of it, between the device and host memory.
+   *
+   * @param image The image to read from.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void readImage(Image image, float[] host, Event... waitFor) {
     readImage(image, MemorySegment.ofArray(host), null, null, 0, 0, waitFor);
   }
@@ -1949,6 +3458,10 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Transfers an image, or part of it, between the device and host memory. Returns its event at
    * once.
+   *
+   * @param image The image to read from.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event readImageAsync(Image image, MemorySegment host, Event... waitFor) {
     return readImageAsync(image, host, null, null, 0, 0, waitFor);
@@ -1957,6 +3470,12 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Transfers an image, or part of it, between the device and host memory. Returns its event at
    * once.
+   *
+   * @param image The image to read from.
+   * @param host The host memory to read into.
+   * @param origin The first pixel, as x, y and z. In an image array, the layer follows the last
+   *     coordinate. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event readImageAsync(Image image, MemorySegment host, long[] origin, Event... waitFor) {
     return readImageAsync(image, host, origin, null, 0, 0, waitFor);
@@ -1965,6 +3484,13 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Transfers an image, or part of it, between the device and host memory. Returns its event at
    * once.
+   *
+   * @param image The image to read from.
+   * @param host The host memory to read into.
+   * @param origin The first pixel, as x, y and z. In an image array, the layer follows the last
+   *     coordinate. By default 0.
+   * @param region The width, height and depth in pixels. By default all from the origin on.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event readImageAsync(
       Image image, MemorySegment host, long[] origin, long[] region, Event... waitFor) {
@@ -1974,6 +3500,15 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Transfers an image, or part of it, between the device and host memory. Returns its event at
    * once.
+   *
+   * @param image The image to read from.
+   * @param host The host memory to read into.
+   * @param origin The first pixel, as x, y and z. In an image array, the layer follows the last
+   *     coordinate. By default 0.
+   * @param region The width, height and depth in pixels. By default all from the origin on.
+   * @param rowPitch The bytes from one row of the host memory to the next. By default the rows
+   *     have no gaps.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event readImageAsync(
       Image image, MemorySegment host, long[] origin, long[] region, long rowPitch,
@@ -1985,8 +3520,18 @@ public final class CommandQueue extends OpenCLObject {
    * Transfers an image, or part of it, between the device and host memory. Returns its event at
    * once.
    *
+   * @param image The image to read from.
+   * @param host The host memory to read into.
+   * @param origin The first pixel, as x, y and z. In an image array, the layer follows the last
+   *     coordinate. By default 0.
+   * @param region The width, height and depth in pixels. By default all from the origin on.
+   * @param rowPitch The bytes from one row of the host memory to the next. By default the rows
+   *     have no gaps.
+   * @param slicePitch The bytes from one slice or layer of the host memory to the next. By
+   *     default they have no gaps.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReadImage.html">clEnqueueReadImage</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReadImage.html">clEnqueueReadImage</a>
    */
   public Event readImageAsync(
       Image image, MemorySegment host, long[] origin, long[] region, long rowPitch, long slicePitch,
@@ -2013,6 +3558,10 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Transfers an image, or part of it, between the device and host memory. Returns its event at
    * once.
+   *
+   * @param image The image to read from.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event readImageAsync(Image image, HostView host, Event... waitFor) {
     return readImageAsync(image, host.segment(), null, null, 0, 0, waitFor);
@@ -2021,6 +3570,10 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Transfers an image, or part of it, between the device and host memory. Returns its event at
    * once.
+   *
+   * @param image The image to read from.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event readImageAsync(Image image, byte[] host, Event... waitFor) {
     return readImageAsync(image, MemorySegment.ofArray(host), null, null, 0, 0, waitFor);
@@ -2029,6 +3582,10 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Transfers an image, or part of it, between the device and host memory. Returns its event at
    * once.
+   *
+   * @param image The image to read from.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event readImageAsync(Image image, int[] host, Event... waitFor) {
     return readImageAsync(image, MemorySegment.ofArray(host), null, null, 0, 0, waitFor);
@@ -2037,28 +3594,66 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Transfers an image, or part of it, between the device and host memory. Returns its event at
    * once.
+   *
+   * @param image The image to read from.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event readImageAsync(Image image, float[] host, Event... waitFor) {
     return readImageAsync(image, MemorySegment.ofArray(host), null, null, 0, 0, waitFor);
   }
 
-  /** Transfers an image, or part of it, between the device and host memory. */
+  /**
+   * Transfers an image, or part of it, between the device and host memory.
+   *
+   * @param image The image to write to.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void writeImage(Image image, MemorySegment host, Event... waitFor) {
     writeImage(image, host, null, null, 0, 0, waitFor);
   }
 
-  /** Transfers an image, or part of it, between the device and host memory. */
+  /**
+   * Transfers an image, or part of it, between the device and host memory.
+   *
+   * @param image The image to write to.
+   * @param host The host memory to write from.
+   * @param origin The first pixel, as x, y and z. In an image array, the layer follows the last
+   *     coordinate. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void writeImage(Image image, MemorySegment host, long[] origin, Event... waitFor) {
     writeImage(image, host, origin, null, 0, 0, waitFor);
   }
 
-  /** Transfers an image, or part of it, between the device and host memory. */
+  /**
+   * Transfers an image, or part of it, between the device and host memory.
+   *
+   * @param image The image to write to.
+   * @param host The host memory to write from.
+   * @param origin The first pixel, as x, y and z. In an image array, the layer follows the last
+   *     coordinate. By default 0.
+   * @param region The width, height and depth in pixels. By default all from the origin on.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void writeImage(
       Image image, MemorySegment host, long[] origin, long[] region, Event... waitFor) {
     writeImage(image, host, origin, region, 0, 0, waitFor);
   }
 
-  /** Transfers an image, or part of it, between the device and host memory. */
+  /**
+   * Transfers an image, or part of it, between the device and host memory.
+   *
+   * @param image The image to write to.
+   * @param host The host memory to write from.
+   * @param origin The first pixel, as x, y and z. In an image array, the layer follows the last
+   *     coordinate. By default 0.
+   * @param region The width, height and depth in pixels. By default all from the origin on.
+   * @param rowPitch The bytes from one row of the host memory to the next. By default the rows
+   *     have no gaps.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void writeImage(
       Image image, MemorySegment host, long[] origin, long[] region, long rowPitch,
       Event... waitFor) {
@@ -2068,8 +3663,18 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Transfers an image, or part of it, between the device and host memory.
    *
+   * @param image The image to write to.
+   * @param host The host memory to write from.
+   * @param origin The first pixel, as x, y and z. In an image array, the layer follows the last
+   *     coordinate. By default 0.
+   * @param region The width, height and depth in pixels. By default all from the origin on.
+   * @param rowPitch The bytes from one row of the host memory to the next. By default the rows
+   *     have no gaps.
+   * @param slicePitch The bytes from one slice or layer of the host memory to the next. By
+   *     default they have no gaps.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueWriteImage.html">clEnqueueWriteImage</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueWriteImage.html">clEnqueueWriteImage</a>
    */
   public void writeImage(
       Image image, MemorySegment host, long[] origin, long[] region, long rowPitch, long slicePitch,
@@ -2091,22 +3696,46 @@ public final class CommandQueue extends OpenCLObject {
     }
   }
 
-  /** Transfers an image, or part of it, between the device and host memory. */
+  /**
+   * Transfers an image, or part of it, between the device and host memory.
+   *
+   * @param image The image to write to.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void writeImage(Image image, HostView host, Event... waitFor) {
     writeImage(image, host.segment(), null, null, 0, 0, waitFor);
   }
 
-  /** Transfers an image, or part of it, between the device and host memory. */
+  /**
+   * Transfers an image, or part of it, between the device and host memory.
+   *
+   * @param image The image to write to.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void writeImage(Image image, byte[] host, Event... waitFor) {
     writeImage(image, MemorySegment.ofArray(host), null, null, 0, 0, waitFor);
   }
 
-  /** Transfers an image, or part of it, between the device and host memory. */
+  /**
+   * Transfers an image, or part of it, between the device and host memory.
+   *
+   * @param image The image to write to.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void writeImage(Image image, int[] host, Event... waitFor) {
     writeImage(image, MemorySegment.ofArray(host), null, null, 0, 0, waitFor);
   }
 
-  /** Transfers an image, or part of it, between the device and host memory. */
+  /**
+   * Transfers an image, or part of it, between the device and host memory.
+   *
+   * @param image The image to write to.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void writeImage(Image image, float[] host, Event... waitFor) {
     writeImage(image, MemorySegment.ofArray(host), null, null, 0, 0, waitFor);
   }
@@ -2114,6 +3743,10 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Transfers an image, or part of it, between the device and host memory. Returns its event at
    * once.
+   *
+   * @param image The image to write to.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event writeImageAsync(Image image, MemorySegment host, Event... waitFor) {
     return writeImageAsync(image, host, null, null, 0, 0, waitFor);
@@ -2122,6 +3755,12 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Transfers an image, or part of it, between the device and host memory. Returns its event at
    * once.
+   *
+   * @param image The image to write to.
+   * @param host The host memory to write from.
+   * @param origin The first pixel, as x, y and z. In an image array, the layer follows the last
+   *     coordinate. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event writeImageAsync(Image image, MemorySegment host, long[] origin, Event... waitFor) {
     return writeImageAsync(image, host, origin, null, 0, 0, waitFor);
@@ -2130,6 +3769,13 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Transfers an image, or part of it, between the device and host memory. Returns its event at
    * once.
+   *
+   * @param image The image to write to.
+   * @param host The host memory to write from.
+   * @param origin The first pixel, as x, y and z. In an image array, the layer follows the last
+   *     coordinate. By default 0.
+   * @param region The width, height and depth in pixels. By default all from the origin on.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event writeImageAsync(
       Image image, MemorySegment host, long[] origin, long[] region, Event... waitFor) {
@@ -2139,6 +3785,15 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Transfers an image, or part of it, between the device and host memory. Returns its event at
    * once.
+   *
+   * @param image The image to write to.
+   * @param host The host memory to write from.
+   * @param origin The first pixel, as x, y and z. In an image array, the layer follows the last
+   *     coordinate. By default 0.
+   * @param region The width, height and depth in pixels. By default all from the origin on.
+   * @param rowPitch The bytes from one row of the host memory to the next. By default the rows
+   *     have no gaps.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event writeImageAsync(
       Image image, MemorySegment host, long[] origin, long[] region, long rowPitch,
@@ -2150,8 +3805,18 @@ public final class CommandQueue extends OpenCLObject {
    * Transfers an image, or part of it, between the device and host memory. Returns its event at
    * once.
    *
+   * @param image The image to write to.
+   * @param host The host memory to write from.
+   * @param origin The first pixel, as x, y and z. In an image array, the layer follows the last
+   *     coordinate. By default 0.
+   * @param region The width, height and depth in pixels. By default all from the origin on.
+   * @param rowPitch The bytes from one row of the host memory to the next. By default the rows
+   *     have no gaps.
+   * @param slicePitch The bytes from one slice or layer of the host memory to the next. By
+   *     default they have no gaps.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueWriteImage.html">clEnqueueWriteImage</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueWriteImage.html">clEnqueueWriteImage</a>
    */
   public Event writeImageAsync(
       Image image, MemorySegment host, long[] origin, long[] region, long rowPitch, long slicePitch,
@@ -2178,6 +3843,10 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Transfers an image, or part of it, between the device and host memory. Returns its event at
    * once.
+   *
+   * @param image The image to write to.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event writeImageAsync(Image image, HostView host, Event... waitFor) {
     return writeImageAsync(image, host.segment(), null, null, 0, 0, waitFor);
@@ -2186,6 +3855,10 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Transfers an image, or part of it, between the device and host memory. Returns its event at
    * once.
+   *
+   * @param image The image to write to.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event writeImageAsync(Image image, byte[] host, Event... waitFor) {
     return writeImageAsync(image, MemorySegment.ofArray(host), null, null, 0, 0, waitFor);
@@ -2194,6 +3867,10 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Transfers an image, or part of it, between the device and host memory. Returns its event at
    * once.
+   *
+   * @param image The image to write to.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event writeImageAsync(Image image, int[] host, Event... waitFor) {
     return writeImageAsync(image, MemorySegment.ofArray(host), null, null, 0, 0, waitFor);
@@ -2202,17 +3879,39 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Transfers an image, or part of it, between the device and host memory. Returns its event at
    * once.
+   *
+   * @param image The image to write to.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event writeImageAsync(Image image, float[] host, Event... waitFor) {
     return writeImageAsync(image, MemorySegment.ofArray(host), null, null, 0, 0, waitFor);
   }
 
-  /** Fills an image, or part of it, with four floats or 32-bit integers. Needs OpenCL 1.2. */
+  /**
+   * Fills an image, or part of it, with four floats or 32-bit integers. Needs OpenCL 1.2.
+   *
+   * @param image The image to fill.
+   * @param color The red, green, blue and alpha values, as four floats, or as four 32-bit
+   *     integers if the image holds integers that are not normalized. A depth image takes one
+   *     float.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void fillImage(Image image, byte[] color, Event... waitFor) {
     fillImage(image, color, null, null, waitFor);
   }
 
-  /** Fills an image, or part of it, with four floats or 32-bit integers. Needs OpenCL 1.2. */
+  /**
+   * Fills an image, or part of it, with four floats or 32-bit integers. Needs OpenCL 1.2.
+   *
+   * @param image The image to fill.
+   * @param color The red, green, blue and alpha values, as four floats, or as four 32-bit
+   *     integers if the image holds integers that are not normalized. A depth image takes one
+   *     float.
+   * @param origin The first pixel, as x, y and z. In an image array, the layer follows the last
+   *     coordinate. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void fillImage(Image image, byte[] color, long[] origin, Event... waitFor) {
     fillImage(image, color, origin, null, waitFor);
   }
@@ -2220,8 +3919,16 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Fills an image, or part of it, with four floats or 32-bit integers. Needs OpenCL 1.2.
    *
+   * @param image The image to fill.
+   * @param color The red, green, blue and alpha values, as four floats, or as four 32-bit
+   *     integers if the image holds integers that are not normalized. A depth image takes one
+   *     float.
+   * @param origin The first pixel, as x, y and z. In an image array, the layer follows the last
+   *     coordinate. By default 0.
+   * @param region The width, height and depth in pixels. By default all from the origin on.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueFillImage.html">clEnqueueFillImage</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueFillImage.html">clEnqueueFillImage</a>
    */
   public void fillImage(Image image, byte[] color, long[] origin, long[] region, Event... waitFor) {
     Checks.given(image, "image");
@@ -2240,17 +3947,46 @@ public final class CommandQueue extends OpenCLObject {
     }
   }
 
-  /** Fills an image, or part of it, with four floats or 32-bit integers. Needs OpenCL 1.2. */
+  /**
+   * Fills an image, or part of it, with four floats or 32-bit integers. Needs OpenCL 1.2.
+   *
+   * @param image The image to fill.
+   * @param color The red, green, blue and alpha values, as four floats, or as four 32-bit
+   *     integers if the image holds integers that are not normalized. A depth image takes one
+   *     float.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void fillImage(Image image, KernelValue color, Event... waitFor) {
     fillImage(image, color.toByteArray(), null, null, waitFor);
   }
 
-  /** Fills an image, or part of it, with four floats or 32-bit integers. Needs OpenCL 1.2. */
+  /**
+   * Fills an image, or part of it, with four floats or 32-bit integers. Needs OpenCL 1.2.
+   *
+   * @param image The image to fill.
+   * @param color The red, green, blue and alpha values, as four floats, or as four 32-bit
+   *     integers if the image holds integers that are not normalized. A depth image takes one
+   *     float.
+   * @param origin The first pixel, as x, y and z. In an image array, the layer follows the last
+   *     coordinate. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void fillImage(Image image, KernelValue color, long[] origin, Event... waitFor) {
     fillImage(image, color.toByteArray(), origin, null, waitFor);
   }
 
-  /** Fills an image, or part of it, with four floats or 32-bit integers. Needs OpenCL 1.2. */
+  /**
+   * Fills an image, or part of it, with four floats or 32-bit integers. Needs OpenCL 1.2.
+   *
+   * @param image The image to fill.
+   * @param color The red, green, blue and alpha values, as four floats, or as four 32-bit
+   *     integers if the image holds integers that are not normalized. A depth image takes one
+   *     float.
+   * @param origin The first pixel, as x, y and z. In an image array, the layer follows the last
+   *     coordinate. By default 0.
+   * @param region The width, height and depth in pixels. By default all from the origin on.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void fillImage(
       Image image, KernelValue color, long[] origin, long[] region, Event... waitFor) {
     fillImage(image, color.toByteArray(), origin, region, waitFor);
@@ -2259,6 +3995,12 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Fills an image, or part of it, with four floats or 32-bit integers. Returns its event at
    * once. Needs OpenCL 1.2.
+   *
+   * @param image The image to fill.
+   * @param color The red, green, blue and alpha values, as four floats, or as four 32-bit
+   *     integers if the image holds integers that are not normalized. A depth image takes one
+   *     float.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event fillImageAsync(Image image, byte[] color, Event... waitFor) {
     return fillImageAsync(image, color, null, null, waitFor);
@@ -2267,6 +4009,14 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Fills an image, or part of it, with four floats or 32-bit integers. Returns its event at
    * once. Needs OpenCL 1.2.
+   *
+   * @param image The image to fill.
+   * @param color The red, green, blue and alpha values, as four floats, or as four 32-bit
+   *     integers if the image holds integers that are not normalized. A depth image takes one
+   *     float.
+   * @param origin The first pixel, as x, y and z. In an image array, the layer follows the last
+   *     coordinate. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event fillImageAsync(Image image, byte[] color, long[] origin, Event... waitFor) {
     return fillImageAsync(image, color, origin, null, waitFor);
@@ -2276,8 +4026,16 @@ public final class CommandQueue extends OpenCLObject {
    * Fills an image, or part of it, with four floats or 32-bit integers. Returns its event at
    * once. Needs OpenCL 1.2.
    *
+   * @param image The image to fill.
+   * @param color The red, green, blue and alpha values, as four floats, or as four 32-bit
+   *     integers if the image holds integers that are not normalized. A depth image takes one
+   *     float.
+   * @param origin The first pixel, as x, y and z. In an image array, the layer follows the last
+   *     coordinate. By default 0.
+   * @param region The width, height and depth in pixels. By default all from the origin on.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueFillImage.html">clEnqueueFillImage</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueFillImage.html">clEnqueueFillImage</a>
    */
   public Event fillImageAsync(
       Image image, byte[] color, long[] origin, long[] region, Event... waitFor) {
@@ -2302,6 +4060,12 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Fills an image, or part of it, with four floats or 32-bit integers. Returns its event at
    * once. Needs OpenCL 1.2.
+   *
+   * @param image The image to fill.
+   * @param color The red, green, blue and alpha values, as four floats, or as four 32-bit
+   *     integers if the image holds integers that are not normalized. A depth image takes one
+   *     float.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event fillImageAsync(Image image, KernelValue color, Event... waitFor) {
     return fillImageAsync(image, color.toByteArray(), null, null, waitFor);
@@ -2310,6 +4074,14 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Fills an image, or part of it, with four floats or 32-bit integers. Returns its event at
    * once. Needs OpenCL 1.2.
+   *
+   * @param image The image to fill.
+   * @param color The red, green, blue and alpha values, as four floats, or as four 32-bit
+   *     integers if the image holds integers that are not normalized. A depth image takes one
+   *     float.
+   * @param origin The first pixel, as x, y and z. In an image array, the layer follows the last
+   *     coordinate. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event fillImageAsync(Image image, KernelValue color, long[] origin, Event... waitFor) {
     return fillImageAsync(image, color.toByteArray(), origin, null, waitFor);
@@ -2318,33 +4090,70 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Fills an image, or part of it, with four floats or 32-bit integers. Returns its event at
    * once. Needs OpenCL 1.2.
+   *
+   * @param image The image to fill.
+   * @param color The red, green, blue and alpha values, as four floats, or as four 32-bit
+   *     integers if the image holds integers that are not normalized. A depth image takes one
+   *     float.
+   * @param origin The first pixel, as x, y and z. In an image array, the layer follows the last
+   *     coordinate. By default 0.
+   * @param region The width, height and depth in pixels. By default all from the origin on.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event fillImageAsync(
       Image image, KernelValue color, long[] origin, long[] region, Event... waitFor) {
     return fillImageAsync(image, color.toByteArray(), origin, region, waitFor);
   }
 
-  /** Calls clEnqueueCopyImage. */
+  /**
+   * Copies an image, or part of it, to another image of the same format.
+   *
+   * @param srcImage The image to copy from.
+   * @param dstImage The image to copy to.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void copyImage(Image srcImage, Image dstImage, Event... waitFor) {
     copyImage(srcImage, dstImage, null, null, null, waitFor);
   }
 
-  /** Calls clEnqueueCopyImage. */
+  /**
+   * Copies an image, or part of it, to another image of the same format.
+   *
+   * @param srcImage The image to copy from.
+   * @param dstImage The image to copy to.
+   * @param srcOrigin The first pixel of the source, as x, y and z. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void copyImage(Image srcImage, Image dstImage, long[] srcOrigin, Event... waitFor) {
     copyImage(srcImage, dstImage, srcOrigin, null, null, waitFor);
   }
 
-  /** Calls clEnqueueCopyImage. */
+  /**
+   * Copies an image, or part of it, to another image of the same format.
+   *
+   * @param srcImage The image to copy from.
+   * @param dstImage The image to copy to.
+   * @param srcOrigin The first pixel of the source, as x, y and z. By default 0.
+   * @param dstOrigin The first pixel of the destination, as x, y and z. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void copyImage(
       Image srcImage, Image dstImage, long[] srcOrigin, long[] dstOrigin, Event... waitFor) {
     copyImage(srcImage, dstImage, srcOrigin, dstOrigin, null, waitFor);
   }
 
   /**
-   * Calls clEnqueueCopyImage.
+   * Copies an image, or part of it, to another image of the same format.
    *
+   * @param srcImage The image to copy from.
+   * @param dstImage The image to copy to.
+   * @param srcOrigin The first pixel of the source, as x, y and z. By default 0.
+   * @param dstOrigin The first pixel of the destination, as x, y and z. By default 0.
+   * @param region The width, height and depth in pixels. By default all of the source from its
+   *     origin on.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCopyImage.html">clEnqueueCopyImage</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCopyImage.html">clEnqueueCopyImage</a>
    */
   public void copyImage(
       Image srcImage, Image dstImage, long[] srcOrigin, long[] dstOrigin, long[] region,
@@ -2366,27 +4175,59 @@ public final class CommandQueue extends OpenCLObject {
     }
   }
 
-  /** Calls clEnqueueCopyImage. Returns its event at once. */
+  /**
+   * Copies an image, or part of it, to another image of the same format. Returns its event at
+   * once.
+   *
+   * @param srcImage The image to copy from.
+   * @param dstImage The image to copy to.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event copyImageAsync(Image srcImage, Image dstImage, Event... waitFor) {
     return copyImageAsync(srcImage, dstImage, null, null, null, waitFor);
   }
 
-  /** Calls clEnqueueCopyImage. Returns its event at once. */
+  /**
+   * Copies an image, or part of it, to another image of the same format. Returns its event at
+   * once.
+   *
+   * @param srcImage The image to copy from.
+   * @param dstImage The image to copy to.
+   * @param srcOrigin The first pixel of the source, as x, y and z. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event copyImageAsync(Image srcImage, Image dstImage, long[] srcOrigin, Event... waitFor) {
     return copyImageAsync(srcImage, dstImage, srcOrigin, null, null, waitFor);
   }
 
-  /** Calls clEnqueueCopyImage. Returns its event at once. */
+  /**
+   * Copies an image, or part of it, to another image of the same format. Returns its event at
+   * once.
+   *
+   * @param srcImage The image to copy from.
+   * @param dstImage The image to copy to.
+   * @param srcOrigin The first pixel of the source, as x, y and z. By default 0.
+   * @param dstOrigin The first pixel of the destination, as x, y and z. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event copyImageAsync(
       Image srcImage, Image dstImage, long[] srcOrigin, long[] dstOrigin, Event... waitFor) {
     return copyImageAsync(srcImage, dstImage, srcOrigin, dstOrigin, null, waitFor);
   }
 
   /**
-   * Calls clEnqueueCopyImage. Returns its event at once.
+   * Copies an image, or part of it, to another image of the same format. Returns its event at
+   * once.
    *
+   * @param srcImage The image to copy from.
+   * @param dstImage The image to copy to.
+   * @param srcOrigin The first pixel of the source, as x, y and z. By default 0.
+   * @param dstOrigin The first pixel of the destination, as x, y and z. By default 0.
+   * @param region The width, height and depth in pixels. By default all of the source from its
+   *     origin on.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCopyImage.html">clEnqueueCopyImage</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCopyImage.html">clEnqueueCopyImage</a>
    */
   public Event copyImageAsync(
       Image srcImage, Image dstImage, long[] srcOrigin, long[] dstOrigin, long[] region,
@@ -2410,28 +4251,57 @@ public final class CommandQueue extends OpenCLObject {
     }
   }
 
-  /** Calls clEnqueueCopyImageToBuffer. */
+  /**
+   * Copies an image, or part of it, to a buffer, where the rows have no gaps.
+   *
+   * @param srcImage The image to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void copyImageToBuffer(Image srcImage, Buffer dstBuffer, Event... waitFor) {
     copyImageToBuffer(srcImage, dstBuffer, null, null, 0, waitFor);
   }
 
-  /** Calls clEnqueueCopyImageToBuffer. */
+  /**
+   * Copies an image, or part of it, to a buffer, where the rows have no gaps.
+   *
+   * @param srcImage The image to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param srcOrigin The first pixel of the source, as x, y and z. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void copyImageToBuffer(
       Image srcImage, Buffer dstBuffer, long[] srcOrigin, Event... waitFor) {
     copyImageToBuffer(srcImage, dstBuffer, srcOrigin, null, 0, waitFor);
   }
 
-  /** Calls clEnqueueCopyImageToBuffer. */
+  /**
+   * Copies an image, or part of it, to a buffer, where the rows have no gaps.
+   *
+   * @param srcImage The image to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param srcOrigin The first pixel of the source, as x, y and z. By default 0.
+   * @param region The width, height and depth in pixels. By default all of the source from its
+   *     origin on.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void copyImageToBuffer(
       Image srcImage, Buffer dstBuffer, long[] srcOrigin, long[] region, Event... waitFor) {
     copyImageToBuffer(srcImage, dstBuffer, srcOrigin, region, 0, waitFor);
   }
 
   /**
-   * Calls clEnqueueCopyImageToBuffer.
+   * Copies an image, or part of it, to a buffer, where the rows have no gaps.
    *
+   * @param srcImage The image to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param srcOrigin The first pixel of the source, as x, y and z. By default 0.
+   * @param region The width, height and depth in pixels. By default all of the source from its
+   *     origin on.
+   * @param dstOffset Where to start in the destination buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCopyImageToBuffer.html">clEnqueueCopyImageToBuffer</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCopyImageToBuffer.html">clEnqueueCopyImageToBuffer</a>
    */
   public void copyImageToBuffer(
       Image srcImage, Buffer dstBuffer, long[] srcOrigin, long[] region, long dstOffset,
@@ -2451,28 +4321,61 @@ public final class CommandQueue extends OpenCLObject {
     }
   }
 
-  /** Calls clEnqueueCopyImageToBuffer. Returns its event at once. */
+  /**
+   * Copies an image, or part of it, to a buffer, where the rows have no gaps. Returns its event
+   * at once.
+   *
+   * @param srcImage The image to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event copyImageToBufferAsync(Image srcImage, Buffer dstBuffer, Event... waitFor) {
     return copyImageToBufferAsync(srcImage, dstBuffer, null, null, 0, waitFor);
   }
 
-  /** Calls clEnqueueCopyImageToBuffer. Returns its event at once. */
+  /**
+   * Copies an image, or part of it, to a buffer, where the rows have no gaps. Returns its event
+   * at once.
+   *
+   * @param srcImage The image to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param srcOrigin The first pixel of the source, as x, y and z. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event copyImageToBufferAsync(
       Image srcImage, Buffer dstBuffer, long[] srcOrigin, Event... waitFor) {
     return copyImageToBufferAsync(srcImage, dstBuffer, srcOrigin, null, 0, waitFor);
   }
 
-  /** Calls clEnqueueCopyImageToBuffer. Returns its event at once. */
+  /**
+   * Copies an image, or part of it, to a buffer, where the rows have no gaps. Returns its event
+   * at once.
+   *
+   * @param srcImage The image to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param srcOrigin The first pixel of the source, as x, y and z. By default 0.
+   * @param region The width, height and depth in pixels. By default all of the source from its
+   *     origin on.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event copyImageToBufferAsync(
       Image srcImage, Buffer dstBuffer, long[] srcOrigin, long[] region, Event... waitFor) {
     return copyImageToBufferAsync(srcImage, dstBuffer, srcOrigin, region, 0, waitFor);
   }
 
   /**
-   * Calls clEnqueueCopyImageToBuffer. Returns its event at once.
+   * Copies an image, or part of it, to a buffer, where the rows have no gaps. Returns its event
+   * at once.
    *
+   * @param srcImage The image to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param srcOrigin The first pixel of the source, as x, y and z. By default 0.
+   * @param region The width, height and depth in pixels. By default all of the source from its
+   *     origin on.
+   * @param dstOffset Where to start in the destination buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCopyImageToBuffer.html">clEnqueueCopyImageToBuffer</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCopyImageToBuffer.html">clEnqueueCopyImageToBuffer</a>
    */
   public Event copyImageToBufferAsync(
       Image srcImage, Buffer dstBuffer, long[] srcOrigin, long[] region, long dstOffset,
@@ -2494,28 +4397,56 @@ public final class CommandQueue extends OpenCLObject {
     }
   }
 
-  /** Calls clEnqueueCopyBufferToImage. */
+  /**
+   * Copies pixels from a buffer, where the rows have no gaps, to an image or part of it.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstImage The image to copy to.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void copyBufferToImage(Buffer srcBuffer, Image dstImage, Event... waitFor) {
     copyBufferToImage(srcBuffer, dstImage, 0, null, null, waitFor);
   }
 
-  /** Calls clEnqueueCopyBufferToImage. */
+  /**
+   * Copies pixels from a buffer, where the rows have no gaps, to an image or part of it.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstImage The image to copy to.
+   * @param srcOffset Where to start in the source buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void copyBufferToImage(
       Buffer srcBuffer, Image dstImage, long srcOffset, Event... waitFor) {
     copyBufferToImage(srcBuffer, dstImage, srcOffset, null, null, waitFor);
   }
 
-  /** Calls clEnqueueCopyBufferToImage. */
+  /**
+   * Copies pixels from a buffer, where the rows have no gaps, to an image or part of it.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstImage The image to copy to.
+   * @param srcOffset Where to start in the source buffer, in bytes. By default 0.
+   * @param dstOrigin The first pixel of the destination, as x, y and z. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void copyBufferToImage(
       Buffer srcBuffer, Image dstImage, long srcOffset, long[] dstOrigin, Event... waitFor) {
     copyBufferToImage(srcBuffer, dstImage, srcOffset, dstOrigin, null, waitFor);
   }
 
   /**
-   * Calls clEnqueueCopyBufferToImage.
+   * Copies pixels from a buffer, where the rows have no gaps, to an image or part of it.
    *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstImage The image to copy to.
+   * @param srcOffset Where to start in the source buffer, in bytes. By default 0.
+   * @param dstOrigin The first pixel of the destination, as x, y and z. By default 0.
+   * @param region The width, height and depth in pixels. By default all of the image from its
+   *     origin on.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCopyBufferToImage.html">clEnqueueCopyBufferToImage</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCopyBufferToImage.html">clEnqueueCopyBufferToImage</a>
    */
   public void copyBufferToImage(
       Buffer srcBuffer, Image dstImage, long srcOffset, long[] dstOrigin, long[] region,
@@ -2535,28 +4466,60 @@ public final class CommandQueue extends OpenCLObject {
     }
   }
 
-  /** Calls clEnqueueCopyBufferToImage. Returns its event at once. */
+  /**
+   * Copies pixels from a buffer, where the rows have no gaps, to an image or part of it.
+   * Returns its event at once.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstImage The image to copy to.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event copyBufferToImageAsync(Buffer srcBuffer, Image dstImage, Event... waitFor) {
     return copyBufferToImageAsync(srcBuffer, dstImage, 0, null, null, waitFor);
   }
 
-  /** Calls clEnqueueCopyBufferToImage. Returns its event at once. */
+  /**
+   * Copies pixels from a buffer, where the rows have no gaps, to an image or part of it.
+   * Returns its event at once.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstImage The image to copy to.
+   * @param srcOffset Where to start in the source buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event copyBufferToImageAsync(
       Buffer srcBuffer, Image dstImage, long srcOffset, Event... waitFor) {
     return copyBufferToImageAsync(srcBuffer, dstImage, srcOffset, null, null, waitFor);
   }
 
-  /** Calls clEnqueueCopyBufferToImage. Returns its event at once. */
+  /**
+   * Copies pixels from a buffer, where the rows have no gaps, to an image or part of it.
+   * Returns its event at once.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstImage The image to copy to.
+   * @param srcOffset Where to start in the source buffer, in bytes. By default 0.
+   * @param dstOrigin The first pixel of the destination, as x, y and z. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event copyBufferToImageAsync(
       Buffer srcBuffer, Image dstImage, long srcOffset, long[] dstOrigin, Event... waitFor) {
     return copyBufferToImageAsync(srcBuffer, dstImage, srcOffset, dstOrigin, null, waitFor);
   }
 
   /**
-   * Calls clEnqueueCopyBufferToImage. Returns its event at once.
+   * Copies pixels from a buffer, where the rows have no gaps, to an image or part of it.
+   * Returns its event at once.
    *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstImage The image to copy to.
+   * @param srcOffset Where to start in the source buffer, in bytes. By default 0.
+   * @param dstOrigin The first pixel of the destination, as x, y and z. By default 0.
+   * @param region The width, height and depth in pixels. By default all of the image from its
+   *     origin on.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCopyBufferToImage.html">clEnqueueCopyBufferToImage</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCopyBufferToImage.html">clEnqueueCopyBufferToImage</a>
    */
   public Event copyBufferToImageAsync(
       Buffer srcBuffer, Image dstImage, long srcOffset, long[] dstOrigin, long[] region,
@@ -2578,16 +4541,27 @@ public final class CommandQueue extends OpenCLObject {
     }
   }
 
-  /** Calls clEnqueueMigrateMemObjects. Needs OpenCL 1.2. */
+  /**
+   * Moves buffers and images to the queue's device, or to the host, ahead of their use. Needs
+   * OpenCL 1.2.
+   *
+   * @param memObjects The buffers and images to move.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void migrateMemObjects(List<MemObject> memObjects, Event... waitFor) {
     migrateMemObjects(memObjects, null, waitFor);
   }
 
   /**
-   * Calls clEnqueueMigrateMemObjects. Needs OpenCL 1.2.
+   * Moves buffers and images to the queue's device, or to the host, ahead of their use. Needs
+   * OpenCL 1.2.
    *
+   * @param memObjects The buffers and images to move.
+   * @param flags Whether to move the memory to the host, and whether its contents may be
+   *     dropped. By default it moves to the queue's device with its contents.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueMigrateMemObjects.html">clEnqueueMigrateMemObjects</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueMigrateMemObjects.html">clEnqueueMigrateMemObjects</a>
    */
   public void migrateMemObjects(
       List<MemObject> memObjects, MemMigrationFlags flags, Event... waitFor) {
@@ -2601,26 +4575,51 @@ public final class CommandQueue extends OpenCLObject {
     }
   }
 
-  /** Calls clEnqueueMigrateMemObjects. Needs OpenCL 1.2. */
+  /**
+   * Moves buffers and images to the queue's device, or to the host, ahead of their use. Needs
+   * OpenCL 1.2.
+   *
+   * @param memObject The buffers and images to move. This overload takes exactly one.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void migrateMemObjects(MemObject memObject, Event... waitFor) {
     migrateMemObjects(List.of(memObject), null, waitFor);
   }
 
-  /** Calls clEnqueueMigrateMemObjects. Needs OpenCL 1.2. */
+  /**
+   * Moves buffers and images to the queue's device, or to the host, ahead of their use. Needs
+   * OpenCL 1.2.
+   *
+   * @param memObject The buffers and images to move. This overload takes exactly one.
+   * @param flags Whether to move the memory to the host, and whether its contents may be
+   *     dropped. By default it moves to the queue's device with its contents.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void migrateMemObjects(MemObject memObject, MemMigrationFlags flags, Event... waitFor) {
     migrateMemObjects(List.of(memObject), flags, waitFor);
   }
 
-  /** Calls clEnqueueMigrateMemObjects. Returns its event at once. Needs OpenCL 1.2. */
+  /**
+   * Moves buffers and images to the queue's device, or to the host, ahead of their use. Returns
+   * its event at once. Needs OpenCL 1.2.
+   *
+   * @param memObjects The buffers and images to move.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event migrateMemObjectsAsync(List<MemObject> memObjects, Event... waitFor) {
     return migrateMemObjectsAsync(memObjects, null, waitFor);
   }
 
   /**
-   * Calls clEnqueueMigrateMemObjects. Returns its event at once. Needs OpenCL 1.2.
+   * Moves buffers and images to the queue's device, or to the host, ahead of their use. Returns
+   * its event at once. Needs OpenCL 1.2.
    *
+   * @param memObjects The buffers and images to move.
+   * @param flags Whether to move the memory to the host, and whether its contents may be
+   *     dropped. By default it moves to the queue's device with its contents.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueMigrateMemObjects.html">clEnqueueMigrateMemObjects</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueMigrateMemObjects.html">clEnqueueMigrateMemObjects</a>
    */
   public Event migrateMemObjectsAsync(
       List<MemObject> memObjects, MemMigrationFlags flags, Event... waitFor) {
@@ -2636,12 +4635,26 @@ public final class CommandQueue extends OpenCLObject {
     }
   }
 
-  /** Calls clEnqueueMigrateMemObjects. Returns its event at once. Needs OpenCL 1.2. */
+  /**
+   * Moves buffers and images to the queue's device, or to the host, ahead of their use. Returns
+   * its event at once. Needs OpenCL 1.2.
+   *
+   * @param memObject The buffers and images to move. This overload takes exactly one.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event migrateMemObjectsAsync(MemObject memObject, Event... waitFor) {
     return migrateMemObjectsAsync(List.of(memObject), null, waitFor);
   }
 
-  /** Calls clEnqueueMigrateMemObjects. Returns its event at once. Needs OpenCL 1.2. */
+  /**
+   * Moves buffers and images to the queue's device, or to the host, ahead of their use. Returns
+   * its event at once. Needs OpenCL 1.2.
+   *
+   * @param memObject The buffers and images to move. This overload takes exactly one.
+   * @param flags Whether to move the memory to the host, and whether its contents may be
+   *     dropped. By default it moves to the queue's device with its contents.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event migrateMemObjectsAsync(
       MemObject memObject, MemMigrationFlags flags, Event... waitFor) {
     return migrateMemObjectsAsync(List.of(memObject), flags, waitFor);
@@ -2652,6 +4665,10 @@ public final class CommandQueue extends OpenCLObject {
    *
    * <p>Unchecked: A kernel can read and write anywhere: it must stay within the memory that it
    * is given.
+   *
+   * @param kernel The kernel to run. All of its arguments must have been set.
+   * @param globalSize The total number of work-items in each of one to three dimensions.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public void ndRangeKernel(Kernel kernel, long[] globalSize, Event... waitFor) {
     ndRangeKernel(kernel, globalSize, null, null, waitFor);
@@ -2662,6 +4679,11 @@ public final class CommandQueue extends OpenCLObject {
    *
    * <p>Unchecked: A kernel can read and write anywhere: it must stay within the memory that it
    * is given.
+   *
+   * @param kernel The kernel to run. All of its arguments must have been set.
+   * @param globalSize The total number of work-items in each of one to three dimensions.
+   * @param offset The global id of the first work-item, in each dimension. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public void ndRangeKernel(Kernel kernel, long[] globalSize, long[] offset, Event... waitFor) {
     ndRangeKernel(kernel, globalSize, offset, null, waitFor);
@@ -2673,8 +4695,14 @@ public final class CommandQueue extends OpenCLObject {
    * <p>Unchecked: A kernel can read and write anywhere: it must stay within the memory that it
    * is given.
    *
+   * @param kernel The kernel to run. All of its arguments must have been set.
+   * @param globalSize The total number of work-items in each of one to three dimensions.
+   * @param offset The global id of the first work-item, in each dimension. By default 0.
+   * @param localSize The number of work-items in a work-group, in each dimension. By default it
+   *     is chosen for you.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueNDRangeKernel.html">clEnqueueNDRangeKernel</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueNDRangeKernel.html">clEnqueueNDRangeKernel</a>
    */
   public void ndRangeKernel(
       Kernel kernel, long[] globalSize, long[] offset, long[] localSize, Event... waitFor) {
@@ -2700,6 +4728,10 @@ public final class CommandQueue extends OpenCLObject {
    *
    * <p>Unchecked: A kernel can read and write anywhere: it must stay within the memory that it
    * is given.
+   *
+   * @param kernel The kernel to run. All of its arguments must have been set.
+   * @param globalSize The total number of work-items in each of one to three dimensions.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event ndRangeKernelAsync(Kernel kernel, long[] globalSize, Event... waitFor) {
     return ndRangeKernelAsync(kernel, globalSize, null, null, waitFor);
@@ -2710,6 +4742,11 @@ public final class CommandQueue extends OpenCLObject {
    *
    * <p>Unchecked: A kernel can read and write anywhere: it must stay within the memory that it
    * is given.
+   *
+   * @param kernel The kernel to run. All of its arguments must have been set.
+   * @param globalSize The total number of work-items in each of one to three dimensions.
+   * @param offset The global id of the first work-item, in each dimension. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event ndRangeKernelAsync(
       Kernel kernel, long[] globalSize, long[] offset, Event... waitFor) {
@@ -2722,8 +4759,14 @@ public final class CommandQueue extends OpenCLObject {
    * <p>Unchecked: A kernel can read and write anywhere: it must stay within the memory that it
    * is given.
    *
+   * @param kernel The kernel to run. All of its arguments must have been set.
+   * @param globalSize The total number of work-items in each of one to three dimensions.
+   * @param offset The global id of the first work-item, in each dimension. By default 0.
+   * @param localSize The number of work-items in a work-group, in each dimension. By default it
+   *     is chosen for you.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueNDRangeKernel.html">clEnqueueNDRangeKernel</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueNDRangeKernel.html">clEnqueueNDRangeKernel</a>
    */
   public Event ndRangeKernelAsync(
       Kernel kernel, long[] globalSize, long[] offset, long[] localSize, Event... waitFor) {
@@ -2750,8 +4793,9 @@ public final class CommandQueue extends OpenCLObject {
    * A command that ends after the wait list, or else after all earlier commands. Needs OpenCL
    * 1.2.
    *
+   * @param waitFor The events to wait for. By default all earlier commands of the queue.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueMarkerWithWaitList.html">clEnqueueMarkerWithWaitList</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueMarkerWithWaitList.html">clEnqueueMarkerWithWaitList</a>
    */
   public void marker(Event... waitFor) {
     try (Call call = Call.open()) {
@@ -2765,8 +4809,9 @@ public final class CommandQueue extends OpenCLObject {
    * A command that ends after the wait list, or else after all earlier commands. Returns its
    * event at once. Needs OpenCL 1.2.
    *
+   * @param waitFor The events to wait for. By default all earlier commands of the queue.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueMarkerWithWaitList.html">clEnqueueMarkerWithWaitList</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueMarkerWithWaitList.html">clEnqueueMarkerWithWaitList</a>
    */
   public Event markerAsync(Event... waitFor) {
     try (Call call = Call.open()) {
@@ -2782,8 +4827,9 @@ public final class CommandQueue extends OpenCLObject {
    * Holds later commands until the wait list, or else all earlier commands, have ended. Needs
    * OpenCL 1.2.
    *
+   * @param waitFor The events to wait for. By default all earlier commands of the queue.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueBarrierWithWaitList.html">clEnqueueBarrierWithWaitList</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueBarrierWithWaitList.html">clEnqueueBarrierWithWaitList</a>
    */
   public void barrier(Event... waitFor) {
     try (Call call = Call.open()) {
@@ -2797,8 +4843,9 @@ public final class CommandQueue extends OpenCLObject {
    * Holds later commands until the wait list, or else all earlier commands, have ended. Returns
    * its event at once. Needs OpenCL 1.2.
    *
+   * @param waitFor The events to wait for. By default all earlier commands of the queue.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueBarrierWithWaitList.html">clEnqueueBarrierWithWaitList</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueBarrierWithWaitList.html">clEnqueueBarrierWithWaitList</a>
    */
   public Event barrierAsync(Event... waitFor) {
     try (Call call = Call.open()) {
@@ -2810,7 +4857,13 @@ public final class CommandQueue extends OpenCLObject {
     }
   }
 
-  /** Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0. */
+  /**
+   * Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0.
+   *
+   * @param destination The memory to copy to. Pass a slice of it to start further in.
+   * @param source The memory to copy from. Pass a slice of it to start further in.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void svmMemcpy(SvmMemory destination, SvmMemory source, Event... waitFor) {
     svmMemcpy(destination, source, Abi.CLF_WHOLE, waitFor);
   }
@@ -2818,8 +4871,12 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0.
    *
+   * @param destination The memory to copy to. Pass a slice of it to start further in.
+   * @param source The memory to copy from. Pass a slice of it to start further in.
+   * @param size How many bytes to copy. By default the size of the source.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMMemcpy.html">clEnqueueSVMMemcpy</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMMemcpy.html">clEnqueueSVMMemcpy</a>
    */
   public void svmMemcpy(SvmMemory destination, SvmMemory source, long size, Event... waitFor) {
     Checks.given(destination, "destination");
@@ -2835,6 +4892,10 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
    * OpenCL 2.0.
+   *
+   * @param destination The memory to copy to. Pass a slice of it to start further in.
+   * @param source The memory to copy from. Pass a slice of it to start further in.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event svmMemcpyAsync(SvmMemory destination, SvmMemory source, Event... waitFor) {
     return svmMemcpyAsync(destination, source, Abi.CLF_WHOLE, waitFor);
@@ -2844,8 +4905,12 @@ public final class CommandQueue extends OpenCLObject {
    * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
    * OpenCL 2.0.
    *
+   * @param destination The memory to copy to. Pass a slice of it to start further in.
+   * @param source The memory to copy from. Pass a slice of it to start further in.
+   * @param size How many bytes to copy. By default the size of the source.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMMemcpy.html">clEnqueueSVMMemcpy</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMMemcpy.html">clEnqueueSVMMemcpy</a>
    */
   public Event svmMemcpyAsync(
       SvmMemory destination, SvmMemory source, long size, Event... waitFor) {
@@ -2861,7 +4926,13 @@ public final class CommandQueue extends OpenCLObject {
     }
   }
 
-  /** Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0. */
+  /**
+   * Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0.
+   *
+   * @param memory The memory to read from. Pass a slice of it to start further in.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void svmRead(SvmMemory memory, MemorySegment host, Event... waitFor) {
     svmRead(memory, host, Abi.CLF_WHOLE, waitFor);
   }
@@ -2869,8 +4940,12 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0.
    *
+   * @param memory The memory to read from. Pass a slice of it to start further in.
+   * @param host The host memory to read into.
+   * @param size How many bytes to read. By default the size of the host memory.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMMemcpy.html">clEnqueueSVMMemcpy</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMMemcpy.html">clEnqueueSVMMemcpy</a>
    */
   public void svmRead(SvmMemory memory, MemorySegment host, long size, Event... waitFor) {
     Checks.given(memory, "memory");
@@ -2884,47 +4959,101 @@ public final class CommandQueue extends OpenCLObject {
     }
   }
 
-  /** Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0. */
+  /**
+   * Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0.
+   *
+   * @param memory The memory to read from. Pass a slice of it to start further in.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void svmRead(SvmMemory memory, HostView host, Event... waitFor) {
     svmRead(memory, host.segment(), Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0. */
+  /**
+   * Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0.
+   *
+   * @param memory The memory to read from. Pass a slice of it to start further in.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void svmRead(SvmMemory memory, java.nio.Buffer host, Event... waitFor) {
     svmRead(memory, Checks.segment(host), Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0. */
+  /**
+   * Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0.
+   *
+   * @param memory The memory to read from. Pass a slice of it to start further in.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void svmRead(SvmMemory memory, byte[] host, Event... waitFor) {
     svmRead(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0. */
+  /**
+   * Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0.
+   *
+   * @param memory The memory to read from. Pass a slice of it to start further in.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void svmRead(SvmMemory memory, char[] host, Event... waitFor) {
     svmRead(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0. */
+  /**
+   * Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0.
+   *
+   * @param memory The memory to read from. Pass a slice of it to start further in.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void svmRead(SvmMemory memory, short[] host, Event... waitFor) {
     svmRead(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0. */
+  /**
+   * Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0.
+   *
+   * @param memory The memory to read from. Pass a slice of it to start further in.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void svmRead(SvmMemory memory, int[] host, Event... waitFor) {
     svmRead(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0. */
+  /**
+   * Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0.
+   *
+   * @param memory The memory to read from. Pass a slice of it to start further in.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void svmRead(SvmMemory memory, long[] host, Event... waitFor) {
     svmRead(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0. */
+  /**
+   * Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0.
+   *
+   * @param memory The memory to read from. Pass a slice of it to start further in.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void svmRead(SvmMemory memory, float[] host, Event... waitFor) {
     svmRead(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0. */
+  /**
+   * Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0.
+   *
+   * @param memory The memory to read from. Pass a slice of it to start further in.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void svmRead(SvmMemory memory, double[] host, Event... waitFor) {
     svmRead(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
@@ -2932,6 +5061,10 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
    * OpenCL 2.0.
+   *
+   * @param memory The memory to read from. Pass a slice of it to start further in.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event svmReadAsync(SvmMemory memory, MemorySegment host, Event... waitFor) {
     return svmReadAsync(memory, host, Abi.CLF_WHOLE, waitFor);
@@ -2941,8 +5074,12 @@ public final class CommandQueue extends OpenCLObject {
    * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
    * OpenCL 2.0.
    *
+   * @param memory The memory to read from. Pass a slice of it to start further in.
+   * @param host The host memory to read into.
+   * @param size How many bytes to read. By default the size of the host memory.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMMemcpy.html">clEnqueueSVMMemcpy</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMMemcpy.html">clEnqueueSVMMemcpy</a>
    */
   public Event svmReadAsync(SvmMemory memory, MemorySegment host, long size, Event... waitFor) {
     Checks.given(memory, "memory");
@@ -2961,6 +5098,10 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
    * OpenCL 2.0.
+   *
+   * @param memory The memory to read from. Pass a slice of it to start further in.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event svmReadAsync(SvmMemory memory, HostView host, Event... waitFor) {
     return svmReadAsync(memory, host.segment(), Abi.CLF_WHOLE, waitFor);
@@ -2969,6 +5110,10 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
    * OpenCL 2.0.
+   *
+   * @param memory The memory to read from. Pass a slice of it to start further in.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event svmReadAsync(SvmMemory memory, java.nio.Buffer host, Event... waitFor) {
     return svmReadAsync(memory, Checks.segment(host), Abi.CLF_WHOLE, waitFor);
@@ -2977,6 +5122,10 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
    * OpenCL 2.0.
+   *
+   * @param memory The memory to read from. Pass a slice of it to start further in.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event svmReadAsync(SvmMemory memory, byte[] host, Event... waitFor) {
     return svmReadAsync(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
@@ -2985,6 +5134,10 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
    * OpenCL 2.0.
+   *
+   * @param memory The memory to read from. Pass a slice of it to start further in.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event svmReadAsync(SvmMemory memory, char[] host, Event... waitFor) {
     return svmReadAsync(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
@@ -2993,6 +5146,10 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
    * OpenCL 2.0.
+   *
+   * @param memory The memory to read from. Pass a slice of it to start further in.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event svmReadAsync(SvmMemory memory, short[] host, Event... waitFor) {
     return svmReadAsync(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
@@ -3001,6 +5158,10 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
    * OpenCL 2.0.
+   *
+   * @param memory The memory to read from. Pass a slice of it to start further in.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event svmReadAsync(SvmMemory memory, int[] host, Event... waitFor) {
     return svmReadAsync(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
@@ -3009,6 +5170,10 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
    * OpenCL 2.0.
+   *
+   * @param memory The memory to read from. Pass a slice of it to start further in.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event svmReadAsync(SvmMemory memory, long[] host, Event... waitFor) {
     return svmReadAsync(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
@@ -3017,6 +5182,10 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
    * OpenCL 2.0.
+   *
+   * @param memory The memory to read from. Pass a slice of it to start further in.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event svmReadAsync(SvmMemory memory, float[] host, Event... waitFor) {
     return svmReadAsync(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
@@ -3025,12 +5194,22 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
    * OpenCL 2.0.
+   *
+   * @param memory The memory to read from. Pass a slice of it to start further in.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event svmReadAsync(SvmMemory memory, double[] host, Event... waitFor) {
     return svmReadAsync(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0. */
+  /**
+   * Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0.
+   *
+   * @param memory The memory to write to. Pass a slice of it to start further in.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void svmWrite(SvmMemory memory, MemorySegment host, Event... waitFor) {
     svmWrite(memory, host, Abi.CLF_WHOLE, waitFor);
   }
@@ -3038,8 +5217,12 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0.
    *
+   * @param memory The memory to write to. Pass a slice of it to start further in.
+   * @param host The host memory to write from.
+   * @param size How many bytes to write. By default the size of the host memory.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMMemcpy.html">clEnqueueSVMMemcpy</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMMemcpy.html">clEnqueueSVMMemcpy</a>
    */
   public void svmWrite(SvmMemory memory, MemorySegment host, long size, Event... waitFor) {
     Checks.given(memory, "memory");
@@ -3053,47 +5236,101 @@ public final class CommandQueue extends OpenCLObject {
     }
   }
 
-  /** Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0. */
+  /**
+   * Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0.
+   *
+   * @param memory The memory to write to. Pass a slice of it to start further in.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void svmWrite(SvmMemory memory, HostView host, Event... waitFor) {
     svmWrite(memory, host.segment(), Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0. */
+  /**
+   * Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0.
+   *
+   * @param memory The memory to write to. Pass a slice of it to start further in.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void svmWrite(SvmMemory memory, java.nio.Buffer host, Event... waitFor) {
     svmWrite(memory, Checks.segment(host), Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0. */
+  /**
+   * Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0.
+   *
+   * @param memory The memory to write to. Pass a slice of it to start further in.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void svmWrite(SvmMemory memory, byte[] host, Event... waitFor) {
     svmWrite(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0. */
+  /**
+   * Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0.
+   *
+   * @param memory The memory to write to. Pass a slice of it to start further in.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void svmWrite(SvmMemory memory, char[] host, Event... waitFor) {
     svmWrite(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0. */
+  /**
+   * Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0.
+   *
+   * @param memory The memory to write to. Pass a slice of it to start further in.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void svmWrite(SvmMemory memory, short[] host, Event... waitFor) {
     svmWrite(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0. */
+  /**
+   * Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0.
+   *
+   * @param memory The memory to write to. Pass a slice of it to start further in.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void svmWrite(SvmMemory memory, int[] host, Event... waitFor) {
     svmWrite(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0. */
+  /**
+   * Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0.
+   *
+   * @param memory The memory to write to. Pass a slice of it to start further in.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void svmWrite(SvmMemory memory, long[] host, Event... waitFor) {
     svmWrite(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0. */
+  /**
+   * Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0.
+   *
+   * @param memory The memory to write to. Pass a slice of it to start further in.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void svmWrite(SvmMemory memory, float[] host, Event... waitFor) {
     svmWrite(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0. */
+  /**
+   * Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0.
+   *
+   * @param memory The memory to write to. Pass a slice of it to start further in.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void svmWrite(SvmMemory memory, double[] host, Event... waitFor) {
     svmWrite(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
@@ -3101,6 +5338,10 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
    * OpenCL 2.0.
+   *
+   * @param memory The memory to write to. Pass a slice of it to start further in.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event svmWriteAsync(SvmMemory memory, MemorySegment host, Event... waitFor) {
     return svmWriteAsync(memory, host, Abi.CLF_WHOLE, waitFor);
@@ -3110,8 +5351,12 @@ public final class CommandQueue extends OpenCLObject {
    * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
    * OpenCL 2.0.
    *
+   * @param memory The memory to write to. Pass a slice of it to start further in.
+   * @param host The host memory to write from.
+   * @param size How many bytes to write. By default the size of the host memory.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMMemcpy.html">clEnqueueSVMMemcpy</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMMemcpy.html">clEnqueueSVMMemcpy</a>
    */
   public Event svmWriteAsync(SvmMemory memory, MemorySegment host, long size, Event... waitFor) {
     Checks.given(memory, "memory");
@@ -3130,6 +5375,10 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
    * OpenCL 2.0.
+   *
+   * @param memory The memory to write to. Pass a slice of it to start further in.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event svmWriteAsync(SvmMemory memory, HostView host, Event... waitFor) {
     return svmWriteAsync(memory, host.segment(), Abi.CLF_WHOLE, waitFor);
@@ -3138,6 +5387,10 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
    * OpenCL 2.0.
+   *
+   * @param memory The memory to write to. Pass a slice of it to start further in.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event svmWriteAsync(SvmMemory memory, java.nio.Buffer host, Event... waitFor) {
     return svmWriteAsync(memory, Checks.segment(host), Abi.CLF_WHOLE, waitFor);
@@ -3146,6 +5399,10 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
    * OpenCL 2.0.
+   *
+   * @param memory The memory to write to. Pass a slice of it to start further in.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event svmWriteAsync(SvmMemory memory, byte[] host, Event... waitFor) {
     return svmWriteAsync(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
@@ -3154,6 +5411,10 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
    * OpenCL 2.0.
+   *
+   * @param memory The memory to write to. Pass a slice of it to start further in.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event svmWriteAsync(SvmMemory memory, char[] host, Event... waitFor) {
     return svmWriteAsync(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
@@ -3162,6 +5423,10 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
    * OpenCL 2.0.
+   *
+   * @param memory The memory to write to. Pass a slice of it to start further in.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event svmWriteAsync(SvmMemory memory, short[] host, Event... waitFor) {
     return svmWriteAsync(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
@@ -3170,6 +5435,10 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
    * OpenCL 2.0.
+   *
+   * @param memory The memory to write to. Pass a slice of it to start further in.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event svmWriteAsync(SvmMemory memory, int[] host, Event... waitFor) {
     return svmWriteAsync(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
@@ -3178,6 +5447,10 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
    * OpenCL 2.0.
+   *
+   * @param memory The memory to write to. Pass a slice of it to start further in.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event svmWriteAsync(SvmMemory memory, long[] host, Event... waitFor) {
     return svmWriteAsync(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
@@ -3186,6 +5459,10 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
    * OpenCL 2.0.
+   *
+   * @param memory The memory to write to. Pass a slice of it to start further in.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event svmWriteAsync(SvmMemory memory, float[] host, Event... waitFor) {
     return svmWriteAsync(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
@@ -3194,21 +5471,37 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
    * OpenCL 2.0.
+   *
+   * @param memory The memory to write to. Pass a slice of it to start further in.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event svmWriteAsync(SvmMemory memory, double[] host, Event... waitFor) {
     return svmWriteAsync(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Calls clEnqueueSVMMemFill. Needs OpenCL 2.0. */
+  /**
+   * Repeats a pattern over shared virtual memory. Needs OpenCL 2.0.
+   *
+   * @param memory The memory to fill. Pass a slice of it to start further in.
+   * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
+   *     divide the size and the offset of the filled part.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void svmMemFill(SvmMemory memory, byte[] pattern, Event... waitFor) {
     svmMemFill(memory, pattern, Abi.CLF_WHOLE, waitFor);
   }
 
   /**
-   * Calls clEnqueueSVMMemFill. Needs OpenCL 2.0.
+   * Repeats a pattern over shared virtual memory. Needs OpenCL 2.0.
    *
+   * @param memory The memory to fill. Pass a slice of it to start further in.
+   * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
+   *     divide the size and the offset of the filled part.
+   * @param size How many bytes to fill. By default all of the memory.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMMemFill.html">clEnqueueSVMMemFill</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMMemFill.html">clEnqueueSVMMemFill</a>
    */
   public void svmMemFill(SvmMemory memory, byte[] pattern, long size, Event... waitFor) {
     Checks.given(memory, "memory");
@@ -3222,26 +5515,53 @@ public final class CommandQueue extends OpenCLObject {
     }
   }
 
-  /** Calls clEnqueueSVMMemFill. Needs OpenCL 2.0. */
+  /**
+   * Repeats a pattern over shared virtual memory. Needs OpenCL 2.0.
+   *
+   * @param memory The memory to fill. Pass a slice of it to start further in.
+   * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
+   *     divide the size and the offset of the filled part.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void svmMemFill(SvmMemory memory, KernelValue pattern, Event... waitFor) {
     svmMemFill(memory, pattern.toByteArray(), Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Calls clEnqueueSVMMemFill. Needs OpenCL 2.0. */
+  /**
+   * Repeats a pattern over shared virtual memory. Needs OpenCL 2.0.
+   *
+   * @param memory The memory to fill. Pass a slice of it to start further in.
+   * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
+   *     divide the size and the offset of the filled part.
+   * @param size How many bytes to fill. By default all of the memory.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void svmMemFill(SvmMemory memory, KernelValue pattern, long size, Event... waitFor) {
     svmMemFill(memory, pattern.toByteArray(), size, waitFor);
   }
 
-  /** Calls clEnqueueSVMMemFill. Returns its event at once. Needs OpenCL 2.0. */
+  /**
+   * Repeats a pattern over shared virtual memory. Returns its event at once. Needs OpenCL 2.0.
+   *
+   * @param memory The memory to fill. Pass a slice of it to start further in.
+   * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
+   *     divide the size and the offset of the filled part.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event svmMemFillAsync(SvmMemory memory, byte[] pattern, Event... waitFor) {
     return svmMemFillAsync(memory, pattern, Abi.CLF_WHOLE, waitFor);
   }
 
   /**
-   * Calls clEnqueueSVMMemFill. Returns its event at once. Needs OpenCL 2.0.
+   * Repeats a pattern over shared virtual memory. Returns its event at once. Needs OpenCL 2.0.
    *
+   * @param memory The memory to fill. Pass a slice of it to start further in.
+   * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
+   *     divide the size and the offset of the filled part.
+   * @param size How many bytes to fill. By default all of the memory.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMMemFill.html">clEnqueueSVMMemFill</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMMemFill.html">clEnqueueSVMMemFill</a>
    */
   public Event svmMemFillAsync(SvmMemory memory, byte[] pattern, long size, Event... waitFor) {
     Checks.given(memory, "memory");
@@ -3257,22 +5577,39 @@ public final class CommandQueue extends OpenCLObject {
     }
   }
 
-  /** Calls clEnqueueSVMMemFill. Returns its event at once. Needs OpenCL 2.0. */
+  /**
+   * Repeats a pattern over shared virtual memory. Returns its event at once. Needs OpenCL 2.0.
+   *
+   * @param memory The memory to fill. Pass a slice of it to start further in.
+   * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
+   *     divide the size and the offset of the filled part.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event svmMemFillAsync(SvmMemory memory, KernelValue pattern, Event... waitFor) {
     return svmMemFillAsync(memory, pattern.toByteArray(), Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Calls clEnqueueSVMMemFill. Returns its event at once. Needs OpenCL 2.0. */
+  /**
+   * Repeats a pattern over shared virtual memory. Returns its event at once. Needs OpenCL 2.0.
+   *
+   * @param memory The memory to fill. Pass a slice of it to start further in.
+   * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
+   *     divide the size and the offset of the filled part.
+   * @param size How many bytes to fill. By default all of the memory.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event svmMemFillAsync(SvmMemory memory, KernelValue pattern, long size, Event... waitFor) {
     return svmMemFillAsync(memory, pattern.toByteArray(), size, waitFor);
   }
 
   /**
-   * Calls clSetCommandQueueProperty.
+   * Turns properties of the queue on or off, and returns those that it had before. Only OpenCL
+   * 1.0 drivers offer this.
    *
+   * @param properties The properties to change.
+   * @param enable Whether to turn them on or off.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSetCommandQueueProperty.html">clSetCommandQueueProperty</a>
-   *
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSetCommandQueueProperty.html">clSetCommandQueueProperty</a>
    * @deprecated OpenCL deprecates it.
    */
   @Deprecated
@@ -3288,11 +5625,11 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Calls clEnqueueMarker. Returns its event at once.
+   * Enqueues a command that does nothing, and that ends after all earlier commands. Returns its
+   * event at once.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueMarker.html">clEnqueueMarker</a>
-   *
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueMarker.html">clEnqueueMarker</a>
    * @deprecated OpenCL deprecates it.
    */
   @Deprecated
@@ -3305,11 +5642,12 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Calls clEnqueueWaitForEvents.
+   * Holds later commands back until some events have ended. Only drivers up to OpenCL 1.1 offer
+   * this, so prefer a barrier.
    *
+   * @param events The events to wait for.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueWaitForEvents.html">clEnqueueWaitForEvents</a>
-   *
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueWaitForEvents.html">clEnqueueWaitForEvents</a>
    * @deprecated OpenCL deprecates it.
    */
   @Deprecated
@@ -3323,8 +5661,10 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Calls clEnqueueWaitForEvents.
+   * Holds later commands back until some events have ended. Only drivers up to OpenCL 1.1 offer
+   * this, so prefer a barrier.
    *
+   * @param events The events to wait for.
    * @deprecated OpenCL deprecates it.
    */
   @Deprecated
@@ -3333,11 +5673,10 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Calls clEnqueueBarrier.
+   * Holds later commands back until all earlier commands have ended.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueBarrier.html">clEnqueueBarrier</a>
-   *
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueBarrier.html">clEnqueueBarrier</a>
    * @deprecated OpenCL deprecates it.
    */
   @Deprecated
@@ -3348,14 +5687,15 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Calls clEnqueueTask.
+   * Runs a kernel as a single work-item, with the arguments that it has now.
    *
    * <p>Unchecked: A kernel can read and write anywhere: it must stay within the memory that it
    * is given.
    *
+   * @param kernel The kernel to run. All of its arguments must have been set.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueTask.html">clEnqueueTask</a>
-   *
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueTask.html">clEnqueueTask</a>
    * @deprecated OpenCL deprecates it.
    */
   @Deprecated
@@ -3369,14 +5709,16 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Calls clEnqueueTask. Returns its event at once.
+   * Runs a kernel as a single work-item, with the arguments that it has now. Returns its event
+   * at once.
    *
    * <p>Unchecked: A kernel can read and write anywhere: it must stay within the memory that it
    * is given.
    *
+   * @param kernel The kernel to run. All of its arguments must have been set.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueTask.html">clEnqueueTask</a>
-   *
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueTask.html">clEnqueueTask</a>
    * @deprecated OpenCL deprecates it.
    */
   @Deprecated
@@ -3391,14 +5733,25 @@ public final class CommandQueue extends OpenCLObject {
     }
   }
 
-  /** Calls clEnqueueMigrateMemObjectEXT. Needs cl_ext_migrate_memobject. */
+  /**
+   * Moves buffers and images to the queue's device, or to the host, ahead of their use. Needs
+   * cl_ext_migrate_memobject.
+   *
+   * @param memObjects The buffers and images to move.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void migrateMemObjectExt(List<MemObject> memObjects, Event... waitFor) {
     migrateMemObjectExt(memObjects, null, waitFor);
   }
 
   /**
-   * Calls clEnqueueMigrateMemObjectEXT. Needs cl_ext_migrate_memobject.
+   * Moves buffers and images to the queue's device, or to the host, ahead of their use. Needs
+   * cl_ext_migrate_memobject.
    *
+   * @param memObjects The buffers and images to move.
+   * @param flags Whether to move the memory to the host. By default it moves to the queue's
+   *     device.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a href="https://registry.khronos.org/OpenCL/">clEnqueueMigrateMemObjectEXT</a>
    */
   public void migrateMemObjectExt(
@@ -3413,29 +5766,50 @@ public final class CommandQueue extends OpenCLObject {
     }
   }
 
-  /** Calls clEnqueueMigrateMemObjectEXT. Needs cl_ext_migrate_memobject. */
+  /**
+   * Moves buffers and images to the queue's device, or to the host, ahead of their use. Needs
+   * cl_ext_migrate_memobject.
+   *
+   * @param memObject The buffers and images to move. This overload takes exactly one.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void migrateMemObjectExt(MemObject memObject, Event... waitFor) {
     migrateMemObjectExt(List.of(memObject), null, waitFor);
   }
 
-  /** Calls clEnqueueMigrateMemObjectEXT. Needs cl_ext_migrate_memobject. */
+  /**
+   * Moves buffers and images to the queue's device, or to the host, ahead of their use. Needs
+   * cl_ext_migrate_memobject.
+   *
+   * @param memObject The buffers and images to move. This overload takes exactly one.
+   * @param flags Whether to move the memory to the host. By default it moves to the queue's
+   *     device.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void migrateMemObjectExt(
       MemObject memObject, MemMigrationFlagsExt flags, Event... waitFor) {
     migrateMemObjectExt(List.of(memObject), flags, waitFor);
   }
 
   /**
-   * Calls clEnqueueMigrateMemObjectEXT. Returns its event at once. Needs
-   * cl_ext_migrate_memobject.
+   * Moves buffers and images to the queue's device, or to the host, ahead of their use. Returns
+   * its event at once. Needs cl_ext_migrate_memobject.
+   *
+   * @param memObjects The buffers and images to move.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event migrateMemObjectExtAsync(List<MemObject> memObjects, Event... waitFor) {
     return migrateMemObjectExtAsync(memObjects, null, waitFor);
   }
 
   /**
-   * Calls clEnqueueMigrateMemObjectEXT. Returns its event at once. Needs
-   * cl_ext_migrate_memobject.
+   * Moves buffers and images to the queue's device, or to the host, ahead of their use. Returns
+   * its event at once. Needs cl_ext_migrate_memobject.
    *
+   * @param memObjects The buffers and images to move.
+   * @param flags Whether to move the memory to the host. By default it moves to the queue's
+   *     device.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a href="https://registry.khronos.org/OpenCL/">clEnqueueMigrateMemObjectEXT</a>
    */
   public Event migrateMemObjectExtAsync(
@@ -3453,16 +5827,24 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Calls clEnqueueMigrateMemObjectEXT. Returns its event at once. Needs
-   * cl_ext_migrate_memobject.
+   * Moves buffers and images to the queue's device, or to the host, ahead of their use. Returns
+   * its event at once. Needs cl_ext_migrate_memobject.
+   *
+   * @param memObject The buffers and images to move. This overload takes exactly one.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event migrateMemObjectExtAsync(MemObject memObject, Event... waitFor) {
     return migrateMemObjectExtAsync(List.of(memObject), null, waitFor);
   }
 
   /**
-   * Calls clEnqueueMigrateMemObjectEXT. Returns its event at once. Needs
-   * cl_ext_migrate_memobject.
+   * Moves buffers and images to the queue's device, or to the host, ahead of their use. Returns
+   * its event at once. Needs cl_ext_migrate_memobject.
+   *
+   * @param memObject The buffers and images to move. This overload takes exactly one.
+   * @param flags Whether to move the memory to the host. By default it moves to the queue's
+   *     device.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event migrateMemObjectExtAsync(
       MemObject memObject, MemMigrationFlagsExt flags, Event... waitFor) {
@@ -3470,8 +5852,11 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Calls clEnqueueAcquireGrallocObjectsIMG. Needs cl_img_use_gralloc_ptr.
+   * Takes shared memory over from the API that made it, so that later commands may use it.
+   * Needs cl_img_use_gralloc_ptr.
    *
+   * @param memObjects The buffers and images that are shared with the other API.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a href="https://registry.khronos.org/OpenCL/">clEnqueueAcquireGrallocObjectsIMG</a>
    */
   public void acquireGrallocObjectsImg(List<MemObject> memObjects, Event... waitFor) {
@@ -3485,15 +5870,24 @@ public final class CommandQueue extends OpenCLObject {
     }
   }
 
-  /** Calls clEnqueueAcquireGrallocObjectsIMG. Needs cl_img_use_gralloc_ptr. */
+  /**
+   * Takes shared memory over from the API that made it, so that later commands may use it.
+   * Needs cl_img_use_gralloc_ptr.
+   *
+   * @param memObject The buffers and images that are shared with the other API. This overload
+   *     takes exactly one.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void acquireGrallocObjectsImg(MemObject memObject, Event... waitFor) {
     acquireGrallocObjectsImg(List.of(memObject), waitFor);
   }
 
   /**
-   * Calls clEnqueueAcquireGrallocObjectsIMG. Returns its event at once. Needs
-   * cl_img_use_gralloc_ptr.
+   * Takes shared memory over from the API that made it, so that later commands may use it.
+   * Returns its event at once. Needs cl_img_use_gralloc_ptr.
    *
+   * @param memObjects The buffers and images that are shared with the other API.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a href="https://registry.khronos.org/OpenCL/">clEnqueueAcquireGrallocObjectsIMG</a>
    */
   public Event acquireGrallocObjectsImgAsync(List<MemObject> memObjects, Event... waitFor) {
@@ -3510,16 +5904,22 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Calls clEnqueueAcquireGrallocObjectsIMG. Returns its event at once. Needs
-   * cl_img_use_gralloc_ptr.
+   * Takes shared memory over from the API that made it, so that later commands may use it.
+   * Returns its event at once. Needs cl_img_use_gralloc_ptr.
+   *
+   * @param memObject The buffers and images that are shared with the other API. This overload
+   *     takes exactly one.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event acquireGrallocObjectsImgAsync(MemObject memObject, Event... waitFor) {
     return acquireGrallocObjectsImgAsync(List.of(memObject), waitFor);
   }
 
   /**
-   * Calls clEnqueueReleaseGrallocObjectsIMG. Needs cl_img_use_gralloc_ptr.
+   * Hands shared memory back to the API that made it. Needs cl_img_use_gralloc_ptr.
    *
+   * @param memObjects The buffers and images that are shared with the other API.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a href="https://registry.khronos.org/OpenCL/">clEnqueueReleaseGrallocObjectsIMG</a>
    */
   public void releaseGrallocObjectsImg(List<MemObject> memObjects, Event... waitFor) {
@@ -3533,15 +5933,23 @@ public final class CommandQueue extends OpenCLObject {
     }
   }
 
-  /** Calls clEnqueueReleaseGrallocObjectsIMG. Needs cl_img_use_gralloc_ptr. */
+  /**
+   * Hands shared memory back to the API that made it. Needs cl_img_use_gralloc_ptr.
+   *
+   * @param memObject The buffers and images that are shared with the other API. This overload
+   *     takes exactly one.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void releaseGrallocObjectsImg(MemObject memObject, Event... waitFor) {
     releaseGrallocObjectsImg(List.of(memObject), waitFor);
   }
 
   /**
-   * Calls clEnqueueReleaseGrallocObjectsIMG. Returns its event at once. Needs
+   * Hands shared memory back to the API that made it. Returns its event at once. Needs
    * cl_img_use_gralloc_ptr.
    *
+   * @param memObjects The buffers and images that are shared with the other API.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a href="https://registry.khronos.org/OpenCL/">clEnqueueReleaseGrallocObjectsIMG</a>
    */
   public Event releaseGrallocObjectsImgAsync(List<MemObject> memObjects, Event... waitFor) {
@@ -3558,20 +5966,42 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Calls clEnqueueReleaseGrallocObjectsIMG. Returns its event at once. Needs
+   * Hands shared memory back to the API that made it. Returns its event at once. Needs
    * cl_img_use_gralloc_ptr.
+   *
+   * @param memObject The buffers and images that are shared with the other API. This overload
+   *     takes exactly one.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event releaseGrallocObjectsImgAsync(MemObject memObject, Event... waitFor) {
     return releaseGrallocObjectsImgAsync(List.of(memObject), waitFor);
   }
 
-  /** Calls clEnqueueGenerateMipmapIMG. Needs cl_img_generate_mipmap. */
+  /**
+   * Fills the mip levels of an image by scaling another image down. Needs
+   * cl_img_generate_mipmap.
+   *
+   * @param srcImage The image to scale down.
+   * @param dstImage The image whose mip levels are written.
+   * @param mipmapFilterMode How pixels are combined into a smaller level.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void generateMipmapImg(
       Image srcImage, Image dstImage, MipmapFilterModeImg mipmapFilterMode, Event... waitFor) {
     generateMipmapImg(srcImage, dstImage, mipmapFilterMode, null, null, waitFor);
   }
 
-  /** Calls clEnqueueGenerateMipmapIMG. Needs cl_img_generate_mipmap. */
+  /**
+   * Fills the mip levels of an image by scaling another image down. Needs
+   * cl_img_generate_mipmap.
+   *
+   * @param srcImage The image to scale down.
+   * @param dstImage The image whose mip levels are written.
+   * @param mipmapFilterMode How pixels are combined into a smaller level.
+   * @param arrayRegion The layers of an image array to work on, as two numbers. By default all
+   *     of them.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void generateMipmapImg(
       Image srcImage, Image dstImage, MipmapFilterModeImg mipmapFilterMode, long[] arrayRegion,
       Event... waitFor) {
@@ -3579,8 +6009,16 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Calls clEnqueueGenerateMipmapIMG. Needs cl_img_generate_mipmap.
+   * Fills the mip levels of an image by scaling another image down. Needs
+   * cl_img_generate_mipmap.
    *
+   * @param srcImage The image to scale down.
+   * @param dstImage The image whose mip levels are written.
+   * @param mipmapFilterMode How pixels are combined into a smaller level.
+   * @param arrayRegion The layers of an image array to work on, as two numbers. By default all
+   *     of them.
+   * @param mipRegion The mip levels to write, as two numbers. By default all of them.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a href="https://registry.khronos.org/OpenCL/">clEnqueueGenerateMipmapIMG</a>
    */
   public void generateMipmapImg(
@@ -3603,13 +6041,31 @@ public final class CommandQueue extends OpenCLObject {
     }
   }
 
-  /** Calls clEnqueueGenerateMipmapIMG. Returns its event at once. Needs cl_img_generate_mipmap. */
+  /**
+   * Fills the mip levels of an image by scaling another image down. Returns its event at once.
+   * Needs cl_img_generate_mipmap.
+   *
+   * @param srcImage The image to scale down.
+   * @param dstImage The image whose mip levels are written.
+   * @param mipmapFilterMode How pixels are combined into a smaller level.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event generateMipmapImgAsync(
       Image srcImage, Image dstImage, MipmapFilterModeImg mipmapFilterMode, Event... waitFor) {
     return generateMipmapImgAsync(srcImage, dstImage, mipmapFilterMode, null, null, waitFor);
   }
 
-  /** Calls clEnqueueGenerateMipmapIMG. Returns its event at once. Needs cl_img_generate_mipmap. */
+  /**
+   * Fills the mip levels of an image by scaling another image down. Returns its event at once.
+   * Needs cl_img_generate_mipmap.
+   *
+   * @param srcImage The image to scale down.
+   * @param dstImage The image whose mip levels are written.
+   * @param mipmapFilterMode How pixels are combined into a smaller level.
+   * @param arrayRegion The layers of an image array to work on, as two numbers. By default all
+   *     of them.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event generateMipmapImgAsync(
       Image srcImage, Image dstImage, MipmapFilterModeImg mipmapFilterMode, long[] arrayRegion,
       Event... waitFor) {
@@ -3617,8 +6073,16 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Calls clEnqueueGenerateMipmapIMG. Returns its event at once. Needs cl_img_generate_mipmap.
+   * Fills the mip levels of an image by scaling another image down. Returns its event at once.
+   * Needs cl_img_generate_mipmap.
    *
+   * @param srcImage The image to scale down.
+   * @param dstImage The image whose mip levels are written.
+   * @param mipmapFilterMode How pixels are combined into a smaller level.
+   * @param arrayRegion The layers of an image array to work on, as two numbers. By default all
+   *     of them.
+   * @param mipRegion The mip levels to write, as two numbers. By default all of them.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a href="https://registry.khronos.org/OpenCL/">clEnqueueGenerateMipmapIMG</a>
    */
   public Event generateMipmapImgAsync(
@@ -3643,16 +6107,26 @@ public final class CommandQueue extends OpenCLObject {
     }
   }
 
-  /** Calls clGetKernelSuggestedLocalWorkSizeKHR. Needs cl_khr_suggested_local_work_size. */
+  /**
+   * Returns the work-group size that the driver would choose for a launch on this queue. Needs
+   * cl_khr_suggested_local_work_size.
+   *
+   * @param kernel The kernel to run. All of its arguments must have been set.
+   * @param globalSize The total number of work-items in each of one to three dimensions.
+   */
   public long[] kernelSuggestedLocalWorkSizeKhr(Kernel kernel, long[] globalSize) {
     return kernelSuggestedLocalWorkSizeKhr(kernel, globalSize, null);
   }
 
   /**
-   * Calls clGetKernelSuggestedLocalWorkSizeKHR. Needs cl_khr_suggested_local_work_size.
+   * Returns the work-group size that the driver would choose for a launch on this queue. Needs
+   * cl_khr_suggested_local_work_size.
    *
+   * @param kernel The kernel to run. All of its arguments must have been set.
+   * @param globalSize The total number of work-items in each of one to three dimensions.
+   * @param offset The global id of the first work-item, in each dimension. By default 0.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelSuggestedLocalWorkSizeKHR.html">clGetKernelSuggestedLocalWorkSizeKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelSuggestedLocalWorkSizeKHR.html">clGetKernelSuggestedLocalWorkSizeKHR</a>
    */
   public long[] kernelSuggestedLocalWorkSizeKhr(Kernel kernel, long[] globalSize, long[] offset) {
     Checks.given(kernel, "kernel");
@@ -3671,10 +6145,13 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Calls clEnqueueAcquireExternalMemObjectsKHR. Needs cl_khr_external_memory.
+   * Takes shared memory over from the API that made it, so that later commands may use it.
+   * Needs cl_khr_external_memory.
    *
+   * @param memObjects The buffers and images that are shared with the other API.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueAcquireExternalMemObjectsKHR.html">clEnqueueAcquireExternalMemObjectsKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueAcquireExternalMemObjectsKHR.html">clEnqueueAcquireExternalMemObjectsKHR</a>
    */
   public void acquireExternalMemObjectsKhr(List<MemObject> memObjects, Event... waitFor) {
     Checks.given(memObjects, "memObjects");
@@ -3687,17 +6164,26 @@ public final class CommandQueue extends OpenCLObject {
     }
   }
 
-  /** Calls clEnqueueAcquireExternalMemObjectsKHR. Needs cl_khr_external_memory. */
+  /**
+   * Takes shared memory over from the API that made it, so that later commands may use it.
+   * Needs cl_khr_external_memory.
+   *
+   * @param memObject The buffers and images that are shared with the other API. This overload
+   *     takes exactly one.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void acquireExternalMemObjectsKhr(MemObject memObject, Event... waitFor) {
     acquireExternalMemObjectsKhr(List.of(memObject), waitFor);
   }
 
   /**
-   * Calls clEnqueueAcquireExternalMemObjectsKHR. Returns its event at once. Needs
-   * cl_khr_external_memory.
+   * Takes shared memory over from the API that made it, so that later commands may use it.
+   * Returns its event at once. Needs cl_khr_external_memory.
    *
+   * @param memObjects The buffers and images that are shared with the other API.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueAcquireExternalMemObjectsKHR.html">clEnqueueAcquireExternalMemObjectsKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueAcquireExternalMemObjectsKHR.html">clEnqueueAcquireExternalMemObjectsKHR</a>
    */
   public Event acquireExternalMemObjectsKhrAsync(List<MemObject> memObjects, Event... waitFor) {
     Checks.given(memObjects, "memObjects");
@@ -3713,18 +6199,24 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Calls clEnqueueAcquireExternalMemObjectsKHR. Returns its event at once. Needs
-   * cl_khr_external_memory.
+   * Takes shared memory over from the API that made it, so that later commands may use it.
+   * Returns its event at once. Needs cl_khr_external_memory.
+   *
+   * @param memObject The buffers and images that are shared with the other API. This overload
+   *     takes exactly one.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event acquireExternalMemObjectsKhrAsync(MemObject memObject, Event... waitFor) {
     return acquireExternalMemObjectsKhrAsync(List.of(memObject), waitFor);
   }
 
   /**
-   * Calls clEnqueueReleaseExternalMemObjectsKHR. Needs cl_khr_external_memory.
+   * Hands shared memory back to the API that made it. Needs cl_khr_external_memory.
    *
+   * @param memObjects The buffers and images that are shared with the other API.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReleaseExternalMemObjectsKHR.html">clEnqueueReleaseExternalMemObjectsKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReleaseExternalMemObjectsKHR.html">clEnqueueReleaseExternalMemObjectsKHR</a>
    */
   public void releaseExternalMemObjectsKhr(List<MemObject> memObjects, Event... waitFor) {
     Checks.given(memObjects, "memObjects");
@@ -3737,17 +6229,25 @@ public final class CommandQueue extends OpenCLObject {
     }
   }
 
-  /** Calls clEnqueueReleaseExternalMemObjectsKHR. Needs cl_khr_external_memory. */
+  /**
+   * Hands shared memory back to the API that made it. Needs cl_khr_external_memory.
+   *
+   * @param memObject The buffers and images that are shared with the other API. This overload
+   *     takes exactly one.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void releaseExternalMemObjectsKhr(MemObject memObject, Event... waitFor) {
     releaseExternalMemObjectsKhr(List.of(memObject), waitFor);
   }
 
   /**
-   * Calls clEnqueueReleaseExternalMemObjectsKHR. Returns its event at once. Needs
+   * Hands shared memory back to the API that made it. Returns its event at once. Needs
    * cl_khr_external_memory.
    *
+   * @param memObjects The buffers and images that are shared with the other API.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReleaseExternalMemObjectsKHR.html">clEnqueueReleaseExternalMemObjectsKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReleaseExternalMemObjectsKHR.html">clEnqueueReleaseExternalMemObjectsKHR</a>
    */
   public Event releaseExternalMemObjectsKhrAsync(List<MemObject> memObjects, Event... waitFor) {
     Checks.given(memObjects, "memObjects");
@@ -3763,23 +6263,38 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Calls clEnqueueReleaseExternalMemObjectsKHR. Returns its event at once. Needs
+   * Hands shared memory back to the API that made it. Returns its event at once. Needs
    * cl_khr_external_memory.
+   *
+   * @param memObject The buffers and images that are shared with the other API. This overload
+   *     takes exactly one.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event releaseExternalMemObjectsKhrAsync(MemObject memObject, Event... waitFor) {
     return releaseExternalMemObjectsKhrAsync(List.of(memObject), waitFor);
   }
 
-  /** Calls clEnqueueWaitSemaphoresKHR. Needs cl_khr_semaphore. */
+  /**
+   * Enqueues a command that ends once each of the semaphores has been signaled. Needs
+   * cl_khr_semaphore.
+   *
+   * @param semaphores The semaphores to wait for.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void waitSemaphoresKhr(List<SemaphoreKhr> semaphores, Event... waitFor) {
     waitSemaphoresKhr(semaphores, null, waitFor);
   }
 
   /**
-   * Calls clEnqueueWaitSemaphoresKHR. Needs cl_khr_semaphore.
+   * Enqueues a command that ends once each of the semaphores has been signaled. Needs
+   * cl_khr_semaphore.
    *
+   * @param semaphores The semaphores to wait for.
+   * @param payloads A value for each semaphore. By default there are none, which is right for
+   *     binary semaphores.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueWaitSemaphoresKHR.html">clEnqueueWaitSemaphoresKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueWaitSemaphoresKHR.html">clEnqueueWaitSemaphoresKHR</a>
    */
   public void waitSemaphoresKhr(List<SemaphoreKhr> semaphores, long[] payloads, Event... waitFor) {
     Checks.given(semaphores, "semaphores");
@@ -3794,26 +6309,51 @@ public final class CommandQueue extends OpenCLObject {
     }
   }
 
-  /** Calls clEnqueueWaitSemaphoresKHR. Needs cl_khr_semaphore. */
+  /**
+   * Enqueues a command that ends once each of the semaphores has been signaled. Needs
+   * cl_khr_semaphore.
+   *
+   * @param semaphore The semaphores to wait for. This overload takes exactly one.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void waitSemaphoresKhr(SemaphoreKhr semaphore, Event... waitFor) {
     waitSemaphoresKhr(List.of(semaphore), null, waitFor);
   }
 
-  /** Calls clEnqueueWaitSemaphoresKHR. Needs cl_khr_semaphore. */
+  /**
+   * Enqueues a command that ends once each of the semaphores has been signaled. Needs
+   * cl_khr_semaphore.
+   *
+   * @param semaphore The semaphores to wait for. This overload takes exactly one.
+   * @param payloads A value for each semaphore. By default there are none, which is right for
+   *     binary semaphores.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void waitSemaphoresKhr(SemaphoreKhr semaphore, long[] payloads, Event... waitFor) {
     waitSemaphoresKhr(List.of(semaphore), payloads, waitFor);
   }
 
-  /** Calls clEnqueueWaitSemaphoresKHR. Returns its event at once. Needs cl_khr_semaphore. */
+  /**
+   * Enqueues a command that ends once each of the semaphores has been signaled. Returns its
+   * event at once. Needs cl_khr_semaphore.
+   *
+   * @param semaphores The semaphores to wait for.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event waitSemaphoresKhrAsync(List<SemaphoreKhr> semaphores, Event... waitFor) {
     return waitSemaphoresKhrAsync(semaphores, null, waitFor);
   }
 
   /**
-   * Calls clEnqueueWaitSemaphoresKHR. Returns its event at once. Needs cl_khr_semaphore.
+   * Enqueues a command that ends once each of the semaphores has been signaled. Returns its
+   * event at once. Needs cl_khr_semaphore.
    *
+   * @param semaphores The semaphores to wait for.
+   * @param payloads A value for each semaphore. By default there are none, which is right for
+   *     binary semaphores.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueWaitSemaphoresKHR.html">clEnqueueWaitSemaphoresKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueWaitSemaphoresKHR.html">clEnqueueWaitSemaphoresKHR</a>
    */
   public Event waitSemaphoresKhrAsync(
       List<SemaphoreKhr> semaphores, long[] payloads, Event... waitFor) {
@@ -3831,26 +6371,49 @@ public final class CommandQueue extends OpenCLObject {
     }
   }
 
-  /** Calls clEnqueueWaitSemaphoresKHR. Returns its event at once. Needs cl_khr_semaphore. */
+  /**
+   * Enqueues a command that ends once each of the semaphores has been signaled. Returns its
+   * event at once. Needs cl_khr_semaphore.
+   *
+   * @param semaphore The semaphores to wait for. This overload takes exactly one.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event waitSemaphoresKhrAsync(SemaphoreKhr semaphore, Event... waitFor) {
     return waitSemaphoresKhrAsync(List.of(semaphore), null, waitFor);
   }
 
-  /** Calls clEnqueueWaitSemaphoresKHR. Returns its event at once. Needs cl_khr_semaphore. */
+  /**
+   * Enqueues a command that ends once each of the semaphores has been signaled. Returns its
+   * event at once. Needs cl_khr_semaphore.
+   *
+   * @param semaphore The semaphores to wait for. This overload takes exactly one.
+   * @param payloads A value for each semaphore. By default there are none, which is right for
+   *     binary semaphores.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event waitSemaphoresKhrAsync(SemaphoreKhr semaphore, long[] payloads, Event... waitFor) {
     return waitSemaphoresKhrAsync(List.of(semaphore), payloads, waitFor);
   }
 
-  /** Calls clEnqueueSignalSemaphoresKHR. Needs cl_khr_semaphore. */
+  /**
+   * Enqueues a command that signals semaphores. Needs cl_khr_semaphore.
+   *
+   * @param semaphores The semaphores to signal.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void signalSemaphoresKhr(List<SemaphoreKhr> semaphores, Event... waitFor) {
     signalSemaphoresKhr(semaphores, null, waitFor);
   }
 
   /**
-   * Calls clEnqueueSignalSemaphoresKHR. Needs cl_khr_semaphore.
+   * Enqueues a command that signals semaphores. Needs cl_khr_semaphore.
    *
+   * @param semaphores The semaphores to signal.
+   * @param payloads A value for each semaphore. By default there are none, which is right for
+   *     binary semaphores.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSignalSemaphoresKHR.html">clEnqueueSignalSemaphoresKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSignalSemaphoresKHR.html">clEnqueueSignalSemaphoresKHR</a>
    */
   public void signalSemaphoresKhr(
       List<SemaphoreKhr> semaphores, long[] payloads, Event... waitFor) {
@@ -3866,26 +6429,49 @@ public final class CommandQueue extends OpenCLObject {
     }
   }
 
-  /** Calls clEnqueueSignalSemaphoresKHR. Needs cl_khr_semaphore. */
+  /**
+   * Enqueues a command that signals semaphores. Needs cl_khr_semaphore.
+   *
+   * @param semaphore The semaphores to signal. This overload takes exactly one.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void signalSemaphoresKhr(SemaphoreKhr semaphore, Event... waitFor) {
     signalSemaphoresKhr(List.of(semaphore), null, waitFor);
   }
 
-  /** Calls clEnqueueSignalSemaphoresKHR. Needs cl_khr_semaphore. */
+  /**
+   * Enqueues a command that signals semaphores. Needs cl_khr_semaphore.
+   *
+   * @param semaphore The semaphores to signal. This overload takes exactly one.
+   * @param payloads A value for each semaphore. By default there are none, which is right for
+   *     binary semaphores.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void signalSemaphoresKhr(SemaphoreKhr semaphore, long[] payloads, Event... waitFor) {
     signalSemaphoresKhr(List.of(semaphore), payloads, waitFor);
   }
 
-  /** Calls clEnqueueSignalSemaphoresKHR. Returns its event at once. Needs cl_khr_semaphore. */
+  /**
+   * Enqueues a command that signals semaphores. Returns its event at once. Needs
+   * cl_khr_semaphore.
+   *
+   * @param semaphores The semaphores to signal.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event signalSemaphoresKhrAsync(List<SemaphoreKhr> semaphores, Event... waitFor) {
     return signalSemaphoresKhrAsync(semaphores, null, waitFor);
   }
 
   /**
-   * Calls clEnqueueSignalSemaphoresKHR. Returns its event at once. Needs cl_khr_semaphore.
+   * Enqueues a command that signals semaphores. Returns its event at once. Needs
+   * cl_khr_semaphore.
    *
+   * @param semaphores The semaphores to signal.
+   * @param payloads A value for each semaphore. By default there are none, which is right for
+   *     binary semaphores.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSignalSemaphoresKHR.html">clEnqueueSignalSemaphoresKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSignalSemaphoresKHR.html">clEnqueueSignalSemaphoresKHR</a>
    */
   public Event signalSemaphoresKhrAsync(
       List<SemaphoreKhr> semaphores, long[] payloads, Event... waitFor) {
@@ -3903,12 +6489,26 @@ public final class CommandQueue extends OpenCLObject {
     }
   }
 
-  /** Calls clEnqueueSignalSemaphoresKHR. Returns its event at once. Needs cl_khr_semaphore. */
+  /**
+   * Enqueues a command that signals semaphores. Returns its event at once. Needs
+   * cl_khr_semaphore.
+   *
+   * @param semaphore The semaphores to signal. This overload takes exactly one.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event signalSemaphoresKhrAsync(SemaphoreKhr semaphore, Event... waitFor) {
     return signalSemaphoresKhrAsync(List.of(semaphore), null, waitFor);
   }
 
-  /** Calls clEnqueueSignalSemaphoresKHR. Returns its event at once. Needs cl_khr_semaphore. */
+  /**
+   * Enqueues a command that signals semaphores. Returns its event at once. Needs
+   * cl_khr_semaphore.
+   *
+   * @param semaphore The semaphores to signal. This overload takes exactly one.
+   * @param payloads A value for each semaphore. By default there are none, which is right for
+   *     binary semaphores.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event signalSemaphoresKhrAsync(SemaphoreKhr semaphore, long[] payloads, Event... waitFor) {
     return signalSemaphoresKhrAsync(List.of(semaphore), payloads, waitFor);
   }
@@ -3916,6 +6516,10 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Copies within SVM memory, or between it and host memory. Needs
    * cl_arm_shared_virtual_memory.
+   *
+   * @param destination The memory to copy to. Pass a slice of it to start further in.
+   * @param source The memory to copy from. Pass a slice of it to start further in.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public void svmMemcpyArm(SvmMemory destination, SvmMemory source, Event... waitFor) {
     svmMemcpyArm(destination, source, Abi.CLF_WHOLE, waitFor);
@@ -3925,6 +6529,10 @@ public final class CommandQueue extends OpenCLObject {
    * Copies within SVM memory, or between it and host memory. Needs
    * cl_arm_shared_virtual_memory.
    *
+   * @param destination The memory to copy to. Pass a slice of it to start further in.
+   * @param source The memory to copy from. Pass a slice of it to start further in.
+   * @param size How many bytes to copy. By default the size of the source.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a href="https://registry.khronos.org/OpenCL/">clEnqueueSVMMemcpyARM</a>
    */
   public void svmMemcpyArm(SvmMemory destination, SvmMemory source, long size, Event... waitFor) {
@@ -3941,6 +6549,10 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
    * cl_arm_shared_virtual_memory.
+   *
+   * @param destination The memory to copy to. Pass a slice of it to start further in.
+   * @param source The memory to copy from. Pass a slice of it to start further in.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event svmMemcpyArmAsync(SvmMemory destination, SvmMemory source, Event... waitFor) {
     return svmMemcpyArmAsync(destination, source, Abi.CLF_WHOLE, waitFor);
@@ -3950,6 +6562,10 @@ public final class CommandQueue extends OpenCLObject {
    * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
    * cl_arm_shared_virtual_memory.
    *
+   * @param destination The memory to copy to. Pass a slice of it to start further in.
+   * @param source The memory to copy from. Pass a slice of it to start further in.
+   * @param size How many bytes to copy. By default the size of the source.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a href="https://registry.khronos.org/OpenCL/">clEnqueueSVMMemcpyARM</a>
    */
   public Event svmMemcpyArmAsync(
@@ -3969,6 +6585,10 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Copies within SVM memory, or between it and host memory. Needs
    * cl_arm_shared_virtual_memory.
+   *
+   * @param memory The memory to read from. Pass a slice of it to start further in.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public void svmReadArm(SvmMemory memory, MemorySegment host, Event... waitFor) {
     svmReadArm(memory, host, Abi.CLF_WHOLE, waitFor);
@@ -3978,6 +6598,10 @@ public final class CommandQueue extends OpenCLObject {
    * Copies within SVM memory, or between it and host memory. Needs
    * cl_arm_shared_virtual_memory.
    *
+   * @param memory The memory to read from. Pass a slice of it to start further in.
+   * @param host The host memory to read into.
+   * @param size How many bytes to read. By default the size of the host memory.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a href="https://registry.khronos.org/OpenCL/">clEnqueueSVMMemcpyARM</a>
    */
   public void svmReadArm(SvmMemory memory, MemorySegment host, long size, Event... waitFor) {
@@ -3995,6 +6619,10 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Copies within SVM memory, or between it and host memory. Needs
    * cl_arm_shared_virtual_memory.
+   *
+   * @param memory The memory to read from. Pass a slice of it to start further in.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public void svmReadArm(SvmMemory memory, HostView host, Event... waitFor) {
     svmReadArm(memory, host.segment(), Abi.CLF_WHOLE, waitFor);
@@ -4003,6 +6631,10 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Copies within SVM memory, or between it and host memory. Needs
    * cl_arm_shared_virtual_memory.
+   *
+   * @param memory The memory to read from. Pass a slice of it to start further in.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public void svmReadArm(SvmMemory memory, java.nio.Buffer host, Event... waitFor) {
     svmReadArm(memory, Checks.segment(host), Abi.CLF_WHOLE, waitFor);
@@ -4011,6 +6643,10 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Copies within SVM memory, or between it and host memory. Needs
    * cl_arm_shared_virtual_memory.
+   *
+   * @param memory The memory to read from. Pass a slice of it to start further in.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public void svmReadArm(SvmMemory memory, byte[] host, Event... waitFor) {
     svmReadArm(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
@@ -4019,6 +6655,10 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Copies within SVM memory, or between it and host memory. Needs
    * cl_arm_shared_virtual_memory.
+   *
+   * @param memory The memory to read from. Pass a slice of it to start further in.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public void svmReadArm(SvmMemory memory, char[] host, Event... waitFor) {
     svmReadArm(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
@@ -4027,6 +6667,10 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Copies within SVM memory, or between it and host memory. Needs
    * cl_arm_shared_virtual_memory.
+   *
+   * @param memory The memory to read from. Pass a slice of it to start further in.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public void svmReadArm(SvmMemory memory, short[] host, Event... waitFor) {
     svmReadArm(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
@@ -4035,6 +6679,10 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Copies within SVM memory, or between it and host memory. Needs
    * cl_arm_shared_virtual_memory.
+   *
+   * @param memory The memory to read from. Pass a slice of it to start further in.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public void svmReadArm(SvmMemory memory, int[] host, Event... waitFor) {
     svmReadArm(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
@@ -4043,6 +6691,10 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Copies within SVM memory, or between it and host memory. Needs
    * cl_arm_shared_virtual_memory.
+   *
+   * @param memory The memory to read from. Pass a slice of it to start further in.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public void svmReadArm(SvmMemory memory, long[] host, Event... waitFor) {
     svmReadArm(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
@@ -4051,6 +6703,10 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Copies within SVM memory, or between it and host memory. Needs
    * cl_arm_shared_virtual_memory.
+   *
+   * @param memory The memory to read from. Pass a slice of it to start further in.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public void svmReadArm(SvmMemory memory, float[] host, Event... waitFor) {
     svmReadArm(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
@@ -4059,6 +6715,10 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Copies within SVM memory, or between it and host memory. Needs
    * cl_arm_shared_virtual_memory.
+   *
+   * @param memory The memory to read from. Pass a slice of it to start further in.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public void svmReadArm(SvmMemory memory, double[] host, Event... waitFor) {
     svmReadArm(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
@@ -4067,6 +6727,10 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
    * cl_arm_shared_virtual_memory.
+   *
+   * @param memory The memory to read from. Pass a slice of it to start further in.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event svmReadArmAsync(SvmMemory memory, MemorySegment host, Event... waitFor) {
     return svmReadArmAsync(memory, host, Abi.CLF_WHOLE, waitFor);
@@ -4076,6 +6740,10 @@ public final class CommandQueue extends OpenCLObject {
    * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
    * cl_arm_shared_virtual_memory.
    *
+   * @param memory The memory to read from. Pass a slice of it to start further in.
+   * @param host The host memory to read into.
+   * @param size How many bytes to read. By default the size of the host memory.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a href="https://registry.khronos.org/OpenCL/">clEnqueueSVMMemcpyARM</a>
    */
   public Event svmReadArmAsync(SvmMemory memory, MemorySegment host, long size, Event... waitFor) {
@@ -4095,6 +6763,10 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
    * cl_arm_shared_virtual_memory.
+   *
+   * @param memory The memory to read from. Pass a slice of it to start further in.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event svmReadArmAsync(SvmMemory memory, HostView host, Event... waitFor) {
     return svmReadArmAsync(memory, host.segment(), Abi.CLF_WHOLE, waitFor);
@@ -4103,6 +6775,10 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
    * cl_arm_shared_virtual_memory.
+   *
+   * @param memory The memory to read from. Pass a slice of it to start further in.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event svmReadArmAsync(SvmMemory memory, java.nio.Buffer host, Event... waitFor) {
     return svmReadArmAsync(memory, Checks.segment(host), Abi.CLF_WHOLE, waitFor);
@@ -4111,6 +6787,10 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
    * cl_arm_shared_virtual_memory.
+   *
+   * @param memory The memory to read from. Pass a slice of it to start further in.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event svmReadArmAsync(SvmMemory memory, byte[] host, Event... waitFor) {
     return svmReadArmAsync(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
@@ -4119,6 +6799,10 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
    * cl_arm_shared_virtual_memory.
+   *
+   * @param memory The memory to read from. Pass a slice of it to start further in.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event svmReadArmAsync(SvmMemory memory, char[] host, Event... waitFor) {
     return svmReadArmAsync(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
@@ -4127,6 +6811,10 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
    * cl_arm_shared_virtual_memory.
+   *
+   * @param memory The memory to read from. Pass a slice of it to start further in.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event svmReadArmAsync(SvmMemory memory, short[] host, Event... waitFor) {
     return svmReadArmAsync(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
@@ -4135,6 +6823,10 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
    * cl_arm_shared_virtual_memory.
+   *
+   * @param memory The memory to read from. Pass a slice of it to start further in.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event svmReadArmAsync(SvmMemory memory, int[] host, Event... waitFor) {
     return svmReadArmAsync(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
@@ -4143,6 +6835,10 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
    * cl_arm_shared_virtual_memory.
+   *
+   * @param memory The memory to read from. Pass a slice of it to start further in.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event svmReadArmAsync(SvmMemory memory, long[] host, Event... waitFor) {
     return svmReadArmAsync(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
@@ -4151,6 +6847,10 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
    * cl_arm_shared_virtual_memory.
+   *
+   * @param memory The memory to read from. Pass a slice of it to start further in.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event svmReadArmAsync(SvmMemory memory, float[] host, Event... waitFor) {
     return svmReadArmAsync(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
@@ -4159,6 +6859,10 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
    * cl_arm_shared_virtual_memory.
+   *
+   * @param memory The memory to read from. Pass a slice of it to start further in.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event svmReadArmAsync(SvmMemory memory, double[] host, Event... waitFor) {
     return svmReadArmAsync(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
@@ -4167,6 +6871,10 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Copies within SVM memory, or between it and host memory. Needs
    * cl_arm_shared_virtual_memory.
+   *
+   * @param memory The memory to write to. Pass a slice of it to start further in.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public void svmWriteArm(SvmMemory memory, MemorySegment host, Event... waitFor) {
     svmWriteArm(memory, host, Abi.CLF_WHOLE, waitFor);
@@ -4176,6 +6884,10 @@ public final class CommandQueue extends OpenCLObject {
    * Copies within SVM memory, or between it and host memory. Needs
    * cl_arm_shared_virtual_memory.
    *
+   * @param memory The memory to write to. Pass a slice of it to start further in.
+   * @param host The host memory to write from.
+   * @param size How many bytes to write. By default the size of the host memory.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a href="https://registry.khronos.org/OpenCL/">clEnqueueSVMMemcpyARM</a>
    */
   public void svmWriteArm(SvmMemory memory, MemorySegment host, long size, Event... waitFor) {
@@ -4193,6 +6905,10 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Copies within SVM memory, or between it and host memory. Needs
    * cl_arm_shared_virtual_memory.
+   *
+   * @param memory The memory to write to. Pass a slice of it to start further in.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public void svmWriteArm(SvmMemory memory, HostView host, Event... waitFor) {
     svmWriteArm(memory, host.segment(), Abi.CLF_WHOLE, waitFor);
@@ -4201,6 +6917,10 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Copies within SVM memory, or between it and host memory. Needs
    * cl_arm_shared_virtual_memory.
+   *
+   * @param memory The memory to write to. Pass a slice of it to start further in.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public void svmWriteArm(SvmMemory memory, java.nio.Buffer host, Event... waitFor) {
     svmWriteArm(memory, Checks.segment(host), Abi.CLF_WHOLE, waitFor);
@@ -4209,6 +6929,10 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Copies within SVM memory, or between it and host memory. Needs
    * cl_arm_shared_virtual_memory.
+   *
+   * @param memory The memory to write to. Pass a slice of it to start further in.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public void svmWriteArm(SvmMemory memory, byte[] host, Event... waitFor) {
     svmWriteArm(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
@@ -4217,6 +6941,10 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Copies within SVM memory, or between it and host memory. Needs
    * cl_arm_shared_virtual_memory.
+   *
+   * @param memory The memory to write to. Pass a slice of it to start further in.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public void svmWriteArm(SvmMemory memory, char[] host, Event... waitFor) {
     svmWriteArm(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
@@ -4225,6 +6953,10 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Copies within SVM memory, or between it and host memory. Needs
    * cl_arm_shared_virtual_memory.
+   *
+   * @param memory The memory to write to. Pass a slice of it to start further in.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public void svmWriteArm(SvmMemory memory, short[] host, Event... waitFor) {
     svmWriteArm(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
@@ -4233,6 +6965,10 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Copies within SVM memory, or between it and host memory. Needs
    * cl_arm_shared_virtual_memory.
+   *
+   * @param memory The memory to write to. Pass a slice of it to start further in.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public void svmWriteArm(SvmMemory memory, int[] host, Event... waitFor) {
     svmWriteArm(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
@@ -4241,6 +6977,10 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Copies within SVM memory, or between it and host memory. Needs
    * cl_arm_shared_virtual_memory.
+   *
+   * @param memory The memory to write to. Pass a slice of it to start further in.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public void svmWriteArm(SvmMemory memory, long[] host, Event... waitFor) {
     svmWriteArm(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
@@ -4249,6 +6989,10 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Copies within SVM memory, or between it and host memory. Needs
    * cl_arm_shared_virtual_memory.
+   *
+   * @param memory The memory to write to. Pass a slice of it to start further in.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public void svmWriteArm(SvmMemory memory, float[] host, Event... waitFor) {
     svmWriteArm(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
@@ -4257,6 +7001,10 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Copies within SVM memory, or between it and host memory. Needs
    * cl_arm_shared_virtual_memory.
+   *
+   * @param memory The memory to write to. Pass a slice of it to start further in.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public void svmWriteArm(SvmMemory memory, double[] host, Event... waitFor) {
     svmWriteArm(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
@@ -4265,6 +7013,10 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
    * cl_arm_shared_virtual_memory.
+   *
+   * @param memory The memory to write to. Pass a slice of it to start further in.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event svmWriteArmAsync(SvmMemory memory, MemorySegment host, Event... waitFor) {
     return svmWriteArmAsync(memory, host, Abi.CLF_WHOLE, waitFor);
@@ -4274,6 +7026,10 @@ public final class CommandQueue extends OpenCLObject {
    * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
    * cl_arm_shared_virtual_memory.
    *
+   * @param memory The memory to write to. Pass a slice of it to start further in.
+   * @param host The host memory to write from.
+   * @param size How many bytes to write. By default the size of the host memory.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a href="https://registry.khronos.org/OpenCL/">clEnqueueSVMMemcpyARM</a>
    */
   public Event svmWriteArmAsync(SvmMemory memory, MemorySegment host, long size, Event... waitFor) {
@@ -4293,6 +7049,10 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
    * cl_arm_shared_virtual_memory.
+   *
+   * @param memory The memory to write to. Pass a slice of it to start further in.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event svmWriteArmAsync(SvmMemory memory, HostView host, Event... waitFor) {
     return svmWriteArmAsync(memory, host.segment(), Abi.CLF_WHOLE, waitFor);
@@ -4301,6 +7061,10 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
    * cl_arm_shared_virtual_memory.
+   *
+   * @param memory The memory to write to. Pass a slice of it to start further in.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event svmWriteArmAsync(SvmMemory memory, java.nio.Buffer host, Event... waitFor) {
     return svmWriteArmAsync(memory, Checks.segment(host), Abi.CLF_WHOLE, waitFor);
@@ -4309,6 +7073,10 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
    * cl_arm_shared_virtual_memory.
+   *
+   * @param memory The memory to write to. Pass a slice of it to start further in.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event svmWriteArmAsync(SvmMemory memory, byte[] host, Event... waitFor) {
     return svmWriteArmAsync(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
@@ -4317,6 +7085,10 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
    * cl_arm_shared_virtual_memory.
+   *
+   * @param memory The memory to write to. Pass a slice of it to start further in.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event svmWriteArmAsync(SvmMemory memory, char[] host, Event... waitFor) {
     return svmWriteArmAsync(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
@@ -4325,6 +7097,10 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
    * cl_arm_shared_virtual_memory.
+   *
+   * @param memory The memory to write to. Pass a slice of it to start further in.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event svmWriteArmAsync(SvmMemory memory, short[] host, Event... waitFor) {
     return svmWriteArmAsync(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
@@ -4333,6 +7109,10 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
    * cl_arm_shared_virtual_memory.
+   *
+   * @param memory The memory to write to. Pass a slice of it to start further in.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event svmWriteArmAsync(SvmMemory memory, int[] host, Event... waitFor) {
     return svmWriteArmAsync(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
@@ -4341,6 +7121,10 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
    * cl_arm_shared_virtual_memory.
+   *
+   * @param memory The memory to write to. Pass a slice of it to start further in.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event svmWriteArmAsync(SvmMemory memory, long[] host, Event... waitFor) {
     return svmWriteArmAsync(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
@@ -4349,6 +7133,10 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
    * cl_arm_shared_virtual_memory.
+   *
+   * @param memory The memory to write to. Pass a slice of it to start further in.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event svmWriteArmAsync(SvmMemory memory, float[] host, Event... waitFor) {
     return svmWriteArmAsync(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
@@ -4357,19 +7145,35 @@ public final class CommandQueue extends OpenCLObject {
   /**
    * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
    * cl_arm_shared_virtual_memory.
+   *
+   * @param memory The memory to write to. Pass a slice of it to start further in.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event svmWriteArmAsync(SvmMemory memory, double[] host, Event... waitFor) {
     return svmWriteArmAsync(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Calls clEnqueueSVMMemFillARM. Needs cl_arm_shared_virtual_memory. */
+  /**
+   * Repeats a pattern over shared virtual memory. Needs cl_arm_shared_virtual_memory.
+   *
+   * @param memory The memory to fill. Pass a slice of it to start further in.
+   * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
+   *     divide the size and the offset of the filled part.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void svmMemFillArm(SvmMemory memory, byte[] pattern, Event... waitFor) {
     svmMemFillArm(memory, pattern, Abi.CLF_WHOLE, waitFor);
   }
 
   /**
-   * Calls clEnqueueSVMMemFillARM. Needs cl_arm_shared_virtual_memory.
+   * Repeats a pattern over shared virtual memory. Needs cl_arm_shared_virtual_memory.
    *
+   * @param memory The memory to fill. Pass a slice of it to start further in.
+   * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
+   *     divide the size and the offset of the filled part.
+   * @param size How many bytes to fill. By default all of the memory.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a href="https://registry.khronos.org/OpenCL/">clEnqueueSVMMemFillARM</a>
    */
   public void svmMemFillArm(SvmMemory memory, byte[] pattern, long size, Event... waitFor) {
@@ -4384,28 +7188,53 @@ public final class CommandQueue extends OpenCLObject {
     }
   }
 
-  /** Calls clEnqueueSVMMemFillARM. Needs cl_arm_shared_virtual_memory. */
+  /**
+   * Repeats a pattern over shared virtual memory. Needs cl_arm_shared_virtual_memory.
+   *
+   * @param memory The memory to fill. Pass a slice of it to start further in.
+   * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
+   *     divide the size and the offset of the filled part.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void svmMemFillArm(SvmMemory memory, KernelValue pattern, Event... waitFor) {
     svmMemFillArm(memory, pattern.toByteArray(), Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Calls clEnqueueSVMMemFillARM. Needs cl_arm_shared_virtual_memory. */
+  /**
+   * Repeats a pattern over shared virtual memory. Needs cl_arm_shared_virtual_memory.
+   *
+   * @param memory The memory to fill. Pass a slice of it to start further in.
+   * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
+   *     divide the size and the offset of the filled part.
+   * @param size How many bytes to fill. By default all of the memory.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void svmMemFillArm(SvmMemory memory, KernelValue pattern, long size, Event... waitFor) {
     svmMemFillArm(memory, pattern.toByteArray(), size, waitFor);
   }
 
   /**
-   * Calls clEnqueueSVMMemFillARM. Returns its event at once. Needs
+   * Repeats a pattern over shared virtual memory. Returns its event at once. Needs
    * cl_arm_shared_virtual_memory.
+   *
+   * @param memory The memory to fill. Pass a slice of it to start further in.
+   * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
+   *     divide the size and the offset of the filled part.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event svmMemFillArmAsync(SvmMemory memory, byte[] pattern, Event... waitFor) {
     return svmMemFillArmAsync(memory, pattern, Abi.CLF_WHOLE, waitFor);
   }
 
   /**
-   * Calls clEnqueueSVMMemFillARM. Returns its event at once. Needs
+   * Repeats a pattern over shared virtual memory. Returns its event at once. Needs
    * cl_arm_shared_virtual_memory.
    *
+   * @param memory The memory to fill. Pass a slice of it to start further in.
+   * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
+   *     divide the size and the offset of the filled part.
+   * @param size How many bytes to fill. By default all of the memory.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a href="https://registry.khronos.org/OpenCL/">clEnqueueSVMMemFillARM</a>
    */
   public Event svmMemFillArmAsync(SvmMemory memory, byte[] pattern, long size, Event... waitFor) {
@@ -4423,30 +7252,53 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Calls clEnqueueSVMMemFillARM. Returns its event at once. Needs
+   * Repeats a pattern over shared virtual memory. Returns its event at once. Needs
    * cl_arm_shared_virtual_memory.
+   *
+   * @param memory The memory to fill. Pass a slice of it to start further in.
+   * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
+   *     divide the size and the offset of the filled part.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event svmMemFillArmAsync(SvmMemory memory, KernelValue pattern, Event... waitFor) {
     return svmMemFillArmAsync(memory, pattern.toByteArray(), Abi.CLF_WHOLE, waitFor);
   }
 
   /**
-   * Calls clEnqueueSVMMemFillARM. Returns its event at once. Needs
+   * Repeats a pattern over shared virtual memory. Returns its event at once. Needs
    * cl_arm_shared_virtual_memory.
+   *
+   * @param memory The memory to fill. Pass a slice of it to start further in.
+   * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
+   *     divide the size and the offset of the filled part.
+   * @param size How many bytes to fill. By default all of the memory.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event svmMemFillArmAsync(
       SvmMemory memory, KernelValue pattern, long size, Event... waitFor) {
     return svmMemFillArmAsync(memory, pattern.toByteArray(), size, waitFor);
   }
 
-  /** Calls clEnqueueMemFillINTEL. Needs cl_intel_unified_shared_memory. */
+  /**
+   * Repeats a pattern over shared virtual memory. Needs cl_intel_unified_shared_memory.
+   *
+   * @param memory The memory to fill. Pass a slice of it to start further in.
+   * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
+   *     divide the size and the offset of the filled part.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void memFillIntel(SvmMemory memory, byte[] pattern, Event... waitFor) {
     memFillIntel(memory, pattern, Abi.CLF_WHOLE, waitFor);
   }
 
   /**
-   * Calls clEnqueueMemFillINTEL. Needs cl_intel_unified_shared_memory.
+   * Repeats a pattern over shared virtual memory. Needs cl_intel_unified_shared_memory.
    *
+   * @param memory The memory to fill. Pass a slice of it to start further in.
+   * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
+   *     divide the size and the offset of the filled part.
+   * @param size How many bytes to fill. By default all of the memory.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a href="https://registry.khronos.org/OpenCL/">clEnqueueMemFillINTEL</a>
    */
   public void memFillIntel(SvmMemory memory, byte[] pattern, long size, Event... waitFor) {
@@ -4461,28 +7313,53 @@ public final class CommandQueue extends OpenCLObject {
     }
   }
 
-  /** Calls clEnqueueMemFillINTEL. Needs cl_intel_unified_shared_memory. */
+  /**
+   * Repeats a pattern over shared virtual memory. Needs cl_intel_unified_shared_memory.
+   *
+   * @param memory The memory to fill. Pass a slice of it to start further in.
+   * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
+   *     divide the size and the offset of the filled part.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void memFillIntel(SvmMemory memory, KernelValue pattern, Event... waitFor) {
     memFillIntel(memory, pattern.toByteArray(), Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Calls clEnqueueMemFillINTEL. Needs cl_intel_unified_shared_memory. */
+  /**
+   * Repeats a pattern over shared virtual memory. Needs cl_intel_unified_shared_memory.
+   *
+   * @param memory The memory to fill. Pass a slice of it to start further in.
+   * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
+   *     divide the size and the offset of the filled part.
+   * @param size How many bytes to fill. By default all of the memory.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void memFillIntel(SvmMemory memory, KernelValue pattern, long size, Event... waitFor) {
     memFillIntel(memory, pattern.toByteArray(), size, waitFor);
   }
 
   /**
-   * Calls clEnqueueMemFillINTEL. Returns its event at once. Needs
+   * Repeats a pattern over shared virtual memory. Returns its event at once. Needs
    * cl_intel_unified_shared_memory.
+   *
+   * @param memory The memory to fill. Pass a slice of it to start further in.
+   * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
+   *     divide the size and the offset of the filled part.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event memFillIntelAsync(SvmMemory memory, byte[] pattern, Event... waitFor) {
     return memFillIntelAsync(memory, pattern, Abi.CLF_WHOLE, waitFor);
   }
 
   /**
-   * Calls clEnqueueMemFillINTEL. Returns its event at once. Needs
+   * Repeats a pattern over shared virtual memory. Returns its event at once. Needs
    * cl_intel_unified_shared_memory.
    *
+   * @param memory The memory to fill. Pass a slice of it to start further in.
+   * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
+   *     divide the size and the offset of the filled part.
+   * @param size How many bytes to fill. By default all of the memory.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a href="https://registry.khronos.org/OpenCL/">clEnqueueMemFillINTEL</a>
    */
   public Event memFillIntelAsync(SvmMemory memory, byte[] pattern, long size, Event... waitFor) {
@@ -4500,30 +7377,53 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Calls clEnqueueMemFillINTEL. Returns its event at once. Needs
+   * Repeats a pattern over shared virtual memory. Returns its event at once. Needs
    * cl_intel_unified_shared_memory.
+   *
+   * @param memory The memory to fill. Pass a slice of it to start further in.
+   * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
+   *     divide the size and the offset of the filled part.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event memFillIntelAsync(SvmMemory memory, KernelValue pattern, Event... waitFor) {
     return memFillIntelAsync(memory, pattern.toByteArray(), Abi.CLF_WHOLE, waitFor);
   }
 
   /**
-   * Calls clEnqueueMemFillINTEL. Returns its event at once. Needs
+   * Repeats a pattern over shared virtual memory. Returns its event at once. Needs
    * cl_intel_unified_shared_memory.
+   *
+   * @param memory The memory to fill. Pass a slice of it to start further in.
+   * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
+   *     divide the size and the offset of the filled part.
+   * @param size How many bytes to fill. By default all of the memory.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event memFillIntelAsync(
       SvmMemory memory, KernelValue pattern, long size, Event... waitFor) {
     return memFillIntelAsync(memory, pattern.toByteArray(), size, waitFor);
   }
 
-  /** Calls clEnqueueMemcpyINTEL. Needs cl_intel_unified_shared_memory. */
+  /**
+   * Copies from one range of shared virtual memory to another, which must not overlap it. Needs
+   * cl_intel_unified_shared_memory.
+   *
+   * @param destination The memory to copy to. Pass a slice of it to start further in.
+   * @param source The memory to copy from. Pass a slice of it to start further in.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void memcpyIntel(SvmMemory destination, SvmMemory source, Event... waitFor) {
     memcpyIntel(destination, source, Abi.CLF_WHOLE, waitFor);
   }
 
   /**
-   * Calls clEnqueueMemcpyINTEL. Needs cl_intel_unified_shared_memory.
+   * Copies from one range of shared virtual memory to another, which must not overlap it. Needs
+   * cl_intel_unified_shared_memory.
    *
+   * @param destination The memory to copy to. Pass a slice of it to start further in.
+   * @param source The memory to copy from. Pass a slice of it to start further in.
+   * @param size How many bytes to copy. By default the size of the source.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a href="https://registry.khronos.org/OpenCL/">clEnqueueMemcpyINTEL</a>
    */
   public void memcpyIntel(SvmMemory destination, SvmMemory source, long size, Event... waitFor) {
@@ -4538,17 +7438,25 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Calls clEnqueueMemcpyINTEL. Returns its event at once. Needs
-   * cl_intel_unified_shared_memory.
+   * Copies from one range of shared virtual memory to another, which must not overlap it.
+   * Returns its event at once. Needs cl_intel_unified_shared_memory.
+   *
+   * @param destination The memory to copy to. Pass a slice of it to start further in.
+   * @param source The memory to copy from. Pass a slice of it to start further in.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event memcpyIntelAsync(SvmMemory destination, SvmMemory source, Event... waitFor) {
     return memcpyIntelAsync(destination, source, Abi.CLF_WHOLE, waitFor);
   }
 
   /**
-   * Calls clEnqueueMemcpyINTEL. Returns its event at once. Needs
-   * cl_intel_unified_shared_memory.
+   * Copies from one range of shared virtual memory to another, which must not overlap it.
+   * Returns its event at once. Needs cl_intel_unified_shared_memory.
    *
+   * @param destination The memory to copy to. Pass a slice of it to start further in.
+   * @param source The memory to copy from. Pass a slice of it to start further in.
+   * @param size How many bytes to copy. By default the size of the source.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a href="https://registry.khronos.org/OpenCL/">clEnqueueMemcpyINTEL</a>
    */
   public Event memcpyIntelAsync(
@@ -4565,14 +7473,24 @@ public final class CommandQueue extends OpenCLObject {
     }
   }
 
-  /** Calls clEnqueueMemcpyINTEL. Needs cl_intel_unified_shared_memory. */
+  /**
+   * Reads shared virtual memory into host memory. Needs cl_intel_unified_shared_memory.
+   *
+   * @param memory The memory to read from. Pass a slice of it to start further in.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void memReadIntel(SvmMemory memory, MemorySegment host, Event... waitFor) {
     memReadIntel(memory, host, Abi.CLF_WHOLE, waitFor);
   }
 
   /**
-   * Calls clEnqueueMemcpyINTEL. Needs cl_intel_unified_shared_memory.
+   * Reads shared virtual memory into host memory. Needs cl_intel_unified_shared_memory.
    *
+   * @param memory The memory to read from. Pass a slice of it to start further in.
+   * @param host The host memory to read into.
+   * @param size How many bytes to read. By default the size of the host memory.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a href="https://registry.khronos.org/OpenCL/">clEnqueueMemcpyINTEL</a>
    */
   public void memReadIntel(SvmMemory memory, MemorySegment host, long size, Event... waitFor) {
@@ -4587,63 +7505,125 @@ public final class CommandQueue extends OpenCLObject {
     }
   }
 
-  /** Calls clEnqueueMemcpyINTEL. Needs cl_intel_unified_shared_memory. */
+  /**
+   * Reads shared virtual memory into host memory. Needs cl_intel_unified_shared_memory.
+   *
+   * @param memory The memory to read from. Pass a slice of it to start further in.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void memReadIntel(SvmMemory memory, HostView host, Event... waitFor) {
     memReadIntel(memory, host.segment(), Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Calls clEnqueueMemcpyINTEL. Needs cl_intel_unified_shared_memory. */
+  /**
+   * Reads shared virtual memory into host memory. Needs cl_intel_unified_shared_memory.
+   *
+   * @param memory The memory to read from. Pass a slice of it to start further in.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void memReadIntel(SvmMemory memory, java.nio.Buffer host, Event... waitFor) {
     memReadIntel(memory, Checks.segment(host), Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Calls clEnqueueMemcpyINTEL. Needs cl_intel_unified_shared_memory. */
+  /**
+   * Reads shared virtual memory into host memory. Needs cl_intel_unified_shared_memory.
+   *
+   * @param memory The memory to read from. Pass a slice of it to start further in.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void memReadIntel(SvmMemory memory, byte[] host, Event... waitFor) {
     memReadIntel(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Calls clEnqueueMemcpyINTEL. Needs cl_intel_unified_shared_memory. */
+  /**
+   * Reads shared virtual memory into host memory. Needs cl_intel_unified_shared_memory.
+   *
+   * @param memory The memory to read from. Pass a slice of it to start further in.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void memReadIntel(SvmMemory memory, char[] host, Event... waitFor) {
     memReadIntel(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Calls clEnqueueMemcpyINTEL. Needs cl_intel_unified_shared_memory. */
+  /**
+   * Reads shared virtual memory into host memory. Needs cl_intel_unified_shared_memory.
+   *
+   * @param memory The memory to read from. Pass a slice of it to start further in.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void memReadIntel(SvmMemory memory, short[] host, Event... waitFor) {
     memReadIntel(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Calls clEnqueueMemcpyINTEL. Needs cl_intel_unified_shared_memory. */
+  /**
+   * Reads shared virtual memory into host memory. Needs cl_intel_unified_shared_memory.
+   *
+   * @param memory The memory to read from. Pass a slice of it to start further in.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void memReadIntel(SvmMemory memory, int[] host, Event... waitFor) {
     memReadIntel(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Calls clEnqueueMemcpyINTEL. Needs cl_intel_unified_shared_memory. */
+  /**
+   * Reads shared virtual memory into host memory. Needs cl_intel_unified_shared_memory.
+   *
+   * @param memory The memory to read from. Pass a slice of it to start further in.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void memReadIntel(SvmMemory memory, long[] host, Event... waitFor) {
     memReadIntel(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Calls clEnqueueMemcpyINTEL. Needs cl_intel_unified_shared_memory. */
+  /**
+   * Reads shared virtual memory into host memory. Needs cl_intel_unified_shared_memory.
+   *
+   * @param memory The memory to read from. Pass a slice of it to start further in.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void memReadIntel(SvmMemory memory, float[] host, Event... waitFor) {
     memReadIntel(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Calls clEnqueueMemcpyINTEL. Needs cl_intel_unified_shared_memory. */
+  /**
+   * Reads shared virtual memory into host memory. Needs cl_intel_unified_shared_memory.
+   *
+   * @param memory The memory to read from. Pass a slice of it to start further in.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void memReadIntel(SvmMemory memory, double[] host, Event... waitFor) {
     memReadIntel(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
   /**
-   * Calls clEnqueueMemcpyINTEL. Returns its event at once. Needs
+   * Reads shared virtual memory into host memory. Returns its event at once. Needs
    * cl_intel_unified_shared_memory.
+   *
+   * @param memory The memory to read from. Pass a slice of it to start further in.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event memReadIntelAsync(SvmMemory memory, MemorySegment host, Event... waitFor) {
     return memReadIntelAsync(memory, host, Abi.CLF_WHOLE, waitFor);
   }
 
   /**
-   * Calls clEnqueueMemcpyINTEL. Returns its event at once. Needs
+   * Reads shared virtual memory into host memory. Returns its event at once. Needs
    * cl_intel_unified_shared_memory.
    *
+   * @param memory The memory to read from. Pass a slice of it to start further in.
+   * @param host The host memory to read into.
+   * @param size How many bytes to read. By default the size of the host memory.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a href="https://registry.khronos.org/OpenCL/">clEnqueueMemcpyINTEL</a>
    */
   public Event memReadIntelAsync(
@@ -4662,85 +7642,131 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Calls clEnqueueMemcpyINTEL. Returns its event at once. Needs
+   * Reads shared virtual memory into host memory. Returns its event at once. Needs
    * cl_intel_unified_shared_memory.
+   *
+   * @param memory The memory to read from. Pass a slice of it to start further in.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event memReadIntelAsync(SvmMemory memory, HostView host, Event... waitFor) {
     return memReadIntelAsync(memory, host.segment(), Abi.CLF_WHOLE, waitFor);
   }
 
   /**
-   * Calls clEnqueueMemcpyINTEL. Returns its event at once. Needs
+   * Reads shared virtual memory into host memory. Returns its event at once. Needs
    * cl_intel_unified_shared_memory.
+   *
+   * @param memory The memory to read from. Pass a slice of it to start further in.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event memReadIntelAsync(SvmMemory memory, java.nio.Buffer host, Event... waitFor) {
     return memReadIntelAsync(memory, Checks.segment(host), Abi.CLF_WHOLE, waitFor);
   }
 
   /**
-   * Calls clEnqueueMemcpyINTEL. Returns its event at once. Needs
+   * Reads shared virtual memory into host memory. Returns its event at once. Needs
    * cl_intel_unified_shared_memory.
+   *
+   * @param memory The memory to read from. Pass a slice of it to start further in.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event memReadIntelAsync(SvmMemory memory, byte[] host, Event... waitFor) {
     return memReadIntelAsync(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
   /**
-   * Calls clEnqueueMemcpyINTEL. Returns its event at once. Needs
+   * Reads shared virtual memory into host memory. Returns its event at once. Needs
    * cl_intel_unified_shared_memory.
+   *
+   * @param memory The memory to read from. Pass a slice of it to start further in.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event memReadIntelAsync(SvmMemory memory, char[] host, Event... waitFor) {
     return memReadIntelAsync(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
   /**
-   * Calls clEnqueueMemcpyINTEL. Returns its event at once. Needs
+   * Reads shared virtual memory into host memory. Returns its event at once. Needs
    * cl_intel_unified_shared_memory.
+   *
+   * @param memory The memory to read from. Pass a slice of it to start further in.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event memReadIntelAsync(SvmMemory memory, short[] host, Event... waitFor) {
     return memReadIntelAsync(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
   /**
-   * Calls clEnqueueMemcpyINTEL. Returns its event at once. Needs
+   * Reads shared virtual memory into host memory. Returns its event at once. Needs
    * cl_intel_unified_shared_memory.
+   *
+   * @param memory The memory to read from. Pass a slice of it to start further in.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event memReadIntelAsync(SvmMemory memory, int[] host, Event... waitFor) {
     return memReadIntelAsync(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
   /**
-   * Calls clEnqueueMemcpyINTEL. Returns its event at once. Needs
+   * Reads shared virtual memory into host memory. Returns its event at once. Needs
    * cl_intel_unified_shared_memory.
+   *
+   * @param memory The memory to read from. Pass a slice of it to start further in.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event memReadIntelAsync(SvmMemory memory, long[] host, Event... waitFor) {
     return memReadIntelAsync(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
   /**
-   * Calls clEnqueueMemcpyINTEL. Returns its event at once. Needs
+   * Reads shared virtual memory into host memory. Returns its event at once. Needs
    * cl_intel_unified_shared_memory.
+   *
+   * @param memory The memory to read from. Pass a slice of it to start further in.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event memReadIntelAsync(SvmMemory memory, float[] host, Event... waitFor) {
     return memReadIntelAsync(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
   /**
-   * Calls clEnqueueMemcpyINTEL. Returns its event at once. Needs
+   * Reads shared virtual memory into host memory. Returns its event at once. Needs
    * cl_intel_unified_shared_memory.
+   *
+   * @param memory The memory to read from. Pass a slice of it to start further in.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event memReadIntelAsync(SvmMemory memory, double[] host, Event... waitFor) {
     return memReadIntelAsync(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Calls clEnqueueMemcpyINTEL. Needs cl_intel_unified_shared_memory. */
+  /**
+   * Writes host memory to shared virtual memory. Needs cl_intel_unified_shared_memory.
+   *
+   * @param memory The memory to write to. Pass a slice of it to start further in.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void memWriteIntel(SvmMemory memory, MemorySegment host, Event... waitFor) {
     memWriteIntel(memory, host, Abi.CLF_WHOLE, waitFor);
   }
 
   /**
-   * Calls clEnqueueMemcpyINTEL. Needs cl_intel_unified_shared_memory.
+   * Writes host memory to shared virtual memory. Needs cl_intel_unified_shared_memory.
    *
+   * @param memory The memory to write to. Pass a slice of it to start further in.
+   * @param host The host memory to write from.
+   * @param size How many bytes to write. By default the size of the host memory.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a href="https://registry.khronos.org/OpenCL/">clEnqueueMemcpyINTEL</a>
    */
   public void memWriteIntel(SvmMemory memory, MemorySegment host, long size, Event... waitFor) {
@@ -4755,63 +7781,125 @@ public final class CommandQueue extends OpenCLObject {
     }
   }
 
-  /** Calls clEnqueueMemcpyINTEL. Needs cl_intel_unified_shared_memory. */
+  /**
+   * Writes host memory to shared virtual memory. Needs cl_intel_unified_shared_memory.
+   *
+   * @param memory The memory to write to. Pass a slice of it to start further in.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void memWriteIntel(SvmMemory memory, HostView host, Event... waitFor) {
     memWriteIntel(memory, host.segment(), Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Calls clEnqueueMemcpyINTEL. Needs cl_intel_unified_shared_memory. */
+  /**
+   * Writes host memory to shared virtual memory. Needs cl_intel_unified_shared_memory.
+   *
+   * @param memory The memory to write to. Pass a slice of it to start further in.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void memWriteIntel(SvmMemory memory, java.nio.Buffer host, Event... waitFor) {
     memWriteIntel(memory, Checks.segment(host), Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Calls clEnqueueMemcpyINTEL. Needs cl_intel_unified_shared_memory. */
+  /**
+   * Writes host memory to shared virtual memory. Needs cl_intel_unified_shared_memory.
+   *
+   * @param memory The memory to write to. Pass a slice of it to start further in.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void memWriteIntel(SvmMemory memory, byte[] host, Event... waitFor) {
     memWriteIntel(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Calls clEnqueueMemcpyINTEL. Needs cl_intel_unified_shared_memory. */
+  /**
+   * Writes host memory to shared virtual memory. Needs cl_intel_unified_shared_memory.
+   *
+   * @param memory The memory to write to. Pass a slice of it to start further in.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void memWriteIntel(SvmMemory memory, char[] host, Event... waitFor) {
     memWriteIntel(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Calls clEnqueueMemcpyINTEL. Needs cl_intel_unified_shared_memory. */
+  /**
+   * Writes host memory to shared virtual memory. Needs cl_intel_unified_shared_memory.
+   *
+   * @param memory The memory to write to. Pass a slice of it to start further in.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void memWriteIntel(SvmMemory memory, short[] host, Event... waitFor) {
     memWriteIntel(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Calls clEnqueueMemcpyINTEL. Needs cl_intel_unified_shared_memory. */
+  /**
+   * Writes host memory to shared virtual memory. Needs cl_intel_unified_shared_memory.
+   *
+   * @param memory The memory to write to. Pass a slice of it to start further in.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void memWriteIntel(SvmMemory memory, int[] host, Event... waitFor) {
     memWriteIntel(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Calls clEnqueueMemcpyINTEL. Needs cl_intel_unified_shared_memory. */
+  /**
+   * Writes host memory to shared virtual memory. Needs cl_intel_unified_shared_memory.
+   *
+   * @param memory The memory to write to. Pass a slice of it to start further in.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void memWriteIntel(SvmMemory memory, long[] host, Event... waitFor) {
     memWriteIntel(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Calls clEnqueueMemcpyINTEL. Needs cl_intel_unified_shared_memory. */
+  /**
+   * Writes host memory to shared virtual memory. Needs cl_intel_unified_shared_memory.
+   *
+   * @param memory The memory to write to. Pass a slice of it to start further in.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void memWriteIntel(SvmMemory memory, float[] host, Event... waitFor) {
     memWriteIntel(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Calls clEnqueueMemcpyINTEL. Needs cl_intel_unified_shared_memory. */
+  /**
+   * Writes host memory to shared virtual memory. Needs cl_intel_unified_shared_memory.
+   *
+   * @param memory The memory to write to. Pass a slice of it to start further in.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void memWriteIntel(SvmMemory memory, double[] host, Event... waitFor) {
     memWriteIntel(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
   /**
-   * Calls clEnqueueMemcpyINTEL. Returns its event at once. Needs
+   * Writes host memory to shared virtual memory. Returns its event at once. Needs
    * cl_intel_unified_shared_memory.
+   *
+   * @param memory The memory to write to. Pass a slice of it to start further in.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event memWriteIntelAsync(SvmMemory memory, MemorySegment host, Event... waitFor) {
     return memWriteIntelAsync(memory, host, Abi.CLF_WHOLE, waitFor);
   }
 
   /**
-   * Calls clEnqueueMemcpyINTEL. Returns its event at once. Needs
+   * Writes host memory to shared virtual memory. Returns its event at once. Needs
    * cl_intel_unified_shared_memory.
    *
+   * @param memory The memory to write to. Pass a slice of it to start further in.
+   * @param host The host memory to write from.
+   * @param size How many bytes to write. By default the size of the host memory.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a href="https://registry.khronos.org/OpenCL/">clEnqueueMemcpyINTEL</a>
    */
   public Event memWriteIntelAsync(
@@ -4830,85 +7918,133 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Calls clEnqueueMemcpyINTEL. Returns its event at once. Needs
+   * Writes host memory to shared virtual memory. Returns its event at once. Needs
    * cl_intel_unified_shared_memory.
+   *
+   * @param memory The memory to write to. Pass a slice of it to start further in.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event memWriteIntelAsync(SvmMemory memory, HostView host, Event... waitFor) {
     return memWriteIntelAsync(memory, host.segment(), Abi.CLF_WHOLE, waitFor);
   }
 
   /**
-   * Calls clEnqueueMemcpyINTEL. Returns its event at once. Needs
+   * Writes host memory to shared virtual memory. Returns its event at once. Needs
    * cl_intel_unified_shared_memory.
+   *
+   * @param memory The memory to write to. Pass a slice of it to start further in.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event memWriteIntelAsync(SvmMemory memory, java.nio.Buffer host, Event... waitFor) {
     return memWriteIntelAsync(memory, Checks.segment(host), Abi.CLF_WHOLE, waitFor);
   }
 
   /**
-   * Calls clEnqueueMemcpyINTEL. Returns its event at once. Needs
+   * Writes host memory to shared virtual memory. Returns its event at once. Needs
    * cl_intel_unified_shared_memory.
+   *
+   * @param memory The memory to write to. Pass a slice of it to start further in.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event memWriteIntelAsync(SvmMemory memory, byte[] host, Event... waitFor) {
     return memWriteIntelAsync(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
   /**
-   * Calls clEnqueueMemcpyINTEL. Returns its event at once. Needs
+   * Writes host memory to shared virtual memory. Returns its event at once. Needs
    * cl_intel_unified_shared_memory.
+   *
+   * @param memory The memory to write to. Pass a slice of it to start further in.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event memWriteIntelAsync(SvmMemory memory, char[] host, Event... waitFor) {
     return memWriteIntelAsync(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
   /**
-   * Calls clEnqueueMemcpyINTEL. Returns its event at once. Needs
+   * Writes host memory to shared virtual memory. Returns its event at once. Needs
    * cl_intel_unified_shared_memory.
+   *
+   * @param memory The memory to write to. Pass a slice of it to start further in.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event memWriteIntelAsync(SvmMemory memory, short[] host, Event... waitFor) {
     return memWriteIntelAsync(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
   /**
-   * Calls clEnqueueMemcpyINTEL. Returns its event at once. Needs
+   * Writes host memory to shared virtual memory. Returns its event at once. Needs
    * cl_intel_unified_shared_memory.
+   *
+   * @param memory The memory to write to. Pass a slice of it to start further in.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event memWriteIntelAsync(SvmMemory memory, int[] host, Event... waitFor) {
     return memWriteIntelAsync(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
   /**
-   * Calls clEnqueueMemcpyINTEL. Returns its event at once. Needs
+   * Writes host memory to shared virtual memory. Returns its event at once. Needs
    * cl_intel_unified_shared_memory.
+   *
+   * @param memory The memory to write to. Pass a slice of it to start further in.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event memWriteIntelAsync(SvmMemory memory, long[] host, Event... waitFor) {
     return memWriteIntelAsync(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
   /**
-   * Calls clEnqueueMemcpyINTEL. Returns its event at once. Needs
+   * Writes host memory to shared virtual memory. Returns its event at once. Needs
    * cl_intel_unified_shared_memory.
+   *
+   * @param memory The memory to write to. Pass a slice of it to start further in.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event memWriteIntelAsync(SvmMemory memory, float[] host, Event... waitFor) {
     return memWriteIntelAsync(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
   /**
-   * Calls clEnqueueMemcpyINTEL. Returns its event at once. Needs
+   * Writes host memory to shared virtual memory. Returns its event at once. Needs
    * cl_intel_unified_shared_memory.
+   *
+   * @param memory The memory to write to. Pass a slice of it to start further in.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event memWriteIntelAsync(SvmMemory memory, double[] host, Event... waitFor) {
     return memWriteIntelAsync(memory, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Calls clEnqueueMemAdviseINTEL. Needs cl_intel_unified_shared_memory. */
+  /**
+   * Gives the driver a hint on how unified shared memory will be used. Needs
+   * cl_intel_unified_shared_memory.
+   *
+   * @param memory The memory that the hint is about.
+   * @param advice The hint, as a number that the driver defines.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void memAdviseIntel(SvmMemory memory, long advice, Event... waitFor) {
     memAdviseIntel(memory, advice, Abi.CLF_WHOLE, waitFor);
   }
 
   /**
-   * Calls clEnqueueMemAdviseINTEL. Needs cl_intel_unified_shared_memory.
+   * Gives the driver a hint on how unified shared memory will be used. Needs
+   * cl_intel_unified_shared_memory.
    *
+   * @param memory The memory that the hint is about.
+   * @param advice The hint, as a number that the driver defines.
+   * @param size How many bytes the hint is about. By default all of the memory.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a href="https://registry.khronos.org/OpenCL/">clEnqueueMemAdviseINTEL</a>
    */
   public void memAdviseIntel(SvmMemory memory, long advice, long size, Event... waitFor) {
@@ -4922,17 +8058,25 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Calls clEnqueueMemAdviseINTEL. Returns its event at once. Needs
-   * cl_intel_unified_shared_memory.
+   * Gives the driver a hint on how unified shared memory will be used. Returns its event at
+   * once. Needs cl_intel_unified_shared_memory.
+   *
+   * @param memory The memory that the hint is about.
+   * @param advice The hint, as a number that the driver defines.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event memAdviseIntelAsync(SvmMemory memory, long advice, Event... waitFor) {
     return memAdviseIntelAsync(memory, advice, Abi.CLF_WHOLE, waitFor);
   }
 
   /**
-   * Calls clEnqueueMemAdviseINTEL. Returns its event at once. Needs
-   * cl_intel_unified_shared_memory.
+   * Gives the driver a hint on how unified shared memory will be used. Returns its event at
+   * once. Needs cl_intel_unified_shared_memory.
    *
+   * @param memory The memory that the hint is about.
+   * @param advice The hint, as a number that the driver defines.
+   * @param size How many bytes the hint is about. By default all of the memory.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a href="https://registry.khronos.org/OpenCL/">clEnqueueMemAdviseINTEL</a>
    */
   public Event memAdviseIntelAsync(SvmMemory memory, long advice, long size, Event... waitFor) {
@@ -4947,19 +8091,38 @@ public final class CommandQueue extends OpenCLObject {
     }
   }
 
-  /** Calls clEnqueueMigrateMemINTEL. Needs cl_intel_unified_shared_memory. */
+  /**
+   * Moves unified shared memory to the queue's device, or to the host, ahead of its use. Needs
+   * cl_intel_unified_shared_memory.
+   *
+   * @param memory The memory to move.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void migrateMemIntel(SvmMemory memory, Event... waitFor) {
     migrateMemIntel(memory, Abi.CLF_WHOLE, null, waitFor);
   }
 
-  /** Calls clEnqueueMigrateMemINTEL. Needs cl_intel_unified_shared_memory. */
+  /**
+   * Moves unified shared memory to the queue's device, or to the host, ahead of its use. Needs
+   * cl_intel_unified_shared_memory.
+   *
+   * @param memory The memory to move.
+   * @param size How many bytes to move. By default all of the memory.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void migrateMemIntel(SvmMemory memory, long size, Event... waitFor) {
     migrateMemIntel(memory, size, null, waitFor);
   }
 
   /**
-   * Calls clEnqueueMigrateMemINTEL. Needs cl_intel_unified_shared_memory.
+   * Moves unified shared memory to the queue's device, or to the host, ahead of its use. Needs
+   * cl_intel_unified_shared_memory.
    *
+   * @param memory The memory to move.
+   * @param size How many bytes to move. By default all of the memory.
+   * @param flags Whether to move the memory to the host, and whether its contents may be
+   *     dropped. By default it moves to the queue's device with its contents.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a href="https://registry.khronos.org/OpenCL/">clEnqueueMigrateMemINTEL</a>
    */
   public void migrateMemIntel(
@@ -4974,25 +8137,37 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Calls clEnqueueMigrateMemINTEL. Returns its event at once. Needs
-   * cl_intel_unified_shared_memory.
+   * Moves unified shared memory to the queue's device, or to the host, ahead of its use.
+   * Returns its event at once. Needs cl_intel_unified_shared_memory.
+   *
+   * @param memory The memory to move.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event migrateMemIntelAsync(SvmMemory memory, Event... waitFor) {
     return migrateMemIntelAsync(memory, Abi.CLF_WHOLE, null, waitFor);
   }
 
   /**
-   * Calls clEnqueueMigrateMemINTEL. Returns its event at once. Needs
-   * cl_intel_unified_shared_memory.
+   * Moves unified shared memory to the queue's device, or to the host, ahead of its use.
+   * Returns its event at once. Needs cl_intel_unified_shared_memory.
+   *
+   * @param memory The memory to move.
+   * @param size How many bytes to move. By default all of the memory.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event migrateMemIntelAsync(SvmMemory memory, long size, Event... waitFor) {
     return migrateMemIntelAsync(memory, size, null, waitFor);
   }
 
   /**
-   * Calls clEnqueueMigrateMemINTEL. Returns its event at once. Needs
-   * cl_intel_unified_shared_memory.
+   * Moves unified shared memory to the queue's device, or to the host, ahead of its use.
+   * Returns its event at once. Needs cl_intel_unified_shared_memory.
    *
+   * @param memory The memory to move.
+   * @param size How many bytes to move. By default all of the memory.
+   * @param flags Whether to move the memory to the host, and whether its contents may be
+   *     dropped. By default it moves to the queue's device with its contents.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a href="https://registry.khronos.org/OpenCL/">clEnqueueMigrateMemINTEL</a>
    */
   public Event migrateMemIntelAsync(
@@ -5008,14 +8183,26 @@ public final class CommandQueue extends OpenCLObject {
     }
   }
 
-  /** Calls clEnqueueMemsetINTEL. Needs cl_intel_unified_shared_memory. */
+  /**
+   * Sets every byte of unified shared memory to one value. Needs
+   * cl_intel_unified_shared_memory.
+   *
+   * @param memory The memory to fill.
+   * @param value The value of each byte, from 0 to 255.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void memsetIntel(SvmMemory memory, int value, Event... waitFor) {
     memsetIntel(memory, value, Abi.CLF_WHOLE, waitFor);
   }
 
   /**
-   * Calls clEnqueueMemsetINTEL. Needs cl_intel_unified_shared_memory.
+   * Sets every byte of unified shared memory to one value. Needs
+   * cl_intel_unified_shared_memory.
    *
+   * @param memory The memory to fill.
+   * @param value The value of each byte, from 0 to 255.
+   * @param size How many bytes to fill. By default all of the memory.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a href="https://registry.khronos.org/OpenCL/">clEnqueueMemsetINTEL</a>
    */
   public void memsetIntel(SvmMemory memory, int value, long size, Event... waitFor) {
@@ -5029,17 +8216,25 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Calls clEnqueueMemsetINTEL. Returns its event at once. Needs
+   * Sets every byte of unified shared memory to one value. Returns its event at once. Needs
    * cl_intel_unified_shared_memory.
+   *
+   * @param memory The memory to fill.
+   * @param value The value of each byte, from 0 to 255.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event memsetIntelAsync(SvmMemory memory, int value, Event... waitFor) {
     return memsetIntelAsync(memory, value, Abi.CLF_WHOLE, waitFor);
   }
 
   /**
-   * Calls clEnqueueMemsetINTEL. Returns its event at once. Needs
+   * Sets every byte of unified shared memory to one value. Returns its event at once. Needs
    * cl_intel_unified_shared_memory.
    *
+   * @param memory The memory to fill.
+   * @param value The value of each byte, from 0 to 255.
+   * @param size How many bytes to fill. By default all of the memory.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a href="https://registry.khronos.org/OpenCL/">clEnqueueMemsetINTEL</a>
    */
   public Event memsetIntelAsync(SvmMemory memory, int value, long size, Event... waitFor) {
@@ -5054,15 +8249,29 @@ public final class CommandQueue extends OpenCLObject {
     }
   }
 
-  /** Calls clEnqueueReadHostPipeINTEL. Needs cl_intel_program_scope_host_pipe. */
+  /**
+   * Reads from a pipe that a program declares into host memory. Needs
+   * cl_intel_program_scope_host_pipe.
+   *
+   * @param program The built program that declares the pipe.
+   * @param pipeSymbol The name of the pipe's variable.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void readHostPipeIntel(
       Program program, String pipeSymbol, MemorySegment host, Event... waitFor) {
     readHostPipeIntel(program, pipeSymbol, host, Abi.CLF_WHOLE, waitFor);
   }
 
   /**
-   * Calls clEnqueueReadHostPipeINTEL. Needs cl_intel_program_scope_host_pipe.
+   * Reads from a pipe that a program declares into host memory. Needs
+   * cl_intel_program_scope_host_pipe.
    *
+   * @param program The built program that declares the pipe.
+   * @param pipeSymbol The name of the pipe's variable.
+   * @param host The host memory to read into.
+   * @param size How many bytes to transfer. By default the size of the host memory.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a href="https://registry.khronos.org/OpenCL/">clEnqueueReadHostPipeINTEL</a>
    */
   public void readHostPipeIntel(
@@ -5081,59 +8290,136 @@ public final class CommandQueue extends OpenCLObject {
     }
   }
 
-  /** Calls clEnqueueReadHostPipeINTEL. Needs cl_intel_program_scope_host_pipe. */
+  /**
+   * Reads from a pipe that a program declares into host memory. Needs
+   * cl_intel_program_scope_host_pipe.
+   *
+   * @param program The built program that declares the pipe.
+   * @param pipeSymbol The name of the pipe's variable.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void readHostPipeIntel(
       Program program, String pipeSymbol, HostView host, Event... waitFor) {
     readHostPipeIntel(program, pipeSymbol, host.segment(), Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Calls clEnqueueReadHostPipeINTEL. Needs cl_intel_program_scope_host_pipe. */
+  /**
+   * Reads from a pipe that a program declares into host memory. Needs
+   * cl_intel_program_scope_host_pipe.
+   *
+   * @param program The built program that declares the pipe.
+   * @param pipeSymbol The name of the pipe's variable.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void readHostPipeIntel(
       Program program, String pipeSymbol, java.nio.Buffer host, Event... waitFor) {
     readHostPipeIntel(program, pipeSymbol, Checks.segment(host), Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Calls clEnqueueReadHostPipeINTEL. Needs cl_intel_program_scope_host_pipe. */
+  /**
+   * Reads from a pipe that a program declares into host memory. Needs
+   * cl_intel_program_scope_host_pipe.
+   *
+   * @param program The built program that declares the pipe.
+   * @param pipeSymbol The name of the pipe's variable.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void readHostPipeIntel(Program program, String pipeSymbol, byte[] host, Event... waitFor) {
     readHostPipeIntel(program, pipeSymbol, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Calls clEnqueueReadHostPipeINTEL. Needs cl_intel_program_scope_host_pipe. */
+  /**
+   * Reads from a pipe that a program declares into host memory. Needs
+   * cl_intel_program_scope_host_pipe.
+   *
+   * @param program The built program that declares the pipe.
+   * @param pipeSymbol The name of the pipe's variable.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void readHostPipeIntel(Program program, String pipeSymbol, char[] host, Event... waitFor) {
     readHostPipeIntel(program, pipeSymbol, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Calls clEnqueueReadHostPipeINTEL. Needs cl_intel_program_scope_host_pipe. */
+  /**
+   * Reads from a pipe that a program declares into host memory. Needs
+   * cl_intel_program_scope_host_pipe.
+   *
+   * @param program The built program that declares the pipe.
+   * @param pipeSymbol The name of the pipe's variable.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void readHostPipeIntel(
       Program program, String pipeSymbol, short[] host, Event... waitFor) {
     readHostPipeIntel(program, pipeSymbol, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Calls clEnqueueReadHostPipeINTEL. Needs cl_intel_program_scope_host_pipe. */
+  /**
+   * Reads from a pipe that a program declares into host memory. Needs
+   * cl_intel_program_scope_host_pipe.
+   *
+   * @param program The built program that declares the pipe.
+   * @param pipeSymbol The name of the pipe's variable.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void readHostPipeIntel(Program program, String pipeSymbol, int[] host, Event... waitFor) {
     readHostPipeIntel(program, pipeSymbol, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Calls clEnqueueReadHostPipeINTEL. Needs cl_intel_program_scope_host_pipe. */
+  /**
+   * Reads from a pipe that a program declares into host memory. Needs
+   * cl_intel_program_scope_host_pipe.
+   *
+   * @param program The built program that declares the pipe.
+   * @param pipeSymbol The name of the pipe's variable.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void readHostPipeIntel(Program program, String pipeSymbol, long[] host, Event... waitFor) {
     readHostPipeIntel(program, pipeSymbol, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Calls clEnqueueReadHostPipeINTEL. Needs cl_intel_program_scope_host_pipe. */
+  /**
+   * Reads from a pipe that a program declares into host memory. Needs
+   * cl_intel_program_scope_host_pipe.
+   *
+   * @param program The built program that declares the pipe.
+   * @param pipeSymbol The name of the pipe's variable.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void readHostPipeIntel(
       Program program, String pipeSymbol, float[] host, Event... waitFor) {
     readHostPipeIntel(program, pipeSymbol, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Calls clEnqueueReadHostPipeINTEL. Needs cl_intel_program_scope_host_pipe. */
+  /**
+   * Reads from a pipe that a program declares into host memory. Needs
+   * cl_intel_program_scope_host_pipe.
+   *
+   * @param program The built program that declares the pipe.
+   * @param pipeSymbol The name of the pipe's variable.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void readHostPipeIntel(
       Program program, String pipeSymbol, double[] host, Event... waitFor) {
     readHostPipeIntel(program, pipeSymbol, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
   /**
-   * Calls clEnqueueReadHostPipeINTEL. Returns its event at once. Needs
-   * cl_intel_program_scope_host_pipe.
+   * Reads from a pipe that a program declares into host memory. Returns its event at once.
+   * Needs cl_intel_program_scope_host_pipe.
+   *
+   * @param program The built program that declares the pipe.
+   * @param pipeSymbol The name of the pipe's variable.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event readHostPipeIntelAsync(
       Program program, String pipeSymbol, MemorySegment host, Event... waitFor) {
@@ -5141,9 +8427,14 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Calls clEnqueueReadHostPipeINTEL. Returns its event at once. Needs
-   * cl_intel_program_scope_host_pipe.
+   * Reads from a pipe that a program declares into host memory. Returns its event at once.
+   * Needs cl_intel_program_scope_host_pipe.
    *
+   * @param program The built program that declares the pipe.
+   * @param pipeSymbol The name of the pipe's variable.
+   * @param host The host memory to read into.
+   * @param size How many bytes to transfer. By default the size of the host memory.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a href="https://registry.khronos.org/OpenCL/">clEnqueueReadHostPipeINTEL</a>
    */
   public Event readHostPipeIntelAsync(
@@ -5165,8 +8456,13 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Calls clEnqueueReadHostPipeINTEL. Returns its event at once. Needs
-   * cl_intel_program_scope_host_pipe.
+   * Reads from a pipe that a program declares into host memory. Returns its event at once.
+   * Needs cl_intel_program_scope_host_pipe.
+   *
+   * @param program The built program that declares the pipe.
+   * @param pipeSymbol The name of the pipe's variable.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event readHostPipeIntelAsync(
       Program program, String pipeSymbol, HostView host, Event... waitFor) {
@@ -5174,8 +8470,13 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Calls clEnqueueReadHostPipeINTEL. Returns its event at once. Needs
-   * cl_intel_program_scope_host_pipe.
+   * Reads from a pipe that a program declares into host memory. Returns its event at once.
+   * Needs cl_intel_program_scope_host_pipe.
+   *
+   * @param program The built program that declares the pipe.
+   * @param pipeSymbol The name of the pipe's variable.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event readHostPipeIntelAsync(
       Program program, String pipeSymbol, java.nio.Buffer host, Event... waitFor) {
@@ -5184,8 +8485,13 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Calls clEnqueueReadHostPipeINTEL. Returns its event at once. Needs
-   * cl_intel_program_scope_host_pipe.
+   * Reads from a pipe that a program declares into host memory. Returns its event at once.
+   * Needs cl_intel_program_scope_host_pipe.
+   *
+   * @param program The built program that declares the pipe.
+   * @param pipeSymbol The name of the pipe's variable.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event readHostPipeIntelAsync(
       Program program, String pipeSymbol, byte[] host, Event... waitFor) {
@@ -5194,8 +8500,13 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Calls clEnqueueReadHostPipeINTEL. Returns its event at once. Needs
-   * cl_intel_program_scope_host_pipe.
+   * Reads from a pipe that a program declares into host memory. Returns its event at once.
+   * Needs cl_intel_program_scope_host_pipe.
+   *
+   * @param program The built program that declares the pipe.
+   * @param pipeSymbol The name of the pipe's variable.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event readHostPipeIntelAsync(
       Program program, String pipeSymbol, char[] host, Event... waitFor) {
@@ -5204,8 +8515,13 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Calls clEnqueueReadHostPipeINTEL. Returns its event at once. Needs
-   * cl_intel_program_scope_host_pipe.
+   * Reads from a pipe that a program declares into host memory. Returns its event at once.
+   * Needs cl_intel_program_scope_host_pipe.
+   *
+   * @param program The built program that declares the pipe.
+   * @param pipeSymbol The name of the pipe's variable.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event readHostPipeIntelAsync(
       Program program, String pipeSymbol, short[] host, Event... waitFor) {
@@ -5214,8 +8530,13 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Calls clEnqueueReadHostPipeINTEL. Returns its event at once. Needs
-   * cl_intel_program_scope_host_pipe.
+   * Reads from a pipe that a program declares into host memory. Returns its event at once.
+   * Needs cl_intel_program_scope_host_pipe.
+   *
+   * @param program The built program that declares the pipe.
+   * @param pipeSymbol The name of the pipe's variable.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event readHostPipeIntelAsync(
       Program program, String pipeSymbol, int[] host, Event... waitFor) {
@@ -5224,8 +8545,13 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Calls clEnqueueReadHostPipeINTEL. Returns its event at once. Needs
-   * cl_intel_program_scope_host_pipe.
+   * Reads from a pipe that a program declares into host memory. Returns its event at once.
+   * Needs cl_intel_program_scope_host_pipe.
+   *
+   * @param program The built program that declares the pipe.
+   * @param pipeSymbol The name of the pipe's variable.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event readHostPipeIntelAsync(
       Program program, String pipeSymbol, long[] host, Event... waitFor) {
@@ -5234,8 +8560,13 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Calls clEnqueueReadHostPipeINTEL. Returns its event at once. Needs
-   * cl_intel_program_scope_host_pipe.
+   * Reads from a pipe that a program declares into host memory. Returns its event at once.
+   * Needs cl_intel_program_scope_host_pipe.
+   *
+   * @param program The built program that declares the pipe.
+   * @param pipeSymbol The name of the pipe's variable.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event readHostPipeIntelAsync(
       Program program, String pipeSymbol, float[] host, Event... waitFor) {
@@ -5244,8 +8575,13 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Calls clEnqueueReadHostPipeINTEL. Returns its event at once. Needs
-   * cl_intel_program_scope_host_pipe.
+   * Reads from a pipe that a program declares into host memory. Returns its event at once.
+   * Needs cl_intel_program_scope_host_pipe.
+   *
+   * @param program The built program that declares the pipe.
+   * @param pipeSymbol The name of the pipe's variable.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event readHostPipeIntelAsync(
       Program program, String pipeSymbol, double[] host, Event... waitFor) {
@@ -5253,15 +8589,29 @@ public final class CommandQueue extends OpenCLObject {
         program, pipeSymbol, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Calls clEnqueueWriteHostPipeINTEL. Needs cl_intel_program_scope_host_pipe. */
+  /**
+   * Writes host memory to a pipe that a program declares. Needs
+   * cl_intel_program_scope_host_pipe.
+   *
+   * @param program The built program that declares the pipe.
+   * @param pipeSymbol The name of the pipe's variable.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void writeHostPipeIntel(
       Program program, String pipeSymbol, MemorySegment host, Event... waitFor) {
     writeHostPipeIntel(program, pipeSymbol, host, Abi.CLF_WHOLE, waitFor);
   }
 
   /**
-   * Calls clEnqueueWriteHostPipeINTEL. Needs cl_intel_program_scope_host_pipe.
+   * Writes host memory to a pipe that a program declares. Needs
+   * cl_intel_program_scope_host_pipe.
    *
+   * @param program The built program that declares the pipe.
+   * @param pipeSymbol The name of the pipe's variable.
+   * @param host The host memory to write from.
+   * @param size How many bytes to transfer. By default the size of the host memory.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a href="https://registry.khronos.org/OpenCL/">clEnqueueWriteHostPipeINTEL</a>
    */
   public void writeHostPipeIntel(
@@ -5280,62 +8630,139 @@ public final class CommandQueue extends OpenCLObject {
     }
   }
 
-  /** Calls clEnqueueWriteHostPipeINTEL. Needs cl_intel_program_scope_host_pipe. */
+  /**
+   * Writes host memory to a pipe that a program declares. Needs
+   * cl_intel_program_scope_host_pipe.
+   *
+   * @param program The built program that declares the pipe.
+   * @param pipeSymbol The name of the pipe's variable.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void writeHostPipeIntel(
       Program program, String pipeSymbol, HostView host, Event... waitFor) {
     writeHostPipeIntel(program, pipeSymbol, host.segment(), Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Calls clEnqueueWriteHostPipeINTEL. Needs cl_intel_program_scope_host_pipe. */
+  /**
+   * Writes host memory to a pipe that a program declares. Needs
+   * cl_intel_program_scope_host_pipe.
+   *
+   * @param program The built program that declares the pipe.
+   * @param pipeSymbol The name of the pipe's variable.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void writeHostPipeIntel(
       Program program, String pipeSymbol, java.nio.Buffer host, Event... waitFor) {
     writeHostPipeIntel(program, pipeSymbol, Checks.segment(host), Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Calls clEnqueueWriteHostPipeINTEL. Needs cl_intel_program_scope_host_pipe. */
+  /**
+   * Writes host memory to a pipe that a program declares. Needs
+   * cl_intel_program_scope_host_pipe.
+   *
+   * @param program The built program that declares the pipe.
+   * @param pipeSymbol The name of the pipe's variable.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void writeHostPipeIntel(
       Program program, String pipeSymbol, byte[] host, Event... waitFor) {
     writeHostPipeIntel(program, pipeSymbol, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Calls clEnqueueWriteHostPipeINTEL. Needs cl_intel_program_scope_host_pipe. */
+  /**
+   * Writes host memory to a pipe that a program declares. Needs
+   * cl_intel_program_scope_host_pipe.
+   *
+   * @param program The built program that declares the pipe.
+   * @param pipeSymbol The name of the pipe's variable.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void writeHostPipeIntel(
       Program program, String pipeSymbol, char[] host, Event... waitFor) {
     writeHostPipeIntel(program, pipeSymbol, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Calls clEnqueueWriteHostPipeINTEL. Needs cl_intel_program_scope_host_pipe. */
+  /**
+   * Writes host memory to a pipe that a program declares. Needs
+   * cl_intel_program_scope_host_pipe.
+   *
+   * @param program The built program that declares the pipe.
+   * @param pipeSymbol The name of the pipe's variable.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void writeHostPipeIntel(
       Program program, String pipeSymbol, short[] host, Event... waitFor) {
     writeHostPipeIntel(program, pipeSymbol, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Calls clEnqueueWriteHostPipeINTEL. Needs cl_intel_program_scope_host_pipe. */
+  /**
+   * Writes host memory to a pipe that a program declares. Needs
+   * cl_intel_program_scope_host_pipe.
+   *
+   * @param program The built program that declares the pipe.
+   * @param pipeSymbol The name of the pipe's variable.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void writeHostPipeIntel(Program program, String pipeSymbol, int[] host, Event... waitFor) {
     writeHostPipeIntel(program, pipeSymbol, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Calls clEnqueueWriteHostPipeINTEL. Needs cl_intel_program_scope_host_pipe. */
+  /**
+   * Writes host memory to a pipe that a program declares. Needs
+   * cl_intel_program_scope_host_pipe.
+   *
+   * @param program The built program that declares the pipe.
+   * @param pipeSymbol The name of the pipe's variable.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void writeHostPipeIntel(
       Program program, String pipeSymbol, long[] host, Event... waitFor) {
     writeHostPipeIntel(program, pipeSymbol, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Calls clEnqueueWriteHostPipeINTEL. Needs cl_intel_program_scope_host_pipe. */
+  /**
+   * Writes host memory to a pipe that a program declares. Needs
+   * cl_intel_program_scope_host_pipe.
+   *
+   * @param program The built program that declares the pipe.
+   * @param pipeSymbol The name of the pipe's variable.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void writeHostPipeIntel(
       Program program, String pipeSymbol, float[] host, Event... waitFor) {
     writeHostPipeIntel(program, pipeSymbol, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
-  /** Calls clEnqueueWriteHostPipeINTEL. Needs cl_intel_program_scope_host_pipe. */
+  /**
+   * Writes host memory to a pipe that a program declares. Needs
+   * cl_intel_program_scope_host_pipe.
+   *
+   * @param program The built program that declares the pipe.
+   * @param pipeSymbol The name of the pipe's variable.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void writeHostPipeIntel(
       Program program, String pipeSymbol, double[] host, Event... waitFor) {
     writeHostPipeIntel(program, pipeSymbol, MemorySegment.ofArray(host), Abi.CLF_WHOLE, waitFor);
   }
 
   /**
-   * Calls clEnqueueWriteHostPipeINTEL. Returns its event at once. Needs
+   * Writes host memory to a pipe that a program declares. Returns its event at once. Needs
    * cl_intel_program_scope_host_pipe.
+   *
+   * @param program The built program that declares the pipe.
+   * @param pipeSymbol The name of the pipe's variable.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event writeHostPipeIntelAsync(
       Program program, String pipeSymbol, MemorySegment host, Event... waitFor) {
@@ -5343,9 +8770,14 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Calls clEnqueueWriteHostPipeINTEL. Returns its event at once. Needs
+   * Writes host memory to a pipe that a program declares. Returns its event at once. Needs
    * cl_intel_program_scope_host_pipe.
    *
+   * @param program The built program that declares the pipe.
+   * @param pipeSymbol The name of the pipe's variable.
+   * @param host The host memory to write from.
+   * @param size How many bytes to transfer. By default the size of the host memory.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a href="https://registry.khronos.org/OpenCL/">clEnqueueWriteHostPipeINTEL</a>
    */
   public Event writeHostPipeIntelAsync(
@@ -5367,8 +8799,13 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Calls clEnqueueWriteHostPipeINTEL. Returns its event at once. Needs
+   * Writes host memory to a pipe that a program declares. Returns its event at once. Needs
    * cl_intel_program_scope_host_pipe.
+   *
+   * @param program The built program that declares the pipe.
+   * @param pipeSymbol The name of the pipe's variable.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event writeHostPipeIntelAsync(
       Program program, String pipeSymbol, HostView host, Event... waitFor) {
@@ -5376,8 +8813,13 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Calls clEnqueueWriteHostPipeINTEL. Returns its event at once. Needs
+   * Writes host memory to a pipe that a program declares. Returns its event at once. Needs
    * cl_intel_program_scope_host_pipe.
+   *
+   * @param program The built program that declares the pipe.
+   * @param pipeSymbol The name of the pipe's variable.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event writeHostPipeIntelAsync(
       Program program, String pipeSymbol, java.nio.Buffer host, Event... waitFor) {
@@ -5386,8 +8828,13 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Calls clEnqueueWriteHostPipeINTEL. Returns its event at once. Needs
+   * Writes host memory to a pipe that a program declares. Returns its event at once. Needs
    * cl_intel_program_scope_host_pipe.
+   *
+   * @param program The built program that declares the pipe.
+   * @param pipeSymbol The name of the pipe's variable.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event writeHostPipeIntelAsync(
       Program program, String pipeSymbol, byte[] host, Event... waitFor) {
@@ -5396,8 +8843,13 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Calls clEnqueueWriteHostPipeINTEL. Returns its event at once. Needs
+   * Writes host memory to a pipe that a program declares. Returns its event at once. Needs
    * cl_intel_program_scope_host_pipe.
+   *
+   * @param program The built program that declares the pipe.
+   * @param pipeSymbol The name of the pipe's variable.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event writeHostPipeIntelAsync(
       Program program, String pipeSymbol, char[] host, Event... waitFor) {
@@ -5406,8 +8858,13 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Calls clEnqueueWriteHostPipeINTEL. Returns its event at once. Needs
+   * Writes host memory to a pipe that a program declares. Returns its event at once. Needs
    * cl_intel_program_scope_host_pipe.
+   *
+   * @param program The built program that declares the pipe.
+   * @param pipeSymbol The name of the pipe's variable.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event writeHostPipeIntelAsync(
       Program program, String pipeSymbol, short[] host, Event... waitFor) {
@@ -5416,8 +8873,13 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Calls clEnqueueWriteHostPipeINTEL. Returns its event at once. Needs
+   * Writes host memory to a pipe that a program declares. Returns its event at once. Needs
    * cl_intel_program_scope_host_pipe.
+   *
+   * @param program The built program that declares the pipe.
+   * @param pipeSymbol The name of the pipe's variable.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event writeHostPipeIntelAsync(
       Program program, String pipeSymbol, int[] host, Event... waitFor) {
@@ -5426,8 +8888,13 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Calls clEnqueueWriteHostPipeINTEL. Returns its event at once. Needs
+   * Writes host memory to a pipe that a program declares. Returns its event at once. Needs
    * cl_intel_program_scope_host_pipe.
+   *
+   * @param program The built program that declares the pipe.
+   * @param pipeSymbol The name of the pipe's variable.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event writeHostPipeIntelAsync(
       Program program, String pipeSymbol, long[] host, Event... waitFor) {
@@ -5436,8 +8903,13 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Calls clEnqueueWriteHostPipeINTEL. Returns its event at once. Needs
+   * Writes host memory to a pipe that a program declares. Returns its event at once. Needs
    * cl_intel_program_scope_host_pipe.
+   *
+   * @param program The built program that declares the pipe.
+   * @param pipeSymbol The name of the pipe's variable.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event writeHostPipeIntelAsync(
       Program program, String pipeSymbol, float[] host, Event... waitFor) {
@@ -5446,8 +8918,13 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Calls clEnqueueWriteHostPipeINTEL. Returns its event at once. Needs
+   * Writes host memory to a pipe that a program declares. Returns its event at once. Needs
    * cl_intel_program_scope_host_pipe.
+   *
+   * @param program The built program that declares the pipe.
+   * @param pipeSymbol The name of the pipe's variable.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event writeHostPipeIntelAsync(
       Program program, String pipeSymbol, double[] host, Event... waitFor) {
@@ -5456,10 +8933,13 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Calls clEnqueueAcquireGLObjects. Needs cl_khr_gl_sharing.
+   * Takes shared memory over from the API that made it, so that later commands may use it.
+   * Needs cl_khr_gl_sharing.
    *
+   * @param memObjects The buffers and images that are shared with the other API.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueAcquireGLObjects.html">clEnqueueAcquireGLObjects</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueAcquireGLObjects.html">clEnqueueAcquireGLObjects</a>
    */
   public void acquireGlObjects(List<MemObject> memObjects, Event... waitFor) {
     Checks.given(memObjects, "memObjects");
@@ -5472,16 +8952,26 @@ public final class CommandQueue extends OpenCLObject {
     }
   }
 
-  /** Calls clEnqueueAcquireGLObjects. Needs cl_khr_gl_sharing. */
+  /**
+   * Takes shared memory over from the API that made it, so that later commands may use it.
+   * Needs cl_khr_gl_sharing.
+   *
+   * @param memObject The buffers and images that are shared with the other API. This overload
+   *     takes exactly one.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void acquireGlObjects(MemObject memObject, Event... waitFor) {
     acquireGlObjects(List.of(memObject), waitFor);
   }
 
   /**
-   * Calls clEnqueueAcquireGLObjects. Returns its event at once. Needs cl_khr_gl_sharing.
+   * Takes shared memory over from the API that made it, so that later commands may use it.
+   * Returns its event at once. Needs cl_khr_gl_sharing.
    *
+   * @param memObjects The buffers and images that are shared with the other API.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueAcquireGLObjects.html">clEnqueueAcquireGLObjects</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueAcquireGLObjects.html">clEnqueueAcquireGLObjects</a>
    */
   public Event acquireGlObjectsAsync(List<MemObject> memObjects, Event... waitFor) {
     Checks.given(memObjects, "memObjects");
@@ -5496,16 +8986,25 @@ public final class CommandQueue extends OpenCLObject {
     }
   }
 
-  /** Calls clEnqueueAcquireGLObjects. Returns its event at once. Needs cl_khr_gl_sharing. */
+  /**
+   * Takes shared memory over from the API that made it, so that later commands may use it.
+   * Returns its event at once. Needs cl_khr_gl_sharing.
+   *
+   * @param memObject The buffers and images that are shared with the other API. This overload
+   *     takes exactly one.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event acquireGlObjectsAsync(MemObject memObject, Event... waitFor) {
     return acquireGlObjectsAsync(List.of(memObject), waitFor);
   }
 
   /**
-   * Calls clEnqueueReleaseGLObjects. Needs cl_khr_gl_sharing.
+   * Hands shared memory back to the API that made it. Needs cl_khr_gl_sharing.
    *
+   * @param memObjects The buffers and images that are shared with the other API.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReleaseGLObjects.html">clEnqueueReleaseGLObjects</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReleaseGLObjects.html">clEnqueueReleaseGLObjects</a>
    */
   public void releaseGlObjects(List<MemObject> memObjects, Event... waitFor) {
     Checks.given(memObjects, "memObjects");
@@ -5518,16 +9017,25 @@ public final class CommandQueue extends OpenCLObject {
     }
   }
 
-  /** Calls clEnqueueReleaseGLObjects. Needs cl_khr_gl_sharing. */
+  /**
+   * Hands shared memory back to the API that made it. Needs cl_khr_gl_sharing.
+   *
+   * @param memObject The buffers and images that are shared with the other API. This overload
+   *     takes exactly one.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void releaseGlObjects(MemObject memObject, Event... waitFor) {
     releaseGlObjects(List.of(memObject), waitFor);
   }
 
   /**
-   * Calls clEnqueueReleaseGLObjects. Returns its event at once. Needs cl_khr_gl_sharing.
+   * Hands shared memory back to the API that made it. Returns its event at once. Needs
+   * cl_khr_gl_sharing.
    *
+   * @param memObjects The buffers and images that are shared with the other API.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReleaseGLObjects.html">clEnqueueReleaseGLObjects</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReleaseGLObjects.html">clEnqueueReleaseGLObjects</a>
    */
   public Event releaseGlObjectsAsync(List<MemObject> memObjects, Event... waitFor) {
     Checks.given(memObjects, "memObjects");
@@ -5542,16 +9050,26 @@ public final class CommandQueue extends OpenCLObject {
     }
   }
 
-  /** Calls clEnqueueReleaseGLObjects. Returns its event at once. Needs cl_khr_gl_sharing. */
+  /**
+   * Hands shared memory back to the API that made it. Returns its event at once. Needs
+   * cl_khr_gl_sharing.
+   *
+   * @param memObject The buffers and images that are shared with the other API. This overload
+   *     takes exactly one.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event releaseGlObjectsAsync(MemObject memObject, Event... waitFor) {
     return releaseGlObjectsAsync(List.of(memObject), waitFor);
   }
 
   /**
-   * Calls clEnqueueAcquireEGLObjectsKHR. Needs cl_khr_egl_image.
+   * Takes shared memory over from the API that made it, so that later commands may use it.
+   * Needs cl_khr_egl_image.
    *
+   * @param memObjects The buffers and images that are shared with the other API.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueAcquireEGLObjectsKHR.html">clEnqueueAcquireEGLObjectsKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueAcquireEGLObjectsKHR.html">clEnqueueAcquireEGLObjectsKHR</a>
    */
   public void acquireEglObjectsKhr(List<MemObject> memObjects, Event... waitFor) {
     Checks.given(memObjects, "memObjects");
@@ -5564,16 +9082,26 @@ public final class CommandQueue extends OpenCLObject {
     }
   }
 
-  /** Calls clEnqueueAcquireEGLObjectsKHR. Needs cl_khr_egl_image. */
+  /**
+   * Takes shared memory over from the API that made it, so that later commands may use it.
+   * Needs cl_khr_egl_image.
+   *
+   * @param memObject The buffers and images that are shared with the other API. This overload
+   *     takes exactly one.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void acquireEglObjectsKhr(MemObject memObject, Event... waitFor) {
     acquireEglObjectsKhr(List.of(memObject), waitFor);
   }
 
   /**
-   * Calls clEnqueueAcquireEGLObjectsKHR. Returns its event at once. Needs cl_khr_egl_image.
+   * Takes shared memory over from the API that made it, so that later commands may use it.
+   * Returns its event at once. Needs cl_khr_egl_image.
    *
+   * @param memObjects The buffers and images that are shared with the other API.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueAcquireEGLObjectsKHR.html">clEnqueueAcquireEGLObjectsKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueAcquireEGLObjectsKHR.html">clEnqueueAcquireEGLObjectsKHR</a>
    */
   public Event acquireEglObjectsKhrAsync(List<MemObject> memObjects, Event... waitFor) {
     Checks.given(memObjects, "memObjects");
@@ -5588,16 +9116,25 @@ public final class CommandQueue extends OpenCLObject {
     }
   }
 
-  /** Calls clEnqueueAcquireEGLObjectsKHR. Returns its event at once. Needs cl_khr_egl_image. */
+  /**
+   * Takes shared memory over from the API that made it, so that later commands may use it.
+   * Returns its event at once. Needs cl_khr_egl_image.
+   *
+   * @param memObject The buffers and images that are shared with the other API. This overload
+   *     takes exactly one.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event acquireEglObjectsKhrAsync(MemObject memObject, Event... waitFor) {
     return acquireEglObjectsKhrAsync(List.of(memObject), waitFor);
   }
 
   /**
-   * Calls clEnqueueReleaseEGLObjectsKHR. Needs cl_khr_egl_image.
+   * Hands shared memory back to the API that made it. Needs cl_khr_egl_image.
    *
+   * @param memObjects The buffers and images that are shared with the other API.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReleaseEGLObjectsKHR.html">clEnqueueReleaseEGLObjectsKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReleaseEGLObjectsKHR.html">clEnqueueReleaseEGLObjectsKHR</a>
    */
   public void releaseEglObjectsKhr(List<MemObject> memObjects, Event... waitFor) {
     Checks.given(memObjects, "memObjects");
@@ -5610,16 +9147,25 @@ public final class CommandQueue extends OpenCLObject {
     }
   }
 
-  /** Calls clEnqueueReleaseEGLObjectsKHR. Needs cl_khr_egl_image. */
+  /**
+   * Hands shared memory back to the API that made it. Needs cl_khr_egl_image.
+   *
+   * @param memObject The buffers and images that are shared with the other API. This overload
+   *     takes exactly one.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void releaseEglObjectsKhr(MemObject memObject, Event... waitFor) {
     releaseEglObjectsKhr(List.of(memObject), waitFor);
   }
 
   /**
-   * Calls clEnqueueReleaseEGLObjectsKHR. Returns its event at once. Needs cl_khr_egl_image.
+   * Hands shared memory back to the API that made it. Returns its event at once. Needs
+   * cl_khr_egl_image.
    *
+   * @param memObjects The buffers and images that are shared with the other API.
+   * @param waitFor Events that must end before the command starts. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReleaseEGLObjectsKHR.html">clEnqueueReleaseEGLObjectsKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReleaseEGLObjectsKHR.html">clEnqueueReleaseEGLObjectsKHR</a>
    */
   public Event releaseEglObjectsKhrAsync(List<MemObject> memObjects, Event... waitFor) {
     Checks.given(memObjects, "memObjects");
@@ -5634,7 +9180,14 @@ public final class CommandQueue extends OpenCLObject {
     }
   }
 
-  /** Calls clEnqueueReleaseEGLObjectsKHR. Returns its event at once. Needs cl_khr_egl_image. */
+  /**
+   * Hands shared memory back to the API that made it. Returns its event at once. Needs
+   * cl_khr_egl_image.
+   *
+   * @param memObject The buffers and images that are shared with the other API. This overload
+   *     takes exactly one.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event releaseEglObjectsKhrAsync(MemObject memObject, Event... waitFor) {
     return releaseEglObjectsKhrAsync(List.of(memObject), waitFor);
   }

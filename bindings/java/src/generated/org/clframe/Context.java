@@ -22,12 +22,22 @@ public final class Context extends OpenCLObject {
     return id == 0 ? null : new Context(id);
   }
 
-  /** Makes a buffer that holds a copy of the host memory, or of its first `size` bytes. */
+  /**
+   * Makes a buffer that holds a copy of the host memory, or of its first `size` bytes.
+   *
+   * @param host The host memory to copy.
+   */
   public Buffer bufferFrom(MemorySegment host) {
     return bufferFrom(host, null, Abi.CLF_WHOLE);
   }
 
-  /** Makes a buffer that holds a copy of the host memory, or of its first `size` bytes. */
+  /**
+   * Makes a buffer that holds a copy of the host memory, or of its first `size` bytes.
+   *
+   * @param host The host memory to copy.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
+   */
   public Buffer bufferFrom(MemorySegment host, MemFlags flags) {
     return bufferFrom(host, flags, Abi.CLF_WHOLE);
   }
@@ -35,8 +45,12 @@ public final class Context extends OpenCLObject {
   /**
    * Makes a buffer that holds a copy of the host memory, or of its first `size` bytes.
    *
+   * @param host The host memory to copy.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
+   * @param size The size of the buffer in bytes. By default that of the host memory.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateBuffer.html">clCreateBuffer</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateBuffer.html">clCreateBuffer</a>
    */
   public Buffer bufferFrom(MemorySegment host, MemFlags flags, long size) {
     Checks.given(host, "host");
@@ -53,92 +67,182 @@ public final class Context extends OpenCLObject {
     });
   }
 
-  /** Makes a buffer that holds a copy of the host memory, or of its first `size` bytes. */
+  /**
+   * Makes a buffer that holds a copy of the host memory, or of its first `size` bytes.
+   *
+   * @param host The host memory to copy.
+   */
   public Buffer bufferFrom(HostView host) {
     return bufferFrom(host.segment(), null, Abi.CLF_WHOLE);
   }
 
-  /** Makes a buffer that holds a copy of the host memory, or of its first `size` bytes. */
+  /**
+   * Makes a buffer that holds a copy of the host memory, or of its first `size` bytes.
+   *
+   * @param host The host memory to copy.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
+   */
   public Buffer bufferFrom(HostView host, MemFlags flags) {
     return bufferFrom(host.segment(), flags, Abi.CLF_WHOLE);
   }
 
-  /** Makes a buffer that holds a copy of the host memory, or of its first `size` bytes. */
+  /**
+   * Makes a buffer that holds a copy of the host memory, or of its first `size` bytes.
+   *
+   * @param host The host memory to copy.
+   */
   public Buffer bufferFrom(java.nio.Buffer host) {
     return bufferFrom(Checks.segment(host), null, Abi.CLF_WHOLE);
   }
 
-  /** Makes a buffer that holds a copy of the host memory, or of its first `size` bytes. */
+  /**
+   * Makes a buffer that holds a copy of the host memory, or of its first `size` bytes.
+   *
+   * @param host The host memory to copy.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
+   */
   public Buffer bufferFrom(java.nio.Buffer host, MemFlags flags) {
     return bufferFrom(Checks.segment(host), flags, Abi.CLF_WHOLE);
   }
 
-  /** Makes a buffer that holds a copy of the host memory, or of its first `size` bytes. */
+  /**
+   * Makes a buffer that holds a copy of the host memory, or of its first `size` bytes.
+   *
+   * @param host The host memory to copy.
+   */
   public Buffer bufferFrom(byte[] host) {
     return bufferFrom(MemorySegment.ofArray(host), null, Abi.CLF_WHOLE);
   }
 
-  /** Makes a buffer that holds a copy of the host memory, or of its first `size` bytes. */
+  /**
+   * Makes a buffer that holds a copy of the host memory, or of its first `size` bytes.
+   *
+   * @param host The host memory to copy.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
+   */
   public Buffer bufferFrom(byte[] host, MemFlags flags) {
     return bufferFrom(MemorySegment.ofArray(host), flags, Abi.CLF_WHOLE);
   }
 
-  /** Makes a buffer that holds a copy of the host memory, or of its first `size` bytes. */
+  /**
+   * Makes a buffer that holds a copy of the host memory, or of its first `size` bytes.
+   *
+   * @param host The host memory to copy.
+   */
   public Buffer bufferFrom(char[] host) {
     return bufferFrom(MemorySegment.ofArray(host), null, Abi.CLF_WHOLE);
   }
 
-  /** Makes a buffer that holds a copy of the host memory, or of its first `size` bytes. */
+  /**
+   * Makes a buffer that holds a copy of the host memory, or of its first `size` bytes.
+   *
+   * @param host The host memory to copy.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
+   */
   public Buffer bufferFrom(char[] host, MemFlags flags) {
     return bufferFrom(MemorySegment.ofArray(host), flags, Abi.CLF_WHOLE);
   }
 
-  /** Makes a buffer that holds a copy of the host memory, or of its first `size` bytes. */
+  /**
+   * Makes a buffer that holds a copy of the host memory, or of its first `size` bytes.
+   *
+   * @param host The host memory to copy.
+   */
   public Buffer bufferFrom(short[] host) {
     return bufferFrom(MemorySegment.ofArray(host), null, Abi.CLF_WHOLE);
   }
 
-  /** Makes a buffer that holds a copy of the host memory, or of its first `size` bytes. */
+  /**
+   * Makes a buffer that holds a copy of the host memory, or of its first `size` bytes.
+   *
+   * @param host The host memory to copy.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
+   */
   public Buffer bufferFrom(short[] host, MemFlags flags) {
     return bufferFrom(MemorySegment.ofArray(host), flags, Abi.CLF_WHOLE);
   }
 
-  /** Makes a buffer that holds a copy of the host memory, or of its first `size` bytes. */
+  /**
+   * Makes a buffer that holds a copy of the host memory, or of its first `size` bytes.
+   *
+   * @param host The host memory to copy.
+   */
   public Buffer bufferFrom(int[] host) {
     return bufferFrom(MemorySegment.ofArray(host), null, Abi.CLF_WHOLE);
   }
 
-  /** Makes a buffer that holds a copy of the host memory, or of its first `size` bytes. */
+  /**
+   * Makes a buffer that holds a copy of the host memory, or of its first `size` bytes.
+   *
+   * @param host The host memory to copy.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
+   */
   public Buffer bufferFrom(int[] host, MemFlags flags) {
     return bufferFrom(MemorySegment.ofArray(host), flags, Abi.CLF_WHOLE);
   }
 
-  /** Makes a buffer that holds a copy of the host memory, or of its first `size` bytes. */
+  /**
+   * Makes a buffer that holds a copy of the host memory, or of its first `size` bytes.
+   *
+   * @param host The host memory to copy.
+   */
   public Buffer bufferFrom(long[] host) {
     return bufferFrom(MemorySegment.ofArray(host), null, Abi.CLF_WHOLE);
   }
 
-  /** Makes a buffer that holds a copy of the host memory, or of its first `size` bytes. */
+  /**
+   * Makes a buffer that holds a copy of the host memory, or of its first `size` bytes.
+   *
+   * @param host The host memory to copy.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
+   */
   public Buffer bufferFrom(long[] host, MemFlags flags) {
     return bufferFrom(MemorySegment.ofArray(host), flags, Abi.CLF_WHOLE);
   }
 
-  /** Makes a buffer that holds a copy of the host memory, or of its first `size` bytes. */
+  /**
+   * Makes a buffer that holds a copy of the host memory, or of its first `size` bytes.
+   *
+   * @param host The host memory to copy.
+   */
   public Buffer bufferFrom(float[] host) {
     return bufferFrom(MemorySegment.ofArray(host), null, Abi.CLF_WHOLE);
   }
 
-  /** Makes a buffer that holds a copy of the host memory, or of its first `size` bytes. */
+  /**
+   * Makes a buffer that holds a copy of the host memory, or of its first `size` bytes.
+   *
+   * @param host The host memory to copy.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
+   */
   public Buffer bufferFrom(float[] host, MemFlags flags) {
     return bufferFrom(MemorySegment.ofArray(host), flags, Abi.CLF_WHOLE);
   }
 
-  /** Makes a buffer that holds a copy of the host memory, or of its first `size` bytes. */
+  /**
+   * Makes a buffer that holds a copy of the host memory, or of its first `size` bytes.
+   *
+   * @param host The host memory to copy.
+   */
   public Buffer bufferFrom(double[] host) {
     return bufferFrom(MemorySegment.ofArray(host), null, Abi.CLF_WHOLE);
   }
 
-  /** Makes a buffer that holds a copy of the host memory, or of its first `size` bytes. */
+  /**
+   * Makes a buffer that holds a copy of the host memory, or of its first `size` bytes.
+   *
+   * @param host The host memory to copy.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
+   */
   public Buffer bufferFrom(double[] host, MemFlags flags) {
     return bufferFrom(MemorySegment.ofArray(host), flags, Abi.CLF_WHOLE);
   }
@@ -148,7 +252,12 @@ public final class Context extends OpenCLObject {
     return createBufferPool(null);
   }
 
-  /** Makes a pool that reuses the memory of closed buffers. */
+  /**
+   * Makes a pool that reuses the memory of closed buffers.
+   *
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
+   */
   public BufferPool createBufferPool(MemFlags flags) {
     try (Call call = Call.open()) {
       MemorySegment result = call.allocate(8);
@@ -161,6 +270,8 @@ public final class Context extends OpenCLObject {
   /**
    * Builds OpenCL C source for every device of the context. A failure carries the compiler's
    * log.
+   *
+   * @param source The text of the OpenCL C source.
    */
   public Program build(String source) {
     return build(source, null);
@@ -170,8 +281,11 @@ public final class Context extends OpenCLObject {
    * Builds OpenCL C source for every device of the context. A failure carries the compiler's
    * log.
    *
+   * @param source The text of the OpenCL C source.
+   * @param options Options for the compiler, such as "-D N=4 -cl-std=CL2.0". By default there
+   *     are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateProgramWithSource.html">clCreateProgramWithSource</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateProgramWithSource.html">clCreateProgramWithSource</a>
    */
   public Program build(String source, String options) {
     Checks.given(source, "source");
@@ -189,8 +303,9 @@ public final class Context extends OpenCLObject {
   /**
    * Makes a program from OpenCL C source, without building it.
    *
+   * @param source The text of the OpenCL C source.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateProgramWithSource.html">clCreateProgramWithSource</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateProgramWithSource.html">clCreateProgramWithSource</a>
    */
   public Program createProgramWithSource(String source) {
     Checks.given(source, "source");
@@ -207,6 +322,8 @@ public final class Context extends OpenCLObject {
    * Makes a program from one binary for each device, without building it.
    *
    * <p>Unchecked: Drivers trust binaries: each must be one that its driver made.
+   *
+   * @param binaries The bytes of one binary for each device, in the same order.
    */
   public Program createProgramWithBinary(List<byte[]> binaries) {
     return createProgramWithBinary(binaries, null);
@@ -217,8 +334,10 @@ public final class Context extends OpenCLObject {
    *
    * <p>Unchecked: Drivers trust binaries: each must be one that its driver made.
    *
+   * @param binaries The bytes of one binary for each device, in the same order.
+   * @param devices The devices that the binaries are for. By default all of the context's.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateProgramWithBinary.html">clCreateProgramWithBinary</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateProgramWithBinary.html">clCreateProgramWithBinary</a>
    */
   public Program createProgramWithBinary(List<byte[]> binaries, List<Device> devices) {
     Checks.given(binaries, "binaries");
@@ -234,17 +353,34 @@ public final class Context extends OpenCLObject {
     }
   }
 
-  /** Links compiled programs into a new one. */
+  /**
+   * Links compiled programs into a new one.
+   *
+   * @param programs The compiled programs and libraries to link.
+   */
   public Program linkProgram(List<Program> programs) {
     return linkProgram(programs, null, null, null);
   }
 
-  /** Links compiled programs into a new one. */
+  /**
+   * Links compiled programs into a new one.
+   *
+   * @param programs The compiled programs and libraries to link.
+   * @param options Options for the linker, such as "-create-library". By default there are
+   *     none.
+   */
   public Program linkProgram(List<Program> programs, String options) {
     return linkProgram(programs, options, null, null);
   }
 
-  /** Links compiled programs into a new one. */
+  /**
+   * Links compiled programs into a new one.
+   *
+   * @param programs The compiled programs and libraries to link.
+   * @param options Options for the linker, such as "-create-library". By default there are
+   *     none.
+   * @param devices The devices to link for. By default all of the context's.
+   */
   public Program linkProgram(List<Program> programs, String options, List<Device> devices) {
     return linkProgram(programs, options, devices, null);
   }
@@ -252,8 +388,14 @@ public final class Context extends OpenCLObject {
   /**
    * Links compiled programs into a new one.
    *
+   * @param programs The compiled programs and libraries to link.
+   * @param options Options for the linker, such as "-create-library". By default there are
+   *     none.
+   * @param devices The devices to link for. By default all of the context's.
+   * @param callback Called when the link has ended, also if it failed. By default the call
+   *     waits for that.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clLinkProgram.html">clLinkProgram</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clLinkProgram.html">clLinkProgram</a>
    */
   public Program linkProgram(
       List<Program> programs, String options, List<Device> devices, Runnable callback) {
@@ -270,22 +412,52 @@ public final class Context extends OpenCLObject {
     }
   }
 
-  /** Links compiled programs into a new one. */
+  /**
+   * Links compiled programs into a new one.
+   *
+   * @param program The compiled programs and libraries to link. This overload takes exactly
+   *     one.
+   */
   public Program linkProgram(Program program) {
     return linkProgram(List.of(program), null, null, null);
   }
 
-  /** Links compiled programs into a new one. */
+  /**
+   * Links compiled programs into a new one.
+   *
+   * @param program The compiled programs and libraries to link. This overload takes exactly
+   *     one.
+   * @param options Options for the linker, such as "-create-library". By default there are
+   *     none.
+   */
   public Program linkProgram(Program program, String options) {
     return linkProgram(List.of(program), options, null, null);
   }
 
-  /** Links compiled programs into a new one. */
+  /**
+   * Links compiled programs into a new one.
+   *
+   * @param program The compiled programs and libraries to link. This overload takes exactly
+   *     one.
+   * @param options Options for the linker, such as "-create-library". By default there are
+   *     none.
+   * @param devices The devices to link for. By default all of the context's.
+   */
   public Program linkProgram(Program program, String options, List<Device> devices) {
     return linkProgram(List.of(program), options, devices, null);
   }
 
-  /** Links compiled programs into a new one. */
+  /**
+   * Links compiled programs into a new one.
+   *
+   * @param program The compiled programs and libraries to link. This overload takes exactly
+   *     one.
+   * @param options Options for the linker, such as "-create-library". By default there are
+   *     none.
+   * @param devices The devices to link for. By default all of the context's.
+   * @param callback Called when the link has ended, also if it failed. By default the call
+   *     waits for that.
+   */
   public Program linkProgram(
       Program program, String options, List<Device> devices, Runnable callback) {
     return linkProgram(List.of(program), options, devices, callback);
@@ -296,7 +468,7 @@ public final class Context extends OpenCLObject {
    * the commands that wait for it fail.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateUserEvent.html">clCreateUserEvent</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateUserEvent.html">clCreateUserEvent</a>
    */
   public Event createUserEvent() {
     try (Call call = Call.open()) {
@@ -319,6 +491,8 @@ public final class Context extends OpenCLObject {
    * Wraps another library's cl_context, with a reference of its own.
    *
    * <p>Unchecked: The handle must be a valid cl_context.
+   *
+   * @param handle The OpenCL handle that the other library gave out.
    */
   public static Context fromNative(long handle) {
     try (Call call = Call.open()) {
@@ -333,6 +507,8 @@ public final class Context extends OpenCLObject {
    *
    * <p>Unchecked: The handle must be a valid cl_context. On success, the caller no longer owns
    * its reference.
+   *
+   * @param handle The OpenCL handle that the other library gave out.
    */
   public static Context adoptNative(long handle) {
     try (Call call = Call.open()) {
@@ -343,10 +519,13 @@ public final class Context extends OpenCLObject {
   }
 
   /**
-   * Calls clSetDefaultDeviceCommandQueue. Needs OpenCL 2.1.
+   * Chooses the queue that get_default_queue() returns to kernels on a device. Needs OpenCL
+   * 2.1.
    *
+   * @param device A device of this context.
+   * @param queue An on-device queue of that device.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSetDefaultDeviceCommandQueue.html">clSetDefaultDeviceCommandQueue</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSetDefaultDeviceCommandQueue.html">clSetDefaultDeviceCommandQueue</a>
    */
   public void setDefaultDeviceCommandQueue(Device device, CommandQueue queue) {
     Checks.given(device, "device");
@@ -357,12 +536,22 @@ public final class Context extends OpenCLObject {
     }
   }
 
-  /** Makes a context for devices of one platform. The callback gets the driver's error reports. */
+  /**
+   * Makes a context for devices of one platform. The callback gets the driver's error reports.
+   *
+   * @param devices The devices that will share memory objects, programs and events.
+   */
   public static Context create(List<Device> devices) {
     return create(devices, null, null);
   }
 
-  /** Makes a context for devices of one platform. The callback gets the driver's error reports. */
+  /**
+   * Makes a context for devices of one platform. The callback gets the driver's error reports.
+   *
+   * @param devices The devices that will share memory objects, programs and events.
+   * @param properties Settings such as the OpenGL context to share objects with. By default
+   *     there are none.
+   */
   public static Context create(List<Device> devices, ContextProperties properties) {
     return create(devices, properties, null);
   }
@@ -370,8 +559,13 @@ public final class Context extends OpenCLObject {
   /**
    * Makes a context for devices of one platform. The callback gets the driver's error reports.
    *
+   * @param devices The devices that will share memory objects, programs and events.
+   * @param properties Settings such as the OpenGL context to share objects with. By default
+   *     there are none.
+   * @param callback Called with the text of each error that the driver reports for the context.
+   *     By default the reports are dropped.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateContext.html">clCreateContext</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateContext.html">clCreateContext</a>
    */
   public static Context create(
       List<Device> devices, ContextProperties properties, Consumer<String> callback) {
@@ -387,17 +581,38 @@ public final class Context extends OpenCLObject {
     }
   }
 
-  /** Makes a context for devices of one platform. The callback gets the driver's error reports. */
+  /**
+   * Makes a context for devices of one platform. The callback gets the driver's error reports.
+   *
+   * @param device The devices that will share memory objects, programs and events. This
+   *     overload takes exactly one.
+   */
   public static Context create(Device device) {
     return create(List.of(device), null, null);
   }
 
-  /** Makes a context for devices of one platform. The callback gets the driver's error reports. */
+  /**
+   * Makes a context for devices of one platform. The callback gets the driver's error reports.
+   *
+   * @param device The devices that will share memory objects, programs and events. This
+   *     overload takes exactly one.
+   * @param properties Settings such as the OpenGL context to share objects with. By default
+   *     there are none.
+   */
   public static Context create(Device device, ContextProperties properties) {
     return create(List.of(device), properties, null);
   }
 
-  /** Makes a context for devices of one platform. The callback gets the driver's error reports. */
+  /**
+   * Makes a context for devices of one platform. The callback gets the driver's error reports.
+   *
+   * @param device The devices that will share memory objects, programs and events. This
+   *     overload takes exactly one.
+   * @param properties Settings such as the OpenGL context to share objects with. By default
+   *     there are none.
+   * @param callback Called with the text of each error that the driver reports for the context.
+   *     By default the reports are dropped.
+   */
   public static Context create(
       Device device, ContextProperties properties, Consumer<String> callback) {
     return create(List.of(device), properties, callback);
@@ -406,8 +621,9 @@ public final class Context extends OpenCLObject {
   /**
    * The bytes of any query, as the driver gives them.
    *
+   * @param query The value of the OpenCL constant that names the query.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetContextInfo.html">clGetContextInfo</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetContextInfo.html">clGetContextInfo</a>
    */
   public byte[] getInfo(long query) {
     try (Call call = Call.open()) {
@@ -419,10 +635,11 @@ public final class Context extends OpenCLObject {
   }
 
   /**
-   * The value of CL_CONTEXT_REFERENCE_COUNT.
+   * How many references the driver counts for the object, those of clframe included. It can
+   * change at any moment, so use it only to look for leaks.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetContextInfo.html">CL_CONTEXT_REFERENCE_COUNT</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetContextInfo.html">CL_CONTEXT_REFERENCE_COUNT</a>
    */
   public long referenceCount() {
     try (Call call = Call.open()) {
@@ -433,10 +650,10 @@ public final class Context extends OpenCLObject {
   }
 
   /**
-   * The value of CL_CONTEXT_DEVICES.
+   * The devices that belong to the context.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetContextInfo.html">CL_CONTEXT_DEVICES</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetContextInfo.html">CL_CONTEXT_DEVICES</a>
    */
   public List<Device> devices() {
     try (Call call = Call.open()) {
@@ -447,10 +664,10 @@ public final class Context extends OpenCLObject {
   }
 
   /**
-   * The value of CL_CONTEXT_PROPERTIES.
+   * The property list that the object was made with, which may be empty.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetContextInfo.html">CL_CONTEXT_PROPERTIES</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetContextInfo.html">CL_CONTEXT_PROPERTIES</a>
    */
   public ContextProperties properties() {
     try (Call call = Call.open()) {
@@ -461,10 +678,10 @@ public final class Context extends OpenCLObject {
   }
 
   /**
-   * The value of CL_CONTEXT_NUM_DEVICES. Needs OpenCL 1.1.
+   * How many devices belong to the context. Needs OpenCL 1.1.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetContextInfo.html">CL_CONTEXT_NUM_DEVICES</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetContextInfo.html">CL_CONTEXT_NUM_DEVICES</a>
    */
   public long numDevices() {
     try (Call call = Call.open()) {
@@ -475,10 +692,10 @@ public final class Context extends OpenCLObject {
   }
 
   /**
-   * The value of CL_CONTEXT_PERF_HINT_QCOM. Needs cl_qcom_perf_hint.
+   * How far the context favors speed over saving energy. Needs cl_qcom_perf_hint.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetContextInfo.html">CL_CONTEXT_PERF_HINT_QCOM</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetContextInfo.html">CL_CONTEXT_PERF_HINT_QCOM</a>
    */
   public PerfHintQcom perfHintQcom() {
     try (Call call = Call.open()) {
@@ -491,8 +708,9 @@ public final class Context extends OpenCLObject {
   /**
    * Calls back once, when the driver has deleted the object. Needs OpenCL 3.0.
    *
+   * @param callback Called after the object is closed and nothing uses it any more.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSetContextDestructorCallback.html">clSetContextDestructorCallback</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSetContextDestructorCallback.html">clSetContextDestructorCallback</a>
    */
   public void setDestructorCallback(Runnable callback) {
     Checks.given(callback, "callback");
@@ -502,7 +720,12 @@ public final class Context extends OpenCLObject {
     }
   }
 
-  /** Makes a queue, for the context's first device unless one is given. Needs OpenCL 2.0. */
+  /**
+   * Makes a queue, for the context's first device unless one is given. Needs OpenCL 2.0.
+   *
+   * @param properties The queue's settings. An empty list gives an in-order queue without
+   *     profiling.
+   */
   public CommandQueue createCommandQueueWithProperties(QueueProperties properties) {
     return createCommandQueueWithProperties(properties, null);
   }
@@ -510,8 +733,11 @@ public final class Context extends OpenCLObject {
   /**
    * Makes a queue, for the context's first device unless one is given. Needs OpenCL 2.0.
    *
+   * @param properties The queue's settings. An empty list gives an in-order queue without
+   *     profiling.
+   * @param device The device that runs the commands. By default the context's first device.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateCommandQueueWithProperties.html">clCreateCommandQueueWithProperties</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateCommandQueueWithProperties.html">clCreateCommandQueueWithProperties</a>
    */
   public CommandQueue createCommandQueueWithProperties(QueueProperties properties, Device device) {
     Checks.given(properties, "properties");
@@ -525,7 +751,11 @@ public final class Context extends OpenCLObject {
     }
   }
 
-  /** Makes a buffer. */
+  /**
+   * Makes a buffer.
+   *
+   * @param size The size in bytes, which must not be 0. The contents start undefined.
+   */
   public Buffer createBuffer(long size) {
     return createBuffer(size, null);
   }
@@ -533,8 +763,11 @@ public final class Context extends OpenCLObject {
   /**
    * Makes a buffer.
    *
+   * @param size The size in bytes, which must not be 0. The contents start undefined.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateBuffer.html">clCreateBuffer</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateBuffer.html">clCreateBuffer</a>
    */
   public Buffer createBuffer(long size, MemFlags flags) {
     return Call.allocating(call -> {
@@ -549,6 +782,8 @@ public final class Context extends OpenCLObject {
   /**
    * Makes a buffer. It lives in the host memory, which is kept until the driver is done with
    * it.
+   *
+   * @param host The host memory that holds the buffer's first contents.
    */
   public Buffer bufferUsing(MemorySegment host) {
     return bufferUsing(host, null, Abi.CLF_WHOLE);
@@ -557,6 +792,10 @@ public final class Context extends OpenCLObject {
   /**
    * Makes a buffer. It lives in the host memory, which is kept until the driver is done with
    * it.
+   *
+   * @param host The host memory that holds the buffer's first contents.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
    */
   public Buffer bufferUsing(MemorySegment host, MemFlags flags) {
     return bufferUsing(host, flags, Abi.CLF_WHOLE);
@@ -566,8 +805,12 @@ public final class Context extends OpenCLObject {
    * Makes a buffer. It lives in the host memory, which is kept until the driver is done with
    * it.
    *
+   * @param host The host memory that holds the buffer's first contents.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
+   * @param size The size of the buffer in bytes. By default that of the host memory.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateBuffer.html">clCreateBuffer</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateBuffer.html">clCreateBuffer</a>
    */
   public Buffer bufferUsing(MemorySegment host, MemFlags flags, long size) {
     Checks.given(host, "host");
@@ -584,6 +827,8 @@ public final class Context extends OpenCLObject {
   /**
    * Makes a buffer. It lives in the host memory, which is kept until the driver is done with
    * it.
+   *
+   * @param host The host memory that holds the buffer's first contents.
    */
   public Buffer bufferUsing(HostView host) {
     return bufferUsing(host.segment(), null, Abi.CLF_WHOLE);
@@ -592,6 +837,10 @@ public final class Context extends OpenCLObject {
   /**
    * Makes a buffer. It lives in the host memory, which is kept until the driver is done with
    * it.
+   *
+   * @param host The host memory that holds the buffer's first contents.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
    */
   public Buffer bufferUsing(HostView host, MemFlags flags) {
     return bufferUsing(host.segment(), flags, Abi.CLF_WHOLE);
@@ -600,6 +849,8 @@ public final class Context extends OpenCLObject {
   /**
    * Makes a buffer. It lives in the host memory, which is kept until the driver is done with
    * it.
+   *
+   * @param host The host memory that holds the buffer's first contents.
    */
   public Buffer bufferUsing(java.nio.Buffer host) {
     return bufferUsing(Checks.segment(host), null, Abi.CLF_WHOLE);
@@ -608,12 +859,21 @@ public final class Context extends OpenCLObject {
   /**
    * Makes a buffer. It lives in the host memory, which is kept until the driver is done with
    * it.
+   *
+   * @param host The host memory that holds the buffer's first contents.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
    */
   public Buffer bufferUsing(java.nio.Buffer host, MemFlags flags) {
     return bufferUsing(Checks.segment(host), flags, Abi.CLF_WHOLE);
   }
 
-  /** Makes an image. Needs OpenCL 1.2. */
+  /**
+   * Makes an image. Needs OpenCL 1.2.
+   *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param desc The type and the dimensions of the image.
+   */
   public Image createImage(ImageFormat format, ImageDesc desc) {
     return createImage(format, desc, null);
   }
@@ -621,8 +881,12 @@ public final class Context extends OpenCLObject {
   /**
    * Makes an image. Needs OpenCL 1.2.
    *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param desc The type and the dimensions of the image.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateImage.html">clCreateImage</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateImage.html">clCreateImage</a>
    */
   public Image createImage(ImageFormat format, ImageDesc desc, MemFlags flags) {
     Checks.given(format, "format");
@@ -637,7 +901,13 @@ public final class Context extends OpenCLObject {
     });
   }
 
-  /** Makes an image. It starts as a copy of the host memory. Needs OpenCL 1.2. */
+  /**
+   * Makes an image. It starts as a copy of the host memory. Needs OpenCL 1.2.
+   *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param desc The type and the dimensions of the image.
+   * @param host The host memory that holds the image's first pixels, row by row.
+   */
   public Image imageFrom(ImageFormat format, ImageDesc desc, MemorySegment host) {
     return imageFrom(format, desc, host, null);
   }
@@ -645,8 +915,13 @@ public final class Context extends OpenCLObject {
   /**
    * Makes an image. It starts as a copy of the host memory. Needs OpenCL 1.2.
    *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param desc The type and the dimensions of the image.
+   * @param host The host memory that holds the image's first pixels, row by row.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateImage.html">clCreateImage</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateImage.html">clCreateImage</a>
    */
   public Image imageFrom(ImageFormat format, ImageDesc desc, MemorySegment host, MemFlags flags) {
     Checks.given(format, "format");
@@ -663,22 +938,46 @@ public final class Context extends OpenCLObject {
     });
   }
 
-  /** Makes an image. It starts as a copy of the host memory. Needs OpenCL 1.2. */
+  /**
+   * Makes an image. It starts as a copy of the host memory. Needs OpenCL 1.2.
+   *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param desc The type and the dimensions of the image.
+   * @param host The host memory that holds the image's first pixels, row by row.
+   */
   public Image imageFrom(ImageFormat format, ImageDesc desc, HostView host) {
     return imageFrom(format, desc, host.segment(), null);
   }
 
-  /** Makes an image. It starts as a copy of the host memory. Needs OpenCL 1.2. */
+  /**
+   * Makes an image. It starts as a copy of the host memory. Needs OpenCL 1.2.
+   *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param desc The type and the dimensions of the image.
+   * @param host The host memory that holds the image's first pixels, row by row.
+   */
   public Image imageFrom(ImageFormat format, ImageDesc desc, byte[] host) {
     return imageFrom(format, desc, MemorySegment.ofArray(host), null);
   }
 
-  /** Makes an image. It starts as a copy of the host memory. Needs OpenCL 1.2. */
+  /**
+   * Makes an image. It starts as a copy of the host memory. Needs OpenCL 1.2.
+   *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param desc The type and the dimensions of the image.
+   * @param host The host memory that holds the image's first pixels, row by row.
+   */
   public Image imageFrom(ImageFormat format, ImageDesc desc, int[] host) {
     return imageFrom(format, desc, MemorySegment.ofArray(host), null);
   }
 
-  /** Makes an image. It starts as a copy of the host memory. Needs OpenCL 1.2. */
+  /**
+   * Makes an image. It starts as a copy of the host memory. Needs OpenCL 1.2.
+   *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param desc The type and the dimensions of the image.
+   * @param host The host memory that holds the image's first pixels, row by row.
+   */
   public Image imageFrom(ImageFormat format, ImageDesc desc, float[] host) {
     return imageFrom(format, desc, MemorySegment.ofArray(host), null);
   }
@@ -686,6 +985,10 @@ public final class Context extends OpenCLObject {
   /**
    * Makes an image. It lives in the host memory, which is kept until the driver is done with
    * it. Needs OpenCL 1.2.
+   *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param desc The type and the dimensions of the image.
+   * @param host The host memory that holds the image's first pixels, row by row.
    */
   public Image imageUsing(ImageFormat format, ImageDesc desc, MemorySegment host) {
     return imageUsing(format, desc, host, null);
@@ -695,8 +998,13 @@ public final class Context extends OpenCLObject {
    * Makes an image. It lives in the host memory, which is kept until the driver is done with
    * it. Needs OpenCL 1.2.
    *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param desc The type and the dimensions of the image.
+   * @param host The host memory that holds the image's first pixels, row by row.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateImage.html">clCreateImage</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateImage.html">clCreateImage</a>
    */
   public Image imageUsing(ImageFormat format, ImageDesc desc, MemorySegment host, MemFlags flags) {
     Checks.given(format, "format");
@@ -716,26 +1024,47 @@ public final class Context extends OpenCLObject {
   /**
    * Makes an image. It lives in the host memory, which is kept until the driver is done with
    * it. Needs OpenCL 1.2.
+   *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param desc The type and the dimensions of the image.
+   * @param host The host memory that holds the image's first pixels, row by row.
    */
   public Image imageUsing(ImageFormat format, ImageDesc desc, HostView host) {
     return imageUsing(format, desc, host.segment(), null);
   }
 
-  /** Calls clCreatePipe. Needs OpenCL 2.0. */
+  /**
+   * Makes a pipe, through which kernels pass packets to each other in order. Needs OpenCL 2.0.
+   *
+   * @param packetSize The size of one packet, in bytes.
+   * @param maxPackets How many packets the pipe can hold at once.
+   */
   public Pipe createPipe(long packetSize, long maxPackets) {
     return createPipe(packetSize, maxPackets, null, null);
   }
 
-  /** Calls clCreatePipe. Needs OpenCL 2.0. */
+  /**
+   * Makes a pipe, through which kernels pass packets to each other in order. Needs OpenCL 2.0.
+   *
+   * @param packetSize The size of one packet, in bytes.
+   * @param maxPackets How many packets the pipe can hold at once.
+   * @param flags How the pipe may be accessed. By default kernels read and write it, and the
+   *     host can't.
+   */
   public Pipe createPipe(long packetSize, long maxPackets, MemFlags flags) {
     return createPipe(packetSize, maxPackets, flags, null);
   }
 
   /**
-   * Calls clCreatePipe. Needs OpenCL 2.0.
+   * Makes a pipe, through which kernels pass packets to each other in order. Needs OpenCL 2.0.
    *
+   * @param packetSize The size of one packet, in bytes.
+   * @param maxPackets How many packets the pipe can hold at once.
+   * @param flags How the pipe may be accessed. By default kernels read and write it, and the
+   *     host can't.
+   * @param properties Reserved for extensions. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreatePipe.html">clCreatePipe</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreatePipe.html">clCreatePipe</a>
    */
   public Pipe createPipe(
       long packetSize, long maxPackets, MemFlags flags, PipeProperties properties) {
@@ -750,7 +1079,12 @@ public final class Context extends OpenCLObject {
     });
   }
 
-  /** Makes a buffer. Needs OpenCL 3.0. */
+  /**
+   * Makes a buffer. Needs OpenCL 3.0.
+   *
+   * @param size The size in bytes, which must not be 0. The contents start undefined.
+   * @param properties Settings that extensions define, such as external memory to import.
+   */
   public Buffer createBufferWithProperties(long size, MemProperties properties) {
     return createBufferWithProperties(size, properties, null);
   }
@@ -758,8 +1092,12 @@ public final class Context extends OpenCLObject {
   /**
    * Makes a buffer. Needs OpenCL 3.0.
    *
+   * @param size The size in bytes, which must not be 0. The contents start undefined.
+   * @param properties Settings that extensions define, such as external memory to import.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateBufferWithProperties.html">clCreateBufferWithProperties</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateBufferWithProperties.html">clCreateBufferWithProperties</a>
    */
   public Buffer createBufferWithProperties(long size, MemProperties properties, MemFlags flags) {
     Checks.given(properties, "properties");
@@ -773,12 +1111,24 @@ public final class Context extends OpenCLObject {
     });
   }
 
-  /** Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0. */
+  /**
+   * Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0.
+   *
+   * @param host The host memory that holds the buffer's first contents.
+   * @param properties Settings that extensions define, such as external memory to import.
+   */
   public Buffer bufferFromWithProperties(MemorySegment host, MemProperties properties) {
     return bufferFromWithProperties(host, properties, null, Abi.CLF_WHOLE);
   }
 
-  /** Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0. */
+  /**
+   * Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0.
+   *
+   * @param host The host memory that holds the buffer's first contents.
+   * @param properties Settings that extensions define, such as external memory to import.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
+   */
   public Buffer bufferFromWithProperties(
       MemorySegment host, MemProperties properties, MemFlags flags) {
     return bufferFromWithProperties(host, properties, flags, Abi.CLF_WHOLE);
@@ -787,8 +1137,13 @@ public final class Context extends OpenCLObject {
   /**
    * Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0.
    *
+   * @param host The host memory that holds the buffer's first contents.
+   * @param properties Settings that extensions define, such as external memory to import.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
+   * @param size The size of the buffer in bytes. By default that of the host memory.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateBufferWithProperties.html">clCreateBufferWithProperties</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateBufferWithProperties.html">clCreateBufferWithProperties</a>
    */
   public Buffer bufferFromWithProperties(
       MemorySegment host, MemProperties properties, MemFlags flags, long size) {
@@ -806,93 +1161,201 @@ public final class Context extends OpenCLObject {
     });
   }
 
-  /** Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0. */
+  /**
+   * Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0.
+   *
+   * @param host The host memory that holds the buffer's first contents.
+   * @param properties Settings that extensions define, such as external memory to import.
+   */
   public Buffer bufferFromWithProperties(HostView host, MemProperties properties) {
     return bufferFromWithProperties(host.segment(), properties, null, Abi.CLF_WHOLE);
   }
 
-  /** Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0. */
+  /**
+   * Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0.
+   *
+   * @param host The host memory that holds the buffer's first contents.
+   * @param properties Settings that extensions define, such as external memory to import.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
+   */
   public Buffer bufferFromWithProperties(HostView host, MemProperties properties, MemFlags flags) {
     return bufferFromWithProperties(host.segment(), properties, flags, Abi.CLF_WHOLE);
   }
 
-  /** Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0. */
+  /**
+   * Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0.
+   *
+   * @param host The host memory that holds the buffer's first contents.
+   * @param properties Settings that extensions define, such as external memory to import.
+   */
   public Buffer bufferFromWithProperties(java.nio.Buffer host, MemProperties properties) {
     return bufferFromWithProperties(Checks.segment(host), properties, null, Abi.CLF_WHOLE);
   }
 
-  /** Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0. */
+  /**
+   * Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0.
+   *
+   * @param host The host memory that holds the buffer's first contents.
+   * @param properties Settings that extensions define, such as external memory to import.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
+   */
   public Buffer bufferFromWithProperties(
       java.nio.Buffer host, MemProperties properties, MemFlags flags) {
     return bufferFromWithProperties(Checks.segment(host), properties, flags, Abi.CLF_WHOLE);
   }
 
-  /** Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0. */
+  /**
+   * Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0.
+   *
+   * @param host The host memory that holds the buffer's first contents.
+   * @param properties Settings that extensions define, such as external memory to import.
+   */
   public Buffer bufferFromWithProperties(byte[] host, MemProperties properties) {
     return bufferFromWithProperties(MemorySegment.ofArray(host), properties, null, Abi.CLF_WHOLE);
   }
 
-  /** Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0. */
+  /**
+   * Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0.
+   *
+   * @param host The host memory that holds the buffer's first contents.
+   * @param properties Settings that extensions define, such as external memory to import.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
+   */
   public Buffer bufferFromWithProperties(byte[] host, MemProperties properties, MemFlags flags) {
     return bufferFromWithProperties(MemorySegment.ofArray(host), properties, flags, Abi.CLF_WHOLE);
   }
 
-  /** Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0. */
+  /**
+   * Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0.
+   *
+   * @param host The host memory that holds the buffer's first contents.
+   * @param properties Settings that extensions define, such as external memory to import.
+   */
   public Buffer bufferFromWithProperties(char[] host, MemProperties properties) {
     return bufferFromWithProperties(MemorySegment.ofArray(host), properties, null, Abi.CLF_WHOLE);
   }
 
-  /** Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0. */
+  /**
+   * Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0.
+   *
+   * @param host The host memory that holds the buffer's first contents.
+   * @param properties Settings that extensions define, such as external memory to import.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
+   */
   public Buffer bufferFromWithProperties(char[] host, MemProperties properties, MemFlags flags) {
     return bufferFromWithProperties(MemorySegment.ofArray(host), properties, flags, Abi.CLF_WHOLE);
   }
 
-  /** Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0. */
+  /**
+   * Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0.
+   *
+   * @param host The host memory that holds the buffer's first contents.
+   * @param properties Settings that extensions define, such as external memory to import.
+   */
   public Buffer bufferFromWithProperties(short[] host, MemProperties properties) {
     return bufferFromWithProperties(MemorySegment.ofArray(host), properties, null, Abi.CLF_WHOLE);
   }
 
-  /** Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0. */
+  /**
+   * Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0.
+   *
+   * @param host The host memory that holds the buffer's first contents.
+   * @param properties Settings that extensions define, such as external memory to import.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
+   */
   public Buffer bufferFromWithProperties(short[] host, MemProperties properties, MemFlags flags) {
     return bufferFromWithProperties(MemorySegment.ofArray(host), properties, flags, Abi.CLF_WHOLE);
   }
 
-  /** Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0. */
+  /**
+   * Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0.
+   *
+   * @param host The host memory that holds the buffer's first contents.
+   * @param properties Settings that extensions define, such as external memory to import.
+   */
   public Buffer bufferFromWithProperties(int[] host, MemProperties properties) {
     return bufferFromWithProperties(MemorySegment.ofArray(host), properties, null, Abi.CLF_WHOLE);
   }
 
-  /** Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0. */
+  /**
+   * Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0.
+   *
+   * @param host The host memory that holds the buffer's first contents.
+   * @param properties Settings that extensions define, such as external memory to import.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
+   */
   public Buffer bufferFromWithProperties(int[] host, MemProperties properties, MemFlags flags) {
     return bufferFromWithProperties(MemorySegment.ofArray(host), properties, flags, Abi.CLF_WHOLE);
   }
 
-  /** Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0. */
+  /**
+   * Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0.
+   *
+   * @param host The host memory that holds the buffer's first contents.
+   * @param properties Settings that extensions define, such as external memory to import.
+   */
   public Buffer bufferFromWithProperties(long[] host, MemProperties properties) {
     return bufferFromWithProperties(MemorySegment.ofArray(host), properties, null, Abi.CLF_WHOLE);
   }
 
-  /** Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0. */
+  /**
+   * Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0.
+   *
+   * @param host The host memory that holds the buffer's first contents.
+   * @param properties Settings that extensions define, such as external memory to import.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
+   */
   public Buffer bufferFromWithProperties(long[] host, MemProperties properties, MemFlags flags) {
     return bufferFromWithProperties(MemorySegment.ofArray(host), properties, flags, Abi.CLF_WHOLE);
   }
 
-  /** Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0. */
+  /**
+   * Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0.
+   *
+   * @param host The host memory that holds the buffer's first contents.
+   * @param properties Settings that extensions define, such as external memory to import.
+   */
   public Buffer bufferFromWithProperties(float[] host, MemProperties properties) {
     return bufferFromWithProperties(MemorySegment.ofArray(host), properties, null, Abi.CLF_WHOLE);
   }
 
-  /** Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0. */
+  /**
+   * Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0.
+   *
+   * @param host The host memory that holds the buffer's first contents.
+   * @param properties Settings that extensions define, such as external memory to import.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
+   */
   public Buffer bufferFromWithProperties(float[] host, MemProperties properties, MemFlags flags) {
     return bufferFromWithProperties(MemorySegment.ofArray(host), properties, flags, Abi.CLF_WHOLE);
   }
 
-  /** Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0. */
+  /**
+   * Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0.
+   *
+   * @param host The host memory that holds the buffer's first contents.
+   * @param properties Settings that extensions define, such as external memory to import.
+   */
   public Buffer bufferFromWithProperties(double[] host, MemProperties properties) {
     return bufferFromWithProperties(MemorySegment.ofArray(host), properties, null, Abi.CLF_WHOLE);
   }
 
-  /** Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0. */
+  /**
+   * Makes a buffer. It starts as a copy of the host memory. Needs OpenCL 3.0.
+   *
+   * @param host The host memory that holds the buffer's first contents.
+   * @param properties Settings that extensions define, such as external memory to import.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
+   */
   public Buffer bufferFromWithProperties(double[] host, MemProperties properties, MemFlags flags) {
     return bufferFromWithProperties(MemorySegment.ofArray(host), properties, flags, Abi.CLF_WHOLE);
   }
@@ -900,6 +1363,9 @@ public final class Context extends OpenCLObject {
   /**
    * Makes a buffer. It lives in the host memory, which is kept until the driver is done with
    * it. Needs OpenCL 3.0.
+   *
+   * @param host The host memory that holds the buffer's first contents.
+   * @param properties Settings that extensions define, such as external memory to import.
    */
   public Buffer bufferUsingWithProperties(MemorySegment host, MemProperties properties) {
     return bufferUsingWithProperties(host, properties, null, Abi.CLF_WHOLE);
@@ -908,6 +1374,11 @@ public final class Context extends OpenCLObject {
   /**
    * Makes a buffer. It lives in the host memory, which is kept until the driver is done with
    * it. Needs OpenCL 3.0.
+   *
+   * @param host The host memory that holds the buffer's first contents.
+   * @param properties Settings that extensions define, such as external memory to import.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
    */
   public Buffer bufferUsingWithProperties(
       MemorySegment host, MemProperties properties, MemFlags flags) {
@@ -918,8 +1389,13 @@ public final class Context extends OpenCLObject {
    * Makes a buffer. It lives in the host memory, which is kept until the driver is done with
    * it. Needs OpenCL 3.0.
    *
+   * @param host The host memory that holds the buffer's first contents.
+   * @param properties Settings that extensions define, such as external memory to import.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
+   * @param size The size of the buffer in bytes. By default that of the host memory.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateBufferWithProperties.html">clCreateBufferWithProperties</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateBufferWithProperties.html">clCreateBufferWithProperties</a>
    */
   public Buffer bufferUsingWithProperties(
       MemorySegment host, MemProperties properties, MemFlags flags, long size) {
@@ -940,6 +1416,9 @@ public final class Context extends OpenCLObject {
   /**
    * Makes a buffer. It lives in the host memory, which is kept until the driver is done with
    * it. Needs OpenCL 3.0.
+   *
+   * @param host The host memory that holds the buffer's first contents.
+   * @param properties Settings that extensions define, such as external memory to import.
    */
   public Buffer bufferUsingWithProperties(HostView host, MemProperties properties) {
     return bufferUsingWithProperties(host.segment(), properties, null, Abi.CLF_WHOLE);
@@ -948,6 +1427,11 @@ public final class Context extends OpenCLObject {
   /**
    * Makes a buffer. It lives in the host memory, which is kept until the driver is done with
    * it. Needs OpenCL 3.0.
+   *
+   * @param host The host memory that holds the buffer's first contents.
+   * @param properties Settings that extensions define, such as external memory to import.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
    */
   public Buffer bufferUsingWithProperties(HostView host, MemProperties properties, MemFlags flags) {
     return bufferUsingWithProperties(host.segment(), properties, flags, Abi.CLF_WHOLE);
@@ -956,6 +1440,9 @@ public final class Context extends OpenCLObject {
   /**
    * Makes a buffer. It lives in the host memory, which is kept until the driver is done with
    * it. Needs OpenCL 3.0.
+   *
+   * @param host The host memory that holds the buffer's first contents.
+   * @param properties Settings that extensions define, such as external memory to import.
    */
   public Buffer bufferUsingWithProperties(java.nio.Buffer host, MemProperties properties) {
     return bufferUsingWithProperties(Checks.segment(host), properties, null, Abi.CLF_WHOLE);
@@ -964,13 +1451,24 @@ public final class Context extends OpenCLObject {
   /**
    * Makes a buffer. It lives in the host memory, which is kept until the driver is done with
    * it. Needs OpenCL 3.0.
+   *
+   * @param host The host memory that holds the buffer's first contents.
+   * @param properties Settings that extensions define, such as external memory to import.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
    */
   public Buffer bufferUsingWithProperties(
       java.nio.Buffer host, MemProperties properties, MemFlags flags) {
     return bufferUsingWithProperties(Checks.segment(host), properties, flags, Abi.CLF_WHOLE);
   }
 
-  /** Makes an image. Needs OpenCL 3.0. */
+  /**
+   * Makes an image. Needs OpenCL 3.0.
+   *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param desc The type and the dimensions of the image.
+   * @param properties Settings that extensions define, such as external memory to import.
+   */
   public Image createImageWithProperties(
       ImageFormat format, ImageDesc desc, MemProperties properties) {
     return createImageWithProperties(format, desc, properties, null);
@@ -979,8 +1477,13 @@ public final class Context extends OpenCLObject {
   /**
    * Makes an image. Needs OpenCL 3.0.
    *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param desc The type and the dimensions of the image.
+   * @param properties Settings that extensions define, such as external memory to import.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateImageWithProperties.html">clCreateImageWithProperties</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateImageWithProperties.html">clCreateImageWithProperties</a>
    */
   public Image createImageWithProperties(
       ImageFormat format, ImageDesc desc, MemProperties properties, MemFlags flags) {
@@ -998,7 +1501,14 @@ public final class Context extends OpenCLObject {
     });
   }
 
-  /** Makes an image. It starts as a copy of the host memory. Needs OpenCL 3.0. */
+  /**
+   * Makes an image. It starts as a copy of the host memory. Needs OpenCL 3.0.
+   *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param desc The type and the dimensions of the image.
+   * @param host The host memory that holds the image's first pixels, row by row.
+   * @param properties Settings that extensions define, such as external memory to import.
+   */
   public Image imageFromWithProperties(
       ImageFormat format, ImageDesc desc, MemorySegment host, MemProperties properties) {
     return imageFromWithProperties(format, desc, host, properties, null);
@@ -1007,8 +1517,14 @@ public final class Context extends OpenCLObject {
   /**
    * Makes an image. It starts as a copy of the host memory. Needs OpenCL 3.0.
    *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param desc The type and the dimensions of the image.
+   * @param host The host memory that holds the image's first pixels, row by row.
+   * @param properties Settings that extensions define, such as external memory to import.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateImageWithProperties.html">clCreateImageWithProperties</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateImageWithProperties.html">clCreateImageWithProperties</a>
    */
   public Image imageFromWithProperties(
       ImageFormat format, ImageDesc desc, MemorySegment host, MemProperties properties,
@@ -1029,25 +1545,53 @@ public final class Context extends OpenCLObject {
     });
   }
 
-  /** Makes an image. It starts as a copy of the host memory. Needs OpenCL 3.0. */
+  /**
+   * Makes an image. It starts as a copy of the host memory. Needs OpenCL 3.0.
+   *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param desc The type and the dimensions of the image.
+   * @param host The host memory that holds the image's first pixels, row by row.
+   * @param properties Settings that extensions define, such as external memory to import.
+   */
   public Image imageFromWithProperties(
       ImageFormat format, ImageDesc desc, HostView host, MemProperties properties) {
     return imageFromWithProperties(format, desc, host.segment(), properties, null);
   }
 
-  /** Makes an image. It starts as a copy of the host memory. Needs OpenCL 3.0. */
+  /**
+   * Makes an image. It starts as a copy of the host memory. Needs OpenCL 3.0.
+   *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param desc The type and the dimensions of the image.
+   * @param host The host memory that holds the image's first pixels, row by row.
+   * @param properties Settings that extensions define, such as external memory to import.
+   */
   public Image imageFromWithProperties(
       ImageFormat format, ImageDesc desc, byte[] host, MemProperties properties) {
     return imageFromWithProperties(format, desc, MemorySegment.ofArray(host), properties, null);
   }
 
-  /** Makes an image. It starts as a copy of the host memory. Needs OpenCL 3.0. */
+  /**
+   * Makes an image. It starts as a copy of the host memory. Needs OpenCL 3.0.
+   *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param desc The type and the dimensions of the image.
+   * @param host The host memory that holds the image's first pixels, row by row.
+   * @param properties Settings that extensions define, such as external memory to import.
+   */
   public Image imageFromWithProperties(
       ImageFormat format, ImageDesc desc, int[] host, MemProperties properties) {
     return imageFromWithProperties(format, desc, MemorySegment.ofArray(host), properties, null);
   }
 
-  /** Makes an image. It starts as a copy of the host memory. Needs OpenCL 3.0. */
+  /**
+   * Makes an image. It starts as a copy of the host memory. Needs OpenCL 3.0.
+   *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param desc The type and the dimensions of the image.
+   * @param host The host memory that holds the image's first pixels, row by row.
+   * @param properties Settings that extensions define, such as external memory to import.
+   */
   public Image imageFromWithProperties(
       ImageFormat format, ImageDesc desc, float[] host, MemProperties properties) {
     return imageFromWithProperties(format, desc, MemorySegment.ofArray(host), properties, null);
@@ -1056,6 +1600,11 @@ public final class Context extends OpenCLObject {
   /**
    * Makes an image. It lives in the host memory, which is kept until the driver is done with
    * it. Needs OpenCL 3.0.
+   *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param desc The type and the dimensions of the image.
+   * @param host The host memory that holds the image's first pixels, row by row.
+   * @param properties Settings that extensions define, such as external memory to import.
    */
   public Image imageUsingWithProperties(
       ImageFormat format, ImageDesc desc, MemorySegment host, MemProperties properties) {
@@ -1066,8 +1615,14 @@ public final class Context extends OpenCLObject {
    * Makes an image. It lives in the host memory, which is kept until the driver is done with
    * it. Needs OpenCL 3.0.
    *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param desc The type and the dimensions of the image.
+   * @param host The host memory that holds the image's first pixels, row by row.
+   * @param properties Settings that extensions define, such as external memory to import.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateImageWithProperties.html">clCreateImageWithProperties</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateImageWithProperties.html">clCreateImageWithProperties</a>
    */
   public Image imageUsingWithProperties(
       ImageFormat format, ImageDesc desc, MemorySegment host, MemProperties properties,
@@ -1092,22 +1647,33 @@ public final class Context extends OpenCLObject {
   /**
    * Makes an image. It lives in the host memory, which is kept until the driver is done with
    * it. Needs OpenCL 3.0.
+   *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param desc The type and the dimensions of the image.
+   * @param host The host memory that holds the image's first pixels, row by row.
+   * @param properties Settings that extensions define, such as external memory to import.
    */
   public Image imageUsingWithProperties(
       ImageFormat format, ImageDesc desc, HostView host, MemProperties properties) {
     return imageUsingWithProperties(format, desc, host.segment(), properties, null);
   }
 
-  /** Calls clGetSupportedImageFormats. */
+  /**
+   * Lists the formats that an image of one type can have in this context.
+   *
+   * @param imageType The type of image, such as 2D or 3D.
+   */
   public List<ImageFormat> supportedImageFormats(MemObjectType imageType) {
     return supportedImageFormats(imageType, null);
   }
 
   /**
-   * Calls clGetSupportedImageFormats.
+   * Lists the formats that an image of one type can have in this context.
    *
+   * @param imageType The type of image, such as 2D or 3D.
+   * @param flags How kernels will access the image. By default they may read and write it.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSupportedImageFormats.html">clGetSupportedImageFormats</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSupportedImageFormats.html">clGetSupportedImageFormats</a>
    */
   public List<ImageFormat> supportedImageFormats(MemObjectType imageType, MemFlags flags) {
     Checks.given(imageType, "imageType");
@@ -1120,12 +1686,22 @@ public final class Context extends OpenCLObject {
     }
   }
 
-  /** Allocates shared virtual memory. Needs OpenCL 2.0. */
+  /**
+   * Allocates shared virtual memory. Needs OpenCL 2.0.
+   *
+   * @param size The size in bytes, which must not be 0.
+   */
   public SvmMemory svmAlloc(long size) {
     return svmAlloc(size, null, 0);
   }
 
-  /** Allocates shared virtual memory. Needs OpenCL 2.0. */
+  /**
+   * Allocates shared virtual memory. Needs OpenCL 2.0.
+   *
+   * @param size The size in bytes, which must not be 0.
+   * @param flags How kernels may access the memory, and whether it is fine-grained. By default
+   *     kernels read and write it, and the host must map it first.
+   */
   public SvmMemory svmAlloc(long size, MemFlags flags) {
     return svmAlloc(size, flags, 0);
   }
@@ -1133,8 +1709,13 @@ public final class Context extends OpenCLObject {
   /**
    * Allocates shared virtual memory. Needs OpenCL 2.0.
    *
+   * @param size The size in bytes, which must not be 0.
+   * @param flags How kernels may access the memory, and whether it is fine-grained. By default
+   *     kernels read and write it, and the host must map it first.
+   * @param alignment The alignment in bytes, which is a power of two. By default the size of
+   *     the largest OpenCL data type.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSVMAlloc.html">clSVMAlloc</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSVMAlloc.html">clSVMAlloc</a>
    */
   public SvmMemory svmAlloc(long size, MemFlags flags, long alignment) {
     return Call.allocating(call -> {
@@ -1148,10 +1729,12 @@ public final class Context extends OpenCLObject {
   }
 
   /**
-   * Calls clCreateSamplerWithProperties. Needs OpenCL 2.0.
+   * Makes a sampler, which says how a kernel turns coordinates into an image's pixels. Needs
+   * OpenCL 2.0.
    *
+   * @param properties The sampler's settings. Each key that is not set has its default.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateSamplerWithProperties.html">clCreateSamplerWithProperties</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateSamplerWithProperties.html">clCreateSamplerWithProperties</a>
    */
   public Sampler createSamplerWithProperties(SamplerProperties properties) {
     Checks.given(properties, "properties");
@@ -1165,10 +1748,12 @@ public final class Context extends OpenCLObject {
   }
 
   /**
-   * Calls clCreateProgramWithBuiltInKernels. Needs OpenCL 1.2.
+   * Makes a program from kernels that are built into its devices. Needs OpenCL 1.2.
    *
+   * @param devices The devices of the program. Each must have all of the kernels.
+   * @param kernelNames The names of the kernels, separated by semicolons.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateProgramWithBuiltInKernels.html">clCreateProgramWithBuiltInKernels</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateProgramWithBuiltInKernels.html">clCreateProgramWithBuiltInKernels</a>
    */
   public Program createProgramWithBuiltInKernels(List<Device> devices, String kernelNames) {
     Checks.given(devices, "devices");
@@ -1184,18 +1769,25 @@ public final class Context extends OpenCLObject {
     }
   }
 
-  /** Calls clCreateProgramWithBuiltInKernels. Needs OpenCL 1.2. */
+  /**
+   * Makes a program from kernels that are built into its devices. Needs OpenCL 1.2.
+   *
+   * @param device The devices of the program. Each must have all of the kernels. This overload
+   *     takes exactly one.
+   * @param kernelNames The names of the kernels, separated by semicolons.
+   */
   public Program createProgramWithBuiltInKernels(Device device, String kernelNames) {
     return createProgramWithBuiltInKernels(List.of(device), kernelNames);
   }
 
   /**
-   * Calls clCreateProgramWithIL. Needs OpenCL 2.1.
+   * Makes a program from intermediate code, without building it. Needs OpenCL 2.1.
    *
    * <p>Unchecked: Drivers trust intermediate code: it must be well formed.
    *
+   * @param il A module in SPIR-V, or in another intermediate language that the devices list.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateProgramWithIL.html">clCreateProgramWithIL</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateProgramWithIL.html">clCreateProgramWithIL</a>
    */
   public Program createProgramWithIl(byte[] il) {
     Checks.given(il, "il");
@@ -1211,6 +1803,9 @@ public final class Context extends OpenCLObject {
   /**
    * Makes an image.
    *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param width The width in pixels.
+   * @param height The height in pixels.
    * @deprecated OpenCL deprecates it.
    */
   @Deprecated
@@ -1221,6 +1816,11 @@ public final class Context extends OpenCLObject {
   /**
    * Makes an image.
    *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param width The width in pixels.
+   * @param height The height in pixels.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
    * @deprecated OpenCL deprecates it.
    */
   @Deprecated
@@ -1231,9 +1831,15 @@ public final class Context extends OpenCLObject {
   /**
    * Makes an image.
    *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param width The width in pixels.
+   * @param height The height in pixels.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
+   * @param rowPitch The bytes from one row of the host memory to the next. By default the rows
+   *     have no gaps. Without host memory it must be 0.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateImage2D.html">clCreateImage2D</a>
-   *
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateImage2D.html">clCreateImage2D</a>
    * @deprecated OpenCL deprecates it.
    */
   @Deprecated
@@ -1253,6 +1859,10 @@ public final class Context extends OpenCLObject {
   /**
    * Makes an image. It starts as a copy of the host memory.
    *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param width The width in pixels.
+   * @param height The height in pixels.
+   * @param host The host memory that holds the image's first pixels, row by row.
    * @deprecated OpenCL deprecates it.
    */
   @Deprecated
@@ -1263,6 +1873,12 @@ public final class Context extends OpenCLObject {
   /**
    * Makes an image. It starts as a copy of the host memory.
    *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param width The width in pixels.
+   * @param height The height in pixels.
+   * @param host The host memory that holds the image's first pixels, row by row.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
    * @deprecated OpenCL deprecates it.
    */
   @Deprecated
@@ -1274,9 +1890,16 @@ public final class Context extends OpenCLObject {
   /**
    * Makes an image. It starts as a copy of the host memory.
    *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param width The width in pixels.
+   * @param height The height in pixels.
+   * @param host The host memory that holds the image's first pixels, row by row.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
+   * @param rowPitch The bytes from one row of the host memory to the next. By default the rows
+   *     have no gaps. Without host memory it must be 0.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateImage2D.html">clCreateImage2D</a>
-   *
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateImage2D.html">clCreateImage2D</a>
    * @deprecated OpenCL deprecates it.
    */
   @Deprecated
@@ -1301,6 +1924,10 @@ public final class Context extends OpenCLObject {
    * Makes an image. It lives in the host memory, which is kept until the driver is done with
    * it.
    *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param width The width in pixels.
+   * @param height The height in pixels.
+   * @param host The host memory that holds the image's first pixels, row by row.
    * @deprecated OpenCL deprecates it.
    */
   @Deprecated
@@ -1312,6 +1939,12 @@ public final class Context extends OpenCLObject {
    * Makes an image. It lives in the host memory, which is kept until the driver is done with
    * it.
    *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param width The width in pixels.
+   * @param height The height in pixels.
+   * @param host The host memory that holds the image's first pixels, row by row.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
    * @deprecated OpenCL deprecates it.
    */
   @Deprecated
@@ -1324,9 +1957,16 @@ public final class Context extends OpenCLObject {
    * Makes an image. It lives in the host memory, which is kept until the driver is done with
    * it.
    *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param width The width in pixels.
+   * @param height The height in pixels.
+   * @param host The host memory that holds the image's first pixels, row by row.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
+   * @param rowPitch The bytes from one row of the host memory to the next. By default the rows
+   *     have no gaps. Without host memory it must be 0.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateImage2D.html">clCreateImage2D</a>
-   *
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateImage2D.html">clCreateImage2D</a>
    * @deprecated OpenCL deprecates it.
    */
   @Deprecated
@@ -1350,6 +1990,10 @@ public final class Context extends OpenCLObject {
   /**
    * Makes an image.
    *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param width The width in pixels.
+   * @param height The height in pixels.
+   * @param depth The depth in pixels.
    * @deprecated OpenCL deprecates it.
    */
   @Deprecated
@@ -1360,6 +2004,12 @@ public final class Context extends OpenCLObject {
   /**
    * Makes an image.
    *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param width The width in pixels.
+   * @param height The height in pixels.
+   * @param depth The depth in pixels.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
    * @deprecated OpenCL deprecates it.
    */
   @Deprecated
@@ -1371,6 +2021,14 @@ public final class Context extends OpenCLObject {
   /**
    * Makes an image.
    *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param width The width in pixels.
+   * @param height The height in pixels.
+   * @param depth The depth in pixels.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
+   * @param rowPitch The bytes from one row of the host memory to the next. By default the rows
+   *     have no gaps. Without host memory it must be 0.
    * @deprecated OpenCL deprecates it.
    */
   @Deprecated
@@ -1382,9 +2040,18 @@ public final class Context extends OpenCLObject {
   /**
    * Makes an image.
    *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param width The width in pixels.
+   * @param height The height in pixels.
+   * @param depth The depth in pixels.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
+   * @param rowPitch The bytes from one row of the host memory to the next. By default the rows
+   *     have no gaps. Without host memory it must be 0.
+   * @param slicePitch The bytes from one slice of the host memory to the next. By default the
+   *     slices have no gaps. Without host memory it must be 0.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateImage3D.html">clCreateImage3D</a>
-   *
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateImage3D.html">clCreateImage3D</a>
    * @deprecated OpenCL deprecates it.
    */
   @Deprecated
@@ -1407,6 +2074,11 @@ public final class Context extends OpenCLObject {
   /**
    * Makes an image. It starts as a copy of the host memory.
    *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param width The width in pixels.
+   * @param height The height in pixels.
+   * @param depth The depth in pixels.
+   * @param host The host memory that holds the image's first pixels, row by row.
    * @deprecated OpenCL deprecates it.
    */
   @Deprecated
@@ -1418,6 +2090,13 @@ public final class Context extends OpenCLObject {
   /**
    * Makes an image. It starts as a copy of the host memory.
    *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param width The width in pixels.
+   * @param height The height in pixels.
+   * @param depth The depth in pixels.
+   * @param host The host memory that holds the image's first pixels, row by row.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
    * @deprecated OpenCL deprecates it.
    */
   @Deprecated
@@ -1429,6 +2108,15 @@ public final class Context extends OpenCLObject {
   /**
    * Makes an image. It starts as a copy of the host memory.
    *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param width The width in pixels.
+   * @param height The height in pixels.
+   * @param depth The depth in pixels.
+   * @param host The host memory that holds the image's first pixels, row by row.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
+   * @param rowPitch The bytes from one row of the host memory to the next. By default the rows
+   *     have no gaps. Without host memory it must be 0.
    * @deprecated OpenCL deprecates it.
    */
   @Deprecated
@@ -1441,9 +2129,19 @@ public final class Context extends OpenCLObject {
   /**
    * Makes an image. It starts as a copy of the host memory.
    *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param width The width in pixels.
+   * @param height The height in pixels.
+   * @param depth The depth in pixels.
+   * @param host The host memory that holds the image's first pixels, row by row.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
+   * @param rowPitch The bytes from one row of the host memory to the next. By default the rows
+   *     have no gaps. Without host memory it must be 0.
+   * @param slicePitch The bytes from one slice of the host memory to the next. By default the
+   *     slices have no gaps. Without host memory it must be 0.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateImage3D.html">clCreateImage3D</a>
-   *
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateImage3D.html">clCreateImage3D</a>
    * @deprecated OpenCL deprecates it.
    */
   @Deprecated
@@ -1469,6 +2167,11 @@ public final class Context extends OpenCLObject {
    * Makes an image. It lives in the host memory, which is kept until the driver is done with
    * it.
    *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param width The width in pixels.
+   * @param height The height in pixels.
+   * @param depth The depth in pixels.
+   * @param host The host memory that holds the image's first pixels, row by row.
    * @deprecated OpenCL deprecates it.
    */
   @Deprecated
@@ -1481,6 +2184,13 @@ public final class Context extends OpenCLObject {
    * Makes an image. It lives in the host memory, which is kept until the driver is done with
    * it.
    *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param width The width in pixels.
+   * @param height The height in pixels.
+   * @param depth The depth in pixels.
+   * @param host The host memory that holds the image's first pixels, row by row.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
    * @deprecated OpenCL deprecates it.
    */
   @Deprecated
@@ -1493,6 +2203,15 @@ public final class Context extends OpenCLObject {
    * Makes an image. It lives in the host memory, which is kept until the driver is done with
    * it.
    *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param width The width in pixels.
+   * @param height The height in pixels.
+   * @param depth The depth in pixels.
+   * @param host The host memory that holds the image's first pixels, row by row.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
+   * @param rowPitch The bytes from one row of the host memory to the next. By default the rows
+   *     have no gaps. Without host memory it must be 0.
    * @deprecated OpenCL deprecates it.
    */
   @Deprecated
@@ -1506,9 +2225,19 @@ public final class Context extends OpenCLObject {
    * Makes an image. It lives in the host memory, which is kept until the driver is done with
    * it.
    *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param width The width in pixels.
+   * @param height The height in pixels.
+   * @param depth The depth in pixels.
+   * @param host The host memory that holds the image's first pixels, row by row.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
+   * @param rowPitch The bytes from one row of the host memory to the next. By default the rows
+   *     have no gaps. Without host memory it must be 0.
+   * @param slicePitch The bytes from one slice of the host memory to the next. By default the
+   *     slices have no gaps. Without host memory it must be 0.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateImage3D.html">clCreateImage3D</a>
-   *
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateImage3D.html">clCreateImage3D</a>
    * @deprecated OpenCL deprecates it.
    */
   @Deprecated
@@ -1535,7 +2264,11 @@ public final class Context extends OpenCLObject {
     return createCommandQueue(null, null);
   }
 
-  /** Makes a queue, for the context's first device unless one is given. */
+  /**
+   * Makes a queue, for the context's first device unless one is given.
+   *
+   * @param device The device that runs the commands. By default the context's first device.
+   */
   public CommandQueue createCommandQueue(Device device) {
     return createCommandQueue(device, null);
   }
@@ -1543,8 +2276,11 @@ public final class Context extends OpenCLObject {
   /**
    * Makes a queue, for the context's first device unless one is given.
    *
+   * @param device The device that runs the commands. By default the context's first device.
+   * @param properties Whether commands may run out of order, and whether they are timed. By
+   *     default they run in order and are not timed.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateCommandQueue.html">clCreateCommandQueue</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateCommandQueue.html">clCreateCommandQueue</a>
    */
   public CommandQueue createCommandQueue(Device device, CommandQueueProperties properties) {
     try (Call call = Call.open()) {
@@ -1557,10 +2293,14 @@ public final class Context extends OpenCLObject {
   }
 
   /**
-   * Calls clCreateSampler.
+   * Makes a sampler, which says how a kernel turns coordinates into an image's pixels.
    *
+   * @param normalizedCoords Whether coordinates run from 0 to 1 across the image, and not in
+   *     pixels.
+   * @param addressingMode What a read outside the image gives.
+   * @param filterMode Whether a read takes the nearest pixel, or blends the neighboring ones.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateSampler.html">clCreateSampler</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateSampler.html">clCreateSampler</a>
    */
   public Sampler createSampler(
       boolean normalizedCoords, AddressingMode addressingMode, FilterMode filterMode) {
@@ -1577,12 +2317,13 @@ public final class Context extends OpenCLObject {
   }
 
   /**
-   * Calls clCreateProgramWithILKHR. Needs cl_khr_il_program.
+   * Makes a program from intermediate code, without building it. Needs cl_khr_il_program.
    *
    * <p>Unchecked: Drivers trust intermediate code: it must be well formed.
    *
+   * @param il A module in SPIR-V, or in another intermediate language that the devices list.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateProgramWithILKHR.html">clCreateProgramWithILKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateProgramWithILKHR.html">clCreateProgramWithILKHR</a>
    */
   public Program createProgramWithIlKhr(byte[] il) {
     Checks.given(il, "il");
@@ -1596,10 +2337,11 @@ public final class Context extends OpenCLObject {
   }
 
   /**
-   * Calls clTerminateContextKHR. Needs cl_khr_terminate_context.
+   * Stops all the context's work, after which its objects can only be closed. The context must
+   * have been made with the key that allows this. Needs cl_khr_terminate_context.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clTerminateContextKHR.html">clTerminateContextKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clTerminateContextKHR.html">clTerminateContextKHR</a>
    */
   public void terminateKhr() {
     try (Call call = Call.open()) {
@@ -1610,6 +2352,9 @@ public final class Context extends OpenCLObject {
   /**
    * Makes a queue, for the context's first device unless one is given. Needs
    * cl_khr_create_command_queue.
+   *
+   * @param properties The queue's settings. An empty list gives an in-order queue without
+   *     profiling.
    */
   public CommandQueue createCommandQueueWithPropertiesKhr(QueueProperties properties) {
     return createCommandQueueWithPropertiesKhr(properties, null);
@@ -1619,8 +2364,11 @@ public final class Context extends OpenCLObject {
    * Makes a queue, for the context's first device unless one is given. Needs
    * cl_khr_create_command_queue.
    *
+   * @param properties The queue's settings. An empty list gives an in-order queue without
+   *     profiling.
+   * @param device The device that runs the commands. By default the context's first device.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateCommandQueueWithPropertiesKHR.html">clCreateCommandQueueWithPropertiesKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateCommandQueueWithPropertiesKHR.html">clCreateCommandQueueWithPropertiesKHR</a>
    */
   public CommandQueue createCommandQueueWithPropertiesKhr(
       QueueProperties properties, Device device) {
@@ -1636,10 +2384,11 @@ public final class Context extends OpenCLObject {
   }
 
   /**
-   * Calls clCreateSemaphoreWithPropertiesKHR. Needs cl_khr_semaphore.
+   * Makes a semaphore, or imports one from another API. Needs cl_khr_semaphore.
    *
+   * @param properties The type of the semaphore, and any handle to import.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateSemaphoreWithPropertiesKHR.html">clCreateSemaphoreWithPropertiesKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateSemaphoreWithPropertiesKHR.html">clCreateSemaphoreWithPropertiesKHR</a>
    */
   public SemaphoreKhr createSemaphoreKhr(SemaphorePropertiesKhr properties) {
     Checks.given(properties, "properties");
@@ -1653,28 +2402,44 @@ public final class Context extends OpenCLObject {
   }
 
   /**
-   * Calls clImportMemoryARM. Needs cl_arm_import_memory.
+   * Makes a buffer over memory that was allocated outside OpenCL, without copying it. Needs
+   * cl_arm_import_memory.
    *
    * <p>Unchecked: Each address must be valid for what the driver does with it.
+   *
+   * @param memory The address of the memory, or of the handle that stands for it.
+   * @param size The size in bytes.
    */
   public Buffer importMemoryArm(long memory, long size) {
     return importMemoryArm(memory, size, null, null);
   }
 
   /**
-   * Calls clImportMemoryARM. Needs cl_arm_import_memory.
+   * Makes a buffer over memory that was allocated outside OpenCL, without copying it. Needs
+   * cl_arm_import_memory.
    *
    * <p>Unchecked: Each address must be valid for what the driver does with it.
+   *
+   * @param memory The address of the memory, or of the handle that stands for it.
+   * @param size The size in bytes.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
    */
   public Buffer importMemoryArm(long memory, long size, MemFlags flags) {
     return importMemoryArm(memory, size, flags, null);
   }
 
   /**
-   * Calls clImportMemoryARM. Needs cl_arm_import_memory.
+   * Makes a buffer over memory that was allocated outside OpenCL, without copying it. Needs
+   * cl_arm_import_memory.
    *
    * <p>Unchecked: Each address must be valid for what the driver does with it.
    *
+   * @param memory The address of the memory, or of the handle that stands for it.
+   * @param size The size in bytes.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
+   * @param properties The kind of memory. By default ordinary host memory.
    * @see <a href="https://registry.khronos.org/OpenCL/">clImportMemoryARM</a>
    */
   public Buffer importMemoryArm(
@@ -1689,12 +2454,22 @@ public final class Context extends OpenCLObject {
     });
   }
 
-  /** Allocates shared virtual memory. Needs cl_arm_shared_virtual_memory. */
+  /**
+   * Allocates shared virtual memory. Needs cl_arm_shared_virtual_memory.
+   *
+   * @param size The size in bytes, which must not be 0.
+   */
   public SvmMemory svmAllocArm(long size) {
     return svmAllocArm(size, null, 0);
   }
 
-  /** Allocates shared virtual memory. Needs cl_arm_shared_virtual_memory. */
+  /**
+   * Allocates shared virtual memory. Needs cl_arm_shared_virtual_memory.
+   *
+   * @param size The size in bytes, which must not be 0.
+   * @param flags How kernels may access the memory, and whether it is fine-grained. By default
+   *     kernels read and write it, and the host must map it first.
+   */
   public SvmMemory svmAllocArm(long size, MemFlags flags) {
     return svmAllocArm(size, flags, 0);
   }
@@ -1702,6 +2477,11 @@ public final class Context extends OpenCLObject {
   /**
    * Allocates shared virtual memory. Needs cl_arm_shared_virtual_memory.
    *
+   * @param size The size in bytes, which must not be 0.
+   * @param flags How kernels may access the memory, and whether it is fine-grained. By default
+   *     kernels read and write it, and the host must map it first.
+   * @param alignment The alignment in bytes, which is a power of two. By default the size of
+   *     the largest OpenCL data type.
    * @see <a href="https://registry.khronos.org/OpenCL/">clSVMAllocARM</a>
    */
   public SvmMemory svmAllocArm(long size, MemFlags flags, long alignment) {
@@ -1716,8 +2496,11 @@ public final class Context extends OpenCLObject {
   }
 
   /**
-   * Calls clCreateAcceleratorINTEL. Needs cl_intel_accelerator.
+   * Makes an accelerator, which a built-in kernel takes as an argument. Needs
+   * cl_intel_accelerator.
    *
+   * @param acceleratorType The kind of hardware, such as motion estimation.
+   * @param descriptor The bytes of the C struct that configures that kind.
    * @see <a href="https://registry.khronos.org/OpenCL/">clCreateAcceleratorINTEL</a>
    */
   public AcceleratorIntel createAcceleratorIntel(
@@ -1734,19 +2517,35 @@ public final class Context extends OpenCLObject {
     }
   }
 
-  /** Calls clHostMemAllocINTEL. Needs cl_intel_unified_shared_memory. */
+  /**
+   * Allocates unified shared memory that stays on the host, and that devices can reach. Needs
+   * cl_intel_unified_shared_memory.
+   *
+   * @param size The size in bytes, which must not be 0.
+   */
   public SvmMemory hostMemAllocIntel(long size) {
     return hostMemAllocIntel(size, null, 0);
   }
 
-  /** Calls clHostMemAllocINTEL. Needs cl_intel_unified_shared_memory. */
+  /**
+   * Allocates unified shared memory that stays on the host, and that devices can reach. Needs
+   * cl_intel_unified_shared_memory.
+   *
+   * @param size The size in bytes, which must not be 0.
+   * @param properties Hints on where and how to allocate. By default there are none.
+   */
   public SvmMemory hostMemAllocIntel(long size, MemPropertiesIntel properties) {
     return hostMemAllocIntel(size, properties, 0);
   }
 
   /**
-   * Calls clHostMemAllocINTEL. Needs cl_intel_unified_shared_memory.
+   * Allocates unified shared memory that stays on the host, and that devices can reach. Needs
+   * cl_intel_unified_shared_memory.
    *
+   * @param size The size in bytes, which must not be 0.
+   * @param properties Hints on where and how to allocate. By default there are none.
+   * @param alignment The alignment in bytes, which is a power of two. By default the driver
+   *     chooses.
    * @see <a href="https://registry.khronos.org/OpenCL/">clHostMemAllocINTEL</a>
    */
   public SvmMemory hostMemAllocIntel(long size, MemPropertiesIntel properties, long alignment) {
@@ -1760,24 +2559,48 @@ public final class Context extends OpenCLObject {
     });
   }
 
-  /** Calls clDeviceMemAllocINTEL. Needs cl_intel_unified_shared_memory. */
+  /**
+   * Allocates unified shared memory on a device, which the host reaches only by commands. Needs
+   * cl_intel_unified_shared_memory.
+   *
+   * @param size The size in bytes, which must not be 0.
+   */
   public SvmMemory deviceMemAllocIntel(long size) {
     return deviceMemAllocIntel(size, null, null, 0);
   }
 
-  /** Calls clDeviceMemAllocINTEL. Needs cl_intel_unified_shared_memory. */
+  /**
+   * Allocates unified shared memory on a device, which the host reaches only by commands. Needs
+   * cl_intel_unified_shared_memory.
+   *
+   * @param size The size in bytes, which must not be 0.
+   * @param device The device that the memory is for. By default the context's first device.
+   */
   public SvmMemory deviceMemAllocIntel(long size, Device device) {
     return deviceMemAllocIntel(size, device, null, 0);
   }
 
-  /** Calls clDeviceMemAllocINTEL. Needs cl_intel_unified_shared_memory. */
+  /**
+   * Allocates unified shared memory on a device, which the host reaches only by commands. Needs
+   * cl_intel_unified_shared_memory.
+   *
+   * @param size The size in bytes, which must not be 0.
+   * @param device The device that the memory is for. By default the context's first device.
+   * @param properties Hints on where and how to allocate. By default there are none.
+   */
   public SvmMemory deviceMemAllocIntel(long size, Device device, MemPropertiesIntel properties) {
     return deviceMemAllocIntel(size, device, properties, 0);
   }
 
   /**
-   * Calls clDeviceMemAllocINTEL. Needs cl_intel_unified_shared_memory.
+   * Allocates unified shared memory on a device, which the host reaches only by commands. Needs
+   * cl_intel_unified_shared_memory.
    *
+   * @param size The size in bytes, which must not be 0.
+   * @param device The device that the memory is for. By default the context's first device.
+   * @param properties Hints on where and how to allocate. By default there are none.
+   * @param alignment The alignment in bytes, which is a power of two. By default the driver
+   *     chooses.
    * @see <a href="https://registry.khronos.org/OpenCL/">clDeviceMemAllocINTEL</a>
    */
   public SvmMemory deviceMemAllocIntel(
@@ -1792,24 +2615,48 @@ public final class Context extends OpenCLObject {
     });
   }
 
-  /** Calls clSharedMemAllocINTEL. Needs cl_intel_unified_shared_memory. */
+  /**
+   * Allocates unified shared memory that moves between the host and a device as it is used.
+   * Needs cl_intel_unified_shared_memory.
+   *
+   * @param size The size in bytes, which must not be 0.
+   */
   public SvmMemory sharedMemAllocIntel(long size) {
     return sharedMemAllocIntel(size, null, null, 0);
   }
 
-  /** Calls clSharedMemAllocINTEL. Needs cl_intel_unified_shared_memory. */
+  /**
+   * Allocates unified shared memory that moves between the host and a device as it is used.
+   * Needs cl_intel_unified_shared_memory.
+   *
+   * @param size The size in bytes, which must not be 0.
+   * @param device The device that the memory is for. By default the context's first device.
+   */
   public SvmMemory sharedMemAllocIntel(long size, Device device) {
     return sharedMemAllocIntel(size, device, null, 0);
   }
 
-  /** Calls clSharedMemAllocINTEL. Needs cl_intel_unified_shared_memory. */
+  /**
+   * Allocates unified shared memory that moves between the host and a device as it is used.
+   * Needs cl_intel_unified_shared_memory.
+   *
+   * @param size The size in bytes, which must not be 0.
+   * @param device The device that the memory is for. By default the context's first device.
+   * @param properties Hints on where and how to allocate. By default there are none.
+   */
   public SvmMemory sharedMemAllocIntel(long size, Device device, MemPropertiesIntel properties) {
     return sharedMemAllocIntel(size, device, properties, 0);
   }
 
   /**
-   * Calls clSharedMemAllocINTEL. Needs cl_intel_unified_shared_memory.
+   * Allocates unified shared memory that moves between the host and a device as it is used.
+   * Needs cl_intel_unified_shared_memory.
    *
+   * @param size The size in bytes, which must not be 0.
+   * @param device The device that the memory is for. By default the context's first device.
+   * @param properties Hints on where and how to allocate. By default there are none.
+   * @param alignment The alignment in bytes, which is a power of two. By default the driver
+   *     chooses.
    * @see <a href="https://registry.khronos.org/OpenCL/">clSharedMemAllocINTEL</a>
    */
   public SvmMemory sharedMemAllocIntel(
@@ -1827,6 +2674,8 @@ public final class Context extends OpenCLObject {
   /**
    * The bytes of any query, as the driver gives them. Needs cl_intel_unified_shared_memory.
    *
+   * @param memory The unified shared memory to ask about.
+   * @param query The value of the OpenCL constant that names the query.
    * @see <a href="https://registry.khronos.org/OpenCL/">clGetMemAllocInfoINTEL</a>
    */
   public byte[] getMemAllocInfoIntel(SvmMemory memory, long query) {
@@ -1841,8 +2690,10 @@ public final class Context extends OpenCLObject {
   }
 
   /**
-   * The value of CL_MEM_ALLOC_FLAGS_INTEL. Needs cl_intel_unified_shared_memory.
+   * The flags that unified shared memory was allocated with. Needs
+   * cl_intel_unified_shared_memory.
    *
+   * @param memory The unified shared memory to ask about.
    * @see <a href="https://registry.khronos.org/OpenCL/">CL_MEM_ALLOC_FLAGS_INTEL</a>
    */
   public MemAllocFlagsIntel memAllocFlagsIntel(SvmMemory memory) {
@@ -1856,8 +2707,10 @@ public final class Context extends OpenCLObject {
   }
 
   /**
-   * The value of CL_MEM_ALLOC_TYPE_INTEL. Needs cl_intel_unified_shared_memory.
+   * Whether unified shared memory is on the host, on a device, or moves between them. Needs
+   * cl_intel_unified_shared_memory.
    *
+   * @param memory The unified shared memory to ask about.
    * @see <a href="https://registry.khronos.org/OpenCL/">CL_MEM_ALLOC_TYPE_INTEL</a>
    */
   public UnifiedSharedMemoryTypeIntel memAllocTypeIntel(SvmMemory memory) {
@@ -1871,8 +2724,9 @@ public final class Context extends OpenCLObject {
   }
 
   /**
-   * The value of CL_MEM_ALLOC_BASE_PTR_INTEL. Needs cl_intel_unified_shared_memory.
+   * The address at which the whole allocation starts. Needs cl_intel_unified_shared_memory.
    *
+   * @param memory The unified shared memory to ask about.
    * @see <a href="https://registry.khronos.org/OpenCL/">CL_MEM_ALLOC_BASE_PTR_INTEL</a>
    */
   public long memAllocBasePtrIntel(SvmMemory memory) {
@@ -1886,8 +2740,9 @@ public final class Context extends OpenCLObject {
   }
 
   /**
-   * The value of CL_MEM_ALLOC_SIZE_INTEL. Needs cl_intel_unified_shared_memory.
+   * The size of the whole allocation, in bytes. Needs cl_intel_unified_shared_memory.
    *
+   * @param memory The unified shared memory to ask about.
    * @see <a href="https://registry.khronos.org/OpenCL/">CL_MEM_ALLOC_SIZE_INTEL</a>
    */
   public long memAllocSizeIntel(SvmMemory memory) {
@@ -1901,8 +2756,9 @@ public final class Context extends OpenCLObject {
   }
 
   /**
-   * The value of CL_MEM_ALLOC_DEVICE_INTEL. Needs cl_intel_unified_shared_memory.
+   * The device that the memory was allocated for, if any. Needs cl_intel_unified_shared_memory.
    *
+   * @param memory The unified shared memory to ask about.
    * @see <a href="https://registry.khronos.org/OpenCL/">CL_MEM_ALLOC_DEVICE_INTEL</a>
    */
   public Device memAllocDeviceIntel(SvmMemory memory) {
@@ -1916,8 +2772,10 @@ public final class Context extends OpenCLObject {
   }
 
   /**
-   * The value of CL_MEM_ALLOC_BUFFER_LOCATION_INTEL. Needs cl_intel_mem_alloc_buffer_location.
+   * The number of the device's global memory that holds the allocation. Needs
+   * cl_intel_mem_alloc_buffer_location.
    *
+   * @param memory The unified shared memory to ask about.
    * @see <a href="https://registry.khronos.org/OpenCL/">CL_MEM_ALLOC_BUFFER_LOCATION_INTEL</a>
    */
   public long memAllocBufferLocationIntel(SvmMemory memory) {
@@ -1930,7 +2788,12 @@ public final class Context extends OpenCLObject {
     }
   }
 
-  /** Makes a buffer. Needs cl_intel_create_buffer_with_properties. */
+  /**
+   * Makes a buffer. Needs cl_intel_create_buffer_with_properties.
+   *
+   * @param size The size in bytes, which must not be 0. The contents start undefined.
+   * @param properties Settings that extensions define, such as external memory to import.
+   */
   public Buffer createBufferWithPropertiesIntel(long size, MemPropertiesIntel properties) {
     return createBufferWithPropertiesIntel(size, properties, null);
   }
@@ -1938,6 +2801,10 @@ public final class Context extends OpenCLObject {
   /**
    * Makes a buffer. Needs cl_intel_create_buffer_with_properties.
    *
+   * @param size The size in bytes, which must not be 0. The contents start undefined.
+   * @param properties Settings that extensions define, such as external memory to import.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
    * @see <a href="https://registry.khronos.org/OpenCL/">clCreateBufferWithPropertiesINTEL</a>
    */
   public Buffer createBufferWithPropertiesIntel(
@@ -1956,6 +2823,9 @@ public final class Context extends OpenCLObject {
   /**
    * Makes a buffer. It starts as a copy of the host memory. Needs
    * cl_intel_create_buffer_with_properties.
+   *
+   * @param host The host memory that holds the buffer's first contents.
+   * @param properties Settings that extensions define, such as external memory to import.
    */
   public Buffer bufferFromWithPropertiesIntel(MemorySegment host, MemPropertiesIntel properties) {
     return bufferFromWithPropertiesIntel(host, properties, null, Abi.CLF_WHOLE);
@@ -1964,6 +2834,11 @@ public final class Context extends OpenCLObject {
   /**
    * Makes a buffer. It starts as a copy of the host memory. Needs
    * cl_intel_create_buffer_with_properties.
+   *
+   * @param host The host memory that holds the buffer's first contents.
+   * @param properties Settings that extensions define, such as external memory to import.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
    */
   public Buffer bufferFromWithPropertiesIntel(
       MemorySegment host, MemPropertiesIntel properties, MemFlags flags) {
@@ -1974,6 +2849,11 @@ public final class Context extends OpenCLObject {
    * Makes a buffer. It starts as a copy of the host memory. Needs
    * cl_intel_create_buffer_with_properties.
    *
+   * @param host The host memory that holds the buffer's first contents.
+   * @param properties Settings that extensions define, such as external memory to import.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
+   * @param size The size of the buffer in bytes. By default that of the host memory.
    * @see <a href="https://registry.khronos.org/OpenCL/">clCreateBufferWithPropertiesINTEL</a>
    */
   public Buffer bufferFromWithPropertiesIntel(
@@ -1995,6 +2875,9 @@ public final class Context extends OpenCLObject {
   /**
    * Makes a buffer. It starts as a copy of the host memory. Needs
    * cl_intel_create_buffer_with_properties.
+   *
+   * @param host The host memory that holds the buffer's first contents.
+   * @param properties Settings that extensions define, such as external memory to import.
    */
   public Buffer bufferFromWithPropertiesIntel(HostView host, MemPropertiesIntel properties) {
     return bufferFromWithPropertiesIntel(host.segment(), properties, null, Abi.CLF_WHOLE);
@@ -2003,6 +2886,11 @@ public final class Context extends OpenCLObject {
   /**
    * Makes a buffer. It starts as a copy of the host memory. Needs
    * cl_intel_create_buffer_with_properties.
+   *
+   * @param host The host memory that holds the buffer's first contents.
+   * @param properties Settings that extensions define, such as external memory to import.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
    */
   public Buffer bufferFromWithPropertiesIntel(
       HostView host, MemPropertiesIntel properties, MemFlags flags) {
@@ -2012,6 +2900,9 @@ public final class Context extends OpenCLObject {
   /**
    * Makes a buffer. It starts as a copy of the host memory. Needs
    * cl_intel_create_buffer_with_properties.
+   *
+   * @param host The host memory that holds the buffer's first contents.
+   * @param properties Settings that extensions define, such as external memory to import.
    */
   public Buffer bufferFromWithPropertiesIntel(java.nio.Buffer host, MemPropertiesIntel properties) {
     return bufferFromWithPropertiesIntel(Checks.segment(host), properties, null, Abi.CLF_WHOLE);
@@ -2020,6 +2911,11 @@ public final class Context extends OpenCLObject {
   /**
    * Makes a buffer. It starts as a copy of the host memory. Needs
    * cl_intel_create_buffer_with_properties.
+   *
+   * @param host The host memory that holds the buffer's first contents.
+   * @param properties Settings that extensions define, such as external memory to import.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
    */
   public Buffer bufferFromWithPropertiesIntel(
       java.nio.Buffer host, MemPropertiesIntel properties, MemFlags flags) {
@@ -2029,6 +2925,9 @@ public final class Context extends OpenCLObject {
   /**
    * Makes a buffer. It starts as a copy of the host memory. Needs
    * cl_intel_create_buffer_with_properties.
+   *
+   * @param host The host memory that holds the buffer's first contents.
+   * @param properties Settings that extensions define, such as external memory to import.
    */
   public Buffer bufferFromWithPropertiesIntel(byte[] host, MemPropertiesIntel properties) {
     return bufferFromWithPropertiesIntel(
@@ -2038,6 +2937,11 @@ public final class Context extends OpenCLObject {
   /**
    * Makes a buffer. It starts as a copy of the host memory. Needs
    * cl_intel_create_buffer_with_properties.
+   *
+   * @param host The host memory that holds the buffer's first contents.
+   * @param properties Settings that extensions define, such as external memory to import.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
    */
   public Buffer bufferFromWithPropertiesIntel(
       byte[] host, MemPropertiesIntel properties, MemFlags flags) {
@@ -2048,6 +2952,9 @@ public final class Context extends OpenCLObject {
   /**
    * Makes a buffer. It starts as a copy of the host memory. Needs
    * cl_intel_create_buffer_with_properties.
+   *
+   * @param host The host memory that holds the buffer's first contents.
+   * @param properties Settings that extensions define, such as external memory to import.
    */
   public Buffer bufferFromWithPropertiesIntel(char[] host, MemPropertiesIntel properties) {
     return bufferFromWithPropertiesIntel(
@@ -2057,6 +2964,11 @@ public final class Context extends OpenCLObject {
   /**
    * Makes a buffer. It starts as a copy of the host memory. Needs
    * cl_intel_create_buffer_with_properties.
+   *
+   * @param host The host memory that holds the buffer's first contents.
+   * @param properties Settings that extensions define, such as external memory to import.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
    */
   public Buffer bufferFromWithPropertiesIntel(
       char[] host, MemPropertiesIntel properties, MemFlags flags) {
@@ -2067,6 +2979,9 @@ public final class Context extends OpenCLObject {
   /**
    * Makes a buffer. It starts as a copy of the host memory. Needs
    * cl_intel_create_buffer_with_properties.
+   *
+   * @param host The host memory that holds the buffer's first contents.
+   * @param properties Settings that extensions define, such as external memory to import.
    */
   public Buffer bufferFromWithPropertiesIntel(short[] host, MemPropertiesIntel properties) {
     return bufferFromWithPropertiesIntel(
@@ -2076,6 +2991,11 @@ public final class Context extends OpenCLObject {
   /**
    * Makes a buffer. It starts as a copy of the host memory. Needs
    * cl_intel_create_buffer_with_properties.
+   *
+   * @param host The host memory that holds the buffer's first contents.
+   * @param properties Settings that extensions define, such as external memory to import.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
    */
   public Buffer bufferFromWithPropertiesIntel(
       short[] host, MemPropertiesIntel properties, MemFlags flags) {
@@ -2086,6 +3006,9 @@ public final class Context extends OpenCLObject {
   /**
    * Makes a buffer. It starts as a copy of the host memory. Needs
    * cl_intel_create_buffer_with_properties.
+   *
+   * @param host The host memory that holds the buffer's first contents.
+   * @param properties Settings that extensions define, such as external memory to import.
    */
   public Buffer bufferFromWithPropertiesIntel(int[] host, MemPropertiesIntel properties) {
     return bufferFromWithPropertiesIntel(
@@ -2095,6 +3018,11 @@ public final class Context extends OpenCLObject {
   /**
    * Makes a buffer. It starts as a copy of the host memory. Needs
    * cl_intel_create_buffer_with_properties.
+   *
+   * @param host The host memory that holds the buffer's first contents.
+   * @param properties Settings that extensions define, such as external memory to import.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
    */
   public Buffer bufferFromWithPropertiesIntel(
       int[] host, MemPropertiesIntel properties, MemFlags flags) {
@@ -2105,6 +3033,9 @@ public final class Context extends OpenCLObject {
   /**
    * Makes a buffer. It starts as a copy of the host memory. Needs
    * cl_intel_create_buffer_with_properties.
+   *
+   * @param host The host memory that holds the buffer's first contents.
+   * @param properties Settings that extensions define, such as external memory to import.
    */
   public Buffer bufferFromWithPropertiesIntel(long[] host, MemPropertiesIntel properties) {
     return bufferFromWithPropertiesIntel(
@@ -2114,6 +3045,11 @@ public final class Context extends OpenCLObject {
   /**
    * Makes a buffer. It starts as a copy of the host memory. Needs
    * cl_intel_create_buffer_with_properties.
+   *
+   * @param host The host memory that holds the buffer's first contents.
+   * @param properties Settings that extensions define, such as external memory to import.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
    */
   public Buffer bufferFromWithPropertiesIntel(
       long[] host, MemPropertiesIntel properties, MemFlags flags) {
@@ -2124,6 +3060,9 @@ public final class Context extends OpenCLObject {
   /**
    * Makes a buffer. It starts as a copy of the host memory. Needs
    * cl_intel_create_buffer_with_properties.
+   *
+   * @param host The host memory that holds the buffer's first contents.
+   * @param properties Settings that extensions define, such as external memory to import.
    */
   public Buffer bufferFromWithPropertiesIntel(float[] host, MemPropertiesIntel properties) {
     return bufferFromWithPropertiesIntel(
@@ -2133,6 +3072,11 @@ public final class Context extends OpenCLObject {
   /**
    * Makes a buffer. It starts as a copy of the host memory. Needs
    * cl_intel_create_buffer_with_properties.
+   *
+   * @param host The host memory that holds the buffer's first contents.
+   * @param properties Settings that extensions define, such as external memory to import.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
    */
   public Buffer bufferFromWithPropertiesIntel(
       float[] host, MemPropertiesIntel properties, MemFlags flags) {
@@ -2143,6 +3087,9 @@ public final class Context extends OpenCLObject {
   /**
    * Makes a buffer. It starts as a copy of the host memory. Needs
    * cl_intel_create_buffer_with_properties.
+   *
+   * @param host The host memory that holds the buffer's first contents.
+   * @param properties Settings that extensions define, such as external memory to import.
    */
   public Buffer bufferFromWithPropertiesIntel(double[] host, MemPropertiesIntel properties) {
     return bufferFromWithPropertiesIntel(
@@ -2152,6 +3099,11 @@ public final class Context extends OpenCLObject {
   /**
    * Makes a buffer. It starts as a copy of the host memory. Needs
    * cl_intel_create_buffer_with_properties.
+   *
+   * @param host The host memory that holds the buffer's first contents.
+   * @param properties Settings that extensions define, such as external memory to import.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
    */
   public Buffer bufferFromWithPropertiesIntel(
       double[] host, MemPropertiesIntel properties, MemFlags flags) {
@@ -2162,6 +3114,9 @@ public final class Context extends OpenCLObject {
   /**
    * Makes a buffer. It lives in the host memory, which is kept until the driver is done with
    * it. Needs cl_intel_create_buffer_with_properties.
+   *
+   * @param host The host memory that holds the buffer's first contents.
+   * @param properties Settings that extensions define, such as external memory to import.
    */
   public Buffer bufferUsingWithPropertiesIntel(MemorySegment host, MemPropertiesIntel properties) {
     return bufferUsingWithPropertiesIntel(host, properties, null, Abi.CLF_WHOLE);
@@ -2170,6 +3125,11 @@ public final class Context extends OpenCLObject {
   /**
    * Makes a buffer. It lives in the host memory, which is kept until the driver is done with
    * it. Needs cl_intel_create_buffer_with_properties.
+   *
+   * @param host The host memory that holds the buffer's first contents.
+   * @param properties Settings that extensions define, such as external memory to import.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
    */
   public Buffer bufferUsingWithPropertiesIntel(
       MemorySegment host, MemPropertiesIntel properties, MemFlags flags) {
@@ -2180,6 +3140,11 @@ public final class Context extends OpenCLObject {
    * Makes a buffer. It lives in the host memory, which is kept until the driver is done with
    * it. Needs cl_intel_create_buffer_with_properties.
    *
+   * @param host The host memory that holds the buffer's first contents.
+   * @param properties Settings that extensions define, such as external memory to import.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
+   * @param size The size of the buffer in bytes. By default that of the host memory.
    * @see <a href="https://registry.khronos.org/OpenCL/">clCreateBufferWithPropertiesINTEL</a>
    */
   public Buffer bufferUsingWithPropertiesIntel(
@@ -2201,6 +3166,9 @@ public final class Context extends OpenCLObject {
   /**
    * Makes a buffer. It lives in the host memory, which is kept until the driver is done with
    * it. Needs cl_intel_create_buffer_with_properties.
+   *
+   * @param host The host memory that holds the buffer's first contents.
+   * @param properties Settings that extensions define, such as external memory to import.
    */
   public Buffer bufferUsingWithPropertiesIntel(HostView host, MemPropertiesIntel properties) {
     return bufferUsingWithPropertiesIntel(host.segment(), properties, null, Abi.CLF_WHOLE);
@@ -2209,6 +3177,11 @@ public final class Context extends OpenCLObject {
   /**
    * Makes a buffer. It lives in the host memory, which is kept until the driver is done with
    * it. Needs cl_intel_create_buffer_with_properties.
+   *
+   * @param host The host memory that holds the buffer's first contents.
+   * @param properties Settings that extensions define, such as external memory to import.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
    */
   public Buffer bufferUsingWithPropertiesIntel(
       HostView host, MemPropertiesIntel properties, MemFlags flags) {
@@ -2218,6 +3191,9 @@ public final class Context extends OpenCLObject {
   /**
    * Makes a buffer. It lives in the host memory, which is kept until the driver is done with
    * it. Needs cl_intel_create_buffer_with_properties.
+   *
+   * @param host The host memory that holds the buffer's first contents.
+   * @param properties Settings that extensions define, such as external memory to import.
    */
   public Buffer bufferUsingWithPropertiesIntel(
       java.nio.Buffer host, MemPropertiesIntel properties) {
@@ -2227,18 +3203,37 @@ public final class Context extends OpenCLObject {
   /**
    * Makes a buffer. It lives in the host memory, which is kept until the driver is done with
    * it. Needs cl_intel_create_buffer_with_properties.
+   *
+   * @param host The host memory that holds the buffer's first contents.
+   * @param properties Settings that extensions define, such as external memory to import.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
    */
   public Buffer bufferUsingWithPropertiesIntel(
       java.nio.Buffer host, MemPropertiesIntel properties, MemFlags flags) {
     return bufferUsingWithPropertiesIntel(Checks.segment(host), properties, flags, Abi.CLF_WHOLE);
   }
 
-  /** The bytes of any query, as the driver gives them. Needs cl_ext_image_requirements_info. */
+  /**
+   * The bytes of any query, as the driver gives them. Needs cl_ext_image_requirements_info.
+   *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param desc The type and the dimensions of the image.
+   * @param query The value of the OpenCL constant that names the query.
+   */
   public byte[] getImageRequirementsInfoExt(ImageFormat format, ImageDesc desc, long query) {
     return getImageRequirementsInfoExt(format, desc, query, null, null);
   }
 
-  /** The bytes of any query, as the driver gives them. Needs cl_ext_image_requirements_info. */
+  /**
+   * The bytes of any query, as the driver gives them. Needs cl_ext_image_requirements_info.
+   *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param desc The type and the dimensions of the image.
+   * @param query The value of the OpenCL constant that names the query.
+   * @param properties The properties that the image would be made with. By default there are
+   *     none.
+   */
   public byte[] getImageRequirementsInfoExt(
       ImageFormat format, ImageDesc desc, long query, MemProperties properties) {
     return getImageRequirementsInfoExt(format, desc, query, properties, null);
@@ -2247,6 +3242,13 @@ public final class Context extends OpenCLObject {
   /**
    * The bytes of any query, as the driver gives them. Needs cl_ext_image_requirements_info.
    *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param desc The type and the dimensions of the image.
+   * @param query The value of the OpenCL constant that names the query.
+   * @param properties The properties that the image would be made with. By default there are
+   *     none.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
    * @see <a href="https://registry.khronos.org/OpenCL/">clGetImageRequirementsInfoEXT</a>
    */
   public byte[] getImageRequirementsInfoExt(
@@ -2266,16 +3268,24 @@ public final class Context extends OpenCLObject {
   }
 
   /**
-   * The value of CL_IMAGE_REQUIREMENTS_BASE_ADDRESS_ALIGNMENT_EXT. Needs
+   * The alignment, in bytes, that the memory under such an image needs. Needs
    * cl_ext_image_requirements_info.
+   *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param desc The type and the dimensions of the image.
    */
   public long imageRequirementsBaseAddressAlignmentExt(ImageFormat format, ImageDesc desc) {
     return imageRequirementsBaseAddressAlignmentExt(format, desc, null, null);
   }
 
   /**
-   * The value of CL_IMAGE_REQUIREMENTS_BASE_ADDRESS_ALIGNMENT_EXT. Needs
+   * The alignment, in bytes, that the memory under such an image needs. Needs
    * cl_ext_image_requirements_info.
+   *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param desc The type and the dimensions of the image.
+   * @param properties The properties that the image would be made with. By default there are
+   *     none.
    */
   public long imageRequirementsBaseAddressAlignmentExt(
       ImageFormat format, ImageDesc desc, MemProperties properties) {
@@ -2283,11 +3293,17 @@ public final class Context extends OpenCLObject {
   }
 
   /**
-   * The value of CL_IMAGE_REQUIREMENTS_BASE_ADDRESS_ALIGNMENT_EXT. Needs
+   * The alignment, in bytes, that the memory under such an image needs. Needs
    * cl_ext_image_requirements_info.
    *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param desc The type and the dimensions of the image.
+   * @param properties The properties that the image would be made with. By default there are
+   *     none.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/">CL_IMAGE_REQUIREMENTS_BASE_ADDRESS_ALIGNMENT_EXT</a>
+   *     href="https://registry.khronos.org/OpenCL/">CL_IMAGE_REQUIREMENTS_BASE_ADDRESS_ALIGNMENT_EXT</a>
    */
   public long imageRequirementsBaseAddressAlignmentExt(
       ImageFormat format, ImageDesc desc, MemProperties properties, MemFlags flags) {
@@ -2305,16 +3321,24 @@ public final class Context extends OpenCLObject {
   }
 
   /**
-   * The value of CL_IMAGE_REQUIREMENTS_ROW_PITCH_ALIGNMENT_EXT. Needs
+   * The row pitch of such an image must be a multiple of this many bytes. Needs
    * cl_ext_image_requirements_info.
+   *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param desc The type and the dimensions of the image.
    */
   public long imageRequirementsRowPitchAlignmentExt(ImageFormat format, ImageDesc desc) {
     return imageRequirementsRowPitchAlignmentExt(format, desc, null, null);
   }
 
   /**
-   * The value of CL_IMAGE_REQUIREMENTS_ROW_PITCH_ALIGNMENT_EXT. Needs
+   * The row pitch of such an image must be a multiple of this many bytes. Needs
    * cl_ext_image_requirements_info.
+   *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param desc The type and the dimensions of the image.
+   * @param properties The properties that the image would be made with. By default there are
+   *     none.
    */
   public long imageRequirementsRowPitchAlignmentExt(
       ImageFormat format, ImageDesc desc, MemProperties properties) {
@@ -2322,11 +3346,17 @@ public final class Context extends OpenCLObject {
   }
 
   /**
-   * The value of CL_IMAGE_REQUIREMENTS_ROW_PITCH_ALIGNMENT_EXT. Needs
+   * The row pitch of such an image must be a multiple of this many bytes. Needs
    * cl_ext_image_requirements_info.
    *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param desc The type and the dimensions of the image.
+   * @param properties The properties that the image would be made with. By default there are
+   *     none.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/">CL_IMAGE_REQUIREMENTS_ROW_PITCH_ALIGNMENT_EXT</a>
+   *     href="https://registry.khronos.org/OpenCL/">CL_IMAGE_REQUIREMENTS_ROW_PITCH_ALIGNMENT_EXT</a>
    */
   public long imageRequirementsRowPitchAlignmentExt(
       ImageFormat format, ImageDesc desc, MemProperties properties, MemFlags flags) {
@@ -2343,20 +3373,38 @@ public final class Context extends OpenCLObject {
     }
   }
 
-  /** The value of CL_IMAGE_REQUIREMENTS_SIZE_EXT. Needs cl_ext_image_requirements_info. */
+  /**
+   * How many bytes a buffer needs to hold such an image. Needs cl_ext_image_requirements_info.
+   *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param desc The type and the dimensions of the image.
+   */
   public long imageRequirementsSizeExt(ImageFormat format, ImageDesc desc) {
     return imageRequirementsSizeExt(format, desc, null, null);
   }
 
-  /** The value of CL_IMAGE_REQUIREMENTS_SIZE_EXT. Needs cl_ext_image_requirements_info. */
+  /**
+   * How many bytes a buffer needs to hold such an image. Needs cl_ext_image_requirements_info.
+   *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param desc The type and the dimensions of the image.
+   * @param properties The properties that the image would be made with. By default there are
+   *     none.
+   */
   public long imageRequirementsSizeExt(
       ImageFormat format, ImageDesc desc, MemProperties properties) {
     return imageRequirementsSizeExt(format, desc, properties, null);
   }
 
   /**
-   * The value of CL_IMAGE_REQUIREMENTS_SIZE_EXT. Needs cl_ext_image_requirements_info.
+   * How many bytes a buffer needs to hold such an image. Needs cl_ext_image_requirements_info.
    *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param desc The type and the dimensions of the image.
+   * @param properties The properties that the image would be made with. By default there are
+   *     none.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
    * @see <a href="https://registry.khronos.org/OpenCL/">CL_IMAGE_REQUIREMENTS_SIZE_EXT</a>
    */
   public long imageRequirementsSizeExt(
@@ -2374,20 +3422,38 @@ public final class Context extends OpenCLObject {
     }
   }
 
-  /** The value of CL_IMAGE_REQUIREMENTS_MAX_WIDTH_EXT. Needs cl_ext_image_requirements_info. */
+  /**
+   * The largest width of such an image, in pixels. Needs cl_ext_image_requirements_info.
+   *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param desc The type and the dimensions of the image.
+   */
   public long imageRequirementsMaxWidthExt(ImageFormat format, ImageDesc desc) {
     return imageRequirementsMaxWidthExt(format, desc, null, null);
   }
 
-  /** The value of CL_IMAGE_REQUIREMENTS_MAX_WIDTH_EXT. Needs cl_ext_image_requirements_info. */
+  /**
+   * The largest width of such an image, in pixels. Needs cl_ext_image_requirements_info.
+   *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param desc The type and the dimensions of the image.
+   * @param properties The properties that the image would be made with. By default there are
+   *     none.
+   */
   public long imageRequirementsMaxWidthExt(
       ImageFormat format, ImageDesc desc, MemProperties properties) {
     return imageRequirementsMaxWidthExt(format, desc, properties, null);
   }
 
   /**
-   * The value of CL_IMAGE_REQUIREMENTS_MAX_WIDTH_EXT. Needs cl_ext_image_requirements_info.
+   * The largest width of such an image, in pixels. Needs cl_ext_image_requirements_info.
    *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param desc The type and the dimensions of the image.
+   * @param properties The properties that the image would be made with. By default there are
+   *     none.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
    * @see <a href="https://registry.khronos.org/OpenCL/">CL_IMAGE_REQUIREMENTS_MAX_WIDTH_EXT</a>
    */
   public long imageRequirementsMaxWidthExt(
@@ -2405,22 +3471,40 @@ public final class Context extends OpenCLObject {
     }
   }
 
-  /** The value of CL_IMAGE_REQUIREMENTS_MAX_HEIGHT_EXT. Needs cl_ext_image_requirements_info. */
+  /**
+   * The largest height of such an image, in pixels. Needs cl_ext_image_requirements_info.
+   *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param desc The type and the dimensions of the image.
+   */
   public long imageRequirementsMaxHeightExt(ImageFormat format, ImageDesc desc) {
     return imageRequirementsMaxHeightExt(format, desc, null, null);
   }
 
-  /** The value of CL_IMAGE_REQUIREMENTS_MAX_HEIGHT_EXT. Needs cl_ext_image_requirements_info. */
+  /**
+   * The largest height of such an image, in pixels. Needs cl_ext_image_requirements_info.
+   *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param desc The type and the dimensions of the image.
+   * @param properties The properties that the image would be made with. By default there are
+   *     none.
+   */
   public long imageRequirementsMaxHeightExt(
       ImageFormat format, ImageDesc desc, MemProperties properties) {
     return imageRequirementsMaxHeightExt(format, desc, properties, null);
   }
 
   /**
-   * The value of CL_IMAGE_REQUIREMENTS_MAX_HEIGHT_EXT. Needs cl_ext_image_requirements_info.
+   * The largest height of such an image, in pixels. Needs cl_ext_image_requirements_info.
    *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param desc The type and the dimensions of the image.
+   * @param properties The properties that the image would be made with. By default there are
+   *     none.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/">CL_IMAGE_REQUIREMENTS_MAX_HEIGHT_EXT</a>
+   *     href="https://registry.khronos.org/OpenCL/">CL_IMAGE_REQUIREMENTS_MAX_HEIGHT_EXT</a>
    */
   public long imageRequirementsMaxHeightExt(
       ImageFormat format, ImageDesc desc, MemProperties properties, MemFlags flags) {
@@ -2437,20 +3521,38 @@ public final class Context extends OpenCLObject {
     }
   }
 
-  /** The value of CL_IMAGE_REQUIREMENTS_MAX_DEPTH_EXT. Needs cl_ext_image_requirements_info. */
+  /**
+   * The largest depth of such an image, in pixels. Needs cl_ext_image_requirements_info.
+   *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param desc The type and the dimensions of the image.
+   */
   public long imageRequirementsMaxDepthExt(ImageFormat format, ImageDesc desc) {
     return imageRequirementsMaxDepthExt(format, desc, null, null);
   }
 
-  /** The value of CL_IMAGE_REQUIREMENTS_MAX_DEPTH_EXT. Needs cl_ext_image_requirements_info. */
+  /**
+   * The largest depth of such an image, in pixels. Needs cl_ext_image_requirements_info.
+   *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param desc The type and the dimensions of the image.
+   * @param properties The properties that the image would be made with. By default there are
+   *     none.
+   */
   public long imageRequirementsMaxDepthExt(
       ImageFormat format, ImageDesc desc, MemProperties properties) {
     return imageRequirementsMaxDepthExt(format, desc, properties, null);
   }
 
   /**
-   * The value of CL_IMAGE_REQUIREMENTS_MAX_DEPTH_EXT. Needs cl_ext_image_requirements_info.
+   * The largest depth of such an image, in pixels. Needs cl_ext_image_requirements_info.
    *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param desc The type and the dimensions of the image.
+   * @param properties The properties that the image would be made with. By default there are
+   *     none.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
    * @see <a href="https://registry.khronos.org/OpenCL/">CL_IMAGE_REQUIREMENTS_MAX_DEPTH_EXT</a>
    */
   public long imageRequirementsMaxDepthExt(
@@ -2469,16 +3571,22 @@ public final class Context extends OpenCLObject {
   }
 
   /**
-   * The value of CL_IMAGE_REQUIREMENTS_MAX_ARRAY_SIZE_EXT. Needs
-   * cl_ext_image_requirements_info.
+   * The most layers of such an image array. Needs cl_ext_image_requirements_info.
+   *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param desc The type and the dimensions of the image.
    */
   public long imageRequirementsMaxArraySizeExt(ImageFormat format, ImageDesc desc) {
     return imageRequirementsMaxArraySizeExt(format, desc, null, null);
   }
 
   /**
-   * The value of CL_IMAGE_REQUIREMENTS_MAX_ARRAY_SIZE_EXT. Needs
-   * cl_ext_image_requirements_info.
+   * The most layers of such an image array. Needs cl_ext_image_requirements_info.
+   *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param desc The type and the dimensions of the image.
+   * @param properties The properties that the image would be made with. By default there are
+   *     none.
    */
   public long imageRequirementsMaxArraySizeExt(
       ImageFormat format, ImageDesc desc, MemProperties properties) {
@@ -2486,11 +3594,16 @@ public final class Context extends OpenCLObject {
   }
 
   /**
-   * The value of CL_IMAGE_REQUIREMENTS_MAX_ARRAY_SIZE_EXT. Needs
-   * cl_ext_image_requirements_info.
+   * The most layers of such an image array. Needs cl_ext_image_requirements_info.
    *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param desc The type and the dimensions of the image.
+   * @param properties The properties that the image would be made with. By default there are
+   *     none.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/">CL_IMAGE_REQUIREMENTS_MAX_ARRAY_SIZE_EXT</a>
+   *     href="https://registry.khronos.org/OpenCL/">CL_IMAGE_REQUIREMENTS_MAX_ARRAY_SIZE_EXT</a>
    */
   public long imageRequirementsMaxArraySizeExt(
       ImageFormat format, ImageDesc desc, MemProperties properties, MemFlags flags) {
@@ -2508,16 +3621,24 @@ public final class Context extends OpenCLObject {
   }
 
   /**
-   * The value of CL_IMAGE_REQUIREMENTS_SLICE_PITCH_ALIGNMENT_EXT. Needs
+   * The slice pitch of such an image must be a multiple of this many bytes. Needs
    * cl_ext_image_from_buffer.
+   *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param desc The type and the dimensions of the image.
    */
   public long imageRequirementsSlicePitchAlignmentExt(ImageFormat format, ImageDesc desc) {
     return imageRequirementsSlicePitchAlignmentExt(format, desc, null, null);
   }
 
   /**
-   * The value of CL_IMAGE_REQUIREMENTS_SLICE_PITCH_ALIGNMENT_EXT. Needs
+   * The slice pitch of such an image must be a multiple of this many bytes. Needs
    * cl_ext_image_from_buffer.
+   *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param desc The type and the dimensions of the image.
+   * @param properties The properties that the image would be made with. By default there are
+   *     none.
    */
   public long imageRequirementsSlicePitchAlignmentExt(
       ImageFormat format, ImageDesc desc, MemProperties properties) {
@@ -2525,11 +3646,17 @@ public final class Context extends OpenCLObject {
   }
 
   /**
-   * The value of CL_IMAGE_REQUIREMENTS_SLICE_PITCH_ALIGNMENT_EXT. Needs
+   * The slice pitch of such an image must be a multiple of this many bytes. Needs
    * cl_ext_image_from_buffer.
    *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param desc The type and the dimensions of the image.
+   * @param properties The properties that the image would be made with. By default there are
+   *     none.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/">CL_IMAGE_REQUIREMENTS_SLICE_PITCH_ALIGNMENT_EXT</a>
+   *     href="https://registry.khronos.org/OpenCL/">CL_IMAGE_REQUIREMENTS_SLICE_PITCH_ALIGNMENT_EXT</a>
    */
   public long imageRequirementsSlicePitchAlignmentExt(
       ImageFormat format, ImageDesc desc, MemProperties properties, MemFlags flags) {
@@ -2547,8 +3674,10 @@ public final class Context extends OpenCLObject {
   }
 
   /**
-   * Calls clSetPerfHintQCOM. Needs cl_qcom_perf_hint.
+   * Tells the driver how far to favor speed over saving energy for this context. Needs
+   * cl_qcom_perf_hint.
    *
+   * @param perfHint The level of performance that is wanted.
    * @see <a href="https://registry.khronos.org/OpenCL/">clSetPerfHintQCOM</a>
    */
   public void setPerfHintQcom(PerfHintQcom perfHint) {
@@ -2559,16 +3688,23 @@ public final class Context extends OpenCLObject {
     }
   }
 
-  /** Calls clCreateFromGLBuffer. Needs cl_khr_gl_sharing. */
+  /**
+   * Makes a buffer that shares the memory of an OpenGL buffer. Needs cl_khr_gl_sharing.
+   *
+   * @param buffer The number by which OpenGL knows the buffer.
+   */
   public Buffer createFromGlBuffer(long buffer) {
     return createFromGlBuffer(buffer, null);
   }
 
   /**
-   * Calls clCreateFromGLBuffer. Needs cl_khr_gl_sharing.
+   * Makes a buffer that shares the memory of an OpenGL buffer. Needs cl_khr_gl_sharing.
    *
+   * @param buffer The number by which OpenGL knows the buffer.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateFromGLBuffer.html">clCreateFromGLBuffer</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateFromGLBuffer.html">clCreateFromGLBuffer</a>
    */
   public Buffer createFromGlBuffer(long buffer, MemFlags flags) {
     return Call.allocating(call -> {
@@ -2580,16 +3716,27 @@ public final class Context extends OpenCLObject {
     });
   }
 
-  /** Calls clCreateFromGLTexture. Needs cl_khr_gl_sharing. */
+  /**
+   * Makes an image that shares the memory of an OpenGL texture. Needs cl_khr_gl_sharing.
+   *
+   * @param target The OpenGL texture target, such as GL_TEXTURE_2D.
+   * @param mipLevel The mip level to share, where 0 is the full size.
+   * @param texture The number by which OpenGL knows the texture.
+   */
   public Image createFromGlTexture(long target, int mipLevel, long texture) {
     return createFromGlTexture(target, mipLevel, texture, null);
   }
 
   /**
-   * Calls clCreateFromGLTexture. Needs cl_khr_gl_sharing.
+   * Makes an image that shares the memory of an OpenGL texture. Needs cl_khr_gl_sharing.
    *
+   * @param target The OpenGL texture target, such as GL_TEXTURE_2D.
+   * @param mipLevel The mip level to share, where 0 is the full size.
+   * @param texture The number by which OpenGL knows the texture.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateFromGLTexture.html">clCreateFromGLTexture</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateFromGLTexture.html">clCreateFromGLTexture</a>
    */
   public Image createFromGlTexture(long target, int mipLevel, long texture, MemFlags flags) {
     return Call.allocating(call -> {
@@ -2602,16 +3749,23 @@ public final class Context extends OpenCLObject {
     });
   }
 
-  /** Calls clCreateFromGLRenderbuffer. Needs cl_khr_gl_sharing. */
+  /**
+   * Makes a 2D image that shares the memory of an OpenGL renderbuffer. Needs cl_khr_gl_sharing.
+   *
+   * @param renderbuffer The number by which OpenGL knows the renderbuffer.
+   */
   public Image createFromGlRenderbuffer(long renderbuffer) {
     return createFromGlRenderbuffer(renderbuffer, null);
   }
 
   /**
-   * Calls clCreateFromGLRenderbuffer. Needs cl_khr_gl_sharing.
+   * Makes a 2D image that shares the memory of an OpenGL renderbuffer. Needs cl_khr_gl_sharing.
    *
+   * @param renderbuffer The number by which OpenGL knows the renderbuffer.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateFromGLRenderbuffer.html">clCreateFromGLRenderbuffer</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateFromGLRenderbuffer.html">clCreateFromGLRenderbuffer</a>
    */
   public Image createFromGlRenderbuffer(long renderbuffer, MemFlags flags) {
     return Call.allocating(call -> {
@@ -2624,8 +3778,11 @@ public final class Context extends OpenCLObject {
   }
 
   /**
-   * Calls clCreateFromGLTexture2D. Needs cl_khr_gl_sharing.
+   * Makes an image that shares the memory of an OpenGL texture. Needs cl_khr_gl_sharing.
    *
+   * @param target The OpenGL texture target, such as GL_TEXTURE_2D.
+   * @param mipLevel The mip level to share, where 0 is the full size.
+   * @param texture The number by which OpenGL knows the texture.
    * @deprecated OpenCL deprecates it.
    */
   @Deprecated
@@ -2634,11 +3791,15 @@ public final class Context extends OpenCLObject {
   }
 
   /**
-   * Calls clCreateFromGLTexture2D. Needs cl_khr_gl_sharing.
+   * Makes an image that shares the memory of an OpenGL texture. Needs cl_khr_gl_sharing.
    *
+   * @param target The OpenGL texture target, such as GL_TEXTURE_2D.
+   * @param mipLevel The mip level to share, where 0 is the full size.
+   * @param texture The number by which OpenGL knows the texture.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateFromGLTexture2D.html">clCreateFromGLTexture2D</a>
-   *
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateFromGLTexture2D.html">clCreateFromGLTexture2D</a>
    * @deprecated OpenCL deprecates it.
    */
   @Deprecated
@@ -2654,8 +3815,11 @@ public final class Context extends OpenCLObject {
   }
 
   /**
-   * Calls clCreateFromGLTexture3D. Needs cl_khr_gl_sharing.
+   * Makes an image that shares the memory of an OpenGL texture. Needs cl_khr_gl_sharing.
    *
+   * @param target The OpenGL texture target, such as GL_TEXTURE_2D.
+   * @param mipLevel The mip level to share, where 0 is the full size.
+   * @param texture The number by which OpenGL knows the texture.
    * @deprecated OpenCL deprecates it.
    */
   @Deprecated
@@ -2664,11 +3828,15 @@ public final class Context extends OpenCLObject {
   }
 
   /**
-   * Calls clCreateFromGLTexture3D. Needs cl_khr_gl_sharing.
+   * Makes an image that shares the memory of an OpenGL texture. Needs cl_khr_gl_sharing.
    *
+   * @param target The OpenGL texture target, such as GL_TEXTURE_2D.
+   * @param mipLevel The mip level to share, where 0 is the full size.
+   * @param texture The number by which OpenGL knows the texture.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateFromGLTexture3D.html">clCreateFromGLTexture3D</a>
-   *
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateFromGLTexture3D.html">clCreateFromGLTexture3D</a>
    * @deprecated OpenCL deprecates it.
    */
   @Deprecated
@@ -2684,12 +3852,13 @@ public final class Context extends OpenCLObject {
   }
 
   /**
-   * Calls clCreateEventFromGLsyncKHR. Needs cl_khr_gl_event.
+   * Makes an event that ends when an OpenGL fence is reached. Needs cl_khr_gl_event.
    *
    * <p>Unchecked: Each address must be valid for what the driver does with it.
    *
+   * @param sync The GLsync of the fence.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateEventFromGLsyncKHR.html">clCreateEventFromGLsyncKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateEventFromGLsyncKHR.html">clCreateEventFromGLsyncKHR</a>
    */
   public Event createEventFromGlSyncKhr(long sync) {
     try (Call call = Call.open()) {
@@ -2700,14 +3869,23 @@ public final class Context extends OpenCLObject {
     }
   }
 
-  /** Calls clGetSupportedGLTextureFormatsINTEL. Needs cl_intel_sharing_format_query_gl. */
+  /**
+   * Lists the OpenGL internal formats of the textures that this context can share. Needs
+   * cl_intel_sharing_format_query_gl.
+   *
+   * @param imageType The type of image, such as 2D or 3D.
+   */
   public long[] supportedGlTextureFormatsIntel(MemObjectType imageType) {
     return supportedGlTextureFormatsIntel(imageType, null);
   }
 
   /**
-   * Calls clGetSupportedGLTextureFormatsINTEL. Needs cl_intel_sharing_format_query_gl.
+   * Lists the OpenGL internal formats of the textures that this context can share. Needs
+   * cl_intel_sharing_format_query_gl.
    *
+   * @param imageType The type of image, such as 2D or 3D.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
    * @see <a href="https://registry.khronos.org/OpenCL/">clGetSupportedGLTextureFormatsINTEL</a>
    */
   public long[] supportedGlTextureFormatsIntel(MemObjectType imageType, MemFlags flags) {
@@ -2722,30 +3900,43 @@ public final class Context extends OpenCLObject {
   }
 
   /**
-   * Calls clCreateFromEGLImageKHR. Needs cl_khr_egl_image.
+   * Makes an image that shares the memory of an EGL image. Needs cl_khr_egl_image.
    *
    * <p>Unchecked: Each address must be valid for what the driver does with it.
+   *
+   * @param display The EGLDisplay that owns the image.
+   * @param image The EGLImage to share.
    */
   public Image createFromEglImageKhr(long display, long image) {
     return createFromEglImageKhr(display, image, null, null);
   }
 
   /**
-   * Calls clCreateFromEGLImageKHR. Needs cl_khr_egl_image.
+   * Makes an image that shares the memory of an EGL image. Needs cl_khr_egl_image.
    *
    * <p>Unchecked: Each address must be valid for what the driver does with it.
+   *
+   * @param display The EGLDisplay that owns the image.
+   * @param image The EGLImage to share.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
    */
   public Image createFromEglImageKhr(long display, long image, MemFlags flags) {
     return createFromEglImageKhr(display, image, flags, null);
   }
 
   /**
-   * Calls clCreateFromEGLImageKHR. Needs cl_khr_egl_image.
+   * Makes an image that shares the memory of an EGL image. Needs cl_khr_egl_image.
    *
    * <p>Unchecked: Each address must be valid for what the driver does with it.
    *
+   * @param display The EGLDisplay that owns the image.
+   * @param image The EGLImage to share.
+   * @param flags How kernels and the host may access the memory. By default both may read and
+   *     write it.
+   * @param properties Settings such as the plane to use. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateFromEGLImageKHR.html">clCreateFromEGLImageKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateFromEGLImageKHR.html">clCreateFromEGLImageKHR</a>
    */
   public Image createFromEglImageKhr(
       long display, long image, MemFlags flags, EglImagePropertiesKhr properties) {
@@ -2760,12 +3951,14 @@ public final class Context extends OpenCLObject {
   }
 
   /**
-   * Calls clCreateEventFromEGLSyncKHR. Needs cl_khr_egl_event.
+   * Makes an event that ends when an EGL fence is reached. Needs cl_khr_egl_event.
    *
    * <p>Unchecked: Each address must be valid for what the driver does with it.
    *
+   * @param sync The EGLSync of the fence.
+   * @param display The EGLDisplay that owns the fence.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateEventFromEGLSyncKHR.html">clCreateEventFromEGLSyncKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateEventFromEGLSyncKHR.html">clCreateEventFromEGLSyncKHR</a>
    */
   public Event createEventFromEglSyncKhr(long sync, long display) {
     try (Call call = Call.open()) {

@@ -16,122 +16,220 @@ public final class ContextProperties extends PropertyList<ContextProperties> {
     super(entries);
   }
 
-  /** The value of {@code CL_CONTEXT_PLATFORM}, if it is present. */
+  /**
+   * The platform of the context. By default that of its devices.
+   *
+   * <p>The value of {@code CL_CONTEXT_PLATFORM}, if it is present.
+   */
   public Optional<Platform> platform() {
     return super.one(0x1084L, Platform.class, word -> word);
   }
 
-  /** A copy with this value of {@code CL_CONTEXT_PLATFORM}. */
+  /**
+   * A copy with this value of {@code CL_CONTEXT_PLATFORM}.
+   *
+   * @param value The platform of the context. By default that of its devices.
+   */
   public ContextProperties withPlatform(Platform value) {
     return super.put(0x1084L, List.of(value));
   }
 
-  /** The value of {@code CL_CONTEXT_INTEROP_USER_SYNC}, if it is present. */
+  /**
+   * Whether the program, and not the driver, synchronizes the memory that it shares with a
+   * graphics API. By default the driver does.
+   *
+   * <p>The value of {@code CL_CONTEXT_INTEROP_USER_SYNC}, if it is present.
+   */
   public Optional<Boolean> interopUserSync() {
     return super.one(0x1085L, Long.class, word -> word.intValue() != 0);
   }
 
-  /** A copy with this value of {@code CL_CONTEXT_INTEROP_USER_SYNC}. */
+  /**
+   * A copy with this value of {@code CL_CONTEXT_INTEROP_USER_SYNC}.
+   *
+   * @param value Whether the program, and not the driver, synchronizes the memory that it
+   *     shares with a graphics API. By default the driver does.
+   */
   public ContextProperties withInteropUserSync(boolean value) {
     return super.put(0x1085L, List.of(Integer.toUnsignedLong(value ? 1 : 0)));
   }
 
-  /** The value of {@code CL_CONTEXT_MEMORY_INITIALIZE_KHR}, if it is present. */
+  /**
+   * Whether local and private memory are cleared before a kernel runs.
+   *
+   * <p>The value of {@code CL_CONTEXT_MEMORY_INITIALIZE_KHR}, if it is present.
+   */
   public Optional<ContextMemoryInitializeKhr> memoryInitializeKhr() {
     return super.one(0x2030L, Long.class, word -> ContextMemoryInitializeKhr.of(word.longValue()));
   }
 
-  /** A copy with this value of {@code CL_CONTEXT_MEMORY_INITIALIZE_KHR}. */
+  /**
+   * A copy with this value of {@code CL_CONTEXT_MEMORY_INITIALIZE_KHR}.
+   *
+   * @param value Whether local and private memory are cleared before a kernel runs.
+   */
   public ContextProperties withMemoryInitializeKhr(ContextMemoryInitializeKhr value) {
     return super.put(0x2030L, List.of(Long.valueOf(value == null ? 0 : value.value())));
   }
 
-  /** The value of {@code CL_CONTEXT_TERMINATE_KHR}, if it is present. */
+  /**
+   * Whether the context can be terminated. By default it can't.
+   *
+   * <p>The value of {@code CL_CONTEXT_TERMINATE_KHR}, if it is present.
+   */
   public Optional<Boolean> terminateKhr() {
     return super.one(0x2032L, Long.class, word -> word.intValue() != 0);
   }
 
-  /** A copy with this value of {@code CL_CONTEXT_TERMINATE_KHR}. */
+  /**
+   * A copy with this value of {@code CL_CONTEXT_TERMINATE_KHR}.
+   *
+   * @param value Whether the context can be terminated. By default it can't.
+   */
   public ContextProperties withTerminateKhr(boolean value) {
     return super.put(0x2032L, List.of(Integer.toUnsignedLong(value ? 1 : 0)));
   }
 
-  /** The value of {@code CL_GL_CONTEXT_KHR}, if it is present. */
+  /**
+   * The OpenGL context to share objects with.
+   *
+   * <p>The value of {@code CL_GL_CONTEXT_KHR}, if it is present.
+   */
   public Optional<Long> glContextKhr() {
     return super.one(0x2008L, Long.class, word -> word.longValue());
   }
 
-  /** A copy with this value of {@code CL_GL_CONTEXT_KHR}. */
+  /**
+   * A copy with this value of {@code CL_GL_CONTEXT_KHR}.
+   *
+   * @param value The OpenGL context to share objects with.
+   */
   public ContextProperties withGlContextKhr(long value) {
     return super.put(0x2008L, List.of(Long.valueOf(value)));
   }
 
-  /** The value of {@code CL_EGL_DISPLAY_KHR}, if it is present. */
+  /**
+   * The EGLDisplay of the OpenGL context.
+   *
+   * <p>The value of {@code CL_EGL_DISPLAY_KHR}, if it is present.
+   */
   public Optional<Long> eglDisplayKhr() {
     return super.one(0x2009L, Long.class, word -> word.longValue());
   }
 
-  /** A copy with this value of {@code CL_EGL_DISPLAY_KHR}. */
+  /**
+   * A copy with this value of {@code CL_EGL_DISPLAY_KHR}.
+   *
+   * @param value The EGLDisplay of the OpenGL context.
+   */
   public ContextProperties withEglDisplayKhr(long value) {
     return super.put(0x2009L, List.of(Long.valueOf(value)));
   }
 
-  /** The value of {@code CL_GLX_DISPLAY_KHR}, if it is present. */
+  /**
+   * The X11 Display of the OpenGL context.
+   *
+   * <p>The value of {@code CL_GLX_DISPLAY_KHR}, if it is present.
+   */
   public Optional<Long> glxDisplayKhr() {
     return super.one(0x200AL, Long.class, word -> word.longValue());
   }
 
-  /** A copy with this value of {@code CL_GLX_DISPLAY_KHR}. */
+  /**
+   * A copy with this value of {@code CL_GLX_DISPLAY_KHR}.
+   *
+   * @param value The X11 Display of the OpenGL context.
+   */
   public ContextProperties withGlxDisplayKhr(long value) {
     return super.put(0x200AL, List.of(Long.valueOf(value)));
   }
 
-  /** The value of {@code CL_WGL_HDC_KHR}, if it is present. */
+  /**
+   * The Windows device context of the OpenGL context.
+   *
+   * <p>The value of {@code CL_WGL_HDC_KHR}, if it is present.
+   */
   public Optional<Long> wglHdcKhr() {
     return super.one(0x200BL, Long.class, word -> word.longValue());
   }
 
-  /** A copy with this value of {@code CL_WGL_HDC_KHR}. */
+  /**
+   * A copy with this value of {@code CL_WGL_HDC_KHR}.
+   *
+   * @param value The Windows device context of the OpenGL context.
+   */
   public ContextProperties withWglHdcKhr(long value) {
     return super.put(0x200BL, List.of(Long.valueOf(value)));
   }
 
-  /** The value of {@code CL_CGL_SHAREGROUP_KHR}, if it is present. */
+  /**
+   * The macOS share group of the OpenGL context.
+   *
+   * <p>The value of {@code CL_CGL_SHAREGROUP_KHR}, if it is present.
+   */
   public Optional<Long> cglSharegroupKhr() {
     return super.one(0x200CL, Long.class, word -> word.longValue());
   }
 
-  /** A copy with this value of {@code CL_CGL_SHAREGROUP_KHR}. */
+  /**
+   * A copy with this value of {@code CL_CGL_SHAREGROUP_KHR}.
+   *
+   * @param value The macOS share group of the OpenGL context.
+   */
   public ContextProperties withCglSharegroupKhr(long value) {
     return super.put(0x200CL, List.of(Long.valueOf(value)));
   }
 
-  /** The value of {@code CL_PRINTF_CALLBACK_ARM}, if it is present. */
+  /**
+   * The address of a C function that receives what kernels print.
+   *
+   * <p>The value of {@code CL_PRINTF_CALLBACK_ARM}, if it is present.
+   */
   public Optional<Long> printfCallbackArm() {
     return super.one(0x40B0L, Long.class, word -> word.longValue());
   }
 
-  /** A copy with this value of {@code CL_PRINTF_CALLBACK_ARM}. */
+  /**
+   * A copy with this value of {@code CL_PRINTF_CALLBACK_ARM}.
+   *
+   * @param value The address of a C function that receives what kernels print.
+   */
   public ContextProperties withPrintfCallbackArm(long value) {
     return super.put(0x40B0L, List.of(Long.valueOf(value)));
   }
 
-  /** The value of {@code CL_PRINTF_BUFFERSIZE_ARM}, if it is present. */
+  /**
+   * The size of the buffer for what kernels print, in bytes.
+   *
+   * <p>The value of {@code CL_PRINTF_BUFFERSIZE_ARM}, if it is present.
+   */
   public Optional<Long> printfBuffersizeArm() {
     return super.one(0x40B1L, Long.class, word -> word.longValue());
   }
 
-  /** A copy with this value of {@code CL_PRINTF_BUFFERSIZE_ARM}. */
+  /**
+   * A copy with this value of {@code CL_PRINTF_BUFFERSIZE_ARM}.
+   *
+   * @param value The size of the buffer for what kernels print, in bytes.
+   */
   public ContextProperties withPrintfBuffersizeArm(long value) {
     return super.put(0x40B1L, List.of(Long.valueOf(Checks.unsigned(value, "printfBuffersizeArm"))));
   }
 
-  /** The value of {@code CL_CONTEXT_SHOW_DIAGNOSTICS_INTEL}, if it is present. */
+  /**
+   * The kinds of performance hint to send to the context's callback.
+   *
+   * <p>The value of {@code CL_CONTEXT_SHOW_DIAGNOSTICS_INTEL}, if it is present.
+   */
   public Optional<DiagnosticVerboseLevelIntel> showDiagnosticsIntel() {
     return super.one(0x4106L, Long.class, word -> DiagnosticVerboseLevelIntel.of(word.longValue()));
   }
 
-  /** A copy with this value of {@code CL_CONTEXT_SHOW_DIAGNOSTICS_INTEL}. */
+  /**
+   * A copy with this value of {@code CL_CONTEXT_SHOW_DIAGNOSTICS_INTEL}.
+   *
+   * @param value The kinds of performance hint to send to the context's callback.
+   */
   public ContextProperties withShowDiagnosticsIntel(DiagnosticVerboseLevelIntel value) {
     return super.put(0x4106L, List.of(Long.valueOf(value == null ? 0 : value.value())));
   }

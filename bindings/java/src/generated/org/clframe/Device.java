@@ -33,7 +33,11 @@ public final class Device extends OpenCLObject {
     }
   }
 
-  /** Whether the device lists an extension. */
+  /**
+   * Whether the device lists an extension.
+   *
+   * @param name The whole name of the extension, such as cl_khr_fp64.
+   */
   public boolean hasExtension(String name) {
     Checks.given(name, "name");
     try (Call call = Call.open()) {
@@ -58,6 +62,8 @@ public final class Device extends OpenCLObject {
    * Wraps another library's cl_device_id, with a reference of its own.
    *
    * <p>Unchecked: The handle must be a valid cl_device_id.
+   *
+   * @param handle The OpenCL handle that the other library gave out.
    */
   public static Device fromNative(long handle) {
     try (Call call = Call.open()) {
@@ -72,6 +78,8 @@ public final class Device extends OpenCLObject {
    *
    * <p>Unchecked: The handle must be a valid cl_device_id. On success, the caller no longer
    * owns its reference.
+   *
+   * @param handle The OpenCL handle that the other library gave out.
    */
   public static Device adoptNative(long handle) {
     try (Call call = Call.open()) {
@@ -84,8 +92,9 @@ public final class Device extends OpenCLObject {
   /**
    * The bytes of any query, as the driver gives them.
    *
+   * @param query The value of the OpenCL constant that names the query.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">clGetDeviceInfo</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">clGetDeviceInfo</a>
    */
   public byte[] getInfo(long query) {
     try (Call call = Call.open()) {
@@ -97,10 +106,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_TYPE.
+   * Whether the device is a CPU, a GPU, an accelerator or a custom device.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_TYPE</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_TYPE</a>
    */
   public DeviceType type() {
     try (Call call = Call.open()) {
@@ -111,10 +120,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_VENDOR_ID.
+   * A number that identifies the device's maker, usually its PCI vendor id.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_VENDOR_ID</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_VENDOR_ID</a>
    */
   public long vendorId() {
     try (Call call = Call.open()) {
@@ -125,10 +134,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_MAX_COMPUTE_UNITS.
+   * How many compute units, such as CPU threads or GPU multiprocessors, the device has. Each
+   * work-group runs on one of them.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_MAX_COMPUTE_UNITS</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_MAX_COMPUTE_UNITS</a>
    */
   public long maxComputeUnits() {
     try (Call call = Call.open()) {
@@ -139,10 +149,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS.
+   * How many dimensions a launch may have. It is usually 3.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS</a>
    */
   public long maxWorkItemDimensions() {
     try (Call call = Call.open()) {
@@ -153,10 +163,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_MAX_WORK_GROUP_SIZE.
+   * The most work-items in one work-group, over all dimensions together. A kernel's own limit
+   * may be lower.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_MAX_WORK_GROUP_SIZE</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_MAX_WORK_GROUP_SIZE</a>
    */
   public long maxWorkGroupSize() {
     try (Call call = Call.open()) {
@@ -167,10 +178,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_MAX_WORK_ITEM_SIZES.
+   * The most work-items along each dimension of a work-group.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_MAX_WORK_ITEM_SIZES</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_MAX_WORK_ITEM_SIZES</a>
    */
   public long[] maxWorkItemSizes() {
     try (Call call = Call.open()) {
@@ -181,10 +192,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR.
+   * How many lanes a char vector should have to run best.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR</a>
    */
   public long preferredVectorWidthChar() {
     try (Call call = Call.open()) {
@@ -195,10 +206,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT.
+   * How many lanes a short vector should have to run best.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT</a>
    */
   public long preferredVectorWidthShort() {
     try (Call call = Call.open()) {
@@ -209,10 +220,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_PREFERRED_VECTOR_WIDTH_INT.
+   * How many lanes an int vector should have to run best.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_PREFERRED_VECTOR_WIDTH_INT</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_PREFERRED_VECTOR_WIDTH_INT</a>
    */
   public long preferredVectorWidthInt() {
     try (Call call = Call.open()) {
@@ -223,10 +234,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_PREFERRED_VECTOR_WIDTH_LONG.
+   * How many lanes a long vector should have to run best.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_PREFERRED_VECTOR_WIDTH_LONG</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_PREFERRED_VECTOR_WIDTH_LONG</a>
    */
   public long preferredVectorWidthLong() {
     try (Call call = Call.open()) {
@@ -237,10 +248,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT.
+   * How many lanes a float vector should have to run best.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT</a>
    */
   public long preferredVectorWidthFloat() {
     try (Call call = Call.open()) {
@@ -251,10 +262,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE.
+   * How many lanes a double vector should have to run best. It is 0 if the device has no
+   * doubles.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE</a>
    */
   public long preferredVectorWidthDouble() {
     try (Call call = Call.open()) {
@@ -265,10 +277,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_MAX_CLOCK_FREQUENCY.
+   * The device's clock rate in MHz. The driver decides which clock it reports, and at what
+   * load.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_MAX_CLOCK_FREQUENCY</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_MAX_CLOCK_FREQUENCY</a>
    */
   public long maxClockFrequency() {
     try (Call call = Call.open()) {
@@ -279,10 +292,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_ADDRESS_BITS.
+   * The width of a pointer to global memory, in bits. It is 32 or 64.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_ADDRESS_BITS</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_ADDRESS_BITS</a>
    */
   public long addressBits() {
     try (Call call = Call.open()) {
@@ -293,10 +306,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_MAX_READ_IMAGE_ARGS.
+   * The most read-only images that one kernel can take.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_MAX_READ_IMAGE_ARGS</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_MAX_READ_IMAGE_ARGS</a>
    */
   public long maxReadImageArgs() {
     try (Call call = Call.open()) {
@@ -307,10 +320,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_MAX_WRITE_IMAGE_ARGS.
+   * The most write-only images that one kernel can take.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_MAX_WRITE_IMAGE_ARGS</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_MAX_WRITE_IMAGE_ARGS</a>
    */
   public long maxWriteImageArgs() {
     try (Call call = Call.open()) {
@@ -321,10 +334,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_MAX_MEM_ALLOC_SIZE.
+   * The largest size of one buffer or image, in bytes.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_MAX_MEM_ALLOC_SIZE</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_MAX_MEM_ALLOC_SIZE</a>
    */
   public long maxMemAllocSize() {
     try (Call call = Call.open()) {
@@ -335,10 +348,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_IMAGE2D_MAX_WIDTH.
+   * The largest width of a 2D image, or of a 1D image that is not over a buffer, in pixels.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_IMAGE2D_MAX_WIDTH</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_IMAGE2D_MAX_WIDTH</a>
    */
   public long image2dMaxWidth() {
     try (Call call = Call.open()) {
@@ -349,10 +362,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_IMAGE2D_MAX_HEIGHT.
+   * The largest height of a 2D image, in pixels.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_IMAGE2D_MAX_HEIGHT</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_IMAGE2D_MAX_HEIGHT</a>
    */
   public long image2dMaxHeight() {
     try (Call call = Call.open()) {
@@ -363,10 +376,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_IMAGE3D_MAX_WIDTH.
+   * The largest width of a 3D image, in pixels.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_IMAGE3D_MAX_WIDTH</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_IMAGE3D_MAX_WIDTH</a>
    */
   public long image3dMaxWidth() {
     try (Call call = Call.open()) {
@@ -377,10 +390,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_IMAGE3D_MAX_HEIGHT.
+   * The largest height of a 3D image, in pixels.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_IMAGE3D_MAX_HEIGHT</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_IMAGE3D_MAX_HEIGHT</a>
    */
   public long image3dMaxHeight() {
     try (Call call = Call.open()) {
@@ -391,10 +404,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_IMAGE3D_MAX_DEPTH.
+   * The largest depth of a 3D image, in pixels.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_IMAGE3D_MAX_DEPTH</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_IMAGE3D_MAX_DEPTH</a>
    */
   public long image3dMaxDepth() {
     try (Call call = Call.open()) {
@@ -405,10 +418,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_IMAGE_SUPPORT.
+   * Whether the device has images and samplers.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_IMAGE_SUPPORT</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_IMAGE_SUPPORT</a>
    */
   public boolean imageSupport() {
     try (Call call = Call.open()) {
@@ -419,10 +432,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_MAX_PARAMETER_SIZE.
+   * How many bytes all the arguments of one kernel may take together.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_MAX_PARAMETER_SIZE</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_MAX_PARAMETER_SIZE</a>
    */
   public long maxParameterSize() {
     try (Call call = Call.open()) {
@@ -433,10 +446,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_MAX_SAMPLERS.
+   * The most samplers that one kernel can use.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_MAX_SAMPLERS</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_MAX_SAMPLERS</a>
    */
   public long maxSamplers() {
     try (Call call = Call.open()) {
@@ -447,10 +460,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_MEM_BASE_ADDR_ALIGN.
+   * The alignment that the start of a sub-buffer needs, in bits. Divide it by 8 to get bytes.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_MEM_BASE_ADDR_ALIGN</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_MEM_BASE_ADDR_ALIGN</a>
    */
   public long memBaseAddrAlign() {
     try (Call call = Call.open()) {
@@ -461,10 +474,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE.
+   * The smallest alignment that suits every data type, in bytes.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE</a>
    */
   public long minDataTypeAlignSize() {
     try (Call call = Call.open()) {
@@ -475,10 +488,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_SINGLE_FP_CONFIG.
+   * The rounding modes, special values and other IEEE 754 features that float arithmetic has.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_SINGLE_FP_CONFIG</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_SINGLE_FP_CONFIG</a>
    */
   public DeviceFpConfig singleFpConfig() {
     try (Call call = Call.open()) {
@@ -489,10 +502,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_GLOBAL_MEM_CACHE_TYPE.
+   * Whether global memory is cached for reads, for writes too, or not.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_GLOBAL_MEM_CACHE_TYPE</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_GLOBAL_MEM_CACHE_TYPE</a>
    */
   public DeviceMemCacheType globalMemCacheType() {
     try (Call call = Call.open()) {
@@ -503,10 +516,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE.
+   * The length of a line in the cache of global memory, in bytes.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE</a>
    */
   public long globalMemCachelineSize() {
     try (Call call = Call.open()) {
@@ -517,10 +530,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_GLOBAL_MEM_CACHE_SIZE.
+   * How much the cache of global memory holds, in bytes.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_GLOBAL_MEM_CACHE_SIZE</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_GLOBAL_MEM_CACHE_SIZE</a>
    */
   public long globalMemCacheSize() {
     try (Call call = Call.open()) {
@@ -531,10 +544,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_GLOBAL_MEM_SIZE.
+   * How much global memory the device has in all, in bytes.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_GLOBAL_MEM_SIZE</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_GLOBAL_MEM_SIZE</a>
    */
   public long globalMemSize() {
     try (Call call = Call.open()) {
@@ -545,10 +558,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE.
+   * The largest buffer that a kernel can take as constant memory, in bytes.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE</a>
    */
   public long maxConstantBufferSize() {
     try (Call call = Call.open()) {
@@ -559,10 +572,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_MAX_CONSTANT_ARGS.
+   * The most pointers to constant memory that one kernel can take.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_MAX_CONSTANT_ARGS</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_MAX_CONSTANT_ARGS</a>
    */
   public long maxConstantArgs() {
     try (Call call = Call.open()) {
@@ -573,10 +586,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_LOCAL_MEM_TYPE.
+   * Whether local memory is hardware of its own, or part of global memory.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_LOCAL_MEM_TYPE</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_LOCAL_MEM_TYPE</a>
    */
   public DeviceLocalMemType localMemType() {
     try (Call call = Call.open()) {
@@ -587,10 +600,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_LOCAL_MEM_SIZE.
+   * How much local memory one work-group can use, in bytes.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_LOCAL_MEM_SIZE</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_LOCAL_MEM_SIZE</a>
    */
   public long localMemSize() {
     try (Call call = Call.open()) {
@@ -601,10 +614,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_ERROR_CORRECTION_SUPPORT.
+   * Whether global and constant memory correct bit errors (ECC).
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_ERROR_CORRECTION_SUPPORT</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_ERROR_CORRECTION_SUPPORT</a>
    */
   public boolean errorCorrectionSupport() {
     try (Call call = Call.open()) {
@@ -615,10 +628,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_PROFILING_TIMER_RESOLUTION.
+   * The length of one tick of the clock that times commands, in nanoseconds.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_PROFILING_TIMER_RESOLUTION</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_PROFILING_TIMER_RESOLUTION</a>
    */
   public long profilingTimerResolution() {
     try (Call call = Call.open()) {
@@ -629,10 +642,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_ENDIAN_LITTLE.
+   * Whether the device stores the lowest byte of a number first.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_ENDIAN_LITTLE</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_ENDIAN_LITTLE</a>
    */
   public boolean endianLittle() {
     try (Call call = Call.open()) {
@@ -643,10 +656,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_AVAILABLE.
+   * Whether the device can run commands now.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_AVAILABLE</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_AVAILABLE</a>
    */
   public boolean available() {
     try (Call call = Call.open()) {
@@ -657,10 +670,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_COMPILER_AVAILABLE.
+   * Whether the driver can compile source code for the device.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_COMPILER_AVAILABLE</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_COMPILER_AVAILABLE</a>
    */
   public boolean compilerAvailable() {
     try (Call call = Call.open()) {
@@ -671,10 +684,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_EXECUTION_CAPABILITIES.
+   * Whether the device runs only OpenCL kernels, or also native functions of the host.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_EXECUTION_CAPABILITIES</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_EXECUTION_CAPABILITIES</a>
    */
   public DeviceExecCapabilities executionCapabilities() {
     try (Call call = Call.open()) {
@@ -685,10 +698,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_QUEUE_PROPERTIES.
+   * The properties that an ordinary queue of the device may have, such as profiling and
+   * out-of-order execution.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_QUEUE_PROPERTIES</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_QUEUE_PROPERTIES</a>
    */
   public CommandQueueProperties queueProperties() {
     try (Call call = Call.open()) {
@@ -699,10 +713,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_QUEUE_ON_HOST_PROPERTIES. Needs OpenCL 2.0.
+   * The properties that an ordinary queue of the device may have, such as profiling and
+   * out-of-order execution. Needs OpenCL 2.0.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_QUEUE_ON_HOST_PROPERTIES</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_QUEUE_ON_HOST_PROPERTIES</a>
    */
   public CommandQueueProperties queueOnHostProperties() {
     try (Call call = Call.open()) {
@@ -713,10 +728,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_NAME.
+   * The name of the device's model.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_NAME</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_NAME</a>
    */
   public String name() {
     try (Call call = Call.open()) {
@@ -727,10 +742,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_VENDOR.
+   * The name of the device's maker.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_VENDOR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_VENDOR</a>
    */
   public String vendor() {
     try (Call call = Call.open()) {
@@ -741,10 +756,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DRIVER_VERSION.
+   * The release of the driver, written in the vendor's own way.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DRIVER_VERSION</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DRIVER_VERSION</a>
    */
   public String driverVersion() {
     try (Call call = Call.open()) {
@@ -755,10 +770,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_PROFILE.
+   * FULL_PROFILE, or EMBEDDED_PROFILE for the reduced form of OpenCL that small devices offer.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_PROFILE</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_PROFILE</a>
    */
   public String profile() {
     try (Call call = Call.open()) {
@@ -769,10 +784,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_VERSION.
+   * The supported OpenCL version as text, such as "OpenCL 3.0" followed by the vendor's own
+   * words.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_VERSION</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_VERSION</a>
    */
   public String version() {
     try (Call call = Call.open()) {
@@ -783,10 +799,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_EXTENSIONS.
+   * The names of the extensions that the device has.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_EXTENSIONS</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_EXTENSIONS</a>
    */
   public List<String> extensions() {
     try (Call call = Call.open()) {
@@ -797,10 +813,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_PLATFORM.
+   * The platform whose driver runs the device.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_PLATFORM</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_PLATFORM</a>
    */
   public Platform platform() {
     try (Call call = Call.open()) {
@@ -811,10 +827,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_DOUBLE_FP_CONFIG. Needs OpenCL 1.2.
+   * The rounding modes, special values and other IEEE 754 features that double arithmetic has.
+   * It is empty if the device has no doubles. Needs OpenCL 1.2.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_DOUBLE_FP_CONFIG</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_DOUBLE_FP_CONFIG</a>
    */
   public DeviceFpConfig doubleFpConfig() {
     try (Call call = Call.open()) {
@@ -825,10 +842,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF. Needs OpenCL 1.1.
+   * How many lanes a half vector should have to run best. It is 0 without cl_khr_fp16. Needs
+   * OpenCL 1.1.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF</a>
    */
   public long preferredVectorWidthHalf() {
     try (Call call = Call.open()) {
@@ -839,10 +857,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_HOST_UNIFIED_MEMORY. Needs OpenCL 1.1.
+   * Whether the device and the host use the same physical memory. Needs OpenCL 1.1.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_HOST_UNIFIED_MEMORY</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_HOST_UNIFIED_MEMORY</a>
    */
   public boolean hostUnifiedMemory() {
     try (Call call = Call.open()) {
@@ -853,10 +871,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR. Needs OpenCL 1.1.
+   * How many chars one of the hardware's vectors holds. Needs OpenCL 1.1.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR</a>
    */
   public long nativeVectorWidthChar() {
     try (Call call = Call.open()) {
@@ -867,10 +885,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT. Needs OpenCL 1.1.
+   * How many shorts one of the hardware's vectors holds. Needs OpenCL 1.1.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT</a>
    */
   public long nativeVectorWidthShort() {
     try (Call call = Call.open()) {
@@ -881,10 +899,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_NATIVE_VECTOR_WIDTH_INT. Needs OpenCL 1.1.
+   * How many ints one of the hardware's vectors holds. Needs OpenCL 1.1.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_NATIVE_VECTOR_WIDTH_INT</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_NATIVE_VECTOR_WIDTH_INT</a>
    */
   public long nativeVectorWidthInt() {
     try (Call call = Call.open()) {
@@ -895,10 +913,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_NATIVE_VECTOR_WIDTH_LONG. Needs OpenCL 1.1.
+   * How many longs one of the hardware's vectors holds. Needs OpenCL 1.1.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_NATIVE_VECTOR_WIDTH_LONG</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_NATIVE_VECTOR_WIDTH_LONG</a>
    */
   public long nativeVectorWidthLong() {
     try (Call call = Call.open()) {
@@ -909,10 +927,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT. Needs OpenCL 1.1.
+   * How many floats one of the hardware's vectors holds. Needs OpenCL 1.1.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT</a>
    */
   public long nativeVectorWidthFloat() {
     try (Call call = Call.open()) {
@@ -923,10 +941,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE. Needs OpenCL 1.1.
+   * How many doubles one of the hardware's vectors holds. It is 0 if the device has no doubles.
+   * Needs OpenCL 1.1.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE</a>
    */
   public long nativeVectorWidthDouble() {
     try (Call call = Call.open()) {
@@ -937,10 +956,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF. Needs OpenCL 1.1.
+   * How many halves one of the hardware's vectors holds. It is 0 without cl_khr_fp16. Needs
+   * OpenCL 1.1.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF</a>
    */
   public long nativeVectorWidthHalf() {
     try (Call call = Call.open()) {
@@ -951,10 +971,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_OPENCL_C_VERSION. Needs OpenCL 1.1.
+   * The newest OpenCL C that the compiler has with all of its older features, as text such as
+   * "OpenCL C 1.2". A device with OpenCL C 3.0 may name 1.2 here. Needs OpenCL 1.1.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_OPENCL_C_VERSION</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_OPENCL_C_VERSION</a>
    */
   public String openclCVersion() {
     try (Call call = Call.open()) {
@@ -965,10 +986,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_LINKER_AVAILABLE. Needs OpenCL 1.2.
+   * Whether the driver can link compiled programs for the device. Needs OpenCL 1.2.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_LINKER_AVAILABLE</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_LINKER_AVAILABLE</a>
    */
   public boolean linkerAvailable() {
     try (Call call = Call.open()) {
@@ -979,10 +1000,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_BUILT_IN_KERNELS. Needs OpenCL 1.2.
+   * The names of the kernels that come with the device. Needs OpenCL 1.2.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_BUILT_IN_KERNELS</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_BUILT_IN_KERNELS</a>
    */
   public List<String> builtInKernels() {
     try (Call call = Call.open()) {
@@ -993,10 +1014,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_IMAGE_MAX_BUFFER_SIZE. Needs OpenCL 1.2.
+   * The largest width of a 1D image over a buffer, in pixels. Needs OpenCL 1.2.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_IMAGE_MAX_BUFFER_SIZE</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_IMAGE_MAX_BUFFER_SIZE</a>
    */
   public long imageMaxBufferSize() {
     try (Call call = Call.open()) {
@@ -1007,10 +1028,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_IMAGE_MAX_ARRAY_SIZE. Needs OpenCL 1.2.
+   * The most layers that an image array can have. Needs OpenCL 1.2.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_IMAGE_MAX_ARRAY_SIZE</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_IMAGE_MAX_ARRAY_SIZE</a>
    */
   public long imageMaxArraySize() {
     try (Call call = Call.open()) {
@@ -1021,10 +1042,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_PARENT_DEVICE. Needs OpenCL 1.2.
+   * The device that this one was split from, or none for a whole device. Needs OpenCL 1.2.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_PARENT_DEVICE</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_PARENT_DEVICE</a>
    */
   public Device parentDevice() {
     try (Call call = Call.open()) {
@@ -1035,10 +1056,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_PARTITION_MAX_SUB_DEVICES. Needs OpenCL 1.2.
+   * The most sub-devices that the device can be split into. Needs OpenCL 1.2.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_PARTITION_MAX_SUB_DEVICES</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_PARTITION_MAX_SUB_DEVICES</a>
    */
   public long partitionMaxSubDevices() {
     try (Call call = Call.open()) {
@@ -1049,10 +1070,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_PARTITION_PROPERTIES. Needs OpenCL 1.2.
+   * The ways in which the device can be split. Needs OpenCL 1.2.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_PARTITION_PROPERTIES</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_PARTITION_PROPERTIES</a>
    */
   public List<DevicePartitionProperty> partitionProperties() {
     try (Call call = Call.open()) {
@@ -1064,10 +1085,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_PARTITION_AFFINITY_DOMAIN. Needs OpenCL 1.2.
+   * The levels of the memory system, such as NUMA nodes or caches, at which the device can be
+   * split. Needs OpenCL 1.2.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_PARTITION_AFFINITY_DOMAIN</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_PARTITION_AFFINITY_DOMAIN</a>
    */
   public DeviceAffinityDomain partitionAffinityDomain() {
     try (Call call = Call.open()) {
@@ -1078,10 +1100,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_PARTITION_TYPE. Needs OpenCL 1.2.
+   * How this sub-device was split from its parent. It is empty for a whole device. Needs OpenCL
+   * 1.2.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_PARTITION_TYPE</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_PARTITION_TYPE</a>
    */
   public DevicePartition partitionType() {
     try (Call call = Call.open()) {
@@ -1092,10 +1115,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_REFERENCE_COUNT. Needs OpenCL 1.2.
+   * How many references the driver counts for the object, those of clframe included. It can
+   * change at any moment, so use it only to look for leaks. Needs OpenCL 1.2.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_REFERENCE_COUNT</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_REFERENCE_COUNT</a>
    */
   public long referenceCount() {
     try (Call call = Call.open()) {
@@ -1106,10 +1130,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_PREFERRED_INTEROP_USER_SYNC. Needs OpenCL 1.2.
+   * Whether the driver would rather have the program synchronize the memory that it shares with
+   * a graphics API, than do that itself. Needs OpenCL 1.2.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_PREFERRED_INTEROP_USER_SYNC</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_PREFERRED_INTEROP_USER_SYNC</a>
    */
   public boolean preferredInteropUserSync() {
     try (Call call = Call.open()) {
@@ -1120,10 +1145,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_PRINTF_BUFFER_SIZE. Needs OpenCL 1.2.
+   * How many bytes one launch can write with printf. Needs OpenCL 1.2.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_PRINTF_BUFFER_SIZE</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_PRINTF_BUFFER_SIZE</a>
    */
   public long printfBufferSize() {
     try (Call call = Call.open()) {
@@ -1134,10 +1159,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_IMAGE_PITCH_ALIGNMENT. Needs OpenCL 2.0.
+   * The row pitch of a 2D image over a buffer must be a multiple of this many pixels. It is 0
+   * if the device has no such images. Needs OpenCL 2.0.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_IMAGE_PITCH_ALIGNMENT</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_IMAGE_PITCH_ALIGNMENT</a>
    */
   public long imagePitchAlignment() {
     try (Call call = Call.open()) {
@@ -1148,10 +1174,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT. Needs OpenCL 2.0.
+   * The alignment, in pixels, that a buffer's host memory needs before a 2D image can be made
+   * over the buffer. It is 0 if the device has no such images. Needs OpenCL 2.0.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT</a>
    */
   public long imageBaseAddressAlignment() {
     try (Call call = Call.open()) {
@@ -1162,10 +1189,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS. Needs OpenCL 2.0.
+   * The most images, write-only and read-write together, that one kernel can take. It is 0 if
+   * the device has no read-write images. Needs OpenCL 2.0.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS</a>
    */
   public long maxReadWriteImageArgs() {
     try (Call call = Call.open()) {
@@ -1176,10 +1204,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE. Needs OpenCL 2.0.
+   * The largest variable that a program can declare in global memory, in bytes. It is 0 if the
+   * device has no such variables. Needs OpenCL 2.0.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE</a>
    */
   public long maxGlobalVariableSize() {
     try (Call call = Call.open()) {
@@ -1190,10 +1219,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES. Needs OpenCL 2.0.
+   * The properties that an on-device queue, to which kernels enqueue kernels, may have. Needs
+   * OpenCL 2.0.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES</a>
    */
   public CommandQueueProperties queueOnDeviceProperties() {
     try (Call call = Call.open()) {
@@ -1204,10 +1234,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE. Needs OpenCL 2.0.
+   * The size at which an on-device queue works best, in bytes. Needs OpenCL 2.0.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE</a>
    */
   public long queueOnDevicePreferredSize() {
     try (Call call = Call.open()) {
@@ -1219,10 +1249,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE. Needs OpenCL 2.0.
+   * The largest size of an on-device queue, in bytes. Needs OpenCL 2.0.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE</a>
    */
   public long queueOnDeviceMaxSize() {
     try (Call call = Call.open()) {
@@ -1233,10 +1263,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_MAX_ON_DEVICE_QUEUES. Needs OpenCL 2.0.
+   * The most on-device queues that the device can have in one context. Needs OpenCL 2.0.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_MAX_ON_DEVICE_QUEUES</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_MAX_ON_DEVICE_QUEUES</a>
    */
   public long maxOnDeviceQueues() {
     try (Call call = Call.open()) {
@@ -1247,10 +1277,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_MAX_ON_DEVICE_EVENTS. Needs OpenCL 2.0.
+   * The most events that kernels can hold for one on-device queue. Needs OpenCL 2.0.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_MAX_ON_DEVICE_EVENTS</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_MAX_ON_DEVICE_EVENTS</a>
    */
   public long maxOnDeviceEvents() {
     try (Call call = Call.open()) {
@@ -1261,10 +1291,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_SVM_CAPABILITIES. Needs OpenCL 2.0.
+   * The kinds of shared virtual memory that the device has, if any. Needs OpenCL 2.0.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_SVM_CAPABILITIES</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_SVM_CAPABILITIES</a>
    */
   public DeviceSvmCapabilities svmCapabilities() {
     try (Call call = Call.open()) {
@@ -1275,10 +1305,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE. Needs OpenCL 2.0.
+   * How many bytes of a program's global variables fit the device's fast storage for them.
+   * Needs OpenCL 2.0.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE</a>
    */
   public long globalVariablePreferredTotalSize() {
     try (Call call = Call.open()) {
@@ -1290,10 +1321,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_MAX_PIPE_ARGS. Needs OpenCL 2.0.
+   * The most pipes that one kernel can take. Needs OpenCL 2.0.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_MAX_PIPE_ARGS</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_MAX_PIPE_ARGS</a>
    */
   public long maxPipeArgs() {
     try (Call call = Call.open()) {
@@ -1304,10 +1335,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS. Needs OpenCL 2.0.
+   * The most reservations that one work-item can hold on a pipe at once. Needs OpenCL 2.0.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS</a>
    */
   public long pipeMaxActiveReservations() {
     try (Call call = Call.open()) {
@@ -1318,10 +1349,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_PIPE_MAX_PACKET_SIZE. Needs OpenCL 2.0.
+   * The largest packet that a pipe can carry, in bytes. Needs OpenCL 2.0.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_PIPE_MAX_PACKET_SIZE</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_PIPE_MAX_PACKET_SIZE</a>
    */
   public long pipeMaxPacketSize() {
     try (Call call = Call.open()) {
@@ -1332,10 +1363,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT. Needs OpenCL 2.0.
+   * The best alignment for atomics in fine-grained shared virtual memory, in bytes. 0 stands
+   * for the size of the type. Needs OpenCL 2.0.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT</a>
    */
   public long preferredPlatformAtomicAlignment() {
     try (Call call = Call.open()) {
@@ -1347,10 +1379,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_PREFERRED_GLOBAL_ATOMIC_ALIGNMENT. Needs OpenCL 2.0.
+   * The best alignment for atomics in global memory, in bytes. 0 stands for the size of the
+   * type. Needs OpenCL 2.0.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_PREFERRED_GLOBAL_ATOMIC_ALIGNMENT</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_PREFERRED_GLOBAL_ATOMIC_ALIGNMENT</a>
    */
   public long preferredGlobalAtomicAlignment() {
     try (Call call = Call.open()) {
@@ -1362,10 +1395,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_PREFERRED_LOCAL_ATOMIC_ALIGNMENT. Needs OpenCL 2.0.
+   * The best alignment for atomics in local memory, in bytes. 0 stands for the size of the
+   * type. Needs OpenCL 2.0.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_PREFERRED_LOCAL_ATOMIC_ALIGNMENT</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_PREFERRED_LOCAL_ATOMIC_ALIGNMENT</a>
    */
   public long preferredLocalAtomicAlignment() {
     try (Call call = Call.open()) {
@@ -1377,10 +1411,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_IL_VERSION. Needs OpenCL 2.1.
+   * The intermediate languages that the device accepts, such as SPIR-V_1.2. Needs OpenCL 2.1.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_IL_VERSION</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_IL_VERSION</a>
    */
   public List<String> ilVersion() {
     try (Call call = Call.open()) {
@@ -1391,10 +1425,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_MAX_NUM_SUB_GROUPS. Needs OpenCL 2.1.
+   * The most sub-groups in one work-group. It is 0 if the device has no sub-groups. Needs
+   * OpenCL 2.1.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_MAX_NUM_SUB_GROUPS</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_MAX_NUM_SUB_GROUPS</a>
    */
   public long maxNumSubGroups() {
     try (Call call = Call.open()) {
@@ -1405,10 +1440,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS. Needs OpenCL 2.1.
+   * Whether a sub-group keeps running while another one of its work-group waits. Needs OpenCL
+   * 2.1.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS</a>
    */
   public boolean subGroupIndependentForwardProgress() {
     try (Call call = Call.open()) {
@@ -1420,10 +1456,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_NUMERIC_VERSION. Needs OpenCL 3.0.
+   * The supported OpenCL version, as numbers that can be compared. Needs OpenCL 3.0.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_NUMERIC_VERSION</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_NUMERIC_VERSION</a>
    */
   public Version numericVersion() {
     try (Call call = Call.open()) {
@@ -1434,10 +1470,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_EXTENSIONS_WITH_VERSION. Needs OpenCL 3.0.
+   * The device's extensions, each with its version. Needs OpenCL 3.0.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_EXTENSIONS_WITH_VERSION</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_EXTENSIONS_WITH_VERSION</a>
    */
   public List<NameVersion> extensionsWithVersion() {
     try (Call call = Call.open()) {
@@ -1448,10 +1484,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_ILS_WITH_VERSION. Needs OpenCL 3.0.
+   * The intermediate languages that the device accepts, with their versions. Needs OpenCL 3.0.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_ILS_WITH_VERSION</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_ILS_WITH_VERSION</a>
    */
   public List<NameVersion> ilsWithVersion() {
     try (Call call = Call.open()) {
@@ -1462,10 +1498,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION. Needs OpenCL 3.0.
+   * The kernels that come with the device, with their versions. Needs OpenCL 3.0.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION</a>
    */
   public List<NameVersion> builtInKernelsWithVersion() {
     try (Call call = Call.open()) {
@@ -1476,10 +1512,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES. Needs OpenCL 3.0.
+   * The memory orders and scopes that atomic operations can use. Needs OpenCL 3.0.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES</a>
    */
   public DeviceAtomicCapabilities atomicMemoryCapabilities() {
     try (Call call = Call.open()) {
@@ -1490,10 +1526,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_ATOMIC_FENCE_CAPABILITIES. Needs OpenCL 3.0.
+   * The memory orders and scopes that atomic fences can use. Needs OpenCL 3.0.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_ATOMIC_FENCE_CAPABILITIES</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_ATOMIC_FENCE_CAPABILITIES</a>
    */
   public DeviceAtomicCapabilities atomicFenceCapabilities() {
     try (Call call = Call.open()) {
@@ -1504,10 +1540,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT. Needs OpenCL 3.0.
+   * Whether the device can run a launch whose global size is not a multiple of its local size.
+   * Needs OpenCL 3.0.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT</a>
    */
   public boolean nonUniformWorkGroupSupport() {
     try (Call call = Call.open()) {
@@ -1519,10 +1556,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_OPENCL_C_ALL_VERSIONS. Needs OpenCL 3.0.
+   * Every version of OpenCL C that the compiler accepts. Needs OpenCL 3.0.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_OPENCL_C_ALL_VERSIONS</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_OPENCL_C_ALL_VERSIONS</a>
    */
   public List<NameVersion> openclCAllVersions() {
     try (Call call = Call.open()) {
@@ -1533,10 +1570,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE. Needs OpenCL 3.0.
+   * Work-groups tend to run best when their number of work-items is a multiple of this. Needs
+   * OpenCL 3.0.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE</a>
    */
   public long preferredWorkGroupSizeMultiple() {
     try (Call call = Call.open()) {
@@ -1548,10 +1586,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT. Needs OpenCL 3.0.
+   * Whether kernels can call functions such as work_group_reduce_add and work_group_broadcast.
+   * Needs OpenCL 3.0.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT</a>
    */
   public boolean workGroupCollectiveFunctionsSupport() {
     try (Call call = Call.open()) {
@@ -1563,10 +1602,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT. Needs OpenCL 3.0.
+   * Whether one pointer in a kernel can point to global, local or private memory alike. Needs
+   * OpenCL 3.0.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT</a>
    */
   public boolean genericAddressSpaceSupport() {
     try (Call call = Call.open()) {
@@ -1577,10 +1617,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_OPENCL_C_FEATURES. Needs OpenCL 3.0.
+   * The optional features of OpenCL C that the compiler has, such as __opencl_c_fp64. Needs
+   * OpenCL 3.0.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_OPENCL_C_FEATURES</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_OPENCL_C_FEATURES</a>
    */
   public List<NameVersion> openclCFeatures() {
     try (Call call = Call.open()) {
@@ -1591,10 +1632,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES. Needs OpenCL 3.0.
+   * Whether kernels can enqueue kernels, and whether their default queue can be replaced. Needs
+   * OpenCL 3.0.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES</a>
    */
   public DeviceEnqueueCapabilities deviceEnqueueCapabilities() {
     try (Call call = Call.open()) {
@@ -1605,10 +1647,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_PIPE_SUPPORT. Needs OpenCL 3.0.
+   * Whether the device has pipes. Needs OpenCL 3.0.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_PIPE_SUPPORT</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_PIPE_SUPPORT</a>
    */
   public boolean pipeSupport() {
     try (Call call = Call.open()) {
@@ -1619,10 +1661,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED. Needs OpenCL 3.0.
+   * The newest release of the Khronos conformance tests that the device has passed. Needs
+   * OpenCL 3.0.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED</a>
    */
   public String latestConformanceVersionPassed() {
     try (Call call = Call.open()) {
@@ -1634,10 +1677,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR. Needs cl_khr_command_buffer.
+   * The optional features of command buffers that the device has. Needs cl_khr_command_buffer.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR</a>
    */
   public DeviceCommandBufferCapabilitiesKhr commandBufferCapabilitiesKhr() {
     try (Call call = Call.open()) {
@@ -1649,11 +1692,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR. Needs
+   * The properties that a queue may have when commands are recorded for it. Needs
    * cl_khr_command_buffer.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR</a>
    */
   public CommandQueueProperties commandBufferSupportedQueuePropertiesKhr() {
     try (Call call = Call.open()) {
@@ -1665,11 +1708,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR. Needs
+   * The properties that a queue must have before commands can be recorded for it. Needs
    * cl_khr_command_buffer.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR</a>
    */
   public CommandQueueProperties commandBufferRequiredQueuePropertiesKhr() {
     try (Call call = Call.open()) {
@@ -1681,11 +1724,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_COMMAND_BUFFER_NUM_SYNC_DEVICES_KHR. Needs
-   * cl_khr_command_buffer_multi_device.
+   * How many devices this one can synchronize recorded commands with, without the host's help.
+   * Needs cl_khr_command_buffer_multi_device.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_COMMAND_BUFFER_NUM_SYNC_DEVICES_KHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_COMMAND_BUFFER_NUM_SYNC_DEVICES_KHR</a>
    */
   public long commandBufferNumSyncDevicesKhr() {
     try (Call call = Call.open()) {
@@ -1697,11 +1740,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_COMMAND_BUFFER_SYNC_DEVICES_KHR. Needs
-   * cl_khr_command_buffer_multi_device.
+   * The devices that this one can synchronize recorded commands with, without the host's help.
+   * Needs cl_khr_command_buffer_multi_device.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_COMMAND_BUFFER_SYNC_DEVICES_KHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_COMMAND_BUFFER_SYNC_DEVICES_KHR</a>
    */
   public List<Device> commandBufferSyncDevicesKhr() {
     try (Call call = Call.open()) {
@@ -1713,11 +1756,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_MUTABLE_DISPATCH_CAPABILITIES_KHR. Needs
+   * The parts of a recorded launch that can be changed later. Needs
    * cl_khr_command_buffer_mutable_dispatch.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_MUTABLE_DISPATCH_CAPABILITIES_KHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_MUTABLE_DISPATCH_CAPABILITIES_KHR</a>
    */
   public MutableDispatchFieldsKhr mutableDispatchCapabilitiesKhr() {
     try (Call call = Call.open()) {
@@ -1729,10 +1772,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_HALF_FP_CONFIG. Needs cl_khr_fp16.
+   * The rounding modes, special values and other IEEE 754 features that half arithmetic has.
+   * Needs cl_khr_fp16.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_HALF_FP_CONFIG</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_HALF_FP_CONFIG</a>
    */
   public DeviceFpConfig halfFpConfig() {
     try (Call call = Call.open()) {
@@ -1743,10 +1787,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_IL_VERSION_KHR. Needs cl_khr_il_program.
+   * The intermediate languages that the device accepts, such as SPIR-V_1.2. Needs
+   * cl_khr_il_program.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_IL_VERSION_KHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_IL_VERSION_KHR</a>
    */
   public List<String> ilVersionKhr() {
     try (Call call = Call.open()) {
@@ -1757,10 +1802,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_IMAGE_PITCH_ALIGNMENT_KHR. Needs cl_khr_image2d_from_buffer.
+   * The row pitch of a 2D image over a buffer must be a multiple of this many pixels. It is 0
+   * if the device has no such images. Needs cl_khr_image2d_from_buffer.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_IMAGE_PITCH_ALIGNMENT_KHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_IMAGE_PITCH_ALIGNMENT_KHR</a>
    */
   public long imagePitchAlignmentKhr() {
     try (Call call = Call.open()) {
@@ -1771,10 +1817,12 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT_KHR. Needs cl_khr_image2d_from_buffer.
+   * The alignment, in pixels, that a buffer's host memory needs before a 2D image can be made
+   * over the buffer. It is 0 if the device has no such images. Needs
+   * cl_khr_image2d_from_buffer.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT_KHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT_KHR</a>
    */
   public long imageBaseAddressAlignmentKhr() {
     try (Call call = Call.open()) {
@@ -1786,10 +1834,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_TERMINATE_CAPABILITY_KHR. Needs cl_khr_terminate_context.
+   * Whether a context with this device can be terminated. Needs cl_khr_terminate_context.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_TERMINATE_CAPABILITY_KHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_TERMINATE_CAPABILITY_KHR</a>
    */
   public DeviceTerminateCapabilityKhr terminateCapabilityKhr() {
     try (Call call = Call.open()) {
@@ -1800,10 +1848,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_SPIR_VERSIONS. Needs cl_khr_spir.
+   * The versions of SPIR, the forerunner of SPIR-V, that the device accepts. Needs cl_khr_spir.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_SPIR_VERSIONS</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_SPIR_VERSIONS</a>
    */
   public List<String> spirVersions() {
     try (Call call = Call.open()) {
@@ -1814,10 +1862,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV. Needs cl_nv_device_attribute_query.
+   * The first number of the CUDA compute capability, as 8 in 8.6. Needs
+   * cl_nv_device_attribute_query.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV</a>
    */
   public long computeCapabilityMajorNv() {
     try (Call call = Call.open()) {
@@ -1828,10 +1877,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV. Needs cl_nv_device_attribute_query.
+   * The second number of the CUDA compute capability, as 6 in 8.6. Needs
+   * cl_nv_device_attribute_query.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV</a>
    */
   public long computeCapabilityMinorNv() {
     try (Call call = Call.open()) {
@@ -1842,10 +1892,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_REGISTERS_PER_BLOCK_NV. Needs cl_nv_device_attribute_query.
+   * How many 32-bit registers one work-group can use. Needs cl_nv_device_attribute_query.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_REGISTERS_PER_BLOCK_NV</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_REGISTERS_PER_BLOCK_NV</a>
    */
   public long registersPerBlockNv() {
     try (Call call = Call.open()) {
@@ -1856,10 +1906,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_WARP_SIZE_NV. Needs cl_nv_device_attribute_query.
+   * How many work-items run in step as one warp. Needs cl_nv_device_attribute_query.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_WARP_SIZE_NV</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_WARP_SIZE_NV</a>
    */
   public long warpSizeNv() {
     try (Call call = Call.open()) {
@@ -1870,10 +1920,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_GPU_OVERLAP_NV. Needs cl_nv_device_attribute_query.
+   * Whether the device can transfer memory while it runs a kernel. Needs
+   * cl_nv_device_attribute_query.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_GPU_OVERLAP_NV</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_GPU_OVERLAP_NV</a>
    */
   public boolean gpuOverlapNv() {
     try (Call call = Call.open()) {
@@ -1884,10 +1935,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV. Needs cl_nv_device_attribute_query.
+   * Whether the system stops a kernel that runs for too long. Needs
+   * cl_nv_device_attribute_query.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV</a>
    */
   public boolean kernelExecTimeoutNv() {
     try (Call call = Call.open()) {
@@ -1898,10 +1950,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_INTEGRATED_MEMORY_NV. Needs cl_nv_device_attribute_query.
+   * Whether the device and the host use the same physical memory. Needs
+   * cl_nv_device_attribute_query.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_INTEGRATED_MEMORY_NV</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_INTEGRATED_MEMORY_NV</a>
    */
   public boolean integratedMemoryNv() {
     try (Call call = Call.open()) {
@@ -1912,10 +1965,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_PROFILING_TIMER_OFFSET_AMD. Needs cl_amd_device_attribute_query.
+   * The nanoseconds to add to a profiling time to get the time since the Unix epoch. Needs
+   * cl_amd_device_attribute_query.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_PROFILING_TIMER_OFFSET_AMD</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_PROFILING_TIMER_OFFSET_AMD</a>
    */
   public long profilingTimerOffsetAmd() {
     try (Call call = Call.open()) {
@@ -1926,10 +1980,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_TOPOLOGY_AMD. Needs cl_amd_device_attribute_query.
+   * The device's PCIe address, as the 24 bytes of a cl_device_topology_amd. Needs
+   * cl_amd_device_attribute_query.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_TOPOLOGY_AMD</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_TOPOLOGY_AMD</a>
    */
   public byte[] topologyAmd() {
     try (Call call = Call.open()) {
@@ -1940,10 +1995,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_BOARD_NAME_AMD. Needs cl_amd_device_attribute_query.
+   * The name under which the graphics card is sold. Needs cl_amd_device_attribute_query.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_BOARD_NAME_AMD</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_BOARD_NAME_AMD</a>
    */
   public String boardNameAmd() {
     try (Call call = Call.open()) {
@@ -1954,10 +2009,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_GLOBAL_FREE_MEMORY_AMD. Needs cl_amd_device_attribute_query.
+   * How much global memory is free, in KiB. A second number is the largest free block. Needs
+   * cl_amd_device_attribute_query.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_GLOBAL_FREE_MEMORY_AMD</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_GLOBAL_FREE_MEMORY_AMD</a>
    */
   public long[] globalFreeMemoryAmd() {
     try (Call call = Call.open()) {
@@ -1968,10 +2024,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_SIMD_PER_COMPUTE_UNIT_AMD. Needs cl_amd_device_attribute_query.
+   * How many SIMD units each compute unit has. Needs cl_amd_device_attribute_query.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_SIMD_PER_COMPUTE_UNIT_AMD</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_SIMD_PER_COMPUTE_UNIT_AMD</a>
    */
   public long simdPerComputeUnitAmd() {
     try (Call call = Call.open()) {
@@ -1982,10 +2038,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_SIMD_WIDTH_AMD. Needs cl_amd_device_attribute_query.
+   * How many lanes each SIMD unit has. Needs cl_amd_device_attribute_query.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_SIMD_WIDTH_AMD</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_SIMD_WIDTH_AMD</a>
    */
   public long simdWidthAmd() {
     try (Call call = Call.open()) {
@@ -1996,10 +2052,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_SIMD_INSTRUCTION_WIDTH_AMD. Needs cl_amd_device_attribute_query.
+   * How many operations one instruction gives each SIMD lane. Needs
+   * cl_amd_device_attribute_query.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_SIMD_INSTRUCTION_WIDTH_AMD</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_SIMD_INSTRUCTION_WIDTH_AMD</a>
    */
   public long simdInstructionWidthAmd() {
     try (Call call = Call.open()) {
@@ -2010,10 +2067,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_WAVEFRONT_WIDTH_AMD. Needs cl_amd_device_attribute_query.
+   * How many work-items run in step as one wavefront. Needs cl_amd_device_attribute_query.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_WAVEFRONT_WIDTH_AMD</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_WAVEFRONT_WIDTH_AMD</a>
    */
   public long wavefrontWidthAmd() {
     try (Call call = Call.open()) {
@@ -2024,10 +2081,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_GLOBAL_MEM_CHANNELS_AMD. Needs cl_amd_device_attribute_query.
+   * How many channels global memory has. Needs cl_amd_device_attribute_query.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_GLOBAL_MEM_CHANNELS_AMD</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_GLOBAL_MEM_CHANNELS_AMD</a>
    */
   public long globalMemChannelsAmd() {
     try (Call call = Call.open()) {
@@ -2038,10 +2095,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_GLOBAL_MEM_CHANNEL_BANKS_AMD. Needs cl_amd_device_attribute_query.
+   * How many banks each channel of global memory has. Needs cl_amd_device_attribute_query.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_GLOBAL_MEM_CHANNEL_BANKS_AMD</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_GLOBAL_MEM_CHANNEL_BANKS_AMD</a>
    */
   public long globalMemChannelBanksAmd() {
     try (Call call = Call.open()) {
@@ -2052,11 +2109,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_GLOBAL_MEM_CHANNEL_BANK_WIDTH_AMD. Needs
-   * cl_amd_device_attribute_query.
+   * The width of a bank of global memory, in bytes. Needs cl_amd_device_attribute_query.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_GLOBAL_MEM_CHANNEL_BANK_WIDTH_AMD</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_GLOBAL_MEM_CHANNEL_BANK_WIDTH_AMD</a>
    */
   public long globalMemChannelBankWidthAmd() {
     try (Call call = Call.open()) {
@@ -2068,11 +2124,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_LOCAL_MEM_SIZE_PER_COMPUTE_UNIT_AMD. Needs
-   * cl_amd_device_attribute_query.
+   * How much local memory each compute unit has, in bytes. Needs cl_amd_device_attribute_query.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_LOCAL_MEM_SIZE_PER_COMPUTE_UNIT_AMD</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_LOCAL_MEM_SIZE_PER_COMPUTE_UNIT_AMD</a>
    */
   public long localMemSizePerComputeUnitAmd() {
     try (Call call = Call.open()) {
@@ -2084,10 +2139,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_LOCAL_MEM_BANKS_AMD. Needs cl_amd_device_attribute_query.
+   * How many banks local memory has. Needs cl_amd_device_attribute_query.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_LOCAL_MEM_BANKS_AMD</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_LOCAL_MEM_BANKS_AMD</a>
    */
   public long localMemBanksAmd() {
     try (Call call = Call.open()) {
@@ -2098,10 +2153,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_THREAD_TRACE_SUPPORTED_AMD. Needs cl_amd_device_attribute_query.
+   * Whether the device can record a thread trace for AMD's profilers. Needs
+   * cl_amd_device_attribute_query.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_THREAD_TRACE_SUPPORTED_AMD</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_THREAD_TRACE_SUPPORTED_AMD</a>
    */
   public boolean threadTraceSupportedAmd() {
     try (Call call = Call.open()) {
@@ -2112,10 +2168,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_GFXIP_MAJOR_AMD. Needs cl_amd_device_attribute_query.
+   * The major version of the GPU's architecture, as 10 in gfx1030. Needs
+   * cl_amd_device_attribute_query.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_GFXIP_MAJOR_AMD</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_GFXIP_MAJOR_AMD</a>
    */
   public long gfxipMajorAmd() {
     try (Call call = Call.open()) {
@@ -2126,10 +2183,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_GFXIP_MINOR_AMD. Needs cl_amd_device_attribute_query.
+   * The minor version of the GPU's architecture, as 3 in gfx1030. Needs
+   * cl_amd_device_attribute_query.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_GFXIP_MINOR_AMD</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_GFXIP_MINOR_AMD</a>
    */
   public long gfxipMinorAmd() {
     try (Call call = Call.open()) {
@@ -2140,10 +2198,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_AVAILABLE_ASYNC_QUEUES_AMD. Needs cl_amd_device_attribute_query.
+   * How many hardware queues can run commands at the same time. Needs
+   * cl_amd_device_attribute_query.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_AVAILABLE_ASYNC_QUEUES_AMD</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_AVAILABLE_ASYNC_QUEUES_AMD</a>
    */
   public long availableAsyncQueuesAmd() {
     try (Call call = Call.open()) {
@@ -2154,10 +2213,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_AMD. Needs cl_amd_device_attribute_query.
+   * How many work-items a work-group should have to run best. Needs
+   * cl_amd_device_attribute_query.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_AMD</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_AMD</a>
    */
   public long preferredWorkGroupSizeAmd() {
     try (Call call = Call.open()) {
@@ -2168,10 +2228,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_MAX_WORK_GROUP_SIZE_AMD. Needs cl_amd_device_attribute_query.
+   * The most work-items that the hardware allows in one work-group, which may be more than the
+   * core query reports. Needs cl_amd_device_attribute_query.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_MAX_WORK_GROUP_SIZE_AMD</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_MAX_WORK_GROUP_SIZE_AMD</a>
    */
   public long maxWorkGroupSizeAmd() {
     try (Call call = Call.open()) {
@@ -2182,11 +2243,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_PREFERRED_CONSTANT_BUFFER_SIZE_AMD. Needs
-   * cl_amd_device_attribute_query.
+   * The size of constant buffer that works best, in bytes. Needs cl_amd_device_attribute_query.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_PREFERRED_CONSTANT_BUFFER_SIZE_AMD</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_PREFERRED_CONSTANT_BUFFER_SIZE_AMD</a>
    */
   public long preferredConstantBufferSizeAmd() {
     try (Call call = Call.open()) {
@@ -2198,10 +2258,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_PCIE_ID_AMD. Needs cl_amd_device_attribute_query.
+   * A number that identifies the device's model, usually its PCI id. Needs
+   * cl_amd_device_attribute_query.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_PCIE_ID_AMD</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_PCIE_ID_AMD</a>
    */
   public long pcieIdAmd() {
     try (Call call = Call.open()) {
@@ -2212,10 +2273,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_PARENT_DEVICE_EXT. Needs cl_ext_device_fission.
+   * The device that this one was split from, or none for a whole device. Needs
+   * cl_ext_device_fission.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_PARENT_DEVICE_EXT</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_PARENT_DEVICE_EXT</a>
    */
   public Device parentDeviceExt() {
     try (Call call = Call.open()) {
@@ -2226,10 +2288,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_PARTITION_TYPES_EXT. Needs cl_ext_device_fission.
+   * The ways in which the device can be split. Needs cl_ext_device_fission.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_PARTITION_TYPES_EXT</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_PARTITION_TYPES_EXT</a>
    */
   public long[] partitionTypesExt() {
     try (Call call = Call.open()) {
@@ -2240,10 +2302,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_AFFINITY_DOMAINS_EXT. Needs cl_ext_device_fission.
+   * The levels of the memory system, such as NUMA nodes or caches, at which the device can be
+   * split. Needs cl_ext_device_fission.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_AFFINITY_DOMAINS_EXT</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_AFFINITY_DOMAINS_EXT</a>
    */
   public long[] affinityDomainsExt() {
     try (Call call = Call.open()) {
@@ -2254,10 +2317,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_REFERENCE_COUNT_EXT. Needs cl_ext_device_fission.
+   * How many references the driver counts for the object, those of clframe included. It can
+   * change at any moment, so use it only to look for leaks. Needs cl_ext_device_fission.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_REFERENCE_COUNT_EXT</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_REFERENCE_COUNT_EXT</a>
    */
   public long referenceCountExt() {
     try (Call call = Call.open()) {
@@ -2268,10 +2332,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_PARTITION_STYLE_EXT. Needs cl_ext_device_fission.
+   * How this sub-device was split from its parent. It is empty for a whole device. Needs
+   * cl_ext_device_fission.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_PARTITION_STYLE_EXT</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_PARTITION_STYLE_EXT</a>
    */
   public DevicePartitionExt partitionStyleExt() {
     try (Call call = Call.open()) {
@@ -2282,10 +2347,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_CXX_FOR_OPENCL_NUMERIC_VERSION_EXT. Needs cl_ext_cxx_for_opencl.
+   * The version of C++ for OpenCL that the compiler accepts. Needs cl_ext_cxx_for_opencl.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_CXX_FOR_OPENCL_NUMERIC_VERSION_EXT</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_CXX_FOR_OPENCL_NUMERIC_VERSION_EXT</a>
    */
   public Version cxxForOpenclNumericVersionExt() {
     try (Call call = Call.open()) {
@@ -2297,10 +2362,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_EXT_MEM_PADDING_IN_BYTES_QCOM. Needs cl_qcom_ext_host_ptr.
+   * How many spare bytes imported memory needs at its end. Needs cl_qcom_ext_host_ptr.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_EXT_MEM_PADDING_IN_BYTES_QCOM</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_EXT_MEM_PADDING_IN_BYTES_QCOM</a>
    */
   public long extMemPaddingInBytesQcom() {
     try (Call call = Call.open()) {
@@ -2311,10 +2376,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_PAGE_SIZE_QCOM. Needs cl_qcom_ext_host_ptr.
+   * The size of the device's memory pages, in bytes. Needs cl_qcom_ext_host_ptr.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_PAGE_SIZE_QCOM</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_PAGE_SIZE_QCOM</a>
    */
   public long pageSizeQcom() {
     try (Call call = Call.open()) {
@@ -2325,10 +2390,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_MEMORY_CAPABILITIES_IMG. Needs cl_img_mem_properties.
+   * The allocation flags that the device supports. Needs cl_img_mem_properties.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_MEMORY_CAPABILITIES_IMG</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_MEMORY_CAPABILITIES_IMG</a>
    */
   public long memoryCapabilitiesImg() {
     try (Call call = Call.open()) {
@@ -2339,10 +2404,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_MAX_NAMED_BARRIER_COUNT_KHR. Needs cl_khr_subgroup_named_barrier.
+   * The most named barriers that one work-group can have. Needs cl_khr_subgroup_named_barrier.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_MAX_NAMED_BARRIER_COUNT_KHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_MAX_NAMED_BARRIER_COUNT_KHR</a>
    */
   public long maxNamedBarrierCountKhr() {
     try (Call call = Call.open()) {
@@ -2353,10 +2418,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_NUMERIC_VERSION_KHR. Needs cl_khr_extended_versioning.
+   * The supported OpenCL version, as numbers that can be compared. Needs
+   * cl_khr_extended_versioning.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_NUMERIC_VERSION_KHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_NUMERIC_VERSION_KHR</a>
    */
   public Version numericVersionKhr() {
     try (Call call = Call.open()) {
@@ -2367,10 +2433,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR. Needs cl_khr_extended_versioning.
+   * The compiler's version of OpenCL C, as numbers. Needs cl_khr_extended_versioning.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR</a>
    */
   public Version openclCNumericVersionKhr() {
     try (Call call = Call.open()) {
@@ -2381,10 +2447,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_EXTENSIONS_WITH_VERSION_KHR. Needs cl_khr_extended_versioning.
+   * The device's extensions, each with its version. Needs cl_khr_extended_versioning.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_EXTENSIONS_WITH_VERSION_KHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_EXTENSIONS_WITH_VERSION_KHR</a>
    */
   public List<NameVersion> extensionsWithVersionKhr() {
     try (Call call = Call.open()) {
@@ -2395,10 +2461,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_ILS_WITH_VERSION_KHR. Needs cl_khr_extended_versioning.
+   * The intermediate languages that the device accepts, with their versions. Needs
+   * cl_khr_extended_versioning.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_ILS_WITH_VERSION_KHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_ILS_WITH_VERSION_KHR</a>
    */
   public List<NameVersion> ilsWithVersionKhr() {
     try (Call call = Call.open()) {
@@ -2409,10 +2476,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION_KHR. Needs cl_khr_extended_versioning.
+   * The kernels that come with the device, with their versions. Needs
+   * cl_khr_extended_versioning.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION_KHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION_KHR</a>
    */
   public List<NameVersion> builtInKernelsWithVersionKhr() {
     try (Call call = Call.open()) {
@@ -2424,10 +2492,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_UUID_KHR. Needs cl_khr_device_uuid.
+   * 16 bytes that identify the device across processes and APIs. Needs cl_khr_device_uuid.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_UUID_KHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_UUID_KHR</a>
    */
   public byte[] uuidKhr() {
     try (Call call = Call.open()) {
@@ -2438,10 +2506,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DRIVER_UUID_KHR. Needs cl_khr_device_uuid.
+   * 16 bytes that identify the device's driver across processes and APIs. Needs
+   * cl_khr_device_uuid.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DRIVER_UUID_KHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DRIVER_UUID_KHR</a>
    */
   public byte[] driverUuidKhr() {
     try (Call call = Call.open()) {
@@ -2452,10 +2521,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_LUID_VALID_KHR. Needs cl_khr_device_uuid.
+   * Whether the device has a LUID, the identifier that Windows gives an adapter. Needs
+   * cl_khr_device_uuid.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_LUID_VALID_KHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_LUID_VALID_KHR</a>
    */
   public boolean luidValidKhr() {
     try (Call call = Call.open()) {
@@ -2466,10 +2536,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_LUID_KHR. Needs cl_khr_device_uuid.
+   * The 8 bytes of the device's Windows LUID, if it has one. Needs cl_khr_device_uuid.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_LUID_KHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_LUID_KHR</a>
    */
   public byte[] luidKhr() {
     try (Call call = Call.open()) {
@@ -2480,10 +2550,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_NODE_MASK_KHR. Needs cl_khr_device_uuid.
+   * The bit that stands for the device among the nodes of its Windows adapter. Needs
+   * cl_khr_device_uuid.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_NODE_MASK_KHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_NODE_MASK_KHR</a>
    */
   public long nodeMaskKhr() {
     try (Call call = Call.open()) {
@@ -2494,10 +2565,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_PCI_BUS_INFO_KHR. Needs cl_khr_pci_bus_info.
+   * The device's address on the PCI bus. Needs cl_khr_pci_bus_info.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_PCI_BUS_INFO_KHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_PCI_BUS_INFO_KHR</a>
    */
   public DevicePciBusInfoKhr pciBusInfoKhr() {
     try (Call call = Call.open()) {
@@ -2508,11 +2579,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES_KHR. Needs
-   * cl_khr_integer_dot_product.
+   * The forms of input that integer dot products accept. Needs cl_khr_integer_dot_product.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES_KHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES_KHR</a>
    */
   public DeviceIntegerDotProductCapabilitiesKhr integerDotProductCapabilitiesKhr() {
     try (Call call = Call.open()) {
@@ -2524,11 +2594,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR. Needs
+   * Which dot products of 8-bit vectors are faster than the same arithmetic written out. Needs
    * cl_khr_integer_dot_product.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR</a>
    */
   public DotProductAccelerationKhr integerDotProductAccelerationProperties8bitKhr() {
     try (Call call = Call.open()) {
@@ -2540,11 +2610,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED_KHR. Needs
-   * cl_khr_integer_dot_product.
+   * Which dot products of four bytes packed in an integer are faster than the same arithmetic
+   * written out. Needs cl_khr_integer_dot_product.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED_KHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED_KHR</a>
    */
   public DotProductAccelerationKhr integerDotProductAccelerationProperties4x8bitPackedKhr() {
     try (Call call = Call.open()) {
@@ -2556,11 +2626,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR. Needs
+   * The kinds of handle from which the memory of another API can be imported. Needs
    * cl_khr_external_memory.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR</a>
    */
   public List<ExternalMemoryHandleTypeKhr> externalMemoryImportHandleTypesKhr() {
     try (Call call = Call.open()) {
@@ -2573,11 +2643,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_EXTERNAL_MEMORY_IMPORT_ASSUME_LINEAR_IMAGES_HANDLE_TYPES_KHR. Needs
+   * The kinds of handle whose imported images are taken to be stored row by row. Needs
    * cl_khr_external_memory.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_EXTERNAL_MEMORY_IMPORT_ASSUME_LINEAR_IMAGES_HANDLE_TYPES_KHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_EXTERNAL_MEMORY_IMPORT_ASSUME_LINEAR_IMAGES_HANDLE_TYPES_KHR</a>
    */
   public List<ExternalMemoryHandleTypeKhr> externalMemoryImportAssumeLinearImagesHandleTypesKhr() {
     try (Call call = Call.open()) {
@@ -2590,10 +2660,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR. Needs cl_khr_external_semaphore.
+   * The kinds of handle from which a semaphore can be imported. Needs
+   * cl_khr_external_semaphore.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR</a>
    */
   public List<ExternalSemaphoreHandleTypeKhr> semaphoreImportHandleTypesKhr() {
     try (Call call = Call.open()) {
@@ -2606,10 +2677,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR. Needs cl_khr_external_semaphore.
+   * The kinds of handle that a semaphore can be exported as. Needs cl_khr_external_semaphore.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR</a>
    */
   public List<ExternalSemaphoreHandleTypeKhr> semaphoreExportHandleTypesKhr() {
     try (Call call = Call.open()) {
@@ -2622,10 +2693,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_SEMAPHORE_TYPES_KHR. Needs cl_khr_semaphore.
+   * The types of semaphore that can be made. Needs cl_khr_semaphore.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_SEMAPHORE_TYPES_KHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_SEMAPHORE_TYPES_KHR</a>
    */
   public List<SemaphoreTypeKhr> semaphoreTypesKhr() {
     try (Call call = Call.open()) {
@@ -2636,10 +2707,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_SVM_CAPABILITIES_ARM. Needs cl_arm_shared_virtual_memory.
+   * The kinds of shared virtual memory that the device has, if any. Needs
+   * cl_arm_shared_virtual_memory.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_SVM_CAPABILITIES_ARM</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_SVM_CAPABILITIES_ARM</a>
    */
   public DeviceSvmCapabilitiesArm svmCapabilitiesArm() {
     try (Call call = Call.open()) {
@@ -2650,10 +2722,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_COMPUTE_UNITS_BITFIELD_ARM. Needs cl_arm_get_core_id.
+   * A mask with one bit set for the id of each compute unit. Needs cl_arm_get_core_id.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_COMPUTE_UNITS_BITFIELD_ARM</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_COMPUTE_UNITS_BITFIELD_ARM</a>
    */
   public long computeUnitsBitfieldArm() {
     try (Call call = Call.open()) {
@@ -2664,10 +2736,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_JOB_SLOTS_ARM. Needs cl_arm_job_slot_selection.
+   * A mask with one bit set for each job slot that a queue can choose. Needs
+   * cl_arm_job_slot_selection.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_JOB_SLOTS_ARM</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_JOB_SLOTS_ARM</a>
    */
   public long jobSlotsArm() {
     try (Call call = Call.open()) {
@@ -2678,11 +2751,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_SCHEDULING_CONTROLS_CAPABILITIES_ARM. Needs
-   * cl_arm_scheduling_controls.
+   * The controls over scheduling that the device has. Needs cl_arm_scheduling_controls.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_SCHEDULING_CONTROLS_CAPABILITIES_ARM</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_SCHEDULING_CONTROLS_CAPABILITIES_ARM</a>
    */
   public DeviceSchedulingControlsCapabilitiesArm schedulingControlsCapabilitiesArm() {
     try (Call call = Call.open()) {
@@ -2694,11 +2766,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_SUPPORTED_REGISTER_ALLOCATIONS_ARM. Needs
+   * The numbers of registers per thread that a build can ask for. Needs
    * cl_arm_scheduling_controls.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_SUPPORTED_REGISTER_ALLOCATIONS_ARM</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_SUPPORTED_REGISTER_ALLOCATIONS_ARM</a>
    */
   public List<Integer> supportedRegisterAllocationsArm() {
     try (Call call = Call.open()) {
@@ -2710,10 +2782,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_MAX_WARP_COUNT_ARM. Needs cl_arm_scheduling_controls.
+   * The most warps that a kernel can run on one compute unit. Needs cl_arm_scheduling_controls.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_MAX_WARP_COUNT_ARM</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_MAX_WARP_COUNT_ARM</a>
    */
   public long maxWarpCountArm() {
     try (Call call = Call.open()) {
@@ -2724,11 +2796,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_CONTROLLED_TERMINATION_CAPABILITIES_ARM. Needs
+   * The ways in which a kernel can end its launch early. Needs
    * cl_arm_controlled_kernel_termination.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_CONTROLLED_TERMINATION_CAPABILITIES_ARM</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_CONTROLLED_TERMINATION_CAPABILITIES_ARM</a>
    */
   public DeviceControlledTerminationCapabilitiesArm controlledTerminationCapabilitiesArm() {
     try (Call call = Call.open()) {
@@ -2740,10 +2812,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_IP_VERSION_INTEL. Needs cl_intel_device_attribute_query.
+   * The version of the device's architecture. Needs cl_intel_device_attribute_query.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_IP_VERSION_INTEL</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_IP_VERSION_INTEL</a>
    */
   public Version ipVersionIntel() {
     try (Call call = Call.open()) {
@@ -2754,10 +2826,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_ID_INTEL. Needs cl_intel_device_attribute_query.
+   * A number that identifies the device's model, usually its PCI id. Needs
+   * cl_intel_device_attribute_query.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_ID_INTEL</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_ID_INTEL</a>
    */
   public long idIntel() {
     try (Call call = Call.open()) {
@@ -2768,10 +2841,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_NUM_SLICES_INTEL. Needs cl_intel_device_attribute_query.
+   * How many slices, the largest building blocks, the GPU has. Needs
+   * cl_intel_device_attribute_query.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_NUM_SLICES_INTEL</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_NUM_SLICES_INTEL</a>
    */
   public long numSlicesIntel() {
     try (Call call = Call.open()) {
@@ -2782,11 +2856,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_NUM_SUB_SLICES_PER_SLICE_INTEL. Needs
-   * cl_intel_device_attribute_query.
+   * The most sub-slices that one slice of the GPU has. Needs cl_intel_device_attribute_query.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_NUM_SUB_SLICES_PER_SLICE_INTEL</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_NUM_SUB_SLICES_PER_SLICE_INTEL</a>
    */
   public long numSubSlicesPerSliceIntel() {
     try (Call call = Call.open()) {
@@ -2798,10 +2871,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_NUM_EUS_PER_SUB_SLICE_INTEL. Needs cl_intel_device_attribute_query.
+   * The most execution units that one sub-slice of the GPU has. Needs
+   * cl_intel_device_attribute_query.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_NUM_EUS_PER_SUB_SLICE_INTEL</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_NUM_EUS_PER_SUB_SLICE_INTEL</a>
    */
   public long numEusPerSubSliceIntel() {
     try (Call call = Call.open()) {
@@ -2812,10 +2886,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_NUM_THREADS_PER_EU_INTEL. Needs cl_intel_device_attribute_query.
+   * How many hardware threads one execution unit can hold at once. Needs
+   * cl_intel_device_attribute_query.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_NUM_THREADS_PER_EU_INTEL</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_NUM_THREADS_PER_EU_INTEL</a>
    */
   public long numThreadsPerEuIntel() {
     try (Call call = Call.open()) {
@@ -2826,10 +2901,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_FEATURE_CAPABILITIES_INTEL. Needs cl_intel_device_attribute_query.
+   * The optional instructions, such as DP4A, that the device has. Needs
+   * cl_intel_device_attribute_query.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_FEATURE_CAPABILITIES_INTEL</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_FEATURE_CAPABILITIES_INTEL</a>
    */
   public DeviceFeatureCapabilitiesIntel featureCapabilitiesIntel() {
     try (Call call = Call.open()) {
@@ -2841,10 +2917,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_ME_VERSION_INTEL. Needs cl_intel_advanced_motion_estimation.
+   * The version of the device's motion estimation interface. Needs
+   * cl_intel_advanced_motion_estimation.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_ME_VERSION_INTEL</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_ME_VERSION_INTEL</a>
    */
   public long meVersionIntel() {
     try (Call call = Call.open()) {
@@ -2855,10 +2932,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_SIMULTANEOUS_INTEROPS_INTEL. Needs cl_intel_simultaneous_sharing.
+   * The sets of graphics APIs that one context can share with together. Each set is a run of
+   * context property keys that ends with 0. Needs cl_intel_simultaneous_sharing.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_SIMULTANEOUS_INTEROPS_INTEL</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_SIMULTANEOUS_INTEROPS_INTEL</a>
    */
   public long[] simultaneousInteropsIntel() {
     try (Call call = Call.open()) {
@@ -2869,11 +2947,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_NUM_SIMULTANEOUS_INTEROPS_INTEL. Needs
+   * How many sets of graphics APIs there are that one context can share with together. Needs
    * cl_intel_simultaneous_sharing.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_NUM_SIMULTANEOUS_INTEROPS_INTEL</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_NUM_SIMULTANEOUS_INTEROPS_INTEL</a>
    */
   public long numSimultaneousInteropsIntel() {
     try (Call call = Call.open()) {
@@ -2885,10 +2963,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_SUB_GROUP_SIZES_INTEL. Needs cl_intel_required_subgroup_size.
+   * The sizes of sub-group, in work-items, that a kernel can demand. Needs
+   * cl_intel_required_subgroup_size.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_SUB_GROUP_SIZES_INTEL</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_SUB_GROUP_SIZES_INTEL</a>
    */
   public long[] subGroupSizesIntel() {
     try (Call call = Call.open()) {
@@ -2899,10 +2978,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_PLANAR_YUV_MAX_WIDTH_INTEL. Needs cl_intel_planar_yuv.
+   * The largest width of a planar YUV image, in pixels. Needs cl_intel_planar_yuv.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_PLANAR_YUV_MAX_WIDTH_INTEL</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_PLANAR_YUV_MAX_WIDTH_INTEL</a>
    */
   public long planarYuvMaxWidthIntel() {
     try (Call call = Call.open()) {
@@ -2913,10 +2992,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_PLANAR_YUV_MAX_HEIGHT_INTEL. Needs cl_intel_planar_yuv.
+   * The largest height of a planar YUV image, in pixels. Needs cl_intel_planar_yuv.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_PLANAR_YUV_MAX_HEIGHT_INTEL</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_PLANAR_YUV_MAX_HEIGHT_INTEL</a>
    */
   public long planarYuvMaxHeightIntel() {
     try (Call call = Call.open()) {
@@ -2927,11 +3006,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_AVC_ME_VERSION_INTEL. Needs
+   * The version of the AVC motion estimation functions that kernels can call. Needs
    * cl_intel_device_side_avc_motion_estimation.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_AVC_ME_VERSION_INTEL</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_AVC_ME_VERSION_INTEL</a>
    */
   public long avcMeVersionIntel() {
     try (Call call = Call.open()) {
@@ -2942,11 +3021,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_AVC_ME_SUPPORTS_TEXTURE_SAMPLER_USE_INTEL. Needs
+   * Whether a kernel that estimates AVC motion can also read images through a sampler. Needs
    * cl_intel_device_side_avc_motion_estimation.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_AVC_ME_SUPPORTS_TEXTURE_SAMPLER_USE_INTEL</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_AVC_ME_SUPPORTS_TEXTURE_SAMPLER_USE_INTEL</a>
    */
   public boolean avcMeSupportsTextureSamplerUseIntel() {
     try (Call call = Call.open()) {
@@ -2958,11 +3037,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_AVC_ME_SUPPORTS_PREEMPTION_INTEL. Needs
+   * Whether a kernel that estimates AVC motion can be preempted. Needs
    * cl_intel_device_side_avc_motion_estimation.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_AVC_ME_SUPPORTS_PREEMPTION_INTEL</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_AVC_ME_SUPPORTS_PREEMPTION_INTEL</a>
    */
   public boolean avcMeSupportsPreemptionIntel() {
     try (Call call = Call.open()) {
@@ -2974,10 +3053,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL. Needs cl_intel_unified_shared_memory.
+   * How the device can access unified shared memory on the host. Needs
+   * cl_intel_unified_shared_memory.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL</a>
    */
   public DeviceUnifiedSharedMemoryCapabilitiesIntel hostMemCapabilitiesIntel() {
     try (Call call = Call.open()) {
@@ -2988,10 +3068,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL. Needs cl_intel_unified_shared_memory.
+   * How the device can access its own unified shared memory. Needs
+   * cl_intel_unified_shared_memory.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL</a>
    */
   public DeviceUnifiedSharedMemoryCapabilitiesIntel deviceMemCapabilitiesIntel() {
     try (Call call = Call.open()) {
@@ -3002,11 +3083,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL. Needs
+   * How the device can access unified shared memory that moves between it and the host. Needs
    * cl_intel_unified_shared_memory.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL</a>
    */
   public DeviceUnifiedSharedMemoryCapabilitiesIntel singleDeviceSharedMemCapabilitiesIntel() {
     try (Call call = Call.open()) {
@@ -3018,11 +3099,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL. Needs
+   * How the device can access unified shared memory that moves between several devices. Needs
    * cl_intel_unified_shared_memory.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL</a>
    */
   public DeviceUnifiedSharedMemoryCapabilitiesIntel crossDeviceSharedMemCapabilitiesIntel() {
     try (Call call = Call.open()) {
@@ -3034,11 +3115,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL. Needs
+   * How the device can access ordinary memory from malloc. Needs
    * cl_intel_unified_shared_memory.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL</a>
    */
   public DeviceUnifiedSharedMemoryCapabilitiesIntel sharedSystemMemCapabilitiesIntel() {
     try (Call call = Call.open()) {
@@ -3050,11 +3131,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_QUEUE_FAMILY_PROPERTIES_INTEL. Needs
+   * The device's families of queues, and what each can do. Needs
    * cl_intel_command_queue_families.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_QUEUE_FAMILY_PROPERTIES_INTEL</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_QUEUE_FAMILY_PROPERTIES_INTEL</a>
    */
   public List<QueueFamilyPropertiesIntel> queueFamilyPropertiesIntel() {
     try (Call call = Call.open()) {
@@ -3065,10 +3146,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT. Needs cl_ext_float_atomics.
+   * The atomic operations on floats that kernels can use. Needs cl_ext_float_atomics.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT</a>
    */
   public DeviceFpAtomicCapabilitiesExt singleFpAtomicCapabilitiesExt() {
     try (Call call = Call.open()) {
@@ -3080,10 +3161,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_DOUBLE_FP_ATOMIC_CAPABILITIES_EXT. Needs cl_ext_float_atomics.
+   * The atomic operations on doubles that kernels can use. Needs cl_ext_float_atomics.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_DOUBLE_FP_ATOMIC_CAPABILITIES_EXT</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_DOUBLE_FP_ATOMIC_CAPABILITIES_EXT</a>
    */
   public DeviceFpAtomicCapabilitiesExt doubleFpAtomicCapabilitiesExt() {
     try (Call call = Call.open()) {
@@ -3095,10 +3176,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_HALF_FP_ATOMIC_CAPABILITIES_EXT. Needs cl_ext_float_atomics.
+   * The atomic operations on halves that kernels can use. Needs cl_ext_float_atomics.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_HALF_FP_ATOMIC_CAPABILITIES_EXT</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_HALF_FP_ATOMIC_CAPABILITIES_EXT</a>
    */
   public DeviceFpAtomicCapabilitiesExt halfFpAtomicCapabilitiesExt() {
     try (Call call = Call.open()) {
@@ -3110,10 +3191,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_KERNEL_CLOCK_CAPABILITIES_KHR. Needs cl_khr_kernel_clock.
+   * The clocks that a kernel can read: those of the device, the work-group or the sub-group.
+   * Needs cl_khr_kernel_clock.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_KERNEL_CLOCK_CAPABILITIES_KHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_KERNEL_CLOCK_CAPABILITIES_KHR</a>
    */
   public DeviceKernelClockCapabilitiesKhr kernelClockCapabilitiesKhr() {
     try (Call call = Call.open()) {
@@ -3125,10 +3207,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS_KHR. Needs cl_khr_spirv_queries.
+   * The extended instruction sets that SPIR-V code may import. Needs cl_khr_spirv_queries.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS_KHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS_KHR</a>
    */
   public List<String> spirvExtendedInstructionSetsKhr() {
     try (Call call = Call.open()) {
@@ -3140,10 +3222,10 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_SPIRV_EXTENSIONS_KHR. Needs cl_khr_spirv_queries.
+   * The SPIR-V extensions that the device accepts. Needs cl_khr_spirv_queries.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_SPIRV_EXTENSIONS_KHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_SPIRV_EXTENSIONS_KHR</a>
    */
   public List<String> spirvExtensionsKhr() {
     try (Call call = Call.open()) {
@@ -3154,10 +3236,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICE_SPIRV_CAPABILITIES_KHR. Needs cl_khr_spirv_queries.
+   * The SPIR-V capabilities that the device accepts, by their numbers. Needs
+   * cl_khr_spirv_queries.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_SPIRV_CAPABILITIES_KHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">CL_DEVICE_SPIRV_CAPABILITIES_KHR</a>
    */
   public long[] spirvCapabilitiesKhr() {
     try (Call call = Call.open()) {
@@ -3170,8 +3253,9 @@ public final class Device extends OpenCLObject {
   /**
    * Splits the device. Needs OpenCL 1.2.
    *
+   * @param partition How to split the device. Set exactly one key.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateSubDevices.html">clCreateSubDevices</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateSubDevices.html">clCreateSubDevices</a>
    */
   public List<Device> createSubDevices(DevicePartition partition) {
     Checks.given(partition, "partition");
@@ -3185,10 +3269,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * Calls clGetDeviceAndHostTimer. Needs OpenCL 2.1.
+   * Reads the device's clock and the host's at nearly the same moment, in nanoseconds. Use the
+   * pair to convert an event's profiling times to host time. Needs OpenCL 2.1.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceAndHostTimer.html">clGetDeviceAndHostTimer</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceAndHostTimer.html">clGetDeviceAndHostTimer</a>
    */
   public DeviceAndHostTimer deviceAndHostTimer() {
     try (Call call = Call.open()) {
@@ -3200,10 +3285,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * Calls clGetHostTimer. Needs OpenCL 2.1.
+   * Reads the host clock that the driver pairs with the device's, in nanoseconds. Needs OpenCL
+   * 2.1.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetHostTimer.html">clGetHostTimer</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetHostTimer.html">clGetHostTimer</a>
    */
   public long hostTimer() {
     try (Call call = Call.open()) {
@@ -3216,6 +3302,7 @@ public final class Device extends OpenCLObject {
   /**
    * Splits the device. Needs cl_ext_device_fission.
    *
+   * @param partition How to split the device. Set exactly one key.
    * @see <a href="https://registry.khronos.org/OpenCL/">clCreateSubDevicesEXT</a>
    */
   public List<Device> createSubDevicesExt(DevicePartitionExt partition) {
@@ -3232,6 +3319,10 @@ public final class Device extends OpenCLObject {
   /**
    * The bytes of any query, as the driver gives them. Needs cl_qcom_ext_host_ptr.
    *
+   * @param width The width of the planned image, in pixels.
+   * @param height The height of the planned image, in pixels.
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param query The value of the OpenCL constant that names the query.
    * @see <a href="https://registry.khronos.org/OpenCL/">clGetDeviceImageInfoQCOM</a>
    */
   public byte[] getImageInfoQcom(long width, long height, ImageFormat format, long query) {
@@ -3248,8 +3339,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_IMAGE_ROW_ALIGNMENT_QCOM. Needs cl_qcom_ext_host_ptr.
+   * The alignment, in bytes, that the rows of such an image need. Needs cl_qcom_ext_host_ptr.
    *
+   * @param width The width of the planned image, in pixels.
+   * @param height The height of the planned image, in pixels.
+   * @param format The channels of a pixel, and the data type of each channel.
    * @see <a href="https://registry.khronos.org/OpenCL/">CL_IMAGE_ROW_ALIGNMENT_QCOM</a>
    */
   public long imageRowAlignmentQcom(long width, long height, ImageFormat format) {
@@ -3265,8 +3359,11 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * The value of CL_IMAGE_SLICE_ALIGNMENT_QCOM. Needs cl_qcom_ext_host_ptr.
+   * The alignment, in bytes, that the slices of such an image need. Needs cl_qcom_ext_host_ptr.
    *
+   * @param width The width of the planned image, in pixels.
+   * @param height The height of the planned image, in pixels.
+   * @param format The channels of a pixel, and the data type of each channel.
    * @see <a href="https://registry.khronos.org/OpenCL/">CL_IMAGE_SLICE_ALIGNMENT_QCOM</a>
    */
   public long imageSliceAlignmentQcom(long width, long height, ImageFormat format) {

@@ -3,7 +3,12 @@ package org.clframe;
 
 import org.clframe.internal.Memory;
 
-/** The results of one call. */
+/**
+ * The results of one call.
+ *
+ * @param deviceTimestamp The time of the clock that profiling uses, in nanoseconds.
+ * @param hostTimestamp The time of the host's clock, in nanoseconds.
+ */
 public record DeviceAndHostTimer(long deviceTimestamp, long hostTimestamp) {
   static DeviceAndHostTimer read(long at) {
     return new DeviceAndHostTimer(Memory.getLong(at), Memory.getLong(at + 8));

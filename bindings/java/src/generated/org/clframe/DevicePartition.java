@@ -16,45 +16,80 @@ public final class DevicePartition extends PropertyList<DevicePartition> {
     super(entries);
   }
 
-  /** The value of {@code CL_DEVICE_PARTITION_EQUALLY}, if it is present. */
+  /**
+   * Makes as many sub-devices as possible, each with this many compute units.
+   *
+   * <p>The value of {@code CL_DEVICE_PARTITION_EQUALLY}, if it is present.
+   */
   public Optional<Long> equally() {
     return super.one(0x1086L, Long.class, word -> Integer.toUnsignedLong(word.intValue()));
   }
 
-  /** A copy with this value of {@code CL_DEVICE_PARTITION_EQUALLY}. */
+  /**
+   * A copy with this value of {@code CL_DEVICE_PARTITION_EQUALLY}.
+   *
+   * @param value Makes as many sub-devices as possible, each with this many compute units.
+   */
   public DevicePartition withEqually(long value) {
     return super.put(
         0x1086L, List.of(Integer.toUnsignedLong((int) Checks.unsigned(value, 32, "equally"))));
   }
 
-  /** The value of {@code CL_DEVICE_PARTITION_BY_COUNTS}, if it is present. */
+  /**
+   * Makes a sub-device for each number, with that many compute units.
+   *
+   * <p>The value of {@code CL_DEVICE_PARTITION_BY_COUNTS}, if it is present.
+   */
   public Optional<List<Long>> byCounts() {
     return super.all(0x1087L, Long.class, word -> Integer.toUnsignedLong(word.intValue()));
   }
 
-  /** A copy with this value of {@code CL_DEVICE_PARTITION_BY_COUNTS}. */
+  /**
+   * A copy with this value of {@code CL_DEVICE_PARTITION_BY_COUNTS}.
+   *
+   * @param value Makes a sub-device for each number, with that many compute units.
+   */
   public DevicePartition withByCounts(List<Long> value) {
     return super.put(
         0x1087L,
         value.stream().map(item -> Integer.toUnsignedLong((int) Checks.unsigned(item, 32, "byCounts"))).toList());
   }
 
-  /** The value of {@code CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN}, if it is present. */
+  /**
+   * Makes a sub-device for each group of compute units that shares a NUMA node or a level of
+   * cache.
+   *
+   * <p>The value of {@code CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN}, if it is present.
+   */
   public Optional<DeviceAffinityDomain> byAffinityDomain() {
     return super.one(0x1088L, Long.class, word -> DeviceAffinityDomain.of(word.longValue()));
   }
 
-  /** A copy with this value of {@code CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN}. */
+  /**
+   * A copy with this value of {@code CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN}.
+   *
+   * @param value Makes a sub-device for each group of compute units that shares a NUMA node or
+   *     a level of cache.
+   */
   public DevicePartition withByAffinityDomain(DeviceAffinityDomain value) {
     return super.put(0x1088L, List.of(Long.valueOf(value == null ? 0 : value.value())));
   }
 
-  /** The value of {@code CL_DEVICE_PARTITION_BY_NAMES_INTEL}, if it is present. */
+  /**
+   * Makes one sub-device from the compute units with these numbers, counted from 0.
+   *
+   * <p>The value of {@code CL_DEVICE_PARTITION_BY_NAMES_INTEL}, if it is present.
+   */
   public Optional<List<Long>> byNamesIntel() {
     return super.all(0x4052L, Long.class, word -> Integer.toUnsignedLong(word.intValue()));
   }
 
-  /** A copy with this value of {@code CL_DEVICE_PARTITION_BY_NAMES_INTEL}. */
+  /**
+   * A copy with this value of {@code CL_DEVICE_PARTITION_BY_NAMES_INTEL}.
+   *
+   * @param value Makes one sub-device from the compute units with these numbers, counted from
+   *     0.
+   */
   public DevicePartition withByNamesIntel(List<Long> value) {
     return super.put(
         0x4052L,

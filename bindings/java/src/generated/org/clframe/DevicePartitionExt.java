@@ -16,47 +16,82 @@ public final class DevicePartitionExt extends PropertyList<DevicePartitionExt> {
     super(entries);
   }
 
-  /** The value of {@code CL_DEVICE_PARTITION_EQUALLY_EXT}, if it is present. */
+  /**
+   * Makes as many sub-devices as possible, each with this many compute units.
+   *
+   * <p>The value of {@code CL_DEVICE_PARTITION_EQUALLY_EXT}, if it is present.
+   */
   public Optional<Long> equally() {
     return super.one(0x4050L, Long.class, word -> Integer.toUnsignedLong(word.intValue()));
   }
 
-  /** A copy with this value of {@code CL_DEVICE_PARTITION_EQUALLY_EXT}. */
+  /**
+   * A copy with this value of {@code CL_DEVICE_PARTITION_EQUALLY_EXT}.
+   *
+   * @param value Makes as many sub-devices as possible, each with this many compute units.
+   */
   public DevicePartitionExt withEqually(long value) {
     return super.put(
         0x4050L, List.of(Integer.toUnsignedLong((int) Checks.unsigned(value, 32, "equally"))));
   }
 
-  /** The value of {@code CL_DEVICE_PARTITION_BY_COUNTS_EXT}, if it is present. */
+  /**
+   * Makes a sub-device for each number, with that many compute units.
+   *
+   * <p>The value of {@code CL_DEVICE_PARTITION_BY_COUNTS_EXT}, if it is present.
+   */
   public Optional<List<Long>> byCounts() {
     return super.all(0x4051L, Long.class, word -> Integer.toUnsignedLong(word.intValue()));
   }
 
-  /** A copy with this value of {@code CL_DEVICE_PARTITION_BY_COUNTS_EXT}. */
+  /**
+   * A copy with this value of {@code CL_DEVICE_PARTITION_BY_COUNTS_EXT}.
+   *
+   * @param value Makes a sub-device for each number, with that many compute units.
+   */
   public DevicePartitionExt withByCounts(List<Long> value) {
     return super.put(
         0x4051L,
         value.stream().map(item -> Integer.toUnsignedLong((int) Checks.unsigned(item, 32, "byCounts"))).toList());
   }
 
-  /** The value of {@code CL_DEVICE_PARTITION_BY_NAMES_EXT}, if it is present. */
+  /**
+   * Makes one sub-device from the compute units with these numbers, counted from 0.
+   *
+   * <p>The value of {@code CL_DEVICE_PARTITION_BY_NAMES_EXT}, if it is present.
+   */
   public Optional<List<Long>> byNames() {
     return super.all(0x4052L, Long.class, word -> Integer.toUnsignedLong(word.intValue()));
   }
 
-  /** A copy with this value of {@code CL_DEVICE_PARTITION_BY_NAMES_EXT}. */
+  /**
+   * A copy with this value of {@code CL_DEVICE_PARTITION_BY_NAMES_EXT}.
+   *
+   * @param value Makes one sub-device from the compute units with these numbers, counted from
+   *     0.
+   */
   public DevicePartitionExt withByNames(List<Long> value) {
     return super.put(
         0x4052L,
         value.stream().map(item -> Integer.toUnsignedLong((int) Checks.unsigned(item, 32, "byNames"))).toList());
   }
 
-  /** The value of {@code CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN_EXT}, if it is present. */
+  /**
+   * Makes a sub-device for each group of compute units that shares a NUMA node or a level of
+   * cache.
+   *
+   * <p>The value of {@code CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN_EXT}, if it is present.
+   */
   public Optional<Long> byAffinityDomain() {
     return super.one(0x4053L, Long.class, word -> word.longValue());
   }
 
-  /** A copy with this value of {@code CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN_EXT}. */
+  /**
+   * A copy with this value of {@code CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN_EXT}.
+   *
+   * @param value Makes a sub-device for each group of compute units that shares a NUMA node or
+   *     a level of cache.
+   */
   public DevicePartitionExt withByAffinityDomain(long value) {
     return super.put(0x4053L, List.of(Long.valueOf(Checks.unsigned(value, "byAffinityDomain"))));
   }

@@ -3,7 +3,14 @@ package org.clframe;
 
 import org.clframe.internal.Memory;
 
-/** {@code cl_device_pci_bus_info_khr}, as a value. */
+/**
+ * {@code cl_device_pci_bus_info_khr}, as a value.
+ *
+ * @param domain The domain part of the PCI address.
+ * @param bus The bus part of the PCI address.
+ * @param device The device part of the PCI address.
+ * @param function The function part of the PCI address.
+ */
 public record DevicePciBusInfoKhr(long domain, long bus, long device, long function) {
   static DevicePciBusInfoKhr read(long at) {
     return new DevicePciBusInfoKhr(

@@ -3,7 +3,20 @@ package org.clframe;
 
 import org.clframe.internal.Memory;
 
-/** {@code cl_device_integer_dot_product_acceleration_properties_khr}, as a value. */
+/**
+ * {@code cl_device_integer_dot_product_acceleration_properties_khr}, as a value.
+ *
+ * @param signedAccelerated Whether a dot product of signed inputs is fast.
+ * @param unsignedAccelerated Whether a dot product of unsigned inputs is fast.
+ * @param mixedSignednessAccelerated Whether a dot product of one signed and one unsigned
+ *     input is fast.
+ * @param accumulatingSaturatingSignedAccelerated Whether a dot product of signed inputs that
+ *     is added with saturation is fast.
+ * @param accumulatingSaturatingUnsignedAccelerated Whether a dot product of unsigned inputs
+ *     that is added with saturation is fast.
+ * @param accumulatingSaturatingMixedSignednessAccelerated Whether a dot product of one signed
+ *     and one unsigned input that is added with saturation is fast.
+ */
 public record DotProductAccelerationKhr(
     boolean signedAccelerated, boolean unsignedAccelerated, boolean mixedSignednessAccelerated,
     boolean accumulatingSaturatingSignedAccelerated,

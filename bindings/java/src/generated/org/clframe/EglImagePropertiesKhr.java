@@ -16,12 +16,20 @@ public final class EglImagePropertiesKhr extends PropertyList<EglImageProperties
     super(entries);
   }
 
-  /** The value of {@code CL_EGL_YUV_PLANE_INTEL}, if it is present. */
+  /**
+   * The plane of a planar YUV image to use, counted from 0.
+   *
+   * <p>The value of {@code CL_EGL_YUV_PLANE_INTEL}, if it is present.
+   */
   public Optional<Long> yuvPlaneIntel() {
     return super.one(0x4107L, Long.class, word -> Integer.toUnsignedLong(word.intValue()));
   }
 
-  /** A copy with this value of {@code CL_EGL_YUV_PLANE_INTEL}. */
+  /**
+   * A copy with this value of {@code CL_EGL_YUV_PLANE_INTEL}.
+   *
+   * @param value The plane of a planar YUV image to use, counted from 0.
+   */
   public EglImagePropertiesKhr withYuvPlaneIntel(long value) {
     return super.put(
         0x4107L,

@@ -25,8 +25,9 @@ public final class Event extends EventCore {
   /**
    * Ends a user event: with 0 to let commands run, or a negative code to fail them.
    *
+   * @param status 0 for success, or a negative error code. It can be set only once.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSetUserEventStatus.html">clSetUserEventStatus</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSetUserEventStatus.html">clSetUserEventStatus</a>
    */
   public void setStatus(int status) {
     try (Call call = Call.open()) {
@@ -38,7 +39,7 @@ public final class Event extends EventCore {
    * Waits for the command to end, and fails with its status if it failed.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clWaitForEvents.html">clWaitForEvents</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clWaitForEvents.html">clWaitForEvents</a>
    */
   public void await() {
     try (Call call = Call.open()) {
@@ -49,8 +50,9 @@ public final class Event extends EventCore {
   /**
    * Waits for all the commands to end, and fails with the status of the first that failed.
    *
+   * @param events The events of the commands to wait for.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clWaitForEvents.html">clWaitForEvents</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clWaitForEvents.html">clWaitForEvents</a>
    */
   public static void awaitAll(List<Event> events) {
     Checks.given(events, "events");
@@ -60,7 +62,11 @@ public final class Event extends EventCore {
     }
   }
 
-  /** Waits for all the commands to end, and fails with the status of the first that failed. */
+  /**
+   * Waits for all the commands to end, and fails with the status of the first that failed.
+   *
+   * @param events The events of the commands to wait for.
+   */
   public static void awaitAll(Event... events) {
     awaitAll(List.of(events));
   }
@@ -68,6 +74,8 @@ public final class Event extends EventCore {
   /**
    * Flushes, and calls back exactly once: when the command completes or reaches the given
    * status, or with a negative status when it fails.
+   *
+   * @param callback Called with the status, on the thread that takes clframe's notifications.
    */
   public void setCallback(IntConsumer callback) {
     setCallback(callback, null);
@@ -77,8 +85,10 @@ public final class Event extends EventCore {
    * Flushes, and calls back exactly once: when the command completes or reaches the given
    * status, or with a negative status when it fails.
    *
+   * @param callback Called with the status, on the thread that takes clframe's notifications.
+   * @param status The status to wait for: submitted, running or complete. By default complete.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSetEventCallback.html">clSetEventCallback</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSetEventCallback.html">clSetEventCallback</a>
    */
   public void setCallback(IntConsumer callback, ExecutionStatus status) {
     Checks.given(callback, "callback");
@@ -102,6 +112,8 @@ public final class Event extends EventCore {
    * Wraps another library's cl_event, with a reference of its own.
    *
    * <p>Unchecked: The handle must be a valid cl_event.
+   *
+   * @param handle The OpenCL handle that the other library gave out.
    */
   public static Event fromNative(long handle) {
     try (Call call = Call.open()) {
@@ -116,6 +128,8 @@ public final class Event extends EventCore {
    *
    * <p>Unchecked: The handle must be a valid cl_event. On success, the caller no longer owns
    * its reference.
+   *
+   * @param handle The OpenCL handle that the other library gave out.
    */
   public static Event adoptNative(long handle) {
     try (Call call = Call.open()) {
@@ -128,8 +142,9 @@ public final class Event extends EventCore {
   /**
    * The bytes of any query, as the driver gives them.
    *
+   * @param query The value of the OpenCL constant that names the query.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetEventInfo.html">clGetEventInfo</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetEventInfo.html">clGetEventInfo</a>
    */
   public byte[] getInfo(long query) {
     try (Call call = Call.open()) {
@@ -141,10 +156,10 @@ public final class Event extends EventCore {
   }
 
   /**
-   * The value of CL_EVENT_COMMAND_QUEUE.
+   * The queue of the event's command, or none for a user event.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetEventInfo.html">CL_EVENT_COMMAND_QUEUE</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetEventInfo.html">CL_EVENT_COMMAND_QUEUE</a>
    */
   public CommandQueue commandQueue() {
     try (Call call = Call.open()) {
@@ -155,10 +170,10 @@ public final class Event extends EventCore {
   }
 
   /**
-   * The value of CL_EVENT_COMMAND_TYPE.
+   * The kind of command that the event follows, such as a read or a launch.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetEventInfo.html">CL_EVENT_COMMAND_TYPE</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetEventInfo.html">CL_EVENT_COMMAND_TYPE</a>
    */
   public CommandType commandType() {
     try (Call call = Call.open()) {
@@ -169,10 +184,11 @@ public final class Event extends EventCore {
   }
 
   /**
-   * The value of CL_EVENT_REFERENCE_COUNT.
+   * How many references the driver counts for the object, those of clframe included. It can
+   * change at any moment, so use it only to look for leaks.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetEventInfo.html">CL_EVENT_REFERENCE_COUNT</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetEventInfo.html">CL_EVENT_REFERENCE_COUNT</a>
    */
   public long referenceCount() {
     try (Call call = Call.open()) {
@@ -183,10 +199,11 @@ public final class Event extends EventCore {
   }
 
   /**
-   * The value of CL_EVENT_COMMAND_EXECUTION_STATUS.
+   * Whether the command is queued, submitted, running or complete. A negative value is its
+   * error. Asking does not replace a wait, which is what makes the command's results visible.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetEventInfo.html">CL_EVENT_COMMAND_EXECUTION_STATUS</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetEventInfo.html">CL_EVENT_COMMAND_EXECUTION_STATUS</a>
    */
   public ExecutionStatus commandExecutionStatus() {
     try (Call call = Call.open()) {
@@ -198,10 +215,10 @@ public final class Event extends EventCore {
   }
 
   /**
-   * The value of CL_EVENT_CONTEXT. Needs OpenCL 1.1.
+   * The context that the object belongs to. Needs OpenCL 1.1.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetEventInfo.html">CL_EVENT_CONTEXT</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetEventInfo.html">CL_EVENT_CONTEXT</a>
    */
   public Context context() {
     try (Call call = Call.open()) {
@@ -212,11 +229,11 @@ public final class Event extends EventCore {
   }
 
   /**
-   * The value of CL_EVENT_COMMAND_TERMINATION_REASON_ARM. Needs
+   * Whether the command ran to its end, was ended early by its kernel, or failed. Needs
    * cl_arm_controlled_kernel_termination.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetEventInfo.html">CL_EVENT_COMMAND_TERMINATION_REASON_ARM</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetEventInfo.html">CL_EVENT_COMMAND_TERMINATION_REASON_ARM</a>
    */
   public long commandTerminationReasonArm() {
     try (Call call = Call.open()) {
@@ -230,8 +247,9 @@ public final class Event extends EventCore {
   /**
    * The bytes of any query, as the driver gives them.
    *
+   * @param query The value of the OpenCL constant that names the query.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetEventProfilingInfo.html">clGetEventProfilingInfo</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetEventProfilingInfo.html">clGetEventProfilingInfo</a>
    */
   public byte[] getProfilingInfo(long query) {
     try (Call call = Call.open()) {
@@ -243,10 +261,11 @@ public final class Event extends EventCore {
   }
 
   /**
-   * The value of CL_PROFILING_COMMAND_QUEUED.
+   * When the command entered the queue, in nanoseconds of the device's clock. It needs a queue
+   * with profiling, and a command that has ended.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetEventProfilingInfo.html">CL_PROFILING_COMMAND_QUEUED</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetEventProfilingInfo.html">CL_PROFILING_COMMAND_QUEUED</a>
    */
   public long profilingCommandQueued() {
     try (Call call = Call.open()) {
@@ -258,10 +277,11 @@ public final class Event extends EventCore {
   }
 
   /**
-   * The value of CL_PROFILING_COMMAND_SUBMIT.
+   * When the driver sent the command to the device, in nanoseconds of the device's clock. It
+   * needs a queue with profiling, and a command that has ended.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetEventProfilingInfo.html">CL_PROFILING_COMMAND_SUBMIT</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetEventProfilingInfo.html">CL_PROFILING_COMMAND_SUBMIT</a>
    */
   public long profilingCommandSubmit() {
     try (Call call = Call.open()) {
@@ -273,10 +293,11 @@ public final class Event extends EventCore {
   }
 
   /**
-   * The value of CL_PROFILING_COMMAND_START.
+   * When the command began to run, in nanoseconds of the device's clock. It needs a queue with
+   * profiling, and a command that has ended.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetEventProfilingInfo.html">CL_PROFILING_COMMAND_START</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetEventProfilingInfo.html">CL_PROFILING_COMMAND_START</a>
    */
   public long profilingCommandStart() {
     try (Call call = Call.open()) {
@@ -288,10 +309,11 @@ public final class Event extends EventCore {
   }
 
   /**
-   * The value of CL_PROFILING_COMMAND_END.
+   * When the command stopped running, in nanoseconds of the device's clock. It needs a queue
+   * with profiling, and a command that has ended.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetEventProfilingInfo.html">CL_PROFILING_COMMAND_END</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetEventProfilingInfo.html">CL_PROFILING_COMMAND_END</a>
    */
   public long profilingCommandEnd() {
     try (Call call = Call.open()) {
@@ -302,10 +324,11 @@ public final class Event extends EventCore {
   }
 
   /**
-   * The value of CL_PROFILING_COMMAND_COMPLETE. Needs OpenCL 2.0.
+   * When the command and all the kernels that it enqueued had ended, in nanoseconds of the
+   * device's clock. It needs a queue with profiling. Needs OpenCL 2.0.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetEventProfilingInfo.html">CL_PROFILING_COMMAND_COMPLETE</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetEventProfilingInfo.html">CL_PROFILING_COMMAND_COMPLETE</a>
    */
   public long profilingCommandComplete() {
     try (Call call = Call.open()) {
@@ -317,8 +340,10 @@ public final class Event extends EventCore {
   }
 
   /**
-   * Calls clCancelCommandsIMG. Needs cl_img_cancel_command.
+   * Tells the driver that commands are no longer wanted. Some of them may still run. Needs
+   * cl_img_cancel_command.
    *
+   * @param events The events of the commands.
    * @see <a href="https://registry.khronos.org/OpenCL/">clCancelCommandsIMG</a>
    */
   public static void cancelCommandsImg(List<Event> events) {
@@ -330,7 +355,12 @@ public final class Event extends EventCore {
     }
   }
 
-  /** Calls clCancelCommandsIMG. Needs cl_img_cancel_command. */
+  /**
+   * Tells the driver that commands are no longer wanted. Some of them may still run. Needs
+   * cl_img_cancel_command.
+   *
+   * @param events The events of the commands.
+   */
   public static void cancelCommandsImg(Event... events) {
     cancelCommandsImg(List.of(events));
   }

@@ -3,7 +3,12 @@ package org.clframe;
 
 import org.clframe.internal.Memory;
 
-/** The results of one call. */
+/**
+ * The results of one call.
+ *
+ * @param glObjectType Whether the OpenGL object is a buffer, a texture or a renderbuffer.
+ * @param glObjectName The number by which OpenGL knows the object.
+ */
 public record GlObjectInfo(GlObjectType glObjectType, long glObjectName) {
   static GlObjectInfo read(long at) {
     return new GlObjectInfo(

@@ -16,12 +16,22 @@ public final class HostMemory extends ViewCore {
     return id == 0 ? null : new HostMemory(id);
   }
 
-  /** Allocates zeroed host memory, aligned to a page unless told otherwise. */
+  /**
+   * Allocates zeroed host memory, aligned to a page unless told otherwise.
+   *
+   * @param size The size in bytes.
+   */
   public static HostMemory allocate(long size) {
     return allocate(size, 0);
   }
 
-  /** Allocates zeroed host memory, aligned to a page unless told otherwise. */
+  /**
+   * Allocates zeroed host memory, aligned to a page unless told otherwise.
+   *
+   * @param size The size in bytes.
+   * @param alignment The alignment in bytes, which is a power of two. By default that of a
+   *     page.
+   */
   public static HostMemory allocate(long size, long alignment) {
     return Call.allocating(call -> {
       MemorySegment result = call.allocate(8);
@@ -32,7 +42,12 @@ public final class HostMemory extends ViewCore {
     });
   }
 
-  /** Allocates zeroed, pinned host memory, which the context's devices transfer at full speed. */
+  /**
+   * Allocates zeroed, pinned host memory, which the context's devices transfer at full speed.
+   *
+   * @param context The context whose devices will transfer the memory.
+   * @param size The size in bytes.
+   */
   public static HostMemory allocatePinned(Context context, long size) {
     Checks.given(context, "context");
     return Call.allocating(call -> {
@@ -61,7 +76,7 @@ public final class HostMemory extends ViewCore {
     }
   }
 
-  /** Whether it is pinned. */
+  /** Whether the memory is pinned, so that devices transfer it at full speed. */
   public boolean pinned() {
     try (Call call = Call.open()) {
       MemorySegment result = call.allocate(4);

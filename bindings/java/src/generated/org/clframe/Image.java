@@ -24,6 +24,8 @@ public final class Image extends MemObject {
    * Wraps another library's cl_mem, with a reference of its own.
    *
    * <p>Unchecked: The handle must be a valid cl_mem.
+   *
+   * @param handle The OpenCL handle that the other library gave out.
    */
   public static Image fromNative(long handle) {
     try (Call call = Call.open()) {
@@ -38,6 +40,8 @@ public final class Image extends MemObject {
    *
    * <p>Unchecked: The handle must be a valid cl_mem. On success, the caller no longer owns its
    * reference.
+   *
+   * @param handle The OpenCL handle that the other library gave out.
    */
   public static Image adoptNative(long handle) {
     try (Call call = Call.open()) {
@@ -50,8 +54,9 @@ public final class Image extends MemObject {
   /**
    * The bytes of any query, as the driver gives them.
    *
+   * @param query The value of the OpenCL constant that names the query.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetImageInfo.html">clGetImageInfo</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetImageInfo.html">clGetImageInfo</a>
    */
   public byte[] getImageInfo(long query) {
     try (Call call = Call.open()) {
@@ -63,10 +68,10 @@ public final class Image extends MemObject {
   }
 
   /**
-   * The value of CL_IMAGE_FORMAT.
+   * The channels of the image's pixels, and the data type of each channel.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetImageInfo.html">CL_IMAGE_FORMAT</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetImageInfo.html">CL_IMAGE_FORMAT</a>
    */
   public ImageFormat format() {
     try (Call call = Call.open()) {
@@ -77,10 +82,10 @@ public final class Image extends MemObject {
   }
 
   /**
-   * The value of CL_IMAGE_ELEMENT_SIZE.
+   * The size of one pixel, in bytes.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetImageInfo.html">CL_IMAGE_ELEMENT_SIZE</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetImageInfo.html">CL_IMAGE_ELEMENT_SIZE</a>
    */
   public long elementSize() {
     try (Call call = Call.open()) {
@@ -91,10 +96,10 @@ public final class Image extends MemObject {
   }
 
   /**
-   * The value of CL_IMAGE_ROW_PITCH.
+   * The bytes from one row of the image to the next.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetImageInfo.html">CL_IMAGE_ROW_PITCH</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetImageInfo.html">CL_IMAGE_ROW_PITCH</a>
    */
   public long rowPitch() {
     try (Call call = Call.open()) {
@@ -105,10 +110,11 @@ public final class Image extends MemObject {
   }
 
   /**
-   * The value of CL_IMAGE_SLICE_PITCH.
+   * The bytes from one slice of a 3D image, or one layer of an array, to the next. It is 0 for
+   * other images.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetImageInfo.html">CL_IMAGE_SLICE_PITCH</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetImageInfo.html">CL_IMAGE_SLICE_PITCH</a>
    */
   public long slicePitch() {
     try (Call call = Call.open()) {
@@ -119,10 +125,10 @@ public final class Image extends MemObject {
   }
 
   /**
-   * The value of CL_IMAGE_WIDTH.
+   * The width in pixels.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetImageInfo.html">CL_IMAGE_WIDTH</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetImageInfo.html">CL_IMAGE_WIDTH</a>
    */
   public long width() {
     try (Call call = Call.open()) {
@@ -133,10 +139,10 @@ public final class Image extends MemObject {
   }
 
   /**
-   * The value of CL_IMAGE_HEIGHT.
+   * The height in pixels. It is 0 for a 1D image.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetImageInfo.html">CL_IMAGE_HEIGHT</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetImageInfo.html">CL_IMAGE_HEIGHT</a>
    */
   public long height() {
     try (Call call = Call.open()) {
@@ -147,10 +153,10 @@ public final class Image extends MemObject {
   }
 
   /**
-   * The value of CL_IMAGE_DEPTH.
+   * The depth in pixels. It is 0 unless the image is 3D.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetImageInfo.html">CL_IMAGE_DEPTH</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetImageInfo.html">CL_IMAGE_DEPTH</a>
    */
   public long depth() {
     try (Call call = Call.open()) {
@@ -161,10 +167,10 @@ public final class Image extends MemObject {
   }
 
   /**
-   * The value of CL_IMAGE_ARRAY_SIZE. Needs OpenCL 1.2.
+   * How many layers an image array has. It is 0 for other images. Needs OpenCL 1.2.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetImageInfo.html">CL_IMAGE_ARRAY_SIZE</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetImageInfo.html">CL_IMAGE_ARRAY_SIZE</a>
    */
   public long arraySize() {
     try (Call call = Call.open()) {
@@ -175,10 +181,10 @@ public final class Image extends MemObject {
   }
 
   /**
-   * The value of CL_IMAGE_BUFFER. Needs OpenCL 1.2.
+   * The buffer that holds the image's pixels, if the image was made over one. Needs OpenCL 1.2.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetImageInfo.html">CL_IMAGE_BUFFER</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetImageInfo.html">CL_IMAGE_BUFFER</a>
    */
   public Buffer buffer() {
     try (Call call = Call.open()) {
@@ -189,10 +195,11 @@ public final class Image extends MemObject {
   }
 
   /**
-   * The value of CL_IMAGE_NUM_MIP_LEVELS. Needs OpenCL 1.2.
+   * The number of mip levels that the image was made with, which is usually 0. Needs OpenCL
+   * 1.2.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetImageInfo.html">CL_IMAGE_NUM_MIP_LEVELS</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetImageInfo.html">CL_IMAGE_NUM_MIP_LEVELS</a>
    */
   public long numMipLevels() {
     try (Call call = Call.open()) {
@@ -203,10 +210,10 @@ public final class Image extends MemObject {
   }
 
   /**
-   * The value of CL_IMAGE_NUM_SAMPLES. Needs OpenCL 1.2.
+   * The number of samples per pixel that the image was made with, usually 0. Needs OpenCL 1.2.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetImageInfo.html">CL_IMAGE_NUM_SAMPLES</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetImageInfo.html">CL_IMAGE_NUM_SAMPLES</a>
    */
   public long numSamples() {
     try (Call call = Call.open()) {

@@ -3,51 +3,141 @@ package org.clframe;
 
 import org.clframe.internal.Memory;
 
-/** {@code cl_image_desc}, as a value. */
+/**
+ * {@code cl_image_desc}, as a value.
+ *
+ * @param type Whether the image is 1D, 2D or 3D, an array, or a 1D image over a buffer.
+ * @param width The width in pixels.
+ * @param height The height in pixels. A 1D image does not use it.
+ * @param depth The depth in pixels. Only a 3D image uses it.
+ * @param arraySize How many layers an image array has. Other images do not use it.
+ * @param rowPitch The bytes from one row to the next, in the host memory or the buffer that
+ *     holds the pixels. 0 stands for rows without gaps.
+ * @param slicePitch The bytes from one slice or layer to the next, in the host memory that
+ *     holds the pixels. 0 stands for slices without gaps.
+ * @param numMipLevels How many mip levels the image has. It is 0 without cl_khr_mipmap_image.
+ * @param numSamples How many samples a pixel has. It must be 0.
+ * @param memObject A buffer or an image whose memory the new image shares, or none.
+ */
 public record ImageDesc(
     MemObjectType type, long width, long height, long depth, long arraySize, long rowPitch,
     long slicePitch, long numMipLevels, long numSamples, MemObject memObject) {
-  /** The fields that are left out are zero. */
+  /**
+   * The fields that are left out are zero.
+   *
+   * @param type Whether the image is 1D, 2D or 3D, an array, or a 1D image over a buffer.
+   * @param width The width in pixels.
+   */
   public ImageDesc(MemObjectType type, long width) {
     this(type, width, 0, 0, 0, 0, 0, 0, 0, null);
   }
 
-  /** The fields that are left out are zero. */
+  /**
+   * The fields that are left out are zero.
+   *
+   * @param type Whether the image is 1D, 2D or 3D, an array, or a 1D image over a buffer.
+   * @param width The width in pixels.
+   * @param height The height in pixels. A 1D image does not use it.
+   */
   public ImageDesc(MemObjectType type, long width, long height) {
     this(type, width, height, 0, 0, 0, 0, 0, 0, null);
   }
 
-  /** The fields that are left out are zero. */
+  /**
+   * The fields that are left out are zero.
+   *
+   * @param type Whether the image is 1D, 2D or 3D, an array, or a 1D image over a buffer.
+   * @param width The width in pixels.
+   * @param height The height in pixels. A 1D image does not use it.
+   * @param depth The depth in pixels. Only a 3D image uses it.
+   */
   public ImageDesc(MemObjectType type, long width, long height, long depth) {
     this(type, width, height, depth, 0, 0, 0, 0, 0, null);
   }
 
-  /** The fields that are left out are zero. */
+  /**
+   * The fields that are left out are zero.
+   *
+   * @param type Whether the image is 1D, 2D or 3D, an array, or a 1D image over a buffer.
+   * @param width The width in pixels.
+   * @param height The height in pixels. A 1D image does not use it.
+   * @param depth The depth in pixels. Only a 3D image uses it.
+   * @param arraySize How many layers an image array has. Other images do not use it.
+   */
   public ImageDesc(MemObjectType type, long width, long height, long depth, long arraySize) {
     this(type, width, height, depth, arraySize, 0, 0, 0, 0, null);
   }
 
-  /** The fields that are left out are zero. */
+  /**
+   * The fields that are left out are zero.
+   *
+   * @param type Whether the image is 1D, 2D or 3D, an array, or a 1D image over a buffer.
+   * @param width The width in pixels.
+   * @param height The height in pixels. A 1D image does not use it.
+   * @param depth The depth in pixels. Only a 3D image uses it.
+   * @param arraySize How many layers an image array has. Other images do not use it.
+   * @param rowPitch The bytes from one row to the next, in the host memory or the buffer that
+   *     holds the pixels. 0 stands for rows without gaps.
+   */
   public ImageDesc(
       MemObjectType type, long width, long height, long depth, long arraySize, long rowPitch) {
     this(type, width, height, depth, arraySize, rowPitch, 0, 0, 0, null);
   }
 
-  /** The fields that are left out are zero. */
+  /**
+   * The fields that are left out are zero.
+   *
+   * @param type Whether the image is 1D, 2D or 3D, an array, or a 1D image over a buffer.
+   * @param width The width in pixels.
+   * @param height The height in pixels. A 1D image does not use it.
+   * @param depth The depth in pixels. Only a 3D image uses it.
+   * @param arraySize How many layers an image array has. Other images do not use it.
+   * @param rowPitch The bytes from one row to the next, in the host memory or the buffer that
+   *     holds the pixels. 0 stands for rows without gaps.
+   * @param slicePitch The bytes from one slice or layer to the next, in the host memory that
+   *     holds the pixels. 0 stands for slices without gaps.
+   */
   public ImageDesc(
       MemObjectType type, long width, long height, long depth, long arraySize, long rowPitch,
       long slicePitch) {
     this(type, width, height, depth, arraySize, rowPitch, slicePitch, 0, 0, null);
   }
 
-  /** The fields that are left out are zero. */
+  /**
+   * The fields that are left out are zero.
+   *
+   * @param type Whether the image is 1D, 2D or 3D, an array, or a 1D image over a buffer.
+   * @param width The width in pixels.
+   * @param height The height in pixels. A 1D image does not use it.
+   * @param depth The depth in pixels. Only a 3D image uses it.
+   * @param arraySize How many layers an image array has. Other images do not use it.
+   * @param rowPitch The bytes from one row to the next, in the host memory or the buffer that
+   *     holds the pixels. 0 stands for rows without gaps.
+   * @param slicePitch The bytes from one slice or layer to the next, in the host memory that
+   *     holds the pixels. 0 stands for slices without gaps.
+   * @param numMipLevels How many mip levels the image has. It is 0 without cl_khr_mipmap_image.
+   */
   public ImageDesc(
       MemObjectType type, long width, long height, long depth, long arraySize, long rowPitch,
       long slicePitch, long numMipLevels) {
     this(type, width, height, depth, arraySize, rowPitch, slicePitch, numMipLevels, 0, null);
   }
 
-  /** The fields that are left out are zero. */
+  /**
+   * The fields that are left out are zero.
+   *
+   * @param type Whether the image is 1D, 2D or 3D, an array, or a 1D image over a buffer.
+   * @param width The width in pixels.
+   * @param height The height in pixels. A 1D image does not use it.
+   * @param depth The depth in pixels. Only a 3D image uses it.
+   * @param arraySize How many layers an image array has. Other images do not use it.
+   * @param rowPitch The bytes from one row to the next, in the host memory or the buffer that
+   *     holds the pixels. 0 stands for rows without gaps.
+   * @param slicePitch The bytes from one slice or layer to the next, in the host memory that
+   *     holds the pixels. 0 stands for slices without gaps.
+   * @param numMipLevels How many mip levels the image has. It is 0 without cl_khr_mipmap_image.
+   * @param numSamples How many samples a pixel has. It must be 0.
+   */
   public ImageDesc(
       MemObjectType type, long width, long height, long depth, long arraySize, long rowPitch,
       long slicePitch, long numMipLevels, long numSamples) {
@@ -56,70 +146,112 @@ public record ImageDesc(
         null);
   }
 
-  /** A copy with another {@code type}. */
+  /**
+   * A copy with another {@code type}.
+   *
+   * <p>Whether the image is 1D, 2D or 3D, an array, or a 1D image over a buffer.
+   */
   public ImageDesc withType(MemObjectType type) {
     return new ImageDesc(
         type, width, height, depth, arraySize, rowPitch, slicePitch, numMipLevels, numSamples,
         memObject);
   }
 
-  /** A copy with another {@code width}. */
+  /**
+   * A copy with another {@code width}.
+   *
+   * <p>The width in pixels.
+   */
   public ImageDesc withWidth(long width) {
     return new ImageDesc(
         type, width, height, depth, arraySize, rowPitch, slicePitch, numMipLevels, numSamples,
         memObject);
   }
 
-  /** A copy with another {@code height}. */
+  /**
+   * A copy with another {@code height}.
+   *
+   * <p>The height in pixels. A 1D image does not use it.
+   */
   public ImageDesc withHeight(long height) {
     return new ImageDesc(
         type, width, height, depth, arraySize, rowPitch, slicePitch, numMipLevels, numSamples,
         memObject);
   }
 
-  /** A copy with another {@code depth}. */
+  /**
+   * A copy with another {@code depth}.
+   *
+   * <p>The depth in pixels. Only a 3D image uses it.
+   */
   public ImageDesc withDepth(long depth) {
     return new ImageDesc(
         type, width, height, depth, arraySize, rowPitch, slicePitch, numMipLevels, numSamples,
         memObject);
   }
 
-  /** A copy with another {@code arraySize}. */
+  /**
+   * A copy with another {@code arraySize}.
+   *
+   * <p>How many layers an image array has. Other images do not use it.
+   */
   public ImageDesc withArraySize(long arraySize) {
     return new ImageDesc(
         type, width, height, depth, arraySize, rowPitch, slicePitch, numMipLevels, numSamples,
         memObject);
   }
 
-  /** A copy with another {@code rowPitch}. */
+  /**
+   * A copy with another {@code rowPitch}.
+   *
+   * <p>The bytes from one row to the next, in the host memory or the buffer that holds the
+   * pixels. 0 stands for rows without gaps.
+   */
   public ImageDesc withRowPitch(long rowPitch) {
     return new ImageDesc(
         type, width, height, depth, arraySize, rowPitch, slicePitch, numMipLevels, numSamples,
         memObject);
   }
 
-  /** A copy with another {@code slicePitch}. */
+  /**
+   * A copy with another {@code slicePitch}.
+   *
+   * <p>The bytes from one slice or layer to the next, in the host memory that holds the pixels.
+   * 0 stands for slices without gaps.
+   */
   public ImageDesc withSlicePitch(long slicePitch) {
     return new ImageDesc(
         type, width, height, depth, arraySize, rowPitch, slicePitch, numMipLevels, numSamples,
         memObject);
   }
 
-  /** A copy with another {@code numMipLevels}. */
+  /**
+   * A copy with another {@code numMipLevels}.
+   *
+   * <p>How many mip levels the image has. It is 0 without cl_khr_mipmap_image.
+   */
   public ImageDesc withNumMipLevels(long numMipLevels) {
     return new ImageDesc(
         type, width, height, depth, arraySize, rowPitch, slicePitch, numMipLevels, numSamples,
         memObject);
   }
 
-  /** A copy with another {@code numSamples}. */
+  /**
+   * A copy with another {@code numSamples}.
+   *
+   * <p>How many samples a pixel has. It must be 0.
+   */
   public ImageDesc withNumSamples(long numSamples) {
     return new ImageDesc(
         type, width, height, depth, arraySize, rowPitch, slicePitch, numMipLevels, numSamples,
         memObject);
   }
 
-  /** A copy with another {@code memObject}. */
+  /**
+   * A copy with another {@code memObject}.
+   *
+   * <p>A buffer or an image whose memory the new image shares, or none.
+   */
   public ImageDesc withMemObject(MemObject memObject) {
     return new ImageDesc(
         type, width, height, depth, arraySize, rowPitch, slicePitch, numMipLevels, numSamples,

@@ -3,14 +3,27 @@ package org.clframe;
 
 import org.clframe.internal.Memory;
 
-/** {@code cl_image_format}, as a value. */
+/**
+ * {@code cl_image_format}, as a value.
+ *
+ * @param channelOrder Which channels a pixel has and in what order, such as RGBA.
+ * @param channelDataType How each channel is stored, such as a float or a normalized byte.
+ */
 public record ImageFormat(ChannelOrder channelOrder, ChannelType channelDataType) {
-  /** A copy with another {@code channelOrder}. */
+  /**
+   * A copy with another {@code channelOrder}.
+   *
+   * <p>Which channels a pixel has and in what order, such as RGBA.
+   */
   public ImageFormat withChannelOrder(ChannelOrder channelOrder) {
     return new ImageFormat(channelOrder, channelDataType);
   }
 
-  /** A copy with another {@code channelDataType}. */
+  /**
+   * A copy with another {@code channelDataType}.
+   *
+   * <p>How each channel is stored, such as a float or a normalized byte.
+   */
   public ImageFormat withChannelDataType(ChannelType channelDataType) {
     return new ImageFormat(channelOrder, channelDataType);
   }

@@ -16,54 +16,97 @@ public final class ImportPropertiesArm extends PropertyList<ImportPropertiesArm>
     super(entries);
   }
 
-  /** The value of {@code CL_IMPORT_TYPE_ARM}, if it is present. */
+  /**
+   * The kind of memory to import. By default ordinary host memory.
+   *
+   * <p>The value of {@code CL_IMPORT_TYPE_ARM}, if it is present.
+   */
   public Optional<Long> type() {
     return super.one(0x40B2L, Long.class, word -> word.longValue());
   }
 
-  /** A copy with this value of {@code CL_IMPORT_TYPE_ARM}. */
+  /**
+   * A copy with this value of {@code CL_IMPORT_TYPE_ARM}.
+   *
+   * @param value The kind of memory to import. By default ordinary host memory.
+   */
   public ImportPropertiesArm withType(long value) {
     return super.put(0x40B2L, List.of(Long.valueOf(value)));
   }
 
-  /** The value of {@code CL_IMPORT_TYPE_PROTECTED_ARM}, if it is present. */
+  /**
+   * Whether the imported memory is protected memory.
+   *
+   * <p>The value of {@code CL_IMPORT_TYPE_PROTECTED_ARM}, if it is present.
+   */
   public Optional<Boolean> typeProtected() {
     return super.one(0x40B5L, Long.class, word -> word.intValue() != 0);
   }
 
-  /** A copy with this value of {@code CL_IMPORT_TYPE_PROTECTED_ARM}. */
+  /**
+   * A copy with this value of {@code CL_IMPORT_TYPE_PROTECTED_ARM}.
+   *
+   * @param value Whether the imported memory is protected memory.
+   */
   public ImportPropertiesArm withTypeProtected(boolean value) {
     return super.put(0x40B5L, List.of(Integer.toUnsignedLong(value ? 1 : 0)));
   }
 
-  /** The value of {@code CL_IMPORT_DMA_BUF_DATA_CONSISTENCY_WITH_HOST_ARM}, if it is present. */
+  /**
+   * Whether the driver keeps an imported dma-buf consistent with what the host sees.
+   *
+   * <p>The value of {@code CL_IMPORT_DMA_BUF_DATA_CONSISTENCY_WITH_HOST_ARM}, if it is present.
+   */
   public Optional<Boolean> dmaBufDataConsistencyWithHost() {
     return super.one(0x41E3L, Long.class, word -> word.intValue() != 0);
   }
 
-  /** A copy with this value of {@code CL_IMPORT_DMA_BUF_DATA_CONSISTENCY_WITH_HOST_ARM}. */
+  /**
+   * A copy with this value of {@code CL_IMPORT_DMA_BUF_DATA_CONSISTENCY_WITH_HOST_ARM}.
+   *
+   * @param value Whether the driver keeps an imported dma-buf consistent with what the host
+   *     sees.
+   */
   public ImportPropertiesArm withDmaBufDataConsistencyWithHost(boolean value) {
     return super.put(0x41E3L, List.of(Integer.toUnsignedLong(value ? 1 : 0)));
   }
 
-  /** The value of {@code CL_IMPORT_ANDROID_HARDWARE_BUFFER_PLANE_INDEX_ARM}, if it is present. */
+  /**
+   * The plane of the hardware buffer to import.
+   *
+   * <p>The value of {@code CL_IMPORT_ANDROID_HARDWARE_BUFFER_PLANE_INDEX_ARM}, if it is
+   * present.
+   */
   public Optional<Long> androidHardwareBufferPlaneIndex() {
     return super.one(0x41EFL, Long.class, word -> Integer.toUnsignedLong(word.intValue()));
   }
 
-  /** A copy with this value of {@code CL_IMPORT_ANDROID_HARDWARE_BUFFER_PLANE_INDEX_ARM}. */
+  /**
+   * A copy with this value of {@code CL_IMPORT_ANDROID_HARDWARE_BUFFER_PLANE_INDEX_ARM}.
+   *
+   * @param value The plane of the hardware buffer to import.
+   */
   public ImportPropertiesArm withAndroidHardwareBufferPlaneIndex(long value) {
     return super.put(
         0x41EFL,
         List.of(Integer.toUnsignedLong((int) Checks.unsigned(value, 32, "androidHardwareBufferPlaneIndex"))));
   }
 
-  /** The value of {@code CL_IMPORT_ANDROID_HARDWARE_BUFFER_LAYER_INDEX_ARM}, if it is present. */
+  /**
+   * The layer of the hardware buffer to import.
+   *
+   * <p>The value of {@code CL_IMPORT_ANDROID_HARDWARE_BUFFER_LAYER_INDEX_ARM}, if it is
+   * present.
+   */
   public Optional<Long> androidHardwareBufferLayerIndex() {
     return super.one(0x41F0L, Long.class, word -> Integer.toUnsignedLong(word.intValue()));
   }
 
-  /** A copy with this value of {@code CL_IMPORT_ANDROID_HARDWARE_BUFFER_LAYER_INDEX_ARM}. */
+  /**
+   * A copy with this value of {@code CL_IMPORT_ANDROID_HARDWARE_BUFFER_LAYER_INDEX_ARM}.
+   *
+   * @param value The layer of the hardware buffer to import.
+   */
   public ImportPropertiesArm withAndroidHardwareBufferLayerIndex(long value) {
     return super.put(
         0x41F0L,

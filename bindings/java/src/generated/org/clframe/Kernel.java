@@ -33,6 +33,8 @@ public final class Kernel extends KernelCore {
    * Wraps another library's cl_kernel, with a reference of its own.
    *
    * <p>Unchecked: The handle must be a valid cl_kernel.
+   *
+   * @param handle The OpenCL handle that the other library gave out.
    */
   public static Kernel fromNative(long handle) {
     try (Call call = Call.open()) {
@@ -47,6 +49,8 @@ public final class Kernel extends KernelCore {
    *
    * <p>Unchecked: The handle must be a valid cl_kernel. On success, the caller no longer owns
    * its reference.
+   *
+   * @param handle The OpenCL handle that the other library gave out.
    */
   public static Kernel adoptNative(long handle) {
     try (Call call = Call.open()) {
@@ -60,7 +64,7 @@ public final class Kernel extends KernelCore {
    * Makes a second kernel with the same arguments. Needs OpenCL 2.1.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCloneKernel.html">clCloneKernel</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCloneKernel.html">clCloneKernel</a>
    */
   public Kernel duplicate() {
     try (Call call = Call.open()) {
@@ -71,12 +75,15 @@ public final class Kernel extends KernelCore {
   }
 
   /**
-   * Calls clSetKernelExecInfo. Needs OpenCL 2.0.
+   * Changes a setting of the kernel other than an argument, such as the shared virtual memory
+   * that it reaches through stored pointers. Needs OpenCL 2.0.
    *
    * <p>Unchecked: Any addresses in the value must be valid when the kernel runs.
    *
+   * @param name The setting to change.
+   * @param value The bytes of the setting, laid out as in C.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSetKernelExecInfo.html">clSetKernelExecInfo</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSetKernelExecInfo.html">clSetKernelExecInfo</a>
    */
   public void setExecInfo(KernelExecInfo name, byte[] value) {
     Checks.given(name, "name");
@@ -91,8 +98,9 @@ public final class Kernel extends KernelCore {
   /**
    * The bytes of any query, as the driver gives them.
    *
+   * @param query The value of the OpenCL constant that names the query.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelInfo.html">clGetKernelInfo</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelInfo.html">clGetKernelInfo</a>
    */
   public byte[] getInfo(long query) {
     try (Call call = Call.open()) {
@@ -104,10 +112,10 @@ public final class Kernel extends KernelCore {
   }
 
   /**
-   * The value of CL_KERNEL_FUNCTION_NAME.
+   * The name of the kernel's function in the source.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelInfo.html">CL_KERNEL_FUNCTION_NAME</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelInfo.html">CL_KERNEL_FUNCTION_NAME</a>
    */
   public String functionName() {
     try (Call call = Call.open()) {
@@ -118,10 +126,10 @@ public final class Kernel extends KernelCore {
   }
 
   /**
-   * The value of CL_KERNEL_NUM_ARGS.
+   * How many arguments the kernel takes.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelInfo.html">CL_KERNEL_NUM_ARGS</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelInfo.html">CL_KERNEL_NUM_ARGS</a>
    */
   public long numArgs() {
     try (Call call = Call.open()) {
@@ -132,10 +140,11 @@ public final class Kernel extends KernelCore {
   }
 
   /**
-   * The value of CL_KERNEL_REFERENCE_COUNT.
+   * How many references the driver counts for the object, those of clframe included. It can
+   * change at any moment, so use it only to look for leaks.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelInfo.html">CL_KERNEL_REFERENCE_COUNT</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelInfo.html">CL_KERNEL_REFERENCE_COUNT</a>
    */
   public long referenceCount() {
     try (Call call = Call.open()) {
@@ -146,10 +155,10 @@ public final class Kernel extends KernelCore {
   }
 
   /**
-   * The value of CL_KERNEL_CONTEXT.
+   * The context that the object belongs to.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelInfo.html">CL_KERNEL_CONTEXT</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelInfo.html">CL_KERNEL_CONTEXT</a>
    */
   public Context context() {
     try (Call call = Call.open()) {
@@ -160,10 +169,10 @@ public final class Kernel extends KernelCore {
   }
 
   /**
-   * The value of CL_KERNEL_PROGRAM.
+   * The program that the kernel comes from.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelInfo.html">CL_KERNEL_PROGRAM</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelInfo.html">CL_KERNEL_PROGRAM</a>
    */
   public Program program() {
     try (Call call = Call.open()) {
@@ -174,10 +183,11 @@ public final class Kernel extends KernelCore {
   }
 
   /**
-   * The value of CL_KERNEL_ATTRIBUTES. Needs OpenCL 1.2.
+   * The attributes of the kernel's declaration, such as reqd_work_group_size(8,8,1), separated
+   * by spaces. It is empty unless the program was built from source. Needs OpenCL 1.2.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelInfo.html">CL_KERNEL_ATTRIBUTES</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelInfo.html">CL_KERNEL_ATTRIBUTES</a>
    */
   public String attributes() {
     try (Call call = Call.open()) {
@@ -188,10 +198,11 @@ public final class Kernel extends KernelCore {
   }
 
   /**
-   * The value of CL_KERNEL_MAX_WARP_COUNT_ARM. Needs cl_arm_scheduling_controls.
+   * The most warps that this kernel can run on one compute unit. Needs
+   * cl_arm_scheduling_controls.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelInfo.html">CL_KERNEL_MAX_WARP_COUNT_ARM</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelInfo.html">CL_KERNEL_MAX_WARP_COUNT_ARM</a>
    */
   public long maxWarpCountArm() {
     try (Call call = Call.open()) {
@@ -204,8 +215,10 @@ public final class Kernel extends KernelCore {
   /**
    * The bytes of any query, as the driver gives them. Needs OpenCL 1.2.
    *
+   * @param index The position of the kernel's parameter, counted from 0.
+   * @param query The value of the OpenCL constant that names the query.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelArgInfo.html">clGetKernelArgInfo</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelArgInfo.html">clGetKernelArgInfo</a>
    */
   public byte[] getArgInfo(long index, long query) {
     try (Call call = Call.open()) {
@@ -218,10 +231,12 @@ public final class Kernel extends KernelCore {
   }
 
   /**
-   * The value of CL_KERNEL_ARG_ADDRESS_QUALIFIER. Needs OpenCL 1.2.
+   * The memory that a parameter points to: global, local or constant. A plain value is private.
+   * Needs OpenCL 1.2.
    *
+   * @param index The position of the kernel's parameter, counted from 0.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelArgInfo.html">CL_KERNEL_ARG_ADDRESS_QUALIFIER</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelArgInfo.html">CL_KERNEL_ARG_ADDRESS_QUALIFIER</a>
    */
   public KernelArgAddressQualifier argAddressQualifier(long index) {
     try (Call call = Call.open()) {
@@ -233,10 +248,11 @@ public final class Kernel extends KernelCore {
   }
 
   /**
-   * The value of CL_KERNEL_ARG_ACCESS_QUALIFIER. Needs OpenCL 1.2.
+   * Whether the kernel reads an image parameter, writes it, or both. Needs OpenCL 1.2.
    *
+   * @param index The position of the kernel's parameter, counted from 0.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelArgInfo.html">CL_KERNEL_ARG_ACCESS_QUALIFIER</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelArgInfo.html">CL_KERNEL_ARG_ACCESS_QUALIFIER</a>
    */
   public KernelArgAccessQualifier argAccessQualifier(long index) {
     try (Call call = Call.open()) {
@@ -248,10 +264,11 @@ public final class Kernel extends KernelCore {
   }
 
   /**
-   * The value of CL_KERNEL_ARG_TYPE_NAME. Needs OpenCL 1.2.
+   * The type of a parameter without its qualifiers, such as "float*". Needs OpenCL 1.2.
    *
+   * @param index The position of the kernel's parameter, counted from 0.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelArgInfo.html">CL_KERNEL_ARG_TYPE_NAME</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelArgInfo.html">CL_KERNEL_ARG_TYPE_NAME</a>
    */
   public String argTypeName(long index) {
     try (Call call = Call.open()) {
@@ -263,10 +280,11 @@ public final class Kernel extends KernelCore {
   }
 
   /**
-   * The value of CL_KERNEL_ARG_TYPE_QUALIFIER. Needs OpenCL 1.2.
+   * Which of const, restrict, volatile and pipe a parameter has. Needs OpenCL 1.2.
    *
+   * @param index The position of the kernel's parameter, counted from 0.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelArgInfo.html">CL_KERNEL_ARG_TYPE_QUALIFIER</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelArgInfo.html">CL_KERNEL_ARG_TYPE_QUALIFIER</a>
    */
   public KernelArgTypeQualifier argTypeQualifier(long index) {
     try (Call call = Call.open()) {
@@ -278,10 +296,11 @@ public final class Kernel extends KernelCore {
   }
 
   /**
-   * The value of CL_KERNEL_ARG_NAME. Needs OpenCL 1.2.
+   * The name of a parameter in the source. Needs OpenCL 1.2.
    *
+   * @param index The position of the kernel's parameter, counted from 0.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelArgInfo.html">CL_KERNEL_ARG_NAME</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelArgInfo.html">CL_KERNEL_ARG_NAME</a>
    */
   public String argName(long index) {
     try (Call call = Call.open()) {
@@ -292,7 +311,11 @@ public final class Kernel extends KernelCore {
     }
   }
 
-  /** The bytes of any query, as the driver gives them. */
+  /**
+   * The bytes of any query, as the driver gives them.
+   *
+   * @param query The value of the OpenCL constant that names the query.
+   */
   public byte[] getWorkGroupInfo(long query) {
     return getWorkGroupInfo(query, null);
   }
@@ -300,8 +323,11 @@ public final class Kernel extends KernelCore {
   /**
    * The bytes of any query, as the driver gives them.
    *
+   * @param query The value of the OpenCL constant that names the query.
+   * @param device The device that would run the kernel. By default the first device of the
+   *     context.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelWorkGroupInfo.html">clGetKernelWorkGroupInfo</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelWorkGroupInfo.html">clGetKernelWorkGroupInfo</a>
    */
   public byte[] getWorkGroupInfo(long query, Device device) {
     try (Call call = Call.open()) {
@@ -313,16 +339,22 @@ public final class Kernel extends KernelCore {
     }
   }
 
-  /** The value of CL_KERNEL_WORK_GROUP_SIZE. */
+  /**
+   * The most work-items that one work-group of this kernel can have on a device, over all
+   * dimensions together.
+   */
   public long workGroupSize() {
     return workGroupSize(null);
   }
 
   /**
-   * The value of CL_KERNEL_WORK_GROUP_SIZE.
+   * The most work-items that one work-group of this kernel can have on a device, over all
+   * dimensions together.
    *
+   * @param device The device that would run the kernel. By default the first device of the
+   *     context.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelWorkGroupInfo.html">CL_KERNEL_WORK_GROUP_SIZE</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelWorkGroupInfo.html">CL_KERNEL_WORK_GROUP_SIZE</a>
    */
   public long workGroupSize(Device device) {
     try (Call call = Call.open()) {
@@ -333,16 +365,22 @@ public final class Kernel extends KernelCore {
     }
   }
 
-  /** The value of CL_KERNEL_COMPILE_WORK_GROUP_SIZE. */
+  /**
+   * The work-items in each dimension that the kernel demands with reqd_work_group_size, or
+   * three zeros if it does not.
+   */
   public long[] compileWorkGroupSize() {
     return compileWorkGroupSize(null);
   }
 
   /**
-   * The value of CL_KERNEL_COMPILE_WORK_GROUP_SIZE.
+   * The work-items in each dimension that the kernel demands with reqd_work_group_size, or
+   * three zeros if it does not.
    *
+   * @param device The device that would run the kernel. By default the first device of the
+   *     context.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelWorkGroupInfo.html">CL_KERNEL_COMPILE_WORK_GROUP_SIZE</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelWorkGroupInfo.html">CL_KERNEL_COMPILE_WORK_GROUP_SIZE</a>
    */
   public long[] compileWorkGroupSize(Device device) {
     try (Call call = Call.open()) {
@@ -353,16 +391,22 @@ public final class Kernel extends KernelCore {
     }
   }
 
-  /** The value of CL_KERNEL_LOCAL_MEM_SIZE. */
+  /**
+   * How many bytes of local memory one work-group uses, with the local arguments that are set
+   * now.
+   */
   public long localMemSize() {
     return localMemSize(null);
   }
 
   /**
-   * The value of CL_KERNEL_LOCAL_MEM_SIZE.
+   * How many bytes of local memory one work-group uses, with the local arguments that are set
+   * now.
    *
+   * @param device The device that would run the kernel. By default the first device of the
+   *     context.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelWorkGroupInfo.html">CL_KERNEL_LOCAL_MEM_SIZE</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelWorkGroupInfo.html">CL_KERNEL_LOCAL_MEM_SIZE</a>
    */
   public long localMemSize(Device device) {
     try (Call call = Call.open()) {
@@ -373,16 +417,22 @@ public final class Kernel extends KernelCore {
     }
   }
 
-  /** The value of CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE. */
+  /**
+   * This kernel tends to run best when the number of work-items in a work-group is a multiple
+   * of this.
+   */
   public long preferredWorkGroupSizeMultiple() {
     return preferredWorkGroupSizeMultiple(null);
   }
 
   /**
-   * The value of CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE.
+   * This kernel tends to run best when the number of work-items in a work-group is a multiple
+   * of this.
    *
+   * @param device The device that would run the kernel. By default the first device of the
+   *     context.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelWorkGroupInfo.html">CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelWorkGroupInfo.html">CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE</a>
    */
   public long preferredWorkGroupSizeMultiple(Device device) {
     try (Call call = Call.open()) {
@@ -393,16 +443,18 @@ public final class Kernel extends KernelCore {
     }
   }
 
-  /** The value of CL_KERNEL_PRIVATE_MEM_SIZE. */
+  /** How many bytes of private memory each work-item needs, at least. */
   public long privateMemSize() {
     return privateMemSize(null);
   }
 
   /**
-   * The value of CL_KERNEL_PRIVATE_MEM_SIZE.
+   * How many bytes of private memory each work-item needs, at least.
    *
+   * @param device The device that would run the kernel. By default the first device of the
+   *     context.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelWorkGroupInfo.html">CL_KERNEL_PRIVATE_MEM_SIZE</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelWorkGroupInfo.html">CL_KERNEL_PRIVATE_MEM_SIZE</a>
    */
   public long privateMemSize(Device device) {
     try (Call call = Call.open()) {
@@ -413,16 +465,22 @@ public final class Kernel extends KernelCore {
     }
   }
 
-  /** The value of CL_KERNEL_GLOBAL_WORK_SIZE. Needs OpenCL 1.2. */
+  /**
+   * The most work-items of a launch, in each dimension. Only a built-in kernel, or a kernel on
+   * a custom device, answers this query. Needs OpenCL 1.2.
+   */
   public long[] globalWorkSize() {
     return globalWorkSize(null);
   }
 
   /**
-   * The value of CL_KERNEL_GLOBAL_WORK_SIZE. Needs OpenCL 1.2.
+   * The most work-items of a launch, in each dimension. Only a built-in kernel, or a kernel on
+   * a custom device, answers this query. Needs OpenCL 1.2.
    *
+   * @param device The device that would run the kernel. By default the first device of the
+   *     context.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelWorkGroupInfo.html">CL_KERNEL_GLOBAL_WORK_SIZE</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelWorkGroupInfo.html">CL_KERNEL_GLOBAL_WORK_SIZE</a>
    */
   public long[] globalWorkSize(Device device) {
     try (Call call = Call.open()) {
@@ -433,16 +491,22 @@ public final class Kernel extends KernelCore {
     }
   }
 
-  /** The value of CL_KERNEL_SPILL_MEM_SIZE_INTEL. Needs cl_intel_required_subgroup_size. */
+  /**
+   * How many bytes the kernel uses for values that don't fit its registers. Needs
+   * cl_intel_required_subgroup_size.
+   */
   public long spillMemSizeIntel() {
     return spillMemSizeIntel(null);
   }
 
   /**
-   * The value of CL_KERNEL_SPILL_MEM_SIZE_INTEL. Needs cl_intel_required_subgroup_size.
+   * How many bytes the kernel uses for values that don't fit its registers. Needs
+   * cl_intel_required_subgroup_size.
    *
+   * @param device The device that would run the kernel. By default the first device of the
+   *     context.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelWorkGroupInfo.html">CL_KERNEL_SPILL_MEM_SIZE_INTEL</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelWorkGroupInfo.html">CL_KERNEL_SPILL_MEM_SIZE_INTEL</a>
    */
   public long spillMemSizeIntel(Device device) {
     try (Call call = Call.open()) {
@@ -453,12 +517,22 @@ public final class Kernel extends KernelCore {
     }
   }
 
-  /** The bytes of any query, as the driver gives them. Needs OpenCL 2.1. */
+  /**
+   * The bytes of any query, as the driver gives them. Needs OpenCL 2.1.
+   *
+   * @param query The value of the OpenCL constant that names the query.
+   */
   public byte[] getSubGroupInfo(long query) {
     return getSubGroupInfo(query, null, null);
   }
 
-  /** The bytes of any query, as the driver gives them. Needs OpenCL 2.1. */
+  /**
+   * The bytes of any query, as the driver gives them. Needs OpenCL 2.1.
+   *
+   * @param query The value of the OpenCL constant that names the query.
+   * @param device The device that would run the kernel. By default the first device of the
+   *     context.
+   */
   public byte[] getSubGroupInfo(long query, Device device) {
     return getSubGroupInfo(query, device, null);
   }
@@ -466,8 +540,13 @@ public final class Kernel extends KernelCore {
   /**
    * The bytes of any query, as the driver gives them. Needs OpenCL 2.1.
    *
+   * @param query The value of the OpenCL constant that names the query.
+   * @param device The device that would run the kernel. By default the first device of the
+   *     context.
+   * @param input The work-group size in each dimension, or the number of sub-groups, if the
+   *     query depends on one. By default it is empty.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelSubGroupInfo.html">clGetKernelSubGroupInfo</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelSubGroupInfo.html">clGetKernelSubGroupInfo</a>
    */
   public byte[] getSubGroupInfo(long query, Device device, long[] input) {
     try (Call call = Call.open()) {
@@ -481,21 +560,35 @@ public final class Kernel extends KernelCore {
     }
   }
 
-  /** The value of CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE. Needs OpenCL 2.1. */
+  /**
+   * How many work-items the largest sub-group has. The input is the size of the work-group.
+   * Needs OpenCL 2.1.
+   */
   public long maxSubGroupSizeForNdrange() {
     return maxSubGroupSizeForNdrange(null, null);
   }
 
-  /** The value of CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE. Needs OpenCL 2.1. */
+  /**
+   * How many work-items the largest sub-group has. The input is the size of the work-group.
+   * Needs OpenCL 2.1.
+   *
+   * @param device The device that would run the kernel. By default the first device of the
+   *     context.
+   */
   public long maxSubGroupSizeForNdrange(Device device) {
     return maxSubGroupSizeForNdrange(device, null);
   }
 
   /**
-   * The value of CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE. Needs OpenCL 2.1.
+   * How many work-items the largest sub-group has. The input is the size of the work-group.
+   * Needs OpenCL 2.1.
    *
+   * @param device The device that would run the kernel. By default the first device of the
+   *     context.
+   * @param input The work-group size in each dimension, or the number of sub-groups, if the
+   *     query depends on one. By default it is empty.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelSubGroupInfo.html">CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelSubGroupInfo.html">CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE</a>
    */
   public long maxSubGroupSizeForNdrange(Device device, long[] input) {
     try (Call call = Call.open()) {
@@ -508,21 +601,35 @@ public final class Kernel extends KernelCore {
     }
   }
 
-  /** The value of CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE. Needs OpenCL 2.1. */
+  /**
+   * How many sub-groups one work-group has. The input is the size of the work-group. Needs
+   * OpenCL 2.1.
+   */
   public long subGroupCountForNdrange() {
     return subGroupCountForNdrange(null, null);
   }
 
-  /** The value of CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE. Needs OpenCL 2.1. */
+  /**
+   * How many sub-groups one work-group has. The input is the size of the work-group. Needs
+   * OpenCL 2.1.
+   *
+   * @param device The device that would run the kernel. By default the first device of the
+   *     context.
+   */
   public long subGroupCountForNdrange(Device device) {
     return subGroupCountForNdrange(device, null);
   }
 
   /**
-   * The value of CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE. Needs OpenCL 2.1.
+   * How many sub-groups one work-group has. The input is the size of the work-group. Needs
+   * OpenCL 2.1.
    *
+   * @param device The device that would run the kernel. By default the first device of the
+   *     context.
+   * @param input The work-group size in each dimension, or the number of sub-groups, if the
+   *     query depends on one. By default it is empty.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelSubGroupInfo.html">CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelSubGroupInfo.html">CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE</a>
    */
   public long subGroupCountForNdrange(Device device, long[] input) {
     try (Call call = Call.open()) {
@@ -535,21 +642,35 @@ public final class Kernel extends KernelCore {
     }
   }
 
-  /** The value of CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT. Needs OpenCL 2.1. */
+  /**
+   * A work-group size, in work-items, that gives as many sub-groups as the input says. It is
+   * all zeros if there is none. Needs OpenCL 2.1.
+   */
   public long[] localSizeForSubGroupCount() {
     return localSizeForSubGroupCount(null, null);
   }
 
-  /** The value of CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT. Needs OpenCL 2.1. */
+  /**
+   * A work-group size, in work-items, that gives as many sub-groups as the input says. It is
+   * all zeros if there is none. Needs OpenCL 2.1.
+   *
+   * @param device The device that would run the kernel. By default the first device of the
+   *     context.
+   */
   public long[] localSizeForSubGroupCount(Device device) {
     return localSizeForSubGroupCount(device, null);
   }
 
   /**
-   * The value of CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT. Needs OpenCL 2.1.
+   * A work-group size, in work-items, that gives as many sub-groups as the input says. It is
+   * all zeros if there is none. Needs OpenCL 2.1.
    *
+   * @param device The device that would run the kernel. By default the first device of the
+   *     context.
+   * @param input The work-group size in each dimension, or the number of sub-groups, if the
+   *     query depends on one. By default it is empty.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelSubGroupInfo.html">CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelSubGroupInfo.html">CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT</a>
    */
   public long[] localSizeForSubGroupCount(Device device, long[] input) {
     try (Call call = Call.open()) {
@@ -562,21 +683,30 @@ public final class Kernel extends KernelCore {
     }
   }
 
-  /** The value of CL_KERNEL_MAX_NUM_SUB_GROUPS. Needs OpenCL 2.1. */
+  /** The most sub-groups that one work-group of this kernel can have. Needs OpenCL 2.1. */
   public long maxNumSubGroups() {
     return maxNumSubGroups(null, null);
   }
 
-  /** The value of CL_KERNEL_MAX_NUM_SUB_GROUPS. Needs OpenCL 2.1. */
+  /**
+   * The most sub-groups that one work-group of this kernel can have. Needs OpenCL 2.1.
+   *
+   * @param device The device that would run the kernel. By default the first device of the
+   *     context.
+   */
   public long maxNumSubGroups(Device device) {
     return maxNumSubGroups(device, null);
   }
 
   /**
-   * The value of CL_KERNEL_MAX_NUM_SUB_GROUPS. Needs OpenCL 2.1.
+   * The most sub-groups that one work-group of this kernel can have. Needs OpenCL 2.1.
    *
+   * @param device The device that would run the kernel. By default the first device of the
+   *     context.
+   * @param input The work-group size in each dimension, or the number of sub-groups, if the
+   *     query depends on one. By default it is empty.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelSubGroupInfo.html">CL_KERNEL_MAX_NUM_SUB_GROUPS</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelSubGroupInfo.html">CL_KERNEL_MAX_NUM_SUB_GROUPS</a>
    */
   public long maxNumSubGroups(Device device, long[] input) {
     try (Call call = Call.open()) {
@@ -589,21 +719,35 @@ public final class Kernel extends KernelCore {
     }
   }
 
-  /** The value of CL_KERNEL_COMPILE_NUM_SUB_GROUPS. Needs OpenCL 2.1. */
+  /**
+   * How many sub-groups per work-group the kernel's code demands, or 0 if it does not say.
+   * Needs OpenCL 2.1.
+   */
   public long compileNumSubGroups() {
     return compileNumSubGroups(null, null);
   }
 
-  /** The value of CL_KERNEL_COMPILE_NUM_SUB_GROUPS. Needs OpenCL 2.1. */
+  /**
+   * How many sub-groups per work-group the kernel's code demands, or 0 if it does not say.
+   * Needs OpenCL 2.1.
+   *
+   * @param device The device that would run the kernel. By default the first device of the
+   *     context.
+   */
   public long compileNumSubGroups(Device device) {
     return compileNumSubGroups(device, null);
   }
 
   /**
-   * The value of CL_KERNEL_COMPILE_NUM_SUB_GROUPS. Needs OpenCL 2.1.
+   * How many sub-groups per work-group the kernel's code demands, or 0 if it does not say.
+   * Needs OpenCL 2.1.
    *
+   * @param device The device that would run the kernel. By default the first device of the
+   *     context.
+   * @param input The work-group size in each dimension, or the number of sub-groups, if the
+   *     query depends on one. By default it is empty.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelSubGroupInfo.html">CL_KERNEL_COMPILE_NUM_SUB_GROUPS</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelSubGroupInfo.html">CL_KERNEL_COMPILE_NUM_SUB_GROUPS</a>
    */
   public long compileNumSubGroups(Device device, long[] input) {
     try (Call call = Call.open()) {
@@ -616,21 +760,35 @@ public final class Kernel extends KernelCore {
     }
   }
 
-  /** The value of CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL. Needs cl_intel_required_subgroup_size. */
+  /**
+   * The sub-group size, in work-items, that the kernel's code demands, or 0 if it does not say.
+   * Needs cl_intel_required_subgroup_size.
+   */
   public long compileSubGroupSizeIntel() {
     return compileSubGroupSizeIntel(null, null);
   }
 
-  /** The value of CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL. Needs cl_intel_required_subgroup_size. */
+  /**
+   * The sub-group size, in work-items, that the kernel's code demands, or 0 if it does not say.
+   * Needs cl_intel_required_subgroup_size.
+   *
+   * @param device The device that would run the kernel. By default the first device of the
+   *     context.
+   */
   public long compileSubGroupSizeIntel(Device device) {
     return compileSubGroupSizeIntel(device, null);
   }
 
   /**
-   * The value of CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL. Needs cl_intel_required_subgroup_size.
+   * The sub-group size, in work-items, that the kernel's code demands, or 0 if it does not say.
+   * Needs cl_intel_required_subgroup_size.
    *
+   * @param device The device that would run the kernel. By default the first device of the
+   *     context.
+   * @param input The work-group size in each dimension, or the number of sub-groups, if the
+   *     query depends on one. By default it is empty.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelSubGroupInfo.html">CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelSubGroupInfo.html">CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL</a>
    */
   public long compileSubGroupSizeIntel(Device device, long[] input) {
     try (Call call = Call.open()) {
@@ -646,6 +804,8 @@ public final class Kernel extends KernelCore {
   /**
    * The bytes of any query, as the driver gives them. Needs cl_khr_subgroups.
    *
+   * @param device The device that would run the kernel.
+   * @param query The value of the OpenCL constant that names the query.
    * @deprecated OpenCL deprecates it.
    */
   @Deprecated
@@ -656,9 +816,12 @@ public final class Kernel extends KernelCore {
   /**
    * The bytes of any query, as the driver gives them. Needs cl_khr_subgroups.
    *
+   * @param device The device that would run the kernel.
+   * @param query The value of the OpenCL constant that names the query.
+   * @param input The work-group size in each dimension, or the number of sub-groups, if the
+   *     query depends on one. By default it is empty.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelSubGroupInfoKHR.html">clGetKernelSubGroupInfoKHR</a>
-   *
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelSubGroupInfoKHR.html">clGetKernelSubGroupInfoKHR</a>
    * @deprecated OpenCL deprecates it.
    */
   @Deprecated
@@ -676,8 +839,10 @@ public final class Kernel extends KernelCore {
   }
 
   /**
-   * The value of CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE_KHR. Needs cl_khr_subgroups.
+   * How many work-items the largest sub-group has. The input is the size of the work-group.
+   * Needs cl_khr_subgroups.
    *
+   * @param device The device that would run the kernel.
    * @deprecated OpenCL deprecates it.
    */
   @Deprecated
@@ -686,11 +851,14 @@ public final class Kernel extends KernelCore {
   }
 
   /**
-   * The value of CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE_KHR. Needs cl_khr_subgroups.
+   * How many work-items the largest sub-group has. The input is the size of the work-group.
+   * Needs cl_khr_subgroups.
    *
+   * @param device The device that would run the kernel.
+   * @param input The work-group size in each dimension, or the number of sub-groups, if the
+   *     query depends on one. By default it is empty.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelSubGroupInfoKHR.html">CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE_KHR</a>
-   *
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelSubGroupInfoKHR.html">CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE_KHR</a>
    * @deprecated OpenCL deprecates it.
    */
   @Deprecated
@@ -707,8 +875,10 @@ public final class Kernel extends KernelCore {
   }
 
   /**
-   * The value of CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE_KHR. Needs cl_khr_subgroups.
+   * How many sub-groups one work-group has. The input is the size of the work-group. Needs
+   * cl_khr_subgroups.
    *
+   * @param device The device that would run the kernel.
    * @deprecated OpenCL deprecates it.
    */
   @Deprecated
@@ -717,11 +887,14 @@ public final class Kernel extends KernelCore {
   }
 
   /**
-   * The value of CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE_KHR. Needs cl_khr_subgroups.
+   * How many sub-groups one work-group has. The input is the size of the work-group. Needs
+   * cl_khr_subgroups.
    *
+   * @param device The device that would run the kernel.
+   * @param input The work-group size in each dimension, or the number of sub-groups, if the
+   *     query depends on one. By default it is empty.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelSubGroupInfoKHR.html">CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE_KHR</a>
-   *
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelSubGroupInfoKHR.html">CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE_KHR</a>
    * @deprecated OpenCL deprecates it.
    */
   @Deprecated
@@ -738,10 +911,13 @@ public final class Kernel extends KernelCore {
   }
 
   /**
-   * Calls clSetKernelExecInfoARM. Needs cl_arm_shared_virtual_memory.
+   * Changes a setting of the kernel other than an argument, such as the shared virtual memory
+   * that it reaches through stored pointers. Needs cl_arm_shared_virtual_memory.
    *
    * <p>Unchecked: Any addresses in the value must be valid when the kernel runs.
    *
+   * @param name The setting to change.
+   * @param value The bytes of the setting, laid out as in C.
    * @see <a href="https://registry.khronos.org/OpenCL/">clSetKernelExecInfoARM</a>
    */
   public void setExecInfoArm(KernelExecInfoArm name, byte[] value) {
@@ -755,10 +931,13 @@ public final class Kernel extends KernelCore {
   }
 
   /**
-   * Calls clSetKernelArgDevicePointerEXT. Needs cl_ext_buffer_device_address.
+   * Sets a pointer argument to an address within a buffer that has a fixed device address.
+   * Needs cl_ext_buffer_device_address.
    *
    * <p>Unchecked: The address must be valid when the kernel runs.
    *
+   * @param index The position of the kernel's parameter, counted from 0.
+   * @param address The address as the device sees it.
    * @see <a href="https://registry.khronos.org/OpenCL/">clSetKernelArgDevicePointerEXT</a>
    */
   public void setArgDevicePointerExt(long index, long address) {

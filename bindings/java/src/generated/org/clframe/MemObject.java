@@ -47,8 +47,9 @@ public abstract sealed class MemObject extends OpenCLObject permits Buffer, Imag
   /**
    * The bytes of any query, as the driver gives them.
    *
+   * @param query The value of the OpenCL constant that names the query.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMemObjectInfo.html">clGetMemObjectInfo</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMemObjectInfo.html">clGetMemObjectInfo</a>
    */
   public byte[] getInfo(long query) {
     try (Call call = Call.open()) {
@@ -60,10 +61,10 @@ public abstract sealed class MemObject extends OpenCLObject permits Buffer, Imag
   }
 
   /**
-   * The value of CL_MEM_TYPE.
+   * Whether the object is a buffer, a pipe, or one of the types of image.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMemObjectInfo.html">CL_MEM_TYPE</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMemObjectInfo.html">CL_MEM_TYPE</a>
    */
   public MemObjectType type() {
     try (Call call = Call.open()) {
@@ -74,10 +75,10 @@ public abstract sealed class MemObject extends OpenCLObject permits Buffer, Imag
   }
 
   /**
-   * The value of CL_MEM_FLAGS.
+   * The flags that the object was made with, and those that it inherits from its buffer.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMemObjectInfo.html">CL_MEM_FLAGS</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMemObjectInfo.html">CL_MEM_FLAGS</a>
    */
   public MemFlags flags() {
     try (Call call = Call.open()) {
@@ -88,10 +89,10 @@ public abstract sealed class MemObject extends OpenCLObject permits Buffer, Imag
   }
 
   /**
-   * The value of CL_MEM_HOST_PTR.
+   * The address of the host memory that the object lives in, or 0 if it has its own.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMemObjectInfo.html">CL_MEM_HOST_PTR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMemObjectInfo.html">CL_MEM_HOST_PTR</a>
    */
   public long hostPtr() {
     try (Call call = Call.open()) {
@@ -102,10 +103,11 @@ public abstract sealed class MemObject extends OpenCLObject permits Buffer, Imag
   }
 
   /**
-   * The value of CL_MEM_MAP_COUNT.
+   * How many mappings of the object are open. It can change at any moment, so use it only to
+   * debug.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMemObjectInfo.html">CL_MEM_MAP_COUNT</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMemObjectInfo.html">CL_MEM_MAP_COUNT</a>
    */
   public long mapCount() {
     try (Call call = Call.open()) {
@@ -116,10 +118,11 @@ public abstract sealed class MemObject extends OpenCLObject permits Buffer, Imag
   }
 
   /**
-   * The value of CL_MEM_REFERENCE_COUNT.
+   * How many references the driver counts for the object, those of clframe included. It can
+   * change at any moment, so use it only to look for leaks.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMemObjectInfo.html">CL_MEM_REFERENCE_COUNT</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMemObjectInfo.html">CL_MEM_REFERENCE_COUNT</a>
    */
   public long referenceCount() {
     try (Call call = Call.open()) {
@@ -130,10 +133,10 @@ public abstract sealed class MemObject extends OpenCLObject permits Buffer, Imag
   }
 
   /**
-   * The value of CL_MEM_CONTEXT.
+   * The context that the object belongs to.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMemObjectInfo.html">CL_MEM_CONTEXT</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMemObjectInfo.html">CL_MEM_CONTEXT</a>
    */
   public Context context() {
     try (Call call = Call.open()) {
@@ -144,10 +147,11 @@ public abstract sealed class MemObject extends OpenCLObject permits Buffer, Imag
   }
 
   /**
-   * The value of CL_MEM_ASSOCIATED_MEMOBJECT. Needs OpenCL 1.1.
+   * The object whose memory this one shares, such as the parent of a sub-buffer, or else none.
+   * Needs OpenCL 1.1.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMemObjectInfo.html">CL_MEM_ASSOCIATED_MEMOBJECT</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMemObjectInfo.html">CL_MEM_ASSOCIATED_MEMOBJECT</a>
    */
   public MemObject associatedMemobject() {
     try (Call call = Call.open()) {
@@ -158,10 +162,11 @@ public abstract sealed class MemObject extends OpenCLObject permits Buffer, Imag
   }
 
   /**
-   * The value of CL_MEM_OFFSET. Needs OpenCL 1.1.
+   * Where a sub-buffer starts in its parent, in bytes. It is 0 for any other object. Needs
+   * OpenCL 1.1.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMemObjectInfo.html">CL_MEM_OFFSET</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMemObjectInfo.html">CL_MEM_OFFSET</a>
    */
   public long offset() {
     try (Call call = Call.open()) {
@@ -172,10 +177,11 @@ public abstract sealed class MemObject extends OpenCLObject permits Buffer, Imag
   }
 
   /**
-   * The value of CL_MEM_USES_SVM_POINTER. Needs OpenCL 2.0.
+   * Whether the host memory that the buffer lives in is shared virtual memory. Needs OpenCL
+   * 2.0.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMemObjectInfo.html">CL_MEM_USES_SVM_POINTER</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMemObjectInfo.html">CL_MEM_USES_SVM_POINTER</a>
    */
   public boolean usesSvmPointer() {
     try (Call call = Call.open()) {
@@ -186,10 +192,10 @@ public abstract sealed class MemObject extends OpenCLObject permits Buffer, Imag
   }
 
   /**
-   * The value of CL_MEM_PROPERTIES. Needs OpenCL 3.0.
+   * The property list that the object was made with, which may be empty. Needs OpenCL 3.0.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMemObjectInfo.html">CL_MEM_PROPERTIES</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMemObjectInfo.html">CL_MEM_PROPERTIES</a>
    */
   public MemProperties properties() {
     try (Call call = Call.open()) {
@@ -200,10 +206,11 @@ public abstract sealed class MemObject extends OpenCLObject permits Buffer, Imag
   }
 
   /**
-   * The value of CL_MEM_USES_SVM_POINTER_ARM. Needs cl_arm_shared_virtual_memory.
+   * Whether the host memory that the buffer lives in is shared virtual memory. Needs
+   * cl_arm_shared_virtual_memory.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMemObjectInfo.html">CL_MEM_USES_SVM_POINTER_ARM</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMemObjectInfo.html">CL_MEM_USES_SVM_POINTER_ARM</a>
    */
   public boolean usesSvmPointerArm() {
     try (Call call = Call.open()) {
@@ -214,10 +221,11 @@ public abstract sealed class MemObject extends OpenCLObject permits Buffer, Imag
   }
 
   /**
-   * The value of CL_MEM_DEVICE_ADDRESS_EXT. Needs cl_ext_buffer_device_address.
+   * The buffer's fixed address on each device of its context. Needs
+   * cl_ext_buffer_device_address.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMemObjectInfo.html">CL_MEM_DEVICE_ADDRESS_EXT</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMemObjectInfo.html">CL_MEM_DEVICE_ADDRESS_EXT</a>
    */
   public long[] deviceAddressExt() {
     try (Call call = Call.open()) {
@@ -230,8 +238,9 @@ public abstract sealed class MemObject extends OpenCLObject permits Buffer, Imag
   /**
    * Calls back once, when the driver has deleted the object. Needs OpenCL 1.1.
    *
+   * @param callback Called after the object is closed and nothing uses it any more.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSetMemObjectDestructorCallback.html">clSetMemObjectDestructorCallback</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSetMemObjectDestructorCallback.html">clSetMemObjectDestructorCallback</a>
    */
   public void setDestructorCallback(Runnable callback) {
     Checks.given(callback, "callback");
@@ -245,6 +254,7 @@ public abstract sealed class MemObject extends OpenCLObject permits Buffer, Imag
    * Calls back once, when the driver has deleted the object. Needs
    * cl_APPLE_SetMemObjectDestructor.
    *
+   * @param callback Called after the object is closed and nothing uses it any more.
    * @see <a href="https://registry.khronos.org/OpenCL/">clSetMemObjectDestructorAPPLE</a>
    */
   public void setDestructorCallbackApple(Runnable callback) {
@@ -256,10 +266,11 @@ public abstract sealed class MemObject extends OpenCLObject permits Buffer, Imag
   }
 
   /**
-   * Calls clGetGLObjectInfo. Needs cl_khr_gl_sharing.
+   * Returns the type and the number of the OpenGL object whose memory this one shares. Needs
+   * cl_khr_gl_sharing.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetGLObjectInfo.html">clGetGLObjectInfo</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetGLObjectInfo.html">clGetGLObjectInfo</a>
    */
   public GlObjectInfo glObjectInfo() {
     try (Call call = Call.open()) {
@@ -272,8 +283,9 @@ public abstract sealed class MemObject extends OpenCLObject permits Buffer, Imag
   /**
    * The bytes of any query, as the driver gives them. Needs cl_khr_gl_sharing.
    *
+   * @param query The value of the OpenCL constant that names the query.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetGLTextureInfo.html">clGetGLTextureInfo</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetGLTextureInfo.html">clGetGLTextureInfo</a>
    */
   public byte[] getGlTextureInfo(long query) {
     try (Call call = Call.open()) {
@@ -285,10 +297,10 @@ public abstract sealed class MemObject extends OpenCLObject permits Buffer, Imag
   }
 
   /**
-   * The value of CL_GL_TEXTURE_TARGET. Needs cl_khr_gl_sharing.
+   * The OpenGL target of the shared texture, such as GL_TEXTURE_2D. Needs cl_khr_gl_sharing.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetGLTextureInfo.html">CL_GL_TEXTURE_TARGET</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetGLTextureInfo.html">CL_GL_TEXTURE_TARGET</a>
    */
   public long glTextureTarget() {
     try (Call call = Call.open()) {
@@ -299,10 +311,10 @@ public abstract sealed class MemObject extends OpenCLObject permits Buffer, Imag
   }
 
   /**
-   * The value of CL_GL_MIPMAP_LEVEL. Needs cl_khr_gl_sharing.
+   * The mip level of the OpenGL texture that is shared. Needs cl_khr_gl_sharing.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetGLTextureInfo.html">CL_GL_MIPMAP_LEVEL</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetGLTextureInfo.html">CL_GL_MIPMAP_LEVEL</a>
    */
   public int glMipmapLevel() {
     try (Call call = Call.open()) {

@@ -16,102 +16,182 @@ public final class MemProperties extends PropertyList<MemProperties> {
     super(entries);
   }
 
-  /** The value of {@code CL_MEM_DEVICE_HANDLE_LIST_KHR}, if it is present. */
+  /**
+   * The devices that may use the object. By default those of the context.
+   *
+   * <p>The value of {@code CL_MEM_DEVICE_HANDLE_LIST_KHR}, if it is present.
+   */
   public Optional<List<Device>> deviceHandleListKhr() {
     return super.all(0x2051L, Device.class, word -> word);
   }
 
-  /** A copy with this value of {@code CL_MEM_DEVICE_HANDLE_LIST_KHR}. */
+  /**
+   * A copy with this value of {@code CL_MEM_DEVICE_HANDLE_LIST_KHR}.
+   *
+   * @param value The devices that may use the object. By default those of the context.
+   */
   public MemProperties withDeviceHandleListKhr(List<Device> value) {
     return super.put(0x2051L, value);
   }
 
-  /** The value of {@code CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR}, if it is present. */
+  /**
+   * A file descriptor, exported by another API, of the object to import.
+   *
+   * <p>The value of {@code CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR}, if it is present.
+   */
   public Optional<Long> externalMemoryHandleOpaqueFdKhr() {
     return super.one(0x2060L, Long.class, word -> word.longValue());
   }
 
-  /** A copy with this value of {@code CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR}. */
+  /**
+   * A copy with this value of {@code CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR}.
+   *
+   * @param value A file descriptor, exported by another API, of the object to import.
+   */
   public MemProperties withExternalMemoryHandleOpaqueFdKhr(long value) {
     return super.put(0x2060L, List.of(Long.valueOf(value)));
   }
 
-  /** The value of {@code CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR}, if it is present. */
+  /**
+   * The file descriptor of a Linux dma-buf to import.
+   *
+   * <p>The value of {@code CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR}, if it is present.
+   */
   public Optional<Long> externalMemoryHandleDmaBufKhr() {
     return super.one(0x2067L, Long.class, word -> word.longValue());
   }
 
-  /** A copy with this value of {@code CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR}. */
+  /**
+   * A copy with this value of {@code CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR}.
+   *
+   * @param value The file descriptor of a Linux dma-buf to import.
+   */
   public MemProperties withExternalMemoryHandleDmaBufKhr(long value) {
     return super.put(0x2067L, List.of(Long.valueOf(value)));
   }
 
-  /** The value of {@code CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_KHR}, if it is present. */
+  /**
+   * A Windows NT handle of the object to import.
+   *
+   * <p>The value of {@code CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_KHR}, if it is present.
+   */
   public Optional<Long> externalMemoryHandleOpaqueWin32Khr() {
     return super.one(0x2061L, Long.class, word -> word.longValue());
   }
 
-  /** A copy with this value of {@code CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_KHR}. */
+  /**
+   * A copy with this value of {@code CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_KHR}.
+   *
+   * @param value A Windows NT handle of the object to import.
+   */
   public MemProperties withExternalMemoryHandleOpaqueWin32Khr(long value) {
     return super.put(0x2061L, List.of(Long.valueOf(value)));
   }
 
-  /** The value of {@code CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_KMT_KHR}, if it is present. */
+  /**
+   * A Windows global share handle of the object to import.
+   *
+   * <p>The value of {@code CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_KMT_KHR}, if it is present.
+   */
   public Optional<Long> externalMemoryHandleOpaqueWin32KmtKhr() {
     return super.one(0x2062L, Long.class, word -> word.longValue());
   }
 
-  /** A copy with this value of {@code CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_KMT_KHR}. */
+  /**
+   * A copy with this value of {@code CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_KMT_KHR}.
+   *
+   * @param value A Windows global share handle of the object to import.
+   */
   public MemProperties withExternalMemoryHandleOpaqueWin32KmtKhr(long value) {
     return super.put(0x2062L, List.of(Long.valueOf(value)));
   }
 
-  /** The value of {@code CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_NAME_KHR}, if it is present. */
+  /**
+   * The address of the Windows name, in UTF-16, of the object to import.
+   *
+   * <p>The value of {@code CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_NAME_KHR}, if it is present.
+   */
   public Optional<Long> externalMemoryHandleOpaqueWin32NameKhr() {
     return super.one(0x2069L, Long.class, word -> word.longValue());
   }
 
-  /** A copy with this value of {@code CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_NAME_KHR}. */
+  /**
+   * A copy with this value of {@code CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_NAME_KHR}.
+   *
+   * @param value The address of the Windows name, in UTF-16, of the object to import.
+   */
   public MemProperties withExternalMemoryHandleOpaqueWin32NameKhr(long value) {
     return super.put(0x2069L, List.of(Long.valueOf(value)));
   }
 
-  /** The value of {@code CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT}, if it is present. */
+  /**
+   * Whether the buffer gets a fixed address on each device.
+   *
+   * <p>The value of {@code CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT}, if it is present.
+   */
   public Optional<Boolean> devicePrivateAddressExt() {
     return super.one(0x5000L, Long.class, word -> word.intValue() != 0);
   }
 
-  /** A copy with this value of {@code CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT}. */
+  /**
+   * A copy with this value of {@code CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT}.
+   *
+   * @param value Whether the buffer gets a fixed address on each device.
+   */
   public MemProperties withDevicePrivateAddressExt(boolean value) {
     return super.put(0x5000L, List.of(Integer.toUnsignedLong(value ? 1 : 0)));
   }
 
-  /** The value of {@code CL_MEM_ALLOC_FLAGS_IMG}, if it is present. */
+  /**
+   * The vendor's flags for how to allocate the memory.
+   *
+   * <p>The value of {@code CL_MEM_ALLOC_FLAGS_IMG}, if it is present.
+   */
   public Optional<Long> allocFlagsImg() {
     return super.one(0x40D7L, Long.class, word -> word.longValue());
   }
 
-  /** A copy with this value of {@code CL_MEM_ALLOC_FLAGS_IMG}. */
+  /**
+   * A copy with this value of {@code CL_MEM_ALLOC_FLAGS_IMG}.
+   *
+   * @param value The vendor's flags for how to allocate the memory.
+   */
   public MemProperties withAllocFlagsImg(long value) {
     return super.put(0x40D7L, List.of(Long.valueOf(Checks.unsigned(value, "allocFlagsImg"))));
   }
 
-  /** The value of {@code CL_MEM_LOCALLY_UNCACHED_RESOURCE_INTEL}, if it is present. */
+  /**
+   * Whether the memory bypasses the device's cache.
+   *
+   * <p>The value of {@code CL_MEM_LOCALLY_UNCACHED_RESOURCE_INTEL}, if it is present.
+   */
   public Optional<Boolean> locallyUncachedResourceIntel() {
     return super.one(0x4218L, Long.class, word -> word.intValue() != 0);
   }
 
-  /** A copy with this value of {@code CL_MEM_LOCALLY_UNCACHED_RESOURCE_INTEL}. */
+  /**
+   * A copy with this value of {@code CL_MEM_LOCALLY_UNCACHED_RESOURCE_INTEL}.
+   *
+   * @param value Whether the memory bypasses the device's cache.
+   */
   public MemProperties withLocallyUncachedResourceIntel(boolean value) {
     return super.put(0x4218L, List.of(Integer.toUnsignedLong(value ? 1 : 0)));
   }
 
-  /** The value of {@code CL_MEM_DEVICE_ID_INTEL}, if it is present. */
+  /**
+   * The device whose memory should hold the object.
+   *
+   * <p>The value of {@code CL_MEM_DEVICE_ID_INTEL}, if it is present.
+   */
   public Optional<Device> deviceIdIntel() {
     return super.one(0x4219L, Device.class, word -> word);
   }
 
-  /** A copy with this value of {@code CL_MEM_DEVICE_ID_INTEL}. */
+  /**
+   * A copy with this value of {@code CL_MEM_DEVICE_ID_INTEL}.
+   *
+   * @param value The device whose memory should hold the object.
+   */
   public MemProperties withDeviceIdIntel(Device value) {
     return super.put(0x4219L, List.of(value));
   }

@@ -16,34 +16,58 @@ public final class MemPropertiesIntel extends PropertyList<MemPropertiesIntel> {
     super(entries);
   }
 
-  /** The value of {@code CL_MEM_ALLOC_FLAGS_INTEL}, if it is present. */
+  /**
+   * The vendor's flags for how to allocate the memory.
+   *
+   * <p>The value of {@code CL_MEM_ALLOC_FLAGS_INTEL}, if it is present.
+   */
   public Optional<MemAllocFlagsIntel> allocFlags() {
     return super.one(0x4195L, Long.class, word -> MemAllocFlagsIntel.of(word.longValue()));
   }
 
-  /** A copy with this value of {@code CL_MEM_ALLOC_FLAGS_INTEL}. */
+  /**
+   * A copy with this value of {@code CL_MEM_ALLOC_FLAGS_INTEL}.
+   *
+   * @param value The vendor's flags for how to allocate the memory.
+   */
   public MemPropertiesIntel withAllocFlags(MemAllocFlagsIntel value) {
     return super.put(0x4195L, List.of(Long.valueOf(value == null ? 0 : value.value())));
   }
 
-  /** The value of {@code CL_MEM_ALLOC_BUFFER_LOCATION_INTEL}, if it is present. */
+  /**
+   * The number of the device's global memory to allocate in.
+   *
+   * <p>The value of {@code CL_MEM_ALLOC_BUFFER_LOCATION_INTEL}, if it is present.
+   */
   public Optional<Long> allocBufferLocation() {
     return super.one(0x419EL, Long.class, word -> Integer.toUnsignedLong(word.intValue()));
   }
 
-  /** A copy with this value of {@code CL_MEM_ALLOC_BUFFER_LOCATION_INTEL}. */
+  /**
+   * A copy with this value of {@code CL_MEM_ALLOC_BUFFER_LOCATION_INTEL}.
+   *
+   * @param value The number of the device's global memory to allocate in.
+   */
   public MemPropertiesIntel withAllocBufferLocation(long value) {
     return super.put(
         0x419EL,
         List.of(Integer.toUnsignedLong((int) Checks.unsigned(value, 32, "allocBufferLocation"))));
   }
 
-  /** The value of {@code CL_MEM_CHANNEL_INTEL}, if it is present. */
+  /**
+   * The number of the memory channel to allocate in.
+   *
+   * <p>The value of {@code CL_MEM_CHANNEL_INTEL}, if it is present.
+   */
   public Optional<Long> channel() {
     return super.one(0x4213L, Long.class, word -> Integer.toUnsignedLong(word.intValue()));
   }
 
-  /** A copy with this value of {@code CL_MEM_CHANNEL_INTEL}. */
+  /**
+   * A copy with this value of {@code CL_MEM_CHANNEL_INTEL}.
+   *
+   * @param value The number of the memory channel to allocate in.
+   */
   public MemPropertiesIntel withChannel(long value) {
     return super.put(
         0x4213L, List.of(Integer.toUnsignedLong((int) Checks.unsigned(value, 32, "channel"))));

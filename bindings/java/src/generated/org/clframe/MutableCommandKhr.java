@@ -33,8 +33,9 @@ public final class MutableCommandKhr extends OpenCLObject {
    * The bytes of any query, as the driver gives them. Needs
    * cl_khr_command_buffer_mutable_dispatch.
    *
+   * @param query The value of the OpenCL constant that names the query.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMutableCommandInfoKHR.html">clGetMutableCommandInfoKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMutableCommandInfoKHR.html">clGetMutableCommandInfoKHR</a>
    */
   public byte[] getInfo(long query) {
     try (Call call = Call.open()) {
@@ -46,11 +47,10 @@ public final class MutableCommandKhr extends OpenCLObject {
   }
 
   /**
-   * The value of CL_MUTABLE_COMMAND_COMMAND_QUEUE_KHR. Needs
-   * cl_khr_command_buffer_mutable_dispatch.
+   * The queue that the command was recorded for. Needs cl_khr_command_buffer_mutable_dispatch.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMutableCommandInfoKHR.html">CL_MUTABLE_COMMAND_COMMAND_QUEUE_KHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMutableCommandInfoKHR.html">CL_MUTABLE_COMMAND_COMMAND_QUEUE_KHR</a>
    */
   public CommandQueue commandQueue() {
     try (Call call = Call.open()) {
@@ -61,11 +61,10 @@ public final class MutableCommandKhr extends OpenCLObject {
   }
 
   /**
-   * The value of CL_MUTABLE_COMMAND_COMMAND_BUFFER_KHR. Needs
-   * cl_khr_command_buffer_mutable_dispatch.
+   * The command buffer that holds the command. Needs cl_khr_command_buffer_mutable_dispatch.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMutableCommandInfoKHR.html">CL_MUTABLE_COMMAND_COMMAND_BUFFER_KHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMutableCommandInfoKHR.html">CL_MUTABLE_COMMAND_COMMAND_BUFFER_KHR</a>
    */
   public CommandBufferKhr commandBuffer() {
     try (Call call = Call.open()) {
@@ -76,11 +75,10 @@ public final class MutableCommandKhr extends OpenCLObject {
   }
 
   /**
-   * The value of CL_MUTABLE_COMMAND_COMMAND_TYPE_KHR. Needs
-   * cl_khr_command_buffer_mutable_dispatch.
+   * The kind of command that was recorded. Needs cl_khr_command_buffer_mutable_dispatch.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMutableCommandInfoKHR.html">CL_MUTABLE_COMMAND_COMMAND_TYPE_KHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMutableCommandInfoKHR.html">CL_MUTABLE_COMMAND_COMMAND_TYPE_KHR</a>
    */
   public CommandType commandType() {
     try (Call call = Call.open()) {
@@ -91,11 +89,11 @@ public final class MutableCommandKhr extends OpenCLObject {
   }
 
   /**
-   * The value of CL_MUTABLE_COMMAND_PROPERTIES_ARRAY_KHR. Needs
+   * The property list that the object was made with, which may be empty. Needs
    * cl_khr_command_buffer_mutable_dispatch.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMutableCommandInfoKHR.html">CL_MUTABLE_COMMAND_PROPERTIES_ARRAY_KHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMutableCommandInfoKHR.html">CL_MUTABLE_COMMAND_PROPERTIES_ARRAY_KHR</a>
    */
   public CommandPropertiesKhr propertiesArray() {
     try (Call call = Call.open()) {
@@ -106,10 +104,10 @@ public final class MutableCommandKhr extends OpenCLObject {
   }
 
   /**
-   * The value of CL_MUTABLE_DISPATCH_KERNEL_KHR. Needs cl_khr_command_buffer_mutable_dispatch.
+   * The kernel of the recorded launch. Needs cl_khr_command_buffer_mutable_dispatch.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMutableCommandInfoKHR.html">CL_MUTABLE_DISPATCH_KERNEL_KHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMutableCommandInfoKHR.html">CL_MUTABLE_DISPATCH_KERNEL_KHR</a>
    */
   public Kernel dispatchKernel() {
     try (Call call = Call.open()) {
@@ -120,11 +118,10 @@ public final class MutableCommandKhr extends OpenCLObject {
   }
 
   /**
-   * The value of CL_MUTABLE_DISPATCH_DIMENSIONS_KHR. Needs
-   * cl_khr_command_buffer_mutable_dispatch.
+   * How many dimensions the recorded launch has. Needs cl_khr_command_buffer_mutable_dispatch.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMutableCommandInfoKHR.html">CL_MUTABLE_DISPATCH_DIMENSIONS_KHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMutableCommandInfoKHR.html">CL_MUTABLE_DISPATCH_DIMENSIONS_KHR</a>
    */
   public long dispatchDimensions() {
     try (Call call = Call.open()) {
@@ -136,11 +133,11 @@ public final class MutableCommandKhr extends OpenCLObject {
   }
 
   /**
-   * The value of CL_MUTABLE_DISPATCH_GLOBAL_WORK_OFFSET_KHR. Needs
+   * The global id of the first work-item, in each dimension. Needs
    * cl_khr_command_buffer_mutable_dispatch.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMutableCommandInfoKHR.html">CL_MUTABLE_DISPATCH_GLOBAL_WORK_OFFSET_KHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMutableCommandInfoKHR.html">CL_MUTABLE_DISPATCH_GLOBAL_WORK_OFFSET_KHR</a>
    */
   public long[] dispatchGlobalWorkOffset() {
     try (Call call = Call.open()) {
@@ -152,11 +149,11 @@ public final class MutableCommandKhr extends OpenCLObject {
   }
 
   /**
-   * The value of CL_MUTABLE_DISPATCH_GLOBAL_WORK_SIZE_KHR. Needs
+   * The total number of work-items, in each dimension. Needs
    * cl_khr_command_buffer_mutable_dispatch.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMutableCommandInfoKHR.html">CL_MUTABLE_DISPATCH_GLOBAL_WORK_SIZE_KHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMutableCommandInfoKHR.html">CL_MUTABLE_DISPATCH_GLOBAL_WORK_SIZE_KHR</a>
    */
   public long[] dispatchGlobalWorkSize() {
     try (Call call = Call.open()) {
@@ -168,11 +165,11 @@ public final class MutableCommandKhr extends OpenCLObject {
   }
 
   /**
-   * The value of CL_MUTABLE_DISPATCH_LOCAL_WORK_SIZE_KHR. Needs
+   * The number of work-items in a work-group, in each dimension. Needs
    * cl_khr_command_buffer_mutable_dispatch.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMutableCommandInfoKHR.html">CL_MUTABLE_DISPATCH_LOCAL_WORK_SIZE_KHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMutableCommandInfoKHR.html">CL_MUTABLE_DISPATCH_LOCAL_WORK_SIZE_KHR</a>
    */
   public long[] dispatchLocalWorkSize() {
     try (Call call = Call.open()) {

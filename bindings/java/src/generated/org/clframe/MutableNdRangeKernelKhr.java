@@ -3,7 +3,12 @@ package org.clframe;
 
 import org.clframe.internal.Memory;
 
-/** The results of one call. */
+/**
+ * The results of one call.
+ *
+ * @param syncPoint The number by which later recorded commands can wait for it.
+ * @param command The recorded launch.
+ */
 public record MutableNdRangeKernelKhr(long syncPoint, MutableCommandKhr command) {
   static MutableNdRangeKernelKhr read(long at) {
     return new MutableNdRangeKernelKhr(

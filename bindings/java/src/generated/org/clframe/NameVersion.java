@@ -3,7 +3,12 @@ package org.clframe;
 
 import org.clframe.internal.Memory;
 
-/** {@code cl_name_version}, as a value. */
+/**
+ * {@code cl_name_version}, as a value.
+ *
+ * @param version The version of the extension, language, feature or kernel.
+ * @param name The name of the extension, language, feature or kernel.
+ */
 public record NameVersion(Version version, String name) {
   static NameVersion read(long at) {
     return new NameVersion(Version.unpack(Memory.getInt(at)), Memory.getInlineText(at + 4, 64));

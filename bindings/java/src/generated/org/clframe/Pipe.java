@@ -24,6 +24,8 @@ public final class Pipe extends MemObject {
    * Wraps another library's cl_mem, with a reference of its own.
    *
    * <p>Unchecked: The handle must be a valid cl_mem.
+   *
+   * @param handle The OpenCL handle that the other library gave out.
    */
   public static Pipe fromNative(long handle) {
     try (Call call = Call.open()) {
@@ -38,6 +40,8 @@ public final class Pipe extends MemObject {
    *
    * <p>Unchecked: The handle must be a valid cl_mem. On success, the caller no longer owns its
    * reference.
+   *
+   * @param handle The OpenCL handle that the other library gave out.
    */
   public static Pipe adoptNative(long handle) {
     try (Call call = Call.open()) {
@@ -50,8 +54,9 @@ public final class Pipe extends MemObject {
   /**
    * The bytes of any query, as the driver gives them. Needs OpenCL 2.0.
    *
+   * @param query The value of the OpenCL constant that names the query.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPipeInfo.html">clGetPipeInfo</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPipeInfo.html">clGetPipeInfo</a>
    */
   public byte[] getPipeInfo(long query) {
     try (Call call = Call.open()) {
@@ -63,10 +68,10 @@ public final class Pipe extends MemObject {
   }
 
   /**
-   * The value of CL_PIPE_PACKET_SIZE. Needs OpenCL 2.0.
+   * The size of one packet, in bytes. Needs OpenCL 2.0.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPipeInfo.html">CL_PIPE_PACKET_SIZE</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPipeInfo.html">CL_PIPE_PACKET_SIZE</a>
    */
   public long packetSize() {
     try (Call call = Call.open()) {
@@ -77,10 +82,10 @@ public final class Pipe extends MemObject {
   }
 
   /**
-   * The value of CL_PIPE_MAX_PACKETS. Needs OpenCL 2.0.
+   * How many packets the pipe can hold at once. Needs OpenCL 2.0.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPipeInfo.html">CL_PIPE_MAX_PACKETS</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPipeInfo.html">CL_PIPE_MAX_PACKETS</a>
    */
   public long maxPackets() {
     try (Call call = Call.open()) {
@@ -91,10 +96,10 @@ public final class Pipe extends MemObject {
   }
 
   /**
-   * The value of CL_PIPE_PROPERTIES. Needs OpenCL 3.0.
+   * The property list that the object was made with, which may be empty. Needs OpenCL 3.0.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPipeInfo.html">CL_PIPE_PROPERTIES</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPipeInfo.html">CL_PIPE_PROPERTIES</a>
    */
   public PipeProperties pipeProperties() {
     try (Call call = Call.open()) {

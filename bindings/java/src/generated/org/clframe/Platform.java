@@ -26,7 +26,7 @@ public final class Platform extends OpenCLObject {
    * Every platform; none if no driver is installed.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformIDs.html">clGetPlatformIDs</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformIDs.html">clGetPlatformIDs</a>
    */
   public static List<Platform> all() {
     try (Call call = Call.open()) {
@@ -44,8 +44,9 @@ public final class Platform extends OpenCLObject {
   /**
    * The platform's devices, or those of one type; there may be none.
    *
+   * @param deviceType The types of device to list, such as GPU. By default all types.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceIDs.html">clGetDeviceIDs</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceIDs.html">clGetDeviceIDs</a>
    */
   public List<Device> devices(DeviceType deviceType) {
     try (Call call = Call.open()) {
@@ -69,6 +70,8 @@ public final class Platform extends OpenCLObject {
    * Wraps another library's cl_platform_id, with a reference of its own.
    *
    * <p>Unchecked: The handle must be a valid cl_platform_id.
+   *
+   * @param handle The OpenCL handle that the other library gave out.
    */
   public static Platform fromNative(long handle) {
     try (Call call = Call.open()) {
@@ -81,8 +84,9 @@ public final class Platform extends OpenCLObject {
   /**
    * The bytes of any query, as the driver gives them.
    *
+   * @param query The value of the OpenCL constant that names the query.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html">clGetPlatformInfo</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html">clGetPlatformInfo</a>
    */
   public byte[] getInfo(long query) {
     try (Call call = Call.open()) {
@@ -94,10 +98,10 @@ public final class Platform extends OpenCLObject {
   }
 
   /**
-   * The value of CL_PLATFORM_PROFILE.
+   * FULL_PROFILE, or EMBEDDED_PROFILE for the reduced form of OpenCL that small devices offer.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html">CL_PLATFORM_PROFILE</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html">CL_PLATFORM_PROFILE</a>
    */
   public String profile() {
     try (Call call = Call.open()) {
@@ -108,10 +112,11 @@ public final class Platform extends OpenCLObject {
   }
 
   /**
-   * The value of CL_PLATFORM_VERSION.
+   * The supported OpenCL version as text, such as "OpenCL 3.0" followed by the vendor's own
+   * words.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html">CL_PLATFORM_VERSION</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html">CL_PLATFORM_VERSION</a>
    */
   public String version() {
     try (Call call = Call.open()) {
@@ -122,10 +127,10 @@ public final class Platform extends OpenCLObject {
   }
 
   /**
-   * The value of CL_PLATFORM_NAME.
+   * The name under which the driver presents itself.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html">CL_PLATFORM_NAME</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html">CL_PLATFORM_NAME</a>
    */
   public String name() {
     try (Call call = Call.open()) {
@@ -136,10 +141,10 @@ public final class Platform extends OpenCLObject {
   }
 
   /**
-   * The value of CL_PLATFORM_VENDOR.
+   * The name of the driver's maker.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html">CL_PLATFORM_VENDOR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html">CL_PLATFORM_VENDOR</a>
    */
   public String vendor() {
     try (Call call = Call.open()) {
@@ -150,10 +155,10 @@ public final class Platform extends OpenCLObject {
   }
 
   /**
-   * The value of CL_PLATFORM_EXTENSIONS.
+   * The names of the extensions that all of the platform's devices have.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html">CL_PLATFORM_EXTENSIONS</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html">CL_PLATFORM_EXTENSIONS</a>
    */
   public List<String> extensions() {
     try (Call call = Call.open()) {
@@ -164,10 +169,11 @@ public final class Platform extends OpenCLObject {
   }
 
   /**
-   * The value of CL_PLATFORM_HOST_TIMER_RESOLUTION. Needs OpenCL 2.1.
+   * The length of one tick of the host timer, in nanoseconds. It is 0 if the driver has no such
+   * timer. Needs OpenCL 2.1.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html">CL_PLATFORM_HOST_TIMER_RESOLUTION</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html">CL_PLATFORM_HOST_TIMER_RESOLUTION</a>
    */
   public long hostTimerResolution() {
     try (Call call = Call.open()) {
@@ -178,10 +184,10 @@ public final class Platform extends OpenCLObject {
   }
 
   /**
-   * The value of CL_PLATFORM_NUMERIC_VERSION. Needs OpenCL 3.0.
+   * The supported OpenCL version, as numbers that can be compared. Needs OpenCL 3.0.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html">CL_PLATFORM_NUMERIC_VERSION</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html">CL_PLATFORM_NUMERIC_VERSION</a>
    */
   public Version numericVersion() {
     try (Call call = Call.open()) {
@@ -192,10 +198,10 @@ public final class Platform extends OpenCLObject {
   }
 
   /**
-   * The value of CL_PLATFORM_EXTENSIONS_WITH_VERSION. Needs OpenCL 3.0.
+   * The platform's extensions, each with its version. Needs OpenCL 3.0.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html">CL_PLATFORM_EXTENSIONS_WITH_VERSION</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html">CL_PLATFORM_EXTENSIONS_WITH_VERSION</a>
    */
   public List<NameVersion> extensionsWithVersion() {
     try (Call call = Call.open()) {
@@ -206,11 +212,11 @@ public final class Platform extends OpenCLObject {
   }
 
   /**
-   * The value of CL_PLATFORM_COMMAND_BUFFER_CAPABILITIES_KHR. Needs
+   * What command buffers can do across the platform's devices. Needs
    * cl_khr_command_buffer_multi_device.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html">CL_PLATFORM_COMMAND_BUFFER_CAPABILITIES_KHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html">CL_PLATFORM_COMMAND_BUFFER_CAPABILITIES_KHR</a>
    */
   public PlatformCommandBufferCapabilitiesKhr commandBufferCapabilitiesKhr() {
     try (Call call = Call.open()) {
@@ -222,10 +228,10 @@ public final class Platform extends OpenCLObject {
   }
 
   /**
-   * The value of CL_PLATFORM_ICD_SUFFIX_KHR. Needs cl_khr_icd.
+   * The ending of the names of this vendor's extension functions, such as NV. Needs cl_khr_icd.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html">CL_PLATFORM_ICD_SUFFIX_KHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html">CL_PLATFORM_ICD_SUFFIX_KHR</a>
    */
   public String icdSuffixKhr() {
     try (Call call = Call.open()) {
@@ -236,10 +242,11 @@ public final class Platform extends OpenCLObject {
   }
 
   /**
-   * The value of CL_PLATFORM_NUMERIC_VERSION_KHR. Needs cl_khr_extended_versioning.
+   * The supported OpenCL version, as numbers that can be compared. Needs
+   * cl_khr_extended_versioning.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html">CL_PLATFORM_NUMERIC_VERSION_KHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html">CL_PLATFORM_NUMERIC_VERSION_KHR</a>
    */
   public Version numericVersionKhr() {
     try (Call call = Call.open()) {
@@ -250,10 +257,10 @@ public final class Platform extends OpenCLObject {
   }
 
   /**
-   * The value of CL_PLATFORM_EXTENSIONS_WITH_VERSION_KHR. Needs cl_khr_extended_versioning.
+   * The platform's extensions, each with its version. Needs cl_khr_extended_versioning.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html">CL_PLATFORM_EXTENSIONS_WITH_VERSION_KHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html">CL_PLATFORM_EXTENSIONS_WITH_VERSION_KHR</a>
    */
   public List<NameVersion> extensionsWithVersionKhr() {
     try (Call call = Call.open()) {
@@ -264,11 +271,11 @@ public final class Platform extends OpenCLObject {
   }
 
   /**
-   * The value of CL_PLATFORM_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR. Needs
+   * The kinds of handle from which the memory of another API can be imported. Needs
    * cl_khr_external_memory.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html">CL_PLATFORM_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html">CL_PLATFORM_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR</a>
    */
   public List<ExternalMemoryHandleTypeKhr> externalMemoryImportHandleTypesKhr() {
     try (Call call = Call.open()) {
@@ -281,11 +288,11 @@ public final class Platform extends OpenCLObject {
   }
 
   /**
-   * The value of CL_PLATFORM_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR. Needs
+   * The kinds of handle from which a semaphore can be imported. Needs
    * cl_khr_external_semaphore.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html">CL_PLATFORM_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html">CL_PLATFORM_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR</a>
    */
   public List<ExternalSemaphoreHandleTypeKhr> semaphoreImportHandleTypesKhr() {
     try (Call call = Call.open()) {
@@ -298,11 +305,10 @@ public final class Platform extends OpenCLObject {
   }
 
   /**
-   * The value of CL_PLATFORM_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR. Needs
-   * cl_khr_external_semaphore.
+   * The kinds of handle that a semaphore can be exported as. Needs cl_khr_external_semaphore.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html">CL_PLATFORM_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html">CL_PLATFORM_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR</a>
    */
   public List<ExternalSemaphoreHandleTypeKhr> semaphoreExportHandleTypesKhr() {
     try (Call call = Call.open()) {
@@ -315,10 +321,10 @@ public final class Platform extends OpenCLObject {
   }
 
   /**
-   * The value of CL_PLATFORM_SEMAPHORE_TYPES_KHR. Needs cl_khr_semaphore.
+   * The types of semaphore that can be made. Needs cl_khr_semaphore.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html">CL_PLATFORM_SEMAPHORE_TYPES_KHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html">CL_PLATFORM_SEMAPHORE_TYPES_KHR</a>
    */
   public List<SemaphoreTypeKhr> semaphoreTypesKhr() {
     try (Call call = Call.open()) {
@@ -328,12 +334,22 @@ public final class Platform extends OpenCLObject {
     }
   }
 
-  /** Makes a context for the platform's devices of one type. */
+  /**
+   * Makes a context for the platform's devices of one type.
+   *
+   * @param deviceType The types of device to include, such as GPU.
+   */
   public Context createContextFromType(DeviceType deviceType) {
     return createContextFromType(deviceType, null, null);
   }
 
-  /** Makes a context for the platform's devices of one type. */
+  /**
+   * Makes a context for the platform's devices of one type.
+   *
+   * @param deviceType The types of device to include, such as GPU.
+   * @param properties Settings such as the OpenGL context to share objects with. By default
+   *     there are none.
+   */
   public Context createContextFromType(DeviceType deviceType, ContextProperties properties) {
     return createContextFromType(deviceType, properties, null);
   }
@@ -341,8 +357,13 @@ public final class Platform extends OpenCLObject {
   /**
    * Makes a context for the platform's devices of one type.
    *
+   * @param deviceType The types of device to include, such as GPU.
+   * @param properties Settings such as the OpenGL context to share objects with. By default
+   *     there are none.
+   * @param callback Called with the text of each error that the driver reports for the context.
+   *     By default the reports are dropped.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateContextFromType.html">clCreateContextFromType</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateContextFromType.html">clCreateContextFromType</a>
    */
   public Context createContextFromType(
       DeviceType deviceType, ContextProperties properties, Consumer<String> callback) {
@@ -358,10 +379,11 @@ public final class Platform extends OpenCLObject {
   }
 
   /**
-   * Calls clUnloadPlatformCompiler. Needs OpenCL 1.2.
+   * Tells the driver that it may free its compiler's memory. A later build loads the compiler
+   * again. Needs OpenCL 1.2.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clUnloadPlatformCompiler.html">clUnloadPlatformCompiler</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clUnloadPlatformCompiler.html">clUnloadPlatformCompiler</a>
    */
   public void unloadCompiler() {
     try (Call call = Call.open()) {
@@ -372,8 +394,10 @@ public final class Platform extends OpenCLObject {
   /**
    * The bytes of any query, as the driver gives them. Needs cl_khr_gl_sharing.
    *
+   * @param query The value of the OpenCL constant that names the query.
+   * @param properties The keys that name the OpenGL context and its display.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetGLContextInfoKHR.html">clGetGLContextInfoKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetGLContextInfoKHR.html">clGetGLContextInfoKHR</a>
    */
   public byte[] getGlContextInfoKhr(long query, ContextProperties properties) {
     Checks.given(properties, "properties");
@@ -388,10 +412,11 @@ public final class Platform extends OpenCLObject {
   }
 
   /**
-   * The value of CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR. Needs cl_khr_gl_sharing.
+   * The device that an OpenGL context is rendering on now. Needs cl_khr_gl_sharing.
    *
+   * @param properties The keys that name the OpenGL context and its display.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetGLContextInfoKHR.html">CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetGLContextInfoKHR.html">CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR</a>
    */
   public Device currentDeviceForGlContextKhr(ContextProperties properties) {
     Checks.given(properties, "properties");
@@ -405,10 +430,11 @@ public final class Platform extends OpenCLObject {
   }
 
   /**
-   * The value of CL_DEVICES_FOR_GL_CONTEXT_KHR. Needs cl_khr_gl_sharing.
+   * The devices that can share objects with an OpenGL context. Needs cl_khr_gl_sharing.
    *
+   * @param properties The keys that name the OpenGL context and its display.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetGLContextInfoKHR.html">CL_DEVICES_FOR_GL_CONTEXT_KHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetGLContextInfoKHR.html">CL_DEVICES_FOR_GL_CONTEXT_KHR</a>
    */
   public List<Device> devicesForGlContextKhr(ContextProperties properties) {
     Checks.given(properties, "properties");

@@ -35,12 +35,23 @@ public final class Program extends OpenCLObject {
     build(null, null, null);
   }
 
-  /** Builds the program. With a callback, the driver may return before the build has finished. */
+  /**
+   * Builds the program. With a callback, the driver may return before the build has finished.
+   *
+   * @param options Options for the compiler, such as "-D N=4 -cl-std=CL2.0". By default there
+   *     are none.
+   */
   public void build(String options) {
     build(options, null, null);
   }
 
-  /** Builds the program. With a callback, the driver may return before the build has finished. */
+  /**
+   * Builds the program. With a callback, the driver may return before the build has finished.
+   *
+   * @param options Options for the compiler, such as "-D N=4 -cl-std=CL2.0". By default there
+   *     are none.
+   * @param devices The devices to build for. By default all of the program's.
+   */
   public void build(String options, List<Device> devices) {
     build(options, devices, null);
   }
@@ -48,8 +59,13 @@ public final class Program extends OpenCLObject {
   /**
    * Builds the program. With a callback, the driver may return before the build has finished.
    *
+   * @param options Options for the compiler, such as "-D N=4 -cl-std=CL2.0". By default there
+   *     are none.
+   * @param devices The devices to build for. By default all of the program's.
+   * @param callback Called when the build has ended, also if it failed. By default the call
+   *     waits for that.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clBuildProgram.html">clBuildProgram</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clBuildProgram.html">clBuildProgram</a>
    */
   public void build(String options, List<Device> devices, Runnable callback) {
     try (Call call = Call.open()) {
@@ -66,22 +82,50 @@ public final class Program extends OpenCLObject {
     compile(null, null, null, null, null);
   }
 
-  /** Compiles the program for linking. Its source can include each header by the matching name. */
+  /**
+   * Compiles the program for linking. Its source can include each header by the matching name.
+   *
+   * @param options Options for the compiler, such as "-D N=4 -cl-std=CL2.0". By default there
+   *     are none.
+   */
   public void compile(String options) {
     compile(options, null, null, null, null);
   }
 
-  /** Compiles the program for linking. Its source can include each header by the matching name. */
+  /**
+   * Compiles the program for linking. Its source can include each header by the matching name.
+   *
+   * @param options Options for the compiler, such as "-D N=4 -cl-std=CL2.0". By default there
+   *     are none.
+   * @param headers Programs whose source serves as header files. By default there are none.
+   */
   public void compile(String options, List<Program> headers) {
     compile(options, headers, null, null, null);
   }
 
-  /** Compiles the program for linking. Its source can include each header by the matching name. */
+  /**
+   * Compiles the program for linking. Its source can include each header by the matching name.
+   *
+   * @param options Options for the compiler, such as "-D N=4 -cl-std=CL2.0". By default there
+   *     are none.
+   * @param headers Programs whose source serves as header files. By default there are none.
+   * @param headerNames The name by which the source includes each header. By default there are
+   *     none.
+   */
   public void compile(String options, List<Program> headers, List<String> headerNames) {
     compile(options, headers, headerNames, null, null);
   }
 
-  /** Compiles the program for linking. Its source can include each header by the matching name. */
+  /**
+   * Compiles the program for linking. Its source can include each header by the matching name.
+   *
+   * @param options Options for the compiler, such as "-D N=4 -cl-std=CL2.0". By default there
+   *     are none.
+   * @param headers Programs whose source serves as header files. By default there are none.
+   * @param headerNames The name by which the source includes each header. By default there are
+   *     none.
+   * @param devices The devices to compile for. By default all of the program's.
+   */
   public void compile(
       String options, List<Program> headers, List<String> headerNames, List<Device> devices) {
     compile(options, headers, headerNames, devices, null);
@@ -90,8 +134,16 @@ public final class Program extends OpenCLObject {
   /**
    * Compiles the program for linking. Its source can include each header by the matching name.
    *
+   * @param options Options for the compiler, such as "-D N=4 -cl-std=CL2.0". By default there
+   *     are none.
+   * @param headers Programs whose source serves as header files. By default there are none.
+   * @param headerNames The name by which the source includes each header. By default there are
+   *     none.
+   * @param devices The devices to compile for. By default all of the program's.
+   * @param callback Called when the compilation has ended, also if it failed. By default the
+   *     call waits for that.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCompileProgram.html">clCompileProgram</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCompileProgram.html">clCompileProgram</a>
    */
   public void compile(
       String options, List<Program> headers, List<String> headerNames, List<Device> devices,
@@ -122,6 +174,8 @@ public final class Program extends OpenCLObject {
    * Wraps another library's cl_program, with a reference of its own.
    *
    * <p>Unchecked: The handle must be a valid cl_program.
+   *
+   * @param handle The OpenCL handle that the other library gave out.
    */
   public static Program fromNative(long handle) {
     try (Call call = Call.open()) {
@@ -136,6 +190,8 @@ public final class Program extends OpenCLObject {
    *
    * <p>Unchecked: The handle must be a valid cl_program. On success, the caller no longer owns
    * its reference.
+   *
+   * @param handle The OpenCL handle that the other library gave out.
    */
   public static Program adoptNative(long handle) {
     try (Call call = Call.open()) {
@@ -146,11 +202,11 @@ public final class Program extends OpenCLObject {
   }
 
   /**
-   * Calls clSetProgramReleaseCallback. Needs OpenCL 2.2.
+   * Calls back once, when the driver is about to delete the program. Needs OpenCL 2.2.
    *
+   * @param callback Called after the destructors of the program's global variables have run.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSetProgramReleaseCallback.html">clSetProgramReleaseCallback</a>
-   *
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSetProgramReleaseCallback.html">clSetProgramReleaseCallback</a>
    * @deprecated OpenCL deprecates it.
    */
   @Deprecated
@@ -163,10 +219,13 @@ public final class Program extends OpenCLObject {
   }
 
   /**
-   * Calls clSetProgramSpecializationConstant. Needs OpenCL 2.2.
+   * Sets a specialization constant of a SPIR-V program, for the builds that follow. Needs
+   * OpenCL 2.2.
    *
+   * @param specId The constant's SpecId in the module.
+   * @param value The bytes of the value, as many as its type has. A boolean takes one byte.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSetProgramSpecializationConstant.html">clSetProgramSpecializationConstant</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSetProgramSpecializationConstant.html">clSetProgramSpecializationConstant</a>
    */
   public void setSpecializationConstant(long specId, byte[] value) {
     Checks.given(value, "value");
@@ -181,8 +240,9 @@ public final class Program extends OpenCLObject {
   /**
    * The bytes of any query, as the driver gives them.
    *
+   * @param query The value of the OpenCL constant that names the query.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html">clGetProgramInfo</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html">clGetProgramInfo</a>
    */
   public byte[] getInfo(long query) {
     try (Call call = Call.open()) {
@@ -194,10 +254,11 @@ public final class Program extends OpenCLObject {
   }
 
   /**
-   * The value of CL_PROGRAM_REFERENCE_COUNT.
+   * How many references the driver counts for the object, those of clframe included. It can
+   * change at any moment, so use it only to look for leaks.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html">CL_PROGRAM_REFERENCE_COUNT</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html">CL_PROGRAM_REFERENCE_COUNT</a>
    */
   public long referenceCount() {
     try (Call call = Call.open()) {
@@ -208,10 +269,10 @@ public final class Program extends OpenCLObject {
   }
 
   /**
-   * The value of CL_PROGRAM_CONTEXT.
+   * The context that the object belongs to.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html">CL_PROGRAM_CONTEXT</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html">CL_PROGRAM_CONTEXT</a>
    */
   public Context context() {
     try (Call call = Call.open()) {
@@ -222,10 +283,10 @@ public final class Program extends OpenCLObject {
   }
 
   /**
-   * The value of CL_PROGRAM_NUM_DEVICES.
+   * How many devices the program is for.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html">CL_PROGRAM_NUM_DEVICES</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html">CL_PROGRAM_NUM_DEVICES</a>
    */
   public long numDevices() {
     try (Call call = Call.open()) {
@@ -236,10 +297,10 @@ public final class Program extends OpenCLObject {
   }
 
   /**
-   * The value of CL_PROGRAM_DEVICES.
+   * The devices that the program is for.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html">CL_PROGRAM_DEVICES</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html">CL_PROGRAM_DEVICES</a>
    */
   public List<Device> devices() {
     try (Call call = Call.open()) {
@@ -250,10 +311,10 @@ public final class Program extends OpenCLObject {
   }
 
   /**
-   * The value of CL_PROGRAM_SOURCE.
+   * The program's OpenCL C source. It may be empty unless it was made from source.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html">CL_PROGRAM_SOURCE</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html">CL_PROGRAM_SOURCE</a>
    */
   public String source() {
     try (Call call = Call.open()) {
@@ -264,10 +325,11 @@ public final class Program extends OpenCLObject {
   }
 
   /**
-   * The value of CL_PROGRAM_BINARY_SIZES.
+   * The size in bytes of the binary for each of the program's devices, or 0 where there is
+   * none.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html">CL_PROGRAM_BINARY_SIZES</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html">CL_PROGRAM_BINARY_SIZES</a>
    */
   public long[] binarySizes() {
     try (Call call = Call.open()) {
@@ -278,10 +340,10 @@ public final class Program extends OpenCLObject {
   }
 
   /**
-   * The value of CL_PROGRAM_NUM_KERNELS. Needs OpenCL 1.2.
+   * How many kernel functions the program has. It must have been built. Needs OpenCL 1.2.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html">CL_PROGRAM_NUM_KERNELS</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html">CL_PROGRAM_NUM_KERNELS</a>
    */
   public long numKernels() {
     try (Call call = Call.open()) {
@@ -292,10 +354,10 @@ public final class Program extends OpenCLObject {
   }
 
   /**
-   * The value of CL_PROGRAM_KERNEL_NAMES. Needs OpenCL 1.2.
+   * The names of the program's kernel functions. It must have been built. Needs OpenCL 1.2.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html">CL_PROGRAM_KERNEL_NAMES</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html">CL_PROGRAM_KERNEL_NAMES</a>
    */
   public List<String> kernelNames() {
     try (Call call = Call.open()) {
@@ -306,10 +368,11 @@ public final class Program extends OpenCLObject {
   }
 
   /**
-   * The value of CL_PROGRAM_IL. Needs OpenCL 2.1.
+   * The intermediate code that the program was made from. Otherwise it is empty. Needs OpenCL
+   * 2.1.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html">CL_PROGRAM_IL</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html">CL_PROGRAM_IL</a>
    */
   public byte[] il() {
     try (Call call = Call.open()) {
@@ -320,10 +383,11 @@ public final class Program extends OpenCLObject {
   }
 
   /**
-   * The value of CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT. Needs OpenCL 2.2.
+   * Whether global variables of the program have constructors, which run before its first
+   * kernel. Needs OpenCL 2.2.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html">CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html">CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT</a>
    */
   public boolean scopeGlobalCtorsPresent() {
     try (Call call = Call.open()) {
@@ -334,10 +398,11 @@ public final class Program extends OpenCLObject {
   }
 
   /**
-   * The value of CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT. Needs OpenCL 2.2.
+   * Whether global variables of the program have destructors, which run when it is deleted.
+   * Needs OpenCL 2.2.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html">CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html">CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT</a>
    */
   public boolean scopeGlobalDtorsPresent() {
     try (Call call = Call.open()) {
@@ -348,10 +413,11 @@ public final class Program extends OpenCLObject {
   }
 
   /**
-   * The value of CL_PROGRAM_IL_KHR. Needs cl_khr_il_program.
+   * The intermediate code that the program was made from. Otherwise it is empty. Needs
+   * cl_khr_il_program.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html">CL_PROGRAM_IL_KHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html">CL_PROGRAM_IL_KHR</a>
    */
   public byte[] ilKhr() {
     try (Call call = Call.open()) {
@@ -362,10 +428,11 @@ public final class Program extends OpenCLObject {
   }
 
   /**
-   * The value of CL_PROGRAM_NUM_HOST_PIPES_INTEL. Needs cl_intel_program_scope_host_pipe.
+   * How many pipes the program declares that the host can use. Needs
+   * cl_intel_program_scope_host_pipe.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html">CL_PROGRAM_NUM_HOST_PIPES_INTEL</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html">CL_PROGRAM_NUM_HOST_PIPES_INTEL</a>
    */
   public long numHostPipesIntel() {
     try (Call call = Call.open()) {
@@ -376,10 +443,11 @@ public final class Program extends OpenCLObject {
   }
 
   /**
-   * The value of CL_PROGRAM_HOST_PIPE_NAMES_INTEL. Needs cl_intel_program_scope_host_pipe.
+   * The names of the program's pipes that the host can use. Needs
+   * cl_intel_program_scope_host_pipe.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html">CL_PROGRAM_HOST_PIPE_NAMES_INTEL</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html">CL_PROGRAM_HOST_PIPE_NAMES_INTEL</a>
    */
   public List<String> hostPipeNamesIntel() {
     try (Call call = Call.open()) {
@@ -389,7 +457,11 @@ public final class Program extends OpenCLObject {
     }
   }
 
-  /** The bytes of any query, as the driver gives them. */
+  /**
+   * The bytes of any query, as the driver gives them.
+   *
+   * @param query The value of the OpenCL constant that names the query.
+   */
   public byte[] getBuildInfo(long query) {
     return getBuildInfo(query, null);
   }
@@ -397,8 +469,10 @@ public final class Program extends OpenCLObject {
   /**
    * The bytes of any query, as the driver gives them.
    *
+   * @param query The value of the OpenCL constant that names the query.
+   * @param device The device whose build is meant. By default the first device of the context.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramBuildInfo.html">clGetProgramBuildInfo</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramBuildInfo.html">clGetProgramBuildInfo</a>
    */
   public byte[] getBuildInfo(long query, Device device) {
     try (Call call = Call.open()) {
@@ -410,16 +484,21 @@ public final class Program extends OpenCLObject {
     }
   }
 
-  /** The value of CL_PROGRAM_BUILD_STATUS. */
+  /**
+   * Whether the last build for a device succeeded, failed or is still running, or none was
+   * started.
+   */
   public BuildStatus buildStatus() {
     return buildStatus(null);
   }
 
   /**
-   * The value of CL_PROGRAM_BUILD_STATUS.
+   * Whether the last build for a device succeeded, failed or is still running, or none was
+   * started.
    *
+   * @param device The device whose build is meant. By default the first device of the context.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramBuildInfo.html">CL_PROGRAM_BUILD_STATUS</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramBuildInfo.html">CL_PROGRAM_BUILD_STATUS</a>
    */
   public BuildStatus buildStatus(Device device) {
     try (Call call = Call.open()) {
@@ -430,16 +509,17 @@ public final class Program extends OpenCLObject {
     }
   }
 
-  /** The value of CL_PROGRAM_BUILD_OPTIONS. */
+  /** The options that the driver got for the last build for a device. */
   public String buildOptions() {
     return buildOptions(null);
   }
 
   /**
-   * The value of CL_PROGRAM_BUILD_OPTIONS.
+   * The options that the driver got for the last build for a device.
    *
+   * @param device The device whose build is meant. By default the first device of the context.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramBuildInfo.html">CL_PROGRAM_BUILD_OPTIONS</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramBuildInfo.html">CL_PROGRAM_BUILD_OPTIONS</a>
    */
   public String buildOptions(Device device) {
     try (Call call = Call.open()) {
@@ -450,16 +530,17 @@ public final class Program extends OpenCLObject {
     }
   }
 
-  /** The value of CL_PROGRAM_BUILD_LOG. */
+  /** The errors and warnings of the last build for a device. */
   public String buildLog() {
     return buildLog(null);
   }
 
   /**
-   * The value of CL_PROGRAM_BUILD_LOG.
+   * The errors and warnings of the last build for a device.
    *
+   * @param device The device whose build is meant. By default the first device of the context.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramBuildInfo.html">CL_PROGRAM_BUILD_LOG</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramBuildInfo.html">CL_PROGRAM_BUILD_LOG</a>
    */
   public String buildLog(Device device) {
     try (Call call = Call.open()) {
@@ -470,16 +551,21 @@ public final class Program extends OpenCLObject {
     }
   }
 
-  /** The value of CL_PROGRAM_BINARY_TYPE. Needs OpenCL 1.2. */
+  /**
+   * Whether the binary for a device is a compiled object, a library or an executable, or is
+   * missing. Needs OpenCL 1.2.
+   */
   public ProgramBinaryType binaryType() {
     return binaryType(null);
   }
 
   /**
-   * The value of CL_PROGRAM_BINARY_TYPE. Needs OpenCL 1.2.
+   * Whether the binary for a device is a compiled object, a library or an executable, or is
+   * missing. Needs OpenCL 1.2.
    *
+   * @param device The device whose build is meant. By default the first device of the context.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramBuildInfo.html">CL_PROGRAM_BINARY_TYPE</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramBuildInfo.html">CL_PROGRAM_BINARY_TYPE</a>
    */
   public ProgramBinaryType binaryType(Device device) {
     try (Call call = Call.open()) {
@@ -490,16 +576,17 @@ public final class Program extends OpenCLObject {
     }
   }
 
-  /** The value of CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE. Needs OpenCL 2.0. */
+  /** How many bytes the program's variables in global memory take on a device. Needs OpenCL 2.0. */
   public long buildGlobalVariableTotalSize() {
     return buildGlobalVariableTotalSize(null);
   }
 
   /**
-   * The value of CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE. Needs OpenCL 2.0.
+   * How many bytes the program's variables in global memory take on a device. Needs OpenCL 2.0.
    *
+   * @param device The device whose build is meant. By default the first device of the context.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramBuildInfo.html">CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramBuildInfo.html">CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE</a>
    */
   public long buildGlobalVariableTotalSize(Device device) {
     try (Call call = Call.open()) {
@@ -513,8 +600,9 @@ public final class Program extends OpenCLObject {
   /**
    * Makes the kernel of that name.
    *
+   * @param name The name of a function that the source declares as a kernel.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateKernel.html">clCreateKernel</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateKernel.html">clCreateKernel</a>
    */
   public Kernel createKernel(String name) {
     Checks.given(name, "name");
@@ -531,7 +619,7 @@ public final class Program extends OpenCLObject {
    * Makes every kernel of the program.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateKernelsInProgram.html">clCreateKernelsInProgram</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateKernelsInProgram.html">clCreateKernelsInProgram</a>
    */
   public List<Kernel> createKernels() {
     try (Call call = Call.open()) {

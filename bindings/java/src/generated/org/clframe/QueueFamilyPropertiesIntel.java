@@ -3,7 +3,14 @@ package org.clframe;
 
 import org.clframe.internal.Memory;
 
-/** {@code cl_queue_family_properties_intel}, as a value. */
+/**
+ * {@code cl_queue_family_properties_intel}, as a value.
+ *
+ * @param properties The properties that the family's queues may have.
+ * @param capabilities The kinds of command that the family's queues can run.
+ * @param count How many queues the family has.
+ * @param name The driver's name for the family.
+ */
 public record QueueFamilyPropertiesIntel(
     CommandQueueProperties properties, CommandQueueCapabilitiesIntel capabilities, long count,
     String name) {

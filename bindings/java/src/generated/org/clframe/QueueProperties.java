@@ -16,107 +16,190 @@ public final class QueueProperties extends PropertyList<QueueProperties> {
     super(entries);
   }
 
-  /** The value of {@code CL_QUEUE_PROPERTIES}, if it is present. */
+  /**
+   * Whether the queue times its commands, runs them out of order, or is an on-device queue. By
+   * default it does none of these.
+   *
+   * <p>The value of {@code CL_QUEUE_PROPERTIES}, if it is present.
+   */
   public Optional<CommandQueueProperties> properties() {
     return super.one(0x1093L, Long.class, word -> CommandQueueProperties.of(word.longValue()));
   }
 
-  /** A copy with this value of {@code CL_QUEUE_PROPERTIES}. */
+  /**
+   * A copy with this value of {@code CL_QUEUE_PROPERTIES}.
+   *
+   * @param value Whether the queue times its commands, runs them out of order, or is an
+   *     on-device queue. By default it does none of these.
+   */
   public QueueProperties withProperties(CommandQueueProperties value) {
     return super.put(0x1093L, List.of(Long.valueOf(value == null ? 0 : value.value())));
   }
 
-  /** The value of {@code CL_QUEUE_SIZE}, if it is present. */
+  /**
+   * The size of an on-device queue, in bytes. By default the device's preferred size.
+   *
+   * <p>The value of {@code CL_QUEUE_SIZE}, if it is present.
+   */
   public Optional<Long> size() {
     return super.one(0x1094L, Long.class, word -> Integer.toUnsignedLong(word.intValue()));
   }
 
-  /** A copy with this value of {@code CL_QUEUE_SIZE}. */
+  /**
+   * A copy with this value of {@code CL_QUEUE_SIZE}.
+   *
+   * @param value The size of an on-device queue, in bytes. By default the device's preferred
+   *     size.
+   */
   public QueueProperties withSize(long value) {
     return super.put(
         0x1094L, List.of(Integer.toUnsignedLong((int) Checks.unsigned(value, 32, "size"))));
   }
 
-  /** The value of {@code CL_QUEUE_PRIORITY_KHR}, if it is present. */
+  /**
+   * A hint of how urgent the queue's commands are. By default medium.
+   *
+   * <p>The value of {@code CL_QUEUE_PRIORITY_KHR}, if it is present.
+   */
   public Optional<QueuePriorityKhr> priorityKhr() {
     return super.one(0x1096L, Long.class, word -> QueuePriorityKhr.of(word.intValue()));
   }
 
-  /** A copy with this value of {@code CL_QUEUE_PRIORITY_KHR}. */
+  /**
+   * A copy with this value of {@code CL_QUEUE_PRIORITY_KHR}.
+   *
+   * @param value A hint of how urgent the queue's commands are. By default medium.
+   */
   public QueueProperties withPriorityKhr(QueuePriorityKhr value) {
     return super.put(0x1096L, List.of(Integer.toUnsignedLong(value == null ? 0 : value.value())));
   }
 
-  /** The value of {@code CL_QUEUE_THROTTLE_KHR}, if it is present. */
+  /**
+   * A hint of how far to favor speed over saving energy. By default medium.
+   *
+   * <p>The value of {@code CL_QUEUE_THROTTLE_KHR}, if it is present.
+   */
   public Optional<QueueThrottleKhr> throttleKhr() {
     return super.one(0x1097L, Long.class, word -> QueueThrottleKhr.of(word.intValue()));
   }
 
-  /** A copy with this value of {@code CL_QUEUE_THROTTLE_KHR}. */
+  /**
+   * A copy with this value of {@code CL_QUEUE_THROTTLE_KHR}.
+   *
+   * @param value A hint of how far to favor speed over saving energy. By default medium.
+   */
   public QueueProperties withThrottleKhr(QueueThrottleKhr value) {
     return super.put(0x1097L, List.of(Integer.toUnsignedLong(value == null ? 0 : value.value())));
   }
 
-  /** The value of {@code CL_QUEUE_JOB_SLOT_ARM}, if it is present. */
+  /**
+   * The number of the hardware job slot that runs the queue's commands.
+   *
+   * <p>The value of {@code CL_QUEUE_JOB_SLOT_ARM}, if it is present.
+   */
   public Optional<Long> jobSlotArm() {
     return super.one(0x41E1L, Long.class, word -> Integer.toUnsignedLong(word.intValue()));
   }
 
-  /** A copy with this value of {@code CL_QUEUE_JOB_SLOT_ARM}. */
+  /**
+   * A copy with this value of {@code CL_QUEUE_JOB_SLOT_ARM}.
+   *
+   * @param value The number of the hardware job slot that runs the queue's commands.
+   */
   public QueueProperties withJobSlotArm(long value) {
     return super.put(
         0x41E1L, List.of(Integer.toUnsignedLong((int) Checks.unsigned(value, 32, "jobSlotArm"))));
   }
 
-  /** The value of {@code CL_QUEUE_KERNEL_BATCHING_ARM}, if it is present. */
+  /**
+   * Whether launches are gathered and sent to the device together.
+   *
+   * <p>The value of {@code CL_QUEUE_KERNEL_BATCHING_ARM}, if it is present.
+   */
   public Optional<Boolean> kernelBatchingArm() {
     return super.one(0x41E7L, Long.class, word -> word.intValue() != 0);
   }
 
-  /** A copy with this value of {@code CL_QUEUE_KERNEL_BATCHING_ARM}. */
+  /**
+   * A copy with this value of {@code CL_QUEUE_KERNEL_BATCHING_ARM}.
+   *
+   * @param value Whether launches are gathered and sent to the device together.
+   */
   public QueueProperties withKernelBatchingArm(boolean value) {
     return super.put(0x41E7L, List.of(Integer.toUnsignedLong(value ? 1 : 0)));
   }
 
-  /** The value of {@code CL_QUEUE_DEFERRED_FLUSH_ARM}, if it is present. */
+  /**
+   * Whether a flush does its work on another thread.
+   *
+   * <p>The value of {@code CL_QUEUE_DEFERRED_FLUSH_ARM}, if it is present.
+   */
   public Optional<Boolean> deferredFlushArm() {
     return super.one(0x41ECL, Long.class, word -> word.intValue() != 0);
   }
 
-  /** A copy with this value of {@code CL_QUEUE_DEFERRED_FLUSH_ARM}. */
+  /**
+   * A copy with this value of {@code CL_QUEUE_DEFERRED_FLUSH_ARM}.
+   *
+   * @param value Whether a flush does its work on another thread.
+   */
   public QueueProperties withDeferredFlushArm(boolean value) {
     return super.put(0x41ECL, List.of(Integer.toUnsignedLong(value ? 1 : 0)));
   }
 
-  /** The value of {@code CL_QUEUE_COMPUTE_UNIT_LIMIT_ARM}, if it is present. */
+  /**
+   * The most compute units that the queue may use.
+   *
+   * <p>The value of {@code CL_QUEUE_COMPUTE_UNIT_LIMIT_ARM}, if it is present.
+   */
   public Optional<Long> computeUnitLimitArm() {
     return super.one(0x41F3L, Long.class, word -> Integer.toUnsignedLong(word.intValue()));
   }
 
-  /** A copy with this value of {@code CL_QUEUE_COMPUTE_UNIT_LIMIT_ARM}. */
+  /**
+   * A copy with this value of {@code CL_QUEUE_COMPUTE_UNIT_LIMIT_ARM}.
+   *
+   * @param value The most compute units that the queue may use.
+   */
   public QueueProperties withComputeUnitLimitArm(long value) {
     return super.put(
         0x41F3L,
         List.of(Integer.toUnsignedLong((int) Checks.unsigned(value, 32, "computeUnitLimitArm"))));
   }
 
-  /** The value of {@code CL_QUEUE_FAMILY_INTEL}, if it is present. */
+  /**
+   * The position of the queue's family in the device's list of families.
+   *
+   * <p>The value of {@code CL_QUEUE_FAMILY_INTEL}, if it is present.
+   */
   public Optional<Long> familyIntel() {
     return super.one(0x418CL, Long.class, word -> Integer.toUnsignedLong(word.intValue()));
   }
 
-  /** A copy with this value of {@code CL_QUEUE_FAMILY_INTEL}. */
+  /**
+   * A copy with this value of {@code CL_QUEUE_FAMILY_INTEL}.
+   *
+   * @param value The position of the queue's family in the device's list of families.
+   */
   public QueueProperties withFamilyIntel(long value) {
     return super.put(
         0x418CL, List.of(Integer.toUnsignedLong((int) Checks.unsigned(value, 32, "familyIntel"))));
   }
 
-  /** The value of {@code CL_QUEUE_INDEX_INTEL}, if it is present. */
+  /**
+   * The position of the queue in its family, counted from 0.
+   *
+   * <p>The value of {@code CL_QUEUE_INDEX_INTEL}, if it is present.
+   */
   public Optional<Long> indexIntel() {
     return super.one(0x418DL, Long.class, word -> Integer.toUnsignedLong(word.intValue()));
   }
 
-  /** A copy with this value of {@code CL_QUEUE_INDEX_INTEL}. */
+  /**
+   * A copy with this value of {@code CL_QUEUE_INDEX_INTEL}.
+   *
+   * @param value The position of the queue in its family, counted from 0.
+   */
   public QueueProperties withIndexIntel(long value) {
     return super.put(
         0x418DL, List.of(Integer.toUnsignedLong((int) Checks.unsigned(value, 32, "indexIntel"))));

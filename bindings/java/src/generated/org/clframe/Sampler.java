@@ -33,6 +33,8 @@ public final class Sampler extends OpenCLObject {
    * Wraps another library's cl_sampler, with a reference of its own.
    *
    * <p>Unchecked: The handle must be a valid cl_sampler.
+   *
+   * @param handle The OpenCL handle that the other library gave out.
    */
   public static Sampler fromNative(long handle) {
     try (Call call = Call.open()) {
@@ -47,6 +49,8 @@ public final class Sampler extends OpenCLObject {
    *
    * <p>Unchecked: The handle must be a valid cl_sampler. On success, the caller no longer owns
    * its reference.
+   *
+   * @param handle The OpenCL handle that the other library gave out.
    */
   public static Sampler adoptNative(long handle) {
     try (Call call = Call.open()) {
@@ -59,8 +63,9 @@ public final class Sampler extends OpenCLObject {
   /**
    * The bytes of any query, as the driver gives them.
    *
+   * @param query The value of the OpenCL constant that names the query.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSamplerInfo.html">clGetSamplerInfo</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSamplerInfo.html">clGetSamplerInfo</a>
    */
   public byte[] getInfo(long query) {
     try (Call call = Call.open()) {
@@ -72,10 +77,11 @@ public final class Sampler extends OpenCLObject {
   }
 
   /**
-   * The value of CL_SAMPLER_REFERENCE_COUNT.
+   * How many references the driver counts for the object, those of clframe included. It can
+   * change at any moment, so use it only to look for leaks.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSamplerInfo.html">CL_SAMPLER_REFERENCE_COUNT</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSamplerInfo.html">CL_SAMPLER_REFERENCE_COUNT</a>
    */
   public long referenceCount() {
     try (Call call = Call.open()) {
@@ -86,10 +92,10 @@ public final class Sampler extends OpenCLObject {
   }
 
   /**
-   * The value of CL_SAMPLER_CONTEXT.
+   * The context that the object belongs to.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSamplerInfo.html">CL_SAMPLER_CONTEXT</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSamplerInfo.html">CL_SAMPLER_CONTEXT</a>
    */
   public Context context() {
     try (Call call = Call.open()) {
@@ -100,10 +106,10 @@ public final class Sampler extends OpenCLObject {
   }
 
   /**
-   * The value of CL_SAMPLER_NORMALIZED_COORDS.
+   * Whether coordinates run from 0 to 1 across the image, and not in pixels.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSamplerInfo.html">CL_SAMPLER_NORMALIZED_COORDS</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSamplerInfo.html">CL_SAMPLER_NORMALIZED_COORDS</a>
    */
   public boolean normalizedCoords() {
     try (Call call = Call.open()) {
@@ -114,10 +120,10 @@ public final class Sampler extends OpenCLObject {
   }
 
   /**
-   * The value of CL_SAMPLER_ADDRESSING_MODE.
+   * What a read outside the image gives.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSamplerInfo.html">CL_SAMPLER_ADDRESSING_MODE</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSamplerInfo.html">CL_SAMPLER_ADDRESSING_MODE</a>
    */
   public AddressingMode addressingMode() {
     try (Call call = Call.open()) {
@@ -128,10 +134,10 @@ public final class Sampler extends OpenCLObject {
   }
 
   /**
-   * The value of CL_SAMPLER_FILTER_MODE.
+   * Whether a read takes the nearest pixel, or blends the neighboring ones.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSamplerInfo.html">CL_SAMPLER_FILTER_MODE</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSamplerInfo.html">CL_SAMPLER_FILTER_MODE</a>
    */
   public FilterMode filterMode() {
     try (Call call = Call.open()) {
@@ -142,10 +148,10 @@ public final class Sampler extends OpenCLObject {
   }
 
   /**
-   * The value of CL_SAMPLER_MIP_FILTER_MODE. Needs OpenCL 2.0.
+   * Whether a read takes the nearest mip level, or blends two. Needs OpenCL 2.0.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSamplerInfo.html">CL_SAMPLER_MIP_FILTER_MODE</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSamplerInfo.html">CL_SAMPLER_MIP_FILTER_MODE</a>
    */
   public FilterMode mipFilterMode() {
     try (Call call = Call.open()) {
@@ -156,10 +162,10 @@ public final class Sampler extends OpenCLObject {
   }
 
   /**
-   * The value of CL_SAMPLER_LOD_MIN. Needs OpenCL 2.0.
+   * The lowest level of detail, in mip levels, that a read may use. Needs OpenCL 2.0.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSamplerInfo.html">CL_SAMPLER_LOD_MIN</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSamplerInfo.html">CL_SAMPLER_LOD_MIN</a>
    */
   public float lodMin() {
     try (Call call = Call.open()) {
@@ -170,10 +176,10 @@ public final class Sampler extends OpenCLObject {
   }
 
   /**
-   * The value of CL_SAMPLER_LOD_MAX. Needs OpenCL 2.0.
+   * The highest level of detail, in mip levels, that a read may use. Needs OpenCL 2.0.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSamplerInfo.html">CL_SAMPLER_LOD_MAX</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSamplerInfo.html">CL_SAMPLER_LOD_MAX</a>
    */
   public float lodMax() {
     try (Call call = Call.open()) {
@@ -184,10 +190,10 @@ public final class Sampler extends OpenCLObject {
   }
 
   /**
-   * The value of CL_SAMPLER_PROPERTIES. Needs OpenCL 3.0.
+   * The property list that the object was made with, which may be empty. Needs OpenCL 3.0.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSamplerInfo.html">CL_SAMPLER_PROPERTIES</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSamplerInfo.html">CL_SAMPLER_PROPERTIES</a>
    */
   public SamplerProperties properties() {
     try (Call call = Call.open()) {

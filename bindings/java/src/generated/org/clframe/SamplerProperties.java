@@ -16,62 +16,117 @@ public final class SamplerProperties extends PropertyList<SamplerProperties> {
     super(entries);
   }
 
-  /** The value of {@code CL_SAMPLER_NORMALIZED_COORDS}, if it is present. */
+  /**
+   * Whether coordinates run from 0 to 1 across the image, and not in pixels. By default they
+   * do.
+   *
+   * <p>The value of {@code CL_SAMPLER_NORMALIZED_COORDS}, if it is present.
+   */
   public Optional<Boolean> normalizedCoords() {
     return super.one(0x1152L, Long.class, word -> word.intValue() != 0);
   }
 
-  /** A copy with this value of {@code CL_SAMPLER_NORMALIZED_COORDS}. */
+  /**
+   * A copy with this value of {@code CL_SAMPLER_NORMALIZED_COORDS}.
+   *
+   * @param value Whether coordinates run from 0 to 1 across the image, and not in pixels. By
+   *     default they do.
+   */
   public SamplerProperties withNormalizedCoords(boolean value) {
     return super.put(0x1152L, List.of(Integer.toUnsignedLong(value ? 1 : 0)));
   }
 
-  /** The value of {@code CL_SAMPLER_ADDRESSING_MODE}, if it is present. */
+  /**
+   * What a read outside the image gives. By default the border color.
+   *
+   * <p>The value of {@code CL_SAMPLER_ADDRESSING_MODE}, if it is present.
+   */
   public Optional<AddressingMode> addressingMode() {
     return super.one(0x1153L, Long.class, word -> AddressingMode.of(word.intValue()));
   }
 
-  /** A copy with this value of {@code CL_SAMPLER_ADDRESSING_MODE}. */
+  /**
+   * A copy with this value of {@code CL_SAMPLER_ADDRESSING_MODE}.
+   *
+   * @param value What a read outside the image gives. By default the border color.
+   */
   public SamplerProperties withAddressingMode(AddressingMode value) {
     return super.put(0x1153L, List.of(Integer.toUnsignedLong(value == null ? 0 : value.value())));
   }
 
-  /** The value of {@code CL_SAMPLER_FILTER_MODE}, if it is present. */
+  /**
+   * Whether a read takes the nearest pixel, or blends the neighboring ones. By default the
+   * nearest.
+   *
+   * <p>The value of {@code CL_SAMPLER_FILTER_MODE}, if it is present.
+   */
   public Optional<FilterMode> filterMode() {
     return super.one(0x1154L, Long.class, word -> FilterMode.of(word.intValue()));
   }
 
-  /** A copy with this value of {@code CL_SAMPLER_FILTER_MODE}. */
+  /**
+   * A copy with this value of {@code CL_SAMPLER_FILTER_MODE}.
+   *
+   * @param value Whether a read takes the nearest pixel, or blends the neighboring ones. By
+   *     default the nearest.
+   */
   public SamplerProperties withFilterMode(FilterMode value) {
     return super.put(0x1154L, List.of(Integer.toUnsignedLong(value == null ? 0 : value.value())));
   }
 
-  /** The value of {@code CL_SAMPLER_MIP_FILTER_MODE_KHR}, if it is present. */
+  /**
+   * Whether a read takes the nearest mip level, or blends two. By default the nearest.
+   *
+   * <p>The value of {@code CL_SAMPLER_MIP_FILTER_MODE_KHR}, if it is present.
+   */
   public Optional<FilterMode> mipFilterModeKhr() {
     return super.one(0x1155L, Long.class, word -> FilterMode.of(word.intValue()));
   }
 
-  /** A copy with this value of {@code CL_SAMPLER_MIP_FILTER_MODE_KHR}. */
+  /**
+   * A copy with this value of {@code CL_SAMPLER_MIP_FILTER_MODE_KHR}.
+   *
+   * @param value Whether a read takes the nearest mip level, or blends two. By default the
+   *     nearest.
+   */
   public SamplerProperties withMipFilterModeKhr(FilterMode value) {
     return super.put(0x1155L, List.of(Integer.toUnsignedLong(value == null ? 0 : value.value())));
   }
 
-  /** The value of {@code CL_SAMPLER_LOD_MIN_KHR}, if it is present. */
+  /**
+   * The lowest level of detail, in mip levels, that a read may use. By default 0.
+   *
+   * <p>The value of {@code CL_SAMPLER_LOD_MIN_KHR}, if it is present.
+   */
   public Optional<Float> lodMinKhr() {
     return super.one(0x1156L, Long.class, word -> Float.intBitsToFloat(word.intValue()));
   }
 
-  /** A copy with this value of {@code CL_SAMPLER_LOD_MIN_KHR}. */
+  /**
+   * A copy with this value of {@code CL_SAMPLER_LOD_MIN_KHR}.
+   *
+   * @param value The lowest level of detail, in mip levels, that a read may use. By default 0.
+   */
   public SamplerProperties withLodMinKhr(float value) {
     return super.put(0x1156L, List.of(Integer.toUnsignedLong(Float.floatToRawIntBits(value))));
   }
 
-  /** The value of {@code CL_SAMPLER_LOD_MAX_KHR}, if it is present. */
+  /**
+   * The highest level of detail, in mip levels, that a read may use. By default there is no
+   * limit.
+   *
+   * <p>The value of {@code CL_SAMPLER_LOD_MAX_KHR}, if it is present.
+   */
   public Optional<Float> lodMaxKhr() {
     return super.one(0x1157L, Long.class, word -> Float.intBitsToFloat(word.intValue()));
   }
 
-  /** A copy with this value of {@code CL_SAMPLER_LOD_MAX_KHR}. */
+  /**
+   * A copy with this value of {@code CL_SAMPLER_LOD_MAX_KHR}.
+   *
+   * @param value The highest level of detail, in mip levels, that a read may use. By default
+   *     there is no limit.
+   */
   public SamplerProperties withLodMaxKhr(float value) {
     return super.put(0x1157L, List.of(Integer.toUnsignedLong(Float.floatToRawIntBits(value))));
   }

@@ -34,6 +34,9 @@ public final class SemaphoreKhr extends OpenCLObject {
    * Wraps another library's cl_semaphore_khr, with a reference of its own.
    *
    * <p>Unchecked: The handle must be a valid cl_semaphore_khr.
+   *
+   * @param handle The OpenCL handle that the other library gave out.
+   * @param context The context that the handle belongs to.
    */
   public static SemaphoreKhr fromNative(long handle, Context context) {
     Checks.given(context, "context");
@@ -50,6 +53,9 @@ public final class SemaphoreKhr extends OpenCLObject {
    *
    * <p>Unchecked: The handle must be a valid cl_semaphore_khr. On success, the caller no longer
    * owns its reference.
+   *
+   * @param handle The OpenCL handle that the other library gave out.
+   * @param context The context that the handle belongs to.
    */
   public static SemaphoreKhr adoptNative(long handle, Context context) {
     Checks.given(context, "context");
@@ -62,10 +68,14 @@ public final class SemaphoreKhr extends OpenCLObject {
   }
 
   /**
-   * Calls clGetSemaphoreHandleForTypeKHR. Needs cl_khr_external_semaphore.
+   * Exports the semaphore, and returns the bytes of a handle that another API can import. Needs
+   * cl_khr_external_semaphore.
    *
+   * @param device The device that the semaphore was made for.
+   * @param handleType The kind of handle, which must be one that the semaphore was made to
+   *     export.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSemaphoreHandleForTypeKHR.html">clGetSemaphoreHandleForTypeKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSemaphoreHandleForTypeKHR.html">clGetSemaphoreHandleForTypeKHR</a>
    */
   public byte[] handleForType(Device device, ExternalSemaphoreHandleTypeKhr handleType) {
     Checks.given(device, "device");
@@ -80,21 +90,27 @@ public final class SemaphoreKhr extends OpenCLObject {
   }
 
   /**
-   * Calls clReImportSemaphoreSyncFdKHR. Needs cl_khr_external_semaphore_sync_fd.
+   * Gives a semaphore that was imported from a sync file a new sync file to wait for. Needs
+   * cl_khr_external_semaphore_sync_fd.
    *
    * <p>Unchecked: The driver takes over the file descriptor.
+   *
+   * @param fd The file descriptor of the sync file.
    */
   public void reimportSyncFd(int fd) {
     reimportSyncFd(fd, null);
   }
 
   /**
-   * Calls clReImportSemaphoreSyncFdKHR. Needs cl_khr_external_semaphore_sync_fd.
+   * Gives a semaphore that was imported from a sync file a new sync file to wait for. Needs
+   * cl_khr_external_semaphore_sync_fd.
    *
    * <p>Unchecked: The driver takes over the file descriptor.
    *
+   * @param fd The file descriptor of the sync file.
+   * @param properties Reserved for later extensions. By default there are none.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clReImportSemaphoreSyncFdKHR.html">clReImportSemaphoreSyncFdKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clReImportSemaphoreSyncFdKHR.html">clReImportSemaphoreSyncFdKHR</a>
    */
   public void reimportSyncFd(int fd, SemaphoreReimportPropertiesKhr properties) {
     try (Call call = Call.open()) {
@@ -107,8 +123,9 @@ public final class SemaphoreKhr extends OpenCLObject {
   /**
    * The bytes of any query, as the driver gives them. Needs cl_khr_semaphore.
    *
+   * @param query The value of the OpenCL constant that names the query.
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSemaphoreInfoKHR.html">clGetSemaphoreInfoKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSemaphoreInfoKHR.html">clGetSemaphoreInfoKHR</a>
    */
   public byte[] getInfo(long query) {
     try (Call call = Call.open()) {
@@ -120,10 +137,11 @@ public final class SemaphoreKhr extends OpenCLObject {
   }
 
   /**
-   * The value of CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR. Needs cl_khr_external_semaphore.
+   * The kinds of handle that this semaphore can be exported as. Needs
+   * cl_khr_external_semaphore.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSemaphoreInfoKHR.html">CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSemaphoreInfoKHR.html">CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR</a>
    */
   public List<ExternalSemaphoreHandleTypeKhr> exportHandleTypes() {
     try (Call call = Call.open()) {
@@ -135,10 +153,10 @@ public final class SemaphoreKhr extends OpenCLObject {
   }
 
   /**
-   * The value of CL_SEMAPHORE_EXPORTABLE_KHR. Needs cl_khr_external_semaphore.
+   * Whether the semaphore can be exported to another API. Needs cl_khr_external_semaphore.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSemaphoreInfoKHR.html">CL_SEMAPHORE_EXPORTABLE_KHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSemaphoreInfoKHR.html">CL_SEMAPHORE_EXPORTABLE_KHR</a>
    */
   public boolean exportable() {
     try (Call call = Call.open()) {
@@ -149,10 +167,10 @@ public final class SemaphoreKhr extends OpenCLObject {
   }
 
   /**
-   * The value of CL_SEMAPHORE_CONTEXT_KHR. Needs cl_khr_semaphore.
+   * The context that the object belongs to. Needs cl_khr_semaphore.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSemaphoreInfoKHR.html">CL_SEMAPHORE_CONTEXT_KHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSemaphoreInfoKHR.html">CL_SEMAPHORE_CONTEXT_KHR</a>
    */
   public Context context() {
     try (Call call = Call.open()) {
@@ -163,10 +181,11 @@ public final class SemaphoreKhr extends OpenCLObject {
   }
 
   /**
-   * The value of CL_SEMAPHORE_REFERENCE_COUNT_KHR. Needs cl_khr_semaphore.
+   * How many references the driver counts for the object, those of clframe included. It can
+   * change at any moment, so use it only to look for leaks. Needs cl_khr_semaphore.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSemaphoreInfoKHR.html">CL_SEMAPHORE_REFERENCE_COUNT_KHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSemaphoreInfoKHR.html">CL_SEMAPHORE_REFERENCE_COUNT_KHR</a>
    */
   public long referenceCount() {
     try (Call call = Call.open()) {
@@ -177,10 +196,11 @@ public final class SemaphoreKhr extends OpenCLObject {
   }
 
   /**
-   * The value of CL_SEMAPHORE_PROPERTIES_KHR. Needs cl_khr_semaphore.
+   * The property list that the object was made with, which may be empty. Needs
+   * cl_khr_semaphore.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSemaphoreInfoKHR.html">CL_SEMAPHORE_PROPERTIES_KHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSemaphoreInfoKHR.html">CL_SEMAPHORE_PROPERTIES_KHR</a>
    */
   public SemaphorePropertiesKhr properties() {
     try (Call call = Call.open()) {
@@ -191,10 +211,11 @@ public final class SemaphoreKhr extends OpenCLObject {
   }
 
   /**
-   * The value of CL_SEMAPHORE_PAYLOAD_KHR. Needs cl_khr_semaphore.
+   * The semaphore's value, which for a binary one is 1 while it is signaled. Needs
+   * cl_khr_semaphore.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSemaphoreInfoKHR.html">CL_SEMAPHORE_PAYLOAD_KHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSemaphoreInfoKHR.html">CL_SEMAPHORE_PAYLOAD_KHR</a>
    */
   public long payload() {
     try (Call call = Call.open()) {
@@ -205,10 +226,10 @@ public final class SemaphoreKhr extends OpenCLObject {
   }
 
   /**
-   * The value of CL_SEMAPHORE_TYPE_KHR. Needs cl_khr_semaphore.
+   * The type that the semaphore was made with. Needs cl_khr_semaphore.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSemaphoreInfoKHR.html">CL_SEMAPHORE_TYPE_KHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSemaphoreInfoKHR.html">CL_SEMAPHORE_TYPE_KHR</a>
    */
   public SemaphoreTypeKhr type() {
     try (Call call = Call.open()) {
@@ -219,10 +240,10 @@ public final class SemaphoreKhr extends OpenCLObject {
   }
 
   /**
-   * The value of CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR. Needs cl_khr_semaphore.
+   * The devices that may use the semaphore. Needs cl_khr_semaphore.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSemaphoreInfoKHR.html">CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSemaphoreInfoKHR.html">CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR</a>
    */
   public List<Device> deviceHandleList() {
     try (Call call = Call.open()) {

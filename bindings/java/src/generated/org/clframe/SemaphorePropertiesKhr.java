@@ -16,95 +16,167 @@ public final class SemaphorePropertiesKhr extends PropertyList<SemaphoreProperti
     super(entries);
   }
 
-  /** The value of {@code CL_SEMAPHORE_TYPE_KHR}, if it is present. */
+  /**
+   * The type of the semaphore. This key is required.
+   *
+   * <p>The value of {@code CL_SEMAPHORE_TYPE_KHR}, if it is present.
+   */
   public Optional<SemaphoreTypeKhr> type() {
     return super.one(0x203DL, Long.class, word -> SemaphoreTypeKhr.of(word.intValue()));
   }
 
-  /** A copy with this value of {@code CL_SEMAPHORE_TYPE_KHR}. */
+  /**
+   * A copy with this value of {@code CL_SEMAPHORE_TYPE_KHR}.
+   *
+   * @param value The type of the semaphore. This key is required.
+   */
   public SemaphorePropertiesKhr withType(SemaphoreTypeKhr value) {
     return super.put(0x203DL, List.of(Integer.toUnsignedLong(value == null ? 0 : value.value())));
   }
 
-  /** The value of {@code CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR}, if it is present. */
+  /**
+   * The devices that may use the object. By default those of the context.
+   *
+   * <p>The value of {@code CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR}, if it is present.
+   */
   public Optional<List<Device>> deviceHandleList() {
     return super.all(0x2053L, Device.class, word -> word);
   }
 
-  /** A copy with this value of {@code CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR}. */
+  /**
+   * A copy with this value of {@code CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR}.
+   *
+   * @param value The devices that may use the object. By default those of the context.
+   */
   public SemaphorePropertiesKhr withDeviceHandleList(List<Device> value) {
     return super.put(0x2053L, value);
   }
 
-  /** The value of {@code CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR}, if it is present. */
+  /**
+   * The kinds of handle that the semaphore can be exported as.
+   *
+   * <p>The value of {@code CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR}, if it is present.
+   */
   public Optional<List<ExternalSemaphoreHandleTypeKhr>> exportHandleTypes() {
     return super.all(
         0x203FL, Long.class, word -> ExternalSemaphoreHandleTypeKhr.of(word.intValue()));
   }
 
-  /** A copy with this value of {@code CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR}. */
+  /**
+   * A copy with this value of {@code CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR}.
+   *
+   * @param value The kinds of handle that the semaphore can be exported as.
+   */
   public SemaphorePropertiesKhr withExportHandleTypes(List<ExternalSemaphoreHandleTypeKhr> value) {
     return super.put(
         0x203FL,
         value.stream().map(item -> Integer.toUnsignedLong(item == null ? 0 : item.value())).toList());
   }
 
-  /** The value of {@code CL_SEMAPHORE_HANDLE_OPAQUE_FD_KHR}, if it is present. */
+  /**
+   * A file descriptor, exported by another API, of the object to import.
+   *
+   * <p>The value of {@code CL_SEMAPHORE_HANDLE_OPAQUE_FD_KHR}, if it is present.
+   */
   public Optional<Long> handleOpaqueFd() {
     return super.one(0x2055L, Long.class, word -> word.longValue());
   }
 
-  /** A copy with this value of {@code CL_SEMAPHORE_HANDLE_OPAQUE_FD_KHR}. */
+  /**
+   * A copy with this value of {@code CL_SEMAPHORE_HANDLE_OPAQUE_FD_KHR}.
+   *
+   * @param value A file descriptor, exported by another API, of the object to import.
+   */
   public SemaphorePropertiesKhr withHandleOpaqueFd(long value) {
     return super.put(0x2055L, List.of(Long.valueOf(value)));
   }
 
-  /** The value of {@code CL_SEMAPHORE_HANDLE_SYNC_FD_KHR}, if it is present. */
+  /**
+   * The file descriptor of a Linux sync file to import.
+   *
+   * <p>The value of {@code CL_SEMAPHORE_HANDLE_SYNC_FD_KHR}, if it is present.
+   */
   public Optional<Long> handleSyncFd() {
     return super.one(0x2058L, Long.class, word -> word.longValue());
   }
 
-  /** A copy with this value of {@code CL_SEMAPHORE_HANDLE_SYNC_FD_KHR}. */
+  /**
+   * A copy with this value of {@code CL_SEMAPHORE_HANDLE_SYNC_FD_KHR}.
+   *
+   * @param value The file descriptor of a Linux sync file to import.
+   */
   public SemaphorePropertiesKhr withHandleSyncFd(long value) {
     return super.put(0x2058L, List.of(Long.valueOf(value)));
   }
 
-  /** The value of {@code CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_KHR}, if it is present. */
+  /**
+   * A Windows NT handle of the object to import.
+   *
+   * <p>The value of {@code CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_KHR}, if it is present.
+   */
   public Optional<Long> handleOpaqueWin32() {
     return super.one(0x2056L, Long.class, word -> word.longValue());
   }
 
-  /** A copy with this value of {@code CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_KHR}. */
+  /**
+   * A copy with this value of {@code CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_KHR}.
+   *
+   * @param value A Windows NT handle of the object to import.
+   */
   public SemaphorePropertiesKhr withHandleOpaqueWin32(long value) {
     return super.put(0x2056L, List.of(Long.valueOf(value)));
   }
 
-  /** The value of {@code CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_KMT_KHR}, if it is present. */
+  /**
+   * A Windows global share handle of the object to import.
+   *
+   * <p>The value of {@code CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_KMT_KHR}, if it is present.
+   */
   public Optional<Long> handleOpaqueWin32Kmt() {
     return super.one(0x2057L, Long.class, word -> word.longValue());
   }
 
-  /** A copy with this value of {@code CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_KMT_KHR}. */
+  /**
+   * A copy with this value of {@code CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_KMT_KHR}.
+   *
+   * @param value A Windows global share handle of the object to import.
+   */
   public SemaphorePropertiesKhr withHandleOpaqueWin32Kmt(long value) {
     return super.put(0x2057L, List.of(Long.valueOf(value)));
   }
 
-  /** The value of {@code CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_NAME_KHR}, if it is present. */
+  /**
+   * The address of the Windows name, in UTF-16, of the object to import.
+   *
+   * <p>The value of {@code CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_NAME_KHR}, if it is present.
+   */
   public Optional<Long> handleOpaqueWin32Name() {
     return super.one(0x2068L, Long.class, word -> word.longValue());
   }
 
-  /** A copy with this value of {@code CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_NAME_KHR}. */
+  /**
+   * A copy with this value of {@code CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_NAME_KHR}.
+   *
+   * @param value The address of the Windows name, in UTF-16, of the object to import.
+   */
   public SemaphorePropertiesKhr withHandleOpaqueWin32Name(long value) {
     return super.put(0x2068L, List.of(Long.valueOf(value)));
   }
 
-  /** The value of {@code CL_SEMAPHORE_HANDLE_D3D12_FENCE_KHR}, if it is present. */
+  /**
+   * The handle of a Direct3D 12 fence to import.
+   *
+   * <p>The value of {@code CL_SEMAPHORE_HANDLE_D3D12_FENCE_KHR}, if it is present.
+   */
   public Optional<Long> handleD3d12Fence() {
     return super.one(0x2059L, Long.class, word -> word.longValue());
   }
 
-  /** A copy with this value of {@code CL_SEMAPHORE_HANDLE_D3D12_FENCE_KHR}. */
+  /**
+   * A copy with this value of {@code CL_SEMAPHORE_HANDLE_D3D12_FENCE_KHR}.
+   *
+   * @param value The handle of a Direct3D 12 fence to import.
+   */
   public SemaphorePropertiesKhr withHandleD3d12Fence(long value) {
     return super.put(0x2059L, List.of(Long.valueOf(value)));
   }

@@ -34,12 +34,21 @@ public final class SvmMemory extends OpenCLObject {
     }
   }
 
-  /** Part of this memory, which keeps the whole alive. */
+  /**
+   * Returns a part of this memory, which keeps the whole alive.
+   *
+   * @param offset Where the part starts, in bytes.
+   */
   public SvmMemory slice(long offset) {
     return slice(offset, Abi.CLF_WHOLE);
   }
 
-  /** Part of this memory, which keeps the whole alive. */
+  /**
+   * Returns a part of this memory, which keeps the whole alive.
+   *
+   * @param offset Where the part starts, in bytes.
+   * @param size The size of the part in bytes. By default all from the offset on.
+   */
   public SvmMemory slice(long offset, long size) {
     try (Call call = Call.open()) {
       MemorySegment result = call.allocate(8);

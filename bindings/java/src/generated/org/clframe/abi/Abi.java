@@ -547,7 +547,7 @@ public final class Abi {
   }
 
   /**
-   * Whether it is pinned.
+   * Whether the memory is pinned, so that devices transfer it at full speed.
    *
    * <p>{@code int32_t clf_host_memory_pinned(clf_frame* frame, clf_host_memory memory,
    * clf_bool* result)}
@@ -1086,7 +1086,7 @@ public final class Abi {
   }
 
   /**
-   * Part of this memory, which keeps the whole alive.
+   * Returns a part of this memory, which keeps the whole alive.
    *
    * <p>{@code int32_t clf_svm_memory_slice(clf_frame* frame, clf_svm_memory memory, clf_size
    * offset, clf_extent size, clf_svm_memory* result)}
@@ -1742,7 +1742,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_PLATFORM_PROFILE.
+   * FULL_PROFILE, or EMBEDDED_PROFILE for the reduced form of OpenCL that small devices offer.
    *
    * <p>{@code int32_t clf_platform_profile(clf_frame* frame, clf_platform receiver, clf_text*
    * result)}
@@ -1760,7 +1760,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_PLATFORM_VERSION.
+   * The supported OpenCL version as text, such as "OpenCL 3.0" followed by the vendor's own
+   * words.
    *
    * <p>{@code int32_t clf_platform_version(clf_frame* frame, clf_platform receiver, clf_text*
    * result)}
@@ -1778,7 +1779,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_PLATFORM_NAME.
+   * The name under which the driver presents itself.
    *
    * <p>{@code int32_t clf_platform_name(clf_frame* frame, clf_platform receiver, clf_text*
    * result)}
@@ -1796,7 +1797,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_PLATFORM_VENDOR.
+   * The name of the driver's maker.
    *
    * <p>{@code int32_t clf_platform_vendor(clf_frame* frame, clf_platform receiver, clf_text*
    * result)}
@@ -1814,7 +1815,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_PLATFORM_EXTENSIONS. The result is a list of clf_text.
+   * The names of the extensions that all of the platform's devices have. The result is a list
+   * of clf_text.
    *
    * <p>{@code int32_t clf_platform_extensions(clf_frame* frame, clf_platform receiver,
    * clf_list* result)}
@@ -1833,7 +1835,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_PLATFORM_HOST_TIMER_RESOLUTION. Needs OpenCL 2.1.
+   * The length of one tick of the host timer, in nanoseconds. It is 0 if the driver has no such
+   * timer. Needs OpenCL 2.1.
    *
    * <p>{@code int32_t clf_platform_host_timer_resolution(clf_frame* frame, clf_platform
    * receiver, uint64_t* result)}
@@ -1852,7 +1855,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_PLATFORM_NUMERIC_VERSION. Needs OpenCL 3.0.
+   * The supported OpenCL version, as numbers that can be compared. Needs OpenCL 3.0.
    *
    * <p>{@code int32_t clf_platform_numeric_version(clf_frame* frame, clf_platform receiver,
    * uint32_t* result)}
@@ -1871,7 +1874,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_PLATFORM_EXTENSIONS_WITH_VERSION. Needs OpenCL 3.0. The result is a list of
+   * The platform's extensions, each with its version. Needs OpenCL 3.0. The result is a list of
    * clf_name_version.
    *
    * <p>{@code int32_t clf_platform_extensions_with_version(clf_frame* frame, clf_platform
@@ -1891,7 +1894,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_PLATFORM_COMMAND_BUFFER_CAPABILITIES_KHR. Needs
+   * What command buffers can do across the platform's devices. Needs
    * cl_khr_command_buffer_multi_device.
    *
    * <p>{@code int32_t clf_platform_get_command_buffer_capabilities_khr(clf_frame* frame,
@@ -1911,7 +1914,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_PLATFORM_ICD_SUFFIX_KHR. Needs cl_khr_icd.
+   * The ending of the names of this vendor's extension functions, such as NV. Needs cl_khr_icd.
    *
    * <p>{@code int32_t clf_platform_icd_suffix_khr(clf_frame* frame, clf_platform receiver,
    * clf_text* result)}
@@ -1930,7 +1933,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_PLATFORM_NUMERIC_VERSION_KHR. Needs cl_khr_extended_versioning.
+   * The supported OpenCL version, as numbers that can be compared. Needs
+   * cl_khr_extended_versioning.
    *
    * <p>{@code int32_t clf_platform_numeric_version_khr(clf_frame* frame, clf_platform receiver,
    * uint32_t* result)}
@@ -1949,7 +1953,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_PLATFORM_EXTENSIONS_WITH_VERSION_KHR. Needs cl_khr_extended_versioning. The
+   * The platform's extensions, each with its version. Needs cl_khr_extended_versioning. The
    * result is a list of clf_name_version.
    *
    * <p>{@code int32_t clf_platform_extensions_with_version_khr(clf_frame* frame, clf_platform
@@ -1969,7 +1973,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_PLATFORM_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR. Needs
+   * The kinds of handle from which the memory of another API can be imported. Needs
    * cl_khr_external_memory. The result is a list of clf_external_memory_handle_type_khr.
    *
    * <p>{@code int32_t clf_platform_external_memory_import_handle_types_khr(clf_frame* frame,
@@ -1989,7 +1993,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_PLATFORM_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR. Needs
+   * The kinds of handle from which a semaphore can be imported. Needs
    * cl_khr_external_semaphore. The result is a list of clf_external_semaphore_handle_type_khr.
    *
    * <p>{@code int32_t clf_platform_semaphore_import_handle_types_khr(clf_frame* frame,
@@ -2009,8 +2013,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_PLATFORM_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR. Needs
-   * cl_khr_external_semaphore. The result is a list of clf_external_semaphore_handle_type_khr.
+   * The kinds of handle that a semaphore can be exported as. Needs cl_khr_external_semaphore.
+   * The result is a list of clf_external_semaphore_handle_type_khr.
    *
    * <p>{@code int32_t clf_platform_semaphore_export_handle_types_khr(clf_frame* frame,
    * clf_platform receiver, clf_list* result)}
@@ -2029,8 +2033,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_PLATFORM_SEMAPHORE_TYPES_KHR. Needs cl_khr_semaphore. The result is a list
-   * of clf_semaphore_type_khr.
+   * The types of semaphore that can be made. Needs cl_khr_semaphore. The result is a list of
+   * clf_semaphore_type_khr.
    *
    * <p>{@code int32_t clf_platform_semaphore_types_khr(clf_frame* frame, clf_platform receiver,
    * clf_list* result)}
@@ -2072,7 +2076,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clUnloadPlatformCompiler. Needs OpenCL 1.2.
+   * Tells the driver that it may free its compiler's memory. A later build loads the compiler
+   * again. Needs OpenCL 1.2.
    *
    * <p>{@code int32_t clf_platform_unload_compiler(clf_frame* frame, clf_platform receiver)}
    */
@@ -2112,7 +2117,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR. Needs cl_khr_gl_sharing.
+   * The device that an OpenGL context is rendering on now. Needs cl_khr_gl_sharing.
    *
    * <p>{@code int32_t clf_platform_current_device_for_gl_context_khr(clf_frame* frame,
    * clf_platform receiver, const uint64_t* properties, uint64_t properties_count, clf_device*
@@ -2133,8 +2138,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICES_FOR_GL_CONTEXT_KHR. Needs cl_khr_gl_sharing. The result is a list
-   * of clf_device.
+   * The devices that can share objects with an OpenGL context. Needs cl_khr_gl_sharing. The
+   * result is a list of clf_device.
    *
    * <p>{@code int32_t clf_platform_devices_for_gl_context_khr(clf_frame* frame, clf_platform
    * receiver, const uint64_t* properties, uint64_t properties_count, clf_list* result)}
@@ -2229,7 +2234,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_TYPE.
+   * Whether the device is a CPU, a GPU, an accelerator or a custom device.
    *
    * <p>{@code int32_t clf_device_get_type(clf_frame* frame, clf_device receiver,
    * clf_device_type* result)}
@@ -2247,7 +2252,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_VENDOR_ID.
+   * A number that identifies the device's maker, usually its PCI vendor id.
    *
    * <p>{@code int32_t clf_device_vendor_id(clf_frame* frame, clf_device receiver, uint32_t*
    * result)}
@@ -2265,7 +2270,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_MAX_COMPUTE_UNITS.
+   * How many compute units, such as CPU threads or GPU multiprocessors, the device has. Each
+   * work-group runs on one of them.
    *
    * <p>{@code int32_t clf_device_max_compute_units(clf_frame* frame, clf_device receiver,
    * uint32_t* result)}
@@ -2284,7 +2290,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS.
+   * How many dimensions a launch may have. It is usually 3.
    *
    * <p>{@code int32_t clf_device_max_work_item_dimensions(clf_frame* frame, clf_device
    * receiver, uint32_t* result)}
@@ -2303,7 +2309,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_MAX_WORK_GROUP_SIZE.
+   * The most work-items in one work-group, over all dimensions together. A kernel's own limit
+   * may be lower.
    *
    * <p>{@code int32_t clf_device_max_work_group_size(clf_frame* frame, clf_device receiver,
    * clf_size* result)}
@@ -2322,7 +2329,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_MAX_WORK_ITEM_SIZES. The result is a list of clf_size.
+   * The most work-items along each dimension of a work-group. The result is a list of clf_size.
    *
    * <p>{@code int32_t clf_device_max_work_item_sizes(clf_frame* frame, clf_device receiver,
    * clf_list* result)}
@@ -2341,7 +2348,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR.
+   * How many lanes a char vector should have to run best.
    *
    * <p>{@code int32_t clf_device_preferred_vector_width_char(clf_frame* frame, clf_device
    * receiver, uint32_t* result)}
@@ -2360,7 +2367,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT.
+   * How many lanes a short vector should have to run best.
    *
    * <p>{@code int32_t clf_device_preferred_vector_width_short(clf_frame* frame, clf_device
    * receiver, uint32_t* result)}
@@ -2379,7 +2386,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_PREFERRED_VECTOR_WIDTH_INT.
+   * How many lanes an int vector should have to run best.
    *
    * <p>{@code int32_t clf_device_preferred_vector_width_int(clf_frame* frame, clf_device
    * receiver, uint32_t* result)}
@@ -2398,7 +2405,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_PREFERRED_VECTOR_WIDTH_LONG.
+   * How many lanes a long vector should have to run best.
    *
    * <p>{@code int32_t clf_device_preferred_vector_width_long(clf_frame* frame, clf_device
    * receiver, uint32_t* result)}
@@ -2417,7 +2424,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT.
+   * How many lanes a float vector should have to run best.
    *
    * <p>{@code int32_t clf_device_preferred_vector_width_float(clf_frame* frame, clf_device
    * receiver, uint32_t* result)}
@@ -2436,7 +2443,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE.
+   * How many lanes a double vector should have to run best. It is 0 if the device has no
+   * doubles.
    *
    * <p>{@code int32_t clf_device_preferred_vector_width_double(clf_frame* frame, clf_device
    * receiver, uint32_t* result)}
@@ -2455,7 +2463,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_MAX_CLOCK_FREQUENCY.
+   * The device's clock rate in MHz. The driver decides which clock it reports, and at what
+   * load.
    *
    * <p>{@code int32_t clf_device_max_clock_frequency(clf_frame* frame, clf_device receiver,
    * uint32_t* result)}
@@ -2474,7 +2483,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_ADDRESS_BITS.
+   * The width of a pointer to global memory, in bits. It is 32 or 64.
    *
    * <p>{@code int32_t clf_device_address_bits(clf_frame* frame, clf_device receiver, uint32_t*
    * result)}
@@ -2493,7 +2502,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_MAX_READ_IMAGE_ARGS.
+   * The most read-only images that one kernel can take.
    *
    * <p>{@code int32_t clf_device_max_read_image_args(clf_frame* frame, clf_device receiver,
    * uint32_t* result)}
@@ -2512,7 +2521,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_MAX_WRITE_IMAGE_ARGS.
+   * The most write-only images that one kernel can take.
    *
    * <p>{@code int32_t clf_device_max_write_image_args(clf_frame* frame, clf_device receiver,
    * uint32_t* result)}
@@ -2531,7 +2540,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_MAX_MEM_ALLOC_SIZE.
+   * The largest size of one buffer or image, in bytes.
    *
    * <p>{@code int32_t clf_device_max_mem_alloc_size(clf_frame* frame, clf_device receiver,
    * uint64_t* result)}
@@ -2550,7 +2559,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_IMAGE2D_MAX_WIDTH.
+   * The largest width of a 2D image, or of a 1D image that is not over a buffer, in pixels.
    *
    * <p>{@code int32_t clf_device_image2d_max_width(clf_frame* frame, clf_device receiver,
    * clf_size* result)}
@@ -2569,7 +2578,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_IMAGE2D_MAX_HEIGHT.
+   * The largest height of a 2D image, in pixels.
    *
    * <p>{@code int32_t clf_device_image2d_max_height(clf_frame* frame, clf_device receiver,
    * clf_size* result)}
@@ -2588,7 +2597,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_IMAGE3D_MAX_WIDTH.
+   * The largest width of a 3D image, in pixels.
    *
    * <p>{@code int32_t clf_device_image3d_max_width(clf_frame* frame, clf_device receiver,
    * clf_size* result)}
@@ -2607,7 +2616,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_IMAGE3D_MAX_HEIGHT.
+   * The largest height of a 3D image, in pixels.
    *
    * <p>{@code int32_t clf_device_image3d_max_height(clf_frame* frame, clf_device receiver,
    * clf_size* result)}
@@ -2626,7 +2635,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_IMAGE3D_MAX_DEPTH.
+   * The largest depth of a 3D image, in pixels.
    *
    * <p>{@code int32_t clf_device_image3d_max_depth(clf_frame* frame, clf_device receiver,
    * clf_size* result)}
@@ -2645,7 +2654,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_IMAGE_SUPPORT.
+   * Whether the device has images and samplers.
    *
    * <p>{@code int32_t clf_device_image_support(clf_frame* frame, clf_device receiver, clf_bool*
    * result)}
@@ -2664,7 +2673,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_MAX_PARAMETER_SIZE.
+   * How many bytes all the arguments of one kernel may take together.
    *
    * <p>{@code int32_t clf_device_max_parameter_size(clf_frame* frame, clf_device receiver,
    * clf_size* result)}
@@ -2683,7 +2692,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_MAX_SAMPLERS.
+   * The most samplers that one kernel can use.
    *
    * <p>{@code int32_t clf_device_max_samplers(clf_frame* frame, clf_device receiver, uint32_t*
    * result)}
@@ -2702,7 +2711,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_MEM_BASE_ADDR_ALIGN.
+   * The alignment that the start of a sub-buffer needs, in bits. Divide it by 8 to get bytes.
    *
    * <p>{@code int32_t clf_device_mem_base_addr_align(clf_frame* frame, clf_device receiver,
    * uint32_t* result)}
@@ -2721,7 +2730,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE.
+   * The smallest alignment that suits every data type, in bytes.
    *
    * <p>{@code int32_t clf_device_min_data_type_align_size(clf_frame* frame, clf_device
    * receiver, uint32_t* result)}
@@ -2740,7 +2749,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_SINGLE_FP_CONFIG.
+   * The rounding modes, special values and other IEEE 754 features that float arithmetic has.
    *
    * <p>{@code int32_t clf_device_single_fp_config(clf_frame* frame, clf_device receiver,
    * clf_device_fp_config* result)}
@@ -2759,7 +2768,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_GLOBAL_MEM_CACHE_TYPE.
+   * Whether global memory is cached for reads, for writes too, or not.
    *
    * <p>{@code int32_t clf_device_global_mem_cache_type(clf_frame* frame, clf_device receiver,
    * clf_device_mem_cache_type* result)}
@@ -2778,7 +2787,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE.
+   * The length of a line in the cache of global memory, in bytes.
    *
    * <p>{@code int32_t clf_device_global_mem_cacheline_size(clf_frame* frame, clf_device
    * receiver, uint32_t* result)}
@@ -2797,7 +2806,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_GLOBAL_MEM_CACHE_SIZE.
+   * How much the cache of global memory holds, in bytes.
    *
    * <p>{@code int32_t clf_device_global_mem_cache_size(clf_frame* frame, clf_device receiver,
    * uint64_t* result)}
@@ -2816,7 +2825,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_GLOBAL_MEM_SIZE.
+   * How much global memory the device has in all, in bytes.
    *
    * <p>{@code int32_t clf_device_global_mem_size(clf_frame* frame, clf_device receiver,
    * uint64_t* result)}
@@ -2835,7 +2844,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE.
+   * The largest buffer that a kernel can take as constant memory, in bytes.
    *
    * <p>{@code int32_t clf_device_max_constant_buffer_size(clf_frame* frame, clf_device
    * receiver, uint64_t* result)}
@@ -2854,7 +2863,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_MAX_CONSTANT_ARGS.
+   * The most pointers to constant memory that one kernel can take.
    *
    * <p>{@code int32_t clf_device_max_constant_args(clf_frame* frame, clf_device receiver,
    * uint32_t* result)}
@@ -2873,7 +2882,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_LOCAL_MEM_TYPE.
+   * Whether local memory is hardware of its own, or part of global memory.
    *
    * <p>{@code int32_t clf_device_get_local_mem_type(clf_frame* frame, clf_device receiver,
    * clf_device_local_mem_type* result)}
@@ -2892,7 +2901,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_LOCAL_MEM_SIZE.
+   * How much local memory one work-group can use, in bytes.
    *
    * <p>{@code int32_t clf_device_local_mem_size(clf_frame* frame, clf_device receiver,
    * uint64_t* result)}
@@ -2911,7 +2920,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_ERROR_CORRECTION_SUPPORT.
+   * Whether global and constant memory correct bit errors (ECC).
    *
    * <p>{@code int32_t clf_device_error_correction_support(clf_frame* frame, clf_device
    * receiver, clf_bool* result)}
@@ -2930,7 +2939,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_PROFILING_TIMER_RESOLUTION.
+   * The length of one tick of the clock that times commands, in nanoseconds.
    *
    * <p>{@code int32_t clf_device_profiling_timer_resolution(clf_frame* frame, clf_device
    * receiver, clf_size* result)}
@@ -2949,7 +2958,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_ENDIAN_LITTLE.
+   * Whether the device stores the lowest byte of a number first.
    *
    * <p>{@code int32_t clf_device_endian_little(clf_frame* frame, clf_device receiver, clf_bool*
    * result)}
@@ -2968,7 +2977,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_AVAILABLE.
+   * Whether the device can run commands now.
    *
    * <p>{@code int32_t clf_device_available(clf_frame* frame, clf_device receiver, clf_bool*
    * result)}
@@ -2986,7 +2995,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_COMPILER_AVAILABLE.
+   * Whether the driver can compile source code for the device.
    *
    * <p>{@code int32_t clf_device_compiler_available(clf_frame* frame, clf_device receiver,
    * clf_bool* result)}
@@ -3005,7 +3014,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_EXECUTION_CAPABILITIES.
+   * Whether the device runs only OpenCL kernels, or also native functions of the host.
    *
    * <p>{@code int32_t clf_device_execution_capabilities(clf_frame* frame, clf_device receiver,
    * clf_device_exec_capabilities* result)}
@@ -3024,7 +3033,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_QUEUE_PROPERTIES.
+   * The properties that an ordinary queue of the device may have, such as profiling and
+   * out-of-order execution.
    *
    * <p>{@code int32_t clf_device_queue_properties(clf_frame* frame, clf_device receiver,
    * clf_command_queue_properties* result)}
@@ -3043,7 +3053,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_QUEUE_ON_HOST_PROPERTIES. Needs OpenCL 2.0.
+   * The properties that an ordinary queue of the device may have, such as profiling and
+   * out-of-order execution. Needs OpenCL 2.0.
    *
    * <p>{@code int32_t clf_device_queue_on_host_properties(clf_frame* frame, clf_device
    * receiver, clf_command_queue_properties* result)}
@@ -3062,7 +3073,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_NAME.
+   * The name of the device's model.
    *
    * <p>{@code int32_t clf_device_name(clf_frame* frame, clf_device receiver, clf_text* result)}
    */
@@ -3079,7 +3090,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_VENDOR.
+   * The name of the device's maker.
    *
    * <p>{@code int32_t clf_device_vendor(clf_frame* frame, clf_device receiver, clf_text*
    * result)}
@@ -3097,7 +3108,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DRIVER_VERSION.
+   * The release of the driver, written in the vendor's own way.
    *
    * <p>{@code int32_t clf_device_driver_version(clf_frame* frame, clf_device receiver,
    * clf_text* result)}
@@ -3116,7 +3127,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_PROFILE.
+   * FULL_PROFILE, or EMBEDDED_PROFILE for the reduced form of OpenCL that small devices offer.
    *
    * <p>{@code int32_t clf_device_profile(clf_frame* frame, clf_device receiver, clf_text*
    * result)}
@@ -3134,7 +3145,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_VERSION.
+   * The supported OpenCL version as text, such as "OpenCL 3.0" followed by the vendor's own
+   * words.
    *
    * <p>{@code int32_t clf_device_version(clf_frame* frame, clf_device receiver, clf_text*
    * result)}
@@ -3152,7 +3164,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_EXTENSIONS. The result is a list of clf_text.
+   * The names of the extensions that the device has. The result is a list of clf_text.
    *
    * <p>{@code int32_t clf_device_extensions(clf_frame* frame, clf_device receiver, clf_list*
    * result)}
@@ -3171,7 +3183,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_PLATFORM.
+   * The platform whose driver runs the device.
    *
    * <p>{@code int32_t clf_device_platform(clf_frame* frame, clf_device receiver, clf_platform*
    * result)}
@@ -3189,7 +3201,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_DOUBLE_FP_CONFIG. Needs OpenCL 1.2.
+   * The rounding modes, special values and other IEEE 754 features that double arithmetic has.
+   * It is empty if the device has no doubles. Needs OpenCL 1.2.
    *
    * <p>{@code int32_t clf_device_double_fp_config(clf_frame* frame, clf_device receiver,
    * clf_device_fp_config* result)}
@@ -3208,7 +3221,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF. Needs OpenCL 1.1.
+   * How many lanes a half vector should have to run best. It is 0 without cl_khr_fp16. Needs
+   * OpenCL 1.1.
    *
    * <p>{@code int32_t clf_device_preferred_vector_width_half(clf_frame* frame, clf_device
    * receiver, uint32_t* result)}
@@ -3227,7 +3241,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_HOST_UNIFIED_MEMORY. Needs OpenCL 1.1.
+   * Whether the device and the host use the same physical memory. Needs OpenCL 1.1.
    *
    * <p>{@code int32_t clf_device_host_unified_memory(clf_frame* frame, clf_device receiver,
    * clf_bool* result)}
@@ -3246,7 +3260,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR. Needs OpenCL 1.1.
+   * How many chars one of the hardware's vectors holds. Needs OpenCL 1.1.
    *
    * <p>{@code int32_t clf_device_native_vector_width_char(clf_frame* frame, clf_device
    * receiver, uint32_t* result)}
@@ -3265,7 +3279,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT. Needs OpenCL 1.1.
+   * How many shorts one of the hardware's vectors holds. Needs OpenCL 1.1.
    *
    * <p>{@code int32_t clf_device_native_vector_width_short(clf_frame* frame, clf_device
    * receiver, uint32_t* result)}
@@ -3284,7 +3298,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_NATIVE_VECTOR_WIDTH_INT. Needs OpenCL 1.1.
+   * How many ints one of the hardware's vectors holds. Needs OpenCL 1.1.
    *
    * <p>{@code int32_t clf_device_native_vector_width_int(clf_frame* frame, clf_device receiver,
    * uint32_t* result)}
@@ -3303,7 +3317,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_NATIVE_VECTOR_WIDTH_LONG. Needs OpenCL 1.1.
+   * How many longs one of the hardware's vectors holds. Needs OpenCL 1.1.
    *
    * <p>{@code int32_t clf_device_native_vector_width_long(clf_frame* frame, clf_device
    * receiver, uint32_t* result)}
@@ -3322,7 +3336,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT. Needs OpenCL 1.1.
+   * How many floats one of the hardware's vectors holds. Needs OpenCL 1.1.
    *
    * <p>{@code int32_t clf_device_native_vector_width_float(clf_frame* frame, clf_device
    * receiver, uint32_t* result)}
@@ -3341,7 +3355,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE. Needs OpenCL 1.1.
+   * How many doubles one of the hardware's vectors holds. It is 0 if the device has no doubles.
+   * Needs OpenCL 1.1.
    *
    * <p>{@code int32_t clf_device_native_vector_width_double(clf_frame* frame, clf_device
    * receiver, uint32_t* result)}
@@ -3360,7 +3375,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF. Needs OpenCL 1.1.
+   * How many halves one of the hardware's vectors holds. It is 0 without cl_khr_fp16. Needs
+   * OpenCL 1.1.
    *
    * <p>{@code int32_t clf_device_native_vector_width_half(clf_frame* frame, clf_device
    * receiver, uint32_t* result)}
@@ -3379,7 +3395,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_OPENCL_C_VERSION. Needs OpenCL 1.1.
+   * The newest OpenCL C that the compiler has with all of its older features, as text such as
+   * "OpenCL C 1.2". A device with OpenCL C 3.0 may name 1.2 here. Needs OpenCL 1.1.
    *
    * <p>{@code int32_t clf_device_opencl_c_version(clf_frame* frame, clf_device receiver,
    * clf_text* result)}
@@ -3398,7 +3415,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_LINKER_AVAILABLE. Needs OpenCL 1.2.
+   * Whether the driver can link compiled programs for the device. Needs OpenCL 1.2.
    *
    * <p>{@code int32_t clf_device_linker_available(clf_frame* frame, clf_device receiver,
    * clf_bool* result)}
@@ -3417,8 +3434,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_BUILT_IN_KERNELS. Needs OpenCL 1.2. The result is a list of
-   * clf_text.
+   * The names of the kernels that come with the device. Needs OpenCL 1.2. The result is a list
+   * of clf_text.
    *
    * <p>{@code int32_t clf_device_built_in_kernels(clf_frame* frame, clf_device receiver,
    * clf_list* result)}
@@ -3437,7 +3454,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_IMAGE_MAX_BUFFER_SIZE. Needs OpenCL 1.2.
+   * The largest width of a 1D image over a buffer, in pixels. Needs OpenCL 1.2.
    *
    * <p>{@code int32_t clf_device_image_max_buffer_size(clf_frame* frame, clf_device receiver,
    * clf_size* result)}
@@ -3456,7 +3473,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_IMAGE_MAX_ARRAY_SIZE. Needs OpenCL 1.2.
+   * The most layers that an image array can have. Needs OpenCL 1.2.
    *
    * <p>{@code int32_t clf_device_image_max_array_size(clf_frame* frame, clf_device receiver,
    * clf_size* result)}
@@ -3475,7 +3492,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_PARENT_DEVICE. Needs OpenCL 1.2.
+   * The device that this one was split from, or none for a whole device. Needs OpenCL 1.2.
    *
    * <p>{@code int32_t clf_device_parent_device(clf_frame* frame, clf_device receiver,
    * clf_device* result)}
@@ -3494,7 +3511,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_PARTITION_MAX_SUB_DEVICES. Needs OpenCL 1.2.
+   * The most sub-devices that the device can be split into. Needs OpenCL 1.2.
    *
    * <p>{@code int32_t clf_device_partition_max_sub_devices(clf_frame* frame, clf_device
    * receiver, uint32_t* result)}
@@ -3513,7 +3530,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_PARTITION_PROPERTIES. Needs OpenCL 1.2. The result is a list of
+   * The ways in which the device can be split. Needs OpenCL 1.2. The result is a list of
    * clf_device_partition_property.
    *
    * <p>{@code int32_t clf_device_partition_properties(clf_frame* frame, clf_device receiver,
@@ -3533,7 +3550,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_PARTITION_AFFINITY_DOMAIN. Needs OpenCL 1.2.
+   * The levels of the memory system, such as NUMA nodes or caches, at which the device can be
+   * split. Needs OpenCL 1.2.
    *
    * <p>{@code int32_t clf_device_partition_affinity_domain(clf_frame* frame, clf_device
    * receiver, clf_device_affinity_domain* result)}
@@ -3552,7 +3570,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_PARTITION_TYPE. Needs OpenCL 1.2.
+   * How this sub-device was split from its parent. It is empty for a whole device. Needs OpenCL
+   * 1.2.
    *
    * <p>{@code int32_t clf_device_partition_type(clf_frame* frame, clf_device receiver,
    * clf_list* result)}
@@ -3571,7 +3590,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_REFERENCE_COUNT. Needs OpenCL 1.2.
+   * How many references the driver counts for the object, those of clframe included. It can
+   * change at any moment, so use it only to look for leaks. Needs OpenCL 1.2.
    *
    * <p>{@code int32_t clf_device_reference_count(clf_frame* frame, clf_device receiver,
    * uint32_t* result)}
@@ -3590,7 +3610,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_PREFERRED_INTEROP_USER_SYNC. Needs OpenCL 1.2.
+   * Whether the driver would rather have the program synchronize the memory that it shares with
+   * a graphics API, than do that itself. Needs OpenCL 1.2.
    *
    * <p>{@code int32_t clf_device_preferred_interop_user_sync(clf_frame* frame, clf_device
    * receiver, clf_bool* result)}
@@ -3609,7 +3630,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_PRINTF_BUFFER_SIZE. Needs OpenCL 1.2.
+   * How many bytes one launch can write with printf. Needs OpenCL 1.2.
    *
    * <p>{@code int32_t clf_device_printf_buffer_size(clf_frame* frame, clf_device receiver,
    * clf_size* result)}
@@ -3628,7 +3649,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_IMAGE_PITCH_ALIGNMENT. Needs OpenCL 2.0.
+   * The row pitch of a 2D image over a buffer must be a multiple of this many pixels. It is 0
+   * if the device has no such images. Needs OpenCL 2.0.
    *
    * <p>{@code int32_t clf_device_image_pitch_alignment(clf_frame* frame, clf_device receiver,
    * uint32_t* result)}
@@ -3647,7 +3669,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT. Needs OpenCL 2.0.
+   * The alignment, in pixels, that a buffer's host memory needs before a 2D image can be made
+   * over the buffer. It is 0 if the device has no such images. Needs OpenCL 2.0.
    *
    * <p>{@code int32_t clf_device_image_base_address_alignment(clf_frame* frame, clf_device
    * receiver, uint32_t* result)}
@@ -3666,7 +3689,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS. Needs OpenCL 2.0.
+   * The most images, write-only and read-write together, that one kernel can take. It is 0 if
+   * the device has no read-write images. Needs OpenCL 2.0.
    *
    * <p>{@code int32_t clf_device_max_read_write_image_args(clf_frame* frame, clf_device
    * receiver, uint32_t* result)}
@@ -3685,7 +3709,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE. Needs OpenCL 2.0.
+   * The largest variable that a program can declare in global memory, in bytes. It is 0 if the
+   * device has no such variables. Needs OpenCL 2.0.
    *
    * <p>{@code int32_t clf_device_max_global_variable_size(clf_frame* frame, clf_device
    * receiver, clf_size* result)}
@@ -3704,7 +3729,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES. Needs OpenCL 2.0.
+   * The properties that an on-device queue, to which kernels enqueue kernels, may have. Needs
+   * OpenCL 2.0.
    *
    * <p>{@code int32_t clf_device_queue_on_device_properties(clf_frame* frame, clf_device
    * receiver, clf_command_queue_properties* result)}
@@ -3723,7 +3749,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE. Needs OpenCL 2.0.
+   * The size at which an on-device queue works best, in bytes. Needs OpenCL 2.0.
    *
    * <p>{@code int32_t clf_device_queue_on_device_preferred_size(clf_frame* frame, clf_device
    * receiver, uint32_t* result)}
@@ -3742,7 +3768,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE. Needs OpenCL 2.0.
+   * The largest size of an on-device queue, in bytes. Needs OpenCL 2.0.
    *
    * <p>{@code int32_t clf_device_queue_on_device_max_size(clf_frame* frame, clf_device
    * receiver, uint32_t* result)}
@@ -3761,7 +3787,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_MAX_ON_DEVICE_QUEUES. Needs OpenCL 2.0.
+   * The most on-device queues that the device can have in one context. Needs OpenCL 2.0.
    *
    * <p>{@code int32_t clf_device_max_on_device_queues(clf_frame* frame, clf_device receiver,
    * uint32_t* result)}
@@ -3780,7 +3806,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_MAX_ON_DEVICE_EVENTS. Needs OpenCL 2.0.
+   * The most events that kernels can hold for one on-device queue. Needs OpenCL 2.0.
    *
    * <p>{@code int32_t clf_device_max_on_device_events(clf_frame* frame, clf_device receiver,
    * uint32_t* result)}
@@ -3799,7 +3825,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_SVM_CAPABILITIES. Needs OpenCL 2.0.
+   * The kinds of shared virtual memory that the device has, if any. Needs OpenCL 2.0.
    *
    * <p>{@code int32_t clf_device_get_svm_capabilities(clf_frame* frame, clf_device receiver,
    * clf_device_svm_capabilities* result)}
@@ -3818,7 +3844,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE. Needs OpenCL 2.0.
+   * How many bytes of a program's global variables fit the device's fast storage for them.
+   * Needs OpenCL 2.0.
    *
    * <p>{@code int32_t clf_device_global_variable_preferred_total_size(clf_frame* frame,
    * clf_device receiver, clf_size* result)}
@@ -3837,7 +3864,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_MAX_PIPE_ARGS. Needs OpenCL 2.0.
+   * The most pipes that one kernel can take. Needs OpenCL 2.0.
    *
    * <p>{@code int32_t clf_device_max_pipe_args(clf_frame* frame, clf_device receiver, uint32_t*
    * result)}
@@ -3856,7 +3883,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS. Needs OpenCL 2.0.
+   * The most reservations that one work-item can hold on a pipe at once. Needs OpenCL 2.0.
    *
    * <p>{@code int32_t clf_device_pipe_max_active_reservations(clf_frame* frame, clf_device
    * receiver, uint32_t* result)}
@@ -3875,7 +3902,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_PIPE_MAX_PACKET_SIZE. Needs OpenCL 2.0.
+   * The largest packet that a pipe can carry, in bytes. Needs OpenCL 2.0.
    *
    * <p>{@code int32_t clf_device_pipe_max_packet_size(clf_frame* frame, clf_device receiver,
    * uint32_t* result)}
@@ -3894,7 +3921,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT. Needs OpenCL 2.0.
+   * The best alignment for atomics in fine-grained shared virtual memory, in bytes. 0 stands
+   * for the size of the type. Needs OpenCL 2.0.
    *
    * <p>{@code int32_t clf_device_preferred_platform_atomic_alignment(clf_frame* frame,
    * clf_device receiver, uint32_t* result)}
@@ -3913,7 +3941,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_PREFERRED_GLOBAL_ATOMIC_ALIGNMENT. Needs OpenCL 2.0.
+   * The best alignment for atomics in global memory, in bytes. 0 stands for the size of the
+   * type. Needs OpenCL 2.0.
    *
    * <p>{@code int32_t clf_device_preferred_global_atomic_alignment(clf_frame* frame, clf_device
    * receiver, uint32_t* result)}
@@ -3932,7 +3961,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_PREFERRED_LOCAL_ATOMIC_ALIGNMENT. Needs OpenCL 2.0.
+   * The best alignment for atomics in local memory, in bytes. 0 stands for the size of the
+   * type. Needs OpenCL 2.0.
    *
    * <p>{@code int32_t clf_device_preferred_local_atomic_alignment(clf_frame* frame, clf_device
    * receiver, uint32_t* result)}
@@ -3951,7 +3981,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_IL_VERSION. Needs OpenCL 2.1. The result is a list of clf_text.
+   * The intermediate languages that the device accepts, such as SPIR-V_1.2. Needs OpenCL 2.1.
+   * The result is a list of clf_text.
    *
    * <p>{@code int32_t clf_device_il_version(clf_frame* frame, clf_device receiver, clf_list*
    * result)}
@@ -3970,7 +4001,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_MAX_NUM_SUB_GROUPS. Needs OpenCL 2.1.
+   * The most sub-groups in one work-group. It is 0 if the device has no sub-groups. Needs
+   * OpenCL 2.1.
    *
    * <p>{@code int32_t clf_device_max_num_sub_groups(clf_frame* frame, clf_device receiver,
    * uint32_t* result)}
@@ -3989,7 +4021,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS. Needs OpenCL 2.1.
+   * Whether a sub-group keeps running while another one of its work-group waits. Needs OpenCL
+   * 2.1.
    *
    * <p>{@code int32_t clf_device_sub_group_independent_forward_progress(clf_frame* frame,
    * clf_device receiver, clf_bool* result)}
@@ -4008,7 +4041,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_NUMERIC_VERSION. Needs OpenCL 3.0.
+   * The supported OpenCL version, as numbers that can be compared. Needs OpenCL 3.0.
    *
    * <p>{@code int32_t clf_device_numeric_version(clf_frame* frame, clf_device receiver,
    * uint32_t* result)}
@@ -4027,7 +4060,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_EXTENSIONS_WITH_VERSION. Needs OpenCL 3.0. The result is a list of
+   * The device's extensions, each with its version. Needs OpenCL 3.0. The result is a list of
    * clf_name_version.
    *
    * <p>{@code int32_t clf_device_extensions_with_version(clf_frame* frame, clf_device receiver,
@@ -4047,8 +4080,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_ILS_WITH_VERSION. Needs OpenCL 3.0. The result is a list of
-   * clf_name_version.
+   * The intermediate languages that the device accepts, with their versions. Needs OpenCL 3.0.
+   * The result is a list of clf_name_version.
    *
    * <p>{@code int32_t clf_device_ils_with_version(clf_frame* frame, clf_device receiver,
    * clf_list* result)}
@@ -4067,8 +4100,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION. Needs OpenCL 3.0. The result is a
-   * list of clf_name_version.
+   * The kernels that come with the device, with their versions. Needs OpenCL 3.0. The result is
+   * a list of clf_name_version.
    *
    * <p>{@code int32_t clf_device_built_in_kernels_with_version(clf_frame* frame, clf_device
    * receiver, clf_list* result)}
@@ -4087,7 +4120,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES. Needs OpenCL 3.0.
+   * The memory orders and scopes that atomic operations can use. Needs OpenCL 3.0.
    *
    * <p>{@code int32_t clf_device_atomic_memory_capabilities(clf_frame* frame, clf_device
    * receiver, clf_device_atomic_capabilities* result)}
@@ -4106,7 +4139,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_ATOMIC_FENCE_CAPABILITIES. Needs OpenCL 3.0.
+   * The memory orders and scopes that atomic fences can use. Needs OpenCL 3.0.
    *
    * <p>{@code int32_t clf_device_atomic_fence_capabilities(clf_frame* frame, clf_device
    * receiver, clf_device_atomic_capabilities* result)}
@@ -4125,7 +4158,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT. Needs OpenCL 3.0.
+   * Whether the device can run a launch whose global size is not a multiple of its local size.
+   * Needs OpenCL 3.0.
    *
    * <p>{@code int32_t clf_device_non_uniform_work_group_support(clf_frame* frame, clf_device
    * receiver, clf_bool* result)}
@@ -4144,8 +4178,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_OPENCL_C_ALL_VERSIONS. Needs OpenCL 3.0. The result is a list of
-   * clf_name_version.
+   * Every version of OpenCL C that the compiler accepts. Needs OpenCL 3.0. The result is a list
+   * of clf_name_version.
    *
    * <p>{@code int32_t clf_device_opencl_c_all_versions(clf_frame* frame, clf_device receiver,
    * clf_list* result)}
@@ -4164,7 +4198,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE. Needs OpenCL 3.0.
+   * Work-groups tend to run best when their number of work-items is a multiple of this. Needs
+   * OpenCL 3.0.
    *
    * <p>{@code int32_t clf_device_preferred_work_group_size_multiple(clf_frame* frame,
    * clf_device receiver, clf_size* result)}
@@ -4183,7 +4218,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT. Needs OpenCL 3.0.
+   * Whether kernels can call functions such as work_group_reduce_add and work_group_broadcast.
+   * Needs OpenCL 3.0.
    *
    * <p>{@code int32_t clf_device_work_group_collective_functions_support(clf_frame* frame,
    * clf_device receiver, clf_bool* result)}
@@ -4202,7 +4238,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT. Needs OpenCL 3.0.
+   * Whether one pointer in a kernel can point to global, local or private memory alike. Needs
+   * OpenCL 3.0.
    *
    * <p>{@code int32_t clf_device_generic_address_space_support(clf_frame* frame, clf_device
    * receiver, clf_bool* result)}
@@ -4221,8 +4258,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_OPENCL_C_FEATURES. Needs OpenCL 3.0. The result is a list of
-   * clf_name_version.
+   * The optional features of OpenCL C that the compiler has, such as __opencl_c_fp64. Needs
+   * OpenCL 3.0. The result is a list of clf_name_version.
    *
    * <p>{@code int32_t clf_device_opencl_c_features(clf_frame* frame, clf_device receiver,
    * clf_list* result)}
@@ -4241,7 +4278,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES. Needs OpenCL 3.0.
+   * Whether kernels can enqueue kernels, and whether their default queue can be replaced. Needs
+   * OpenCL 3.0.
    *
    * <p>{@code int32_t clf_device_device_enqueue_capabilities(clf_frame* frame, clf_device
    * receiver, clf_device_enqueue_capabilities* result)}
@@ -4260,7 +4298,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_PIPE_SUPPORT. Needs OpenCL 3.0.
+   * Whether the device has pipes. Needs OpenCL 3.0.
    *
    * <p>{@code int32_t clf_device_pipe_support(clf_frame* frame, clf_device receiver, clf_bool*
    * result)}
@@ -4279,7 +4317,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED. Needs OpenCL 3.0.
+   * The newest release of the Khronos conformance tests that the device has passed. Needs
+   * OpenCL 3.0.
    *
    * <p>{@code int32_t clf_device_latest_conformance_version_passed(clf_frame* frame, clf_device
    * receiver, clf_text* result)}
@@ -4298,7 +4337,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR. Needs cl_khr_command_buffer.
+   * The optional features of command buffers that the device has. Needs cl_khr_command_buffer.
    *
    * <p>{@code int32_t clf_device_get_command_buffer_capabilities_khr(clf_frame* frame,
    * clf_device receiver, clf_device_command_buffer_capabilities_khr* result)}
@@ -4317,7 +4356,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR. Needs
+   * The properties that a queue may have when commands are recorded for it. Needs
    * cl_khr_command_buffer.
    *
    * <p>{@code int32_t clf_device_command_buffer_supported_queue_properties_khr(clf_frame*
@@ -4337,7 +4376,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR. Needs
+   * The properties that a queue must have before commands can be recorded for it. Needs
    * cl_khr_command_buffer.
    *
    * <p>{@code int32_t clf_device_command_buffer_required_queue_properties_khr(clf_frame* frame,
@@ -4357,8 +4396,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_COMMAND_BUFFER_NUM_SYNC_DEVICES_KHR. Needs
-   * cl_khr_command_buffer_multi_device.
+   * How many devices this one can synchronize recorded commands with, without the host's help.
+   * Needs cl_khr_command_buffer_multi_device.
    *
    * <p>{@code int32_t clf_device_command_buffer_num_sync_devices_khr(clf_frame* frame,
    * clf_device receiver, uint32_t* result)}
@@ -4377,8 +4416,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_COMMAND_BUFFER_SYNC_DEVICES_KHR. Needs
-   * cl_khr_command_buffer_multi_device. The result is a list of clf_device.
+   * The devices that this one can synchronize recorded commands with, without the host's help.
+   * Needs cl_khr_command_buffer_multi_device. The result is a list of clf_device.
    *
    * <p>{@code int32_t clf_device_command_buffer_sync_devices_khr(clf_frame* frame, clf_device
    * receiver, clf_list* result)}
@@ -4397,7 +4436,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_MUTABLE_DISPATCH_CAPABILITIES_KHR. Needs
+   * The parts of a recorded launch that can be changed later. Needs
    * cl_khr_command_buffer_mutable_dispatch.
    *
    * <p>{@code int32_t clf_device_mutable_dispatch_capabilities_khr(clf_frame* frame, clf_device
@@ -4417,7 +4456,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_HALF_FP_CONFIG. Needs cl_khr_fp16.
+   * The rounding modes, special values and other IEEE 754 features that half arithmetic has.
+   * Needs cl_khr_fp16.
    *
    * <p>{@code int32_t clf_device_half_fp_config(clf_frame* frame, clf_device receiver,
    * clf_device_fp_config* result)}
@@ -4436,8 +4476,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_IL_VERSION_KHR. Needs cl_khr_il_program. The result is a list of
-   * clf_text.
+   * The intermediate languages that the device accepts, such as SPIR-V_1.2. Needs
+   * cl_khr_il_program. The result is a list of clf_text.
    *
    * <p>{@code int32_t clf_device_il_version_khr(clf_frame* frame, clf_device receiver,
    * clf_list* result)}
@@ -4456,7 +4496,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_IMAGE_PITCH_ALIGNMENT_KHR. Needs cl_khr_image2d_from_buffer.
+   * The row pitch of a 2D image over a buffer must be a multiple of this many pixels. It is 0
+   * if the device has no such images. Needs cl_khr_image2d_from_buffer.
    *
    * <p>{@code int32_t clf_device_image_pitch_alignment_khr(clf_frame* frame, clf_device
    * receiver, uint32_t* result)}
@@ -4475,7 +4516,9 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT_KHR. Needs cl_khr_image2d_from_buffer.
+   * The alignment, in pixels, that a buffer's host memory needs before a 2D image can be made
+   * over the buffer. It is 0 if the device has no such images. Needs
+   * cl_khr_image2d_from_buffer.
    *
    * <p>{@code int32_t clf_device_image_base_address_alignment_khr(clf_frame* frame, clf_device
    * receiver, uint32_t* result)}
@@ -4494,7 +4537,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_TERMINATE_CAPABILITY_KHR. Needs cl_khr_terminate_context.
+   * Whether a context with this device can be terminated. Needs cl_khr_terminate_context.
    *
    * <p>{@code int32_t clf_device_get_terminate_capability_khr(clf_frame* frame, clf_device
    * receiver, clf_device_terminate_capability_khr* result)}
@@ -4513,7 +4556,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_SPIR_VERSIONS. Needs cl_khr_spir. The result is a list of clf_text.
+   * The versions of SPIR, the forerunner of SPIR-V, that the device accepts. Needs cl_khr_spir.
+   * The result is a list of clf_text.
    *
    * <p>{@code int32_t clf_device_spir_versions(clf_frame* frame, clf_device receiver, clf_list*
    * result)}
@@ -4532,7 +4576,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV. Needs cl_nv_device_attribute_query.
+   * The first number of the CUDA compute capability, as 8 in 8.6. Needs
+   * cl_nv_device_attribute_query.
    *
    * <p>{@code int32_t clf_device_compute_capability_major_nv(clf_frame* frame, clf_device
    * receiver, uint32_t* result)}
@@ -4551,7 +4596,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV. Needs cl_nv_device_attribute_query.
+   * The second number of the CUDA compute capability, as 6 in 8.6. Needs
+   * cl_nv_device_attribute_query.
    *
    * <p>{@code int32_t clf_device_compute_capability_minor_nv(clf_frame* frame, clf_device
    * receiver, uint32_t* result)}
@@ -4570,7 +4616,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_REGISTERS_PER_BLOCK_NV. Needs cl_nv_device_attribute_query.
+   * How many 32-bit registers one work-group can use. Needs cl_nv_device_attribute_query.
    *
    * <p>{@code int32_t clf_device_registers_per_block_nv(clf_frame* frame, clf_device receiver,
    * uint32_t* result)}
@@ -4589,7 +4635,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_WARP_SIZE_NV. Needs cl_nv_device_attribute_query.
+   * How many work-items run in step as one warp. Needs cl_nv_device_attribute_query.
    *
    * <p>{@code int32_t clf_device_warp_size_nv(clf_frame* frame, clf_device receiver, uint32_t*
    * result)}
@@ -4608,7 +4654,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_GPU_OVERLAP_NV. Needs cl_nv_device_attribute_query.
+   * Whether the device can transfer memory while it runs a kernel. Needs
+   * cl_nv_device_attribute_query.
    *
    * <p>{@code int32_t clf_device_gpu_overlap_nv(clf_frame* frame, clf_device receiver,
    * clf_bool* result)}
@@ -4627,7 +4674,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV. Needs cl_nv_device_attribute_query.
+   * Whether the system stops a kernel that runs for too long. Needs
+   * cl_nv_device_attribute_query.
    *
    * <p>{@code int32_t clf_device_kernel_exec_timeout_nv(clf_frame* frame, clf_device receiver,
    * clf_bool* result)}
@@ -4646,7 +4694,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_INTEGRATED_MEMORY_NV. Needs cl_nv_device_attribute_query.
+   * Whether the device and the host use the same physical memory. Needs
+   * cl_nv_device_attribute_query.
    *
    * <p>{@code int32_t clf_device_integrated_memory_nv(clf_frame* frame, clf_device receiver,
    * clf_bool* result)}
@@ -4665,7 +4714,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_PROFILING_TIMER_OFFSET_AMD. Needs cl_amd_device_attribute_query.
+   * The nanoseconds to add to a profiling time to get the time since the Unix epoch. Needs
+   * cl_amd_device_attribute_query.
    *
    * <p>{@code int32_t clf_device_profiling_timer_offset_amd(clf_frame* frame, clf_device
    * receiver, uint64_t* result)}
@@ -4684,7 +4734,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_TOPOLOGY_AMD. Needs cl_amd_device_attribute_query.
+   * The device's PCIe address, as the 24 bytes of a cl_device_topology_amd. Needs
+   * cl_amd_device_attribute_query.
    *
    * <p>{@code int32_t clf_device_topology_amd(clf_frame* frame, clf_device receiver, clf_bytes*
    * result)}
@@ -4703,7 +4754,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_BOARD_NAME_AMD. Needs cl_amd_device_attribute_query.
+   * The name under which the graphics card is sold. Needs cl_amd_device_attribute_query.
    *
    * <p>{@code int32_t clf_device_board_name_amd(clf_frame* frame, clf_device receiver,
    * clf_text* result)}
@@ -4722,8 +4773,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_GLOBAL_FREE_MEMORY_AMD. Needs cl_amd_device_attribute_query. The
-   * result is a list of clf_size.
+   * How much global memory is free, in KiB. A second number is the largest free block. Needs
+   * cl_amd_device_attribute_query. The result is a list of clf_size.
    *
    * <p>{@code int32_t clf_device_global_free_memory_amd(clf_frame* frame, clf_device receiver,
    * clf_list* result)}
@@ -4742,7 +4793,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_SIMD_PER_COMPUTE_UNIT_AMD. Needs cl_amd_device_attribute_query.
+   * How many SIMD units each compute unit has. Needs cl_amd_device_attribute_query.
    *
    * <p>{@code int32_t clf_device_simd_per_compute_unit_amd(clf_frame* frame, clf_device
    * receiver, uint32_t* result)}
@@ -4761,7 +4812,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_SIMD_WIDTH_AMD. Needs cl_amd_device_attribute_query.
+   * How many lanes each SIMD unit has. Needs cl_amd_device_attribute_query.
    *
    * <p>{@code int32_t clf_device_simd_width_amd(clf_frame* frame, clf_device receiver,
    * uint32_t* result)}
@@ -4780,7 +4831,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_SIMD_INSTRUCTION_WIDTH_AMD. Needs cl_amd_device_attribute_query.
+   * How many operations one instruction gives each SIMD lane. Needs
+   * cl_amd_device_attribute_query.
    *
    * <p>{@code int32_t clf_device_simd_instruction_width_amd(clf_frame* frame, clf_device
    * receiver, uint32_t* result)}
@@ -4799,7 +4851,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_WAVEFRONT_WIDTH_AMD. Needs cl_amd_device_attribute_query.
+   * How many work-items run in step as one wavefront. Needs cl_amd_device_attribute_query.
    *
    * <p>{@code int32_t clf_device_wavefront_width_amd(clf_frame* frame, clf_device receiver,
    * uint32_t* result)}
@@ -4818,7 +4870,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_GLOBAL_MEM_CHANNELS_AMD. Needs cl_amd_device_attribute_query.
+   * How many channels global memory has. Needs cl_amd_device_attribute_query.
    *
    * <p>{@code int32_t clf_device_global_mem_channels_amd(clf_frame* frame, clf_device receiver,
    * uint32_t* result)}
@@ -4837,7 +4889,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_GLOBAL_MEM_CHANNEL_BANKS_AMD. Needs cl_amd_device_attribute_query.
+   * How many banks each channel of global memory has. Needs cl_amd_device_attribute_query.
    *
    * <p>{@code int32_t clf_device_global_mem_channel_banks_amd(clf_frame* frame, clf_device
    * receiver, uint32_t* result)}
@@ -4856,8 +4908,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_GLOBAL_MEM_CHANNEL_BANK_WIDTH_AMD. Needs
-   * cl_amd_device_attribute_query.
+   * The width of a bank of global memory, in bytes. Needs cl_amd_device_attribute_query.
    *
    * <p>{@code int32_t clf_device_global_mem_channel_bank_width_amd(clf_frame* frame, clf_device
    * receiver, uint32_t* result)}
@@ -4876,8 +4927,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_LOCAL_MEM_SIZE_PER_COMPUTE_UNIT_AMD. Needs
-   * cl_amd_device_attribute_query.
+   * How much local memory each compute unit has, in bytes. Needs cl_amd_device_attribute_query.
    *
    * <p>{@code int32_t clf_device_local_mem_size_per_compute_unit_amd(clf_frame* frame,
    * clf_device receiver, uint32_t* result)}
@@ -4896,7 +4946,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_LOCAL_MEM_BANKS_AMD. Needs cl_amd_device_attribute_query.
+   * How many banks local memory has. Needs cl_amd_device_attribute_query.
    *
    * <p>{@code int32_t clf_device_local_mem_banks_amd(clf_frame* frame, clf_device receiver,
    * uint32_t* result)}
@@ -4915,7 +4965,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_THREAD_TRACE_SUPPORTED_AMD. Needs cl_amd_device_attribute_query.
+   * Whether the device can record a thread trace for AMD's profilers. Needs
+   * cl_amd_device_attribute_query.
    *
    * <p>{@code int32_t clf_device_thread_trace_supported_amd(clf_frame* frame, clf_device
    * receiver, clf_bool* result)}
@@ -4934,7 +4985,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_GFXIP_MAJOR_AMD. Needs cl_amd_device_attribute_query.
+   * The major version of the GPU's architecture, as 10 in gfx1030. Needs
+   * cl_amd_device_attribute_query.
    *
    * <p>{@code int32_t clf_device_gfxip_major_amd(clf_frame* frame, clf_device receiver,
    * uint32_t* result)}
@@ -4953,7 +5005,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_GFXIP_MINOR_AMD. Needs cl_amd_device_attribute_query.
+   * The minor version of the GPU's architecture, as 3 in gfx1030. Needs
+   * cl_amd_device_attribute_query.
    *
    * <p>{@code int32_t clf_device_gfxip_minor_amd(clf_frame* frame, clf_device receiver,
    * uint32_t* result)}
@@ -4972,7 +5025,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_AVAILABLE_ASYNC_QUEUES_AMD. Needs cl_amd_device_attribute_query.
+   * How many hardware queues can run commands at the same time. Needs
+   * cl_amd_device_attribute_query.
    *
    * <p>{@code int32_t clf_device_available_async_queues_amd(clf_frame* frame, clf_device
    * receiver, uint32_t* result)}
@@ -4991,7 +5045,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_AMD. Needs cl_amd_device_attribute_query.
+   * How many work-items a work-group should have to run best. Needs
+   * cl_amd_device_attribute_query.
    *
    * <p>{@code int32_t clf_device_preferred_work_group_size_amd(clf_frame* frame, clf_device
    * receiver, clf_size* result)}
@@ -5010,7 +5065,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_MAX_WORK_GROUP_SIZE_AMD. Needs cl_amd_device_attribute_query.
+   * The most work-items that the hardware allows in one work-group, which may be more than the
+   * core query reports. Needs cl_amd_device_attribute_query.
    *
    * <p>{@code int32_t clf_device_max_work_group_size_amd(clf_frame* frame, clf_device receiver,
    * clf_size* result)}
@@ -5029,8 +5085,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_PREFERRED_CONSTANT_BUFFER_SIZE_AMD. Needs
-   * cl_amd_device_attribute_query.
+   * The size of constant buffer that works best, in bytes. Needs cl_amd_device_attribute_query.
    *
    * <p>{@code int32_t clf_device_preferred_constant_buffer_size_amd(clf_frame* frame,
    * clf_device receiver, clf_size* result)}
@@ -5049,7 +5104,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_PCIE_ID_AMD. Needs cl_amd_device_attribute_query.
+   * A number that identifies the device's model, usually its PCI id. Needs
+   * cl_amd_device_attribute_query.
    *
    * <p>{@code int32_t clf_device_pcie_id_amd(clf_frame* frame, clf_device receiver, uint32_t*
    * result)}
@@ -5068,7 +5124,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_PARENT_DEVICE_EXT. Needs cl_ext_device_fission.
+   * The device that this one was split from, or none for a whole device. Needs
+   * cl_ext_device_fission.
    *
    * <p>{@code int32_t clf_device_parent_device_ext(clf_frame* frame, clf_device receiver,
    * clf_device* result)}
@@ -5087,7 +5144,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_PARTITION_TYPES_EXT. Needs cl_ext_device_fission. The result is a
+   * The ways in which the device can be split. Needs cl_ext_device_fission. The result is a
    * list of uint64_t.
    *
    * <p>{@code int32_t clf_device_partition_types_ext(clf_frame* frame, clf_device receiver,
@@ -5107,8 +5164,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_AFFINITY_DOMAINS_EXT. Needs cl_ext_device_fission. The result is a
-   * list of uint64_t.
+   * The levels of the memory system, such as NUMA nodes or caches, at which the device can be
+   * split. Needs cl_ext_device_fission. The result is a list of uint64_t.
    *
    * <p>{@code int32_t clf_device_affinity_domains_ext(clf_frame* frame, clf_device receiver,
    * clf_list* result)}
@@ -5127,7 +5184,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_REFERENCE_COUNT_EXT. Needs cl_ext_device_fission.
+   * How many references the driver counts for the object, those of clframe included. It can
+   * change at any moment, so use it only to look for leaks. Needs cl_ext_device_fission.
    *
    * <p>{@code int32_t clf_device_reference_count_ext(clf_frame* frame, clf_device receiver,
    * uint32_t* result)}
@@ -5146,7 +5204,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_PARTITION_STYLE_EXT. Needs cl_ext_device_fission.
+   * How this sub-device was split from its parent. It is empty for a whole device. Needs
+   * cl_ext_device_fission.
    *
    * <p>{@code int32_t clf_device_partition_style_ext(clf_frame* frame, clf_device receiver,
    * clf_list* result)}
@@ -5165,7 +5224,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_CXX_FOR_OPENCL_NUMERIC_VERSION_EXT. Needs cl_ext_cxx_for_opencl.
+   * The version of C++ for OpenCL that the compiler accepts. Needs cl_ext_cxx_for_opencl.
    *
    * <p>{@code int32_t clf_device_cxx_for_opencl_numeric_version_ext(clf_frame* frame,
    * clf_device receiver, uint32_t* result)}
@@ -5184,7 +5243,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_EXT_MEM_PADDING_IN_BYTES_QCOM. Needs cl_qcom_ext_host_ptr.
+   * How many spare bytes imported memory needs at its end. Needs cl_qcom_ext_host_ptr.
    *
    * <p>{@code int32_t clf_device_ext_mem_padding_in_bytes_qcom(clf_frame* frame, clf_device
    * receiver, clf_size* result)}
@@ -5203,7 +5262,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_PAGE_SIZE_QCOM. Needs cl_qcom_ext_host_ptr.
+   * The size of the device's memory pages, in bytes. Needs cl_qcom_ext_host_ptr.
    *
    * <p>{@code int32_t clf_device_page_size_qcom(clf_frame* frame, clf_device receiver,
    * clf_size* result)}
@@ -5222,7 +5281,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_MEMORY_CAPABILITIES_IMG. Needs cl_img_mem_properties.
+   * The allocation flags that the device supports. Needs cl_img_mem_properties.
    *
    * <p>{@code int32_t clf_device_memory_capabilities_img(clf_frame* frame, clf_device receiver,
    * uint64_t* result)}
@@ -5241,7 +5300,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_MAX_NAMED_BARRIER_COUNT_KHR. Needs cl_khr_subgroup_named_barrier.
+   * The most named barriers that one work-group can have. Needs cl_khr_subgroup_named_barrier.
    *
    * <p>{@code int32_t clf_device_max_named_barrier_count_khr(clf_frame* frame, clf_device
    * receiver, uint32_t* result)}
@@ -5260,7 +5319,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_NUMERIC_VERSION_KHR. Needs cl_khr_extended_versioning.
+   * The supported OpenCL version, as numbers that can be compared. Needs
+   * cl_khr_extended_versioning.
    *
    * <p>{@code int32_t clf_device_numeric_version_khr(clf_frame* frame, clf_device receiver,
    * uint32_t* result)}
@@ -5279,7 +5339,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR. Needs cl_khr_extended_versioning.
+   * The compiler's version of OpenCL C, as numbers. Needs cl_khr_extended_versioning.
    *
    * <p>{@code int32_t clf_device_opencl_c_numeric_version_khr(clf_frame* frame, clf_device
    * receiver, uint32_t* result)}
@@ -5298,7 +5358,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_EXTENSIONS_WITH_VERSION_KHR. Needs cl_khr_extended_versioning. The
+   * The device's extensions, each with its version. Needs cl_khr_extended_versioning. The
    * result is a list of clf_name_version.
    *
    * <p>{@code int32_t clf_device_extensions_with_version_khr(clf_frame* frame, clf_device
@@ -5318,8 +5378,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_ILS_WITH_VERSION_KHR. Needs cl_khr_extended_versioning. The result
-   * is a list of clf_name_version.
+   * The intermediate languages that the device accepts, with their versions. Needs
+   * cl_khr_extended_versioning. The result is a list of clf_name_version.
    *
    * <p>{@code int32_t clf_device_ils_with_version_khr(clf_frame* frame, clf_device receiver,
    * clf_list* result)}
@@ -5338,8 +5398,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION_KHR. Needs cl_khr_extended_versioning.
-   * The result is a list of clf_name_version.
+   * The kernels that come with the device, with their versions. Needs
+   * cl_khr_extended_versioning. The result is a list of clf_name_version.
    *
    * <p>{@code int32_t clf_device_built_in_kernels_with_version_khr(clf_frame* frame, clf_device
    * receiver, clf_list* result)}
@@ -5358,7 +5418,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_UUID_KHR. Needs cl_khr_device_uuid.
+   * 16 bytes that identify the device across processes and APIs. Needs cl_khr_device_uuid.
    *
    * <p>{@code int32_t clf_device_uuid_khr(clf_frame* frame, clf_device receiver, clf_bytes*
    * result)}
@@ -5376,7 +5436,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DRIVER_UUID_KHR. Needs cl_khr_device_uuid.
+   * 16 bytes that identify the device's driver across processes and APIs. Needs
+   * cl_khr_device_uuid.
    *
    * <p>{@code int32_t clf_device_driver_uuid_khr(clf_frame* frame, clf_device receiver,
    * clf_bytes* result)}
@@ -5395,7 +5456,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_LUID_VALID_KHR. Needs cl_khr_device_uuid.
+   * Whether the device has a LUID, the identifier that Windows gives an adapter. Needs
+   * cl_khr_device_uuid.
    *
    * <p>{@code int32_t clf_device_luid_valid_khr(clf_frame* frame, clf_device receiver,
    * clf_bool* result)}
@@ -5414,7 +5476,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_LUID_KHR. Needs cl_khr_device_uuid.
+   * The 8 bytes of the device's Windows LUID, if it has one. Needs cl_khr_device_uuid.
    *
    * <p>{@code int32_t clf_device_luid_khr(clf_frame* frame, clf_device receiver, clf_bytes*
    * result)}
@@ -5432,7 +5494,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_NODE_MASK_KHR. Needs cl_khr_device_uuid.
+   * The bit that stands for the device among the nodes of its Windows adapter. Needs
+   * cl_khr_device_uuid.
    *
    * <p>{@code int32_t clf_device_node_mask_khr(clf_frame* frame, clf_device receiver, uint32_t*
    * result)}
@@ -5451,7 +5514,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_PCI_BUS_INFO_KHR. Needs cl_khr_pci_bus_info.
+   * The device's address on the PCI bus. Needs cl_khr_pci_bus_info.
    *
    * <p>{@code int32_t clf_device_get_pci_bus_info_khr(clf_frame* frame, clf_device receiver,
    * clf_device_pci_bus_info_khr* result)}
@@ -5470,8 +5533,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES_KHR. Needs
-   * cl_khr_integer_dot_product.
+   * The forms of input that integer dot products accept. Needs cl_khr_integer_dot_product.
    *
    * <p>{@code int32_t clf_device_get_integer_dot_product_capabilities_khr(clf_frame* frame,
    * clf_device receiver, clf_device_integer_dot_product_capabilities_khr* result)}
@@ -5490,7 +5552,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR. Needs
+   * Which dot products of 8-bit vectors are faster than the same arithmetic written out. Needs
    * cl_khr_integer_dot_product.
    *
    * <p>{@code int32_t
@@ -5511,8 +5573,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED_KHR. Needs
-   * cl_khr_integer_dot_product.
+   * Which dot products of four bytes packed in an integer are faster than the same arithmetic
+   * written out. Needs cl_khr_integer_dot_product.
    *
    * <p>{@code int32_t
    * clf_device_integer_dot_product_acceleration_properties_4x8bit_packed_khr(clf_frame* frame,
@@ -5532,7 +5594,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR. Needs
+   * The kinds of handle from which the memory of another API can be imported. Needs
    * cl_khr_external_memory. The result is a list of clf_external_memory_handle_type_khr.
    *
    * <p>{@code int32_t clf_device_external_memory_import_handle_types_khr(clf_frame* frame,
@@ -5552,7 +5614,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_EXTERNAL_MEMORY_IMPORT_ASSUME_LINEAR_IMAGES_HANDLE_TYPES_KHR. Needs
+   * The kinds of handle whose imported images are taken to be stored row by row. Needs
    * cl_khr_external_memory. The result is a list of clf_external_memory_handle_type_khr.
    *
    * <p>{@code int32_t
@@ -5573,8 +5635,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR. Needs cl_khr_external_semaphore.
-   * The result is a list of clf_external_semaphore_handle_type_khr.
+   * The kinds of handle from which a semaphore can be imported. Needs
+   * cl_khr_external_semaphore. The result is a list of clf_external_semaphore_handle_type_khr.
    *
    * <p>{@code int32_t clf_device_semaphore_import_handle_types_khr(clf_frame* frame, clf_device
    * receiver, clf_list* result)}
@@ -5593,7 +5655,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR. Needs cl_khr_external_semaphore.
+   * The kinds of handle that a semaphore can be exported as. Needs cl_khr_external_semaphore.
    * The result is a list of clf_external_semaphore_handle_type_khr.
    *
    * <p>{@code int32_t clf_device_semaphore_export_handle_types_khr(clf_frame* frame, clf_device
@@ -5613,7 +5675,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_SEMAPHORE_TYPES_KHR. Needs cl_khr_semaphore. The result is a list of
+   * The types of semaphore that can be made. Needs cl_khr_semaphore. The result is a list of
    * clf_semaphore_type_khr.
    *
    * <p>{@code int32_t clf_device_semaphore_types_khr(clf_frame* frame, clf_device receiver,
@@ -5633,7 +5695,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_SVM_CAPABILITIES_ARM. Needs cl_arm_shared_virtual_memory.
+   * The kinds of shared virtual memory that the device has, if any. Needs
+   * cl_arm_shared_virtual_memory.
    *
    * <p>{@code int32_t clf_device_get_svm_capabilities_arm(clf_frame* frame, clf_device
    * receiver, clf_device_svm_capabilities_arm* result)}
@@ -5652,7 +5715,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_COMPUTE_UNITS_BITFIELD_ARM. Needs cl_arm_get_core_id.
+   * A mask with one bit set for the id of each compute unit. Needs cl_arm_get_core_id.
    *
    * <p>{@code int32_t clf_device_compute_units_bitfield_arm(clf_frame* frame, clf_device
    * receiver, uint64_t* result)}
@@ -5671,7 +5734,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_JOB_SLOTS_ARM. Needs cl_arm_job_slot_selection.
+   * A mask with one bit set for each job slot that a queue can choose. Needs
+   * cl_arm_job_slot_selection.
    *
    * <p>{@code int32_t clf_device_job_slots_arm(clf_frame* frame, clf_device receiver, uint32_t*
    * result)}
@@ -5690,8 +5754,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_SCHEDULING_CONTROLS_CAPABILITIES_ARM. Needs
-   * cl_arm_scheduling_controls.
+   * The controls over scheduling that the device has. Needs cl_arm_scheduling_controls.
    *
    * <p>{@code int32_t clf_device_get_scheduling_controls_capabilities_arm(clf_frame* frame,
    * clf_device receiver, clf_device_scheduling_controls_capabilities_arm* result)}
@@ -5710,7 +5773,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_SUPPORTED_REGISTER_ALLOCATIONS_ARM. Needs
+   * The numbers of registers per thread that a build can ask for. Needs
    * cl_arm_scheduling_controls. The result is a list of int32_t.
    *
    * <p>{@code int32_t clf_device_supported_register_allocations_arm(clf_frame* frame,
@@ -5730,7 +5793,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_MAX_WARP_COUNT_ARM. Needs cl_arm_scheduling_controls.
+   * The most warps that a kernel can run on one compute unit. Needs cl_arm_scheduling_controls.
    *
    * <p>{@code int32_t clf_device_max_warp_count_arm(clf_frame* frame, clf_device receiver,
    * uint32_t* result)}
@@ -5749,7 +5812,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_CONTROLLED_TERMINATION_CAPABILITIES_ARM. Needs
+   * The ways in which a kernel can end its launch early. Needs
    * cl_arm_controlled_kernel_termination.
    *
    * <p>{@code int32_t clf_device_get_controlled_termination_capabilities_arm(clf_frame* frame,
@@ -5769,7 +5832,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_IP_VERSION_INTEL. Needs cl_intel_device_attribute_query.
+   * The version of the device's architecture. Needs cl_intel_device_attribute_query.
    *
    * <p>{@code int32_t clf_device_ip_version_intel(clf_frame* frame, clf_device receiver,
    * uint32_t* result)}
@@ -5788,7 +5851,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_ID_INTEL. Needs cl_intel_device_attribute_query.
+   * A number that identifies the device's model, usually its PCI id. Needs
+   * cl_intel_device_attribute_query.
    *
    * <p>{@code int32_t clf_device_id_intel(clf_frame* frame, clf_device receiver, uint32_t*
    * result)}
@@ -5806,7 +5870,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_NUM_SLICES_INTEL. Needs cl_intel_device_attribute_query.
+   * How many slices, the largest building blocks, the GPU has. Needs
+   * cl_intel_device_attribute_query.
    *
    * <p>{@code int32_t clf_device_num_slices_intel(clf_frame* frame, clf_device receiver,
    * uint32_t* result)}
@@ -5825,8 +5890,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_NUM_SUB_SLICES_PER_SLICE_INTEL. Needs
-   * cl_intel_device_attribute_query.
+   * The most sub-slices that one slice of the GPU has. Needs cl_intel_device_attribute_query.
    *
    * <p>{@code int32_t clf_device_num_sub_slices_per_slice_intel(clf_frame* frame, clf_device
    * receiver, uint32_t* result)}
@@ -5845,7 +5909,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_NUM_EUS_PER_SUB_SLICE_INTEL. Needs cl_intel_device_attribute_query.
+   * The most execution units that one sub-slice of the GPU has. Needs
+   * cl_intel_device_attribute_query.
    *
    * <p>{@code int32_t clf_device_num_eus_per_sub_slice_intel(clf_frame* frame, clf_device
    * receiver, uint32_t* result)}
@@ -5864,7 +5929,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_NUM_THREADS_PER_EU_INTEL. Needs cl_intel_device_attribute_query.
+   * How many hardware threads one execution unit can hold at once. Needs
+   * cl_intel_device_attribute_query.
    *
    * <p>{@code int32_t clf_device_num_threads_per_eu_intel(clf_frame* frame, clf_device
    * receiver, uint32_t* result)}
@@ -5883,7 +5949,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_FEATURE_CAPABILITIES_INTEL. Needs cl_intel_device_attribute_query.
+   * The optional instructions, such as DP4A, that the device has. Needs
+   * cl_intel_device_attribute_query.
    *
    * <p>{@code int32_t clf_device_get_feature_capabilities_intel(clf_frame* frame, clf_device
    * receiver, clf_device_feature_capabilities_intel* result)}
@@ -5902,7 +5969,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_ME_VERSION_INTEL. Needs cl_intel_advanced_motion_estimation.
+   * The version of the device's motion estimation interface. Needs
+   * cl_intel_advanced_motion_estimation.
    *
    * <p>{@code int32_t clf_device_me_version_intel(clf_frame* frame, clf_device receiver,
    * uint32_t* result)}
@@ -5921,8 +5989,9 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_SIMULTANEOUS_INTEROPS_INTEL. Needs cl_intel_simultaneous_sharing.
-   * The result is a list of uint32_t.
+   * The sets of graphics APIs that one context can share with together. Each set is a run of
+   * context property keys that ends with 0. Needs cl_intel_simultaneous_sharing. The result is
+   * a list of uint32_t.
    *
    * <p>{@code int32_t clf_device_simultaneous_interops_intel(clf_frame* frame, clf_device
    * receiver, clf_list* result)}
@@ -5941,7 +6010,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_NUM_SIMULTANEOUS_INTEROPS_INTEL. Needs
+   * How many sets of graphics APIs there are that one context can share with together. Needs
    * cl_intel_simultaneous_sharing.
    *
    * <p>{@code int32_t clf_device_num_simultaneous_interops_intel(clf_frame* frame, clf_device
@@ -5961,8 +6030,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_SUB_GROUP_SIZES_INTEL. Needs cl_intel_required_subgroup_size. The
-   * result is a list of clf_size.
+   * The sizes of sub-group, in work-items, that a kernel can demand. Needs
+   * cl_intel_required_subgroup_size. The result is a list of clf_size.
    *
    * <p>{@code int32_t clf_device_sub_group_sizes_intel(clf_frame* frame, clf_device receiver,
    * clf_list* result)}
@@ -5981,7 +6050,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_PLANAR_YUV_MAX_WIDTH_INTEL. Needs cl_intel_planar_yuv.
+   * The largest width of a planar YUV image, in pixels. Needs cl_intel_planar_yuv.
    *
    * <p>{@code int32_t clf_device_planar_yuv_max_width_intel(clf_frame* frame, clf_device
    * receiver, clf_size* result)}
@@ -6000,7 +6069,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_PLANAR_YUV_MAX_HEIGHT_INTEL. Needs cl_intel_planar_yuv.
+   * The largest height of a planar YUV image, in pixels. Needs cl_intel_planar_yuv.
    *
    * <p>{@code int32_t clf_device_planar_yuv_max_height_intel(clf_frame* frame, clf_device
    * receiver, clf_size* result)}
@@ -6019,7 +6088,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_AVC_ME_VERSION_INTEL. Needs
+   * The version of the AVC motion estimation functions that kernels can call. Needs
    * cl_intel_device_side_avc_motion_estimation.
    *
    * <p>{@code int32_t clf_device_avc_me_version_intel(clf_frame* frame, clf_device receiver,
@@ -6039,7 +6108,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_AVC_ME_SUPPORTS_TEXTURE_SAMPLER_USE_INTEL. Needs
+   * Whether a kernel that estimates AVC motion can also read images through a sampler. Needs
    * cl_intel_device_side_avc_motion_estimation.
    *
    * <p>{@code int32_t clf_device_avc_me_supports_texture_sampler_use_intel(clf_frame* frame,
@@ -6059,7 +6128,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_AVC_ME_SUPPORTS_PREEMPTION_INTEL. Needs
+   * Whether a kernel that estimates AVC motion can be preempted. Needs
    * cl_intel_device_side_avc_motion_estimation.
    *
    * <p>{@code int32_t clf_device_avc_me_supports_preemption_intel(clf_frame* frame, clf_device
@@ -6079,7 +6148,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL. Needs cl_intel_unified_shared_memory.
+   * How the device can access unified shared memory on the host. Needs
+   * cl_intel_unified_shared_memory.
    *
    * <p>{@code int32_t clf_device_host_mem_capabilities_intel(clf_frame* frame, clf_device
    * receiver, clf_device_unified_shared_memory_capabilities_intel* result)}
@@ -6098,7 +6168,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL. Needs cl_intel_unified_shared_memory.
+   * How the device can access its own unified shared memory. Needs
+   * cl_intel_unified_shared_memory.
    *
    * <p>{@code int32_t clf_device_device_mem_capabilities_intel(clf_frame* frame, clf_device
    * receiver, clf_device_unified_shared_memory_capabilities_intel* result)}
@@ -6117,7 +6188,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL. Needs
+   * How the device can access unified shared memory that moves between it and the host. Needs
    * cl_intel_unified_shared_memory.
    *
    * <p>{@code int32_t clf_device_single_device_shared_mem_capabilities_intel(clf_frame* frame,
@@ -6137,7 +6208,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL. Needs
+   * How the device can access unified shared memory that moves between several devices. Needs
    * cl_intel_unified_shared_memory.
    *
    * <p>{@code int32_t clf_device_cross_device_shared_mem_capabilities_intel(clf_frame* frame,
@@ -6157,7 +6228,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL. Needs
+   * How the device can access ordinary memory from malloc. Needs
    * cl_intel_unified_shared_memory.
    *
    * <p>{@code int32_t clf_device_shared_system_mem_capabilities_intel(clf_frame* frame,
@@ -6177,7 +6248,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_QUEUE_FAMILY_PROPERTIES_INTEL. Needs
+   * The device's families of queues, and what each can do. Needs
    * cl_intel_command_queue_families. The result is a list of clf_queue_family_properties_intel.
    *
    * <p>{@code int32_t clf_device_queue_family_properties_intel(clf_frame* frame, clf_device
@@ -6197,7 +6268,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT. Needs cl_ext_float_atomics.
+   * The atomic operations on floats that kernels can use. Needs cl_ext_float_atomics.
    *
    * <p>{@code int32_t clf_device_single_fp_atomic_capabilities_ext(clf_frame* frame, clf_device
    * receiver, clf_device_fp_atomic_capabilities_ext* result)}
@@ -6216,7 +6287,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_DOUBLE_FP_ATOMIC_CAPABILITIES_EXT. Needs cl_ext_float_atomics.
+   * The atomic operations on doubles that kernels can use. Needs cl_ext_float_atomics.
    *
    * <p>{@code int32_t clf_device_double_fp_atomic_capabilities_ext(clf_frame* frame, clf_device
    * receiver, clf_device_fp_atomic_capabilities_ext* result)}
@@ -6235,7 +6306,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_HALF_FP_ATOMIC_CAPABILITIES_EXT. Needs cl_ext_float_atomics.
+   * The atomic operations on halves that kernels can use. Needs cl_ext_float_atomics.
    *
    * <p>{@code int32_t clf_device_half_fp_atomic_capabilities_ext(clf_frame* frame, clf_device
    * receiver, clf_device_fp_atomic_capabilities_ext* result)}
@@ -6254,7 +6325,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_KERNEL_CLOCK_CAPABILITIES_KHR. Needs cl_khr_kernel_clock.
+   * The clocks that a kernel can read: those of the device, the work-group or the sub-group.
+   * Needs cl_khr_kernel_clock.
    *
    * <p>{@code int32_t clf_device_get_kernel_clock_capabilities_khr(clf_frame* frame, clf_device
    * receiver, clf_device_kernel_clock_capabilities_khr* result)}
@@ -6273,7 +6345,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS_KHR. Needs cl_khr_spirv_queries. The
+   * The extended instruction sets that SPIR-V code may import. Needs cl_khr_spirv_queries. The
    * result is a list of clf_text.
    *
    * <p>{@code int32_t clf_device_spirv_extended_instruction_sets_khr(clf_frame* frame,
@@ -6293,7 +6365,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_SPIRV_EXTENSIONS_KHR. Needs cl_khr_spirv_queries. The result is a
+   * The SPIR-V extensions that the device accepts. Needs cl_khr_spirv_queries. The result is a
    * list of clf_text.
    *
    * <p>{@code int32_t clf_device_spirv_extensions_khr(clf_frame* frame, clf_device receiver,
@@ -6313,8 +6385,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_DEVICE_SPIRV_CAPABILITIES_KHR. Needs cl_khr_spirv_queries. The result is a
-   * list of uint32_t.
+   * The SPIR-V capabilities that the device accepts, by their numbers. Needs
+   * cl_khr_spirv_queries. The result is a list of uint32_t.
    *
    * <p>{@code int32_t clf_device_spirv_capabilities_khr(clf_frame* frame, clf_device receiver,
    * clf_list* result)}
@@ -6353,7 +6425,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clGetDeviceAndHostTimer. Needs OpenCL 2.1.
+   * Reads the device's clock and the host's at nearly the same moment, in nanoseconds. Use the
+   * pair to convert an event's profiling times to host time. Needs OpenCL 2.1.
    *
    * <p>{@code int32_t clf_device_device_and_host_timer(clf_frame* frame, clf_device receiver,
    * clf_device_and_host_timer* result)}
@@ -6372,7 +6445,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clGetHostTimer. Needs OpenCL 2.1.
+   * Reads the host clock that the driver pairs with the device's, in nanoseconds. Needs OpenCL
+   * 2.1.
    *
    * <p>{@code int32_t clf_device_host_timer(clf_frame* frame, clf_device receiver, uint64_t*
    * result)}
@@ -6433,7 +6507,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_IMAGE_ROW_ALIGNMENT_QCOM. Needs cl_qcom_ext_host_ptr.
+   * The alignment, in bytes, that the rows of such an image need. Needs cl_qcom_ext_host_ptr.
    *
    * <p>{@code int32_t clf_device_image_row_alignment_qcom(clf_frame* frame, clf_device
    * receiver, clf_size width, clf_size height, const clf_image_format* format, uint32_t*
@@ -6455,7 +6529,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_IMAGE_SLICE_ALIGNMENT_QCOM. Needs cl_qcom_ext_host_ptr.
+   * The alignment, in bytes, that the slices of such an image need. Needs cl_qcom_ext_host_ptr.
    *
    * <p>{@code int32_t clf_device_image_slice_alignment_qcom(clf_frame* frame, clf_device
    * receiver, clf_size width, clf_size height, const clf_image_format* format, uint32_t*
@@ -6534,7 +6608,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clSetDefaultDeviceCommandQueue. Needs OpenCL 2.1.
+   * Chooses the queue that get_default_queue() returns to kernels on a device. Needs OpenCL
+   * 2.1.
    *
    * <p>{@code int32_t clf_context_set_default_device_command_queue(clf_frame* frame,
    * clf_context receiver, clf_device device, clf_command_queue queue)}
@@ -6596,7 +6671,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_CONTEXT_REFERENCE_COUNT.
+   * How many references the driver counts for the object, those of clframe included. It can
+   * change at any moment, so use it only to look for leaks.
    *
    * <p>{@code int32_t clf_context_reference_count(clf_frame* frame, clf_context receiver,
    * uint32_t* result)}
@@ -6615,7 +6691,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_CONTEXT_DEVICES. The result is a list of clf_device.
+   * The devices that belong to the context. The result is a list of clf_device.
    *
    * <p>{@code int32_t clf_context_devices(clf_frame* frame, clf_context receiver, clf_list*
    * result)}
@@ -6633,7 +6709,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_CONTEXT_PROPERTIES.
+   * The property list that the object was made with, which may be empty.
    *
    * <p>{@code int32_t clf_context_properties(clf_frame* frame, clf_context receiver, clf_list*
    * result)}
@@ -6652,7 +6728,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_CONTEXT_NUM_DEVICES. Needs OpenCL 1.1.
+   * How many devices belong to the context. Needs OpenCL 1.1.
    *
    * <p>{@code int32_t clf_context_num_devices(clf_frame* frame, clf_context receiver, uint32_t*
    * result)}
@@ -6671,7 +6747,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_CONTEXT_PERF_HINT_QCOM. Needs cl_qcom_perf_hint.
+   * How far the context favors speed over saving energy. Needs cl_qcom_perf_hint.
    *
    * <p>{@code int32_t clf_context_perf_hint_qcom(clf_frame* frame, clf_context receiver,
    * clf_perf_hint_qcom* result)}
@@ -6848,7 +6924,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clCreatePipe. Needs OpenCL 2.0. Optional: flags, properties.
+   * Makes a pipe, through which kernels pass packets to each other in order. Needs OpenCL 2.0.
+   * Optional: flags, properties.
    *
    * <p>{@code int32_t clf_context_create_pipe(clf_frame* frame, clf_context receiver, uint32_t
    * packet_size, uint32_t max_packets, clf_mem_flags flags, const uint64_t* properties,
@@ -7027,8 +7104,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clGetSupportedImageFormats. Optional: flags. The result is a list of
-   * clf_image_format.
+   * Lists the formats that an image of one type can have in this context. Optional: flags. The
+   * result is a list of clf_image_format.
    *
    * <p>{@code int32_t clf_context_supported_image_formats(clf_frame* frame, clf_context
    * receiver, clf_mem_object_type image_type, clf_mem_flags flags, clf_list* result)}
@@ -7068,7 +7145,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clCreateSamplerWithProperties. Needs OpenCL 2.0.
+   * Makes a sampler, which says how a kernel turns coordinates into an image's pixels. Needs
+   * OpenCL 2.0.
    *
    * <p>{@code int32_t clf_context_create_sampler_with_properties(clf_frame* frame, clf_context
    * receiver, const uint64_t* properties, uint64_t properties_count, clf_sampler* result)}
@@ -7088,7 +7166,7 @@ public final class Abi {
   }
 
   /**
-   * Calls clCreateProgramWithBuiltInKernels. Needs OpenCL 1.2.
+   * Makes a program from kernels that are built into its devices. Needs OpenCL 1.2.
    *
    * <p>{@code int32_t clf_context_create_program_with_built_in_kernels(clf_frame* frame,
    * clf_context receiver, const clf_device* devices, uint64_t devices_count, const char*
@@ -7111,7 +7189,7 @@ public final class Abi {
   }
 
   /**
-   * Calls clCreateProgramWithIL. Needs OpenCL 2.1.
+   * Makes a program from intermediate code, without building it. Needs OpenCL 2.1.
    *
    * <p>{@code int32_t clf_context_create_program_with_il(clf_frame* frame, clf_context
    * receiver, const void* il, uint64_t il_size, clf_program* result)}
@@ -7305,7 +7383,7 @@ public final class Abi {
   }
 
   /**
-   * Calls clCreateSampler.
+   * Makes a sampler, which says how a kernel turns coordinates into an image's pixels.
    *
    * <p>{@code int32_t clf_context_create_sampler(clf_frame* frame, clf_context receiver,
    * clf_bool normalized_coords, clf_addressing_mode addressing_mode, clf_filter_mode
@@ -7328,7 +7406,7 @@ public final class Abi {
   }
 
   /**
-   * Calls clCreateProgramWithILKHR. Needs cl_khr_il_program.
+   * Makes a program from intermediate code, without building it. Needs cl_khr_il_program.
    *
    * <p>{@code int32_t clf_context_create_program_with_il_khr(clf_frame* frame, clf_context
    * receiver, const void* il, uint64_t il_size, clf_program* result)}
@@ -7347,7 +7425,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clTerminateContextKHR. Needs cl_khr_terminate_context.
+   * Stops all the context's work, after which its objects can only be closed. The context must
+   * have been made with the key that allows this. Needs cl_khr_terminate_context.
    *
    * <p>{@code int32_t clf_context_terminate_khr(clf_frame* frame, clf_context receiver)}
    */
@@ -7388,7 +7467,7 @@ public final class Abi {
   }
 
   /**
-   * Calls clCreateSemaphoreWithPropertiesKHR. Needs cl_khr_semaphore.
+   * Makes a semaphore, or imports one from another API. Needs cl_khr_semaphore.
    *
    * <p>{@code int32_t clf_context_create_semaphore_khr(clf_frame* frame, clf_context receiver,
    * const uint64_t* properties, uint64_t properties_count, clf_semaphore_khr* result)}
@@ -7408,7 +7487,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clImportMemoryARM. Needs cl_arm_import_memory. Optional: flags, properties.
+   * Makes a buffer over memory that was allocated outside OpenCL, without copying it. Needs
+   * cl_arm_import_memory. Optional: flags, properties.
    *
    * <p>{@code int32_t clf_context_import_memory_arm(clf_frame* frame, clf_context receiver,
    * clf_address memory, clf_size size, clf_mem_flags flags, const uint64_t* properties,
@@ -7454,7 +7534,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clCreateAcceleratorINTEL. Needs cl_intel_accelerator.
+   * Makes an accelerator, which a built-in kernel takes as an argument. Needs
+   * cl_intel_accelerator.
    *
    * <p>{@code int32_t clf_context_create_accelerator_intel(clf_frame* frame, clf_context
    * receiver, clf_accelerator_type_intel accelerator_type, const void* descriptor, uint64_t
@@ -7477,8 +7558,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clHostMemAllocINTEL. Needs cl_intel_unified_shared_memory. Optional: properties,
-   * alignment.
+   * Allocates unified shared memory that stays on the host, and that devices can reach. Needs
+   * cl_intel_unified_shared_memory. Optional: properties, alignment.
    *
    * <p>{@code int32_t clf_context_host_mem_alloc_intel(clf_frame* frame, clf_context receiver,
    * clf_size size, const uint64_t* properties, uint64_t properties_count, uint32_t alignment,
@@ -7501,8 +7582,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clDeviceMemAllocINTEL. Needs cl_intel_unified_shared_memory. Optional: device,
-   * properties, alignment.
+   * Allocates unified shared memory on a device, which the host reaches only by commands. Needs
+   * cl_intel_unified_shared_memory. Optional: device, properties, alignment.
    *
    * <p>{@code int32_t clf_context_device_mem_alloc_intel(clf_frame* frame, clf_context
    * receiver, clf_size size, clf_device device, const uint64_t* properties, uint64_t
@@ -7526,8 +7607,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clSharedMemAllocINTEL. Needs cl_intel_unified_shared_memory. Optional: device,
-   * properties, alignment.
+   * Allocates unified shared memory that moves between the host and a device as it is used.
+   * Needs cl_intel_unified_shared_memory. Optional: device, properties, alignment.
    *
    * <p>{@code int32_t clf_context_shared_mem_alloc_intel(clf_frame* frame, clf_context
    * receiver, clf_size size, clf_device device, const uint64_t* properties, uint64_t
@@ -7570,7 +7651,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_MEM_ALLOC_FLAGS_INTEL. Needs cl_intel_unified_shared_memory.
+   * The flags that unified shared memory was allocated with. Needs
+   * cl_intel_unified_shared_memory.
    *
    * <p>{@code int32_t clf_context_mem_alloc_flags_intel(clf_frame* frame, clf_context receiver,
    * clf_svm_memory memory, clf_mem_alloc_flags_intel* result)}
@@ -7589,7 +7671,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_MEM_ALLOC_TYPE_INTEL. Needs cl_intel_unified_shared_memory.
+   * Whether unified shared memory is on the host, on a device, or moves between them. Needs
+   * cl_intel_unified_shared_memory.
    *
    * <p>{@code int32_t clf_context_mem_alloc_type_intel(clf_frame* frame, clf_context receiver,
    * clf_svm_memory memory, clf_unified_shared_memory_type_intel* result)}
@@ -7608,7 +7691,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_MEM_ALLOC_BASE_PTR_INTEL. Needs cl_intel_unified_shared_memory.
+   * The address at which the whole allocation starts. Needs cl_intel_unified_shared_memory.
    *
    * <p>{@code int32_t clf_context_mem_alloc_base_ptr_intel(clf_frame* frame, clf_context
    * receiver, clf_svm_memory memory, clf_address* result)}
@@ -7627,7 +7710,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_MEM_ALLOC_SIZE_INTEL. Needs cl_intel_unified_shared_memory.
+   * The size of the whole allocation, in bytes. Needs cl_intel_unified_shared_memory.
    *
    * <p>{@code int32_t clf_context_mem_alloc_size_intel(clf_frame* frame, clf_context receiver,
    * clf_svm_memory memory, clf_size* result)}
@@ -7646,7 +7729,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_MEM_ALLOC_DEVICE_INTEL. Needs cl_intel_unified_shared_memory.
+   * The device that the memory was allocated for, if any. Needs cl_intel_unified_shared_memory.
    *
    * <p>{@code int32_t clf_context_mem_alloc_device_intel(clf_frame* frame, clf_context
    * receiver, clf_svm_memory memory, clf_device* result)}
@@ -7665,7 +7748,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_MEM_ALLOC_BUFFER_LOCATION_INTEL. Needs cl_intel_mem_alloc_buffer_location.
+   * The number of the device's global memory that holds the allocation. Needs
+   * cl_intel_mem_alloc_buffer_location.
    *
    * <p>{@code int32_t clf_context_mem_alloc_buffer_location_intel(clf_frame* frame, clf_context
    * receiver, clf_svm_memory memory, uint32_t* result)}
@@ -7786,7 +7870,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_IMAGE_REQUIREMENTS_BASE_ADDRESS_ALIGNMENT_EXT. Needs
+   * The alignment, in bytes, that the memory under such an image needs. Needs
    * cl_ext_image_requirements_info. Optional: properties, flags.
    *
    * <p>{@code int32_t clf_context_image_requirements_base_address_alignment_ext(clf_frame*
@@ -7812,7 +7896,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_IMAGE_REQUIREMENTS_ROW_PITCH_ALIGNMENT_EXT. Needs
+   * The row pitch of such an image must be a multiple of this many bytes. Needs
    * cl_ext_image_requirements_info. Optional: properties, flags.
    *
    * <p>{@code int32_t clf_context_image_requirements_row_pitch_alignment_ext(clf_frame* frame,
@@ -7837,7 +7921,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_IMAGE_REQUIREMENTS_SIZE_EXT. Needs cl_ext_image_requirements_info.
+   * How many bytes a buffer needs to hold such an image. Needs cl_ext_image_requirements_info.
    * Optional: properties, flags.
    *
    * <p>{@code int32_t clf_context_image_requirements_size_ext(clf_frame* frame, clf_context
@@ -7862,7 +7946,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_IMAGE_REQUIREMENTS_MAX_WIDTH_EXT. Needs cl_ext_image_requirements_info.
+   * The largest width of such an image, in pixels. Needs cl_ext_image_requirements_info.
    * Optional: properties, flags.
    *
    * <p>{@code int32_t clf_context_image_requirements_max_width_ext(clf_frame* frame,
@@ -7887,7 +7971,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_IMAGE_REQUIREMENTS_MAX_HEIGHT_EXT. Needs cl_ext_image_requirements_info.
+   * The largest height of such an image, in pixels. Needs cl_ext_image_requirements_info.
    * Optional: properties, flags.
    *
    * <p>{@code int32_t clf_context_image_requirements_max_height_ext(clf_frame* frame,
@@ -7912,7 +7996,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_IMAGE_REQUIREMENTS_MAX_DEPTH_EXT. Needs cl_ext_image_requirements_info.
+   * The largest depth of such an image, in pixels. Needs cl_ext_image_requirements_info.
    * Optional: properties, flags.
    *
    * <p>{@code int32_t clf_context_image_requirements_max_depth_ext(clf_frame* frame,
@@ -7937,8 +8021,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_IMAGE_REQUIREMENTS_MAX_ARRAY_SIZE_EXT. Needs
-   * cl_ext_image_requirements_info. Optional: properties, flags.
+   * The most layers of such an image array. Needs cl_ext_image_requirements_info. Optional:
+   * properties, flags.
    *
    * <p>{@code int32_t clf_context_image_requirements_max_array_size_ext(clf_frame* frame,
    * clf_context receiver, const clf_image_format* format, const clf_image_desc* desc, const
@@ -7962,7 +8046,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_IMAGE_REQUIREMENTS_SLICE_PITCH_ALIGNMENT_EXT. Needs
+   * The slice pitch of such an image must be a multiple of this many bytes. Needs
    * cl_ext_image_from_buffer. Optional: properties, flags.
    *
    * <p>{@code int32_t clf_context_image_requirements_slice_pitch_alignment_ext(clf_frame*
@@ -7988,7 +8072,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clSetPerfHintQCOM. Needs cl_qcom_perf_hint.
+   * Tells the driver how far to favor speed over saving energy for this context. Needs
+   * cl_qcom_perf_hint.
    *
    * <p>{@code int32_t clf_context_set_perf_hint_qcom(clf_frame* frame, clf_context receiver,
    * clf_perf_hint_qcom perf_hint)}
@@ -8007,7 +8092,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clCreateFromGLBuffer. Needs cl_khr_gl_sharing. Optional: flags.
+   * Makes a buffer that shares the memory of an OpenGL buffer. Needs cl_khr_gl_sharing.
+   * Optional: flags.
    *
    * <p>{@code int32_t clf_context_create_from_gl_buffer(clf_frame* frame, clf_context receiver,
    * uint32_t buffer, clf_mem_flags flags, clf_buffer* result)}
@@ -8026,7 +8112,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clCreateFromGLTexture. Needs cl_khr_gl_sharing. Optional: flags.
+   * Makes an image that shares the memory of an OpenGL texture. Needs cl_khr_gl_sharing.
+   * Optional: flags.
    *
    * <p>{@code int32_t clf_context_create_from_gl_texture(clf_frame* frame, clf_context
    * receiver, uint32_t target, int32_t mip_level, uint32_t texture, clf_mem_flags flags,
@@ -8049,7 +8136,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clCreateFromGLRenderbuffer. Needs cl_khr_gl_sharing. Optional: flags.
+   * Makes a 2D image that shares the memory of an OpenGL renderbuffer. Needs cl_khr_gl_sharing.
+   * Optional: flags.
    *
    * <p>{@code int32_t clf_context_create_from_gl_renderbuffer(clf_frame* frame, clf_context
    * receiver, uint32_t renderbuffer, clf_mem_flags flags, clf_image* result)}
@@ -8068,7 +8156,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clCreateFromGLTexture2D. Needs cl_khr_gl_sharing. Optional: flags.
+   * Makes an image that shares the memory of an OpenGL texture. Needs cl_khr_gl_sharing.
+   * Optional: flags.
    *
    * <p>{@code int32_t clf_context_create_from_gl_texture2d(clf_frame* frame, clf_context
    * receiver, uint32_t target, int32_t mip_level, uint32_t texture, clf_mem_flags flags,
@@ -8091,7 +8180,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clCreateFromGLTexture3D. Needs cl_khr_gl_sharing. Optional: flags.
+   * Makes an image that shares the memory of an OpenGL texture. Needs cl_khr_gl_sharing.
+   * Optional: flags.
    *
    * <p>{@code int32_t clf_context_create_from_gl_texture3d(clf_frame* frame, clf_context
    * receiver, uint32_t target, int32_t mip_level, uint32_t texture, clf_mem_flags flags,
@@ -8114,7 +8204,7 @@ public final class Abi {
   }
 
   /**
-   * Calls clCreateEventFromGLsyncKHR. Needs cl_khr_gl_event.
+   * Makes an event that ends when an OpenGL fence is reached. Needs cl_khr_gl_event.
    *
    * <p>{@code int32_t clf_context_create_event_from_gl_sync_khr(clf_frame* frame, clf_context
    * receiver, clf_address sync, clf_event* result)}
@@ -8133,8 +8223,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clGetSupportedGLTextureFormatsINTEL. Needs cl_intel_sharing_format_query_gl.
-   * Optional: flags. The result is a list of uint32_t.
+   * Lists the OpenGL internal formats of the textures that this context can share. Needs
+   * cl_intel_sharing_format_query_gl. Optional: flags. The result is a list of uint32_t.
    *
    * <p>{@code int32_t clf_context_supported_gl_texture_formats_intel(clf_frame* frame,
    * clf_context receiver, clf_mem_object_type image_type, clf_mem_flags flags, clf_list*
@@ -8154,7 +8244,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clCreateFromEGLImageKHR. Needs cl_khr_egl_image. Optional: flags, properties.
+   * Makes an image that shares the memory of an EGL image. Needs cl_khr_egl_image. Optional:
+   * flags, properties.
    *
    * <p>{@code int32_t clf_context_create_from_egl_image_khr(clf_frame* frame, clf_context
    * receiver, clf_address display, clf_address image, clf_mem_flags flags, const uint64_t*
@@ -8178,7 +8269,7 @@ public final class Abi {
   }
 
   /**
-   * Calls clCreateEventFromEGLSyncKHR. Needs cl_khr_egl_event.
+   * Makes an event that ends when an EGL fence is reached. Needs cl_khr_egl_event.
    *
    * <p>{@code int32_t clf_context_create_event_from_egl_sync_khr(clf_frame* frame, clf_context
    * receiver, clf_address sync, clf_address display, clf_event* result)}
@@ -8273,7 +8364,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_QUEUE_CONTEXT.
+   * The context that the object belongs to.
    *
    * <p>{@code int32_t clf_command_queue_context(clf_frame* frame, clf_command_queue receiver,
    * clf_context* result)}
@@ -8292,7 +8383,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_QUEUE_DEVICE.
+   * The device that runs the queue's commands.
    *
    * <p>{@code int32_t clf_command_queue_device(clf_frame* frame, clf_command_queue receiver,
    * clf_device* result)}
@@ -8311,7 +8402,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_QUEUE_REFERENCE_COUNT.
+   * How many references the driver counts for the object, those of clframe included. It can
+   * change at any moment, so use it only to look for leaks.
    *
    * <p>{@code int32_t clf_command_queue_reference_count(clf_frame* frame, clf_command_queue
    * receiver, uint32_t* result)}
@@ -8330,7 +8422,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_QUEUE_PROPERTIES.
+   * Whether the queue times its commands, runs them out of order, or is on-device.
    *
    * <p>{@code int32_t clf_command_queue_get_properties(clf_frame* frame, clf_command_queue
    * receiver, clf_command_queue_properties* result)}
@@ -8349,7 +8441,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_QUEUE_SIZE. Needs OpenCL 2.0.
+   * The size of an on-device queue, in bytes. Any other queue fails this query. Needs OpenCL
+   * 2.0.
    *
    * <p>{@code int32_t clf_command_queue_size(clf_frame* frame, clf_command_queue receiver,
    * uint32_t* result)}
@@ -8368,7 +8461,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_QUEUE_DEVICE_DEFAULT. Needs OpenCL 2.1.
+   * The default on-device queue of this queue's device, if it has one. Needs OpenCL 2.1.
    *
    * <p>{@code int32_t clf_command_queue_device_default(clf_frame* frame, clf_command_queue
    * receiver, clf_command_queue* result)}
@@ -8387,7 +8480,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_QUEUE_PROPERTIES_ARRAY. Needs OpenCL 3.0.
+   * The property list that the object was made with, which may be empty. Needs OpenCL 3.0.
    *
    * <p>{@code int32_t clf_command_queue_properties_array(clf_frame* frame, clf_command_queue
    * receiver, clf_list* result)}
@@ -8406,7 +8499,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_QUEUE_FAMILY_INTEL. Needs cl_intel_command_queue_families.
+   * The position of the queue's family in the device's list of families. Needs
+   * cl_intel_command_queue_families.
    *
    * <p>{@code int32_t clf_command_queue_family_intel(clf_frame* frame, clf_command_queue
    * receiver, uint32_t* result)}
@@ -8425,7 +8519,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_QUEUE_INDEX_INTEL. Needs cl_intel_command_queue_families.
+   * The position of the queue in its family, counted from 0. Needs
+   * cl_intel_command_queue_families.
    *
    * <p>{@code int32_t clf_command_queue_index_intel(clf_frame* frame, clf_command_queue
    * receiver, uint32_t* result)}
@@ -8964,7 +9059,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clEnqueueCopyImage. Optional: src_origin, dst_origin, region, wait_for.
+   * Copies an image, or part of it, to another image of the same format. Optional: src_origin,
+   * dst_origin, region, wait_for.
    *
    * <p>{@code int32_t clf_command_queue_copy_image(clf_frame* frame, clf_command_queue
    * receiver, clf_image src_image, clf_image dst_image, const clf_size* src_origin, uint64_t
@@ -8991,8 +9087,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clEnqueueCopyImage. Returns its event at once. Optional: src_origin, dst_origin,
-   * region, wait_for.
+   * Copies an image, or part of it, to another image of the same format. Returns its event at
+   * once. Optional: src_origin, dst_origin, region, wait_for.
    *
    * <p>{@code int32_t clf_command_queue_copy_image_async(clf_frame* frame, clf_command_queue
    * receiver, clf_image src_image, clf_image dst_image, const clf_size* src_origin, uint64_t
@@ -9020,7 +9116,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clEnqueueCopyImageToBuffer. Optional: src_origin, region, dst_offset, wait_for.
+   * Copies an image, or part of it, to a buffer, where the rows have no gaps. Optional:
+   * src_origin, region, dst_offset, wait_for.
    *
    * <p>{@code int32_t clf_command_queue_copy_image_to_buffer(clf_frame* frame,
    * clf_command_queue receiver, clf_image src_image, clf_buffer dst_buffer, const clf_size*
@@ -9047,8 +9144,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clEnqueueCopyImageToBuffer. Returns its event at once. Optional: src_origin, region,
-   * dst_offset, wait_for.
+   * Copies an image, or part of it, to a buffer, where the rows have no gaps. Returns its event
+   * at once. Optional: src_origin, region, dst_offset, wait_for.
    *
    * <p>{@code int32_t clf_command_queue_copy_image_to_buffer_async(clf_frame* frame,
    * clf_command_queue receiver, clf_image src_image, clf_buffer dst_buffer, const clf_size*
@@ -9076,7 +9173,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clEnqueueCopyBufferToImage. Optional: src_offset, dst_origin, region, wait_for.
+   * Copies pixels from a buffer, where the rows have no gaps, to an image or part of it.
+   * Optional: src_offset, dst_origin, region, wait_for.
    *
    * <p>{@code int32_t clf_command_queue_copy_buffer_to_image(clf_frame* frame,
    * clf_command_queue receiver, clf_buffer src_buffer, clf_image dst_image, clf_size
@@ -9103,8 +9201,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clEnqueueCopyBufferToImage. Returns its event at once. Optional: src_offset,
-   * dst_origin, region, wait_for.
+   * Copies pixels from a buffer, where the rows have no gaps, to an image or part of it.
+   * Returns its event at once. Optional: src_offset, dst_origin, region, wait_for.
    *
    * <p>{@code int32_t clf_command_queue_copy_buffer_to_image_async(clf_frame* frame,
    * clf_command_queue receiver, clf_buffer src_buffer, clf_image dst_image, clf_size
@@ -9132,7 +9230,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clEnqueueMigrateMemObjects. Needs OpenCL 1.2. Optional: flags, wait_for.
+   * Moves buffers and images to the queue's device, or to the host, ahead of their use. Needs
+   * OpenCL 1.2. Optional: flags, wait_for.
    *
    * <p>{@code int32_t clf_command_queue_migrate_mem_objects(clf_frame* frame, clf_command_queue
    * receiver, const clf_mem_object* mem_objects, uint64_t mem_objects_count,
@@ -9155,8 +9254,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clEnqueueMigrateMemObjects. Returns its event at once. Needs OpenCL 1.2. Optional:
-   * flags, wait_for.
+   * Moves buffers and images to the queue's device, or to the host, ahead of their use. Returns
+   * its event at once. Needs OpenCL 1.2. Optional: flags, wait_for.
    *
    * <p>{@code int32_t clf_command_queue_migrate_mem_objects_async(clf_frame* frame,
    * clf_command_queue receiver, const clf_mem_object* mem_objects, uint64_t mem_objects_count,
@@ -9473,7 +9572,7 @@ public final class Abi {
   }
 
   /**
-   * Calls clEnqueueSVMMemFill. Needs OpenCL 2.0. Optional: size, wait_for.
+   * Repeats a pattern over shared virtual memory. Needs OpenCL 2.0. Optional: size, wait_for.
    *
    * <p>{@code int32_t clf_command_queue_svm_mem_fill(clf_frame* frame, clf_command_queue
    * receiver, clf_svm_memory memory, const void* pattern, uint64_t pattern_size, clf_extent
@@ -9497,8 +9596,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clEnqueueSVMMemFill. Returns its event at once. Needs OpenCL 2.0. Optional: size,
-   * wait_for.
+   * Repeats a pattern over shared virtual memory. Returns its event at once. Needs OpenCL 2.0.
+   * Optional: size, wait_for.
    *
    * <p>{@code int32_t clf_command_queue_svm_mem_fill_async(clf_frame* frame, clf_command_queue
    * receiver, clf_svm_memory memory, const void* pattern, uint64_t pattern_size, clf_extent
@@ -9522,7 +9621,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clSetCommandQueueProperty.
+   * Turns properties of the queue on or off, and returns those that it had before. Only OpenCL
+   * 1.0 drivers offer this.
    *
    * <p>{@code int32_t clf_command_queue_set_property(clf_frame* frame, clf_command_queue
    * receiver, clf_command_queue_properties properties, clf_bool enable,
@@ -9542,7 +9642,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clEnqueueMarker. Returns its event at once.
+   * Enqueues a command that does nothing, and that ends after all earlier commands. Returns its
+   * event at once.
    *
    * <p>{@code int32_t clf_command_queue_legacy_marker_async(clf_frame* frame, clf_command_queue
    * receiver, clf_event* result)}
@@ -9561,7 +9662,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clEnqueueWaitForEvents.
+   * Holds later commands back until some events have ended. Only drivers up to OpenCL 1.1 offer
+   * this, so prefer a barrier.
    *
    * <p>{@code int32_t clf_command_queue_wait_for_events(clf_frame* frame, clf_command_queue
    * receiver, const clf_event* events, uint64_t events_count)}
@@ -9580,7 +9682,7 @@ public final class Abi {
   }
 
   /**
-   * Calls clEnqueueBarrier.
+   * Holds later commands back until all earlier commands have ended.
    *
    * <p>{@code int32_t clf_command_queue_legacy_barrier(clf_frame* frame, clf_command_queue
    * receiver)}
@@ -9598,7 +9700,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clEnqueueTask. Optional: wait_for.
+   * Runs a kernel as a single work-item, with the arguments that it has now. Optional:
+   * wait_for.
    *
    * <p>{@code int32_t clf_command_queue_task(clf_frame* frame, clf_command_queue receiver,
    * clf_kernel kernel, const clf_event* wait_for, uint64_t wait_for_count)}
@@ -9618,7 +9721,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clEnqueueTask. Returns its event at once. Optional: wait_for.
+   * Runs a kernel as a single work-item, with the arguments that it has now. Returns its event
+   * at once. Optional: wait_for.
    *
    * <p>{@code int32_t clf_command_queue_task_async(clf_frame* frame, clf_command_queue
    * receiver, clf_kernel kernel, const clf_event* wait_for, uint64_t wait_for_count, clf_event*
@@ -9641,8 +9745,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clEnqueueMigrateMemObjectEXT. Needs cl_ext_migrate_memobject. Optional: flags,
-   * wait_for.
+   * Moves buffers and images to the queue's device, or to the host, ahead of their use. Needs
+   * cl_ext_migrate_memobject. Optional: flags, wait_for.
    *
    * <p>{@code int32_t clf_command_queue_migrate_mem_object_ext(clf_frame* frame,
    * clf_command_queue receiver, const clf_mem_object* mem_objects, uint64_t mem_objects_count,
@@ -9665,8 +9769,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clEnqueueMigrateMemObjectEXT. Returns its event at once. Needs
-   * cl_ext_migrate_memobject. Optional: flags, wait_for.
+   * Moves buffers and images to the queue's device, or to the host, ahead of their use. Returns
+   * its event at once. Needs cl_ext_migrate_memobject. Optional: flags, wait_for.
    *
    * <p>{@code int32_t clf_command_queue_migrate_mem_object_ext_async(clf_frame* frame,
    * clf_command_queue receiver, const clf_mem_object* mem_objects, uint64_t mem_objects_count,
@@ -9691,7 +9795,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clEnqueueAcquireGrallocObjectsIMG. Needs cl_img_use_gralloc_ptr. Optional: wait_for.
+   * Takes shared memory over from the API that made it, so that later commands may use it.
+   * Needs cl_img_use_gralloc_ptr. Optional: wait_for.
    *
    * <p>{@code int32_t clf_command_queue_acquire_gralloc_objects_img(clf_frame* frame,
    * clf_command_queue receiver, const clf_mem_object* mem_objects, uint64_t mem_objects_count,
@@ -9714,8 +9819,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clEnqueueAcquireGrallocObjectsIMG. Returns its event at once. Needs
-   * cl_img_use_gralloc_ptr. Optional: wait_for.
+   * Takes shared memory over from the API that made it, so that later commands may use it.
+   * Returns its event at once. Needs cl_img_use_gralloc_ptr. Optional: wait_for.
    *
    * <p>{@code int32_t clf_command_queue_acquire_gralloc_objects_img_async(clf_frame* frame,
    * clf_command_queue receiver, const clf_mem_object* mem_objects, uint64_t mem_objects_count,
@@ -9738,7 +9843,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clEnqueueReleaseGrallocObjectsIMG. Needs cl_img_use_gralloc_ptr. Optional: wait_for.
+   * Hands shared memory back to the API that made it. Needs cl_img_use_gralloc_ptr. Optional:
+   * wait_for.
    *
    * <p>{@code int32_t clf_command_queue_release_gralloc_objects_img(clf_frame* frame,
    * clf_command_queue receiver, const clf_mem_object* mem_objects, uint64_t mem_objects_count,
@@ -9761,7 +9867,7 @@ public final class Abi {
   }
 
   /**
-   * Calls clEnqueueReleaseGrallocObjectsIMG. Returns its event at once. Needs
+   * Hands shared memory back to the API that made it. Returns its event at once. Needs
    * cl_img_use_gralloc_ptr. Optional: wait_for.
    *
    * <p>{@code int32_t clf_command_queue_release_gralloc_objects_img_async(clf_frame* frame,
@@ -9785,8 +9891,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clEnqueueGenerateMipmapIMG. Needs cl_img_generate_mipmap. Optional: array_region,
-   * mip_region, wait_for.
+   * Fills the mip levels of an image by scaling another image down. Needs
+   * cl_img_generate_mipmap. Optional: array_region, mip_region, wait_for.
    *
    * <p>{@code int32_t clf_command_queue_generate_mipmap_img(clf_frame* frame, clf_command_queue
    * receiver, clf_image src_image, clf_image dst_image, clf_mipmap_filter_mode_img
@@ -9814,8 +9920,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clEnqueueGenerateMipmapIMG. Returns its event at once. Needs cl_img_generate_mipmap.
-   * Optional: array_region, mip_region, wait_for.
+   * Fills the mip levels of an image by scaling another image down. Returns its event at once.
+   * Needs cl_img_generate_mipmap. Optional: array_region, mip_region, wait_for.
    *
    * <p>{@code int32_t clf_command_queue_generate_mipmap_img_async(clf_frame* frame,
    * clf_command_queue receiver, clf_image src_image, clf_image dst_image,
@@ -9843,8 +9949,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clGetKernelSuggestedLocalWorkSizeKHR. Needs cl_khr_suggested_local_work_size.
-   * Optional: offset. The result is a list of clf_size.
+   * Returns the work-group size that the driver would choose for a launch on this queue. Needs
+   * cl_khr_suggested_local_work_size. Optional: offset. The result is a list of clf_size.
    *
    * <p>{@code int32_t clf_command_queue_kernel_suggested_local_work_size_khr(clf_frame* frame,
    * clf_command_queue receiver, clf_kernel kernel, const clf_size* global_size, uint64_t
@@ -9868,8 +9974,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clEnqueueAcquireExternalMemObjectsKHR. Needs cl_khr_external_memory. Optional:
-   * wait_for.
+   * Takes shared memory over from the API that made it, so that later commands may use it.
+   * Needs cl_khr_external_memory. Optional: wait_for.
    *
    * <p>{@code int32_t clf_command_queue_acquire_external_mem_objects_khr(clf_frame* frame,
    * clf_command_queue receiver, const clf_mem_object* mem_objects, uint64_t mem_objects_count,
@@ -9892,8 +9998,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clEnqueueAcquireExternalMemObjectsKHR. Returns its event at once. Needs
-   * cl_khr_external_memory. Optional: wait_for.
+   * Takes shared memory over from the API that made it, so that later commands may use it.
+   * Returns its event at once. Needs cl_khr_external_memory. Optional: wait_for.
    *
    * <p>{@code int32_t clf_command_queue_acquire_external_mem_objects_khr_async(clf_frame*
    * frame, clf_command_queue receiver, const clf_mem_object* mem_objects, uint64_t
@@ -9916,7 +10022,7 @@ public final class Abi {
   }
 
   /**
-   * Calls clEnqueueReleaseExternalMemObjectsKHR. Needs cl_khr_external_memory. Optional:
+   * Hands shared memory back to the API that made it. Needs cl_khr_external_memory. Optional:
    * wait_for.
    *
    * <p>{@code int32_t clf_command_queue_release_external_mem_objects_khr(clf_frame* frame,
@@ -9940,7 +10046,7 @@ public final class Abi {
   }
 
   /**
-   * Calls clEnqueueReleaseExternalMemObjectsKHR. Returns its event at once. Needs
+   * Hands shared memory back to the API that made it. Returns its event at once. Needs
    * cl_khr_external_memory. Optional: wait_for.
    *
    * <p>{@code int32_t clf_command_queue_release_external_mem_objects_khr_async(clf_frame*
@@ -9964,7 +10070,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clEnqueueWaitSemaphoresKHR. Needs cl_khr_semaphore. Optional: payloads, wait_for.
+   * Enqueues a command that ends once each of the semaphores has been signaled. Needs
+   * cl_khr_semaphore. Optional: payloads, wait_for.
    *
    * <p>{@code int32_t clf_command_queue_wait_semaphores_khr(clf_frame* frame, clf_command_queue
    * receiver, const clf_semaphore_khr* semaphores, uint64_t semaphores_count, const uint64_t*
@@ -9989,8 +10096,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clEnqueueWaitSemaphoresKHR. Returns its event at once. Needs cl_khr_semaphore.
-   * Optional: payloads, wait_for.
+   * Enqueues a command that ends once each of the semaphores has been signaled. Returns its
+   * event at once. Needs cl_khr_semaphore. Optional: payloads, wait_for.
    *
    * <p>{@code int32_t clf_command_queue_wait_semaphores_khr_async(clf_frame* frame,
    * clf_command_queue receiver, const clf_semaphore_khr* semaphores, uint64_t semaphores_count,
@@ -10017,7 +10124,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clEnqueueSignalSemaphoresKHR. Needs cl_khr_semaphore. Optional: payloads, wait_for.
+   * Enqueues a command that signals semaphores. Needs cl_khr_semaphore. Optional: payloads,
+   * wait_for.
    *
    * <p>{@code int32_t clf_command_queue_signal_semaphores_khr(clf_frame* frame,
    * clf_command_queue receiver, const clf_semaphore_khr* semaphores, uint64_t semaphores_count,
@@ -10043,8 +10151,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clEnqueueSignalSemaphoresKHR. Returns its event at once. Needs cl_khr_semaphore.
-   * Optional: payloads, wait_for.
+   * Enqueues a command that signals semaphores. Returns its event at once. Needs
+   * cl_khr_semaphore. Optional: payloads, wait_for.
    *
    * <p>{@code int32_t clf_command_queue_signal_semaphores_khr_async(clf_frame* frame,
    * clf_command_queue receiver, const clf_semaphore_khr* semaphores, uint64_t semaphores_count,
@@ -10225,7 +10333,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clEnqueueSVMMemFillARM. Needs cl_arm_shared_virtual_memory. Optional: size, wait_for.
+   * Repeats a pattern over shared virtual memory. Needs cl_arm_shared_virtual_memory. Optional:
+   * size, wait_for.
    *
    * <p>{@code int32_t clf_command_queue_svm_mem_fill_arm(clf_frame* frame, clf_command_queue
    * receiver, clf_svm_memory memory, const void* pattern, uint64_t pattern_size, clf_extent
@@ -10249,7 +10358,7 @@ public final class Abi {
   }
 
   /**
-   * Calls clEnqueueSVMMemFillARM. Returns its event at once. Needs
+   * Repeats a pattern over shared virtual memory. Returns its event at once. Needs
    * cl_arm_shared_virtual_memory. Optional: size, wait_for.
    *
    * <p>{@code int32_t clf_command_queue_svm_mem_fill_arm_async(clf_frame* frame,
@@ -10275,8 +10384,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clEnqueueMemFillINTEL. Needs cl_intel_unified_shared_memory. Optional: size,
-   * wait_for.
+   * Repeats a pattern over shared virtual memory. Needs cl_intel_unified_shared_memory.
+   * Optional: size, wait_for.
    *
    * <p>{@code int32_t clf_command_queue_mem_fill_intel(clf_frame* frame, clf_command_queue
    * receiver, clf_svm_memory memory, const void* pattern, uint64_t pattern_size, clf_extent
@@ -10300,7 +10409,7 @@ public final class Abi {
   }
 
   /**
-   * Calls clEnqueueMemFillINTEL. Returns its event at once. Needs
+   * Repeats a pattern over shared virtual memory. Returns its event at once. Needs
    * cl_intel_unified_shared_memory. Optional: size, wait_for.
    *
    * <p>{@code int32_t clf_command_queue_mem_fill_intel_async(clf_frame* frame,
@@ -10326,7 +10435,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clEnqueueMemcpyINTEL. Needs cl_intel_unified_shared_memory. Optional: size, wait_for.
+   * Copies from one range of shared virtual memory to another, which must not overlap it. Needs
+   * cl_intel_unified_shared_memory. Optional: size, wait_for.
    *
    * <p>{@code int32_t clf_command_queue_memcpy_intel(clf_frame* frame, clf_command_queue
    * receiver, clf_svm_memory destination, clf_svm_memory source, clf_extent size, const
@@ -10349,8 +10459,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clEnqueueMemcpyINTEL. Returns its event at once. Needs
-   * cl_intel_unified_shared_memory. Optional: size, wait_for.
+   * Copies from one range of shared virtual memory to another, which must not overlap it.
+   * Returns its event at once. Needs cl_intel_unified_shared_memory. Optional: size, wait_for.
    *
    * <p>{@code int32_t clf_command_queue_memcpy_intel_async(clf_frame* frame, clf_command_queue
    * receiver, clf_svm_memory destination, clf_svm_memory source, clf_extent size, const
@@ -10374,7 +10484,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clEnqueueMemcpyINTEL. Needs cl_intel_unified_shared_memory. Optional: size, wait_for.
+   * Reads shared virtual memory into host memory. Needs cl_intel_unified_shared_memory.
+   * Optional: size, wait_for.
    *
    * <p>{@code int32_t clf_command_queue_mem_read_intel(clf_frame* frame, clf_command_queue
    * receiver, clf_svm_memory memory, void* host, uint64_t host_size, clf_extent size, const
@@ -10398,7 +10509,7 @@ public final class Abi {
   }
 
   /**
-   * Calls clEnqueueMemcpyINTEL. Returns its event at once. Needs
+   * Reads shared virtual memory into host memory. Returns its event at once. Needs
    * cl_intel_unified_shared_memory. Optional: size, wait_for.
    *
    * <p>{@code int32_t clf_command_queue_mem_read_intel_async(clf_frame* frame,
@@ -10426,7 +10537,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clEnqueueMemcpyINTEL. Needs cl_intel_unified_shared_memory. Optional: size, wait_for.
+   * Writes host memory to shared virtual memory. Needs cl_intel_unified_shared_memory.
+   * Optional: size, wait_for.
    *
    * <p>{@code int32_t clf_command_queue_mem_write_intel(clf_frame* frame, clf_command_queue
    * receiver, clf_svm_memory memory, const void* host, uint64_t host_size, clf_extent size,
@@ -10450,7 +10562,7 @@ public final class Abi {
   }
 
   /**
-   * Calls clEnqueueMemcpyINTEL. Returns its event at once. Needs
+   * Writes host memory to shared virtual memory. Returns its event at once. Needs
    * cl_intel_unified_shared_memory. Optional: size, wait_for.
    *
    * <p>{@code int32_t clf_command_queue_mem_write_intel_async(clf_frame* frame,
@@ -10478,8 +10590,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clEnqueueMemAdviseINTEL. Needs cl_intel_unified_shared_memory. Optional: size,
-   * wait_for.
+   * Gives the driver a hint on how unified shared memory will be used. Needs
+   * cl_intel_unified_shared_memory. Optional: size, wait_for.
    *
    * <p>{@code int32_t clf_command_queue_mem_advise_intel(clf_frame* frame, clf_command_queue
    * receiver, clf_svm_memory memory, uint32_t advice, clf_extent size, const clf_event*
@@ -10502,8 +10614,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clEnqueueMemAdviseINTEL. Returns its event at once. Needs
-   * cl_intel_unified_shared_memory. Optional: size, wait_for.
+   * Gives the driver a hint on how unified shared memory will be used. Returns its event at
+   * once. Needs cl_intel_unified_shared_memory. Optional: size, wait_for.
    *
    * <p>{@code int32_t clf_command_queue_mem_advise_intel_async(clf_frame* frame,
    * clf_command_queue receiver, clf_svm_memory memory, uint32_t advice, clf_extent size, const
@@ -10527,8 +10639,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clEnqueueMigrateMemINTEL. Needs cl_intel_unified_shared_memory. Optional: size,
-   * flags, wait_for.
+   * Moves unified shared memory to the queue's device, or to the host, ahead of its use. Needs
+   * cl_intel_unified_shared_memory. Optional: size, flags, wait_for.
    *
    * <p>{@code int32_t clf_command_queue_migrate_mem_intel(clf_frame* frame, clf_command_queue
    * receiver, clf_svm_memory memory, clf_extent size, clf_mem_migration_flags flags, const
@@ -10551,8 +10663,9 @@ public final class Abi {
   }
 
   /**
-   * Calls clEnqueueMigrateMemINTEL. Returns its event at once. Needs
-   * cl_intel_unified_shared_memory. Optional: size, flags, wait_for.
+   * Moves unified shared memory to the queue's device, or to the host, ahead of its use.
+   * Returns its event at once. Needs cl_intel_unified_shared_memory. Optional: size, flags,
+   * wait_for.
    *
    * <p>{@code int32_t clf_command_queue_migrate_mem_intel_async(clf_frame* frame,
    * clf_command_queue receiver, clf_svm_memory memory, clf_extent size, clf_mem_migration_flags
@@ -10576,7 +10689,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clEnqueueMemsetINTEL. Needs cl_intel_unified_shared_memory. Optional: size, wait_for.
+   * Sets every byte of unified shared memory to one value. Needs
+   * cl_intel_unified_shared_memory. Optional: size, wait_for.
    *
    * <p>{@code int32_t clf_command_queue_memset_intel(clf_frame* frame, clf_command_queue
    * receiver, clf_svm_memory memory, int32_t value, clf_extent size, const clf_event* wait_for,
@@ -10599,7 +10713,7 @@ public final class Abi {
   }
 
   /**
-   * Calls clEnqueueMemsetINTEL. Returns its event at once. Needs
+   * Sets every byte of unified shared memory to one value. Returns its event at once. Needs
    * cl_intel_unified_shared_memory. Optional: size, wait_for.
    *
    * <p>{@code int32_t clf_command_queue_memset_intel_async(clf_frame* frame, clf_command_queue
@@ -10624,8 +10738,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clEnqueueReadHostPipeINTEL. Needs cl_intel_program_scope_host_pipe. Optional: size,
-   * wait_for.
+   * Reads from a pipe that a program declares into host memory. Needs
+   * cl_intel_program_scope_host_pipe. Optional: size, wait_for.
    *
    * <p>{@code int32_t clf_command_queue_read_host_pipe_intel(clf_frame* frame,
    * clf_command_queue receiver, clf_program program, const char* pipe_symbol, uint64_t
@@ -10652,8 +10766,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clEnqueueReadHostPipeINTEL. Returns its event at once. Needs
-   * cl_intel_program_scope_host_pipe. Optional: size, wait_for.
+   * Reads from a pipe that a program declares into host memory. Returns its event at once.
+   * Needs cl_intel_program_scope_host_pipe. Optional: size, wait_for.
    *
    * <p>{@code int32_t clf_command_queue_read_host_pipe_intel_async(clf_frame* frame,
    * clf_command_queue receiver, clf_program program, const char* pipe_symbol, uint64_t
@@ -10680,8 +10794,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clEnqueueWriteHostPipeINTEL. Needs cl_intel_program_scope_host_pipe. Optional: size,
-   * wait_for.
+   * Writes host memory to a pipe that a program declares. Needs
+   * cl_intel_program_scope_host_pipe. Optional: size, wait_for.
    *
    * <p>{@code int32_t clf_command_queue_write_host_pipe_intel(clf_frame* frame,
    * clf_command_queue receiver, clf_program program, const char* pipe_symbol, uint64_t
@@ -10708,7 +10822,7 @@ public final class Abi {
   }
 
   /**
-   * Calls clEnqueueWriteHostPipeINTEL. Returns its event at once. Needs
+   * Writes host memory to a pipe that a program declares. Returns its event at once. Needs
    * cl_intel_program_scope_host_pipe. Optional: size, wait_for.
    *
    * <p>{@code int32_t clf_command_queue_write_host_pipe_intel_async(clf_frame* frame,
@@ -10736,7 +10850,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clEnqueueAcquireGLObjects. Needs cl_khr_gl_sharing. Optional: wait_for.
+   * Takes shared memory over from the API that made it, so that later commands may use it.
+   * Needs cl_khr_gl_sharing. Optional: wait_for.
    *
    * <p>{@code int32_t clf_command_queue_acquire_gl_objects(clf_frame* frame, clf_command_queue
    * receiver, const clf_mem_object* mem_objects, uint64_t mem_objects_count, const clf_event*
@@ -10759,8 +10874,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clEnqueueAcquireGLObjects. Returns its event at once. Needs cl_khr_gl_sharing.
-   * Optional: wait_for.
+   * Takes shared memory over from the API that made it, so that later commands may use it.
+   * Returns its event at once. Needs cl_khr_gl_sharing. Optional: wait_for.
    *
    * <p>{@code int32_t clf_command_queue_acquire_gl_objects_async(clf_frame* frame,
    * clf_command_queue receiver, const clf_mem_object* mem_objects, uint64_t mem_objects_count,
@@ -10783,7 +10898,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clEnqueueReleaseGLObjects. Needs cl_khr_gl_sharing. Optional: wait_for.
+   * Hands shared memory back to the API that made it. Needs cl_khr_gl_sharing. Optional:
+   * wait_for.
    *
    * <p>{@code int32_t clf_command_queue_release_gl_objects(clf_frame* frame, clf_command_queue
    * receiver, const clf_mem_object* mem_objects, uint64_t mem_objects_count, const clf_event*
@@ -10806,8 +10922,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clEnqueueReleaseGLObjects. Returns its event at once. Needs cl_khr_gl_sharing.
-   * Optional: wait_for.
+   * Hands shared memory back to the API that made it. Returns its event at once. Needs
+   * cl_khr_gl_sharing. Optional: wait_for.
    *
    * <p>{@code int32_t clf_command_queue_release_gl_objects_async(clf_frame* frame,
    * clf_command_queue receiver, const clf_mem_object* mem_objects, uint64_t mem_objects_count,
@@ -10830,7 +10946,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clEnqueueAcquireEGLObjectsKHR. Needs cl_khr_egl_image. Optional: wait_for.
+   * Takes shared memory over from the API that made it, so that later commands may use it.
+   * Needs cl_khr_egl_image. Optional: wait_for.
    *
    * <p>{@code int32_t clf_command_queue_acquire_egl_objects_khr(clf_frame* frame,
    * clf_command_queue receiver, const clf_mem_object* mem_objects, uint64_t mem_objects_count,
@@ -10853,8 +10970,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clEnqueueAcquireEGLObjectsKHR. Returns its event at once. Needs cl_khr_egl_image.
-   * Optional: wait_for.
+   * Takes shared memory over from the API that made it, so that later commands may use it.
+   * Returns its event at once. Needs cl_khr_egl_image. Optional: wait_for.
    *
    * <p>{@code int32_t clf_command_queue_acquire_egl_objects_khr_async(clf_frame* frame,
    * clf_command_queue receiver, const clf_mem_object* mem_objects, uint64_t mem_objects_count,
@@ -10877,7 +10994,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clEnqueueReleaseEGLObjectsKHR. Needs cl_khr_egl_image. Optional: wait_for.
+   * Hands shared memory back to the API that made it. Needs cl_khr_egl_image. Optional:
+   * wait_for.
    *
    * <p>{@code int32_t clf_command_queue_release_egl_objects_khr(clf_frame* frame,
    * clf_command_queue receiver, const clf_mem_object* mem_objects, uint64_t mem_objects_count,
@@ -10900,8 +11018,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clEnqueueReleaseEGLObjectsKHR. Returns its event at once. Needs cl_khr_egl_image.
-   * Optional: wait_for.
+   * Hands shared memory back to the API that made it. Returns its event at once. Needs
+   * cl_khr_egl_image. Optional: wait_for.
    *
    * <p>{@code int32_t clf_command_queue_release_egl_objects_khr_async(clf_frame* frame,
    * clf_command_queue receiver, const clf_mem_object* mem_objects, uint64_t mem_objects_count,
@@ -10962,7 +11080,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_MEM_TYPE.
+   * Whether the object is a buffer, a pipe, or one of the types of image.
    *
    * <p>{@code int32_t clf_mem_object_get_type(clf_frame* frame, clf_mem_object receiver,
    * clf_mem_object_type* result)}
@@ -10981,7 +11099,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_MEM_FLAGS.
+   * The flags that the object was made with, and those that it inherits from its buffer.
    *
    * <p>{@code int32_t clf_mem_object_flags(clf_frame* frame, clf_mem_object receiver,
    * clf_mem_flags* result)}
@@ -10999,7 +11117,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_MEM_HOST_PTR.
+   * The address of the host memory that the object lives in, or 0 if it has its own.
    *
    * <p>{@code int32_t clf_mem_object_host_ptr(clf_frame* frame, clf_mem_object receiver,
    * clf_address* result)}
@@ -11018,7 +11136,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_MEM_MAP_COUNT.
+   * How many mappings of the object are open. It can change at any moment, so use it only to
+   * debug.
    *
    * <p>{@code int32_t clf_mem_object_map_count(clf_frame* frame, clf_mem_object receiver,
    * uint32_t* result)}
@@ -11037,7 +11156,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_MEM_REFERENCE_COUNT.
+   * How many references the driver counts for the object, those of clframe included. It can
+   * change at any moment, so use it only to look for leaks.
    *
    * <p>{@code int32_t clf_mem_object_reference_count(clf_frame* frame, clf_mem_object receiver,
    * uint32_t* result)}
@@ -11056,7 +11176,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_MEM_CONTEXT.
+   * The context that the object belongs to.
    *
    * <p>{@code int32_t clf_mem_object_context(clf_frame* frame, clf_mem_object receiver,
    * clf_context* result)}
@@ -11075,7 +11195,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_MEM_ASSOCIATED_MEMOBJECT. Needs OpenCL 1.1.
+   * The object whose memory this one shares, such as the parent of a sub-buffer, or else none.
+   * Needs OpenCL 1.1.
    *
    * <p>{@code int32_t clf_mem_object_associated_memobject(clf_frame* frame, clf_mem_object
    * receiver, clf_mem_object* result)}
@@ -11094,7 +11215,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_MEM_OFFSET. Needs OpenCL 1.1.
+   * Where a sub-buffer starts in its parent, in bytes. It is 0 for any other object. Needs
+   * OpenCL 1.1.
    *
    * <p>{@code int32_t clf_mem_object_offset(clf_frame* frame, clf_mem_object receiver,
    * clf_size* result)}
@@ -11113,7 +11235,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_MEM_USES_SVM_POINTER. Needs OpenCL 2.0.
+   * Whether the host memory that the buffer lives in is shared virtual memory. Needs OpenCL
+   * 2.0.
    *
    * <p>{@code int32_t clf_mem_object_uses_svm_pointer(clf_frame* frame, clf_mem_object
    * receiver, clf_bool* result)}
@@ -11132,7 +11255,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_MEM_PROPERTIES. Needs OpenCL 3.0.
+   * The property list that the object was made with, which may be empty. Needs OpenCL 3.0.
    *
    * <p>{@code int32_t clf_mem_object_properties(clf_frame* frame, clf_mem_object receiver,
    * clf_list* result)}
@@ -11151,7 +11274,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_MEM_USES_SVM_POINTER_ARM. Needs cl_arm_shared_virtual_memory.
+   * Whether the host memory that the buffer lives in is shared virtual memory. Needs
+   * cl_arm_shared_virtual_memory.
    *
    * <p>{@code int32_t clf_mem_object_uses_svm_pointer_arm(clf_frame* frame, clf_mem_object
    * receiver, clf_bool* result)}
@@ -11170,8 +11294,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_MEM_DEVICE_ADDRESS_EXT. Needs cl_ext_buffer_device_address. The result is a
-   * list of uint64_t.
+   * The buffer's fixed address on each device of its context. Needs
+   * cl_ext_buffer_device_address. The result is a list of uint64_t.
    *
    * <p>{@code int32_t clf_mem_object_device_address_ext(clf_frame* frame, clf_mem_object
    * receiver, clf_list* result)}
@@ -11229,7 +11353,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clGetGLObjectInfo. Needs cl_khr_gl_sharing.
+   * Returns the type and the number of the OpenGL object whose memory this one shares. Needs
+   * cl_khr_gl_sharing.
    *
    * <p>{@code int32_t clf_mem_object_gl_object_info(clf_frame* frame, clf_mem_object receiver,
    * clf_gl_object_info* result)}
@@ -11267,7 +11392,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_GL_TEXTURE_TARGET. Needs cl_khr_gl_sharing.
+   * The OpenGL target of the shared texture, such as GL_TEXTURE_2D. Needs cl_khr_gl_sharing.
    *
    * <p>{@code int32_t clf_mem_object_gl_texture_target(clf_frame* frame, clf_mem_object
    * receiver, uint32_t* result)}
@@ -11286,7 +11411,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_GL_MIPMAP_LEVEL. Needs cl_khr_gl_sharing.
+   * The mip level of the OpenGL texture that is shared. Needs cl_khr_gl_sharing.
    *
    * <p>{@code int32_t clf_mem_object_gl_mipmap_level(clf_frame* frame, clf_mem_object receiver,
    * int32_t* result)}
@@ -11361,7 +11486,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clSetContentSizeBufferPoCL. Needs cl_pocl_content_size.
+   * Names a buffer that says how much of this one is in use, so that the driver moves only that
+   * part between devices. Needs cl_pocl_content_size.
    *
    * <p>{@code int32_t clf_buffer_set_content_size_buffer_pocl(clf_frame* frame, clf_buffer
    * receiver, clf_buffer content_size_buffer)}
@@ -11435,7 +11561,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_IMAGE_FORMAT.
+   * The channels of the image's pixels, and the data type of each channel.
    *
    * <p>{@code int32_t clf_image_get_format(clf_frame* frame, clf_image receiver,
    * clf_image_format* result)}
@@ -11453,7 +11579,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_IMAGE_ELEMENT_SIZE.
+   * The size of one pixel, in bytes.
    *
    * <p>{@code int32_t clf_image_element_size(clf_frame* frame, clf_image receiver, clf_size*
    * result)}
@@ -11472,7 +11598,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_IMAGE_ROW_PITCH.
+   * The bytes from one row of the image to the next.
    *
    * <p>{@code int32_t clf_image_row_pitch(clf_frame* frame, clf_image receiver, clf_size*
    * result)}
@@ -11490,7 +11616,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_IMAGE_SLICE_PITCH.
+   * The bytes from one slice of a 3D image, or one layer of an array, to the next. It is 0 for
+   * other images.
    *
    * <p>{@code int32_t clf_image_slice_pitch(clf_frame* frame, clf_image receiver, clf_size*
    * result)}
@@ -11509,7 +11636,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_IMAGE_WIDTH.
+   * The width in pixels.
    *
    * <p>{@code int32_t clf_image_width(clf_frame* frame, clf_image receiver, clf_size* result)}
    */
@@ -11526,7 +11653,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_IMAGE_HEIGHT.
+   * The height in pixels. It is 0 for a 1D image.
    *
    * <p>{@code int32_t clf_image_height(clf_frame* frame, clf_image receiver, clf_size* result)}
    */
@@ -11543,7 +11670,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_IMAGE_DEPTH.
+   * The depth in pixels. It is 0 unless the image is 3D.
    *
    * <p>{@code int32_t clf_image_depth(clf_frame* frame, clf_image receiver, clf_size* result)}
    */
@@ -11560,7 +11687,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_IMAGE_ARRAY_SIZE. Needs OpenCL 1.2.
+   * How many layers an image array has. It is 0 for other images. Needs OpenCL 1.2.
    *
    * <p>{@code int32_t clf_image_array_size(clf_frame* frame, clf_image receiver, clf_size*
    * result)}
@@ -11578,7 +11705,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_IMAGE_BUFFER. Needs OpenCL 1.2.
+   * The buffer that holds the image's pixels, if the image was made over one. Needs OpenCL 1.2.
    *
    * <p>{@code int32_t clf_image_buffer(clf_frame* frame, clf_image receiver, clf_buffer*
    * result)}
@@ -11596,7 +11723,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_IMAGE_NUM_MIP_LEVELS. Needs OpenCL 1.2.
+   * The number of mip levels that the image was made with, which is usually 0. Needs OpenCL
+   * 1.2.
    *
    * <p>{@code int32_t clf_image_num_mip_levels(clf_frame* frame, clf_image receiver, uint32_t*
    * result)}
@@ -11615,7 +11743,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_IMAGE_NUM_SAMPLES. Needs OpenCL 1.2.
+   * The number of samples per pixel that the image was made with, usually 0. Needs OpenCL 1.2.
    *
    * <p>{@code int32_t clf_image_num_samples(clf_frame* frame, clf_image receiver, uint32_t*
    * result)}
@@ -11689,7 +11817,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_PIPE_PACKET_SIZE. Needs OpenCL 2.0.
+   * The size of one packet, in bytes. Needs OpenCL 2.0.
    *
    * <p>{@code int32_t clf_pipe_packet_size(clf_frame* frame, clf_pipe receiver, uint32_t*
    * result)}
@@ -11707,7 +11835,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_PIPE_MAX_PACKETS. Needs OpenCL 2.0.
+   * How many packets the pipe can hold at once. Needs OpenCL 2.0.
    *
    * <p>{@code int32_t clf_pipe_max_packets(clf_frame* frame, clf_pipe receiver, uint32_t*
    * result)}
@@ -11725,7 +11853,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_PIPE_PROPERTIES. Needs OpenCL 3.0.
+   * The property list that the object was made with, which may be empty. Needs OpenCL 3.0.
    *
    * <p>{@code int32_t clf_pipe_pipe_properties(clf_frame* frame, clf_pipe receiver, clf_list*
    * result)}
@@ -11820,7 +11948,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_SAMPLER_REFERENCE_COUNT.
+   * How many references the driver counts for the object, those of clframe included. It can
+   * change at any moment, so use it only to look for leaks.
    *
    * <p>{@code int32_t clf_sampler_reference_count(clf_frame* frame, clf_sampler receiver,
    * uint32_t* result)}
@@ -11839,7 +11968,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_SAMPLER_CONTEXT.
+   * The context that the object belongs to.
    *
    * <p>{@code int32_t clf_sampler_context(clf_frame* frame, clf_sampler receiver, clf_context*
    * result)}
@@ -11857,7 +11986,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_SAMPLER_NORMALIZED_COORDS.
+   * Whether coordinates run from 0 to 1 across the image, and not in pixels.
    *
    * <p>{@code int32_t clf_sampler_normalized_coords(clf_frame* frame, clf_sampler receiver,
    * clf_bool* result)}
@@ -11876,7 +12005,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_SAMPLER_ADDRESSING_MODE.
+   * What a read outside the image gives.
    *
    * <p>{@code int32_t clf_sampler_addressing_mode(clf_frame* frame, clf_sampler receiver,
    * clf_addressing_mode* result)}
@@ -11895,7 +12024,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_SAMPLER_FILTER_MODE.
+   * Whether a read takes the nearest pixel, or blends the neighboring ones.
    *
    * <p>{@code int32_t clf_sampler_filter_mode(clf_frame* frame, clf_sampler receiver,
    * clf_filter_mode* result)}
@@ -11914,7 +12043,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_SAMPLER_MIP_FILTER_MODE. Needs OpenCL 2.0.
+   * Whether a read takes the nearest mip level, or blends two. Needs OpenCL 2.0.
    *
    * <p>{@code int32_t clf_sampler_mip_filter_mode(clf_frame* frame, clf_sampler receiver,
    * clf_filter_mode* result)}
@@ -11933,7 +12062,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_SAMPLER_LOD_MIN. Needs OpenCL 2.0.
+   * The lowest level of detail, in mip levels, that a read may use. Needs OpenCL 2.0.
    *
    * <p>{@code int32_t clf_sampler_lod_min(clf_frame* frame, clf_sampler receiver, float*
    * result)}
@@ -11951,7 +12080,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_SAMPLER_LOD_MAX. Needs OpenCL 2.0.
+   * The highest level of detail, in mip levels, that a read may use. Needs OpenCL 2.0.
    *
    * <p>{@code int32_t clf_sampler_lod_max(clf_frame* frame, clf_sampler receiver, float*
    * result)}
@@ -11969,7 +12098,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_SAMPLER_PROPERTIES. Needs OpenCL 3.0.
+   * The property list that the object was made with, which may be empty. Needs OpenCL 3.0.
    *
    * <p>{@code int32_t clf_sampler_properties(clf_frame* frame, clf_sampler receiver, clf_list*
    * result)}
@@ -12045,7 +12174,7 @@ public final class Abi {
   }
 
   /**
-   * Calls clSetProgramReleaseCallback. Needs OpenCL 2.2.
+   * Calls back once, when the driver is about to delete the program. Needs OpenCL 2.2.
    *
    * <p>{@code int32_t clf_program_set_release_callback(clf_frame* frame, clf_program receiver,
    * clf_callback callback)}
@@ -12064,7 +12193,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clSetProgramSpecializationConstant. Needs OpenCL 2.2.
+   * Sets a specialization constant of a SPIR-V program, for the builds that follow. Needs
+   * OpenCL 2.2.
    *
    * <p>{@code int32_t clf_program_set_specialization_constant(clf_frame* frame, clf_program
    * receiver, uint32_t spec_id, const void* value, uint64_t value_size)}
@@ -12102,7 +12232,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_PROGRAM_REFERENCE_COUNT.
+   * How many references the driver counts for the object, those of clframe included. It can
+   * change at any moment, so use it only to look for leaks.
    *
    * <p>{@code int32_t clf_program_reference_count(clf_frame* frame, clf_program receiver,
    * uint32_t* result)}
@@ -12121,7 +12252,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_PROGRAM_CONTEXT.
+   * The context that the object belongs to.
    *
    * <p>{@code int32_t clf_program_context(clf_frame* frame, clf_program receiver, clf_context*
    * result)}
@@ -12139,7 +12270,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_PROGRAM_NUM_DEVICES.
+   * How many devices the program is for.
    *
    * <p>{@code int32_t clf_program_num_devices(clf_frame* frame, clf_program receiver, uint32_t*
    * result)}
@@ -12158,7 +12289,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_PROGRAM_DEVICES. The result is a list of clf_device.
+   * The devices that the program is for. The result is a list of clf_device.
    *
    * <p>{@code int32_t clf_program_devices(clf_frame* frame, clf_program receiver, clf_list*
    * result)}
@@ -12176,7 +12307,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_PROGRAM_SOURCE.
+   * The program's OpenCL C source. It may be empty unless it was made from source.
    *
    * <p>{@code int32_t clf_program_source(clf_frame* frame, clf_program receiver, clf_text*
    * result)}
@@ -12194,7 +12325,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_PROGRAM_BINARY_SIZES. The result is a list of clf_size.
+   * The size in bytes of the binary for each of the program's devices, or 0 where there is
+   * none. The result is a list of clf_size.
    *
    * <p>{@code int32_t clf_program_binary_sizes(clf_frame* frame, clf_program receiver,
    * clf_list* result)}
@@ -12213,7 +12345,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_PROGRAM_NUM_KERNELS. Needs OpenCL 1.2.
+   * How many kernel functions the program has. It must have been built. Needs OpenCL 1.2.
    *
    * <p>{@code int32_t clf_program_num_kernels(clf_frame* frame, clf_program receiver, clf_size*
    * result)}
@@ -12232,7 +12364,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_PROGRAM_KERNEL_NAMES. Needs OpenCL 1.2. The result is a list of clf_text.
+   * The names of the program's kernel functions. It must have been built. Needs OpenCL 1.2. The
+   * result is a list of clf_text.
    *
    * <p>{@code int32_t clf_program_kernel_names(clf_frame* frame, clf_program receiver,
    * clf_list* result)}
@@ -12251,7 +12384,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_PROGRAM_IL. Needs OpenCL 2.1.
+   * The intermediate code that the program was made from. Otherwise it is empty. Needs OpenCL
+   * 2.1.
    *
    * <p>{@code int32_t clf_program_il(clf_frame* frame, clf_program receiver, clf_bytes*
    * result)}
@@ -12269,7 +12403,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT. Needs OpenCL 2.2.
+   * Whether global variables of the program have constructors, which run before its first
+   * kernel. Needs OpenCL 2.2.
    *
    * <p>{@code int32_t clf_program_scope_global_ctors_present(clf_frame* frame, clf_program
    * receiver, clf_bool* result)}
@@ -12288,7 +12423,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT. Needs OpenCL 2.2.
+   * Whether global variables of the program have destructors, which run when it is deleted.
+   * Needs OpenCL 2.2.
    *
    * <p>{@code int32_t clf_program_scope_global_dtors_present(clf_frame* frame, clf_program
    * receiver, clf_bool* result)}
@@ -12307,7 +12443,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_PROGRAM_IL_KHR. Needs cl_khr_il_program.
+   * The intermediate code that the program was made from. Otherwise it is empty. Needs
+   * cl_khr_il_program.
    *
    * <p>{@code int32_t clf_program_il_khr(clf_frame* frame, clf_program receiver, clf_bytes*
    * result)}
@@ -12325,7 +12462,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_PROGRAM_NUM_HOST_PIPES_INTEL. Needs cl_intel_program_scope_host_pipe.
+   * How many pipes the program declares that the host can use. Needs
+   * cl_intel_program_scope_host_pipe.
    *
    * <p>{@code int32_t clf_program_num_host_pipes_intel(clf_frame* frame, clf_program receiver,
    * clf_size* result)}
@@ -12344,8 +12482,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_PROGRAM_HOST_PIPE_NAMES_INTEL. Needs cl_intel_program_scope_host_pipe. The
-   * result is a list of clf_text.
+   * The names of the program's pipes that the host can use. Needs
+   * cl_intel_program_scope_host_pipe. The result is a list of clf_text.
    *
    * <p>{@code int32_t clf_program_host_pipe_names_intel(clf_frame* frame, clf_program receiver,
    * clf_list* result)}
@@ -12383,7 +12521,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_PROGRAM_BUILD_STATUS. Optional: device.
+   * Whether the last build for a device succeeded, failed or is still running, or none was
+   * started. Optional: device.
    *
    * <p>{@code int32_t clf_program_build_status(clf_frame* frame, clf_program receiver,
    * clf_device device, clf_build_status* result)}
@@ -12402,7 +12541,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_PROGRAM_BUILD_OPTIONS. Optional: device.
+   * The options that the driver got for the last build for a device. Optional: device.
    *
    * <p>{@code int32_t clf_program_build_options(clf_frame* frame, clf_program receiver,
    * clf_device device, clf_text* result)}
@@ -12421,7 +12560,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_PROGRAM_BUILD_LOG. Optional: device.
+   * The errors and warnings of the last build for a device. Optional: device.
    *
    * <p>{@code int32_t clf_program_build_log(clf_frame* frame, clf_program receiver, clf_device
    * device, clf_text* result)}
@@ -12440,7 +12579,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_PROGRAM_BINARY_TYPE. Needs OpenCL 1.2. Optional: device.
+   * Whether the binary for a device is a compiled object, a library or an executable, or is
+   * missing. Needs OpenCL 1.2. Optional: device.
    *
    * <p>{@code int32_t clf_program_get_binary_type(clf_frame* frame, clf_program receiver,
    * clf_device device, clf_program_binary_type* result)}
@@ -12459,8 +12599,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE. Needs OpenCL 2.0. Optional:
-   * device.
+   * How many bytes the program's variables in global memory take on a device. Needs OpenCL 2.0.
+   * Optional: device.
    *
    * <p>{@code int32_t clf_program_build_global_variable_total_size(clf_frame* frame,
    * clf_program receiver, clf_device device, clf_size* result)}
@@ -12592,7 +12732,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clSetKernelExecInfo. Needs OpenCL 2.0.
+   * Changes a setting of the kernel other than an argument, such as the shared virtual memory
+   * that it reaches through stored pointers. Needs OpenCL 2.0.
    *
    * <p>{@code int32_t clf_kernel_set_exec_info(clf_frame* frame, clf_kernel receiver,
    * clf_kernel_exec_info name, const void* value, uint64_t value_size)}
@@ -12630,7 +12771,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_KERNEL_FUNCTION_NAME.
+   * The name of the kernel's function in the source.
    *
    * <p>{@code int32_t clf_kernel_function_name(clf_frame* frame, clf_kernel receiver, clf_text*
    * result)}
@@ -12649,7 +12790,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_KERNEL_NUM_ARGS.
+   * How many arguments the kernel takes.
    *
    * <p>{@code int32_t clf_kernel_num_args(clf_frame* frame, clf_kernel receiver, uint32_t*
    * result)}
@@ -12667,7 +12808,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_KERNEL_REFERENCE_COUNT.
+   * How many references the driver counts for the object, those of clframe included. It can
+   * change at any moment, so use it only to look for leaks.
    *
    * <p>{@code int32_t clf_kernel_reference_count(clf_frame* frame, clf_kernel receiver,
    * uint32_t* result)}
@@ -12686,7 +12828,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_KERNEL_CONTEXT.
+   * The context that the object belongs to.
    *
    * <p>{@code int32_t clf_kernel_context(clf_frame* frame, clf_kernel receiver, clf_context*
    * result)}
@@ -12704,7 +12846,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_KERNEL_PROGRAM.
+   * The program that the kernel comes from.
    *
    * <p>{@code int32_t clf_kernel_program(clf_frame* frame, clf_kernel receiver, clf_program*
    * result)}
@@ -12722,7 +12864,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_KERNEL_ATTRIBUTES. Needs OpenCL 1.2.
+   * The attributes of the kernel's declaration, such as reqd_work_group_size(8,8,1), separated
+   * by spaces. It is empty unless the program was built from source. Needs OpenCL 1.2.
    *
    * <p>{@code int32_t clf_kernel_attributes(clf_frame* frame, clf_kernel receiver, clf_text*
    * result)}
@@ -12741,7 +12884,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_KERNEL_MAX_WARP_COUNT_ARM. Needs cl_arm_scheduling_controls.
+   * The most warps that this kernel can run on one compute unit. Needs
+   * cl_arm_scheduling_controls.
    *
    * <p>{@code int32_t clf_kernel_max_warp_count_arm(clf_frame* frame, clf_kernel receiver,
    * uint32_t* result)}
@@ -12779,7 +12923,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_KERNEL_ARG_ADDRESS_QUALIFIER. Needs OpenCL 1.2.
+   * The memory that a parameter points to: global, local or constant. A plain value is private.
+   * Needs OpenCL 1.2.
    *
    * <p>{@code int32_t clf_kernel_get_arg_address_qualifier(clf_frame* frame, clf_kernel
    * receiver, uint32_t index, clf_kernel_arg_address_qualifier* result)}
@@ -12798,7 +12943,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_KERNEL_ARG_ACCESS_QUALIFIER. Needs OpenCL 1.2.
+   * Whether the kernel reads an image parameter, writes it, or both. Needs OpenCL 1.2.
    *
    * <p>{@code int32_t clf_kernel_get_arg_access_qualifier(clf_frame* frame, clf_kernel
    * receiver, uint32_t index, clf_kernel_arg_access_qualifier* result)}
@@ -12817,7 +12962,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_KERNEL_ARG_TYPE_NAME. Needs OpenCL 1.2.
+   * The type of a parameter without its qualifiers, such as "float*". Needs OpenCL 1.2.
    *
    * <p>{@code int32_t clf_kernel_arg_type_name(clf_frame* frame, clf_kernel receiver, uint32_t
    * index, clf_text* result)}
@@ -12836,7 +12981,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_KERNEL_ARG_TYPE_QUALIFIER. Needs OpenCL 1.2.
+   * Which of const, restrict, volatile and pipe a parameter has. Needs OpenCL 1.2.
    *
    * <p>{@code int32_t clf_kernel_get_arg_type_qualifier(clf_frame* frame, clf_kernel receiver,
    * uint32_t index, clf_kernel_arg_type_qualifier* result)}
@@ -12855,7 +13000,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_KERNEL_ARG_NAME. Needs OpenCL 1.2.
+   * The name of a parameter in the source. Needs OpenCL 1.2.
    *
    * <p>{@code int32_t clf_kernel_arg_name(clf_frame* frame, clf_kernel receiver, uint32_t
    * index, clf_text* result)}
@@ -12893,7 +13038,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_KERNEL_WORK_GROUP_SIZE. Optional: device.
+   * The most work-items that one work-group of this kernel can have on a device, over all
+   * dimensions together. Optional: device.
    *
    * <p>{@code int32_t clf_kernel_work_group_size(clf_frame* frame, clf_kernel receiver,
    * clf_device device, clf_size* result)}
@@ -12912,8 +13058,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_KERNEL_COMPILE_WORK_GROUP_SIZE. Optional: device. The result is a list of
-   * clf_size.
+   * The work-items in each dimension that the kernel demands with reqd_work_group_size, or
+   * three zeros if it does not. Optional: device. The result is a list of clf_size.
    *
    * <p>{@code int32_t clf_kernel_compile_work_group_size(clf_frame* frame, clf_kernel receiver,
    * clf_device device, clf_list* result)}
@@ -12932,7 +13078,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_KERNEL_LOCAL_MEM_SIZE. Optional: device.
+   * How many bytes of local memory one work-group uses, with the local arguments that are set
+   * now. Optional: device.
    *
    * <p>{@code int32_t clf_kernel_local_mem_size(clf_frame* frame, clf_kernel receiver,
    * clf_device device, uint64_t* result)}
@@ -12951,7 +13098,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE. Optional: device.
+   * This kernel tends to run best when the number of work-items in a work-group is a multiple
+   * of this. Optional: device.
    *
    * <p>{@code int32_t clf_kernel_preferred_work_group_size_multiple(clf_frame* frame,
    * clf_kernel receiver, clf_device device, clf_size* result)}
@@ -12970,7 +13118,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_KERNEL_PRIVATE_MEM_SIZE. Optional: device.
+   * How many bytes of private memory each work-item needs, at least. Optional: device.
    *
    * <p>{@code int32_t clf_kernel_private_mem_size(clf_frame* frame, clf_kernel receiver,
    * clf_device device, uint64_t* result)}
@@ -12989,8 +13137,9 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_KERNEL_GLOBAL_WORK_SIZE. Needs OpenCL 1.2. Optional: device. The result is
-   * a list of clf_size.
+   * The most work-items of a launch, in each dimension. Only a built-in kernel, or a kernel on
+   * a custom device, answers this query. Needs OpenCL 1.2. Optional: device. The result is a
+   * list of clf_size.
    *
    * <p>{@code int32_t clf_kernel_global_work_size(clf_frame* frame, clf_kernel receiver,
    * clf_device device, clf_list* result)}
@@ -13009,8 +13158,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_KERNEL_SPILL_MEM_SIZE_INTEL. Needs cl_intel_required_subgroup_size.
-   * Optional: device.
+   * How many bytes the kernel uses for values that don't fit its registers. Needs
+   * cl_intel_required_subgroup_size. Optional: device.
    *
    * <p>{@code int32_t clf_kernel_spill_mem_size_intel(clf_frame* frame, clf_kernel receiver,
    * clf_device device, uint64_t* result)}
@@ -13053,8 +13202,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE. Needs OpenCL 2.1. Optional: device,
-   * input.
+   * How many work-items the largest sub-group has. The input is the size of the work-group.
+   * Needs OpenCL 2.1. Optional: device, input.
    *
    * <p>{@code int32_t clf_kernel_max_sub_group_size_for_ndrange(clf_frame* frame, clf_kernel
    * receiver, clf_device device, const clf_size* input, uint64_t input_count, clf_size*
@@ -13076,8 +13225,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE. Needs OpenCL 2.1. Optional: device,
-   * input.
+   * How many sub-groups one work-group has. The input is the size of the work-group. Needs
+   * OpenCL 2.1. Optional: device, input.
    *
    * <p>{@code int32_t clf_kernel_sub_group_count_for_ndrange(clf_frame* frame, clf_kernel
    * receiver, clf_device device, const clf_size* input, uint64_t input_count, clf_size*
@@ -13099,8 +13248,9 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT. Needs OpenCL 2.1. Optional: device,
-   * input. The result is a list of clf_size.
+   * A work-group size, in work-items, that gives as many sub-groups as the input says. It is
+   * all zeros if there is none. Needs OpenCL 2.1. Optional: device, input. The result is a list
+   * of clf_size.
    *
    * <p>{@code int32_t clf_kernel_local_size_for_sub_group_count(clf_frame* frame, clf_kernel
    * receiver, clf_device device, const clf_size* input, uint64_t input_count, clf_list*
@@ -13122,7 +13272,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_KERNEL_MAX_NUM_SUB_GROUPS. Needs OpenCL 2.1. Optional: device, input.
+   * The most sub-groups that one work-group of this kernel can have. Needs OpenCL 2.1.
+   * Optional: device, input.
    *
    * <p>{@code int32_t clf_kernel_max_num_sub_groups(clf_frame* frame, clf_kernel receiver,
    * clf_device device, const clf_size* input, uint64_t input_count, clf_size* result)}
@@ -13143,7 +13294,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_KERNEL_COMPILE_NUM_SUB_GROUPS. Needs OpenCL 2.1. Optional: device, input.
+   * How many sub-groups per work-group the kernel's code demands, or 0 if it does not say.
+   * Needs OpenCL 2.1. Optional: device, input.
    *
    * <p>{@code int32_t clf_kernel_compile_num_sub_groups(clf_frame* frame, clf_kernel receiver,
    * clf_device device, const clf_size* input, uint64_t input_count, clf_size* result)}
@@ -13164,8 +13316,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL. Needs cl_intel_required_subgroup_size.
-   * Optional: device, input.
+   * The sub-group size, in work-items, that the kernel's code demands, or 0 if it does not say.
+   * Needs cl_intel_required_subgroup_size. Optional: device, input.
    *
    * <p>{@code int32_t clf_kernel_compile_sub_group_size_intel(clf_frame* frame, clf_kernel
    * receiver, clf_device device, const clf_size* input, uint64_t input_count, clf_size*
@@ -13210,8 +13362,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE_KHR. Needs cl_khr_subgroups.
-   * Optional: input.
+   * How many work-items the largest sub-group has. The input is the size of the work-group.
+   * Needs cl_khr_subgroups. Optional: input.
    *
    * <p>{@code int32_t clf_kernel_max_sub_group_size_for_ndrange_khr(clf_frame* frame,
    * clf_kernel receiver, clf_device device, const clf_size* input, uint64_t input_count,
@@ -13233,8 +13385,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE_KHR. Needs cl_khr_subgroups. Optional:
-   * input.
+   * How many sub-groups one work-group has. The input is the size of the work-group. Needs
+   * cl_khr_subgroups. Optional: input.
    *
    * <p>{@code int32_t clf_kernel_sub_group_count_for_ndrange_khr(clf_frame* frame, clf_kernel
    * receiver, clf_device device, const clf_size* input, uint64_t input_count, clf_size*
@@ -13256,7 +13408,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clSetKernelExecInfoARM. Needs cl_arm_shared_virtual_memory.
+   * Changes a setting of the kernel other than an argument, such as the shared virtual memory
+   * that it reaches through stored pointers. Needs cl_arm_shared_virtual_memory.
    *
    * <p>{@code int32_t clf_kernel_set_exec_info_arm(clf_frame* frame, clf_kernel receiver,
    * clf_kernel_exec_info_arm name, const void* value, uint64_t value_size)}
@@ -13275,7 +13428,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clSetKernelArgDevicePointerEXT. Needs cl_ext_buffer_device_address.
+   * Sets a pointer argument to an address within a buffer that has a fixed device address.
+   * Needs cl_ext_buffer_device_address.
    *
    * <p>{@code int32_t clf_kernel_set_arg_device_pointer_ext(clf_frame* frame, clf_kernel
    * receiver, uint32_t index, uint64_t address)}
@@ -13368,7 +13522,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_EVENT_COMMAND_QUEUE.
+   * The queue of the event's command, or none for a user event.
    *
    * <p>{@code int32_t clf_event_command_queue(clf_frame* frame, clf_event receiver,
    * clf_command_queue* result)}
@@ -13387,7 +13541,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_EVENT_COMMAND_TYPE.
+   * The kind of command that the event follows, such as a read or a launch.
    *
    * <p>{@code int32_t clf_event_command_type(clf_frame* frame, clf_event receiver,
    * clf_command_type* result)}
@@ -13406,7 +13560,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_EVENT_REFERENCE_COUNT.
+   * How many references the driver counts for the object, those of clframe included. It can
+   * change at any moment, so use it only to look for leaks.
    *
    * <p>{@code int32_t clf_event_reference_count(clf_frame* frame, clf_event receiver, uint32_t*
    * result)}
@@ -13425,7 +13580,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_EVENT_COMMAND_EXECUTION_STATUS.
+   * Whether the command is queued, submitted, running or complete. A negative value is its
+   * error. Asking does not replace a wait, which is what makes the command's results visible.
    *
    * <p>{@code int32_t clf_event_command_execution_status(clf_frame* frame, clf_event receiver,
    * clf_execution_status* result)}
@@ -13444,7 +13600,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_EVENT_CONTEXT. Needs OpenCL 1.1.
+   * The context that the object belongs to. Needs OpenCL 1.1.
    *
    * <p>{@code int32_t clf_event_context(clf_frame* frame, clf_event receiver, clf_context*
    * result)}
@@ -13462,7 +13618,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_EVENT_COMMAND_TERMINATION_REASON_ARM. Needs
+   * Whether the command ran to its end, was ended early by its kernel, or failed. Needs
    * cl_arm_controlled_kernel_termination.
    *
    * <p>{@code int32_t clf_event_command_termination_reason_arm(clf_frame* frame, clf_event
@@ -13501,7 +13657,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_PROFILING_COMMAND_QUEUED.
+   * When the command entered the queue, in nanoseconds of the device's clock. It needs a queue
+   * with profiling, and a command that has ended.
    *
    * <p>{@code int32_t clf_event_profiling_command_queued(clf_frame* frame, clf_event receiver,
    * uint64_t* result)}
@@ -13520,7 +13677,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_PROFILING_COMMAND_SUBMIT.
+   * When the driver sent the command to the device, in nanoseconds of the device's clock. It
+   * needs a queue with profiling, and a command that has ended.
    *
    * <p>{@code int32_t clf_event_profiling_command_submit(clf_frame* frame, clf_event receiver,
    * uint64_t* result)}
@@ -13539,7 +13697,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_PROFILING_COMMAND_START.
+   * When the command began to run, in nanoseconds of the device's clock. It needs a queue with
+   * profiling, and a command that has ended.
    *
    * <p>{@code int32_t clf_event_profiling_command_start(clf_frame* frame, clf_event receiver,
    * uint64_t* result)}
@@ -13558,7 +13717,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_PROFILING_COMMAND_END.
+   * When the command stopped running, in nanoseconds of the device's clock. It needs a queue
+   * with profiling, and a command that has ended.
    *
    * <p>{@code int32_t clf_event_profiling_command_end(clf_frame* frame, clf_event receiver,
    * uint64_t* result)}
@@ -13577,7 +13737,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_PROFILING_COMMAND_COMPLETE. Needs OpenCL 2.0.
+   * When the command and all the kernels that it enqueued had ended, in nanoseconds of the
+   * device's clock. It needs a queue with profiling. Needs OpenCL 2.0.
    *
    * <p>{@code int32_t clf_event_profiling_command_complete(clf_frame* frame, clf_event
    * receiver, uint64_t* result)}
@@ -13596,7 +13757,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clCancelCommandsIMG. Needs cl_img_cancel_command.
+   * Tells the driver that commands are no longer wanted. Some of them may still run. Needs
+   * cl_img_cancel_command.
    *
    * <p>{@code int32_t clf_event_cancel_commands_img(clf_frame* frame, const clf_event* events,
    * uint64_t events_count)}
@@ -13762,8 +13924,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clCommandBarrierWithWaitListKHR. Needs cl_khr_command_buffer. Optional: queue,
-   * properties, after.
+   * Records a barrier, which holds later commands back until earlier ones have ended. Needs
+   * cl_khr_command_buffer. Optional: queue, properties, after.
    *
    * <p>{@code int32_t clf_command_buffer_khr_barrier(clf_frame* frame, clf_command_buffer_khr
    * receiver, clf_command_queue queue, const uint64_t* properties, uint64_t properties_count,
@@ -13853,8 +14015,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clCommandCopyBufferToImageKHR. Needs cl_khr_command_buffer. Optional: queue,
-   * properties, src_offset, dst_origin, region, after.
+   * Copies pixels from a buffer, where the rows have no gaps, to an image or part of it. Needs
+   * cl_khr_command_buffer. Optional: queue, properties, src_offset, dst_origin, region, after.
    *
    * <p>{@code int32_t clf_command_buffer_khr_copy_buffer_to_image(clf_frame* frame,
    * clf_command_buffer_khr receiver, clf_buffer src_buffer, clf_image dst_image,
@@ -13883,8 +14045,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clCommandCopyImageKHR. Needs cl_khr_command_buffer. Optional: queue, properties,
-   * src_origin, dst_origin, region, after.
+   * Copies an image, or part of it, to another image of the same format. Needs
+   * cl_khr_command_buffer. Optional: queue, properties, src_origin, dst_origin, region, after.
    *
    * <p>{@code int32_t clf_command_buffer_khr_copy_image(clf_frame* frame,
    * clf_command_buffer_khr receiver, clf_image src_image, clf_image dst_image,
@@ -13916,8 +14078,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clCommandCopyImageToBufferKHR. Needs cl_khr_command_buffer. Optional: queue,
-   * properties, src_origin, region, dst_offset, after.
+   * Copies an image, or part of it, to a buffer, where the rows have no gaps. Needs
+   * cl_khr_command_buffer. Optional: queue, properties, src_origin, region, dst_offset, after.
    *
    * <p>{@code int32_t clf_command_buffer_khr_copy_image_to_buffer(clf_frame* frame,
    * clf_command_buffer_khr receiver, clf_image src_image, clf_buffer dst_buffer,
@@ -14006,8 +14168,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clCommandNDRangeKernelKHR. Needs cl_khr_command_buffer. Optional: queue, properties,
-   * offset, local_size, after.
+   * Runs a kernel over a range of work-items, with the arguments that it has now. Needs
+   * cl_khr_command_buffer. Optional: queue, properties, offset, local_size, after.
    *
    * <p>{@code int32_t clf_command_buffer_khr_nd_range_kernel(clf_frame* frame,
    * clf_command_buffer_khr receiver, clf_kernel kernel, const clf_size* global_size, uint64_t
@@ -14038,8 +14200,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clCommandNDRangeKernelKHR. Needs cl_khr_command_buffer. Optional: queue, properties,
-   * offset, local_size, after.
+   * Records a launch of a kernel, and returns a handle with which it can be changed later.
+   * Needs cl_khr_command_buffer. Optional: queue, properties, offset, local_size, after.
    *
    * <p>{@code int32_t clf_command_buffer_khr_mutable_nd_range_kernel(clf_frame* frame,
    * clf_command_buffer_khr receiver, clf_kernel kernel, const clf_size* global_size, uint64_t
@@ -14089,7 +14251,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_COMMAND_BUFFER_QUEUES_KHR. Needs cl_khr_command_buffer. The result is a
+   * The queues that the commands are recorded for. Needs cl_khr_command_buffer. The result is a
    * list of clf_command_queue.
    *
    * <p>{@code int32_t clf_command_buffer_khr_queues(clf_frame* frame, clf_command_buffer_khr
@@ -14109,7 +14271,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_COMMAND_BUFFER_NUM_QUEUES_KHR. Needs cl_khr_command_buffer.
+   * How many queues the commands are recorded for. Needs cl_khr_command_buffer.
    *
    * <p>{@code int32_t clf_command_buffer_khr_num_queues(clf_frame* frame,
    * clf_command_buffer_khr receiver, uint32_t* result)}
@@ -14128,7 +14290,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_COMMAND_BUFFER_REFERENCE_COUNT_KHR. Needs cl_khr_command_buffer.
+   * How many references the driver counts for the object, those of clframe included. It can
+   * change at any moment, so use it only to look for leaks. Needs cl_khr_command_buffer.
    *
    * <p>{@code int32_t clf_command_buffer_khr_reference_count(clf_frame* frame,
    * clf_command_buffer_khr receiver, uint32_t* result)}
@@ -14147,7 +14310,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_COMMAND_BUFFER_STATE_KHR. Needs cl_khr_command_buffer.
+   * Whether the command buffer is still recording, or can be enqueued. Needs
+   * cl_khr_command_buffer.
    *
    * <p>{@code int32_t clf_command_buffer_khr_state(clf_frame* frame, clf_command_buffer_khr
    * receiver, clf_command_buffer_state_khr* result)}
@@ -14166,7 +14330,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_COMMAND_BUFFER_PROPERTIES_ARRAY_KHR. Needs cl_khr_command_buffer.
+   * The property list that the object was made with, which may be empty. Needs
+   * cl_khr_command_buffer.
    *
    * <p>{@code int32_t clf_command_buffer_khr_properties_array(clf_frame* frame,
    * clf_command_buffer_khr receiver, clf_list* result)}
@@ -14185,7 +14350,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_COMMAND_BUFFER_CONTEXT_KHR. Needs cl_khr_command_buffer.
+   * The context that the object belongs to. Needs cl_khr_command_buffer.
    *
    * <p>{@code int32_t clf_command_buffer_khr_context(clf_frame* frame, clf_command_buffer_khr
    * receiver, clf_context* result)}
@@ -14204,8 +14369,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clCommandSVMMemcpyKHR. Needs cl_khr_command_buffer. Optional: queue, properties,
-   * size, after.
+   * Copies from one range of shared virtual memory to another, which must not overlap it. Needs
+   * cl_khr_command_buffer. Optional: queue, properties, size, after.
    *
    * <p>{@code int32_t clf_command_buffer_khr_svm_memcpy(clf_frame* frame,
    * clf_command_buffer_khr receiver, clf_svm_memory destination, clf_svm_memory source,
@@ -14232,8 +14397,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clCommandSVMMemFillKHR. Needs cl_khr_command_buffer. Optional: queue, properties,
-   * size, after.
+   * Repeats a pattern over shared virtual memory. Needs cl_khr_command_buffer. Optional: queue,
+   * properties, size, after.
    *
    * <p>{@code int32_t clf_command_buffer_khr_svm_mem_fill(clf_frame* frame,
    * clf_command_buffer_khr receiver, clf_svm_memory memory, const void* pattern, uint64_t
@@ -14261,7 +14426,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clRemapCommandBufferKHR. Needs cl_khr_command_buffer_multi_device.
+   * Makes a copy of the recording that runs on other queues. Needs
+   * cl_khr_command_buffer_multi_device.
    *
    * <p>{@code int32_t clf_command_buffer_khr_remap(clf_frame* frame, clf_command_buffer_khr
    * receiver, clf_bool automatic, const clf_command_queue* queues, uint64_t queues_count,
@@ -14323,8 +14489,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_MUTABLE_COMMAND_COMMAND_QUEUE_KHR. Needs
-   * cl_khr_command_buffer_mutable_dispatch.
+   * The queue that the command was recorded for. Needs cl_khr_command_buffer_mutable_dispatch.
    *
    * <p>{@code int32_t clf_mutable_command_khr_command_queue(clf_frame* frame,
    * clf_mutable_command_khr receiver, clf_command_queue* result)}
@@ -14343,8 +14508,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_MUTABLE_COMMAND_COMMAND_BUFFER_KHR. Needs
-   * cl_khr_command_buffer_mutable_dispatch.
+   * The command buffer that holds the command. Needs cl_khr_command_buffer_mutable_dispatch.
    *
    * <p>{@code int32_t clf_mutable_command_khr_command_buffer(clf_frame* frame,
    * clf_mutable_command_khr receiver, clf_command_buffer_khr* result)}
@@ -14363,8 +14527,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_MUTABLE_COMMAND_COMMAND_TYPE_KHR. Needs
-   * cl_khr_command_buffer_mutable_dispatch.
+   * The kind of command that was recorded. Needs cl_khr_command_buffer_mutable_dispatch.
    *
    * <p>{@code int32_t clf_mutable_command_khr_command_type(clf_frame* frame,
    * clf_mutable_command_khr receiver, clf_command_type* result)}
@@ -14383,7 +14546,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_MUTABLE_COMMAND_PROPERTIES_ARRAY_KHR. Needs
+   * The property list that the object was made with, which may be empty. Needs
    * cl_khr_command_buffer_mutable_dispatch.
    *
    * <p>{@code int32_t clf_mutable_command_khr_properties_array(clf_frame* frame,
@@ -14403,7 +14566,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_MUTABLE_DISPATCH_KERNEL_KHR. Needs cl_khr_command_buffer_mutable_dispatch.
+   * The kernel of the recorded launch. Needs cl_khr_command_buffer_mutable_dispatch.
    *
    * <p>{@code int32_t clf_mutable_command_khr_dispatch_kernel(clf_frame* frame,
    * clf_mutable_command_khr receiver, clf_kernel* result)}
@@ -14422,8 +14585,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_MUTABLE_DISPATCH_DIMENSIONS_KHR. Needs
-   * cl_khr_command_buffer_mutable_dispatch.
+   * How many dimensions the recorded launch has. Needs cl_khr_command_buffer_mutable_dispatch.
    *
    * <p>{@code int32_t clf_mutable_command_khr_dispatch_dimensions(clf_frame* frame,
    * clf_mutable_command_khr receiver, uint32_t* result)}
@@ -14442,7 +14604,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_MUTABLE_DISPATCH_GLOBAL_WORK_OFFSET_KHR. Needs
+   * The global id of the first work-item, in each dimension. Needs
    * cl_khr_command_buffer_mutable_dispatch. The result is a list of clf_size.
    *
    * <p>{@code int32_t clf_mutable_command_khr_dispatch_global_work_offset(clf_frame* frame,
@@ -14462,7 +14624,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_MUTABLE_DISPATCH_GLOBAL_WORK_SIZE_KHR. Needs
+   * The total number of work-items, in each dimension. Needs
    * cl_khr_command_buffer_mutable_dispatch. The result is a list of clf_size.
    *
    * <p>{@code int32_t clf_mutable_command_khr_dispatch_global_work_size(clf_frame* frame,
@@ -14482,7 +14644,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_MUTABLE_DISPATCH_LOCAL_WORK_SIZE_KHR. Needs
+   * The number of work-items in a work-group, in each dimension. Needs
    * cl_khr_command_buffer_mutable_dispatch. The result is a list of clf_size.
    *
    * <p>{@code int32_t clf_mutable_command_khr_dispatch_local_work_size(clf_frame* frame,
@@ -14559,7 +14721,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clGetSemaphoreHandleForTypeKHR. Needs cl_khr_external_semaphore.
+   * Exports the semaphore, and returns the bytes of a handle that another API can import. Needs
+   * cl_khr_external_semaphore.
    *
    * <p>{@code int32_t clf_semaphore_khr_handle_for_type(clf_frame* frame, clf_semaphore_khr
    * receiver, clf_device device, clf_external_semaphore_handle_type_khr handle_type, clf_bytes*
@@ -14579,8 +14742,8 @@ public final class Abi {
   }
 
   /**
-   * Calls clReImportSemaphoreSyncFdKHR. Needs cl_khr_external_semaphore_sync_fd. Optional:
-   * properties.
+   * Gives a semaphore that was imported from a sync file a new sync file to wait for. Needs
+   * cl_khr_external_semaphore_sync_fd. Optional: properties.
    *
    * <p>{@code int32_t clf_semaphore_khr_reimport_sync_fd(clf_frame* frame, clf_semaphore_khr
    * receiver, int32_t fd, const uint64_t* properties, uint64_t properties_count)}
@@ -14618,8 +14781,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR. Needs cl_khr_external_semaphore. The
-   * result is a list of clf_external_semaphore_handle_type_khr.
+   * The kinds of handle that this semaphore can be exported as. Needs
+   * cl_khr_external_semaphore. The result is a list of clf_external_semaphore_handle_type_khr.
    *
    * <p>{@code int32_t clf_semaphore_khr_export_handle_types(clf_frame* frame, clf_semaphore_khr
    * receiver, clf_list* result)}
@@ -14638,7 +14801,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_SEMAPHORE_EXPORTABLE_KHR. Needs cl_khr_external_semaphore.
+   * Whether the semaphore can be exported to another API. Needs cl_khr_external_semaphore.
    *
    * <p>{@code int32_t clf_semaphore_khr_exportable(clf_frame* frame, clf_semaphore_khr
    * receiver, clf_bool* result)}
@@ -14657,7 +14820,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_SEMAPHORE_CONTEXT_KHR. Needs cl_khr_semaphore.
+   * The context that the object belongs to. Needs cl_khr_semaphore.
    *
    * <p>{@code int32_t clf_semaphore_khr_context(clf_frame* frame, clf_semaphore_khr receiver,
    * clf_context* result)}
@@ -14676,7 +14839,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_SEMAPHORE_REFERENCE_COUNT_KHR. Needs cl_khr_semaphore.
+   * How many references the driver counts for the object, those of clframe included. It can
+   * change at any moment, so use it only to look for leaks. Needs cl_khr_semaphore.
    *
    * <p>{@code int32_t clf_semaphore_khr_reference_count(clf_frame* frame, clf_semaphore_khr
    * receiver, uint32_t* result)}
@@ -14695,7 +14859,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_SEMAPHORE_PROPERTIES_KHR. Needs cl_khr_semaphore.
+   * The property list that the object was made with, which may be empty. Needs
+   * cl_khr_semaphore.
    *
    * <p>{@code int32_t clf_semaphore_khr_properties(clf_frame* frame, clf_semaphore_khr
    * receiver, clf_list* result)}
@@ -14714,7 +14879,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_SEMAPHORE_PAYLOAD_KHR. Needs cl_khr_semaphore.
+   * The semaphore's value, which for a binary one is 1 while it is signaled. Needs
+   * cl_khr_semaphore.
    *
    * <p>{@code int32_t clf_semaphore_khr_payload(clf_frame* frame, clf_semaphore_khr receiver,
    * uint64_t* result)}
@@ -14733,7 +14899,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_SEMAPHORE_TYPE_KHR. Needs cl_khr_semaphore.
+   * The type that the semaphore was made with. Needs cl_khr_semaphore.
    *
    * <p>{@code int32_t clf_semaphore_khr_type(clf_frame* frame, clf_semaphore_khr receiver,
    * clf_semaphore_type_khr* result)}
@@ -14752,8 +14918,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR. Needs cl_khr_semaphore. The result is a
-   * list of clf_device.
+   * The devices that may use the semaphore. Needs cl_khr_semaphore. The result is a list of
+   * clf_device.
    *
    * <p>{@code int32_t clf_semaphore_khr_device_handle_list(clf_frame* frame, clf_semaphore_khr
    * receiver, clf_list* result)}
@@ -14848,7 +15014,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_ACCELERATOR_DESCRIPTOR_INTEL. Needs cl_intel_accelerator.
+   * The bytes of the C struct that the accelerator was made with. Needs cl_intel_accelerator.
    *
    * <p>{@code int32_t clf_accelerator_intel_descriptor(clf_frame* frame, clf_accelerator_intel
    * receiver, clf_bytes* result)}
@@ -14867,7 +15033,8 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_ACCELERATOR_REFERENCE_COUNT_INTEL. Needs cl_intel_accelerator.
+   * How many references the driver counts for the object, those of clframe included. It can
+   * change at any moment, so use it only to look for leaks. Needs cl_intel_accelerator.
    *
    * <p>{@code int32_t clf_accelerator_intel_reference_count(clf_frame* frame,
    * clf_accelerator_intel receiver, uint32_t* result)}
@@ -14886,7 +15053,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_ACCELERATOR_CONTEXT_INTEL. Needs cl_intel_accelerator.
+   * The context that the object belongs to. Needs cl_intel_accelerator.
    *
    * <p>{@code int32_t clf_accelerator_intel_context(clf_frame* frame, clf_accelerator_intel
    * receiver, clf_context* result)}
@@ -14905,7 +15072,7 @@ public final class Abi {
   }
 
   /**
-   * The value of CL_ACCELERATOR_TYPE_INTEL. Needs cl_intel_accelerator.
+   * The kind of hardware that the accelerator stands for. Needs cl_intel_accelerator.
    *
    * <p>{@code int32_t clf_accelerator_intel_type(clf_frame* frame, clf_accelerator_intel
    * receiver, clf_accelerator_type_intel* result)}

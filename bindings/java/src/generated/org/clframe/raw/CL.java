@@ -2258,7 +2258,7 @@ public final class CL {
    * num_platforms)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformIDs.html">clGetPlatformIDs</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformIDs.html">clGetPlatformIDs</a>
    */
   public static int clGetPlatformIDs(
       int num_entries, MemorySegment platforms, MemorySegment num_platforms) {
@@ -2278,7 +2278,7 @@ public final class CL {
    * size_t param_value_size, void* param_value, size_t* param_value_size_ret)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html">clGetPlatformInfo</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html">clGetPlatformInfo</a>
    */
   public static int clGetPlatformInfo(
       MemorySegment platform, int param_name, long param_value_size, MemorySegment param_value,
@@ -2300,7 +2300,7 @@ public final class CL {
    * num_entries, cl_device_id* devices, cl_uint* num_devices)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceIDs.html">clGetDeviceIDs</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceIDs.html">clGetDeviceIDs</a>
    */
   public static int clGetDeviceIDs(
       MemorySegment platform, long device_type, int num_entries, MemorySegment devices,
@@ -2322,7 +2322,7 @@ public final class CL {
    * param_value_size, void* param_value, size_t* param_value_size_ret)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">clGetDeviceInfo</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html">clGetDeviceInfo</a>
    */
   public static int clGetDeviceInfo(
       MemorySegment device, int param_name, long param_value_size, MemorySegment param_value,
@@ -2345,7 +2345,7 @@ public final class CL {
    * cl_uint* num_devices_ret)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateSubDevices.html">clCreateSubDevices</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateSubDevices.html">clCreateSubDevices</a>
    */
   public static int clCreateSubDevices(
       MemorySegment in_device, MemorySegment properties, int num_devices, MemorySegment out_devices,
@@ -2366,7 +2366,7 @@ public final class CL {
    * {@code cl_int clRetainDevice(cl_device_id device)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clRetainDevice.html">clRetainDevice</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clRetainDevice.html">clRetainDevice</a>
    */
   public static int clRetainDevice(MemorySegment device) {
     final class Call {
@@ -2384,7 +2384,7 @@ public final class CL {
    * {@code cl_int clReleaseDevice(cl_device_id device)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clReleaseDevice.html">clReleaseDevice</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clReleaseDevice.html">clReleaseDevice</a>
    */
   public static int clReleaseDevice(MemorySegment device) {
     final class Call {
@@ -2403,7 +2403,7 @@ public final class CL {
    * cl_command_queue command_queue)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSetDefaultDeviceCommandQueue.html">clSetDefaultDeviceCommandQueue</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSetDefaultDeviceCommandQueue.html">clSetDefaultDeviceCommandQueue</a>
    */
   public static int clSetDefaultDeviceCommandQueue(
       MemorySegment context, MemorySegment device, MemorySegment command_queue) {
@@ -2423,7 +2423,7 @@ public final class CL {
    * cl_ulong* host_timestamp)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceAndHostTimer.html">clGetDeviceAndHostTimer</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceAndHostTimer.html">clGetDeviceAndHostTimer</a>
    */
   public static int clGetDeviceAndHostTimer(
       MemorySegment device, MemorySegment device_timestamp, MemorySegment host_timestamp) {
@@ -2442,7 +2442,7 @@ public final class CL {
    * {@code cl_int clGetHostTimer(cl_device_id device, cl_ulong* host_timestamp)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetHostTimer.html">clGetHostTimer</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetHostTimer.html">clGetHostTimer</a>
    */
   public static int clGetHostTimer(MemorySegment device, MemorySegment host_timestamp) {
     final class Call {
@@ -2462,7 +2462,7 @@ public final class CL {
    * void* private_info, size_t cb, void* user_data), void* user_data, cl_int* errcode_ret)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateContext.html">clCreateContext</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateContext.html">clCreateContext</a>
    */
   public static MemorySegment clCreateContext(
       MemorySegment properties, int num_devices, MemorySegment devices, MemorySegment pfn_notify,
@@ -2485,7 +2485,7 @@ public final class CL {
    * private_info, size_t cb, void* user_data), void* user_data, cl_int* errcode_ret)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateContextFromType.html">clCreateContextFromType</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateContextFromType.html">clCreateContextFromType</a>
    */
   public static MemorySegment clCreateContextFromType(
       MemorySegment properties, long device_type, MemorySegment pfn_notify, MemorySegment user_data,
@@ -2506,7 +2506,7 @@ public final class CL {
    * {@code cl_int clRetainContext(cl_context context)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clRetainContext.html">clRetainContext</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clRetainContext.html">clRetainContext</a>
    */
   public static int clRetainContext(MemorySegment context) {
     final class Call {
@@ -2524,7 +2524,7 @@ public final class CL {
    * {@code cl_int clReleaseContext(cl_context context)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clReleaseContext.html">clReleaseContext</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clReleaseContext.html">clReleaseContext</a>
    */
   public static int clReleaseContext(MemorySegment context) {
     final class Call {
@@ -2543,7 +2543,7 @@ public final class CL {
    * param_value_size, void* param_value, size_t* param_value_size_ret)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetContextInfo.html">clGetContextInfo</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetContextInfo.html">clGetContextInfo</a>
    */
   public static int clGetContextInfo(
       MemorySegment context, int param_name, long param_value_size, MemorySegment param_value,
@@ -2565,7 +2565,7 @@ public final class CL {
    * (*pfn_notify)(cl_context context, void* user_data), void* user_data)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSetContextDestructorCallback.html">clSetContextDestructorCallback</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSetContextDestructorCallback.html">clSetContextDestructorCallback</a>
    */
   public static int clSetContextDestructorCallback(
       MemorySegment context, MemorySegment pfn_notify, MemorySegment user_data) {
@@ -2585,7 +2585,7 @@ public final class CL {
    * device, const cl_queue_properties* properties, cl_int* errcode_ret)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateCommandQueueWithProperties.html">clCreateCommandQueueWithProperties</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateCommandQueueWithProperties.html">clCreateCommandQueueWithProperties</a>
    */
   public static MemorySegment clCreateCommandQueueWithProperties(
       MemorySegment context, MemorySegment device, MemorySegment properties,
@@ -2605,7 +2605,7 @@ public final class CL {
    * {@code cl_int clRetainCommandQueue(cl_command_queue command_queue)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clRetainCommandQueue.html">clRetainCommandQueue</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clRetainCommandQueue.html">clRetainCommandQueue</a>
    */
   public static int clRetainCommandQueue(MemorySegment command_queue) {
     final class Call {
@@ -2623,7 +2623,7 @@ public final class CL {
    * {@code cl_int clReleaseCommandQueue(cl_command_queue command_queue)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clReleaseCommandQueue.html">clReleaseCommandQueue</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clReleaseCommandQueue.html">clReleaseCommandQueue</a>
    */
   public static int clReleaseCommandQueue(MemorySegment command_queue) {
     final class Call {
@@ -2642,7 +2642,7 @@ public final class CL {
    * param_name, size_t param_value_size, void* param_value, size_t* param_value_size_ret)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandQueueInfo.html">clGetCommandQueueInfo</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandQueueInfo.html">clGetCommandQueueInfo</a>
    */
   public static int clGetCommandQueueInfo(
       MemorySegment command_queue, int param_name, long param_value_size, MemorySegment param_value,
@@ -2664,7 +2664,7 @@ public final class CL {
    * host_ptr, cl_int* errcode_ret)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateBuffer.html">clCreateBuffer</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateBuffer.html">clCreateBuffer</a>
    */
   public static MemorySegment clCreateBuffer(
       MemorySegment context, long flags, long size, MemorySegment host_ptr,
@@ -2685,7 +2685,7 @@ public final class CL {
    * buffer_create_type, const void* buffer_create_info, cl_int* errcode_ret)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateSubBuffer.html">clCreateSubBuffer</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateSubBuffer.html">clCreateSubBuffer</a>
    */
   public static MemorySegment clCreateSubBuffer(
       MemorySegment buffer, long flags, int buffer_create_type, MemorySegment buffer_create_info,
@@ -2707,7 +2707,7 @@ public final class CL {
    * image_format, const cl_image_desc* image_desc, void* host_ptr, cl_int* errcode_ret)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateImage.html">clCreateImage</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateImage.html">clCreateImage</a>
    */
   public static MemorySegment clCreateImage(
       MemorySegment context, long flags, MemorySegment image_format, MemorySegment image_desc,
@@ -2730,7 +2730,7 @@ public final class CL {
    * errcode_ret)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreatePipe.html">clCreatePipe</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreatePipe.html">clCreatePipe</a>
    */
   public static MemorySegment clCreatePipe(
       MemorySegment context, long flags, int pipe_packet_size, int pipe_max_packets,
@@ -2752,7 +2752,7 @@ public final class CL {
    * properties, cl_mem_flags flags, size_t size, void* host_ptr, cl_int* errcode_ret)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateBufferWithProperties.html">clCreateBufferWithProperties</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateBufferWithProperties.html">clCreateBufferWithProperties</a>
    */
   public static MemorySegment clCreateBufferWithProperties(
       MemorySegment context, MemorySegment properties, long flags, long size,
@@ -2775,7 +2775,7 @@ public final class CL {
    * image_desc, void* host_ptr, cl_int* errcode_ret)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateImageWithProperties.html">clCreateImageWithProperties</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateImageWithProperties.html">clCreateImageWithProperties</a>
    */
   public static MemorySegment clCreateImageWithProperties(
       MemorySegment context, MemorySegment properties, long flags, MemorySegment image_format,
@@ -2797,7 +2797,7 @@ public final class CL {
    * {@code cl_int clRetainMemObject(cl_mem memobj)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clRetainMemObject.html">clRetainMemObject</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clRetainMemObject.html">clRetainMemObject</a>
    */
   public static int clRetainMemObject(MemorySegment memobj) {
     final class Call {
@@ -2815,7 +2815,7 @@ public final class CL {
    * {@code cl_int clReleaseMemObject(cl_mem memobj)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clReleaseMemObject.html">clReleaseMemObject</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clReleaseMemObject.html">clReleaseMemObject</a>
    */
   public static int clReleaseMemObject(MemorySegment memobj) {
     final class Call {
@@ -2835,7 +2835,7 @@ public final class CL {
    * cl_uint* num_image_formats)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSupportedImageFormats.html">clGetSupportedImageFormats</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSupportedImageFormats.html">clGetSupportedImageFormats</a>
    */
   public static int clGetSupportedImageFormats(
       MemorySegment context, long flags, int image_type, int num_entries,
@@ -2858,7 +2858,7 @@ public final class CL {
    * param_value_size, void* param_value, size_t* param_value_size_ret)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMemObjectInfo.html">clGetMemObjectInfo</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMemObjectInfo.html">clGetMemObjectInfo</a>
    */
   public static int clGetMemObjectInfo(
       MemorySegment memobj, int param_name, long param_value_size, MemorySegment param_value,
@@ -2880,7 +2880,7 @@ public final class CL {
    * param_value_size, void* param_value, size_t* param_value_size_ret)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetImageInfo.html">clGetImageInfo</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetImageInfo.html">clGetImageInfo</a>
    */
   public static int clGetImageInfo(
       MemorySegment image, int param_name, long param_value_size, MemorySegment param_value,
@@ -2902,7 +2902,7 @@ public final class CL {
    * void* param_value, size_t* param_value_size_ret)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPipeInfo.html">clGetPipeInfo</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPipeInfo.html">clGetPipeInfo</a>
    */
   public static int clGetPipeInfo(
       MemorySegment pipe, int param_name, long param_value_size, MemorySegment param_value,
@@ -2924,7 +2924,7 @@ public final class CL {
    * memobj, void* user_data), void* user_data)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSetMemObjectDestructorCallback.html">clSetMemObjectDestructorCallback</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSetMemObjectDestructorCallback.html">clSetMemObjectDestructorCallback</a>
    */
   public static int clSetMemObjectDestructorCallback(
       MemorySegment memobj, MemorySegment pfn_notify, MemorySegment user_data) {
@@ -2944,7 +2944,7 @@ public final class CL {
    * alignment)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSVMAlloc.html">clSVMAlloc</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSVMAlloc.html">clSVMAlloc</a>
    */
   public static MemorySegment clSVMAlloc(
       MemorySegment context, long flags, long size, int alignment) {
@@ -2963,7 +2963,7 @@ public final class CL {
    * {@code void clSVMFree(cl_context context, void* svm_pointer)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSVMFree.html">clSVMFree</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSVMFree.html">clSVMFree</a>
    */
   public static void clSVMFree(MemorySegment context, MemorySegment svm_pointer) {
     final class Call {
@@ -2982,7 +2982,7 @@ public final class CL {
    * cl_sampler_properties* sampler_properties, cl_int* errcode_ret)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateSamplerWithProperties.html">clCreateSamplerWithProperties</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateSamplerWithProperties.html">clCreateSamplerWithProperties</a>
    */
   public static MemorySegment clCreateSamplerWithProperties(
       MemorySegment context, MemorySegment sampler_properties, MemorySegment errcode_ret) {
@@ -3001,7 +3001,7 @@ public final class CL {
    * {@code cl_int clRetainSampler(cl_sampler sampler)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clRetainSampler.html">clRetainSampler</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clRetainSampler.html">clRetainSampler</a>
    */
   public static int clRetainSampler(MemorySegment sampler) {
     final class Call {
@@ -3019,7 +3019,7 @@ public final class CL {
    * {@code cl_int clReleaseSampler(cl_sampler sampler)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clReleaseSampler.html">clReleaseSampler</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clReleaseSampler.html">clReleaseSampler</a>
    */
   public static int clReleaseSampler(MemorySegment sampler) {
     final class Call {
@@ -3038,7 +3038,7 @@ public final class CL {
    * param_value_size, void* param_value, size_t* param_value_size_ret)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSamplerInfo.html">clGetSamplerInfo</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSamplerInfo.html">clGetSamplerInfo</a>
    */
   public static int clGetSamplerInfo(
       MemorySegment sampler, int param_name, long param_value_size, MemorySegment param_value,
@@ -3060,7 +3060,7 @@ public final class CL {
    * strings, const size_t* lengths, cl_int* errcode_ret)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateProgramWithSource.html">clCreateProgramWithSource</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateProgramWithSource.html">clCreateProgramWithSource</a>
    */
   public static MemorySegment clCreateProgramWithSource(
       MemorySegment context, int count, MemorySegment strings, MemorySegment lengths,
@@ -3082,7 +3082,7 @@ public final class CL {
    * binary_status, cl_int* errcode_ret)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateProgramWithBinary.html">clCreateProgramWithBinary</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateProgramWithBinary.html">clCreateProgramWithBinary</a>
    */
   public static MemorySegment clCreateProgramWithBinary(
       MemorySegment context, int num_devices, MemorySegment device_list, MemorySegment lengths,
@@ -3106,7 +3106,7 @@ public final class CL {
    * errcode_ret)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateProgramWithBuiltInKernels.html">clCreateProgramWithBuiltInKernels</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateProgramWithBuiltInKernels.html">clCreateProgramWithBuiltInKernels</a>
    */
   public static MemorySegment clCreateProgramWithBuiltInKernels(
       MemorySegment context, int num_devices, MemorySegment device_list, MemorySegment kernel_names,
@@ -3128,7 +3128,7 @@ public final class CL {
    * cl_int* errcode_ret)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateProgramWithIL.html">clCreateProgramWithIL</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateProgramWithIL.html">clCreateProgramWithIL</a>
    */
   public static MemorySegment clCreateProgramWithIL(
       MemorySegment context, MemorySegment il, long length, MemorySegment errcode_ret) {
@@ -3147,7 +3147,7 @@ public final class CL {
    * {@code cl_int clRetainProgram(cl_program program)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clRetainProgram.html">clRetainProgram</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clRetainProgram.html">clRetainProgram</a>
    */
   public static int clRetainProgram(MemorySegment program) {
     final class Call {
@@ -3165,7 +3165,7 @@ public final class CL {
    * {@code cl_int clReleaseProgram(cl_program program)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clReleaseProgram.html">clReleaseProgram</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clReleaseProgram.html">clReleaseProgram</a>
    */
   public static int clReleaseProgram(MemorySegment program) {
     final class Call {
@@ -3185,7 +3185,7 @@ public final class CL {
    * void* user_data)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clBuildProgram.html">clBuildProgram</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clBuildProgram.html">clBuildProgram</a>
    */
   public static int clBuildProgram(
       MemorySegment program, int num_devices, MemorySegment device_list, MemorySegment options,
@@ -3209,7 +3209,7 @@ public final class CL {
    * void* user_data), void* user_data)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCompileProgram.html">clCompileProgram</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCompileProgram.html">clCompileProgram</a>
    */
   public static int clCompileProgram(
       MemorySegment program, int num_devices, MemorySegment device_list, MemorySegment options,
@@ -3237,7 +3237,7 @@ public final class CL {
    * user_data, cl_int* errcode_ret)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clLinkProgram.html">clLinkProgram</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clLinkProgram.html">clLinkProgram</a>
    */
   public static MemorySegment clLinkProgram(
       MemorySegment context, int num_devices, MemorySegment device_list, MemorySegment options,
@@ -3265,7 +3265,7 @@ public final class CL {
    * <p>OpenCL 3.0 deprecates it.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSetProgramReleaseCallback.html">clSetProgramReleaseCallback</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSetProgramReleaseCallback.html">clSetProgramReleaseCallback</a>
    */
   public static int clSetProgramReleaseCallback(
       MemorySegment program, MemorySegment pfn_notify, MemorySegment user_data) {
@@ -3285,7 +3285,7 @@ public final class CL {
    * size_t spec_size, const void* spec_value)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSetProgramSpecializationConstant.html">clSetProgramSpecializationConstant</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSetProgramSpecializationConstant.html">clSetProgramSpecializationConstant</a>
    */
   public static int clSetProgramSpecializationConstant(
       MemorySegment program, int spec_id, long spec_size, MemorySegment spec_value) {
@@ -3304,7 +3304,7 @@ public final class CL {
    * {@code cl_int clUnloadPlatformCompiler(cl_platform_id platform)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clUnloadPlatformCompiler.html">clUnloadPlatformCompiler</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clUnloadPlatformCompiler.html">clUnloadPlatformCompiler</a>
    */
   public static int clUnloadPlatformCompiler(MemorySegment platform) {
     final class Call {
@@ -3323,7 +3323,7 @@ public final class CL {
    * param_value_size, void* param_value, size_t* param_value_size_ret)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html">clGetProgramInfo</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html">clGetProgramInfo</a>
    */
   public static int clGetProgramInfo(
       MemorySegment program, int param_name, long param_value_size, MemorySegment param_value,
@@ -3346,7 +3346,7 @@ public final class CL {
    * param_value_size_ret)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramBuildInfo.html">clGetProgramBuildInfo</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramBuildInfo.html">clGetProgramBuildInfo</a>
    */
   public static int clGetProgramBuildInfo(
       MemorySegment program, MemorySegment device, int param_name, long param_value_size,
@@ -3368,7 +3368,7 @@ public final class CL {
    * errcode_ret)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateKernel.html">clCreateKernel</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateKernel.html">clCreateKernel</a>
    */
   public static MemorySegment clCreateKernel(
       MemorySegment program, MemorySegment kernel_name, MemorySegment errcode_ret) {
@@ -3388,7 +3388,7 @@ public final class CL {
    * kernels, cl_uint* num_kernels_ret)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateKernelsInProgram.html">clCreateKernelsInProgram</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateKernelsInProgram.html">clCreateKernelsInProgram</a>
    */
   public static int clCreateKernelsInProgram(
       MemorySegment program, int num_kernels, MemorySegment kernels,
@@ -3408,7 +3408,7 @@ public final class CL {
    * {@code cl_kernel clCloneKernel(cl_kernel source_kernel, cl_int* errcode_ret)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCloneKernel.html">clCloneKernel</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCloneKernel.html">clCloneKernel</a>
    */
   public static MemorySegment clCloneKernel(
       MemorySegment source_kernel, MemorySegment errcode_ret) {
@@ -3427,7 +3427,7 @@ public final class CL {
    * {@code cl_int clRetainKernel(cl_kernel kernel)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clRetainKernel.html">clRetainKernel</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clRetainKernel.html">clRetainKernel</a>
    */
   public static int clRetainKernel(MemorySegment kernel) {
     final class Call {
@@ -3445,7 +3445,7 @@ public final class CL {
    * {@code cl_int clReleaseKernel(cl_kernel kernel)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clReleaseKernel.html">clReleaseKernel</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clReleaseKernel.html">clReleaseKernel</a>
    */
   public static int clReleaseKernel(MemorySegment kernel) {
     final class Call {
@@ -3464,7 +3464,7 @@ public final class CL {
    * void* arg_value)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSetKernelArg.html">clSetKernelArg</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSetKernelArg.html">clSetKernelArg</a>
    */
   public static int clSetKernelArg(
       MemorySegment kernel, int arg_index, long arg_size, MemorySegment arg_value) {
@@ -3484,7 +3484,7 @@ public final class CL {
    * arg_value)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSetKernelArgSVMPointer.html">clSetKernelArgSVMPointer</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSetKernelArgSVMPointer.html">clSetKernelArgSVMPointer</a>
    */
   public static int clSetKernelArgSVMPointer(
       MemorySegment kernel, int arg_index, MemorySegment arg_value) {
@@ -3504,7 +3504,7 @@ public final class CL {
    * param_value_size, const void* param_value)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSetKernelExecInfo.html">clSetKernelExecInfo</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSetKernelExecInfo.html">clSetKernelExecInfo</a>
    */
   public static int clSetKernelExecInfo(
       MemorySegment kernel, int param_name, long param_value_size, MemorySegment param_value) {
@@ -3524,7 +3524,7 @@ public final class CL {
    * param_value_size, void* param_value, size_t* param_value_size_ret)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelInfo.html">clGetKernelInfo</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelInfo.html">clGetKernelInfo</a>
    */
   public static int clGetKernelInfo(
       MemorySegment kernel, int param_name, long param_value_size, MemorySegment param_value,
@@ -3546,7 +3546,7 @@ public final class CL {
    * param_name, size_t param_value_size, void* param_value, size_t* param_value_size_ret)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelArgInfo.html">clGetKernelArgInfo</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelArgInfo.html">clGetKernelArgInfo</a>
    */
   public static int clGetKernelArgInfo(
       MemorySegment kernel, int arg_indx, int param_name, long param_value_size,
@@ -3570,7 +3570,7 @@ public final class CL {
    * param_value_size_ret)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelWorkGroupInfo.html">clGetKernelWorkGroupInfo</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelWorkGroupInfo.html">clGetKernelWorkGroupInfo</a>
    */
   public static int clGetKernelWorkGroupInfo(
       MemorySegment kernel, MemorySegment device, int param_name, long param_value_size,
@@ -3593,7 +3593,7 @@ public final class CL {
    * size_t param_value_size, void* param_value, size_t* param_value_size_ret)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelSubGroupInfo.html">clGetKernelSubGroupInfo</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelSubGroupInfo.html">clGetKernelSubGroupInfo</a>
    */
   public static int clGetKernelSubGroupInfo(
       MemorySegment kernel, MemorySegment device, int param_name, long input_value_size,
@@ -3618,7 +3618,7 @@ public final class CL {
    * {@code cl_int clWaitForEvents(cl_uint num_events, const cl_event* event_list)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clWaitForEvents.html">clWaitForEvents</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clWaitForEvents.html">clWaitForEvents</a>
    */
   public static int clWaitForEvents(int num_events, MemorySegment event_list) {
     final class Call {
@@ -3637,7 +3637,7 @@ public final class CL {
    * param_value_size, void* param_value, size_t* param_value_size_ret)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetEventInfo.html">clGetEventInfo</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetEventInfo.html">clGetEventInfo</a>
    */
   public static int clGetEventInfo(
       MemorySegment event, int param_name, long param_value_size, MemorySegment param_value,
@@ -3658,7 +3658,7 @@ public final class CL {
    * {@code cl_event clCreateUserEvent(cl_context context, cl_int* errcode_ret)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateUserEvent.html">clCreateUserEvent</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateUserEvent.html">clCreateUserEvent</a>
    */
   public static MemorySegment clCreateUserEvent(MemorySegment context, MemorySegment errcode_ret) {
     final class Call {
@@ -3676,7 +3676,7 @@ public final class CL {
    * {@code cl_int clRetainEvent(cl_event event)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clRetainEvent.html">clRetainEvent</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clRetainEvent.html">clRetainEvent</a>
    */
   public static int clRetainEvent(MemorySegment event) {
     final class Call {
@@ -3694,7 +3694,7 @@ public final class CL {
    * {@code cl_int clReleaseEvent(cl_event event)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clReleaseEvent.html">clReleaseEvent</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clReleaseEvent.html">clReleaseEvent</a>
    */
   public static int clReleaseEvent(MemorySegment event) {
     final class Call {
@@ -3712,7 +3712,7 @@ public final class CL {
    * {@code cl_int clSetUserEventStatus(cl_event event, cl_int execution_status)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSetUserEventStatus.html">clSetUserEventStatus</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSetUserEventStatus.html">clSetUserEventStatus</a>
    */
   public static int clSetUserEventStatus(MemorySegment event, int execution_status) {
     final class Call {
@@ -3732,7 +3732,7 @@ public final class CL {
    * user_data)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSetEventCallback.html">clSetEventCallback</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSetEventCallback.html">clSetEventCallback</a>
    */
   public static int clSetEventCallback(
       MemorySegment event, int command_exec_callback_type, MemorySegment pfn_notify,
@@ -3754,7 +3754,7 @@ public final class CL {
    * param_value_size, void* param_value, size_t* param_value_size_ret)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetEventProfilingInfo.html">clGetEventProfilingInfo</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetEventProfilingInfo.html">clGetEventProfilingInfo</a>
    */
   public static int clGetEventProfilingInfo(
       MemorySegment event, int param_name, long param_value_size, MemorySegment param_value,
@@ -3775,7 +3775,7 @@ public final class CL {
    * {@code cl_int clFlush(cl_command_queue command_queue)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clFlush.html">clFlush</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clFlush.html">clFlush</a>
    */
   public static int clFlush(MemorySegment command_queue) {
     final class Call {
@@ -3793,7 +3793,7 @@ public final class CL {
    * {@code cl_int clFinish(cl_command_queue command_queue)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clFinish.html">clFinish</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clFinish.html">clFinish</a>
    */
   public static int clFinish(MemorySegment command_queue) {
     final class Call {
@@ -3813,7 +3813,7 @@ public final class CL {
    * const cl_event* event_wait_list, cl_event* event)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReadBuffer.html">clEnqueueReadBuffer</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReadBuffer.html">clEnqueueReadBuffer</a>
    */
   public static int clEnqueueReadBuffer(
       MemorySegment command_queue, MemorySegment buffer, int blocking_read, long offset, long size,
@@ -3842,7 +3842,7 @@ public final class CL {
    * event_wait_list, cl_event* event)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReadBufferRect.html">clEnqueueReadBufferRect</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReadBufferRect.html">clEnqueueReadBufferRect</a>
    */
   public static int clEnqueueReadBufferRect(
       MemorySegment command_queue, MemorySegment buffer, int blocking_read,
@@ -3872,7 +3872,7 @@ public final class CL {
    * num_events_in_wait_list, const cl_event* event_wait_list, cl_event* event)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueWriteBuffer.html">clEnqueueWriteBuffer</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueWriteBuffer.html">clEnqueueWriteBuffer</a>
    */
   public static int clEnqueueWriteBuffer(
       MemorySegment command_queue, MemorySegment buffer, int blocking_write, long offset, long size,
@@ -3901,7 +3901,7 @@ public final class CL {
    * event_wait_list, cl_event* event)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueWriteBufferRect.html">clEnqueueWriteBufferRect</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueWriteBufferRect.html">clEnqueueWriteBufferRect</a>
    */
   public static int clEnqueueWriteBufferRect(
       MemorySegment command_queue, MemorySegment buffer, int blocking_write,
@@ -3931,7 +3931,7 @@ public final class CL {
    * num_events_in_wait_list, const cl_event* event_wait_list, cl_event* event)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueFillBuffer.html">clEnqueueFillBuffer</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueFillBuffer.html">clEnqueueFillBuffer</a>
    */
   public static int clEnqueueFillBuffer(
       MemorySegment command_queue, MemorySegment buffer, MemorySegment pattern, long pattern_size,
@@ -3958,7 +3958,7 @@ public final class CL {
    * num_events_in_wait_list, const cl_event* event_wait_list, cl_event* event)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCopyBuffer.html">clEnqueueCopyBuffer</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCopyBuffer.html">clEnqueueCopyBuffer</a>
    */
   public static int clEnqueueCopyBuffer(
       MemorySegment command_queue, MemorySegment src_buffer, MemorySegment dst_buffer,
@@ -3987,7 +3987,7 @@ public final class CL {
    * cl_event* event)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCopyBufferRect.html">clEnqueueCopyBufferRect</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCopyBufferRect.html">clEnqueueCopyBufferRect</a>
    */
   public static int clEnqueueCopyBufferRect(
       MemorySegment command_queue, MemorySegment src_buffer, MemorySegment dst_buffer,
@@ -4017,7 +4017,7 @@ public final class CL {
    * cl_event* event)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReadImage.html">clEnqueueReadImage</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReadImage.html">clEnqueueReadImage</a>
    */
   public static int clEnqueueReadImage(
       MemorySegment command_queue, MemorySegment image, int blocking_read, MemorySegment origin,
@@ -4045,7 +4045,7 @@ public final class CL {
    * event_wait_list, cl_event* event)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueWriteImage.html">clEnqueueWriteImage</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueWriteImage.html">clEnqueueWriteImage</a>
    */
   public static int clEnqueueWriteImage(
       MemorySegment command_queue, MemorySegment image, int blocking_write, MemorySegment origin,
@@ -4072,7 +4072,7 @@ public final class CL {
    * const cl_event* event_wait_list, cl_event* event)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueFillImage.html">clEnqueueFillImage</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueFillImage.html">clEnqueueFillImage</a>
    */
   public static int clEnqueueFillImage(
       MemorySegment command_queue, MemorySegment image, MemorySegment fill_color,
@@ -4098,7 +4098,7 @@ public final class CL {
    * cl_uint num_events_in_wait_list, const cl_event* event_wait_list, cl_event* event)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCopyImage.html">clEnqueueCopyImage</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCopyImage.html">clEnqueueCopyImage</a>
    */
   public static int clEnqueueCopyImage(
       MemorySegment command_queue, MemorySegment src_image, MemorySegment dst_image,
@@ -4125,7 +4125,7 @@ public final class CL {
    * cl_uint num_events_in_wait_list, const cl_event* event_wait_list, cl_event* event)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCopyImageToBuffer.html">clEnqueueCopyImageToBuffer</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCopyImageToBuffer.html">clEnqueueCopyImageToBuffer</a>
    */
   public static int clEnqueueCopyImageToBuffer(
       MemorySegment command_queue, MemorySegment src_image, MemorySegment dst_buffer,
@@ -4152,7 +4152,7 @@ public final class CL {
    * cl_uint num_events_in_wait_list, const cl_event* event_wait_list, cl_event* event)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCopyBufferToImage.html">clEnqueueCopyBufferToImage</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCopyBufferToImage.html">clEnqueueCopyBufferToImage</a>
    */
   public static int clEnqueueCopyBufferToImage(
       MemorySegment command_queue, MemorySegment src_buffer, MemorySegment dst_image,
@@ -4180,7 +4180,7 @@ public final class CL {
    * errcode_ret)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueMapBuffer.html">clEnqueueMapBuffer</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueMapBuffer.html">clEnqueueMapBuffer</a>
    */
   public static MemorySegment clEnqueueMapBuffer(
       MemorySegment command_queue, MemorySegment buffer, int blocking_map, long map_flags,
@@ -4208,7 +4208,7 @@ public final class CL {
    * cl_event* event_wait_list, cl_event* event, cl_int* errcode_ret)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueMapImage.html">clEnqueueMapImage</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueMapImage.html">clEnqueueMapImage</a>
    */
   public static MemorySegment clEnqueueMapImage(
       MemorySegment command_queue, MemorySegment image, int blocking_map, long map_flags,
@@ -4236,7 +4236,7 @@ public final class CL {
    * event)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueUnmapMemObject.html">clEnqueueUnmapMemObject</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueUnmapMemObject.html">clEnqueueUnmapMemObject</a>
    */
   public static int clEnqueueUnmapMemObject(
       MemorySegment command_queue, MemorySegment memobj, MemorySegment mapped_ptr,
@@ -4259,7 +4259,7 @@ public final class CL {
    * num_events_in_wait_list, const cl_event* event_wait_list, cl_event* event)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueMigrateMemObjects.html">clEnqueueMigrateMemObjects</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueMigrateMemObjects.html">clEnqueueMigrateMemObjects</a>
    */
   public static int clEnqueueMigrateMemObjects(
       MemorySegment command_queue, int num_mem_objects, MemorySegment mem_objects, long flags,
@@ -4285,7 +4285,7 @@ public final class CL {
    * cl_event* event)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueNDRangeKernel.html">clEnqueueNDRangeKernel</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueNDRangeKernel.html">clEnqueueNDRangeKernel</a>
    */
   public static int clEnqueueNDRangeKernel(
       MemorySegment command_queue, MemorySegment kernel, int work_dim,
@@ -4314,7 +4314,7 @@ public final class CL {
    * cl_event* event)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueNativeKernel.html">clEnqueueNativeKernel</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueNativeKernel.html">clEnqueueNativeKernel</a>
    */
   public static int clEnqueueNativeKernel(
       MemorySegment command_queue, MemorySegment user_func, MemorySegment args, long cb_args,
@@ -4340,7 +4340,7 @@ public final class CL {
    * num_events_in_wait_list, const cl_event* event_wait_list, cl_event* event)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueMarkerWithWaitList.html">clEnqueueMarkerWithWaitList</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueMarkerWithWaitList.html">clEnqueueMarkerWithWaitList</a>
    */
   public static int clEnqueueMarkerWithWaitList(
       MemorySegment command_queue, int num_events_in_wait_list, MemorySegment event_wait_list,
@@ -4362,7 +4362,7 @@ public final class CL {
    * num_events_in_wait_list, const cl_event* event_wait_list, cl_event* event)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueBarrierWithWaitList.html">clEnqueueBarrierWithWaitList</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueBarrierWithWaitList.html">clEnqueueBarrierWithWaitList</a>
    */
   public static int clEnqueueBarrierWithWaitList(
       MemorySegment command_queue, int num_events_in_wait_list, MemorySegment event_wait_list,
@@ -4386,7 +4386,7 @@ public final class CL {
    * num_events_in_wait_list, const cl_event* event_wait_list, cl_event* event)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMFree.html">clEnqueueSVMFree</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMFree.html">clEnqueueSVMFree</a>
    */
   public static int clEnqueueSVMFree(
       MemorySegment command_queue, int num_svm_pointers, MemorySegment svm_pointers,
@@ -4412,7 +4412,7 @@ public final class CL {
    * cl_event* event_wait_list, cl_event* event)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMMemcpy.html">clEnqueueSVMMemcpy</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMMemcpy.html">clEnqueueSVMMemcpy</a>
    */
   public static int clEnqueueSVMMemcpy(
       MemorySegment command_queue, int blocking_copy, MemorySegment dst_ptr, MemorySegment src_ptr,
@@ -4438,7 +4438,7 @@ public final class CL {
    * cl_event* event_wait_list, cl_event* event)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMMemFill.html">clEnqueueSVMMemFill</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMMemFill.html">clEnqueueSVMMemFill</a>
    */
   public static int clEnqueueSVMMemFill(
       MemorySegment command_queue, MemorySegment svm_ptr, MemorySegment pattern, long pattern_size,
@@ -4464,7 +4464,7 @@ public final class CL {
    * cl_event* event_wait_list, cl_event* event)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMMap.html">clEnqueueSVMMap</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMMap.html">clEnqueueSVMMap</a>
    */
   public static int clEnqueueSVMMap(
       MemorySegment command_queue, int blocking_map, long flags, MemorySegment svm_ptr, long size,
@@ -4489,7 +4489,7 @@ public final class CL {
    * num_events_in_wait_list, const cl_event* event_wait_list, cl_event* event)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMUnmap.html">clEnqueueSVMUnmap</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMUnmap.html">clEnqueueSVMUnmap</a>
    */
   public static int clEnqueueSVMUnmap(
       MemorySegment command_queue, MemorySegment svm_ptr, int num_events_in_wait_list,
@@ -4512,7 +4512,7 @@ public final class CL {
    * flags, cl_uint num_events_in_wait_list, const cl_event* event_wait_list, cl_event* event)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMMigrateMem.html">clEnqueueSVMMigrateMem</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMMigrateMem.html">clEnqueueSVMMigrateMem</a>
    */
   public static int clEnqueueSVMMigrateMem(
       MemorySegment command_queue, int num_svm_pointers, MemorySegment svm_pointers,
@@ -4538,7 +4538,7 @@ public final class CL {
    * func_name)}
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetExtensionFunctionAddressForPlatform.html">clGetExtensionFunctionAddressForPlatform</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetExtensionFunctionAddressForPlatform.html">clGetExtensionFunctionAddressForPlatform</a>
    */
   public static MemorySegment clGetExtensionFunctionAddressForPlatform(
       MemorySegment platform, MemorySegment func_name) {
@@ -4561,7 +4561,7 @@ public final class CL {
    * <p>OpenCL 1.1 deprecates it.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSetCommandQueueProperty.html">clSetCommandQueueProperty</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSetCommandQueueProperty.html">clSetCommandQueueProperty</a>
    */
   public static int clSetCommandQueueProperty(
       MemorySegment command_queue, long properties, int enable, MemorySegment old_properties) {
@@ -4584,7 +4584,7 @@ public final class CL {
    * <p>OpenCL 1.2 deprecates it.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateImage2D.html">clCreateImage2D</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateImage2D.html">clCreateImage2D</a>
    */
   public static MemorySegment clCreateImage2D(
       MemorySegment context, long flags, MemorySegment image_format, long image_width,
@@ -4612,7 +4612,7 @@ public final class CL {
    * <p>OpenCL 1.2 deprecates it.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateImage3D.html">clCreateImage3D</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateImage3D.html">clCreateImage3D</a>
    */
   public static MemorySegment clCreateImage3D(
       MemorySegment context, long flags, MemorySegment image_format, long image_width,
@@ -4639,7 +4639,7 @@ public final class CL {
    * <p>OpenCL 1.2 deprecates it.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueMarker.html">clEnqueueMarker</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueMarker.html">clEnqueueMarker</a>
    */
   public static int clEnqueueMarker(MemorySegment command_queue, MemorySegment event) {
     final class Call {
@@ -4660,7 +4660,7 @@ public final class CL {
    * <p>OpenCL 1.2 deprecates it.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueWaitForEvents.html">clEnqueueWaitForEvents</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueWaitForEvents.html">clEnqueueWaitForEvents</a>
    */
   public static int clEnqueueWaitForEvents(
       MemorySegment command_queue, int num_events, MemorySegment event_list) {
@@ -4681,7 +4681,7 @@ public final class CL {
    * <p>OpenCL 1.2 deprecates it.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueBarrier.html">clEnqueueBarrier</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueBarrier.html">clEnqueueBarrier</a>
    */
   public static int clEnqueueBarrier(MemorySegment command_queue) {
     final class Call {
@@ -4701,7 +4701,7 @@ public final class CL {
    * <p>OpenCL 1.2 deprecates it.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clUnloadCompiler.html">clUnloadCompiler</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clUnloadCompiler.html">clUnloadCompiler</a>
    */
   public static int clUnloadCompiler() {
     final class Call {
@@ -4721,7 +4721,7 @@ public final class CL {
    * <p>OpenCL 1.2 deprecates it.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetExtensionFunctionAddress.html">clGetExtensionFunctionAddress</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetExtensionFunctionAddress.html">clGetExtensionFunctionAddress</a>
    */
   public static MemorySegment clGetExtensionFunctionAddress(MemorySegment func_name) {
     final class Call {
@@ -4742,7 +4742,7 @@ public final class CL {
    * <p>OpenCL 2.0 deprecates it.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateCommandQueue.html">clCreateCommandQueue</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateCommandQueue.html">clCreateCommandQueue</a>
    */
   public static MemorySegment clCreateCommandQueue(
       MemorySegment context, MemorySegment device, long properties, MemorySegment errcode_ret) {
@@ -4764,7 +4764,7 @@ public final class CL {
    * <p>OpenCL 2.0 deprecates it.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateSampler.html">clCreateSampler</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateSampler.html">clCreateSampler</a>
    */
   public static MemorySegment clCreateSampler(
       MemorySegment context, int normalized_coords, int addressing_mode, int filter_mode,
@@ -4788,7 +4788,7 @@ public final class CL {
    * <p>OpenCL 2.0 deprecates it.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueTask.html">clEnqueueTask</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueTask.html">clEnqueueTask</a>
    */
   public static int clEnqueueTask(
       MemorySegment command_queue, MemorySegment kernel, int num_events_in_wait_list,

@@ -43,7 +43,7 @@ public final class CLExtensions {
    * <p>From {@code cl_khr_command_buffer}.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateCommandBufferKHR.html">clCreateCommandBufferKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateCommandBufferKHR.html">clCreateCommandBufferKHR</a>
    */
   public MemorySegment clCreateCommandBufferKHR(
       int num_queues, MemorySegment queues, MemorySegment properties, MemorySegment errcode_ret) {
@@ -66,7 +66,7 @@ public final class CLExtensions {
    * <p>From {@code cl_khr_command_buffer}.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clFinalizeCommandBufferKHR.html">clFinalizeCommandBufferKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clFinalizeCommandBufferKHR.html">clFinalizeCommandBufferKHR</a>
    */
   public int clFinalizeCommandBufferKHR(MemorySegment command_buffer) {
     final class Call {
@@ -87,7 +87,7 @@ public final class CLExtensions {
    * <p>From {@code cl_khr_command_buffer}.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clRetainCommandBufferKHR.html">clRetainCommandBufferKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clRetainCommandBufferKHR.html">clRetainCommandBufferKHR</a>
    */
   public int clRetainCommandBufferKHR(MemorySegment command_buffer) {
     final class Call {
@@ -108,7 +108,7 @@ public final class CLExtensions {
    * <p>From {@code cl_khr_command_buffer}.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clReleaseCommandBufferKHR.html">clReleaseCommandBufferKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clReleaseCommandBufferKHR.html">clReleaseCommandBufferKHR</a>
    */
   public int clReleaseCommandBufferKHR(MemorySegment command_buffer) {
     final class Call {
@@ -131,7 +131,7 @@ public final class CLExtensions {
    * <p>From {@code cl_khr_command_buffer}.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCommandBufferKHR.html">clEnqueueCommandBufferKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCommandBufferKHR.html">clEnqueueCommandBufferKHR</a>
    */
   public int clEnqueueCommandBufferKHR(
       int num_queues, MemorySegment queues, MemorySegment command_buffer,
@@ -158,7 +158,7 @@ public final class CLExtensions {
    * <p>From {@code cl_khr_command_buffer}.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandBarrierWithWaitListKHR.html">clCommandBarrierWithWaitListKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandBarrierWithWaitListKHR.html">clCommandBarrierWithWaitListKHR</a>
    */
   public int clCommandBarrierWithWaitListKHR(
       MemorySegment command_buffer, MemorySegment command_queue, MemorySegment properties,
@@ -189,7 +189,7 @@ public final class CLExtensions {
    * <p>From {@code cl_khr_command_buffer}.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandCopyBufferKHR.html">clCommandCopyBufferKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandCopyBufferKHR.html">clCommandCopyBufferKHR</a>
    */
   public int clCommandCopyBufferKHR(
       MemorySegment command_buffer, MemorySegment command_queue, MemorySegment properties,
@@ -224,7 +224,7 @@ public final class CLExtensions {
    * <p>From {@code cl_khr_command_buffer}.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandCopyBufferRectKHR.html">clCommandCopyBufferRectKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandCopyBufferRectKHR.html">clCommandCopyBufferRectKHR</a>
    */
   public int clCommandCopyBufferRectKHR(
       MemorySegment command_buffer, MemorySegment command_queue, MemorySegment properties,
@@ -260,7 +260,7 @@ public final class CLExtensions {
    * <p>From {@code cl_khr_command_buffer}.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandCopyBufferToImageKHR.html">clCommandCopyBufferToImageKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandCopyBufferToImageKHR.html">clCommandCopyBufferToImageKHR</a>
    */
   public int clCommandCopyBufferToImageKHR(
       MemorySegment command_buffer, MemorySegment command_queue, MemorySegment properties,
@@ -293,7 +293,7 @@ public final class CLExtensions {
    * <p>From {@code cl_khr_command_buffer}.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandCopyImageKHR.html">clCommandCopyImageKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandCopyImageKHR.html">clCommandCopyImageKHR</a>
    */
   public int clCommandCopyImageKHR(
       MemorySegment command_buffer, MemorySegment command_queue, MemorySegment properties,
@@ -327,7 +327,7 @@ public final class CLExtensions {
    * <p>From {@code cl_khr_command_buffer}.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandCopyImageToBufferKHR.html">clCommandCopyImageToBufferKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandCopyImageToBufferKHR.html">clCommandCopyImageToBufferKHR</a>
    */
   public int clCommandCopyImageToBufferKHR(
       MemorySegment command_buffer, MemorySegment command_queue, MemorySegment properties,
@@ -360,7 +360,7 @@ public final class CLExtensions {
    * <p>From {@code cl_khr_command_buffer}.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandFillBufferKHR.html">clCommandFillBufferKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandFillBufferKHR.html">clCommandFillBufferKHR</a>
    */
   public int clCommandFillBufferKHR(
       MemorySegment command_buffer, MemorySegment command_queue, MemorySegment properties,
@@ -393,7 +393,7 @@ public final class CLExtensions {
    * <p>From {@code cl_khr_command_buffer}.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandFillImageKHR.html">clCommandFillImageKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandFillImageKHR.html">clCommandFillImageKHR</a>
    */
   public int clCommandFillImageKHR(
       MemorySegment command_buffer, MemorySegment command_queue, MemorySegment properties,
@@ -427,7 +427,7 @@ public final class CLExtensions {
    * <p>From {@code cl_khr_command_buffer}.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandNDRangeKernelKHR.html">clCommandNDRangeKernelKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandNDRangeKernelKHR.html">clCommandNDRangeKernelKHR</a>
    */
   public int clCommandNDRangeKernelKHR(
       MemorySegment command_buffer, MemorySegment command_queue, MemorySegment properties,
@@ -460,7 +460,7 @@ public final class CLExtensions {
    * <p>From {@code cl_khr_command_buffer}.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandBufferInfoKHR.html">clGetCommandBufferInfoKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandBufferInfoKHR.html">clGetCommandBufferInfoKHR</a>
    */
   public int clGetCommandBufferInfoKHR(
       MemorySegment command_buffer, int param_name, long param_value_size,
@@ -488,7 +488,7 @@ public final class CLExtensions {
    * <p>From {@code cl_khr_command_buffer}.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandSVMMemcpyKHR.html">clCommandSVMMemcpyKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandSVMMemcpyKHR.html">clCommandSVMMemcpyKHR</a>
    */
   public int clCommandSVMMemcpyKHR(
       MemorySegment command_buffer, MemorySegment command_queue, MemorySegment properties,
@@ -520,7 +520,7 @@ public final class CLExtensions {
    * <p>From {@code cl_khr_command_buffer}.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandSVMMemFillKHR.html">clCommandSVMMemFillKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandSVMMemFillKHR.html">clCommandSVMMemFillKHR</a>
    */
   public int clCommandSVMMemFillKHR(
       MemorySegment command_buffer, MemorySegment command_queue, MemorySegment properties,
@@ -552,7 +552,7 @@ public final class CLExtensions {
    * <p>From {@code cl_khr_command_buffer_multi_device}.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clRemapCommandBufferKHR.html">clRemapCommandBufferKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clRemapCommandBufferKHR.html">clRemapCommandBufferKHR</a>
    */
   public MemorySegment clRemapCommandBufferKHR(
       MemorySegment command_buffer, int automatic, int num_queues, MemorySegment queues,
@@ -580,7 +580,7 @@ public final class CLExtensions {
    * <p>From {@code cl_khr_command_buffer_mutable_dispatch}.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clUpdateMutableCommandsKHR.html">clUpdateMutableCommandsKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clUpdateMutableCommandsKHR.html">clUpdateMutableCommandsKHR</a>
    */
   public int clUpdateMutableCommandsKHR(
       MemorySegment command_buffer, int num_configs, MemorySegment config_types,
@@ -606,7 +606,7 @@ public final class CLExtensions {
    * <p>From {@code cl_khr_command_buffer_mutable_dispatch}.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMutableCommandInfoKHR.html">clGetMutableCommandInfoKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMutableCommandInfoKHR.html">clGetMutableCommandInfoKHR</a>
    */
   public int clGetMutableCommandInfoKHR(
       MemorySegment command, int param_name, long param_value_size, MemorySegment param_value,
@@ -723,7 +723,7 @@ public final class CLExtensions {
    * <p>From {@code cl_khr_icd}.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clIcdGetPlatformIDsKHR.html">clIcdGetPlatformIDsKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clIcdGetPlatformIDsKHR.html">clIcdGetPlatformIDsKHR</a>
    */
   public int clIcdGetPlatformIDsKHR(
       int num_entries, MemorySegment platforms, MemorySegment num_platforms) {
@@ -747,7 +747,7 @@ public final class CLExtensions {
    * <p>From {@code cl_khr_icd}.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clIcdGetFunctionAddressForPlatformKHR.html">clIcdGetFunctionAddressForPlatformKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clIcdGetFunctionAddressForPlatformKHR.html">clIcdGetFunctionAddressForPlatformKHR</a>
    */
   public MemorySegment clIcdGetFunctionAddressForPlatformKHR(
       MemorySegment platform, MemorySegment func_name) {
@@ -771,7 +771,7 @@ public final class CLExtensions {
    * <p>From {@code cl_khr_icd}.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clIcdSetPlatformDispatchDataKHR.html">clIcdSetPlatformDispatchDataKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clIcdSetPlatformDispatchDataKHR.html">clIcdSetPlatformDispatchDataKHR</a>
    */
   public int clIcdSetPlatformDispatchDataKHR(MemorySegment platform, MemorySegment dispatch_data) {
     final class Call {
@@ -794,7 +794,7 @@ public final class CLExtensions {
    * <p>From {@code cl_khr_il_program}.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateProgramWithILKHR.html">clCreateProgramWithILKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateProgramWithILKHR.html">clCreateProgramWithILKHR</a>
    */
   public MemorySegment clCreateProgramWithILKHR(
       MemorySegment context, MemorySegment il, long length, MemorySegment errcode_ret) {
@@ -817,7 +817,7 @@ public final class CLExtensions {
    * <p>From {@code cl_khr_terminate_context}.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clTerminateContextKHR.html">clTerminateContextKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clTerminateContextKHR.html">clTerminateContextKHR</a>
    */
   public int clTerminateContextKHR(MemorySegment context) {
     final class Call {
@@ -839,7 +839,7 @@ public final class CLExtensions {
    * <p>From {@code cl_khr_create_command_queue}.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateCommandQueueWithPropertiesKHR.html">clCreateCommandQueueWithPropertiesKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateCommandQueueWithPropertiesKHR.html">clCreateCommandQueueWithPropertiesKHR</a>
    */
   public MemorySegment clCreateCommandQueueWithPropertiesKHR(
       MemorySegment context, MemorySegment device, MemorySegment properties,
@@ -1068,7 +1068,7 @@ public final class CLExtensions {
    * <p>OpenCL 2.1 deprecates it.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelSubGroupInfoKHR.html">clGetKernelSubGroupInfoKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelSubGroupInfoKHR.html">clGetKernelSubGroupInfoKHR</a>
    */
   public int clGetKernelSubGroupInfoKHR(
       MemorySegment in_kernel, MemorySegment in_device, int param_name, long input_value_size,
@@ -1098,7 +1098,7 @@ public final class CLExtensions {
    * <p>From {@code cl_khr_suggested_local_work_size}.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelSuggestedLocalWorkSizeKHR.html">clGetKernelSuggestedLocalWorkSizeKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelSuggestedLocalWorkSizeKHR.html">clGetKernelSuggestedLocalWorkSizeKHR</a>
    */
   public int clGetKernelSuggestedLocalWorkSizeKHR(
       MemorySegment command_queue, MemorySegment kernel, int work_dim,
@@ -1126,7 +1126,7 @@ public final class CLExtensions {
    * <p>From {@code cl_khr_external_memory}.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueAcquireExternalMemObjectsKHR.html">clEnqueueAcquireExternalMemObjectsKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueAcquireExternalMemObjectsKHR.html">clEnqueueAcquireExternalMemObjectsKHR</a>
    */
   public int clEnqueueAcquireExternalMemObjectsKHR(
       MemorySegment command_queue, int num_mem_objects, MemorySegment mem_objects,
@@ -1153,7 +1153,7 @@ public final class CLExtensions {
    * <p>From {@code cl_khr_external_memory}.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReleaseExternalMemObjectsKHR.html">clEnqueueReleaseExternalMemObjectsKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReleaseExternalMemObjectsKHR.html">clEnqueueReleaseExternalMemObjectsKHR</a>
    */
   public int clEnqueueReleaseExternalMemObjectsKHR(
       MemorySegment command_queue, int num_mem_objects, MemorySegment mem_objects,
@@ -1180,7 +1180,7 @@ public final class CLExtensions {
    * <p>From {@code cl_khr_external_semaphore}.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSemaphoreHandleForTypeKHR.html">clGetSemaphoreHandleForTypeKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSemaphoreHandleForTypeKHR.html">clGetSemaphoreHandleForTypeKHR</a>
    */
   public int clGetSemaphoreHandleForTypeKHR(
       MemorySegment sema_object, MemorySegment device, int handle_type, long handle_size,
@@ -1205,7 +1205,7 @@ public final class CLExtensions {
    * <p>From {@code cl_khr_external_semaphore_sync_fd}.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clReImportSemaphoreSyncFdKHR.html">clReImportSemaphoreSyncFdKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clReImportSemaphoreSyncFdKHR.html">clReImportSemaphoreSyncFdKHR</a>
    */
   public int clReImportSemaphoreSyncFdKHR(
       MemorySegment sema_object, MemorySegment reimport_props, int fd) {
@@ -1229,7 +1229,7 @@ public final class CLExtensions {
    * <p>From {@code cl_khr_semaphore}.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateSemaphoreWithPropertiesKHR.html">clCreateSemaphoreWithPropertiesKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateSemaphoreWithPropertiesKHR.html">clCreateSemaphoreWithPropertiesKHR</a>
    */
   public MemorySegment clCreateSemaphoreWithPropertiesKHR(
       MemorySegment context, MemorySegment sema_props, MemorySegment errcode_ret) {
@@ -1255,7 +1255,7 @@ public final class CLExtensions {
    * <p>From {@code cl_khr_semaphore}.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueWaitSemaphoresKHR.html">clEnqueueWaitSemaphoresKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueWaitSemaphoresKHR.html">clEnqueueWaitSemaphoresKHR</a>
    */
   public int clEnqueueWaitSemaphoresKHR(
       MemorySegment command_queue, int num_sema_objects, MemorySegment sema_objects,
@@ -1285,7 +1285,7 @@ public final class CLExtensions {
    * <p>From {@code cl_khr_semaphore}.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSignalSemaphoresKHR.html">clEnqueueSignalSemaphoresKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSignalSemaphoresKHR.html">clEnqueueSignalSemaphoresKHR</a>
    */
   public int clEnqueueSignalSemaphoresKHR(
       MemorySegment command_queue, int num_sema_objects, MemorySegment sema_objects,
@@ -1313,7 +1313,7 @@ public final class CLExtensions {
    * <p>From {@code cl_khr_semaphore}.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSemaphoreInfoKHR.html">clGetSemaphoreInfoKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSemaphoreInfoKHR.html">clGetSemaphoreInfoKHR</a>
    */
   public int clGetSemaphoreInfoKHR(
       MemorySegment sema_object, int param_name, long param_value_size, MemorySegment param_value,
@@ -1337,7 +1337,7 @@ public final class CLExtensions {
    * <p>From {@code cl_khr_semaphore}.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clReleaseSemaphoreKHR.html">clReleaseSemaphoreKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clReleaseSemaphoreKHR.html">clReleaseSemaphoreKHR</a>
    */
   public int clReleaseSemaphoreKHR(MemorySegment sema_object) {
     final class Call {
@@ -1358,7 +1358,7 @@ public final class CLExtensions {
    * <p>From {@code cl_khr_semaphore}.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clRetainSemaphoreKHR.html">clRetainSemaphoreKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clRetainSemaphoreKHR.html">clRetainSemaphoreKHR</a>
    */
   public int clRetainSemaphoreKHR(MemorySegment sema_object) {
     final class Call {
@@ -2230,7 +2230,7 @@ public final class CLExtensions {
    * <p>From {@code cl_khr_gl_sharing}.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetGLContextInfoKHR.html">clGetGLContextInfoKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetGLContextInfoKHR.html">clGetGLContextInfoKHR</a>
    */
   public int clGetGLContextInfoKHR(
       MemorySegment properties, int param_name, long param_value_size, MemorySegment param_value,
@@ -2255,7 +2255,7 @@ public final class CLExtensions {
    * <p>From {@code cl_khr_gl_sharing}.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateFromGLBuffer.html">clCreateFromGLBuffer</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateFromGLBuffer.html">clCreateFromGLBuffer</a>
    */
   public MemorySegment clCreateFromGLBuffer(
       MemorySegment context, long flags, int bufobj, MemorySegment errcode_ret) {
@@ -2279,7 +2279,7 @@ public final class CLExtensions {
    * <p>From {@code cl_khr_gl_sharing}.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateFromGLTexture.html">clCreateFromGLTexture</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateFromGLTexture.html">clCreateFromGLTexture</a>
    */
   public MemorySegment clCreateFromGLTexture(
       MemorySegment context, long flags, int target, int miplevel, int texture,
@@ -2305,7 +2305,7 @@ public final class CLExtensions {
    * <p>From {@code cl_khr_gl_sharing}.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateFromGLRenderbuffer.html">clCreateFromGLRenderbuffer</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateFromGLRenderbuffer.html">clCreateFromGLRenderbuffer</a>
    */
   public MemorySegment clCreateFromGLRenderbuffer(
       MemorySegment context, long flags, int renderbuffer, MemorySegment errcode_ret) {
@@ -2329,7 +2329,7 @@ public final class CLExtensions {
    * <p>From {@code cl_khr_gl_sharing}.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetGLObjectInfo.html">clGetGLObjectInfo</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetGLObjectInfo.html">clGetGLObjectInfo</a>
    */
   public int clGetGLObjectInfo(
       MemorySegment memobj, MemorySegment gl_object_type, MemorySegment gl_object_name) {
@@ -2353,7 +2353,7 @@ public final class CLExtensions {
    * <p>From {@code cl_khr_gl_sharing}.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetGLTextureInfo.html">clGetGLTextureInfo</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetGLTextureInfo.html">clGetGLTextureInfo</a>
    */
   public int clGetGLTextureInfo(
       MemorySegment memobj, int param_name, long param_value_size, MemorySegment param_value,
@@ -2379,7 +2379,7 @@ public final class CLExtensions {
    * <p>From {@code cl_khr_gl_sharing}.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueAcquireGLObjects.html">clEnqueueAcquireGLObjects</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueAcquireGLObjects.html">clEnqueueAcquireGLObjects</a>
    */
   public int clEnqueueAcquireGLObjects(
       MemorySegment command_queue, int num_objects, MemorySegment mem_objects,
@@ -2405,7 +2405,7 @@ public final class CLExtensions {
    * <p>From {@code cl_khr_gl_sharing}.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReleaseGLObjects.html">clEnqueueReleaseGLObjects</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReleaseGLObjects.html">clEnqueueReleaseGLObjects</a>
    */
   public int clEnqueueReleaseGLObjects(
       MemorySegment command_queue, int num_objects, MemorySegment mem_objects,
@@ -2432,7 +2432,7 @@ public final class CLExtensions {
    * <p>OpenCL 1.2 deprecates it.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateFromGLTexture2D.html">clCreateFromGLTexture2D</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateFromGLTexture2D.html">clCreateFromGLTexture2D</a>
    */
   public MemorySegment clCreateFromGLTexture2D(
       MemorySegment context, long flags, int target, int miplevel, int texture,
@@ -2460,7 +2460,7 @@ public final class CLExtensions {
    * <p>OpenCL 1.2 deprecates it.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateFromGLTexture3D.html">clCreateFromGLTexture3D</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateFromGLTexture3D.html">clCreateFromGLTexture3D</a>
    */
   public MemorySegment clCreateFromGLTexture3D(
       MemorySegment context, long flags, int target, int miplevel, int texture,
@@ -2486,7 +2486,7 @@ public final class CLExtensions {
    * <p>From {@code cl_khr_gl_event}.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateEventFromGLsyncKHR.html">clCreateEventFromGLsyncKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateEventFromGLsyncKHR.html">clCreateEventFromGLsyncKHR</a>
    */
   public MemorySegment clCreateEventFromGLsyncKHR(
       MemorySegment context, MemorySegment sync, MemorySegment errcode_ret) {
@@ -2537,7 +2537,7 @@ public final class CLExtensions {
    * <p>From {@code cl_khr_egl_image}.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateFromEGLImageKHR.html">clCreateFromEGLImageKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateFromEGLImageKHR.html">clCreateFromEGLImageKHR</a>
    */
   public MemorySegment clCreateFromEGLImageKHR(
       MemorySegment context, MemorySegment egldisplay, MemorySegment eglimage, long flags,
@@ -2563,7 +2563,7 @@ public final class CLExtensions {
    * <p>From {@code cl_khr_egl_image}.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueAcquireEGLObjectsKHR.html">clEnqueueAcquireEGLObjectsKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueAcquireEGLObjectsKHR.html">clEnqueueAcquireEGLObjectsKHR</a>
    */
   public int clEnqueueAcquireEGLObjectsKHR(
       MemorySegment command_queue, int num_objects, MemorySegment mem_objects,
@@ -2589,7 +2589,7 @@ public final class CLExtensions {
    * <p>From {@code cl_khr_egl_image}.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReleaseEGLObjectsKHR.html">clEnqueueReleaseEGLObjectsKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReleaseEGLObjectsKHR.html">clEnqueueReleaseEGLObjectsKHR</a>
    */
   public int clEnqueueReleaseEGLObjectsKHR(
       MemorySegment command_queue, int num_objects, MemorySegment mem_objects,
@@ -2614,7 +2614,7 @@ public final class CLExtensions {
    * <p>From {@code cl_khr_egl_event}.
    *
    * @see <a
-   * href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateEventFromEGLSyncKHR.html">clCreateEventFromEGLSyncKHR</a>
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateEventFromEGLSyncKHR.html">clCreateEventFromEGLSyncKHR</a>
    */
   public MemorySegment clCreateEventFromEGLSyncKHR(
       MemorySegment context, MemorySegment sync, MemorySegment display, MemorySegment errcode_ret) {
