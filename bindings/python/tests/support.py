@@ -62,15 +62,13 @@ class Rig:
         self.queue.read_buffer(buffer, host)
         return host
 
-    def needs_threads(self):
-        if self.is_oclgrind:
-            pytest.skip("Oclgrind is not thread-safe")
-
     def needs_svm(self):
-        if self.is_oclgrind:
-            with fails("CLF_UNSUPPORTED", "2.0"):
+        """Skips the test if the device says that it has no shared virtual memory."""
+        is_old = self.device.platform.version.startswith("OpenCL 1.")
+        if is_old or not self.device.svm_capabilities:
+            with fails(None):
                 self.context.svm_alloc(64)
-            pytest.skip("OpenCL 1.2 has no SVM")
+            pytest.skip("the device has no SVM")
 
 
 @contextmanager

@@ -31,7 +31,6 @@ def test_a_closed_object_is_refused_also_once_its_memory_is_reused(rig):
 
 @own_process()
 def test_closing_during_another_threads_call_gives_an_error_or_the_result(rig):
-    rig.needs_threads()
 
     def read_until_closed(buffer, started):
         while True:
@@ -199,19 +198,18 @@ def test_a_mapping_is_never_touched_after_unmapping(rig):
 
 @own_process()
 def test_threads_that_launch_one_kernel_each_get_their_own_arguments(rig):
-    rig.needs_threads()
-    add, ones = rig.kernel(), rig.context.buffer_from(np.ones(16, np.float32))
+    store = rig.kernel("kernel void store(global float* out, int at, float x) { out[at] = x; }")
+    outs = [rig.context.buffer_from(np.zeros(300, np.float32)) for _ in range(4)]
 
     def work(thread):
-        queue, out = rig.context.create_command_queue(), rig.context.create_buffer(64)
-        kind, host = (int, float, np.float32, cl.Float)[thread], np.empty(16, np.float32)
-        for scale in range(thread * 1000, thread * 1000 + 300):
-            add.launch(queue, 16, ones, ones, out, kind(scale))
-            queue.read_buffer(out, host)
-            assert (host == 2 * scale).all()
+        kind = (int, float, np.float32, cl.Float)[thread]
+        for at in range(300):
+            store.launch(rig.queue, 1, outs[thread], at, kind(thread * 1000 + at))
 
     with ThreadPoolExecutor(4) as threads:
         list(threads.map(work, range(4)))
+    for thread, out in enumerate(outs):
+        assert np.array_equal(rig.read(out), thread * 1000 + np.arange(300))
 
 
 @own_process()

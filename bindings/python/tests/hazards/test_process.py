@@ -103,7 +103,6 @@ def test_ctrl_c_ends_a_wait_that_would_never_end(rig):
 
 @own_process()
 def test_a_blocking_call_releases_the_gil(rig):
-    rig.needs_threads()
     buffer, gate, host = (
         rig.context.buffer_from(b"abcd"),
         rig.context.create_user_event(),

@@ -10,10 +10,8 @@ from hypothesis import strategies as st
 import clframe as cl
 from support import fails
 
-SCALARS = ["Char", "UChar", "Short", "UShort", "Int", "UInt", "Long", "ULong", "Float", "Double"]
-numbers = st.sampled_from(
-    [getattr(cl, name + lanes) for name in SCALARS for lanes in ("", "2", "3", "4", "8", "16")]
-)
+SCALARS = ["Char", "UChar", "Short", "UShort", "Int", "UInt", "Long", "ULong", "Float"]
+LANES = ("", "2", "3", "4", "8", "16")
 serial = itertools.count()
 
 
@@ -28,6 +26,9 @@ def structs_of(kinds):
 
 
 def test_random_structs_have_the_layout_that_a_kernel_reports(rig):
+    scalars = [*SCALARS, "Double"] if rig.device.has_extension("cl_khr_fp64") else SCALARS
+    numbers = st.sampled_from([getattr(cl, name + lanes) for name in scalars for lanes in LANES])
+
     @settings(max_examples=4, phases=[Phase.generate])
     @given(st.lists(structs_of(numbers | structs_of(numbers)), min_size=15, max_size=15))
     def check(kinds):

@@ -215,7 +215,8 @@ def test_a_profile_has_ordered_times(rig):
     event = rig.kernel().launch_async(queue, X.size, buffer, buffer, buffer, 1)
     event.wait()
     profile = event.profile
-    assert 0 < profile.queued_ns <= profile.start_ns <= profile.end_ns
+    assert profile.queued_ns <= profile.submit_ns <= profile.start_ns <= profile.end_ns
+    assert profile.queued_ns < profile.end_ns
     assert profile.duration.total_seconds() == pytest.approx(profile.duration_ns / 1e9, abs=1e-6)
 
 

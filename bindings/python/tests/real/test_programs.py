@@ -1,8 +1,8 @@
 """Programs, devices, command buffers and queries."""
 
 import os
+import re
 import subprocess
-import typing
 from pathlib import Path
 
 import numpy as np
@@ -107,39 +107,69 @@ def test_a_command_buffer_replays_or_is_refused_by_name(rig):
     assert np.array_equal(rig.read(data), X * 8)
 
 
-def is_a(value, annotation):
-    modules = {"_enums": cl, "_records": cl, "_Version": cl.Version}
-    modules["EventProfile"] = cl.EventProfile
-    kind = eval(annotation, vars(cl) | modules)
-    if typing.get_origin(kind) is list:
-        return all(isinstance(element, typing.get_args(kind)) for element in value)
-    return isinstance(value, kind)
+# Reference counts change between the two questions. PyOpenCL reads partitions and PoCL's enqueue
+# capabilities with the wrong size, and asks for an extension's query whether it is listed or not.
+NOT_COMPARABLE = re.compile(
+    "^(_|reference_|partition_|device_enqueue_)|_(amd|arm|ext|intel|khr|nv)$"
+)
 
 
-def test_every_query_gives_its_type_or_the_drivers_refusal(rig):
-    queue = rig.context.create_command_queue(properties=cl.CommandQueueProperties.PROFILING_ENABLE)
+def plain(value):
+    """A query's value in a form that clframe and PyOpenCL share, or None if there is none."""
+    if isinstance(value, str):
+        return value.replace(";", " ").split()
+    if isinstance(value, int):
+        return int(value)
+    if type(value) is list and all(isinstance(item, int | str) for item in value):
+        return [
+            word for item in value for word in (plain(item) if isinstance(item, str) else [item])
+        ]
+    return None
+
+
+@own_process(PYOPENCL_NO_CACHE=1)
+def test_queries_give_what_pyopencl_gives():
+    import pyopencl
+
+    pyopencl.get_platforms()  # Its own loader must see the driver before any object is made.
+    rig = Rig()
     kernel, buffer = rig.kernel(), rig.context.create_buffer(64)
-    event = queue.write_buffer_async(buffer, bytes(64))
+    event = rig.queue.write_buffer_async(buffer, bytes(64))
     event.wait()
     sampler = rig.context.create_sampler(False, cl.AddressingMode.CLAMP, cl.FilterMode.NEAREST)
-    image = rig.context.create_image(RGBA8, image_desc(4, 4))
-    objects = [rig.device.platform, rig.device, rig.context, queue, buffer, image, sampler, event]
-    answered, refusals = 0, {}
-    for item in [*objects, kernel, kernel.program]:
-        for name in dir(item):
-            query = getattr(type(item), name, None)
-            if not isinstance(query, property) or name.startswith("_"):
+    image = rig.context.create_image(RGBA8, image_desc(4, 2))
+    compared, differences = set(), {}
+    for ours, kind, queries in [
+        (rig.device.platform, pyopencl.Platform, pyopencl.platform_info),
+        (rig.device, pyopencl.Device, pyopencl.device_info),
+        (rig.context, pyopencl.Context, pyopencl.context_info),
+        (rig.queue, pyopencl.CommandQueue, pyopencl.command_queue_info),
+        (buffer, pyopencl.MemoryObject, pyopencl.mem_info),
+        (image, pyopencl.MemoryObject, pyopencl.image_info),
+        (sampler, pyopencl.Sampler, pyopencl.sampler_info),
+        (event, pyopencl.Event, pyopencl.event_info),
+        (kernel, pyopencl.Kernel, pyopencl.kernel_info),
+    ]:
+        theirs = kind.from_int_ptr(ours.native_handle)
+        ask = theirs.get_image_info if ours is image else theirs.get_info
+        for name in dir(type(ours)):
+            if not hasattr(queries, name.upper()) or NOT_COMPARABLE.search(name):
                 continue
             try:
-                value = getattr(item, name)
-            except cl.Error as error:
-                refusals[f"{type(item).__name__}.{name}"] = error.name
+                expected = plain(ask(getattr(queries, name.upper())))
+            except (pyopencl.Error, RuntimeError):  # It can't decode every valid reply.
                 continue
-            assert is_a(value, query.fget.__annotations__["return"]), name
-            answered += 1
-    assert answered > 120
-    wrong = {n: e for n, e in refusals.items() if e.startswith("CLF_") and e != "CLF_UNSUPPORTED"}
-    assert wrong == {}
+            try:
+                value = plain(getattr(ours, name))
+            except cl.Error as error:
+                value = error.name
+            if value is None or expected is None:
+                continue
+            compared.add(name)
+            if value != expected:
+                differences[type(ours).__name__, name] = (value, expected)
+    assert differences == {}, differences
+    assert {"name", "max_work_item_sizes", "size", "height", "command_type"} <= compared
 
 
 def test_queries_with_inputs_and_by_number(rig):
