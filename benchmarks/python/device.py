@@ -29,7 +29,7 @@ def require(is_right: bool, what: str) -> None:
 
 
 def plain_launches(ours: Ours) -> Loop:
-    """A loop in C. It runs in this process, as a launch's time differs from one to the next."""
+    """A launch loop in C. It runs in this process, since launch times differ between processes."""
     with tempfile.TemporaryDirectory() as folder:
         source, library = Path(__file__).with_name("plain_launch.c"), f"{folder}/plain.so"
         subprocess.run(["cc", "-O2", "-shared", "-fPIC", source, "-o", library], check=True)
@@ -49,7 +49,7 @@ def plain_launches(ours: Ours) -> Loop:
 
 
 def launches(ours: Ours, theirs: Theirs) -> None:
-    """Each launch is waited for."""
+    """Measures launches that are each waited for before the next one starts."""
 
     def our_loop(steps: range) -> None:
         kernel, queue, (a, b, out) = ours.kernel, ours.queue, ours.buffers

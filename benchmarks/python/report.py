@@ -21,7 +21,7 @@ def timed(loop: Loop, count: int) -> Measure:
 
 
 def compare(rounds: int, measures: dict[str, Measure], unit: str = "ns") -> None:
-    """The first result of each measure only warms up."""
+    """Runs the measures in turn. The first result of each is a warm-up, and is left out."""
     samples: dict[str, list[float]] = {name: [] for name in measures}
     for _ in range(rounds + 1):
         for name, measure in measures.items():

@@ -29,14 +29,14 @@ def connect(address: str) -> cl.Device:
     # PoCL reads its variables once, when OpenCL is first used.
     os.environ.update(POCL_DEVICES="remote", POCL_REMOTE0_PARAMETERS=f"{address}/0")
     os.environ["CLFRAME_DEVICE"] = "Portable Computing Language"
-    # PoCL 7.1 takes any input on stdin, even its end, for a lost connection. This pipe has none.
+    # PoCL 7.1 mistakes any input on stdin for a lost connection, so stdin becomes a silent pipe.
     os.dup2(os.pipe()[0], 0)
     return cl.Device.preferred()
 
 
 def give_up(address: str, reason: object) -> NoReturn:
     os.write(2, f"{address}: {reason}\n".encode())
-    os._exit(1)  # Another thread may be inside the driver.
+    os._exit(1)  # A normal exit could wait for a thread that is stuck in the driver.
 
 
 def watch(address: str, device: cl.Device) -> None:
@@ -77,7 +77,7 @@ def start(address: str) -> Connection:
 
 
 def share(pieces: list[range], addresses: list[str]) -> Iterator[int]:
-    """The count of each piece. One whose server is lost goes to another."""
+    """Yields the count of each piece. A piece whose server is lost goes to another server."""
     names: dict[Any, str] = {start(address): address for address in addresses}
     busy: dict[Any, range] = {}
     while pieces or busy:
@@ -85,7 +85,7 @@ def share(pieces: list[range], addresses: list[str]) -> Iterator[int]:
             sys.exit("every server is lost")
         for worker in [idle for idle in names if idle not in busy][: len(pieces)]:
             busy[worker] = pieces.pop()
-            with contextlib.suppress(OSError):  # Receiving will tell.
+            with contextlib.suppress(OSError):  # A lost worker is noticed below, at `recv`.
                 worker.send(busy[worker])
         finished: list[Any] = wait(list(busy))
         for worker in finished:

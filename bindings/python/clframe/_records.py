@@ -22,7 +22,7 @@ class PropertyList:
     """Keys that have no field, each with its values. They go to the driver unchecked."""
 
     _keys: ClassVar[tuple[tuple[str, Codec, int], ...]]
-    """Each field's name, codec and key."""
+    """Each field's name, its codec, and its key in OpenCL's property list."""
 
     def __post_init__(self) -> None:
         # Lists become tuples, so that the value is immutable and can be hashed.

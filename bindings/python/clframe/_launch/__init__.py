@@ -1,4 +1,4 @@
-"""Kernel launches: Python only encodes, and the runtime checks and converts."""
+"""Kernel launches. Python only encodes the arguments, and the runtime checks and converts them."""
 
 from .general import set_arguments
 from .specialised import launch
