@@ -40,10 +40,4 @@ void pixels_within(const Object& buffer, std::uint64_t offset, const Object& ima
 /// NVIDIA's driver takes a pattern that does not divide the size.
 void pattern_fits(std::uint64_t pattern_size, std::uint64_t size);
 
-// What the others are made of.
-std::array<std::uint64_t, 3> image_sides(cl_mem_object_type type, std::uint64_t width,
-                                         std::uint64_t height, std::uint64_t depth,
-                                         std::uint64_t layers);
-bool is_depth(const cl_image_format& format);
-
 }  // namespace clframe::formula

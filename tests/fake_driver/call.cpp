@@ -32,8 +32,10 @@ const Object& check_handle(const Call& call, const Parameter& parameter, Word ad
 
 void check_platform(const Call& call, const Platform& platform) {
   const Function& function = call.function;
-  if (function.version > platform.version ||
-      (!function.extension.empty() && !platform.extensions.contains(function.extension))) {
+  const bool is_apples = function.extension == "cl_khr_gl_sharing" &&
+                         platform.extensions.contains("cl_APPLE_gl_sharing");
+  if (function.version > platform.version || (!function.extension.empty() && !is_apples &&
+                                              !platform.extensions.contains(function.extension))) {
     refuse(call, "the platform lacks this function", CL_INVALID_OPERATION);
   }
   if (call.via >= 0 && call.via != platform.platform) {

@@ -12,7 +12,8 @@ namespace fake {
 namespace {
 
 using Count = std::pair<cl_uint, size_t>;
-constexpr Count kChannels[] = {{CL_R, 1}, {CL_RG, 2}, {CL_RGBA, 4}, {CL_BGRA, 4}, {CL_DEPTH, 1}};
+constexpr Count kChannels[] = {{CL_R, 1},     {CL_RG, 2},         {CL_RGBA, 4},      {CL_BGRA, 4},
+                               {CL_DEPTH, 1}, {CL_YUYV_INTEL, 2}, {CL_NV12_INTEL, 1}};
 constexpr Count kChannelSizes[] = {
     {CL_UNORM_INT8, 1},     {CL_UNORM_INT16, 2},    {CL_SIGNED_INT8, 1},
     {CL_SIGNED_INT16, 2},   {CL_SIGNED_INT32, 4},   {CL_UNSIGNED_INT8, 1},
@@ -43,6 +44,11 @@ Size3 extent_of(const cl_image_desc& desc) {
   }
 }
 
+size_t dimensions_of(cl_mem_object_type type) {
+  if (type == CL_MEM_OBJECT_IMAGE3D || type == CL_MEM_OBJECT_IMAGE2D_ARRAY) return 3;
+  return type == CL_MEM_OBJECT_IMAGE2D || type == CL_MEM_OBJECT_IMAGE1D_ARRAY ? 2 : 1;
+}
+
 /// Host memory that holds a box of pixels. The layers of a 1D array lie a slice apart.
 Place host_place(cl_mem_object_type type, const void* host, const Size3& box, size_t row_pitch,
                  size_t slice_pitch) {
@@ -68,6 +74,13 @@ struct Box {
 
 Box box_in(const Mem& image, const size_t* origin, const size_t* region) {
   require(origin != nullptr && region != nullptr);
+  if (!image.levels.empty()) {
+    // The element after an origin's coordinates is its mip level.
+    std::array<size_t, 4> place{origin[0], origin[1], origin[2], origin[3]};
+    const size_t level = std::exchange(place.at(dimensions_of(image.type)), 0);
+    require(level <= image.levels.size(), CL_INVALID_MIP_LEVEL);
+    if (level != 0) return box_in(*image.levels[level - 1], place.data(), region);
+  }
   std::byte* start = image.data;
   for (size_t i = 0; i < 3; ++i) {
     require(region[i] > 0 && origin[i] < image.extent[i] &&
@@ -102,6 +115,20 @@ std::string pixel_of(const cl_image_format& format, const void* color) {
   return pixel;
 }
 
+void add_levels(Mem& image, cl_context context, cl_image_desc desc) {
+  for (cl_uint level = 1; level < desc.num_mip_levels; ++level) {
+    for (size_t* side : {&desc.image_width, &desc.image_height, &desc.image_depth}) {
+      *side = std::max<size_t>(*side / 2, 1);
+    }
+    const Size3 extent = extent_of(desc);
+    const size_t row = extent[0] * image.strides[0];
+    const auto smaller = make_mem(context, 0, row * extent[1] * extent[2], nullptr);
+    smaller->extent = extent;
+    smaller->strides = {image.strides[0], row, row * extent[1]};
+    image.levels.push_back(smaller);
+  }
+}
+
 }  // namespace
 
 Mem& get_image(cl_mem handle) {
@@ -118,7 +145,9 @@ cl_mem core::clCreateImage(cl_context context, cl_mem_flags flags, const cl_imag
                        look_up(kChannelSizes, format->image_channel_data_type);
   const Size3 extent = extent_of(*desc);
   for (const size_t side : extent) require(side > 0 && side <= kMaxExtent, CL_INVALID_IMAGE_SIZE);
-  const Size3 box{extent[0] * pixel, extent[1], extent[2]};
+  // NV12 has half as many rows again, for its chroma.
+  const size_t rows = format->image_channel_order == CL_NV12_INTEL ? extent[1] * 3 / 2 : extent[1];
+  const Size3 box{extent[0] * pixel, rows, extent[2]};
   const Place given =
       host_place(desc->image_type, host, box, desc->image_row_pitch, desc->image_slice_pitch);
   const size_t size = given.slice_pitch * extent[2];
@@ -140,6 +169,7 @@ cl_mem core::clCreateImage(cl_context context, cl_mem_flags flags, const cl_imag
   image->format = *format;
   image->extent = extent;
   image->strides = {pixel, given.row_pitch, given.slice_pitch};
+  add_levels(*image, context, *desc);
   return hand_out<cl_mem>(*image);
 }
 
@@ -203,6 +233,7 @@ cl_int core::clGetImageInfo(cl_mem handle, cl_image_info query, size_t size, voi
     case CL_IMAGE_BUFFER:
       return info.object(image.parent.get());
     case CL_IMAGE_NUM_MIP_LEVELS:
+      return info.u32(image.levels.empty() ? 0 : static_cast<cl_uint>(image.levels.size()) + 1);
     case CL_IMAGE_NUM_SAMPLES:
       return info.u32(0);
     default:

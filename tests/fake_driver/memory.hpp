@@ -46,6 +46,8 @@ struct Mem : Object {
   Size3 extent{};
   /// The bytes from one index to the next, in each of those dimensions.
   Size3 strides{};
+  /// The mip levels after the first, each as an image of its own.
+  std::vector<std::shared_ptr<Mem>> levels;
 
   cl_uint packet_size = 0;
 };

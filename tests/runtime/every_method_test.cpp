@@ -14,11 +14,7 @@ class Trial {
  public:
   Trial(const ApiMethod& method, clf_device device)
       : method_(method), place_(device), objects_(one_of_each(place_)) {
-    if (has(method.flat_function, {"_arm"})) {
-      objects_["SvmMemory"] = make(clf_context_svm_alloc_arm, place_.context, 4096);
-    } else if (has(method.flat_function, {"_intel"})) {
-      objects_["SvmMemory"] = make(clf_context_host_mem_alloc_intel, place_.context, 4096);
-    }
+    objects_["SvmMemory"] = new_svm();
     if (method.c_name == "clBuildProgram" || method.c_name == "clCompileProgram") {
       objects_["Program"] =
           make(clf_context_create_program_with_source, place_.context, kAddSource);
@@ -53,6 +49,24 @@ class Trial {
                       argument.words.begin() + argument.count);
   }
 
+  /// Of the extension that the method belongs to.
+  [[nodiscard]] Id new_svm() const {
+    if (has(method_.flat_function, {"_arm"}))
+      return make(clf_context_svm_alloc_arm, place_.context, 4096);
+    if (has(method_.flat_function, {"_intel"}))
+      return make(clf_context_host_mem_alloc_intel, place_.context, 4096);
+    return make(clf_context_svm_alloc, place_.context, 4096);
+  }
+
+  /// Gives the next parameter of that class an object of its own, since a copy may not overlap.
+  void replace(const std::string& name) {
+    if (!objects_.contains(name)) return;
+    Id fresh = name == "Buffer"  ? place_.buffer(4096)
+               : name == "Image" ? place_.image(kFourByFour)
+                                 : new_svm();
+    replaced_.push_back(std::exchange(objects_[name], std::move(fresh)));
+  }
+
   void add_object(const std::string& name, bool as_list) {
     const clf_id id = objects_[name];
     if (as_list) return add_all({&lists_.emplace_back(id), 1});
@@ -69,6 +83,7 @@ class Trial {
     static const std::map<std::string, Argument> kRequired{{"AddressingMode", CL_ADDRESS_CLAMP},
                                                            {"FilterMode", CL_FILTER_NEAREST},
                                                            {"DeviceType", CL_DEVICE_TYPE_GPU},
+                                                           {"MemObjectType", CL_MEM_OBJECT_IMAGE2D},
                                                            {"ImageFormat", &kRgba8},
                                                            {"ImageDesc", &kFourByFour},
                                                            {"BufferRegion", &kRegion},
@@ -80,6 +95,7 @@ class Trial {
                                                            {"kernel_names", "built_in"}};
     const ApiType& type = parameter.type;
     const bool is_counted = type.kind == "list" || type.kind == "properties" || type.kind == "text";
+    if (parameter.name.starts_with("dst_") || parameter.name == "destination") replace(type.name);
     if (type.kind == "object") return add_object(type.name, false);
     if (type.kind == "list" && type.element[0].kind == "object" && parameter.name != "headers") {
       return add_object(type.element[0].name, true);
@@ -104,6 +120,7 @@ class Trial {
   const ApiMethod& method_;
   Workplace place_;
   std::map<std::string, Id> objects_;
+  std::vector<Id> replaced_;
   Words arguments_;
   std::vector<size_t> id_indices_;
   std::list<Word> lists_;
@@ -130,6 +147,7 @@ TEST_F(FakeEveryMethod, ReachesItsOpenClFunction) {
     fake("record");
     const Error error = trial.attempt();
     if (has(error.message, {"was removed after"})) return;
+    EXPECT_EQ(error.code, CLF_SUCCESS) << error.message;
     EXPECT_GT(calls(method.c_name), 0U) << error.message;
   });
 }

@@ -72,6 +72,21 @@ TEST_F(FakeGates, AnExtensionIsNotMistakenForOneWithALongerName) {
                "cl_khr_command_buffer");
 }
 
+TEST_F(FakeGates, ApplesGlSharingOffersAllButOneOfTheKhronosFunctions) {
+  fake("platforms 2; extension 0 cl_khr_gl_sharing none; extension 1 cl_khr_gl_sharing none");
+  fake("extension 0 cl_APPLE_gl_sharing 1.0.0");
+  const Workplace apple(fake_device(0));
+  const Id shared = make(clf_context_create_from_gl_buffer, apple.context, 7);
+  run(clf_command_queue_acquire_gl_objects, apple.queue, Words{shared});
+  run(clf_command_queue_release_gl_objects, apple.queue, Words{shared});
+  EXPECT_EQ(calls("clEnqueueAcquireGLObjects") + calls("clEnqueueReleaseGLObjects"), 2U);
+  EXPECT_ERROR(attempt(clf_platform_current_device_for_gl_context_khr,
+                       get(clf_device_platform, apple.device)),
+               CLF_UNSUPPORTED, "clGetGLContextInfoKHR");
+  EXPECT_ERROR(attempt(clf_context_create_from_gl_buffer, Workplace(fake_device(1)).context, 7),
+               CLF_UNSUPPORTED, "cl_khr_gl_sharing");
+}
+
 Error record_barrier(const Workplace& place) {
   clf_id recording = 0;
   const clf_id queue = place.queue;
@@ -122,12 +137,16 @@ TEST_F(FakeGates, ACommandBufferOrAMigrationOfMappedMemoryIsRefused) {
 }
 
 TEST_F(RealCommandBuffers, ReplayOrAreRefusedByNameAndVersion) {
-  if (driver_name() == "pocl-debian") {
-    EXPECT_ERROR(record_barrier(*this), CLF_UNSUPPORTED, "cl_khr_command_buffer", "0.9.0");
+  if (!get(clf_device_has_extension, device, "cl_khr_command_buffer")) {
+    EXPECT_ERROR(record_barrier(*this), CLF_UNSUPPORTED, "cl_khr_command_buffer");
     return;
   }
-  if (driver_name() != "pocl" && !get(clf_device_has_extension, device, "cl_khr_command_buffer")) {
-    EXPECT_ERROR(record_barrier(*this), CLF_UNSUPPORTED, "cl_khr_command_buffer");
+  for (const auto& each : get_list<clf_name_version>(clf_device_extensions_with_version, device)) {
+    if (std::string_view(each.name) != "cl_khr_command_buffer" ||
+        each.version >= CL_MAKE_VERSION(0, 9, 5))
+      continue;
+    EXPECT_ERROR(record_barrier(*this), CLF_UNSUPPORTED, "cl_khr_command_buffer 0.9.5 or later",
+                 "has 0.9." + std::to_string(CL_VERSION_PATCH(each.version)));
     return;
   }
   const Id recording = make(clf_command_buffer_khr_create, Words{queue});

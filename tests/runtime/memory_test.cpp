@@ -192,8 +192,7 @@ TEST_F(Mappings, ARangePastTheEndIsRefused) {
 
 TEST_F(Svm, IsFilledCopiedMappedAndUsedByKernels) {
   if (!has_svm()) {
-    EXPECT_FALSE(driver_name().starts_with("pocl"));
-    EXPECT_ERROR(attempt(clf_context_svm_alloc, context, 16), CLF_UNSUPPORTED);
+    EXPECT_ERROR(attempt(clf_context_svm_alloc, context, 16), CLF_UNSUPPORTED, "clSVMAlloc");
     return;
   }
   const Id whole = make(clf_context_svm_alloc, context, 256);

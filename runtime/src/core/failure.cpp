@@ -24,6 +24,18 @@ const char* usual_cause(std::int32_t code) {
       return "the source and the destination overlap";
     case CL_IMAGE_FORMAT_NOT_SUPPORTED:
       return "the device lacks this image format: see the context's supported image formats";
+    case CL_IMAGE_FORMAT_MISMATCH:
+      return "the two images must have the same channel order and channel type";
+    case CL_INVALID_IMAGE_DESCRIPTOR:
+      return "the image's type, sides, pitches and memory object do not fit together";
+    case CL_INVALID_PROPERTY:
+      return "the driver does not know one of the properties, or refuses its value";
+    case CL_INVALID_DEVICE_TYPE:
+      return "the device type must be made of DEFAULT, CPU, GPU, ACCELERATOR and CUSTOM, or be ALL";
+    case CL_DEVICE_NOT_AVAILABLE:
+      return "the device is switched off, or another process has it to itself";
+    case CL_INVALID_COMMAND_QUEUE:
+      return "the queue is of the wrong kind: the host uses host queues, and kernels device queues";
     case CL_BUILD_PROGRAM_FAILURE:
     case CL_COMPILE_PROGRAM_FAILURE:
       return "the program does not compile";

@@ -1,11 +1,12 @@
-// Core functions that are called with other arguments than the user's.
+// The core functions that the runtime calls. For many, an adapter stands in: it checks the
+// arguments, works round a driver's quirk, or explains the driver's refusal.
 #pragma once
 
 #include "core/tables.hpp"
 
 namespace clframe {
 
-/// The loader's function, or one that stands in for it.
+/// The loader's function, or the adapter that stands in for it. An adapter may throw.
 void* adapted(Fn function);
 
 }  // namespace clframe

@@ -26,6 +26,13 @@ template <class... Parts>
   raise(driver_failure(CLF_UNSUPPORTED, function, text_of(info_of(function).name, parts...)));
 }
 
+/// macOS has the functions of cl_khr_gl_sharing under a name of its own, all but one.
+bool is_in_apple_gl_sharing(Fn function) {
+  const FunctionInfo& facts = info_of(function);
+  return facts.extension == "cl_khr_gl_sharing" &&
+         std::string_view(facts.name) != "clGetGLContextInfoKHR";
+}
+
 }  // namespace
 
 Platform::Extensions Platform::list_extensions() {
@@ -73,7 +80,9 @@ void Platform::require_version(Fn function) const {
 void Platform::require_extension(Fn function) {
   const FunctionInfo& facts = info_of(function);
   const Extensions& all = extensions_.get([&] { return list_extensions(); });
-  const auto entry = all.find(facts.extension);
+  auto entry = all.find(facts.extension);
+  if (entry == all.end() && is_in_apple_gl_sharing(function))
+    entry = all.find("cl_APPLE_gl_sharing");
   if (entry == all.end()) {
     refuse(function, " needs the extension ", facts.extension, ", which the platform ", name_,
            " does not have");
@@ -105,7 +114,7 @@ void* Platform::resolve(Fn function) {
         has(Fn::clGetExtensionFunctionAddressForPlatform)
             ? this->function<Fn::clGetExtensionFunctionAddressForPlatform>()(handle_, facts.name)
             : this->function<Fn::clGetExtensionFunctionAddress>()(facts.name);
-    // ocl-icd exports the OpenGL functions, yet does not find them by name.
+    // ocl-icd and macOS export the OpenGL functions, yet do not find them by name.
     if (found == nullptr) found = loader::find(function);
     if (found == nullptr)
       refuse(function, " is missing from the platform ", name_, ", though it lists ",

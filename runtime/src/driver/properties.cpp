@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "driver/handles.hpp"
+#include "driver/wording.hpp"
 
 namespace clframe {
 namespace {
@@ -43,11 +44,18 @@ void* encode_properties(Call& call, const std::uint64_t* words, std::uint64_t co
                         const ListInfo& list, std::uint64_t platform_key) {
   Call::values(words, count, "the property list");
   std::vector<std::uint64_t> encoded;
+  std::vector<std::uint64_t> keys;
   for (std::span rest(words, count); !rest.empty(); rest = rest.subspan(2 + rest[1])) {
     if (rest.size() < 2 || rest[1] > rest.size() - 2 || rest[0] == 0) {
       fail(CLF_INVALID_ARGUMENT, "the property list is malformed at word ", count - rest.size(),
            ": each entry is a key that is not 0, a count, and that many values");
     }
+    if (std::ranges::count(keys, rest[0]) != 0) {
+      const KeyInfo* repeated = find_key(list, rest[0]);
+      fail(CLF_INVALID_ARGUMENT, "the property list has ",
+           repeated != nullptr ? repeated->name : hexadecimal(rest[0]), " twice: keep one");
+    }
+    keys.push_back(rest[0]);
     if (rest[0] == platform_key) platform_key = 0;
     const KeyInfo* known = find_key(list, rest[0]);
     const KeyInfo unknown{rest[0], "a property", Kind::None, rest[1] != 1, 0};

@@ -5,7 +5,6 @@
 #include "core/call.hpp"
 #include "driver/info.hpp"
 #include "events/watcher.hpp"
-#include "formulas.hpp"
 
 namespace clframe {
 
@@ -47,28 +46,6 @@ std::shared_ptr<State> new_memory_state(Object& memory, Object* maker) {
     state->charge.emplace(state->size);
   }
   return state;
-}
-
-const ImageShape& shape_of(const Object& image) {
-  return image.as<MemoryState>().shape.get([&] {
-    const auto size = [&](cl_uint query) {
-      return info<std::size_t, Fn::clGetImageInfo>(image, query);
-    };
-    const bool is_recent = image.platform->has(Fn::clCreateImage);
-    ImageShape shape;
-    shape.type = info<cl_mem_object_type, Fn::clGetMemObjectInfo>(image, CL_MEM_TYPE);
-    shape.pixel_size = size(CL_IMAGE_ELEMENT_SIZE);
-    const std::size_t width = size(CL_IMAGE_WIDTH);
-    const std::size_t height = size(CL_IMAGE_HEIGHT);
-    const std::size_t depth = size(CL_IMAGE_DEPTH);
-    const std::size_t layers = is_recent ? size(CL_IMAGE_ARRAY_SIZE) : 0;
-    shape.sides = formula::image_sides(shape.type, width, height, depth, layers);
-    shape.is_depth =
-        formula::is_depth(info<cl_image_format, Fn::clGetImageInfo>(image, CL_IMAGE_FORMAT));
-    shape.has_mipmaps =
-        is_recent && info<cl_uint, Fn::clGetImageInfo>(image, CL_IMAGE_NUM_MIP_LEVELS) > 1;
-    return shape;
-  });
 }
 
 void require_unmapped(const Object& memory, bool writes, std::string_view name) {

@@ -6,18 +6,10 @@
 
 #include "core/state.hpp"
 #include "driver/platform.hpp"
+#include "memory/image_shape.hpp"
 #include "memory/usage.hpp"
 
 namespace clframe {
-
-struct ImageShape {
-  cl_mem_object_type type = 0;
-  std::uint64_t pixel_size = 0;
-  /// As regions count them: the layers of an array are its last dimension.
-  std::array<std::uint64_t, 3> sides{};
-  bool is_depth = false;
-  bool has_mipmaps = false;
-};
 
 struct MemoryState : State {
   ~MemoryState() override;
@@ -60,7 +52,6 @@ inline bool is_memory(Kind kind) {
 }
 /// The maker is null for a handle that came from outside.
 std::shared_ptr<State> new_memory_state(Object& memory, Object* maker);
-const ImageShape& shape_of(const Object& image);
 /// A command and a mapping of the same memory give undefined results, unless both only read.
 void require_unmapped(const Object& memory, bool writes, std::string_view name = "the memory");
 

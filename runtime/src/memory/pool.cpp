@@ -142,8 +142,6 @@ int32_t clf_buffer_pool_take(clf_frame* frame, clf_buffer_pool pool, clf_size si
   return operation(frame, __func__, [&](Call& call) {
     require_result(result);
     Object& owner = call.object(pool, Kind::BufferPool, "the receiver");
-    if (size == 0 || size > CLF_WHOLE)
-      raise_driver_failure(CL_INVALID_BUFFER_SIZE, Fn::clCreateBuffer);
     const Handle block = owner.as<Pool>().take(size);
     auto state = std::make_shared<MemoryState>();
     state->size = size;

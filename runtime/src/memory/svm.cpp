@@ -2,6 +2,7 @@
 
 #include <clframe/memory.h>
 
+#include "driver/checks/checks.hpp"
 #include "driver/queue.hpp"
 #include "formulas.hpp"
 
@@ -60,8 +61,7 @@ clf_id adopt_svm(Call& call, const Allocator& allocator, void* pointer, std::uin
   if (pointer == nullptr) {
     raise(driver_failure(
         size == 0 ? CL_INVALID_BUFFER_SIZE : CL_MEM_OBJECT_ALLOCATION_FAILURE, call.function(),
-        text_of("the driver gave no memory for ", size, " bytes: the device is full, ",
-                "or it does not support this size, these flags or this alignment")));
+        checks::why_no_svm(native<cl_context>(&context_object(call.anchor())), size)));
   }
   Object& context = context_object(call.anchor());
   context.context->needs_fences = true;

@@ -111,8 +111,11 @@ std::map<std::string, Id> one_of_each(const Workplace& place) {
   objects["Mapping"] = make(clf_command_queue_map_buffer, queue, place.buffer(4), 0, 0, kWhole);
   objects["BufferPool"] = make(clf_context_create_buffer_pool, place.context);
   if (place.has_svm()) objects["SvmMemory"] = make(clf_context_svm_alloc, place.context, 4096);
-  if (on_fake_driver() || driver_name() == "pocl") {
+  try {
     objects["CommandBufferKhr"] = make(clf_command_buffer_khr_create, Words{queue});
+  } catch (const Failed& failure) {
+    // The device lacks the extension, or has a version with other signatures.
+    if (failure.code != CLF_UNSUPPORTED) throw;
   }
   if (on_fake_driver()) {
     objects["Pipe"] = make(clf_context_create_pipe, place.context, 4, 4);
