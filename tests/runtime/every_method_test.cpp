@@ -19,6 +19,14 @@ class Trial {
       objects_["Program"] =
           make(clf_context_create_program_with_source, place_.context, kAddSource);
     }
+    if (method.c_name == "clLinkProgram") {
+      objects_["Program"] =
+          make(clf_context_create_program_with_source, place_.context, kAddSource);
+      run(clf_program_compile, objects_["Program"]);
+    }
+    if (method.c_name == "clSetProgramSpecializationConstant") {
+      objects_["Program"] = make(clf_context_create_program_with_il, place_.context, kAddSource);
+    }
     if (method.c_name == "clSetUserEventStatus" || method.c_name == "clSetEventCallback") {
       objects_["Event"] = place_.user_event();
     }
@@ -95,7 +103,7 @@ class Trial {
                                                            {"kernel_names", "built_in"}};
     const ApiType& type = parameter.type;
     const bool is_counted = type.kind == "list" || type.kind == "properties" || type.kind == "text";
-    if (parameter.name.starts_with("dst_") || parameter.name == "destination") replace(type.name);
+    if (parameter.name.starts_with("dst_") || parameter.name == "source") replace(type.name);
     if (type.kind == "object") return add_object(type.name, false);
     if (type.kind == "list" && type.element[0].kind == "object" && parameter.name != "headers") {
       return add_object(type.element[0].name, true);
@@ -139,16 +147,26 @@ void for_each_method(const std::function<void(const ApiMethod&)>& body) {
   }
 }
 
-TEST_F(FakeEveryMethod, ReachesItsOpenClFunction) {
+/// The status of a trial that nothing interferes with.
+int32_t expected_status(const ApiMethod& method) {
+  if (method.c_name == "clSetCommandQueueProperty" || method.c_name == "clEnqueueWaitForEvents")
+    return CLF_UNSUPPORTED;
+  // A trial makes up the number of a query, and the fake driver implements neither function.
+  const bool is_refused = std::ranges::count(method.parameters, "query", &ApiParameter::name) > 0 ||
+                          method.c_name == "clGetSemaphoreHandleForTypeKHR" ||
+                          method.c_name == "clCancelCommandsIMG";
+  return is_refused ? CL_INVALID_VALUE : CLF_SUCCESS;
+}
+
+TEST_F(FakeEveryMethod, SucceedsThroughItsOpenClFunction) {
   for_each_method([](const ApiMethod& method) {
     // Platforms and devices are listed once, on first use.
     if (!method.c_name.starts_with("cl") || method.c_name.ends_with("IDs")) return;
     Trial trial(method, get(clf_device_preferred));
     fake("record");
     const Error error = trial.attempt();
-    if (has(error.message, {"was removed after"})) return;
-    EXPECT_EQ(error.code, CLF_SUCCESS) << error.message;
-    EXPECT_GT(calls(method.c_name), 0U) << error.message;
+    EXPECT_EQ(error.code, expected_status(method)) << error.message;
+    EXPECT_EQ(calls(method.c_name) > 0, error.code != CLF_UNSUPPORTED) << error.message;
   });
 }
 
@@ -176,14 +194,19 @@ TEST_F(FakeEveryMethod, RefusesAClosedOrForeignObjectInAnyPlace) {
   });
 }
 
-TEST_F(FakeEveryMethod, LeaksNothingWhicheverCallFails) {
+TEST_F(FakeEveryMethod, ReportsOrSurvivesWhicheverCallFailsAndLeaksNothing) {
   for_each_method([](const ApiMethod& method) {
+    const int32_t undisturbed = Trial(method, get(clf_device_preferred)).attempt().code;
     bool fired = true;
     for (int call = 1; fired; ++call) {
       Trial trial(method, get(clf_device_preferred));
       fake("fail * " + std::to_string(call));
-      EXPECT_NE(trial.attempt().code, CLF_INTERNAL_ERROR);
+      const Error error = trial.attempt();
       fired = fake("fired") == "1";
+      // A function that allocates SVM can only report a null pointer.
+      const int32_t reported =
+          error.call.starts_with("clSVMAlloc") ? CL_MEM_OBJECT_ALLOCATION_FAILURE : kInjected;
+      EXPECT_TRUE(error.code == undisturbed || (fired && error.code == reported)) << error.message;
       fake("fail * 1000000");
     }
   });
