@@ -220,6 +220,27 @@ TEST_F(FakeLaunchChecks, ALaunchOnAFullDeviceIsTriedTwiceAtMost) {
   for (int round = 0; round < 3000; ++round) ASSERT_LE(tries(), 2U);
 }
 
+TEST_F(LaunchChecks, AProgramForOneSubDeviceRunsThereAndIsSafeOnAnother) {
+  if (get(clf_device_partition_max_sub_devices, device) < 2) GTEST_SKIP() << "no sub-devices";
+  const std::vector<Id> parts =
+      make_all(clf_device_create_sub_devices, device, Words{CL_DEVICE_PARTITION_EQUALLY, 1, 1});
+  const Id both = make(clf_context_create, Words{parts[0], parts[1]});
+  const Id program = make(clf_context_create_program_with_source, both, kAddSource);
+  run(clf_program_build, program, kNone, Words{parts[1]});
+  const Id add = make(clf_program_create_kernel, program, "add");
+  const Id values = make(clf_context_create_buffer, both, 4);
+  const auto error_on = [&](clf_device part) {
+    const Id own = make(clf_context_create_command_queue, both, part);
+    const Error error = Launch{add, own, {1}, {values, values, values, 1}}.attempt();
+    run(clf_command_queue_finish, own);
+    return error;
+  };
+  EXPECT_EQ(error_on(parts[1]).message, "");
+  if (const Error error = error_on(parts[0]); error.code != CLF_SUCCESS) {
+    EXPECT_ERROR(error, CL_INVALID_PROGRAM_EXECUTABLE, "not built for");
+  }
+}
+
 /// A context of all the devices of a platform, which has two if the driver can be told to.
 class HazardTwoDevices : public Checked {
  protected:
@@ -277,6 +298,16 @@ TEST_F(HazardTwoDevices, AKernelRunsOnlyWhereItsProgramHasABinary) {
       make(clf_context_create_program_with_binary, context, binaries, Words{devices[0]});
   run(clf_program_build, program);
   expect_runs_only_on(0, program);
+}
+
+TEST_F(HazardTwoDevices, ALinkIsForTheDevicesThatItsInputsWereCompiledFor) {
+  const Id part = make(clf_context_create_program_with_source, context, kAddSource);
+  run(clf_program_compile, part, kNone, kNone, kNone, Words{devices[1]});
+  expect_runs_only_on(1, make(clf_context_link_program, context, Words{part}));
+  const Id other = make(clf_context_create_program_with_source, context, "void unused(void) {}");
+  run(clf_program_compile, other);
+  EXPECT_ERROR(attempt(clf_context_link_program, context, Words{part, other}), CL_INVALID_OPERATION,
+               "same devices");
 }
 
 TEST_F(HazardTwoDevices, ABuildForOneDeviceAfterAnotherNeverCrashesALaunch) {

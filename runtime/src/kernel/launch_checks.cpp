@@ -6,8 +6,10 @@
 namespace clframe {
 namespace {
 
-std::string device_name(Platform& platform, cl_device_id device) {
-  return info_text<Fn::clGetDeviceInfo>(platform, device, CL_DEVICE_NAME);
+std::string lack_of_code(Platform& platform, cl_device_id device) {
+  return text_of("its program was not built for the queue's device, ",
+                 info_text<Fn::clGetDeviceInfo>(platform, device, CL_DEVICE_NAME),
+                 ": build it for that device too");
 }
 
 }  // namespace
@@ -22,12 +24,9 @@ const KernelLimits& KernelCore::limits_for(cl_command_queue queue) const {
 }
 
 void KernelCore::check_launch(Fn function, const KernelLimits& limits, WorkSizes& sizes) {
-  if (!limits.has_code) {
-    refuse_launch(function, {CL_INVALID_PROGRAM_EXECUTABLE,
-                             text_of("its program was not built for the queue's device, ",
-                                     device_name(*platform_, limits.device),
-                                     ": build it for that device too")});
-  }
+  if (!limits.has_code)
+    refuse_launch(function,
+                  {CL_INVALID_PROGRAM_EXECUTABLE, lack_of_code(*platform_, limits.device)});
   if (limits.local_variables + local_arguments_ > limits.local_memory) {
     refuse_launch(function, {CL_OUT_OF_RESOURCES,
                              text_of("it needs ", limits.local_variables + local_arguments_,
@@ -81,6 +80,8 @@ std::string KernelCore::cause_of(cl_int status, cl_device_id device, const WorkS
         *platform_, handle_, device, CL_KERNEL_WORK_GROUP_SIZE));
   };
   switch (status) {
+    case CL_INVALID_PROGRAM_EXECUTABLE:
+      return lack_of_code(*platform_, device);
     case CL_INVALID_KERNEL_ARGS:
       return unset_arguments();
     case CL_INVALID_GLOBAL_WORK_SIZE:

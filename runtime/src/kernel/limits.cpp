@@ -47,17 +47,17 @@ std::vector<KernelLimits> KernelLimits::of(const Object& kernel,
   for (const Ref& device : kernel.context->devices) {
     KernelLimits& limits = all.emplace_back();
     limits.device = native<cl_device_id>(device.get());
-    limits.has_code = may_run_on(program_of(kernel), limits.device);
+    limits.has_code = may_have_code_for(program_of(kernel), limits.device);
     if (!limits.has_code) continue;
     try {
       read_device(limits, *device);
       read_kernel(limits, kernel, !may_have_local_arguments_set);
     } catch (const Failure& failure) {
-      // These codes say that the driver has no answer, which must not forbid the launch.
-      if (failure.code != CL_INVALID_VALUE && failure.code != CL_INVALID_DEVICE &&
-          failure.code != CL_INVALID_PROGRAM_EXECUTABLE) {
-        throw;
-      }
+      // These codes say that the driver has no answer, which must not forbid the launch. Intel's
+      // blames the kernel when it is asked about a sub-device that the program was not built for.
+      constexpr std::array kNoAnswer{CL_INVALID_VALUE, CL_INVALID_DEVICE, CL_INVALID_KERNEL,
+                                     CL_INVALID_PROGRAM_EXECUTABLE};
+      if (std::ranges::count(kNoAnswer, failure.code) == 0) throw;
     }
   }
   return all;

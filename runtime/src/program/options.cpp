@@ -114,7 +114,8 @@ std::string with_whole_words(const std::vector<std::string_view>& words) {
   std::string text;
   for (auto word = words.begin(); word != words.end(); ++word) {
     std::string option(*word);
-    if (option.size() == 2 && contains(kTakeName, option)) option += *++word;
+    if (option.size() == 2 && contains(kTakeName, option) && word + 1 != words.end())
+      option += *++word;
     std::erase(option, '"');
     for (std::size_t at = 0; (at = option.find("\\ ", at)) != std::string::npos;)
       option.erase(at, 1);

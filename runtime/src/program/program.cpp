@@ -115,6 +115,7 @@ void compile(Object& program, const Job& job, const std::vector<Object*>& header
                     names.empty() ? nullptr : names.data(), job.notify(), job.token());
   });
   check_with_log(status, Fn::clCompileProgram, &program);
+  note_built_for(program, {job.devices, job.device_count});
 }
 
 /// Oclgrind crashes when it is to link a program that has nothing but source.
@@ -140,10 +141,13 @@ Ref link_programs(Object& context, const Job& job, const std::vector<Object*>& p
     require_compiled(*each, handles.size());
     handles.push_back(native<cl_program>(each));
   }
+  const std::vector<cl_device_id> devices =
+      devices_to_link_for(programs, {job.devices, job.device_count});
   cl_program made = nullptr;
   const cl_int status = run_compiler([&] {
     cl_int code = 0;
-    made = function(native<cl_context>(&context), job.device_count, job.devices,
+    made = function(native<cl_context>(&context), static_cast<cl_uint>(devices.size()),
+                    devices.empty() ? nullptr : devices.data(),
                     job.options.empty() ? nullptr : job.options.c_str(),
                     static_cast<cl_uint>(handles.size()), handles.data(), job.notify(), job.token(),
                     &code);
@@ -153,7 +157,7 @@ Ref link_programs(Object& context, const Job& job, const std::vector<Object*>& p
   Ref linked = made != nullptr ? wrap_new(Kind::Program, made, context) : Ref();
   check_with_log(status, Fn::clLinkProgram, linked.get());
   Platform::require_made(made, Fn::clLinkProgram);
-  note_built_for(*linked, {job.devices, job.device_count});
+  note_built_for(*linked, devices);
   return linked;
 }
 

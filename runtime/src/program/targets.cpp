@@ -31,7 +31,7 @@ void note_built_for(const Object& program, std::span<const cl_device_id> devices
   }
 }
 
-bool may_run_on(const Object& program, cl_device_id device) {
+bool may_have_code_for(const Object& program, cl_device_id device) {
   if (program.context->devices.size() == 1) return true;
   Platform& platform = *program.platform;
   cl_device_id root = root_of(platform, device);
@@ -46,6 +46,29 @@ bool may_run_on(const Object& program, cl_device_id device) {
   // Another library may have built it for more devices.
   return state.built_for.empty() || std::ranges::any_of(state.built_for, has_root) ||
          (state.is_exposed && !platform.quirks().build_drops_other_devices);
+}
+
+std::vector<cl_device_id> devices_to_link_for(const std::vector<Object*>& inputs,
+                                              std::span<const cl_device_id> wanted) {
+  const std::vector<cl_device_id> all = devices_of(*inputs.front()->context);
+  const std::span<const cl_device_id> candidates = wanted.empty() ? std::span(all) : wanted;
+  std::vector<cl_device_id> chosen;
+  bool is_uneven = false;
+  for (cl_device_id device : candidates) {
+    const auto has_code = [&](const Object* input) { return may_have_code_for(*input, device); };
+    if (std::ranges::all_of(inputs, has_code)) {
+      chosen.push_back(device);
+    } else {
+      is_uneven = is_uneven || std::ranges::any_of(inputs, has_code);
+    }
+  }
+  if (is_uneven || chosen.empty()) {
+    raise(driver_failure(CL_INVALID_OPERATION, Fn::clLinkProgram,
+                         "not all of the programs were compiled for the devices to link for: "
+                         "compile and link them for the same devices"));
+  }
+  if (wanted.empty() && chosen.size() == all.size()) chosen.clear();
+  return chosen;
 }
 
 }  // namespace clframe
