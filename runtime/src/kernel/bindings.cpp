@@ -15,13 +15,18 @@ namespace {
 class ListLock {
  public:
   explicit ListLock(Object& object) : is_locked_(object.bindings.is_locked) {
-    while (is_locked_.exchange(true, std::memory_order_acquire)) std::this_thread::yield();
+    if (is_locked_.exchange(true, std::memory_order_acquire)) [[unlikely]]
+      wait();
   }
   ~ListLock() { is_locked_.store(false, std::memory_order_release); }
   ListLock(const ListLock&) = delete;
   ListLock& operator=(const ListLock&) = delete;
 
  private:
+  [[gnu::cold, gnu::noinline]] void wait() {
+    while (is_locked_.exchange(true, std::memory_order_acquire)) std::this_thread::yield();
+  }
+
   std::atomic<bool>& is_locked_;
 };
 
@@ -34,10 +39,11 @@ class Lingering {
     by_state_.emplace(object.state.get(), &object);
     count_ = by_state_.size();
   }
-  void remove(Object& object) {
-    const std::lock_guard lock(mutex_);
-    by_state_.erase({object.state.get(), &object});
-    count_ = by_state_.size();
+  [[gnu::cold, gnu::noinline]] static void remove(Object& object) {
+    auto& all = immortal<Lingering>();
+    const std::lock_guard lock(all.mutex_);
+    all.by_state_.erase({object.state.get(), &object});
+    all.count_ = all.by_state_.size();
   }
   std::vector<Ref> of(State* state) {
     std::vector<Ref> found;
@@ -58,8 +64,9 @@ class Lingering {
 
 }  // namespace
 
-void Binding::hold(Object& object, KernelCore& core) {
-  object_ = Ref(object).release();
+void Binding::hold(Ref pin, KernelCore& core) {
+  Object& object = *pin;
+  object_ = pin.release();
   core_ = &core;
   {
     const ListLock lock(object);
@@ -78,8 +85,7 @@ Ref Binding::let_go() {
   Object::Bindings& list = pin->bindings;
   (previous_ != nullptr ? previous_->next_ : list.first) = next_;
   if (next_ != nullptr) next_->previous_ = previous_;
-  if (list.first == nullptr && std::exchange(list.is_lingering, false))
-    immortal<Lingering>().remove(*pin);
+  if (list.first == nullptr && std::exchange(list.is_lingering, false)) Lingering::remove(*pin);
   return pin;
 }
 

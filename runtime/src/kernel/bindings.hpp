@@ -11,7 +11,7 @@ class Binding {
  public:
   [[nodiscard]] Object* object() const { return object_; }
   /// It must be empty.
-  void hold(Object& object, KernelCore& core);
+  void hold(Ref pin, KernelCore& core);
   /// Gives the pin that it had, if any, for the caller to drop.
   Ref let_go();
 

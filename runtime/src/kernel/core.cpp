@@ -58,10 +58,10 @@ void KernelCore::wait_for_lock() {
              [&] { return !is_locked_.load(std::memory_order_relaxed) && try_lock(); });
 }
 
-void KernelCore::bind(Binding& binding, Object* object) {
-  if (binding.object() == object) return;
+inline void KernelCore::bind(Binding& binding, Ref object) {
+  if (binding.object() == object.get()) return;
   const Ref before = binding.let_go();
-  if (object != nullptr) binding.hold(*object, *this);
+  if (object) binding.hold(std::move(object), *this);
 }
 
 bool KernelCore::try_unbind(const Object& closed) {
@@ -85,8 +85,8 @@ void KernelCore::bind_to(Object& kernel, Object& queue) {
     last_shape_.shape = 0;
     last_shape_.limits = nullptr;
   }
-  bind(self_, &kernel);
-  bind(queue_, &queue);
+  bind(self_, Ref(kernel));
+  bind(queue_, Ref(queue));
   kernel.binder.store(this, std::memory_order_release);
 }
 
@@ -137,6 +137,28 @@ Ref KernelCore::set_object(const Object& kernel, std::size_t index, clf_id id) {
   return object;
 }
 
+inline bool KernelCore::set_scalar(std::size_t index, std::uint32_t type, std::uint64_t value) {
+  Slot& slot = slots_[index];
+  std::uint64_t bits = value;
+  if (type != slot.scalar_code) {
+    if (!numbers::is_bare(type) && !numbers::is_typed(type)) return false;
+    const auto converted = numbers::convert(type, value, slot.scalar_code);
+    if (!converted) return false;
+    bits = *converted;
+  }
+  pass(index, slot.scalar_size, &bits);
+  slot.type = type;
+  slot.value = value;
+  slot.was_set = true;
+  return true;
+}
+
+void KernelCore::change(const Object& kernel, Slot& slot, std::uint32_t type, std::uint64_t value) {
+  const auto index = static_cast<std::size_t>(&slot - slots_.data());
+  if (slot.scalar_size == 0 || !set_scalar(index, type, value))
+    set_other(kernel, index, type, value);
+}
+
 void KernelCore::set_local_size(Slot& slot, std::uint64_t size) {
   if (size == slot.local_size) return;
   local_arguments_ = local_arguments_ - slot.local_size + size;
@@ -159,7 +181,7 @@ void KernelCore::set_other(const Object& kernel, std::size_t index, std::uint32_
     pass(index, value, nullptr);
   } else {
     bytes = signature_.encode(index, type, value);
-    if (bytes != bytes_[index] || is_exposed_) pass(index, bytes.size(), bytes.data());
+    if (bytes != bytes_[index]) pass(index, bytes.size(), bytes.data());
   }
   Slot& slot = slots_[index];
   // The value of a vector or a struct is only an address.
@@ -169,7 +191,7 @@ void KernelCore::set_other(const Object& kernel, std::size_t index, std::uint32_
   slot.was_set = true;
   set_local_size(slot, type == CLF_ARG_LOCAL ? value : 0);
   if (slot.scalar_size == 0) bytes_[index] = std::move(bytes);
-  bind(slot.binding, object.get());
+  bind(slot.binding, std::move(object));
 }
 
 std::vector<Ref> KernelCore::usable_objects() {
@@ -201,7 +223,7 @@ void KernelCore::inherit(const Object& kernel, const KernelCore& original) {
     slots_[i].is_closed = original.slots_[i].is_closed;
     slots_[i].was_set = original.slots_[i].was_set;
     set_local_size(slots_[i], original.slots_[i].local_size);
-    bind(slots_[i].binding, original.slots_[i].binding.object());
+    if (Object* object = original.slots_[i].binding.object()) bind(slots_[i].binding, Ref(*object));
   }
 }
 

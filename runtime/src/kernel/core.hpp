@@ -34,10 +34,12 @@ struct Arguments {
 };
 
 /// The sizes of a kernel's last launch, which have passed the checks. The next launch skips the
-/// checks if its sizes, its queue and the sizes of the local arguments are the same.
+/// checks if it has the same queue, local size, offset and sizes of local arguments, and no side of
+/// its global size is above `safe_side`.
 struct CheckedShape {
   /// The `shape` of the `clf_launch`; 0 when the checks must be made again.
   std::uint32_t shape = 0;
+  std::uint64_t safe_side = 0;
   WorkSizes sizes;
   // These point into `sizes`, or are null, as the driver takes them.
   const std::size_t* local = nullptr;
@@ -78,16 +80,19 @@ class alignas(64) KernelCore {
 
   /// Sets those that have changed. The signature must have been read, and they must be within it.
   [[gnu::always_inline]] void set(const Object& kernel, std::size_t first, Arguments given) {
-    const bool may_skip = !is_exposed_.load(std::memory_order_relaxed);
+    if (is_exposed_.load(std::memory_order_relaxed)) [[unlikely]]
+      forget_values();
+    const auto* types = static_cast<const char*>(given.types);
+    const auto* values = static_cast<const char*>(given.values);
     Slot* slot = slots_.data() + first;
-    for (std::size_t i = 0; i < given.count; ++i, ++slot) {
-      const auto type = Arguments::at<std::uint32_t>(given.types, i);
-      const auto value = Arguments::at<std::uint64_t>(given.values, i);
-      if (slot->value == value && slot->type == type && may_skip &&
-          (slot->binding.object() == nullptr || slot->binding.object()->is_open()))
-        continue;
-      if (slot->scalar_size == 0 || !set_scalar(first + i, type, value))
-        set_other(kernel, first + i, type, value);
+    for (const Slot* end = slot + given.count; slot != end;
+         ++slot, types += sizeof(std::uint32_t), values += sizeof(std::uint64_t)) {
+      const auto type = Arguments::at<std::uint32_t>(types, 0);
+      const auto value = Arguments::at<std::uint64_t>(values, 0);
+      const Object* object = slot->binding.object();
+      if (slot->value != value || slot->type != type || (object != nullptr && !object->is_open()))
+          [[unlikely]]
+        change(kernel, *slot, type, value);
     }
   }
   [[nodiscard]] std::size_t count() const { return slots_.size(); }
@@ -112,7 +117,7 @@ class alignas(64) KernelCore {
   /// No argument has this type, as its count is too large.
   static constexpr std::uint64_t kUnset = std::uint64_t{1} << 32U;
 
-  struct Slot {
+  struct alignas(64) Slot {
     std::uint64_t type = kUnset;
     std::uint64_t value = 0;
     Binding binding;
@@ -123,22 +128,9 @@ class alignas(64) KernelCore {
     bool was_set = false;
   };
 
+  void change(const Object& kernel, Slot& slot, std::uint32_t type, std::uint64_t value);
   /// Says whether the value was one that the parameter takes.
-  bool set_scalar(std::size_t index, std::uint32_t type, std::uint64_t value) {
-    Slot& slot = slots_[index];
-    std::uint64_t bits = value;
-    if (type != slot.scalar_code) {
-      if (!numbers::is_bare(type) && !numbers::is_typed(type)) return false;
-      const auto converted = numbers::convert(type, value, slot.scalar_code);
-      if (!converted) return false;
-      bits = *converted;
-    }
-    pass(index, slot.scalar_size, &bits);
-    slot.type = type;
-    slot.value = value;
-    slot.was_set = true;
-    return true;
-  }
+  bool set_scalar(std::size_t index, std::uint32_t type, std::uint64_t value);
   void pass(std::size_t index, std::size_t size, const void* value) {
     const cl_int status = set_argument_(handle_, static_cast<cl_uint>(index), size, value);
     if (status != 0) refuse_passing(index, status, Fn::clSetKernelArg, size);
@@ -147,7 +139,7 @@ class alignas(64) KernelCore {
   void set_other(const Object& kernel, std::size_t index, std::uint32_t type, std::uint64_t value);
   Ref set_object(const Object& kernel, std::size_t index, clf_id id);
   void wait_for_lock();
-  void bind(Binding& binding, Object* object);
+  void bind(Binding& binding, Ref object);
   void set_local_size(Slot& slot, std::uint64_t size);
   [[noreturn, gnu::cold]] void refuse_launch(Fn function, const Refusal& refusal) const;
   // Each of these gives a cause of a failed launch, or nothing.

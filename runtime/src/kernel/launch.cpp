@@ -41,8 +41,9 @@ class Launch {
   /// The core must be bound to the launch's kernel and queue, and have its arguments.
   [[gnu::always_inline]] void enqueue(KernelCore& core, cl_uint waits, const cl_event* wait_list,
                                       cl_event* event) const {
-    const CheckedShape& last = core.last_shape();
-    if (!has_shape(last)) check_shape(core);
+    CheckedShape& last = core.last_shape();
+    if (!reuse_shape(last)) [[unlikely]]
+      check_shape(core);
     const Object& kernel = core.kernel();
     const cl_int status = kernel.platform->function<Fn::clEnqueueNDRangeKernel>()(
         native<cl_command_queue>(&core.queue()), native<cl_kernel>(&kernel), last.sizes.dimensions,
@@ -60,18 +61,25 @@ class Launch {
     return Arguments::at<T>(record_ + offset, 0);
   }
 
-  [[nodiscard, gnu::always_inline]] bool has_shape(const CheckedShape& last) const {
-    if (shape() != last.shape) return false;
-    const auto is_same = [&, count = dimensions()](std::size_t part, const Size3& sides) {
-      const auto side = [&](std::size_t i) {
-        return Arguments::at<std::size_t>(record_ + part, i);
-      };
-      return side(0) == sides[0] &&
-             (count == 1 || (side(1) == sides[1] && (count == 2 || side(2) == sides[2])));
-    };
-    return is_same(kGlobal, last.sizes.global) &&
-           (!has(CLF_LAUNCH_LOCAL_SIZE) || is_same(kLocal, last.sizes.local)) &&
-           (!has(CLF_LAUNCH_OFFSET) || is_same(kOffset, last.sizes.offset));
+  /// Says whether the last launch's checks hold for this one, and if so takes its global size.
+  [[nodiscard, gnu::always_inline]] bool reuse_shape(CheckedShape& last) const {
+    const std::uint32_t own = shape();
+    if (own != last.shape) return false;
+    if (own == 1) return reuse_side(last, 0, 0);
+    const std::uint32_t count = own & CLF_LAUNCH_DIMENSIONS_MASK;
+    return reuse_side(last, 0, own) &&
+           (count == 1 || (reuse_side(last, 1, own) && (count == 2 || reuse_side(last, 2, own))));
+  }
+
+  [[nodiscard, gnu::always_inline]] bool reuse_side(CheckedShape& last, std::size_t i,
+                                                    std::uint32_t parts) const {
+    const auto global = Arguments::at<std::size_t>(record_ + kGlobal, i);
+    last.sizes.global.at(i) = global;
+    return global <= last.safe_side &&
+           ((parts & CLF_LAUNCH_LOCAL_SIZE) == 0 ||
+            Arguments::at<std::size_t>(record_ + kLocal, i) == last.sizes.local.at(i)) &&
+           ((parts & CLF_LAUNCH_OFFSET) == 0 ||
+            Arguments::at<std::size_t>(record_ + kOffset, i) == last.sizes.offset.at(i));
   }
 
   [[gnu::noinline]] void check_shape(KernelCore& core) const {
@@ -83,6 +91,7 @@ class Launch {
                                has(CLF_LAUNCH_LOCAL_SIZE) ? record_ + kLocal : nullptr,
                                has(CLF_LAUNCH_OFFSET) ? record_ + kOffset : nullptr);
     core.check_launch(Fn::clEnqueueNDRangeKernel, *last.limits, last.sizes);
+    last.safe_side = last.sizes.safe_side(*last.limits);
     last.local = last.sizes.local_or_null();
     last.offset = last.sizes.offset_or_null();
     last.shape = shape();

@@ -140,7 +140,10 @@ void Signature::check_object(std::size_t index, const Object& object) const {
        (takes(index, Takes::Sampler) || takes(index, Takes::Unresolved)));
   if (!fits) refuse(index, with_article(kind));
   if (kind == Kind::Image) check_image(index, object);
-  if (parameters[index].element_type != 0) check_alignment(index, object);
+  // Processors load scalars from any address, so a buffer under a pointer to those is not asked.
+  const std::uint32_t element = parameters[index].element_type;
+  if (kind == Kind::SvmMemory ? element != 0 : count_of(element) != 0)
+    check_alignment(index, object);
 }
 
 /// Compilers load a vector with instructions that fault unless it is aligned to its whole size.
@@ -149,7 +152,7 @@ void Signature::check_alignment(std::size_t index, const Object& memory) const {
   const void* start = nullptr;
   if (memory.kind() == Kind::SvmMemory) {
     start = memory.as<SvmState>().data;
-  } else if (count_of(type) != 0 && !memory.context->is_discrete()) {
+  } else if (!memory.context->is_discrete()) {
     // A device with memory of its own works on an aligned copy. The answer is null for a buffer
     // that does not use host memory.
     start = info<void*, Fn::clGetMemObjectInfo>(memory, CL_MEM_HOST_PTR);

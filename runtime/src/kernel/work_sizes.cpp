@@ -14,10 +14,7 @@ std::string sides_text(const Size3& sides, cl_uint dimensions) {
 
 /// Empty if the product does not fit 64 bits.
 std::optional<std::uint64_t> items_in(const Size3& sides) {
-  // Most launches are decided here, without a division.
-  constexpr unsigned kSafeBits = 21;
-  const bool is_small = ((sides[0] | sides[1] | sides[2]) >> kSafeBits) == 0;
-  if (is_small || std::ranges::count(sides, 0U) != 0) return sides[0] * sides[1] * sides[2];
+  if (std::ranges::count(sides, 0U) != 0) return 0;
   std::uint64_t product = 1;
   for (const std::uint64_t side : sides) {
     if (product > KernelLimits::kNone / side) return std::nullopt;
@@ -100,6 +97,12 @@ void WorkSizes::default_to_required(const KernelLimits& limits) {
 std::optional<Refusal> WorkSizes::refusal(const KernelLimits& limits) const {
   if (auto found = global_refusal(*this, limits); found || !has_local) return found;
   return local_refusal(*this, limits);
+}
+
+std::uint64_t WorkSizes::safe_side(const KernelLimits& limits) const {
+  const unsigned bits = 64 / dimensions;
+  return std::min({limits.global_size, KernelLimits::kNone >> (64 - bits),
+                   std::uint64_t{KernelLimits::kNone - std::ranges::max(offset)}});
 }
 
 std::string WorkSizes::explanation(std::uint64_t kernel_group_size) const {

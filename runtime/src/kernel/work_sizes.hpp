@@ -32,6 +32,8 @@ struct WorkSizes {
   void default_to_required(const KernelLimits& limits);
   /// Finds what some drivers crash on, hang on, or run wrongly.
   [[nodiscard]] std::optional<Refusal> refusal(const KernelLimits& limits) const;
+  /// With the same offset, `refusal` accepts every global size that has no side above this.
+  [[nodiscard]] std::uint64_t safe_side(const KernelLimits& limits) const;
   /// Why the driver refused them, given the kernel's own limit on a work-group. Empty if no cause
   /// is found. Drivers run valid launches above that limit, so `refusal` does not apply it.
   [[nodiscard]] std::string explanation(std::uint64_t kernel_group_size) const;
