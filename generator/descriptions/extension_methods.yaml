@@ -24,6 +24,34 @@ descriptions:
         after: >-
           The commands to wait for, each given by the number that was returned when it was recorded.
           By default all earlier commands.
+    CommandBufferKhr.copy_buffer:
+      summary: >-
+        Records a copy of a buffer, or of part of it, to another, and returns the command's number.
+    CommandBufferKhr.copy_buffer_rect:
+      summary: >-
+        Records a copy of a 2D or 3D box from one buffer to another, and returns the command's
+        number.
+    CommandBufferKhr.copy_buffer_to_image:
+      summary: Records a copy of pixels from a buffer to an image, and returns the command's number.
+    CommandBufferKhr.copy_image:
+      summary: >-
+        Records a copy of an image, or of part of it, to another, and returns the command's number.
+    CommandBufferKhr.copy_image_to_buffer:
+      summary: Records a copy of pixels from an image to a buffer, and returns the command's number.
+    CommandBufferKhr.fill_buffer:
+      summary: Records the filling of a buffer with a pattern, and returns the command's number.
+    CommandBufferKhr.fill_image:
+      summary: Records the filling of an image with one color, and returns the command's number.
+    CommandBufferKhr.nd_range_kernel:
+      summary: >-
+        Records a launch of a kernel with the arguments that it has now, and returns the command's
+        number.
+    CommandBufferKhr.svm_memcpy:
+      summary: Records a copy within shared virtual memory, and returns the command's number.
+    CommandBufferKhr.svm_mem_fill:
+      summary: >-
+        Records the filling of shared virtual memory with a pattern, and returns the command's
+        number.
     CommandBufferKhr.mutable_nd_range_kernel:
       summary: >-
         Records a launch of a kernel, and returns a handle with which it can be changed later.

@@ -9340,7 +9340,7 @@ def clf_command_buffer_khr_copy_buffer_to_image(
         frame: _Any, receiver: int, src_buffer: int, dst_image: int, queue: int, properties: _Any,
         properties_count: int, src_offset: int, dst_origin: _Any, dst_origin_count: int,
         region: _Any, region_count: int, after: _Any, after_count: int, result: _Any) -> int:
-    """Copies pixels from a buffer, where the rows have no gaps, to an image or part of it.
+    """Records a copy of pixels from a buffer to an image, and returns the command's number.
     Needs cl_khr_command_buffer. Optional: queue, properties, src_offset, dst_origin,
     region, after.
 
@@ -9366,9 +9366,9 @@ def clf_command_buffer_khr_copy_image(
         properties_count: int, src_origin: _Any, src_origin_count: int, dst_origin: _Any,
         dst_origin_count: int, region: _Any, region_count: int, after: _Any, after_count: int,
         result: _Any) -> int:
-    """Copies an image, or part of it, to another image of the same format. Needs
-    cl_khr_command_buffer. Optional: queue, properties, src_origin, dst_origin, region,
-    after.
+    """Records a copy of an image, or of part of it, to another, and returns the command's
+    number. Needs cl_khr_command_buffer. Optional: queue, properties, src_origin,
+    dst_origin, region, after.
 
     int32_t clf_command_buffer_khr_copy_image(clf_frame* frame, clf_command_buffer_khr
     receiver, clf_image src_image, clf_image dst_image, clf_command_queue queue, const
@@ -9393,9 +9393,9 @@ def clf_command_buffer_khr_copy_image_to_buffer(
         frame: _Any, receiver: int, src_image: int, dst_buffer: int, queue: int, properties: _Any,
         properties_count: int, src_origin: _Any, src_origin_count: int, region: _Any,
         region_count: int, dst_offset: int, after: _Any, after_count: int, result: _Any) -> int:
-    """Copies an image, or part of it, to a buffer, where the rows have no gaps. Needs
-    cl_khr_command_buffer. Optional: queue, properties, src_origin, region, dst_offset,
-    after.
+    """Records a copy of pixels from an image to a buffer, and returns the command's number.
+    Needs cl_khr_command_buffer. Optional: queue, properties, src_origin, region,
+    dst_offset, after.
 
     int32_t clf_command_buffer_khr_copy_image_to_buffer(clf_frame* frame,
     clf_command_buffer_khr receiver, clf_image src_image, clf_buffer dst_buffer,
@@ -9465,8 +9465,9 @@ def clf_command_buffer_khr_nd_range_kernel(
         queue: int, properties: _Any, properties_count: int, offset: _Any, offset_count: int,
         local_size: _Any, local_size_count: int, after: _Any, after_count: int,
         result: _Any) -> int:
-    """Runs a kernel over a range of work-items, with the arguments that it has now. Needs
-    cl_khr_command_buffer. Optional: queue, properties, offset, local_size, after.
+    """Records a launch of a kernel with the arguments that it has now, and returns the
+    command's number. Needs cl_khr_command_buffer. Optional: queue, properties, offset,
+    local_size, after.
 
     int32_t clf_command_buffer_khr_nd_range_kernel(clf_frame* frame,
     clf_command_buffer_khr receiver, clf_kernel kernel, const clf_size* global_size,
@@ -9606,8 +9607,8 @@ def clf_command_buffer_khr_context(frame: _Any, receiver: int, result: _Any) -> 
 def clf_command_buffer_khr_svm_memcpy(
         frame: _Any, receiver: int, destination: int, source: int, queue: int, properties: _Any,
         properties_count: int, size: int, after: _Any, after_count: int, result: _Any) -> int:
-    """Copies from one range of shared virtual memory to another, which must not overlap it.
-    Needs cl_khr_command_buffer. Optional: queue, properties, size, after.
+    """Records a copy within shared virtual memory, and returns the command's number. Needs
+    cl_khr_command_buffer. Optional: queue, properties, size, after.
 
     int32_t clf_command_buffer_khr_svm_memcpy(clf_frame* frame, clf_command_buffer_khr
     receiver, clf_svm_memory destination, clf_svm_memory source, clf_command_queue queue,
@@ -9627,8 +9628,8 @@ def clf_command_buffer_khr_svm_mem_fill(
         frame: _Any, receiver: int, memory: int, pattern: _Any, pattern_size: int, queue: int,
         properties: _Any, properties_count: int, size: int, after: _Any, after_count: int,
         result: _Any) -> int:
-    """Repeats a pattern over shared virtual memory. Needs cl_khr_command_buffer. Optional:
-    queue, properties, size, after.
+    """Records the filling of shared virtual memory with a pattern, and returns the command's
+    number. Needs cl_khr_command_buffer. Optional: queue, properties, size, after.
 
     int32_t clf_command_buffer_khr_svm_mem_fill(clf_frame* frame, clf_command_buffer_khr
     receiver, clf_svm_memory memory, const void* pattern, uint64_t pattern_size,

@@ -8689,7 +8689,7 @@ class CommandBufferKhr(_Object, kind=32):
             properties: _records.CommandPropertiesKhr | None = None, src_offset: int = 0,
             dst_origin: _Iterable[int] = (), region: _Iterable[int] = (),
             after: _Iterable[int] = ()) -> int:
-        """Copies pixels from a buffer, where the rows have no gaps, to an image or part of it.
+        """Records a copy of pixels from a buffer to an image, and returns the command's number.
         Needs cl_khr_command_buffer.
 
         clCommandCopyBufferToImageKHR
@@ -8720,8 +8720,8 @@ class CommandBufferKhr(_Object, kind=32):
             properties: _records.CommandPropertiesKhr | None = None,
             src_origin: _Iterable[int] = (), dst_origin: _Iterable[int] = (),
             region: _Iterable[int] = (), after: _Iterable[int] = ()) -> int:
-        """Copies an image, or part of it, to another image of the same format. Needs
-        cl_khr_command_buffer.
+        """Records a copy of an image, or of part of it, to another, and returns the command's
+        number. Needs cl_khr_command_buffer.
 
         clCommandCopyImageKHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandCopyImageKHR.html
@@ -8751,8 +8751,8 @@ class CommandBufferKhr(_Object, kind=32):
             properties: _records.CommandPropertiesKhr | None = None,
             src_origin: _Iterable[int] = (), region: _Iterable[int] = (), dst_offset: int = 0,
             after: _Iterable[int] = ()) -> int:
-        """Copies an image, or part of it, to a buffer, where the rows have no gaps. Needs
-        cl_khr_command_buffer.
+        """Records a copy of pixels from an image to a buffer, and returns the command's number.
+        Needs cl_khr_command_buffer.
 
         clCommandCopyImageToBufferKHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandCopyImageToBufferKHR.html
@@ -8838,8 +8838,8 @@ class CommandBufferKhr(_Object, kind=32):
             self, kernel: Kernel, global_size: _Iterable[int], queue: CommandQueue | None = None,
             properties: _records.CommandPropertiesKhr | None = None, offset: _Iterable[int] = (),
             local_size: _Iterable[int] = (), after: _Iterable[int] = ()) -> int:
-        """Runs a kernel over a range of work-items, with the arguments that it has now. Needs
-        cl_khr_command_buffer.
+        """Records a launch of a kernel with the arguments that it has now, and returns the
+        command's number. Needs cl_khr_command_buffer.
 
         Not checked: A kernel can read and write anywhere: it must stay within the memory that
         it is given.
@@ -8975,8 +8975,8 @@ class CommandBufferKhr(_Object, kind=32):
             self, destination: SvmMemory, source: SvmMemory, queue: CommandQueue | None = None,
             properties: _records.CommandPropertiesKhr | None = None, size: int | None = None,
             after: _Iterable[int] = ()) -> int:
-        """Copies from one range of shared virtual memory to another, which must not overlap it.
-        Needs cl_khr_command_buffer.
+        """Records a copy within shared virtual memory, and returns the command's number. Needs
+        cl_khr_command_buffer.
 
         clCommandSVMMemcpyKHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandSVMMemcpyKHR.html
@@ -9001,7 +9001,8 @@ class CommandBufferKhr(_Object, kind=32):
             self, memory: SvmMemory, pattern: _HostData, queue: CommandQueue | None = None,
             properties: _records.CommandPropertiesKhr | None = None, size: int | None = None,
             after: _Iterable[int] = ()) -> int:
-        """Repeats a pattern over shared virtual memory. Needs cl_khr_command_buffer.
+        """Records the filling of shared virtual memory with a pattern, and returns the command's
+        number. Needs cl_khr_command_buffer.
 
         clCommandSVMMemFillKHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandSVMMemFillKHR.html

@@ -6907,7 +6907,7 @@ extern "C" {
             dst_row_pitch: clf_size, dst_slice_pitch: clf_size, after: *const u32, after_count: u64,
             result: *mut u32) -> i32;
 
-    /// Copies pixels from a buffer, where the rows have no gaps, to an image or part of it. Needs
+    /// Records a copy of pixels from a buffer to an image, and returns the command's number. Needs
     /// cl_khr_command_buffer. Optional: queue, properties, src_offset, dst_origin, region, after.
     ///
     /// # Safety
@@ -6920,8 +6920,9 @@ extern "C" {
             dst_origin_count: u64, region: *const clf_size, region_count: u64, after: *const u32,
             after_count: u64, result: *mut u32) -> i32;
 
-    /// Copies an image, or part of it, to another image of the same format. Needs
-    /// cl_khr_command_buffer. Optional: queue, properties, src_origin, dst_origin, region, after.
+    /// Records a copy of an image, or of part of it, to another, and returns the command's number.
+    /// Needs cl_khr_command_buffer. Optional: queue, properties, src_origin, dst_origin, region,
+    /// after.
     ///
     /// # Safety
     ///
@@ -6933,7 +6934,7 @@ extern "C" {
             dst_origin: *const clf_size, dst_origin_count: u64, region: *const clf_size,
             region_count: u64, after: *const u32, after_count: u64, result: *mut u32) -> i32;
 
-    /// Copies an image, or part of it, to a buffer, where the rows have no gaps. Needs
+    /// Records a copy of pixels from an image to a buffer, and returns the command's number. Needs
     /// cl_khr_command_buffer. Optional: queue, properties, src_origin, region, dst_offset, after.
     ///
     /// # Safety
@@ -6971,8 +6972,8 @@ extern "C" {
             region: *const clf_size, region_count: u64, after: *const u32, after_count: u64,
             result: *mut u32) -> i32;
 
-    /// Runs a kernel over a range of work-items, with the arguments that it has now. Needs
-    /// cl_khr_command_buffer. Optional: queue, properties, offset, local_size, after.
+    /// Records a launch of a kernel with the arguments that it has now, and returns the command's
+    /// number. Needs cl_khr_command_buffer. Optional: queue, properties, offset, local_size, after.
     ///
     /// # Safety
     ///
@@ -7063,7 +7064,7 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_command_buffer_khr,
             result: *mut clf_context) -> i32;
 
-    /// Copies from one range of shared virtual memory to another, which must not overlap it. Needs
+    /// Records a copy within shared virtual memory, and returns the command's number. Needs
     /// cl_khr_command_buffer. Optional: queue, properties, size, after.
     ///
     /// # Safety
@@ -7075,8 +7076,8 @@ extern "C" {
             properties_count: u64, size: clf_extent, after: *const u32, after_count: u64,
             result: *mut u32) -> i32;
 
-    /// Repeats a pattern over shared virtual memory. Needs cl_khr_command_buffer. Optional: queue,
-    /// properties, size, after.
+    /// Records the filling of shared virtual memory with a pattern, and returns the command's
+    /// number. Needs cl_khr_command_buffer. Optional: queue, properties, size, after.
     ///
     /// # Safety
     ///

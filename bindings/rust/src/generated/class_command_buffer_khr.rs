@@ -342,7 +342,7 @@ impl CommandBufferKhr {
         }
     }
 
-    /// Copies pixels from a buffer, where the rows have no gaps, to an image or part of it. Needs
+    /// Records a copy of pixels from a buffer to an image, and returns the command's number. Needs
     /// cl_khr_command_buffer.
     ///
     /// [`clCommandCopyBufferToImageKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandCopyBufferToImageKHR.html)
@@ -358,7 +358,7 @@ impl CommandBufferKhr {
         self.copy_buffer_to_image_with(src_buffer, dst_image, identity)
     }
 
-    /// Copies pixels from a buffer, where the rows have no gaps, to an image or part of it. Needs
+    /// Records a copy of pixels from a buffer to an image, and returns the command's number. Needs
     /// cl_khr_command_buffer.
     ///
     /// As [`Self::copy_buffer_to_image`], with a closure that sets optional arguments.
@@ -396,8 +396,8 @@ impl CommandBufferKhr {
         }
     }
 
-    /// Copies an image, or part of it, to another image of the same format. Needs
-    /// cl_khr_command_buffer.
+    /// Records a copy of an image, or of part of it, to another, and returns the command's number.
+    /// Needs cl_khr_command_buffer.
     ///
     /// [`clCommandCopyImageKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandCopyImageKHR.html)
     ///
@@ -412,8 +412,8 @@ impl CommandBufferKhr {
         self.copy_image_with(src_image, dst_image, identity)
     }
 
-    /// Copies an image, or part of it, to another image of the same format. Needs
-    /// cl_khr_command_buffer.
+    /// Records a copy of an image, or of part of it, to another, and returns the command's number.
+    /// Needs cl_khr_command_buffer.
     ///
     /// As [`Self::copy_image`], with a closure that sets optional arguments.
     ///
@@ -452,7 +452,7 @@ impl CommandBufferKhr {
         }
     }
 
-    /// Copies an image, or part of it, to a buffer, where the rows have no gaps. Needs
+    /// Records a copy of pixels from an image to a buffer, and returns the command's number. Needs
     /// cl_khr_command_buffer.
     ///
     /// [`clCommandCopyImageToBufferKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandCopyImageToBufferKHR.html)
@@ -468,7 +468,7 @@ impl CommandBufferKhr {
         self.copy_image_to_buffer_with(src_image, dst_buffer, identity)
     }
 
-    /// Copies an image, or part of it, to a buffer, where the rows have no gaps. Needs
+    /// Records a copy of pixels from an image to a buffer, and returns the command's number. Needs
     /// cl_khr_command_buffer.
     ///
     /// As [`Self::copy_image_to_buffer`], with a closure that sets optional arguments.
@@ -613,8 +613,8 @@ impl CommandBufferKhr {
         }
     }
 
-    /// Runs a kernel over a range of work-items, with the arguments that it has now. Needs
-    /// cl_khr_command_buffer.
+    /// Records a launch of a kernel with the arguments that it has now, and returns the command's
+    /// number. Needs cl_khr_command_buffer.
     ///
     /// [`clCommandNDRangeKernelKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandNDRangeKernelKHR.html)
     ///
@@ -633,8 +633,8 @@ impl CommandBufferKhr {
         unsafe { self.nd_range_kernel_with(kernel, global_size, identity) }
     }
 
-    /// Runs a kernel over a range of work-items, with the arguments that it has now. Needs
-    /// cl_khr_command_buffer.
+    /// Records a launch of a kernel with the arguments that it has now, and returns the command's
+    /// number. Needs cl_khr_command_buffer.
     ///
     /// As [`Self::nd_range_kernel`], with a closure that sets optional arguments.
     ///
@@ -834,7 +834,7 @@ impl CommandBufferKhr {
         }
     }
 
-    /// Copies from one range of shared virtual memory to another, which must not overlap it. Needs
+    /// Records a copy within shared virtual memory, and returns the command's number. Needs
     /// cl_khr_command_buffer.
     ///
     /// [`clCommandSVMMemcpyKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandSVMMemcpyKHR.html)
@@ -850,7 +850,7 @@ impl CommandBufferKhr {
         self.svm_memcpy_with(destination, source, identity)
     }
 
-    /// Copies from one range of shared virtual memory to another, which must not overlap it. Needs
+    /// Records a copy within shared virtual memory, and returns the command's number. Needs
     /// cl_khr_command_buffer.
     ///
     /// As [`Self::svm_memcpy`], with a closure that sets optional arguments.
@@ -883,7 +883,8 @@ impl CommandBufferKhr {
         }
     }
 
-    /// Repeats a pattern over shared virtual memory. Needs cl_khr_command_buffer.
+    /// Records the filling of shared virtual memory with a pattern, and returns the command's
+    /// number. Needs cl_khr_command_buffer.
     ///
     /// [`clCommandSVMMemFillKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandSVMMemFillKHR.html)
     ///
@@ -899,7 +900,8 @@ impl CommandBufferKhr {
         self.svm_mem_fill_with(memory, pattern, identity)
     }
 
-    /// Repeats a pattern over shared virtual memory. Needs cl_khr_command_buffer.
+    /// Records the filling of shared virtual memory with a pattern, and returns the command's
+    /// number. Needs cl_khr_command_buffer.
     ///
     /// As [`Self::svm_mem_fill`], with a closure that sets optional arguments.
     ///

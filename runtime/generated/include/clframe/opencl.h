@@ -5981,7 +5981,7 @@ CLF_API int32_t clf_command_buffer_khr_copy_buffer_rect(
     clf_size dst_slice_pitch, const uint32_t* after, uint64_t after_count, uint32_t* result);
 
 /**
- * Copies pixels from a buffer, where the rows have no gaps, to an image or part of it. Needs
+ * Records a copy of pixels from a buffer to an image, and returns the command's number. Needs
  * cl_khr_command_buffer. Optional: queue, properties, src_offset, dst_origin, region, after.
  * See clCommandCopyBufferToImageKHR.
  * @param src_buffer The buffer to copy from.
@@ -6003,9 +6003,9 @@ CLF_API int32_t clf_command_buffer_khr_copy_buffer_to_image(
     uint32_t* result);
 
 /**
- * Copies an image, or part of it, to another image of the same format. Needs
- * cl_khr_command_buffer. Optional: queue, properties, src_origin, dst_origin, region, after.
- * See clCommandCopyImageKHR.
+ * Records a copy of an image, or of part of it, to another, and returns the command's number.
+ * Needs cl_khr_command_buffer. Optional: queue, properties, src_origin, dst_origin, region,
+ * after. See clCommandCopyImageKHR.
  * @param src_image The image to copy from.
  * @param dst_image The image to copy to.
  * @param queue Which of the recording's queues runs the command. By default its only one.
@@ -6025,7 +6025,7 @@ CLF_API int32_t clf_command_buffer_khr_copy_image(
     uint64_t after_count, uint32_t* result);
 
 /**
- * Copies an image, or part of it, to a buffer, where the rows have no gaps. Needs
+ * Records a copy of pixels from an image to a buffer, and returns the command's number. Needs
  * cl_khr_command_buffer. Optional: queue, properties, src_origin, region, dst_offset, after.
  * See clCommandCopyImageToBufferKHR.
  * @param src_image The image to copy from.
@@ -6088,9 +6088,9 @@ CLF_API int32_t clf_command_buffer_khr_fill_image(
     uint32_t* result);
 
 /**
- * Runs a kernel over a range of work-items, with the arguments that it has now. Needs
- * cl_khr_command_buffer. Optional: queue, properties, offset, local_size, after. See
- * clCommandNDRangeKernelKHR.
+ * Records a launch of a kernel with the arguments that it has now, and returns the command's
+ * number. Needs cl_khr_command_buffer. Optional: queue, properties, offset, local_size, after.
+ * See clCommandNDRangeKernelKHR.
  * @param kernel The kernel to run. All of its arguments must have been set.
  * @param global_size The total number of work-items in each of one to three dimensions.
  * @param queue Which of the recording's queues runs the command. By default its only one.
@@ -6181,7 +6181,7 @@ CLF_API int32_t clf_command_buffer_khr_context(
     clf_frame* frame, clf_command_buffer_khr receiver, clf_context* result);
 
 /**
- * Copies from one range of shared virtual memory to another, which must not overlap it. Needs
+ * Records a copy within shared virtual memory, and returns the command's number. Needs
  * cl_khr_command_buffer. Optional: queue, properties, size, after. See clCommandSVMMemcpyKHR.
  * @param destination The memory to copy to. Pass a slice of it to start further in.
  * @param source The memory to copy from. Pass a slice of it to start further in.
@@ -6198,8 +6198,9 @@ CLF_API int32_t clf_command_buffer_khr_svm_memcpy(
     uint32_t* result);
 
 /**
- * Repeats a pattern over shared virtual memory. Needs cl_khr_command_buffer. Optional: queue,
- * properties, size, after. See clCommandSVMMemFillKHR.
+ * Records the filling of shared virtual memory with a pattern, and returns the command's
+ * number. Needs cl_khr_command_buffer. Optional: queue, properties, size, after. See
+ * clCommandSVMMemFillKHR.
  * @param memory The memory to fill. Pass a slice of it to start further in.
  * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
  *     divide the size and the offset of the filled part.

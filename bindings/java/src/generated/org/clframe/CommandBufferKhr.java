@@ -626,7 +626,7 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Copies pixels from a buffer, where the rows have no gaps, to an image or part of it. Needs
+   * Records a copy of pixels from a buffer to an image, and returns the command's number. Needs
    * cl_khr_command_buffer.
    *
    * @param srcBuffer The buffer to copy from.
@@ -637,7 +637,7 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Copies pixels from a buffer, where the rows have no gaps, to an image or part of it. Needs
+   * Records a copy of pixels from a buffer to an image, and returns the command's number. Needs
    * cl_khr_command_buffer.
    *
    * @param srcBuffer The buffer to copy from.
@@ -649,7 +649,7 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Copies pixels from a buffer, where the rows have no gaps, to an image or part of it. Needs
+   * Records a copy of pixels from a buffer to an image, and returns the command's number. Needs
    * cl_khr_command_buffer.
    *
    * @param srcBuffer The buffer to copy from.
@@ -663,7 +663,7 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Copies pixels from a buffer, where the rows have no gaps, to an image or part of it. Needs
+   * Records a copy of pixels from a buffer to an image, and returns the command's number. Needs
    * cl_khr_command_buffer.
    *
    * @param srcBuffer The buffer to copy from.
@@ -679,7 +679,7 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Copies pixels from a buffer, where the rows have no gaps, to an image or part of it. Needs
+   * Records a copy of pixels from a buffer to an image, and returns the command's number. Needs
    * cl_khr_command_buffer.
    *
    * @param srcBuffer The buffer to copy from.
@@ -697,7 +697,7 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Copies pixels from a buffer, where the rows have no gaps, to an image or part of it. Needs
+   * Records a copy of pixels from a buffer to an image, and returns the command's number. Needs
    * cl_khr_command_buffer.
    *
    * @param srcBuffer The buffer to copy from.
@@ -717,7 +717,7 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Copies pixels from a buffer, where the rows have no gaps, to an image or part of it. Needs
+   * Records a copy of pixels from a buffer to an image, and returns the command's number. Needs
    * cl_khr_command_buffer.
    *
    * @param srcBuffer The buffer to copy from.
@@ -757,8 +757,8 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Copies an image, or part of it, to another image of the same format. Needs
-   * cl_khr_command_buffer.
+   * Records a copy of an image, or of part of it, to another, and returns the command's number.
+   * Needs cl_khr_command_buffer.
    *
    * @param srcImage The image to copy from.
    * @param dstImage The image to copy to.
@@ -768,8 +768,8 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Copies an image, or part of it, to another image of the same format. Needs
-   * cl_khr_command_buffer.
+   * Records a copy of an image, or of part of it, to another, and returns the command's number.
+   * Needs cl_khr_command_buffer.
    *
    * @param srcImage The image to copy from.
    * @param dstImage The image to copy to.
@@ -780,8 +780,8 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Copies an image, or part of it, to another image of the same format. Needs
-   * cl_khr_command_buffer.
+   * Records a copy of an image, or of part of it, to another, and returns the command's number.
+   * Needs cl_khr_command_buffer.
    *
    * @param srcImage The image to copy from.
    * @param dstImage The image to copy to.
@@ -794,8 +794,8 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Copies an image, or part of it, to another image of the same format. Needs
-   * cl_khr_command_buffer.
+   * Records a copy of an image, or of part of it, to another, and returns the command's number.
+   * Needs cl_khr_command_buffer.
    *
    * @param srcImage The image to copy from.
    * @param dstImage The image to copy to.
@@ -810,8 +810,8 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Copies an image, or part of it, to another image of the same format. Needs
-   * cl_khr_command_buffer.
+   * Records a copy of an image, or of part of it, to another, and returns the command's number.
+   * Needs cl_khr_command_buffer.
    *
    * @param srcImage The image to copy from.
    * @param dstImage The image to copy to.
@@ -827,8 +827,8 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Copies an image, or part of it, to another image of the same format. Needs
-   * cl_khr_command_buffer.
+   * Records a copy of an image, or of part of it, to another, and returns the command's number.
+   * Needs cl_khr_command_buffer.
    *
    * @param srcImage The image to copy from.
    * @param dstImage The image to copy to.
@@ -846,8 +846,8 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Copies an image, or part of it, to another image of the same format. Needs
-   * cl_khr_command_buffer.
+   * Records a copy of an image, or of part of it, to another, and returns the command's number.
+   * Needs cl_khr_command_buffer.
    *
    * @param srcImage The image to copy from.
    * @param dstImage The image to copy to.
@@ -888,7 +888,7 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Copies an image, or part of it, to a buffer, where the rows have no gaps. Needs
+   * Records a copy of pixels from an image to a buffer, and returns the command's number. Needs
    * cl_khr_command_buffer.
    *
    * @param srcImage The image to copy from.
@@ -899,7 +899,7 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Copies an image, or part of it, to a buffer, where the rows have no gaps. Needs
+   * Records a copy of pixels from an image to a buffer, and returns the command's number. Needs
    * cl_khr_command_buffer.
    *
    * @param srcImage The image to copy from.
@@ -911,7 +911,7 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Copies an image, or part of it, to a buffer, where the rows have no gaps. Needs
+   * Records a copy of pixels from an image to a buffer, and returns the command's number. Needs
    * cl_khr_command_buffer.
    *
    * @param srcImage The image to copy from.
@@ -925,7 +925,7 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Copies an image, or part of it, to a buffer, where the rows have no gaps. Needs
+   * Records a copy of pixels from an image to a buffer, and returns the command's number. Needs
    * cl_khr_command_buffer.
    *
    * @param srcImage The image to copy from.
@@ -941,7 +941,7 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Copies an image, or part of it, to a buffer, where the rows have no gaps. Needs
+   * Records a copy of pixels from an image to a buffer, and returns the command's number. Needs
    * cl_khr_command_buffer.
    *
    * @param srcImage The image to copy from.
@@ -959,7 +959,7 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Copies an image, or part of it, to a buffer, where the rows have no gaps. Needs
+   * Records a copy of pixels from an image to a buffer, and returns the command's number. Needs
    * cl_khr_command_buffer.
    *
    * @param srcImage The image to copy from.
@@ -979,7 +979,7 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Copies an image, or part of it, to a buffer, where the rows have no gaps. Needs
+   * Records a copy of pixels from an image to a buffer, and returns the command's number. Needs
    * cl_khr_command_buffer.
    *
    * @param srcImage The image to copy from.
@@ -1247,8 +1247,8 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Runs a kernel over a range of work-items, with the arguments that it has now. Needs
-   * cl_khr_command_buffer.
+   * Records a launch of a kernel with the arguments that it has now, and returns the command's
+   * number. Needs cl_khr_command_buffer.
    *
    * <p>Unchecked: A kernel can read and write anywhere: it must stay within the memory that it
    * is given.
@@ -1261,8 +1261,8 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Runs a kernel over a range of work-items, with the arguments that it has now. Needs
-   * cl_khr_command_buffer.
+   * Records a launch of a kernel with the arguments that it has now, and returns the command's
+   * number. Needs cl_khr_command_buffer.
    *
    * <p>Unchecked: A kernel can read and write anywhere: it must stay within the memory that it
    * is given.
@@ -1276,8 +1276,8 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Runs a kernel over a range of work-items, with the arguments that it has now. Needs
-   * cl_khr_command_buffer.
+   * Records a launch of a kernel with the arguments that it has now, and returns the command's
+   * number. Needs cl_khr_command_buffer.
    *
    * <p>Unchecked: A kernel can read and write anywhere: it must stay within the memory that it
    * is given.
@@ -1293,8 +1293,8 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Runs a kernel over a range of work-items, with the arguments that it has now. Needs
-   * cl_khr_command_buffer.
+   * Records a launch of a kernel with the arguments that it has now, and returns the command's
+   * number. Needs cl_khr_command_buffer.
    *
    * <p>Unchecked: A kernel can read and write anywhere: it must stay within the memory that it
    * is given.
@@ -1312,8 +1312,8 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Runs a kernel over a range of work-items, with the arguments that it has now. Needs
-   * cl_khr_command_buffer.
+   * Records a launch of a kernel with the arguments that it has now, and returns the command's
+   * number. Needs cl_khr_command_buffer.
    *
    * <p>Unchecked: A kernel can read and write anywhere: it must stay within the memory that it
    * is given.
@@ -1333,8 +1333,8 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Runs a kernel over a range of work-items, with the arguments that it has now. Needs
-   * cl_khr_command_buffer.
+   * Records a launch of a kernel with the arguments that it has now, and returns the command's
+   * number. Needs cl_khr_command_buffer.
    *
    * <p>Unchecked: A kernel can read and write anywhere: it must stay within the memory that it
    * is given.
@@ -1609,7 +1609,7 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Copies from one range of shared virtual memory to another, which must not overlap it. Needs
+   * Records a copy within shared virtual memory, and returns the command's number. Needs
    * cl_khr_command_buffer.
    *
    * @param destination The memory to copy to. Pass a slice of it to start further in.
@@ -1620,7 +1620,7 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Copies from one range of shared virtual memory to another, which must not overlap it. Needs
+   * Records a copy within shared virtual memory, and returns the command's number. Needs
    * cl_khr_command_buffer.
    *
    * @param destination The memory to copy to. Pass a slice of it to start further in.
@@ -1632,7 +1632,7 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Copies from one range of shared virtual memory to another, which must not overlap it. Needs
+   * Records a copy within shared virtual memory, and returns the command's number. Needs
    * cl_khr_command_buffer.
    *
    * @param destination The memory to copy to. Pass a slice of it to start further in.
@@ -1647,7 +1647,7 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Copies from one range of shared virtual memory to another, which must not overlap it. Needs
+   * Records a copy within shared virtual memory, and returns the command's number. Needs
    * cl_khr_command_buffer.
    *
    * @param destination The memory to copy to. Pass a slice of it to start further in.
@@ -1663,7 +1663,7 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Copies from one range of shared virtual memory to another, which must not overlap it. Needs
+   * Records a copy within shared virtual memory, and returns the command's number. Needs
    * cl_khr_command_buffer.
    *
    * @param destination The memory to copy to. Pass a slice of it to start further in.
@@ -1695,7 +1695,8 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Repeats a pattern over shared virtual memory. Needs cl_khr_command_buffer.
+   * Records the filling of shared virtual memory with a pattern, and returns the command's
+   * number. Needs cl_khr_command_buffer.
    *
    * @param memory The memory to fill. Pass a slice of it to start further in.
    * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
@@ -1706,7 +1707,8 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Repeats a pattern over shared virtual memory. Needs cl_khr_command_buffer.
+   * Records the filling of shared virtual memory with a pattern, and returns the command's
+   * number. Needs cl_khr_command_buffer.
    *
    * @param memory The memory to fill. Pass a slice of it to start further in.
    * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
@@ -1718,7 +1720,8 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Repeats a pattern over shared virtual memory. Needs cl_khr_command_buffer.
+   * Records the filling of shared virtual memory with a pattern, and returns the command's
+   * number. Needs cl_khr_command_buffer.
    *
    * @param memory The memory to fill. Pass a slice of it to start further in.
    * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
@@ -1732,7 +1735,8 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Repeats a pattern over shared virtual memory. Needs cl_khr_command_buffer.
+   * Records the filling of shared virtual memory with a pattern, and returns the command's
+   * number. Needs cl_khr_command_buffer.
    *
    * @param memory The memory to fill. Pass a slice of it to start further in.
    * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
@@ -1748,7 +1752,8 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Repeats a pattern over shared virtual memory. Needs cl_khr_command_buffer.
+   * Records the filling of shared virtual memory with a pattern, and returns the command's
+   * number. Needs cl_khr_command_buffer.
    *
    * @param memory The memory to fill. Pass a slice of it to start further in.
    * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must

@@ -14015,7 +14015,7 @@ public final class Abi {
   }
 
   /**
-   * Copies pixels from a buffer, where the rows have no gaps, to an image or part of it. Needs
+   * Records a copy of pixels from a buffer to an image, and returns the command's number. Needs
    * cl_khr_command_buffer. Optional: queue, properties, src_offset, dst_origin, region, after.
    *
    * <p>{@code int32_t clf_command_buffer_khr_copy_buffer_to_image(clf_frame* frame,
@@ -14045,8 +14045,9 @@ public final class Abi {
   }
 
   /**
-   * Copies an image, or part of it, to another image of the same format. Needs
-   * cl_khr_command_buffer. Optional: queue, properties, src_origin, dst_origin, region, after.
+   * Records a copy of an image, or of part of it, to another, and returns the command's number.
+   * Needs cl_khr_command_buffer. Optional: queue, properties, src_origin, dst_origin, region,
+   * after.
    *
    * <p>{@code int32_t clf_command_buffer_khr_copy_image(clf_frame* frame,
    * clf_command_buffer_khr receiver, clf_image src_image, clf_image dst_image,
@@ -14078,7 +14079,7 @@ public final class Abi {
   }
 
   /**
-   * Copies an image, or part of it, to a buffer, where the rows have no gaps. Needs
+   * Records a copy of pixels from an image to a buffer, and returns the command's number. Needs
    * cl_khr_command_buffer. Optional: queue, properties, src_origin, region, dst_offset, after.
    *
    * <p>{@code int32_t clf_command_buffer_khr_copy_image_to_buffer(clf_frame* frame,
@@ -14168,8 +14169,9 @@ public final class Abi {
   }
 
   /**
-   * Runs a kernel over a range of work-items, with the arguments that it has now. Needs
-   * cl_khr_command_buffer. Optional: queue, properties, offset, local_size, after.
+   * Records a launch of a kernel with the arguments that it has now, and returns the command's
+   * number. Needs cl_khr_command_buffer. Optional: queue, properties, offset, local_size,
+   * after.
    *
    * <p>{@code int32_t clf_command_buffer_khr_nd_range_kernel(clf_frame* frame,
    * clf_command_buffer_khr receiver, clf_kernel kernel, const clf_size* global_size, uint64_t
@@ -14369,7 +14371,7 @@ public final class Abi {
   }
 
   /**
-   * Copies from one range of shared virtual memory to another, which must not overlap it. Needs
+   * Records a copy within shared virtual memory, and returns the command's number. Needs
    * cl_khr_command_buffer. Optional: queue, properties, size, after.
    *
    * <p>{@code int32_t clf_command_buffer_khr_svm_memcpy(clf_frame* frame,
@@ -14397,8 +14399,8 @@ public final class Abi {
   }
 
   /**
-   * Repeats a pattern over shared virtual memory. Needs cl_khr_command_buffer. Optional: queue,
-   * properties, size, after.
+   * Records the filling of shared virtual memory with a pattern, and returns the command's
+   * number. Needs cl_khr_command_buffer. Optional: queue, properties, size, after.
    *
    * <p>{@code int32_t clf_command_buffer_khr_svm_mem_fill(clf_frame* frame,
    * clf_command_buffer_khr receiver, clf_svm_memory memory, const void* pattern, uint64_t
