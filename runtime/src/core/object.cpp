@@ -8,6 +8,7 @@
 #include "core/state.hpp"
 #include "driver/handles.hpp"
 #include "kernel/kernel.hpp"
+#include "memory/usage.hpp"
 
 namespace clframe {
 
@@ -173,7 +174,12 @@ void require_related(const Object& object, const Object& anchor, std::string_vie
 using namespace clframe;
 
 void clf_object_close(clf_id object) { close_object(object); }
-void clf_object_collect(clf_id object) { close_object(object, true); }
+
+void clf_object_collect(clf_id object) {
+  // Programs forget events all the time, and an event keeps no memory alive.
+  if (kind_of(object) != Kind::Event) usage::note_collected();
+  close_object(object, true);
+}
 
 int32_t clf_object_share(clf_frame* frame, clf_id object, clf_id* result) {
   return operation(frame, __func__, [&](Call& call) {

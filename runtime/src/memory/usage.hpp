@@ -1,11 +1,12 @@
-// How much memory is held, which a language's collector can't see.
+// Decides when a language's garbage collector should run. A collector sees only small wrapper
+// objects, not the device and host memory behind them, so it would otherwise run far too late.
 #pragma once
 
 #include <cstdint>
 
 namespace clframe::usage {
 
-/// Counts its bytes while it lives.
+/// Counts `size` bytes as held for as long as the Charge lives.
 class Charge {
  public:
   explicit Charge(std::uint64_t size);
@@ -17,7 +18,11 @@ class Charge {
   std::uint64_t size_;
 };
 
-/// True once for each large growth above the lowest point since it was last true.
+/// Whether the held memory has grown so much that some of it may belong to forgotten objects. It
+/// is true once for each such growth, and never if CLFRAME_COLLECT is "off".
 bool wants_collection();
+
+/// Records that a collector has closed an object which may have kept memory alive.
+void note_collected() noexcept;
 
 }  // namespace clframe::usage
