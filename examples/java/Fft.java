@@ -27,7 +27,10 @@ public final class Fft {
 
   private Fft() {}
 
-  /** Each argument is an Integer, or a Long for a size, a handle or an address. */
+  /**
+   * Calls a function of clFFT. Each argument is an Integer, or a Long for a size, a handle or an
+   * address.
+   */
   private static void call(String name, Object... arguments) throws Throwable {
     MemoryLayout[] layouts =
         Arrays.stream(arguments)
@@ -43,7 +46,7 @@ public final class Fft {
     }
   }
 
-  /** A new plan is for single precision, interleaved, in place. */
+  /** Transforms the buffer in place. By default, clFFT's plan takes interleaved complex floats. */
   private static void transform(Context context, CommandQueue queue, Buffer data) throws Throwable {
     try (Frame frame = Frame.open()) {
       MemorySegment plan = frame.allocate(JAVA_LONG);

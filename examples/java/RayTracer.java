@@ -46,7 +46,10 @@ public final class RayTracer {
           FLOAT.named("radius"),
           FLOAT.named("gloss"));
 
-  /** Where it rests on the floor, its radius, its red, green and blue, and its gloss. */
+  /**
+   * Each row is a sphere: its place on the floor, its radius, its red, green and blue, and its
+   * gloss.
+   */
   private static final double[][] SCENE = {
     {0.0, -0.4, 1.0, 0.9, 0.9, 0.9, 1.0},
     {-2.0, 0.3, 0.7, 0.8, 0.1, 0.08, 0.1},

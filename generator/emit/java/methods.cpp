@@ -84,6 +84,11 @@ class MethodWriter {
   /// collector may move it.
   [[nodiscard]] bool keeps_host() const { return host().held && !returns_event_; }
 
+  /// Whether the method is a command with host memory, which earlier reads may still be filling.
+  [[nodiscard]] bool orders_host() const {
+    return host_ < count_ && has_wait_list_ && !is_static() && out_.name() == "CommandQueue";
+  }
+
   [[nodiscard]] std::vector<Variant> variants() const {
     std::vector<Variant> result;
     if (host_ < count_ && !method_.deprecated) {
@@ -189,20 +194,31 @@ class MethodWriter {
     out_.close("}");
   }
 
+  /// A wait must answer an interrupt, so it is hand-written. Returns whether the method is one.
+  bool delegate_wait() {
+    if (!method_.awaits_events) return false;
+    out_.line("Waits.await({});", is_static() ? names_[0] : "List.of(this)");
+    return true;
+  }
+
   void pass_host(std::vector<std::string>& arguments) {
     const std::string local = "$" + names_[host_];
-    std::string_view term = "forCall";
-    if (host().held) term = keeps_host() ? "forObject" : "forCommand";
+    std::string_view term = "lendForCall";
+    if (host().held) term = keeps_host() ? "lendForObject" : "lendForCommand";
     out_.list("Loan " + local + " = call.host(",
               {names_[host_], host().writable ? "true" : "false",
                extent_ < count_ ? pass(extent_) : "Loan.SCATTERED"},
-              fmt::format(").{}();", term));
+              ");");
+    if (orders_host()) out_.line("{}.queueBehind(this, {});", local, names_.back());
+    out_.line("{}.{}();", local, term);
     arguments.insert(arguments.end(), {local + ".data()", local + ".size()"});
     if (host().held) arguments.push_back(local + ".token()");
   }
 
   [[nodiscard]] std::string pass(std::size_t i) const {
-    return fill(forms_[i].pass, {names_[i], string_literal(names_[i])});
+    const bool is_gated = i == count_ && orders_host();
+    const std::string value = is_gated ? "$" + names_[host_] + ".waitList()" : names_[i];
+    return fill(forms_[i].pass, {value, string_literal(names_[i])});
   }
 
   /// Writes the locals that the arguments need.
@@ -227,7 +243,6 @@ class MethodWriter {
 
   /// Returns the name of the method of Call that checks the status.
   [[nodiscard]] std::string check() const {
-    if (method_.awaits_events) return "checkWait";
     const bool tells_nothing = method_.kind == MethodKind::Property && out_.name() != "Event";
     return returns_event_ || tells_nothing ? "check" : "checkAndSettle";
   }
@@ -239,6 +254,7 @@ class MethodWriter {
         out_.line("Checks.given({}, {});", names_[i], string_literal(names_[i]));
       }
     }
+    if (delegate_wait()) return;
     divert_heap_memory();
     if (method_.allocates) {
       out_.open(method_.result ? "return Call.allocating(call -> {" : "Call.allocating(call -> {");

@@ -26,7 +26,7 @@ const std::unordered_map<std::string, std::string>& homes() {
     add("java.util", "List Map Optional");
     add("java.util.function", "Consumer IntConsumer");
     add("org.clframe.abi", "Abi");
-    add("org.clframe.internal", "ExtensionTable Layouts Linking Loader Memory Shim");
+    add("org.clframe.internal", "Layouts Linking Loader Memory Shim");
     return homes;
   }();
   return kHomes;

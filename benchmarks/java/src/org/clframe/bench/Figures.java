@@ -3,7 +3,7 @@ package org.clframe.bench;
 import java.util.Arrays;
 import java.util.Locale;
 
-/** The lines that scripts/bench reads. */
+/** Prints measurements as the JSON lines that scripts/bench reads. */
 final class Figures {
   private Figures() {}
 

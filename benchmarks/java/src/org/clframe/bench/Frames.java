@@ -7,7 +7,9 @@ import org.lwjgl.system.MemoryUtil;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.infra.Blackhole;
 
-/** Open, four 8-byte allocations, close. Each gives a bounded view, whose address is then used. */
+/**
+ * Times opening a frame, making four allocations of 8 bytes, using their addresses, and closing it.
+ */
 public class Frames {
   @Benchmark
   public void frame_clframe(Blackhole used) {

@@ -16,7 +16,9 @@ import org.lwjgl.system.MemoryStack;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Threads;
 
-/** Each method is named after its row and its contestant. */
+/**
+ * Times launches. A method is named after what it measures and, after the underscore, the library.
+ */
 public class Launch {
   @Benchmark
   public void launch_clframe(Work w) {

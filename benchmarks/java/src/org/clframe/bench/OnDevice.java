@@ -50,7 +50,7 @@ public final class OnDevice {
   }
 
   private void launches() {
-    // Each has a kernel of its own, since clframe remembers the arguments of its.
+    // Raw calls need a kernel of their own, since clframe remembers its kernel's arguments.
     try (var program = context.build(SOURCE);
         Kernel ours = program.createKernel("work");
         Kernel theirs = program.createKernel("work");
@@ -126,7 +126,7 @@ public final class OnDevice {
     }
   }
 
-  /** Runs it once, to see that the last word arrives. */
+  /** Runs a transfer once, and checks that its last word arrives. */
   private Contender transfer(String name, Buffer buffer, MemorySegment host, boolean up) {
     MemorySegment mem = MemorySegment.ofAddress(buffer.nativeHandle());
     Runnable work;
@@ -152,7 +152,10 @@ public final class OnDevice {
     return word[0];
   }
 
-  /** Reports the time of each, or its rate if it moves any bytes. The order rotates. */
+  /**
+   * Reports the time of each contestant, or its rate if it moves bytes. They take turns in going
+   * first.
+   */
   private static void compare(
       String work, int rounds, int repeats, long bytes, List<Contender> contenders) {
     double[][] samples = new double[contenders.size()][rounds];

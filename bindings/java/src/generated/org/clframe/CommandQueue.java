@@ -64,8 +64,10 @@ public final class CommandQueue extends OpenCLObject {
       return;
     }
     try (Call call = Call.open()) {
-      Loan $host = call.host(host, true, Checks.unsigned(size, "size")).forCall();
-      MemorySegment $waitFor = call.ids(waitFor);
+      Loan $host = call.host(host, true, Checks.unsigned(size, "size"));
+      $host.queueBehind(this, waitFor);
+      $host.lendForCall();
+      MemorySegment $waitFor = call.ids($host.waitList());
       call.checkAndSettle(Abi.clf_command_queue_read_buffer(
           call.frame(), call.id(this), call.id(buffer), $host.data(), $host.size(),
           Checks.unsigned(offset, "offset"), Checks.unsigned(size, "size"), $waitFor,
@@ -319,8 +321,10 @@ public final class CommandQueue extends OpenCLObject {
     Checks.given(buffer, "buffer");
     Checks.given(host, "host");
     try (Call call = Call.open()) {
-      Loan $host = call.host(host, true, Checks.unsigned(size, "size")).forCommand();
-      MemorySegment $waitFor = call.ids(waitFor);
+      Loan $host = call.host(host, true, Checks.unsigned(size, "size"));
+      $host.queueBehind(this, waitFor);
+      $host.lendForCommand();
+      MemorySegment $waitFor = call.ids($host.waitList());
       MemorySegment result = call.allocate(8);
       call.check(Abi.clf_command_queue_read_buffer_async(
           call.frame(), call.id(this), call.id(buffer), $host.data(), $host.size(), $host.token(),
@@ -580,8 +584,10 @@ public final class CommandQueue extends OpenCLObject {
       return;
     }
     try (Call call = Call.open()) {
-      Loan $host = call.host(host, false, Checks.unsigned(size, "size")).forCall();
-      MemorySegment $waitFor = call.ids(waitFor);
+      Loan $host = call.host(host, false, Checks.unsigned(size, "size"));
+      $host.queueBehind(this, waitFor);
+      $host.lendForCall();
+      MemorySegment $waitFor = call.ids($host.waitList());
       call.checkAndSettle(Abi.clf_command_queue_write_buffer(
           call.frame(), call.id(this), call.id(buffer), $host.data(), $host.size(),
           Checks.unsigned(offset, "offset"), Checks.unsigned(size, "size"), $waitFor,
@@ -835,8 +841,10 @@ public final class CommandQueue extends OpenCLObject {
     Checks.given(buffer, "buffer");
     Checks.given(host, "host");
     try (Call call = Call.open()) {
-      Loan $host = call.host(host, false, Checks.unsigned(size, "size")).forCommand();
-      MemorySegment $waitFor = call.ids(waitFor);
+      Loan $host = call.host(host, false, Checks.unsigned(size, "size"));
+      $host.queueBehind(this, waitFor);
+      $host.lendForCommand();
+      MemorySegment $waitFor = call.ids($host.waitList());
       MemorySegment result = call.allocate(8);
       call.check(Abi.clf_command_queue_write_buffer_async(
           call.frame(), call.id(this), call.id(buffer), $host.data(), $host.size(), $host.token(),
@@ -1857,14 +1865,16 @@ public final class CommandQueue extends OpenCLObject {
     Checks.given(host, "host");
     Checks.given(region, "region");
     try (Call call = Call.open()) {
-      Loan $host = call.host(host, true, Loan.SCATTERED).forCall();
+      Loan $host = call.host(host, true, Loan.SCATTERED);
+      $host.queueBehind(this, waitFor);
+      $host.lendForCall();
       MemorySegment $region = 
           call.list(region, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "region")));
       MemorySegment $bufferOrigin = 
           call.list(bufferOrigin, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "bufferOrigin")));
       MemorySegment $hostOrigin = 
           call.list(hostOrigin, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "hostOrigin")));
-      MemorySegment $waitFor = call.ids(waitFor);
+      MemorySegment $waitFor = call.ids($host.waitList());
       call.checkAndSettle(Abi.clf_command_queue_read_buffer_rect(
           call.frame(), call.id(this), call.id(buffer), $host.data(), $host.size(), $region,
           $region.byteSize() / 8, $bufferOrigin, $bufferOrigin.byteSize() / 8, $hostOrigin,
@@ -2092,14 +2102,16 @@ public final class CommandQueue extends OpenCLObject {
     Checks.given(host, "host");
     Checks.given(region, "region");
     try (Call call = Call.open()) {
-      Loan $host = call.host(host, true, Loan.SCATTERED).forCommand();
+      Loan $host = call.host(host, true, Loan.SCATTERED);
+      $host.queueBehind(this, waitFor);
+      $host.lendForCommand();
       MemorySegment $region = 
           call.list(region, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "region")));
       MemorySegment $bufferOrigin = 
           call.list(bufferOrigin, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "bufferOrigin")));
       MemorySegment $hostOrigin = 
           call.list(hostOrigin, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "hostOrigin")));
-      MemorySegment $waitFor = call.ids(waitFor);
+      MemorySegment $waitFor = call.ids($host.waitList());
       MemorySegment result = call.allocate(8);
       call.check(Abi.clf_command_queue_read_buffer_rect_async(
           call.frame(), call.id(this), call.id(buffer), $host.data(), $host.size(), $host.token(),
@@ -2332,14 +2344,16 @@ public final class CommandQueue extends OpenCLObject {
     Checks.given(host, "host");
     Checks.given(region, "region");
     try (Call call = Call.open()) {
-      Loan $host = call.host(host, false, Loan.SCATTERED).forCall();
+      Loan $host = call.host(host, false, Loan.SCATTERED);
+      $host.queueBehind(this, waitFor);
+      $host.lendForCall();
       MemorySegment $region = 
           call.list(region, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "region")));
       MemorySegment $bufferOrigin = 
           call.list(bufferOrigin, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "bufferOrigin")));
       MemorySegment $hostOrigin = 
           call.list(hostOrigin, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "hostOrigin")));
-      MemorySegment $waitFor = call.ids(waitFor);
+      MemorySegment $waitFor = call.ids($host.waitList());
       call.checkAndSettle(Abi.clf_command_queue_write_buffer_rect(
           call.frame(), call.id(this), call.id(buffer), $host.data(), $host.size(), $region,
           $region.byteSize() / 8, $bufferOrigin, $bufferOrigin.byteSize() / 8, $hostOrigin,
@@ -2568,14 +2582,16 @@ public final class CommandQueue extends OpenCLObject {
     Checks.given(host, "host");
     Checks.given(region, "region");
     try (Call call = Call.open()) {
-      Loan $host = call.host(host, false, Loan.SCATTERED).forCommand();
+      Loan $host = call.host(host, false, Loan.SCATTERED);
+      $host.queueBehind(this, waitFor);
+      $host.lendForCommand();
       MemorySegment $region = 
           call.list(region, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "region")));
       MemorySegment $bufferOrigin = 
           call.list(bufferOrigin, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "bufferOrigin")));
       MemorySegment $hostOrigin = 
           call.list(hostOrigin, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "hostOrigin")));
-      MemorySegment $waitFor = call.ids(waitFor);
+      MemorySegment $waitFor = call.ids($host.waitList());
       MemorySegment result = call.allocate(8);
       call.check(Abi.clf_command_queue_write_buffer_rect_async(
           call.frame(), call.id(this), call.id(buffer), $host.data(), $host.size(), $host.token(),
@@ -3397,12 +3413,14 @@ public final class CommandQueue extends OpenCLObject {
     Checks.given(image, "image");
     Checks.given(host, "host");
     try (Call call = Call.open()) {
-      Loan $host = call.host(host, true, Loan.SCATTERED).forCall();
+      Loan $host = call.host(host, true, Loan.SCATTERED);
+      $host.queueBehind(this, waitFor);
+      $host.lendForCall();
       MemorySegment $origin = 
           call.list(origin, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "origin")));
       MemorySegment $region = 
           call.list(region, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "region")));
-      MemorySegment $waitFor = call.ids(waitFor);
+      MemorySegment $waitFor = call.ids($host.waitList());
       call.checkAndSettle(Abi.clf_command_queue_read_image(
           call.frame(), call.id(this), call.id(image), $host.data(), $host.size(), $origin,
           $origin.byteSize() / 8, $region, $region.byteSize() / 8,
@@ -3539,12 +3557,14 @@ public final class CommandQueue extends OpenCLObject {
     Checks.given(image, "image");
     Checks.given(host, "host");
     try (Call call = Call.open()) {
-      Loan $host = call.host(host, true, Loan.SCATTERED).forCommand();
+      Loan $host = call.host(host, true, Loan.SCATTERED);
+      $host.queueBehind(this, waitFor);
+      $host.lendForCommand();
       MemorySegment $origin = 
           call.list(origin, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "origin")));
       MemorySegment $region = 
           call.list(region, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "region")));
-      MemorySegment $waitFor = call.ids(waitFor);
+      MemorySegment $waitFor = call.ids($host.waitList());
       MemorySegment result = call.allocate(8);
       call.check(Abi.clf_command_queue_read_image_async(
           call.frame(), call.id(this), call.id(image), $host.data(), $host.size(), $host.token(),
@@ -3682,12 +3702,14 @@ public final class CommandQueue extends OpenCLObject {
     Checks.given(image, "image");
     Checks.given(host, "host");
     try (Call call = Call.open()) {
-      Loan $host = call.host(host, false, Loan.SCATTERED).forCall();
+      Loan $host = call.host(host, false, Loan.SCATTERED);
+      $host.queueBehind(this, waitFor);
+      $host.lendForCall();
       MemorySegment $origin = 
           call.list(origin, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "origin")));
       MemorySegment $region = 
           call.list(region, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "region")));
-      MemorySegment $waitFor = call.ids(waitFor);
+      MemorySegment $waitFor = call.ids($host.waitList());
       call.checkAndSettle(Abi.clf_command_queue_write_image(
           call.frame(), call.id(this), call.id(image), $host.data(), $host.size(), $origin,
           $origin.byteSize() / 8, $region, $region.byteSize() / 8,
@@ -3824,12 +3846,14 @@ public final class CommandQueue extends OpenCLObject {
     Checks.given(image, "image");
     Checks.given(host, "host");
     try (Call call = Call.open()) {
-      Loan $host = call.host(host, false, Loan.SCATTERED).forCommand();
+      Loan $host = call.host(host, false, Loan.SCATTERED);
+      $host.queueBehind(this, waitFor);
+      $host.lendForCommand();
       MemorySegment $origin = 
           call.list(origin, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "origin")));
       MemorySegment $region = 
           call.list(region, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "region")));
-      MemorySegment $waitFor = call.ids(waitFor);
+      MemorySegment $waitFor = call.ids($host.waitList());
       MemorySegment result = call.allocate(8);
       call.check(Abi.clf_command_queue_write_image_async(
           call.frame(), call.id(this), call.id(image), $host.data(), $host.size(), $host.token(),
@@ -4951,8 +4975,10 @@ public final class CommandQueue extends OpenCLObject {
     Checks.given(memory, "memory");
     Checks.given(host, "host");
     try (Call call = Call.open()) {
-      Loan $host = call.host(host, true, Checks.unsigned(size, "size")).forCall();
-      MemorySegment $waitFor = call.ids(waitFor);
+      Loan $host = call.host(host, true, Checks.unsigned(size, "size"));
+      $host.queueBehind(this, waitFor);
+      $host.lendForCall();
+      MemorySegment $waitFor = call.ids($host.waitList());
       call.checkAndSettle(Abi.clf_command_queue_svm_read(
           call.frame(), call.id(this), call.id(memory), $host.data(), $host.size(),
           Checks.unsigned(size, "size"), $waitFor, $waitFor.byteSize() / 8));
@@ -5085,8 +5111,10 @@ public final class CommandQueue extends OpenCLObject {
     Checks.given(memory, "memory");
     Checks.given(host, "host");
     try (Call call = Call.open()) {
-      Loan $host = call.host(host, true, Checks.unsigned(size, "size")).forCommand();
-      MemorySegment $waitFor = call.ids(waitFor);
+      Loan $host = call.host(host, true, Checks.unsigned(size, "size"));
+      $host.queueBehind(this, waitFor);
+      $host.lendForCommand();
+      MemorySegment $waitFor = call.ids($host.waitList());
       MemorySegment result = call.allocate(8);
       call.check(Abi.clf_command_queue_svm_read_async(
           call.frame(), call.id(this), call.id(memory), $host.data(), $host.size(), $host.token(),
@@ -5228,8 +5256,10 @@ public final class CommandQueue extends OpenCLObject {
     Checks.given(memory, "memory");
     Checks.given(host, "host");
     try (Call call = Call.open()) {
-      Loan $host = call.host(host, false, Checks.unsigned(size, "size")).forCall();
-      MemorySegment $waitFor = call.ids(waitFor);
+      Loan $host = call.host(host, false, Checks.unsigned(size, "size"));
+      $host.queueBehind(this, waitFor);
+      $host.lendForCall();
+      MemorySegment $waitFor = call.ids($host.waitList());
       call.checkAndSettle(Abi.clf_command_queue_svm_write(
           call.frame(), call.id(this), call.id(memory), $host.data(), $host.size(),
           Checks.unsigned(size, "size"), $waitFor, $waitFor.byteSize() / 8));
@@ -5362,8 +5392,10 @@ public final class CommandQueue extends OpenCLObject {
     Checks.given(memory, "memory");
     Checks.given(host, "host");
     try (Call call = Call.open()) {
-      Loan $host = call.host(host, false, Checks.unsigned(size, "size")).forCommand();
-      MemorySegment $waitFor = call.ids(waitFor);
+      Loan $host = call.host(host, false, Checks.unsigned(size, "size"));
+      $host.queueBehind(this, waitFor);
+      $host.lendForCommand();
+      MemorySegment $waitFor = call.ids($host.waitList());
       MemorySegment result = call.allocate(8);
       call.check(Abi.clf_command_queue_svm_write_async(
           call.frame(), call.id(this), call.id(memory), $host.data(), $host.size(), $host.token(),
@@ -6608,8 +6640,10 @@ public final class CommandQueue extends OpenCLObject {
     Checks.given(memory, "memory");
     Checks.given(host, "host");
     try (Call call = Call.open()) {
-      Loan $host = call.host(host, true, Checks.unsigned(size, "size")).forCall();
-      MemorySegment $waitFor = call.ids(waitFor);
+      Loan $host = call.host(host, true, Checks.unsigned(size, "size"));
+      $host.queueBehind(this, waitFor);
+      $host.lendForCall();
+      MemorySegment $waitFor = call.ids($host.waitList());
       call.checkAndSettle(Abi.clf_command_queue_svm_read_arm(
           call.frame(), call.id(this), call.id(memory), $host.data(), $host.size(),
           Checks.unsigned(size, "size"), $waitFor, $waitFor.byteSize() / 8));
@@ -6750,8 +6784,10 @@ public final class CommandQueue extends OpenCLObject {
     Checks.given(memory, "memory");
     Checks.given(host, "host");
     try (Call call = Call.open()) {
-      Loan $host = call.host(host, true, Checks.unsigned(size, "size")).forCommand();
-      MemorySegment $waitFor = call.ids(waitFor);
+      Loan $host = call.host(host, true, Checks.unsigned(size, "size"));
+      $host.queueBehind(this, waitFor);
+      $host.lendForCommand();
+      MemorySegment $waitFor = call.ids($host.waitList());
       MemorySegment result = call.allocate(8);
       call.check(Abi.clf_command_queue_svm_read_arm_async(
           call.frame(), call.id(this), call.id(memory), $host.data(), $host.size(), $host.token(),
@@ -6894,8 +6930,10 @@ public final class CommandQueue extends OpenCLObject {
     Checks.given(memory, "memory");
     Checks.given(host, "host");
     try (Call call = Call.open()) {
-      Loan $host = call.host(host, false, Checks.unsigned(size, "size")).forCall();
-      MemorySegment $waitFor = call.ids(waitFor);
+      Loan $host = call.host(host, false, Checks.unsigned(size, "size"));
+      $host.queueBehind(this, waitFor);
+      $host.lendForCall();
+      MemorySegment $waitFor = call.ids($host.waitList());
       call.checkAndSettle(Abi.clf_command_queue_svm_write_arm(
           call.frame(), call.id(this), call.id(memory), $host.data(), $host.size(),
           Checks.unsigned(size, "size"), $waitFor, $waitFor.byteSize() / 8));
@@ -7036,8 +7074,10 @@ public final class CommandQueue extends OpenCLObject {
     Checks.given(memory, "memory");
     Checks.given(host, "host");
     try (Call call = Call.open()) {
-      Loan $host = call.host(host, false, Checks.unsigned(size, "size")).forCommand();
-      MemorySegment $waitFor = call.ids(waitFor);
+      Loan $host = call.host(host, false, Checks.unsigned(size, "size"));
+      $host.queueBehind(this, waitFor);
+      $host.lendForCommand();
+      MemorySegment $waitFor = call.ids($host.waitList());
       MemorySegment result = call.allocate(8);
       call.check(Abi.clf_command_queue_svm_write_arm_async(
           call.frame(), call.id(this), call.id(memory), $host.data(), $host.size(), $host.token(),
@@ -7497,8 +7537,10 @@ public final class CommandQueue extends OpenCLObject {
     Checks.given(memory, "memory");
     Checks.given(host, "host");
     try (Call call = Call.open()) {
-      Loan $host = call.host(host, true, Checks.unsigned(size, "size")).forCall();
-      MemorySegment $waitFor = call.ids(waitFor);
+      Loan $host = call.host(host, true, Checks.unsigned(size, "size"));
+      $host.queueBehind(this, waitFor);
+      $host.lendForCall();
+      MemorySegment $waitFor = call.ids($host.waitList());
       call.checkAndSettle(Abi.clf_command_queue_mem_read_intel(
           call.frame(), call.id(this), call.id(memory), $host.data(), $host.size(),
           Checks.unsigned(size, "size"), $waitFor, $waitFor.byteSize() / 8));
@@ -7631,8 +7673,10 @@ public final class CommandQueue extends OpenCLObject {
     Checks.given(memory, "memory");
     Checks.given(host, "host");
     try (Call call = Call.open()) {
-      Loan $host = call.host(host, true, Checks.unsigned(size, "size")).forCommand();
-      MemorySegment $waitFor = call.ids(waitFor);
+      Loan $host = call.host(host, true, Checks.unsigned(size, "size"));
+      $host.queueBehind(this, waitFor);
+      $host.lendForCommand();
+      MemorySegment $waitFor = call.ids($host.waitList());
       MemorySegment result = call.allocate(8);
       call.check(Abi.clf_command_queue_mem_read_intel_async(
           call.frame(), call.id(this), call.id(memory), $host.data(), $host.size(), $host.token(),
@@ -7773,8 +7817,10 @@ public final class CommandQueue extends OpenCLObject {
     Checks.given(memory, "memory");
     Checks.given(host, "host");
     try (Call call = Call.open()) {
-      Loan $host = call.host(host, false, Checks.unsigned(size, "size")).forCall();
-      MemorySegment $waitFor = call.ids(waitFor);
+      Loan $host = call.host(host, false, Checks.unsigned(size, "size"));
+      $host.queueBehind(this, waitFor);
+      $host.lendForCall();
+      MemorySegment $waitFor = call.ids($host.waitList());
       call.checkAndSettle(Abi.clf_command_queue_mem_write_intel(
           call.frame(), call.id(this), call.id(memory), $host.data(), $host.size(),
           Checks.unsigned(size, "size"), $waitFor, $waitFor.byteSize() / 8));
@@ -7907,8 +7953,10 @@ public final class CommandQueue extends OpenCLObject {
     Checks.given(memory, "memory");
     Checks.given(host, "host");
     try (Call call = Call.open()) {
-      Loan $host = call.host(host, false, Checks.unsigned(size, "size")).forCommand();
-      MemorySegment $waitFor = call.ids(waitFor);
+      Loan $host = call.host(host, false, Checks.unsigned(size, "size"));
+      $host.queueBehind(this, waitFor);
+      $host.lendForCommand();
+      MemorySegment $waitFor = call.ids($host.waitList());
       MemorySegment result = call.allocate(8);
       call.check(Abi.clf_command_queue_mem_write_intel_async(
           call.frame(), call.id(this), call.id(memory), $host.data(), $host.size(), $host.token(),
@@ -8281,8 +8329,10 @@ public final class CommandQueue extends OpenCLObject {
     Checks.given(host, "host");
     try (Call call = Call.open()) {
       MemorySegment $pipeSymbol = call.text(pipeSymbol);
-      Loan $host = call.host(host, true, Checks.unsigned(size, "size")).forCall();
-      MemorySegment $waitFor = call.ids(waitFor);
+      Loan $host = call.host(host, true, Checks.unsigned(size, "size"));
+      $host.queueBehind(this, waitFor);
+      $host.lendForCall();
+      MemorySegment $waitFor = call.ids($host.waitList());
       call.checkAndSettle(Abi.clf_command_queue_read_host_pipe_intel(
           call.frame(), call.id(this), call.id(program), $pipeSymbol, $pipeSymbol.byteSize(),
           $host.data(), $host.size(), Checks.unsigned(size, "size"), $waitFor,
@@ -8444,8 +8494,10 @@ public final class CommandQueue extends OpenCLObject {
     Checks.given(host, "host");
     try (Call call = Call.open()) {
       MemorySegment $pipeSymbol = call.text(pipeSymbol);
-      Loan $host = call.host(host, true, Checks.unsigned(size, "size")).forCommand();
-      MemorySegment $waitFor = call.ids(waitFor);
+      Loan $host = call.host(host, true, Checks.unsigned(size, "size"));
+      $host.queueBehind(this, waitFor);
+      $host.lendForCommand();
+      MemorySegment $waitFor = call.ids($host.waitList());
       MemorySegment result = call.allocate(8);
       call.check(Abi.clf_command_queue_read_host_pipe_intel_async(
           call.frame(), call.id(this), call.id(program), $pipeSymbol, $pipeSymbol.byteSize(),
@@ -8621,8 +8673,10 @@ public final class CommandQueue extends OpenCLObject {
     Checks.given(host, "host");
     try (Call call = Call.open()) {
       MemorySegment $pipeSymbol = call.text(pipeSymbol);
-      Loan $host = call.host(host, false, Checks.unsigned(size, "size")).forCall();
-      MemorySegment $waitFor = call.ids(waitFor);
+      Loan $host = call.host(host, false, Checks.unsigned(size, "size"));
+      $host.queueBehind(this, waitFor);
+      $host.lendForCall();
+      MemorySegment $waitFor = call.ids($host.waitList());
       call.checkAndSettle(Abi.clf_command_queue_write_host_pipe_intel(
           call.frame(), call.id(this), call.id(program), $pipeSymbol, $pipeSymbol.byteSize(),
           $host.data(), $host.size(), Checks.unsigned(size, "size"), $waitFor,
@@ -8787,8 +8841,10 @@ public final class CommandQueue extends OpenCLObject {
     Checks.given(host, "host");
     try (Call call = Call.open()) {
       MemorySegment $pipeSymbol = call.text(pipeSymbol);
-      Loan $host = call.host(host, false, Checks.unsigned(size, "size")).forCommand();
-      MemorySegment $waitFor = call.ids(waitFor);
+      Loan $host = call.host(host, false, Checks.unsigned(size, "size"));
+      $host.queueBehind(this, waitFor);
+      $host.lendForCommand();
+      MemorySegment $waitFor = call.ids($host.waitList());
       MemorySegment result = call.allocate(8);
       call.check(Abi.clf_command_queue_write_host_pipe_intel_async(
           call.frame(), call.id(this), call.id(program), $pipeSymbol, $pipeSymbol.byteSize(),

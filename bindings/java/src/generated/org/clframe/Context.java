@@ -58,7 +58,8 @@ public final class Context extends OpenCLObject {
       return Transfers.fill(this, host, flags, size);
     }
     return Call.allocating(call -> {
-      Loan $host = call.host(host, false, Checks.unsigned(size, "size")).forCall();
+      Loan $host = call.host(host, false, Checks.unsigned(size, "size"));
+      $host.lendForCall();
       MemorySegment result = call.allocate(8);
       call.checkAndSettle(Abi.clf_context_buffer_from(
           call.frame(), call.id(this), $host.data(), $host.size(),
@@ -815,7 +816,8 @@ public final class Context extends OpenCLObject {
   public Buffer bufferUsing(MemorySegment host, MemFlags flags, long size) {
     Checks.given(host, "host");
     return Call.allocating(call -> {
-      Loan $host = call.host(host, true, Checks.unsigned(size, "size")).forObject();
+      Loan $host = call.host(host, true, Checks.unsigned(size, "size"));
+      $host.lendForObject();
       MemorySegment result = call.allocate(8);
       call.checkAndSettle(Abi.clf_context_buffer_using(
           call.frame(), call.id(this), $host.data(), $host.size(), $host.token(),
@@ -928,7 +930,8 @@ public final class Context extends OpenCLObject {
     Checks.given(desc, "desc");
     Checks.given(host, "host");
     return Call.allocating(call -> {
-      Loan $host = call.host(host, false, Loan.SCATTERED).forCall();
+      Loan $host = call.host(host, false, Loan.SCATTERED);
+      $host.lendForCall();
       MemorySegment result = call.allocate(8);
       call.checkAndSettle(Abi.clf_context_image_from(
           call.frame(), call.id(this), call.record(format, 8, (at, item) -> item.write(call, at)),
@@ -1011,7 +1014,8 @@ public final class Context extends OpenCLObject {
     Checks.given(desc, "desc");
     Checks.given(host, "host");
     return Call.allocating(call -> {
-      Loan $host = call.host(host, true, Loan.SCATTERED).forObject();
+      Loan $host = call.host(host, true, Loan.SCATTERED);
+      $host.lendForObject();
       MemorySegment result = call.allocate(8);
       call.checkAndSettle(Abi.clf_context_image_using(
           call.frame(), call.id(this), call.record(format, 8, (at, item) -> item.write(call, at)),
@@ -1150,7 +1154,8 @@ public final class Context extends OpenCLObject {
     Checks.given(host, "host");
     Checks.given(properties, "properties");
     return Call.allocating(call -> {
-      Loan $host = call.host(host, false, Checks.unsigned(size, "size")).forCall();
+      Loan $host = call.host(host, false, Checks.unsigned(size, "size"));
+      $host.lendForCall();
       MemorySegment $properties = call.properties(properties);
       MemorySegment result = call.allocate(8);
       call.checkAndSettle(Abi.clf_context_buffer_from_with_properties(
@@ -1402,7 +1407,8 @@ public final class Context extends OpenCLObject {
     Checks.given(host, "host");
     Checks.given(properties, "properties");
     return Call.allocating(call -> {
-      Loan $host = call.host(host, true, Checks.unsigned(size, "size")).forObject();
+      Loan $host = call.host(host, true, Checks.unsigned(size, "size"));
+      $host.lendForObject();
       MemorySegment $properties = call.properties(properties);
       MemorySegment result = call.allocate(8);
       call.checkAndSettle(Abi.clf_context_buffer_using_with_properties(
@@ -1534,7 +1540,8 @@ public final class Context extends OpenCLObject {
     Checks.given(host, "host");
     Checks.given(properties, "properties");
     return Call.allocating(call -> {
-      Loan $host = call.host(host, false, Loan.SCATTERED).forCall();
+      Loan $host = call.host(host, false, Loan.SCATTERED);
+      $host.lendForCall();
       MemorySegment $properties = call.properties(properties);
       MemorySegment result = call.allocate(8);
       call.checkAndSettle(Abi.clf_context_image_from_with_properties(
@@ -1632,7 +1639,8 @@ public final class Context extends OpenCLObject {
     Checks.given(host, "host");
     Checks.given(properties, "properties");
     return Call.allocating(call -> {
-      Loan $host = call.host(host, true, Loan.SCATTERED).forObject();
+      Loan $host = call.host(host, true, Loan.SCATTERED);
+      $host.lendForObject();
       MemorySegment $properties = call.properties(properties);
       MemorySegment result = call.allocate(8);
       call.checkAndSettle(Abi.clf_context_image_using_with_properties(
@@ -1909,7 +1917,8 @@ public final class Context extends OpenCLObject {
     Checks.given(format, "format");
     Checks.given(host, "host");
     return Call.allocating(call -> {
-      Loan $host = call.host(host, false, Loan.SCATTERED).forCall();
+      Loan $host = call.host(host, false, Loan.SCATTERED);
+      $host.lendForCall();
       MemorySegment result = call.allocate(8);
       call.checkAndSettle(Abi.clf_context_image2d_from(
           call.frame(), call.id(this), call.record(format, 8, (at, item) -> item.write(call, at)),
@@ -1976,7 +1985,8 @@ public final class Context extends OpenCLObject {
     Checks.given(format, "format");
     Checks.given(host, "host");
     return Call.allocating(call -> {
-      Loan $host = call.host(host, true, Loan.SCATTERED).forObject();
+      Loan $host = call.host(host, true, Loan.SCATTERED);
+      $host.lendForObject();
       MemorySegment result = call.allocate(8);
       call.checkAndSettle(Abi.clf_context_image2d_using(
           call.frame(), call.id(this), call.record(format, 8, (at, item) -> item.write(call, at)),
@@ -2151,7 +2161,8 @@ public final class Context extends OpenCLObject {
     Checks.given(format, "format");
     Checks.given(host, "host");
     return Call.allocating(call -> {
-      Loan $host = call.host(host, false, Loan.SCATTERED).forCall();
+      Loan $host = call.host(host, false, Loan.SCATTERED);
+      $host.lendForCall();
       MemorySegment result = call.allocate(8);
       call.checkAndSettle(Abi.clf_context_image3d_from(
           call.frame(), call.id(this), call.record(format, 8, (at, item) -> item.write(call, at)),
@@ -2247,7 +2258,8 @@ public final class Context extends OpenCLObject {
     Checks.given(format, "format");
     Checks.given(host, "host");
     return Call.allocating(call -> {
-      Loan $host = call.host(host, true, Loan.SCATTERED).forObject();
+      Loan $host = call.host(host, true, Loan.SCATTERED);
+      $host.lendForObject();
       MemorySegment result = call.allocate(8);
       call.checkAndSettle(Abi.clf_context_image3d_using(
           call.frame(), call.id(this), call.record(format, 8, (at, item) -> item.write(call, at)),
@@ -2861,7 +2873,8 @@ public final class Context extends OpenCLObject {
     Checks.given(host, "host");
     Checks.given(properties, "properties");
     return Call.allocating(call -> {
-      Loan $host = call.host(host, false, Checks.unsigned(size, "size")).forCall();
+      Loan $host = call.host(host, false, Checks.unsigned(size, "size"));
+      $host.lendForCall();
       MemorySegment $properties = call.properties(properties);
       MemorySegment result = call.allocate(8);
       call.checkAndSettle(Abi.clf_context_buffer_from_with_properties_intel(
@@ -3152,7 +3165,8 @@ public final class Context extends OpenCLObject {
     Checks.given(host, "host");
     Checks.given(properties, "properties");
     return Call.allocating(call -> {
-      Loan $host = call.host(host, true, Checks.unsigned(size, "size")).forObject();
+      Loan $host = call.host(host, true, Checks.unsigned(size, "size"));
+      $host.lendForObject();
       MemorySegment $properties = call.properties(properties);
       MemorySegment result = call.allocate(8);
       call.checkAndSettle(Abi.clf_context_buffer_using_with_properties_intel(

@@ -42,9 +42,7 @@ public final class Event extends EventCore {
    *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clWaitForEvents.html">clWaitForEvents</a>
    */
   public void await() {
-    try (Call call = Call.open()) {
-      call.checkWait(Abi.clf_event_wait(call.frame(), call.id(this)));
-    }
+    Waits.await(List.of(this));
   }
 
   /**
@@ -56,10 +54,7 @@ public final class Event extends EventCore {
    */
   public static void awaitAll(List<Event> events) {
     Checks.given(events, "events");
-    try (Call call = Call.open()) {
-      MemorySegment $events = call.ids(events);
-      call.checkWait(Abi.clf_event_wait_all(call.frame(), $events, $events.byteSize() / 8));
-    }
+    Waits.await(events);
   }
 
   /**

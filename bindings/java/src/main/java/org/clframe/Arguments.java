@@ -28,20 +28,25 @@ final class Arguments {
   private static final MethodHandle LOOP =
       Linking.find(MethodHandles.lookup(), "loop", long.class, SUBMITTER.parameterArray());
 
-  /** The JIT takes the elements of an immutable list for constants. */
+  /**
+   * A call site for each number of arguments. The JIT treats the elements of an immutable list as
+   * constants.
+   */
   private static final List<MutableCallSite> SITES = sites();
 
-  /** Counted with races, which only move the switch. */
+  /** The launches so far, for each number of arguments. A lost update only delays the switch. */
   private static final int[] LAUNCHES = new int[MOST_UNROLLED + 1];
 
   private Arguments() {}
 
-  /** Java passes a lone null as the array itself. */
+  /**
+   * Java passes a single null argument as a null array, which this turns back into one argument.
+   */
   static Object[] orSingleNull(Object[] arguments) {
     return arguments == null ? new Object[1] : arguments;
   }
 
-  /** A handle that encodes this many arguments and submits the record. */
+  /** Returns a handle that encodes this many arguments and submits the launch. */
   static MethodHandle submitter(int count) {
     return count <= MOST_UNROLLED ? SITES.get(count).getTarget() : LOOP;
   }

@@ -20,14 +20,15 @@ import org.clframe.internal.Stack;
 import org.clframe.internal.StagedReads;
 
 /**
- * One operation of the object layer: a frame for its arguments, and all that must stay reachable
- * while it runs or be undone if it fails. An absent or empty list or text is the null pointer.
+ * One call into the runtime. It has a frame of native memory for the arguments, keeps their objects
+ * reachable until it is closed, and undoes its registrations if the call fails. A list or a text
+ * that is null or empty is passed as the null pointer.
  */
 final class Call implements AutoCloseable {
   private final Stack stack = Stack.enter();
   private final long mark = stack.cursor();
 
-  /** Most calls use one object, and need no list. */
+  /** The first object that was passed. Most calls have only one, and so need no list. */
   private OpenCLObject firstUsed;
 
   private List<OpenCLObject> used;
@@ -46,7 +47,11 @@ final class Call implements AutoCloseable {
     return new Call();
   }
 
-  /** Runs an operation that takes memory which the collector can't see. */
+  /**
+   * Runs an operation that allocates device or native memory. The garbage collector can't see such
+   * memory, so this runs it when the runtime advises that, and before it retries an operation that
+   * found no room.
+   */
   static <T> T allocating(Function<Call, T> operation) {
     try {
       return attempt(operation);
@@ -73,12 +78,12 @@ final class Call implements AutoCloseable {
     return stack.pointer;
   }
 
-  /** Zeroed, and aligned for any struct. */
+  /** Returns zeroed memory in the frame, aligned for any struct. */
   MemorySegment allocate(long size) {
     return size == 0 ? NULL : Memory.at(stack.allocate(size, 16), size).fill((byte) 0);
   }
 
-  /** 0 for null. */
+  /** Returns the object's id, or 0 for null, and keeps the object reachable. */
   long id(OpenCLObject object) {
     if (object == null) {
       return 0;
@@ -131,7 +136,7 @@ final class Call implements AutoCloseable {
     return list == null ? NULL : stack.copy(MemorySegment.ofArray(list.encode(this)));
   }
 
-  /** Starts on the operation's host memory. Of that, it touches the first {@code extent} bytes. */
+  /** Begins the loan of the operation's host memory, of which it touches {@code extent} bytes. */
   Loan host(MemorySegment host, boolean writable, long extent) {
     loan = new Loan(stack, host, writable, extent);
     return loan;
@@ -141,7 +146,7 @@ final class Call implements AutoCloseable {
     return callback == null ? 0 : closure((_, _) -> callback.run());
   }
 
-  /** For the event that this call has used first. */
+  /** Returns the token for an event's callback. The event is the first object of this call. */
   long statusCallback(IntConsumer callback) {
     if (firstUsed instanceof EventCore event) {
       StagedReads.checkNotifiable(event.id);
@@ -158,11 +163,12 @@ final class Call implements AutoCloseable {
   }
 
   private long closure(Closure closure) {
+    ClassLoader usersLoader = Thread.currentThread().getContextClassLoader();
     return token(
         new Receiver() {
           @Override
           public void notified(int status, String message) {
-            Notifications.callBack(() -> closure.run(status, message));
+            Notifications.callBack(usersLoader, () -> closure.run(status, message));
           }
         });
   }
@@ -173,17 +179,20 @@ final class Call implements AutoCloseable {
     return token;
   }
 
-  /** For an operation that can't show that a command has ended. */
+  /** Checks the status of an operation that can't tell the user that a command has ended. */
   void check(int status) {
     stack.check(status);
     succeed();
   }
 
-  /** For an operation after which the user may know that a command has ended. */
+  /**
+   * Checks the status of an operation after which the user may know that a command has ended. The
+   * reads that have completed are therefore copied back first.
+   */
   void checkAndSettle(int status) {
     OpenCLException failure = status == Abi.CLF_SUCCESS ? null : stack.error(status);
     succeeded = failure == null;
-    // Earlier reads come first, as this one may have gone to the same memory.
+    // Earlier reads are copied back before this call's own, which may go to the same memory.
     StagedReads.settle();
     if (failure != null) {
       throw failure;
@@ -191,33 +200,10 @@ final class Call implements AutoCloseable {
     succeed();
   }
 
-  /** For a wait on the events that this call uses: lets go of the memory that they were lent. */
-  void checkWait(int status) {
-    try {
-      checkAndSettle(status);
-    } catch (OpenCLException failure) {
-      if (failure.commandStatus() != 0) {
-        forEachEvent(EventCore::endLoan);
-      }
-      throw failure;
-    }
-    forEachEvent(EventCore::endLoan);
-    forEachEvent(event -> StagedReads.checkAwaitable(event.id));
-  }
-
   private void succeed() {
     succeeded = true;
     if (loan != null) {
       loan.succeeded();
-    }
-  }
-
-  private void forEachEvent(Consumer<EventCore> action) {
-    if (firstUsed instanceof EventCore event) {
-      action.accept(event);
-    }
-    if (used != null) {
-      used.forEach(event -> action.accept((EventCore) event));
     }
   }
 

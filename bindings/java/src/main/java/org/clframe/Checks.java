@@ -36,7 +36,7 @@ final class Checks {
     return value;
   }
 
-  /** The memory there is zeroed already. */
+  /** Writes text into a zeroed array of a struct, leaving room for the final NUL. */
   static void putInlineText(long address, int capacity, String text, String name) {
     byte[] bytes = text.getBytes(UTF_8);
     if (bytes.length >= capacity) {
@@ -46,7 +46,8 @@ final class Checks {
   }
 
   /**
-   * From the buffer's position to its limit. A byte buffer's order says nothing about its bytes.
+   * Returns the buffer's memory from its position to its limit. Typed buffers must have the native
+   * byte order; a byte buffer's order does not matter, since it says nothing about its bytes.
    */
   static MemorySegment segment(java.nio.Buffer buffer) {
     ByteOrder order =

@@ -2,18 +2,32 @@ package org.clframe;
 
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ForkJoinPool;
 import org.clframe.abi.Abi;
+import org.clframe.internal.Daemons;
 import org.clframe.internal.Notifications;
 import org.clframe.internal.StagedReads;
 
 /** The hand-written part of {@link Event}. */
 abstract class EventCore extends OpenCLObject {
-  /** The token of the host memory that was lent to the command, or 0. */
+  /** The token that keeps the host memory of the command alive, or 0 if it has none. */
   long loan;
 
   EventCore(long id) {
     super(id);
+  }
+
+  /**
+   * Waits until the command has ended, or the time has run out. A timeout or an interrupt leaves
+   * the command running. A timeout of zero or less only asks.
+   *
+   * @return whether the command has completed
+   * @throws InterruptedException if this thread is interrupted while the command has not ended
+   * @throws OpenCLException if the command has failed
+   */
+  public boolean await(Duration timeout) throws InterruptedException {
+    return Waits.await(this, Checks.given(timeout, "timeout"));
   }
 
   /**
@@ -24,20 +38,43 @@ abstract class EventCore extends OpenCLObject {
    * @throws OpenCLException if this thread has yet to await a read into a confined arena
    */
   public CompletableFuture<Void> toFuture() {
+    return future(ForkJoinPool.commonPool(), Runnable::run);
+  }
+
+  /**
+   * As {@link #toFuture()}, but the executor completes the future, and so runs the stages that
+   * depend on it by then. If the executor refuses, the future fails with its exception.
+   */
+  public CompletableFuture<Void> toFuture(Executor executor) {
+    return future(Daemons.HELPERS, Checks.given(executor, "executor"));
+  }
+
+  /**
+   * The user's executor may block, or run a task on the thread that submits it. So the notification
+   * thread hands over to {@code courier}, which never does either, and that calls the executor.
+   */
+  private CompletableFuture<Void> future(Executor courier, Executor executor) {
     StagedReads.checkNotifiable(id);
     CompletableFuture<Void> future = new CompletableFuture<>();
+    Notifications.Receiver receiver =
+        new Notifications.Receiver() {
+          @Override
+          public void notified(int status, String message) {
+            courier.execute(() -> completeOn(executor, future, status));
+          }
+        };
     try (Call call = Call.open()) {
-      long token =
-          call.token(
-              new Notifications.Receiver() {
-                @Override
-                public void notified(int status, String message) {
-                  ForkJoinPool.commonPool().execute(() -> complete(future, status));
-                }
-              });
-      call.check(Abi.clf_event_set_callback(call.frame(), call.id(this), token, 0));
+      call.check(Abi.clf_event_set_callback(call.frame(), call.id(this), call.token(receiver), 0));
     }
     return future;
+  }
+
+  private void completeOn(Executor executor, CompletableFuture<Void> future, int status) {
+    try {
+      executor.execute(() -> complete(future, status));
+    } catch (RuntimeException | Error refusal) {
+      future.completeExceptionally(refusal);
+    }
   }
 
   private void complete(CompletableFuture<Void> future, int status) {
@@ -60,7 +97,7 @@ abstract class EventCore extends OpenCLObject {
         Duration.ofNanos(event.profilingCommandEnd()));
   }
 
-  /** The command is known to have ended. */
+  /** Lets go of the host memory of the command, which the caller has seen end. */
   final void endLoan() {
     if (loan != 0) {
       Notifications.forget(loan);

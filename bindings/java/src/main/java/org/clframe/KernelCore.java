@@ -74,7 +74,10 @@ abstract class KernelCore extends OpenCLObject {
     }
   }
 
-  /** Must stay small enough to be inlined, or the range and the arguments become garbage. */
+  /**
+   * This method must stay small enough to be inlined. Otherwise the JIT can't remove the range and
+   * the argument array, and each launch makes garbage.
+   */
   private long submit(
       CommandQueue queue, MemorySegment waitFor, Range range, Object[] given, boolean async) {
     Object[] arguments = Arguments.orSingleNull(given);

@@ -7,28 +7,53 @@ import org.clframe.internal.Notifications;
 import org.clframe.internal.Scopes;
 import org.clframe.internal.Stack;
 import org.clframe.internal.StagedReads;
-import org.clframe.internal.Staging;
+import org.clframe.internal.StandIn;
 
 /**
- * The host memory of one operation. The driver gets the memory itself where it is sure to stay in
- * place for long enough, and otherwise a native copy.
+ * The host memory that one operation lends to the driver. The driver gets the user's own memory
+ * where that is sure to stay in place for long enough, and otherwise a native copy.
  */
 final class Loan {
-  /** The extent of a rectangle or an image, which may have gaps. */
+  /** The extent of a rectangle or an image, which may touch any bytes of its host memory. */
   static final long SCATTERED = -1;
 
   private final Stack stack;
   private final MemorySegment host;
+
+  /** Whether the driver writes to the memory, as it does for a read from the device. */
   private final boolean writable;
+
   private final long extent;
 
+  /** The queue and the wait list of the command. They are null if the operation is no command. */
+  private CommandQueue queue;
+
+  private Event[] waitFor;
+
+  /** What the driver gets. */
   private MemorySegment data;
+
+  /** The runtime gives this token back when the driver is done with the memory, or it is 0. */
   private long token;
+
   private Runnable copyBack;
-  private StagedReads.Area area;
+
+  /** The stand-in of an asynchronous read, until {@link StagedReads} takes charge of it. */
+  private StandIn readTarget;
+
+  private ReadOrder.Gate gate;
   private boolean succeeded;
 
+  /** Keeps memory reachable until its token is released. */
   private record Held(MemorySegment memory) implements Notifications.Receiver {}
+
+  /** Frees the stand-in of a write when its token is released. */
+  private record Written(StandIn source) implements Notifications.Receiver {
+    @Override
+    public void released() {
+      StagedReads.release(source);
+    }
+  }
 
   Loan(Stack stack, MemorySegment host, boolean writable, long extent) {
     checkAccess(host, writable);
@@ -51,60 +76,87 @@ final class Loan {
     }
   }
 
-  /** The driver is done with the memory when the call returns. */
-  Loan forCall() {
+  /** The bytes that an operation with this extent may touch. */
+  static MemorySegment touched(MemorySegment host, long extent) {
+    return extent == SCATTERED || extent >= host.byteSize() ? host : host.asSlice(0, extent);
+  }
+
+  /** Says where the operation, which is a command, stands in the order of commands. */
+  void queueBehind(CommandQueue queue, Event[] waitFor) {
+    this.queue = queue;
+    this.waitFor = waitFor;
+  }
+
+  /** Lends the memory to an operation that is done with it when the call returns. */
+  void lendForCall() {
+    MemorySegment touched = touched(host, extent);
+    ReadOrder.awaitReadsInto(touched, queue, waitFor);
     if (host.isNative()) {
-      return this;
+      return;
     }
-    MemorySegment touched = touched();
     if (!writable) {
       data = stack.copy(touched);
     } else if (extent == SCATTERED) {
       data = stack.copy(touched);
       MemorySegment snapshot = stack.copy(data);
-      copyBack = () -> Staging.copyChanges(data, snapshot, touched);
+      copyBack = () -> StandIn.copyChanges(data, snapshot, touched, snapshot);
     } else {
       data = Memory.at(stack.allocate(touched.byteSize(), 16), touched.byteSize());
       copyBack = () -> touched.copyFrom(data);
     }
-    return this;
   }
 
-  /** The driver uses the memory until a command ends. */
-  Loan forCommand() {
+  /** Lends the memory until an asynchronous command ends. */
+  void lendForCommand() {
+    MemorySegment touched = touched(host, extent);
     if (Scopes.canHold(host)) {
       token = Notifications.register(new Held(host));
     } else if (!writable) {
-      Staging staging = Staging.allocate(stack, touched().byteSize());
-      token = Notifications.register(staging);
-      data = staging.memory().copyFrom(touched());
+      StandIn source = new StandIn(stack, touched, false);
+      token = Notifications.register(new Written(source));
+      data = source.memory();
+      fill(source, touched);
     } else if (Scopes.isFrame(host)) {
       throw Errors.invalidArgument(
           "the host memory is in a frame, which may close before the read");
     } else {
-      area =
-          extent == SCATTERED
-              ? StagedReads.partial(stack, host)
-              : StagedReads.whole(stack, touched());
-      data = area.memory();
-      token = Notifications.register(new Held(host));
+      stageRead(touched);
     }
-    return this;
   }
 
-  /** The driver uses the memory for as long as an object lives, so a copy would not do. */
-  Loan forObject() {
+  private void stageRead(MemorySegment touched) {
+    boolean isPartial = extent == SCATTERED;
+    readTarget = isPartial ? StagedReads.share(touched) : null;
+    if (readTarget == null) {
+      readTarget = new StandIn(stack, touched, isPartial);
+      if (isPartial) {
+        fill(readTarget, touched);
+      }
+    }
+    data = readTarget.memory();
+    // The token's notification makes the read settle, even if the user never looks at its event.
+    token = Notifications.register(new Held(host));
+  }
+
+  /** Gives a stand-in the contents that the user's memory will have when the command begins. */
+  private void fill(StandIn standIn, MemorySegment touched) {
+    if (queue == null) {
+      ReadOrder.awaitReadsInto(touched, null, null);
+    }
+    if (StagedReads.fill(standIn, touched)) {
+      gate = new ReadOrder.Gate(queue, waitFor, standIn);
+      waitFor = gate.addTo(waitFor);
+    }
+  }
+
+  /** Lends the memory for as long as the new object lives, so a copy would not do. */
+  void lendForObject() {
     if (!Scopes.canHold(host)) {
       throw Errors.invalidArgument(
           (host.isNative() ? "the host memory can be closed" : "heap memory can move")
               + " while the driver uses it; use HostMemory, Arena.ofAuto() or a direct buffer");
     }
     token = Notifications.register(new Held(host));
-    return this;
-  }
-
-  private MemorySegment touched() {
-    return extent == SCATTERED ? host : host.asSlice(0, Math.min(extent, host.byteSize()));
   }
 
   MemorySegment data() {
@@ -119,6 +171,12 @@ final class Loan {
     return token;
   }
 
+  /** The events that the command must wait for: the user's, and perhaps one of our own. */
+  Event[] waitList() {
+    return waitFor;
+  }
+
+  /** Called when the runtime has accepted the operation. */
   void succeeded() {
     succeeded = true;
     if (copyBack != null) {
@@ -126,19 +184,28 @@ final class Loan {
     }
   }
 
+  /** Ties the loan to the event of its command. */
   void until(EventCore event) {
     event.loan = token;
-    if (area != null) {
-      area.started(stack, event.id);
+    if (readTarget != null) {
+      StagedReads.add(stack, readTarget, event.id);
+      readTarget = null;
+    }
+    if (gate != null) {
+      gate.openInTurn();
     }
   }
 
+  /** Called at the end of the call. It undoes whatever no command has taken over. */
   void close() {
     if (!succeeded && token != 0) {
       Notifications.forget(token);
     }
-    if (!succeeded && area != null) {
-      area.leave();
+    if (readTarget != null) {
+      StagedReads.release(readTarget);
+    }
+    if (gate != null) {
+      gate.closeUnlessInUse();
     }
   }
 }

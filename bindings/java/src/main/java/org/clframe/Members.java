@@ -32,14 +32,14 @@ final class Members<T> {
     return new Members<>(true, constructor);
   }
 
-  /** Each bit that is set, lowest first. */
+  /** Returns each bit that is set as a value of its own, lowest first. */
   static long[] split(long bits) {
     return LongStream.iterate(bits, rest -> rest != 0, rest -> rest & rest - 1)
         .map(Long::lowestOneBit)
         .toArray();
   }
 
-  /** Of two names for one value, the first is the one that is shown. */
+  /** Registers a named value. If a value has two names, the first is the one that is shown. */
   T add(String name, long value) {
     byValue.putIfAbsent(value, new Member<>(name, constructor.apply(value)));
     return of(value);

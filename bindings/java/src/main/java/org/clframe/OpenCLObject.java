@@ -12,12 +12,15 @@ import org.clframe.internal.Memory;
  * Using it once it is closed is an error, and the collector closes it if it is forgotten.
  */
 public abstract class OpenCLObject implements AutoCloseable {
-  /** Whoever passes it to the runtime keeps this object reachable until the call returns. */
+  /**
+   * The runtime's id. Code that passes it to the runtime must keep this object reachable until the
+   * call returns, or the garbage collector could close it meanwhile.
+   */
   final long id;
 
   private final Collector.Ticket ticket;
 
-  /** 0 until it is first asked for. */
+  /** The hash code, or 0 until it is first asked for. */
   private volatile int hash;
 
   @SuppressWarnings("this-escape") // A phantom reference never gives its referent out.
@@ -58,7 +61,7 @@ public abstract class OpenCLObject implements AutoCloseable {
     return identity != 0 && identity == that.identity() && identity() != 0;
   }
 
-  /** It stays the same when the object is closed. */
+  /** Returns a hash code that stays the same when the object is closed. */
   @Override
   public final int hashCode() {
     if (hash == 0) {
@@ -96,7 +99,7 @@ public abstract class OpenCLObject implements AutoCloseable {
     }
   }
 
-  /** 0 if it is closed. */
+  /** Returns a number that all wrappers of one OpenCL object share, or 0 if this one is closed. */
   private long identity() {
     try (Call call = Call.open()) {
       MemorySegment result = call.allocate(Long.BYTES);

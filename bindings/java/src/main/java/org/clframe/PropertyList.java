@@ -20,7 +20,7 @@ import org.clframe.internal.Memory;
  * @param <L> the subclass
  */
 public abstract class PropertyList<L extends PropertyList<L>> {
-  /** Each word is a {@link Long} or an {@link OpenCLObject}. */
+  /** The values of each key. A value is a {@link Long} or an {@link OpenCLObject}. */
   private final Map<Long, List<Object>> entries;
 
   PropertyList(Map<Long, List<Object>> entries) {
@@ -54,7 +54,10 @@ public abstract class PropertyList<L extends PropertyList<L>> {
     return copy(changed);
   }
 
-  /** Empty also if the key was given by its number, with words of another type. */
+  /**
+   * Returns the values of a key. It is empty if the key is absent, or was set by its number with
+   * values of another type.
+   */
   final <W, T> Optional<List<T>> all(long key, Class<W> wordType, Function<W, T> reader) {
     return Optional.ofNullable(entries.get(key))
         .filter(words -> words.stream().allMatch(wordType::isInstance))
@@ -77,7 +80,10 @@ public abstract class PropertyList<L extends PropertyList<L>> {
     return encoded.build().toArray();
   }
 
-  /** {@code objects} says how to wrap the ids of each key that holds objects. */
+  /**
+   * Reads a list that the runtime has returned. {@code objects} wraps the ids of each key that
+   * holds objects.
+   */
   static Map<Long, List<Object>> decode(long span, Map<Long, LongFunction<Object>> objects) {
     long[] encoded = Results.longs(span, Long.BYTES, Memory::getLong);
     Map<Long, List<Object>> entries = new LinkedHashMap<>();

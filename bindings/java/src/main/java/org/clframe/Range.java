@@ -15,7 +15,7 @@ import org.clframe.internal.LaunchRecord;
  * }
  */
 public final class Range {
-  // No arrays or nested objects, so that the JIT can take a range apart.
+  // The fields are all primitives, so that the JIT can avoid allocating a range.
   private final int shape;
   private final long globalX;
   private final long globalY;
@@ -107,22 +107,22 @@ public final class Range {
     return new Range(this, Abi.CLF_LAUNCH_OFFSET, 3, x, y, z);
   }
 
-  /** 1, 2 or 3. */
+  /** The number of dimensions: 1, 2 or 3. */
   public int dimensions() {
     return shape & Abi.CLF_LAUNCH_DIMENSIONS_MASK;
   }
 
-  /** A size for each dimension. */
+  /** The number of work-items in each dimension. */
   public long[] globalSize() {
     return part(Abi.CLF_LAUNCH_DIMENSIONS_MASK, globalX, globalY, globalZ);
   }
 
-  /** A size for each dimension, or none if the driver chooses. */
+  /** The size of a work-group in each dimension, or an empty array if none was given. */
   public long[] localSize() {
     return part(Abi.CLF_LAUNCH_LOCAL_SIZE, localX, localY, localZ);
   }
 
-  /** An offset for each dimension, or none. */
+  /** The first global id in each dimension, or an empty array if none was given. */
   public long[] offset() {
     return part(Abi.CLF_LAUNCH_OFFSET, offsetX, offsetY, offsetZ);
   }

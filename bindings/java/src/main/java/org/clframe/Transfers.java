@@ -15,10 +15,16 @@ import org.clframe.internal.Shim;
 
 /** Moves large heap arrays piece by piece, straight to and from the runtime's staging memory. */
 final class Transfers {
-  /** Up to here a copy in the frame is quicker than the extra crossings. */
+  /**
+   * An array up to this size is copied whole into the frame, which is quicker than the extra native
+   * calls.
+   */
   private static final long LARGEST_COPIED = 32 << 10;
 
-  /** The collector can't run during one copy. */
+  /**
+   * The garbage collector can't run during a native copy from the heap, so no copy is larger than
+   * this.
+   */
   private static final long LARGEST_PIECE = 32 << 20;
 
   private static final class Copy {
@@ -56,6 +62,7 @@ final class Transfers {
   }
 
   static Buffer fill(Context context, MemorySegment host, MemFlags flags, long size) {
+    ReadOrder.awaitReadsInto(Loan.touched(host, Checks.unsigned(size, "size")), null, null);
     return Call.allocating(
         call -> {
           MemorySegment made = call.allocate(Long.BYTES);
@@ -90,6 +97,7 @@ final class Transfers {
       Event[] waitFor) {
     boolean reads = direction == Abi.CLF_TRANSFER_READ;
     Loan.checkAccess(host, reads);
+    ReadOrder.awaitReadsInto(Loan.touched(host, Checks.unsigned(size, "size")), queue, waitFor);
     try (Call call = Call.open()) {
       MemorySegment events = call.ids(waitFor);
       MemorySegment transfer = call.allocate(Long.BYTES);

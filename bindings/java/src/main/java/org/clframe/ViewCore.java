@@ -13,11 +13,14 @@ abstract class ViewCore extends OpenCLObject implements HostView {
   private final Object lock = new Object();
 
   /**
-   * The scope of the segment. Both are made on demand, as closing one briefly stops all threads.
+   * The arena that controls access to {@link #segment}. Both are made on first use, because closing
+   * a shared arena briefly stops all threads.
    */
   private Arena arena;
 
   private MemorySegment segment;
+
+  /** How often the segment was invalidated. It shows whether that happened during a wait. */
   private int endings;
 
   ViewCore(long id) {
@@ -57,7 +60,7 @@ abstract class ViewCore extends OpenCLObject implements HostView {
   private void adopt(MemorySegment view) {
     arena = Arena.ofShared();
     Scopes.markRuntime(arena.scope());
-    // The action ties this object to the scope, and so to every slice.
+    // The cleanup action refers to this object, so every slice keeps it reachable.
     MemorySegment bytes =
         clf_view
             .data(view)
@@ -75,7 +78,7 @@ abstract class ViewCore extends OpenCLObject implements HostView {
     end(super::close);
   }
 
-  /** Ends access through the segment, then gives the memory up. */
+  /** Invalidates the segment, and then runs the action that closes or unmaps the memory. */
   final void end(Runnable giveUp) {
     synchronized (lock) {
       if (arena != null) {

@@ -2,6 +2,7 @@ package org.clframe.abi;
 
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SegmentAllocator;
+import org.clframe.ErrorCode;
 import org.clframe.OpenCLException;
 import org.clframe.internal.Errors;
 import org.clframe.internal.Stack;
@@ -99,6 +100,6 @@ public final class Frame implements SegmentAllocator, AutoCloseable {
   }
 
   private static OpenCLException outOfOrder(String problem) {
-    return Errors.of(Abi.CLF_FRAME_ORDER, "CLF_FRAME_ORDER", "Frame", problem);
+    return Errors.of(ErrorCode.FRAME_ORDER, "Frame", problem);
   }
 }

@@ -10,7 +10,7 @@ public final class CallSites {
 
   private CallSites() {}
 
-  /** The user's line that has called clframe. */
+  /** Returns the place in the user's code that has called clframe. */
   public static String user() {
     return StackWalker.getInstance()
         .walk(frames -> frames.dropWhile(CallSites::isOurs).findFirst())
@@ -18,7 +18,7 @@ public final class CallSites {
         .orElse("");
   }
 
-  /** The name of the method that the user has called. */
+  /** Returns the name of the clframe method that the user has called. */
   static String entry() {
     return StackWalker.getInstance()
         .walk(frames -> frames.takeWhile(CallSites::isOurs).reduce((inner, outer) -> outer))

@@ -2,7 +2,6 @@ package org.clframe.internal;
 
 import org.clframe.ErrorCode;
 import org.clframe.OpenCLException;
-import org.clframe.abi.Abi;
 import org.clframe.abi.clf_error;
 import org.clframe.abi.clf_frame;
 
@@ -10,10 +9,10 @@ import org.clframe.abi.clf_frame;
 public final class Errors {
   private Errors() {}
 
-  /** The error of the operation that has just returned this status. */
+  /** Returns the error that a failed operation has left in its frame. */
   static OpenCLException read(long frame, int status) {
     long error = Memory.getLong(frame + clf_frame.ERROR_OFFSET);
-    // It is read once, since it dies with its frame and a later failure might not replace it.
+    // The error is freed with its frame. Clear the pointer, as a later failure might not set it.
     Memory.putLong(frame + clf_frame.ERROR_OFFSET, 0);
     if (error == 0) {
       return of(status, ErrorCode.of(status).toString(), "", "libclframe gave no details");
@@ -32,16 +31,22 @@ public final class Errors {
     return new OpenCLException(ErrorCode.of(code), name, call, message, "", 0);
   }
 
-  /** For an argument of the method that the user has called. */
+  /** Returns an error with one of clframe's own codes. */
+  public static OpenCLException of(ErrorCode code, String call, String problem) {
+    return of(code.value(), "CLF_" + code, call, problem);
+  }
+
+  /** Returns the error for a bad argument of the method that the user has called. */
   public static OpenCLException invalidArgument(String problem) {
-    return of(Abi.CLF_INVALID_ARGUMENT, "CLF_INVALID_ARGUMENT", CallSites.entry(), problem);
+    return of(ErrorCode.INVALID_ARGUMENT, CallSites.entry(), problem);
   }
 
-  static OpenCLException unsupported(String call, String problem) {
-    return of(Abi.CLF_UNSUPPORTED, "CLF_UNSUPPORTED", call, problem);
+  public static OpenCLException unsupported(String call, String problem) {
+    return of(ErrorCode.UNSUPPORTED, call, problem);
   }
 
-  static OpenCLException withMessage(OpenCLException like, String message) {
+  /** Returns a copy with another message, and with the stack trace of the current thread. */
+  public static OpenCLException withMessage(OpenCLException like, String message) {
     return new OpenCLException(
         like.code(), like.name(), like.call(), message, like.log(), like.commandStatus());
   }

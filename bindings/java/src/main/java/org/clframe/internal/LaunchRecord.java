@@ -16,7 +16,10 @@ import org.clframe.abi.clf_launch;
  * primitives, so that a caller's objects can be optimised away whether they are inlined or not.
  */
 public final class LaunchRecord {
-  /** Addresses cross as numbers, which saves the checks on a segment. */
+  /**
+   * The launch without an event. Addresses are passed as numbers, which saves the checks on a
+   * segment.
+   */
   private static final class Plain {
     static final MethodHandle HANDLE =
         Shim.function("clf_kernel_launch", FunctionDescriptor.of(JAVA_INT, JAVA_LONG, JAVA_LONG));
@@ -32,10 +35,13 @@ public final class LaunchRecord {
   /** Keeps the records of two threads out of each other's cache lines. */
   private static final long ALIGNMENT = 128;
 
-  private final Stack stack;
+  private final NativeStack stack;
   private final long frame;
 
-  /** The record, then the values, the types and the place for an event. */
+  /**
+   * Holds the {@code clf_launch}, then the arguments' values, their types, and room for an event's
+   * id.
+   */
   private MemorySegment memory;
 
   private long record;
@@ -44,7 +50,7 @@ public final class LaunchRecord {
   private int capacity;
   private int first;
 
-  LaunchRecord(Stack stack) {
+  LaunchRecord(NativeStack stack) {
     this.stack = stack;
     frame = stack.pointer.address();
     reserve(32);
@@ -60,7 +66,9 @@ public final class LaunchRecord {
     Memory.putLong(record + clf_launch.ARGUMENT_TYPES_OFFSET, types);
   }
 
-  /** Starts on {@code count} arguments, of which the first has the index {@code first}. */
+  /**
+   * Begins a launch with {@code count} arguments, of which the first has the index {@code first}.
+   */
   public void begin(long kernel, int first, int count) {
     if (count > capacity) {
       reserve(count);
@@ -75,7 +83,7 @@ public final class LaunchRecord {
     Memory.putInt(types + 4L * position, type);
   }
 
-  /** A vector or a struct. */
+  /** Sets an argument that is passed by its address: a vector or a struct. */
   public void put(int position, int type, MemorySegment bytes) {
     put(position, type, stack.copy(bytes).address());
   }
@@ -93,14 +101,20 @@ public final class LaunchRecord {
     Memory.putInt(record + clf_launch.SHAPE_OFFSET, shape);
   }
 
-  /** The offset is that of the global size, the local size or the offset. */
+  /**
+   * Sets the global size, the local size or the global offset, whichever field lies at {@code
+   * offset}.
+   */
   public void setSizes(long offset, long x, long y, long z) {
     Memory.putLong(record + offset, x);
     Memory.putLong(record + offset + 8, y);
     Memory.putLong(record + offset + 16, z);
   }
 
-  /** Comes after the shape is set. The list is in the frame. */
+  /**
+   * Sets the wait list, which must lie in the frame. Call it after {@link #setShape}, which would
+   * undo it.
+   */
   public void waitFor(MemorySegment ids) {
     clf_launch.shape(memory, clf_launch.shape(memory) | Abi.CLF_LAUNCH_WAIT);
     clf_launch.wait_for(memory, ids);
@@ -118,7 +132,7 @@ public final class LaunchRecord {
             clf_launch.argument_count(memory)));
   }
 
-  /** Returns the event's id, or 0 if none is asked for. */
+  /** Enqueues the launch, and returns its event's id, or 0 if no event is asked for. */
   public long submit(boolean async) throws Throwable {
     int status = call(async);
     if (status != Abi.CLF_SUCCESS) {

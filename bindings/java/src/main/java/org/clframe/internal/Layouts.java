@@ -19,14 +19,15 @@ public final class Layouts {
     return new Field(offset, layout.withName(name));
   }
 
-  /** The lane that pads a vector of three is not an element. */
+  /** Returns the layout of an OpenCL vector. The fourth lane of a vector of three is padding. */
   public static GroupLayout vector(String name, MemoryLayout element, int lanes, long size) {
     return record(name, size, size, field("s", 0, MemoryLayout.sequenceLayout(lanes, element)));
   }
 
   /**
-   * Neighbours that share an offset become an anonymous union. A field that overlaps in another
-   * way, or is less aligned than its type, becomes bytes or is left out: a layout can't say that.
+   * Returns the layout of a struct or a union. Consecutive fields at one offset become an anonymous
+   * union. A layout can't describe a field that is less aligned than its type, so that becomes
+   * plain bytes, nor one that overlaps in another way, so that is left out.
    */
   public static StructLayout record(String name, long size, long alignment, Field... fields) {
     List<MemoryLayout> members = new ArrayList<>();

@@ -11,12 +11,12 @@ import java.lang.invoke.MethodType;
 import java.util.Optional;
 import org.clframe.OpenCLException;
 
-/** Libraries and method handles. */
+/** Opens native libraries, and makes the method handles that call them. */
 @SuppressWarnings("restricted")
 public final class Linking {
   private Linking() {}
 
-  /** Opens a library with local symbols, for good. */
+  /** Opens a library for the life of the process, without adding its symbols to the global ones. */
   static Optional<SymbolLookup> open(String name) {
     try {
       return Optional.of(SymbolLookup.libraryLookup(name, Arena.global()));
@@ -30,7 +30,7 @@ public final class Linking {
     return Linker.nativeLinker().downcallHandle(address, descriptor, options);
   }
 
-  /** A handle that takes the function's address first. */
+  /** Returns a handle whose first argument is the address of the function to call. */
   public static MethodHandle indirect(FunctionDescriptor descriptor) {
     return Linker.nativeLinker().downcallHandle(descriptor);
   }
@@ -49,7 +49,7 @@ public final class Linking {
     throw Errors.withMessage(failure, failure.getMessage());
   }
 
-  /** A static method of the look-up's own class. */
+  /** Returns the handle of a static method of the look-up's own class. */
   public static MethodHandle find(
       MethodHandles.Lookup lookup, String name, Class<?> result, Class<?>... parameters) {
     try {
@@ -60,7 +60,7 @@ public final class Linking {
     }
   }
 
-  /** What to throw for a handle's exception, which is never a checked one. */
+  /** Returns what to throw for an exception from a method handle, which is never a checked one. */
   public static RuntimeException unchecked(Throwable thrown) {
     if (thrown instanceof Error error) {
       throw error;

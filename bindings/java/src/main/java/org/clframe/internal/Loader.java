@@ -27,7 +27,7 @@ public final class Loader {
     }
   }
 
-  static Optional<MemorySegment> find(String name) {
+  public static Optional<MemorySegment> find(String name) {
     try {
       long address = askRuntime(name);
       return address == 0 ? Optional.empty() : Optional.of(MemorySegment.ofAddress(address));

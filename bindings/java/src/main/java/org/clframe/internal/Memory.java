@@ -87,12 +87,12 @@ public final class Memory {
     return at(spanData(span), spanCount(span)).toArray(JAVA_BYTE);
   }
 
-  /** Malformed UTF-8 becomes U+FFFD. */
+  /** Returns the text of a {@code clf_span}. Malformed UTF-8 becomes U+FFFD. */
   public static String getText(long span) {
     return new String(getBytes(span), UTF_8);
   }
 
-  /** The text of an inline array, which has a NUL only if it is not full. */
+  /** Returns the text in a char array of a struct. The array has no NUL if the text fills it. */
   public static String getInlineText(long address, int capacity) {
     byte[] bytes = at(address, capacity).toArray(JAVA_BYTE);
     int length = 0;

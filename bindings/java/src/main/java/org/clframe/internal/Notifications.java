@@ -4,7 +4,6 @@ import java.lang.foreign.MemorySegment;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
-import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import org.clframe.abi.Abi;
@@ -12,37 +11,65 @@ import org.clframe.abi.clf_notification;
 import org.clframe.abi.clf_span;
 
 /**
- * The table of tokens, and the thread that drains the runtime's notifications. That thread runs no
- * user code, so a callback that blocks holds up neither futures nor lent memory.
+ * Receives the runtime's notifications. A token is a number that stands for a Java object, such as
+ * a callback or lent memory, and a notification names a token. One thread takes the notifications.
+ * It runs no user code, so a callback that blocks holds up neither futures nor lent memory.
  */
 public final class Notifications {
   /** An exiting JVM waits for threads that are in native code, so no single wait is long. */
   private static final long WAIT_MILLISECONDS = 20;
 
   private static final Map<Long, Receiver> RECEIVERS = new ConcurrentHashMap<>();
-  private static final AtomicLong TOKENS = new AtomicLong();
-  private static final Executor CALLBACKS =
-      Executors.newSingleThreadExecutor(task -> Daemons.create("clframe-callbacks", task));
-  private static final Thread DRAIN = Daemons.create("clframe-notifications", Notifications::drain);
 
-  static {
-    DRAIN.start();
-  }
+  /**
+   * The last token given out. It starts at the time, so that a late notification for an unloaded
+   * copy of clframe, which used the same library, matches no token of this copy.
+   */
+  private static final AtomicLong TOKENS = new AtomicLong(System.currentTimeMillis() << 20);
+
+  private static final Executor CALLBACKS = Daemons.serial("clframe-callbacks");
+
+  /** The notification thread, or null while there is none. */
+  private static volatile Thread thread;
 
   private Notifications() {}
 
-  /** What a token stands for. It stays reachable until it is released. Nothing here may block. */
+  /**
+   * The object that a token stands for. It stays reachable until the token is released. Its methods
+   * run on the notification thread, and must not block.
+   */
   public interface Receiver {
     default void notified(int status, String message) {}
 
     default void released() {}
   }
 
+  /** Returns a new token for the receiver, to pass to the runtime. */
   public static long register(Receiver receiver) {
     long token = TOKENS.incrementAndGet();
     RECEIVERS.put(token, receiver);
-    LockSupport.unpark(DRAIN);
+    Thread running = thread;
+    LockSupport.unpark(running != null ? running : start());
     return token;
+  }
+
+  private static synchronized Thread start() {
+    if (thread == null) {
+      Thread fresh = Daemons.create("clframe-notifications", Notifications::drain);
+      fresh.start();
+      thread = fresh;
+    }
+    return thread;
+  }
+
+  /** Returns whether the notification thread may end, which it may not if a token has come. */
+  private static synchronized boolean stop() {
+    // Written before the look at the table, so register() either sees it or is seen.
+    thread = null;
+    if (!RECEIVERS.isEmpty()) {
+      thread = Thread.currentThread();
+    }
+    return thread == null;
   }
 
   /** Releases the token's receiver, unless that has been done. */
@@ -53,9 +80,14 @@ public final class Notifications {
     }
   }
 
-  /** Runs the user's callbacks in order, on one thread. */
-  public static void callBack(Runnable callback) {
-    CALLBACKS.execute(() -> Daemons.runReporting(callback));
+  /** Runs the user's callbacks in order on one thread, each with its own context class loader. */
+  public static void callBack(ClassLoader usersLoader, Runnable callback) {
+    CALLBACKS.execute(
+        () -> {
+          Thread.currentThread().setContextClassLoader(usersLoader);
+          Daemons.runReporting(callback);
+          Thread.currentThread().setContextClassLoader(null);
+        });
   }
 
   private static void drain() {
@@ -77,10 +109,27 @@ public final class Notifications {
       Thread.interrupted();
       if (status != Abi.CLF_SUCCESS) {
         LockSupport.parkNanos(WAIT_MILLISECONDS * 1_000_000);
-      } else if (RECEIVERS.isEmpty()) {
-        LockSupport.park();
+      } else if (!awaitToken() && stop()) {
+        return;
       }
     }
+  }
+
+  /** Sleeps while no token is out. Returns false if it has been idle for long enough to end. */
+  private static boolean awaitToken() {
+    long last = TOKENS.get();
+    long start = System.nanoTime();
+    while (RECEIVERS.isEmpty() && TOKENS.get() == last && !Thread.interrupted()) {
+      long left = Daemons.IDLE_NANOSECONDS - (System.nanoTime() - start);
+      if (!Unloading.POSSIBLE) {
+        LockSupport.park();
+      } else if (left > 0) {
+        LockSupport.parkNanos(left);
+      } else {
+        return false;
+      }
+    }
+    return true;
   }
 
   private static void deliver(long notifications, long count) {
@@ -93,9 +142,10 @@ public final class Notifications {
       int flags = Memory.getInt(notification + clf_notification.FLAGS_OFFSET);
       Receiver receiver = RECEIVERS.get(token);
       if (receiver != null && (flags & Abi.CLF_NOTIFY_CALL) != 0) {
-        receiver.notified(
-            Memory.getInt(notification + clf_notification.STATUS_OFFSET),
-            Memory.getText(notification + clf_notification.MESSAGE_OFFSET));
+        int status = Memory.getInt(notification + clf_notification.STATUS_OFFSET);
+        String message = Memory.getText(notification + clf_notification.MESSAGE_OFFSET);
+        // One receiver's failure must not lose the notifications after it.
+        Daemons.runReporting(() -> receiver.notified(status, message));
       }
       if ((flags & Abi.CLF_NOTIFY_LAST) != 0) {
         forget(token);

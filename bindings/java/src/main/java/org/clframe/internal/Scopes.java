@@ -7,7 +7,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;
 
-/** What is known about how long a segment's memory lives. */
+/**
+ * Tells how long a segment's memory lives, which decides whether the driver may use it in place.
+ */
 public final class Scopes {
   private enum Owner {
     FRAME,
@@ -23,7 +25,7 @@ public final class Scopes {
     OWNERS.put(scope, Owner.FRAME);
   }
 
-  /** The runtime keeps this memory for as long as it is lent, even if the scope is closed. */
+  /** Marks memory that the runtime keeps for as long as it is lent, even if the scope is closed. */
   public static void markRuntime(MemorySegment.Scope scope) {
     OWNERS.put(scope, Owner.RUNTIME);
   }
@@ -41,12 +43,18 @@ public final class Scopes {
     return owner == null ? Uncloseable.includes(segment.scope()) : owner == Owner.RUNTIME;
   }
 
-  /** No method tells whether a scope can be closed, but its class does. */
+  /**
+   * Recognises the scopes that can never be closed. The JDK has no method for that, so this
+   * compares their classes.
+   */
   private static final class Uncloseable {
     static final Class<?> GLOBAL = Arena.global().scope().getClass();
     static final Class<?> AUTOMATIC = Arena.ofAuto().scope().getClass();
 
-    /** False on a JDK where it doesn't; then all memory is staged, which is always safe. */
+    /**
+     * Whether closeable scopes have other classes on this JDK. If not, all memory is staged, which
+     * is always safe.
+     */
     static final boolean TELLING = isTelling();
 
     static boolean includes(MemorySegment.Scope scope) {

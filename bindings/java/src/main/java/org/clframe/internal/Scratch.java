@@ -4,10 +4,11 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
 /**
- * The memory of one stack's user frames. Half of the first chunk is set aside for them, with a
- * cursor that is a plain field: native loads and stores compile to too much code to be inlined, and
- * then every segment would be garbage. A frame that needs more, or gives its pointer to the
- * runtime, spills onto the native cursor.
+ * The memory of the user's {@code Frame}s on one stack. Half of the stack's first chunk is set
+ * aside for them, and is allocated by moving a Java field. The native cursor would compile to too
+ * much code to be inlined, and then each segment would be a heap object. A frame spills, which
+ * means that it starts to use the native cursor too, when it needs more memory or gives its pointer
+ * to the runtime.
  */
 public final class Scratch {
   private static final long ALIGNMENT = 64;
@@ -20,12 +21,13 @@ public final class Scratch {
 
   private Spill spill;
 
-  private final Stack stack;
+  private final NativeStack stack;
   private final MemorySegment chunk;
   private final MemorySegment reserved;
 
   /**
-   * Kept here and not in the frame, so that no frame is ever passed to code that is not inlined.
+   * What a frame needs to undo its spilling. It is kept here, because a {@code Frame} that is
+   * passed to code which is not inlined would have to be allocated on the heap.
    */
   private final class Spill {
     final Spill outer = spill;
@@ -36,15 +38,18 @@ public final class Scratch {
     Arena overflow;
   }
 
-  /** The stack is empty, and {@code chunk} lives as long as any slice of it. */
-  Scratch(Stack stack, MemorySegment chunk) {
+  /** Sets aside half of the first chunk of a stack that is still empty. */
+  Scratch(NativeStack stack) {
     this.stack = stack;
-    this.chunk = chunk;
+    chunk = stack.firstChunk;
     long size = chunk.byteSize() / 2;
     reserved = chunk.asSlice(stack.allocate(size, ALIGNMENT) - chunk.address(), size);
   }
 
-  /** The size is not negative, and the alignment is a power of two. */
+  /**
+   * Returns uninitialised memory. The size must not be negative, and the alignment must be a power
+   * of two.
+   */
   public MemorySegment allocate(long byteSize, long alignment) {
     MemorySegment parent = reserved;
     long offset = (top + alignment - 1) & -alignment;
@@ -75,7 +80,7 @@ public final class Scratch {
     return MemorySegment.ofAddress(address).reinterpret(byteSize, spill.overflow, null);
   }
 
-  /** The innermost frame is about to move the native cursor. */
+  /** Remembers the native cursor, which the innermost frame is about to move. */
   public void spill() {
     if (spilledDepth != stack.depth()) {
       spill = new Spill();
@@ -83,7 +88,10 @@ public final class Scratch {
     }
   }
 
-  /** Frees what the innermost frame, which has this depth, took since {@link #top} was the mark. */
+  /**
+   * Frees all that the innermost frame has allocated. The mark is the {@link #top} from when it was
+   * opened.
+   */
   public void free(int depth, long mark) {
     if (spilledDepth == depth) {
       freeSpill();

@@ -12,18 +12,20 @@ import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
 import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodType;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
+import java.util.Map;
+import org.clframe.ErrorCode;
 import org.clframe.OpenCLException;
-import org.clframe.abi.Abi;
 
 /** Finds libclframe, and checks that it has all that this binding needs. */
 public final class Shim {
   private static final String VARIABLE = "CLFRAME_LIBRARY";
   private static final String FILE_NAME = System.mapLibraryName("clframe");
 
-  /** Exactly one of these is null. */
+  /** The library, or null if it could not be loaded, in which case {@link #FAILURE} says why. */
   private static final SymbolLookup LIBRARY;
 
   private static final OpenCLException FAILURE;
@@ -42,7 +44,10 @@ public final class Shim {
 
   private Shim() {}
 
-  /** If the library is unusable, each call of the handle says why. */
+  /**
+   * Returns the handle of a function. If the library is unusable, each call of the handle throws
+   * the reason.
+   */
   public static MethodHandle function(
       String name, FunctionDescriptor descriptor, Linker.Option... options) {
     return LIBRARY == null
@@ -52,38 +57,77 @@ public final class Shim {
 
   private static SymbolLookup load() {
     String chosen = System.getenv(VARIABLE);
-    if (chosen != null && !chosen.isEmpty()) {
-      return open(Path.of(chosen), chosen + " (from " + VARIABLE + ")");
-    }
-    String resource = "native/" + platform() + "/" + FILE_NAME;
-    try (InputStream packaged = Shim.class.getResourceAsStream(resource)) {
-      if (packaged != null) {
-        return extract(packaged);
-      }
+    try {
+      return chosen == null || chosen.isEmpty() ? loadDefault() : loadChosen(chosen);
     } catch (IOException cause) {
       throw unusable(
           "can't copy %s to java.io.tmpdir, %s: %s"
               .formatted(FILE_NAME, System.getProperty("java.io.tmpdir"), cause));
     }
+  }
+
+  private static SymbolLookup loadChosen(String chosen) throws IOException {
+    String description = chosen + " (from " + VARIABLE + ")";
+    SymbolLookup library = open(Path.of(chosen), description);
+    if (claim(library)) {
+      return library;
+    }
+    try (InputStream bytes = Files.newInputStream(Path.of(chosen))) {
+      return openCopy(bytes, description);
+    }
+  }
+
+  private static SymbolLookup loadDefault() throws IOException {
+    String resource = "native/" + platform() + "/" + FILE_NAME;
+    try (InputStream packaged = Shim.class.getResourceAsStream(resource)) {
+      if (packaged != null) {
+        return openCopy(packaged, "the packaged " + FILE_NAME);
+      }
+    }
     String missing =
         "this package has no %s for %s, and the system has none; set %s to its path"
             .formatted(FILE_NAME, platform(), VARIABLE);
-    return checked(Linking.open(FILE_NAME).orElseThrow(() -> unusable(missing)), FILE_NAME);
+    SymbolLookup library =
+        checked(Linking.open(FILE_NAME).orElseThrow(() -> unusable(missing)), FILE_NAME);
+    if (!claim(library)) {
+      throw unusable(
+          "another class loader uses the system's %s; set %s to its path, so that each gets a copy"
+              .formatted(FILE_NAME, VARIABLE));
+    }
+    return library;
   }
 
-  /** Such as "linux-x86_64". */
+  /**
+   * Returns false if clframe in another class loader uses this library. A library has one queue of
+   * notifications, so two users would take each other's. The claim is a system property, since
+   * those are shared by all class loaders.
+   */
+  private static boolean claim(SymbolLookup library) {
+    long address = library.find("clf_abi_check").orElseThrow().address();
+    String key = "org.clframe.claimed." + Long.toHexString(address);
+    if (System.getProperties().putIfAbsent(key, "true") != null) {
+      return false;
+    }
+    if (Unloading.POSSIBLE) {
+      MethodType remove = MethodType.methodType(Object.class, Object.class);
+      Unloading.afterwards(Map.class, "remove", remove, System.getProperties(), key);
+    }
+    return true;
+  }
+
+  /** Returns the name of the folder for this system in the jar, such as "linux-x86_64". */
   private static String platform() {
     String system = System.getProperty("os.name").toLowerCase(Locale.ROOT).split(" ")[0];
     return system + "-" + System.getProperty("os.arch").replace("amd64", "x86_64");
   }
 
-  /** Each process has a private copy, so concurrent starts never see half a file. */
-  private static SymbolLookup extract(InputStream packaged) throws IOException {
+  /** Loads a private copy of the library, so concurrent starts never see half a file. */
+  private static SymbolLookup openCopy(InputStream bytes, String description) throws IOException {
     Path folder = Files.createTempDirectory("clframe");
     Path file = folder.resolve(FILE_NAME);
     try {
-      Files.copy(packaged, file);
-      return open(file, "the packaged " + FILE_NAME + ", copied to java.io.tmpdir");
+      Files.copy(bytes, file);
+      return open(file, description + ", copied to java.io.tmpdir");
     } finally {
       // Windows refuses while the library is loaded.
       if (file.toFile().delete()) {
@@ -103,7 +147,10 @@ public final class Shim {
     return checked(library, description);
   }
 
-  /** Only this way of loading tells the system's reason, and a wrong architecture by name. */
+  /**
+   * Returns why a library can't be loaded. Only {@code System.load} gives the system's reason, and
+   * names a wrong architecture.
+   */
   @SuppressWarnings("restricted")
   private static String diagnose(String path) {
     try {
@@ -126,14 +173,14 @@ public final class Shim {
             FunctionDescriptor.of(JAVA_INT, ADDRESS, ADDRESS, JAVA_LONG));
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment result = arena.allocate(ADDRESS);
-      if ((int) acquire.invokeExact(result) != Abi.CLF_SUCCESS) {
+      if ((int) acquire.invokeExact(result) != 0) {
         throw new OutOfMemoryError("no memory for a clframe frame");
       }
-      // This one stack is never given back: a small price for one handle less at start-up.
+      // This frame is never released, which saves making one more handle at start-up.
       MemorySegment frame = result.get(ADDRESS, 0);
       MemorySegment needs = arena.allocateFrom(Requirements.text());
       int status = (int) check.invokeExact(frame, needs, needs.byteSize() - 1);
-      if (status != Abi.CLF_SUCCESS) {
+      if (status != 0) {
         OpenCLException mismatch = Errors.read(frame.address(), status);
         throw Errors.withMessage(mismatch, description + ": " + mismatch.getMessage());
       }
@@ -153,6 +200,6 @@ public final class Shim {
   }
 
   private static OpenCLException unusable(String problem) {
-    return Errors.of(Abi.CLF_LIBRARY_MISMATCH, "CLF_LIBRARY_MISMATCH", "", problem);
+    return Errors.of(ErrorCode.LIBRARY_MISMATCH, "", problem);
   }
 }

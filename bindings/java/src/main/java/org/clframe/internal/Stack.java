@@ -1,62 +1,45 @@
 package org.clframe.internal;
 
-import static java.lang.foreign.ValueLayout.ADDRESS;
-
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
+import java.lang.ref.WeakReference;
+import java.util.Collections;
+import java.util.Map;
+import java.util.WeakHashMap;
 import java.util.concurrent.ArrayBlockingQueue;
-import org.clframe.OpenCLException;
-import org.clframe.abi.Abi;
-import org.clframe.abi.clf_frame;
 
 /**
- * A native stack of frames. A platform thread keeps one for life; a virtual thread borrows one from
- * its outermost {@link #enter} to the matching {@link #leave}. The collector gives it back to the
- * runtime once no thread, pool or segment refers to it.
+ * The native stack of the current thread, with the other memory that its calls reuse. A platform
+ * thread keeps one for life. A virtual thread borrows one from its outermost {@link #enter} to the
+ * matching {@link #leave}.
  */
-public final class Stack {
-  private static final ThreadLocal<Stack> CURRENT = new ThreadLocal<>();
+public final class Stack extends NativeStack {
+  /** The value is weak, or each thread that has used clframe would keep our class loader alive. */
+  private static final ThreadLocal<WeakReference<Stack>> CURRENT = new ThreadLocal<>();
+
+  /** Keeps the stack of each platform thread reachable between its calls. */
+  private static final Map<Thread, Stack> KEPT = Collections.synchronizedMap(new WeakHashMap<>());
+
+  /** The stacks that virtual threads have given back. */
   private static final ArrayBlockingQueue<Stack> IDLE = new ArrayBlockingQueue<>(256);
 
-  /** A short cut past the thread local, by thread id. It is read with races: see {@link #owner}. */
+  /**
+   * A cache by thread id, which is quicker than the thread local. It needs no lock, because a
+   * thread uses an entry only if the entry's final {@link #owner} names that thread.
+   */
   private static final Stack[] RECENT = new Stack[256];
 
-  /** The {@code clf_frame*}. */
-  public final MemorySegment pointer;
+  public final Scratch scratch = new Scratch(this);
+  public final LaunchRecord launch = new LaunchRecord(this);
 
-  public final Scratch scratch;
-  public final LaunchRecord launch;
+  private final WeakReference<Stack> weakly = new WeakReference<>(this);
 
-  private final long frame;
-  private final long baseLimit;
-  private final MemorySegment result;
-
-  /** The id of the platform thread that keeps it, or 0 if virtual threads take turns. */
+  /** The id of the platform thread that keeps this stack, or 0 if virtual threads take turns. */
   private final long owner;
 
-  private int depth;
-
-  @SuppressWarnings("restricted")
   private Stack(long owner) {
-    Arena lifetime = Arena.ofAuto();
     this.owner = owner;
-    result = lifetime.allocate(ADDRESS);
-    if (Abi.clf_frame_acquire(result) != Abi.CLF_SUCCESS) {
-      throw new OutOfMemoryError("no memory for a clframe frame");
-    }
-    pointer = result.get(ADDRESS, 0);
-    pointer.reinterpret(lifetime, Abi::clf_frame_release);
-    frame = pointer.address();
-    baseLimit = limit();
-    scratch =
-        new Scratch(
-            this,
-            MemorySegment.ofAddress(cursor()).reinterpret(baseLimit - cursor(), lifetime, null));
-    launch = new LaunchRecord(this);
-    Scopes.markFrame(lifetime.scope());
   }
 
-  /** Opens a frame on the current thread's stack. Its mark is the {@link #cursor}. */
+  /** Opens a frame on the current thread's stack. The {@link #cursor} is now the frame's mark. */
   public static Stack enter() {
     Thread thread = Thread.currentThread();
     long id = thread.threadId();
@@ -69,21 +52,28 @@ public final class Stack {
   }
 
   private static Stack find(Thread thread) {
-    Stack stack = CURRENT.get();
+    WeakReference<Stack> current = CURRENT.get();
+    Stack stack = current == null ? null : current.get();
     if (stack == null) {
-      stack = thread.isVirtual() ? IDLE.poll() : new Stack(thread.threadId());
-      if (stack == null) {
-        stack = new Stack(0);
-      }
-      CURRENT.set(stack);
-      if (stack.owner != 0) {
-        RECENT[(int) stack.owner & (RECENT.length - 1)] = stack;
-      }
+      stack = thread.isVirtual() ? borrow() : createFor(thread);
+      CURRENT.set(stack.weakly);
     }
     return stack;
   }
 
-  /** Closes the innermost frame. */
+  private static Stack borrow() {
+    Stack idle = IDLE.poll();
+    return idle == null ? new Stack(0) : idle;
+  }
+
+  private static Stack createFor(Thread thread) {
+    Stack stack = new Stack(thread.threadId());
+    KEPT.put(thread, stack);
+    RECENT[(int) stack.owner & (RECENT.length - 1)] = stack;
+    return stack;
+  }
+
+  /** Closes the innermost frame, and frees what it has allocated since the mark. */
   public void leave(long mark) {
     rewind(mark);
     leave();
@@ -99,64 +89,5 @@ public final class Stack {
   private void giveBack() {
     CURRENT.set(null);
     IDLE.offer(this);
-  }
-
-  void rewind(long mark) {
-    if (limit() == baseLimit) {
-      Memory.putLong(frame + clf_frame.CURSOR_OFFSET, mark);
-    } else {
-      check(Abi.clf_frame_rewind(pointer, mark));
-    }
-  }
-
-  /** The number of open frames. */
-  public int depth() {
-    return depth;
-  }
-
-  public long cursor() {
-    return Memory.getLong(frame + clf_frame.CURSOR_OFFSET);
-  }
-
-  private long limit() {
-    return Memory.getLong(frame + clf_frame.LIMIT_OFFSET);
-  }
-
-  /** Uninitialised memory. The size is not negative, and the alignment is a power of two. */
-  public long allocate(long size, long alignment) {
-    long start = (cursor() + alignment - 1) & -alignment;
-    if (size > limit() - start) {
-      return grow(size, alignment);
-    }
-    Memory.putLong(frame + clf_frame.CURSOR_OFFSET, start + size);
-    return start;
-  }
-
-  private long grow(long size, long alignment) {
-    check(Abi.clf_frame_allocate(pointer, size, alignment, result));
-    return result.get(ADDRESS, 0).address();
-  }
-
-  /** A copy in the frame; the null pointer if it is empty. */
-  public MemorySegment copy(MemorySegment source) {
-    long size = source.byteSize();
-    return size == 0 ? MemorySegment.NULL : Memory.at(allocate(size, 16), size).copyFrom(source);
-  }
-
-  public void check(int status) {
-    if (status != Abi.CLF_SUCCESS) {
-      throw error(status);
-    }
-  }
-
-  public OpenCLException error(int status) {
-    return Errors.read(frame, status);
-  }
-
-  /** Whether the runtime has advised a collection since this was last asked. */
-  public boolean takeAdviceToCollect() {
-    long advice = Memory.getLong(frame + clf_frame.ADVICE_OFFSET);
-    Memory.putLong(frame + clf_frame.ADVICE_OFFSET, advice & ~Abi.CLF_ADVICE_COLLECT);
-    return (advice & Abi.CLF_ADVICE_COLLECT) != 0;
   }
 }

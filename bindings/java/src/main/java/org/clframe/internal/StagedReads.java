@@ -4,129 +4,139 @@ import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
 import org.clframe.abi.Abi;
-import org.clframe.raw.CL;
 
 /**
- * Asynchronous reads into memory that the driver can't be given. Each goes to native memory, and
- * {@link #settle} copies it back. Whatever can show that a command has ended settles first.
+ * The asynchronous reads that went to a {@link StandIn} and have not been copied back yet. {@link
+ * #settle} copies back those that have completed, and every call that can show the user that a
+ * command has ended settles first.
  *
- * <p>Only its own thread can copy into a confined arena: nothing could keep the arena from closing
- * under another. So such a read stays pending until that thread settles, and the ways to hear of
- * its end that go through another thread are refused.
+ * <p>Only its own thread can copy into a confined arena, since nothing could keep the arena from
+ * closing under another. So such a read stays pending until that thread settles, and the ways to
+ * hear of its end that go through another thread are refused.
  */
 public final class StagedReads {
-  /** Oldest first. It is also the lock for all of this class. */
+  /** The status {@code CL_COMPLETE}. A command that has not ended has a higher one. */
+  private static final int COMPLETE = 0;
+
+  /** Oldest first. It is also the lock for this class and for the stand-ins. */
   private static final List<Read> PENDING = new ArrayList<>();
 
-  private static final List<Area> SHARED_AREAS = new ArrayList<>();
+  /** Lets the common case, in which nothing is pending, skip the lock. */
   private static volatile boolean anyPending;
 
   private StagedReads() {}
 
-  /** The event is an id of our own for the one that the user has. */
-  private record Read(Area area, long event, long usersEvent) {}
+  private static final class Read {
+    final StandIn target;
 
-  /** The stand-in for one range of the user's memory. */
-  public static final class Area {
-    private static final Thread STRANGER = Daemons.create("clframe-stranger", () -> {});
+    /** The id that the user got, and may have closed. */
+    final long usersEvent;
 
-    private final MemorySegment host;
-    private final Staging staging;
+    /** Our own id for the same event. */
+    final long event;
 
-    /** The thread that the memory is confined to, or null. */
-    private final Thread owner;
+    /** The stand-ins of later commands that need the bytes of this read. */
+    final List<StandIn> followers = new ArrayList<>();
 
-    /** What the host memory held, if a read may leave part of it alone; otherwise null. */
-    private Staging snapshot;
+    /** The command's status when it was last asked. */
+    int status = COMPLETE + 1;
 
-    private int users = 1;
-
-    private Area(Stack stack, MemorySegment host) {
-      this.host = host;
-      owner = host.isAccessibleBy(STRANGER) ? null : Thread.currentThread();
-      staging = Staging.allocate(stack, host.byteSize());
+    Read(StandIn target, long usersEvent, long event) {
+      this.target = target;
+      this.usersEvent = usersEvent;
+      this.event = event;
     }
 
-    public MemorySegment memory() {
-      return staging.memory();
+    boolean isAnotherThreads() {
+      Thread owner = target.liveOwner();
+      return owner != null && owner != Thread.currentThread();
     }
+  }
 
-    /** The command was enqueued, with this event. */
-    public void started(Stack stack, long event) {
-      long shared = stack.allocate(Long.BYTES, Long.BYTES);
-      stack.check(Abi.clf_object_share(stack.pointer, event, Memory.at(shared, Long.BYTES)));
-      synchronized (PENDING) {
-        PENDING.add(new Read(this, Memory.getLong(shared), event));
-        anyPending = true;
-      }
+  /** Records a read that has been enqueued. From here on, this class releases the stand-in. */
+  public static void add(NativeStack stack, StandIn target, long event) {
+    long shared = stack.allocate(Long.BYTES, Long.BYTES);
+    stack.check(Abi.clf_object_share(stack.pointer, event, Memory.at(shared, Long.BYTES)));
+    synchronized (PENDING) {
+      PENDING.add(new Read(target, event, Memory.getLong(shared)));
+      anyPending = true;
     }
+  }
 
-    /** The command was refused, or has ended. */
-    public void leave() {
-      synchronized (PENDING) {
-        if (--users == 0) {
-          staging.released();
-          if (snapshot != null) {
-            snapshot.released();
-            SHARED_AREAS.remove(this);
-          }
-        }
-      }
-    }
-
-    /** The thread that alone can copy back, or null if any can or nobody could see the result. */
-    private Thread liveOwner() {
-      return owner != null && owner.isAlive() && host.scope().isAlive() ? owner : null;
-    }
-
-    private boolean isAnotherThreads() {
-      Thread thread = liveOwner();
-      return thread != null && thread != Thread.currentThread();
-    }
-
-    private void copyBack() {
-      try {
-        if (snapshot == null) {
-          host.copyFrom(memory());
-        } else {
-          Staging.copyChanges(memory(), snapshot.memory(), host);
-        }
-      } catch (IllegalStateException | WrongThreadException gone) {
-        // The arena is closed or its thread has ended, so nobody can look at the result.
+  /** Ends one command's use of a stand-in, and frees it after the last. */
+  public static void release(StandIn standIn) {
+    synchronized (PENDING) {
+      if (--standIn.users == 0) {
+        standIn.free();
       }
     }
   }
 
-  /** For a read that fills all of the memory. */
-  public static Area whole(Stack stack, MemorySegment host) {
-    return new Area(stack, host);
+  /** Whether a read that has not ended will write to some of this memory. */
+  public static boolean willWriteTo(MemorySegment host) {
+    if (!anyPending || readsInto(host).isEmpty()) {
+      return false;
+    }
+    settle();
+    return !readsInto(host).isEmpty();
+  }
+
+  private static List<Read> readsInto(MemorySegment host) {
+    synchronized (PENDING) {
+      return PENDING.stream().filter(read -> read.target.overlaps(host)).toList();
+    }
   }
 
   /**
-   * For a read that may fill only part of it. Such reads into one range share an area, so that the
-   * device itself decides which of them a byte comes from.
+   * Returns the stand-in of the pending rectangle or image reads into exactly this memory, for one
+   * more of them, so that the device itself decides which read a byte comes from. Returns null if
+   * there are none, or if other reads overlap the memory too.
    */
-  public static Area partial(Stack stack, MemorySegment host) {
+  public static StandIn share(MemorySegment host) {
     synchronized (PENDING) {
-      for (Area area : SHARED_AREAS) {
-        if (area.host.equals(host)
-            && area.host.byteSize() == host.byteSize()
-            && area.host.scope().equals(host.scope())) {
-          Staging.copyChanges(host, area.snapshot.memory(), area.memory());
-          area.users++;
-          return area;
+      List<Read> reads = readsInto(host);
+      StandIn shared = reads.isEmpty() ? null : reads.getFirst().target;
+      if (shared == null
+          || !shared.isShareableFor(host)
+          || reads.stream().anyMatch(read -> read.target != shared)) {
+        return null;
+      }
+      shared.copyChangesIn();
+      shared.users++;
+      return shared;
+    }
+  }
+
+  /**
+   * Fills a new stand-in from the user's memory. Returns whether pending reads have yet to bring
+   * some of its bytes. If so, it takes them over as they arrive, until {@link #stopFollowing}.
+   */
+  public static boolean fill(StandIn standIn, MemorySegment host) {
+    if (!willWriteTo(host)) {
+      standIn.copyIn();
+      return false;
+    }
+    synchronized (PENDING) {
+      standIn.copyIn();
+      for (Read read : readsInto(host)) {
+        read.followers.add(standIn);
+        standIn.isFollowing = true;
+      }
+      return standIn.isFollowing;
+    }
+  }
+
+  /** Brings a stand-in up to date for the last time, because its command is about to begin. */
+  public static void stopFollowing(StandIn standIn) {
+    synchronized (PENDING) {
+      settle();
+      // A completed read is still here if it waits for the thread of a confined arena.
+      for (Read read : PENDING) {
+        if (standIn.isFollowing && read.status == COMPLETE && read.followers.contains(standIn)) {
+          standIn.takeOver(read.target);
         }
       }
-      Area area = new Area(stack, host);
-      try {
-        area.snapshot = Staging.allocate(stack, host.byteSize());
-        area.snapshot.memory().copyFrom(area.memory().copyFrom(host));
-      } catch (RuntimeException | Error failure) {
-        area.leave();
-        throw failure;
-      }
-      SHARED_AREAS.add(area);
-      return area;
+      standIn.isFollowing = false;
     }
   }
 
@@ -146,8 +156,8 @@ public final class StagedReads {
     }
     synchronized (PENDING) {
       for (Read read : PENDING) {
-        if (read.usersEvent == event && read.area.isAnotherThreads()
-            || notified != null && read.area.liveOwner() == notified) {
+        if (read.usersEvent == event && read.isAnotherThreads()
+            || notified != null && read.target.liveOwner() == notified) {
           throw Errors.invalidArgument(
               "a read into a confined arena is pending, and only the arena's thread can finish it;"
                   + " await it there first, or read into HostMemory, an array or a shared arena");
@@ -162,38 +172,47 @@ public final class StagedReads {
       return;
     }
     synchronized (PENDING) {
-      int[] statuses = statuses();
+      askStatuses();
       int kept = 0;
-      for (int i = 0; i < statuses.length; i++) {
+      for (int i = 0; i < PENDING.size(); i++) {
         Read read = PENDING.get(i);
-        if (statuses[i] > CL.CL_COMPLETE || read.area.isAnotherThreads()) {
+        if (read.status > COMPLETE || read.isAnotherThreads()) {
           PENDING.set(kept++, read);
-          continue;
+        } else {
+          retire(read);
         }
-        if (statuses[i] == CL.CL_COMPLETE) {
-          read.area.copyBack();
-        }
-        read.area.leave();
-        Abi.clf_object_close(read.event);
       }
-      PENDING.subList(kept, statuses.length).clear();
+      PENDING.subList(kept, PENDING.size()).clear();
       anyPending = kept > 0;
     }
   }
 
-  /** Asks newest first, so that no read is seen to end before one that it followed. */
-  private static int[] statuses() {
-    int[] statuses = new int[PENDING.size()];
+  private static void retire(Read read) {
+    if (read.status == COMPLETE) {
+      for (StandIn follower : read.followers) {
+        if (follower.isFollowing) {
+          follower.takeOver(read.target);
+        }
+      }
+      read.target.copyBack();
+    }
+    release(read.target);
+    Abi.clf_object_close(read.event);
+  }
+
+  /**
+   * Asks newest first, so that no read is seen to end before one that it followed. The runtime
+   * reports a command as complete only if it has run and its bytes are visible.
+   */
+  private static void askStatuses() {
     Stack stack = Stack.enter();
     long mark = stack.cursor();
     try {
       MemorySegment result = Memory.at(stack.allocate(Integer.BYTES, Integer.BYTES), Integer.BYTES);
-      for (int i = statuses.length - 1; i >= 0; i--) {
-        long event = PENDING.get(i).event;
-        stack.check(Abi.clf_event_command_execution_status(stack.pointer, event, result));
-        statuses[i] = Memory.getInt(result.address());
+      for (Read read : PENDING.reversed()) {
+        stack.check(Abi.clf_event_command_execution_status(stack.pointer, read.event, result));
+        read.status = Memory.getInt(result.address());
       }
-      return statuses;
     } finally {
       stack.leave(mark);
     }

@@ -66,6 +66,18 @@ class ArgumentsTest extends DeviceTest {
     refused(() -> narrow.launch(queue, ONE, 1.5), "uchar");
   }
 
+  @Tag("real")
+  @OwnProcess("CLFRAME_CACHE=on")
+  void aProgramFromTheCacheConvertsAndChecksLikeAFreshOne() {
+    Buffer out = keep(context.createBuffer(4));
+    for (int build = 0; build < 2; build++) {
+      Kernel store = kernel("kernel void store(global float* x, float v) { *x = v; }");
+      store.launch(queue, ONE, out, KernelValue.ofInt(2 + build));
+      assertArrayEquals(new float[] {2 + build}, floats(out));
+      refused(() -> store.launch(queue, ONE, out, out), "argument 1 (float v)");
+    }
+  }
+
   @Test
   @Tag("fake")
   void eachKindOfArgumentReachesTheDriver() {

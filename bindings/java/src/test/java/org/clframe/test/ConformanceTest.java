@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 import java.util.function.Function;
 import org.clframe.AddressingMode;
 import org.clframe.Buffer;
@@ -154,8 +155,14 @@ class ConformanceTest {
       Fake.say("record");
       run(scenario);
       Path golden = Child.REPOSITORY.resolve("tests/conformance/traces/" + scenario + ".txt");
-      assertEquals(Files.readString(golden), Fake.say("trace"), scenario);
+      assertEquals(
+          withoutPolling(Files.readString(golden)), withoutPolling(Fake.say("trace")), scenario);
     }
+  }
+
+  /** To answer an interrupt, Java's wait flushes and asks for the status where C's just blocks. */
+  private static List<String> withoutPolling(String trace) {
+    return trace.lines().filter(line -> !line.matches("(clFlush|clGetEventInfo)\\(.*")).toList();
   }
 
   @OwnProcess("CLFRAME_CACHE=off")

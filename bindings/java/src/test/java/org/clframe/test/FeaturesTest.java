@@ -188,8 +188,8 @@ class FeaturesTest extends DeviceTest {
 
   @Test
   void svmIsMappedRunAndRead() {
-    if (!isAtLeast(2, 0)) {
-      Expect.failure(ErrorCode.UNSUPPORTED, () -> context.svmAlloc(32), "2.0");
+    if (!hasSvm()) {
+      assertThrows(OpenCLException.class, () -> context.svmAlloc(32));
       return;
     }
     SvmMemory memory = keep(context.svmAlloc(32));

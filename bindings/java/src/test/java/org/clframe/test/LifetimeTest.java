@@ -7,6 +7,8 @@ import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.lang.management.GarbageCollectorMXBean;
+import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -126,7 +128,7 @@ class LifetimeTest extends DeviceTest {
     try (Buffer next = pool.take(64)) {
       other.writeBuffer(next, ramp(16, 100));
     }
-    if (isAtLeast(2, 0)) {
+    if (hasSvm()) {
       try (SvmMemory svm = context.svmAlloc(64)) {
         other.svmWrite(svm, ramp(16, 1));
         kernel(ADD).launch(queue, Range.of(16), out, svm, out, 0.5);
@@ -207,6 +209,37 @@ class LifetimeTest extends DeviceTest {
       HostMemory.allocate(100 << 20);
       assertTrue(HostMemory.totalSize() < 4L << 30);
     }
+  }
+
+  private static long collections() {
+    return ManagementFactory.getGarbageCollectorMXBeans().stream()
+        .mapToLong(GarbageCollectorMXBean::getCollectionCount)
+        .sum();
+  }
+
+  /** The heap is so large that only clframe would start a collection. */
+  @Tag("fake")
+  @OwnProcess("-Xmn256m")
+  void aLoopThatClosesItsBuffersIsNotStoppedInEachTurn() {
+    long before = collections();
+    for (int round = 0; round < 50; round++) {
+      try (Buffer _ = context.createBuffer(150 << 20)) {
+        context.createBuffer(150 << 20).close();
+      }
+    }
+    assertEquals(1, collections() - before);
+  }
+
+  @Tag("fake")
+  @OwnProcess({"-Xmn256m", "CLFRAME_COLLECT=off", "FAKE_OPENCL=memory-limit 0x80000000"})
+  void withCollectingOffOnlyAFailedAllocationCollects() {
+    long before = collections();
+    for (int round = 0; round < 50_000; round++) {
+      context.createBuffer(round < 20 ? 100 << 20 : 16);
+    }
+    assertEquals(before, collections());
+    assertEquals(100 << 20, context.createBuffer(100 << 20).size());
+    assertEquals(before + 1, collections());
   }
 
   @Test

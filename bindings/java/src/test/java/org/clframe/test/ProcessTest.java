@@ -93,7 +93,7 @@ class ProcessTest extends DeviceTest {
 
   @Test
   @Tag("real")
-  void theJvmsSignalHandlersWorkAfterDevicesAreListed() {
+  void theJvmsSignalHandlersWorkAfterAContextIsMade() {
     Child.Result result = Child.run(ProcessTest.class, "faultAndInterrupt");
     Expect.contains(result.output(), "caught 8, then ran the shutdown hook");
     assertTrue(Set.of(128 + 2, 128 + 15).contains(result.status()), result.output());

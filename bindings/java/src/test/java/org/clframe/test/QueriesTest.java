@@ -1,37 +1,45 @@
 package org.clframe.test;
 
+import static java.lang.foreign.MemorySegment.NULL;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
-import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.clframe.AddressingMode;
 import org.clframe.Buffer;
 import org.clframe.ChannelOrder;
 import org.clframe.ChannelType;
-import org.clframe.CommandQueue;
 import org.clframe.CommandQueueProperties;
 import org.clframe.Context;
 import org.clframe.ContextProperties;
+import org.clframe.DeviceType;
 import org.clframe.ErrorCode;
-import org.clframe.Event;
 import org.clframe.FilterMode;
 import org.clframe.Image;
 import org.clframe.ImageDesc;
 import org.clframe.ImageFormat;
 import org.clframe.Kernel;
 import org.clframe.KernelArgAddressQualifier;
+import org.clframe.MemFlags;
 import org.clframe.MemObjectType;
 import org.clframe.NameVersion;
 import org.clframe.OpenCLException;
 import org.clframe.OpenCLObject;
+import org.clframe.Platform;
 import org.clframe.Program;
 import org.clframe.QueueProperties;
 import org.clframe.Sampler;
@@ -44,54 +52,99 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class QueriesTest extends DeviceTest {
-  /** The methods without parameters that do more than ask. */
-  private static final String ACTIONS = "create.*|duplicate|.*Async|toFuture|glObjectInfo";
+  private static final List<String> CONSTANTS =
+      Stream.of(CL.class.getFields())
+          .filter(field -> field.getType() == int.class)
+          .map(Field::getName)
+          .toList();
 
-  @Test
-  void everyQueryHasItsDeclaredTypeOrIsRefusedByTheDriver() throws IllegalAccessException {
-    CommandQueue timed =
-        keep(context.createCommandQueue(null, CommandQueueProperties.PROFILING_ENABLE));
-    Kernel kernel = kernel(ADD);
-    Buffer buffer = keep(context.createBuffer(64));
-    Event event = keep(timed.writeBufferAsync(buffer, new byte[64]));
-    event.await();
-    ImageFormat format = new ImageFormat(ChannelOrder.RGBA, ChannelType.FLOAT);
-    Image image = keep(context.createImage(format, new ImageDesc(MemObjectType.IMAGE2D, 2, 2)));
-    Sampler sampler = keep(context.createSampler(true, AddressingMode.REPEAT, FilterMode.LINEAR));
-    int answered = 0;
-    for (OpenCLObject object :
-        List.of(
-            device.platform(),
-            device,
-            context,
-            timed,
-            keep(kernel.program()),
-            kernel,
-            buffer,
-            image,
-            sampler,
-            event)) {
-      for (Method query : object.getClass().getMethods()) {
-        if (query.getParameterCount() > 0
-            || query.getReturnType() == void.class
-            || query.getDeclaringClass() == Object.class
-            || query.getName().matches(ACTIONS)) {
-          continue;
-        }
-        try {
-          if (query.invoke(object) instanceof OpenCLObject result) {
-            keep(result);
-          }
-          answered++;
-        } catch (InvocationTargetException wrapper) {
-          OpenCLException refusal =
-              assertInstanceOf(OpenCLException.class, wrapper.getCause(), query::toString);
-          assertNotEquals(ErrorCode.BAD_DRIVER_REPLY, refusal.code(), refusal.getMessage());
-          assertNotEquals(ErrorCode.INTERNAL_ERROR, refusal.code(), refusal.getMessage());
-        }
+  /** One of the {@code clGet...Info} functions of the raw layer. */
+  private interface RawQuery {
+    int ask(MemorySegment handle, int name, long size, MemorySegment value, MemorySegment used);
+  }
+
+  /** Returns the value as the driver would give it, or null if it is not a number or a text. */
+  private static Object plain(Object value) {
+    return switch (value) {
+      case Long number -> number;
+      case Boolean truth -> truth ? 1L : 0L;
+      case String text -> text.strip();
+      case DeviceType type -> type.value();
+      case MemFlags flags -> flags.value();
+      case CommandQueueProperties properties -> properties.value();
+      case null, default -> null;
+    };
+  }
+
+  /**
+   * Compares each method that is named after a constant with the driver's own answer to that
+   * constant. Returns the names of the constants that were compared.
+   */
+  private static Set<String> compare(Object object, long handle, String prefix, RawQuery raw)
+      throws ReflectiveOperationException {
+    Set<String> compared = new TreeSet<>();
+    for (Method query : object.getClass().getMethods()) {
+      String name = prefix + query.getName().replaceAll("[A-Z]", "_$0").toUpperCase(Locale.ROOT);
+      // Free memory and reference counts may change between two queries.
+      if (query.getParameterCount() > 0
+          || !CONSTANTS.contains(name)
+          || name.matches(".*(FREE_MEMORY|REFERENCE_COUNT).*")) {
+        continue;
+      }
+      MemorySegment value = Arena.ofAuto().allocate(1 << 16, 8);
+      int constant = CL.class.getField(name).getInt(null);
+      int status = raw.ask(MemorySegment.ofAddress(handle), constant, 1 << 16, value, NULL);
+      Object answer;
+      try {
+        answer = query.invoke(object);
+      } catch (InvocationTargetException wrapper) {
+        // The runtime itself refuses the queries of versions and extensions that are not listed.
+        ErrorCode code = assertInstanceOf(OpenCLException.class, wrapper.getCause()).code();
+        assertEquals(code == ErrorCode.UNSUPPORTED ? code : ErrorCode.of(status), code, name);
+        continue;
+      }
+      if (answer instanceof OpenCLObject result) {
+        result.close();
+      } else if (plain(answer) != null) {
+        assertEquals(0, status, name);
+        Object expected =
+            answer instanceof String ? value.getString(0).strip() : value.get(JAVA_LONG, 0);
+        assertEquals(expected, plain(answer), name);
+        compared.add(name);
       }
     }
-    assertTrue(answered > 130, answered + " queries were answered");
+    return compared;
+  }
+
+  @Test
+  void numbersAndTextsAreThoseOfTheRawLayer() throws ReflectiveOperationException {
+    Platform platform = device.platform();
+    Kernel kernel = kernel(ADD);
+    Buffer buffer = keep(context.createBuffer(64, MemFlags.READ_ONLY));
+    ImageFormat format = new ImageFormat(ChannelOrder.RGBA, ChannelType.FLOAT);
+    Image image = keep(context.createImage(format, new ImageDesc(MemObjectType.IMAGE2D, 2, 3)));
+    Sampler sampler = keep(context.createSampler(true, AddressingMode.REPEAT, FilterMode.LINEAR));
+    List<Set<String>> compared =
+        List.of(
+            compare(platform, platform.nativeHandle(), "CL_PLATFORM_", CL::clGetPlatformInfo),
+            compare(device, device.nativeHandle(), "CL_DEVICE_", CL::clGetDeviceInfo),
+            compare(context, context.nativeHandle(), "CL_CONTEXT_", CL::clGetContextInfo),
+            compare(queue, queue.nativeHandle(), "CL_QUEUE_", CL::clGetCommandQueueInfo),
+            compare(kernel, kernel.nativeHandle(), "CL_KERNEL_", CL::clGetKernelInfo),
+            compare(buffer, buffer.nativeHandle(), "CL_MEM_", CL::clGetMemObjectInfo),
+            compare(image, image.nativeHandle(), "CL_IMAGE_", CL::clGetImageInfo),
+            compare(sampler, sampler.nativeHandle(), "CL_SAMPLER_", CL::clGetSamplerInfo));
+    Expect.contains(
+        compared.toString(),
+        "CL_PLATFORM_VERSION",
+        "CL_DEVICE_MAX_MEM_ALLOC_SIZE",
+        "CL_DEVICE_IMAGE_SUPPORT",
+        "CL_CONTEXT_NUM_DEVICES",
+        "CL_QUEUE_PROPERTIES",
+        "CL_KERNEL_FUNCTION_NAME",
+        "CL_MEM_FLAGS",
+        "CL_IMAGE_HEIGHT",
+        "CL_SAMPLER_NORMALIZED_COORDS");
   }
 
   @Test

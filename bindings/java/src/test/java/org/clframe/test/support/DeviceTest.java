@@ -72,6 +72,10 @@ public abstract class DeviceTest {
         >= 0;
   }
 
+  protected final boolean hasSvm() {
+    return isAtLeast(2, 0) && device.svmCapabilities().value() != 0;
+  }
+
   /** The only kernel of the source. */
   protected final Kernel kernel(String source) {
     try (Program program = context.build(source)) {

@@ -21,6 +21,14 @@ public final class Expect {
     return failure;
   }
 
+  /**
+   * The action fails because a command has. Which status that command gets is the driver's choice.
+   */
+  public static void commandFailure(Executable action) {
+    OpenCLException failure = assertThrows(OpenCLException.class, action);
+    assertTrue(failure.commandStatus() < 0, failure.getMessage());
+  }
+
   public static void contains(String text, String... phrases) {
     for (String phrase : phrases) {
       assertTrue(text.contains(phrase), () -> "no '" + phrase + "' in: " + text);

@@ -1,4 +1,4 @@
-package org.clframe.internal;
+package org.clframe.raw;
 
 import static java.lang.foreign.MemorySegment.NULL;
 import static java.lang.foreign.ValueLayout.ADDRESS;
@@ -13,13 +13,14 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.clframe.ErrorCode;
-import org.clframe.raw.CL;
+import org.clframe.internal.Errors;
+import org.clframe.internal.Loader;
 
 /** The addresses of one platform's extension functions, for the raw layer. */
-public final class ExtensionTable {
+final class ExtensionTable {
   private final MemorySegment platform;
 
-  /** Null if the table is unchecked. */
+  /** The extensions that the platform and its devices list, or null if they are not checked. */
   private final Set<String> listed;
 
   private final Map<String, MemorySegment> addresses = new ConcurrentHashMap<>();
@@ -33,15 +34,15 @@ public final class ExtensionTable {
     this.listed = listed;
   }
 
-  public static ExtensionTable checked(MemorySegment platform) {
+  static ExtensionTable checked(MemorySegment platform) {
     return new ExtensionTable(platform, listedBy(platform));
   }
 
-  public static ExtensionTable unchecked(MemorySegment platform) {
+  static ExtensionTable unchecked(MemorySegment platform) {
     return new ExtensionTable(platform, null);
   }
 
-  public MemorySegment find(String function, String extension) {
+  MemorySegment find(String function, String extension) {
     MemorySegment known = addresses.get(function);
     if (known != null) {
       return known;
