@@ -846,7 +846,7 @@ int32_t clf_command_queue_read_buffer_rect(
         {wait_for_count, "wait_for", true}});
     void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
     formula::rect_within(*c_buffer, c_buffer_origin, c_region, c_buffer_row_pitch, c_buffer_slice_pitch);
-    require_unmapped(*c_buffer, false);
+    call.uses(*c_buffer, false);
     c_ptr.require(formula::rect_extent(c_host_origin, c_region, c_host_row_pitch, c_host_slice_pitch));
     const auto function = call.driver<Fn::clEnqueueReadBufferRect>();
     call.check(function(
@@ -885,7 +885,7 @@ int32_t clf_command_queue_read_buffer_rect_async(
         {wait_for_count, "wait_for", true}});
     void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
     formula::rect_within(*c_buffer, c_buffer_origin, c_region, c_buffer_row_pitch, c_buffer_slice_pitch);
-    require_unmapped(*c_buffer, false);
+    call.uses(*c_buffer, false);
     c_ptr.require(formula::rect_extent(c_host_origin, c_region, c_host_row_pitch, c_host_slice_pitch));
     call.lend(host_token);
     const auto function = call.driver<Fn::clEnqueueReadBufferRect>();
@@ -924,7 +924,7 @@ int32_t clf_command_queue_write_buffer_rect(
         {wait_for_count, "wait_for", true}});
     void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
     formula::rect_within(*c_buffer, c_buffer_origin, c_region, c_buffer_row_pitch, c_buffer_slice_pitch);
-    require_unmapped(*c_buffer, true);
+    call.uses(*c_buffer, true);
     c_ptr.require(formula::rect_extent(c_host_origin, c_region, c_host_row_pitch, c_host_slice_pitch));
     const auto function = call.driver<Fn::clEnqueueWriteBufferRect>();
     call.check(function(
@@ -963,7 +963,7 @@ int32_t clf_command_queue_write_buffer_rect_async(
         {wait_for_count, "wait_for", true}});
     void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
     formula::rect_within(*c_buffer, c_buffer_origin, c_region, c_buffer_row_pitch, c_buffer_slice_pitch);
-    require_unmapped(*c_buffer, true);
+    call.uses(*c_buffer, true);
     c_ptr.require(formula::rect_extent(c_host_origin, c_region, c_host_row_pitch, c_host_slice_pitch));
     call.lend(host_token);
     const auto function = call.driver<Fn::clEnqueueWriteBufferRect>();
@@ -993,7 +993,7 @@ int32_t clf_command_queue_fill_buffer(
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::rest_of(*c_buffer, c_offset) : size);
     formula::within(*c_buffer, c_offset, c_size);
     formula::pattern_fits(c_pattern_size, c_size);
-    require_unmapped(*c_buffer, true);
+    call.uses(*c_buffer, true);
     const auto function = call.driver<Fn::clEnqueueFillBuffer>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), native<cl_mem>(c_buffer), c_pattern,
@@ -1020,7 +1020,7 @@ int32_t clf_command_queue_fill_buffer_async(
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::rest_of(*c_buffer, c_offset) : size);
     formula::within(*c_buffer, c_offset, c_size);
     formula::pattern_fits(c_pattern_size, c_size);
-    require_unmapped(*c_buffer, true);
+    call.uses(*c_buffer, true);
     const auto function = call.driver<Fn::clEnqueueFillBuffer>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), native<cl_mem>(c_buffer), c_pattern,
@@ -1046,8 +1046,8 @@ int32_t clf_command_queue_copy_buffer(
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::rest_of(*c_src_buffer, c_src_offset) : size);
     formula::within(*c_src_buffer, c_src_offset, c_size);
     formula::within(*c_dst_buffer, c_dst_offset, c_size);
-    require_unmapped(*c_src_buffer, false);
-    require_unmapped(*c_dst_buffer, true);
+    call.uses(*c_src_buffer, false);
+    call.uses(*c_dst_buffer, true);
     const auto function = call.driver<Fn::clEnqueueCopyBuffer>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), native<cl_mem>(c_src_buffer),
@@ -1074,8 +1074,8 @@ int32_t clf_command_queue_copy_buffer_async(
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::rest_of(*c_src_buffer, c_src_offset) : size);
     formula::within(*c_src_buffer, c_src_offset, c_size);
     formula::within(*c_dst_buffer, c_dst_offset, c_size);
-    require_unmapped(*c_src_buffer, false);
-    require_unmapped(*c_dst_buffer, true);
+    call.uses(*c_src_buffer, false);
+    call.uses(*c_dst_buffer, true);
     const auto function = call.driver<Fn::clEnqueueCopyBuffer>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), native<cl_mem>(c_src_buffer),
@@ -1110,8 +1110,8 @@ int32_t clf_command_queue_copy_buffer_rect(
     void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
     formula::rect_within(*c_src_buffer, c_src_origin, c_region, c_src_row_pitch, c_src_slice_pitch);
     formula::rect_within(*c_dst_buffer, c_dst_origin, c_region, c_dst_row_pitch, c_dst_slice_pitch);
-    require_unmapped(*c_src_buffer, false);
-    require_unmapped(*c_dst_buffer, true);
+    call.uses(*c_src_buffer, false);
+    call.uses(*c_dst_buffer, true);
     const auto function = call.driver<Fn::clEnqueueCopyBufferRect>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), native<cl_mem>(c_src_buffer),
@@ -1150,8 +1150,8 @@ int32_t clf_command_queue_copy_buffer_rect_async(
     void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
     formula::rect_within(*c_src_buffer, c_src_origin, c_region, c_src_row_pitch, c_src_slice_pitch);
     formula::rect_within(*c_dst_buffer, c_dst_origin, c_region, c_dst_row_pitch, c_dst_slice_pitch);
-    require_unmapped(*c_src_buffer, false);
-    require_unmapped(*c_dst_buffer, true);
+    call.uses(*c_src_buffer, false);
+    call.uses(*c_dst_buffer, true);
     const auto function = call.driver<Fn::clEnqueueCopyBufferRect>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), native<cl_mem>(c_src_buffer),
@@ -1181,7 +1181,7 @@ int32_t clf_command_queue_read_image(
     const Sizes c_region = region_count == 0 ? formula::rest_of_image(*c_image, c_origin) :
         call.sizes(region, region_count, 3, 1, "region");
     formula::image_within(*c_image, c_origin, c_region);
-    require_unmapped(*c_image, false);
+    call.uses(*c_image, false);
     c_ptr.require(formula::image_extent(*c_image, c_region, c_row_pitch, c_slice_pitch));
     const auto function = call.driver<Fn::clEnqueueReadImage>();
     call.check(function(
@@ -1213,7 +1213,7 @@ int32_t clf_command_queue_read_image_async(
     const Sizes c_region = region_count == 0 ? formula::rest_of_image(*c_image, c_origin) :
         call.sizes(region, region_count, 3, 1, "region");
     formula::image_within(*c_image, c_origin, c_region);
-    require_unmapped(*c_image, false);
+    call.uses(*c_image, false);
     c_ptr.require(formula::image_extent(*c_image, c_region, c_row_pitch, c_slice_pitch));
     call.lend(host_token);
     const auto function = call.driver<Fn::clEnqueueReadImage>();
@@ -1245,7 +1245,7 @@ int32_t clf_command_queue_write_image(
     const Sizes c_region = region_count == 0 ? formula::rest_of_image(*c_image, c_origin) :
         call.sizes(region, region_count, 3, 1, "region");
     formula::image_within(*c_image, c_origin, c_region);
-    require_unmapped(*c_image, true);
+    call.uses(*c_image, true);
     c_ptr.require(formula::image_extent(*c_image, c_region, c_input_row_pitch, c_input_slice_pitch));
     const auto function = call.driver<Fn::clEnqueueWriteImage>();
     call.check(function(
@@ -1277,7 +1277,7 @@ int32_t clf_command_queue_write_image_async(
     const Sizes c_region = region_count == 0 ? formula::rest_of_image(*c_image, c_origin) :
         call.sizes(region, region_count, 3, 1, "region");
     formula::image_within(*c_image, c_origin, c_region);
-    require_unmapped(*c_image, true);
+    call.uses(*c_image, true);
     c_ptr.require(formula::image_extent(*c_image, c_region, c_input_row_pitch, c_input_slice_pitch));
     call.lend(host_token);
     const auto function = call.driver<Fn::clEnqueueWriteImage>();
@@ -1307,7 +1307,7 @@ int32_t clf_command_queue_fill_image(
     const Sizes c_region = region_count == 0 ? formula::rest_of_image(*c_image, c_origin) :
         call.sizes(region, region_count, 3, 1, "region");
     formula::image_within(*c_image, c_origin, c_region);
-    require_unmapped(*c_image, true);
+    call.uses(*c_image, true);
     const auto function = call.driver<Fn::clEnqueueFillImage>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), native<cl_mem>(c_image), c_fill_color,
@@ -1335,7 +1335,7 @@ int32_t clf_command_queue_fill_image_async(
     const Sizes c_region = region_count == 0 ? formula::rest_of_image(*c_image, c_origin) :
         call.sizes(region, region_count, 3, 1, "region");
     formula::image_within(*c_image, c_origin, c_region);
-    require_unmapped(*c_image, true);
+    call.uses(*c_image, true);
     const auto function = call.driver<Fn::clEnqueueFillImage>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), native<cl_mem>(c_image), c_fill_color,
@@ -1365,8 +1365,8 @@ int32_t clf_command_queue_copy_image(
         call.sizes(region, region_count, 3, 1, "region");
     formula::image_within(*c_dst_image, c_dst_origin, c_region);
     formula::image_within(*c_src_image, c_src_origin, c_region);
-    require_unmapped(*c_src_image, false);
-    require_unmapped(*c_dst_image, true);
+    call.uses(*c_src_image, false);
+    call.uses(*c_dst_image, true);
     const auto function = call.driver<Fn::clEnqueueCopyImage>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), native<cl_mem>(c_src_image),
@@ -1398,8 +1398,8 @@ int32_t clf_command_queue_copy_image_async(
         call.sizes(region, region_count, 3, 1, "region");
     formula::image_within(*c_dst_image, c_dst_origin, c_region);
     formula::image_within(*c_src_image, c_src_origin, c_region);
-    require_unmapped(*c_src_image, false);
-    require_unmapped(*c_dst_image, true);
+    call.uses(*c_src_image, false);
+    call.uses(*c_dst_image, true);
     const auto function = call.driver<Fn::clEnqueueCopyImage>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), native<cl_mem>(c_src_image),
@@ -1429,8 +1429,8 @@ int32_t clf_command_queue_copy_image_to_buffer(
         call.sizes(region, region_count, 3, 1, "region");
     formula::pixels_within(*c_dst_buffer, c_dst_offset, *c_src_image, c_region);
     formula::image_within(*c_src_image, c_src_origin, c_region);
-    require_unmapped(*c_src_image, false);
-    require_unmapped(*c_dst_buffer, true);
+    call.uses(*c_src_image, false);
+    call.uses(*c_dst_buffer, true);
     const auto function = call.driver<Fn::clEnqueueCopyImageToBuffer>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), native<cl_mem>(c_src_image),
@@ -1461,8 +1461,8 @@ int32_t clf_command_queue_copy_image_to_buffer_async(
         call.sizes(region, region_count, 3, 1, "region");
     formula::pixels_within(*c_dst_buffer, c_dst_offset, *c_src_image, c_region);
     formula::image_within(*c_src_image, c_src_origin, c_region);
-    require_unmapped(*c_src_image, false);
-    require_unmapped(*c_dst_buffer, true);
+    call.uses(*c_src_image, false);
+    call.uses(*c_dst_buffer, true);
     const auto function = call.driver<Fn::clEnqueueCopyImageToBuffer>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), native<cl_mem>(c_src_image),
@@ -1492,8 +1492,8 @@ int32_t clf_command_queue_copy_buffer_to_image(
         call.sizes(region, region_count, 3, 1, "region");
     formula::image_within(*c_dst_image, c_dst_origin, c_region);
     formula::pixels_within(*c_src_buffer, c_src_offset, *c_dst_image, c_region);
-    require_unmapped(*c_src_buffer, false);
-    require_unmapped(*c_dst_image, true);
+    call.uses(*c_src_buffer, false);
+    call.uses(*c_dst_image, true);
     const auto function = call.driver<Fn::clEnqueueCopyBufferToImage>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), native<cl_mem>(c_src_buffer),
@@ -1524,8 +1524,8 @@ int32_t clf_command_queue_copy_buffer_to_image_async(
         call.sizes(region, region_count, 3, 1, "region");
     formula::image_within(*c_dst_image, c_dst_origin, c_region);
     formula::pixels_within(*c_src_buffer, c_src_offset, *c_dst_image, c_region);
-    require_unmapped(*c_src_buffer, false);
-    require_unmapped(*c_dst_image, true);
+    call.uses(*c_src_buffer, false);
+    call.uses(*c_dst_image, true);
     const auto function = call.driver<Fn::clEnqueueCopyBufferToImage>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), native<cl_mem>(c_src_buffer),
@@ -1720,9 +1720,9 @@ int32_t clf_command_queue_svm_memcpy(
     void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_src_ptr) : size);
     c_dst_ptr.require(c_size);
-    require_unmapped(*c_dst_ptr.owner, true);
+    call.uses(*c_dst_ptr.owner, true);
     c_src_ptr.require(c_size);
-    require_unmapped(*c_src_ptr.owner, false);
+    call.uses(*c_src_ptr.owner, false);
     const auto function = call.driver<Fn::clEnqueueSVMMemcpy>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), static_cast<cl_bool>(0x0), c_dst_ptr.data,
@@ -1745,9 +1745,9 @@ int32_t clf_command_queue_svm_memcpy_async(
     void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_src_ptr) : size);
     c_dst_ptr.require(c_size);
-    require_unmapped(*c_dst_ptr.owner, true);
+    call.uses(*c_dst_ptr.owner, true);
     c_src_ptr.require(c_size);
-    require_unmapped(*c_src_ptr.owner, false);
+    call.uses(*c_src_ptr.owner, false);
     const auto function = call.driver<Fn::clEnqueueSVMMemcpy>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), static_cast<cl_bool>(0x0), c_dst_ptr.data,
@@ -1770,7 +1770,7 @@ int32_t clf_command_queue_svm_read(
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_dst_ptr) : size);
     c_dst_ptr.require(c_size);
     c_src_ptr.require(c_size);
-    require_unmapped(*c_src_ptr.owner, false);
+    call.uses(*c_src_ptr.owner, false);
     const auto function = call.driver<Fn::clEnqueueSVMMemcpy>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), static_cast<cl_bool>(0x1), c_dst_ptr.data,
@@ -1796,7 +1796,7 @@ int32_t clf_command_queue_svm_read_async(
     c_dst_ptr.require(c_size);
     call.lend(host_token);
     c_src_ptr.require(c_size);
-    require_unmapped(*c_src_ptr.owner, false);
+    call.uses(*c_src_ptr.owner, false);
     const auto function = call.driver<Fn::clEnqueueSVMMemcpy>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), static_cast<cl_bool>(0x0), c_dst_ptr.data,
@@ -1818,7 +1818,7 @@ int32_t clf_command_queue_svm_write(
     void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_src_ptr) : size);
     c_dst_ptr.require(c_size);
-    require_unmapped(*c_dst_ptr.owner, true);
+    call.uses(*c_dst_ptr.owner, true);
     c_src_ptr.require(c_size);
     const auto function = call.driver<Fn::clEnqueueSVMMemcpy>();
     call.check(function(
@@ -1843,7 +1843,7 @@ int32_t clf_command_queue_svm_write_async(
     void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_src_ptr) : size);
     c_dst_ptr.require(c_size);
-    require_unmapped(*c_dst_ptr.owner, true);
+    call.uses(*c_dst_ptr.owner, true);
     c_src_ptr.require(c_size);
     call.lend(host_token);
     const auto function = call.driver<Fn::clEnqueueSVMMemcpy>();
@@ -1869,7 +1869,7 @@ int32_t clf_command_queue_svm_mem_fill(
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_svm_ptr) : size);
     formula::pattern_fits(c_pattern_size, c_size);
     c_svm_ptr.require(c_size);
-    require_unmapped(*c_svm_ptr.owner, true);
+    call.uses(*c_svm_ptr.owner, true);
     const auto function = call.driver<Fn::clEnqueueSVMMemFill>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), c_svm_ptr.data, c_pattern, c_pattern_size,
@@ -1895,7 +1895,7 @@ int32_t clf_command_queue_svm_mem_fill_async(
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_svm_ptr) : size);
     formula::pattern_fits(c_pattern_size, c_size);
     c_svm_ptr.require(c_size);
-    require_unmapped(*c_svm_ptr.owner, true);
+    call.uses(*c_svm_ptr.owner, true);
     const auto function = call.driver<Fn::clEnqueueSVMMemFill>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), c_svm_ptr.data, c_pattern, c_pattern_size,
@@ -2917,8 +2917,8 @@ int32_t clf_command_queue_generate_mipmap_img(
     const auto c_num_events_in_wait_list = call.count<cl_uint>({
         {wait_for_count, "wait_for", true}});
     void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
-    require_unmapped(*c_src_image, false);
-    require_unmapped(*c_dst_image, true);
+    call.uses(*c_src_image, false);
+    call.uses(*c_dst_image, true);
     const auto function = call.driver<Fn::clEnqueueGenerateMipmapIMG>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), native<cl_mem>(c_src_image),
@@ -2945,8 +2945,8 @@ int32_t clf_command_queue_generate_mipmap_img_async(
     const auto c_num_events_in_wait_list = call.count<cl_uint>({
         {wait_for_count, "wait_for", true}});
     void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
-    require_unmapped(*c_src_image, false);
-    require_unmapped(*c_dst_image, true);
+    call.uses(*c_src_image, false);
+    call.uses(*c_dst_image, true);
     const auto function = call.driver<Fn::clEnqueueGenerateMipmapIMG>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), native<cl_mem>(c_src_image),
@@ -3275,9 +3275,9 @@ int32_t clf_command_queue_svm_memcpy_arm(
     void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_src_ptr) : size);
     c_dst_ptr.require(c_size);
-    require_unmapped(*c_dst_ptr.owner, true);
+    call.uses(*c_dst_ptr.owner, true);
     c_src_ptr.require(c_size);
-    require_unmapped(*c_src_ptr.owner, false);
+    call.uses(*c_src_ptr.owner, false);
     const auto function = call.driver<Fn::clEnqueueSVMMemcpyARM>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), static_cast<cl_bool>(0x0), c_dst_ptr.data,
@@ -3300,9 +3300,9 @@ int32_t clf_command_queue_svm_memcpy_arm_async(
     void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_src_ptr) : size);
     c_dst_ptr.require(c_size);
-    require_unmapped(*c_dst_ptr.owner, true);
+    call.uses(*c_dst_ptr.owner, true);
     c_src_ptr.require(c_size);
-    require_unmapped(*c_src_ptr.owner, false);
+    call.uses(*c_src_ptr.owner, false);
     const auto function = call.driver<Fn::clEnqueueSVMMemcpyARM>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), static_cast<cl_bool>(0x0), c_dst_ptr.data,
@@ -3325,7 +3325,7 @@ int32_t clf_command_queue_svm_read_arm(
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_dst_ptr) : size);
     c_dst_ptr.require(c_size);
     c_src_ptr.require(c_size);
-    require_unmapped(*c_src_ptr.owner, false);
+    call.uses(*c_src_ptr.owner, false);
     const auto function = call.driver<Fn::clEnqueueSVMMemcpyARM>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), static_cast<cl_bool>(0x1), c_dst_ptr.data,
@@ -3351,7 +3351,7 @@ int32_t clf_command_queue_svm_read_arm_async(
     c_dst_ptr.require(c_size);
     call.lend(host_token);
     c_src_ptr.require(c_size);
-    require_unmapped(*c_src_ptr.owner, false);
+    call.uses(*c_src_ptr.owner, false);
     const auto function = call.driver<Fn::clEnqueueSVMMemcpyARM>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), static_cast<cl_bool>(0x0), c_dst_ptr.data,
@@ -3373,7 +3373,7 @@ int32_t clf_command_queue_svm_write_arm(
     void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_src_ptr) : size);
     c_dst_ptr.require(c_size);
-    require_unmapped(*c_dst_ptr.owner, true);
+    call.uses(*c_dst_ptr.owner, true);
     c_src_ptr.require(c_size);
     const auto function = call.driver<Fn::clEnqueueSVMMemcpyARM>();
     call.check(function(
@@ -3398,7 +3398,7 @@ int32_t clf_command_queue_svm_write_arm_async(
     void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_src_ptr) : size);
     c_dst_ptr.require(c_size);
-    require_unmapped(*c_dst_ptr.owner, true);
+    call.uses(*c_dst_ptr.owner, true);
     c_src_ptr.require(c_size);
     call.lend(host_token);
     const auto function = call.driver<Fn::clEnqueueSVMMemcpyARM>();
@@ -3424,7 +3424,7 @@ int32_t clf_command_queue_svm_mem_fill_arm(
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_svm_ptr) : size);
     formula::pattern_fits(c_pattern_size, c_size);
     c_svm_ptr.require(c_size);
-    require_unmapped(*c_svm_ptr.owner, true);
+    call.uses(*c_svm_ptr.owner, true);
     const auto function = call.driver<Fn::clEnqueueSVMMemFillARM>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), c_svm_ptr.data, c_pattern, c_pattern_size,
@@ -3450,7 +3450,7 @@ int32_t clf_command_queue_svm_mem_fill_arm_async(
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_svm_ptr) : size);
     formula::pattern_fits(c_pattern_size, c_size);
     c_svm_ptr.require(c_size);
-    require_unmapped(*c_svm_ptr.owner, true);
+    call.uses(*c_svm_ptr.owner, true);
     const auto function = call.driver<Fn::clEnqueueSVMMemFillARM>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), c_svm_ptr.data, c_pattern, c_pattern_size,
@@ -3584,7 +3584,7 @@ int32_t clf_command_queue_mem_fill_intel(
     void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_dst_ptr) : size);
     c_dst_ptr.require(c_size);
-    require_unmapped(*c_dst_ptr.owner, true);
+    call.uses(*c_dst_ptr.owner, true);
     const auto function = call.driver<Fn::clEnqueueMemFillINTEL>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), c_dst_ptr.data, c_pattern, c_pattern_size,
@@ -3609,7 +3609,7 @@ int32_t clf_command_queue_mem_fill_intel_async(
     void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_dst_ptr) : size);
     c_dst_ptr.require(c_size);
-    require_unmapped(*c_dst_ptr.owner, true);
+    call.uses(*c_dst_ptr.owner, true);
     const auto function = call.driver<Fn::clEnqueueMemFillINTEL>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), c_dst_ptr.data, c_pattern, c_pattern_size,
@@ -3631,9 +3631,9 @@ int32_t clf_command_queue_memcpy_intel(
     void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_src_ptr) : size);
     c_dst_ptr.require(c_size);
-    require_unmapped(*c_dst_ptr.owner, true);
+    call.uses(*c_dst_ptr.owner, true);
     c_src_ptr.require(c_size);
-    require_unmapped(*c_src_ptr.owner, false);
+    call.uses(*c_src_ptr.owner, false);
     const auto function = call.driver<Fn::clEnqueueMemcpyINTEL>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), static_cast<cl_bool>(0x0), c_dst_ptr.data,
@@ -3656,9 +3656,9 @@ int32_t clf_command_queue_memcpy_intel_async(
     void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_src_ptr) : size);
     c_dst_ptr.require(c_size);
-    require_unmapped(*c_dst_ptr.owner, true);
+    call.uses(*c_dst_ptr.owner, true);
     c_src_ptr.require(c_size);
-    require_unmapped(*c_src_ptr.owner, false);
+    call.uses(*c_src_ptr.owner, false);
     const auto function = call.driver<Fn::clEnqueueMemcpyINTEL>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), static_cast<cl_bool>(0x0), c_dst_ptr.data,
@@ -3681,7 +3681,7 @@ int32_t clf_command_queue_mem_read_intel(
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_dst_ptr) : size);
     c_dst_ptr.require(c_size);
     c_src_ptr.require(c_size);
-    require_unmapped(*c_src_ptr.owner, false);
+    call.uses(*c_src_ptr.owner, false);
     const auto function = call.driver<Fn::clEnqueueMemcpyINTEL>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), static_cast<cl_bool>(0x1), c_dst_ptr.data,
@@ -3707,7 +3707,7 @@ int32_t clf_command_queue_mem_read_intel_async(
     c_dst_ptr.require(c_size);
     call.lend(host_token);
     c_src_ptr.require(c_size);
-    require_unmapped(*c_src_ptr.owner, false);
+    call.uses(*c_src_ptr.owner, false);
     const auto function = call.driver<Fn::clEnqueueMemcpyINTEL>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), static_cast<cl_bool>(0x0), c_dst_ptr.data,
@@ -3729,7 +3729,7 @@ int32_t clf_command_queue_mem_write_intel(
     void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_src_ptr) : size);
     c_dst_ptr.require(c_size);
-    require_unmapped(*c_dst_ptr.owner, true);
+    call.uses(*c_dst_ptr.owner, true);
     c_src_ptr.require(c_size);
     const auto function = call.driver<Fn::clEnqueueMemcpyINTEL>();
     call.check(function(
@@ -3754,7 +3754,7 @@ int32_t clf_command_queue_mem_write_intel_async(
     void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_src_ptr) : size);
     c_dst_ptr.require(c_size);
-    require_unmapped(*c_dst_ptr.owner, true);
+    call.uses(*c_dst_ptr.owner, true);
     c_src_ptr.require(c_size);
     call.lend(host_token);
     const auto function = call.driver<Fn::clEnqueueMemcpyINTEL>();
@@ -3778,7 +3778,7 @@ int32_t clf_command_queue_mem_advise_intel(
     void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_ptr) : size);
     c_ptr.require(c_size);
-    require_unmapped(*c_ptr.owner, true);
+    call.uses(*c_ptr.owner, true);
     const auto function = call.driver<Fn::clEnqueueMemAdviseINTEL>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), c_ptr.data, c_size, c_advice,
@@ -3801,7 +3801,7 @@ int32_t clf_command_queue_mem_advise_intel_async(
     void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_ptr) : size);
     c_ptr.require(c_size);
-    require_unmapped(*c_ptr.owner, true);
+    call.uses(*c_ptr.owner, true);
     const auto function = call.driver<Fn::clEnqueueMemAdviseINTEL>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), c_ptr.data, c_size, c_advice,
@@ -3823,7 +3823,7 @@ int32_t clf_command_queue_migrate_mem_intel(
     void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_ptr) : size);
     c_ptr.require(c_size);
-    require_unmapped(*c_ptr.owner, true);
+    call.uses(*c_ptr.owner, true);
     const auto function = call.driver<Fn::clEnqueueMigrateMemINTEL>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), c_ptr.data, c_size, c_flags,
@@ -3847,7 +3847,7 @@ int32_t clf_command_queue_migrate_mem_intel_async(
     void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_ptr) : size);
     c_ptr.require(c_size);
-    require_unmapped(*c_ptr.owner, true);
+    call.uses(*c_ptr.owner, true);
     const auto function = call.driver<Fn::clEnqueueMigrateMemINTEL>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), c_ptr.data, c_size, c_flags,
@@ -3869,7 +3869,7 @@ int32_t clf_command_queue_memset_intel(
     void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_dst_ptr) : size);
     c_dst_ptr.require(c_size);
-    require_unmapped(*c_dst_ptr.owner, true);
+    call.uses(*c_dst_ptr.owner, true);
     const auto function = call.driver<Fn::clEnqueueMemsetINTEL>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), c_dst_ptr.data, c_value, c_size,
@@ -3892,7 +3892,7 @@ int32_t clf_command_queue_memset_intel_async(
     void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_dst_ptr) : size);
     c_dst_ptr.require(c_size);
-    require_unmapped(*c_dst_ptr.owner, true);
+    call.uses(*c_dst_ptr.owner, true);
     const auto function = call.driver<Fn::clEnqueueMemsetINTEL>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), c_dst_ptr.data, c_value, c_size,

@@ -1027,6 +1027,7 @@ std::span<const std::string_view> offered_requirements() {
     "clf_platform_unload_compiler:31f802dd",
     "clf_platform_vendor:3e266ab2",
     "clf_platform_version:3e266ab2",
+    "clf_prepare_for_exit:48b5725f",
     "clf_program_adopt_native:be2c9a7c",
     "clf_program_binaries:6a4610e8",
     "clf_program_binary_sizes:6a4610e8",

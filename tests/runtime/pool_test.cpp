@@ -105,13 +105,17 @@ TEST_F(FakePool, ATrimDoesNotHideTheFailureOfAFinish) {
 TEST_F(FakePool, AMarkerThatFailedIsNoProofThatWorkHasEnded) {
   const Id first = take();
   run(clf_command_queue_fill_buffer, queue, first, Bytes(4), 0, 4);
-  fake("fail-command -5");
+  fake("fail clFinish always; fail-command -5");
   first.close();
-  fake("hold");
   const Id second = take();
   EXPECT_EQ(calls("clCreateBuffer"), 2U);
-  fake("resume");
-  EXPECT_TRUE(eventually([&] { return take().close(), calls("clCreateBuffer") == 2U; }));
+  fake("reset");
+  // Each block that has to be made instead is kept, so only the first can be taken from the pool.
+  std::vector<Id> taken;
+  EXPECT_TRUE(eventually([&] {
+    taken.push_back(take());
+    return calls("clCreateBuffer") < taken.size();
+  }));
 }
 
 using HazardOfPools = FakePool;

@@ -7,6 +7,7 @@
 #include <csignal>
 #include <cstdlib>
 #include <fstream>
+#include <random>
 #include <thread>
 
 #include "support/fixtures.hpp"
@@ -41,6 +42,46 @@ TEST_F(HazardToTheProcess, ExitsWithTransfersCallbacksAndAnUnsetEventPending) {
 }
 
 #if !defined(_WIN32)
+/// Exits while the driver may still be compiling launches that no one has flushed or waited for.
+[[noreturn]] void exit_after_launches(bool closes, bool is_gated) {
+  dup2(STDERR_FILENO, STDOUT_FILENO);
+  auto place = std::make_unique<Workplace>();
+  // A program that no driver has in its cache.
+  const Id print = place->kernel(
+      "kernel void k(int n) { if (n == 8 && get_global_id(0) == 0) "
+      "printf(\"last %d\\n\", n); } // " +
+      std::to_string(std::random_device()()));
+  for (int n = 7; n <= 8; ++n) Launch{print, place->queue, {static_cast<Word>(n)}, {n}}.run();
+  const Id gate = is_gated ? place->user_event() : Id();
+  if (is_gated) run(clf_command_queue_marker, place->queue, Words{gate});
+  if (closes) {
+    print.close();
+    place.reset();
+  }
+  std::exit(0);
+}
+
+TEST_F(HazardToTheProcess, ExitingLetsLaunchesEndAndPrint) {
+  // The fake driver runs no kernel, and Oclgrind none that has not been flushed.
+  const char* printed = on_fake_driver() || driver_name() == "oclgrind" ? "" : "last 8";
+  EXPECT_EXIT(exit_after_launches(false, false), testing::ExitedWithCode(0), printed);
+  EXPECT_EXIT(exit_after_launches(true, false), testing::ExitedWithCode(0), printed);
+  EXPECT_EXIT(exit_after_launches(false, true), testing::ExitedWithCode(0), printed);
+}
+
+TEST_F(FakeProcess, PreparingForTheExitRunsAllThatNoGateHoldsBack) {
+  fake("run on-flush");
+  const Workplace place;
+  const Id gate = place.user_event();
+  run(clf_command_queue_marker, place.queue);
+  clf_prepare_for_exit();
+  EXPECT_EQ(fake_number("pending"), 0U);
+  run(clf_command_queue_marker, place.queue);
+  run(clf_command_queue_marker, place.queue, Words{gate});
+  clf_prepare_for_exit();
+  EXPECT_EQ(fake_number("pending"), 1U);
+}
+
 TEST_F(HazardToTheProcess, AForkedChildIsToldToSpawn) {
   const Workplace place;
   const Id values = place.buffer_from(Ints{1});
@@ -82,6 +123,19 @@ TEST_F(HazardToTheProcess, SignalHandlersSurviveTheDriversStart) {
       EXPECT_EQ(int{last_signal}, number);
     }
   }
+}
+
+TEST_F(HazardToTheProcess, SignalHandlersSurviveContextsThatThreadsMakeAtOnce) {
+  struct sigaction own{};
+  own.sa_handler = [](int /*number*/) {};
+  sigaction(SIGSEGV, &own, nullptr);
+  {
+    std::vector<std::jthread> threads(driver_name() == "oclgrind" ? 1 : 4);
+    for (std::jthread& each : threads) each = std::jthread([] { const Workplace place; });
+  }
+  struct sigaction now{};
+  sigaction(SIGSEGV, nullptr, &now);
+  EXPECT_EQ(now.sa_handler, own.sa_handler);
 }
 
 using RealProcess = OnDevice;

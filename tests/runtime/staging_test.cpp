@@ -1,6 +1,7 @@
 // Transfers through pinned slots, and transfers in steps.
 #include <algorithm>
 #include <cstring>
+#include <regex>
 #include <thread>
 
 #include "support/fixtures.hpp"
@@ -91,6 +92,83 @@ TEST_F(HazardOfStaging, AnAsyncTransferFailsWithItsWaitList) {
   run(clf_event_set_status, gate, -5);
   EXPECT_LT(attempt(clf_event_wait, done).command_status, 0);
   await_last(1);
+}
+
+TEST_F(HazardOfStaging, AForbiddenTransferIsRefusedAtOnceAndHarmsNoOtherCommand) {
+  const Id other = buffer_from(Ints{0});
+  const Id gate = user_event();
+  run(clf_command_queue_marker, queue, Words{gate});
+  for (const Word flag : {CL_MEM_HOST_NO_ACCESS, CL_MEM_HOST_READ_ONLY, CL_MEM_HOST_WRITE_ONLY}) {
+    const Id locked = make(clf_context_create_buffer, context, 64, flag);
+    const Bytes host(64);
+    const Words wait_for{gate};
+    std::vector<Error> errors;
+    if (flag != CL_MEM_HOST_READ_ONLY) {
+      errors = {attempt(clf_command_queue_read_buffer_async, queue, locked, host, 0, 0, kWhole),
+                attempt(clf_command_queue_read_buffer, queue, locked, host, 0, kWhole, wait_for),
+                attempt(clf_transfer_begin, queue, locked, CLF_TRANSFER_READ, 64, 0, kWhole)};
+    } else {
+      errors = {attempt(clf_command_queue_write_buffer_async, queue, locked, host, 0, 0, kWhole),
+                attempt(clf_command_queue_write_buffer, queue, locked, host, 0, kWhole, wait_for),
+                attempt(clf_transfer_begin, queue, locked, CLF_TRANSFER_WRITE, 64, 0, kWhole)};
+    }
+    for (const Error& error : errors) EXPECT_ERROR(error, CL_INVALID_OPERATION, "HOST_");
+  }
+  run(clf_command_queue_fill_buffer, queue, other, bytes(Ints{5}), 0, kWhole);
+  run(clf_event_set_status, gate, 0);
+  EXPECT_EQ(read<int32_t>(other), Ints{5});
+}
+
+TEST_F(HazardOfStaging, BuffersAndEventsLookAsThePlainOnesDo) {
+  const Id made = make(clf_context_buffer_from, context, bytes(values), CL_MEM_READ_ONLY, kWhole);
+  EXPECT_EQ(get(clf_mem_object_flags, made), Word{CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR});
+  const clf_buffer_region region{0, 4};
+  const Id part = make(clf_buffer_create_sub_buffer, made, &region);
+  EXPECT_NE(get(clf_mem_object_flags, part) & CL_MEM_COPY_HOST_PTR, 0U);
+  Ints host(kCount);
+  const Id event =
+      make(clf_command_queue_read_buffer_async, queue, made, bytes(host), 0, 0, kWhole);
+  run(clf_event_wait, event);
+  EXPECT_EQ(get(clf_event_command_type, event), unsigned{CL_COMMAND_READ_BUFFER});
+}
+
+TEST_F(HazardOfStaging, AnAsyncWriteSeesWhatAnEarlierCommandPutInItsMemory) {
+  const Ints expected = counting<int32_t>(kCount, 9);
+  const Id target = buffer(4 * kCount);
+  const Id gate = user_event();
+  Ints host(kCount);
+  const Id earlier = make(clf_command_queue_read_buffer_async, queue, buffer_from(expected),
+                          bytes(host), 0, 0, kWhole, Words{gate});
+  const Id later =
+      make(clf_command_queue_write_buffer_async, queue, target, bytes(host), 0, 0, kWhole);
+  run(clf_event_set_status, gate, 0);
+  EXPECT_TRUE(read<int32_t>(target) == expected);
+}
+
+TEST_F(FakeStaging, AnAsyncTransferIsRefusedAtOnceIfTheDriverWouldRefuseThePlainOne) {
+  const Id target = buffer_from(values);
+  fake("hold; fail clEnqueueWriteBuffer always -13");
+  EXPECT_ERROR(
+      attempt(clf_command_queue_write_buffer_async, queue, target, bytes(values), 0, 0, kWhole),
+      CL_MISALIGNED_SUB_BUFFER_OFFSET);
+}
+
+TEST_F(FakeStagingChoice, AnAsyncTransferRunsOnItsQueuesDevice) {
+  setenv("CLFRAME_STAGING", "on", 1);
+  fake("devices 0 2; record");
+  const Words devices = get_list(clf_platform_devices, get_list(clf_platform_all).at(0));
+  const Id context = make(clf_context_create, devices);
+  const Id queue = make(clf_context_create_command_queue, context, devices.at(1));
+  const Id target = make(clf_context_create_buffer, context, 64);
+  const Bytes host(64);
+  run(clf_event_wait,
+      make(clf_command_queue_write_buffer_async, queue, target, host, 0, 0, kWhole));
+  const std::string trace = fake("trace all");
+  std::smatch piece;
+  ASSERT_TRUE(std::regex_search(
+      trace, piece, std::regex(R"(clEnqueueWriteBuffer\(command_queue=(\w+),[^\n]* size=64,)")));
+  EXPECT_HAS(trace, "device=device2, properties=0) = queue1",
+             "device=device2, properties=0) = " + piece.str(1));
 }
 
 TEST_F(FakeStaging, AnAsyncTransferIsStagedUnlessItsQueueProfiles) {

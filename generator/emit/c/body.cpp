@@ -237,7 +237,7 @@ class Body {
       out_.line("const auto {} = call.allocate<size_t>({});", local(i), local(array->count));
     }
     if (has<role::SvmPointer>(slot) != nullptr && operation_.is_command) {
-      out_.line("require_unmapped(*{}.owner, {});", local(i), writes(slot));
+      out_.line("call.uses(*{}.owner, {});", local(i), writes(slot));
     }
     const auto* handle = has<role::Handle>(slot);
     if (handle == nullptr || slot.optional) return;
@@ -248,7 +248,7 @@ class Body {
         out_.line("const KernelEdit edit(*{});", local(i));
       }
     } else if (operation_.is_command && is_memory(*handle)) {
-      out_.line("require_unmapped(*{}, {});", local(i), writes(slot));
+      out_.line("call.uses(*{}, {});", local(i), writes(slot));
     }
   }
 

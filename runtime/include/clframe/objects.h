@@ -88,6 +88,7 @@ typedef clf_token clf_message_callback;
 typedef struct clf_notification {
   clf_token token;
   uint32_t flags;
+  /** For an event's callback, or for memory that was lent to a command: the command's status. */
   int32_t status;
   clf_text message;
 } clf_notification;
@@ -100,9 +101,17 @@ CLF_API int32_t clf_notifications_take(clf_frame* frame, uint64_t timeout_millis
                                        clf_list* result);
 
 /**
+ * Waits for the commands of all queues, other than those behind an unset user event, for at most
+ * five seconds. Drivers crash if the process exits while they work. The runtime does this by itself
+ * when the main thread exits and in clf_shut_down; call it before exiting from another thread.
+ */
+CLF_API void clf_prepare_for_exit(void);
+
+/**
  * Tells the runtime that the process is about to exit; it also notices by itself, but later than a
- * language starts to tear down. From here on nothing is released or notified, so memory that is
- * lent to the driver must stay valid to the end. Other operations still work.
+ * language starts to tear down. It first does as clf_prepare_for_exit. From then on nothing is
+ * released or notified, so memory that is lent to the driver must stay valid to the end. Other
+ * operations still work.
  */
 CLF_API void clf_shut_down(void);
 

@@ -10,21 +10,11 @@
 #include "events/status.hpp"
 #include "events/watcher.hpp"
 #include "memory/lending.hpp"
-#include "memory/mem_object.hpp"
+#include "memory/mapped_regions.hpp"
 #include "memory/pool.hpp"
 #include "memory/usage.hpp"
 
 namespace clframe {
-
-namespace {
-
-void require_readable(const std::vector<Ref>& objects) {
-  for (const Ref& each : objects) {
-    if (is_memory(each->kind())) require_unmapped(*each, false);
-  }
-}
-
-}  // namespace
 
 void Memory::require(std::uint64_t needed) const {
   if (needed <= size) return;
@@ -41,8 +31,8 @@ Call::Call(clf_frame& frame) : frame_(&frame), cursor_(frame.cursor) {
 
 Call::~Call() {
   // The caller of a failed call lets go of its memory at once.
-  if (is_loan_unreported_) {
-    attempt([&] { platform().invoke<Fn::clFinish>(native<cl_command_queue>(anchor_)); });
+  if (is_loan_unreported_ && queue() != nullptr) {
+    attempt([&] { queue()->finish(); });
   }
   for (const clf_id id : given_) close_object(id);
   if (!keeps_frame_ && frame_->cursor != cursor_) rewind_to(*frame_, cursor_);
@@ -79,9 +69,9 @@ void* Call::objects(const clf_id* ids, std::uint64_t count, Kind kind, const cha
 
 cl_event* Call::wait_list(const clf_id* ids, std::uint64_t count) {
   auto* events = static_cast<cl_event*>(objects(ids, count, Kind::Event, "wait_for"));
-  has_wait_list_ = count != 0;
+  awaited_.assign(pinned_.end() - static_cast<std::ptrdiff_t>(count), pinned_.end());
   for (std::uint64_t i = 0; i < count; ++i) {
-    const Object& event = *pinned_[pinned_.size() - count + i];
+    const Object& event = *awaited_[i];
     const cl_int status = execution_status(event);
     // Nothing else would ever start a command that was left in another queue.
     if (status == CL_QUEUED && event.parent->native != anchor_->native) flush_queue_of(event);
@@ -179,36 +169,70 @@ void Call::lend(clf_token token) {
 bool Call::is_host_pinned() const { return host_owner_ && host_owner_->is_pinned; }
 
 void* Call::driver(Fn function) {
-  if (function == Fn::clFinish) finish_ticket_ = anchor_->as<QueueState>().finishing();
-  if (function == Fn::clFlush && platform().quirks().flush_blocks) {
-    anchor_->context->flush(native<cl_command_queue>(anchor_));
-    return reinterpret_cast<void*>(+[](cl_command_queue /*flushed*/) { return CL_SUCCESS; });
+  const auto nothing_left = +[](cl_command_queue /*queue*/) { return CL_SUCCESS; };
+  if (function == Fn::clFinish) {
+    queue()->finish();
+    return reinterpret_cast<void*>(nothing_left);
   }
+  if (function == Fn::clFlush) {
+    anchor_->context->flush(queue()->handle());
+    return reinterpret_cast<void*>(nothing_left);
+  }
+  if (function == Fn::clCreateContext || function == Fn::clCreateContextFromType)
+    signals_.emplace(os::SignalGuard::Watch::Closely);
   return platform().address(function_ = function);
 }
 
 void Call::succeed() {
-  if (finish_ticket_ != 0) anchor_->as<QueueState>().finished(finish_ticket_);
   given_.clear();
   is_loan_unreported_ = false;
 }
 
+QueueState* Call::queue() const {
+  return anchor_->kind() == Kind::CommandQueue ? &anchor_->as<QueueState>() : nullptr;
+}
+
+Gates Call::gates() const {
+  if (anchor_->context->unset_user_events == 0) return {};
+  Gates all = queue() != nullptr ? queue()->gates() : Gates();
+  for (const Ref& each : awaited_) all.add(gates_of(*each));
+  return all;
+}
+
+bool Call::has_mappings() const { return anchor_->context->mappings != 0; }
+
+void Call::uses(const Object& memory, bool writes, std::string_view name) {
+  if (has_mappings()) anchor_->context->regions->require_unmapped(memory, writes, gates(), name);
+}
+
+void Call::prepare_command() {
+  if (std::exchange(is_prepared_, true)) return;
+  if (has_mappings()) {
+    MappedRegions& regions = *anchor_->context->regions;
+    // A command buffer also uses the objects that it has recorded.
+    std::unique_lock lock(anchor_->state->kept_mutex);
+    std::vector<Ref> used = anchor_->state->kept;
+    lock.unlock();
+    used.insert(used.end(), pinned_.begin(), pinned_.end());
+    for (const Ref& each : used) {
+      // A kernel can reach SVM memory through pointers that are not among its arguments.
+      if (each->kind() == Kind::Kernel) regions.order_after_unmaps(nullptr, queue());
+      if (!is_memory(each->kind())) continue;
+      if (!is_map_) uses(*each, false);
+      regions.order_after_unmaps(&each->as<MemoryState>(), queue());
+    }
+  }
+  gates_ = gates();
+  if (queue() != nullptr && gates_.is_any_unset()) queue()->expect_gated_command(gates_);
+}
+
 cl_event* Call::event_out(bool is_wanted) {
+  prepare_command();
   is_event_wanted_ = is_wanted;
   const ContextState& context = *anchor_->context;
-  // Mappings of separate ranges may exist side by side.
-  if (context.mappings != 0 &&
-      (function_ == Fn::None || std::strstr(info_of(function_).name, "Map") == nullptr)) {
-    require_readable(pinned_);
-    // What a command buffer has recorded.
-    std::unique_lock lock(anchor_->state->kept_mutex);
-    const std::vector<Ref> recorded = anchor_->state->kept;
-    lock.unlock();
-    require_readable(recorded);
-  }
   const bool may_fail_unseen =
       has_host_memory_ &&
-      (has_wait_list_ || context.unset_user_events != 0 || platform().quirks().hides_failures);
+      (!awaited_.empty() || context.unset_user_events != 0 || platform().quirks().hides_failures);
   const bool is_needed =
       may_fail_unseen || context.must_hold_events() || process::is(process::kTracing);
   return is_wanted || is_needed ? &event_ : nullptr;
@@ -216,26 +240,31 @@ cl_event* Call::event_out(bool is_wanted) {
 
 Ref Call::enqueued_quietly() {
   is_loan_unreported_ = is_lending_;
-  if (anchor_->kind() != Kind::CommandQueue) {
-    count_on_all_queues(*anchor_->context);
-  } else if (auto& queue = anchor_->as<QueueState>(); queue.count_command()) {
-    queue.throttle();
+  ContextState& context = *anchor_->context;
+  if (queue() == nullptr) {
+    // The runtime does not know which queues a command buffer has gone to.
+    each_queue(context, [](QueueState& each) { each.count_command(); });
+  } else if (queue()->count_command()) {
+    queue()->throttle();
   }
   if (event_ == nullptr) {
     if (is_event_wanted_) Platform::require_made(event_, function_);
     return {};
   }
   Ref event = wrap_new(Kind::Event, std::exchange(event_, nullptr), *anchor_);
+  if (gates_.is_any_unset()) event->state = std::make_shared<GatedEvent>(gates_);
   if (process::is(process::kTracing)) {
     trace::command(event, label_.empty() ? info_of(function_).name : label_, started_);
   }
-  if (is_lending_) {
-    lend_to_command(event, std::move(host_owner_), lent_token_);
-  } else if (has_host_memory_ && !is_event_wanted_) {
+  if (is_lending_) lend_to_command(event, std::move(host_owner_), lent_token_);
+  if (has_host_memory_ && !is_event_wanted_) {
     // The blocking call may have reported success for a command that failed.
     if (const cl_int status = execution_status(*event); status < 0) raise(command_failure(status));
-  } else if (anchor_->context->must_hold_events()) {
-    watcher::hold(event);
+  } else if (context.must_hold_events() && queue() != nullptr) {
+    queue()->hold(retained_handle(platform(), Kind::Event, event->native),
+                  retained_events(awaited_));
+  } else if (context.must_hold_events()) {
+    watcher::on_end(event, [](const Object& /*event*/, cl_int /*status*/) {});
   }
   return event;
 }

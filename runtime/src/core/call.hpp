@@ -13,10 +13,13 @@
 #include "core/object.hpp"
 #include "core/process.hpp"
 #include "driver/platform.hpp"
+#include "os/signals.hpp"
+#include "queue/gate.hpp"
 
 namespace clframe {
 
 class Lendable;
+class QueueState;
 
 /// An origin or a region. All four elements are always there, as mipmaps may read the last.
 struct Sizes {
@@ -60,6 +63,7 @@ class Call {
   void* objects(const clf_id* ids, std::uint64_t count, Kind kind, const char* name);
   /// Also refuses events that have failed, since waiting for one hangs some drivers.
   cl_event* wait_list(const clf_id* ids, std::uint64_t count);
+  [[nodiscard]] const std::vector<Ref>& awaited_events() const { return awaited_; }
   /// Replaces the id at an offset in a struct with its native handle.
   void resolve_field(void* record, std::size_t offset, Kind kind, const char* name);
 
@@ -95,6 +99,8 @@ class Call {
   Memory host(const void* data, std::uint64_t size, const char* name);
   /// The command or the memory object that this call makes goes on using its host memory.
   void lend(clf_token token);
+  /// The driver has the lent memory, so a failure of the call must wait until it is done with it.
+  void has_lent() { is_loan_unreported_ = true; }
   [[nodiscard]] bool is_host_pinned() const;
   /// The object that this call makes may call back for as long as it lives.
   void subscribe(clf_token token) { subscription_ = token; }
@@ -116,6 +122,13 @@ class Call {
     if (found != 0) check(fetch(found, all.data(), nullptr));
     return all;
   }
+  /// The command reads the memory, or also writes it. Throws if that clashes with a mapping.
+  void uses(const Object& memory, bool writes, std::string_view name = "the memory");
+  /// The command maps its memory, which other mappings may have too.
+  void maps() { is_map_ = true; }
+  [[nodiscard]] bool has_mappings() const;
+  /// Checks and orders what must come before the command. `event_out` does this too.
+  void prepare_command();
   /// What a command takes for its event. Null if neither the user nor the runtime needs one.
   cl_event* event_out(bool is_wanted);
   /// The driver has taken the command. Gives its event's id, if one was wanted.
@@ -150,6 +163,8 @@ class Call {
  private:
   static std::uint64_t common_count(std::initializer_list<Run> runs, std::uint64_t scale,
                                     std::uint64_t most);
+  [[nodiscard]] QueueState* queue() const;
+  [[nodiscard]] Gates gates() const;
   void* allocate_zeroed(std::uint64_t size);
   clf_list adopt_handles(Kind kind, char* natives, std::uint64_t count);
 
@@ -166,11 +181,14 @@ class Call {
   bool is_loan_unreported_ = false;
   clf_token lent_token_ = 0;
   clf_token subscription_ = 0;
-  std::uint64_t finish_ticket_ = 0;
   cl_event event_ = nullptr;
   bool is_event_wanted_ = false;
   bool has_host_memory_ = false;
-  bool has_wait_list_ = false;
+  bool is_map_ = false;
+  bool is_prepared_ = false;
+  std::vector<Ref> awaited_;
+  Gates gates_;
+  std::optional<os::SignalGuard> signals_;
   std::string_view label_;
 };
 

@@ -104,9 +104,18 @@ Failure driver_failure(std::int32_t code, Fn function, std::string detail) {
 void raise_driver_failure(std::int32_t code, Fn function) { raise(driver_failure(code, function)); }
 
 Failure command_failure(std::int32_t status) {
+  // PoCL gives every failed command this status, whose value is also CL_DEVICE_NOT_FOUND's.
+  constexpr std::int32_t kNoReason = -1;
+  const std::int32_t code =
+      status == kNoReason ? CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST : status;
   std::string detail = text_of("the command failed, with status ", status);
-  if (status == CLF_ABANDONED_EVENT) detail += ", as a user event was closed before it was set";
-  return {.code = status, .detail = std::move(detail), .command_status = status};
+  if (code == CLF_ABANDONED_EVENT) detail += ", as a user event was closed before it was set";
+  if (code == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST) {
+    detail +=
+        ". The usual cause is that something it waited for failed: an earlier command, or a "
+        "user event that was given a negative status or was closed before it was set";
+  }
+  return {.code = code, .detail = std::move(detail), .command_status = status};
 }
 
 std::string error_name(std::int32_t code) {

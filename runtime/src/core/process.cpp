@@ -13,6 +13,7 @@
 #include "events/watcher.hpp"
 #include "memory/background.hpp"
 #include "os/os.hpp"
+#include "queue/exit.hpp"
 
 namespace clframe::process {
 namespace {
@@ -56,8 +57,11 @@ void refuse_if_forked() {
 
 using namespace clframe;
 
+void clf_prepare_for_exit(void) { before_exit::await_work(); }
+
 void clf_shut_down(void) {
   if (process::is_inert()) return;
+  before_exit::await_work();
   attempt([] {
     const bool has_threads = !os::other_threads_were_killed();
     if (has_threads && process::is(process::kTracing)) watcher::settle_all();

@@ -5,6 +5,8 @@
 #include <cstdio>
 #include <map>
 #include <mutex>
+#include <span>
+#include <vector>
 
 #include "core/process.hpp"
 #include "driver/info.hpp"
@@ -17,17 +19,37 @@ namespace {
 constexpr int kHost = 1;
 constexpr int kDevices = 2;
 
-/// A queue's row, and how far its device's clock is behind ours.
-struct Track {
-  std::size_t number;
+/// A command's times on its device's clock, and how far that clock was behind the trace's.
+struct Command {
+  std::string name;
+  std::int64_t start;
+  std::int64_t end;
   std::int64_t lag;
+};
+
+/// A row of the trace. Its slices may not overlap.
+struct Row {
+  std::size_t number;
+  std::int64_t end_on_device;
+  std::int64_t end_in_trace;
+};
+
+/// A queue, which has as many rows as it has run commands at once.
+struct Queue {
+  std::string name;
+  std::int64_t lag = 0;
+  /// Commands are not always seen to end in their order, so they wait here to be sorted.
+  std::vector<Command> unwritten;
+  std::vector<Row> rows;
 };
 
 struct File {
   std::mutex mutex;
   std::FILE* stream = nullptr;
   std::string pending;
-  std::map<const void*, Track> tracks;
+  /// By the handles of the queue and its device.
+  std::map<std::pair<const void*, const void*>, Queue> queues;
+  std::size_t rows = 0;
   std::chrono::steady_clock::time_point origin = std::chrono::steady_clock::now();
 
   // The stream is unbuffered, so that a forked child has nothing of ours to flush.
@@ -63,6 +85,27 @@ std::string slice(std::string_view name, int process, std::size_t thread, std::i
       "}");
 }
 
+/// Writes the queue's earliest commands, each in the first row that is free when it starts.
+void write_commands(File& file, Queue& queue, std::size_t count) {
+  std::ranges::stable_sort(queue.unwritten, {}, &Command::start);
+  for (const Command& command : std::span(queue.unwritten).first(count)) {
+    auto row = std::ranges::find_if(
+        queue.rows, [&](const Row& each) { return each.end_on_device <= command.start; });
+    if (row == queue.rows.end()) {
+      row = queue.rows.insert(row, {++file.rows, 0, 0});
+      const std::string more = queue.rows.size() > 1 ? text_of(" (", queue.rows.size(), ")") : "";
+      file.add(label("thread_name", kDevices, row->number, queue.name + more));
+    }
+    // The lag drifts, which could move a slice over the one before it.
+    const std::int64_t start = std::max(command.start + command.lag, row->end_in_trace + 1);
+    row->end_on_device = command.end;
+    row->end_in_trace = start + (command.end - command.start);
+    file.add(slice(command.name, kDevices, row->number, start, row->end_in_trace, 0));
+  }
+  queue.unwritten.erase(queue.unwritten.begin(),
+                        queue.unwritten.begin() + static_cast<std::ptrdiff_t>(count));
+}
+
 void record_times(const Object& event, const std::string& name, std::int64_t before,
                   std::int64_t after) {
   const auto time = [&](cl_uint query) {
@@ -70,25 +113,23 @@ void record_times(const Object& event, const std::string& name, std::int64_t bef
   };
   const std::int64_t queued = time(CL_PROFILING_COMMAND_QUEUED);
   const std::int64_t start = time(CL_PROFILING_COMMAND_START);
-  const std::int64_t end = time(CL_PROFILING_COMMAND_END);
-  auto* queue = info<cl_command_queue, Fn::clGetEventInfo>(event, CL_EVENT_COMMAND_QUEUE);
+  const std::int64_t end = std::max(start, time(CL_PROFILING_COMMAND_END));
+  auto* handle = info<cl_command_queue, Fn::clGetEventInfo>(event, CL_EVENT_COMMAND_QUEUE);
+  auto* device =
+      info<cl_device_id, Fn::clGetCommandQueueInfo>(*event.platform, handle, CL_QUEUE_DEVICE);
   auto& file = immortal<File>();
   const std::lock_guard lock(file.mutex);
-  const auto [entry, is_new] =
-      file.tracks.try_emplace(queue, Track{file.tracks.size() + 1, before - queued});
-  Track& track = entry->second;
-  if (is_new) {
-    auto* device =
-        info<cl_device_id, Fn::clGetCommandQueueInfo>(*event.platform, queue, CL_QUEUE_DEVICE);
-    const std::string device_name =
-        info_text<Fn::clGetDeviceInfo>(*event.platform, device, CL_DEVICE_NAME);
-    file.add(label("thread_name", kDevices, track.number,
-                   text_of("queue ", track.number, ": ", device_name)));
+  Queue& queue = file.queues[{handle, device}];
+  if (queue.name.empty()) {
+    queue.name = text_of("queue ", file.queues.size(), ": ",
+                         info_text<Fn::clGetDeviceInfo>(*event.platform, device, CL_DEVICE_NAME));
+    queue.lag = before - queued;
   }
-  // The command was queued during its call. Moving the lag no more than that demands keeps the
-  // commands of a queue from overlapping.
-  track.lag = std::clamp(track.lag, before - queued, after - queued);
-  file.add(slice(name, kDevices, track.number, start + track.lag, end + track.lag, 0));
+  // The command was queued during its call. The lag moves no more than that demands.
+  queue.lag = std::clamp(queue.lag, before - queued, after - queued);
+  queue.unwritten.push_back({name, start, end, queue.lag});
+  constexpr std::size_t kMostUnwritten = 4096;
+  if (queue.unwritten.size() == kMostUnwritten) write_commands(file, queue, kMostUnwritten / 2);
 }
 
 }  // namespace
@@ -115,6 +156,7 @@ void close() {
   if (!process::is(process::kTracing)) return;
   auto& file = immortal<File>();
   const std::lock_guard lock(file.mutex);
+  for (auto& [handles, queue] : file.queues) write_commands(file, queue, queue.unwritten.size());
   file.pending += "\n]\n";
   file.flush();
   static_cast<void>(std::fclose(file.stream));

@@ -3,11 +3,14 @@
 #include <algorithm>
 
 #include "driver/info.hpp"
+#include "memory/mapped_regions.hpp"
 
 namespace clframe {
 
 ContextState::ContextState(Object& context)
-    : platform(*context.platform), handle(native<cl_context>(&context)) {
+    : platform(*context.platform),
+      handle(native<cl_context>(&context)),
+      regions(std::make_shared<MappedRegions>(*this)) {
   for (void* device :
        info_list<void*, Fn::clGetContextInfo>(platform, handle, CL_CONTEXT_DEVICES)) {
     devices.push_back(wrap_found(Kind::Device, device, platform.object()));
@@ -18,12 +21,14 @@ ContextState::ContextState(Object& context)
 // Staging memory is unmapped on the context's own queue, so it goes first.
 ContextState::~ContextState() { idle_staging.clear(); }
 
-cl_command_queue ContextState::own_queue() {
-  const Handle& queue = own_queue_.get([&] {
-    auto* device = native<cl_device_id>(devices.front().get());
-    return own_handle(platform, Kind::CommandQueue,
-                      platform.create<Fn::clCreateCommandQueue>(handle, device, 0U));
-  });
+cl_command_queue ContextState::own_queue(cl_device_id device) {
+  if (device == nullptr) device = native<cl_device_id>(devices.front().get());
+  const std::lock_guard lock(mutex);
+  Handle& queue = own_queues_[device];
+  if (!queue) {
+    queue = own_handle(platform, Kind::CommandQueue,
+                       platform.create<Fn::clCreateCommandQueue>(handle, device, 0U));
+  }
   return static_cast<cl_command_queue>(queue.get());
 }
 
@@ -65,8 +70,7 @@ void ContextState::flush(cl_command_queue queue) {
     platform.invoke<Fn::clFlush>(queue);
     return;
   }
-  retain_handle(platform, Kind::CommandQueue, queue);
-  after_user_events([this, kept = own_handle(platform, Kind::CommandQueue, queue)] {
+  after_user_events([this, kept = retained_handle(platform, Kind::CommandQueue, queue)] {
     platform.invoke<Fn::clFlush>(AnyHandle{kept.get()});
   });
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <vector>
@@ -12,6 +13,8 @@
 
 namespace clframe {
 
+class Checkpoint;
+class MappedRegions;
 class PinnedMemory;
 class QueueState;
 
@@ -19,8 +22,9 @@ struct ContextState : State {
   explicit ContextState(Object& context);
   ~ContextState() override;
 
-  /// A queue on the first device that only the runtime uses, so that no user's event gates it.
-  cl_command_queue own_queue();
+  /// A queue that only the runtime uses, so that no user's event gates it. The default is the
+  /// context's first device.
+  cl_command_queue own_queue(cl_device_id device = nullptr);
   /// Whether no device shares the host's memory.
   bool is_discrete();
 
@@ -44,19 +48,20 @@ struct ContextState : State {
   std::vector<Ref> devices;
   std::atomic<std::uint32_t> unset_user_events{0};
   std::atomic<std::uint32_t> mappings{0};
+  std::shared_ptr<MappedRegions> regions;
   /// Set before anything is used that may need a fence later.
   std::atomic<bool> needs_fences{false};
 
   /// For the members below.
   std::mutex mutex;
   std::vector<QueueState*> queues;
-  /// Markers behind the last commands of queues that are gone.
-  std::vector<Handle> orphans;
+  /// The points behind the last commands of queues that were closed while they were busy.
+  std::vector<std::shared_ptr<Checkpoint>> closed_queues;
   std::vector<std::shared_ptr<PinnedMemory>> idle_staging;
 
  private:
   std::vector<std::function<void()>> postponed_;
-  Lazy<Handle> own_queue_;
+  std::map<cl_device_id, Handle> own_queues_;
   Lazy<bool> is_discrete_;
 };
 

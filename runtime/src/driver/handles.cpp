@@ -149,6 +149,11 @@ Handle own_handle(Platform& platform, Kind kind, void* native) {
   return {native, [&platform, kind](void* owned) { release_handle(platform, kind, owned); }};
 }
 
+Handle retained_handle(Platform& platform, Kind kind, void* native) {
+  retain_handle(platform, kind, native);
+  return own_handle(platform, kind, native);
+}
+
 Ref wrap_new(Kind kind, void* native, Object& maker) {
   Object* parent = &maker;
   if (kind == Kind::Context) parent = &maker.platform->object();

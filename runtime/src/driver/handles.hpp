@@ -19,6 +19,8 @@ void release_handle(Platform& platform, Kind kind, void* native) noexcept;
 using Handle = std::shared_ptr<void>;
 /// Takes over a reference.
 Handle own_handle(Platform& platform, Kind kind, void* native);
+/// Takes a reference of its own.
+Handle retained_handle(Platform& platform, Kind kind, void* native);
 
 std::int32_t lend_native(clf_frame* frame, const char* name, Kind kind, clf_id id,
                          clf_address* result) noexcept;

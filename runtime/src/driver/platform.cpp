@@ -81,7 +81,7 @@ std::vector<cl_device_id> Platform::list_devices(cl_device_type type) {
 
 const std::vector<Object*>& Platform::devices() {
   return devices_.get([&] {
-    const os::SignalGuard guard;
+    const os::SignalGuard guard(os::SignalGuard::Watch::Closely);
     std::vector<cl_device_id> handles = list_devices(CL_DEVICE_TYPE_ALL);
     // "All" leaves out custom devices, though not on every driver.
     if (has(Fn::clCreateSubDevices)) {

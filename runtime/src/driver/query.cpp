@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "driver/corrections.hpp"
 #include "driver/handles.hpp"
 #include "driver/properties.hpp"
 #include "driver/strings.hpp"
@@ -106,7 +107,11 @@ class Query {
 
  private:
   cl_int fetch(std::size_t size, void* value, std::size_t* size_ret) const {
-    return fetcher_.function(fetcher_.closure, size, value, size_ret);
+    const cl_int status = fetcher_.function(fetcher_.closure, size, value, size_ret);
+    if (status == 0 && value != nullptr)
+      correct_answer(call_.anchor(), call_.function(), spec_.name,
+                     {static_cast<char*>(value), size});
+    return status;
   }
 
   [[nodiscard]] std::string label() const {

@@ -5,172 +5,170 @@
 #include "driver/info.hpp"
 #include "events/status.hpp"
 #include "events/watcher.hpp"
+#include "queue/exit.hpp"
 
 namespace clframe {
 namespace {
 
-constexpr int kMostTries = 3;
-constexpr int kMostFailures = 16;
-constexpr std::size_t kMostMilestones = 4;
-constexpr std::chrono::seconds kPatience{5};
-
-bool has_ended(Platform& platform, const Handle& marker) {
-  return assumed_status(platform, marker.get()) <= CL_COMPLETE;
-}
-
-/// Keeps a marker, and a queue if one is given, until the marker has ended. PoCL does not retain a
-/// sub-device, yet reads it when a queue goes, so the devices are declared first and go last.
-void keep_until_ended(const ContextState& context, const Handle& marker, const Handle& queue = {}) {
-  struct Kept {
-    std::vector<Ref> devices;
-    Handle queue;
-    Handle marker;
-  };
-  watcher::retry([&platform = context.platform, kept = Kept{context.devices, queue, marker}] {
-    return has_ended(platform, kept.marker);
-  });
-}
-
-void drop_ended(Platform& platform, std::vector<Handle>& markers) {
-  std::erase_if(markers, [&](const Handle& each) { return has_ended(platform, each); });
-}
+std::atomic<std::uint64_t> last_serial{0};
 
 }  // namespace
 
 QueueState::QueueState(Object& queue)
-    : is_on_device_((info<cl_command_queue_properties, Fn::clGetCommandQueueInfo>(
-                         queue, CL_QUEUE_PROPERTIES) &
-                     CL_QUEUE_ON_DEVICE) != 0),
-      context_(*queue.context),
-      handle_(native<cl_command_queue>(&queue)) {
+    : context_(*queue.context),
+      handle_(native<cl_command_queue>(&queue)),
+      properties_(
+          info<cl_command_queue_properties, Fn::clGetCommandQueueInfo>(queue, CL_QUEUE_PROPERTIES)),
+      serial_(++last_serial),
+      shared_(std::make_shared<SharedQueue>(context_.platform, context_.devices, handle_)) {
+  before_exit::add_queue(*this);
   const std::lock_guard lock(context_.mutex);
   context_.queues.push_back(this);
 }
 
 QueueState::~QueueState() {
-  Handle last;
+  constexpr int kMostTries = 3;
+  before_exit::remove_queue(*this);
+  std::shared_ptr<Checkpoint> last;
   {
     const std::lock_guard lock(context_.mutex);
     std::erase(context_.queues, this);
     // There is no later chance, so a marker that the driver refuses is asked for again.
     int tries = 1;
-    while (!attempt([&] { last = mark(); }) && tries < kMostTries) ++tries;
+    while (!attempt([&] { last = checkpoint(); }) && tries < kMostTries) ++tries;
+    if (!last || last->has_passed()) return;
     attempt([&] {
-      drop_ended(context_.platform, context_.orphans);
-      if (last && context_.needs_fences) context_.orphans.push_back(last);
+      drop_passed(context_.closed_queues);
+      context_.closed_queues.push_back(last);
     });
   }
-  if (last && !has_ended(context_.platform, last)) attempt([&] { outlast(last); });
+  attempt([&] { outlast(last); });
 }
 
 /// Some drivers finish a queue in its last release, so a busy one is kept until it is idle.
-void QueueState::outlast(const Handle& last) const {
-  Platform& platform = context_.platform;
-  retain_handle(platform, Kind::CommandQueue, handle_);
-  const Handle kept = own_handle(platform, Kind::CommandQueue, handle_);
+void QueueState::outlast(const std::shared_ptr<Checkpoint>& last) {
   // A driver whose flush runs the commands is not safe to call from the watcher.
-  if (!platform.quirks().flush_blocks) keep_until_ended(context_, last, kept);
+  if (!context_.platform.quirks().flush_blocks) {
+    const auto ungated = gates_.is_any_unset() ? before_gates_ : last;
+    before_exit::add_work(ungated);
+    watcher::retry(
+        [ungated, last] { return (!ungated || ungated->has_passed()) && last->has_passed(); });
+  }
   context_.flush(handle_);
 }
 
-Handle QueueState::enqueue_marker() const {
-  Platform& platform = context_.platform;
-  cl_event event = nullptr;
-  if (platform.has(Fn::clEnqueueMarkerWithWaitList)) {
-    platform.invoke<Fn::clEnqueueMarkerWithWaitList>(handle_, 0U, nullptr, &event);
-  } else {
-    platform.invoke<Fn::clEnqueueMarker>(handle_, &event);
-  }
-  Handle marker = own_handle(platform, Kind::Event, event);
-  if (context_.must_hold_events()) keep_until_ended(context_, marker);
-  return marker;
+cl_device_id QueueState::device() {
+  return device_.get([&] {
+    if (context_.devices.size() == 1) return native<cl_device_id>(context_.devices[0].get());
+    return info<cl_device_id, Fn::clGetCommandQueueInfo>(context_.platform, handle_,
+                                                         CL_QUEUE_DEVICE);
+  });
 }
 
-Handle QueueState::mark() {
-  if (is_on_device_) return {};
+void QueueState::finish() {
+  std::uint64_t ticket = ++last_ticket_;
+  progress_ = ticket;
+  shared_->finish();
+  progress_.compare_exchange_strong(ticket, kIdle);
+}
+
+void QueueState::wait_in_queue(const Handle& event) {
+  auto* awaited = static_cast<cl_event>(event.get());
+  Platform& platform = context_.platform;
+  cl_event barrier = nullptr;
+  if (platform.has(Fn::clEnqueueBarrierWithWaitList)) {
+    platform.invoke<Fn::clEnqueueBarrierWithWaitList>(
+        handle_, 1U, &awaited, context_.must_hold_events() ? &barrier : nullptr);
+  } else {
+    platform.invoke<Fn::clEnqueueWaitForEvents>(handle_, 1U, &awaited);
+  }
+  count_command();
+  if (barrier != nullptr) hold(own_handle(platform, Kind::Event, barrier), {event});
+}
+
+std::shared_ptr<Checkpoint> QueueState::checkpoint() {
+  if (has_any(CL_QUEUE_ON_DEVICE)) return nullptr;
+  const std::lock_guard lock(mutex_);
   const std::uint64_t before = progress_.exchange(kMarked);
-  if (before == kIdle) marker_.reset();
-  if ((before == kIdle || before == kMarked) && !is_exposed_) return marker_;
+  if (before == kIdle) newest_.reset();
+  if ((before == kIdle || before == kMarked) && !is_exposed_) return newest_;
   try {
-    marker_ = enqueue_marker();
+    newest_ = new_checkpoint();
   } catch (...) {
     progress_ = kUnmarked;
     throw;
   }
-  return marker_;
+  return newest_;
 }
 
-void QueueState::throttle() noexcept {
-  attempt([&] {
-    const std::lock_guard lock(throttle_mutex_);
-    Platform& platform = context_.platform;
-    while (!milestones_.empty() && has_ended(platform, milestones_.front())) {
-      milestones_.pop_front();
-      is_stuck_ = false;
-    }
-    // The thread that would set a user event may be this one.
-    if (is_stuck_ || context_.unset_user_events != 0) return;
-    milestones_.push_back(enqueue_marker());
-    context_.flush(handle_);
-    if (milestones_.size() <= kMostMilestones) return;
-    is_stuck_ = !poll_until(kPatience, [&] { return has_ended(platform, milestones_.front()); });
+std::shared_ptr<Checkpoint> QueueState::new_checkpoint() {
+  shared_->retain();
+  const Handle marker = enqueue_marker(context_.platform, handle_);
+  if (context_.must_hold_events()) {
+    hold(marker);
+  } else {
+    remember(marker);
+  }
+  return std::make_shared<Checkpoint>(shared_, marker,
+                                      shared_->has_finished(finish_after_failure_));
+}
+
+Gates QueueState::gates() {
+  const std::lock_guard lock(mutex_);
+  return is_in_order() ? gates_ : Gates();
+}
+
+void QueueState::expect_gated_command(const Gates& gates) {
+  const std::lock_guard lock(mutex_);
+  if (!gates_.is_any_unset()) {
+    before_gates_ = checkpoint();
+    // Such a driver would skip the earlier commands if a gate failed, so it runs them now.
+    if (context_.platform.quirks().flush_blocks) context_.platform.invoke<Fn::clFlush>(handle_);
+  }
+  gates_.add(gates);
+}
+
+std::shared_ptr<Checkpoint> QueueState::submit_ungated_work() {
+  // Such a driver runs nothing by itself, and a flush could not be given up.
+  if (context_.platform.quirks().flush_blocks) return nullptr;
+  const std::lock_guard lock(mutex_);
+  auto ungated = gates_.is_any_unset() ? before_gates_ : checkpoint();
+  if (ungated) context_.platform.invoke<Fn::clFlush>(handle_);
+  return ungated;
+}
+
+void QueueState::hold(const Handle& event, std::vector<Handle> awaited) {
+  const std::lock_guard lock(mutex_);
+  shared_->retain();
+  // A failed event is still referred to by all that it waited for and that has not ended: earlier
+  // commands, which the checkpoint covers, and its wait list.
+  watcher::retry([queue = shared_, event, awaited = std::move(awaited),
+                  ended = std::make_shared<Checkpoint>(shared_, event, true)] {
+    return ended->has_passed() && std::ranges::all_of(awaited, [&](const Handle& each) {
+             return assumed_status(queue->platform(), each.get()) <= CL_COMPLETE;
+           });
   });
+  remember(event);
 }
 
-void count_on_all_queues(ContextState& context) {
-  const std::lock_guard lock(context.mutex);
-  for (QueueState* queue : context.queues) queue->count_command();
+void QueueState::remember(const Handle& event) {
+  if (!context_.platform.quirks().needs_held_events) return;
+  const std::lock_guard lock(mutex_);
+  while (!held_.empty() && held_.front().expired()) held_.pop_front();
+  held_.emplace_back(event);
 }
 
-Fence::Fence(ContextState& context) : context_(&context) { place(); }
-
-void Fence::place() {
-  Platform& platform = context_->platform;
-  is_placed_ = attempt([&] {
-    // They are flushed without the lock, so each needs a reference.
-    std::vector<Handle> queues;
-    {
-      const std::lock_guard lock(context_->mutex);
-      drop_ended(platform, context_->orphans);
-      markers_ = context_->orphans;
-      for (QueueState* queue : context_->queues) {
-        Handle marker = queue->mark();
-        if (!marker || assumed_status(platform, marker.get()) == CL_COMPLETE) continue;
-        markers_.push_back(std::move(marker));
-        retain_handle(platform, Kind::CommandQueue, queue->handle());
-        queues.push_back(own_handle(platform, Kind::CommandQueue, queue->handle()));
-      }
-    }
-    for (const Handle& queue : queues) context_->flush(AnyHandle{queue.get()});
-  });
-}
-
-bool Fence::has_passed() {
-  if (!is_placed_) place();
-  std::erase_if(markers_, [&](const Handle& each) {
-    const cl_int status = assumed_status(context_->platform, each.get());
-    // A marker fails with any command before it, maybe while others still run, so the fence is
-    // placed again. If that goes on, the context is lost and runs nothing.
-    if (status < 0 && is_placed_ && ++failures_ < kMostFailures) {
-      count_on_all_queues(*context_);
-      is_placed_ = false;
-    }
-    return status <= CL_COMPLETE;
-  });
-  return is_placed_ && markers_.empty();
-}
-
-void after_queued_work(Object& context, std::function<void()> step) {
-  Fence fence(*context.context);
-  if (fence.has_passed()) {
-    step();
+void QueueState::restore_order() {
+  if (!context_.platform.quirks().needs_held_events || !is_in_order()) return;
+  const std::lock_guard lock(mutex_);
+  // On an in-order queue, the newest command that has not failed ends after all the others.
+  for (auto each = held_.rbegin(); each != held_.rend(); ++each) {
+    const Handle event = each->lock();
+    if (!event || execution_status(context_.platform, AnyHandle{event.get()}) <= CL_COMPLETE)
+      continue;
+    wait_in_queue(event);
     return;
   }
-  watcher::retry([kept = Ref(context), fence = std::move(fence), step = std::move(step)]() mutable {
-    if (!fence.has_passed()) return false;
-    step();
-    return true;
-  });
 }
 
 }  // namespace clframe

@@ -2,49 +2,13 @@
 #include <clframe/operations.h>
 
 #include "core/call.hpp"
-#include "driver/context.hpp"
-#include "driver/info.hpp"
 #include "events/notifications.hpp"
 #include "events/status.hpp"
 #include "events/watcher.hpp"
+#include "queue/user_event.hpp"
 
 namespace clframe {
 namespace {
-
-class UserEvent : public State {
- public:
-  explicit UserEvent(const Object& event)
-      : context_(*event.context), handle_(native<cl_event>(&event)) {
-    context_.user_event_made();
-  }
-
-  /// Says whether it was still unset.
-  bool set(cl_int status) {
-    if (is_set_.exchange(true)) return false;
-    const cl_int code = context_.platform.function<Fn::clSetUserEventStatus>()(handle_, status);
-    // Another library may have set it.
-    const bool was_set = code == CL_INVALID_OPERATION;
-    if (code != 0 && !was_set) {
-      is_set_ = false;
-      raise_driver_failure(code, Fn::clSetUserEventStatus);
-    }
-    context_.user_event_set();
-    return !was_set;
-  }
-
-  // No one could set it any more, and its waiters would wait for good.
-  void closed(Object& last) override {
-    const auto abandon = [this, kept = Ref(last)] {
-      return attempt([&] { set(CLF_ABANDONED_EVENT); });
-    };
-    if (!abandon()) watcher::retry(abandon);
-  }
-
- private:
-  ContextState& context_;
-  cl_event handle_;
-  std::atomic<bool> is_set_{false};
-};
 
 /// Unlike a wait list, these may be of any contexts.
 std::vector<Ref> pin_events(const clf_event* events, std::uint64_t count) {
@@ -71,29 +35,13 @@ using namespace clframe;
 int32_t clf_context_create_user_event(clf_frame* frame, clf_context context, clf_event* result) {
   return operation(frame, __func__, [&](Call& call) {
     require_result(result);
-    Object& owner = call.object(context, Kind::Context, "the receiver");
-    const Ref event =
-        wrap_new(Kind::Event,
-                 call.platform().create<Fn::clCreateUserEvent>(native<cl_context>(&owner)), owner);
-    event->state = share_state(event->native, std::make_shared<UserEvent>(*event), true);
-    *result = call.give(event);
+    *result = call.give(new_user_event(call.object(context, Kind::Context, "the receiver")));
   });
 }
 
 int32_t clf_event_set_status(clf_frame* frame, clf_event event, int32_t status) {
   return operation(frame, __func__, [&](Call& call) {
-    const Object& gate = call.object(event, Kind::Event, "the receiver");
-    if (status > 0) fail(CLF_INVALID_ARGUMENT, "the status must be 0 or negative, not ", status);
-    if (gate.state) {
-      if (!gate.as<UserEvent>().set(status))
-        fail(CL_INVALID_OPERATION, "this user event has already been set");
-      return;
-    }
-    if (info<cl_command_type, Fn::clGetEventInfo>(gate, CL_EVENT_COMMAND_TYPE) != CL_COMMAND_USER) {
-      fail(CL_INVALID_EVENT,
-           "only a user event's status can be set, and this is a command's event");
-    }
-    call.platform().invoke<Fn::clSetUserEventStatus>(native<cl_event>(&gate), status);
+    set_user_event(call.object(event, Kind::Event, "the receiver"), status);
   });
 }
 

@@ -4,13 +4,43 @@
 #include "driver/info.hpp"
 
 namespace clframe {
+namespace {
+
+cl_int reported_status(Platform& platform, cl_event event) {
+  return info<cl_int, Fn::clGetEventInfo>(platform, event, CL_EVENT_COMMAND_EXECUTION_STATUS);
+}
+
+cl_int wait_in_driver(Platform& platform, cl_event event) {
+  return platform.function<Fn::clWaitForEvents>()(1, &event);
+}
+
+/// The status of an ended command for which the driver reports no error, from its wait's result.
+cl_int status_after(cl_int waited) {
+  if (waited != CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST) check(waited, Fn::clWaitForEvents);
+  return waited;
+}
+
+}  // namespace
+
+cl_int confirm_completion(Platform& platform, cl_event event) {
+  return status_after(wait_in_driver(platform, event));
+}
 
 cl_int execution_status(Platform& platform, cl_event event) {
-  return info<cl_int, Fn::clGetEventInfo>(platform, event, CL_EVENT_COMMAND_EXECUTION_STATUS);
+  const cl_int status = reported_status(platform, event);
+  return status == CL_COMPLETE ? confirm_completion(platform, event) : status;
 }
 
 cl_int assumed_status(Platform& platform, void* event) {
   return or_else(CL_QUEUED, [&] { return execution_status(platform, AnyHandle{event}); });
+}
+
+std::vector<Handle> retained_events(const std::vector<Ref>& events) {
+  std::vector<Handle> handles;
+  handles.reserve(events.size());
+  for (const Ref& each : events)
+    handles.push_back(retained_handle(*each->platform, Kind::Event, each->native));
+  return handles;
 }
 
 void flush_queue_of(const Object& event) {
@@ -22,10 +52,9 @@ void flush_queue_of(const Object& event) {
 }
 
 cl_int wait_for_end(Platform& platform, cl_event event) {
-  const cl_int waited = platform.function<Fn::clWaitForEvents>()(1, &event);
-  const cl_int status = execution_status(platform, event);
-  if (status >= 0) check(waited, Fn::clWaitForEvents);
-  return std::min(status, CL_COMPLETE);
+  const cl_int waited = wait_in_driver(platform, event);
+  const cl_int status = reported_status(platform, event);
+  return status < 0 ? status : status_after(waited);
 }
 
 void wait_for_success(Platform& platform, cl_event event) {

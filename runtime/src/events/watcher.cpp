@@ -147,10 +147,6 @@ void retry(std::function<bool()> step) { immortal<Watcher>().add(std::move(step)
 
 void on_end(const Ref& event, Handler handler) { watch(event, CL_COMPLETE, std::move(handler)); }
 
-void hold(const Ref& event) {
-  on_end(event, [](const Object& /*event*/, cl_int /*status*/) {});
-}
-
 void promptly_on(const Ref& event, cl_int status, Handler handler) {
   const Key key = watch(event, status, std::move(handler));
   attempt([&] {

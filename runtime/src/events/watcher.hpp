@@ -14,8 +14,6 @@ using Handler = std::function<void(const Object& event, cl_int status)>;
 void retry(std::function<bool()> step);
 /// Calls the handler once, within milliseconds of the command's end.
 void on_end(const Ref& event, Handler handler);
-/// Keeps the event until the command has ended.
-void hold(const Ref& event);
 /// Calls it once, as soon as the command has reached the status or failed.
 void promptly_on(const Ref& event, cl_int status, Handler handler);
 

@@ -194,7 +194,7 @@ void KernelCore::set_other(const Object& kernel, std::size_t index, std::uint32_
   bind(slot.binding, std::move(object));
 }
 
-std::vector<Ref> KernelCore::usable_objects() {
+std::vector<Ref> KernelCore::usable_objects(Call& call) {
   std::vector<Ref> objects;
   for (std::size_t i = 0; i < slots_.size(); ++i) {
     Object* object = slots_[i].binding.object();
@@ -202,8 +202,8 @@ std::vector<Ref> KernelCore::usable_objects() {
       fail(CLF_CLOSED_OBJECT, signature_.label(i), " has been closed since it was set");
     if (object == nullptr) continue;
     // Whether a kernel writes is not known, so only a mapping for writing is sure to clash.
-    if (is_memory(object->kind()) && object->as<MemoryState>().is_mapped_against(false))
-      require_unmapped(*object, false, signature_.label(i));
+    if (is_memory(object->kind()) && call.has_mappings())
+      call.uses(*object, false, signature_.label(i));
     objects.emplace_back(*object);
   }
   return objects;

@@ -19,6 +19,8 @@
 
 namespace clframe {
 
+class Call;
+
 /// The arguments of a call, which need no alignment.
 struct Arguments {
   const void* types;
@@ -97,7 +99,7 @@ class alignas(64) KernelCore {
   }
   [[nodiscard]] std::size_t count() const { return slots_.size(); }
   /// Throws unless the arguments can be used as they are set, and gives their objects.
-  std::vector<Ref> usable_objects();
+  std::vector<Ref> usable_objects(Call& call);
   /// Takes no argument to be unchanged, for the next launch.
   void forget_values();
   /// For a copy that the driver has made of the other kernel.

@@ -94,7 +94,7 @@ KernelEdit::~KernelEdit() { core_.unlock(); }
 KernelUse::KernelUse(Call& call, const Object& kernel) : lock_(kernel) {
   KernelCore& core = core_of(kernel);
   call.label(core.signature(kernel).name);
-  for (Ref& each : core.usable_objects()) call.pin(std::move(each));
+  for (Ref& each : core.usable_objects(call)) call.pin(std::move(each));
 }
 
 }  // namespace clframe

@@ -122,7 +122,7 @@ void launch_in(Call& call, const clf_launch* record, clf_event* result) {
     }
     core.bind_to(kernel, queue);
     core.set(kernel, 0, given);
-    for (Ref& each : core.usable_objects()) call.pin(std::move(each));
+    for (Ref& each : core.usable_objects(call)) call.pin(std::move(each));
     call.driver(Fn::clEnqueueNDRangeKernel);
     call.label(signature.name);
     launch.enqueue(core, static_cast<cl_uint>(launch.wait_for().size()), wait_list,

@@ -4,6 +4,7 @@
 
 #include "core/process.hpp"
 #include "driver/info.hpp"
+#include "driver/queue.hpp"
 #include "events/status.hpp"
 
 namespace clframe::background {
@@ -33,9 +34,8 @@ cl_int run_in_turn(Transfer& transfer, char* host, const Object& turn) {
 }  // namespace
 
 bool suits(const Object& queue) {
-  const auto properties =
-      info<cl_command_queue_properties, Fn::clGetCommandQueueInfo>(queue, CL_QUEUE_PROPERTIES);
-  return (properties & (CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE)) == 0 &&
+  return !queue.as<QueueState>().has_any(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE |
+                                         CL_QUEUE_PROFILING_ENABLE) &&
          queue.platform->has(Fn::clEnqueueMarkerWithWaitList) &&
          !queue.platform->quirks().flush_blocks;
 }

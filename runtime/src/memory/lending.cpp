@@ -29,9 +29,9 @@ struct Loan {
   std::shared_ptr<Lendable> owner;
   clf_token token;
 
-  void end() {
+  void end(cl_int status = CL_COMPLETE) {
     owner.reset();
-    notifications::post(token, CLF_NOTIFY_LAST);
+    notifications::post(token, CLF_NOTIFY_LAST, status);
   }
 };
 
@@ -96,7 +96,7 @@ void lend_to_command(const Ref& event, std::shared_ptr<Lendable> owner, clf_toke
   attempt([&] { flush_queue_of(*event); });
   if (!owner && token == 0) return;
   watcher::on_end(event, [loan = Loan{std::move(owner), token}](
-                             const Object& /*event*/, cl_int /*status*/) mutable { loan.end(); });
+                             const Object& /*event*/, cl_int status) mutable { loan.end(status); });
 }
 
 void lend_to_object(Object& memory, std::shared_ptr<Lendable> owner, clf_token token) {

@@ -21,7 +21,9 @@ class MapCommand {
         memory_(call.object(memory, kind, "the memory")),
         flags_(flags != 0 ? flags : CL_MAP_READ | CL_MAP_WRITE),
         events_(call.wait_list(wait_for.data(), wait_for.size())),
-        waits_(static_cast<cl_uint>(wait_for.size())) {}
+        waits_(static_cast<cl_uint>(wait_for.size())) {
+    call.maps();
+  }
 
   std::unique_ptr<Mapping> map_buffer(std::uint64_t offset, clf_extent extent) {
     const std::uint64_t size = extent == CLF_WHOLE ? formula::rest_of(memory_, offset) : extent;
@@ -101,9 +103,7 @@ class MapCommand {
     const Ref event = call_.enqueued_quietly();
     Platform::require_made(data, call_.function());
     const clf_view view{data, size, flags_ != CL_MAP_READ ? 1U : 0U};
-    auto mapping = std::make_unique<Mapping>(queue_, memory_, unmap, view, is_exclusive);
-    mapping->event = event;
-    return mapping;
+    return std::make_unique<Mapping>(queue_, memory_, event, unmap, view, is_exclusive);
   }
 
   Call& call_;

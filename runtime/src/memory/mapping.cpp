@@ -1,5 +1,6 @@
 #include "memory/mapping.hpp"
 
+#include "core/trace.hpp"
 #include "driver/queue.hpp"
 #include "events/status.hpp"
 #include "events/watcher.hpp"
@@ -8,35 +9,34 @@
 namespace clframe {
 namespace {
 
+struct UnmapEvent : GatedEvent {
+  UnmapEvent(Gates gates, Handle handle)
+      : GatedEvent(std::move(gates)), handle(std::move(handle)) {}
+
+  Handle handle;
+};
+
 Mapping& mapping_of(const Object& object) {
   return static_cast<Mapping&>(*object.as<ViewState>().memory);
 }
 
 }  // namespace
 
-Mapping::Mapping(Object& queue, Object& memory, Fn unmap, clf_view region, bool is_exclusive)
-    : queue_(queue), memory_(memory), unmap_(unmap), is_exclusive_(is_exclusive) {
+Mapping::Mapping(Object& queue, Object& memory, Ref mapped, Fn unmap, clf_view region,
+                 bool is_exclusive)
+    : event(std::move(mapped)),
+      queue_(queue),
+      memory_(memory),
+      unmap_(unmap),
+      region_(queue.context->regions->open(memory.as<MemoryState>(), region.writable != 0,
+                                           is_exclusive, gates_of(*event))) {
   view = region;
-  count(1);
 }
 
 Mapping::~Mapping() {
   if (process::is_inert() || !is_mapped_) return;
-  attempt([&] {
-    ContextState& context = *queue_->context;
-    cl_event unmapped = nullptr;
-    check(unmap({}, context.must_hold_events() ? &unmapped : nullptr), unmap_);
-    queue_->as<QueueState>().count_command();
-    if (unmapped != nullptr) watcher::hold(wrap_new(Kind::Event, unmapped, *queue_));
-    context.flush(native<cl_command_queue>(queue_.get()));
-  });
-  if (is_mapped_) count(-1);
-}
-
-void Mapping::count(int change) {
-  if (!is_exclusive_) return;
-  memory_->as<MemoryState>().count_mapping(change, view.writable != 0);
-  memory_->context->mappings += static_cast<std::uint32_t>(change);
+  attempt([&] { flush_queue_of(*unmap({}, false)); });
+  if (is_mapped_) queue_->context->regions->drop(region_);
 }
 
 void Mapping::make_ready() {
@@ -46,31 +46,60 @@ void Mapping::make_ready() {
   is_ready_ = true;
 }
 
-cl_int Mapping::unmap(std::vector<cl_event> wait_list, cl_event* unmapped) {
-  // On an out-of-order queue, the unmapping could overtake the mapping.
-  if (!is_ready_ && event &&
-      or_else(CL_COMPLETE, [&] { return execution_status(*event); }) > CL_COMPLETE) {
+Ref Mapping::unmap(const std::vector<Ref>& wait_for, bool is_event_wanted) {
+  ContextState& context = *queue_->context;
+  Ref unmapped;
+  context.regions->close(region_, [&](bool is_awaited) {
+    auto& own = queue_->as<QueueState>();
+    // Commands of other queues will wait for the unmap, so it gets a queue of its own rather than
+    // stand behind a gate that it doesn't need. An event of the user's keeps its place if it can.
+    const bool steps_aside = is_awaited || (!is_event_wanted && own.gates().is_any_unset() &&
+                                            !gates_of(*event).is_any_unset());
+    const Ref queue = steps_aside ? wrap_new(Kind::CommandQueue,
+                                             context.platform.create<Fn::clCreateCommandQueue>(
+                                                 context.handle, own.device(), 0U),
+                                             context_object(*queue_))
+                                  : queue_;
+    auto& state = queue->as<QueueState>();
+    Gates gates = state.gates();
+    gates.add(gates_of(*event));
+    for (const Ref& each : wait_for) gates.add(gates_of(*each));
+    if (gates.is_any_unset()) state.expect_gated_command(gates);
+    const Handle kept = enqueue_unmap(*queue, wait_for);
+    is_mapped_ = false;
+    // The region keeps the handle and not the object, which would pin the context.
+    unmapped = new_object(Kind::Event, kept.get(), queue.get());
+    unmapped->state = std::make_shared<UnmapEvent>(gates, kept);
+    if (context.must_hold_events()) state.hold(kept, retained_events(wait_for));
+    return MappedRegions::Unmap{kept, state.is_in_order() ? state.serial() : 0, gates};
+  });
+  return unmapped;
+}
+
+Handle Mapping::enqueue_unmap(Object& queue, const std::vector<Ref>& wait_for) const {
+  std::vector<cl_event> wait_list;
+  wait_list.reserve(wait_for.size());
+  for (const Ref& each : wait_for) wait_list.push_back(native<cl_event>(each.get()));
+  // On another queue or an out-of-order one, the unmap could overtake the map.
+  if (!is_ready_ && or_else(CL_COMPLETE, [&] { return execution_status(*event); }) > CL_COMPLETE)
     wait_list.push_back(native<cl_event>(event.get()));
-  }
-  Platform& platform = *queue_->platform;
-  auto* queue = native<cl_command_queue>(queue_.get());
+  Platform& platform = *queue.platform;
+  auto* handle = native<cl_command_queue>(&queue);
   const auto waits = static_cast<cl_uint>(wait_list.size());
   const cl_event* events = wait_list.empty() ? nullptr : wait_list.data();
-  if (!is_mapped_.exchange(false)) fail(CLF_CLOSED_OBJECT, "the Mapping has been unmapped");
-  cl_int status = 0;
+  cl_event unmapped = nullptr;
   if (unmap_ == Fn::None) {
-    status = platform.function<Fn::clEnqueueMarkerWithWaitList>()(queue, waits, events, unmapped);
+    platform.invoke<Fn::clEnqueueMarkerWithWaitList>(handle, waits, events, &unmapped);
   } else if (memory_->kind() == Kind::SvmMemory) {
     const auto function =
         reinterpret_cast<Prototype<Fn::clEnqueueSVMUnmap>::Pointer>(platform.address(unmap_));
-    status = function(queue, view.data, waits, events, unmapped);
+    check(function(handle, view.data, waits, events, &unmapped), unmap_);
   } else {
-    status = platform.function<Fn::clEnqueueUnmapMemObject>()(queue, native<cl_mem>(memory_.get()),
-                                                              view.data, waits, events, unmapped);
+    platform.invoke<Fn::clEnqueueUnmapMemObject>(handle, native<cl_mem>(memory_.get()), view.data,
+                                                 waits, events, &unmapped);
   }
-  is_mapped_ = status != 0;
-  if (status == 0) count(-1);
-  return status;
+  queue.as<QueueState>().count_command();
+  return own_handle(platform, Kind::Event, unmapped);
 }
 
 }  // namespace clframe
@@ -112,13 +141,12 @@ int32_t clf_mapping_unmap(clf_frame* frame, clf_mapping mapping, const clf_event
       fail(CLF_STILL_MAPPED, "a command or a buffer still uses the Mapping's bytes");
     Mapping& region = mapping_of(*object);
     call.pin(Ref(region.queue()));
-    const cl_event* events = call.wait_list(wait_for, wait_for_count);
-    call.driver(region.unmap_function() == Fn::None ? Fn::clEnqueueMarkerWithWaitList
-                                                    : region.unmap_function());
-    call.check(region.unmap({events, events + wait_for_count}, call.event_out(result != nullptr)));
+    call.wait_list(wait_for, wait_for_count);
+    const std::int64_t start = process::is(process::kTracing) ? trace::now() : 0;
+    const Ref unmapped = region.unmap(call.awaited_events(), result != nullptr);
     close_object(mapping);
-    const clf_event unmapped = call.enqueued();
-    region.queue().context->flush(native<cl_command_queue>(&region.queue()));
-    if (result != nullptr) *result = unmapped;
+    if (process::is(process::kTracing)) trace::command(unmapped, "clEnqueueUnmapMemObject", start);
+    flush_queue_of(*unmapped);
+    if (result != nullptr) *result = call.give(unmapped);
   });
 }

@@ -3,33 +3,33 @@
 
 #include "core/call.hpp"
 #include "memory/lending.hpp"
+#include "memory/mapped_regions.hpp"
 
 namespace clframe {
 
 class Mapping : public Lendable {
  public:
-  /// `unmap` is `Fn::None` for memory that the host can see anyway. If `is_exclusive`, commands
-  /// may not use the memory meanwhile.
-  Mapping(Object& queue, Object& memory, Fn unmap, clf_view region, bool is_exclusive);
+  /// `mapped` is the map command's event. `unmap` is `Fn::None` for memory that the host can see
+  /// anyway. If `is_exclusive`, commands may not use the memory meanwhile.
+  Mapping(Object& queue, Object& memory, Ref mapped, Fn unmap, clf_view region, bool is_exclusive);
   ~Mapping() override;
 
   void make_ready() override;
-  /// Gives the driver's status.
-  cl_int unmap(std::vector<cl_event> wait_list, cl_event* unmapped);
+  /// Enqueues the unmap behind the events, and gives its event. The caller flushes.
+  Ref unmap(const std::vector<Ref>& wait_for, bool is_event_wanted);
   [[nodiscard]] Object& queue() const { return *queue_; }
-  [[nodiscard]] Fn unmap_function() const { return unmap_; }
 
-  Ref event;  ///< Of the command that maps.
+  const Ref event;  ///< Of the command that maps.
   std::uint64_t row_pitch = 0;
   std::uint64_t slice_pitch = 0;
 
  private:
-  void count(int change);
+  [[nodiscard]] Handle enqueue_unmap(Object& queue, const std::vector<Ref>& wait_for) const;
 
   Ref queue_;
   Ref memory_;
   Fn unmap_;
-  bool is_exclusive_;
+  std::shared_ptr<MappedRegions::Region> region_;
   std::atomic<bool> is_ready_{false};
   std::atomic<bool> is_mapped_{true};
 };

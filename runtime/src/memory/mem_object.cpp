@@ -4,7 +4,6 @@
 
 #include "core/call.hpp"
 #include "driver/info.hpp"
-#include "events/watcher.hpp"
 
 namespace clframe {
 
@@ -17,22 +16,12 @@ void MemoryState::be_part_of(Object& other) {
   kept.emplace_back(other);
 }
 
-void MemoryState::Mappings::count(int change, bool writes) {
-  all += change;
-  if (writes) writing += change;
-}
-
-void MemoryState::count_mapping(int change, bool writes) {
-  own_.count(change, writes);
-  for (MemoryState* above = whole_; above != nullptr; above = above->whole_)
-    above->of_parts_.count(change, writes);
-}
-
-bool MemoryState::is_mapped_against(bool writes) const {
-  for (const MemoryState* above = this; above != nullptr; above = above->whole_) {
-    if (above->own_.clash(writes)) return true;
-  }
-  return of_parts_.clash(writes);
+cl_mem_flags flags_of(const Object& memory) {
+  auto& state = memory.as<MemoryState>();
+  return state.flags.get([&] {
+    return info<cl_mem_flags, Fn::clGetMemObjectInfo>(memory, CL_MEM_FLAGS) |
+           (state.whole().is_copy_of_host ? CL_MEM_COPY_HOST_PTR : 0U);
+  });
 }
 
 std::shared_ptr<State> new_memory_state(Object& memory, Object* maker) {
@@ -48,14 +37,6 @@ std::shared_ptr<State> new_memory_state(Object& memory, Object* maker) {
   return state;
 }
 
-void require_unmapped(const Object& memory, bool writes, std::string_view name) {
-  const auto& state = memory.as<MemoryState>();
-  if (!state.is_mapped_against(writes)) return;
-  // A closed mapping stays while a command has its bytes, and that command may just have ended.
-  watcher::settle_all();
-  if (!state.is_mapped_against(writes)) return;
-  fail(CLF_STILL_MAPPED, name, " is ", with_article(memory.kind()), " that is mapped",
-       writes ? "" : " for writing", ": close the mapping first");
 }
 
 }  // namespace clframe

@@ -20,12 +20,19 @@ struct MemoryState : State {
 
   /// Makes it a part or a view of other memory, which it then keeps.
   void be_part_of(Object& other);
-  /// Counts a mapping that starts (1) or ends (-1).
-  void count_mapping(int change, bool writes);
-  /// Whether a command that reads it, or also writes it, would clash with a mapping.
-  [[nodiscard]] bool is_mapped_against(bool writes) const;
+  /// The memory that this is a part or a view of, at any depth; otherwise itself.
+  [[nodiscard]] const MemoryState& whole() const {
+    return whole_ != nullptr ? whole_->whole() : *this;
+  }
+  /// Whether it is the other memory, or a part or a view of that.
+  [[nodiscard]] bool is_within(const MemoryState& other) const {
+    return this == &other || (whole_ != nullptr && whole_->is_within(other));
+  }
 
   std::uint64_t size = 0;
+  /// It was filled by a transfer in place of CL_MEM_COPY_HOST_PTR, so the driver lacks that flag.
+  bool is_copy_of_host = false;
+  Lazy<cl_mem_flags> flags;
   std::optional<usage::Charge> charge;
   std::atomic<bool> is_exposed{false};
   Lazy<ImageShape> shape;
@@ -33,26 +40,16 @@ struct MemoryState : State {
   std::function<void(bool is_exposed)> when_gone;
 
  private:
-  struct Mappings {
-    std::atomic<int> all{0};
-    std::atomic<int> writing{0};
-
-    void count(int change, bool writes);
-    [[nodiscard]] bool clash(bool writes) const { return (writes ? all : writing) != 0; }
-  };
-
   MemoryState* whole_ = nullptr;
-  Mappings own_;
-  Mappings of_parts_;
 };
 
 /// Whether an object of this kind has a MemoryState.
 inline bool is_memory(Kind kind) {
   return is_kind(kind, Kind::MemObject) || kind == Kind::SvmMemory;
 }
+/// The flags of a buffer, an image or a pipe, as the user gave them.
+cl_mem_flags flags_of(const Object& memory);
 /// The maker is null for a handle that came from outside.
 std::shared_ptr<State> new_memory_state(Object& memory, Object* maker);
-/// A command and a mapping of the same memory give undefined results, unless both only read.
-void require_unmapped(const Object& memory, bool writes, std::string_view name = "the memory");
 
 }  // namespace clframe

@@ -70,7 +70,7 @@ bool is_in_ring(const char* address) {
 
 Transfer::Transfer(Route route, std::shared_ptr<PinnedMemory> ring)
     : route_(std::move(route)),
-      queue_(route_.owner->kind() == Kind::Context ? route_.owner->context->own_queue()
+      queue_(route_.owner->kind() == Kind::Context ? route_.owner->context->own_queue(route_.device)
                                                    : native<cl_command_queue>(route_.owner.get())),
       ring_(std::move(ring)),
       piece_size_(piece_size_for(route_.size, ring_ ? kRingSize / kSlots : kMebibyte)),

@@ -27,6 +27,8 @@ class Transfer {
     std::uint64_t offset = 0;
     std::uint64_t size = 0;
     std::vector<Ref> wait_for;
+    /// The device of the context's own queue. The default is its first.
+    cl_device_id device = nullptr;
   };
 
   /// Without a ring, the slots are ordinary memory.

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "core/call.hpp"
+#include "driver/queue.hpp"
 #include "events/status.hpp"
 #include "formulas.hpp"
 #include "memory/background.hpp"
@@ -13,7 +14,8 @@ namespace {
 
 constexpr cl_mem_flags kNoHostWrites = CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS;
 
-/// A thread and two markers cost time, so such a transfer must be this many times larger to gain.
+/// A thread and two more commands cost time, so such a transfer must be this many times larger to
+/// gain.
 constexpr std::uint64_t kBackgroundCost = 4;
 
 struct Request {
@@ -31,6 +33,21 @@ std::uint64_t checked_size(std::uint64_t host_size, clf_extent size) {
   return size != CLF_WHOLE ? size : host_size;
 }
 
+/// The driver would refuse a plain transfer at once, but a staged one only when its turn has come.
+void require_host_access(const Object& buffer, bool is_write) {
+  const cl_mem_flags forbidding =
+      CL_MEM_HOST_NO_ACCESS | (is_write ? CL_MEM_HOST_READ_ONLY : CL_MEM_HOST_WRITE_ONLY);
+  const cl_mem_flags found = flags_of(buffer) & forbidding;
+  if (found == 0) return;
+  const char* limited = is_write ? "HOST_READ_ONLY" : "HOST_WRITE_ONLY";
+  raise(driver_failure(
+      CL_INVALID_OPERATION, is_write ? Fn::clEnqueueWriteBuffer : Fn::clEnqueueReadBuffer,
+      text_of("the buffer has the flag ",
+              (found & CL_MEM_HOST_NO_ACCESS) != 0 ? "HOST_NO_ACCESS" : limited,
+              ", so the host may not ", is_write ? "write" : "read",
+              " it: make it without that flag, or go through a copy in another buffer")));
+}
+
 /// A request that has been checked.
 class Command {
  public:
@@ -42,7 +59,9 @@ class Command {
         size_(checked_size(request.host_size, request.size)),
         events_(call.wait_list(request.wait_for.data(), request.wait_for.size())) {
     formula::within(buffer_, request.offset, size_);
-    require_unmapped(buffer_, request.is_write, "buffer");
+    require_host_access(buffer_, request.is_write);
+    call.uses(buffer_, request.is_write, "buffer");
+    call.prepare_command();
   }
 
   void run(const void* host) {
@@ -55,8 +74,9 @@ class Command {
     }
     Transfer transfer(route(), ring);
     // An earlier command may still be filling the host memory, which the driver would only read
-    // when this one's turn has come. A write of one byte finds that moment, on any kind of queue.
-    if (request_.is_write) {
+    // when this one's turn has come. A transfer of one byte finds that moment, on any kind of
+    // queue, and is refused before its wait list has ended if the plain transfer would be.
+    if (request_.is_write || !request_.wait_for.empty()) {
       enqueue(data, 1, false, true);
       wait_for_success(call_.platform(), native<cl_event>(call_.enqueued_quietly().get()));
     }
@@ -89,39 +109,48 @@ class Command {
   }
 
  private:
-  /// Two markers keep the transfer's place in the queue, while it runs on the context's own.
+  /// The transfer runs on the context's own queue for the device. Two transfers of its first byte
+  /// keep its place in the user's queue: the driver checks the first as it would the whole, and the
+  /// second, which waits for the rest, gives the event.
   void enqueue_in_background(char* host, const std::shared_ptr<PinnedMemory>& ring) {
     Platform& platform = call_.platform();
-    auto* queue = native<cl_command_queue>(&queue_);
+    auto& queue = queue_.as<QueueState>();
     auto transfer = std::make_unique<Transfer>(Transfer::Route{Ref(context_object(queue_)),
                                                                Ref(buffer_),
                                                                request_.is_write,
                                                                request_.offset,
                                                                size_,
-                                                               {}},
+                                                               {},
+                                                               queue.device()},
                                                ring);
     auto* ended = platform.create<Fn::clCreateUserEvent>(queue_.context->handle);
     const Handle gate = own_handle(platform, Kind::Event, ended);
-    const auto mark = call_.driver<Fn::clEnqueueMarkerWithWaitList>();
     cl_event first = nullptr;
-    call_.check(mark(queue, static_cast<cl_uint>(request_.wait_for.size()), events_, &first));
+    enqueue(host, 1, false, {events_, request_.wait_for.size()}, &first);
+    call_.has_lent();
+    queue.count_command();
     Ref turn = wrap_new(Kind::Event, first, queue_);
-    queue_.context->flush(queue);
-    call_.check(mark(queue, 1, &ended, call_.event_out(true)));
+    queue_.context->flush(queue.handle());
+    enqueue(host, 1, false, {&ended, 1}, call_.event_out(true));
     background::start(std::move(transfer), host, std::move(turn), gate);
   }
 
   void enqueue(void* data, std::uint64_t size, bool blocks, bool wants_event) {
+    enqueue(data, size, blocks, {events_, request_.wait_for.size()}, call_.event_out(wants_event));
+  }
+
+  void enqueue(void* data, std::uint64_t size, bool blocks, std::span<const cl_event> wait_list,
+               cl_event* event) {
     auto* queue = native<cl_command_queue>(&queue_);
-    const auto waits = static_cast<cl_uint>(request_.wait_for.size());
-    cl_event* event = call_.event_out(wants_event);
+    const auto waits = static_cast<cl_uint>(wait_list.size());
     const auto transfer = [&](auto function) {
       call_.check(function(queue, native<cl_mem>(&buffer_), blocks ? CL_TRUE : CL_FALSE,
-                           request_.offset, size, data, waits, events_, event));
+                           request_.offset, size, data, waits, wait_list.data(), event));
     };
     // Some drivers refuse an empty transfer.
     if (size == 0 && call_.platform().has(Fn::clEnqueueMarkerWithWaitList)) {
-      call_.check(call_.driver<Fn::clEnqueueMarkerWithWaitList>()(queue, waits, events_, event));
+      call_.check(
+          call_.driver<Fn::clEnqueueMarkerWithWaitList>()(queue, waits, wait_list.data(), event));
     } else if (request_.is_write) {
       transfer(call_.driver<Fn::clEnqueueWriteBuffer>());
     } else {
@@ -244,9 +273,11 @@ int32_t clf_context_buffer_from(clf_frame* frame, clf_context context, const voi
     const auto ring = is_staged ? borrow_ring(*owner.context) : nullptr;
     const Ref buffer = ring ? new_buffer(owner, copying & ~CL_MEM_COPY_HOST_PTR, length, nullptr)
                             : new_buffer(owner, copying, length, source.data);
-    if (ring)
+    if (ring) {
+      buffer->as<MemoryState>().is_copy_of_host = true;
       Transfer({Ref(owner), buffer, true, 0, length, {}}, ring)
           .run(static_cast<char*>(source.data));
+    }
     call.advise();
     *result = call.give(buffer);
   });
@@ -277,6 +308,7 @@ int32_t clf_transfer_begin_buffer(clf_frame* frame, clf_context context, uint64_
     const Ref made =
         new_buffer(owner, formula::host_flags(flags, CL_MEM_COPY_HOST_PTR) & ~CL_MEM_COPY_HOST_PTR,
                    length, nullptr);
+    made->as<MemoryState>().is_copy_of_host = true;
     const bool is_sealed = (flags & kNoHostWrites) != 0;
     const Ref filled = is_sealed ? new_buffer(owner, 0, length, nullptr) : made;
     auto steps = std::make_shared<Steps>(

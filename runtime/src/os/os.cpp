@@ -1,8 +1,6 @@
 #include "os/os.hpp"
 
 #include <algorithm>
-#include <array>
-#include <atomic>
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
@@ -20,9 +18,8 @@
 #include <sched.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
-
-#include <csignal>
 #endif
 
 namespace clframe::os {
@@ -72,6 +69,7 @@ void* allocate_pages(std::uint64_t size) {
 void free_pages(void* pages, std::uint64_t /*size*/) { VirtualFree(pages, 0, MEM_RELEASE); }
 std::uint64_t process_id() { return GetCurrentProcessId(); }
 void on_fork_in_child(void (* /*handler*/)()) {}
+bool is_main_thread() { return false; }
 
 bool other_threads_were_killed() {
   const auto is_ending = reinterpret_cast<BOOLEAN(NTAPI*)()>(
@@ -87,10 +85,6 @@ bool make_private_folder(const std::string& path) {
   std::filesystem::create_directories(path, error);
   return std::filesystem::is_directory(path, error);
 }
-
-struct SignalGuard::Saved {};
-SignalGuard::SignalGuard() = default;
-SignalGuard::~SignalGuard() = default;
 
 #else
 
@@ -121,6 +115,14 @@ std::uint64_t process_id() { return static_cast<std::uint64_t>(getpid()); }
 void on_fork_in_child(void (*handler)()) { pthread_atfork(nullptr, nullptr, handler); }
 bool other_threads_were_killed() { return false; }
 
+bool is_main_thread() {
+#if defined(__APPLE__)
+  return pthread_main_np() != 0;
+#else
+  return syscall(SYS_gettid) == getpid();
+#endif
+}
+
 std::string user_cache_folder() {
   const std::string home = environment("HOME");
 #if defined(__APPLE__)
@@ -139,82 +141,6 @@ bool make_private_folder(const std::string& path) {
   struct stat facts{};
   return stat(path.c_str(), &facts) == 0 && S_ISDIR(facts.st_mode) && facts.st_uid == geteuid() &&
          (facts.st_mode & (S_IWGRP | S_IWOTH)) == 0;
-}
-
-namespace {
-
-using Action = struct sigaction;
-
-Action host_arithmetic{};
-Action driver_arithmetic{};
-
-bool is_function(const Action& action) {
-  return action.sa_handler != SIG_DFL && action.sa_handler != SIG_IGN;
-}
-
-// PoCL runs kernels from shared objects. Code that a JVM generates is in none.
-void route_arithmetic_fault(int signal, siginfo_t* info, void* context) {
-  Dl_info found;
-  const bool is_in_library = info->si_code > 0 && dladdr(info->si_addr, &found) != 0;
-  const Action& action = is_in_library ? driver_arithmetic : host_arithmetic;
-  if ((action.sa_flags & SA_SIGINFO) != 0) {
-    action.sa_sigaction(signal, info, context);
-  } else {
-    action.sa_handler(signal);
-  }
-}
-
-/// The program may well set a handler of its own, on another thread, while a guard lives.
-bool is_hosts(const Action& action) {
-  Dl_info found;
-  if (dladdr(reinterpret_cast<void*>(action.sa_handler), &found) == 0 || found.dli_fname == nullptr)
-    return false;
-  const std::string owner = std::filesystem::path(found.dli_fname).filename().string();
-  return owner.find("python") != std::string::npos || owner.starts_with("libjvm");
-}
-
-void chain_arithmetic(const Action& before, const Action& now) {
-  static std::atomic<bool> is_chained{false};
-  if (!is_function(before)) return;
-  if (is_chained.exchange(true)) {
-    sigaction(SIGFPE, &before, nullptr);
-    return;
-  }
-  host_arithmetic = before;
-  driver_arithmetic = now;
-  Action router = before;
-  router.sa_sigaction = route_arithmetic_fault;
-  router.sa_flags |= SA_SIGINFO;
-  sigaction(SIGFPE, &router, nullptr);
-}
-
-constexpr int kSignals = 32;
-
-}  // namespace
-
-struct SignalGuard::Saved {
-  std::array<Action, kSignals> actions{};
-};
-
-SignalGuard::SignalGuard() : saved_(std::make_unique<Saved>()) {
-  for (int signal = 1; signal < kSignals; ++signal)
-    sigaction(signal, nullptr, &saved_->actions.at(signal));
-}
-
-SignalGuard::~SignalGuard() {
-  for (int signal = 1; signal < kSignals; ++signal) {
-    const Action& before = saved_->actions.at(signal);
-    Action now{};
-    if (sigaction(signal, nullptr, &now) != 0 || now.sa_handler == before.sa_handler ||
-        !is_function(now) || now.sa_sigaction == route_arithmetic_fault || is_hosts(now)) {
-      continue;
-    }
-    if (signal == SIGFPE) {
-      chain_arithmetic(before, now);
-    } else {
-      sigaction(signal, &before, nullptr);
-    }
-  }
 }
 
 #endif

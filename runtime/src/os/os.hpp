@@ -2,9 +2,10 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <string>
 #include <vector>
+
+#include "os/signals.hpp"
 
 namespace clframe::os {
 
@@ -38,6 +39,8 @@ inline void relax() {
 }
 std::uint64_t process_id();
 void on_fork_in_child(void (*handler)());
+/// Whether this thread started the process. It is never so on Windows, which does not tell.
+bool is_main_thread();
 /// Windows kills all other threads, whatever locks they hold, before a library's exit handlers run.
 bool other_threads_were_killed();
 
@@ -45,19 +48,5 @@ bool other_threads_were_killed();
 std::string user_cache_folder();
 /// Makes the folder if need be, and says whether only this user can write to it.
 bool make_private_folder(const std::string& path);
-
-/// Puts back the signal handlers that a driver replaces while this lives: the JVM and CPython
-/// depend on theirs. A driver's handler for SIGFPE still gets the faults of its kernels.
-class SignalGuard {
- public:
-  SignalGuard();
-  ~SignalGuard();
-  SignalGuard(const SignalGuard&) = delete;
-  SignalGuard& operator=(const SignalGuard&) = delete;
-
- private:
-  struct Saved;
-  std::unique_ptr<Saved> saved_;
-};
 
 }  // namespace clframe::os

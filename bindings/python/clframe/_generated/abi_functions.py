@@ -163,11 +163,23 @@ def clf_notifications_take(frame: _Any, timeout_milliseconds: int, result: _Any)
     return _function(frame, timeout_milliseconds, result)
 
 
+def clf_prepare_for_exit() -> None:
+    """Waits for the commands of all queues, other than those behind an unset user event, for
+    at most five seconds. Drivers crash if the process exits while they work. The runtime
+    does this by itself when the main thread exits and in clf_shut_down; call it before
+    exiting from another thread.
+
+    void clf_prepare_for_exit(void)
+    """
+    _function = _bind("clf_prepare_for_exit", None)
+    return _function()
+
+
 def clf_shut_down() -> None:
     """Tells the runtime that the process is about to exit; it also notices by itself, but
-    later than a language starts to tear down. From here on nothing is released or
-    notified, so memory that is lent to the driver must stay valid to the end. Other
-    operations still work.
+    later than a language starts to tear down. It first does as clf_prepare_for_exit. From
+    then on nothing is released or notified, so memory that is lent to the driver must
+    stay valid to the end. Other operations still work.
 
     void clf_shut_down(void)
     """

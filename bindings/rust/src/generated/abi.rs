@@ -838,9 +838,20 @@ extern "C" {
     pub fn clf_notifications_take(
             frame: *mut clf_frame, timeout_milliseconds: u64, result: *mut clf_list) -> i32;
 
+    /// Waits for the commands of all queues, other than those behind an unset user event, for at
+    /// most five seconds. Drivers crash if the process exits while they work. The runtime does this
+    /// by itself when the main thread exits and in clf_shut_down; call it before exiting from
+    /// another thread.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_prepare_for_exit();
+
     /// Tells the runtime that the process is about to exit; it also notices by itself, but later
-    /// than a language starts to tear down. From here on nothing is released or notified, so memory
-    /// that is lent to the driver must stay valid to the end. Other operations still work.
+    /// than a language starts to tear down. It first does as clf_prepare_for_exit. From then on
+    /// nothing is released or notified, so memory that is lent to the driver must stay valid to the
+    /// end. Other operations still work.
     ///
     /// # Safety
     ///

@@ -356,9 +356,30 @@ public final class Abi {
   }
 
   /**
+   * Waits for the commands of all queues, other than those behind an unset user event, for at
+   * most five seconds. Drivers crash if the process exits while they work. The runtime does
+   * this by itself when the main thread exits and in clf_shut_down; call it before exiting from
+   * another thread.
+   *
+   * <p>{@code void clf_prepare_for_exit(void)}
+   */
+  public static void clf_prepare_for_exit() {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_prepare_for_exit",
+          FunctionDescriptor.ofVoid());
+    }
+    try {
+      Call.HANDLE.invokeExact();
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
    * Tells the runtime that the process is about to exit; it also notices by itself, but later
-   * than a language starts to tear down. From here on nothing is released or notified, so
-   * memory that is lent to the driver must stay valid to the end. Other operations still work.
+   * than a language starts to tear down. It first does as clf_prepare_for_exit. From then on
+   * nothing is released or notified, so memory that is lent to the driver must stay valid to
+   * the end. Other operations still work.
    *
    * <p>{@code void clf_shut_down(void)}
    */

@@ -431,7 +431,7 @@ final class Requirements {
         "clf_platform_profile:3e266ab2 clf_platform_semaphore_export_handle_types_khr:8261602b",
         "clf_platform_semaphore_import_handle_types_khr:8261602b",
         "clf_platform_semaphore_types_khr:8261602b clf_platform_unload_compiler:31f802dd",
-        "clf_platform_vendor:3e266ab2 clf_platform_version:3e266ab2",
+        "clf_platform_vendor:3e266ab2 clf_platform_version:3e266ab2 clf_prepare_for_exit:48b5725f",
         "clf_program_adopt_native:be2c9a7c clf_program_binaries:6a4610e8",
         "clf_program_binary_sizes:6a4610e8 clf_program_build:477333eb",
         "clf_program_build_global_variable_total_size:0a71eb31 clf_program_build_log:f11a88d7",

@@ -1,0 +1,222 @@
+// What the runtime promises of completion and order, where drivers differ.
+#include <algorithm>
+#include <thread>
+
+#include "support/fixtures.hpp"
+
+namespace test {
+namespace {
+
+constexpr Word kSide = 512;
+constexpr clf_image_desc kLargeImage{CL_MEM_OBJECT_IMAGE2D, kSide, kSide};
+
+class HazardOfOrder : public OnDevice {
+ protected:
+  Id second_queue(cl_command_queue_properties properties = 0) {
+    return make(clf_context_create_command_queue, context, 0, properties);
+  }
+
+  /// Maps the whole buffer and writes the value to it.
+  Id mapped_with(clf_buffer values, int32_t value) {
+    Id mapping = make(clf_command_queue_map_buffer, queue, values, CL_MAP_WRITE, 0, kWhole);
+    std::ranges::fill(view_of<int32_t>(mapping), value);
+    return mapping;
+  }
+
+  /// A read into `host` that never runs.
+  Id failed_read(clf_token token) {
+    const Id gate = user_event();
+    Id event = make(clf_command_queue_read_buffer_async, queue, buffer_from(Ints{1}), bytes(host),
+                    token, 0, kWhole, Words{gate});
+    run(clf_event_set_status, gate, -5);
+    return event;
+  }
+
+  /// Checks that a write through a mapping is seen by a read on the other queue.
+  void expect_unmaps_before_reads(clf_command_queue mapper, clf_command_queue reader) {
+    const Id picture = image(kLargeImage);
+    Bytes seen(4 * kSide * kSide);
+    for (uint8_t value = 1; value <= 12; ++value) {
+      const Id mapping = make(clf_command_queue_map_image, mapper, picture, CL_MAP_WRITE);
+      std::ranges::fill(view_of<uint8_t>(mapping), value);
+      if (value % 2 == 0) run(clf_mapping_unmap, mapping);
+      mapping.close();
+      run(clf_command_queue_read_image, reader, picture, bytes(seen));
+      ASSERT_EQ(std::ranges::count(seen, value), std::ssize(seen));
+    }
+  }
+
+  Ints host{0};
+};
+using FakeOrder = HazardOfOrder;
+
+TEST_F(HazardOfOrder, EveryWayToLearnOfTheEndReportsACommandThatNeverRan) {
+  EXPECT_LT(attempt(clf_event_wait, failed_read(0)).command_status, 0);
+  EXPECT_LT(attempt(clf_event_wait_all, Words{failed_read(0)}).command_status, 0);
+  EXPECT_LT(attempt(clf_event_wait_within, Words{failed_read(0)}, 60000).command_status, 0);
+  const Id event = failed_read(1);
+  EXPECT_LT(await_last(1).back().status, 0);
+  EXPECT_LT(get(clf_event_command_execution_status, event), 0);
+  run(clf_event_set_callback, event, 2);
+  EXPECT_LT(await_last(2).back().status, 0);
+  EXPECT_ERROR(attempt(clf_command_queue_marker, queue, Words{event}),
+               CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, "wait_for[0]");
+  EXPECT_EQ(host, Ints{0});
+}
+
+TEST_F(HazardOfOrder, AFailedCommandIsNeverCalledAMissingDevice) {
+  const Error error = attempt(clf_event_wait, failed_read(0));
+  EXPECT_LT(error.code, CL_DEVICE_NOT_FOUND);
+  EXPECT_EQ(error.message.find("NOT_FOUND"), std::string::npos);
+}
+
+TEST_F(HazardOfOrder, FinishCoversWorkThatWasFlushed) {
+  const Id values = buffer(1 << 20);
+  for (int32_t value = 1; value <= 20; ++value) {
+    run(clf_command_queue_fill_buffer, queue, values, bytes(Ints{value}), 0, kWhole);
+    make(clf_command_queue_read_buffer_async, queue, values, bytes(host), 0, 0, kWhole).close();
+    finish();
+    ASSERT_EQ(host, Ints{value});
+  }
+}
+
+TEST_F(HazardOfOrder, AFailureLetsNoCommandOvertakeAnEarlierOne) {
+  constexpr Word kSize = 32 << 20;
+  const Id values = buffer(kSize);
+  for (const int32_t value : {1, 2, 3})
+    run(clf_command_queue_fill_buffer, queue, values, bytes(Ints{value}), 0, kWhole);
+  run(clf_command_queue_marker, queue, Words{user_event()});
+  run(clf_command_queue_read_buffer, queue, values, bytes(host), kSize - 4, kWhole);
+  EXPECT_EQ(host, Ints{3});
+}
+
+TEST_F(HazardOfOrder, AFailureLetsNoCommandOvertakeOneThatAnotherGateHoldsBack) {
+  // Oclgrind drops such a command, which the specification allows once another has failed.
+  if (driver_name() == "oclgrind") return;
+  const Id values = buffer_from(Ints{0});
+  const Id gate = user_event();
+  const Id abandoned = user_event();
+  run(clf_command_queue_fill_buffer, queue, values, bytes(Ints{7}), 0, kWhole, Words{gate});
+  run(clf_command_queue_marker, queue, Words{abandoned});
+  abandoned.close();
+  const Id event =
+      make(clf_command_queue_read_buffer_async, queue, values, bytes(host), 0, 0, kWhole);
+  EXPECT_FALSE(get(clf_event_wait_within, Words{event}, 50));
+  run(clf_event_set_status, gate, 0);
+  run(clf_event_wait, event);
+  EXPECT_EQ(host, Ints{7});
+}
+
+TEST_F(HazardOfOrder, SvmMemoryOutlastsItsWorkWhicheverComesFirstOfClosingAndAFailure) {
+  if (!has_svm()) GTEST_SKIP() << "the device has no SVM";
+  for (const bool fails_first : {false, true}) {
+    const Id gate = user_event();
+    const Id abandoned = user_event();
+    const Id memory = make(clf_context_svm_alloc, context, 64 << 20);
+    const Id filled =
+        make(clf_command_queue_svm_mem_fill_async, queue, memory, Bytes(4), kWhole, Words{gate});
+    run(clf_command_queue_marker, queue, Words{abandoned});
+    (fails_first ? abandoned : memory).close();
+    (fails_first ? memory : abandoned).close();
+    std::this_thread::sleep_for(std::chrono::milliseconds(700));
+    run(clf_event_set_status, gate, 0);
+    EXPECT_EQ(attempt(clf_event_wait, filled).code, CLF_SUCCESS);
+  }
+}
+
+TEST_F(FakeOrder, AFenceWhoseMarkerFailedPassesOnlyByAFinish) {
+  const Id memory = make(clf_context_svm_alloc, context, 64);
+  run(clf_command_queue_svm_mem_fill, queue, memory, Bytes(4), kWhole);
+  fake("fail clFinish always; fail-command -5");
+  memory.close();
+  EXPECT_TRUE(eventually([] { return calls("clFinish") >= 2; }));
+  EXPECT_EQ(fake_number("live svm"), 1U);
+  fake("reset");
+  EXPECT_TRUE(eventually([] { return fake_number("live svm") == 0; }));
+}
+
+TEST_F(HazardOfOrder, AClosedMappingsBytesAreSeenOnAnotherQueue) {
+  expect_unmaps_before_reads(queue, second_queue());
+}
+
+TEST_F(HazardOfOrder, AClosedMappingsBytesAreSeenOnAnOutOfOrderQueue) {
+  constexpr auto kOutOfOrder = CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+  if ((get(clf_device_queue_properties, device) & kOutOfOrder) == 0)
+    GTEST_SKIP() << "the device has no out-of-order queues";
+  const Id unordered = second_queue(kOutOfOrder);
+  expect_unmaps_before_reads(unordered, unordered);
+}
+
+TEST_F(FakeOrder, OnlyACommandThatUsesTheMemoryOnAnotherQueueWaitsForAnUnmap) {
+  const Id values = buffer_from(Floats{1});
+  const Id other = second_queue();
+  const Id add = add_kernel();
+  const Launch launch{add, other, {1}, {values, values, values, 1}};
+  launch.run();
+  const Id mapping = mapped_with(values, 0);
+  fake("hold");
+  mapping.close();
+  run(clf_command_queue_fill_buffer, queue, values, Bytes(4), 0, kWhole);
+  run(clf_command_queue_fill_buffer, other, buffer(4), Bytes(4), 0, kWhole);
+  EXPECT_EQ(calls("clEnqueueBarrierWithWaitList"), 0U);
+  launch.run();
+  launch.run();
+  EXPECT_EQ(calls("clEnqueueBarrierWithWaitList"), 1U);
+}
+
+TEST_F(FakeOrder, AnUnmapThatFailedIsReportedToTheNextCommand) {
+  const Id values = buffer(4);
+  const Id mapping = mapped_with(values, 3);
+  fake("fail-command -5");
+  mapping.close();
+  EXPECT_ERROR(attempt(clf_command_queue_read_buffer, second_queue(), values, host, 0, kWhole),
+               CL_OUT_OF_RESOURCES, "could not be unmapped");
+}
+
+TEST_F(HazardOfOrder, AnUnmapDoesNotStandBehindAGateThatItHasNoNeedOf) {
+  const Id values = buffer(4);
+  const Id mapping = mapped_with(values, 3);
+  const Id gate = user_event();
+  run(clf_command_queue_marker, queue, Words{gate});
+  mapping.close();
+  run(clf_command_queue_read_buffer, second_queue(), values, bytes(host), 0, kWhole);
+  EXPECT_EQ(host, Ints{3});
+  run(clf_event_set_status, gate, 0);
+}
+
+TEST_F(HazardOfOrder, ACommandBehindAGateMayBeEnqueuedWhileItsMemoryIsMapped) {
+  const Id other = second_queue();
+  const Id values = buffer(4);
+  const Id copy = buffer(4);
+  int32_t value = 0;
+  for (const clf_command_queue each : {clf_id{queue}, clf_id{other}}) {
+    // The gate is in the command's wait list, behind an event of that, or earlier in its queue.
+    for (const int distance : {0, 1, 2}) {
+      const Id mapping = mapped_with(values, ++value);
+      const Id gate = user_event();
+      const Id marker =
+          make(clf_command_queue_marker_async, distance == 2 ? each : other, Words{gate});
+      const Words wait_for = distance == 2 ? Words{} : Words{distance == 0 ? gate : marker};
+      const Id copied =
+          make(clf_command_queue_copy_buffer_async, each, values, copy, 0, 0, kWhole, wait_for);
+      EXPECT_ERROR(attempt(clf_event_set_status, gate, 0), CLF_STILL_MAPPED, "close the mapping");
+      mapping.close();
+      run(clf_event_set_status, gate, 0);
+      run(clf_event_wait_all, Words{copied, marker});
+      EXPECT_EQ(read<int32_t>(copy), Ints{value});
+    }
+  }
+}
+
+TEST_F(HazardOfOrder, AUserEventThatDoesNotHoldACommandBackDoesNotExcuseItsClash) {
+  const Id values = buffer(4);
+  const Id mapping = mapped_with(values, 1);
+  const Id gate = user_event();
+  run(clf_command_queue_marker, second_queue(), Words{gate});
+  EXPECT_ERROR(attempt(clf_command_queue_fill_buffer, queue, values, Bytes(4), 0, kWhole),
+               CLF_STILL_MAPPED);
+  run(clf_event_set_status, gate, 0);
+}
+
+}  // namespace
+}  // namespace test
