@@ -22,6 +22,17 @@ class Cache : public OnDevice {
     setenv("CLFRAME_CACHE_DIR", folder.string().c_str(), 1);
   }
 
+  // Other suites may run in the same process, with the caller's choice of cache.
+  ~Cache() override {
+    setenv("CLFRAME_CACHE", earlier_choice.c_str(), 1);
+    setenv("CLFRAME_CACHE_DIR", earlier_folder.c_str(), 1);
+  }
+
+  static std::string variable(const char* name) {
+    const char* value = std::getenv(name);
+    return value != nullptr ? value : "";
+  }
+
   void expect_adds(const std::string& source = kAddSource, const std::string& options = "") {
     const Id values = buffer_from(Floats{1});
     const Id add =
@@ -40,6 +51,8 @@ class Cache : public OnDevice {
     return {fs::directory_iterator(folder), fs::directory_iterator()};
   }
 
+  std::string earlier_choice = variable("CLFRAME_CACHE");
+  std::string earlier_folder = variable("CLFRAME_CACHE_DIR");
   TemporaryFolder root;
   fs::path folder = root.path / "cache";
 };
