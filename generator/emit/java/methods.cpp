@@ -145,6 +145,11 @@ class MethodWriter {
         method_.url.empty() ? code(source) : ""};
     for (std::size_t i = 0; i < count; ++i) paragraphs.push_back(parameter_tag(i, variant));
     if (has_wait_list_) paragraphs.push_back(parameter_tag(count_, nullptr));
+    if (method_.awaits_events) {
+      paragraphs.emplace_back(
+          "@throws java.util.concurrent.CancellationException if this thread is interrupted before "
+          "the wait is over. The thread stays interrupted, and the commands keep running.");
+    }
     if (!source.empty()) paragraphs.push_back(see(method_.url, source));
     if (method_.deprecated) paragraphs.emplace_back("@deprecated OpenCL deprecates it.");
     out_.doc(paragraphs);

@@ -38,6 +38,8 @@ public final class Event extends EventCore {
   /**
    * Waits for the command to end, and fails with its status if it failed.
    *
+   * @throws java.util.concurrent.CancellationException if this thread is interrupted before the
+   *     wait is over. The thread stays interrupted, and the commands keep running.
    * @see <a
    *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clWaitForEvents.html">clWaitForEvents</a>
    */
@@ -49,6 +51,8 @@ public final class Event extends EventCore {
    * Waits for all the commands to end, and fails with the status of the first that failed.
    *
    * @param events The events of the commands to wait for.
+   * @throws java.util.concurrent.CancellationException if this thread is interrupted before the
+   *     wait is over. The thread stays interrupted, and the commands keep running.
    * @see <a
    *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clWaitForEvents.html">clWaitForEvents</a>
    */
@@ -61,6 +65,8 @@ public final class Event extends EventCore {
    * Waits for all the commands to end, and fails with the status of the first that failed.
    *
    * @param events The events of the commands to wait for.
+   * @throws java.util.concurrent.CancellationException if this thread is interrupted before the
+   *     wait is over. The thread stays interrupted, and the commands keep running.
    */
   public static void awaitAll(Event... events) {
     awaitAll(List.of(events));
