@@ -37,8 +37,6 @@ std::shared_ptr<State> new_memory_state(Object& memory, Object* maker) {
   return state;
 }
 
-}
-
 }  // namespace clframe
 
 using namespace clframe;
