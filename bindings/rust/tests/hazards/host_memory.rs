@@ -32,7 +32,7 @@ isolated! {
         let copied = rig.context.buffer_from_with(&[0u8; 64], |o| o.flags(MemFlags::USE_HOST_PTR));
         refused(copied, ErrorCode::INVALID_ARGUMENT, &["host memory"]);
         let empty = rig.context.create_buffer_with(64, |o| o.flags(MemFlags::USE_HOST_PTR));
-        refused(empty, ErrorCode::INVALID_ARGUMENT, &["host memory"]);
+        refused(empty, ErrorCode::INVALID_HOST_PTR, &["host memory"]);
     }
 
     fn sliced_shared_and_empty_memory_gives_the_right_data() {
