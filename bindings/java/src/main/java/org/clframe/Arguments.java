@@ -64,14 +64,14 @@ final class Arguments {
       type = Abi.CLF_ARG_OBJECT;
       value = object.id;
     } else if (argument instanceof Integer number) {
-      type = Abi.CLF_ARG_INTEGER;
       value = number;
+      type = typeOf(record, position, value, Abi.CLF_ARG_INTEGER, Abi.CLF_ARG_UINT);
     } else if (argument instanceof Float number) {
       type = Abi.CLF_ARG_FLOAT;
       value = Float.floatToRawIntBits(number);
     } else if (argument instanceof Long number) {
-      type = Abi.CLF_ARG_LONG;
       value = number;
+      type = typeOf(record, position, value, Abi.CLF_ARG_LONG, Abi.CLF_ARG_ULONG);
     } else if (argument instanceof Double number) {
       type = Abi.CLF_ARG_REAL;
       value = Double.doubleToRawLongBits(number);
@@ -93,14 +93,27 @@ final class Arguments {
     } else if (argument instanceof Struct struct) {
       putStruct(record, position, struct.segment());
     } else if (argument instanceof Short number) {
-      record.put(position, Abi.CLF_ARG_SHORT, number);
+      int type = typeOf(record, position, number, Abi.CLF_ARG_SHORT, Abi.CLF_ARG_USHORT);
+      record.put(position, type, number);
     } else if (argument instanceof Byte number) {
-      record.put(position, Abi.CLF_ARG_CHAR, number);
+      int type = typeOf(record, position, number, Abi.CLF_ARG_CHAR, Abi.CLF_ARG_UCHAR);
+      record.put(position, type, number);
     } else {
       String name =
           argument instanceof MemorySegment ? "MemorySegment" : argument.getClass().getTypeName();
       record.refuse(position, "a value of type " + name);
     }
+  }
+
+  /**
+   * Java has no unsigned types, so a negative integer gives its bits to an unsigned parameter of
+   * its own width. For any other parameter it is the negative number.
+   */
+  private static int typeOf(
+      LaunchRecord record, int position, long value, int signed, int unsigned) {
+    return value < 0 && Parameters.hasType(record.kernel(), record.indexOf(position), unsigned)
+        ? unsigned
+        : signed;
   }
 
   static void putStruct(LaunchRecord record, int position, MemorySegment bytes) {

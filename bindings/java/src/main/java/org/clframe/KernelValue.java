@@ -42,6 +42,11 @@ public final class KernelValue {
     return of(Scalar.UCHAR, lanes);
   }
 
+  /** One {@code uchar}, or a vector of them. A negative {@code byte} stands for its 8 bits. */
+  public static KernelValue ofUchar(byte... lanes) {
+    return of(Scalar.UCHAR, lanes.length, lane -> Scalar.UCHAR.bits(lanes[lane], Byte.BYTES));
+  }
+
   /** One {@code short}, or a vector of them. */
   public static KernelValue ofShort(long... lanes) {
     return of(Scalar.SHORT, lanes);
@@ -52,6 +57,19 @@ public final class KernelValue {
     return of(Scalar.USHORT, lanes);
   }
 
+  /** One {@code ushort}, or a vector of them. A negative {@code short} stands for its 16 bits. */
+  public static KernelValue ofUshort(short... lanes) {
+    return of(Scalar.USHORT, lanes.length, lane -> Scalar.USHORT.bits(lanes[lane], Short.BYTES));
+  }
+
+  /**
+   * One {@code ushort}, or a vector of them. A {@code byte} is narrower, so it must not be
+   * negative.
+   */
+  public static KernelValue ofUshort(byte... lanes) {
+    return of(Scalar.USHORT, lanes.length, lane -> Scalar.USHORT.bits(lanes[lane], Byte.BYTES));
+  }
+
   /** One {@code int}, or a vector of them. */
   public static KernelValue ofInt(long... lanes) {
     return of(Scalar.INT, lanes);
@@ -60,6 +78,18 @@ public final class KernelValue {
   /** One {@code uint}, or a vector of them. */
   public static KernelValue ofUint(long... lanes) {
     return of(Scalar.UINT, lanes);
+  }
+
+  /** One {@code uint}, or a vector of them. A negative {@code int} stands for its 32 bits. */
+  public static KernelValue ofUint(int... lanes) {
+    return of(Scalar.UINT, lanes.length, lane -> Scalar.UINT.bits(lanes[lane], Integer.BYTES));
+  }
+
+  /**
+   * One {@code uint}, or a vector of them. A {@code short} is narrower, so it must not be negative.
+   */
+  public static KernelValue ofUint(short... lanes) {
+    return of(Scalar.UINT, lanes.length, lane -> Scalar.UINT.bits(lanes[lane], Short.BYTES));
   }
 
   /** One {@code long}, or a vector of them. */

@@ -61,6 +61,14 @@ enum Scalar {
     return min == max;
   }
 
+  /**
+   * The bits of a Java integer that has {@code width} bytes. Java has no unsigned types, so an
+   * integer as wide as this type always fits.
+   */
+  long bits(long value, int width) {
+    return !isReal() && width == size() ? value : bits(value);
+  }
+
   long bits(long value) {
     if (isReal()) {
       return bits((double) value);

@@ -34,6 +34,29 @@ public final class Struct implements HostView {
     return target.store(numbers.length, index -> target.scalar().bits(numbers[index]));
   }
 
+  /** As {@link #set(String, long...)}, but a negative {@code int} gives a {@code uint} its bits. */
+  public Struct set(String field, int... numbers) {
+    Numbers target = numbers(field);
+    return target.store(
+        numbers.length, index -> target.scalar().bits(numbers[index], Integer.BYTES));
+  }
+
+  /**
+   * As {@link #set(String, long...)}, but a negative {@code short} gives a {@code ushort} its bits.
+   */
+  public Struct set(String field, short... numbers) {
+    Numbers target = numbers(field);
+    return target.store(numbers.length, index -> target.scalar().bits(numbers[index], Short.BYTES));
+  }
+
+  /**
+   * As {@link #set(String, long...)}, but a negative {@code byte} gives a {@code uchar} its bits.
+   */
+  public Struct set(String field, byte... numbers) {
+    Numbers target = numbers(field);
+    return target.store(numbers.length, index -> target.scalar().bits(numbers[index], Byte.BYTES));
+  }
+
   /** Sets every number of a field of reals, and returns this struct. */
   public Struct set(String field, double... numbers) {
     Numbers target = numbers(field);

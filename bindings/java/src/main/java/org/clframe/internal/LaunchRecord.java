@@ -78,6 +78,16 @@ public final class LaunchRecord {
     Memory.putInt(record + clf_launch.ARGUMENT_COUNT_OFFSET, count);
   }
 
+  /** The id of the kernel whose arguments are being written. */
+  public long kernel() {
+    return Memory.getLong(record + clf_launch.KERNEL_OFFSET);
+  }
+
+  /** The index of the kernel's parameter for a position in this record. */
+  public int indexOf(int position) {
+    return first + position;
+  }
+
   public void put(int position, int type, long value) {
     Memory.putLong(record + clf_launch.SIZE + 8L * position, value);
     Memory.putInt(types + 4L * position, type);

@@ -89,7 +89,7 @@ class ValuesTest {
     assertEquals("(uchar2)(0, 255)", KernelValue.ofUchar(0, 255).toString());
     assertEquals("(ulong)(18446744073709551615)", KernelValue.ofUlong(-1).toString());
     assertEquals(16, KernelValue.ofFloat(1, 2, 3).toByteArray().length);
-    assertThrows(IllegalArgumentException.class, () -> KernelValue.ofUint(-1));
+    assertThrows(IllegalArgumentException.class, () -> KernelValue.ofUint(-1L));
     assertThrows(IllegalArgumentException.class, () -> KernelValue.ofChar(128));
     assertThrows(IllegalArgumentException.class, () -> KernelValue.ofHalf(1e5));
     assertThrows(IllegalArgumentException.class, () -> KernelValue.ofInt(1, 2, 3, 4, 5));
