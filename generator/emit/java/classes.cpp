@@ -35,29 +35,6 @@ void wrapper(Source& out, const Class& type, const std::vector<const Class*>& su
   out.close("}");
 }
 
-/// Writes the class through which the `info` tool reads every property of a platform or a device.
-OutputFile queries(const Surface& surface) {
-  Source out("org.clframe", "Queries");
-  out.doc({"Asks a platform or a device each of its queries."});
-  out.open("final class Queries {");
-  out.line("private Queries() {}");
-  for (const Class& type : surface.classes) {
-    if (type.name != "Platform" && type.name != "Device") continue;
-    out.gap();
-    out.line(R"(@SuppressWarnings("deprecation"))");
-    out.open("static Info.Answers of({} owner) {{", type.name);
-    out.line("Info.Answers answers = new Info.Answers();");
-    for (const Method& method : type.methods) {
-      if (method.kind != MethodKind::Property || method.c_name.empty()) continue;
-      out.list("answers.add(",
-               {string_literal(method.c_name), "owner::" + member_name(method.name)}, ");");
-    }
-    out.line("return answers;");
-    out.close("}");
-  }
-  return out.finish();
-}
-
 }  // namespace
 
 void emit_classes(const Surface& surface, OutputFiles& files) {
@@ -79,7 +56,6 @@ void emit_classes(const Surface& surface, OutputFiles& files) {
     for (const Method& method : type.methods) emit_method(out, method, forms);
     files.push_back(out.finish());
   }
-  files.push_back(queries(surface));
 }
 
 }  // namespace clframe::gen::java

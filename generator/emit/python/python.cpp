@@ -35,21 +35,6 @@ OutputFile index_module(const Api& api) {
   return end_module("index", out);
 }
 
-OutputFile queries_module(const Surface& surface) {
-  Writer out = begin_module("For each class, the property that answers each query.");
-  out.open("QUERIES: dict[str, dict[str, str]] = {");
-  for (const Class& type : surface.classes) {
-    out.open("{}: {{", text_literal(identifier(type.name)));
-    for (const Method& method : type.methods) {
-      if (method.kind != MethodKind::Property || method.c_name.empty()) continue;
-      out.line("{}: {},", text_literal(method.c_name), text_literal(identifier(method.name)));
-    }
-    out.close("},");
-  }
-  out.close("}");
-  return end_module("queries", out);
-}
-
 }  // namespace
 
 Writer begin_module(std::string_view summary) {
@@ -78,7 +63,6 @@ OutputFiles emit_python(const Api& api) {
   for (OutputFile& file : c_modules(api.flat, Layer::Flat)) files.push_back(std::move(file));
   files.push_back(end_module("__init__", begin_module("The generated part of clframe.")));
   files.push_back(index_module(api));
-  files.push_back(queries_module(api.surface));
   files.push_back(enums_module(api.surface));
   files.push_back(records_module(api.surface));
   files.push_back(classes_module(api.surface));

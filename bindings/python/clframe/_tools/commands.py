@@ -2,7 +2,6 @@
 
 import argparse
 import io
-import json
 import os
 import sys
 
@@ -36,11 +35,11 @@ def _run(options: argparse.Namespace) -> int:
     if options.command == "doctor":
         return 0 if doctor.examine(options.timeout) else 1
     try:
-        platforms = info.collect()
+        report = info.report(as_json=options.json)
     except Error as error:
         print(f"{error}\n`python -m clframe doctor` may tell more.", file=sys.stderr)
         return 1
-    print(json.dumps({"platforms": platforms}, indent=2) if options.json else info.text(platforms))
+    print(report)
     return 0
 
 

@@ -96,7 +96,7 @@ class InfoTest {
     Expect.contains(
         info("info", "FAKE_OPENCL=platforms 2; devices 1 2").successfulOutput(),
         "Platform 1: Fake ",
-        ".1: Fake device 1.1\n",
+        ":1: Fake device 1.1\n",
         "  CL_DEVICE_TYPE  ");
   }
 
