@@ -198,18 +198,17 @@ def test_a_mapping_is_never_touched_after_unmapping(rig):
 
 @own_process()
 def test_threads_that_launch_one_kernel_each_get_their_own_arguments(rig):
-    store = rig.kernel("kernel void store(global float* out, int at, float x) { out[at] = x; }")
-    outs = [rig.context.buffer_from(np.zeros(300, np.float32)) for _ in range(4)]
+    add, ones = rig.kernel(), rig.context.buffer_from(np.ones(4, np.float32))
+    outs = [rig.context.create_buffer(16) for _ in range(800)]
 
     def work(thread):
         kind = (int, float, np.float32, cl.Float)[thread]
-        for at in range(300):
-            store.launch(rig.queue, 1, outs[thread], at, kind(thread * 1000 + at))
+        for scale in range(thread, len(outs), 4):
+            add.launch(rig.queue, 4, ones, ones, outs[scale], kind(scale))
 
     with ThreadPoolExecutor(4) as threads:
         list(threads.map(work, range(4)))
-    for thread, out in enumerate(outs):
-        assert np.array_equal(rig.read(out), thread * 1000 + np.arange(300))
+    assert [list(rig.read(out)) for out in outs] == [[2 * scale] * 4 for scale in range(800)]
 
 
 @own_process()

@@ -38,7 +38,8 @@ def test_host_calls_and_device_times_share_a_timeline(tmp_path):
     for earlier, later in itertools.pairwise(slices(events, "device")):
         assert earlier["ts"] + earlier["dur"] <= later["ts"] + 0.0005
     rows = {(e["pid"], e["tid"]): e["args"]["name"] for e in events if e["name"] == "thread_name"}
-    assert rows[runs[0]["pid"], runs[0]["tid"]] == f"queue 1: {device}"
+    # A staged `buffer_from` has a queue of its own, which may take the first number.
+    assert rows[runs[0]["pid"], runs[0]["tid"]] in (f"queue 1: {device}", f"queue 2: {device}")
 
 
 def test_each_process_can_have_a_file_of_its_own(tmp_path):
