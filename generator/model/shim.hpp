@@ -104,6 +104,7 @@ struct Slot {
   bool optional = false;
   std::optional<Formula> fallback;  ///< The value to pass if the user leaves it out.
   std::optional<Formula> extent;    ///< How many bytes the driver accesses through it.
+  Access access = Access::None;
 };
 
 /// How a query's bytes become its result.

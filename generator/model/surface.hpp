@@ -88,6 +88,10 @@ struct Type {
       kind;
 };
 
+/// What a command may do to the contents of a memory object or of shared virtual memory. `Write`
+/// includes reading. Any other parameter, and any parameter of what is no command, has `None`.
+enum class Access : std::uint8_t { None, Read, Write };
+
 struct Parameter {
   std::string name;
   Type type;
@@ -99,6 +103,7 @@ struct Parameter {
   bool is_wait_list = false;
   /// Plain text that says what the parameter is, its unit and its default. May be empty.
   std::string summary;
+  Access access = Access::None;
 };
 
 /// The name of every wait list: an optional list of `Event`.
@@ -114,6 +119,10 @@ enum class MethodKind : std::uint8_t {
 /// Which of the runtime's transfers in steps can replace a method, for host memory that a garbage
 /// collector may move. See clf_transfer_begin.
 enum class Steps : std::uint8_t { None, Read, Write, NewBuffer };
+
+/// What a method does beyond the access to its parameters: it submits a queue's commands, waits for
+/// them all to end, or gives the host access to device memory or takes it away.
+enum class Effect : std::uint8_t { None, Flush, Finish, Map, Unmap };
 
 struct Method {
   std::string name;
@@ -134,6 +143,7 @@ struct Method {
   /// can be interrupted.
   bool awaits_events = false;
   Steps steps = Steps::None;
+  Effect effect = Effect::None;
   std::string summary;  ///< One or two sentences of plain text.
   std::string c_name;   ///< The OpenCL function or query behind it; may be empty.
   std::string url;      ///< Its Khronos page; may be empty.
