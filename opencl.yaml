@@ -1,6 +1,6 @@
 # What the OpenCL headers don't say. docs/regenerating.md describes the first three sections, and
 # docs/opencl-yaml.md the others. In a pattern, * is any run of characters and | is "or".
-format: 1
+format: 2
 
 headers:
   core: CL/cl.h
@@ -324,29 +324,43 @@ parameters:
 # Exceptions, and what a signature can't say. Every entry whose pattern matches applies. A function
 # that was promoted to core also takes the entries of its KHR or EXT twin.
 functions:
+  # What commands do. A command may write to all memory that has no `access` rule.
+  clFlush: {effect: flush}
+  clFinish: {effect: finish}
+  clEnqueueReadBufferRect: {parameters: {buffer: {access: read}}}
+  clEnqueueReadImage: {parameters: {image: {access: read}}}
+  clEnqueueCopyBuffer|clEnqueueCopyBufferRect|clEnqueueCopyBufferToImage:
+    parameters: {src_buffer: {access: read}}
+  clEnqueueCopyImage|clEnqueueCopyImageToBuffer|clEnqueueGenerateMipmapIMG:
+    parameters: {src_image: {access: read}}
+  clEnqueueSVMMemcpy|clEnqueueSVMMemcpyARM|clEnqueueMemcpyINTEL:
+    parameters: {src_ptr: {access: read}}
+  # Moving memory, or handing it to another API, leaves its contents as they are.
+  clEnqueueMigrateMemINTEL|clEnqueueMemAdviseINTEL: {parameters: {ptr: {access: read}}}
+  clEnqueueMigrateMemObjects|clEnqueueMigrateMemObjectEXT: &reads_objects
+    parameters: {mem_objects: {access: read}}
+  clEnqueueAcquireGLObjects|clEnqueueReleaseGLObjects: *reads_objects
+  clEnqueueAcquireEGLObjectsKHR|clEnqueueReleaseEGLObjectsKHR: *reads_objects
+  clEnqueueAcquireExternalMemObjectsKHR|clEnqueueReleaseExternalMemObjectsKHR: *reads_objects
+  clEnqueueAcquireGrallocObjectsIMG|clEnqueueReleaseGrallocObjectsIMG: *reads_objects
+
   # Platforms, devices and contexts
   clGetPlatformIDs: {by_hand: clf_platform_all}
   clGetDeviceIDs: {by_hand: clf_platform_devices}
   clCreateSubDevices*:
-    summary: Splits the device.
     parameters: {properties: {name: partition, optional: false}}
   clGetDeviceAndHostTimer: {name: device_and_host_timer}
   clCreateContext:
-    summary: Makes a context for devices of one platform. The callback gets the driver's error reports.
     parameters: {pfn_notify: {optional: true}}
   clCreateContextFromType:
-    summary: Makes a context for the platform's devices of one type.
     on_platform: true
     parameters: {pfn_notify: {optional: true}, properties: {platform_key: CL_CONTEXT_PLATFORM}}
-  clSetContextDestructorCallback|clSetMemObjectDestructorCallback|clSetMemObjectDestructorAPPLE:
-    summary: Calls back once, when the driver has deleted the object.
   clSetMemObjectDestructorAPPLE: {name: set_destructor_callback}
   clGetExtensionFunctionAddress*: {raw_only: "It gives a function pointer. The runtime resolves extension functions by itself."}
   clUnloadCompiler: {raw_only: "It names no platform. Platform.unload_compiler replaces it."}
 
   # Queues
   clCreateCommandQueue|clCreateCommandQueueWithProperties*:
-    summary: Makes a queue, for the context's first device unless one is given.
     parameters: {device: {default: first_device(context)}}
   clCreateCommandQueue: {parameters: {properties: {optional: true}}}
   clCreate*WithProperties*: {parameters: {"properties|sampler_properties|sema_props": {optional: false}}}
@@ -358,25 +372,19 @@ functions:
     instead: a new queue with those properties
     parameters: {old_properties: {role: output}}
   clEnqueueWaitForEvents: {until: 1.1, instead: barrier, parameters: {event_list: {name: events}}}
-  clFlush: {summary: "Sends the queued commands to the device."}
-  clFinish: {summary: "Waits for every queued command to end."}
   # Every command takes a wait list, so the short names go to the forms that do.
   clEnqueueMarkerWithWaitList:
     name: marker
-    summary: A command that ends after the wait list, or else after all earlier commands.
   clEnqueueBarrierWithWaitList:
     name: barrier
-    summary: Holds later commands until the wait list, or else all earlier commands, have ended.
   clEnqueueMarker: {name: legacy_marker}
   clEnqueueBarrier: {name: legacy_barrier}
 
   # Buffers
   clCreateBuffer*:
-    summary: Makes a buffer.
     returns: Buffer
     parameters: {host_ptr: {role: initial_memory, extent: size, name: host}}
   clCreateSubBuffer:
-    summary: Makes a buffer that is part of this one.
     returns: Buffer
     checks: ["region_within(buffer, buffer_create_info)"]
     parameters:
@@ -386,20 +394,16 @@ functions:
   clEnqueueReadBuffer: {by_hand: [clf_command_queue_read_buffer, clf_command_queue_read_buffer_async]}
   clEnqueueWriteBuffer: {by_hand: [clf_command_queue_write_buffer, clf_command_queue_write_buffer_async]}
   clEnqueueReadBufferRect|clEnqueueWriteBufferRect:
-    summary: Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
     checks: ["rect_within(buffer, buffer_origin, region, buffer_row_pitch, buffer_slice_pitch)"]
     parameters:
       ptr: {role: host_memory, name: host, extent: "rect_extent(host_origin, region, host_row_pitch, host_slice_pitch)"}
   clEnqueueFillBuffer|clCommandFillBufferKHR:
-    summary: Repeats a pattern over a buffer, or over part of it.
     checks: ["within(buffer, offset, size)", "pattern_fits(pattern_size, size)"]
     parameters: {size: {default: "rest_of(buffer, offset)"}}
   clEnqueueCopyBuffer|clCommandCopyBufferKHR:
-    summary: Copies a buffer, or part of it, to another.
     checks: ["within(src_buffer, src_offset, size)", "within(dst_buffer, dst_offset, size)"]
     parameters: {size: {default: "rest_of(src_buffer, src_offset)"}}
   clEnqueueCopyBufferRect|clCommandCopyBufferRectKHR:
-    summary: Copies a box between buffers. Its width and first offsets are in bytes.
     checks:
       - rect_within(src_buffer, src_origin, region, src_row_pitch, src_slice_pitch)
       - rect_within(dst_buffer, dst_origin, region, dst_row_pitch, dst_slice_pitch)
@@ -408,7 +412,7 @@ functions:
   clEnqueueUnmapMemObject|clEnqueueSVMUnmap*: {by_hand: clf_mapping_unmap}
 
   # Images
-  clCreateImage*: {summary: "Makes an image.", returns: Image}
+  clCreateImage*: {returns: Image}
   clCreateImage|clCreateImageWithProperties:
     parameters: {host_ptr: {role: initial_memory, name: host, extent: "new_image_extent(image_format, image_desc)"}}
   clCreateImage2D:
@@ -421,13 +425,10 @@ functions:
         name: host
         extent: new_image3d_extent(image_format, image_width, image_height, image_depth, image_row_pitch, image_slice_pitch)
   clEnqueueReadImage|clEnqueueWriteImage:
-    summary: Transfers an image, or part of it, between the device and host memory.
     parameters:
       "*row_pitch": {alias: row_pitch}
       "*slice_pitch": {alias: slice_pitch}
       ptr: {role: host_memory, name: host, extent: "image_extent(image, region, row_pitch, slice_pitch)"}
-  clEnqueueFillImage|clCommandFillImageKHR:
-    summary: Fills an image, or part of it, with four floats or 32-bit integers.
   clEnqueueReadImage|clEnqueueWriteImage|clEnqueueFillImage|clCommandFillImageKHR:
     checks: ["image_within(image, origin, region)"]
     parameters: {region: {default: "rest_of_image(image, origin)"}}
@@ -454,9 +455,9 @@ functions:
     parameters: {spec_value: {role: bytes, size: spec_size, name: value}}
   clGetProgramBuildInfo: {parameters: {device: {default: first_device(program)}}}
   clGetKernelWorkGroupInfo|clGetKernelSubGroupInfo: {parameters: {device: {default: first_device(kernel)}}}
-  clCreateKernel: {summary: "Makes the kernel of that name.", parameters: {kernel_name: {name: name}}}
-  clCreateKernelsInProgram: {name: create_kernels, summary: "Makes every kernel of the program."}
-  clCloneKernel: {name: duplicate, summary: "Makes a second kernel with the same arguments."}
+  clCreateKernel: {parameters: {kernel_name: {name: name}}}
+  clCreateKernelsInProgram: {name: create_kernels}
+  clCloneKernel: {name: duplicate}
   clSetKernelArg|clSetKernelArgSVMPointer*|clSetKernelArgMemPointerINTEL:
     by_hand: [clf_kernel_launch, clf_kernel_set_arguments]
   clSetKernelExecInfo*:
@@ -465,7 +466,6 @@ functions:
   clSetKernelArgDevicePointerEXT:
     safety: The address must be valid when the kernel runs.
     parameters: {arg_value: {name: address}}
-  clEnqueueNDRangeKernel: {summary: "Runs a kernel with the arguments that it has."}
   clEnqueueNativeKernel: {raw_only: "The driver would call into the host language, on its own thread."}
   clCreateUserEvent: {by_hand: clf_context_create_user_event}
   clSetUserEventStatus: {by_hand: clf_event_set_status}
@@ -473,7 +473,6 @@ functions:
   clSetEventCallback: {by_hand: clf_event_set_callback}
 
   # Shared virtual memory
-  clSVMAlloc*: {summary: "Allocates shared virtual memory."}
   clSVMAlloc:
     allocates: {size: size, free: clSVMFree, set_argument: clSetKernelArgSVMPointer, map: clEnqueueSVMMap, unmap: clEnqueueSVMUnmap}
   clSVMAllocARM:
@@ -491,7 +490,6 @@ functions:
     checks: ["pattern_fits(pattern_size, size)"]
     parameters: {size: {default: size_of(svm_ptr)}}
   clEnqueueSVMMemcpy*:
-    summary: Copies within SVM memory, or between it and host memory.
     forms:
       svm_memcpy: &svm_to_svm
         dst_ptr: {role: svm, extent: size, name: destination}
@@ -523,10 +521,8 @@ functions:
       nd_range_kernel: {}
       mutable_nd_range_kernel: {mutable_handle: {role: output, name: command}}
   clCommandBarrierWithWaitListKHR: {name: barrier}
-  clCreateCommandBufferKHR: {summary: "Starts to record commands for these queues."}
-  clFinalizeCommandBufferKHR: {name: finish_recording, summary: "Ends the recording."}
+  clFinalizeCommandBufferKHR: {name: finish_recording}
   clEnqueueCommandBufferKHR:
-    summary: Runs the recorded commands, on the queues that they were recorded for unless others are given.
     parameters: {queues: {role: array, count: num_queues, optional: true}}
   clRemapCommandBufferKHR:
     parameters: {"num_handles|handles|handles_ret": {role: fixed}}

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "annotate/effects.hpp"
 #include "annotate/formulas.hpp"
 #include "annotate/gates.hpp"
 #include "annotate/names.hpp"
@@ -21,6 +22,7 @@ class Annotator {
             const config::Reader& reader)
       : catalog_(catalog),
         index_(catalog.index()),
+        config_(config),
         reader_(reader),
         rules_(index_, config, reader),
         queries_(catalog, config, reader),
@@ -66,6 +68,7 @@ class Annotator {
       return {Coverage::Status::ByHand, {counted->second}, {}};
     }
     std::vector<Operation> operations;
+    std::vector<Roles> roles_of_forms;
     for (const Form& form : rules.forms) {
       Roles roles = assign_roles(function, form, catalog_, reader_);
       if (!roles.unexplained.empty()) return unexplained_parameters(function, roles.unexplained);
@@ -75,11 +78,15 @@ class Annotator {
       if (problem.empty()) problem = check_shape(operation);
       if (!problem.empty()) return unexplained(function, problem, "raw_only: <the reason>");
       describe(operation, rules.function, form, roles);
-      for (Operation& variant : variants_of(operation, roles, index_)) {
-        operations.push_back(std::move(variant));
+      operations.push_back(std::move(operation));
+      roles_of_forms.push_back(std::move(roles));
+    }
+    assign_effects(operations, rules, config_, catalog_, reader_);
+    for (std::size_t i = 0; i < operations.size(); ++i) {
+      for (Operation& variant : variants_of(operations[i], roles_of_forms[i], index_)) {
+        result_.operations.push_back(std::move(variant));
       }
     }
-    for (Operation& operation : operations) result_.operations.push_back(std::move(operation));
     return {};
   }
 
@@ -250,6 +257,7 @@ class Annotator {
 
   Catalog& catalog_;
   const Index& index_;
+  const config::Node& config_;
   const config::Reader& reader_;
   Rules rules_;
   Queries queries_;

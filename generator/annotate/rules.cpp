@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "annotate/catalog.hpp"
+#include "annotate/effects.hpp"
+#include "config/migrate.hpp"
 #include "support/text.hpp"
 
 namespace clframe::gen {
@@ -27,7 +29,8 @@ Rules::Rules(const Index& index, const config::Node& config, const config::Reade
     const config::Node& rule = entry.value;
     reader.allow(rule, {"name", "summary", "raw_only", "by_hand", "until", "instead", "deprecated",
                         "returns", "allocates", "on_platform", "safety", "checks", "parameters",
-                        "forms", "drop"});
+                        "forms", "drop", "effect"});
+    read_effect(rule["effect"], reader);
     reader.allow(rule["allocates"],
                  {"size", "free", "set_argument", "map", "unmap", "host_visible"});
     if (rule["name"]) check_identifier(rule["name"], reader.diagnostics());
@@ -41,7 +44,8 @@ Rules::Rules(const Index& index, const config::Node& config, const config::Reade
 
 void Rules::check_parameter_rule(const config::Node& rule) const {
   reader_->allow(rule, {"role", "name", "class", "optional", "default", "extent", "count", "size",
-                        "length", "fill", "value", "element", "platform_key", "alias"});
+                        "length", "fill", "value", "element", "platform_key", "alias", "access"});
+  read_access(rule["access"], *reader_);
   if (rule["name"]) check_identifier(rule["name"], reader_->diagnostics());
 }
 
@@ -161,6 +165,7 @@ void Rules::report_unused() const {
   std::vector<std::string> functions;
   for (const CFunction& each : index_->api().functions) functions.push_back(each.name);
   for (const config::Entry& entry : (*config_)["functions"].entries) {
+    if (config::is_from_migration(entry.location)) continue;
     if (!used_.contains(&entry.value)) {
       diagnostics.unused(entry.location, fmt::format("'{}' matches no function{}", entry.key,
                                                      did_you_mean(entry.key, functions)));

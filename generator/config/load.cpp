@@ -3,6 +3,7 @@
 #include <ranges>
 #include <unordered_map>
 
+#include "config/migrate.hpp"
 #include "config/node.hpp"
 #include "config/overlay.hpp"
 #include "config/yaml.hpp"
@@ -11,7 +12,7 @@
 namespace clframe::gen::config {
 namespace {
 
-constexpr std::uint64_t kFormat = 1;
+constexpr std::uint64_t kFormat = 2;
 
 /// Turns a scalar into a list of one, since a single value may be written without brackets.
 void make_list(Node& node) {
@@ -29,10 +30,11 @@ void check_top_level(const Node& root, const Reader& reader) {
   reader.allow(root, {"format", "headers", "extensions", "constants", "classes", "enumerations",
                       "records", "property_lists", "parameters", "functions", "queries",
                       "signature_breaks", "reserved_names", "descriptions"});
-  if (const auto format = reader.number(root["format"]); format && *format != kFormat) {
+  const auto format = reader.number(root["format"]);
+  if (format && (*format < 1 || *format > kFormat)) {
     reader.diagnostics().error(
         root["format"].location,
-        fmt::format("this is format {}, and clframe-gen reads format {}", *format, kFormat));
+        fmt::format("this is format {}, and clframe-gen reads formats 1 to {}", *format, kFormat));
   }
 }
 
@@ -79,6 +81,7 @@ Node load(const std::vector<std::filesystem::path>& files, Diagnostics& diagnost
     if (layer.kind != Node::Kind::Map) return {};
     lay_over(merged, std::move(layer));
   }
+  if (reader.number(merged["format"]) == 1U) migrate_from_format_1(merged, diagnostics);
   return merged;
 }
 

@@ -2,6 +2,7 @@
 #include <array>
 
 #include "dump/dump.hpp"
+#include "model/effect_names.hpp"
 #include "model/shim.hpp"
 #include "support/text.hpp"
 
@@ -75,11 +76,14 @@ void dump_operation(Writer& out, const Operation& operation) {
     if (slot.optional) text += ", optional";
     if (slot.fallback) text += ", default " + formula_text(*slot.fallback, operation);
     if (slot.extent) text += ", extent " + formula_text(*slot.extent, operation);
+    if (slot.access != Access::None) text += fmt::format(", access {}", word_for(slot.access));
     out.line("{}: {}", slot.parameter.name, text);
   }
   for (const Formula& check : operation.checks)
     out.line("check {}", formula_text(check, operation));
   if (!operation.created_class.empty()) out.line("creates {}", operation.created_class);
+  if (operation.method.effect != Effect::None)
+    out.line("effect {}", word_for(operation.method.effect));
   if (operation.allocator) out.line("freed by {}", operation.allocator->free);
   if (operation.keeps_arguments) out.line("keeps its arguments alive");
   for (const Query& query : operation.queries)

@@ -2,6 +2,7 @@
 #include <array>
 
 #include "dump/dump.hpp"
+#include "model/effect_names.hpp"
 #include "support/text.hpp"
 
 namespace clframe::gen {
@@ -15,9 +16,12 @@ void dump_method(Writer& out, const Method& method) {
   if (!method.safety.empty()) out.line("unsafe: {}", method.safety);
   if (method.deprecated) out.line("deprecated");
   if (method.allocates) out.line("allocates");
+  if (method.effect != Effect::None) out.line("effect {}", word_for(method.effect));
   for (const Parameter& parameter : method.parameters) {
-    out.line("{}: {}{}{}", parameter.name, parameter.optional ? "optional " : "",
-             dump_type(parameter.type),
+    std::string type = dump_type(parameter.type);
+    if (parameter.access != Access::None)
+      type += fmt::format(", access {}", word_for(parameter.access));
+    out.line("{}: {}{}{}", parameter.name, parameter.optional ? "optional " : "", type,
              parameter.summary.empty() ? "" : "  # " + parameter.summary);
   }
   out.close();

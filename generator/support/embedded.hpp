@@ -16,5 +16,7 @@ struct SourceFile {
 std::vector<SourceFile> runtime_header_files();
 /// Returns the YAML files in generator/descriptions, sorted by name.
 std::vector<SourceFile> description_files();
+/// Returns the YAML files in generator/config/migrations, sorted by name.
+std::vector<SourceFile> migration_files();
 
 }  // namespace clframe::gen

@@ -164,7 +164,11 @@ void describe_methods(Operation& operation, Catalog& catalog, Descriptions& desc
     if (!type || i == operation.receiver) continue;
     if (std::holds_alternative<role::Supplied>(slot.role)) slot.name = "query";
     const bool is_wait_list = slot.optional && slot.name == kWaitList;
-    method.parameters.push_back({slot.name, *type, slot.optional, is_wait_list});
+    method.parameters.push_back({.name = slot.name,
+                                 .type = *type,
+                                 .optional = slot.optional,
+                                 .is_wait_list = is_wait_list,
+                                 .access = slot.access});
     const auto* object = as<type::Object>(*type);
     const bool runs_kernel = object != nullptr && object->class_name == "Kernel" &&
                              (operation.is_command || operation.keeps_arguments);

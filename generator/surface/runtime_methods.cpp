@@ -71,6 +71,21 @@ Steps steps_of(const std::vector<std::string>& words) {
   return words.empty() ? Steps::None : kinds.at(words.front());
 }
 
+Effect effect_of(const std::vector<std::string>& words) {
+  static const std::map<std::string, Effect> kinds{{"map", Effect::Map}, {"unmap", Effect::Unmap}};
+  return words.empty() ? Effect::None : kinds.at(words.front());
+}
+
+/// Gives the access to each parameter that a tag names.
+void mark_access(Method& method, const std::vector<std::string>& names, Access access) {
+  for (const std::string& name : names) {
+    const auto found = std::ranges::find(method.parameters, name, &Parameter::name);
+    if (found == method.parameters.end())
+      throw std::logic_error(method.flat_function + " has no parameter " + name);
+    found->access = access;
+  }
+}
+
 }  // namespace
 
 std::string without_tags(const std::string& comment) {
@@ -98,6 +113,7 @@ std::optional<RuntimeMethod> runtime_method(const CFunction& function, Catalog& 
   method.allocates = tags.contains("allocates");
   method.awaits_events = tags.contains("awaits_events");
   method.steps = steps_of(tags["steps"]);
+  method.effect = effect_of(tags["effect"]);
   method.safety = join(tags["safety"], " ");
   method.summary = without_tags(function.comment);
 
@@ -117,6 +133,8 @@ std::optional<RuntimeMethod> runtime_method(const CFunction& function, Catalog& 
     parameter.summary = join(tags["param " + parameter.name], " ");
     method.parameters.push_back(std::move(parameter));
   }
+  mark_access(method, tags["reads"], Access::Read);
+  mark_access(method, tags["writes"], Access::Write);
   return result;
 }
 

@@ -84,6 +84,15 @@ def test_a_changed_value_is_a_break(diff):
     assert "CL_R\n    was uint32_t 4272\n    now uint32_t 1\n" in result.stdout
 
 
+def test_an_access_or_an_effect_is_no_break(diff):
+    def change(api):
+        methods = by_name(by_name(api["surface"]["classes"])["CommandQueue"]["methods"])
+        del methods["finish"]["effect"]
+        del methods["copy_buffer"]["parameters"][0]["access"]
+
+    assert diff(change).returncode == 0
+
+
 def test_a_changed_method_is_a_break(diff):
     def change(api):
         device = by_name(api["surface"]["classes"])["Device"]

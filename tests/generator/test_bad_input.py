@@ -38,7 +38,7 @@ BAD_YAML = {
     "two documents": ("queries: {}\n---\nrecords: {}", "2:1: error: a file holds only one"),
     "tag": ("queries: !custom {}", "1:10: error: the tag '!custom'"),
     "not UTF-8": (b"queries: {}\n# caf\xe9", "2:6: error: this is not UTF-8"),
-    "later format": ("format: 2", "1:9: error: this is format 2, and clframe-gen reads format 1"),
+    "later format": ("format: 3", "1:9: error: this is format 3, .* reads formats 1 to 2"),
     "overlay with a format": ("format: 1\nheaders: {}", "2:10: error: .* leave that key out"),
     "missing header": (
         "headers: {extensions: [CL/cl_exr.h]}",

@@ -25,7 +25,7 @@ def dumps() -> dict[str, str]:
 def test_config_shows_each_merged_value_and_where_it_was_written(dumps: dict[str, str]) -> None:
     lines = dumps["config"].splitlines()
     assert 'functions.clTallyACME.parameters.total.role = "output"  # acme.yaml:9' in lines
-    assert any(line.startswith('format = "1"  # opencl.yaml:') for line in lines)
+    assert any(line.startswith('format = "2"  # opencl.yaml:') for line in lines)
 
 
 def test_parse_shows_the_declarations_with_their_groups_and_origins(dumps: dict[str, str]) -> None:
@@ -47,6 +47,8 @@ def test_annotate_shows_the_role_of_each_parameter(dumps: dict[str, str]) -> Non
         "    how_many: count of numbers\n"
         "    total: output uint64_t\n",
         "\n    size: value extent, optional, default rest_of(src_buffer, src_offset)\n",
+        "\n    src_buffer: handle Buffer, access read\n",
+        "\n    effect finish\n",
         "\nclEnqueueNativeKernel needs OpenCL 1.0\n  raw only: ",
         "\nclCreateUserEvent needs OpenCL 1.1\n  by hand: clf_context_create_user_event\n",
     ):
@@ -56,6 +58,8 @@ def test_annotate_shows_the_role_of_each_parameter(dumps: dict[str, str]) -> Non
 def test_surface_shows_the_methods(dumps: dict[str, str]) -> None:
     assert "\nclass Buffer extends MemObject, kind 6\n" in dumps["surface"]
     assert "\n  method tally_acme -> uint64_t = clf_context_tally_acme\n" in dumps["surface"]
+    assert "\n    dst_buffer: Buffer, access write" in dumps["surface"]
+    assert "\n    effect map\n" in dumps["surface"]
     assert "\n    numbers: list of uint32_t" in dumps["surface"]
 
 

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "model/effect_names.hpp"
 #include "support/text.hpp"
 
 namespace clframe::gen {
@@ -193,6 +194,7 @@ Json encode(const Parameter& parameter) {
                  {"type", encode(parameter.type)},
                  {"optional", parameter.optional},
                  {"wait_list", parameter.is_wait_list},
+                 {"access", word_for(parameter.access)},
                  {"summary", parameter.summary}});
 }
 
@@ -208,6 +210,7 @@ Json encode(const Method& method) {
                  {"plain_form", method.plain_form},
                  {"awaits_events", method.awaits_events},
                  {"steps", name_of(method.steps, kSteps)},
+                 {"effect", word_for(method.effect)},
                  {"safety", method.safety},
                  {"deprecated", method.deprecated},
                  {"summary", method.summary},

@@ -3,7 +3,9 @@
  *
  * A function tagged @method, @property or @static is also in the object layer, and @optional lists
  * the parameters that may be zero. @allocates marks one that can set CLF_ADVICE_COLLECT, and @steps
- * one that the transfer in steps below can replace.
+ * one that the transfer in steps below can replace. @reads and @writes name the device memory that
+ * a command only reads or may change, and @effect says that it maps or unmaps. A map counts as a
+ * write, since its flags may ask for one.
  *
  * An _async function has the parameters of its plain form. `wait_for` lists events that must end
  * before the command starts, and `flags` are OpenCL's flags of that type. Such recurring parameters
@@ -76,7 +78,7 @@ CLF_API int32_t clf_mem_object_size(clf_frame* frame, clf_mem_object memory, clf
  * @param host The host memory to read into.
  * @param offset Where to start in the buffer, in bytes. By default 0.
  * @param size How many bytes to read. By default the size of the host memory.
- * @method @optional offset size wait_for @steps read
+ * @method @optional offset size wait_for @steps read @reads buffer
  */
 CLF_API int32_t clf_command_queue_read_buffer(clf_frame* frame, clf_command_queue queue,
                                               clf_buffer buffer, void* host, uint64_t host_size,
@@ -84,7 +86,7 @@ CLF_API int32_t clf_command_queue_read_buffer(clf_frame* frame, clf_command_queu
                                               const clf_event* wait_for, uint64_t wait_for_count);
 /**
  * Starts to read from a buffer into host memory, which is kept until the command ends.
- * @method @optional offset size wait_for
+ * @method @optional offset size wait_for @reads buffer
  */
 CLF_API int32_t clf_command_queue_read_buffer_async(clf_frame* frame, clf_command_queue queue,
                                                     clf_buffer buffer, void* host,
@@ -98,7 +100,7 @@ CLF_API int32_t clf_command_queue_read_buffer_async(clf_frame* frame, clf_comman
  * @param host The host memory to write from.
  * @param offset Where to start in the buffer, in bytes. By default 0.
  * @param size How many bytes to write. By default the size of the host memory.
- * @method @optional offset size wait_for @steps write
+ * @method @optional offset size wait_for @steps write @writes buffer
  */
 CLF_API int32_t clf_command_queue_write_buffer(clf_frame* frame, clf_command_queue queue,
                                                clf_buffer buffer, const void* host,
@@ -106,7 +108,7 @@ CLF_API int32_t clf_command_queue_write_buffer(clf_frame* frame, clf_command_que
                                                const clf_event* wait_for, uint64_t wait_for_count);
 /**
  * Starts to write host memory to a buffer. The memory is kept until the command ends.
- * @method @optional offset size wait_for
+ * @method @optional offset size wait_for @writes buffer
  */
 CLF_API int32_t clf_command_queue_write_buffer_async(clf_frame* frame, clf_command_queue queue,
                                                      clf_buffer buffer, const void* host,
@@ -143,7 +145,7 @@ CLF_API void clf_memory_copy(void* destination, const void* source, uint64_t siz
  * @param buffer The buffer to map.
  * @param offset Where to start in the buffer, in bytes. By default 0.
  * @param size How many bytes to map. By default all from the offset on.
- * @method @optional flags offset size wait_for
+ * @method @optional flags offset size wait_for @writes buffer @effect map
  */
 CLF_API int32_t clf_command_queue_map_buffer(clf_frame* frame, clf_command_queue queue,
                                              clf_buffer buffer, clf_map_flags flags,
@@ -152,7 +154,7 @@ CLF_API int32_t clf_command_queue_map_buffer(clf_frame* frame, clf_command_queue
                                              clf_mapping* result);
 /**
  * Starts to map a buffer. The mapping's event ends when it is ready.
- * @method @optional flags offset size wait_for
+ * @method @optional flags offset size wait_for @writes buffer @effect map
  */
 CLF_API int32_t clf_command_queue_map_buffer_async(clf_frame* frame, clf_command_queue queue,
                                                    clf_buffer buffer, clf_map_flags flags,
@@ -164,7 +166,7 @@ CLF_API int32_t clf_command_queue_map_buffer_async(clf_frame* frame, clf_command
  * @param image The image to map.
  * @param origin The first pixel, as x, y and z. By default 0.
  * @param region The width, height and depth in pixels. By default all from the origin on.
- * @method @optional flags origin region wait_for
+ * @method @optional flags origin region wait_for @writes image @effect map
  */
 CLF_API int32_t clf_command_queue_map_image(clf_frame* frame, clf_command_queue queue,
                                             clf_image image, clf_map_flags flags,
@@ -174,7 +176,7 @@ CLF_API int32_t clf_command_queue_map_image(clf_frame* frame, clf_command_queue 
                                             clf_mapping* result);
 /**
  * Starts to map an image. The mapping's event ends when it is ready.
- * @method @optional flags origin region wait_for
+ * @method @optional flags origin region wait_for @writes image @effect map
  */
 CLF_API int32_t clf_command_queue_map_image_async(clf_frame* frame, clf_command_queue queue,
                                                   clf_image image, clf_map_flags flags,
@@ -185,7 +187,7 @@ CLF_API int32_t clf_command_queue_map_image_async(clf_frame* frame, clf_command_
 /**
  * Maps SVM memory until the mapping is closed. No flags mean reading and writing.
  * @param memory The shared virtual memory to map. Pass a slice of it to map only a part.
- * @method @optional flags wait_for
+ * @method @optional flags wait_for @writes memory @effect map
  */
 CLF_API int32_t clf_command_queue_svm_map(clf_frame* frame, clf_command_queue queue,
                                           clf_svm_memory memory, clf_map_flags flags,
@@ -193,7 +195,7 @@ CLF_API int32_t clf_command_queue_svm_map(clf_frame* frame, clf_command_queue qu
                                           clf_mapping* result);
 /**
  * Starts to map SVM memory. The mapping's event ends when it is ready.
- * @method @optional flags wait_for
+ * @method @optional flags wait_for @writes memory @effect map
  */
 CLF_API int32_t clf_command_queue_svm_map_async(clf_frame* frame, clf_command_queue queue,
                                                 clf_svm_memory memory, clf_map_flags flags,
@@ -209,7 +211,7 @@ CLF_API int32_t clf_mapping_slice_pitch(clf_frame* frame, clf_mapping mapping, c
 CLF_API int32_t clf_mapping_event(clf_frame* frame, clf_mapping mapping, clf_event* result);
 /**
  * Unmaps on the queue that mapped, and closes the id. Closing alone unmaps too; this also reports
- * errors, takes a wait list, and gives an event unless `result` is null.
+ * errors, takes a wait list, and gives an event unless `result` is null. @effect unmap
  */
 CLF_API int32_t clf_mapping_unmap(clf_frame* frame, clf_mapping mapping, const clf_event* wait_for,
                                   uint64_t wait_for_count, clf_event* result);
@@ -231,7 +233,7 @@ CLF_API int32_t clf_svm_memory_slice(clf_frame* frame, clf_svm_memory memory, cl
 /**
  * Moves SVM memory to the queue's device, or to the host. Needs OpenCL 2.1.
  * @param memories The ranges of shared virtual memory to move.
- * @method @optional flags wait_for
+ * @method @optional flags wait_for @reads memories
  */
 CLF_API int32_t clf_command_queue_svm_migrate_mem(clf_frame* frame, clf_command_queue queue,
                                                   const clf_svm_memory* memories,
@@ -241,7 +243,7 @@ CLF_API int32_t clf_command_queue_svm_migrate_mem(clf_frame* frame, clf_command_
                                                   uint64_t wait_for_count);
 /**
  * Starts to move SVM memory to the queue's device, or to the host. Needs OpenCL 2.1.
- * @method @optional flags wait_for
+ * @method @optional flags wait_for @reads memories
  */
 CLF_API int32_t clf_command_queue_svm_migrate_mem_async(clf_frame* frame, clf_command_queue queue,
                                                         const clf_svm_memory* memories,

@@ -4122,7 +4122,8 @@ def clf_device_spirv_capabilities_khr(frame: _Any, receiver: int, result: _Any) 
 
 def clf_device_create_sub_devices(
         frame: _Any, receiver: int, partition: _Any, partition_count: int, result: _Any) -> int:
-    """Splits the device. Needs OpenCL 1.2. The result is a list of clf_device.
+    """Splits the device into sub-devices, each with some of its compute units. Needs OpenCL
+    1.2. The result is a list of clf_device.
 
     int32_t clf_device_create_sub_devices(clf_frame* frame, clf_device receiver, const
     uint64_t* partition, uint64_t partition_count, clf_list* result)
@@ -4160,7 +4161,8 @@ def clf_device_host_timer(frame: _Any, receiver: int, result: _Any) -> int:
 
 def clf_device_create_sub_devices_ext(
         frame: _Any, receiver: int, partition: _Any, partition_count: int, result: _Any) -> int:
-    """Splits the device. Needs cl_ext_device_fission. The result is a list of clf_device.
+    """Splits the device into sub-devices, each with some of its compute units. Needs
+    cl_ext_device_fission. The result is a list of clf_device.
 
     int32_t clf_device_create_sub_devices_ext(clf_frame* frame, clf_device receiver, const
     uint64_t* partition, uint64_t partition_count, clf_list* result)
@@ -4270,8 +4272,7 @@ def clf_context_set_default_device_command_queue(
 def clf_context_create(
         frame: _Any, devices: _Any, devices_count: int, properties: _Any, properties_count: int,
         callback: int, result: _Any) -> int:
-    """Makes a context for devices of one platform. The callback gets the driver's error
-    reports. Optional: properties, callback.
+    """Makes a context for devices of one platform. Optional: properties, callback.
 
     int32_t clf_context_create(clf_frame* frame, const clf_device* devices, uint64_t
     devices_count, const uint64_t* properties, uint64_t properties_count,
@@ -4609,7 +4610,8 @@ def clf_context_supported_image_formats(
 
 def clf_context_svm_alloc(
         frame: _Any, receiver: int, size: int, flags: int, alignment: int, result: _Any) -> int:
-    """Allocates shared virtual memory. Needs OpenCL 2.0. Optional: flags, alignment.
+    """Allocates shared virtual memory, which has the same address on the host and in
+    kernels. Needs OpenCL 2.0. Optional: flags, alignment.
 
     int32_t clf_context_svm_alloc(clf_frame* frame, clf_context receiver, clf_size size,
     clf_mem_flags flags, uint32_t alignment, clf_svm_memory* result)
@@ -4878,8 +4880,8 @@ def clf_context_import_memory_arm(
 
 def clf_context_svm_alloc_arm(
         frame: _Any, receiver: int, size: int, flags: int, alignment: int, result: _Any) -> int:
-    """Allocates shared virtual memory. Needs cl_arm_shared_virtual_memory. Optional: flags,
-    alignment.
+    """Allocates shared virtual memory, which has the same address on the host and in
+    kernels. Needs cl_arm_shared_virtual_memory. Optional: flags, alignment.
 
     int32_t clf_context_svm_alloc_arm(clf_frame* frame, clf_context receiver, clf_size
     size, clf_mem_flags flags, uint32_t alignment, clf_svm_memory* result)
@@ -5575,7 +5577,7 @@ def clf_command_queue_index_intel(frame: _Any, receiver: int, result: _Any) -> i
 
 
 def clf_command_queue_flush(frame: _Any, receiver: int) -> int:
-    """Sends the queued commands to the device.
+    """Sends the queued commands to the device, without waiting for them to end.
 
     int32_t clf_command_queue_flush(clf_frame* frame, clf_command_queue receiver)
     """
@@ -5597,9 +5599,9 @@ def clf_command_queue_read_buffer_rect(
         region_count: int, buffer_origin: _Any, buffer_origin_count: int, host_origin: _Any,
         host_origin_count: int, buffer_row_pitch: int, buffer_slice_pitch: int, host_row_pitch: int,
         host_slice_pitch: int, wait_for: _Any, wait_for_count: int) -> int:
-    """Transfers a box between a buffer and host memory. Its width and first offsets are in
-    bytes. Needs OpenCL 1.1. Optional: buffer_origin, host_origin, buffer_row_pitch,
-    buffer_slice_pitch, host_row_pitch, host_slice_pitch, wait_for.
+    """Reads a 2D or 3D box of a buffer into host memory. Needs OpenCL 1.1. Optional:
+    buffer_origin, host_origin, buffer_row_pitch, buffer_slice_pitch, host_row_pitch,
+    host_slice_pitch, wait_for.
 
     int32_t clf_command_queue_read_buffer_rect(clf_frame* frame, clf_command_queue
     receiver, clf_buffer buffer, void* host, uint64_t host_size, const clf_size* region,
@@ -5625,10 +5627,9 @@ def clf_command_queue_read_buffer_rect_async(
         host_origin: _Any, host_origin_count: int, buffer_row_pitch: int, buffer_slice_pitch: int,
         host_row_pitch: int, host_slice_pitch: int, wait_for: _Any, wait_for_count: int,
         result: _Any) -> int:
-    """Transfers a box between a buffer and host memory. Its width and first offsets are in
-    bytes. Returns its event at once. Needs OpenCL 1.1. Optional: buffer_origin,
-    host_origin, buffer_row_pitch, buffer_slice_pitch, host_row_pitch, host_slice_pitch,
-    wait_for.
+    """Reads a 2D or 3D box of a buffer into host memory. Returns its event at once. Needs
+    OpenCL 1.1. Optional: buffer_origin, host_origin, buffer_row_pitch,
+    buffer_slice_pitch, host_row_pitch, host_slice_pitch, wait_for.
 
     int32_t clf_command_queue_read_buffer_rect_async(clf_frame* frame, clf_command_queue
     receiver, clf_buffer buffer, void* host, uint64_t host_size, clf_token host_token,
@@ -5655,9 +5656,9 @@ def clf_command_queue_write_buffer_rect(
         region_count: int, buffer_origin: _Any, buffer_origin_count: int, host_origin: _Any,
         host_origin_count: int, buffer_row_pitch: int, buffer_slice_pitch: int, host_row_pitch: int,
         host_slice_pitch: int, wait_for: _Any, wait_for_count: int) -> int:
-    """Transfers a box between a buffer and host memory. Its width and first offsets are in
-    bytes. Needs OpenCL 1.1. Optional: buffer_origin, host_origin, buffer_row_pitch,
-    buffer_slice_pitch, host_row_pitch, host_slice_pitch, wait_for.
+    """Writes a 2D or 3D box of host memory to a buffer. Needs OpenCL 1.1. Optional:
+    buffer_origin, host_origin, buffer_row_pitch, buffer_slice_pitch, host_row_pitch,
+    host_slice_pitch, wait_for.
 
     int32_t clf_command_queue_write_buffer_rect(clf_frame* frame, clf_command_queue
     receiver, clf_buffer buffer, const void* host, uint64_t host_size, const clf_size*
@@ -5684,10 +5685,9 @@ def clf_command_queue_write_buffer_rect_async(
         host_origin: _Any, host_origin_count: int, buffer_row_pitch: int, buffer_slice_pitch: int,
         host_row_pitch: int, host_slice_pitch: int, wait_for: _Any, wait_for_count: int,
         result: _Any) -> int:
-    """Transfers a box between a buffer and host memory. Its width and first offsets are in
-    bytes. Returns its event at once. Needs OpenCL 1.1. Optional: buffer_origin,
-    host_origin, buffer_row_pitch, buffer_slice_pitch, host_row_pitch, host_slice_pitch,
-    wait_for.
+    """Writes a 2D or 3D box of host memory to a buffer. Returns its event at once. Needs
+    OpenCL 1.1. Optional: buffer_origin, host_origin, buffer_row_pitch,
+    buffer_slice_pitch, host_row_pitch, host_slice_pitch, wait_for.
 
     int32_t clf_command_queue_write_buffer_rect_async(clf_frame* frame, clf_command_queue
     receiver, clf_buffer buffer, const void* host, uint64_t host_size, clf_token
@@ -5791,8 +5791,8 @@ def clf_command_queue_copy_buffer_rect(
         region_count: int, src_origin: _Any, src_origin_count: int, dst_origin: _Any,
         dst_origin_count: int, src_row_pitch: int, src_slice_pitch: int, dst_row_pitch: int,
         dst_slice_pitch: int, wait_for: _Any, wait_for_count: int) -> int:
-    """Copies a box between buffers. Its width and first offsets are in bytes. Needs OpenCL
-    1.1. Optional: src_origin, dst_origin, src_row_pitch, src_slice_pitch, dst_row_pitch,
+    """Copies a 2D or 3D box from one buffer to another. Needs OpenCL 1.1. Optional:
+    src_origin, dst_origin, src_row_pitch, src_slice_pitch, dst_row_pitch,
     dst_slice_pitch, wait_for.
 
     int32_t clf_command_queue_copy_buffer_rect(clf_frame* frame, clf_command_queue
@@ -5818,9 +5818,9 @@ def clf_command_queue_copy_buffer_rect_async(
         region_count: int, src_origin: _Any, src_origin_count: int, dst_origin: _Any,
         dst_origin_count: int, src_row_pitch: int, src_slice_pitch: int, dst_row_pitch: int,
         dst_slice_pitch: int, wait_for: _Any, wait_for_count: int, result: _Any) -> int:
-    """Copies a box between buffers. Its width and first offsets are in bytes. Returns its
-    event at once. Needs OpenCL 1.1. Optional: src_origin, dst_origin, src_row_pitch,
-    src_slice_pitch, dst_row_pitch, dst_slice_pitch, wait_for.
+    """Copies a 2D or 3D box from one buffer to another. Returns its event at once. Needs
+    OpenCL 1.1. Optional: src_origin, dst_origin, src_row_pitch, src_slice_pitch,
+    dst_row_pitch, dst_slice_pitch, wait_for.
 
     int32_t clf_command_queue_copy_buffer_rect_async(clf_frame* frame, clf_command_queue
     receiver, clf_buffer src_buffer, clf_buffer dst_buffer, const clf_size* region,
@@ -5845,8 +5845,8 @@ def clf_command_queue_read_image(
         frame: _Any, receiver: int, image: int, host: _Any, host_size: int, origin: _Any,
         origin_count: int, region: _Any, region_count: int, row_pitch: int, slice_pitch: int,
         wait_for: _Any, wait_for_count: int) -> int:
-    """Transfers an image, or part of it, between the device and host memory. Optional:
-    origin, region, row_pitch, slice_pitch, wait_for.
+    """Reads an image, or part of it, into host memory. Optional: origin, region, row_pitch,
+    slice_pitch, wait_for.
 
     int32_t clf_command_queue_read_image(clf_frame* frame, clf_command_queue receiver,
     clf_image image, void* host, uint64_t host_size, const clf_size* origin, uint64_t
@@ -5867,8 +5867,8 @@ def clf_command_queue_read_image_async(
         frame: _Any, receiver: int, image: int, host: _Any, host_size: int, host_token: int,
         origin: _Any, origin_count: int, region: _Any, region_count: int, row_pitch: int,
         slice_pitch: int, wait_for: _Any, wait_for_count: int, result: _Any) -> int:
-    """Transfers an image, or part of it, between the device and host memory. Returns its
-    event at once. Optional: origin, region, row_pitch, slice_pitch, wait_for.
+    """Reads an image, or part of it, into host memory. Returns its event at once. Optional:
+    origin, region, row_pitch, slice_pitch, wait_for.
 
     int32_t clf_command_queue_read_image_async(clf_frame* frame, clf_command_queue
     receiver, clf_image image, void* host, uint64_t host_size, clf_token host_token, const
@@ -5890,8 +5890,8 @@ def clf_command_queue_write_image(
         frame: _Any, receiver: int, image: int, host: _Any, host_size: int, origin: _Any,
         origin_count: int, region: _Any, region_count: int, row_pitch: int, slice_pitch: int,
         wait_for: _Any, wait_for_count: int) -> int:
-    """Transfers an image, or part of it, between the device and host memory. Optional:
-    origin, region, row_pitch, slice_pitch, wait_for.
+    """Writes host memory to an image, or to part of it. Optional: origin, region, row_pitch,
+    slice_pitch, wait_for.
 
     int32_t clf_command_queue_write_image(clf_frame* frame, clf_command_queue receiver,
     clf_image image, const void* host, uint64_t host_size, const clf_size* origin,
@@ -5912,8 +5912,8 @@ def clf_command_queue_write_image_async(
         frame: _Any, receiver: int, image: int, host: _Any, host_size: int, host_token: int,
         origin: _Any, origin_count: int, region: _Any, region_count: int, row_pitch: int,
         slice_pitch: int, wait_for: _Any, wait_for_count: int, result: _Any) -> int:
-    """Transfers an image, or part of it, between the device and host memory. Returns its
-    event at once. Optional: origin, region, row_pitch, slice_pitch, wait_for.
+    """Writes host memory to an image, or to part of it. Returns its event at once. Optional:
+    origin, region, row_pitch, slice_pitch, wait_for.
 
     int32_t clf_command_queue_write_image_async(clf_frame* frame, clf_command_queue
     receiver, clf_image image, const void* host, uint64_t host_size, clf_token host_token,
@@ -5935,7 +5935,7 @@ def clf_command_queue_fill_image(
         frame: _Any, receiver: int, image: int, color: _Any, color_size: int, origin: _Any,
         origin_count: int, region: _Any, region_count: int, wait_for: _Any,
         wait_for_count: int) -> int:
-    """Fills an image, or part of it, with four floats or 32-bit integers. Needs OpenCL 1.2.
+    """Sets every pixel of an image, or of part of it, to one color. Needs OpenCL 1.2.
     Optional: origin, region, wait_for.
 
     int32_t clf_command_queue_fill_image(clf_frame* frame, clf_command_queue receiver,
@@ -5956,8 +5956,8 @@ def clf_command_queue_fill_image_async(
         frame: _Any, receiver: int, image: int, color: _Any, color_size: int, origin: _Any,
         origin_count: int, region: _Any, region_count: int, wait_for: _Any, wait_for_count: int,
         result: _Any) -> int:
-    """Fills an image, or part of it, with four floats or 32-bit integers. Returns its event
-    at once. Needs OpenCL 1.2. Optional: origin, region, wait_for.
+    """Sets every pixel of an image, or of part of it, to one color. Returns its event at
+    once. Needs OpenCL 1.2. Optional: origin, region, wait_for.
 
     int32_t clf_command_queue_fill_image_async(clf_frame* frame, clf_command_queue
     receiver, clf_image image, const void* color, uint64_t color_size, const clf_size*
@@ -6149,7 +6149,8 @@ def clf_command_queue_nd_range_kernel(
         frame: _Any, receiver: int, kernel: int, global_size: _Any, global_size_count: int,
         offset: _Any, offset_count: int, local_size: _Any, local_size_count: int, wait_for: _Any,
         wait_for_count: int) -> int:
-    """Runs a kernel with the arguments that it has. Optional: offset, local_size, wait_for.
+    """Runs a kernel over a range of work-items, with the arguments that it has now.
+    Optional: offset, local_size, wait_for.
 
     int32_t clf_command_queue_nd_range_kernel(clf_frame* frame, clf_command_queue
     receiver, clf_kernel kernel, const clf_size* global_size, uint64_t global_size_count,
@@ -6169,8 +6170,8 @@ def clf_command_queue_nd_range_kernel_async(
         frame: _Any, receiver: int, kernel: int, global_size: _Any, global_size_count: int,
         offset: _Any, offset_count: int, local_size: _Any, local_size_count: int, wait_for: _Any,
         wait_for_count: int, result: _Any) -> int:
-    """Runs a kernel with the arguments that it has. Returns its event at once. Optional:
-    offset, local_size, wait_for.
+    """Runs a kernel over a range of work-items, with the arguments that it has now. Returns
+    its event at once. Optional: offset, local_size, wait_for.
 
     int32_t clf_command_queue_nd_range_kernel_async(clf_frame* frame, clf_command_queue
     receiver, clf_kernel kernel, const clf_size* global_size, uint64_t global_size_count,
@@ -6190,8 +6191,8 @@ def clf_command_queue_nd_range_kernel_async(
 
 def clf_command_queue_marker(
         frame: _Any, receiver: int, wait_for: _Any, wait_for_count: int) -> int:
-    """A command that ends after the wait list, or else after all earlier commands. Needs
-    OpenCL 1.2. Optional: wait_for.
+    """Enqueues a command that does nothing, and that ends after its wait list. It does not
+    hold later commands back. Needs OpenCL 1.2. Optional: wait_for.
 
     int32_t clf_command_queue_marker(clf_frame* frame, clf_command_queue receiver, const
     clf_event* wait_for, uint64_t wait_for_count)
@@ -6204,8 +6205,9 @@ def clf_command_queue_marker(
 
 def clf_command_queue_marker_async(
         frame: _Any, receiver: int, wait_for: _Any, wait_for_count: int, result: _Any) -> int:
-    """A command that ends after the wait list, or else after all earlier commands. Returns
-    its event at once. Needs OpenCL 1.2. Optional: wait_for.
+    """Enqueues a command that does nothing, and that ends after its wait list. It does not
+    hold later commands back. Returns its event at once. Needs OpenCL 1.2. Optional:
+    wait_for.
 
     int32_t clf_command_queue_marker_async(clf_frame* frame, clf_command_queue receiver,
     const clf_event* wait_for, uint64_t wait_for_count, clf_event* result)
@@ -6218,8 +6220,8 @@ def clf_command_queue_marker_async(
 
 def clf_command_queue_barrier(
         frame: _Any, receiver: int, wait_for: _Any, wait_for_count: int) -> int:
-    """Holds later commands until the wait list, or else all earlier commands, have ended.
-    Needs OpenCL 1.2. Optional: wait_for.
+    """Holds later commands back until the events of the wait list have ended. Needs OpenCL
+    1.2. Optional: wait_for.
 
     int32_t clf_command_queue_barrier(clf_frame* frame, clf_command_queue receiver, const
     clf_event* wait_for, uint64_t wait_for_count)
@@ -6232,8 +6234,8 @@ def clf_command_queue_barrier(
 
 def clf_command_queue_barrier_async(
         frame: _Any, receiver: int, wait_for: _Any, wait_for_count: int, result: _Any) -> int:
-    """Holds later commands until the wait list, or else all earlier commands, have ended.
-    Returns its event at once. Needs OpenCL 1.2. Optional: wait_for.
+    """Holds later commands back until the events of the wait list have ended. Returns its
+    event at once. Needs OpenCL 1.2. Optional: wait_for.
 
     int32_t clf_command_queue_barrier_async(clf_frame* frame, clf_command_queue receiver,
     const clf_event* wait_for, uint64_t wait_for_count, clf_event* result)
@@ -6247,8 +6249,8 @@ def clf_command_queue_barrier_async(
 def clf_command_queue_svm_memcpy(
         frame: _Any, receiver: int, destination: int, source: int, size: int, wait_for: _Any,
         wait_for_count: int) -> int:
-    """Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0. Optional:
-    size, wait_for.
+    """Copies from one range of shared virtual memory to another, which must not overlap it.
+    Needs OpenCL 2.0. Optional: size, wait_for.
 
     int32_t clf_command_queue_svm_memcpy(clf_frame* frame, clf_command_queue receiver,
     clf_svm_memory destination, clf_svm_memory source, clf_extent size, const clf_event*
@@ -6263,8 +6265,8 @@ def clf_command_queue_svm_memcpy(
 def clf_command_queue_svm_memcpy_async(
         frame: _Any, receiver: int, destination: int, source: int, size: int, wait_for: _Any,
         wait_for_count: int, result: _Any) -> int:
-    """Copies within SVM memory, or between it and host memory. Returns its event at once.
-    Needs OpenCL 2.0. Optional: size, wait_for.
+    """Copies from one range of shared virtual memory to another, which must not overlap it.
+    Returns its event at once. Needs OpenCL 2.0. Optional: size, wait_for.
 
     int32_t clf_command_queue_svm_memcpy_async(clf_frame* frame, clf_command_queue
     receiver, clf_svm_memory destination, clf_svm_memory source, clf_extent size, const
@@ -6280,8 +6282,8 @@ def clf_command_queue_svm_memcpy_async(
 def clf_command_queue_svm_read(
         frame: _Any, receiver: int, memory: int, host: _Any, host_size: int, size: int,
         wait_for: _Any, wait_for_count: int) -> int:
-    """Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0. Optional:
-    size, wait_for.
+    """Reads shared virtual memory into host memory. Needs OpenCL 2.0. Optional: size,
+    wait_for.
 
     int32_t clf_command_queue_svm_read(clf_frame* frame, clf_command_queue receiver,
     clf_svm_memory memory, void* host, uint64_t host_size, clf_extent size, const
@@ -6297,8 +6299,8 @@ def clf_command_queue_svm_read(
 def clf_command_queue_svm_read_async(
         frame: _Any, receiver: int, memory: int, host: _Any, host_size: int, host_token: int,
         size: int, wait_for: _Any, wait_for_count: int, result: _Any) -> int:
-    """Copies within SVM memory, or between it and host memory. Returns its event at once.
-    Needs OpenCL 2.0. Optional: size, wait_for.
+    """Reads shared virtual memory into host memory. Returns its event at once. Needs OpenCL
+    2.0. Optional: size, wait_for.
 
     int32_t clf_command_queue_svm_read_async(clf_frame* frame, clf_command_queue receiver,
     clf_svm_memory memory, void* host, uint64_t host_size, clf_token host_token,
@@ -6317,8 +6319,8 @@ def clf_command_queue_svm_read_async(
 def clf_command_queue_svm_write(
         frame: _Any, receiver: int, memory: int, host: _Any, host_size: int, size: int,
         wait_for: _Any, wait_for_count: int) -> int:
-    """Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0. Optional:
-    size, wait_for.
+    """Writes host memory to shared virtual memory. Needs OpenCL 2.0. Optional: size,
+    wait_for.
 
     int32_t clf_command_queue_svm_write(clf_frame* frame, clf_command_queue receiver,
     clf_svm_memory memory, const void* host, uint64_t host_size, clf_extent size, const
@@ -6334,8 +6336,8 @@ def clf_command_queue_svm_write(
 def clf_command_queue_svm_write_async(
         frame: _Any, receiver: int, memory: int, host: _Any, host_size: int, host_token: int,
         size: int, wait_for: _Any, wait_for_count: int, result: _Any) -> int:
-    """Copies within SVM memory, or between it and host memory. Returns its event at once.
-    Needs OpenCL 2.0. Optional: size, wait_for.
+    """Writes host memory to shared virtual memory. Returns its event at once. Needs OpenCL
+    2.0. Optional: size, wait_for.
 
     int32_t clf_command_queue_svm_write_async(clf_frame* frame, clf_command_queue
     receiver, clf_svm_memory memory, const void* host, uint64_t host_size, clf_token
@@ -6796,8 +6798,8 @@ def clf_command_queue_signal_semaphores_khr_async(
 def clf_command_queue_svm_memcpy_arm(
         frame: _Any, receiver: int, destination: int, source: int, size: int, wait_for: _Any,
         wait_for_count: int) -> int:
-    """Copies within SVM memory, or between it and host memory. Needs
-    cl_arm_shared_virtual_memory. Optional: size, wait_for.
+    """Copies from one range of shared virtual memory to another, which must not overlap it.
+    Needs cl_arm_shared_virtual_memory. Optional: size, wait_for.
 
     int32_t clf_command_queue_svm_memcpy_arm(clf_frame* frame, clf_command_queue receiver,
     clf_svm_memory destination, clf_svm_memory source, clf_extent size, const clf_event*
@@ -6812,8 +6814,9 @@ def clf_command_queue_svm_memcpy_arm(
 def clf_command_queue_svm_memcpy_arm_async(
         frame: _Any, receiver: int, destination: int, source: int, size: int, wait_for: _Any,
         wait_for_count: int, result: _Any) -> int:
-    """Copies within SVM memory, or between it and host memory. Returns its event at once.
-    Needs cl_arm_shared_virtual_memory. Optional: size, wait_for.
+    """Copies from one range of shared virtual memory to another, which must not overlap it.
+    Returns its event at once. Needs cl_arm_shared_virtual_memory. Optional: size,
+    wait_for.
 
     int32_t clf_command_queue_svm_memcpy_arm_async(clf_frame* frame, clf_command_queue
     receiver, clf_svm_memory destination, clf_svm_memory source, clf_extent size, const
@@ -6829,8 +6832,8 @@ def clf_command_queue_svm_memcpy_arm_async(
 def clf_command_queue_svm_read_arm(
         frame: _Any, receiver: int, memory: int, host: _Any, host_size: int, size: int,
         wait_for: _Any, wait_for_count: int) -> int:
-    """Copies within SVM memory, or between it and host memory. Needs
-    cl_arm_shared_virtual_memory. Optional: size, wait_for.
+    """Reads shared virtual memory into host memory. Needs cl_arm_shared_virtual_memory.
+    Optional: size, wait_for.
 
     int32_t clf_command_queue_svm_read_arm(clf_frame* frame, clf_command_queue receiver,
     clf_svm_memory memory, void* host, uint64_t host_size, clf_extent size, const
@@ -6846,8 +6849,8 @@ def clf_command_queue_svm_read_arm(
 def clf_command_queue_svm_read_arm_async(
         frame: _Any, receiver: int, memory: int, host: _Any, host_size: int, host_token: int,
         size: int, wait_for: _Any, wait_for_count: int, result: _Any) -> int:
-    """Copies within SVM memory, or between it and host memory. Returns its event at once.
-    Needs cl_arm_shared_virtual_memory. Optional: size, wait_for.
+    """Reads shared virtual memory into host memory. Returns its event at once. Needs
+    cl_arm_shared_virtual_memory. Optional: size, wait_for.
 
     int32_t clf_command_queue_svm_read_arm_async(clf_frame* frame, clf_command_queue
     receiver, clf_svm_memory memory, void* host, uint64_t host_size, clf_token host_token,
@@ -6866,8 +6869,8 @@ def clf_command_queue_svm_read_arm_async(
 def clf_command_queue_svm_write_arm(
         frame: _Any, receiver: int, memory: int, host: _Any, host_size: int, size: int,
         wait_for: _Any, wait_for_count: int) -> int:
-    """Copies within SVM memory, or between it and host memory. Needs
-    cl_arm_shared_virtual_memory. Optional: size, wait_for.
+    """Writes host memory to shared virtual memory. Needs cl_arm_shared_virtual_memory.
+    Optional: size, wait_for.
 
     int32_t clf_command_queue_svm_write_arm(clf_frame* frame, clf_command_queue receiver,
     clf_svm_memory memory, const void* host, uint64_t host_size, clf_extent size, const
@@ -6883,8 +6886,8 @@ def clf_command_queue_svm_write_arm(
 def clf_command_queue_svm_write_arm_async(
         frame: _Any, receiver: int, memory: int, host: _Any, host_size: int, host_token: int,
         size: int, wait_for: _Any, wait_for_count: int, result: _Any) -> int:
-    """Copies within SVM memory, or between it and host memory. Returns its event at once.
-    Needs cl_arm_shared_virtual_memory. Optional: size, wait_for.
+    """Writes host memory to shared virtual memory. Returns its event at once. Needs
+    cl_arm_shared_virtual_memory. Optional: size, wait_for.
 
     int32_t clf_command_queue_svm_write_arm_async(clf_frame* frame, clf_command_queue
     receiver, clf_svm_memory memory, const void* host, uint64_t host_size, clf_token
@@ -7678,7 +7681,8 @@ def clf_buffer_adopt_native(frame: _Any, handle: int, result: _Any) -> int:
 
 def clf_buffer_create_sub_buffer(
         frame: _Any, receiver: int, region: _Any, flags: int, result: _Any) -> int:
-    """Makes a buffer that is part of this one. Needs OpenCL 1.1. Optional: flags.
+    """Makes a buffer that is part of this one, and shares its memory. Needs OpenCL 1.1.
+    Optional: flags.
 
     int32_t clf_buffer_create_sub_buffer(clf_frame* frame, clf_buffer receiver, const
     clf_buffer_region* region, clf_mem_flags flags, clf_buffer* result)
@@ -8414,7 +8418,7 @@ def clf_program_build_global_variable_total_size(
 
 def clf_program_create_kernel(
         frame: _Any, receiver: int, name: _Any, name_size: int, result: _Any) -> int:
-    """Makes the kernel of that name.
+    """Makes a kernel from one function of the program, which must have been built.
 
     int32_t clf_program_create_kernel(clf_frame* frame, clf_program receiver, const char*
     name, uint64_t name_size, clf_kernel* result)
@@ -8426,7 +8430,8 @@ def clf_program_create_kernel(
 
 
 def clf_program_create_kernels(frame: _Any, receiver: int, result: _Any) -> int:
-    """Makes every kernel of the program. The result is a list of clf_kernel.
+    """Makes a kernel for each kernel function of the program, which must have been built.
+    The result is a list of clf_kernel.
 
     int32_t clf_program_create_kernels(clf_frame* frame, clf_program receiver, clf_list*
     result)
@@ -8474,7 +8479,8 @@ def clf_kernel_adopt_native(frame: _Any, handle: int, result: _Any) -> int:
 
 
 def clf_kernel_duplicate(frame: _Any, receiver: int, result: _Any) -> int:
-    """Makes a second kernel with the same arguments. Needs OpenCL 2.1.
+    """Makes a second kernel, which starts with the same arguments and can change them alone.
+    Needs OpenCL 2.1.
 
     int32_t clf_kernel_duplicate(clf_frame* frame, clf_kernel receiver, clf_kernel*
     result)
@@ -9216,8 +9222,8 @@ def clf_command_buffer_khr_adopt_native(
 def clf_command_buffer_khr_create(
         frame: _Any, queues: _Any, queues_count: int, properties: _Any, properties_count: int,
         result: _Any) -> int:
-    """Starts to record commands for these queues. Needs cl_khr_command_buffer. Optional:
-    properties.
+    """Starts to record commands, which can then be enqueued together many times. Needs
+    cl_khr_command_buffer. Optional: properties.
 
     int32_t clf_command_buffer_khr_create(clf_frame* frame, const clf_command_queue*
     queues, uint64_t queues_count, const uint64_t* properties, uint64_t properties_count,
@@ -9231,7 +9237,7 @@ def clf_command_buffer_khr_create(
 
 
 def clf_command_buffer_khr_finish_recording(frame: _Any, receiver: int) -> int:
-    """Ends the recording. Needs cl_khr_command_buffer.
+    """Ends the recording, so that it can be enqueued. Needs cl_khr_command_buffer.
 
     int32_t clf_command_buffer_khr_finish_recording(clf_frame* frame,
     clf_command_buffer_khr receiver)
@@ -9245,8 +9251,7 @@ def clf_command_buffer_khr_finish_recording(frame: _Any, receiver: int) -> int:
 def clf_command_buffer_khr_enqueue(
         frame: _Any, receiver: int, queues: _Any, queues_count: int, wait_for: _Any,
         wait_for_count: int) -> int:
-    """Runs the recorded commands, on the queues that they were recorded for unless others
-    are given. Needs cl_khr_command_buffer. Optional: queues, wait_for.
+    """Runs the recorded commands. Needs cl_khr_command_buffer. Optional: queues, wait_for.
 
     int32_t clf_command_buffer_khr_enqueue(clf_frame* frame, clf_command_buffer_khr
     receiver, const clf_command_queue* queues, uint64_t queues_count, const clf_event*
@@ -9261,9 +9266,8 @@ def clf_command_buffer_khr_enqueue(
 def clf_command_buffer_khr_enqueue_async(
         frame: _Any, receiver: int, queues: _Any, queues_count: int, wait_for: _Any,
         wait_for_count: int, result: _Any) -> int:
-    """Runs the recorded commands, on the queues that they were recorded for unless others
-    are given. Returns its event at once. Needs cl_khr_command_buffer. Optional: queues,
-    wait_for.
+    """Runs the recorded commands. Returns its event at once. Needs cl_khr_command_buffer.
+    Optional: queues, wait_for.
 
     int32_t clf_command_buffer_khr_enqueue_async(clf_frame* frame, clf_command_buffer_khr
     receiver, const clf_command_queue* queues, uint64_t queues_count, const clf_event*
@@ -9298,8 +9302,9 @@ def clf_command_buffer_khr_copy_buffer(
         frame: _Any, receiver: int, src_buffer: int, dst_buffer: int, queue: int, properties: _Any,
         properties_count: int, src_offset: int, dst_offset: int, size: int, after: _Any,
         after_count: int, result: _Any) -> int:
-    """Copies a buffer, or part of it, to another. Needs cl_khr_command_buffer. Optional:
-    queue, properties, src_offset, dst_offset, size, after.
+    """Records a copy of a buffer, or of part of it, to another, and returns the command's
+    number. Needs cl_khr_command_buffer. Optional: queue, properties, src_offset,
+    dst_offset, size, after.
 
     int32_t clf_command_buffer_khr_copy_buffer(clf_frame* frame, clf_command_buffer_khr
     receiver, clf_buffer src_buffer, clf_buffer dst_buffer, clf_command_queue queue, const
@@ -9323,9 +9328,9 @@ def clf_command_buffer_khr_copy_buffer_rect(
         src_origin_count: int, dst_origin: _Any, dst_origin_count: int, src_row_pitch: int,
         src_slice_pitch: int, dst_row_pitch: int, dst_slice_pitch: int, after: _Any,
         after_count: int, result: _Any) -> int:
-    """Copies a box between buffers. Its width and first offsets are in bytes. Needs
-    cl_khr_command_buffer. Optional: queue, properties, src_origin, dst_origin,
-    src_row_pitch, src_slice_pitch, dst_row_pitch, dst_slice_pitch, after.
+    """Records a copy of a 2D or 3D box from one buffer to another, and returns the command's
+    number. Needs cl_khr_command_buffer. Optional: queue, properties, src_origin,
+    dst_origin, src_row_pitch, src_slice_pitch, dst_row_pitch, dst_slice_pitch, after.
 
     int32_t clf_command_buffer_khr_copy_buffer_rect(clf_frame* frame,
     clf_command_buffer_khr receiver, clf_buffer src_buffer, clf_buffer dst_buffer, const
@@ -9430,8 +9435,8 @@ def clf_command_buffer_khr_fill_buffer(
         frame: _Any, receiver: int, buffer: int, pattern: _Any, pattern_size: int, queue: int,
         properties: _Any, properties_count: int, offset: int, size: int, after: _Any,
         after_count: int, result: _Any) -> int:
-    """Repeats a pattern over a buffer, or over part of it. Needs cl_khr_command_buffer.
-    Optional: queue, properties, offset, size, after.
+    """Records the filling of a buffer with a pattern, and returns the command's number.
+    Needs cl_khr_command_buffer. Optional: queue, properties, offset, size, after.
 
     int32_t clf_command_buffer_khr_fill_buffer(clf_frame* frame, clf_command_buffer_khr
     receiver, clf_buffer buffer, const void* pattern, uint64_t pattern_size,
@@ -9453,8 +9458,8 @@ def clf_command_buffer_khr_fill_image(
         frame: _Any, receiver: int, image: int, color: _Any, color_size: int, queue: int,
         properties: _Any, properties_count: int, origin: _Any, origin_count: int, region: _Any,
         region_count: int, after: _Any, after_count: int, result: _Any) -> int:
-    """Fills an image, or part of it, with four floats or 32-bit integers. Needs
-    cl_khr_command_buffer. Optional: queue, properties, origin, region, after.
+    """Records the filling of an image with one color, and returns the command's number.
+    Needs cl_khr_command_buffer. Optional: queue, properties, origin, region, after.
 
     int32_t clf_command_buffer_khr_fill_image(clf_frame* frame, clf_command_buffer_khr
     receiver, clf_image image, const void* color, uint64_t color_size, clf_command_queue

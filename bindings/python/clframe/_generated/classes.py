@@ -2522,7 +2522,8 @@ class Device(_Object, kind=2):
         return _call("clf_device_spirv_capabilities_khr", _c.list_of(_c.U32), self)
 
     def create_sub_devices(self, partition: _records.DevicePartition) -> list[Device]:
-        """Splits the device. Needs OpenCL 1.2.
+        """Splits the device into sub-devices, each with some of its compute units. Needs OpenCL
+        1.2.
 
         clCreateSubDevices
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateSubDevices.html
@@ -2553,7 +2554,8 @@ class Device(_Object, kind=2):
         return _call("clf_device_host_timer", _c.U64, self)
 
     def create_sub_devices_ext(self, partition: _records.DevicePartitionExt) -> list[Device]:
-        """Splits the device. Needs cl_ext_device_fission.
+        """Splits the device into sub-devices, each with some of its compute units. Needs
+        cl_ext_device_fission.
 
         clCreateSubDevicesEXT https://registry.khronos.org/OpenCL/
 
@@ -2775,8 +2777,7 @@ class Context(_Object, kind=3):
             self, devices: _Iterable[Device] | Device,
             properties: _records.ContextProperties | None = None,
             callback: _Callable[[str], object] | None = None) -> None:
-        """Makes a context for devices of one platform. The callback gets the driver's error
-        reports.
+        """Makes a context for devices of one platform.
 
         clCreateContext
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateContext.html
@@ -3143,7 +3144,8 @@ class Context(_Object, kind=3):
 
     def svm_alloc(
             self, size: int, flags: _enums.MemFlags | int = 0, alignment: int = 0) -> SvmMemory:
-        """Allocates shared virtual memory. Needs OpenCL 2.0.
+        """Allocates shared virtual memory, which has the same address on the host and in
+        kernels. Needs OpenCL 2.0.
 
         clSVMAlloc https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSVMAlloc.html
 
@@ -3488,7 +3490,8 @@ class Context(_Object, kind=3):
 
     def svm_alloc_arm(
             self, size: int, flags: _enums.MemFlags | int = 0, alignment: int = 0) -> SvmMemory:
-        """Allocates shared virtual memory. Needs cl_arm_shared_virtual_memory.
+        """Allocates shared virtual memory, which has the same address on the host and in
+        kernels. Needs cl_arm_shared_virtual_memory.
 
         clSVMAllocARM https://registry.khronos.org/OpenCL/
 
@@ -4509,7 +4512,7 @@ class CommandQueue(_Object, kind=4):
         return _call("clf_command_queue_index_intel", _c.U32, self)
 
     def flush(self) -> None:
-        """Sends the queued commands to the device.
+        """Sends the queued commands to the device, without waiting for them to end.
 
         clFlush https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clFlush.html
         """
@@ -4527,8 +4530,7 @@ class CommandQueue(_Object, kind=4):
             buffer_origin: _Iterable[int] = (), host_origin: _Iterable[int] = (),
             buffer_row_pitch: int = 0, buffer_slice_pitch: int = 0, host_row_pitch: int = 0,
             host_slice_pitch: int = 0, wait_for: _Iterable[Event] | Event = ()) -> None:
-        """Transfers a box between a buffer and host memory. Its width and first offsets are in
-        bytes. Needs OpenCL 1.1.
+        """Reads a 2D or 3D box of a buffer into host memory. Needs OpenCL 1.1.
 
         clEnqueueReadBufferRect
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReadBufferRect.html
@@ -4569,8 +4571,8 @@ class CommandQueue(_Object, kind=4):
             buffer_origin: _Iterable[int] = (), host_origin: _Iterable[int] = (),
             buffer_row_pitch: int = 0, buffer_slice_pitch: int = 0, host_row_pitch: int = 0,
             host_slice_pitch: int = 0, wait_for: _Iterable[Event] | Event = ()) -> Event:
-        """Transfers a box between a buffer and host memory. Its width and first offsets are in
-        bytes. Returns its event at once. Needs OpenCL 1.1.
+        """Reads a 2D or 3D box of a buffer into host memory. Returns its event at once. Needs
+        OpenCL 1.1.
 
         clEnqueueReadBufferRect
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReadBufferRect.html
@@ -4612,8 +4614,7 @@ class CommandQueue(_Object, kind=4):
             buffer_origin: _Iterable[int] = (), host_origin: _Iterable[int] = (),
             buffer_row_pitch: int = 0, buffer_slice_pitch: int = 0, host_row_pitch: int = 0,
             host_slice_pitch: int = 0, wait_for: _Iterable[Event] | Event = ()) -> None:
-        """Transfers a box between a buffer and host memory. Its width and first offsets are in
-        bytes. Needs OpenCL 1.1.
+        """Writes a 2D or 3D box of host memory to a buffer. Needs OpenCL 1.1.
 
         clEnqueueWriteBufferRect
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueWriteBufferRect.html
@@ -4654,8 +4655,8 @@ class CommandQueue(_Object, kind=4):
             buffer_origin: _Iterable[int] = (), host_origin: _Iterable[int] = (),
             buffer_row_pitch: int = 0, buffer_slice_pitch: int = 0, host_row_pitch: int = 0,
             host_slice_pitch: int = 0, wait_for: _Iterable[Event] | Event = ()) -> Event:
-        """Transfers a box between a buffer and host memory. Its width and first offsets are in
-        bytes. Returns its event at once. Needs OpenCL 1.1.
+        """Writes a 2D or 3D box of host memory to a buffer. Returns its event at once. Needs
+        OpenCL 1.1.
 
         clEnqueueWriteBufferRect
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueWriteBufferRect.html
@@ -4788,8 +4789,7 @@ class CommandQueue(_Object, kind=4):
             src_origin: _Iterable[int] = (), dst_origin: _Iterable[int] = (),
             src_row_pitch: int = 0, src_slice_pitch: int = 0, dst_row_pitch: int = 0,
             dst_slice_pitch: int = 0, wait_for: _Iterable[Event] | Event = ()) -> None:
-        """Copies a box between buffers. Its width and first offsets are in bytes. Needs OpenCL
-        1.1.
+        """Copies a 2D or 3D box from one buffer to another. Needs OpenCL 1.1.
 
         clEnqueueCopyBufferRect
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCopyBufferRect.html
@@ -4828,8 +4828,8 @@ class CommandQueue(_Object, kind=4):
             src_origin: _Iterable[int] = (), dst_origin: _Iterable[int] = (),
             src_row_pitch: int = 0, src_slice_pitch: int = 0, dst_row_pitch: int = 0,
             dst_slice_pitch: int = 0, wait_for: _Iterable[Event] | Event = ()) -> Event:
-        """Copies a box between buffers. Its width and first offsets are in bytes. Returns its
-        event at once. Needs OpenCL 1.1.
+        """Copies a 2D or 3D box from one buffer to another. Returns its event at once. Needs
+        OpenCL 1.1.
 
         clEnqueueCopyBufferRect
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCopyBufferRect.html
@@ -4867,7 +4867,7 @@ class CommandQueue(_Object, kind=4):
             self, image: Image, host: _HostData, origin: _Iterable[int] = (),
             region: _Iterable[int] = (), row_pitch: int = 0, slice_pitch: int = 0,
             wait_for: _Iterable[Event] | Event = ()) -> None:
-        """Transfers an image, or part of it, between the device and host memory.
+        """Reads an image, or part of it, into host memory.
 
         clEnqueueReadImage
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReadImage.html
@@ -4895,8 +4895,7 @@ class CommandQueue(_Object, kind=4):
             self, image: Image, host: _HostData, origin: _Iterable[int] = (),
             region: _Iterable[int] = (), row_pitch: int = 0, slice_pitch: int = 0,
             wait_for: _Iterable[Event] | Event = ()) -> Event:
-        """Transfers an image, or part of it, between the device and host memory. Returns its
-        event at once.
+        """Reads an image, or part of it, into host memory. Returns its event at once.
 
         clEnqueueReadImage
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReadImage.html
@@ -4924,7 +4923,7 @@ class CommandQueue(_Object, kind=4):
             self, image: Image, host: _HostData, origin: _Iterable[int] = (),
             region: _Iterable[int] = (), row_pitch: int = 0, slice_pitch: int = 0,
             wait_for: _Iterable[Event] | Event = ()) -> None:
-        """Transfers an image, or part of it, between the device and host memory.
+        """Writes host memory to an image, or to part of it.
 
         clEnqueueWriteImage
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueWriteImage.html
@@ -4952,8 +4951,7 @@ class CommandQueue(_Object, kind=4):
             self, image: Image, host: _HostData, origin: _Iterable[int] = (),
             region: _Iterable[int] = (), row_pitch: int = 0, slice_pitch: int = 0,
             wait_for: _Iterable[Event] | Event = ()) -> Event:
-        """Transfers an image, or part of it, between the device and host memory. Returns its
-        event at once.
+        """Writes host memory to an image, or to part of it. Returns its event at once.
 
         clEnqueueWriteImage
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueWriteImage.html
@@ -4980,7 +4978,7 @@ class CommandQueue(_Object, kind=4):
     def fill_image(
             self, image: Image, color: _HostData, origin: _Iterable[int] = (),
             region: _Iterable[int] = (), wait_for: _Iterable[Event] | Event = ()) -> None:
-        """Fills an image, or part of it, with four floats or 32-bit integers. Needs OpenCL 1.2.
+        """Sets every pixel of an image, or of part of it, to one color. Needs OpenCL 1.2.
 
         clEnqueueFillImage
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueFillImage.html
@@ -5004,8 +5002,8 @@ class CommandQueue(_Object, kind=4):
     def fill_image_async(
             self, image: Image, color: _HostData, origin: _Iterable[int] = (),
             region: _Iterable[int] = (), wait_for: _Iterable[Event] | Event = ()) -> Event:
-        """Fills an image, or part of it, with four floats or 32-bit integers. Returns its event
-        at once. Needs OpenCL 1.2.
+        """Sets every pixel of an image, or of part of it, to one color. Returns its event at
+        once. Needs OpenCL 1.2.
 
         clEnqueueFillImage
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueFillImage.html
@@ -5229,7 +5227,7 @@ class CommandQueue(_Object, kind=4):
     def nd_range_kernel(
             self, kernel: Kernel, global_size: _Iterable[int], offset: _Iterable[int] = (),
             local_size: _Iterable[int] = (), wait_for: _Iterable[Event] | Event = ()) -> None:
-        """Runs a kernel with the arguments that it has.
+        """Runs a kernel over a range of work-items, with the arguments that it has now.
 
         Not checked: A kernel can read and write anywhere: it must stay within the memory that
         it is given.
@@ -5255,7 +5253,8 @@ class CommandQueue(_Object, kind=4):
     def nd_range_kernel_async(
             self, kernel: Kernel, global_size: _Iterable[int], offset: _Iterable[int] = (),
             local_size: _Iterable[int] = (), wait_for: _Iterable[Event] | Event = ()) -> Event:
-        """Runs a kernel with the arguments that it has. Returns its event at once.
+        """Runs a kernel over a range of work-items, with the arguments that it has now. Returns
+        its event at once.
 
         Not checked: A kernel can read and write anywhere: it must stay within the memory that
         it is given.
@@ -5279,8 +5278,8 @@ class CommandQueue(_Object, kind=4):
                 wait_for=(_c.list_of(_c.OBJECT), wait_for))
 
     def marker(self, wait_for: _Iterable[Event] | Event = ()) -> None:
-        """A command that ends after the wait list, or else after all earlier commands. Needs
-        OpenCL 1.2.
+        """Enqueues a command that does nothing, and that ends after its wait list. It does not
+        hold later commands back. Needs OpenCL 1.2.
 
         clEnqueueMarkerWithWaitList
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueMarkerWithWaitList.html
@@ -5291,8 +5290,8 @@ class CommandQueue(_Object, kind=4):
         _call("clf_command_queue_marker", None, self, wait_for=(_c.list_of(_c.OBJECT), wait_for))
 
     def marker_async(self, wait_for: _Iterable[Event] | Event = ()) -> Event:
-        """A command that ends after the wait list, or else after all earlier commands. Returns
-        its event at once. Needs OpenCL 1.2.
+        """Enqueues a command that does nothing, and that ends after its wait list. It does not
+        hold later commands back. Returns its event at once. Needs OpenCL 1.2.
 
         clEnqueueMarkerWithWaitList
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueMarkerWithWaitList.html
@@ -5305,8 +5304,8 @@ class CommandQueue(_Object, kind=4):
                 wait_for=(_c.list_of(_c.OBJECT), wait_for))
 
     def barrier(self, wait_for: _Iterable[Event] | Event = ()) -> None:
-        """Holds later commands until the wait list, or else all earlier commands, have ended.
-        Needs OpenCL 1.2.
+        """Holds later commands back until the events of the wait list have ended. Needs OpenCL
+        1.2.
 
         clEnqueueBarrierWithWaitList
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueBarrierWithWaitList.html
@@ -5317,8 +5316,8 @@ class CommandQueue(_Object, kind=4):
         _call("clf_command_queue_barrier", None, self, wait_for=(_c.list_of(_c.OBJECT), wait_for))
 
     def barrier_async(self, wait_for: _Iterable[Event] | Event = ()) -> Event:
-        """Holds later commands until the wait list, or else all earlier commands, have ended.
-        Returns its event at once. Needs OpenCL 1.2.
+        """Holds later commands back until the events of the wait list have ended. Returns its
+        event at once. Needs OpenCL 1.2.
 
         clEnqueueBarrierWithWaitList
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueBarrierWithWaitList.html
@@ -5333,7 +5332,8 @@ class CommandQueue(_Object, kind=4):
     def svm_memcpy(
             self, destination: SvmMemory, source: SvmMemory, size: int | None = None,
             wait_for: _Iterable[Event] | Event = ()) -> None:
-        """Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0.
+        """Copies from one range of shared virtual memory to another, which must not overlap it.
+        Needs OpenCL 2.0.
 
         clEnqueueSVMMemcpy
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMMemcpy.html
@@ -5353,8 +5353,8 @@ class CommandQueue(_Object, kind=4):
     def svm_memcpy_async(
             self, destination: SvmMemory, source: SvmMemory, size: int | None = None,
             wait_for: _Iterable[Event] | Event = ()) -> Event:
-        """Copies within SVM memory, or between it and host memory. Returns its event at once.
-        Needs OpenCL 2.0.
+        """Copies from one range of shared virtual memory to another, which must not overlap it.
+        Returns its event at once. Needs OpenCL 2.0.
 
         clEnqueueSVMMemcpy
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMMemcpy.html
@@ -5374,7 +5374,7 @@ class CommandQueue(_Object, kind=4):
     def svm_read(
             self, memory: SvmMemory, host: _HostData, size: int | None = None,
             wait_for: _Iterable[Event] | Event = ()) -> None:
-        """Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0.
+        """Reads shared virtual memory into host memory. Needs OpenCL 2.0.
 
         clEnqueueSVMMemcpy
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMMemcpy.html
@@ -5394,8 +5394,8 @@ class CommandQueue(_Object, kind=4):
     def svm_read_async(
             self, memory: SvmMemory, host: _HostData, size: int | None = None,
             wait_for: _Iterable[Event] | Event = ()) -> Event:
-        """Copies within SVM memory, or between it and host memory. Returns its event at once.
-        Needs OpenCL 2.0.
+        """Reads shared virtual memory into host memory. Returns its event at once. Needs OpenCL
+        2.0.
 
         clEnqueueSVMMemcpy
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMMemcpy.html
@@ -5415,7 +5415,7 @@ class CommandQueue(_Object, kind=4):
     def svm_write(
             self, memory: SvmMemory, host: _HostData, size: int | None = None,
             wait_for: _Iterable[Event] | Event = ()) -> None:
-        """Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0.
+        """Writes host memory to shared virtual memory. Needs OpenCL 2.0.
 
         clEnqueueSVMMemcpy
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMMemcpy.html
@@ -5435,8 +5435,8 @@ class CommandQueue(_Object, kind=4):
     def svm_write_async(
             self, memory: SvmMemory, host: _HostData, size: int | None = None,
             wait_for: _Iterable[Event] | Event = ()) -> Event:
-        """Copies within SVM memory, or between it and host memory. Returns its event at once.
-        Needs OpenCL 2.0.
+        """Writes host memory to shared virtual memory. Returns its event at once. Needs OpenCL
+        2.0.
 
         clEnqueueSVMMemcpy
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMMemcpy.html
@@ -5943,8 +5943,8 @@ class CommandQueue(_Object, kind=4):
     def svm_memcpy_arm(
             self, destination: SvmMemory, source: SvmMemory, size: int | None = None,
             wait_for: _Iterable[Event] | Event = ()) -> None:
-        """Copies within SVM memory, or between it and host memory. Needs
-        cl_arm_shared_virtual_memory.
+        """Copies from one range of shared virtual memory to another, which must not overlap it.
+        Needs cl_arm_shared_virtual_memory.
 
         clEnqueueSVMMemcpyARM https://registry.khronos.org/OpenCL/
 
@@ -5963,8 +5963,8 @@ class CommandQueue(_Object, kind=4):
     def svm_memcpy_arm_async(
             self, destination: SvmMemory, source: SvmMemory, size: int | None = None,
             wait_for: _Iterable[Event] | Event = ()) -> Event:
-        """Copies within SVM memory, or between it and host memory. Returns its event at once.
-        Needs cl_arm_shared_virtual_memory.
+        """Copies from one range of shared virtual memory to another, which must not overlap it.
+        Returns its event at once. Needs cl_arm_shared_virtual_memory.
 
         clEnqueueSVMMemcpyARM https://registry.khronos.org/OpenCL/
 
@@ -5983,8 +5983,7 @@ class CommandQueue(_Object, kind=4):
     def svm_read_arm(
             self, memory: SvmMemory, host: _HostData, size: int | None = None,
             wait_for: _Iterable[Event] | Event = ()) -> None:
-        """Copies within SVM memory, or between it and host memory. Needs
-        cl_arm_shared_virtual_memory.
+        """Reads shared virtual memory into host memory. Needs cl_arm_shared_virtual_memory.
 
         clEnqueueSVMMemcpyARM https://registry.khronos.org/OpenCL/
 
@@ -6003,8 +6002,8 @@ class CommandQueue(_Object, kind=4):
     def svm_read_arm_async(
             self, memory: SvmMemory, host: _HostData, size: int | None = None,
             wait_for: _Iterable[Event] | Event = ()) -> Event:
-        """Copies within SVM memory, or between it and host memory. Returns its event at once.
-        Needs cl_arm_shared_virtual_memory.
+        """Reads shared virtual memory into host memory. Returns its event at once. Needs
+        cl_arm_shared_virtual_memory.
 
         clEnqueueSVMMemcpyARM https://registry.khronos.org/OpenCL/
 
@@ -6023,8 +6022,7 @@ class CommandQueue(_Object, kind=4):
     def svm_write_arm(
             self, memory: SvmMemory, host: _HostData, size: int | None = None,
             wait_for: _Iterable[Event] | Event = ()) -> None:
-        """Copies within SVM memory, or between it and host memory. Needs
-        cl_arm_shared_virtual_memory.
+        """Writes host memory to shared virtual memory. Needs cl_arm_shared_virtual_memory.
 
         clEnqueueSVMMemcpyARM https://registry.khronos.org/OpenCL/
 
@@ -6043,8 +6041,8 @@ class CommandQueue(_Object, kind=4):
     def svm_write_arm_async(
             self, memory: SvmMemory, host: _HostData, size: int | None = None,
             wait_for: _Iterable[Event] | Event = ()) -> Event:
-        """Copies within SVM memory, or between it and host memory. Returns its event at once.
-        Needs cl_arm_shared_virtual_memory.
+        """Writes host memory to shared virtual memory. Returns its event at once. Needs
+        cl_arm_shared_virtual_memory.
 
         clEnqueueSVMMemcpyARM https://registry.khronos.org/OpenCL/
 
@@ -6866,7 +6864,7 @@ class Buffer(MemObject, kind=6):
 
     def create_sub_buffer(
             self, region: _records.BufferRegion, flags: _enums.MemFlags | int = 0) -> Buffer:
-        """Makes a buffer that is part of this one. Needs OpenCL 1.1.
+        """Makes a buffer that is part of this one, and shares its memory. Needs OpenCL 1.1.
 
         clCreateSubBuffer
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateSubBuffer.html
@@ -7588,7 +7586,7 @@ class Program(_Object, kind=10):
                 device=(_c.OBJECT.or_none, device))
 
     def create_kernel(self, name: str) -> Kernel:
-        """Makes the kernel of that name.
+        """Makes a kernel from one function of the program, which must have been built.
 
         clCreateKernel
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateKernel.html
@@ -7599,7 +7597,7 @@ class Program(_Object, kind=10):
         return _call("clf_program_create_kernel", _c.OBJECT, self, name=(_c.TEXT, name))
 
     def create_kernels(self) -> list[Kernel]:
-        """Makes every kernel of the program.
+        """Makes a kernel for each kernel function of the program, which must have been built.
 
         clCreateKernelsInProgram
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateKernelsInProgram.html
@@ -7644,7 +7642,8 @@ class Kernel(_KernelBase, kind=11):
         return _call("clf_kernel_adopt_native", _c.OBJECT, None, handle=(_c.U64, handle))
 
     def duplicate(self) -> Kernel:
-        """Makes a second kernel with the same arguments. Needs OpenCL 2.1.
+        """Makes a second kernel, which starts with the same arguments and can change them alone.
+        Needs OpenCL 2.1.
 
         clCloneKernel
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCloneKernel.html
@@ -8528,7 +8527,8 @@ class CommandBufferKhr(_Object, kind=32):
     def __init__(
             self, queues: _Iterable[CommandQueue] | CommandQueue,
             properties: _records.CommandBufferPropertiesKhr | None = None) -> None:
-        """Starts to record commands for these queues. Needs cl_khr_command_buffer.
+        """Starts to record commands, which can then be enqueued together many times. Needs
+        cl_khr_command_buffer.
 
         clCreateCommandBufferKHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateCommandBufferKHR.html
@@ -8544,7 +8544,7 @@ class CommandBufferKhr(_Object, kind=32):
                 properties=(_c.properties("CommandBufferPropertiesKhr").or_none, properties)))
 
     def finish_recording(self) -> None:
-        """Ends the recording. Needs cl_khr_command_buffer.
+        """Ends the recording, so that it can be enqueued. Needs cl_khr_command_buffer.
 
         clFinalizeCommandBufferKHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clFinalizeCommandBufferKHR.html
@@ -8554,8 +8554,7 @@ class CommandBufferKhr(_Object, kind=32):
     def enqueue(
             self, queues: _Iterable[CommandQueue] | CommandQueue = (),
             wait_for: _Iterable[Event] | Event = ()) -> None:
-        """Runs the recorded commands, on the queues that they were recorded for unless others
-        are given. Needs cl_khr_command_buffer.
+        """Runs the recorded commands. Needs cl_khr_command_buffer.
 
         clEnqueueCommandBufferKHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCommandBufferKHR.html
@@ -8573,8 +8572,7 @@ class CommandBufferKhr(_Object, kind=32):
     def enqueue_async(
             self, queues: _Iterable[CommandQueue] | CommandQueue = (),
             wait_for: _Iterable[Event] | Event = ()) -> Event:
-        """Runs the recorded commands, on the queues that they were recorded for unless others
-        are given. Returns its event at once. Needs cl_khr_command_buffer.
+        """Runs the recorded commands. Returns its event at once. Needs cl_khr_command_buffer.
 
         clEnqueueCommandBufferKHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCommandBufferKHR.html
@@ -8614,7 +8612,8 @@ class CommandBufferKhr(_Object, kind=32):
             self, src_buffer: Buffer, dst_buffer: Buffer, queue: CommandQueue | None = None,
             properties: _records.CommandPropertiesKhr | None = None, src_offset: int = 0,
             dst_offset: int = 0, size: int | None = None, after: _Iterable[int] = ()) -> int:
-        """Copies a buffer, or part of it, to another. Needs cl_khr_command_buffer.
+        """Records a copy of a buffer, or of part of it, to another, and returns the command's
+        number. Needs cl_khr_command_buffer.
 
         clCommandCopyBufferKHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandCopyBufferKHR.html
@@ -8645,8 +8644,8 @@ class CommandBufferKhr(_Object, kind=32):
             src_origin: _Iterable[int] = (), dst_origin: _Iterable[int] = (),
             src_row_pitch: int = 0, src_slice_pitch: int = 0, dst_row_pitch: int = 0,
             dst_slice_pitch: int = 0, after: _Iterable[int] = ()) -> int:
-        """Copies a box between buffers. Its width and first offsets are in bytes. Needs
-        cl_khr_command_buffer.
+        """Records a copy of a 2D or 3D box from one buffer to another, and returns the command's
+        number. Needs cl_khr_command_buffer.
 
         clCommandCopyBufferRectKHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandCopyBufferRectKHR.html
@@ -8781,7 +8780,8 @@ class CommandBufferKhr(_Object, kind=32):
             self, buffer: Buffer, pattern: _HostData, queue: CommandQueue | None = None,
             properties: _records.CommandPropertiesKhr | None = None, offset: int = 0,
             size: int | None = None, after: _Iterable[int] = ()) -> int:
-        """Repeats a pattern over a buffer, or over part of it. Needs cl_khr_command_buffer.
+        """Records the filling of a buffer with a pattern, and returns the command's number.
+        Needs cl_khr_command_buffer.
 
         clCommandFillBufferKHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandFillBufferKHR.html
@@ -8808,8 +8808,8 @@ class CommandBufferKhr(_Object, kind=32):
             self, image: Image, color: _HostData, queue: CommandQueue | None = None,
             properties: _records.CommandPropertiesKhr | None = None, origin: _Iterable[int] = (),
             region: _Iterable[int] = (), after: _Iterable[int] = ()) -> int:
-        """Fills an image, or part of it, with four floats or 32-bit integers. Needs
-        cl_khr_command_buffer.
+        """Records the filling of an image with one color, and returns the command's number.
+        Needs cl_khr_command_buffer.
 
         clCommandFillImageKHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandFillImageKHR.html

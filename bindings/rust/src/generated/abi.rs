@@ -3534,7 +3534,8 @@ extern "C" {
     pub fn clf_device_spirv_capabilities_khr(
             frame: *mut clf_frame, receiver: clf_device, result: *mut clf_list) -> i32;
 
-    /// Splits the device. Needs OpenCL 1.2. The result is a list of clf_device.
+    /// Splits the device into sub-devices, each with some of its compute units. Needs OpenCL 1.2.
+    /// The result is a list of clf_device.
     ///
     /// # Safety
     ///
@@ -3562,7 +3563,8 @@ extern "C" {
     pub fn clf_device_host_timer(
             frame: *mut clf_frame, receiver: clf_device, result: *mut u64) -> i32;
 
-    /// Splits the device. Needs cl_ext_device_fission. The result is a list of clf_device.
+    /// Splits the device into sub-devices, each with some of its compute units. Needs
+    /// cl_ext_device_fission. The result is a list of clf_device.
     ///
     /// # Safety
     ///
@@ -3633,8 +3635,7 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_context, device: clf_device,
             queue: clf_command_queue) -> i32;
 
-    /// Makes a context for devices of one platform. The callback gets the driver's error reports.
-    /// Optional: properties, callback.
+    /// Makes a context for devices of one platform. Optional: properties, callback.
     ///
     /// # Safety
     ///
@@ -3847,7 +3848,8 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_context, image_type: clf_mem_object_type,
             flags: clf_mem_flags, result: *mut clf_list) -> i32;
 
-    /// Allocates shared virtual memory. Needs OpenCL 2.0. Optional: flags, alignment.
+    /// Allocates shared virtual memory, which has the same address on the host and in kernels.
+    /// Needs OpenCL 2.0. Optional: flags, alignment.
     ///
     /// # Safety
     ///
@@ -4021,8 +4023,8 @@ extern "C" {
             flags: clf_mem_flags, properties: *const u64, properties_count: u64,
             result: *mut clf_buffer) -> i32;
 
-    /// Allocates shared virtual memory. Needs cl_arm_shared_virtual_memory. Optional: flags,
-    /// alignment.
+    /// Allocates shared virtual memory, which has the same address on the host and in kernels.
+    /// Needs cl_arm_shared_virtual_memory. Optional: flags, alignment.
     ///
     /// # Safety
     ///
@@ -4485,7 +4487,7 @@ extern "C" {
     pub fn clf_command_queue_index_intel(
             frame: *mut clf_frame, receiver: clf_command_queue, result: *mut u32) -> i32;
 
-    /// Sends the queued commands to the device.
+    /// Sends the queued commands to the device, without waiting for them to end.
     ///
     /// # Safety
     ///
@@ -4499,9 +4501,9 @@ extern "C" {
     /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_command_queue_finish(frame: *mut clf_frame, receiver: clf_command_queue) -> i32;
 
-    /// Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
-    /// Needs OpenCL 1.1. Optional: buffer_origin, host_origin, buffer_row_pitch,
-    /// buffer_slice_pitch, host_row_pitch, host_slice_pitch, wait_for.
+    /// Reads a 2D or 3D box of a buffer into host memory. Needs OpenCL 1.1. Optional:
+    /// buffer_origin, host_origin, buffer_row_pitch, buffer_slice_pitch, host_row_pitch,
+    /// host_slice_pitch, wait_for.
     ///
     /// # Safety
     ///
@@ -4514,9 +4516,9 @@ extern "C" {
             host_row_pitch: clf_size, host_slice_pitch: clf_size, wait_for: *const clf_event,
             wait_for_count: u64) -> i32;
 
-    /// Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
-    /// Returns its event at once. Needs OpenCL 1.1. Optional: buffer_origin, host_origin,
-    /// buffer_row_pitch, buffer_slice_pitch, host_row_pitch, host_slice_pitch, wait_for.
+    /// Reads a 2D or 3D box of a buffer into host memory. Returns its event at once. Needs OpenCL
+    /// 1\.1. Optional: buffer_origin, host_origin, buffer_row_pitch, buffer_slice_pitch,
+    /// host_row_pitch, host_slice_pitch, wait_for.
     ///
     /// # Safety
     ///
@@ -4529,9 +4531,9 @@ extern "C" {
             buffer_slice_pitch: clf_size, host_row_pitch: clf_size, host_slice_pitch: clf_size,
             wait_for: *const clf_event, wait_for_count: u64, result: *mut clf_event) -> i32;
 
-    /// Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
-    /// Needs OpenCL 1.1. Optional: buffer_origin, host_origin, buffer_row_pitch,
-    /// buffer_slice_pitch, host_row_pitch, host_slice_pitch, wait_for.
+    /// Writes a 2D or 3D box of host memory to a buffer. Needs OpenCL 1.1. Optional: buffer_origin,
+    /// host_origin, buffer_row_pitch, buffer_slice_pitch, host_row_pitch, host_slice_pitch,
+    /// wait_for.
     ///
     /// # Safety
     ///
@@ -4544,9 +4546,9 @@ extern "C" {
             host_row_pitch: clf_size, host_slice_pitch: clf_size, wait_for: *const clf_event,
             wait_for_count: u64) -> i32;
 
-    /// Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
-    /// Returns its event at once. Needs OpenCL 1.1. Optional: buffer_origin, host_origin,
-    /// buffer_row_pitch, buffer_slice_pitch, host_row_pitch, host_slice_pitch, wait_for.
+    /// Writes a 2D or 3D box of host memory to a buffer. Returns its event at once. Needs OpenCL
+    /// 1\.1. Optional: buffer_origin, host_origin, buffer_row_pitch, buffer_slice_pitch,
+    /// host_row_pitch, host_slice_pitch, wait_for.
     ///
     /// # Safety
     ///
@@ -4603,9 +4605,8 @@ extern "C" {
             dst_buffer: clf_buffer, src_offset: clf_size, dst_offset: clf_size, size: clf_extent,
             wait_for: *const clf_event, wait_for_count: u64, result: *mut clf_event) -> i32;
 
-    /// Copies a box between buffers. Its width and first offsets are in bytes. Needs OpenCL 1.1.
-    /// Optional: src_origin, dst_origin, src_row_pitch, src_slice_pitch, dst_row_pitch,
-    /// dst_slice_pitch, wait_for.
+    /// Copies a 2D or 3D box from one buffer to another. Needs OpenCL 1.1. Optional: src_origin,
+    /// dst_origin, src_row_pitch, src_slice_pitch, dst_row_pitch, dst_slice_pitch, wait_for.
     ///
     /// # Safety
     ///
@@ -4618,9 +4619,9 @@ extern "C" {
             dst_row_pitch: clf_size, dst_slice_pitch: clf_size, wait_for: *const clf_event,
             wait_for_count: u64) -> i32;
 
-    /// Copies a box between buffers. Its width and first offsets are in bytes. Returns its event at
-    /// once. Needs OpenCL 1.1. Optional: src_origin, dst_origin, src_row_pitch, src_slice_pitch,
-    /// dst_row_pitch, dst_slice_pitch, wait_for.
+    /// Copies a 2D or 3D box from one buffer to another. Returns its event at once. Needs OpenCL
+    /// 1\.1. Optional: src_origin, dst_origin, src_row_pitch, src_slice_pitch, dst_row_pitch,
+    /// dst_slice_pitch, wait_for.
     ///
     /// # Safety
     ///
@@ -4633,8 +4634,8 @@ extern "C" {
             dst_row_pitch: clf_size, dst_slice_pitch: clf_size, wait_for: *const clf_event,
             wait_for_count: u64, result: *mut clf_event) -> i32;
 
-    /// Transfers an image, or part of it, between the device and host memory. Optional: origin,
-    /// region, row_pitch, slice_pitch, wait_for.
+    /// Reads an image, or part of it, into host memory. Optional: origin, region, row_pitch,
+    /// slice_pitch, wait_for.
     ///
     /// # Safety
     ///
@@ -4645,8 +4646,8 @@ extern "C" {
             region_count: u64, row_pitch: clf_size, slice_pitch: clf_size,
             wait_for: *const clf_event, wait_for_count: u64) -> i32;
 
-    /// Transfers an image, or part of it, between the device and host memory. Returns its event at
-    /// once. Optional: origin, region, row_pitch, slice_pitch, wait_for.
+    /// Reads an image, or part of it, into host memory. Returns its event at once. Optional:
+    /// origin, region, row_pitch, slice_pitch, wait_for.
     ///
     /// # Safety
     ///
@@ -4657,8 +4658,8 @@ extern "C" {
             region: *const clf_size, region_count: u64, row_pitch: clf_size, slice_pitch: clf_size,
             wait_for: *const clf_event, wait_for_count: u64, result: *mut clf_event) -> i32;
 
-    /// Transfers an image, or part of it, between the device and host memory. Optional: origin,
-    /// region, row_pitch, slice_pitch, wait_for.
+    /// Writes host memory to an image, or to part of it. Optional: origin, region, row_pitch,
+    /// slice_pitch, wait_for.
     ///
     /// # Safety
     ///
@@ -4669,8 +4670,8 @@ extern "C" {
             region: *const clf_size, region_count: u64, row_pitch: clf_size, slice_pitch: clf_size,
             wait_for: *const clf_event, wait_for_count: u64) -> i32;
 
-    /// Transfers an image, or part of it, between the device and host memory. Returns its event at
-    /// once. Optional: origin, region, row_pitch, slice_pitch, wait_for.
+    /// Writes host memory to an image, or to part of it. Returns its event at once. Optional:
+    /// origin, region, row_pitch, slice_pitch, wait_for.
     ///
     /// # Safety
     ///
@@ -4682,8 +4683,8 @@ extern "C" {
             slice_pitch: clf_size, wait_for: *const clf_event, wait_for_count: u64,
             result: *mut clf_event) -> i32;
 
-    /// Fills an image, or part of it, with four floats or 32-bit integers. Needs OpenCL 1.2.
-    /// Optional: origin, region, wait_for.
+    /// Sets every pixel of an image, or of part of it, to one color. Needs OpenCL 1.2. Optional:
+    /// origin, region, wait_for.
     ///
     /// # Safety
     ///
@@ -4694,8 +4695,8 @@ extern "C" {
             region: *const clf_size, region_count: u64, wait_for: *const clf_event,
             wait_for_count: u64) -> i32;
 
-    /// Fills an image, or part of it, with four floats or 32-bit integers. Returns its event at
-    /// once. Needs OpenCL 1.2. Optional: origin, region, wait_for.
+    /// Sets every pixel of an image, or of part of it, to one color. Returns its event at once.
+    /// Needs OpenCL 1.2. Optional: origin, region, wait_for.
     ///
     /// # Safety
     ///
@@ -4801,7 +4802,8 @@ extern "C" {
             mem_objects_count: u64, flags: clf_mem_migration_flags, wait_for: *const clf_event,
             wait_for_count: u64, result: *mut clf_event) -> i32;
 
-    /// Runs a kernel with the arguments that it has. Optional: offset, local_size, wait_for.
+    /// Runs a kernel over a range of work-items, with the arguments that it has now. Optional:
+    /// offset, local_size, wait_for.
     ///
     /// # Safety
     ///
@@ -4813,8 +4815,8 @@ extern "C" {
             offset_count: u64, local_size: *const clf_size, local_size_count: u64,
             wait_for: *const clf_event, wait_for_count: u64) -> i32;
 
-    /// Runs a kernel with the arguments that it has. Returns its event at once. Optional: offset,
-    /// local_size, wait_for.
+    /// Runs a kernel over a range of work-items, with the arguments that it has now. Returns its
+    /// event at once. Optional: offset, local_size, wait_for.
     ///
     /// # Safety
     ///
@@ -4826,8 +4828,8 @@ extern "C" {
             offset_count: u64, local_size: *const clf_size, local_size_count: u64,
             wait_for: *const clf_event, wait_for_count: u64, result: *mut clf_event) -> i32;
 
-    /// A command that ends after the wait list, or else after all earlier commands. Needs OpenCL
-    /// 1\.2. Optional: wait_for.
+    /// Enqueues a command that does nothing, and that ends after its wait list. It does not hold
+    /// later commands back. Needs OpenCL 1.2. Optional: wait_for.
     ///
     /// # Safety
     ///
@@ -4836,8 +4838,8 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_command_queue, wait_for: *const clf_event,
             wait_for_count: u64) -> i32;
 
-    /// A command that ends after the wait list, or else after all earlier commands. Returns its
-    /// event at once. Needs OpenCL 1.2. Optional: wait_for.
+    /// Enqueues a command that does nothing, and that ends after its wait list. It does not hold
+    /// later commands back. Returns its event at once. Needs OpenCL 1.2. Optional: wait_for.
     ///
     /// # Safety
     ///
@@ -4846,8 +4848,8 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_command_queue, wait_for: *const clf_event,
             wait_for_count: u64, result: *mut clf_event) -> i32;
 
-    /// Holds later commands until the wait list, or else all earlier commands, have ended. Needs
-    /// OpenCL 1.2. Optional: wait_for.
+    /// Holds later commands back until the events of the wait list have ended. Needs OpenCL 1.2.
+    /// Optional: wait_for.
     ///
     /// # Safety
     ///
@@ -4856,8 +4858,8 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_command_queue, wait_for: *const clf_event,
             wait_for_count: u64) -> i32;
 
-    /// Holds later commands until the wait list, or else all earlier commands, have ended. Returns
-    /// its event at once. Needs OpenCL 1.2. Optional: wait_for.
+    /// Holds later commands back until the events of the wait list have ended. Returns its event at
+    /// once. Needs OpenCL 1.2. Optional: wait_for.
     ///
     /// # Safety
     ///
@@ -4866,8 +4868,8 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_command_queue, wait_for: *const clf_event,
             wait_for_count: u64, result: *mut clf_event) -> i32;
 
-    /// Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0. Optional: size,
-    /// wait_for.
+    /// Copies from one range of shared virtual memory to another, which must not overlap it. Needs
+    /// OpenCL 2.0. Optional: size, wait_for.
     ///
     /// # Safety
     ///
@@ -4877,8 +4879,8 @@ extern "C" {
             source: clf_svm_memory, size: clf_extent, wait_for: *const clf_event,
             wait_for_count: u64) -> i32;
 
-    /// Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
-    /// OpenCL 2.0. Optional: size, wait_for.
+    /// Copies from one range of shared virtual memory to another, which must not overlap it.
+    /// Returns its event at once. Needs OpenCL 2.0. Optional: size, wait_for.
     ///
     /// # Safety
     ///
@@ -4888,8 +4890,7 @@ extern "C" {
             source: clf_svm_memory, size: clf_extent, wait_for: *const clf_event,
             wait_for_count: u64, result: *mut clf_event) -> i32;
 
-    /// Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0. Optional: size,
-    /// wait_for.
+    /// Reads shared virtual memory into host memory. Needs OpenCL 2.0. Optional: size, wait_for.
     ///
     /// # Safety
     ///
@@ -4899,8 +4900,8 @@ extern "C" {
             host: *mut c_void, host_size: u64, size: clf_extent, wait_for: *const clf_event,
             wait_for_count: u64) -> i32;
 
-    /// Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
-    /// OpenCL 2.0. Optional: size, wait_for.
+    /// Reads shared virtual memory into host memory. Returns its event at once. Needs OpenCL 2.0.
+    /// Optional: size, wait_for.
     ///
     /// # Safety
     ///
@@ -4910,8 +4911,7 @@ extern "C" {
             host: *mut c_void, host_size: u64, host_token: clf_token, size: clf_extent,
             wait_for: *const clf_event, wait_for_count: u64, result: *mut clf_event) -> i32;
 
-    /// Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0. Optional: size,
-    /// wait_for.
+    /// Writes host memory to shared virtual memory. Needs OpenCL 2.0. Optional: size, wait_for.
     ///
     /// # Safety
     ///
@@ -4921,8 +4921,8 @@ extern "C" {
             host: *const c_void, host_size: u64, size: clf_extent, wait_for: *const clf_event,
             wait_for_count: u64) -> i32;
 
-    /// Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
-    /// OpenCL 2.0. Optional: size, wait_for.
+    /// Writes host memory to shared virtual memory. Returns its event at once. Needs OpenCL 2.0.
+    /// Optional: size, wait_for.
     ///
     /// # Safety
     ///
@@ -5200,8 +5200,8 @@ extern "C" {
             payloads_count: u64, wait_for: *const clf_event, wait_for_count: u64,
             result: *mut clf_event) -> i32;
 
-    /// Copies within SVM memory, or between it and host memory. Needs cl_arm_shared_virtual_memory.
-    /// Optional: size, wait_for.
+    /// Copies from one range of shared virtual memory to another, which must not overlap it. Needs
+    /// cl_arm_shared_virtual_memory. Optional: size, wait_for.
     ///
     /// # Safety
     ///
@@ -5211,8 +5211,8 @@ extern "C" {
             source: clf_svm_memory, size: clf_extent, wait_for: *const clf_event,
             wait_for_count: u64) -> i32;
 
-    /// Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
-    /// cl_arm_shared_virtual_memory. Optional: size, wait_for.
+    /// Copies from one range of shared virtual memory to another, which must not overlap it.
+    /// Returns its event at once. Needs cl_arm_shared_virtual_memory. Optional: size, wait_for.
     ///
     /// # Safety
     ///
@@ -5222,8 +5222,8 @@ extern "C" {
             source: clf_svm_memory, size: clf_extent, wait_for: *const clf_event,
             wait_for_count: u64, result: *mut clf_event) -> i32;
 
-    /// Copies within SVM memory, or between it and host memory. Needs cl_arm_shared_virtual_memory.
-    /// Optional: size, wait_for.
+    /// Reads shared virtual memory into host memory. Needs cl_arm_shared_virtual_memory. Optional:
+    /// size, wait_for.
     ///
     /// # Safety
     ///
@@ -5233,7 +5233,7 @@ extern "C" {
             host: *mut c_void, host_size: u64, size: clf_extent, wait_for: *const clf_event,
             wait_for_count: u64) -> i32;
 
-    /// Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
+    /// Reads shared virtual memory into host memory. Returns its event at once. Needs
     /// cl_arm_shared_virtual_memory. Optional: size, wait_for.
     ///
     /// # Safety
@@ -5244,8 +5244,8 @@ extern "C" {
             host: *mut c_void, host_size: u64, host_token: clf_token, size: clf_extent,
             wait_for: *const clf_event, wait_for_count: u64, result: *mut clf_event) -> i32;
 
-    /// Copies within SVM memory, or between it and host memory. Needs cl_arm_shared_virtual_memory.
-    /// Optional: size, wait_for.
+    /// Writes host memory to shared virtual memory. Needs cl_arm_shared_virtual_memory. Optional:
+    /// size, wait_for.
     ///
     /// # Safety
     ///
@@ -5255,7 +5255,7 @@ extern "C" {
             host: *const c_void, host_size: u64, size: clf_extent, wait_for: *const clf_event,
             wait_for_count: u64) -> i32;
 
-    /// Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
+    /// Writes host memory to shared virtual memory. Returns its event at once. Needs
     /// cl_arm_shared_virtual_memory. Optional: size, wait_for.
     ///
     /// # Safety
@@ -5760,7 +5760,8 @@ extern "C" {
     pub fn clf_buffer_adopt_native(
             frame: *mut clf_frame, handle: clf_address, result: *mut clf_buffer) -> i32;
 
-    /// Makes a buffer that is part of this one. Needs OpenCL 1.1. Optional: flags.
+    /// Makes a buffer that is part of this one, and shares its memory. Needs OpenCL 1.1. Optional:
+    /// flags.
     ///
     /// # Safety
     ///
@@ -6280,7 +6281,7 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_program, device: clf_device,
             result: *mut clf_size) -> i32;
 
-    /// Makes the kernel of that name.
+    /// Makes a kernel from one function of the program, which must have been built.
     ///
     /// # Safety
     ///
@@ -6289,7 +6290,8 @@ extern "C" {
             frame: *mut clf_frame, receiver: clf_program, name: *const c_char, name_size: u64,
             result: *mut clf_kernel) -> i32;
 
-    /// Makes every kernel of the program. The result is a list of clf_kernel.
+    /// Makes a kernel for each kernel function of the program, which must have been built. The
+    /// result is a list of clf_kernel.
     ///
     /// # Safety
     ///
@@ -6323,7 +6325,8 @@ extern "C" {
     pub fn clf_kernel_adopt_native(
             frame: *mut clf_frame, handle: clf_address, result: *mut clf_kernel) -> i32;
 
-    /// Makes a second kernel with the same arguments. Needs OpenCL 2.1.
+    /// Makes a second kernel, which starts with the same arguments and can change them alone. Needs
+    /// OpenCL 2.1.
     ///
     /// # Safety
     ///
@@ -6838,8 +6841,8 @@ extern "C" {
             frame: *mut clf_frame, handle: clf_address, context: clf_context,
             result: *mut clf_command_buffer_khr) -> i32;
 
-    /// Starts to record commands for these queues. Needs cl_khr_command_buffer. Optional:
-    /// properties.
+    /// Starts to record commands, which can then be enqueued together many times. Needs
+    /// cl_khr_command_buffer. Optional: properties.
     ///
     /// # Safety
     ///
@@ -6849,7 +6852,7 @@ extern "C" {
             properties: *const u64, properties_count: u64,
             result: *mut clf_command_buffer_khr) -> i32;
 
-    /// Ends the recording. Needs cl_khr_command_buffer.
+    /// Ends the recording, so that it can be enqueued. Needs cl_khr_command_buffer.
     ///
     /// # Safety
     ///
@@ -6857,8 +6860,7 @@ extern "C" {
     pub fn clf_command_buffer_khr_finish_recording(
             frame: *mut clf_frame, receiver: clf_command_buffer_khr) -> i32;
 
-    /// Runs the recorded commands, on the queues that they were recorded for unless others are
-    /// given. Needs cl_khr_command_buffer. Optional: queues, wait_for.
+    /// Runs the recorded commands. Needs cl_khr_command_buffer. Optional: queues, wait_for.
     ///
     /// # Safety
     ///
@@ -6868,8 +6870,8 @@ extern "C" {
             queues: *const clf_command_queue, queues_count: u64, wait_for: *const clf_event,
             wait_for_count: u64) -> i32;
 
-    /// Runs the recorded commands, on the queues that they were recorded for unless others are
-    /// given. Returns its event at once. Needs cl_khr_command_buffer. Optional: queues, wait_for.
+    /// Runs the recorded commands. Returns its event at once. Needs cl_khr_command_buffer.
+    /// Optional: queues, wait_for.
     ///
     /// # Safety
     ///
@@ -6890,8 +6892,9 @@ extern "C" {
             properties: *const u64, properties_count: u64, after: *const u32, after_count: u64,
             result: *mut u32) -> i32;
 
-    /// Copies a buffer, or part of it, to another. Needs cl_khr_command_buffer. Optional: queue,
-    /// properties, src_offset, dst_offset, size, after.
+    /// Records a copy of a buffer, or of part of it, to another, and returns the command's number.
+    /// Needs cl_khr_command_buffer. Optional: queue, properties, src_offset, dst_offset, size,
+    /// after.
     ///
     /// # Safety
     ///
@@ -6902,9 +6905,9 @@ extern "C" {
             properties_count: u64, src_offset: clf_size, dst_offset: clf_size, size: clf_extent,
             after: *const u32, after_count: u64, result: *mut u32) -> i32;
 
-    /// Copies a box between buffers. Its width and first offsets are in bytes. Needs
-    /// cl_khr_command_buffer. Optional: queue, properties, src_origin, dst_origin, src_row_pitch,
-    /// src_slice_pitch, dst_row_pitch, dst_slice_pitch, after.
+    /// Records a copy of a 2D or 3D box from one buffer to another, and returns the command's
+    /// number. Needs cl_khr_command_buffer. Optional: queue, properties, src_origin, dst_origin,
+    /// src_row_pitch, src_slice_pitch, dst_row_pitch, dst_slice_pitch, after.
     ///
     /// # Safety
     ///
@@ -6958,8 +6961,8 @@ extern "C" {
             region: *const clf_size, region_count: u64, dst_offset: clf_size, after: *const u32,
             after_count: u64, result: *mut u32) -> i32;
 
-    /// Repeats a pattern over a buffer, or over part of it. Needs cl_khr_command_buffer. Optional:
-    /// queue, properties, offset, size, after.
+    /// Records the filling of a buffer with a pattern, and returns the command's number. Needs
+    /// cl_khr_command_buffer. Optional: queue, properties, offset, size, after.
     ///
     /// # Safety
     ///
@@ -6970,7 +6973,7 @@ extern "C" {
             properties: *const u64, properties_count: u64, offset: clf_size, size: clf_extent,
             after: *const u32, after_count: u64, result: *mut u32) -> i32;
 
-    /// Fills an image, or part of it, with four floats or 32-bit integers. Needs
+    /// Records the filling of an image with one color, and returns the command's number. Needs
     /// cl_khr_command_buffer. Optional: queue, properties, origin, region, after.
     ///
     /// # Safety

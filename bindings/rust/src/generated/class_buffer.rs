@@ -41,7 +41,7 @@ impl Buffer {
         }
     }
 
-    /// Makes a buffer that is part of this one. Needs OpenCL 1.1.
+    /// Makes a buffer that is part of this one, and shares its memory. Needs OpenCL 1.1.
     ///
     /// [`clCreateSubBuffer`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateSubBuffer.html)
     ///
@@ -56,7 +56,7 @@ impl Buffer {
         self.create_sub_buffer_with(region, identity)
     }
 
-    /// Makes a buffer that is part of this one. Needs OpenCL 1.1.
+    /// Makes a buffer that is part of this one, and shares its memory. Needs OpenCL 1.1.
     ///
     /// As [`Self::create_sub_buffer`], with a closure that sets optional arguments.
     ///

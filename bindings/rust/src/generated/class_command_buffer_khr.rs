@@ -60,7 +60,8 @@ impl CommandBufferKhr {
         }
     }
 
-    /// Starts to record commands for these queues. Needs cl_khr_command_buffer.
+    /// Starts to record commands, which can then be enqueued together many times. Needs
+    /// cl_khr_command_buffer.
     ///
     /// [`clCreateCommandBufferKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateCommandBufferKHR.html)
     ///
@@ -76,7 +77,8 @@ impl CommandBufferKhr {
         Self::new_with(queues, identity)
     }
 
-    /// Starts to record commands for these queues. Needs cl_khr_command_buffer.
+    /// Starts to record commands, which can then be enqueued together many times. Needs
+    /// cl_khr_command_buffer.
     ///
     /// As [`Self::new`], with a closure that sets optional arguments.
     ///
@@ -103,7 +105,7 @@ impl CommandBufferKhr {
         }
     }
 
-    /// Ends the recording. Needs cl_khr_command_buffer.
+    /// Ends the recording, so that it can be enqueued. Needs cl_khr_command_buffer.
     ///
     /// [`clFinalizeCommandBufferKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clFinalizeCommandBufferKHR.html)
     #[doc(alias = "clFinalizeCommandBufferKHR")]
@@ -114,8 +116,7 @@ impl CommandBufferKhr {
         })
     }
 
-    /// Runs the recorded commands, on the queues that they were recorded for unless others are
-    /// given. Needs cl_khr_command_buffer.
+    /// Runs the recorded commands. Needs cl_khr_command_buffer.
     ///
     /// [`clEnqueueCommandBufferKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCommandBufferKHR.html)
     ///
@@ -125,8 +126,7 @@ impl CommandBufferKhr {
         self.enqueue_with(identity)
     }
 
-    /// Runs the recorded commands, on the queues that they were recorded for unless others are
-    /// given. Needs cl_khr_command_buffer.
+    /// Runs the recorded commands. Needs cl_khr_command_buffer.
     ///
     /// As [`Self::enqueue`], with a closure that sets optional arguments.
     ///
@@ -149,8 +149,7 @@ impl CommandBufferKhr {
         })
     }
 
-    /// Runs the recorded commands, on the queues that they were recorded for unless others are
-    /// given. Returns its event at once. Needs cl_khr_command_buffer.
+    /// Runs the recorded commands. Returns its event at once. Needs cl_khr_command_buffer.
     ///
     /// [`clEnqueueCommandBufferKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCommandBufferKHR.html)
     ///
@@ -161,8 +160,7 @@ impl CommandBufferKhr {
         self.enqueue_async_with(identity)
     }
 
-    /// Runs the recorded commands, on the queues that they were recorded for unless others are
-    /// given. Returns its event at once. Needs cl_khr_command_buffer.
+    /// Runs the recorded commands. Returns its event at once. Needs cl_khr_command_buffer.
     ///
     /// As [`Self::enqueue_async`], with a closure that sets optional arguments.
     ///
@@ -222,7 +220,8 @@ impl CommandBufferKhr {
         }
     }
 
-    /// Copies a buffer, or part of it, to another. Needs cl_khr_command_buffer.
+    /// Records a copy of a buffer, or of part of it, to another, and returns the command's number.
+    /// Needs cl_khr_command_buffer.
     ///
     /// [`clCommandCopyBufferKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandCopyBufferKHR.html)
     ///
@@ -237,7 +236,8 @@ impl CommandBufferKhr {
         self.copy_buffer_with(src_buffer, dst_buffer, identity)
     }
 
-    /// Copies a buffer, or part of it, to another. Needs cl_khr_command_buffer.
+    /// Records a copy of a buffer, or of part of it, to another, and returns the command's number.
+    /// Needs cl_khr_command_buffer.
     ///
     /// As [`Self::copy_buffer`], with a closure that sets optional arguments.
     ///
@@ -272,8 +272,8 @@ impl CommandBufferKhr {
         }
     }
 
-    /// Copies a box between buffers. Its width and first offsets are in bytes. Needs
-    /// cl_khr_command_buffer.
+    /// Records a copy of a 2D or 3D box from one buffer to another, and returns the command's
+    /// number. Needs cl_khr_command_buffer.
     ///
     /// [`clCommandCopyBufferRectKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandCopyBufferRectKHR.html)
     ///
@@ -291,8 +291,8 @@ impl CommandBufferKhr {
         self.copy_buffer_rect_with(src_buffer, dst_buffer, region, identity)
     }
 
-    /// Copies a box between buffers. Its width and first offsets are in bytes. Needs
-    /// cl_khr_command_buffer.
+    /// Records a copy of a 2D or 3D box from one buffer to another, and returns the command's
+    /// number. Needs cl_khr_command_buffer.
     ///
     /// As [`Self::copy_buffer_rect`], with a closure that sets optional arguments.
     ///
@@ -506,7 +506,8 @@ impl CommandBufferKhr {
         }
     }
 
-    /// Repeats a pattern over a buffer, or over part of it. Needs cl_khr_command_buffer.
+    /// Records the filling of a buffer with a pattern, and returns the command's number. Needs
+    /// cl_khr_command_buffer.
     ///
     /// [`clCommandFillBufferKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandFillBufferKHR.html)
     ///
@@ -522,7 +523,8 @@ impl CommandBufferKhr {
         self.fill_buffer_with(buffer, pattern, identity)
     }
 
-    /// Repeats a pattern over a buffer, or over part of it. Needs cl_khr_command_buffer.
+    /// Records the filling of a buffer with a pattern, and returns the command's number. Needs
+    /// cl_khr_command_buffer.
     ///
     /// As [`Self::fill_buffer`], with a closure that sets optional arguments.
     ///
@@ -557,7 +559,7 @@ impl CommandBufferKhr {
         }
     }
 
-    /// Fills an image, or part of it, with four floats or 32-bit integers. Needs
+    /// Records the filling of an image with one color, and returns the command's number. Needs
     /// cl_khr_command_buffer.
     ///
     /// [`clCommandFillImageKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandFillImageKHR.html)
@@ -574,7 +576,7 @@ impl CommandBufferKhr {
         self.fill_image_with(image, color, identity)
     }
 
-    /// Fills an image, or part of it, with four floats or 32-bit integers. Needs
+    /// Records the filling of an image with one color, and returns the command's number. Needs
     /// cl_khr_command_buffer.
     ///
     /// As [`Self::fill_image`], with a closure that sets optional arguments.

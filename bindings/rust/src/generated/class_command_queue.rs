@@ -723,7 +723,7 @@ impl CommandQueue {
         }
     }
 
-    /// Sends the queued commands to the device.
+    /// Sends the queued commands to the device, without waiting for them to end.
     ///
     /// [`clFlush`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clFlush.html)
     #[doc(alias = "clFlush")]
@@ -745,8 +745,7 @@ impl CommandQueue {
         })
     }
 
-    /// Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
-    /// Needs OpenCL 1.1.
+    /// Reads a 2D or 3D box of a buffer into host memory. Needs OpenCL 1.1.
     ///
     /// [`clEnqueueReadBufferRect`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReadBufferRect.html)
     ///
@@ -764,8 +763,7 @@ impl CommandQueue {
         self.read_buffer_rect_with(buffer, host, region, identity)
     }
 
-    /// Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
-    /// Needs OpenCL 1.1.
+    /// Reads a 2D or 3D box of a buffer into host memory. Needs OpenCL 1.1.
     ///
     /// As [`Self::read_buffer_rect`], with a closure that sets optional arguments.
     ///
@@ -812,8 +810,8 @@ impl CommandQueue {
         })
     }
 
-    /// Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
-    /// Returns its event at once. Needs OpenCL 1.1.
+    /// Reads a 2D or 3D box of a buffer into host memory. Returns its event at once. Needs OpenCL
+    /// 1\.1.
     ///
     /// [`clEnqueueReadBufferRect`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReadBufferRect.html)
     ///
@@ -832,8 +830,8 @@ impl CommandQueue {
         self.read_buffer_rect_async_with(buffer, host, region, identity)
     }
 
-    /// Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
-    /// Returns its event at once. Needs OpenCL 1.1.
+    /// Reads a 2D or 3D box of a buffer into host memory. Returns its event at once. Needs OpenCL
+    /// 1\.1.
     ///
     /// As [`Self::read_buffer_rect_async`], with a closure that sets optional arguments.
     ///
@@ -882,8 +880,7 @@ impl CommandQueue {
         Ok(host.until(result))
     }
 
-    /// Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
-    /// Needs OpenCL 1.1.
+    /// Writes a 2D or 3D box of host memory to a buffer. Needs OpenCL 1.1.
     ///
     /// [`clEnqueueWriteBufferRect`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueWriteBufferRect.html)
     ///
@@ -901,8 +898,7 @@ impl CommandQueue {
         self.write_buffer_rect_with(buffer, host, region, identity)
     }
 
-    /// Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
-    /// Needs OpenCL 1.1.
+    /// Writes a 2D or 3D box of host memory to a buffer. Needs OpenCL 1.1.
     ///
     /// As [`Self::write_buffer_rect`], with a closure that sets optional arguments.
     ///
@@ -949,8 +945,8 @@ impl CommandQueue {
         })
     }
 
-    /// Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
-    /// Returns its event at once. Needs OpenCL 1.1.
+    /// Writes a 2D or 3D box of host memory to a buffer. Returns its event at once. Needs OpenCL
+    /// 1\.1.
     ///
     /// [`clEnqueueWriteBufferRect`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueWriteBufferRect.html)
     ///
@@ -969,8 +965,8 @@ impl CommandQueue {
         self.write_buffer_rect_async_with(buffer, host, region, identity)
     }
 
-    /// Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
-    /// Returns its event at once. Needs OpenCL 1.1.
+    /// Writes a 2D or 3D box of host memory to a buffer. Returns its event at once. Needs OpenCL
+    /// 1\.1.
     ///
     /// As [`Self::write_buffer_rect_async`], with a closure that sets optional arguments.
     ///
@@ -1206,7 +1202,7 @@ impl CommandQueue {
         }
     }
 
-    /// Copies a box between buffers. Its width and first offsets are in bytes. Needs OpenCL 1.1.
+    /// Copies a 2D or 3D box from one buffer to another. Needs OpenCL 1.1.
     ///
     /// [`clEnqueueCopyBufferRect`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCopyBufferRect.html)
     ///
@@ -1224,7 +1220,7 @@ impl CommandQueue {
         self.copy_buffer_rect_with(src_buffer, dst_buffer, region, identity)
     }
 
-    /// Copies a box between buffers. Its width and first offsets are in bytes. Needs OpenCL 1.1.
+    /// Copies a 2D or 3D box from one buffer to another. Needs OpenCL 1.1.
     ///
     /// As [`Self::copy_buffer_rect`], with a closure that sets optional arguments.
     ///
@@ -1269,8 +1265,8 @@ impl CommandQueue {
         })
     }
 
-    /// Copies a box between buffers. Its width and first offsets are in bytes. Returns its event at
-    /// once. Needs OpenCL 1.1.
+    /// Copies a 2D or 3D box from one buffer to another. Returns its event at once. Needs OpenCL
+    /// 1\.1.
     ///
     /// [`clEnqueueCopyBufferRect`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCopyBufferRect.html)
     ///
@@ -1289,8 +1285,8 @@ impl CommandQueue {
         self.copy_buffer_rect_async_with(src_buffer, dst_buffer, region, identity)
     }
 
-    /// Copies a box between buffers. Its width and first offsets are in bytes. Returns its event at
-    /// once. Needs OpenCL 1.1.
+    /// Copies a 2D or 3D box from one buffer to another. Returns its event at once. Needs OpenCL
+    /// 1\.1.
     ///
     /// As [`Self::copy_buffer_rect_async`], with a closure that sets optional arguments.
     ///
@@ -1336,7 +1332,7 @@ impl CommandQueue {
         }
     }
 
-    /// Transfers an image, or part of it, between the device and host memory.
+    /// Reads an image, or part of it, into host memory.
     ///
     /// [`clEnqueueReadImage`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReadImage.html)
     ///
@@ -1351,7 +1347,7 @@ impl CommandQueue {
         self.read_image_with(image, host, identity)
     }
 
-    /// Transfers an image, or part of it, between the device and host memory.
+    /// Reads an image, or part of it, into host memory.
     ///
     /// As [`Self::read_image`], with a closure that sets optional arguments.
     ///
@@ -1388,8 +1384,7 @@ impl CommandQueue {
         })
     }
 
-    /// Transfers an image, or part of it, between the device and host memory. Returns its event at
-    /// once.
+    /// Reads an image, or part of it, into host memory. Returns its event at once.
     ///
     /// [`clEnqueueReadImage`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReadImage.html)
     ///
@@ -1405,8 +1400,7 @@ impl CommandQueue {
         self.read_image_async_with(image, host, identity)
     }
 
-    /// Transfers an image, or part of it, between the device and host memory. Returns its event at
-    /// once.
+    /// Reads an image, or part of it, into host memory. Returns its event at once.
     ///
     /// As [`Self::read_image_async`], with a closure that sets optional arguments.
     ///
@@ -1445,7 +1439,7 @@ impl CommandQueue {
         Ok(host.until(result))
     }
 
-    /// Transfers an image, or part of it, between the device and host memory.
+    /// Writes host memory to an image, or to part of it.
     ///
     /// [`clEnqueueWriteImage`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueWriteImage.html)
     ///
@@ -1460,7 +1454,7 @@ impl CommandQueue {
         self.write_image_with(image, host, identity)
     }
 
-    /// Transfers an image, or part of it, between the device and host memory.
+    /// Writes host memory to an image, or to part of it.
     ///
     /// As [`Self::write_image`], with a closure that sets optional arguments.
     ///
@@ -1497,8 +1491,7 @@ impl CommandQueue {
         })
     }
 
-    /// Transfers an image, or part of it, between the device and host memory. Returns its event at
-    /// once.
+    /// Writes host memory to an image, or to part of it. Returns its event at once.
     ///
     /// [`clEnqueueWriteImage`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueWriteImage.html)
     ///
@@ -1514,8 +1507,7 @@ impl CommandQueue {
         self.write_image_async_with(image, host, identity)
     }
 
-    /// Transfers an image, or part of it, between the device and host memory. Returns its event at
-    /// once.
+    /// Writes host memory to an image, or to part of it. Returns its event at once.
     ///
     /// As [`Self::write_image_async`], with a closure that sets optional arguments.
     ///
@@ -1554,7 +1546,7 @@ impl CommandQueue {
         Ok(host.until(result))
     }
 
-    /// Fills an image, or part of it, with four floats or 32-bit integers. Needs OpenCL 1.2.
+    /// Sets every pixel of an image, or of part of it, to one color. Needs OpenCL 1.2.
     ///
     /// [`clEnqueueFillImage`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueFillImage.html)
     ///
@@ -1570,7 +1562,7 @@ impl CommandQueue {
         self.fill_image_with(image, color, identity)
     }
 
-    /// Fills an image, or part of it, with four floats or 32-bit integers. Needs OpenCL 1.2.
+    /// Sets every pixel of an image, or of part of it, to one color. Needs OpenCL 1.2.
     ///
     /// As [`Self::fill_image`], with a closure that sets optional arguments.
     ///
@@ -1603,8 +1595,8 @@ impl CommandQueue {
         })
     }
 
-    /// Fills an image, or part of it, with four floats or 32-bit integers. Returns its event at
-    /// once. Needs OpenCL 1.2.
+    /// Sets every pixel of an image, or of part of it, to one color. Returns its event at once.
+    /// Needs OpenCL 1.2.
     ///
     /// [`clEnqueueFillImage`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueFillImage.html)
     ///
@@ -1621,8 +1613,8 @@ impl CommandQueue {
         self.fill_image_async_with(image, color, identity)
     }
 
-    /// Fills an image, or part of it, with four floats or 32-bit integers. Returns its event at
-    /// once. Needs OpenCL 1.2.
+    /// Sets every pixel of an image, or of part of it, to one color. Returns its event at once.
+    /// Needs OpenCL 1.2.
     ///
     /// As [`Self::fill_image_async`], with a closure that sets optional arguments.
     ///
@@ -2045,7 +2037,7 @@ impl CommandQueue {
         }
     }
 
-    /// Runs a kernel with the arguments that it has.
+    /// Runs a kernel over a range of work-items, with the arguments that it has now.
     ///
     /// [`clEnqueueNDRangeKernel`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueNDRangeKernel.html)
     ///
@@ -2064,7 +2056,7 @@ impl CommandQueue {
         unsafe { self.nd_range_kernel_with(kernel, global_size, identity) }
     }
 
-    /// Runs a kernel with the arguments that it has.
+    /// Runs a kernel over a range of work-items, with the arguments that it has now.
     ///
     /// As [`Self::nd_range_kernel`], with a closure that sets optional arguments.
     ///
@@ -2100,7 +2092,8 @@ impl CommandQueue {
         })
     }
 
-    /// Runs a kernel with the arguments that it has. Returns its event at once.
+    /// Runs a kernel over a range of work-items, with the arguments that it has now. Returns its
+    /// event at once.
     ///
     /// [`clEnqueueNDRangeKernel`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueNDRangeKernel.html)
     ///
@@ -2121,7 +2114,8 @@ impl CommandQueue {
         unsafe { self.nd_range_kernel_async_with(kernel, global_size, identity) }
     }
 
-    /// Runs a kernel with the arguments that it has. Returns its event at once.
+    /// Runs a kernel over a range of work-items, with the arguments that it has now. Returns its
+    /// event at once.
     ///
     /// As [`Self::nd_range_kernel_async`], with a closure that sets optional arguments.
     ///
@@ -2158,8 +2152,8 @@ impl CommandQueue {
         }
     }
 
-    /// A command that ends after the wait list, or else after all earlier commands. Needs OpenCL
-    /// 1\.2.
+    /// Enqueues a command that does nothing, and that ends after its wait list. It does not hold
+    /// later commands back. Needs OpenCL 1.2.
     ///
     /// [`clEnqueueMarkerWithWaitList`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueMarkerWithWaitList.html)
     ///
@@ -2169,8 +2163,8 @@ impl CommandQueue {
         self.marker_with(identity)
     }
 
-    /// A command that ends after the wait list, or else after all earlier commands. Needs OpenCL
-    /// 1\.2.
+    /// Enqueues a command that does nothing, and that ends after its wait list. It does not hold
+    /// later commands back. Needs OpenCL 1.2.
     ///
     /// As [`Self::marker`], with a closure that sets optional arguments.
     ///
@@ -2189,8 +2183,8 @@ impl CommandQueue {
         })
     }
 
-    /// A command that ends after the wait list, or else after all earlier commands. Returns its
-    /// event at once. Needs OpenCL 1.2.
+    /// Enqueues a command that does nothing, and that ends after its wait list. It does not hold
+    /// later commands back. Returns its event at once. Needs OpenCL 1.2.
     ///
     /// [`clEnqueueMarkerWithWaitList`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueMarkerWithWaitList.html)
     ///
@@ -2201,8 +2195,8 @@ impl CommandQueue {
         self.marker_async_with(identity)
     }
 
-    /// A command that ends after the wait list, or else after all earlier commands. Returns its
-    /// event at once. Needs OpenCL 1.2.
+    /// Enqueues a command that does nothing, and that ends after its wait list. It does not hold
+    /// later commands back. Returns its event at once. Needs OpenCL 1.2.
     ///
     /// As [`Self::marker_async`], with a closure that sets optional arguments.
     ///
@@ -2222,8 +2216,7 @@ impl CommandQueue {
         }
     }
 
-    /// Holds later commands until the wait list, or else all earlier commands, have ended. Needs
-    /// OpenCL 1.2.
+    /// Holds later commands back until the events of the wait list have ended. Needs OpenCL 1.2.
     ///
     /// [`clEnqueueBarrierWithWaitList`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueBarrierWithWaitList.html)
     ///
@@ -2233,8 +2226,7 @@ impl CommandQueue {
         self.barrier_with(identity)
     }
 
-    /// Holds later commands until the wait list, or else all earlier commands, have ended. Needs
-    /// OpenCL 1.2.
+    /// Holds later commands back until the events of the wait list have ended. Needs OpenCL 1.2.
     ///
     /// As [`Self::barrier`], with a closure that sets optional arguments.
     ///
@@ -2253,8 +2245,8 @@ impl CommandQueue {
         })
     }
 
-    /// Holds later commands until the wait list, or else all earlier commands, have ended. Returns
-    /// its event at once. Needs OpenCL 1.2.
+    /// Holds later commands back until the events of the wait list have ended. Returns its event at
+    /// once. Needs OpenCL 1.2.
     ///
     /// [`clEnqueueBarrierWithWaitList`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueBarrierWithWaitList.html)
     ///
@@ -2265,8 +2257,8 @@ impl CommandQueue {
         self.barrier_async_with(identity)
     }
 
-    /// Holds later commands until the wait list, or else all earlier commands, have ended. Returns
-    /// its event at once. Needs OpenCL 1.2.
+    /// Holds later commands back until the events of the wait list have ended. Returns its event at
+    /// once. Needs OpenCL 1.2.
     ///
     /// As [`Self::barrier_async`], with a closure that sets optional arguments.
     ///
@@ -2286,7 +2278,8 @@ impl CommandQueue {
         }
     }
 
-    /// Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0.
+    /// Copies from one range of shared virtual memory to another, which must not overlap it. Needs
+    /// OpenCL 2.0.
     ///
     /// [`clEnqueueSVMMemcpy`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMMemcpy.html)
     ///
@@ -2301,7 +2294,8 @@ impl CommandQueue {
         self.svm_memcpy_with(destination, source, identity)
     }
 
-    /// Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0.
+    /// Copies from one range of shared virtual memory to another, which must not overlap it. Needs
+    /// OpenCL 2.0.
     ///
     /// As [`Self::svm_memcpy`], with a closure that sets optional arguments.
     ///
@@ -2327,8 +2321,8 @@ impl CommandQueue {
         })
     }
 
-    /// Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
-    /// OpenCL 2.0.
+    /// Copies from one range of shared virtual memory to another, which must not overlap it.
+    /// Returns its event at once. Needs OpenCL 2.0.
     ///
     /// [`clEnqueueSVMMemcpy`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMMemcpy.html)
     ///
@@ -2344,8 +2338,8 @@ impl CommandQueue {
         self.svm_memcpy_async_with(destination, source, identity)
     }
 
-    /// Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
-    /// OpenCL 2.0.
+    /// Copies from one range of shared virtual memory to another, which must not overlap it.
+    /// Returns its event at once. Needs OpenCL 2.0.
     ///
     /// As [`Self::svm_memcpy_async`], with a closure that sets optional arguments.
     ///
@@ -2373,7 +2367,7 @@ impl CommandQueue {
         }
     }
 
-    /// Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0.
+    /// Reads shared virtual memory into host memory. Needs OpenCL 2.0.
     ///
     /// [`clEnqueueSVMMemcpy`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMMemcpy.html)
     ///
@@ -2388,7 +2382,7 @@ impl CommandQueue {
         self.svm_read_with(memory, host, identity)
     }
 
-    /// Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0.
+    /// Reads shared virtual memory into host memory. Needs OpenCL 2.0.
     ///
     /// As [`Self::svm_read`], with a closure that sets optional arguments.
     ///
@@ -2416,8 +2410,7 @@ impl CommandQueue {
         })
     }
 
-    /// Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
-    /// OpenCL 2.0.
+    /// Reads shared virtual memory into host memory. Returns its event at once. Needs OpenCL 2.0.
     ///
     /// [`clEnqueueSVMMemcpy`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMMemcpy.html)
     ///
@@ -2433,8 +2426,7 @@ impl CommandQueue {
         self.svm_read_async_with(memory, host, identity)
     }
 
-    /// Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
-    /// OpenCL 2.0.
+    /// Reads shared virtual memory into host memory. Returns its event at once. Needs OpenCL 2.0.
     ///
     /// As [`Self::svm_read_async`], with a closure that sets optional arguments.
     ///
@@ -2464,7 +2456,7 @@ impl CommandQueue {
         Ok(host.until(result))
     }
 
-    /// Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0.
+    /// Writes host memory to shared virtual memory. Needs OpenCL 2.0.
     ///
     /// [`clEnqueueSVMMemcpy`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMMemcpy.html)
     ///
@@ -2479,7 +2471,7 @@ impl CommandQueue {
         self.svm_write_with(memory, host, identity)
     }
 
-    /// Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0.
+    /// Writes host memory to shared virtual memory. Needs OpenCL 2.0.
     ///
     /// As [`Self::svm_write`], with a closure that sets optional arguments.
     ///
@@ -2506,8 +2498,7 @@ impl CommandQueue {
         })
     }
 
-    /// Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
-    /// OpenCL 2.0.
+    /// Writes host memory to shared virtual memory. Returns its event at once. Needs OpenCL 2.0.
     ///
     /// [`clEnqueueSVMMemcpy`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMMemcpy.html)
     ///
@@ -2523,8 +2514,7 @@ impl CommandQueue {
         self.svm_write_async_with(memory, host, identity)
     }
 
-    /// Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
-    /// OpenCL 2.0.
+    /// Writes host memory to shared virtual memory. Returns its event at once. Needs OpenCL 2.0.
     ///
     /// As [`Self::svm_write_async`], with a closure that sets optional arguments.
     ///
@@ -3573,7 +3563,8 @@ impl CommandQueue {
         }
     }
 
-    /// Copies within SVM memory, or between it and host memory. Needs cl_arm_shared_virtual_memory.
+    /// Copies from one range of shared virtual memory to another, which must not overlap it. Needs
+    /// cl_arm_shared_virtual_memory.
     ///
     /// [`clEnqueueSVMMemcpyARM`](https://registry.khronos.org/OpenCL/)
     ///
@@ -3588,7 +3579,8 @@ impl CommandQueue {
         self.svm_memcpy_arm_with(destination, source, identity)
     }
 
-    /// Copies within SVM memory, or between it and host memory. Needs cl_arm_shared_virtual_memory.
+    /// Copies from one range of shared virtual memory to another, which must not overlap it. Needs
+    /// cl_arm_shared_virtual_memory.
     ///
     /// As [`Self::svm_memcpy_arm`], with a closure that sets optional arguments.
     ///
@@ -3614,8 +3606,8 @@ impl CommandQueue {
         })
     }
 
-    /// Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
-    /// cl_arm_shared_virtual_memory.
+    /// Copies from one range of shared virtual memory to another, which must not overlap it.
+    /// Returns its event at once. Needs cl_arm_shared_virtual_memory.
     ///
     /// [`clEnqueueSVMMemcpyARM`](https://registry.khronos.org/OpenCL/)
     ///
@@ -3632,8 +3624,8 @@ impl CommandQueue {
         self.svm_memcpy_arm_async_with(destination, source, identity)
     }
 
-    /// Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
-    /// cl_arm_shared_virtual_memory.
+    /// Copies from one range of shared virtual memory to another, which must not overlap it.
+    /// Returns its event at once. Needs cl_arm_shared_virtual_memory.
     ///
     /// As [`Self::svm_memcpy_arm_async`], with a closure that sets optional arguments.
     ///
@@ -3661,7 +3653,7 @@ impl CommandQueue {
         }
     }
 
-    /// Copies within SVM memory, or between it and host memory. Needs cl_arm_shared_virtual_memory.
+    /// Reads shared virtual memory into host memory. Needs cl_arm_shared_virtual_memory.
     ///
     /// [`clEnqueueSVMMemcpyARM`](https://registry.khronos.org/OpenCL/)
     ///
@@ -3676,7 +3668,7 @@ impl CommandQueue {
         self.svm_read_arm_with(memory, host, identity)
     }
 
-    /// Copies within SVM memory, or between it and host memory. Needs cl_arm_shared_virtual_memory.
+    /// Reads shared virtual memory into host memory. Needs cl_arm_shared_virtual_memory.
     ///
     /// As [`Self::svm_read_arm`], with a closure that sets optional arguments.
     ///
@@ -3704,7 +3696,7 @@ impl CommandQueue {
         })
     }
 
-    /// Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
+    /// Reads shared virtual memory into host memory. Returns its event at once. Needs
     /// cl_arm_shared_virtual_memory.
     ///
     /// [`clEnqueueSVMMemcpyARM`](https://registry.khronos.org/OpenCL/)
@@ -3722,7 +3714,7 @@ impl CommandQueue {
         self.svm_read_arm_async_with(memory, host, identity)
     }
 
-    /// Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
+    /// Reads shared virtual memory into host memory. Returns its event at once. Needs
     /// cl_arm_shared_virtual_memory.
     ///
     /// As [`Self::svm_read_arm_async`], with a closure that sets optional arguments.
@@ -3753,7 +3745,7 @@ impl CommandQueue {
         Ok(host.until(result))
     }
 
-    /// Copies within SVM memory, or between it and host memory. Needs cl_arm_shared_virtual_memory.
+    /// Writes host memory to shared virtual memory. Needs cl_arm_shared_virtual_memory.
     ///
     /// [`clEnqueueSVMMemcpyARM`](https://registry.khronos.org/OpenCL/)
     ///
@@ -3768,7 +3760,7 @@ impl CommandQueue {
         self.svm_write_arm_with(memory, host, identity)
     }
 
-    /// Copies within SVM memory, or between it and host memory. Needs cl_arm_shared_virtual_memory.
+    /// Writes host memory to shared virtual memory. Needs cl_arm_shared_virtual_memory.
     ///
     /// As [`Self::svm_write_arm`], with a closure that sets optional arguments.
     ///
@@ -3795,7 +3787,7 @@ impl CommandQueue {
         })
     }
 
-    /// Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
+    /// Writes host memory to shared virtual memory. Returns its event at once. Needs
     /// cl_arm_shared_virtual_memory.
     ///
     /// [`clEnqueueSVMMemcpyARM`](https://registry.khronos.org/OpenCL/)
@@ -3812,7 +3804,7 @@ impl CommandQueue {
         self.svm_write_arm_async_with(memory, host, identity)
     }
 
-    /// Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
+    /// Writes host memory to shared virtual memory. Returns its event at once. Needs
     /// cl_arm_shared_virtual_memory.
     ///
     /// As [`Self::svm_write_arm_async`], with a closure that sets optional arguments.

@@ -313,7 +313,7 @@ impl Context {
         })
     }
 
-    /// Makes a context for devices of one platform. The callback gets the driver's error reports.
+    /// Makes a context for devices of one platform.
     ///
     /// [`clCreateContext`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateContext.html)
     ///
@@ -328,7 +328,7 @@ impl Context {
         Self::new_with(devices, identity)
     }
 
-    /// Makes a context for devices of one platform. The callback gets the driver's error reports.
+    /// Makes a context for devices of one platform.
     ///
     /// As [`Self::new`], with a closure that sets optional arguments.
     ///
@@ -1107,7 +1107,8 @@ impl Context {
         }
     }
 
-    /// Allocates shared virtual memory. Needs OpenCL 2.0.
+    /// Allocates shared virtual memory, which has the same address on the host and in kernels.
+    /// Needs OpenCL 2.0.
     ///
     /// [`clSVMAlloc`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSVMAlloc.html)
     ///
@@ -1122,7 +1123,8 @@ impl Context {
         self.svm_alloc_with(size, identity)
     }
 
-    /// Allocates shared virtual memory. Needs OpenCL 2.0.
+    /// Allocates shared virtual memory, which has the same address on the host and in kernels.
+    /// Needs OpenCL 2.0.
     ///
     /// As [`Self::svm_alloc`], with a closure that sets optional arguments.
     ///
@@ -1760,7 +1762,8 @@ impl Context {
         }
     }
 
-    /// Allocates shared virtual memory. Needs cl_arm_shared_virtual_memory.
+    /// Allocates shared virtual memory, which has the same address on the host and in kernels.
+    /// Needs cl_arm_shared_virtual_memory.
     ///
     /// [`clSVMAllocARM`](https://registry.khronos.org/OpenCL/)
     ///
@@ -1775,7 +1778,8 @@ impl Context {
         self.svm_alloc_arm_with(size, identity)
     }
 
-    /// Allocates shared virtual memory. Needs cl_arm_shared_virtual_memory.
+    /// Allocates shared virtual memory, which has the same address on the host and in kernels.
+    /// Needs cl_arm_shared_virtual_memory.
     ///
     /// As [`Self::svm_alloc_arm`], with a closure that sets optional arguments.
     ///

@@ -2759,7 +2759,7 @@ impl Device {
         }
     }
 
-    /// Splits the device. Needs OpenCL 1.2.
+    /// Splits the device into sub-devices, each with some of its compute units. Needs OpenCL 1.2.
     ///
     /// [`clCreateSubDevices`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateSubDevices.html)
     ///
@@ -2802,7 +2802,8 @@ impl Device {
         }
     }
 
-    /// Splits the device. Needs cl_ext_device_fission.
+    /// Splits the device into sub-devices, each with some of its compute units. Needs
+    /// cl_ext_device_fission.
     ///
     /// [`clCreateSubDevicesEXT`](https://registry.khronos.org/OpenCL/)
     ///

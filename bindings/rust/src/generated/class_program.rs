@@ -546,7 +546,7 @@ impl Program {
         }
     }
 
-    /// Makes the kernel of that name.
+    /// Makes a kernel from one function of the program, which must have been built.
     ///
     /// [`clCreateKernel`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateKernel.html)
     ///
@@ -564,7 +564,7 @@ impl Program {
         }
     }
 
-    /// Makes every kernel of the program.
+    /// Makes a kernel for each kernel function of the program, which must have been built.
     ///
     /// [`clCreateKernelsInProgram`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateKernelsInProgram.html)
     #[doc(alias = "clCreateKernelsInProgram")]

@@ -2508,8 +2508,8 @@ CLF_API int32_t clf_device_spirv_capabilities_khr(
     clf_frame* frame, clf_device receiver, clf_list* result);
 
 /**
- * Splits the device. Needs OpenCL 1.2. The result is a list of clf_device. See
- * clCreateSubDevices.
+ * Splits the device into sub-devices, each with some of its compute units. Needs OpenCL 1.2.
+ * The result is a list of clf_device. See clCreateSubDevices.
  * @param partition How to split the device. Set exactly one key.
  */
 CLF_API int32_t clf_device_create_sub_devices(
@@ -2531,8 +2531,8 @@ CLF_API int32_t clf_device_device_and_host_timer(
 CLF_API int32_t clf_device_host_timer(clf_frame* frame, clf_device receiver, uint64_t* result);
 
 /**
- * Splits the device. Needs cl_ext_device_fission. The result is a list of clf_device. See
- * clCreateSubDevicesEXT.
+ * Splits the device into sub-devices, each with some of its compute units. Needs
+ * cl_ext_device_fission. The result is a list of clf_device. See clCreateSubDevicesEXT.
  * @param partition How to split the device. Set exactly one key.
  */
 CLF_API int32_t clf_device_create_sub_devices_ext(
@@ -2599,8 +2599,8 @@ CLF_API int32_t clf_context_set_default_device_command_queue(
     clf_frame* frame, clf_context receiver, clf_device device, clf_command_queue queue);
 
 /**
- * Makes a context for devices of one platform. The callback gets the driver's error reports.
- * Optional: properties, callback. See clCreateContext.
+ * Makes a context for devices of one platform. Optional: properties, callback. See
+ * clCreateContext.
  * @param devices The devices that will share memory objects, programs and events.
  * @param properties Settings such as the OpenGL context to share objects with. By default there
  *     are none.
@@ -2832,8 +2832,8 @@ CLF_API int32_t clf_context_supported_image_formats(
     clf_list* result);
 
 /**
- * Allocates shared virtual memory. Needs OpenCL 2.0. Optional: flags, alignment. See
- * clSVMAlloc.
+ * Allocates shared virtual memory, which has the same address on the host and in kernels. Needs
+ * OpenCL 2.0. Optional: flags, alignment. See clSVMAlloc.
  * @param size The size in bytes, which must not be 0.
  * @param flags How kernels may access the memory, and whether it is fine-grained. By default
  *     kernels read and write it, and the host must map it first.
@@ -3049,8 +3049,8 @@ CLF_API int32_t clf_context_import_memory_arm(
     const uint64_t* properties, uint64_t properties_count, clf_buffer* result);
 
 /**
- * Allocates shared virtual memory. Needs cl_arm_shared_virtual_memory. Optional: flags,
- * alignment. See clSVMAllocARM.
+ * Allocates shared virtual memory, which has the same address on the host and in kernels. Needs
+ * cl_arm_shared_virtual_memory. Optional: flags, alignment. See clSVMAllocARM.
  * @param size The size in bytes, which must not be 0.
  * @param flags How kernels may access the memory, and whether it is fine-grained. By default
  *     kernels read and write it, and the host must map it first.
@@ -3548,16 +3548,16 @@ CLF_API int32_t clf_command_queue_family_intel(
 CLF_API int32_t clf_command_queue_index_intel(
     clf_frame* frame, clf_command_queue receiver, uint32_t* result);
 
-/** Sends the queued commands to the device. See clFlush. */
+/** Sends the queued commands to the device, without waiting for them to end. See clFlush. */
 CLF_API int32_t clf_command_queue_flush(clf_frame* frame, clf_command_queue receiver);
 
 /** Waits for every queued command to end. See clFinish. */
 CLF_API int32_t clf_command_queue_finish(clf_frame* frame, clf_command_queue receiver);
 
 /**
- * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
- * Needs OpenCL 1.1. Optional: buffer_origin, host_origin, buffer_row_pitch, buffer_slice_pitch,
- * host_row_pitch, host_slice_pitch, wait_for. See clEnqueueReadBufferRect.
+ * Reads a 2D or 3D box of a buffer into host memory. Needs OpenCL 1.1. Optional: buffer_origin,
+ * host_origin, buffer_row_pitch, buffer_slice_pitch, host_row_pitch, host_slice_pitch,
+ * wait_for. See clEnqueueReadBufferRect.
  * @param buffer The buffer to read from.
  * @param host The host memory to read into.
  * @param region The size of the box, as its width in bytes, its height in rows and its depth in
@@ -3584,10 +3584,9 @@ CLF_API int32_t clf_command_queue_read_buffer_rect(
     clf_size host_slice_pitch, const clf_event* wait_for, uint64_t wait_for_count);
 
 /**
- * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
- * Returns its event at once. Needs OpenCL 1.1. Optional: buffer_origin, host_origin,
- * buffer_row_pitch, buffer_slice_pitch, host_row_pitch, host_slice_pitch, wait_for. See
- * clEnqueueReadBufferRect.
+ * Reads a 2D or 3D box of a buffer into host memory. Returns its event at once. Needs OpenCL
+ * 1.1. Optional: buffer_origin, host_origin, buffer_row_pitch, buffer_slice_pitch,
+ * host_row_pitch, host_slice_pitch, wait_for. See clEnqueueReadBufferRect.
  * @param buffer The buffer to read from.
  * @param host The host memory to read into.
  * @param region The size of the box, as its width in bytes, its height in rows and its depth in
@@ -3615,9 +3614,9 @@ CLF_API int32_t clf_command_queue_read_buffer_rect_async(
     uint64_t wait_for_count, clf_event* result);
 
 /**
- * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
- * Needs OpenCL 1.1. Optional: buffer_origin, host_origin, buffer_row_pitch, buffer_slice_pitch,
- * host_row_pitch, host_slice_pitch, wait_for. See clEnqueueWriteBufferRect.
+ * Writes a 2D or 3D box of host memory to a buffer. Needs OpenCL 1.1. Optional: buffer_origin,
+ * host_origin, buffer_row_pitch, buffer_slice_pitch, host_row_pitch, host_slice_pitch,
+ * wait_for. See clEnqueueWriteBufferRect.
  * @param buffer The buffer to write to.
  * @param host The host memory to write from.
  * @param region The size of the box, as its width in bytes, its height in rows and its depth in
@@ -3645,10 +3644,9 @@ CLF_API int32_t clf_command_queue_write_buffer_rect(
     uint64_t wait_for_count);
 
 /**
- * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
- * Returns its event at once. Needs OpenCL 1.1. Optional: buffer_origin, host_origin,
- * buffer_row_pitch, buffer_slice_pitch, host_row_pitch, host_slice_pitch, wait_for. See
- * clEnqueueWriteBufferRect.
+ * Writes a 2D or 3D box of host memory to a buffer. Returns its event at once. Needs OpenCL
+ * 1.1. Optional: buffer_origin, host_origin, buffer_row_pitch, buffer_slice_pitch,
+ * host_row_pitch, host_slice_pitch, wait_for. See clEnqueueWriteBufferRect.
  * @param buffer The buffer to write to.
  * @param host The host memory to write from.
  * @param region The size of the box, as its width in bytes, its height in rows and its depth in
@@ -3736,9 +3734,9 @@ CLF_API int32_t clf_command_queue_copy_buffer_async(
     uint64_t wait_for_count, clf_event* result);
 
 /**
- * Copies a box between buffers. Its width and first offsets are in bytes. Needs OpenCL 1.1.
- * Optional: src_origin, dst_origin, src_row_pitch, src_slice_pitch, dst_row_pitch,
- * dst_slice_pitch, wait_for. See clEnqueueCopyBufferRect.
+ * Copies a 2D or 3D box from one buffer to another. Needs OpenCL 1.1. Optional: src_origin,
+ * dst_origin, src_row_pitch, src_slice_pitch, dst_row_pitch, dst_slice_pitch, wait_for. See
+ * clEnqueueCopyBufferRect.
  * @param src_buffer The buffer to copy from.
  * @param dst_buffer The buffer to copy to.
  * @param region The size of the box, as its width in bytes, its height in rows and its depth in
@@ -3765,9 +3763,9 @@ CLF_API int32_t clf_command_queue_copy_buffer_rect(
     clf_size dst_slice_pitch, const clf_event* wait_for, uint64_t wait_for_count);
 
 /**
- * Copies a box between buffers. Its width and first offsets are in bytes. Returns its event at
- * once. Needs OpenCL 1.1. Optional: src_origin, dst_origin, src_row_pitch, src_slice_pitch,
- * dst_row_pitch, dst_slice_pitch, wait_for. See clEnqueueCopyBufferRect.
+ * Copies a 2D or 3D box from one buffer to another. Returns its event at once. Needs OpenCL
+ * 1.1. Optional: src_origin, dst_origin, src_row_pitch, src_slice_pitch, dst_row_pitch,
+ * dst_slice_pitch, wait_for. See clEnqueueCopyBufferRect.
  * @param src_buffer The buffer to copy from.
  * @param dst_buffer The buffer to copy to.
  * @param region The size of the box, as its width in bytes, its height in rows and its depth in
@@ -3795,8 +3793,8 @@ CLF_API int32_t clf_command_queue_copy_buffer_rect_async(
     clf_event* result);
 
 /**
- * Transfers an image, or part of it, between the device and host memory. Optional: origin,
- * region, row_pitch, slice_pitch, wait_for. See clEnqueueReadImage.
+ * Reads an image, or part of it, into host memory. Optional: origin, region, row_pitch,
+ * slice_pitch, wait_for. See clEnqueueReadImage.
  * @param image The image to read from.
  * @param host The host memory to read into.
  * @param origin The first pixel, as x, y and z. In an image array, the layer follows the last
@@ -3814,8 +3812,8 @@ CLF_API int32_t clf_command_queue_read_image(
     clf_size row_pitch, clf_size slice_pitch, const clf_event* wait_for, uint64_t wait_for_count);
 
 /**
- * Transfers an image, or part of it, between the device and host memory. Returns its event at
- * once. Optional: origin, region, row_pitch, slice_pitch, wait_for. See clEnqueueReadImage.
+ * Reads an image, or part of it, into host memory. Returns its event at once. Optional: origin,
+ * region, row_pitch, slice_pitch, wait_for. See clEnqueueReadImage.
  * @param image The image to read from.
  * @param host The host memory to read into.
  * @param origin The first pixel, as x, y and z. In an image array, the layer follows the last
@@ -3834,8 +3832,8 @@ CLF_API int32_t clf_command_queue_read_image_async(
     uint64_t wait_for_count, clf_event* result);
 
 /**
- * Transfers an image, or part of it, between the device and host memory. Optional: origin,
- * region, row_pitch, slice_pitch, wait_for. See clEnqueueWriteImage.
+ * Writes host memory to an image, or to part of it. Optional: origin, region, row_pitch,
+ * slice_pitch, wait_for. See clEnqueueWriteImage.
  * @param image The image to write to.
  * @param host The host memory to write from.
  * @param origin The first pixel, as x, y and z. In an image array, the layer follows the last
@@ -3854,8 +3852,8 @@ CLF_API int32_t clf_command_queue_write_image(
     uint64_t wait_for_count);
 
 /**
- * Transfers an image, or part of it, between the device and host memory. Returns its event at
- * once. Optional: origin, region, row_pitch, slice_pitch, wait_for. See clEnqueueWriteImage.
+ * Writes host memory to an image, or to part of it. Returns its event at once. Optional:
+ * origin, region, row_pitch, slice_pitch, wait_for. See clEnqueueWriteImage.
  * @param image The image to write to.
  * @param host The host memory to write from.
  * @param origin The first pixel, as x, y and z. In an image array, the layer follows the last
@@ -3874,8 +3872,8 @@ CLF_API int32_t clf_command_queue_write_image_async(
     const clf_event* wait_for, uint64_t wait_for_count, clf_event* result);
 
 /**
- * Fills an image, or part of it, with four floats or 32-bit integers. Needs OpenCL 1.2.
- * Optional: origin, region, wait_for. See clEnqueueFillImage.
+ * Sets every pixel of an image, or of part of it, to one color. Needs OpenCL 1.2. Optional:
+ * origin, region, wait_for. See clEnqueueFillImage.
  * @param image The image to fill.
  * @param color The red, green, blue and alpha values, as four floats, or as four 32-bit
  *     integers if the image holds integers that are not normalized. A depth image takes one float.
@@ -3890,8 +3888,8 @@ CLF_API int32_t clf_command_queue_fill_image(
     uint64_t region_count, const clf_event* wait_for, uint64_t wait_for_count);
 
 /**
- * Fills an image, or part of it, with four floats or 32-bit integers. Returns its event at
- * once. Needs OpenCL 1.2. Optional: origin, region, wait_for. See clEnqueueFillImage.
+ * Sets every pixel of an image, or of part of it, to one color. Returns its event at once.
+ * Needs OpenCL 1.2. Optional: origin, region, wait_for. See clEnqueueFillImage.
  * @param image The image to fill.
  * @param color The red, green, blue and alpha values, as four floats, or as four 32-bit
  *     integers if the image holds integers that are not normalized. A depth image takes one float.
@@ -4035,8 +4033,8 @@ CLF_API int32_t clf_command_queue_migrate_mem_objects_async(
     uint64_t wait_for_count, clf_event* result);
 
 /**
- * Runs a kernel with the arguments that it has. Optional: offset, local_size, wait_for. See
- * clEnqueueNDRangeKernel.
+ * Runs a kernel over a range of work-items, with the arguments that it has now. Optional:
+ * offset, local_size, wait_for. See clEnqueueNDRangeKernel.
  * @param kernel The kernel to run. All of its arguments must have been set.
  * @param global_size The total number of work-items in each of one to three dimensions.
  * @param offset The global id of the first work-item, in each dimension. By default 0.
@@ -4051,8 +4049,8 @@ CLF_API int32_t clf_command_queue_nd_range_kernel(
     uint64_t wait_for_count);
 
 /**
- * Runs a kernel with the arguments that it has. Returns its event at once. Optional: offset,
- * local_size, wait_for. See clEnqueueNDRangeKernel.
+ * Runs a kernel over a range of work-items, with the arguments that it has now. Returns its
+ * event at once. Optional: offset, local_size, wait_for. See clEnqueueNDRangeKernel.
  * @param kernel The kernel to run. All of its arguments must have been set.
  * @param global_size The total number of work-items in each of one to three dimensions.
  * @param offset The global id of the first work-item, in each dimension. By default 0.
@@ -4067,8 +4065,8 @@ CLF_API int32_t clf_command_queue_nd_range_kernel_async(
     uint64_t wait_for_count, clf_event* result);
 
 /**
- * A command that ends after the wait list, or else after all earlier commands. Needs OpenCL
- * 1.2. Optional: wait_for. See clEnqueueMarkerWithWaitList.
+ * Enqueues a command that does nothing, and that ends after its wait list. It does not hold
+ * later commands back. Needs OpenCL 1.2. Optional: wait_for. See clEnqueueMarkerWithWaitList.
  * @param wait_for The events to wait for. By default all earlier commands of the queue.
  */
 CLF_API int32_t clf_command_queue_marker(
@@ -4076,8 +4074,9 @@ CLF_API int32_t clf_command_queue_marker(
     uint64_t wait_for_count);
 
 /**
- * A command that ends after the wait list, or else after all earlier commands. Returns its
- * event at once. Needs OpenCL 1.2. Optional: wait_for. See clEnqueueMarkerWithWaitList.
+ * Enqueues a command that does nothing, and that ends after its wait list. It does not hold
+ * later commands back. Returns its event at once. Needs OpenCL 1.2. Optional: wait_for. See
+ * clEnqueueMarkerWithWaitList.
  * @param wait_for The events to wait for. By default all earlier commands of the queue.
  */
 CLF_API int32_t clf_command_queue_marker_async(
@@ -4085,8 +4084,8 @@ CLF_API int32_t clf_command_queue_marker_async(
     uint64_t wait_for_count, clf_event* result);
 
 /**
- * Holds later commands until the wait list, or else all earlier commands, have ended. Needs
- * OpenCL 1.2. Optional: wait_for. See clEnqueueBarrierWithWaitList.
+ * Holds later commands back until the events of the wait list have ended. Needs OpenCL 1.2.
+ * Optional: wait_for. See clEnqueueBarrierWithWaitList.
  * @param wait_for The events to wait for. By default all earlier commands of the queue.
  */
 CLF_API int32_t clf_command_queue_barrier(
@@ -4094,8 +4093,8 @@ CLF_API int32_t clf_command_queue_barrier(
     uint64_t wait_for_count);
 
 /**
- * Holds later commands until the wait list, or else all earlier commands, have ended. Returns
- * its event at once. Needs OpenCL 1.2. Optional: wait_for. See clEnqueueBarrierWithWaitList.
+ * Holds later commands back until the events of the wait list have ended. Returns its event at
+ * once. Needs OpenCL 1.2. Optional: wait_for. See clEnqueueBarrierWithWaitList.
  * @param wait_for The events to wait for. By default all earlier commands of the queue.
  */
 CLF_API int32_t clf_command_queue_barrier_async(
@@ -4103,8 +4102,8 @@ CLF_API int32_t clf_command_queue_barrier_async(
     uint64_t wait_for_count, clf_event* result);
 
 /**
- * Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0. Optional: size,
- * wait_for. See clEnqueueSVMMemcpy.
+ * Copies from one range of shared virtual memory to another, which must not overlap it. Needs
+ * OpenCL 2.0. Optional: size, wait_for. See clEnqueueSVMMemcpy.
  * @param destination The memory to copy to. Pass a slice of it to start further in.
  * @param source The memory to copy from. Pass a slice of it to start further in.
  * @param size How many bytes to copy. By default the size of the source.
@@ -4115,8 +4114,8 @@ CLF_API int32_t clf_command_queue_svm_memcpy(
     clf_extent size, const clf_event* wait_for, uint64_t wait_for_count);
 
 /**
- * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
- * OpenCL 2.0. Optional: size, wait_for. See clEnqueueSVMMemcpy.
+ * Copies from one range of shared virtual memory to another, which must not overlap it. Returns
+ * its event at once. Needs OpenCL 2.0. Optional: size, wait_for. See clEnqueueSVMMemcpy.
  * @param destination The memory to copy to. Pass a slice of it to start further in.
  * @param source The memory to copy from. Pass a slice of it to start further in.
  * @param size How many bytes to copy. By default the size of the source.
@@ -4127,8 +4126,8 @@ CLF_API int32_t clf_command_queue_svm_memcpy_async(
     clf_extent size, const clf_event* wait_for, uint64_t wait_for_count, clf_event* result);
 
 /**
- * Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0. Optional: size,
- * wait_for. See clEnqueueSVMMemcpy.
+ * Reads shared virtual memory into host memory. Needs OpenCL 2.0. Optional: size, wait_for. See
+ * clEnqueueSVMMemcpy.
  * @param memory The memory to read from. Pass a slice of it to start further in.
  * @param host The host memory to read into.
  * @param size How many bytes to read. By default the size of the host memory.
@@ -4139,8 +4138,8 @@ CLF_API int32_t clf_command_queue_svm_read(
     uint64_t host_size, clf_extent size, const clf_event* wait_for, uint64_t wait_for_count);
 
 /**
- * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
- * OpenCL 2.0. Optional: size, wait_for. See clEnqueueSVMMemcpy.
+ * Reads shared virtual memory into host memory. Returns its event at once. Needs OpenCL 2.0.
+ * Optional: size, wait_for. See clEnqueueSVMMemcpy.
  * @param memory The memory to read from. Pass a slice of it to start further in.
  * @param host The host memory to read into.
  * @param size How many bytes to read. By default the size of the host memory.
@@ -4152,8 +4151,8 @@ CLF_API int32_t clf_command_queue_svm_read_async(
     uint64_t wait_for_count, clf_event* result);
 
 /**
- * Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0. Optional: size,
- * wait_for. See clEnqueueSVMMemcpy.
+ * Writes host memory to shared virtual memory. Needs OpenCL 2.0. Optional: size, wait_for. See
+ * clEnqueueSVMMemcpy.
  * @param memory The memory to write to. Pass a slice of it to start further in.
  * @param host The host memory to write from.
  * @param size How many bytes to write. By default the size of the host memory.
@@ -4164,8 +4163,8 @@ CLF_API int32_t clf_command_queue_svm_write(
     uint64_t host_size, clf_extent size, const clf_event* wait_for, uint64_t wait_for_count);
 
 /**
- * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
- * OpenCL 2.0. Optional: size, wait_for. See clEnqueueSVMMemcpy.
+ * Writes host memory to shared virtual memory. Returns its event at once. Needs OpenCL 2.0.
+ * Optional: size, wait_for. See clEnqueueSVMMemcpy.
  * @param memory The memory to write to. Pass a slice of it to start further in.
  * @param host The host memory to write from.
  * @param size How many bytes to write. By default the size of the host memory.
@@ -4465,8 +4464,8 @@ CLF_API int32_t clf_command_queue_signal_semaphores_khr_async(
     const clf_event* wait_for, uint64_t wait_for_count, clf_event* result);
 
 /**
- * Copies within SVM memory, or between it and host memory. Needs cl_arm_shared_virtual_memory.
- * Optional: size, wait_for. See clEnqueueSVMMemcpyARM.
+ * Copies from one range of shared virtual memory to another, which must not overlap it. Needs
+ * cl_arm_shared_virtual_memory. Optional: size, wait_for. See clEnqueueSVMMemcpyARM.
  * @param destination The memory to copy to. Pass a slice of it to start further in.
  * @param source The memory to copy from. Pass a slice of it to start further in.
  * @param size How many bytes to copy. By default the size of the source.
@@ -4477,8 +4476,9 @@ CLF_API int32_t clf_command_queue_svm_memcpy_arm(
     clf_extent size, const clf_event* wait_for, uint64_t wait_for_count);
 
 /**
- * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
- * cl_arm_shared_virtual_memory. Optional: size, wait_for. See clEnqueueSVMMemcpyARM.
+ * Copies from one range of shared virtual memory to another, which must not overlap it. Returns
+ * its event at once. Needs cl_arm_shared_virtual_memory. Optional: size, wait_for. See
+ * clEnqueueSVMMemcpyARM.
  * @param destination The memory to copy to. Pass a slice of it to start further in.
  * @param source The memory to copy from. Pass a slice of it to start further in.
  * @param size How many bytes to copy. By default the size of the source.
@@ -4489,8 +4489,8 @@ CLF_API int32_t clf_command_queue_svm_memcpy_arm_async(
     clf_extent size, const clf_event* wait_for, uint64_t wait_for_count, clf_event* result);
 
 /**
- * Copies within SVM memory, or between it and host memory. Needs cl_arm_shared_virtual_memory.
- * Optional: size, wait_for. See clEnqueueSVMMemcpyARM.
+ * Reads shared virtual memory into host memory. Needs cl_arm_shared_virtual_memory. Optional:
+ * size, wait_for. See clEnqueueSVMMemcpyARM.
  * @param memory The memory to read from. Pass a slice of it to start further in.
  * @param host The host memory to read into.
  * @param size How many bytes to read. By default the size of the host memory.
@@ -4501,7 +4501,7 @@ CLF_API int32_t clf_command_queue_svm_read_arm(
     uint64_t host_size, clf_extent size, const clf_event* wait_for, uint64_t wait_for_count);
 
 /**
- * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
+ * Reads shared virtual memory into host memory. Returns its event at once. Needs
  * cl_arm_shared_virtual_memory. Optional: size, wait_for. See clEnqueueSVMMemcpyARM.
  * @param memory The memory to read from. Pass a slice of it to start further in.
  * @param host The host memory to read into.
@@ -4514,8 +4514,8 @@ CLF_API int32_t clf_command_queue_svm_read_arm_async(
     uint64_t wait_for_count, clf_event* result);
 
 /**
- * Copies within SVM memory, or between it and host memory. Needs cl_arm_shared_virtual_memory.
- * Optional: size, wait_for. See clEnqueueSVMMemcpyARM.
+ * Writes host memory to shared virtual memory. Needs cl_arm_shared_virtual_memory. Optional:
+ * size, wait_for. See clEnqueueSVMMemcpyARM.
  * @param memory The memory to write to. Pass a slice of it to start further in.
  * @param host The host memory to write from.
  * @param size How many bytes to write. By default the size of the host memory.
@@ -4526,7 +4526,7 @@ CLF_API int32_t clf_command_queue_svm_write_arm(
     uint64_t host_size, clf_extent size, const clf_event* wait_for, uint64_t wait_for_count);
 
 /**
- * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
+ * Writes host memory to shared virtual memory. Returns its event at once. Needs
  * cl_arm_shared_virtual_memory. Optional: size, wait_for. See clEnqueueSVMMemcpyARM.
  * @param memory The memory to write to. Pass a slice of it to start further in.
  * @param host The host memory to write from.
@@ -5032,8 +5032,8 @@ CLF_API int32_t clf_buffer_from_native(clf_frame* frame, clf_address handle, clf
 CLF_API int32_t clf_buffer_adopt_native(clf_frame* frame, clf_address handle, clf_buffer* result);
 
 /**
- * Makes a buffer that is part of this one. Needs OpenCL 1.1. Optional: flags. See
- * clCreateSubBuffer.
+ * Makes a buffer that is part of this one, and shares its memory. Needs OpenCL 1.1. Optional:
+ * flags. See clCreateSubBuffer.
  * @param region The start and the size of the part, in bytes.
  * @param flags How kernels and the host may access the part. By default as they may access the
  *     whole.
@@ -5401,7 +5401,8 @@ CLF_API int32_t clf_program_build_global_variable_total_size(
     clf_frame* frame, clf_program receiver, clf_device device, clf_size* result);
 
 /**
- * Makes the kernel of that name. See clCreateKernel.
+ * Makes a kernel from one function of the program, which must have been built. See
+ * clCreateKernel.
  * @param name The name of a function that the source declares as a kernel.
  */
 CLF_API int32_t clf_program_create_kernel(
@@ -5409,8 +5410,8 @@ CLF_API int32_t clf_program_create_kernel(
     clf_kernel* result);
 
 /**
- * Makes every kernel of the program. The result is a list of clf_kernel. See
- * clCreateKernelsInProgram.
+ * Makes a kernel for each kernel function of the program, which must have been built. The
+ * result is a list of clf_kernel. See clCreateKernelsInProgram.
  */
 CLF_API int32_t clf_program_create_kernels(
     clf_frame* frame, clf_program receiver, clf_list* result);
@@ -5431,7 +5432,10 @@ CLF_API int32_t clf_kernel_from_native(clf_frame* frame, clf_address handle, clf
  */
 CLF_API int32_t clf_kernel_adopt_native(clf_frame* frame, clf_address handle, clf_kernel* result);
 
-/** Makes a second kernel with the same arguments. Needs OpenCL 2.1. See clCloneKernel. */
+/**
+ * Makes a second kernel, which starts with the same arguments and can change them alone. Needs
+ * OpenCL 2.1. See clCloneKernel.
+ */
 CLF_API int32_t clf_kernel_duplicate(clf_frame* frame, clf_kernel receiver, clf_kernel* result);
 
 /**
@@ -5876,8 +5880,8 @@ CLF_API int32_t clf_command_buffer_khr_adopt_native(
     clf_frame* frame, clf_address handle, clf_context context, clf_command_buffer_khr* result);
 
 /**
- * Starts to record commands for these queues. Needs cl_khr_command_buffer. Optional:
- * properties. See clCreateCommandBufferKHR.
+ * Starts to record commands, which can then be enqueued together many times. Needs
+ * cl_khr_command_buffer. Optional: properties. See clCreateCommandBufferKHR.
  * @param queues The queues to record for. More than one needs
  *     cl_khr_command_buffer_multi_device.
  * @param properties Settings of the recording. By default there are none.
@@ -5886,13 +5890,15 @@ CLF_API int32_t clf_command_buffer_khr_create(
     clf_frame* frame, const clf_command_queue* queues, uint64_t queues_count,
     const uint64_t* properties, uint64_t properties_count, clf_command_buffer_khr* result);
 
-/** Ends the recording. Needs cl_khr_command_buffer. See clFinalizeCommandBufferKHR. */
+/**
+ * Ends the recording, so that it can be enqueued. Needs cl_khr_command_buffer. See
+ * clFinalizeCommandBufferKHR.
+ */
 CLF_API int32_t clf_command_buffer_khr_finish_recording(
     clf_frame* frame, clf_command_buffer_khr receiver);
 
 /**
- * Runs the recorded commands, on the queues that they were recorded for unless others are
- * given. Needs cl_khr_command_buffer. Optional: queues, wait_for. See
+ * Runs the recorded commands. Needs cl_khr_command_buffer. Optional: queues, wait_for. See
  * clEnqueueCommandBufferKHR.
  * @param queues A compatible queue for each one that the commands were recorded for. By default
  *     those queues themselves.
@@ -5903,9 +5909,8 @@ CLF_API int32_t clf_command_buffer_khr_enqueue(
     uint64_t queues_count, const clf_event* wait_for, uint64_t wait_for_count);
 
 /**
- * Runs the recorded commands, on the queues that they were recorded for unless others are
- * given. Returns its event at once. Needs cl_khr_command_buffer. Optional: queues, wait_for.
- * See clEnqueueCommandBufferKHR.
+ * Runs the recorded commands. Returns its event at once. Needs cl_khr_command_buffer. Optional:
+ * queues, wait_for. See clEnqueueCommandBufferKHR.
  * @param queues A compatible queue for each one that the commands were recorded for. By default
  *     those queues themselves.
  * @param wait_for Events that must end before the command starts. By default there are none.
@@ -5929,8 +5934,9 @@ CLF_API int32_t clf_command_buffer_khr_barrier(
     uint64_t after_count, uint32_t* result);
 
 /**
- * Copies a buffer, or part of it, to another. Needs cl_khr_command_buffer. Optional: queue,
- * properties, src_offset, dst_offset, size, after. See clCommandCopyBufferKHR.
+ * Records a copy of a buffer, or of part of it, to another, and returns the command's number.
+ * Needs cl_khr_command_buffer. Optional: queue, properties, src_offset, dst_offset, size,
+ * after. See clCommandCopyBufferKHR.
  * @param src_buffer The buffer to copy from.
  * @param dst_buffer The buffer to copy to.
  * @param queue Which of the recording's queues runs the command. By default its only one.
@@ -5948,9 +5954,10 @@ CLF_API int32_t clf_command_buffer_khr_copy_buffer(
     uint64_t after_count, uint32_t* result);
 
 /**
- * Copies a box between buffers. Its width and first offsets are in bytes. Needs
- * cl_khr_command_buffer. Optional: queue, properties, src_origin, dst_origin, src_row_pitch,
- * src_slice_pitch, dst_row_pitch, dst_slice_pitch, after. See clCommandCopyBufferRectKHR.
+ * Records a copy of a 2D or 3D box from one buffer to another, and returns the command's
+ * number. Needs cl_khr_command_buffer. Optional: queue, properties, src_origin, dst_origin,
+ * src_row_pitch, src_slice_pitch, dst_row_pitch, dst_slice_pitch, after. See
+ * clCommandCopyBufferRectKHR.
  * @param src_buffer The buffer to copy from.
  * @param dst_buffer The buffer to copy to.
  * @param region The size of the box, as its width in bytes, its height in rows and its depth in
@@ -6047,8 +6054,9 @@ CLF_API int32_t clf_command_buffer_khr_copy_image_to_buffer(
     uint32_t* result);
 
 /**
- * Repeats a pattern over a buffer, or over part of it. Needs cl_khr_command_buffer. Optional:
- * queue, properties, offset, size, after. See clCommandFillBufferKHR.
+ * Records the filling of a buffer with a pattern, and returns the command's number. Needs
+ * cl_khr_command_buffer. Optional: queue, properties, offset, size, after. See
+ * clCommandFillBufferKHR.
  * @param buffer The buffer to fill.
  * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
  *     divide the size and the offset of the filled part.
@@ -6066,7 +6074,7 @@ CLF_API int32_t clf_command_buffer_khr_fill_buffer(
     uint64_t after_count, uint32_t* result);
 
 /**
- * Fills an image, or part of it, with four floats or 32-bit integers. Needs
+ * Records the filling of an image with one color, and returns the command's number. Needs
  * cl_khr_command_buffer. Optional: queue, properties, origin, region, after. See
  * clCommandFillImageKHR.
  * @param image The image to fill.

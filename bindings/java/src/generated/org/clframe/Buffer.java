@@ -52,7 +52,7 @@ public final class Buffer extends MemObject {
   }
 
   /**
-   * Makes a buffer that is part of this one. Needs OpenCL 1.1.
+   * Makes a buffer that is part of this one, and shares its memory. Needs OpenCL 1.1.
    *
    * @param region The start and the size of the part, in bytes.
    */
@@ -61,7 +61,7 @@ public final class Buffer extends MemObject {
   }
 
   /**
-   * Makes a buffer that is part of this one. Needs OpenCL 1.1.
+   * Makes a buffer that is part of this one, and shares its memory. Needs OpenCL 1.1.
    *
    * @param region The start and the size of the part, in bytes.
    * @param flags How kernels and the host may access the part. By default as they may access

@@ -68,7 +68,8 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Starts to record commands for these queues. Needs cl_khr_command_buffer.
+   * Starts to record commands, which can then be enqueued together many times. Needs
+   * cl_khr_command_buffer.
    *
    * @param queues The queues to record for. More than one needs
    *     cl_khr_command_buffer_multi_device.
@@ -78,7 +79,8 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Starts to record commands for these queues. Needs cl_khr_command_buffer.
+   * Starts to record commands, which can then be enqueued together many times. Needs
+   * cl_khr_command_buffer.
    *
    * @param queues The queues to record for. More than one needs
    *     cl_khr_command_buffer_multi_device.
@@ -101,7 +103,8 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Starts to record commands for these queues. Needs cl_khr_command_buffer.
+   * Starts to record commands, which can then be enqueued together many times. Needs
+   * cl_khr_command_buffer.
    *
    * @param queue The queues to record for. More than one needs
    *     cl_khr_command_buffer_multi_device. This overload takes exactly one.
@@ -111,7 +114,8 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Starts to record commands for these queues. Needs cl_khr_command_buffer.
+   * Starts to record commands, which can then be enqueued together many times. Needs
+   * cl_khr_command_buffer.
    *
    * @param queue The queues to record for. More than one needs
    *     cl_khr_command_buffer_multi_device. This overload takes exactly one.
@@ -122,7 +126,7 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Ends the recording. Needs cl_khr_command_buffer.
+   * Ends the recording, so that it can be enqueued. Needs cl_khr_command_buffer.
    *
    * @see <a
    *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clFinalizeCommandBufferKHR.html">clFinalizeCommandBufferKHR</a>
@@ -134,8 +138,7 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Runs the recorded commands, on the queues that they were recorded for unless others are
-   * given. Needs cl_khr_command_buffer.
+   * Runs the recorded commands. Needs cl_khr_command_buffer.
    *
    * @param waitFor Events that must end before the command starts. By default there are none.
    */
@@ -144,8 +147,7 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Runs the recorded commands, on the queues that they were recorded for unless others are
-   * given. Needs cl_khr_command_buffer.
+   * Runs the recorded commands. Needs cl_khr_command_buffer.
    *
    * @param queues A compatible queue for each one that the commands were recorded for. By
    *     default those queues themselves.
@@ -164,8 +166,7 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Runs the recorded commands, on the queues that they were recorded for unless others are
-   * given. Returns its event at once. Needs cl_khr_command_buffer.
+   * Runs the recorded commands. Returns its event at once. Needs cl_khr_command_buffer.
    *
    * @param waitFor Events that must end before the command starts. By default there are none.
    */
@@ -174,8 +175,7 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Runs the recorded commands, on the queues that they were recorded for unless others are
-   * given. Returns its event at once. Needs cl_khr_command_buffer.
+   * Runs the recorded commands. Returns its event at once. Needs cl_khr_command_buffer.
    *
    * @param queues A compatible queue for each one that the commands were recorded for. By
    *     default those queues themselves.
@@ -249,7 +249,8 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Copies a buffer, or part of it, to another. Needs cl_khr_command_buffer.
+   * Records a copy of a buffer, or of part of it, to another, and returns the command's number.
+   * Needs cl_khr_command_buffer.
    *
    * @param srcBuffer The buffer to copy from.
    * @param dstBuffer The buffer to copy to.
@@ -259,7 +260,8 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Copies a buffer, or part of it, to another. Needs cl_khr_command_buffer.
+   * Records a copy of a buffer, or of part of it, to another, and returns the command's number.
+   * Needs cl_khr_command_buffer.
    *
    * @param srcBuffer The buffer to copy from.
    * @param dstBuffer The buffer to copy to.
@@ -270,7 +272,8 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Copies a buffer, or part of it, to another. Needs cl_khr_command_buffer.
+   * Records a copy of a buffer, or of part of it, to another, and returns the command's number.
+   * Needs cl_khr_command_buffer.
    *
    * @param srcBuffer The buffer to copy from.
    * @param dstBuffer The buffer to copy to.
@@ -283,7 +286,8 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Copies a buffer, or part of it, to another. Needs cl_khr_command_buffer.
+   * Records a copy of a buffer, or of part of it, to another, and returns the command's number.
+   * Needs cl_khr_command_buffer.
    *
    * @param srcBuffer The buffer to copy from.
    * @param dstBuffer The buffer to copy to.
@@ -298,7 +302,8 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Copies a buffer, or part of it, to another. Needs cl_khr_command_buffer.
+   * Records a copy of a buffer, or of part of it, to another, and returns the command's number.
+   * Needs cl_khr_command_buffer.
    *
    * @param srcBuffer The buffer to copy from.
    * @param dstBuffer The buffer to copy to.
@@ -315,7 +320,8 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Copies a buffer, or part of it, to another. Needs cl_khr_command_buffer.
+   * Records a copy of a buffer, or of part of it, to another, and returns the command's number.
+   * Needs cl_khr_command_buffer.
    *
    * @param srcBuffer The buffer to copy from.
    * @param dstBuffer The buffer to copy to.
@@ -332,7 +338,8 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Copies a buffer, or part of it, to another. Needs cl_khr_command_buffer.
+   * Records a copy of a buffer, or of part of it, to another, and returns the command's number.
+   * Needs cl_khr_command_buffer.
    *
    * @param srcBuffer The buffer to copy from.
    * @param dstBuffer The buffer to copy to.
@@ -366,8 +373,8 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Copies a box between buffers. Its width and first offsets are in bytes. Needs
-   * cl_khr_command_buffer.
+   * Records a copy of a 2D or 3D box from one buffer to another, and returns the command's
+   * number. Needs cl_khr_command_buffer.
    *
    * @param srcBuffer The buffer to copy from.
    * @param dstBuffer The buffer to copy to.
@@ -379,8 +386,8 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Copies a box between buffers. Its width and first offsets are in bytes. Needs
-   * cl_khr_command_buffer.
+   * Records a copy of a 2D or 3D box from one buffer to another, and returns the command's
+   * number. Needs cl_khr_command_buffer.
    *
    * @param srcBuffer The buffer to copy from.
    * @param dstBuffer The buffer to copy to.
@@ -394,8 +401,8 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Copies a box between buffers. Its width and first offsets are in bytes. Needs
-   * cl_khr_command_buffer.
+   * Records a copy of a 2D or 3D box from one buffer to another, and returns the command's
+   * number. Needs cl_khr_command_buffer.
    *
    * @param srcBuffer The buffer to copy from.
    * @param dstBuffer The buffer to copy to.
@@ -412,8 +419,8 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Copies a box between buffers. Its width and first offsets are in bytes. Needs
-   * cl_khr_command_buffer.
+   * Records a copy of a 2D or 3D box from one buffer to another, and returns the command's
+   * number. Needs cl_khr_command_buffer.
    *
    * @param srcBuffer The buffer to copy from.
    * @param dstBuffer The buffer to copy to.
@@ -432,8 +439,8 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Copies a box between buffers. Its width and first offsets are in bytes. Needs
-   * cl_khr_command_buffer.
+   * Records a copy of a 2D or 3D box from one buffer to another, and returns the command's
+   * number. Needs cl_khr_command_buffer.
    *
    * @param srcBuffer The buffer to copy from.
    * @param dstBuffer The buffer to copy to.
@@ -454,8 +461,8 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Copies a box between buffers. Its width and first offsets are in bytes. Needs
-   * cl_khr_command_buffer.
+   * Records a copy of a 2D or 3D box from one buffer to another, and returns the command's
+   * number. Needs cl_khr_command_buffer.
    *
    * @param srcBuffer The buffer to copy from.
    * @param dstBuffer The buffer to copy to.
@@ -479,8 +486,8 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Copies a box between buffers. Its width and first offsets are in bytes. Needs
-   * cl_khr_command_buffer.
+   * Records a copy of a 2D or 3D box from one buffer to another, and returns the command's
+   * number. Needs cl_khr_command_buffer.
    *
    * @param srcBuffer The buffer to copy from.
    * @param dstBuffer The buffer to copy to.
@@ -507,8 +514,8 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Copies a box between buffers. Its width and first offsets are in bytes. Needs
-   * cl_khr_command_buffer.
+   * Records a copy of a 2D or 3D box from one buffer to another, and returns the command's
+   * number. Needs cl_khr_command_buffer.
    *
    * @param srcBuffer The buffer to copy from.
    * @param dstBuffer The buffer to copy to.
@@ -537,8 +544,8 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Copies a box between buffers. Its width and first offsets are in bytes. Needs
-   * cl_khr_command_buffer.
+   * Records a copy of a 2D or 3D box from one buffer to another, and returns the command's
+   * number. Needs cl_khr_command_buffer.
    *
    * @param srcBuffer The buffer to copy from.
    * @param dstBuffer The buffer to copy to.
@@ -569,8 +576,8 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Copies a box between buffers. Its width and first offsets are in bytes. Needs
-   * cl_khr_command_buffer.
+   * Records a copy of a 2D or 3D box from one buffer to another, and returns the command's
+   * number. Needs cl_khr_command_buffer.
    *
    * @param srcBuffer The buffer to copy from.
    * @param dstBuffer The buffer to copy to.
@@ -1019,7 +1026,8 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Repeats a pattern over a buffer, or over part of it. Needs cl_khr_command_buffer.
+   * Records the filling of a buffer with a pattern, and returns the command's number. Needs
+   * cl_khr_command_buffer.
    *
    * @param buffer The buffer to fill.
    * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
@@ -1030,7 +1038,8 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Repeats a pattern over a buffer, or over part of it. Needs cl_khr_command_buffer.
+   * Records the filling of a buffer with a pattern, and returns the command's number. Needs
+   * cl_khr_command_buffer.
    *
    * @param buffer The buffer to fill.
    * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
@@ -1042,7 +1051,8 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Repeats a pattern over a buffer, or over part of it. Needs cl_khr_command_buffer.
+   * Records the filling of a buffer with a pattern, and returns the command's number. Needs
+   * cl_khr_command_buffer.
    *
    * @param buffer The buffer to fill.
    * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
@@ -1056,7 +1066,8 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Repeats a pattern over a buffer, or over part of it. Needs cl_khr_command_buffer.
+   * Records the filling of a buffer with a pattern, and returns the command's number. Needs
+   * cl_khr_command_buffer.
    *
    * @param buffer The buffer to fill.
    * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
@@ -1072,7 +1083,8 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Repeats a pattern over a buffer, or over part of it. Needs cl_khr_command_buffer.
+   * Records the filling of a buffer with a pattern, and returns the command's number. Needs
+   * cl_khr_command_buffer.
    *
    * @param buffer The buffer to fill.
    * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
@@ -1089,7 +1101,8 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Repeats a pattern over a buffer, or over part of it. Needs cl_khr_command_buffer.
+   * Records the filling of a buffer with a pattern, and returns the command's number. Needs
+   * cl_khr_command_buffer.
    *
    * @param buffer The buffer to fill.
    * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
@@ -1124,7 +1137,7 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Fills an image, or part of it, with four floats or 32-bit integers. Needs
+   * Records the filling of an image with one color, and returns the command's number. Needs
    * cl_khr_command_buffer.
    *
    * @param image The image to fill.
@@ -1137,7 +1150,7 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Fills an image, or part of it, with four floats or 32-bit integers. Needs
+   * Records the filling of an image with one color, and returns the command's number. Needs
    * cl_khr_command_buffer.
    *
    * @param image The image to fill.
@@ -1151,7 +1164,7 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Fills an image, or part of it, with four floats or 32-bit integers. Needs
+   * Records the filling of an image with one color, and returns the command's number. Needs
    * cl_khr_command_buffer.
    *
    * @param image The image to fill.
@@ -1167,7 +1180,7 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Fills an image, or part of it, with four floats or 32-bit integers. Needs
+   * Records the filling of an image with one color, and returns the command's number. Needs
    * cl_khr_command_buffer.
    *
    * @param image The image to fill.
@@ -1186,7 +1199,7 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Fills an image, or part of it, with four floats or 32-bit integers. Needs
+   * Records the filling of an image with one color, and returns the command's number. Needs
    * cl_khr_command_buffer.
    *
    * @param image The image to fill.
@@ -1206,7 +1219,7 @@ public final class CommandBufferKhr extends OpenCLObject {
   }
 
   /**
-   * Fills an image, or part of it, with four floats or 32-bit integers. Needs
+   * Records the filling of an image with one color, and returns the command's number. Needs
    * cl_khr_command_buffer.
    *
    * @param image The image to fill.

@@ -1682,7 +1682,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Sends the queued commands to the device.
+   * Sends the queued commands to the device, without waiting for them to end.
    *
    * @see <a
    *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clFlush.html">clFlush</a>
@@ -1706,8 +1706,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
-   * Needs OpenCL 1.1.
+   * Reads a 2D or 3D box of a buffer into host memory. Needs OpenCL 1.1.
    *
    * @param buffer The buffer to read from.
    * @param host The host memory to read into.
@@ -1720,8 +1719,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
-   * Needs OpenCL 1.1.
+   * Reads a 2D or 3D box of a buffer into host memory. Needs OpenCL 1.1.
    *
    * @param buffer The buffer to read from.
    * @param host The host memory to read into.
@@ -1737,8 +1735,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
-   * Needs OpenCL 1.1.
+   * Reads a 2D or 3D box of a buffer into host memory. Needs OpenCL 1.1.
    *
    * @param buffer The buffer to read from.
    * @param host The host memory to read into.
@@ -1757,8 +1754,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
-   * Needs OpenCL 1.1.
+   * Reads a 2D or 3D box of a buffer into host memory. Needs OpenCL 1.1.
    *
    * @param buffer The buffer to read from.
    * @param host The host memory to read into.
@@ -1780,8 +1776,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
-   * Needs OpenCL 1.1.
+   * Reads a 2D or 3D box of a buffer into host memory. Needs OpenCL 1.1.
    *
    * @param buffer The buffer to read from.
    * @param host The host memory to read into.
@@ -1806,8 +1801,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
-   * Needs OpenCL 1.1.
+   * Reads a 2D or 3D box of a buffer into host memory. Needs OpenCL 1.1.
    *
    * @param buffer The buffer to read from.
    * @param host The host memory to read into.
@@ -1834,8 +1828,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
-   * Needs OpenCL 1.1.
+   * Reads a 2D or 3D box of a buffer into host memory. Needs OpenCL 1.1.
    *
    * @param buffer The buffer to read from.
    * @param host The host memory to read into.
@@ -1886,8 +1879,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
-   * Needs OpenCL 1.1.
+   * Reads a 2D or 3D box of a buffer into host memory. Needs OpenCL 1.1.
    *
    * @param buffer The buffer to read from.
    * @param host The host memory to read into.
@@ -1900,8 +1892,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
-   * Needs OpenCL 1.1.
+   * Reads a 2D or 3D box of a buffer into host memory. Needs OpenCL 1.1.
    *
    * @param buffer The buffer to read from.
    * @param host The host memory to read into.
@@ -1914,8 +1905,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
-   * Needs OpenCL 1.1.
+   * Reads a 2D or 3D box of a buffer into host memory. Needs OpenCL 1.1.
    *
    * @param buffer The buffer to read from.
    * @param host The host memory to read into.
@@ -1928,8 +1918,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
-   * Needs OpenCL 1.1.
+   * Reads a 2D or 3D box of a buffer into host memory. Needs OpenCL 1.1.
    *
    * @param buffer The buffer to read from.
    * @param host The host memory to read into.
@@ -1942,8 +1931,8 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
-   * Returns its event at once. Needs OpenCL 1.1.
+   * Reads a 2D or 3D box of a buffer into host memory. Returns its event at once. Needs OpenCL
+   * 1.1.
    *
    * @param buffer The buffer to read from.
    * @param host The host memory to read into.
@@ -1957,8 +1946,8 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
-   * Returns its event at once. Needs OpenCL 1.1.
+   * Reads a 2D or 3D box of a buffer into host memory. Returns its event at once. Needs OpenCL
+   * 1.1.
    *
    * @param buffer The buffer to read from.
    * @param host The host memory to read into.
@@ -1974,8 +1963,8 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
-   * Returns its event at once. Needs OpenCL 1.1.
+   * Reads a 2D or 3D box of a buffer into host memory. Returns its event at once. Needs OpenCL
+   * 1.1.
    *
    * @param buffer The buffer to read from.
    * @param host The host memory to read into.
@@ -1994,8 +1983,8 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
-   * Returns its event at once. Needs OpenCL 1.1.
+   * Reads a 2D or 3D box of a buffer into host memory. Returns its event at once. Needs OpenCL
+   * 1.1.
    *
    * @param buffer The buffer to read from.
    * @param host The host memory to read into.
@@ -2017,8 +2006,8 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
-   * Returns its event at once. Needs OpenCL 1.1.
+   * Reads a 2D or 3D box of a buffer into host memory. Returns its event at once. Needs OpenCL
+   * 1.1.
    *
    * @param buffer The buffer to read from.
    * @param host The host memory to read into.
@@ -2043,8 +2032,8 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
-   * Returns its event at once. Needs OpenCL 1.1.
+   * Reads a 2D or 3D box of a buffer into host memory. Returns its event at once. Needs OpenCL
+   * 1.1.
    *
    * @param buffer The buffer to read from.
    * @param host The host memory to read into.
@@ -2071,8 +2060,8 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
-   * Returns its event at once. Needs OpenCL 1.1.
+   * Reads a 2D or 3D box of a buffer into host memory. Returns its event at once. Needs OpenCL
+   * 1.1.
    *
    * @param buffer The buffer to read from.
    * @param host The host memory to read into.
@@ -2126,8 +2115,8 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
-   * Returns its event at once. Needs OpenCL 1.1.
+   * Reads a 2D or 3D box of a buffer into host memory. Returns its event at once. Needs OpenCL
+   * 1.1.
    *
    * @param buffer The buffer to read from.
    * @param host The host memory to read into.
@@ -2140,8 +2129,8 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
-   * Returns its event at once. Needs OpenCL 1.1.
+   * Reads a 2D or 3D box of a buffer into host memory. Returns its event at once. Needs OpenCL
+   * 1.1.
    *
    * @param buffer The buffer to read from.
    * @param host The host memory to read into.
@@ -2155,8 +2144,8 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
-   * Returns its event at once. Needs OpenCL 1.1.
+   * Reads a 2D or 3D box of a buffer into host memory. Returns its event at once. Needs OpenCL
+   * 1.1.
    *
    * @param buffer The buffer to read from.
    * @param host The host memory to read into.
@@ -2170,8 +2159,8 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
-   * Returns its event at once. Needs OpenCL 1.1.
+   * Reads a 2D or 3D box of a buffer into host memory. Returns its event at once. Needs OpenCL
+   * 1.1.
    *
    * @param buffer The buffer to read from.
    * @param host The host memory to read into.
@@ -2185,8 +2174,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
-   * Needs OpenCL 1.1.
+   * Writes a 2D or 3D box of host memory to a buffer. Needs OpenCL 1.1.
    *
    * @param buffer The buffer to write to.
    * @param host The host memory to write from.
@@ -2199,8 +2187,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
-   * Needs OpenCL 1.1.
+   * Writes a 2D or 3D box of host memory to a buffer. Needs OpenCL 1.1.
    *
    * @param buffer The buffer to write to.
    * @param host The host memory to write from.
@@ -2216,8 +2203,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
-   * Needs OpenCL 1.1.
+   * Writes a 2D or 3D box of host memory to a buffer. Needs OpenCL 1.1.
    *
    * @param buffer The buffer to write to.
    * @param host The host memory to write from.
@@ -2236,8 +2222,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
-   * Needs OpenCL 1.1.
+   * Writes a 2D or 3D box of host memory to a buffer. Needs OpenCL 1.1.
    *
    * @param buffer The buffer to write to.
    * @param host The host memory to write from.
@@ -2259,8 +2244,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
-   * Needs OpenCL 1.1.
+   * Writes a 2D or 3D box of host memory to a buffer. Needs OpenCL 1.1.
    *
    * @param buffer The buffer to write to.
    * @param host The host memory to write from.
@@ -2285,8 +2269,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
-   * Needs OpenCL 1.1.
+   * Writes a 2D or 3D box of host memory to a buffer. Needs OpenCL 1.1.
    *
    * @param buffer The buffer to write to.
    * @param host The host memory to write from.
@@ -2313,8 +2296,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
-   * Needs OpenCL 1.1.
+   * Writes a 2D or 3D box of host memory to a buffer. Needs OpenCL 1.1.
    *
    * @param buffer The buffer to write to.
    * @param host The host memory to write from.
@@ -2365,8 +2347,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
-   * Needs OpenCL 1.1.
+   * Writes a 2D or 3D box of host memory to a buffer. Needs OpenCL 1.1.
    *
    * @param buffer The buffer to write to.
    * @param host The host memory to write from.
@@ -2379,8 +2360,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
-   * Needs OpenCL 1.1.
+   * Writes a 2D or 3D box of host memory to a buffer. Needs OpenCL 1.1.
    *
    * @param buffer The buffer to write to.
    * @param host The host memory to write from.
@@ -2393,8 +2373,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
-   * Needs OpenCL 1.1.
+   * Writes a 2D or 3D box of host memory to a buffer. Needs OpenCL 1.1.
    *
    * @param buffer The buffer to write to.
    * @param host The host memory to write from.
@@ -2407,8 +2386,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
-   * Needs OpenCL 1.1.
+   * Writes a 2D or 3D box of host memory to a buffer. Needs OpenCL 1.1.
    *
    * @param buffer The buffer to write to.
    * @param host The host memory to write from.
@@ -2421,8 +2399,8 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
-   * Returns its event at once. Needs OpenCL 1.1.
+   * Writes a 2D or 3D box of host memory to a buffer. Returns its event at once. Needs OpenCL
+   * 1.1.
    *
    * @param buffer The buffer to write to.
    * @param host The host memory to write from.
@@ -2436,8 +2414,8 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
-   * Returns its event at once. Needs OpenCL 1.1.
+   * Writes a 2D or 3D box of host memory to a buffer. Returns its event at once. Needs OpenCL
+   * 1.1.
    *
    * @param buffer The buffer to write to.
    * @param host The host memory to write from.
@@ -2453,8 +2431,8 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
-   * Returns its event at once. Needs OpenCL 1.1.
+   * Writes a 2D or 3D box of host memory to a buffer. Returns its event at once. Needs OpenCL
+   * 1.1.
    *
    * @param buffer The buffer to write to.
    * @param host The host memory to write from.
@@ -2474,8 +2452,8 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
-   * Returns its event at once. Needs OpenCL 1.1.
+   * Writes a 2D or 3D box of host memory to a buffer. Returns its event at once. Needs OpenCL
+   * 1.1.
    *
    * @param buffer The buffer to write to.
    * @param host The host memory to write from.
@@ -2497,8 +2475,8 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
-   * Returns its event at once. Needs OpenCL 1.1.
+   * Writes a 2D or 3D box of host memory to a buffer. Returns its event at once. Needs OpenCL
+   * 1.1.
    *
    * @param buffer The buffer to write to.
    * @param host The host memory to write from.
@@ -2523,8 +2501,8 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
-   * Returns its event at once. Needs OpenCL 1.1.
+   * Writes a 2D or 3D box of host memory to a buffer. Returns its event at once. Needs OpenCL
+   * 1.1.
    *
    * @param buffer The buffer to write to.
    * @param host The host memory to write from.
@@ -2551,8 +2529,8 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
-   * Returns its event at once. Needs OpenCL 1.1.
+   * Writes a 2D or 3D box of host memory to a buffer. Returns its event at once. Needs OpenCL
+   * 1.1.
    *
    * @param buffer The buffer to write to.
    * @param host The host memory to write from.
@@ -2606,8 +2584,8 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
-   * Returns its event at once. Needs OpenCL 1.1.
+   * Writes a 2D or 3D box of host memory to a buffer. Returns its event at once. Needs OpenCL
+   * 1.1.
    *
    * @param buffer The buffer to write to.
    * @param host The host memory to write from.
@@ -2620,8 +2598,8 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
-   * Returns its event at once. Needs OpenCL 1.1.
+   * Writes a 2D or 3D box of host memory to a buffer. Returns its event at once. Needs OpenCL
+   * 1.1.
    *
    * @param buffer The buffer to write to.
    * @param host The host memory to write from.
@@ -2635,8 +2613,8 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
-   * Returns its event at once. Needs OpenCL 1.1.
+   * Writes a 2D or 3D box of host memory to a buffer. Returns its event at once. Needs OpenCL
+   * 1.1.
    *
    * @param buffer The buffer to write to.
    * @param host The host memory to write from.
@@ -2650,8 +2628,8 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
-   * Returns its event at once. Needs OpenCL 1.1.
+   * Writes a 2D or 3D box of host memory to a buffer. Returns its event at once. Needs OpenCL
+   * 1.1.
    *
    * @param buffer The buffer to write to.
    * @param host The host memory to write from.
@@ -2983,7 +2961,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies a box between buffers. Its width and first offsets are in bytes. Needs OpenCL 1.1.
+   * Copies a 2D or 3D box from one buffer to another. Needs OpenCL 1.1.
    *
    * @param srcBuffer The buffer to copy from.
    * @param dstBuffer The buffer to copy to.
@@ -2996,7 +2974,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies a box between buffers. Its width and first offsets are in bytes. Needs OpenCL 1.1.
+   * Copies a 2D or 3D box from one buffer to another. Needs OpenCL 1.1.
    *
    * @param srcBuffer The buffer to copy from.
    * @param dstBuffer The buffer to copy to.
@@ -3012,7 +2990,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies a box between buffers. Its width and first offsets are in bytes. Needs OpenCL 1.1.
+   * Copies a 2D or 3D box from one buffer to another. Needs OpenCL 1.1.
    *
    * @param srcBuffer The buffer to copy from.
    * @param dstBuffer The buffer to copy to.
@@ -3031,7 +3009,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies a box between buffers. Its width and first offsets are in bytes. Needs OpenCL 1.1.
+   * Copies a 2D or 3D box from one buffer to another. Needs OpenCL 1.1.
    *
    * @param srcBuffer The buffer to copy from.
    * @param dstBuffer The buffer to copy to.
@@ -3053,7 +3031,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies a box between buffers. Its width and first offsets are in bytes. Needs OpenCL 1.1.
+   * Copies a 2D or 3D box from one buffer to another. Needs OpenCL 1.1.
    *
    * @param srcBuffer The buffer to copy from.
    * @param dstBuffer The buffer to copy to.
@@ -3078,7 +3056,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies a box between buffers. Its width and first offsets are in bytes. Needs OpenCL 1.1.
+   * Copies a 2D or 3D box from one buffer to another. Needs OpenCL 1.1.
    *
    * @param srcBuffer The buffer to copy from.
    * @param dstBuffer The buffer to copy to.
@@ -3105,7 +3083,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies a box between buffers. Its width and first offsets are in bytes. Needs OpenCL 1.1.
+   * Copies a 2D or 3D box from one buffer to another. Needs OpenCL 1.1.
    *
    * @param srcBuffer The buffer to copy from.
    * @param dstBuffer The buffer to copy to.
@@ -3153,8 +3131,8 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies a box between buffers. Its width and first offsets are in bytes. Returns its event
-   * at once. Needs OpenCL 1.1.
+   * Copies a 2D or 3D box from one buffer to another. Returns its event at once. Needs OpenCL
+   * 1.1.
    *
    * @param srcBuffer The buffer to copy from.
    * @param dstBuffer The buffer to copy to.
@@ -3168,8 +3146,8 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies a box between buffers. Its width and first offsets are in bytes. Returns its event
-   * at once. Needs OpenCL 1.1.
+   * Copies a 2D or 3D box from one buffer to another. Returns its event at once. Needs OpenCL
+   * 1.1.
    *
    * @param srcBuffer The buffer to copy from.
    * @param dstBuffer The buffer to copy to.
@@ -3185,8 +3163,8 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies a box between buffers. Its width and first offsets are in bytes. Returns its event
-   * at once. Needs OpenCL 1.1.
+   * Copies a 2D or 3D box from one buffer to another. Returns its event at once. Needs OpenCL
+   * 1.1.
    *
    * @param srcBuffer The buffer to copy from.
    * @param dstBuffer The buffer to copy to.
@@ -3206,8 +3184,8 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies a box between buffers. Its width and first offsets are in bytes. Returns its event
-   * at once. Needs OpenCL 1.1.
+   * Copies a 2D or 3D box from one buffer to another. Returns its event at once. Needs OpenCL
+   * 1.1.
    *
    * @param srcBuffer The buffer to copy from.
    * @param dstBuffer The buffer to copy to.
@@ -3229,8 +3207,8 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies a box between buffers. Its width and first offsets are in bytes. Returns its event
-   * at once. Needs OpenCL 1.1.
+   * Copies a 2D or 3D box from one buffer to another. Returns its event at once. Needs OpenCL
+   * 1.1.
    *
    * @param srcBuffer The buffer to copy from.
    * @param dstBuffer The buffer to copy to.
@@ -3255,8 +3233,8 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies a box between buffers. Its width and first offsets are in bytes. Returns its event
-   * at once. Needs OpenCL 1.1.
+   * Copies a 2D or 3D box from one buffer to another. Returns its event at once. Needs OpenCL
+   * 1.1.
    *
    * @param srcBuffer The buffer to copy from.
    * @param dstBuffer The buffer to copy to.
@@ -3283,8 +3261,8 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies a box between buffers. Its width and first offsets are in bytes. Returns its event
-   * at once. Needs OpenCL 1.1.
+   * Copies a 2D or 3D box from one buffer to another. Returns its event at once. Needs OpenCL
+   * 1.1.
    *
    * @param srcBuffer The buffer to copy from.
    * @param dstBuffer The buffer to copy to.
@@ -3335,7 +3313,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Transfers an image, or part of it, between the device and host memory.
+   * Reads an image, or part of it, into host memory.
    *
    * @param image The image to read from.
    * @param host The host memory to read into.
@@ -3346,7 +3324,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Transfers an image, or part of it, between the device and host memory.
+   * Reads an image, or part of it, into host memory.
    *
    * @param image The image to read from.
    * @param host The host memory to read into.
@@ -3359,7 +3337,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Transfers an image, or part of it, between the device and host memory.
+   * Reads an image, or part of it, into host memory.
    *
    * @param image The image to read from.
    * @param host The host memory to read into.
@@ -3374,7 +3352,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Transfers an image, or part of it, between the device and host memory.
+   * Reads an image, or part of it, into host memory.
    *
    * @param image The image to read from.
    * @param host The host memory to read into.
@@ -3392,7 +3370,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Transfers an image, or part of it, between the device and host memory.
+   * Reads an image, or part of it, into host memory.
    *
    * @param image The image to read from.
    * @param host The host memory to read into.
@@ -3430,7 +3408,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Transfers an image, or part of it, between the device and host memory.
+   * Reads an image, or part of it, into host memory.
    *
    * @param image The image to read from.
    * @param host The host memory to read into.
@@ -3441,7 +3419,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Transfers an image, or part of it, between the device and host memory.
+   * Reads an image, or part of it, into host memory.
    *
    * @param image The image to read from.
    * @param host The host memory to read into.
@@ -3452,7 +3430,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Transfers an image, or part of it, between the device and host memory.
+   * Reads an image, or part of it, into host memory.
    *
    * @param image The image to read from.
    * @param host The host memory to read into.
@@ -3463,7 +3441,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Transfers an image, or part of it, between the device and host memory.
+   * Reads an image, or part of it, into host memory.
    *
    * @param image The image to read from.
    * @param host The host memory to read into.
@@ -3474,8 +3452,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Transfers an image, or part of it, between the device and host memory. Returns its event at
-   * once.
+   * Reads an image, or part of it, into host memory. Returns its event at once.
    *
    * @param image The image to read from.
    * @param host The host memory to read into.
@@ -3486,8 +3463,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Transfers an image, or part of it, between the device and host memory. Returns its event at
-   * once.
+   * Reads an image, or part of it, into host memory. Returns its event at once.
    *
    * @param image The image to read from.
    * @param host The host memory to read into.
@@ -3500,8 +3476,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Transfers an image, or part of it, between the device and host memory. Returns its event at
-   * once.
+   * Reads an image, or part of it, into host memory. Returns its event at once.
    *
    * @param image The image to read from.
    * @param host The host memory to read into.
@@ -3516,8 +3491,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Transfers an image, or part of it, between the device and host memory. Returns its event at
-   * once.
+   * Reads an image, or part of it, into host memory. Returns its event at once.
    *
    * @param image The image to read from.
    * @param host The host memory to read into.
@@ -3535,8 +3509,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Transfers an image, or part of it, between the device and host memory. Returns its event at
-   * once.
+   * Reads an image, or part of it, into host memory. Returns its event at once.
    *
    * @param image The image to read from.
    * @param host The host memory to read into.
@@ -3576,8 +3549,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Transfers an image, or part of it, between the device and host memory. Returns its event at
-   * once.
+   * Reads an image, or part of it, into host memory. Returns its event at once.
    *
    * @param image The image to read from.
    * @param host The host memory to read into.
@@ -3588,8 +3560,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Transfers an image, or part of it, between the device and host memory. Returns its event at
-   * once.
+   * Reads an image, or part of it, into host memory. Returns its event at once.
    *
    * @param image The image to read from.
    * @param host The host memory to read into.
@@ -3600,8 +3571,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Transfers an image, or part of it, between the device and host memory. Returns its event at
-   * once.
+   * Reads an image, or part of it, into host memory. Returns its event at once.
    *
    * @param image The image to read from.
    * @param host The host memory to read into.
@@ -3612,8 +3582,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Transfers an image, or part of it, between the device and host memory. Returns its event at
-   * once.
+   * Reads an image, or part of it, into host memory. Returns its event at once.
    *
    * @param image The image to read from.
    * @param host The host memory to read into.
@@ -3624,7 +3593,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Transfers an image, or part of it, between the device and host memory.
+   * Writes host memory to an image, or to part of it.
    *
    * @param image The image to write to.
    * @param host The host memory to write from.
@@ -3635,7 +3604,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Transfers an image, or part of it, between the device and host memory.
+   * Writes host memory to an image, or to part of it.
    *
    * @param image The image to write to.
    * @param host The host memory to write from.
@@ -3648,7 +3617,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Transfers an image, or part of it, between the device and host memory.
+   * Writes host memory to an image, or to part of it.
    *
    * @param image The image to write to.
    * @param host The host memory to write from.
@@ -3663,7 +3632,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Transfers an image, or part of it, between the device and host memory.
+   * Writes host memory to an image, or to part of it.
    *
    * @param image The image to write to.
    * @param host The host memory to write from.
@@ -3681,7 +3650,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Transfers an image, or part of it, between the device and host memory.
+   * Writes host memory to an image, or to part of it.
    *
    * @param image The image to write to.
    * @param host The host memory to write from.
@@ -3719,7 +3688,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Transfers an image, or part of it, between the device and host memory.
+   * Writes host memory to an image, or to part of it.
    *
    * @param image The image to write to.
    * @param host The host memory to write from.
@@ -3730,7 +3699,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Transfers an image, or part of it, between the device and host memory.
+   * Writes host memory to an image, or to part of it.
    *
    * @param image The image to write to.
    * @param host The host memory to write from.
@@ -3741,7 +3710,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Transfers an image, or part of it, between the device and host memory.
+   * Writes host memory to an image, or to part of it.
    *
    * @param image The image to write to.
    * @param host The host memory to write from.
@@ -3752,7 +3721,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Transfers an image, or part of it, between the device and host memory.
+   * Writes host memory to an image, or to part of it.
    *
    * @param image The image to write to.
    * @param host The host memory to write from.
@@ -3763,8 +3732,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Transfers an image, or part of it, between the device and host memory. Returns its event at
-   * once.
+   * Writes host memory to an image, or to part of it. Returns its event at once.
    *
    * @param image The image to write to.
    * @param host The host memory to write from.
@@ -3775,8 +3743,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Transfers an image, or part of it, between the device and host memory. Returns its event at
-   * once.
+   * Writes host memory to an image, or to part of it. Returns its event at once.
    *
    * @param image The image to write to.
    * @param host The host memory to write from.
@@ -3789,8 +3756,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Transfers an image, or part of it, between the device and host memory. Returns its event at
-   * once.
+   * Writes host memory to an image, or to part of it. Returns its event at once.
    *
    * @param image The image to write to.
    * @param host The host memory to write from.
@@ -3805,8 +3771,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Transfers an image, or part of it, between the device and host memory. Returns its event at
-   * once.
+   * Writes host memory to an image, or to part of it. Returns its event at once.
    *
    * @param image The image to write to.
    * @param host The host memory to write from.
@@ -3824,8 +3789,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Transfers an image, or part of it, between the device and host memory. Returns its event at
-   * once.
+   * Writes host memory to an image, or to part of it. Returns its event at once.
    *
    * @param image The image to write to.
    * @param host The host memory to write from.
@@ -3865,8 +3829,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Transfers an image, or part of it, between the device and host memory. Returns its event at
-   * once.
+   * Writes host memory to an image, or to part of it. Returns its event at once.
    *
    * @param image The image to write to.
    * @param host The host memory to write from.
@@ -3877,8 +3840,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Transfers an image, or part of it, between the device and host memory. Returns its event at
-   * once.
+   * Writes host memory to an image, or to part of it. Returns its event at once.
    *
    * @param image The image to write to.
    * @param host The host memory to write from.
@@ -3889,8 +3851,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Transfers an image, or part of it, between the device and host memory. Returns its event at
-   * once.
+   * Writes host memory to an image, or to part of it. Returns its event at once.
    *
    * @param image The image to write to.
    * @param host The host memory to write from.
@@ -3901,8 +3862,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Transfers an image, or part of it, between the device and host memory. Returns its event at
-   * once.
+   * Writes host memory to an image, or to part of it. Returns its event at once.
    *
    * @param image The image to write to.
    * @param host The host memory to write from.
@@ -3913,7 +3873,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Fills an image, or part of it, with four floats or 32-bit integers. Needs OpenCL 1.2.
+   * Sets every pixel of an image, or of part of it, to one color. Needs OpenCL 1.2.
    *
    * @param image The image to fill.
    * @param color The red, green, blue and alpha values, as four floats, or as four 32-bit
@@ -3926,7 +3886,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Fills an image, or part of it, with four floats or 32-bit integers. Needs OpenCL 1.2.
+   * Sets every pixel of an image, or of part of it, to one color. Needs OpenCL 1.2.
    *
    * @param image The image to fill.
    * @param color The red, green, blue and alpha values, as four floats, or as four 32-bit
@@ -3941,7 +3901,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Fills an image, or part of it, with four floats or 32-bit integers. Needs OpenCL 1.2.
+   * Sets every pixel of an image, or of part of it, to one color. Needs OpenCL 1.2.
    *
    * @param image The image to fill.
    * @param color The red, green, blue and alpha values, as four floats, or as four 32-bit
@@ -3972,7 +3932,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Fills an image, or part of it, with four floats or 32-bit integers. Needs OpenCL 1.2.
+   * Sets every pixel of an image, or of part of it, to one color. Needs OpenCL 1.2.
    *
    * @param image The image to fill.
    * @param color The red, green, blue and alpha values, as four floats, or as four 32-bit
@@ -3985,7 +3945,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Fills an image, or part of it, with four floats or 32-bit integers. Needs OpenCL 1.2.
+   * Sets every pixel of an image, or of part of it, to one color. Needs OpenCL 1.2.
    *
    * @param image The image to fill.
    * @param color The red, green, blue and alpha values, as four floats, or as four 32-bit
@@ -4000,7 +3960,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Fills an image, or part of it, with four floats or 32-bit integers. Needs OpenCL 1.2.
+   * Sets every pixel of an image, or of part of it, to one color. Needs OpenCL 1.2.
    *
    * @param image The image to fill.
    * @param color The red, green, blue and alpha values, as four floats, or as four 32-bit
@@ -4017,8 +3977,8 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Fills an image, or part of it, with four floats or 32-bit integers. Returns its event at
-   * once. Needs OpenCL 1.2.
+   * Sets every pixel of an image, or of part of it, to one color. Returns its event at once.
+   * Needs OpenCL 1.2.
    *
    * @param image The image to fill.
    * @param color The red, green, blue and alpha values, as four floats, or as four 32-bit
@@ -4031,8 +3991,8 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Fills an image, or part of it, with four floats or 32-bit integers. Returns its event at
-   * once. Needs OpenCL 1.2.
+   * Sets every pixel of an image, or of part of it, to one color. Returns its event at once.
+   * Needs OpenCL 1.2.
    *
    * @param image The image to fill.
    * @param color The red, green, blue and alpha values, as four floats, or as four 32-bit
@@ -4047,8 +4007,8 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Fills an image, or part of it, with four floats or 32-bit integers. Returns its event at
-   * once. Needs OpenCL 1.2.
+   * Sets every pixel of an image, or of part of it, to one color. Returns its event at once.
+   * Needs OpenCL 1.2.
    *
    * @param image The image to fill.
    * @param color The red, green, blue and alpha values, as four floats, or as four 32-bit
@@ -4082,8 +4042,8 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Fills an image, or part of it, with four floats or 32-bit integers. Returns its event at
-   * once. Needs OpenCL 1.2.
+   * Sets every pixel of an image, or of part of it, to one color. Returns its event at once.
+   * Needs OpenCL 1.2.
    *
    * @param image The image to fill.
    * @param color The red, green, blue and alpha values, as four floats, or as four 32-bit
@@ -4096,8 +4056,8 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Fills an image, or part of it, with four floats or 32-bit integers. Returns its event at
-   * once. Needs OpenCL 1.2.
+   * Sets every pixel of an image, or of part of it, to one color. Returns its event at once.
+   * Needs OpenCL 1.2.
    *
    * @param image The image to fill.
    * @param color The red, green, blue and alpha values, as four floats, or as four 32-bit
@@ -4112,8 +4072,8 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Fills an image, or part of it, with four floats or 32-bit integers. Returns its event at
-   * once. Needs OpenCL 1.2.
+   * Sets every pixel of an image, or of part of it, to one color. Returns its event at once.
+   * Needs OpenCL 1.2.
    *
    * @param image The image to fill.
    * @param color The red, green, blue and alpha values, as four floats, or as four 32-bit
@@ -4685,7 +4645,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Runs a kernel with the arguments that it has.
+   * Runs a kernel over a range of work-items, with the arguments that it has now.
    *
    * <p>Unchecked: A kernel can read and write anywhere: it must stay within the memory that it
    * is given.
@@ -4699,7 +4659,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Runs a kernel with the arguments that it has.
+   * Runs a kernel over a range of work-items, with the arguments that it has now.
    *
    * <p>Unchecked: A kernel can read and write anywhere: it must stay within the memory that it
    * is given.
@@ -4714,7 +4674,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Runs a kernel with the arguments that it has.
+   * Runs a kernel over a range of work-items, with the arguments that it has now.
    *
    * <p>Unchecked: A kernel can read and write anywhere: it must stay within the memory that it
    * is given.
@@ -4748,7 +4708,8 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Runs a kernel with the arguments that it has. Returns its event at once.
+   * Runs a kernel over a range of work-items, with the arguments that it has now. Returns its
+   * event at once.
    *
    * <p>Unchecked: A kernel can read and write anywhere: it must stay within the memory that it
    * is given.
@@ -4762,7 +4723,8 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Runs a kernel with the arguments that it has. Returns its event at once.
+   * Runs a kernel over a range of work-items, with the arguments that it has now. Returns its
+   * event at once.
    *
    * <p>Unchecked: A kernel can read and write anywhere: it must stay within the memory that it
    * is given.
@@ -4778,7 +4740,8 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Runs a kernel with the arguments that it has. Returns its event at once.
+   * Runs a kernel over a range of work-items, with the arguments that it has now. Returns its
+   * event at once.
    *
    * <p>Unchecked: A kernel can read and write anywhere: it must stay within the memory that it
    * is given.
@@ -4814,8 +4777,8 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * A command that ends after the wait list, or else after all earlier commands. Needs OpenCL
-   * 1.2.
+   * Enqueues a command that does nothing, and that ends after its wait list. It does not hold
+   * later commands back. Needs OpenCL 1.2.
    *
    * @param waitFor The events to wait for. By default all earlier commands of the queue.
    * @see <a
@@ -4830,8 +4793,8 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * A command that ends after the wait list, or else after all earlier commands. Returns its
-   * event at once. Needs OpenCL 1.2.
+   * Enqueues a command that does nothing, and that ends after its wait list. It does not hold
+   * later commands back. Returns its event at once. Needs OpenCL 1.2.
    *
    * @param waitFor The events to wait for. By default all earlier commands of the queue.
    * @see <a
@@ -4848,8 +4811,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Holds later commands until the wait list, or else all earlier commands, have ended. Needs
-   * OpenCL 1.2.
+   * Holds later commands back until the events of the wait list have ended. Needs OpenCL 1.2.
    *
    * @param waitFor The events to wait for. By default all earlier commands of the queue.
    * @see <a
@@ -4864,8 +4826,8 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Holds later commands until the wait list, or else all earlier commands, have ended. Returns
-   * its event at once. Needs OpenCL 1.2.
+   * Holds later commands back until the events of the wait list have ended. Returns its event
+   * at once. Needs OpenCL 1.2.
    *
    * @param waitFor The events to wait for. By default all earlier commands of the queue.
    * @see <a
@@ -4882,7 +4844,8 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0.
+   * Copies from one range of shared virtual memory to another, which must not overlap it. Needs
+   * OpenCL 2.0.
    *
    * @param destination The memory to copy to. Pass a slice of it to start further in.
    * @param source The memory to copy from. Pass a slice of it to start further in.
@@ -4893,7 +4856,8 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0.
+   * Copies from one range of shared virtual memory to another, which must not overlap it. Needs
+   * OpenCL 2.0.
    *
    * @param destination The memory to copy to. Pass a slice of it to start further in.
    * @param source The memory to copy from. Pass a slice of it to start further in.
@@ -4914,8 +4878,8 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
-   * OpenCL 2.0.
+   * Copies from one range of shared virtual memory to another, which must not overlap it.
+   * Returns its event at once. Needs OpenCL 2.0.
    *
    * @param destination The memory to copy to. Pass a slice of it to start further in.
    * @param source The memory to copy from. Pass a slice of it to start further in.
@@ -4926,8 +4890,8 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
-   * OpenCL 2.0.
+   * Copies from one range of shared virtual memory to another, which must not overlap it.
+   * Returns its event at once. Needs OpenCL 2.0.
    *
    * @param destination The memory to copy to. Pass a slice of it to start further in.
    * @param source The memory to copy from. Pass a slice of it to start further in.
@@ -4951,7 +4915,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0.
+   * Reads shared virtual memory into host memory. Needs OpenCL 2.0.
    *
    * @param memory The memory to read from. Pass a slice of it to start further in.
    * @param host The host memory to read into.
@@ -4962,7 +4926,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0.
+   * Reads shared virtual memory into host memory. Needs OpenCL 2.0.
    *
    * @param memory The memory to read from. Pass a slice of it to start further in.
    * @param host The host memory to read into.
@@ -4986,7 +4950,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0.
+   * Reads shared virtual memory into host memory. Needs OpenCL 2.0.
    *
    * @param memory The memory to read from. Pass a slice of it to start further in.
    * @param host The host memory to read into.
@@ -4997,7 +4961,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0.
+   * Reads shared virtual memory into host memory. Needs OpenCL 2.0.
    *
    * @param memory The memory to read from. Pass a slice of it to start further in.
    * @param host The host memory to read into.
@@ -5008,7 +4972,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0.
+   * Reads shared virtual memory into host memory. Needs OpenCL 2.0.
    *
    * @param memory The memory to read from. Pass a slice of it to start further in.
    * @param host The host memory to read into.
@@ -5019,7 +4983,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0.
+   * Reads shared virtual memory into host memory. Needs OpenCL 2.0.
    *
    * @param memory The memory to read from. Pass a slice of it to start further in.
    * @param host The host memory to read into.
@@ -5030,7 +4994,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0.
+   * Reads shared virtual memory into host memory. Needs OpenCL 2.0.
    *
    * @param memory The memory to read from. Pass a slice of it to start further in.
    * @param host The host memory to read into.
@@ -5041,7 +5005,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0.
+   * Reads shared virtual memory into host memory. Needs OpenCL 2.0.
    *
    * @param memory The memory to read from. Pass a slice of it to start further in.
    * @param host The host memory to read into.
@@ -5052,7 +5016,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0.
+   * Reads shared virtual memory into host memory. Needs OpenCL 2.0.
    *
    * @param memory The memory to read from. Pass a slice of it to start further in.
    * @param host The host memory to read into.
@@ -5063,7 +5027,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0.
+   * Reads shared virtual memory into host memory. Needs OpenCL 2.0.
    *
    * @param memory The memory to read from. Pass a slice of it to start further in.
    * @param host The host memory to read into.
@@ -5074,7 +5038,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0.
+   * Reads shared virtual memory into host memory. Needs OpenCL 2.0.
    *
    * @param memory The memory to read from. Pass a slice of it to start further in.
    * @param host The host memory to read into.
@@ -5085,8 +5049,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
-   * OpenCL 2.0.
+   * Reads shared virtual memory into host memory. Returns its event at once. Needs OpenCL 2.0.
    *
    * @param memory The memory to read from. Pass a slice of it to start further in.
    * @param host The host memory to read into.
@@ -5097,8 +5060,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
-   * OpenCL 2.0.
+   * Reads shared virtual memory into host memory. Returns its event at once. Needs OpenCL 2.0.
    *
    * @param memory The memory to read from. Pass a slice of it to start further in.
    * @param host The host memory to read into.
@@ -5124,8 +5086,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
-   * OpenCL 2.0.
+   * Reads shared virtual memory into host memory. Returns its event at once. Needs OpenCL 2.0.
    *
    * @param memory The memory to read from. Pass a slice of it to start further in.
    * @param host The host memory to read into.
@@ -5136,8 +5097,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
-   * OpenCL 2.0.
+   * Reads shared virtual memory into host memory. Returns its event at once. Needs OpenCL 2.0.
    *
    * @param memory The memory to read from. Pass a slice of it to start further in.
    * @param host The host memory to read into.
@@ -5148,8 +5108,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
-   * OpenCL 2.0.
+   * Reads shared virtual memory into host memory. Returns its event at once. Needs OpenCL 2.0.
    *
    * @param memory The memory to read from. Pass a slice of it to start further in.
    * @param host The host memory to read into.
@@ -5160,8 +5119,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
-   * OpenCL 2.0.
+   * Reads shared virtual memory into host memory. Returns its event at once. Needs OpenCL 2.0.
    *
    * @param memory The memory to read from. Pass a slice of it to start further in.
    * @param host The host memory to read into.
@@ -5172,8 +5130,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
-   * OpenCL 2.0.
+   * Reads shared virtual memory into host memory. Returns its event at once. Needs OpenCL 2.0.
    *
    * @param memory The memory to read from. Pass a slice of it to start further in.
    * @param host The host memory to read into.
@@ -5184,8 +5141,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
-   * OpenCL 2.0.
+   * Reads shared virtual memory into host memory. Returns its event at once. Needs OpenCL 2.0.
    *
    * @param memory The memory to read from. Pass a slice of it to start further in.
    * @param host The host memory to read into.
@@ -5196,8 +5152,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
-   * OpenCL 2.0.
+   * Reads shared virtual memory into host memory. Returns its event at once. Needs OpenCL 2.0.
    *
    * @param memory The memory to read from. Pass a slice of it to start further in.
    * @param host The host memory to read into.
@@ -5208,8 +5163,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
-   * OpenCL 2.0.
+   * Reads shared virtual memory into host memory. Returns its event at once. Needs OpenCL 2.0.
    *
    * @param memory The memory to read from. Pass a slice of it to start further in.
    * @param host The host memory to read into.
@@ -5220,8 +5174,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
-   * OpenCL 2.0.
+   * Reads shared virtual memory into host memory. Returns its event at once. Needs OpenCL 2.0.
    *
    * @param memory The memory to read from. Pass a slice of it to start further in.
    * @param host The host memory to read into.
@@ -5232,7 +5185,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0.
+   * Writes host memory to shared virtual memory. Needs OpenCL 2.0.
    *
    * @param memory The memory to write to. Pass a slice of it to start further in.
    * @param host The host memory to write from.
@@ -5243,7 +5196,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0.
+   * Writes host memory to shared virtual memory. Needs OpenCL 2.0.
    *
    * @param memory The memory to write to. Pass a slice of it to start further in.
    * @param host The host memory to write from.
@@ -5267,7 +5220,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0.
+   * Writes host memory to shared virtual memory. Needs OpenCL 2.0.
    *
    * @param memory The memory to write to. Pass a slice of it to start further in.
    * @param host The host memory to write from.
@@ -5278,7 +5231,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0.
+   * Writes host memory to shared virtual memory. Needs OpenCL 2.0.
    *
    * @param memory The memory to write to. Pass a slice of it to start further in.
    * @param host The host memory to write from.
@@ -5289,7 +5242,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0.
+   * Writes host memory to shared virtual memory. Needs OpenCL 2.0.
    *
    * @param memory The memory to write to. Pass a slice of it to start further in.
    * @param host The host memory to write from.
@@ -5300,7 +5253,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0.
+   * Writes host memory to shared virtual memory. Needs OpenCL 2.0.
    *
    * @param memory The memory to write to. Pass a slice of it to start further in.
    * @param host The host memory to write from.
@@ -5311,7 +5264,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0.
+   * Writes host memory to shared virtual memory. Needs OpenCL 2.0.
    *
    * @param memory The memory to write to. Pass a slice of it to start further in.
    * @param host The host memory to write from.
@@ -5322,7 +5275,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0.
+   * Writes host memory to shared virtual memory. Needs OpenCL 2.0.
    *
    * @param memory The memory to write to. Pass a slice of it to start further in.
    * @param host The host memory to write from.
@@ -5333,7 +5286,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0.
+   * Writes host memory to shared virtual memory. Needs OpenCL 2.0.
    *
    * @param memory The memory to write to. Pass a slice of it to start further in.
    * @param host The host memory to write from.
@@ -5344,7 +5297,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0.
+   * Writes host memory to shared virtual memory. Needs OpenCL 2.0.
    *
    * @param memory The memory to write to. Pass a slice of it to start further in.
    * @param host The host memory to write from.
@@ -5355,7 +5308,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0.
+   * Writes host memory to shared virtual memory. Needs OpenCL 2.0.
    *
    * @param memory The memory to write to. Pass a slice of it to start further in.
    * @param host The host memory to write from.
@@ -5366,8 +5319,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
-   * OpenCL 2.0.
+   * Writes host memory to shared virtual memory. Returns its event at once. Needs OpenCL 2.0.
    *
    * @param memory The memory to write to. Pass a slice of it to start further in.
    * @param host The host memory to write from.
@@ -5378,8 +5330,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
-   * OpenCL 2.0.
+   * Writes host memory to shared virtual memory. Returns its event at once. Needs OpenCL 2.0.
    *
    * @param memory The memory to write to. Pass a slice of it to start further in.
    * @param host The host memory to write from.
@@ -5405,8 +5356,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
-   * OpenCL 2.0.
+   * Writes host memory to shared virtual memory. Returns its event at once. Needs OpenCL 2.0.
    *
    * @param memory The memory to write to. Pass a slice of it to start further in.
    * @param host The host memory to write from.
@@ -5417,8 +5367,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
-   * OpenCL 2.0.
+   * Writes host memory to shared virtual memory. Returns its event at once. Needs OpenCL 2.0.
    *
    * @param memory The memory to write to. Pass a slice of it to start further in.
    * @param host The host memory to write from.
@@ -5429,8 +5378,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
-   * OpenCL 2.0.
+   * Writes host memory to shared virtual memory. Returns its event at once. Needs OpenCL 2.0.
    *
    * @param memory The memory to write to. Pass a slice of it to start further in.
    * @param host The host memory to write from.
@@ -5441,8 +5389,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
-   * OpenCL 2.0.
+   * Writes host memory to shared virtual memory. Returns its event at once. Needs OpenCL 2.0.
    *
    * @param memory The memory to write to. Pass a slice of it to start further in.
    * @param host The host memory to write from.
@@ -5453,8 +5400,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
-   * OpenCL 2.0.
+   * Writes host memory to shared virtual memory. Returns its event at once. Needs OpenCL 2.0.
    *
    * @param memory The memory to write to. Pass a slice of it to start further in.
    * @param host The host memory to write from.
@@ -5465,8 +5411,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
-   * OpenCL 2.0.
+   * Writes host memory to shared virtual memory. Returns its event at once. Needs OpenCL 2.0.
    *
    * @param memory The memory to write to. Pass a slice of it to start further in.
    * @param host The host memory to write from.
@@ -5477,8 +5422,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
-   * OpenCL 2.0.
+   * Writes host memory to shared virtual memory. Returns its event at once. Needs OpenCL 2.0.
    *
    * @param memory The memory to write to. Pass a slice of it to start further in.
    * @param host The host memory to write from.
@@ -5489,8 +5433,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
-   * OpenCL 2.0.
+   * Writes host memory to shared virtual memory. Returns its event at once. Needs OpenCL 2.0.
    *
    * @param memory The memory to write to. Pass a slice of it to start further in.
    * @param host The host memory to write from.
@@ -5501,8 +5444,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
-   * OpenCL 2.0.
+   * Writes host memory to shared virtual memory. Returns its event at once. Needs OpenCL 2.0.
    *
    * @param memory The memory to write to. Pass a slice of it to start further in.
    * @param host The host memory to write from.
@@ -6546,7 +6488,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Needs
+   * Copies from one range of shared virtual memory to another, which must not overlap it. Needs
    * cl_arm_shared_virtual_memory.
    *
    * @param destination The memory to copy to. Pass a slice of it to start further in.
@@ -6558,7 +6500,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Needs
+   * Copies from one range of shared virtual memory to another, which must not overlap it. Needs
    * cl_arm_shared_virtual_memory.
    *
    * @param destination The memory to copy to. Pass a slice of it to start further in.
@@ -6579,8 +6521,8 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
-   * cl_arm_shared_virtual_memory.
+   * Copies from one range of shared virtual memory to another, which must not overlap it.
+   * Returns its event at once. Needs cl_arm_shared_virtual_memory.
    *
    * @param destination The memory to copy to. Pass a slice of it to start further in.
    * @param source The memory to copy from. Pass a slice of it to start further in.
@@ -6591,8 +6533,8 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
-   * cl_arm_shared_virtual_memory.
+   * Copies from one range of shared virtual memory to another, which must not overlap it.
+   * Returns its event at once. Needs cl_arm_shared_virtual_memory.
    *
    * @param destination The memory to copy to. Pass a slice of it to start further in.
    * @param source The memory to copy from. Pass a slice of it to start further in.
@@ -6615,8 +6557,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Needs
-   * cl_arm_shared_virtual_memory.
+   * Reads shared virtual memory into host memory. Needs cl_arm_shared_virtual_memory.
    *
    * @param memory The memory to read from. Pass a slice of it to start further in.
    * @param host The host memory to read into.
@@ -6627,8 +6568,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Needs
-   * cl_arm_shared_virtual_memory.
+   * Reads shared virtual memory into host memory. Needs cl_arm_shared_virtual_memory.
    *
    * @param memory The memory to read from. Pass a slice of it to start further in.
    * @param host The host memory to read into.
@@ -6651,8 +6591,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Needs
-   * cl_arm_shared_virtual_memory.
+   * Reads shared virtual memory into host memory. Needs cl_arm_shared_virtual_memory.
    *
    * @param memory The memory to read from. Pass a slice of it to start further in.
    * @param host The host memory to read into.
@@ -6663,8 +6602,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Needs
-   * cl_arm_shared_virtual_memory.
+   * Reads shared virtual memory into host memory. Needs cl_arm_shared_virtual_memory.
    *
    * @param memory The memory to read from. Pass a slice of it to start further in.
    * @param host The host memory to read into.
@@ -6675,8 +6613,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Needs
-   * cl_arm_shared_virtual_memory.
+   * Reads shared virtual memory into host memory. Needs cl_arm_shared_virtual_memory.
    *
    * @param memory The memory to read from. Pass a slice of it to start further in.
    * @param host The host memory to read into.
@@ -6687,8 +6624,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Needs
-   * cl_arm_shared_virtual_memory.
+   * Reads shared virtual memory into host memory. Needs cl_arm_shared_virtual_memory.
    *
    * @param memory The memory to read from. Pass a slice of it to start further in.
    * @param host The host memory to read into.
@@ -6699,8 +6635,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Needs
-   * cl_arm_shared_virtual_memory.
+   * Reads shared virtual memory into host memory. Needs cl_arm_shared_virtual_memory.
    *
    * @param memory The memory to read from. Pass a slice of it to start further in.
    * @param host The host memory to read into.
@@ -6711,8 +6646,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Needs
-   * cl_arm_shared_virtual_memory.
+   * Reads shared virtual memory into host memory. Needs cl_arm_shared_virtual_memory.
    *
    * @param memory The memory to read from. Pass a slice of it to start further in.
    * @param host The host memory to read into.
@@ -6723,8 +6657,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Needs
-   * cl_arm_shared_virtual_memory.
+   * Reads shared virtual memory into host memory. Needs cl_arm_shared_virtual_memory.
    *
    * @param memory The memory to read from. Pass a slice of it to start further in.
    * @param host The host memory to read into.
@@ -6735,8 +6668,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Needs
-   * cl_arm_shared_virtual_memory.
+   * Reads shared virtual memory into host memory. Needs cl_arm_shared_virtual_memory.
    *
    * @param memory The memory to read from. Pass a slice of it to start further in.
    * @param host The host memory to read into.
@@ -6747,8 +6679,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Needs
-   * cl_arm_shared_virtual_memory.
+   * Reads shared virtual memory into host memory. Needs cl_arm_shared_virtual_memory.
    *
    * @param memory The memory to read from. Pass a slice of it to start further in.
    * @param host The host memory to read into.
@@ -6759,7 +6690,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
+   * Reads shared virtual memory into host memory. Returns its event at once. Needs
    * cl_arm_shared_virtual_memory.
    *
    * @param memory The memory to read from. Pass a slice of it to start further in.
@@ -6771,7 +6702,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
+   * Reads shared virtual memory into host memory. Returns its event at once. Needs
    * cl_arm_shared_virtual_memory.
    *
    * @param memory The memory to read from. Pass a slice of it to start further in.
@@ -6797,7 +6728,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
+   * Reads shared virtual memory into host memory. Returns its event at once. Needs
    * cl_arm_shared_virtual_memory.
    *
    * @param memory The memory to read from. Pass a slice of it to start further in.
@@ -6809,7 +6740,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
+   * Reads shared virtual memory into host memory. Returns its event at once. Needs
    * cl_arm_shared_virtual_memory.
    *
    * @param memory The memory to read from. Pass a slice of it to start further in.
@@ -6821,7 +6752,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
+   * Reads shared virtual memory into host memory. Returns its event at once. Needs
    * cl_arm_shared_virtual_memory.
    *
    * @param memory The memory to read from. Pass a slice of it to start further in.
@@ -6833,7 +6764,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
+   * Reads shared virtual memory into host memory. Returns its event at once. Needs
    * cl_arm_shared_virtual_memory.
    *
    * @param memory The memory to read from. Pass a slice of it to start further in.
@@ -6845,7 +6776,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
+   * Reads shared virtual memory into host memory. Returns its event at once. Needs
    * cl_arm_shared_virtual_memory.
    *
    * @param memory The memory to read from. Pass a slice of it to start further in.
@@ -6857,7 +6788,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
+   * Reads shared virtual memory into host memory. Returns its event at once. Needs
    * cl_arm_shared_virtual_memory.
    *
    * @param memory The memory to read from. Pass a slice of it to start further in.
@@ -6869,7 +6800,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
+   * Reads shared virtual memory into host memory. Returns its event at once. Needs
    * cl_arm_shared_virtual_memory.
    *
    * @param memory The memory to read from. Pass a slice of it to start further in.
@@ -6881,7 +6812,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
+   * Reads shared virtual memory into host memory. Returns its event at once. Needs
    * cl_arm_shared_virtual_memory.
    *
    * @param memory The memory to read from. Pass a slice of it to start further in.
@@ -6893,7 +6824,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
+   * Reads shared virtual memory into host memory. Returns its event at once. Needs
    * cl_arm_shared_virtual_memory.
    *
    * @param memory The memory to read from. Pass a slice of it to start further in.
@@ -6905,8 +6836,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Needs
-   * cl_arm_shared_virtual_memory.
+   * Writes host memory to shared virtual memory. Needs cl_arm_shared_virtual_memory.
    *
    * @param memory The memory to write to. Pass a slice of it to start further in.
    * @param host The host memory to write from.
@@ -6917,8 +6847,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Needs
-   * cl_arm_shared_virtual_memory.
+   * Writes host memory to shared virtual memory. Needs cl_arm_shared_virtual_memory.
    *
    * @param memory The memory to write to. Pass a slice of it to start further in.
    * @param host The host memory to write from.
@@ -6941,8 +6870,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Needs
-   * cl_arm_shared_virtual_memory.
+   * Writes host memory to shared virtual memory. Needs cl_arm_shared_virtual_memory.
    *
    * @param memory The memory to write to. Pass a slice of it to start further in.
    * @param host The host memory to write from.
@@ -6953,8 +6881,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Needs
-   * cl_arm_shared_virtual_memory.
+   * Writes host memory to shared virtual memory. Needs cl_arm_shared_virtual_memory.
    *
    * @param memory The memory to write to. Pass a slice of it to start further in.
    * @param host The host memory to write from.
@@ -6965,8 +6892,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Needs
-   * cl_arm_shared_virtual_memory.
+   * Writes host memory to shared virtual memory. Needs cl_arm_shared_virtual_memory.
    *
    * @param memory The memory to write to. Pass a slice of it to start further in.
    * @param host The host memory to write from.
@@ -6977,8 +6903,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Needs
-   * cl_arm_shared_virtual_memory.
+   * Writes host memory to shared virtual memory. Needs cl_arm_shared_virtual_memory.
    *
    * @param memory The memory to write to. Pass a slice of it to start further in.
    * @param host The host memory to write from.
@@ -6989,8 +6914,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Needs
-   * cl_arm_shared_virtual_memory.
+   * Writes host memory to shared virtual memory. Needs cl_arm_shared_virtual_memory.
    *
    * @param memory The memory to write to. Pass a slice of it to start further in.
    * @param host The host memory to write from.
@@ -7001,8 +6925,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Needs
-   * cl_arm_shared_virtual_memory.
+   * Writes host memory to shared virtual memory. Needs cl_arm_shared_virtual_memory.
    *
    * @param memory The memory to write to. Pass a slice of it to start further in.
    * @param host The host memory to write from.
@@ -7013,8 +6936,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Needs
-   * cl_arm_shared_virtual_memory.
+   * Writes host memory to shared virtual memory. Needs cl_arm_shared_virtual_memory.
    *
    * @param memory The memory to write to. Pass a slice of it to start further in.
    * @param host The host memory to write from.
@@ -7025,8 +6947,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Needs
-   * cl_arm_shared_virtual_memory.
+   * Writes host memory to shared virtual memory. Needs cl_arm_shared_virtual_memory.
    *
    * @param memory The memory to write to. Pass a slice of it to start further in.
    * @param host The host memory to write from.
@@ -7037,8 +6958,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Needs
-   * cl_arm_shared_virtual_memory.
+   * Writes host memory to shared virtual memory. Needs cl_arm_shared_virtual_memory.
    *
    * @param memory The memory to write to. Pass a slice of it to start further in.
    * @param host The host memory to write from.
@@ -7049,7 +6969,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
+   * Writes host memory to shared virtual memory. Returns its event at once. Needs
    * cl_arm_shared_virtual_memory.
    *
    * @param memory The memory to write to. Pass a slice of it to start further in.
@@ -7061,7 +6981,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
+   * Writes host memory to shared virtual memory. Returns its event at once. Needs
    * cl_arm_shared_virtual_memory.
    *
    * @param memory The memory to write to. Pass a slice of it to start further in.
@@ -7087,7 +7007,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
+   * Writes host memory to shared virtual memory. Returns its event at once. Needs
    * cl_arm_shared_virtual_memory.
    *
    * @param memory The memory to write to. Pass a slice of it to start further in.
@@ -7099,7 +7019,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
+   * Writes host memory to shared virtual memory. Returns its event at once. Needs
    * cl_arm_shared_virtual_memory.
    *
    * @param memory The memory to write to. Pass a slice of it to start further in.
@@ -7111,7 +7031,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
+   * Writes host memory to shared virtual memory. Returns its event at once. Needs
    * cl_arm_shared_virtual_memory.
    *
    * @param memory The memory to write to. Pass a slice of it to start further in.
@@ -7123,7 +7043,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
+   * Writes host memory to shared virtual memory. Returns its event at once. Needs
    * cl_arm_shared_virtual_memory.
    *
    * @param memory The memory to write to. Pass a slice of it to start further in.
@@ -7135,7 +7055,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
+   * Writes host memory to shared virtual memory. Returns its event at once. Needs
    * cl_arm_shared_virtual_memory.
    *
    * @param memory The memory to write to. Pass a slice of it to start further in.
@@ -7147,7 +7067,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
+   * Writes host memory to shared virtual memory. Returns its event at once. Needs
    * cl_arm_shared_virtual_memory.
    *
    * @param memory The memory to write to. Pass a slice of it to start further in.
@@ -7159,7 +7079,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
+   * Writes host memory to shared virtual memory. Returns its event at once. Needs
    * cl_arm_shared_virtual_memory.
    *
    * @param memory The memory to write to. Pass a slice of it to start further in.
@@ -7171,7 +7091,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
+   * Writes host memory to shared virtual memory. Returns its event at once. Needs
    * cl_arm_shared_virtual_memory.
    *
    * @param memory The memory to write to. Pass a slice of it to start further in.
@@ -7183,7 +7103,7 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
+   * Writes host memory to shared virtual memory. Returns its event at once. Needs
    * cl_arm_shared_virtual_memory.
    *
    * @param memory The memory to write to. Pass a slice of it to start further in.

@@ -538,7 +538,7 @@ public final class Context extends OpenCLObject {
   }
 
   /**
-   * Makes a context for devices of one platform. The callback gets the driver's error reports.
+   * Makes a context for devices of one platform.
    *
    * @param devices The devices that will share memory objects, programs and events.
    */
@@ -547,7 +547,7 @@ public final class Context extends OpenCLObject {
   }
 
   /**
-   * Makes a context for devices of one platform. The callback gets the driver's error reports.
+   * Makes a context for devices of one platform.
    *
    * @param devices The devices that will share memory objects, programs and events.
    * @param properties Settings such as the OpenGL context to share objects with. By default
@@ -558,7 +558,7 @@ public final class Context extends OpenCLObject {
   }
 
   /**
-   * Makes a context for devices of one platform. The callback gets the driver's error reports.
+   * Makes a context for devices of one platform.
    *
    * @param devices The devices that will share memory objects, programs and events.
    * @param properties Settings such as the OpenGL context to share objects with. By default
@@ -583,7 +583,7 @@ public final class Context extends OpenCLObject {
   }
 
   /**
-   * Makes a context for devices of one platform. The callback gets the driver's error reports.
+   * Makes a context for devices of one platform.
    *
    * @param device The devices that will share memory objects, programs and events. This
    *     overload takes exactly one.
@@ -593,7 +593,7 @@ public final class Context extends OpenCLObject {
   }
 
   /**
-   * Makes a context for devices of one platform. The callback gets the driver's error reports.
+   * Makes a context for devices of one platform.
    *
    * @param device The devices that will share memory objects, programs and events. This
    *     overload takes exactly one.
@@ -605,7 +605,7 @@ public final class Context extends OpenCLObject {
   }
 
   /**
-   * Makes a context for devices of one platform. The callback gets the driver's error reports.
+   * Makes a context for devices of one platform.
    *
    * @param device The devices that will share memory objects, programs and events. This
    *     overload takes exactly one.
@@ -1695,7 +1695,8 @@ public final class Context extends OpenCLObject {
   }
 
   /**
-   * Allocates shared virtual memory. Needs OpenCL 2.0.
+   * Allocates shared virtual memory, which has the same address on the host and in kernels.
+   * Needs OpenCL 2.0.
    *
    * @param size The size in bytes, which must not be 0.
    */
@@ -1704,7 +1705,8 @@ public final class Context extends OpenCLObject {
   }
 
   /**
-   * Allocates shared virtual memory. Needs OpenCL 2.0.
+   * Allocates shared virtual memory, which has the same address on the host and in kernels.
+   * Needs OpenCL 2.0.
    *
    * @param size The size in bytes, which must not be 0.
    * @param flags How kernels may access the memory, and whether it is fine-grained. By default
@@ -1715,7 +1717,8 @@ public final class Context extends OpenCLObject {
   }
 
   /**
-   * Allocates shared virtual memory. Needs OpenCL 2.0.
+   * Allocates shared virtual memory, which has the same address on the host and in kernels.
+   * Needs OpenCL 2.0.
    *
    * @param size The size in bytes, which must not be 0.
    * @param flags How kernels may access the memory, and whether it is fine-grained. By default
@@ -2467,7 +2470,8 @@ public final class Context extends OpenCLObject {
   }
 
   /**
-   * Allocates shared virtual memory. Needs cl_arm_shared_virtual_memory.
+   * Allocates shared virtual memory, which has the same address on the host and in kernels.
+   * Needs cl_arm_shared_virtual_memory.
    *
    * @param size The size in bytes, which must not be 0.
    */
@@ -2476,7 +2480,8 @@ public final class Context extends OpenCLObject {
   }
 
   /**
-   * Allocates shared virtual memory. Needs cl_arm_shared_virtual_memory.
+   * Allocates shared virtual memory, which has the same address on the host and in kernels.
+   * Needs cl_arm_shared_virtual_memory.
    *
    * @param size The size in bytes, which must not be 0.
    * @param flags How kernels may access the memory, and whether it is fine-grained. By default
@@ -2487,7 +2492,8 @@ public final class Context extends OpenCLObject {
   }
 
   /**
-   * Allocates shared virtual memory. Needs cl_arm_shared_virtual_memory.
+   * Allocates shared virtual memory, which has the same address on the host and in kernels.
+   * Needs cl_arm_shared_virtual_memory.
    *
    * @param size The size in bytes, which must not be 0.
    * @param flags How kernels may access the memory, and whether it is fine-grained. By default

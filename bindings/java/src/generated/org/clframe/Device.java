@@ -3251,7 +3251,7 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * Splits the device. Needs OpenCL 1.2.
+   * Splits the device into sub-devices, each with some of its compute units. Needs OpenCL 1.2.
    *
    * @param partition How to split the device. Set exactly one key.
    * @see <a
@@ -3300,7 +3300,8 @@ public final class Device extends OpenCLObject {
   }
 
   /**
-   * Splits the device. Needs cl_ext_device_fission.
+   * Splits the device into sub-devices, each with some of its compute units. Needs
+   * cl_ext_device_fission.
    *
    * @param partition How to split the device. Set exactly one key.
    * @see <a href="https://registry.khronos.org/OpenCL/">clCreateSubDevicesEXT</a>

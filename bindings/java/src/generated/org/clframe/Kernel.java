@@ -61,7 +61,8 @@ public final class Kernel extends KernelCore {
   }
 
   /**
-   * Makes a second kernel with the same arguments. Needs OpenCL 2.1.
+   * Makes a second kernel, which starts with the same arguments and can change them alone.
+   * Needs OpenCL 2.1.
    *
    * @see <a
    *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCloneKernel.html">clCloneKernel</a>

@@ -598,7 +598,7 @@ public final class Program extends OpenCLObject {
   }
 
   /**
-   * Makes the kernel of that name.
+   * Makes a kernel from one function of the program, which must have been built.
    *
    * @param name The name of a function that the source declares as a kernel.
    * @see <a
@@ -616,7 +616,7 @@ public final class Program extends OpenCLObject {
   }
 
   /**
-   * Makes every kernel of the program.
+   * Makes a kernel for each kernel function of the program, which must have been built.
    *
    * @see <a
    *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateKernelsInProgram.html">clCreateKernelsInProgram</a>

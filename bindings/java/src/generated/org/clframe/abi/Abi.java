@@ -6426,7 +6426,8 @@ public final class Abi {
   }
 
   /**
-   * Splits the device. Needs OpenCL 1.2. The result is a list of clf_device.
+   * Splits the device into sub-devices, each with some of its compute units. Needs OpenCL 1.2.
+   * The result is a list of clf_device.
    *
    * <p>{@code int32_t clf_device_create_sub_devices(clf_frame* frame, clf_device receiver,
    * const uint64_t* partition, uint64_t partition_count, clf_list* result)}
@@ -6486,7 +6487,8 @@ public final class Abi {
   }
 
   /**
-   * Splits the device. Needs cl_ext_device_fission. The result is a list of clf_device.
+   * Splits the device into sub-devices, each with some of its compute units. Needs
+   * cl_ext_device_fission. The result is a list of clf_device.
    *
    * <p>{@code int32_t clf_device_create_sub_devices_ext(clf_frame* frame, clf_device receiver,
    * const uint64_t* partition, uint64_t partition_count, clf_list* result)}
@@ -6649,8 +6651,7 @@ public final class Abi {
   }
 
   /**
-   * Makes a context for devices of one platform. The callback gets the driver's error reports.
-   * Optional: properties, callback.
+   * Makes a context for devices of one platform. Optional: properties, callback.
    *
    * <p>{@code int32_t clf_context_create(clf_frame* frame, const clf_device* devices, uint64_t
    * devices_count, const uint64_t* properties, uint64_t properties_count, clf_message_callback
@@ -7145,7 +7146,8 @@ public final class Abi {
   }
 
   /**
-   * Allocates shared virtual memory. Needs OpenCL 2.0. Optional: flags, alignment.
+   * Allocates shared virtual memory, which has the same address on the host and in kernels.
+   * Needs OpenCL 2.0. Optional: flags, alignment.
    *
    * <p>{@code int32_t clf_context_svm_alloc(clf_frame* frame, clf_context receiver, clf_size
    * size, clf_mem_flags flags, uint32_t alignment, clf_svm_memory* result)}
@@ -7533,8 +7535,8 @@ public final class Abi {
   }
 
   /**
-   * Allocates shared virtual memory. Needs cl_arm_shared_virtual_memory. Optional: flags,
-   * alignment.
+   * Allocates shared virtual memory, which has the same address on the host and in kernels.
+   * Needs cl_arm_shared_virtual_memory. Optional: flags, alignment.
    *
    * <p>{@code int32_t clf_context_svm_alloc_arm(clf_frame* frame, clf_context receiver,
    * clf_size size, clf_mem_flags flags, uint32_t alignment, clf_svm_memory* result)}
@@ -8560,7 +8562,7 @@ public final class Abi {
   }
 
   /**
-   * Sends the queued commands to the device.
+   * Sends the queued commands to the device, without waiting for them to end.
    *
    * <p>{@code int32_t clf_command_queue_flush(clf_frame* frame, clf_command_queue receiver)}
    */
@@ -8594,9 +8596,9 @@ public final class Abi {
   }
 
   /**
-   * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
-   * Needs OpenCL 1.1. Optional: buffer_origin, host_origin, buffer_row_pitch,
-   * buffer_slice_pitch, host_row_pitch, host_slice_pitch, wait_for.
+   * Reads a 2D or 3D box of a buffer into host memory. Needs OpenCL 1.1. Optional:
+   * buffer_origin, host_origin, buffer_row_pitch, buffer_slice_pitch, host_row_pitch,
+   * host_slice_pitch, wait_for.
    *
    * <p>{@code int32_t clf_command_queue_read_buffer_rect(clf_frame* frame, clf_command_queue
    * receiver, clf_buffer buffer, void* host, uint64_t host_size, const clf_size* region,
@@ -8629,9 +8631,9 @@ public final class Abi {
   }
 
   /**
-   * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
-   * Returns its event at once. Needs OpenCL 1.1. Optional: buffer_origin, host_origin,
-   * buffer_row_pitch, buffer_slice_pitch, host_row_pitch, host_slice_pitch, wait_for.
+   * Reads a 2D or 3D box of a buffer into host memory. Returns its event at once. Needs OpenCL
+   * 1.1. Optional: buffer_origin, host_origin, buffer_row_pitch, buffer_slice_pitch,
+   * host_row_pitch, host_slice_pitch, wait_for.
    *
    * <p>{@code int32_t clf_command_queue_read_buffer_rect_async(clf_frame* frame,
    * clf_command_queue receiver, clf_buffer buffer, void* host, uint64_t host_size, clf_token
@@ -8664,9 +8666,9 @@ public final class Abi {
   }
 
   /**
-   * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
-   * Needs OpenCL 1.1. Optional: buffer_origin, host_origin, buffer_row_pitch,
-   * buffer_slice_pitch, host_row_pitch, host_slice_pitch, wait_for.
+   * Writes a 2D or 3D box of host memory to a buffer. Needs OpenCL 1.1. Optional:
+   * buffer_origin, host_origin, buffer_row_pitch, buffer_slice_pitch, host_row_pitch,
+   * host_slice_pitch, wait_for.
    *
    * <p>{@code int32_t clf_command_queue_write_buffer_rect(clf_frame* frame, clf_command_queue
    * receiver, clf_buffer buffer, const void* host, uint64_t host_size, const clf_size* region,
@@ -8699,9 +8701,9 @@ public final class Abi {
   }
 
   /**
-   * Transfers a box between a buffer and host memory. Its width and first offsets are in bytes.
-   * Returns its event at once. Needs OpenCL 1.1. Optional: buffer_origin, host_origin,
-   * buffer_row_pitch, buffer_slice_pitch, host_row_pitch, host_slice_pitch, wait_for.
+   * Writes a 2D or 3D box of host memory to a buffer. Returns its event at once. Needs OpenCL
+   * 1.1. Optional: buffer_origin, host_origin, buffer_row_pitch, buffer_slice_pitch,
+   * host_row_pitch, host_slice_pitch, wait_for.
    *
    * <p>{@code int32_t clf_command_queue_write_buffer_rect_async(clf_frame* frame,
    * clf_command_queue receiver, clf_buffer buffer, const void* host, uint64_t host_size,
@@ -8840,9 +8842,8 @@ public final class Abi {
   }
 
   /**
-   * Copies a box between buffers. Its width and first offsets are in bytes. Needs OpenCL 1.1.
-   * Optional: src_origin, dst_origin, src_row_pitch, src_slice_pitch, dst_row_pitch,
-   * dst_slice_pitch, wait_for.
+   * Copies a 2D or 3D box from one buffer to another. Needs OpenCL 1.1. Optional: src_origin,
+   * dst_origin, src_row_pitch, src_slice_pitch, dst_row_pitch, dst_slice_pitch, wait_for.
    *
    * <p>{@code int32_t clf_command_queue_copy_buffer_rect(clf_frame* frame, clf_command_queue
    * receiver, clf_buffer src_buffer, clf_buffer dst_buffer, const clf_size* region, uint64_t
@@ -8874,9 +8875,9 @@ public final class Abi {
   }
 
   /**
-   * Copies a box between buffers. Its width and first offsets are in bytes. Returns its event
-   * at once. Needs OpenCL 1.1. Optional: src_origin, dst_origin, src_row_pitch,
-   * src_slice_pitch, dst_row_pitch, dst_slice_pitch, wait_for.
+   * Copies a 2D or 3D box from one buffer to another. Returns its event at once. Needs OpenCL
+   * 1.1. Optional: src_origin, dst_origin, src_row_pitch, src_slice_pitch, dst_row_pitch,
+   * dst_slice_pitch, wait_for.
    *
    * <p>{@code int32_t clf_command_queue_copy_buffer_rect_async(clf_frame* frame,
    * clf_command_queue receiver, clf_buffer src_buffer, clf_buffer dst_buffer, const clf_size*
@@ -8908,8 +8909,8 @@ public final class Abi {
   }
 
   /**
-   * Transfers an image, or part of it, between the device and host memory. Optional: origin,
-   * region, row_pitch, slice_pitch, wait_for.
+   * Reads an image, or part of it, into host memory. Optional: origin, region, row_pitch,
+   * slice_pitch, wait_for.
    *
    * <p>{@code int32_t clf_command_queue_read_image(clf_frame* frame, clf_command_queue
    * receiver, clf_image image, void* host, uint64_t host_size, const clf_size* origin, uint64_t
@@ -8936,8 +8937,8 @@ public final class Abi {
   }
 
   /**
-   * Transfers an image, or part of it, between the device and host memory. Returns its event at
-   * once. Optional: origin, region, row_pitch, slice_pitch, wait_for.
+   * Reads an image, or part of it, into host memory. Returns its event at once. Optional:
+   * origin, region, row_pitch, slice_pitch, wait_for.
    *
    * <p>{@code int32_t clf_command_queue_read_image_async(clf_frame* frame, clf_command_queue
    * receiver, clf_image image, void* host, uint64_t host_size, clf_token host_token, const
@@ -8966,8 +8967,8 @@ public final class Abi {
   }
 
   /**
-   * Transfers an image, or part of it, between the device and host memory. Optional: origin,
-   * region, row_pitch, slice_pitch, wait_for.
+   * Writes host memory to an image, or to part of it. Optional: origin, region, row_pitch,
+   * slice_pitch, wait_for.
    *
    * <p>{@code int32_t clf_command_queue_write_image(clf_frame* frame, clf_command_queue
    * receiver, clf_image image, const void* host, uint64_t host_size, const clf_size* origin,
@@ -8994,8 +8995,8 @@ public final class Abi {
   }
 
   /**
-   * Transfers an image, or part of it, between the device and host memory. Returns its event at
-   * once. Optional: origin, region, row_pitch, slice_pitch, wait_for.
+   * Writes host memory to an image, or to part of it. Returns its event at once. Optional:
+   * origin, region, row_pitch, slice_pitch, wait_for.
    *
    * <p>{@code int32_t clf_command_queue_write_image_async(clf_frame* frame, clf_command_queue
    * receiver, clf_image image, const void* host, uint64_t host_size, clf_token host_token,
@@ -9024,8 +9025,8 @@ public final class Abi {
   }
 
   /**
-   * Fills an image, or part of it, with four floats or 32-bit integers. Needs OpenCL 1.2.
-   * Optional: origin, region, wait_for.
+   * Sets every pixel of an image, or of part of it, to one color. Needs OpenCL 1.2. Optional:
+   * origin, region, wait_for.
    *
    * <p>{@code int32_t clf_command_queue_fill_image(clf_frame* frame, clf_command_queue
    * receiver, clf_image image, const void* color, uint64_t color_size, const clf_size* origin,
@@ -9052,8 +9053,8 @@ public final class Abi {
   }
 
   /**
-   * Fills an image, or part of it, with four floats or 32-bit integers. Returns its event at
-   * once. Needs OpenCL 1.2. Optional: origin, region, wait_for.
+   * Sets every pixel of an image, or of part of it, to one color. Returns its event at once.
+   * Needs OpenCL 1.2. Optional: origin, region, wait_for.
    *
    * <p>{@code int32_t clf_command_queue_fill_image_async(clf_frame* frame, clf_command_queue
    * receiver, clf_image image, const void* color, uint64_t color_size, const clf_size* origin,
@@ -9301,7 +9302,8 @@ public final class Abi {
   }
 
   /**
-   * Runs a kernel with the arguments that it has. Optional: offset, local_size, wait_for.
+   * Runs a kernel over a range of work-items, with the arguments that it has now. Optional:
+   * offset, local_size, wait_for.
    *
    * <p>{@code int32_t clf_command_queue_nd_range_kernel(clf_frame* frame, clf_command_queue
    * receiver, clf_kernel kernel, const clf_size* global_size, uint64_t global_size_count, const
@@ -9328,8 +9330,8 @@ public final class Abi {
   }
 
   /**
-   * Runs a kernel with the arguments that it has. Returns its event at once. Optional: offset,
-   * local_size, wait_for.
+   * Runs a kernel over a range of work-items, with the arguments that it has now. Returns its
+   * event at once. Optional: offset, local_size, wait_for.
    *
    * <p>{@code int32_t clf_command_queue_nd_range_kernel_async(clf_frame* frame,
    * clf_command_queue receiver, clf_kernel kernel, const clf_size* global_size, uint64_t
@@ -9357,8 +9359,8 @@ public final class Abi {
   }
 
   /**
-   * A command that ends after the wait list, or else after all earlier commands. Needs OpenCL
-   * 1.2. Optional: wait_for.
+   * Enqueues a command that does nothing, and that ends after its wait list. It does not hold
+   * later commands back. Needs OpenCL 1.2. Optional: wait_for.
    *
    * <p>{@code int32_t clf_command_queue_marker(clf_frame* frame, clf_command_queue receiver,
    * const clf_event* wait_for, uint64_t wait_for_count)}
@@ -9377,8 +9379,8 @@ public final class Abi {
   }
 
   /**
-   * A command that ends after the wait list, or else after all earlier commands. Returns its
-   * event at once. Needs OpenCL 1.2. Optional: wait_for.
+   * Enqueues a command that does nothing, and that ends after its wait list. It does not hold
+   * later commands back. Returns its event at once. Needs OpenCL 1.2. Optional: wait_for.
    *
    * <p>{@code int32_t clf_command_queue_marker_async(clf_frame* frame, clf_command_queue
    * receiver, const clf_event* wait_for, uint64_t wait_for_count, clf_event* result)}
@@ -9398,8 +9400,8 @@ public final class Abi {
   }
 
   /**
-   * Holds later commands until the wait list, or else all earlier commands, have ended. Needs
-   * OpenCL 1.2. Optional: wait_for.
+   * Holds later commands back until the events of the wait list have ended. Needs OpenCL 1.2.
+   * Optional: wait_for.
    *
    * <p>{@code int32_t clf_command_queue_barrier(clf_frame* frame, clf_command_queue receiver,
    * const clf_event* wait_for, uint64_t wait_for_count)}
@@ -9418,8 +9420,8 @@ public final class Abi {
   }
 
   /**
-   * Holds later commands until the wait list, or else all earlier commands, have ended. Returns
-   * its event at once. Needs OpenCL 1.2. Optional: wait_for.
+   * Holds later commands back until the events of the wait list have ended. Returns its event
+   * at once. Needs OpenCL 1.2. Optional: wait_for.
    *
    * <p>{@code int32_t clf_command_queue_barrier_async(clf_frame* frame, clf_command_queue
    * receiver, const clf_event* wait_for, uint64_t wait_for_count, clf_event* result)}
@@ -9439,8 +9441,8 @@ public final class Abi {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0. Optional: size,
-   * wait_for.
+   * Copies from one range of shared virtual memory to another, which must not overlap it. Needs
+   * OpenCL 2.0. Optional: size, wait_for.
    *
    * <p>{@code int32_t clf_command_queue_svm_memcpy(clf_frame* frame, clf_command_queue
    * receiver, clf_svm_memory destination, clf_svm_memory source, clf_extent size, const
@@ -9463,8 +9465,8 @@ public final class Abi {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
-   * OpenCL 2.0. Optional: size, wait_for.
+   * Copies from one range of shared virtual memory to another, which must not overlap it.
+   * Returns its event at once. Needs OpenCL 2.0. Optional: size, wait_for.
    *
    * <p>{@code int32_t clf_command_queue_svm_memcpy_async(clf_frame* frame, clf_command_queue
    * receiver, clf_svm_memory destination, clf_svm_memory source, clf_extent size, const
@@ -9488,8 +9490,7 @@ public final class Abi {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0. Optional: size,
-   * wait_for.
+   * Reads shared virtual memory into host memory. Needs OpenCL 2.0. Optional: size, wait_for.
    *
    * <p>{@code int32_t clf_command_queue_svm_read(clf_frame* frame, clf_command_queue receiver,
    * clf_svm_memory memory, void* host, uint64_t host_size, clf_extent size, const clf_event*
@@ -9513,8 +9514,8 @@ public final class Abi {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
-   * OpenCL 2.0. Optional: size, wait_for.
+   * Reads shared virtual memory into host memory. Returns its event at once. Needs OpenCL 2.0.
+   * Optional: size, wait_for.
    *
    * <p>{@code int32_t clf_command_queue_svm_read_async(clf_frame* frame, clf_command_queue
    * receiver, clf_svm_memory memory, void* host, uint64_t host_size, clf_token host_token,
@@ -9540,8 +9541,7 @@ public final class Abi {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Needs OpenCL 2.0. Optional: size,
-   * wait_for.
+   * Writes host memory to shared virtual memory. Needs OpenCL 2.0. Optional: size, wait_for.
    *
    * <p>{@code int32_t clf_command_queue_svm_write(clf_frame* frame, clf_command_queue receiver,
    * clf_svm_memory memory, const void* host, uint64_t host_size, clf_extent size, const
@@ -9565,8 +9565,8 @@ public final class Abi {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
-   * OpenCL 2.0. Optional: size, wait_for.
+   * Writes host memory to shared virtual memory. Returns its event at once. Needs OpenCL 2.0.
+   * Optional: size, wait_for.
    *
    * <p>{@code int32_t clf_command_queue_svm_write_async(clf_frame* frame, clf_command_queue
    * receiver, clf_svm_memory memory, const void* host, uint64_t host_size, clf_token
@@ -10200,7 +10200,7 @@ public final class Abi {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Needs
+   * Copies from one range of shared virtual memory to another, which must not overlap it. Needs
    * cl_arm_shared_virtual_memory. Optional: size, wait_for.
    *
    * <p>{@code int32_t clf_command_queue_svm_memcpy_arm(clf_frame* frame, clf_command_queue
@@ -10224,8 +10224,8 @@ public final class Abi {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
-   * cl_arm_shared_virtual_memory. Optional: size, wait_for.
+   * Copies from one range of shared virtual memory to another, which must not overlap it.
+   * Returns its event at once. Needs cl_arm_shared_virtual_memory. Optional: size, wait_for.
    *
    * <p>{@code int32_t clf_command_queue_svm_memcpy_arm_async(clf_frame* frame,
    * clf_command_queue receiver, clf_svm_memory destination, clf_svm_memory source, clf_extent
@@ -10249,8 +10249,8 @@ public final class Abi {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Needs
-   * cl_arm_shared_virtual_memory. Optional: size, wait_for.
+   * Reads shared virtual memory into host memory. Needs cl_arm_shared_virtual_memory. Optional:
+   * size, wait_for.
    *
    * <p>{@code int32_t clf_command_queue_svm_read_arm(clf_frame* frame, clf_command_queue
    * receiver, clf_svm_memory memory, void* host, uint64_t host_size, clf_extent size, const
@@ -10274,7 +10274,7 @@ public final class Abi {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
+   * Reads shared virtual memory into host memory. Returns its event at once. Needs
    * cl_arm_shared_virtual_memory. Optional: size, wait_for.
    *
    * <p>{@code int32_t clf_command_queue_svm_read_arm_async(clf_frame* frame, clf_command_queue
@@ -10301,8 +10301,8 @@ public final class Abi {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Needs
-   * cl_arm_shared_virtual_memory. Optional: size, wait_for.
+   * Writes host memory to shared virtual memory. Needs cl_arm_shared_virtual_memory. Optional:
+   * size, wait_for.
    *
    * <p>{@code int32_t clf_command_queue_svm_write_arm(clf_frame* frame, clf_command_queue
    * receiver, clf_svm_memory memory, const void* host, uint64_t host_size, clf_extent size,
@@ -10326,7 +10326,7 @@ public final class Abi {
   }
 
   /**
-   * Copies within SVM memory, or between it and host memory. Returns its event at once. Needs
+   * Writes host memory to shared virtual memory. Returns its event at once. Needs
    * cl_arm_shared_virtual_memory. Optional: size, wait_for.
    *
    * <p>{@code int32_t clf_command_queue_svm_write_arm_async(clf_frame* frame, clf_command_queue
@@ -11488,7 +11488,8 @@ public final class Abi {
   }
 
   /**
-   * Makes a buffer that is part of this one. Needs OpenCL 1.1. Optional: flags.
+   * Makes a buffer that is part of this one, and shares its memory. Needs OpenCL 1.1. Optional:
+   * flags.
    *
    * <p>{@code int32_t clf_buffer_create_sub_buffer(clf_frame* frame, clf_buffer receiver, const
    * clf_buffer_region* region, clf_mem_flags flags, clf_buffer* result)}
@@ -12640,7 +12641,7 @@ public final class Abi {
   }
 
   /**
-   * Makes the kernel of that name.
+   * Makes a kernel from one function of the program, which must have been built.
    *
    * <p>{@code int32_t clf_program_create_kernel(clf_frame* frame, clf_program receiver, const
    * char* name, uint64_t name_size, clf_kernel* result)}
@@ -12660,7 +12661,8 @@ public final class Abi {
   }
 
   /**
-   * Makes every kernel of the program. The result is a list of clf_kernel.
+   * Makes a kernel for each kernel function of the program, which must have been built. The
+   * result is a list of clf_kernel.
    *
    * <p>{@code int32_t clf_program_create_kernels(clf_frame* frame, clf_program receiver,
    * clf_list* result)}
@@ -12735,7 +12737,8 @@ public final class Abi {
   }
 
   /**
-   * Makes a second kernel with the same arguments. Needs OpenCL 2.1.
+   * Makes a second kernel, which starts with the same arguments and can change them alone.
+   * Needs OpenCL 2.1.
    *
    * <p>{@code int32_t clf_kernel_duplicate(clf_frame* frame, clf_kernel receiver, clf_kernel*
    * result)}
@@ -13855,8 +13858,8 @@ public final class Abi {
   }
 
   /**
-   * Starts to record commands for these queues. Needs cl_khr_command_buffer. Optional:
-   * properties.
+   * Starts to record commands, which can then be enqueued together many times. Needs
+   * cl_khr_command_buffer. Optional: properties.
    *
    * <p>{@code int32_t clf_command_buffer_khr_create(clf_frame* frame, const clf_command_queue*
    * queues, uint64_t queues_count, const uint64_t* properties, uint64_t properties_count,
@@ -13879,7 +13882,7 @@ public final class Abi {
   }
 
   /**
-   * Ends the recording. Needs cl_khr_command_buffer.
+   * Ends the recording, so that it can be enqueued. Needs cl_khr_command_buffer.
    *
    * <p>{@code int32_t clf_command_buffer_khr_finish_recording(clf_frame* frame,
    * clf_command_buffer_khr receiver)}
@@ -13897,8 +13900,7 @@ public final class Abi {
   }
 
   /**
-   * Runs the recorded commands, on the queues that they were recorded for unless others are
-   * given. Needs cl_khr_command_buffer. Optional: queues, wait_for.
+   * Runs the recorded commands. Needs cl_khr_command_buffer. Optional: queues, wait_for.
    *
    * <p>{@code int32_t clf_command_buffer_khr_enqueue(clf_frame* frame, clf_command_buffer_khr
    * receiver, const clf_command_queue* queues, uint64_t queues_count, const clf_event*
@@ -13921,8 +13923,8 @@ public final class Abi {
   }
 
   /**
-   * Runs the recorded commands, on the queues that they were recorded for unless others are
-   * given. Returns its event at once. Needs cl_khr_command_buffer. Optional: queues, wait_for.
+   * Runs the recorded commands. Returns its event at once. Needs cl_khr_command_buffer.
+   * Optional: queues, wait_for.
    *
    * <p>{@code int32_t clf_command_buffer_khr_enqueue_async(clf_frame* frame,
    * clf_command_buffer_khr receiver, const clf_command_queue* queues, uint64_t queues_count,
@@ -13970,8 +13972,9 @@ public final class Abi {
   }
 
   /**
-   * Copies a buffer, or part of it, to another. Needs cl_khr_command_buffer. Optional: queue,
-   * properties, src_offset, dst_offset, size, after.
+   * Records a copy of a buffer, or of part of it, to another, and returns the command's number.
+   * Needs cl_khr_command_buffer. Optional: queue, properties, src_offset, dst_offset, size,
+   * after.
    *
    * <p>{@code int32_t clf_command_buffer_khr_copy_buffer(clf_frame* frame,
    * clf_command_buffer_khr receiver, clf_buffer src_buffer, clf_buffer dst_buffer,
@@ -13999,9 +14002,9 @@ public final class Abi {
   }
 
   /**
-   * Copies a box between buffers. Its width and first offsets are in bytes. Needs
-   * cl_khr_command_buffer. Optional: queue, properties, src_origin, dst_origin, src_row_pitch,
-   * src_slice_pitch, dst_row_pitch, dst_slice_pitch, after.
+   * Records a copy of a 2D or 3D box from one buffer to another, and returns the command's
+   * number. Needs cl_khr_command_buffer. Optional: queue, properties, src_origin, dst_origin,
+   * src_row_pitch, src_slice_pitch, dst_row_pitch, dst_slice_pitch, after.
    *
    * <p>{@code int32_t clf_command_buffer_khr_copy_buffer_rect(clf_frame* frame,
    * clf_command_buffer_khr receiver, clf_buffer src_buffer, clf_buffer dst_buffer, const
@@ -14131,8 +14134,8 @@ public final class Abi {
   }
 
   /**
-   * Repeats a pattern over a buffer, or over part of it. Needs cl_khr_command_buffer. Optional:
-   * queue, properties, offset, size, after.
+   * Records the filling of a buffer with a pattern, and returns the command's number. Needs
+   * cl_khr_command_buffer. Optional: queue, properties, offset, size, after.
    *
    * <p>{@code int32_t clf_command_buffer_khr_fill_buffer(clf_frame* frame,
    * clf_command_buffer_khr receiver, clf_buffer buffer, const void* pattern, uint64_t
@@ -14160,7 +14163,7 @@ public final class Abi {
   }
 
   /**
-   * Fills an image, or part of it, with four floats or 32-bit integers. Needs
+   * Records the filling of an image with one color, and returns the command's number. Needs
    * cl_khr_command_buffer. Optional: queue, properties, origin, region, after.
    *
    * <p>{@code int32_t clf_command_buffer_khr_fill_image(clf_frame* frame,
