@@ -47,19 +47,19 @@ bool must_fit(const Layers& rules, const config::Node& config) {
 
 void assign_access(std::vector<Operation>& operations, std::size_t slot, const FunctionRules& rules,
                    const config::Node& config, Catalog& catalog, const config::Reader& reader) {
-  std::set<const config::Node*> applied;
+  std::set<const config::Node*> accepted;
   for (std::size_t form = 0; form < operations.size(); ++form) {
     Slot& each = operations[form].slots[slot];
-    if (!operations[form].is_command || !is_memory(each.role, catalog)) continue;
-    const config::Node& rule = rules.forms[form].parameters[slot]["access"];
-    each.access = rule ? read_access(rule, reader) : Access::Write;
-    applied.insert(&rule);
+    const Layers& layers = rules.forms[form].parameters[slot];
+    const config::Node& rule = layers["access"];
+    const bool fits = operations[form].is_command && is_memory(each.role, catalog);
+    if (fits) each.access = rule ? read_access(rule, reader) : Access::Write;
+    if (!rule || fits || !must_fit(layers, config)) accepted.insert(&rule);
   }
   // A rule for all the forms need only fit one: the source of a copy may be host memory in another.
   for (std::size_t form = 0; form < operations.size(); ++form) {
-    const Layers& layers = rules.forms[form].parameters[slot];
-    const config::Node& rule = layers["access"];
-    if (!rule || applied.contains(&rule) || !must_fit(layers, config)) continue;
+    const config::Node& rule = rules.forms[form].parameters[slot]["access"];
+    if (accepted.contains(&rule)) continue;
     const Operation& operation = operations[form];
     reader.diagnostics().error(
         rule.location,
