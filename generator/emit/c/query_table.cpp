@@ -138,7 +138,7 @@ void write_table(Writer& out, Shapes& shapes, const Class& owner) {
 
 OutputFile query_table(const Surface& surface) {
   Writer out = new_file();
-  out.line("#include \"driver/query_table.hpp\"\n\n#include <clframe/clframe.h>\n");
+  out.line("#include \"report/query_table.hpp\"\n\n#include <clframe/clframe.h>\n");
   out.line("namespace clframe::query_table {");
   Shapes shapes(out, surface);
   for (const Class& owner : surface.classes) {

@@ -1,4 +1,4 @@
-// The tables that the runtime's core/tables.hpp declares.
+// The tables that the runtime's base/tables.hpp declares.
 #include <algorithm>
 
 #include "emit/c/c.hpp"
@@ -55,7 +55,7 @@ void property_lists(Writer& out, const Api& api) {
 
 OutputFiles tables(const Api& api) {
   Writer header = new_file();
-  header.line("#pragma once\n\n#include \"core/tables.hpp\"\n\nnamespace clframe {\n");
+  header.line("#pragma once\n\n#include \"base/tables.hpp\"\n\nnamespace clframe {\n");
   for (const PropertyList& list : api.surface.property_lists)
     header.line("extern const ListInfo k{};", list.name);
   header.line("\n}  // namespace clframe");

@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "core/frame.hpp"
-#include "core/tables.hpp"
+#include "base/frame.hpp"
+#include "base/tables.hpp"
 
 using namespace clframe;
 

@@ -4,10 +4,10 @@
 
 #include <span>
 
+#include "base/frame.hpp"
 #include "base/struct_types.hpp"
-#include "core/frame.hpp"
 #include "driver/loader.hpp"
-#include "driver/report.hpp"
+#include "report/report.hpp"
 
 using namespace clframe;
 

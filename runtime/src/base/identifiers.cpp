@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "kernel/numbers.hpp"
+#include "base/numbers.hpp"
 
 namespace clframe {
 namespace {

@@ -7,9 +7,9 @@
 #include <map>
 #include <set>
 
+#include "base/failure.hpp"
 #include "base/identifiers.hpp"
-#include "core/failure.hpp"
-#include "kernel/numbers.hpp"
+#include "base/numbers.hpp"
 
 namespace clframe::structs {
 namespace {

@@ -2,7 +2,7 @@
 // arguments, works round a driver's quirk, or explains the driver's refusal.
 #pragma once
 
-#include "core/tables.hpp"
+#include "base/tables.hpp"
 
 namespace clframe {
 

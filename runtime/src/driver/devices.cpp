@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "core/call.hpp"
+#include "call/call.hpp"
 #include "driver/info.hpp"
 #include "os/os.hpp"
 

@@ -1,13 +1,13 @@
 #include "driver/handles.hpp"
 
-#include "core/call.hpp"
-#include "driver/context.hpp"
+#include "call/call.hpp"
 #include "driver/info.hpp"
 #include "driver/loader.hpp"
-#include "driver/queue.hpp"
 #include "kernel/kernel.hpp"
 #include "memory/mem_object.hpp"
 #include "program/program.hpp"
+#include "queue/context.hpp"
+#include "queue/queue.hpp"
 
 namespace clframe {
 namespace {

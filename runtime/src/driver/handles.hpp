@@ -1,7 +1,7 @@
 // Native handles becoming objects, and the reverse. An object owns one reference of the driver's.
 #pragma once
 
-#include "core/object.hpp"
+#include "object/object.hpp"
 
 namespace clframe {
 

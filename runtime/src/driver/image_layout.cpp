@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "core/failure.hpp"
-#include "driver/wording.hpp"
+#include "base/failure.hpp"
+#include "base/wording.hpp"
 
 namespace clframe {
 namespace {

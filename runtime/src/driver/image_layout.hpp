@@ -1,8 +1,8 @@
 // How the pixels of an image lie in host memory, by its format and its type.
 #pragma once
 
-#include "core/tables.hpp"
-#include "driver/boxes.hpp"
+#include "base/boxes.hpp"
+#include "base/tables.hpp"
 
 namespace clframe {
 

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "base/strings.hpp"
 #include "driver/platform.hpp"
-#include "driver/strings.hpp"
 
 namespace clframe {
 

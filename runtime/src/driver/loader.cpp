@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "core/failure.hpp"
+#include "base/failure.hpp"
 #include "os/os.hpp"
 
 namespace clframe::loader {

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "core/tables.hpp"
+#include "base/tables.hpp"
 
 namespace clframe::loader {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <memory>
 
-#include "core/process.hpp"
+#include "base/process.hpp"
 #include "driver/info.hpp"
 #include "driver/loader.hpp"
 #include "os/os.hpp"

@@ -9,9 +9,9 @@
 #include <string>
 #include <vector>
 
-#include "core/failure.hpp"
-#include "core/object.hpp"
+#include "base/failure.hpp"
 #include "driver/quirks.hpp"
+#include "object/object.hpp"
 
 namespace clframe {
 

@@ -3,10 +3,10 @@
 #include <set>
 #include <thread>
 
-#include "core/process.hpp"
-#include "core/state.hpp"
-#include "events/watcher.hpp"
+#include "base/process.hpp"
 #include "kernel/core.hpp"
+#include "object/state.hpp"
+#include "queue/watcher.hpp"
 
 namespace clframe {
 namespace {

@@ -2,7 +2,7 @@
 // bindings, so that closing it visits only the kernels that hold it.
 #pragma once
 
-#include "core/object.hpp"
+#include "object/object.hpp"
 
 namespace clframe {
 

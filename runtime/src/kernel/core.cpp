@@ -1,9 +1,9 @@
 #include "kernel/core.hpp"
 
-#include "core/process.hpp"
-#include "events/status.hpp"
+#include "base/process.hpp"
 #include "kernel/kernel.hpp"
 #include "memory/svm.hpp"
+#include "queue/status.hpp"
 
 namespace clframe {
 namespace {

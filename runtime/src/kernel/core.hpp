@@ -10,12 +10,12 @@
 #include <cstring>
 #include <vector>
 
-#include "driver/queue.hpp"
+#include "base/numbers.hpp"
 #include "kernel/bindings.hpp"
-#include "kernel/numbers.hpp"
 #include "kernel/signature.hpp"
 #include "kernel/work_sizes.hpp"
 #include "program/program.hpp"
+#include "queue/queue.hpp"
 
 namespace clframe {
 

@@ -3,8 +3,8 @@
 
 #include <mutex>
 
-#include "core/call.hpp"
-#include "kernel/stand_ins.hpp"
+#include "call/call.hpp"
+#include "call/stand_ins.hpp"
 
 namespace clframe {
 

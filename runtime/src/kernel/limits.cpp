@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "driver/context.hpp"
 #include "driver/info.hpp"
 #include "program/program.hpp"
 #include "program/targets.hpp"
+#include "queue/context.hpp"
 
 namespace clframe {
 namespace {

@@ -4,12 +4,12 @@
 #include <bit>
 #include <cstring>
 
-#include "driver/context.hpp"
+#include "base/numbers.hpp"
 #include "driver/info.hpp"
-#include "kernel/numbers.hpp"
 #include "memory/mem_object.hpp"
 #include "memory/svm.hpp"
 #include "program/record.hpp"
+#include "queue/context.hpp"
 
 namespace clframe {
 namespace {

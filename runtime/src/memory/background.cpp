@@ -2,10 +2,10 @@
 
 #include <thread>
 
-#include "core/process.hpp"
+#include "base/process.hpp"
 #include "driver/info.hpp"
-#include "driver/queue.hpp"
-#include "events/status.hpp"
+#include "queue/queue.hpp"
+#include "queue/status.hpp"
 
 namespace clframe::background {
 namespace {

@@ -11,8 +11,8 @@
 #include <emmintrin.h>
 #endif
 
-#include "core/failure.hpp"
-#include "core/process.hpp"
+#include "base/failure.hpp"
+#include "base/process.hpp"
 #include "memory/staging.hpp"
 #include "os/os.hpp"
 

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "core/call.hpp"
+#include "call/call.hpp"
 #include "memory/lending.hpp"
 #include "memory/pinned.hpp"
 #include "memory/usage.hpp"

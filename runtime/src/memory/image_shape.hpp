@@ -1,8 +1,8 @@
 // What the runtime knows of an existing image, to check the regions of commands.
 #pragma once
 
-#include "core/object.hpp"
 #include "driver/image_layout.hpp"
+#include "object/object.hpp"
 
 namespace clframe {
 

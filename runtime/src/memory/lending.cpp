@@ -2,12 +2,12 @@
 
 #include <map>
 
-#include "core/call.hpp"
-#include "driver/queue.hpp"
-#include "events/notifications.hpp"
-#include "events/status.hpp"
-#include "events/watcher.hpp"
+#include "base/notifications.hpp"
+#include "call/call.hpp"
 #include "memory/mem_object.hpp"
+#include "queue/queue.hpp"
+#include "queue/status.hpp"
+#include "queue/watcher.hpp"
 
 namespace clframe {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <memory>
 
-#include "core/state.hpp"
+#include "object/state.hpp"
 
 namespace clframe {
 

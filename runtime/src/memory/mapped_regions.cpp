@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "driver/info.hpp"
-#include "events/status.hpp"
-#include "events/watcher.hpp"
 #include "memory/svm.hpp"
+#include "queue/status.hpp"
+#include "queue/watcher.hpp"
 
 namespace clframe {
 

@@ -7,8 +7,8 @@
 #include <list>
 #include <map>
 
-#include "driver/queue.hpp"
 #include "memory/mem_object.hpp"
+#include "queue/queue.hpp"
 
 namespace clframe {
 

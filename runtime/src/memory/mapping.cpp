@@ -1,10 +1,10 @@
 #include "memory/mapping.hpp"
 
-#include "core/trace.hpp"
-#include "driver/queue.hpp"
-#include "events/status.hpp"
-#include "events/watcher.hpp"
 #include "memory/mem_object.hpp"
+#include "queue/queue.hpp"
+#include "queue/status.hpp"
+#include "queue/trace.hpp"
+#include "queue/watcher.hpp"
 
 namespace clframe {
 namespace {

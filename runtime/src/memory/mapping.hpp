@@ -1,7 +1,7 @@
 // A mapped region. It is unmapped when its ids are closed and no command has its bytes.
 #pragma once
 
-#include "core/call.hpp"
+#include "call/call.hpp"
 #include "memory/lending.hpp"
 #include "memory/mapped_regions.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <clframe/memory.h>
 
-#include "core/call.hpp"
+#include "call/call.hpp"
 #include "driver/info.hpp"
 
 namespace clframe {

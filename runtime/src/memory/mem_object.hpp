@@ -4,10 +4,10 @@
 #include <functional>
 #include <optional>
 
-#include "core/state.hpp"
 #include "driver/platform.hpp"
 #include "memory/image_shape.hpp"
 #include "memory/usage.hpp"
+#include "object/state.hpp"
 
 namespace clframe {
 

@@ -1,6 +1,6 @@
 #include "memory/pinned.hpp"
 
-#include "core/process.hpp"
+#include "base/process.hpp"
 #include "driver/info.hpp"
 
 namespace clframe {

@@ -1,7 +1,7 @@
 // Pinned memory, as drivers offer it: a buffer that they allocate on the host, kept mapped.
 #pragma once
 
-#include "driver/context.hpp"
+#include "queue/context.hpp"
 
 namespace clframe {
 

@@ -7,11 +7,11 @@
 #include <map>
 #include <set>
 
-#include "core/call.hpp"
+#include "call/call.hpp"
 #include "driver/info.hpp"
-#include "driver/queue.hpp"
-#include "formulas.hpp"
+#include "memory/formulas.hpp"
 #include "memory/mem_object.hpp"
+#include "queue/queue.hpp"
 
 namespace clframe {
 namespace {

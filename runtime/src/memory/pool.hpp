@@ -1,7 +1,7 @@
 // Buffer pools, as far as other operations know them: they hold memory that they can give back.
 #pragma once
 
-#include "core/failure.hpp"
+#include "base/failure.hpp"
 
 namespace clframe {
 

@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <bit>
 
-#include "core/process.hpp"
-#include "core/trace.hpp"
-#include "driver/queue.hpp"
-#include "events/status.hpp"
-#include "events/watcher.hpp"
+#include "base/process.hpp"
 #include "memory/pinned.hpp"
 #include "os/os.hpp"
+#include "queue/queue.hpp"
+#include "queue/status.hpp"
+#include "queue/trace.hpp"
+#include "queue/watcher.hpp"
 
 namespace clframe {
 namespace {

@@ -7,7 +7,7 @@
 #include <array>
 #include <optional>
 
-#include "driver/context.hpp"
+#include "queue/context.hpp"
 
 namespace clframe {
 

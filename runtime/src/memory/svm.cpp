@@ -3,8 +3,8 @@
 #include <clframe/memory.h>
 
 #include "driver/checks/checks.hpp"
-#include "driver/queue.hpp"
-#include "formulas.hpp"
+#include "memory/formulas.hpp"
+#include "queue/queue.hpp"
 
 namespace clframe {
 namespace {

@@ -1,7 +1,7 @@
 // Shared virtual memory: the core's, and that of each extension which works like it.
 #pragma once
 
-#include "core/call.hpp"
+#include "call/call.hpp"
 #include "memory/mem_object.hpp"
 
 namespace clframe {

@@ -7,7 +7,7 @@
 #include <atomic>
 #include <mutex>
 
-#include "core/process.hpp"
+#include "base/process.hpp"
 #include "os/os.hpp"
 
 namespace clframe::usage {

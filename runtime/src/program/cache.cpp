@@ -1,13 +1,13 @@
 // Context.build, and when it uses the program cache.
 #include <clframe/operations.h>
 
-#include "core/call.hpp"
-#include "driver/context.hpp"
+#include "call/call.hpp"
 #include "driver/info.hpp"
 #include "os/os.hpp"
 #include "program/options.hpp"
 #include "program/program.hpp"
 #include "program/store.hpp"
+#include "queue/context.hpp"
 
 namespace clframe {
 namespace {

@@ -4,7 +4,7 @@
 #include <array>
 #include <vector>
 
-#include "driver/strings.hpp"
+#include "base/strings.hpp"
 
 namespace clframe {
 namespace {

@@ -4,14 +4,14 @@
 
 #include <algorithm>
 
-#include "core/call.hpp"
-#include "driver/context.hpp"
+#include "base/notifications.hpp"
+#include "call/call.hpp"
 #include "driver/info.hpp"
-#include "events/notifications.hpp"
 #include "os/os.hpp"
 #include "program/options.hpp"
 #include "program/rebuild.hpp"
 #include "program/targets.hpp"
+#include "queue/context.hpp"
 
 namespace clframe {
 namespace {

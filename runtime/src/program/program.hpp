@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "core/state.hpp"
 #include "driver/handles.hpp"
+#include "object/state.hpp"
 #include "program/record.hpp"
 
 namespace clframe {

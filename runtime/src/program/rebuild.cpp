@@ -1,8 +1,8 @@
 #include "program/rebuild.hpp"
 
-#include "driver/queue.hpp"
-#include "events/status.hpp"
 #include "program/program.hpp"
+#include "queue/queue.hpp"
+#include "queue/status.hpp"
 
 namespace clframe {
 namespace {

@@ -1,7 +1,7 @@
 // Building or compiling a program that has been built before.
 #pragma once
 
-#include "core/object.hpp"
+#include "object/object.hpp"
 
 namespace clframe {
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "driver/context.hpp"
 #include "driver/info.hpp"
 #include "program/program.hpp"
+#include "queue/context.hpp"
 
 namespace clframe {
 namespace {

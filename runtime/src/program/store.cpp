@@ -5,8 +5,8 @@
 #include <fstream>
 #include <vector>
 
-#include "core/failure.hpp"
-#include "driver/strings.hpp"
+#include "base/failure.hpp"
+#include "base/strings.hpp"
 #include "os/os.hpp"
 
 namespace clframe {

@@ -2,9 +2,9 @@
 
 #include <thread>
 
-#include "core/process.hpp"
+#include "base/process.hpp"
 #include "driver/info.hpp"
-#include "events/status.hpp"
+#include "queue/status.hpp"
 
 namespace clframe {
 

@@ -3,9 +3,9 @@
 #include <ctime>
 #include <set>
 
-#include "core/process.hpp"
-#include "events/status.hpp"
+#include "base/process.hpp"
 #include "os/os.hpp"
+#include "queue/status.hpp"
 
 namespace clframe::before_exit {
 namespace {

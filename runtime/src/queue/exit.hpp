@@ -3,7 +3,7 @@
 // not have printed a kernel's printf.
 #pragma once
 
-#include "driver/queue.hpp"
+#include "queue/queue.hpp"
 
 namespace clframe::before_exit {
 

@@ -4,8 +4,8 @@
 
 #include <functional>
 
-#include "driver/context.hpp"
 #include "queue/checkpoint.hpp"
+#include "queue/context.hpp"
 
 namespace clframe {
 

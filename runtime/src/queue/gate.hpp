@@ -7,7 +7,7 @@
 #include <mutex>
 #include <vector>
 
-#include "core/state.hpp"
+#include "object/state.hpp"
 
 namespace clframe {
 

@@ -1,7 +1,7 @@
 #include "queue/throttle.hpp"
 
-#include "events/status.hpp"
 #include "queue/checkpoint.hpp"
+#include "queue/status.hpp"
 
 namespace clframe {
 

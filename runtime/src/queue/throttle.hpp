@@ -5,7 +5,7 @@
 #include <deque>
 #include <mutex>
 
-#include "driver/context.hpp"
+#include "queue/context.hpp"
 
 namespace clframe {
 

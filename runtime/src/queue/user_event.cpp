@@ -1,8 +1,8 @@
 #include "queue/user_event.hpp"
 
 #include "driver/info.hpp"
-#include "driver/queue.hpp"
-#include "events/watcher.hpp"
+#include "queue/queue.hpp"
+#include "queue/watcher.hpp"
 
 namespace clframe {
 namespace {

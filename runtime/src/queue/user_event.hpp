@@ -1,7 +1,7 @@
 // User events: events that the program sets, to let commands start or to fail them.
 #pragma once
 
-#include "core/object.hpp"
+#include "object/object.hpp"
 
 namespace clframe {
 

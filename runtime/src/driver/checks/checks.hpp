@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "core/tables.hpp"
+#include "base/tables.hpp"
 
 namespace clframe::checks {
 

@@ -1,6 +1,6 @@
 #include "driver/checks/memory_quirks.hpp"
 
-#include "driver/strings.hpp"
+#include "base/strings.hpp"
 
 namespace clframe::checks {
 namespace {

@@ -1,5 +1,5 @@
 // Making command queues, and asking for their size.
-#include "core/process.hpp"
+#include "base/process.hpp"
 #include "driver/checks/support.hpp"
 
 namespace clframe::checks {

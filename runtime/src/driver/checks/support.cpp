@@ -1,6 +1,6 @@
 #include "driver/checks/support.hpp"
 
-#include "driver/strings.hpp"
+#include "base/strings.hpp"
 
 namespace clframe::checks {
 

@@ -5,10 +5,10 @@
 #include <string>
 #include <vector>
 
+#include "base/wording.hpp"
 #include "driver/checks/checks.hpp"
 #include "driver/loader.hpp"
 #include "driver/platform.hpp"
-#include "driver/wording.hpp"
 
 namespace clframe::checks {
 

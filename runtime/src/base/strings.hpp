@@ -1,0 +1,31 @@
+// Text that comes from drivers. Any bytes are accepted.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/tables.hpp"
+
+namespace clframe {
+
+/// From "OpenCL 1.2 and more".
+std::optional<Version> parse_platform_version(std::string_view text);
+/// From a cl_version.
+Version unpack_version(std::uint32_t packed);
+/// The parts between separators, without blanks at their ends, and without the empty ones.
+std::vector<std::string_view> split_list(std::string_view text, std::string_view separators);
+std::string joined(const std::vector<std::string_view>& parts, std::string_view separator);
+/// The choice that a misspelt name most likely means; empty if none is near.
+std::string_view closest_to(std::string_view name, const std::vector<std::string_view>& choices);
+inline constexpr std::string_view kBlanks = " \t\r\n";
+std::string_view until_nul(std::string_view text);
+/// ASCII letters in lower case.
+std::string folded(std::string_view text);
+/// Empty unless the whole text is a decimal number.
+std::optional<std::uint32_t> parse_number(std::string_view text);
+/// With its quotes. A byte that is not part of valid UTF-8 becomes U+FFFD.
+std::string json_string(std::string_view text);
+
+}  // namespace clframe

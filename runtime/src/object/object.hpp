@@ -1,0 +1,169 @@
+// The table of objects. An id is open until it is closed, and its object lives while it is open or
+// pinned. Slots are never freed, so any id can be looked up without a lock.
+#pragma once
+
+#include <clframe/objects.h>
+
+#include <atomic>
+#include <memory>
+#include <string>
+#include <utility>
+
+#include "base/tables.hpp"
+
+namespace clframe {
+
+class Platform;
+struct ContextState;
+struct State;
+class Binding;
+class KernelCore;
+
+/// A transfer in steps has an id, but no class. The kinds of extensions are above it.
+inline constexpr Kind kTransferKind{31};
+
+inline Kind kind_of(clf_id id) { return static_cast<Kind>(CLF_ID_KIND(id)); }
+/// Null for a kind that has no class.
+const KindInfo* info_of(Kind kind);
+const char* kind_name(Kind kind);
+/// Such as "a Buffer" or "an Image".
+std::string with_article(Kind kind);
+/// Whether `kind` is `wanted` or a subclass of it.
+bool is_kind(Kind kind, Kind wanted);
+
+/// Apart from the atomics, it does not change between `publish` and its end.
+struct alignas(64) Object {
+  /// The id's kind and generation in place, then the open bit, then the count of pins.
+  std::atomic<std::uint64_t> word{0};
+  clf_id id = 0;
+  void* native = nullptr;
+  Platform* platform = nullptr;
+  /// Kept by the chain of parents, which ends at the context. Null for what has no context.
+  ContextState* context = nullptr;
+  Object* parent = nullptr;  ///< Pinned.
+  /// Shared by all the ids of one native object. May be null.
+  std::shared_ptr<State> state;
+  /// The pins that kernels hold on it for their next launch. Only `Binding` touches this list.
+  struct Bindings {
+    Binding* first = nullptr;
+    std::atomic<bool> is_locked{false};
+    /// Whether its id is closed, and kernels keep it for another open id of the same thing.
+    bool is_lingering = false;
+  } bindings;
+  /// If it is a kernel, the core that launched it last. That may serve another kernel by now.
+  std::atomic<KernelCore*> binder{nullptr};
+  bool owns_reference = false;
+  bool is_permanent = false;
+  bool is_twin = false;  ///< Of its parent.
+
+  [[nodiscard]] Kind kind() const { return kind_of(id); }
+  [[nodiscard]] bool is_open() const;
+  [[nodiscard]] std::uint64_t pins() const;
+  template <class T>
+  [[nodiscard]] T& as() const {
+    return static_cast<T&>(*state);
+  }
+};
+
+template <class Handle>
+Handle native(const Object* object) {
+  return object != nullptr ? static_cast<Handle>(object->native) : nullptr;
+}
+
+namespace table {
+
+inline constexpr int kSlotBits = 28;
+inline constexpr std::uint64_t kSlotMask = (std::uint64_t{1} << kSlotBits) - 1;
+inline constexpr std::uint64_t kOpen = std::uint64_t{1} << (kSlotBits - 1);
+inline constexpr int kSegmentBits = 12;
+inline constexpr std::uint64_t kSegmentSize = std::uint64_t{1} << kSegmentBits;
+
+extern std::array<std::atomic<Object*>, (kSlotMask + 1) / kSegmentSize> segments;
+
+/// Where the id's object would be; null if there is no such slot. Only its atomics may be read.
+inline Object* slot_of(clf_id id) {
+  const std::uint64_t slot = id & kSlotMask;
+  Object* segment = segments[slot >> kSegmentBits].load(std::memory_order_acquire);
+  return segment != nullptr ? &segment[slot & (kSegmentSize - 1)] : nullptr;
+}
+
+void destroy(Object& object) noexcept;
+
+}  // namespace table
+
+inline bool Object::is_open() const { return (word.load() & table::kOpen) != 0; }
+inline std::uint64_t Object::pins() const { return word.load() & (table::kOpen - 1); }
+
+/// A pin.
+class Ref {
+ public:
+  Ref() = default;
+  /// Another pin on an object that the caller has pinned.
+  explicit Ref(Object& object) : object_(&object) {
+    object.word.fetch_add(1, std::memory_order_relaxed);
+  }
+  Ref(const Ref& other) : Ref(other.object_ != nullptr ? Ref(*other.object_) : Ref()) {}
+  Ref(Ref&& other) noexcept : object_(other.release()) {}
+  Ref& operator=(Ref other) noexcept {
+    std::swap(object_, other.object_);
+    return *this;
+  }
+  ~Ref() {
+    if (object_ != nullptr &&
+        (object_->word.fetch_sub(1, std::memory_order_acq_rel) & table::kSlotMask) == 1) {
+      table::destroy(*object_);
+    }
+  }
+
+  /// Empty unless the id is open.
+  static Ref find(clf_id id) {
+    Object* slot = table::slot_of(id);
+    if (slot == nullptr) return {};
+    Object& object = *slot;
+    std::uint64_t word = object.word.load(std::memory_order_relaxed);
+    const std::uint64_t open = (id & ~table::kSlotMask) | table::kOpen;
+    while ((word & ~(table::kOpen - 1)) == open) {
+      if (object.word.compare_exchange_weak(word, word + 1, std::memory_order_acquire))
+        return take(&object);
+    }
+    return {};
+  }
+  /// Takes over a pin that `release` gave up.
+  static Ref take(Object* pinned) {
+    Ref ref;
+    ref.object_ = pinned;
+    return ref;
+  }
+  Object* release() { return std::exchange(object_, nullptr); }
+
+  explicit operator bool() const { return object_ != nullptr; }
+  Object& operator*() const { return *object_; }
+  Object* operator->() const { return object_; }
+  [[nodiscard]] Object* get() const { return object_; }
+
+ private:
+  Object* object_ = nullptr;
+};
+
+/// A new object whose id is not open yet. It has its parent's platform and context.
+Ref new_object(Kind kind, void* native, Object* parent);
+/// A new object that stands for the same thing, with an id of its own.
+Ref new_twin(Object& object);
+/// Opens its id.
+clf_id publish(const Ref& object);
+void close_object(clf_id id, bool by_collector = false) noexcept;
+
+/// Throws the reason why an id is not an open object of the wanted kind; `None` is any kind.
+[[noreturn]] void refuse_object(clf_id id, Kind wanted, std::string_view name);
+
+inline Ref require_object(clf_id id, Kind wanted, std::string_view name) {
+  const bool fits = kind_of(id) == wanted || wanted == Kind::None || is_kind(kind_of(id), wanted);
+  Ref found = fits ? Ref::find(id) : Ref();
+  if (!found) refuse_object(id, wanted, name);
+  return found;
+}
+
+/// Throws unless both are of one platform, and of one context if they have one.
+void require_related(const Object& object, const Object& anchor, std::string_view name);
+
+}  // namespace clframe

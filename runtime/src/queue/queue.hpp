@@ -1,0 +1,107 @@
+// What the runtime knows of a queue's commands.
+#pragma once
+
+#include <deque>
+
+#include "queue/checkpoint.hpp"
+#include "queue/context.hpp"
+#include "queue/fence.hpp"
+#include "queue/gate.hpp"
+#include "queue/throttle.hpp"
+
+namespace clframe {
+
+class alignas(64) QueueState : public State {
+ public:
+  explicit QueueState(Object& queue);
+  ~QueueState() override;
+  void exposed() override { is_exposed_ = true; }
+
+  [[nodiscard]] cl_command_queue handle() const { return handle_; }
+  /// A number that no other queue of the process has had, as a handle can be reused.
+  [[nodiscard]] std::uint64_t serial() const { return serial_; }
+  [[nodiscard]] bool has_any(cl_command_queue_properties properties) const {
+    return (properties_ & properties) != 0;
+  }
+  [[nodiscard]] bool is_in_order() const {
+    return !has_any(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+  }
+  cl_device_id device();
+
+  /// Call after each command. Says whether it is time to call `throttle`.
+  bool count_command() {
+    progress_.store(kUnmarked, std::memory_order_release);
+    // No locked instruction, on the path of every launch: a lost count only delays the throttle.
+    const std::uint32_t count = commands_.load(std::memory_order_relaxed) + 1;
+    commands_.store(count, std::memory_order_relaxed);
+    return count % Throttle::kStride == 0;
+  }
+  void throttle() noexcept { throttle_.pace(context_, handle_); }
+
+  /// Waits for all commands so far. A fence then needs no marker, unless there is a new command.
+  void finish();
+  /// Holds all later commands until the event has ended.
+  void wait_in_queue(const Handle& event);
+
+  /// The point behind all the commands so far; null if they are known to have ended.
+  std::shared_ptr<Checkpoint> checkpoint();
+  [[nodiscard]] const std::shared_ptr<SharedQueue>& shared() const { return shared_; }
+
+  /// The gates that hold back every new command of this queue.
+  Gates gates();
+  /// Call before a command that these gates hold back.
+  void expect_gated_command(const Gates& gates);
+  /// Flushes, and gives the point behind the commands that no gate holds back; null for none.
+  std::shared_ptr<Checkpoint> submit_ungated_work();
+
+  /// Keeps the event of a new command until that ends, where `must_hold_events` asks for it.
+  /// `awaited` is the command's wait list.
+  void hold(const Handle& event, std::vector<Handle> awaited = {});
+  /// Call before a user event of the context fails.
+  void expect_failure() { finish_after_failure_ = shared_->next_finish(); }
+  /// Call after that, to keep later commands from overtaking those that have not failed.
+  void restore_order();
+
+ private:
+  // The values of `progress_`. A higher one is the ticket of a clFinish that has not returned.
+  static constexpr std::uint64_t kUnmarked = 0;
+  static constexpr std::uint64_t kMarked = 1;
+  static constexpr std::uint64_t kIdle = 2;
+
+  std::shared_ptr<Checkpoint> new_checkpoint();
+  void remember(const Handle& event);
+  void outlast(const std::shared_ptr<Checkpoint>& last);
+
+  std::atomic<std::uint32_t> commands_{0};
+  std::atomic<std::uint64_t> progress_{kIdle};
+  std::atomic<std::uint64_t> last_ticket_{kIdle};
+  std::atomic<bool> is_exposed_{false};
+  ContextState& context_;
+  cl_command_queue handle_;
+  cl_command_queue_properties properties_;
+  std::uint64_t serial_;
+  Lazy<cl_device_id> device_;
+  Throttle throttle_;
+  std::shared_ptr<SharedQueue> shared_;
+  /// After a user event has failed, markers are no proof until the finish with this ticket.
+  std::atomic<std::uint64_t> finish_after_failure_{0};
+
+  /// Guards the members below. The context's lock comes before it.
+  std::recursive_mutex mutex_;
+  std::shared_ptr<Checkpoint> newest_;
+  /// The gates that any of its commands wait for.
+  Gates gates_;
+  /// The point before the first command that those gates hold back.
+  std::shared_ptr<Checkpoint> before_gates_;
+  /// The markers and held events that may not have ended, oldest first.
+  std::deque<std::weak_ptr<void>> held_;
+};
+
+/// Calls the function for each open queue of the context, under the context's lock.
+template <class Visit>
+void each_queue(ContextState& context, const Visit& visit) {
+  const std::lock_guard lock(context.mutex);
+  for (QueueState* queue : context.queues) visit(*queue);
+}
+
+}  // namespace clframe

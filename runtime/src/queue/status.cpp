@@ -1,0 +1,65 @@
+#include "queue/status.hpp"
+
+#include "driver/info.hpp"
+#include "queue/context.hpp"
+
+namespace clframe {
+namespace {
+
+cl_int reported_status(Platform& platform, cl_event event) {
+  return info<cl_int, Fn::clGetEventInfo>(platform, event, CL_EVENT_COMMAND_EXECUTION_STATUS);
+}
+
+cl_int wait_in_driver(Platform& platform, cl_event event) {
+  return platform.function<Fn::clWaitForEvents>()(1, &event);
+}
+
+/// The status of an ended command for which the driver reports no error, from its wait's result.
+cl_int status_after(cl_int waited) {
+  if (waited != CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST) check(waited, Fn::clWaitForEvents);
+  return waited;
+}
+
+}  // namespace
+
+cl_int confirm_completion(Platform& platform, cl_event event) {
+  return status_after(wait_in_driver(platform, event));
+}
+
+cl_int execution_status(Platform& platform, cl_event event) {
+  const cl_int status = reported_status(platform, event);
+  return status == CL_COMPLETE ? confirm_completion(platform, event) : status;
+}
+
+cl_int assumed_status(Platform& platform, void* event) {
+  return or_else(CL_QUEUED, [&] { return execution_status(platform, AnyHandle{event}); });
+}
+
+std::vector<Handle> retained_events(const std::vector<Ref>& events) {
+  std::vector<Handle> handles;
+  handles.reserve(events.size());
+  for (const Ref& each : events)
+    handles.push_back(retained_handle(*each->platform, Kind::Event, each->native));
+  return handles;
+}
+
+void flush_queue_of(const Object& event) {
+  const Object* parent = event.is_twin ? event.parent->parent : event.parent;
+  auto* queue = parent->kind() == Kind::CommandQueue
+                    ? native<cl_command_queue>(parent)
+                    : info<cl_command_queue, Fn::clGetEventInfo>(event, CL_EVENT_COMMAND_QUEUE);
+  if (queue != nullptr) event.context->flush(queue);
+}
+
+cl_int wait_for_end(Platform& platform, cl_event event) {
+  const cl_int waited = wait_in_driver(platform, event);
+  const cl_int status = reported_status(platform, event);
+  return status < 0 ? status : status_after(waited);
+}
+
+void wait_for_success(Platform& platform, cl_event event) {
+  if (const cl_int status = wait_for_end(platform, event); status < 0)
+    raise(command_failure(status));
+}
+
+}  // namespace clframe
