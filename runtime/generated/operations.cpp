@@ -188,8 +188,8 @@ int32_t clf_device_create_sub_devices(
     clf_frame* frame, clf_device receiver, const uint64_t* partition, uint64_t partition_count,
     clf_list* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_in_device = &call.object(receiver, Kind::Device, "the receiver");
+    require_result(result);
+    Object* const c_in_device = &call.objects.get(receiver, Kind::Device, "the receiver");
     void* const c_properties = encode_properties(
         call, partition, partition_count, kDevicePartition, 0x0);
     const auto function = call.driver<Fn::clCreateSubDevices>();
@@ -200,16 +200,16 @@ int32_t clf_device_create_sub_devices(
           static_cast<const cl_device_partition_property*>(c_properties), c_num_devices,
           c_out_devices, c_num_devices_ret);
     };
-    *result = call.adopt_all(Kind::Device, call.fill<cl_uint, cl_device_id>(fetch));
+    *result = call.results.adopt_all(Kind::Device, call.count_then_fill<cl_uint, cl_device_id>(fetch), call.function());
   });
 }
 
 int32_t clf_context_set_default_device_command_queue(
     clf_frame* frame, clf_context receiver, clf_device device, clf_command_queue queue) {
   return operation(frame, __func__, [&](Call& call) {
-    Object* const c_context = &call.object(receiver, Kind::Context, "the receiver");
-    Object* const c_device = &call.object(device, Kind::Device, "device");
-    Object* const c_command_queue = &call.object(queue, Kind::CommandQueue, "queue");
+    Object* const c_context = &call.objects.get(receiver, Kind::Context, "the receiver");
+    Object* const c_device = &call.objects.get(device, Kind::Device, "device");
+    Object* const c_command_queue = &call.objects.get(queue, Kind::CommandQueue, "queue");
     const auto function = call.driver<Fn::clSetDefaultDeviceCommandQueue>();
     call.check(function(
         native<cl_context>(c_context), native<cl_device_id>(c_device),
@@ -220,8 +220,8 @@ int32_t clf_context_set_default_device_command_queue(
 int32_t clf_device_device_and_host_timer(
     clf_frame* frame, clf_device receiver, clf_device_and_host_timer* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_device = &call.object(receiver, Kind::Device, "the receiver");
+    require_result(result);
+    Object* const c_device = &call.objects.get(receiver, Kind::Device, "the receiver");
     cl_ulong c_device_timestamp{};
     cl_ulong c_host_timestamp{};
     const auto function = call.driver<Fn::clGetDeviceAndHostTimer>();
@@ -233,8 +233,8 @@ int32_t clf_device_device_and_host_timer(
 
 int32_t clf_device_host_timer(clf_frame* frame, clf_device receiver, uint64_t* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_device = &call.object(receiver, Kind::Device, "the receiver");
+    require_result(result);
+    Object* const c_device = &call.objects.get(receiver, Kind::Device, "the receiver");
     cl_ulong c_host_timestamp{};
     const auto function = call.driver<Fn::clGetHostTimer>();
     call.check(function(native<cl_device_id>(c_device), &c_host_timestamp));
@@ -246,11 +246,11 @@ int32_t clf_context_create(
     clf_frame* frame, const clf_device* devices, uint64_t devices_count, const uint64_t* properties,
     uint64_t properties_count, clf_message_callback callback, clf_context* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    const auto c_num_devices = call.count<cl_uint>({{devices_count, "devices", false}});
-    call.require_some(devices_count, "devices");
-    void* const c_devices = call.objects(devices, devices_count, Kind::Device, "devices");
-    call.subscribe(callback);
+    require_result(result);
+    const auto c_num_devices = count_of<cl_uint>({{devices_count, "devices", false}});
+    require_some(devices_count, "devices");
+    void* const c_devices = call.objects.handles(devices, devices_count, Kind::Device, "devices");
+    call.results.subscribe_new_object(callback);
     const auto c_pfn_notify = callback == 0 ? nullptr : +[](
         const char* message, const void*, size_t, void* token) {
       notify_message(token, message);
@@ -264,7 +264,7 @@ int32_t clf_context_create(
         static_cast<const cl_device_id*>(c_devices), c_pfn_notify,
         reinterpret_cast<void*>(callback), &c_errcode_ret);
     call.check(c_errcode_ret);
-    *result = call.adopt(Kind::Context, made);
+    *result = call.results.adopt(Kind::Context, made, call.function());
   });
 }
 
@@ -273,10 +273,10 @@ int32_t clf_platform_create_context_from_type(
     const uint64_t* properties, uint64_t properties_count, clf_message_callback callback,
     clf_context* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    call.object(receiver, Kind::Platform, "the receiver");
+    require_result(result);
+    call.objects.get(receiver, Kind::Platform, "the receiver");
     const auto c_device_type = static_cast<cl_device_type>(device_type);
-    call.subscribe(callback);
+    call.results.subscribe_new_object(callback);
     const auto c_pfn_notify = callback == 0 ? nullptr : +[](
         const char* message, const void*, size_t, void* token) {
       notify_message(token, message);
@@ -289,15 +289,15 @@ int32_t clf_platform_create_context_from_type(
         static_cast<const cl_context_properties*>(c_properties), c_device_type, c_pfn_notify,
         reinterpret_cast<void*>(callback), &c_errcode_ret);
     call.check(c_errcode_ret);
-    *result = call.adopt(Kind::Context, made);
+    *result = call.results.adopt(Kind::Context, made, call.function());
   });
 }
 
 int32_t clf_context_set_destructor_callback(
     clf_frame* frame, clf_context receiver, clf_callback callback) {
   return operation(frame, __func__, [&](Call& call) {
-    Object* const c_context = &call.object(receiver, Kind::Context, "the receiver");
-    call.require_some(callback, "callback");
+    Object* const c_context = &call.objects.get(receiver, Kind::Context, "the receiver");
+    require_some(callback, "callback");
     const auto c_pfn_notify = callback == 0 ? nullptr : +[](cl_context, void* token) {
       notify_once(token);
     };
@@ -311,19 +311,19 @@ int32_t clf_context_create_command_queue_with_properties(
     clf_frame* frame, clf_context receiver, const uint64_t* properties, uint64_t properties_count,
     clf_device device, clf_command_queue* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_context = &call.object(receiver, Kind::Context, "the receiver");
+    require_result(result);
+    Object* const c_context = &call.objects.get(receiver, Kind::Context, "the receiver");
     cl_int c_errcode_ret = 0;
     void* const c_properties = encode_properties(
         call, properties, properties_count, kQueueProperties, 0x0);
     Object* const c_device = device == 0 ? &formula::first_device(*c_context) :
-        &call.object(device, Kind::Device, "device");
+        &call.objects.get(device, Kind::Device, "device");
     const auto function = call.driver<Fn::clCreateCommandQueueWithProperties>();
     const auto made = function(
         native<cl_context>(c_context), native<cl_device_id>(c_device),
         static_cast<const cl_queue_properties*>(c_properties), &c_errcode_ret);
     call.check(c_errcode_ret);
-    *result = call.adopt(Kind::CommandQueue, made);
+    *result = call.results.adopt(Kind::CommandQueue, made, call.function());
   });
 }
 
@@ -331,8 +331,8 @@ int32_t clf_context_create_buffer(
     clf_frame* frame, clf_context receiver, clf_size size, clf_mem_flags flags,
     clf_buffer* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_context = &call.object(receiver, Kind::Context, "the receiver");
+    require_result(result);
+    Object* const c_context = &call.objects.get(receiver, Kind::Context, "the receiver");
     const auto c_flags = static_cast<cl_mem_flags>(flags);
     const auto c_size = static_cast<size_t>(size);
     cl_int c_errcode_ret = 0;
@@ -340,7 +340,7 @@ int32_t clf_context_create_buffer(
     const auto made = function(
         native<cl_context>(c_context), c_flags, c_size, nullptr, &c_errcode_ret);
     call.check(c_errcode_ret);
-    *result = call.adopt(Kind::Buffer, made);
+    *result = call.results.adopt(Kind::Buffer, made, call.function());
   });
 }
 
@@ -348,19 +348,19 @@ int32_t clf_context_buffer_using(
     clf_frame* frame, clf_context receiver, void* host, uint64_t host_size, clf_token host_token,
     clf_mem_flags flags, clf_extent size, clf_buffer* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_context = &call.object(receiver, Kind::Context, "the receiver");
+    require_result(result);
+    Object* const c_context = &call.objects.get(receiver, Kind::Context, "the receiver");
     const auto c_flags = static_cast<cl_mem_flags>(formula::host_flags(flags, 0x8));
-    const Memory c_host_ptr = call.host(host, host_size, "host");
+    const Memory c_host_ptr = host_memory(host, host_size, "host");
     cl_int c_errcode_ret = 0;
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_host_ptr) : size);
     c_host_ptr.require(c_size);
-    call.lend(host_token);
+    call.results.lend_to_new_object(c_host_ptr, host_token);
     const auto function = call.driver<Fn::clCreateBuffer>();
     const auto made = function(
         native<cl_context>(c_context), c_flags, c_size, c_host_ptr.data, &c_errcode_ret);
     call.check(c_errcode_ret);
-    *result = call.adopt(Kind::Buffer, made);
+    *result = call.results.adopt(Kind::Buffer, made, call.function());
   });
 }
 
@@ -368,10 +368,10 @@ int32_t clf_buffer_create_sub_buffer(
     clf_frame* frame, clf_buffer receiver, const clf_buffer_region* region, clf_mem_flags flags,
     clf_buffer* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_buffer = &call.object(receiver, Kind::Buffer, "the receiver");
+    require_result(result);
+    Object* const c_buffer = &call.objects.get(receiver, Kind::Buffer, "the receiver");
     const auto c_flags = static_cast<cl_mem_flags>(flags);
-    auto c_buffer_create_info = call.record<cl_buffer_region>(region, "region");
+    auto c_buffer_create_info = record_of<cl_buffer_region>(region, "region");
     cl_int c_errcode_ret = 0;
     formula::region_within(*c_buffer, c_buffer_create_info);
     const auto function = call.driver<Fn::clCreateSubBuffer>();
@@ -379,7 +379,7 @@ int32_t clf_buffer_create_sub_buffer(
         native<cl_mem>(c_buffer), c_flags, static_cast<cl_buffer_create_type>(0x1220),
         &c_buffer_create_info, &c_errcode_ret);
     call.check(c_errcode_ret);
-    *result = call.adopt(Kind::Buffer, made);
+    *result = call.results.adopt(Kind::Buffer, made, call.function());
   });
 }
 
@@ -387,19 +387,19 @@ int32_t clf_context_create_image(
     clf_frame* frame, clf_context receiver, const clf_image_format* format,
     const clf_image_desc* desc, clf_mem_flags flags, clf_image* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_context = &call.object(receiver, Kind::Context, "the receiver");
+    require_result(result);
+    Object* const c_context = &call.objects.get(receiver, Kind::Context, "the receiver");
     const auto c_flags = static_cast<cl_mem_flags>(flags);
-    auto c_image_format = call.record<cl_image_format>(format, "format");
-    auto c_image_desc = call.record<cl_image_desc>(desc, "desc");
-    call.resolve_field(&c_image_desc, 64, Kind::MemObject, "mem_object");
+    auto c_image_format = record_of<cl_image_format>(format, "format");
+    auto c_image_desc = record_of<cl_image_desc>(desc, "desc");
+    call.objects.resolve_field(&c_image_desc, 64, Kind::MemObject, "mem_object");
     cl_int c_errcode_ret = 0;
     const auto function = call.driver<Fn::clCreateImage>();
     const auto made = function(
         native<cl_context>(c_context), c_flags, &c_image_format, &c_image_desc, nullptr,
         &c_errcode_ret);
     call.check(c_errcode_ret);
-    *result = call.adopt(Kind::Image, made);
+    *result = call.results.adopt(Kind::Image, made, call.function());
   });
 }
 
@@ -408,13 +408,13 @@ int32_t clf_context_image_from(
     const clf_image_desc* desc, const void* host, uint64_t host_size, clf_mem_flags flags,
     clf_image* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_context = &call.object(receiver, Kind::Context, "the receiver");
+    require_result(result);
+    Object* const c_context = &call.objects.get(receiver, Kind::Context, "the receiver");
     const auto c_flags = static_cast<cl_mem_flags>(formula::host_flags(flags, 0x20));
-    auto c_image_format = call.record<cl_image_format>(format, "format");
-    auto c_image_desc = call.record<cl_image_desc>(desc, "desc");
-    call.resolve_field(&c_image_desc, 64, Kind::MemObject, "mem_object");
-    const Memory c_host_ptr = call.host(host, host_size, "host");
+    auto c_image_format = record_of<cl_image_format>(format, "format");
+    auto c_image_desc = record_of<cl_image_desc>(desc, "desc");
+    call.objects.resolve_field(&c_image_desc, 64, Kind::MemObject, "mem_object");
+    const Memory c_host_ptr = host_memory(host, host_size, "host");
     cl_int c_errcode_ret = 0;
     c_host_ptr.require(formula::new_image_extent(c_image_format, c_image_desc));
     const auto function = call.driver<Fn::clCreateImage>();
@@ -422,7 +422,7 @@ int32_t clf_context_image_from(
         native<cl_context>(c_context), c_flags, &c_image_format, &c_image_desc, c_host_ptr.data,
         &c_errcode_ret);
     call.check(c_errcode_ret);
-    *result = call.adopt(Kind::Image, made);
+    *result = call.results.adopt(Kind::Image, made, call.function());
   });
 }
 
@@ -431,22 +431,22 @@ int32_t clf_context_image_using(
     const clf_image_desc* desc, void* host, uint64_t host_size, clf_token host_token,
     clf_mem_flags flags, clf_image* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_context = &call.object(receiver, Kind::Context, "the receiver");
+    require_result(result);
+    Object* const c_context = &call.objects.get(receiver, Kind::Context, "the receiver");
     const auto c_flags = static_cast<cl_mem_flags>(formula::host_flags(flags, 0x8));
-    auto c_image_format = call.record<cl_image_format>(format, "format");
-    auto c_image_desc = call.record<cl_image_desc>(desc, "desc");
-    call.resolve_field(&c_image_desc, 64, Kind::MemObject, "mem_object");
-    const Memory c_host_ptr = call.host(host, host_size, "host");
+    auto c_image_format = record_of<cl_image_format>(format, "format");
+    auto c_image_desc = record_of<cl_image_desc>(desc, "desc");
+    call.objects.resolve_field(&c_image_desc, 64, Kind::MemObject, "mem_object");
+    const Memory c_host_ptr = host_memory(host, host_size, "host");
     cl_int c_errcode_ret = 0;
     c_host_ptr.require(formula::new_image_extent(c_image_format, c_image_desc));
-    call.lend(host_token);
+    call.results.lend_to_new_object(c_host_ptr, host_token);
     const auto function = call.driver<Fn::clCreateImage>();
     const auto made = function(
         native<cl_context>(c_context), c_flags, &c_image_format, &c_image_desc, c_host_ptr.data,
         &c_errcode_ret);
     call.check(c_errcode_ret);
-    *result = call.adopt(Kind::Image, made);
+    *result = call.results.adopt(Kind::Image, made, call.function());
   });
 }
 
@@ -454,8 +454,8 @@ int32_t clf_context_create_pipe(
     clf_frame* frame, clf_context receiver, uint32_t packet_size, uint32_t max_packets,
     clf_mem_flags flags, const uint64_t* properties, uint64_t properties_count, clf_pipe* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_context = &call.object(receiver, Kind::Context, "the receiver");
+    require_result(result);
+    Object* const c_context = &call.objects.get(receiver, Kind::Context, "the receiver");
     const auto c_flags = static_cast<cl_mem_flags>(flags);
     const auto c_pipe_packet_size = static_cast<cl_uint>(packet_size);
     const auto c_pipe_max_packets = static_cast<cl_uint>(max_packets);
@@ -467,7 +467,7 @@ int32_t clf_context_create_pipe(
         native<cl_context>(c_context), c_flags, c_pipe_packet_size, c_pipe_max_packets,
         static_cast<const cl_pipe_properties*>(c_properties), &c_errcode_ret);
     call.check(c_errcode_ret);
-    *result = call.adopt(Kind::Pipe, made);
+    *result = call.results.adopt(Kind::Pipe, made, call.function());
   });
 }
 
@@ -475,8 +475,8 @@ int32_t clf_context_create_buffer_with_properties(
     clf_frame* frame, clf_context receiver, clf_size size, const uint64_t* properties,
     uint64_t properties_count, clf_mem_flags flags, clf_buffer* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_context = &call.object(receiver, Kind::Context, "the receiver");
+    require_result(result);
+    Object* const c_context = &call.objects.get(receiver, Kind::Context, "the receiver");
     const auto c_flags = static_cast<cl_mem_flags>(flags);
     const auto c_size = static_cast<size_t>(size);
     cl_int c_errcode_ret = 0;
@@ -487,7 +487,7 @@ int32_t clf_context_create_buffer_with_properties(
         native<cl_context>(c_context), static_cast<const cl_mem_properties*>(c_properties), c_flags,
         c_size, nullptr, &c_errcode_ret);
     call.check(c_errcode_ret);
-    *result = call.adopt(Kind::Buffer, made);
+    *result = call.results.adopt(Kind::Buffer, made, call.function());
   });
 }
 
@@ -496,10 +496,10 @@ int32_t clf_context_buffer_from_with_properties(
     const uint64_t* properties, uint64_t properties_count, clf_mem_flags flags, clf_extent size,
     clf_buffer* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_context = &call.object(receiver, Kind::Context, "the receiver");
+    require_result(result);
+    Object* const c_context = &call.objects.get(receiver, Kind::Context, "the receiver");
     const auto c_flags = static_cast<cl_mem_flags>(formula::host_flags(flags, 0x20));
-    const Memory c_host_ptr = call.host(host, host_size, "host");
+    const Memory c_host_ptr = host_memory(host, host_size, "host");
     cl_int c_errcode_ret = 0;
     void* const c_properties = encode_properties(
         call, properties, properties_count, kMemProperties, 0x0);
@@ -510,7 +510,7 @@ int32_t clf_context_buffer_from_with_properties(
         native<cl_context>(c_context), static_cast<const cl_mem_properties*>(c_properties), c_flags,
         c_size, c_host_ptr.data, &c_errcode_ret);
     call.check(c_errcode_ret);
-    *result = call.adopt(Kind::Buffer, made);
+    *result = call.results.adopt(Kind::Buffer, made, call.function());
   });
 }
 
@@ -519,22 +519,22 @@ int32_t clf_context_buffer_using_with_properties(
     const uint64_t* properties, uint64_t properties_count, clf_mem_flags flags, clf_extent size,
     clf_buffer* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_context = &call.object(receiver, Kind::Context, "the receiver");
+    require_result(result);
+    Object* const c_context = &call.objects.get(receiver, Kind::Context, "the receiver");
     const auto c_flags = static_cast<cl_mem_flags>(formula::host_flags(flags, 0x8));
-    const Memory c_host_ptr = call.host(host, host_size, "host");
+    const Memory c_host_ptr = host_memory(host, host_size, "host");
     cl_int c_errcode_ret = 0;
     void* const c_properties = encode_properties(
         call, properties, properties_count, kMemProperties, 0x0);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_host_ptr) : size);
     c_host_ptr.require(c_size);
-    call.lend(host_token);
+    call.results.lend_to_new_object(c_host_ptr, host_token);
     const auto function = call.driver<Fn::clCreateBufferWithProperties>();
     const auto made = function(
         native<cl_context>(c_context), static_cast<const cl_mem_properties*>(c_properties), c_flags,
         c_size, c_host_ptr.data, &c_errcode_ret);
     call.check(c_errcode_ret);
-    *result = call.adopt(Kind::Buffer, made);
+    *result = call.results.adopt(Kind::Buffer, made, call.function());
   });
 }
 
@@ -543,12 +543,12 @@ int32_t clf_context_create_image_with_properties(
     const clf_image_desc* desc, const uint64_t* properties, uint64_t properties_count,
     clf_mem_flags flags, clf_image* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_context = &call.object(receiver, Kind::Context, "the receiver");
+    require_result(result);
+    Object* const c_context = &call.objects.get(receiver, Kind::Context, "the receiver");
     const auto c_flags = static_cast<cl_mem_flags>(flags);
-    auto c_image_format = call.record<cl_image_format>(format, "format");
-    auto c_image_desc = call.record<cl_image_desc>(desc, "desc");
-    call.resolve_field(&c_image_desc, 64, Kind::MemObject, "mem_object");
+    auto c_image_format = record_of<cl_image_format>(format, "format");
+    auto c_image_desc = record_of<cl_image_desc>(desc, "desc");
+    call.objects.resolve_field(&c_image_desc, 64, Kind::MemObject, "mem_object");
     cl_int c_errcode_ret = 0;
     void* const c_properties = encode_properties(
         call, properties, properties_count, kMemProperties, 0x0);
@@ -557,7 +557,7 @@ int32_t clf_context_create_image_with_properties(
         native<cl_context>(c_context), static_cast<const cl_mem_properties*>(c_properties), c_flags,
         &c_image_format, &c_image_desc, nullptr, &c_errcode_ret);
     call.check(c_errcode_ret);
-    *result = call.adopt(Kind::Image, made);
+    *result = call.results.adopt(Kind::Image, made, call.function());
   });
 }
 
@@ -566,13 +566,13 @@ int32_t clf_context_image_from_with_properties(
     const clf_image_desc* desc, const void* host, uint64_t host_size, const uint64_t* properties,
     uint64_t properties_count, clf_mem_flags flags, clf_image* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_context = &call.object(receiver, Kind::Context, "the receiver");
+    require_result(result);
+    Object* const c_context = &call.objects.get(receiver, Kind::Context, "the receiver");
     const auto c_flags = static_cast<cl_mem_flags>(formula::host_flags(flags, 0x20));
-    auto c_image_format = call.record<cl_image_format>(format, "format");
-    auto c_image_desc = call.record<cl_image_desc>(desc, "desc");
-    call.resolve_field(&c_image_desc, 64, Kind::MemObject, "mem_object");
-    const Memory c_host_ptr = call.host(host, host_size, "host");
+    auto c_image_format = record_of<cl_image_format>(format, "format");
+    auto c_image_desc = record_of<cl_image_desc>(desc, "desc");
+    call.objects.resolve_field(&c_image_desc, 64, Kind::MemObject, "mem_object");
+    const Memory c_host_ptr = host_memory(host, host_size, "host");
     cl_int c_errcode_ret = 0;
     void* const c_properties = encode_properties(
         call, properties, properties_count, kMemProperties, 0x0);
@@ -582,7 +582,7 @@ int32_t clf_context_image_from_with_properties(
         native<cl_context>(c_context), static_cast<const cl_mem_properties*>(c_properties), c_flags,
         &c_image_format, &c_image_desc, c_host_ptr.data, &c_errcode_ret);
     call.check(c_errcode_ret);
-    *result = call.adopt(Kind::Image, made);
+    *result = call.results.adopt(Kind::Image, made, call.function());
   });
 }
 
@@ -591,24 +591,24 @@ int32_t clf_context_image_using_with_properties(
     const clf_image_desc* desc, void* host, uint64_t host_size, clf_token host_token,
     const uint64_t* properties, uint64_t properties_count, clf_mem_flags flags, clf_image* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_context = &call.object(receiver, Kind::Context, "the receiver");
+    require_result(result);
+    Object* const c_context = &call.objects.get(receiver, Kind::Context, "the receiver");
     const auto c_flags = static_cast<cl_mem_flags>(formula::host_flags(flags, 0x8));
-    auto c_image_format = call.record<cl_image_format>(format, "format");
-    auto c_image_desc = call.record<cl_image_desc>(desc, "desc");
-    call.resolve_field(&c_image_desc, 64, Kind::MemObject, "mem_object");
-    const Memory c_host_ptr = call.host(host, host_size, "host");
+    auto c_image_format = record_of<cl_image_format>(format, "format");
+    auto c_image_desc = record_of<cl_image_desc>(desc, "desc");
+    call.objects.resolve_field(&c_image_desc, 64, Kind::MemObject, "mem_object");
+    const Memory c_host_ptr = host_memory(host, host_size, "host");
     cl_int c_errcode_ret = 0;
     void* const c_properties = encode_properties(
         call, properties, properties_count, kMemProperties, 0x0);
     c_host_ptr.require(formula::new_image_extent(c_image_format, c_image_desc));
-    call.lend(host_token);
+    call.results.lend_to_new_object(c_host_ptr, host_token);
     const auto function = call.driver<Fn::clCreateImageWithProperties>();
     const auto made = function(
         native<cl_context>(c_context), static_cast<const cl_mem_properties*>(c_properties), c_flags,
         &c_image_format, &c_image_desc, c_host_ptr.data, &c_errcode_ret);
     call.check(c_errcode_ret);
-    *result = call.adopt(Kind::Image, made);
+    *result = call.results.adopt(Kind::Image, made, call.function());
   });
 }
 
@@ -616,8 +616,8 @@ int32_t clf_context_supported_image_formats(
     clf_frame* frame, clf_context receiver, clf_mem_object_type image_type, clf_mem_flags flags,
     clf_list* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_context = &call.object(receiver, Kind::Context, "the receiver");
+    require_result(result);
+    Object* const c_context = &call.objects.get(receiver, Kind::Context, "the receiver");
     const auto c_flags = static_cast<cl_mem_flags>(flags);
     const auto c_image_type = static_cast<cl_mem_object_type>(image_type);
     const auto function = call.driver<Fn::clGetSupportedImageFormats>();
@@ -627,15 +627,15 @@ int32_t clf_context_supported_image_formats(
           native<cl_context>(c_context), c_flags, c_image_type, c_num_entries, c_image_formats,
           c_num_image_formats);
     };
-    *result = call.list(call.fill<cl_uint, cl_image_format>(fetch));
+    *result = call.scratch.list_result(call.count_then_fill<cl_uint, cl_image_format>(fetch));
   });
 }
 
 int32_t clf_mem_object_set_destructor_callback(
     clf_frame* frame, clf_mem_object receiver, clf_callback callback) {
   return operation(frame, __func__, [&](Call& call) {
-    Object* const c_memobj = &call.object(receiver, Kind::MemObject, "the receiver");
-    call.require_some(callback, "callback");
+    Object* const c_memobj = &call.objects.get(receiver, Kind::MemObject, "the receiver");
+    require_some(callback, "callback");
     const auto c_pfn_notify = callback == 0 ? nullptr : +[](cl_mem, void* token) {
       notify_once(token);
     };
@@ -648,8 +648,8 @@ int32_t clf_context_svm_alloc(
     clf_frame* frame, clf_context receiver, clf_size size, clf_mem_flags flags, uint32_t alignment,
     clf_svm_memory* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_context = &call.object(receiver, Kind::Context, "the receiver");
+    require_result(result);
+    Object* const c_context = &call.objects.get(receiver, Kind::Context, "the receiver");
     const auto c_flags = static_cast<cl_svm_mem_flags>(flags);
     const auto c_size = static_cast<size_t>(size);
     const auto c_alignment = static_cast<cl_uint>(alignment);
@@ -658,7 +658,8 @@ int32_t clf_context_svm_alloc(
     static constexpr Allocator allocator{
         "", free_with<Fn::clSVMFree>, Fn::clSetKernelArgSVMPointer, Fn::clEnqueueSVMMap,
         Fn::clEnqueueSVMUnmap, false};
-    *result = adopt_svm(call, allocator, made, c_size);
+    *result = call.results.give_memory(
+        wrap_svm(call.objects.receiver(), allocator, call.function(), made, c_size));
   });
 }
 
@@ -666,8 +667,8 @@ int32_t clf_context_create_sampler_with_properties(
     clf_frame* frame, clf_context receiver, const uint64_t* properties, uint64_t properties_count,
     clf_sampler* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_context = &call.object(receiver, Kind::Context, "the receiver");
+    require_result(result);
+    Object* const c_context = &call.objects.get(receiver, Kind::Context, "the receiver");
     cl_int c_errcode_ret = 0;
     void* const c_sampler_properties = encode_properties(
         call, properties, properties_count, kSamplerProperties, 0x0);
@@ -676,7 +677,7 @@ int32_t clf_context_create_sampler_with_properties(
         native<cl_context>(c_context),
         static_cast<const cl_sampler_properties*>(c_sampler_properties), &c_errcode_ret);
     call.check(c_errcode_ret);
-    *result = call.adopt(Kind::Sampler, made);
+    *result = call.results.adopt(Kind::Sampler, made, call.function());
   });
 }
 
@@ -684,42 +685,43 @@ int32_t clf_context_create_program_with_built_in_kernels(
     clf_frame* frame, clf_context receiver, const clf_device* devices, uint64_t devices_count,
     const char* kernel_names, uint64_t kernel_names_size, clf_program* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_context = &call.object(receiver, Kind::Context, "the receiver");
-    const auto c_num_devices = call.count<cl_uint>({{devices_count, "devices", false}});
-    call.require_some(devices_count, "devices");
-    void* const c_device_list = call.objects(devices, devices_count, Kind::Device, "devices");
-    const char* const c_kernel_names = call.text(kernel_names, kernel_names_size, "kernel_names");
+    require_result(result);
+    Object* const c_context = &call.objects.get(receiver, Kind::Context, "the receiver");
+    const auto c_num_devices = count_of<cl_uint>({{devices_count, "devices", false}});
+    require_some(devices_count, "devices");
+    void* const c_device_list = call.objects.handles(
+        devices, devices_count, Kind::Device, "devices");
+    const char* const c_kernel_names = call.scratch.text(kernel_names, kernel_names_size, "kernel_names");
     cl_int c_errcode_ret = 0;
     const auto function = call.driver<Fn::clCreateProgramWithBuiltInKernels>();
     const auto made = function(
         native<cl_context>(c_context), c_num_devices,
         static_cast<const cl_device_id*>(c_device_list), c_kernel_names, &c_errcode_ret);
     call.check(c_errcode_ret);
-    *result = call.adopt(Kind::Program, made);
+    *result = call.results.adopt(Kind::Program, made, call.function());
   });
 }
 
 int32_t clf_context_create_program_with_il(
     clf_frame* frame, clf_context receiver, const void* il, uint64_t il_size, clf_program* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_context = &call.object(receiver, Kind::Context, "the receiver");
-    void* const c_il = call.values(il, il_size, "il");
-    const auto c_length = call.count<size_t>({{il_size, "il", false}});
+    require_result(result);
+    Object* const c_context = &call.objects.get(receiver, Kind::Context, "the receiver");
+    void* const c_il = array_of(il, il_size, "il");
+    const auto c_length = count_of<size_t>({{il_size, "il", false}});
     cl_int c_errcode_ret = 0;
     const auto function = call.driver<Fn::clCreateProgramWithIL>();
     const auto made = function(native<cl_context>(c_context), c_il, c_length, &c_errcode_ret);
     call.check(c_errcode_ret);
-    *result = call.adopt(Kind::Program, made);
+    *result = call.results.adopt(Kind::Program, made, call.function());
   });
 }
 
 int32_t clf_program_set_release_callback(
     clf_frame* frame, clf_program receiver, clf_callback callback) {
   return operation(frame, __func__, [&](Call& call) {
-    Object* const c_program = &call.object(receiver, Kind::Program, "the receiver");
-    call.require_some(callback, "callback");
+    Object* const c_program = &call.objects.get(receiver, Kind::Program, "the receiver");
+    require_some(callback, "callback");
     const auto c_pfn_notify = callback == 0 ? nullptr : +[](cl_program, void* token) {
       notify_once(token);
     };
@@ -733,10 +735,10 @@ int32_t clf_program_set_specialization_constant(
     clf_frame* frame, clf_program receiver, uint32_t spec_id, const void* value,
     uint64_t value_size) {
   return operation(frame, __func__, [&](Call& call) {
-    Object* const c_program = &call.object(receiver, Kind::Program, "the receiver");
+    Object* const c_program = &call.objects.get(receiver, Kind::Program, "the receiver");
     const auto c_spec_id = static_cast<cl_uint>(spec_id);
-    const auto c_spec_size = call.count<size_t>({{value_size, "value", false}});
-    void* const c_spec_value = call.values(value, value_size, "value");
+    const auto c_spec_size = count_of<size_t>({{value_size, "value", false}});
+    void* const c_spec_value = array_of(value, value_size, "value");
     const auto function = call.driver<Fn::clSetProgramSpecializationConstant>();
     call.check(function(native<cl_program>(c_program), c_spec_id, c_spec_size, c_spec_value));
   });
@@ -744,7 +746,7 @@ int32_t clf_program_set_specialization_constant(
 
 int32_t clf_platform_unload_compiler(clf_frame* frame, clf_platform receiver) {
   return operation(frame, __func__, [&](Call& call) {
-    Object* const c_platform = &call.object(receiver, Kind::Platform, "the receiver");
+    Object* const c_platform = &call.objects.get(receiver, Kind::Platform, "the receiver");
     const auto function = call.driver<Fn::clUnloadPlatformCompiler>();
     call.check(function(native<cl_platform_id>(c_platform)));
   });
@@ -754,40 +756,40 @@ int32_t clf_program_create_kernel(
     clf_frame* frame, clf_program receiver, const char* name, uint64_t name_size,
     clf_kernel* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_program = &call.object(receiver, Kind::Program, "the receiver");
-    const char* const c_kernel_name = call.text(name, name_size, "name");
+    require_result(result);
+    Object* const c_program = &call.objects.get(receiver, Kind::Program, "the receiver");
+    const char* const c_kernel_name = call.scratch.text(name, name_size, "name");
     cl_int c_errcode_ret = 0;
     const auto function = call.driver<Fn::clCreateKernel>();
     const auto made = function(native<cl_program>(c_program), c_kernel_name, &c_errcode_ret);
     call.check(c_errcode_ret);
-    *result = call.adopt(Kind::Kernel, made);
+    *result = call.results.adopt(Kind::Kernel, made, call.function());
   });
 }
 
 int32_t clf_program_create_kernels(clf_frame* frame, clf_program receiver, clf_list* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_program = &call.object(receiver, Kind::Program, "the receiver");
+    require_result(result);
+    Object* const c_program = &call.objects.get(receiver, Kind::Program, "the receiver");
     const auto function = call.driver<Fn::clCreateKernelsInProgram>();
     const auto fetch = [&](
         cl_uint c_num_kernels, cl_kernel* c_kernels, cl_uint* c_num_kernels_ret) {
       return function(native<cl_program>(c_program), c_num_kernels, c_kernels, c_num_kernels_ret);
     };
-    *result = call.adopt_all(Kind::Kernel, call.fill<cl_uint, cl_kernel>(fetch));
+    *result = call.results.adopt_all(Kind::Kernel, call.count_then_fill<cl_uint, cl_kernel>(fetch), call.function());
   });
 }
 
 int32_t clf_kernel_duplicate(clf_frame* frame, clf_kernel receiver, clf_kernel* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_source_kernel = &call.object(receiver, Kind::Kernel, "the receiver");
+    require_result(result);
+    Object* const c_source_kernel = &call.objects.get(receiver, Kind::Kernel, "the receiver");
     cl_int c_errcode_ret = 0;
     const KernelEdit edit(*c_source_kernel);
     const auto function = call.driver<Fn::clCloneKernel>();
     const auto made = function(native<cl_kernel>(c_source_kernel), &c_errcode_ret);
     call.check(c_errcode_ret);
-    *result = call.adopt(Kind::Kernel, made);
+    *result = call.results.adopt(Kind::Kernel, made, call.function());
   });
 }
 
@@ -795,10 +797,10 @@ int32_t clf_kernel_set_exec_info(
     clf_frame* frame, clf_kernel receiver, clf_kernel_exec_info name, const void* value,
     uint64_t value_size) {
   return operation(frame, __func__, [&](Call& call) {
-    Object* const c_kernel = &call.object(receiver, Kind::Kernel, "the receiver");
+    Object* const c_kernel = &call.objects.get(receiver, Kind::Kernel, "the receiver");
     const auto c_param_name = static_cast<cl_kernel_exec_info>(name);
-    const auto c_param_value_size = call.count<size_t>({{value_size, "value", false}});
-    void* const c_param_value = call.values(value, value_size, "value");
+    const auto c_param_value_size = count_of<size_t>({{value_size, "value", false}});
+    void* const c_param_value = array_of(value, value_size, "value");
     const KernelEdit edit(*c_kernel);
     const auto function = call.driver<Fn::clSetKernelExecInfo>();
     call.check(function(
@@ -808,17 +810,21 @@ int32_t clf_kernel_set_exec_info(
 
 int32_t clf_command_queue_flush(clf_frame* frame, clf_command_queue receiver) {
   return operation(frame, __func__, [&](Call& call) {
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
     const auto function = call.driver<Fn::clFlush>();
-    call.check(function(native<cl_command_queue>(c_command_queue)));
+    flush_with(call, call.objects.receiver(), [&] {
+      return function(native<cl_command_queue>(c_command_queue));
+    });
   });
 }
 
 int32_t clf_command_queue_finish(clf_frame* frame, clf_command_queue receiver) {
   return operation(frame, __func__, [&](Call& call) {
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
     const auto function = call.driver<Fn::clFinish>();
-    call.check(function(native<cl_command_queue>(c_command_queue)));
+    finish_with(call, call.objects.receiver(), [&] {
+      return function(native<cl_command_queue>(c_command_queue));
+    });
   });
 }
 
@@ -829,33 +835,34 @@ int32_t clf_command_queue_read_buffer_rect(
     clf_size buffer_row_pitch, clf_size buffer_slice_pitch, clf_size host_row_pitch,
     clf_size host_slice_pitch, const clf_event* wait_for, uint64_t wait_for_count) {
   return operation(frame, __func__, [&](Call& call) {
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    Object* const c_buffer = &call.object(buffer, Kind::Buffer, "buffer");
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueReadBufferRect);
+    Object* const c_buffer = &call.objects.get(buffer, Kind::Buffer, "buffer");
     const Sizes c_buffer_origin = buffer_origin_count == 0 ? formula::no_offset() :
-        call.sizes(buffer_origin, buffer_origin_count, 4, 0, "buffer_origin");
+        sizes_of(buffer_origin, buffer_origin_count, 4, 0, "buffer_origin");
     const Sizes c_host_origin = host_origin_count == 0 ? formula::no_offset() :
-        call.sizes(host_origin, host_origin_count, 4, 0, "host_origin");
-    call.require_some(region_count, "region");
-    const Sizes c_region = call.sizes(region, region_count, 3, 1, "region");
+        sizes_of(host_origin, host_origin_count, 4, 0, "host_origin");
+    require_some(region_count, "region");
+    const Sizes c_region = sizes_of(region, region_count, 3, 1, "region");
     const auto c_buffer_row_pitch = static_cast<size_t>(buffer_row_pitch);
     const auto c_buffer_slice_pitch = static_cast<size_t>(buffer_slice_pitch);
     const auto c_host_row_pitch = static_cast<size_t>(host_row_pitch);
     const auto c_host_slice_pitch = static_cast<size_t>(host_slice_pitch);
-    const Memory c_ptr = call.host(host, host_size, "host");
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+    const Memory c_ptr = host_memory(host, host_size, "host");
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
     formula::rect_within(*c_buffer, c_buffer_origin, c_region, c_buffer_row_pitch, c_buffer_slice_pitch);
-    call.uses(*c_buffer, false);
+    command.uses(*c_buffer, Access::Read);
     c_ptr.require(formula::rect_extent(c_host_origin, c_region, c_host_row_pitch, c_host_slice_pitch));
+    command.transfers();
     const auto function = call.driver<Fn::clEnqueueReadBufferRect>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), native<cl_mem>(c_buffer),
         static_cast<cl_bool>(0x1), c_buffer_origin.data(), c_host_origin.data(), c_region.data(),
         c_buffer_row_pitch, c_buffer_slice_pitch, c_host_row_pitch, c_host_slice_pitch, c_ptr.data,
         c_num_events_in_wait_list, static_cast<const cl_event*>(c_event_wait_list),
-        call.event_out(false)));
-    call.enqueued();
+        command.event_out(false)));
+    command.enqueued();
   });
 }
 
@@ -867,35 +874,35 @@ int32_t clf_command_queue_read_buffer_rect_async(
     clf_size host_row_pitch, clf_size host_slice_pitch, const clf_event* wait_for,
     uint64_t wait_for_count, clf_event* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    Object* const c_buffer = &call.object(buffer, Kind::Buffer, "buffer");
+    require_result(result);
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueReadBufferRect);
+    Object* const c_buffer = &call.objects.get(buffer, Kind::Buffer, "buffer");
     const Sizes c_buffer_origin = buffer_origin_count == 0 ? formula::no_offset() :
-        call.sizes(buffer_origin, buffer_origin_count, 4, 0, "buffer_origin");
+        sizes_of(buffer_origin, buffer_origin_count, 4, 0, "buffer_origin");
     const Sizes c_host_origin = host_origin_count == 0 ? formula::no_offset() :
-        call.sizes(host_origin, host_origin_count, 4, 0, "host_origin");
-    call.require_some(region_count, "region");
-    const Sizes c_region = call.sizes(region, region_count, 3, 1, "region");
+        sizes_of(host_origin, host_origin_count, 4, 0, "host_origin");
+    require_some(region_count, "region");
+    const Sizes c_region = sizes_of(region, region_count, 3, 1, "region");
     const auto c_buffer_row_pitch = static_cast<size_t>(buffer_row_pitch);
     const auto c_buffer_slice_pitch = static_cast<size_t>(buffer_slice_pitch);
     const auto c_host_row_pitch = static_cast<size_t>(host_row_pitch);
     const auto c_host_slice_pitch = static_cast<size_t>(host_slice_pitch);
-    const Memory c_ptr = call.host(host, host_size, "host");
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+    const Memory c_ptr = host_memory(host, host_size, "host");
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
     formula::rect_within(*c_buffer, c_buffer_origin, c_region, c_buffer_row_pitch, c_buffer_slice_pitch);
-    call.uses(*c_buffer, false);
+    command.uses(*c_buffer, Access::Read);
     c_ptr.require(formula::rect_extent(c_host_origin, c_region, c_host_row_pitch, c_host_slice_pitch));
-    call.lend(host_token);
+    command.borrows(c_ptr, host_token);
     const auto function = call.driver<Fn::clEnqueueReadBufferRect>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), native<cl_mem>(c_buffer),
         static_cast<cl_bool>(0x0), c_buffer_origin.data(), c_host_origin.data(), c_region.data(),
         c_buffer_row_pitch, c_buffer_slice_pitch, c_host_row_pitch, c_host_slice_pitch, c_ptr.data,
         c_num_events_in_wait_list, static_cast<const cl_event*>(c_event_wait_list),
-        call.event_out(true)));
-    *result = call.enqueued();
+        command.event_out(true)));
+    *result = call.results.give(command.enqueued());
   });
 }
 
@@ -907,33 +914,34 @@ int32_t clf_command_queue_write_buffer_rect(
     clf_size host_row_pitch, clf_size host_slice_pitch, const clf_event* wait_for,
     uint64_t wait_for_count) {
   return operation(frame, __func__, [&](Call& call) {
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    Object* const c_buffer = &call.object(buffer, Kind::Buffer, "buffer");
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueWriteBufferRect);
+    Object* const c_buffer = &call.objects.get(buffer, Kind::Buffer, "buffer");
     const Sizes c_buffer_origin = buffer_origin_count == 0 ? formula::no_offset() :
-        call.sizes(buffer_origin, buffer_origin_count, 4, 0, "buffer_origin");
+        sizes_of(buffer_origin, buffer_origin_count, 4, 0, "buffer_origin");
     const Sizes c_host_origin = host_origin_count == 0 ? formula::no_offset() :
-        call.sizes(host_origin, host_origin_count, 4, 0, "host_origin");
-    call.require_some(region_count, "region");
-    const Sizes c_region = call.sizes(region, region_count, 3, 1, "region");
+        sizes_of(host_origin, host_origin_count, 4, 0, "host_origin");
+    require_some(region_count, "region");
+    const Sizes c_region = sizes_of(region, region_count, 3, 1, "region");
     const auto c_buffer_row_pitch = static_cast<size_t>(buffer_row_pitch);
     const auto c_buffer_slice_pitch = static_cast<size_t>(buffer_slice_pitch);
     const auto c_host_row_pitch = static_cast<size_t>(host_row_pitch);
     const auto c_host_slice_pitch = static_cast<size_t>(host_slice_pitch);
-    const Memory c_ptr = call.host(host, host_size, "host");
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+    const Memory c_ptr = host_memory(host, host_size, "host");
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
     formula::rect_within(*c_buffer, c_buffer_origin, c_region, c_buffer_row_pitch, c_buffer_slice_pitch);
-    call.uses(*c_buffer, true);
+    command.uses(*c_buffer, Access::Write);
     c_ptr.require(formula::rect_extent(c_host_origin, c_region, c_host_row_pitch, c_host_slice_pitch));
+    command.transfers();
     const auto function = call.driver<Fn::clEnqueueWriteBufferRect>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), native<cl_mem>(c_buffer),
         static_cast<cl_bool>(0x1), c_buffer_origin.data(), c_host_origin.data(), c_region.data(),
         c_buffer_row_pitch, c_buffer_slice_pitch, c_host_row_pitch, c_host_slice_pitch, c_ptr.data,
         c_num_events_in_wait_list, static_cast<const cl_event*>(c_event_wait_list),
-        call.event_out(false)));
-    call.enqueued();
+        command.event_out(false)));
+    command.enqueued();
   });
 }
 
@@ -945,35 +953,35 @@ int32_t clf_command_queue_write_buffer_rect_async(
     clf_size host_row_pitch, clf_size host_slice_pitch, const clf_event* wait_for,
     uint64_t wait_for_count, clf_event* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    Object* const c_buffer = &call.object(buffer, Kind::Buffer, "buffer");
+    require_result(result);
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueWriteBufferRect);
+    Object* const c_buffer = &call.objects.get(buffer, Kind::Buffer, "buffer");
     const Sizes c_buffer_origin = buffer_origin_count == 0 ? formula::no_offset() :
-        call.sizes(buffer_origin, buffer_origin_count, 4, 0, "buffer_origin");
+        sizes_of(buffer_origin, buffer_origin_count, 4, 0, "buffer_origin");
     const Sizes c_host_origin = host_origin_count == 0 ? formula::no_offset() :
-        call.sizes(host_origin, host_origin_count, 4, 0, "host_origin");
-    call.require_some(region_count, "region");
-    const Sizes c_region = call.sizes(region, region_count, 3, 1, "region");
+        sizes_of(host_origin, host_origin_count, 4, 0, "host_origin");
+    require_some(region_count, "region");
+    const Sizes c_region = sizes_of(region, region_count, 3, 1, "region");
     const auto c_buffer_row_pitch = static_cast<size_t>(buffer_row_pitch);
     const auto c_buffer_slice_pitch = static_cast<size_t>(buffer_slice_pitch);
     const auto c_host_row_pitch = static_cast<size_t>(host_row_pitch);
     const auto c_host_slice_pitch = static_cast<size_t>(host_slice_pitch);
-    const Memory c_ptr = call.host(host, host_size, "host");
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+    const Memory c_ptr = host_memory(host, host_size, "host");
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
     formula::rect_within(*c_buffer, c_buffer_origin, c_region, c_buffer_row_pitch, c_buffer_slice_pitch);
-    call.uses(*c_buffer, true);
+    command.uses(*c_buffer, Access::Write);
     c_ptr.require(formula::rect_extent(c_host_origin, c_region, c_host_row_pitch, c_host_slice_pitch));
-    call.lend(host_token);
+    command.borrows(c_ptr, host_token);
     const auto function = call.driver<Fn::clEnqueueWriteBufferRect>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), native<cl_mem>(c_buffer),
         static_cast<cl_bool>(0x0), c_buffer_origin.data(), c_host_origin.data(), c_region.data(),
         c_buffer_row_pitch, c_buffer_slice_pitch, c_host_row_pitch, c_host_slice_pitch, c_ptr.data,
         c_num_events_in_wait_list, static_cast<const cl_event*>(c_event_wait_list),
-        call.event_out(true)));
-    *result = call.enqueued();
+        command.event_out(true)));
+    *result = call.results.give(command.enqueued());
   });
 }
 
@@ -982,24 +990,24 @@ int32_t clf_command_queue_fill_buffer(
     uint64_t pattern_size, clf_size offset, clf_extent size, const clf_event* wait_for,
     uint64_t wait_for_count) {
   return operation(frame, __func__, [&](Call& call) {
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    Object* const c_buffer = &call.object(buffer, Kind::Buffer, "buffer");
-    void* const c_pattern = call.values(pattern, pattern_size, "pattern");
-    const auto c_pattern_size = call.count<size_t>({{pattern_size, "pattern", false}});
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueFillBuffer);
+    Object* const c_buffer = &call.objects.get(buffer, Kind::Buffer, "buffer");
+    void* const c_pattern = array_of(pattern, pattern_size, "pattern");
+    const auto c_pattern_size = count_of<size_t>({{pattern_size, "pattern", false}});
     const auto c_offset = static_cast<size_t>(offset);
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::rest_of(*c_buffer, c_offset) : size);
     formula::within(*c_buffer, c_offset, c_size);
     formula::pattern_fits(c_pattern_size, c_size);
-    call.uses(*c_buffer, true);
+    command.uses(*c_buffer, Access::Write);
     const auto function = call.driver<Fn::clEnqueueFillBuffer>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), native<cl_mem>(c_buffer), c_pattern,
         c_pattern_size, c_offset, c_size, c_num_events_in_wait_list,
-        static_cast<const cl_event*>(c_event_wait_list), call.event_out(false)));
-    call.enqueued();
+        static_cast<const cl_event*>(c_event_wait_list), command.event_out(false)));
+    command.enqueued();
   });
 }
 
@@ -1008,25 +1016,25 @@ int32_t clf_command_queue_fill_buffer_async(
     uint64_t pattern_size, clf_size offset, clf_extent size, const clf_event* wait_for,
     uint64_t wait_for_count, clf_event* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    Object* const c_buffer = &call.object(buffer, Kind::Buffer, "buffer");
-    void* const c_pattern = call.values(pattern, pattern_size, "pattern");
-    const auto c_pattern_size = call.count<size_t>({{pattern_size, "pattern", false}});
+    require_result(result);
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueFillBuffer);
+    Object* const c_buffer = &call.objects.get(buffer, Kind::Buffer, "buffer");
+    void* const c_pattern = array_of(pattern, pattern_size, "pattern");
+    const auto c_pattern_size = count_of<size_t>({{pattern_size, "pattern", false}});
     const auto c_offset = static_cast<size_t>(offset);
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::rest_of(*c_buffer, c_offset) : size);
     formula::within(*c_buffer, c_offset, c_size);
     formula::pattern_fits(c_pattern_size, c_size);
-    call.uses(*c_buffer, true);
+    command.uses(*c_buffer, Access::Write);
     const auto function = call.driver<Fn::clEnqueueFillBuffer>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), native<cl_mem>(c_buffer), c_pattern,
         c_pattern_size, c_offset, c_size, c_num_events_in_wait_list,
-        static_cast<const cl_event*>(c_event_wait_list), call.event_out(true)));
-    *result = call.enqueued();
+        static_cast<const cl_event*>(c_event_wait_list), command.event_out(true)));
+    *result = call.results.give(command.enqueued());
   });
 }
 
@@ -1035,25 +1043,25 @@ int32_t clf_command_queue_copy_buffer(
     clf_size src_offset, clf_size dst_offset, clf_extent size, const clf_event* wait_for,
     uint64_t wait_for_count) {
   return operation(frame, __func__, [&](Call& call) {
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    Object* const c_src_buffer = &call.object(src_buffer, Kind::Buffer, "src_buffer");
-    Object* const c_dst_buffer = &call.object(dst_buffer, Kind::Buffer, "dst_buffer");
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueCopyBuffer);
+    Object* const c_src_buffer = &call.objects.get(src_buffer, Kind::Buffer, "src_buffer");
+    Object* const c_dst_buffer = &call.objects.get(dst_buffer, Kind::Buffer, "dst_buffer");
     const auto c_src_offset = static_cast<size_t>(src_offset);
     const auto c_dst_offset = static_cast<size_t>(dst_offset);
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::rest_of(*c_src_buffer, c_src_offset) : size);
     formula::within(*c_src_buffer, c_src_offset, c_size);
     formula::within(*c_dst_buffer, c_dst_offset, c_size);
-    call.uses(*c_src_buffer, false);
-    call.uses(*c_dst_buffer, true);
+    command.uses(*c_src_buffer, Access::Read);
+    command.uses(*c_dst_buffer, Access::Write);
     const auto function = call.driver<Fn::clEnqueueCopyBuffer>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), native<cl_mem>(c_src_buffer),
         native<cl_mem>(c_dst_buffer), c_src_offset, c_dst_offset, c_size, c_num_events_in_wait_list,
-        static_cast<const cl_event*>(c_event_wait_list), call.event_out(false)));
-    call.enqueued();
+        static_cast<const cl_event*>(c_event_wait_list), command.event_out(false)));
+    command.enqueued();
   });
 }
 
@@ -1062,26 +1070,26 @@ int32_t clf_command_queue_copy_buffer_async(
     clf_size src_offset, clf_size dst_offset, clf_extent size, const clf_event* wait_for,
     uint64_t wait_for_count, clf_event* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    Object* const c_src_buffer = &call.object(src_buffer, Kind::Buffer, "src_buffer");
-    Object* const c_dst_buffer = &call.object(dst_buffer, Kind::Buffer, "dst_buffer");
+    require_result(result);
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueCopyBuffer);
+    Object* const c_src_buffer = &call.objects.get(src_buffer, Kind::Buffer, "src_buffer");
+    Object* const c_dst_buffer = &call.objects.get(dst_buffer, Kind::Buffer, "dst_buffer");
     const auto c_src_offset = static_cast<size_t>(src_offset);
     const auto c_dst_offset = static_cast<size_t>(dst_offset);
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::rest_of(*c_src_buffer, c_src_offset) : size);
     formula::within(*c_src_buffer, c_src_offset, c_size);
     formula::within(*c_dst_buffer, c_dst_offset, c_size);
-    call.uses(*c_src_buffer, false);
-    call.uses(*c_dst_buffer, true);
+    command.uses(*c_src_buffer, Access::Read);
+    command.uses(*c_dst_buffer, Access::Write);
     const auto function = call.driver<Fn::clEnqueueCopyBuffer>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), native<cl_mem>(c_src_buffer),
         native<cl_mem>(c_dst_buffer), c_src_offset, c_dst_offset, c_size, c_num_events_in_wait_list,
-        static_cast<const cl_event*>(c_event_wait_list), call.event_out(true)));
-    *result = call.enqueued();
+        static_cast<const cl_event*>(c_event_wait_list), command.event_out(true)));
+    *result = call.results.give(command.enqueued());
   });
 }
 
@@ -1092,34 +1100,34 @@ int32_t clf_command_queue_copy_buffer_rect(
     clf_size src_row_pitch, clf_size src_slice_pitch, clf_size dst_row_pitch,
     clf_size dst_slice_pitch, const clf_event* wait_for, uint64_t wait_for_count) {
   return operation(frame, __func__, [&](Call& call) {
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    Object* const c_src_buffer = &call.object(src_buffer, Kind::Buffer, "src_buffer");
-    Object* const c_dst_buffer = &call.object(dst_buffer, Kind::Buffer, "dst_buffer");
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueCopyBufferRect);
+    Object* const c_src_buffer = &call.objects.get(src_buffer, Kind::Buffer, "src_buffer");
+    Object* const c_dst_buffer = &call.objects.get(dst_buffer, Kind::Buffer, "dst_buffer");
     const Sizes c_src_origin = src_origin_count == 0 ? formula::no_offset() :
-        call.sizes(src_origin, src_origin_count, 4, 0, "src_origin");
+        sizes_of(src_origin, src_origin_count, 4, 0, "src_origin");
     const Sizes c_dst_origin = dst_origin_count == 0 ? formula::no_offset() :
-        call.sizes(dst_origin, dst_origin_count, 4, 0, "dst_origin");
-    call.require_some(region_count, "region");
-    const Sizes c_region = call.sizes(region, region_count, 3, 1, "region");
+        sizes_of(dst_origin, dst_origin_count, 4, 0, "dst_origin");
+    require_some(region_count, "region");
+    const Sizes c_region = sizes_of(region, region_count, 3, 1, "region");
     const auto c_src_row_pitch = static_cast<size_t>(src_row_pitch);
     const auto c_src_slice_pitch = static_cast<size_t>(src_slice_pitch);
     const auto c_dst_row_pitch = static_cast<size_t>(dst_row_pitch);
     const auto c_dst_slice_pitch = static_cast<size_t>(dst_slice_pitch);
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
     formula::rect_within(*c_src_buffer, c_src_origin, c_region, c_src_row_pitch, c_src_slice_pitch);
     formula::rect_within(*c_dst_buffer, c_dst_origin, c_region, c_dst_row_pitch, c_dst_slice_pitch);
-    call.uses(*c_src_buffer, false);
-    call.uses(*c_dst_buffer, true);
+    command.uses(*c_src_buffer, Access::Read);
+    command.uses(*c_dst_buffer, Access::Write);
     const auto function = call.driver<Fn::clEnqueueCopyBufferRect>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), native<cl_mem>(c_src_buffer),
         native<cl_mem>(c_dst_buffer), c_src_origin.data(), c_dst_origin.data(), c_region.data(),
         c_src_row_pitch, c_src_slice_pitch, c_dst_row_pitch, c_dst_slice_pitch,
         c_num_events_in_wait_list, static_cast<const cl_event*>(c_event_wait_list),
-        call.event_out(false)));
-    call.enqueued();
+        command.event_out(false)));
+    command.enqueued();
   });
 }
 
@@ -1131,35 +1139,35 @@ int32_t clf_command_queue_copy_buffer_rect_async(
     clf_size dst_slice_pitch, const clf_event* wait_for, uint64_t wait_for_count,
     clf_event* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    Object* const c_src_buffer = &call.object(src_buffer, Kind::Buffer, "src_buffer");
-    Object* const c_dst_buffer = &call.object(dst_buffer, Kind::Buffer, "dst_buffer");
+    require_result(result);
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueCopyBufferRect);
+    Object* const c_src_buffer = &call.objects.get(src_buffer, Kind::Buffer, "src_buffer");
+    Object* const c_dst_buffer = &call.objects.get(dst_buffer, Kind::Buffer, "dst_buffer");
     const Sizes c_src_origin = src_origin_count == 0 ? formula::no_offset() :
-        call.sizes(src_origin, src_origin_count, 4, 0, "src_origin");
+        sizes_of(src_origin, src_origin_count, 4, 0, "src_origin");
     const Sizes c_dst_origin = dst_origin_count == 0 ? formula::no_offset() :
-        call.sizes(dst_origin, dst_origin_count, 4, 0, "dst_origin");
-    call.require_some(region_count, "region");
-    const Sizes c_region = call.sizes(region, region_count, 3, 1, "region");
+        sizes_of(dst_origin, dst_origin_count, 4, 0, "dst_origin");
+    require_some(region_count, "region");
+    const Sizes c_region = sizes_of(region, region_count, 3, 1, "region");
     const auto c_src_row_pitch = static_cast<size_t>(src_row_pitch);
     const auto c_src_slice_pitch = static_cast<size_t>(src_slice_pitch);
     const auto c_dst_row_pitch = static_cast<size_t>(dst_row_pitch);
     const auto c_dst_slice_pitch = static_cast<size_t>(dst_slice_pitch);
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
     formula::rect_within(*c_src_buffer, c_src_origin, c_region, c_src_row_pitch, c_src_slice_pitch);
     formula::rect_within(*c_dst_buffer, c_dst_origin, c_region, c_dst_row_pitch, c_dst_slice_pitch);
-    call.uses(*c_src_buffer, false);
-    call.uses(*c_dst_buffer, true);
+    command.uses(*c_src_buffer, Access::Read);
+    command.uses(*c_dst_buffer, Access::Write);
     const auto function = call.driver<Fn::clEnqueueCopyBufferRect>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), native<cl_mem>(c_src_buffer),
         native<cl_mem>(c_dst_buffer), c_src_origin.data(), c_dst_origin.data(), c_region.data(),
         c_src_row_pitch, c_src_slice_pitch, c_dst_row_pitch, c_dst_slice_pitch,
         c_num_events_in_wait_list, static_cast<const cl_event*>(c_event_wait_list),
-        call.event_out(true)));
-    *result = call.enqueued();
+        command.event_out(true)));
+    *result = call.results.give(command.enqueued());
   });
 }
 
@@ -1168,28 +1176,29 @@ int32_t clf_command_queue_read_image(
     const clf_size* origin, uint64_t origin_count, const clf_size* region, uint64_t region_count,
     clf_size row_pitch, clf_size slice_pitch, const clf_event* wait_for, uint64_t wait_for_count) {
   return operation(frame, __func__, [&](Call& call) {
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    Object* const c_image = &call.object(image, Kind::Image, "image");
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueReadImage);
+    Object* const c_image = &call.objects.get(image, Kind::Image, "image");
     const Sizes c_origin = origin_count == 0 ? formula::no_offset() :
-        call.sizes(origin, origin_count, 4, 0, "origin");
+        sizes_of(origin, origin_count, 4, 0, "origin");
     const auto c_row_pitch = static_cast<size_t>(row_pitch);
     const auto c_slice_pitch = static_cast<size_t>(slice_pitch);
-    const Memory c_ptr = call.host(host, host_size, "host");
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+    const Memory c_ptr = host_memory(host, host_size, "host");
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
     const Sizes c_region = region_count == 0 ? formula::rest_of_image(*c_image, c_origin) :
-        call.sizes(region, region_count, 3, 1, "region");
+        sizes_of(region, region_count, 3, 1, "region");
     formula::image_within(*c_image, c_origin, c_region);
-    call.uses(*c_image, false);
+    command.uses(*c_image, Access::Read);
     c_ptr.require(formula::image_extent(*c_image, c_region, c_row_pitch, c_slice_pitch));
+    command.transfers();
     const auto function = call.driver<Fn::clEnqueueReadImage>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), native<cl_mem>(c_image),
         static_cast<cl_bool>(0x1), c_origin.data(), c_region.data(), c_row_pitch, c_slice_pitch,
         c_ptr.data, c_num_events_in_wait_list, static_cast<const cl_event*>(c_event_wait_list),
-        call.event_out(false)));
-    call.enqueued();
+        command.event_out(false)));
+    command.enqueued();
   });
 }
 
@@ -1199,30 +1208,30 @@ int32_t clf_command_queue_read_image_async(
     uint64_t region_count, clf_size row_pitch, clf_size slice_pitch, const clf_event* wait_for,
     uint64_t wait_for_count, clf_event* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    Object* const c_image = &call.object(image, Kind::Image, "image");
+    require_result(result);
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueReadImage);
+    Object* const c_image = &call.objects.get(image, Kind::Image, "image");
     const Sizes c_origin = origin_count == 0 ? formula::no_offset() :
-        call.sizes(origin, origin_count, 4, 0, "origin");
+        sizes_of(origin, origin_count, 4, 0, "origin");
     const auto c_row_pitch = static_cast<size_t>(row_pitch);
     const auto c_slice_pitch = static_cast<size_t>(slice_pitch);
-    const Memory c_ptr = call.host(host, host_size, "host");
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+    const Memory c_ptr = host_memory(host, host_size, "host");
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
     const Sizes c_region = region_count == 0 ? formula::rest_of_image(*c_image, c_origin) :
-        call.sizes(region, region_count, 3, 1, "region");
+        sizes_of(region, region_count, 3, 1, "region");
     formula::image_within(*c_image, c_origin, c_region);
-    call.uses(*c_image, false);
+    command.uses(*c_image, Access::Read);
     c_ptr.require(formula::image_extent(*c_image, c_region, c_row_pitch, c_slice_pitch));
-    call.lend(host_token);
+    command.borrows(c_ptr, host_token);
     const auto function = call.driver<Fn::clEnqueueReadImage>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), native<cl_mem>(c_image),
         static_cast<cl_bool>(0x0), c_origin.data(), c_region.data(), c_row_pitch, c_slice_pitch,
         c_ptr.data, c_num_events_in_wait_list, static_cast<const cl_event*>(c_event_wait_list),
-        call.event_out(true)));
-    *result = call.enqueued();
+        command.event_out(true)));
+    *result = call.results.give(command.enqueued());
   });
 }
 
@@ -1232,28 +1241,29 @@ int32_t clf_command_queue_write_image(
     uint64_t region_count, clf_size row_pitch, clf_size slice_pitch, const clf_event* wait_for,
     uint64_t wait_for_count) {
   return operation(frame, __func__, [&](Call& call) {
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    Object* const c_image = &call.object(image, Kind::Image, "image");
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueWriteImage);
+    Object* const c_image = &call.objects.get(image, Kind::Image, "image");
     const Sizes c_origin = origin_count == 0 ? formula::no_offset() :
-        call.sizes(origin, origin_count, 4, 0, "origin");
+        sizes_of(origin, origin_count, 4, 0, "origin");
     const auto c_input_row_pitch = static_cast<size_t>(row_pitch);
     const auto c_input_slice_pitch = static_cast<size_t>(slice_pitch);
-    const Memory c_ptr = call.host(host, host_size, "host");
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+    const Memory c_ptr = host_memory(host, host_size, "host");
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
     const Sizes c_region = region_count == 0 ? formula::rest_of_image(*c_image, c_origin) :
-        call.sizes(region, region_count, 3, 1, "region");
+        sizes_of(region, region_count, 3, 1, "region");
     formula::image_within(*c_image, c_origin, c_region);
-    call.uses(*c_image, true);
+    command.uses(*c_image, Access::Write);
     c_ptr.require(formula::image_extent(*c_image, c_region, c_input_row_pitch, c_input_slice_pitch));
+    command.transfers();
     const auto function = call.driver<Fn::clEnqueueWriteImage>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), native<cl_mem>(c_image),
         static_cast<cl_bool>(0x1), c_origin.data(), c_region.data(), c_input_row_pitch,
         c_input_slice_pitch, c_ptr.data, c_num_events_in_wait_list,
-        static_cast<const cl_event*>(c_event_wait_list), call.event_out(false)));
-    call.enqueued();
+        static_cast<const cl_event*>(c_event_wait_list), command.event_out(false)));
+    command.enqueued();
   });
 }
 
@@ -1263,30 +1273,30 @@ int32_t clf_command_queue_write_image_async(
     const clf_size* region, uint64_t region_count, clf_size row_pitch, clf_size slice_pitch,
     const clf_event* wait_for, uint64_t wait_for_count, clf_event* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    Object* const c_image = &call.object(image, Kind::Image, "image");
+    require_result(result);
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueWriteImage);
+    Object* const c_image = &call.objects.get(image, Kind::Image, "image");
     const Sizes c_origin = origin_count == 0 ? formula::no_offset() :
-        call.sizes(origin, origin_count, 4, 0, "origin");
+        sizes_of(origin, origin_count, 4, 0, "origin");
     const auto c_input_row_pitch = static_cast<size_t>(row_pitch);
     const auto c_input_slice_pitch = static_cast<size_t>(slice_pitch);
-    const Memory c_ptr = call.host(host, host_size, "host");
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+    const Memory c_ptr = host_memory(host, host_size, "host");
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
     const Sizes c_region = region_count == 0 ? formula::rest_of_image(*c_image, c_origin) :
-        call.sizes(region, region_count, 3, 1, "region");
+        sizes_of(region, region_count, 3, 1, "region");
     formula::image_within(*c_image, c_origin, c_region);
-    call.uses(*c_image, true);
+    command.uses(*c_image, Access::Write);
     c_ptr.require(formula::image_extent(*c_image, c_region, c_input_row_pitch, c_input_slice_pitch));
-    call.lend(host_token);
+    command.borrows(c_ptr, host_token);
     const auto function = call.driver<Fn::clEnqueueWriteImage>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), native<cl_mem>(c_image),
         static_cast<cl_bool>(0x0), c_origin.data(), c_region.data(), c_input_row_pitch,
         c_input_slice_pitch, c_ptr.data, c_num_events_in_wait_list,
-        static_cast<const cl_event*>(c_event_wait_list), call.event_out(true)));
-    *result = call.enqueued();
+        static_cast<const cl_event*>(c_event_wait_list), command.event_out(true)));
+    *result = call.results.give(command.enqueued());
   });
 }
 
@@ -1295,25 +1305,25 @@ int32_t clf_command_queue_fill_image(
     uint64_t color_size, const clf_size* origin, uint64_t origin_count, const clf_size* region,
     uint64_t region_count, const clf_event* wait_for, uint64_t wait_for_count) {
   return operation(frame, __func__, [&](Call& call) {
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    Object* const c_image = &call.object(image, Kind::Image, "image");
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueFillImage);
+    Object* const c_image = &call.objects.get(image, Kind::Image, "image");
     const Sizes c_origin = origin_count == 0 ? formula::no_offset() :
-        call.sizes(origin, origin_count, 4, 0, "origin");
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
-    void* const c_fill_color = call.exact_bytes(
+        sizes_of(origin, origin_count, 4, 0, "origin");
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
+    void* const c_fill_color = call.scratch.exact_bytes(
         color, color_size, formula::color_size(*c_image), "color");
     const Sizes c_region = region_count == 0 ? formula::rest_of_image(*c_image, c_origin) :
-        call.sizes(region, region_count, 3, 1, "region");
+        sizes_of(region, region_count, 3, 1, "region");
     formula::image_within(*c_image, c_origin, c_region);
-    call.uses(*c_image, true);
+    command.uses(*c_image, Access::Write);
     const auto function = call.driver<Fn::clEnqueueFillImage>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), native<cl_mem>(c_image), c_fill_color,
         c_origin.data(), c_region.data(), c_num_events_in_wait_list,
-        static_cast<const cl_event*>(c_event_wait_list), call.event_out(false)));
-    call.enqueued();
+        static_cast<const cl_event*>(c_event_wait_list), command.event_out(false)));
+    command.enqueued();
   });
 }
 
@@ -1322,26 +1332,26 @@ int32_t clf_command_queue_fill_image_async(
     uint64_t color_size, const clf_size* origin, uint64_t origin_count, const clf_size* region,
     uint64_t region_count, const clf_event* wait_for, uint64_t wait_for_count, clf_event* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    Object* const c_image = &call.object(image, Kind::Image, "image");
+    require_result(result);
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueFillImage);
+    Object* const c_image = &call.objects.get(image, Kind::Image, "image");
     const Sizes c_origin = origin_count == 0 ? formula::no_offset() :
-        call.sizes(origin, origin_count, 4, 0, "origin");
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
-    void* const c_fill_color = call.exact_bytes(
+        sizes_of(origin, origin_count, 4, 0, "origin");
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
+    void* const c_fill_color = call.scratch.exact_bytes(
         color, color_size, formula::color_size(*c_image), "color");
     const Sizes c_region = region_count == 0 ? formula::rest_of_image(*c_image, c_origin) :
-        call.sizes(region, region_count, 3, 1, "region");
+        sizes_of(region, region_count, 3, 1, "region");
     formula::image_within(*c_image, c_origin, c_region);
-    call.uses(*c_image, true);
+    command.uses(*c_image, Access::Write);
     const auto function = call.driver<Fn::clEnqueueFillImage>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), native<cl_mem>(c_image), c_fill_color,
         c_origin.data(), c_region.data(), c_num_events_in_wait_list,
-        static_cast<const cl_event*>(c_event_wait_list), call.event_out(true)));
-    *result = call.enqueued();
+        static_cast<const cl_event*>(c_event_wait_list), command.event_out(true)));
+    *result = call.results.give(command.enqueued());
   });
 }
 
@@ -1351,29 +1361,29 @@ int32_t clf_command_queue_copy_image(
     uint64_t dst_origin_count, const clf_size* region, uint64_t region_count,
     const clf_event* wait_for, uint64_t wait_for_count) {
   return operation(frame, __func__, [&](Call& call) {
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    Object* const c_src_image = &call.object(src_image, Kind::Image, "src_image");
-    Object* const c_dst_image = &call.object(dst_image, Kind::Image, "dst_image");
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueCopyImage);
+    Object* const c_src_image = &call.objects.get(src_image, Kind::Image, "src_image");
+    Object* const c_dst_image = &call.objects.get(dst_image, Kind::Image, "dst_image");
     const Sizes c_src_origin = src_origin_count == 0 ? formula::no_offset() :
-        call.sizes(src_origin, src_origin_count, 4, 0, "src_origin");
+        sizes_of(src_origin, src_origin_count, 4, 0, "src_origin");
     const Sizes c_dst_origin = dst_origin_count == 0 ? formula::no_offset() :
-        call.sizes(dst_origin, dst_origin_count, 4, 0, "dst_origin");
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+        sizes_of(dst_origin, dst_origin_count, 4, 0, "dst_origin");
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
     const Sizes c_region = region_count == 0 ? formula::rest_of_image(*c_src_image, c_src_origin) :
-        call.sizes(region, region_count, 3, 1, "region");
+        sizes_of(region, region_count, 3, 1, "region");
     formula::image_within(*c_dst_image, c_dst_origin, c_region);
     formula::image_within(*c_src_image, c_src_origin, c_region);
-    call.uses(*c_src_image, false);
-    call.uses(*c_dst_image, true);
+    command.uses(*c_src_image, Access::Read);
+    command.uses(*c_dst_image, Access::Write);
     const auto function = call.driver<Fn::clEnqueueCopyImage>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), native<cl_mem>(c_src_image),
         native<cl_mem>(c_dst_image), c_src_origin.data(), c_dst_origin.data(), c_region.data(),
         c_num_events_in_wait_list, static_cast<const cl_event*>(c_event_wait_list),
-        call.event_out(false)));
-    call.enqueued();
+        command.event_out(false)));
+    command.enqueued();
   });
 }
 
@@ -1383,30 +1393,30 @@ int32_t clf_command_queue_copy_image_async(
     uint64_t dst_origin_count, const clf_size* region, uint64_t region_count,
     const clf_event* wait_for, uint64_t wait_for_count, clf_event* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    Object* const c_src_image = &call.object(src_image, Kind::Image, "src_image");
-    Object* const c_dst_image = &call.object(dst_image, Kind::Image, "dst_image");
+    require_result(result);
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueCopyImage);
+    Object* const c_src_image = &call.objects.get(src_image, Kind::Image, "src_image");
+    Object* const c_dst_image = &call.objects.get(dst_image, Kind::Image, "dst_image");
     const Sizes c_src_origin = src_origin_count == 0 ? formula::no_offset() :
-        call.sizes(src_origin, src_origin_count, 4, 0, "src_origin");
+        sizes_of(src_origin, src_origin_count, 4, 0, "src_origin");
     const Sizes c_dst_origin = dst_origin_count == 0 ? formula::no_offset() :
-        call.sizes(dst_origin, dst_origin_count, 4, 0, "dst_origin");
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+        sizes_of(dst_origin, dst_origin_count, 4, 0, "dst_origin");
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
     const Sizes c_region = region_count == 0 ? formula::rest_of_image(*c_src_image, c_src_origin) :
-        call.sizes(region, region_count, 3, 1, "region");
+        sizes_of(region, region_count, 3, 1, "region");
     formula::image_within(*c_dst_image, c_dst_origin, c_region);
     formula::image_within(*c_src_image, c_src_origin, c_region);
-    call.uses(*c_src_image, false);
-    call.uses(*c_dst_image, true);
+    command.uses(*c_src_image, Access::Read);
+    command.uses(*c_dst_image, Access::Write);
     const auto function = call.driver<Fn::clEnqueueCopyImage>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), native<cl_mem>(c_src_image),
         native<cl_mem>(c_dst_image), c_src_origin.data(), c_dst_origin.data(), c_region.data(),
         c_num_events_in_wait_list, static_cast<const cl_event*>(c_event_wait_list),
-        call.event_out(true)));
-    *result = call.enqueued();
+        command.event_out(true)));
+    *result = call.results.give(command.enqueued());
   });
 }
 
@@ -1416,28 +1426,28 @@ int32_t clf_command_queue_copy_image_to_buffer(
     uint64_t region_count, clf_size dst_offset, const clf_event* wait_for,
     uint64_t wait_for_count) {
   return operation(frame, __func__, [&](Call& call) {
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    Object* const c_src_image = &call.object(src_image, Kind::Image, "src_image");
-    Object* const c_dst_buffer = &call.object(dst_buffer, Kind::Buffer, "dst_buffer");
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueCopyImageToBuffer);
+    Object* const c_src_image = &call.objects.get(src_image, Kind::Image, "src_image");
+    Object* const c_dst_buffer = &call.objects.get(dst_buffer, Kind::Buffer, "dst_buffer");
     const Sizes c_src_origin = src_origin_count == 0 ? formula::no_offset() :
-        call.sizes(src_origin, src_origin_count, 4, 0, "src_origin");
+        sizes_of(src_origin, src_origin_count, 4, 0, "src_origin");
     const auto c_dst_offset = static_cast<size_t>(dst_offset);
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
     const Sizes c_region = region_count == 0 ? formula::rest_of_image(*c_src_image, c_src_origin) :
-        call.sizes(region, region_count, 3, 1, "region");
+        sizes_of(region, region_count, 3, 1, "region");
     formula::pixels_within(*c_dst_buffer, c_dst_offset, *c_src_image, c_region);
     formula::image_within(*c_src_image, c_src_origin, c_region);
-    call.uses(*c_src_image, false);
-    call.uses(*c_dst_buffer, true);
+    command.uses(*c_src_image, Access::Read);
+    command.uses(*c_dst_buffer, Access::Write);
     const auto function = call.driver<Fn::clEnqueueCopyImageToBuffer>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), native<cl_mem>(c_src_image),
         native<cl_mem>(c_dst_buffer), c_src_origin.data(), c_region.data(), c_dst_offset,
         c_num_events_in_wait_list, static_cast<const cl_event*>(c_event_wait_list),
-        call.event_out(false)));
-    call.enqueued();
+        command.event_out(false)));
+    command.enqueued();
   });
 }
 
@@ -1447,29 +1457,29 @@ int32_t clf_command_queue_copy_image_to_buffer_async(
     uint64_t region_count, clf_size dst_offset, const clf_event* wait_for, uint64_t wait_for_count,
     clf_event* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    Object* const c_src_image = &call.object(src_image, Kind::Image, "src_image");
-    Object* const c_dst_buffer = &call.object(dst_buffer, Kind::Buffer, "dst_buffer");
+    require_result(result);
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueCopyImageToBuffer);
+    Object* const c_src_image = &call.objects.get(src_image, Kind::Image, "src_image");
+    Object* const c_dst_buffer = &call.objects.get(dst_buffer, Kind::Buffer, "dst_buffer");
     const Sizes c_src_origin = src_origin_count == 0 ? formula::no_offset() :
-        call.sizes(src_origin, src_origin_count, 4, 0, "src_origin");
+        sizes_of(src_origin, src_origin_count, 4, 0, "src_origin");
     const auto c_dst_offset = static_cast<size_t>(dst_offset);
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
     const Sizes c_region = region_count == 0 ? formula::rest_of_image(*c_src_image, c_src_origin) :
-        call.sizes(region, region_count, 3, 1, "region");
+        sizes_of(region, region_count, 3, 1, "region");
     formula::pixels_within(*c_dst_buffer, c_dst_offset, *c_src_image, c_region);
     formula::image_within(*c_src_image, c_src_origin, c_region);
-    call.uses(*c_src_image, false);
-    call.uses(*c_dst_buffer, true);
+    command.uses(*c_src_image, Access::Read);
+    command.uses(*c_dst_buffer, Access::Write);
     const auto function = call.driver<Fn::clEnqueueCopyImageToBuffer>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), native<cl_mem>(c_src_image),
         native<cl_mem>(c_dst_buffer), c_src_origin.data(), c_region.data(), c_dst_offset,
         c_num_events_in_wait_list, static_cast<const cl_event*>(c_event_wait_list),
-        call.event_out(true)));
-    *result = call.enqueued();
+        command.event_out(true)));
+    *result = call.results.give(command.enqueued());
   });
 }
 
@@ -1479,28 +1489,28 @@ int32_t clf_command_queue_copy_buffer_to_image(
     const clf_size* region, uint64_t region_count, const clf_event* wait_for,
     uint64_t wait_for_count) {
   return operation(frame, __func__, [&](Call& call) {
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    Object* const c_src_buffer = &call.object(src_buffer, Kind::Buffer, "src_buffer");
-    Object* const c_dst_image = &call.object(dst_image, Kind::Image, "dst_image");
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueCopyBufferToImage);
+    Object* const c_src_buffer = &call.objects.get(src_buffer, Kind::Buffer, "src_buffer");
+    Object* const c_dst_image = &call.objects.get(dst_image, Kind::Image, "dst_image");
     const auto c_src_offset = static_cast<size_t>(src_offset);
     const Sizes c_dst_origin = dst_origin_count == 0 ? formula::no_offset() :
-        call.sizes(dst_origin, dst_origin_count, 4, 0, "dst_origin");
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+        sizes_of(dst_origin, dst_origin_count, 4, 0, "dst_origin");
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
     const Sizes c_region = region_count == 0 ? formula::rest_of_image(*c_dst_image, c_dst_origin) :
-        call.sizes(region, region_count, 3, 1, "region");
+        sizes_of(region, region_count, 3, 1, "region");
     formula::image_within(*c_dst_image, c_dst_origin, c_region);
     formula::pixels_within(*c_src_buffer, c_src_offset, *c_dst_image, c_region);
-    call.uses(*c_src_buffer, false);
-    call.uses(*c_dst_image, true);
+    command.uses(*c_src_buffer, Access::Read);
+    command.uses(*c_dst_image, Access::Write);
     const auto function = call.driver<Fn::clEnqueueCopyBufferToImage>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), native<cl_mem>(c_src_buffer),
         native<cl_mem>(c_dst_image), c_src_offset, c_dst_origin.data(), c_region.data(),
         c_num_events_in_wait_list, static_cast<const cl_event*>(c_event_wait_list),
-        call.event_out(false)));
-    call.enqueued();
+        command.event_out(false)));
+    command.enqueued();
   });
 }
 
@@ -1510,29 +1520,29 @@ int32_t clf_command_queue_copy_buffer_to_image_async(
     const clf_size* region, uint64_t region_count, const clf_event* wait_for,
     uint64_t wait_for_count, clf_event* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    Object* const c_src_buffer = &call.object(src_buffer, Kind::Buffer, "src_buffer");
-    Object* const c_dst_image = &call.object(dst_image, Kind::Image, "dst_image");
+    require_result(result);
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueCopyBufferToImage);
+    Object* const c_src_buffer = &call.objects.get(src_buffer, Kind::Buffer, "src_buffer");
+    Object* const c_dst_image = &call.objects.get(dst_image, Kind::Image, "dst_image");
     const auto c_src_offset = static_cast<size_t>(src_offset);
     const Sizes c_dst_origin = dst_origin_count == 0 ? formula::no_offset() :
-        call.sizes(dst_origin, dst_origin_count, 4, 0, "dst_origin");
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+        sizes_of(dst_origin, dst_origin_count, 4, 0, "dst_origin");
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
     const Sizes c_region = region_count == 0 ? formula::rest_of_image(*c_dst_image, c_dst_origin) :
-        call.sizes(region, region_count, 3, 1, "region");
+        sizes_of(region, region_count, 3, 1, "region");
     formula::image_within(*c_dst_image, c_dst_origin, c_region);
     formula::pixels_within(*c_src_buffer, c_src_offset, *c_dst_image, c_region);
-    call.uses(*c_src_buffer, false);
-    call.uses(*c_dst_image, true);
+    command.uses(*c_src_buffer, Access::Read);
+    command.uses(*c_dst_image, Access::Write);
     const auto function = call.driver<Fn::clEnqueueCopyBufferToImage>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), native<cl_mem>(c_src_buffer),
         native<cl_mem>(c_dst_image), c_src_offset, c_dst_origin.data(), c_region.data(),
         c_num_events_in_wait_list, static_cast<const cl_event*>(c_event_wait_list),
-        call.event_out(true)));
-    *result = call.enqueued();
+        command.event_out(true)));
+    *result = call.results.give(command.enqueued());
   });
 }
 
@@ -1541,21 +1551,22 @@ int32_t clf_command_queue_migrate_mem_objects(
     uint64_t mem_objects_count, clf_mem_migration_flags flags, const clf_event* wait_for,
     uint64_t wait_for_count) {
   return operation(frame, __func__, [&](Call& call) {
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    const auto c_num_mem_objects = call.count<cl_uint>({{mem_objects_count, "mem_objects", false}});
-    call.require_some(mem_objects_count, "mem_objects");
-    void* const c_mem_objects = call.objects(
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueMigrateMemObjects);
+    const auto c_num_mem_objects = count_of<cl_uint>({{mem_objects_count, "mem_objects", false}});
+    require_some(mem_objects_count, "mem_objects");
+    void* const c_mem_objects = call.objects.handles(
         mem_objects, mem_objects_count, Kind::MemObject, "mem_objects");
     const auto c_flags = static_cast<cl_mem_migration_flags>(flags);
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
+    command.uses_all(mem_objects, mem_objects_count, Access::Read);
     const auto function = call.driver<Fn::clEnqueueMigrateMemObjects>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), c_num_mem_objects,
         static_cast<const cl_mem*>(c_mem_objects), c_flags, c_num_events_in_wait_list,
-        static_cast<const cl_event*>(c_event_wait_list), call.event_out(false)));
-    call.enqueued();
+        static_cast<const cl_event*>(c_event_wait_list), command.event_out(false)));
+    command.enqueued();
   });
 }
 
@@ -1564,22 +1575,23 @@ int32_t clf_command_queue_migrate_mem_objects_async(
     uint64_t mem_objects_count, clf_mem_migration_flags flags, const clf_event* wait_for,
     uint64_t wait_for_count, clf_event* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    const auto c_num_mem_objects = call.count<cl_uint>({{mem_objects_count, "mem_objects", false}});
-    call.require_some(mem_objects_count, "mem_objects");
-    void* const c_mem_objects = call.objects(
+    require_result(result);
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueMigrateMemObjects);
+    const auto c_num_mem_objects = count_of<cl_uint>({{mem_objects_count, "mem_objects", false}});
+    require_some(mem_objects_count, "mem_objects");
+    void* const c_mem_objects = call.objects.handles(
         mem_objects, mem_objects_count, Kind::MemObject, "mem_objects");
     const auto c_flags = static_cast<cl_mem_migration_flags>(flags);
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
+    command.uses_all(mem_objects, mem_objects_count, Access::Read);
     const auto function = call.driver<Fn::clEnqueueMigrateMemObjects>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), c_num_mem_objects,
         static_cast<const cl_mem*>(c_mem_objects), c_flags, c_num_events_in_wait_list,
-        static_cast<const cl_event*>(c_event_wait_list), call.event_out(true)));
-    *result = call.enqueued();
+        static_cast<const cl_event*>(c_event_wait_list), command.event_out(true)));
+    *result = call.results.give(command.enqueued());
   });
 }
 
@@ -1589,26 +1601,26 @@ int32_t clf_command_queue_nd_range_kernel(
     const clf_size* local_size, uint64_t local_size_count, const clf_event* wait_for,
     uint64_t wait_for_count) {
   return operation(frame, __func__, [&](Call& call) {
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    Object* const c_kernel = &call.object(kernel, Kind::Kernel, "kernel");
-    const auto c_work_dim = call.count<cl_uint>({
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueNDRangeKernel);
+    Object* const c_kernel = &call.objects.get(kernel, Kind::Kernel, "kernel");
+    const auto c_work_dim = count_of<cl_uint>({
         {offset_count, "offset", true}, {global_size_count, "global_size", false},
         {local_size_count, "local_size", true}});
-    void* const c_global_work_offset = call.values(offset, offset_count, "offset");
-    void* const c_global_work_size = call.values(global_size, global_size_count, "global_size");
-    void* const c_local_work_size = call.values(local_size, local_size_count, "local_size");
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
-    const KernelUse use_kernel(call, *c_kernel);
+    void* const c_global_work_offset = array_of(offset, offset_count, "offset");
+    void* const c_global_work_size = array_of(global_size, global_size_count, "global_size");
+    void* const c_local_work_size = array_of(local_size, local_size_count, "local_size");
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
+    const KernelUse use_kernel(call.objects, *c_kernel, &command);
     const auto function = call.driver<Fn::clEnqueueNDRangeKernel>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), native<cl_kernel>(c_kernel), c_work_dim,
         static_cast<const size_t*>(c_global_work_offset),
         static_cast<const size_t*>(c_global_work_size),
         static_cast<const size_t*>(c_local_work_size), c_num_events_in_wait_list,
-        static_cast<const cl_event*>(c_event_wait_list), call.event_out(false)));
-    call.enqueued();
+        static_cast<const cl_event*>(c_event_wait_list), command.event_out(false)));
+    command.enqueued();
   });
 }
 
@@ -1618,27 +1630,27 @@ int32_t clf_command_queue_nd_range_kernel_async(
     const clf_size* local_size, uint64_t local_size_count, const clf_event* wait_for,
     uint64_t wait_for_count, clf_event* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    Object* const c_kernel = &call.object(kernel, Kind::Kernel, "kernel");
-    const auto c_work_dim = call.count<cl_uint>({
+    require_result(result);
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueNDRangeKernel);
+    Object* const c_kernel = &call.objects.get(kernel, Kind::Kernel, "kernel");
+    const auto c_work_dim = count_of<cl_uint>({
         {offset_count, "offset", true}, {global_size_count, "global_size", false},
         {local_size_count, "local_size", true}});
-    void* const c_global_work_offset = call.values(offset, offset_count, "offset");
-    void* const c_global_work_size = call.values(global_size, global_size_count, "global_size");
-    void* const c_local_work_size = call.values(local_size, local_size_count, "local_size");
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
-    const KernelUse use_kernel(call, *c_kernel);
+    void* const c_global_work_offset = array_of(offset, offset_count, "offset");
+    void* const c_global_work_size = array_of(global_size, global_size_count, "global_size");
+    void* const c_local_work_size = array_of(local_size, local_size_count, "local_size");
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
+    const KernelUse use_kernel(call.objects, *c_kernel, &command);
     const auto function = call.driver<Fn::clEnqueueNDRangeKernel>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), native<cl_kernel>(c_kernel), c_work_dim,
         static_cast<const size_t*>(c_global_work_offset),
         static_cast<const size_t*>(c_global_work_size),
         static_cast<const size_t*>(c_local_work_size), c_num_events_in_wait_list,
-        static_cast<const cl_event*>(c_event_wait_list), call.event_out(true)));
-    *result = call.enqueued();
+        static_cast<const cl_event*>(c_event_wait_list), command.event_out(true)));
+    *result = call.results.give(command.enqueued());
   });
 }
 
@@ -1646,15 +1658,15 @@ int32_t clf_command_queue_marker(
     clf_frame* frame, clf_command_queue receiver, const clf_event* wait_for,
     uint64_t wait_for_count) {
   return operation(frame, __func__, [&](Call& call) {
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueMarkerWithWaitList);
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
     const auto function = call.driver<Fn::clEnqueueMarkerWithWaitList>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), c_num_events_in_wait_list,
-        static_cast<const cl_event*>(c_event_wait_list), call.event_out(false)));
-    call.enqueued();
+        static_cast<const cl_event*>(c_event_wait_list), command.event_out(false)));
+    command.enqueued();
   });
 }
 
@@ -1662,16 +1674,16 @@ int32_t clf_command_queue_marker_async(
     clf_frame* frame, clf_command_queue receiver, const clf_event* wait_for,
     uint64_t wait_for_count, clf_event* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+    require_result(result);
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueMarkerWithWaitList);
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
     const auto function = call.driver<Fn::clEnqueueMarkerWithWaitList>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), c_num_events_in_wait_list,
-        static_cast<const cl_event*>(c_event_wait_list), call.event_out(true)));
-    *result = call.enqueued();
+        static_cast<const cl_event*>(c_event_wait_list), command.event_out(true)));
+    *result = call.results.give(command.enqueued());
   });
 }
 
@@ -1679,15 +1691,15 @@ int32_t clf_command_queue_barrier(
     clf_frame* frame, clf_command_queue receiver, const clf_event* wait_for,
     uint64_t wait_for_count) {
   return operation(frame, __func__, [&](Call& call) {
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueBarrierWithWaitList);
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
     const auto function = call.driver<Fn::clEnqueueBarrierWithWaitList>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), c_num_events_in_wait_list,
-        static_cast<const cl_event*>(c_event_wait_list), call.event_out(false)));
-    call.enqueued();
+        static_cast<const cl_event*>(c_event_wait_list), command.event_out(false)));
+    command.enqueued();
   });
 }
 
@@ -1695,16 +1707,16 @@ int32_t clf_command_queue_barrier_async(
     clf_frame* frame, clf_command_queue receiver, const clf_event* wait_for,
     uint64_t wait_for_count, clf_event* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+    require_result(result);
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueBarrierWithWaitList);
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
     const auto function = call.driver<Fn::clEnqueueBarrierWithWaitList>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), c_num_events_in_wait_list,
-        static_cast<const cl_event*>(c_event_wait_list), call.event_out(true)));
-    *result = call.enqueued();
+        static_cast<const cl_event*>(c_event_wait_list), command.event_out(true)));
+    *result = call.results.give(command.enqueued());
   });
 }
 
@@ -1712,23 +1724,25 @@ int32_t clf_command_queue_svm_memcpy(
     clf_frame* frame, clf_command_queue receiver, clf_svm_memory destination, clf_svm_memory source,
     clf_extent size, const clf_event* wait_for, uint64_t wait_for_count) {
   return operation(frame, __func__, [&](Call& call) {
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    const Memory c_dst_ptr = svm_memory(call, destination, "", "destination");
-    const Memory c_src_ptr = svm_memory(call, source, "", "source");
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueSVMMemcpy);
+    const Memory c_dst_ptr = svm_memory(
+        call.objects.get(destination, Kind::SvmMemory, "destination"), "", "destination");
+    const Memory c_src_ptr = svm_memory(
+        call.objects.get(source, Kind::SvmMemory, "source"), "", "source");
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_src_ptr) : size);
     c_dst_ptr.require(c_size);
-    call.uses(*c_dst_ptr.owner, true);
+    command.uses(*c_dst_ptr.svm, Access::Write);
     c_src_ptr.require(c_size);
-    call.uses(*c_src_ptr.owner, false);
+    command.uses(*c_src_ptr.svm, Access::Read);
     const auto function = call.driver<Fn::clEnqueueSVMMemcpy>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), static_cast<cl_bool>(0x0), c_dst_ptr.data,
         c_src_ptr.data, c_size, c_num_events_in_wait_list,
-        static_cast<const cl_event*>(c_event_wait_list), call.event_out(false)));
-    call.enqueued();
+        static_cast<const cl_event*>(c_event_wait_list), command.event_out(false)));
+    command.enqueued();
   });
 }
 
@@ -1736,24 +1750,26 @@ int32_t clf_command_queue_svm_memcpy_async(
     clf_frame* frame, clf_command_queue receiver, clf_svm_memory destination, clf_svm_memory source,
     clf_extent size, const clf_event* wait_for, uint64_t wait_for_count, clf_event* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    const Memory c_dst_ptr = svm_memory(call, destination, "", "destination");
-    const Memory c_src_ptr = svm_memory(call, source, "", "source");
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+    require_result(result);
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueSVMMemcpy);
+    const Memory c_dst_ptr = svm_memory(
+        call.objects.get(destination, Kind::SvmMemory, "destination"), "", "destination");
+    const Memory c_src_ptr = svm_memory(
+        call.objects.get(source, Kind::SvmMemory, "source"), "", "source");
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_src_ptr) : size);
     c_dst_ptr.require(c_size);
-    call.uses(*c_dst_ptr.owner, true);
+    command.uses(*c_dst_ptr.svm, Access::Write);
     c_src_ptr.require(c_size);
-    call.uses(*c_src_ptr.owner, false);
+    command.uses(*c_src_ptr.svm, Access::Read);
     const auto function = call.driver<Fn::clEnqueueSVMMemcpy>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), static_cast<cl_bool>(0x0), c_dst_ptr.data,
         c_src_ptr.data, c_size, c_num_events_in_wait_list,
-        static_cast<const cl_event*>(c_event_wait_list), call.event_out(true)));
-    *result = call.enqueued();
+        static_cast<const cl_event*>(c_event_wait_list), command.event_out(true)));
+    *result = call.results.give(command.enqueued());
   });
 }
 
@@ -1761,22 +1777,24 @@ int32_t clf_command_queue_svm_read(
     clf_frame* frame, clf_command_queue receiver, clf_svm_memory memory, void* host,
     uint64_t host_size, clf_extent size, const clf_event* wait_for, uint64_t wait_for_count) {
   return operation(frame, __func__, [&](Call& call) {
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    const Memory c_dst_ptr = call.host(host, host_size, "host");
-    const Memory c_src_ptr = svm_memory(call, memory, "", "memory");
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueSVMMemcpy);
+    const Memory c_dst_ptr = host_memory(host, host_size, "host");
+    const Memory c_src_ptr = svm_memory(
+        call.objects.get(memory, Kind::SvmMemory, "memory"), "", "memory");
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_dst_ptr) : size);
     c_dst_ptr.require(c_size);
+    command.transfers();
     c_src_ptr.require(c_size);
-    call.uses(*c_src_ptr.owner, false);
+    command.uses(*c_src_ptr.svm, Access::Read);
     const auto function = call.driver<Fn::clEnqueueSVMMemcpy>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), static_cast<cl_bool>(0x1), c_dst_ptr.data,
         c_src_ptr.data, c_size, c_num_events_in_wait_list,
-        static_cast<const cl_event*>(c_event_wait_list), call.event_out(false)));
-    call.enqueued();
+        static_cast<const cl_event*>(c_event_wait_list), command.event_out(false)));
+    command.enqueued();
   });
 }
 
@@ -1785,24 +1803,25 @@ int32_t clf_command_queue_svm_read_async(
     uint64_t host_size, clf_token host_token, clf_extent size, const clf_event* wait_for,
     uint64_t wait_for_count, clf_event* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    const Memory c_dst_ptr = call.host(host, host_size, "host");
-    const Memory c_src_ptr = svm_memory(call, memory, "", "memory");
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+    require_result(result);
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueSVMMemcpy);
+    const Memory c_dst_ptr = host_memory(host, host_size, "host");
+    const Memory c_src_ptr = svm_memory(
+        call.objects.get(memory, Kind::SvmMemory, "memory"), "", "memory");
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_dst_ptr) : size);
     c_dst_ptr.require(c_size);
-    call.lend(host_token);
+    command.borrows(c_dst_ptr, host_token);
     c_src_ptr.require(c_size);
-    call.uses(*c_src_ptr.owner, false);
+    command.uses(*c_src_ptr.svm, Access::Read);
     const auto function = call.driver<Fn::clEnqueueSVMMemcpy>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), static_cast<cl_bool>(0x0), c_dst_ptr.data,
         c_src_ptr.data, c_size, c_num_events_in_wait_list,
-        static_cast<const cl_event*>(c_event_wait_list), call.event_out(true)));
-    *result = call.enqueued();
+        static_cast<const cl_event*>(c_event_wait_list), command.event_out(true)));
+    *result = call.results.give(command.enqueued());
   });
 }
 
@@ -1810,22 +1829,24 @@ int32_t clf_command_queue_svm_write(
     clf_frame* frame, clf_command_queue receiver, clf_svm_memory memory, const void* host,
     uint64_t host_size, clf_extent size, const clf_event* wait_for, uint64_t wait_for_count) {
   return operation(frame, __func__, [&](Call& call) {
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    const Memory c_dst_ptr = svm_memory(call, memory, "", "memory");
-    const Memory c_src_ptr = call.host(host, host_size, "host");
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueSVMMemcpy);
+    const Memory c_dst_ptr = svm_memory(
+        call.objects.get(memory, Kind::SvmMemory, "memory"), "", "memory");
+    const Memory c_src_ptr = host_memory(host, host_size, "host");
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_src_ptr) : size);
     c_dst_ptr.require(c_size);
-    call.uses(*c_dst_ptr.owner, true);
+    command.uses(*c_dst_ptr.svm, Access::Write);
     c_src_ptr.require(c_size);
+    command.transfers();
     const auto function = call.driver<Fn::clEnqueueSVMMemcpy>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), static_cast<cl_bool>(0x1), c_dst_ptr.data,
         c_src_ptr.data, c_size, c_num_events_in_wait_list,
-        static_cast<const cl_event*>(c_event_wait_list), call.event_out(false)));
-    call.enqueued();
+        static_cast<const cl_event*>(c_event_wait_list), command.event_out(false)));
+    command.enqueued();
   });
 }
 
@@ -1834,24 +1855,25 @@ int32_t clf_command_queue_svm_write_async(
     uint64_t host_size, clf_token host_token, clf_extent size, const clf_event* wait_for,
     uint64_t wait_for_count, clf_event* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    const Memory c_dst_ptr = svm_memory(call, memory, "", "memory");
-    const Memory c_src_ptr = call.host(host, host_size, "host");
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+    require_result(result);
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueSVMMemcpy);
+    const Memory c_dst_ptr = svm_memory(
+        call.objects.get(memory, Kind::SvmMemory, "memory"), "", "memory");
+    const Memory c_src_ptr = host_memory(host, host_size, "host");
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_src_ptr) : size);
     c_dst_ptr.require(c_size);
-    call.uses(*c_dst_ptr.owner, true);
+    command.uses(*c_dst_ptr.svm, Access::Write);
     c_src_ptr.require(c_size);
-    call.lend(host_token);
+    command.borrows(c_src_ptr, host_token);
     const auto function = call.driver<Fn::clEnqueueSVMMemcpy>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), static_cast<cl_bool>(0x0), c_dst_ptr.data,
         c_src_ptr.data, c_size, c_num_events_in_wait_list,
-        static_cast<const cl_event*>(c_event_wait_list), call.event_out(true)));
-    *result = call.enqueued();
+        static_cast<const cl_event*>(c_event_wait_list), command.event_out(true)));
+    *result = call.results.give(command.enqueued());
   });
 }
 
@@ -1859,23 +1881,24 @@ int32_t clf_command_queue_svm_mem_fill(
     clf_frame* frame, clf_command_queue receiver, clf_svm_memory memory, const void* pattern,
     uint64_t pattern_size, clf_extent size, const clf_event* wait_for, uint64_t wait_for_count) {
   return operation(frame, __func__, [&](Call& call) {
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    const Memory c_svm_ptr = svm_memory(call, memory, "", "memory");
-    void* const c_pattern = call.values(pattern, pattern_size, "pattern");
-    const auto c_pattern_size = call.count<size_t>({{pattern_size, "pattern", false}});
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueSVMMemFill);
+    const Memory c_svm_ptr = svm_memory(
+        call.objects.get(memory, Kind::SvmMemory, "memory"), "", "memory");
+    void* const c_pattern = array_of(pattern, pattern_size, "pattern");
+    const auto c_pattern_size = count_of<size_t>({{pattern_size, "pattern", false}});
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_svm_ptr) : size);
     formula::pattern_fits(c_pattern_size, c_size);
     c_svm_ptr.require(c_size);
-    call.uses(*c_svm_ptr.owner, true);
+    command.uses(*c_svm_ptr.svm, Access::Write);
     const auto function = call.driver<Fn::clEnqueueSVMMemFill>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), c_svm_ptr.data, c_pattern, c_pattern_size,
         c_size, c_num_events_in_wait_list, static_cast<const cl_event*>(c_event_wait_list),
-        call.event_out(false)));
-    call.enqueued();
+        command.event_out(false)));
+    command.enqueued();
   });
 }
 
@@ -1884,24 +1907,25 @@ int32_t clf_command_queue_svm_mem_fill_async(
     uint64_t pattern_size, clf_extent size, const clf_event* wait_for, uint64_t wait_for_count,
     clf_event* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    const Memory c_svm_ptr = svm_memory(call, memory, "", "memory");
-    void* const c_pattern = call.values(pattern, pattern_size, "pattern");
-    const auto c_pattern_size = call.count<size_t>({{pattern_size, "pattern", false}});
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+    require_result(result);
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueSVMMemFill);
+    const Memory c_svm_ptr = svm_memory(
+        call.objects.get(memory, Kind::SvmMemory, "memory"), "", "memory");
+    void* const c_pattern = array_of(pattern, pattern_size, "pattern");
+    const auto c_pattern_size = count_of<size_t>({{pattern_size, "pattern", false}});
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_svm_ptr) : size);
     formula::pattern_fits(c_pattern_size, c_size);
     c_svm_ptr.require(c_size);
-    call.uses(*c_svm_ptr.owner, true);
+    command.uses(*c_svm_ptr.svm, Access::Write);
     const auto function = call.driver<Fn::clEnqueueSVMMemFill>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), c_svm_ptr.data, c_pattern, c_pattern_size,
         c_size, c_num_events_in_wait_list, static_cast<const cl_event*>(c_event_wait_list),
-        call.event_out(true)));
-    *result = call.enqueued();
+        command.event_out(true)));
+    *result = call.results.give(command.enqueued());
   });
 }
 
@@ -1909,8 +1933,8 @@ int32_t clf_command_queue_set_property(
     clf_frame* frame, clf_command_queue receiver, clf_command_queue_properties properties,
     clf_bool enable, clf_command_queue_properties* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
+    require_result(result);
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
     const auto c_properties = static_cast<cl_command_queue_properties>(properties);
     const auto c_enable = static_cast<cl_bool>(enable != 0);
     cl_command_queue_properties c_old_properties{};
@@ -1925,10 +1949,10 @@ int32_t clf_context_create_image2d(
     clf_frame* frame, clf_context receiver, const clf_image_format* format, clf_size width,
     clf_size height, clf_mem_flags flags, clf_size row_pitch, clf_image* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_context = &call.object(receiver, Kind::Context, "the receiver");
+    require_result(result);
+    Object* const c_context = &call.objects.get(receiver, Kind::Context, "the receiver");
     const auto c_flags = static_cast<cl_mem_flags>(flags);
-    auto c_image_format = call.record<cl_image_format>(format, "format");
+    auto c_image_format = record_of<cl_image_format>(format, "format");
     const auto c_image_width = static_cast<size_t>(width);
     const auto c_image_height = static_cast<size_t>(height);
     const auto c_image_row_pitch = static_cast<size_t>(row_pitch);
@@ -1938,7 +1962,7 @@ int32_t clf_context_create_image2d(
         native<cl_context>(c_context), c_flags, &c_image_format, c_image_width, c_image_height,
         c_image_row_pitch, nullptr, &c_errcode_ret);
     call.check(c_errcode_ret);
-    *result = call.adopt(Kind::Image, made);
+    *result = call.results.adopt(Kind::Image, made, call.function());
   });
 }
 
@@ -1947,14 +1971,14 @@ int32_t clf_context_image2d_from(
     clf_size height, const void* host, uint64_t host_size, clf_mem_flags flags, clf_size row_pitch,
     clf_image* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_context = &call.object(receiver, Kind::Context, "the receiver");
+    require_result(result);
+    Object* const c_context = &call.objects.get(receiver, Kind::Context, "the receiver");
     const auto c_flags = static_cast<cl_mem_flags>(formula::host_flags(flags, 0x20));
-    auto c_image_format = call.record<cl_image_format>(format, "format");
+    auto c_image_format = record_of<cl_image_format>(format, "format");
     const auto c_image_width = static_cast<size_t>(width);
     const auto c_image_height = static_cast<size_t>(height);
     const auto c_image_row_pitch = static_cast<size_t>(row_pitch);
-    const Memory c_host_ptr = call.host(host, host_size, "host");
+    const Memory c_host_ptr = host_memory(host, host_size, "host");
     cl_int c_errcode_ret = 0;
     c_host_ptr.require(formula::new_image2d_extent(c_image_format, c_image_width, c_image_height, c_image_row_pitch));
     const auto function = call.driver<Fn::clCreateImage2D>();
@@ -1962,7 +1986,7 @@ int32_t clf_context_image2d_from(
         native<cl_context>(c_context), c_flags, &c_image_format, c_image_width, c_image_height,
         c_image_row_pitch, c_host_ptr.data, &c_errcode_ret);
     call.check(c_errcode_ret);
-    *result = call.adopt(Kind::Image, made);
+    *result = call.results.adopt(Kind::Image, made, call.function());
   });
 }
 
@@ -1971,23 +1995,23 @@ int32_t clf_context_image2d_using(
     clf_size height, void* host, uint64_t host_size, clf_token host_token, clf_mem_flags flags,
     clf_size row_pitch, clf_image* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_context = &call.object(receiver, Kind::Context, "the receiver");
+    require_result(result);
+    Object* const c_context = &call.objects.get(receiver, Kind::Context, "the receiver");
     const auto c_flags = static_cast<cl_mem_flags>(formula::host_flags(flags, 0x8));
-    auto c_image_format = call.record<cl_image_format>(format, "format");
+    auto c_image_format = record_of<cl_image_format>(format, "format");
     const auto c_image_width = static_cast<size_t>(width);
     const auto c_image_height = static_cast<size_t>(height);
     const auto c_image_row_pitch = static_cast<size_t>(row_pitch);
-    const Memory c_host_ptr = call.host(host, host_size, "host");
+    const Memory c_host_ptr = host_memory(host, host_size, "host");
     cl_int c_errcode_ret = 0;
     c_host_ptr.require(formula::new_image2d_extent(c_image_format, c_image_width, c_image_height, c_image_row_pitch));
-    call.lend(host_token);
+    call.results.lend_to_new_object(c_host_ptr, host_token);
     const auto function = call.driver<Fn::clCreateImage2D>();
     const auto made = function(
         native<cl_context>(c_context), c_flags, &c_image_format, c_image_width, c_image_height,
         c_image_row_pitch, c_host_ptr.data, &c_errcode_ret);
     call.check(c_errcode_ret);
-    *result = call.adopt(Kind::Image, made);
+    *result = call.results.adopt(Kind::Image, made, call.function());
   });
 }
 
@@ -1996,10 +2020,10 @@ int32_t clf_context_create_image3d(
     clf_size height, clf_size depth, clf_mem_flags flags, clf_size row_pitch, clf_size slice_pitch,
     clf_image* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_context = &call.object(receiver, Kind::Context, "the receiver");
+    require_result(result);
+    Object* const c_context = &call.objects.get(receiver, Kind::Context, "the receiver");
     const auto c_flags = static_cast<cl_mem_flags>(flags);
-    auto c_image_format = call.record<cl_image_format>(format, "format");
+    auto c_image_format = record_of<cl_image_format>(format, "format");
     const auto c_image_width = static_cast<size_t>(width);
     const auto c_image_height = static_cast<size_t>(height);
     const auto c_image_depth = static_cast<size_t>(depth);
@@ -2011,7 +2035,7 @@ int32_t clf_context_create_image3d(
         native<cl_context>(c_context), c_flags, &c_image_format, c_image_width, c_image_height,
         c_image_depth, c_image_row_pitch, c_image_slice_pitch, nullptr, &c_errcode_ret);
     call.check(c_errcode_ret);
-    *result = call.adopt(Kind::Image, made);
+    *result = call.results.adopt(Kind::Image, made, call.function());
   });
 }
 
@@ -2020,16 +2044,16 @@ int32_t clf_context_image3d_from(
     clf_size height, clf_size depth, const void* host, uint64_t host_size, clf_mem_flags flags,
     clf_size row_pitch, clf_size slice_pitch, clf_image* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_context = &call.object(receiver, Kind::Context, "the receiver");
+    require_result(result);
+    Object* const c_context = &call.objects.get(receiver, Kind::Context, "the receiver");
     const auto c_flags = static_cast<cl_mem_flags>(formula::host_flags(flags, 0x20));
-    auto c_image_format = call.record<cl_image_format>(format, "format");
+    auto c_image_format = record_of<cl_image_format>(format, "format");
     const auto c_image_width = static_cast<size_t>(width);
     const auto c_image_height = static_cast<size_t>(height);
     const auto c_image_depth = static_cast<size_t>(depth);
     const auto c_image_row_pitch = static_cast<size_t>(row_pitch);
     const auto c_image_slice_pitch = static_cast<size_t>(slice_pitch);
-    const Memory c_host_ptr = call.host(host, host_size, "host");
+    const Memory c_host_ptr = host_memory(host, host_size, "host");
     cl_int c_errcode_ret = 0;
     c_host_ptr.require(formula::new_image3d_extent(c_image_format, c_image_width, c_image_height, c_image_depth, c_image_row_pitch, c_image_slice_pitch));
     const auto function = call.driver<Fn::clCreateImage3D>();
@@ -2037,7 +2061,7 @@ int32_t clf_context_image3d_from(
         native<cl_context>(c_context), c_flags, &c_image_format, c_image_width, c_image_height,
         c_image_depth, c_image_row_pitch, c_image_slice_pitch, c_host_ptr.data, &c_errcode_ret);
     call.check(c_errcode_ret);
-    *result = call.adopt(Kind::Image, made);
+    *result = call.results.adopt(Kind::Image, made, call.function());
   });
 }
 
@@ -2046,46 +2070,47 @@ int32_t clf_context_image3d_using(
     clf_size height, clf_size depth, void* host, uint64_t host_size, clf_token host_token,
     clf_mem_flags flags, clf_size row_pitch, clf_size slice_pitch, clf_image* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_context = &call.object(receiver, Kind::Context, "the receiver");
+    require_result(result);
+    Object* const c_context = &call.objects.get(receiver, Kind::Context, "the receiver");
     const auto c_flags = static_cast<cl_mem_flags>(formula::host_flags(flags, 0x8));
-    auto c_image_format = call.record<cl_image_format>(format, "format");
+    auto c_image_format = record_of<cl_image_format>(format, "format");
     const auto c_image_width = static_cast<size_t>(width);
     const auto c_image_height = static_cast<size_t>(height);
     const auto c_image_depth = static_cast<size_t>(depth);
     const auto c_image_row_pitch = static_cast<size_t>(row_pitch);
     const auto c_image_slice_pitch = static_cast<size_t>(slice_pitch);
-    const Memory c_host_ptr = call.host(host, host_size, "host");
+    const Memory c_host_ptr = host_memory(host, host_size, "host");
     cl_int c_errcode_ret = 0;
     c_host_ptr.require(formula::new_image3d_extent(c_image_format, c_image_width, c_image_height, c_image_depth, c_image_row_pitch, c_image_slice_pitch));
-    call.lend(host_token);
+    call.results.lend_to_new_object(c_host_ptr, host_token);
     const auto function = call.driver<Fn::clCreateImage3D>();
     const auto made = function(
         native<cl_context>(c_context), c_flags, &c_image_format, c_image_width, c_image_height,
         c_image_depth, c_image_row_pitch, c_image_slice_pitch, c_host_ptr.data, &c_errcode_ret);
     call.check(c_errcode_ret);
-    *result = call.adopt(Kind::Image, made);
+    *result = call.results.adopt(Kind::Image, made, call.function());
   });
 }
 
 int32_t clf_command_queue_legacy_marker_async(
     clf_frame* frame, clf_command_queue receiver, clf_event* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
+    require_result(result);
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueMarker);
     const auto function = call.driver<Fn::clEnqueueMarker>();
-    call.check(function(native<cl_command_queue>(c_command_queue), call.event_out(true)));
-    *result = call.enqueued();
+    call.check(function(native<cl_command_queue>(c_command_queue), command.event_out(true)));
+    *result = call.results.give(command.enqueued());
   });
 }
 
 int32_t clf_command_queue_wait_for_events(
     clf_frame* frame, clf_command_queue receiver, const clf_event* events, uint64_t events_count) {
   return operation(frame, __func__, [&](Call& call) {
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    const auto c_num_events = call.count<cl_uint>({{events_count, "events", false}});
-    call.require_some(events_count, "events");
-    void* const c_event_list = call.objects(events, events_count, Kind::Event, "events");
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    const auto c_num_events = count_of<cl_uint>({{events_count, "events", false}});
+    require_some(events_count, "events");
+    void* const c_event_list = call.objects.handles(events, events_count, Kind::Event, "events");
     const auto function = call.driver<Fn::clEnqueueWaitForEvents>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), c_num_events,
@@ -2095,7 +2120,7 @@ int32_t clf_command_queue_wait_for_events(
 
 int32_t clf_command_queue_legacy_barrier(clf_frame* frame, clf_command_queue receiver) {
   return operation(frame, __func__, [&](Call& call) {
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
     const auto function = call.driver<Fn::clEnqueueBarrier>();
     call.check(function(native<cl_command_queue>(c_command_queue)));
   });
@@ -2105,18 +2130,18 @@ int32_t clf_context_create_command_queue(
     clf_frame* frame, clf_context receiver, clf_device device,
     clf_command_queue_properties properties, clf_command_queue* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_context = &call.object(receiver, Kind::Context, "the receiver");
+    require_result(result);
+    Object* const c_context = &call.objects.get(receiver, Kind::Context, "the receiver");
     const auto c_properties = static_cast<cl_command_queue_properties>(properties);
     cl_int c_errcode_ret = 0;
     Object* const c_device = device == 0 ? &formula::first_device(*c_context) :
-        &call.object(device, Kind::Device, "device");
+        &call.objects.get(device, Kind::Device, "device");
     const auto function = call.driver<Fn::clCreateCommandQueue>();
     const auto made = function(
         native<cl_context>(c_context), native<cl_device_id>(c_device), c_properties,
         &c_errcode_ret);
     call.check(c_errcode_ret);
-    *result = call.adopt(Kind::CommandQueue, made);
+    *result = call.results.adopt(Kind::CommandQueue, made, call.function());
   });
 }
 
@@ -2124,8 +2149,8 @@ int32_t clf_context_create_sampler(
     clf_frame* frame, clf_context receiver, clf_bool normalized_coords,
     clf_addressing_mode addressing_mode, clf_filter_mode filter_mode, clf_sampler* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_context = &call.object(receiver, Kind::Context, "the receiver");
+    require_result(result);
+    Object* const c_context = &call.objects.get(receiver, Kind::Context, "the receiver");
     const auto c_normalized_coords = static_cast<cl_bool>(normalized_coords != 0);
     const auto c_addressing_mode = static_cast<cl_addressing_mode>(addressing_mode);
     const auto c_filter_mode = static_cast<cl_filter_mode>(filter_mode);
@@ -2135,7 +2160,7 @@ int32_t clf_context_create_sampler(
         native<cl_context>(c_context), c_normalized_coords, c_addressing_mode, c_filter_mode,
         &c_errcode_ret);
     call.check(c_errcode_ret);
-    *result = call.adopt(Kind::Sampler, made);
+    *result = call.results.adopt(Kind::Sampler, made, call.function());
   });
 }
 
@@ -2143,18 +2168,18 @@ int32_t clf_command_queue_task(
     clf_frame* frame, clf_command_queue receiver, clf_kernel kernel, const clf_event* wait_for,
     uint64_t wait_for_count) {
   return operation(frame, __func__, [&](Call& call) {
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    Object* const c_kernel = &call.object(kernel, Kind::Kernel, "kernel");
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
-    const KernelUse use_kernel(call, *c_kernel);
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueTask);
+    Object* const c_kernel = &call.objects.get(kernel, Kind::Kernel, "kernel");
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
+    const KernelUse use_kernel(call.objects, *c_kernel, &command);
     const auto function = call.driver<Fn::clEnqueueTask>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), native<cl_kernel>(c_kernel),
         c_num_events_in_wait_list, static_cast<const cl_event*>(c_event_wait_list),
-        call.event_out(false)));
-    call.enqueued();
+        command.event_out(false)));
+    command.enqueued();
   });
 }
 
@@ -2162,19 +2187,19 @@ int32_t clf_command_queue_task_async(
     clf_frame* frame, clf_command_queue receiver, clf_kernel kernel, const clf_event* wait_for,
     uint64_t wait_for_count, clf_event* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    Object* const c_kernel = &call.object(kernel, Kind::Kernel, "kernel");
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
-    const KernelUse use_kernel(call, *c_kernel);
+    require_result(result);
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueTask);
+    Object* const c_kernel = &call.objects.get(kernel, Kind::Kernel, "kernel");
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
+    const KernelUse use_kernel(call.objects, *c_kernel, &command);
     const auto function = call.driver<Fn::clEnqueueTask>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), native<cl_kernel>(c_kernel),
         c_num_events_in_wait_list, static_cast<const cl_event*>(c_event_wait_list),
-        call.event_out(true)));
-    *result = call.enqueued();
+        command.event_out(true)));
+    *result = call.results.give(command.enqueued());
   });
 }
 
@@ -2182,10 +2207,10 @@ int32_t clf_command_buffer_khr_create(
     clf_frame* frame, const clf_command_queue* queues, uint64_t queues_count,
     const uint64_t* properties, uint64_t properties_count, clf_command_buffer_khr* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    const auto c_num_queues = call.count<cl_uint>({{queues_count, "queues", false}});
-    call.require_some(queues_count, "queues");
-    void* const c_queues = call.objects(queues, queues_count, Kind::CommandQueue, "queues");
+    require_result(result);
+    const auto c_num_queues = count_of<cl_uint>({{queues_count, "queues", false}});
+    require_some(queues_count, "queues");
+    void* const c_queues = call.objects.handles(queues, queues_count, Kind::CommandQueue, "queues");
     cl_int c_errcode_ret = 0;
     void* const c_properties = encode_properties(
         call, properties, properties_count, kCommandBufferPropertiesKhr, 0x0);
@@ -2194,17 +2219,17 @@ int32_t clf_command_buffer_khr_create(
         c_num_queues, static_cast<const cl_command_queue*>(c_queues),
         static_cast<const cl_command_buffer_properties_khr*>(c_properties), &c_errcode_ret);
     call.check(c_errcode_ret);
-    *result = call.adopt(Kind::CommandBufferKhr, made);
-    call.keep_arguments_in(*result);
+    *result = call.results.adopt(Kind::CommandBufferKhr, made, call.function());
+    call.results.keep_arguments_in(*result);
   });
 }
 
 int32_t clf_command_buffer_khr_finish_recording(clf_frame* frame, clf_command_buffer_khr receiver) {
   return operation(frame, __func__, [&](Call& call) {
-    Object* const c_command_buffer = &call.object(receiver, Kind::CommandBufferKhr, "the receiver");
+    Object* const c_command_buffer = &call.objects.get(receiver, Kind::CommandBufferKhr, "the receiver");
     const auto function = call.driver<Fn::clFinalizeCommandBufferKHR>();
     call.check(function(native<cl_command_buffer_khr>(c_command_buffer)));
-    call.keep_arguments_in(receiver);
+    call.results.keep_arguments_in(receiver);
   });
 }
 
@@ -2212,18 +2237,18 @@ int32_t clf_command_buffer_khr_enqueue(
     clf_frame* frame, clf_command_buffer_khr receiver, const clf_command_queue* queues,
     uint64_t queues_count, const clf_event* wait_for, uint64_t wait_for_count) {
   return operation(frame, __func__, [&](Call& call) {
-    Object* const c_command_buffer = &call.object(receiver, Kind::CommandBufferKhr, "the receiver");
-    const auto c_num_queues = call.count<cl_uint>({{queues_count, "queues", true}});
-    void* const c_queues = call.objects(queues, queues_count, Kind::CommandQueue, "queues");
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+    Object* const c_command_buffer = &call.objects.get(receiver, Kind::CommandBufferKhr, "the receiver");
+    Command command(call.objects, Fn::clEnqueueCommandBufferKHR);
+    const auto c_num_queues = count_of<cl_uint>({{queues_count, "queues", true}});
+    void* const c_queues = call.objects.handles(queues, queues_count, Kind::CommandQueue, "queues");
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
     const auto function = call.driver<Fn::clEnqueueCommandBufferKHR>();
     call.check(function(
         c_num_queues, static_cast<cl_command_queue*>(c_queues),
         native<cl_command_buffer_khr>(c_command_buffer), c_num_events_in_wait_list,
-        static_cast<const cl_event*>(c_event_wait_list), call.event_out(false)));
-    call.enqueued();
+        static_cast<const cl_event*>(c_event_wait_list), command.event_out(false)));
+    command.enqueued();
   });
 }
 
@@ -2231,19 +2256,19 @@ int32_t clf_command_buffer_khr_enqueue_async(
     clf_frame* frame, clf_command_buffer_khr receiver, const clf_command_queue* queues,
     uint64_t queues_count, const clf_event* wait_for, uint64_t wait_for_count, clf_event* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_command_buffer = &call.object(receiver, Kind::CommandBufferKhr, "the receiver");
-    const auto c_num_queues = call.count<cl_uint>({{queues_count, "queues", true}});
-    void* const c_queues = call.objects(queues, queues_count, Kind::CommandQueue, "queues");
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+    require_result(result);
+    Object* const c_command_buffer = &call.objects.get(receiver, Kind::CommandBufferKhr, "the receiver");
+    Command command(call.objects, Fn::clEnqueueCommandBufferKHR);
+    const auto c_num_queues = count_of<cl_uint>({{queues_count, "queues", true}});
+    void* const c_queues = call.objects.handles(queues, queues_count, Kind::CommandQueue, "queues");
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
     const auto function = call.driver<Fn::clEnqueueCommandBufferKHR>();
     call.check(function(
         c_num_queues, static_cast<cl_command_queue*>(c_queues),
         native<cl_command_buffer_khr>(c_command_buffer), c_num_events_in_wait_list,
-        static_cast<const cl_event*>(c_event_wait_list), call.event_out(true)));
-    *result = call.enqueued();
+        static_cast<const cl_event*>(c_event_wait_list), command.event_out(true)));
+    *result = call.results.give(command.enqueued());
   });
 }
 
@@ -2252,12 +2277,12 @@ int32_t clf_command_buffer_khr_barrier(
     const uint64_t* properties, uint64_t properties_count, const uint32_t* after,
     uint64_t after_count, uint32_t* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_command_buffer = &call.object(receiver, Kind::CommandBufferKhr, "the receiver");
+    require_result(result);
+    Object* const c_command_buffer = &call.objects.get(receiver, Kind::CommandBufferKhr, "the receiver");
     Object* const c_command_queue = queue == 0 ? nullptr :
-        &call.object(queue, Kind::CommandQueue, "queue");
-    const auto c_num_sync_points_in_wait_list = call.count<cl_uint>({{after_count, "after", true}});
-    void* const c_sync_point_wait_list = call.values(after, after_count, "after");
+        &call.objects.get(queue, Kind::CommandQueue, "queue");
+    const auto c_num_sync_points_in_wait_list = count_of<cl_uint>({{after_count, "after", true}});
+    void* const c_sync_point_wait_list = array_of(after, after_count, "after");
     cl_sync_point_khr c_sync_point{};
     void* const c_properties = encode_properties(
         call, properties, properties_count, kCommandPropertiesKhr, 0x0);
@@ -2267,7 +2292,7 @@ int32_t clf_command_buffer_khr_barrier(
         static_cast<const cl_command_properties_khr*>(c_properties), c_num_sync_points_in_wait_list,
         static_cast<const cl_sync_point_khr*>(c_sync_point_wait_list), &c_sync_point, nullptr));
     *result = c_sync_point;
-    call.keep_arguments_in(receiver);
+    call.results.keep_arguments_in(receiver);
   });
 }
 
@@ -2277,16 +2302,16 @@ int32_t clf_command_buffer_khr_copy_buffer(
     clf_size src_offset, clf_size dst_offset, clf_extent size, const uint32_t* after,
     uint64_t after_count, uint32_t* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_command_buffer = &call.object(receiver, Kind::CommandBufferKhr, "the receiver");
+    require_result(result);
+    Object* const c_command_buffer = &call.objects.get(receiver, Kind::CommandBufferKhr, "the receiver");
     Object* const c_command_queue = queue == 0 ? nullptr :
-        &call.object(queue, Kind::CommandQueue, "queue");
-    Object* const c_src_buffer = &call.object(src_buffer, Kind::Buffer, "src_buffer");
-    Object* const c_dst_buffer = &call.object(dst_buffer, Kind::Buffer, "dst_buffer");
+        &call.objects.get(queue, Kind::CommandQueue, "queue");
+    Object* const c_src_buffer = &call.objects.get(src_buffer, Kind::Buffer, "src_buffer");
+    Object* const c_dst_buffer = &call.objects.get(dst_buffer, Kind::Buffer, "dst_buffer");
     const auto c_src_offset = static_cast<size_t>(src_offset);
     const auto c_dst_offset = static_cast<size_t>(dst_offset);
-    const auto c_num_sync_points_in_wait_list = call.count<cl_uint>({{after_count, "after", true}});
-    void* const c_sync_point_wait_list = call.values(after, after_count, "after");
+    const auto c_num_sync_points_in_wait_list = count_of<cl_uint>({{after_count, "after", true}});
+    void* const c_sync_point_wait_list = array_of(after, after_count, "after");
     cl_sync_point_khr c_sync_point{};
     void* const c_properties = encode_properties(
         call, properties, properties_count, kCommandPropertiesKhr, 0x0);
@@ -2301,7 +2326,7 @@ int32_t clf_command_buffer_khr_copy_buffer(
         c_num_sync_points_in_wait_list,
         static_cast<const cl_sync_point_khr*>(c_sync_point_wait_list), &c_sync_point, nullptr));
     *result = c_sync_point;
-    call.keep_arguments_in(receiver);
+    call.results.keep_arguments_in(receiver);
   });
 }
 
@@ -2313,24 +2338,24 @@ int32_t clf_command_buffer_khr_copy_buffer_rect(
     clf_size src_row_pitch, clf_size src_slice_pitch, clf_size dst_row_pitch,
     clf_size dst_slice_pitch, const uint32_t* after, uint64_t after_count, uint32_t* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_command_buffer = &call.object(receiver, Kind::CommandBufferKhr, "the receiver");
+    require_result(result);
+    Object* const c_command_buffer = &call.objects.get(receiver, Kind::CommandBufferKhr, "the receiver");
     Object* const c_command_queue = queue == 0 ? nullptr :
-        &call.object(queue, Kind::CommandQueue, "queue");
-    Object* const c_src_buffer = &call.object(src_buffer, Kind::Buffer, "src_buffer");
-    Object* const c_dst_buffer = &call.object(dst_buffer, Kind::Buffer, "dst_buffer");
+        &call.objects.get(queue, Kind::CommandQueue, "queue");
+    Object* const c_src_buffer = &call.objects.get(src_buffer, Kind::Buffer, "src_buffer");
+    Object* const c_dst_buffer = &call.objects.get(dst_buffer, Kind::Buffer, "dst_buffer");
     const Sizes c_src_origin = src_origin_count == 0 ? formula::no_offset() :
-        call.sizes(src_origin, src_origin_count, 4, 0, "src_origin");
+        sizes_of(src_origin, src_origin_count, 4, 0, "src_origin");
     const Sizes c_dst_origin = dst_origin_count == 0 ? formula::no_offset() :
-        call.sizes(dst_origin, dst_origin_count, 4, 0, "dst_origin");
-    call.require_some(region_count, "region");
-    const Sizes c_region = call.sizes(region, region_count, 3, 1, "region");
+        sizes_of(dst_origin, dst_origin_count, 4, 0, "dst_origin");
+    require_some(region_count, "region");
+    const Sizes c_region = sizes_of(region, region_count, 3, 1, "region");
     const auto c_src_row_pitch = static_cast<size_t>(src_row_pitch);
     const auto c_src_slice_pitch = static_cast<size_t>(src_slice_pitch);
     const auto c_dst_row_pitch = static_cast<size_t>(dst_row_pitch);
     const auto c_dst_slice_pitch = static_cast<size_t>(dst_slice_pitch);
-    const auto c_num_sync_points_in_wait_list = call.count<cl_uint>({{after_count, "after", true}});
-    void* const c_sync_point_wait_list = call.values(after, after_count, "after");
+    const auto c_num_sync_points_in_wait_list = count_of<cl_uint>({{after_count, "after", true}});
+    void* const c_sync_point_wait_list = array_of(after, after_count, "after");
     cl_sync_point_khr c_sync_point{};
     void* const c_properties = encode_properties(
         call, properties, properties_count, kCommandPropertiesKhr, 0x0);
@@ -2345,7 +2370,7 @@ int32_t clf_command_buffer_khr_copy_buffer_rect(
         c_num_sync_points_in_wait_list,
         static_cast<const cl_sync_point_khr*>(c_sync_point_wait_list), &c_sync_point, nullptr));
     *result = c_sync_point;
-    call.keep_arguments_in(receiver);
+    call.results.keep_arguments_in(receiver);
   });
 }
 
@@ -2356,22 +2381,22 @@ int32_t clf_command_buffer_khr_copy_buffer_to_image(
     const clf_size* region, uint64_t region_count, const uint32_t* after, uint64_t after_count,
     uint32_t* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_command_buffer = &call.object(receiver, Kind::CommandBufferKhr, "the receiver");
+    require_result(result);
+    Object* const c_command_buffer = &call.objects.get(receiver, Kind::CommandBufferKhr, "the receiver");
     Object* const c_command_queue = queue == 0 ? nullptr :
-        &call.object(queue, Kind::CommandQueue, "queue");
-    Object* const c_src_buffer = &call.object(src_buffer, Kind::Buffer, "src_buffer");
-    Object* const c_dst_image = &call.object(dst_image, Kind::Image, "dst_image");
+        &call.objects.get(queue, Kind::CommandQueue, "queue");
+    Object* const c_src_buffer = &call.objects.get(src_buffer, Kind::Buffer, "src_buffer");
+    Object* const c_dst_image = &call.objects.get(dst_image, Kind::Image, "dst_image");
     const auto c_src_offset = static_cast<size_t>(src_offset);
     const Sizes c_dst_origin = dst_origin_count == 0 ? formula::no_offset() :
-        call.sizes(dst_origin, dst_origin_count, 4, 0, "dst_origin");
-    const auto c_num_sync_points_in_wait_list = call.count<cl_uint>({{after_count, "after", true}});
-    void* const c_sync_point_wait_list = call.values(after, after_count, "after");
+        sizes_of(dst_origin, dst_origin_count, 4, 0, "dst_origin");
+    const auto c_num_sync_points_in_wait_list = count_of<cl_uint>({{after_count, "after", true}});
+    void* const c_sync_point_wait_list = array_of(after, after_count, "after");
     cl_sync_point_khr c_sync_point{};
     void* const c_properties = encode_properties(
         call, properties, properties_count, kCommandPropertiesKhr, 0x0);
     const Sizes c_region = region_count == 0 ? formula::rest_of_image(*c_dst_image, c_dst_origin) :
-        call.sizes(region, region_count, 3, 1, "region");
+        sizes_of(region, region_count, 3, 1, "region");
     formula::image_within(*c_dst_image, c_dst_origin, c_region);
     formula::pixels_within(*c_src_buffer, c_src_offset, *c_dst_image, c_region);
     const auto function = call.driver<Fn::clCommandCopyBufferToImageKHR>();
@@ -2382,7 +2407,7 @@ int32_t clf_command_buffer_khr_copy_buffer_to_image(
         c_num_sync_points_in_wait_list,
         static_cast<const cl_sync_point_khr*>(c_sync_point_wait_list), &c_sync_point, nullptr));
     *result = c_sync_point;
-    call.keep_arguments_in(receiver);
+    call.results.keep_arguments_in(receiver);
   });
 }
 
@@ -2393,23 +2418,23 @@ int32_t clf_command_buffer_khr_copy_image(
     uint64_t dst_origin_count, const clf_size* region, uint64_t region_count, const uint32_t* after,
     uint64_t after_count, uint32_t* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_command_buffer = &call.object(receiver, Kind::CommandBufferKhr, "the receiver");
+    require_result(result);
+    Object* const c_command_buffer = &call.objects.get(receiver, Kind::CommandBufferKhr, "the receiver");
     Object* const c_command_queue = queue == 0 ? nullptr :
-        &call.object(queue, Kind::CommandQueue, "queue");
-    Object* const c_src_image = &call.object(src_image, Kind::Image, "src_image");
-    Object* const c_dst_image = &call.object(dst_image, Kind::Image, "dst_image");
+        &call.objects.get(queue, Kind::CommandQueue, "queue");
+    Object* const c_src_image = &call.objects.get(src_image, Kind::Image, "src_image");
+    Object* const c_dst_image = &call.objects.get(dst_image, Kind::Image, "dst_image");
     const Sizes c_src_origin = src_origin_count == 0 ? formula::no_offset() :
-        call.sizes(src_origin, src_origin_count, 4, 0, "src_origin");
+        sizes_of(src_origin, src_origin_count, 4, 0, "src_origin");
     const Sizes c_dst_origin = dst_origin_count == 0 ? formula::no_offset() :
-        call.sizes(dst_origin, dst_origin_count, 4, 0, "dst_origin");
-    const auto c_num_sync_points_in_wait_list = call.count<cl_uint>({{after_count, "after", true}});
-    void* const c_sync_point_wait_list = call.values(after, after_count, "after");
+        sizes_of(dst_origin, dst_origin_count, 4, 0, "dst_origin");
+    const auto c_num_sync_points_in_wait_list = count_of<cl_uint>({{after_count, "after", true}});
+    void* const c_sync_point_wait_list = array_of(after, after_count, "after");
     cl_sync_point_khr c_sync_point{};
     void* const c_properties = encode_properties(
         call, properties, properties_count, kCommandPropertiesKhr, 0x0);
     const Sizes c_region = region_count == 0 ? formula::rest_of_image(*c_src_image, c_src_origin) :
-        call.sizes(region, region_count, 3, 1, "region");
+        sizes_of(region, region_count, 3, 1, "region");
     formula::image_within(*c_dst_image, c_dst_origin, c_region);
     formula::image_within(*c_src_image, c_src_origin, c_region);
     const auto function = call.driver<Fn::clCommandCopyImageKHR>();
@@ -2420,7 +2445,7 @@ int32_t clf_command_buffer_khr_copy_image(
         c_num_sync_points_in_wait_list,
         static_cast<const cl_sync_point_khr*>(c_sync_point_wait_list), &c_sync_point, nullptr));
     *result = c_sync_point;
-    call.keep_arguments_in(receiver);
+    call.results.keep_arguments_in(receiver);
   });
 }
 
@@ -2431,22 +2456,22 @@ int32_t clf_command_buffer_khr_copy_image_to_buffer(
     uint64_t region_count, clf_size dst_offset, const uint32_t* after, uint64_t after_count,
     uint32_t* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_command_buffer = &call.object(receiver, Kind::CommandBufferKhr, "the receiver");
+    require_result(result);
+    Object* const c_command_buffer = &call.objects.get(receiver, Kind::CommandBufferKhr, "the receiver");
     Object* const c_command_queue = queue == 0 ? nullptr :
-        &call.object(queue, Kind::CommandQueue, "queue");
-    Object* const c_src_image = &call.object(src_image, Kind::Image, "src_image");
-    Object* const c_dst_buffer = &call.object(dst_buffer, Kind::Buffer, "dst_buffer");
+        &call.objects.get(queue, Kind::CommandQueue, "queue");
+    Object* const c_src_image = &call.objects.get(src_image, Kind::Image, "src_image");
+    Object* const c_dst_buffer = &call.objects.get(dst_buffer, Kind::Buffer, "dst_buffer");
     const Sizes c_src_origin = src_origin_count == 0 ? formula::no_offset() :
-        call.sizes(src_origin, src_origin_count, 4, 0, "src_origin");
+        sizes_of(src_origin, src_origin_count, 4, 0, "src_origin");
     const auto c_dst_offset = static_cast<size_t>(dst_offset);
-    const auto c_num_sync_points_in_wait_list = call.count<cl_uint>({{after_count, "after", true}});
-    void* const c_sync_point_wait_list = call.values(after, after_count, "after");
+    const auto c_num_sync_points_in_wait_list = count_of<cl_uint>({{after_count, "after", true}});
+    void* const c_sync_point_wait_list = array_of(after, after_count, "after");
     cl_sync_point_khr c_sync_point{};
     void* const c_properties = encode_properties(
         call, properties, properties_count, kCommandPropertiesKhr, 0x0);
     const Sizes c_region = region_count == 0 ? formula::rest_of_image(*c_src_image, c_src_origin) :
-        call.sizes(region, region_count, 3, 1, "region");
+        sizes_of(region, region_count, 3, 1, "region");
     formula::pixels_within(*c_dst_buffer, c_dst_offset, *c_src_image, c_region);
     formula::image_within(*c_src_image, c_src_origin, c_region);
     const auto function = call.driver<Fn::clCommandCopyImageToBufferKHR>();
@@ -2457,7 +2482,7 @@ int32_t clf_command_buffer_khr_copy_image_to_buffer(
         c_num_sync_points_in_wait_list,
         static_cast<const cl_sync_point_khr*>(c_sync_point_wait_list), &c_sync_point, nullptr));
     *result = c_sync_point;
-    call.keep_arguments_in(receiver);
+    call.results.keep_arguments_in(receiver);
   });
 }
 
@@ -2467,16 +2492,16 @@ int32_t clf_command_buffer_khr_fill_buffer(
     uint64_t properties_count, clf_size offset, clf_extent size, const uint32_t* after,
     uint64_t after_count, uint32_t* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_command_buffer = &call.object(receiver, Kind::CommandBufferKhr, "the receiver");
+    require_result(result);
+    Object* const c_command_buffer = &call.objects.get(receiver, Kind::CommandBufferKhr, "the receiver");
     Object* const c_command_queue = queue == 0 ? nullptr :
-        &call.object(queue, Kind::CommandQueue, "queue");
-    Object* const c_buffer = &call.object(buffer, Kind::Buffer, "buffer");
-    void* const c_pattern = call.values(pattern, pattern_size, "pattern");
-    const auto c_pattern_size = call.count<size_t>({{pattern_size, "pattern", false}});
+        &call.objects.get(queue, Kind::CommandQueue, "queue");
+    Object* const c_buffer = &call.objects.get(buffer, Kind::Buffer, "buffer");
+    void* const c_pattern = array_of(pattern, pattern_size, "pattern");
+    const auto c_pattern_size = count_of<size_t>({{pattern_size, "pattern", false}});
     const auto c_offset = static_cast<size_t>(offset);
-    const auto c_num_sync_points_in_wait_list = call.count<cl_uint>({{after_count, "after", true}});
-    void* const c_sync_point_wait_list = call.values(after, after_count, "after");
+    const auto c_num_sync_points_in_wait_list = count_of<cl_uint>({{after_count, "after", true}});
+    void* const c_sync_point_wait_list = array_of(after, after_count, "after");
     cl_sync_point_khr c_sync_point{};
     void* const c_properties = encode_properties(
         call, properties, properties_count, kCommandPropertiesKhr, 0x0);
@@ -2490,7 +2515,7 @@ int32_t clf_command_buffer_khr_fill_buffer(
         c_pattern, c_pattern_size, c_offset, c_size, c_num_sync_points_in_wait_list,
         static_cast<const cl_sync_point_khr*>(c_sync_point_wait_list), &c_sync_point, nullptr));
     *result = c_sync_point;
-    call.keep_arguments_in(receiver);
+    call.results.keep_arguments_in(receiver);
   });
 }
 
@@ -2501,22 +2526,22 @@ int32_t clf_command_buffer_khr_fill_image(
     const clf_size* region, uint64_t region_count, const uint32_t* after, uint64_t after_count,
     uint32_t* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_command_buffer = &call.object(receiver, Kind::CommandBufferKhr, "the receiver");
+    require_result(result);
+    Object* const c_command_buffer = &call.objects.get(receiver, Kind::CommandBufferKhr, "the receiver");
     Object* const c_command_queue = queue == 0 ? nullptr :
-        &call.object(queue, Kind::CommandQueue, "queue");
-    Object* const c_image = &call.object(image, Kind::Image, "image");
+        &call.objects.get(queue, Kind::CommandQueue, "queue");
+    Object* const c_image = &call.objects.get(image, Kind::Image, "image");
     const Sizes c_origin = origin_count == 0 ? formula::no_offset() :
-        call.sizes(origin, origin_count, 4, 0, "origin");
-    const auto c_num_sync_points_in_wait_list = call.count<cl_uint>({{after_count, "after", true}});
-    void* const c_sync_point_wait_list = call.values(after, after_count, "after");
+        sizes_of(origin, origin_count, 4, 0, "origin");
+    const auto c_num_sync_points_in_wait_list = count_of<cl_uint>({{after_count, "after", true}});
+    void* const c_sync_point_wait_list = array_of(after, after_count, "after");
     cl_sync_point_khr c_sync_point{};
     void* const c_properties = encode_properties(
         call, properties, properties_count, kCommandPropertiesKhr, 0x0);
-    void* const c_fill_color = call.exact_bytes(
+    void* const c_fill_color = call.scratch.exact_bytes(
         color, color_size, formula::color_size(*c_image), "color");
     const Sizes c_region = region_count == 0 ? formula::rest_of_image(*c_image, c_origin) :
-        call.sizes(region, region_count, 3, 1, "region");
+        sizes_of(region, region_count, 3, 1, "region");
     formula::image_within(*c_image, c_origin, c_region);
     const auto function = call.driver<Fn::clCommandFillImageKHR>();
     call.check(function(
@@ -2525,7 +2550,7 @@ int32_t clf_command_buffer_khr_fill_image(
         c_fill_color, c_origin.data(), c_region.data(), c_num_sync_points_in_wait_list,
         static_cast<const cl_sync_point_khr*>(c_sync_point_wait_list), &c_sync_point, nullptr));
     *result = c_sync_point;
-    call.keep_arguments_in(receiver);
+    call.results.keep_arguments_in(receiver);
   });
 }
 
@@ -2536,23 +2561,23 @@ int32_t clf_command_buffer_khr_nd_range_kernel(
     uint64_t offset_count, const clf_size* local_size, uint64_t local_size_count,
     const uint32_t* after, uint64_t after_count, uint32_t* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_command_buffer = &call.object(receiver, Kind::CommandBufferKhr, "the receiver");
+    require_result(result);
+    Object* const c_command_buffer = &call.objects.get(receiver, Kind::CommandBufferKhr, "the receiver");
     Object* const c_command_queue = queue == 0 ? nullptr :
-        &call.object(queue, Kind::CommandQueue, "queue");
-    Object* const c_kernel = &call.object(kernel, Kind::Kernel, "kernel");
-    const auto c_work_dim = call.count<cl_uint>({
+        &call.objects.get(queue, Kind::CommandQueue, "queue");
+    Object* const c_kernel = &call.objects.get(kernel, Kind::Kernel, "kernel");
+    const auto c_work_dim = count_of<cl_uint>({
         {offset_count, "offset", true}, {global_size_count, "global_size", false},
         {local_size_count, "local_size", true}});
-    void* const c_global_work_offset = call.values(offset, offset_count, "offset");
-    void* const c_global_work_size = call.values(global_size, global_size_count, "global_size");
-    void* const c_local_work_size = call.values(local_size, local_size_count, "local_size");
-    const auto c_num_sync_points_in_wait_list = call.count<cl_uint>({{after_count, "after", true}});
-    void* const c_sync_point_wait_list = call.values(after, after_count, "after");
+    void* const c_global_work_offset = array_of(offset, offset_count, "offset");
+    void* const c_global_work_size = array_of(global_size, global_size_count, "global_size");
+    void* const c_local_work_size = array_of(local_size, local_size_count, "local_size");
+    const auto c_num_sync_points_in_wait_list = count_of<cl_uint>({{after_count, "after", true}});
+    void* const c_sync_point_wait_list = array_of(after, after_count, "after");
     cl_sync_point_khr c_sync_point{};
     void* const c_properties = encode_properties(
         call, properties, properties_count, kCommandPropertiesKhr, 0x0);
-    const KernelUse use_kernel(call, *c_kernel);
+    const KernelUse use_kernel(call.objects, *c_kernel, nullptr);
     const auto function = call.driver<Fn::clCommandNDRangeKernelKHR>();
     call.check(function(
         native<cl_command_buffer_khr>(c_command_buffer), native<cl_command_queue>(c_command_queue),
@@ -2562,7 +2587,7 @@ int32_t clf_command_buffer_khr_nd_range_kernel(
         static_cast<const size_t*>(c_local_work_size), c_num_sync_points_in_wait_list,
         static_cast<const cl_sync_point_khr*>(c_sync_point_wait_list), &c_sync_point, nullptr));
     *result = c_sync_point;
-    call.keep_arguments_in(receiver);
+    call.results.keep_arguments_in(receiver);
   });
 }
 
@@ -2573,24 +2598,24 @@ int32_t clf_command_buffer_khr_mutable_nd_range_kernel(
     uint64_t offset_count, const clf_size* local_size, uint64_t local_size_count,
     const uint32_t* after, uint64_t after_count, clf_mutable_nd_range_kernel_khr* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_command_buffer = &call.object(receiver, Kind::CommandBufferKhr, "the receiver");
+    require_result(result);
+    Object* const c_command_buffer = &call.objects.get(receiver, Kind::CommandBufferKhr, "the receiver");
     Object* const c_command_queue = queue == 0 ? nullptr :
-        &call.object(queue, Kind::CommandQueue, "queue");
-    Object* const c_kernel = &call.object(kernel, Kind::Kernel, "kernel");
-    const auto c_work_dim = call.count<cl_uint>({
+        &call.objects.get(queue, Kind::CommandQueue, "queue");
+    Object* const c_kernel = &call.objects.get(kernel, Kind::Kernel, "kernel");
+    const auto c_work_dim = count_of<cl_uint>({
         {offset_count, "offset", true}, {global_size_count, "global_size", false},
         {local_size_count, "local_size", true}});
-    void* const c_global_work_offset = call.values(offset, offset_count, "offset");
-    void* const c_global_work_size = call.values(global_size, global_size_count, "global_size");
-    void* const c_local_work_size = call.values(local_size, local_size_count, "local_size");
-    const auto c_num_sync_points_in_wait_list = call.count<cl_uint>({{after_count, "after", true}});
-    void* const c_sync_point_wait_list = call.values(after, after_count, "after");
+    void* const c_global_work_offset = array_of(offset, offset_count, "offset");
+    void* const c_global_work_size = array_of(global_size, global_size_count, "global_size");
+    void* const c_local_work_size = array_of(local_size, local_size_count, "local_size");
+    const auto c_num_sync_points_in_wait_list = count_of<cl_uint>({{after_count, "after", true}});
+    void* const c_sync_point_wait_list = array_of(after, after_count, "after");
     cl_sync_point_khr c_sync_point{};
     cl_mutable_command_khr c_mutable_handle{};
     void* const c_properties = encode_properties(
         call, properties, properties_count, kCommandPropertiesKhr, 0x0);
-    const KernelUse use_kernel(call, *c_kernel);
+    const KernelUse use_kernel(call.objects, *c_kernel, nullptr);
     const auto function = call.driver<Fn::clCommandNDRangeKernelKHR>();
     call.check(function(
         native<cl_command_buffer_khr>(c_command_buffer), native<cl_command_queue>(c_command_queue),
@@ -2601,8 +2626,8 @@ int32_t clf_command_buffer_khr_mutable_nd_range_kernel(
         static_cast<const cl_sync_point_khr*>(c_sync_point_wait_list), &c_sync_point,
         &c_mutable_handle));
     result->sync_point = c_sync_point;
-    result->command = call.adopt(Kind::MutableCommandKhr, c_mutable_handle);
-    call.keep_arguments_in(receiver);
+    result->command = call.results.adopt(Kind::MutableCommandKhr, c_mutable_handle, call.function());
+    call.results.keep_arguments_in(receiver);
   });
 }
 
@@ -2612,14 +2637,16 @@ int32_t clf_command_buffer_khr_svm_memcpy(
     uint64_t properties_count, clf_extent size, const uint32_t* after, uint64_t after_count,
     uint32_t* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_command_buffer = &call.object(receiver, Kind::CommandBufferKhr, "the receiver");
+    require_result(result);
+    Object* const c_command_buffer = &call.objects.get(receiver, Kind::CommandBufferKhr, "the receiver");
     Object* const c_command_queue = queue == 0 ? nullptr :
-        &call.object(queue, Kind::CommandQueue, "queue");
-    const Memory c_dst_ptr = svm_memory(call, destination, "", "destination");
-    const Memory c_src_ptr = svm_memory(call, source, "", "source");
-    const auto c_num_sync_points_in_wait_list = call.count<cl_uint>({{after_count, "after", true}});
-    void* const c_sync_point_wait_list = call.values(after, after_count, "after");
+        &call.objects.get(queue, Kind::CommandQueue, "queue");
+    const Memory c_dst_ptr = svm_memory(
+        call.objects.get(destination, Kind::SvmMemory, "destination"), "", "destination");
+    const Memory c_src_ptr = svm_memory(
+        call.objects.get(source, Kind::SvmMemory, "source"), "", "source");
+    const auto c_num_sync_points_in_wait_list = count_of<cl_uint>({{after_count, "after", true}});
+    void* const c_sync_point_wait_list = array_of(after, after_count, "after");
     cl_sync_point_khr c_sync_point{};
     void* const c_properties = encode_properties(
         call, properties, properties_count, kCommandPropertiesKhr, 0x0);
@@ -2633,7 +2660,7 @@ int32_t clf_command_buffer_khr_svm_memcpy(
         c_size, c_num_sync_points_in_wait_list,
         static_cast<const cl_sync_point_khr*>(c_sync_point_wait_list), &c_sync_point, nullptr));
     *result = c_sync_point;
-    call.keep_arguments_in(receiver);
+    call.results.keep_arguments_in(receiver);
   });
 }
 
@@ -2643,15 +2670,16 @@ int32_t clf_command_buffer_khr_svm_mem_fill(
     uint64_t properties_count, clf_extent size, const uint32_t* after, uint64_t after_count,
     uint32_t* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_command_buffer = &call.object(receiver, Kind::CommandBufferKhr, "the receiver");
+    require_result(result);
+    Object* const c_command_buffer = &call.objects.get(receiver, Kind::CommandBufferKhr, "the receiver");
     Object* const c_command_queue = queue == 0 ? nullptr :
-        &call.object(queue, Kind::CommandQueue, "queue");
-    const Memory c_svm_ptr = svm_memory(call, memory, "", "memory");
-    void* const c_pattern = call.values(pattern, pattern_size, "pattern");
-    const auto c_pattern_size = call.count<size_t>({{pattern_size, "pattern", false}});
-    const auto c_num_sync_points_in_wait_list = call.count<cl_uint>({{after_count, "after", true}});
-    void* const c_sync_point_wait_list = call.values(after, after_count, "after");
+        &call.objects.get(queue, Kind::CommandQueue, "queue");
+    const Memory c_svm_ptr = svm_memory(
+        call.objects.get(memory, Kind::SvmMemory, "memory"), "", "memory");
+    void* const c_pattern = array_of(pattern, pattern_size, "pattern");
+    const auto c_pattern_size = count_of<size_t>({{pattern_size, "pattern", false}});
+    const auto c_num_sync_points_in_wait_list = count_of<cl_uint>({{after_count, "after", true}});
+    void* const c_sync_point_wait_list = array_of(after, after_count, "after");
     cl_sync_point_khr c_sync_point{};
     void* const c_properties = encode_properties(
         call, properties, properties_count, kCommandPropertiesKhr, 0x0);
@@ -2665,7 +2693,7 @@ int32_t clf_command_buffer_khr_svm_mem_fill(
         c_pattern_size, c_size, c_num_sync_points_in_wait_list,
         static_cast<const cl_sync_point_khr*>(c_sync_point_wait_list), &c_sync_point, nullptr));
     *result = c_sync_point;
-    call.keep_arguments_in(receiver);
+    call.results.keep_arguments_in(receiver);
   });
 }
 
@@ -2673,12 +2701,12 @@ int32_t clf_command_buffer_khr_remap(
     clf_frame* frame, clf_command_buffer_khr receiver, clf_bool automatic,
     const clf_command_queue* queues, uint64_t queues_count, clf_command_buffer_khr* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_command_buffer = &call.object(receiver, Kind::CommandBufferKhr, "the receiver");
+    require_result(result);
+    Object* const c_command_buffer = &call.objects.get(receiver, Kind::CommandBufferKhr, "the receiver");
     const auto c_automatic = static_cast<cl_bool>(automatic != 0);
-    const auto c_num_queues = call.count<cl_uint>({{queues_count, "queues", false}});
-    call.require_some(queues_count, "queues");
-    void* const c_queues = call.objects(queues, queues_count, Kind::CommandQueue, "queues");
+    const auto c_num_queues = count_of<cl_uint>({{queues_count, "queues", false}});
+    require_some(queues_count, "queues");
+    void* const c_queues = call.objects.handles(queues, queues_count, Kind::CommandQueue, "queues");
     cl_int c_errcode_ret = 0;
     const auto function = call.driver<Fn::clRemapCommandBufferKHR>();
     const auto made = function(
@@ -2686,16 +2714,16 @@ int32_t clf_command_buffer_khr_remap(
         static_cast<const cl_command_queue*>(c_queues), static_cast<cl_uint>(0x0), nullptr, nullptr,
         &c_errcode_ret);
     call.check(c_errcode_ret);
-    *result = call.adopt(Kind::CommandBufferKhr, made);
-    call.keep_arguments_in(*result);
+    *result = call.results.adopt(Kind::CommandBufferKhr, made, call.function());
+    call.results.keep_arguments_in(*result);
   });
 }
 
 int32_t clf_mem_object_set_destructor_callback_apple(
     clf_frame* frame, clf_mem_object receiver, clf_callback callback) {
   return operation(frame, __func__, [&](Call& call) {
-    Object* const c_memobj = &call.object(receiver, Kind::MemObject, "the receiver");
-    call.require_some(callback, "callback");
+    Object* const c_memobj = &call.objects.get(receiver, Kind::MemObject, "the receiver");
+    require_some(callback, "callback");
     const auto c_pfn_notify = callback == 0 ? nullptr : +[](cl_mem, void* token) {
       notify_once(token);
     };
@@ -2707,21 +2735,21 @@ int32_t clf_mem_object_set_destructor_callback_apple(
 int32_t clf_context_create_program_with_il_khr(
     clf_frame* frame, clf_context receiver, const void* il, uint64_t il_size, clf_program* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_context = &call.object(receiver, Kind::Context, "the receiver");
-    void* const c_il = call.values(il, il_size, "il");
-    const auto c_length = call.count<size_t>({{il_size, "il", false}});
+    require_result(result);
+    Object* const c_context = &call.objects.get(receiver, Kind::Context, "the receiver");
+    void* const c_il = array_of(il, il_size, "il");
+    const auto c_length = count_of<size_t>({{il_size, "il", false}});
     cl_int c_errcode_ret = 0;
     const auto function = call.driver<Fn::clCreateProgramWithILKHR>();
     const auto made = function(native<cl_context>(c_context), c_il, c_length, &c_errcode_ret);
     call.check(c_errcode_ret);
-    *result = call.adopt(Kind::Program, made);
+    *result = call.results.adopt(Kind::Program, made, call.function());
   });
 }
 
 int32_t clf_context_terminate_khr(clf_frame* frame, clf_context receiver) {
   return operation(frame, __func__, [&](Call& call) {
-    Object* const c_context = &call.object(receiver, Kind::Context, "the receiver");
+    Object* const c_context = &call.objects.get(receiver, Kind::Context, "the receiver");
     const auto function = call.driver<Fn::clTerminateContextKHR>();
     call.check(function(native<cl_context>(c_context)));
   });
@@ -2731,19 +2759,19 @@ int32_t clf_context_create_command_queue_with_properties_khr(
     clf_frame* frame, clf_context receiver, const uint64_t* properties, uint64_t properties_count,
     clf_device device, clf_command_queue* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_context = &call.object(receiver, Kind::Context, "the receiver");
+    require_result(result);
+    Object* const c_context = &call.objects.get(receiver, Kind::Context, "the receiver");
     cl_int c_errcode_ret = 0;
     void* const c_properties = encode_properties(
         call, properties, properties_count, kQueueProperties, 0x0);
     Object* const c_device = device == 0 ? &formula::first_device(*c_context) :
-        &call.object(device, Kind::Device, "device");
+        &call.objects.get(device, Kind::Device, "device");
     const auto function = call.driver<Fn::clCreateCommandQueueWithPropertiesKHR>();
     const auto made = function(
         native<cl_context>(c_context), native<cl_device_id>(c_device),
         static_cast<const cl_queue_properties_khr*>(c_properties), &c_errcode_ret);
     call.check(c_errcode_ret);
-    *result = call.adopt(Kind::CommandQueue, made);
+    *result = call.results.adopt(Kind::CommandQueue, made, call.function());
   });
 }
 
@@ -2751,8 +2779,8 @@ int32_t clf_device_create_sub_devices_ext(
     clf_frame* frame, clf_device receiver, const uint64_t* partition, uint64_t partition_count,
     clf_list* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_in_device = &call.object(receiver, Kind::Device, "the receiver");
+    require_result(result);
+    Object* const c_in_device = &call.objects.get(receiver, Kind::Device, "the receiver");
     void* const c_properties = encode_properties(
         call, partition, partition_count, kDevicePartitionExt, 0x0);
     const auto function = call.driver<Fn::clCreateSubDevicesEXT>();
@@ -2763,7 +2791,7 @@ int32_t clf_device_create_sub_devices_ext(
           static_cast<const cl_device_partition_property_ext*>(c_properties), c_num_entries,
           c_out_devices, c_num_devices);
     };
-    *result = call.adopt_all(Kind::Device, call.fill<cl_uint, cl_device_id>(fetch));
+    *result = call.results.adopt_all(Kind::Device, call.count_then_fill<cl_uint, cl_device_id>(fetch), call.function());
   });
 }
 
@@ -2772,21 +2800,22 @@ int32_t clf_command_queue_migrate_mem_object_ext(
     uint64_t mem_objects_count, clf_mem_migration_flags_ext flags, const clf_event* wait_for,
     uint64_t wait_for_count) {
   return operation(frame, __func__, [&](Call& call) {
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    const auto c_num_mem_objects = call.count<cl_uint>({{mem_objects_count, "mem_objects", false}});
-    call.require_some(mem_objects_count, "mem_objects");
-    void* const c_mem_objects = call.objects(
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueMigrateMemObjectEXT);
+    const auto c_num_mem_objects = count_of<cl_uint>({{mem_objects_count, "mem_objects", false}});
+    require_some(mem_objects_count, "mem_objects");
+    void* const c_mem_objects = call.objects.handles(
         mem_objects, mem_objects_count, Kind::MemObject, "mem_objects");
     const auto c_flags = static_cast<cl_mem_migration_flags_ext>(flags);
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
+    command.uses_all(mem_objects, mem_objects_count, Access::Read);
     const auto function = call.driver<Fn::clEnqueueMigrateMemObjectEXT>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), c_num_mem_objects,
         static_cast<const cl_mem*>(c_mem_objects), c_flags, c_num_events_in_wait_list,
-        static_cast<const cl_event*>(c_event_wait_list), call.event_out(false)));
-    call.enqueued();
+        static_cast<const cl_event*>(c_event_wait_list), command.event_out(false)));
+    command.enqueued();
   });
 }
 
@@ -2795,22 +2824,23 @@ int32_t clf_command_queue_migrate_mem_object_ext_async(
     uint64_t mem_objects_count, clf_mem_migration_flags_ext flags, const clf_event* wait_for,
     uint64_t wait_for_count, clf_event* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    const auto c_num_mem_objects = call.count<cl_uint>({{mem_objects_count, "mem_objects", false}});
-    call.require_some(mem_objects_count, "mem_objects");
-    void* const c_mem_objects = call.objects(
+    require_result(result);
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueMigrateMemObjectEXT);
+    const auto c_num_mem_objects = count_of<cl_uint>({{mem_objects_count, "mem_objects", false}});
+    require_some(mem_objects_count, "mem_objects");
+    void* const c_mem_objects = call.objects.handles(
         mem_objects, mem_objects_count, Kind::MemObject, "mem_objects");
     const auto c_flags = static_cast<cl_mem_migration_flags_ext>(flags);
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
+    command.uses_all(mem_objects, mem_objects_count, Access::Read);
     const auto function = call.driver<Fn::clEnqueueMigrateMemObjectEXT>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), c_num_mem_objects,
         static_cast<const cl_mem*>(c_mem_objects), c_flags, c_num_events_in_wait_list,
-        static_cast<const cl_event*>(c_event_wait_list), call.event_out(true)));
-    *result = call.enqueued();
+        static_cast<const cl_event*>(c_event_wait_list), command.event_out(true)));
+    *result = call.results.give(command.enqueued());
   });
 }
 
@@ -2818,20 +2848,21 @@ int32_t clf_command_queue_acquire_gralloc_objects_img(
     clf_frame* frame, clf_command_queue receiver, const clf_mem_object* mem_objects,
     uint64_t mem_objects_count, const clf_event* wait_for, uint64_t wait_for_count) {
   return operation(frame, __func__, [&](Call& call) {
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    const auto c_num_objects = call.count<cl_uint>({{mem_objects_count, "mem_objects", false}});
-    call.require_some(mem_objects_count, "mem_objects");
-    void* const c_mem_objects = call.objects(
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueAcquireGrallocObjectsIMG);
+    const auto c_num_objects = count_of<cl_uint>({{mem_objects_count, "mem_objects", false}});
+    require_some(mem_objects_count, "mem_objects");
+    void* const c_mem_objects = call.objects.handles(
         mem_objects, mem_objects_count, Kind::MemObject, "mem_objects");
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
+    command.uses_all(mem_objects, mem_objects_count, Access::Read);
     const auto function = call.driver<Fn::clEnqueueAcquireGrallocObjectsIMG>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), c_num_objects,
         static_cast<const cl_mem*>(c_mem_objects), c_num_events_in_wait_list,
-        static_cast<const cl_event*>(c_event_wait_list), call.event_out(false)));
-    call.enqueued();
+        static_cast<const cl_event*>(c_event_wait_list), command.event_out(false)));
+    command.enqueued();
   });
 }
 
@@ -2840,21 +2871,22 @@ int32_t clf_command_queue_acquire_gralloc_objects_img_async(
     uint64_t mem_objects_count, const clf_event* wait_for, uint64_t wait_for_count,
     clf_event* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    const auto c_num_objects = call.count<cl_uint>({{mem_objects_count, "mem_objects", false}});
-    call.require_some(mem_objects_count, "mem_objects");
-    void* const c_mem_objects = call.objects(
+    require_result(result);
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueAcquireGrallocObjectsIMG);
+    const auto c_num_objects = count_of<cl_uint>({{mem_objects_count, "mem_objects", false}});
+    require_some(mem_objects_count, "mem_objects");
+    void* const c_mem_objects = call.objects.handles(
         mem_objects, mem_objects_count, Kind::MemObject, "mem_objects");
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
+    command.uses_all(mem_objects, mem_objects_count, Access::Read);
     const auto function = call.driver<Fn::clEnqueueAcquireGrallocObjectsIMG>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), c_num_objects,
         static_cast<const cl_mem*>(c_mem_objects), c_num_events_in_wait_list,
-        static_cast<const cl_event*>(c_event_wait_list), call.event_out(true)));
-    *result = call.enqueued();
+        static_cast<const cl_event*>(c_event_wait_list), command.event_out(true)));
+    *result = call.results.give(command.enqueued());
   });
 }
 
@@ -2862,20 +2894,21 @@ int32_t clf_command_queue_release_gralloc_objects_img(
     clf_frame* frame, clf_command_queue receiver, const clf_mem_object* mem_objects,
     uint64_t mem_objects_count, const clf_event* wait_for, uint64_t wait_for_count) {
   return operation(frame, __func__, [&](Call& call) {
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    const auto c_num_objects = call.count<cl_uint>({{mem_objects_count, "mem_objects", false}});
-    call.require_some(mem_objects_count, "mem_objects");
-    void* const c_mem_objects = call.objects(
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueReleaseGrallocObjectsIMG);
+    const auto c_num_objects = count_of<cl_uint>({{mem_objects_count, "mem_objects", false}});
+    require_some(mem_objects_count, "mem_objects");
+    void* const c_mem_objects = call.objects.handles(
         mem_objects, mem_objects_count, Kind::MemObject, "mem_objects");
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
+    command.uses_all(mem_objects, mem_objects_count, Access::Read);
     const auto function = call.driver<Fn::clEnqueueReleaseGrallocObjectsIMG>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), c_num_objects,
         static_cast<const cl_mem*>(c_mem_objects), c_num_events_in_wait_list,
-        static_cast<const cl_event*>(c_event_wait_list), call.event_out(false)));
-    call.enqueued();
+        static_cast<const cl_event*>(c_event_wait_list), command.event_out(false)));
+    command.enqueued();
   });
 }
 
@@ -2884,21 +2917,22 @@ int32_t clf_command_queue_release_gralloc_objects_img_async(
     uint64_t mem_objects_count, const clf_event* wait_for, uint64_t wait_for_count,
     clf_event* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    const auto c_num_objects = call.count<cl_uint>({{mem_objects_count, "mem_objects", false}});
-    call.require_some(mem_objects_count, "mem_objects");
-    void* const c_mem_objects = call.objects(
+    require_result(result);
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueReleaseGrallocObjectsIMG);
+    const auto c_num_objects = count_of<cl_uint>({{mem_objects_count, "mem_objects", false}});
+    require_some(mem_objects_count, "mem_objects");
+    void* const c_mem_objects = call.objects.handles(
         mem_objects, mem_objects_count, Kind::MemObject, "mem_objects");
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
+    command.uses_all(mem_objects, mem_objects_count, Access::Read);
     const auto function = call.driver<Fn::clEnqueueReleaseGrallocObjectsIMG>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), c_num_objects,
         static_cast<const cl_mem*>(c_mem_objects), c_num_events_in_wait_list,
-        static_cast<const cl_event*>(c_event_wait_list), call.event_out(true)));
-    *result = call.enqueued();
+        static_cast<const cl_event*>(c_event_wait_list), command.event_out(true)));
+    *result = call.results.give(command.enqueued());
   });
 }
 
@@ -2908,24 +2942,24 @@ int32_t clf_command_queue_generate_mipmap_img(
     uint64_t array_region_count, const clf_size* mip_region, uint64_t mip_region_count,
     const clf_event* wait_for, uint64_t wait_for_count) {
   return operation(frame, __func__, [&](Call& call) {
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    Object* const c_src_image = &call.object(src_image, Kind::Image, "src_image");
-    Object* const c_dst_image = &call.object(dst_image, Kind::Image, "dst_image");
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueGenerateMipmapIMG);
+    Object* const c_src_image = &call.objects.get(src_image, Kind::Image, "src_image");
+    Object* const c_dst_image = &call.objects.get(dst_image, Kind::Image, "dst_image");
     const auto c_mipmap_filter_mode = static_cast<cl_mipmap_filter_mode_img>(mipmap_filter_mode);
-    const Sizes c_array_region = call.sizes(array_region, array_region_count, 2, 0, "array_region");
-    const Sizes c_mip_region = call.sizes(mip_region, mip_region_count, 2, 0, "mip_region");
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
-    call.uses(*c_src_image, false);
-    call.uses(*c_dst_image, true);
+    const Sizes c_array_region = sizes_of(array_region, array_region_count, 2, 0, "array_region");
+    const Sizes c_mip_region = sizes_of(mip_region, mip_region_count, 2, 0, "mip_region");
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
+    command.uses(*c_src_image, Access::Read);
+    command.uses(*c_dst_image, Access::Write);
     const auto function = call.driver<Fn::clEnqueueGenerateMipmapIMG>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), native<cl_mem>(c_src_image),
         native<cl_mem>(c_dst_image), c_mipmap_filter_mode, c_array_region.data(),
         c_mip_region.data(), c_num_events_in_wait_list,
-        static_cast<const cl_event*>(c_event_wait_list), call.event_out(false)));
-    call.enqueued();
+        static_cast<const cl_event*>(c_event_wait_list), command.event_out(false)));
+    command.enqueued();
   });
 }
 
@@ -2935,25 +2969,25 @@ int32_t clf_command_queue_generate_mipmap_img_async(
     uint64_t array_region_count, const clf_size* mip_region, uint64_t mip_region_count,
     const clf_event* wait_for, uint64_t wait_for_count, clf_event* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    Object* const c_src_image = &call.object(src_image, Kind::Image, "src_image");
-    Object* const c_dst_image = &call.object(dst_image, Kind::Image, "dst_image");
+    require_result(result);
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueGenerateMipmapIMG);
+    Object* const c_src_image = &call.objects.get(src_image, Kind::Image, "src_image");
+    Object* const c_dst_image = &call.objects.get(dst_image, Kind::Image, "dst_image");
     const auto c_mipmap_filter_mode = static_cast<cl_mipmap_filter_mode_img>(mipmap_filter_mode);
-    const Sizes c_array_region = call.sizes(array_region, array_region_count, 2, 0, "array_region");
-    const Sizes c_mip_region = call.sizes(mip_region, mip_region_count, 2, 0, "mip_region");
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
-    call.uses(*c_src_image, false);
-    call.uses(*c_dst_image, true);
+    const Sizes c_array_region = sizes_of(array_region, array_region_count, 2, 0, "array_region");
+    const Sizes c_mip_region = sizes_of(mip_region, mip_region_count, 2, 0, "mip_region");
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
+    command.uses(*c_src_image, Access::Read);
+    command.uses(*c_dst_image, Access::Write);
     const auto function = call.driver<Fn::clEnqueueGenerateMipmapIMG>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), native<cl_mem>(c_src_image),
         native<cl_mem>(c_dst_image), c_mipmap_filter_mode, c_array_region.data(),
         c_mip_region.data(), c_num_events_in_wait_list,
-        static_cast<const cl_event*>(c_event_wait_list), call.event_out(true)));
-    *result = call.enqueued();
+        static_cast<const cl_event*>(c_event_wait_list), command.event_out(true)));
+    *result = call.results.give(command.enqueued());
   });
 }
 
@@ -2961,20 +2995,20 @@ int32_t clf_command_queue_kernel_suggested_local_work_size_khr(
     clf_frame* frame, clf_command_queue receiver, clf_kernel kernel, const clf_size* global_size,
     uint64_t global_size_count, const clf_size* offset, uint64_t offset_count, clf_list* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    Object* const c_kernel = &call.object(kernel, Kind::Kernel, "kernel");
-    const auto c_work_dim = call.count<cl_uint>({
+    require_result(result);
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Object* const c_kernel = &call.objects.get(kernel, Kind::Kernel, "kernel");
+    const auto c_work_dim = count_of<cl_uint>({
         {offset_count, "offset", true}, {global_size_count, "global_size", false}});
-    void* const c_global_work_offset = call.values(offset, offset_count, "offset");
-    void* const c_global_work_size = call.values(global_size, global_size_count, "global_size");
-    const auto c_suggested_local_work_size = call.allocate<size_t>(c_work_dim);
+    void* const c_global_work_offset = array_of(offset, offset_count, "offset");
+    void* const c_global_work_size = array_of(global_size, global_size_count, "global_size");
+    const auto c_suggested_local_work_size = call.scratch.allocate<size_t>(c_work_dim);
     const auto function = call.driver<Fn::clGetKernelSuggestedLocalWorkSizeKHR>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), native<cl_kernel>(c_kernel), c_work_dim,
         static_cast<const size_t*>(c_global_work_offset),
         static_cast<const size_t*>(c_global_work_size), c_suggested_local_work_size.data()));
-    *result = call.list(c_suggested_local_work_size);
+    *result = call.scratch.list_result(c_suggested_local_work_size);
   });
 }
 
@@ -2982,20 +3016,21 @@ int32_t clf_command_queue_acquire_external_mem_objects_khr(
     clf_frame* frame, clf_command_queue receiver, const clf_mem_object* mem_objects,
     uint64_t mem_objects_count, const clf_event* wait_for, uint64_t wait_for_count) {
   return operation(frame, __func__, [&](Call& call) {
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    const auto c_num_mem_objects = call.count<cl_uint>({{mem_objects_count, "mem_objects", false}});
-    call.require_some(mem_objects_count, "mem_objects");
-    void* const c_mem_objects = call.objects(
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueAcquireExternalMemObjectsKHR);
+    const auto c_num_mem_objects = count_of<cl_uint>({{mem_objects_count, "mem_objects", false}});
+    require_some(mem_objects_count, "mem_objects");
+    void* const c_mem_objects = call.objects.handles(
         mem_objects, mem_objects_count, Kind::MemObject, "mem_objects");
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
+    command.uses_all(mem_objects, mem_objects_count, Access::Read);
     const auto function = call.driver<Fn::clEnqueueAcquireExternalMemObjectsKHR>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), c_num_mem_objects,
         static_cast<const cl_mem*>(c_mem_objects), c_num_events_in_wait_list,
-        static_cast<const cl_event*>(c_event_wait_list), call.event_out(false)));
-    call.enqueued();
+        static_cast<const cl_event*>(c_event_wait_list), command.event_out(false)));
+    command.enqueued();
   });
 }
 
@@ -3004,21 +3039,22 @@ int32_t clf_command_queue_acquire_external_mem_objects_khr_async(
     uint64_t mem_objects_count, const clf_event* wait_for, uint64_t wait_for_count,
     clf_event* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    const auto c_num_mem_objects = call.count<cl_uint>({{mem_objects_count, "mem_objects", false}});
-    call.require_some(mem_objects_count, "mem_objects");
-    void* const c_mem_objects = call.objects(
+    require_result(result);
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueAcquireExternalMemObjectsKHR);
+    const auto c_num_mem_objects = count_of<cl_uint>({{mem_objects_count, "mem_objects", false}});
+    require_some(mem_objects_count, "mem_objects");
+    void* const c_mem_objects = call.objects.handles(
         mem_objects, mem_objects_count, Kind::MemObject, "mem_objects");
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
+    command.uses_all(mem_objects, mem_objects_count, Access::Read);
     const auto function = call.driver<Fn::clEnqueueAcquireExternalMemObjectsKHR>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), c_num_mem_objects,
         static_cast<const cl_mem*>(c_mem_objects), c_num_events_in_wait_list,
-        static_cast<const cl_event*>(c_event_wait_list), call.event_out(true)));
-    *result = call.enqueued();
+        static_cast<const cl_event*>(c_event_wait_list), command.event_out(true)));
+    *result = call.results.give(command.enqueued());
   });
 }
 
@@ -3026,20 +3062,21 @@ int32_t clf_command_queue_release_external_mem_objects_khr(
     clf_frame* frame, clf_command_queue receiver, const clf_mem_object* mem_objects,
     uint64_t mem_objects_count, const clf_event* wait_for, uint64_t wait_for_count) {
   return operation(frame, __func__, [&](Call& call) {
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    const auto c_num_mem_objects = call.count<cl_uint>({{mem_objects_count, "mem_objects", false}});
-    call.require_some(mem_objects_count, "mem_objects");
-    void* const c_mem_objects = call.objects(
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueReleaseExternalMemObjectsKHR);
+    const auto c_num_mem_objects = count_of<cl_uint>({{mem_objects_count, "mem_objects", false}});
+    require_some(mem_objects_count, "mem_objects");
+    void* const c_mem_objects = call.objects.handles(
         mem_objects, mem_objects_count, Kind::MemObject, "mem_objects");
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
+    command.uses_all(mem_objects, mem_objects_count, Access::Read);
     const auto function = call.driver<Fn::clEnqueueReleaseExternalMemObjectsKHR>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), c_num_mem_objects,
         static_cast<const cl_mem*>(c_mem_objects), c_num_events_in_wait_list,
-        static_cast<const cl_event*>(c_event_wait_list), call.event_out(false)));
-    call.enqueued();
+        static_cast<const cl_event*>(c_event_wait_list), command.event_out(false)));
+    command.enqueued();
   });
 }
 
@@ -3048,21 +3085,22 @@ int32_t clf_command_queue_release_external_mem_objects_khr_async(
     uint64_t mem_objects_count, const clf_event* wait_for, uint64_t wait_for_count,
     clf_event* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    const auto c_num_mem_objects = call.count<cl_uint>({{mem_objects_count, "mem_objects", false}});
-    call.require_some(mem_objects_count, "mem_objects");
-    void* const c_mem_objects = call.objects(
+    require_result(result);
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueReleaseExternalMemObjectsKHR);
+    const auto c_num_mem_objects = count_of<cl_uint>({{mem_objects_count, "mem_objects", false}});
+    require_some(mem_objects_count, "mem_objects");
+    void* const c_mem_objects = call.objects.handles(
         mem_objects, mem_objects_count, Kind::MemObject, "mem_objects");
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
+    command.uses_all(mem_objects, mem_objects_count, Access::Read);
     const auto function = call.driver<Fn::clEnqueueReleaseExternalMemObjectsKHR>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), c_num_mem_objects,
         static_cast<const cl_mem*>(c_mem_objects), c_num_events_in_wait_list,
-        static_cast<const cl_event*>(c_event_wait_list), call.event_out(true)));
-    *result = call.enqueued();
+        static_cast<const cl_event*>(c_event_wait_list), command.event_out(true)));
+    *result = call.results.give(command.enqueued());
   });
 }
 
@@ -3070,9 +3108,9 @@ int32_t clf_semaphore_khr_handle_for_type(
     clf_frame* frame, clf_semaphore_khr receiver, clf_device device,
     clf_external_semaphore_handle_type_khr handle_type, clf_bytes* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_sema_object = &call.object(receiver, Kind::SemaphoreKhr, "the receiver");
-    Object* const c_device = &call.object(device, Kind::Device, "device");
+    require_result(result);
+    Object* const c_sema_object = &call.objects.get(receiver, Kind::SemaphoreKhr, "the receiver");
+    Object* const c_device = &call.objects.get(device, Kind::Device, "device");
     const auto c_handle_type = static_cast<cl_external_semaphore_handle_type_khr>(handle_type);
     const auto function = call.driver<Fn::clGetSemaphoreHandleForTypeKHR>();
     const auto fetch = [&](size_t c_handle_size, void* c_handle_ptr, size_t* c_handle_size_ret) {
@@ -3088,7 +3126,7 @@ int32_t clf_semaphore_khr_reimport_sync_fd(
     clf_frame* frame, clf_semaphore_khr receiver, int32_t fd, const uint64_t* properties,
     uint64_t properties_count) {
   return operation(frame, __func__, [&](Call& call) {
-    Object* const c_sema_object = &call.object(receiver, Kind::SemaphoreKhr, "the receiver");
+    Object* const c_sema_object = &call.objects.get(receiver, Kind::SemaphoreKhr, "the receiver");
     const auto c_fd = static_cast<int32_t>(fd);
     void* const c_reimport_props = encode_properties(
         call, properties, properties_count, kSemaphoreReimportPropertiesKhr, 0x0);
@@ -3103,8 +3141,8 @@ int32_t clf_context_create_semaphore_khr(
     clf_frame* frame, clf_context receiver, const uint64_t* properties, uint64_t properties_count,
     clf_semaphore_khr* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_context = &call.object(receiver, Kind::Context, "the receiver");
+    require_result(result);
+    Object* const c_context = &call.objects.get(receiver, Kind::Context, "the receiver");
     cl_int c_errcode_ret = 0;
     void* const c_sema_props = encode_properties(
         call, properties, properties_count, kSemaphorePropertiesKhr, 0x0);
@@ -3113,7 +3151,7 @@ int32_t clf_context_create_semaphore_khr(
         native<cl_context>(c_context),
         static_cast<const cl_semaphore_properties_khr*>(c_sema_props), &c_errcode_ret);
     call.check(c_errcode_ret);
-    *result = call.adopt(Kind::SemaphoreKhr, made);
+    *result = call.results.adopt(Kind::SemaphoreKhr, made, call.function());
   });
 }
 
@@ -3122,24 +3160,24 @@ int32_t clf_command_queue_wait_semaphores_khr(
     uint64_t semaphores_count, const uint64_t* payloads, uint64_t payloads_count,
     const clf_event* wait_for, uint64_t wait_for_count) {
   return operation(frame, __func__, [&](Call& call) {
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    const auto c_num_sema_objects = call.count<cl_uint>({
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueWaitSemaphoresKHR);
+    const auto c_num_sema_objects = count_of<cl_uint>({
         {payloads_count, "payloads", true}, {semaphores_count, "semaphores", false}});
-    call.require_some(semaphores_count, "semaphores");
-    void* const c_sema_objects = call.objects(
+    require_some(semaphores_count, "semaphores");
+    void* const c_sema_objects = call.objects.handles(
         semaphores, semaphores_count, Kind::SemaphoreKhr, "semaphores");
-    void* const c_sema_payload_list = call.values(payloads, payloads_count, "payloads");
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+    void* const c_sema_payload_list = array_of(payloads, payloads_count, "payloads");
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
     const auto function = call.driver<Fn::clEnqueueWaitSemaphoresKHR>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), c_num_sema_objects,
         static_cast<const cl_semaphore_khr*>(c_sema_objects),
         static_cast<const cl_semaphore_payload_khr*>(c_sema_payload_list),
         c_num_events_in_wait_list, static_cast<const cl_event*>(c_event_wait_list),
-        call.event_out(false)));
-    call.enqueued();
+        command.event_out(false)));
+    command.enqueued();
   });
 }
 
@@ -3148,25 +3186,25 @@ int32_t clf_command_queue_wait_semaphores_khr_async(
     uint64_t semaphores_count, const uint64_t* payloads, uint64_t payloads_count,
     const clf_event* wait_for, uint64_t wait_for_count, clf_event* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    const auto c_num_sema_objects = call.count<cl_uint>({
+    require_result(result);
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueWaitSemaphoresKHR);
+    const auto c_num_sema_objects = count_of<cl_uint>({
         {payloads_count, "payloads", true}, {semaphores_count, "semaphores", false}});
-    call.require_some(semaphores_count, "semaphores");
-    void* const c_sema_objects = call.objects(
+    require_some(semaphores_count, "semaphores");
+    void* const c_sema_objects = call.objects.handles(
         semaphores, semaphores_count, Kind::SemaphoreKhr, "semaphores");
-    void* const c_sema_payload_list = call.values(payloads, payloads_count, "payloads");
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+    void* const c_sema_payload_list = array_of(payloads, payloads_count, "payloads");
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
     const auto function = call.driver<Fn::clEnqueueWaitSemaphoresKHR>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), c_num_sema_objects,
         static_cast<const cl_semaphore_khr*>(c_sema_objects),
         static_cast<const cl_semaphore_payload_khr*>(c_sema_payload_list),
         c_num_events_in_wait_list, static_cast<const cl_event*>(c_event_wait_list),
-        call.event_out(true)));
-    *result = call.enqueued();
+        command.event_out(true)));
+    *result = call.results.give(command.enqueued());
   });
 }
 
@@ -3175,24 +3213,24 @@ int32_t clf_command_queue_signal_semaphores_khr(
     uint64_t semaphores_count, const uint64_t* payloads, uint64_t payloads_count,
     const clf_event* wait_for, uint64_t wait_for_count) {
   return operation(frame, __func__, [&](Call& call) {
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    const auto c_num_sema_objects = call.count<cl_uint>({
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueSignalSemaphoresKHR);
+    const auto c_num_sema_objects = count_of<cl_uint>({
         {payloads_count, "payloads", true}, {semaphores_count, "semaphores", false}});
-    call.require_some(semaphores_count, "semaphores");
-    void* const c_sema_objects = call.objects(
+    require_some(semaphores_count, "semaphores");
+    void* const c_sema_objects = call.objects.handles(
         semaphores, semaphores_count, Kind::SemaphoreKhr, "semaphores");
-    void* const c_sema_payload_list = call.values(payloads, payloads_count, "payloads");
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+    void* const c_sema_payload_list = array_of(payloads, payloads_count, "payloads");
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
     const auto function = call.driver<Fn::clEnqueueSignalSemaphoresKHR>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), c_num_sema_objects,
         static_cast<const cl_semaphore_khr*>(c_sema_objects),
         static_cast<const cl_semaphore_payload_khr*>(c_sema_payload_list),
         c_num_events_in_wait_list, static_cast<const cl_event*>(c_event_wait_list),
-        call.event_out(false)));
-    call.enqueued();
+        command.event_out(false)));
+    command.enqueued();
   });
 }
 
@@ -3201,25 +3239,25 @@ int32_t clf_command_queue_signal_semaphores_khr_async(
     uint64_t semaphores_count, const uint64_t* payloads, uint64_t payloads_count,
     const clf_event* wait_for, uint64_t wait_for_count, clf_event* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    const auto c_num_sema_objects = call.count<cl_uint>({
+    require_result(result);
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueSignalSemaphoresKHR);
+    const auto c_num_sema_objects = count_of<cl_uint>({
         {payloads_count, "payloads", true}, {semaphores_count, "semaphores", false}});
-    call.require_some(semaphores_count, "semaphores");
-    void* const c_sema_objects = call.objects(
+    require_some(semaphores_count, "semaphores");
+    void* const c_sema_objects = call.objects.handles(
         semaphores, semaphores_count, Kind::SemaphoreKhr, "semaphores");
-    void* const c_sema_payload_list = call.values(payloads, payloads_count, "payloads");
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+    void* const c_sema_payload_list = array_of(payloads, payloads_count, "payloads");
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
     const auto function = call.driver<Fn::clEnqueueSignalSemaphoresKHR>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), c_num_sema_objects,
         static_cast<const cl_semaphore_khr*>(c_sema_objects),
         static_cast<const cl_semaphore_payload_khr*>(c_sema_payload_list),
         c_num_events_in_wait_list, static_cast<const cl_event*>(c_event_wait_list),
-        call.event_out(true)));
-    *result = call.enqueued();
+        command.event_out(true)));
+    *result = call.results.give(command.enqueued());
   });
 }
 
@@ -3227,8 +3265,8 @@ int32_t clf_context_import_memory_arm(
     clf_frame* frame, clf_context receiver, clf_address memory, clf_size size, clf_mem_flags flags,
     const uint64_t* properties, uint64_t properties_count, clf_buffer* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_context = &call.object(receiver, Kind::Context, "the receiver");
+    require_result(result);
+    Object* const c_context = &call.objects.get(receiver, Kind::Context, "the receiver");
     const auto c_flags = static_cast<cl_mem_flags>(flags);
     const auto c_memory = reinterpret_cast<void*>(memory);
     const auto c_size = static_cast<size_t>(size);
@@ -3241,7 +3279,7 @@ int32_t clf_context_import_memory_arm(
         static_cast<const cl_import_properties_arm*>(c_properties), c_memory, c_size,
         &c_errcode_ret);
     call.check(c_errcode_ret);
-    *result = call.adopt(Kind::Buffer, made);
+    *result = call.results.adopt(Kind::Buffer, made, call.function());
   });
 }
 
@@ -3249,8 +3287,8 @@ int32_t clf_context_svm_alloc_arm(
     clf_frame* frame, clf_context receiver, clf_size size, clf_mem_flags flags, uint32_t alignment,
     clf_svm_memory* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_context = &call.object(receiver, Kind::Context, "the receiver");
+    require_result(result);
+    Object* const c_context = &call.objects.get(receiver, Kind::Context, "the receiver");
     const auto c_flags = static_cast<cl_svm_mem_flags_arm>(flags);
     const auto c_size = static_cast<size_t>(size);
     const auto c_alignment = static_cast<cl_uint>(alignment);
@@ -3259,7 +3297,8 @@ int32_t clf_context_svm_alloc_arm(
     static constexpr Allocator allocator{
         "cl_arm_shared_virtual_memory", free_with<Fn::clSVMFreeARM>,
         Fn::clSetKernelArgSVMPointerARM, Fn::clEnqueueSVMMapARM, Fn::clEnqueueSVMUnmapARM, false};
-    *result = adopt_svm(call, allocator, made, c_size);
+    *result = call.results.give_memory(
+        wrap_svm(call.objects.receiver(), allocator, call.function(), made, c_size));
   });
 }
 
@@ -3267,23 +3306,27 @@ int32_t clf_command_queue_svm_memcpy_arm(
     clf_frame* frame, clf_command_queue receiver, clf_svm_memory destination, clf_svm_memory source,
     clf_extent size, const clf_event* wait_for, uint64_t wait_for_count) {
   return operation(frame, __func__, [&](Call& call) {
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    const Memory c_dst_ptr = svm_memory(call, destination, "cl_arm_shared_virtual_memory", "destination");
-    const Memory c_src_ptr = svm_memory(call, source, "cl_arm_shared_virtual_memory", "source");
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueSVMMemcpyARM);
+    const Memory c_dst_ptr = svm_memory(
+        call.objects.get(destination, Kind::SvmMemory, "destination"),
+        "cl_arm_shared_virtual_memory", "destination");
+    const Memory c_src_ptr = svm_memory(
+        call.objects.get(source, Kind::SvmMemory, "source"), "cl_arm_shared_virtual_memory",
+        "source");
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_src_ptr) : size);
     c_dst_ptr.require(c_size);
-    call.uses(*c_dst_ptr.owner, true);
+    command.uses(*c_dst_ptr.svm, Access::Write);
     c_src_ptr.require(c_size);
-    call.uses(*c_src_ptr.owner, false);
+    command.uses(*c_src_ptr.svm, Access::Read);
     const auto function = call.driver<Fn::clEnqueueSVMMemcpyARM>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), static_cast<cl_bool>(0x0), c_dst_ptr.data,
         c_src_ptr.data, c_size, c_num_events_in_wait_list,
-        static_cast<const cl_event*>(c_event_wait_list), call.event_out(false)));
-    call.enqueued();
+        static_cast<const cl_event*>(c_event_wait_list), command.event_out(false)));
+    command.enqueued();
   });
 }
 
@@ -3291,24 +3334,28 @@ int32_t clf_command_queue_svm_memcpy_arm_async(
     clf_frame* frame, clf_command_queue receiver, clf_svm_memory destination, clf_svm_memory source,
     clf_extent size, const clf_event* wait_for, uint64_t wait_for_count, clf_event* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    const Memory c_dst_ptr = svm_memory(call, destination, "cl_arm_shared_virtual_memory", "destination");
-    const Memory c_src_ptr = svm_memory(call, source, "cl_arm_shared_virtual_memory", "source");
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+    require_result(result);
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueSVMMemcpyARM);
+    const Memory c_dst_ptr = svm_memory(
+        call.objects.get(destination, Kind::SvmMemory, "destination"),
+        "cl_arm_shared_virtual_memory", "destination");
+    const Memory c_src_ptr = svm_memory(
+        call.objects.get(source, Kind::SvmMemory, "source"), "cl_arm_shared_virtual_memory",
+        "source");
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_src_ptr) : size);
     c_dst_ptr.require(c_size);
-    call.uses(*c_dst_ptr.owner, true);
+    command.uses(*c_dst_ptr.svm, Access::Write);
     c_src_ptr.require(c_size);
-    call.uses(*c_src_ptr.owner, false);
+    command.uses(*c_src_ptr.svm, Access::Read);
     const auto function = call.driver<Fn::clEnqueueSVMMemcpyARM>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), static_cast<cl_bool>(0x0), c_dst_ptr.data,
         c_src_ptr.data, c_size, c_num_events_in_wait_list,
-        static_cast<const cl_event*>(c_event_wait_list), call.event_out(true)));
-    *result = call.enqueued();
+        static_cast<const cl_event*>(c_event_wait_list), command.event_out(true)));
+    *result = call.results.give(command.enqueued());
   });
 }
 
@@ -3316,22 +3363,25 @@ int32_t clf_command_queue_svm_read_arm(
     clf_frame* frame, clf_command_queue receiver, clf_svm_memory memory, void* host,
     uint64_t host_size, clf_extent size, const clf_event* wait_for, uint64_t wait_for_count) {
   return operation(frame, __func__, [&](Call& call) {
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    const Memory c_dst_ptr = call.host(host, host_size, "host");
-    const Memory c_src_ptr = svm_memory(call, memory, "cl_arm_shared_virtual_memory", "memory");
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueSVMMemcpyARM);
+    const Memory c_dst_ptr = host_memory(host, host_size, "host");
+    const Memory c_src_ptr = svm_memory(
+        call.objects.get(memory, Kind::SvmMemory, "memory"), "cl_arm_shared_virtual_memory",
+        "memory");
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_dst_ptr) : size);
     c_dst_ptr.require(c_size);
+    command.transfers();
     c_src_ptr.require(c_size);
-    call.uses(*c_src_ptr.owner, false);
+    command.uses(*c_src_ptr.svm, Access::Read);
     const auto function = call.driver<Fn::clEnqueueSVMMemcpyARM>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), static_cast<cl_bool>(0x1), c_dst_ptr.data,
         c_src_ptr.data, c_size, c_num_events_in_wait_list,
-        static_cast<const cl_event*>(c_event_wait_list), call.event_out(false)));
-    call.enqueued();
+        static_cast<const cl_event*>(c_event_wait_list), command.event_out(false)));
+    command.enqueued();
   });
 }
 
@@ -3340,24 +3390,26 @@ int32_t clf_command_queue_svm_read_arm_async(
     uint64_t host_size, clf_token host_token, clf_extent size, const clf_event* wait_for,
     uint64_t wait_for_count, clf_event* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    const Memory c_dst_ptr = call.host(host, host_size, "host");
-    const Memory c_src_ptr = svm_memory(call, memory, "cl_arm_shared_virtual_memory", "memory");
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+    require_result(result);
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueSVMMemcpyARM);
+    const Memory c_dst_ptr = host_memory(host, host_size, "host");
+    const Memory c_src_ptr = svm_memory(
+        call.objects.get(memory, Kind::SvmMemory, "memory"), "cl_arm_shared_virtual_memory",
+        "memory");
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_dst_ptr) : size);
     c_dst_ptr.require(c_size);
-    call.lend(host_token);
+    command.borrows(c_dst_ptr, host_token);
     c_src_ptr.require(c_size);
-    call.uses(*c_src_ptr.owner, false);
+    command.uses(*c_src_ptr.svm, Access::Read);
     const auto function = call.driver<Fn::clEnqueueSVMMemcpyARM>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), static_cast<cl_bool>(0x0), c_dst_ptr.data,
         c_src_ptr.data, c_size, c_num_events_in_wait_list,
-        static_cast<const cl_event*>(c_event_wait_list), call.event_out(true)));
-    *result = call.enqueued();
+        static_cast<const cl_event*>(c_event_wait_list), command.event_out(true)));
+    *result = call.results.give(command.enqueued());
   });
 }
 
@@ -3365,22 +3417,25 @@ int32_t clf_command_queue_svm_write_arm(
     clf_frame* frame, clf_command_queue receiver, clf_svm_memory memory, const void* host,
     uint64_t host_size, clf_extent size, const clf_event* wait_for, uint64_t wait_for_count) {
   return operation(frame, __func__, [&](Call& call) {
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    const Memory c_dst_ptr = svm_memory(call, memory, "cl_arm_shared_virtual_memory", "memory");
-    const Memory c_src_ptr = call.host(host, host_size, "host");
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueSVMMemcpyARM);
+    const Memory c_dst_ptr = svm_memory(
+        call.objects.get(memory, Kind::SvmMemory, "memory"), "cl_arm_shared_virtual_memory",
+        "memory");
+    const Memory c_src_ptr = host_memory(host, host_size, "host");
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_src_ptr) : size);
     c_dst_ptr.require(c_size);
-    call.uses(*c_dst_ptr.owner, true);
+    command.uses(*c_dst_ptr.svm, Access::Write);
     c_src_ptr.require(c_size);
+    command.transfers();
     const auto function = call.driver<Fn::clEnqueueSVMMemcpyARM>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), static_cast<cl_bool>(0x1), c_dst_ptr.data,
         c_src_ptr.data, c_size, c_num_events_in_wait_list,
-        static_cast<const cl_event*>(c_event_wait_list), call.event_out(false)));
-    call.enqueued();
+        static_cast<const cl_event*>(c_event_wait_list), command.event_out(false)));
+    command.enqueued();
   });
 }
 
@@ -3389,24 +3444,26 @@ int32_t clf_command_queue_svm_write_arm_async(
     uint64_t host_size, clf_token host_token, clf_extent size, const clf_event* wait_for,
     uint64_t wait_for_count, clf_event* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    const Memory c_dst_ptr = svm_memory(call, memory, "cl_arm_shared_virtual_memory", "memory");
-    const Memory c_src_ptr = call.host(host, host_size, "host");
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+    require_result(result);
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueSVMMemcpyARM);
+    const Memory c_dst_ptr = svm_memory(
+        call.objects.get(memory, Kind::SvmMemory, "memory"), "cl_arm_shared_virtual_memory",
+        "memory");
+    const Memory c_src_ptr = host_memory(host, host_size, "host");
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_src_ptr) : size);
     c_dst_ptr.require(c_size);
-    call.uses(*c_dst_ptr.owner, true);
+    command.uses(*c_dst_ptr.svm, Access::Write);
     c_src_ptr.require(c_size);
-    call.lend(host_token);
+    command.borrows(c_src_ptr, host_token);
     const auto function = call.driver<Fn::clEnqueueSVMMemcpyARM>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), static_cast<cl_bool>(0x0), c_dst_ptr.data,
         c_src_ptr.data, c_size, c_num_events_in_wait_list,
-        static_cast<const cl_event*>(c_event_wait_list), call.event_out(true)));
-    *result = call.enqueued();
+        static_cast<const cl_event*>(c_event_wait_list), command.event_out(true)));
+    *result = call.results.give(command.enqueued());
   });
 }
 
@@ -3414,23 +3471,25 @@ int32_t clf_command_queue_svm_mem_fill_arm(
     clf_frame* frame, clf_command_queue receiver, clf_svm_memory memory, const void* pattern,
     uint64_t pattern_size, clf_extent size, const clf_event* wait_for, uint64_t wait_for_count) {
   return operation(frame, __func__, [&](Call& call) {
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    const Memory c_svm_ptr = svm_memory(call, memory, "cl_arm_shared_virtual_memory", "memory");
-    void* const c_pattern = call.values(pattern, pattern_size, "pattern");
-    const auto c_pattern_size = call.count<size_t>({{pattern_size, "pattern", false}});
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueSVMMemFillARM);
+    const Memory c_svm_ptr = svm_memory(
+        call.objects.get(memory, Kind::SvmMemory, "memory"), "cl_arm_shared_virtual_memory",
+        "memory");
+    void* const c_pattern = array_of(pattern, pattern_size, "pattern");
+    const auto c_pattern_size = count_of<size_t>({{pattern_size, "pattern", false}});
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_svm_ptr) : size);
     formula::pattern_fits(c_pattern_size, c_size);
     c_svm_ptr.require(c_size);
-    call.uses(*c_svm_ptr.owner, true);
+    command.uses(*c_svm_ptr.svm, Access::Write);
     const auto function = call.driver<Fn::clEnqueueSVMMemFillARM>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), c_svm_ptr.data, c_pattern, c_pattern_size,
         c_size, c_num_events_in_wait_list, static_cast<const cl_event*>(c_event_wait_list),
-        call.event_out(false)));
-    call.enqueued();
+        command.event_out(false)));
+    command.enqueued();
   });
 }
 
@@ -3439,24 +3498,26 @@ int32_t clf_command_queue_svm_mem_fill_arm_async(
     uint64_t pattern_size, clf_extent size, const clf_event* wait_for, uint64_t wait_for_count,
     clf_event* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    const Memory c_svm_ptr = svm_memory(call, memory, "cl_arm_shared_virtual_memory", "memory");
-    void* const c_pattern = call.values(pattern, pattern_size, "pattern");
-    const auto c_pattern_size = call.count<size_t>({{pattern_size, "pattern", false}});
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+    require_result(result);
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueSVMMemFillARM);
+    const Memory c_svm_ptr = svm_memory(
+        call.objects.get(memory, Kind::SvmMemory, "memory"), "cl_arm_shared_virtual_memory",
+        "memory");
+    void* const c_pattern = array_of(pattern, pattern_size, "pattern");
+    const auto c_pattern_size = count_of<size_t>({{pattern_size, "pattern", false}});
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_svm_ptr) : size);
     formula::pattern_fits(c_pattern_size, c_size);
     c_svm_ptr.require(c_size);
-    call.uses(*c_svm_ptr.owner, true);
+    command.uses(*c_svm_ptr.svm, Access::Write);
     const auto function = call.driver<Fn::clEnqueueSVMMemFillARM>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), c_svm_ptr.data, c_pattern, c_pattern_size,
         c_size, c_num_events_in_wait_list, static_cast<const cl_event*>(c_event_wait_list),
-        call.event_out(true)));
-    *result = call.enqueued();
+        command.event_out(true)));
+    *result = call.results.give(command.enqueued());
   });
 }
 
@@ -3464,10 +3525,10 @@ int32_t clf_kernel_set_exec_info_arm(
     clf_frame* frame, clf_kernel receiver, clf_kernel_exec_info_arm name, const void* value,
     uint64_t value_size) {
   return operation(frame, __func__, [&](Call& call) {
-    Object* const c_kernel = &call.object(receiver, Kind::Kernel, "the receiver");
+    Object* const c_kernel = &call.objects.get(receiver, Kind::Kernel, "the receiver");
     const auto c_param_name = static_cast<cl_kernel_exec_info_arm>(name);
-    const auto c_param_value_size = call.count<size_t>({{value_size, "value", false}});
-    void* const c_param_value = call.values(value, value_size, "value");
+    const auto c_param_value_size = count_of<size_t>({{value_size, "value", false}});
+    void* const c_param_value = array_of(value, value_size, "value");
     const KernelEdit edit(*c_kernel);
     const auto function = call.driver<Fn::clSetKernelExecInfoARM>();
     call.check(function(
@@ -3479,18 +3540,18 @@ int32_t clf_context_create_accelerator_intel(
     clf_frame* frame, clf_context receiver, clf_accelerator_type_intel accelerator_type,
     const void* descriptor, uint64_t descriptor_size, clf_accelerator_intel* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_context = &call.object(receiver, Kind::Context, "the receiver");
+    require_result(result);
+    Object* const c_context = &call.objects.get(receiver, Kind::Context, "the receiver");
     const auto c_accelerator_type = static_cast<cl_accelerator_type_intel>(accelerator_type);
-    const auto c_descriptor_size = call.count<size_t>({{descriptor_size, "descriptor", false}});
-    void* const c_descriptor = call.values(descriptor, descriptor_size, "descriptor");
+    const auto c_descriptor_size = count_of<size_t>({{descriptor_size, "descriptor", false}});
+    void* const c_descriptor = array_of(descriptor, descriptor_size, "descriptor");
     cl_int c_errcode_ret = 0;
     const auto function = call.driver<Fn::clCreateAcceleratorINTEL>();
     const auto made = function(
         native<cl_context>(c_context), c_accelerator_type, c_descriptor_size, c_descriptor,
         &c_errcode_ret);
     call.check(c_errcode_ret);
-    *result = call.adopt(Kind::AcceleratorIntel, made);
+    *result = call.results.adopt(Kind::AcceleratorIntel, made, call.function());
   });
 }
 
@@ -3498,8 +3559,8 @@ int32_t clf_context_host_mem_alloc_intel(
     clf_frame* frame, clf_context receiver, clf_size size, const uint64_t* properties,
     uint64_t properties_count, uint32_t alignment, clf_svm_memory* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_context = &call.object(receiver, Kind::Context, "the receiver");
+    require_result(result);
+    Object* const c_context = &call.objects.get(receiver, Kind::Context, "the receiver");
     const auto c_size = static_cast<size_t>(size);
     const auto c_alignment = static_cast<cl_uint>(alignment);
     cl_int c_errcode_ret = 0;
@@ -3513,7 +3574,8 @@ int32_t clf_context_host_mem_alloc_intel(
     static constexpr Allocator allocator{
         "cl_intel_unified_shared_memory", free_with<Fn::clMemFreeINTEL>,
         Fn::clSetKernelArgMemPointerINTEL, Fn::None, Fn::None, true};
-    *result = adopt_svm(call, allocator, made, c_size);
+    *result = call.results.give_memory(
+        wrap_svm(call.objects.receiver(), allocator, call.function(), made, c_size));
   });
 }
 
@@ -3522,15 +3584,15 @@ int32_t clf_context_device_mem_alloc_intel(
     const uint64_t* properties, uint64_t properties_count, uint32_t alignment,
     clf_svm_memory* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_context = &call.object(receiver, Kind::Context, "the receiver");
+    require_result(result);
+    Object* const c_context = &call.objects.get(receiver, Kind::Context, "the receiver");
     const auto c_size = static_cast<size_t>(size);
     const auto c_alignment = static_cast<cl_uint>(alignment);
     cl_int c_errcode_ret = 0;
     void* const c_properties = encode_properties(
         call, properties, properties_count, kMemPropertiesIntel, 0x0);
     Object* const c_device = device == 0 ? &formula::first_device(*c_context) :
-        &call.object(device, Kind::Device, "device");
+        &call.objects.get(device, Kind::Device, "device");
     const auto function = call.driver<Fn::clDeviceMemAllocINTEL>();
     const auto made = function(
         native<cl_context>(c_context), native<cl_device_id>(c_device),
@@ -3540,7 +3602,8 @@ int32_t clf_context_device_mem_alloc_intel(
     static constexpr Allocator allocator{
         "cl_intel_unified_shared_memory", free_with<Fn::clMemFreeINTEL>,
         Fn::clSetKernelArgMemPointerINTEL, Fn::None, Fn::None, false};
-    *result = adopt_svm(call, allocator, made, c_size);
+    *result = call.results.give_memory(
+        wrap_svm(call.objects.receiver(), allocator, call.function(), made, c_size));
   });
 }
 
@@ -3549,15 +3612,15 @@ int32_t clf_context_shared_mem_alloc_intel(
     const uint64_t* properties, uint64_t properties_count, uint32_t alignment,
     clf_svm_memory* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_context = &call.object(receiver, Kind::Context, "the receiver");
+    require_result(result);
+    Object* const c_context = &call.objects.get(receiver, Kind::Context, "the receiver");
     const auto c_size = static_cast<size_t>(size);
     const auto c_alignment = static_cast<cl_uint>(alignment);
     cl_int c_errcode_ret = 0;
     void* const c_properties = encode_properties(
         call, properties, properties_count, kMemPropertiesIntel, 0x0);
     Object* const c_device = device == 0 ? &formula::first_device(*c_context) :
-        &call.object(device, Kind::Device, "device");
+        &call.objects.get(device, Kind::Device, "device");
     const auto function = call.driver<Fn::clSharedMemAllocINTEL>();
     const auto made = function(
         native<cl_context>(c_context), native<cl_device_id>(c_device),
@@ -3567,7 +3630,8 @@ int32_t clf_context_shared_mem_alloc_intel(
     static constexpr Allocator allocator{
         "cl_intel_unified_shared_memory", free_with<Fn::clMemFreeINTEL>,
         Fn::clSetKernelArgMemPointerINTEL, Fn::None, Fn::None, true};
-    *result = adopt_svm(call, allocator, made, c_size);
+    *result = call.results.give_memory(
+        wrap_svm(call.objects.receiver(), allocator, call.function(), made, c_size));
   });
 }
 
@@ -3575,22 +3639,24 @@ int32_t clf_command_queue_mem_fill_intel(
     clf_frame* frame, clf_command_queue receiver, clf_svm_memory memory, const void* pattern,
     uint64_t pattern_size, clf_extent size, const clf_event* wait_for, uint64_t wait_for_count) {
   return operation(frame, __func__, [&](Call& call) {
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    const Memory c_dst_ptr = svm_memory(call, memory, "cl_intel_unified_shared_memory", "memory");
-    void* const c_pattern = call.values(pattern, pattern_size, "pattern");
-    const auto c_pattern_size = call.count<size_t>({{pattern_size, "pattern", false}});
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueMemFillINTEL);
+    const Memory c_dst_ptr = svm_memory(
+        call.objects.get(memory, Kind::SvmMemory, "memory"), "cl_intel_unified_shared_memory",
+        "memory");
+    void* const c_pattern = array_of(pattern, pattern_size, "pattern");
+    const auto c_pattern_size = count_of<size_t>({{pattern_size, "pattern", false}});
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_dst_ptr) : size);
     c_dst_ptr.require(c_size);
-    call.uses(*c_dst_ptr.owner, true);
+    command.uses(*c_dst_ptr.svm, Access::Write);
     const auto function = call.driver<Fn::clEnqueueMemFillINTEL>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), c_dst_ptr.data, c_pattern, c_pattern_size,
         c_size, c_num_events_in_wait_list, static_cast<const cl_event*>(c_event_wait_list),
-        call.event_out(false)));
-    call.enqueued();
+        command.event_out(false)));
+    command.enqueued();
   });
 }
 
@@ -3599,23 +3665,25 @@ int32_t clf_command_queue_mem_fill_intel_async(
     uint64_t pattern_size, clf_extent size, const clf_event* wait_for, uint64_t wait_for_count,
     clf_event* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    const Memory c_dst_ptr = svm_memory(call, memory, "cl_intel_unified_shared_memory", "memory");
-    void* const c_pattern = call.values(pattern, pattern_size, "pattern");
-    const auto c_pattern_size = call.count<size_t>({{pattern_size, "pattern", false}});
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+    require_result(result);
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueMemFillINTEL);
+    const Memory c_dst_ptr = svm_memory(
+        call.objects.get(memory, Kind::SvmMemory, "memory"), "cl_intel_unified_shared_memory",
+        "memory");
+    void* const c_pattern = array_of(pattern, pattern_size, "pattern");
+    const auto c_pattern_size = count_of<size_t>({{pattern_size, "pattern", false}});
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_dst_ptr) : size);
     c_dst_ptr.require(c_size);
-    call.uses(*c_dst_ptr.owner, true);
+    command.uses(*c_dst_ptr.svm, Access::Write);
     const auto function = call.driver<Fn::clEnqueueMemFillINTEL>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), c_dst_ptr.data, c_pattern, c_pattern_size,
         c_size, c_num_events_in_wait_list, static_cast<const cl_event*>(c_event_wait_list),
-        call.event_out(true)));
-    *result = call.enqueued();
+        command.event_out(true)));
+    *result = call.results.give(command.enqueued());
   });
 }
 
@@ -3623,23 +3691,27 @@ int32_t clf_command_queue_memcpy_intel(
     clf_frame* frame, clf_command_queue receiver, clf_svm_memory destination, clf_svm_memory source,
     clf_extent size, const clf_event* wait_for, uint64_t wait_for_count) {
   return operation(frame, __func__, [&](Call& call) {
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    const Memory c_dst_ptr = svm_memory(call, destination, "cl_intel_unified_shared_memory", "destination");
-    const Memory c_src_ptr = svm_memory(call, source, "cl_intel_unified_shared_memory", "source");
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueMemcpyINTEL);
+    const Memory c_dst_ptr = svm_memory(
+        call.objects.get(destination, Kind::SvmMemory, "destination"),
+        "cl_intel_unified_shared_memory", "destination");
+    const Memory c_src_ptr = svm_memory(
+        call.objects.get(source, Kind::SvmMemory, "source"), "cl_intel_unified_shared_memory",
+        "source");
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_src_ptr) : size);
     c_dst_ptr.require(c_size);
-    call.uses(*c_dst_ptr.owner, true);
+    command.uses(*c_dst_ptr.svm, Access::Write);
     c_src_ptr.require(c_size);
-    call.uses(*c_src_ptr.owner, false);
+    command.uses(*c_src_ptr.svm, Access::Read);
     const auto function = call.driver<Fn::clEnqueueMemcpyINTEL>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), static_cast<cl_bool>(0x0), c_dst_ptr.data,
         c_src_ptr.data, c_size, c_num_events_in_wait_list,
-        static_cast<const cl_event*>(c_event_wait_list), call.event_out(false)));
-    call.enqueued();
+        static_cast<const cl_event*>(c_event_wait_list), command.event_out(false)));
+    command.enqueued();
   });
 }
 
@@ -3647,24 +3719,28 @@ int32_t clf_command_queue_memcpy_intel_async(
     clf_frame* frame, clf_command_queue receiver, clf_svm_memory destination, clf_svm_memory source,
     clf_extent size, const clf_event* wait_for, uint64_t wait_for_count, clf_event* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    const Memory c_dst_ptr = svm_memory(call, destination, "cl_intel_unified_shared_memory", "destination");
-    const Memory c_src_ptr = svm_memory(call, source, "cl_intel_unified_shared_memory", "source");
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+    require_result(result);
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueMemcpyINTEL);
+    const Memory c_dst_ptr = svm_memory(
+        call.objects.get(destination, Kind::SvmMemory, "destination"),
+        "cl_intel_unified_shared_memory", "destination");
+    const Memory c_src_ptr = svm_memory(
+        call.objects.get(source, Kind::SvmMemory, "source"), "cl_intel_unified_shared_memory",
+        "source");
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_src_ptr) : size);
     c_dst_ptr.require(c_size);
-    call.uses(*c_dst_ptr.owner, true);
+    command.uses(*c_dst_ptr.svm, Access::Write);
     c_src_ptr.require(c_size);
-    call.uses(*c_src_ptr.owner, false);
+    command.uses(*c_src_ptr.svm, Access::Read);
     const auto function = call.driver<Fn::clEnqueueMemcpyINTEL>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), static_cast<cl_bool>(0x0), c_dst_ptr.data,
         c_src_ptr.data, c_size, c_num_events_in_wait_list,
-        static_cast<const cl_event*>(c_event_wait_list), call.event_out(true)));
-    *result = call.enqueued();
+        static_cast<const cl_event*>(c_event_wait_list), command.event_out(true)));
+    *result = call.results.give(command.enqueued());
   });
 }
 
@@ -3672,22 +3748,25 @@ int32_t clf_command_queue_mem_read_intel(
     clf_frame* frame, clf_command_queue receiver, clf_svm_memory memory, void* host,
     uint64_t host_size, clf_extent size, const clf_event* wait_for, uint64_t wait_for_count) {
   return operation(frame, __func__, [&](Call& call) {
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    const Memory c_dst_ptr = call.host(host, host_size, "host");
-    const Memory c_src_ptr = svm_memory(call, memory, "cl_intel_unified_shared_memory", "memory");
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueMemcpyINTEL);
+    const Memory c_dst_ptr = host_memory(host, host_size, "host");
+    const Memory c_src_ptr = svm_memory(
+        call.objects.get(memory, Kind::SvmMemory, "memory"), "cl_intel_unified_shared_memory",
+        "memory");
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_dst_ptr) : size);
     c_dst_ptr.require(c_size);
+    command.transfers();
     c_src_ptr.require(c_size);
-    call.uses(*c_src_ptr.owner, false);
+    command.uses(*c_src_ptr.svm, Access::Read);
     const auto function = call.driver<Fn::clEnqueueMemcpyINTEL>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), static_cast<cl_bool>(0x1), c_dst_ptr.data,
         c_src_ptr.data, c_size, c_num_events_in_wait_list,
-        static_cast<const cl_event*>(c_event_wait_list), call.event_out(false)));
-    call.enqueued();
+        static_cast<const cl_event*>(c_event_wait_list), command.event_out(false)));
+    command.enqueued();
   });
 }
 
@@ -3696,24 +3775,26 @@ int32_t clf_command_queue_mem_read_intel_async(
     uint64_t host_size, clf_token host_token, clf_extent size, const clf_event* wait_for,
     uint64_t wait_for_count, clf_event* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    const Memory c_dst_ptr = call.host(host, host_size, "host");
-    const Memory c_src_ptr = svm_memory(call, memory, "cl_intel_unified_shared_memory", "memory");
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+    require_result(result);
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueMemcpyINTEL);
+    const Memory c_dst_ptr = host_memory(host, host_size, "host");
+    const Memory c_src_ptr = svm_memory(
+        call.objects.get(memory, Kind::SvmMemory, "memory"), "cl_intel_unified_shared_memory",
+        "memory");
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_dst_ptr) : size);
     c_dst_ptr.require(c_size);
-    call.lend(host_token);
+    command.borrows(c_dst_ptr, host_token);
     c_src_ptr.require(c_size);
-    call.uses(*c_src_ptr.owner, false);
+    command.uses(*c_src_ptr.svm, Access::Read);
     const auto function = call.driver<Fn::clEnqueueMemcpyINTEL>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), static_cast<cl_bool>(0x0), c_dst_ptr.data,
         c_src_ptr.data, c_size, c_num_events_in_wait_list,
-        static_cast<const cl_event*>(c_event_wait_list), call.event_out(true)));
-    *result = call.enqueued();
+        static_cast<const cl_event*>(c_event_wait_list), command.event_out(true)));
+    *result = call.results.give(command.enqueued());
   });
 }
 
@@ -3721,22 +3802,25 @@ int32_t clf_command_queue_mem_write_intel(
     clf_frame* frame, clf_command_queue receiver, clf_svm_memory memory, const void* host,
     uint64_t host_size, clf_extent size, const clf_event* wait_for, uint64_t wait_for_count) {
   return operation(frame, __func__, [&](Call& call) {
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    const Memory c_dst_ptr = svm_memory(call, memory, "cl_intel_unified_shared_memory", "memory");
-    const Memory c_src_ptr = call.host(host, host_size, "host");
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueMemcpyINTEL);
+    const Memory c_dst_ptr = svm_memory(
+        call.objects.get(memory, Kind::SvmMemory, "memory"), "cl_intel_unified_shared_memory",
+        "memory");
+    const Memory c_src_ptr = host_memory(host, host_size, "host");
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_src_ptr) : size);
     c_dst_ptr.require(c_size);
-    call.uses(*c_dst_ptr.owner, true);
+    command.uses(*c_dst_ptr.svm, Access::Write);
     c_src_ptr.require(c_size);
+    command.transfers();
     const auto function = call.driver<Fn::clEnqueueMemcpyINTEL>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), static_cast<cl_bool>(0x1), c_dst_ptr.data,
         c_src_ptr.data, c_size, c_num_events_in_wait_list,
-        static_cast<const cl_event*>(c_event_wait_list), call.event_out(false)));
-    call.enqueued();
+        static_cast<const cl_event*>(c_event_wait_list), command.event_out(false)));
+    command.enqueued();
   });
 }
 
@@ -3745,24 +3829,26 @@ int32_t clf_command_queue_mem_write_intel_async(
     uint64_t host_size, clf_token host_token, clf_extent size, const clf_event* wait_for,
     uint64_t wait_for_count, clf_event* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    const Memory c_dst_ptr = svm_memory(call, memory, "cl_intel_unified_shared_memory", "memory");
-    const Memory c_src_ptr = call.host(host, host_size, "host");
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+    require_result(result);
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueMemcpyINTEL);
+    const Memory c_dst_ptr = svm_memory(
+        call.objects.get(memory, Kind::SvmMemory, "memory"), "cl_intel_unified_shared_memory",
+        "memory");
+    const Memory c_src_ptr = host_memory(host, host_size, "host");
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_src_ptr) : size);
     c_dst_ptr.require(c_size);
-    call.uses(*c_dst_ptr.owner, true);
+    command.uses(*c_dst_ptr.svm, Access::Write);
     c_src_ptr.require(c_size);
-    call.lend(host_token);
+    command.borrows(c_src_ptr, host_token);
     const auto function = call.driver<Fn::clEnqueueMemcpyINTEL>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), static_cast<cl_bool>(0x0), c_dst_ptr.data,
         c_src_ptr.data, c_size, c_num_events_in_wait_list,
-        static_cast<const cl_event*>(c_event_wait_list), call.event_out(true)));
-    *result = call.enqueued();
+        static_cast<const cl_event*>(c_event_wait_list), command.event_out(true)));
+    *result = call.results.give(command.enqueued());
   });
 }
 
@@ -3770,21 +3856,23 @@ int32_t clf_command_queue_mem_advise_intel(
     clf_frame* frame, clf_command_queue receiver, clf_svm_memory memory, uint32_t advice,
     clf_extent size, const clf_event* wait_for, uint64_t wait_for_count) {
   return operation(frame, __func__, [&](Call& call) {
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    const Memory c_ptr = svm_memory(call, memory, "cl_intel_unified_shared_memory", "memory");
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueMemAdviseINTEL);
+    const Memory c_ptr = svm_memory(
+        call.objects.get(memory, Kind::SvmMemory, "memory"), "cl_intel_unified_shared_memory",
+        "memory");
     const auto c_advice = static_cast<cl_mem_advice_intel>(advice);
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_ptr) : size);
     c_ptr.require(c_size);
-    call.uses(*c_ptr.owner, true);
+    command.uses(*c_ptr.svm, Access::Read);
     const auto function = call.driver<Fn::clEnqueueMemAdviseINTEL>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), c_ptr.data, c_size, c_advice,
         c_num_events_in_wait_list, static_cast<const cl_event*>(c_event_wait_list),
-        call.event_out(false)));
-    call.enqueued();
+        command.event_out(false)));
+    command.enqueued();
   });
 }
 
@@ -3792,22 +3880,24 @@ int32_t clf_command_queue_mem_advise_intel_async(
     clf_frame* frame, clf_command_queue receiver, clf_svm_memory memory, uint32_t advice,
     clf_extent size, const clf_event* wait_for, uint64_t wait_for_count, clf_event* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    const Memory c_ptr = svm_memory(call, memory, "cl_intel_unified_shared_memory", "memory");
+    require_result(result);
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueMemAdviseINTEL);
+    const Memory c_ptr = svm_memory(
+        call.objects.get(memory, Kind::SvmMemory, "memory"), "cl_intel_unified_shared_memory",
+        "memory");
     const auto c_advice = static_cast<cl_mem_advice_intel>(advice);
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_ptr) : size);
     c_ptr.require(c_size);
-    call.uses(*c_ptr.owner, true);
+    command.uses(*c_ptr.svm, Access::Read);
     const auto function = call.driver<Fn::clEnqueueMemAdviseINTEL>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), c_ptr.data, c_size, c_advice,
         c_num_events_in_wait_list, static_cast<const cl_event*>(c_event_wait_list),
-        call.event_out(true)));
-    *result = call.enqueued();
+        command.event_out(true)));
+    *result = call.results.give(command.enqueued());
   });
 }
 
@@ -3815,21 +3905,23 @@ int32_t clf_command_queue_migrate_mem_intel(
     clf_frame* frame, clf_command_queue receiver, clf_svm_memory memory, clf_extent size,
     clf_mem_migration_flags flags, const clf_event* wait_for, uint64_t wait_for_count) {
   return operation(frame, __func__, [&](Call& call) {
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    const Memory c_ptr = svm_memory(call, memory, "cl_intel_unified_shared_memory", "memory");
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueMigrateMemINTEL);
+    const Memory c_ptr = svm_memory(
+        call.objects.get(memory, Kind::SvmMemory, "memory"), "cl_intel_unified_shared_memory",
+        "memory");
     const auto c_flags = static_cast<cl_mem_migration_flags>(flags);
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_ptr) : size);
     c_ptr.require(c_size);
-    call.uses(*c_ptr.owner, true);
+    command.uses(*c_ptr.svm, Access::Read);
     const auto function = call.driver<Fn::clEnqueueMigrateMemINTEL>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), c_ptr.data, c_size, c_flags,
         c_num_events_in_wait_list, static_cast<const cl_event*>(c_event_wait_list),
-        call.event_out(false)));
-    call.enqueued();
+        command.event_out(false)));
+    command.enqueued();
   });
 }
 
@@ -3838,22 +3930,24 @@ int32_t clf_command_queue_migrate_mem_intel_async(
     clf_mem_migration_flags flags, const clf_event* wait_for, uint64_t wait_for_count,
     clf_event* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    const Memory c_ptr = svm_memory(call, memory, "cl_intel_unified_shared_memory", "memory");
+    require_result(result);
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueMigrateMemINTEL);
+    const Memory c_ptr = svm_memory(
+        call.objects.get(memory, Kind::SvmMemory, "memory"), "cl_intel_unified_shared_memory",
+        "memory");
     const auto c_flags = static_cast<cl_mem_migration_flags>(flags);
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_ptr) : size);
     c_ptr.require(c_size);
-    call.uses(*c_ptr.owner, true);
+    command.uses(*c_ptr.svm, Access::Read);
     const auto function = call.driver<Fn::clEnqueueMigrateMemINTEL>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), c_ptr.data, c_size, c_flags,
         c_num_events_in_wait_list, static_cast<const cl_event*>(c_event_wait_list),
-        call.event_out(true)));
-    *result = call.enqueued();
+        command.event_out(true)));
+    *result = call.results.give(command.enqueued());
   });
 }
 
@@ -3861,21 +3955,23 @@ int32_t clf_command_queue_memset_intel(
     clf_frame* frame, clf_command_queue receiver, clf_svm_memory memory, int32_t value,
     clf_extent size, const clf_event* wait_for, uint64_t wait_for_count) {
   return operation(frame, __func__, [&](Call& call) {
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    const Memory c_dst_ptr = svm_memory(call, memory, "cl_intel_unified_shared_memory", "memory");
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueMemsetINTEL);
+    const Memory c_dst_ptr = svm_memory(
+        call.objects.get(memory, Kind::SvmMemory, "memory"), "cl_intel_unified_shared_memory",
+        "memory");
     const auto c_value = static_cast<cl_int>(value);
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_dst_ptr) : size);
     c_dst_ptr.require(c_size);
-    call.uses(*c_dst_ptr.owner, true);
+    command.uses(*c_dst_ptr.svm, Access::Write);
     const auto function = call.driver<Fn::clEnqueueMemsetINTEL>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), c_dst_ptr.data, c_value, c_size,
         c_num_events_in_wait_list, static_cast<const cl_event*>(c_event_wait_list),
-        call.event_out(false)));
-    call.enqueued();
+        command.event_out(false)));
+    command.enqueued();
   });
 }
 
@@ -3883,22 +3979,24 @@ int32_t clf_command_queue_memset_intel_async(
     clf_frame* frame, clf_command_queue receiver, clf_svm_memory memory, int32_t value,
     clf_extent size, const clf_event* wait_for, uint64_t wait_for_count, clf_event* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    const Memory c_dst_ptr = svm_memory(call, memory, "cl_intel_unified_shared_memory", "memory");
+    require_result(result);
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueMemsetINTEL);
+    const Memory c_dst_ptr = svm_memory(
+        call.objects.get(memory, Kind::SvmMemory, "memory"), "cl_intel_unified_shared_memory",
+        "memory");
     const auto c_value = static_cast<cl_int>(value);
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_dst_ptr) : size);
     c_dst_ptr.require(c_size);
-    call.uses(*c_dst_ptr.owner, true);
+    command.uses(*c_dst_ptr.svm, Access::Write);
     const auto function = call.driver<Fn::clEnqueueMemsetINTEL>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), c_dst_ptr.data, c_value, c_size,
         c_num_events_in_wait_list, static_cast<const cl_event*>(c_event_wait_list),
-        call.event_out(true)));
-    *result = call.enqueued();
+        command.event_out(true)));
+    *result = call.results.give(command.enqueued());
   });
 }
 
@@ -3906,8 +4004,8 @@ int32_t clf_context_create_buffer_with_properties_intel(
     clf_frame* frame, clf_context receiver, clf_size size, const uint64_t* properties,
     uint64_t properties_count, clf_mem_flags flags, clf_buffer* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_context = &call.object(receiver, Kind::Context, "the receiver");
+    require_result(result);
+    Object* const c_context = &call.objects.get(receiver, Kind::Context, "the receiver");
     const auto c_flags = static_cast<cl_mem_flags>(flags);
     const auto c_size = static_cast<size_t>(size);
     cl_int c_errcode_ret = 0;
@@ -3918,7 +4016,7 @@ int32_t clf_context_create_buffer_with_properties_intel(
         native<cl_context>(c_context), static_cast<const cl_mem_properties_intel*>(c_properties),
         c_flags, c_size, nullptr, &c_errcode_ret);
     call.check(c_errcode_ret);
-    *result = call.adopt(Kind::Buffer, made);
+    *result = call.results.adopt(Kind::Buffer, made, call.function());
   });
 }
 
@@ -3927,10 +4025,10 @@ int32_t clf_context_buffer_from_with_properties_intel(
     const uint64_t* properties, uint64_t properties_count, clf_mem_flags flags, clf_extent size,
     clf_buffer* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_context = &call.object(receiver, Kind::Context, "the receiver");
+    require_result(result);
+    Object* const c_context = &call.objects.get(receiver, Kind::Context, "the receiver");
     const auto c_flags = static_cast<cl_mem_flags>(formula::host_flags(flags, 0x20));
-    const Memory c_host_ptr = call.host(host, host_size, "host");
+    const Memory c_host_ptr = host_memory(host, host_size, "host");
     cl_int c_errcode_ret = 0;
     void* const c_properties = encode_properties(
         call, properties, properties_count, kMemPropertiesIntel, 0x0);
@@ -3941,7 +4039,7 @@ int32_t clf_context_buffer_from_with_properties_intel(
         native<cl_context>(c_context), static_cast<const cl_mem_properties_intel*>(c_properties),
         c_flags, c_size, c_host_ptr.data, &c_errcode_ret);
     call.check(c_errcode_ret);
-    *result = call.adopt(Kind::Buffer, made);
+    *result = call.results.adopt(Kind::Buffer, made, call.function());
   });
 }
 
@@ -3950,22 +4048,22 @@ int32_t clf_context_buffer_using_with_properties_intel(
     const uint64_t* properties, uint64_t properties_count, clf_mem_flags flags, clf_extent size,
     clf_buffer* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_context = &call.object(receiver, Kind::Context, "the receiver");
+    require_result(result);
+    Object* const c_context = &call.objects.get(receiver, Kind::Context, "the receiver");
     const auto c_flags = static_cast<cl_mem_flags>(formula::host_flags(flags, 0x8));
-    const Memory c_host_ptr = call.host(host, host_size, "host");
+    const Memory c_host_ptr = host_memory(host, host_size, "host");
     cl_int c_errcode_ret = 0;
     void* const c_properties = encode_properties(
         call, properties, properties_count, kMemPropertiesIntel, 0x0);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_host_ptr) : size);
     c_host_ptr.require(c_size);
-    call.lend(host_token);
+    call.results.lend_to_new_object(c_host_ptr, host_token);
     const auto function = call.driver<Fn::clCreateBufferWithPropertiesINTEL>();
     const auto made = function(
         native<cl_context>(c_context), static_cast<const cl_mem_properties_intel*>(c_properties),
         c_flags, c_size, c_host_ptr.data, &c_errcode_ret);
     call.check(c_errcode_ret);
-    *result = call.adopt(Kind::Buffer, made);
+    *result = call.results.adopt(Kind::Buffer, made, call.function());
   });
 }
 
@@ -3974,21 +4072,22 @@ int32_t clf_command_queue_read_host_pipe_intel(
     uint64_t pipe_symbol_size, void* host, uint64_t host_size, clf_extent size,
     const clf_event* wait_for, uint64_t wait_for_count) {
   return operation(frame, __func__, [&](Call& call) {
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    Object* const c_program = &call.object(program, Kind::Program, "program");
-    const char* const c_pipe_symbol = call.text(pipe_symbol, pipe_symbol_size, "pipe_symbol");
-    const Memory c_ptr = call.host(host, host_size, "host");
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueReadHostPipeINTEL);
+    Object* const c_program = &call.objects.get(program, Kind::Program, "program");
+    const char* const c_pipe_symbol = call.scratch.text(pipe_symbol, pipe_symbol_size, "pipe_symbol");
+    const Memory c_ptr = host_memory(host, host_size, "host");
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_ptr) : size);
     c_ptr.require(c_size);
+    command.transfers();
     const auto function = call.driver<Fn::clEnqueueReadHostPipeINTEL>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), native<cl_program>(c_program), c_pipe_symbol,
         static_cast<cl_bool>(0x1), c_ptr.data, c_size, c_num_events_in_wait_list,
-        static_cast<const cl_event*>(c_event_wait_list), call.event_out(false)));
-    call.enqueued();
+        static_cast<const cl_event*>(c_event_wait_list), command.event_out(false)));
+    command.enqueued();
   });
 }
 
@@ -3997,23 +4096,23 @@ int32_t clf_command_queue_read_host_pipe_intel_async(
     uint64_t pipe_symbol_size, void* host, uint64_t host_size, clf_token host_token,
     clf_extent size, const clf_event* wait_for, uint64_t wait_for_count, clf_event* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    Object* const c_program = &call.object(program, Kind::Program, "program");
-    const char* const c_pipe_symbol = call.text(pipe_symbol, pipe_symbol_size, "pipe_symbol");
-    const Memory c_ptr = call.host(host, host_size, "host");
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+    require_result(result);
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueReadHostPipeINTEL);
+    Object* const c_program = &call.objects.get(program, Kind::Program, "program");
+    const char* const c_pipe_symbol = call.scratch.text(pipe_symbol, pipe_symbol_size, "pipe_symbol");
+    const Memory c_ptr = host_memory(host, host_size, "host");
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_ptr) : size);
     c_ptr.require(c_size);
-    call.lend(host_token);
+    command.borrows(c_ptr, host_token);
     const auto function = call.driver<Fn::clEnqueueReadHostPipeINTEL>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), native<cl_program>(c_program), c_pipe_symbol,
         static_cast<cl_bool>(0x0), c_ptr.data, c_size, c_num_events_in_wait_list,
-        static_cast<const cl_event*>(c_event_wait_list), call.event_out(true)));
-    *result = call.enqueued();
+        static_cast<const cl_event*>(c_event_wait_list), command.event_out(true)));
+    *result = call.results.give(command.enqueued());
   });
 }
 
@@ -4022,21 +4121,22 @@ int32_t clf_command_queue_write_host_pipe_intel(
     uint64_t pipe_symbol_size, const void* host, uint64_t host_size, clf_extent size,
     const clf_event* wait_for, uint64_t wait_for_count) {
   return operation(frame, __func__, [&](Call& call) {
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    Object* const c_program = &call.object(program, Kind::Program, "program");
-    const char* const c_pipe_symbol = call.text(pipe_symbol, pipe_symbol_size, "pipe_symbol");
-    const Memory c_ptr = call.host(host, host_size, "host");
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueWriteHostPipeINTEL);
+    Object* const c_program = &call.objects.get(program, Kind::Program, "program");
+    const char* const c_pipe_symbol = call.scratch.text(pipe_symbol, pipe_symbol_size, "pipe_symbol");
+    const Memory c_ptr = host_memory(host, host_size, "host");
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_ptr) : size);
     c_ptr.require(c_size);
+    command.transfers();
     const auto function = call.driver<Fn::clEnqueueWriteHostPipeINTEL>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), native<cl_program>(c_program), c_pipe_symbol,
         static_cast<cl_bool>(0x1), c_ptr.data, c_size, c_num_events_in_wait_list,
-        static_cast<const cl_event*>(c_event_wait_list), call.event_out(false)));
-    call.enqueued();
+        static_cast<const cl_event*>(c_event_wait_list), command.event_out(false)));
+    command.enqueued();
   });
 }
 
@@ -4045,31 +4145,31 @@ int32_t clf_command_queue_write_host_pipe_intel_async(
     uint64_t pipe_symbol_size, const void* host, uint64_t host_size, clf_token host_token,
     clf_extent size, const clf_event* wait_for, uint64_t wait_for_count, clf_event* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    Object* const c_program = &call.object(program, Kind::Program, "program");
-    const char* const c_pipe_symbol = call.text(pipe_symbol, pipe_symbol_size, "pipe_symbol");
-    const Memory c_ptr = call.host(host, host_size, "host");
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+    require_result(result);
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueWriteHostPipeINTEL);
+    Object* const c_program = &call.objects.get(program, Kind::Program, "program");
+    const char* const c_pipe_symbol = call.scratch.text(pipe_symbol, pipe_symbol_size, "pipe_symbol");
+    const Memory c_ptr = host_memory(host, host_size, "host");
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_ptr) : size);
     c_ptr.require(c_size);
-    call.lend(host_token);
+    command.borrows(c_ptr, host_token);
     const auto function = call.driver<Fn::clEnqueueWriteHostPipeINTEL>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), native<cl_program>(c_program), c_pipe_symbol,
         static_cast<cl_bool>(0x0), c_ptr.data, c_size, c_num_events_in_wait_list,
-        static_cast<const cl_event*>(c_event_wait_list), call.event_out(true)));
-    *result = call.enqueued();
+        static_cast<const cl_event*>(c_event_wait_list), command.event_out(true)));
+    *result = call.results.give(command.enqueued());
   });
 }
 
 int32_t clf_buffer_set_content_size_buffer_pocl(
     clf_frame* frame, clf_buffer receiver, clf_buffer content_size_buffer) {
   return operation(frame, __func__, [&](Call& call) {
-    Object* const c_buffer = &call.object(receiver, Kind::Buffer, "the receiver");
-    Object* const c_content_size_buffer = &call.object(content_size_buffer, Kind::Buffer, "content_size_buffer");
+    Object* const c_buffer = &call.objects.get(receiver, Kind::Buffer, "the receiver");
+    Object* const c_content_size_buffer = &call.objects.get(content_size_buffer, Kind::Buffer, "content_size_buffer");
     const auto function = call.driver<Fn::clSetContentSizeBufferPoCL>();
     call.check(function(native<cl_mem>(c_buffer), native<cl_mem>(c_content_size_buffer)));
   });
@@ -4078,7 +4178,7 @@ int32_t clf_buffer_set_content_size_buffer_pocl(
 int32_t clf_kernel_set_arg_device_pointer_ext(
     clf_frame* frame, clf_kernel receiver, uint32_t index, uint64_t address) {
   return operation(frame, __func__, [&](Call& call) {
-    Object* const c_kernel = &call.object(receiver, Kind::Kernel, "the receiver");
+    Object* const c_kernel = &call.objects.get(receiver, Kind::Kernel, "the receiver");
     const auto c_arg_index = static_cast<cl_uint>(index);
     const auto c_arg_value = static_cast<cl_mem_device_address_ext>(address);
     const KernelEdit edit(*c_kernel);
@@ -4090,9 +4190,9 @@ int32_t clf_kernel_set_arg_device_pointer_ext(
 int32_t clf_event_cancel_commands_img(
     clf_frame* frame, const clf_event* events, uint64_t events_count) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_some(events_count, "events");
-    void* const c_event_list = call.objects(events, events_count, Kind::Event, "events");
-    const auto c_num_events_in_list = call.count<size_t>({{events_count, "events", false}});
+    require_some(events_count, "events");
+    void* const c_event_list = call.objects.handles(events, events_count, Kind::Event, "events");
+    const auto c_num_events_in_list = count_of<size_t>({{events_count, "events", false}});
     const auto function = call.driver<Fn::clCancelCommandsIMG>();
     call.check(function(static_cast<const cl_event*>(c_event_list), c_num_events_in_list));
   });
@@ -4101,7 +4201,7 @@ int32_t clf_event_cancel_commands_img(
 int32_t clf_context_set_perf_hint_qcom(
     clf_frame* frame, clf_context receiver, clf_perf_hint_qcom perf_hint) {
   return operation(frame, __func__, [&](Call& call) {
-    Object* const c_context = &call.object(receiver, Kind::Context, "the receiver");
+    Object* const c_context = &call.objects.get(receiver, Kind::Context, "the receiver");
     const auto c_perf_hint = static_cast<cl_perf_hint_qcom>(perf_hint);
     const auto function = call.driver<Fn::clSetPerfHintQCOM>();
     call.check(function(native<cl_context>(c_context), c_perf_hint));
@@ -4112,15 +4212,15 @@ int32_t clf_context_create_from_gl_buffer(
     clf_frame* frame, clf_context receiver, uint32_t buffer, clf_mem_flags flags,
     clf_buffer* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_context = &call.object(receiver, Kind::Context, "the receiver");
+    require_result(result);
+    Object* const c_context = &call.objects.get(receiver, Kind::Context, "the receiver");
     const auto c_flags = static_cast<cl_mem_flags>(flags);
     const auto c_bufobj = static_cast<cl_GLuint>(buffer);
     cl_int c_errcode_ret = 0;
     const auto function = call.driver<Fn::clCreateFromGLBuffer>();
     const auto made = function(native<cl_context>(c_context), c_flags, c_bufobj, &c_errcode_ret);
     call.check(c_errcode_ret);
-    *result = call.adopt(Kind::Buffer, made);
+    *result = call.results.adopt(Kind::Buffer, made, call.function());
   });
 }
 
@@ -4128,8 +4228,8 @@ int32_t clf_context_create_from_gl_texture(
     clf_frame* frame, clf_context receiver, uint32_t target, int32_t mip_level, uint32_t texture,
     clf_mem_flags flags, clf_image* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_context = &call.object(receiver, Kind::Context, "the receiver");
+    require_result(result);
+    Object* const c_context = &call.objects.get(receiver, Kind::Context, "the receiver");
     const auto c_flags = static_cast<cl_mem_flags>(flags);
     const auto c_target = static_cast<cl_GLenum>(target);
     const auto c_miplevel = static_cast<cl_GLint>(mip_level);
@@ -4139,7 +4239,7 @@ int32_t clf_context_create_from_gl_texture(
     const auto made = function(
         native<cl_context>(c_context), c_flags, c_target, c_miplevel, c_texture, &c_errcode_ret);
     call.check(c_errcode_ret);
-    *result = call.adopt(Kind::Image, made);
+    *result = call.results.adopt(Kind::Image, made, call.function());
   });
 }
 
@@ -4147,8 +4247,8 @@ int32_t clf_context_create_from_gl_renderbuffer(
     clf_frame* frame, clf_context receiver, uint32_t renderbuffer, clf_mem_flags flags,
     clf_image* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_context = &call.object(receiver, Kind::Context, "the receiver");
+    require_result(result);
+    Object* const c_context = &call.objects.get(receiver, Kind::Context, "the receiver");
     const auto c_flags = static_cast<cl_mem_flags>(flags);
     const auto c_renderbuffer = static_cast<cl_GLuint>(renderbuffer);
     cl_int c_errcode_ret = 0;
@@ -4156,15 +4256,15 @@ int32_t clf_context_create_from_gl_renderbuffer(
     const auto made = function(
         native<cl_context>(c_context), c_flags, c_renderbuffer, &c_errcode_ret);
     call.check(c_errcode_ret);
-    *result = call.adopt(Kind::Image, made);
+    *result = call.results.adopt(Kind::Image, made, call.function());
   });
 }
 
 int32_t clf_mem_object_gl_object_info(
     clf_frame* frame, clf_mem_object receiver, clf_gl_object_info* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_memobj = &call.object(receiver, Kind::MemObject, "the receiver");
+    require_result(result);
+    Object* const c_memobj = &call.objects.get(receiver, Kind::MemObject, "the receiver");
     cl_gl_object_type c_gl_object_type{};
     cl_GLuint c_gl_object_name{};
     const auto function = call.driver<Fn::clGetGLObjectInfo>();
@@ -4178,20 +4278,21 @@ int32_t clf_command_queue_acquire_gl_objects(
     clf_frame* frame, clf_command_queue receiver, const clf_mem_object* mem_objects,
     uint64_t mem_objects_count, const clf_event* wait_for, uint64_t wait_for_count) {
   return operation(frame, __func__, [&](Call& call) {
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    const auto c_num_objects = call.count<cl_uint>({{mem_objects_count, "mem_objects", false}});
-    call.require_some(mem_objects_count, "mem_objects");
-    void* const c_mem_objects = call.objects(
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueAcquireGLObjects);
+    const auto c_num_objects = count_of<cl_uint>({{mem_objects_count, "mem_objects", false}});
+    require_some(mem_objects_count, "mem_objects");
+    void* const c_mem_objects = call.objects.handles(
         mem_objects, mem_objects_count, Kind::MemObject, "mem_objects");
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
+    command.uses_all(mem_objects, mem_objects_count, Access::Read);
     const auto function = call.driver<Fn::clEnqueueAcquireGLObjects>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), c_num_objects,
         static_cast<const cl_mem*>(c_mem_objects), c_num_events_in_wait_list,
-        static_cast<const cl_event*>(c_event_wait_list), call.event_out(false)));
-    call.enqueued();
+        static_cast<const cl_event*>(c_event_wait_list), command.event_out(false)));
+    command.enqueued();
   });
 }
 
@@ -4200,21 +4301,22 @@ int32_t clf_command_queue_acquire_gl_objects_async(
     uint64_t mem_objects_count, const clf_event* wait_for, uint64_t wait_for_count,
     clf_event* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    const auto c_num_objects = call.count<cl_uint>({{mem_objects_count, "mem_objects", false}});
-    call.require_some(mem_objects_count, "mem_objects");
-    void* const c_mem_objects = call.objects(
+    require_result(result);
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueAcquireGLObjects);
+    const auto c_num_objects = count_of<cl_uint>({{mem_objects_count, "mem_objects", false}});
+    require_some(mem_objects_count, "mem_objects");
+    void* const c_mem_objects = call.objects.handles(
         mem_objects, mem_objects_count, Kind::MemObject, "mem_objects");
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
+    command.uses_all(mem_objects, mem_objects_count, Access::Read);
     const auto function = call.driver<Fn::clEnqueueAcquireGLObjects>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), c_num_objects,
         static_cast<const cl_mem*>(c_mem_objects), c_num_events_in_wait_list,
-        static_cast<const cl_event*>(c_event_wait_list), call.event_out(true)));
-    *result = call.enqueued();
+        static_cast<const cl_event*>(c_event_wait_list), command.event_out(true)));
+    *result = call.results.give(command.enqueued());
   });
 }
 
@@ -4222,20 +4324,21 @@ int32_t clf_command_queue_release_gl_objects(
     clf_frame* frame, clf_command_queue receiver, const clf_mem_object* mem_objects,
     uint64_t mem_objects_count, const clf_event* wait_for, uint64_t wait_for_count) {
   return operation(frame, __func__, [&](Call& call) {
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    const auto c_num_objects = call.count<cl_uint>({{mem_objects_count, "mem_objects", false}});
-    call.require_some(mem_objects_count, "mem_objects");
-    void* const c_mem_objects = call.objects(
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueReleaseGLObjects);
+    const auto c_num_objects = count_of<cl_uint>({{mem_objects_count, "mem_objects", false}});
+    require_some(mem_objects_count, "mem_objects");
+    void* const c_mem_objects = call.objects.handles(
         mem_objects, mem_objects_count, Kind::MemObject, "mem_objects");
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
+    command.uses_all(mem_objects, mem_objects_count, Access::Read);
     const auto function = call.driver<Fn::clEnqueueReleaseGLObjects>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), c_num_objects,
         static_cast<const cl_mem*>(c_mem_objects), c_num_events_in_wait_list,
-        static_cast<const cl_event*>(c_event_wait_list), call.event_out(false)));
-    call.enqueued();
+        static_cast<const cl_event*>(c_event_wait_list), command.event_out(false)));
+    command.enqueued();
   });
 }
 
@@ -4244,21 +4347,22 @@ int32_t clf_command_queue_release_gl_objects_async(
     uint64_t mem_objects_count, const clf_event* wait_for, uint64_t wait_for_count,
     clf_event* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    const auto c_num_objects = call.count<cl_uint>({{mem_objects_count, "mem_objects", false}});
-    call.require_some(mem_objects_count, "mem_objects");
-    void* const c_mem_objects = call.objects(
+    require_result(result);
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueReleaseGLObjects);
+    const auto c_num_objects = count_of<cl_uint>({{mem_objects_count, "mem_objects", false}});
+    require_some(mem_objects_count, "mem_objects");
+    void* const c_mem_objects = call.objects.handles(
         mem_objects, mem_objects_count, Kind::MemObject, "mem_objects");
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
+    command.uses_all(mem_objects, mem_objects_count, Access::Read);
     const auto function = call.driver<Fn::clEnqueueReleaseGLObjects>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), c_num_objects,
         static_cast<const cl_mem*>(c_mem_objects), c_num_events_in_wait_list,
-        static_cast<const cl_event*>(c_event_wait_list), call.event_out(true)));
-    *result = call.enqueued();
+        static_cast<const cl_event*>(c_event_wait_list), command.event_out(true)));
+    *result = call.results.give(command.enqueued());
   });
 }
 
@@ -4266,8 +4370,8 @@ int32_t clf_context_create_from_gl_texture2d(
     clf_frame* frame, clf_context receiver, uint32_t target, int32_t mip_level, uint32_t texture,
     clf_mem_flags flags, clf_image* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_context = &call.object(receiver, Kind::Context, "the receiver");
+    require_result(result);
+    Object* const c_context = &call.objects.get(receiver, Kind::Context, "the receiver");
     const auto c_flags = static_cast<cl_mem_flags>(flags);
     const auto c_target = static_cast<cl_GLenum>(target);
     const auto c_miplevel = static_cast<cl_GLint>(mip_level);
@@ -4277,7 +4381,7 @@ int32_t clf_context_create_from_gl_texture2d(
     const auto made = function(
         native<cl_context>(c_context), c_flags, c_target, c_miplevel, c_texture, &c_errcode_ret);
     call.check(c_errcode_ret);
-    *result = call.adopt(Kind::Image, made);
+    *result = call.results.adopt(Kind::Image, made, call.function());
   });
 }
 
@@ -4285,8 +4389,8 @@ int32_t clf_context_create_from_gl_texture3d(
     clf_frame* frame, clf_context receiver, uint32_t target, int32_t mip_level, uint32_t texture,
     clf_mem_flags flags, clf_image* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_context = &call.object(receiver, Kind::Context, "the receiver");
+    require_result(result);
+    Object* const c_context = &call.objects.get(receiver, Kind::Context, "the receiver");
     const auto c_flags = static_cast<cl_mem_flags>(flags);
     const auto c_target = static_cast<cl_GLenum>(target);
     const auto c_miplevel = static_cast<cl_GLint>(mip_level);
@@ -4296,21 +4400,21 @@ int32_t clf_context_create_from_gl_texture3d(
     const auto made = function(
         native<cl_context>(c_context), c_flags, c_target, c_miplevel, c_texture, &c_errcode_ret);
     call.check(c_errcode_ret);
-    *result = call.adopt(Kind::Image, made);
+    *result = call.results.adopt(Kind::Image, made, call.function());
   });
 }
 
 int32_t clf_context_create_event_from_gl_sync_khr(
     clf_frame* frame, clf_context receiver, clf_address sync, clf_event* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_context = &call.object(receiver, Kind::Context, "the receiver");
+    require_result(result);
+    Object* const c_context = &call.objects.get(receiver, Kind::Context, "the receiver");
     const auto c_sync = reinterpret_cast<cl_GLsync>(sync);
     cl_int c_errcode_ret = 0;
     const auto function = call.driver<Fn::clCreateEventFromGLsyncKHR>();
     const auto made = function(native<cl_context>(c_context), c_sync, &c_errcode_ret);
     call.check(c_errcode_ret);
-    *result = call.adopt(Kind::Event, made);
+    *result = call.results.adopt(Kind::Event, made, call.function());
   });
 }
 
@@ -4318,8 +4422,8 @@ int32_t clf_context_supported_gl_texture_formats_intel(
     clf_frame* frame, clf_context receiver, clf_mem_object_type image_type, clf_mem_flags flags,
     clf_list* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_context = &call.object(receiver, Kind::Context, "the receiver");
+    require_result(result);
+    Object* const c_context = &call.objects.get(receiver, Kind::Context, "the receiver");
     const auto c_flags = static_cast<cl_mem_flags>(flags);
     const auto c_image_type = static_cast<cl_mem_object_type>(image_type);
     const auto function = call.driver<Fn::clGetSupportedGLTextureFormatsINTEL>();
@@ -4329,7 +4433,7 @@ int32_t clf_context_supported_gl_texture_formats_intel(
           native<cl_context>(c_context), c_flags, c_image_type, c_num_entries, c_gl_formats,
           c_num_texture_formats);
     };
-    *result = call.list(call.fill<cl_uint, cl_GLenum>(fetch));
+    *result = call.scratch.list_result(call.count_then_fill<cl_uint, cl_GLenum>(fetch));
   });
 }
 
@@ -4337,8 +4441,8 @@ int32_t clf_context_create_from_egl_image_khr(
     clf_frame* frame, clf_context receiver, clf_address display, clf_address image,
     clf_mem_flags flags, const uint64_t* properties, uint64_t properties_count, clf_image* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_context = &call.object(receiver, Kind::Context, "the receiver");
+    require_result(result);
+    Object* const c_context = &call.objects.get(receiver, Kind::Context, "the receiver");
     const auto c_egldisplay = reinterpret_cast<CLeglDisplayKHR>(display);
     const auto c_eglimage = reinterpret_cast<CLeglImageKHR>(image);
     const auto c_flags = static_cast<cl_mem_flags>(flags);
@@ -4350,7 +4454,7 @@ int32_t clf_context_create_from_egl_image_khr(
         native<cl_context>(c_context), c_egldisplay, c_eglimage, c_flags,
         static_cast<const cl_egl_image_properties_khr*>(c_properties), &c_errcode_ret);
     call.check(c_errcode_ret);
-    *result = call.adopt(Kind::Image, made);
+    *result = call.results.adopt(Kind::Image, made, call.function());
   });
 }
 
@@ -4358,20 +4462,21 @@ int32_t clf_command_queue_acquire_egl_objects_khr(
     clf_frame* frame, clf_command_queue receiver, const clf_mem_object* mem_objects,
     uint64_t mem_objects_count, const clf_event* wait_for, uint64_t wait_for_count) {
   return operation(frame, __func__, [&](Call& call) {
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    const auto c_num_objects = call.count<cl_uint>({{mem_objects_count, "mem_objects", false}});
-    call.require_some(mem_objects_count, "mem_objects");
-    void* const c_mem_objects = call.objects(
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueAcquireEGLObjectsKHR);
+    const auto c_num_objects = count_of<cl_uint>({{mem_objects_count, "mem_objects", false}});
+    require_some(mem_objects_count, "mem_objects");
+    void* const c_mem_objects = call.objects.handles(
         mem_objects, mem_objects_count, Kind::MemObject, "mem_objects");
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
+    command.uses_all(mem_objects, mem_objects_count, Access::Read);
     const auto function = call.driver<Fn::clEnqueueAcquireEGLObjectsKHR>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), c_num_objects,
         static_cast<const cl_mem*>(c_mem_objects), c_num_events_in_wait_list,
-        static_cast<const cl_event*>(c_event_wait_list), call.event_out(false)));
-    call.enqueued();
+        static_cast<const cl_event*>(c_event_wait_list), command.event_out(false)));
+    command.enqueued();
   });
 }
 
@@ -4380,21 +4485,22 @@ int32_t clf_command_queue_acquire_egl_objects_khr_async(
     uint64_t mem_objects_count, const clf_event* wait_for, uint64_t wait_for_count,
     clf_event* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    const auto c_num_objects = call.count<cl_uint>({{mem_objects_count, "mem_objects", false}});
-    call.require_some(mem_objects_count, "mem_objects");
-    void* const c_mem_objects = call.objects(
+    require_result(result);
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueAcquireEGLObjectsKHR);
+    const auto c_num_objects = count_of<cl_uint>({{mem_objects_count, "mem_objects", false}});
+    require_some(mem_objects_count, "mem_objects");
+    void* const c_mem_objects = call.objects.handles(
         mem_objects, mem_objects_count, Kind::MemObject, "mem_objects");
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
+    command.uses_all(mem_objects, mem_objects_count, Access::Read);
     const auto function = call.driver<Fn::clEnqueueAcquireEGLObjectsKHR>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), c_num_objects,
         static_cast<const cl_mem*>(c_mem_objects), c_num_events_in_wait_list,
-        static_cast<const cl_event*>(c_event_wait_list), call.event_out(true)));
-    *result = call.enqueued();
+        static_cast<const cl_event*>(c_event_wait_list), command.event_out(true)));
+    *result = call.results.give(command.enqueued());
   });
 }
 
@@ -4402,20 +4508,21 @@ int32_t clf_command_queue_release_egl_objects_khr(
     clf_frame* frame, clf_command_queue receiver, const clf_mem_object* mem_objects,
     uint64_t mem_objects_count, const clf_event* wait_for, uint64_t wait_for_count) {
   return operation(frame, __func__, [&](Call& call) {
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    const auto c_num_objects = call.count<cl_uint>({{mem_objects_count, "mem_objects", false}});
-    call.require_some(mem_objects_count, "mem_objects");
-    void* const c_mem_objects = call.objects(
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueReleaseEGLObjectsKHR);
+    const auto c_num_objects = count_of<cl_uint>({{mem_objects_count, "mem_objects", false}});
+    require_some(mem_objects_count, "mem_objects");
+    void* const c_mem_objects = call.objects.handles(
         mem_objects, mem_objects_count, Kind::MemObject, "mem_objects");
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
+    command.uses_all(mem_objects, mem_objects_count, Access::Read);
     const auto function = call.driver<Fn::clEnqueueReleaseEGLObjectsKHR>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), c_num_objects,
         static_cast<const cl_mem*>(c_mem_objects), c_num_events_in_wait_list,
-        static_cast<const cl_event*>(c_event_wait_list), call.event_out(false)));
-    call.enqueued();
+        static_cast<const cl_event*>(c_event_wait_list), command.event_out(false)));
+    command.enqueued();
   });
 }
 
@@ -4424,21 +4531,22 @@ int32_t clf_command_queue_release_egl_objects_khr_async(
     uint64_t mem_objects_count, const clf_event* wait_for, uint64_t wait_for_count,
     clf_event* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
-    const auto c_num_objects = call.count<cl_uint>({{mem_objects_count, "mem_objects", false}});
-    call.require_some(mem_objects_count, "mem_objects");
-    void* const c_mem_objects = call.objects(
+    require_result(result);
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
+    Command command(call.objects, Fn::clEnqueueReleaseEGLObjectsKHR);
+    const auto c_num_objects = count_of<cl_uint>({{mem_objects_count, "mem_objects", false}});
+    require_some(mem_objects_count, "mem_objects");
+    void* const c_mem_objects = call.objects.handles(
         mem_objects, mem_objects_count, Kind::MemObject, "mem_objects");
-    const auto c_num_events_in_wait_list = call.count<cl_uint>({
-        {wait_for_count, "wait_for", true}});
-    void* const c_event_wait_list = call.wait_list(wait_for, wait_for_count);
+    const auto c_num_events_in_wait_list = count_of<cl_uint>({{wait_for_count, "wait_for", true}});
+    void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
+    command.uses_all(mem_objects, mem_objects_count, Access::Read);
     const auto function = call.driver<Fn::clEnqueueReleaseEGLObjectsKHR>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), c_num_objects,
         static_cast<const cl_mem*>(c_mem_objects), c_num_events_in_wait_list,
-        static_cast<const cl_event*>(c_event_wait_list), call.event_out(true)));
-    *result = call.enqueued();
+        static_cast<const cl_event*>(c_event_wait_list), command.event_out(true)));
+    *result = call.results.give(command.enqueued());
   });
 }
 
@@ -4446,14 +4554,14 @@ int32_t clf_context_create_event_from_egl_sync_khr(
     clf_frame* frame, clf_context receiver, clf_address sync, clf_address display,
     clf_event* result) {
   return operation(frame, __func__, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_context = &call.object(receiver, Kind::Context, "the receiver");
+    require_result(result);
+    Object* const c_context = &call.objects.get(receiver, Kind::Context, "the receiver");
     const auto c_sync = reinterpret_cast<CLeglSyncKHR>(sync);
     const auto c_display = reinterpret_cast<CLeglDisplayKHR>(display);
     cl_int c_errcode_ret = 0;
     const auto function = call.driver<Fn::clCreateEventFromEGLSyncKHR>();
     const auto made = function(native<cl_context>(c_context), c_sync, c_display, &c_errcode_ret);
     call.check(c_errcode_ret);
-    *result = call.adopt(Kind::Event, made);
+    *result = call.results.adopt(Kind::Event, made, call.function());
   });
 }

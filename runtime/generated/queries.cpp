@@ -8,8 +8,8 @@ static int32_t answer_clGetPlatformInfo(
     const char* name, const QuerySpec& spec, clf_frame* frame, clf_platform receiver,
     void* result) {
   return operation(frame, name, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_platform = &call.object(receiver, Kind::Platform, "the receiver");
+    require_result(result);
+    Object* const c_platform = &call.objects.get(receiver, Kind::Platform, "the receiver");
     const auto function = call.driver<Fn::clGetPlatformInfo>();
     const auto fetch = [&](
         size_t c_param_value_size, void* c_param_value, size_t* c_param_value_size_ret) {
@@ -135,8 +135,8 @@ int32_t clf_platform_semaphore_types_khr(
 static int32_t answer_clGetDeviceInfo(
     const char* name, const QuerySpec& spec, clf_frame* frame, clf_device receiver, void* result) {
   return operation(frame, name, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_device = &call.object(receiver, Kind::Device, "the receiver");
+    require_result(result);
+    Object* const c_device = &call.objects.get(receiver, Kind::Device, "the receiver");
     const auto function = call.driver<Fn::clGetDeviceInfo>();
     const auto fetch = [&](
         size_t c_param_value_size, void* c_param_value, size_t* c_param_value_size_ret) {
@@ -1569,8 +1569,8 @@ int32_t clf_device_spirv_capabilities_khr(clf_frame* frame, clf_device receiver,
 static int32_t answer_clGetContextInfo(
     const char* name, const QuerySpec& spec, clf_frame* frame, clf_context receiver, void* result) {
   return operation(frame, name, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_context = &call.object(receiver, Kind::Context, "the receiver");
+    require_result(result);
+    Object* const c_context = &call.objects.get(receiver, Kind::Context, "the receiver");
     const auto function = call.driver<Fn::clGetContextInfo>();
     const auto fetch = [&](
         size_t c_param_value_size, void* c_param_value, size_t* c_param_value_size_ret) {
@@ -1623,8 +1623,8 @@ static int32_t answer_clGetCommandQueueInfo(
     const char* name, const QuerySpec& spec, clf_frame* frame, clf_command_queue receiver,
     void* result) {
   return operation(frame, name, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_command_queue = &call.object(receiver, Kind::CommandQueue, "the receiver");
+    require_result(result);
+    Object* const c_command_queue = &call.objects.get(receiver, Kind::CommandQueue, "the receiver");
     const auto function = call.driver<Fn::clGetCommandQueueInfo>();
     const auto fetch = [&](
         size_t c_param_value_size, void* c_param_value, size_t* c_param_value_size_ret) {
@@ -1707,8 +1707,8 @@ static int32_t answer_clGetMemObjectInfo(
     const char* name, const QuerySpec& spec, clf_frame* frame, clf_mem_object receiver,
     void* result) {
   return operation(frame, name, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_memobj = &call.object(receiver, Kind::MemObject, "the receiver");
+    require_result(result);
+    Object* const c_memobj = &call.objects.get(receiver, Kind::MemObject, "the receiver");
     const auto function = call.driver<Fn::clGetMemObjectInfo>();
     const auto fetch = [&](
         size_t c_param_value_size, void* c_param_value, size_t* c_param_value_size_ret) {
@@ -1807,8 +1807,8 @@ int32_t clf_mem_object_device_address_ext(
 static int32_t answer_clGetImageInfo(
     const char* name, const QuerySpec& spec, clf_frame* frame, clf_image receiver, void* result) {
   return operation(frame, name, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_image = &call.object(receiver, Kind::Image, "the receiver");
+    require_result(result);
+    Object* const c_image = &call.objects.get(receiver, Kind::Image, "the receiver");
     const auto function = call.driver<Fn::clGetImageInfo>();
     const auto fetch = [&](
         size_t c_param_value_size, void* c_param_value, size_t* c_param_value_size_ret) {
@@ -1895,8 +1895,8 @@ int32_t clf_image_num_samples(clf_frame* frame, clf_image receiver, uint32_t* re
 static int32_t answer_clGetPipeInfo(
     const char* name, const QuerySpec& spec, clf_frame* frame, clf_pipe receiver, void* result) {
   return operation(frame, name, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_pipe = &call.object(receiver, Kind::Pipe, "the receiver");
+    require_result(result);
+    Object* const c_pipe = &call.objects.get(receiver, Kind::Pipe, "the receiver");
     const auto function = call.driver<Fn::clGetPipeInfo>();
     const auto fetch = [&](
         size_t c_param_value_size, void* c_param_value, size_t* c_param_value_size_ret) {
@@ -1935,8 +1935,8 @@ int32_t clf_pipe_pipe_properties(clf_frame* frame, clf_pipe receiver, clf_list* 
 static int32_t answer_clGetSamplerInfo(
     const char* name, const QuerySpec& spec, clf_frame* frame, clf_sampler receiver, void* result) {
   return operation(frame, name, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_sampler = &call.object(receiver, Kind::Sampler, "the receiver");
+    require_result(result);
+    Object* const c_sampler = &call.objects.get(receiver, Kind::Sampler, "the receiver");
     const auto function = call.driver<Fn::clGetSamplerInfo>();
     const auto fetch = [&](
         size_t c_param_value_size, void* c_param_value, size_t* c_param_value_size_ret) {
@@ -2013,8 +2013,8 @@ int32_t clf_sampler_properties(clf_frame* frame, clf_sampler receiver, clf_list*
 static int32_t answer_clGetProgramInfo(
     const char* name, const QuerySpec& spec, clf_frame* frame, clf_program receiver, void* result) {
   return operation(frame, name, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_program = &call.object(receiver, Kind::Program, "the receiver");
+    require_result(result);
+    Object* const c_program = &call.objects.get(receiver, Kind::Program, "the receiver");
     const auto function = call.driver<Fn::clGetProgramInfo>();
     const auto fetch = [&](
         size_t c_param_value_size, void* c_param_value, size_t* c_param_value_size_ret) {
@@ -2123,10 +2123,10 @@ static int32_t answer_clGetProgramBuildInfo(
     const char* name, const QuerySpec& spec, clf_frame* frame, clf_program receiver,
     clf_device device, void* result) {
   return operation(frame, name, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_program = &call.object(receiver, Kind::Program, "the receiver");
+    require_result(result);
+    Object* const c_program = &call.objects.get(receiver, Kind::Program, "the receiver");
     Object* const c_device = device == 0 ? &formula::first_device(*c_program) :
-        &call.object(device, Kind::Device, "device");
+        &call.objects.get(device, Kind::Device, "device");
     const auto function = call.driver<Fn::clGetProgramBuildInfo>();
     const auto fetch = [&](
         size_t c_param_value_size, void* c_param_value, size_t* c_param_value_size_ret) {
@@ -2182,8 +2182,8 @@ int32_t clf_program_build_global_variable_total_size(
 static int32_t answer_clGetKernelInfo(
     const char* name, const QuerySpec& spec, clf_frame* frame, clf_kernel receiver, void* result) {
   return operation(frame, name, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_kernel = &call.object(receiver, Kind::Kernel, "the receiver");
+    require_result(result);
+    Object* const c_kernel = &call.objects.get(receiver, Kind::Kernel, "the receiver");
     const auto function = call.driver<Fn::clGetKernelInfo>();
     const auto fetch = [&](
         size_t c_param_value_size, void* c_param_value, size_t* c_param_value_size_ret) {
@@ -2247,8 +2247,8 @@ static int32_t answer_clGetKernelArgInfo(
     const char* name, const QuerySpec& spec, clf_frame* frame, clf_kernel receiver, uint32_t index,
     void* result) {
   return operation(frame, name, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_kernel = &call.object(receiver, Kind::Kernel, "the receiver");
+    require_result(result);
+    Object* const c_kernel = &call.objects.get(receiver, Kind::Kernel, "the receiver");
     const auto c_arg_indx = static_cast<cl_uint>(index);
     const auto function = call.driver<Fn::clGetKernelArgInfo>();
     const auto fetch = [&](
@@ -2308,10 +2308,10 @@ static int32_t answer_clGetKernelWorkGroupInfo(
     const char* name, const QuerySpec& spec, clf_frame* frame, clf_kernel receiver,
     clf_device device, void* result) {
   return operation(frame, name, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_kernel = &call.object(receiver, Kind::Kernel, "the receiver");
+    require_result(result);
+    Object* const c_kernel = &call.objects.get(receiver, Kind::Kernel, "the receiver");
     Object* const c_device = device == 0 ? &formula::first_device(*c_kernel) :
-        &call.object(device, Kind::Device, "device");
+        &call.objects.get(device, Kind::Device, "device");
     const auto function = call.driver<Fn::clGetKernelWorkGroupInfo>();
     const auto fetch = [&](
         size_t c_param_value_size, void* c_param_value, size_t* c_param_value_size_ret) {
@@ -2382,13 +2382,12 @@ static int32_t answer_clGetKernelSubGroupInfo(
     const char* name, const QuerySpec& spec, clf_frame* frame, clf_kernel receiver,
     clf_device device, const clf_size* input, uint64_t input_count, void* result) {
   return operation(frame, name, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_kernel = &call.object(receiver, Kind::Kernel, "the receiver");
-    const auto c_input_value_size = call.count<size_t>({
-        {input_count, "input", true}}, sizeof *input);
-    void* const c_input_value = call.values(input, input_count, "input");
+    require_result(result);
+    Object* const c_kernel = &call.objects.get(receiver, Kind::Kernel, "the receiver");
+    const auto c_input_value_size = count_of<size_t>({{input_count, "input", true}}, sizeof *input);
+    void* const c_input_value = array_of(input, input_count, "input");
     Object* const c_device = device == 0 ? &formula::first_device(*c_kernel) :
-        &call.object(device, Kind::Device, "device");
+        &call.objects.get(device, Kind::Device, "device");
     const auto function = call.driver<Fn::clGetKernelSubGroupInfo>();
     const auto fetch = [&](
         size_t c_param_value_size, void* c_param_value, size_t* c_param_value_size_ret) {
@@ -2466,8 +2465,8 @@ int32_t clf_kernel_compile_sub_group_size_intel(
 static int32_t answer_clGetEventInfo(
     const char* name, const QuerySpec& spec, clf_frame* frame, clf_event receiver, void* result) {
   return operation(frame, name, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_event = &call.object(receiver, Kind::Event, "the receiver");
+    require_result(result);
+    Object* const c_event = &call.objects.get(receiver, Kind::Event, "the receiver");
     const auto function = call.driver<Fn::clGetEventInfo>();
     const auto fetch = [&](
         size_t c_param_value_size, void* c_param_value, size_t* c_param_value_size_ret) {
@@ -2526,8 +2525,8 @@ int32_t clf_event_command_termination_reason_arm(
 static int32_t answer_clGetEventProfilingInfo(
     const char* name, const QuerySpec& spec, clf_frame* frame, clf_event receiver, void* result) {
   return operation(frame, name, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_event = &call.object(receiver, Kind::Event, "the receiver");
+    require_result(result);
+    Object* const c_event = &call.objects.get(receiver, Kind::Event, "the receiver");
     const auto function = call.driver<Fn::clGetEventProfilingInfo>();
     const auto fetch = [&](
         size_t c_param_value_size, void* c_param_value, size_t* c_param_value_size_ret) {
@@ -2580,8 +2579,8 @@ static int32_t answer_clGetCommandBufferInfoKHR(
     const char* name, const QuerySpec& spec, clf_frame* frame, clf_command_buffer_khr receiver,
     void* result) {
   return operation(frame, name, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_command_buffer = &call.object(receiver, Kind::CommandBufferKhr, "the receiver");
+    require_result(result);
+    Object* const c_command_buffer = &call.objects.get(receiver, Kind::CommandBufferKhr, "the receiver");
     const auto function = call.driver<Fn::clGetCommandBufferInfoKHR>();
     const auto fetch = [&](
         size_t c_param_value_size, void* c_param_value, size_t* c_param_value_size_ret) {
@@ -2645,8 +2644,8 @@ static int32_t answer_clGetMutableCommandInfoKHR(
     const char* name, const QuerySpec& spec, clf_frame* frame, clf_mutable_command_khr receiver,
     void* result) {
   return operation(frame, name, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_command = &call.object(receiver, Kind::MutableCommandKhr, "the receiver");
+    require_result(result);
+    Object* const c_command = &call.objects.get(receiver, Kind::MutableCommandKhr, "the receiver");
     const auto function = call.driver<Fn::clGetMutableCommandInfoKHR>();
     const auto fetch = [&](
         size_t c_param_value_size, void* c_param_value, size_t* c_param_value_size_ret) {
@@ -2731,11 +2730,11 @@ static int32_t answer_clGetDeviceImageInfoQCOM(
     const char* name, const QuerySpec& spec, clf_frame* frame, clf_device receiver, clf_size width,
     clf_size height, const clf_image_format* format, void* result) {
   return operation(frame, name, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_device = &call.object(receiver, Kind::Device, "the receiver");
+    require_result(result);
+    Object* const c_device = &call.objects.get(receiver, Kind::Device, "the receiver");
     const auto c_image_width = static_cast<size_t>(width);
     const auto c_image_height = static_cast<size_t>(height);
-    auto c_image_format = call.record<cl_image_format>(format, "format");
+    auto c_image_format = record_of<cl_image_format>(format, "format");
     const auto function = call.driver<Fn::clGetDeviceImageInfoQCOM>();
     const auto fetch = [&](
         size_t c_param_value_size, void* c_param_value, size_t* c_param_value_size_ret) {
@@ -2777,12 +2776,11 @@ static int32_t answer_clGetKernelSubGroupInfoKHR(
     const char* name, const QuerySpec& spec, clf_frame* frame, clf_kernel receiver,
     clf_device device, const clf_size* input, uint64_t input_count, void* result) {
   return operation(frame, name, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_in_kernel = &call.object(receiver, Kind::Kernel, "the receiver");
-    Object* const c_in_device = &call.object(device, Kind::Device, "device");
-    const auto c_input_value_size = call.count<size_t>({
-        {input_count, "input", true}}, sizeof *input);
-    void* const c_input_value = call.values(input, input_count, "input");
+    require_result(result);
+    Object* const c_in_kernel = &call.objects.get(receiver, Kind::Kernel, "the receiver");
+    Object* const c_in_device = &call.objects.get(device, Kind::Device, "device");
+    const auto c_input_value_size = count_of<size_t>({{input_count, "input", true}}, sizeof *input);
+    void* const c_input_value = array_of(input, input_count, "input");
     const auto function = call.driver<Fn::clGetKernelSubGroupInfoKHR>();
     const auto fetch = [&](
         size_t c_param_value_size, void* c_param_value, size_t* c_param_value_size_ret) {
@@ -2825,8 +2823,8 @@ static int32_t answer_clGetSemaphoreInfoKHR(
     const char* name, const QuerySpec& spec, clf_frame* frame, clf_semaphore_khr receiver,
     void* result) {
   return operation(frame, name, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_sema_object = &call.object(receiver, Kind::SemaphoreKhr, "the receiver");
+    require_result(result);
+    Object* const c_sema_object = &call.objects.get(receiver, Kind::SemaphoreKhr, "the receiver");
     const auto function = call.driver<Fn::clGetSemaphoreInfoKHR>();
     const auto fetch = [&](
         size_t c_param_value_size, void* c_param_value, size_t* c_param_value_size_ret) {
@@ -2903,8 +2901,8 @@ static int32_t answer_clGetAcceleratorInfoINTEL(
     const char* name, const QuerySpec& spec, clf_frame* frame, clf_accelerator_intel receiver,
     void* result) {
   return operation(frame, name, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_accelerator = &call.object(receiver, Kind::AcceleratorIntel, "the receiver");
+    require_result(result);
+    Object* const c_accelerator = &call.objects.get(receiver, Kind::AcceleratorIntel, "the receiver");
     const auto function = call.driver<Fn::clGetAcceleratorInfoINTEL>();
     const auto fetch = [&](
         size_t c_param_value_size, void* c_param_value, size_t* c_param_value_size_ret) {
@@ -2954,9 +2952,11 @@ static int32_t answer_clGetMemAllocInfoINTEL(
     const char* name, const QuerySpec& spec, clf_frame* frame, clf_context receiver,
     clf_svm_memory memory, void* result) {
   return operation(frame, name, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_context = &call.object(receiver, Kind::Context, "the receiver");
-    const Memory c_ptr = svm_memory(call, memory, "cl_intel_unified_shared_memory", "memory");
+    require_result(result);
+    Object* const c_context = &call.objects.get(receiver, Kind::Context, "the receiver");
+    const Memory c_ptr = svm_memory(
+        call.objects.get(memory, Kind::SvmMemory, "memory"), "cl_intel_unified_shared_memory",
+        "memory");
     const auto function = call.driver<Fn::clGetMemAllocInfoINTEL>();
     const auto fetch = [&](
         size_t c_param_value_size, void* c_param_value, size_t* c_param_value_size_ret) {
@@ -3024,12 +3024,12 @@ static int32_t answer_clGetImageRequirementsInfoEXT(
     const clf_image_format* format, const clf_image_desc* desc, const uint64_t* properties,
     uint64_t properties_count, clf_mem_flags flags, void* result) {
   return operation(frame, name, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_context = &call.object(receiver, Kind::Context, "the receiver");
+    require_result(result);
+    Object* const c_context = &call.objects.get(receiver, Kind::Context, "the receiver");
     const auto c_flags = static_cast<cl_mem_flags>(flags);
-    auto c_image_format = call.record<cl_image_format>(format, "format");
-    auto c_image_desc = call.record<cl_image_desc>(desc, "desc");
-    call.resolve_field(&c_image_desc, 64, Kind::MemObject, "mem_object");
+    auto c_image_format = record_of<cl_image_format>(format, "format");
+    auto c_image_desc = record_of<cl_image_desc>(desc, "desc");
+    call.objects.resolve_field(&c_image_desc, 64, Kind::MemObject, "mem_object");
     void* const c_properties = encode_properties(
         call, properties, properties_count, kMemProperties, 0x0);
     const auto function = call.driver<Fn::clGetImageRequirementsInfoEXT>();
@@ -3137,8 +3137,8 @@ static int32_t answer_clGetGLContextInfoKHR(
     const char* name, const QuerySpec& spec, clf_frame* frame, clf_platform receiver,
     const uint64_t* properties, uint64_t properties_count, void* result) {
   return operation(frame, name, [&](Call& call) {
-    call.require_result(result);
-    call.object(receiver, Kind::Platform, "the receiver");
+    require_result(result);
+    call.objects.get(receiver, Kind::Platform, "the receiver");
     void* const c_properties = encode_properties(
         call, properties, properties_count, kContextProperties, 0x1084);
     const auto function = call.driver<Fn::clGetGLContextInfoKHR>();
@@ -3182,8 +3182,8 @@ static int32_t answer_clGetGLTextureInfo(
     const char* name, const QuerySpec& spec, clf_frame* frame, clf_mem_object receiver,
     void* result) {
   return operation(frame, name, [&](Call& call) {
-    call.require_result(result);
-    Object* const c_memobj = &call.object(receiver, Kind::MemObject, "the receiver");
+    require_result(result);
+    Object* const c_memobj = &call.objects.get(receiver, Kind::MemObject, "the receiver");
     const auto function = call.driver<Fn::clGetGLTextureInfo>();
     const auto fetch = [&](
         size_t c_param_value_size, void* c_param_value, size_t* c_param_value_size_ret) {

@@ -173,6 +173,17 @@ TEST_F(FakeOrder, AnUnmapThatFailedIsReportedToTheNextCommand) {
                CL_OUT_OF_RESOURCES, "could not be unmapped");
 }
 
+TEST_F(HazardOfOrder, EachOfTwoMappingsAtOneAddressIsKeptForACommand) {
+  const Id values = buffer_from(Ints{6});
+  const Id first = make(clf_command_queue_map_buffer, queue, values, CL_MAP_READ, 0, kWhole);
+  const Id second = make(clf_command_queue_map_buffer, queue, values, CL_MAP_READ, 0, kWhole);
+  const Id gate = user_event();
+  const Id written = make(clf_command_queue_write_buffer_async, queue, buffer(4),
+                          view_of<char>(first).data(), 4, 0, 0, kWhole, Words{gate});
+  EXPECT_ERROR(attempt(clf_mapping_unmap, first), CLF_STILL_MAPPED);
+  run(clf_event_set_status, gate, 0);
+}
+
 TEST_F(HazardOfOrder, AnUnmapDoesNotStandBehindAGateThatItHasNoNeedOf) {
   const Id values = buffer(4);
   const Id mapping = mapped_with(values, 3);

@@ -16,20 +16,23 @@ const Case* has(const Slot& slot) {
 
 const type::Object* object_of(const Type& type) { return std::get_if<type::Object>(&type.kind); }
 
-/// A slot's flat parameter is `flat(i)`, and what the shim makes of it is `local(i)`.
+/// Writes the body of one flat function. For the slot `i`, `flat(i)` names the flat parameter, and
+/// `local(i)` the variable that holds its value as the driver takes it.
 class Body {
  public:
   Body(Writer& out, const Operation& operation, const Surface& surface)
       : out_(out), operation_(operation), slots_(operation.slots), surface_(surface) {}
 
   void write() {
-    if (operation_.method.result) out_.line("call.require_result(result);");
+    if (operation_.method.result) out_.line("require_result(result);");
     // The receiver comes first: the other objects must belong with it.
     if (operation_.receiver) {
       prepare(*operation_.receiver);
     } else if (operation_.method.kind == MethodKind::Instance) {
-      out_.line("call.object(receiver, Kind::{}, \"the receiver\");", operation_.class_name);
+      out_.line("call.objects.get(receiver, Kind::{}, \"the receiver\");", operation_.class_name);
     }
+    if (operation_.is_command)
+      out_.line("Command command(call.objects, Fn::{});", operation_.function.name);
     for (const int round : {0, 1, 2}) {
       for (std::size_t i = 0; i < slots_.size(); ++i) {
         if (i != operation_.receiver && round_of(slots_[i]) == round) prepare(i);
@@ -55,7 +58,8 @@ class Body {
     return slots_[i].name + (has<role::Array>(slots_[i]) != nullptr ? "_count" : "_size");
   }
 
-  /// Objects give the call its platform, which property lists need; defaults need all the rest.
+  /// Slots are converted in three rounds. Objects come first, since property lists need their
+  /// platform. Defaults come last, since they are computed from the other slots.
   static int round_of(const Slot& slot) {
     const auto* fixed = has<role::FixedArray>(slot);
     if (slot.fallback && !(fixed != nullptr && slot.fallback->slots.empty())) return 2;
@@ -73,10 +77,17 @@ class Body {
     return fmt::format("formula::{}({})", applied.function, join(arguments, ", "));
   }
 
+  [[nodiscard]] bool is_wait_list(const Slot& slot) const {
+    return operation_.is_command &&
+           std::ranges::any_of(operation_.method.parameters, [&](const Parameter& each) {
+             return each.is_wait_list && each.name == slot.name;
+           });
+  }
+
   void prepare_handle(std::size_t i, const role::Handle& handle) {
     const Slot& slot = slots_[i];
     const std::string found =
-        fmt::format("&call.object({}, Kind::{}, {})", flat(i), handle.class_name, label(i));
+        fmt::format("&call.objects.get({}, Kind::{}, {})", flat(i), handle.class_name, label(i));
     if (!slot.optional) {
       out_.line("Object* const {} = {};", local(i), found);
       return;
@@ -89,13 +100,12 @@ class Body {
   void prepare_array(std::size_t i, const role::Array& array) {
     const auto* object = object_of(array.element);
     if (object == nullptr) {
-      out_.line("void* const {} = call.values({}, {}, {});", local(i), flat(i), length(i),
-                label(i));
-    } else if (slots_[i].name == kWaitList) {
-      out_.line("void* const {} = call.wait_list({}, {});", local(i), flat(i), length(i));
+      out_.line("void* const {} = array_of({}, {}, {});", local(i), flat(i), length(i), label(i));
+    } else if (is_wait_list(slots_[i])) {
+      out_.line("void* const {} = command.wait_list({}, {});", local(i), flat(i), length(i));
     } else {
-      if (!slots_[i].optional) out_.line("call.require_some({}, {});", length(i), label(i));
-      out_.list(fmt::format("void* const {} = call.objects(", local(i)),
+      if (!slots_[i].optional) out_.line("require_some({}, {});", length(i), label(i));
+      out_.list(fmt::format("void* const {} = call.objects.handles(", local(i)),
                 {flat(i), length(i), "Kind::" + object->class_name, label(i)}, ");");
     }
   }
@@ -109,17 +119,17 @@ class Body {
     }
     const std::size_t first = count.of.front();
     const bool is_scaled = count.in_bytes && has<role::Array>(slots_[first]) != nullptr;
-    out_.list(fmt::format("const auto {} = call.count<{}>({{", local(i), native_type(i)), runs,
+    out_.list(fmt::format("const auto {} = count_of<{}>({{", local(i), native_type(i)), runs,
               is_scaled ? fmt::format("}}, sizeof *{});", flat(first)) : "});");
   }
 
   void prepare_record(std::size_t i, const role::Record& named) {
     // The parameter may be a void*, so its own type does not name the struct.
     const Record& record = *std::ranges::find(surface_.records, named.name, &Record::name);
-    out_.line("auto {} = call.record<{}>({}, {});", local(i), record.c_name, flat(i), label(i));
+    out_.line("auto {} = record_of<{}>({}, {});", local(i), record.c_name, flat(i), label(i));
     for (const RecordField& field : record.fields) {
       if (const auto* object = object_of(field.type)) {
-        out_.line("call.resolve_field(&{}, {}, Kind::{}, {});", local(i), field.offset,
+        out_.line("call.objects.resolve_field(&{}, {}, Kind::{}, {});", local(i), field.offset,
                   object->class_name, literal(field.name));
       }
     }
@@ -146,8 +156,8 @@ class Body {
       parameters.push_back(declare(each.type, ""));
     parameters.back() += " token";
     if (has_message) parameters.front() += " message";
-    if (!slots_[i].optional) out_.line("call.require_some({}, {});", flat(i), label(i));
-    if (has_message) out_.line("call.subscribe({});", flat(i));
+    if (!slots_[i].optional) out_.line("require_some({}, {});", flat(i), label(i));
+    if (has_message) out_.line("call.results.subscribe_new_object({});", flat(i));
     out_.list(fmt::format("const auto {} = {} == 0 ? nullptr : +[](", local(i), flat(i)),
               parameters, ") {");
     out_.indent();
@@ -157,109 +167,117 @@ class Body {
 
   void prepare(std::size_t i) {
     const Slot& slot = slots_[i];
-    std::visit(Overloaded{
-                   [&](const role::Value& value) { prepare_value(i, value); },
-                   [&](const role::Handle& handle) { prepare_handle(i, handle); },
-                   [&](const role::SvmPointer& pointer) {
-                     out_.line("const Memory {} = svm_memory(call, {}, {}, {});", local(i), flat(i),
-                               literal(pointer.family), label(i));
-                   },
-                   [&](const role::Array& array) { prepare_array(i, array); },
-                   [&](const role::Count& count) { prepare_count(i, count); },
-                   [&](const role::FixedArray& array) {
-                     const std::string given =
-                         fmt::format("call.sizes({0}, {1}_count, {2}, {3}, {4})", flat(i),
-                                     slot.name, array.length, array.fill, label(i));
-                     if (!slot.optional)
-                       out_.line("call.require_some({}_count, {});", slot.name, label(i));
-                     if (slot.fallback) {
-                       out_.line("const Sizes {} = {}_count == 0 ? {} :", local(i), slot.name,
-                                 formula(*slot.fallback));
-                       out_.line("    {};", given);
-                     } else {
-                       out_.line("const Sizes {} = {};", local(i), given);
-                     }
-                   },
-                   [&](const role::Text&) {
-                     out_.line("const char* const {} = call.text({}, {}, {});", local(i), flat(i),
-                               length(i), label(i));
-                   },
-                   [&](const role::Bytes&) {
-                     if (slot.extent) {
-                       out_.list(fmt::format("void* const {} = call.exact_bytes(", local(i)),
-                                 {flat(i), length(i), formula(*slot.extent), label(i)}, ");");
-                     } else {
-                       out_.line("void* const {} = call.values({}, {}, {});", local(i), flat(i),
-                                 length(i), label(i));
-                     }
-                   },
-                   [&](const role::Properties& list) {
-                     out_.list(fmt::format("void* const {} = encode_properties(", local(i)),
-                               {"call", flat(i), slot.name + "_count", "k" + list.list,
-                                fmt::format("{:#x}", list.platform_key)},
-                               ");");
-                   },
-                   [&](const role::Record& record) { prepare_record(i, record); },
-                   [&](const role::HostMemory&) {
-                     out_.line("const Memory {} = call.host({}, {}, {});", local(i), flat(i),
-                               length(i), label(i));
-                   },
-                   [&](const role::Callback& callback) { prepare_callback(i, callback); },
-                   [&](const role::Output&) {
-                     out_.line("{} {}{{}};", slot.parameter.type.name, local(i));
-                   },
-                   [&](role::Supplied what) {
-                     if (what == role::Supplied::Status) out_.line("cl_int {} = 0;", local(i));
-                   },
-                   [](const role::Fixed&) {},
-                   [](const role::OutputArray&) {},
-                   [](const role::Filled&) {},
-               },
-               slot.role);
+    std::visit(
+        Overloaded{
+            [&](const role::Value& value) { prepare_value(i, value); },
+            [&](const role::Handle& handle) { prepare_handle(i, handle); },
+            [&](const role::SvmPointer& pointer) {
+              out_.list(
+                  fmt::format("const Memory {} = svm_memory(", local(i)),
+                  {fmt::format("call.objects.get({}, Kind::SvmMemory, {})", flat(i), label(i)),
+                   literal(pointer.family), label(i)},
+                  ");");
+            },
+            [&](const role::Array& array) { prepare_array(i, array); },
+            [&](const role::Count& count) { prepare_count(i, count); },
+            [&](const role::FixedArray& array) {
+              const std::string given =
+                  fmt::format("sizes_of({0}, {1}_count, {2}, {3}, {4})", flat(i), slot.name,
+                              array.length, array.fill, label(i));
+              if (!slot.optional) out_.line("require_some({}_count, {});", slot.name, label(i));
+              if (slot.fallback) {
+                out_.line("const Sizes {} = {}_count == 0 ? {} :", local(i), slot.name,
+                          formula(*slot.fallback));
+                out_.line("    {};", given);
+              } else {
+                out_.line("const Sizes {} = {};", local(i), given);
+              }
+            },
+            [&](const role::Text&) {
+              out_.line("const char* const {} = call.scratch.text({}, {}, {});", local(i), flat(i),
+                        length(i), label(i));
+            },
+            [&](const role::Bytes&) {
+              if (slot.extent) {
+                out_.list(fmt::format("void* const {} = call.scratch.exact_bytes(", local(i)),
+                          {flat(i), length(i), formula(*slot.extent), label(i)}, ");");
+              } else {
+                out_.line("void* const {} = array_of({}, {}, {});", local(i), flat(i), length(i),
+                          label(i));
+              }
+            },
+            [&](const role::Properties& list) {
+              out_.list(fmt::format("void* const {} = encode_properties(", local(i)),
+                        {"call", flat(i), slot.name + "_count", "k" + list.list,
+                         fmt::format("{:#x}", list.platform_key)},
+                        ");");
+            },
+            [&](const role::Record& record) { prepare_record(i, record); },
+            [&](const role::HostMemory&) {
+              out_.line("const Memory {} = host_memory({}, {}, {});", local(i), flat(i), length(i),
+                        label(i));
+            },
+            [&](const role::Callback& callback) { prepare_callback(i, callback); },
+            [&](const role::Output&) {
+              out_.line("{} {}{{}};", slot.parameter.type.name, local(i));
+            },
+            [&](role::Supplied what) {
+              if (what == role::Supplied::Status) out_.line("cl_int {} = 0;", local(i));
+            },
+            [](const role::Fixed&) {},
+            [](const role::OutputArray&) {},
+            [](const role::Filled&) {},
+        },
+        slot.role);
   }
 
-  static bool is_memory(const role::Handle& handle) {
-    const std::string& name = handle.class_name;
-    return name == "MemObject" || name == "Buffer" || name == "Image" || name == "Pipe";
+  void guard_host_memory(std::size_t i, const role::HostMemory& memory) {
+    using Use = role::HostMemory::Use;
+    if (memory.use == Use::UntilObjectEnds) {
+      out_.line("call.results.lend_to_new_object({}, {}_token);", local(i), slots_[i].name);
+    } else if (memory.use == Use::UntilCommandEnds) {
+      out_.line("command.borrows({}, {}_token);", local(i), slots_[i].name);
+    } else if (operation_.is_command) {
+      out_.line("command.transfers();");
+    }
   }
 
-  /// What must hold of a slot while the driver has it.
+  /// Tells the command what it does to a slot's memory objects.
+  void declare_access(std::size_t i) {
+    const Slot& slot = slots_[i];
+    const char* access = slot.access == Access::Read ? "Access::Read" : "Access::Write";
+    if (has<role::Array>(slot) != nullptr) {
+      out_.line("command.uses_all({}, {}, {});", flat(i), length(i), access);
+    } else if (has<role::SvmPointer>(slot) != nullptr) {
+      out_.line("command.uses(*{}.svm, {});", local(i), access);
+    } else {
+      out_.line("{}command.uses(*{}, {});",
+                slot.optional ? fmt::format("if ({} != nullptr) ", local(i)) : "", local(i),
+                access);
+    }
+  }
+
+  /// Writes the checks and locks that a slot needs while the driver has it.
   void guard(std::size_t i) {
     const Slot& slot = slots_[i];
     const auto* memory = has<role::HostMemory>(slot);
     if (slot.extent && (memory != nullptr || has<role::SvmPointer>(slot) != nullptr)) {
       out_.line("{}.require({});", local(i), formula(*slot.extent));
     }
-    if (memory != nullptr && memory->use != role::HostMemory::Use::DuringCall) {
-      out_.line("call.lend({}_token);", slot.name);
-    }
+    if (memory != nullptr) guard_host_memory(i, *memory);
     if (const auto* array = has<role::OutputArray>(slot)) {
-      out_.line("const auto {} = call.allocate<size_t>({});", local(i), local(array->count));
+      out_.line("const auto {} = call.scratch.allocate<size_t>({});", local(i),
+                local(array->count));
     }
-    if (has<role::SvmPointer>(slot) != nullptr && operation_.is_command) {
-      out_.line("call.uses(*{}.owner, {});", local(i), writes(slot));
-    }
+    if (slot.access != Access::None) declare_access(i);
     const auto* handle = has<role::Handle>(slot);
-    if (handle == nullptr || slot.optional) return;
-    if (handle->class_name == "Kernel") {
-      if (operation_.is_command || operation_.keeps_arguments) {
-        out_.line("const KernelUse use_{}(call, *{});", slot.parameter.name, local(i));
-      } else if (i == operation_.receiver && !operation_.is_info) {
-        out_.line("const KernelEdit edit(*{});", local(i));
-      }
-    } else if (operation_.is_command && is_memory(*handle)) {
-      out_.line("call.uses(*{}, {});", local(i), writes(slot));
+    if (handle == nullptr || slot.optional || handle->class_name != "Kernel") return;
+    if (operation_.is_command || operation_.keeps_arguments) {
+      out_.line("const KernelUse use_{}(call.objects, *{}, {});", slot.parameter.name, local(i),
+                operation_.is_command ? "&command" : "nullptr");
+    } else if (i == operation_.receiver && !operation_.is_info) {
+      out_.line("const KernelEdit edit(*{});", local(i));
     }
-  }
-
-  /// Whether a command may write to a slot's memory: unless it is the source, or the host is
-  /// written.
-  [[nodiscard]] bool writes(const Slot& slot) const {
-    return !slot.parameter.name.starts_with("src_") &&
-           std::ranges::none_of(slots_, [](const Slot& each) {
-             const auto* memory = has<role::HostMemory>(each);
-             return memory != nullptr && memory->writable;
-           });
   }
 
   [[nodiscard]] std::string supplied_argument(std::size_t i, role::Supplied what) const {
@@ -271,7 +289,7 @@ class Body {
       case role::Supplied::UserData:
         return fmt::format("reinterpret_cast<void*>({})", flat(i - 1));
       case role::Supplied::Event:
-        return "call.event_out(true)";
+        return "command.event_out(true)";
       case role::Supplied::Capacity:
       case role::Supplied::Found:
         break;
@@ -289,7 +307,7 @@ class Body {
             [&](const role::Fixed& fixed) -> std::string {
               if (operation_.is_command && type.name == "cl_event" && type.pointers == 1 &&
                   !type.is_const) {
-                return "call.event_out(false)";
+                return "command.event_out(false)";
               }
               const bool is_number = type.pointers == 0 && type.base == TypeBase::Primitive;
               return is_number ? cast(fmt::format("{:#x}", fixed.value)) : "nullptr";
@@ -328,12 +346,13 @@ class Body {
       return;
     }
     const auto* object = object_of(*element);
-    const std::string filled = fmt::format("call.fill<{}, {}>(fetch)", native_type(at - 1),
-                                           slots_[at].parameter.type.name);
+    const std::string filled = fmt::format("call.count_then_fill<{}, {}>(fetch)",
+                                           native_type(at - 1), slots_[at].parameter.type.name);
     if (object != nullptr) {
-      out_.line("*result = call.adopt_all(Kind::{}, {});", object->class_name, filled);
+      out_.line("*result = call.results.adopt_all(Kind::{}, {}, call.function());",
+                object->class_name, filled);
     } else {
-      out_.line("*result = call.list({});", filled);
+      out_.line("*result = call.scratch.list_result({});", filled);
     }
   }
 
@@ -342,12 +361,13 @@ class Body {
                              std::holds_alternative<type::Record>(operation_.method.result->kind);
     for (std::size_t i = 0; i < slots_.size(); ++i) {
       if (has<role::OutputArray>(slots_[i]) != nullptr)
-        out_.line("*result = call.list({});", local(i));
+        out_.line("*result = call.scratch.list_result({});", local(i));
       const auto* output = has<role::Output>(slots_[i]);
       if (output == nullptr) continue;
       std::string value = local(i);
       if (const auto* object = object_of(output->type)) {
-        value = fmt::format("call.adopt(Kind::{}, {})", object->class_name, value);
+        value = fmt::format("call.results.adopt(Kind::{}, {}, call.function())", object->class_name,
+                            value);
       } else if (slots_[i].parameter.type.base == TypeBase::Handle) {
         value = fmt::format("reinterpret_cast<clf_address>({})", value);
       }
@@ -365,7 +385,9 @@ class Body {
                function(allocator.map), function(allocator.unmap),
                allocator.host_visible ? "true" : "false"},
               "};");
-    out_.line("*result = adopt_svm(call, allocator, made, {});", local(allocator.size));
+    out_.line("*result = call.results.give_memory(");
+    out_.line("    wrap_svm(call.objects.receiver(), allocator, call.function(), made, {}));",
+              local(allocator.size));
   }
 
   void invoke() {
@@ -384,7 +406,13 @@ class Body {
       return;
     }
     const bool creates = !operation_.created_class.empty();
-    if (creates) {
+    const Effect effect = operation_.method.effect;
+    if (effect == Effect::Flush || effect == Effect::Finish) {
+      out_.open("{}_with(call, call.objects.receiver(), [&] {{",
+                effect == Effect::Flush ? "flush" : "finish");
+      out_.list("return function(", arguments, ");");
+      out_.close("});");
+    } else if (creates) {
       out_.list("const auto made = function(", arguments, ");");
     } else if (c_spelling(operation_.function.signature.result) == "void") {
       out_.list("function(", arguments, ");");
@@ -396,14 +424,16 @@ class Body {
     if (operation_.allocator) {
       give_allocation(*operation_.allocator);
     } else if (creates) {
-      out_.line("*result = call.adopt(Kind::{}, made);", operation_.created_class);
+      out_.line("*result = call.results.adopt(Kind::{}, made, call.function());",
+                operation_.created_class);
     } else if (operation_.is_command) {
-      out_.line(operation_.method.result ? "*result = call.enqueued();" : "call.enqueued();");
+      out_.line(operation_.method.result ? "*result = call.results.give(command.enqueued());"
+                                         : "command.enqueued();");
     }
     give_outputs();
     if (operation_.keeps_arguments) {
       const bool is_made = operation_.created_class == operation_.class_name;
-      out_.line("call.keep_arguments_in({});", is_made ? "*result" : "receiver");
+      out_.line("call.results.keep_arguments_in({});", is_made ? "*result" : "receiver");
     }
   }
 

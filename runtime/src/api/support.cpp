@@ -5,6 +5,7 @@
 #include <span>
 
 #include "base/frame.hpp"
+#include "base/inputs.hpp"
 #include "base/struct_types.hpp"
 #include "driver/loader.hpp"
 #include "report/report.hpp"
@@ -13,24 +14,13 @@ using namespace clframe;
 
 namespace {
 
-template <class T>
-std::span<const T> span_of(const T* data, std::uint64_t count, const char* name) {
-  if (data == nullptr && count != 0) fail(CLF_INVALID_ARGUMENT, name, " is null");
-  return {data, count};
-}
-
-std::string string_of(const void* data, std::uint64_t size, const char* name) {
-  const std::span<const char> text = span_of(static_cast<const char*>(data), size, name);
-  return {text.begin(), text.end()};
-}
-
 std::vector<structs::Field> fields_of(std::span<const clf_text> names,
                                       std::span<const std::uint64_t> words) {
   std::vector<structs::Field> fields;
   for (const clf_text& name : names) {
     if (words.size() < 2 || words[1] > words.size() - 2) break;
     const std::span<const std::uint64_t> lengths = words.subspan(2, words[1]);
-    fields.push_back({string_of(name.data, name.count, "a field's name"), words[0],
+    fields.push_back({std::string(bytes_of(name.data, name.count, "a field's name")), words[0],
                       std::vector(lengths.begin(), lengths.end())});
     words = words.subspan(2 + lengths.size());
   }
@@ -50,7 +40,7 @@ int32_t clf_struct_define(clf_frame* frame, const char* name, uint64_t name_size
   return guarded(frame, __func__, [&] {
     require_result(result);
     const structs::Definition& made =
-        structs::define(string_of(name, name_size, "name"),
+        structs::define(std::string(bytes_of(name, name_size, "name")),
                         fields_of(span_of(field_names, field_names_count, "field_names"),
                                   span_of(field_types, field_types_count, "field_types")),
                         allow_reserved_names != 0);
@@ -77,6 +67,7 @@ int32_t clf_loader_function(clf_frame* frame, const char* name, uint64_t name_si
                             clf_address* result) {
   return guarded(frame, __func__, [&] {
     require_result(result);
-    *result = reinterpret_cast<clf_address>(loader::find_named(string_of(name, name_size, "name")));
+    *result = reinterpret_cast<clf_address>(
+        loader::find_named(std::string(bytes_of(name, name_size, "name"))));
   });
 }

@@ -103,6 +103,13 @@ Failure driver_failure(std::int32_t code, Fn function, std::string detail) {
 
 void raise_driver_failure(std::int32_t code, Fn function) { raise(driver_failure(code, function)); }
 
+void check_final(std::int32_t status, Fn function) {
+  if (status == 0) return;
+  Failure failure = driver_failure(status, function);
+  failure.may_retry = false;
+  raise(std::move(failure));
+}
+
 Failure command_failure(std::int32_t status) {
   // PoCL gives every failed command this status, whose value is also CL_DEVICE_NOT_FOUND's.
   constexpr std::int32_t kNoReason = -1;

@@ -18,6 +18,8 @@ struct Failure {
   const char* call = nullptr;  ///< The OpenCL function, if one failed.
   std::string log;
   std::int32_t command_status = 0;
+  /// False if trying the call again could repeat a command, or hide that one has failed.
+  bool may_retry = true;
 };
 
 void append(std::string& text, std::string_view part);
@@ -53,14 +55,17 @@ inline void check(std::int32_t status, Fn function) {
   if (status != 0) raise_driver_failure(status, function);
 }
 
-/// Such as "CL_INVALID_VALUE", or "error -9999".
+/// As `check`, for a flush or a finish. A second try of those would succeed and hide the failure.
+void check_final(std::int32_t status, Fn function);
+
+/// The code's name, such as "CL_INVALID_VALUE", or "error -9999".
 std::string error_name(std::int32_t code);
 
 /// Sums and products of sizes, which fail with CLF_OUT_OF_BOUNDS instead of wrapping.
 std::uint64_t checked_sum(std::uint64_t a, std::uint64_t b);
 std::uint64_t checked_product(std::uint64_t a, std::uint64_t b);
 
-/// For what the runtime can do without: `fallback` if the driver fails.
+/// Gives the result of `ask`, or `fallback` if that fails. It is for facts that are not essential.
 template <class T, class Ask>
 T or_else(T fallback, const Ask& ask) {
   try {
@@ -70,7 +75,8 @@ T or_else(T fallback, const Ask& ask) {
   }
 }
 
-/// For a step whose failure no one could be told of. Says whether it succeeded.
+/// Runs a step whose failure no one could be told of, as in a destructor. Says whether it
+/// succeeded.
 template <class Step>
 bool attempt(const Step& step) noexcept {
   try {

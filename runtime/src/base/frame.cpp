@@ -1,7 +1,6 @@
 #include "base/frame.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <mutex>
 #include <new>
 #include <vector>
@@ -17,7 +16,7 @@ constexpr std::uint64_t kLargestSpare = std::uint64_t{256} << 10;
 constexpr std::uint64_t kLargestAllocation = std::uint64_t{1} << 62;
 constexpr std::size_t kMostPooledStacks = 256;
 
-/// Its bytes follow it, so no cursor can be in two chunks.
+/// The header of one block of a stack. The block's bytes follow it, so no cursor is in two blocks.
 struct alignas(16) Chunk {
   Chunk* previous;
   std::uint64_t size;
@@ -185,36 +184,22 @@ std::int32_t report_exception(clf_frame& frame, const char* operation) noexcept 
   return frame.error->code;
 }
 
-void require_result(const void* result) {
-  if (result == nullptr) fail(CLF_INVALID_ARGUMENT, "the pointer for the result is null");
-}
-
-}  // namespace clframe
-
-using namespace clframe;
-
-int32_t clf_frame_acquire(clf_frame** result) {
-  if (result == nullptr) return CLF_INVALID_ARGUMENT;
-  const bool has_stack = attempt([&] {
-    process::start();
-    // In a forked child, the lock may be held by a thread that is gone.
-    if (!process::is_forked()) {
-      auto& pool = immortal<StackPool>();
-      const std::lock_guard lock(pool.mutex);
-      if (!pool.stacks.empty()) {
-        *result = pool.stacks.back();
-        pool.stacks.pop_back();
-        return;
-      }
+clf_frame& acquire_stack() {
+  // In a forked child, the pool's lock may be held by a thread that is gone.
+  if (!process::is_forked()) {
+    auto& pool = immortal<StackPool>();
+    const std::lock_guard lock(pool.mutex);
+    if (!pool.stacks.empty()) {
+      Stack* stack = pool.stacks.back();
+      pool.stacks.pop_back();
+      return *stack;
     }
-    *result = new Stack;
-  });
-  return has_stack ? CLF_SUCCESS : CL_OUT_OF_HOST_MEMORY;
+  }
+  return *new Stack;
 }
 
-void clf_frame_release(clf_frame* frame) {
-  if (frame == nullptr) return;
-  Stack* stack = &stack_of(*frame);
+void release_stack(clf_frame& frame) {
+  Stack* stack = &stack_of(frame);
   stack->reset();
   if (!process::is_forked()) {
     auto& pool = immortal<StackPool>();
@@ -227,30 +212,8 @@ void clf_frame_release(clf_frame* frame) {
   delete stack;
 }
 
-int32_t clf_frame_open(clf_frame* frame, uint64_t* mark) {
-  return guarded(frame, __func__, [&] {
-    require_result(mark);
-    *mark = stack_of(*frame).open();
-  });
-}
+std::uint64_t open_frame(clf_frame& frame) { return stack_of(frame).open(); }
 
-int32_t clf_frame_close(clf_frame* frame, uint64_t mark) {
-  return guarded(frame, __func__, [&] { stack_of(*frame).close(mark); });
-}
+void close_frame(clf_frame& frame, std::uint64_t mark) { stack_of(frame).close(mark); }
 
-int32_t clf_frame_allocate(clf_frame* frame, uint64_t size, uint64_t alignment, void** result) {
-  return guarded(frame, __func__, [&] {
-    require_result(static_cast<const void*>(result));
-    if (!std::has_single_bit(alignment)) {
-      fail(CLF_INVALID_ARGUMENT, "the alignment must be a power of two, not ", alignment);
-    }
-    *result = allocate_in(*frame, size, alignment);
-  });
-}
-
-int32_t clf_frame_rewind(clf_frame* frame, uint64_t cursor) {
-  return guarded(frame, __func__, [&] {
-    if (!rewind_to(*frame, cursor))
-      fail(CLF_FRAME_ORDER, "this cursor is of a frame that is not open");
-  });
-}
+}  // namespace clframe

@@ -4,7 +4,8 @@
 #include <condition_variable>
 #include <deque>
 
-#include "call/call.hpp"
+#include "base/frame.hpp"
+#include "base/process.hpp"
 
 namespace clframe {
 namespace {
@@ -35,6 +36,25 @@ void notifications::post(clf_token token, std::uint32_t flags, std::int32_t stat
   });
 }
 
+clf_list notifications::take(clf_frame& frame, std::uint64_t timeout_milliseconds) {
+  constexpr std::uint64_t kLongest = std::uint64_t{1} << 40;
+  process::refuse_if_forked();
+  auto& mailbox = immortal<Mailbox>();
+  std::unique_lock lock(mailbox.mutex);
+  mailbox.filled.wait_for(lock, std::chrono::milliseconds(std::min(timeout_milliseconds, kLongest)),
+                          [&] { return !mailbox.waiting.empty() || process::is_inert(); });
+  if (process::is_inert()) fail(CLF_EXITING, "the process is exiting");
+  const std::size_t count = mailbox.waiting.size();
+  auto* taken = static_cast<clf_notification*>(
+      allocate_in(frame, count * sizeof(clf_notification), alignof(clf_notification)));
+  for (std::size_t i = 0; i < count; ++i) {
+    const Notification& each = mailbox.waiting[i];
+    taken[i] = {each.token, each.flags, each.status, copy_in(frame, each.message)};
+  }
+  mailbox.waiting.clear();
+  return {taken, count};
+}
+
 void notifications::stop() {
   auto& mailbox = immortal<Mailbox>();
   const std::lock_guard lock(mailbox.mutex);
@@ -51,28 +71,3 @@ void notify_message(void* token, const char* message) noexcept {
 }
 
 }  // namespace clframe
-
-using namespace clframe;
-
-int32_t clf_notifications_take(clf_frame* frame, uint64_t timeout_milliseconds, clf_list* result) {
-  return guarded(frame, __func__, [&] {
-    constexpr uint64_t kLongest = uint64_t{1} << 40;
-    require_result(result);
-    process::refuse_if_forked();
-    auto& mailbox = immortal<Mailbox>();
-    std::unique_lock lock(mailbox.mutex);
-    mailbox.filled.wait_for(lock,
-                            std::chrono::milliseconds(std::min(timeout_milliseconds, kLongest)),
-                            [&] { return !mailbox.waiting.empty() || process::is_inert(); });
-    if (process::is_inert()) fail(CLF_EXITING, "the process is exiting");
-    const std::size_t count = mailbox.waiting.size();
-    auto* taken = static_cast<clf_notification*>(
-        allocate_in(*frame, count * sizeof(clf_notification), alignof(clf_notification)));
-    for (std::size_t i = 0; i < count; ++i) {
-      const Notification& each = mailbox.waiting[i];
-      taken[i] = {each.token, each.flags, each.status, copy_in(*frame, each.message)};
-    }
-    mailbox.waiting.clear();
-    *result = {taken, count};
-  });
-}

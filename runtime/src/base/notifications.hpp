@@ -9,9 +9,11 @@
 namespace clframe {
 namespace notifications {
 
-/// Does nothing for the token 0.
+/// Queues a notification for the language that owns the token. It does nothing for the token 0.
 void post(clf_token token, std::uint32_t flags, std::int32_t status = 0,
           std::string_view message = {}) noexcept;
+/// Waits until there are notifications, or for the timeout, and moves them all into the frame.
+clf_list take(clf_frame& frame, std::uint64_t timeout_milliseconds);
 /// Wakes the host's thread, and drops all that follows.
 void stop();
 

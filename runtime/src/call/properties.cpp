@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/wording.hpp"
-#include "driver/handles.hpp"
+#include "call/wrap.hpp"
 
 namespace clframe {
 namespace {
@@ -24,16 +24,17 @@ void encode_entry(Call& call, const KeyInfo& key, std::span<const std::uint64_t>
       fail(CLF_INVALID_ARGUMENT, key.name, " can't hold ", static_cast<std::int64_t>(value),
            ", which would end its list");
     }
-    encoded.push_back(key.kind == Kind::None ? value
-                                             : reinterpret_cast<std::uint64_t>(
-                                                   call.object(value, key.kind, key.name).native));
+    encoded.push_back(
+        key.kind == Kind::None
+            ? value
+            : reinterpret_cast<std::uint64_t>(call.objects.get(value, key.kind, key.name).native));
   }
   if (key.is_list) encoded.push_back(key.end);
 }
 
 std::span<std::uint64_t> in_frame(Call& call, const std::vector<std::uint64_t>& words,
                                   std::size_t zeros) {
-  const std::span<std::uint64_t> copy = call.allocate<std::uint64_t>(words.size() + zeros);
+  const std::span<std::uint64_t> copy = call.scratch.allocate<std::uint64_t>(words.size() + zeros);
   std::ranges::copy(words, copy.begin());
   return copy;
 }
@@ -42,7 +43,7 @@ std::span<std::uint64_t> in_frame(Call& call, const std::vector<std::uint64_t>& 
 
 void* encode_properties(Call& call, const std::uint64_t* words, std::uint64_t count,
                         const ListInfo& list, std::uint64_t platform_key) {
-  Call::values(words, count, "the property list");
+  array_of(words, count, "the property list");
   std::vector<std::uint64_t> encoded;
   std::vector<std::uint64_t> keys;
   for (std::span rest(words, count); !rest.empty(); rest = rest.subspan(2 + rest[1])) {
@@ -62,8 +63,9 @@ void* encode_properties(Call& call, const std::uint64_t* words, std::uint64_t co
     encode_entry(call, known != nullptr ? *known : unknown, rest.subspan(2, rest[1]), encoded);
   }
   if (platform_key != 0) {
-    encoded.insert(encoded.end(),
-                   {platform_key, reinterpret_cast<std::uint64_t>(call.platform().handle())});
+    encoded.insert(
+        encoded.end(),
+        {platform_key, reinterpret_cast<std::uint64_t>(call.objects.platform().handle())});
   }
   // With a second zero, in case the driver takes an unknown key for the start of an inner list.
   return encoded.empty() ? nullptr : in_frame(call, encoded, 2).data();
@@ -80,13 +82,14 @@ clf_list decode_properties(Call& call, std::span<const std::uint64_t> words, con
     flat.insert(flat.end(), {words[0], values.size()});
     for (const std::uint64_t value : values) {
       const bool is_object = key != nullptr && key->kind != Kind::None && value != 0;
-      flat.push_back(is_object ? call.give(wrap_found(key->kind, reinterpret_cast<void*>(value),
-                                                      call.anchor()))
-                               : value);
+      flat.push_back(is_object
+                         ? call.results.give(wrap_found(key->kind, reinterpret_cast<void*>(value),
+                                                        call.objects.receiver()))
+                         : value);
     }
     words = rest.subspan(std::min(rest.size(), values.size() + (is_list ? 1 : 0)));
   }
-  return call.list(in_frame(call, flat, 0));
+  return call.scratch.list_result(in_frame(call, flat, 0));
 }
 
 }  // namespace clframe

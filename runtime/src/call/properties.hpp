@@ -6,8 +6,8 @@
 
 namespace clframe {
 
-/// OpenCL's form, in the frame; null if it is empty. Unless `platform_key` is 0 or in the list, it
-/// is added with the call's platform.
+/// Converts a flat list to OpenCL's form, in the frame; null if it is empty. Unless `platform_key`
+/// is 0 or in the list, it is added with the call's platform.
 void* encode_properties(Call& call, const std::uint64_t* words, std::uint64_t count,
                         const ListInfo& list, std::uint64_t platform_key);
 /// The flat form of a driver's list, as a result of the call.

@@ -5,7 +5,7 @@
 #include "base/strings.hpp"
 #include "call/corrections.hpp"
 #include "call/properties.hpp"
-#include "driver/handles.hpp"
+#include "call/wrap.hpp"
 
 namespace clframe {
 namespace {
@@ -15,9 +15,9 @@ class Query {
   Query(Call& call, const QuerySpec& spec, Fetcher fetcher)
       : call_(call), spec_(spec), fetcher_(fetcher) {}
 
-  /// In one call, which also tells the driver how many elements are wanted.
+  /// Fetches an answer of a known size, in one call. Some queries take that size as an input.
   std::span<char> fixed(std::size_t wanted) {
-    const std::span<char> bytes = call_.allocate<char>(wanted);
+    const std::span<char> bytes = call_.scratch.allocate<char>(wanted);
     std::size_t size = wanted;
     const cl_int status = fetch(wanted, bytes.data(), &size);
     if (status == CL_INVALID_VALUE && fetch(0, nullptr, &size) != 0) size = wanted;
@@ -31,14 +31,14 @@ class Query {
     return bytes;
   }
 
-  /// A NUL follows the bytes.
+  /// Fetches an answer of any size. A NUL follows its bytes.
   std::span<char> all() {
     if (spec_.length != 0) return fixed(spec_.length * spec_.element_size);
     std::size_t size = 0;
     check(fetch(0, nullptr, &size));
     if (size % spec_.element_size != 0)
       refuse_size(size, text_of("a multiple of ", spec_.element_size));
-    const std::span<char> bytes = call_.allocate<char>(checked_sum(size, 1)).first(size);
+    const std::span<char> bytes = call_.scratch.allocate<char>(checked_sum(size, 1)).first(size);
     if (size != 0) check(fetch(size, bytes.data(), nullptr));
     return bytes;
   }
@@ -56,23 +56,24 @@ class Query {
 
   clf_id object(std::uint64_t handle) {
     if (handle != 0)
-      return call_.give(wrap_found(spec_.kind, reinterpret_cast<void*>(handle), call_.anchor()));
+      return call_.results.give(
+          wrap_found(spec_.kind, reinterpret_cast<void*>(handle), call_.objects.receiver()));
     if (!spec_.is_nullable)
       fail(CLF_BAD_DRIVER_REPLY, "the driver answered ", label(), " with a null handle");
     return 0;
   }
 
   clf_list texts(const std::vector<std::string_view>& items) {
-    const std::span<clf_text> copies = call_.allocate<clf_text>(items.size());
+    const std::span<clf_text> copies = call_.scratch.allocate<clf_text>(items.size());
     std::ranges::transform(items, copies.begin(),
-                           [&](std::string_view each) { return call_.text_result(each); });
-    return call_.list(copies);
+                           [&](std::string_view each) { return call_.scratch.text_result(each); });
+    return call_.scratch.list_result(copies);
   }
 
   clf_span span() {
     switch (spec_.reply) {
       case Reply::Text:
-        return call_.text_result(text());
+        return call_.scratch.text_result(text());
       case Reply::Words:
         return texts(split_list(text(), kBlanks));
       case Reply::Names:
@@ -88,13 +89,13 @@ class Query {
         // Lists of devices may end with a terminator.
         const std::span<std::uint64_t> handles(items.begin(), std::ranges::find(items, 0U));
         for (std::uint64_t& each : handles) each = object(each);
-        return call_.list(handles);
+        return call_.scratch.list_result(handles);
       }
       case Reply::Properties:
         return decode_properties(call_, all_of<std::uint64_t>(), *spec_.list);
       default: {
         const std::span<char> bytes = all();
-        clf_list items = call_.list(bytes);
+        clf_list items = call_.scratch.list_result(bytes);
         items.count /= spec_.element_size;
         // A device that can't be partitioned may say so with a 0.
         const bool lists_partitions =
@@ -109,7 +110,7 @@ class Query {
   cl_int fetch(std::size_t size, void* value, std::size_t* size_ret) const {
     const cl_int status = fetcher_.function(fetcher_.closure, size, value, size_ret);
     if (status == 0 && value != nullptr)
-      correct_answer(call_.anchor(), call_.function(), spec_.name,
+      correct_answer(call_.objects.receiver(), call_.function(), spec_.name,
                      {static_cast<char*>(value), size});
     return status;
   }
@@ -132,7 +133,8 @@ class Query {
   [[noreturn]] void refuse_size(std::size_t size, const std::string& wanted) const {
     // To a driver that lacks the query's extension, its number may mean something else.
     const std::string_view needs = spec_.needs;
-    if (needs.starts_with("cl_") && !call_.platform().has_extension(needs)) check(CL_INVALID_VALUE);
+    if (needs.starts_with("cl_") && !call_.objects.platform().has_extension(needs))
+      check(CL_INVALID_VALUE);
     fail(CLF_BAD_DRIVER_REPLY, "the driver answered ", label(), " with ", size, " bytes, not ",
          wanted);
   }
@@ -149,7 +151,7 @@ void store(void* result, const T& value) {
 
 template <class T>
 T load(std::span<char> bytes) {
-  return Call::record<T>(bytes.data(), "the answer");
+  return record_of<T>(bytes.data(), "the answer");
 }
 
 }  // namespace

@@ -31,7 +31,8 @@ struct QuerySpec {
   const ListInfo* list = nullptr;
 };
 
-/// The last three parameters of an info function.
+/// Calls an info function with its last three parameters: the size, the value and the size's
+/// output.
 struct Fetcher {
   cl_int (*function)(const void* closure, std::size_t size, void* value, std::size_t* size_ret);
   const void* closure;

@@ -16,7 +16,7 @@ template <class Function>
 auto stand_in(Call& call, Fn replaced, Function* function) {
   // This fails if the platform lacks the driver's function, and names it in later errors.
   call.driver(replaced);
-  return std::bind_front(function, std::cref(call.anchor()));
+  return std::bind_front(function, std::cref(call.objects.receiver()));
 }
 
 template <>

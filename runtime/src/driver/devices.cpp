@@ -1,9 +1,8 @@
-// Listing and choosing devices.
-#include <clframe/operations.h>
+#include "driver/devices.hpp"
 
 #include <algorithm>
 
-#include "call/call.hpp"
+#include "driver/discovery.hpp"
 #include "driver/info.hpp"
 #include "os/os.hpp"
 
@@ -25,13 +24,13 @@ constexpr std::array<std::pair<std::string_view, cl_device_type>, 3> kTypesByPre
      {"accelerator", CL_DEVICE_TYPE_ACCELERATOR},
      {"cpu", CL_DEVICE_TYPE_CPU}}};
 
-/// Best first.
+/// All the devices, with the preferred type first.
 std::vector<Candidate> list_candidates() {
   std::vector<Candidate> candidates;
   std::optional<Failure> failure;
-  for (std::size_t p = 0; p < Platform::all().size(); ++p) {
+  for (std::size_t p = 0; p < all_platforms().size(); ++p) {
     try {
-      const std::vector<Object*>& devices = Platform::all()[p]->devices();
+      const std::vector<Object*>& devices = all_platforms()[p]->devices();
       for (std::size_t d = 0; d < devices.size(); ++d) {
         const auto type = info<cl_device_type, Fn::clGetDeviceInfo>(*devices[d], CL_DEVICE_TYPE);
         candidates.push_back({devices[d], type, text_of(p, ":", d)});
@@ -56,11 +55,13 @@ bool matches(const Candidate& candidate, const std::string& choice) {
          folded(candidate.description()).find(choice) != std::string::npos;
 }
 
+}  // namespace
+
 Object& preferred_device() {
   const std::vector<Candidate> candidates = list_candidates();
   if (candidates.empty()) {
     fail(CLF_NO_DEVICE,
-         Platform::all().empty() ? "the OpenCL loader found no driver"
+         all_platforms().empty() ? "the OpenCL loader found no driver"
                                  : "no OpenCL driver has a device",
          ". Install your GPU's OpenCL driver, or PoCL for the CPU (Debian and Ubuntu: "
          "pocl-opencl-icd; conda-forge: pocl)");
@@ -81,49 +82,9 @@ Object& preferred_device() {
        "accelerator, or a position or part of a name from: ", all);
 }
 
-clf_list ids_of(Call& call, const std::vector<Object*>& permanent) {
-  const std::span<clf_id> ids = call.allocate<clf_id>(permanent.size());
-  std::ranges::transform(permanent, ids.begin(), &Object::id);
-  return call.list(ids);
+bool has_extension(const Object& device, std::string_view name) {
+  const std::string all = device_text(device, CL_DEVICE_EXTENSIONS);
+  return std::ranges::count(split_list(all, kBlanks), name) != 0;
 }
 
-}  // namespace
 }  // namespace clframe
-
-using namespace clframe;
-
-int32_t clf_platform_all(clf_frame* frame, clf_list* result) {
-  return operation(frame, __func__, [&](Call& call) {
-    require_result(result);
-    std::vector<Object*> platforms;
-    for (const Platform* each : Platform::all()) platforms.push_back(&each->object());
-    *result = ids_of(call, platforms);
-  });
-}
-
-int32_t clf_platform_devices(clf_frame* frame, clf_platform platform, clf_device_type device_type,
-                             clf_list* result) {
-  return operation(frame, __func__, [&](Call& call) {
-    require_result(result);
-    Platform& owner = *call.object(platform, Kind::Platform, "the receiver").platform;
-    *result = ids_of(call, device_type == 0 ? owner.devices() : owner.devices(device_type));
-  });
-}
-
-int32_t clf_device_preferred(clf_frame* frame, clf_device* result) {
-  return operation(frame, __func__, [&](Call& /*call*/) {
-    require_result(result);
-    *result = preferred_device().id;
-  });
-}
-
-int32_t clf_device_has_extension(clf_frame* frame, clf_device device, const char* name,
-                                 uint64_t name_size, clf_bool* result) {
-  return operation(frame, __func__, [&](Call& call) {
-    require_result(result);
-    const std::string all =
-        device_text(call.object(device, Kind::Device, "the receiver"), CL_DEVICE_EXTENSIONS);
-    const std::string_view wanted = call.text(name, name_size, "name");
-    *result = std::ranges::count(split_list(all, kBlanks), wanted) != 0 ? 1 : 0;
-  });
-}

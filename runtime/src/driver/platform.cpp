@@ -3,63 +3,16 @@
 #include <algorithm>
 #include <memory>
 
-#include "base/process.hpp"
-#include "driver/info.hpp"
-#include "driver/loader.hpp"
-#include "os/os.hpp"
+#include "os/signals.hpp"
 
 namespace clframe {
-namespace {
 
-constexpr cl_int kPlatformNotFound = -1001;
-
-std::vector<Platform*> list_platforms() {
-  const os::SignalGuard guard;
-  const auto list = loader::function<Fn::clGetPlatformIDs>();
-  cl_uint count = 0;
-  const cl_int status = list(0, nullptr, &count);
-  if (status == kPlatformNotFound) return {};
-  process::drivers_are_loaded();
-  check(status, Fn::clGetPlatformIDs);
-  std::vector<cl_platform_id> handles(count);
-  if (count != 0) check(list(count, handles.data(), nullptr), Fn::clGetPlatformIDs);
-
-  // One broken driver must not hide the others.
-  std::vector<Platform*> platforms;
-  std::optional<Failure> failure;
-  for (cl_platform_id handle : handles) {
-    try {
-      platforms.push_back(new Platform(handle));
-      platforms.back()->devices();
-    } catch (const Failure& broken) {
-      failure = broken;
-    }
-  }
-  if (platforms.empty() && failure) raise(*failure);
-  process::exit_before_drivers();
-  return platforms;
-}
-
-}  // namespace
-
-Platform::Platform(cl_platform_id handle) : handle_(handle) {
-  const std::string version = info_text<Fn::clGetPlatformInfo>(*this, handle, CL_PLATFORM_VERSION);
-  version_ = parse_platform_version(version).value_or(version_);
-  name_ = info_text<Fn::clGetPlatformInfo>(*this, handle, CL_PLATFORM_NAME);
-  quirks_ = Quirks::of(name_);
-  object_ = make_permanent(Kind::Platform, handle);
-}
-
-const std::vector<Platform*>& Platform::all() {
-  return immortal<Lazy<std::vector<Platform*>>>().get(list_platforms);
-}
-
-Platform& Platform::of(cl_platform_id handle) {
-  const auto found = std::ranges::find(all(), handle, &Platform::handle);
-  if (found == all().end())
-    fail(CLF_FOREIGN_OBJECT, "the handle is of a platform that clframe's loader does not list");
-  return **found;
-}
+Platform::Platform(cl_platform_id handle, std::string name, Version version)
+    : handle_(handle),
+      version_(version),
+      name_(std::move(name)),
+      quirks_(Quirks::of(name_)),
+      object_(make_permanent(Kind::Platform, handle)) {}
 
 Object* Platform::make_permanent(Kind kind, void* native) {
   Ref made = new_object(kind, native, nullptr);

@@ -10,38 +10,16 @@
 #include <vector>
 
 #include "base/failure.hpp"
+#include "base/lazy.hpp"
 #include "driver/quirks.hpp"
 #include "object/object.hpp"
 
 namespace clframe {
 
-/// What is learnt on first use. A failure to learn it is not remembered.
-template <class T>
-class Lazy {
- public:
-  template <class Learn>
-  const T& get(const Learn& learn) {
-    if (!is_known_.load(std::memory_order_acquire)) {
-      const std::lock_guard lock(mutex_);
-      if (!is_known_.load(std::memory_order_relaxed)) value_ = learn();
-      is_known_.store(true, std::memory_order_release);
-    }
-    return value_;
-  }
-
- private:
-  std::atomic<bool> is_known_{false};
-  std::mutex mutex_;
-  T value_{};
-};
-
-/// It lives to the end of the process.
+/// A platform lives to the end of the process. gates.cpp defines how it finds its functions.
 class Platform {
  public:
-  explicit Platform(cl_platform_id handle);
-
-  static const std::vector<Platform*>& all();
-  static Platform& of(cl_platform_id handle);
+  Platform(cl_platform_id handle, std::string name, Version version);
 
   [[nodiscard]] Object& object() const { return *object_; }
   [[nodiscard]] cl_platform_id handle() const { return handle_; }
@@ -50,12 +28,12 @@ class Platform {
   [[nodiscard]] Version version() const { return version_; }
 
   const std::vector<Object*>& devices();
-  /// Root devices of one type.
+  /// The root devices of one type.
   std::vector<Object*> devices(cl_device_type type);
-  /// Null for a sub-device.
+  /// The object of a root device's handle; null for a sub-device.
   Object* root_device(const void* native);
 
-  /// Throws unless the platform has the function's version or extension.
+  /// The function's address. Throws unless the platform has its version or its extension.
   void* address(Fn function) {
     void* known = addresses_[static_cast<std::size_t>(function)].load(std::memory_order_relaxed);
     return known != nullptr ? known : resolve(function);
@@ -79,9 +57,9 @@ class Platform {
     return made;
   }
   static void require_made(const void* made, Fn function);
-  /// Whether the platform or any of its devices lists it.
+  /// Whether the platform or any of its devices lists the extension.
   bool has_extension(std::string_view name);
-  /// For a core function.
+  /// Whether the platform's version has a core function.
   [[nodiscard]] bool has(Fn function) const { return info_of(function).since <= version_; }
 
  private:
@@ -97,7 +75,7 @@ class Platform {
 
   std::array<std::atomic<void*>, static_cast<std::size_t>(Fn::None)> addresses_{};
   cl_platform_id handle_;
-  Version version_{1, 0, 0};
+  Version version_;
   std::string name_;
   Quirks quirks_;
   Object* object_ = nullptr;

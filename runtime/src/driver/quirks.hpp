@@ -7,6 +7,8 @@
 
 namespace clframe {
 
+/// In each comment, "it" is the driver. checks/memory_quirks.hpp has the quirks that depend on a
+/// driver's version.
 struct Quirks {
   /// It runs commands inside clFlush, which so hangs while one of them waits for a user event.
   bool flush_blocks = false;
@@ -14,6 +16,8 @@ struct Quirks {
   bool hides_failures = false;
   /// It aborts when a user event fails a command whose event no one holds.
   bool needs_held_events = false;
+  /// When a command fails, the later ones of an in-order queue no longer wait for the earlier ones.
+  bool failure_breaks_order = false;
   /// The program cache would make the user wait longer: the driver has a cache of its own, or
   /// asking for a binary compiles the program again.
   bool builds_faster_alone = false;
@@ -36,6 +40,7 @@ struct Quirks {
     if (platform_name == "Portable Computing Language") {
       return {.hides_failures = true,
               .needs_held_events = true,
+              .failure_breaks_order = true,
               .builds_faster_alone = true,
               .build_drops_other_devices = true};
     }

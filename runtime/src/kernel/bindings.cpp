@@ -3,8 +3,8 @@
 #include <set>
 #include <thread>
 
+#include "base/failure.hpp"
 #include "base/process.hpp"
-#include "kernel/core.hpp"
 #include "object/state.hpp"
 #include "queue/watcher.hpp"
 
@@ -64,10 +64,10 @@ class Lingering {
 
 }  // namespace
 
-void Binding::hold(Ref pin, KernelCore& core) {
+void Binding::hold(Ref pin, BindingHolder& holder) {
   Object& object = *pin;
   object_ = pin.release();
-  core_ = &core;
+  holder_ = &holder;
   {
     const ListLock lock(object);
     previous_ = nullptr;
@@ -90,14 +90,14 @@ Ref Binding::let_go() {
 }
 
 bool Binding::try_release_all(Object& closed) {
-  std::vector<KernelCore*> cores;
+  std::vector<BindingHolder*> holders;
   {
     const ListLock lock(closed);
     for (const Binding* each = closed.bindings.first; each != nullptr; each = each->next_)
-      cores.push_back(each->core_);
+      holders.push_back(each->holder_);
   }
   bool is_done = true;
-  for (KernelCore* core : cores) is_done = core->try_unbind(closed) && is_done;
+  for (BindingHolder* holder : holders) is_done = holder->try_unbind(closed) && is_done;
   return is_done;
 }
 

@@ -6,12 +6,22 @@
 
 namespace clframe {
 
-/// It is guarded by the lock of its core, and must not move while it holds an object.
+/// A kernel, as its bindings know it.
+class BindingHolder {
+ public:
+  /// Lets go of a closed object. Says whether that could be done without waiting for a lock.
+  virtual bool try_unbind(const Object& closed) = 0;
+
+ protected:
+  ~BindingHolder() = default;
+};
+
+/// A binding is guarded by the lock of its holder, and must not move while it holds an object.
 class Binding {
  public:
   [[nodiscard]] Object* object() const { return object_; }
-  /// It must be empty.
-  void hold(Ref pin, KernelCore& core);
+  /// The binding must be empty.
+  void hold(Ref pin, BindingHolder& holder);
   /// Gives the pin that it had, if any, for the caller to drop.
   Ref let_go();
 
@@ -25,7 +35,7 @@ class Binding {
   static bool try_release_all(Object& closed);
 
   Object* object_ = nullptr;
-  KernelCore* core_ = nullptr;
+  BindingHolder* holder_ = nullptr;
   Binding* previous_ = nullptr;
   Binding* next_ = nullptr;
 };

@@ -1,12 +1,12 @@
 #include "kernel/commands.hpp"
 
-#include "kernel/core.hpp"
+#include "kernel/kernel.hpp"
 
 namespace clframe {
 namespace {
 
-WorkSizes sizes_of(Fn function, cl_uint dimensions, const std::size_t* global,
-                   const std::size_t* local, const std::size_t* offset) {
+WorkSizes work_sizes_of(Fn function, cl_uint dimensions, const std::size_t* global,
+                        const std::size_t* local, const std::size_t* offset) {
   if (dimensions < 1 || dimensions > 3) {
     raise(driver_failure(CL_INVALID_WORK_DIMENSION, function,
                          text_of("a global size has 1 to 3 dimensions, but got ", dimensions)));
@@ -41,7 +41,7 @@ cl_int enqueue_nd_range_kernel(const Object& receiver, cl_command_queue queue, c
                                const cl_event* wait_list, cl_event* event) {
   constexpr Fn kFunction = Fn::clEnqueueNDRangeKernel;
   return checked_launch(kFunction, kernel, queue,
-                        sizes_of(kFunction, dimensions, global, local, offset),
+                        work_sizes_of(kFunction, dimensions, global, local, offset),
                         [&](const WorkSizes& sizes) {
                           return receiver.platform->function<kFunction>()(
                               queue, kernel, dimensions, offset, global, sizes.local_or_null(),
@@ -66,7 +66,7 @@ cl_int record_nd_range_kernel(const Object& receiver, cl_command_buffer_khr buff
                               cl_mutable_command_khr* command) {
   constexpr Fn kFunction = Fn::clCommandNDRangeKernelKHR;
   return checked_launch(kFunction, kernel, queue != nullptr ? queue : first_queue_of(receiver),
-                        sizes_of(kFunction, dimensions, global, local, offset),
+                        work_sizes_of(kFunction, dimensions, global, local, offset),
                         [&](const WorkSizes& sizes) {
                           return receiver.platform->function<kFunction>()(
                               buffer, queue, properties, kernel, dimensions, offset, global,

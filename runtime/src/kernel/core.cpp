@@ -1,9 +1,10 @@
 #include "kernel/core.hpp"
 
+#include "base/poll.hpp"
 #include "base/process.hpp"
-#include "kernel/kernel.hpp"
+#include "command/command.hpp"
+#include "kernel/sampler.hpp"
 #include "memory/svm.hpp"
-#include "queue/status.hpp"
 
 namespace clframe {
 namespace {
@@ -25,7 +26,6 @@ KernelCore& KernelCore::acquire(const Object& kernel) {
   core.is_exposed_ = false;
   core.handle_ = native<cl_kernel>(&kernel);
   core.platform_ = kernel.platform;
-  core.context_ = kernel.context;
   core.program_ = &program_of(kernel).as<ProgramState>();
   core.set_argument_ = set_argument;
   return core;
@@ -194,19 +194,18 @@ void KernelCore::set_other(const Object& kernel, std::size_t index, std::uint32_
   bind(slot.binding, std::move(object));
 }
 
-std::vector<Ref> KernelCore::usable_objects(Call& call) {
-  std::vector<Ref> objects;
+void KernelCore::use_arguments(Pins& pins, Command* command) {
   for (std::size_t i = 0; i < slots_.size(); ++i) {
     Object* object = slots_[i].binding.object();
     if (slots_[i].is_closed)
       fail(CLF_CLOSED_OBJECT, signature_.label(i), " has been closed since it was set");
     if (object == nullptr) continue;
     // Whether a kernel writes is not known, so only a mapping for writing is sure to clash.
-    if (is_memory(object->kind()) && call.has_mappings())
-      call.uses(*object, false, signature_.label(i));
-    objects.emplace_back(*object);
+    if (command != nullptr && command->may_clash() && is_memory(object->kind()))
+      command->uses(*object, Access::Read, signature_.label(i));
+    pins.add(Ref(*object));
   }
-  return objects;
+  if (command != nullptr) command->label(signature_.name);
 }
 
 void KernelCore::forget_values() {

@@ -14,12 +14,13 @@
 #include "kernel/bindings.hpp"
 #include "kernel/signature.hpp"
 #include "kernel/work_sizes.hpp"
+#include "object/pins.hpp"
 #include "program/program.hpp"
 #include "queue/queue.hpp"
 
 namespace clframe {
 
-class Call;
+class Command;
 
 /// The arguments of a call, which need no alignment.
 struct Arguments {
@@ -50,12 +51,11 @@ struct CheckedShape {
   const KernelLimits* limits = nullptr;
 };
 
-class alignas(64) KernelCore {
+class alignas(64) KernelCore final : public BindingHolder {
  public:
   static KernelCore& acquire(const Object& kernel);
   void recycle();
-  /// Lets go of a closed object. Says whether the lock was free.
-  bool try_unbind(const Object& closed);
+  bool try_unbind(const Object& closed) override;
 
   bool try_lock() { return !is_locked_.exchange(true, std::memory_order_acquire); }
   void lock() {
@@ -65,9 +65,9 @@ class alignas(64) KernelCore {
   /// Another library may set arguments, so none can be taken to be unchanged.
   void expose() { is_exposed_ = true; }
 
-  // The rest needs the lock.
+  // The caller of the methods below must hold the lock.
 
-  /// Whether these are open, and those of the last launch.
+  /// Whether the ids are open, and are the kernel and the queue of the last launch.
   [[nodiscard]] bool is_bound_to(clf_id kernel, clf_id queue) const {
     const auto holds = [](const Object* bound, clf_id id) {
       return bound != nullptr && bound->id == id && bound->is_open();
@@ -80,7 +80,8 @@ class alignas(64) KernelCore {
   /// The first call also reads the kernel's limits.
   const Signature& signature(const Object& kernel);
 
-  /// Sets those that have changed. The signature must have been read, and they must be within it.
+  /// Passes the arguments that have changed to the driver. The signature must have been read, and
+  /// must have that many parameters.
   [[gnu::always_inline]] void set(const Object& kernel, std::size_t first, Arguments given) {
     if (is_exposed_.load(std::memory_order_relaxed)) [[unlikely]]
       forget_values();
@@ -98,9 +99,10 @@ class alignas(64) KernelCore {
     }
   }
   [[nodiscard]] std::size_t count() const { return slots_.size(); }
-  /// Throws unless the arguments can be used as they are set, and gives their objects.
-  std::vector<Ref> usable_objects(Call& call);
-  /// Takes no argument to be unchanged, for the next launch.
+  /// Throws unless the arguments can be used as they are set. Pins their objects for the call, and
+  /// tells the command of their memory. The command is null for a launch that is only recorded.
+  void use_arguments(Pins& pins, Command* command);
+  /// Makes the next launch pass all its arguments again.
   void forget_values();
   /// For a copy that the driver has made of the other kernel.
   void inherit(const Object& kernel, const KernelCore& original);
@@ -166,15 +168,10 @@ class alignas(64) KernelCore {
   std::uint64_t local_arguments_ = 0;
   std::vector<KernelLimits> limits_;
   Platform* platform_ = nullptr;
-  ContextState* context_ = nullptr;
   ProgramState* program_ = nullptr;
   Signature signature_;
   /// What was last passed for each vector and struct.
   std::vector<std::string> bytes_;
 };
-
-KernelCore& core_of(const Object& kernel);
-/// For the handle of a kernel that the caller has pinned.
-KernelCore& core_of(cl_kernel kernel);
 
 }  // namespace clframe

@@ -3,19 +3,22 @@
 
 #include <mutex>
 
-#include "call/call.hpp"
-#include "call/stand_ins.hpp"
+#include "kernel/core.hpp"
 
 namespace clframe {
 
 /// The maker is null for a handle that came from outside. If it is a kernel, its lock is held.
 std::shared_ptr<State> new_kernel_state(Object& kernel, Object* maker);
-/// Call after an id has been closed, and counted as closed in its state.
-void unbind_from_kernels(Object& closed);
+KernelCore& core_of(const Object& kernel);
+/// For the handle of a kernel that the caller has pinned.
+KernelCore& core_of(cl_kernel kernel);
 
-/// Not every driver keeps a sampler for a launch, so one that was an argument outlasts queued work.
-std::shared_ptr<State> new_sampler_state(Object& sampler);
-void note_sampler_use(Object& sampler);
+/// Checks and sets the arguments from `first` on.
+void set_arguments(const Object& kernel, std::uint32_t first, Arguments given);
+/// For each parameter, the CLF_ARG_ type that it takes without conversion; 0 if that is not known.
+std::vector<std::uint32_t> parameter_types(const Object& kernel);
+/// Throws the error for an argument that a language can't encode.
+[[noreturn]] void refuse_argument(const Object& kernel, std::uint32_t index, std::string_view got);
 
 /// Holds the kernel's lock, for a call that changes or copies its arguments.
 class KernelEdit {
@@ -33,7 +36,8 @@ class KernelEdit {
 /// still there, and makes them objects of the call.
 class KernelUse {
  public:
-  KernelUse(Call& call, const Object& kernel);
+  /// The command is null for a launch that a command buffer records.
+  KernelUse(Pins& pins, const Object& kernel, Command* command);
 
  private:
   KernelEdit lock_;

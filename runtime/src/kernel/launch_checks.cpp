@@ -39,8 +39,6 @@ void KernelCore::check_launch(Fn function, const KernelLimits& limits, WorkSizes
   if (const auto refusal = sizes.refusal(limits)) refuse_launch(function, *refusal);
   if (was_launched_) return;
   was_launched_ = true;
-  // Building the program again needs a fence, which must also cover queues that are closed by then.
-  context_->needs_fences = true;
   program_->was_launched = true;
 }
 

@@ -6,6 +6,7 @@
 
 #include "base/numbers.hpp"
 #include "driver/info.hpp"
+#include "memory/image_shape.hpp"
 #include "memory/mem_object.hpp"
 #include "memory/svm.hpp"
 #include "program/record.hpp"

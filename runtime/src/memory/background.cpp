@@ -2,6 +2,7 @@
 
 #include <thread>
 
+#include "base/poll.hpp"
 #include "base/process.hpp"
 #include "driver/info.hpp"
 #include "queue/queue.hpp"
@@ -10,10 +11,10 @@
 namespace clframe::background {
 namespace {
 
-/// Each has a ring, so there are only a few.
+/// The number of running transfers. Each has a ring, so there are only a few.
 std::atomic<unsigned> threads{0};
 
-/// The transfer's status.
+/// Runs the transfer once `turn` has ended, and gives its status.
 cl_int run_in_turn(Transfer& transfer, char* host, const Object& turn) {
   try {
     cl_int status = CL_QUEUED;

@@ -1,5 +1,4 @@
-// Copying on several threads, as one core can't keep up with a GPU's link.
-#include <clframe/memory.h>
+#include "memory/copy.hpp"
 
 #include <algorithm>
 #include <chrono>
@@ -13,7 +12,7 @@
 
 #include "base/failure.hpp"
 #include "base/process.hpp"
-#include "memory/staging.hpp"
+#include "memory/rings.hpp"
 #include "os/os.hpp"
 
 namespace clframe {
@@ -22,7 +21,8 @@ namespace {
 constexpr std::uint64_t kPiece = std::uint64_t{128} << 10;
 constexpr std::uint64_t kSmallestShared = 4 * kPiece;
 constexpr unsigned kMostThreads = 12;
-/// A transfer's next copy comes sooner than a sleeping thread would wake.
+/// How long a thread spins before it sleeps. A transfer's next copy comes sooner than it would
+/// wake.
 constexpr std::chrono::microseconds kLingering{1000};
 
 /// Writes past the cache, which spares reading the destination first. That speeds a download up by
@@ -52,6 +52,7 @@ void copy_piece(char* destination, const char* source, std::uint64_t size) {
   }
 }
 
+/// The threads that help with a copy.
 class Crew {
  public:
   Crew() {
@@ -119,11 +120,8 @@ class Crew {
 };
 
 }  // namespace
-}  // namespace clframe
 
-using namespace clframe;
-
-void clf_memory_copy(void* destination, const void* source, uint64_t size) {
+void copy_memory(void* destination, const void* source, std::uint64_t size) {
   static const bool has_cores = os::usable_cores() > 2;
   bool is_done = size == 0;
   if (size >= kSmallestShared && has_cores && !process::is_forked()) {
@@ -134,3 +132,5 @@ void clf_memory_copy(void* destination, const void* source, uint64_t size) {
   }
   if (!is_done) copy_piece(static_cast<char*>(destination), static_cast<const char*>(source), size);
 }
+
+}  // namespace clframe

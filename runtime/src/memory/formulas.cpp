@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "memory/mem_object.hpp"
+#include "memory/image_shape.hpp"
 #include "queue/context.hpp"
 
 namespace clframe::formula {
@@ -24,7 +24,7 @@ struct Place {
       }
     }
     level = origin[dimensions];
-    sides = shape.sides_at(level);
+    sides = sides_at(shape, level);
   }
 
   Triple start{};

@@ -1,12 +1,13 @@
 // The defaults, extents and bounds that opencl.yaml names. All arithmetic is overflow-safe.
 #pragma once
 
-#include "call/call.hpp"
+#include "base/inputs.hpp"
+#include "memory/lending.hpp"
 
 namespace clframe::formula {
 
 // Defaults.
-/// Of the object's context.
+/// The first device of the object's context.
 Object& first_device(const Object& object);
 inline std::uint64_t size_of(const Memory& memory) { return memory.size; }
 inline Sizes no_offset() { return {}; }
@@ -28,7 +29,7 @@ std::uint64_t new_image3d_extent(const cl_image_format& format, std::uint64_t wi
                                  std::uint64_t height, std::uint64_t depth, std::uint64_t row_pitch,
                                  std::uint64_t slice_pitch);
 
-// Bounds. Drivers' own checks overflow.
+// Checks that a range lies within an object. Drivers have such checks too, but theirs overflow.
 void within(const Object& buffer, std::uint64_t offset, std::uint64_t size);
 void region_within(const Object& buffer, const cl_buffer_region& region);
 void rect_within(const Object& buffer, const Sizes& origin, const Sizes& region,

@@ -1,10 +1,10 @@
-// Host memory that the runtime owns and counts.
-#include <clframe/memory.h>
+#include "memory/host_memory.hpp"
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
 
-#include "call/call.hpp"
+#include "base/process.hpp"
 #include "memory/lending.hpp"
 #include "memory/pinned.hpp"
 #include "memory/usage.hpp"
@@ -54,55 +54,24 @@ class HostMemory : public Lendable {
   std::optional<usage::Charge> charge_;
 };
 
-clf_id give_memory(Call& call, std::unique_ptr<HostMemory> memory) {
+Ref object_of(std::unique_ptr<HostMemory> memory) {
   auto state = std::make_shared<ViewState>();
   state->memory = list_memory(std::move(memory), false);
-  const Ref object = new_object(Kind::HostMemory, nullptr, nullptr);
-  object->state = std::move(state);
-  call.advise();
-  return call.give(object);
+  return new_object(Kind::HostMemory, nullptr, std::move(state));
 }
 
 }  // namespace
+
+Ref new_host_memory(std::uint64_t size, std::uint64_t alignment) {
+  if (alignment != 0 && !std::has_single_bit(alignment))
+    fail(CLF_INVALID_ARGUMENT, "the alignment must be a power of two, not ", alignment);
+  return object_of(std::make_unique<HostMemory>(size, std::max(alignment, os::kPageSize)));
+}
+
+Ref new_pinned_memory(Object& context, std::uint64_t size) {
+  return object_of(std::make_unique<HostMemory>(context, size));
+}
+
+std::uint64_t total_host_memory() { return total_size; }
+
 }  // namespace clframe
-
-using namespace clframe;
-
-int32_t clf_host_memory_allocate(clf_frame* frame, clf_size size, clf_size alignment,
-                                 clf_host_memory* result) {
-  return operation(frame, __func__, [&](Call& call) {
-    require_result(result);
-    if (alignment != 0 && !std::has_single_bit(alignment)) {
-      fail(CLF_INVALID_ARGUMENT, "the alignment must be a power of two, not ", alignment);
-    }
-    *result =
-        give_memory(call, std::make_unique<HostMemory>(size, std::max(alignment, os::kPageSize)));
-  });
-}
-
-int32_t clf_host_memory_allocate_pinned(clf_frame* frame, clf_context context, clf_size size,
-                                        clf_host_memory* result) {
-  return operation(frame, __func__, [&](Call& call) {
-    require_result(result);
-    *result = give_memory(
-        call, std::make_unique<HostMemory>(call.object(context, Kind::Context, "context"), size));
-  });
-}
-
-int32_t clf_host_memory_total_size(clf_frame* frame, clf_size* result) {
-  return guarded(frame, __func__, [&] {
-    require_result(result);
-    *result = total_size;
-  });
-}
-
-int32_t clf_host_memory_size(clf_frame* frame, clf_host_memory memory, clf_size* result) {
-  return read_property(frame, __func__, memory, Kind::HostMemory, result,
-                       [](const Object& found) { return found.as<ViewState>().memory->view.size; });
-}
-
-int32_t clf_host_memory_pinned(clf_frame* frame, clf_host_memory memory, clf_bool* result) {
-  return read_property(frame, __func__, memory, Kind::HostMemory, result, [](const Object& found) {
-    return found.as<ViewState>().memory->is_pinned ? 1U : 0U;
-  });
-}

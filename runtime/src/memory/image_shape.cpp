@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "driver/info.hpp"
-#include "memory/mem_object.hpp"
 
 namespace clframe {
 namespace {
@@ -37,11 +36,11 @@ ImageShape read_shape(const Object& image) {
 
 }  // namespace
 
-Triple ImageShape::sides_at(std::uint64_t level) const {
+Triple sides_at(const ImageShape& shape, std::uint64_t level) {
   constexpr std::uint64_t kLongestShift = 63;
-  Triple smaller = sides;
-  for (std::size_t i = 0; i < halving_dimensions(type); ++i)
-    smaller.at(i) = std::max<std::uint64_t>(sides.at(i) >> std::min(level, kLongestShift), 1);
+  Triple smaller = shape.sides;
+  for (std::size_t i = 0; i < halving_dimensions(shape.type); ++i)
+    smaller.at(i) = std::max<std::uint64_t>(shape.sides.at(i) >> std::min(level, kLongestShift), 1);
   return smaller;
 }
 

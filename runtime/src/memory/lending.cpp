@@ -1,11 +1,13 @@
 #include "memory/lending.hpp"
 
 #include <map>
+#include <vector>
 
+#include "base/inputs.hpp"
 #include "base/notifications.hpp"
-#include "call/call.hpp"
+#include "base/process.hpp"
 #include "memory/mem_object.hpp"
-#include "queue/queue.hpp"
+#include "queue/fence.hpp"
 #include "queue/status.hpp"
 #include "queue/watcher.hpp"
 
@@ -25,15 +27,34 @@ struct Directory {
   Listings overlapping;
 };
 
-struct Loan {
-  std::shared_ptr<Lendable> owner;
-  clf_token token;
-
-  void end(cl_int status = CL_COMPLETE) {
-    owner.reset();
-    notifications::post(token, CLF_NOTIFY_LAST, status);
-  }
+/// Mappings can overlap, and the caller may have any of them in mind, so a loan keeps them all.
+struct SeveralOwners : Lendable {
+  std::vector<std::shared_ptr<Lendable>> all;
 };
+
+/// Null unless the runtime owns the memory at this address.
+std::shared_ptr<Lendable> owner_of_memory(const void* address) {
+  auto& directory = immortal<Directory>();
+  if (directory.count == 0) return nullptr;
+  const auto at = reinterpret_cast<std::uintptr_t>(address);
+  // Declared before the lock, since the end of an owner takes it too.
+  std::vector<std::shared_ptr<Lendable>> owners;
+  const std::lock_guard lock(directory.mutex);
+  const auto add = [&](const Listing& listing) {
+    if (auto owner = at < listing.end ? listing.owner.lock() : nullptr)
+      owners.push_back(std::move(owner));
+  };
+  for (auto entry = directory.overlapping.upper_bound(at); entry != directory.overlapping.begin();)
+    add((--entry)->second);
+  if (auto entry = directory.separate.upper_bound(at);
+      owners.empty() && entry != directory.separate.begin()) {
+    add((--entry)->second);
+  }
+  if (owners.size() <= 1) return owners.empty() ? nullptr : owners.front();
+  auto several = std::make_shared<SeveralOwners>();
+  several->all = std::move(owners);
+  return several;
+}
 
 void end_loan(cl_mem /*memory*/, void* data) {
   if (process::is_inert()) return;
@@ -75,32 +96,36 @@ std::shared_ptr<Lendable> list_memory(std::unique_ptr<Lendable> memory, bool may
   return owner;
 }
 
-std::shared_ptr<Lendable> owner_of_memory(const void* address) {
-  auto& directory = immortal<Directory>();
-  if (directory.count == 0) return nullptr;
-  const auto at = reinterpret_cast<std::uintptr_t>(address);
-  const std::lock_guard lock(directory.mutex);
-  for (auto entry = directory.overlapping.upper_bound(at);
-       entry != directory.overlapping.begin();) {
-    if (at >= (--entry)->second.end) continue;
-    if (auto owner = entry->second.owner.lock()) return owner;
-  }
-  auto entry = directory.separate.upper_bound(at);
-  if (entry == directory.separate.begin()) return nullptr;
-  --entry;
-  return at < entry->second.end ? entry->second.owner.lock() : nullptr;
+void Memory::require(std::uint64_t needed) const {
+  if (needed <= size) return;
+  fail(CLF_OUT_OF_BOUNDS, "the ", svm != nullptr ? "SVM" : "host", " memory has ", size,
+       " bytes, but this needs ", needed);
 }
 
-void lend_to_command(const Ref& event, std::shared_ptr<Lendable> owner, clf_token token) {
+Memory host_memory(const void* data, std::uint64_t size, const char* name) {
+  // Drivers refuse a null pointer even for no bytes.
+  static char nothing = 0;
+  if (size == 0) return {&nothing, 0};
+  void* start = array_of(data, size, name);
+  return {start, size, nullptr, owner_of_memory(start)};
+}
+
+void Loan::end(cl_int status) {
+  owner.reset();
+  notifications::post(token, CLF_NOTIFY_LAST, status);
+}
+
+void lend_to_command(const Ref& event, Loan loan) {
   // Without a flush, a command whose event is dropped might never run.
   attempt([&] { flush_queue_of(*event); });
-  if (!owner && token == 0) return;
-  watcher::on_end(event, [loan = Loan{std::move(owner), token}](
-                             const Object& /*event*/, cl_int status) mutable { loan.end(status); });
+  if (!loan.owner && loan.token == 0) return;
+  watcher::on_end(event, [loan = std::move(loan)](const Object& /*event*/, cl_int status) mutable {
+    loan.end(status);
+  });
 }
 
-void lend_to_object(Object& memory, std::shared_ptr<Lendable> owner, clf_token token) {
-  auto loan = std::make_unique<Loan>(Loan{std::move(owner), token});
+void lend_to_object(Object& memory, Loan given) {
+  auto loan = std::make_unique<Loan>(std::move(given));
   const bool will_be_told = attempt([&] {
     memory.platform->invoke<Fn::clSetMemObjectDestructorCallback>(native<cl_mem>(&memory), end_loan,
                                                                   loan.get());
@@ -110,7 +135,6 @@ void lend_to_object(Object& memory, std::shared_ptr<Lendable> owner, clf_token t
     return;
   }
   // OpenCL 1.0 has no destructor callbacks.
-  memory.context->needs_fences = true;
   memory.as<MemoryState>().when_gone = [context = Ref(context_object(memory)),
                                         later = std::move(*loan)](bool /*is_exposed*/) {
     after_queued_work(*context, [each = later]() mutable { each.end(); });
@@ -118,15 +142,3 @@ void lend_to_object(Object& memory, std::shared_ptr<Lendable> owner, clf_token t
 }
 
 }  // namespace clframe
-
-using namespace clframe;
-
-int32_t clf_object_view(clf_frame* frame, clf_id object, clf_view* result) {
-  return operation(frame, __func__, [&](Call& call) {
-    require_result(result);
-    const Kind kind = kind_of(object) == Kind::Mapping ? Kind::Mapping : Kind::HostMemory;
-    Lendable& memory = *call.object(object, kind, "the memory").as<ViewState>().memory;
-    memory.make_ready();
-    *result = memory.view;
-  });
-}

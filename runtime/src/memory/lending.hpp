@@ -25,19 +25,42 @@ class Lendable {
   bool is_pinned = false;
 };
 
-/// Host memory or a mapping.
+/// The state of a HostMemory or a Mapping object.
 struct ViewState : State {
   std::shared_ptr<Lendable> memory;
 };
 
-/// Takes over the memory, and lists it while it lives. A mapping may overlap other memory.
+/// Takes over the memory, which `host_memory` then finds by its address. A mapping may overlap
+/// other memory.
 std::shared_ptr<Lendable> list_memory(std::unique_ptr<Lendable> memory, bool may_overlap);
-/// Null unless the runtime owns the memory at this address.
-std::shared_ptr<Lendable> owner_of_memory(const void* address);
 
-/// Keeps the owner, and holds back the token's last notification, until the command has ended.
-void lend_to_command(const Ref& event, std::shared_ptr<Lendable> owner, clf_token token);
-/// As above, until the driver has deleted the memory object.
-void lend_to_object(Object& memory, std::shared_ptr<Lendable> owner, clf_token token);
+/// Host or SVM memory that a call was given.
+struct Memory {
+  void* data = nullptr;
+  std::uint64_t size = 0;
+  Object* svm = nullptr;
+  /// Keeps host memory alive if the runtime owns it. The caller's own memory has none.
+  std::shared_ptr<Lendable> owner;
+
+  /// Throws unless the memory has that many bytes.
+  void require(std::uint64_t needed) const;
+  [[nodiscard]] bool is_pinned() const { return owner && owner->is_pinned; }
+};
+
+Memory host_memory(const void* data, std::uint64_t size, const char* name);
+
+/// A loan: host memory that the driver goes on using after the call has returned. The token tells
+/// the language when it may let go of the memory.
+struct Loan {
+  std::shared_ptr<Lendable> owner;
+  clf_token token = 0;
+
+  void end(cl_int status = CL_COMPLETE);
+};
+
+/// Ends the loan when the command has ended.
+void lend_to_command(const Ref& event, Loan loan);
+/// Ends the loan when the driver has deleted the memory object.
+void lend_to_object(Object& memory, Loan given);
 
 }  // namespace clframe

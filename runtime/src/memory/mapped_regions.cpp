@@ -42,7 +42,7 @@ std::shared_ptr<MappedRegions::Region> MappedRegions::open(const MemoryState& me
   if (!is_exclusive) return region;
   const std::lock_guard lock(mutex_);
   open_.emplace(region->whole, region);
-  ++context_.mappings;
+  ++context_.mapped_regions;
   return region;
 }
 
@@ -53,7 +53,7 @@ void MappedRegions::erase_open(Region& region) {
       std::find_if(first, end, [&](const auto& each) { return each.second.get() == &region; });
   if (entry == end) return;
   open_.erase(entry);
-  --context_.mappings;
+  --context_.mapped_regions;
 }
 
 void MappedRegions::close(const std::shared_ptr<Region>& region, const Unmapper& unmap) {
@@ -63,7 +63,7 @@ void MappedRegions::close(const std::shared_ptr<Region>& region, const Unmapper&
   region->unmap = unmap(region->is_awaited);
   region->ordered_queues = {region->unmap.queue};
   closing_.push_back(region);
-  ++context_.mappings;
+  ++context_.mapped_regions;
   erase_open(*region);
 }
 
@@ -152,7 +152,7 @@ void MappedRegions::order_after_unmaps(const MemoryState* memory, QueueState* qu
     }
     const bool has_lost_bytes = status < 0 && region.writes && is_same;
     entry = closing_.erase(entry);
-    --context_.mappings;
+    --context_.mapped_regions;
     if (has_lost_bytes) refuse_lost_bytes(status);
   }
 }

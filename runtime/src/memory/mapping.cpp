@@ -1,10 +1,10 @@
 #include "memory/mapping.hpp"
 
+#include "base/process.hpp"
 #include "memory/mem_object.hpp"
 #include "queue/queue.hpp"
 #include "queue/status.hpp"
 #include "queue/trace.hpp"
-#include "queue/watcher.hpp"
 
 namespace clframe {
 namespace {
@@ -16,10 +16,6 @@ struct UnmapEvent : GatedEvent {
   Handle handle;
 };
 
-Mapping& mapping_of(const Object& object) {
-  return static_cast<Mapping&>(*object.as<ViewState>().memory);
-}
-
 }  // namespace
 
 Mapping::Mapping(Object& queue, Object& memory, Ref mapped, Fn unmap, clf_view region,
@@ -28,15 +24,15 @@ Mapping::Mapping(Object& queue, Object& memory, Ref mapped, Fn unmap, clf_view r
       queue_(queue),
       memory_(memory),
       unmap_(unmap),
-      region_(queue.context->regions->open(memory.as<MemoryState>(), region.writable != 0,
-                                           is_exclusive, gates_of(*event))) {
+      region_(queue.context->part<MappedRegions>().open(
+          memory.as<MemoryState>(), region.writable != 0, is_exclusive, gates_of(*event))) {
   view = region;
 }
 
 Mapping::~Mapping() {
   if (process::is_inert() || !is_mapped_) return;
   attempt([&] { flush_queue_of(*unmap({}, false)); });
-  if (is_mapped_) queue_->context->regions->drop(region_);
+  if (is_mapped_) queue_->context->part<MappedRegions>().drop(region_);
 }
 
 void Mapping::make_ready() {
@@ -48,18 +44,15 @@ void Mapping::make_ready() {
 
 Ref Mapping::unmap(const std::vector<Ref>& wait_for, bool is_event_wanted) {
   ContextState& context = *queue_->context;
+  const std::int64_t start = process::is(process::kTracing) ? trace::now() : 0;
   Ref unmapped;
-  context.regions->close(region_, [&](bool is_awaited) {
+  context.part<MappedRegions>().close(region_, [&](bool is_awaited) {
     auto& own = queue_->as<QueueState>();
     // Commands of other queues will wait for the unmap, so it gets a queue of its own rather than
     // stand behind a gate that it doesn't need. An event of the user's keeps its place if it can.
     const bool steps_aside = is_awaited || (!is_event_wanted && own.gates().is_any_unset() &&
                                             !gates_of(*event).is_any_unset());
-    const Ref queue = steps_aside ? wrap_new(Kind::CommandQueue,
-                                             context.platform.create<Fn::clCreateCommandQueue>(
-                                                 context.handle, own.device(), 0U),
-                                             context_object(*queue_))
-                                  : queue_;
+    const Ref queue = steps_aside ? new_queue(context_object(*queue_), own.device()) : queue_;
     auto& state = queue->as<QueueState>();
     Gates gates = state.gates();
     gates.add(gates_of(*event));
@@ -73,6 +66,8 @@ Ref Mapping::unmap(const std::vector<Ref>& wait_for, bool is_event_wanted) {
     if (context.must_hold_events()) state.hold(kept, retained_events(wait_for));
     return MappedRegions::Unmap{kept, state.is_in_order() ? state.serial() : 0, gates};
   });
+  if (process::is(process::kTracing) && unmap_ != Fn::None)
+    trace::command(unmapped, info_of(unmap_).name, start);
   return unmapped;
 }
 
@@ -103,50 +98,3 @@ Handle Mapping::enqueue_unmap(Object& queue, const std::vector<Ref>& wait_for) c
 }
 
 }  // namespace clframe
-
-using namespace clframe;
-
-int32_t clf_mapping_size(clf_frame* frame, clf_mapping mapping, clf_size* result) {
-  return read_property(frame, __func__, mapping, Kind::Mapping, result,
-                       [](const Object& found) { return mapping_of(found).view.size; });
-}
-
-int32_t clf_mapping_row_pitch(clf_frame* frame, clf_mapping mapping, clf_size* result) {
-  return read_property(frame, __func__, mapping, Kind::Mapping, result,
-                       [](const Object& found) { return mapping_of(found).row_pitch; });
-}
-
-int32_t clf_mapping_slice_pitch(clf_frame* frame, clf_mapping mapping, clf_size* result) {
-  return read_property(frame, __func__, mapping, Kind::Mapping, result,
-                       [](const Object& found) { return mapping_of(found).slice_pitch; });
-}
-
-int32_t clf_mapping_event(clf_frame* frame, clf_mapping mapping, clf_event* result) {
-  return operation(frame, __func__, [&](Call& call) {
-    require_result(result);
-    *result =
-        call.give(new_twin(*mapping_of(call.object(mapping, Kind::Mapping, "the receiver")).event));
-  });
-}
-
-int32_t clf_mapping_unmap(clf_frame* frame, clf_mapping mapping, const clf_event* wait_for,
-                          uint64_t wait_for_count, clf_event* result) {
-  return operation(frame, __func__, [&](Call& call) {
-    const Ref object = require_object(mapping, Kind::Mapping, "the receiver");
-    const auto& state = object->as<ViewState>();
-    if (state.open_ids > 1)
-      fail(CLF_STILL_MAPPED, "the Mapping's bytes are still in view: let go of them first");
-    if (state.memory.use_count() > 1) watcher::settle_all();
-    if (state.memory.use_count() > 1)
-      fail(CLF_STILL_MAPPED, "a command or a buffer still uses the Mapping's bytes");
-    Mapping& region = mapping_of(*object);
-    call.pin(Ref(region.queue()));
-    call.wait_list(wait_for, wait_for_count);
-    const std::int64_t start = process::is(process::kTracing) ? trace::now() : 0;
-    const Ref unmapped = region.unmap(call.awaited_events(), result != nullptr);
-    close_object(mapping);
-    if (process::is(process::kTracing)) trace::command(unmapped, "clEnqueueUnmapMemObject", start);
-    flush_queue_of(*unmapped);
-    if (result != nullptr) *result = call.give(unmapped);
-  });
-}

@@ -1,7 +1,6 @@
 // A mapped region. It is unmapped when its ids are closed and no command has its bytes.
 #pragma once
 
-#include "call/call.hpp"
 #include "memory/lending.hpp"
 #include "memory/mapped_regions.hpp"
 
@@ -19,7 +18,7 @@ class Mapping : public Lendable {
   Ref unmap(const std::vector<Ref>& wait_for, bool is_event_wanted);
   [[nodiscard]] Object& queue() const { return *queue_; }
 
-  const Ref event;  ///< Of the command that maps.
+  const Ref event;  ///< The event of the map command.
   std::uint64_t row_pitch = 0;
   std::uint64_t slice_pitch = 0;
 
@@ -33,5 +32,9 @@ class Mapping : public Lendable {
   std::atomic<bool> is_ready_{false};
   std::atomic<bool> is_mapped_{true};
 };
+
+inline Mapping& mapping_of(const Object& object) {
+  return static_cast<Mapping&>(*object.as<ViewState>().memory);
+}
 
 }  // namespace clframe

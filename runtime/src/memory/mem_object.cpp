@@ -1,8 +1,6 @@
 #include "memory/mem_object.hpp"
 
-#include <clframe/memory.h>
-
-#include "call/call.hpp"
+#include "driver/handles.hpp"
 #include "driver/info.hpp"
 
 namespace clframe {
@@ -24,6 +22,13 @@ cl_mem_flags flags_of(const Object& memory) {
   });
 }
 
+Ref new_buffer(Object& context, cl_mem_flags flags, std::uint64_t size, void* host) {
+  auto* made =
+      context.platform->create<Fn::clCreateBuffer>(native<cl_context>(&context), flags, size, host);
+  return wrap_made(Kind::Buffer, made, context,
+                   [&](Object& buffer) { return new_memory_state(buffer, &context); });
+}
+
 std::shared_ptr<State> new_memory_state(Object& memory, Object* maker) {
   auto state = std::make_shared<MemoryState>();
   state->size = info<std::size_t, Fn::clGetMemObjectInfo>(memory, CL_MEM_SIZE);
@@ -38,10 +43,3 @@ std::shared_ptr<State> new_memory_state(Object& memory, Object* maker) {
 }
 
 }  // namespace clframe
-
-using namespace clframe;
-
-int32_t clf_mem_object_size(clf_frame* frame, clf_mem_object memory, clf_size* result) {
-  return read_property(frame, __func__, memory, Kind::MemObject, result,
-                       [](const Object& found) { return found.as<MemoryState>().size; });
-}

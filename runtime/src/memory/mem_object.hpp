@@ -4,12 +4,22 @@
 #include <functional>
 #include <optional>
 
+#include "driver/image_layout.hpp"
 #include "driver/platform.hpp"
-#include "memory/image_shape.hpp"
 #include "memory/usage.hpp"
 #include "object/state.hpp"
 
 namespace clframe {
+
+struct ImageShape {
+  cl_mem_object_type type = 0;
+  PixelLayout pixels;
+  /// As regions count them: the layers of an array are its last dimension.
+  Triple sides{};
+  /// 1 for an image without mipmaps.
+  std::uint64_t levels = 1;
+  bool is_depth = false;
+};
 
 struct MemoryState : State {
   ~MemoryState() override;
@@ -18,7 +28,7 @@ struct MemoryState : State {
     if (whole_ != nullptr) whole_->exposed();
   }
 
-  /// Makes it a part or a view of other memory, which it then keeps.
+  /// Records that this is a sub-buffer, an image or a slice of other memory, which it then pins.
   void be_part_of(Object& other);
   /// The memory that this is a part or a view of, at any depth; otherwise itself.
   [[nodiscard]] const MemoryState& whole() const {
@@ -36,7 +46,7 @@ struct MemoryState : State {
   std::optional<usage::Charge> charge;
   std::atomic<bool> is_exposed{false};
   Lazy<ImageShape> shape;
-  /// Runs when its last object goes, and is told whether others may know its handle.
+  /// Runs when the state ends. It is told whether another library may have the native handle.
   std::function<void(bool is_exposed)> when_gone;
 
  private:
@@ -49,6 +59,7 @@ inline bool is_memory(Kind kind) {
 }
 /// The flags of a buffer, an image or a pipe, as the user gave them.
 cl_mem_flags flags_of(const Object& memory);
+Ref new_buffer(Object& context, cl_mem_flags flags, std::uint64_t size, void* host);
 /// The maker is null for a handle that came from outside.
 std::shared_ptr<State> new_memory_state(Object& memory, Object* maker);
 

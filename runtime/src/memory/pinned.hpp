@@ -1,11 +1,11 @@
 // Pinned memory, as drivers offer it: a buffer that they allocate on the host, kept mapped.
 #pragma once
 
+#include "driver/handles.hpp"
 #include "queue/context.hpp"
 
 namespace clframe {
 
-/// Its context must outlive it.
 class PinnedMemory {
  public:
   PinnedMemory(ContextState& context, std::uint64_t size);
@@ -17,7 +17,7 @@ class PinnedMemory {
 
  private:
   Platform& platform_;
-  cl_command_queue queue_;
+  Handle queue_;
   Handle buffer_;
   char* data_;
 };

@@ -1,22 +1,21 @@
 #include "memory/pool.hpp"
 
-#include <clframe/memory.h>
-
 #include <algorithm>
 #include <bit>
 #include <map>
 #include <set>
 
-#include "call/call.hpp"
+#include "base/process.hpp"
 #include "driver/info.hpp"
 #include "memory/formulas.hpp"
 #include "memory/mem_object.hpp"
-#include "queue/queue.hpp"
+#include "queue/fence.hpp"
 
 namespace clframe {
 namespace {
 
-/// Eight sizes to each power of two, so that a block is at most an eighth too large.
+/// Rounds a size up to one of eight steps for each power of two, so that a block is at most an
+/// eighth too large.
 std::uint64_t block_size(std::uint64_t size, std::uint64_t largest) {
   constexpr std::uint64_t kSmallestStep = 256;
   if (size > largest) return size;
@@ -38,7 +37,6 @@ class Pool : public State {
       largest_ = std::min(
           largest_, info<cl_ulong, Fn::clGetDeviceInfo>(*device, CL_DEVICE_MAX_MEM_ALLOC_SIZE));
     }
-    context.needs_fences = true;
     auto& all = immortal<AllPools>();
     const std::lock_guard lock(all.mutex);
     all.pools.insert(this);
@@ -56,7 +54,7 @@ class Pool : public State {
     const std::uint64_t rounded = block_size(size, largest_);
     {
       const std::lock_guard lock(mutex_);
-      // The oldest come first. Behind a few that are busy, the rest are too.
+      // The oldest blocks come first, so if the first few are still in use, the rest are too.
       auto [entry, end] = idle_.equal_range(rounded);
       for (int tried = 0; entry != end && tried < kMostTried; ++entry, ++tried) {
         if (entry->second.fence.has_passed()) return idle_.extract(entry).mapped().buffer;
@@ -115,57 +113,30 @@ bool trim_pools_after(const Failure& failure) {
   bool has_freed = false;
   for (Pool* pool : all.pools) has_freed |= pool->trim();
   // A command that was enqueued and then failed must not be enqueued again.
-  // Nor may a second finish or flush hide the failure that the first has reported.
-  const bool was_enqueued = failure.command_status != 0 ||
-                            failure.call == info_of(Fn::clFinish).name ||
-                            failure.call == info_of(Fn::clFlush).name;
-  return has_freed && !was_enqueued;
+  return has_freed && failure.may_retry && failure.command_status == 0;
 }
+
+Ref new_pool(Object& context, cl_mem_flags flags) {
+  return new_object(Kind::BufferPool, &context,
+                    std::make_shared<Pool>(*context.context, formula::host_flags(flags, 0)));
+}
+
+Ref take_from_pool(Object& pool, std::uint64_t size) {
+  const Handle block = pool.as<Pool>().take(size);
+  auto state = std::make_shared<MemoryState>();
+  state->size = size;
+  state->charge.emplace(size);
+  // Another library may have retained a handle that it was shown, so such a block is not reused.
+  state->when_gone = [kept = Ref(pool), block, size](bool is_exposed) {
+    if (!is_exposed) kept->as<Pool>().give_back(block, size);
+  };
+  Ref buffer = new_object(Kind::Buffer, block.get(), &pool);
+  buffer->state = share_state(block.get(), state, true);
+  return buffer;
+}
+
+void trim_pool(const Object& pool) { pool.as<Pool>().trim(); }
+
+std::uint64_t idle_size_of(const Object& pool) { return pool.as<Pool>().idle_size(); }
 
 }  // namespace clframe
-
-using namespace clframe;
-
-int32_t clf_context_create_buffer_pool(clf_frame* frame, clf_context context, clf_mem_flags flags,
-                                       clf_buffer_pool* result) {
-  return operation(frame, __func__, [&](Call& call) {
-    require_result(result);
-    Object& owner = call.object(context, Kind::Context, "the receiver");
-    const Ref pool = new_object(Kind::BufferPool, nullptr, &owner);
-    pool->state = std::make_shared<Pool>(*owner.context, formula::host_flags(flags, 0));
-    *result = call.give(pool);
-  });
-}
-
-int32_t clf_buffer_pool_take(clf_frame* frame, clf_buffer_pool pool, clf_size size,
-                             clf_buffer* result) {
-  return operation(frame, __func__, [&](Call& call) {
-    require_result(result);
-    Object& owner = call.object(pool, Kind::BufferPool, "the receiver");
-    const Handle block = owner.as<Pool>().take(size);
-    auto state = std::make_shared<MemoryState>();
-    state->size = size;
-    state->charge.emplace(size);
-    // Another library may have retained a handle that it was shown.
-    state->when_gone = [kept = Ref(owner), block, size](bool is_exposed) {
-      if (!is_exposed) kept->as<Pool>().give_back(block, size);
-    };
-    const Ref buffer = new_object(Kind::Buffer, block.get(), &owner);
-    buffer->state = share_state(block.get(), state, true);
-    call.advise();
-    *result = call.give(buffer);
-  });
-}
-
-int32_t clf_buffer_pool_trim(clf_frame* frame, clf_buffer_pool pool) {
-  return operation(frame, __func__, [&](Call& call) {
-    call.object(pool, Kind::BufferPool, "the receiver").as<Pool>().trim();
-  });
-}
-
-int32_t clf_buffer_pool_idle_size(clf_frame* frame, clf_buffer_pool pool, clf_size* result) {
-  return operation(frame, __func__, [&](Call& call) {
-    require_result(result);
-    *result = call.object(pool, Kind::BufferPool, "the receiver").as<Pool>().idle_size();
-  });
-}

@@ -1,11 +1,20 @@
-// Buffer pools, as far as other operations know them: they hold memory that they can give back.
+// Buffer pools, which keep the memory of closed buffers and hand it out again.
 #pragma once
 
 #include "base/failure.hpp"
+#include "object/object.hpp"
 
 namespace clframe {
 
-/// If the failure says that memory ran out, trims every pool, and says whether that freed any.
+Ref new_pool(Object& context, cl_mem_flags flags);
+/// Gives a buffer that no queued work uses. Its memory goes back to the pool when the buffer ends.
+Ref take_from_pool(Object& pool, std::uint64_t size);
+/// Releases the memory that waits to be reused.
+void trim_pool(const Object& pool);
+std::uint64_t idle_size_of(const Object& pool);
+
+/// If the failure says that memory ran out, trims every pool, and says whether the call is
+/// worth trying again.
 bool trim_pools_after(const Failure& failure);
 
 /// Runs the step once more if it failed for want of memory that a pool was holding.

@@ -4,8 +4,8 @@
 #include <bit>
 
 #include "base/process.hpp"
-#include "memory/pinned.hpp"
-#include "os/os.hpp"
+#include "memory/copy.hpp"
+#include "memory/own_queues.hpp"
 #include "queue/queue.hpp"
 #include "queue/status.hpp"
 #include "queue/trace.hpp"
@@ -15,16 +15,9 @@ namespace clframe {
 namespace {
 
 constexpr std::uint64_t kMebibyte = std::uint64_t{1} << 20;
-constexpr std::uint64_t kRingSize = 32 * kMebibyte;
-constexpr unsigned kMostRings = 4;
-constexpr std::uint64_t kSmallestStaged = 4 * kMebibyte;
-constexpr unsigned kFewestCores = 4;
 
-/// Where each ring starts; 0 for none.
-std::array<std::atomic<std::uintptr_t>, kMostRings> rings{};
-constexpr std::uintptr_t kReserved = ~std::uintptr_t{0} / 2;
-
-/// Small enough for the two sides to overlap, and large enough to hide the cost of a command.
+/// A piece is small enough for the host and the device to work side by side, and large enough to
+/// hide the cost of a command.
 std::uint64_t piece_size_for(std::uint64_t size, std::uint64_t largest) {
   constexpr std::uint64_t kPieces = 4;
   return std::min(size, std::clamp(std::bit_floor(size / kPieces), kMebibyte, largest));
@@ -32,46 +25,12 @@ std::uint64_t piece_size_for(std::uint64_t size, std::uint64_t largest) {
 
 }  // namespace
 
-bool wants_staging(ContextState& context, std::uint64_t size) {
-  static const os::Switch choice = os::environment_switch("CLFRAME_STAGING");
-  static const bool has_cores = os::usable_cores() >= kFewestCores;
-  if (choice != os::Switch::Auto) return choice == os::Switch::On && size != 0;
-  return size >= kSmallestStaged && has_cores && context.is_discrete();
-}
-
-std::shared_ptr<PinnedMemory> borrow_ring(ContextState& context) {
-  {
-    const std::lock_guard lock(context.mutex);
-    if (!context.idle_staging.empty()) {
-      auto ring = std::move(context.idle_staging.back());
-      context.idle_staging.pop_back();
-      return ring;
-    }
-  }
-  for (std::atomic<std::uintptr_t>& start : rings) {
-    if (std::uintptr_t none = 0; !start.compare_exchange_strong(none, kReserved)) continue;
-    PinnedMemory* memory = nullptr;
-    attempt([&] { memory = new PinnedMemory(context, kRingSize); });
-    start = memory != nullptr ? reinterpret_cast<std::uintptr_t>(memory->data()) : 0;
-    if (memory == nullptr) break;
-    return {memory, [&start](const PinnedMemory* gone) {
-              delete gone;
-              start = 0;
-            }};
-  }
-  return nullptr;
-}
-
-bool is_in_ring(const char* address) {
-  return std::ranges::any_of(rings, [&](std::uintptr_t start) {
-    return start != 0 && reinterpret_cast<std::uintptr_t>(address) - start < kRingSize;
-  });
-}
-
 Transfer::Transfer(Route route, std::shared_ptr<PinnedMemory> ring)
     : route_(std::move(route)),
-      queue_(route_.owner->kind() == Kind::Context ? route_.owner->context->own_queue(route_.device)
-                                                   : native<cl_command_queue>(route_.owner.get())),
+      queue_(route_.owner->kind() == Kind::Context
+                 ? static_cast<cl_command_queue>(
+                       route_.owner->context->part<OwnQueues>().get(route_.device).get())
+                 : native<cl_command_queue>(route_.owner.get())),
       ring_(std::move(ring)),
       piece_size_(piece_size_for(route_.size, ring_ ? kRingSize / kSlots : kMebibyte)),
       pieces_(route_.size == 0 ? 0 : ((route_.size - 1) / piece_size_) + 1) {
@@ -86,8 +45,7 @@ Transfer::~Transfer() {
       return event && assumed_status(*event->platform, event->native) > CL_COMPLETE;
     };
     if (std::ranges::any_of(events, is_busy)) return false;
-    const std::lock_guard lock(owner->context->mutex);
-    if (ring) owner->context->idle_staging.push_back(ring);
+    if (ring) give_back_ring(*owner->context, ring);
     return true;
   };
   attempt([&] {
@@ -117,7 +75,7 @@ void Transfer::enqueue_next() {
                                              0U, nullptr, &event);
   }
   Ref& slot = events_.at(enqueued_++ % kSlots);
-  slot = wrap_new(Kind::Event, event, *route_.owner);
+  slot = wrap_made(Kind::Event, event, *route_.owner);
   if (route_.owner->kind() == Kind::CommandQueue) route_.owner->as<QueueState>().count_command();
   if (is_tracing) trace::command(slot, route_.is_write ? "staged write" : "staged read", start);
   route_.owner->context->flush(queue_);
@@ -157,8 +115,7 @@ clf_view Transfer::next() {
 void Transfer::run(char* host, bool stops_at_exit) {
   for (clf_view view = next(); view.size != 0; view = next()) {
     if (stops_at_exit && process::is_inert()) return;
-    clf_memory_copy(route_.is_write ? view.data : host, route_.is_write ? host : view.data,
-                    view.size);
+    copy_memory(route_.is_write ? view.data : host, route_.is_write ? host : view.data, view.size);
     host += view.size;
   }
 }

@@ -7,21 +7,15 @@
 #include <array>
 #include <optional>
 
-#include "queue/context.hpp"
+#include "memory/rings.hpp"
 
 namespace clframe {
-
-/// Whether a transfer of ordinary memory gains from pinned slots, or CLFRAME_STAGING says so.
-bool wants_staging(ContextState& context, std::uint64_t size);
-/// Null if the process has used up its staging memory, or the driver gives none.
-std::shared_ptr<PinnedMemory> borrow_ring(ContextState& context);
-
-bool is_in_ring(const char* address);
 
 class Transfer {
  public:
   struct Route {
-    Ref owner;  ///< The queue; or the context, for its own queue.
+    /// The queue that the pieces go to, or the context if they go to its `OwnQueues`.
+    Ref owner;
     Ref buffer;
     bool is_write = false;
     std::uint64_t offset = 0;
@@ -37,9 +31,10 @@ class Transfer {
   Transfer(const Transfer&) = delete;
   Transfer& operator=(const Transfer&) = delete;
 
-  /// Is done with the last view, and gives the next. An empty one says that all has arrived.
+  /// Gives the next piece for the caller to fill or drain, after passing the last one on. An empty
+  /// view says that the transfer is complete.
   clf_view next();
-  /// Does it all, from or to this memory.
+  /// Runs the whole transfer, from or to this host memory.
   void run(char* host, bool stops_at_exit = false);
 
  private:

@@ -5,36 +5,48 @@
 #include <mutex>
 #include <string>
 
-#include "call/call.hpp"
+#include "base/failure.hpp"
+#include "base/process.hpp"
 
 namespace clframe::leaks {
 namespace {
 
+struct OpenObject {
+  const char* kind;
+  std::string origin;
+
+  [[nodiscard]] std::string text() const {
+    return text_of(kind, origin.empty() ? "" : " made at " + origin);
+  }
+};
+
 struct Ledger {
   std::mutex mutex;
-  std::map<clf_id, std::string> origins;
-  /// Counts, by the line of the report.
+  std::map<clf_id, OpenObject> open;
+  /// How many objects the collector has closed, for each line of the report.
   std::map<std::string, std::uint64_t> collected;
 };
 
-std::string describe(clf_id id, const std::string& origin) {
-  return text_of(kind_name(kind_of(id)), origin.empty() ? "" : " made at " + origin);
-}
-
 }  // namespace
 
-void opened(clf_id id) {
+void opened(clf_id id, const char* kind) {
   auto& ledger = immortal<Ledger>();
   const std::lock_guard lock(ledger.mutex);
-  ledger.origins.emplace(id, "");
+  ledger.open.emplace(id, OpenObject{kind, ""});
+}
+
+void set_origin(clf_id id, std::string_view origin) {
+  auto& ledger = immortal<Ledger>();
+  const std::lock_guard lock(ledger.mutex);
+  if (const auto entry = ledger.open.find(id); entry != ledger.open.end())
+    entry->second.origin = origin;
 }
 
 void closed(clf_id id, bool by_collector) {
   auto& ledger = immortal<Ledger>();
   const std::lock_guard lock(ledger.mutex);
-  const auto entry = ledger.origins.extract(id);
-  if (entry && by_collector)
-    ++ledger.collected[describe(id, entry.mapped()) + " (left to the collector)"];
+  const auto entry = ledger.open.extract(id);
+  if (entry && by_collector) ++ledger.collected[entry.mapped().text() + " (left to the collector)"];
 }
 
 void report() {
@@ -42,7 +54,7 @@ void report() {
   auto& ledger = immortal<Ledger>();
   const std::lock_guard lock(ledger.mutex);
   std::map<std::string, std::uint64_t> lines = ledger.collected;
-  for (const auto& [id, origin] : ledger.origins) ++lines[describe(id, origin)];
+  for (const auto& [id, object] : ledger.open) ++lines[object.text()];
   std::uint64_t total = 0;
   std::string text;
   for (const auto& [line, count] : lines) {
@@ -56,23 +68,3 @@ void report() {
 }
 
 }  // namespace clframe::leaks
-
-using namespace clframe;
-
-int32_t clf_debug_reports_leaks(clf_frame* frame, clf_bool* result) {
-  return guarded(frame, __func__, [&] {
-    require_result(result);
-    *result = process::is(process::kReportingLeaks) ? 1 : 0;
-  });
-}
-
-int32_t clf_object_set_origin(clf_frame* frame, clf_id object, const char* origin,
-                              uint64_t origin_size) {
-  return operation(frame, __func__, [&](Call& call) {
-    const char* text = call.text(origin, origin_size, "origin");
-    auto& ledger = immortal<leaks::Ledger>();
-    const std::lock_guard lock(ledger.mutex);
-    if (const auto entry = ledger.origins.find(object); entry != ledger.origins.end())
-      entry->second = text;
-  });
-}

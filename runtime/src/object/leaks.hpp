@@ -3,9 +3,13 @@
 
 #include <clframe/objects.h>
 
+#include <string_view>
+
 namespace clframe::leaks {
 
-void opened(clf_id id);
+void opened(clf_id id, const char* kind);
+/// Records the line of the user's program that made the object.
+void set_origin(clf_id id, std::string_view origin);
 void closed(clf_id id, bool by_collector);
 void report();
 

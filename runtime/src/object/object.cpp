@@ -3,12 +3,9 @@
 #include <mutex>
 #include <vector>
 
-#include "call/call.hpp"
-#include "driver/handles.hpp"
-#include "kernel/kernel.hpp"
-#include "memory/usage.hpp"
+#include "base/failure.hpp"
+#include "base/process.hpp"
 #include "object/leaks.hpp"
-#include "object/state.hpp"
 
 namespace clframe {
 
@@ -100,11 +97,17 @@ Ref new_object(Kind kind, void* native, Object* parent) {
   object.platform = parent != nullptr ? parent->platform : nullptr;
   object.context = parent != nullptr ? parent->context : nullptr;
   object.parent = parent != nullptr ? Ref(*parent).release() : nullptr;
-  object.owns_reference = false;
+  object.release = nullptr;
   object.is_permanent = false;
   object.is_twin = false;
   object.word.store((object.id & ~kSlotMask) | 1, std::memory_order_relaxed);
   return Ref::take(&object);
+}
+
+Ref new_object(Kind kind, Object* parent, std::shared_ptr<State> state) {
+  Ref object = new_object(kind, nullptr, parent);
+  object->state = std::move(state);
+  return object;
 }
 
 Ref new_twin(Object& object) {
@@ -119,7 +122,8 @@ Ref new_twin(Object& object) {
 
 clf_id publish(const Ref& object) {
   if (object->state) ++object->state->open_ids;
-  if (process::is(process::kReportingLeaks) && !object->is_permanent) leaks::opened(object->id);
+  if (process::is(process::kReportingLeaks) && !object->is_permanent)
+    leaks::opened(object->id, kind_name(object->kind()));
   object->word.fetch_or(kOpen, std::memory_order_release);
   return object->id;
 }
@@ -128,7 +132,7 @@ void table::destroy(Object& object) noexcept {
   // A driver that is being torn down, or whose threads are gone, must not be called.
   if (process::is_inert()) return;
   object.state.reset();
-  if (object.owns_reference) release_handle(*object.platform, object.kind(), object.native);
+  if (object.release != nullptr) object.release(object);
   const Ref parent = Ref::take(std::exchange(object.parent, nullptr));
   // A slot whose generations are used up is retired, so that no id ever comes back.
   if ((object.id & kGenerationMask) == kGenerationMask) return;
@@ -137,16 +141,15 @@ void table::destroy(Object& object) noexcept {
   free.slots.push_back(&object);
 }
 
-void close_object(clf_id id, bool by_collector) noexcept {
-  if (process::is_forked()) return;
-  const Ref object = Ref::find(id);
-  if (!object || object->is_permanent || (object->word.fetch_and(~kOpen) & kOpen) == 0) return;
-  attempt([&] {
-    if (process::is(process::kReportingLeaks)) leaks::closed(id, by_collector);
-    if (process::is_inert()) return;
-    if (object->state && --object->state->open_ids == 0) object->state->closed(*object);
-    unbind_from_kernels(*object);
-  });
+Ref close_id(clf_id id, bool by_collector) noexcept {
+  if (process::is_forked()) return {};
+  Ref object = Ref::find(id);
+  if (!object || object->is_permanent || (object->word.fetch_and(~kOpen) & kOpen) == 0) return {};
+  if (process::is(process::kReportingLeaks)) attempt([&] { leaks::closed(id, by_collector); });
+  if (process::is_inert()) return {};
+  if (object->state && --object->state->open_ids == 0)
+    attempt([&] { object->state->closed(*object); });
+  return object;
 }
 
 void refuse_object(clf_id id, Kind wanted, std::string_view name) {
@@ -170,29 +173,3 @@ void require_related(const Object& object, const Object& anchor, std::string_vie
 }
 
 }  // namespace clframe
-
-using namespace clframe;
-
-void clf_object_close(clf_id object) { close_object(object); }
-
-void clf_object_collect(clf_id object) {
-  // Programs forget events all the time, and an event keeps no memory alive.
-  if (kind_of(object) != Kind::Event) usage::note_collected();
-  close_object(object, true);
-}
-
-int32_t clf_object_share(clf_frame* frame, clf_id object, clf_id* result) {
-  return operation(frame, __func__, [&](Call& call) {
-    require_result(result);
-    *result = call.give(new_twin(call.object(object, Kind::None, "the object")));
-  });
-}
-
-int32_t clf_object_identity(clf_frame* frame, clf_id object, uint64_t* result) {
-  return guarded(frame, __func__, [&] {
-    require_result(result);
-    const Ref found = require_object(object, Kind::None, "the object");
-    *result =
-        reinterpret_cast<uint64_t>(found->native != nullptr ? found->native : found->state.get());
-  });
-}

@@ -6,15 +6,18 @@
 
 #include <atomic>
 #include <memory>
+#include <mutex>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "base/tables.hpp"
 
 namespace clframe {
 
+// The higher layers define these. This one only carries pointers to them.
 class Platform;
-struct ContextState;
+class ContextState;
 struct State;
 class Binding;
 class KernelCore;
@@ -31,7 +34,8 @@ std::string with_article(Kind kind);
 /// Whether `kind` is `wanted` or a subclass of it.
 bool is_kind(Kind kind, Kind wanted);
 
-/// Apart from the atomics, it does not change between `publish` and its end.
+/// One slot of the table. Apart from its atomics and its bindings, a published object does not
+/// change, except that building a program again may replace its `native`.
 struct alignas(64) Object {
   /// The id's kind and generation in place, then the open bit, then the count of pins.
   std::atomic<std::uint64_t> word{0};
@@ -40,7 +44,7 @@ struct alignas(64) Object {
   Platform* platform = nullptr;
   /// Kept by the chain of parents, which ends at the context. Null for what has no context.
   ContextState* context = nullptr;
-  Object* parent = nullptr;  ///< Pinned.
+  Object* parent = nullptr;  ///< The object that it was made from, which it pins.
   /// Shared by all the ids of one native object. May be null.
   std::shared_ptr<State> state;
   /// The pins that kernels hold on it for their next launch. Only `Binding` touches this list.
@@ -52,9 +56,10 @@ struct alignas(64) Object {
   } bindings;
   /// If it is a kernel, the core that launched it last. That may serve another kernel by now.
   std::atomic<KernelCore*> binder{nullptr};
-  bool owns_reference = false;
+  /// Releases the driver's reference when the object ends. Null if the object owns none.
+  void (*release)(const Object& object) noexcept = nullptr;
   bool is_permanent = false;
-  bool is_twin = false;  ///< Of its parent.
+  bool is_twin = false;  ///< Whether it is a second id for its parent's native object.
 
   [[nodiscard]] Kind kind() const { return kind_of(id); }
   [[nodiscard]] bool is_open() const;
@@ -94,7 +99,7 @@ void destroy(Object& object) noexcept;
 inline bool Object::is_open() const { return (word.load() & table::kOpen) != 0; }
 inline std::uint64_t Object::pins() const { return word.load() & (table::kOpen - 1); }
 
-/// A pin.
+/// A pin: a counted reference that keeps an object alive, even after its id has been closed.
 class Ref {
  public:
   Ref() = default;
@@ -115,7 +120,7 @@ class Ref {
     }
   }
 
-  /// Empty unless the id is open.
+  /// Pins the id's object. The result is empty unless the id is open.
   static Ref find(clf_id id) {
     Object* slot = table::slot_of(id);
     if (slot == nullptr) return {};
@@ -145,13 +150,42 @@ class Ref {
   Object* object_ = nullptr;
 };
 
+/// What the runtime knows of an object, beyond its handle. All the ids of one native object share
+/// a state, and each kind of object derives its own from this.
+/// Its destructor runs before the last id's driver reference goes, and while its context lives.
+struct State {
+  State() = default;
+  State(const State&) = delete;
+  State& operator=(const State&) = delete;
+  virtual ~State();
+
+  /// The last of its open ids has just been closed, though pins may keep it alive. Must not wait.
+  virtual void closed(Object& /*last*/) {}
+  /// The native handle has been given to, or has come from, another library, which may also use it.
+  virtual void exposed() {}
+
+  std::atomic<std::uint32_t> open_ids{0};
+  /// The native handle under which `find_state` finds it, if any.
+  const void* shared_as = nullptr;
+  /// The token of a callback that may be called for as long as it lives.
+  clf_token subscription = 0;
+  std::mutex kept_mutex;
+  /// Objects that the driver uses for this one without retaining them, such as the arguments that a
+  /// command buffer has recorded.
+  std::vector<Ref> kept;
+};
+
 /// A new object whose id is not open yet. It has its parent's platform and context.
 Ref new_object(Kind kind, void* native, Object* parent);
-/// A new object that stands for the same thing, with an id of its own.
+/// A new object of the runtime's own, which has no driver handle.
+Ref new_object(Kind kind, Object* parent, std::shared_ptr<State> state);
+/// A twin: a new object with an id of its own, for the same native object and the same state.
 Ref new_twin(Object& object);
-/// Opens its id.
+/// Opens the object's id, so that the user can pass it to calls.
 clf_id publish(const Ref& object);
-void close_object(clf_id id, bool by_collector = false) noexcept;
+/// Closes an id. If it was open, this gives its object, which kernels must then let go of. Users'
+/// ids are closed through `close_object`, which does both.
+Ref close_id(clf_id id, bool by_collector) noexcept;
 
 /// Throws the reason why an id is not an open object of the wanted kind; `None` is any kind.
 [[noreturn]] void refuse_object(clf_id id, Kind wanted, std::string_view name);

@@ -5,8 +5,6 @@
 #include <string>
 #include <vector>
 
-#include "os/signals.hpp"
-
 namespace clframe::os {
 
 static_assert(sizeof(void*) == sizeof(std::uint64_t), "clframe is 64-bit only");

@@ -1,11 +1,11 @@
-// Context.build, and when it uses the program cache.
-#include <clframe/operations.h>
+#include "program/cache.hpp"
 
-#include "call/call.hpp"
 #include "driver/info.hpp"
 #include "os/os.hpp"
+#include "program/build.hpp"
 #include "program/options.hpp"
 #include "program/program.hpp"
+#include "program/record.hpp"
 #include "program/store.hpp"
 #include "queue/context.hpp"
 
@@ -87,11 +87,13 @@ Ref build_from_cache(Object& context, BuildRecord record, const std::string& opt
   return or_else(Ref(), [&] {
     Ref program = program_from_binaries(context, {binaries.begin(), binaries.end()},
                                         devices_of(*context.context));
-    build_program(*program, options);
+    build_program(*program, {options});
     program->as<ProgramState>().cached = std::make_shared<BuildRecord>(std::move(record));
     return program;
   });
 }
+
+}  // namespace
 
 Ref build_source(Object& context, std::string_view source, std::string_view given_options) {
   const std::string options = driver_options(*context.platform, Fn::clBuildProgram, given_options);
@@ -100,23 +102,9 @@ Ref build_source(Object& context, std::string_view source, std::string_view give
   if (Ref cached = store ? build_from_cache(context, {store->load(key), source}, options) : Ref())
     return cached;
   Ref program = program_from_source(context, source);
-  build_program(*program, options);
+  build_program(*program, {options});
   if (store) attempt([&] { store->save(key, BuildRecord::entry_for(*program)); });
   return program;
 }
 
-}  // namespace
 }  // namespace clframe
-
-using namespace clframe;
-
-int32_t clf_context_build(clf_frame* frame, clf_context context, const char* source,
-                          uint64_t source_size, const char* options, uint64_t options_size,
-                          clf_program* result) {
-  return operation(frame, __func__, [&](Call& call) {
-    require_result(result);
-    Object& owner = call.object(context, Kind::Context, "the receiver");
-    *result = call.give(build_source(owner, call.text(source, source_size, "source"),
-                                     call.text(options, options_size, "options")));
-  });
-}

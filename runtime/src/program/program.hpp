@@ -2,14 +2,16 @@
 #pragma once
 
 #include <memory>
+#include <mutex>
 #include <string>
 #include <vector>
 
 #include "driver/handles.hpp"
 #include "object/state.hpp"
-#include "program/record.hpp"
 
 namespace clframe {
+
+class BuildRecord;
 
 struct ProgramState : State {
   void exposed() override { is_exposed = true; }
@@ -37,18 +39,14 @@ struct ProgramState : State {
 
 const Object& program_of(const Object& kernel);
 
+/// For a program that the driver has just made.
+Ref wrap_program(cl_program made, Object& context);
 Ref program_from_source(Object& context, std::string_view source);
 /// One binary for each device.
 Ref program_from_binaries(Object& context, const std::vector<std::string_view>& binaries,
                           const std::vector<cl_device_id>& devices);
 std::vector<std::string> binaries_of(const Object& program);
-/// Empty for a program that was not made from source.
-std::string source_of(const Object& program);
 std::vector<std::string> kernel_names_of(const Object& program);
 std::vector<cl_device_id> devices_of(const ContextState& context);
-
-/// Builds for all of its devices, and waits. The options come from `driver_options`. A failure
-/// carries the log.
-void build_program(Object& program, const std::string& options);
 
 }  // namespace clframe

@@ -1,8 +1,9 @@
 #include "program/rebuild.hpp"
 
+#include "base/poll.hpp"
 #include "program/program.hpp"
-#include "queue/queue.hpp"
-#include "queue/status.hpp"
+#include "program/record.hpp"
+#include "queue/fence.hpp"
 
 namespace clframe {
 namespace {

@@ -157,4 +157,10 @@ cl_int get_kernel_arg_info(const Object& kernel, cl_kernel handle, cl_uint index
   return platform.function<Fn::clGetKernelArgInfo>()(handle, index, query, size, value, size_ret);
 }
 
+std::string source_of(const Object& program) {
+  if (const auto record = program.as<ProgramState>().record()) return record->source();
+  return info_text<Fn::clGetProgramInfo>(*program.platform, native<cl_program>(&program),
+                                         CL_PROGRAM_SOURCE);
+}
+
 }  // namespace clframe

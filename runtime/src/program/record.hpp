@@ -36,6 +36,9 @@ class BuildRecord {
   std::string source_;
 };
 
+/// The source of a program, also of one from the cache. Empty if it was not made from source.
+std::string source_of(const Object& program);
+
 // These work like the driver's functions of the same names, but ask the program's record first.
 
 cl_int get_program_info(const Object& program, cl_program handle, cl_uint query, std::size_t size,

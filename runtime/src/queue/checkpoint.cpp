@@ -22,14 +22,13 @@ void SharedQueue::retain() {
   if (!reference_) reference_ = retained_handle(platform_, Kind::CommandQueue, handle_);
 }
 
-void SharedQueue::finish() {
-  const std::uint64_t ticket = last_ticket_;
-  if (platform_.quirks().finish_skips_flushed_work) {
-    // The earlier events are marked complete only when the marker is submitted apart from them.
-    platform_.invoke<Fn::clFlush>(handle_);
-    wait_for_end(platform_, AnyHandle{enqueue_marker(platform_, handle_).get()});
-  }
-  platform_.invoke<Fn::clFinish>(handle_);
+void SharedQueue::wait_for_marker() const {
+  // Rusticl marks the earlier events as complete only if the marker is submitted apart from them.
+  check_final(platform_.function<Fn::clFlush>()(handle_), Fn::clFlush);
+  wait_for_end(platform_, AnyHandle{enqueue_marker(platform_, handle_).get()});
+}
+
+void SharedQueue::note_finished(std::uint64_t ticket) {
   std::uint64_t finished = finished_;
   while (finished < ticket && !finished_.compare_exchange_weak(finished, ticket)) {
   }
@@ -39,7 +38,8 @@ void SharedQueue::start_finishing() {
   using Clock = std::chrono::steady_clock;
   if (has_thread_.exchange(true)) return;
   const auto run = [self = shared_from_this()] {
-    if (process::is_inert() || !attempt([&] { self->finish(); }))
+    const auto finish = [&] { self->finish_by([&] { self->finish_in_driver(); }); };
+    if (process::is_inert() || !attempt(finish))
       self->next_try_ = Clock::now() + std::chrono::seconds(1);
     self->has_thread_ = false;
   };

@@ -30,15 +30,28 @@ class SharedQueue : public std::enable_shared_from_this<SharedQueue> {
   /// Takes a driver reference, unless it has one. It is not thread-safe.
   void retain();
 
-  /// Returns when all the commands that the queue has now have ended.
-  void finish();
-  /// A ticket that stands for the next `finish` to start.
+  /// Returns when all the commands that the queue has now have ended. `wait` is the call of the
+  /// driver that should see to that, such as `finish_in_driver`.
+  template <class Wait>
+  void finish_by(const Wait& wait) {
+    const std::uint64_t ticket = last_ticket_;
+    if (platform_.quirks().finish_skips_flushed_work) wait_for_marker();
+    wait();
+    note_finished(ticket);
+  }
+  void finish_in_driver() const {
+    check_final(platform_.function<Fn::clFinish>()(handle_), Fn::clFinish);
+  }
+  /// A ticket that stands for the next finish to start.
   std::uint64_t next_finish() { return ++last_ticket_; }
   [[nodiscard]] bool has_finished(std::uint64_t ticket) const { return finished_ >= ticket; }
-  /// Calls `finish` on another thread, unless one is at it already.
+  /// Finishes the queue on another thread, unless one is at it already.
   void start_finishing();
 
  private:
+  void wait_for_marker() const;
+  void note_finished(std::uint64_t ticket);
+
   Platform& platform_;
   /// PoCL does not retain a sub-device, yet reads it when a queue goes, so these are released last.
   std::vector<Ref> devices_;

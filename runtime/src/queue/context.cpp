@@ -2,34 +2,19 @@
 
 #include <algorithm>
 
+#include "driver/handles.hpp"
 #include "driver/info.hpp"
-#include "memory/mapped_regions.hpp"
 
 namespace clframe {
 
-ContextState::ContextState(Object& context)
+ContextState::ContextState(const Object& context, std::vector<Ref> devices)
     : platform(*context.platform),
       handle(native<cl_context>(&context)),
-      regions(std::make_shared<MappedRegions>(*this)) {
-  for (void* device :
-       info_list<void*, Fn::clGetContextInfo>(platform, handle, CL_CONTEXT_DEVICES)) {
-    devices.push_back(wrap_found(Kind::Device, device, platform.object()));
-  }
-  if (devices.empty()) fail(CLF_BAD_DRIVER_REPLY, "the driver says that the context has no device");
-}
+      devices(std::move(devices)) {}
 
-// Staging memory is unmapped on the context's own queue, so it goes first.
-ContextState::~ContextState() { idle_staging.clear(); }
-
-cl_command_queue ContextState::own_queue(cl_device_id device) {
-  if (device == nullptr) device = native<cl_device_id>(devices.front().get());
-  const std::lock_guard lock(mutex);
-  Handle& queue = own_queues_[device];
-  if (!queue) {
-    queue = own_handle(platform, Kind::CommandQueue,
-                       platform.create<Fn::clCreateCommandQueue>(handle, device, 0U));
-  }
-  return static_cast<cl_command_queue>(queue.get());
+std::size_t ContextState::next_part_index() {
+  static std::atomic<std::size_t> count{0};
+  return count++;
 }
 
 bool ContextState::is_discrete() {
@@ -45,32 +30,12 @@ bool ContextState::is_discrete() {
   });
 }
 
-void ContextState::user_event_set() {
-  std::vector<std::function<void()>> steps;
-  {
-    const std::lock_guard lock(mutex);
-    if (--unset_user_events == 0) steps.swap(postponed_);
-  }
-  for (const auto& step : steps) attempt(step);
-}
-
-void ContextState::after_user_events(std::function<void()> step) {
-  {
-    const std::lock_guard lock(mutex);
-    if (unset_user_events != 0) {
-      postponed_.push_back(std::move(step));
-      return;
-    }
-  }
-  step();
-}
-
 void ContextState::flush(cl_command_queue queue) {
-  if (unset_user_events == 0 || !platform.quirks().flush_blocks) {
-    platform.invoke<Fn::clFlush>(queue);
+  if (!would_flush_hang()) {
+    check_final(platform.function<Fn::clFlush>()(queue), Fn::clFlush);
     return;
   }
-  after_user_events([this, kept = retained_handle(platform, Kind::CommandQueue, queue)] {
+  unset_events.after_all([this, kept = retained_handle(platform, Kind::CommandQueue, queue)] {
     platform.invoke<Fn::clFlush>(AnyHandle{kept.get()});
   });
 }

@@ -1,68 +1,73 @@
-// What the runtime knows of a context. It holds handles, never objects that would pin the context.
+// What the runtime knows of a context. It holds driver handles, never objects, which would pin the
+// context and so keep it alive for ever.
 #pragma once
 
-#include <functional>
-#include <map>
+#include <array>
 #include <memory>
 #include <mutex>
 #include <vector>
 
-#include "driver/handles.hpp"
 #include "driver/platform.hpp"
 #include "object/state.hpp"
+#include "queue/unset_events.hpp"
 
 namespace clframe {
 
 class Checkpoint;
-class MappedRegions;
-class PinnedMemory;
 class QueueState;
 
-struct ContextState : State {
-  explicit ContextState(Object& context);
-  ~ContextState() override;
+/// The queues that a fence has to cover.
+struct QueueList {
+  std::mutex mutex;
+  std::vector<QueueState*> open;
+  /// The points behind the last commands of queues that were closed while they were busy.
+  std::vector<std::shared_ptr<Checkpoint>> closed;
+};
 
-  /// A queue that only the runtime uses, so that no user's event gates it. The default is the
-  /// context's first device.
-  cl_command_queue own_queue(cl_device_id device = nullptr);
+class ContextState : public State {
+ public:
+  ContextState(const Object& context, std::vector<Ref> devices);
+
+  /// The state that a feature of a higher layer keeps for this context. It is made on first use,
+  /// from the context, and is destroyed before the members below.
+  template <class Part>
+  Part& part() {
+    static const std::size_t index = next_part_index();
+    const auto make = [&]() -> std::shared_ptr<void> { return std::make_shared<Part>(*this); };
+    return *static_cast<Part*>(parts_.at(index).get(make).get());
+  }
+
   /// Whether no device shares the host's memory.
   bool is_discrete();
-
-  void user_event_made() { ++unset_user_events; }
-  void user_event_set();
-  /// Runs the step now, or once no user event is unset: for calls that could wait for one.
-  void after_user_events(std::function<void()> step);
-  /// Never waits for a user event.
+  /// Flushes a queue of this context, without ever waiting for a user event.
   void flush(cl_command_queue queue);
+  /// Whether a flush would now hang, so that `flush` has to put it off.
+  [[nodiscard]] bool would_flush_hang() const {
+    return unset_events.any() && platform.quirks().flush_blocks;
+  }
   /// Whether the runtime must keep the event of a new command until that ends.
   [[nodiscard]] bool must_hold_events() const {
-    return unset_user_events != 0 && platform.quirks().needs_held_events;
+    return unset_events.any() && platform.quirks().needs_held_events;
   }
-  /// Whether a launch needs more care than its fast path takes.
-  [[nodiscard]] bool needs_care() const {
-    return mappings.load(std::memory_order_relaxed) != 0 || must_hold_events();
+  /// Whether a repeated launch may skip the work that `Command` does.
+  [[nodiscard]] bool allows_shortcut() const {
+    return mapped_regions.load(std::memory_order_relaxed) == 0 && !must_hold_events();
   }
 
   Platform& platform;
   cl_context handle;
   std::vector<Ref> devices;
-  std::atomic<std::uint32_t> unset_user_events{0};
-  std::atomic<std::uint32_t> mappings{0};
-  std::shared_ptr<MappedRegions> regions;
-  /// Set before anything is used that may need a fence later.
-  std::atomic<bool> needs_fences{false};
-
-  /// For the members below.
-  std::mutex mutex;
-  std::vector<QueueState*> queues;
-  /// The points behind the last commands of queues that were closed while they were busy.
-  std::vector<std::shared_ptr<Checkpoint>> closed_queues;
-  std::vector<std::shared_ptr<PinnedMemory>> idle_staging;
+  /// The size of `MappedRegions`. It is here so that a command can test it with one load.
+  std::atomic<std::uint32_t> mapped_regions{0};
+  UnsetEvents unset_events;
+  QueueList queues;
 
  private:
-  std::vector<std::function<void()>> postponed_;
-  std::map<cl_device_id, Handle> own_queues_;
+  static constexpr std::size_t kMostParts = 8;
+  static std::size_t next_part_index();
+
   Lazy<bool> is_discrete_;
+  std::array<Lazy<std::shared_ptr<void>>, kMostParts> parts_;
 };
 
 /// The context among the object's parents, or the object itself.

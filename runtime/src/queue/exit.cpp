@@ -1,18 +1,18 @@
 #include "queue/exit.hpp"
 
 #include <ctime>
-#include <set>
+#include <map>
 
+#include "base/poll.hpp"
 #include "base/process.hpp"
 #include "os/os.hpp"
-#include "queue/status.hpp"
 
 namespace clframe::before_exit {
 namespace {
 
 struct Work {
   std::mutex mutex;
-  std::set<QueueState*> queues;
+  std::map<const void*, Submit> queues;
   std::vector<std::weak_ptr<Checkpoint>> of_closed_queues;
   std::atomic<bool> has_given_up{false};
 };
@@ -20,9 +20,9 @@ struct Work {
 Checkpoints submit(Work& work) {
   Checkpoints all;
   const std::lock_guard lock(work.mutex);
-  for (QueueState* queue : work.queues) {
+  for (const auto& queue : work.queues) {
     attempt([&] {
-      if (auto checkpoint = queue->submit_ungated_work()) all.push_back(std::move(checkpoint));
+      if (auto checkpoint = queue.second()) all.push_back(std::move(checkpoint));
     });
   }
   for (const auto& each : work.of_closed_queues) {
@@ -67,16 +67,16 @@ bool watch_main_thread() noexcept {
 
 }  // namespace
 
-void add_queue(QueueState& queue) {
+void add_queue(const void* key, Submit submit) {
   auto& work = immortal<Work>();
   const std::lock_guard lock(work.mutex);
-  work.queues.insert(&queue);
+  work.queues.emplace(key, std::move(submit));
 }
 
-void remove_queue(QueueState& queue) {
+void remove_queue(const void* key) {
   auto& work = immortal<Work>();
   const std::lock_guard lock(work.mutex);
-  work.queues.erase(&queue);
+  work.queues.erase(key);
 }
 
 void add_work(const std::shared_ptr<Checkpoint>& checkpoint) {

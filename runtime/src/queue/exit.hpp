@@ -3,12 +3,17 @@
 // not have printed a kernel's printf.
 #pragma once
 
-#include "queue/queue.hpp"
+#include <functional>
+
+#include "queue/checkpoint.hpp"
 
 namespace clframe::before_exit {
 
-void add_queue(QueueState& queue);
-void remove_queue(QueueState& queue);
+/// Flushes a queue, and gives the point behind the commands to wait for; null if there are none.
+using Submit = std::function<std::shared_ptr<Checkpoint>()>;
+
+void add_queue(const void* key, Submit submit);
+void remove_queue(const void* key);
 /// For the work of a queue that has been closed.
 void add_work(const std::shared_ptr<Checkpoint>& checkpoint);
 

@@ -13,10 +13,10 @@ void Fence::place() {
     // Flushing can run commands, so it happens without the lock.
     std::vector<std::shared_ptr<SharedQueue>> busy;
     {
-      const std::lock_guard lock(context_->mutex);
-      drop_passed(context_->closed_queues);
-      checkpoints_ = context_->closed_queues;
-      for (QueueState* queue : context_->queues) {
+      const std::lock_guard lock(context_->queues.mutex);
+      drop_passed(context_->queues.closed);
+      checkpoints_ = context_->queues.closed;
+      for (QueueState* queue : context_->queues.open) {
         auto checkpoint = queue->checkpoint();
         if (!checkpoint || checkpoint->has_passed()) continue;
         checkpoints_.push_back(std::move(checkpoint));

@@ -14,6 +14,13 @@ std::atomic<std::uint64_t> last_serial{0};
 
 }  // namespace
 
+Ref new_queue(Object& context, cl_device_id device) {
+  auto* made =
+      context.platform->create<Fn::clCreateCommandQueue>(native<cl_context>(&context), device, 0U);
+  return wrap_made(Kind::CommandQueue, made, context,
+                   [](Object& queue) { return std::make_shared<QueueState>(queue); });
+}
+
 QueueState::QueueState(Object& queue)
     : context_(*queue.context),
       handle_(native<cl_command_queue>(&queue)),
@@ -21,25 +28,25 @@ QueueState::QueueState(Object& queue)
           info<cl_command_queue_properties, Fn::clGetCommandQueueInfo>(queue, CL_QUEUE_PROPERTIES)),
       serial_(++last_serial),
       shared_(std::make_shared<SharedQueue>(context_.platform, context_.devices, handle_)) {
-  before_exit::add_queue(*this);
-  const std::lock_guard lock(context_.mutex);
-  context_.queues.push_back(this);
+  before_exit::add_queue(this, [this] { return submit_ungated_work(); });
+  const std::lock_guard lock(context_.queues.mutex);
+  context_.queues.open.push_back(this);
 }
 
 QueueState::~QueueState() {
   constexpr int kMostTries = 3;
-  before_exit::remove_queue(*this);
+  before_exit::remove_queue(this);
   std::shared_ptr<Checkpoint> last;
   {
-    const std::lock_guard lock(context_.mutex);
-    std::erase(context_.queues, this);
+    const std::lock_guard lock(context_.queues.mutex);
+    std::erase(context_.queues.open, this);
     // There is no later chance, so a marker that the driver refuses is asked for again.
     int tries = 1;
     while (!attempt([&] { last = checkpoint(); }) && tries < kMostTries) ++tries;
     if (!last || last->has_passed()) return;
     attempt([&] {
-      drop_passed(context_.closed_queues);
-      context_.closed_queues.push_back(last);
+      drop_passed(context_.queues.closed);
+      context_.queues.closed.push_back(last);
     });
   }
   attempt([&] { outlast(last); });
@@ -66,10 +73,7 @@ cl_device_id QueueState::device() {
 }
 
 void QueueState::finish() {
-  std::uint64_t ticket = ++last_ticket_;
-  progress_ = ticket;
-  shared_->finish();
-  progress_.compare_exchange_strong(ticket, kIdle);
+  finish_by([&] { shared_->finish_in_driver(); });
 }
 
 void QueueState::wait_in_queue(const Handle& event) {
@@ -152,14 +156,14 @@ void QueueState::hold(const Handle& event, std::vector<Handle> awaited) {
 }
 
 void QueueState::remember(const Handle& event) {
-  if (!context_.platform.quirks().needs_held_events) return;
+  if (!context_.platform.quirks().failure_breaks_order) return;
   const std::lock_guard lock(mutex_);
   while (!held_.empty() && held_.front().expired()) held_.pop_front();
   held_.emplace_back(event);
 }
 
 void QueueState::restore_order() {
-  if (!context_.platform.quirks().needs_held_events || !is_in_order()) return;
+  if (!context_.platform.quirks().failure_breaks_order || !is_in_order()) return;
   const std::lock_guard lock(mutex_);
   // On an in-order queue, the newest command that has not failed ends after all the others.
   for (auto each = held_.rbegin(); each != held_.rend(); ++each) {

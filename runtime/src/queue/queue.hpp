@@ -5,7 +5,6 @@
 
 #include "queue/checkpoint.hpp"
 #include "queue/context.hpp"
-#include "queue/fence.hpp"
 #include "queue/gate.hpp"
 #include "queue/throttle.hpp"
 
@@ -40,6 +39,14 @@ class alignas(64) QueueState : public State {
 
   /// Waits for all commands so far. A fence then needs no marker, unless there is a new command.
   void finish();
+  /// As `finish`, with a call of the driver that has that effect, and that throws if it fails.
+  template <class Wait>
+  void finish_by(const Wait& wait) {
+    std::uint64_t ticket = ++last_ticket_;
+    progress_ = ticket;
+    shared_->finish_by(wait);
+    progress_.compare_exchange_strong(ticket, kIdle);
+  }
   /// Holds all later commands until the event has ended.
   void wait_in_queue(const Handle& event);
 
@@ -51,8 +58,6 @@ class alignas(64) QueueState : public State {
   Gates gates();
   /// Call before a command that these gates hold back.
   void expect_gated_command(const Gates& gates);
-  /// Flushes, and gives the point behind the commands that no gate holds back; null for none.
-  std::shared_ptr<Checkpoint> submit_ungated_work();
 
   /// Keeps the event of a new command until that ends, where `must_hold_events` asks for it.
   /// `awaited` is the command's wait list.
@@ -69,6 +74,8 @@ class alignas(64) QueueState : public State {
   static constexpr std::uint64_t kIdle = 2;
 
   std::shared_ptr<Checkpoint> new_checkpoint();
+  /// Flushes, and gives the point behind the commands that no gate holds back; null for none.
+  std::shared_ptr<Checkpoint> submit_ungated_work();
   void remember(const Handle& event);
   void outlast(const std::shared_ptr<Checkpoint>& last);
 
@@ -86,7 +93,7 @@ class alignas(64) QueueState : public State {
   /// After a user event has failed, markers are no proof until the finish with this ticket.
   std::atomic<std::uint64_t> finish_after_failure_{0};
 
-  /// Guards the members below. The context's lock comes before it.
+  /// Guards the members below. The lock of the context's `QueueList` comes before it.
   std::recursive_mutex mutex_;
   std::shared_ptr<Checkpoint> newest_;
   /// The gates that any of its commands wait for.
@@ -97,11 +104,14 @@ class alignas(64) QueueState : public State {
   std::deque<std::weak_ptr<void>> held_;
 };
 
-/// Calls the function for each open queue of the context, under the context's lock.
+/// Makes an in-order queue for the runtime's own use.
+Ref new_queue(Object& context, cl_device_id device);
+
+/// Calls the function for each open queue of the context, under the lock of their list.
 template <class Visit>
 void each_queue(ContextState& context, const Visit& visit) {
-  const std::lock_guard lock(context.mutex);
-  for (QueueState* queue : context.queues) visit(*queue);
+  const std::lock_guard lock(context.queues.mutex);
+  for (QueueState* queue : context.queues.open) visit(*queue);
 }
 
 }  // namespace clframe

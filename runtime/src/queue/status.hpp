@@ -1,9 +1,7 @@
 // Asking about a command, and waiting for it.
 #pragma once
 
-#include <algorithm>
-#include <chrono>
-#include <thread>
+#include <vector>
 
 #include "driver/handles.hpp"
 #include "driver/platform.hpp"
@@ -18,7 +16,8 @@ cl_int execution_status(Platform& platform, cl_event event);
 inline cl_int execution_status(const Object& event) {
   return execution_status(*event.platform, native<cl_event>(&event));
 }
-/// CL_QUEUED if the driver can't tell, since the command may still be using its memory.
+/// As `execution_status`, but CL_QUEUED if the driver can't tell, since the command may still be
+/// using its memory.
 cl_int assumed_status(Platform& platform, void* event);
 /// A driver reference to each event.
 std::vector<Handle> retained_events(const std::vector<Ref>& events);
@@ -27,24 +26,5 @@ void flush_queue_of(const Object& event);
 cl_int wait_for_end(Platform& platform, cl_event event);
 /// As above, and throws if it failed.
 void wait_for_success(Platform& platform, cl_event event);
-
-/// Says whether the condition came true in time. Sleeping adds at most an eighth to the wait.
-template <class Condition>
-bool poll_until(std::chrono::milliseconds timeout, const Condition& condition) {
-  using Clock = std::chrono::steady_clock;
-  constexpr std::chrono::microseconds kBusy{400};
-  constexpr std::chrono::microseconds kLongestSleep{2000};
-  const Clock::time_point start = Clock::now();
-  while (!condition()) {
-    const auto waited = std::chrono::duration_cast<std::chrono::microseconds>(Clock::now() - start);
-    if (std::chrono::duration_cast<std::chrono::milliseconds>(waited) >= timeout) return false;
-    if (waited < kBusy) {
-      std::this_thread::yield();
-    } else {
-      std::this_thread::sleep_for(std::min(waited / 8, kLongestSleep));
-    }
-  }
-  return true;
-}
 
 }  // namespace clframe

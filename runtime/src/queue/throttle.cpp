@@ -1,5 +1,6 @@
 #include "queue/throttle.hpp"
 
+#include "base/poll.hpp"
 #include "queue/checkpoint.hpp"
 #include "queue/status.hpp"
 
@@ -18,7 +19,7 @@ void Throttle::pace(ContextState& context, cl_command_queue queue) noexcept {
       is_stuck_ = false;
     }
     // The thread that would set a user event may be this one.
-    if (is_stuck_ || context.unset_user_events != 0) return;
+    if (is_stuck_ || context.unset_events.any()) return;
     markers_.push_back(enqueue_marker(context.platform, queue));
     context.flush(queue);
     if (markers_.size() > kMostStrides) is_stuck_ = !poll_until(kPatience, has_oldest_ended);

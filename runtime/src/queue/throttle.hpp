@@ -5,6 +5,7 @@
 #include <deque>
 #include <mutex>
 
+#include "driver/handles.hpp"
 #include "queue/context.hpp"
 
 namespace clframe {

@@ -29,7 +29,7 @@ class UserEvent : public GatedEvent {
         gate_(gate),
         context_(*event.context),
         handle_(native<cl_event>(&event)) {
-    context_.user_event_made();
+    context_.unset_events.add();
   }
 
   /// Says whether the event was still unset.
@@ -43,7 +43,7 @@ class UserEvent : public GatedEvent {
       // This code means that another library has set it.
       if (code != CL_INVALID_OPERATION) check(code, Fn::clSetUserEventStatus);
     });
-    if (was_unset) context_.user_event_set();
+    if (was_unset) context_.unset_events.remove();
     return was_unset && code == CL_SUCCESS;
   }
 
@@ -64,7 +64,7 @@ class UserEvent : public GatedEvent {
 }  // namespace
 
 Ref new_user_event(Object& context) {
-  Ref event = wrap_new(
+  Ref event = wrap_made(
       Kind::Event, context.platform->create<Fn::clCreateUserEvent>(native<cl_context>(&context)),
       context);
   event->state = share_state(event->native,

@@ -4,6 +4,7 @@
 #include <map>
 #include <thread>
 
+#include "base/poll.hpp"
 #include "base/process.hpp"
 #include "queue/status.hpp"
 
@@ -17,10 +18,11 @@ using Step = std::function<bool()>;
 constexpr Clock::duration kShortestPause = std::chrono::milliseconds(1);
 constexpr Clock::duration kLongestPause = std::chrono::milliseconds(20);
 constexpr Clock::duration kLongestRest = std::chrono::milliseconds(200);
-/// Past this, a thread that adds steps faster than they are tried has to help.
+/// With more steps than this waiting for their first try, a thread that adds one tries them itself.
 constexpr std::size_t kMostUntried = 1024;
 
-/// Steps let go of objects, whose destructors may add steps.
+/// Whether this thread is trying steps. A step can end an object whose destructor asks for that
+/// again.
 thread_local bool is_settling = false;
 
 class Watcher {
@@ -105,7 +107,8 @@ class Watcher {
       const bool is_due = start >= due;
       settle(is_due);
       if (is_due) {
-        // Asking about many steps takes a tenth of a core, but one slow release holds nothing up.
+        // Resting ten times as long as the round took limits the thread to a tenth of a core. The
+        // upper bound keeps one slow step from delaying the next round.
         const Clock::time_point end = Clock::now();
         due = end + std::clamp(10 * (end - start), pause, kLongestRest);
         pause = std::min(2 * pause, kLongestPause);
@@ -118,8 +121,10 @@ class Watcher {
   std::map<Key, Step> untried_;
   std::vector<Key> hinted_;
   Key last_key_ = 0;
+  /// How many steps were left after the last round.
   std::size_t kept_ = 0;
   bool has_thread_ = false;
+  /// Whether the thread has slowed to its longest pause, so that a new step has to wake it.
   bool is_drowsy_ = false;
 
   std::mutex settle_mutex_;

@@ -1,5 +1,5 @@
-// The runtime's one background thread. Drivers call back early, late, never or with the wrong
-// status, so it asks events for their status, and takes a callback only as a hint to ask now.
+// The watcher is the runtime's background thread. Drivers call back early, late, never or with the
+// wrong status, so it asks events for their status, and takes a callback only as a hint to ask now.
 #pragma once
 
 #include <functional>
@@ -14,7 +14,7 @@ using Handler = std::function<void(const Object& event, cl_int status)>;
 void retry(std::function<bool()> step);
 /// Calls the handler once, within milliseconds of the command's end.
 void on_end(const Ref& event, Handler handler);
-/// Calls it once, as soon as the command has reached the status or failed.
+/// Calls the handler once, as soon as the command has reached the status or failed.
 void promptly_on(const Ref& event, cl_int status, Handler handler);
 
 /// Tries every step now, on this thread.

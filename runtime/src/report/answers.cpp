@@ -8,6 +8,7 @@
 
 #include "base/frame.hpp"
 #include "base/process.hpp"
+#include "driver/discovery.hpp"
 #include "driver/info.hpp"
 #include "report/query_table.hpp"
 
@@ -197,7 +198,7 @@ std::vector<PlatformAnswers> ask_all_platforms(clf_frame& frame) {
   process::refuse_if_forked();
   Reader reader(frame);
   std::vector<PlatformAnswers> all;
-  for (Platform* platform : Platform::all()) {
+  for (Platform* platform : all_platforms()) {
     all.push_back({reader.ask(query_table::of_platform(), platform->object().id)});
     for (const Object* device : platform->devices())
       all.back().devices.push_back(reader.ask(query_table::of_device(), device->id));

@@ -1,5 +1,6 @@
 // Making contexts and sub-devices, and reading a device's timers.
 #include "driver/checks/support.hpp"
+#include "os/signals.hpp"
 
 namespace clframe::checks {
 namespace {
@@ -13,8 +14,17 @@ cl_context create_context(const cl_context_properties* properties, cl_uint count
   for (cl_device_id each : std::span(devices, count)) {
     if (std::ranges::find(distinct, each) == distinct.end()) distinct.push_back(each);
   }
+  // Intel's driver starts when its first context is made.
+  const os::SignalGuard guard(os::SignalGuard::Watch::Closely);
   return plain<Fn::clCreateContext>()(properties, static_cast<cl_uint>(distinct.size()),
                                       distinct.data(), notify, token, status);
+}
+
+cl_context create_context_from_type(const cl_context_properties* properties, cl_device_type type,
+                                    void (*notify)(const char*, const void*, std::size_t, void*),
+                                    void* token, cl_int* status) {
+  const os::SignalGuard guard(os::SignalGuard::Watch::Closely);
+  return plain<Fn::clCreateContextFromType>()(properties, type, notify, token, status);
 }
 
 std::string scheme_name(cl_device_partition_property scheme) {
@@ -79,6 +89,7 @@ cl_int read_timers(cl_device_id device, Times... times) {
 
 std::vector<Adapter> context_adapters() {
   return {adapter<Fn::clCreateContext>(create_context),
+          adapter<Fn::clCreateContextFromType>(create_context_from_type),
           adapter<Fn::clCreateSubDevices>(create_sub_devices),
           adapter<Fn::clGetHostTimer>(read_timers<Fn::clGetHostTimer, cl_ulong*>),
           adapter<Fn::clGetDeviceAndHostTimer>(

@@ -1,6 +1,7 @@
 #include "driver/checks/support.hpp"
 
 #include "base/strings.hpp"
+#include "driver/discovery.hpp"
 
 namespace clframe::checks {
 
@@ -15,7 +16,7 @@ Devices::Devices(cl_context context)
 }
 
 Platform& Devices::platform() const {
-  return Platform::of(ask<cl_platform_id, Fn::clGetDeviceInfo>(all.front(), CL_DEVICE_PLATFORM));
+  return platform_of(ask<cl_platform_id, Fn::clGetDeviceInfo>(all.front(), CL_DEVICE_PLATFORM));
 }
 
 std::string Devices::names() const {

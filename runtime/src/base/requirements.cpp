@@ -1,16 +1,12 @@
-// Compares what a binding was generated for with what this library was generated for.
-#include <clframe/base.h>
+#include "base/requirements.hpp"
 
 #include <algorithm>
 #include <string>
-#include <string_view>
 #include <vector>
 
-#include "base/frame.hpp"
-#include "base/tables.hpp"
+#include "base/failure.hpp"
 
-using namespace clframe;
-
+namespace clframe {
 namespace {
 
 /// Turns "class/Buffer:0123abcd" into "class Buffer". A function's requirement has no prefix.
@@ -47,14 +43,12 @@ std::string listing(std::vector<std::string_view> words) {
 
 }  // namespace
 
-int32_t clf_abi_check(clf_frame* frame, const char* requirements, uint64_t requirements_size) {
-  return guarded(frame, __func__, [&] {
-    if (requirements == nullptr && requirements_size != 0)
-      fail(CLF_INVALID_ARGUMENT, "the requirements are null");
-    const std::vector<std::string_view> words = unmet({requirements, requirements_size});
-    if (words.empty()) return;
-    fail(CLF_LIBRARY_MISMATCH, "this libclframe is too old for the binding, or was generated from ",
-         "other headers. It lacks, or has another definition of: ", listing(words),
-         ". Use the library that was built with the binding");
-  });
+void check_requirements(std::string_view requirements) {
+  const std::vector<std::string_view> words = unmet(requirements);
+  if (words.empty()) return;
+  fail(CLF_LIBRARY_MISMATCH, "this libclframe is too old for the binding, or was generated from ",
+       "other headers. It lacks, or has another definition of: ", listing(words),
+       ". Use the library that was built with the binding");
 }
+
+}  // namespace clframe

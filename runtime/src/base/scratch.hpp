@@ -1,0 +1,50 @@
+// The memory that one call takes from the caller's frame.
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "base/frame.hpp"
+
+namespace clframe {
+
+/// What it allocates is freed when it ends, unless part of that has become a result of the call.
+class Scratch {
+ public:
+  explicit Scratch(clf_frame& frame) : frame_(frame), cursor_(frame.cursor) {}
+  ~Scratch() {
+    if (!holds_result_ && frame_.cursor != cursor_) rewind_to(frame_, cursor_);
+  }
+  Scratch(const Scratch&) = delete;
+  Scratch& operator=(const Scratch&) = delete;
+
+  [[nodiscard]] clf_frame& frame() const { return frame_; }
+
+  /// The elements are zeroed.
+  template <class T>
+  std::span<T> allocate(std::uint64_t count) {
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): handles are pointers.
+    return {static_cast<T*>(allocate_zeroed(checked_product(count, sizeof(T)))), count};
+  }
+  /// A copy of the caller's text, with a NUL after it. Throws if the text has a NUL of its own.
+  const char* text(const char* data, std::uint64_t size, const char* name);
+  /// A copy, padded with zeros, of bytes whose size the driver knows by itself.
+  void* exact_bytes(const void* data, std::uint64_t size, std::uint64_t needed, const char* name);
+
+  /// Makes memory from `allocate` a result, which stays until the caller closes its frame.
+  template <class T>
+  clf_list list_result(std::span<T> items) {
+    holds_result_ = true;
+    return {static_cast<const void*>(items.data()), items.size()};
+  }
+  clf_text text_result(std::string_view text);
+
+ private:
+  void* allocate_zeroed(std::uint64_t size);
+
+  clf_frame& frame_;
+  std::uint64_t cursor_;
+  bool holds_result_ = false;
+};
+
+}  // namespace clframe

@@ -1,0 +1,141 @@
+#include "command/command.hpp"
+
+#include "base/process.hpp"
+#include "memory/mapped_regions.hpp"
+#include "queue/status.hpp"
+#include "queue/trace.hpp"
+#include "queue/watcher.hpp"
+
+namespace clframe {
+
+Command::Command(Pins& pins, Fn function)
+    : pins_(pins),
+      receiver_(pins.receiver()),
+      context_(*receiver_.context),
+      queue_(receiver_.kind() == Kind::CommandQueue ? &receiver_.as<QueueState>() : nullptr),
+      function_(function) {
+  if (process::is(process::kTracing)) started_ = trace::now();
+}
+
+Command::~Command() {
+  // The caller of a failed call lets go of its memory at once, so the driver must be done with it.
+  if (is_loan_unreported_ && queue_ != nullptr) attempt([&] { queue_->finish(); });
+}
+
+cl_event* Command::wait_list(const clf_event* ids, std::uint64_t count) {
+  if (count == 0) return nullptr;
+  const std::span<const Ref> events = pins_.get_all(ids, count, Kind::Event, "wait_for");
+  awaited_.assign(events.begin(), events.end());
+  for (std::size_t i = 0; i < count; ++i) {
+    const Object& event = *awaited_[i];
+    const cl_int status = execution_status(event);
+    // Nothing else would ever start a command that was left in another queue.
+    if (status == CL_QUEUED && event.parent->native != receiver_.native) flush_queue_of(event);
+    if (status >= 0) continue;
+    raise({.code = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST,
+           .detail = text_of("wait_for[", i, "] has failed, with status ", status,
+                             ", so nothing was enqueued"),
+           .command_status = status});
+  }
+  return static_cast<cl_event*>(pins_.handles_of(awaited_));
+}
+
+Gates Command::gates() const {
+  if (!context_.unset_events.any()) return {};
+  Gates all = queue_ != nullptr ? queue_->gates() : Gates();
+  for (const Ref& each : awaited_) all.add(gates_of(*each));
+  return all;
+}
+
+void Command::uses(const Object& memory, Access access, std::string_view name) {
+  if (!may_clash()) return;
+  context_.part<MappedRegions>().require_unmapped(memory, access == Access::Write, gates(), name);
+}
+
+void Command::uses_all(const clf_id* memories, std::uint64_t count, Access access) {
+  if (!may_clash()) return;
+  for (const clf_id id : std::span(memories, count))
+    uses(*require_object(id, Kind::None, "the memory"), access);
+}
+
+void Command::borrows(const Memory& host, clf_token token) {
+  transfers();
+  loan_ = Loan{host.owner, token};
+}
+
+void Command::order_after_unmaps() {
+  auto& regions = context_.part<MappedRegions>();
+  // A command buffer also uses the objects that it has recorded.
+  std::unique_lock lock(receiver_.state->kept_mutex);
+  std::vector<Ref> used = receiver_.state->kept;
+  lock.unlock();
+  used.insert(used.end(), pins_.all().begin(), pins_.all().end());
+  for (const Ref& each : used) {
+    // A kernel can reach SVM memory through pointers that are not among its arguments.
+    if (each->kind() == Kind::Kernel) regions.order_after_unmaps(nullptr, queue_);
+    if (!is_memory(each->kind())) continue;
+    if (!is_map_) uses(*each, Access::Read);
+    regions.order_after_unmaps(&each->as<MemoryState>(), queue_);
+  }
+}
+
+void Command::prepare() {
+  if (std::exchange(is_prepared_, true)) return;
+  if (may_clash()) order_after_unmaps();
+  if (!context_.unset_events.any()) return;
+  gates_ = gates();
+  if (queue_ != nullptr && gates_.is_any_unset()) queue_->expect_gated_command(gates_);
+}
+
+cl_event* Command::event_out(bool is_wanted) {
+  prepare();
+  is_event_wanted_ = is_wanted;
+  const bool may_fail_unseen =
+      has_host_memory_ && (!awaited_.empty() || context_.unset_events.any() ||
+                           context_.platform.quirks().hides_failures);
+  const bool is_needed =
+      may_fail_unseen || context_.must_hold_events() || process::is(process::kTracing);
+  return is_wanted || is_needed ? &event_ : nullptr;
+}
+
+void Command::count() {
+  if (queue_ == nullptr) {
+    // The runtime does not know which queues a command buffer has gone to.
+    each_queue(context_, [](QueueState& each) { each.count_command(); });
+  } else if (queue_->count_command()) {
+    queue_->throttle();
+  }
+}
+
+void Command::hold(const Ref& event) {
+  if (queue_ == nullptr) {
+    watcher::on_end(event, [](const Object& /*event*/, cl_int /*status*/) {});
+    return;
+  }
+  queue_->hold(retained_handle(context_.platform, Kind::Event, event->native),
+               retained_events(awaited_));
+}
+
+Ref Command::enqueued() {
+  has_started();
+  count();
+  if (event_ == nullptr) {
+    if (is_event_wanted_) Platform::require_made(event_, function_);
+    return {};
+  }
+  Ref event = wrap_made(Kind::Event, std::exchange(event_, nullptr), receiver_);
+  if (gates_.is_any_unset()) event->state = std::make_shared<GatedEvent>(gates_);
+  if (process::is(process::kTracing))
+    trace::command(event, label_.empty() ? info_of(function_).name : label_, started_);
+  if (has_host_memory_ && !is_event_wanted_) {
+    // The blocking call may have reported success for a command that failed.
+    if (const cl_int status = execution_status(*event); status < 0) raise(command_failure(status));
+  } else if (context_.must_hold_events()) {
+    hold(event);
+  }
+  if (loan_) lend_to_command(event, *std::exchange(loan_, std::nullopt));
+  is_loan_unreported_ = false;
+  return is_event_wanted_ ? event : Ref();
+}
+
+}  // namespace clframe

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <map>
+#include <mutex>
+
+#include "driver/handles.hpp"
+#include "queue/context.hpp"
+
+namespace clframe {
+
+/// A queue for each device of a context that only the runtime uses, so that no user event holds
+/// its commands back.
+class OwnQueues {
+ public:
+  explicit OwnQueues(ContextState& context) : context_(context) {}
+
+  /// The default is the context's first device.
+  Handle get(cl_device_id device = nullptr) {
+    if (device == nullptr) device = native<cl_device_id>(context_.devices.front().get());
+    const std::lock_guard lock(mutex_);
+    Handle& queue = queues_[device];
+    if (!queue) {
+      Platform& platform = context_.platform;
+      queue = own_handle(platform, Kind::CommandQueue,
+                         platform.create<Fn::clCreateCommandQueue>(context_.handle, device, 0U));
+    }
+    return queue;
+  }
+
+ private:
+  ContextState& context_;
+  std::mutex mutex_;
+  std::map<cl_device_id, Handle> queues_;
+};
+
+}  // namespace clframe

@@ -1,0 +1,139 @@
+#include "program/build.hpp"
+
+#include <algorithm>
+
+#include "base/notifications.hpp"
+#include "base/process.hpp"
+#include "driver/info.hpp"
+#include "os/signals.hpp"
+#include "program/program.hpp"
+#include "program/rebuild.hpp"
+#include "program/record.hpp"
+#include "program/targets.hpp"
+#include "queue/context.hpp"
+
+namespace clframe {
+namespace {
+
+using Notify = void (*)(cl_program, void*);
+
+void notify_built(cl_program /*program*/, void* token) { notify_once(token); }
+
+Notify notify_for(const BuildJob& job) { return job.callback != 0 ? notify_built : nullptr; }
+void* token_of(const BuildJob& job) { return reinterpret_cast<void*>(job.callback); }
+
+std::string build_log(const Object& program) {
+  std::string all;
+  const auto& devices = program.context->devices;
+  for (const Ref& device : devices) {
+    attempt([&] {
+      const std::string log = info_text<Fn::clGetProgramBuildInfo>(
+          *program.platform, native<cl_program>(&program), native<cl_device_id>(device.get()),
+          CL_PROGRAM_BUILD_LOG);
+      const std::size_t end = log.find_last_not_of(kBlanks);
+      if (end == std::string::npos) return;
+      all += text_of(all.empty() ? "" : "\n",
+                     devices.size() > 1 ? device_text(*device, CL_DEVICE_NAME) + ":\n" : "",
+                     log.substr(0, end + 1));
+    });
+  }
+  return all;
+}
+
+/// Runs a step of the driver's compiler, which may set signal handlers of its own.
+template <class Step>
+cl_int run_compiler(const Step& step) {
+  const os::SignalGuard guard;
+  const cl_int status = step();
+  // A compiler registers exit handlers of its own as it works, and the runtime's must run first.
+  static const bool is_registered = (process::exit_before_drivers(), true);
+  static_cast<void>(is_registered);
+  return status;
+}
+
+void check_with_log(cl_int status, Fn function, const Object* program) {
+  if (status == 0) return;
+  Failure failure = driver_failure(status, function);
+  if (program != nullptr) failure.log = build_log(*program);
+  raise(failure);
+}
+
+/// Oclgrind crashes when it is to link a program that has nothing but source.
+void require_compiled(const Object& program, std::size_t position) {
+  const auto is_compiled = [&](cl_device_id device) {
+    return or_else(true, [&] {
+      return info<cl_build_status, Fn::clGetProgramBuildInfo>(
+                 *program.platform, native<cl_program>(&program), device,
+                 CL_PROGRAM_BUILD_STATUS) == CL_BUILD_SUCCESS;
+    });
+  };
+  if (std::ranges::any_of(devices_of(*program.context), is_compiled) || source_of(program).empty())
+    return;
+  raise(
+      driver_failure(CL_INVALID_OPERATION, Fn::clLinkProgram,
+                     text_of("programs[", position, "] has not been compiled: compile it first")));
+}
+
+}  // namespace
+
+void build_program(Object& program, const BuildJob& job) {
+  prepare_to_build(program);
+  const auto function = program.platform->function<Fn::clBuildProgram>();
+  const cl_int status = run_compiler([&] {
+    return function(native<cl_program>(&program), static_cast<cl_uint>(job.devices.size()),
+                    job.devices.data(), job.options.c_str(), notify_for(job), token_of(job));
+  });
+  check_with_log(status, Fn::clBuildProgram, &program);
+  note_built_for(program, job.devices);
+}
+
+void compile_program(Object& program, const BuildJob& job, const std::vector<Object*>& headers,
+                     std::vector<const char*> names) {
+  // The driver needs a header's source, which it lacks for a program from the cache.
+  std::vector<Ref> sources;
+  std::vector<cl_program> handles;
+  for (Object* header : headers) {
+    const auto record = header->as<ProgramState>().record();
+    sources.push_back(record ? program_from_source(context_object(*header), record->source())
+                             : Ref(*header));
+    handles.push_back(native<cl_program>(sources.back().get()));
+  }
+  const auto function = program.platform->function<Fn::clCompileProgram>();
+  prepare_to_build(program);
+  const cl_int status = run_compiler([&] {
+    return function(native<cl_program>(&program), static_cast<cl_uint>(job.devices.size()),
+                    job.devices.data(), job.options.c_str(), static_cast<cl_uint>(handles.size()),
+                    handles.empty() ? nullptr : handles.data(),
+                    names.empty() ? nullptr : names.data(), notify_for(job), token_of(job));
+  });
+  check_with_log(status, Fn::clCompileProgram, &program);
+  note_built_for(program, job.devices);
+}
+
+Ref link_programs(Object& context, const BuildJob& job, const std::vector<Object*>& programs) {
+  const auto function = context.platform->function<Fn::clLinkProgram>();
+  std::vector<cl_program> handles;
+  for (const Object* each : programs) {
+    require_compiled(*each, handles.size());
+    handles.push_back(native<cl_program>(each));
+  }
+  const std::vector<cl_device_id> devices = devices_to_link_for(programs, job.devices);
+  cl_program made = nullptr;
+  const cl_int status = run_compiler([&] {
+    cl_int code = 0;
+    made = function(native<cl_context>(&context), static_cast<cl_uint>(devices.size()),
+                    devices.empty() ? nullptr : devices.data(),
+                    job.options.empty() ? nullptr : job.options.c_str(),
+                    static_cast<cl_uint>(handles.size()), handles.data(), notify_for(job),
+                    token_of(job), &code);
+    return code;
+  });
+  // A failure may come with a program, which holds the log.
+  Ref linked = made != nullptr ? wrap_program(made, context) : Ref();
+  check_with_log(status, Fn::clLinkProgram, linked.get());
+  Platform::require_made(made, Fn::clLinkProgram);
+  note_built_for(*linked, devices);
+  return linked;
+}
+
+}  // namespace clframe
