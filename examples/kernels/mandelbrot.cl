@@ -17,5 +17,6 @@ kernel void mandelbrot(global uchar* out, int width, int height, int max_iterati
     z = (float2)(z.x * z.x - z.y * z.y, 2 * z.x * z.y) + c;
     ++count;
   }
-  out[(size_t)row * width + column] = count == max_iterations ? 0 : 255 - 255 * 12L / (count + 12L);
+  // Intel's compiler gives wrong pixels if this product is written as a conditional.
+  out[(size_t)row * width + column] = (count != max_iterations) * (255 - 255 * 12L / (count + 12L));
 }
