@@ -62,22 +62,16 @@ final class ReadOrder {
             + "; await its event first");
   }
 
-  /** Enqueues a marker that ends when a command with this wait list could begin. */
+  /** Enqueues a marker, or the like, that ends when a command with this wait list could begin. */
   private static Event marker(CommandQueue queue, Event[] waitFor) {
-    if ((waitFor != null && waitFor.length > 0)
-        || !queue.properties().contains(CommandQueueProperties.OUT_OF_ORDER_EXEC_MODE_ENABLE)) {
+    if (!queue.properties().contains(CommandQueueProperties.OUT_OF_ORDER_EXEC_MODE_ENABLE)) {
       return queue.markerAsync(waitFor);
     }
-    // With an empty wait list, a marker would wait for all earlier commands, but ours need not.
-    try (Event passed = userEvent(queue)) {
-      passed.setStatus(0);
-      return queue.markerAsync(passed);
-    }
-  }
-
-  private static Event userEvent(CommandQueue queue) {
-    try (Context context = queue.context()) {
-      return context.createUserEvent();
+    // Here a marker with an empty wait list would wait for all earlier commands, and one with a
+    // list may overtake a barrier. A tiny fill is ordered exactly as a transfer is.
+    try (Context context = queue.context();
+        Buffer unused = context.createBuffer(1)) {
+      return queue.fillBufferAsync(unused, new byte[1], waitFor);
     }
   }
 
@@ -94,7 +88,9 @@ final class ReadOrder {
       }
       this.standIn = standIn;
       turn = marker(queue, waitFor);
-      event = userEvent(queue);
+      try (Context context = queue.context()) {
+        event = context.createUserEvent();
+      }
     }
 
     /**
