@@ -88,6 +88,8 @@ final class ReadOrder {
       }
       this.standIn = standIn;
       turn = marker(queue, waitFor);
+      // A driver may end the commands of one flush together, so the marker needs its own.
+      queue.flush();
       try (Context context = queue.context()) {
         event = context.createUserEvent();
       }

@@ -85,11 +85,11 @@ class QueriesTest extends DeviceTest {
     Set<String> compared = new TreeSet<>();
     for (Method query : object.getClass().getMethods()) {
       String name = prefix + query.getName().replaceAll("[A-Z]", "_$0").toUpperCase(Locale.ROOT);
-      // Free memory and reference counts may change between two queries, and a kernel's work-group
-      // queries belong to another function.
+      // Free memory and reference counts may change between two queries, only a device's own queue
+      // has a size, and a kernel's work-group queries belong to another function.
       if (query.getParameterCount() > 0
           || !CONSTANTS.contains(name)
-          || name.matches(".*(FREE_MEMORY|REFERENCE_COUNT).*|CL_KERNEL_.*(SIZE|GROUP).*")) {
+          || name.matches(".*(FREE_MEMORY|REFERENCE_COUNT).*|CL_QUEUE_SIZE|CL_KERNEL_.*(SIZE|GROUP).*")) {
         continue;
       }
       MemorySegment value = Arena.ofAuto().allocate(1 << 16, 8);
