@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import org.clframe.Buffer;
+import org.clframe.ErrorCode;
 import org.clframe.HostMemory;
 import org.clframe.Kernel;
 import org.clframe.Mapping;
@@ -25,6 +26,11 @@ class LargeTest extends DeviceTest {
   @Tag("real")
   @OwnProcess({"POCL_MEMORY_LIMIT=16", "OCLGRIND_GLOBAL_MEM_SIZE=4000000000"})
   void moreThanTwoGibibytesAreWrittenRunMappedAndRead() {
+    if (device.maxMemAllocSize() < SIZE) {
+      Expect.failure(
+          ErrorCode.INVALID_BUFFER_SIZE, () -> context.createBuffer(SIZE), Long.toString(SIZE));
+      return;
+    }
     HostMemory memory = keep(HostMemory.allocate(SIZE));
     MemorySegment host = memory.segment();
     host.set(JAVA_INT, BOUNDARY - 4, 20);

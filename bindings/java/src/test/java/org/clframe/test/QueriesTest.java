@@ -38,7 +38,6 @@ import org.clframe.MemFlags;
 import org.clframe.MemObjectType;
 import org.clframe.NameVersion;
 import org.clframe.OpenCLException;
-import org.clframe.OpenCLObject;
 import org.clframe.Platform;
 import org.clframe.Program;
 import org.clframe.QueueProperties;
@@ -58,21 +57,27 @@ class QueriesTest extends DeviceTest {
           .map(Field::getName)
           .toList();
 
+  private static final Set<Class<?>> PLAIN_TYPES =
+      Set.of(
+          long.class,
+          boolean.class,
+          String.class,
+          DeviceType.class,
+          MemFlags.class,
+          CommandQueueProperties.class);
+
   /** One of the {@code clGet...Info} functions of the raw layer. */
   private interface RawQuery {
     int ask(MemorySegment handle, int name, long size, MemorySegment value, MemorySegment used);
   }
 
-  /** Returns the value as the driver would give it, or null if it is not a number or a text. */
-  private static Object plain(Object value) {
+  /** Returns a value of one of the plain types as the driver would give it. */
+  private static Object plain(Object value) throws ReflectiveOperationException {
     return switch (value) {
       case Long number -> number;
       case Boolean truth -> truth ? 1L : 0L;
       case String text -> text.strip();
-      case DeviceType type -> type.value();
-      case MemFlags flags -> flags.value();
-      case CommandQueueProperties properties -> properties.value();
-      case null, default -> null;
+      default -> value.getClass().getMethod("value").invoke(value);
     };
   }
 
@@ -88,8 +93,10 @@ class QueriesTest extends DeviceTest {
       // Free memory and reference counts may change between two queries, only a device's own queue
       // has a size, and a kernel's work-group queries belong to another function.
       if (query.getParameterCount() > 0
+          || !PLAIN_TYPES.contains(query.getReturnType())
           || !CONSTANTS.contains(name)
-          || name.matches(".*(FREE_MEMORY|REFERENCE_COUNT).*|CL_QUEUE_SIZE|CL_KERNEL_.*(SIZE|GROUP).*")) {
+          || name.matches(
+              ".*(FREE_MEMORY|REFERENCE_COUNT).*|CL_QUEUE_SIZE|CL_KERNEL_.*(SIZE|GROUP).*")) {
         continue;
       }
       MemorySegment value = Arena.ofAuto().allocate(1 << 16, 8);
@@ -104,15 +111,11 @@ class QueriesTest extends DeviceTest {
         assertEquals(code == ErrorCode.UNSUPPORTED ? code : ErrorCode.of(status), code, name);
         continue;
       }
-      if (answer instanceof OpenCLObject result) {
-        result.close();
-      } else if (plain(answer) != null) {
-        assertEquals(0, status, name);
-        Object expected =
-            answer instanceof String ? value.getString(0).strip() : value.get(JAVA_LONG, 0);
-        assertEquals(expected, plain(answer), name);
-        compared.add(name);
-      }
+      assertEquals(0, status, name);
+      Object expected =
+          answer instanceof String ? value.getString(0).strip() : value.get(JAVA_LONG, 0);
+      assertEquals(expected, plain(answer), name);
+      compared.add(name);
     }
     return compared;
   }
