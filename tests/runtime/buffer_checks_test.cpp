@@ -116,8 +116,14 @@ TEST_F(BufferChecks, ASubBufferAllowsNoMoreThanItsParent) {
 }
 
 TEST_F(BufferChecks, ASubBufferOfASubBufferGivesItsOriginInTheWhole) {
-  EXPECT_ERROR(try_part(part_of(buffer(3 * kPage), kPage, 2 * kPage), kPage, 8),
-               CL_INVALID_MEM_OBJECT, "itself a sub-buffer", "8192");
+  const Id part = part_of(buffer_from(counting<int32_t>(3 * kPage / 4)), kPage, 2 * kPage);
+  const Error error = try_part(part, kPage, 8);
+  // NVIDIA's driver allows it.
+  if (error.code == CLF_SUCCESS) {
+    EXPECT_EQ(read<int32_t>(part_of(part, kPage, 8)), counting<int32_t>(2, 2 * kPage / 4));
+  } else {
+    EXPECT_ERROR(error, CL_INVALID_MEM_OBJECT, "itself a sub-buffer", "8192");
+  }
 }
 
 TEST_F(BufferChecks, ACopyOntoItselfIsRefusedThroughAnySubBuffer) {

@@ -84,6 +84,16 @@ TEST_F(Programs, ARebuildUnderLiveKernelsIsRefusedOnEveryDriver) {
   expect_adds(program);
 }
 
+TEST_F(RealPrograms, AKernelWithoutParametersBuildsOrTheErrorSaysWhatToChange) {
+  Launch{kernel("kernel void k() {}"), queue, {1}}.run();
+  finish();
+  const Error mixed =
+      attempt(clf_context_build, context, "kernel void k() {} kernel void other(int a) {}");
+  if (mixed.code != CLF_SUCCESS) {
+    EXPECT_ERROR(mixed, CL_BUILD_PROGRAM_FAILURE, "give it an unused parameter");
+  }
+}
+
 TEST_F(RealPrograms, OptionsReachTheCompiler) {
   expect_adds(make(clf_context_build, context,
                    std::string("#ifndef WANTED\n#error\n#endif\n") + kAddSource, "-D WANTED"));

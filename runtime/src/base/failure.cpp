@@ -45,6 +45,8 @@ const char* usual_cause(std::int32_t code) {
       return "the origin must be a multiple of the device's mem_base_addr_align, which is in bits";
     case CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST:
       return "a command that this one waits for has failed";
+    case CLF_ABANDONED_EVENT:
+      return "an earlier command waited for a user event that was closed before it was set";
     case CL_INVALID_VALUE:
       return "the driver refused one of the values";
     case CL_INVALID_DEVICE:

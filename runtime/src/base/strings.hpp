@@ -27,5 +27,7 @@ std::string folded(std::string_view text);
 std::optional<std::uint32_t> parse_number(std::string_view text);
 /// With its quotes. A byte that is not part of valid UTF-8 becomes U+FFFD.
 std::string json_string(std::string_view text);
+/// The 64-bit FNV-1a hash, which is the same on every machine.
+std::uint64_t fnv1a(std::string_view bytes);
 
 }  // namespace clframe

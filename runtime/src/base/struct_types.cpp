@@ -10,6 +10,7 @@
 #include "base/failure.hpp"
 #include "base/identifiers.hpp"
 #include "base/numbers.hpp"
+#include "base/strings.hpp"
 
 namespace clframe::structs {
 namespace {
@@ -130,9 +131,7 @@ void lay_out(Definition& made) {
 std::uint64_t type_of(const Definition& made) {
   std::string text = made.name;
   for (const Field& field : made.fields) text += text_of(";", field.type, " ", declarator(field));
-  std::uint64_t hash = 0xCBF29CE484222325;
-  for (const char each : text) hash = (hash ^ static_cast<unsigned char>(each)) * 0x100000001B3;
-  return (hash & kLargest) | kStructBit;
+  return (fnv1a(text) & kLargest) | kStructBit;
 }
 
 /// The guard's value is the struct's type, so that a repeat can be told from another struct of the

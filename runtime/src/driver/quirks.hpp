@@ -23,6 +23,9 @@ struct Quirks {
   bool builds_faster_alone = false;
   /// Its clFinish does not wait for commands that an earlier flush has submitted.
   bool finish_skips_flushed_work = false;
+  /// A blocking call holds its queue's lock, which clWaitForEvents needs even for an ended command.
+  /// It reports a command as complete only once that has run, so the status needs no confirming.
+  bool waits_block_each_other = false;
   /// Building a program for some devices discards what was built for the others.
   bool build_drops_other_devices = false;
   /// It aborts at a global size that does not fit 32 bits, though its addresses have 64.
@@ -33,6 +36,8 @@ struct Quirks {
   bool crashes_on_stray_options = false;
   /// It ends an option at every double quote, and aborts at a word of one character, as in `-D X`.
   bool splits_options_at_quotes = false;
+  /// It can't build a kernel that has no parameters when it is asked for argument info.
+  bool argument_info_needs_parameters = false;
 
   static Quirks of(std::string_view platform_name) {
     if (platform_name == "Oclgrind")
@@ -44,10 +49,13 @@ struct Quirks {
               .builds_faster_alone = true,
               .build_drops_other_devices = true};
     }
-    if (platform_name == "NVIDIA CUDA")
-      return {.builds_faster_alone = os::environment("CUDA_CACHE_DISABLE") != "1"};
+    if (platform_name == "NVIDIA CUDA") {
+      return {.builds_faster_alone = os::environment("CUDA_CACHE_DISABLE") != "1",
+              .argument_info_needs_parameters = true};
+    }
     if (platform_name == "rusticl") {
       return {.finish_skips_flushed_work = true,
+              .waits_block_each_other = true,
               .has_32_bit_work_sizes = true,
               .counts_local_variables_twice = true,
               .crashes_on_stray_options = true,

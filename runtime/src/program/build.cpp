@@ -6,6 +6,7 @@
 #include "base/process.hpp"
 #include "driver/info.hpp"
 #include "os/signals.hpp"
+#include "program/options.hpp"
 #include "program/program.hpp"
 #include "program/rebuild.hpp"
 #include "program/record.hpp"
@@ -58,6 +59,33 @@ void check_with_log(cl_int status, Fn function, const Object* program) {
   raise(failure);
 }
 
+cl_int build_in_driver(const Object& program, const BuildJob& job) {
+  const auto function = program.platform->function<Fn::clBuildProgram>();
+  return run_compiler([&] {
+    return function(native<cl_program>(&program), static_cast<cl_uint>(job.devices.size()),
+                    job.devices.data(), job.options.c_str(), notify_for(job), token_of(job));
+  });
+}
+
+/// Whether a build has failed on the empty argument info of a kernel that has no parameters.
+bool lacks_parameters(const Platform& platform, std::string_view log) {
+  return platform.quirks().argument_info_needs_parameters &&
+         log.find("Parsing error near '}'") != std::string_view::npos;
+}
+
+/// Says whether that has worked, and no kernel has a parameter whose checks would be lost.
+bool build_without_argument_info(const Object& program, BuildJob job) {
+  const std::size_t at = job.options.find(kArgumentInfo);
+  if (at != std::string::npos) job.options.erase(at, kArgumentInfo.size());
+  if (build_in_driver(program, job) != CL_SUCCESS) return false;
+  Platform& platform = *program.platform;
+  return std::ranges::all_of(kernel_names_of(program), [&](const std::string& name) {
+    auto* made = platform.create<Fn::clCreateKernel>(native<cl_program>(&program), name.c_str());
+    const Handle kernel = own_handle(platform, Kind::Kernel, made);
+    return info<cl_uint, Fn::clGetKernelInfo>(platform, made, CL_KERNEL_NUM_ARGS) == 0;
+  });
+}
+
 /// Oclgrind crashes when it is to link a program that has nothing but source.
 void require_compiled(const Object& program, std::size_t position) {
   const auto is_compiled = [&](cl_device_id device) {
@@ -78,12 +106,18 @@ void require_compiled(const Object& program, std::size_t position) {
 
 void build_program(Object& program, const BuildJob& job) {
   prepare_to_build(program);
-  const auto function = program.platform->function<Fn::clBuildProgram>();
-  const cl_int status = run_compiler([&] {
-    return function(native<cl_program>(&program), static_cast<cl_uint>(job.devices.size()),
-                    job.devices.data(), job.options.c_str(), notify_for(job), token_of(job));
-  });
-  check_with_log(status, Fn::clBuildProgram, &program);
+  const cl_int status = build_in_driver(program, job);
+  if (status != CL_SUCCESS) {
+    Failure failure = driver_failure(status, Fn::clBuildProgram);
+    failure.log = build_log(program);
+    if (job.callback != 0 || !lacks_parameters(*program.platform, failure.log)) raise(failure);
+    if (!build_without_argument_info(program, job)) {
+      failure.detail =
+          "this driver can't build a kernel that has no parameters beside one that has "
+          "some: give it an unused parameter";
+      raise(failure);
+    }
+  }
   note_built_for(program, job.devices);
 }
 

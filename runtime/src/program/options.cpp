@@ -9,8 +9,6 @@
 namespace clframe {
 namespace {
 
-constexpr std::string_view kArgumentInfo = "-cl-kernel-arg-info";
-
 /// These switches are followed by a name or a path, which does not start with a hyphen.
 constexpr std::array<std::string_view, 11> kTakeName{
     "-D",       "-U",      "-I",         "-x", "-include", "-imacros",

@@ -8,6 +8,9 @@
 
 namespace clframe {
 
+/// The option that makes a driver tell the names and types of kernels' parameters.
+inline constexpr std::string_view kArgumentInfo = "-cl-kernel-arg-info";
+
 /// The text to give to `function`, which builds, compiles or links. Line ends and tabs between
 /// options become spaces. Building and compiling also get the option that makes the driver tell
 /// the types of kernels' parameters.

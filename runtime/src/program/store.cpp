@@ -27,13 +27,6 @@ std::uint64_t size_limit() {
          << 20U;
 }
 
-/// FNV-1a. An entry holds its whole key, so two keys with one hash only evict each other.
-std::uint64_t hash_of(std::string_view bytes) {
-  std::uint64_t hash = 0xCBF29CE484222325;
-  for (const char byte : bytes) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001B3;
-  return hash;
-}
-
 void put(std::string& bytes, std::uint64_t number) {
   bytes.append(reinterpret_cast<const char*>(&number), sizeof number);
 }
@@ -52,7 +45,7 @@ std::string encode(const std::string& key, const CacheEntry& entry) {
     put(bytes, name);
     put(bytes, value);
   }
-  put(bytes, hash_of(bytes));
+  put(bytes, fnv1a(bytes));
   return bytes;
 }
 
@@ -88,8 +81,9 @@ std::optional<ProgramStore> ProgramStore::open() {
   return ProgramStore(folder);
 }
 
+/// An entry holds its whole key, so two keys with one hash only evict each other.
 fs::path ProgramStore::path_of(const std::string& key) const {
-  return folder_ / text_of(hash_of(key), kEntrySuffix);
+  return folder_ / text_of(fnv1a(key), kEntrySuffix);
 }
 
 CacheEntry ProgramStore::load(const std::string& key) const {
@@ -112,7 +106,7 @@ void ProgramStore::save(const std::string& key, const CacheEntry& entry) const {
   if (bytes.size() > size_limit()) return;
   // Renaming shows other processes all of it or nothing.
   const fs::path draft =
-      folder_ / text_of(hash_of(key), "-", os::process_id(), "-", ++drafts, kDraftSuffix);
+      folder_ / text_of(fnv1a(key), "-", os::process_id(), "-", ++drafts, kDraftSuffix);
   std::error_code error;
   std::ofstream file(draft, std::ios::binary);
   fs::permissions(draft, fs::perms::owner_read | fs::perms::owner_write, error);

@@ -23,6 +23,7 @@ cl_int status_after(cl_int waited) {
 }  // namespace
 
 cl_int confirm_completion(Platform& platform, cl_event event) {
+  if (platform.quirks().waits_block_each_other) return CL_COMPLETE;
   return status_after(wait_in_driver(platform, event));
 }
 

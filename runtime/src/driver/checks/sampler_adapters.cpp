@@ -46,8 +46,11 @@ cl_sampler create(cl_context context, cl_bool is_normalized, cl_addressing_mode 
 cl_sampler create_with_properties(cl_context context, const cl_sampler_properties* properties,
                                   cl_int* status) {
   constexpr Fn kFunction = Fn::clCreateSamplerWithProperties;
+  // No list means the defaults, but PoCL refuses that and NVIDIA's driver crashes.
+  if (properties == nullptr)
+    return create(context, CL_TRUE, CL_ADDRESS_CLAMP, CL_FILTER_NEAREST, status);
   Settings settings;
-  for (const auto* entry = properties; entry != nullptr && entry[0] != 0; entry += 2) {
+  for (const auto* entry = properties; entry[0] != 0; entry += 2) {
     if (entry[0] == CL_SAMPLER_NORMALIZED_COORDS) {
       settings.is_normalized = entry[1];
     } else if (entry[0] == CL_SAMPLER_ADDRESSING_MODE) {
@@ -60,9 +63,6 @@ cl_sampler create_with_properties(cl_context context, const cl_sampler_propertie
   }
   settings.check(context, kFunction);
   cl_sampler made = plain<kFunction>()(context, properties, status);
-  // No list means the defaults, but PoCL refuses that.
-  if (properties == nullptr && *status == CL_INVALID_VALUE)
-    return create(context, CL_TRUE, CL_ADDRESS_CLAMP, CL_FILTER_NEAREST, status);
   explain(*status, kFunction, [&] { return settings.why_refused(*status); });
   return made;
 }
