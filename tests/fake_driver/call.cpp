@@ -19,7 +19,7 @@ const Object& check_handle(const Call& call, const Parameter& parameter, Word ad
   if (handle == nullptr || handle->kind != parameter.kind) {
     refuse(call, "wrong handle for " + std::string(parameter.name), code);
   }
-  // An object that lives on for the sake of others can be reached through queries and callbacks.
+  // Queries and callbacks can give out a released object that other objects still keep alive.
   const bool may_borrow = call.function.is_query() || call.function.name.starts_with("clRetain");
   const Object* object = handle->object;
   if (object == nullptr || (object->references == 0 && !object->permanent && !may_borrow)) {

@@ -16,7 +16,7 @@ bool in_order(const Queue& queue) {
   return (queue.flags & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0;
 }
 
-/// Whether that changed anything.
+/// Marks the event's queue as flushed up to that event, and says whether it was not so already.
 bool submit(const Event& event) {
   if (!event.queue || event.queue->submitted_until >= event.queued_at) return false;
   event.queue->submitted_until = event.queued_at;
@@ -35,7 +35,7 @@ void execute(Command& command) {
   end_event(*command.event, command.status);
 }
 
-/// Whether that changed anything.
+/// Runs the queue's commands that are ready, and says whether any command ran or was submitted.
 bool advance(Queue& queue) {
   bool changed = false;
   for (auto command = queue.pending.begin(); command != queue.pending.end();) {
@@ -92,7 +92,7 @@ cl_int enqueue(const Request& request, Objects uses, std::function<void()> work)
   event->queue = share(queue);
   event->type = request.type;
   event->queued_at = tick();
-  // So that it still runs if the mode changes while it waits.
+  // The command is submitted now, so that it still runs if the `run` mode changes while it waits.
   if (driver().behaviour.run == Run::at_once) submit(*event);
   if (queue.pending.empty()) busy_queues().push_back(event->queue);
   queue.pending.push_back({event, std::move(waits), std::move(uses), std::move(work),

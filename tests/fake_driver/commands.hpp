@@ -18,7 +18,7 @@ struct Event : Object {
   };
   [[nodiscard]] bool ended() const { return status <= CL_COMPLETE; }
 
-  /// Null for a user event.
+  /// The queue of the event's command; null for a user event.
   std::shared_ptr<Queue> queue;
   cl_command_type type = CL_COMMAND_USER;
   cl_int status = CL_QUEUED;

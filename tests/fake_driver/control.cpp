@@ -50,7 +50,7 @@ class Words {
     return std::string(std::exchange(text_, {}));
   }
 
-  /// Up to the end of the command.
+  /// Takes the rest of the current command, which may have spaces in it.
   std::string path() {
     more();
     const std::string_view path = text_.substr(0, text_.find(';'));
@@ -92,7 +92,7 @@ class Words {
     return static_cast<cl_version>(CL_MAKE_VERSION(parts[0], parts[1], parts[2]));
   }
 
-  /// The enumerator in the place that the next word has in the list.
+  /// Takes a word, and gives the enumerator whose value is that word's index in the list.
   template <class Enum>
   Enum one_of(std::initializer_list<std::string_view> names) {
     const std::string_view name = word();
@@ -310,7 +310,7 @@ const char* fake_opencl_control(const char* command) {
     const fake::Lock lock;
     text = fake::run_commands(command);
   }
-  // Only now, since a callback may have given commands of its own.
+  // The reply is stored after unlocking, since a callback may then give commands of its own.
   reply = std::move(text);
   return reply.c_str();
 }

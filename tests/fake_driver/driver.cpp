@@ -13,14 +13,14 @@ namespace {
 
 using Closures = std::vector<std::function<void()>>;
 
-/// Never destroyed, as calls may come while the process exits.
+/// The driver's global state. It is never destroyed, as calls may come while the process exits.
 struct Shared {
   Driver driver;
   std::mutex mutex;
   std::condition_variable changed;
   bool started = false;
   bool has_thread = false;
-  /// Belongs to the holder of the lock, who empties it before letting go.
+  /// The callbacks that the holder of the lock has deferred. It empties the list before unlocking.
   Closures deferred;
   Closures late;
 };

@@ -29,7 +29,7 @@ struct Device : Object {
 
 struct Platform : Object {
   static constexpr Kind kKind = Kind::platform;
-  /// 100 * major + minor.
+  /// The OpenCL version, as 100 * major + minor.
   int version = 300;
   int device_count = 1;
   std::array<std::shared_ptr<Device>, kMaxDevices> devices;
@@ -53,7 +53,7 @@ enum class ArgInfo : std::uint8_t { option, always, never };
 struct Fault {
   /// A function's name, or "*".
   std::string function;
-  /// The calls that are left until it fires; negative for always.
+  /// The calls that are left until one fails; negative if every call fails.
   std::int64_t countdown;
   cl_int code;
   std::uint64_t thread;
@@ -64,7 +64,7 @@ struct Answer {
   std::string bytes;
 };
 
-/// What `reset` undoes.
+/// The settings that the `reset` command undoes.
 struct Behaviour {
   Run run = Run::at_once;
   bool held = false;
@@ -102,7 +102,7 @@ struct Driver {
   std::size_t mappings = 0;
 };
 
-/// Read without the lock.
+/// Whether the `noop` command was given. It is read without the lock.
 inline std::atomic<bool> do_nothing{false};
 
 Driver& driver();
@@ -133,7 +133,7 @@ void wake_waiters();
 const cl_icd_dispatch& dispatch_table(int platform);
 /// Nulls the slots of the functions that are newer than the version.
 void fill_dispatch_table(int platform, int version);
-/// Null if the platform has no such extension function.
+/// The address of an extension function; null if the platform has no such function.
 void* extension_address(const Platform& platform, std::string_view name);
 /// Runs the commands of the control interface. The lock is held.
 std::string run_commands(std::string_view commands);

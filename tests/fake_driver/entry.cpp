@@ -1,4 +1,4 @@
-// The ways in: exported symbols, dispatch tables and extension pointers.
+// The driver's entry points: exported symbols, dispatch tables and extension pointers.
 #include <array>
 
 #include "driver.hpp"
@@ -44,7 +44,8 @@ const Function& function_of(Id id) { return functions()[static_cast<std::size_t>
 
 const cl_icd_dispatch& dispatch_table(int platform) { return dispatch_tables.at(platform); }
 
-// The slots don't hold the exported symbols, which a loader's own could stand in for.
+// The slots don't hold the exported functions, whose names the dynamic linker could bind to the ICD
+// loader's functions instead.
 void fill_dispatch_table(int platform, int version) {
   cl_icd_dispatch& table = dispatch_tables.at(platform);
   const auto fill = [&]<class Slot>(Slot& slot, Id id, Slot entry) {

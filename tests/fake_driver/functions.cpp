@@ -26,7 +26,7 @@ Word run(const Word* arguments) {
   return apply(function, arguments, indices_of(function));
 }
 
-/// A Function that is a constant, which compiles much faster.
+/// The data of a Function as a plain constant, since a table of these compiles much faster.
 struct Row {
   const char* name;
   int version;

@@ -69,10 +69,10 @@ struct Parameter {
 
 struct Function {
   std::string_view name;
-  /// 100 * major + minor, or 0 for an extension's.
+  /// The OpenCL version that added the function, as 100 * major + minor; 0 for an extension's.
   int version;
   std::string_view extension;
-  /// Null for an extension function that has no core twin.
+  /// The function's implementation; null for an extension function that has no core twin.
   Word (*run)(const Word* arguments);
   Parameter result;
   std::vector<Parameter> parameters;
@@ -80,7 +80,7 @@ struct Function {
   [[nodiscard]] bool is_query() const;
 };
 
-/// In the order of Id.
+/// All the functions, indexed by Id.
 const std::vector<Function>& functions();
 
 struct Call {

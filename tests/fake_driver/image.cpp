@@ -63,7 +63,7 @@ Place host_place(cl_mem_object_type type, const void* host, const Size3& box, si
 
 struct Box {
   Place place;
-  /// The width is in bytes.
+  /// The sides of the box, with the width in bytes.
   Size3 size;
 
   [[nodiscard]] size_t bytes() const { return size[0] * size[1] * size[2]; }

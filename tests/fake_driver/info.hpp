@@ -12,13 +12,13 @@ class Info {
  public:
   Info(size_t size, void* value, size_t* size_ret)
       : size_(size), value_(value), size_ret_(size_ret) {}
-  /// From the last three arguments.
+  /// Takes the size, the value and the size's output from the call's last three arguments.
   explicit Info(const Call& call);
 
   cl_int bytes(std::string_view bytes) const;
   cl_int text(const std::string& text) const { return bytes({text.c_str(), text.size() + 1}); }
   cl_int u32(cl_uint number) const { return value(number); }
-  /// Also for size_t.
+  /// Answers with a 64-bit number, which also serves for a size_t.
   cl_int u64(cl_ulong number) const { return value(number); }
   cl_int object(const Object* object) const {
     return u64(object != nullptr ? to_word(object->handle) : 0);

@@ -10,9 +10,9 @@
 namespace fake {
 namespace {
 
-/// As the specification demands, it keeps nothing alive.
+/// A kernel's argument. As the specification demands, it does not keep its object alive.
 struct Argument {
-  /// As the `arguments` report has it. Empty until it is set.
+  /// The argument as the `arguments` report shows it. Empty until the argument is set.
   std::string text;
   std::string bytes;
   std::weak_ptr<Object> object;

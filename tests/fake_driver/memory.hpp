@@ -34,7 +34,7 @@ struct Mem : Object {
   cl_mem_flags flags = 0;
   std::byte* data = nullptr;
   size_t size = 0;
-  /// Null if the bytes are the host's or the parent's.
+  /// The object's own bytes; null if it uses the host's or its parent's.
   std::unique_ptr<Storage> storage;
   std::shared_ptr<Mem> parent;
   size_t offset = 0;
@@ -42,7 +42,7 @@ struct Mem : Object {
   std::vector<void*> mapped;
 
   cl_image_format format{};
-  /// In pixels, with the layers of an array as the last dimension that it has.
+  /// An image's sides in pixels, with the layers of an array as its last dimension.
   Size3 extent{};
   /// The bytes from one index to the next, in each of those dimensions.
   Size3 strides{};
@@ -67,7 +67,7 @@ struct Place {
 /// Throws unless the range is inside the object.
 std::byte* bytes_of(const Mem& mem, size_t offset, size_t size);
 void copy_bytes(void* to, const void* from, size_t size);
-/// The width is in bytes.
+/// Copies a box of bytes. The width in `size` is in bytes.
 void copy_box(const Place& to, const Place& from, const Size3& size);
 /// The work that fills a range with a copy of the pattern as it is now.
 std::function<void()> fill_work(void* start, size_t size, const void* pattern, size_t pattern_size);

@@ -10,7 +10,8 @@
 namespace fake {
 namespace {
 
-/// So many deletions pass before a stale handle can be mistaken for a new one.
+/// A deleted object's handle is reused only after this many more deletions, so that a stale handle
+/// is noticed.
 constexpr std::size_t kQuarantine = 4096;
 
 struct Registry {

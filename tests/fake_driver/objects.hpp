@@ -39,7 +39,8 @@ struct Object;
 /// What a handle points to. It is never freed, since a loader reads it even if it is stale.
 struct Handle {
   const cl_icd_dispatch* dispatch = nullptr;
-  /// In the do-nothing mode: a queue's one event, and for that event its queue and context.
+  /// For the `noop` mode. A queue has one event for all its launches, and that event's handle
+  /// points back to the queue and the context.
   Handle* idle_event = nullptr;
   Handle* idle_queue = nullptr;
   Handle* idle_context = nullptr;
@@ -49,7 +50,7 @@ struct Handle {
   std::uint64_t serial = 0;
 };
 
-/// Lives while it has references from outside, or while another object or a command needs it.
+/// An object lives while it has references from outside, or another object or a command needs it.
 struct Object : std::enable_shared_from_this<Object> {
   Object() = default;
   Object(const Object&) = delete;
@@ -63,12 +64,12 @@ struct Object : std::enable_shared_from_this<Object> {
 
   Handle* handle = nullptr;
   int platform = 0;
-  /// Set for what belongs to a context.
+  /// The object's context; null if it belongs to none.
   std::shared_ptr<Object> context;
   cl_uint references = 0;
-  /// Platforms, root devices and the like, whose references are not counted.
+  /// Whether references to the object are not counted, as for platforms and root devices.
   bool permanent = false;
-  /// Set while `references` is not 0.
+  /// Keeps the object alive while `references` is not 0.
   std::shared_ptr<Object> self;
   std::vector<std::function<void()>> destructor_callbacks;
 };
@@ -76,9 +77,9 @@ using Objects = std::vector<std::shared_ptr<Object>>;
 
 /// Gives an object its handle, and no reference.
 void enrol(Object& object, Kind kind, int platform);
-/// Null unless the driver has handed out this address at some time.
+/// The handle at this address; null unless the driver has handed it out at some time.
 Handle* find_handle(const void* address);
-/// Throws unless there is such an object.
+/// The live object of a handle. Throws unless there is one of that kind.
 Object& find_object(const void* address, Kind kind);
 std::vector<const Object*> referenced_objects();
 std::string name_of(const Handle& handle);

@@ -32,7 +32,7 @@ struct Build {
   void* user_data;
 };
 
-/// Whether it succeeded.
+/// Builds the program, and says whether that succeeded.
 bool build(Program& program, const Build& request, cl_program_binary_type type) {
   require(request.callback != nullptr || request.user_data == nullptr);
   require(program.live_kernels == 0, CL_INVALID_OPERATION);

@@ -33,7 +33,7 @@ Tokens tokenize(std::string_view text) {
   return tokens;
 }
 
-/// Whether the word was a qualifier.
+/// Applies the word to the parameter if it is a qualifier, and says whether it was one.
 bool apply_qualifier(std::string_view word, KernelParameter& parameter) {
   if (word.starts_with("__")) word.remove_prefix(2);
   const auto sets = [&](std::string_view name, auto& field, auto value) {

@@ -11,7 +11,7 @@ namespace fake {
 
 struct KernelParameter {
   std::string name;
-  /// As CL_KERNEL_ARG_TYPE_NAME gives it.
+  /// The type's name, as CL_KERNEL_ARG_TYPE_NAME gives it.
   std::string type;
   cl_kernel_arg_address_qualifier address = CL_KERNEL_ARG_ADDRESS_PRIVATE;
   cl_kernel_arg_access_qualifier access = CL_KERNEL_ARG_ACCESS_NONE;
@@ -24,7 +24,7 @@ struct Signature {
 };
 
 std::vector<Signature> find_kernels(std::string_view source);
-/// Of a built-in scalar or vector type; otherwise 0.
+/// The size in bytes of a built-in scalar or vector type; 0 for any other type.
 size_t size_of_type(std::string_view type);
 
 }  // namespace fake

@@ -6,7 +6,7 @@
 
 namespace fake {
 
-/// Null if it can't be loaded.
+/// Loads a shared library. Gives null if that fails.
 void* open_library(const std::string& path);
 void* find_symbol(void* library, const std::string& name);
 

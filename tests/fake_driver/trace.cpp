@@ -8,7 +8,7 @@
 namespace fake {
 namespace {
 
-/// Comes before and after an object's name.
+/// The character that encloses an object's name in a line of the trace, until objects are numbered.
 constexpr char kMark = '\x01';
 
 std::string object_text(Word address) {

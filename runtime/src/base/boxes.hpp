@@ -12,7 +12,7 @@ namespace clframe {
 using Triple = std::array<std::uint64_t, 3>;
 
 inline Triple triple(const std::size_t* values) { return {values[0], values[1], values[2]}; }
-/// Such as "(4, 4, 1)".
+/// Formats the values for a message, such as "(4, 4, 1)".
 std::string listed(const Triple& values);
 
 /// A box whose width is in bytes.
@@ -33,7 +33,8 @@ struct Box {
   std::uint64_t start;
 };
 
-/// Says that the slice pitch is not a multiple of the row pitch, as OpenCL asks, or is empty.
+/// A message if the slice pitch is not the multiple of the row pitch that OpenCL asks for, or else
+/// an empty string.
 std::string why_slice_pitch(const Box& box);
 
 }  // namespace clframe

@@ -65,7 +65,7 @@ std::string error_name(std::int32_t code);
 std::uint64_t checked_sum(std::uint64_t a, std::uint64_t b);
 std::uint64_t checked_product(std::uint64_t a, std::uint64_t b);
 
-/// Gives the result of `ask`, or `fallback` if that fails. It is for facts that are not essential.
+/// Gives the result of `ask`, or `fallback` if that throws. Use it for facts that are optional.
 template <class T, class Ask>
 T or_else(T fallback, const Ask& ask) {
   try {

@@ -11,12 +11,13 @@ namespace clframe {
 namespace {
 
 constexpr std::uint64_t kFirstChunk = std::uint64_t{16} << 10;
-// A chunk up to this size is kept for the next growth; a larger one goes back at once.
+// An emptied chunk up to this size is kept for reuse. A larger one is freed at once.
 constexpr std::uint64_t kLargestSpare = std::uint64_t{256} << 10;
 constexpr std::uint64_t kLargestAllocation = std::uint64_t{1} << 62;
 constexpr std::size_t kMostPooledStacks = 256;
 
-/// The header of one block of a stack. The block's bytes follow it, so no cursor is in two blocks.
+/// The header of one block of a stack. It lies before the block's bytes, so the end of one block is
+/// never the start of another, and a cursor belongs to only one.
 struct alignas(16) Chunk {
   Chunk* previous;
   std::uint64_t size;

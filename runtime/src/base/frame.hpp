@@ -17,12 +17,12 @@ std::uint64_t open_frame(clf_frame& frame);
 /// Throws unless the mark is that of the innermost frame.
 void close_frame(clf_frame& frame, std::uint64_t mark);
 
-/// Throws if there is no memory. The alignment is a power of two.
+/// Allocates in the frame, and throws if there is no memory. The alignment is a power of two.
 void* allocate_in(clf_frame& frame, std::uint64_t size, std::uint64_t alignment);
 /// Copies the text into the frame, with a NUL after it.
 clf_text copy_in(clf_frame& frame, std::string_view text);
-/// Frees all that was allocated since the stack had this cursor. Says whether it is still such a
-/// one.
+/// Frees all that was allocated since the stack had this cursor. Gives false, and frees nothing, if
+/// the cursor is not in the part of the stack that is in use.
 bool rewind_to(clf_frame& frame, std::uint64_t cursor) noexcept;
 
 /// In a catch block: places the exception in the frame as its error, and gives its status.

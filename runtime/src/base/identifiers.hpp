@@ -7,7 +7,7 @@ namespace clframe {
 
 /// Whether the text has only ASCII letters, digits and underscores, and starts with no digit.
 bool is_identifier(std::string_view text);
-/// Whether OpenCL C allows the word as no name at all, such as "int", "const" or "__global".
+/// Whether OpenCL C forbids the word as any kind of name, as it does "int", "const" and "__global".
 bool is_keyword(std::string_view word);
 /// Whether the word is a type that OpenCL C adds to C, such as "float4". A field may be named so.
 bool is_type_name(std::string_view word);

@@ -15,7 +15,8 @@ namespace clframe {
 void require_result(const void* result);
 void require_some(std::uint64_t count, const char* name);
 
-/// The caller's array as OpenCL takes it: null if it is empty. Throws if only the pointer is null.
+/// The caller's array as OpenCL takes it: null if it is empty. Throws if the pointer is null but
+/// the count is not 0.
 void* array_of(const void* data, std::uint64_t count, const char* name);
 
 template <class T>

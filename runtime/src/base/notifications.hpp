@@ -14,12 +14,12 @@ void post(clf_token token, std::uint32_t flags, std::int32_t status = 0,
           std::string_view message = {}) noexcept;
 /// Waits until there are notifications, or for the timeout, and moves them all into the frame.
 clf_list take(clf_frame& frame, std::uint64_t timeout_milliseconds);
-/// Wakes the host's thread, and drops all that follows.
+/// Wakes the thread that waits in `take`, and drops all later notifications.
 void stop();
 
 }  // namespace notifications
 
-// For the driver's callbacks, whose user_data is the token.
+// The driver's callbacks call these functions. A callback's user_data is the token.
 void notify_once(void* token) noexcept;
 void notify_message(void* token, const char* message) noexcept;
 

@@ -31,13 +31,13 @@ inline constexpr std::size_t size_of(std::uint32_t code) {
   return is_typed(code) ? kSizes.at(code - CLF_ARG_CHAR) : 8;
 }
 
-/// The type that OpenCL C calls so, such as "float4" or "unsigned int"; 0 if it is no number.
+/// The code of an OpenCL C type name, such as "float4" or "unsigned int"; 0 for a non-number.
 std::uint32_t type_named(std::string_view name);
-/// Such as "float4", or "integer" for a bare one.
+/// The type's name, such as "float4", or "integer" for an integer that was given without a type.
 std::string name_of(std::uint32_t type);
 
-/// The bits of the same number in a typed code. Empty if it is out of range there, or is a real
-/// where that is an integer.
+/// Converts a number's bits from one type to another. The result is empty if the number is out of
+/// the new type's range, or if it is floating-point and the new type is an integer.
 std::optional<std::uint64_t> convert(std::uint32_t from, std::uint64_t bits, std::uint32_t to);
 std::string to_text(std::uint32_t code, std::uint64_t bits);
 

@@ -15,7 +15,7 @@ std::atomic<void (*)()> exit_handler{nullptr};
 
 void watch(void (*on_exit)()) {
   os::on_fork_in_child([] {
-    // The trace file is the parent's.
+    // A forked child must not write to its parent's trace file.
     modes &= static_cast<std::uint8_t>(~kTracing);
     if (has_drivers) modes |= kForked;
   });

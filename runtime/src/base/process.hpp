@@ -6,8 +6,8 @@
 
 namespace clframe {
 
-/// The one object of a type. It is never destroyed: drivers call back, and other threads go on,
-/// while static destructors run.
+/// The process-wide instance of a type. It is never destroyed, because drivers' callbacks and other
+/// threads may still use it while static destructors run.
 template <class T>
 T& immortal() {
   static T* const object = new T;

@@ -27,8 +27,8 @@ std::vector<std::string_view> unmet(std::string_view requirements) {
   return words;
 }
 
-/// Names the first few. Classes and structs come first, since a change to one of them is often the
-/// reason why many functions differ.
+/// Names the first few requirements for a message. Classes and structs come first, since a change
+/// to one of them is often the reason why many functions differ.
 std::string listing(std::vector<std::string_view> words) {
   constexpr std::size_t kMostNamed = 8;
   std::ranges::stable_partition(words, [](std::string_view word) {

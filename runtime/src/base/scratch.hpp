@@ -8,7 +8,7 @@
 
 namespace clframe {
 
-/// What it allocates is freed when it ends, unless part of that has become a result of the call.
+/// Frees its allocations when it is destroyed, unless one of them has become a result of the call.
 class Scratch {
  public:
   explicit Scratch(clf_frame& frame) : frame_(frame), cursor_(frame.cursor) {}
@@ -20,7 +20,7 @@ class Scratch {
 
   [[nodiscard]] clf_frame& frame() const { return frame_; }
 
-  /// The elements are zeroed.
+  /// Allocates an array of zeroed elements.
   template <class T>
   std::span<T> allocate(std::uint64_t count) {
     // NOLINTNEXTLINE(bugprone-sizeof-expression): handles are pointers.
@@ -28,7 +28,7 @@ class Scratch {
   }
   /// A copy of the caller's text, with a NUL after it. Throws if the text has a NUL of its own.
   const char* text(const char* data, std::uint64_t size, const char* name);
-  /// A copy, padded with zeros, of bytes whose size the driver knows by itself.
+  /// Copies the caller's bytes and pads them with zeros, for a parameter that has no size argument.
   void* exact_bytes(const void* data, std::uint64_t size, std::uint64_t needed, const char* name);
 
   /// Makes memory from `allocate` a result, which stays until the caller closes its frame.

@@ -15,7 +15,7 @@
 namespace clframe::structs {
 namespace {
 
-/// Java measures memory in signed 64-bit numbers, and so does the preprocessor.
+/// The largest size of a struct. Java and the preprocessor both count in signed 64-bit numbers.
 constexpr std::uint64_t kLargest = std::numeric_limits<std::int64_t>::max();
 /// This bit is set in the type of every struct, and in no CLF_ARG_ type.
 constexpr std::uint64_t kStructBit = std::uint64_t{1} << 62U;
@@ -39,7 +39,7 @@ const Definition* find(std::uint64_t type) {
   return nullptr;
 }
 
-/// Two threads may both add one definition, which is harmless.
+/// Adds a definition to the table. Two threads may both add the same one, which is harmless.
 const Definition& remember(Definition definition) {
   if (const Definition* known = find(definition.type)) {
     if (known->name == definition.name && known->fields == definition.fields) return *known;
@@ -80,7 +80,7 @@ Element element_of(const Field& field) {
   return {numbers::name_of(type), size, size};
 }
 
-/// Such as "float3 corners[2][4]".
+/// The field as OpenCL C declares it, such as "float3 corners[2][4]".
 std::string declarator(const Field& field) {
   std::string text = text_of(element_of(field).name, " ", field.name);
   for (const std::uint64_t length : field.dimensions) text += text_of("[", length, "]");
@@ -134,8 +134,9 @@ std::uint64_t type_of(const Definition& made) {
   return (fnv1a(text) & kLargest) | kStructBit;
 }
 
-/// The guard's value is the struct's type, so that a repeat can be told from another struct of the
-/// same name. The first line is empty in case the source before it does not end its last line.
+/// The typedef inside an include guard. The guard's value is the struct's type, so that a repeat
+/// can be told from another struct of the same name. The first line is empty in case the source
+/// before it does not end its last line.
 std::string guarded_typedef(const Definition& each) {
   const std::string guard = "CLFRAME_STRUCT_" + each.name;
   std::string members;

@@ -18,7 +18,7 @@ struct Version {
   auto operator<=>(const Version&) const = default;
 };
 
-/// A version of 0.0.0 is "no limit".
+/// What a platform needs to have an OpenCL function. A version of 0.0.0 means "no limit".
 struct FunctionInfo {
   const char* name;
   Version since;
@@ -54,11 +54,11 @@ struct ListInfo {
   std::span<const KeyInfo> keys;
 };
 
-/// Indexed by `Fn`.
+/// One entry for each OpenCL function, indexed by `Fn`.
 std::span<const FunctionInfo> function_table();
 std::span<const KindInfo> kind_table();
 std::span<const ErrorInfo> error_table();
-/// Sorted.
+/// The requirements of api.json that this library meets, in sorted order.
 std::span<const std::string_view> offered_requirements();
 
 inline const FunctionInfo& info_of(Fn function) {

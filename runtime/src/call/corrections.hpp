@@ -7,7 +7,7 @@
 
 namespace clframe {
 
-/// The answer is the driver's, to the query `name` of the info function, about the object.
+/// Corrects, in place, the driver's answer to the query `name` of the info function.
 void correct_answer(const Object& object, Fn function, cl_uint name, std::span<char> answer);
 
 }  // namespace clframe

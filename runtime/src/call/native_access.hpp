@@ -15,7 +15,7 @@ inline std::int32_t lend_native(clf_frame* frame, const char* name, Kind kind, c
   });
 }
 
-/// The context is 0 unless the kind is an extension's.
+/// Gives an id for another library's handle. The context is 0 unless the kind is an extension's.
 inline std::int32_t wrap_native(clf_frame* frame, const char* name, Kind kind, clf_address handle,
                                 clf_context context, Reference reference, clf_id* result) noexcept {
   return compute(frame, name, result, [&](Call& call) {

@@ -67,7 +67,7 @@ void* encode_properties(Call& call, const std::uint64_t* words, std::uint64_t co
         encoded.end(),
         {platform_key, reinterpret_cast<std::uint64_t>(call.objects.platform().handle())});
   }
-  // With a second zero, in case the driver takes an unknown key for the start of an inner list.
+  // The list ends in two zeros, in case the driver takes an unknown key to start an inner list.
   return encoded.empty() ? nullptr : in_frame(call, encoded, 2).data();
 }
 

@@ -21,8 +21,8 @@ class Query {
     std::size_t size = wanted;
     const cl_int status = fetch(wanted, bytes.data(), &size);
     if (status == CL_INVALID_VALUE && fetch(0, nullptr, &size) != 0) size = wanted;
-    // Drivers answer some 64-bit numbers, and NVIDIA's a null handle, with 32 bits. The zeros after
-    // them widen those.
+    // Drivers answer some 64-bit numbers, and NVIDIA's a null handle, with only 32 bits. The buffer
+    // starts as zeros, so such an answer still reads as the right number.
     const bool is_null = std::ranges::count(bytes, 0) == std::ssize(bytes);
     const bool may_widen = spec_.reply == Reply::Value || (spec_.reply == Reply::Object && is_null);
     if (may_widen && wanted == sizeof(cl_ulong) && size == sizeof(cl_uint)) size = wanted;

@@ -13,7 +13,7 @@ namespace clframe {
 /// Closes a user's id, and takes the object away from the kernels that hold it. It never waits.
 void close_object(clf_id id, bool by_collector = false) noexcept;
 
-/// The ids that it has given are closed again when it ends, unless the call has succeeded.
+/// Gives ids to the caller. Its destructor closes them again, unless the call has succeeded.
 class Results {
  public:
   Results(Scratch& scratch, Pins& pins) : scratch_(scratch), pins_(pins) {}

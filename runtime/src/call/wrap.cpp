@@ -96,7 +96,8 @@ std::shared_ptr<State> new_state(Object& object, Object* maker) {
   }
 }
 
-/// The maker is null for a handle that was found or that came from another library.
+/// Gives the object the state of its kind. `maker` is null for a handle that came from a query or
+/// from another library.
 void attach_state(Object& object, Object* maker) {
   if (maker == nullptr) object.state = find_state(object.native);
   // An event has a state only if it is a user event or waits for one, and gets that when it is
@@ -108,7 +109,8 @@ void attach_state(Object& object, Object* maker) {
   if (object.kind() == Kind::Context) object.context = &object.as<ContextState>();
 }
 
-/// `near` gives the platform, and is the parent where the handle can't tell.
+/// Makes an object of an existing handle. `near` is a related object: it gives the platform, and
+/// becomes the parent if the handle can't be asked for one.
 Ref wrap(Kind wanted, void* handle, Object& near, Reference reference) {
   Platform& platform = *near.platform;
   if (wanted == Kind::Platform)
@@ -130,7 +132,7 @@ Ref wrap(Kind wanted, void* handle, Object& near, Reference reference) {
   }
   Ref object = new_object(kind, handle, parent.get());
   attach_state(*object, nullptr);
-  // Last, so that a reference that was given is still the caller's after a failure.
+  // The reference is taken last, so that after a failure a given one is still the caller's.
   if (reference == Reference::Borrowed) retain_handle(platform, kind, handle);
   own_reference(*object);
   return object;

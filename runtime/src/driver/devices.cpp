@@ -72,8 +72,8 @@ Object& preferred_device() {
     if (choice.empty() || matches(each, folded(choice))) return *each.device;
     all += text_of(all.empty() ? "" : "; ", each.position, " ", each.description());
   }
-  // A position may also be written with a dot. That is tried last, since "3.0" can be part of a
-  // name.
+  // CLFRAME_DEVICE may also give a position with a dot. That is tried last, since "3.0" can be part
+  // of a device's name.
   std::string position = choice;
   std::ranges::replace(position, '.', ':');
   const auto dotted = std::ranges::find(candidates, position, &Candidate::position);

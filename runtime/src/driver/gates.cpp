@@ -12,7 +12,7 @@ namespace {
 
 constexpr Version kNoLimit{};
 constexpr Version kVersionedLists{3, 0, 0};
-// These have the same values with cl_khr_extended_versioning.
+// OpenCL 3.0 and cl_khr_extended_versioning give these queries the same numbers.
 constexpr cl_uint kPlatformVersions = CL_PLATFORM_EXTENSIONS_WITH_VERSION;
 constexpr cl_uint kDeviceVersions = CL_DEVICE_EXTENSIONS_WITH_VERSION;
 
@@ -48,7 +48,7 @@ Platform::Extensions Platform::list_extensions() {
         if (entry != all.end()) entry->second.push_back(unpack_version(each.version));
       }
     } catch (const Failure& failure) {
-      // An older device of a newer platform.
+      // A device that is older than its platform does not know this query, which is no error.
       if (failure.code != CL_INVALID_VALUE) throw;
     }
   };

@@ -14,9 +14,9 @@ void own_reference(Object& object);
 
 /// A driver reference that is no object of the table, and so keeps no parent alive.
 using Handle = std::shared_ptr<void>;
-/// Takes over the caller's reference.
+/// Makes a Handle that takes over the caller's driver reference.
 Handle own_handle(Platform& platform, Kind kind, void* native);
-/// Takes a reference of its own.
+/// Makes a Handle that retains the native object, so the caller keeps its own reference.
 Handle retained_handle(Platform& platform, Kind kind, void* native);
 
 /// Makes an object of a handle that the driver has just made. The handle is released if this fails.

@@ -36,7 +36,7 @@ std::vector<T> info_list(Platform& platform, Inputs... inputs) {
   constexpr std::size_t kEach = sizeof(T);  // NOLINT(bugprone-sizeof-expression)
   std::size_t size = 0;
   platform.invoke<F>(inputs..., std::size_t{0}, nullptr, &size);
-  // With room for a last element that is cut short, which is then dropped.
+  // The extra element takes any bytes after the last whole one, and is dropped afterwards.
   std::vector<T> values((size / kEach) + 1);
   if (size != 0) platform.invoke<F>(inputs..., size, static_cast<void*>(values.data()), nullptr);
   values.pop_back();

@@ -7,7 +7,7 @@
 
 namespace clframe::loader {
 
-/// Null if the loader does not export the function. Throws if there is no loader.
+/// The loader's export of the function, or null if it has none. Throws if there is no loader.
 void* find(Fn function);
 /// As `find`, but throws instead of giving null.
 void* require(Fn function);

@@ -36,7 +36,7 @@ const std::vector<Object*>& Platform::devices() {
   return devices_.get([&] {
     const os::SignalGuard guard(os::SignalGuard::Watch::Closely);
     std::vector<cl_device_id> handles = list_devices(CL_DEVICE_TYPE_ALL);
-    // "All" leaves out custom devices, though not on every driver.
+    // CL_DEVICE_TYPE_ALL leaves out custom devices, though not on every driver.
     if (has(Fn::clCreateSubDevices)) {
       for (cl_device_id custom : or_else<std::vector<cl_device_id>>(
                {}, [&] { return list_devices(CL_DEVICE_TYPE_CUSTOM); })) {

@@ -7,34 +7,35 @@
 
 namespace clframe {
 
-/// In each comment, "it" is the driver. checks/memory_quirks.hpp has the quirks that depend on a
-/// driver's version.
+/// The quirks that follow from a platform's name. checks/memory_quirks.hpp has those that depend on
+/// a driver's version.
 struct Quirks {
-  /// It runs commands inside clFlush, which so hangs while one of them waits for a user event.
+  /// The driver runs commands inside clFlush, so a flush hangs while one waits for a user event.
   bool flush_blocks = false;
   /// A blocking transfer reports success though it has failed.
   bool hides_failures = false;
-  /// It aborts when a user event fails a command whose event no one holds.
+  /// The driver aborts when a user event fails a command whose event no one holds.
   bool needs_held_events = false;
   /// When a command fails, the later ones of an in-order queue no longer wait for the earlier ones.
   bool failure_breaks_order = false;
   /// The program cache would make the user wait longer: the driver has a cache of its own, or
   /// asking for a binary compiles the program again.
   bool builds_faster_alone = false;
-  /// Its clFinish does not wait for commands that an earlier flush has submitted.
+  /// clFinish does not wait for commands that an earlier flush has submitted.
   bool finish_skips_flushed_work = false;
   /// A blocking call holds its queue's lock, which clWaitForEvents needs even for an ended command.
   /// It reports a command as complete only once that has run, so the status needs no confirming.
   bool waits_block_each_other = false;
   /// Building a program for some devices discards what was built for the others.
   bool build_drops_other_devices = false;
-  /// It aborts at a global size that does not fit 32 bits, though its addresses have 64.
+  /// The driver aborts at a global size that does not fit 32 bits, though its addresses have 64.
   bool has_32_bit_work_sizes = false;
   /// CL_KERNEL_LOCAL_MEM_SIZE is twice the size of the kernel's local variables.
   bool counts_local_variables_twice = false;
-  /// Its compiler crashes on a word that is neither a switch nor the value of one that it knows.
+  /// The compiler crashes on a word that is neither a switch nor the value of one that it knows.
   bool crashes_on_stray_options = false;
-  /// It ends an option at every double quote, and aborts at a word of one character, as in `-D X`.
+  /// The driver ends an option at every double quote, and aborts at a word of one character, as in
+  /// `-D X`.
   bool splits_options_at_quotes = false;
   /// It can't build a kernel that has no parameters when it is asked for argument info.
   bool argument_info_needs_parameters = false;

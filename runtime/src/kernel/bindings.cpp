@@ -11,7 +11,8 @@
 namespace clframe {
 namespace {
 
-/// Locks an object's list. It is held only for a few pointer moves, and never across a driver call.
+/// Locks an object's list of bindings. The lock is held only for a few pointer moves, and never
+/// across a driver call.
 class ListLock {
  public:
   explicit ListLock(Object& object) : is_locked_(object.bindings.is_locked) {
@@ -31,7 +32,7 @@ class ListLock {
 };
 
 /// The closed ids that kernels still hold because their native object has another open id. Their
-/// bindings pin them for as long as they are here. Its lock is taken after a list's.
+/// bindings pin them for as long as they are here. This class's lock is taken after a ListLock.
 class Lingering {
  public:
   void add(Object& object) {
@@ -74,7 +75,7 @@ void Binding::hold(Ref pin, BindingHolder& holder) {
     next_ = std::exchange(object.bindings.first, this);
     if (next_ != nullptr) next_->previous_ = this;
   }
-  // Whoever closed it may have looked at the list before this binding was in it.
+  // A thread that closed the object may have read its list before this binding was added.
   if (!object.is_open()) after_close(object);
 }
 
@@ -105,7 +106,7 @@ void Binding::after_close(Object& closed) {
   State* state = closed.state.get();
   if (state == nullptr) return;
   const auto release = [](Object& object) {
-    // A launch can block in the driver with its lock, and closing must not wait.
+    // A launch may hold the kernel's lock while it blocks in the driver, and closing must not wait.
     if (!try_release_all(object))
       watcher::retry([kept = Ref(object)] { return try_release_all(*kept); });
   };

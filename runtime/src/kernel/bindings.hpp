@@ -20,9 +20,9 @@ class BindingHolder {
 class Binding {
  public:
   [[nodiscard]] Object* object() const { return object_; }
-  /// The binding must be empty.
+  /// Keeps the pin, and adds this binding to the object's list. The binding must be empty.
   void hold(Ref pin, BindingHolder& holder);
-  /// Gives the pin that it had, if any, for the caller to drop.
+  /// Empties the binding, and gives its pin, if any, for the caller to drop.
   Ref let_go();
 
   /// Call when an id has been closed. If the same native object has no other open id, all kernels
@@ -31,7 +31,7 @@ class Binding {
   static void after_close(Object& closed);
 
  private:
-  /// Says whether all the object's bindings are gone.
+  /// Unbinds the object from the kernels that are not busy, and says whether no binding is left.
   static bool try_release_all(Object& closed);
 
   Object* object_ = nullptr;

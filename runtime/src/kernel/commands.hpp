@@ -1,5 +1,6 @@
-// The commands that take a kernel as it is set. They work like the driver's functions, but have the
-// checks, the default local size and the errors of a launch. The caller holds a `KernelUse`.
+// The commands that run a kernel with the arguments that were set earlier. They work like the
+// driver's functions, but have the checks, the default local size and the errors of a launch. The
+// caller holds a `KernelUse`.
 #pragma once
 
 #include "driver/platform.hpp"

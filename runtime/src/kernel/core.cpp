@@ -65,7 +65,7 @@ inline void KernelCore::bind(Binding& binding, Ref object) {
 }
 
 bool KernelCore::try_unbind(const Object& closed) {
-  // Declared first, since a kernel's last pin must not go under its lock.
+  // The pins are declared before the lock, since a kernel's last pin must not be dropped under it.
   std::vector<Ref> pins;
   const std::unique_lock lock(*this, std::try_to_lock);
   if (!lock) return false;
@@ -184,7 +184,7 @@ void KernelCore::set_other(const Object& kernel, std::size_t index, std::uint32_
     if (bytes != bytes_[index]) pass(index, bytes.size(), bytes.data());
   }
   Slot& slot = slots_[index];
-  // The value of a vector or a struct is only an address.
+  // For a vector or a struct, `value` is only an address, so it can't show that nothing changed.
   slot.type = numbers::count_of(type) == 0 ? type : kUnset;
   slot.value = value;
   slot.is_closed = false;
@@ -216,7 +216,7 @@ void KernelCore::forget_values() {
 void KernelCore::inherit(const Object& kernel, const KernelCore& original) {
   if (!original.has_signature_) return;
   signature(kernel);
-  // The copy's own count of local memory includes the arguments that it came with.
+  // The limits are inherited, since the driver counts the copied local arguments as local memory.
   limits_ = original.limits_;
   for (std::size_t i = 0; i < std::min(slots_.size(), original.slots_.size()); ++i) {
     slots_[i].is_closed = original.slots_[i].is_closed;

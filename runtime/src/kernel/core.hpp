@@ -1,9 +1,9 @@
-// What a kernel's launches need, behind its lock.
+// A KernelCore holds a kernel's lock, and all that its launches need behind that lock.
 //
 // A launch takes no pins, since each would cost two locked instructions. Instead the core keeps a
 // pin, a binding, on the objects of its last launch: the kernel itself, the queue and the
 // arguments. Closing an object takes its bindings away again. Cores are reused and never freed, so
-// that one can be locked first and only then asked whose it is.
+// a launch can lock one first and only then check which kernel it serves.
 #pragma once
 
 #include <atomic>
@@ -47,7 +47,7 @@ struct CheckedShape {
   // These point into `sizes`, or are null, as the driver takes them.
   const std::size_t* local = nullptr;
   const std::size_t* offset = nullptr;
-  /// For the device of the bound queue; null until it has been looked up.
+  /// The kernel's limits on the device of the bound queue; null until they have been looked up.
   const KernelLimits* limits = nullptr;
 };
 
@@ -62,7 +62,7 @@ class alignas(64) KernelCore final : public BindingHolder {
     if (!try_lock()) wait_for_lock();
   }
   void unlock() { is_locked_.store(false, std::memory_order_release); }
-  /// Another library may set arguments, so none can be taken to be unchanged.
+  /// Notes that another library may set arguments, so that every launch must pass them all again.
   void expose() { is_exposed_ = true; }
 
   // The caller of the methods below must hold the lock.
@@ -77,7 +77,7 @@ class alignas(64) KernelCore final : public BindingHolder {
   void bind_to(Object& kernel, Object& queue);
   [[nodiscard]] Object& kernel() const { return *self_.object(); }
   [[nodiscard]] Object& queue() const { return *queue_.object(); }
-  /// The first call also reads the kernel's limits.
+  /// The kernel's signature. The first call asks the driver for it, and for the kernel's limits.
   const Signature& signature(const Object& kernel);
 
   /// Passes the arguments that have changed to the driver. The signature must have been read, and
@@ -104,11 +104,11 @@ class alignas(64) KernelCore final : public BindingHolder {
   void use_arguments(Pins& pins, Command* command);
   /// Makes the next launch pass all its arguments again.
   void forget_values();
-  /// For a copy that the driver has made of the other kernel.
+  /// Takes over what is known of the original's arguments, for a kernel that the driver has cloned.
   void inherit(const Object& kernel, const KernelCore& original);
 
   CheckedShape& last_shape() { return last_shape_; }
-  /// The queue is null if it is not known.
+  /// The kernel's limits on the queue's device. The queue is null if it is not known.
   [[nodiscard]] const KernelLimits& limits_for(cl_command_queue queue) const;
   /// Call before each launch with new sizes, a new queue or new local arguments. Throws unless the
   /// device can run it. Fills in the local size that the kernel requires.
@@ -118,7 +118,7 @@ class alignas(64) KernelCore final : public BindingHolder {
                                            const WorkSizes& sizes) const;
 
  private:
-  /// No argument has this type, as its count is too large.
+  /// The type of a slot with no remembered value. No real argument has it: its count is too large.
   static constexpr std::uint64_t kUnset = std::uint64_t{1} << 32U;
 
   struct alignas(64) Slot {
@@ -133,7 +133,7 @@ class alignas(64) KernelCore final : public BindingHolder {
   };
 
   void change(const Object& kernel, Slot& slot, std::uint32_t type, std::uint64_t value);
-  /// Says whether the value was one that the parameter takes.
+  /// Passes a scalar to the driver if the parameter takes it, and says whether it did.
   bool set_scalar(std::size_t index, std::uint32_t type, std::uint64_t value);
   void pass(std::size_t index, std::size_t size, const void* value) {
     const cl_int status = set_argument_(handle_, static_cast<cl_uint>(index), size, value);

@@ -7,10 +7,11 @@
 
 namespace clframe {
 
-/// The maker is null for a handle that came from outside. If it is a kernel, its lock is held.
+/// Makes a kernel's state. `maker` is the receiver of the call that made the kernel, or null for a
+/// handle that came from outside. If it is a kernel, the caller holds its lock.
 std::shared_ptr<State> new_kernel_state(Object& kernel, Object* maker);
 KernelCore& core_of(const Object& kernel);
-/// For the handle of a kernel that the caller has pinned.
+/// Finds the KernelCore of a native kernel, whose object the caller must have pinned.
 KernelCore& core_of(cl_kernel kernel);
 
 /// Checks and sets the arguments from `first` on.
@@ -32,8 +33,8 @@ class KernelEdit {
   KernelCore& core_;
 };
 
-/// For a command that takes the kernel as it is set: holds its lock, checks that its arguments are
-/// still there, and makes them objects of the call.
+/// For a command that runs a kernel with the arguments that were set earlier: holds the kernel's
+/// lock, checks that those arguments are still there, and pins them for the call.
 class KernelUse {
  public:
   /// The command is null for a launch that a command buffer records.

@@ -11,7 +11,8 @@ namespace clframe {
 
 using Size3 = std::array<std::size_t, 3>;
 
-/// The default values refuse nothing. They stay where the driver does not answer.
+/// A kernel's limits on one device. One that the driver does not report keeps its default value,
+/// which refuses nothing.
 struct KernelLimits {
   static constexpr std::uint64_t kNone = std::numeric_limits<std::uint64_t>::max();
 

@@ -19,7 +19,7 @@ using Takes = Parameter::Takes;
 using numbers::code_of;
 using numbers::count_of;
 
-/// No device takes as many bytes of arguments.
+/// An upper bound on a kernel's parameters. No device takes even this many bytes of arguments.
 constexpr cl_uint kMostParameters = 1U << 16U;
 
 constexpr std::array<std::pair<cl_mem_object_type, std::string_view>, 6> kImageTypes{{
@@ -61,13 +61,14 @@ Parameter read_parameter(const Object& kernel, cl_uint index) {
     ask(CL_KERNEL_ARG_TYPE_QUALIFIER, sizeof qualifiers, &qualifiers, nullptr);
     return (qualifiers & CL_KERNEL_ARG_TYPE_PIPE) != 0;
   };
-  // Drivers differ on the address space of images, pipes and samplers, so it is asked last.
+  // Drivers differ on the address space of images, pipes and samplers, so those are recognised by
+  // their type or their qualifiers.
   if (space == CL_KERNEL_ARG_ADDRESS_LOCAL) {
     parameter.takes = Takes::Local;
   } else if (type.ends_with('*')) {
     parameter.takes = Takes::Pointer;
     parameter.element_type = numbers::type_named(type.substr(0, type.find_last_not_of("* ") + 1));
-    // A pointer to pointers has no numbers under it.
+    // The elements of a pointer to pointers are not numbers.
     if (std::ranges::count(type, '*') != 1) parameter.element_type = 0;
     parameter.is_constant = space == CL_KERNEL_ARG_ADDRESS_CONSTANT;
   } else if (type == "sampler_t") {
@@ -141,7 +142,7 @@ void Signature::check_object(std::size_t index, const Object& object) const {
        (takes(index, Takes::Sampler) || takes(index, Takes::Unresolved)));
   if (!fits) refuse(index, with_article(kind));
   if (kind == Kind::Image) check_image(index, object);
-  // Processors load scalars from any address, so a buffer under a pointer to those is not asked.
+  // Processors load scalars from any address, so a buffer is checked only for a pointer to vectors.
   const std::uint32_t element = parameters[index].element_type;
   if (kind == Kind::SvmMemory ? element != 0 : count_of(element) != 0)
     check_alignment(index, object);
@@ -195,7 +196,7 @@ void Signature::check_null(std::size_t index) const {
 
 void Signature::check_local(std::size_t index, std::uint64_t size) const {
   if (!takes(index, Takes::Local)) refuse(index, "local memory");
-  // Drivers add these up in 32 bits.
+  // Drivers add up the sizes of local arguments in 32 bits.
   if (size >= std::uint64_t{1} << 31U)
     refuse(index, text_of("local memory of ", size, " bytes, which no device has"));
 }

@@ -36,7 +36,7 @@ class Signature {
   Signature() = default;
   explicit Signature(const Object& kernel);
 
-  /// Such as "kernel add, argument 3 (float scale)".
+  /// Names an argument for a message, such as "kernel add, argument 3 (float scale)".
   [[nodiscard]] std::string label(std::size_t index) const;
   [[noreturn]] void refuse(std::size_t index, std::string_view got) const;
 

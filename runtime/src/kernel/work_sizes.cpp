@@ -12,7 +12,7 @@ std::string sides_text(const Size3& sides, cl_uint dimensions) {
   return text;
 }
 
-/// Empty if the product does not fit 64 bits.
+/// The number of work-items, which is the product of the sides; empty if it does not fit 64 bits.
 std::optional<std::uint64_t> items_in(const Size3& sides) {
   if (std::ranges::count(sides, 0U) != 0) return 0;
   std::uint64_t product = 1;

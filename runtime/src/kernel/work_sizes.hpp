@@ -30,14 +30,14 @@ struct WorkSizes {
 
   /// Takes the kernel's required work-group size as the local size, unless one was given.
   void default_to_required(const KernelLimits& limits);
-  /// Finds what some drivers crash on, hang on, or run wrongly.
+  /// Gives a refusal for sizes that some drivers crash on, hang on, or run wrongly.
   [[nodiscard]] std::optional<Refusal> refusal(const KernelLimits& limits) const;
   /// With the same offset, `refusal` accepts every global size that has no side above this.
   [[nodiscard]] std::uint64_t safe_side(const KernelLimits& limits) const;
-  /// Why the driver refused them, given the kernel's own limit on a work-group. Empty if no cause
-  /// is found. Drivers run valid launches above that limit, so `refusal` does not apply it.
+  /// Why the driver refused the sizes, given the kernel's own limit on a work-group. Empty if no
+  /// cause is found. Drivers run valid launches above that limit, so `refusal` does not apply it.
   [[nodiscard]] std::string explanation(std::uint64_t kernel_group_size) const;
-  /// Such as "global size 64x32, local size 8x8".
+  /// The sizes for a message, such as "global size 64x32, local size 8x8".
   [[nodiscard]] std::string text() const;
 
   cl_uint dimensions = 0;

@@ -11,14 +11,14 @@
 namespace clframe::background {
 namespace {
 
-/// The number of running transfers. Each has a ring, so there are only a few.
+/// The number of background transfers that are running. Each needs a ring, so there are only a few.
 std::atomic<unsigned> threads{0};
 
-/// Runs the transfer once `turn` has ended, and gives its status.
+/// Runs the transfer once the event `turn` has ended, and gives the transfer's status.
 cl_int run_in_turn(Transfer& transfer, char* host, const Object& turn) {
   try {
     cl_int status = CL_QUEUED;
-    // A wait in the driver could not be left at exit.
+    // This polls, because a wait inside the driver could not be interrupted when the process exits.
     poll_until(std::chrono::milliseconds::max(), [&] {
       return process::is_inert() || (status = execution_status(turn)) <= CL_COMPLETE;
     });
@@ -53,7 +53,7 @@ void start(std::unique_ptr<Transfer> transfer, char* host, Ref turn, const Handl
   const bool has_thread = attempt([&] {
     std::thread([open, transfer = std::move(transfer), host, turn = std::move(turn)]() mutable {
       const cl_int status = run_in_turn(*transfer, host, *turn);
-      // Before the event ends, so that the next transfer finds the ring free.
+      // The ring is given back before the event ends, so that the next transfer finds it free.
       transfer.reset();
       open(status);
       turn = {};

@@ -5,12 +5,12 @@
 
 namespace clframe::background {
 
-/// Whether the queue's order and times would be kept: it is in order, and does not profile.
+/// Whether the queue allows a background transfer: it must be in order, and must not profile.
 bool suits(const Object& queue);
-/// Runs the transfer on a thread of its own once `turn` has ended, and then sets the user event
-/// `gate` to its status.
+/// Runs the transfer on a thread of its own once the event `turn` has ended, and then sets the user
+/// event `gate` to its status.
 void start(std::unique_ptr<Transfer> transfer, char* host, Ref turn, const Handle& gate) noexcept;
-/// Returns when those threads have left the driver and the host memory.
+/// Returns when the transfers' threads have stopped using the driver and the host memory.
 void stop();
 
 }  // namespace clframe::background

@@ -21,8 +21,8 @@ namespace {
 constexpr std::uint64_t kPiece = std::uint64_t{128} << 10;
 constexpr std::uint64_t kSmallestShared = 4 * kPiece;
 constexpr unsigned kMostThreads = 12;
-/// How long a thread spins before it sleeps. A transfer's next copy comes sooner than it would
-/// wake.
+/// How long a thread spins before it sleeps. A transfer's next copy usually comes sooner than a
+/// sleeping thread could wake.
 constexpr std::chrono::microseconds kLingering{1000};
 
 /// Writes past the cache, which spares reading the destination first. That speeds a download up by
@@ -62,7 +62,7 @@ class Crew {
     }
   }
 
-  /// Says whether the crew was free to do it.
+  /// Copies with all the threads. Gives false, and copies nothing, if another copy is using them.
   bool copy(char* destination, const char* source, std::uint64_t size) {
     const std::unique_lock turn(turn_, std::try_to_lock);
     if (!turn) return false;
@@ -101,7 +101,7 @@ class Crew {
       if (unclaimed_ != 0) continue;
       std::unique_lock lock(mutex_);
       ++sleepers_;
-      // Once woken it lingers again, even if it was too late for this copy.
+      // A woken thread goes back to spinning, even if it was too late to help with this copy.
       if (unclaimed_ == 0) wake_.wait(lock);  // NOLINT(bugprone-spuriously-wake-up-functions)
       --sleepers_;
     }

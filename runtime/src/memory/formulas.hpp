@@ -38,7 +38,7 @@ void image_within(const Object& image, const Sizes& origin, const Sizes& region)
 void pixels_within(const Object& buffer, std::uint64_t offset, const Object& image,
                    const Sizes& region);
 
-/// NVIDIA's driver takes a pattern that does not divide the size.
+/// Checks a fill's pattern, since NVIDIA's driver accepts one that does not divide the size.
 void pattern_fits(std::uint64_t pattern_size, std::uint64_t size);
 
 }  // namespace clframe::formula

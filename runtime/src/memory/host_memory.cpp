@@ -36,7 +36,7 @@ class HostMemory : public Lendable {
 
   ~HostMemory() override {
     total_size -= view.size;
-    // At exit, a driver's thread may still be at work on it.
+    // The pages are not freed at exit, when a driver's thread may still be using them.
     if (pages_ != nullptr && !process::is_inert()) os::free_pages(pages_, pages_size_);
   }
 

@@ -25,7 +25,7 @@ ImageShape read_shape(const Object& image) {
     desc.num_mip_levels = info<cl_uint, Fn::clGetImageInfo>(image, CL_IMAGE_NUM_MIP_LEVELS);
 
   PixelLayout pixels(format);
-  // The driver knows best, unless a pixel is not a whole number of bytes.
+  // The driver's element size is preferred, unless a pixel is not a whole number of bytes.
   if (element_size != 0 && pixels.bits % 8 == 0) pixels.bits = checked_product(element_size, 8);
   return {.type = desc.image_type,
           .pixels = pixels,

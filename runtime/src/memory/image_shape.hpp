@@ -7,7 +7,7 @@ namespace clframe {
 
 /// The sides at a mip level that the image has.
 Triple sides_at(const ImageShape& shape, std::uint64_t level);
-/// The first call for an image asks the driver.
+/// The image's shape. The first call for an image asks the driver, and the answer is kept.
 const ImageShape& shape_of(const Object& image);
 
 }  // namespace clframe

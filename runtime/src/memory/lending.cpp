@@ -32,12 +32,12 @@ struct SeveralOwners : Lendable {
   std::vector<std::shared_ptr<Lendable>> all;
 };
 
-/// Null unless the runtime owns the memory at this address.
+/// The owner of the memory at this address; null unless the runtime owns that memory.
 std::shared_ptr<Lendable> owner_of_memory(const void* address) {
   auto& directory = immortal<Directory>();
   if (directory.count == 0) return nullptr;
   const auto at = reinterpret_cast<std::uintptr_t>(address);
-  // Declared before the lock, since the end of an owner takes it too.
+  // This is declared before the lock, so it is destroyed after it: an owner's destructor locks too.
   std::vector<std::shared_ptr<Lendable>> owners;
   const std::lock_guard lock(directory.mutex);
   const auto add = [&](const Listing& listing) {

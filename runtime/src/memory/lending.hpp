@@ -39,7 +39,7 @@ struct Memory {
   void* data = nullptr;
   std::uint64_t size = 0;
   Object* svm = nullptr;
-  /// Keeps host memory alive if the runtime owns it. The caller's own memory has none.
+  /// Keeps host memory alive if the runtime owns it. It is null for the caller's own memory.
   std::shared_ptr<Lendable> owner;
 
   /// Throws unless the memory has that many bytes.

@@ -14,9 +14,9 @@ namespace clframe {
 struct ImageShape {
   cl_mem_object_type type = 0;
   PixelLayout pixels;
-  /// As regions count them: the layers of an array are its last dimension.
+  /// The image's sides in pixels. As in a region, the layers of an array are its last dimension.
   Triple sides{};
-  /// 1 for an image without mipmaps.
+  /// The number of mip levels, which is 1 for an image without mipmaps.
   std::uint64_t levels = 1;
   bool is_depth = false;
 };
@@ -40,7 +40,8 @@ struct MemoryState : State {
   }
 
   std::uint64_t size = 0;
-  /// It was filled by a transfer in place of CL_MEM_COPY_HOST_PTR, so the driver lacks that flag.
+  /// Whether a transfer filled the buffer in place of CL_MEM_COPY_HOST_PTR. The driver then does
+  /// not report that flag.
   bool is_copy_of_host = false;
   Lazy<cl_mem_flags> flags;
   std::optional<usage::Charge> charge;
@@ -60,7 +61,8 @@ inline bool is_memory(Kind kind) {
 /// The flags of a buffer, an image or a pipe, as the user gave them.
 cl_mem_flags flags_of(const Object& memory);
 Ref new_buffer(Object& context, cl_mem_flags flags, std::uint64_t size, void* host);
-/// The maker is null for a handle that came from outside.
+/// Makes a memory object's state. `maker` is the receiver of the call that made the object, or null
+/// for a handle that came from a query or from another library.
 std::shared_ptr<State> new_memory_state(Object& memory, Object* maker);
 
 }  // namespace clframe

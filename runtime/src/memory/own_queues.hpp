@@ -14,7 +14,7 @@ class OwnQueues {
  public:
   explicit OwnQueues(ContextState& context) : context_(context) {}
 
-  /// The default is the context's first device.
+  /// The runtime's queue for the device, which by default is the context's first.
   Handle get(cl_device_id device = nullptr) {
     if (device == nullptr) device = native<cl_device_id>(context_.devices.front().get());
     const std::lock_guard lock(mutex_);

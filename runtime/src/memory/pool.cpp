@@ -73,7 +73,8 @@ class Pool : public State {
     idle_.emplace(block_size(size, largest_), std::move(block));
   }
 
-  /// Says whether there was anything to release. The driver keeps what queued work still uses.
+  /// Releases the idle blocks, and says whether there were any. The driver keeps those that queued
+  /// work still uses.
   bool trim() {
     std::multimap<std::uint64_t, Block> released;
     const std::lock_guard lock(mutex_);

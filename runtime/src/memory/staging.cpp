@@ -39,7 +39,7 @@ Transfer::Transfer(Route route, std::shared_ptr<PinnedMemory> ring)
 
 Transfer::~Transfer() {
   if (process::is_inert()) return;
-  // After a failure, or when the user gives up, commands may still have the slots.
+  // After a failure, or when the user gives up, queued commands may still be using the ring.
   auto give_back = [owner = route_.owner, events = events_, ring = ring_, ordinary = ordinary_] {
     const auto is_busy = [](const Ref& event) {
       return event && assumed_status(*event->platform, event->native) > CL_COMPLETE;

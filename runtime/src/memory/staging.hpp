@@ -21,7 +21,7 @@ class Transfer {
     std::uint64_t offset = 0;
     std::uint64_t size = 0;
     std::vector<Ref> wait_for;
-    /// The device of the context's own queue. The default is its first.
+    /// The device whose queue in `OwnQueues` is used. The default is the context's first device.
     cl_device_id device = nullptr;
   };
 

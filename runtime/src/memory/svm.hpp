@@ -1,4 +1,4 @@
-// Shared virtual memory: the core's, and that of each extension which works like it.
+// Shared virtual memory, from core OpenCL and from each extension that works like it.
 #pragma once
 
 #include "memory/lending.hpp"

@@ -1,6 +1,6 @@
 // A collection is advised when the held memory has grown well above its recent low. That rule alone
-// would also stop a program that takes and frees a large working set in each turn. So the policy
-// learns how much memory the program gives back, and stays silent up to that level.
+// would also interrupt a loop that takes and frees a large working set in each iteration. So the
+// policy learns how much memory the program gives back, and advises nothing up to that level.
 #include "memory/usage.hpp"
 
 #include <algorithm>
@@ -16,10 +16,10 @@ namespace {
 constexpr std::uint64_t kMebibyte = std::uint64_t{1} << 20;
 /// Less growth than this is never worth a collection.
 constexpr std::uint64_t kLeastGrowth = 256 * kMebibyte;
-/// How far a turn may exceed the working set of earlier turns.
+/// How far an iteration of the program may exceed the working set of earlier ones.
 constexpr std::uint64_t kSlack = 128 * kMebibyte;
-/// A larger working set is believed only when it is seen again. One huge buffer may never have been
-/// touched, so it does not prove that the machine has room for as much forgotten memory.
+/// A working set above this size counts only when it is seen a second time. One huge buffer may
+/// never have been touched, so it does not prove that the machine has room for as much garbage.
 constexpr std::uint64_t kBelievedAtOnce = 2048 * kMebibyte;
 
 class Policy {

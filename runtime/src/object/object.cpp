@@ -37,7 +37,7 @@ struct FreeSlots {
   void grow() {
     // Children pin their parent, so there must be fewer objects than a count of pins can hold.
     if (made >= kOpen / 2) fail(CL_OUT_OF_HOST_MEMORY, "there are too many open objects: ", made);
-    // With room for every slot, giving one back can't fail.
+    // Reserving room for every slot now means that freeing a slot never has to allocate.
     if (slots.capacity() < made + kSegmentSize) slots.reserve(2 * (made + kSegmentSize));
     auto* segment = new Object[kSegmentSize];
     for (std::uint64_t i = kSegmentSize; i-- > 0;) {
@@ -112,7 +112,7 @@ Ref new_object(Kind kind, Object* parent, std::shared_ptr<State> state) {
 
 Ref new_twin(Object& object) {
   if (object.is_permanent) return Ref(object);
-  // Twins of twins would make a chain as long as the program runs.
+  // A twin's parent is always the original, or repeated cloning would build an ever longer chain.
   Object& original = object.is_twin ? *object.parent : object;
   Ref twin = new_object(original.kind(), original.native, &original);
   twin->state = original.state;

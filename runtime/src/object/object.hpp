@@ -15,21 +15,22 @@
 
 namespace clframe {
 
-// The higher layers define these. This one only carries pointers to them.
+// Higher layers define these classes. The object table only stores pointers to them.
 class Platform;
 class ContextState;
 struct State;
 class Binding;
 class KernelCore;
 
-/// A transfer in steps has an id, but no class. The kinds of extensions are above it.
+/// The kind of a transfer in steps, which has an id but no class in the object layer. Extensions'
+/// kinds have higher numbers.
 inline constexpr Kind kTransferKind{31};
 
 inline Kind kind_of(clf_id id) { return static_cast<Kind>(CLF_ID_KIND(id)); }
-/// Null for a kind that has no class.
+/// The generator's facts about a kind; null for a kind that has no class in the object layer.
 const KindInfo* info_of(Kind kind);
 const char* kind_name(Kind kind);
-/// Such as "a Buffer" or "an Image".
+/// The kind's name for a message, such as "a Buffer" or "an Image".
 std::string with_article(Kind kind);
 /// Whether `kind` is `wanted` or a subclass of it.
 bool is_kind(Kind kind, Kind wanted);
@@ -37,12 +38,13 @@ bool is_kind(Kind kind, Kind wanted);
 /// One slot of the table. Apart from its atomics and its bindings, a published object does not
 /// change, except that building a program again may replace its `native`.
 struct alignas(64) Object {
-  /// The id's kind and generation in place, then the open bit, then the count of pins.
+  /// Holds the kind and the generation, in the same bits as the id does, then the open bit, then
+  /// the count of pins.
   std::atomic<std::uint64_t> word{0};
   clf_id id = 0;
   void* native = nullptr;
   Platform* platform = nullptr;
-  /// Kept by the chain of parents, which ends at the context. Null for what has no context.
+  /// The object's context, or null if it has none. The chain of pinned parents keeps it alive.
   ContextState* context = nullptr;
   Object* parent = nullptr;  ///< The object that it was made from, which it pins.
   /// Shared by all the ids of one native object. May be null.
@@ -51,10 +53,10 @@ struct alignas(64) Object {
   struct Bindings {
     Binding* first = nullptr;
     std::atomic<bool> is_locked{false};
-    /// Whether its id is closed, and kernels keep it for another open id of the same thing.
+    /// Whether this id is closed, but kernels keep it since its native object has another open id.
     bool is_lingering = false;
   } bindings;
-  /// If it is a kernel, the core that launched it last. That may serve another kernel by now.
+  /// For a kernel, the KernelCore that launched it last, which may serve another kernel by now.
   std::atomic<KernelCore*> binder{nullptr};
   /// Releases the driver's reference when the object ends. Null if the object owns none.
   void (*release)(const Object& object) noexcept = nullptr;
@@ -165,9 +167,9 @@ struct State {
   virtual void exposed() {}
 
   std::atomic<std::uint32_t> open_ids{0};
-  /// The native handle under which `find_state` finds it, if any.
+  /// The native handle under which `find_state` finds this state, if any.
   const void* shared_as = nullptr;
-  /// The token of a callback that may be called for as long as it lives.
+  /// The token of a callback that may be called for as long as this state lives.
   clf_token subscription = 0;
   std::mutex kept_mutex;
   /// Objects that the driver uses for this one without retaining them, such as the arguments that a

@@ -80,7 +80,7 @@ bool other_threads_were_killed() {
 std::string user_cache_folder() { return environment("LOCALAPPDATA"); }
 
 bool make_private_folder(const std::string& path) {
-  // It inherits the access list of the user's profile.
+  // The folder is private because it inherits the access list of the user's profile.
   std::error_code error;
   std::filesystem::create_directories(path, error);
   return std::filesystem::is_directory(path, error);

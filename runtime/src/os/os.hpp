@@ -9,16 +9,16 @@ namespace clframe::os {
 
 static_assert(sizeof(void*) == sizeof(std::uint64_t), "clframe is 64-bit only");
 
-/// Empty if it is not set.
+/// The value of an environment variable; empty if it is not set.
 std::string environment(const char* name);
 
 enum class Switch : std::uint8_t { Auto, On, Off };
-/// From "on", "off" or "auto". Anything else is reported, and taken as "auto".
+/// Reads a variable that is "on", "off" or "auto". Any other value is reported, and means "auto".
 Switch environment_switch(const char* name);
 
 /// The names under which this system keeps its ICD loader.
 std::vector<std::string> loader_names();
-/// Opens a library for good, with local symbols. On failure gives null, and the reason.
+/// Opens a library with local symbols, and never closes it. On failure gives null, and the reason.
 void* open_library(const std::string& name, std::string& reason);
 void* find_symbol(void* library, const char* name);
 
@@ -29,7 +29,7 @@ inline constexpr std::uint64_t kPageSize = 4096;
 
 /// The cores that this process may run on.
 unsigned usable_cores();
-/// For the body of a loop that spins.
+/// Tells the processor that this thread is in a spin loop.
 inline void relax() {
 #if defined(__x86_64__) && defined(__GNUC__)
   __builtin_ia32_pause();

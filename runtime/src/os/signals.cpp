@@ -32,7 +32,8 @@ bool is_function(const Action& action) {
   return action.sa_handler != SIG_DFL && action.sa_handler != SIG_IGN;
 }
 
-// PoCL runs kernels from shared objects. Code that a JVM generates is in none.
+// Sends a SIGFPE to the driver's handler if it arose in a shared object, as PoCL's kernels do, and
+// otherwise to the host language's. Code that a JVM generates is in no shared object.
 void route_arithmetic_fault(int signal, siginfo_t* info, void* context) {
   Dl_info found;
   const bool is_in_library = info->si_code > 0 && dladdr(info->si_addr, &found) != 0;
@@ -44,7 +45,8 @@ void route_arithmetic_fault(int signal, siginfo_t* info, void* context) {
   }
 }
 
-/// The program may well set a handler of its own, on another thread, while a guard lives.
+/// Whether the handler belongs to CPython or the JVM, which may set one on another thread while a
+/// SignalGuard lives.
 bool is_hosts(const Action& action) {
   Dl_info found;
   if (dladdr(reinterpret_cast<void*>(action.sa_handler), &found) == 0 || found.dli_fname == nullptr)
@@ -73,11 +75,11 @@ Action action_of(int signal) {
   return action;
 }
 
-/// The handlers from before the first of the guards that live now. A later guard must not take a
-/// copy of its own, which could hold a driver's.
+/// The signal handlers as they were before the oldest live SignalGuard. A later guard must not save
+/// its own copy, which could include a driver's handlers.
 class HostsHandlers {
  public:
-  /// Gives the host's handler for SIGSEGV.
+  /// Saves the handlers if this is the first guard, and gives the saved one for SIGSEGV.
   Action enter() {
     const std::lock_guard lock(mutex_);
     if (guards_++ == 0) {
@@ -92,7 +94,7 @@ class HostsHandlers {
     --guards_;
   }
 
-  /// Gives the host's handler for SIGSEGV, which is the most urgent and so comes first.
+  /// Puts the saved handlers back, starting with the most urgent, SIGSEGV's, which it also gives.
   Action restore() {
     const std::lock_guard lock(mutex_);
     restore(SIGSEGV);
@@ -110,7 +112,7 @@ class HostsHandlers {
         now.sa_sigaction == route_arithmetic_fault) {
       return;
     }
-    // Asking whose the new handler is can wait for the lock of a driver that is being loaded.
+    // The old handler goes back first, since `is_hosts` can block while a driver is being loaded.
     if (signal != SIGFPE) sigaction(signal, &before, nullptr);
     if (is_hosts(now)) {
       before = now;

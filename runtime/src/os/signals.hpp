@@ -8,8 +8,8 @@
 
 namespace clframe::os {
 
-/// Puts back the handlers that a driver replaces while this lives. A driver's handler for SIGFPE
-/// still gets the faults of its kernels. Guards may overlap, on any threads.
+/// Puts back the signal handlers that a driver replaces while the guard lives. A driver's handler
+/// for SIGFPE still gets the faults of its kernels. Guards may overlap, on any threads.
 class SignalGuard {
  public:
   enum class Watch : std::uint8_t {

@@ -12,15 +12,15 @@
 namespace clframe {
 namespace {
 
-/// Drivers read these for options and targets of their compilers.
+/// The environment variables from which drivers take options and targets for their compilers.
 constexpr std::array kCompilerVariables{
     "POCL_EXTRA_BUILD_FLAGS", "POCL_IGNORE_CL_STD",          "POCL_KERNELLIB_NAME",
     "POCL_LLVM_CPU_NAME",     "POCL_WORK_GROUP_METHOD",      "OCLGRIND_BUILD_OPTIONS",
     "OCLGRIND_INTERACTIVE",   "AMD_OCL_BUILD_OPTIONS",       "AMD_OCL_BUILD_OPTIONS_APPEND",
     "AMD_OCL_LINK_OPTIONS",   "AMD_OCL_LINK_OPTIONS_APPEND", "CL_CONFIG_CPU_TARGET_ARCH"};
 
-/// Whether the binary may depend on files or on the time, which no key can hold. It errs towards
-/// yes.
+/// Whether the binary may depend on files or on the time, which a cache key can't capture. In
+/// doubt, the answer is yes.
 bool reads_more(std::string_view source, std::string_view options) {
   std::string text;
   for (const char each : source) {
@@ -39,7 +39,7 @@ bool reads_more(std::string_view source, std::string_view options) {
   }
   for (const std::string_view word : {"include", "import", "embed"}) {
     for (std::size_t at = text.find(word); at != std::string::npos; at = text.find(word, at + 1)) {
-      // The last character of #, %:, ??= or a comment.
+      // The word may be a directive if it follows #, its spellings %: and ??=, or a comment.
       const std::size_t before =
           at == 0 ? std::string::npos : text.find_last_not_of(" \t\f\v", at - 1);
       if (before != std::string::npos && has("#:=/", text.substr(before, 1))) return true;
@@ -80,7 +80,7 @@ std::optional<ProgramStore> store_for(const Platform& platform, std::string_view
   return ProgramStore::open();
 }
 
-/// Empty if the cache has nothing, or something that the driver refuses.
+/// Builds the cached binaries. Gives nothing if there are none, or if the driver refuses them.
 Ref build_from_cache(Object& context, BuildRecord record, const std::string& options) {
   const std::vector<std::string> binaries = record.take_binaries(context.context->devices.size());
   if (binaries.empty()) return {};

@@ -72,7 +72,8 @@ bool holds_empty_value(std::string_view word) {
       });
 }
 
-/// Whether the word after this one can't be its value. A vendor's switch may take one.
+/// Whether the option is complete, so that the next word can't be its value. An unknown switch may
+/// be a vendor's that takes a value.
 bool is_complete(std::string_view word) {
   return contains(kTakeNothing, word) || word.starts_with("-D") || word.starts_with("-I") ||
          word.starts_with("-cl-std=") || !word.starts_with('-');

@@ -16,7 +16,7 @@ class BuildRecord;
 struct ProgramState : State {
   void exposed() override { is_exposed = true; }
 
-  /// Null unless the program came from the cache, so that the driver knows only its binary.
+  /// The driver's recorded answers for a program that came from the cache; null for any other.
   [[nodiscard]] std::shared_ptr<const BuildRecord> record() {
     const std::lock_guard lock(mutex);
     return cached;
@@ -30,19 +30,20 @@ struct ProgramState : State {
   /// Guards the members below.
   std::mutex mutex;
   std::shared_ptr<const BuildRecord> cached;
-  /// The root devices that the runtime has built or linked it for. Empty if the context has one
-  /// device, or if another library built it.
+  /// The root devices that the runtime has built or linked the program for. Empty if the context
+  /// has one device, or if another library built the program.
   std::vector<cl_device_id> built_for;
-  /// Its earlier driver programs, which other threads and queued launches may still be using.
+  /// The native programs that rebuilding has replaced. Other threads and queued launches may still
+  /// be using them.
   std::vector<Handle> replaced;
 };
 
 const Object& program_of(const Object& kernel);
 
-/// For a program that the driver has just made.
+/// Makes an object of a program that the driver has just made.
 Ref wrap_program(cl_program made, Object& context);
 Ref program_from_source(Object& context, std::string_view source);
-/// One binary for each device.
+/// Makes a program from one binary for each device.
 Ref program_from_binaries(Object& context, const std::vector<std::string_view>& binaries,
                           const std::vector<cl_device_id>& devices);
 std::vector<std::string> binaries_of(const Object& program);

@@ -57,7 +57,7 @@ bool queued_work_ends_within(ContextState& context, std::chrono::milliseconds ti
 
 void prepare_to_build(Object& program) {
   auto& state = program.as<ProgramState>();
-  // Oclgrind allows it, and crashes later.
+  // OpenCL forbids building a program that has kernels, but Oclgrind allows it and crashes later.
   if (state.kernels != 0) {
     fail(CL_INVALID_OPERATION,
          "the program can't be built again while it has kernels: close them first");
@@ -65,7 +65,7 @@ void prepare_to_build(Object& program) {
   const bool is_cached = state.record() != nullptr;
   if (!is_cached && !state.was_launched) return;
 
-  // Whoever has the native handle would not see a new one.
+  // A handle that another library has can't be replaced, since that library would keep the old one.
   const std::string source = state.is_exposed ? "" : source_of(program);
   // Under a queued launch, Intel's driver frees the code that the launch is going to run.
   const bool can_build_in_place =

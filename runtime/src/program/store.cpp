@@ -19,7 +19,7 @@ constexpr std::uint64_t kFormatVersion = 2;
 constexpr std::string_view kEntrySuffix = ".clprogram";
 constexpr std::string_view kDraftSuffix = ".cldraft";
 constexpr std::uint32_t kUsualMebibytes = 256;
-/// A draft that is older was left by a process that was killed.
+/// A draft is an entry that is still being written. One older than this is from a killed process.
 constexpr std::chrono::hours kLongestDraft{1};
 
 std::uint64_t size_limit() {
@@ -49,7 +49,7 @@ std::string encode(const std::string& key, const CacheEntry& entry) {
   return bytes;
 }
 
-/// Takes what it can as names and values, without trusting any of it.
+/// Reads an entry's names and values from a file's bytes, which may be damaged in any way.
 CacheEntry decode(std::string_view bytes, const std::string& key) {
   constexpr std::size_t kWord = sizeof(std::uint64_t);
   const auto take = [&](std::uint64_t size) {
@@ -104,7 +104,7 @@ void ProgramStore::save(const std::string& key, const CacheEntry& entry) const {
   static std::atomic<std::uint64_t> drafts{0};
   const std::string bytes = encode(key, entry);
   if (bytes.size() > size_limit()) return;
-  // Renaming shows other processes all of it or nothing.
+  // The entry is written to a draft and then renamed, so other processes see all of it or nothing.
   const fs::path draft =
       folder_ / text_of(fnv1a(key), "-", os::process_id(), "-", ++drafts, kDraftSuffix);
   std::error_code error;
@@ -117,7 +117,8 @@ void ProgramStore::save(const std::string& key, const CacheEntry& entry) const {
   attempt([&] { evict(); });
 }
 
-/// The entries that were used longest ago go first. Files of other names are never touched.
+/// Removes the least recently used entries beyond the size limit, and abandoned drafts. Files of
+/// other names are never touched.
 void ProgramStore::evict() const {
   struct Entry {
     fs::file_time_type used;

@@ -18,10 +18,10 @@ using CacheEntry = std::map<std::string, std::string>;
 
 class ProgramStore {
  public:
-  /// Empty unless there is a folder that only this user can write to.
+  /// Opens the cache. Gives nothing unless there is a folder that only this user can write to.
   static std::optional<ProgramStore> open();
 
-  /// Empty if there is no entry, or a damaged one.
+  /// Reads the key's entry. The result is empty if that is missing or damaged.
   [[nodiscard]] CacheEntry load(const std::string& key) const;
   void save(const std::string& key, const CacheEntry& entry) const;
 

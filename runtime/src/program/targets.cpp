@@ -43,7 +43,7 @@ bool may_have_code_for(const Object& program, cl_device_id device) {
   }
   auto& state = program.as<ProgramState>();
   const std::lock_guard lock(state.mutex);
-  // Another library may have built it for more devices.
+  // Another library may have built the program for more devices.
   return state.built_for.empty() || std::ranges::any_of(state.built_for, has_root) ||
          (state.is_exposed && !platform.quirks().build_drops_other_devices);
 }

@@ -10,13 +10,13 @@
 namespace test {
 
 struct ApiType {
-  /// Such as "number", "object" or "list".
+  /// The type's kind in api.json, such as "number", "object" or "list".
   std::string kind;
-  /// Of the class, the record or the enumeration.
+  /// The name of the class, the record or the enumeration.
   std::string name;
-  /// In bytes, for a type of fixed size; otherwise 0.
+  /// The size in bytes of a type of fixed size; otherwise 0.
   Word size = 0;
-  /// Of a list: its one element type.
+  /// For a list, this holds one entry: the type of its elements.
   std::vector<ApiType> element;
 };
 
@@ -29,7 +29,7 @@ struct ApiParameter {
 struct ApiMethod {
   std::string class_name;
   std::string flat_function;
-  /// Of the OpenCL function or query.
+  /// The name of the OpenCL function or query.
   std::string c_name;
   bool has_receiver = false;
   std::vector<ApiParameter> parameters;

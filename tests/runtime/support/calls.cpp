@@ -91,7 +91,7 @@ int32_t Launch::status(clf_event* event) const {
   if (!offset.empty()) head.shape |= CLF_LAUNCH_OFFSET;
   if (!wait_for.empty()) head.shape |= CLF_LAUNCH_WAIT;
 
-  // At an odd address, since the record needs no alignment.
+  // The record is put at an odd address, to test that it needs no alignment.
   std::string record = "?";
   record.append(reinterpret_cast<const char*>(&head), sizeof head);
   for (const Word& bits : encoded.bits) {

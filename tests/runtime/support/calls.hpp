@@ -67,7 +67,7 @@ class Id {
   }
   ~Id() { close(); }
 
-  /// The number stays, to be misused.
+  /// Closes the id but keeps its number, so that a test can pass a closed id.
   void close() const { clf_object_close(id_); }
   operator clf_id() const { return id_; }
 
@@ -136,7 +136,7 @@ void run(F function, const A&... arguments) {
   check(invoke(function, {Argument(arguments)...}, nullptr));
 }
 
-/// For a call that should fail.
+/// Makes a call that should fail, and gives its error.
 template <class F, class... A>
 Error attempt(F function, const A&... arguments) {
   const FrameScope scope;
@@ -209,7 +209,7 @@ struct Launch {
   Words local_size;
   Words offset;
 
-  /// Makes an event if there is a place for it.
+  /// Launches the kernel, and gives the status. It makes an event unless `event` is null.
   int32_t status(clf_event* event = nullptr) const;
   void run() const { check(status()); }
   [[nodiscard]] Id start() const;

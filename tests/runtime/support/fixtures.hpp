@@ -17,7 +17,7 @@ using Floats = std::vector<float>;
 using Ints = std::vector<int32_t>;
 using Bytes = std::vector<uint8_t>;
 
-/// The fake driver computes this one kernel too.
+/// The one kernel that the fake driver really computes, so it gives a result on every driver.
 constexpr const char* kAddSource = R"(
   kernel void add(global const float* a, global const float* b, global float* out, float scale) {
     size_t i = get_global_id(0);
@@ -40,7 +40,7 @@ void* fake_symbol(const char* name);
 std::string fake(const std::string& command);
 Word fake_number(const std::string& command);
 inline Word calls(const std::string& function) { return fake_number("count " + function); }
-/// The last part of OCL_ICD_VENDORS.
+/// The name of the driver under test, which is the last part of OCL_ICD_VENDORS.
 std::string driver_name();
 bool on_fake_driver();
 /// A number from the environment.
@@ -61,7 +61,7 @@ std::vector<Notification> await_last(clf_token token);
 /// Whether the token comes up in the time that the runtime would need to notice a change.
 bool is_notified_soon(clf_token token);
 
-/// first, first + 1, ...
+/// The values first, first + 1, and so on.
 template <class T>
 std::vector<T> counting(size_t count, T first = 0) {
   std::vector<T> values(count);
@@ -104,7 +104,7 @@ struct Workplace {
   [[nodiscard]] Id user_event() const { return make(clf_context_create_user_event, context); }
   [[nodiscard]] Id kernel(const std::string& source, const char* name = "k") const;
   [[nodiscard]] Id add_kernel() const { return kernel(kAddSource, "add"); }
-  /// Of four 8-bit unsigned channels.
+  /// Makes an image with four 8-bit unsigned channels.
   [[nodiscard]] Id image(const clf_image_desc& desc) const;
   [[nodiscard]] bool has_svm() const;
   void finish() const { run(clf_command_queue_finish, queue); }

@@ -5,7 +5,7 @@
 
 namespace test {
 
-/// Opens the library for good. Null if it has no such export.
+/// Finds an export of a library, which stays open. Null if there is no such export.
 void* export_of(const char* library, const char* name);
 
 #if defined(_WIN32)

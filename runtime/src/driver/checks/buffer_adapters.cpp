@@ -21,7 +21,7 @@ cl_mem new_buffer(cl_context context, cl_mem_flags flags, std::size_t size, void
                   cl_int* status, Properties... properties) {
   check_new_flags(context, flags, host, F);
   if (size == 0) refuse(CL_INVALID_BUFFER_SIZE, F, kEmpty);
-  // NVIDIA's driver takes any size, and wraps it around when it allocates.
+  // A size above CLF_WHOLE is refused here, since NVIDIA's driver accepts it and wraps it around.
   *status = CL_INVALID_BUFFER_SIZE;
   cl_mem made =
       size <= CLF_WHOLE ? plain<F>()(context, properties..., flags, size, host, status) : nullptr;
@@ -84,7 +84,7 @@ cl_mem create_pipe(cl_context context, cl_mem_flags flags, cl_uint packet_size, 
   if (devices.platform().version() >= kPipesAreOptional)
     devices.require(CL_DEVICE_PIPE_SUPPORT, "pipes", kFunction);
   check_new_flags(context, flags, nullptr, kFunction);
-  // Intel's driver accepts a pipe whose size it can't count.
+  // Intel's driver accepts a pipe whose size in bytes overflows.
   const auto largest = devices.largest<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE);
   *status = CL_INVALID_PIPE_SIZE;
   cl_mem made = std::uint64_t{packet_size} * packets <= largest

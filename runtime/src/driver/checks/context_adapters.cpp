@@ -9,7 +9,7 @@ cl_context create_context(const cl_context_properties* properties, cl_uint count
                           const cl_device_id* devices,
                           void (*notify)(const char*, const void*, std::size_t, void*), void* token,
                           cl_int* status) {
-  // A device that is listed twice counts once, but Oclgrind refuses that.
+  // OpenCL ignores a device that is listed twice, but Oclgrind refuses such a list.
   std::vector<cl_device_id> distinct;
   for (cl_device_id each : std::span(devices, count)) {
     if (std::ranges::find(distinct, each) == distinct.end()) distinct.push_back(each);
@@ -40,7 +40,7 @@ std::string scheme_name(cl_device_partition_property scheme) {
   }
 }
 
-/// Such as "by_counts 2, 6".
+/// The partition for a message, such as "by_counts 2, 6".
 std::string partition_text(const cl_device_partition_property* list) {
   if (list == nullptr) return "empty";
   std::vector<std::string> values{text_of(list[1])};

@@ -136,7 +136,8 @@ cl_int copy_buffer_to_image(cl_command_queue queue, cl_mem buffer, cl_mem image,
   return plain<kFunction>()(queue, buffer, image, offset, origin, region, waits, wait_list, event);
 }
 
-/// Origins have a fourth element, and the one that holds the mip level has a region of 1.
+/// Whether two regions of one image overlap. An origin has four elements, one of which is the mip
+/// level. In that dimension the region's side is 1.
 bool regions_meet(const std::size_t* one, const std::size_t* other, const std::size_t* region) {
   for (std::size_t i = 0; i < 3; ++i) {
     if (one[i] + region[i] <= other[i] || other[i] + region[i] <= one[i]) return false;

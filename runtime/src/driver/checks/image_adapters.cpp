@@ -5,8 +5,8 @@
 namespace clframe::checks {
 namespace {
 
-/// Gives a driver that ignores pitches its host memory without the gaps. The result holds that
-/// copy, and is empty if none is needed.
+/// For a driver that ignores pitches, points the request at a tightly packed copy of its host
+/// memory. The result holds that copy, and is empty if none is needed.
 std::vector<char> close_gaps(NewImage& image) {
   cl_image_desc& desc = image.desc;
   const Box box(PixelLayout(image.format).in_bytes(desc.image_type, image_sides(desc)),
@@ -31,7 +31,8 @@ std::vector<char> close_gaps(NewImage& image) {
   return packed;
 }
 
-/// `create` calls the driver with the request, which may have been reworded to mean the same.
+/// Checks the request and makes the image. `create` calls the driver, with a request that may have
+/// been changed to an equivalent one.
 template <class Create>
 cl_mem make(NewImage image, const cl_int* status, const Create& create) {
   image.check();
@@ -100,7 +101,7 @@ cl_int list_formats(cl_context context, cl_mem_flags flags, cl_mem_object_type t
   constexpr Fn kFunction = Fn::clGetSupportedImageFormats;
   check_consistent(flags, kFunction);
   if (!is_image_type(type)) refuse(CL_INVALID_VALUE, kFunction, not_an_image_type(type));
-  // Everywhere else no flags mean reading and writing, but here NVIDIA's driver refuses them.
+  // Flags of 0 mean reading and writing, but NVIDIA's driver refuses them in this function.
   return plain<kFunction>()(context, flags != 0 ? flags : CL_MEM_READ_WRITE, type, capacity,
                             formats, count);
 }

@@ -23,8 +23,8 @@ constexpr std::array kNames = std::to_array<FlagName>({
     {CL_MEM_KERNEL_READ_AND_WRITE, "KERNEL_READ_AND_WRITE"},
 });
 
-/// With the extension, the flag makes the driver take the host pointer for something other than
-/// the object's bytes. Without it, the same bit is another vendor's to define.
+/// An extension's flag that makes the driver take the host pointer for something other than the
+/// object's bytes. On a platform without that extension, the same bit may mean something else.
 struct PointerFlag {
   cl_mem_flags bit;
   const char* extension;
@@ -43,7 +43,8 @@ void allow_one(cl_mem_flags given, Fn function) {
          " contradict each other: keep one");
 }
 
-/// The flags that a part of the memory may not have, as they would allow more than its own.
+/// The flags that a sub-buffer or an image may not have, since they would allow more access than
+/// `own`, the flags of the buffer that it is made from.
 cl_mem_flags wider_than(cl_mem_flags own) {
   cl_mem_flags wider = 0;
   if ((own & (CL_MEM_WRITE_ONLY | CL_MEM_READ_ONLY)) != 0) wider |= kKernelAccessFlags;

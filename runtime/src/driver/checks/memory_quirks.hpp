@@ -21,7 +21,7 @@ struct MemoryQuirks {
   bool images_ignore_sub_buffer_origin = false;
   /// A new image takes its host memory to have no gaps, whatever the pitches are.
   bool ignores_host_pitches = false;
-  /// It makes images of formats that it does not list, with pixel sizes of its own.
+  /// The driver makes images of formats that it does not list, with pixel sizes of its own.
   bool accepts_any_format = false;
 };
 

@@ -84,7 +84,7 @@ std::string device_name(cl_device_id device);
 class Devices {
  public:
   explicit Devices(cl_context context);
-  /// Those of the memory's context.
+  /// Lists the devices of the memory object's context.
   explicit Devices(cl_mem memory) : Devices(of_memory<cl_context>(memory, CL_MEM_CONTEXT)) {}
 
   template <class T>
@@ -94,9 +94,9 @@ class Devices {
     return most;
   }
   [[nodiscard]] Platform& platform() const;
-  /// Such as "the device NAME", or "the devices NAME, NAME".
+  /// The names for a message, such as "the device NAME" or "the devices NAME, NAME".
   [[nodiscard]] std::string names() const;
-  /// Throws unless one of them says CL_TRUE to the query.
+  /// Throws unless one of the devices answers the query with CL_TRUE.
   void require(cl_device_info query, const char* feature, Fn function) const;
 
   std::vector<cl_device_id> all;

@@ -8,7 +8,7 @@
 namespace clframe::checks {
 namespace {
 
-/// That of long16, OpenCL C's largest type. A driver need not offer more.
+/// The alignment of long16, OpenCL C's largest type. A driver need not offer more.
 constexpr cl_uint kLargestAlignment = 128;
 
 void check_capabilities(const Devices& devices, cl_svm_mem_flags flags) {
@@ -39,7 +39,7 @@ void* allocate(cl_context context, cl_svm_mem_flags flags, std::size_t size, cl_
   if ((flags & kSvmFlags) == CL_MEM_SVM_ATOMICS)
     refuse(CL_INVALID_VALUE, kFunction, "the flag SVM_ATOMICS needs SVM_FINE_GRAIN_BUFFER too");
   const bool is_possible = std::popcount(alignment) <= 1;
-  // The caller explains a null pointer by the size, which could wrap around in the driver.
+  // A size that could wrap around in the driver is not passed on. The caller explains the null.
   void* made = is_possible && size != 0 && size <= CLF_WHOLE
                    ? plain<kFunction>()(context, flags, size, alignment)
                    : nullptr;

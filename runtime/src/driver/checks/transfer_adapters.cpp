@@ -8,7 +8,8 @@
 namespace clframe::checks {
 namespace {
 
-/// A command writes to device memory if it only reads the host's.
+/// Says how the memory's flags forbid a transfer, or is empty. If `Host` is const, the transfer
+/// reads host memory and so writes to the device's.
 template <class Host>
 std::string why_forbidden(cl_mem memory) {
   return why_no_host_access(memory, !std::is_const_v<Host>, std::is_const_v<Host>);
@@ -68,7 +69,7 @@ void* map(Fn function, cl_mem memory, cl_map_flags flags, const cl_int* status,
   const auto why_not = [&] {
     return why_no_host_access(memory, (flags & CL_MAP_READ) != 0, (flags & ~CL_MAP_READ) != 0);
   };
-  // Oclgrind does not count this flag as writing.
+  // Oclgrind does not count CL_MAP_WRITE_INVALIDATE_REGION as writing, so it is checked here.
   if (const std::string why = discards ? why_not() : ""; !why.empty())
     refuse(CL_INVALID_OPERATION, function, why);
   void* address = enqueue();
