@@ -35,6 +35,7 @@ public final class Shim {
     OpenCLException failure = null;
     try {
       library = load();
+      ExitHook.install(library);
     } catch (OpenCLException cause) {
       failure = cause;
     }

@@ -20,9 +20,12 @@ import java.util.Set;
 import org.clframe.Buffer;
 import org.clframe.ErrorCode;
 import org.clframe.Event;
+import org.clframe.Kernel;
+import org.clframe.Range;
 import org.clframe.test.support.Child;
 import org.clframe.test.support.DeviceTest;
 import org.clframe.test.support.Expect;
+import org.clframe.test.support.Fake;
 import org.clframe.test.support.OwnProcess;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -44,6 +47,48 @@ class ProcessTest extends DeviceTest {
   @Test
   void exitingWithWorkPendingIsQuiet() {
     assertEquals("", Child.run(ProcessTest.class, "leaveWorkPending").successfulOutput());
+  }
+
+  /** Exits while the driver may still be compiling launches that no one has waited for. */
+  void launchAndExit() {
+    openQueue();
+    // No driver has this program in its cache.
+    String source = "kernel void k(global int* x) { *x = %d; }".formatted((int) System.nanoTime());
+    Kernel kernel = context.build(source).createKernel("k");
+    for (int size = 1; size <= 3; size++) {
+      kernel.launch(queue, Range.of(size), context.createBuffer(4));
+    }
+    System.exit(0);
+  }
+
+  @Test
+  @Tag("real")
+  void exitingWhileLaunchesAreCompiledIsQuiet() {
+    assertEquals("", Child.run(ProcessTest.class, "launchAndExit").successfulOutput());
+  }
+
+  void waitInAShutdownHook() {
+    Fake.say("run on-flush");
+    openQueue();
+    queue.marker();
+    // Only clframe's own hook flushes the queue, and the JVM waits for this one before it exits.
+    Runnable awaitTheOtherHook =
+        () -> {
+          long deadline = System.nanoTime() + Duration.ofMinutes(1).toNanos();
+          while (!Fake.say("pending").equals("0") && System.nanoTime() < deadline) {
+            Thread.yield();
+          }
+          System.out.print(Fake.say("pending") + " pending");
+        };
+    Runtime.getRuntime().addShutdownHook(new Thread(awaitTheOtherHook));
+    System.exit(0);
+  }
+
+  @Test
+  @Tag("fake")
+  void queuedWorkEndsBeforeTheDriversExitHandlersRun() {
+    assertEquals(
+        "0 pending", Child.run(ProcessTest.class, "waitInAShutdownHook").successfulOutput());
   }
 
   void leak() {
