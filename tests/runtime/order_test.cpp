@@ -221,6 +221,75 @@ TEST_F(HazardOfOrder, AnUnmapDoesNotStandBehindAGateThatItHasNoNeedOf) {
   run(clf_event_set_status, gate, 0);
 }
 
+TEST_F(HazardOfOrder, AnUnmapBehindAGateHoldsBackOnlyWhatNeedsItsBytes) {
+  const Id other = second_queue();
+  const Id whole = buffer_from(Ints(2048, 5));
+  const clf_buffer_region first{0, 4096};
+  const clf_buffer_region second{4096, 4096};
+  const Id mapped_part = make(clf_buffer_create_sub_buffer, whole, &first);
+  const Id sibling = make(clf_buffer_create_sub_buffer, whole, &second);
+  const Id only_read = buffer_from(Ints{5});
+  const Id closed = buffer(4);
+  const Id gate = user_event();
+  const Id mappings[] = {
+      mapped_with(mapped_part, 1), mapped_with(closed, 1),
+      make(clf_command_queue_map_buffer, queue, only_read, CL_MAP_READ, 0, kWhole)};
+  for (const Id& each : mappings) run(clf_mapping_unmap, each, Words{gate});
+  closed.close();
+  // The new buffer's state may be where the closed one's was.
+  const Id successor = buffer_from(Ints{5});
+  for (const clf_buffer each : {clf_id{successor}, clf_id{sibling}, clf_id{only_read}}) {
+    host = {0};
+    run(clf_command_queue_read_buffer, other, each, bytes(host), 0, kWhole);
+    EXPECT_EQ(host, Ints{5});
+  }
+  run(clf_event_set_status, gate, 0);
+}
+
+TEST_F(HazardOfOrder, AGateThatBothACommandAndItsUnmapWaitForIsRefusedAndDoesNotHang) {
+  const Id values = buffer(4);
+  const Id mapping = mapped_with(values, 1);
+  const Id gate = user_event();
+  run(clf_command_queue_fill_buffer, second_queue(), values, Bytes(4), 0, kWhole, Words{gate});
+  run(clf_mapping_unmap, mapping, Words{gate});
+  EXPECT_ERROR(attempt(clf_event_set_status, gate, 0), CLF_STILL_MAPPED,
+               "no wait for a user event");
+}
+
+TEST_F(HazardOfOrder, AnUnmapStepsAsideForAGateThatItKnowsOnlyByANativeHandle) {
+  const Id values = buffer(4);
+  const Id other = second_queue();
+  const Id mapping = mapped_with(values, 3);
+  const Id gate = user_event();
+  const Id marker = make(clf_command_queue_marker_async, second_queue(), Words{gate});
+  run(clf_command_queue_marker, queue,
+      Words{make(clf_event_from_native, get(clf_event_native_handle, marker))});
+  mapping.close();
+  run(clf_command_queue_read_buffer, other, values, bytes(host), 0, kWhole);
+  EXPECT_EQ(host, Ints{3});
+  run(clf_event_set_status, gate, 0);
+}
+
+TEST_F(FakeOrder, TheExitWaitsForWorkBetweenGatesAndBesideThem) {
+  fake("run on-flush");
+  const Id unordered = second_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+  const Id first = user_event();
+  const Id second = user_event();
+  const Id values = buffer(4);
+  const auto fill = [&](clf_command_queue on, const Words& wait_for) {
+    return make(clf_command_queue_fill_buffer_async, on, values, Bytes(4), 0, kWhole, wait_for);
+  };
+  const Id between = fill(queue, {first});
+  const Id gated[] = {fill(queue, {second}), fill(unordered, {second})};
+  const Id beside = fill(unordered, {});
+  run(clf_event_set_status, first, 0);
+  clf_prepare_for_exit();
+  EXPECT_EQ(get(clf_event_command_execution_status, between), CL_COMPLETE);
+  EXPECT_EQ(get(clf_event_command_execution_status, beside), CL_COMPLETE);
+  for (const Id& each : gated)
+    EXPECT_GT(get(clf_event_command_execution_status, each), CL_COMPLETE);
+}
+
 TEST_F(HazardOfOrder, ACommandBehindAGateMayBeEnqueuedWhileItsMemoryIsMapped) {
   const Id other = second_queue();
   const Id values = buffer(4);

@@ -32,10 +32,9 @@ void shut_down() noexcept {
   if (process::is_inert()) return;
   before_exit::await_work();
   attempt([] {
-    const bool has_threads = !os::other_threads_were_killed();
-    if (has_threads && process::is(process::kTracing)) watcher::settle_all();
+    if (process::is(process::kTracing)) before_exit::run_on_new_thread(watcher::settle_all);
     if ((process::modes.fetch_or(process::kExiting) & process::kExiting) != 0) return;
-    if (has_threads) {
+    if (!os::other_threads_were_killed()) {
       watcher::stop();
       background::stop();
       notifications::stop();

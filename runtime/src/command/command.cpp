@@ -72,11 +72,12 @@ void Command::order_after_unmaps() {
   used.insert(used.end(), pins_.all().begin(), pins_.all().end());
   for (const Ref& each : used) {
     // A kernel can reach SVM memory through pointers that are not among its arguments.
-    if (each->kind() == Kind::Kernel) regions.order_after_unmaps(nullptr, queue_);
+    if (each->kind() == Kind::Kernel) regions.order_after_unmaps(nullptr, queue_, awaited_);
     if (!is_memory(each->kind())) continue;
     if (!is_map_) uses(*each, Access::Read);
-    regions.order_after_unmaps(&each->as<MemoryState>(), queue_);
+    regions.order_after_unmaps(&each->as<MemoryState>(), queue_, awaited_);
   }
+  regions.forget_an_ended_unmap();
 }
 
 void Command::prepare() {
@@ -84,7 +85,13 @@ void Command::prepare() {
   if (may_clash()) order_after_unmaps();
   if (!context_.unset_events.any()) return;
   gates_ = gates();
-  if (queue_ != nullptr && gates_.is_any_unset()) queue_->expect_gated_command(gates_);
+  if (queue_ == nullptr) return;
+  if (!awaited_.empty()) queue_->note_wait_list();
+  if (gates_.is_any_unset()) {
+    queue_->expect_gated_command(gates_);
+  } else {
+    passes_gates_ = queue_->lets_commands_pass_gates();
+  }
 }
 
 cl_event* Command::event_out(bool is_wanted) {
@@ -93,8 +100,8 @@ cl_event* Command::event_out(bool is_wanted) {
   const bool may_fail_unseen =
       has_host_memory_ && (!awaited_.empty() || context_.unset_events.any() ||
                            context_.platform.quirks().hides_failures);
-  const bool is_needed =
-      may_fail_unseen || context_.must_hold_events() || process::is(process::kTracing);
+  const bool is_needed = may_fail_unseen || passes_gates_ || context_.must_hold_events() ||
+                         process::is(process::kTracing);
   return is_wanted || is_needed ? &event_ : nullptr;
 }
 
@@ -133,6 +140,8 @@ Ref Command::enqueued() {
   } else if (context_.must_hold_events()) {
     hold(event);
   }
+  if (passes_gates_)
+    queue_->add_ungated_command(retained_handle(context_.platform, Kind::Event, event->native));
   if (loan_) lend_to_command(event, *std::exchange(loan_, std::nullopt));
   is_loan_unreported_ = false;
   return is_event_wanted_ ? event : Ref();

@@ -77,6 +77,7 @@ class Command {
   bool is_event_wanted_ = false;
   bool has_host_memory_ = false;
   bool is_map_ = false;
+  bool passes_gates_ = false;
   bool is_prepared_ = false;
   bool is_loan_unreported_ = false;
 };

@@ -25,6 +25,8 @@ struct Directory {
   std::mutex mutex;
   Listings separate;
   Listings overlapping;
+  /// No listing in `overlapping` has more bytes, which bounds the search for an address.
+  std::uint64_t longest = 0;
 };
 
 /// Mappings can overlap, and the caller may have any of them in mind, so a loan keeps them all.
@@ -44,8 +46,11 @@ std::shared_ptr<Lendable> owner_of_memory(const void* address) {
     if (auto owner = at < listing.end ? listing.owner.lock() : nullptr)
       owners.push_back(std::move(owner));
   };
-  for (auto entry = directory.overlapping.upper_bound(at); entry != directory.overlapping.begin();)
-    add((--entry)->second);
+  const auto end = directory.overlapping.upper_bound(at);
+  for (auto entry =
+           directory.overlapping.lower_bound(at - std::min<std::uint64_t>(at, directory.longest));
+       entry != end; ++entry)
+    add(entry->second);
   if (auto entry = directory.separate.upper_bound(at);
       owners.empty() && entry != directory.separate.begin()) {
     add((--entry)->second);
@@ -79,6 +84,8 @@ std::shared_ptr<Lendable> list_memory(std::unique_ptr<Lendable> memory, bool may
   Listings& listings = may_overlap ? directory.overlapping : directory.separate;
   const auto start = reinterpret_cast<std::uintptr_t>(memory->view.data);
   std::unique_lock lock(directory.mutex);
+  if (may_overlap)
+    directory.longest = std::max(listings.empty() ? 0 : directory.longest, memory->view.size);
   const auto entry = listings.emplace(start, Listing{start + memory->view.size, {}});
   ++directory.count;
   lock.unlock();

@@ -10,13 +10,18 @@
 namespace clframe {
 
 struct MappedRegions::Region {
-  /// Null once the region is no longer mapped.
-  const MemoryState* memory;
-  /// Only compared, as the memory may be gone before its unmap ends.
-  const MemoryState* whole;
-  bool is_svm;
+  /// Whether the region's memory is the other memory, a part of that, or a whole that holds it.
+  [[nodiscard]] bool is_related_to(const MemoryState& memory) const {
+    return std::ranges::count(lineage, memory.serial) != 0 ||
+           std::ranges::count(memory.lineage(), lineage.front()) != 0;
+  }
+
+  Key key;
+  /// The memory is known only by serials, as it may be gone before its unmap ends.
+  std::vector<std::uint64_t> lineage;
   bool writes;
   Gates map_gates;
+  bool is_mapped = true;
   bool is_awaited = false;
   Unmap unmap;
   /// The serials of the queues whose later commands all come after the unmap.
@@ -24,6 +29,10 @@ struct MappedRegions::Region {
 };
 
 namespace {
+
+std::pair<bool, std::uint64_t> key_of(const MemoryState& memory) {
+  return {dynamic_cast<const SvmState*>(&memory) != nullptr, memory.whole().serial};
+}
 
 [[noreturn]] void refuse_lost_bytes(cl_int status) {
   Failure failure = command_failure(status);
@@ -36,19 +45,18 @@ namespace {
 
 std::shared_ptr<MappedRegions::Region> MappedRegions::open(const MemoryState& memory, bool writes,
                                                            bool is_exclusive, Gates gates) {
-  const bool is_svm = dynamic_cast<const SvmState*>(&memory) != nullptr;
   auto region =
-      std::make_shared<Region>(Region{&memory, &memory.whole(), is_svm, writes, std::move(gates)});
+      std::make_shared<Region>(Region{key_of(memory), memory.lineage(), writes, std::move(gates)});
   if (!is_exclusive) return region;
   const std::lock_guard lock(mutex_);
-  open_.emplace(region->whole, region);
+  open_.emplace(region->key, region);
   ++context_.mapped_regions;
   return region;
 }
 
 void MappedRegions::erase_open(Region& region) {
-  region.memory = nullptr;
-  const auto [first, end] = open_.equal_range(region.whole);
+  region.is_mapped = false;
+  const auto [first, end] = open_.equal_range(region.key);
   const auto entry =
       std::find_if(first, end, [&](const auto& each) { return each.second.get() == &region; });
   if (entry == end) return;
@@ -59,10 +67,10 @@ void MappedRegions::erase_open(Region& region) {
 void MappedRegions::close(const std::shared_ptr<Region>& region, const Unmapper& unmap) {
   // With the lock held throughout, a command finds the region either open or with its unmap.
   const std::lock_guard lock(mutex_);
-  if (region->memory == nullptr) fail(CLF_CLOSED_OBJECT, "the Mapping has been unmapped");
+  if (!region->is_mapped) fail(CLF_CLOSED_OBJECT, "the Mapping has been unmapped");
   region->unmap = unmap(region->is_awaited);
   region->ordered_queues = {region->unmap.queue};
-  closing_.push_back(region);
+  closing_.emplace(region->key, region);
   ++context_.mapped_regions;
   erase_open(*region);
 }
@@ -74,12 +82,9 @@ void MappedRegions::drop(const std::shared_ptr<Region>& region) {
 
 MappedRegions::Regions MappedRegions::clashing(const MemoryState& memory, bool writes) {
   Regions found;
-  for (auto [entry, end] = open_.equal_range(&memory.whole()); entry != end; ++entry) {
+  for (auto [entry, end] = open_.equal_range(key_of(memory)); entry != end; ++entry) {
     const Region& region = *entry->second;
-    if ((writes || region.writes) &&
-        (memory.is_within(*region.memory) || region.memory->is_within(memory))) {
-      found.push_back(entry->second);
-    }
+    if ((writes || region.writes) && region.is_related_to(memory)) found.push_back(entry->second);
   }
   return found;
 }
@@ -114,9 +119,9 @@ void MappedRegions::require_closed(const Regions& regions) {
   {
     const std::lock_guard lock(mutex_);
     for (const auto& each : regions) {
-      if (each->memory != nullptr || each->unmap.gates.is_any_unset()) {
+      if (each->is_mapped || each->unmap.gates.is_any_shut()) {
         fail(CLF_STILL_MAPPED, "a command that waits for this user event uses memory that is ",
-             "still mapped: close the mapping first");
+             "still mapped: close the mapping first, with no wait for a user event");
       }
       if (each->unmap.event) unmaps.push_back(each->unmap.event);
     }
@@ -124,33 +129,63 @@ void MappedRegions::require_closed(const Regions& regions) {
   for (const Handle& each : unmaps) wait_for_success(context_.platform, AnyHandle{each.get()});
 }
 
-void MappedRegions::order_after_unmaps(const MemoryState* memory, QueueState* queue) {
+/// Waiting for an unmap costs little, unless a user event holds that back. So while one may, a
+/// command waits only for bytes that were written to its own memory.
+bool MappedRegions::must_follow(const Region& region, const MemoryState* memory) const {
+  if (!context_.unset_events.any()) return true;
+  if (!region.writes) return false;
+  return memory != nullptr ? region.is_related_to(*memory) : !region.unmap.gates.is_any_unset();
+}
+
+/// Orders the next command after the region's unmap, and gives the unmap's status.
+cl_int MappedRegions::follow(Region& region, QueueState* queue) {
+  auto* event = static_cast<cl_event>(region.unmap.event.get());
+  const cl_int status = assumed_status(context_.platform, event);
+  if (status <= CL_COMPLETE) return status;
+  const bool is_gated = region.unmap.gates.is_any_unset();
+  if (queue == nullptr) {
+    if (is_gated)
+      fail(CLF_STILL_MAPPED, "the memory's unmap still waits for a user event: set that first");
+    return wait_for_end(context_.platform, event);
+  }
+  if (is_gated) queue->expect_gated_command(region.unmap.gates);
+  queue->wait_in_queue(region.unmap.event);
+  region.ordered_queues.push_back(queue->serial());
+  return status;
+}
+
+/// Looks at the next memory in turn, so that the unmaps of memory that is never used again go too.
+void MappedRegions::forget_an_ended_unmap() {
   const std::lock_guard lock(mutex_);
-  // Behind an unmap that has not ended, the later ones are asked about only if they matter now.
-  bool is_oldest = true;
-  for (auto entry = closing_.begin(); entry != closing_.end();) {
-    Region& region = **entry;
-    const bool is_same = memory != nullptr ? region.whole == &memory->whole()
-                                           : region.is_svm && !region.unmap.gates.is_any_unset();
-    const bool matters = is_same && (queue == nullptr || std::ranges::count(region.ordered_queues,
-                                                                            queue->serial()) == 0);
-    auto* event = static_cast<cl_event>(region.unmap.event.get());
-    cl_int status = is_oldest || matters ? assumed_status(context_.platform, event) : CL_QUEUED;
-    if (status > CL_COMPLETE && matters && queue != nullptr) {
-      if (region.unmap.gates.is_any_unset()) queue->expect_gated_command(region.unmap.gates);
-      queue->wait_in_queue(region.unmap.event);
-      region.ordered_queues.push_back(queue->serial());
-    } else if (status > CL_COMPLETE && matters) {
-      if (region.unmap.gates.is_any_unset())
-        fail(CLF_STILL_MAPPED, "the memory's unmap still waits for a user event: set that first");
-      status = wait_for_end(context_.platform, event);
-    }
+  auto entry = closing_.upper_bound(last_visited_);
+  if (entry == closing_.end()) entry = closing_.begin();
+  if (entry == closing_.end()) return;
+  last_visited_ = entry->first;
+  while (entry != closing_.end() && entry->first == last_visited_ &&
+         assumed_status(context_.platform, entry->second->unmap.event.get()) <= CL_COMPLETE) {
+    entry = closing_.erase(entry);
+    --context_.mapped_regions;
+  }
+}
+
+void MappedRegions::order_after_unmaps(const MemoryState* memory, QueueState* queue,
+                                       const std::vector<Ref>& awaited) {
+  const std::lock_guard lock(mutex_);
+  auto [entry, end] = memory != nullptr
+                          ? closing_.equal_range(key_of(*memory))
+                          : std::pair(closing_.lower_bound({true, 0}), closing_.end());
+  while (entry != end) {
+    Region& region = *entry->second;
+    const bool is_ordered =
+        (queue != nullptr && std::ranges::count(region.ordered_queues, queue->serial()) != 0) ||
+        std::ranges::count(awaited, region.unmap.event.get(), &Object::native) != 0;
+    const cl_int status =
+        is_ordered || !must_follow(region, memory) ? CL_QUEUED : follow(region, queue);
     if (status > CL_COMPLETE) {
-      is_oldest = false;
       ++entry;
       continue;
     }
-    const bool has_lost_bytes = status < 0 && region.writes && is_same;
+    const bool has_lost_bytes = status < 0 && region.unmap.has_bytes && memory != nullptr;
     entry = closing_.erase(entry);
     --context_.mapped_regions;
     if (has_lost_bytes) refuse_lost_bytes(status);

@@ -4,7 +4,6 @@
 #pragma once
 
 #include <functional>
-#include <list>
 #include <map>
 
 #include "memory/mem_object.hpp"
@@ -22,14 +21,16 @@ class MappedRegions {
     /// The serial of the queue that it is in, if that queue is in order; otherwise 0.
     std::uint64_t queue = 0;
     Gates gates;
+    /// Whether the host may have written bytes that are lost if the unmap fails.
+    bool has_bytes = false;
   };
   /// Enqueues an unmap. It is told whether a command behind a gate is waiting for that.
   using Unmapper = std::function<Unmap(bool is_awaited)>;
 
   explicit MappedRegions(ContextState& context) : context_(context) {}
 
-  /// Lists a new mapping, which must keep its memory alive until `close` or `drop`. If it is not
-  /// exclusive, commands may use the memory meanwhile. The gates are those of the map command.
+  /// Lists a new mapping. If it is not exclusive, commands may use the memory meanwhile. The gates
+  /// are those of the map command.
   std::shared_ptr<Region> open(const MemoryState& memory, bool writes, bool is_exclusive,
                                Gates gates);
   /// Unmaps the region. If `unmap` throws, the region stays open.
@@ -42,23 +43,33 @@ class MappedRegions {
   /// closed.
   void require_unmapped(const Object& memory, bool writes, const Gates& gates,
                         std::string_view name);
-  /// Makes the queue's next command wait for the unmaps of this memory, or of all SVM memory if it
-  /// is null. Without a queue, the calling thread waits.
-  void order_after_unmaps(const MemoryState* memory, QueueState* queue);
+  /// Makes the queue's next command, whose wait list is `awaited`, wait for the unmaps of this
+  /// memory, or of all SVM memory if it is null. Without a queue, the calling thread waits.
+  void order_after_unmaps(const MemoryState* memory, QueueState* queue,
+                          const std::vector<Ref>& awaited);
+  /// Call once for each command, after the above.
+  void forget_an_ended_unmap();
 
  private:
   using Regions = std::vector<std::shared_ptr<Region>>;
+  /// Whether the memory is SVM, and the serial of the whole that it is part of.
+  using Key = std::pair<bool, std::uint64_t>;
+  using Index = std::multimap<Key, std::shared_ptr<Region>>;
 
   Regions clashing(const MemoryState& memory, bool writes);
   void erase_open(Region& region);
   void require_closed(const Regions& regions);
+  [[nodiscard]] bool must_follow(const Region& region, const MemoryState* memory) const;
+  cl_int follow(Region& region, QueueState* queue);
 
   ContextState& context_;
   std::mutex mutex_;
-  /// The exclusive regions that are mapped, by the whole that their memory is part of.
-  std::multimap<const MemoryState*, std::shared_ptr<Region>> open_;
-  /// The regions whose unmap may not have ended, oldest first.
-  std::list<std::shared_ptr<Region>> closing_;
+  /// The exclusive regions that are mapped.
+  Index open_;
+  /// The regions whose unmap may not have ended. Those of one key are in the order of their unmaps.
+  Index closing_;
+  /// The key that `forget_an_ended_unmap` looked at last.
+  Key last_visited_;
 };
 
 }  // namespace clframe

@@ -50,8 +50,8 @@ Ref Mapping::unmap(const std::vector<Ref>& wait_for, bool is_event_wanted) {
     auto& own = queue_->as<QueueState>();
     // Commands of other queues will wait for the unmap, so it gets a queue of its own rather than
     // stand behind a gate that it doesn't need. An event of the user's keeps its place if it can.
-    const bool steps_aside = is_awaited || (!is_event_wanted && own.gates().is_any_unset() &&
-                                            !gates_of(*event).is_any_unset());
+    const bool steps_aside = is_awaited || (!is_event_wanted && wait_for.empty() &&
+                                            own.may_be_gated() && !gates_of(*event).is_any_unset());
     const Ref queue = steps_aside ? new_queue(context_object(*queue_), own.device()) : queue_;
     auto& state = queue->as<QueueState>();
     Gates gates = state.gates();
@@ -64,7 +64,8 @@ Ref Mapping::unmap(const std::vector<Ref>& wait_for, bool is_event_wanted) {
     unmapped = new_object(Kind::Event, kept.get(), queue.get());
     unmapped->state = std::make_shared<UnmapEvent>(gates, kept);
     if (context.must_hold_events()) state.hold(kept, retained_events(wait_for));
-    return MappedRegions::Unmap{kept, state.is_in_order() ? state.serial() : 0, gates};
+    return MappedRegions::Unmap{kept, state.is_in_order() ? state.serial() : 0, gates,
+                                is_ready_ && view.writable != 0};
   });
   if (process::is(process::kTracing) && unmap_ != Fn::None)
     trace::command(unmapped, info_of(unmap_).name, start);

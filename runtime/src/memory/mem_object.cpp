@@ -9,6 +9,18 @@ MemoryState::~MemoryState() {
   if (when_gone) attempt([&] { when_gone(is_exposed); });
 }
 
+std::uint64_t MemoryState::next_serial() {
+  static std::atomic<std::uint64_t> last{0};
+  return last.fetch_add(1, std::memory_order_relaxed) + 1;
+}
+
+std::vector<std::uint64_t> MemoryState::lineage() const {
+  std::vector<std::uint64_t> serials;
+  for (const MemoryState* each = this; each != nullptr; each = each->whole_)
+    serials.push_back(each->serial);
+  return serials;
+}
+
 void MemoryState::be_part_of(Object& other) {
   whole_ = &other.as<MemoryState>();
   kept.emplace_back(other);

@@ -34,11 +34,11 @@ struct MemoryState : State {
   [[nodiscard]] const MemoryState& whole() const {
     return whole_ != nullptr ? whole_->whole() : *this;
   }
-  /// Whether it is the other memory, or a part or a view of that.
-  [[nodiscard]] bool is_within(const MemoryState& other) const {
-    return this == &other || (whole_ != nullptr && whole_->is_within(other));
-  }
+  /// The serials of this memory and of all that it is a part or a view of, ending with the whole.
+  [[nodiscard]] std::vector<std::uint64_t> lineage() const;
 
+  /// A number that no other memory of the process has had, as an address can be reused.
+  const std::uint64_t serial = next_serial();
   std::uint64_t size = 0;
   /// Whether a transfer filled the buffer in place of CL_MEM_COPY_HOST_PTR. The driver then does
   /// not report that flag.
@@ -51,6 +51,8 @@ struct MemoryState : State {
   std::function<void(bool is_exposed)> when_gone;
 
  private:
+  static std::uint64_t next_serial();
+
   MemoryState* whole_ = nullptr;
 };
 

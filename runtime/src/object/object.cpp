@@ -162,13 +162,14 @@ void refuse_object(clf_id id, Kind wanted, std::string_view name) {
   fail(CLF_CLOSED_OBJECT, name, " is ", with_article(kind), " that has been closed");
 }
 
-void require_related(const Object& object, const Object& anchor, std::string_view name) {
+void require_related(const Object& object, const Object& receiver, std::string_view name) {
   const auto refuse = [&](const char* owner) {
     fail(CLF_FOREIGN_OBJECT, name, " is ", with_article(object.kind()), " of another ", owner,
-         " than the ", kind_name(anchor.kind()), "'s");
+         " than the ", kind_name(receiver.kind()), "'s");
   };
-  if (object.platform != anchor.platform) refuse("platform");
-  if (object.context != anchor.context && object.context != nullptr && anchor.context != nullptr)
+  if (object.platform != receiver.platform) refuse("platform");
+  if (object.context != receiver.context && object.context != nullptr &&
+      receiver.context != nullptr)
     refuse("context");
 }
 

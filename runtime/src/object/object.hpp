@@ -200,6 +200,6 @@ inline Ref require_object(clf_id id, Kind wanted, std::string_view name) {
 }
 
 /// Throws unless both are of one platform, and of one context if they have one.
-void require_related(const Object& object, const Object& anchor, std::string_view name);
+void require_related(const Object& object, const Object& receiver, std::string_view name);
 
 }  // namespace clframe

@@ -51,7 +51,7 @@ class ContextState : public State {
   }
   /// Whether a repeated launch may skip the work that `Command` does.
   [[nodiscard]] bool allows_shortcut() const {
-    return mapped_regions.load(std::memory_order_relaxed) == 0 && !must_hold_events();
+    return mapped_regions.load(std::memory_order_relaxed) == 0 && !unset_events.any();
   }
 
   Platform& platform;

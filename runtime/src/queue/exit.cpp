@@ -1,7 +1,9 @@
 #include "queue/exit.hpp"
 
+#include <algorithm>
 #include <ctime>
 #include <map>
+#include <thread>
 
 #include "base/poll.hpp"
 #include "base/process.hpp"
@@ -21,9 +23,7 @@ Checkpoints submit(Work& work) {
   Checkpoints all;
   const std::lock_guard lock(work.mutex);
   for (const auto& queue : work.queues) {
-    attempt([&] {
-      if (auto checkpoint = queue.second()) all.push_back(std::move(checkpoint));
-    });
+    attempt([&] { std::ranges::move(queue.second(), std::back_inserter(all)); });
   }
   for (const auto& each : work.of_closed_queues) {
     if (auto checkpoint = each.lock()) all.push_back(std::move(checkpoint));
@@ -86,9 +86,13 @@ void add_work(const std::shared_ptr<Checkpoint>& checkpoint) {
   work.of_closed_queues.push_back(checkpoint);
 }
 
-void await_work() noexcept {
+void run_on_new_thread(void (*body)()) noexcept {
   if (process::is_inert() || os::other_threads_were_killed()) return;
-  attempt([&] {
+  attempt([body] { std::thread([body] { attempt(body); }).join(); });
+}
+
+void await_work() noexcept {
+  run_on_new_thread([] {
     auto& work = immortal<Work>();
     if (work.has_given_up) return;
     Checkpoints all = submit(work);

@@ -9,8 +9,8 @@
 
 namespace clframe::before_exit {
 
-/// Flushes a queue, and gives the point behind the commands to wait for; null if there are none.
-using Submit = std::function<std::shared_ptr<Checkpoint>()>;
+/// Flushes a queue, and gives the points behind the commands to wait for.
+using Submit = std::function<Checkpoints()>;
 
 void add_queue(const void* key, Submit submit);
 void remove_queue(const void* key);
@@ -20,5 +20,9 @@ void add_work(const std::shared_ptr<Checkpoint>& checkpoint);
 /// Waits for all commands that are not behind a gate. It gives up, for good, after about five
 /// seconds.
 void await_work() noexcept;
+
+/// Runs `body` and waits for it. The exiting thread must not call a driver: its thread-local
+/// objects may be destroyed already, and Oclgrind uses one in every call.
+void run_on_new_thread(void (*body)()) noexcept;
 
 }  // namespace clframe::before_exit

@@ -26,22 +26,30 @@ bool Gate::set_by(const std::function<void(const std::vector<Condition>&)>& set)
     is_set_ = false;
     throw;
   }
+  is_open_ = true;
   return true;
 }
 
-void Gates::add(const Gates& other) {
+bool Gates::add(const Gates& other) {
   // Without a limit, a queue behind thousands of gates would cost that much for each command.
   constexpr std::size_t kMostKept = 16;
   std::erase_if(gates_, [](const auto& each) { return each->is_set(); });
+  bool has_new = false;
   for (const auto& each : other.gates_) {
     if (each->is_set() || std::ranges::find(gates_, each) != gates_.end()) continue;
     if (gates_.size() == kMostKept) gates_.erase(gates_.begin());
     gates_.push_back(each);
+    has_new = true;
   }
+  return has_new;
 }
 
 bool Gates::is_any_unset() const {
   return std::ranges::any_of(gates_, [](const auto& each) { return !each->is_set(); });
+}
+
+bool Gates::is_any_shut() const {
+  return std::ranges::any_of(gates_, [](const auto& each) { return !each->is_open(); });
 }
 
 bool Gates::require_before_opening(const Gate::Condition& condition) const {

@@ -18,7 +18,10 @@ class Gate {
   /// shut.
   using Condition = std::function<void()>;
 
+  /// This is true from the moment that a thread starts to set the gate.
   [[nodiscard]] bool is_set() const { return is_set_; }
+  /// Whether the driver has been told, so that the gate's commands can start.
+  [[nodiscard]] bool is_open() const { return is_open_; }
   /// Says whether the gate was still unset, and so has taken the condition.
   bool add_condition(Condition condition);
 
@@ -28,6 +31,7 @@ class Gate {
 
  private:
   std::atomic<bool> is_set_{false};
+  std::atomic<bool> is_open_{false};
   std::mutex mutex_;
   std::vector<Condition> conditions_;
 };
@@ -38,9 +42,11 @@ class Gates {
   Gates() = default;
   explicit Gates(std::shared_ptr<Gate> gate) : gates_{std::move(gate)} {}
 
-  /// Adds the other's gates, and forgets all that have been set.
-  void add(const Gates& other);
+  /// Adds the other's gates, and forgets all that have been set. Says whether any was new.
+  bool add(const Gates& other);
   [[nodiscard]] bool is_any_unset() const;
+  /// As above, but a gate also counts while it is being set.
+  [[nodiscard]] bool is_any_shut() const;
   /// Has the condition run when the last of these gates is set. Says whether any was still unset.
   [[nodiscard]] bool require_before_opening(const Gate::Condition& condition) const;
 

@@ -56,10 +56,10 @@ QueueState::~QueueState() {
 void QueueState::outlast(const std::shared_ptr<Checkpoint>& last) {
   // A driver whose flush runs the commands is not safe to call from the watcher.
   if (!context_.platform.quirks().flush_blocks) {
-    const auto ungated = gates_.is_any_unset() ? before_gates_ : last;
-    before_exit::add_work(ungated);
-    watcher::retry(
-        [ungated, last] { return (!ungated || ungated->has_passed()) && last->has_passed(); });
+    Checkpoints all = ungated_work([&] { return last; });
+    for (const auto& each : all) before_exit::add_work(each);
+    all.push_back(last);
+    watcher::retry([all]() mutable { return drop_passed(all); });
   }
   context_.flush(handle_);
 }
@@ -124,21 +124,41 @@ Gates QueueState::gates() {
 
 void QueueState::expect_gated_command(const Gates& gates) {
   const std::lock_guard lock(mutex_);
-  if (!gates_.is_any_unset()) {
-    before_gates_ = checkpoint();
-    // Such a driver would skip the earlier commands if a gate failed, so it runs them now.
-    if (context_.platform.quirks().flush_blocks) context_.platform.invoke<Fn::clFlush>(handle_);
-  }
-  gates_.add(gates);
+  has_wait_list_ = true;
+  while (!before_gates_.empty() && !before_gates_.front().first.is_any_unset())
+    before_gates_.pop_front();
+  const bool is_first = before_gates_.empty();
+  if (!gates_.add(gates)) return;
+  // On an out-of-order queue, a marker would wait for the earlier gates too, and so tell nothing.
+  before_gates_.emplace_back(gates, is_first || is_in_order() ? checkpoint() : nullptr);
+  // Such a driver would skip the earlier commands if a gate failed, so it runs them now.
+  if (is_first && context_.platform.quirks().flush_blocks)
+    context_.platform.invoke<Fn::clFlush>(handle_);
 }
 
-std::shared_ptr<Checkpoint> QueueState::submit_ungated_work() {
-  // Such a driver runs nothing by itself, and a flush could not be given up.
-  if (context_.platform.quirks().flush_blocks) return nullptr;
+void QueueState::add_ungated_command(const Handle& event) {
   const std::lock_guard lock(mutex_);
-  auto ungated = gates_.is_any_unset() ? before_gates_ : checkpoint();
-  if (ungated) context_.platform.invoke<Fn::clFlush>(handle_);
-  return ungated;
+  shared_->retain();
+  while (!ungated_.empty() && ungated_.front()->has_passed()) ungated_.pop_front();
+  ungated_.push_back(std::make_shared<Checkpoint>(shared_, event, true));
+}
+
+Checkpoints QueueState::ungated_work(const std::function<std::shared_ptr<Checkpoint>()>& last) {
+  const auto gated = std::ranges::find_if(
+      before_gates_, [](const auto& each) { return each.first.is_any_unset(); });
+  Checkpoints all(ungated_.begin(), ungated_.end());
+  if (auto before = gated != before_gates_.end() ? gated->second : last())
+    all.push_back(std::move(before));
+  return all;
+}
+
+Checkpoints QueueState::submit_ungated_work() {
+  // Such a driver runs nothing by itself, and a flush could not be given up.
+  if (context_.platform.quirks().flush_blocks) return {};
+  const std::lock_guard lock(mutex_);
+  Checkpoints all = ungated_work([&] { return checkpoint(); });
+  if (!all.empty()) context_.platform.invoke<Fn::clFlush>(handle_);
+  return all;
 }
 
 void QueueState::hold(const Handle& event, std::vector<Handle> awaited) {

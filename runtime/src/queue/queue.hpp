@@ -45,7 +45,7 @@ class alignas(64) QueueState : public State {
     std::uint64_t ticket = ++last_ticket_;
     progress_ = ticket;
     shared_->finish_by(wait);
-    progress_.compare_exchange_strong(ticket, kIdle);
+    if (progress_.compare_exchange_strong(ticket, kIdle)) has_wait_list_ = false;
   }
   /// Holds all later commands until the event has ended.
   void wait_in_queue(const Handle& event);
@@ -58,6 +58,14 @@ class alignas(64) QueueState : public State {
   Gates gates();
   /// Call before a command that these gates hold back.
   void expect_gated_command(const Gates& gates);
+  /// Call for a command that has a wait list while the context has an unset user event.
+  void note_wait_list() { has_wait_list_ = true; }
+  /// Whether a gate may hold back a new command. Unlike `gates`, this errs towards yes.
+  [[nodiscard]] bool may_be_gated() const { return has_wait_list_ && context_.unset_events.any(); }
+  /// Whether a command with no gate can overtake gated ones, so that no marker could cover it.
+  [[nodiscard]] bool lets_commands_pass_gates() const { return !is_in_order() && may_be_gated(); }
+  /// Makes the exit wait for such a command.
+  void add_ungated_command(const Handle& event);
 
   /// Keeps the event of a new command until that ends, where `must_hold_events` asks for it.
   /// `awaited` is the command's wait list.
@@ -74,8 +82,10 @@ class alignas(64) QueueState : public State {
   static constexpr std::uint64_t kIdle = 2;
 
   std::shared_ptr<Checkpoint> new_checkpoint();
-  /// Flushes, and gives the point behind the commands that no gate holds back; null for none.
-  std::shared_ptr<Checkpoint> submit_ungated_work();
+  /// The points behind the commands that no gate holds back. `last` is behind all the commands.
+  Checkpoints ungated_work(const std::function<std::shared_ptr<Checkpoint>()>& last);
+  /// Flushes, and gives the ungated work.
+  Checkpoints submit_ungated_work();
   void remember(const Handle& event);
   void outlast(const std::shared_ptr<Checkpoint>& last);
 
@@ -83,6 +93,7 @@ class alignas(64) QueueState : public State {
   std::atomic<std::uint64_t> progress_{kIdle};
   std::atomic<std::uint64_t> last_ticket_{kIdle};
   std::atomic<bool> is_exposed_{false};
+  std::atomic<bool> has_wait_list_{false};
   ContextState& context_;
   cl_command_queue handle_;
   cl_command_queue_properties properties_;
@@ -98,8 +109,10 @@ class alignas(64) QueueState : public State {
   std::shared_ptr<Checkpoint> newest_;
   /// The gates that any of its commands wait for.
   Gates gates_;
-  /// The point before the first command that those gates hold back.
-  std::shared_ptr<Checkpoint> before_gates_;
+  /// For each command that brought a new gate, oldest first: its gates, and the point before it.
+  std::deque<std::pair<Gates, std::shared_ptr<Checkpoint>>> before_gates_;
+  /// The ends of the commands that `add_ungated_command` was given, oldest first.
+  std::deque<std::shared_ptr<Checkpoint>> ungated_;
   /// The markers and held events that may not have ended, oldest first.
   std::deque<std::weak_ptr<void>> held_;
 };
