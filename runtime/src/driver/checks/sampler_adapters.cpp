@@ -47,9 +47,13 @@ cl_sampler create_with_properties(cl_context context, const cl_sampler_propertie
                                   cl_int* status) {
   constexpr Fn kFunction = Fn::clCreateSamplerWithProperties;
   // No list means the defaults, but PoCL refuses that and NVIDIA's driver crashes.
-  constexpr std::array<cl_sampler_properties, 7> kDefaults{
-      CL_SAMPLER_NORMALIZED_COORDS, CL_TRUE, CL_SAMPLER_ADDRESSING_MODE, CL_ADDRESS_CLAMP,
-      CL_SAMPLER_FILTER_MODE, CL_FILTER_NEAREST, 0};
+  constexpr std::array<cl_sampler_properties, 7> kDefaults{CL_SAMPLER_NORMALIZED_COORDS,
+                                                           CL_TRUE,
+                                                           CL_SAMPLER_ADDRESSING_MODE,
+                                                           CL_ADDRESS_CLAMP,
+                                                           CL_SAMPLER_FILTER_MODE,
+                                                           CL_FILTER_NEAREST,
+                                                           0};
   if (properties == nullptr) properties = kDefaults.data();
   Settings settings;
   for (const auto* entry = properties; entry[0] != 0; entry += 2) {
