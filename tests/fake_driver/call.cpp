@@ -1,4 +1,8 @@
 // What happens around every call: counting, checks, injected failures and the trace.
+#include <cstdio>
+#include <cstdlib>
+#include <memory>
+
 #include "driver.hpp"
 #include "functions.hpp"
 #include "info.hpp"
@@ -91,9 +95,19 @@ Word run(const Call& call) {
   return call.function.run(call.arguments.data());
 }
 
+/// Oclgrind writes to freed memory when a thread calls it after its thread-local objects are gone.
+void abort_if_thread_has_ended() {
+  thread_local bool has_ended = false;
+  thread_local const std::shared_ptr<void> end(nullptr, [](void* /*none*/) { has_ended = true; });
+  if (!has_ended) return;
+  static_cast<void>(std::fputs("fake driver: called by a thread that has ended\n", stderr));
+  std::abort();
+}
+
 }  // namespace
 
 Word enter(Id id, int via, std::span<const Word> arguments) {
+  abort_if_thread_has_ended();
   const Lock lock;
   const Call call{functions()[static_cast<std::size_t>(id)], arguments, via};
   Records& records = driver().records;
