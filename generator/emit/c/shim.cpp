@@ -13,7 +13,8 @@ using FlatFunctions = std::map<std::string, const CFunction*>;
 
 Writer new_shim() {
   Writer out = new_file();
-  out.line("#include \"property_lists.hpp\"\n#include \"call/shim.hpp\"\n\nusing namespace clframe;");
+  out.line(
+      "#include \"property_lists.hpp\"\n#include \"call/shim.hpp\"\n\nusing namespace clframe;");
   return out;
 }
 
