@@ -53,8 +53,8 @@ inline auto Call::driver<Fn::clEnqueueTask>() {
   return stand_in(*this, Fn::clEnqueueTask, enqueue_task);
 }
 template <>
-inline auto Call::driver<Fn::clCommandNDRangeKernelKHR>() {
-  return stand_in(*this, Fn::clCommandNDRangeKernelKHR, record_nd_range_kernel);
+inline auto Call::driver<kRecordLaunch>() {
+  return stand_in(*this, kRecordLaunch, record_nd_range_kernel);
 }
 
 }  // namespace clframe

@@ -58,20 +58,21 @@ cl_int enqueue_task(const Object& receiver, cl_command_queue queue, cl_kernel ke
       });
 }
 
-cl_int record_nd_range_kernel(const Object& receiver, cl_command_buffer_khr buffer,
-                              cl_command_queue queue, const cl_command_properties_khr* properties,
-                              cl_kernel kernel, cl_uint dimensions, const std::size_t* offset,
-                              const std::size_t* global, const std::size_t* local, cl_uint waits,
-                              const cl_sync_point_khr* wait_list, cl_sync_point_khr* sync_point,
-                              cl_mutable_command_khr* command) {
-  constexpr Fn kFunction = Fn::clCommandNDRangeKernelKHR;
-  return checked_launch(kFunction, kernel, queue != nullptr ? queue : first_queue_of(receiver),
-                        work_sizes_of(kFunction, dimensions, global, local, offset),
-                        [&](const WorkSizes& sizes) {
-                          return receiver.platform->function<kFunction>()(
-                              buffer, queue, properties, kernel, dimensions, offset, global,
-                              sizes.local_or_null(), waits, wait_list, sync_point, command);
-                        });
+cl_int record_nd_range_kernel(const Object& receiver, void* buffer, cl_command_queue queue,
+                              const void* properties, cl_kernel kernel, cl_uint dimensions,
+                              const std::size_t* offset, const std::size_t* global,
+                              const std::size_t* local, cl_uint waits, const cl_uint* wait_list,
+                              cl_uint* sync_point, void* command) {
+  const auto record = reinterpret_cast<cl_int (*)(
+      void*, cl_command_queue, const void*, cl_kernel, cl_uint, const std::size_t*,
+      const std::size_t*, const std::size_t*, cl_uint, const cl_uint*, cl_uint*, void*)>(
+      receiver.platform->address(kRecordLaunch));
+  return checked_launch(
+      kRecordLaunch, kernel, queue != nullptr ? queue : first_queue_of(receiver),
+      work_sizes_of(kRecordLaunch, dimensions, global, local, offset), [&](const WorkSizes& sizes) {
+        return record(buffer, queue, properties, kernel, dimensions, offset, global,
+                      sizes.local_or_null(), waits, wait_list, sync_point, command);
+      });
 }
 
 }  // namespace clframe
