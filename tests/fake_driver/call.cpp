@@ -97,11 +97,14 @@ Word run(const Call& call) {
 
 /// Oclgrind writes to freed memory when a thread calls it after its thread-local objects are gone.
 void abort_if_thread_has_ended() {
+// MinGW frees a thread's storage before it runs the destructors of the objects in it.
+#ifndef _WIN32
   thread_local bool has_ended = false;
   thread_local const std::shared_ptr<void> end(nullptr, [](void* /*none*/) { has_ended = true; });
   if (!has_ended) return;
   static_cast<void>(std::fputs("fake driver: called by a thread that has ended\n", stderr));
   std::abort();
+#endif
 }
 
 }  // namespace
