@@ -24,6 +24,11 @@ constexpr int kCommands = 60;
   }
   run(clf_event_set_status, gate, 0);
   run(clf_command_queue_finish, unordered);
+#ifdef _WIN32
+  // Windows kills the other threads before a library's exit handler, which then leaves drivers
+  // alone.
+  clf_shut_down();
+#endif
   std::exit(0);
 }
 
