@@ -33,8 +33,11 @@ cl_int copy_buffer(cl_command_queue queue, cl_mem from, cl_mem to, std::size_t f
                    std::size_t to_offset, std::size_t size, cl_uint waits,
                    const cl_event* wait_list, cl_event* event) {
   constexpr Fn kFunction = Fn::clEnqueueCopyBuffer;
-  if (size != 0)
-    check_apart({from, range(from_offset, size)}, {to, range(to_offset, size)}, kFunction);
+  if (size != 0) {
+    const Side source(from, range(from_offset, size));
+    const Side target(to, range(to_offset, size));
+    check_apart(source, target, kFunction);
+  }
   const cl_int status =
       plain<kFunction>()(queue, from, to, from_offset, to_offset, size, waits, wait_list, event);
   return explain(status, kFunction, [&] {
