@@ -1146,6 +1146,7 @@ std::span<const std::string_view> offered_requirements() {
     "constant/CLF_LAUNCH_DIMENSIONS_MASK:2adb2d8f",
     "constant/CLF_LAUNCH_LOCAL_SIZE:2bdb2f22",
     "constant/CLF_LAUNCH_OFFSET:2f9ae793",
+    "constant/CLF_LAUNCH_ROUND_UP:4224c38b",
     "constant/CLF_LAUNCH_WAIT:929cf842",
     "constant/CLF_LIBRARY_MISMATCH:4198a188",
     "constant/CLF_NOTIFY_CALL:340ca71c",

@@ -48,12 +48,42 @@ TEST_F(LaunchChecks, WorkSizesAreRefusedWithTheValueAndTheLimit) {
                to_string(2 * most) + " work-items", "at most " + to_string(most));
   EXPECT_ERROR(error_of_sizes({4, 4}, {2, 0}), CL_INVALID_WORK_GROUP_SIZE, "2x0", "at least 1");
   EXPECT_ERROR(error_of_sizes({10}, {4}), CL_INVALID_WORK_GROUP_SIZE, "global size 10",
-               "local size 4", "up to 12");
+               "local size 4", "up to 12", "round_up");
   EXPECT_ERROR(error_of_sizes({4}, {}, {~Word{1}}), CL_INVALID_GLOBAL_OFFSET, "overflows");
   const Word side = Word{1} << 31;
   EXPECT_ERROR(error_of_sizes({side, side, 4}, {}), CL_INVALID_GLOBAL_WORK_SIZE, "64 bits");
   EXPECT_ERROR(attempt(clf_command_queue_nd_range_kernel, queue, one, Words{1, 1, 1, 1}),
                CL_INVALID_WORK_DIMENSION, "got 4");
+}
+
+TEST_F(RealLaunchChecks, TheGlobalSizeIsRoundedUpOnRequest) {
+  const Id program = make(clf_context_build, context, R"(
+    #define NOTE_SIZES if (get_global_id(0) + get_global_id(1) == 0) \
+                         vstore2((int2)((int)get_global_size(0), (int)get_global_size(1)), 0, out);
+    kernel void any_size(global int* out) { NOTE_SIZES }
+    kernel __attribute__((reqd_work_group_size(4, 2, 1))) void fixed_size(global int* out) {
+      NOTE_SIZES
+    })");
+  const Id any_size = make(clf_program_create_kernel, program, "any_size");
+  const Id fixed_size = make(clf_program_create_kernel, program, "fixed_size");
+  const auto sizes = [&](const Id& launched, const Words& global, const Words& local_size) {
+    Launch{launched, queue, global, {out}, {}, local_size, {}, true}.run();
+    return read<int32_t>(out);
+  };
+  EXPECT_EQ(sizes(any_size, {10, 3}, {4, 2}), (Ints{12, 4}));
+  EXPECT_EQ(sizes(any_size, {8, 5}, {4, 2}), (Ints{8, 6}));
+  EXPECT_EQ(sizes(fixed_size, {1, 1}, {}), (Ints{4, 2}));
+  EXPECT_EQ(sizes(fixed_size, {5, 2}, {}), (Ints{8, 2}));
+  EXPECT_EQ(sizes(any_size, {3, 1}, {}), (Ints{3, 1}));
+}
+
+TEST_F(LaunchChecks, RoundingUpRefusesWhatItCannotRound) {
+  const auto error_of_rounding = [&](Word global, Word local_size) {
+    Launch{one, queue, {1}, {out}, {}, {4}, {}, true}.run();
+    return Launch{one, queue, {global}, {out}, {}, {local_size}, {}, true}.attempt();
+  };
+  EXPECT_ERROR(error_of_rounding(~Word{1}, 4), CL_INVALID_GLOBAL_WORK_SIZE, "overflows", "rounded");
+  EXPECT_ERROR(error_of_rounding(5, 0), CL_INVALID_WORK_GROUP_SIZE, "at least 1");
 }
 
 TEST_F(LaunchChecks, AGlobalSizeBeyond32BitsIsRefusedOrQueued) {

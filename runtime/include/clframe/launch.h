@@ -53,6 +53,11 @@ extern "C" {
 #define CLF_LAUNCH_LOCAL_SIZE 0x100U
 #define CLF_LAUNCH_OFFSET 0x200U
 #define CLF_LAUNCH_WAIT 0x400U
+/**
+ * Rounds each side of the global size up to a multiple of the local size, which is the given one or
+ * the one that the kernel requires. The kernel must let the extra work-items return.
+ */
+#define CLF_LAUNCH_ROUND_UP 0x800U
 
 /**
  * A launch, followed at once by a uint64_t value for each argument. It needs no alignment. Unused

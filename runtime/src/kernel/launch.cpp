@@ -14,6 +14,7 @@ void Launch::check_shape(KernelCore& core) const {
   last.sizes = WorkSizes::of(dimensions(), record_ + kGlobal,
                              has(CLF_LAUNCH_LOCAL_SIZE) ? record_ + kLocal : nullptr,
                              has(CLF_LAUNCH_OFFSET) ? record_ + kOffset : nullptr);
+  last.sizes.rounds_up = has(CLF_LAUNCH_ROUND_UP);
   core.check_launch(Fn::clEnqueueNDRangeKernel, *last.limits, last.sizes);
   last.safe_side = last.sizes.safe_side(*last.limits);
   last.local = last.sizes.local_or_null();

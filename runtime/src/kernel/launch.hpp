@@ -25,8 +25,8 @@ class Launch {
   [[nodiscard]] std::uint32_t dimensions() const { return shape() & CLF_LAUNCH_DIMENSIONS_MASK; }
   [[nodiscard]] bool has(std::uint32_t part) const { return (shape() & part) != 0; }
   [[nodiscard]] bool is_well_formed() const {
-    const std::uint32_t rest =
-        shape() & ~(CLF_LAUNCH_LOCAL_SIZE | CLF_LAUNCH_OFFSET | CLF_LAUNCH_WAIT);
+    const std::uint32_t rest = shape() & ~(CLF_LAUNCH_LOCAL_SIZE | CLF_LAUNCH_OFFSET |
+                                           CLF_LAUNCH_WAIT | CLF_LAUNCH_ROUND_UP);
     return rest >= 1 && rest <= 3;
   }
   [[nodiscard]] Arguments arguments() const {
@@ -74,9 +74,11 @@ class Launch {
 
   [[nodiscard, gnu::always_inline]] bool reuse_side(CheckedShape& last, std::size_t i,
                                                     std::uint32_t parts) const {
-    const auto global = Arguments::at<std::size_t>(record_ + kGlobal, i);
+    const auto given = Arguments::at<std::size_t>(record_ + kGlobal, i);
+    const std::size_t global =
+        (parts & CLF_LAUNCH_ROUND_UP) != 0 ? next_multiple(given, last.sizes.local.at(i)) : given;
     last.sizes.global.at(i) = global;
-    return global <= last.safe_side &&
+    return given <= global && global <= last.safe_side &&
            ((parts & CLF_LAUNCH_LOCAL_SIZE) == 0 ||
             Arguments::at<std::size_t>(record_ + kLocal, i) == last.sizes.local.at(i)) &&
            ((parts & CLF_LAUNCH_OFFSET) == 0 ||

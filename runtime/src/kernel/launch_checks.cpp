@@ -36,6 +36,7 @@ void KernelCore::check_launch(Fn function, const KernelLimits& limits, WorkSizes
                                      " (local_mem_size): use less for each work-group")});
   }
   sizes.default_to_required(limits);
+  if (const auto refusal = sizes.round_up()) refuse_launch(function, *refusal);
   if (const auto refusal = sizes.refusal(limits)) refuse_launch(function, *refusal);
   if (was_launched_) return;
   was_launched_ = true;

@@ -94,6 +94,20 @@ void WorkSizes::default_to_required(const KernelLimits& limits) {
   has_local = true;
 }
 
+std::optional<Refusal> WorkSizes::round_up() {
+  for (cl_uint i = 0; rounds_up && i < dimensions; ++i) {
+    if (local.at(i) == 0) continue;  // `refusal` reports it.
+    const std::size_t rounded = next_multiple(global.at(i), local.at(i));
+    if (rounded < global.at(i)) {
+      return refuse(CL_INVALID_GLOBAL_WORK_SIZE, "the global size ", global.at(i),
+                    " overflows 64 bits in dimension ", i,
+                    " when it is rounded up to a multiple of ", local.at(i));
+    }
+    global.at(i) = rounded;
+  }
+  return std::nullopt;
+}
+
 std::optional<Refusal> WorkSizes::refusal(const KernelLimits& limits) const {
   if (auto found = global_refusal(*this, limits); found || !has_local) return found;
   return local_refusal(*this, limits);
@@ -114,8 +128,8 @@ std::string WorkSizes::explanation(std::uint64_t kernel_group_size) const {
     if (rest == 0) continue;
     return text_of("the global size ", global.at(i), " is not a multiple of the local size ",
                    local.at(i), " in dimension ", i, ": round it up to ",
-                   global.at(i) - rest + local.at(i), " and let the extra work-items return at ",
-                   "once, or choose a local size that divides it");
+                   global.at(i) - rest + local.at(i), " (launch with round_up) and let the extra ",
+                   "work-items return at once, or choose a local size that divides it");
   }
   const std::uint64_t items = items_in(local).value_or(KernelLimits::kNone);
   if (items <= kernel_group_size) return {};

@@ -14,6 +14,13 @@ struct Refusal {
   std::string reason;
 };
 
+/// Rounds `size` up to a multiple of `step`, which is not 0. On overflow the result is below
+/// `size`.
+inline std::size_t next_multiple(std::size_t size, std::size_t step) {
+  const std::size_t rest = size % step;
+  return rest == 0 ? size : size + (step - rest);
+}
+
 /// The dimensions that a launch lacks have sizes of 1 and an offset of 0.
 struct WorkSizes {
   /// Each array has `dimensions` elements, at most 3, and needs no alignment. `local` and `offset`
@@ -30,6 +37,8 @@ struct WorkSizes {
 
   /// Takes the kernel's required work-group size as the local size, unless one was given.
   void default_to_required(const KernelLimits& limits);
+  /// Rounds the global size up to the local size, if `rounds_up`. Gives a refusal on overflow.
+  [[nodiscard]] std::optional<Refusal> round_up();
   /// Gives a refusal for sizes that some drivers crash on, hang on, or run wrongly.
   [[nodiscard]] std::optional<Refusal> refusal(const KernelLimits& limits) const;
   /// With the same offset, `refusal` accepts every global size that has no side above this.
@@ -43,6 +52,7 @@ struct WorkSizes {
   cl_uint dimensions = 0;
   bool has_local = false;
   bool has_offset = false;
+  bool rounds_up = false;
   Size3 global{1, 1, 1};
   Size3 local{1, 1, 1};
   Size3 offset{};

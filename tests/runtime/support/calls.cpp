@@ -89,6 +89,7 @@ int32_t Launch::status(clf_event* event) const {
   std::ranges::copy(offset, head.offset);
   if (!local_size.empty()) head.shape |= CLF_LAUNCH_LOCAL_SIZE;
   if (!offset.empty()) head.shape |= CLF_LAUNCH_OFFSET;
+  if (rounds_up) head.shape |= CLF_LAUNCH_ROUND_UP;
   if (!wait_for.empty()) head.shape |= CLF_LAUNCH_WAIT;
 
   // The record is put at an odd address, to test that it needs no alignment.

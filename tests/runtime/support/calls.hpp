@@ -208,6 +208,7 @@ struct Launch {
   Words wait_for;
   Words local_size;
   Words offset;
+  bool rounds_up = false;
 
   /// Launches the kernel, and gives the status. It makes an event unless `event` is null.
   int32_t status(clf_event* event = nullptr) const;

@@ -78,5 +78,10 @@ CLF_LAUNCH_DIMENSIONS_MASK = 0xFF
 CLF_LAUNCH_LOCAL_SIZE = 0x100
 CLF_LAUNCH_OFFSET = 0x200
 CLF_LAUNCH_WAIT = 0x400
+CLF_LAUNCH_ROUND_UP = 0x800
+"""Rounds each side of the global size up to a multiple of the local size, which is the
+given one or the one that the kernel requires. The kernel must let the extra
+work-items return.
+"""
 CLF_TRANSFER_READ = 0
 CLF_TRANSFER_WRITE = 1

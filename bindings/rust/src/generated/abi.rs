@@ -728,6 +728,9 @@ pub const CLF_LAUNCH_DIMENSIONS_MASK: u32 = 255;
 pub const CLF_LAUNCH_LOCAL_SIZE: u32 = 0x100;
 pub const CLF_LAUNCH_OFFSET: u32 = 0x200;
 pub const CLF_LAUNCH_WAIT: u32 = 0x400;
+/// Rounds each side of the global size up to a multiple of the local size, which is the given
+/// one or the one that the kernel requires. The kernel must let the extra work-items return.
+pub const CLF_LAUNCH_ROUND_UP: u32 = 0x800;
 pub const CLF_TRANSFER_READ: u32 = 0;
 pub const CLF_TRANSFER_WRITE: u32 = 1;
 

@@ -100,6 +100,12 @@ public final class Abi {
   public static final int CLF_LAUNCH_LOCAL_SIZE = 0x100;
   public static final int CLF_LAUNCH_OFFSET = 0x200;
   public static final int CLF_LAUNCH_WAIT = 0x400;
+
+  /**
+   * Rounds each side of the global size up to a multiple of the local size, which is the given
+   * one or the one that the kernel requires. The kernel must let the extra work-items return.
+   */
+  public static final int CLF_LAUNCH_ROUND_UP = 0x800;
   public static final int CLF_TRANSFER_READ = 0;
   public static final int CLF_TRANSFER_WRITE = 1;
 
