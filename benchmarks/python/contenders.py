@@ -23,7 +23,10 @@ class Ours:
         self.context = cl.Context(self.device)
         self.queue = self.context.create_command_queue()
         self.kernel = self.context.build(SOURCE).create_kernel("work")
-        self.buffers = [self.context.create_buffer(4 * SIZE) for _ in range(3)]
+        self.buffers = [self.buffer(4 * SIZE) for _ in range(3)]
+
+    def buffer(self, size: int) -> cl.Buffer:
+        return self.context.create_buffer(size)
 
 
 class Theirs:
@@ -41,3 +44,8 @@ class Theirs:
 
     def buffer(self, size: int) -> pyopencl.Buffer:
         return pyopencl.Buffer(self.context, pyopencl.mem_flags.READ_WRITE, size)
+
+
+def require(is_right: bool, what: str) -> None:
+    if not is_right:
+        raise SystemExit(f"{what} gave a wrong result")

@@ -13,7 +13,7 @@ import pyopencl
 from numpy.typing import NDArray
 
 import clframe as cl
-from contenders import SIZE, SOURCE, Ours, Theirs
+from contenders import SIZE, SOURCE, Ours, Theirs, require
 from report import Loop, Measure, compare, timed
 
 LARGE = 256 << 20
@@ -21,11 +21,6 @@ STEPS = 200
 
 Words = NDArray[np.uint32]
 Transfer = Callable[[Words], object]
-
-
-def require(is_right: bool, what: str) -> None:
-    if not is_right:
-        raise SystemExit(f"{what} gave a wrong result")
 
 
 def plain_launches(ours: Ours) -> Loop:

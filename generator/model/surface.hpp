@@ -142,6 +142,9 @@ struct Method {
   /// Whether the method only waits for events to end. A language may replace it with a wait that
   /// can be interrupted.
   bool awaits_events = false;
+  /// Whether the property has one value for as long as its object is open. A language may remember
+  /// it until then.
+  bool is_constant = false;
   Steps steps = Steps::None;
   Effect effect = Effect::None;
   std::string summary;  ///< One or two sentences of plain text.

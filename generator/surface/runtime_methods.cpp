@@ -112,6 +112,7 @@ std::optional<RuntimeMethod> runtime_method(const CFunction& function, Catalog& 
   method.flat_function = function.name;
   method.allocates = tags.contains("allocates");
   method.awaits_events = tags.contains("awaits_events");
+  method.is_constant = tags.contains("constant");
   method.steps = steps_of(tags["steps"]);
   method.effect = effect_of(tags["effect"]);
   method.safety = join(tags["safety"], " ");

@@ -1,16 +1,17 @@
-"""One call of a flat function, from Python values to a Python value."""
+"""The general call of a flat function, which has a codec for each value and takes any type."""
 
 from __future__ import annotations
 
 import ctypes
 import gc
+import struct
 from itertools import starmap
 
 from ._codecs.base import Arguments
-from ._errors import Error, UnfitError, refusal
+from ._errors import Error, UnfitError, collect_or_raise, refusal
 from ._generated.abi_constants import CLF_ADVICE_COLLECT
 from ._library import bind, take_stack
-from ._stack import pool
+from ._stack import Stack
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,11 +20,15 @@ if TYPE_CHECKING:
     from ._codecs import Codec
     from ._ids import Identified
 
-_OUT_OF_MEMORY = (
-    "CL_MEM_OBJECT_ALLOCATION_FAILURE",
-    "CL_OUT_OF_RESOURCES",
-    "CL_OUT_OF_HOST_MEMORY",
-)
+UNFIT = (AttributeError, OverflowError, TypeError, UnfitError, struct.error)
+"""What packing a bad argument raises."""
+
+
+def _named(failure: Exception, function: str, parameter: str) -> Exception:
+    """What the user gets for a codec's exception."""
+    if isinstance(failure, UnfitError):
+        return refusal("CLF_INVALID_ARGUMENT", function, f"{parameter}: {failure}")
+    return TypeError(f"{parameter}: {failure}")
 
 
 def _encode(function: str, parameters: dict[str, tuple[Codec, Any]], into: Arguments) -> None:
@@ -32,11 +37,27 @@ def _encode(function: str, parameters: dict[str, tuple[Codec, Any]], into: Argum
             codec.add(value, into)
         except BaseException as failure:
             into.withdraw()
-            if isinstance(failure, UnfitError):
-                raise refusal("CLF_INVALID_ARGUMENT", function, f"{name}: {failure}") from None
-            if isinstance(failure, TypeError):
-                raise TypeError(f"{name}: {failure}") from None
+            if isinstance(failure, TypeError | UnfitError):
+                raise _named(failure, function, name) from None
             raise
+
+
+def explain(failure: Exception, function: str, /, **parameters: tuple[Codec, Any]) -> Exception:
+    """The error for arguments that could not be packed, which names the first that is bad."""
+    kept: list[object] = []
+    try:
+        for name, (codec, value) in parameters.items():
+            try:
+                codec.write(value, kept)
+            except (TypeError, UnfitError) as reason:
+                return _named(reason, function, name)
+    finally:
+        kept.clear()
+    # An iterator can't show its bad element a second time.
+    for name, (_, value) in parameters.items():
+        if hasattr(value, "__next__") and isinstance(failure, TypeError | UnfitError):
+            return _named(failure, function, name)
+    return failure
 
 
 def call(
@@ -95,29 +116,24 @@ def call(
         stack.give_back()
 
 
-_actions: dict[str, Any] = {}
-_take, _give_back = pool.pop, pool.append
-
-
-def act(function: str, receiver: Identified) -> None:
-    """As `call` with no parameter and no result, but quick enough to follow every launch."""
+def query(function: str, result: Codec, receiver: Identified, /) -> Any:
+    """As `call` with no parameter, but quicker."""
+    if result.size > Stack.RESULT_SIZE:
+        return call(function, result, receiver)
+    native = bind(function)
+    stack = take_stack()
+    statuses: list[int] = []
     try:
-        native, stack = _actions[function], _take()
-    except LookupError:
-        native, stack = _actions.setdefault(function, bind(function)), take_stack()
-    if status := native(stack.frame, receiver._owner):
-        try:
-            raise stack.error(status)
-        finally:
-            stack.give_back()
-    _give_back(stack)
-
-
-def collect_or_raise(error: Error) -> None:
-    """Releases forgotten objects if their memory may be what the failed call lacked."""
-    if error.name not in _OUT_OF_MEMORY:
-        raise error
-    gc.collect()
+        statuses += starmap(native, ((stack.frame, receiver._owner, stack.result_pointer),))
+        if statuses[0]:
+            raise stack.error(statuses[0])
+        return result.read(stack.result, 0)
+    except BaseException:
+        if statuses == [0]:
+            result.read(stack.result, 0)  # As in `call`, this closes every id in the result.
+        raise
+    finally:
+        stack.give_back()
 
 
 def allocate(

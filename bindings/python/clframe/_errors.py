@@ -2,11 +2,19 @@
 
 from __future__ import annotations
 
+import gc
+
 from ._generated import abi_constants
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ._generated.enums import ErrorCode
+
+_OUT_OF_MEMORY = (
+    "CL_MEM_OBJECT_ALLOCATION_FAILURE",
+    "CL_OUT_OF_RESOURCES",
+    "CL_OUT_OF_HOST_MEMORY",
+)
 
 
 class Error(Exception):
@@ -54,3 +62,10 @@ def refusal(name: str, call: str, reason: str) -> Error:
 
 def wrong_type(expected: str, value: object) -> TypeError:
     return TypeError(f"expected {expected}, got {type(value).__name__}")
+
+
+def collect_or_raise(error: Error) -> None:
+    """Releases forgotten objects if their memory may be what the failed call lacked."""
+    if error.name not in _OUT_OF_MEMORY:
+        raise error
+    gc.collect()

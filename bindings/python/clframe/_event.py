@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-import ctypes
+import struct
 import sys
+from functools import cache
 
 from . import _codecs, _notifications
 from ._call import call
 from ._errors import Error
-from ._library import bind, take_stack
+from ._generated.abi_constants import CLF_PACKED_FAILED
 from ._object import Object
+from ._packed import check, unsigned
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,7 +25,16 @@ if TYPE_CHECKING:
 
 _EVENTS = _codecs.list_of(_codecs.OBJECT)
 # Python runs signal handlers only between native calls, so its main thread waits in slices.
-_SLICE_MILLISECONDS = ctypes.c_uint64(100)
+_SLICE_MILLISECONDS = 100
+_pack_wait = struct.Struct("16sN").pack
+
+
+@cache
+def _awaiting() -> Any:
+    """The module that needs asyncio, which is too slow to import with the package."""
+    from . import _awaiting
+
+    return _awaiting
 
 
 def _handles_signals() -> bool:
@@ -31,27 +42,29 @@ def _handles_signals() -> bool:
     return threading is None or threading.get_ident() == threading.main_thread().ident
 
 
-def _wait(events: Sequence[Any]) -> None:
-    ids, count = _EVENTS.encode(events, []), ctypes.c_uint64(len(events))
-    stack = take_stack()
-    try:
-        if _handles_signals():
-            wait, has_ended = bind("clf_event_wait_within"), stack.result
-            arguments = (stack.frame, ids, count, _SLICE_MILLISECONDS, stack.result_pointer)
-            while not (status := wait(*arguments)) and not has_ended[0]:
-                pass
-        else:
-            status = bind("clf_event_wait_all")(stack.frame, ids, count)
-        if status:
-            raise stack.error(status)
-    except Error as error:
-        # A command's failure is reported once all have ended. After any other failure, the commands
-        # may still be running.
-        if error.command_status:
-            _end_loans(events)
-        raise
-    finally:
-        stack.give_back()
+def _have_ended(events: Sequence[Any], entry: str, record: bytes) -> bool:
+    """Makes one call that waits, and gives its result."""
+    result: int = unsigned[entry](record)
+    if result == CLF_PACKED_FAILED:
+        try:
+            check()
+        except Error as error:
+            # A command's failure is reported once all have ended. After any other failure, the
+            # commands may still be running.
+            if error.command_status:
+                _end_loans(events)
+            raise
+    return result != 0
+
+
+def _wait(events: Sequence[Any], ids: bytes) -> None:
+    """Waits for the events, whose ids are in the span."""
+    if _handles_signals():
+        record = _pack_wait(ids, _SLICE_MILLISECONDS)
+        while not _have_ended(events, "clf_event_wait_within", record):
+            pass
+    else:
+        _have_ended(events, "clf_event_wait_all", ids)
     _end_loans(events)
 
 
@@ -70,18 +83,18 @@ class EventBase(Object):
 
     def wait(self) -> None:
         """Waits for the command to end, and fails with its status if it failed."""
-        _wait((self,))
+        _wait((self,), _EVENTS.write(self, []))
 
     @staticmethod
     def wait_all(events: Iterable[Event] | Event) -> None:
         """Waits for all the commands to end, and fails with the status of the first that failed."""
-        _wait(_EVENTS.items(events))
+        items = _EVENTS.items(events)
+        kept: list[object] = []
+        _wait(items, _EVENTS.write(items, kept))
 
     def __await__(self) -> Generator[Any, None, None]:
         """As `wait`, in asyncio. Cancelling ends the waiting, not the command."""
-        from ._awaiting import ending
-
-        status = yield from ending(self).__await__()
+        status = yield from _awaiting().final_status(self)
         _end_loans((self,))
         if status < 0:
             call("clf_event_describe_failure", None, None, status=(_codecs.I32, status))

@@ -50,13 +50,22 @@ class Typed:
         raise NotImplementedError
 
 
+# In CPython an object's `id` is its address, and the contents of bytes end the object.
+_BYTES_OFFSET = bytes.__basicsize__ - 1
+# This fails for memory that is read-only or not C-contiguous.
+start_of = (ctypes.c_char * 0).from_buffer
+
+
 def address_of_bytes(data: bytes) -> int:
-    return ctypes.c_size_t.from_buffer(ctypes.c_char_p(data)).value
+    return id(data) + _BYTES_OFFSET
 
 
-def _address_of(view: memoryview) -> int:
-    if view.nbytes and not view.readonly:
-        return ctypes.addressof(ctypes.c_char.from_buffer(view))
+def address_of(view: memoryview) -> int:
+    """The address of contiguous memory. It is not null, even if the memory is empty."""
+    if not view.nbytes:
+        return address_of_bytes(b"")
+    if not view.readonly:
+        return ctypes.addressof(start_of(view))
     buffer = _PyBuffer()
     _get_buffer(ctypes.py_object(view), buffer, 0)
     address: int = buffer[0]
@@ -85,6 +94,18 @@ def plain_view(value: Any) -> memoryview:
     return view
 
 
+def copy_of(value: Any) -> bytes:
+    """The bytes of any plain memory, contiguous or not."""
+    if isinstance(value, Typed):
+        return bytes(value)
+    try:
+        if "O" not in (view := memoryview(value)).format:
+            return view.tobytes()
+    except (BufferError, TypeError, ValueError):
+        pass
+    return plain_view(value).tobytes()
+
+
 def _viewed_by(holder: Any) -> Any:
     """The object whose memory a memoryview, a NumPy array or a ctypes value shows, if any."""
     if isinstance(holder, memoryview):
@@ -98,37 +119,31 @@ def _viewed_by(holder: Any) -> Any:
     return next((item for item in held if isinstance(item, memoryview)), None)
 
 
-class Export(_notifications.Entry):
-    """The address and size of a user's contiguous memory, which stays valid while this lives."""
+def contiguous_view(value: object, writable: bool) -> memoryview:
+    """As `plain_view`, for memory that a call uses where it is."""
+    view = plain_view(value)
+    if not view.c_contiguous and view.nbytes:
+        problem = (
+            f"the memory is not C-contiguous (shape {view.shape}, strides {view.strides}); "
+            "use a contiguous array, such as numpy.ascontiguousarray gives"
+        )
+    elif writable and view.readonly:
+        problem = f"the {type(value).__name__} is read-only, and this call writes to it"
+    else:
+        return view
+    view.release()
+    raise UnfitError(problem)
 
-    __slots__ = ("_view", "address", "size")
 
-    def __init__(self, value: object, writable: bool) -> None:
-        view = plain_view(value)
-        if not view.c_contiguous and view.nbytes:
-            problem = (
-                f"the memory is not C-contiguous (shape {view.shape}, strides {view.strides}); "
-                "use a contiguous array, such as numpy.ascontiguousarray gives"
-            )
-        elif writable and view.readonly:
-            problem = f"the {type(value).__name__} is read-only, and this call writes to it"
-        else:
-            self._view = view
-            self.size = view.nbytes
-            self.address = _address_of(view if view.nbytes else memoryview(b""))
-            return
-        view.release()
-        raise UnfitError(problem)
-
-    def has_lease(self, lease: object) -> bool:
-        """Whether this memory is part of a view of the runtime's memory that holds the lease."""
-        holder: Any = self._view
-        for _ in range(_LONGEST_CHAIN_OF_VIEWS):
-            if isinstance(holder, ctypes.Array) and getattr(holder, "lease", self) is lease:
-                return 0 <= self.address - ctypes.addressof(holder) <= len(holder) - self.size
-            if (holder := _viewed_by(holder)) is None:
-                break
-        return False
+def _has_lease(view: memoryview, lease: object) -> bool:
+    """Whether the memory is part of a view of the runtime's memory that holds the lease."""
+    holder: Any = view
+    for _ in range(_LONGEST_CHAIN_OF_VIEWS):
+        if isinstance(holder, ctypes.Array) and getattr(holder, "lease", view) is lease:
+            return 0 <= address_of(view) - ctypes.addressof(holder) <= len(holder) - view.nbytes
+        if (holder := _viewed_by(holder)) is None:
+            break
+    return False
 
 
 def end_loans_of(lease: object) -> None:
@@ -138,5 +153,5 @@ def end_loans_of(lease: object) -> None:
     the array that its buffer uses.
     """
     for token, entry in _notifications.entries.copy().items():
-        if isinstance(entry, Export) and entry.has_lease(lease):
+        if isinstance(entry, memoryview) and _has_lease(entry, lease):
             _notifications.forget(token)

@@ -21,10 +21,14 @@ if TYPE_CHECKING:
     from types import FrameType
     from typing import Any
 
+    from typing_extensions import Self
+
 _PACKAGE = os.path.dirname(__file__) + os.sep
 
 classes: dict[int, Any] = {}
 """The class of the object layer for each CLF_KIND_ number."""
+plain_classes: dict[int, Any] = {}
+"""Those for which `adopt` has been seen to do no more than to set `_owner` and `_clf_id`."""
 
 
 @cache
@@ -35,11 +39,9 @@ def object_owner() -> type[ctypes.c_uint64]:
 
 @cache
 def event_owner() -> type[ctypes.c_uint64]:
-    """As `object_owner`, but faster: it takes no initial value, and keeps the GIL to release."""
+    """As `object_owner`, but faster: it keeps the GIL to release."""
     collect = ctypes.PYFUNCTYPE(None)(("clf_object_collect", library()))
-    owner: type[ctypes.c_uint64] = with_finalizer(ctypes.c_uint64, collect)
-    owner.__init__ = object.__init__  # type: ignore[method-assign, assignment]
-    return owner
+    return with_finalizer(ctypes.c_uint64, collect)  # type: ignore[no-any-return]
 
 
 @cache
@@ -85,9 +87,16 @@ class Identified:
             origin = _users_line()
             invoke("clf_object_set_origin", owner, origin, ctypes.c_uint64(len(origin)))
 
+    def _with_loan(self, token: int) -> Self:
+        """Takes note of the host memory that was lent to the call that made this object."""
+        return self
+
 
 def adopt(owner: ctypes.c_uint64) -> Identified:
     """Makes the object for an id that the runtime has just given, of the class of its kind."""
-    instance: Identified = object.__new__(classes[owner.value >> CLF_ID_KIND_SHIFT])
+    kind = owner.value >> CLF_ID_KIND_SHIFT
+    instance: Identified = object.__new__(classes[kind])
     instance._own(owner)
+    if classes[kind]._own is Identified._own and not reports_leaks():
+        plain_classes[kind] = classes[kind]
     return instance

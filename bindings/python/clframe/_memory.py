@@ -13,10 +13,12 @@ from _thread import RLock  # `threading` and `weakref` would slow `import clfram
 from _weakref import ref
 
 from . import _codecs, _host
-from ._call import call
+from ._call import call, query
 from ._errors import Error, refusal
+from ._generated.abi_constants import CLF_PACKED_FAILED
 from ._ids import internal_owner
 from ._object import Object
+from ._packed import check, internal_makers
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -46,7 +48,9 @@ class _Lease:
     __slots__ = ("__weakref__", "owners")
 
     def __init__(self, memory: Object) -> None:
-        self.owners = [call("clf_object_share", _codecs.INTERNAL_ID, memory)]
+        self.owners = [internal_makers["clf_object_share"](memory._owner)]
+        if self.owners[0].value == CLF_PACKED_FAILED:
+            check()
 
 
 class _Memory(Object, _host.Viewable):
@@ -59,7 +63,7 @@ class _Memory(Object, _host.Viewable):
         """The memory without a copy, as elements of a `struct` format such as "f"."""
         lease = self._lease()
         try:
-            address, size, writable = call("clf_object_view", _VIEW, self)
+            address, size, writable = query("clf_object_view", _VIEW, self)
             window = (ctypes.c_ubyte * size).from_address(address)
             window.lease = lease
             view: memoryview[Any] = (
@@ -149,7 +153,10 @@ class MappingBase(_Memory):
         with self._lock:
             if self._current_lease() is not None:
                 raise _still_viewed(method)
-            return call("clf_mapping_unmap", result, self, **parameters)
+            try:
+                return call("clf_mapping_unmap", result, self, **parameters)
+            finally:
+                self._constants = {}  # Unmapping closes the id.
 
     def unmap(self, wait_for: Iterable[Event] | Event = ()) -> None:
         """Unmaps on the queue that mapped. No array over the mapping may exist."""

@@ -30,18 +30,19 @@ _TIMEOUT_MILLISECONDS = 3_600_000
 
 
 class Entry:
-    """What a token stands for. The table keeps it alive until the token's last notification."""
+    """What a callback's token stands for. That of host memory stands for a view, or for bytes."""
 
     __slots__ = ()
 
     def notify(self, status: int, message: str) -> None:
         """Takes a notification. This runs on the draining thread, so it must not block."""
+        raise NotImplementedError
 
 
 # The runtime has one queue of notifications for the whole process. The state is therefore kept on
 # `sys`, where a second import of this package finds it and does not start a rival thread.
 _shared: dict[object, Any] = vars(sys).setdefault("_clframe_notifications", {})
-entries: dict[int, Entry] = _shared.setdefault("entries", {})
+entries: dict[int, Entry | memoryview | bytes] = _shared.setdefault("entries", {})
 _tokens: itertools.count[int] = _shared.setdefault("tokens", itertools.count(1))
 _started: set[object] = _shared.setdefault("started", set())
 _running: dict[object, object] = _shared.setdefault("running", {})
@@ -121,7 +122,7 @@ def _run_callbacks() -> None:
 
 
 def _deliver(token: int, flags: int, status: int, text: int, text_size: int) -> None:
-    entry = entries.pop(token, None) if flags & CLF_NOTIFY_LAST else entries.get(token)
+    entry: Any = entries.pop(token, None) if flags & CLF_NOTIFY_LAST else entries.get(token)
     if entry is not None and flags & CLF_NOTIFY_CALL:
         _guarded(entry.notify, status, read_text(text, text_size))
 

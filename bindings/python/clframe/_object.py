@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from . import _codecs
-from ._call import call
+from ._call import query
 from ._errors import Error
 from ._ids import Identified
 from ._library import bind
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import NoReturn
+    from typing import Any, NoReturn
 
     from typing_extensions import Self
 
@@ -38,21 +38,28 @@ _MAKERS = {
 class Object(Identified):
     """An object of the runtime. Dropping the last reference to it releases it, as `close` does."""
 
-    __slots__ = ("__weakref__", "_hash")
+    __slots__ = ("__weakref__", "_constants", "_hash")
 
+    _constants: dict[str, Any]
     _hash: int
 
     def __init__(self, *arguments: NoReturn, **named: NoReturn) -> None:
         name = type(self).__name__
         raise TypeError(f"{name} has no constructor; use {_MAKERS.get(name, 'a method')}")
 
-    def _with_loan(self, token: int) -> Self:
-        """Takes note of the host memory that was lent to the call that made this object."""
-        return self
+    def _remember(self, name: str, function: str, codec: _codecs.Codec) -> Any:
+        """Reads a property whose value never changes, and keeps it until the object is closed."""
+        if not hasattr(self, "_constants"):
+            self._constants = {}
+        # If another thread closes the object during the call, it drops this dictionary.
+        constants = self._constants
+        constants[name] = value = query(function, codec, self)
+        return value
 
     def close(self) -> None:
         """Releases the object, once nothing uses it. It never waits, and may be repeated."""
         bind("clf_object_close")(self._owner)
+        self._constants = {}
 
     def __enter__(self) -> Self:
         return self
@@ -63,7 +70,7 @@ class Object(Identified):
     def _identity(self) -> int | None:
         """A number that all wrappers of one native object share, or None once this is closed."""
         try:
-            return int(call("clf_object_identity", _codecs.U64, self))
+            return int(query("clf_object_identity", _codecs.U64, self))
         except Error:
             return None
 

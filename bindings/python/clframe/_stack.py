@@ -28,8 +28,18 @@ def read_text(address: int, size: int) -> str:
     return read_bytes(address, size).decode(errors="replace")
 
 
+def error_in(frame: int, status: int) -> Error:
+    """The error of the last flat function that failed on the clf_frame at this address."""
+    error = _Header.from_address(frame).error if frame else 0
+    if not error:
+        return Error(status, "", "", f"clframe failed with status {status}")
+    code, command_status, *spans = _ERROR.unpack(read_bytes(error, _ERROR.size))
+    name, call, message, log = map(read_text, spans[::2], spans[1::2])
+    return Error(code, name, call, message, log, command_status)
+
+
 @cache
-def _frame_owner(loaded: ctypes.CDLL) -> type[ctypes.c_uint64]:
+def frame_owner(loaded: ctypes.CDLL) -> type[ctypes.c_uint64]:
     return with_finalizer(ctypes.c_uint64, loaded["clf_frame_release"])  # type: ignore[no-any-return]
 
 
@@ -39,33 +49,40 @@ class Stack:
     A stack that is dropped instead of given back, as after an interrupt, returns to the runtime.
     """
 
-    __slots__ = ("_base", "_library", "_owner", "frame", "header", "result", "result_pointer")
+    __slots__ = (
+        "_base",
+        "_library",
+        "_limit",
+        "_owner",
+        "frame",
+        "header",
+        "result",
+        "result_pointer",
+    )
 
     RESULT_SIZE = 256
 
     def __init__(self, loaded: ctypes.CDLL) -> None:
-        self._owner = _frame_owner(loaded)()
+        self._owner = frame_owner(loaded)()
         if loaded.clf_frame_acquire(ctypes.byref(self._owner)):
             raise MemoryError("no memory for a frame")
         self._library = loaded
         self.header = _Header.from_address(self._owner.value)
         self.frame = ctypes.byref(self.header)
-        self._base = self.header.cursor
+        self._base, self._limit = self.header.cursor, self.header.limit
         room = (ctypes.c_uint64 * (self.RESULT_SIZE // 8))()
         self.result_pointer = ctypes.byref(room)
         self.result = memoryview(room).cast("B")
 
     def error(self, status: int) -> Error:
         """The error of the last flat function that failed on this stack."""
-        if not self.header.error:
-            return Error(status, "", "", f"clframe failed with status {status}")
-        code, command_status, *spans = _ERROR.unpack(read_bytes(self.header.error, _ERROR.size))
-        name, call, message, log = map(read_text, spans[::2], spans[1::2])
-        return Error(code, name, call, message, log, command_status)
+        return error_in(self._owner.value, status)
 
     def give_back(self) -> None:
         """Frees what the call has left in the frame, and returns the stack to the pool."""
-        if self.header.cursor != self._base:
+        if self.header.limit == self._limit:
+            self.header.cursor = self._base
+        else:
             self._library.clf_frame_rewind(self.frame, ctypes.c_uint64(self._base))
         pool.append(self)
 

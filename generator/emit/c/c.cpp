@@ -7,8 +7,8 @@
 namespace clframe::gen {
 
 OutputFiles emit_c(const Api& api) {
-  OutputFiles files{c::public_header(api), c::opencl_declarations(api),
-                    c::query_table(api.surface)};
+  OutputFiles files{c::public_header(api), c::opencl_declarations(api), c::query_table(api.surface),
+                    c::packed_entries(api.flat)};
   for (const OutputFiles& more : {c::tables(api), c::shim(api)}) {
     files.insert(files.end(), more.begin(), more.end());
   }

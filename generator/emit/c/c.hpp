@@ -17,6 +17,7 @@ namespace c {
 OutputFile public_header(const Api& api);
 OutputFile opencl_declarations(const Api& api);
 OutputFiles tables(const Api& api);
+OutputFile packed_entries(const CApi& flat);
 OutputFiles shim(const Api& api);
 
 /// A writer that starts with the notice.

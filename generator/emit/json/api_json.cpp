@@ -209,6 +209,7 @@ Json encode(const Method& method) {
                  {"allocates", method.allocates},
                  {"plain_form", method.plain_form},
                  {"awaits_events", method.awaits_events},
+                 {"is_constant", method.is_constant},
                  {"steps", name_of(method.steps, kSteps)},
                  {"effect", word_for(method.effect)},
                  {"safety", method.safety},

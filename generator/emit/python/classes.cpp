@@ -1,6 +1,7 @@
 // The classes of the object layer.
 #include <map>
 
+#include "emit/python/bodies.hpp"
 #include "emit/python/modules.hpp"
 #include "emit/python/names.hpp"
 #include "emit/python/spelling.hpp"
@@ -12,16 +13,31 @@ constexpr const char* kImports = R"(# mypy: no-warn-return-any
 
 from __future__ import annotations
 
+from builtins import type as _type
+from struct import Struct as _Struct
+
 from .. import _codecs as _c
-from .._call import act as _act
+from .._call import UNFIT as _UNFIT
 from .._call import allocate as _allocate
 from .._call import call as _call
+from .._call import explain as _explain
+from .._call import query as _query
 from .._event import EventBase as _EventBase
 from .._kernel import KernelBase as _KernelBase
 from .._memory import HostMemoryBase as _HostMemoryBase
 from .._memory import MappingBase as _MappingBase
+from .._notifications import new_token as _new_token
 from .._object import Object as _Object
+from .._packed import check as _check
+from .._packed import event_makers as _event_makers
+from .._packed import lend as _lend
+from .._packed import make as _make
+from .._packed import makers as _makers
+from .._packed import signed as _signed
+from .._packed import unsigned as _unsigned
 from .._version import Version as _Version
+from .abi_constants import CLF_PACKED_FAILED as _FAILED
+from .abi_constants import CLF_WHOLE as _WHOLE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,6 +47,8 @@ if TYPE_CHECKING:
     from .._host import HostData as _HostData
     from . import enums as _enums
     from . import records as _records
+
+_EMPTY = ()
 )";
 
 std::string base_of(const Class& type) {
@@ -54,52 +72,32 @@ void write_documentation(Writer& out, const Method& method) {
             arguments);
 }
 
-void write_method(Writer& out, const Method& method) {
+void write_method(Writer& out, const Method& method, Bodies& bodies) {
   const Scope scope{.records = "_records."};
   const bool constructs = method.kind == MethodKind::Constructor;
-  const bool has_receiver = !constructs && method.kind != MethodKind::Static;
-  Spelling result{.codec = "None", .given = "None"};
-  if (constructs) {
-    result.codec = "_c.OBJECT_ID";
-  } else if (method.result) {
-    result = spell(*method.result, scope);
-  }
-
   std::vector<std::string> parameters;
   if (method.kind != MethodKind::Static) parameters.emplace_back("self");
-  std::vector<std::string> arguments{text_literal(method.flat_function), result.codec,
-                                     has_receiver ? "self" : "None"};
   for (const Parameter& parameter : method.parameters) {
     const std::string name = identifier(parameter.name);
     const Spelling spelling = spell(parameter.type, scope);
-    const auto* object = std::get_if<type::Object>(&parameter.type.kind);
-    const bool may_be_none = (parameter.optional && spelling.absent == "None") ||
-                             (object != nullptr && object->nullable);
     parameters.push_back(parameter.optional ? with_default(name, spelling.taken, spelling.absent)
                                             : name + ": " + spelling.taken);
-    arguments.push_back(
-        fmt::format("{0}=({1}{2}, {0})", name, spelling.codec, may_be_none ? ".or_none" : ""));
   }
+  const std::string result =
+      method.result && !constructs ? spell(*method.result, scope).given : "None";
 
   out.gap();
   if (method.kind == MethodKind::Property) out.line("@property");
   if (method.kind == MethodKind::Static) out.line("@staticmethod");
   out.list(fmt::format("def {}(", constructs ? "__init__" : identifier(method.name)), parameters,
-           fmt::format(") -> {}:", result.given));
+           fmt::format(") -> {}:", result));
   out.indent();
   write_documentation(out, method);
-  const std::string call = method.allocates ? "_allocate(" : "_call(";
-  if (constructs) {
-    out.list("self._own(" + call, arguments, "))");
-  } else if (has_receiver && method.parameters.empty() && !method.result && !method.allocates) {
-    out.line("_act({}, self)", text_literal(method.flat_function));
-  } else {
-    out.list(method.result ? "return " + call : call, arguments, ")");
-  }
+  bodies.write(out, method);
   out.close();
 }
 
-void write_class(Writer& out, const Class& type) {
+void write_class(Writer& out, const Class& type, Bodies& bodies) {
   separate(out);
   out.open("class {}({}, kind={}):", identifier(type.name), base_of(type), type.kind);
   docstring(out, {type.summary, type.c_name});
@@ -107,7 +105,7 @@ void write_class(Writer& out, const Class& type) {
   out.line("__slots__ = ()");
   for (const Method& method : type.methods) {
     // The base class has its own waits, which Ctrl-C can end and which release lent memory.
-    if (!method.awaits_events) write_method(out, method);
+    if (!method.awaits_events) write_method(out, method, bodies);
   }
   out.close();
 }
@@ -121,7 +119,10 @@ OutputFile classes_module(const Surface& surface) {
   names.reserve(surface.classes.size());
   for (const Class& type : surface.classes) names.push_back(text_literal(identifier(type.name)));
   out.list("__all__ = [", names, "]");
-  for (const Class& type : surface.classes) write_class(out, type);
+  Bodies bodies;
+  for (const Class& type : surface.classes) write_class(out, type, bodies);
+  separate(out);
+  bodies.write_globals(out);
   return end_module("classes", out);
 }
 

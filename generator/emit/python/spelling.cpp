@@ -6,10 +6,6 @@
 namespace clframe::gen::python {
 namespace {
 
-bool is_real(Primitive primitive) {
-  return primitive == Primitive::F32 || primitive == Primitive::F64;
-}
-
 std::string number_codec(Primitive primitive) {
   if (primitive == Primitive::Size) return "_c.SIZE";
   const char integer = is_signed(primitive) ? 'I' : 'U';
@@ -42,6 +38,10 @@ Spelling spell_callback(type::Callback::Payload payload) {
 }
 
 }  // namespace
+
+bool is_real(Primitive primitive) {
+  return primitive == Primitive::F32 || primitive == Primitive::F64;
+}
 
 Spelling spell(const Type& type, const Scope& scope) {
   const auto by_name = [&](std::string_view factory, const std::string& name) {

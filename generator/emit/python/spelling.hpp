@@ -20,6 +20,7 @@ struct Scope {
   std::string records;
 };
 
+bool is_real(Primitive primitive);
 Spelling spell(const Type& type, const Scope& scope);
 
 /// "name: annotation = default", where the annotation allows the default.

@@ -5,7 +5,7 @@
  * the parameters that may be zero. @allocates marks one that can set CLF_ADVICE_COLLECT, and @steps
  * one that the transfer in steps below can replace. @reads and @writes name the device memory that
  * a command only reads or may change, and @effect says that it maps or unmaps. A map counts as a
- * write, since its flags may ask for one.
+ * write, since its flags may ask for one. @constant marks a property whose value never changes.
  *
  * An _async function has the parameters of its plain form. `wait_for` lists events that must end
  * before the command starts, and `flags` are OpenCL's flags of that type. Such recurring parameters
@@ -42,9 +42,9 @@ CLF_API int32_t clf_host_memory_allocate_pinned(clf_frame* frame, clf_context co
                                                 clf_size size, clf_host_memory* result);
 /** The bytes of host memory that clframe holds for its users now. @static */
 CLF_API int32_t clf_host_memory_total_size(clf_frame* frame, clf_size* result);
-/** The size in bytes. @property */
+/** The size in bytes. @property @constant */
 CLF_API int32_t clf_host_memory_size(clf_frame* frame, clf_host_memory memory, clf_size* result);
-/** Whether the memory is pinned, so that devices transfer it at full speed. @property */
+/** Whether the memory is pinned, so that devices transfer it at full speed. @property @constant */
 CLF_API int32_t clf_host_memory_pinned(clf_frame* frame, clf_host_memory memory, clf_bool* result);
 
 /** Memory that the host may touch while the id that it came from is open. */
@@ -69,7 +69,7 @@ CLF_API int32_t clf_object_view(clf_frame* frame, clf_id object, clf_view* resul
 CLF_API int32_t clf_context_buffer_from(clf_frame* frame, clf_context context, const void* host,
                                         uint64_t host_size, clf_mem_flags flags, clf_extent size,
                                         clf_buffer* result);
-/** The size in bytes. @property */
+/** The size in bytes. @property @constant */
 CLF_API int32_t clf_mem_object_size(clf_frame* frame, clf_mem_object memory, clf_size* result);
 
 /**
@@ -201,11 +201,14 @@ CLF_API int32_t clf_command_queue_svm_map_async(clf_frame* frame, clf_command_qu
                                                 clf_svm_memory memory, clf_map_flags flags,
                                                 const clf_event* wait_for, uint64_t wait_for_count,
                                                 clf_mapping* result);
-/** The size in bytes. @property */
+/** The size in bytes. @property @constant */
 CLF_API int32_t clf_mapping_size(clf_frame* frame, clf_mapping mapping, clf_size* result);
-/** The bytes from one row of a mapped image to the next; otherwise 0. @property */
+/** The bytes from one row of a mapped image to the next; otherwise 0. @property @constant */
 CLF_API int32_t clf_mapping_row_pitch(clf_frame* frame, clf_mapping mapping, clf_size* result);
-/** The bytes from one slice or layer of a mapped image to the next; otherwise 0. @property */
+/**
+ * The bytes from one slice or layer of a mapped image to the next; otherwise 0.
+ * @property @constant
+ */
 CLF_API int32_t clf_mapping_slice_pitch(clf_frame* frame, clf_mapping mapping, clf_size* result);
 /** The event of the command that maps. @property */
 CLF_API int32_t clf_mapping_event(clf_frame* frame, clf_mapping mapping, clf_event* result);
@@ -216,9 +219,9 @@ CLF_API int32_t clf_mapping_event(clf_frame* frame, clf_mapping mapping, clf_eve
 CLF_API int32_t clf_mapping_unmap(clf_frame* frame, clf_mapping mapping, const clf_event* wait_for,
                                   uint64_t wait_for_count, clf_event* result);
 
-/** The size in bytes. @property */
+/** The size in bytes. @property @constant */
 CLF_API int32_t clf_svm_memory_size(clf_frame* frame, clf_svm_memory memory, clf_size* result);
-/** The address that kernels see, for building linked structures. @property */
+/** The address that kernels see, for building linked structures. @property @constant */
 CLF_API int32_t clf_svm_memory_address(clf_frame* frame, clf_svm_memory memory,
                                        clf_address* result);
 /**

@@ -1,6 +1,7 @@
 /*
  * What every language binding needs and would otherwise write for itself: the layout of structs,
- * the report of the `info` command, and the loader for a raw layer. Include <clframe/clframe.h>.
+ * the report of the `info` command, the loader for a raw layer, and packed calls.
+ * Include <clframe/clframe.h>.
  */
 #ifndef CLFRAME_SUPPORT_H
 #define CLFRAME_SUPPORT_H
@@ -60,6 +61,32 @@ CLF_API int32_t clf_info_report(clf_frame* frame, clf_bool as_json, clf_text* re
  */
 CLF_API int32_t clf_loader_function(clf_frame* frame, const char* name, uint64_t name_size,
                                     clf_address* result);
+
+/*
+ * Packed calls, for a language that pays for each argument of a foreign call.
+ *
+ * An operation whose result is an integer, or that has none, also has an entry of the type
+ * `uint64_t (*)(uint64_t record)`. The record is the address of 8 bytes for each parameter other
+ * than the frame and the result, each of which starts with that parameter's value. If there is only
+ * one such parameter, the record is those 8 bytes themselves. The entry supplies the frame. It
+ * returns the result, sign-extended if it is signed, or 0 if there is none, or CLF_PACKED_FAILED.
+ */
+#define CLF_PACKED_FAILED 0x3C1FA11DU
+
+/** Gives the address of the entry for the operation of this name. Needs no loader. */
+CLF_API int32_t clf_packed_find(clf_frame* frame, const char* name, uint64_t name_size,
+                                clf_address* result);
+
+/**
+ * Call this on the same thread each time that an entry returns CLF_PACKED_FAILED. It returns the
+ * operation's status, which is 0 if that number is its true result. `result` gets the stack that
+ * holds the error, for the caller to release, or null. Other packed calls may come in between, as
+ * from a signal handler: the newest failure is given first.
+ */
+CLF_API int32_t clf_packed_take_failure(clf_frame** result);
+
+/** Gives the address of the uint64_t that takes the place of a frame's advice in packed calls. */
+CLF_API int32_t clf_packed_advice(clf_frame* frame, clf_address* result);
 
 #ifdef __cplusplus
 }

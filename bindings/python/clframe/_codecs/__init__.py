@@ -28,6 +28,7 @@ from .scalars import (
     U32,
     U64,
     VERSION,
+    Members,
     enumeration,
 )
 from .spans import BYTES, TEXT, InlineText, list_of
@@ -62,6 +63,7 @@ __all__ = [
     "WRITABLE_HOST",
     "Codec",
     "InlineText",
+    "Members",
     "enumeration",
     "list_of",
     "properties",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import struct
 
 from .. import _notifications
 
@@ -11,6 +12,8 @@ if TYPE_CHECKING:
     from typing import Any
 
 ZERO = ctypes.c_uint64(0)
+SPAN = struct.Struct("NN")
+"""An address and a count."""
 
 
 class Arguments:
@@ -26,7 +29,7 @@ class Arguments:
         """The token of host memory that the driver goes on using after the call, if any."""
         self._tokens: tuple[int, ...] = ()
 
-    def add_token(self, entry: _notifications.Entry) -> int:
+    def add_token(self, entry: _notifications.Entry | memoryview | bytes) -> int:
         """Passes a new token, which keeps the entry alive until the runtime is done with it."""
         token = _notifications.new_token()
         self._tokens += (token,)
@@ -59,6 +62,10 @@ class Codec:
         """The value's form in memory. Pointers in it are valid while the items of `kept` live."""
         raise NotImplementedError
 
+    def write_all(self, values: tuple[Any, ...], kept: list[object]) -> bytes:
+        """The form in memory of an array of values."""
+        return b"".join([self.write(value, kept) for value in values])
+
     def read(self, data: bytes | memoryview, offset: int) -> Any:
         """The value whose form in memory is at `offset`. It owns every id in that form."""
         raise NotImplementedError
@@ -78,3 +85,6 @@ class _Optional(Codec):
             arguments.values += self._codec.absent
         else:
             self._codec.add(value, arguments)
+
+    def write(self, value: Any, kept: list[object]) -> bytes:
+        return b"" if value is None else self._codec.write(value, kept)

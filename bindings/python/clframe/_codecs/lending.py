@@ -7,7 +7,7 @@ from functools import partial
 
 from .. import _host, _notifications
 from .._errors import wrong_type
-from .base import Codec
+from .base import SPAN, Codec
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
     Payload = Callable[[int, str], tuple[object, ...]]
 
+_pack_span, _addressof, _start_of = SPAN.pack, ctypes.addressof, _host.start_of
+
 
 class _Host(Codec):
     """Host memory. If it is `held`, the driver goes on using it after the call has returned."""
@@ -26,12 +28,31 @@ class _Host(Codec):
         self._writable = writable
         self._held = held
 
+    def write(self, value: Any, kept: list[Any]) -> bytes:
+        """The address and the size. `kept` gets what holds the memory in place."""
+        if type(value) is bytes and not self._writable:
+            kept.append(value)
+            return _pack_span(_host.address_of_bytes(value), len(value))
+        view: memoryview | None
+        try:
+            # This is all that writable, contiguous numbers need.
+            view = memoryview(value)
+            if "O" not in view.format and (size := view.nbytes):
+                span = _pack_span(_addressof(_start_of(view)), size)
+                kept.append(view)
+                return span
+        except (BufferError, TypeError, ValueError):
+            pass
+        finally:
+            view = None  # A traceback must not hold the memory.
+        kept.append(_host.contiguous_view(value, self._writable))
+        return _pack_span(_host.address_of(kept[-1]), kept[-1].nbytes)
+
     def add(self, value: Any, arguments: Arguments) -> None:
-        export = _host.Export(value, self._writable)
-        arguments.values += (ctypes.c_void_p(export.address), ctypes.c_uint64(export.size))
-        arguments.kept.append(export)
+        kept: list[Any] = arguments.kept
+        arguments.values += map(ctypes.c_uint64, SPAN.unpack(self.write(value, kept)))
         if self._held:
-            arguments.loan = arguments.add_token(export)
+            arguments.loan = arguments.add_token(kept[-1])
 
 
 class _Closure(_notifications.Entry):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ctypes
 import operator
 import struct
+from array import array
 from functools import cache
 
 from .. import _ids
@@ -91,10 +92,15 @@ class _Boolean(Scalar):
 
 class _Size(Integer):
     def encode(self, value: Any) -> int:
+        if type(value) is int and 0 <= value <= self._highest:
+            return value
         # Swapped flags and size would otherwise make a buffer of a few bytes.
         if type(value).__module__ == _ENUMERATIONS:
             raise wrong_type("a size", value)
         return super().encode(value)
+
+    def write_all(self, values: tuple[Any, ...], kept: list[object]) -> bytes:
+        return array("Q", map(self.encode, values)).tobytes()
 
 
 class _Extent(_Size):
@@ -137,23 +143,43 @@ class _OwnedId(Scalar):
         return self._owner_type()(number)
 
 
+class Members(dict[int, "Any"]):
+    """The values of flags or of an enumeration, by number. Calling their class is much slower."""
+
+    __slots__ = ("_name",)
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __missing__(self, number: int) -> Any:
+        from .._generated import enums
+
+        self[number] = member = getattr(enums, self._name)(number)
+        return member
+
+
 class _Enumeration(Integer):
     """Flags or an enumeration. Their classes are slow to load, so encoding goes by name."""
 
     def __init__(self, name: str, number: Integer) -> None:
         super().__init__(number.ctype)
         self._name = name
+        self._members = Members(name)
+        self._accepted: type = int
+        """The enumeration's class, once one of its values has been seen."""
 
     def encode(self, value: Any) -> int:
         kind = type(value)
-        if kind.__module__ == _ENUMERATIONS and kind.__name__ != self._name:
-            raise wrong_type(self._name, value)
+        if kind is self._accepted and self._lowest <= value <= self._highest:
+            return value  # type: ignore[no-any-return]
+        if kind.__module__ == _ENUMERATIONS:
+            if kind.__name__ != self._name:
+                raise wrong_type(self._name, value)
+            self._accepted = kind
         return super().encode(value)
 
     def decode(self, number: int) -> Any:
-        from .._generated import enums
-
-        return getattr(enums, self._name)(number)
+        return self._members[number]
 
 
 enumeration = cache(_Enumeration)

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import ctypes
-import struct
+from array import array
 from functools import cache
 
 from .. import _host, _ids
 from .._errors import UnfitError, wrong_type
 from .._stack import read_bytes
-from .base import ZERO, Codec
+from .base import SPAN, ZERO, Codec
+from .scalars import OBJECT
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,11 +18,9 @@ if TYPE_CHECKING:
 
     from .base import Arguments
 
-_SPAN = struct.Struct("QQ")
-
 
 class Span(Codec):
-    size = _SPAN.size
+    size = SPAN.size
     absent = (None, ZERO)
     stride = 1
 
@@ -41,10 +40,10 @@ class Span(Codec):
     def write(self, value: Any, kept: list[object]) -> bytes:
         data = self.encode(value, kept)
         kept.append(data)
-        return _SPAN.pack(_host.address_of_bytes(data), len(data) // self.stride)
+        return SPAN.pack(_host.address_of_bytes(data) if data else 0, len(data) // self.stride)
 
     def read(self, data: bytes | memoryview, offset: int) -> Any:
-        address, count = _SPAN.unpack_from(data, offset)
+        address, count = SPAN.unpack_from(data, offset)
         return self.decode(read_bytes(address, count * self.stride))
 
 
@@ -63,7 +62,7 @@ class _Text(Span):
 
 class _Bytes(Span):
     def encode(self, value: Any, kept: list[object]) -> bytes:
-        return value if type(value) is bytes else _host.plain_view(value).tobytes()
+        return value if type(value) is bytes else _host.copy_of(value)
 
     def decode(self, data: bytes) -> bytes:
         return data
@@ -89,10 +88,26 @@ class List(Span):
 
     def encode(self, value: Any, kept: list[object]) -> bytes:
         items = self.items(value)
-        return b"".join([self.element.write(item, kept) for item in items]) if items else b""
+        return self.element.write_all(items, kept)
 
     def decode(self, data: bytes) -> list[Any]:
         return [self.element.read(data, offset) for offset in range(0, len(data), self.stride)]
+
+
+class _ObjectList(List):
+    """Wait lists are of this type, so it has a quicker `write`."""
+
+    def write(self, value: Any, kept: list[object]) -> bytes:
+        if isinstance(value, _ids.Identified):
+            return SPAN.pack(ctypes.addressof(value._owner), 1)
+        # The tuple keeps the objects alive if another thread changes the list.
+        items = tuple(value) if type(value) is list else self.items(value)
+        try:
+            ids = array("Q", [item._clf_id for item in items])
+        except AttributeError:
+            return super().write(items, kept)
+        kept += items, ids
+        return SPAN.pack(*ids.buffer_info()) if ids else bytes(SPAN.size)
 
 
 class InlineText(Codec):
@@ -113,4 +128,8 @@ class InlineText(Codec):
 
 TEXT = _Text()
 BYTES = _Bytes()
-list_of = cache(List)
+
+
+@cache
+def list_of(element: Codec) -> List:
+    return _ObjectList(element) if element is OBJECT else List(element)

@@ -6,6 +6,7 @@ import struct
 from functools import cache
 
 from .._errors import UnfitError, wrong_type
+from .._host import address_of_bytes
 from .base import Codec
 from .scalars import OBJECT, U64
 from .spans import List, Span
@@ -58,6 +59,12 @@ class _Record(Codec):
 
     def add(self, value: Any, arguments: Arguments) -> None:
         arguments.values.append(self.write(value, arguments.kept))
+
+    def address(self, value: Any, kept: list[object]) -> int:
+        """The address of the value's form in memory, which lives as long as `kept`."""
+        data = self.write(value, kept)
+        kept.append(data)
+        return address_of_bytes(data)
 
     def write(self, value: Any, kept: list[object]) -> bytes:
         data = bytearray(self.size)

@@ -1050,6 +1050,42 @@ def clf_loader_function(frame: _Any, name: _Any, name_size: int, result: _Any) -
     return _function(frame, name, name_size, result)
 
 
+def clf_packed_find(frame: _Any, name: _Any, name_size: int, result: _Any) -> int:
+    """Gives the address of the entry for the operation of this name. Needs no loader.
+
+    int32_t clf_packed_find(clf_frame* frame, const char* name, uint64_t name_size,
+    clf_address* result)
+    """
+    _function = _bind(
+            "clf_packed_find", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_char_p, _c.c_uint64,
+            _c.POINTER(_c.c_uint64))
+    return _function(frame, name, name_size, result)
+
+
+def clf_packed_take_failure(result: _Any) -> int:
+    """Call this on the same thread each time that an entry returns CLF_PACKED_FAILED. It
+    returns the operation's status, which is 0 if that number is its true result. `result`
+    gets the stack that holds the error, for the caller to release, or null. Other packed
+    calls may come in between, as from a signal handler: the newest failure is given
+    first.
+
+    int32_t clf_packed_take_failure(clf_frame** result)
+    """
+    _function = _bind("clf_packed_take_failure", _c.c_int32, _c.POINTER(_c.POINTER(_t.clf_frame)))
+    return _function(result)
+
+
+def clf_packed_advice(frame: _Any, result: _Any) -> int:
+    """Gives the address of the uint64_t that takes the place of a frame's advice in packed
+    calls.
+
+    int32_t clf_packed_advice(clf_frame* frame, clf_address* result)
+    """
+    _function = _bind(
+            "clf_packed_advice", _c.c_int32, _c.POINTER(_t.clf_frame), _c.POINTER(_c.c_uint64))
+    return _function(frame, result)
+
+
 def clf_platform_native_handle(frame: _Any, receiver: int, result: _Any) -> int:
     """Lends the driver's cl_platform_id, which is valid while this object is open.
 

@@ -5,16 +5,31 @@
 
 from __future__ import annotations
 
+from builtins import type as _type
+from struct import Struct as _Struct
+
 from .. import _codecs as _c
-from .._call import act as _act
+from .._call import UNFIT as _UNFIT
 from .._call import allocate as _allocate
 from .._call import call as _call
+from .._call import explain as _explain
+from .._call import query as _query
 from .._event import EventBase as _EventBase
 from .._kernel import KernelBase as _KernelBase
 from .._memory import HostMemoryBase as _HostMemoryBase
 from .._memory import MappingBase as _MappingBase
+from .._notifications import new_token as _new_token
 from .._object import Object as _Object
+from .._packed import check as _check
+from .._packed import event_makers as _event_makers
+from .._packed import lend as _lend
+from .._packed import make as _make
+from .._packed import makers as _makers
+from .._packed import signed as _signed
+from .._packed import unsigned as _unsigned
 from .._version import Version as _Version
+from .abi_constants import CLF_PACKED_FAILED as _FAILED
+from .abi_constants import CLF_WHOLE as _WHOLE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,6 +39,8 @@ if TYPE_CHECKING:
     from .._host import HostData as _HostData
     from . import enums as _enums
     from . import records as _records
+
+_EMPTY = ()
 
 __all__ = [
         "Platform", "Device", "Context", "CommandQueue", "MemObject", "Buffer", "Image", "Pipe",
@@ -64,7 +81,10 @@ class Platform(_Object, kind=1):
     @property
     def native_handle(self) -> int:
         """Lends the driver's cl_platform_id, which is valid while this object is open."""
-        return _call("clf_platform_native_handle", _c.U64, self)
+        _result = _unsigned["clf_platform_native_handle"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @staticmethod
     def from_native(handle: int) -> Platform:
@@ -75,7 +95,13 @@ class Platform(_Object, kind=1):
         Args:
             handle: The OpenCL handle that the other library gave out.
         """
-        return _call("clf_platform_from_native", _c.OBJECT, None, handle=(_c.U64, handle))
+        try:
+            _record = _pack_N(
+                handle,
+            )
+        except _UNFIT as _failure:
+            raise _explain(_failure, "clf_platform_from_native", handle=(_c.U64, handle)) from None
+        return _make(_makers["clf_platform_from_native"], _word(_record))
 
     def get_info(self, query: int) -> bytes:
         """The bytes of any query, as the driver gives them.
@@ -96,7 +122,7 @@ class Platform(_Object, kind=1):
         CL_PLATFORM_PROFILE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html
         """
-        return _call("clf_platform_profile", _c.TEXT, self)
+        return _query("clf_platform_profile", _c.TEXT, self)
 
     @property
     def version(self) -> str:
@@ -106,7 +132,7 @@ class Platform(_Object, kind=1):
         CL_PLATFORM_VERSION
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html
         """
-        return _call("clf_platform_version", _c.TEXT, self)
+        return _query("clf_platform_version", _c.TEXT, self)
 
     @property
     def name(self) -> str:
@@ -115,7 +141,7 @@ class Platform(_Object, kind=1):
         CL_PLATFORM_NAME
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html
         """
-        return _call("clf_platform_name", _c.TEXT, self)
+        return _query("clf_platform_name", _c.TEXT, self)
 
     @property
     def vendor(self) -> str:
@@ -124,7 +150,7 @@ class Platform(_Object, kind=1):
         CL_PLATFORM_VENDOR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html
         """
-        return _call("clf_platform_vendor", _c.TEXT, self)
+        return _query("clf_platform_vendor", _c.TEXT, self)
 
     @property
     def extensions(self) -> list[str]:
@@ -133,7 +159,7 @@ class Platform(_Object, kind=1):
         CL_PLATFORM_EXTENSIONS
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html
         """
-        return _call("clf_platform_extensions", _c.list_of(_c.TEXT), self)
+        return _query("clf_platform_extensions", _c.list_of(_c.TEXT), self)
 
     @property
     def host_timer_resolution(self) -> int:
@@ -143,7 +169,10 @@ class Platform(_Object, kind=1):
         CL_PLATFORM_HOST_TIMER_RESOLUTION
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html
         """
-        return _call("clf_platform_host_timer_resolution", _c.U64, self)
+        _result = _unsigned["clf_platform_host_timer_resolution"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def numeric_version(self) -> _Version:
@@ -152,7 +181,10 @@ class Platform(_Object, kind=1):
         CL_PLATFORM_NUMERIC_VERSION
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html
         """
-        return _call("clf_platform_numeric_version", _c.VERSION, self)
+        _result = _unsigned["clf_platform_numeric_version"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _c.VERSION.decode(_result)
 
     @property
     def extensions_with_version(self) -> list[_records.NameVersion]:
@@ -161,7 +193,7 @@ class Platform(_Object, kind=1):
         CL_PLATFORM_EXTENSIONS_WITH_VERSION
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html
         """
-        return _call(
+        return _query(
                 "clf_platform_extensions_with_version", _c.list_of(_c.record("NameVersion")), self)
 
     @property
@@ -172,9 +204,10 @@ class Platform(_Object, kind=1):
         CL_PLATFORM_COMMAND_BUFFER_CAPABILITIES_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html
         """
-        return _call(
-                "clf_platform_get_command_buffer_capabilities_khr",
-                _c.enumeration("PlatformCommandBufferCapabilitiesKhr", _c.U64), self)
+        _result = _unsigned["clf_platform_get_command_buffer_capabilities_khr"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _members_of_PlatformCommandBufferCapabilitiesKhr[_result]
 
     @property
     def icd_suffix_khr(self) -> str:
@@ -184,7 +217,7 @@ class Platform(_Object, kind=1):
         CL_PLATFORM_ICD_SUFFIX_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html
         """
-        return _call("clf_platform_icd_suffix_khr", _c.TEXT, self)
+        return _query("clf_platform_icd_suffix_khr", _c.TEXT, self)
 
     @property
     def numeric_version_khr(self) -> _Version:
@@ -194,7 +227,10 @@ class Platform(_Object, kind=1):
         CL_PLATFORM_NUMERIC_VERSION_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html
         """
-        return _call("clf_platform_numeric_version_khr", _c.VERSION, self)
+        _result = _unsigned["clf_platform_numeric_version_khr"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _c.VERSION.decode(_result)
 
     @property
     def extensions_with_version_khr(self) -> list[_records.NameVersion]:
@@ -203,7 +239,7 @@ class Platform(_Object, kind=1):
         CL_PLATFORM_EXTENSIONS_WITH_VERSION_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html
         """
-        return _call(
+        return _query(
                 "clf_platform_extensions_with_version_khr", _c.list_of(_c.record("NameVersion")),
                 self)
 
@@ -215,7 +251,7 @@ class Platform(_Object, kind=1):
         CL_PLATFORM_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html
         """
-        return _call(
+        return _query(
                 "clf_platform_external_memory_import_handle_types_khr",
                 _c.list_of(_c.enumeration("ExternalMemoryHandleTypeKhr", _c.U32)), self)
 
@@ -227,7 +263,7 @@ class Platform(_Object, kind=1):
         CL_PLATFORM_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html
         """
-        return _call(
+        return _query(
                 "clf_platform_semaphore_import_handle_types_khr",
                 _c.list_of(_c.enumeration("ExternalSemaphoreHandleTypeKhr", _c.U32)), self)
 
@@ -239,7 +275,7 @@ class Platform(_Object, kind=1):
         CL_PLATFORM_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html
         """
-        return _call(
+        return _query(
                 "clf_platform_semaphore_export_handle_types_khr",
                 _c.list_of(_c.enumeration("ExternalSemaphoreHandleTypeKhr", _c.U32)), self)
 
@@ -250,7 +286,7 @@ class Platform(_Object, kind=1):
         CL_PLATFORM_SEMAPHORE_TYPES_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html
         """
-        return _call(
+        return _query(
                 "clf_platform_semaphore_types_khr",
                 _c.list_of(_c.enumeration("SemaphoreTypeKhr", _c.U32)), self)
 
@@ -283,7 +319,8 @@ class Platform(_Object, kind=1):
         clUnloadPlatformCompiler
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clUnloadPlatformCompiler.html
         """
-        _act("clf_platform_unload_compiler", self)
+        if _unsigned["clf_platform_unload_compiler"](self._owner):
+            _check()
 
     def get_gl_context_info_khr(self, query: int, properties: _records.ContextProperties) -> bytes:
         """The bytes of any query, as the driver gives them. Needs cl_khr_gl_sharing.
@@ -309,9 +346,17 @@ class Platform(_Object, kind=1):
         Args:
             properties: The keys that name the OpenGL context and its display.
         """
-        return _call(
-                "clf_platform_current_device_for_gl_context_khr", _c.OBJECT, self,
-                properties=(_c.properties("ContextProperties"), properties))
+        _kept: list[object] = []
+        try:
+            _record = _pack_Ns(
+                self._clf_id,
+                _c.properties("ContextProperties").write(properties, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_platform_current_device_for_gl_context_khr",
+                    properties=(_c.properties("ContextProperties"), properties)) from None
+        return _make(_makers["clf_platform_current_device_for_gl_context_khr"], _record)
 
     def devices_for_gl_context_khr(self, properties: _records.ContextProperties) -> list[Device]:
         """The devices that can share objects with an OpenGL context. Needs cl_khr_gl_sharing.
@@ -340,7 +385,7 @@ class Device(_Object, kind=2):
         """The device that CLFRAME_DEVICE names, or else the first GPU, accelerator or CPU, in
         that order.
         """
-        return _call("clf_device_preferred", _c.OBJECT, None)
+        return _make(_makers["clf_device_preferred"], None)
 
     def has_extension(self, name: str) -> bool:
         """Whether the device lists an extension.
@@ -348,12 +393,26 @@ class Device(_Object, kind=2):
         Args:
             name: The whole name of the extension, such as cl_khr_fp64.
         """
-        return _call("clf_device_has_extension", _c.BOOLEAN, self, name=(_c.TEXT, name))
+        _kept: list[object] = []
+        try:
+            _record = _pack_Ns(
+                self._clf_id,
+                _c.TEXT.write(name, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(_failure, "clf_device_has_extension", name=(_c.TEXT, name)) from None
+        _result = _unsigned["clf_device_has_extension"](_record)
+        if _result == _FAILED:
+            _check()
+        return _result != 0
 
     @property
     def native_handle(self) -> int:
         """Lends the driver's cl_device_id, which is valid while this object is open."""
-        return _call("clf_device_native_handle", _c.U64, self)
+        _result = _unsigned["clf_device_native_handle"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @staticmethod
     def from_native(handle: int) -> Device:
@@ -364,7 +423,13 @@ class Device(_Object, kind=2):
         Args:
             handle: The OpenCL handle that the other library gave out.
         """
-        return _call("clf_device_from_native", _c.OBJECT, None, handle=(_c.U64, handle))
+        try:
+            _record = _pack_N(
+                handle,
+            )
+        except _UNFIT as _failure:
+            raise _explain(_failure, "clf_device_from_native", handle=(_c.U64, handle)) from None
+        return _make(_makers["clf_device_from_native"], _word(_record))
 
     @staticmethod
     def adopt_native(handle: int) -> Device:
@@ -376,7 +441,13 @@ class Device(_Object, kind=2):
         Args:
             handle: The OpenCL handle that the other library gave out.
         """
-        return _call("clf_device_adopt_native", _c.OBJECT, None, handle=(_c.U64, handle))
+        try:
+            _record = _pack_N(
+                handle,
+            )
+        except _UNFIT as _failure:
+            raise _explain(_failure, "clf_device_adopt_native", handle=(_c.U64, handle)) from None
+        return _make(_makers["clf_device_adopt_native"], _word(_record))
 
     def get_info(self, query: int) -> bytes:
         """The bytes of any query, as the driver gives them.
@@ -396,7 +467,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_TYPE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_get_type", _c.enumeration("DeviceType", _c.U64), self)
+        _result = _unsigned["clf_device_get_type"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _members_of_DeviceType[_result]
 
     @property
     def vendor_id(self) -> int:
@@ -405,7 +479,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_VENDOR_ID
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_vendor_id", _c.U32, self)
+        _result = _unsigned["clf_device_vendor_id"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def max_compute_units(self) -> int:
@@ -415,7 +492,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_MAX_COMPUTE_UNITS
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_max_compute_units", _c.U32, self)
+        _result = _unsigned["clf_device_max_compute_units"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def max_work_item_dimensions(self) -> int:
@@ -424,7 +504,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_max_work_item_dimensions", _c.U32, self)
+        _result = _unsigned["clf_device_max_work_item_dimensions"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def max_work_group_size(self) -> int:
@@ -434,7 +517,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_MAX_WORK_GROUP_SIZE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_max_work_group_size", _c.SIZE, self)
+        _result = _unsigned["clf_device_max_work_group_size"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def max_work_item_sizes(self) -> list[int]:
@@ -443,7 +529,7 @@ class Device(_Object, kind=2):
         CL_DEVICE_MAX_WORK_ITEM_SIZES
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_max_work_item_sizes", _c.list_of(_c.SIZE), self)
+        return _query("clf_device_max_work_item_sizes", _c.list_of(_c.SIZE), self)
 
     @property
     def preferred_vector_width_char(self) -> int:
@@ -452,7 +538,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_preferred_vector_width_char", _c.U32, self)
+        _result = _unsigned["clf_device_preferred_vector_width_char"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def preferred_vector_width_short(self) -> int:
@@ -461,7 +550,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_preferred_vector_width_short", _c.U32, self)
+        _result = _unsigned["clf_device_preferred_vector_width_short"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def preferred_vector_width_int(self) -> int:
@@ -470,7 +562,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_PREFERRED_VECTOR_WIDTH_INT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_preferred_vector_width_int", _c.U32, self)
+        _result = _unsigned["clf_device_preferred_vector_width_int"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def preferred_vector_width_long(self) -> int:
@@ -479,7 +574,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_PREFERRED_VECTOR_WIDTH_LONG
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_preferred_vector_width_long", _c.U32, self)
+        _result = _unsigned["clf_device_preferred_vector_width_long"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def preferred_vector_width_float(self) -> int:
@@ -488,7 +586,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_preferred_vector_width_float", _c.U32, self)
+        _result = _unsigned["clf_device_preferred_vector_width_float"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def preferred_vector_width_double(self) -> int:
@@ -498,7 +599,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_preferred_vector_width_double", _c.U32, self)
+        _result = _unsigned["clf_device_preferred_vector_width_double"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def max_clock_frequency(self) -> int:
@@ -508,7 +612,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_MAX_CLOCK_FREQUENCY
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_max_clock_frequency", _c.U32, self)
+        _result = _unsigned["clf_device_max_clock_frequency"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def address_bits(self) -> int:
@@ -517,7 +624,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_ADDRESS_BITS
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_address_bits", _c.U32, self)
+        _result = _unsigned["clf_device_address_bits"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def max_read_image_args(self) -> int:
@@ -526,7 +636,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_MAX_READ_IMAGE_ARGS
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_max_read_image_args", _c.U32, self)
+        _result = _unsigned["clf_device_max_read_image_args"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def max_write_image_args(self) -> int:
@@ -535,7 +648,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_MAX_WRITE_IMAGE_ARGS
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_max_write_image_args", _c.U32, self)
+        _result = _unsigned["clf_device_max_write_image_args"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def max_mem_alloc_size(self) -> int:
@@ -544,7 +660,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_MAX_MEM_ALLOC_SIZE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_max_mem_alloc_size", _c.U64, self)
+        _result = _unsigned["clf_device_max_mem_alloc_size"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def image2d_max_width(self) -> int:
@@ -554,7 +673,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_IMAGE2D_MAX_WIDTH
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_image2d_max_width", _c.SIZE, self)
+        _result = _unsigned["clf_device_image2d_max_width"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def image2d_max_height(self) -> int:
@@ -563,7 +685,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_IMAGE2D_MAX_HEIGHT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_image2d_max_height", _c.SIZE, self)
+        _result = _unsigned["clf_device_image2d_max_height"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def image3d_max_width(self) -> int:
@@ -572,7 +697,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_IMAGE3D_MAX_WIDTH
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_image3d_max_width", _c.SIZE, self)
+        _result = _unsigned["clf_device_image3d_max_width"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def image3d_max_height(self) -> int:
@@ -581,7 +709,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_IMAGE3D_MAX_HEIGHT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_image3d_max_height", _c.SIZE, self)
+        _result = _unsigned["clf_device_image3d_max_height"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def image3d_max_depth(self) -> int:
@@ -590,7 +721,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_IMAGE3D_MAX_DEPTH
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_image3d_max_depth", _c.SIZE, self)
+        _result = _unsigned["clf_device_image3d_max_depth"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def image_support(self) -> bool:
@@ -599,7 +733,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_IMAGE_SUPPORT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_image_support", _c.BOOLEAN, self)
+        _result = _unsigned["clf_device_image_support"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result != 0
 
     @property
     def max_parameter_size(self) -> int:
@@ -608,7 +745,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_MAX_PARAMETER_SIZE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_max_parameter_size", _c.SIZE, self)
+        _result = _unsigned["clf_device_max_parameter_size"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def max_samplers(self) -> int:
@@ -617,7 +757,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_MAX_SAMPLERS
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_max_samplers", _c.U32, self)
+        _result = _unsigned["clf_device_max_samplers"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def mem_base_addr_align(self) -> int:
@@ -627,7 +770,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_MEM_BASE_ADDR_ALIGN
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_mem_base_addr_align", _c.U32, self)
+        _result = _unsigned["clf_device_mem_base_addr_align"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def min_data_type_align_size(self) -> int:
@@ -636,7 +782,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_min_data_type_align_size", _c.U32, self)
+        _result = _unsigned["clf_device_min_data_type_align_size"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def single_fp_config(self) -> _enums.DeviceFpConfig:
@@ -646,7 +795,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_SINGLE_FP_CONFIG
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_single_fp_config", _c.enumeration("DeviceFpConfig", _c.U64), self)
+        _result = _unsigned["clf_device_single_fp_config"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _members_of_DeviceFpConfig[_result]
 
     @property
     def global_mem_cache_type(self) -> _enums.DeviceMemCacheType:
@@ -655,9 +807,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_GLOBAL_MEM_CACHE_TYPE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call(
-                "clf_device_global_mem_cache_type", _c.enumeration("DeviceMemCacheType", _c.U32),
-                self)
+        _result = _unsigned["clf_device_global_mem_cache_type"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _members_of_DeviceMemCacheType[_result]
 
     @property
     def global_mem_cacheline_size(self) -> int:
@@ -666,7 +819,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_global_mem_cacheline_size", _c.U32, self)
+        _result = _unsigned["clf_device_global_mem_cacheline_size"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def global_mem_cache_size(self) -> int:
@@ -675,7 +831,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_GLOBAL_MEM_CACHE_SIZE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_global_mem_cache_size", _c.U64, self)
+        _result = _unsigned["clf_device_global_mem_cache_size"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def global_mem_size(self) -> int:
@@ -684,7 +843,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_GLOBAL_MEM_SIZE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_global_mem_size", _c.U64, self)
+        _result = _unsigned["clf_device_global_mem_size"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def max_constant_buffer_size(self) -> int:
@@ -693,7 +855,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_max_constant_buffer_size", _c.U64, self)
+        _result = _unsigned["clf_device_max_constant_buffer_size"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def max_constant_args(self) -> int:
@@ -702,7 +867,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_MAX_CONSTANT_ARGS
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_max_constant_args", _c.U32, self)
+        _result = _unsigned["clf_device_max_constant_args"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def local_mem_type(self) -> _enums.DeviceLocalMemType:
@@ -711,8 +879,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_LOCAL_MEM_TYPE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call(
-                "clf_device_get_local_mem_type", _c.enumeration("DeviceLocalMemType", _c.U32), self)
+        _result = _unsigned["clf_device_get_local_mem_type"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _members_of_DeviceLocalMemType[_result]
 
     @property
     def local_mem_size(self) -> int:
@@ -721,7 +891,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_LOCAL_MEM_SIZE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_local_mem_size", _c.U64, self)
+        _result = _unsigned["clf_device_local_mem_size"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def error_correction_support(self) -> bool:
@@ -730,7 +903,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_ERROR_CORRECTION_SUPPORT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_error_correction_support", _c.BOOLEAN, self)
+        _result = _unsigned["clf_device_error_correction_support"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result != 0
 
     @property
     def profiling_timer_resolution(self) -> int:
@@ -739,7 +915,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_PROFILING_TIMER_RESOLUTION
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_profiling_timer_resolution", _c.SIZE, self)
+        _result = _unsigned["clf_device_profiling_timer_resolution"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def endian_little(self) -> bool:
@@ -748,7 +927,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_ENDIAN_LITTLE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_endian_little", _c.BOOLEAN, self)
+        _result = _unsigned["clf_device_endian_little"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result != 0
 
     @property
     def available(self) -> bool:
@@ -757,7 +939,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_AVAILABLE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_available", _c.BOOLEAN, self)
+        _result = _unsigned["clf_device_available"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result != 0
 
     @property
     def compiler_available(self) -> bool:
@@ -766,7 +951,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_COMPILER_AVAILABLE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_compiler_available", _c.BOOLEAN, self)
+        _result = _unsigned["clf_device_compiler_available"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result != 0
 
     @property
     def execution_capabilities(self) -> _enums.DeviceExecCapabilities:
@@ -775,9 +963,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_EXECUTION_CAPABILITIES
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call(
-                "clf_device_execution_capabilities",
-                _c.enumeration("DeviceExecCapabilities", _c.U64), self)
+        _result = _unsigned["clf_device_execution_capabilities"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _members_of_DeviceExecCapabilities[_result]
 
     @property
     def queue_properties(self) -> _enums.CommandQueueProperties:
@@ -787,9 +976,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_QUEUE_PROPERTIES
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call(
-                "clf_device_queue_properties", _c.enumeration("CommandQueueProperties", _c.U64),
-                self)
+        _result = _unsigned["clf_device_queue_properties"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _members_of_CommandQueueProperties[_result]
 
     @property
     def queue_on_host_properties(self) -> _enums.CommandQueueProperties:
@@ -799,9 +989,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_QUEUE_ON_HOST_PROPERTIES
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call(
-                "clf_device_queue_on_host_properties",
-                _c.enumeration("CommandQueueProperties", _c.U64), self)
+        _result = _unsigned["clf_device_queue_on_host_properties"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _members_of_CommandQueueProperties[_result]
 
     @property
     def name(self) -> str:
@@ -810,7 +1001,7 @@ class Device(_Object, kind=2):
         CL_DEVICE_NAME
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_name", _c.TEXT, self)
+        return _query("clf_device_name", _c.TEXT, self)
 
     @property
     def vendor(self) -> str:
@@ -819,7 +1010,7 @@ class Device(_Object, kind=2):
         CL_DEVICE_VENDOR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_vendor", _c.TEXT, self)
+        return _query("clf_device_vendor", _c.TEXT, self)
 
     @property
     def driver_version(self) -> str:
@@ -828,7 +1019,7 @@ class Device(_Object, kind=2):
         CL_DRIVER_VERSION
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_driver_version", _c.TEXT, self)
+        return _query("clf_device_driver_version", _c.TEXT, self)
 
     @property
     def profile(self) -> str:
@@ -838,7 +1029,7 @@ class Device(_Object, kind=2):
         CL_DEVICE_PROFILE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_profile", _c.TEXT, self)
+        return _query("clf_device_profile", _c.TEXT, self)
 
     @property
     def version(self) -> str:
@@ -848,7 +1039,7 @@ class Device(_Object, kind=2):
         CL_DEVICE_VERSION
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_version", _c.TEXT, self)
+        return _query("clf_device_version", _c.TEXT, self)
 
     @property
     def extensions(self) -> list[str]:
@@ -857,7 +1048,7 @@ class Device(_Object, kind=2):
         CL_DEVICE_EXTENSIONS
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_extensions", _c.list_of(_c.TEXT), self)
+        return _query("clf_device_extensions", _c.list_of(_c.TEXT), self)
 
     @property
     def platform(self) -> Platform:
@@ -866,7 +1057,7 @@ class Device(_Object, kind=2):
         CL_DEVICE_PLATFORM
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_platform", _c.OBJECT, self)
+        return _make(_makers["clf_device_platform"], self._owner)
 
     @property
     def double_fp_config(self) -> _enums.DeviceFpConfig:
@@ -876,7 +1067,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_DOUBLE_FP_CONFIG
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_double_fp_config", _c.enumeration("DeviceFpConfig", _c.U64), self)
+        _result = _unsigned["clf_device_double_fp_config"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _members_of_DeviceFpConfig[_result]
 
     @property
     def preferred_vector_width_half(self) -> int:
@@ -886,7 +1080,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_preferred_vector_width_half", _c.U32, self)
+        _result = _unsigned["clf_device_preferred_vector_width_half"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def host_unified_memory(self) -> bool:
@@ -895,7 +1092,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_HOST_UNIFIED_MEMORY
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_host_unified_memory", _c.BOOLEAN, self)
+        _result = _unsigned["clf_device_host_unified_memory"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result != 0
 
     @property
     def native_vector_width_char(self) -> int:
@@ -904,7 +1104,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_native_vector_width_char", _c.U32, self)
+        _result = _unsigned["clf_device_native_vector_width_char"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def native_vector_width_short(self) -> int:
@@ -913,7 +1116,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_native_vector_width_short", _c.U32, self)
+        _result = _unsigned["clf_device_native_vector_width_short"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def native_vector_width_int(self) -> int:
@@ -922,7 +1128,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_NATIVE_VECTOR_WIDTH_INT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_native_vector_width_int", _c.U32, self)
+        _result = _unsigned["clf_device_native_vector_width_int"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def native_vector_width_long(self) -> int:
@@ -931,7 +1140,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_NATIVE_VECTOR_WIDTH_LONG
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_native_vector_width_long", _c.U32, self)
+        _result = _unsigned["clf_device_native_vector_width_long"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def native_vector_width_float(self) -> int:
@@ -940,7 +1152,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_native_vector_width_float", _c.U32, self)
+        _result = _unsigned["clf_device_native_vector_width_float"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def native_vector_width_double(self) -> int:
@@ -950,7 +1165,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_native_vector_width_double", _c.U32, self)
+        _result = _unsigned["clf_device_native_vector_width_double"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def native_vector_width_half(self) -> int:
@@ -960,7 +1178,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_native_vector_width_half", _c.U32, self)
+        _result = _unsigned["clf_device_native_vector_width_half"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def opencl_c_version(self) -> str:
@@ -970,7 +1191,7 @@ class Device(_Object, kind=2):
         CL_DEVICE_OPENCL_C_VERSION
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_opencl_c_version", _c.TEXT, self)
+        return _query("clf_device_opencl_c_version", _c.TEXT, self)
 
     @property
     def linker_available(self) -> bool:
@@ -979,7 +1200,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_LINKER_AVAILABLE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_linker_available", _c.BOOLEAN, self)
+        _result = _unsigned["clf_device_linker_available"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result != 0
 
     @property
     def built_in_kernels(self) -> list[str]:
@@ -988,7 +1212,7 @@ class Device(_Object, kind=2):
         CL_DEVICE_BUILT_IN_KERNELS
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_built_in_kernels", _c.list_of(_c.TEXT), self)
+        return _query("clf_device_built_in_kernels", _c.list_of(_c.TEXT), self)
 
     @property
     def image_max_buffer_size(self) -> int:
@@ -997,7 +1221,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_IMAGE_MAX_BUFFER_SIZE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_image_max_buffer_size", _c.SIZE, self)
+        _result = _unsigned["clf_device_image_max_buffer_size"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def image_max_array_size(self) -> int:
@@ -1006,7 +1233,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_IMAGE_MAX_ARRAY_SIZE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_image_max_array_size", _c.SIZE, self)
+        _result = _unsigned["clf_device_image_max_array_size"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def parent_device(self) -> Device | None:
@@ -1015,7 +1245,7 @@ class Device(_Object, kind=2):
         CL_DEVICE_PARENT_DEVICE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_parent_device", _c.OBJECT, self)
+        return _make(_makers["clf_device_parent_device"], self._owner)
 
     @property
     def partition_max_sub_devices(self) -> int:
@@ -1024,7 +1254,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_PARTITION_MAX_SUB_DEVICES
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_partition_max_sub_devices", _c.U32, self)
+        _result = _unsigned["clf_device_partition_max_sub_devices"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def partition_properties(self) -> list[_enums.DevicePartitionProperty]:
@@ -1033,7 +1266,7 @@ class Device(_Object, kind=2):
         CL_DEVICE_PARTITION_PROPERTIES
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call(
+        return _query(
                 "clf_device_partition_properties",
                 _c.list_of(_c.enumeration("DevicePartitionProperty", _c.I64)), self)
 
@@ -1045,9 +1278,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_PARTITION_AFFINITY_DOMAIN
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call(
-                "clf_device_partition_affinity_domain",
-                _c.enumeration("DeviceAffinityDomain", _c.U64), self)
+        _result = _unsigned["clf_device_partition_affinity_domain"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _members_of_DeviceAffinityDomain[_result]
 
     @property
     def partition_type(self) -> _records.DevicePartition:
@@ -1057,7 +1291,7 @@ class Device(_Object, kind=2):
         CL_DEVICE_PARTITION_TYPE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_partition_type", _c.properties("DevicePartition"), self)
+        return _query("clf_device_partition_type", _c.properties("DevicePartition"), self)
 
     @property
     def reference_count(self) -> int:
@@ -1067,7 +1301,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_REFERENCE_COUNT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_reference_count", _c.U32, self)
+        _result = _unsigned["clf_device_reference_count"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def preferred_interop_user_sync(self) -> bool:
@@ -1077,7 +1314,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_PREFERRED_INTEROP_USER_SYNC
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_preferred_interop_user_sync", _c.BOOLEAN, self)
+        _result = _unsigned["clf_device_preferred_interop_user_sync"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result != 0
 
     @property
     def printf_buffer_size(self) -> int:
@@ -1086,7 +1326,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_PRINTF_BUFFER_SIZE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_printf_buffer_size", _c.SIZE, self)
+        _result = _unsigned["clf_device_printf_buffer_size"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def image_pitch_alignment(self) -> int:
@@ -1096,7 +1339,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_IMAGE_PITCH_ALIGNMENT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_image_pitch_alignment", _c.U32, self)
+        _result = _unsigned["clf_device_image_pitch_alignment"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def image_base_address_alignment(self) -> int:
@@ -1106,7 +1352,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_image_base_address_alignment", _c.U32, self)
+        _result = _unsigned["clf_device_image_base_address_alignment"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def max_read_write_image_args(self) -> int:
@@ -1116,7 +1365,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_max_read_write_image_args", _c.U32, self)
+        _result = _unsigned["clf_device_max_read_write_image_args"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def max_global_variable_size(self) -> int:
@@ -1126,7 +1378,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_max_global_variable_size", _c.SIZE, self)
+        _result = _unsigned["clf_device_max_global_variable_size"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def queue_on_device_properties(self) -> _enums.CommandQueueProperties:
@@ -1136,9 +1391,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call(
-                "clf_device_queue_on_device_properties",
-                _c.enumeration("CommandQueueProperties", _c.U64), self)
+        _result = _unsigned["clf_device_queue_on_device_properties"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _members_of_CommandQueueProperties[_result]
 
     @property
     def queue_on_device_preferred_size(self) -> int:
@@ -1147,7 +1403,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_queue_on_device_preferred_size", _c.U32, self)
+        _result = _unsigned["clf_device_queue_on_device_preferred_size"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def queue_on_device_max_size(self) -> int:
@@ -1156,7 +1415,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_queue_on_device_max_size", _c.U32, self)
+        _result = _unsigned["clf_device_queue_on_device_max_size"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def max_on_device_queues(self) -> int:
@@ -1165,7 +1427,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_MAX_ON_DEVICE_QUEUES
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_max_on_device_queues", _c.U32, self)
+        _result = _unsigned["clf_device_max_on_device_queues"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def max_on_device_events(self) -> int:
@@ -1174,7 +1439,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_MAX_ON_DEVICE_EVENTS
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_max_on_device_events", _c.U32, self)
+        _result = _unsigned["clf_device_max_on_device_events"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def svm_capabilities(self) -> _enums.DeviceSvmCapabilities:
@@ -1183,9 +1451,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_SVM_CAPABILITIES
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call(
-                "clf_device_get_svm_capabilities", _c.enumeration("DeviceSvmCapabilities", _c.U64),
-                self)
+        _result = _unsigned["clf_device_get_svm_capabilities"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _members_of_DeviceSvmCapabilities[_result]
 
     @property
     def global_variable_preferred_total_size(self) -> int:
@@ -1195,7 +1464,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_global_variable_preferred_total_size", _c.SIZE, self)
+        _result = _unsigned["clf_device_global_variable_preferred_total_size"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def max_pipe_args(self) -> int:
@@ -1204,7 +1476,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_MAX_PIPE_ARGS
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_max_pipe_args", _c.U32, self)
+        _result = _unsigned["clf_device_max_pipe_args"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def pipe_max_active_reservations(self) -> int:
@@ -1213,7 +1488,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_pipe_max_active_reservations", _c.U32, self)
+        _result = _unsigned["clf_device_pipe_max_active_reservations"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def pipe_max_packet_size(self) -> int:
@@ -1222,7 +1500,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_PIPE_MAX_PACKET_SIZE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_pipe_max_packet_size", _c.U32, self)
+        _result = _unsigned["clf_device_pipe_max_packet_size"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def preferred_platform_atomic_alignment(self) -> int:
@@ -1232,7 +1513,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_preferred_platform_atomic_alignment", _c.U32, self)
+        _result = _unsigned["clf_device_preferred_platform_atomic_alignment"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def preferred_global_atomic_alignment(self) -> int:
@@ -1242,7 +1526,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_PREFERRED_GLOBAL_ATOMIC_ALIGNMENT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_preferred_global_atomic_alignment", _c.U32, self)
+        _result = _unsigned["clf_device_preferred_global_atomic_alignment"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def preferred_local_atomic_alignment(self) -> int:
@@ -1252,7 +1539,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_PREFERRED_LOCAL_ATOMIC_ALIGNMENT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_preferred_local_atomic_alignment", _c.U32, self)
+        _result = _unsigned["clf_device_preferred_local_atomic_alignment"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def il_version(self) -> list[str]:
@@ -1262,7 +1552,7 @@ class Device(_Object, kind=2):
         CL_DEVICE_IL_VERSION
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_il_version", _c.list_of(_c.TEXT), self)
+        return _query("clf_device_il_version", _c.list_of(_c.TEXT), self)
 
     @property
     def max_num_sub_groups(self) -> int:
@@ -1272,7 +1562,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_MAX_NUM_SUB_GROUPS
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_max_num_sub_groups", _c.U32, self)
+        _result = _unsigned["clf_device_max_num_sub_groups"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def sub_group_independent_forward_progress(self) -> bool:
@@ -1282,7 +1575,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_sub_group_independent_forward_progress", _c.BOOLEAN, self)
+        _result = _unsigned["clf_device_sub_group_independent_forward_progress"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result != 0
 
     @property
     def numeric_version(self) -> _Version:
@@ -1291,7 +1587,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_NUMERIC_VERSION
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_numeric_version", _c.VERSION, self)
+        _result = _unsigned["clf_device_numeric_version"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _c.VERSION.decode(_result)
 
     @property
     def extensions_with_version(self) -> list[_records.NameVersion]:
@@ -1300,7 +1599,7 @@ class Device(_Object, kind=2):
         CL_DEVICE_EXTENSIONS_WITH_VERSION
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call(
+        return _query(
                 "clf_device_extensions_with_version", _c.list_of(_c.record("NameVersion")), self)
 
     @property
@@ -1311,7 +1610,7 @@ class Device(_Object, kind=2):
         CL_DEVICE_ILS_WITH_VERSION
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_ils_with_version", _c.list_of(_c.record("NameVersion")), self)
+        return _query("clf_device_ils_with_version", _c.list_of(_c.record("NameVersion")), self)
 
     @property
     def built_in_kernels_with_version(self) -> list[_records.NameVersion]:
@@ -1320,7 +1619,7 @@ class Device(_Object, kind=2):
         CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call(
+        return _query(
                 "clf_device_built_in_kernels_with_version", _c.list_of(_c.record("NameVersion")),
                 self)
 
@@ -1331,9 +1630,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call(
-                "clf_device_atomic_memory_capabilities",
-                _c.enumeration("DeviceAtomicCapabilities", _c.U64), self)
+        _result = _unsigned["clf_device_atomic_memory_capabilities"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _members_of_DeviceAtomicCapabilities[_result]
 
     @property
     def atomic_fence_capabilities(self) -> _enums.DeviceAtomicCapabilities:
@@ -1342,9 +1642,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_ATOMIC_FENCE_CAPABILITIES
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call(
-                "clf_device_atomic_fence_capabilities",
-                _c.enumeration("DeviceAtomicCapabilities", _c.U64), self)
+        _result = _unsigned["clf_device_atomic_fence_capabilities"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _members_of_DeviceAtomicCapabilities[_result]
 
     @property
     def non_uniform_work_group_support(self) -> bool:
@@ -1354,7 +1655,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_non_uniform_work_group_support", _c.BOOLEAN, self)
+        _result = _unsigned["clf_device_non_uniform_work_group_support"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result != 0
 
     @property
     def opencl_c_all_versions(self) -> list[_records.NameVersion]:
@@ -1363,7 +1667,8 @@ class Device(_Object, kind=2):
         CL_DEVICE_OPENCL_C_ALL_VERSIONS
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_opencl_c_all_versions", _c.list_of(_c.record("NameVersion")), self)
+        return _query(
+                "clf_device_opencl_c_all_versions", _c.list_of(_c.record("NameVersion")), self)
 
     @property
     def preferred_work_group_size_multiple(self) -> int:
@@ -1373,7 +1678,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_preferred_work_group_size_multiple", _c.SIZE, self)
+        _result = _unsigned["clf_device_preferred_work_group_size_multiple"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def work_group_collective_functions_support(self) -> bool:
@@ -1383,7 +1691,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_work_group_collective_functions_support", _c.BOOLEAN, self)
+        _result = _unsigned["clf_device_work_group_collective_functions_support"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result != 0
 
     @property
     def generic_address_space_support(self) -> bool:
@@ -1393,7 +1704,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_generic_address_space_support", _c.BOOLEAN, self)
+        _result = _unsigned["clf_device_generic_address_space_support"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result != 0
 
     @property
     def opencl_c_features(self) -> list[_records.NameVersion]:
@@ -1403,7 +1717,7 @@ class Device(_Object, kind=2):
         CL_DEVICE_OPENCL_C_FEATURES
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_opencl_c_features", _c.list_of(_c.record("NameVersion")), self)
+        return _query("clf_device_opencl_c_features", _c.list_of(_c.record("NameVersion")), self)
 
     @property
     def device_enqueue_capabilities(self) -> _enums.DeviceEnqueueCapabilities:
@@ -1413,9 +1727,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call(
-                "clf_device_device_enqueue_capabilities",
-                _c.enumeration("DeviceEnqueueCapabilities", _c.U64), self)
+        _result = _unsigned["clf_device_device_enqueue_capabilities"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _members_of_DeviceEnqueueCapabilities[_result]
 
     @property
     def pipe_support(self) -> bool:
@@ -1424,7 +1739,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_PIPE_SUPPORT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_pipe_support", _c.BOOLEAN, self)
+        _result = _unsigned["clf_device_pipe_support"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result != 0
 
     @property
     def latest_conformance_version_passed(self) -> str:
@@ -1434,7 +1752,7 @@ class Device(_Object, kind=2):
         CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_latest_conformance_version_passed", _c.TEXT, self)
+        return _query("clf_device_latest_conformance_version_passed", _c.TEXT, self)
 
     @property
     def command_buffer_capabilities_khr(self) -> _enums.DeviceCommandBufferCapabilitiesKhr:
@@ -1444,9 +1762,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call(
-                "clf_device_get_command_buffer_capabilities_khr",
-                _c.enumeration("DeviceCommandBufferCapabilitiesKhr", _c.U64), self)
+        _result = _unsigned["clf_device_get_command_buffer_capabilities_khr"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _members_of_DeviceCommandBufferCapabilitiesKhr[_result]
 
     @property
     def command_buffer_supported_queue_properties_khr(self) -> _enums.CommandQueueProperties:
@@ -1456,9 +1775,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call(
-                "clf_device_command_buffer_supported_queue_properties_khr",
-                _c.enumeration("CommandQueueProperties", _c.U64), self)
+        _result = _unsigned["clf_device_command_buffer_supported_queue_properties_khr"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _members_of_CommandQueueProperties[_result]
 
     @property
     def command_buffer_required_queue_properties_khr(self) -> _enums.CommandQueueProperties:
@@ -1468,9 +1788,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call(
-                "clf_device_command_buffer_required_queue_properties_khr",
-                _c.enumeration("CommandQueueProperties", _c.U64), self)
+        _result = _unsigned["clf_device_command_buffer_required_queue_properties_khr"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _members_of_CommandQueueProperties[_result]
 
     @property
     def command_buffer_num_sync_devices_khr(self) -> int:
@@ -1480,7 +1801,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_COMMAND_BUFFER_NUM_SYNC_DEVICES_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_command_buffer_num_sync_devices_khr", _c.U32, self)
+        _result = _unsigned["clf_device_command_buffer_num_sync_devices_khr"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def command_buffer_sync_devices_khr(self) -> list[Device]:
@@ -1490,7 +1814,7 @@ class Device(_Object, kind=2):
         CL_DEVICE_COMMAND_BUFFER_SYNC_DEVICES_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_command_buffer_sync_devices_khr", _c.list_of(_c.OBJECT), self)
+        return _query("clf_device_command_buffer_sync_devices_khr", _c.list_of(_c.OBJECT), self)
 
     @property
     def mutable_dispatch_capabilities_khr(self) -> _enums.MutableDispatchFieldsKhr:
@@ -1500,9 +1824,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_MUTABLE_DISPATCH_CAPABILITIES_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call(
-                "clf_device_mutable_dispatch_capabilities_khr",
-                _c.enumeration("MutableDispatchFieldsKhr", _c.U64), self)
+        _result = _unsigned["clf_device_mutable_dispatch_capabilities_khr"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _members_of_MutableDispatchFieldsKhr[_result]
 
     @property
     def half_fp_config(self) -> _enums.DeviceFpConfig:
@@ -1512,7 +1837,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_HALF_FP_CONFIG
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_half_fp_config", _c.enumeration("DeviceFpConfig", _c.U64), self)
+        _result = _unsigned["clf_device_half_fp_config"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _members_of_DeviceFpConfig[_result]
 
     @property
     def il_version_khr(self) -> list[str]:
@@ -1522,7 +1850,7 @@ class Device(_Object, kind=2):
         CL_DEVICE_IL_VERSION_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_il_version_khr", _c.list_of(_c.TEXT), self)
+        return _query("clf_device_il_version_khr", _c.list_of(_c.TEXT), self)
 
     @property
     def image_pitch_alignment_khr(self) -> int:
@@ -1532,7 +1860,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_IMAGE_PITCH_ALIGNMENT_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_image_pitch_alignment_khr", _c.U32, self)
+        _result = _unsigned["clf_device_image_pitch_alignment_khr"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def image_base_address_alignment_khr(self) -> int:
@@ -1543,7 +1874,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_image_base_address_alignment_khr", _c.U32, self)
+        _result = _unsigned["clf_device_image_base_address_alignment_khr"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def terminate_capability_khr(self) -> _enums.DeviceTerminateCapabilityKhr:
@@ -1552,9 +1886,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_TERMINATE_CAPABILITY_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call(
-                "clf_device_get_terminate_capability_khr",
-                _c.enumeration("DeviceTerminateCapabilityKhr", _c.U64), self)
+        _result = _unsigned["clf_device_get_terminate_capability_khr"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _members_of_DeviceTerminateCapabilityKhr[_result]
 
     @property
     def spir_versions(self) -> list[str]:
@@ -1564,7 +1899,7 @@ class Device(_Object, kind=2):
         CL_DEVICE_SPIR_VERSIONS
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_spir_versions", _c.list_of(_c.TEXT), self)
+        return _query("clf_device_spir_versions", _c.list_of(_c.TEXT), self)
 
     @property
     def compute_capability_major_nv(self) -> int:
@@ -1574,7 +1909,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_compute_capability_major_nv", _c.U32, self)
+        _result = _unsigned["clf_device_compute_capability_major_nv"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def compute_capability_minor_nv(self) -> int:
@@ -1584,7 +1922,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_compute_capability_minor_nv", _c.U32, self)
+        _result = _unsigned["clf_device_compute_capability_minor_nv"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def registers_per_block_nv(self) -> int:
@@ -1593,7 +1934,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_REGISTERS_PER_BLOCK_NV
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_registers_per_block_nv", _c.U32, self)
+        _result = _unsigned["clf_device_registers_per_block_nv"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def warp_size_nv(self) -> int:
@@ -1602,7 +1946,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_WARP_SIZE_NV
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_warp_size_nv", _c.U32, self)
+        _result = _unsigned["clf_device_warp_size_nv"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def gpu_overlap_nv(self) -> bool:
@@ -1612,7 +1959,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_GPU_OVERLAP_NV
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_gpu_overlap_nv", _c.BOOLEAN, self)
+        _result = _unsigned["clf_device_gpu_overlap_nv"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result != 0
 
     @property
     def kernel_exec_timeout_nv(self) -> bool:
@@ -1622,7 +1972,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_kernel_exec_timeout_nv", _c.BOOLEAN, self)
+        _result = _unsigned["clf_device_kernel_exec_timeout_nv"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result != 0
 
     @property
     def integrated_memory_nv(self) -> bool:
@@ -1632,7 +1985,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_INTEGRATED_MEMORY_NV
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_integrated_memory_nv", _c.BOOLEAN, self)
+        _result = _unsigned["clf_device_integrated_memory_nv"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result != 0
 
     @property
     def profiling_timer_offset_amd(self) -> int:
@@ -1642,7 +1998,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_PROFILING_TIMER_OFFSET_AMD
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_profiling_timer_offset_amd", _c.U64, self)
+        _result = _unsigned["clf_device_profiling_timer_offset_amd"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def topology_amd(self) -> bytes:
@@ -1652,7 +2011,7 @@ class Device(_Object, kind=2):
         CL_DEVICE_TOPOLOGY_AMD
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_topology_amd", _c.BYTES, self)
+        return _query("clf_device_topology_amd", _c.BYTES, self)
 
     @property
     def board_name_amd(self) -> str:
@@ -1661,7 +2020,7 @@ class Device(_Object, kind=2):
         CL_DEVICE_BOARD_NAME_AMD
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_board_name_amd", _c.TEXT, self)
+        return _query("clf_device_board_name_amd", _c.TEXT, self)
 
     @property
     def global_free_memory_amd(self) -> list[int]:
@@ -1671,7 +2030,7 @@ class Device(_Object, kind=2):
         CL_DEVICE_GLOBAL_FREE_MEMORY_AMD
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_global_free_memory_amd", _c.list_of(_c.SIZE), self)
+        return _query("clf_device_global_free_memory_amd", _c.list_of(_c.SIZE), self)
 
     @property
     def simd_per_compute_unit_amd(self) -> int:
@@ -1680,7 +2039,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_SIMD_PER_COMPUTE_UNIT_AMD
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_simd_per_compute_unit_amd", _c.U32, self)
+        _result = _unsigned["clf_device_simd_per_compute_unit_amd"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def simd_width_amd(self) -> int:
@@ -1689,7 +2051,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_SIMD_WIDTH_AMD
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_simd_width_amd", _c.U32, self)
+        _result = _unsigned["clf_device_simd_width_amd"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def simd_instruction_width_amd(self) -> int:
@@ -1699,7 +2064,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_SIMD_INSTRUCTION_WIDTH_AMD
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_simd_instruction_width_amd", _c.U32, self)
+        _result = _unsigned["clf_device_simd_instruction_width_amd"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def wavefront_width_amd(self) -> int:
@@ -1708,7 +2076,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_WAVEFRONT_WIDTH_AMD
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_wavefront_width_amd", _c.U32, self)
+        _result = _unsigned["clf_device_wavefront_width_amd"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def global_mem_channels_amd(self) -> int:
@@ -1717,7 +2088,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_GLOBAL_MEM_CHANNELS_AMD
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_global_mem_channels_amd", _c.U32, self)
+        _result = _unsigned["clf_device_global_mem_channels_amd"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def global_mem_channel_banks_amd(self) -> int:
@@ -1726,7 +2100,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_GLOBAL_MEM_CHANNEL_BANKS_AMD
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_global_mem_channel_banks_amd", _c.U32, self)
+        _result = _unsigned["clf_device_global_mem_channel_banks_amd"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def global_mem_channel_bank_width_amd(self) -> int:
@@ -1735,7 +2112,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_GLOBAL_MEM_CHANNEL_BANK_WIDTH_AMD
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_global_mem_channel_bank_width_amd", _c.U32, self)
+        _result = _unsigned["clf_device_global_mem_channel_bank_width_amd"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def local_mem_size_per_compute_unit_amd(self) -> int:
@@ -1745,7 +2125,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_LOCAL_MEM_SIZE_PER_COMPUTE_UNIT_AMD
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_local_mem_size_per_compute_unit_amd", _c.U32, self)
+        _result = _unsigned["clf_device_local_mem_size_per_compute_unit_amd"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def local_mem_banks_amd(self) -> int:
@@ -1754,7 +2137,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_LOCAL_MEM_BANKS_AMD
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_local_mem_banks_amd", _c.U32, self)
+        _result = _unsigned["clf_device_local_mem_banks_amd"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def thread_trace_supported_amd(self) -> bool:
@@ -1764,7 +2150,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_THREAD_TRACE_SUPPORTED_AMD
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_thread_trace_supported_amd", _c.BOOLEAN, self)
+        _result = _unsigned["clf_device_thread_trace_supported_amd"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result != 0
 
     @property
     def gfxip_major_amd(self) -> int:
@@ -1774,7 +2163,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_GFXIP_MAJOR_AMD
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_gfxip_major_amd", _c.U32, self)
+        _result = _unsigned["clf_device_gfxip_major_amd"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def gfxip_minor_amd(self) -> int:
@@ -1784,7 +2176,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_GFXIP_MINOR_AMD
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_gfxip_minor_amd", _c.U32, self)
+        _result = _unsigned["clf_device_gfxip_minor_amd"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def available_async_queues_amd(self) -> int:
@@ -1794,7 +2189,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_AVAILABLE_ASYNC_QUEUES_AMD
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_available_async_queues_amd", _c.U32, self)
+        _result = _unsigned["clf_device_available_async_queues_amd"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def preferred_work_group_size_amd(self) -> int:
@@ -1804,7 +2202,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_AMD
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_preferred_work_group_size_amd", _c.SIZE, self)
+        _result = _unsigned["clf_device_preferred_work_group_size_amd"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def max_work_group_size_amd(self) -> int:
@@ -1814,7 +2215,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_MAX_WORK_GROUP_SIZE_AMD
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_max_work_group_size_amd", _c.SIZE, self)
+        _result = _unsigned["clf_device_max_work_group_size_amd"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def preferred_constant_buffer_size_amd(self) -> int:
@@ -1824,7 +2228,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_PREFERRED_CONSTANT_BUFFER_SIZE_AMD
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_preferred_constant_buffer_size_amd", _c.SIZE, self)
+        _result = _unsigned["clf_device_preferred_constant_buffer_size_amd"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def pcie_id_amd(self) -> int:
@@ -1834,7 +2241,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_PCIE_ID_AMD
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_pcie_id_amd", _c.U32, self)
+        _result = _unsigned["clf_device_pcie_id_amd"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def parent_device_ext(self) -> Device | None:
@@ -1844,7 +2254,7 @@ class Device(_Object, kind=2):
         CL_DEVICE_PARENT_DEVICE_EXT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_parent_device_ext", _c.OBJECT, self)
+        return _make(_makers["clf_device_parent_device_ext"], self._owner)
 
     @property
     def partition_types_ext(self) -> list[int]:
@@ -1853,7 +2263,7 @@ class Device(_Object, kind=2):
         CL_DEVICE_PARTITION_TYPES_EXT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_partition_types_ext", _c.list_of(_c.U64), self)
+        return _query("clf_device_partition_types_ext", _c.list_of(_c.U64), self)
 
     @property
     def affinity_domains_ext(self) -> list[int]:
@@ -1863,7 +2273,7 @@ class Device(_Object, kind=2):
         CL_DEVICE_AFFINITY_DOMAINS_EXT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_affinity_domains_ext", _c.list_of(_c.U64), self)
+        return _query("clf_device_affinity_domains_ext", _c.list_of(_c.U64), self)
 
     @property
     def reference_count_ext(self) -> int:
@@ -1874,7 +2284,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_REFERENCE_COUNT_EXT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_reference_count_ext", _c.U32, self)
+        _result = _unsigned["clf_device_reference_count_ext"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def partition_style_ext(self) -> _records.DevicePartitionExt:
@@ -1884,7 +2297,7 @@ class Device(_Object, kind=2):
         CL_DEVICE_PARTITION_STYLE_EXT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_partition_style_ext", _c.properties("DevicePartitionExt"), self)
+        return _query("clf_device_partition_style_ext", _c.properties("DevicePartitionExt"), self)
 
     @property
     def cxx_for_opencl_numeric_version_ext(self) -> _Version:
@@ -1893,7 +2306,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_CXX_FOR_OPENCL_NUMERIC_VERSION_EXT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_cxx_for_opencl_numeric_version_ext", _c.VERSION, self)
+        _result = _unsigned["clf_device_cxx_for_opencl_numeric_version_ext"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _c.VERSION.decode(_result)
 
     @property
     def ext_mem_padding_in_bytes_qcom(self) -> int:
@@ -1902,7 +2318,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_EXT_MEM_PADDING_IN_BYTES_QCOM
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_ext_mem_padding_in_bytes_qcom", _c.SIZE, self)
+        _result = _unsigned["clf_device_ext_mem_padding_in_bytes_qcom"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def page_size_qcom(self) -> int:
@@ -1911,7 +2330,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_PAGE_SIZE_QCOM
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_page_size_qcom", _c.SIZE, self)
+        _result = _unsigned["clf_device_page_size_qcom"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def memory_capabilities_img(self) -> int:
@@ -1920,7 +2342,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_MEMORY_CAPABILITIES_IMG
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_memory_capabilities_img", _c.U64, self)
+        _result = _unsigned["clf_device_memory_capabilities_img"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def max_named_barrier_count_khr(self) -> int:
@@ -1930,7 +2355,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_MAX_NAMED_BARRIER_COUNT_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_max_named_barrier_count_khr", _c.U32, self)
+        _result = _unsigned["clf_device_max_named_barrier_count_khr"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def numeric_version_khr(self) -> _Version:
@@ -1940,7 +2368,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_NUMERIC_VERSION_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_numeric_version_khr", _c.VERSION, self)
+        _result = _unsigned["clf_device_numeric_version_khr"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _c.VERSION.decode(_result)
 
     @property
     def opencl_c_numeric_version_khr(self) -> _Version:
@@ -1949,7 +2380,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_opencl_c_numeric_version_khr", _c.VERSION, self)
+        _result = _unsigned["clf_device_opencl_c_numeric_version_khr"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _c.VERSION.decode(_result)
 
     @property
     def extensions_with_version_khr(self) -> list[_records.NameVersion]:
@@ -1958,7 +2392,7 @@ class Device(_Object, kind=2):
         CL_DEVICE_EXTENSIONS_WITH_VERSION_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call(
+        return _query(
                 "clf_device_extensions_with_version_khr", _c.list_of(_c.record("NameVersion")),
                 self)
 
@@ -1970,7 +2404,7 @@ class Device(_Object, kind=2):
         CL_DEVICE_ILS_WITH_VERSION_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_ils_with_version_khr", _c.list_of(_c.record("NameVersion")), self)
+        return _query("clf_device_ils_with_version_khr", _c.list_of(_c.record("NameVersion")), self)
 
     @property
     def built_in_kernels_with_version_khr(self) -> list[_records.NameVersion]:
@@ -1980,7 +2414,7 @@ class Device(_Object, kind=2):
         CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call(
+        return _query(
                 "clf_device_built_in_kernels_with_version_khr",
                 _c.list_of(_c.record("NameVersion")), self)
 
@@ -1991,7 +2425,7 @@ class Device(_Object, kind=2):
         CL_DEVICE_UUID_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_uuid_khr", _c.BYTES, self)
+        return _query("clf_device_uuid_khr", _c.BYTES, self)
 
     @property
     def driver_uuid_khr(self) -> bytes:
@@ -2001,7 +2435,7 @@ class Device(_Object, kind=2):
         CL_DRIVER_UUID_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_driver_uuid_khr", _c.BYTES, self)
+        return _query("clf_device_driver_uuid_khr", _c.BYTES, self)
 
     @property
     def luid_valid_khr(self) -> bool:
@@ -2011,7 +2445,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_LUID_VALID_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_luid_valid_khr", _c.BOOLEAN, self)
+        _result = _unsigned["clf_device_luid_valid_khr"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result != 0
 
     @property
     def luid_khr(self) -> bytes:
@@ -2020,7 +2457,7 @@ class Device(_Object, kind=2):
         CL_DEVICE_LUID_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_luid_khr", _c.BYTES, self)
+        return _query("clf_device_luid_khr", _c.BYTES, self)
 
     @property
     def node_mask_khr(self) -> int:
@@ -2030,7 +2467,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_NODE_MASK_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_node_mask_khr", _c.U32, self)
+        _result = _unsigned["clf_device_node_mask_khr"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def pci_bus_info_khr(self) -> _records.DevicePciBusInfoKhr:
@@ -2039,7 +2479,7 @@ class Device(_Object, kind=2):
         CL_DEVICE_PCI_BUS_INFO_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_get_pci_bus_info_khr", _c.record("DevicePciBusInfoKhr"), self)
+        return _query("clf_device_get_pci_bus_info_khr", _c.record("DevicePciBusInfoKhr"), self)
 
     @property
     def integer_dot_product_capabilities_khr(self) -> _enums.DeviceIntegerDotProductCapabilitiesKhr:
@@ -2048,9 +2488,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call(
-                "clf_device_get_integer_dot_product_capabilities_khr",
-                _c.enumeration("DeviceIntegerDotProductCapabilitiesKhr", _c.U64), self)
+        _result = _unsigned["clf_device_get_integer_dot_product_capabilities_khr"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _members_of_DeviceIntegerDotProductCapabilitiesKhr[_result]
 
     @property
     def integer_dot_product_acceleration_properties_8bit_khr(
@@ -2061,7 +2502,7 @@ class Device(_Object, kind=2):
         CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call(
+        return _query(
                 "clf_device_integer_dot_product_acceleration_properties_8bit_khr",
                 _c.record("DotProductAccelerationKhr"), self)
 
@@ -2074,7 +2515,7 @@ class Device(_Object, kind=2):
         CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call(
+        return _query(
                 "clf_device_integer_dot_product_acceleration_properties_4x8bit_packed_khr",
                 _c.record("DotProductAccelerationKhr"), self)
 
@@ -2086,7 +2527,7 @@ class Device(_Object, kind=2):
         CL_DEVICE_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call(
+        return _query(
                 "clf_device_external_memory_import_handle_types_khr",
                 _c.list_of(_c.enumeration("ExternalMemoryHandleTypeKhr", _c.U32)), self)
 
@@ -2099,7 +2540,7 @@ class Device(_Object, kind=2):
         CL_DEVICE_EXTERNAL_MEMORY_IMPORT_ASSUME_LINEAR_IMAGES_HANDLE_TYPES_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call(
+        return _query(
                 "clf_device_external_memory_import_assume_linear_images_handle_types_khr",
                 _c.list_of(_c.enumeration("ExternalMemoryHandleTypeKhr", _c.U32)), self)
 
@@ -2111,7 +2552,7 @@ class Device(_Object, kind=2):
         CL_DEVICE_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call(
+        return _query(
                 "clf_device_semaphore_import_handle_types_khr",
                 _c.list_of(_c.enumeration("ExternalSemaphoreHandleTypeKhr", _c.U32)), self)
 
@@ -2123,7 +2564,7 @@ class Device(_Object, kind=2):
         CL_DEVICE_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call(
+        return _query(
                 "clf_device_semaphore_export_handle_types_khr",
                 _c.list_of(_c.enumeration("ExternalSemaphoreHandleTypeKhr", _c.U32)), self)
 
@@ -2134,7 +2575,7 @@ class Device(_Object, kind=2):
         CL_DEVICE_SEMAPHORE_TYPES_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call(
+        return _query(
                 "clf_device_semaphore_types_khr",
                 _c.list_of(_c.enumeration("SemaphoreTypeKhr", _c.U32)), self)
 
@@ -2146,9 +2587,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_SVM_CAPABILITIES_ARM
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call(
-                "clf_device_get_svm_capabilities_arm",
-                _c.enumeration("DeviceSvmCapabilitiesArm", _c.U64), self)
+        _result = _unsigned["clf_device_get_svm_capabilities_arm"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _members_of_DeviceSvmCapabilitiesArm[_result]
 
     @property
     def compute_units_bitfield_arm(self) -> int:
@@ -2157,7 +2599,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_COMPUTE_UNITS_BITFIELD_ARM
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_compute_units_bitfield_arm", _c.U64, self)
+        _result = _unsigned["clf_device_compute_units_bitfield_arm"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def job_slots_arm(self) -> int:
@@ -2167,7 +2612,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_JOB_SLOTS_ARM
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_job_slots_arm", _c.U32, self)
+        _result = _unsigned["clf_device_job_slots_arm"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def scheduling_controls_capabilities_arm(
@@ -2177,9 +2625,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_SCHEDULING_CONTROLS_CAPABILITIES_ARM
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call(
-                "clf_device_get_scheduling_controls_capabilities_arm",
-                _c.enumeration("DeviceSchedulingControlsCapabilitiesArm", _c.U64), self)
+        _result = _unsigned["clf_device_get_scheduling_controls_capabilities_arm"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _members_of_DeviceSchedulingControlsCapabilitiesArm[_result]
 
     @property
     def supported_register_allocations_arm(self) -> list[int]:
@@ -2189,7 +2638,7 @@ class Device(_Object, kind=2):
         CL_DEVICE_SUPPORTED_REGISTER_ALLOCATIONS_ARM
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_supported_register_allocations_arm", _c.list_of(_c.I32), self)
+        return _query("clf_device_supported_register_allocations_arm", _c.list_of(_c.I32), self)
 
     @property
     def max_warp_count_arm(self) -> int:
@@ -2199,7 +2648,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_MAX_WARP_COUNT_ARM
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_max_warp_count_arm", _c.U32, self)
+        _result = _unsigned["clf_device_max_warp_count_arm"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def controlled_termination_capabilities_arm(
@@ -2210,9 +2662,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_CONTROLLED_TERMINATION_CAPABILITIES_ARM
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call(
-                "clf_device_get_controlled_termination_capabilities_arm",
-                _c.enumeration("DeviceControlledTerminationCapabilitiesArm", _c.U64), self)
+        _result = _unsigned["clf_device_get_controlled_termination_capabilities_arm"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _members_of_DeviceControlledTerminationCapabilitiesArm[_result]
 
     @property
     def ip_version_intel(self) -> _Version:
@@ -2221,7 +2674,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_IP_VERSION_INTEL
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_ip_version_intel", _c.VERSION, self)
+        _result = _unsigned["clf_device_ip_version_intel"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _c.VERSION.decode(_result)
 
     @property
     def id_intel(self) -> int:
@@ -2231,7 +2687,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_ID_INTEL
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_id_intel", _c.U32, self)
+        _result = _unsigned["clf_device_id_intel"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def num_slices_intel(self) -> int:
@@ -2241,7 +2700,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_NUM_SLICES_INTEL
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_num_slices_intel", _c.U32, self)
+        _result = _unsigned["clf_device_num_slices_intel"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def num_sub_slices_per_slice_intel(self) -> int:
@@ -2251,7 +2713,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_NUM_SUB_SLICES_PER_SLICE_INTEL
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_num_sub_slices_per_slice_intel", _c.U32, self)
+        _result = _unsigned["clf_device_num_sub_slices_per_slice_intel"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def num_eus_per_sub_slice_intel(self) -> int:
@@ -2261,7 +2726,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_NUM_EUS_PER_SUB_SLICE_INTEL
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_num_eus_per_sub_slice_intel", _c.U32, self)
+        _result = _unsigned["clf_device_num_eus_per_sub_slice_intel"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def num_threads_per_eu_intel(self) -> int:
@@ -2271,7 +2739,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_NUM_THREADS_PER_EU_INTEL
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_num_threads_per_eu_intel", _c.U32, self)
+        _result = _unsigned["clf_device_num_threads_per_eu_intel"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def feature_capabilities_intel(self) -> _enums.DeviceFeatureCapabilitiesIntel:
@@ -2281,9 +2752,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_FEATURE_CAPABILITIES_INTEL
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call(
-                "clf_device_get_feature_capabilities_intel",
-                _c.enumeration("DeviceFeatureCapabilitiesIntel", _c.U64), self)
+        _result = _unsigned["clf_device_get_feature_capabilities_intel"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _members_of_DeviceFeatureCapabilitiesIntel[_result]
 
     @property
     def me_version_intel(self) -> int:
@@ -2293,7 +2765,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_ME_VERSION_INTEL
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_me_version_intel", _c.U32, self)
+        _result = _unsigned["clf_device_me_version_intel"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def simultaneous_interops_intel(self) -> list[int]:
@@ -2303,7 +2778,7 @@ class Device(_Object, kind=2):
         CL_DEVICE_SIMULTANEOUS_INTEROPS_INTEL
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_simultaneous_interops_intel", _c.list_of(_c.U32), self)
+        return _query("clf_device_simultaneous_interops_intel", _c.list_of(_c.U32), self)
 
     @property
     def num_simultaneous_interops_intel(self) -> int:
@@ -2313,7 +2788,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_NUM_SIMULTANEOUS_INTEROPS_INTEL
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_num_simultaneous_interops_intel", _c.U32, self)
+        _result = _unsigned["clf_device_num_simultaneous_interops_intel"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def sub_group_sizes_intel(self) -> list[int]:
@@ -2323,7 +2801,7 @@ class Device(_Object, kind=2):
         CL_DEVICE_SUB_GROUP_SIZES_INTEL
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_sub_group_sizes_intel", _c.list_of(_c.SIZE), self)
+        return _query("clf_device_sub_group_sizes_intel", _c.list_of(_c.SIZE), self)
 
     @property
     def planar_yuv_max_width_intel(self) -> int:
@@ -2332,7 +2810,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_PLANAR_YUV_MAX_WIDTH_INTEL
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_planar_yuv_max_width_intel", _c.SIZE, self)
+        _result = _unsigned["clf_device_planar_yuv_max_width_intel"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def planar_yuv_max_height_intel(self) -> int:
@@ -2341,7 +2822,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_PLANAR_YUV_MAX_HEIGHT_INTEL
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_planar_yuv_max_height_intel", _c.SIZE, self)
+        _result = _unsigned["clf_device_planar_yuv_max_height_intel"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def avc_me_version_intel(self) -> int:
@@ -2351,7 +2835,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_AVC_ME_VERSION_INTEL
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_avc_me_version_intel", _c.U32, self)
+        _result = _unsigned["clf_device_avc_me_version_intel"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def avc_me_supports_texture_sampler_use_intel(self) -> bool:
@@ -2361,7 +2848,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_AVC_ME_SUPPORTS_TEXTURE_SAMPLER_USE_INTEL
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_avc_me_supports_texture_sampler_use_intel", _c.BOOLEAN, self)
+        _result = _unsigned["clf_device_avc_me_supports_texture_sampler_use_intel"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result != 0
 
     @property
     def avc_me_supports_preemption_intel(self) -> bool:
@@ -2371,7 +2861,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_AVC_ME_SUPPORTS_PREEMPTION_INTEL
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_avc_me_supports_preemption_intel", _c.BOOLEAN, self)
+        _result = _unsigned["clf_device_avc_me_supports_preemption_intel"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result != 0
 
     @property
     def host_mem_capabilities_intel(self) -> _enums.DeviceUnifiedSharedMemoryCapabilitiesIntel:
@@ -2381,9 +2874,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call(
-                "clf_device_host_mem_capabilities_intel",
-                _c.enumeration("DeviceUnifiedSharedMemoryCapabilitiesIntel", _c.U64), self)
+        _result = _unsigned["clf_device_host_mem_capabilities_intel"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _members_of_DeviceUnifiedSharedMemoryCapabilitiesIntel[_result]
 
     @property
     def device_mem_capabilities_intel(self) -> _enums.DeviceUnifiedSharedMemoryCapabilitiesIntel:
@@ -2393,9 +2887,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call(
-                "clf_device_device_mem_capabilities_intel",
-                _c.enumeration("DeviceUnifiedSharedMemoryCapabilitiesIntel", _c.U64), self)
+        _result = _unsigned["clf_device_device_mem_capabilities_intel"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _members_of_DeviceUnifiedSharedMemoryCapabilitiesIntel[_result]
 
     @property
     def single_device_shared_mem_capabilities_intel(
@@ -2406,9 +2901,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call(
-                "clf_device_single_device_shared_mem_capabilities_intel",
-                _c.enumeration("DeviceUnifiedSharedMemoryCapabilitiesIntel", _c.U64), self)
+        _result = _unsigned["clf_device_single_device_shared_mem_capabilities_intel"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _members_of_DeviceUnifiedSharedMemoryCapabilitiesIntel[_result]
 
     @property
     def cross_device_shared_mem_capabilities_intel(
@@ -2419,9 +2915,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call(
-                "clf_device_cross_device_shared_mem_capabilities_intel",
-                _c.enumeration("DeviceUnifiedSharedMemoryCapabilitiesIntel", _c.U64), self)
+        _result = _unsigned["clf_device_cross_device_shared_mem_capabilities_intel"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _members_of_DeviceUnifiedSharedMemoryCapabilitiesIntel[_result]
 
     @property
     def shared_system_mem_capabilities_intel(
@@ -2432,9 +2929,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call(
-                "clf_device_shared_system_mem_capabilities_intel",
-                _c.enumeration("DeviceUnifiedSharedMemoryCapabilitiesIntel", _c.U64), self)
+        _result = _unsigned["clf_device_shared_system_mem_capabilities_intel"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _members_of_DeviceUnifiedSharedMemoryCapabilitiesIntel[_result]
 
     @property
     def queue_family_properties_intel(self) -> list[_records.QueueFamilyPropertiesIntel]:
@@ -2444,7 +2942,7 @@ class Device(_Object, kind=2):
         CL_DEVICE_QUEUE_FAMILY_PROPERTIES_INTEL
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call(
+        return _query(
                 "clf_device_queue_family_properties_intel",
                 _c.list_of(_c.record("QueueFamilyPropertiesIntel")), self)
 
@@ -2455,9 +2953,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call(
-                "clf_device_single_fp_atomic_capabilities_ext",
-                _c.enumeration("DeviceFpAtomicCapabilitiesExt", _c.U64), self)
+        _result = _unsigned["clf_device_single_fp_atomic_capabilities_ext"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _members_of_DeviceFpAtomicCapabilitiesExt[_result]
 
     @property
     def double_fp_atomic_capabilities_ext(self) -> _enums.DeviceFpAtomicCapabilitiesExt:
@@ -2466,9 +2965,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_DOUBLE_FP_ATOMIC_CAPABILITIES_EXT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call(
-                "clf_device_double_fp_atomic_capabilities_ext",
-                _c.enumeration("DeviceFpAtomicCapabilitiesExt", _c.U64), self)
+        _result = _unsigned["clf_device_double_fp_atomic_capabilities_ext"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _members_of_DeviceFpAtomicCapabilitiesExt[_result]
 
     @property
     def half_fp_atomic_capabilities_ext(self) -> _enums.DeviceFpAtomicCapabilitiesExt:
@@ -2477,9 +2977,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_HALF_FP_ATOMIC_CAPABILITIES_EXT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call(
-                "clf_device_half_fp_atomic_capabilities_ext",
-                _c.enumeration("DeviceFpAtomicCapabilitiesExt", _c.U64), self)
+        _result = _unsigned["clf_device_half_fp_atomic_capabilities_ext"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _members_of_DeviceFpAtomicCapabilitiesExt[_result]
 
     @property
     def kernel_clock_capabilities_khr(self) -> _enums.DeviceKernelClockCapabilitiesKhr:
@@ -2489,9 +2990,10 @@ class Device(_Object, kind=2):
         CL_DEVICE_KERNEL_CLOCK_CAPABILITIES_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call(
-                "clf_device_get_kernel_clock_capabilities_khr",
-                _c.enumeration("DeviceKernelClockCapabilitiesKhr", _c.U64), self)
+        _result = _unsigned["clf_device_get_kernel_clock_capabilities_khr"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _members_of_DeviceKernelClockCapabilitiesKhr[_result]
 
     @property
     def spirv_extended_instruction_sets_khr(self) -> list[str]:
@@ -2500,7 +3002,7 @@ class Device(_Object, kind=2):
         CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_spirv_extended_instruction_sets_khr", _c.list_of(_c.TEXT), self)
+        return _query("clf_device_spirv_extended_instruction_sets_khr", _c.list_of(_c.TEXT), self)
 
     @property
     def spirv_extensions_khr(self) -> list[str]:
@@ -2509,7 +3011,7 @@ class Device(_Object, kind=2):
         CL_DEVICE_SPIRV_EXTENSIONS_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_spirv_extensions_khr", _c.list_of(_c.TEXT), self)
+        return _query("clf_device_spirv_extensions_khr", _c.list_of(_c.TEXT), self)
 
     @property
     def spirv_capabilities_khr(self) -> list[int]:
@@ -2519,7 +3021,7 @@ class Device(_Object, kind=2):
         CL_DEVICE_SPIRV_CAPABILITIES_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _call("clf_device_spirv_capabilities_khr", _c.list_of(_c.U32), self)
+        return _query("clf_device_spirv_capabilities_khr", _c.list_of(_c.U32), self)
 
     def create_sub_devices(self, partition: _records.DevicePartition) -> list[Device]:
         """Splits the device into sub-devices, each with some of its compute units. Needs OpenCL
@@ -2551,7 +3053,10 @@ class Device(_Object, kind=2):
         clGetHostTimer
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetHostTimer.html
         """
-        return _call("clf_device_host_timer", _c.U64, self)
+        _result = _unsigned["clf_device_host_timer"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     def create_sub_devices_ext(self, partition: _records.DevicePartitionExt) -> list[Device]:
         """Splits the device into sub-devices, each with some of its compute units. Needs
@@ -2595,9 +3100,22 @@ class Device(_Object, kind=2):
             height: The height of the planned image, in pixels.
             format: The channels of a pixel, and the data type of each channel.
         """
-        return _call(
-                "clf_device_image_row_alignment_qcom", _c.U32, self, width=(_c.SIZE, width),
-                height=(_c.SIZE, height), format=(_c.record("ImageFormat"), format))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNNN(
+                self._clf_id,
+                width if _type(width) is int else _c.SIZE.encode(width),
+                height if _type(height) is int else _c.SIZE.encode(height),
+                _c.record("ImageFormat").address(format, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_device_image_row_alignment_qcom", width=(_c.SIZE, width),
+                    height=(_c.SIZE, height), format=(_c.record("ImageFormat"), format)) from None
+        _result = _unsigned["clf_device_image_row_alignment_qcom"](_record)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     def image_slice_alignment_qcom(
             self, width: int, height: int, format: _records.ImageFormat) -> int:
@@ -2611,9 +3129,22 @@ class Device(_Object, kind=2):
             height: The height of the planned image, in pixels.
             format: The channels of a pixel, and the data type of each channel.
         """
-        return _call(
-                "clf_device_image_slice_alignment_qcom", _c.U32, self, width=(_c.SIZE, width),
-                height=(_c.SIZE, height), format=(_c.record("ImageFormat"), format))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNNN(
+                self._clf_id,
+                width if _type(width) is int else _c.SIZE.encode(width),
+                height if _type(height) is int else _c.SIZE.encode(height),
+                _c.record("ImageFormat").address(format, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_device_image_slice_alignment_qcom", width=(_c.SIZE, width),
+                    height=(_c.SIZE, height), format=(_c.record("ImageFormat"), format)) from None
+        _result = _unsigned["clf_device_image_slice_alignment_qcom"](_record)
+        if _result == _FAILED:
+            _check()
+        return _result
 
 
 class Context(_Object, kind=3):
@@ -2638,9 +3169,23 @@ class Context(_Object, kind=3):
                 and write it.
             size: The size of the buffer in bytes. By default that of the host memory.
         """
-        return _allocate(
-                "clf_context_buffer_from", _c.OBJECT, self, host=(_c.HOST, host),
-                flags=(_c.enumeration("MemFlags", _c.U64), flags), size=(_c.EXTENT.or_none, size))
+        _lent: list[memoryview | bytes] = []
+        try:
+            _record = _pack_NsNN(
+                self._clf_id,
+                _c.HOST.write(host, _lent),
+                flags if _type(flags) is int else _c.enumeration("MemFlags", _c.U64).encode(flags),
+                _WHOLE if size is None else _c.EXTENT.encode(size),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_context_buffer_from", host=(_c.HOST, host),
+                    flags=(_c.enumeration("MemFlags", _c.U64), flags),
+                    size=(_c.EXTENT.or_none, size)) from None
+        else:
+            return _make(_makers["clf_context_buffer_from"], _record, allocates=True)
+        finally:
+            _lent.clear()
 
     def create_buffer_pool(self, flags: _enums.MemFlags | int = 0) -> BufferPool:
         """Makes a pool that reuses the memory of closed buffers.
@@ -2649,9 +3194,16 @@ class Context(_Object, kind=3):
             flags: How kernels and the host may access the memory. By default both may read
                 and write it.
         """
-        return _call(
-                "clf_context_create_buffer_pool", _c.OBJECT, self,
-                flags=(_c.enumeration("MemFlags", _c.U64), flags))
+        try:
+            _record = _pack_NN(
+                self._clf_id,
+                flags if _type(flags) is int else _c.enumeration("MemFlags", _c.U64).encode(flags),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_context_create_buffer_pool",
+                    flags=(_c.enumeration("MemFlags", _c.U64), flags)) from None
+        return _make(_makers["clf_context_create_buffer_pool"], _record)
 
     def build(self, source: str, options: str = "") -> Program:
         """Builds OpenCL C source for every device of the context. A failure carries the
@@ -2665,9 +3217,18 @@ class Context(_Object, kind=3):
             options: Options for the compiler, such as \"-D N=4 -cl-std=CL2.0\". By default
                 there are none.
         """
-        return _call(
-                "clf_context_build", _c.OBJECT, self, source=(_c.TEXT, source),
-                options=(_c.TEXT, options))
+        _kept: list[object] = []
+        try:
+            _record = _pack_Nss(
+                self._clf_id,
+                _c.TEXT.write(source, _kept),
+                _c.TEXT.write(options, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_context_build", source=(_c.TEXT, source),
+                    options=(_c.TEXT, options)) from None
+        return _make(_makers["clf_context_build"], _record)
 
     def create_program_with_source(self, source: str) -> Program:
         """Makes a program from OpenCL C source, without building it.
@@ -2678,8 +3239,17 @@ class Context(_Object, kind=3):
         Args:
             source: The text of the OpenCL C source.
         """
-        return _call(
-                "clf_context_create_program_with_source", _c.OBJECT, self, source=(_c.TEXT, source))
+        _kept: list[object] = []
+        try:
+            _record = _pack_Ns(
+                self._clf_id,
+                _c.TEXT.write(source, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_context_create_program_with_source",
+                    source=(_c.TEXT, source)) from None
+        return _make(_makers["clf_context_create_program_with_source"], _record)
 
     def create_program_with_binary(
             self, binaries: _Iterable[_HostData],
@@ -2695,9 +3265,19 @@ class Context(_Object, kind=3):
             binaries: The bytes of one binary for each device, in the same order.
             devices: The devices that the binaries are for. By default all of the context's.
         """
-        return _call(
-                "clf_context_create_program_with_binary", _c.OBJECT, self,
-                binaries=(_c.list_of(_c.BYTES), binaries), devices=(_c.list_of(_c.OBJECT), devices))
+        _kept: list[object] = []
+        try:
+            _record = _pack_Nss(
+                self._clf_id,
+                b"" if binaries is _EMPTY else _c.list_of(_c.BYTES).write(binaries, _kept),
+                b"" if devices is _EMPTY else _c.list_of(_c.OBJECT).write(devices, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_context_create_program_with_binary",
+                    binaries=(_c.list_of(_c.BYTES), binaries),
+                    devices=(_c.list_of(_c.OBJECT), devices)) from None
+        return _make(_makers["clf_context_create_program_with_binary"], _record)
 
     def link_program(
             self, programs: _Iterable[Program] | Program, options: str = "",
@@ -2728,12 +3308,15 @@ class Context(_Object, kind=3):
         clCreateUserEvent
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateUserEvent.html
         """
-        return _call("clf_context_create_user_event", _c.OBJECT, self)
+        return _make(_event_makers["clf_context_create_user_event"], self._owner)
 
     @property
     def native_handle(self) -> int:
         """Lends the driver's cl_context, which is valid while this object is open."""
-        return _call("clf_context_native_handle", _c.U64, self)
+        _result = _unsigned["clf_context_native_handle"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @staticmethod
     def from_native(handle: int) -> Context:
@@ -2744,7 +3327,13 @@ class Context(_Object, kind=3):
         Args:
             handle: The OpenCL handle that the other library gave out.
         """
-        return _call("clf_context_from_native", _c.OBJECT, None, handle=(_c.U64, handle))
+        try:
+            _record = _pack_N(
+                handle,
+            )
+        except _UNFIT as _failure:
+            raise _explain(_failure, "clf_context_from_native", handle=(_c.U64, handle)) from None
+        return _make(_makers["clf_context_from_native"], _word(_record))
 
     @staticmethod
     def adopt_native(handle: int) -> Context:
@@ -2756,7 +3345,13 @@ class Context(_Object, kind=3):
         Args:
             handle: The OpenCL handle that the other library gave out.
         """
-        return _call("clf_context_adopt_native", _c.OBJECT, None, handle=(_c.U64, handle))
+        try:
+            _record = _pack_N(
+                handle,
+            )
+        except _UNFIT as _failure:
+            raise _explain(_failure, "clf_context_adopt_native", handle=(_c.U64, handle)) from None
+        return _make(_makers["clf_context_adopt_native"], _word(_record))
 
     def set_default_device_command_queue(self, device: Device, queue: CommandQueue) -> None:
         """Chooses the queue that get_default_queue() returns to kernels on a device. Needs
@@ -2769,9 +3364,18 @@ class Context(_Object, kind=3):
             device: A device of this context.
             queue: An on-device queue of that device.
         """
-        _call(
-                "clf_context_set_default_device_command_queue", None, self,
-                device=(_c.OBJECT, device), queue=(_c.OBJECT, queue))
+        try:
+            _record = _pack_NNN(
+                self._clf_id,
+                device._clf_id,
+                queue._clf_id,
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_context_set_default_device_command_queue",
+                    device=(_c.OBJECT, device), queue=(_c.OBJECT, queue)) from None
+        if _unsigned["clf_context_set_default_device_command_queue"](_record):
+            _check()
 
     def __init__(
             self, devices: _Iterable[Device] | Device,
@@ -2813,7 +3417,10 @@ class Context(_Object, kind=3):
         CL_CONTEXT_REFERENCE_COUNT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetContextInfo.html
         """
-        return _call("clf_context_reference_count", _c.U32, self)
+        _result = _unsigned["clf_context_reference_count"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def devices(self) -> list[Device]:
@@ -2822,7 +3429,7 @@ class Context(_Object, kind=3):
         CL_CONTEXT_DEVICES
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetContextInfo.html
         """
-        return _call("clf_context_devices", _c.list_of(_c.OBJECT), self)
+        return _query("clf_context_devices", _c.list_of(_c.OBJECT), self)
 
     @property
     def properties(self) -> _records.ContextProperties:
@@ -2831,7 +3438,7 @@ class Context(_Object, kind=3):
         CL_CONTEXT_PROPERTIES
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetContextInfo.html
         """
-        return _call("clf_context_properties", _c.properties("ContextProperties"), self)
+        return _query("clf_context_properties", _c.properties("ContextProperties"), self)
 
     @property
     def num_devices(self) -> int:
@@ -2840,7 +3447,10 @@ class Context(_Object, kind=3):
         CL_CONTEXT_NUM_DEVICES
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetContextInfo.html
         """
-        return _call("clf_context_num_devices", _c.U32, self)
+        _result = _unsigned["clf_context_num_devices"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def perf_hint_qcom(self) -> _enums.PerfHintQcom:
@@ -2849,7 +3459,10 @@ class Context(_Object, kind=3):
         CL_CONTEXT_PERF_HINT_QCOM
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetContextInfo.html
         """
-        return _call("clf_context_perf_hint_qcom", _c.enumeration("PerfHintQcom", _c.U32), self)
+        _result = _unsigned["clf_context_perf_hint_qcom"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _members_of_PerfHintQcom[_result]
 
     def set_destructor_callback(self, callback: _Callable[[], object]) -> None:
         """Calls back once, when the driver has deleted the object. Needs OpenCL 3.0.
@@ -2875,10 +3488,19 @@ class Context(_Object, kind=3):
                 profiling.
             device: The device that runs the commands. By default the context's first device.
         """
-        return _call(
-                "clf_context_create_command_queue_with_properties", _c.OBJECT, self,
-                properties=(_c.properties("QueueProperties"), properties),
-                device=(_c.OBJECT.or_none, device))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NsN(
+                self._clf_id,
+                _c.properties("QueueProperties").write(properties, _kept),
+                0 if device is None else device._clf_id,
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_context_create_command_queue_with_properties",
+                    properties=(_c.properties("QueueProperties"), properties),
+                    device=(_c.OBJECT.or_none, device)) from None
+        return _make(_makers["clf_context_create_command_queue_with_properties"], _record)
 
     def create_buffer(self, size: int, flags: _enums.MemFlags | int = 0) -> Buffer:
         """Makes a buffer.
@@ -2891,9 +3513,17 @@ class Context(_Object, kind=3):
             flags: How kernels and the host may access the memory. By default both may read
                 and write it.
         """
-        return _allocate(
-                "clf_context_create_buffer", _c.OBJECT, self, size=(_c.SIZE, size),
-                flags=(_c.enumeration("MemFlags", _c.U64), flags))
+        try:
+            _record = _pack_NNN(
+                self._clf_id,
+                size if _type(size) is int else _c.SIZE.encode(size),
+                flags if _type(flags) is int else _c.enumeration("MemFlags", _c.U64).encode(flags),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_context_create_buffer", size=(_c.SIZE, size),
+                    flags=(_c.enumeration("MemFlags", _c.U64), flags)) from None
+        return _make(_makers["clf_context_create_buffer"], _record, allocates=True)
 
     def buffer_using(
             self, host: _HostData, flags: _enums.MemFlags | int = 0,
@@ -2928,10 +3558,20 @@ class Context(_Object, kind=3):
             flags: How kernels and the host may access the memory. By default both may read
                 and write it.
         """
-        return _allocate(
-                "clf_context_create_image", _c.OBJECT, self,
-                format=(_c.record("ImageFormat"), format), desc=(_c.record("ImageDesc"), desc),
-                flags=(_c.enumeration("MemFlags", _c.U64), flags))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNNN(
+                self._clf_id,
+                _c.record("ImageFormat").address(format, _kept),
+                _c.record("ImageDesc").address(desc, _kept),
+                flags if _type(flags) is int else _c.enumeration("MemFlags", _c.U64).encode(flags),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_context_create_image", format=(_c.record("ImageFormat"), format),
+                    desc=(_c.record("ImageDesc"), desc),
+                    flags=(_c.enumeration("MemFlags", _c.U64), flags)) from None
+        return _make(_makers["clf_context_create_image"], _record, allocates=True)
 
     def image_from(
             self, format: _records.ImageFormat, desc: _records.ImageDesc, host: _HostData,
@@ -2948,10 +3588,25 @@ class Context(_Object, kind=3):
             flags: How kernels and the host may access the memory. By default both may read
                 and write it.
         """
-        return _allocate(
-                "clf_context_image_from", _c.OBJECT, self,
-                format=(_c.record("ImageFormat"), format), desc=(_c.record("ImageDesc"), desc),
-                host=(_c.HOST, host), flags=(_c.enumeration("MemFlags", _c.U64), flags))
+        _kept: list[object] = []
+        _lent: list[memoryview | bytes] = []
+        try:
+            _record = _pack_NNNsN(
+                self._clf_id,
+                _c.record("ImageFormat").address(format, _kept),
+                _c.record("ImageDesc").address(desc, _kept),
+                _c.HOST.write(host, _lent),
+                flags if _type(flags) is int else _c.enumeration("MemFlags", _c.U64).encode(flags),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_context_image_from", format=(_c.record("ImageFormat"), format),
+                    desc=(_c.record("ImageDesc"), desc), host=(_c.HOST, host),
+                    flags=(_c.enumeration("MemFlags", _c.U64), flags)) from None
+        else:
+            return _make(_makers["clf_context_image_from"], _record, allocates=True)
+        finally:
+            _lent.clear()
 
     def image_using(
             self, format: _records.ImageFormat, desc: _records.ImageDesc, host: _HostData,
@@ -2991,11 +3646,22 @@ class Context(_Object, kind=3):
                 host can't.
             properties: Reserved for extensions. By default there are none.
         """
-        return _allocate(
-                "clf_context_create_pipe", _c.OBJECT, self, packet_size=(_c.U32, packet_size),
-                max_packets=(_c.U32, max_packets),
-                flags=(_c.enumeration("MemFlags", _c.U64), flags),
-                properties=(_c.properties("PipeProperties").or_none, properties))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NIINs(
+                self._clf_id,
+                packet_size,
+                max_packets,
+                flags if _type(flags) is int else _c.enumeration("MemFlags", _c.U64).encode(flags),
+                b"" if properties is None else _c.properties("PipeProperties").write(properties, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_context_create_pipe", packet_size=(_c.U32, packet_size),
+                    max_packets=(_c.U32, max_packets),
+                    flags=(_c.enumeration("MemFlags", _c.U64), flags),
+                    properties=(_c.properties("PipeProperties").or_none, properties)) from None
+        return _make(_makers["clf_context_create_pipe"], _record, allocates=True)
 
     def create_buffer_with_properties(
             self, size: int, properties: _records.MemProperties,
@@ -3011,10 +3677,20 @@ class Context(_Object, kind=3):
             flags: How kernels and the host may access the memory. By default both may read
                 and write it.
         """
-        return _allocate(
-                "clf_context_create_buffer_with_properties", _c.OBJECT, self, size=(_c.SIZE, size),
-                properties=(_c.properties("MemProperties"), properties),
-                flags=(_c.enumeration("MemFlags", _c.U64), flags))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNsN(
+                self._clf_id,
+                size if _type(size) is int else _c.SIZE.encode(size),
+                _c.properties("MemProperties").write(properties, _kept),
+                flags if _type(flags) is int else _c.enumeration("MemFlags", _c.U64).encode(flags),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_context_create_buffer_with_properties", size=(_c.SIZE, size),
+                    properties=(_c.properties("MemProperties"), properties),
+                    flags=(_c.enumeration("MemFlags", _c.U64), flags)) from None
+        return _make(_makers["clf_context_create_buffer_with_properties"], _record, allocates=True)
 
     def buffer_from_with_properties(
             self, host: _HostData, properties: _records.MemProperties,
@@ -3031,10 +3707,27 @@ class Context(_Object, kind=3):
                 and write it.
             size: The size of the buffer in bytes. By default that of the host memory.
         """
-        return _allocate(
-                "clf_context_buffer_from_with_properties", _c.OBJECT, self, host=(_c.HOST, host),
-                properties=(_c.properties("MemProperties"), properties),
-                flags=(_c.enumeration("MemFlags", _c.U64), flags), size=(_c.EXTENT.or_none, size))
+        _kept: list[object] = []
+        _lent: list[memoryview | bytes] = []
+        try:
+            _record = _pack_NssNN(
+                self._clf_id,
+                _c.HOST.write(host, _lent),
+                _c.properties("MemProperties").write(properties, _kept),
+                flags if _type(flags) is int else _c.enumeration("MemFlags", _c.U64).encode(flags),
+                _WHOLE if size is None else _c.EXTENT.encode(size),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_context_buffer_from_with_properties", host=(_c.HOST, host),
+                    properties=(_c.properties("MemProperties"), properties),
+                    flags=(_c.enumeration("MemFlags", _c.U64), flags),
+                    size=(_c.EXTENT.or_none, size)) from None
+        else:
+            return _make(
+                    _makers["clf_context_buffer_from_with_properties"], _record, allocates=True)
+        finally:
+            _lent.clear()
 
     def buffer_using_with_properties(
             self, host: _HostData, properties: _records.MemProperties,
@@ -3073,11 +3766,22 @@ class Context(_Object, kind=3):
             flags: How kernels and the host may access the memory. By default both may read
                 and write it.
         """
-        return _allocate(
-                "clf_context_create_image_with_properties", _c.OBJECT, self,
-                format=(_c.record("ImageFormat"), format), desc=(_c.record("ImageDesc"), desc),
-                properties=(_c.properties("MemProperties"), properties),
-                flags=(_c.enumeration("MemFlags", _c.U64), flags))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNNsN(
+                self._clf_id,
+                _c.record("ImageFormat").address(format, _kept),
+                _c.record("ImageDesc").address(desc, _kept),
+                _c.properties("MemProperties").write(properties, _kept),
+                flags if _type(flags) is int else _c.enumeration("MemFlags", _c.U64).encode(flags),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_context_create_image_with_properties",
+                    format=(_c.record("ImageFormat"), format), desc=(_c.record("ImageDesc"), desc),
+                    properties=(_c.properties("MemProperties"), properties),
+                    flags=(_c.enumeration("MemFlags", _c.U64), flags)) from None
+        return _make(_makers["clf_context_create_image_with_properties"], _record, allocates=True)
 
     def image_from_with_properties(
             self, format: _records.ImageFormat, desc: _records.ImageDesc, host: _HostData,
@@ -3095,11 +3799,27 @@ class Context(_Object, kind=3):
             flags: How kernels and the host may access the memory. By default both may read
                 and write it.
         """
-        return _allocate(
-                "clf_context_image_from_with_properties", _c.OBJECT, self,
-                format=(_c.record("ImageFormat"), format), desc=(_c.record("ImageDesc"), desc),
-                host=(_c.HOST, host), properties=(_c.properties("MemProperties"), properties),
-                flags=(_c.enumeration("MemFlags", _c.U64), flags))
+        _kept: list[object] = []
+        _lent: list[memoryview | bytes] = []
+        try:
+            _record = _pack_NNNssN(
+                self._clf_id,
+                _c.record("ImageFormat").address(format, _kept),
+                _c.record("ImageDesc").address(desc, _kept),
+                _c.HOST.write(host, _lent),
+                _c.properties("MemProperties").write(properties, _kept),
+                flags if _type(flags) is int else _c.enumeration("MemFlags", _c.U64).encode(flags),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_context_image_from_with_properties",
+                    format=(_c.record("ImageFormat"), format), desc=(_c.record("ImageDesc"), desc),
+                    host=(_c.HOST, host), properties=(_c.properties("MemProperties"), properties),
+                    flags=(_c.enumeration("MemFlags", _c.U64), flags)) from None
+        else:
+            return _make(_makers["clf_context_image_from_with_properties"], _record, allocates=True)
+        finally:
+            _lent.clear()
 
     def image_using_with_properties(
             self, format: _records.ImageFormat, desc: _records.ImageDesc, host: _HostData,
@@ -3156,9 +3876,19 @@ class Context(_Object, kind=3):
             alignment: The alignment in bytes, which is a power of two. By default the size of
                 the largest OpenCL data type.
         """
-        return _allocate(
-                "clf_context_svm_alloc", _c.OBJECT, self, size=(_c.SIZE, size),
-                flags=(_c.enumeration("MemFlags", _c.U64), flags), alignment=(_c.U32, alignment))
+        try:
+            _record = _pack_NNNI(
+                self._clf_id,
+                size if _type(size) is int else _c.SIZE.encode(size),
+                flags if _type(flags) is int else _c.enumeration("MemFlags", _c.U64).encode(flags),
+                alignment,
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_context_svm_alloc", size=(_c.SIZE, size),
+                    flags=(_c.enumeration("MemFlags", _c.U64), flags),
+                    alignment=(_c.U32, alignment)) from None
+        return _make(_makers["clf_context_svm_alloc"], _record, allocates=True)
 
     def create_sampler_with_properties(self, properties: _records.SamplerProperties) -> Sampler:
         """Makes a sampler, which says how a kernel turns coordinates into an image's pixels.
@@ -3170,9 +3900,17 @@ class Context(_Object, kind=3):
         Args:
             properties: The sampler's settings. Each key that is not set has its default.
         """
-        return _call(
-                "clf_context_create_sampler_with_properties", _c.OBJECT, self,
-                properties=(_c.properties("SamplerProperties"), properties))
+        _kept: list[object] = []
+        try:
+            _record = _pack_Ns(
+                self._clf_id,
+                _c.properties("SamplerProperties").write(properties, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_context_create_sampler_with_properties",
+                    properties=(_c.properties("SamplerProperties"), properties)) from None
+        return _make(_makers["clf_context_create_sampler_with_properties"], _record)
 
     def create_program_with_built_in_kernels(
             self, devices: _Iterable[Device] | Device, kernel_names: str) -> Program:
@@ -3185,9 +3923,19 @@ class Context(_Object, kind=3):
             devices: The devices of the program. Each must have all of the kernels.
             kernel_names: The names of the kernels, separated by semicolons.
         """
-        return _call(
-                "clf_context_create_program_with_built_in_kernels", _c.OBJECT, self,
-                devices=(_c.list_of(_c.OBJECT), devices), kernel_names=(_c.TEXT, kernel_names))
+        _kept: list[object] = []
+        try:
+            _record = _pack_Nss(
+                self._clf_id,
+                b"" if devices is _EMPTY else _c.list_of(_c.OBJECT).write(devices, _kept),
+                _c.TEXT.write(kernel_names, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_context_create_program_with_built_in_kernels",
+                    devices=(_c.list_of(_c.OBJECT), devices),
+                    kernel_names=(_c.TEXT, kernel_names)) from None
+        return _make(_makers["clf_context_create_program_with_built_in_kernels"], _record)
 
     def create_program_with_il(self, il: _HostData) -> Program:
         """Makes a program from intermediate code, without building it. Needs OpenCL 2.1.
@@ -3200,7 +3948,16 @@ class Context(_Object, kind=3):
         Args:
             il: A module in SPIR-V, or in another intermediate language that the devices list.
         """
-        return _call("clf_context_create_program_with_il", _c.OBJECT, self, il=(_c.BYTES, il))
+        _kept: list[object] = []
+        try:
+            _record = _pack_Ns(
+                self._clf_id,
+                _c.BYTES.write(il, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_context_create_program_with_il", il=(_c.BYTES, il)) from None
+        return _make(_makers["clf_context_create_program_with_il"], _record)
 
     def create_image2d(
             self, format: _records.ImageFormat, width: int, height: int,
@@ -3221,11 +3978,23 @@ class Context(_Object, kind=3):
             row_pitch: The bytes from one row of the host memory to the next. By default the
                 rows have no gaps. Without host memory it must be 0.
         """
-        return _allocate(
-                "clf_context_create_image2d", _c.OBJECT, self,
-                format=(_c.record("ImageFormat"), format), width=(_c.SIZE, width),
-                height=(_c.SIZE, height), flags=(_c.enumeration("MemFlags", _c.U64), flags),
-                row_pitch=(_c.SIZE, row_pitch))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNNNNN(
+                self._clf_id,
+                _c.record("ImageFormat").address(format, _kept),
+                width if _type(width) is int else _c.SIZE.encode(width),
+                height if _type(height) is int else _c.SIZE.encode(height),
+                flags if _type(flags) is int else _c.enumeration("MemFlags", _c.U64).encode(flags),
+                row_pitch if _type(row_pitch) is int else _c.SIZE.encode(row_pitch),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_context_create_image2d",
+                    format=(_c.record("ImageFormat"), format), width=(_c.SIZE, width),
+                    height=(_c.SIZE, height), flags=(_c.enumeration("MemFlags", _c.U64), flags),
+                    row_pitch=(_c.SIZE, row_pitch)) from None
+        return _make(_makers["clf_context_create_image2d"], _record, allocates=True)
 
     def image2d_from(
             self, format: _records.ImageFormat, width: int, height: int, host: _HostData,
@@ -3247,11 +4016,28 @@ class Context(_Object, kind=3):
             row_pitch: The bytes from one row of the host memory to the next. By default the
                 rows have no gaps. Without host memory it must be 0.
         """
-        return _allocate(
-                "clf_context_image2d_from", _c.OBJECT, self,
-                format=(_c.record("ImageFormat"), format), width=(_c.SIZE, width),
-                height=(_c.SIZE, height), host=(_c.HOST, host),
-                flags=(_c.enumeration("MemFlags", _c.U64), flags), row_pitch=(_c.SIZE, row_pitch))
+        _kept: list[object] = []
+        _lent: list[memoryview | bytes] = []
+        try:
+            _record = _pack_NNNNsNN(
+                self._clf_id,
+                _c.record("ImageFormat").address(format, _kept),
+                width if _type(width) is int else _c.SIZE.encode(width),
+                height if _type(height) is int else _c.SIZE.encode(height),
+                _c.HOST.write(host, _lent),
+                flags if _type(flags) is int else _c.enumeration("MemFlags", _c.U64).encode(flags),
+                row_pitch if _type(row_pitch) is int else _c.SIZE.encode(row_pitch),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_context_image2d_from", format=(_c.record("ImageFormat"), format),
+                    width=(_c.SIZE, width), height=(_c.SIZE, height), host=(_c.HOST, host),
+                    flags=(_c.enumeration("MemFlags", _c.U64), flags),
+                    row_pitch=(_c.SIZE, row_pitch)) from None
+        else:
+            return _make(_makers["clf_context_image2d_from"], _record, allocates=True)
+        finally:
+            _lent.clear()
 
     def image2d_using(
             self, format: _records.ImageFormat, width: int, height: int, host: _HostData,
@@ -3302,12 +4088,26 @@ class Context(_Object, kind=3):
             slice_pitch: The bytes from one slice of the host memory to the next. By default
                 the slices have no gaps. Without host memory it must be 0.
         """
-        return _allocate(
-                "clf_context_create_image3d", _c.OBJECT, self,
-                format=(_c.record("ImageFormat"), format), width=(_c.SIZE, width),
-                height=(_c.SIZE, height), depth=(_c.SIZE, depth),
-                flags=(_c.enumeration("MemFlags", _c.U64), flags), row_pitch=(_c.SIZE, row_pitch),
-                slice_pitch=(_c.SIZE, slice_pitch))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNNNNNNN(
+                self._clf_id,
+                _c.record("ImageFormat").address(format, _kept),
+                width if _type(width) is int else _c.SIZE.encode(width),
+                height if _type(height) is int else _c.SIZE.encode(height),
+                depth if _type(depth) is int else _c.SIZE.encode(depth),
+                flags if _type(flags) is int else _c.enumeration("MemFlags", _c.U64).encode(flags),
+                row_pitch if _type(row_pitch) is int else _c.SIZE.encode(row_pitch),
+                slice_pitch if _type(slice_pitch) is int else _c.SIZE.encode(slice_pitch),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_context_create_image3d",
+                    format=(_c.record("ImageFormat"), format), width=(_c.SIZE, width),
+                    height=(_c.SIZE, height), depth=(_c.SIZE, depth),
+                    flags=(_c.enumeration("MemFlags", _c.U64), flags),
+                    row_pitch=(_c.SIZE, row_pitch), slice_pitch=(_c.SIZE, slice_pitch)) from None
+        return _make(_makers["clf_context_create_image3d"], _record, allocates=True)
 
     def image3d_from(
             self, format: _records.ImageFormat, width: int, height: int, depth: int,
@@ -3333,12 +4133,30 @@ class Context(_Object, kind=3):
             slice_pitch: The bytes from one slice of the host memory to the next. By default
                 the slices have no gaps. Without host memory it must be 0.
         """
-        return _allocate(
-                "clf_context_image3d_from", _c.OBJECT, self,
-                format=(_c.record("ImageFormat"), format), width=(_c.SIZE, width),
-                height=(_c.SIZE, height), depth=(_c.SIZE, depth), host=(_c.HOST, host),
-                flags=(_c.enumeration("MemFlags", _c.U64), flags), row_pitch=(_c.SIZE, row_pitch),
-                slice_pitch=(_c.SIZE, slice_pitch))
+        _kept: list[object] = []
+        _lent: list[memoryview | bytes] = []
+        try:
+            _record = _pack_NNNNNsNNN(
+                self._clf_id,
+                _c.record("ImageFormat").address(format, _kept),
+                width if _type(width) is int else _c.SIZE.encode(width),
+                height if _type(height) is int else _c.SIZE.encode(height),
+                depth if _type(depth) is int else _c.SIZE.encode(depth),
+                _c.HOST.write(host, _lent),
+                flags if _type(flags) is int else _c.enumeration("MemFlags", _c.U64).encode(flags),
+                row_pitch if _type(row_pitch) is int else _c.SIZE.encode(row_pitch),
+                slice_pitch if _type(slice_pitch) is int else _c.SIZE.encode(slice_pitch),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_context_image3d_from", format=(_c.record("ImageFormat"), format),
+                    width=(_c.SIZE, width), height=(_c.SIZE, height), depth=(_c.SIZE, depth),
+                    host=(_c.HOST, host), flags=(_c.enumeration("MemFlags", _c.U64), flags),
+                    row_pitch=(_c.SIZE, row_pitch), slice_pitch=(_c.SIZE, slice_pitch)) from None
+        else:
+            return _make(_makers["clf_context_image3d_from"], _record, allocates=True)
+        finally:
+            _lent.clear()
 
     def image3d_using(
             self, format: _records.ImageFormat, width: int, height: int, depth: int,
@@ -3386,10 +4204,18 @@ class Context(_Object, kind=3):
             properties: Whether commands may run out of order, and whether they are timed. By
                 default they run in order and are not timed.
         """
-        return _call(
-                "clf_context_create_command_queue", _c.OBJECT, self,
-                device=(_c.OBJECT.or_none, device),
-                properties=(_c.enumeration("CommandQueueProperties", _c.U64), properties))
+        try:
+            _record = _pack_NNN(
+                self._clf_id,
+                0 if device is None else device._clf_id,
+                properties if _type(properties) is int else _c.enumeration("CommandQueueProperties", _c.U64).encode(properties),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_context_create_command_queue",
+                    device=(_c.OBJECT.or_none, device),
+                    properties=(_c.enumeration("CommandQueueProperties", _c.U64), properties)) from None
+        return _make(_makers["clf_context_create_command_queue"], _record)
 
     def create_sampler(
             self, normalized_coords: bool, addressing_mode: _enums.AddressingMode | int,
@@ -3406,11 +4232,20 @@ class Context(_Object, kind=3):
             filter_mode: Whether a read takes the nearest pixel, or blends the neighboring
                 ones.
         """
-        return _call(
-                "clf_context_create_sampler", _c.OBJECT, self,
-                normalized_coords=(_c.BOOLEAN, normalized_coords),
-                addressing_mode=(_c.enumeration("AddressingMode", _c.U32), addressing_mode),
-                filter_mode=(_c.enumeration("FilterMode", _c.U32), filter_mode))
+        try:
+            _record = _pack_NIII(
+                self._clf_id,
+                _c.BOOLEAN.encode(normalized_coords),
+                addressing_mode if _type(addressing_mode) is int else _c.enumeration("AddressingMode", _c.U32).encode(addressing_mode),
+                filter_mode if _type(filter_mode) is int else _c.enumeration("FilterMode", _c.U32).encode(filter_mode),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_context_create_sampler",
+                    normalized_coords=(_c.BOOLEAN, normalized_coords),
+                    addressing_mode=(_c.enumeration("AddressingMode", _c.U32), addressing_mode),
+                    filter_mode=(_c.enumeration("FilterMode", _c.U32), filter_mode)) from None
+        return _make(_makers["clf_context_create_sampler"], _record)
 
     def create_program_with_il_khr(self, il: _HostData) -> Program:
         """Makes a program from intermediate code, without building it. Needs cl_khr_il_program.
@@ -3423,7 +4258,16 @@ class Context(_Object, kind=3):
         Args:
             il: A module in SPIR-V, or in another intermediate language that the devices list.
         """
-        return _call("clf_context_create_program_with_il_khr", _c.OBJECT, self, il=(_c.BYTES, il))
+        _kept: list[object] = []
+        try:
+            _record = _pack_Ns(
+                self._clf_id,
+                _c.BYTES.write(il, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_context_create_program_with_il_khr", il=(_c.BYTES, il)) from None
+        return _make(_makers["clf_context_create_program_with_il_khr"], _record)
 
     def terminate_khr(self) -> None:
         """Stops all the context's work, after which its objects can only be closed. The context
@@ -3432,7 +4276,8 @@ class Context(_Object, kind=3):
         clTerminateContextKHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clTerminateContextKHR.html
         """
-        _act("clf_context_terminate_khr", self)
+        if _unsigned["clf_context_terminate_khr"](self._owner):
+            _check()
 
     def create_command_queue_with_properties_khr(
             self, properties: _records.QueueProperties,
@@ -3448,10 +4293,19 @@ class Context(_Object, kind=3):
                 profiling.
             device: The device that runs the commands. By default the context's first device.
         """
-        return _call(
-                "clf_context_create_command_queue_with_properties_khr", _c.OBJECT, self,
-                properties=(_c.properties("QueueProperties"), properties),
-                device=(_c.OBJECT.or_none, device))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NsN(
+                self._clf_id,
+                _c.properties("QueueProperties").write(properties, _kept),
+                0 if device is None else device._clf_id,
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_context_create_command_queue_with_properties_khr",
+                    properties=(_c.properties("QueueProperties"), properties),
+                    device=(_c.OBJECT.or_none, device)) from None
+        return _make(_makers["clf_context_create_command_queue_with_properties_khr"], _record)
 
     def create_semaphore_khr(self, properties: _records.SemaphorePropertiesKhr) -> SemaphoreKhr:
         """Makes a semaphore, or imports one from another API. Needs cl_khr_semaphore.
@@ -3462,9 +4316,17 @@ class Context(_Object, kind=3):
         Args:
             properties: The type of the semaphore, and any handle to import.
         """
-        return _call(
-                "clf_context_create_semaphore_khr", _c.OBJECT, self,
-                properties=(_c.properties("SemaphorePropertiesKhr"), properties))
+        _kept: list[object] = []
+        try:
+            _record = _pack_Ns(
+                self._clf_id,
+                _c.properties("SemaphorePropertiesKhr").write(properties, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_context_create_semaphore_khr",
+                    properties=(_c.properties("SemaphorePropertiesKhr"), properties)) from None
+        return _make(_makers["clf_context_create_semaphore_khr"], _record)
 
     def import_memory_arm(
             self, memory: int, size: int, flags: _enums.MemFlags | int = 0,
@@ -3483,10 +4345,21 @@ class Context(_Object, kind=3):
                 and write it.
             properties: The kind of memory. By default ordinary host memory.
         """
-        return _allocate(
-                "clf_context_import_memory_arm", _c.OBJECT, self, memory=(_c.U64, memory),
-                size=(_c.SIZE, size), flags=(_c.enumeration("MemFlags", _c.U64), flags),
-                properties=(_c.properties("ImportPropertiesArm").or_none, properties))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNNNs(
+                self._clf_id,
+                memory,
+                size if _type(size) is int else _c.SIZE.encode(size),
+                flags if _type(flags) is int else _c.enumeration("MemFlags", _c.U64).encode(flags),
+                b"" if properties is None else _c.properties("ImportPropertiesArm").write(properties, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_context_import_memory_arm", memory=(_c.U64, memory),
+                    size=(_c.SIZE, size), flags=(_c.enumeration("MemFlags", _c.U64), flags),
+                    properties=(_c.properties("ImportPropertiesArm").or_none, properties)) from None
+        return _make(_makers["clf_context_import_memory_arm"], _record, allocates=True)
 
     def svm_alloc_arm(
             self, size: int, flags: _enums.MemFlags | int = 0, alignment: int = 0) -> SvmMemory:
@@ -3502,9 +4375,19 @@ class Context(_Object, kind=3):
             alignment: The alignment in bytes, which is a power of two. By default the size of
                 the largest OpenCL data type.
         """
-        return _allocate(
-                "clf_context_svm_alloc_arm", _c.OBJECT, self, size=(_c.SIZE, size),
-                flags=(_c.enumeration("MemFlags", _c.U64), flags), alignment=(_c.U32, alignment))
+        try:
+            _record = _pack_NNNI(
+                self._clf_id,
+                size if _type(size) is int else _c.SIZE.encode(size),
+                flags if _type(flags) is int else _c.enumeration("MemFlags", _c.U64).encode(flags),
+                alignment,
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_context_svm_alloc_arm", size=(_c.SIZE, size),
+                    flags=(_c.enumeration("MemFlags", _c.U64), flags),
+                    alignment=(_c.U32, alignment)) from None
+        return _make(_makers["clf_context_svm_alloc_arm"], _record, allocates=True)
 
     def create_accelerator_intel(
             self, accelerator_type: _enums.AcceleratorTypeIntel | int,
@@ -3518,10 +4401,19 @@ class Context(_Object, kind=3):
             accelerator_type: The kind of hardware, such as motion estimation.
             descriptor: The bytes of the C struct that configures that kind.
         """
-        return _call(
-                "clf_context_create_accelerator_intel", _c.OBJECT, self,
-                accelerator_type=(_c.enumeration("AcceleratorTypeIntel", _c.U32), accelerator_type),
-                descriptor=(_c.BYTES, descriptor))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NIs(
+                self._clf_id,
+                accelerator_type if _type(accelerator_type) is int else _c.enumeration("AcceleratorTypeIntel", _c.U32).encode(accelerator_type),
+                _c.BYTES.write(descriptor, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_context_create_accelerator_intel",
+                    accelerator_type=(_c.enumeration("AcceleratorTypeIntel", _c.U32), accelerator_type),
+                    descriptor=(_c.BYTES, descriptor)) from None
+        return _make(_makers["clf_context_create_accelerator_intel"], _record)
 
     def host_mem_alloc_intel(
             self, size: int, properties: _records.MemPropertiesIntel | None = None,
@@ -3537,10 +4429,20 @@ class Context(_Object, kind=3):
             alignment: The alignment in bytes, which is a power of two. By default the driver
                 chooses.
         """
-        return _allocate(
-                "clf_context_host_mem_alloc_intel", _c.OBJECT, self, size=(_c.SIZE, size),
-                properties=(_c.properties("MemPropertiesIntel").or_none, properties),
-                alignment=(_c.U32, alignment))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNsI(
+                self._clf_id,
+                size if _type(size) is int else _c.SIZE.encode(size),
+                b"" if properties is None else _c.properties("MemPropertiesIntel").write(properties, _kept),
+                alignment,
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_context_host_mem_alloc_intel", size=(_c.SIZE, size),
+                    properties=(_c.properties("MemPropertiesIntel").or_none, properties),
+                    alignment=(_c.U32, alignment)) from None
+        return _make(_makers["clf_context_host_mem_alloc_intel"], _record, allocates=True)
 
     def device_mem_alloc_intel(
             self, size: int, device: Device | None = None,
@@ -3557,11 +4459,22 @@ class Context(_Object, kind=3):
             alignment: The alignment in bytes, which is a power of two. By default the driver
                 chooses.
         """
-        return _allocate(
-                "clf_context_device_mem_alloc_intel", _c.OBJECT, self, size=(_c.SIZE, size),
-                device=(_c.OBJECT.or_none, device),
-                properties=(_c.properties("MemPropertiesIntel").or_none, properties),
-                alignment=(_c.U32, alignment))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNNsI(
+                self._clf_id,
+                size if _type(size) is int else _c.SIZE.encode(size),
+                0 if device is None else device._clf_id,
+                b"" if properties is None else _c.properties("MemPropertiesIntel").write(properties, _kept),
+                alignment,
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_context_device_mem_alloc_intel", size=(_c.SIZE, size),
+                    device=(_c.OBJECT.or_none, device),
+                    properties=(_c.properties("MemPropertiesIntel").or_none, properties),
+                    alignment=(_c.U32, alignment)) from None
+        return _make(_makers["clf_context_device_mem_alloc_intel"], _record, allocates=True)
 
     def shared_mem_alloc_intel(
             self, size: int, device: Device | None = None,
@@ -3578,11 +4491,22 @@ class Context(_Object, kind=3):
             alignment: The alignment in bytes, which is a power of two. By default the driver
                 chooses.
         """
-        return _allocate(
-                "clf_context_shared_mem_alloc_intel", _c.OBJECT, self, size=(_c.SIZE, size),
-                device=(_c.OBJECT.or_none, device),
-                properties=(_c.properties("MemPropertiesIntel").or_none, properties),
-                alignment=(_c.U32, alignment))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNNsI(
+                self._clf_id,
+                size if _type(size) is int else _c.SIZE.encode(size),
+                0 if device is None else device._clf_id,
+                b"" if properties is None else _c.properties("MemPropertiesIntel").write(properties, _kept),
+                alignment,
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_context_shared_mem_alloc_intel", size=(_c.SIZE, size),
+                    device=(_c.OBJECT.or_none, device),
+                    properties=(_c.properties("MemPropertiesIntel").or_none, properties),
+                    alignment=(_c.U32, alignment)) from None
+        return _make(_makers["clf_context_shared_mem_alloc_intel"], _record, allocates=True)
 
     def get_mem_alloc_info_intel(self, memory: SvmMemory, query: int) -> bytes:
         """The bytes of any query, as the driver gives them. Needs
@@ -3607,9 +4531,19 @@ class Context(_Object, kind=3):
         Args:
             memory: The unified shared memory to ask about.
         """
-        return _call(
-                "clf_context_mem_alloc_flags_intel", _c.enumeration("MemAllocFlagsIntel", _c.U64),
-                self, memory=(_c.OBJECT, memory))
+        try:
+            _record = _pack_NN(
+                self._clf_id,
+                memory._clf_id,
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_context_mem_alloc_flags_intel",
+                    memory=(_c.OBJECT, memory)) from None
+        _result = _unsigned["clf_context_mem_alloc_flags_intel"](_record)
+        if _result == _FAILED:
+            _check()
+        return _members_of_MemAllocFlagsIntel[_result]
 
     def mem_alloc_type_intel(self, memory: SvmMemory) -> _enums.UnifiedSharedMemoryTypeIntel:
         """Whether unified shared memory is on the host, on a device, or moves between them.
@@ -3620,10 +4554,19 @@ class Context(_Object, kind=3):
         Args:
             memory: The unified shared memory to ask about.
         """
-        return _call(
-                "clf_context_mem_alloc_type_intel",
-                _c.enumeration("UnifiedSharedMemoryTypeIntel", _c.U32), self,
-                memory=(_c.OBJECT, memory))
+        try:
+            _record = _pack_NN(
+                self._clf_id,
+                memory._clf_id,
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_context_mem_alloc_type_intel",
+                    memory=(_c.OBJECT, memory)) from None
+        _result = _unsigned["clf_context_mem_alloc_type_intel"](_record)
+        if _result == _FAILED:
+            _check()
+        return _members_of_UnifiedSharedMemoryTypeIntel[_result]
 
     def mem_alloc_base_ptr_intel(self, memory: SvmMemory) -> int:
         """The address at which the whole allocation starts. Needs
@@ -3634,8 +4577,19 @@ class Context(_Object, kind=3):
         Args:
             memory: The unified shared memory to ask about.
         """
-        return _call(
-                "clf_context_mem_alloc_base_ptr_intel", _c.U64, self, memory=(_c.OBJECT, memory))
+        try:
+            _record = _pack_NN(
+                self._clf_id,
+                memory._clf_id,
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_context_mem_alloc_base_ptr_intel",
+                    memory=(_c.OBJECT, memory)) from None
+        _result = _unsigned["clf_context_mem_alloc_base_ptr_intel"](_record)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     def mem_alloc_size_intel(self, memory: SvmMemory) -> int:
         """The size of the whole allocation, in bytes. Needs cl_intel_unified_shared_memory.
@@ -3645,7 +4599,19 @@ class Context(_Object, kind=3):
         Args:
             memory: The unified shared memory to ask about.
         """
-        return _call("clf_context_mem_alloc_size_intel", _c.SIZE, self, memory=(_c.OBJECT, memory))
+        try:
+            _record = _pack_NN(
+                self._clf_id,
+                memory._clf_id,
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_context_mem_alloc_size_intel",
+                    memory=(_c.OBJECT, memory)) from None
+        _result = _unsigned["clf_context_mem_alloc_size_intel"](_record)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     def mem_alloc_device_intel(self, memory: SvmMemory) -> Device | None:
         """The device that the memory was allocated for, if any. Needs
@@ -3656,8 +4622,16 @@ class Context(_Object, kind=3):
         Args:
             memory: The unified shared memory to ask about.
         """
-        return _call(
-                "clf_context_mem_alloc_device_intel", _c.OBJECT, self, memory=(_c.OBJECT, memory))
+        try:
+            _record = _pack_NN(
+                self._clf_id,
+                memory._clf_id,
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_context_mem_alloc_device_intel",
+                    memory=(_c.OBJECT, memory)) from None
+        return _make(_makers["clf_context_mem_alloc_device_intel"], _record)
 
     def mem_alloc_buffer_location_intel(self, memory: SvmMemory) -> int:
         """The number of the device's global memory that holds the allocation. Needs
@@ -3668,9 +4642,19 @@ class Context(_Object, kind=3):
         Args:
             memory: The unified shared memory to ask about.
         """
-        return _call(
-                "clf_context_mem_alloc_buffer_location_intel", _c.U32, self,
-                memory=(_c.OBJECT, memory))
+        try:
+            _record = _pack_NN(
+                self._clf_id,
+                memory._clf_id,
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_context_mem_alloc_buffer_location_intel",
+                    memory=(_c.OBJECT, memory)) from None
+        _result = _unsigned["clf_context_mem_alloc_buffer_location_intel"](_record)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     def create_buffer_with_properties_intel(
             self, size: int, properties: _records.MemPropertiesIntel,
@@ -3685,10 +4669,22 @@ class Context(_Object, kind=3):
             flags: How kernels and the host may access the memory. By default both may read
                 and write it.
         """
-        return _allocate(
-                "clf_context_create_buffer_with_properties_intel", _c.OBJECT, self,
-                size=(_c.SIZE, size), properties=(_c.properties("MemPropertiesIntel"), properties),
-                flags=(_c.enumeration("MemFlags", _c.U64), flags))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNsN(
+                self._clf_id,
+                size if _type(size) is int else _c.SIZE.encode(size),
+                _c.properties("MemPropertiesIntel").write(properties, _kept),
+                flags if _type(flags) is int else _c.enumeration("MemFlags", _c.U64).encode(flags),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_context_create_buffer_with_properties_intel",
+                    size=(_c.SIZE, size),
+                    properties=(_c.properties("MemPropertiesIntel"), properties),
+                    flags=(_c.enumeration("MemFlags", _c.U64), flags)) from None
+        return _make(
+                _makers["clf_context_create_buffer_with_properties_intel"], _record, allocates=True)
 
     def buffer_from_with_properties_intel(
             self, host: _HostData, properties: _records.MemPropertiesIntel,
@@ -3705,10 +4701,28 @@ class Context(_Object, kind=3):
                 and write it.
             size: The size of the buffer in bytes. By default that of the host memory.
         """
-        return _allocate(
-                "clf_context_buffer_from_with_properties_intel", _c.OBJECT, self,
-                host=(_c.HOST, host), properties=(_c.properties("MemPropertiesIntel"), properties),
-                flags=(_c.enumeration("MemFlags", _c.U64), flags), size=(_c.EXTENT.or_none, size))
+        _kept: list[object] = []
+        _lent: list[memoryview | bytes] = []
+        try:
+            _record = _pack_NssNN(
+                self._clf_id,
+                _c.HOST.write(host, _lent),
+                _c.properties("MemPropertiesIntel").write(properties, _kept),
+                flags if _type(flags) is int else _c.enumeration("MemFlags", _c.U64).encode(flags),
+                _WHOLE if size is None else _c.EXTENT.encode(size),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_context_buffer_from_with_properties_intel", host=(_c.HOST, host),
+                    properties=(_c.properties("MemPropertiesIntel"), properties),
+                    flags=(_c.enumeration("MemFlags", _c.U64), flags),
+                    size=(_c.EXTENT.or_none, size)) from None
+        else:
+            return _make(
+                    _makers["clf_context_buffer_from_with_properties_intel"],
+                    _record, allocates=True)
+        finally:
+            _lent.clear()
 
     def buffer_using_with_properties_intel(
             self, host: _HostData, properties: _records.MemPropertiesIntel,
@@ -3773,11 +4787,25 @@ class Context(_Object, kind=3):
             flags: How kernels and the host may access the memory. By default both may read
                 and write it.
         """
-        return _call(
-                "clf_context_image_requirements_base_address_alignment_ext", _c.SIZE, self,
-                format=(_c.record("ImageFormat"), format), desc=(_c.record("ImageDesc"), desc),
-                properties=(_c.properties("MemProperties").or_none, properties),
-                flags=(_c.enumeration("MemFlags", _c.U64), flags))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNNsN(
+                self._clf_id,
+                _c.record("ImageFormat").address(format, _kept),
+                _c.record("ImageDesc").address(desc, _kept),
+                b"" if properties is None else _c.properties("MemProperties").write(properties, _kept),
+                flags if _type(flags) is int else _c.enumeration("MemFlags", _c.U64).encode(flags),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_context_image_requirements_base_address_alignment_ext",
+                    format=(_c.record("ImageFormat"), format), desc=(_c.record("ImageDesc"), desc),
+                    properties=(_c.properties("MemProperties").or_none, properties),
+                    flags=(_c.enumeration("MemFlags", _c.U64), flags)) from None
+        _result = _unsigned["clf_context_image_requirements_base_address_alignment_ext"](_record)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     def image_requirements_row_pitch_alignment_ext(
             self, format: _records.ImageFormat, desc: _records.ImageDesc,
@@ -3796,11 +4824,25 @@ class Context(_Object, kind=3):
             flags: How kernels and the host may access the memory. By default both may read
                 and write it.
         """
-        return _call(
-                "clf_context_image_requirements_row_pitch_alignment_ext", _c.SIZE, self,
-                format=(_c.record("ImageFormat"), format), desc=(_c.record("ImageDesc"), desc),
-                properties=(_c.properties("MemProperties").or_none, properties),
-                flags=(_c.enumeration("MemFlags", _c.U64), flags))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNNsN(
+                self._clf_id,
+                _c.record("ImageFormat").address(format, _kept),
+                _c.record("ImageDesc").address(desc, _kept),
+                b"" if properties is None else _c.properties("MemProperties").write(properties, _kept),
+                flags if _type(flags) is int else _c.enumeration("MemFlags", _c.U64).encode(flags),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_context_image_requirements_row_pitch_alignment_ext",
+                    format=(_c.record("ImageFormat"), format), desc=(_c.record("ImageDesc"), desc),
+                    properties=(_c.properties("MemProperties").or_none, properties),
+                    flags=(_c.enumeration("MemFlags", _c.U64), flags)) from None
+        _result = _unsigned["clf_context_image_requirements_row_pitch_alignment_ext"](_record)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     def image_requirements_size_ext(
             self, format: _records.ImageFormat, desc: _records.ImageDesc,
@@ -3819,11 +4861,25 @@ class Context(_Object, kind=3):
             flags: How kernels and the host may access the memory. By default both may read
                 and write it.
         """
-        return _call(
-                "clf_context_image_requirements_size_ext", _c.SIZE, self,
-                format=(_c.record("ImageFormat"), format), desc=(_c.record("ImageDesc"), desc),
-                properties=(_c.properties("MemProperties").or_none, properties),
-                flags=(_c.enumeration("MemFlags", _c.U64), flags))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNNsN(
+                self._clf_id,
+                _c.record("ImageFormat").address(format, _kept),
+                _c.record("ImageDesc").address(desc, _kept),
+                b"" if properties is None else _c.properties("MemProperties").write(properties, _kept),
+                flags if _type(flags) is int else _c.enumeration("MemFlags", _c.U64).encode(flags),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_context_image_requirements_size_ext",
+                    format=(_c.record("ImageFormat"), format), desc=(_c.record("ImageDesc"), desc),
+                    properties=(_c.properties("MemProperties").or_none, properties),
+                    flags=(_c.enumeration("MemFlags", _c.U64), flags)) from None
+        _result = _unsigned["clf_context_image_requirements_size_ext"](_record)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     def image_requirements_max_width_ext(
             self, format: _records.ImageFormat, desc: _records.ImageDesc,
@@ -3841,11 +4897,25 @@ class Context(_Object, kind=3):
             flags: How kernels and the host may access the memory. By default both may read
                 and write it.
         """
-        return _call(
-                "clf_context_image_requirements_max_width_ext", _c.U32, self,
-                format=(_c.record("ImageFormat"), format), desc=(_c.record("ImageDesc"), desc),
-                properties=(_c.properties("MemProperties").or_none, properties),
-                flags=(_c.enumeration("MemFlags", _c.U64), flags))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNNsN(
+                self._clf_id,
+                _c.record("ImageFormat").address(format, _kept),
+                _c.record("ImageDesc").address(desc, _kept),
+                b"" if properties is None else _c.properties("MemProperties").write(properties, _kept),
+                flags if _type(flags) is int else _c.enumeration("MemFlags", _c.U64).encode(flags),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_context_image_requirements_max_width_ext",
+                    format=(_c.record("ImageFormat"), format), desc=(_c.record("ImageDesc"), desc),
+                    properties=(_c.properties("MemProperties").or_none, properties),
+                    flags=(_c.enumeration("MemFlags", _c.U64), flags)) from None
+        _result = _unsigned["clf_context_image_requirements_max_width_ext"](_record)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     def image_requirements_max_height_ext(
             self, format: _records.ImageFormat, desc: _records.ImageDesc,
@@ -3863,11 +4933,25 @@ class Context(_Object, kind=3):
             flags: How kernels and the host may access the memory. By default both may read
                 and write it.
         """
-        return _call(
-                "clf_context_image_requirements_max_height_ext", _c.U32, self,
-                format=(_c.record("ImageFormat"), format), desc=(_c.record("ImageDesc"), desc),
-                properties=(_c.properties("MemProperties").or_none, properties),
-                flags=(_c.enumeration("MemFlags", _c.U64), flags))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNNsN(
+                self._clf_id,
+                _c.record("ImageFormat").address(format, _kept),
+                _c.record("ImageDesc").address(desc, _kept),
+                b"" if properties is None else _c.properties("MemProperties").write(properties, _kept),
+                flags if _type(flags) is int else _c.enumeration("MemFlags", _c.U64).encode(flags),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_context_image_requirements_max_height_ext",
+                    format=(_c.record("ImageFormat"), format), desc=(_c.record("ImageDesc"), desc),
+                    properties=(_c.properties("MemProperties").or_none, properties),
+                    flags=(_c.enumeration("MemFlags", _c.U64), flags)) from None
+        _result = _unsigned["clf_context_image_requirements_max_height_ext"](_record)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     def image_requirements_max_depth_ext(
             self, format: _records.ImageFormat, desc: _records.ImageDesc,
@@ -3885,11 +4969,25 @@ class Context(_Object, kind=3):
             flags: How kernels and the host may access the memory. By default both may read
                 and write it.
         """
-        return _call(
-                "clf_context_image_requirements_max_depth_ext", _c.U32, self,
-                format=(_c.record("ImageFormat"), format), desc=(_c.record("ImageDesc"), desc),
-                properties=(_c.properties("MemProperties").or_none, properties),
-                flags=(_c.enumeration("MemFlags", _c.U64), flags))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNNsN(
+                self._clf_id,
+                _c.record("ImageFormat").address(format, _kept),
+                _c.record("ImageDesc").address(desc, _kept),
+                b"" if properties is None else _c.properties("MemProperties").write(properties, _kept),
+                flags if _type(flags) is int else _c.enumeration("MemFlags", _c.U64).encode(flags),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_context_image_requirements_max_depth_ext",
+                    format=(_c.record("ImageFormat"), format), desc=(_c.record("ImageDesc"), desc),
+                    properties=(_c.properties("MemProperties").or_none, properties),
+                    flags=(_c.enumeration("MemFlags", _c.U64), flags)) from None
+        _result = _unsigned["clf_context_image_requirements_max_depth_ext"](_record)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     def image_requirements_max_array_size_ext(
             self, format: _records.ImageFormat, desc: _records.ImageDesc,
@@ -3907,11 +5005,25 @@ class Context(_Object, kind=3):
             flags: How kernels and the host may access the memory. By default both may read
                 and write it.
         """
-        return _call(
-                "clf_context_image_requirements_max_array_size_ext", _c.U32, self,
-                format=(_c.record("ImageFormat"), format), desc=(_c.record("ImageDesc"), desc),
-                properties=(_c.properties("MemProperties").or_none, properties),
-                flags=(_c.enumeration("MemFlags", _c.U64), flags))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNNsN(
+                self._clf_id,
+                _c.record("ImageFormat").address(format, _kept),
+                _c.record("ImageDesc").address(desc, _kept),
+                b"" if properties is None else _c.properties("MemProperties").write(properties, _kept),
+                flags if _type(flags) is int else _c.enumeration("MemFlags", _c.U64).encode(flags),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_context_image_requirements_max_array_size_ext",
+                    format=(_c.record("ImageFormat"), format), desc=(_c.record("ImageDesc"), desc),
+                    properties=(_c.properties("MemProperties").or_none, properties),
+                    flags=(_c.enumeration("MemFlags", _c.U64), flags)) from None
+        _result = _unsigned["clf_context_image_requirements_max_array_size_ext"](_record)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     def image_requirements_slice_pitch_alignment_ext(
             self, format: _records.ImageFormat, desc: _records.ImageDesc,
@@ -3930,11 +5042,25 @@ class Context(_Object, kind=3):
             flags: How kernels and the host may access the memory. By default both may read
                 and write it.
         """
-        return _call(
-                "clf_context_image_requirements_slice_pitch_alignment_ext", _c.SIZE, self,
-                format=(_c.record("ImageFormat"), format), desc=(_c.record("ImageDesc"), desc),
-                properties=(_c.properties("MemProperties").or_none, properties),
-                flags=(_c.enumeration("MemFlags", _c.U64), flags))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNNsN(
+                self._clf_id,
+                _c.record("ImageFormat").address(format, _kept),
+                _c.record("ImageDesc").address(desc, _kept),
+                b"" if properties is None else _c.properties("MemProperties").write(properties, _kept),
+                flags if _type(flags) is int else _c.enumeration("MemFlags", _c.U64).encode(flags),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_context_image_requirements_slice_pitch_alignment_ext",
+                    format=(_c.record("ImageFormat"), format), desc=(_c.record("ImageDesc"), desc),
+                    properties=(_c.properties("MemProperties").or_none, properties),
+                    flags=(_c.enumeration("MemFlags", _c.U64), flags)) from None
+        _result = _unsigned["clf_context_image_requirements_slice_pitch_alignment_ext"](_record)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     def set_perf_hint_qcom(self, perf_hint: _enums.PerfHintQcom | int) -> None:
         """Tells the driver how far to favor speed over saving energy for this context. Needs
@@ -3945,9 +5071,17 @@ class Context(_Object, kind=3):
         Args:
             perf_hint: The level of performance that is wanted.
         """
-        _call(
-                "clf_context_set_perf_hint_qcom", None, self,
-                perf_hint=(_c.enumeration("PerfHintQcom", _c.U32), perf_hint))
+        try:
+            _record = _pack_NI(
+                self._clf_id,
+                perf_hint if _type(perf_hint) is int else _c.enumeration("PerfHintQcom", _c.U32).encode(perf_hint),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_context_set_perf_hint_qcom",
+                    perf_hint=(_c.enumeration("PerfHintQcom", _c.U32), perf_hint)) from None
+        if _unsigned["clf_context_set_perf_hint_qcom"](_record):
+            _check()
 
     def create_from_gl_buffer(self, buffer: int, flags: _enums.MemFlags | int = 0) -> Buffer:
         """Makes a buffer that shares the memory of an OpenGL buffer. Needs cl_khr_gl_sharing.
@@ -3960,9 +5094,17 @@ class Context(_Object, kind=3):
             flags: How kernels and the host may access the memory. By default both may read
                 and write it.
         """
-        return _allocate(
-                "clf_context_create_from_gl_buffer", _c.OBJECT, self, buffer=(_c.U32, buffer),
-                flags=(_c.enumeration("MemFlags", _c.U64), flags))
+        try:
+            _record = _pack_NIN(
+                self._clf_id,
+                buffer,
+                flags if _type(flags) is int else _c.enumeration("MemFlags", _c.U64).encode(flags),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_context_create_from_gl_buffer", buffer=(_c.U32, buffer),
+                    flags=(_c.enumeration("MemFlags", _c.U64), flags)) from None
+        return _make(_makers["clf_context_create_from_gl_buffer"], _record, allocates=True)
 
     def create_from_gl_texture(
             self, target: int, mip_level: int, texture: int,
@@ -3979,10 +5121,20 @@ class Context(_Object, kind=3):
             flags: How kernels and the host may access the memory. By default both may read
                 and write it.
         """
-        return _allocate(
-                "clf_context_create_from_gl_texture", _c.OBJECT, self, target=(_c.U32, target),
-                mip_level=(_c.I32, mip_level), texture=(_c.U32, texture),
-                flags=(_c.enumeration("MemFlags", _c.U64), flags))
+        try:
+            _record = _pack_NIiIN(
+                self._clf_id,
+                target,
+                mip_level,
+                texture,
+                flags if _type(flags) is int else _c.enumeration("MemFlags", _c.U64).encode(flags),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_context_create_from_gl_texture", target=(_c.U32, target),
+                    mip_level=(_c.I32, mip_level), texture=(_c.U32, texture),
+                    flags=(_c.enumeration("MemFlags", _c.U64), flags)) from None
+        return _make(_makers["clf_context_create_from_gl_texture"], _record, allocates=True)
 
     def create_from_gl_renderbuffer(
             self, renderbuffer: int, flags: _enums.MemFlags | int = 0) -> Image:
@@ -3997,10 +5149,18 @@ class Context(_Object, kind=3):
             flags: How kernels and the host may access the memory. By default both may read
                 and write it.
         """
-        return _allocate(
-                "clf_context_create_from_gl_renderbuffer", _c.OBJECT, self,
-                renderbuffer=(_c.U32, renderbuffer),
-                flags=(_c.enumeration("MemFlags", _c.U64), flags))
+        try:
+            _record = _pack_NIN(
+                self._clf_id,
+                renderbuffer,
+                flags if _type(flags) is int else _c.enumeration("MemFlags", _c.U64).encode(flags),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_context_create_from_gl_renderbuffer",
+                    renderbuffer=(_c.U32, renderbuffer),
+                    flags=(_c.enumeration("MemFlags", _c.U64), flags)) from None
+        return _make(_makers["clf_context_create_from_gl_renderbuffer"], _record, allocates=True)
 
     def create_from_gl_texture2d(
             self, target: int, mip_level: int, texture: int,
@@ -4019,10 +5179,20 @@ class Context(_Object, kind=3):
             flags: How kernels and the host may access the memory. By default both may read
                 and write it.
         """
-        return _allocate(
-                "clf_context_create_from_gl_texture2d", _c.OBJECT, self, target=(_c.U32, target),
-                mip_level=(_c.I32, mip_level), texture=(_c.U32, texture),
-                flags=(_c.enumeration("MemFlags", _c.U64), flags))
+        try:
+            _record = _pack_NIiIN(
+                self._clf_id,
+                target,
+                mip_level,
+                texture,
+                flags if _type(flags) is int else _c.enumeration("MemFlags", _c.U64).encode(flags),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_context_create_from_gl_texture2d", target=(_c.U32, target),
+                    mip_level=(_c.I32, mip_level), texture=(_c.U32, texture),
+                    flags=(_c.enumeration("MemFlags", _c.U64), flags)) from None
+        return _make(_makers["clf_context_create_from_gl_texture2d"], _record, allocates=True)
 
     def create_from_gl_texture3d(
             self, target: int, mip_level: int, texture: int,
@@ -4041,10 +5211,20 @@ class Context(_Object, kind=3):
             flags: How kernels and the host may access the memory. By default both may read
                 and write it.
         """
-        return _allocate(
-                "clf_context_create_from_gl_texture3d", _c.OBJECT, self, target=(_c.U32, target),
-                mip_level=(_c.I32, mip_level), texture=(_c.U32, texture),
-                flags=(_c.enumeration("MemFlags", _c.U64), flags))
+        try:
+            _record = _pack_NIiIN(
+                self._clf_id,
+                target,
+                mip_level,
+                texture,
+                flags if _type(flags) is int else _c.enumeration("MemFlags", _c.U64).encode(flags),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_context_create_from_gl_texture3d", target=(_c.U32, target),
+                    mip_level=(_c.I32, mip_level), texture=(_c.U32, texture),
+                    flags=(_c.enumeration("MemFlags", _c.U64), flags)) from None
+        return _make(_makers["clf_context_create_from_gl_texture3d"], _record, allocates=True)
 
     def create_event_from_gl_sync_khr(self, sync: int) -> Event:
         """Makes an event that ends when an OpenGL fence is reached. Needs cl_khr_gl_event.
@@ -4057,8 +5237,16 @@ class Context(_Object, kind=3):
         Args:
             sync: The GLsync of the fence.
         """
-        return _call(
-                "clf_context_create_event_from_gl_sync_khr", _c.OBJECT, self, sync=(_c.U64, sync))
+        try:
+            _record = _pack_NN(
+                self._clf_id,
+                sync,
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_context_create_event_from_gl_sync_khr",
+                    sync=(_c.U64, sync)) from None
+        return _make(_event_makers["clf_context_create_event_from_gl_sync_khr"], _record)
 
     def supported_gl_texture_formats_intel(
             self, image_type: _enums.MemObjectType | int,
@@ -4095,10 +5283,21 @@ class Context(_Object, kind=3):
                 and write it.
             properties: Settings such as the plane to use. By default there are none.
         """
-        return _allocate(
-                "clf_context_create_from_egl_image_khr", _c.OBJECT, self, display=(_c.U64, display),
-                image=(_c.U64, image), flags=(_c.enumeration("MemFlags", _c.U64), flags),
-                properties=(_c.properties("EglImagePropertiesKhr").or_none, properties))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNNNs(
+                self._clf_id,
+                display,
+                image,
+                flags if _type(flags) is int else _c.enumeration("MemFlags", _c.U64).encode(flags),
+                b"" if properties is None else _c.properties("EglImagePropertiesKhr").write(properties, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_context_create_from_egl_image_khr", display=(_c.U64, display),
+                    image=(_c.U64, image), flags=(_c.enumeration("MemFlags", _c.U64), flags),
+                    properties=(_c.properties("EglImagePropertiesKhr").or_none, properties)) from None
+        return _make(_makers["clf_context_create_from_egl_image_khr"], _record, allocates=True)
 
     def create_event_from_egl_sync_khr(self, sync: int, display: int) -> Event:
         """Makes an event that ends when an EGL fence is reached. Needs cl_khr_egl_event.
@@ -4112,9 +5311,17 @@ class Context(_Object, kind=3):
             sync: The EGLSync of the fence.
             display: The EGLDisplay that owns the fence.
         """
-        return _call(
-                "clf_context_create_event_from_egl_sync_khr", _c.OBJECT, self, sync=(_c.U64, sync),
-                display=(_c.U64, display))
+        try:
+            _record = _pack_NNN(
+                self._clf_id,
+                sync,
+                display,
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_context_create_event_from_egl_sync_khr", sync=(_c.U64, sync),
+                    display=(_c.U64, display)) from None
+        return _make(_event_makers["clf_context_create_event_from_egl_sync_khr"], _record)
 
 
 class CommandQueue(_Object, kind=4):
@@ -4141,10 +5348,28 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        _call(
-                "clf_command_queue_read_buffer", None, self, buffer=(_c.OBJECT, buffer),
-                host=(_c.WRITABLE_HOST, host), offset=(_c.SIZE, offset),
-                size=(_c.EXTENT.or_none, size), wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        _lent: list[memoryview | bytes] = []
+        try:
+            _record = _pack_NNsNNs(
+                self._clf_id,
+                buffer._clf_id,
+                _c.WRITABLE_HOST.write(host, _lent),
+                offset if _type(offset) is int else _c.SIZE.encode(offset),
+                _WHOLE if size is None else _c.EXTENT.encode(size),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_read_buffer", buffer=(_c.OBJECT, buffer),
+                    host=(_c.WRITABLE_HOST, host), offset=(_c.SIZE, offset),
+                    size=(_c.EXTENT.or_none, size),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        else:
+            if _unsigned["clf_command_queue_read_buffer"](_record):
+                _check()
+        finally:
+            _lent.clear()
 
     def read_buffer_async(
             self, buffer: Buffer, host: _HostData, offset: int = 0, size: int | None = None,
@@ -4162,10 +5387,29 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        return _call(
-                "clf_command_queue_read_buffer_async", _c.OBJECT, self, buffer=(_c.OBJECT, buffer),
-                host=(_c.HELD_WRITABLE_HOST, host), offset=(_c.SIZE, offset),
-                size=(_c.EXTENT.or_none, size), wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        _lent: list[memoryview | bytes] = []
+        try:
+            _record = _pack_NNsNNNs(
+                self._clf_id,
+                buffer._clf_id,
+                _c.HELD_WRITABLE_HOST.write(host, _lent),
+                _token := _new_token(),
+                offset if _type(offset) is int else _c.SIZE.encode(offset),
+                _WHOLE if size is None else _c.EXTENT.encode(size),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_read_buffer_async", buffer=(_c.OBJECT, buffer),
+                    host=(_c.HELD_WRITABLE_HOST, host), offset=(_c.SIZE, offset),
+                    size=(_c.EXTENT.or_none, size),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        else:
+            return _lend(
+                    _event_makers["clf_command_queue_read_buffer_async"], _record, _token, _lent)
+        finally:
+            _lent.clear()
 
     def write_buffer(
             self, buffer: Buffer, host: _HostData, offset: int = 0, size: int | None = None,
@@ -4183,10 +5427,27 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        _call(
-                "clf_command_queue_write_buffer", None, self, buffer=(_c.OBJECT, buffer),
-                host=(_c.HOST, host), offset=(_c.SIZE, offset), size=(_c.EXTENT.or_none, size),
-                wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        _lent: list[memoryview | bytes] = []
+        try:
+            _record = _pack_NNsNNs(
+                self._clf_id,
+                buffer._clf_id,
+                _c.HOST.write(host, _lent),
+                offset if _type(offset) is int else _c.SIZE.encode(offset),
+                _WHOLE if size is None else _c.EXTENT.encode(size),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_write_buffer", buffer=(_c.OBJECT, buffer),
+                    host=(_c.HOST, host), offset=(_c.SIZE, offset), size=(_c.EXTENT.or_none, size),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        else:
+            if _unsigned["clf_command_queue_write_buffer"](_record):
+                _check()
+        finally:
+            _lent.clear()
 
     def write_buffer_async(
             self, buffer: Buffer, host: _HostData, offset: int = 0, size: int | None = None,
@@ -4204,10 +5465,29 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        return _call(
-                "clf_command_queue_write_buffer_async", _c.OBJECT, self, buffer=(_c.OBJECT, buffer),
-                host=(_c.HELD_HOST, host), offset=(_c.SIZE, offset), size=(_c.EXTENT.or_none, size),
-                wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        _lent: list[memoryview | bytes] = []
+        try:
+            _record = _pack_NNsNNNs(
+                self._clf_id,
+                buffer._clf_id,
+                _c.HELD_HOST.write(host, _lent),
+                _token := _new_token(),
+                offset if _type(offset) is int else _c.SIZE.encode(offset),
+                _WHOLE if size is None else _c.EXTENT.encode(size),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_write_buffer_async", buffer=(_c.OBJECT, buffer),
+                    host=(_c.HELD_HOST, host), offset=(_c.SIZE, offset),
+                    size=(_c.EXTENT.or_none, size),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        else:
+            return _lend(
+                    _event_makers["clf_command_queue_write_buffer_async"], _record, _token, _lent)
+        finally:
+            _lent.clear()
 
     def map_buffer(
             self, buffer: Buffer, flags: _enums.MapFlags | int = 0, offset: int = 0,
@@ -4227,10 +5507,23 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        return _call(
-                "clf_command_queue_map_buffer", _c.OBJECT, self, buffer=(_c.OBJECT, buffer),
-                flags=(_c.enumeration("MapFlags", _c.U64), flags), offset=(_c.SIZE, offset),
-                size=(_c.EXTENT.or_none, size), wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNNNNs(
+                self._clf_id,
+                buffer._clf_id,
+                flags if _type(flags) is int else _c.enumeration("MapFlags", _c.U64).encode(flags),
+                offset if _type(offset) is int else _c.SIZE.encode(offset),
+                _WHOLE if size is None else _c.EXTENT.encode(size),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_map_buffer", buffer=(_c.OBJECT, buffer),
+                    flags=(_c.enumeration("MapFlags", _c.U64), flags), offset=(_c.SIZE, offset),
+                    size=(_c.EXTENT.or_none, size),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        return _make(_makers["clf_command_queue_map_buffer"], _record)
 
     def map_buffer_async(
             self, buffer: Buffer, flags: _enums.MapFlags | int = 0, offset: int = 0,
@@ -4249,10 +5542,23 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        return _call(
-                "clf_command_queue_map_buffer_async", _c.OBJECT, self, buffer=(_c.OBJECT, buffer),
-                flags=(_c.enumeration("MapFlags", _c.U64), flags), offset=(_c.SIZE, offset),
-                size=(_c.EXTENT.or_none, size), wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNNNNs(
+                self._clf_id,
+                buffer._clf_id,
+                flags if _type(flags) is int else _c.enumeration("MapFlags", _c.U64).encode(flags),
+                offset if _type(offset) is int else _c.SIZE.encode(offset),
+                _WHOLE if size is None else _c.EXTENT.encode(size),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_map_buffer_async", buffer=(_c.OBJECT, buffer),
+                    flags=(_c.enumeration("MapFlags", _c.U64), flags), offset=(_c.SIZE, offset),
+                    size=(_c.EXTENT.or_none, size),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        return _make(_makers["clf_command_queue_map_buffer_async"], _record)
 
     def map_image(
             self, image: Image, flags: _enums.MapFlags | int = 0, origin: _Iterable[int] = (),
@@ -4272,11 +5578,23 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        return _call(
-                "clf_command_queue_map_image", _c.OBJECT, self, image=(_c.OBJECT, image),
-                flags=(_c.enumeration("MapFlags", _c.U64), flags),
-                origin=(_c.list_of(_c.SIZE), origin), region=(_c.list_of(_c.SIZE), region),
-                wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNNsss(
+                self._clf_id,
+                image._clf_id,
+                flags if _type(flags) is int else _c.enumeration("MapFlags", _c.U64).encode(flags),
+                b"" if origin is _EMPTY else _c.list_of(_c.SIZE).write(origin, _kept),
+                b"" if region is _EMPTY else _c.list_of(_c.SIZE).write(region, _kept),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_map_image", image=(_c.OBJECT, image),
+                    flags=(_c.enumeration("MapFlags", _c.U64), flags),
+                    origin=(_c.list_of(_c.SIZE), origin), region=(_c.list_of(_c.SIZE), region),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        return _make(_makers["clf_command_queue_map_image"], _record)
 
     def map_image_async(
             self, image: Image, flags: _enums.MapFlags | int = 0, origin: _Iterable[int] = (),
@@ -4295,11 +5613,23 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        return _call(
-                "clf_command_queue_map_image_async", _c.OBJECT, self, image=(_c.OBJECT, image),
-                flags=(_c.enumeration("MapFlags", _c.U64), flags),
-                origin=(_c.list_of(_c.SIZE), origin), region=(_c.list_of(_c.SIZE), region),
-                wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNNsss(
+                self._clf_id,
+                image._clf_id,
+                flags if _type(flags) is int else _c.enumeration("MapFlags", _c.U64).encode(flags),
+                b"" if origin is _EMPTY else _c.list_of(_c.SIZE).write(origin, _kept),
+                b"" if region is _EMPTY else _c.list_of(_c.SIZE).write(region, _kept),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_map_image_async", image=(_c.OBJECT, image),
+                    flags=(_c.enumeration("MapFlags", _c.U64), flags),
+                    origin=(_c.list_of(_c.SIZE), origin), region=(_c.list_of(_c.SIZE), region),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        return _make(_makers["clf_command_queue_map_image_async"], _record)
 
     def svm_map(
             self, memory: SvmMemory, flags: _enums.MapFlags | int = 0,
@@ -4316,10 +5646,20 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        return _call(
-                "clf_command_queue_svm_map", _c.OBJECT, self, memory=(_c.OBJECT, memory),
-                flags=(_c.enumeration("MapFlags", _c.U64), flags),
-                wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNNs(
+                self._clf_id,
+                memory._clf_id,
+                flags if _type(flags) is int else _c.enumeration("MapFlags", _c.U64).encode(flags),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_svm_map", memory=(_c.OBJECT, memory),
+                    flags=(_c.enumeration("MapFlags", _c.U64), flags),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        return _make(_makers["clf_command_queue_svm_map"], _record)
 
     def svm_map_async(
             self, memory: SvmMemory, flags: _enums.MapFlags | int = 0,
@@ -4336,10 +5676,20 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        return _call(
-                "clf_command_queue_svm_map_async", _c.OBJECT, self, memory=(_c.OBJECT, memory),
-                flags=(_c.enumeration("MapFlags", _c.U64), flags),
-                wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNNs(
+                self._clf_id,
+                memory._clf_id,
+                flags if _type(flags) is int else _c.enumeration("MapFlags", _c.U64).encode(flags),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_svm_map_async", memory=(_c.OBJECT, memory),
+                    flags=(_c.enumeration("MapFlags", _c.U64), flags),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        return _make(_makers["clf_command_queue_svm_map_async"], _record)
 
     def svm_migrate_mem(
             self, memories: _Iterable[SvmMemory] | SvmMemory,
@@ -4357,11 +5707,22 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        _call(
-                "clf_command_queue_svm_migrate_mem", None, self,
-                memories=(_c.list_of(_c.OBJECT), memories),
-                flags=(_c.enumeration("MemMigrationFlags", _c.U64), flags),
-                wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NsNs(
+                self._clf_id,
+                b"" if memories is _EMPTY else _c.list_of(_c.OBJECT).write(memories, _kept),
+                flags if _type(flags) is int else _c.enumeration("MemMigrationFlags", _c.U64).encode(flags),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_svm_migrate_mem",
+                    memories=(_c.list_of(_c.OBJECT), memories),
+                    flags=(_c.enumeration("MemMigrationFlags", _c.U64), flags),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        if _unsigned["clf_command_queue_svm_migrate_mem"](_record):
+            _check()
 
     def svm_migrate_mem_async(
             self, memories: _Iterable[SvmMemory] | SvmMemory,
@@ -4379,16 +5740,29 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        return _call(
-                "clf_command_queue_svm_migrate_mem_async", _c.OBJECT, self,
-                memories=(_c.list_of(_c.OBJECT), memories),
-                flags=(_c.enumeration("MemMigrationFlags", _c.U64), flags),
-                wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NsNs(
+                self._clf_id,
+                b"" if memories is _EMPTY else _c.list_of(_c.OBJECT).write(memories, _kept),
+                flags if _type(flags) is int else _c.enumeration("MemMigrationFlags", _c.U64).encode(flags),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_svm_migrate_mem_async",
+                    memories=(_c.list_of(_c.OBJECT), memories),
+                    flags=(_c.enumeration("MemMigrationFlags", _c.U64), flags),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        return _make(_event_makers["clf_command_queue_svm_migrate_mem_async"], _record)
 
     @property
     def native_handle(self) -> int:
         """Lends the driver's cl_command_queue, which is valid while this object is open."""
-        return _call("clf_command_queue_native_handle", _c.U64, self)
+        _result = _unsigned["clf_command_queue_native_handle"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @staticmethod
     def from_native(handle: int) -> CommandQueue:
@@ -4399,7 +5773,14 @@ class CommandQueue(_Object, kind=4):
         Args:
             handle: The OpenCL handle that the other library gave out.
         """
-        return _call("clf_command_queue_from_native", _c.OBJECT, None, handle=(_c.U64, handle))
+        try:
+            _record = _pack_N(
+                handle,
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_from_native", handle=(_c.U64, handle)) from None
+        return _make(_makers["clf_command_queue_from_native"], _word(_record))
 
     @staticmethod
     def adopt_native(handle: int) -> CommandQueue:
@@ -4411,7 +5792,14 @@ class CommandQueue(_Object, kind=4):
         Args:
             handle: The OpenCL handle that the other library gave out.
         """
-        return _call("clf_command_queue_adopt_native", _c.OBJECT, None, handle=(_c.U64, handle))
+        try:
+            _record = _pack_N(
+                handle,
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_adopt_native", handle=(_c.U64, handle)) from None
+        return _make(_makers["clf_command_queue_adopt_native"], _word(_record))
 
     def get_info(self, query: int) -> bytes:
         """The bytes of any query, as the driver gives them.
@@ -4431,7 +5819,7 @@ class CommandQueue(_Object, kind=4):
         CL_QUEUE_CONTEXT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandQueueInfo.html
         """
-        return _call("clf_command_queue_context", _c.OBJECT, self)
+        return _make(_makers["clf_command_queue_context"], self._owner)
 
     @property
     def device(self) -> Device:
@@ -4440,7 +5828,7 @@ class CommandQueue(_Object, kind=4):
         CL_QUEUE_DEVICE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandQueueInfo.html
         """
-        return _call("clf_command_queue_device", _c.OBJECT, self)
+        return _make(_makers["clf_command_queue_device"], self._owner)
 
     @property
     def reference_count(self) -> int:
@@ -4450,7 +5838,10 @@ class CommandQueue(_Object, kind=4):
         CL_QUEUE_REFERENCE_COUNT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandQueueInfo.html
         """
-        return _call("clf_command_queue_reference_count", _c.U32, self)
+        _result = _unsigned["clf_command_queue_reference_count"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def properties(self) -> _enums.CommandQueueProperties:
@@ -4459,9 +5850,10 @@ class CommandQueue(_Object, kind=4):
         CL_QUEUE_PROPERTIES
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandQueueInfo.html
         """
-        return _call(
-                "clf_command_queue_get_properties",
-                _c.enumeration("CommandQueueProperties", _c.U64), self)
+        _result = _unsigned["clf_command_queue_get_properties"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _members_of_CommandQueueProperties[_result]
 
     @property
     def size(self) -> int:
@@ -4471,7 +5863,10 @@ class CommandQueue(_Object, kind=4):
         CL_QUEUE_SIZE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandQueueInfo.html
         """
-        return _call("clf_command_queue_size", _c.U32, self)
+        _result = _unsigned["clf_command_queue_size"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def device_default(self) -> CommandQueue | None:
@@ -4480,7 +5875,7 @@ class CommandQueue(_Object, kind=4):
         CL_QUEUE_DEVICE_DEFAULT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandQueueInfo.html
         """
-        return _call("clf_command_queue_device_default", _c.OBJECT, self)
+        return _make(_makers["clf_command_queue_device_default"], self._owner)
 
     @property
     def properties_array(self) -> _records.QueueProperties:
@@ -4489,7 +5884,7 @@ class CommandQueue(_Object, kind=4):
         CL_QUEUE_PROPERTIES_ARRAY
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandQueueInfo.html
         """
-        return _call("clf_command_queue_properties_array", _c.properties("QueueProperties"), self)
+        return _query("clf_command_queue_properties_array", _c.properties("QueueProperties"), self)
 
     @property
     def family_intel(self) -> int:
@@ -4499,7 +5894,10 @@ class CommandQueue(_Object, kind=4):
         CL_QUEUE_FAMILY_INTEL
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandQueueInfo.html
         """
-        return _call("clf_command_queue_family_intel", _c.U32, self)
+        _result = _unsigned["clf_command_queue_family_intel"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def index_intel(self) -> int:
@@ -4509,21 +5907,26 @@ class CommandQueue(_Object, kind=4):
         CL_QUEUE_INDEX_INTEL
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandQueueInfo.html
         """
-        return _call("clf_command_queue_index_intel", _c.U32, self)
+        _result = _unsigned["clf_command_queue_index_intel"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     def flush(self) -> None:
         """Sends the queued commands to the device, without waiting for them to end.
 
         clFlush https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clFlush.html
         """
-        _act("clf_command_queue_flush", self)
+        if _unsigned["clf_command_queue_flush"](self._owner):
+            _check()
 
     def finish(self) -> None:
         """Waits for every queued command to end.
 
         clFinish https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clFinish.html
         """
-        _act("clf_command_queue_finish", self)
+        if _unsigned["clf_command_queue_finish"](self._owner):
+            _check()
 
     def read_buffer_rect(
             self, buffer: Buffer, host: _HostData, region: _Iterable[int],
@@ -4555,16 +5958,38 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        _call(
-                "clf_command_queue_read_buffer_rect", None, self, buffer=(_c.OBJECT, buffer),
-                host=(_c.WRITABLE_HOST, host), region=(_c.list_of(_c.SIZE), region),
-                buffer_origin=(_c.list_of(_c.SIZE), buffer_origin),
-                host_origin=(_c.list_of(_c.SIZE), host_origin),
-                buffer_row_pitch=(_c.SIZE, buffer_row_pitch),
-                buffer_slice_pitch=(_c.SIZE, buffer_slice_pitch),
-                host_row_pitch=(_c.SIZE, host_row_pitch),
-                host_slice_pitch=(_c.SIZE, host_slice_pitch),
-                wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        _lent: list[memoryview | bytes] = []
+        try:
+            _record = _pack_NNssssNNNNs(
+                self._clf_id,
+                buffer._clf_id,
+                _c.WRITABLE_HOST.write(host, _lent),
+                b"" if region is _EMPTY else _c.list_of(_c.SIZE).write(region, _kept),
+                b"" if buffer_origin is _EMPTY else _c.list_of(_c.SIZE).write(buffer_origin, _kept),
+                b"" if host_origin is _EMPTY else _c.list_of(_c.SIZE).write(host_origin, _kept),
+                buffer_row_pitch if _type(buffer_row_pitch) is int else _c.SIZE.encode(buffer_row_pitch),
+                buffer_slice_pitch if _type(buffer_slice_pitch) is int else _c.SIZE.encode(buffer_slice_pitch),
+                host_row_pitch if _type(host_row_pitch) is int else _c.SIZE.encode(host_row_pitch),
+                host_slice_pitch if _type(host_slice_pitch) is int else _c.SIZE.encode(host_slice_pitch),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_read_buffer_rect", buffer=(_c.OBJECT, buffer),
+                    host=(_c.WRITABLE_HOST, host), region=(_c.list_of(_c.SIZE), region),
+                    buffer_origin=(_c.list_of(_c.SIZE), buffer_origin),
+                    host_origin=(_c.list_of(_c.SIZE), host_origin),
+                    buffer_row_pitch=(_c.SIZE, buffer_row_pitch),
+                    buffer_slice_pitch=(_c.SIZE, buffer_slice_pitch),
+                    host_row_pitch=(_c.SIZE, host_row_pitch),
+                    host_slice_pitch=(_c.SIZE, host_slice_pitch),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        else:
+            if _unsigned["clf_command_queue_read_buffer_rect"](_record):
+                _check()
+        finally:
+            _lent.clear()
 
     def read_buffer_rect_async(
             self, buffer: Buffer, host: _HostData, region: _Iterable[int],
@@ -4597,17 +6022,41 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        return _call(
-                "clf_command_queue_read_buffer_rect_async", _c.OBJECT, self,
-                buffer=(_c.OBJECT, buffer), host=(_c.HELD_WRITABLE_HOST, host),
-                region=(_c.list_of(_c.SIZE), region),
-                buffer_origin=(_c.list_of(_c.SIZE), buffer_origin),
-                host_origin=(_c.list_of(_c.SIZE), host_origin),
-                buffer_row_pitch=(_c.SIZE, buffer_row_pitch),
-                buffer_slice_pitch=(_c.SIZE, buffer_slice_pitch),
-                host_row_pitch=(_c.SIZE, host_row_pitch),
-                host_slice_pitch=(_c.SIZE, host_slice_pitch),
-                wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        _lent: list[memoryview | bytes] = []
+        try:
+            _record = _pack_NNsNsssNNNNs(
+                self._clf_id,
+                buffer._clf_id,
+                _c.HELD_WRITABLE_HOST.write(host, _lent),
+                _token := _new_token(),
+                b"" if region is _EMPTY else _c.list_of(_c.SIZE).write(region, _kept),
+                b"" if buffer_origin is _EMPTY else _c.list_of(_c.SIZE).write(buffer_origin, _kept),
+                b"" if host_origin is _EMPTY else _c.list_of(_c.SIZE).write(host_origin, _kept),
+                buffer_row_pitch if _type(buffer_row_pitch) is int else _c.SIZE.encode(buffer_row_pitch),
+                buffer_slice_pitch if _type(buffer_slice_pitch) is int else _c.SIZE.encode(buffer_slice_pitch),
+                host_row_pitch if _type(host_row_pitch) is int else _c.SIZE.encode(host_row_pitch),
+                host_slice_pitch if _type(host_slice_pitch) is int else _c.SIZE.encode(host_slice_pitch),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_read_buffer_rect_async",
+                    buffer=(_c.OBJECT, buffer), host=(_c.HELD_WRITABLE_HOST, host),
+                    region=(_c.list_of(_c.SIZE), region),
+                    buffer_origin=(_c.list_of(_c.SIZE), buffer_origin),
+                    host_origin=(_c.list_of(_c.SIZE), host_origin),
+                    buffer_row_pitch=(_c.SIZE, buffer_row_pitch),
+                    buffer_slice_pitch=(_c.SIZE, buffer_slice_pitch),
+                    host_row_pitch=(_c.SIZE, host_row_pitch),
+                    host_slice_pitch=(_c.SIZE, host_slice_pitch),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        else:
+            return _lend(
+                    _event_makers["clf_command_queue_read_buffer_rect_async"], _record, _token,
+                    _lent)
+        finally:
+            _lent.clear()
 
     def write_buffer_rect(
             self, buffer: Buffer, host: _HostData, region: _Iterable[int],
@@ -4639,16 +6088,38 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        _call(
-                "clf_command_queue_write_buffer_rect", None, self, buffer=(_c.OBJECT, buffer),
-                host=(_c.HOST, host), region=(_c.list_of(_c.SIZE), region),
-                buffer_origin=(_c.list_of(_c.SIZE), buffer_origin),
-                host_origin=(_c.list_of(_c.SIZE), host_origin),
-                buffer_row_pitch=(_c.SIZE, buffer_row_pitch),
-                buffer_slice_pitch=(_c.SIZE, buffer_slice_pitch),
-                host_row_pitch=(_c.SIZE, host_row_pitch),
-                host_slice_pitch=(_c.SIZE, host_slice_pitch),
-                wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        _lent: list[memoryview | bytes] = []
+        try:
+            _record = _pack_NNssssNNNNs(
+                self._clf_id,
+                buffer._clf_id,
+                _c.HOST.write(host, _lent),
+                b"" if region is _EMPTY else _c.list_of(_c.SIZE).write(region, _kept),
+                b"" if buffer_origin is _EMPTY else _c.list_of(_c.SIZE).write(buffer_origin, _kept),
+                b"" if host_origin is _EMPTY else _c.list_of(_c.SIZE).write(host_origin, _kept),
+                buffer_row_pitch if _type(buffer_row_pitch) is int else _c.SIZE.encode(buffer_row_pitch),
+                buffer_slice_pitch if _type(buffer_slice_pitch) is int else _c.SIZE.encode(buffer_slice_pitch),
+                host_row_pitch if _type(host_row_pitch) is int else _c.SIZE.encode(host_row_pitch),
+                host_slice_pitch if _type(host_slice_pitch) is int else _c.SIZE.encode(host_slice_pitch),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_write_buffer_rect", buffer=(_c.OBJECT, buffer),
+                    host=(_c.HOST, host), region=(_c.list_of(_c.SIZE), region),
+                    buffer_origin=(_c.list_of(_c.SIZE), buffer_origin),
+                    host_origin=(_c.list_of(_c.SIZE), host_origin),
+                    buffer_row_pitch=(_c.SIZE, buffer_row_pitch),
+                    buffer_slice_pitch=(_c.SIZE, buffer_slice_pitch),
+                    host_row_pitch=(_c.SIZE, host_row_pitch),
+                    host_slice_pitch=(_c.SIZE, host_slice_pitch),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        else:
+            if _unsigned["clf_command_queue_write_buffer_rect"](_record):
+                _check()
+        finally:
+            _lent.clear()
 
     def write_buffer_rect_async(
             self, buffer: Buffer, host: _HostData, region: _Iterable[int],
@@ -4681,17 +6152,41 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        return _call(
-                "clf_command_queue_write_buffer_rect_async", _c.OBJECT, self,
-                buffer=(_c.OBJECT, buffer), host=(_c.HELD_HOST, host),
-                region=(_c.list_of(_c.SIZE), region),
-                buffer_origin=(_c.list_of(_c.SIZE), buffer_origin),
-                host_origin=(_c.list_of(_c.SIZE), host_origin),
-                buffer_row_pitch=(_c.SIZE, buffer_row_pitch),
-                buffer_slice_pitch=(_c.SIZE, buffer_slice_pitch),
-                host_row_pitch=(_c.SIZE, host_row_pitch),
-                host_slice_pitch=(_c.SIZE, host_slice_pitch),
-                wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        _lent: list[memoryview | bytes] = []
+        try:
+            _record = _pack_NNsNsssNNNNs(
+                self._clf_id,
+                buffer._clf_id,
+                _c.HELD_HOST.write(host, _lent),
+                _token := _new_token(),
+                b"" if region is _EMPTY else _c.list_of(_c.SIZE).write(region, _kept),
+                b"" if buffer_origin is _EMPTY else _c.list_of(_c.SIZE).write(buffer_origin, _kept),
+                b"" if host_origin is _EMPTY else _c.list_of(_c.SIZE).write(host_origin, _kept),
+                buffer_row_pitch if _type(buffer_row_pitch) is int else _c.SIZE.encode(buffer_row_pitch),
+                buffer_slice_pitch if _type(buffer_slice_pitch) is int else _c.SIZE.encode(buffer_slice_pitch),
+                host_row_pitch if _type(host_row_pitch) is int else _c.SIZE.encode(host_row_pitch),
+                host_slice_pitch if _type(host_slice_pitch) is int else _c.SIZE.encode(host_slice_pitch),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_write_buffer_rect_async",
+                    buffer=(_c.OBJECT, buffer), host=(_c.HELD_HOST, host),
+                    region=(_c.list_of(_c.SIZE), region),
+                    buffer_origin=(_c.list_of(_c.SIZE), buffer_origin),
+                    host_origin=(_c.list_of(_c.SIZE), host_origin),
+                    buffer_row_pitch=(_c.SIZE, buffer_row_pitch),
+                    buffer_slice_pitch=(_c.SIZE, buffer_slice_pitch),
+                    host_row_pitch=(_c.SIZE, host_row_pitch),
+                    host_slice_pitch=(_c.SIZE, host_slice_pitch),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        else:
+            return _lend(
+                    _event_makers["clf_command_queue_write_buffer_rect_async"], _record, _token,
+                    _lent)
+        finally:
+            _lent.clear()
 
     def fill_buffer(
             self, buffer: Buffer, pattern: _HostData, offset: int = 0, size: int | None = None,
@@ -4710,10 +6205,24 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        _call(
-                "clf_command_queue_fill_buffer", None, self, buffer=(_c.OBJECT, buffer),
-                pattern=(_c.BYTES, pattern), offset=(_c.SIZE, offset),
-                size=(_c.EXTENT.or_none, size), wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNsNNs(
+                self._clf_id,
+                buffer._clf_id,
+                _c.BYTES.write(pattern, _kept),
+                offset if _type(offset) is int else _c.SIZE.encode(offset),
+                _WHOLE if size is None else _c.EXTENT.encode(size),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_fill_buffer", buffer=(_c.OBJECT, buffer),
+                    pattern=(_c.BYTES, pattern), offset=(_c.SIZE, offset),
+                    size=(_c.EXTENT.or_none, size),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        if _unsigned["clf_command_queue_fill_buffer"](_record):
+            _check()
 
     def fill_buffer_async(
             self, buffer: Buffer, pattern: _HostData, offset: int = 0, size: int | None = None,
@@ -4733,10 +6242,23 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        return _call(
-                "clf_command_queue_fill_buffer_async", _c.OBJECT, self, buffer=(_c.OBJECT, buffer),
-                pattern=(_c.BYTES, pattern), offset=(_c.SIZE, offset),
-                size=(_c.EXTENT.or_none, size), wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNsNNs(
+                self._clf_id,
+                buffer._clf_id,
+                _c.BYTES.write(pattern, _kept),
+                offset if _type(offset) is int else _c.SIZE.encode(offset),
+                _WHOLE if size is None else _c.EXTENT.encode(size),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_fill_buffer_async", buffer=(_c.OBJECT, buffer),
+                    pattern=(_c.BYTES, pattern), offset=(_c.SIZE, offset),
+                    size=(_c.EXTENT.or_none, size),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        return _make(_event_makers["clf_command_queue_fill_buffer_async"], _record)
 
     def copy_buffer(
             self, src_buffer: Buffer, dst_buffer: Buffer, src_offset: int = 0, dst_offset: int = 0,
@@ -4755,11 +6277,25 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        _call(
-                "clf_command_queue_copy_buffer", None, self, src_buffer=(_c.OBJECT, src_buffer),
-                dst_buffer=(_c.OBJECT, dst_buffer), src_offset=(_c.SIZE, src_offset),
-                dst_offset=(_c.SIZE, dst_offset), size=(_c.EXTENT.or_none, size),
-                wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNNNNNs(
+                self._clf_id,
+                src_buffer._clf_id,
+                dst_buffer._clf_id,
+                src_offset if _type(src_offset) is int else _c.SIZE.encode(src_offset),
+                dst_offset if _type(dst_offset) is int else _c.SIZE.encode(dst_offset),
+                _WHOLE if size is None else _c.EXTENT.encode(size),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_copy_buffer", src_buffer=(_c.OBJECT, src_buffer),
+                    dst_buffer=(_c.OBJECT, dst_buffer), src_offset=(_c.SIZE, src_offset),
+                    dst_offset=(_c.SIZE, dst_offset), size=(_c.EXTENT.or_none, size),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        if _unsigned["clf_command_queue_copy_buffer"](_record):
+            _check()
 
     def copy_buffer_async(
             self, src_buffer: Buffer, dst_buffer: Buffer, src_offset: int = 0, dst_offset: int = 0,
@@ -4778,11 +6314,25 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        return _call(
-                "clf_command_queue_copy_buffer_async", _c.OBJECT, self,
-                src_buffer=(_c.OBJECT, src_buffer), dst_buffer=(_c.OBJECT, dst_buffer),
-                src_offset=(_c.SIZE, src_offset), dst_offset=(_c.SIZE, dst_offset),
-                size=(_c.EXTENT.or_none, size), wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNNNNNs(
+                self._clf_id,
+                src_buffer._clf_id,
+                dst_buffer._clf_id,
+                src_offset if _type(src_offset) is int else _c.SIZE.encode(src_offset),
+                dst_offset if _type(dst_offset) is int else _c.SIZE.encode(dst_offset),
+                _WHOLE if size is None else _c.EXTENT.encode(size),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_copy_buffer_async",
+                    src_buffer=(_c.OBJECT, src_buffer), dst_buffer=(_c.OBJECT, dst_buffer),
+                    src_offset=(_c.SIZE, src_offset), dst_offset=(_c.SIZE, dst_offset),
+                    size=(_c.EXTENT.or_none, size),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        return _make(_event_makers["clf_command_queue_copy_buffer_async"], _record)
 
     def copy_buffer_rect(
             self, src_buffer: Buffer, dst_buffer: Buffer, region: _Iterable[int],
@@ -4814,14 +6364,35 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        _call(
-                "clf_command_queue_copy_buffer_rect", None, self,
-                src_buffer=(_c.OBJECT, src_buffer), dst_buffer=(_c.OBJECT, dst_buffer),
-                region=(_c.list_of(_c.SIZE), region), src_origin=(_c.list_of(_c.SIZE), src_origin),
-                dst_origin=(_c.list_of(_c.SIZE), dst_origin),
-                src_row_pitch=(_c.SIZE, src_row_pitch), src_slice_pitch=(_c.SIZE, src_slice_pitch),
-                dst_row_pitch=(_c.SIZE, dst_row_pitch), dst_slice_pitch=(_c.SIZE, dst_slice_pitch),
-                wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNNsssNNNNs(
+                self._clf_id,
+                src_buffer._clf_id,
+                dst_buffer._clf_id,
+                b"" if region is _EMPTY else _c.list_of(_c.SIZE).write(region, _kept),
+                b"" if src_origin is _EMPTY else _c.list_of(_c.SIZE).write(src_origin, _kept),
+                b"" if dst_origin is _EMPTY else _c.list_of(_c.SIZE).write(dst_origin, _kept),
+                src_row_pitch if _type(src_row_pitch) is int else _c.SIZE.encode(src_row_pitch),
+                src_slice_pitch if _type(src_slice_pitch) is int else _c.SIZE.encode(src_slice_pitch),
+                dst_row_pitch if _type(dst_row_pitch) is int else _c.SIZE.encode(dst_row_pitch),
+                dst_slice_pitch if _type(dst_slice_pitch) is int else _c.SIZE.encode(dst_slice_pitch),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_copy_buffer_rect",
+                    src_buffer=(_c.OBJECT, src_buffer), dst_buffer=(_c.OBJECT, dst_buffer),
+                    region=(_c.list_of(_c.SIZE), region),
+                    src_origin=(_c.list_of(_c.SIZE), src_origin),
+                    dst_origin=(_c.list_of(_c.SIZE), dst_origin),
+                    src_row_pitch=(_c.SIZE, src_row_pitch),
+                    src_slice_pitch=(_c.SIZE, src_slice_pitch),
+                    dst_row_pitch=(_c.SIZE, dst_row_pitch),
+                    dst_slice_pitch=(_c.SIZE, dst_slice_pitch),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        if _unsigned["clf_command_queue_copy_buffer_rect"](_record):
+            _check()
 
     def copy_buffer_rect_async(
             self, src_buffer: Buffer, dst_buffer: Buffer, region: _Iterable[int],
@@ -4854,14 +6425,34 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        return _call(
-                "clf_command_queue_copy_buffer_rect_async", _c.OBJECT, self,
-                src_buffer=(_c.OBJECT, src_buffer), dst_buffer=(_c.OBJECT, dst_buffer),
-                region=(_c.list_of(_c.SIZE), region), src_origin=(_c.list_of(_c.SIZE), src_origin),
-                dst_origin=(_c.list_of(_c.SIZE), dst_origin),
-                src_row_pitch=(_c.SIZE, src_row_pitch), src_slice_pitch=(_c.SIZE, src_slice_pitch),
-                dst_row_pitch=(_c.SIZE, dst_row_pitch), dst_slice_pitch=(_c.SIZE, dst_slice_pitch),
-                wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNNsssNNNNs(
+                self._clf_id,
+                src_buffer._clf_id,
+                dst_buffer._clf_id,
+                b"" if region is _EMPTY else _c.list_of(_c.SIZE).write(region, _kept),
+                b"" if src_origin is _EMPTY else _c.list_of(_c.SIZE).write(src_origin, _kept),
+                b"" if dst_origin is _EMPTY else _c.list_of(_c.SIZE).write(dst_origin, _kept),
+                src_row_pitch if _type(src_row_pitch) is int else _c.SIZE.encode(src_row_pitch),
+                src_slice_pitch if _type(src_slice_pitch) is int else _c.SIZE.encode(src_slice_pitch),
+                dst_row_pitch if _type(dst_row_pitch) is int else _c.SIZE.encode(dst_row_pitch),
+                dst_slice_pitch if _type(dst_slice_pitch) is int else _c.SIZE.encode(dst_slice_pitch),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_copy_buffer_rect_async",
+                    src_buffer=(_c.OBJECT, src_buffer), dst_buffer=(_c.OBJECT, dst_buffer),
+                    region=(_c.list_of(_c.SIZE), region),
+                    src_origin=(_c.list_of(_c.SIZE), src_origin),
+                    dst_origin=(_c.list_of(_c.SIZE), dst_origin),
+                    src_row_pitch=(_c.SIZE, src_row_pitch),
+                    src_slice_pitch=(_c.SIZE, src_slice_pitch),
+                    dst_row_pitch=(_c.SIZE, dst_row_pitch),
+                    dst_slice_pitch=(_c.SIZE, dst_slice_pitch),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        return _make(_event_makers["clf_command_queue_copy_buffer_rect_async"], _record)
 
     def read_image(
             self, image: Image, host: _HostData, origin: _Iterable[int] = (),
@@ -4885,11 +6476,31 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        _call(
-                "clf_command_queue_read_image", None, self, image=(_c.OBJECT, image),
-                host=(_c.WRITABLE_HOST, host), origin=(_c.list_of(_c.SIZE), origin),
-                region=(_c.list_of(_c.SIZE), region), row_pitch=(_c.SIZE, row_pitch),
-                slice_pitch=(_c.SIZE, slice_pitch), wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        _lent: list[memoryview | bytes] = []
+        try:
+            _record = _pack_NNsssNNs(
+                self._clf_id,
+                image._clf_id,
+                _c.WRITABLE_HOST.write(host, _lent),
+                b"" if origin is _EMPTY else _c.list_of(_c.SIZE).write(origin, _kept),
+                b"" if region is _EMPTY else _c.list_of(_c.SIZE).write(region, _kept),
+                row_pitch if _type(row_pitch) is int else _c.SIZE.encode(row_pitch),
+                slice_pitch if _type(slice_pitch) is int else _c.SIZE.encode(slice_pitch),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_read_image", image=(_c.OBJECT, image),
+                    host=(_c.WRITABLE_HOST, host), origin=(_c.list_of(_c.SIZE), origin),
+                    region=(_c.list_of(_c.SIZE), region), row_pitch=(_c.SIZE, row_pitch),
+                    slice_pitch=(_c.SIZE, slice_pitch),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        else:
+            if _unsigned["clf_command_queue_read_image"](_record):
+                _check()
+        finally:
+            _lent.clear()
 
     def read_image_async(
             self, image: Image, host: _HostData, origin: _Iterable[int] = (),
@@ -4913,11 +6524,32 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        return _call(
-                "clf_command_queue_read_image_async", _c.OBJECT, self, image=(_c.OBJECT, image),
-                host=(_c.HELD_WRITABLE_HOST, host), origin=(_c.list_of(_c.SIZE), origin),
-                region=(_c.list_of(_c.SIZE), region), row_pitch=(_c.SIZE, row_pitch),
-                slice_pitch=(_c.SIZE, slice_pitch), wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        _lent: list[memoryview | bytes] = []
+        try:
+            _record = _pack_NNsNssNNs(
+                self._clf_id,
+                image._clf_id,
+                _c.HELD_WRITABLE_HOST.write(host, _lent),
+                _token := _new_token(),
+                b"" if origin is _EMPTY else _c.list_of(_c.SIZE).write(origin, _kept),
+                b"" if region is _EMPTY else _c.list_of(_c.SIZE).write(region, _kept),
+                row_pitch if _type(row_pitch) is int else _c.SIZE.encode(row_pitch),
+                slice_pitch if _type(slice_pitch) is int else _c.SIZE.encode(slice_pitch),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_read_image_async", image=(_c.OBJECT, image),
+                    host=(_c.HELD_WRITABLE_HOST, host), origin=(_c.list_of(_c.SIZE), origin),
+                    region=(_c.list_of(_c.SIZE), region), row_pitch=(_c.SIZE, row_pitch),
+                    slice_pitch=(_c.SIZE, slice_pitch),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        else:
+            return _lend(
+                    _event_makers["clf_command_queue_read_image_async"], _record, _token, _lent)
+        finally:
+            _lent.clear()
 
     def write_image(
             self, image: Image, host: _HostData, origin: _Iterable[int] = (),
@@ -4941,11 +6573,31 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        _call(
-                "clf_command_queue_write_image", None, self, image=(_c.OBJECT, image),
-                host=(_c.HOST, host), origin=(_c.list_of(_c.SIZE), origin),
-                region=(_c.list_of(_c.SIZE), region), row_pitch=(_c.SIZE, row_pitch),
-                slice_pitch=(_c.SIZE, slice_pitch), wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        _lent: list[memoryview | bytes] = []
+        try:
+            _record = _pack_NNsssNNs(
+                self._clf_id,
+                image._clf_id,
+                _c.HOST.write(host, _lent),
+                b"" if origin is _EMPTY else _c.list_of(_c.SIZE).write(origin, _kept),
+                b"" if region is _EMPTY else _c.list_of(_c.SIZE).write(region, _kept),
+                row_pitch if _type(row_pitch) is int else _c.SIZE.encode(row_pitch),
+                slice_pitch if _type(slice_pitch) is int else _c.SIZE.encode(slice_pitch),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_write_image", image=(_c.OBJECT, image),
+                    host=(_c.HOST, host), origin=(_c.list_of(_c.SIZE), origin),
+                    region=(_c.list_of(_c.SIZE), region), row_pitch=(_c.SIZE, row_pitch),
+                    slice_pitch=(_c.SIZE, slice_pitch),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        else:
+            if _unsigned["clf_command_queue_write_image"](_record):
+                _check()
+        finally:
+            _lent.clear()
 
     def write_image_async(
             self, image: Image, host: _HostData, origin: _Iterable[int] = (),
@@ -4969,11 +6621,32 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        return _call(
-                "clf_command_queue_write_image_async", _c.OBJECT, self, image=(_c.OBJECT, image),
-                host=(_c.HELD_HOST, host), origin=(_c.list_of(_c.SIZE), origin),
-                region=(_c.list_of(_c.SIZE), region), row_pitch=(_c.SIZE, row_pitch),
-                slice_pitch=(_c.SIZE, slice_pitch), wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        _lent: list[memoryview | bytes] = []
+        try:
+            _record = _pack_NNsNssNNs(
+                self._clf_id,
+                image._clf_id,
+                _c.HELD_HOST.write(host, _lent),
+                _token := _new_token(),
+                b"" if origin is _EMPTY else _c.list_of(_c.SIZE).write(origin, _kept),
+                b"" if region is _EMPTY else _c.list_of(_c.SIZE).write(region, _kept),
+                row_pitch if _type(row_pitch) is int else _c.SIZE.encode(row_pitch),
+                slice_pitch if _type(slice_pitch) is int else _c.SIZE.encode(slice_pitch),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_write_image_async", image=(_c.OBJECT, image),
+                    host=(_c.HELD_HOST, host), origin=(_c.list_of(_c.SIZE), origin),
+                    region=(_c.list_of(_c.SIZE), region), row_pitch=(_c.SIZE, row_pitch),
+                    slice_pitch=(_c.SIZE, slice_pitch),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        else:
+            return _lend(
+                    _event_makers["clf_command_queue_write_image_async"], _record, _token, _lent)
+        finally:
+            _lent.clear()
 
     def fill_image(
             self, image: Image, color: _HostData, origin: _Iterable[int] = (),
@@ -4994,10 +6667,24 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        _call(
-                "clf_command_queue_fill_image", None, self, image=(_c.OBJECT, image),
-                color=(_c.BYTES, color), origin=(_c.list_of(_c.SIZE), origin),
-                region=(_c.list_of(_c.SIZE), region), wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNssss(
+                self._clf_id,
+                image._clf_id,
+                _c.BYTES.write(color, _kept),
+                b"" if origin is _EMPTY else _c.list_of(_c.SIZE).write(origin, _kept),
+                b"" if region is _EMPTY else _c.list_of(_c.SIZE).write(region, _kept),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_fill_image", image=(_c.OBJECT, image),
+                    color=(_c.BYTES, color), origin=(_c.list_of(_c.SIZE), origin),
+                    region=(_c.list_of(_c.SIZE), region),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        if _unsigned["clf_command_queue_fill_image"](_record):
+            _check()
 
     def fill_image_async(
             self, image: Image, color: _HostData, origin: _Iterable[int] = (),
@@ -5019,10 +6706,23 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        return _call(
-                "clf_command_queue_fill_image_async", _c.OBJECT, self, image=(_c.OBJECT, image),
-                color=(_c.BYTES, color), origin=(_c.list_of(_c.SIZE), origin),
-                region=(_c.list_of(_c.SIZE), region), wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNssss(
+                self._clf_id,
+                image._clf_id,
+                _c.BYTES.write(color, _kept),
+                b"" if origin is _EMPTY else _c.list_of(_c.SIZE).write(origin, _kept),
+                b"" if region is _EMPTY else _c.list_of(_c.SIZE).write(region, _kept),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_fill_image_async", image=(_c.OBJECT, image),
+                    color=(_c.BYTES, color), origin=(_c.list_of(_c.SIZE), origin),
+                    region=(_c.list_of(_c.SIZE), region),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        return _make(_event_makers["clf_command_queue_fill_image_async"], _record)
 
     def copy_image(
             self, src_image: Image, dst_image: Image, src_origin: _Iterable[int] = (),
@@ -5043,11 +6743,26 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        _call(
-                "clf_command_queue_copy_image", None, self, src_image=(_c.OBJECT, src_image),
-                dst_image=(_c.OBJECT, dst_image), src_origin=(_c.list_of(_c.SIZE), src_origin),
-                dst_origin=(_c.list_of(_c.SIZE), dst_origin), region=(_c.list_of(_c.SIZE), region),
-                wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNNssss(
+                self._clf_id,
+                src_image._clf_id,
+                dst_image._clf_id,
+                b"" if src_origin is _EMPTY else _c.list_of(_c.SIZE).write(src_origin, _kept),
+                b"" if dst_origin is _EMPTY else _c.list_of(_c.SIZE).write(dst_origin, _kept),
+                b"" if region is _EMPTY else _c.list_of(_c.SIZE).write(region, _kept),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_copy_image", src_image=(_c.OBJECT, src_image),
+                    dst_image=(_c.OBJECT, dst_image), src_origin=(_c.list_of(_c.SIZE), src_origin),
+                    dst_origin=(_c.list_of(_c.SIZE), dst_origin),
+                    region=(_c.list_of(_c.SIZE), region),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        if _unsigned["clf_command_queue_copy_image"](_record):
+            _check()
 
     def copy_image_async(
             self, src_image: Image, dst_image: Image, src_origin: _Iterable[int] = (),
@@ -5069,12 +6784,26 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        return _call(
-                "clf_command_queue_copy_image_async", _c.OBJECT, self,
-                src_image=(_c.OBJECT, src_image), dst_image=(_c.OBJECT, dst_image),
-                src_origin=(_c.list_of(_c.SIZE), src_origin),
-                dst_origin=(_c.list_of(_c.SIZE), dst_origin), region=(_c.list_of(_c.SIZE), region),
-                wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNNssss(
+                self._clf_id,
+                src_image._clf_id,
+                dst_image._clf_id,
+                b"" if src_origin is _EMPTY else _c.list_of(_c.SIZE).write(src_origin, _kept),
+                b"" if dst_origin is _EMPTY else _c.list_of(_c.SIZE).write(dst_origin, _kept),
+                b"" if region is _EMPTY else _c.list_of(_c.SIZE).write(region, _kept),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_copy_image_async",
+                    src_image=(_c.OBJECT, src_image), dst_image=(_c.OBJECT, dst_image),
+                    src_origin=(_c.list_of(_c.SIZE), src_origin),
+                    dst_origin=(_c.list_of(_c.SIZE), dst_origin),
+                    region=(_c.list_of(_c.SIZE), region),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        return _make(_event_makers["clf_command_queue_copy_image_async"], _record)
 
     def copy_image_to_buffer(
             self, src_image: Image, dst_buffer: Buffer, src_origin: _Iterable[int] = (),
@@ -5095,11 +6824,26 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        _call(
-                "clf_command_queue_copy_image_to_buffer", None, self,
-                src_image=(_c.OBJECT, src_image), dst_buffer=(_c.OBJECT, dst_buffer),
-                src_origin=(_c.list_of(_c.SIZE), src_origin), region=(_c.list_of(_c.SIZE), region),
-                dst_offset=(_c.SIZE, dst_offset), wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNNssNs(
+                self._clf_id,
+                src_image._clf_id,
+                dst_buffer._clf_id,
+                b"" if src_origin is _EMPTY else _c.list_of(_c.SIZE).write(src_origin, _kept),
+                b"" if region is _EMPTY else _c.list_of(_c.SIZE).write(region, _kept),
+                dst_offset if _type(dst_offset) is int else _c.SIZE.encode(dst_offset),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_copy_image_to_buffer",
+                    src_image=(_c.OBJECT, src_image), dst_buffer=(_c.OBJECT, dst_buffer),
+                    src_origin=(_c.list_of(_c.SIZE), src_origin),
+                    region=(_c.list_of(_c.SIZE), region), dst_offset=(_c.SIZE, dst_offset),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        if _unsigned["clf_command_queue_copy_image_to_buffer"](_record):
+            _check()
 
     def copy_image_to_buffer_async(
             self, src_image: Image, dst_buffer: Buffer, src_origin: _Iterable[int] = (),
@@ -5121,11 +6865,25 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        return _call(
-                "clf_command_queue_copy_image_to_buffer_async", _c.OBJECT, self,
-                src_image=(_c.OBJECT, src_image), dst_buffer=(_c.OBJECT, dst_buffer),
-                src_origin=(_c.list_of(_c.SIZE), src_origin), region=(_c.list_of(_c.SIZE), region),
-                dst_offset=(_c.SIZE, dst_offset), wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNNssNs(
+                self._clf_id,
+                src_image._clf_id,
+                dst_buffer._clf_id,
+                b"" if src_origin is _EMPTY else _c.list_of(_c.SIZE).write(src_origin, _kept),
+                b"" if region is _EMPTY else _c.list_of(_c.SIZE).write(region, _kept),
+                dst_offset if _type(dst_offset) is int else _c.SIZE.encode(dst_offset),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_copy_image_to_buffer_async",
+                    src_image=(_c.OBJECT, src_image), dst_buffer=(_c.OBJECT, dst_buffer),
+                    src_origin=(_c.list_of(_c.SIZE), src_origin),
+                    region=(_c.list_of(_c.SIZE), region), dst_offset=(_c.SIZE, dst_offset),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        return _make(_event_makers["clf_command_queue_copy_image_to_buffer_async"], _record)
 
     def copy_buffer_to_image(
             self, src_buffer: Buffer, dst_image: Image, src_offset: int = 0,
@@ -5146,11 +6904,26 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        _call(
-                "clf_command_queue_copy_buffer_to_image", None, self,
-                src_buffer=(_c.OBJECT, src_buffer), dst_image=(_c.OBJECT, dst_image),
-                src_offset=(_c.SIZE, src_offset), dst_origin=(_c.list_of(_c.SIZE), dst_origin),
-                region=(_c.list_of(_c.SIZE), region), wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNNNsss(
+                self._clf_id,
+                src_buffer._clf_id,
+                dst_image._clf_id,
+                src_offset if _type(src_offset) is int else _c.SIZE.encode(src_offset),
+                b"" if dst_origin is _EMPTY else _c.list_of(_c.SIZE).write(dst_origin, _kept),
+                b"" if region is _EMPTY else _c.list_of(_c.SIZE).write(region, _kept),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_copy_buffer_to_image",
+                    src_buffer=(_c.OBJECT, src_buffer), dst_image=(_c.OBJECT, dst_image),
+                    src_offset=(_c.SIZE, src_offset), dst_origin=(_c.list_of(_c.SIZE), dst_origin),
+                    region=(_c.list_of(_c.SIZE), region),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        if _unsigned["clf_command_queue_copy_buffer_to_image"](_record):
+            _check()
 
     def copy_buffer_to_image_async(
             self, src_buffer: Buffer, dst_image: Image, src_offset: int = 0,
@@ -5172,11 +6945,25 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        return _call(
-                "clf_command_queue_copy_buffer_to_image_async", _c.OBJECT, self,
-                src_buffer=(_c.OBJECT, src_buffer), dst_image=(_c.OBJECT, dst_image),
-                src_offset=(_c.SIZE, src_offset), dst_origin=(_c.list_of(_c.SIZE), dst_origin),
-                region=(_c.list_of(_c.SIZE), region), wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNNNsss(
+                self._clf_id,
+                src_buffer._clf_id,
+                dst_image._clf_id,
+                src_offset if _type(src_offset) is int else _c.SIZE.encode(src_offset),
+                b"" if dst_origin is _EMPTY else _c.list_of(_c.SIZE).write(dst_origin, _kept),
+                b"" if region is _EMPTY else _c.list_of(_c.SIZE).write(region, _kept),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_copy_buffer_to_image_async",
+                    src_buffer=(_c.OBJECT, src_buffer), dst_image=(_c.OBJECT, dst_image),
+                    src_offset=(_c.SIZE, src_offset), dst_origin=(_c.list_of(_c.SIZE), dst_origin),
+                    region=(_c.list_of(_c.SIZE), region),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        return _make(_event_makers["clf_command_queue_copy_buffer_to_image_async"], _record)
 
     def migrate_mem_objects(
             self, mem_objects: _Iterable[MemObject] | MemObject,
@@ -5195,11 +6982,22 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        _call(
-                "clf_command_queue_migrate_mem_objects", None, self,
-                mem_objects=(_c.list_of(_c.OBJECT), mem_objects),
-                flags=(_c.enumeration("MemMigrationFlags", _c.U64), flags),
-                wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NsNs(
+                self._clf_id,
+                b"" if mem_objects is _EMPTY else _c.list_of(_c.OBJECT).write(mem_objects, _kept),
+                flags if _type(flags) is int else _c.enumeration("MemMigrationFlags", _c.U64).encode(flags),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_migrate_mem_objects",
+                    mem_objects=(_c.list_of(_c.OBJECT), mem_objects),
+                    flags=(_c.enumeration("MemMigrationFlags", _c.U64), flags),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        if _unsigned["clf_command_queue_migrate_mem_objects"](_record):
+            _check()
 
     def migrate_mem_objects_async(
             self, mem_objects: _Iterable[MemObject] | MemObject,
@@ -5218,11 +7016,21 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        return _call(
-                "clf_command_queue_migrate_mem_objects_async", _c.OBJECT, self,
-                mem_objects=(_c.list_of(_c.OBJECT), mem_objects),
-                flags=(_c.enumeration("MemMigrationFlags", _c.U64), flags),
-                wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NsNs(
+                self._clf_id,
+                b"" if mem_objects is _EMPTY else _c.list_of(_c.OBJECT).write(mem_objects, _kept),
+                flags if _type(flags) is int else _c.enumeration("MemMigrationFlags", _c.U64).encode(flags),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_migrate_mem_objects_async",
+                    mem_objects=(_c.list_of(_c.OBJECT), mem_objects),
+                    flags=(_c.enumeration("MemMigrationFlags", _c.U64), flags),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        return _make(_event_makers["clf_command_queue_migrate_mem_objects_async"], _record)
 
     def nd_range_kernel(
             self, kernel: Kernel, global_size: _Iterable[int], offset: _Iterable[int] = (),
@@ -5244,11 +7052,25 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        _call(
-                "clf_command_queue_nd_range_kernel", None, self, kernel=(_c.OBJECT, kernel),
-                global_size=(_c.list_of(_c.SIZE), global_size),
-                offset=(_c.list_of(_c.SIZE), offset), local_size=(_c.list_of(_c.SIZE), local_size),
-                wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNssss(
+                self._clf_id,
+                kernel._clf_id,
+                b"" if global_size is _EMPTY else _c.list_of(_c.SIZE).write(global_size, _kept),
+                b"" if offset is _EMPTY else _c.list_of(_c.SIZE).write(offset, _kept),
+                b"" if local_size is _EMPTY else _c.list_of(_c.SIZE).write(local_size, _kept),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_nd_range_kernel", kernel=(_c.OBJECT, kernel),
+                    global_size=(_c.list_of(_c.SIZE), global_size),
+                    offset=(_c.list_of(_c.SIZE), offset),
+                    local_size=(_c.list_of(_c.SIZE), local_size),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        if _unsigned["clf_command_queue_nd_range_kernel"](_record):
+            _check()
 
     def nd_range_kernel_async(
             self, kernel: Kernel, global_size: _Iterable[int], offset: _Iterable[int] = (),
@@ -5271,11 +7093,24 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        return _call(
-                "clf_command_queue_nd_range_kernel_async", _c.OBJECT, self,
-                kernel=(_c.OBJECT, kernel), global_size=(_c.list_of(_c.SIZE), global_size),
-                offset=(_c.list_of(_c.SIZE), offset), local_size=(_c.list_of(_c.SIZE), local_size),
-                wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNssss(
+                self._clf_id,
+                kernel._clf_id,
+                b"" if global_size is _EMPTY else _c.list_of(_c.SIZE).write(global_size, _kept),
+                b"" if offset is _EMPTY else _c.list_of(_c.SIZE).write(offset, _kept),
+                b"" if local_size is _EMPTY else _c.list_of(_c.SIZE).write(local_size, _kept),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_nd_range_kernel_async", kernel=(_c.OBJECT, kernel),
+                    global_size=(_c.list_of(_c.SIZE), global_size),
+                    offset=(_c.list_of(_c.SIZE), offset),
+                    local_size=(_c.list_of(_c.SIZE), local_size),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        return _make(_event_makers["clf_command_queue_nd_range_kernel_async"], _record)
 
     def marker(self, wait_for: _Iterable[Event] | Event = ()) -> None:
         """Enqueues a command that does nothing, and that ends after its wait list. It does not
@@ -5287,7 +7122,18 @@ class CommandQueue(_Object, kind=4):
         Args:
             wait_for: The events to wait for. By default all earlier commands of the queue.
         """
-        _call("clf_command_queue_marker", None, self, wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        try:
+            _record = _pack_Ns(
+                self._clf_id,
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_marker",
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        if _unsigned["clf_command_queue_marker"](_record):
+            _check()
 
     def marker_async(self, wait_for: _Iterable[Event] | Event = ()) -> Event:
         """Enqueues a command that does nothing, and that ends after its wait list. It does not
@@ -5299,9 +7145,17 @@ class CommandQueue(_Object, kind=4):
         Args:
             wait_for: The events to wait for. By default all earlier commands of the queue.
         """
-        return _call(
-                "clf_command_queue_marker_async", _c.OBJECT, self,
-                wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        try:
+            _record = _pack_Ns(
+                self._clf_id,
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_marker_async",
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        return _make(_event_makers["clf_command_queue_marker_async"], _record)
 
     def barrier(self, wait_for: _Iterable[Event] | Event = ()) -> None:
         """Holds later commands back until the events of the wait list have ended. Needs OpenCL
@@ -5313,7 +7167,18 @@ class CommandQueue(_Object, kind=4):
         Args:
             wait_for: The events to wait for. By default all earlier commands of the queue.
         """
-        _call("clf_command_queue_barrier", None, self, wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        try:
+            _record = _pack_Ns(
+                self._clf_id,
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_barrier",
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        if _unsigned["clf_command_queue_barrier"](_record):
+            _check()
 
     def barrier_async(self, wait_for: _Iterable[Event] | Event = ()) -> Event:
         """Holds later commands back until the events of the wait list have ended. Returns its
@@ -5325,9 +7190,17 @@ class CommandQueue(_Object, kind=4):
         Args:
             wait_for: The events to wait for. By default all earlier commands of the queue.
         """
-        return _call(
-                "clf_command_queue_barrier_async", _c.OBJECT, self,
-                wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        try:
+            _record = _pack_Ns(
+                self._clf_id,
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_barrier_async",
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        return _make(_event_makers["clf_command_queue_barrier_async"], _record)
 
     def svm_memcpy(
             self, destination: SvmMemory, source: SvmMemory, size: int | None = None,
@@ -5345,10 +7218,22 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        _call(
-                "clf_command_queue_svm_memcpy", None, self, destination=(_c.OBJECT, destination),
-                source=(_c.OBJECT, source), size=(_c.EXTENT.or_none, size),
-                wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNNNs(
+                self._clf_id,
+                destination._clf_id,
+                source._clf_id,
+                _WHOLE if size is None else _c.EXTENT.encode(size),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_svm_memcpy", destination=(_c.OBJECT, destination),
+                    source=(_c.OBJECT, source), size=(_c.EXTENT.or_none, size),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        if _unsigned["clf_command_queue_svm_memcpy"](_record):
+            _check()
 
     def svm_memcpy_async(
             self, destination: SvmMemory, source: SvmMemory, size: int | None = None,
@@ -5366,10 +7251,22 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        return _call(
-                "clf_command_queue_svm_memcpy_async", _c.OBJECT, self,
-                destination=(_c.OBJECT, destination), source=(_c.OBJECT, source),
-                size=(_c.EXTENT.or_none, size), wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNNNs(
+                self._clf_id,
+                destination._clf_id,
+                source._clf_id,
+                _WHOLE if size is None else _c.EXTENT.encode(size),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_svm_memcpy_async",
+                    destination=(_c.OBJECT, destination), source=(_c.OBJECT, source),
+                    size=(_c.EXTENT.or_none, size),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        return _make(_event_makers["clf_command_queue_svm_memcpy_async"], _record)
 
     def svm_read(
             self, memory: SvmMemory, host: _HostData, size: int | None = None,
@@ -5386,10 +7283,26 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        _call(
-                "clf_command_queue_svm_read", None, self, memory=(_c.OBJECT, memory),
-                host=(_c.WRITABLE_HOST, host), size=(_c.EXTENT.or_none, size),
-                wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        _lent: list[memoryview | bytes] = []
+        try:
+            _record = _pack_NNsNs(
+                self._clf_id,
+                memory._clf_id,
+                _c.WRITABLE_HOST.write(host, _lent),
+                _WHOLE if size is None else _c.EXTENT.encode(size),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_svm_read", memory=(_c.OBJECT, memory),
+                    host=(_c.WRITABLE_HOST, host), size=(_c.EXTENT.or_none, size),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        else:
+            if _unsigned["clf_command_queue_svm_read"](_record):
+                _check()
+        finally:
+            _lent.clear()
 
     def svm_read_async(
             self, memory: SvmMemory, host: _HostData, size: int | None = None,
@@ -5407,10 +7320,26 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        return _call(
-                "clf_command_queue_svm_read_async", _c.OBJECT, self, memory=(_c.OBJECT, memory),
-                host=(_c.HELD_WRITABLE_HOST, host), size=(_c.EXTENT.or_none, size),
-                wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        _lent: list[memoryview | bytes] = []
+        try:
+            _record = _pack_NNsNNs(
+                self._clf_id,
+                memory._clf_id,
+                _c.HELD_WRITABLE_HOST.write(host, _lent),
+                _token := _new_token(),
+                _WHOLE if size is None else _c.EXTENT.encode(size),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_svm_read_async", memory=(_c.OBJECT, memory),
+                    host=(_c.HELD_WRITABLE_HOST, host), size=(_c.EXTENT.or_none, size),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        else:
+            return _lend(_event_makers["clf_command_queue_svm_read_async"], _record, _token, _lent)
+        finally:
+            _lent.clear()
 
     def svm_write(
             self, memory: SvmMemory, host: _HostData, size: int | None = None,
@@ -5427,10 +7356,26 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        _call(
-                "clf_command_queue_svm_write", None, self, memory=(_c.OBJECT, memory),
-                host=(_c.HOST, host), size=(_c.EXTENT.or_none, size),
-                wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        _lent: list[memoryview | bytes] = []
+        try:
+            _record = _pack_NNsNs(
+                self._clf_id,
+                memory._clf_id,
+                _c.HOST.write(host, _lent),
+                _WHOLE if size is None else _c.EXTENT.encode(size),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_svm_write", memory=(_c.OBJECT, memory),
+                    host=(_c.HOST, host), size=(_c.EXTENT.or_none, size),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        else:
+            if _unsigned["clf_command_queue_svm_write"](_record):
+                _check()
+        finally:
+            _lent.clear()
 
     def svm_write_async(
             self, memory: SvmMemory, host: _HostData, size: int | None = None,
@@ -5448,10 +7393,26 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        return _call(
-                "clf_command_queue_svm_write_async", _c.OBJECT, self, memory=(_c.OBJECT, memory),
-                host=(_c.HELD_HOST, host), size=(_c.EXTENT.or_none, size),
-                wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        _lent: list[memoryview | bytes] = []
+        try:
+            _record = _pack_NNsNNs(
+                self._clf_id,
+                memory._clf_id,
+                _c.HELD_HOST.write(host, _lent),
+                _token := _new_token(),
+                _WHOLE if size is None else _c.EXTENT.encode(size),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_svm_write_async", memory=(_c.OBJECT, memory),
+                    host=(_c.HELD_HOST, host), size=(_c.EXTENT.or_none, size),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        else:
+            return _lend(_event_makers["clf_command_queue_svm_write_async"], _record, _token, _lent)
+        finally:
+            _lent.clear()
 
     def svm_mem_fill(
             self, memory: SvmMemory, pattern: _HostData, size: int | None = None,
@@ -5469,10 +7430,22 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        _call(
-                "clf_command_queue_svm_mem_fill", None, self, memory=(_c.OBJECT, memory),
-                pattern=(_c.BYTES, pattern), size=(_c.EXTENT.or_none, size),
-                wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNsNs(
+                self._clf_id,
+                memory._clf_id,
+                _c.BYTES.write(pattern, _kept),
+                _WHOLE if size is None else _c.EXTENT.encode(size),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_svm_mem_fill", memory=(_c.OBJECT, memory),
+                    pattern=(_c.BYTES, pattern), size=(_c.EXTENT.or_none, size),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        if _unsigned["clf_command_queue_svm_mem_fill"](_record):
+            _check()
 
     def svm_mem_fill_async(
             self, memory: SvmMemory, pattern: _HostData, size: int | None = None,
@@ -5491,10 +7464,21 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        return _call(
-                "clf_command_queue_svm_mem_fill_async", _c.OBJECT, self, memory=(_c.OBJECT, memory),
-                pattern=(_c.BYTES, pattern), size=(_c.EXTENT.or_none, size),
-                wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNsNs(
+                self._clf_id,
+                memory._clf_id,
+                _c.BYTES.write(pattern, _kept),
+                _WHOLE if size is None else _c.EXTENT.encode(size),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_svm_mem_fill_async", memory=(_c.OBJECT, memory),
+                    pattern=(_c.BYTES, pattern), size=(_c.EXTENT.or_none, size),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        return _make(_event_makers["clf_command_queue_svm_mem_fill_async"], _record)
 
     def set_property(
             self, properties: _enums.CommandQueueProperties | int,
@@ -5511,10 +7495,21 @@ class CommandQueue(_Object, kind=4):
             properties: The properties to change.
             enable: Whether to turn them on or off.
         """
-        return _call(
-                "clf_command_queue_set_property", _c.enumeration("CommandQueueProperties", _c.U64),
-                self, properties=(_c.enumeration("CommandQueueProperties", _c.U64), properties),
-                enable=(_c.BOOLEAN, enable))
+        try:
+            _record = _pack_NNI(
+                self._clf_id,
+                properties if _type(properties) is int else _c.enumeration("CommandQueueProperties", _c.U64).encode(properties),
+                _c.BOOLEAN.encode(enable),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_set_property",
+                    properties=(_c.enumeration("CommandQueueProperties", _c.U64), properties),
+                    enable=(_c.BOOLEAN, enable)) from None
+        _result = _unsigned["clf_command_queue_set_property"](_record)
+        if _result == _FAILED:
+            _check()
+        return _members_of_CommandQueueProperties[_result]
 
     def legacy_marker_async(self) -> Event:
         """Enqueues a command that does nothing, and that ends after all earlier commands.
@@ -5525,7 +7520,7 @@ class CommandQueue(_Object, kind=4):
         clEnqueueMarker
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueMarker.html
         """
-        return _call("clf_command_queue_legacy_marker_async", _c.OBJECT, self)
+        return _make(_event_makers["clf_command_queue_legacy_marker_async"], self._owner)
 
     def wait_for_events(self, events: _Iterable[Event] | Event) -> None:
         """Holds later commands back until some events have ended. Only drivers up to OpenCL 1.1
@@ -5539,9 +7534,18 @@ class CommandQueue(_Object, kind=4):
         Args:
             events: The events to wait for.
         """
-        _call(
-                "clf_command_queue_wait_for_events", None, self,
-                events=(_c.list_of(_c.OBJECT), events))
+        _kept: list[object] = []
+        try:
+            _record = _pack_Ns(
+                self._clf_id,
+                b"" if events is _EMPTY else _c.list_of(_c.OBJECT).write(events, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_wait_for_events",
+                    events=(_c.list_of(_c.OBJECT), events)) from None
+        if _unsigned["clf_command_queue_wait_for_events"](_record):
+            _check()
 
     def legacy_barrier(self) -> None:
         """Holds later commands back until all earlier commands have ended.
@@ -5551,7 +7555,8 @@ class CommandQueue(_Object, kind=4):
         clEnqueueBarrier
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueBarrier.html
         """
-        _act("clf_command_queue_legacy_barrier", self)
+        if _unsigned["clf_command_queue_legacy_barrier"](self._owner):
+            _check()
 
     def task(self, kernel: Kernel, wait_for: _Iterable[Event] | Event = ()) -> None:
         """Runs a kernel as a single work-item, with the arguments that it has now.
@@ -5569,9 +7574,19 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        _call(
-                "clf_command_queue_task", None, self, kernel=(_c.OBJECT, kernel),
-                wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNs(
+                self._clf_id,
+                kernel._clf_id,
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_task", kernel=(_c.OBJECT, kernel),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        if _unsigned["clf_command_queue_task"](_record):
+            _check()
 
     def task_async(self, kernel: Kernel, wait_for: _Iterable[Event] | Event = ()) -> Event:
         """Runs a kernel as a single work-item, with the arguments that it has now. Returns its
@@ -5590,9 +7605,18 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        return _call(
-                "clf_command_queue_task_async", _c.OBJECT, self, kernel=(_c.OBJECT, kernel),
-                wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNs(
+                self._clf_id,
+                kernel._clf_id,
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_task_async", kernel=(_c.OBJECT, kernel),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        return _make(_event_makers["clf_command_queue_task_async"], _record)
 
     def migrate_mem_object_ext(
             self, mem_objects: _Iterable[MemObject] | MemObject,
@@ -5610,11 +7634,22 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        _call(
-                "clf_command_queue_migrate_mem_object_ext", None, self,
-                mem_objects=(_c.list_of(_c.OBJECT), mem_objects),
-                flags=(_c.enumeration("MemMigrationFlagsExt", _c.U64), flags),
-                wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NsNs(
+                self._clf_id,
+                b"" if mem_objects is _EMPTY else _c.list_of(_c.OBJECT).write(mem_objects, _kept),
+                flags if _type(flags) is int else _c.enumeration("MemMigrationFlagsExt", _c.U64).encode(flags),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_migrate_mem_object_ext",
+                    mem_objects=(_c.list_of(_c.OBJECT), mem_objects),
+                    flags=(_c.enumeration("MemMigrationFlagsExt", _c.U64), flags),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        if _unsigned["clf_command_queue_migrate_mem_object_ext"](_record):
+            _check()
 
     def migrate_mem_object_ext_async(
             self, mem_objects: _Iterable[MemObject] | MemObject,
@@ -5632,11 +7667,21 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        return _call(
-                "clf_command_queue_migrate_mem_object_ext_async", _c.OBJECT, self,
-                mem_objects=(_c.list_of(_c.OBJECT), mem_objects),
-                flags=(_c.enumeration("MemMigrationFlagsExt", _c.U64), flags),
-                wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NsNs(
+                self._clf_id,
+                b"" if mem_objects is _EMPTY else _c.list_of(_c.OBJECT).write(mem_objects, _kept),
+                flags if _type(flags) is int else _c.enumeration("MemMigrationFlagsExt", _c.U64).encode(flags),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_migrate_mem_object_ext_async",
+                    mem_objects=(_c.list_of(_c.OBJECT), mem_objects),
+                    flags=(_c.enumeration("MemMigrationFlagsExt", _c.U64), flags),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        return _make(_event_makers["clf_command_queue_migrate_mem_object_ext_async"], _record)
 
     def acquire_gralloc_objects_img(
             self, mem_objects: _Iterable[MemObject] | MemObject,
@@ -5651,10 +7696,20 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        _call(
-                "clf_command_queue_acquire_gralloc_objects_img", None, self,
-                mem_objects=(_c.list_of(_c.OBJECT), mem_objects),
-                wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        try:
+            _record = _pack_Nss(
+                self._clf_id,
+                b"" if mem_objects is _EMPTY else _c.list_of(_c.OBJECT).write(mem_objects, _kept),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_acquire_gralloc_objects_img",
+                    mem_objects=(_c.list_of(_c.OBJECT), mem_objects),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        if _unsigned["clf_command_queue_acquire_gralloc_objects_img"](_record):
+            _check()
 
     def acquire_gralloc_objects_img_async(
             self, mem_objects: _Iterable[MemObject] | MemObject,
@@ -5669,10 +7724,19 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        return _call(
-                "clf_command_queue_acquire_gralloc_objects_img_async", _c.OBJECT, self,
-                mem_objects=(_c.list_of(_c.OBJECT), mem_objects),
-                wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        try:
+            _record = _pack_Nss(
+                self._clf_id,
+                b"" if mem_objects is _EMPTY else _c.list_of(_c.OBJECT).write(mem_objects, _kept),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_acquire_gralloc_objects_img_async",
+                    mem_objects=(_c.list_of(_c.OBJECT), mem_objects),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        return _make(_event_makers["clf_command_queue_acquire_gralloc_objects_img_async"], _record)
 
     def release_gralloc_objects_img(
             self, mem_objects: _Iterable[MemObject] | MemObject,
@@ -5686,10 +7750,20 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        _call(
-                "clf_command_queue_release_gralloc_objects_img", None, self,
-                mem_objects=(_c.list_of(_c.OBJECT), mem_objects),
-                wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        try:
+            _record = _pack_Nss(
+                self._clf_id,
+                b"" if mem_objects is _EMPTY else _c.list_of(_c.OBJECT).write(mem_objects, _kept),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_release_gralloc_objects_img",
+                    mem_objects=(_c.list_of(_c.OBJECT), mem_objects),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        if _unsigned["clf_command_queue_release_gralloc_objects_img"](_record):
+            _check()
 
     def release_gralloc_objects_img_async(
             self, mem_objects: _Iterable[MemObject] | MemObject,
@@ -5704,10 +7778,19 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        return _call(
-                "clf_command_queue_release_gralloc_objects_img_async", _c.OBJECT, self,
-                mem_objects=(_c.list_of(_c.OBJECT), mem_objects),
-                wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        try:
+            _record = _pack_Nss(
+                self._clf_id,
+                b"" if mem_objects is _EMPTY else _c.list_of(_c.OBJECT).write(mem_objects, _kept),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_release_gralloc_objects_img_async",
+                    mem_objects=(_c.list_of(_c.OBJECT), mem_objects),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        return _make(_event_makers["clf_command_queue_release_gralloc_objects_img_async"], _record)
 
     def generate_mipmap_img(
             self, src_image: Image, dst_image: Image,
@@ -5728,13 +7811,27 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        _call(
-                "clf_command_queue_generate_mipmap_img", None, self,
-                src_image=(_c.OBJECT, src_image), dst_image=(_c.OBJECT, dst_image),
-                mipmap_filter_mode=(_c.enumeration("MipmapFilterModeImg", _c.U32), mipmap_filter_mode),
-                array_region=(_c.list_of(_c.SIZE), array_region),
-                mip_region=(_c.list_of(_c.SIZE), mip_region),
-                wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNNIsss(
+                self._clf_id,
+                src_image._clf_id,
+                dst_image._clf_id,
+                mipmap_filter_mode if _type(mipmap_filter_mode) is int else _c.enumeration("MipmapFilterModeImg", _c.U32).encode(mipmap_filter_mode),
+                b"" if array_region is _EMPTY else _c.list_of(_c.SIZE).write(array_region, _kept),
+                b"" if mip_region is _EMPTY else _c.list_of(_c.SIZE).write(mip_region, _kept),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_generate_mipmap_img",
+                    src_image=(_c.OBJECT, src_image), dst_image=(_c.OBJECT, dst_image),
+                    mipmap_filter_mode=(_c.enumeration("MipmapFilterModeImg", _c.U32), mipmap_filter_mode),
+                    array_region=(_c.list_of(_c.SIZE), array_region),
+                    mip_region=(_c.list_of(_c.SIZE), mip_region),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        if _unsigned["clf_command_queue_generate_mipmap_img"](_record):
+            _check()
 
     def generate_mipmap_img_async(
             self, src_image: Image, dst_image: Image,
@@ -5755,13 +7852,26 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        return _call(
-                "clf_command_queue_generate_mipmap_img_async", _c.OBJECT, self,
-                src_image=(_c.OBJECT, src_image), dst_image=(_c.OBJECT, dst_image),
-                mipmap_filter_mode=(_c.enumeration("MipmapFilterModeImg", _c.U32), mipmap_filter_mode),
-                array_region=(_c.list_of(_c.SIZE), array_region),
-                mip_region=(_c.list_of(_c.SIZE), mip_region),
-                wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNNIsss(
+                self._clf_id,
+                src_image._clf_id,
+                dst_image._clf_id,
+                mipmap_filter_mode if _type(mipmap_filter_mode) is int else _c.enumeration("MipmapFilterModeImg", _c.U32).encode(mipmap_filter_mode),
+                b"" if array_region is _EMPTY else _c.list_of(_c.SIZE).write(array_region, _kept),
+                b"" if mip_region is _EMPTY else _c.list_of(_c.SIZE).write(mip_region, _kept),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_generate_mipmap_img_async",
+                    src_image=(_c.OBJECT, src_image), dst_image=(_c.OBJECT, dst_image),
+                    mipmap_filter_mode=(_c.enumeration("MipmapFilterModeImg", _c.U32), mipmap_filter_mode),
+                    array_region=(_c.list_of(_c.SIZE), array_region),
+                    mip_region=(_c.list_of(_c.SIZE), mip_region),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        return _make(_event_makers["clf_command_queue_generate_mipmap_img_async"], _record)
 
     def kernel_suggested_local_work_size_khr(
             self, kernel: Kernel, global_size: _Iterable[int],
@@ -5796,10 +7906,20 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        _call(
-                "clf_command_queue_acquire_external_mem_objects_khr", None, self,
-                mem_objects=(_c.list_of(_c.OBJECT), mem_objects),
-                wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        try:
+            _record = _pack_Nss(
+                self._clf_id,
+                b"" if mem_objects is _EMPTY else _c.list_of(_c.OBJECT).write(mem_objects, _kept),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_acquire_external_mem_objects_khr",
+                    mem_objects=(_c.list_of(_c.OBJECT), mem_objects),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        if _unsigned["clf_command_queue_acquire_external_mem_objects_khr"](_record):
+            _check()
 
     def acquire_external_mem_objects_khr_async(
             self, mem_objects: _Iterable[MemObject] | MemObject,
@@ -5815,10 +7935,20 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        return _call(
-                "clf_command_queue_acquire_external_mem_objects_khr_async", _c.OBJECT, self,
-                mem_objects=(_c.list_of(_c.OBJECT), mem_objects),
-                wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        try:
+            _record = _pack_Nss(
+                self._clf_id,
+                b"" if mem_objects is _EMPTY else _c.list_of(_c.OBJECT).write(mem_objects, _kept),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_acquire_external_mem_objects_khr_async",
+                    mem_objects=(_c.list_of(_c.OBJECT), mem_objects),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        return _make(
+                _event_makers["clf_command_queue_acquire_external_mem_objects_khr_async"], _record)
 
     def release_external_mem_objects_khr(
             self, mem_objects: _Iterable[MemObject] | MemObject,
@@ -5833,10 +7963,20 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        _call(
-                "clf_command_queue_release_external_mem_objects_khr", None, self,
-                mem_objects=(_c.list_of(_c.OBJECT), mem_objects),
-                wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        try:
+            _record = _pack_Nss(
+                self._clf_id,
+                b"" if mem_objects is _EMPTY else _c.list_of(_c.OBJECT).write(mem_objects, _kept),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_release_external_mem_objects_khr",
+                    mem_objects=(_c.list_of(_c.OBJECT), mem_objects),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        if _unsigned["clf_command_queue_release_external_mem_objects_khr"](_record):
+            _check()
 
     def release_external_mem_objects_khr_async(
             self, mem_objects: _Iterable[MemObject] | MemObject,
@@ -5852,10 +7992,20 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        return _call(
-                "clf_command_queue_release_external_mem_objects_khr_async", _c.OBJECT, self,
-                mem_objects=(_c.list_of(_c.OBJECT), mem_objects),
-                wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        try:
+            _record = _pack_Nss(
+                self._clf_id,
+                b"" if mem_objects is _EMPTY else _c.list_of(_c.OBJECT).write(mem_objects, _kept),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_release_external_mem_objects_khr_async",
+                    mem_objects=(_c.list_of(_c.OBJECT), mem_objects),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        return _make(
+                _event_makers["clf_command_queue_release_external_mem_objects_khr_async"], _record)
 
     def wait_semaphores_khr(
             self, semaphores: _Iterable[SemaphoreKhr] | SemaphoreKhr, payloads: _Iterable[int] = (),
@@ -5873,10 +8023,22 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        _call(
-                "clf_command_queue_wait_semaphores_khr", None, self,
-                semaphores=(_c.list_of(_c.OBJECT), semaphores),
-                payloads=(_c.list_of(_c.U64), payloads), wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        try:
+            _record = _pack_Nsss(
+                self._clf_id,
+                b"" if semaphores is _EMPTY else _c.list_of(_c.OBJECT).write(semaphores, _kept),
+                b"" if payloads is _EMPTY else _c.list_of(_c.U64).write(payloads, _kept),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_wait_semaphores_khr",
+                    semaphores=(_c.list_of(_c.OBJECT), semaphores),
+                    payloads=(_c.list_of(_c.U64), payloads),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        if _unsigned["clf_command_queue_wait_semaphores_khr"](_record):
+            _check()
 
     def wait_semaphores_khr_async(
             self, semaphores: _Iterable[SemaphoreKhr] | SemaphoreKhr, payloads: _Iterable[int] = (),
@@ -5894,10 +8056,21 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        return _call(
-                "clf_command_queue_wait_semaphores_khr_async", _c.OBJECT, self,
-                semaphores=(_c.list_of(_c.OBJECT), semaphores),
-                payloads=(_c.list_of(_c.U64), payloads), wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        try:
+            _record = _pack_Nsss(
+                self._clf_id,
+                b"" if semaphores is _EMPTY else _c.list_of(_c.OBJECT).write(semaphores, _kept),
+                b"" if payloads is _EMPTY else _c.list_of(_c.U64).write(payloads, _kept),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_wait_semaphores_khr_async",
+                    semaphores=(_c.list_of(_c.OBJECT), semaphores),
+                    payloads=(_c.list_of(_c.U64), payloads),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        return _make(_event_makers["clf_command_queue_wait_semaphores_khr_async"], _record)
 
     def signal_semaphores_khr(
             self, semaphores: _Iterable[SemaphoreKhr] | SemaphoreKhr, payloads: _Iterable[int] = (),
@@ -5914,10 +8087,22 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        _call(
-                "clf_command_queue_signal_semaphores_khr", None, self,
-                semaphores=(_c.list_of(_c.OBJECT), semaphores),
-                payloads=(_c.list_of(_c.U64), payloads), wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        try:
+            _record = _pack_Nsss(
+                self._clf_id,
+                b"" if semaphores is _EMPTY else _c.list_of(_c.OBJECT).write(semaphores, _kept),
+                b"" if payloads is _EMPTY else _c.list_of(_c.U64).write(payloads, _kept),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_signal_semaphores_khr",
+                    semaphores=(_c.list_of(_c.OBJECT), semaphores),
+                    payloads=(_c.list_of(_c.U64), payloads),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        if _unsigned["clf_command_queue_signal_semaphores_khr"](_record):
+            _check()
 
     def signal_semaphores_khr_async(
             self, semaphores: _Iterable[SemaphoreKhr] | SemaphoreKhr, payloads: _Iterable[int] = (),
@@ -5935,10 +8120,21 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        return _call(
-                "clf_command_queue_signal_semaphores_khr_async", _c.OBJECT, self,
-                semaphores=(_c.list_of(_c.OBJECT), semaphores),
-                payloads=(_c.list_of(_c.U64), payloads), wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        try:
+            _record = _pack_Nsss(
+                self._clf_id,
+                b"" if semaphores is _EMPTY else _c.list_of(_c.OBJECT).write(semaphores, _kept),
+                b"" if payloads is _EMPTY else _c.list_of(_c.U64).write(payloads, _kept),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_signal_semaphores_khr_async",
+                    semaphores=(_c.list_of(_c.OBJECT), semaphores),
+                    payloads=(_c.list_of(_c.U64), payloads),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        return _make(_event_makers["clf_command_queue_signal_semaphores_khr_async"], _record)
 
     def svm_memcpy_arm(
             self, destination: SvmMemory, source: SvmMemory, size: int | None = None,
@@ -5955,10 +8151,23 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        _call(
-                "clf_command_queue_svm_memcpy_arm", None, self,
-                destination=(_c.OBJECT, destination), source=(_c.OBJECT, source),
-                size=(_c.EXTENT.or_none, size), wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNNNs(
+                self._clf_id,
+                destination._clf_id,
+                source._clf_id,
+                _WHOLE if size is None else _c.EXTENT.encode(size),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_svm_memcpy_arm",
+                    destination=(_c.OBJECT, destination), source=(_c.OBJECT, source),
+                    size=(_c.EXTENT.or_none, size),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        if _unsigned["clf_command_queue_svm_memcpy_arm"](_record):
+            _check()
 
     def svm_memcpy_arm_async(
             self, destination: SvmMemory, source: SvmMemory, size: int | None = None,
@@ -5975,10 +8184,22 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        return _call(
-                "clf_command_queue_svm_memcpy_arm_async", _c.OBJECT, self,
-                destination=(_c.OBJECT, destination), source=(_c.OBJECT, source),
-                size=(_c.EXTENT.or_none, size), wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNNNs(
+                self._clf_id,
+                destination._clf_id,
+                source._clf_id,
+                _WHOLE if size is None else _c.EXTENT.encode(size),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_svm_memcpy_arm_async",
+                    destination=(_c.OBJECT, destination), source=(_c.OBJECT, source),
+                    size=(_c.EXTENT.or_none, size),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        return _make(_event_makers["clf_command_queue_svm_memcpy_arm_async"], _record)
 
     def svm_read_arm(
             self, memory: SvmMemory, host: _HostData, size: int | None = None,
@@ -5994,10 +8215,26 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        _call(
-                "clf_command_queue_svm_read_arm", None, self, memory=(_c.OBJECT, memory),
-                host=(_c.WRITABLE_HOST, host), size=(_c.EXTENT.or_none, size),
-                wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        _lent: list[memoryview | bytes] = []
+        try:
+            _record = _pack_NNsNs(
+                self._clf_id,
+                memory._clf_id,
+                _c.WRITABLE_HOST.write(host, _lent),
+                _WHOLE if size is None else _c.EXTENT.encode(size),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_svm_read_arm", memory=(_c.OBJECT, memory),
+                    host=(_c.WRITABLE_HOST, host), size=(_c.EXTENT.or_none, size),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        else:
+            if _unsigned["clf_command_queue_svm_read_arm"](_record):
+                _check()
+        finally:
+            _lent.clear()
 
     def svm_read_arm_async(
             self, memory: SvmMemory, host: _HostData, size: int | None = None,
@@ -6014,10 +8251,27 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        return _call(
-                "clf_command_queue_svm_read_arm_async", _c.OBJECT, self, memory=(_c.OBJECT, memory),
-                host=(_c.HELD_WRITABLE_HOST, host), size=(_c.EXTENT.or_none, size),
-                wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        _lent: list[memoryview | bytes] = []
+        try:
+            _record = _pack_NNsNNs(
+                self._clf_id,
+                memory._clf_id,
+                _c.HELD_WRITABLE_HOST.write(host, _lent),
+                _token := _new_token(),
+                _WHOLE if size is None else _c.EXTENT.encode(size),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_svm_read_arm_async", memory=(_c.OBJECT, memory),
+                    host=(_c.HELD_WRITABLE_HOST, host), size=(_c.EXTENT.or_none, size),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        else:
+            return _lend(
+                    _event_makers["clf_command_queue_svm_read_arm_async"], _record, _token, _lent)
+        finally:
+            _lent.clear()
 
     def svm_write_arm(
             self, memory: SvmMemory, host: _HostData, size: int | None = None,
@@ -6033,10 +8287,26 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        _call(
-                "clf_command_queue_svm_write_arm", None, self, memory=(_c.OBJECT, memory),
-                host=(_c.HOST, host), size=(_c.EXTENT.or_none, size),
-                wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        _lent: list[memoryview | bytes] = []
+        try:
+            _record = _pack_NNsNs(
+                self._clf_id,
+                memory._clf_id,
+                _c.HOST.write(host, _lent),
+                _WHOLE if size is None else _c.EXTENT.encode(size),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_svm_write_arm", memory=(_c.OBJECT, memory),
+                    host=(_c.HOST, host), size=(_c.EXTENT.or_none, size),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        else:
+            if _unsigned["clf_command_queue_svm_write_arm"](_record):
+                _check()
+        finally:
+            _lent.clear()
 
     def svm_write_arm_async(
             self, memory: SvmMemory, host: _HostData, size: int | None = None,
@@ -6053,10 +8323,27 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        return _call(
-                "clf_command_queue_svm_write_arm_async", _c.OBJECT, self,
-                memory=(_c.OBJECT, memory), host=(_c.HELD_HOST, host),
-                size=(_c.EXTENT.or_none, size), wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        _lent: list[memoryview | bytes] = []
+        try:
+            _record = _pack_NNsNNs(
+                self._clf_id,
+                memory._clf_id,
+                _c.HELD_HOST.write(host, _lent),
+                _token := _new_token(),
+                _WHOLE if size is None else _c.EXTENT.encode(size),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_svm_write_arm_async", memory=(_c.OBJECT, memory),
+                    host=(_c.HELD_HOST, host), size=(_c.EXTENT.or_none, size),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        else:
+            return _lend(
+                    _event_makers["clf_command_queue_svm_write_arm_async"], _record, _token, _lent)
+        finally:
+            _lent.clear()
 
     def svm_mem_fill_arm(
             self, memory: SvmMemory, pattern: _HostData, size: int | None = None,
@@ -6073,10 +8360,22 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        _call(
-                "clf_command_queue_svm_mem_fill_arm", None, self, memory=(_c.OBJECT, memory),
-                pattern=(_c.BYTES, pattern), size=(_c.EXTENT.or_none, size),
-                wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNsNs(
+                self._clf_id,
+                memory._clf_id,
+                _c.BYTES.write(pattern, _kept),
+                _WHOLE if size is None else _c.EXTENT.encode(size),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_svm_mem_fill_arm", memory=(_c.OBJECT, memory),
+                    pattern=(_c.BYTES, pattern), size=(_c.EXTENT.or_none, size),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        if _unsigned["clf_command_queue_svm_mem_fill_arm"](_record):
+            _check()
 
     def svm_mem_fill_arm_async(
             self, memory: SvmMemory, pattern: _HostData, size: int | None = None,
@@ -6094,10 +8393,22 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        return _call(
-                "clf_command_queue_svm_mem_fill_arm_async", _c.OBJECT, self,
-                memory=(_c.OBJECT, memory), pattern=(_c.BYTES, pattern),
-                size=(_c.EXTENT.or_none, size), wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNsNs(
+                self._clf_id,
+                memory._clf_id,
+                _c.BYTES.write(pattern, _kept),
+                _WHOLE if size is None else _c.EXTENT.encode(size),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_svm_mem_fill_arm_async",
+                    memory=(_c.OBJECT, memory), pattern=(_c.BYTES, pattern),
+                    size=(_c.EXTENT.or_none, size),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        return _make(_event_makers["clf_command_queue_svm_mem_fill_arm_async"], _record)
 
     def mem_fill_intel(
             self, memory: SvmMemory, pattern: _HostData, size: int | None = None,
@@ -6114,10 +8425,22 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        _call(
-                "clf_command_queue_mem_fill_intel", None, self, memory=(_c.OBJECT, memory),
-                pattern=(_c.BYTES, pattern), size=(_c.EXTENT.or_none, size),
-                wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNsNs(
+                self._clf_id,
+                memory._clf_id,
+                _c.BYTES.write(pattern, _kept),
+                _WHOLE if size is None else _c.EXTENT.encode(size),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_mem_fill_intel", memory=(_c.OBJECT, memory),
+                    pattern=(_c.BYTES, pattern), size=(_c.EXTENT.or_none, size),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        if _unsigned["clf_command_queue_mem_fill_intel"](_record):
+            _check()
 
     def mem_fill_intel_async(
             self, memory: SvmMemory, pattern: _HostData, size: int | None = None,
@@ -6135,10 +8458,21 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        return _call(
-                "clf_command_queue_mem_fill_intel_async", _c.OBJECT, self,
-                memory=(_c.OBJECT, memory), pattern=(_c.BYTES, pattern),
-                size=(_c.EXTENT.or_none, size), wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNsNs(
+                self._clf_id,
+                memory._clf_id,
+                _c.BYTES.write(pattern, _kept),
+                _WHOLE if size is None else _c.EXTENT.encode(size),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_mem_fill_intel_async", memory=(_c.OBJECT, memory),
+                    pattern=(_c.BYTES, pattern), size=(_c.EXTENT.or_none, size),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        return _make(_event_makers["clf_command_queue_mem_fill_intel_async"], _record)
 
     def memcpy_intel(
             self, destination: SvmMemory, source: SvmMemory, size: int | None = None,
@@ -6155,10 +8489,23 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        _call(
-                "clf_command_queue_memcpy_intel", None, self, destination=(_c.OBJECT, destination),
-                source=(_c.OBJECT, source), size=(_c.EXTENT.or_none, size),
-                wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNNNs(
+                self._clf_id,
+                destination._clf_id,
+                source._clf_id,
+                _WHOLE if size is None else _c.EXTENT.encode(size),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_memcpy_intel",
+                    destination=(_c.OBJECT, destination), source=(_c.OBJECT, source),
+                    size=(_c.EXTENT.or_none, size),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        if _unsigned["clf_command_queue_memcpy_intel"](_record):
+            _check()
 
     def memcpy_intel_async(
             self, destination: SvmMemory, source: SvmMemory, size: int | None = None,
@@ -6175,10 +8522,22 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        return _call(
-                "clf_command_queue_memcpy_intel_async", _c.OBJECT, self,
-                destination=(_c.OBJECT, destination), source=(_c.OBJECT, source),
-                size=(_c.EXTENT.or_none, size), wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNNNs(
+                self._clf_id,
+                destination._clf_id,
+                source._clf_id,
+                _WHOLE if size is None else _c.EXTENT.encode(size),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_memcpy_intel_async",
+                    destination=(_c.OBJECT, destination), source=(_c.OBJECT, source),
+                    size=(_c.EXTENT.or_none, size),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        return _make(_event_makers["clf_command_queue_memcpy_intel_async"], _record)
 
     def mem_read_intel(
             self, memory: SvmMemory, host: _HostData, size: int | None = None,
@@ -6194,10 +8553,26 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        _call(
-                "clf_command_queue_mem_read_intel", None, self, memory=(_c.OBJECT, memory),
-                host=(_c.WRITABLE_HOST, host), size=(_c.EXTENT.or_none, size),
-                wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        _lent: list[memoryview | bytes] = []
+        try:
+            _record = _pack_NNsNs(
+                self._clf_id,
+                memory._clf_id,
+                _c.WRITABLE_HOST.write(host, _lent),
+                _WHOLE if size is None else _c.EXTENT.encode(size),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_mem_read_intel", memory=(_c.OBJECT, memory),
+                    host=(_c.WRITABLE_HOST, host), size=(_c.EXTENT.or_none, size),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        else:
+            if _unsigned["clf_command_queue_mem_read_intel"](_record):
+                _check()
+        finally:
+            _lent.clear()
 
     def mem_read_intel_async(
             self, memory: SvmMemory, host: _HostData, size: int | None = None,
@@ -6214,10 +8589,27 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        return _call(
-                "clf_command_queue_mem_read_intel_async", _c.OBJECT, self,
-                memory=(_c.OBJECT, memory), host=(_c.HELD_WRITABLE_HOST, host),
-                size=(_c.EXTENT.or_none, size), wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        _lent: list[memoryview | bytes] = []
+        try:
+            _record = _pack_NNsNNs(
+                self._clf_id,
+                memory._clf_id,
+                _c.HELD_WRITABLE_HOST.write(host, _lent),
+                _token := _new_token(),
+                _WHOLE if size is None else _c.EXTENT.encode(size),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_mem_read_intel_async", memory=(_c.OBJECT, memory),
+                    host=(_c.HELD_WRITABLE_HOST, host), size=(_c.EXTENT.or_none, size),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        else:
+            return _lend(
+                    _event_makers["clf_command_queue_mem_read_intel_async"], _record, _token, _lent)
+        finally:
+            _lent.clear()
 
     def mem_write_intel(
             self, memory: SvmMemory, host: _HostData, size: int | None = None,
@@ -6233,10 +8625,26 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        _call(
-                "clf_command_queue_mem_write_intel", None, self, memory=(_c.OBJECT, memory),
-                host=(_c.HOST, host), size=(_c.EXTENT.or_none, size),
-                wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        _lent: list[memoryview | bytes] = []
+        try:
+            _record = _pack_NNsNs(
+                self._clf_id,
+                memory._clf_id,
+                _c.HOST.write(host, _lent),
+                _WHOLE if size is None else _c.EXTENT.encode(size),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_mem_write_intel", memory=(_c.OBJECT, memory),
+                    host=(_c.HOST, host), size=(_c.EXTENT.or_none, size),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        else:
+            if _unsigned["clf_command_queue_mem_write_intel"](_record):
+                _check()
+        finally:
+            _lent.clear()
 
     def mem_write_intel_async(
             self, memory: SvmMemory, host: _HostData, size: int | None = None,
@@ -6253,10 +8661,28 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        return _call(
-                "clf_command_queue_mem_write_intel_async", _c.OBJECT, self,
-                memory=(_c.OBJECT, memory), host=(_c.HELD_HOST, host),
-                size=(_c.EXTENT.or_none, size), wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        _lent: list[memoryview | bytes] = []
+        try:
+            _record = _pack_NNsNNs(
+                self._clf_id,
+                memory._clf_id,
+                _c.HELD_HOST.write(host, _lent),
+                _token := _new_token(),
+                _WHOLE if size is None else _c.EXTENT.encode(size),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_mem_write_intel_async", memory=(_c.OBJECT, memory),
+                    host=(_c.HELD_HOST, host), size=(_c.EXTENT.or_none, size),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        else:
+            return _lend(
+                    _event_makers["clf_command_queue_mem_write_intel_async"], _record, _token,
+                    _lent)
+        finally:
+            _lent.clear()
 
     def mem_advise_intel(
             self, memory: SvmMemory, advice: int, size: int | None = None,
@@ -6273,10 +8699,22 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        _call(
-                "clf_command_queue_mem_advise_intel", None, self, memory=(_c.OBJECT, memory),
-                advice=(_c.U32, advice), size=(_c.EXTENT.or_none, size),
-                wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNINs(
+                self._clf_id,
+                memory._clf_id,
+                advice,
+                _WHOLE if size is None else _c.EXTENT.encode(size),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_mem_advise_intel", memory=(_c.OBJECT, memory),
+                    advice=(_c.U32, advice), size=(_c.EXTENT.or_none, size),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        if _unsigned["clf_command_queue_mem_advise_intel"](_record):
+            _check()
 
     def mem_advise_intel_async(
             self, memory: SvmMemory, advice: int, size: int | None = None,
@@ -6293,10 +8731,22 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        return _call(
-                "clf_command_queue_mem_advise_intel_async", _c.OBJECT, self,
-                memory=(_c.OBJECT, memory), advice=(_c.U32, advice), size=(_c.EXTENT.or_none, size),
-                wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNINs(
+                self._clf_id,
+                memory._clf_id,
+                advice,
+                _WHOLE if size is None else _c.EXTENT.encode(size),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_mem_advise_intel_async",
+                    memory=(_c.OBJECT, memory), advice=(_c.U32, advice),
+                    size=(_c.EXTENT.or_none, size),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        return _make(_event_makers["clf_command_queue_mem_advise_intel_async"], _record)
 
     def migrate_mem_intel(
             self, memory: SvmMemory, size: int | None = None,
@@ -6315,11 +8765,23 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        _call(
-                "clf_command_queue_migrate_mem_intel", None, self, memory=(_c.OBJECT, memory),
-                size=(_c.EXTENT.or_none, size),
-                flags=(_c.enumeration("MemMigrationFlags", _c.U64), flags),
-                wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNNNs(
+                self._clf_id,
+                memory._clf_id,
+                _WHOLE if size is None else _c.EXTENT.encode(size),
+                flags if _type(flags) is int else _c.enumeration("MemMigrationFlags", _c.U64).encode(flags),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_migrate_mem_intel", memory=(_c.OBJECT, memory),
+                    size=(_c.EXTENT.or_none, size),
+                    flags=(_c.enumeration("MemMigrationFlags", _c.U64), flags),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        if _unsigned["clf_command_queue_migrate_mem_intel"](_record):
+            _check()
 
     def migrate_mem_intel_async(
             self, memory: SvmMemory, size: int | None = None,
@@ -6338,11 +8800,22 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        return _call(
-                "clf_command_queue_migrate_mem_intel_async", _c.OBJECT, self,
-                memory=(_c.OBJECT, memory), size=(_c.EXTENT.or_none, size),
-                flags=(_c.enumeration("MemMigrationFlags", _c.U64), flags),
-                wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNNNs(
+                self._clf_id,
+                memory._clf_id,
+                _WHOLE if size is None else _c.EXTENT.encode(size),
+                flags if _type(flags) is int else _c.enumeration("MemMigrationFlags", _c.U64).encode(flags),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_migrate_mem_intel_async",
+                    memory=(_c.OBJECT, memory), size=(_c.EXTENT.or_none, size),
+                    flags=(_c.enumeration("MemMigrationFlags", _c.U64), flags),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        return _make(_event_makers["clf_command_queue_migrate_mem_intel_async"], _record)
 
     def memset_intel(
             self, memory: SvmMemory, value: int, size: int | None = None,
@@ -6359,10 +8832,22 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        _call(
-                "clf_command_queue_memset_intel", None, self, memory=(_c.OBJECT, memory),
-                value=(_c.I32, value), size=(_c.EXTENT.or_none, size),
-                wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNiNs(
+                self._clf_id,
+                memory._clf_id,
+                value,
+                _WHOLE if size is None else _c.EXTENT.encode(size),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_memset_intel", memory=(_c.OBJECT, memory),
+                    value=(_c.I32, value), size=(_c.EXTENT.or_none, size),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        if _unsigned["clf_command_queue_memset_intel"](_record):
+            _check()
 
     def memset_intel_async(
             self, memory: SvmMemory, value: int, size: int | None = None,
@@ -6379,10 +8864,21 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        return _call(
-                "clf_command_queue_memset_intel_async", _c.OBJECT, self, memory=(_c.OBJECT, memory),
-                value=(_c.I32, value), size=(_c.EXTENT.or_none, size),
-                wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNiNs(
+                self._clf_id,
+                memory._clf_id,
+                value,
+                _WHOLE if size is None else _c.EXTENT.encode(size),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_memset_intel_async", memory=(_c.OBJECT, memory),
+                    value=(_c.I32, value), size=(_c.EXTENT.or_none, size),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        return _make(_event_makers["clf_command_queue_memset_intel_async"], _record)
 
     def read_host_pipe_intel(
             self, program: Program, pipe_symbol: str, host: _HostData, size: int | None = None,
@@ -6400,10 +8896,28 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        _call(
-                "clf_command_queue_read_host_pipe_intel", None, self, program=(_c.OBJECT, program),
-                pipe_symbol=(_c.TEXT, pipe_symbol), host=(_c.WRITABLE_HOST, host),
-                size=(_c.EXTENT.or_none, size), wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        _lent: list[memoryview | bytes] = []
+        try:
+            _record = _pack_NNssNs(
+                self._clf_id,
+                program._clf_id,
+                _c.TEXT.write(pipe_symbol, _kept),
+                _c.WRITABLE_HOST.write(host, _lent),
+                _WHOLE if size is None else _c.EXTENT.encode(size),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_read_host_pipe_intel",
+                    program=(_c.OBJECT, program), pipe_symbol=(_c.TEXT, pipe_symbol),
+                    host=(_c.WRITABLE_HOST, host), size=(_c.EXTENT.or_none, size),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        else:
+            if _unsigned["clf_command_queue_read_host_pipe_intel"](_record):
+                _check()
+        finally:
+            _lent.clear()
 
     def read_host_pipe_intel_async(
             self, program: Program, pipe_symbol: str, host: _HostData, size: int | None = None,
@@ -6421,11 +8935,30 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        return _call(
-                "clf_command_queue_read_host_pipe_intel_async", _c.OBJECT, self,
-                program=(_c.OBJECT, program), pipe_symbol=(_c.TEXT, pipe_symbol),
-                host=(_c.HELD_WRITABLE_HOST, host), size=(_c.EXTENT.or_none, size),
-                wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        _lent: list[memoryview | bytes] = []
+        try:
+            _record = _pack_NNssNNs(
+                self._clf_id,
+                program._clf_id,
+                _c.TEXT.write(pipe_symbol, _kept),
+                _c.HELD_WRITABLE_HOST.write(host, _lent),
+                _token := _new_token(),
+                _WHOLE if size is None else _c.EXTENT.encode(size),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_read_host_pipe_intel_async",
+                    program=(_c.OBJECT, program), pipe_symbol=(_c.TEXT, pipe_symbol),
+                    host=(_c.HELD_WRITABLE_HOST, host), size=(_c.EXTENT.or_none, size),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        else:
+            return _lend(
+                    _event_makers["clf_command_queue_read_host_pipe_intel_async"], _record, _token,
+                    _lent)
+        finally:
+            _lent.clear()
 
     def write_host_pipe_intel(
             self, program: Program, pipe_symbol: str, host: _HostData, size: int | None = None,
@@ -6443,10 +8976,28 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        _call(
-                "clf_command_queue_write_host_pipe_intel", None, self, program=(_c.OBJECT, program),
-                pipe_symbol=(_c.TEXT, pipe_symbol), host=(_c.HOST, host),
-                size=(_c.EXTENT.or_none, size), wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        _lent: list[memoryview | bytes] = []
+        try:
+            _record = _pack_NNssNs(
+                self._clf_id,
+                program._clf_id,
+                _c.TEXT.write(pipe_symbol, _kept),
+                _c.HOST.write(host, _lent),
+                _WHOLE if size is None else _c.EXTENT.encode(size),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_write_host_pipe_intel",
+                    program=(_c.OBJECT, program), pipe_symbol=(_c.TEXT, pipe_symbol),
+                    host=(_c.HOST, host), size=(_c.EXTENT.or_none, size),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        else:
+            if _unsigned["clf_command_queue_write_host_pipe_intel"](_record):
+                _check()
+        finally:
+            _lent.clear()
 
     def write_host_pipe_intel_async(
             self, program: Program, pipe_symbol: str, host: _HostData, size: int | None = None,
@@ -6464,11 +9015,30 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        return _call(
-                "clf_command_queue_write_host_pipe_intel_async", _c.OBJECT, self,
-                program=(_c.OBJECT, program), pipe_symbol=(_c.TEXT, pipe_symbol),
-                host=(_c.HELD_HOST, host), size=(_c.EXTENT.or_none, size),
-                wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        _lent: list[memoryview | bytes] = []
+        try:
+            _record = _pack_NNssNNs(
+                self._clf_id,
+                program._clf_id,
+                _c.TEXT.write(pipe_symbol, _kept),
+                _c.HELD_HOST.write(host, _lent),
+                _token := _new_token(),
+                _WHOLE if size is None else _c.EXTENT.encode(size),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_write_host_pipe_intel_async",
+                    program=(_c.OBJECT, program), pipe_symbol=(_c.TEXT, pipe_symbol),
+                    host=(_c.HELD_HOST, host), size=(_c.EXTENT.or_none, size),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        else:
+            return _lend(
+                    _event_makers["clf_command_queue_write_host_pipe_intel_async"], _record, _token,
+                    _lent)
+        finally:
+            _lent.clear()
 
     def acquire_gl_objects(
             self, mem_objects: _Iterable[MemObject] | MemObject,
@@ -6484,10 +9054,20 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        _call(
-                "clf_command_queue_acquire_gl_objects", None, self,
-                mem_objects=(_c.list_of(_c.OBJECT), mem_objects),
-                wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        try:
+            _record = _pack_Nss(
+                self._clf_id,
+                b"" if mem_objects is _EMPTY else _c.list_of(_c.OBJECT).write(mem_objects, _kept),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_acquire_gl_objects",
+                    mem_objects=(_c.list_of(_c.OBJECT), mem_objects),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        if _unsigned["clf_command_queue_acquire_gl_objects"](_record):
+            _check()
 
     def acquire_gl_objects_async(
             self, mem_objects: _Iterable[MemObject] | MemObject,
@@ -6503,10 +9083,19 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        return _call(
-                "clf_command_queue_acquire_gl_objects_async", _c.OBJECT, self,
-                mem_objects=(_c.list_of(_c.OBJECT), mem_objects),
-                wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        try:
+            _record = _pack_Nss(
+                self._clf_id,
+                b"" if mem_objects is _EMPTY else _c.list_of(_c.OBJECT).write(mem_objects, _kept),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_acquire_gl_objects_async",
+                    mem_objects=(_c.list_of(_c.OBJECT), mem_objects),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        return _make(_event_makers["clf_command_queue_acquire_gl_objects_async"], _record)
 
     def release_gl_objects(
             self, mem_objects: _Iterable[MemObject] | MemObject,
@@ -6521,10 +9110,20 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        _call(
-                "clf_command_queue_release_gl_objects", None, self,
-                mem_objects=(_c.list_of(_c.OBJECT), mem_objects),
-                wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        try:
+            _record = _pack_Nss(
+                self._clf_id,
+                b"" if mem_objects is _EMPTY else _c.list_of(_c.OBJECT).write(mem_objects, _kept),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_release_gl_objects",
+                    mem_objects=(_c.list_of(_c.OBJECT), mem_objects),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        if _unsigned["clf_command_queue_release_gl_objects"](_record):
+            _check()
 
     def release_gl_objects_async(
             self, mem_objects: _Iterable[MemObject] | MemObject,
@@ -6540,10 +9139,19 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        return _call(
-                "clf_command_queue_release_gl_objects_async", _c.OBJECT, self,
-                mem_objects=(_c.list_of(_c.OBJECT), mem_objects),
-                wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        try:
+            _record = _pack_Nss(
+                self._clf_id,
+                b"" if mem_objects is _EMPTY else _c.list_of(_c.OBJECT).write(mem_objects, _kept),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_release_gl_objects_async",
+                    mem_objects=(_c.list_of(_c.OBJECT), mem_objects),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        return _make(_event_makers["clf_command_queue_release_gl_objects_async"], _record)
 
     def acquire_egl_objects_khr(
             self, mem_objects: _Iterable[MemObject] | MemObject,
@@ -6559,10 +9167,20 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        _call(
-                "clf_command_queue_acquire_egl_objects_khr", None, self,
-                mem_objects=(_c.list_of(_c.OBJECT), mem_objects),
-                wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        try:
+            _record = _pack_Nss(
+                self._clf_id,
+                b"" if mem_objects is _EMPTY else _c.list_of(_c.OBJECT).write(mem_objects, _kept),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_acquire_egl_objects_khr",
+                    mem_objects=(_c.list_of(_c.OBJECT), mem_objects),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        if _unsigned["clf_command_queue_acquire_egl_objects_khr"](_record):
+            _check()
 
     def acquire_egl_objects_khr_async(
             self, mem_objects: _Iterable[MemObject] | MemObject,
@@ -6578,10 +9196,19 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        return _call(
-                "clf_command_queue_acquire_egl_objects_khr_async", _c.OBJECT, self,
-                mem_objects=(_c.list_of(_c.OBJECT), mem_objects),
-                wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        try:
+            _record = _pack_Nss(
+                self._clf_id,
+                b"" if mem_objects is _EMPTY else _c.list_of(_c.OBJECT).write(mem_objects, _kept),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_acquire_egl_objects_khr_async",
+                    mem_objects=(_c.list_of(_c.OBJECT), mem_objects),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        return _make(_event_makers["clf_command_queue_acquire_egl_objects_khr_async"], _record)
 
     def release_egl_objects_khr(
             self, mem_objects: _Iterable[MemObject] | MemObject,
@@ -6596,10 +9223,20 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        _call(
-                "clf_command_queue_release_egl_objects_khr", None, self,
-                mem_objects=(_c.list_of(_c.OBJECT), mem_objects),
-                wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        try:
+            _record = _pack_Nss(
+                self._clf_id,
+                b"" if mem_objects is _EMPTY else _c.list_of(_c.OBJECT).write(mem_objects, _kept),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_release_egl_objects_khr",
+                    mem_objects=(_c.list_of(_c.OBJECT), mem_objects),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        if _unsigned["clf_command_queue_release_egl_objects_khr"](_record):
+            _check()
 
     def release_egl_objects_khr_async(
             self, mem_objects: _Iterable[MemObject] | MemObject,
@@ -6615,10 +9252,19 @@ class CommandQueue(_Object, kind=4):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        return _call(
-                "clf_command_queue_release_egl_objects_khr_async", _c.OBJECT, self,
-                mem_objects=(_c.list_of(_c.OBJECT), mem_objects),
-                wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        try:
+            _record = _pack_Nss(
+                self._clf_id,
+                b"" if mem_objects is _EMPTY else _c.list_of(_c.OBJECT).write(mem_objects, _kept),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_release_egl_objects_khr_async",
+                    mem_objects=(_c.list_of(_c.OBJECT), mem_objects),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        return _make(_event_makers["clf_command_queue_release_egl_objects_khr_async"], _record)
 
 
 class MemObject(_Object, kind=5):
@@ -6632,12 +9278,19 @@ class MemObject(_Object, kind=5):
     @property
     def size(self) -> int:
         """The size in bytes."""
-        return _call("clf_mem_object_size", _c.SIZE, self)
+        try:
+            return self._constants["size"]
+        except (AttributeError, KeyError):
+            pass
+        return self._remember("size", "clf_mem_object_size", _c.SIZE)
 
     @property
     def native_handle(self) -> int:
         """Lends the driver's cl_mem, which is valid while this object is open."""
-        return _call("clf_mem_object_native_handle", _c.U64, self)
+        _result = _unsigned["clf_mem_object_native_handle"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     def get_info(self, query: int) -> bytes:
         """The bytes of any query, as the driver gives them.
@@ -6657,7 +9310,10 @@ class MemObject(_Object, kind=5):
         CL_MEM_TYPE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMemObjectInfo.html
         """
-        return _call("clf_mem_object_get_type", _c.enumeration("MemObjectType", _c.U32), self)
+        _result = _unsigned["clf_mem_object_get_type"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _members_of_MemObjectType[_result]
 
     @property
     def flags(self) -> _enums.MemFlags:
@@ -6666,7 +9322,10 @@ class MemObject(_Object, kind=5):
         CL_MEM_FLAGS
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMemObjectInfo.html
         """
-        return _call("clf_mem_object_flags", _c.enumeration("MemFlags", _c.U64), self)
+        _result = _unsigned["clf_mem_object_flags"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _members_of_MemFlags[_result]
 
     @property
     def host_ptr(self) -> int:
@@ -6675,7 +9334,10 @@ class MemObject(_Object, kind=5):
         CL_MEM_HOST_PTR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMemObjectInfo.html
         """
-        return _call("clf_mem_object_host_ptr", _c.U64, self)
+        _result = _unsigned["clf_mem_object_host_ptr"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def map_count(self) -> int:
@@ -6685,7 +9347,10 @@ class MemObject(_Object, kind=5):
         CL_MEM_MAP_COUNT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMemObjectInfo.html
         """
-        return _call("clf_mem_object_map_count", _c.U32, self)
+        _result = _unsigned["clf_mem_object_map_count"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def reference_count(self) -> int:
@@ -6695,7 +9360,10 @@ class MemObject(_Object, kind=5):
         CL_MEM_REFERENCE_COUNT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMemObjectInfo.html
         """
-        return _call("clf_mem_object_reference_count", _c.U32, self)
+        _result = _unsigned["clf_mem_object_reference_count"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def context(self) -> Context:
@@ -6704,7 +9372,7 @@ class MemObject(_Object, kind=5):
         CL_MEM_CONTEXT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMemObjectInfo.html
         """
-        return _call("clf_mem_object_context", _c.OBJECT, self)
+        return _make(_makers["clf_mem_object_context"], self._owner)
 
     @property
     def associated_memobject(self) -> MemObject | None:
@@ -6714,7 +9382,7 @@ class MemObject(_Object, kind=5):
         CL_MEM_ASSOCIATED_MEMOBJECT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMemObjectInfo.html
         """
-        return _call("clf_mem_object_associated_memobject", _c.OBJECT, self)
+        return _make(_makers["clf_mem_object_associated_memobject"], self._owner)
 
     @property
     def offset(self) -> int:
@@ -6724,7 +9392,10 @@ class MemObject(_Object, kind=5):
         CL_MEM_OFFSET
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMemObjectInfo.html
         """
-        return _call("clf_mem_object_offset", _c.SIZE, self)
+        _result = _unsigned["clf_mem_object_offset"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def uses_svm_pointer(self) -> bool:
@@ -6734,7 +9405,10 @@ class MemObject(_Object, kind=5):
         CL_MEM_USES_SVM_POINTER
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMemObjectInfo.html
         """
-        return _call("clf_mem_object_uses_svm_pointer", _c.BOOLEAN, self)
+        _result = _unsigned["clf_mem_object_uses_svm_pointer"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result != 0
 
     @property
     def properties(self) -> _records.MemProperties:
@@ -6743,7 +9417,7 @@ class MemObject(_Object, kind=5):
         CL_MEM_PROPERTIES
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMemObjectInfo.html
         """
-        return _call("clf_mem_object_properties", _c.properties("MemProperties"), self)
+        return _query("clf_mem_object_properties", _c.properties("MemProperties"), self)
 
     @property
     def uses_svm_pointer_arm(self) -> bool:
@@ -6753,7 +9427,10 @@ class MemObject(_Object, kind=5):
         CL_MEM_USES_SVM_POINTER_ARM
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMemObjectInfo.html
         """
-        return _call("clf_mem_object_uses_svm_pointer_arm", _c.BOOLEAN, self)
+        _result = _unsigned["clf_mem_object_uses_svm_pointer_arm"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result != 0
 
     @property
     def device_address_ext(self) -> list[int]:
@@ -6763,7 +9440,7 @@ class MemObject(_Object, kind=5):
         CL_MEM_DEVICE_ADDRESS_EXT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMemObjectInfo.html
         """
-        return _call("clf_mem_object_device_address_ext", _c.list_of(_c.U64), self)
+        return _query("clf_mem_object_device_address_ext", _c.list_of(_c.U64), self)
 
     def set_destructor_callback(self, callback: _Callable[[], object]) -> None:
         """Calls back once, when the driver has deleted the object. Needs OpenCL 1.1.
@@ -6819,7 +9496,10 @@ class MemObject(_Object, kind=5):
         CL_GL_TEXTURE_TARGET
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetGLTextureInfo.html
         """
-        return _call("clf_mem_object_gl_texture_target", _c.U32, self)
+        _result = _unsigned["clf_mem_object_gl_texture_target"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def gl_mipmap_level(self) -> int:
@@ -6828,7 +9508,10 @@ class MemObject(_Object, kind=5):
         CL_GL_MIPMAP_LEVEL
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetGLTextureInfo.html
         """
-        return _call("clf_mem_object_gl_mipmap_level", _c.I32, self)
+        _result = _signed["clf_mem_object_gl_mipmap_level"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
 
 class Buffer(MemObject, kind=6):
@@ -6848,7 +9531,13 @@ class Buffer(MemObject, kind=6):
         Args:
             handle: The OpenCL handle that the other library gave out.
         """
-        return _call("clf_buffer_from_native", _c.OBJECT, None, handle=(_c.U64, handle))
+        try:
+            _record = _pack_N(
+                handle,
+            )
+        except _UNFIT as _failure:
+            raise _explain(_failure, "clf_buffer_from_native", handle=(_c.U64, handle)) from None
+        return _make(_makers["clf_buffer_from_native"], _word(_record))
 
     @staticmethod
     def adopt_native(handle: int) -> Buffer:
@@ -6860,7 +9549,13 @@ class Buffer(MemObject, kind=6):
         Args:
             handle: The OpenCL handle that the other library gave out.
         """
-        return _call("clf_buffer_adopt_native", _c.OBJECT, None, handle=(_c.U64, handle))
+        try:
+            _record = _pack_N(
+                handle,
+            )
+        except _UNFIT as _failure:
+            raise _explain(_failure, "clf_buffer_adopt_native", handle=(_c.U64, handle)) from None
+        return _make(_makers["clf_buffer_adopt_native"], _word(_record))
 
     def create_sub_buffer(
             self, region: _records.BufferRegion, flags: _enums.MemFlags | int = 0) -> Buffer:
@@ -6874,10 +9569,19 @@ class Buffer(MemObject, kind=6):
             flags: How kernels and the host may access the part. By default as they may access
                 the whole.
         """
-        return _allocate(
-                "clf_buffer_create_sub_buffer", _c.OBJECT, self,
-                region=(_c.record("BufferRegion"), region),
-                flags=(_c.enumeration("MemFlags", _c.U64), flags))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNN(
+                self._clf_id,
+                _c.record("BufferRegion").address(region, _kept),
+                flags if _type(flags) is int else _c.enumeration("MemFlags", _c.U64).encode(flags),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_buffer_create_sub_buffer",
+                    region=(_c.record("BufferRegion"), region),
+                    flags=(_c.enumeration("MemFlags", _c.U64), flags)) from None
+        return _make(_makers["clf_buffer_create_sub_buffer"], _record, allocates=True)
 
     def set_content_size_buffer_pocl(self, content_size_buffer: Buffer) -> None:
         """Names a buffer that says how much of this one is in use, so that the driver moves only
@@ -6889,9 +9593,17 @@ class Buffer(MemObject, kind=6):
             content_size_buffer: A buffer that holds the number of bytes in use, as a 64-bit
                 integer.
         """
-        _call(
-                "clf_buffer_set_content_size_buffer_pocl", None, self,
-                content_size_buffer=(_c.OBJECT, content_size_buffer))
+        try:
+            _record = _pack_NN(
+                self._clf_id,
+                content_size_buffer._clf_id,
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_buffer_set_content_size_buffer_pocl",
+                    content_size_buffer=(_c.OBJECT, content_size_buffer)) from None
+        if _unsigned["clf_buffer_set_content_size_buffer_pocl"](_record):
+            _check()
 
 
 class Image(MemObject, kind=7):
@@ -6911,7 +9623,13 @@ class Image(MemObject, kind=7):
         Args:
             handle: The OpenCL handle that the other library gave out.
         """
-        return _call("clf_image_from_native", _c.OBJECT, None, handle=(_c.U64, handle))
+        try:
+            _record = _pack_N(
+                handle,
+            )
+        except _UNFIT as _failure:
+            raise _explain(_failure, "clf_image_from_native", handle=(_c.U64, handle)) from None
+        return _make(_makers["clf_image_from_native"], _word(_record))
 
     @staticmethod
     def adopt_native(handle: int) -> Image:
@@ -6923,7 +9641,13 @@ class Image(MemObject, kind=7):
         Args:
             handle: The OpenCL handle that the other library gave out.
         """
-        return _call("clf_image_adopt_native", _c.OBJECT, None, handle=(_c.U64, handle))
+        try:
+            _record = _pack_N(
+                handle,
+            )
+        except _UNFIT as _failure:
+            raise _explain(_failure, "clf_image_adopt_native", handle=(_c.U64, handle)) from None
+        return _make(_makers["clf_image_adopt_native"], _word(_record))
 
     def get_image_info(self, query: int) -> bytes:
         """The bytes of any query, as the driver gives them.
@@ -6943,7 +9667,7 @@ class Image(MemObject, kind=7):
         CL_IMAGE_FORMAT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetImageInfo.html
         """
-        return _call("clf_image_get_format", _c.record("ImageFormat"), self)
+        return _query("clf_image_get_format", _c.record("ImageFormat"), self)
 
     @property
     def element_size(self) -> int:
@@ -6952,7 +9676,10 @@ class Image(MemObject, kind=7):
         CL_IMAGE_ELEMENT_SIZE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetImageInfo.html
         """
-        return _call("clf_image_element_size", _c.SIZE, self)
+        _result = _unsigned["clf_image_element_size"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def row_pitch(self) -> int:
@@ -6961,7 +9688,10 @@ class Image(MemObject, kind=7):
         CL_IMAGE_ROW_PITCH
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetImageInfo.html
         """
-        return _call("clf_image_row_pitch", _c.SIZE, self)
+        _result = _unsigned["clf_image_row_pitch"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def slice_pitch(self) -> int:
@@ -6971,7 +9701,10 @@ class Image(MemObject, kind=7):
         CL_IMAGE_SLICE_PITCH
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetImageInfo.html
         """
-        return _call("clf_image_slice_pitch", _c.SIZE, self)
+        _result = _unsigned["clf_image_slice_pitch"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def width(self) -> int:
@@ -6980,7 +9713,10 @@ class Image(MemObject, kind=7):
         CL_IMAGE_WIDTH
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetImageInfo.html
         """
-        return _call("clf_image_width", _c.SIZE, self)
+        _result = _unsigned["clf_image_width"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def height(self) -> int:
@@ -6989,7 +9725,10 @@ class Image(MemObject, kind=7):
         CL_IMAGE_HEIGHT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetImageInfo.html
         """
-        return _call("clf_image_height", _c.SIZE, self)
+        _result = _unsigned["clf_image_height"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def depth(self) -> int:
@@ -6998,7 +9737,10 @@ class Image(MemObject, kind=7):
         CL_IMAGE_DEPTH
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetImageInfo.html
         """
-        return _call("clf_image_depth", _c.SIZE, self)
+        _result = _unsigned["clf_image_depth"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def array_size(self) -> int:
@@ -7007,7 +9749,10 @@ class Image(MemObject, kind=7):
         CL_IMAGE_ARRAY_SIZE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetImageInfo.html
         """
-        return _call("clf_image_array_size", _c.SIZE, self)
+        _result = _unsigned["clf_image_array_size"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def buffer(self) -> Buffer | None:
@@ -7017,7 +9762,7 @@ class Image(MemObject, kind=7):
         CL_IMAGE_BUFFER
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetImageInfo.html
         """
-        return _call("clf_image_buffer", _c.OBJECT, self)
+        return _make(_makers["clf_image_buffer"], self._owner)
 
     @property
     def num_mip_levels(self) -> int:
@@ -7027,7 +9772,10 @@ class Image(MemObject, kind=7):
         CL_IMAGE_NUM_MIP_LEVELS
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetImageInfo.html
         """
-        return _call("clf_image_num_mip_levels", _c.U32, self)
+        _result = _unsigned["clf_image_num_mip_levels"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def num_samples(self) -> int:
@@ -7037,7 +9785,10 @@ class Image(MemObject, kind=7):
         CL_IMAGE_NUM_SAMPLES
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetImageInfo.html
         """
-        return _call("clf_image_num_samples", _c.U32, self)
+        _result = _unsigned["clf_image_num_samples"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
 
 class Pipe(MemObject, kind=8):
@@ -7057,7 +9808,13 @@ class Pipe(MemObject, kind=8):
         Args:
             handle: The OpenCL handle that the other library gave out.
         """
-        return _call("clf_pipe_from_native", _c.OBJECT, None, handle=(_c.U64, handle))
+        try:
+            _record = _pack_N(
+                handle,
+            )
+        except _UNFIT as _failure:
+            raise _explain(_failure, "clf_pipe_from_native", handle=(_c.U64, handle)) from None
+        return _make(_makers["clf_pipe_from_native"], _word(_record))
 
     @staticmethod
     def adopt_native(handle: int) -> Pipe:
@@ -7069,7 +9826,13 @@ class Pipe(MemObject, kind=8):
         Args:
             handle: The OpenCL handle that the other library gave out.
         """
-        return _call("clf_pipe_adopt_native", _c.OBJECT, None, handle=(_c.U64, handle))
+        try:
+            _record = _pack_N(
+                handle,
+            )
+        except _UNFIT as _failure:
+            raise _explain(_failure, "clf_pipe_adopt_native", handle=(_c.U64, handle)) from None
+        return _make(_makers["clf_pipe_adopt_native"], _word(_record))
 
     def get_pipe_info(self, query: int) -> bytes:
         """The bytes of any query, as the driver gives them. Needs OpenCL 2.0.
@@ -7089,7 +9852,10 @@ class Pipe(MemObject, kind=8):
         CL_PIPE_PACKET_SIZE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPipeInfo.html
         """
-        return _call("clf_pipe_packet_size", _c.U32, self)
+        _result = _unsigned["clf_pipe_packet_size"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def max_packets(self) -> int:
@@ -7098,7 +9864,10 @@ class Pipe(MemObject, kind=8):
         CL_PIPE_MAX_PACKETS
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPipeInfo.html
         """
-        return _call("clf_pipe_max_packets", _c.U32, self)
+        _result = _unsigned["clf_pipe_max_packets"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def pipe_properties(self) -> _records.PipeProperties:
@@ -7107,7 +9876,7 @@ class Pipe(MemObject, kind=8):
         CL_PIPE_PROPERTIES
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPipeInfo.html
         """
-        return _call("clf_pipe_pipe_properties", _c.properties("PipeProperties"), self)
+        return _query("clf_pipe_pipe_properties", _c.properties("PipeProperties"), self)
 
 
 class Sampler(_Object, kind=9):
@@ -7121,7 +9890,10 @@ class Sampler(_Object, kind=9):
     @property
     def native_handle(self) -> int:
         """Lends the driver's cl_sampler, which is valid while this object is open."""
-        return _call("clf_sampler_native_handle", _c.U64, self)
+        _result = _unsigned["clf_sampler_native_handle"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @staticmethod
     def from_native(handle: int) -> Sampler:
@@ -7132,7 +9904,13 @@ class Sampler(_Object, kind=9):
         Args:
             handle: The OpenCL handle that the other library gave out.
         """
-        return _call("clf_sampler_from_native", _c.OBJECT, None, handle=(_c.U64, handle))
+        try:
+            _record = _pack_N(
+                handle,
+            )
+        except _UNFIT as _failure:
+            raise _explain(_failure, "clf_sampler_from_native", handle=(_c.U64, handle)) from None
+        return _make(_makers["clf_sampler_from_native"], _word(_record))
 
     @staticmethod
     def adopt_native(handle: int) -> Sampler:
@@ -7144,7 +9922,13 @@ class Sampler(_Object, kind=9):
         Args:
             handle: The OpenCL handle that the other library gave out.
         """
-        return _call("clf_sampler_adopt_native", _c.OBJECT, None, handle=(_c.U64, handle))
+        try:
+            _record = _pack_N(
+                handle,
+            )
+        except _UNFIT as _failure:
+            raise _explain(_failure, "clf_sampler_adopt_native", handle=(_c.U64, handle)) from None
+        return _make(_makers["clf_sampler_adopt_native"], _word(_record))
 
     def get_info(self, query: int) -> bytes:
         """The bytes of any query, as the driver gives them.
@@ -7165,7 +9949,10 @@ class Sampler(_Object, kind=9):
         CL_SAMPLER_REFERENCE_COUNT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSamplerInfo.html
         """
-        return _call("clf_sampler_reference_count", _c.U32, self)
+        _result = _unsigned["clf_sampler_reference_count"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def context(self) -> Context:
@@ -7174,7 +9961,7 @@ class Sampler(_Object, kind=9):
         CL_SAMPLER_CONTEXT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSamplerInfo.html
         """
-        return _call("clf_sampler_context", _c.OBJECT, self)
+        return _make(_makers["clf_sampler_context"], self._owner)
 
     @property
     def normalized_coords(self) -> bool:
@@ -7183,7 +9970,10 @@ class Sampler(_Object, kind=9):
         CL_SAMPLER_NORMALIZED_COORDS
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSamplerInfo.html
         """
-        return _call("clf_sampler_normalized_coords", _c.BOOLEAN, self)
+        _result = _unsigned["clf_sampler_normalized_coords"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result != 0
 
     @property
     def addressing_mode(self) -> _enums.AddressingMode:
@@ -7192,7 +9982,10 @@ class Sampler(_Object, kind=9):
         CL_SAMPLER_ADDRESSING_MODE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSamplerInfo.html
         """
-        return _call("clf_sampler_addressing_mode", _c.enumeration("AddressingMode", _c.U32), self)
+        _result = _unsigned["clf_sampler_addressing_mode"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _members_of_AddressingMode[_result]
 
     @property
     def filter_mode(self) -> _enums.FilterMode:
@@ -7201,7 +9994,10 @@ class Sampler(_Object, kind=9):
         CL_SAMPLER_FILTER_MODE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSamplerInfo.html
         """
-        return _call("clf_sampler_filter_mode", _c.enumeration("FilterMode", _c.U32), self)
+        _result = _unsigned["clf_sampler_filter_mode"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _members_of_FilterMode[_result]
 
     @property
     def mip_filter_mode(self) -> _enums.FilterMode:
@@ -7210,7 +10006,10 @@ class Sampler(_Object, kind=9):
         CL_SAMPLER_MIP_FILTER_MODE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSamplerInfo.html
         """
-        return _call("clf_sampler_mip_filter_mode", _c.enumeration("FilterMode", _c.U32), self)
+        _result = _unsigned["clf_sampler_mip_filter_mode"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _members_of_FilterMode[_result]
 
     @property
     def lod_min(self) -> float:
@@ -7219,7 +10018,7 @@ class Sampler(_Object, kind=9):
         CL_SAMPLER_LOD_MIN
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSamplerInfo.html
         """
-        return _call("clf_sampler_lod_min", _c.F32, self)
+        return _query("clf_sampler_lod_min", _c.F32, self)
 
     @property
     def lod_max(self) -> float:
@@ -7228,7 +10027,7 @@ class Sampler(_Object, kind=9):
         CL_SAMPLER_LOD_MAX
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSamplerInfo.html
         """
-        return _call("clf_sampler_lod_max", _c.F32, self)
+        return _query("clf_sampler_lod_max", _c.F32, self)
 
     @property
     def properties(self) -> _records.SamplerProperties:
@@ -7237,7 +10036,7 @@ class Sampler(_Object, kind=9):
         CL_SAMPLER_PROPERTIES
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSamplerInfo.html
         """
-        return _call("clf_sampler_properties", _c.properties("SamplerProperties"), self)
+        return _query("clf_sampler_properties", _c.properties("SamplerProperties"), self)
 
 
 class Program(_Object, kind=10):
@@ -7251,7 +10050,7 @@ class Program(_Object, kind=10):
     @property
     def binaries(self) -> list[bytes]:
         """The binary for each of the program's devices."""
-        return _call("clf_program_binaries", _c.list_of(_c.BYTES), self)
+        return _query("clf_program_binaries", _c.list_of(_c.BYTES), self)
 
     def build(
             self, options: str = "", devices: _Iterable[Device] | Device = (),
@@ -7302,7 +10101,10 @@ class Program(_Object, kind=10):
     @property
     def native_handle(self) -> int:
         """Lends the driver's cl_program, which is valid while this object is open."""
-        return _call("clf_program_native_handle", _c.U64, self)
+        _result = _unsigned["clf_program_native_handle"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @staticmethod
     def from_native(handle: int) -> Program:
@@ -7313,7 +10115,13 @@ class Program(_Object, kind=10):
         Args:
             handle: The OpenCL handle that the other library gave out.
         """
-        return _call("clf_program_from_native", _c.OBJECT, None, handle=(_c.U64, handle))
+        try:
+            _record = _pack_N(
+                handle,
+            )
+        except _UNFIT as _failure:
+            raise _explain(_failure, "clf_program_from_native", handle=(_c.U64, handle)) from None
+        return _make(_makers["clf_program_from_native"], _word(_record))
 
     @staticmethod
     def adopt_native(handle: int) -> Program:
@@ -7325,7 +10133,13 @@ class Program(_Object, kind=10):
         Args:
             handle: The OpenCL handle that the other library gave out.
         """
-        return _call("clf_program_adopt_native", _c.OBJECT, None, handle=(_c.U64, handle))
+        try:
+            _record = _pack_N(
+                handle,
+            )
+        except _UNFIT as _failure:
+            raise _explain(_failure, "clf_program_adopt_native", handle=(_c.U64, handle)) from None
+        return _make(_makers["clf_program_adopt_native"], _word(_record))
 
     def set_release_callback(self, callback: _Callable[[], object]) -> None:
         """Calls back once, when the driver is about to delete the program. Needs OpenCL 2.2.
@@ -7351,9 +10165,19 @@ class Program(_Object, kind=10):
             spec_id: The constant's SpecId in the module.
             value: The bytes of the value, as many as its type has. A boolean takes one byte.
         """
-        _call(
-                "clf_program_set_specialization_constant", None, self, spec_id=(_c.U32, spec_id),
-                value=(_c.BYTES, value))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NIs(
+                self._clf_id,
+                spec_id,
+                _c.BYTES.write(value, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_program_set_specialization_constant", spec_id=(_c.U32, spec_id),
+                    value=(_c.BYTES, value)) from None
+        if _unsigned["clf_program_set_specialization_constant"](_record):
+            _check()
 
     def get_info(self, query: int) -> bytes:
         """The bytes of any query, as the driver gives them.
@@ -7374,7 +10198,10 @@ class Program(_Object, kind=10):
         CL_PROGRAM_REFERENCE_COUNT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html
         """
-        return _call("clf_program_reference_count", _c.U32, self)
+        _result = _unsigned["clf_program_reference_count"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def context(self) -> Context:
@@ -7383,7 +10210,7 @@ class Program(_Object, kind=10):
         CL_PROGRAM_CONTEXT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html
         """
-        return _call("clf_program_context", _c.OBJECT, self)
+        return _make(_makers["clf_program_context"], self._owner)
 
     @property
     def num_devices(self) -> int:
@@ -7392,7 +10219,10 @@ class Program(_Object, kind=10):
         CL_PROGRAM_NUM_DEVICES
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html
         """
-        return _call("clf_program_num_devices", _c.U32, self)
+        _result = _unsigned["clf_program_num_devices"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def devices(self) -> list[Device]:
@@ -7401,7 +10231,7 @@ class Program(_Object, kind=10):
         CL_PROGRAM_DEVICES
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html
         """
-        return _call("clf_program_devices", _c.list_of(_c.OBJECT), self)
+        return _query("clf_program_devices", _c.list_of(_c.OBJECT), self)
 
     @property
     def source(self) -> str:
@@ -7410,7 +10240,7 @@ class Program(_Object, kind=10):
         CL_PROGRAM_SOURCE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html
         """
-        return _call("clf_program_source", _c.TEXT, self)
+        return _query("clf_program_source", _c.TEXT, self)
 
     @property
     def binary_sizes(self) -> list[int]:
@@ -7420,7 +10250,7 @@ class Program(_Object, kind=10):
         CL_PROGRAM_BINARY_SIZES
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html
         """
-        return _call("clf_program_binary_sizes", _c.list_of(_c.SIZE), self)
+        return _query("clf_program_binary_sizes", _c.list_of(_c.SIZE), self)
 
     @property
     def num_kernels(self) -> int:
@@ -7429,7 +10259,10 @@ class Program(_Object, kind=10):
         CL_PROGRAM_NUM_KERNELS
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html
         """
-        return _call("clf_program_num_kernels", _c.SIZE, self)
+        _result = _unsigned["clf_program_num_kernels"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def kernel_names(self) -> list[str]:
@@ -7439,7 +10272,7 @@ class Program(_Object, kind=10):
         CL_PROGRAM_KERNEL_NAMES
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html
         """
-        return _call("clf_program_kernel_names", _c.list_of(_c.TEXT), self)
+        return _query("clf_program_kernel_names", _c.list_of(_c.TEXT), self)
 
     @property
     def il(self) -> bytes:
@@ -7449,7 +10282,7 @@ class Program(_Object, kind=10):
         CL_PROGRAM_IL
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html
         """
-        return _call("clf_program_il", _c.BYTES, self)
+        return _query("clf_program_il", _c.BYTES, self)
 
     @property
     def scope_global_ctors_present(self) -> bool:
@@ -7459,7 +10292,10 @@ class Program(_Object, kind=10):
         CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html
         """
-        return _call("clf_program_scope_global_ctors_present", _c.BOOLEAN, self)
+        _result = _unsigned["clf_program_scope_global_ctors_present"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result != 0
 
     @property
     def scope_global_dtors_present(self) -> bool:
@@ -7469,7 +10305,10 @@ class Program(_Object, kind=10):
         CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html
         """
-        return _call("clf_program_scope_global_dtors_present", _c.BOOLEAN, self)
+        _result = _unsigned["clf_program_scope_global_dtors_present"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result != 0
 
     @property
     def il_khr(self) -> bytes:
@@ -7479,7 +10318,7 @@ class Program(_Object, kind=10):
         CL_PROGRAM_IL_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html
         """
-        return _call("clf_program_il_khr", _c.BYTES, self)
+        return _query("clf_program_il_khr", _c.BYTES, self)
 
     @property
     def num_host_pipes_intel(self) -> int:
@@ -7489,7 +10328,10 @@ class Program(_Object, kind=10):
         CL_PROGRAM_NUM_HOST_PIPES_INTEL
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html
         """
-        return _call("clf_program_num_host_pipes_intel", _c.SIZE, self)
+        _result = _unsigned["clf_program_num_host_pipes_intel"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def host_pipe_names_intel(self) -> list[str]:
@@ -7499,7 +10341,7 @@ class Program(_Object, kind=10):
         CL_PROGRAM_HOST_PIPE_NAMES_INTEL
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html
         """
-        return _call("clf_program_host_pipe_names_intel", _c.list_of(_c.TEXT), self)
+        return _query("clf_program_host_pipe_names_intel", _c.list_of(_c.TEXT), self)
 
     def get_build_info(self, query: int, device: Device | None = None) -> bytes:
         """The bytes of any query, as the driver gives them.
@@ -7527,9 +10369,19 @@ class Program(_Object, kind=10):
             device: The device whose build is meant. By default the first device of the
                 context.
         """
-        return _call(
-                "clf_program_build_status", _c.enumeration("BuildStatus", _c.I32), self,
-                device=(_c.OBJECT.or_none, device))
+        try:
+            _record = _pack_NN(
+                self._clf_id,
+                0 if device is None else device._clf_id,
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_program_build_status",
+                    device=(_c.OBJECT.or_none, device)) from None
+        _result = _signed["clf_program_build_status"](_record)
+        if _result == _FAILED:
+            _check()
+        return _members_of_BuildStatus[_result]
 
     def build_options(self, device: Device | None = None) -> str:
         """The options that the driver got for the last build for a device.
@@ -7566,9 +10418,19 @@ class Program(_Object, kind=10):
             device: The device whose build is meant. By default the first device of the
                 context.
         """
-        return _call(
-                "clf_program_get_binary_type", _c.enumeration("ProgramBinaryType", _c.U32), self,
-                device=(_c.OBJECT.or_none, device))
+        try:
+            _record = _pack_NN(
+                self._clf_id,
+                0 if device is None else device._clf_id,
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_program_get_binary_type",
+                    device=(_c.OBJECT.or_none, device)) from None
+        _result = _unsigned["clf_program_get_binary_type"](_record)
+        if _result == _FAILED:
+            _check()
+        return _members_of_ProgramBinaryType[_result]
 
     def build_global_variable_total_size(self, device: Device | None = None) -> int:
         """How many bytes the program's variables in global memory take on a device. Needs OpenCL
@@ -7581,9 +10443,19 @@ class Program(_Object, kind=10):
             device: The device whose build is meant. By default the first device of the
                 context.
         """
-        return _call(
-                "clf_program_build_global_variable_total_size", _c.SIZE, self,
-                device=(_c.OBJECT.or_none, device))
+        try:
+            _record = _pack_NN(
+                self._clf_id,
+                0 if device is None else device._clf_id,
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_program_build_global_variable_total_size",
+                    device=(_c.OBJECT.or_none, device)) from None
+        _result = _unsigned["clf_program_build_global_variable_total_size"](_record)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     def create_kernel(self, name: str) -> Kernel:
         """Makes a kernel from one function of the program, which must have been built.
@@ -7594,7 +10466,15 @@ class Program(_Object, kind=10):
         Args:
             name: The name of a function that the source declares as a kernel.
         """
-        return _call("clf_program_create_kernel", _c.OBJECT, self, name=(_c.TEXT, name))
+        _kept: list[object] = []
+        try:
+            _record = _pack_Ns(
+                self._clf_id,
+                _c.TEXT.write(name, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(_failure, "clf_program_create_kernel", name=(_c.TEXT, name)) from None
+        return _make(_makers["clf_program_create_kernel"], _record)
 
     def create_kernels(self) -> list[Kernel]:
         """Makes a kernel for each kernel function of the program, which must have been built.
@@ -7616,7 +10496,10 @@ class Kernel(_KernelBase, kind=11):
     @property
     def native_handle(self) -> int:
         """Lends the driver's cl_kernel, which is valid while this object is open."""
-        return _call("clf_kernel_native_handle", _c.U64, self)
+        _result = _unsigned["clf_kernel_native_handle"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @staticmethod
     def from_native(handle: int) -> Kernel:
@@ -7627,7 +10510,13 @@ class Kernel(_KernelBase, kind=11):
         Args:
             handle: The OpenCL handle that the other library gave out.
         """
-        return _call("clf_kernel_from_native", _c.OBJECT, None, handle=(_c.U64, handle))
+        try:
+            _record = _pack_N(
+                handle,
+            )
+        except _UNFIT as _failure:
+            raise _explain(_failure, "clf_kernel_from_native", handle=(_c.U64, handle)) from None
+        return _make(_makers["clf_kernel_from_native"], _word(_record))
 
     @staticmethod
     def adopt_native(handle: int) -> Kernel:
@@ -7639,7 +10528,13 @@ class Kernel(_KernelBase, kind=11):
         Args:
             handle: The OpenCL handle that the other library gave out.
         """
-        return _call("clf_kernel_adopt_native", _c.OBJECT, None, handle=(_c.U64, handle))
+        try:
+            _record = _pack_N(
+                handle,
+            )
+        except _UNFIT as _failure:
+            raise _explain(_failure, "clf_kernel_adopt_native", handle=(_c.U64, handle)) from None
+        return _make(_makers["clf_kernel_adopt_native"], _word(_record))
 
     def duplicate(self) -> Kernel:
         """Makes a second kernel, which starts with the same arguments and can change them alone.
@@ -7648,7 +10543,7 @@ class Kernel(_KernelBase, kind=11):
         clCloneKernel
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCloneKernel.html
         """
-        return _call("clf_kernel_duplicate", _c.OBJECT, self)
+        return _make(_makers["clf_kernel_duplicate"], self._owner)
 
     def set_exec_info(self, name: _enums.KernelExecInfo | int, value: _HostData) -> None:
         """Changes a setting of the kernel other than an argument, such as the shared virtual
@@ -7663,9 +10558,20 @@ class Kernel(_KernelBase, kind=11):
             name: The setting to change.
             value: The bytes of the setting, laid out as in C.
         """
-        _call(
-                "clf_kernel_set_exec_info", None, self,
-                name=(_c.enumeration("KernelExecInfo", _c.U32), name), value=(_c.BYTES, value))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NIs(
+                self._clf_id,
+                name if _type(name) is int else _c.enumeration("KernelExecInfo", _c.U32).encode(name),
+                _c.BYTES.write(value, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_kernel_set_exec_info",
+                    name=(_c.enumeration("KernelExecInfo", _c.U32), name),
+                    value=(_c.BYTES, value)) from None
+        if _unsigned["clf_kernel_set_exec_info"](_record):
+            _check()
 
     def get_info(self, query: int) -> bytes:
         """The bytes of any query, as the driver gives them.
@@ -7685,7 +10591,7 @@ class Kernel(_KernelBase, kind=11):
         CL_KERNEL_FUNCTION_NAME
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelInfo.html
         """
-        return _call("clf_kernel_function_name", _c.TEXT, self)
+        return _query("clf_kernel_function_name", _c.TEXT, self)
 
     @property
     def num_args(self) -> int:
@@ -7694,7 +10600,10 @@ class Kernel(_KernelBase, kind=11):
         CL_KERNEL_NUM_ARGS
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelInfo.html
         """
-        return _call("clf_kernel_num_args", _c.U32, self)
+        _result = _unsigned["clf_kernel_num_args"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def reference_count(self) -> int:
@@ -7704,7 +10613,10 @@ class Kernel(_KernelBase, kind=11):
         CL_KERNEL_REFERENCE_COUNT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelInfo.html
         """
-        return _call("clf_kernel_reference_count", _c.U32, self)
+        _result = _unsigned["clf_kernel_reference_count"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def context(self) -> Context:
@@ -7713,7 +10625,7 @@ class Kernel(_KernelBase, kind=11):
         CL_KERNEL_CONTEXT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelInfo.html
         """
-        return _call("clf_kernel_context", _c.OBJECT, self)
+        return _make(_makers["clf_kernel_context"], self._owner)
 
     @property
     def program(self) -> Program:
@@ -7722,7 +10634,7 @@ class Kernel(_KernelBase, kind=11):
         CL_KERNEL_PROGRAM
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelInfo.html
         """
-        return _call("clf_kernel_program", _c.OBJECT, self)
+        return _make(_makers["clf_kernel_program"], self._owner)
 
     @property
     def attributes(self) -> str:
@@ -7733,7 +10645,7 @@ class Kernel(_KernelBase, kind=11):
         CL_KERNEL_ATTRIBUTES
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelInfo.html
         """
-        return _call("clf_kernel_attributes", _c.TEXT, self)
+        return _query("clf_kernel_attributes", _c.TEXT, self)
 
     @property
     def max_warp_count_arm(self) -> int:
@@ -7743,7 +10655,10 @@ class Kernel(_KernelBase, kind=11):
         CL_KERNEL_MAX_WARP_COUNT_ARM
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelInfo.html
         """
-        return _call("clf_kernel_max_warp_count_arm", _c.U32, self)
+        _result = _unsigned["clf_kernel_max_warp_count_arm"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     def get_arg_info(self, index: int, query: int) -> bytes:
         """The bytes of any query, as the driver gives them. Needs OpenCL 1.2.
@@ -7769,9 +10684,19 @@ class Kernel(_KernelBase, kind=11):
         Args:
             index: The position of the kernel's parameter, counted from 0.
         """
-        return _call(
-                "clf_kernel_get_arg_address_qualifier",
-                _c.enumeration("KernelArgAddressQualifier", _c.U32), self, index=(_c.U32, index))
+        try:
+            _record = _pack_NI(
+                self._clf_id,
+                index,
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_kernel_get_arg_address_qualifier",
+                    index=(_c.U32, index)) from None
+        _result = _unsigned["clf_kernel_get_arg_address_qualifier"](_record)
+        if _result == _FAILED:
+            _check()
+        return _members_of_KernelArgAddressQualifier[_result]
 
     def arg_access_qualifier(self, index: int) -> _enums.KernelArgAccessQualifier:
         """Whether the kernel reads an image parameter, writes it, or both. Needs OpenCL 1.2.
@@ -7782,9 +10707,19 @@ class Kernel(_KernelBase, kind=11):
         Args:
             index: The position of the kernel's parameter, counted from 0.
         """
-        return _call(
-                "clf_kernel_get_arg_access_qualifier",
-                _c.enumeration("KernelArgAccessQualifier", _c.U32), self, index=(_c.U32, index))
+        try:
+            _record = _pack_NI(
+                self._clf_id,
+                index,
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_kernel_get_arg_access_qualifier",
+                    index=(_c.U32, index)) from None
+        _result = _unsigned["clf_kernel_get_arg_access_qualifier"](_record)
+        if _result == _FAILED:
+            _check()
+        return _members_of_KernelArgAccessQualifier[_result]
 
     def arg_type_name(self, index: int) -> str:
         """The type of a parameter without its qualifiers, such as \"float*\". Needs OpenCL 1.2.
@@ -7806,9 +10741,18 @@ class Kernel(_KernelBase, kind=11):
         Args:
             index: The position of the kernel's parameter, counted from 0.
         """
-        return _call(
-                "clf_kernel_get_arg_type_qualifier",
-                _c.enumeration("KernelArgTypeQualifier", _c.U64), self, index=(_c.U32, index))
+        try:
+            _record = _pack_NI(
+                self._clf_id,
+                index,
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_kernel_get_arg_type_qualifier", index=(_c.U32, index)) from None
+        _result = _unsigned["clf_kernel_get_arg_type_qualifier"](_record)
+        if _result == _FAILED:
+            _check()
+        return _members_of_KernelArgTypeQualifier[_result]
 
     def arg_name(self, index: int) -> str:
         """The name of a parameter in the source. Needs OpenCL 1.2.
@@ -7847,8 +10791,19 @@ class Kernel(_KernelBase, kind=11):
             device: The device that would run the kernel. By default the first device of the
                 context.
         """
-        return _call(
-                "clf_kernel_work_group_size", _c.SIZE, self, device=(_c.OBJECT.or_none, device))
+        try:
+            _record = _pack_NN(
+                self._clf_id,
+                0 if device is None else device._clf_id,
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_kernel_work_group_size",
+                    device=(_c.OBJECT.or_none, device)) from None
+        _result = _unsigned["clf_kernel_work_group_size"](_record)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     def compile_work_group_size(self, device: Device | None = None) -> list[int]:
         """The work-items in each dimension that the kernel demands with reqd_work_group_size, or
@@ -7876,7 +10831,19 @@ class Kernel(_KernelBase, kind=11):
             device: The device that would run the kernel. By default the first device of the
                 context.
         """
-        return _call("clf_kernel_local_mem_size", _c.U64, self, device=(_c.OBJECT.or_none, device))
+        try:
+            _record = _pack_NN(
+                self._clf_id,
+                0 if device is None else device._clf_id,
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_kernel_local_mem_size",
+                    device=(_c.OBJECT.or_none, device)) from None
+        _result = _unsigned["clf_kernel_local_mem_size"](_record)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     def preferred_work_group_size_multiple(self, device: Device | None = None) -> int:
         """This kernel tends to run best when the number of work-items in a work-group is a
@@ -7889,9 +10856,19 @@ class Kernel(_KernelBase, kind=11):
             device: The device that would run the kernel. By default the first device of the
                 context.
         """
-        return _call(
-                "clf_kernel_preferred_work_group_size_multiple", _c.SIZE, self,
-                device=(_c.OBJECT.or_none, device))
+        try:
+            _record = _pack_NN(
+                self._clf_id,
+                0 if device is None else device._clf_id,
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_kernel_preferred_work_group_size_multiple",
+                    device=(_c.OBJECT.or_none, device)) from None
+        _result = _unsigned["clf_kernel_preferred_work_group_size_multiple"](_record)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     def private_mem_size(self, device: Device | None = None) -> int:
         """How many bytes of private memory each work-item needs, at least.
@@ -7903,8 +10880,19 @@ class Kernel(_KernelBase, kind=11):
             device: The device that would run the kernel. By default the first device of the
                 context.
         """
-        return _call(
-                "clf_kernel_private_mem_size", _c.U64, self, device=(_c.OBJECT.or_none, device))
+        try:
+            _record = _pack_NN(
+                self._clf_id,
+                0 if device is None else device._clf_id,
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_kernel_private_mem_size",
+                    device=(_c.OBJECT.or_none, device)) from None
+        _result = _unsigned["clf_kernel_private_mem_size"](_record)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     def global_work_size(self, device: Device | None = None) -> list[int]:
         """The most work-items of a launch, in each dimension. Only a built-in kernel, or a
@@ -7932,8 +10920,19 @@ class Kernel(_KernelBase, kind=11):
             device: The device that would run the kernel. By default the first device of the
                 context.
         """
-        return _call(
-                "clf_kernel_spill_mem_size_intel", _c.U64, self, device=(_c.OBJECT.or_none, device))
+        try:
+            _record = _pack_NN(
+                self._clf_id,
+                0 if device is None else device._clf_id,
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_kernel_spill_mem_size_intel",
+                    device=(_c.OBJECT.or_none, device)) from None
+        _result = _unsigned["clf_kernel_spill_mem_size_intel"](_record)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     def get_sub_group_info(
             self, query: int, device: Device | None = None, input: _Iterable[int] = ()) -> bytes:
@@ -7967,9 +10966,22 @@ class Kernel(_KernelBase, kind=11):
             input: The work-group size in each dimension, or the number of sub-groups, if the
                 query depends on one. By default it is empty.
         """
-        return _call(
-                "clf_kernel_max_sub_group_size_for_ndrange", _c.SIZE, self,
-                device=(_c.OBJECT.or_none, device), input=(_c.list_of(_c.SIZE), input))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNs(
+                self._clf_id,
+                0 if device is None else device._clf_id,
+                b"" if input is _EMPTY else _c.list_of(_c.SIZE).write(input, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_kernel_max_sub_group_size_for_ndrange",
+                    device=(_c.OBJECT.or_none, device),
+                    input=(_c.list_of(_c.SIZE), input)) from None
+        _result = _unsigned["clf_kernel_max_sub_group_size_for_ndrange"](_record)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     def sub_group_count_for_ndrange(
             self, device: Device | None = None, input: _Iterable[int] = ()) -> int:
@@ -7985,9 +10997,22 @@ class Kernel(_KernelBase, kind=11):
             input: The work-group size in each dimension, or the number of sub-groups, if the
                 query depends on one. By default it is empty.
         """
-        return _call(
-                "clf_kernel_sub_group_count_for_ndrange", _c.SIZE, self,
-                device=(_c.OBJECT.or_none, device), input=(_c.list_of(_c.SIZE), input))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNs(
+                self._clf_id,
+                0 if device is None else device._clf_id,
+                b"" if input is _EMPTY else _c.list_of(_c.SIZE).write(input, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_kernel_sub_group_count_for_ndrange",
+                    device=(_c.OBJECT.or_none, device),
+                    input=(_c.list_of(_c.SIZE), input)) from None
+        _result = _unsigned["clf_kernel_sub_group_count_for_ndrange"](_record)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     def local_size_for_sub_group_count(
             self, device: Device | None = None, input: _Iterable[int] = ()) -> list[int]:
@@ -8019,9 +11044,21 @@ class Kernel(_KernelBase, kind=11):
             input: The work-group size in each dimension, or the number of sub-groups, if the
                 query depends on one. By default it is empty.
         """
-        return _call(
-                "clf_kernel_max_num_sub_groups", _c.SIZE, self, device=(_c.OBJECT.or_none, device),
-                input=(_c.list_of(_c.SIZE), input))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNs(
+                self._clf_id,
+                0 if device is None else device._clf_id,
+                b"" if input is _EMPTY else _c.list_of(_c.SIZE).write(input, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_kernel_max_num_sub_groups", device=(_c.OBJECT.or_none, device),
+                    input=(_c.list_of(_c.SIZE), input)) from None
+        _result = _unsigned["clf_kernel_max_num_sub_groups"](_record)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     def compile_num_sub_groups(
             self, device: Device | None = None, input: _Iterable[int] = ()) -> int:
@@ -8037,9 +11074,22 @@ class Kernel(_KernelBase, kind=11):
             input: The work-group size in each dimension, or the number of sub-groups, if the
                 query depends on one. By default it is empty.
         """
-        return _call(
-                "clf_kernel_compile_num_sub_groups", _c.SIZE, self,
-                device=(_c.OBJECT.or_none, device), input=(_c.list_of(_c.SIZE), input))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNs(
+                self._clf_id,
+                0 if device is None else device._clf_id,
+                b"" if input is _EMPTY else _c.list_of(_c.SIZE).write(input, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_kernel_compile_num_sub_groups",
+                    device=(_c.OBJECT.or_none, device),
+                    input=(_c.list_of(_c.SIZE), input)) from None
+        _result = _unsigned["clf_kernel_compile_num_sub_groups"](_record)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     def compile_sub_group_size_intel(
             self, device: Device | None = None, input: _Iterable[int] = ()) -> int:
@@ -8055,9 +11105,22 @@ class Kernel(_KernelBase, kind=11):
             input: The work-group size in each dimension, or the number of sub-groups, if the
                 query depends on one. By default it is empty.
         """
-        return _call(
-                "clf_kernel_compile_sub_group_size_intel", _c.SIZE, self,
-                device=(_c.OBJECT.or_none, device), input=(_c.list_of(_c.SIZE), input))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNs(
+                self._clf_id,
+                0 if device is None else device._clf_id,
+                b"" if input is _EMPTY else _c.list_of(_c.SIZE).write(input, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_kernel_compile_sub_group_size_intel",
+                    device=(_c.OBJECT.or_none, device),
+                    input=(_c.list_of(_c.SIZE), input)) from None
+        _result = _unsigned["clf_kernel_compile_sub_group_size_intel"](_record)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     def get_sub_group_info_khr(
             self, device: Device, query: int, input: _Iterable[int] = ()) -> bytes:
@@ -8092,9 +11155,21 @@ class Kernel(_KernelBase, kind=11):
             input: The work-group size in each dimension, or the number of sub-groups, if the
                 query depends on one. By default it is empty.
         """
-        return _call(
-                "clf_kernel_max_sub_group_size_for_ndrange_khr", _c.SIZE, self,
-                device=(_c.OBJECT, device), input=(_c.list_of(_c.SIZE), input))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNs(
+                self._clf_id,
+                device._clf_id,
+                b"" if input is _EMPTY else _c.list_of(_c.SIZE).write(input, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_kernel_max_sub_group_size_for_ndrange_khr",
+                    device=(_c.OBJECT, device), input=(_c.list_of(_c.SIZE), input)) from None
+        _result = _unsigned["clf_kernel_max_sub_group_size_for_ndrange_khr"](_record)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     def sub_group_count_for_ndrange_khr(self, device: Device, input: _Iterable[int] = ()) -> int:
         """How many sub-groups one work-group has. The input is the size of the work-group. Needs
@@ -8110,9 +11185,21 @@ class Kernel(_KernelBase, kind=11):
             input: The work-group size in each dimension, or the number of sub-groups, if the
                 query depends on one. By default it is empty.
         """
-        return _call(
-                "clf_kernel_sub_group_count_for_ndrange_khr", _c.SIZE, self,
-                device=(_c.OBJECT, device), input=(_c.list_of(_c.SIZE), input))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNs(
+                self._clf_id,
+                device._clf_id,
+                b"" if input is _EMPTY else _c.list_of(_c.SIZE).write(input, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_kernel_sub_group_count_for_ndrange_khr",
+                    device=(_c.OBJECT, device), input=(_c.list_of(_c.SIZE), input)) from None
+        _result = _unsigned["clf_kernel_sub_group_count_for_ndrange_khr"](_record)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     def set_exec_info_arm(self, name: _enums.KernelExecInfoArm | int, value: _HostData) -> None:
         """Changes a setting of the kernel other than an argument, such as the shared virtual
@@ -8126,9 +11213,20 @@ class Kernel(_KernelBase, kind=11):
             name: The setting to change.
             value: The bytes of the setting, laid out as in C.
         """
-        _call(
-                "clf_kernel_set_exec_info_arm", None, self,
-                name=(_c.enumeration("KernelExecInfoArm", _c.U32), name), value=(_c.BYTES, value))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NIs(
+                self._clf_id,
+                name if _type(name) is int else _c.enumeration("KernelExecInfoArm", _c.U32).encode(name),
+                _c.BYTES.write(value, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_kernel_set_exec_info_arm",
+                    name=(_c.enumeration("KernelExecInfoArm", _c.U32), name),
+                    value=(_c.BYTES, value)) from None
+        if _unsigned["clf_kernel_set_exec_info_arm"](_record):
+            _check()
 
     def set_arg_device_pointer_ext(self, index: int, address: int) -> None:
         """Sets a pointer argument to an address within a buffer that has a fixed device address.
@@ -8142,9 +11240,18 @@ class Kernel(_KernelBase, kind=11):
             index: The position of the kernel's parameter, counted from 0.
             address: The address as the device sees it.
         """
-        _call(
-                "clf_kernel_set_arg_device_pointer_ext", None, self, index=(_c.U32, index),
-                address=(_c.U64, address))
+        try:
+            _record = _pack_NIN(
+                self._clf_id,
+                index,
+                address,
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_kernel_set_arg_device_pointer_ext", index=(_c.U32, index),
+                    address=(_c.U64, address)) from None
+        if _unsigned["clf_kernel_set_arg_device_pointer_ext"](_record):
+            _check()
 
 
 class Event(_EventBase, kind=12):
@@ -8164,7 +11271,15 @@ class Event(_EventBase, kind=12):
         Args:
             status: 0 for success, or a negative error code. It can be set only once.
         """
-        _call("clf_event_set_status", None, self, status=(_c.I32, status))
+        try:
+            _record = _pack_Ni(
+                self._clf_id,
+                status,
+            )
+        except _UNFIT as _failure:
+            raise _explain(_failure, "clf_event_set_status", status=(_c.I32, status)) from None
+        if _unsigned["clf_event_set_status"](_record):
+            _check()
 
     def set_callback(
             self, callback: _Callable[[int], object],
@@ -8188,7 +11303,10 @@ class Event(_EventBase, kind=12):
     @property
     def native_handle(self) -> int:
         """Lends the driver's cl_event, which is valid while this object is open."""
-        return _call("clf_event_native_handle", _c.U64, self)
+        _result = _unsigned["clf_event_native_handle"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @staticmethod
     def from_native(handle: int) -> Event:
@@ -8199,7 +11317,13 @@ class Event(_EventBase, kind=12):
         Args:
             handle: The OpenCL handle that the other library gave out.
         """
-        return _call("clf_event_from_native", _c.OBJECT, None, handle=(_c.U64, handle))
+        try:
+            _record = _pack_N(
+                handle,
+            )
+        except _UNFIT as _failure:
+            raise _explain(_failure, "clf_event_from_native", handle=(_c.U64, handle)) from None
+        return _make(_event_makers["clf_event_from_native"], _word(_record))
 
     @staticmethod
     def adopt_native(handle: int) -> Event:
@@ -8211,7 +11335,13 @@ class Event(_EventBase, kind=12):
         Args:
             handle: The OpenCL handle that the other library gave out.
         """
-        return _call("clf_event_adopt_native", _c.OBJECT, None, handle=(_c.U64, handle))
+        try:
+            _record = _pack_N(
+                handle,
+            )
+        except _UNFIT as _failure:
+            raise _explain(_failure, "clf_event_adopt_native", handle=(_c.U64, handle)) from None
+        return _make(_event_makers["clf_event_adopt_native"], _word(_record))
 
     def get_info(self, query: int) -> bytes:
         """The bytes of any query, as the driver gives them.
@@ -8231,7 +11361,7 @@ class Event(_EventBase, kind=12):
         CL_EVENT_COMMAND_QUEUE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetEventInfo.html
         """
-        return _call("clf_event_command_queue", _c.OBJECT, self)
+        return _make(_makers["clf_event_command_queue"], self._owner)
 
     @property
     def command_type(self) -> _enums.CommandType:
@@ -8240,7 +11370,10 @@ class Event(_EventBase, kind=12):
         CL_EVENT_COMMAND_TYPE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetEventInfo.html
         """
-        return _call("clf_event_command_type", _c.enumeration("CommandType", _c.U32), self)
+        _result = _unsigned["clf_event_command_type"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _members_of_CommandType[_result]
 
     @property
     def reference_count(self) -> int:
@@ -8250,7 +11383,10 @@ class Event(_EventBase, kind=12):
         CL_EVENT_REFERENCE_COUNT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetEventInfo.html
         """
-        return _call("clf_event_reference_count", _c.U32, self)
+        _result = _unsigned["clf_event_reference_count"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def command_execution_status(self) -> _enums.ExecutionStatus:
@@ -8261,9 +11397,10 @@ class Event(_EventBase, kind=12):
         CL_EVENT_COMMAND_EXECUTION_STATUS
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetEventInfo.html
         """
-        return _call(
-                "clf_event_command_execution_status", _c.enumeration("ExecutionStatus", _c.I32),
-                self)
+        _result = _signed["clf_event_command_execution_status"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _members_of_ExecutionStatus[_result]
 
     @property
     def context(self) -> Context:
@@ -8272,7 +11409,7 @@ class Event(_EventBase, kind=12):
         CL_EVENT_CONTEXT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetEventInfo.html
         """
-        return _call("clf_event_context", _c.OBJECT, self)
+        return _make(_makers["clf_event_context"], self._owner)
 
     @property
     def command_termination_reason_arm(self) -> int:
@@ -8282,7 +11419,10 @@ class Event(_EventBase, kind=12):
         CL_EVENT_COMMAND_TERMINATION_REASON_ARM
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetEventInfo.html
         """
-        return _call("clf_event_command_termination_reason_arm", _c.U32, self)
+        _result = _unsigned["clf_event_command_termination_reason_arm"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     def get_profiling_info(self, query: int) -> bytes:
         """The bytes of any query, as the driver gives them.
@@ -8303,7 +11443,10 @@ class Event(_EventBase, kind=12):
         CL_PROFILING_COMMAND_QUEUED
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetEventProfilingInfo.html
         """
-        return _call("clf_event_profiling_command_queued", _c.U64, self)
+        _result = _unsigned["clf_event_profiling_command_queued"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def profiling_command_submit(self) -> int:
@@ -8313,7 +11456,10 @@ class Event(_EventBase, kind=12):
         CL_PROFILING_COMMAND_SUBMIT
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetEventProfilingInfo.html
         """
-        return _call("clf_event_profiling_command_submit", _c.U64, self)
+        _result = _unsigned["clf_event_profiling_command_submit"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def profiling_command_start(self) -> int:
@@ -8323,7 +11469,10 @@ class Event(_EventBase, kind=12):
         CL_PROFILING_COMMAND_START
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetEventProfilingInfo.html
         """
-        return _call("clf_event_profiling_command_start", _c.U64, self)
+        _result = _unsigned["clf_event_profiling_command_start"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def profiling_command_end(self) -> int:
@@ -8333,7 +11482,10 @@ class Event(_EventBase, kind=12):
         CL_PROFILING_COMMAND_END
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetEventProfilingInfo.html
         """
-        return _call("clf_event_profiling_command_end", _c.U64, self)
+        _result = _unsigned["clf_event_profiling_command_end"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def profiling_command_complete(self) -> int:
@@ -8343,7 +11495,10 @@ class Event(_EventBase, kind=12):
         CL_PROFILING_COMMAND_COMPLETE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetEventProfilingInfo.html
         """
-        return _call("clf_event_profiling_command_complete", _c.U64, self)
+        _result = _unsigned["clf_event_profiling_command_complete"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @staticmethod
     def cancel_commands_img(events: _Iterable[Event] | Event) -> None:
@@ -8355,7 +11510,17 @@ class Event(_EventBase, kind=12):
         Args:
             events: The events of the commands.
         """
-        _call("clf_event_cancel_commands_img", None, None, events=(_c.list_of(_c.OBJECT), events))
+        _kept: list[object] = []
+        try:
+            _record = _pack_s(
+                b"" if events is _EMPTY else _c.list_of(_c.OBJECT).write(events, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_event_cancel_commands_img",
+                    events=(_c.list_of(_c.OBJECT), events)) from None
+        if _unsigned["clf_event_cancel_commands_img"](_record):
+            _check()
 
 
 class HostMemory(_HostMemoryBase, kind=13):
@@ -8372,9 +11537,16 @@ class HostMemory(_HostMemoryBase, kind=13):
             alignment: The alignment in bytes, which is a power of two. By default that of a
                 page.
         """
-        return _allocate(
-                "clf_host_memory_allocate", _c.OBJECT, None, size=(_c.SIZE, size),
-                alignment=(_c.SIZE, alignment))
+        try:
+            _record = _pack_NN(
+                size if _type(size) is int else _c.SIZE.encode(size),
+                alignment if _type(alignment) is int else _c.SIZE.encode(alignment),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_host_memory_allocate", size=(_c.SIZE, size),
+                    alignment=(_c.SIZE, alignment)) from None
+        return _make(_makers["clf_host_memory_allocate"], _record, allocates=True)
 
     @staticmethod
     def allocate_pinned(context: Context, size: int) -> HostMemory:
@@ -8385,24 +11557,42 @@ class HostMemory(_HostMemoryBase, kind=13):
             context: The context whose devices will transfer the memory.
             size: The size in bytes.
         """
-        return _allocate(
-                "clf_host_memory_allocate_pinned", _c.OBJECT, None, context=(_c.OBJECT, context),
-                size=(_c.SIZE, size))
+        try:
+            _record = _pack_NN(
+                context._clf_id,
+                size if _type(size) is int else _c.SIZE.encode(size),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_host_memory_allocate_pinned", context=(_c.OBJECT, context),
+                    size=(_c.SIZE, size)) from None
+        return _make(_makers["clf_host_memory_allocate_pinned"], _record, allocates=True)
 
     @staticmethod
     def total_size() -> int:
         """The bytes of host memory that clframe holds for its users now."""
-        return _call("clf_host_memory_total_size", _c.SIZE, None)
+        _result = _unsigned["clf_host_memory_total_size"](None)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def size(self) -> int:
         """The size in bytes."""
-        return _call("clf_host_memory_size", _c.SIZE, self)
+        try:
+            return self._constants["size"]
+        except (AttributeError, KeyError):
+            pass
+        return self._remember("size", "clf_host_memory_size", _c.SIZE)
 
     @property
     def pinned(self) -> bool:
         """Whether the memory is pinned, so that devices transfer it at full speed."""
-        return _call("clf_host_memory_pinned", _c.BOOLEAN, self)
+        try:
+            return self._constants["pinned"]
+        except (AttributeError, KeyError):
+            pass
+        return self._remember("pinned", "clf_host_memory_pinned", _c.BOOLEAN)
 
 
 class SvmMemory(_Object, kind=14):
@@ -8413,12 +11603,20 @@ class SvmMemory(_Object, kind=14):
     @property
     def size(self) -> int:
         """The size in bytes."""
-        return _call("clf_svm_memory_size", _c.SIZE, self)
+        try:
+            return self._constants["size"]
+        except (AttributeError, KeyError):
+            pass
+        return self._remember("size", "clf_svm_memory_size", _c.SIZE)
 
     @property
     def address(self) -> int:
         """The address that kernels see, for building linked structures."""
-        return _call("clf_svm_memory_address", _c.U64, self)
+        try:
+            return self._constants["address"]
+        except (AttributeError, KeyError):
+            pass
+        return self._remember("address", "clf_svm_memory_address", _c.U64)
 
     def slice(self, offset: int, size: int | None = None) -> SvmMemory:
         """Returns a part of this memory, which keeps the whole alive.
@@ -8427,9 +11625,17 @@ class SvmMemory(_Object, kind=14):
             offset: Where the part starts, in bytes.
             size: The size of the part in bytes. By default all from the offset on.
         """
-        return _call(
-                "clf_svm_memory_slice", _c.OBJECT, self, offset=(_c.SIZE, offset),
-                size=(_c.EXTENT.or_none, size))
+        try:
+            _record = _pack_NNN(
+                self._clf_id,
+                offset if _type(offset) is int else _c.SIZE.encode(offset),
+                _WHOLE if size is None else _c.EXTENT.encode(size),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_svm_memory_slice", offset=(_c.SIZE, offset),
+                    size=(_c.EXTENT.or_none, size)) from None
+        return _make(_makers["clf_svm_memory_slice"], _record)
 
 
 class Mapping(_MappingBase, kind=15):
@@ -8440,22 +11646,34 @@ class Mapping(_MappingBase, kind=15):
     @property
     def size(self) -> int:
         """The size in bytes."""
-        return _call("clf_mapping_size", _c.SIZE, self)
+        try:
+            return self._constants["size"]
+        except (AttributeError, KeyError):
+            pass
+        return self._remember("size", "clf_mapping_size", _c.SIZE)
 
     @property
     def row_pitch(self) -> int:
         """The bytes from one row of a mapped image to the next; otherwise 0."""
-        return _call("clf_mapping_row_pitch", _c.SIZE, self)
+        try:
+            return self._constants["row_pitch"]
+        except (AttributeError, KeyError):
+            pass
+        return self._remember("row_pitch", "clf_mapping_row_pitch", _c.SIZE)
 
     @property
     def slice_pitch(self) -> int:
         """The bytes from one slice or layer of a mapped image to the next; otherwise 0."""
-        return _call("clf_mapping_slice_pitch", _c.SIZE, self)
+        try:
+            return self._constants["slice_pitch"]
+        except (AttributeError, KeyError):
+            pass
+        return self._remember("slice_pitch", "clf_mapping_slice_pitch", _c.SIZE)
 
     @property
     def event(self) -> Event:
         """The event of the command that maps."""
-        return _call("clf_mapping_event", _c.OBJECT, self)
+        return _make(_event_makers["clf_mapping_event"], self._owner)
 
 
 class BufferPool(_Object, kind=16):
@@ -8470,16 +11688,27 @@ class BufferPool(_Object, kind=16):
         Args:
             size: The size of the buffer in bytes.
         """
-        return _allocate("clf_buffer_pool_take", _c.OBJECT, self, size=(_c.SIZE, size))
+        try:
+            _record = _pack_NN(
+                self._clf_id,
+                size if _type(size) is int else _c.SIZE.encode(size),
+            )
+        except _UNFIT as _failure:
+            raise _explain(_failure, "clf_buffer_pool_take", size=(_c.SIZE, size)) from None
+        return _make(_makers["clf_buffer_pool_take"], _record, allocates=True)
 
     def trim(self) -> None:
         """Releases the memory that waits to be reused."""
-        _act("clf_buffer_pool_trim", self)
+        if _unsigned["clf_buffer_pool_trim"](self._owner):
+            _check()
 
     @property
     def idle_size(self) -> int:
         """The bytes that wait to be reused."""
-        return _call("clf_buffer_pool_idle_size", _c.SIZE, self)
+        _result = _unsigned["clf_buffer_pool_idle_size"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
 
 class CommandBufferKhr(_Object, kind=32):
@@ -8493,7 +11722,10 @@ class CommandBufferKhr(_Object, kind=32):
     @property
     def native_handle(self) -> int:
         """Lends the driver's cl_command_buffer_khr, which is valid while this object is open."""
-        return _call("clf_command_buffer_khr_native_handle", _c.U64, self)
+        _result = _unsigned["clf_command_buffer_khr_native_handle"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @staticmethod
     def from_native(handle: int, context: Context) -> CommandBufferKhr:
@@ -8505,9 +11737,16 @@ class CommandBufferKhr(_Object, kind=32):
             handle: The OpenCL handle that the other library gave out.
             context: The context that the handle belongs to.
         """
-        return _call(
-                "clf_command_buffer_khr_from_native", _c.OBJECT, None, handle=(_c.U64, handle),
-                context=(_c.OBJECT, context))
+        try:
+            _record = _pack_NN(
+                handle,
+                context._clf_id,
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_buffer_khr_from_native", handle=(_c.U64, handle),
+                    context=(_c.OBJECT, context)) from None
+        return _make(_makers["clf_command_buffer_khr_from_native"], _record)
 
     @staticmethod
     def adopt_native(handle: int, context: Context) -> CommandBufferKhr:
@@ -8520,9 +11759,16 @@ class CommandBufferKhr(_Object, kind=32):
             handle: The OpenCL handle that the other library gave out.
             context: The context that the handle belongs to.
         """
-        return _call(
-                "clf_command_buffer_khr_adopt_native", _c.OBJECT, None, handle=(_c.U64, handle),
-                context=(_c.OBJECT, context))
+        try:
+            _record = _pack_NN(
+                handle,
+                context._clf_id,
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_buffer_khr_adopt_native", handle=(_c.U64, handle),
+                    context=(_c.OBJECT, context)) from None
+        return _make(_makers["clf_command_buffer_khr_adopt_native"], _record)
 
     def __init__(
             self, queues: _Iterable[CommandQueue] | CommandQueue,
@@ -8549,7 +11795,8 @@ class CommandBufferKhr(_Object, kind=32):
         clFinalizeCommandBufferKHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clFinalizeCommandBufferKHR.html
         """
-        _act("clf_command_buffer_khr_finish_recording", self)
+        if _unsigned["clf_command_buffer_khr_finish_recording"](self._owner):
+            _check()
 
     def enqueue(
             self, queues: _Iterable[CommandQueue] | CommandQueue = (),
@@ -8565,9 +11812,20 @@ class CommandBufferKhr(_Object, kind=32):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        _call(
-                "clf_command_buffer_khr_enqueue", None, self,
-                queues=(_c.list_of(_c.OBJECT), queues), wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        try:
+            _record = _pack_Nss(
+                self._clf_id,
+                b"" if queues is _EMPTY else _c.list_of(_c.OBJECT).write(queues, _kept),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_buffer_khr_enqueue",
+                    queues=(_c.list_of(_c.OBJECT), queues),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        if _unsigned["clf_command_buffer_khr_enqueue"](_record):
+            _check()
 
     def enqueue_async(
             self, queues: _Iterable[CommandQueue] | CommandQueue = (),
@@ -8583,9 +11841,19 @@ class CommandBufferKhr(_Object, kind=32):
             wait_for: Events that must end before the command starts. By default there are
                 none.
         """
-        return _call(
-                "clf_command_buffer_khr_enqueue_async", _c.OBJECT, self,
-                queues=(_c.list_of(_c.OBJECT), queues), wait_for=(_c.list_of(_c.OBJECT), wait_for))
+        _kept: list[object] = []
+        try:
+            _record = _pack_Nss(
+                self._clf_id,
+                b"" if queues is _EMPTY else _c.list_of(_c.OBJECT).write(queues, _kept),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_buffer_khr_enqueue_async",
+                    queues=(_c.list_of(_c.OBJECT), queues),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        return _make(_event_makers["clf_command_buffer_khr_enqueue_async"], _record)
 
     def barrier(
             self, queue: CommandQueue | None = None,
@@ -8603,10 +11871,23 @@ class CommandBufferKhr(_Object, kind=32):
             after: The commands to wait for, each given by the number that was returned when
                 it was recorded. By default all earlier commands.
         """
-        return _call(
-                "clf_command_buffer_khr_barrier", _c.U32, self, queue=(_c.OBJECT.or_none, queue),
-                properties=(_c.properties("CommandPropertiesKhr").or_none, properties),
-                after=(_c.list_of(_c.U32), after))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNss(
+                self._clf_id,
+                0 if queue is None else queue._clf_id,
+                b"" if properties is None else _c.properties("CommandPropertiesKhr").write(properties, _kept),
+                b"" if after is _EMPTY else _c.list_of(_c.U32).write(after, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_buffer_khr_barrier", queue=(_c.OBJECT.or_none, queue),
+                    properties=(_c.properties("CommandPropertiesKhr").or_none, properties),
+                    after=(_c.list_of(_c.U32), after)) from None
+        _result = _unsigned["clf_command_buffer_khr_barrier"](_record)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     def copy_buffer(
             self, src_buffer: Buffer, dst_buffer: Buffer, queue: CommandQueue | None = None,
@@ -8629,13 +11910,31 @@ class CommandBufferKhr(_Object, kind=32):
             after: Earlier commands of this recording that must end first, each given by the
                 number that was returned when it was recorded. By default there are none.
         """
-        return _call(
-                "clf_command_buffer_khr_copy_buffer", _c.U32, self,
-                src_buffer=(_c.OBJECT, src_buffer), dst_buffer=(_c.OBJECT, dst_buffer),
-                queue=(_c.OBJECT.or_none, queue),
-                properties=(_c.properties("CommandPropertiesKhr").or_none, properties),
-                src_offset=(_c.SIZE, src_offset), dst_offset=(_c.SIZE, dst_offset),
-                size=(_c.EXTENT.or_none, size), after=(_c.list_of(_c.U32), after))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNNNsNNNs(
+                self._clf_id,
+                src_buffer._clf_id,
+                dst_buffer._clf_id,
+                0 if queue is None else queue._clf_id,
+                b"" if properties is None else _c.properties("CommandPropertiesKhr").write(properties, _kept),
+                src_offset if _type(src_offset) is int else _c.SIZE.encode(src_offset),
+                dst_offset if _type(dst_offset) is int else _c.SIZE.encode(dst_offset),
+                _WHOLE if size is None else _c.EXTENT.encode(size),
+                b"" if after is _EMPTY else _c.list_of(_c.U32).write(after, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_buffer_khr_copy_buffer",
+                    src_buffer=(_c.OBJECT, src_buffer), dst_buffer=(_c.OBJECT, dst_buffer),
+                    queue=(_c.OBJECT.or_none, queue),
+                    properties=(_c.properties("CommandPropertiesKhr").or_none, properties),
+                    src_offset=(_c.SIZE, src_offset), dst_offset=(_c.SIZE, dst_offset),
+                    size=(_c.EXTENT.or_none, size), after=(_c.list_of(_c.U32), after)) from None
+        _result = _unsigned["clf_command_buffer_khr_copy_buffer"](_record)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     def copy_buffer_rect(
             self, src_buffer: Buffer, dst_buffer: Buffer, region: _Iterable[int],
@@ -8672,16 +11971,40 @@ class CommandBufferKhr(_Object, kind=32):
             after: Earlier commands of this recording that must end first, each given by the
                 number that was returned when it was recorded. By default there are none.
         """
-        return _call(
-                "clf_command_buffer_khr_copy_buffer_rect", _c.U32, self,
-                src_buffer=(_c.OBJECT, src_buffer), dst_buffer=(_c.OBJECT, dst_buffer),
-                region=(_c.list_of(_c.SIZE), region), queue=(_c.OBJECT.or_none, queue),
-                properties=(_c.properties("CommandPropertiesKhr").or_none, properties),
-                src_origin=(_c.list_of(_c.SIZE), src_origin),
-                dst_origin=(_c.list_of(_c.SIZE), dst_origin),
-                src_row_pitch=(_c.SIZE, src_row_pitch), src_slice_pitch=(_c.SIZE, src_slice_pitch),
-                dst_row_pitch=(_c.SIZE, dst_row_pitch), dst_slice_pitch=(_c.SIZE, dst_slice_pitch),
-                after=(_c.list_of(_c.U32), after))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNNsNsssNNNNs(
+                self._clf_id,
+                src_buffer._clf_id,
+                dst_buffer._clf_id,
+                b"" if region is _EMPTY else _c.list_of(_c.SIZE).write(region, _kept),
+                0 if queue is None else queue._clf_id,
+                b"" if properties is None else _c.properties("CommandPropertiesKhr").write(properties, _kept),
+                b"" if src_origin is _EMPTY else _c.list_of(_c.SIZE).write(src_origin, _kept),
+                b"" if dst_origin is _EMPTY else _c.list_of(_c.SIZE).write(dst_origin, _kept),
+                src_row_pitch if _type(src_row_pitch) is int else _c.SIZE.encode(src_row_pitch),
+                src_slice_pitch if _type(src_slice_pitch) is int else _c.SIZE.encode(src_slice_pitch),
+                dst_row_pitch if _type(dst_row_pitch) is int else _c.SIZE.encode(dst_row_pitch),
+                dst_slice_pitch if _type(dst_slice_pitch) is int else _c.SIZE.encode(dst_slice_pitch),
+                b"" if after is _EMPTY else _c.list_of(_c.U32).write(after, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_buffer_khr_copy_buffer_rect",
+                    src_buffer=(_c.OBJECT, src_buffer), dst_buffer=(_c.OBJECT, dst_buffer),
+                    region=(_c.list_of(_c.SIZE), region), queue=(_c.OBJECT.or_none, queue),
+                    properties=(_c.properties("CommandPropertiesKhr").or_none, properties),
+                    src_origin=(_c.list_of(_c.SIZE), src_origin),
+                    dst_origin=(_c.list_of(_c.SIZE), dst_origin),
+                    src_row_pitch=(_c.SIZE, src_row_pitch),
+                    src_slice_pitch=(_c.SIZE, src_slice_pitch),
+                    dst_row_pitch=(_c.SIZE, dst_row_pitch),
+                    dst_slice_pitch=(_c.SIZE, dst_slice_pitch),
+                    after=(_c.list_of(_c.U32), after)) from None
+        _result = _unsigned["clf_command_buffer_khr_copy_buffer_rect"](_record)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     def copy_buffer_to_image(
             self, src_buffer: Buffer, dst_image: Image, queue: CommandQueue | None = None,
@@ -8706,13 +12029,32 @@ class CommandBufferKhr(_Object, kind=32):
             after: Earlier commands of this recording that must end first, each given by the
                 number that was returned when it was recorded. By default there are none.
         """
-        return _call(
-                "clf_command_buffer_khr_copy_buffer_to_image", _c.U32, self,
-                src_buffer=(_c.OBJECT, src_buffer), dst_image=(_c.OBJECT, dst_image),
-                queue=(_c.OBJECT.or_none, queue),
-                properties=(_c.properties("CommandPropertiesKhr").or_none, properties),
-                src_offset=(_c.SIZE, src_offset), dst_origin=(_c.list_of(_c.SIZE), dst_origin),
-                region=(_c.list_of(_c.SIZE), region), after=(_c.list_of(_c.U32), after))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNNNsNsss(
+                self._clf_id,
+                src_buffer._clf_id,
+                dst_image._clf_id,
+                0 if queue is None else queue._clf_id,
+                b"" if properties is None else _c.properties("CommandPropertiesKhr").write(properties, _kept),
+                src_offset if _type(src_offset) is int else _c.SIZE.encode(src_offset),
+                b"" if dst_origin is _EMPTY else _c.list_of(_c.SIZE).write(dst_origin, _kept),
+                b"" if region is _EMPTY else _c.list_of(_c.SIZE).write(region, _kept),
+                b"" if after is _EMPTY else _c.list_of(_c.U32).write(after, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_buffer_khr_copy_buffer_to_image",
+                    src_buffer=(_c.OBJECT, src_buffer), dst_image=(_c.OBJECT, dst_image),
+                    queue=(_c.OBJECT.or_none, queue),
+                    properties=(_c.properties("CommandPropertiesKhr").or_none, properties),
+                    src_offset=(_c.SIZE, src_offset), dst_origin=(_c.list_of(_c.SIZE), dst_origin),
+                    region=(_c.list_of(_c.SIZE), region),
+                    after=(_c.list_of(_c.U32), after)) from None
+        _result = _unsigned["clf_command_buffer_khr_copy_buffer_to_image"](_record)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     def copy_image(
             self, src_image: Image, dst_image: Image, queue: CommandQueue | None = None,
@@ -8737,13 +12079,32 @@ class CommandBufferKhr(_Object, kind=32):
             after: Earlier commands of this recording that must end first, each given by the
                 number that was returned when it was recorded. By default there are none.
         """
-        return _call(
-                "clf_command_buffer_khr_copy_image", _c.U32, self, src_image=(_c.OBJECT, src_image),
-                dst_image=(_c.OBJECT, dst_image), queue=(_c.OBJECT.or_none, queue),
-                properties=(_c.properties("CommandPropertiesKhr").or_none, properties),
-                src_origin=(_c.list_of(_c.SIZE), src_origin),
-                dst_origin=(_c.list_of(_c.SIZE), dst_origin), region=(_c.list_of(_c.SIZE), region),
-                after=(_c.list_of(_c.U32), after))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNNNsssss(
+                self._clf_id,
+                src_image._clf_id,
+                dst_image._clf_id,
+                0 if queue is None else queue._clf_id,
+                b"" if properties is None else _c.properties("CommandPropertiesKhr").write(properties, _kept),
+                b"" if src_origin is _EMPTY else _c.list_of(_c.SIZE).write(src_origin, _kept),
+                b"" if dst_origin is _EMPTY else _c.list_of(_c.SIZE).write(dst_origin, _kept),
+                b"" if region is _EMPTY else _c.list_of(_c.SIZE).write(region, _kept),
+                b"" if after is _EMPTY else _c.list_of(_c.U32).write(after, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_buffer_khr_copy_image", src_image=(_c.OBJECT, src_image),
+                    dst_image=(_c.OBJECT, dst_image), queue=(_c.OBJECT.or_none, queue),
+                    properties=(_c.properties("CommandPropertiesKhr").or_none, properties),
+                    src_origin=(_c.list_of(_c.SIZE), src_origin),
+                    dst_origin=(_c.list_of(_c.SIZE), dst_origin),
+                    region=(_c.list_of(_c.SIZE), region),
+                    after=(_c.list_of(_c.U32), after)) from None
+        _result = _unsigned["clf_command_buffer_khr_copy_image"](_record)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     def copy_image_to_buffer(
             self, src_image: Image, dst_buffer: Buffer, queue: CommandQueue | None = None,
@@ -8768,13 +12129,32 @@ class CommandBufferKhr(_Object, kind=32):
             after: Earlier commands of this recording that must end first, each given by the
                 number that was returned when it was recorded. By default there are none.
         """
-        return _call(
-                "clf_command_buffer_khr_copy_image_to_buffer", _c.U32, self,
-                src_image=(_c.OBJECT, src_image), dst_buffer=(_c.OBJECT, dst_buffer),
-                queue=(_c.OBJECT.or_none, queue),
-                properties=(_c.properties("CommandPropertiesKhr").or_none, properties),
-                src_origin=(_c.list_of(_c.SIZE), src_origin), region=(_c.list_of(_c.SIZE), region),
-                dst_offset=(_c.SIZE, dst_offset), after=(_c.list_of(_c.U32), after))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNNNsssNs(
+                self._clf_id,
+                src_image._clf_id,
+                dst_buffer._clf_id,
+                0 if queue is None else queue._clf_id,
+                b"" if properties is None else _c.properties("CommandPropertiesKhr").write(properties, _kept),
+                b"" if src_origin is _EMPTY else _c.list_of(_c.SIZE).write(src_origin, _kept),
+                b"" if region is _EMPTY else _c.list_of(_c.SIZE).write(region, _kept),
+                dst_offset if _type(dst_offset) is int else _c.SIZE.encode(dst_offset),
+                b"" if after is _EMPTY else _c.list_of(_c.U32).write(after, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_buffer_khr_copy_image_to_buffer",
+                    src_image=(_c.OBJECT, src_image), dst_buffer=(_c.OBJECT, dst_buffer),
+                    queue=(_c.OBJECT.or_none, queue),
+                    properties=(_c.properties("CommandPropertiesKhr").or_none, properties),
+                    src_origin=(_c.list_of(_c.SIZE), src_origin),
+                    region=(_c.list_of(_c.SIZE), region), dst_offset=(_c.SIZE, dst_offset),
+                    after=(_c.list_of(_c.U32), after)) from None
+        _result = _unsigned["clf_command_buffer_khr_copy_image_to_buffer"](_record)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     def fill_buffer(
             self, buffer: Buffer, pattern: _HostData, queue: CommandQueue | None = None,
@@ -8797,12 +12177,29 @@ class CommandBufferKhr(_Object, kind=32):
             after: Earlier commands of this recording that must end first, each given by the
                 number that was returned when it was recorded. By default there are none.
         """
-        return _call(
-                "clf_command_buffer_khr_fill_buffer", _c.U32, self, buffer=(_c.OBJECT, buffer),
-                pattern=(_c.BYTES, pattern), queue=(_c.OBJECT.or_none, queue),
-                properties=(_c.properties("CommandPropertiesKhr").or_none, properties),
-                offset=(_c.SIZE, offset), size=(_c.EXTENT.or_none, size),
-                after=(_c.list_of(_c.U32), after))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNsNsNNs(
+                self._clf_id,
+                buffer._clf_id,
+                _c.BYTES.write(pattern, _kept),
+                0 if queue is None else queue._clf_id,
+                b"" if properties is None else _c.properties("CommandPropertiesKhr").write(properties, _kept),
+                offset if _type(offset) is int else _c.SIZE.encode(offset),
+                _WHOLE if size is None else _c.EXTENT.encode(size),
+                b"" if after is _EMPTY else _c.list_of(_c.U32).write(after, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_buffer_khr_fill_buffer", buffer=(_c.OBJECT, buffer),
+                    pattern=(_c.BYTES, pattern), queue=(_c.OBJECT.or_none, queue),
+                    properties=(_c.properties("CommandPropertiesKhr").or_none, properties),
+                    offset=(_c.SIZE, offset), size=(_c.EXTENT.or_none, size),
+                    after=(_c.list_of(_c.U32), after)) from None
+        _result = _unsigned["clf_command_buffer_khr_fill_buffer"](_record)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     def fill_image(
             self, image: Image, color: _HostData, queue: CommandQueue | None = None,
@@ -8827,12 +12224,29 @@ class CommandBufferKhr(_Object, kind=32):
             after: Earlier commands of this recording that must end first, each given by the
                 number that was returned when it was recorded. By default there are none.
         """
-        return _call(
-                "clf_command_buffer_khr_fill_image", _c.U32, self, image=(_c.OBJECT, image),
-                color=(_c.BYTES, color), queue=(_c.OBJECT.or_none, queue),
-                properties=(_c.properties("CommandPropertiesKhr").or_none, properties),
-                origin=(_c.list_of(_c.SIZE), origin), region=(_c.list_of(_c.SIZE), region),
-                after=(_c.list_of(_c.U32), after))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNsNssss(
+                self._clf_id,
+                image._clf_id,
+                _c.BYTES.write(color, _kept),
+                0 if queue is None else queue._clf_id,
+                b"" if properties is None else _c.properties("CommandPropertiesKhr").write(properties, _kept),
+                b"" if origin is _EMPTY else _c.list_of(_c.SIZE).write(origin, _kept),
+                b"" if region is _EMPTY else _c.list_of(_c.SIZE).write(region, _kept),
+                b"" if after is _EMPTY else _c.list_of(_c.U32).write(after, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_buffer_khr_fill_image", image=(_c.OBJECT, image),
+                    color=(_c.BYTES, color), queue=(_c.OBJECT.or_none, queue),
+                    properties=(_c.properties("CommandPropertiesKhr").or_none, properties),
+                    origin=(_c.list_of(_c.SIZE), origin), region=(_c.list_of(_c.SIZE), region),
+                    after=(_c.list_of(_c.U32), after)) from None
+        _result = _unsigned["clf_command_buffer_khr_fill_image"](_record)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     def nd_range_kernel(
             self, kernel: Kernel, global_size: _Iterable[int], queue: CommandQueue | None = None,
@@ -8858,12 +12272,31 @@ class CommandBufferKhr(_Object, kind=32):
             after: Earlier commands of this recording that must end first, each given by the
                 number that was returned when it was recorded. By default there are none.
         """
-        return _call(
-                "clf_command_buffer_khr_nd_range_kernel", _c.U32, self, kernel=(_c.OBJECT, kernel),
-                global_size=(_c.list_of(_c.SIZE), global_size), queue=(_c.OBJECT.or_none, queue),
-                properties=(_c.properties("CommandPropertiesKhr").or_none, properties),
-                offset=(_c.list_of(_c.SIZE), offset), local_size=(_c.list_of(_c.SIZE), local_size),
-                after=(_c.list_of(_c.U32), after))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNsNssss(
+                self._clf_id,
+                kernel._clf_id,
+                b"" if global_size is _EMPTY else _c.list_of(_c.SIZE).write(global_size, _kept),
+                0 if queue is None else queue._clf_id,
+                b"" if properties is None else _c.properties("CommandPropertiesKhr").write(properties, _kept),
+                b"" if offset is _EMPTY else _c.list_of(_c.SIZE).write(offset, _kept),
+                b"" if local_size is _EMPTY else _c.list_of(_c.SIZE).write(local_size, _kept),
+                b"" if after is _EMPTY else _c.list_of(_c.U32).write(after, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_buffer_khr_nd_range_kernel", kernel=(_c.OBJECT, kernel),
+                    global_size=(_c.list_of(_c.SIZE), global_size),
+                    queue=(_c.OBJECT.or_none, queue),
+                    properties=(_c.properties("CommandPropertiesKhr").or_none, properties),
+                    offset=(_c.list_of(_c.SIZE), offset),
+                    local_size=(_c.list_of(_c.SIZE), local_size),
+                    after=(_c.list_of(_c.U32), after)) from None
+        _result = _unsigned["clf_command_buffer_khr_nd_range_kernel"](_record)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     def mutable_nd_range_kernel(
             self, kernel: Kernel, global_size: _Iterable[int], queue: CommandQueue | None = None,
@@ -8916,7 +12349,7 @@ class CommandBufferKhr(_Object, kind=32):
         CL_COMMAND_BUFFER_QUEUES_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandBufferInfoKHR.html
         """
-        return _call("clf_command_buffer_khr_queues", _c.list_of(_c.OBJECT), self)
+        return _query("clf_command_buffer_khr_queues", _c.list_of(_c.OBJECT), self)
 
     @property
     def num_queues(self) -> int:
@@ -8925,7 +12358,10 @@ class CommandBufferKhr(_Object, kind=32):
         CL_COMMAND_BUFFER_NUM_QUEUES_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandBufferInfoKHR.html
         """
-        return _call("clf_command_buffer_khr_num_queues", _c.U32, self)
+        _result = _unsigned["clf_command_buffer_khr_num_queues"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def reference_count(self) -> int:
@@ -8936,7 +12372,10 @@ class CommandBufferKhr(_Object, kind=32):
         CL_COMMAND_BUFFER_REFERENCE_COUNT_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandBufferInfoKHR.html
         """
-        return _call("clf_command_buffer_khr_reference_count", _c.U32, self)
+        _result = _unsigned["clf_command_buffer_khr_reference_count"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def state(self) -> _enums.CommandBufferStateKhr:
@@ -8946,9 +12385,10 @@ class CommandBufferKhr(_Object, kind=32):
         CL_COMMAND_BUFFER_STATE_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandBufferInfoKHR.html
         """
-        return _call(
-                "clf_command_buffer_khr_state", _c.enumeration("CommandBufferStateKhr", _c.U32),
-                self)
+        _result = _unsigned["clf_command_buffer_khr_state"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _members_of_CommandBufferStateKhr[_result]
 
     @property
     def properties_array(self) -> _records.CommandBufferPropertiesKhr:
@@ -8958,7 +12398,7 @@ class CommandBufferKhr(_Object, kind=32):
         CL_COMMAND_BUFFER_PROPERTIES_ARRAY_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandBufferInfoKHR.html
         """
-        return _call(
+        return _query(
                 "clf_command_buffer_khr_properties_array",
                 _c.properties("CommandBufferPropertiesKhr"), self)
 
@@ -8969,7 +12409,7 @@ class CommandBufferKhr(_Object, kind=32):
         CL_COMMAND_BUFFER_CONTEXT_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandBufferInfoKHR.html
         """
-        return _call("clf_command_buffer_khr_context", _c.OBJECT, self)
+        return _make(_makers["clf_command_buffer_khr_context"], self._owner)
 
     def svm_memcpy(
             self, destination: SvmMemory, source: SvmMemory, queue: CommandQueue | None = None,
@@ -8990,12 +12430,28 @@ class CommandBufferKhr(_Object, kind=32):
             after: Earlier commands of this recording that must end first, each given by the
                 number that was returned when it was recorded. By default there are none.
         """
-        return _call(
-                "clf_command_buffer_khr_svm_memcpy", _c.U32, self,
-                destination=(_c.OBJECT, destination), source=(_c.OBJECT, source),
-                queue=(_c.OBJECT.or_none, queue),
-                properties=(_c.properties("CommandPropertiesKhr").or_none, properties),
-                size=(_c.EXTENT.or_none, size), after=(_c.list_of(_c.U32), after))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNNNsNs(
+                self._clf_id,
+                destination._clf_id,
+                source._clf_id,
+                0 if queue is None else queue._clf_id,
+                b"" if properties is None else _c.properties("CommandPropertiesKhr").write(properties, _kept),
+                _WHOLE if size is None else _c.EXTENT.encode(size),
+                b"" if after is _EMPTY else _c.list_of(_c.U32).write(after, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_buffer_khr_svm_memcpy",
+                    destination=(_c.OBJECT, destination), source=(_c.OBJECT, source),
+                    queue=(_c.OBJECT.or_none, queue),
+                    properties=(_c.properties("CommandPropertiesKhr").or_none, properties),
+                    size=(_c.EXTENT.or_none, size), after=(_c.list_of(_c.U32), after)) from None
+        _result = _unsigned["clf_command_buffer_khr_svm_memcpy"](_record)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     def svm_mem_fill(
             self, memory: SvmMemory, pattern: _HostData, queue: CommandQueue | None = None,
@@ -9017,11 +12473,27 @@ class CommandBufferKhr(_Object, kind=32):
             after: Earlier commands of this recording that must end first, each given by the
                 number that was returned when it was recorded. By default there are none.
         """
-        return _call(
-                "clf_command_buffer_khr_svm_mem_fill", _c.U32, self, memory=(_c.OBJECT, memory),
-                pattern=(_c.BYTES, pattern), queue=(_c.OBJECT.or_none, queue),
-                properties=(_c.properties("CommandPropertiesKhr").or_none, properties),
-                size=(_c.EXTENT.or_none, size), after=(_c.list_of(_c.U32), after))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNsNsNs(
+                self._clf_id,
+                memory._clf_id,
+                _c.BYTES.write(pattern, _kept),
+                0 if queue is None else queue._clf_id,
+                b"" if properties is None else _c.properties("CommandPropertiesKhr").write(properties, _kept),
+                _WHOLE if size is None else _c.EXTENT.encode(size),
+                b"" if after is _EMPTY else _c.list_of(_c.U32).write(after, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_buffer_khr_svm_mem_fill", memory=(_c.OBJECT, memory),
+                    pattern=(_c.BYTES, pattern), queue=(_c.OBJECT.or_none, queue),
+                    properties=(_c.properties("CommandPropertiesKhr").or_none, properties),
+                    size=(_c.EXTENT.or_none, size), after=(_c.list_of(_c.U32), after)) from None
+        _result = _unsigned["clf_command_buffer_khr_svm_mem_fill"](_record)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     def remap(
             self, automatic: bool,
@@ -9037,9 +12509,18 @@ class CommandBufferKhr(_Object, kind=32):
                 each queue.
             queues: The queues of the copy.
         """
-        return _call(
-                "clf_command_buffer_khr_remap", _c.OBJECT, self, automatic=(_c.BOOLEAN, automatic),
-                queues=(_c.list_of(_c.OBJECT), queues))
+        _kept: list[object] = []
+        try:
+            _record = _pack_NIs(
+                self._clf_id,
+                _c.BOOLEAN.encode(automatic),
+                b"" if queues is _EMPTY else _c.list_of(_c.OBJECT).write(queues, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_buffer_khr_remap", automatic=(_c.BOOLEAN, automatic),
+                    queues=(_c.list_of(_c.OBJECT), queues)) from None
+        return _make(_makers["clf_command_buffer_khr_remap"], _record)
 
 
 class MutableCommandKhr(_Object, kind=33):
@@ -9053,7 +12534,10 @@ class MutableCommandKhr(_Object, kind=33):
     @property
     def native_handle(self) -> int:
         """Lends the driver's cl_mutable_command_khr, which is valid while this object is open."""
-        return _call("clf_mutable_command_khr_native_handle", _c.U64, self)
+        _result = _unsigned["clf_mutable_command_khr_native_handle"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     def get_info(self, query: int) -> bytes:
         """The bytes of any query, as the driver gives them. Needs
@@ -9075,7 +12559,7 @@ class MutableCommandKhr(_Object, kind=33):
         CL_MUTABLE_COMMAND_COMMAND_QUEUE_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMutableCommandInfoKHR.html
         """
-        return _call("clf_mutable_command_khr_command_queue", _c.OBJECT, self)
+        return _make(_makers["clf_mutable_command_khr_command_queue"], self._owner)
 
     @property
     def command_buffer(self) -> CommandBufferKhr:
@@ -9085,7 +12569,7 @@ class MutableCommandKhr(_Object, kind=33):
         CL_MUTABLE_COMMAND_COMMAND_BUFFER_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMutableCommandInfoKHR.html
         """
-        return _call("clf_mutable_command_khr_command_buffer", _c.OBJECT, self)
+        return _make(_makers["clf_mutable_command_khr_command_buffer"], self._owner)
 
     @property
     def command_type(self) -> _enums.CommandType:
@@ -9094,8 +12578,10 @@ class MutableCommandKhr(_Object, kind=33):
         CL_MUTABLE_COMMAND_COMMAND_TYPE_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMutableCommandInfoKHR.html
         """
-        return _call(
-                "clf_mutable_command_khr_command_type", _c.enumeration("CommandType", _c.U32), self)
+        _result = _unsigned["clf_mutable_command_khr_command_type"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _members_of_CommandType[_result]
 
     @property
     def properties_array(self) -> _records.CommandPropertiesKhr:
@@ -9105,7 +12591,7 @@ class MutableCommandKhr(_Object, kind=33):
         CL_MUTABLE_COMMAND_PROPERTIES_ARRAY_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMutableCommandInfoKHR.html
         """
-        return _call(
+        return _query(
                 "clf_mutable_command_khr_properties_array", _c.properties("CommandPropertiesKhr"),
                 self)
 
@@ -9116,7 +12602,7 @@ class MutableCommandKhr(_Object, kind=33):
         CL_MUTABLE_DISPATCH_KERNEL_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMutableCommandInfoKHR.html
         """
-        return _call("clf_mutable_command_khr_dispatch_kernel", _c.OBJECT, self)
+        return _make(_makers["clf_mutable_command_khr_dispatch_kernel"], self._owner)
 
     @property
     def dispatch_dimensions(self) -> int:
@@ -9126,7 +12612,10 @@ class MutableCommandKhr(_Object, kind=33):
         CL_MUTABLE_DISPATCH_DIMENSIONS_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMutableCommandInfoKHR.html
         """
-        return _call("clf_mutable_command_khr_dispatch_dimensions", _c.U32, self)
+        _result = _unsigned["clf_mutable_command_khr_dispatch_dimensions"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def dispatch_global_work_offset(self) -> list[int]:
@@ -9136,7 +12625,7 @@ class MutableCommandKhr(_Object, kind=33):
         CL_MUTABLE_DISPATCH_GLOBAL_WORK_OFFSET_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMutableCommandInfoKHR.html
         """
-        return _call(
+        return _query(
                 "clf_mutable_command_khr_dispatch_global_work_offset", _c.list_of(_c.SIZE), self)
 
     @property
@@ -9147,7 +12636,8 @@ class MutableCommandKhr(_Object, kind=33):
         CL_MUTABLE_DISPATCH_GLOBAL_WORK_SIZE_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMutableCommandInfoKHR.html
         """
-        return _call("clf_mutable_command_khr_dispatch_global_work_size", _c.list_of(_c.SIZE), self)
+        return _query(
+                "clf_mutable_command_khr_dispatch_global_work_size", _c.list_of(_c.SIZE), self)
 
     @property
     def dispatch_local_work_size(self) -> list[int]:
@@ -9157,7 +12647,7 @@ class MutableCommandKhr(_Object, kind=33):
         CL_MUTABLE_DISPATCH_LOCAL_WORK_SIZE_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMutableCommandInfoKHR.html
         """
-        return _call("clf_mutable_command_khr_dispatch_local_work_size", _c.list_of(_c.SIZE), self)
+        return _query("clf_mutable_command_khr_dispatch_local_work_size", _c.list_of(_c.SIZE), self)
 
 
 class SemaphoreKhr(_Object, kind=34):
@@ -9171,7 +12661,10 @@ class SemaphoreKhr(_Object, kind=34):
     @property
     def native_handle(self) -> int:
         """Lends the driver's cl_semaphore_khr, which is valid while this object is open."""
-        return _call("clf_semaphore_khr_native_handle", _c.U64, self)
+        _result = _unsigned["clf_semaphore_khr_native_handle"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @staticmethod
     def from_native(handle: int, context: Context) -> SemaphoreKhr:
@@ -9183,9 +12676,16 @@ class SemaphoreKhr(_Object, kind=34):
             handle: The OpenCL handle that the other library gave out.
             context: The context that the handle belongs to.
         """
-        return _call(
-                "clf_semaphore_khr_from_native", _c.OBJECT, None, handle=(_c.U64, handle),
-                context=(_c.OBJECT, context))
+        try:
+            _record = _pack_NN(
+                handle,
+                context._clf_id,
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_semaphore_khr_from_native", handle=(_c.U64, handle),
+                    context=(_c.OBJECT, context)) from None
+        return _make(_makers["clf_semaphore_khr_from_native"], _record)
 
     @staticmethod
     def adopt_native(handle: int, context: Context) -> SemaphoreKhr:
@@ -9198,9 +12698,16 @@ class SemaphoreKhr(_Object, kind=34):
             handle: The OpenCL handle that the other library gave out.
             context: The context that the handle belongs to.
         """
-        return _call(
-                "clf_semaphore_khr_adopt_native", _c.OBJECT, None, handle=(_c.U64, handle),
-                context=(_c.OBJECT, context))
+        try:
+            _record = _pack_NN(
+                handle,
+                context._clf_id,
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_semaphore_khr_adopt_native", handle=(_c.U64, handle),
+                    context=(_c.OBJECT, context)) from None
+        return _make(_makers["clf_semaphore_khr_adopt_native"], _record)
 
     def handle_for_type(
             self, device: Device,
@@ -9235,9 +12742,19 @@ class SemaphoreKhr(_Object, kind=34):
             fd: The file descriptor of the sync file.
             properties: Reserved for later extensions. By default there are none.
         """
-        _call(
-                "clf_semaphore_khr_reimport_sync_fd", None, self, fd=(_c.I32, fd),
-                properties=(_c.properties("SemaphoreReimportPropertiesKhr").or_none, properties))
+        _kept: list[object] = []
+        try:
+            _record = _pack_Nis(
+                self._clf_id,
+                fd,
+                b"" if properties is None else _c.properties("SemaphoreReimportPropertiesKhr").write(properties, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_semaphore_khr_reimport_sync_fd", fd=(_c.I32, fd),
+                    properties=(_c.properties("SemaphoreReimportPropertiesKhr").or_none, properties)) from None
+        if _unsigned["clf_semaphore_khr_reimport_sync_fd"](_record):
+            _check()
 
     def get_info(self, query: int) -> bytes:
         """The bytes of any query, as the driver gives them. Needs cl_khr_semaphore.
@@ -9258,7 +12775,7 @@ class SemaphoreKhr(_Object, kind=34):
         CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSemaphoreInfoKHR.html
         """
-        return _call(
+        return _query(
                 "clf_semaphore_khr_export_handle_types",
                 _c.list_of(_c.enumeration("ExternalSemaphoreHandleTypeKhr", _c.U32)), self)
 
@@ -9269,7 +12786,10 @@ class SemaphoreKhr(_Object, kind=34):
         CL_SEMAPHORE_EXPORTABLE_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSemaphoreInfoKHR.html
         """
-        return _call("clf_semaphore_khr_exportable", _c.BOOLEAN, self)
+        _result = _unsigned["clf_semaphore_khr_exportable"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result != 0
 
     @property
     def context(self) -> Context:
@@ -9278,7 +12798,7 @@ class SemaphoreKhr(_Object, kind=34):
         CL_SEMAPHORE_CONTEXT_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSemaphoreInfoKHR.html
         """
-        return _call("clf_semaphore_khr_context", _c.OBJECT, self)
+        return _make(_makers["clf_semaphore_khr_context"], self._owner)
 
     @property
     def reference_count(self) -> int:
@@ -9288,7 +12808,10 @@ class SemaphoreKhr(_Object, kind=34):
         CL_SEMAPHORE_REFERENCE_COUNT_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSemaphoreInfoKHR.html
         """
-        return _call("clf_semaphore_khr_reference_count", _c.U32, self)
+        _result = _unsigned["clf_semaphore_khr_reference_count"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def properties(self) -> _records.SemaphorePropertiesKhr:
@@ -9298,7 +12821,7 @@ class SemaphoreKhr(_Object, kind=34):
         CL_SEMAPHORE_PROPERTIES_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSemaphoreInfoKHR.html
         """
-        return _call("clf_semaphore_khr_properties", _c.properties("SemaphorePropertiesKhr"), self)
+        return _query("clf_semaphore_khr_properties", _c.properties("SemaphorePropertiesKhr"), self)
 
     @property
     def payload(self) -> int:
@@ -9308,7 +12831,10 @@ class SemaphoreKhr(_Object, kind=34):
         CL_SEMAPHORE_PAYLOAD_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSemaphoreInfoKHR.html
         """
-        return _call("clf_semaphore_khr_payload", _c.U64, self)
+        _result = _unsigned["clf_semaphore_khr_payload"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def type(self) -> _enums.SemaphoreTypeKhr:
@@ -9317,7 +12843,10 @@ class SemaphoreKhr(_Object, kind=34):
         CL_SEMAPHORE_TYPE_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSemaphoreInfoKHR.html
         """
-        return _call("clf_semaphore_khr_type", _c.enumeration("SemaphoreTypeKhr", _c.U32), self)
+        _result = _unsigned["clf_semaphore_khr_type"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _members_of_SemaphoreTypeKhr[_result]
 
     @property
     def device_handle_list(self) -> list[Device]:
@@ -9326,7 +12855,7 @@ class SemaphoreKhr(_Object, kind=34):
         CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSemaphoreInfoKHR.html
         """
-        return _call("clf_semaphore_khr_device_handle_list", _c.list_of(_c.OBJECT), self)
+        return _query("clf_semaphore_khr_device_handle_list", _c.list_of(_c.OBJECT), self)
 
 
 class AcceleratorIntel(_Object, kind=35):
@@ -9340,7 +12869,10 @@ class AcceleratorIntel(_Object, kind=35):
     @property
     def native_handle(self) -> int:
         """Lends the driver's cl_accelerator_intel, which is valid while this object is open."""
-        return _call("clf_accelerator_intel_native_handle", _c.U64, self)
+        _result = _unsigned["clf_accelerator_intel_native_handle"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @staticmethod
     def from_native(handle: int, context: Context) -> AcceleratorIntel:
@@ -9352,9 +12884,16 @@ class AcceleratorIntel(_Object, kind=35):
             handle: The OpenCL handle that the other library gave out.
             context: The context that the handle belongs to.
         """
-        return _call(
-                "clf_accelerator_intel_from_native", _c.OBJECT, None, handle=(_c.U64, handle),
-                context=(_c.OBJECT, context))
+        try:
+            _record = _pack_NN(
+                handle,
+                context._clf_id,
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_accelerator_intel_from_native", handle=(_c.U64, handle),
+                    context=(_c.OBJECT, context)) from None
+        return _make(_makers["clf_accelerator_intel_from_native"], _record)
 
     @staticmethod
     def adopt_native(handle: int, context: Context) -> AcceleratorIntel:
@@ -9367,9 +12906,16 @@ class AcceleratorIntel(_Object, kind=35):
             handle: The OpenCL handle that the other library gave out.
             context: The context that the handle belongs to.
         """
-        return _call(
-                "clf_accelerator_intel_adopt_native", _c.OBJECT, None, handle=(_c.U64, handle),
-                context=(_c.OBJECT, context))
+        try:
+            _record = _pack_NN(
+                handle,
+                context._clf_id,
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_accelerator_intel_adopt_native", handle=(_c.U64, handle),
+                    context=(_c.OBJECT, context)) from None
+        return _make(_makers["clf_accelerator_intel_adopt_native"], _record)
 
     def get_info(self, query: int) -> bytes:
         """The bytes of any query, as the driver gives them. Needs cl_intel_accelerator.
@@ -9388,7 +12934,7 @@ class AcceleratorIntel(_Object, kind=35):
 
         CL_ACCELERATOR_DESCRIPTOR_INTEL https://registry.khronos.org/OpenCL/
         """
-        return _call("clf_accelerator_intel_descriptor", _c.BYTES, self)
+        return _query("clf_accelerator_intel_descriptor", _c.BYTES, self)
 
     @property
     def reference_count(self) -> int:
@@ -9398,7 +12944,10 @@ class AcceleratorIntel(_Object, kind=35):
 
         CL_ACCELERATOR_REFERENCE_COUNT_INTEL https://registry.khronos.org/OpenCL/
         """
-        return _call("clf_accelerator_intel_reference_count", _c.U32, self)
+        _result = _unsigned["clf_accelerator_intel_reference_count"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     @property
     def context(self) -> Context:
@@ -9406,7 +12955,7 @@ class AcceleratorIntel(_Object, kind=35):
 
         CL_ACCELERATOR_CONTEXT_INTEL https://registry.khronos.org/OpenCL/
         """
-        return _call("clf_accelerator_intel_context", _c.OBJECT, self)
+        return _make(_makers["clf_accelerator_intel_context"], self._owner)
 
     @property
     def type(self) -> _enums.AcceleratorTypeIntel:
@@ -9414,5 +12963,113 @@ class AcceleratorIntel(_Object, kind=35):
 
         CL_ACCELERATOR_TYPE_INTEL https://registry.khronos.org/OpenCL/
         """
-        return _call(
-                "clf_accelerator_intel_type", _c.enumeration("AcceleratorTypeIntel", _c.U32), self)
+        _result = _unsigned["clf_accelerator_intel_type"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _members_of_AcceleratorTypeIntel[_result]
+
+
+_members_of_AcceleratorTypeIntel = _c.Members("AcceleratorTypeIntel")
+_members_of_AddressingMode = _c.Members("AddressingMode")
+_members_of_BuildStatus = _c.Members("BuildStatus")
+_members_of_CommandBufferStateKhr = _c.Members("CommandBufferStateKhr")
+_members_of_CommandQueueProperties = _c.Members("CommandQueueProperties")
+_members_of_CommandType = _c.Members("CommandType")
+_members_of_DeviceAffinityDomain = _c.Members("DeviceAffinityDomain")
+_members_of_DeviceAtomicCapabilities = _c.Members("DeviceAtomicCapabilities")
+_members_of_DeviceCommandBufferCapabilitiesKhr = _c.Members("DeviceCommandBufferCapabilitiesKhr")
+_members_of_DeviceControlledTerminationCapabilitiesArm = _c.Members("DeviceControlledTerminationCapabilitiesArm")
+_members_of_DeviceEnqueueCapabilities = _c.Members("DeviceEnqueueCapabilities")
+_members_of_DeviceExecCapabilities = _c.Members("DeviceExecCapabilities")
+_members_of_DeviceFeatureCapabilitiesIntel = _c.Members("DeviceFeatureCapabilitiesIntel")
+_members_of_DeviceFpAtomicCapabilitiesExt = _c.Members("DeviceFpAtomicCapabilitiesExt")
+_members_of_DeviceFpConfig = _c.Members("DeviceFpConfig")
+_members_of_DeviceIntegerDotProductCapabilitiesKhr = _c.Members("DeviceIntegerDotProductCapabilitiesKhr")
+_members_of_DeviceKernelClockCapabilitiesKhr = _c.Members("DeviceKernelClockCapabilitiesKhr")
+_members_of_DeviceLocalMemType = _c.Members("DeviceLocalMemType")
+_members_of_DeviceMemCacheType = _c.Members("DeviceMemCacheType")
+_members_of_DeviceSchedulingControlsCapabilitiesArm = _c.Members("DeviceSchedulingControlsCapabilitiesArm")
+_members_of_DeviceSvmCapabilities = _c.Members("DeviceSvmCapabilities")
+_members_of_DeviceSvmCapabilitiesArm = _c.Members("DeviceSvmCapabilitiesArm")
+_members_of_DeviceTerminateCapabilityKhr = _c.Members("DeviceTerminateCapabilityKhr")
+_members_of_DeviceType = _c.Members("DeviceType")
+_members_of_DeviceUnifiedSharedMemoryCapabilitiesIntel = _c.Members("DeviceUnifiedSharedMemoryCapabilitiesIntel")
+_members_of_ExecutionStatus = _c.Members("ExecutionStatus")
+_members_of_FilterMode = _c.Members("FilterMode")
+_members_of_KernelArgAccessQualifier = _c.Members("KernelArgAccessQualifier")
+_members_of_KernelArgAddressQualifier = _c.Members("KernelArgAddressQualifier")
+_members_of_KernelArgTypeQualifier = _c.Members("KernelArgTypeQualifier")
+_members_of_MemAllocFlagsIntel = _c.Members("MemAllocFlagsIntel")
+_members_of_MemFlags = _c.Members("MemFlags")
+_members_of_MemObjectType = _c.Members("MemObjectType")
+_members_of_MutableDispatchFieldsKhr = _c.Members("MutableDispatchFieldsKhr")
+_members_of_PerfHintQcom = _c.Members("PerfHintQcom")
+_members_of_PlatformCommandBufferCapabilitiesKhr = _c.Members("PlatformCommandBufferCapabilitiesKhr")
+_members_of_ProgramBinaryType = _c.Members("ProgramBinaryType")
+_members_of_SemaphoreTypeKhr = _c.Members("SemaphoreTypeKhr")
+_members_of_UnifiedSharedMemoryTypeIntel = _c.Members("UnifiedSharedMemoryTypeIntel")
+_pack_N = _Struct("N").pack
+_pack_NI = _Struct("NI4x").pack
+_pack_NIII = _Struct("NI4xI4xI4x").pack
+_pack_NIINs = _Struct("NI4xI4xN16s").pack
+_pack_NIN = _Struct("NI4xN").pack
+_pack_NIiIN = _Struct("NI4xi4xI4xN").pack
+_pack_NIs = _Struct("NI4x16s").pack
+_pack_NN = _Struct("NN").pack
+_pack_NNI = _Struct("NNI4x").pack
+_pack_NNINs = _Struct("NNI4xN16s").pack
+_pack_NNN = _Struct("NNN").pack
+_pack_NNNI = _Struct("NNNI4x").pack
+_pack_NNNIsss = _Struct("NNNI4x16s16s16s").pack
+_pack_NNNN = _Struct("NNNN").pack
+_pack_NNNNNN = _Struct("NNNNNN").pack
+_pack_NNNNNNNN = _Struct("NNNNNNNN").pack
+_pack_NNNNNNs = _Struct("NNNNNN16s").pack
+_pack_NNNNNs = _Struct("NNNNN16s").pack
+_pack_NNNNNsNNN = _Struct("NNNNN16sNNN").pack
+_pack_NNNNs = _Struct("NNNN16s").pack
+_pack_NNNNsNN = _Struct("NNNN16sNN").pack
+_pack_NNNNsNNNs = _Struct("NNNN16sNNN16s").pack
+_pack_NNNNsNs = _Struct("NNNN16sN16s").pack
+_pack_NNNNsNsss = _Struct("NNNN16sN16s16s16s").pack
+_pack_NNNNsss = _Struct("NNNN16s16s16s").pack
+_pack_NNNNsssNs = _Struct("NNNN16s16s16sN16s").pack
+_pack_NNNNsssss = _Struct("NNNN16s16s16s16s16s").pack
+_pack_NNNs = _Struct("NNN16s").pack
+_pack_NNNsI = _Struct("NNN16sI4x").pack
+_pack_NNNsN = _Struct("NNN16sN").pack
+_pack_NNNsNsssNNNNs = _Struct("NNN16sN16s16s16sNNNN16s").pack
+_pack_NNNssN = _Struct("NNN16s16sN").pack
+_pack_NNNssNs = _Struct("NNN16s16sN16s").pack
+_pack_NNNsss = _Struct("NNN16s16s16s").pack
+_pack_NNNsssNNNNs = _Struct("NNN16s16s16sNNNN16s").pack
+_pack_NNNssss = _Struct("NNN16s16s16s16s").pack
+_pack_NNiNs = _Struct("NNi4xN16s").pack
+_pack_NNs = _Struct("NN16s").pack
+_pack_NNsI = _Struct("NN16sI4x").pack
+_pack_NNsN = _Struct("NN16sN").pack
+_pack_NNsNNNs = _Struct("NN16sNNN16s").pack
+_pack_NNsNNs = _Struct("NN16sNN16s").pack
+_pack_NNsNs = _Struct("NN16sN16s").pack
+_pack_NNsNsNNs = _Struct("NN16sN16sNN16s").pack
+_pack_NNsNsNs = _Struct("NN16sN16sN16s").pack
+_pack_NNsNssNNs = _Struct("NN16sN16s16sNN16s").pack
+_pack_NNsNsssNNNNs = _Struct("NN16sN16s16s16sNNNN16s").pack
+_pack_NNsNssss = _Struct("NN16sN16s16s16s16s").pack
+_pack_NNss = _Struct("NN16s16s").pack
+_pack_NNssNNs = _Struct("NN16s16sNN16s").pack
+_pack_NNssNs = _Struct("NN16s16sN16s").pack
+_pack_NNsssNNs = _Struct("NN16s16s16sNN16s").pack
+_pack_NNssss = _Struct("NN16s16s16s16s").pack
+_pack_NNssssNNNNs = _Struct("NN16s16s16s16sNNNN16s").pack
+_pack_Ni = _Struct("Ni4x").pack
+_pack_Nis = _Struct("Ni4x16s").pack
+_pack_Ns = _Struct("N16s").pack
+_pack_NsN = _Struct("N16sN").pack
+_pack_NsNN = _Struct("N16sNN").pack
+_pack_NsNs = _Struct("N16sN16s").pack
+_pack_Nss = _Struct("N16s16s").pack
+_pack_NssNN = _Struct("N16s16sNN").pack
+_pack_Nsss = _Struct("N16s16s16s").pack
+_pack_s = _Struct("16s").pack
+_word = _c.U64.ctype.from_buffer_copy

@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-import ctypes
 import struct
 from typing import Any
 
 from .. import _codecs
-from .._call import call, collect_or_raise
-from .._errors import UnfitError, refusal
+from .._call import call
+from .._errors import Error, UnfitError, collect_or_raise, refusal
 from .._generated import abi_constants as abi
 from .._host import address_of_bytes
-from .._ids import Identified, adopt, object_owner
-from .._library import bind, take_stack
-from .._stack import Stack
+from .._ids import Identified
+from .._packed import check, check_or_collect, event_makers, make, unsigned
 from .arguments import encode
 
 _EVENTS = _codecs.list_of(_codecs.OBJECT)
@@ -96,7 +94,7 @@ def launch(
     offset: object,
     wait_for: object,
     wants_event: bool,
-) -> Identified | None:
+) -> object:
     kept: list[object] = []
     queue_id = _named("queue", _codecs.OBJECT.encode, queue)
     sizes = _named("size", _range, size, None)
@@ -116,29 +114,25 @@ def launch(
         *(kernel._clf_id, queue_id, shape, len(arguments), address_of_bytes(types)),
         *(sizes, local_sizes, offsets, address_of_bytes(waits), len(waits) // 8),
     )
-    record += values
-    event = object_owner()() if wants_event else None
-    stack = take_stack()
-    return finish(stack, _submit(stack, record, event), record, event)
+    return submit(record + values, wants_event)
 
 
-def _submit(stack: Stack, record: bytes, event: ctypes.c_uint64 | None) -> int:
-    if event is None:
-        return int(bind("clf_kernel_launch")(stack.frame, record))
-    # The runtime writes the id straight into its owner, so an interrupt can't lose the event.
-    return int(bind("clf_kernel_launch_async")(stack.frame, record, ctypes.byref(event)))
-
-
-def finish(
-    stack: Stack, status: int, record: bytes, event: ctypes.c_uint64 | None
-) -> Identified | None:
-    """Tries a launch again if it lacked memory, gives the stack back, and returns any event."""
+def submit(record: bytes, wants_event: bool, is_first_try: bool = True) -> Any:
+    """Enqueues a clf_launch, and returns any event. It tries once more if memory runs out."""
     try:
-        if status:
-            collect_or_raise(stack.error(status))
-            status = _submit(stack, record, event)
-        if status:
-            raise stack.error(status)
-        return None if event is None else adopt(event)
-    finally:
-        stack.give_back()
+        if wants_event:
+            return make(event_makers["clf_kernel_launch_async"], record)
+        if unsigned["clf_kernel_launch"](record):
+            check()
+        return None
+    except Error as error:
+        if not is_first_try:
+            raise
+        collect_or_raise(error)
+    return submit(record, wants_event, False)
+
+
+def recover(record: bytes, wants_event: bool) -> Any:
+    """Takes over from a launch whose first try has failed."""
+    check_or_collect()
+    return submit(record, wants_event, False)

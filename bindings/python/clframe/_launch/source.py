@@ -6,7 +6,6 @@ the general launch does, to which it leaves whatever does not match or pack.
 
 from __future__ import annotations
 
-from .._ids import Identified
 from .arguments import NULL, OBJECT, Slot
 
 # Python fills named parameters much faster than it builds *arguments and looks up keyword-only
@@ -19,8 +18,21 @@ def {name}(self, queue, size, {parameters} extra=ABSENT, /,
         if extra is not ABSENT or not ({tests}):
             raise TypeError
         {steps}
-        record = pack(self._clf_id, queue._clf_id, middle, {values})
-        stack = take()
+        if wait_for is None:
+            record = pack(self._clf_id, queue._clf_id, middle, {ranges} {values})
+        else:
+            # `events` keeps the events alive if another thread changes the list.
+            if type(wait_for) is list or type(wait_for) is tuple:
+                events = tuple(wait_for)
+            else:
+                events = (wait_for,)
+            if len(events) == 1:
+                waits = addressof(events[0]._owner)
+            else:
+                ids = array("Q", map(id_of, events))
+                waits = ids.buffer_info()[0]
+            record = pack_waiting(
+                self._clf_id, queue._clf_id, middle_waiting, {ranges} waits, len(events), {values})
     except MISMATCH:
         pass
     else:
@@ -28,31 +40,26 @@ def {name}(self, queue, size, {parameters} extra=ABSENT, /,
     return mismatch(self, queue, size, [{names} extra], local_size, offset, wait_for, {wants_event})
 """
 _CALL = """
-        if status := launch_record(stack.frame, record):
-            return finish(stack, status, record, None)
-        return give_back(stack)"""
-# The runtime writes the id straight into its owner, so an interrupt can't lose the event.
+        return recover(record, False) if launch_record(record) else None"""
 _CALL_WITH_EVENT = """
-        event = Event()
-        event._owner = owner = EventOwner()
-        if status := launch_async_record(stack.frame, record, byref(owner)):
-            return finish(stack, status, record, owner)
-        give_back(stack)
-        return event"""
+        event = new(Event)
+        event._owner = owner = launch_async_record(record)
+        event._clf_id = number = owner.value
+        return recover(record, True) if number == FAILED else event"""
 
 
 class Source:
     """Builds the text of one method. Add the parts of a launch in the order of clf_launch."""
 
     def __init__(self) -> None:
-        self.format = "NN16s"
-        """The format of clf_launch. "16s" is the shape, the count and the types' address."""
         self.classes: dict[str, type] = {}
         """The classes that the text tests for, by the names that it gives them."""
         self._names: list[str] = []
         self._tests: list[str] = []
         self._steps: list[str] = []
+        self._ranges: list[str] = []
         self._values: list[str] = []
+        self._format_of_ranges = self._format_of_values = ""
 
     def _test_class(self, name: str, value: object) -> None:
         self.classes[f"class_of_{name}"] = type(value)
@@ -68,19 +75,8 @@ class Source:
         if isinstance(value, tuple):
             parts = [f"{name}{axis}" for axis in range(len(value))]
             self._steps.append(f"[{', '.join(parts)}] = {name}")
-        self._values += parts
-        self.format += f"{len(parts)}N{24 - 8 * len(parts)}x"
-
-    def add_wait_list(self, value: object) -> None:
-        self._test_class("wait_for", value)
-        if value is None:
-            self.format += "16x"
-            return
-        # The tuple keeps the events alive if another thread changes the list.
-        self._steps.append(f"events = ({'' if isinstance(value, Identified) else '*'}wait_for,)")
-        self._steps.append("waits = array('Q', [event._clf_id for event in events])")
-        self._values.append("*waits.buffer_info()")
-        self.format += "NN"
+        self._ranges += parts
+        self._format_of_ranges += f"{len(parts)}N{24 - 8 * len(parts)}x"
 
     def add_argument(self, value: object, slot: Slot) -> None:
         name = f"a{len(self._names)}"
@@ -89,15 +85,20 @@ class Source:
             self._test_class(name, value)
         if slot is not NULL:
             self._values.append(f"{name}.{slot.attribute}" if slot.attribute else name)
-        self.format += "8x" if slot is NULL else slot.format
+        self._format_of_values += "8x" if slot is NULL else slot.format
+
+    def format(self, *, waits: bool) -> str:
+        """The format of clf_launch. "16s" is the shape, the count and the types' address."""
+        return f"NN16s{self._format_of_ranges}{'NN' if waits else '16x'}{self._format_of_values}"
 
     def method(self, name: str, wants_event: bool) -> str:
         return _METHOD.format(
             name=name,
             names="".join(f"{argument}, " for argument in self._names),
             parameters="".join(f"{argument}=ABSENT, " for argument in self._names),
-            tests=" and ".join(self._tests),
+            tests=" and ".join(self._tests) or "True",
             steps="; ".join(self._steps),
+            ranges="".join(f"{part}, " for part in self._ranges),
             values=", ".join(self._values),
             wants_event=wants_event,
             call=_CALL_WITH_EVENT if wants_event else _CALL,

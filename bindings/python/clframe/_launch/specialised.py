@@ -9,69 +9,55 @@ from __future__ import annotations
 import ctypes
 import struct
 from array import array
-from functools import cache, wraps
+from functools import wraps
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
-from .. import _ids, _stack
+from .. import _ids, _packed
 from .._errors import refusal
 from .._generated import abi_constants as abi
-from .._library import bind
 from . import general
 from .arguments import Slot, slot_of
 from .source import Source
 
 if TYPE_CHECKING:
-    from .._generated.classes import Event, Kernel
+    from .._generated.classes import Kernel
 
 _ABSENT = object()
-# These send a launch to the general path. An IndexError means that the pool of stacks is empty.
-_MISMATCH = (AttributeError, IndexError, OverflowError, TypeError, ValueError, struct.error)
+# These send a launch to the general path.
+_MISMATCH = (AttributeError, OverflowError, TypeError, ValueError, struct.error)
 _MOST_CLASSES = 1024
 _classes: dict[tuple[object, ...], type[Kernel] | None] = {}
 """The subclass for each combination of argument classes, or None where there can be none."""
 
 
-def _subclass(base: type, **members: object) -> Any:
-    shared = {"__slots__": (), "__module__": base.__module__, "__doc__": base.__doc__}
-    return type(base.__name__, (base,), shared | members)
-
-
-@cache
-def _quick_event() -> type[Event]:
-    """A subclass of Event that a launch can make with the least work: by setting its `_owner`."""
-    base, read_id = _ids.classes[abi.CLF_KIND_EVENT], property(attrgetter("_owner.value"))
-    return _subclass(base, __init__=object.__init__, _clf_id=read_id)  # type: ignore[no-any-return]
-
-
 def _scope(shape: int, slots: list[Slot], source: Source) -> dict[str, Any]:
     """The global variables of the methods that `source` writes."""
     types = (ctypes.c_uint32 * len(slots))(*[slot.type for slot in slots])
+    middle = struct.Struct("IIQ").pack
     return source.classes | {
         "ABSENT": _ABSENT,
+        "FAILED": abi.CLF_PACKED_FAILED,
         "MISMATCH": _MISMATCH,
-        "Event": _quick_event(),
-        "EventOwner": _ids.event_owner(),
+        "Event": _ids.classes[abi.CLF_KIND_EVENT],
+        "addressof": ctypes.addressof,
         "array": array,
-        "byref": ctypes.byref,
+        "id_of": attrgetter("_clf_id"),
+        "new": object.__new__,
         "types": types,  # This keeps the array alive, since `middle` has only its address.
-        "middle": struct.pack("IIQ", shape, len(slots), ctypes.addressof(types)),
-        "pack": struct.Struct(source.format).pack,
-        "take": _stack.pool.pop,
-        "give_back": _stack.pool.append,
-        "launch_record": bind("clf_kernel_launch"),
-        "launch_async_record": bind("clf_kernel_launch_async"),
-        "finish": general.finish,
+        "middle": middle(shape, len(slots), ctypes.addressof(types)),
+        "middle_waiting": middle(shape | abi.CLF_LAUNCH_WAIT, len(slots), ctypes.addressof(types)),
+        "pack": struct.Struct(source.format(waits=False)).pack,
+        "pack_waiting": struct.Struct(source.format(waits=True)).pack,
+        "launch_record": _packed.unsigned["clf_kernel_launch"],
+        "launch_async_record": _packed.event_makers["clf_kernel_launch_async"],
+        "recover": general.recover,
         "mismatch": _mismatch,
     }
 
 
 def _specialise(
-    size: object,
-    arguments: tuple[object, ...],
-    local_size: object,
-    offset: object,
-    wait_for: object,
+    size: object, arguments: tuple[object, ...], local_size: object, offset: object
 ) -> type[Kernel] | None:
     """A class for launches like one that has succeeded, if there can be one."""
     slots = [slot for slot in map(slot_of, arguments) if slot is not None]
@@ -79,27 +65,25 @@ def _specialise(
     if (
         len(slots) < len(arguments)
         or any(hasattr(value, "__iter__") and type(value) is not tuple for value in ranges.values())
-        or not isinstance(wait_for, list | tuple | _ids.Identified | None)
         or _ids.reports_leaks()
     ):
         return None
     source = Source()
     for name, value in ranges.items():
         source.add_range(name, value)
-    source.add_wait_list(wait_for)
     for value, slot in zip(arguments, slots, strict=True):
         source.add_argument(value, slot)
 
     shape = len(size) if isinstance(size, tuple) else 1
     shape |= 0 if local_size is None else abi.CLF_LAUNCH_LOCAL_SIZE
     shape |= 0 if offset is None else abi.CLF_LAUNCH_OFFSET
-    shape |= 0 if wait_for is None else abi.CLF_LAUNCH_WAIT
     scope = _scope(shape, slots, source)
     base, methods = _ids.classes[abi.CLF_KIND_KERNEL], {}
     for name, wants_event in (("launch", False), ("launch_async", True)):
         exec(compile(source.method(name, wants_event), "<clframe launch>", "exec"), scope)
         methods[name] = wraps(getattr(base, name))(scope[name])
-    return _subclass(base, _argument_count=len(arguments), **methods)  # type: ignore[no-any-return]
+    members = {"__slots__": (), "__module__": base.__module__, "__doc__": base.__doc__}
+    return type(base.__name__, (base,), members | methods | {"_argument_count": len(arguments)})
 
 
 def _mismatch(kernel: Kernel, queue: Any, size: Any, given: list[object], *rest: Any) -> object:
@@ -126,7 +110,7 @@ def launch(
     wants_event: bool,
 ) -> object:
     """Launches a kernel whose class may not suit the arguments, and gives it one that does."""
-    key = (_form(size), _form(local_size), _form(offset), type(wait_for), *map(type, arguments))
+    key = (_form(size), _form(local_size), _form(offset), *map(type, arguments))
     suited = _classes.get(key)
     # A kernel only takes a class with its true count of arguments, which an earlier launch showed.
     if suited and suited is not type(kernel) and len(arguments) == kernel._argument_count:
@@ -141,6 +125,6 @@ def launch(
     if key not in _classes:
         if len(_classes) >= _MOST_CLASSES:
             _classes.clear()
-        suited = _classes[key] = _specialise(size, arguments, local_size, offset, wait_for)
+        suited = _classes[key] = _specialise(size, arguments, local_size, offset)
     kernel.__class__ = suited or type(kernel)
     return event

@@ -733,6 +733,7 @@ pub const CLF_LAUNCH_WAIT: u32 = 0x400;
 pub const CLF_LAUNCH_ROUND_UP: u32 = 0x800;
 pub const CLF_TRANSFER_READ: u32 = 0;
 pub const CLF_TRANSFER_WRITE: u32 = 1;
+pub const CLF_PACKED_FAILED: u32 = 0x3C1FA11D;
 
 extern "C" {
     /// Takes an empty stack from a shared pool, or makes one.
@@ -1433,6 +1434,32 @@ extern "C" {
     pub fn clf_loader_function(
             frame: *mut clf_frame, name: *const c_char, name_size: u64,
             result: *mut clf_address) -> i32;
+
+    /// Gives the address of the entry for the operation of this name. Needs no loader.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_packed_find(
+            frame: *mut clf_frame, name: *const c_char, name_size: u64,
+            result: *mut clf_address) -> i32;
+
+    /// Call this on the same thread each time that an entry returns CLF_PACKED_FAILED. It returns
+    /// the operation's status, which is 0 if that number is its true result. \`result\` gets the
+    /// stack that holds the error, for the caller to release, or null. Other packed calls may come
+    /// in between, as from a signal handler: the newest failure is given first.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_packed_take_failure(result: *mut *mut clf_frame) -> i32;
+
+    /// Gives the address of the uint64_t that takes the place of a frame's advice in packed calls.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_packed_advice(frame: *mut clf_frame, result: *mut clf_address) -> i32;
 
     /// Lends the driver's cl_platform_id, which is valid while this object is open.
     ///

@@ -108,6 +108,7 @@ public final class Abi {
   public static final int CLF_LAUNCH_ROUND_UP = 0x800;
   public static final int CLF_TRANSFER_READ = 0;
   public static final int CLF_TRANSFER_WRITE = 1;
+  public static final int CLF_PACKED_FAILED = 0x3C1FA11D;
 
   /**
    * Takes an empty stack from a shared pool, or makes one.
@@ -1706,6 +1707,62 @@ public final class Abi {
     }
     try {
       return (int) Call.HANDLE.invokeExact(frame, name, name_size, result);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
+   * Gives the address of the entry for the operation of this name. Needs no loader.
+   *
+   * <p>{@code int32_t clf_packed_find(clf_frame* frame, const char* name, uint64_t name_size,
+   * clf_address* result)}
+   */
+  public static int clf_packed_find(
+      MemorySegment frame, MemorySegment name, long name_size, MemorySegment result) {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_packed_find",
+          FunctionDescriptor.of(JAVA_INT, ADDRESS, ADDRESS, JAVA_LONG, ADDRESS));
+    }
+    try {
+      return (int) Call.HANDLE.invokeExact(frame, name, name_size, result);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
+   * Call this on the same thread each time that an entry returns CLF_PACKED_FAILED. It returns
+   * the operation's status, which is 0 if that number is its true result. `result` gets the
+   * stack that holds the error, for the caller to release, or null. Other packed calls may come
+   * in between, as from a signal handler: the newest failure is given first.
+   *
+   * <p>{@code int32_t clf_packed_take_failure(clf_frame** result)}
+   */
+  public static int clf_packed_take_failure(MemorySegment result) {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_packed_take_failure",
+          FunctionDescriptor.of(JAVA_INT, ADDRESS));
+    }
+    try {
+      return (int) Call.HANDLE.invokeExact(result);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
+   * Gives the address of the uint64_t that takes the place of a frame's advice in packed calls.
+   *
+   * <p>{@code int32_t clf_packed_advice(clf_frame* frame, clf_address* result)}
+   */
+  public static int clf_packed_advice(MemorySegment frame, MemorySegment result) {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_packed_advice",
+          FunctionDescriptor.of(JAVA_INT, ADDRESS, ADDRESS));
+    }
+    try {
+      return (int) Call.HANDLE.invokeExact(frame, result);
     } catch (Throwable thrown) {
       throw Linking.unchecked(thrown);
     }
