@@ -425,6 +425,7 @@ std::span<const Row> table() {
     {"clf_event_describe_failure", action<clf_event_describe_failure>},
     {"clf_event_from_native", computation<clf_event_from_native>},
     {"clf_event_native_handle", computation<clf_event_native_handle>},
+    {"clf_event_notify_end", action<clf_event_notify_end>},
     {"clf_event_profiling_command_complete", computation<clf_event_profiling_command_complete>},
     {"clf_event_profiling_command_end", computation<clf_event_profiling_command_end>},
     {"clf_event_profiling_command_queued", computation<clf_event_profiling_command_queued>},

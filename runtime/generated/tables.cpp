@@ -868,6 +868,7 @@ std::span<const std::string_view> offered_requirements() {
     "clf_event_get_info:0dee348f",
     "clf_event_get_profiling_info:0dee348f",
     "clf_event_native_handle:eee11e38",
+    "clf_event_notify_end:8fcd7e9f",
     "clf_event_profiling_command_complete:5d72dbaf",
     "clf_event_profiling_command_end:5d72dbaf",
     "clf_event_profiling_command_queued:5d72dbaf",

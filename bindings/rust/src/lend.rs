@@ -1,19 +1,20 @@
 //! Loans: host memory that the driver goes on using after a call has returned.
 //!
 //! A borrow can't protect such memory, since `mem::forget` ends a borrow without running any code.
-//! So the call takes the memory by value and puts it in an `Arc` with two owners. One is the token
-//! that the runtime holds until the driver is done, and the other is the user's [`Pending`]. The
-//! memory is freed when both have let go.
+//! So the call takes the memory by value. A transfer's [`Pending`] owns it, and the runtime need
+//! not know. Only if the `Pending` is dropped early does the memory go to the table of tokens, until
+//! the runtime says that the command has ended. Memory that an object uses goes there at once.
 
-use crate::abi::{clf_span, clf_token};
+use crate::abi::{self, clf_span, clf_token, Frame};
 use crate::error::{refusal, Result};
-use crate::notifications::{self, Listener, Registration};
+use crate::glue::Object;
+use crate::notifications::{Listener, Registration};
 use crate::Event;
 use bytemuck::Pod;
 use std::cell::UnsafeCell;
 use std::fmt;
 use std::future::Future;
-use std::mem::size_of_val;
+use std::mem::{self, size_of_val};
 use std::pin::Pin;
 use std::ptr;
 use std::sync::Arc;
@@ -103,22 +104,21 @@ pub(crate) use lend_shared;
 lend_shared!([T: Pod + Send + Sync] Vec<T>);
 lend_shared!([T: Pod + Send + Sync, const N: usize] [T; N]);
 
-/// Holds lent memory at a fixed address. The token only keeps a slot alive: its contents are
-/// touched by one `Loan`, and later by the `Pending` that the loan turns into.
+/// Holds lent memory at a fixed address. The table of tokens only keeps a slot alive: its contents
+/// are touched by one `Loan`, and later by the `Pending` that the loan turns into.
 struct Slot<M>(UnsafeCell<Option<M>>);
 
-// SAFETY: the token's reference to the slot is only ever dropped, so the memory may move to another
+// SAFETY: the table's reference to the slot is only ever dropped, so the memory may move to another
 // thread, but two threads never use it at once.
 unsafe impl<M: Send> Sync for Slot<M> {}
 
 impl<M: Send> Listener for Slot<M> {}
 
-/// Memory that is about to be lent to an operation. If the operation fails, dropping the loan frees
-/// the memory.
+/// Memory that is about to be lent to a command that has an event. If the call fails, dropping the
+/// loan frees the memory.
 pub(crate) struct Loan<M> {
     pub(crate) bytes: clf_span,
     slot: Arc<Slot<M>>,
-    registration: Registration,
 }
 
 impl<M: Lend> Loan<M> {
@@ -126,9 +126,7 @@ impl<M: Lend> Loan<M> {
         let slot = Arc::new(Slot(UnsafeCell::new(None)));
         // SAFETY: nothing else has the slot yet.
         let bytes = lend(unsafe { &mut *slot.0.get() }.insert(memory))?;
-        let registration = Registration::listener(slot.clone())?;
-        let bytes = clf_span { data: bytes.cast(), count: length(bytes) };
-        Ok(Self { bytes, slot, registration })
+        Ok(Self { bytes: clf_span { data: bytes.cast(), count: length(bytes) }, slot })
     }
 
     pub(crate) fn readable(memory: M) -> Result<Self> {
@@ -142,21 +140,51 @@ impl<M: Lend> Loan<M> {
         Self::new(memory, |memory| Ok(memory.lend_mut()?.cast_const()))
     }
 
+    /// The token that asks for no notification.
+    pub(crate) fn token(&self) -> clf_token {
+        0
+    }
+
+    /// Completes the loan. The memory stays at least until the command's event ends.
+    pub(crate) fn until(self, event: Event) -> Pending<M> {
+        Pending { event, slot: Some(self.slot), abandon: |slot, event| keep_until_end(slot, event) }
+    }
+
+    /// Changes the loan into one that the runtime ends, for a call that gives no event.
+    pub(crate) fn with_token(self) -> Result<TokenLoan> {
+        Ok(TokenLoan { bytes: self.bytes, registration: Registration::listener(self.slot)? })
+    }
+}
+
+/// Memory that is about to be lent for as long as the runtime says, such as to a memory object.
+pub(crate) struct TokenLoan {
+    pub(crate) bytes: clf_span,
+    registration: Registration,
+}
+
+impl TokenLoan {
     pub(crate) fn token(&self) -> clf_token {
         self.registration.token()
     }
 
-    /// Completes a loan to a memory object. The memory stays until the driver deletes that object.
+    /// Completes the loan. The memory stays until the token's last notification.
     pub(crate) fn keep(self) {
         self.registration.keep();
     }
+}
 
-    /// Completes a loan to a command. The memory stays at least until the command's event ends.
-    pub(crate) fn until(self, event: Event) -> Pending<M> {
-        let token = self.token();
-        self.registration.keep();
-        Pending { event, slot: Some(self.slot), token }
-    }
+/// Has the notification thread free the memory once the command has ended. If that can't be
+/// arranged, as in a forked child, the memory is leaked.
+fn keep_until_end(slot: Arc<dyn Listener>, event: &Event) {
+    let Ok(registration) = Registration::listener(slot.clone()) else {
+        return mem::forget(slot);
+    };
+    // The table now has the only reference, so the user's destructor never runs on this thread.
+    drop(slot);
+    let token = registration.token();
+    registration.keep();
+    // SAFETY: the closure is one operation with no result, and the runtime checks the id.
+    let _ = unsafe { Frame::run(|frame| abi::clf_event_notify_end(frame, event.as_id(), token)) };
 }
 
 // This stands in for `<*const [u8]>::len`, which needs Rust 1.79.
@@ -182,7 +210,8 @@ pub struct Pending<M> {
     event: Event,
     /// This is `None` once the memory has been given back.
     slot: Option<Arc<Slot<M>>>,
-    token: clf_token,
+    /// Calls `keep_until_end`, which needs bounds on `M` that `Drop` can't have.
+    abandon: fn(Arc<Slot<M>>, &Event),
 }
 
 impl<M> Pending<M> {
@@ -198,18 +227,24 @@ impl<M> Pending<M> {
 
     fn finish(&mut self, outcome: Result<()>) -> Result<M> {
         // The command has ended if the wait succeeded or reports the command's status. After any
-        // other error it may still be running, so the token must go on keeping the memory.
+        // other error it may still be running, so the memory must be kept.
         let ended =
             outcome.as_ref().map_or_else(|error| error.command_status().is_some(), |()| true);
-        let memory = self.slot.take().filter(|_| ended).and_then(|slot| {
-            notifications::forget(self.token);
-            // SAFETY: the driver is done with the memory, and nothing else looks inside the slot.
-            unsafe { (*slot.0.get()).take() }
-        });
+        let slot = if ended { self.slot.take() } else { None };
+        // SAFETY: the driver is done with the memory, and nothing else looks inside the slot.
+        let memory = slot.and_then(|slot| unsafe { (*slot.0.get()).take() });
         outcome?;
         memory.ok_or_else(|| {
             refusal!(CLF_CLOSED_OBJECT, "Pending", "it has given its result already")
         })
+    }
+}
+
+impl<M> Drop for Pending<M> {
+    fn drop(&mut self) {
+        if let Some(slot) = self.slot.take() {
+            (self.abandon)(slot, &self.event);
+        }
     }
 }
 

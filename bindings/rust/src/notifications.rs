@@ -154,7 +154,7 @@ impl Drop for Registration {
     }
 }
 
-pub(crate) fn forget(token: clf_token) {
+fn forget(token: clf_token) {
     // Dropping the entry runs the user's destructors, so the table is unlocked first.
     let entry = table().and_then(|mut table| table.entries.remove(&token));
     drop(entry);

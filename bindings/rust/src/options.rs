@@ -15,8 +15,7 @@
 //! # Ok::<(), clframe::Error>(())
 //! ```
 
-use crate::abi::clf_span;
-use crate::glue::{share_all, span_of, Handle};
+use crate::glue::WaitList;
 use crate::Event;
 
 pub use crate::generated::options::*;
@@ -27,19 +26,15 @@ macro_rules! wait_list_options {
         #[derive(Default)]
         #[must_use]
         pub struct $name {
-            wait_for: Vec<Handle>,
+            pub(crate) wait_for: WaitList,
         }
 
         impl $name {
             /// Sets the events that must end before the command starts.
-            pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
-                self.wait_for = share_all(wait_for);
-                self
-            }
-
             #[inline]
-            pub(crate) fn wait_list(&self) -> clf_span {
-                span_of(&self.wait_for)
+            pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
+                self.wait_for = WaitList::of(wait_for);
+                self
             }
         }
     )*};

@@ -174,7 +174,7 @@ impl Mapping {
     /// As [`unmap`](Self::unmap), with optional parameters.
     pub fn unmap_with(self, configure: impl FnOnce(MappingUnmap) -> MappingUnmap) -> Result<()> {
         let (frame, options) = (Frame::open()?, configure(MappingUnmap::default()));
-        let wait_for = options.wait_list();
+        let wait_for = options.wait_for.span();
         // SAFETY: the options hold the list, and the result may be null.
         frame.check(unsafe { self.enqueue_unmap(&frame, wait_for, ptr::null_mut()) })
     }
@@ -192,7 +192,7 @@ impl Mapping {
         configure: impl FnOnce(MappingUnmap) -> MappingUnmap,
     ) -> Result<Event> {
         let (frame, options) = (Frame::open()?, configure(MappingUnmap::default()));
-        let wait_for = options.wait_list();
+        let wait_for = options.wait_for.span();
         // SAFETY: the options hold the list, and the result has room.
         unsafe { frame.receive(|result| self.enqueue_unmap(&frame, wait_for, result)) }
     }

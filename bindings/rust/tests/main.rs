@@ -11,6 +11,7 @@ mod support;
 mod fake {
     mod arguments;
     mod conformance;
+    mod costs;
     mod lifetimes;
     mod notifications;
     mod process;

@@ -106,7 +106,7 @@ class ClassWriter {
     plan.makes_objects =
         method.result && (objects_.has(*method.result) || is<type::Properties>(*method.result));
     for (const Parameter& parameter : method.parameters) {
-      const Passing& passing = plan.passings.emplace_back(passing_of(parameter));
+      Passing& passing = plan.passings.emplace_back(passing_of(parameter));
       if (method.safety.empty() && addresses_.has(parameter.type)) {
         plan.safety += fmt::format(
             "The driver follows an address in {}, which must be valid for as long as it does. ",
@@ -117,6 +117,8 @@ class ClassWriter {
       if (plan.result == kEvent) {
         plan.result = "Pending<M>";
         plan.pending = parameter_name(parameter.name);
+      } else {
+        passing.prepared += ".with_token()?";
       }
     }
     plan.options = declare_options(owner, plan);
@@ -165,6 +167,7 @@ class ClassWriter {
       out.gap();
       if (parameters[i].summary.empty()) out.line("/// Sets `{}`.", parameters[i].name);
       write_text(out, parameters[i].summary);
+      out.line("#[inline]");
       out.open("pub fn {}(mut self, {}: {}) -> Self {{", identifier(parameters[i].name), field,
                plan.passings[i].declared);
       out.line("self.{} = {};\nself", field, plan.passings[i].to_field);

@@ -34,6 +34,7 @@ class Passer {
   explicit Passer(const Parameter& parameter)
       : type_(&parameter.type),
         optional_(parameter.optional),
+        is_wait_list_(parameter.is_wait_list),
         name_(parameter_name(parameter.name)),
         value_(optional_ ? "optional." + name_ : name_) {}
 
@@ -101,21 +102,28 @@ class Passer {
           flat.ends_with('?') ? flat.substr(0, flat.size() - 1) : "Ok(" + flat + ")";
       return fmt::format("frame.list({}, |item| {})?", borrowed(), result);
     };
+    if (is_wait_list_) {
+      return kept_as("WaitList",
+                     span("&[impl AsRef<Event>]", "WaitList::of(" + name_ + ")", value_ + ".span()"));
+    }
     if (const auto* object = std::get_if<type::Object>(&element.kind)) {
-      Passing passing =
-          span("&[impl AsRef<" + type_name(object->class_name) + ">]", "share_all(" + name_ + ")",
-               each(optional_ ? "item.id()" : "item.as_ref().as_id()"));
-      passing.field = "Vec<Handle>";
-      return passing;
+      return kept_as("Vec<Handle>", span("&[impl AsRef<" + type_name(object->class_name) + ">]",
+                                         "share_all(" + name_ + ")",
+                                         each(optional_ ? "item.id()" : "item.as_ref().as_id()")));
     }
     if (is<type::Text>(element) || is<type::Bytes>(element)) {
       return span(is<type::Text>(element) ? "&[impl AsRef<str>]" : "&[impl AsRef<[u8]>]",
                   name_ + ".iter().map(|item| item.as_ref().to_owned()).collect()",
                   each(flat_value(element, optional_ ? "item" : "item.as_ref()")));
     }
-    // A slice of these elements is laid out as the ABI expects, so it is passed without a copy.
-    const bool as_is =
-        is<type::Number>(element) || is<type::Enumeration>(element) || is<type::Address>(element);
+    // A slice of numbers, enumerations or addresses is laid out as the ABI expects, so it is passed
+    // without a copy.
+    if (is<type::Number>(element)) {
+      return kept_as("Few<" + owned_type(element) + ">",
+                     span("&[" + owned_type(element) + "]", "Few::copy_of(" + name_ + ")",
+                          "span_of(" + borrowed() + ")"));
+    }
+    const bool as_is = is<type::Enumeration>(element) || is<type::Address>(element);
     return span("&[" + owned_type(element) + "]", name_ + ".to_vec()",
                 as_is ? "span_of(" + borrowed() + ")"
                       : each(flat_value(element, is<type::Boolean>(element) ? "*item" : "item")));
@@ -153,6 +161,11 @@ class Passer {
  private:
   [[nodiscard]] std::string borrowed() const { return optional_ ? '&' + value_ : value_; }
 
+  [[nodiscard]] static Passing kept_as(std::string field, Passing passing) {
+    passing.field = std::move(field);
+    return passing;
+  }
+
   [[nodiscard]] Passing by_value() const {
     return {.declared = owned_type(*type_),
             .field = owned_type(*type_),
@@ -171,6 +184,7 @@ class Passer {
 
   const Type* type_;
   bool optional_;
+  bool is_wait_list_;
   std::string name_;
   std::string value_;
 };

@@ -147,6 +147,11 @@ CLF_API int32_t clf_event_wait_within(clf_frame* frame, const clf_event* events,
  */
 CLF_API int32_t clf_event_set_callback(clf_frame* frame, clf_event event,
                                        clf_status_callback callback, clf_execution_status status);
+/**
+ * Posts the token's last notification once the command has ended. A caller that will wait for a
+ * transfer may lend its memory with token 0, which is cheaper, and call this if it gives up.
+ */
+CLF_API int32_t clf_event_notify_end(clf_frame* frame, clf_event event, clf_token token);
 /** Always fails, with the error of a command that ended with this status. For futures. */
 CLF_API int32_t clf_event_describe_failure(clf_frame* frame, int32_t status);
 

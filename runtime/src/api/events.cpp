@@ -2,6 +2,7 @@
 #include <clframe/operations.h>
 
 #include "call/call.hpp"
+#include "memory/lending.hpp"
 #include "queue/status.hpp"
 #include "queue/user_event.hpp"
 #include "queue/waits.hpp"
@@ -45,6 +46,12 @@ int32_t clf_event_set_callback(clf_frame* frame, clf_event event, clf_status_cal
                                clf_execution_status status) {
   return operation(frame, __func__, [&](Call& call) {
     call_back_on(Ref(call.objects.get(event, Kind::Event, "the receiver")), status, callback);
+  });
+}
+
+int32_t clf_event_notify_end(clf_frame* frame, clf_event event, clf_token token) {
+  return operation(frame, __func__, [&](Call& call) {
+    lend_to_command(Ref(call.objects.get(event, Kind::Event, "the receiver")), {nullptr, token});
   });
 }
 

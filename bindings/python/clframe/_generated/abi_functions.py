@@ -977,6 +977,18 @@ def clf_event_set_callback(frame: _Any, event: int, callback: int, status: int) 
     return _function(frame, event, callback, status)
 
 
+def clf_event_notify_end(frame: _Any, event: int, token: int) -> int:
+    """Posts the token's last notification once the command has ended. A caller that will
+    wait for a transfer may lend its memory with token 0, which is cheaper, and call this
+    if it gives up.
+
+    int32_t clf_event_notify_end(clf_frame* frame, clf_event event, clf_token token)
+    """
+    _function = _bind(
+            "clf_event_notify_end", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64, _c.c_uint64)
+    return _function(frame, event, token)
+
+
 def clf_event_describe_failure(frame: _Any, status: int) -> int:
     """Always fails, with the error of a command that ended with this status. For futures.
 

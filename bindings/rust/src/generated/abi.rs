@@ -1384,6 +1384,14 @@ extern "C" {
             frame: *mut clf_frame, event: clf_event, callback: clf_status_callback,
             status: clf_execution_status) -> i32;
 
+    /// Posts the token's last notification once the command has ended. A caller that will wait for
+    /// a transfer may lend its memory with token 0, which is cheaper, and call this if it gives up.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_event_notify_end(frame: *mut clf_frame, event: clf_event, token: clf_token) -> i32;
+
     /// Always fails, with the error of a command that ended with this status. For futures.
     ///
     /// # Safety

@@ -141,7 +141,7 @@ impl CommandBufferKhr {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
         let queues = frame.list(&optional.queues, |item| Ok(item.id()))?;
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         frame.check(unsafe {
             abi::clf_command_buffer_khr_enqueue(
                     frame.as_ptr(), self.as_id(), queues.data.cast(), queues.count,
@@ -176,7 +176,7 @@ impl CommandBufferKhr {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
         let queues = frame.list(&optional.queues, |item| Ok(item.id()))?;
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         unsafe {
             frame.receive(|result| abi::clf_command_buffer_khr_enqueue_async(
                     frame.as_ptr(), self.as_id(), queues.data.cast(), queues.count,

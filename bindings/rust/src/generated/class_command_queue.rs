@@ -40,7 +40,7 @@ impl CommandQueue {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
         let host = bytes_of_mut(host);
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         frame.check(unsafe {
             abi::clf_command_queue_read_buffer(
                     frame.as_ptr(), self.as_id(), buffer.as_id(), host.data.cast_mut().cast(),
@@ -86,7 +86,7 @@ impl CommandQueue {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
         let host = Loan::writable(host)?;
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         let result = unsafe {
             frame.receive(|result| abi::clf_command_queue_read_buffer_async(
                     frame.as_ptr(), self.as_id(), buffer.as_id(), host.bytes.data.cast_mut().cast(),
@@ -132,7 +132,7 @@ impl CommandQueue {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
         let host = bytes_of(host);
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         frame.check(unsafe {
             abi::clf_command_queue_write_buffer(
                     frame.as_ptr(), self.as_id(), buffer.as_id(), host.data.cast(), host.count,
@@ -178,7 +178,7 @@ impl CommandQueue {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
         let host = Loan::readable(host)?;
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         let result = unsafe {
             frame.receive(|result| abi::clf_command_queue_write_buffer_async(
                     frame.as_ptr(), self.as_id(), buffer.as_id(), host.bytes.data.cast(),
@@ -227,7 +227,7 @@ impl CommandQueue {
             configure: impl FnOnce(options::CommandQueueMapBuffer) -> options::CommandQueueMapBuffer) -> Result<Mapping> {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         unsafe {
             frame.receive(|result| abi::clf_command_queue_map_buffer(
                     frame.as_ptr(), self.as_id(), buffer.as_id(), optional.flags.0,
@@ -272,7 +272,7 @@ impl CommandQueue {
             configure: impl FnOnce(options::CommandQueueMapBuffer) -> options::CommandQueueMapBuffer) -> Result<Mapping> {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         unsafe {
             frame.receive(|result| abi::clf_command_queue_map_buffer_async(
                     frame.as_ptr(), self.as_id(), buffer.as_id(), optional.flags.0,
@@ -321,7 +321,7 @@ impl CommandQueue {
         let frame = Frame::open()?;
         let origin = span_of(&optional.origin);
         let region = span_of(&optional.region);
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         unsafe {
             frame.receive(|result| abi::clf_command_queue_map_image(
                     frame.as_ptr(), self.as_id(), image.as_id(), optional.flags.0,
@@ -368,7 +368,7 @@ impl CommandQueue {
         let frame = Frame::open()?;
         let origin = span_of(&optional.origin);
         let region = span_of(&optional.region);
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         unsafe {
             frame.receive(|result| abi::clf_command_queue_map_image_async(
                     frame.as_ptr(), self.as_id(), image.as_id(), optional.flags.0,
@@ -411,7 +411,7 @@ impl CommandQueue {
             configure: impl FnOnce(options::CommandQueueSvmMap) -> options::CommandQueueSvmMap) -> Result<Mapping> {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         unsafe {
             frame.receive(|result| abi::clf_command_queue_svm_map(
                     frame.as_ptr(), self.as_id(), memory.as_id(), optional.flags.0,
@@ -453,7 +453,7 @@ impl CommandQueue {
             configure: impl FnOnce(options::CommandQueueSvmMap) -> options::CommandQueueSvmMap) -> Result<Mapping> {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         unsafe {
             frame.receive(|result| abi::clf_command_queue_svm_map_async(
                     frame.as_ptr(), self.as_id(), memory.as_id(), optional.flags.0,
@@ -494,7 +494,7 @@ impl CommandQueue {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
         let memories = frame.list(memories, |item| Ok(item.as_ref().as_id()))?;
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         frame.check(unsafe {
             abi::clf_command_queue_svm_migrate_mem(
                     frame.as_ptr(), self.as_id(), memories.data.cast(), memories.count,
@@ -537,7 +537,7 @@ impl CommandQueue {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
         let memories = frame.list(memories, |item| Ok(item.as_ref().as_id()))?;
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         unsafe {
             frame.receive(|result| abi::clf_command_queue_svm_migrate_mem_async(
                     frame.as_ptr(), self.as_id(), memories.data.cast(), memories.count,
@@ -798,7 +798,7 @@ impl CommandQueue {
         let region = span_of(region);
         let buffer_origin = span_of(&optional.buffer_origin);
         let host_origin = span_of(&optional.host_origin);
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         frame.check(unsafe {
             abi::clf_command_queue_read_buffer_rect(
                     frame.as_ptr(), self.as_id(), buffer.as_id(), host.data.cast_mut().cast(),
@@ -867,7 +867,7 @@ impl CommandQueue {
         let region = span_of(region);
         let buffer_origin = span_of(&optional.buffer_origin);
         let host_origin = span_of(&optional.host_origin);
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         let result = unsafe {
             frame.receive(|result| abi::clf_command_queue_read_buffer_rect_async(
                     frame.as_ptr(), self.as_id(), buffer.as_id(), host.bytes.data.cast_mut().cast(),
@@ -933,7 +933,7 @@ impl CommandQueue {
         let region = span_of(region);
         let buffer_origin = span_of(&optional.buffer_origin);
         let host_origin = span_of(&optional.host_origin);
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         frame.check(unsafe {
             abi::clf_command_queue_write_buffer_rect(
                     frame.as_ptr(), self.as_id(), buffer.as_id(), host.data.cast(), host.count,
@@ -1002,7 +1002,7 @@ impl CommandQueue {
         let region = span_of(region);
         let buffer_origin = span_of(&optional.buffer_origin);
         let host_origin = span_of(&optional.host_origin);
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         let result = unsafe {
             frame.receive(|result| abi::clf_command_queue_write_buffer_rect_async(
                     frame.as_ptr(), self.as_id(), buffer.as_id(), host.bytes.data.cast(),
@@ -1052,7 +1052,7 @@ impl CommandQueue {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
         let pattern = span_of(bytemuck::cast_slice::<_, u8>(pattern));
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         frame.check(unsafe {
             abi::clf_command_queue_fill_buffer(
                     frame.as_ptr(), self.as_id(), buffer.as_id(), pattern.data.cast(),
@@ -1102,7 +1102,7 @@ impl CommandQueue {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
         let pattern = span_of(bytemuck::cast_slice::<_, u8>(pattern));
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         unsafe {
             frame.receive(|result| abi::clf_command_queue_fill_buffer_async(
                     frame.as_ptr(), self.as_id(), buffer.as_id(), pattern.data.cast(),
@@ -1146,7 +1146,7 @@ impl CommandQueue {
             configure: impl FnOnce(options::CommandQueueCopyBuffer) -> options::CommandQueueCopyBuffer) -> Result<()> {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         frame.check(unsafe {
             abi::clf_command_queue_copy_buffer(
                     frame.as_ptr(), self.as_id(), src_buffer.as_id(), dst_buffer.as_id(),
@@ -1192,7 +1192,7 @@ impl CommandQueue {
             configure: impl FnOnce(options::CommandQueueCopyBuffer) -> options::CommandQueueCopyBuffer) -> Result<Event> {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         unsafe {
             frame.receive(|result| abi::clf_command_queue_copy_buffer_async(
                     frame.as_ptr(), self.as_id(), src_buffer.as_id(), dst_buffer.as_id(),
@@ -1254,7 +1254,7 @@ impl CommandQueue {
         let region = span_of(region);
         let src_origin = span_of(&optional.src_origin);
         let dst_origin = span_of(&optional.dst_origin);
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         frame.check(unsafe {
             abi::clf_command_queue_copy_buffer_rect(
                     frame.as_ptr(), self.as_id(), src_buffer.as_id(), dst_buffer.as_id(),
@@ -1321,7 +1321,7 @@ impl CommandQueue {
         let region = span_of(region);
         let src_origin = span_of(&optional.src_origin);
         let dst_origin = span_of(&optional.dst_origin);
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         unsafe {
             frame.receive(|result| abi::clf_command_queue_copy_buffer_rect_async(
                     frame.as_ptr(), self.as_id(), src_buffer.as_id(), dst_buffer.as_id(),
@@ -1374,7 +1374,7 @@ impl CommandQueue {
         let host = bytes_of_mut(host);
         let origin = span_of(&optional.origin);
         let region = span_of(&optional.region);
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         frame.check(unsafe {
             abi::clf_command_queue_read_image(
                     frame.as_ptr(), self.as_id(), image.as_id(), host.data.cast_mut().cast(),
@@ -1428,7 +1428,7 @@ impl CommandQueue {
         let host = Loan::writable(host)?;
         let origin = span_of(&optional.origin);
         let region = span_of(&optional.region);
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         let result = unsafe {
             frame.receive(|result| abi::clf_command_queue_read_image_async(
                     frame.as_ptr(), self.as_id(), image.as_id(), host.bytes.data.cast_mut().cast(),
@@ -1481,7 +1481,7 @@ impl CommandQueue {
         let host = bytes_of(host);
         let origin = span_of(&optional.origin);
         let region = span_of(&optional.region);
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         frame.check(unsafe {
             abi::clf_command_queue_write_image(
                     frame.as_ptr(), self.as_id(), image.as_id(), host.data.cast(), host.count,
@@ -1535,7 +1535,7 @@ impl CommandQueue {
         let host = Loan::readable(host)?;
         let origin = span_of(&optional.origin);
         let region = span_of(&optional.region);
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         let result = unsafe {
             frame.receive(|result| abi::clf_command_queue_write_image_async(
                     frame.as_ptr(), self.as_id(), image.as_id(), host.bytes.data.cast(),
@@ -1586,7 +1586,7 @@ impl CommandQueue {
         let color = span_of(bytemuck::cast_slice::<_, u8>(color));
         let origin = span_of(&optional.origin);
         let region = span_of(&optional.region);
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         frame.check(unsafe {
             abi::clf_command_queue_fill_image(
                     frame.as_ptr(), self.as_id(), image.as_id(), color.data.cast(), color.count,
@@ -1639,7 +1639,7 @@ impl CommandQueue {
         let color = span_of(bytemuck::cast_slice::<_, u8>(color));
         let origin = span_of(&optional.origin);
         let region = span_of(&optional.region);
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         unsafe {
             frame.receive(|result| abi::clf_command_queue_fill_image_async(
                     frame.as_ptr(), self.as_id(), image.as_id(), color.data.cast(), color.count,
@@ -1687,7 +1687,7 @@ impl CommandQueue {
         let src_origin = span_of(&optional.src_origin);
         let dst_origin = span_of(&optional.dst_origin);
         let region = span_of(&optional.region);
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         frame.check(unsafe {
             abi::clf_command_queue_copy_image(
                     frame.as_ptr(), self.as_id(), src_image.as_id(), dst_image.as_id(),
@@ -1740,7 +1740,7 @@ impl CommandQueue {
         let src_origin = span_of(&optional.src_origin);
         let dst_origin = span_of(&optional.dst_origin);
         let region = span_of(&optional.region);
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         unsafe {
             frame.receive(|result| abi::clf_command_queue_copy_image_async(
                     frame.as_ptr(), self.as_id(), src_image.as_id(), dst_image.as_id(),
@@ -1788,7 +1788,7 @@ impl CommandQueue {
         let frame = Frame::open()?;
         let src_origin = span_of(&optional.src_origin);
         let region = span_of(&optional.region);
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         frame.check(unsafe {
             abi::clf_command_queue_copy_image_to_buffer(
                     frame.as_ptr(), self.as_id(), src_image.as_id(), dst_buffer.as_id(),
@@ -1840,7 +1840,7 @@ impl CommandQueue {
         let frame = Frame::open()?;
         let src_origin = span_of(&optional.src_origin);
         let region = span_of(&optional.region);
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         unsafe {
             frame.receive(|result| abi::clf_command_queue_copy_image_to_buffer_async(
                     frame.as_ptr(), self.as_id(), src_image.as_id(), dst_buffer.as_id(),
@@ -1887,7 +1887,7 @@ impl CommandQueue {
         let frame = Frame::open()?;
         let dst_origin = span_of(&optional.dst_origin);
         let region = span_of(&optional.region);
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         frame.check(unsafe {
             abi::clf_command_queue_copy_buffer_to_image(
                     frame.as_ptr(), self.as_id(), src_buffer.as_id(), dst_image.as_id(),
@@ -1939,7 +1939,7 @@ impl CommandQueue {
         let frame = Frame::open()?;
         let dst_origin = span_of(&optional.dst_origin);
         let region = span_of(&optional.region);
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         unsafe {
             frame.receive(|result| abi::clf_command_queue_copy_buffer_to_image_async(
                     frame.as_ptr(), self.as_id(), src_buffer.as_id(), dst_image.as_id(),
@@ -1983,7 +1983,7 @@ impl CommandQueue {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
         let mem_objects = frame.list(mem_objects, |item| Ok(item.as_ref().as_id()))?;
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         frame.check(unsafe {
             abi::clf_command_queue_migrate_mem_objects(
                     frame.as_ptr(), self.as_id(), mem_objects.data.cast(), mem_objects.count,
@@ -2029,7 +2029,7 @@ impl CommandQueue {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
         let mem_objects = frame.list(mem_objects, |item| Ok(item.as_ref().as_id()))?;
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         unsafe {
             frame.receive(|result| abi::clf_command_queue_migrate_mem_objects_async(
                     frame.as_ptr(), self.as_id(), mem_objects.data.cast(), mem_objects.count,
@@ -2083,7 +2083,7 @@ impl CommandQueue {
         let global_size = span_of(global_size);
         let offset = span_of(&optional.offset);
         let local_size = span_of(&optional.local_size);
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         frame.check(unsafe {
             abi::clf_command_queue_nd_range_kernel(
                     frame.as_ptr(), self.as_id(), kernel.as_id(), global_size.data.cast(),
@@ -2143,7 +2143,7 @@ impl CommandQueue {
         let global_size = span_of(global_size);
         let offset = span_of(&optional.offset);
         let local_size = span_of(&optional.local_size);
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         unsafe {
             frame.receive(|result| abi::clf_command_queue_nd_range_kernel_async(
                     frame.as_ptr(), self.as_id(), kernel.as_id(), global_size.data.cast(),
@@ -2176,7 +2176,7 @@ impl CommandQueue {
             configure: impl FnOnce(options::CommandQueueMarker) -> options::CommandQueueMarker) -> Result<()> {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         frame.check(unsafe {
             abi::clf_command_queue_marker(
                     frame.as_ptr(), self.as_id(), wait_for.data.cast(), wait_for.count)
@@ -2209,7 +2209,7 @@ impl CommandQueue {
             configure: impl FnOnce(options::CommandQueueMarker) -> options::CommandQueueMarker) -> Result<Event> {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         unsafe {
             frame.receive(|result| abi::clf_command_queue_marker_async(
                     frame.as_ptr(), self.as_id(), wait_for.data.cast(), wait_for.count, result))
@@ -2238,7 +2238,7 @@ impl CommandQueue {
             configure: impl FnOnce(options::CommandQueueBarrier) -> options::CommandQueueBarrier) -> Result<()> {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         frame.check(unsafe {
             abi::clf_command_queue_barrier(
                     frame.as_ptr(), self.as_id(), wait_for.data.cast(), wait_for.count)
@@ -2271,7 +2271,7 @@ impl CommandQueue {
             configure: impl FnOnce(options::CommandQueueBarrier) -> options::CommandQueueBarrier) -> Result<Event> {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         unsafe {
             frame.receive(|result| abi::clf_command_queue_barrier_async(
                     frame.as_ptr(), self.as_id(), wait_for.data.cast(), wait_for.count, result))
@@ -2313,7 +2313,7 @@ impl CommandQueue {
             configure: impl FnOnce(options::CommandQueueSvmMemcpy) -> options::CommandQueueSvmMemcpy) -> Result<()> {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         frame.check(unsafe {
             abi::clf_command_queue_svm_memcpy(
                     frame.as_ptr(), self.as_id(), destination.as_id(), source.as_id(),
@@ -2358,7 +2358,7 @@ impl CommandQueue {
             configure: impl FnOnce(options::CommandQueueSvmMemcpy) -> options::CommandQueueSvmMemcpy) -> Result<Event> {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         unsafe {
             frame.receive(|result| abi::clf_command_queue_svm_memcpy_async(
                     frame.as_ptr(), self.as_id(), destination.as_id(), source.as_id(),
@@ -2401,7 +2401,7 @@ impl CommandQueue {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
         let host = bytes_of_mut(host);
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         frame.check(unsafe {
             abi::clf_command_queue_svm_read(
                     frame.as_ptr(), self.as_id(), memory.as_id(), host.data.cast_mut().cast(),
@@ -2446,7 +2446,7 @@ impl CommandQueue {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
         let host = Loan::writable(host)?;
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         let result = unsafe {
             frame.receive(|result| abi::clf_command_queue_svm_read_async(
                     frame.as_ptr(), self.as_id(), memory.as_id(), host.bytes.data.cast_mut().cast(),
@@ -2490,7 +2490,7 @@ impl CommandQueue {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
         let host = bytes_of(host);
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         frame.check(unsafe {
             abi::clf_command_queue_svm_write(
                     frame.as_ptr(), self.as_id(), memory.as_id(), host.data.cast(), host.count,
@@ -2534,7 +2534,7 @@ impl CommandQueue {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
         let host = Loan::readable(host)?;
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         let result = unsafe {
             frame.receive(|result| abi::clf_command_queue_svm_write_async(
                     frame.as_ptr(), self.as_id(), memory.as_id(), host.bytes.data.cast(),
@@ -2580,7 +2580,7 @@ impl CommandQueue {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
         let pattern = span_of(bytemuck::cast_slice::<_, u8>(pattern));
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         frame.check(unsafe {
             abi::clf_command_queue_svm_mem_fill(
                     frame.as_ptr(), self.as_id(), memory.as_id(), pattern.data.cast(),
@@ -2627,7 +2627,7 @@ impl CommandQueue {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
         let pattern = span_of(bytemuck::cast_slice::<_, u8>(pattern));
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         unsafe {
             frame.receive(|result| abi::clf_command_queue_svm_mem_fill_async(
                     frame.as_ptr(), self.as_id(), memory.as_id(), pattern.data.cast(),
@@ -2743,7 +2743,7 @@ impl CommandQueue {
             configure: impl FnOnce(options::CommandQueueTask) -> options::CommandQueueTask) -> Result<()> {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         frame.check(unsafe {
             abi::clf_command_queue_task(
                     frame.as_ptr(), self.as_id(), kernel.as_id(), wait_for.data.cast(),
@@ -2795,7 +2795,7 @@ impl CommandQueue {
             configure: impl FnOnce(options::CommandQueueTask) -> options::CommandQueueTask) -> Result<Event> {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         unsafe {
             frame.receive(|result| abi::clf_command_queue_task_async(
                     frame.as_ptr(), self.as_id(), kernel.as_id(), wait_for.data.cast(),
@@ -2838,7 +2838,7 @@ impl CommandQueue {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
         let mem_objects = frame.list(mem_objects, |item| Ok(item.as_ref().as_id()))?;
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         frame.check(unsafe {
             abi::clf_command_queue_migrate_mem_object_ext(
                     frame.as_ptr(), self.as_id(), mem_objects.data.cast(), mem_objects.count,
@@ -2884,7 +2884,7 @@ impl CommandQueue {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
         let mem_objects = frame.list(mem_objects, |item| Ok(item.as_ref().as_id()))?;
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         unsafe {
             frame.receive(|result| abi::clf_command_queue_migrate_mem_object_ext_async(
                     frame.as_ptr(), self.as_id(), mem_objects.data.cast(), mem_objects.count,
@@ -2925,7 +2925,7 @@ impl CommandQueue {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
         let mem_objects = frame.list(mem_objects, |item| Ok(item.as_ref().as_id()))?;
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         frame.check(unsafe {
             abi::clf_command_queue_acquire_gralloc_objects_img(
                     frame.as_ptr(), self.as_id(), mem_objects.data.cast(), mem_objects.count,
@@ -2969,7 +2969,7 @@ impl CommandQueue {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
         let mem_objects = frame.list(mem_objects, |item| Ok(item.as_ref().as_id()))?;
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         unsafe {
             frame.receive(|result| abi::clf_command_queue_acquire_gralloc_objects_img_async(
                     frame.as_ptr(), self.as_id(), mem_objects.data.cast(), mem_objects.count,
@@ -3008,7 +3008,7 @@ impl CommandQueue {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
         let mem_objects = frame.list(mem_objects, |item| Ok(item.as_ref().as_id()))?;
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         frame.check(unsafe {
             abi::clf_command_queue_release_gralloc_objects_img(
                     frame.as_ptr(), self.as_id(), mem_objects.data.cast(), mem_objects.count,
@@ -3052,7 +3052,7 @@ impl CommandQueue {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
         let mem_objects = frame.list(mem_objects, |item| Ok(item.as_ref().as_id()))?;
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         unsafe {
             frame.receive(|result| abi::clf_command_queue_release_gralloc_objects_img_async(
                     frame.as_ptr(), self.as_id(), mem_objects.data.cast(), mem_objects.count,
@@ -3103,7 +3103,7 @@ impl CommandQueue {
         let frame = Frame::open()?;
         let array_region = span_of(&optional.array_region);
         let mip_region = span_of(&optional.mip_region);
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         frame.check(unsafe {
             abi::clf_command_queue_generate_mipmap_img(
                     frame.as_ptr(), self.as_id(), src_image.as_id(), dst_image.as_id(),
@@ -3157,7 +3157,7 @@ impl CommandQueue {
         let frame = Frame::open()?;
         let array_region = span_of(&optional.array_region);
         let mip_region = span_of(&optional.mip_region);
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         unsafe {
             frame.receive(|result| abi::clf_command_queue_generate_mipmap_img_async(
                     frame.as_ptr(), self.as_id(), src_image.as_id(), dst_image.as_id(),
@@ -3245,7 +3245,7 @@ impl CommandQueue {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
         let mem_objects = frame.list(mem_objects, |item| Ok(item.as_ref().as_id()))?;
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         frame.check(unsafe {
             abi::clf_command_queue_acquire_external_mem_objects_khr(
                     frame.as_ptr(), self.as_id(), mem_objects.data.cast(), mem_objects.count,
@@ -3289,7 +3289,7 @@ impl CommandQueue {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
         let mem_objects = frame.list(mem_objects, |item| Ok(item.as_ref().as_id()))?;
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         unsafe {
             frame.receive(|result| abi::clf_command_queue_acquire_external_mem_objects_khr_async(
                     frame.as_ptr(), self.as_id(), mem_objects.data.cast(), mem_objects.count,
@@ -3329,7 +3329,7 @@ impl CommandQueue {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
         let mem_objects = frame.list(mem_objects, |item| Ok(item.as_ref().as_id()))?;
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         frame.check(unsafe {
             abi::clf_command_queue_release_external_mem_objects_khr(
                     frame.as_ptr(), self.as_id(), mem_objects.data.cast(), mem_objects.count,
@@ -3373,7 +3373,7 @@ impl CommandQueue {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
         let mem_objects = frame.list(mem_objects, |item| Ok(item.as_ref().as_id()))?;
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         unsafe {
             frame.receive(|result| abi::clf_command_queue_release_external_mem_objects_khr_async(
                     frame.as_ptr(), self.as_id(), mem_objects.data.cast(), mem_objects.count,
@@ -3417,7 +3417,7 @@ impl CommandQueue {
         let frame = Frame::open()?;
         let semaphores = frame.list(semaphores, |item| Ok(item.as_ref().as_id()))?;
         let payloads = span_of(&optional.payloads);
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         frame.check(unsafe {
             abi::clf_command_queue_wait_semaphores_khr(
                     frame.as_ptr(), self.as_id(), semaphores.data.cast(), semaphores.count,
@@ -3464,7 +3464,7 @@ impl CommandQueue {
         let frame = Frame::open()?;
         let semaphores = frame.list(semaphores, |item| Ok(item.as_ref().as_id()))?;
         let payloads = span_of(&optional.payloads);
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         unsafe {
             frame.receive(|result| abi::clf_command_queue_wait_semaphores_khr_async(
                     frame.as_ptr(), self.as_id(), semaphores.data.cast(), semaphores.count,
@@ -3507,7 +3507,7 @@ impl CommandQueue {
         let frame = Frame::open()?;
         let semaphores = frame.list(semaphores, |item| Ok(item.as_ref().as_id()))?;
         let payloads = span_of(&optional.payloads);
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         frame.check(unsafe {
             abi::clf_command_queue_signal_semaphores_khr(
                     frame.as_ptr(), self.as_id(), semaphores.data.cast(), semaphores.count,
@@ -3554,7 +3554,7 @@ impl CommandQueue {
         let frame = Frame::open()?;
         let semaphores = frame.list(semaphores, |item| Ok(item.as_ref().as_id()))?;
         let payloads = span_of(&optional.payloads);
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         unsafe {
             frame.receive(|result| abi::clf_command_queue_signal_semaphores_khr_async(
                     frame.as_ptr(), self.as_id(), semaphores.data.cast(), semaphores.count,
@@ -3598,7 +3598,7 @@ impl CommandQueue {
             configure: impl FnOnce(options::CommandQueueSvmMemcpyArm) -> options::CommandQueueSvmMemcpyArm) -> Result<()> {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         frame.check(unsafe {
             abi::clf_command_queue_svm_memcpy_arm(
                     frame.as_ptr(), self.as_id(), destination.as_id(), source.as_id(),
@@ -3644,7 +3644,7 @@ impl CommandQueue {
             configure: impl FnOnce(options::CommandQueueSvmMemcpyArm) -> options::CommandQueueSvmMemcpyArm) -> Result<Event> {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         unsafe {
             frame.receive(|result| abi::clf_command_queue_svm_memcpy_arm_async(
                     frame.as_ptr(), self.as_id(), destination.as_id(), source.as_id(),
@@ -3687,7 +3687,7 @@ impl CommandQueue {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
         let host = bytes_of_mut(host);
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         frame.check(unsafe {
             abi::clf_command_queue_svm_read_arm(
                     frame.as_ptr(), self.as_id(), memory.as_id(), host.data.cast_mut().cast(),
@@ -3735,7 +3735,7 @@ impl CommandQueue {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
         let host = Loan::writable(host)?;
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         let result = unsafe {
             frame.receive(|result| abi::clf_command_queue_svm_read_arm_async(
                     frame.as_ptr(), self.as_id(), memory.as_id(), host.bytes.data.cast_mut().cast(),
@@ -3779,7 +3779,7 @@ impl CommandQueue {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
         let host = bytes_of(host);
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         frame.check(unsafe {
             abi::clf_command_queue_svm_write_arm(
                     frame.as_ptr(), self.as_id(), memory.as_id(), host.data.cast(), host.count,
@@ -3825,7 +3825,7 @@ impl CommandQueue {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
         let host = Loan::readable(host)?;
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         let result = unsafe {
             frame.receive(|result| abi::clf_command_queue_svm_write_arm_async(
                     frame.as_ptr(), self.as_id(), memory.as_id(), host.bytes.data.cast(),
@@ -3871,7 +3871,7 @@ impl CommandQueue {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
         let pattern = span_of(bytemuck::cast_slice::<_, u8>(pattern));
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         frame.check(unsafe {
             abi::clf_command_queue_svm_mem_fill_arm(
                     frame.as_ptr(), self.as_id(), memory.as_id(), pattern.data.cast(),
@@ -3921,7 +3921,7 @@ impl CommandQueue {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
         let pattern = span_of(bytemuck::cast_slice::<_, u8>(pattern));
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         unsafe {
             frame.receive(|result| abi::clf_command_queue_svm_mem_fill_arm_async(
                     frame.as_ptr(), self.as_id(), memory.as_id(), pattern.data.cast(),
@@ -3966,7 +3966,7 @@ impl CommandQueue {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
         let pattern = span_of(bytemuck::cast_slice::<_, u8>(pattern));
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         frame.check(unsafe {
             abi::clf_command_queue_mem_fill_intel(
                     frame.as_ptr(), self.as_id(), memory.as_id(), pattern.data.cast(),
@@ -4015,7 +4015,7 @@ impl CommandQueue {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
         let pattern = span_of(bytemuck::cast_slice::<_, u8>(pattern));
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         unsafe {
             frame.receive(|result| abi::clf_command_queue_mem_fill_intel_async(
                     frame.as_ptr(), self.as_id(), memory.as_id(), pattern.data.cast(),
@@ -4059,7 +4059,7 @@ impl CommandQueue {
             configure: impl FnOnce(options::CommandQueueMemcpyIntel) -> options::CommandQueueMemcpyIntel) -> Result<()> {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         frame.check(unsafe {
             abi::clf_command_queue_memcpy_intel(
                     frame.as_ptr(), self.as_id(), destination.as_id(), source.as_id(),
@@ -4104,7 +4104,7 @@ impl CommandQueue {
             configure: impl FnOnce(options::CommandQueueMemcpyIntel) -> options::CommandQueueMemcpyIntel) -> Result<Event> {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         unsafe {
             frame.receive(|result| abi::clf_command_queue_memcpy_intel_async(
                     frame.as_ptr(), self.as_id(), destination.as_id(), source.as_id(),
@@ -4147,7 +4147,7 @@ impl CommandQueue {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
         let host = bytes_of_mut(host);
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         frame.check(unsafe {
             abi::clf_command_queue_mem_read_intel(
                     frame.as_ptr(), self.as_id(), memory.as_id(), host.data.cast_mut().cast(),
@@ -4195,7 +4195,7 @@ impl CommandQueue {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
         let host = Loan::writable(host)?;
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         let result = unsafe {
             frame.receive(|result| abi::clf_command_queue_mem_read_intel_async(
                     frame.as_ptr(), self.as_id(), memory.as_id(), host.bytes.data.cast_mut().cast(),
@@ -4239,7 +4239,7 @@ impl CommandQueue {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
         let host = bytes_of(host);
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         frame.check(unsafe {
             abi::clf_command_queue_mem_write_intel(
                     frame.as_ptr(), self.as_id(), memory.as_id(), host.data.cast(), host.count,
@@ -4286,7 +4286,7 @@ impl CommandQueue {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
         let host = Loan::readable(host)?;
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         let result = unsafe {
             frame.receive(|result| abi::clf_command_queue_mem_write_intel_async(
                     frame.as_ptr(), self.as_id(), memory.as_id(), host.bytes.data.cast(),
@@ -4331,7 +4331,7 @@ impl CommandQueue {
             configure: impl FnOnce(options::CommandQueueMemAdviseIntel) -> options::CommandQueueMemAdviseIntel) -> Result<()> {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         frame.check(unsafe {
             abi::clf_command_queue_mem_advise_intel(
                     frame.as_ptr(), self.as_id(), memory.as_id(), advice,
@@ -4376,7 +4376,7 @@ impl CommandQueue {
             configure: impl FnOnce(options::CommandQueueMemAdviseIntel) -> options::CommandQueueMemAdviseIntel) -> Result<Event> {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         unsafe {
             frame.receive(|result| abi::clf_command_queue_mem_advise_intel_async(
                     frame.as_ptr(), self.as_id(), memory.as_id(), advice,
@@ -4420,7 +4420,7 @@ impl CommandQueue {
             configure: impl FnOnce(options::CommandQueueMigrateMemIntel) -> options::CommandQueueMigrateMemIntel) -> Result<()> {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         frame.check(unsafe {
             abi::clf_command_queue_migrate_mem_intel(
                     frame.as_ptr(), self.as_id(), memory.as_id(),
@@ -4466,7 +4466,7 @@ impl CommandQueue {
             configure: impl FnOnce(options::CommandQueueMigrateMemIntel) -> options::CommandQueueMigrateMemIntel) -> Result<Event> {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         unsafe {
             frame.receive(|result| abi::clf_command_queue_migrate_mem_intel_async(
                     frame.as_ptr(), self.as_id(), memory.as_id(),
@@ -4508,7 +4508,7 @@ impl CommandQueue {
             configure: impl FnOnce(options::CommandQueueMemsetIntel) -> options::CommandQueueMemsetIntel) -> Result<()> {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         frame.check(unsafe {
             abi::clf_command_queue_memset_intel(
                     frame.as_ptr(), self.as_id(), memory.as_id(), value,
@@ -4553,7 +4553,7 @@ impl CommandQueue {
             configure: impl FnOnce(options::CommandQueueMemsetIntel) -> options::CommandQueueMemsetIntel) -> Result<Event> {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         unsafe {
             frame.receive(|result| abi::clf_command_queue_memset_intel_async(
                     frame.as_ptr(), self.as_id(), memory.as_id(), value,
@@ -4602,7 +4602,7 @@ impl CommandQueue {
         let frame = Frame::open()?;
         let pipe_symbol = span_of(pipe_symbol.as_bytes());
         let host = bytes_of_mut(host);
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         frame.check(unsafe {
             abi::clf_command_queue_read_host_pipe_intel(
                     frame.as_ptr(), self.as_id(), program.as_id(), pipe_symbol.data.cast(),
@@ -4653,7 +4653,7 @@ impl CommandQueue {
         let frame = Frame::open()?;
         let pipe_symbol = span_of(pipe_symbol.as_bytes());
         let host = Loan::writable(host)?;
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         let result = unsafe {
             frame.receive(|result| abi::clf_command_queue_read_host_pipe_intel_async(
                     frame.as_ptr(), self.as_id(), program.as_id(), pipe_symbol.data.cast(),
@@ -4704,7 +4704,7 @@ impl CommandQueue {
         let frame = Frame::open()?;
         let pipe_symbol = span_of(pipe_symbol.as_bytes());
         let host = bytes_of(host);
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         frame.check(unsafe {
             abi::clf_command_queue_write_host_pipe_intel(
                     frame.as_ptr(), self.as_id(), program.as_id(), pipe_symbol.data.cast(),
@@ -4755,7 +4755,7 @@ impl CommandQueue {
         let frame = Frame::open()?;
         let pipe_symbol = span_of(pipe_symbol.as_bytes());
         let host = Loan::readable(host)?;
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         let result = unsafe {
             frame.receive(|result| abi::clf_command_queue_write_host_pipe_intel_async(
                     frame.as_ptr(), self.as_id(), program.as_id(), pipe_symbol.data.cast(),
@@ -4799,7 +4799,7 @@ impl CommandQueue {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
         let mem_objects = frame.list(mem_objects, |item| Ok(item.as_ref().as_id()))?;
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         frame.check(unsafe {
             abi::clf_command_queue_acquire_gl_objects(
                     frame.as_ptr(), self.as_id(), mem_objects.data.cast(), mem_objects.count,
@@ -4842,7 +4842,7 @@ impl CommandQueue {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
         let mem_objects = frame.list(mem_objects, |item| Ok(item.as_ref().as_id()))?;
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         unsafe {
             frame.receive(|result| abi::clf_command_queue_acquire_gl_objects_async(
                     frame.as_ptr(), self.as_id(), mem_objects.data.cast(), mem_objects.count,
@@ -4881,7 +4881,7 @@ impl CommandQueue {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
         let mem_objects = frame.list(mem_objects, |item| Ok(item.as_ref().as_id()))?;
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         frame.check(unsafe {
             abi::clf_command_queue_release_gl_objects(
                     frame.as_ptr(), self.as_id(), mem_objects.data.cast(), mem_objects.count,
@@ -4924,7 +4924,7 @@ impl CommandQueue {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
         let mem_objects = frame.list(mem_objects, |item| Ok(item.as_ref().as_id()))?;
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         unsafe {
             frame.receive(|result| abi::clf_command_queue_release_gl_objects_async(
                     frame.as_ptr(), self.as_id(), mem_objects.data.cast(), mem_objects.count,
@@ -4965,7 +4965,7 @@ impl CommandQueue {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
         let mem_objects = frame.list(mem_objects, |item| Ok(item.as_ref().as_id()))?;
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         frame.check(unsafe {
             abi::clf_command_queue_acquire_egl_objects_khr(
                     frame.as_ptr(), self.as_id(), mem_objects.data.cast(), mem_objects.count,
@@ -5009,7 +5009,7 @@ impl CommandQueue {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
         let mem_objects = frame.list(mem_objects, |item| Ok(item.as_ref().as_id()))?;
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         unsafe {
             frame.receive(|result| abi::clf_command_queue_acquire_egl_objects_khr_async(
                     frame.as_ptr(), self.as_id(), mem_objects.data.cast(), mem_objects.count,
@@ -5048,7 +5048,7 @@ impl CommandQueue {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
         let mem_objects = frame.list(mem_objects, |item| Ok(item.as_ref().as_id()))?;
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         frame.check(unsafe {
             abi::clf_command_queue_release_egl_objects_khr(
                     frame.as_ptr(), self.as_id(), mem_objects.data.cast(), mem_objects.count,
@@ -5092,7 +5092,7 @@ impl CommandQueue {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
         let mem_objects = frame.list(mem_objects, |item| Ok(item.as_ref().as_id()))?;
-        let wait_for = frame.list(&optional.wait_for, |item| Ok(item.id()))?;
+        let wait_for = optional.wait_for.span();
         unsafe {
             frame.receive(|result| abi::clf_command_queue_release_egl_objects_khr_async(
                     frame.as_ptr(), self.as_id(), mem_objects.data.cast(), mem_objects.count,

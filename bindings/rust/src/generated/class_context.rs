@@ -572,7 +572,7 @@ impl Context {
             configure: impl FnOnce(options::ContextBufferUsing) -> options::ContextBufferUsing) -> Result<Buffer> {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
-        let host = Loan::writable(host)?;
+        let host = Loan::writable(host)?.with_token()?;
         let result = unsafe {
             frame.receive(|result| abi::clf_context_buffer_using(
                     frame.as_ptr(), self.as_id(), host.bytes.data.cast_mut().cast(),
@@ -716,7 +716,7 @@ impl Context {
         let frame = Frame::open()?;
         let format = format.to_flat()?;
         let desc = desc.to_flat()?;
-        let host = Loan::writable(host)?;
+        let host = Loan::writable(host)?.with_token()?;
         let result = unsafe {
             frame.receive(|result| abi::clf_context_image_using(
                     frame.as_ptr(), self.as_id(), &format, &desc, host.bytes.data.cast_mut().cast(),
@@ -900,7 +900,7 @@ impl Context {
             configure: impl FnOnce(options::ContextBufferUsingWithProperties) -> options::ContextBufferUsingWithProperties) -> Result<Buffer> {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
-        let host = Loan::writable(host)?;
+        let host = Loan::writable(host)?.with_token()?;
         let properties = properties.0.to_flat(&frame)?;
         let result = unsafe {
             frame.receive(|result| abi::clf_context_buffer_using_with_properties(
@@ -1059,7 +1059,7 @@ impl Context {
         let frame = Frame::open()?;
         let format = format.to_flat()?;
         let desc = desc.to_flat()?;
-        let host = Loan::writable(host)?;
+        let host = Loan::writable(host)?.with_token()?;
         let properties = properties.0.to_flat(&frame)?;
         let result = unsafe {
             frame.receive(|result| abi::clf_context_image_using_with_properties(
@@ -1365,7 +1365,7 @@ impl Context {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
         let format = format.to_flat()?;
-        let host = Loan::writable(host)?;
+        let host = Loan::writable(host)?.with_token()?;
         let result = unsafe {
             frame.receive(|result| abi::clf_context_image2d_using(
                     frame.as_ptr(), self.as_id(), &format, width as u64, height as u64,
@@ -1542,7 +1542,7 @@ impl Context {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
         let format = format.to_flat()?;
-        let host = Loan::writable(host)?;
+        let host = Loan::writable(host)?.with_token()?;
         let result = unsafe {
             frame.receive(|result| abi::clf_context_image3d_using(
                     frame.as_ptr(), self.as_id(), &format, width as u64, height as u64,
@@ -2212,7 +2212,7 @@ impl Context {
             configure: impl FnOnce(options::ContextBufferUsingWithPropertiesIntel) -> options::ContextBufferUsingWithPropertiesIntel) -> Result<Buffer> {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
-        let host = Loan::writable(host)?;
+        let host = Loan::writable(host)?.with_token()?;
         let properties = properties.0.to_flat(&frame)?;
         let result = unsafe {
             frame.receive(|result| abi::clf_context_buffer_using_with_properties_intel(

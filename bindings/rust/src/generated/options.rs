@@ -12,6 +12,7 @@ pub struct PlatformDevices {
 
 impl PlatformDevices {
     /// The types of device to list, such as GPU. By default all types.
+    #[inline]
     pub fn device_type(mut self, device_type: DeviceType) -> Self {
         self.device_type = device_type;
         self
@@ -28,6 +29,7 @@ pub struct PlatformCreateContextFromType {
 
 impl PlatformCreateContextFromType {
     /// Settings such as the OpenGL context to share objects with. By default there are none.
+    #[inline]
     pub fn properties(mut self, properties: &ContextProperties) -> Self {
         self.properties = properties.clone();
         self
@@ -35,6 +37,7 @@ impl PlatformCreateContextFromType {
 
     /// Called with the text of each error that the driver reports for the context. By default the
     /// reports are dropped.
+    #[inline]
     pub fn callback(mut self, callback: impl FnMut(&str) + Send + 'static) -> Self {
         self.callback = Some(Callback::message(callback));
         self
@@ -51,12 +54,14 @@ pub struct ContextBufferFrom {
 
 impl ContextBufferFrom {
     /// How kernels and the host may access the memory. By default both may read and write it.
+    #[inline]
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
     }
 
     /// The size of the buffer in bytes. By default that of the host memory.
+    #[inline]
     pub fn size(mut self, size: usize) -> Self {
         self.size = Some(size as u64);
         self
@@ -72,6 +77,7 @@ pub struct ContextCreateBufferPool {
 
 impl ContextCreateBufferPool {
     /// How kernels and the host may access the memory. By default both may read and write it.
+    #[inline]
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
@@ -87,6 +93,7 @@ pub struct ContextBuild {
 
 impl ContextBuild {
     /// Options for the compiler, such as "-D N=4 -cl-std=CL2.0". By default there are none.
+    #[inline]
     pub fn options(mut self, options: &str) -> Self {
         self.options = options.to_owned();
         self
@@ -102,6 +109,7 @@ pub struct ContextCreateProgramWithBinary {
 
 impl ContextCreateProgramWithBinary {
     /// The devices that the binaries are for. By default all of the context's.
+    #[inline]
     pub fn devices(mut self, devices: &[impl AsRef<Device>]) -> Self {
         self.devices = share_all(devices);
         self
@@ -119,18 +127,21 @@ pub struct ContextLinkProgram {
 
 impl ContextLinkProgram {
     /// Options for the linker, such as "-create-library". By default there are none.
+    #[inline]
     pub fn options(mut self, options: &str) -> Self {
         self.options = options.to_owned();
         self
     }
 
     /// The devices to link for. By default all of the context's.
+    #[inline]
     pub fn devices(mut self, devices: &[impl AsRef<Device>]) -> Self {
         self.devices = share_all(devices);
         self
     }
 
     /// Called when the link has ended, also if it failed. By default the call waits for that.
+    #[inline]
     pub fn callback(mut self, callback: impl FnOnce() + Send + 'static) -> Self {
         self.callback = Some(Callback::plain(callback));
         self
@@ -147,6 +158,7 @@ pub struct ContextNew {
 
 impl ContextNew {
     /// Settings such as the OpenGL context to share objects with. By default there are none.
+    #[inline]
     pub fn properties(mut self, properties: &ContextProperties) -> Self {
         self.properties = properties.clone();
         self
@@ -154,6 +166,7 @@ impl ContextNew {
 
     /// Called with the text of each error that the driver reports for the context. By default the
     /// reports are dropped.
+    #[inline]
     pub fn callback(mut self, callback: impl FnMut(&str) + Send + 'static) -> Self {
         self.callback = Some(Callback::message(callback));
         self
@@ -169,6 +182,7 @@ pub struct ContextCreateCommandQueueWithProperties {
 
 impl ContextCreateCommandQueueWithProperties {
     /// The device that runs the commands. By default the context's first device.
+    #[inline]
     pub fn device(mut self, device: &Device) -> Self {
         self.device = Owner::handle(device).clone();
         self
@@ -184,6 +198,7 @@ pub struct ContextCreateBuffer {
 
 impl ContextCreateBuffer {
     /// How kernels and the host may access the memory. By default both may read and write it.
+    #[inline]
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
@@ -200,12 +215,14 @@ pub struct ContextBufferUsing {
 
 impl ContextBufferUsing {
     /// How kernels and the host may access the memory. By default both may read and write it.
+    #[inline]
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
     }
 
     /// The size of the buffer in bytes. By default that of the host memory.
+    #[inline]
     pub fn size(mut self, size: usize) -> Self {
         self.size = Some(size as u64);
         self
@@ -221,6 +238,7 @@ pub struct ContextCreateImage {
 
 impl ContextCreateImage {
     /// How kernels and the host may access the memory. By default both may read and write it.
+    #[inline]
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
@@ -236,6 +254,7 @@ pub struct ContextImageFrom {
 
 impl ContextImageFrom {
     /// How kernels and the host may access the memory. By default both may read and write it.
+    #[inline]
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
@@ -251,6 +270,7 @@ pub struct ContextImageUsing {
 
 impl ContextImageUsing {
     /// How kernels and the host may access the memory. By default both may read and write it.
+    #[inline]
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
@@ -267,12 +287,14 @@ pub struct ContextCreatePipe {
 
 impl ContextCreatePipe {
     /// How the pipe may be accessed. By default kernels read and write it, and the host can't.
+    #[inline]
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
     }
 
     /// Reserved for extensions. By default there are none.
+    #[inline]
     pub fn properties(mut self, properties: &PipeProperties) -> Self {
         self.properties = properties.clone();
         self
@@ -288,6 +310,7 @@ pub struct ContextCreateBufferWithProperties {
 
 impl ContextCreateBufferWithProperties {
     /// How kernels and the host may access the memory. By default both may read and write it.
+    #[inline]
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
@@ -304,12 +327,14 @@ pub struct ContextBufferFromWithProperties {
 
 impl ContextBufferFromWithProperties {
     /// How kernels and the host may access the memory. By default both may read and write it.
+    #[inline]
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
     }
 
     /// The size of the buffer in bytes. By default that of the host memory.
+    #[inline]
     pub fn size(mut self, size: usize) -> Self {
         self.size = Some(size as u64);
         self
@@ -326,12 +351,14 @@ pub struct ContextBufferUsingWithProperties {
 
 impl ContextBufferUsingWithProperties {
     /// How kernels and the host may access the memory. By default both may read and write it.
+    #[inline]
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
     }
 
     /// The size of the buffer in bytes. By default that of the host memory.
+    #[inline]
     pub fn size(mut self, size: usize) -> Self {
         self.size = Some(size as u64);
         self
@@ -347,6 +374,7 @@ pub struct ContextCreateImageWithProperties {
 
 impl ContextCreateImageWithProperties {
     /// How kernels and the host may access the memory. By default both may read and write it.
+    #[inline]
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
@@ -362,6 +390,7 @@ pub struct ContextImageFromWithProperties {
 
 impl ContextImageFromWithProperties {
     /// How kernels and the host may access the memory. By default both may read and write it.
+    #[inline]
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
@@ -377,6 +406,7 @@ pub struct ContextImageUsingWithProperties {
 
 impl ContextImageUsingWithProperties {
     /// How kernels and the host may access the memory. By default both may read and write it.
+    #[inline]
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
@@ -392,6 +422,7 @@ pub struct ContextSupportedImageFormats {
 
 impl ContextSupportedImageFormats {
     /// How kernels will access the image. By default they may read and write it.
+    #[inline]
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
@@ -409,6 +440,7 @@ pub struct ContextSvmAlloc {
 impl ContextSvmAlloc {
     /// How kernels may access the memory, and whether it is fine-grained. By default kernels read
     /// and write it, and the host must map it first.
+    #[inline]
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
@@ -416,6 +448,7 @@ impl ContextSvmAlloc {
 
     /// The alignment in bytes, which is a power of two. By default the size of the largest OpenCL
     /// data type.
+    #[inline]
     pub fn alignment(mut self, alignment: u32) -> Self {
         self.alignment = alignment;
         self
@@ -432,6 +465,7 @@ pub struct ContextCreateImage2d {
 
 impl ContextCreateImage2d {
     /// How kernels and the host may access the memory. By default both may read and write it.
+    #[inline]
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
@@ -439,6 +473,7 @@ impl ContextCreateImage2d {
 
     /// The bytes from one row of the host memory to the next. By default the rows have no gaps.
     /// Without host memory it must be 0.
+    #[inline]
     pub fn row_pitch(mut self, row_pitch: usize) -> Self {
         self.row_pitch = row_pitch;
         self
@@ -455,6 +490,7 @@ pub struct ContextImage2dFrom {
 
 impl ContextImage2dFrom {
     /// How kernels and the host may access the memory. By default both may read and write it.
+    #[inline]
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
@@ -462,6 +498,7 @@ impl ContextImage2dFrom {
 
     /// The bytes from one row of the host memory to the next. By default the rows have no gaps.
     /// Without host memory it must be 0.
+    #[inline]
     pub fn row_pitch(mut self, row_pitch: usize) -> Self {
         self.row_pitch = row_pitch;
         self
@@ -478,6 +515,7 @@ pub struct ContextImage2dUsing {
 
 impl ContextImage2dUsing {
     /// How kernels and the host may access the memory. By default both may read and write it.
+    #[inline]
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
@@ -485,6 +523,7 @@ impl ContextImage2dUsing {
 
     /// The bytes from one row of the host memory to the next. By default the rows have no gaps.
     /// Without host memory it must be 0.
+    #[inline]
     pub fn row_pitch(mut self, row_pitch: usize) -> Self {
         self.row_pitch = row_pitch;
         self
@@ -502,6 +541,7 @@ pub struct ContextCreateImage3d {
 
 impl ContextCreateImage3d {
     /// How kernels and the host may access the memory. By default both may read and write it.
+    #[inline]
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
@@ -509,6 +549,7 @@ impl ContextCreateImage3d {
 
     /// The bytes from one row of the host memory to the next. By default the rows have no gaps.
     /// Without host memory it must be 0.
+    #[inline]
     pub fn row_pitch(mut self, row_pitch: usize) -> Self {
         self.row_pitch = row_pitch;
         self
@@ -516,6 +557,7 @@ impl ContextCreateImage3d {
 
     /// The bytes from one slice of the host memory to the next. By default the slices have no gaps.
     /// Without host memory it must be 0.
+    #[inline]
     pub fn slice_pitch(mut self, slice_pitch: usize) -> Self {
         self.slice_pitch = slice_pitch;
         self
@@ -533,6 +575,7 @@ pub struct ContextImage3dFrom {
 
 impl ContextImage3dFrom {
     /// How kernels and the host may access the memory. By default both may read and write it.
+    #[inline]
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
@@ -540,6 +583,7 @@ impl ContextImage3dFrom {
 
     /// The bytes from one row of the host memory to the next. By default the rows have no gaps.
     /// Without host memory it must be 0.
+    #[inline]
     pub fn row_pitch(mut self, row_pitch: usize) -> Self {
         self.row_pitch = row_pitch;
         self
@@ -547,6 +591,7 @@ impl ContextImage3dFrom {
 
     /// The bytes from one slice of the host memory to the next. By default the slices have no gaps.
     /// Without host memory it must be 0.
+    #[inline]
     pub fn slice_pitch(mut self, slice_pitch: usize) -> Self {
         self.slice_pitch = slice_pitch;
         self
@@ -564,6 +609,7 @@ pub struct ContextImage3dUsing {
 
 impl ContextImage3dUsing {
     /// How kernels and the host may access the memory. By default both may read and write it.
+    #[inline]
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
@@ -571,6 +617,7 @@ impl ContextImage3dUsing {
 
     /// The bytes from one row of the host memory to the next. By default the rows have no gaps.
     /// Without host memory it must be 0.
+    #[inline]
     pub fn row_pitch(mut self, row_pitch: usize) -> Self {
         self.row_pitch = row_pitch;
         self
@@ -578,6 +625,7 @@ impl ContextImage3dUsing {
 
     /// The bytes from one slice of the host memory to the next. By default the slices have no gaps.
     /// Without host memory it must be 0.
+    #[inline]
     pub fn slice_pitch(mut self, slice_pitch: usize) -> Self {
         self.slice_pitch = slice_pitch;
         self
@@ -594,6 +642,7 @@ pub struct ContextCreateCommandQueue {
 
 impl ContextCreateCommandQueue {
     /// The device that runs the commands. By default the context's first device.
+    #[inline]
     pub fn device(mut self, device: &Device) -> Self {
         self.device = Owner::handle(device).clone();
         self
@@ -601,6 +650,7 @@ impl ContextCreateCommandQueue {
 
     /// Whether commands may run out of order, and whether they are timed. By default they run in
     /// order and are not timed.
+    #[inline]
     pub fn properties(mut self, properties: CommandQueueProperties) -> Self {
         self.properties = properties;
         self
@@ -616,6 +666,7 @@ pub struct ContextCreateCommandQueueWithPropertiesKhr {
 
 impl ContextCreateCommandQueueWithPropertiesKhr {
     /// The device that runs the commands. By default the context's first device.
+    #[inline]
     pub fn device(mut self, device: &Device) -> Self {
         self.device = Owner::handle(device).clone();
         self
@@ -632,12 +683,14 @@ pub struct ContextImportMemoryArm {
 
 impl ContextImportMemoryArm {
     /// How kernels and the host may access the memory. By default both may read and write it.
+    #[inline]
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
     }
 
     /// The kind of memory. By default ordinary host memory.
+    #[inline]
     pub fn properties(mut self, properties: &ImportPropertiesArm) -> Self {
         self.properties = properties.clone();
         self
@@ -655,6 +708,7 @@ pub struct ContextSvmAllocArm {
 impl ContextSvmAllocArm {
     /// How kernels may access the memory, and whether it is fine-grained. By default kernels read
     /// and write it, and the host must map it first.
+    #[inline]
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
@@ -662,6 +716,7 @@ impl ContextSvmAllocArm {
 
     /// The alignment in bytes, which is a power of two. By default the size of the largest OpenCL
     /// data type.
+    #[inline]
     pub fn alignment(mut self, alignment: u32) -> Self {
         self.alignment = alignment;
         self
@@ -678,12 +733,14 @@ pub struct ContextHostMemAllocIntel {
 
 impl ContextHostMemAllocIntel {
     /// Hints on where and how to allocate. By default there are none.
+    #[inline]
     pub fn properties(mut self, properties: &MemPropertiesIntel) -> Self {
         self.properties = properties.clone();
         self
     }
 
     /// The alignment in bytes, which is a power of two. By default the driver chooses.
+    #[inline]
     pub fn alignment(mut self, alignment: u32) -> Self {
         self.alignment = alignment;
         self
@@ -701,18 +758,21 @@ pub struct ContextDeviceMemAllocIntel {
 
 impl ContextDeviceMemAllocIntel {
     /// The device that the memory is for. By default the context's first device.
+    #[inline]
     pub fn device(mut self, device: &Device) -> Self {
         self.device = Owner::handle(device).clone();
         self
     }
 
     /// Hints on where and how to allocate. By default there are none.
+    #[inline]
     pub fn properties(mut self, properties: &MemPropertiesIntel) -> Self {
         self.properties = properties.clone();
         self
     }
 
     /// The alignment in bytes, which is a power of two. By default the driver chooses.
+    #[inline]
     pub fn alignment(mut self, alignment: u32) -> Self {
         self.alignment = alignment;
         self
@@ -730,18 +790,21 @@ pub struct ContextSharedMemAllocIntel {
 
 impl ContextSharedMemAllocIntel {
     /// The device that the memory is for. By default the context's first device.
+    #[inline]
     pub fn device(mut self, device: &Device) -> Self {
         self.device = Owner::handle(device).clone();
         self
     }
 
     /// Hints on where and how to allocate. By default there are none.
+    #[inline]
     pub fn properties(mut self, properties: &MemPropertiesIntel) -> Self {
         self.properties = properties.clone();
         self
     }
 
     /// The alignment in bytes, which is a power of two. By default the driver chooses.
+    #[inline]
     pub fn alignment(mut self, alignment: u32) -> Self {
         self.alignment = alignment;
         self
@@ -757,6 +820,7 @@ pub struct ContextCreateBufferWithPropertiesIntel {
 
 impl ContextCreateBufferWithPropertiesIntel {
     /// How kernels and the host may access the memory. By default both may read and write it.
+    #[inline]
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
@@ -773,12 +837,14 @@ pub struct ContextBufferFromWithPropertiesIntel {
 
 impl ContextBufferFromWithPropertiesIntel {
     /// How kernels and the host may access the memory. By default both may read and write it.
+    #[inline]
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
     }
 
     /// The size of the buffer in bytes. By default that of the host memory.
+    #[inline]
     pub fn size(mut self, size: usize) -> Self {
         self.size = Some(size as u64);
         self
@@ -795,12 +861,14 @@ pub struct ContextBufferUsingWithPropertiesIntel {
 
 impl ContextBufferUsingWithPropertiesIntel {
     /// How kernels and the host may access the memory. By default both may read and write it.
+    #[inline]
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
     }
 
     /// The size of the buffer in bytes. By default that of the host memory.
+    #[inline]
     pub fn size(mut self, size: usize) -> Self {
         self.size = Some(size as u64);
         self
@@ -817,12 +885,14 @@ pub struct ContextGetImageRequirementsInfoExt {
 
 impl ContextGetImageRequirementsInfoExt {
     /// The properties that the image would be made with. By default there are none.
+    #[inline]
     pub fn properties(mut self, properties: &MemProperties) -> Self {
         self.properties = properties.clone();
         self
     }
 
     /// How kernels and the host may access the memory. By default both may read and write it.
+    #[inline]
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
@@ -839,12 +909,14 @@ pub struct ContextImageRequirementsBaseAddressAlignmentExt {
 
 impl ContextImageRequirementsBaseAddressAlignmentExt {
     /// The properties that the image would be made with. By default there are none.
+    #[inline]
     pub fn properties(mut self, properties: &MemProperties) -> Self {
         self.properties = properties.clone();
         self
     }
 
     /// How kernels and the host may access the memory. By default both may read and write it.
+    #[inline]
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
@@ -861,12 +933,14 @@ pub struct ContextImageRequirementsRowPitchAlignmentExt {
 
 impl ContextImageRequirementsRowPitchAlignmentExt {
     /// The properties that the image would be made with. By default there are none.
+    #[inline]
     pub fn properties(mut self, properties: &MemProperties) -> Self {
         self.properties = properties.clone();
         self
     }
 
     /// How kernels and the host may access the memory. By default both may read and write it.
+    #[inline]
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
@@ -883,12 +957,14 @@ pub struct ContextImageRequirementsSizeExt {
 
 impl ContextImageRequirementsSizeExt {
     /// The properties that the image would be made with. By default there are none.
+    #[inline]
     pub fn properties(mut self, properties: &MemProperties) -> Self {
         self.properties = properties.clone();
         self
     }
 
     /// How kernels and the host may access the memory. By default both may read and write it.
+    #[inline]
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
@@ -905,12 +981,14 @@ pub struct ContextImageRequirementsMaxWidthExt {
 
 impl ContextImageRequirementsMaxWidthExt {
     /// The properties that the image would be made with. By default there are none.
+    #[inline]
     pub fn properties(mut self, properties: &MemProperties) -> Self {
         self.properties = properties.clone();
         self
     }
 
     /// How kernels and the host may access the memory. By default both may read and write it.
+    #[inline]
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
@@ -927,12 +1005,14 @@ pub struct ContextImageRequirementsMaxHeightExt {
 
 impl ContextImageRequirementsMaxHeightExt {
     /// The properties that the image would be made with. By default there are none.
+    #[inline]
     pub fn properties(mut self, properties: &MemProperties) -> Self {
         self.properties = properties.clone();
         self
     }
 
     /// How kernels and the host may access the memory. By default both may read and write it.
+    #[inline]
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
@@ -949,12 +1029,14 @@ pub struct ContextImageRequirementsMaxDepthExt {
 
 impl ContextImageRequirementsMaxDepthExt {
     /// The properties that the image would be made with. By default there are none.
+    #[inline]
     pub fn properties(mut self, properties: &MemProperties) -> Self {
         self.properties = properties.clone();
         self
     }
 
     /// How kernels and the host may access the memory. By default both may read and write it.
+    #[inline]
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
@@ -971,12 +1053,14 @@ pub struct ContextImageRequirementsMaxArraySizeExt {
 
 impl ContextImageRequirementsMaxArraySizeExt {
     /// The properties that the image would be made with. By default there are none.
+    #[inline]
     pub fn properties(mut self, properties: &MemProperties) -> Self {
         self.properties = properties.clone();
         self
     }
 
     /// How kernels and the host may access the memory. By default both may read and write it.
+    #[inline]
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
@@ -993,12 +1077,14 @@ pub struct ContextImageRequirementsSlicePitchAlignmentExt {
 
 impl ContextImageRequirementsSlicePitchAlignmentExt {
     /// The properties that the image would be made with. By default there are none.
+    #[inline]
     pub fn properties(mut self, properties: &MemProperties) -> Self {
         self.properties = properties.clone();
         self
     }
 
     /// How kernels and the host may access the memory. By default both may read and write it.
+    #[inline]
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
@@ -1014,6 +1100,7 @@ pub struct ContextCreateFromGlBuffer {
 
 impl ContextCreateFromGlBuffer {
     /// How kernels and the host may access the memory. By default both may read and write it.
+    #[inline]
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
@@ -1029,6 +1116,7 @@ pub struct ContextCreateFromGlTexture {
 
 impl ContextCreateFromGlTexture {
     /// How kernels and the host may access the memory. By default both may read and write it.
+    #[inline]
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
@@ -1044,6 +1132,7 @@ pub struct ContextCreateFromGlRenderbuffer {
 
 impl ContextCreateFromGlRenderbuffer {
     /// How kernels and the host may access the memory. By default both may read and write it.
+    #[inline]
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
@@ -1059,6 +1148,7 @@ pub struct ContextCreateFromGlTexture2d {
 
 impl ContextCreateFromGlTexture2d {
     /// How kernels and the host may access the memory. By default both may read and write it.
+    #[inline]
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
@@ -1074,6 +1164,7 @@ pub struct ContextCreateFromGlTexture3d {
 
 impl ContextCreateFromGlTexture3d {
     /// How kernels and the host may access the memory. By default both may read and write it.
+    #[inline]
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
@@ -1089,6 +1180,7 @@ pub struct ContextSupportedGlTextureFormatsIntel {
 
 impl ContextSupportedGlTextureFormatsIntel {
     /// How kernels and the host may access the memory. By default both may read and write it.
+    #[inline]
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
@@ -1105,12 +1197,14 @@ pub struct ContextCreateFromEglImageKhr {
 
 impl ContextCreateFromEglImageKhr {
     /// How kernels and the host may access the memory. By default both may read and write it.
+    #[inline]
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
     }
 
     /// Settings such as the plane to use. By default there are none.
+    #[inline]
     pub fn properties(mut self, properties: &EglImagePropertiesKhr) -> Self {
         self.properties = properties.clone();
         self
@@ -1123,25 +1217,28 @@ impl ContextCreateFromEglImageKhr {
 pub struct CommandQueueReadBuffer {
     pub(crate) offset: usize,
     pub(crate) size: Option<u64>,
-    pub(crate) wait_for: Vec<Handle>,
+    pub(crate) wait_for: WaitList,
 }
 
 impl CommandQueueReadBuffer {
     /// Where to start in the buffer, in bytes. By default 0.
+    #[inline]
     pub fn offset(mut self, offset: usize) -> Self {
         self.offset = offset;
         self
     }
 
     /// How many bytes to read. By default the size of the host memory.
+    #[inline]
     pub fn size(mut self, size: usize) -> Self {
         self.size = Some(size as u64);
         self
     }
 
     /// Events that must end before the command starts. By default there are none.
+    #[inline]
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
-        self.wait_for = share_all(wait_for);
+        self.wait_for = WaitList::of(wait_for);
         self
     }
 }
@@ -1152,25 +1249,28 @@ impl CommandQueueReadBuffer {
 pub struct CommandQueueWriteBuffer {
     pub(crate) offset: usize,
     pub(crate) size: Option<u64>,
-    pub(crate) wait_for: Vec<Handle>,
+    pub(crate) wait_for: WaitList,
 }
 
 impl CommandQueueWriteBuffer {
     /// Where to start in the buffer, in bytes. By default 0.
+    #[inline]
     pub fn offset(mut self, offset: usize) -> Self {
         self.offset = offset;
         self
     }
 
     /// How many bytes to write. By default the size of the host memory.
+    #[inline]
     pub fn size(mut self, size: usize) -> Self {
         self.size = Some(size as u64);
         self
     }
 
     /// Events that must end before the command starts. By default there are none.
+    #[inline]
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
-        self.wait_for = share_all(wait_for);
+        self.wait_for = WaitList::of(wait_for);
         self
     }
 }
@@ -1182,32 +1282,36 @@ pub struct CommandQueueMapBuffer {
     pub(crate) flags: MapFlags,
     pub(crate) offset: usize,
     pub(crate) size: Option<u64>,
-    pub(crate) wait_for: Vec<Handle>,
+    pub(crate) wait_for: WaitList,
 }
 
 impl CommandQueueMapBuffer {
     /// Whether the host will read the mapped memory, write it, or replace all of it. By default it
     /// may read and write.
+    #[inline]
     pub fn flags(mut self, flags: MapFlags) -> Self {
         self.flags = flags;
         self
     }
 
     /// Where to start in the buffer, in bytes. By default 0.
+    #[inline]
     pub fn offset(mut self, offset: usize) -> Self {
         self.offset = offset;
         self
     }
 
     /// How many bytes to map. By default all from the offset on.
+    #[inline]
     pub fn size(mut self, size: usize) -> Self {
         self.size = Some(size as u64);
         self
     }
 
     /// Events that must end before the command starts. By default there are none.
+    #[inline]
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
-        self.wait_for = share_all(wait_for);
+        self.wait_for = WaitList::of(wait_for);
         self
     }
 }
@@ -1217,34 +1321,38 @@ impl CommandQueueMapBuffer {
 #[must_use]
 pub struct CommandQueueMapImage {
     pub(crate) flags: MapFlags,
-    pub(crate) origin: Vec<usize>,
-    pub(crate) region: Vec<usize>,
-    pub(crate) wait_for: Vec<Handle>,
+    pub(crate) origin: Few<usize>,
+    pub(crate) region: Few<usize>,
+    pub(crate) wait_for: WaitList,
 }
 
 impl CommandQueueMapImage {
     /// Whether the host will read the mapped memory, write it, or replace all of it. By default it
     /// may read and write.
+    #[inline]
     pub fn flags(mut self, flags: MapFlags) -> Self {
         self.flags = flags;
         self
     }
 
     /// The first pixel, as x, y and z. By default 0.
+    #[inline]
     pub fn origin(mut self, origin: &[usize]) -> Self {
-        self.origin = origin.to_vec();
+        self.origin = Few::copy_of(origin);
         self
     }
 
     /// The width, height and depth in pixels. By default all from the origin on.
+    #[inline]
     pub fn region(mut self, region: &[usize]) -> Self {
-        self.region = region.to_vec();
+        self.region = Few::copy_of(region);
         self
     }
 
     /// Events that must end before the command starts. By default there are none.
+    #[inline]
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
-        self.wait_for = share_all(wait_for);
+        self.wait_for = WaitList::of(wait_for);
         self
     }
 }
@@ -1254,20 +1362,22 @@ impl CommandQueueMapImage {
 #[must_use]
 pub struct CommandQueueSvmMap {
     pub(crate) flags: MapFlags,
-    pub(crate) wait_for: Vec<Handle>,
+    pub(crate) wait_for: WaitList,
 }
 
 impl CommandQueueSvmMap {
     /// Whether the host will read the mapped memory, write it, or replace all of it. By default it
     /// may read and write.
+    #[inline]
     pub fn flags(mut self, flags: MapFlags) -> Self {
         self.flags = flags;
         self
     }
 
     /// Events that must end before the command starts. By default there are none.
+    #[inline]
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
-        self.wait_for = share_all(wait_for);
+        self.wait_for = WaitList::of(wait_for);
         self
     }
 }
@@ -1277,20 +1387,22 @@ impl CommandQueueSvmMap {
 #[must_use]
 pub struct CommandQueueSvmMigrateMem {
     pub(crate) flags: MemMigrationFlags,
-    pub(crate) wait_for: Vec<Handle>,
+    pub(crate) wait_for: WaitList,
 }
 
 impl CommandQueueSvmMigrateMem {
     /// Whether to move the memory to the host, and whether its contents may be dropped. By default
     /// it moves to the queue's device with its contents.
+    #[inline]
     pub fn flags(mut self, flags: MemMigrationFlags) -> Self {
         self.flags = flags;
         self
     }
 
     /// Events that must end before the command starts. By default there are none.
+    #[inline]
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
-        self.wait_for = share_all(wait_for);
+        self.wait_for = WaitList::of(wait_for);
         self
     }
 }
@@ -1299,29 +1411,32 @@ impl CommandQueueSvmMigrateMem {
 #[derive(Default)]
 #[must_use]
 pub struct CommandQueueReadBufferRect {
-    pub(crate) buffer_origin: Vec<usize>,
-    pub(crate) host_origin: Vec<usize>,
+    pub(crate) buffer_origin: Few<usize>,
+    pub(crate) host_origin: Few<usize>,
     pub(crate) buffer_row_pitch: usize,
     pub(crate) buffer_slice_pitch: usize,
     pub(crate) host_row_pitch: usize,
     pub(crate) host_slice_pitch: usize,
-    pub(crate) wait_for: Vec<Handle>,
+    pub(crate) wait_for: WaitList,
 }
 
 impl CommandQueueReadBufferRect {
     /// Where the box starts in the buffer, as offsets in bytes, rows and slices. By default 0.
+    #[inline]
     pub fn buffer_origin(mut self, buffer_origin: &[usize]) -> Self {
-        self.buffer_origin = buffer_origin.to_vec();
+        self.buffer_origin = Few::copy_of(buffer_origin);
         self
     }
 
     /// Where the box starts in the host memory, as offsets in bytes, rows and slices. By default 0.
+    #[inline]
     pub fn host_origin(mut self, host_origin: &[usize]) -> Self {
-        self.host_origin = host_origin.to_vec();
+        self.host_origin = Few::copy_of(host_origin);
         self
     }
 
     /// The bytes from one row of the buffer to the next. By default the box's width.
+    #[inline]
     pub fn buffer_row_pitch(mut self, buffer_row_pitch: usize) -> Self {
         self.buffer_row_pitch = buffer_row_pitch;
         self
@@ -1329,12 +1444,14 @@ impl CommandQueueReadBufferRect {
 
     /// The bytes from one slice of the buffer to the next. By default the row pitch times the box's
     /// height.
+    #[inline]
     pub fn buffer_slice_pitch(mut self, buffer_slice_pitch: usize) -> Self {
         self.buffer_slice_pitch = buffer_slice_pitch;
         self
     }
 
     /// The bytes from one row of the host memory to the next. By default the box's width.
+    #[inline]
     pub fn host_row_pitch(mut self, host_row_pitch: usize) -> Self {
         self.host_row_pitch = host_row_pitch;
         self
@@ -1342,14 +1459,16 @@ impl CommandQueueReadBufferRect {
 
     /// The bytes from one slice of the host memory to the next. By default the row pitch times the
     /// box's height.
+    #[inline]
     pub fn host_slice_pitch(mut self, host_slice_pitch: usize) -> Self {
         self.host_slice_pitch = host_slice_pitch;
         self
     }
 
     /// Events that must end before the command starts. By default there are none.
+    #[inline]
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
-        self.wait_for = share_all(wait_for);
+        self.wait_for = WaitList::of(wait_for);
         self
     }
 }
@@ -1358,29 +1477,32 @@ impl CommandQueueReadBufferRect {
 #[derive(Default)]
 #[must_use]
 pub struct CommandQueueWriteBufferRect {
-    pub(crate) buffer_origin: Vec<usize>,
-    pub(crate) host_origin: Vec<usize>,
+    pub(crate) buffer_origin: Few<usize>,
+    pub(crate) host_origin: Few<usize>,
     pub(crate) buffer_row_pitch: usize,
     pub(crate) buffer_slice_pitch: usize,
     pub(crate) host_row_pitch: usize,
     pub(crate) host_slice_pitch: usize,
-    pub(crate) wait_for: Vec<Handle>,
+    pub(crate) wait_for: WaitList,
 }
 
 impl CommandQueueWriteBufferRect {
     /// Where the box starts in the buffer, as offsets in bytes, rows and slices. By default 0.
+    #[inline]
     pub fn buffer_origin(mut self, buffer_origin: &[usize]) -> Self {
-        self.buffer_origin = buffer_origin.to_vec();
+        self.buffer_origin = Few::copy_of(buffer_origin);
         self
     }
 
     /// Where the box starts in the host memory, as offsets in bytes, rows and slices. By default 0.
+    #[inline]
     pub fn host_origin(mut self, host_origin: &[usize]) -> Self {
-        self.host_origin = host_origin.to_vec();
+        self.host_origin = Few::copy_of(host_origin);
         self
     }
 
     /// The bytes from one row of the buffer to the next. By default the box's width.
+    #[inline]
     pub fn buffer_row_pitch(mut self, buffer_row_pitch: usize) -> Self {
         self.buffer_row_pitch = buffer_row_pitch;
         self
@@ -1388,12 +1510,14 @@ impl CommandQueueWriteBufferRect {
 
     /// The bytes from one slice of the buffer to the next. By default the row pitch times the box's
     /// height.
+    #[inline]
     pub fn buffer_slice_pitch(mut self, buffer_slice_pitch: usize) -> Self {
         self.buffer_slice_pitch = buffer_slice_pitch;
         self
     }
 
     /// The bytes from one row of the host memory to the next. By default the box's width.
+    #[inline]
     pub fn host_row_pitch(mut self, host_row_pitch: usize) -> Self {
         self.host_row_pitch = host_row_pitch;
         self
@@ -1401,14 +1525,16 @@ impl CommandQueueWriteBufferRect {
 
     /// The bytes from one slice of the host memory to the next. By default the row pitch times the
     /// box's height.
+    #[inline]
     pub fn host_slice_pitch(mut self, host_slice_pitch: usize) -> Self {
         self.host_slice_pitch = host_slice_pitch;
         self
     }
 
     /// Events that must end before the command starts. By default there are none.
+    #[inline]
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
-        self.wait_for = share_all(wait_for);
+        self.wait_for = WaitList::of(wait_for);
         self
     }
 }
@@ -1419,25 +1545,28 @@ impl CommandQueueWriteBufferRect {
 pub struct CommandQueueFillBuffer {
     pub(crate) offset: usize,
     pub(crate) size: Option<u64>,
-    pub(crate) wait_for: Vec<Handle>,
+    pub(crate) wait_for: WaitList,
 }
 
 impl CommandQueueFillBuffer {
     /// Where to start in the buffer, in bytes. By default 0.
+    #[inline]
     pub fn offset(mut self, offset: usize) -> Self {
         self.offset = offset;
         self
     }
 
     /// How many bytes to fill. By default all from the offset on.
+    #[inline]
     pub fn size(mut self, size: usize) -> Self {
         self.size = Some(size as u64);
         self
     }
 
     /// Events that must end before the command starts. By default there are none.
+    #[inline]
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
-        self.wait_for = share_all(wait_for);
+        self.wait_for = WaitList::of(wait_for);
         self
     }
 }
@@ -1449,31 +1578,35 @@ pub struct CommandQueueCopyBuffer {
     pub(crate) src_offset: usize,
     pub(crate) dst_offset: usize,
     pub(crate) size: Option<u64>,
-    pub(crate) wait_for: Vec<Handle>,
+    pub(crate) wait_for: WaitList,
 }
 
 impl CommandQueueCopyBuffer {
     /// Where to start in the source buffer, in bytes. By default 0.
+    #[inline]
     pub fn src_offset(mut self, src_offset: usize) -> Self {
         self.src_offset = src_offset;
         self
     }
 
     /// Where to start in the destination buffer, in bytes. By default 0.
+    #[inline]
     pub fn dst_offset(mut self, dst_offset: usize) -> Self {
         self.dst_offset = dst_offset;
         self
     }
 
     /// How many bytes to copy. By default all of the source from its offset on.
+    #[inline]
     pub fn size(mut self, size: usize) -> Self {
         self.size = Some(size as u64);
         self
     }
 
     /// Events that must end before the command starts. By default there are none.
+    #[inline]
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
-        self.wait_for = share_all(wait_for);
+        self.wait_for = WaitList::of(wait_for);
         self
     }
 }
@@ -1482,29 +1615,32 @@ impl CommandQueueCopyBuffer {
 #[derive(Default)]
 #[must_use]
 pub struct CommandQueueCopyBufferRect {
-    pub(crate) src_origin: Vec<usize>,
-    pub(crate) dst_origin: Vec<usize>,
+    pub(crate) src_origin: Few<usize>,
+    pub(crate) dst_origin: Few<usize>,
     pub(crate) src_row_pitch: usize,
     pub(crate) src_slice_pitch: usize,
     pub(crate) dst_row_pitch: usize,
     pub(crate) dst_slice_pitch: usize,
-    pub(crate) wait_for: Vec<Handle>,
+    pub(crate) wait_for: WaitList,
 }
 
 impl CommandQueueCopyBufferRect {
     /// Where the box starts in the source, as offsets in bytes, rows and slices. By default 0.
+    #[inline]
     pub fn src_origin(mut self, src_origin: &[usize]) -> Self {
-        self.src_origin = src_origin.to_vec();
+        self.src_origin = Few::copy_of(src_origin);
         self
     }
 
     /// Where the box starts in the destination, as offsets in bytes, rows and slices. By default 0.
+    #[inline]
     pub fn dst_origin(mut self, dst_origin: &[usize]) -> Self {
-        self.dst_origin = dst_origin.to_vec();
+        self.dst_origin = Few::copy_of(dst_origin);
         self
     }
 
     /// The bytes from one row of the source to the next. By default the box's width.
+    #[inline]
     pub fn src_row_pitch(mut self, src_row_pitch: usize) -> Self {
         self.src_row_pitch = src_row_pitch;
         self
@@ -1512,12 +1648,14 @@ impl CommandQueueCopyBufferRect {
 
     /// The bytes from one slice of the source to the next. By default the row pitch times the box's
     /// height.
+    #[inline]
     pub fn src_slice_pitch(mut self, src_slice_pitch: usize) -> Self {
         self.src_slice_pitch = src_slice_pitch;
         self
     }
 
     /// The bytes from one row of the destination to the next. By default the box's width.
+    #[inline]
     pub fn dst_row_pitch(mut self, dst_row_pitch: usize) -> Self {
         self.dst_row_pitch = dst_row_pitch;
         self
@@ -1525,14 +1663,16 @@ impl CommandQueueCopyBufferRect {
 
     /// The bytes from one slice of the destination to the next. By default the row pitch times the
     /// box's height.
+    #[inline]
     pub fn dst_slice_pitch(mut self, dst_slice_pitch: usize) -> Self {
         self.dst_slice_pitch = dst_slice_pitch;
         self
     }
 
     /// Events that must end before the command starts. By default there are none.
+    #[inline]
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
-        self.wait_for = share_all(wait_for);
+        self.wait_for = WaitList::of(wait_for);
         self
     }
 }
@@ -1541,28 +1681,31 @@ impl CommandQueueCopyBufferRect {
 #[derive(Default)]
 #[must_use]
 pub struct CommandQueueReadImage {
-    pub(crate) origin: Vec<usize>,
-    pub(crate) region: Vec<usize>,
+    pub(crate) origin: Few<usize>,
+    pub(crate) region: Few<usize>,
     pub(crate) row_pitch: usize,
     pub(crate) slice_pitch: usize,
-    pub(crate) wait_for: Vec<Handle>,
+    pub(crate) wait_for: WaitList,
 }
 
 impl CommandQueueReadImage {
     /// The first pixel, as x, y and z. In an image array, the layer follows the last coordinate. By
     /// default 0.
+    #[inline]
     pub fn origin(mut self, origin: &[usize]) -> Self {
-        self.origin = origin.to_vec();
+        self.origin = Few::copy_of(origin);
         self
     }
 
     /// The width, height and depth in pixels. By default all from the origin on.
+    #[inline]
     pub fn region(mut self, region: &[usize]) -> Self {
-        self.region = region.to_vec();
+        self.region = Few::copy_of(region);
         self
     }
 
     /// The bytes from one row of the host memory to the next. By default the rows have no gaps.
+    #[inline]
     pub fn row_pitch(mut self, row_pitch: usize) -> Self {
         self.row_pitch = row_pitch;
         self
@@ -1570,14 +1713,16 @@ impl CommandQueueReadImage {
 
     /// The bytes from one slice or layer of the host memory to the next. By default they have no
     /// gaps.
+    #[inline]
     pub fn slice_pitch(mut self, slice_pitch: usize) -> Self {
         self.slice_pitch = slice_pitch;
         self
     }
 
     /// Events that must end before the command starts. By default there are none.
+    #[inline]
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
-        self.wait_for = share_all(wait_for);
+        self.wait_for = WaitList::of(wait_for);
         self
     }
 }
@@ -1586,28 +1731,31 @@ impl CommandQueueReadImage {
 #[derive(Default)]
 #[must_use]
 pub struct CommandQueueWriteImage {
-    pub(crate) origin: Vec<usize>,
-    pub(crate) region: Vec<usize>,
+    pub(crate) origin: Few<usize>,
+    pub(crate) region: Few<usize>,
     pub(crate) row_pitch: usize,
     pub(crate) slice_pitch: usize,
-    pub(crate) wait_for: Vec<Handle>,
+    pub(crate) wait_for: WaitList,
 }
 
 impl CommandQueueWriteImage {
     /// The first pixel, as x, y and z. In an image array, the layer follows the last coordinate. By
     /// default 0.
+    #[inline]
     pub fn origin(mut self, origin: &[usize]) -> Self {
-        self.origin = origin.to_vec();
+        self.origin = Few::copy_of(origin);
         self
     }
 
     /// The width, height and depth in pixels. By default all from the origin on.
+    #[inline]
     pub fn region(mut self, region: &[usize]) -> Self {
-        self.region = region.to_vec();
+        self.region = Few::copy_of(region);
         self
     }
 
     /// The bytes from one row of the host memory to the next. By default the rows have no gaps.
+    #[inline]
     pub fn row_pitch(mut self, row_pitch: usize) -> Self {
         self.row_pitch = row_pitch;
         self
@@ -1615,14 +1763,16 @@ impl CommandQueueWriteImage {
 
     /// The bytes from one slice or layer of the host memory to the next. By default they have no
     /// gaps.
+    #[inline]
     pub fn slice_pitch(mut self, slice_pitch: usize) -> Self {
         self.slice_pitch = slice_pitch;
         self
     }
 
     /// Events that must end before the command starts. By default there are none.
+    #[inline]
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
-        self.wait_for = share_all(wait_for);
+        self.wait_for = WaitList::of(wait_for);
         self
     }
 }
@@ -1631,28 +1781,31 @@ impl CommandQueueWriteImage {
 #[derive(Default)]
 #[must_use]
 pub struct CommandQueueFillImage {
-    pub(crate) origin: Vec<usize>,
-    pub(crate) region: Vec<usize>,
-    pub(crate) wait_for: Vec<Handle>,
+    pub(crate) origin: Few<usize>,
+    pub(crate) region: Few<usize>,
+    pub(crate) wait_for: WaitList,
 }
 
 impl CommandQueueFillImage {
     /// The first pixel, as x, y and z. In an image array, the layer follows the last coordinate. By
     /// default 0.
+    #[inline]
     pub fn origin(mut self, origin: &[usize]) -> Self {
-        self.origin = origin.to_vec();
+        self.origin = Few::copy_of(origin);
         self
     }
 
     /// The width, height and depth in pixels. By default all from the origin on.
+    #[inline]
     pub fn region(mut self, region: &[usize]) -> Self {
-        self.region = region.to_vec();
+        self.region = Few::copy_of(region);
         self
     }
 
     /// Events that must end before the command starts. By default there are none.
+    #[inline]
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
-        self.wait_for = share_all(wait_for);
+        self.wait_for = WaitList::of(wait_for);
         self
     }
 }
@@ -1661,34 +1814,38 @@ impl CommandQueueFillImage {
 #[derive(Default)]
 #[must_use]
 pub struct CommandQueueCopyImage {
-    pub(crate) src_origin: Vec<usize>,
-    pub(crate) dst_origin: Vec<usize>,
-    pub(crate) region: Vec<usize>,
-    pub(crate) wait_for: Vec<Handle>,
+    pub(crate) src_origin: Few<usize>,
+    pub(crate) dst_origin: Few<usize>,
+    pub(crate) region: Few<usize>,
+    pub(crate) wait_for: WaitList,
 }
 
 impl CommandQueueCopyImage {
     /// The first pixel of the source, as x, y and z. By default 0.
+    #[inline]
     pub fn src_origin(mut self, src_origin: &[usize]) -> Self {
-        self.src_origin = src_origin.to_vec();
+        self.src_origin = Few::copy_of(src_origin);
         self
     }
 
     /// The first pixel of the destination, as x, y and z. By default 0.
+    #[inline]
     pub fn dst_origin(mut self, dst_origin: &[usize]) -> Self {
-        self.dst_origin = dst_origin.to_vec();
+        self.dst_origin = Few::copy_of(dst_origin);
         self
     }
 
     /// The width, height and depth in pixels. By default all of the source from its origin on.
+    #[inline]
     pub fn region(mut self, region: &[usize]) -> Self {
-        self.region = region.to_vec();
+        self.region = Few::copy_of(region);
         self
     }
 
     /// Events that must end before the command starts. By default there are none.
+    #[inline]
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
-        self.wait_for = share_all(wait_for);
+        self.wait_for = WaitList::of(wait_for);
         self
     }
 }
@@ -1697,34 +1854,38 @@ impl CommandQueueCopyImage {
 #[derive(Default)]
 #[must_use]
 pub struct CommandQueueCopyImageToBuffer {
-    pub(crate) src_origin: Vec<usize>,
-    pub(crate) region: Vec<usize>,
+    pub(crate) src_origin: Few<usize>,
+    pub(crate) region: Few<usize>,
     pub(crate) dst_offset: usize,
-    pub(crate) wait_for: Vec<Handle>,
+    pub(crate) wait_for: WaitList,
 }
 
 impl CommandQueueCopyImageToBuffer {
     /// The first pixel of the source, as x, y and z. By default 0.
+    #[inline]
     pub fn src_origin(mut self, src_origin: &[usize]) -> Self {
-        self.src_origin = src_origin.to_vec();
+        self.src_origin = Few::copy_of(src_origin);
         self
     }
 
     /// The width, height and depth in pixels. By default all of the source from its origin on.
+    #[inline]
     pub fn region(mut self, region: &[usize]) -> Self {
-        self.region = region.to_vec();
+        self.region = Few::copy_of(region);
         self
     }
 
     /// Where to start in the destination buffer, in bytes. By default 0.
+    #[inline]
     pub fn dst_offset(mut self, dst_offset: usize) -> Self {
         self.dst_offset = dst_offset;
         self
     }
 
     /// Events that must end before the command starts. By default there are none.
+    #[inline]
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
-        self.wait_for = share_all(wait_for);
+        self.wait_for = WaitList::of(wait_for);
         self
     }
 }
@@ -1734,33 +1895,37 @@ impl CommandQueueCopyImageToBuffer {
 #[must_use]
 pub struct CommandQueueCopyBufferToImage {
     pub(crate) src_offset: usize,
-    pub(crate) dst_origin: Vec<usize>,
-    pub(crate) region: Vec<usize>,
-    pub(crate) wait_for: Vec<Handle>,
+    pub(crate) dst_origin: Few<usize>,
+    pub(crate) region: Few<usize>,
+    pub(crate) wait_for: WaitList,
 }
 
 impl CommandQueueCopyBufferToImage {
     /// Where to start in the source buffer, in bytes. By default 0.
+    #[inline]
     pub fn src_offset(mut self, src_offset: usize) -> Self {
         self.src_offset = src_offset;
         self
     }
 
     /// The first pixel of the destination, as x, y and z. By default 0.
+    #[inline]
     pub fn dst_origin(mut self, dst_origin: &[usize]) -> Self {
-        self.dst_origin = dst_origin.to_vec();
+        self.dst_origin = Few::copy_of(dst_origin);
         self
     }
 
     /// The width, height and depth in pixels. By default all of the image from its origin on.
+    #[inline]
     pub fn region(mut self, region: &[usize]) -> Self {
-        self.region = region.to_vec();
+        self.region = Few::copy_of(region);
         self
     }
 
     /// Events that must end before the command starts. By default there are none.
+    #[inline]
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
-        self.wait_for = share_all(wait_for);
+        self.wait_for = WaitList::of(wait_for);
         self
     }
 }
@@ -1770,20 +1935,22 @@ impl CommandQueueCopyBufferToImage {
 #[must_use]
 pub struct CommandQueueMigrateMemObjects {
     pub(crate) flags: MemMigrationFlags,
-    pub(crate) wait_for: Vec<Handle>,
+    pub(crate) wait_for: WaitList,
 }
 
 impl CommandQueueMigrateMemObjects {
     /// Whether to move the memory to the host, and whether its contents may be dropped. By default
     /// it moves to the queue's device with its contents.
+    #[inline]
     pub fn flags(mut self, flags: MemMigrationFlags) -> Self {
         self.flags = flags;
         self
     }
 
     /// Events that must end before the command starts. By default there are none.
+    #[inline]
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
-        self.wait_for = share_all(wait_for);
+        self.wait_for = WaitList::of(wait_for);
         self
     }
 }
@@ -1792,28 +1959,31 @@ impl CommandQueueMigrateMemObjects {
 #[derive(Default)]
 #[must_use]
 pub struct CommandQueueNdRangeKernel {
-    pub(crate) offset: Vec<usize>,
-    pub(crate) local_size: Vec<usize>,
-    pub(crate) wait_for: Vec<Handle>,
+    pub(crate) offset: Few<usize>,
+    pub(crate) local_size: Few<usize>,
+    pub(crate) wait_for: WaitList,
 }
 
 impl CommandQueueNdRangeKernel {
     /// The global id of the first work-item, in each dimension. By default 0.
+    #[inline]
     pub fn offset(mut self, offset: &[usize]) -> Self {
-        self.offset = offset.to_vec();
+        self.offset = Few::copy_of(offset);
         self
     }
 
     /// The number of work-items in a work-group, in each dimension. By default it is chosen for
     /// you.
+    #[inline]
     pub fn local_size(mut self, local_size: &[usize]) -> Self {
-        self.local_size = local_size.to_vec();
+        self.local_size = Few::copy_of(local_size);
         self
     }
 
     /// Events that must end before the command starts. By default there are none.
+    #[inline]
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
-        self.wait_for = share_all(wait_for);
+        self.wait_for = WaitList::of(wait_for);
         self
     }
 }
@@ -1822,13 +1992,14 @@ impl CommandQueueNdRangeKernel {
 #[derive(Default)]
 #[must_use]
 pub struct CommandQueueMarker {
-    pub(crate) wait_for: Vec<Handle>,
+    pub(crate) wait_for: WaitList,
 }
 
 impl CommandQueueMarker {
     /// The events to wait for. By default all earlier commands of the queue.
+    #[inline]
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
-        self.wait_for = share_all(wait_for);
+        self.wait_for = WaitList::of(wait_for);
         self
     }
 }
@@ -1837,13 +2008,14 @@ impl CommandQueueMarker {
 #[derive(Default)]
 #[must_use]
 pub struct CommandQueueBarrier {
-    pub(crate) wait_for: Vec<Handle>,
+    pub(crate) wait_for: WaitList,
 }
 
 impl CommandQueueBarrier {
     /// The events to wait for. By default all earlier commands of the queue.
+    #[inline]
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
-        self.wait_for = share_all(wait_for);
+        self.wait_for = WaitList::of(wait_for);
         self
     }
 }
@@ -1853,19 +2025,21 @@ impl CommandQueueBarrier {
 #[must_use]
 pub struct CommandQueueSvmMemcpy {
     pub(crate) size: Option<u64>,
-    pub(crate) wait_for: Vec<Handle>,
+    pub(crate) wait_for: WaitList,
 }
 
 impl CommandQueueSvmMemcpy {
     /// How many bytes to copy. By default the size of the source.
+    #[inline]
     pub fn size(mut self, size: usize) -> Self {
         self.size = Some(size as u64);
         self
     }
 
     /// Events that must end before the command starts. By default there are none.
+    #[inline]
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
-        self.wait_for = share_all(wait_for);
+        self.wait_for = WaitList::of(wait_for);
         self
     }
 }
@@ -1875,19 +2049,21 @@ impl CommandQueueSvmMemcpy {
 #[must_use]
 pub struct CommandQueueSvmRead {
     pub(crate) size: Option<u64>,
-    pub(crate) wait_for: Vec<Handle>,
+    pub(crate) wait_for: WaitList,
 }
 
 impl CommandQueueSvmRead {
     /// How many bytes to read. By default the size of the host memory.
+    #[inline]
     pub fn size(mut self, size: usize) -> Self {
         self.size = Some(size as u64);
         self
     }
 
     /// Events that must end before the command starts. By default there are none.
+    #[inline]
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
-        self.wait_for = share_all(wait_for);
+        self.wait_for = WaitList::of(wait_for);
         self
     }
 }
@@ -1897,19 +2073,21 @@ impl CommandQueueSvmRead {
 #[must_use]
 pub struct CommandQueueSvmWrite {
     pub(crate) size: Option<u64>,
-    pub(crate) wait_for: Vec<Handle>,
+    pub(crate) wait_for: WaitList,
 }
 
 impl CommandQueueSvmWrite {
     /// How many bytes to write. By default the size of the host memory.
+    #[inline]
     pub fn size(mut self, size: usize) -> Self {
         self.size = Some(size as u64);
         self
     }
 
     /// Events that must end before the command starts. By default there are none.
+    #[inline]
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
-        self.wait_for = share_all(wait_for);
+        self.wait_for = WaitList::of(wait_for);
         self
     }
 }
@@ -1919,19 +2097,21 @@ impl CommandQueueSvmWrite {
 #[must_use]
 pub struct CommandQueueSvmMemFill {
     pub(crate) size: Option<u64>,
-    pub(crate) wait_for: Vec<Handle>,
+    pub(crate) wait_for: WaitList,
 }
 
 impl CommandQueueSvmMemFill {
     /// How many bytes to fill. By default all of the memory.
+    #[inline]
     pub fn size(mut self, size: usize) -> Self {
         self.size = Some(size as u64);
         self
     }
 
     /// Events that must end before the command starts. By default there are none.
+    #[inline]
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
-        self.wait_for = share_all(wait_for);
+        self.wait_for = WaitList::of(wait_for);
         self
     }
 }
@@ -1940,13 +2120,14 @@ impl CommandQueueSvmMemFill {
 #[derive(Default)]
 #[must_use]
 pub struct CommandQueueTask {
-    pub(crate) wait_for: Vec<Handle>,
+    pub(crate) wait_for: WaitList,
 }
 
 impl CommandQueueTask {
     /// Events that must end before the command starts. By default there are none.
+    #[inline]
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
-        self.wait_for = share_all(wait_for);
+        self.wait_for = WaitList::of(wait_for);
         self
     }
 }
@@ -1956,19 +2137,21 @@ impl CommandQueueTask {
 #[must_use]
 pub struct CommandQueueMigrateMemObjectExt {
     pub(crate) flags: MemMigrationFlagsExt,
-    pub(crate) wait_for: Vec<Handle>,
+    pub(crate) wait_for: WaitList,
 }
 
 impl CommandQueueMigrateMemObjectExt {
     /// Whether to move the memory to the host. By default it moves to the queue's device.
+    #[inline]
     pub fn flags(mut self, flags: MemMigrationFlagsExt) -> Self {
         self.flags = flags;
         self
     }
 
     /// Events that must end before the command starts. By default there are none.
+    #[inline]
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
-        self.wait_for = share_all(wait_for);
+        self.wait_for = WaitList::of(wait_for);
         self
     }
 }
@@ -1977,13 +2160,14 @@ impl CommandQueueMigrateMemObjectExt {
 #[derive(Default)]
 #[must_use]
 pub struct CommandQueueAcquireGrallocObjectsImg {
-    pub(crate) wait_for: Vec<Handle>,
+    pub(crate) wait_for: WaitList,
 }
 
 impl CommandQueueAcquireGrallocObjectsImg {
     /// Events that must end before the command starts. By default there are none.
+    #[inline]
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
-        self.wait_for = share_all(wait_for);
+        self.wait_for = WaitList::of(wait_for);
         self
     }
 }
@@ -1992,13 +2176,14 @@ impl CommandQueueAcquireGrallocObjectsImg {
 #[derive(Default)]
 #[must_use]
 pub struct CommandQueueReleaseGrallocObjectsImg {
-    pub(crate) wait_for: Vec<Handle>,
+    pub(crate) wait_for: WaitList,
 }
 
 impl CommandQueueReleaseGrallocObjectsImg {
     /// Events that must end before the command starts. By default there are none.
+    #[inline]
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
-        self.wait_for = share_all(wait_for);
+        self.wait_for = WaitList::of(wait_for);
         self
     }
 }
@@ -2007,27 +2192,30 @@ impl CommandQueueReleaseGrallocObjectsImg {
 #[derive(Default)]
 #[must_use]
 pub struct CommandQueueGenerateMipmapImg {
-    pub(crate) array_region: Vec<usize>,
-    pub(crate) mip_region: Vec<usize>,
-    pub(crate) wait_for: Vec<Handle>,
+    pub(crate) array_region: Few<usize>,
+    pub(crate) mip_region: Few<usize>,
+    pub(crate) wait_for: WaitList,
 }
 
 impl CommandQueueGenerateMipmapImg {
     /// The layers of an image array to work on, as two numbers. By default all of them.
+    #[inline]
     pub fn array_region(mut self, array_region: &[usize]) -> Self {
-        self.array_region = array_region.to_vec();
+        self.array_region = Few::copy_of(array_region);
         self
     }
 
     /// The mip levels to write, as two numbers. By default all of them.
+    #[inline]
     pub fn mip_region(mut self, mip_region: &[usize]) -> Self {
-        self.mip_region = mip_region.to_vec();
+        self.mip_region = Few::copy_of(mip_region);
         self
     }
 
     /// Events that must end before the command starts. By default there are none.
+    #[inline]
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
-        self.wait_for = share_all(wait_for);
+        self.wait_for = WaitList::of(wait_for);
         self
     }
 }
@@ -2036,13 +2224,14 @@ impl CommandQueueGenerateMipmapImg {
 #[derive(Default)]
 #[must_use]
 pub struct CommandQueueKernelSuggestedLocalWorkSizeKhr {
-    pub(crate) offset: Vec<usize>,
+    pub(crate) offset: Few<usize>,
 }
 
 impl CommandQueueKernelSuggestedLocalWorkSizeKhr {
     /// The global id of the first work-item, in each dimension. By default 0.
+    #[inline]
     pub fn offset(mut self, offset: &[usize]) -> Self {
-        self.offset = offset.to_vec();
+        self.offset = Few::copy_of(offset);
         self
     }
 }
@@ -2051,13 +2240,14 @@ impl CommandQueueKernelSuggestedLocalWorkSizeKhr {
 #[derive(Default)]
 #[must_use]
 pub struct CommandQueueAcquireExternalMemObjectsKhr {
-    pub(crate) wait_for: Vec<Handle>,
+    pub(crate) wait_for: WaitList,
 }
 
 impl CommandQueueAcquireExternalMemObjectsKhr {
     /// Events that must end before the command starts. By default there are none.
+    #[inline]
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
-        self.wait_for = share_all(wait_for);
+        self.wait_for = WaitList::of(wait_for);
         self
     }
 }
@@ -2066,13 +2256,14 @@ impl CommandQueueAcquireExternalMemObjectsKhr {
 #[derive(Default)]
 #[must_use]
 pub struct CommandQueueReleaseExternalMemObjectsKhr {
-    pub(crate) wait_for: Vec<Handle>,
+    pub(crate) wait_for: WaitList,
 }
 
 impl CommandQueueReleaseExternalMemObjectsKhr {
     /// Events that must end before the command starts. By default there are none.
+    #[inline]
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
-        self.wait_for = share_all(wait_for);
+        self.wait_for = WaitList::of(wait_for);
         self
     }
 }
@@ -2081,20 +2272,22 @@ impl CommandQueueReleaseExternalMemObjectsKhr {
 #[derive(Default)]
 #[must_use]
 pub struct CommandQueueWaitSemaphoresKhr {
-    pub(crate) payloads: Vec<u64>,
-    pub(crate) wait_for: Vec<Handle>,
+    pub(crate) payloads: Few<u64>,
+    pub(crate) wait_for: WaitList,
 }
 
 impl CommandQueueWaitSemaphoresKhr {
     /// A value for each semaphore. By default there are none, which is right for binary semaphores.
+    #[inline]
     pub fn payloads(mut self, payloads: &[u64]) -> Self {
-        self.payloads = payloads.to_vec();
+        self.payloads = Few::copy_of(payloads);
         self
     }
 
     /// Events that must end before the command starts. By default there are none.
+    #[inline]
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
-        self.wait_for = share_all(wait_for);
+        self.wait_for = WaitList::of(wait_for);
         self
     }
 }
@@ -2103,20 +2296,22 @@ impl CommandQueueWaitSemaphoresKhr {
 #[derive(Default)]
 #[must_use]
 pub struct CommandQueueSignalSemaphoresKhr {
-    pub(crate) payloads: Vec<u64>,
-    pub(crate) wait_for: Vec<Handle>,
+    pub(crate) payloads: Few<u64>,
+    pub(crate) wait_for: WaitList,
 }
 
 impl CommandQueueSignalSemaphoresKhr {
     /// A value for each semaphore. By default there are none, which is right for binary semaphores.
+    #[inline]
     pub fn payloads(mut self, payloads: &[u64]) -> Self {
-        self.payloads = payloads.to_vec();
+        self.payloads = Few::copy_of(payloads);
         self
     }
 
     /// Events that must end before the command starts. By default there are none.
+    #[inline]
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
-        self.wait_for = share_all(wait_for);
+        self.wait_for = WaitList::of(wait_for);
         self
     }
 }
@@ -2126,19 +2321,21 @@ impl CommandQueueSignalSemaphoresKhr {
 #[must_use]
 pub struct CommandQueueSvmMemcpyArm {
     pub(crate) size: Option<u64>,
-    pub(crate) wait_for: Vec<Handle>,
+    pub(crate) wait_for: WaitList,
 }
 
 impl CommandQueueSvmMemcpyArm {
     /// How many bytes to copy. By default the size of the source.
+    #[inline]
     pub fn size(mut self, size: usize) -> Self {
         self.size = Some(size as u64);
         self
     }
 
     /// Events that must end before the command starts. By default there are none.
+    #[inline]
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
-        self.wait_for = share_all(wait_for);
+        self.wait_for = WaitList::of(wait_for);
         self
     }
 }
@@ -2148,19 +2345,21 @@ impl CommandQueueSvmMemcpyArm {
 #[must_use]
 pub struct CommandQueueSvmReadArm {
     pub(crate) size: Option<u64>,
-    pub(crate) wait_for: Vec<Handle>,
+    pub(crate) wait_for: WaitList,
 }
 
 impl CommandQueueSvmReadArm {
     /// How many bytes to read. By default the size of the host memory.
+    #[inline]
     pub fn size(mut self, size: usize) -> Self {
         self.size = Some(size as u64);
         self
     }
 
     /// Events that must end before the command starts. By default there are none.
+    #[inline]
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
-        self.wait_for = share_all(wait_for);
+        self.wait_for = WaitList::of(wait_for);
         self
     }
 }
@@ -2170,19 +2369,21 @@ impl CommandQueueSvmReadArm {
 #[must_use]
 pub struct CommandQueueSvmWriteArm {
     pub(crate) size: Option<u64>,
-    pub(crate) wait_for: Vec<Handle>,
+    pub(crate) wait_for: WaitList,
 }
 
 impl CommandQueueSvmWriteArm {
     /// How many bytes to write. By default the size of the host memory.
+    #[inline]
     pub fn size(mut self, size: usize) -> Self {
         self.size = Some(size as u64);
         self
     }
 
     /// Events that must end before the command starts. By default there are none.
+    #[inline]
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
-        self.wait_for = share_all(wait_for);
+        self.wait_for = WaitList::of(wait_for);
         self
     }
 }
@@ -2192,19 +2393,21 @@ impl CommandQueueSvmWriteArm {
 #[must_use]
 pub struct CommandQueueSvmMemFillArm {
     pub(crate) size: Option<u64>,
-    pub(crate) wait_for: Vec<Handle>,
+    pub(crate) wait_for: WaitList,
 }
 
 impl CommandQueueSvmMemFillArm {
     /// How many bytes to fill. By default all of the memory.
+    #[inline]
     pub fn size(mut self, size: usize) -> Self {
         self.size = Some(size as u64);
         self
     }
 
     /// Events that must end before the command starts. By default there are none.
+    #[inline]
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
-        self.wait_for = share_all(wait_for);
+        self.wait_for = WaitList::of(wait_for);
         self
     }
 }
@@ -2214,19 +2417,21 @@ impl CommandQueueSvmMemFillArm {
 #[must_use]
 pub struct CommandQueueMemFillIntel {
     pub(crate) size: Option<u64>,
-    pub(crate) wait_for: Vec<Handle>,
+    pub(crate) wait_for: WaitList,
 }
 
 impl CommandQueueMemFillIntel {
     /// How many bytes to fill. By default all of the memory.
+    #[inline]
     pub fn size(mut self, size: usize) -> Self {
         self.size = Some(size as u64);
         self
     }
 
     /// Events that must end before the command starts. By default there are none.
+    #[inline]
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
-        self.wait_for = share_all(wait_for);
+        self.wait_for = WaitList::of(wait_for);
         self
     }
 }
@@ -2236,19 +2441,21 @@ impl CommandQueueMemFillIntel {
 #[must_use]
 pub struct CommandQueueMemcpyIntel {
     pub(crate) size: Option<u64>,
-    pub(crate) wait_for: Vec<Handle>,
+    pub(crate) wait_for: WaitList,
 }
 
 impl CommandQueueMemcpyIntel {
     /// How many bytes to copy. By default the size of the source.
+    #[inline]
     pub fn size(mut self, size: usize) -> Self {
         self.size = Some(size as u64);
         self
     }
 
     /// Events that must end before the command starts. By default there are none.
+    #[inline]
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
-        self.wait_for = share_all(wait_for);
+        self.wait_for = WaitList::of(wait_for);
         self
     }
 }
@@ -2258,19 +2465,21 @@ impl CommandQueueMemcpyIntel {
 #[must_use]
 pub struct CommandQueueMemReadIntel {
     pub(crate) size: Option<u64>,
-    pub(crate) wait_for: Vec<Handle>,
+    pub(crate) wait_for: WaitList,
 }
 
 impl CommandQueueMemReadIntel {
     /// How many bytes to read. By default the size of the host memory.
+    #[inline]
     pub fn size(mut self, size: usize) -> Self {
         self.size = Some(size as u64);
         self
     }
 
     /// Events that must end before the command starts. By default there are none.
+    #[inline]
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
-        self.wait_for = share_all(wait_for);
+        self.wait_for = WaitList::of(wait_for);
         self
     }
 }
@@ -2280,19 +2489,21 @@ impl CommandQueueMemReadIntel {
 #[must_use]
 pub struct CommandQueueMemWriteIntel {
     pub(crate) size: Option<u64>,
-    pub(crate) wait_for: Vec<Handle>,
+    pub(crate) wait_for: WaitList,
 }
 
 impl CommandQueueMemWriteIntel {
     /// How many bytes to write. By default the size of the host memory.
+    #[inline]
     pub fn size(mut self, size: usize) -> Self {
         self.size = Some(size as u64);
         self
     }
 
     /// Events that must end before the command starts. By default there are none.
+    #[inline]
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
-        self.wait_for = share_all(wait_for);
+        self.wait_for = WaitList::of(wait_for);
         self
     }
 }
@@ -2302,19 +2513,21 @@ impl CommandQueueMemWriteIntel {
 #[must_use]
 pub struct CommandQueueMemAdviseIntel {
     pub(crate) size: Option<u64>,
-    pub(crate) wait_for: Vec<Handle>,
+    pub(crate) wait_for: WaitList,
 }
 
 impl CommandQueueMemAdviseIntel {
     /// How many bytes the hint is about. By default all of the memory.
+    #[inline]
     pub fn size(mut self, size: usize) -> Self {
         self.size = Some(size as u64);
         self
     }
 
     /// Events that must end before the command starts. By default there are none.
+    #[inline]
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
-        self.wait_for = share_all(wait_for);
+        self.wait_for = WaitList::of(wait_for);
         self
     }
 }
@@ -2325,11 +2538,12 @@ impl CommandQueueMemAdviseIntel {
 pub struct CommandQueueMigrateMemIntel {
     pub(crate) size: Option<u64>,
     pub(crate) flags: MemMigrationFlags,
-    pub(crate) wait_for: Vec<Handle>,
+    pub(crate) wait_for: WaitList,
 }
 
 impl CommandQueueMigrateMemIntel {
     /// How many bytes to move. By default all of the memory.
+    #[inline]
     pub fn size(mut self, size: usize) -> Self {
         self.size = Some(size as u64);
         self
@@ -2337,14 +2551,16 @@ impl CommandQueueMigrateMemIntel {
 
     /// Whether to move the memory to the host, and whether its contents may be dropped. By default
     /// it moves to the queue's device with its contents.
+    #[inline]
     pub fn flags(mut self, flags: MemMigrationFlags) -> Self {
         self.flags = flags;
         self
     }
 
     /// Events that must end before the command starts. By default there are none.
+    #[inline]
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
-        self.wait_for = share_all(wait_for);
+        self.wait_for = WaitList::of(wait_for);
         self
     }
 }
@@ -2354,19 +2570,21 @@ impl CommandQueueMigrateMemIntel {
 #[must_use]
 pub struct CommandQueueMemsetIntel {
     pub(crate) size: Option<u64>,
-    pub(crate) wait_for: Vec<Handle>,
+    pub(crate) wait_for: WaitList,
 }
 
 impl CommandQueueMemsetIntel {
     /// How many bytes to fill. By default all of the memory.
+    #[inline]
     pub fn size(mut self, size: usize) -> Self {
         self.size = Some(size as u64);
         self
     }
 
     /// Events that must end before the command starts. By default there are none.
+    #[inline]
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
-        self.wait_for = share_all(wait_for);
+        self.wait_for = WaitList::of(wait_for);
         self
     }
 }
@@ -2376,19 +2594,21 @@ impl CommandQueueMemsetIntel {
 #[must_use]
 pub struct CommandQueueReadHostPipeIntel {
     pub(crate) size: Option<u64>,
-    pub(crate) wait_for: Vec<Handle>,
+    pub(crate) wait_for: WaitList,
 }
 
 impl CommandQueueReadHostPipeIntel {
     /// How many bytes to transfer. By default the size of the host memory.
+    #[inline]
     pub fn size(mut self, size: usize) -> Self {
         self.size = Some(size as u64);
         self
     }
 
     /// Events that must end before the command starts. By default there are none.
+    #[inline]
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
-        self.wait_for = share_all(wait_for);
+        self.wait_for = WaitList::of(wait_for);
         self
     }
 }
@@ -2398,19 +2618,21 @@ impl CommandQueueReadHostPipeIntel {
 #[must_use]
 pub struct CommandQueueWriteHostPipeIntel {
     pub(crate) size: Option<u64>,
-    pub(crate) wait_for: Vec<Handle>,
+    pub(crate) wait_for: WaitList,
 }
 
 impl CommandQueueWriteHostPipeIntel {
     /// How many bytes to transfer. By default the size of the host memory.
+    #[inline]
     pub fn size(mut self, size: usize) -> Self {
         self.size = Some(size as u64);
         self
     }
 
     /// Events that must end before the command starts. By default there are none.
+    #[inline]
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
-        self.wait_for = share_all(wait_for);
+        self.wait_for = WaitList::of(wait_for);
         self
     }
 }
@@ -2419,13 +2641,14 @@ impl CommandQueueWriteHostPipeIntel {
 #[derive(Default)]
 #[must_use]
 pub struct CommandQueueAcquireGlObjects {
-    pub(crate) wait_for: Vec<Handle>,
+    pub(crate) wait_for: WaitList,
 }
 
 impl CommandQueueAcquireGlObjects {
     /// Events that must end before the command starts. By default there are none.
+    #[inline]
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
-        self.wait_for = share_all(wait_for);
+        self.wait_for = WaitList::of(wait_for);
         self
     }
 }
@@ -2434,13 +2657,14 @@ impl CommandQueueAcquireGlObjects {
 #[derive(Default)]
 #[must_use]
 pub struct CommandQueueReleaseGlObjects {
-    pub(crate) wait_for: Vec<Handle>,
+    pub(crate) wait_for: WaitList,
 }
 
 impl CommandQueueReleaseGlObjects {
     /// Events that must end before the command starts. By default there are none.
+    #[inline]
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
-        self.wait_for = share_all(wait_for);
+        self.wait_for = WaitList::of(wait_for);
         self
     }
 }
@@ -2449,13 +2673,14 @@ impl CommandQueueReleaseGlObjects {
 #[derive(Default)]
 #[must_use]
 pub struct CommandQueueAcquireEglObjectsKhr {
-    pub(crate) wait_for: Vec<Handle>,
+    pub(crate) wait_for: WaitList,
 }
 
 impl CommandQueueAcquireEglObjectsKhr {
     /// Events that must end before the command starts. By default there are none.
+    #[inline]
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
-        self.wait_for = share_all(wait_for);
+        self.wait_for = WaitList::of(wait_for);
         self
     }
 }
@@ -2464,13 +2689,14 @@ impl CommandQueueAcquireEglObjectsKhr {
 #[derive(Default)]
 #[must_use]
 pub struct CommandQueueReleaseEglObjectsKhr {
-    pub(crate) wait_for: Vec<Handle>,
+    pub(crate) wait_for: WaitList,
 }
 
 impl CommandQueueReleaseEglObjectsKhr {
     /// Events that must end before the command starts. By default there are none.
+    #[inline]
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
-        self.wait_for = share_all(wait_for);
+        self.wait_for = WaitList::of(wait_for);
         self
     }
 }
@@ -2484,6 +2710,7 @@ pub struct BufferCreateSubBuffer {
 
 impl BufferCreateSubBuffer {
     /// How kernels and the host may access the part. By default as they may access the whole.
+    #[inline]
     pub fn flags(mut self, flags: MemFlags) -> Self {
         self.flags = flags;
         self
@@ -2501,18 +2728,21 @@ pub struct ProgramBuild {
 
 impl ProgramBuild {
     /// Options for the compiler, such as "-D N=4 -cl-std=CL2.0". By default there are none.
+    #[inline]
     pub fn options(mut self, options: &str) -> Self {
         self.options = options.to_owned();
         self
     }
 
     /// The devices to build for. By default all of the program's.
+    #[inline]
     pub fn devices(mut self, devices: &[impl AsRef<Device>]) -> Self {
         self.devices = share_all(devices);
         self
     }
 
     /// Called when the build has ended, also if it failed. By default the call waits for that.
+    #[inline]
     pub fn callback(mut self, callback: impl FnOnce() + Send + 'static) -> Self {
         self.callback = Some(Callback::plain(callback));
         self
@@ -2532,24 +2762,28 @@ pub struct ProgramCompile {
 
 impl ProgramCompile {
     /// Options for the compiler, such as "-D N=4 -cl-std=CL2.0". By default there are none.
+    #[inline]
     pub fn options(mut self, options: &str) -> Self {
         self.options = options.to_owned();
         self
     }
 
     /// Programs whose source serves as header files. By default there are none.
+    #[inline]
     pub fn headers(mut self, headers: &[impl AsRef<Program>]) -> Self {
         self.headers = share_all(headers);
         self
     }
 
     /// The name by which the source includes each header. By default there are none.
+    #[inline]
     pub fn header_names(mut self, header_names: &[impl AsRef<str>]) -> Self {
         self.header_names = header_names.iter().map(|item| item.as_ref().to_owned()).collect();
         self
     }
 
     /// The devices to compile for. By default all of the program's.
+    #[inline]
     pub fn devices(mut self, devices: &[impl AsRef<Device>]) -> Self {
         self.devices = share_all(devices);
         self
@@ -2557,6 +2791,7 @@ impl ProgramCompile {
 
     /// Called when the compilation has ended, also if it failed. By default the call waits for
     /// that.
+    #[inline]
     pub fn callback(mut self, callback: impl FnOnce() + Send + 'static) -> Self {
         self.callback = Some(Callback::plain(callback));
         self
@@ -2572,6 +2807,7 @@ pub struct ProgramGetBuildInfo {
 
 impl ProgramGetBuildInfo {
     /// The device whose build is meant. By default the first device of the context.
+    #[inline]
     pub fn device(mut self, device: &Device) -> Self {
         self.device = Owner::handle(device).clone();
         self
@@ -2587,6 +2823,7 @@ pub struct ProgramBuildStatus {
 
 impl ProgramBuildStatus {
     /// The device whose build is meant. By default the first device of the context.
+    #[inline]
     pub fn device(mut self, device: &Device) -> Self {
         self.device = Owner::handle(device).clone();
         self
@@ -2602,6 +2839,7 @@ pub struct ProgramBuildOptions {
 
 impl ProgramBuildOptions {
     /// The device whose build is meant. By default the first device of the context.
+    #[inline]
     pub fn device(mut self, device: &Device) -> Self {
         self.device = Owner::handle(device).clone();
         self
@@ -2617,6 +2855,7 @@ pub struct ProgramBuildLog {
 
 impl ProgramBuildLog {
     /// The device whose build is meant. By default the first device of the context.
+    #[inline]
     pub fn device(mut self, device: &Device) -> Self {
         self.device = Owner::handle(device).clone();
         self
@@ -2632,6 +2871,7 @@ pub struct ProgramBinaryType {
 
 impl ProgramBinaryType {
     /// The device whose build is meant. By default the first device of the context.
+    #[inline]
     pub fn device(mut self, device: &Device) -> Self {
         self.device = Owner::handle(device).clone();
         self
@@ -2647,6 +2887,7 @@ pub struct ProgramBuildGlobalVariableTotalSize {
 
 impl ProgramBuildGlobalVariableTotalSize {
     /// The device whose build is meant. By default the first device of the context.
+    #[inline]
     pub fn device(mut self, device: &Device) -> Self {
         self.device = Owner::handle(device).clone();
         self
@@ -2662,6 +2903,7 @@ pub struct KernelGetWorkGroupInfo {
 
 impl KernelGetWorkGroupInfo {
     /// The device that would run the kernel. By default the first device of the context.
+    #[inline]
     pub fn device(mut self, device: &Device) -> Self {
         self.device = Owner::handle(device).clone();
         self
@@ -2677,6 +2919,7 @@ pub struct KernelWorkGroupSize {
 
 impl KernelWorkGroupSize {
     /// The device that would run the kernel. By default the first device of the context.
+    #[inline]
     pub fn device(mut self, device: &Device) -> Self {
         self.device = Owner::handle(device).clone();
         self
@@ -2692,6 +2935,7 @@ pub struct KernelCompileWorkGroupSize {
 
 impl KernelCompileWorkGroupSize {
     /// The device that would run the kernel. By default the first device of the context.
+    #[inline]
     pub fn device(mut self, device: &Device) -> Self {
         self.device = Owner::handle(device).clone();
         self
@@ -2707,6 +2951,7 @@ pub struct KernelLocalMemSize {
 
 impl KernelLocalMemSize {
     /// The device that would run the kernel. By default the first device of the context.
+    #[inline]
     pub fn device(mut self, device: &Device) -> Self {
         self.device = Owner::handle(device).clone();
         self
@@ -2722,6 +2967,7 @@ pub struct KernelPreferredWorkGroupSizeMultiple {
 
 impl KernelPreferredWorkGroupSizeMultiple {
     /// The device that would run the kernel. By default the first device of the context.
+    #[inline]
     pub fn device(mut self, device: &Device) -> Self {
         self.device = Owner::handle(device).clone();
         self
@@ -2737,6 +2983,7 @@ pub struct KernelPrivateMemSize {
 
 impl KernelPrivateMemSize {
     /// The device that would run the kernel. By default the first device of the context.
+    #[inline]
     pub fn device(mut self, device: &Device) -> Self {
         self.device = Owner::handle(device).clone();
         self
@@ -2752,6 +2999,7 @@ pub struct KernelGlobalWorkSize {
 
 impl KernelGlobalWorkSize {
     /// The device that would run the kernel. By default the first device of the context.
+    #[inline]
     pub fn device(mut self, device: &Device) -> Self {
         self.device = Owner::handle(device).clone();
         self
@@ -2767,6 +3015,7 @@ pub struct KernelSpillMemSizeIntel {
 
 impl KernelSpillMemSizeIntel {
     /// The device that would run the kernel. By default the first device of the context.
+    #[inline]
     pub fn device(mut self, device: &Device) -> Self {
         self.device = Owner::handle(device).clone();
         self
@@ -2778,11 +3027,12 @@ impl KernelSpillMemSizeIntel {
 #[must_use]
 pub struct KernelGetSubGroupInfo {
     pub(crate) device: Handle,
-    pub(crate) input: Vec<usize>,
+    pub(crate) input: Few<usize>,
 }
 
 impl KernelGetSubGroupInfo {
     /// The device that would run the kernel. By default the first device of the context.
+    #[inline]
     pub fn device(mut self, device: &Device) -> Self {
         self.device = Owner::handle(device).clone();
         self
@@ -2790,8 +3040,9 @@ impl KernelGetSubGroupInfo {
 
     /// The work-group size in each dimension, or the number of sub-groups, if the query depends on
     /// one. By default it is empty.
+    #[inline]
     pub fn input(mut self, input: &[usize]) -> Self {
-        self.input = input.to_vec();
+        self.input = Few::copy_of(input);
         self
     }
 }
@@ -2801,11 +3052,12 @@ impl KernelGetSubGroupInfo {
 #[must_use]
 pub struct KernelMaxSubGroupSizeForNdrange {
     pub(crate) device: Handle,
-    pub(crate) input: Vec<usize>,
+    pub(crate) input: Few<usize>,
 }
 
 impl KernelMaxSubGroupSizeForNdrange {
     /// The device that would run the kernel. By default the first device of the context.
+    #[inline]
     pub fn device(mut self, device: &Device) -> Self {
         self.device = Owner::handle(device).clone();
         self
@@ -2813,8 +3065,9 @@ impl KernelMaxSubGroupSizeForNdrange {
 
     /// The work-group size in each dimension, or the number of sub-groups, if the query depends on
     /// one. By default it is empty.
+    #[inline]
     pub fn input(mut self, input: &[usize]) -> Self {
-        self.input = input.to_vec();
+        self.input = Few::copy_of(input);
         self
     }
 }
@@ -2824,11 +3077,12 @@ impl KernelMaxSubGroupSizeForNdrange {
 #[must_use]
 pub struct KernelSubGroupCountForNdrange {
     pub(crate) device: Handle,
-    pub(crate) input: Vec<usize>,
+    pub(crate) input: Few<usize>,
 }
 
 impl KernelSubGroupCountForNdrange {
     /// The device that would run the kernel. By default the first device of the context.
+    #[inline]
     pub fn device(mut self, device: &Device) -> Self {
         self.device = Owner::handle(device).clone();
         self
@@ -2836,8 +3090,9 @@ impl KernelSubGroupCountForNdrange {
 
     /// The work-group size in each dimension, or the number of sub-groups, if the query depends on
     /// one. By default it is empty.
+    #[inline]
     pub fn input(mut self, input: &[usize]) -> Self {
-        self.input = input.to_vec();
+        self.input = Few::copy_of(input);
         self
     }
 }
@@ -2847,11 +3102,12 @@ impl KernelSubGroupCountForNdrange {
 #[must_use]
 pub struct KernelLocalSizeForSubGroupCount {
     pub(crate) device: Handle,
-    pub(crate) input: Vec<usize>,
+    pub(crate) input: Few<usize>,
 }
 
 impl KernelLocalSizeForSubGroupCount {
     /// The device that would run the kernel. By default the first device of the context.
+    #[inline]
     pub fn device(mut self, device: &Device) -> Self {
         self.device = Owner::handle(device).clone();
         self
@@ -2859,8 +3115,9 @@ impl KernelLocalSizeForSubGroupCount {
 
     /// The work-group size in each dimension, or the number of sub-groups, if the query depends on
     /// one. By default it is empty.
+    #[inline]
     pub fn input(mut self, input: &[usize]) -> Self {
-        self.input = input.to_vec();
+        self.input = Few::copy_of(input);
         self
     }
 }
@@ -2870,11 +3127,12 @@ impl KernelLocalSizeForSubGroupCount {
 #[must_use]
 pub struct KernelMaxNumSubGroups {
     pub(crate) device: Handle,
-    pub(crate) input: Vec<usize>,
+    pub(crate) input: Few<usize>,
 }
 
 impl KernelMaxNumSubGroups {
     /// The device that would run the kernel. By default the first device of the context.
+    #[inline]
     pub fn device(mut self, device: &Device) -> Self {
         self.device = Owner::handle(device).clone();
         self
@@ -2882,8 +3140,9 @@ impl KernelMaxNumSubGroups {
 
     /// The work-group size in each dimension, or the number of sub-groups, if the query depends on
     /// one. By default it is empty.
+    #[inline]
     pub fn input(mut self, input: &[usize]) -> Self {
-        self.input = input.to_vec();
+        self.input = Few::copy_of(input);
         self
     }
 }
@@ -2893,11 +3152,12 @@ impl KernelMaxNumSubGroups {
 #[must_use]
 pub struct KernelCompileNumSubGroups {
     pub(crate) device: Handle,
-    pub(crate) input: Vec<usize>,
+    pub(crate) input: Few<usize>,
 }
 
 impl KernelCompileNumSubGroups {
     /// The device that would run the kernel. By default the first device of the context.
+    #[inline]
     pub fn device(mut self, device: &Device) -> Self {
         self.device = Owner::handle(device).clone();
         self
@@ -2905,8 +3165,9 @@ impl KernelCompileNumSubGroups {
 
     /// The work-group size in each dimension, or the number of sub-groups, if the query depends on
     /// one. By default it is empty.
+    #[inline]
     pub fn input(mut self, input: &[usize]) -> Self {
-        self.input = input.to_vec();
+        self.input = Few::copy_of(input);
         self
     }
 }
@@ -2916,11 +3177,12 @@ impl KernelCompileNumSubGroups {
 #[must_use]
 pub struct KernelCompileSubGroupSizeIntel {
     pub(crate) device: Handle,
-    pub(crate) input: Vec<usize>,
+    pub(crate) input: Few<usize>,
 }
 
 impl KernelCompileSubGroupSizeIntel {
     /// The device that would run the kernel. By default the first device of the context.
+    #[inline]
     pub fn device(mut self, device: &Device) -> Self {
         self.device = Owner::handle(device).clone();
         self
@@ -2928,8 +3190,9 @@ impl KernelCompileSubGroupSizeIntel {
 
     /// The work-group size in each dimension, or the number of sub-groups, if the query depends on
     /// one. By default it is empty.
+    #[inline]
     pub fn input(mut self, input: &[usize]) -> Self {
-        self.input = input.to_vec();
+        self.input = Few::copy_of(input);
         self
     }
 }
@@ -2938,14 +3201,15 @@ impl KernelCompileSubGroupSizeIntel {
 #[derive(Default)]
 #[must_use]
 pub struct KernelGetSubGroupInfoKhr {
-    pub(crate) input: Vec<usize>,
+    pub(crate) input: Few<usize>,
 }
 
 impl KernelGetSubGroupInfoKhr {
     /// The work-group size in each dimension, or the number of sub-groups, if the query depends on
     /// one. By default it is empty.
+    #[inline]
     pub fn input(mut self, input: &[usize]) -> Self {
-        self.input = input.to_vec();
+        self.input = Few::copy_of(input);
         self
     }
 }
@@ -2954,14 +3218,15 @@ impl KernelGetSubGroupInfoKhr {
 #[derive(Default)]
 #[must_use]
 pub struct KernelMaxSubGroupSizeForNdrangeKhr {
-    pub(crate) input: Vec<usize>,
+    pub(crate) input: Few<usize>,
 }
 
 impl KernelMaxSubGroupSizeForNdrangeKhr {
     /// The work-group size in each dimension, or the number of sub-groups, if the query depends on
     /// one. By default it is empty.
+    #[inline]
     pub fn input(mut self, input: &[usize]) -> Self {
-        self.input = input.to_vec();
+        self.input = Few::copy_of(input);
         self
     }
 }
@@ -2970,14 +3235,15 @@ impl KernelMaxSubGroupSizeForNdrangeKhr {
 #[derive(Default)]
 #[must_use]
 pub struct KernelSubGroupCountForNdrangeKhr {
-    pub(crate) input: Vec<usize>,
+    pub(crate) input: Few<usize>,
 }
 
 impl KernelSubGroupCountForNdrangeKhr {
     /// The work-group size in each dimension, or the number of sub-groups, if the query depends on
     /// one. By default it is empty.
+    #[inline]
     pub fn input(mut self, input: &[usize]) -> Self {
-        self.input = input.to_vec();
+        self.input = Few::copy_of(input);
         self
     }
 }
@@ -2991,6 +3257,7 @@ pub struct EventSetCallback {
 
 impl EventSetCallback {
     /// The status to wait for: submitted, running or complete. By default complete.
+    #[inline]
     pub fn status(mut self, status: ExecutionStatus) -> Self {
         self.status = status;
         self
@@ -3006,6 +3273,7 @@ pub struct HostMemoryAllocate {
 
 impl HostMemoryAllocate {
     /// The alignment in bytes, which is a power of two. By default that of a page.
+    #[inline]
     pub fn alignment(mut self, alignment: usize) -> Self {
         self.alignment = alignment;
         self
@@ -3021,6 +3289,7 @@ pub struct SvmMemorySlice {
 
 impl SvmMemorySlice {
     /// The size of the part in bytes. By default all from the offset on.
+    #[inline]
     pub fn size(mut self, size: usize) -> Self {
         self.size = Some(size as u64);
         self
@@ -3036,6 +3305,7 @@ pub struct CommandBufferKhrNew {
 
 impl CommandBufferKhrNew {
     /// Settings of the recording. By default there are none.
+    #[inline]
     pub fn properties(mut self, properties: &CommandBufferPropertiesKhr) -> Self {
         self.properties = properties.clone();
         self
@@ -3047,20 +3317,22 @@ impl CommandBufferKhrNew {
 #[must_use]
 pub struct CommandBufferKhrEnqueue {
     pub(crate) queues: Vec<Handle>,
-    pub(crate) wait_for: Vec<Handle>,
+    pub(crate) wait_for: WaitList,
 }
 
 impl CommandBufferKhrEnqueue {
     /// A compatible queue for each one that the commands were recorded for. By default those queues
     /// themselves.
+    #[inline]
     pub fn queues(mut self, queues: &[impl AsRef<CommandQueue>]) -> Self {
         self.queues = share_all(queues);
         self
     }
 
     /// Events that must end before the command starts. By default there are none.
+    #[inline]
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
-        self.wait_for = share_all(wait_for);
+        self.wait_for = WaitList::of(wait_for);
         self
     }
 }
@@ -3071,17 +3343,19 @@ impl CommandBufferKhrEnqueue {
 pub struct CommandBufferKhrBarrier {
     pub(crate) queue: Handle,
     pub(crate) properties: CommandPropertiesKhr,
-    pub(crate) after: Vec<u32>,
+    pub(crate) after: Few<u32>,
 }
 
 impl CommandBufferKhrBarrier {
     /// Which of the recording's queues runs the command. By default its only one.
+    #[inline]
     pub fn queue(mut self, queue: &CommandQueue) -> Self {
         self.queue = Owner::handle(queue).clone();
         self
     }
 
     /// Settings of the recorded command. By default there are none.
+    #[inline]
     pub fn properties(mut self, properties: &CommandPropertiesKhr) -> Self {
         self.properties = properties.clone();
         self
@@ -3089,8 +3363,9 @@ impl CommandBufferKhrBarrier {
 
     /// The commands to wait for, each given by the number that was returned when it was recorded.
     /// By default all earlier commands.
+    #[inline]
     pub fn after(mut self, after: &[u32]) -> Self {
-        self.after = after.to_vec();
+        self.after = Few::copy_of(after);
         self
     }
 }
@@ -3104,35 +3379,40 @@ pub struct CommandBufferKhrCopyBuffer {
     pub(crate) src_offset: usize,
     pub(crate) dst_offset: usize,
     pub(crate) size: Option<u64>,
-    pub(crate) after: Vec<u32>,
+    pub(crate) after: Few<u32>,
 }
 
 impl CommandBufferKhrCopyBuffer {
     /// Which of the recording's queues runs the command. By default its only one.
+    #[inline]
     pub fn queue(mut self, queue: &CommandQueue) -> Self {
         self.queue = Owner::handle(queue).clone();
         self
     }
 
     /// Settings of the recorded command. By default there are none.
+    #[inline]
     pub fn properties(mut self, properties: &CommandPropertiesKhr) -> Self {
         self.properties = properties.clone();
         self
     }
 
     /// Where to start in the source buffer, in bytes. By default 0.
+    #[inline]
     pub fn src_offset(mut self, src_offset: usize) -> Self {
         self.src_offset = src_offset;
         self
     }
 
     /// Where to start in the destination buffer, in bytes. By default 0.
+    #[inline]
     pub fn dst_offset(mut self, dst_offset: usize) -> Self {
         self.dst_offset = dst_offset;
         self
     }
 
     /// How many bytes to copy. By default all of the source from its offset on.
+    #[inline]
     pub fn size(mut self, size: usize) -> Self {
         self.size = Some(size as u64);
         self
@@ -3140,8 +3420,9 @@ impl CommandBufferKhrCopyBuffer {
 
     /// Earlier commands of this recording that must end first, each given by the number that was
     /// returned when it was recorded. By default there are none.
+    #[inline]
     pub fn after(mut self, after: &[u32]) -> Self {
-        self.after = after.to_vec();
+        self.after = Few::copy_of(after);
         self
     }
 }
@@ -3152,41 +3433,46 @@ impl CommandBufferKhrCopyBuffer {
 pub struct CommandBufferKhrCopyBufferRect {
     pub(crate) queue: Handle,
     pub(crate) properties: CommandPropertiesKhr,
-    pub(crate) src_origin: Vec<usize>,
-    pub(crate) dst_origin: Vec<usize>,
+    pub(crate) src_origin: Few<usize>,
+    pub(crate) dst_origin: Few<usize>,
     pub(crate) src_row_pitch: usize,
     pub(crate) src_slice_pitch: usize,
     pub(crate) dst_row_pitch: usize,
     pub(crate) dst_slice_pitch: usize,
-    pub(crate) after: Vec<u32>,
+    pub(crate) after: Few<u32>,
 }
 
 impl CommandBufferKhrCopyBufferRect {
     /// Which of the recording's queues runs the command. By default its only one.
+    #[inline]
     pub fn queue(mut self, queue: &CommandQueue) -> Self {
         self.queue = Owner::handle(queue).clone();
         self
     }
 
     /// Settings of the recorded command. By default there are none.
+    #[inline]
     pub fn properties(mut self, properties: &CommandPropertiesKhr) -> Self {
         self.properties = properties.clone();
         self
     }
 
     /// Where the box starts in the source, as offsets in bytes, rows and slices. By default 0.
+    #[inline]
     pub fn src_origin(mut self, src_origin: &[usize]) -> Self {
-        self.src_origin = src_origin.to_vec();
+        self.src_origin = Few::copy_of(src_origin);
         self
     }
 
     /// Where the box starts in the destination, as offsets in bytes, rows and slices. By default 0.
+    #[inline]
     pub fn dst_origin(mut self, dst_origin: &[usize]) -> Self {
-        self.dst_origin = dst_origin.to_vec();
+        self.dst_origin = Few::copy_of(dst_origin);
         self
     }
 
     /// The bytes from one row of the source to the next. By default the box's width.
+    #[inline]
     pub fn src_row_pitch(mut self, src_row_pitch: usize) -> Self {
         self.src_row_pitch = src_row_pitch;
         self
@@ -3194,12 +3480,14 @@ impl CommandBufferKhrCopyBufferRect {
 
     /// The bytes from one slice of the source to the next. By default the row pitch times the box's
     /// height.
+    #[inline]
     pub fn src_slice_pitch(mut self, src_slice_pitch: usize) -> Self {
         self.src_slice_pitch = src_slice_pitch;
         self
     }
 
     /// The bytes from one row of the destination to the next. By default the box's width.
+    #[inline]
     pub fn dst_row_pitch(mut self, dst_row_pitch: usize) -> Self {
         self.dst_row_pitch = dst_row_pitch;
         self
@@ -3207,6 +3495,7 @@ impl CommandBufferKhrCopyBufferRect {
 
     /// The bytes from one slice of the destination to the next. By default the row pitch times the
     /// box's height.
+    #[inline]
     pub fn dst_slice_pitch(mut self, dst_slice_pitch: usize) -> Self {
         self.dst_slice_pitch = dst_slice_pitch;
         self
@@ -3214,8 +3503,9 @@ impl CommandBufferKhrCopyBufferRect {
 
     /// Earlier commands of this recording that must end first, each given by the number that was
     /// returned when it was recorded. By default there are none.
+    #[inline]
     pub fn after(mut self, after: &[u32]) -> Self {
-        self.after = after.to_vec();
+        self.after = Few::copy_of(after);
         self
     }
 }
@@ -3227,46 +3517,52 @@ pub struct CommandBufferKhrCopyBufferToImage {
     pub(crate) queue: Handle,
     pub(crate) properties: CommandPropertiesKhr,
     pub(crate) src_offset: usize,
-    pub(crate) dst_origin: Vec<usize>,
-    pub(crate) region: Vec<usize>,
-    pub(crate) after: Vec<u32>,
+    pub(crate) dst_origin: Few<usize>,
+    pub(crate) region: Few<usize>,
+    pub(crate) after: Few<u32>,
 }
 
 impl CommandBufferKhrCopyBufferToImage {
     /// Which of the recording's queues runs the command. By default its only one.
+    #[inline]
     pub fn queue(mut self, queue: &CommandQueue) -> Self {
         self.queue = Owner::handle(queue).clone();
         self
     }
 
     /// Settings of the recorded command. By default there are none.
+    #[inline]
     pub fn properties(mut self, properties: &CommandPropertiesKhr) -> Self {
         self.properties = properties.clone();
         self
     }
 
     /// Where to start in the source buffer, in bytes. By default 0.
+    #[inline]
     pub fn src_offset(mut self, src_offset: usize) -> Self {
         self.src_offset = src_offset;
         self
     }
 
     /// The first pixel of the destination, as x, y and z. By default 0.
+    #[inline]
     pub fn dst_origin(mut self, dst_origin: &[usize]) -> Self {
-        self.dst_origin = dst_origin.to_vec();
+        self.dst_origin = Few::copy_of(dst_origin);
         self
     }
 
     /// The width, height and depth in pixels. By default all of the image from its origin on.
+    #[inline]
     pub fn region(mut self, region: &[usize]) -> Self {
-        self.region = region.to_vec();
+        self.region = Few::copy_of(region);
         self
     }
 
     /// Earlier commands of this recording that must end first, each given by the number that was
     /// returned when it was recorded. By default there are none.
+    #[inline]
     pub fn after(mut self, after: &[u32]) -> Self {
-        self.after = after.to_vec();
+        self.after = Few::copy_of(after);
         self
     }
 }
@@ -3277,47 +3573,53 @@ impl CommandBufferKhrCopyBufferToImage {
 pub struct CommandBufferKhrCopyImage {
     pub(crate) queue: Handle,
     pub(crate) properties: CommandPropertiesKhr,
-    pub(crate) src_origin: Vec<usize>,
-    pub(crate) dst_origin: Vec<usize>,
-    pub(crate) region: Vec<usize>,
-    pub(crate) after: Vec<u32>,
+    pub(crate) src_origin: Few<usize>,
+    pub(crate) dst_origin: Few<usize>,
+    pub(crate) region: Few<usize>,
+    pub(crate) after: Few<u32>,
 }
 
 impl CommandBufferKhrCopyImage {
     /// Which of the recording's queues runs the command. By default its only one.
+    #[inline]
     pub fn queue(mut self, queue: &CommandQueue) -> Self {
         self.queue = Owner::handle(queue).clone();
         self
     }
 
     /// Settings of the recorded command. By default there are none.
+    #[inline]
     pub fn properties(mut self, properties: &CommandPropertiesKhr) -> Self {
         self.properties = properties.clone();
         self
     }
 
     /// The first pixel of the source, as x, y and z. By default 0.
+    #[inline]
     pub fn src_origin(mut self, src_origin: &[usize]) -> Self {
-        self.src_origin = src_origin.to_vec();
+        self.src_origin = Few::copy_of(src_origin);
         self
     }
 
     /// The first pixel of the destination, as x, y and z. By default 0.
+    #[inline]
     pub fn dst_origin(mut self, dst_origin: &[usize]) -> Self {
-        self.dst_origin = dst_origin.to_vec();
+        self.dst_origin = Few::copy_of(dst_origin);
         self
     }
 
     /// The width, height and depth in pixels. By default all of the source from its origin on.
+    #[inline]
     pub fn region(mut self, region: &[usize]) -> Self {
-        self.region = region.to_vec();
+        self.region = Few::copy_of(region);
         self
     }
 
     /// Earlier commands of this recording that must end first, each given by the number that was
     /// returned when it was recorded. By default there are none.
+    #[inline]
     pub fn after(mut self, after: &[u32]) -> Self {
-        self.after = after.to_vec();
+        self.after = Few::copy_of(after);
         self
     }
 }
@@ -3328,38 +3630,43 @@ impl CommandBufferKhrCopyImage {
 pub struct CommandBufferKhrCopyImageToBuffer {
     pub(crate) queue: Handle,
     pub(crate) properties: CommandPropertiesKhr,
-    pub(crate) src_origin: Vec<usize>,
-    pub(crate) region: Vec<usize>,
+    pub(crate) src_origin: Few<usize>,
+    pub(crate) region: Few<usize>,
     pub(crate) dst_offset: usize,
-    pub(crate) after: Vec<u32>,
+    pub(crate) after: Few<u32>,
 }
 
 impl CommandBufferKhrCopyImageToBuffer {
     /// Which of the recording's queues runs the command. By default its only one.
+    #[inline]
     pub fn queue(mut self, queue: &CommandQueue) -> Self {
         self.queue = Owner::handle(queue).clone();
         self
     }
 
     /// Settings of the recorded command. By default there are none.
+    #[inline]
     pub fn properties(mut self, properties: &CommandPropertiesKhr) -> Self {
         self.properties = properties.clone();
         self
     }
 
     /// The first pixel of the source, as x, y and z. By default 0.
+    #[inline]
     pub fn src_origin(mut self, src_origin: &[usize]) -> Self {
-        self.src_origin = src_origin.to_vec();
+        self.src_origin = Few::copy_of(src_origin);
         self
     }
 
     /// The width, height and depth in pixels. By default all of the source from its origin on.
+    #[inline]
     pub fn region(mut self, region: &[usize]) -> Self {
-        self.region = region.to_vec();
+        self.region = Few::copy_of(region);
         self
     }
 
     /// Where to start in the destination buffer, in bytes. By default 0.
+    #[inline]
     pub fn dst_offset(mut self, dst_offset: usize) -> Self {
         self.dst_offset = dst_offset;
         self
@@ -3367,8 +3674,9 @@ impl CommandBufferKhrCopyImageToBuffer {
 
     /// Earlier commands of this recording that must end first, each given by the number that was
     /// returned when it was recorded. By default there are none.
+    #[inline]
     pub fn after(mut self, after: &[u32]) -> Self {
-        self.after = after.to_vec();
+        self.after = Few::copy_of(after);
         self
     }
 }
@@ -3381,29 +3689,33 @@ pub struct CommandBufferKhrFillBuffer {
     pub(crate) properties: CommandPropertiesKhr,
     pub(crate) offset: usize,
     pub(crate) size: Option<u64>,
-    pub(crate) after: Vec<u32>,
+    pub(crate) after: Few<u32>,
 }
 
 impl CommandBufferKhrFillBuffer {
     /// Which of the recording's queues runs the command. By default its only one.
+    #[inline]
     pub fn queue(mut self, queue: &CommandQueue) -> Self {
         self.queue = Owner::handle(queue).clone();
         self
     }
 
     /// Settings of the recorded command. By default there are none.
+    #[inline]
     pub fn properties(mut self, properties: &CommandPropertiesKhr) -> Self {
         self.properties = properties.clone();
         self
     }
 
     /// Where to start in the buffer, in bytes. By default 0.
+    #[inline]
     pub fn offset(mut self, offset: usize) -> Self {
         self.offset = offset;
         self
     }
 
     /// How many bytes to fill. By default all from the offset on.
+    #[inline]
     pub fn size(mut self, size: usize) -> Self {
         self.size = Some(size as u64);
         self
@@ -3411,8 +3723,9 @@ impl CommandBufferKhrFillBuffer {
 
     /// Earlier commands of this recording that must end first, each given by the number that was
     /// returned when it was recorded. By default there are none.
+    #[inline]
     pub fn after(mut self, after: &[u32]) -> Self {
-        self.after = after.to_vec();
+        self.after = Few::copy_of(after);
         self
     }
 }
@@ -3423,19 +3736,21 @@ impl CommandBufferKhrFillBuffer {
 pub struct CommandBufferKhrFillImage {
     pub(crate) queue: Handle,
     pub(crate) properties: CommandPropertiesKhr,
-    pub(crate) origin: Vec<usize>,
-    pub(crate) region: Vec<usize>,
-    pub(crate) after: Vec<u32>,
+    pub(crate) origin: Few<usize>,
+    pub(crate) region: Few<usize>,
+    pub(crate) after: Few<u32>,
 }
 
 impl CommandBufferKhrFillImage {
     /// Which of the recording's queues runs the command. By default its only one.
+    #[inline]
     pub fn queue(mut self, queue: &CommandQueue) -> Self {
         self.queue = Owner::handle(queue).clone();
         self
     }
 
     /// Settings of the recorded command. By default there are none.
+    #[inline]
     pub fn properties(mut self, properties: &CommandPropertiesKhr) -> Self {
         self.properties = properties.clone();
         self
@@ -3443,21 +3758,24 @@ impl CommandBufferKhrFillImage {
 
     /// The first pixel, as x, y and z. In an image array, the layer follows the last coordinate. By
     /// default 0.
+    #[inline]
     pub fn origin(mut self, origin: &[usize]) -> Self {
-        self.origin = origin.to_vec();
+        self.origin = Few::copy_of(origin);
         self
     }
 
     /// The width, height and depth in pixels. By default all from the origin on.
+    #[inline]
     pub fn region(mut self, region: &[usize]) -> Self {
-        self.region = region.to_vec();
+        self.region = Few::copy_of(region);
         self
     }
 
     /// Earlier commands of this recording that must end first, each given by the number that was
     /// returned when it was recorded. By default there are none.
+    #[inline]
     pub fn after(mut self, after: &[u32]) -> Self {
-        self.after = after.to_vec();
+        self.after = Few::copy_of(after);
         self
     }
 }
@@ -3468,41 +3786,46 @@ impl CommandBufferKhrFillImage {
 pub struct CommandBufferKhrNdRangeKernel {
     pub(crate) queue: Handle,
     pub(crate) properties: CommandPropertiesKhr,
-    pub(crate) offset: Vec<usize>,
-    pub(crate) local_size: Vec<usize>,
-    pub(crate) after: Vec<u32>,
+    pub(crate) offset: Few<usize>,
+    pub(crate) local_size: Few<usize>,
+    pub(crate) after: Few<u32>,
 }
 
 impl CommandBufferKhrNdRangeKernel {
     /// Which of the recording's queues runs the command. By default its only one.
+    #[inline]
     pub fn queue(mut self, queue: &CommandQueue) -> Self {
         self.queue = Owner::handle(queue).clone();
         self
     }
 
     /// Settings of the recorded command. By default there are none.
+    #[inline]
     pub fn properties(mut self, properties: &CommandPropertiesKhr) -> Self {
         self.properties = properties.clone();
         self
     }
 
     /// The global id of the first work-item, in each dimension. By default 0.
+    #[inline]
     pub fn offset(mut self, offset: &[usize]) -> Self {
-        self.offset = offset.to_vec();
+        self.offset = Few::copy_of(offset);
         self
     }
 
     /// The number of work-items in a work-group, in each dimension. By default it is chosen for
     /// you.
+    #[inline]
     pub fn local_size(mut self, local_size: &[usize]) -> Self {
-        self.local_size = local_size.to_vec();
+        self.local_size = Few::copy_of(local_size);
         self
     }
 
     /// Earlier commands of this recording that must end first, each given by the number that was
     /// returned when it was recorded. By default there are none.
+    #[inline]
     pub fn after(mut self, after: &[u32]) -> Self {
-        self.after = after.to_vec();
+        self.after = Few::copy_of(after);
         self
     }
 }
@@ -3513,41 +3836,46 @@ impl CommandBufferKhrNdRangeKernel {
 pub struct CommandBufferKhrMutableNdRangeKernel {
     pub(crate) queue: Handle,
     pub(crate) properties: CommandPropertiesKhr,
-    pub(crate) offset: Vec<usize>,
-    pub(crate) local_size: Vec<usize>,
-    pub(crate) after: Vec<u32>,
+    pub(crate) offset: Few<usize>,
+    pub(crate) local_size: Few<usize>,
+    pub(crate) after: Few<u32>,
 }
 
 impl CommandBufferKhrMutableNdRangeKernel {
     /// Which of the recording's queues runs the command. By default its only one.
+    #[inline]
     pub fn queue(mut self, queue: &CommandQueue) -> Self {
         self.queue = Owner::handle(queue).clone();
         self
     }
 
     /// Settings of the recorded command. By default there are none.
+    #[inline]
     pub fn properties(mut self, properties: &CommandPropertiesKhr) -> Self {
         self.properties = properties.clone();
         self
     }
 
     /// The global id of the first work-item, in each dimension. By default 0.
+    #[inline]
     pub fn offset(mut self, offset: &[usize]) -> Self {
-        self.offset = offset.to_vec();
+        self.offset = Few::copy_of(offset);
         self
     }
 
     /// The number of work-items in a work-group, in each dimension. By default it is chosen for
     /// you.
+    #[inline]
     pub fn local_size(mut self, local_size: &[usize]) -> Self {
-        self.local_size = local_size.to_vec();
+        self.local_size = Few::copy_of(local_size);
         self
     }
 
     /// Earlier commands of this recording that must end first, each given by the number that was
     /// returned when it was recorded. By default there are none.
+    #[inline]
     pub fn after(mut self, after: &[u32]) -> Self {
-        self.after = after.to_vec();
+        self.after = Few::copy_of(after);
         self
     }
 }
@@ -3559,23 +3887,26 @@ pub struct CommandBufferKhrSvmMemcpy {
     pub(crate) queue: Handle,
     pub(crate) properties: CommandPropertiesKhr,
     pub(crate) size: Option<u64>,
-    pub(crate) after: Vec<u32>,
+    pub(crate) after: Few<u32>,
 }
 
 impl CommandBufferKhrSvmMemcpy {
     /// Which of the recording's queues runs the command. By default its only one.
+    #[inline]
     pub fn queue(mut self, queue: &CommandQueue) -> Self {
         self.queue = Owner::handle(queue).clone();
         self
     }
 
     /// Settings of the recorded command. By default there are none.
+    #[inline]
     pub fn properties(mut self, properties: &CommandPropertiesKhr) -> Self {
         self.properties = properties.clone();
         self
     }
 
     /// How many bytes to copy. By default the size of the source.
+    #[inline]
     pub fn size(mut self, size: usize) -> Self {
         self.size = Some(size as u64);
         self
@@ -3583,8 +3914,9 @@ impl CommandBufferKhrSvmMemcpy {
 
     /// Earlier commands of this recording that must end first, each given by the number that was
     /// returned when it was recorded. By default there are none.
+    #[inline]
     pub fn after(mut self, after: &[u32]) -> Self {
-        self.after = after.to_vec();
+        self.after = Few::copy_of(after);
         self
     }
 }
@@ -3596,23 +3928,26 @@ pub struct CommandBufferKhrSvmMemFill {
     pub(crate) queue: Handle,
     pub(crate) properties: CommandPropertiesKhr,
     pub(crate) size: Option<u64>,
-    pub(crate) after: Vec<u32>,
+    pub(crate) after: Few<u32>,
 }
 
 impl CommandBufferKhrSvmMemFill {
     /// Which of the recording's queues runs the command. By default its only one.
+    #[inline]
     pub fn queue(mut self, queue: &CommandQueue) -> Self {
         self.queue = Owner::handle(queue).clone();
         self
     }
 
     /// Settings of the recorded command. By default there are none.
+    #[inline]
     pub fn properties(mut self, properties: &CommandPropertiesKhr) -> Self {
         self.properties = properties.clone();
         self
     }
 
     /// How many bytes to fill. By default all of the memory.
+    #[inline]
     pub fn size(mut self, size: usize) -> Self {
         self.size = Some(size as u64);
         self
@@ -3620,8 +3955,9 @@ impl CommandBufferKhrSvmMemFill {
 
     /// Earlier commands of this recording that must end first, each given by the number that was
     /// returned when it was recorded. By default there are none.
+    #[inline]
     pub fn after(mut self, after: &[u32]) -> Self {
-        self.after = after.to_vec();
+        self.after = Few::copy_of(after);
         self
     }
 }
@@ -3635,6 +3971,7 @@ pub struct SemaphoreKhrReimportSyncFd {
 
 impl SemaphoreKhrReimportSyncFd {
     /// Reserved for later extensions. By default there are none.
+    #[inline]
     pub fn properties(mut self, properties: &SemaphoreReimportPropertiesKhr) -> Self {
         self.properties = properties.clone();
         self

@@ -4,12 +4,14 @@
 #![allow(dead_code, unused_imports, unused_macros)]
 
 mod enumeration;
+mod few;
 mod handle;
 mod pass;
 mod properties;
 mod receive;
 
 pub(crate) use enumeration::{enumeration, flags, newtype, write_flags};
+pub(crate) use few::Few;
 pub use handle::Object;
 pub(crate) use handle::{
     abstract_class, class, object, subclass, Handle, Owner, Seal, Subclass, SEAL,
@@ -19,6 +21,7 @@ pub(crate) use properties::{property_list, Entries, Holds, Keys, Word};
 pub(crate) use receive::{elements_of, text_of, text_of_array, FromFlat, Origin};
 
 pub(crate) use crate::abi::{self, Frame};
+pub(crate) use crate::event::WaitList;
 pub(crate) use crate::launch::object_argument;
 pub(crate) use crate::lend::Loan;
 pub(crate) use crate::notifications::{Callback, Registration};

@@ -28,7 +28,7 @@ impl Kernel {
     /// With this range and these arguments, it must stay within the memory that it is given, and
     /// leave alone whatever is borrowed from a [`Mapping`](crate::Mapping). Where the driver does
     /// not tell a parameter's type, the argument must be of that type.
-    #[inline]
+    #[inline(always)]
     pub unsafe fn launch<const N: usize>(
         &self,
         queue: &CommandQueue,
@@ -44,7 +44,7 @@ impl Kernel {
     /// # Safety
     ///
     /// As for [`launch`](Self::launch).
-    #[inline]
+    #[inline(always)]
     pub unsafe fn launch_with<const N: usize>(
         &self,
         queue: &CommandQueue,
@@ -53,7 +53,7 @@ impl Kernel {
         configure: impl FnOnce(KernelLaunch) -> KernelLaunch,
     ) -> Result<()> {
         let options = configure(KernelLaunch::default());
-        let header = self.header(queue, range.into_range(), options.wait_list());
+        let header = self.header(queue, range.into_range(), options.wait_for.span());
         // SAFETY: the record is complete, and the caller vouches for the kernel.
         let launch = |record| unsafe { Frame::run(|frame| abi::clf_kernel_launch(frame, record)) };
         arguments.with_record(header, launch)
@@ -64,7 +64,7 @@ impl Kernel {
     /// # Safety
     ///
     /// As for [`launch`](Self::launch).
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     pub unsafe fn launch_async<const N: usize>(
         &self,
@@ -81,7 +81,7 @@ impl Kernel {
     /// # Safety
     ///
     /// As for [`launch`](Self::launch).
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     pub unsafe fn launch_async_with<const N: usize>(
         &self,
@@ -91,7 +91,7 @@ impl Kernel {
         configure: impl FnOnce(KernelLaunch) -> KernelLaunch,
     ) -> Result<Event> {
         let options = configure(KernelLaunch::default());
-        let header = self.header(queue, range.into_range(), options.wait_list());
+        let header = self.header(queue, range.into_range(), options.wait_for.span());
         let mut event = 0;
         // SAFETY: the record is complete, and the caller vouches for the kernel.
         let launch = |record| unsafe {
@@ -135,7 +135,7 @@ impl Kernel {
         arguments.with_record(clf_launch::default(), set)
     }
 
-    #[inline]
+    #[inline(always)]
     fn header<const N: usize>(
         &self,
         queue: &CommandQueue,

@@ -1605,6 +1605,25 @@ public final class Abi {
   }
 
   /**
+   * Posts the token's last notification once the command has ended. A caller that will wait for
+   * a transfer may lend its memory with token 0, which is cheaper, and call this if it gives
+   * up.
+   *
+   * <p>{@code int32_t clf_event_notify_end(clf_frame* frame, clf_event event, clf_token token)}
+   */
+  public static int clf_event_notify_end(MemorySegment frame, long event, long token) {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_event_notify_end",
+          FunctionDescriptor.of(JAVA_INT, ADDRESS, JAVA_LONG, JAVA_LONG));
+    }
+    try {
+      return (int) Call.HANDLE.invokeExact(frame, event, token);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
    * Always fails, with the error of a command that ended with this status. For futures.
    *
    * <p>{@code int32_t clf_event_describe_failure(clf_frame* frame, int32_t status)}
