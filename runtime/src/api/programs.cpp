@@ -7,6 +7,7 @@
 #include "program/cache.hpp"
 #include "program/options.hpp"
 #include "program/program.hpp"
+#include "program/record.hpp"
 
 using namespace clframe;
 
@@ -15,6 +16,10 @@ namespace {
 std::string options_for(Call& call, Fn function, const char* options, uint64_t size) {
   return driver_options(call.objects.platform(), function,
                         call.scratch.text(options, size, "options"));
+}
+
+std::string text_in(Call& call, const clf_text& text, const char* name) {
+  return call.scratch.text(static_cast<const char*>(text.data), text.count, name);
 }
 
 std::span<const cl_device_id> device_handles(Call& call, const clf_device* ids, uint64_t count) {
@@ -101,12 +106,11 @@ int32_t clf_program_compile(clf_frame* frame, clf_program program, const char* o
                        device_handles(call, devices, devices_count), callback};
     const auto count = count_of<cl_uint>(
         {{headers_count, "headers", false}, {header_names_count, "header_names", false}});
-    std::vector<const char*> names;
-    for (const clf_text& each : span_of(header_names, count, "header_names")) {
-      names.push_back(
-          call.scratch.text(static_cast<const char*>(each.data), each.count, "a header's name"));
-    }
-    compile_program(receiver, job, programs_of(call, headers, count, "headers"), names);
+    const std::span<const clf_text> names = span_of(header_names, count, "header_names");
+    std::vector<NamedText> texts;
+    for (const Object* each : programs_of(call, headers, count, "headers"))
+      texts.push_back({text_in(call, names[texts.size()], "a header's name"), source_of(*each)});
+    compile_program(receiver, job, texts);
   });
 }
 

@@ -96,12 +96,8 @@ const Signature& KernelCore::signature(const Object& kernel) {
   limits_ = KernelLimits::of(kernel, is_exposed_ && signature_.may_take_local());
   slots_.resize(signature_.parameters.size());
   bytes_.assign(slots_.size(), {});
-  for (std::size_t i = 0; i < slots_.size(); ++i) {
-    const std::uint32_t type = signature_.parameters[i].number_type;
-    if (!numbers::is_typed(type)) continue;
-    slots_[i].scalar_code = static_cast<std::uint8_t>(type);
-    slots_[i].scalar_size = static_cast<std::uint8_t>(numbers::size_of(type));
-  }
+  for (std::size_t i = 0; i < slots_.size(); ++i)
+    slots_[i].note_type(signature_.parameters[i].number_type);
   has_signature_ = true;
   return signature_;
 }
@@ -121,7 +117,7 @@ void KernelCore::refuse_passing(std::size_t index, cl_int status, Fn function, s
 Ref KernelCore::set_object(const Object& kernel, std::size_t index, clf_id id) {
   Ref object = Ref::find(id);
   if (!object) refuse_object(id, Kind::None, signature_.label(index));
-  signature_.check_object(index, *object);
+  signature_.check_object(kernel, index, *object);
   if (object->context != kernel.context) require_related(*object, kernel, signature_.label(index));
   if (object->kind() == Kind::SvmMemory) {
     const auto& state = object->as<SvmState>();
@@ -180,7 +176,8 @@ void KernelCore::set_other(const Object& kernel, std::size_t index, std::uint32_
     signature_.check_local(index, value);
     pass(index, value, nullptr);
   } else {
-    bytes = signature_.encode(index, type, value);
+    bytes = signature_.encode(kernel, index, type, value);
+    slots_[index].note_type(signature_.resolved(kernel, index).number_type);
     if (bytes != bytes_[index]) pass(index, bytes.size(), bytes.data());
   }
   Slot& slot = slots_[index];

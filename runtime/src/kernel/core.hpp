@@ -122,6 +122,13 @@ class alignas(64) KernelCore final : public BindingHolder {
   static constexpr std::uint64_t kUnset = std::uint64_t{1} << 32U;
 
   struct alignas(64) Slot {
+    /// Lets the slot take the fast path for scalars, if its parameter's type is one.
+    void note_type(std::uint32_t number_type) {
+      if (!numbers::is_typed(number_type)) return;
+      scalar_code = static_cast<std::uint8_t>(number_type);
+      scalar_size = static_cast<std::uint8_t>(numbers::size_of(number_type));
+    }
+
     std::uint64_t type = kUnset;
     std::uint64_t value = 0;
     Binding binding;

@@ -29,6 +29,7 @@ std::uint32_t type_taken_by(const Parameter& parameter) {
   switch (parameter.takes) {
     case Parameter::Takes::Anything:
     case Parameter::Takes::Unresolved:
+    case Parameter::Takes::Struct:
     case Parameter::Takes::Number:
       return parameter.number_type;
     case Parameter::Takes::Local:

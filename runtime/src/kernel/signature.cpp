@@ -9,7 +9,8 @@
 #include "memory/image_shape.hpp"
 #include "memory/mem_object.hpp"
 #include "memory/svm.hpp"
-#include "program/record.hpp"
+#include "program/program.hpp"
+#include "program/types.hpp"
 #include "queue/context.hpp"
 
 namespace clframe {
@@ -19,109 +20,88 @@ using Takes = Parameter::Takes;
 using numbers::code_of;
 using numbers::count_of;
 
-/// An upper bound on a kernel's parameters. No device takes even this many bytes of arguments.
-constexpr cl_uint kMostParameters = 1U << 16U;
-
-constexpr std::array<std::pair<cl_mem_object_type, std::string_view>, 6> kImageTypes{{
-    {CL_MEM_OBJECT_IMAGE1D, "image1d_t"},
-    {CL_MEM_OBJECT_IMAGE1D_ARRAY, "image1d_array_t"},
-    {CL_MEM_OBJECT_IMAGE1D_BUFFER, "image1d_buffer_t"},
-    {CL_MEM_OBJECT_IMAGE2D, "image2d_t"},
-    {CL_MEM_OBJECT_IMAGE2D_ARRAY, "image2d_array_t"},
-    {CL_MEM_OBJECT_IMAGE3D, "image3d_t"},
-}};
+/// The alignment of the largest vector, in bytes.
+constexpr std::uintptr_t kLargestAlignment = 128;
 
 std::string with_a(const std::string& noun) {
   return text_of(noun.starts_with('i') ? "an " : "a ", noun);
 }
 
-Parameter read_parameter(const Object& kernel, cl_uint index) {
-  const auto ask = [&](cl_uint query, std::size_t size, void* value, std::size_t* size_ret) {
-    check(get_kernel_arg_info(kernel, native<cl_kernel>(&kernel), index, query, size, value,
-                              size_ret),
-          Fn::clGetKernelArgInfo);
-  };
-  const auto text = [&](cl_uint query) {
-    std::size_t size = 0;
-    ask(query, 0, nullptr, &size);
-    std::string answer(size, '\0');
-    if (size != 0) ask(query, size, answer.data(), nullptr);
-    return std::string(until_nul(answer));
-  };
-  const auto number = [&](cl_uint query) {
-    cl_uint answer = 0;
-    ask(query, sizeof answer, &answer, nullptr);
-    return answer;
-  };
-  const cl_uint space = number(CL_KERNEL_ARG_ADDRESS_QUALIFIER);
-  Parameter parameter{.type_name = text(CL_KERNEL_ARG_TYPE_NAME), .name = text(CL_KERNEL_ARG_NAME)};
-  const std::string& type = parameter.type_name;
-  const auto is_pipe = [&] {
-    cl_kernel_arg_type_qualifier qualifiers = 0;
-    ask(CL_KERNEL_ARG_TYPE_QUALIFIER, sizeof qualifiers, &qualifiers, nullptr);
-    return (qualifiers & CL_KERNEL_ARG_TYPE_PIPE) != 0;
-  };
-  // Drivers differ on the address space of images, pipes and samplers, so those are recognised by
-  // their type or their qualifiers.
-  if (space == CL_KERNEL_ARG_ADDRESS_LOCAL) {
-    parameter.takes = Takes::Local;
-  } else if (type.ends_with('*')) {
-    parameter.takes = Takes::Pointer;
-    parameter.element_type = numbers::type_named(type.substr(0, type.find_last_not_of("* ") + 1));
-    // The elements of a pointer to pointers are not numbers.
-    if (std::ranges::count(type, '*') != 1) parameter.element_type = 0;
-    parameter.is_constant = space == CL_KERNEL_ARG_ADDRESS_CONSTANT;
-  } else if (type == "sampler_t") {
-    parameter.takes = Takes::Sampler;
-  } else if (type == "queue_t") {
-    parameter.takes = Takes::Queue;
-  } else if (is_pipe()) {
-    parameter.takes = Takes::Pipe;
-  } else if (const std::uint32_t known = numbers::type_named(type); known != 0) {
-    parameter.takes = Takes::Number;
-    parameter.number_type = known;
-  } else if (const cl_uint access = number(CL_KERNEL_ARG_ACCESS_QUALIFIER);
-             access != CL_KERNEL_ARG_ACCESS_NONE) {
-    parameter.access = access;
-    parameter.takes = Takes::Image;
-  } else {
-    parameter.takes = space == CL_KERNEL_ARG_ADDRESS_PRIVATE ? Takes::Unresolved : Takes::Pointer;
+/// What to pass for a parameter; empty if that is not known.
+std::string argument_for(const Parameter& parameter) {
+  switch (parameter.takes) {
+    case Takes::Pointer:
+      return "an array, a buffer or SVM memory";
+    case Takes::Local:
+      return "local memory";
+    case Takes::Image:
+      return with_article(Kind::Image);
+    case Takes::Pipe:
+      return with_article(Kind::Pipe);
+    case Takes::Sampler:
+      return with_article(Kind::Sampler);
+    case Takes::Queue:
+      return with_article(Kind::CommandQueue);
+    case Takes::Number:
+      return count_of(parameter.number_type) == 0
+                 ? "a number"
+                 : text_of("a vector of ", count_of(parameter.number_type), " numbers");
+    case Takes::Struct:
+      return "a struct with the fields that the kernel declares, in their order";
+    case Takes::Anything:
+    case Takes::Unresolved:
+      break;
   }
-  return parameter;
+  return {};
 }
 
 }  // namespace
 
 Signature::Signature(const Object& kernel)
     : name(info_text<Fn::clGetKernelInfo>(*kernel.platform, native<cl_kernel>(&kernel),
-                                          CL_KERNEL_FUNCTION_NAME)) {
-  const auto count = info<cl_uint, Fn::clGetKernelInfo>(kernel, CL_KERNEL_NUM_ARGS);
-  if (count > kMostParameters)
-    fail(CLF_BAD_DRIVER_REPLY, "the driver says that kernel ", name, " has ", count, " parameters");
-  parameters.resize(count);
-  if (!kernel.platform->has(Fn::clGetKernelArgInfo)) return;
-  try {
-    for (cl_uint i = 0; i < count; ++i) parameters[i] = read_parameter(kernel, i);
-  } catch (const Failure& failure) {
-    if (failure.code != CL_KERNEL_ARG_INFO_NOT_AVAILABLE) throw;
-  }
+                                          CL_KERNEL_FUNCTION_NAME)),
+      parameters(Parameter::all_of(program_of(kernel), native<cl_kernel>(&kernel), name)),
+      resolved_(parameters.size()) {}
+
+const Parameter& Signature::resolved(const Object& kernel, std::size_t index) const {
+  if (!parameters[index].resolved_name.empty() || resolved_[index]) return known(index);
+  Parameter parameter = parameters[index];
+  if (parameter.question()) parameter.take(probed_type(program_of(kernel), name, index));
+  return resolved_[index].emplace(std::move(parameter));
+}
+
+const Parameter& Signature::known(std::size_t index) const {
+  const std::optional<Parameter>& found = resolved_[index];
+  return found ? *found : parameters[index];
 }
 
 std::string Signature::label(std::size_t index) const {
   std::string text = text_of("kernel ", name, ", argument ", index);
   if (index >= parameters.size() || parameters[index].takes == Takes::Anything) return text;
-  const Parameter& parameter = parameters[index];
-  const char* qualifier = parameter.takes == Takes::Local ? "local " : "";
-  return text_of(text, " (", parameter.takes == Takes::Pipe ? "pipe " : qualifier,
-                 parameter.type_name, parameter.name.empty() ? "" : " ", parameter.name, ")");
+  return text_of(text, " (", parameters[index].declaration(), ")");
+}
+
+std::string Signature::meaning(std::size_t index) const {
+  const Parameter& parameter = known(index);
+  const std::string declared = parameter.base_name();
+  const std::string behind = parameter.resolved_name.substr(0, parameter.resolved_name.find('*'));
+  if (parameter.takes == Takes::Struct || code_of(parameter.element_type) == CLF_ARG_STRUCT)
+    return text_of(", but ", declared, " has ", parameter.size, " bytes");
+  return behind.empty() || behind == declared ? "" : text_of(", but ", declared, " is ", behind);
 }
 
 void Signature::refuse(std::size_t index, std::string_view got) const {
   fail(CLF_INVALID_KERNEL_ARGUMENT, label(index), ": got ", got);
 }
 
+void Signature::refuse_kind(std::size_t index, std::string_view got) const {
+  const std::string wanted = argument_for(known(index));
+  refuse(index, text_of(got, known(index).is_pointer() ? "" : meaning(index),
+                        wanted.empty() ? "" : ". Pass ", wanted));
+}
+
 bool Signature::takes(std::size_t index, Takes what) const {
-  return parameters[index].takes == what || parameters[index].takes == Takes::Anything;
+  return known(index).takes == what || known(index).takes == Takes::Anything;
 }
 
 bool Signature::may_take_local() const {
@@ -130,27 +110,37 @@ bool Signature::may_take_local() const {
   });
 }
 
-void Signature::check_object(std::size_t index, const Object& object) const {
+void Signature::check_object(const Object& kernel, std::size_t index, const Object& object) const {
   const Kind kind = object.kind();
   const bool is_of_extension = kind > kTransferKind;
+  if (parameters[index].takes == Takes::Unresolved &&
+      (kind == Kind::Sampler || kind == Kind::CommandQueue)) {
+    static_cast<void>(resolved(kernel, index));
+  }
   const bool fits =
       ((kind == Kind::Buffer || kind == Kind::SvmMemory) && takes(index, Takes::Pointer)) ||
       (kind == Kind::Image && takes(index, Takes::Image)) ||
       (kind == Kind::Pipe && takes(index, Takes::Pipe)) ||
       (kind == Kind::CommandQueue && takes(index, Takes::Queue)) ||
-      ((kind == Kind::Sampler || is_of_extension) &&
-       (takes(index, Takes::Sampler) || takes(index, Takes::Unresolved)));
-  if (!fits) refuse(index, with_article(kind));
-  if (kind == Kind::Image) check_image(index, object);
+      (kind == Kind::Sampler &&
+       (takes(index, Takes::Sampler) || takes(index, Takes::Unresolved))) ||
+      // The probe takes an extension's own type for a struct.
+      (is_of_extension &&
+       (takes(index, Takes::Sampler) || parameters[index].takes == Takes::Unresolved));
+  if (!fits) refuse_kind(index, with_article(kind));
+  if (kind == Kind::Image) check_image(kernel, index, object);
   // Processors load scalars from any address, so a buffer is checked only for a pointer to vectors.
-  const std::uint32_t element = parameters[index].element_type;
-  if (kind == Kind::SvmMemory ? element != 0 : count_of(element) != 0)
-    check_alignment(index, object);
+  if (kind == Kind::Buffer && count_of(parameters[index].element_type) != 0)
+    check_alignment(index, object, parameters[index].element_type);
+  if (kind == Kind::SvmMemory &&
+      reinterpret_cast<std::uintptr_t>(object.as<SvmState>().data) % kLargestAlignment != 0) {
+    const std::uint32_t element = resolved(kernel, index).element_type;
+    if (numbers::is_typed(code_of(element))) check_alignment(index, object, element);
+  }
 }
 
 /// Compilers load a vector with instructions that fault unless it is aligned to its whole size.
-void Signature::check_alignment(std::size_t index, const Object& memory) const {
-  const std::uint32_t type = parameters[index].element_type;
+void Signature::check_alignment(std::size_t index, const Object& memory, std::uint32_t type) const {
   const void* start = nullptr;
   if (memory.kind() == Kind::SvmMemory) {
     start = memory.as<SvmState>().data;
@@ -169,7 +159,7 @@ void Signature::check_alignment(std::size_t index, const Object& memory) const {
                         " bytes: align the memory, or copy it into a buffer"));
 }
 
-void Signature::check_image(std::size_t index, const Object& image) const {
+void Signature::check_image(const Object& kernel, std::size_t index, const Object& image) const {
   const cl_uint access = parameters[index].access;
   if (access == CL_KERNEL_ARG_ACCESS_READ_ONLY || access == CL_KERNEL_ARG_ACCESS_WRITE_ONLY) {
     const bool reads = access == CL_KERNEL_ARG_ACCESS_READ_ONLY;
@@ -182,26 +172,30 @@ void Signature::check_image(std::size_t index, const Object& image) const {
                   ": make the image without that flag")));
     }
   }
-  const auto* declared = std::ranges::find(kImageTypes, parameters[index].type_name,
-                                           [](const auto& each) { return each.second; });
-  if (declared == kImageTypes.end() || declared->first == shape_of(image).type) return;
-  for (const auto& [type, type_name] : kImageTypes) {
-    if (type == shape_of(image).type) refuse(index, text_of("an Image that is an ", type_name));
+  const std::string& declared = resolved(kernel, index).resolved_name;
+  const std::string given = probe::image_type_name(shape_of(image).type);
+  // A depth or multi-sample image has the type of a plain one.
+  if (declared.empty() || given.empty() || declared == given ||
+      declared.find("_depth") != std::string::npos || declared.find("_msaa") != std::string::npos) {
+    return;
   }
+  refuse(index, text_of("an Image that is an ", given, meaning(index), ". Pass an ", declared));
 }
 
 void Signature::check_null(std::size_t index) const {
-  if (!takes(index, Takes::Pointer)) refuse(index, "a null pointer");
+  if (!takes(index, Takes::Pointer)) refuse_kind(index, "a null pointer");
 }
 
 void Signature::check_local(std::size_t index, std::uint64_t size) const {
-  if (!takes(index, Takes::Local)) refuse(index, "local memory");
+  if (!takes(index, Takes::Local)) refuse_kind(index, "local memory");
   // Drivers add up the sizes of local arguments in 32 bits.
   if (size >= std::uint64_t{1} << 31U)
     refuse(index, text_of("local memory of ", size, " bytes, which no device has"));
 }
 
-std::string Signature::encode(std::size_t index, std::uint32_t type, std::uint64_t value) const {
+std::string Signature::encode(const Object& kernel, std::size_t index, std::uint32_t type,
+                              std::uint64_t value) const {
+  if (parameters[index].takes == Takes::Unresolved) static_cast<void>(resolved(kernel, index));
   const std::uint32_t code = code_of(type);
   const std::uint32_t count = count_of(type);
   const bool is_number = numbers::is_bare(code) || numbers::is_typed(code);
@@ -215,13 +209,15 @@ std::string Signature::encode(std::size_t index, std::uint32_t type, std::uint64
   if (value == 0) fail(CLF_INVALID_ARGUMENT, label(index), ": the address of its value is null");
   const auto* data = reinterpret_cast<const char*>(value);
   if (is_number) return encode_numbers(index, type, data);
-  if (!takes(index, Takes::Unresolved)) refuse(index, text_of("a struct of ", count, " bytes"));
+  const bool fits = known(index).takes == Takes::Struct ? known(index).size == count
+                                                        : takes(index, Takes::Unresolved);
+  if (!fits) refuse_kind(index, text_of("a struct of ", count, " bytes"));
   return {data, count};
 }
 
 std::string Signature::encode_numbers(std::size_t index, std::uint32_t type,
                                       const char* data) const {
-  const Parameter& parameter = parameters[index];
+  const Parameter& parameter = known(index);
   const bool is_untold = takes(index, Takes::Unresolved);
   const std::string got = with_a(numbers::name_of(type));
   if (is_untold && numbers::is_bare(code_of(type))) {
@@ -232,8 +228,12 @@ std::string Signature::encode_numbers(std::size_t index, std::uint32_t type,
                    ". Give the value its type: in Python clframe.Float(2) or numpy.float32(2), ",
                    "in Java KernelValue.ofFloat(2), in C CLF_ARG_FLOAT"));
   }
-  const std::uint32_t wanted = is_untold ? type : parameter.number_type;
-  if (wanted == 0 || count_of(wanted) != count_of(type)) refuse(index, got);
+  // A typed value may stand for a struct of its size, such as a float4 for a quaternion.
+  const bool fills_struct =
+      parameter.takes == Takes::Struct && numbers::is_typed(code_of(type)) &&
+      numbers::size_of(code_of(type)) * std::bit_ceil(count_of(type)) == parameter.size;
+  const std::uint32_t wanted = is_untold || fills_struct ? type : parameter.number_type;
+  if (wanted == 0 || count_of(wanted) != count_of(type)) refuse_kind(index, got);
 
   const std::uint32_t from = code_of(type);
   const std::uint32_t to = code_of(wanted);
@@ -245,8 +245,12 @@ std::string Signature::encode_numbers(std::size_t index, std::uint32_t type,
     const auto converted = numbers::convert(from, bits, to);
     if (!converted) {
       const bool is_inexact = numbers::is_real(from) && !numbers::is_real(to);
-      refuse(index, text_of(got, lanes == 1 ? ", " : " with ", numbers::to_text(from, bits),
-                            is_inexact ? ", but it takes integers" : ", which is out of range"));
+      const std::string behind = meaning(index);
+      const char* why = is_inexact ? ", but it takes integers" : ", which is out of range";
+      if (!behind.empty())
+        why = is_inexact ? ", which takes integers" : ", for which that is out of range";
+      refuse(index,
+             text_of(got, lanes == 1 ? ", " : " with ", numbers::to_text(from, bits), behind, why));
     }
     std::memcpy(&bytes[lane * numbers::size_of(to)], &*converted, numbers::size_of(to));
   }

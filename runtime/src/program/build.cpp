@@ -102,10 +102,52 @@ void require_compiled(const Object& program, std::size_t position) {
                      text_of("programs[", position, "] has not been compiled: compile it first")));
 }
 
+/// The recipe of a build or a compilation that is about to start.
+std::shared_ptr<Recipe> recipe_for(const Object& program, const BuildJob& job,
+                                   const std::vector<NamedText>& headers = {}) {
+  auto& state = program.as<ProgramState>();
+  auto recipe = std::make_shared<Recipe>();
+  recipe->cache_key = job.cache_key;
+  const std::string source = state.source.empty() && state.is_exposed
+                                 ? or_else(std::string(), [&] { return source_of(program); })
+                                 : state.source;
+  if (!source.empty()) recipe->units.emplace_back(source, job.options, headers);
+  // The other devices may keep the code of an earlier build, whose types may differ.
+  const std::shared_ptr<Recipe> earlier = state.last_recipe();
+  const bool leaves_devices =
+      !job.devices.empty() && job.devices.size() < program.context->devices.size();
+  if (leaves_devices && earlier &&
+      (earlier->units.size() != 1 || !earlier->units.front().stands_alone() ||
+       earlier->units.front().options != job.options)) {
+    recipe->units.clear();
+  }
+  return recipe;
+}
+
+std::shared_ptr<Recipe> recipe_of_link(const std::vector<Object*>& programs) {
+  auto recipe = std::make_shared<Recipe>();
+  recipe->is_linked = true;
+  for (const Object* each : programs) {
+    const std::shared_ptr<Recipe> part = each->as<ProgramState>().last_recipe();
+    if (!part || part->units.empty()) return std::make_shared<Recipe>();
+    recipe->units.insert(recipe->units.end(), part->units.begin(), part->units.end());
+  }
+  return recipe;
+}
+
+void note_success(const Object& program, std::span<const cl_device_id> devices,
+                  std::shared_ptr<Recipe> recipe) {
+  note_built_for(program, devices);
+  auto& state = program.as<ProgramState>();
+  const std::lock_guard lock(state.mutex);
+  state.recipe = std::move(recipe);
+}
+
 }  // namespace
 
 void build_program(Object& program, const BuildJob& job) {
   prepare_to_build(program);
+  const std::shared_ptr<Recipe> recipe = recipe_for(program, job);
   const cl_int status = build_in_driver(program, job);
   if (status != CL_SUCCESS) {
     Failure failure = driver_failure(status, Fn::clBuildProgram);
@@ -118,22 +160,21 @@ void build_program(Object& program, const BuildJob& job) {
       raise(failure);
     }
   }
-  note_built_for(program, job.devices);
+  note_success(program, job.devices, recipe);
 }
 
-void compile_program(Object& program, const BuildJob& job, const std::vector<Object*>& headers,
-                     std::vector<const char*> names) {
-  // The driver needs a header's source, which it lacks for a program from the cache.
+void compile_program(Object& program, const BuildJob& job, const std::vector<NamedText>& headers) {
   std::vector<Ref> sources;
   std::vector<cl_program> handles;
-  for (Object* header : headers) {
-    const auto record = header->as<ProgramState>().record();
-    sources.push_back(record ? program_from_source(context_object(*header), record->source())
-                             : Ref(*header));
+  std::vector<const char*> names;
+  for (const NamedText& header : headers) {
+    sources.push_back(program_from_source(context_object(program), header.text));
     handles.push_back(native<cl_program>(sources.back().get()));
+    names.push_back(header.name.c_str());
   }
   const auto function = program.platform->function<Fn::clCompileProgram>();
   prepare_to_build(program);
+  const std::shared_ptr<Recipe> recipe = recipe_for(program, job, headers);
   const cl_int status = run_compiler([&] {
     return function(native<cl_program>(&program), static_cast<cl_uint>(job.devices.size()),
                     job.devices.data(), job.options.c_str(), static_cast<cl_uint>(handles.size()),
@@ -141,7 +182,7 @@ void compile_program(Object& program, const BuildJob& job, const std::vector<Obj
                     names.empty() ? nullptr : names.data(), notify_for(job), token_of(job));
   });
   check_with_log(status, Fn::clCompileProgram, &program);
-  note_built_for(program, job.devices);
+  note_success(program, job.devices, recipe);
 }
 
 Ref link_programs(Object& context, const BuildJob& job, const std::vector<Object*>& programs) {
@@ -166,7 +207,7 @@ Ref link_programs(Object& context, const BuildJob& job, const std::vector<Object
   Ref linked = made != nullptr ? wrap_program(made, context) : Ref();
   check_with_log(status, Fn::clLinkProgram, linked.get());
   Platform::require_made(made, Fn::clLinkProgram);
-  note_built_for(*linked, devices);
+  note_success(*linked, devices, recipe_of_link(programs));
   return linked;
 }
 

@@ -81,13 +81,14 @@ std::optional<ProgramStore> store_for(const Platform& platform, std::string_view
 }
 
 /// Builds the cached binaries. Gives nothing if there are none, or if the driver refuses them.
-Ref build_from_cache(Object& context, BuildRecord record, const std::string& options) {
+Ref build_from_cache(Object& context, BuildRecord record, const BuildJob& job) {
   const std::vector<std::string> binaries = record.take_binaries(context.context->devices.size());
   if (binaries.empty()) return {};
   return or_else(Ref(), [&] {
     Ref program = program_from_binaries(context, {binaries.begin(), binaries.end()},
                                         devices_of(*context.context));
-    build_program(*program, {options});
+    program->as<ProgramState>().source = record.source();
+    build_program(*program, job);
     program->as<ProgramState>().cached = std::make_shared<BuildRecord>(std::move(record));
     return program;
   });
@@ -99,10 +100,11 @@ Ref build_source(Object& context, std::string_view source, std::string_view give
   const std::string options = driver_options(*context.platform, Fn::clBuildProgram, given_options);
   const std::optional<ProgramStore> store = store_for(*context.platform, source, options);
   const std::string key = store ? key_of(context, source, options) : "";
-  if (Ref cached = store ? build_from_cache(context, {store->load(key), source}, options) : Ref())
+  const BuildJob job{.options = options, .cache_key = key};
+  if (Ref cached = store ? build_from_cache(context, {store->load(key), source}, job) : Ref())
     return cached;
   Ref program = program_from_source(context, source);
-  build_program(*program, {options});
+  build_program(*program, job);
   if (store) attempt([&] { store->save(key, BuildRecord::entry_for(*program)); });
   return program;
 }

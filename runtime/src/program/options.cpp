@@ -108,6 +108,29 @@ std::string fault_in(const std::vector<std::string_view>& words, const Quirks& q
   return {};
 }
 
+/// Takes away a word's double quotes, and its backslashes before spaces.
+std::string unquoted(std::string word) {
+  std::erase(word, '"');
+  for (std::size_t at = 0; (at = word.find("\\ ", at)) != std::string::npos;) word.erase(at, 1);
+  return word;
+}
+
+/// The values of these switches, each of which is joined to its switch or is the next word.
+std::vector<std::string> values_of(std::string_view options,
+                                   std::initializer_list<std::string_view> switches) {
+  const std::vector<std::string_view> words = words_of(options, "\"");
+  std::vector<std::string> values;
+  for (const std::string_view name : switches) {
+    for (auto word = words.begin(); word != words.end(); ++word) {
+      const std::string option = unquoted(std::string(*word));
+      if (!option.starts_with(name)) continue;
+      const bool is_apart = option == name && word + 1 != words.end();
+      values.push_back(is_apart ? unquoted(std::string(*++word)) : option.substr(name.size()));
+    }
+  }
+  return values;
+}
+
 /// Spells each option as one word, with quotes only around the whole of it.
 std::string with_whole_words(const std::vector<std::string_view>& words) {
   std::string text;
@@ -115,9 +138,7 @@ std::string with_whole_words(const std::vector<std::string_view>& words) {
     std::string option(*word);
     if (option.size() == 2 && contains(kTakeName, option) && word + 1 != words.end())
       option += *++word;
-    std::erase(option, '"');
-    for (std::size_t at = 0; (at = option.find("\\ ", at)) != std::string::npos;)
-      option.erase(at, 1);
+    option = unquoted(option);
     const char* quote = option.find(' ') != std::string::npos ? "\"" : "";
     text += text_of(text.empty() ? "" : " ", quote, option, quote);
   }
@@ -148,6 +169,14 @@ std::string driver_options(const Platform& platform, Fn function, std::string_vi
     words.insert(words.begin(), kArgumentInfo);
   }
   return quirks.splits_options_at_quotes ? with_whole_words(words) : joined(words, " ");
+}
+
+std::vector<std::string> include_folders(std::string_view options) {
+  return values_of(options, {"-iquote", "-I", "-isystem", "-idirafter"});
+}
+
+std::vector<std::string> forced_includes(std::string_view options) {
+  return values_of(options, {"-imacros", "-include"});
 }
 
 }  // namespace clframe

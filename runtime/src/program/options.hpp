@@ -3,6 +3,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "driver/platform.hpp"
 
@@ -18,5 +19,10 @@ inline constexpr std::string_view kArgumentInfo = "-cl-kernel-arg-info";
 /// Throws for text that crashes a driver or swallows the next option: a switch without its value,
 /// an unclosed quote, or a word that belongs to no switch.
 std::string driver_options(const Platform& platform, Fn function, std::string_view options);
+
+/// The folders in which the options tell the compiler to look for includes, in its order.
+std::vector<std::string> include_folders(std::string_view options);
+/// The files that the options tell the compiler to read before the source.
+std::vector<std::string> forced_includes(std::string_view options);
 
 }  // namespace clframe

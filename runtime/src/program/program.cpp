@@ -23,9 +23,11 @@ Ref program_from_source(Object& context, std::string_view source) {
   // For a length of 0, the driver reads up to a NUL.
   const char* text = source.empty() ? "\n" : source.data();
   const std::size_t length = std::max<std::size_t>(source.size(), 1);
-  return wrap_program(context.platform->create<Fn::clCreateProgramWithSource>(
-                          native<cl_context>(&context), 1U, &text, &length),
-                      context);
+  Ref program = wrap_program(context.platform->create<Fn::clCreateProgramWithSource>(
+                                 native<cl_context>(&context), 1U, &text, &length),
+                             context);
+  program->as<ProgramState>().source = source;
+  return program;
 }
 
 Ref program_from_binaries(Object& context, const std::vector<std::string_view>& binaries,

@@ -12,6 +12,7 @@
 namespace clframe {
 
 class BuildRecord;
+struct Recipe;
 
 struct ProgramState : State {
   void exposed() override { is_exposed = true; }
@@ -21,7 +22,15 @@ struct ProgramState : State {
     const std::lock_guard lock(mutex);
     return cached;
   }
+  /// What the runtime last built, compiled or linked the program from; null if it never has.
+  [[nodiscard]] std::shared_ptr<Recipe> last_recipe() {
+    const std::lock_guard lock(mutex);
+    return recipe;
+  }
 
+  /// The text that the runtime made the program of, or found it in the cache by. It is set before
+  /// the program has an id. Empty for any other program.
+  std::string source;
   std::atomic<std::uint32_t> kernels{0};
   /// Whether one of its kernels has been launched or recorded since its last build.
   std::atomic<bool> was_launched{false};
@@ -30,6 +39,7 @@ struct ProgramState : State {
   /// Guards the members below.
   std::mutex mutex;
   std::shared_ptr<const BuildRecord> cached;
+  std::shared_ptr<Recipe> recipe;
   /// The root devices that the runtime has built or linked the program for. Empty if the context
   /// has one device, or if another library built the program.
   std::vector<cl_device_id> built_for;

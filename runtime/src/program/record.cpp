@@ -149,8 +149,13 @@ cl_int get_kernel_info(const Object& kernel, cl_kernel handle, cl_uint query, st
 
 cl_int get_kernel_arg_info(const Object& kernel, cl_kernel handle, cl_uint index, cl_uint query,
                            std::size_t size, void* value, std::size_t* size_ret) {
-  Platform& platform = *kernel.platform;
-  if (const auto record = program_of(kernel).as<ProgramState>().record()) {
+  return get_argument_info(program_of(kernel), handle, index, query, size, value, size_ret);
+}
+
+cl_int get_argument_info(const Object& program, cl_kernel handle, cl_uint index, cl_uint query,
+                         std::size_t size, void* value, std::size_t* size_ret) {
+  Platform& platform = *program.platform;
+  if (const auto record = program.as<ProgramState>().record()) {
     if (const auto* answer = record->argument_info(function_name(platform, handle), index, query))
       return reply(*answer, size, value, size_ret);
   }

@@ -28,10 +28,9 @@ class BuildRecord {
   [[nodiscard]] const std::string* kernel_info(std::string_view kernel, cl_uint query) const;
   [[nodiscard]] const std::string* argument_info(std::string_view kernel, cl_uint index,
                                                  cl_uint query) const;
-
- private:
   [[nodiscard]] const std::string* find(const std::string& name) const;
 
+ private:
   CacheEntry entry_;
   std::string source_;
 };
@@ -49,5 +48,8 @@ cl_int get_kernel_info(const Object& kernel, cl_kernel handle, cl_uint query, st
                        void* value, std::size_t* size_ret);
 cl_int get_kernel_arg_info(const Object& kernel, cl_kernel handle, cl_uint index, cl_uint query,
                            std::size_t size, void* value, std::size_t* size_ret);
+/// As `get_kernel_arg_info`, for a kernel of the program that may have no object.
+cl_int get_argument_info(const Object& program, cl_kernel handle, cl_uint index, cl_uint query,
+                         std::size_t size, void* value, std::size_t* size_ret);
 
 }  // namespace clframe

@@ -117,6 +117,13 @@ void ProgramStore::save(const std::string& key, const CacheEntry& entry) const {
   attempt([&] { evict(); });
 }
 
+void ProgramStore::extend(const std::string& key, const CacheEntry& values) const {
+  CacheEntry entry = load(key);
+  if (entry.empty()) return;
+  entry.insert(values.begin(), values.end());
+  save(key, entry);
+}
+
 /// Removes the least recently used entries beyond the size limit, and abandoned drafts. Files of
 /// other names are never touched.
 void ProgramStore::evict() const {

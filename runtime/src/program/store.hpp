@@ -24,6 +24,8 @@ class ProgramStore {
   /// Reads the key's entry. The result is empty if that is missing or damaged.
   [[nodiscard]] CacheEntry load(const std::string& key) const;
   void save(const std::string& key, const CacheEntry& entry) const;
+  /// Adds values to the key's entry, if it has one.
+  void extend(const std::string& key, const CacheEntry& values) const;
 
  private:
   explicit ProgramStore(std::filesystem::path folder) : folder_(std::move(folder)) {}

@@ -84,5 +84,7 @@ def test_numbers_vectors_and_local_memory_arrive(rig):
     first, last = (out, 3, 200, -(2**40), (1, 2, 4.5), cl.Int2(5, 6)), (cl.LocalMemory(4), None)
     kernel.launch(rig.queue, 1, *first, np.float32(7), *last)
     assert list(rig.read(out)) == [3, 200, -(2**40), 4.5, 6, 7, 1]
-    with fails("CLF_INVALID_KERNEL_ARGUMENT", "real f", "clframe.Float("):
-        kernel.launch(rig.queue, 1, *first, 7.0, *last)
+    kernel.launch(rig.queue, 1, *first, 2.5, *last)
+    assert rig.read(out)[5] == 2.5
+    with fails("CLF_INVALID_KERNEL_ARGUMENT", "real f", "real is float"):
+        kernel.launch(rig.queue, 1, *first, (1, 2), *last)
