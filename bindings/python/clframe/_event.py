@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import struct
 import sys
+from ctypes import addressof
 from functools import cache
 
 from . import _codecs, _notifications
 from ._call import call
+from ._codecs.base import SPAN
 from ._errors import Error
 from ._generated.abi_constants import CLF_PACKED_FAILED
 from ._object import Object
@@ -26,7 +28,7 @@ if TYPE_CHECKING:
 _EVENTS = _codecs.list_of(_codecs.OBJECT)
 # Python runs signal handlers only between native calls, so its main thread waits in slices.
 _SLICE_MILLISECONDS = 100
-_pack_wait = struct.Struct("16sN").pack
+_pack_wait = struct.Struct("NNN").pack
 
 
 @cache
@@ -37,14 +39,16 @@ def _awaiting() -> Any:
     return _awaiting
 
 
-def _handles_signals() -> bool:
+def _wait(events: Sequence[Any], address: int) -> None:
+    """Waits for the events, whose ids are at the address."""
     threading = sys.modules.get("threading")
-    return threading is None or threading.get_ident() == threading.main_thread().ident
-
-
-def _have_ended(events: Sequence[Any], entry: str, record: bytes) -> bool:
-    """Makes one call that waits, and gives its result."""
-    result: int = unsigned[entry](record)
+    if threading is None or threading.get_ident() == threading.main_thread().ident:
+        wait = unsigned["clf_event_wait_within"]
+        record = _pack_wait(address, len(events), _SLICE_MILLISECONDS)
+        while not (result := wait(record)):
+            pass
+    else:
+        result = unsigned["clf_event_wait_all"](SPAN.pack(address, len(events)))
     if result == CLF_PACKED_FAILED:
         try:
             check()
@@ -54,24 +58,13 @@ def _have_ended(events: Sequence[Any], entry: str, record: bytes) -> bool:
             if error.command_status:
                 _end_loans(events)
             raise
-    return result != 0
-
-
-def _wait(events: Sequence[Any], ids: bytes) -> None:
-    """Waits for the events, whose ids are in the span."""
-    if _handles_signals():
-        record = _pack_wait(ids, _SLICE_MILLISECONDS)
-        while not _have_ended(events, "clf_event_wait_within", record):
-            pass
-    else:
-        _have_ended(events, "clf_event_wait_all", ids)
     _end_loans(events)
 
 
 def _end_loans(events: Sequence[Any]) -> None:
     """Frees the user's memory for resizing as soon as a wait returns, ahead of the notification."""
     for event in events:
-        _notifications.forget(getattr(event, "_loan", 0))
+        _notifications.entries.pop(getattr(event, "_loan", 0), None)
 
 
 class EventBase(Object):
@@ -83,14 +76,14 @@ class EventBase(Object):
 
     def wait(self) -> None:
         """Waits for the command to end, and fails with its status if it failed."""
-        _wait((self,), _EVENTS.write(self, []))
+        _wait((self,), addressof(self._owner))
 
     @staticmethod
     def wait_all(events: Iterable[Event] | Event) -> None:
         """Waits for all the commands to end, and fails with the status of the first that failed."""
         items = _EVENTS.items(events)
         kept: list[object] = []
-        _wait(items, _EVENTS.write(items, kept))
+        _wait(items, SPAN.unpack(_EVENTS.write(items, kept))[0])
 
     def __await__(self) -> Generator[Any, None, None]:
         """As `wait`, in asyncio. Cancelling ends the waiting, not the command."""

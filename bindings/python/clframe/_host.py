@@ -51,13 +51,13 @@ class Typed:
 
 
 # In CPython an object's `id` is its address, and the contents of bytes end the object.
-_BYTES_OFFSET = bytes.__basicsize__ - 1
+BYTES_OFFSET = bytes.__basicsize__ - 1
 # This fails for memory that is read-only or not C-contiguous.
 start_of = (ctypes.c_char * 0).from_buffer
 
 
 def address_of_bytes(data: bytes) -> int:
-    return id(data) + _BYTES_OFFSET
+    return id(data) + BYTES_OFFSET
 
 
 def address_of(view: memoryview) -> int:
@@ -92,18 +92,6 @@ def plain_view(value: Any) -> memoryview:
         view.release()
         raise UnfitError("the array holds Python objects, not plain data")
     return view
-
-
-def copy_of(value: Any) -> bytes:
-    """The bytes of any plain memory, contiguous or not."""
-    if isinstance(value, Typed):
-        return bytes(value)
-    try:
-        if "O" not in (view := memoryview(value)).format:
-            return view.tobytes()
-    except (BufferError, TypeError, ValueError):
-        pass
-    return plain_view(value).tobytes()
 
 
 def _viewed_by(holder: Any) -> Any:

@@ -27,8 +27,8 @@ _PACKAGE = os.path.dirname(__file__) + os.sep
 
 classes: dict[int, Any] = {}
 """The class of the object layer for each CLF_KIND_ number."""
-plain_classes: dict[int, Any] = {}
-"""Those for which `adopt` has been seen to do no more than to set `_owner` and `_clf_id`."""
+plain_classes: list[Any] = [None] * (1 << (64 - CLF_ID_KIND_SHIFT))
+"""By kind, each class for which `adopt` has only had to set `_owner` and `_clf_id`."""
 
 
 @cache

@@ -121,10 +121,10 @@ def _run_callbacks() -> None:
         _guarded(_shared["callbacks"].get())
 
 
-def _deliver(token: int, flags: int, status: int, text: int, text_size: int) -> None:
+def _notify(token: int, flags: int, status: int, message: str) -> None:
     entry: Any = entries.pop(token, None) if flags & CLF_NOTIFY_LAST else entries.get(token)
-    if entry is not None and flags & CLF_NOTIFY_CALL:
-        _guarded(entry.notify, status, read_text(text, text_size))
+    if entry is not None:
+        _guarded(entry.notify, status, message)
 
 
 def _drain() -> None:
@@ -139,8 +139,11 @@ def _drain() -> None:
             raise stack.error(status)
         address, count = _LIST.unpack_from(stack.result)
         batch = read_bytes(address, count * _NOTIFICATION.size)
-        for notification in _NOTIFICATION.iter_unpack(batch):
-            _deliver(*notification)
+        for token, flags, status, text, text_size in _NOTIFICATION.iter_unpack(batch):
+            if flags & CLF_NOTIFY_CALL:
+                _notify(token, flags, status, read_text(text, text_size))
+            elif flags & CLF_NOTIFY_LAST:
+                entries.pop(token, None)
         stack.give_back()
 
 

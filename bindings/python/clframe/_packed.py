@@ -12,7 +12,7 @@ from __future__ import annotations
 
 import ctypes
 import gc
-from functools import cache
+from operator import itemgetter
 
 from . import _ids
 from ._errors import Error, collect_or_raise
@@ -26,7 +26,9 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-_new, _plain_classes = object.__new__, _ids.plain_classes
+_first, _new, _plain_classes = itemgetter(0), object.__new__, _ids.plain_classes
+_advice = ctypes.pointer(ctypes.c_uint64())
+"""Once there is an entry, this points to the runtime's CLF_ADVICE_ bits for packed calls."""
 
 
 class _Entries(dict[str, "Any"]):
@@ -39,6 +41,7 @@ class _Entries(dict[str, "Any"]):
 
     def __missing__(self, name: str) -> Any:
         address, text = ctypes.c_uint64(), name.encode()
+        invoke("clf_packed_advice", ctypes.byref(_advice))
         invoke("clf_packed_find", text, ctypes.c_uint64(len(text)), ctypes.byref(address))
         # The library's own type of function has no parameter types, so ctypes converts nothing.
         entry = library()._FuncPtr(address.value)
@@ -80,13 +83,6 @@ def check_or_collect() -> None:
         collect_or_raise(error)
 
 
-@cache
-def _advice() -> ctypes.c_uint64:
-    address = ctypes.c_uint64()
-    invoke("clf_packed_advice", ctypes.byref(address))
-    return ctypes.c_uint64.from_address(address.value)
-
-
 def make(entry: Any, record: object, allocates: bool = False) -> Any:
     """Calls an entry of `makers` or `event_makers`, and gives the new object or None.
 
@@ -96,7 +92,7 @@ def make(entry: Any, record: object, allocates: bool = False) -> Any:
     try:
         owner = entry(record)
         number = owner.value
-        if kind := _plain_classes.get(number >> CLF_ID_KIND_SHIFT):
+        if kind := _plain_classes[number >> CLF_ID_KIND_SHIFT]:
             made = _new(kind)
             made._owner, made._clf_id = owner, number
         elif number != CLF_PACKED_FAILED:
@@ -104,8 +100,8 @@ def make(entry: Any, record: object, allocates: bool = False) -> Any:
         else:
             (check_or_collect if allocates else check)()
             return make(entry, record)
-        if allocates and _advice().value & CLF_ADVICE_COLLECT:
-            _advice().value = 0
+        if allocates and _advice[0] & CLF_ADVICE_COLLECT:
+            _advice[0] = 0
             gc.collect()
         return made
     except BaseException:
@@ -127,7 +123,7 @@ def lend(entry: Any, record: bytes, token: int, lent: list[memoryview | bytes]) 
         if owners[0].value == CLF_PACKED_FAILED:
             forget(token)
             check()
-        return _ids.adopt(owners[0])._with_loan(token)
+        return make(_first, owners)._with_loan(token)
     except BaseException:
         if not owners or owners[0].value == CLF_PACKED_FAILED:
             forget(token)

@@ -10,6 +10,10 @@ from functools import cache
 from ._errors import Error
 from ._interpreter import with_finalizer
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
 _ERROR = struct.Struct("ii8Q")
 """The layout of clf_error."""
 
@@ -20,8 +24,12 @@ class _Header(ctypes.Structure):
     _fields_ = [(name, ctypes.c_uint64) for name in ("cursor", "limit", "error", "advice")]
 
 
+# Slicing a pointer is several times quicker than `string_at`, but a null one can't be sliced.
+_FROM_ADDRESS_1: Any = ctypes.cast(1, ctypes.POINTER(ctypes.c_char))
+
+
 def read_bytes(address: int, size: int) -> bytes:
-    return ctypes.string_at(address, size) if size else b""
+    return _FROM_ADDRESS_1[address - 1 : address - 1 + size] if size else b""
 
 
 def read_text(address: int, size: int) -> str:

@@ -232,7 +232,7 @@ void Bodies::write_packed_call(Writer& out, const Method& method, const std::str
     if (host != nullptr && host->held) {
       out.list("return _lend(", {maker, record, "_token", "_lent"}, ")");
     } else {
-      out.list("return _make(", {maker, record}, method.allocates ? ", allocates=True)" : ")");
+      out.list("return _make(", {maker, record}, method.allocates ? ", _ALLOCATES)" : ")");
     }
   } else {
     const bool has_sign = is_signed(*primitive_of(*method.result));

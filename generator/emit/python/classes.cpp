@@ -48,6 +48,7 @@ if TYPE_CHECKING:
     from . import enums as _enums
     from . import records as _records
 
+_ALLOCATES = True
 _EMPTY = ()
 )";
 

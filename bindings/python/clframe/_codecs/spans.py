@@ -57,12 +57,25 @@ class _Text(Span):
             raise UnfitError(str(failure)) from None
 
     def decode(self, data: bytes) -> str:
-        return data.decode(errors="replace")
+        return data.decode("utf-8", "replace")
 
 
 class _Bytes(Span):
     def encode(self, value: Any, kept: list[object]) -> bytes:
-        return value if type(value) is bytes else _host.copy_of(value)
+        return value if type(value) is bytes else _host.plain_view(value).tobytes()
+
+    def write(self, value: Any, kept: list[object]) -> bytes:
+        # A fill's pattern comes this way, so the usual values need no further Python call.
+        if isinstance(value, _host.Typed):
+            value = bytes(value)
+        elif type(value) is not bytes:
+            try:
+                is_plain = "O" not in (view := memoryview(value)).format
+            except (BufferError, TypeError, ValueError):
+                is_plain = False
+            value = view.tobytes() if is_plain else self.encode(value, kept)
+        kept.append(value)
+        return SPAN.pack(id(value) + _host.BYTES_OFFSET if value else 0, len(value))
 
     def decode(self, data: bytes) -> bytes:
         return data

@@ -40,6 +40,7 @@ if TYPE_CHECKING:
     from . import enums as _enums
     from . import records as _records
 
+_ALLOCATES = True
 _EMPTY = ()
 
 __all__ = [
@@ -3183,7 +3184,7 @@ class Context(_Object, kind=3):
                     flags=(_c.enumeration("MemFlags", _c.U64), flags),
                     size=(_c.EXTENT.or_none, size)) from None
         else:
-            return _make(_makers["clf_context_buffer_from"], _record, allocates=True)
+            return _make(_makers["clf_context_buffer_from"], _record, _ALLOCATES)
         finally:
             _lent.clear()
 
@@ -3523,7 +3524,7 @@ class Context(_Object, kind=3):
             raise _explain(
                     _failure, "clf_context_create_buffer", size=(_c.SIZE, size),
                     flags=(_c.enumeration("MemFlags", _c.U64), flags)) from None
-        return _make(_makers["clf_context_create_buffer"], _record, allocates=True)
+        return _make(_makers["clf_context_create_buffer"], _record, _ALLOCATES)
 
     def buffer_using(
             self, host: _HostData, flags: _enums.MemFlags | int = 0,
@@ -3571,7 +3572,7 @@ class Context(_Object, kind=3):
                     _failure, "clf_context_create_image", format=(_c.record("ImageFormat"), format),
                     desc=(_c.record("ImageDesc"), desc),
                     flags=(_c.enumeration("MemFlags", _c.U64), flags)) from None
-        return _make(_makers["clf_context_create_image"], _record, allocates=True)
+        return _make(_makers["clf_context_create_image"], _record, _ALLOCATES)
 
     def image_from(
             self, format: _records.ImageFormat, desc: _records.ImageDesc, host: _HostData,
@@ -3604,7 +3605,7 @@ class Context(_Object, kind=3):
                     desc=(_c.record("ImageDesc"), desc), host=(_c.HOST, host),
                     flags=(_c.enumeration("MemFlags", _c.U64), flags)) from None
         else:
-            return _make(_makers["clf_context_image_from"], _record, allocates=True)
+            return _make(_makers["clf_context_image_from"], _record, _ALLOCATES)
         finally:
             _lent.clear()
 
@@ -3661,7 +3662,7 @@ class Context(_Object, kind=3):
                     max_packets=(_c.U32, max_packets),
                     flags=(_c.enumeration("MemFlags", _c.U64), flags),
                     properties=(_c.properties("PipeProperties").or_none, properties)) from None
-        return _make(_makers["clf_context_create_pipe"], _record, allocates=True)
+        return _make(_makers["clf_context_create_pipe"], _record, _ALLOCATES)
 
     def create_buffer_with_properties(
             self, size: int, properties: _records.MemProperties,
@@ -3690,7 +3691,7 @@ class Context(_Object, kind=3):
                     _failure, "clf_context_create_buffer_with_properties", size=(_c.SIZE, size),
                     properties=(_c.properties("MemProperties"), properties),
                     flags=(_c.enumeration("MemFlags", _c.U64), flags)) from None
-        return _make(_makers["clf_context_create_buffer_with_properties"], _record, allocates=True)
+        return _make(_makers["clf_context_create_buffer_with_properties"], _record, _ALLOCATES)
 
     def buffer_from_with_properties(
             self, host: _HostData, properties: _records.MemProperties,
@@ -3724,8 +3725,7 @@ class Context(_Object, kind=3):
                     flags=(_c.enumeration("MemFlags", _c.U64), flags),
                     size=(_c.EXTENT.or_none, size)) from None
         else:
-            return _make(
-                    _makers["clf_context_buffer_from_with_properties"], _record, allocates=True)
+            return _make(_makers["clf_context_buffer_from_with_properties"], _record, _ALLOCATES)
         finally:
             _lent.clear()
 
@@ -3781,7 +3781,7 @@ class Context(_Object, kind=3):
                     format=(_c.record("ImageFormat"), format), desc=(_c.record("ImageDesc"), desc),
                     properties=(_c.properties("MemProperties"), properties),
                     flags=(_c.enumeration("MemFlags", _c.U64), flags)) from None
-        return _make(_makers["clf_context_create_image_with_properties"], _record, allocates=True)
+        return _make(_makers["clf_context_create_image_with_properties"], _record, _ALLOCATES)
 
     def image_from_with_properties(
             self, format: _records.ImageFormat, desc: _records.ImageDesc, host: _HostData,
@@ -3817,7 +3817,7 @@ class Context(_Object, kind=3):
                     host=(_c.HOST, host), properties=(_c.properties("MemProperties"), properties),
                     flags=(_c.enumeration("MemFlags", _c.U64), flags)) from None
         else:
-            return _make(_makers["clf_context_image_from_with_properties"], _record, allocates=True)
+            return _make(_makers["clf_context_image_from_with_properties"], _record, _ALLOCATES)
         finally:
             _lent.clear()
 
@@ -3888,7 +3888,7 @@ class Context(_Object, kind=3):
                     _failure, "clf_context_svm_alloc", size=(_c.SIZE, size),
                     flags=(_c.enumeration("MemFlags", _c.U64), flags),
                     alignment=(_c.U32, alignment)) from None
-        return _make(_makers["clf_context_svm_alloc"], _record, allocates=True)
+        return _make(_makers["clf_context_svm_alloc"], _record, _ALLOCATES)
 
     def create_sampler_with_properties(self, properties: _records.SamplerProperties) -> Sampler:
         """Makes a sampler, which says how a kernel turns coordinates into an image's pixels.
@@ -3994,7 +3994,7 @@ class Context(_Object, kind=3):
                     format=(_c.record("ImageFormat"), format), width=(_c.SIZE, width),
                     height=(_c.SIZE, height), flags=(_c.enumeration("MemFlags", _c.U64), flags),
                     row_pitch=(_c.SIZE, row_pitch)) from None
-        return _make(_makers["clf_context_create_image2d"], _record, allocates=True)
+        return _make(_makers["clf_context_create_image2d"], _record, _ALLOCATES)
 
     def image2d_from(
             self, format: _records.ImageFormat, width: int, height: int, host: _HostData,
@@ -4035,7 +4035,7 @@ class Context(_Object, kind=3):
                     flags=(_c.enumeration("MemFlags", _c.U64), flags),
                     row_pitch=(_c.SIZE, row_pitch)) from None
         else:
-            return _make(_makers["clf_context_image2d_from"], _record, allocates=True)
+            return _make(_makers["clf_context_image2d_from"], _record, _ALLOCATES)
         finally:
             _lent.clear()
 
@@ -4107,7 +4107,7 @@ class Context(_Object, kind=3):
                     height=(_c.SIZE, height), depth=(_c.SIZE, depth),
                     flags=(_c.enumeration("MemFlags", _c.U64), flags),
                     row_pitch=(_c.SIZE, row_pitch), slice_pitch=(_c.SIZE, slice_pitch)) from None
-        return _make(_makers["clf_context_create_image3d"], _record, allocates=True)
+        return _make(_makers["clf_context_create_image3d"], _record, _ALLOCATES)
 
     def image3d_from(
             self, format: _records.ImageFormat, width: int, height: int, depth: int,
@@ -4154,7 +4154,7 @@ class Context(_Object, kind=3):
                     host=(_c.HOST, host), flags=(_c.enumeration("MemFlags", _c.U64), flags),
                     row_pitch=(_c.SIZE, row_pitch), slice_pitch=(_c.SIZE, slice_pitch)) from None
         else:
-            return _make(_makers["clf_context_image3d_from"], _record, allocates=True)
+            return _make(_makers["clf_context_image3d_from"], _record, _ALLOCATES)
         finally:
             _lent.clear()
 
@@ -4359,7 +4359,7 @@ class Context(_Object, kind=3):
                     _failure, "clf_context_import_memory_arm", memory=(_c.U64, memory),
                     size=(_c.SIZE, size), flags=(_c.enumeration("MemFlags", _c.U64), flags),
                     properties=(_c.properties("ImportPropertiesArm").or_none, properties)) from None
-        return _make(_makers["clf_context_import_memory_arm"], _record, allocates=True)
+        return _make(_makers["clf_context_import_memory_arm"], _record, _ALLOCATES)
 
     def svm_alloc_arm(
             self, size: int, flags: _enums.MemFlags | int = 0, alignment: int = 0) -> SvmMemory:
@@ -4387,7 +4387,7 @@ class Context(_Object, kind=3):
                     _failure, "clf_context_svm_alloc_arm", size=(_c.SIZE, size),
                     flags=(_c.enumeration("MemFlags", _c.U64), flags),
                     alignment=(_c.U32, alignment)) from None
-        return _make(_makers["clf_context_svm_alloc_arm"], _record, allocates=True)
+        return _make(_makers["clf_context_svm_alloc_arm"], _record, _ALLOCATES)
 
     def create_accelerator_intel(
             self, accelerator_type: _enums.AcceleratorTypeIntel | int,
@@ -4442,7 +4442,7 @@ class Context(_Object, kind=3):
                     _failure, "clf_context_host_mem_alloc_intel", size=(_c.SIZE, size),
                     properties=(_c.properties("MemPropertiesIntel").or_none, properties),
                     alignment=(_c.U32, alignment)) from None
-        return _make(_makers["clf_context_host_mem_alloc_intel"], _record, allocates=True)
+        return _make(_makers["clf_context_host_mem_alloc_intel"], _record, _ALLOCATES)
 
     def device_mem_alloc_intel(
             self, size: int, device: Device | None = None,
@@ -4474,7 +4474,7 @@ class Context(_Object, kind=3):
                     device=(_c.OBJECT.or_none, device),
                     properties=(_c.properties("MemPropertiesIntel").or_none, properties),
                     alignment=(_c.U32, alignment)) from None
-        return _make(_makers["clf_context_device_mem_alloc_intel"], _record, allocates=True)
+        return _make(_makers["clf_context_device_mem_alloc_intel"], _record, _ALLOCATES)
 
     def shared_mem_alloc_intel(
             self, size: int, device: Device | None = None,
@@ -4506,7 +4506,7 @@ class Context(_Object, kind=3):
                     device=(_c.OBJECT.or_none, device),
                     properties=(_c.properties("MemPropertiesIntel").or_none, properties),
                     alignment=(_c.U32, alignment)) from None
-        return _make(_makers["clf_context_shared_mem_alloc_intel"], _record, allocates=True)
+        return _make(_makers["clf_context_shared_mem_alloc_intel"], _record, _ALLOCATES)
 
     def get_mem_alloc_info_intel(self, memory: SvmMemory, query: int) -> bytes:
         """The bytes of any query, as the driver gives them. Needs
@@ -4684,7 +4684,7 @@ class Context(_Object, kind=3):
                     properties=(_c.properties("MemPropertiesIntel"), properties),
                     flags=(_c.enumeration("MemFlags", _c.U64), flags)) from None
         return _make(
-                _makers["clf_context_create_buffer_with_properties_intel"], _record, allocates=True)
+                _makers["clf_context_create_buffer_with_properties_intel"], _record, _ALLOCATES)
 
     def buffer_from_with_properties_intel(
             self, host: _HostData, properties: _records.MemPropertiesIntel,
@@ -4719,8 +4719,7 @@ class Context(_Object, kind=3):
                     size=(_c.EXTENT.or_none, size)) from None
         else:
             return _make(
-                    _makers["clf_context_buffer_from_with_properties_intel"],
-                    _record, allocates=True)
+                    _makers["clf_context_buffer_from_with_properties_intel"], _record, _ALLOCATES)
         finally:
             _lent.clear()
 
@@ -5104,7 +5103,7 @@ class Context(_Object, kind=3):
             raise _explain(
                     _failure, "clf_context_create_from_gl_buffer", buffer=(_c.U32, buffer),
                     flags=(_c.enumeration("MemFlags", _c.U64), flags)) from None
-        return _make(_makers["clf_context_create_from_gl_buffer"], _record, allocates=True)
+        return _make(_makers["clf_context_create_from_gl_buffer"], _record, _ALLOCATES)
 
     def create_from_gl_texture(
             self, target: int, mip_level: int, texture: int,
@@ -5134,7 +5133,7 @@ class Context(_Object, kind=3):
                     _failure, "clf_context_create_from_gl_texture", target=(_c.U32, target),
                     mip_level=(_c.I32, mip_level), texture=(_c.U32, texture),
                     flags=(_c.enumeration("MemFlags", _c.U64), flags)) from None
-        return _make(_makers["clf_context_create_from_gl_texture"], _record, allocates=True)
+        return _make(_makers["clf_context_create_from_gl_texture"], _record, _ALLOCATES)
 
     def create_from_gl_renderbuffer(
             self, renderbuffer: int, flags: _enums.MemFlags | int = 0) -> Image:
@@ -5160,7 +5159,7 @@ class Context(_Object, kind=3):
                     _failure, "clf_context_create_from_gl_renderbuffer",
                     renderbuffer=(_c.U32, renderbuffer),
                     flags=(_c.enumeration("MemFlags", _c.U64), flags)) from None
-        return _make(_makers["clf_context_create_from_gl_renderbuffer"], _record, allocates=True)
+        return _make(_makers["clf_context_create_from_gl_renderbuffer"], _record, _ALLOCATES)
 
     def create_from_gl_texture2d(
             self, target: int, mip_level: int, texture: int,
@@ -5192,7 +5191,7 @@ class Context(_Object, kind=3):
                     _failure, "clf_context_create_from_gl_texture2d", target=(_c.U32, target),
                     mip_level=(_c.I32, mip_level), texture=(_c.U32, texture),
                     flags=(_c.enumeration("MemFlags", _c.U64), flags)) from None
-        return _make(_makers["clf_context_create_from_gl_texture2d"], _record, allocates=True)
+        return _make(_makers["clf_context_create_from_gl_texture2d"], _record, _ALLOCATES)
 
     def create_from_gl_texture3d(
             self, target: int, mip_level: int, texture: int,
@@ -5224,7 +5223,7 @@ class Context(_Object, kind=3):
                     _failure, "clf_context_create_from_gl_texture3d", target=(_c.U32, target),
                     mip_level=(_c.I32, mip_level), texture=(_c.U32, texture),
                     flags=(_c.enumeration("MemFlags", _c.U64), flags)) from None
-        return _make(_makers["clf_context_create_from_gl_texture3d"], _record, allocates=True)
+        return _make(_makers["clf_context_create_from_gl_texture3d"], _record, _ALLOCATES)
 
     def create_event_from_gl_sync_khr(self, sync: int) -> Event:
         """Makes an event that ends when an OpenGL fence is reached. Needs cl_khr_gl_event.
@@ -5297,7 +5296,7 @@ class Context(_Object, kind=3):
                     _failure, "clf_context_create_from_egl_image_khr", display=(_c.U64, display),
                     image=(_c.U64, image), flags=(_c.enumeration("MemFlags", _c.U64), flags),
                     properties=(_c.properties("EglImagePropertiesKhr").or_none, properties)) from None
-        return _make(_makers["clf_context_create_from_egl_image_khr"], _record, allocates=True)
+        return _make(_makers["clf_context_create_from_egl_image_khr"], _record, _ALLOCATES)
 
     def create_event_from_egl_sync_khr(self, sync: int, display: int) -> Event:
         """Makes an event that ends when an EGL fence is reached. Needs cl_khr_egl_event.
@@ -9581,7 +9580,7 @@ class Buffer(MemObject, kind=6):
                     _failure, "clf_buffer_create_sub_buffer",
                     region=(_c.record("BufferRegion"), region),
                     flags=(_c.enumeration("MemFlags", _c.U64), flags)) from None
-        return _make(_makers["clf_buffer_create_sub_buffer"], _record, allocates=True)
+        return _make(_makers["clf_buffer_create_sub_buffer"], _record, _ALLOCATES)
 
     def set_content_size_buffer_pocl(self, content_size_buffer: Buffer) -> None:
         """Names a buffer that says how much of this one is in use, so that the driver moves only
@@ -11546,7 +11545,7 @@ class HostMemory(_HostMemoryBase, kind=13):
             raise _explain(
                     _failure, "clf_host_memory_allocate", size=(_c.SIZE, size),
                     alignment=(_c.SIZE, alignment)) from None
-        return _make(_makers["clf_host_memory_allocate"], _record, allocates=True)
+        return _make(_makers["clf_host_memory_allocate"], _record, _ALLOCATES)
 
     @staticmethod
     def allocate_pinned(context: Context, size: int) -> HostMemory:
@@ -11566,7 +11565,7 @@ class HostMemory(_HostMemoryBase, kind=13):
             raise _explain(
                     _failure, "clf_host_memory_allocate_pinned", context=(_c.OBJECT, context),
                     size=(_c.SIZE, size)) from None
-        return _make(_makers["clf_host_memory_allocate_pinned"], _record, allocates=True)
+        return _make(_makers["clf_host_memory_allocate_pinned"], _record, _ALLOCATES)
 
     @staticmethod
     def total_size() -> int:
@@ -11695,7 +11694,7 @@ class BufferPool(_Object, kind=16):
             )
         except _UNFIT as _failure:
             raise _explain(_failure, "clf_buffer_pool_take", size=(_c.SIZE, size)) from None
-        return _make(_makers["clf_buffer_pool_take"], _record, allocates=True)
+        return _make(_makers["clf_buffer_pool_take"], _record, _ALLOCATES)
 
     def trim(self) -> None:
         """Releases the memory that waits to be reused."""
