@@ -7,11 +7,11 @@ import gc
 import struct
 from itertools import starmap
 
-from ._codecs.base import Arguments
+from ._codecs.base import SPAN, Arguments
 from ._errors import Error, UnfitError, collect_or_raise, refusal
 from ._generated.abi_constants import CLF_ADVICE_COLLECT
 from ._library import bind, take_stack
-from ._stack import Stack
+from ._stack import Stack, pool, read_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -113,6 +113,30 @@ def call(
     finally:
         # A traceback keeps this function's variables, and must not keep the user's memory locked.
         arguments.kept.clear()
+        stack.give_back()
+
+
+def unpacked(function: str, layout: struct.Struct, receiver: Identified, /) -> tuple[Any, ...]:
+    """Gives the fields of a result that is a small struct with no id and no span in it."""
+    stack = take_stack()
+    if status := bind(function)(stack.frame, receiver._owner, stack.result_pointer):
+        try:
+            raise stack.error(status)
+        finally:
+            stack.give_back()
+    fields = layout.unpack_from(stack.result)
+    pool.append(stack)
+    return fields
+
+
+def query_text(function: str, receiver: Identified, /) -> str:
+    """As `query`, for the commonest of its results."""
+    stack = take_stack()
+    try:
+        if status := bind(function)(stack.frame, receiver._owner, stack.result_pointer):
+            raise stack.error(status)
+        return read_text(*SPAN.unpack_from(stack.result))
+    finally:
         stack.give_back()
 
 

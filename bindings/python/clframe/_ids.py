@@ -97,6 +97,6 @@ def adopt(owner: ctypes.c_uint64) -> Identified:
     kind = owner.value >> CLF_ID_KIND_SHIFT
     instance: Identified = object.__new__(classes[kind])
     instance._own(owner)
-    if classes[kind]._own is Identified._own and not reports_leaks():
+    if type(instance)._own is Identified._own and not reports_leaks():
         plain_classes[kind] = classes[kind]
     return instance

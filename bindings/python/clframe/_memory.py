@@ -13,7 +13,7 @@ from _thread import RLock  # `threading` and `weakref` would slow `import clfram
 from _weakref import ref
 
 from . import _codecs, _host
-from ._call import call, query
+from ._call import call, unpacked
 from ._errors import Error, refusal
 from ._generated.abi_constants import CLF_PACKED_FAILED
 from ._ids import internal_owner
@@ -28,17 +28,8 @@ if TYPE_CHECKING:
     from ._generated.classes import Event
 
 
-class _ViewCodec(_codecs.Codec):
-    """Reads a clf_view: an address, a size in bytes, and whether the memory is writable."""
-
-    _struct = struct.Struct("QQI4x")
-    size = _struct.size
-
-    def read(self, data: bytes | memoryview, offset: int) -> tuple[int, ...]:
-        return self._struct.unpack_from(data, offset)
-
-
-_VIEW = _ViewCodec()
+_VIEW = struct.Struct("NNI")
+"""The layout of clf_view: an address, a size in bytes, and whether the memory is writable."""
 _EVENTS = _codecs.list_of(_codecs.OBJECT)
 
 
@@ -63,7 +54,7 @@ class _Memory(Object, _host.Viewable):
         """The memory without a copy, as elements of a `struct` format such as "f"."""
         lease = self._lease()
         try:
-            address, size, writable = query("clf_object_view", _VIEW, self)
+            address, size, writable = unpacked("clf_object_view", _VIEW, self)
             window = (ctypes.c_ubyte * size).from_address(address)
             window.lease = lease
             view: memoryview[Any] = (
@@ -89,6 +80,10 @@ class HostMemoryBase(_Memory):
     __slots__ = ()
 
 
+def _no_lease() -> None:
+    return None
+
+
 def _still_viewed(method: str) -> Error:
     return refusal(
         "CLF_STILL_MAPPED",
@@ -104,10 +99,10 @@ class MappingBase(_Memory):
     __slots__ = ("_current_lease", "_lock")
 
     def _own(self, owner: ctypes.c_uint64) -> None:
-        self._current_lease: Callable[[], _Lease | None] = lambda: None
+        self._current_lease: Callable[[], _Lease | None] = _no_lease
         # The lock keeps one thread from making a view while another thread unmaps.
         self._lock = RLock()
-        super()._own(owner)
+        Object._own(self, owner)
 
     def _lease(self) -> _Lease:
         with self._lock:
@@ -130,14 +125,15 @@ class MappingBase(_Memory):
         with self._lock:
             lease = self._current_lease()
             if lease is None:
-                super().close()
+                Object.close(self)
             else:
                 lease.owners.append(internal_owner()(self._clf_id))
             return lease is None
 
     def close(self) -> None:
         """Unmaps. If arrays over it still exist, this fails, and it is unmapped with the last."""
-        self._drop_needless_views()
+        if self._current_lease() is not None:
+            self._drop_needless_views()
         if not self._close_now_or_with_last_view():
             raise _still_viewed("close")
 

@@ -5,8 +5,10 @@ from __future__ import annotations
 from . import _codecs
 from ._call import query
 from ._errors import Error
+from ._generated.abi_constants import CLF_PACKED_FAILED
 from ._ids import Identified
 from ._library import bind
+from ._packed import take_failure, unsigned
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -69,10 +71,8 @@ class Object(Identified):
 
     def _identity(self) -> int | None:
         """A number that all wrappers of one native object share, or None once this is closed."""
-        try:
-            return int(query("clf_object_identity", _codecs.U64, self))
-        except Error:
-            return None
+        identity: int = unsigned["clf_object_identity"](self._owner)
+        return None if identity == CLF_PACKED_FAILED and take_failure() else identity
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Object):

@@ -33,7 +33,7 @@ def read_bytes(address: int, size: int) -> bytes:
 
 
 def read_text(address: int, size: int) -> str:
-    return read_bytes(address, size).decode(errors="replace")
+    return read_bytes(address, size).decode("utf-8", "replace")
 
 
 def error_in(frame: int, status: int) -> Error:

@@ -72,6 +72,10 @@ std::vector<std::string> with_codecs(std::vector<std::string> arguments, const M
 }
 
 void write_general(Writer& out, const Method& method) {
+  if (method.kind == MethodKind::Property && as<type::Text>(*method.result) != nullptr) {
+    out.line("return _query_text({}, self)", text_literal(method.flat_function));
+    return;
+  }
   const bool constructs = method.kind == MethodKind::Constructor;
   std::string result = method.result ? codec_of(*method.result) : "None";
   if (constructs) result = "_c.OBJECT_ID";

@@ -22,6 +22,7 @@ from .._call import allocate as _allocate
 from .._call import call as _call
 from .._call import explain as _explain
 from .._call import query as _query
+from .._call import query_text as _query_text
 from .._event import EventBase as _EventBase
 from .._kernel import KernelBase as _KernelBase
 from .._memory import HostMemoryBase as _HostMemoryBase

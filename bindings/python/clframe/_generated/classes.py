@@ -14,6 +14,7 @@ from .._call import allocate as _allocate
 from .._call import call as _call
 from .._call import explain as _explain
 from .._call import query as _query
+from .._call import query_text as _query_text
 from .._event import EventBase as _EventBase
 from .._kernel import KernelBase as _KernelBase
 from .._memory import HostMemoryBase as _HostMemoryBase
@@ -123,7 +124,7 @@ class Platform(_Object, kind=1):
         CL_PLATFORM_PROFILE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html
         """
-        return _query("clf_platform_profile", _c.TEXT, self)
+        return _query_text("clf_platform_profile", self)
 
     @property
     def version(self) -> str:
@@ -133,7 +134,7 @@ class Platform(_Object, kind=1):
         CL_PLATFORM_VERSION
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html
         """
-        return _query("clf_platform_version", _c.TEXT, self)
+        return _query_text("clf_platform_version", self)
 
     @property
     def name(self) -> str:
@@ -142,7 +143,7 @@ class Platform(_Object, kind=1):
         CL_PLATFORM_NAME
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html
         """
-        return _query("clf_platform_name", _c.TEXT, self)
+        return _query_text("clf_platform_name", self)
 
     @property
     def vendor(self) -> str:
@@ -151,7 +152,7 @@ class Platform(_Object, kind=1):
         CL_PLATFORM_VENDOR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html
         """
-        return _query("clf_platform_vendor", _c.TEXT, self)
+        return _query_text("clf_platform_vendor", self)
 
     @property
     def extensions(self) -> list[str]:
@@ -218,7 +219,7 @@ class Platform(_Object, kind=1):
         CL_PLATFORM_ICD_SUFFIX_KHR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html
         """
-        return _query("clf_platform_icd_suffix_khr", _c.TEXT, self)
+        return _query_text("clf_platform_icd_suffix_khr", self)
 
     @property
     def numeric_version_khr(self) -> _Version:
@@ -1002,7 +1003,7 @@ class Device(_Object, kind=2):
         CL_DEVICE_NAME
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _query("clf_device_name", _c.TEXT, self)
+        return _query_text("clf_device_name", self)
 
     @property
     def vendor(self) -> str:
@@ -1011,7 +1012,7 @@ class Device(_Object, kind=2):
         CL_DEVICE_VENDOR
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _query("clf_device_vendor", _c.TEXT, self)
+        return _query_text("clf_device_vendor", self)
 
     @property
     def driver_version(self) -> str:
@@ -1020,7 +1021,7 @@ class Device(_Object, kind=2):
         CL_DRIVER_VERSION
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _query("clf_device_driver_version", _c.TEXT, self)
+        return _query_text("clf_device_driver_version", self)
 
     @property
     def profile(self) -> str:
@@ -1030,7 +1031,7 @@ class Device(_Object, kind=2):
         CL_DEVICE_PROFILE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _query("clf_device_profile", _c.TEXT, self)
+        return _query_text("clf_device_profile", self)
 
     @property
     def version(self) -> str:
@@ -1040,7 +1041,7 @@ class Device(_Object, kind=2):
         CL_DEVICE_VERSION
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _query("clf_device_version", _c.TEXT, self)
+        return _query_text("clf_device_version", self)
 
     @property
     def extensions(self) -> list[str]:
@@ -1192,7 +1193,7 @@ class Device(_Object, kind=2):
         CL_DEVICE_OPENCL_C_VERSION
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _query("clf_device_opencl_c_version", _c.TEXT, self)
+        return _query_text("clf_device_opencl_c_version", self)
 
     @property
     def linker_available(self) -> bool:
@@ -1753,7 +1754,7 @@ class Device(_Object, kind=2):
         CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _query("clf_device_latest_conformance_version_passed", _c.TEXT, self)
+        return _query_text("clf_device_latest_conformance_version_passed", self)
 
     @property
     def command_buffer_capabilities_khr(self) -> _enums.DeviceCommandBufferCapabilitiesKhr:
@@ -2021,7 +2022,7 @@ class Device(_Object, kind=2):
         CL_DEVICE_BOARD_NAME_AMD
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html
         """
-        return _query("clf_device_board_name_amd", _c.TEXT, self)
+        return _query_text("clf_device_board_name_amd", self)
 
     @property
     def global_free_memory_amd(self) -> list[int]:
@@ -10239,7 +10240,7 @@ class Program(_Object, kind=10):
         CL_PROGRAM_SOURCE
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html
         """
-        return _query("clf_program_source", _c.TEXT, self)
+        return _query_text("clf_program_source", self)
 
     @property
     def binary_sizes(self) -> list[int]:
@@ -10590,7 +10591,7 @@ class Kernel(_KernelBase, kind=11):
         CL_KERNEL_FUNCTION_NAME
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelInfo.html
         """
-        return _query("clf_kernel_function_name", _c.TEXT, self)
+        return _query_text("clf_kernel_function_name", self)
 
     @property
     def num_args(self) -> int:
@@ -10644,7 +10645,7 @@ class Kernel(_KernelBase, kind=11):
         CL_KERNEL_ATTRIBUTES
         https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelInfo.html
         """
-        return _query("clf_kernel_attributes", _c.TEXT, self)
+        return _query_text("clf_kernel_attributes", self)
 
     @property
     def max_warp_count_arm(self) -> int:
