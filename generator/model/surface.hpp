@@ -124,6 +124,17 @@ enum class Steps : std::uint8_t { None, Read, Write, NewBuffer };
 /// them all to end, or gives the host access to device memory or takes it away.
 enum class Effect : std::uint8_t { None, Flush, Finish, Map, Unmap };
 
+/// How to find the rows of its host memory that a method moves, so that a language which copies
+/// that memory can copy only them. See host_rows.h.
+struct HostRows {
+  enum class Of : std::uint8_t { Rectangle, Image };
+  Of of = Of::Rectangle;
+  /// The method's parameters that the runtime's function for this kind takes, in its order.
+  std::vector<std::string> arguments;
+  /// The optional parameters that place the rows. For rows without gaps they are left out.
+  std::vector<std::string> placement;
+};
+
 struct Method {
   std::string name;
   MethodKind kind = MethodKind::Instance;
@@ -146,6 +157,7 @@ struct Method {
   /// it until then.
   bool is_constant = false;
   Steps steps = Steps::None;
+  std::optional<HostRows> host_rows;
   Effect effect = Effect::None;
   std::string summary;  ///< One or two sentences of plain text.
   std::string c_name;   ///< The OpenCL function or query behind it; may be empty.

@@ -116,6 +116,28 @@ std::string_view initial_memory_note(const Operation& operation) {
   return "";
 }
 
+/// Returns where the host memory's rows lie, if the formula of its extent tells that.
+std::optional<HostRows> host_rows(const Operation& operation) {
+  const auto& slots = operation.slots;
+  for (const Slot& slot : slots) {
+    if (!std::holds_alternative<role::HostMemory>(slot.role) || !slot.extent) continue;
+    const Formula& extent = *slot.extent;
+    std::vector<std::string> names;
+    for (const std::size_t each : extent.slots) names.push_back(slots[each].name);
+    if (names.size() != 4) continue;
+    if (extent.function == "rect_extent")
+      return HostRows{HostRows::Of::Rectangle, names, {names[0], names[2], names[3]}};
+    // An image's region has a default that depends on the origin, so that is an argument too.
+    const std::optional<Formula>& region = slots[extent.slots[1]].fallback;
+    if (extent.function == "image_extent" && region && region->function == "rest_of_image") {
+      return HostRows{HostRows::Of::Image,
+                      {names[0], slots[region->slots.back()].name, names[1], names[2], names[3]},
+                      {names[2], names[3]}};
+    }
+  }
+  return std::nullopt;
+}
+
 void complete_summary(Operation& operation) {
   Method& method = operation.method;
   if (method.summary.empty()) {
@@ -178,6 +200,7 @@ void describe_methods(Operation& operation, Catalog& catalog, Descriptions& desc
   std::ranges::stable_sort(method.parameters, {}, place_of);
   method.result = result_type(operation, catalog);
   method.allocates = operation.allocator || catalog.is_a(operation.created_class, "MemObject");
+  method.host_rows = host_rows(operation);
   method.c_name = operation.function.name;
   method.url = operation.function.url;
   descriptions.describe(operation.class_name, method);

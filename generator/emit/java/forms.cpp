@@ -64,16 +64,26 @@ Form span(std::string type, const std::string& helper) {
   return form;
 }
 
-Form list(const Form& element, bool of_objects) {
+/// The expression that passes a whole list at once, or nothing if it is written item by item.
+std::string bulk_pass(const Type& element) {
+  if (std::holds_alternative<type::Object>(element.kind)) return "call.ids({value})";
+  const auto* number = std::get_if<type::Number>(&element.kind);
+  if (number == nullptr || size_of(number->primitive) != 8) return "";
+  if (number->primitive == Primitive::F64) return "call.doubles({value})";
+  return is_signed(number->primitive) ? "call.longs({value})" : "call.sizes({value}, {name})";
+}
+
+Form list(const Form& element, const std::string& bulk) {
   const bool of_longs = element.type == "long";
   const Blanks lambda{"item", "{name}", "at"};
-  Form form{of_longs ? "long[]" : "List<" + boxed(element.type) + ">"};
-  form.pass = of_objects ? "call.ids({value})"
-                         : fmt::format("call.list({{value}}, {}, (at, item) -> {})", element.size,
-                                       fill(element.write, lambda));
+  const bool of_doubles = element.type == "double";
+  Form form{of_longs || of_doubles ? element.type + "[]" : "List<" + boxed(element.type) + ">"};
+  form.pass = !bulk.empty() ? bulk
+                            : fmt::format("call.list({{value}}, {}, (at, item) -> {})",
+                                          element.size, fill(element.write, lambda));
   form.unit = element.size;
   form.size = kSpanSize;
-  form.read = fmt::format("Results.{}({{at}}, {}, at -> {})", of_longs ? "longs" : "list",
+  form.read = fmt::format("Results.{}({{at}}, {}, at -> {})", of_longs || of_doubles ? element.type + "s" : "list",
                           element.size, fill(element.read, lambda));
   return form;
 }
@@ -145,8 +155,7 @@ Form Forms::of(const Type& type) const {
           [](const type::Text&) { return span("String", "text"); },
           [](const type::Bytes&) { return span("byte[]", "bytes"); },
           [&](const type::List& value) {
-            return list(of(*value.element),
-                        std::holds_alternative<type::Object>(value.element->kind));
+            return list(of(*value.element), bulk_pass(*value.element));
           },
           // methods.cpp passes host memory, because how to do that depends on the rest of the
           // method.

@@ -93,13 +93,11 @@ class MethodWriter {
     std::vector<Variant> result;
     if (host_ < count_ && !method_.deprecated) {
       // Arrays and views get only the common overloads, and anything else needs a MemorySegment.
-      // Linear transfers take every array type but no size, which a slice can express. The others
-      // move pixels or rectangles, so three array types are enough.
-      const bool linear = extent_ < count_;
-      const std::size_t longest = linear ? extent_ : required_;
-      const char* arrays = linear ? "byte char short int long float double" : "byte int float";
+      // Linear transfers take no size there, since a slice can express it.
+      const std::size_t longest = extent_ < count_ ? extent_ : required_;
+      const char* arrays = "byte char short int long float double";
       result.push_back({host_, "HostView", "{value}.segment()", longest});
-      if (linear) result.push_back({host_, "java.nio.Buffer", "Checks.segment({value})", longest});
+      result.push_back({host_, "java.nio.Buffer", "Checks.segment({value})", longest});
       for (const std::string& element : split(keeps_host() ? "" : arrays, " ")) {
         result.push_back({host_, element + "[]", "MemorySegment.ofArray({value})", longest});
       }
@@ -206,6 +204,23 @@ class MethodWriter {
     return true;
   }
 
+  /// Has a copy of the host memory hold only the rows that move, and then leaves out their places.
+  void pack_rows(const std::string& loan, const HostRows& rows) {
+    std::vector<std::string> arguments{"call"};
+    for (const std::string& each : rows.arguments) arguments.push_back(parameter_name(each));
+    out_.open("if ({}.isCopiedFor{}()) {{", loan, host().held ? "Command" : "Call");
+    out_.list(fmt::format("if ({}.pack(HostRows.of{}(", loan,
+                          rows.of == HostRows::Of::Image ? "Image" : "Rectangle"),
+              arguments, "))) {");
+    out_.indent();
+    for (std::size_t i = 0; i < count_; ++i) {
+      if (std::ranges::find(rows.placement, method_.parameters[i].name) != rows.placement.end())
+        out_.line("{} = {};", names_[i], forms_[i].absent);
+    }
+    out_.close("}");
+    out_.close("}");
+  }
+
   void pass_host(std::vector<std::string>& arguments) {
     const std::string local = "$" + names_[host_];
     std::string_view term = "lendForCall";
@@ -215,6 +230,7 @@ class MethodWriter {
                extent_ < count_ ? pass(extent_) : "Loan.SCATTERED"},
               ");");
     if (orders_host()) out_.line("{}.queueBehind(this, {});", local, names_.back());
+    if (method_.host_rows && !method_.allocates) pack_rows(local, *method_.host_rows);
     out_.line("{}.{}();", local, term);
     arguments.insert(arguments.end(), {local + ".data()", local + ".size()"});
     if (host().held) arguments.push_back(local + ".token()");

@@ -46,7 +46,7 @@ bool is_taken_type(std::string_view name) {
       "MemorySegment MethodHandle Object OpenCLException OpenCLObject Optional Override "
       "PropertyList Range Results Runnable RuntimeException Scalar SegmentAllocator Shim Short "
       "String Struct StructType SuppressWarnings Throwable Transfers Version ViewCore "
-      "CommandLine Info NamedValue Queries");
+      "CommandLine HostRows Info NamedValue Queries");
   return kTypes.contains(name);
 }
 

@@ -3,6 +3,7 @@
 #define CLFRAME_CLFRAME_H
 
 #include <clframe/base.h>
+#include <clframe/host_rows.h>
 #include <clframe/launch.h>
 #include <clframe/memory.h>
 #include <clframe/objects.h>

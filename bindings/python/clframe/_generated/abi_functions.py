@@ -187,6 +187,42 @@ def clf_shut_down() -> None:
     return _function()
 
 
+def clf_rectangle_host_rows(
+        frame: _Any, origin: _Any, origin_count: int, region: _Any, region_count: int,
+        row_pitch: int, slice_pitch: int, result: _Any) -> int:
+    """The rows for the host's origin, the region and the host's pitches of a rectangle's
+    transfer.
+
+    int32_t clf_rectangle_host_rows(clf_frame* frame, const clf_size* origin, uint64_t
+    origin_count, const clf_size* region, uint64_t region_count, clf_size row_pitch,
+    clf_size slice_pitch, clf_host_rows* result)
+    """
+    _function = _bind(
+            "clf_rectangle_host_rows", _c.c_int32, _c.POINTER(_t.clf_frame),
+            _c.POINTER(_c.c_uint64), _c.c_uint64, _c.POINTER(_c.c_uint64), _c.c_uint64, _c.c_uint64,
+            _c.c_uint64, _c.POINTER(_t.clf_host_rows))
+    return _function(
+            frame, origin, origin_count, region, region_count, row_pitch, slice_pitch, result)
+
+
+def clf_image_host_rows(
+        frame: _Any, image: int, origin: _Any, origin_count: int, region: _Any, region_count: int,
+        row_pitch: int, slice_pitch: int, result: _Any) -> int:
+    """The rows for the arguments of an image's read or write.
+
+    int32_t clf_image_host_rows(clf_frame* frame, clf_image image, const clf_size* origin,
+    uint64_t origin_count, const clf_size* region, uint64_t region_count, clf_size
+    row_pitch, clf_size slice_pitch, clf_host_rows* result)
+    """
+    _function = _bind(
+            "clf_image_host_rows", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
+            _c.POINTER(_c.c_uint64), _c.c_uint64, _c.POINTER(_c.c_uint64), _c.c_uint64, _c.c_uint64,
+            _c.c_uint64, _c.POINTER(_t.clf_host_rows))
+    return _function(
+            frame, image, origin, origin_count, region, region_count, row_pitch, slice_pitch,
+            result)
+
+
 def clf_kernel_launch(frame: _Any, launch: _Any) -> int:
     """Checks and sets every argument that has changed, and enqueues, under the kernel's
     lock.

@@ -180,6 +180,29 @@ class clf_notification(_c.Structure):
 
 
 @_layout.record(
+    ("start", _c.c_uint64, 0),
+    ("end", _c.c_uint64, 8),
+    ("row_size", _c.c_uint64, 16),
+    ("row_count", _c.c_uint64, 24),
+    ("row_pitch", _c.c_uint64, 32),
+    ("slice_count", _c.c_uint64, 40),
+    ("slice_pitch", _c.c_uint64, 48),
+    size=56,
+    alignment=8,
+)
+class clf_host_rows(_c.Structure):
+    """Slices of rows in host memory. Offsets, sizes and pitches are in bytes."""
+
+    start: int
+    end: int
+    row_size: int
+    row_count: int
+    row_pitch: int
+    slice_count: int
+    slice_pitch: int
+
+
+@_layout.record(
     ("kernel", _c.c_uint64, 0),
     ("queue", _c.c_uint64, 8),
     ("shape", _c.c_uint32, 16),

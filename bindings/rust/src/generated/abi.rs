@@ -300,6 +300,42 @@ const _: () = assert!(offset_of!(clf_notification, flags) == 8);
 const _: () = assert!(offset_of!(clf_notification, status) == 12);
 const _: () = assert!(offset_of!(clf_notification, message) == 16);
 
+/// Slices of rows in host memory. Offsets, sizes and pitches are in bytes.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct clf_host_rows {
+    /// `uint64_t`
+    pub start: u64,
+    /// `uint64_t`
+    pub end: u64,
+    /// `uint64_t`
+    pub row_size: u64,
+    /// `uint64_t`
+    pub row_count: u64,
+    /// `uint64_t`
+    pub row_pitch: u64,
+    /// `uint64_t`
+    pub slice_count: u64,
+    /// `uint64_t`
+    pub slice_pitch: u64,
+}
+
+impl Default for clf_host_rows {
+    fn default() -> Self {
+        unsafe { std::mem::zeroed() }
+    }
+}
+
+const _: () = assert!(size_of::<clf_host_rows>() == 56);
+const _: () = assert!(align_of::<clf_host_rows>() == 8);
+const _: () = assert!(offset_of!(clf_host_rows, start) == 0);
+const _: () = assert!(offset_of!(clf_host_rows, end) == 8);
+const _: () = assert!(offset_of!(clf_host_rows, row_size) == 16);
+const _: () = assert!(offset_of!(clf_host_rows, row_count) == 24);
+const _: () = assert!(offset_of!(clf_host_rows, row_pitch) == 32);
+const _: () = assert!(offset_of!(clf_host_rows, slice_count) == 40);
+const _: () = assert!(offset_of!(clf_host_rows, slice_pitch) == 48);
+
 /// A launch, followed at once by a uint64_t value for each argument. It needs no alignment.
 /// Unused dimensions, and parts whose bit is not in the shape, are not read.
 #[derive(Clone, Copy)]
@@ -861,6 +897,26 @@ extern "C" {
     ///
     /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_shut_down();
+
+    /// The rows for the host's origin, the region and the host's pitches of a rectangle's transfer.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_rectangle_host_rows(
+            frame: *mut clf_frame, origin: *const clf_size, origin_count: u64,
+            region: *const clf_size, region_count: u64, row_pitch: clf_size, slice_pitch: clf_size,
+            result: *mut clf_host_rows) -> i32;
+
+    /// The rows for the arguments of an image's read or write.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_image_host_rows(
+            frame: *mut clf_frame, image: clf_image, origin: *const clf_size, origin_count: u64,
+            region: *const clf_size, region_count: u64, row_pitch: clf_size, slice_pitch: clf_size,
+            result: *mut clf_host_rows) -> i32;
 
     /// Checks and sets every argument that has changed, and enqueues, under the kernel's lock.
     ///

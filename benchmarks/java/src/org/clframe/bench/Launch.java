@@ -17,17 +17,17 @@ import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Threads;
 
 /**
- * Times launches. A method is named after what it measures and, after the underscore, the library.
+ * Times launches as each library's own examples write them. A method is named after what it measures and, after the underscore, the library.
  */
 public class Launch {
   @Benchmark
-  public void launch_clframe(Work w) {
+  public void usualLaunch_clframe(Work w) {
     w.kernel.launch(w.queue, Range.of(w.count), w.a, w.b, w.c, w.count, w.scale, w.step++);
   }
 
   /** The raw layer is what jextract would generate: a constant handle for each function. */
   @Benchmark
-  public void launch_ffm(Work w) {
+  public void usualLaunch_ffm(Work w) {
     MemorySegment kernel = MemorySegment.ofAddress(w.nativeKernel);
     MemorySegment queue = MemorySegment.ofAddress(w.nativeQueue);
     try (Arena arena = Arena.ofConfined()) {
@@ -43,41 +43,25 @@ public class Launch {
   }
 
   @Benchmark
-  public void launch_lwjgl(Work w) {
+  public void usualLaunch_lwjgl(Work w) {
     try (MemoryStack stack = MemoryStack.stackPush()) {
-      lwjgl(w, stack, null);
+      lwjgl(w, stack);
     }
   }
 
   @Benchmark
-  public void launch_jocl(Jocl jocl) {
+  public void usualLaunch_jocl(Jocl jocl) {
     jocl.launch();
-  }
-
-  @Benchmark
-  public void launchEvent_clframe(Work w) {
-    w.kernel
-        .launchAsync(w.queue, Range.of(w.count), w.a, w.b, w.c, w.count, w.scale, w.step++)
-        .close();
-  }
-
-  @Benchmark
-  public void launchEvent_lwjgl(Work w) {
-    try (MemoryStack stack = MemoryStack.stackPush()) {
-      PointerBuffer event = stack.mallocPointer(1);
-      lwjgl(w, stack, event);
-      check(CL10.clReleaseEvent(event.get(0)));
-    }
   }
 
   /** The time of one launch as each of two threads sees it. */
   @Benchmark
   @Threads(2)
   public void launchTwoThreads_clframe(Work w) {
-    launch_clframe(w);
+    usualLaunch_clframe(w);
   }
 
-  private static void lwjgl(Work w, MemoryStack stack, PointerBuffer event) {
+  private static void lwjgl(Work w, MemoryStack stack) {
     long kernel = w.nativeKernel;
     check(CL10.clSetKernelArg1p(kernel, 0, w.nativeA));
     check(CL10.clSetKernelArg1p(kernel, 1, w.nativeB));
@@ -86,6 +70,6 @@ public class Launch {
     check(CL10.clSetKernelArg1f(kernel, 4, w.scale));
     check(CL10.clSetKernelArg1i(kernel, 5, w.step++));
     PointerBuffer size = stack.pointers(w.count);
-    check(CL10.clEnqueueNDRangeKernel(w.nativeQueue, kernel, 1, null, size, null, null, event));
+    check(CL10.clEnqueueNDRangeKernel(w.nativeQueue, kernel, 1, null, size, null, null, null));
   }
 }

@@ -56,7 +56,7 @@ public final class Report {
             Figures.print(name, name.endsWith(".garbage") ? "B" : "ns", values.build().toArray()));
   }
 
-  /** "org.clframe.bench.Launch.launchEvent_lwjgl" gives "java.launch_event.lwjgl". */
+  /** "org.clframe.bench.Launch.usualLaunch_lwjgl" gives "java.usual_launch.lwjgl". */
   private static String name(String benchmark) {
     String method = benchmark.substring(benchmark.lastIndexOf('.') + 1);
     return "java." + method.replace('_', '.').replaceAll("[A-Z]", "_$0").toLowerCase(Locale.ROOT);

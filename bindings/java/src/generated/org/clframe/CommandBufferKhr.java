@@ -610,13 +610,10 @@ public final class CommandBufferKhr extends OpenCLObject {
     Checks.given(dstBuffer, "dstBuffer");
     Checks.given(region, "region");
     try (Call call = Call.open()) {
-      MemorySegment $region = 
-          call.list(region, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "region")));
+      MemorySegment $region = call.sizes(region, "region");
       MemorySegment $properties = call.properties(properties);
-      MemorySegment $srcOrigin = 
-          call.list(srcOrigin, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "srcOrigin")));
-      MemorySegment $dstOrigin = 
-          call.list(dstOrigin, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "dstOrigin")));
+      MemorySegment $srcOrigin = call.sizes(srcOrigin, "srcOrigin");
+      MemorySegment $dstOrigin = call.sizes(dstOrigin, "dstOrigin");
       MemorySegment $after = 
           call.list(after, 4, (at, item) -> Memory.putInt(at, (int) Checks.unsigned(item, 32, "after")));
       MemorySegment result = call.allocate(4);
@@ -747,10 +744,8 @@ public final class CommandBufferKhr extends OpenCLObject {
     Checks.given(dstImage, "dstImage");
     try (Call call = Call.open()) {
       MemorySegment $properties = call.properties(properties);
-      MemorySegment $dstOrigin = 
-          call.list(dstOrigin, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "dstOrigin")));
-      MemorySegment $region = 
-          call.list(region, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "region")));
+      MemorySegment $dstOrigin = call.sizes(dstOrigin, "dstOrigin");
+      MemorySegment $region = call.sizes(region, "region");
       MemorySegment $after = 
           call.list(after, 4, (at, item) -> Memory.putInt(at, (int) Checks.unsigned(item, 32, "after")));
       MemorySegment result = call.allocate(4);
@@ -876,12 +871,9 @@ public final class CommandBufferKhr extends OpenCLObject {
     Checks.given(dstImage, "dstImage");
     try (Call call = Call.open()) {
       MemorySegment $properties = call.properties(properties);
-      MemorySegment $srcOrigin = 
-          call.list(srcOrigin, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "srcOrigin")));
-      MemorySegment $dstOrigin = 
-          call.list(dstOrigin, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "dstOrigin")));
-      MemorySegment $region = 
-          call.list(region, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "region")));
+      MemorySegment $srcOrigin = call.sizes(srcOrigin, "srcOrigin");
+      MemorySegment $dstOrigin = call.sizes(dstOrigin, "dstOrigin");
+      MemorySegment $region = call.sizes(region, "region");
       MemorySegment $after = 
           call.list(after, 4, (at, item) -> Memory.putInt(at, (int) Checks.unsigned(item, 32, "after")));
       MemorySegment result = call.allocate(4);
@@ -1009,10 +1001,8 @@ public final class CommandBufferKhr extends OpenCLObject {
     Checks.given(dstBuffer, "dstBuffer");
     try (Call call = Call.open()) {
       MemorySegment $properties = call.properties(properties);
-      MemorySegment $srcOrigin = 
-          call.list(srcOrigin, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "srcOrigin")));
-      MemorySegment $region = 
-          call.list(region, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "region")));
+      MemorySegment $srcOrigin = call.sizes(srcOrigin, "srcOrigin");
+      MemorySegment $region = call.sizes(region, "region");
       MemorySegment $after = 
           call.list(after, 4, (at, item) -> Memory.putInt(at, (int) Checks.unsigned(item, 32, "after")));
       MemorySegment result = call.allocate(4);
@@ -1244,10 +1234,8 @@ public final class CommandBufferKhr extends OpenCLObject {
     try (Call call = Call.open()) {
       MemorySegment $color = call.bytes(color);
       MemorySegment $properties = call.properties(properties);
-      MemorySegment $origin = 
-          call.list(origin, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "origin")));
-      MemorySegment $region = 
-          call.list(region, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "region")));
+      MemorySegment $origin = call.sizes(origin, "origin");
+      MemorySegment $region = call.sizes(region, "region");
       MemorySegment $after = 
           call.list(after, 4, (at, item) -> Memory.putInt(at, (int) Checks.unsigned(item, 32, "after")));
       MemorySegment result = call.allocate(4);
@@ -1370,13 +1358,10 @@ public final class CommandBufferKhr extends OpenCLObject {
     Checks.given(kernel, "kernel");
     Checks.given(globalSize, "globalSize");
     try (Call call = Call.open()) {
-      MemorySegment $globalSize = 
-          call.list(globalSize, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "globalSize")));
+      MemorySegment $globalSize = call.sizes(globalSize, "globalSize");
       MemorySegment $properties = call.properties(properties);
-      MemorySegment $offset = 
-          call.list(offset, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "offset")));
-      MemorySegment $localSize = 
-          call.list(localSize, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "localSize")));
+      MemorySegment $offset = call.sizes(offset, "offset");
+      MemorySegment $localSize = call.sizes(localSize, "localSize");
       MemorySegment $after = 
           call.list(after, 4, (at, item) -> Memory.putInt(at, (int) Checks.unsigned(item, 32, "after")));
       MemorySegment result = call.allocate(4);
@@ -1500,13 +1485,10 @@ public final class CommandBufferKhr extends OpenCLObject {
     Checks.given(kernel, "kernel");
     Checks.given(globalSize, "globalSize");
     try (Call call = Call.open()) {
-      MemorySegment $globalSize = 
-          call.list(globalSize, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "globalSize")));
+      MemorySegment $globalSize = call.sizes(globalSize, "globalSize");
       MemorySegment $properties = call.properties(properties);
-      MemorySegment $offset = 
-          call.list(offset, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "offset")));
-      MemorySegment $localSize = 
-          call.list(localSize, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "localSize")));
+      MemorySegment $offset = call.sizes(offset, "offset");
+      MemorySegment $localSize = call.sizes(localSize, "localSize");
       MemorySegment $after = 
           call.list(after, 4, (at, item) -> Memory.putInt(at, (int) Checks.unsigned(item, 32, "after")));
       MemorySegment result = call.allocate(16);

@@ -1243,10 +1243,8 @@ public final class CommandQueue extends OpenCLObject {
       Image image, MapFlags flags, long[] origin, long[] region, Event... waitFor) {
     Checks.given(image, "image");
     try (Call call = Call.open()) {
-      MemorySegment $origin = 
-          call.list(origin, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "origin")));
-      MemorySegment $region = 
-          call.list(region, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "region")));
+      MemorySegment $origin = call.sizes(origin, "origin");
+      MemorySegment $region = call.sizes(region, "region");
       MemorySegment $waitFor = call.ids(waitFor);
       MemorySegment result = call.allocate(8);
       call.checkAndSettle(Abi.clf_command_queue_map_image(
@@ -1308,10 +1306,8 @@ public final class CommandQueue extends OpenCLObject {
       Image image, MapFlags flags, long[] origin, long[] region, Event... waitFor) {
     Checks.given(image, "image");
     try (Call call = Call.open()) {
-      MemorySegment $origin = 
-          call.list(origin, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "origin")));
-      MemorySegment $region = 
-          call.list(region, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "region")));
+      MemorySegment $origin = call.sizes(origin, "origin");
+      MemorySegment $region = call.sizes(region, "region");
       MemorySegment $waitFor = call.ids(waitFor);
       MemorySegment result = call.allocate(8);
       call.checkAndSettle(Abi.clf_command_queue_map_image_async(
@@ -1860,13 +1856,18 @@ public final class CommandQueue extends OpenCLObject {
     try (Call call = Call.open()) {
       Loan $host = call.host(host, true, Loan.SCATTERED);
       $host.queueBehind(this, waitFor);
+      if ($host.isCopiedForCall()) {
+        if ($host.pack(HostRows.ofRectangle(
+            call, hostOrigin, region, hostRowPitch, hostSlicePitch))) {
+          hostOrigin = null;
+          hostRowPitch = 0;
+          hostSlicePitch = 0;
+        }
+      }
       $host.lendForCall();
-      MemorySegment $region = 
-          call.list(region, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "region")));
-      MemorySegment $bufferOrigin = 
-          call.list(bufferOrigin, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "bufferOrigin")));
-      MemorySegment $hostOrigin = 
-          call.list(hostOrigin, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "hostOrigin")));
+      MemorySegment $region = call.sizes(region, "region");
+      MemorySegment $bufferOrigin = call.sizes(bufferOrigin, "bufferOrigin");
+      MemorySegment $hostOrigin = call.sizes(hostOrigin, "hostOrigin");
       MemorySegment $waitFor = call.ids($host.waitList());
       call.checkAndSettle(Abi.clf_command_queue_read_buffer_rect(
           call.frame(), call.id(this), call.id(buffer), $host.data(), $host.size(), $region,
@@ -1900,7 +1901,46 @@ public final class CommandQueue extends OpenCLObject {
    *     in slices. A number that is left out is 1.
    * @param waitFor Events that must end before the command starts. By default there are none.
    */
+  public void readBufferRect(Buffer buffer, java.nio.Buffer host, long[] region, Event... waitFor) {
+    readBufferRect(buffer, Checks.segment(host), region, null, null, 0, 0, 0, 0, waitFor);
+  }
+
+  /**
+   * Reads a 2D or 3D box of a buffer into host memory. Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void readBufferRect(Buffer buffer, byte[] host, long[] region, Event... waitFor) {
+    readBufferRect(buffer, MemorySegment.ofArray(host), region, null, null, 0, 0, 0, 0, waitFor);
+  }
+
+  /**
+   * Reads a 2D or 3D box of a buffer into host memory. Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void readBufferRect(Buffer buffer, char[] host, long[] region, Event... waitFor) {
+    readBufferRect(buffer, MemorySegment.ofArray(host), region, null, null, 0, 0, 0, 0, waitFor);
+  }
+
+  /**
+   * Reads a 2D or 3D box of a buffer into host memory. Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void readBufferRect(Buffer buffer, short[] host, long[] region, Event... waitFor) {
     readBufferRect(buffer, MemorySegment.ofArray(host), region, null, null, 0, 0, 0, 0, waitFor);
   }
 
@@ -1926,7 +1966,33 @@ public final class CommandQueue extends OpenCLObject {
    *     in slices. A number that is left out is 1.
    * @param waitFor Events that must end before the command starts. By default there are none.
    */
+  public void readBufferRect(Buffer buffer, long[] host, long[] region, Event... waitFor) {
+    readBufferRect(buffer, MemorySegment.ofArray(host), region, null, null, 0, 0, 0, 0, waitFor);
+  }
+
+  /**
+   * Reads a 2D or 3D box of a buffer into host memory. Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void readBufferRect(Buffer buffer, float[] host, long[] region, Event... waitFor) {
+    readBufferRect(buffer, MemorySegment.ofArray(host), region, null, null, 0, 0, 0, 0, waitFor);
+  }
+
+  /**
+   * Reads a 2D or 3D box of a buffer into host memory. Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void readBufferRect(Buffer buffer, double[] host, long[] region, Event... waitFor) {
     readBufferRect(buffer, MemorySegment.ofArray(host), region, null, null, 0, 0, 0, 0, waitFor);
   }
 
@@ -2093,13 +2159,18 @@ public final class CommandQueue extends OpenCLObject {
     try (Call call = Call.open()) {
       Loan $host = call.host(host, true, Loan.SCATTERED);
       $host.queueBehind(this, waitFor);
+      if ($host.isCopiedForCommand()) {
+        if ($host.pack(HostRows.ofRectangle(
+            call, hostOrigin, region, hostRowPitch, hostSlicePitch))) {
+          hostOrigin = null;
+          hostRowPitch = 0;
+          hostSlicePitch = 0;
+        }
+      }
       $host.lendForCommand();
-      MemorySegment $region = 
-          call.list(region, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "region")));
-      MemorySegment $bufferOrigin = 
-          call.list(bufferOrigin, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "bufferOrigin")));
-      MemorySegment $hostOrigin = 
-          call.list(hostOrigin, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "hostOrigin")));
+      MemorySegment $region = call.sizes(region, "region");
+      MemorySegment $bufferOrigin = call.sizes(bufferOrigin, "bufferOrigin");
+      MemorySegment $hostOrigin = call.sizes(hostOrigin, "hostOrigin");
       MemorySegment $waitFor = call.ids($host.waitList());
       MemorySegment result = call.allocate(8);
       call.check(Abi.clf_command_queue_read_buffer_rect_async(
@@ -2138,7 +2209,53 @@ public final class CommandQueue extends OpenCLObject {
    *     in slices. A number that is left out is 1.
    * @param waitFor Events that must end before the command starts. By default there are none.
    */
+  public Event readBufferRectAsync(
+      Buffer buffer, java.nio.Buffer host, long[] region, Event... waitFor) {
+    return readBufferRectAsync(
+        buffer, Checks.segment(host), region, null, null, 0, 0, 0, 0, waitFor);
+  }
+
+  /**
+   * Reads a 2D or 3D box of a buffer into host memory. Returns its event at once. Needs OpenCL
+   * 1.1.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event readBufferRectAsync(Buffer buffer, byte[] host, long[] region, Event... waitFor) {
+    return readBufferRectAsync(
+        buffer, MemorySegment.ofArray(host), region, null, null, 0, 0, 0, 0, waitFor);
+  }
+
+  /**
+   * Reads a 2D or 3D box of a buffer into host memory. Returns its event at once. Needs OpenCL
+   * 1.1.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event readBufferRectAsync(Buffer buffer, char[] host, long[] region, Event... waitFor) {
+    return readBufferRectAsync(
+        buffer, MemorySegment.ofArray(host), region, null, null, 0, 0, 0, 0, waitFor);
+  }
+
+  /**
+   * Reads a 2D or 3D box of a buffer into host memory. Returns its event at once. Needs OpenCL
+   * 1.1.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event readBufferRectAsync(Buffer buffer, short[] host, long[] region, Event... waitFor) {
     return readBufferRectAsync(
         buffer, MemorySegment.ofArray(host), region, null, null, 0, 0, 0, 0, waitFor);
   }
@@ -2168,7 +2285,37 @@ public final class CommandQueue extends OpenCLObject {
    *     in slices. A number that is left out is 1.
    * @param waitFor Events that must end before the command starts. By default there are none.
    */
+  public Event readBufferRectAsync(Buffer buffer, long[] host, long[] region, Event... waitFor) {
+    return readBufferRectAsync(
+        buffer, MemorySegment.ofArray(host), region, null, null, 0, 0, 0, 0, waitFor);
+  }
+
+  /**
+   * Reads a 2D or 3D box of a buffer into host memory. Returns its event at once. Needs OpenCL
+   * 1.1.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event readBufferRectAsync(Buffer buffer, float[] host, long[] region, Event... waitFor) {
+    return readBufferRectAsync(
+        buffer, MemorySegment.ofArray(host), region, null, null, 0, 0, 0, 0, waitFor);
+  }
+
+  /**
+   * Reads a 2D or 3D box of a buffer into host memory. Returns its event at once. Needs OpenCL
+   * 1.1.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event readBufferRectAsync(Buffer buffer, double[] host, long[] region, Event... waitFor) {
     return readBufferRectAsync(
         buffer, MemorySegment.ofArray(host), region, null, null, 0, 0, 0, 0, waitFor);
   }
@@ -2328,13 +2475,18 @@ public final class CommandQueue extends OpenCLObject {
     try (Call call = Call.open()) {
       Loan $host = call.host(host, false, Loan.SCATTERED);
       $host.queueBehind(this, waitFor);
+      if ($host.isCopiedForCall()) {
+        if ($host.pack(HostRows.ofRectangle(
+            call, hostOrigin, region, hostRowPitch, hostSlicePitch))) {
+          hostOrigin = null;
+          hostRowPitch = 0;
+          hostSlicePitch = 0;
+        }
+      }
       $host.lendForCall();
-      MemorySegment $region = 
-          call.list(region, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "region")));
-      MemorySegment $bufferOrigin = 
-          call.list(bufferOrigin, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "bufferOrigin")));
-      MemorySegment $hostOrigin = 
-          call.list(hostOrigin, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "hostOrigin")));
+      MemorySegment $region = call.sizes(region, "region");
+      MemorySegment $bufferOrigin = call.sizes(bufferOrigin, "bufferOrigin");
+      MemorySegment $hostOrigin = call.sizes(hostOrigin, "hostOrigin");
       MemorySegment $waitFor = call.ids($host.waitList());
       call.checkAndSettle(Abi.clf_command_queue_write_buffer_rect(
           call.frame(), call.id(this), call.id(buffer), $host.data(), $host.size(), $region,
@@ -2368,7 +2520,47 @@ public final class CommandQueue extends OpenCLObject {
    *     in slices. A number that is left out is 1.
    * @param waitFor Events that must end before the command starts. By default there are none.
    */
+  public void writeBufferRect(
+      Buffer buffer, java.nio.Buffer host, long[] region, Event... waitFor) {
+    writeBufferRect(buffer, Checks.segment(host), region, null, null, 0, 0, 0, 0, waitFor);
+  }
+
+  /**
+   * Writes a 2D or 3D box of host memory to a buffer. Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void writeBufferRect(Buffer buffer, byte[] host, long[] region, Event... waitFor) {
+    writeBufferRect(buffer, MemorySegment.ofArray(host), region, null, null, 0, 0, 0, 0, waitFor);
+  }
+
+  /**
+   * Writes a 2D or 3D box of host memory to a buffer. Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void writeBufferRect(Buffer buffer, char[] host, long[] region, Event... waitFor) {
+    writeBufferRect(buffer, MemorySegment.ofArray(host), region, null, null, 0, 0, 0, 0, waitFor);
+  }
+
+  /**
+   * Writes a 2D or 3D box of host memory to a buffer. Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void writeBufferRect(Buffer buffer, short[] host, long[] region, Event... waitFor) {
     writeBufferRect(buffer, MemorySegment.ofArray(host), region, null, null, 0, 0, 0, 0, waitFor);
   }
 
@@ -2394,7 +2586,33 @@ public final class CommandQueue extends OpenCLObject {
    *     in slices. A number that is left out is 1.
    * @param waitFor Events that must end before the command starts. By default there are none.
    */
+  public void writeBufferRect(Buffer buffer, long[] host, long[] region, Event... waitFor) {
+    writeBufferRect(buffer, MemorySegment.ofArray(host), region, null, null, 0, 0, 0, 0, waitFor);
+  }
+
+  /**
+   * Writes a 2D or 3D box of host memory to a buffer. Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void writeBufferRect(Buffer buffer, float[] host, long[] region, Event... waitFor) {
+    writeBufferRect(buffer, MemorySegment.ofArray(host), region, null, null, 0, 0, 0, 0, waitFor);
+  }
+
+  /**
+   * Writes a 2D or 3D box of host memory to a buffer. Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void writeBufferRect(Buffer buffer, double[] host, long[] region, Event... waitFor) {
     writeBufferRect(buffer, MemorySegment.ofArray(host), region, null, null, 0, 0, 0, 0, waitFor);
   }
 
@@ -2562,13 +2780,18 @@ public final class CommandQueue extends OpenCLObject {
     try (Call call = Call.open()) {
       Loan $host = call.host(host, false, Loan.SCATTERED);
       $host.queueBehind(this, waitFor);
+      if ($host.isCopiedForCommand()) {
+        if ($host.pack(HostRows.ofRectangle(
+            call, hostOrigin, region, hostRowPitch, hostSlicePitch))) {
+          hostOrigin = null;
+          hostRowPitch = 0;
+          hostSlicePitch = 0;
+        }
+      }
       $host.lendForCommand();
-      MemorySegment $region = 
-          call.list(region, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "region")));
-      MemorySegment $bufferOrigin = 
-          call.list(bufferOrigin, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "bufferOrigin")));
-      MemorySegment $hostOrigin = 
-          call.list(hostOrigin, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "hostOrigin")));
+      MemorySegment $region = call.sizes(region, "region");
+      MemorySegment $bufferOrigin = call.sizes(bufferOrigin, "bufferOrigin");
+      MemorySegment $hostOrigin = call.sizes(hostOrigin, "hostOrigin");
       MemorySegment $waitFor = call.ids($host.waitList());
       MemorySegment result = call.allocate(8);
       call.check(Abi.clf_command_queue_write_buffer_rect_async(
@@ -2607,7 +2830,53 @@ public final class CommandQueue extends OpenCLObject {
    *     in slices. A number that is left out is 1.
    * @param waitFor Events that must end before the command starts. By default there are none.
    */
+  public Event writeBufferRectAsync(
+      Buffer buffer, java.nio.Buffer host, long[] region, Event... waitFor) {
+    return writeBufferRectAsync(
+        buffer, Checks.segment(host), region, null, null, 0, 0, 0, 0, waitFor);
+  }
+
+  /**
+   * Writes a 2D or 3D box of host memory to a buffer. Returns its event at once. Needs OpenCL
+   * 1.1.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event writeBufferRectAsync(Buffer buffer, byte[] host, long[] region, Event... waitFor) {
+    return writeBufferRectAsync(
+        buffer, MemorySegment.ofArray(host), region, null, null, 0, 0, 0, 0, waitFor);
+  }
+
+  /**
+   * Writes a 2D or 3D box of host memory to a buffer. Returns its event at once. Needs OpenCL
+   * 1.1.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event writeBufferRectAsync(Buffer buffer, char[] host, long[] region, Event... waitFor) {
+    return writeBufferRectAsync(
+        buffer, MemorySegment.ofArray(host), region, null, null, 0, 0, 0, 0, waitFor);
+  }
+
+  /**
+   * Writes a 2D or 3D box of host memory to a buffer. Returns its event at once. Needs OpenCL
+   * 1.1.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event writeBufferRectAsync(Buffer buffer, short[] host, long[] region, Event... waitFor) {
     return writeBufferRectAsync(
         buffer, MemorySegment.ofArray(host), region, null, null, 0, 0, 0, 0, waitFor);
   }
@@ -2637,7 +2906,37 @@ public final class CommandQueue extends OpenCLObject {
    *     in slices. A number that is left out is 1.
    * @param waitFor Events that must end before the command starts. By default there are none.
    */
+  public Event writeBufferRectAsync(Buffer buffer, long[] host, long[] region, Event... waitFor) {
+    return writeBufferRectAsync(
+        buffer, MemorySegment.ofArray(host), region, null, null, 0, 0, 0, 0, waitFor);
+  }
+
+  /**
+   * Writes a 2D or 3D box of host memory to a buffer. Returns its event at once. Needs OpenCL
+   * 1.1.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event writeBufferRectAsync(Buffer buffer, float[] host, long[] region, Event... waitFor) {
+    return writeBufferRectAsync(
+        buffer, MemorySegment.ofArray(host), region, null, null, 0, 0, 0, 0, waitFor);
+  }
+
+  /**
+   * Writes a 2D or 3D box of host memory to a buffer. Returns its event at once. Needs OpenCL
+   * 1.1.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event writeBufferRectAsync(Buffer buffer, double[] host, long[] region, Event... waitFor) {
     return writeBufferRectAsync(
         buffer, MemorySegment.ofArray(host), region, null, null, 0, 0, 0, 0, waitFor);
   }
@@ -3113,12 +3412,9 @@ public final class CommandQueue extends OpenCLObject {
     Checks.given(dstBuffer, "dstBuffer");
     Checks.given(region, "region");
     try (Call call = Call.open()) {
-      MemorySegment $region = 
-          call.list(region, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "region")));
-      MemorySegment $srcOrigin = 
-          call.list(srcOrigin, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "srcOrigin")));
-      MemorySegment $dstOrigin = 
-          call.list(dstOrigin, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "dstOrigin")));
+      MemorySegment $region = call.sizes(region, "region");
+      MemorySegment $srcOrigin = call.sizes(srcOrigin, "srcOrigin");
+      MemorySegment $dstOrigin = call.sizes(dstOrigin, "dstOrigin");
       MemorySegment $waitFor = call.ids(waitFor);
       call.checkAndSettle(Abi.clf_command_queue_copy_buffer_rect(
           call.frame(), call.id(this), call.id(srcBuffer), call.id(dstBuffer), $region,
@@ -3292,12 +3588,9 @@ public final class CommandQueue extends OpenCLObject {
     Checks.given(dstBuffer, "dstBuffer");
     Checks.given(region, "region");
     try (Call call = Call.open()) {
-      MemorySegment $region = 
-          call.list(region, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "region")));
-      MemorySegment $srcOrigin = 
-          call.list(srcOrigin, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "srcOrigin")));
-      MemorySegment $dstOrigin = 
-          call.list(dstOrigin, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "dstOrigin")));
+      MemorySegment $region = call.sizes(region, "region");
+      MemorySegment $srcOrigin = call.sizes(srcOrigin, "srcOrigin");
+      MemorySegment $dstOrigin = call.sizes(dstOrigin, "dstOrigin");
       MemorySegment $waitFor = call.ids(waitFor);
       MemorySegment result = call.allocate(8);
       call.check(Abi.clf_command_queue_copy_buffer_rect_async(
@@ -3393,11 +3686,15 @@ public final class CommandQueue extends OpenCLObject {
     try (Call call = Call.open()) {
       Loan $host = call.host(host, true, Loan.SCATTERED);
       $host.queueBehind(this, waitFor);
+      if ($host.isCopiedForCall()) {
+        if ($host.pack(HostRows.ofImage(call, image, origin, region, rowPitch, slicePitch))) {
+          rowPitch = 0;
+          slicePitch = 0;
+        }
+      }
       $host.lendForCall();
-      MemorySegment $origin = 
-          call.list(origin, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "origin")));
-      MemorySegment $region = 
-          call.list(region, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "region")));
+      MemorySegment $origin = call.sizes(origin, "origin");
+      MemorySegment $region = call.sizes(region, "region");
       MemorySegment $waitFor = call.ids($host.waitList());
       call.checkAndSettle(Abi.clf_command_queue_read_image(
           call.frame(), call.id(this), call.id(image), $host.data(), $host.size(), $origin,
@@ -3425,7 +3722,40 @@ public final class CommandQueue extends OpenCLObject {
    * @param host The host memory to read into.
    * @param waitFor Events that must end before the command starts. By default there are none.
    */
+  public void readImage(Image image, java.nio.Buffer host, Event... waitFor) {
+    readImage(image, Checks.segment(host), null, null, 0, 0, waitFor);
+  }
+
+  /**
+   * Reads an image, or part of it, into host memory.
+   *
+   * @param image The image to read from.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void readImage(Image image, byte[] host, Event... waitFor) {
+    readImage(image, MemorySegment.ofArray(host), null, null, 0, 0, waitFor);
+  }
+
+  /**
+   * Reads an image, or part of it, into host memory.
+   *
+   * @param image The image to read from.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void readImage(Image image, char[] host, Event... waitFor) {
+    readImage(image, MemorySegment.ofArray(host), null, null, 0, 0, waitFor);
+  }
+
+  /**
+   * Reads an image, or part of it, into host memory.
+   *
+   * @param image The image to read from.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void readImage(Image image, short[] host, Event... waitFor) {
     readImage(image, MemorySegment.ofArray(host), null, null, 0, 0, waitFor);
   }
 
@@ -3447,7 +3777,29 @@ public final class CommandQueue extends OpenCLObject {
    * @param host The host memory to read into.
    * @param waitFor Events that must end before the command starts. By default there are none.
    */
+  public void readImage(Image image, long[] host, Event... waitFor) {
+    readImage(image, MemorySegment.ofArray(host), null, null, 0, 0, waitFor);
+  }
+
+  /**
+   * Reads an image, or part of it, into host memory.
+   *
+   * @param image The image to read from.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void readImage(Image image, float[] host, Event... waitFor) {
+    readImage(image, MemorySegment.ofArray(host), null, null, 0, 0, waitFor);
+  }
+
+  /**
+   * Reads an image, or part of it, into host memory.
+   *
+   * @param image The image to read from.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void readImage(Image image, double[] host, Event... waitFor) {
     readImage(image, MemorySegment.ofArray(host), null, null, 0, 0, waitFor);
   }
 
@@ -3532,11 +3884,15 @@ public final class CommandQueue extends OpenCLObject {
     try (Call call = Call.open()) {
       Loan $host = call.host(host, true, Loan.SCATTERED);
       $host.queueBehind(this, waitFor);
+      if ($host.isCopiedForCommand()) {
+        if ($host.pack(HostRows.ofImage(call, image, origin, region, rowPitch, slicePitch))) {
+          rowPitch = 0;
+          slicePitch = 0;
+        }
+      }
       $host.lendForCommand();
-      MemorySegment $origin = 
-          call.list(origin, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "origin")));
-      MemorySegment $region = 
-          call.list(region, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "region")));
+      MemorySegment $origin = call.sizes(origin, "origin");
+      MemorySegment $region = call.sizes(region, "region");
       MemorySegment $waitFor = call.ids($host.waitList());
       MemorySegment result = call.allocate(8);
       call.check(Abi.clf_command_queue_read_image_async(
@@ -3566,7 +3922,40 @@ public final class CommandQueue extends OpenCLObject {
    * @param host The host memory to read into.
    * @param waitFor Events that must end before the command starts. By default there are none.
    */
+  public Event readImageAsync(Image image, java.nio.Buffer host, Event... waitFor) {
+    return readImageAsync(image, Checks.segment(host), null, null, 0, 0, waitFor);
+  }
+
+  /**
+   * Reads an image, or part of it, into host memory. Returns its event at once.
+   *
+   * @param image The image to read from.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event readImageAsync(Image image, byte[] host, Event... waitFor) {
+    return readImageAsync(image, MemorySegment.ofArray(host), null, null, 0, 0, waitFor);
+  }
+
+  /**
+   * Reads an image, or part of it, into host memory. Returns its event at once.
+   *
+   * @param image The image to read from.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event readImageAsync(Image image, char[] host, Event... waitFor) {
+    return readImageAsync(image, MemorySegment.ofArray(host), null, null, 0, 0, waitFor);
+  }
+
+  /**
+   * Reads an image, or part of it, into host memory. Returns its event at once.
+   *
+   * @param image The image to read from.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event readImageAsync(Image image, short[] host, Event... waitFor) {
     return readImageAsync(image, MemorySegment.ofArray(host), null, null, 0, 0, waitFor);
   }
 
@@ -3588,7 +3977,29 @@ public final class CommandQueue extends OpenCLObject {
    * @param host The host memory to read into.
    * @param waitFor Events that must end before the command starts. By default there are none.
    */
+  public Event readImageAsync(Image image, long[] host, Event... waitFor) {
+    return readImageAsync(image, MemorySegment.ofArray(host), null, null, 0, 0, waitFor);
+  }
+
+  /**
+   * Reads an image, or part of it, into host memory. Returns its event at once.
+   *
+   * @param image The image to read from.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event readImageAsync(Image image, float[] host, Event... waitFor) {
+    return readImageAsync(image, MemorySegment.ofArray(host), null, null, 0, 0, waitFor);
+  }
+
+  /**
+   * Reads an image, or part of it, into host memory. Returns its event at once.
+   *
+   * @param image The image to read from.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event readImageAsync(Image image, double[] host, Event... waitFor) {
     return readImageAsync(image, MemorySegment.ofArray(host), null, null, 0, 0, waitFor);
   }
 
@@ -3673,11 +4084,15 @@ public final class CommandQueue extends OpenCLObject {
     try (Call call = Call.open()) {
       Loan $host = call.host(host, false, Loan.SCATTERED);
       $host.queueBehind(this, waitFor);
+      if ($host.isCopiedForCall()) {
+        if ($host.pack(HostRows.ofImage(call, image, origin, region, rowPitch, slicePitch))) {
+          rowPitch = 0;
+          slicePitch = 0;
+        }
+      }
       $host.lendForCall();
-      MemorySegment $origin = 
-          call.list(origin, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "origin")));
-      MemorySegment $region = 
-          call.list(region, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "region")));
+      MemorySegment $origin = call.sizes(origin, "origin");
+      MemorySegment $region = call.sizes(region, "region");
       MemorySegment $waitFor = call.ids($host.waitList());
       call.checkAndSettle(Abi.clf_command_queue_write_image(
           call.frame(), call.id(this), call.id(image), $host.data(), $host.size(), $origin,
@@ -3705,7 +4120,40 @@ public final class CommandQueue extends OpenCLObject {
    * @param host The host memory to write from.
    * @param waitFor Events that must end before the command starts. By default there are none.
    */
+  public void writeImage(Image image, java.nio.Buffer host, Event... waitFor) {
+    writeImage(image, Checks.segment(host), null, null, 0, 0, waitFor);
+  }
+
+  /**
+   * Writes host memory to an image, or to part of it.
+   *
+   * @param image The image to write to.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void writeImage(Image image, byte[] host, Event... waitFor) {
+    writeImage(image, MemorySegment.ofArray(host), null, null, 0, 0, waitFor);
+  }
+
+  /**
+   * Writes host memory to an image, or to part of it.
+   *
+   * @param image The image to write to.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void writeImage(Image image, char[] host, Event... waitFor) {
+    writeImage(image, MemorySegment.ofArray(host), null, null, 0, 0, waitFor);
+  }
+
+  /**
+   * Writes host memory to an image, or to part of it.
+   *
+   * @param image The image to write to.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void writeImage(Image image, short[] host, Event... waitFor) {
     writeImage(image, MemorySegment.ofArray(host), null, null, 0, 0, waitFor);
   }
 
@@ -3727,7 +4175,29 @@ public final class CommandQueue extends OpenCLObject {
    * @param host The host memory to write from.
    * @param waitFor Events that must end before the command starts. By default there are none.
    */
+  public void writeImage(Image image, long[] host, Event... waitFor) {
+    writeImage(image, MemorySegment.ofArray(host), null, null, 0, 0, waitFor);
+  }
+
+  /**
+   * Writes host memory to an image, or to part of it.
+   *
+   * @param image The image to write to.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public void writeImage(Image image, float[] host, Event... waitFor) {
+    writeImage(image, MemorySegment.ofArray(host), null, null, 0, 0, waitFor);
+  }
+
+  /**
+   * Writes host memory to an image, or to part of it.
+   *
+   * @param image The image to write to.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void writeImage(Image image, double[] host, Event... waitFor) {
     writeImage(image, MemorySegment.ofArray(host), null, null, 0, 0, waitFor);
   }
 
@@ -3812,11 +4282,15 @@ public final class CommandQueue extends OpenCLObject {
     try (Call call = Call.open()) {
       Loan $host = call.host(host, false, Loan.SCATTERED);
       $host.queueBehind(this, waitFor);
+      if ($host.isCopiedForCommand()) {
+        if ($host.pack(HostRows.ofImage(call, image, origin, region, rowPitch, slicePitch))) {
+          rowPitch = 0;
+          slicePitch = 0;
+        }
+      }
       $host.lendForCommand();
-      MemorySegment $origin = 
-          call.list(origin, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "origin")));
-      MemorySegment $region = 
-          call.list(region, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "region")));
+      MemorySegment $origin = call.sizes(origin, "origin");
+      MemorySegment $region = call.sizes(region, "region");
       MemorySegment $waitFor = call.ids($host.waitList());
       MemorySegment result = call.allocate(8);
       call.check(Abi.clf_command_queue_write_image_async(
@@ -3846,7 +4320,40 @@ public final class CommandQueue extends OpenCLObject {
    * @param host The host memory to write from.
    * @param waitFor Events that must end before the command starts. By default there are none.
    */
+  public Event writeImageAsync(Image image, java.nio.Buffer host, Event... waitFor) {
+    return writeImageAsync(image, Checks.segment(host), null, null, 0, 0, waitFor);
+  }
+
+  /**
+   * Writes host memory to an image, or to part of it. Returns its event at once.
+   *
+   * @param image The image to write to.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event writeImageAsync(Image image, byte[] host, Event... waitFor) {
+    return writeImageAsync(image, MemorySegment.ofArray(host), null, null, 0, 0, waitFor);
+  }
+
+  /**
+   * Writes host memory to an image, or to part of it. Returns its event at once.
+   *
+   * @param image The image to write to.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event writeImageAsync(Image image, char[] host, Event... waitFor) {
+    return writeImageAsync(image, MemorySegment.ofArray(host), null, null, 0, 0, waitFor);
+  }
+
+  /**
+   * Writes host memory to an image, or to part of it. Returns its event at once.
+   *
+   * @param image The image to write to.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event writeImageAsync(Image image, short[] host, Event... waitFor) {
     return writeImageAsync(image, MemorySegment.ofArray(host), null, null, 0, 0, waitFor);
   }
 
@@ -3868,7 +4375,29 @@ public final class CommandQueue extends OpenCLObject {
    * @param host The host memory to write from.
    * @param waitFor Events that must end before the command starts. By default there are none.
    */
+  public Event writeImageAsync(Image image, long[] host, Event... waitFor) {
+    return writeImageAsync(image, MemorySegment.ofArray(host), null, null, 0, 0, waitFor);
+  }
+
+  /**
+   * Writes host memory to an image, or to part of it. Returns its event at once.
+   *
+   * @param image The image to write to.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
   public Event writeImageAsync(Image image, float[] host, Event... waitFor) {
+    return writeImageAsync(image, MemorySegment.ofArray(host), null, null, 0, 0, waitFor);
+  }
+
+  /**
+   * Writes host memory to an image, or to part of it. Returns its event at once.
+   *
+   * @param image The image to write to.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event writeImageAsync(Image image, double[] host, Event... waitFor) {
     return writeImageAsync(image, MemorySegment.ofArray(host), null, null, 0, 0, waitFor);
   }
 
@@ -3919,10 +4448,8 @@ public final class CommandQueue extends OpenCLObject {
     Checks.given(color, "color");
     try (Call call = Call.open()) {
       MemorySegment $color = call.bytes(color);
-      MemorySegment $origin = 
-          call.list(origin, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "origin")));
-      MemorySegment $region = 
-          call.list(region, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "region")));
+      MemorySegment $origin = call.sizes(origin, "origin");
+      MemorySegment $region = call.sizes(region, "region");
       MemorySegment $waitFor = call.ids(waitFor);
       call.checkAndSettle(Abi.clf_command_queue_fill_image(
           call.frame(), call.id(this), call.id(image), $color, $color.byteSize(), $origin,
@@ -4027,10 +4554,8 @@ public final class CommandQueue extends OpenCLObject {
     Checks.given(color, "color");
     try (Call call = Call.open()) {
       MemorySegment $color = call.bytes(color);
-      MemorySegment $origin = 
-          call.list(origin, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "origin")));
-      MemorySegment $region = 
-          call.list(region, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "region")));
+      MemorySegment $origin = call.sizes(origin, "origin");
+      MemorySegment $region = call.sizes(region, "region");
       MemorySegment $waitFor = call.ids(waitFor);
       MemorySegment result = call.allocate(8);
       call.check(Abi.clf_command_queue_fill_image_async(
@@ -4145,12 +4670,9 @@ public final class CommandQueue extends OpenCLObject {
     Checks.given(srcImage, "srcImage");
     Checks.given(dstImage, "dstImage");
     try (Call call = Call.open()) {
-      MemorySegment $srcOrigin = 
-          call.list(srcOrigin, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "srcOrigin")));
-      MemorySegment $dstOrigin = 
-          call.list(dstOrigin, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "dstOrigin")));
-      MemorySegment $region = 
-          call.list(region, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "region")));
+      MemorySegment $srcOrigin = call.sizes(srcOrigin, "srcOrigin");
+      MemorySegment $dstOrigin = call.sizes(dstOrigin, "dstOrigin");
+      MemorySegment $region = call.sizes(region, "region");
       MemorySegment $waitFor = call.ids(waitFor);
       call.checkAndSettle(Abi.clf_command_queue_copy_image(
           call.frame(), call.id(this), call.id(srcImage), call.id(dstImage), $srcOrigin,
@@ -4219,12 +4741,9 @@ public final class CommandQueue extends OpenCLObject {
     Checks.given(srcImage, "srcImage");
     Checks.given(dstImage, "dstImage");
     try (Call call = Call.open()) {
-      MemorySegment $srcOrigin = 
-          call.list(srcOrigin, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "srcOrigin")));
-      MemorySegment $dstOrigin = 
-          call.list(dstOrigin, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "dstOrigin")));
-      MemorySegment $region = 
-          call.list(region, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "region")));
+      MemorySegment $srcOrigin = call.sizes(srcOrigin, "srcOrigin");
+      MemorySegment $dstOrigin = call.sizes(dstOrigin, "dstOrigin");
+      MemorySegment $region = call.sizes(region, "region");
       MemorySegment $waitFor = call.ids(waitFor);
       MemorySegment result = call.allocate(8);
       call.check(Abi.clf_command_queue_copy_image_async(
@@ -4293,10 +4812,8 @@ public final class CommandQueue extends OpenCLObject {
     Checks.given(srcImage, "srcImage");
     Checks.given(dstBuffer, "dstBuffer");
     try (Call call = Call.open()) {
-      MemorySegment $srcOrigin = 
-          call.list(srcOrigin, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "srcOrigin")));
-      MemorySegment $region = 
-          call.list(region, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "region")));
+      MemorySegment $srcOrigin = call.sizes(srcOrigin, "srcOrigin");
+      MemorySegment $region = call.sizes(region, "region");
       MemorySegment $waitFor = call.ids(waitFor);
       call.checkAndSettle(Abi.clf_command_queue_copy_image_to_buffer(
           call.frame(), call.id(this), call.id(srcImage), call.id(dstBuffer), $srcOrigin,
@@ -4367,10 +4884,8 @@ public final class CommandQueue extends OpenCLObject {
     Checks.given(srcImage, "srcImage");
     Checks.given(dstBuffer, "dstBuffer");
     try (Call call = Call.open()) {
-      MemorySegment $srcOrigin = 
-          call.list(srcOrigin, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "srcOrigin")));
-      MemorySegment $region = 
-          call.list(region, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "region")));
+      MemorySegment $srcOrigin = call.sizes(srcOrigin, "srcOrigin");
+      MemorySegment $region = call.sizes(region, "region");
       MemorySegment $waitFor = call.ids(waitFor);
       MemorySegment result = call.allocate(8);
       call.check(Abi.clf_command_queue_copy_image_to_buffer_async(
@@ -4438,10 +4953,8 @@ public final class CommandQueue extends OpenCLObject {
     Checks.given(srcBuffer, "srcBuffer");
     Checks.given(dstImage, "dstImage");
     try (Call call = Call.open()) {
-      MemorySegment $dstOrigin = 
-          call.list(dstOrigin, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "dstOrigin")));
-      MemorySegment $region = 
-          call.list(region, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "region")));
+      MemorySegment $dstOrigin = call.sizes(dstOrigin, "dstOrigin");
+      MemorySegment $region = call.sizes(region, "region");
       MemorySegment $waitFor = call.ids(waitFor);
       call.checkAndSettle(Abi.clf_command_queue_copy_buffer_to_image(
           call.frame(), call.id(this), call.id(srcBuffer), call.id(dstImage),
@@ -4511,10 +5024,8 @@ public final class CommandQueue extends OpenCLObject {
     Checks.given(srcBuffer, "srcBuffer");
     Checks.given(dstImage, "dstImage");
     try (Call call = Call.open()) {
-      MemorySegment $dstOrigin = 
-          call.list(dstOrigin, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "dstOrigin")));
-      MemorySegment $region = 
-          call.list(region, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "region")));
+      MemorySegment $dstOrigin = call.sizes(dstOrigin, "dstOrigin");
+      MemorySegment $region = call.sizes(region, "region");
       MemorySegment $waitFor = call.ids(waitFor);
       MemorySegment result = call.allocate(8);
       call.check(Abi.clf_command_queue_copy_buffer_to_image_async(
@@ -4693,12 +5204,9 @@ public final class CommandQueue extends OpenCLObject {
     Checks.given(kernel, "kernel");
     Checks.given(globalSize, "globalSize");
     try (Call call = Call.open()) {
-      MemorySegment $globalSize = 
-          call.list(globalSize, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "globalSize")));
-      MemorySegment $offset = 
-          call.list(offset, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "offset")));
-      MemorySegment $localSize = 
-          call.list(localSize, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "localSize")));
+      MemorySegment $globalSize = call.sizes(globalSize, "globalSize");
+      MemorySegment $offset = call.sizes(offset, "offset");
+      MemorySegment $localSize = call.sizes(localSize, "localSize");
       MemorySegment $waitFor = call.ids(waitFor);
       call.checkAndSettle(Abi.clf_command_queue_nd_range_kernel(
           call.frame(), call.id(this), call.id(kernel), $globalSize, $globalSize.byteSize() / 8,
@@ -4760,12 +5268,9 @@ public final class CommandQueue extends OpenCLObject {
     Checks.given(kernel, "kernel");
     Checks.given(globalSize, "globalSize");
     try (Call call = Call.open()) {
-      MemorySegment $globalSize = 
-          call.list(globalSize, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "globalSize")));
-      MemorySegment $offset = 
-          call.list(offset, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "offset")));
-      MemorySegment $localSize = 
-          call.list(localSize, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "localSize")));
+      MemorySegment $globalSize = call.sizes(globalSize, "globalSize");
+      MemorySegment $offset = call.sizes(offset, "offset");
+      MemorySegment $localSize = call.sizes(localSize, "localSize");
       MemorySegment $waitFor = call.ids(waitFor);
       MemorySegment result = call.allocate(8);
       call.check(Abi.clf_command_queue_nd_range_kernel_async(
@@ -6002,10 +6507,8 @@ public final class CommandQueue extends OpenCLObject {
     Checks.given(dstImage, "dstImage");
     Checks.given(mipmapFilterMode, "mipmapFilterMode");
     try (Call call = Call.open()) {
-      MemorySegment $arrayRegion = 
-          call.list(arrayRegion, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "arrayRegion")));
-      MemorySegment $mipRegion = 
-          call.list(mipRegion, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "mipRegion")));
+      MemorySegment $arrayRegion = call.sizes(arrayRegion, "arrayRegion");
+      MemorySegment $mipRegion = call.sizes(mipRegion, "mipRegion");
       MemorySegment $waitFor = call.ids(waitFor);
       call.checkAndSettle(Abi.clf_command_queue_generate_mipmap_img(
           call.frame(), call.id(this), call.id(srcImage), call.id(dstImage),
@@ -6066,10 +6569,8 @@ public final class CommandQueue extends OpenCLObject {
     Checks.given(dstImage, "dstImage");
     Checks.given(mipmapFilterMode, "mipmapFilterMode");
     try (Call call = Call.open()) {
-      MemorySegment $arrayRegion = 
-          call.list(arrayRegion, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "arrayRegion")));
-      MemorySegment $mipRegion = 
-          call.list(mipRegion, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "mipRegion")));
+      MemorySegment $arrayRegion = call.sizes(arrayRegion, "arrayRegion");
+      MemorySegment $mipRegion = call.sizes(mipRegion, "mipRegion");
       MemorySegment $waitFor = call.ids(waitFor);
       MemorySegment result = call.allocate(8);
       call.check(Abi.clf_command_queue_generate_mipmap_img_async(
@@ -6106,10 +6607,8 @@ public final class CommandQueue extends OpenCLObject {
     Checks.given(kernel, "kernel");
     Checks.given(globalSize, "globalSize");
     try (Call call = Call.open()) {
-      MemorySegment $globalSize = 
-          call.list(globalSize, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "globalSize")));
-      MemorySegment $offset = 
-          call.list(offset, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "offset")));
+      MemorySegment $globalSize = call.sizes(globalSize, "globalSize");
+      MemorySegment $offset = call.sizes(offset, "offset");
       MemorySegment result = call.allocate(16);
       call.checkAndSettle(Abi.clf_command_queue_kernel_suggested_local_work_size_khr(
           call.frame(), call.id(this), call.id(kernel), $globalSize, $globalSize.byteSize() / 8,
@@ -6274,8 +6773,7 @@ public final class CommandQueue extends OpenCLObject {
     Checks.given(semaphores, "semaphores");
     try (Call call = Call.open()) {
       MemorySegment $semaphores = call.ids(semaphores);
-      MemorySegment $payloads = 
-          call.list(payloads, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "payloads")));
+      MemorySegment $payloads = call.sizes(payloads, "payloads");
       MemorySegment $waitFor = call.ids(waitFor);
       call.checkAndSettle(Abi.clf_command_queue_wait_semaphores_khr(
           call.frame(), call.id(this), $semaphores, $semaphores.byteSize() / 8, $payloads,
@@ -6334,8 +6832,7 @@ public final class CommandQueue extends OpenCLObject {
     Checks.given(semaphores, "semaphores");
     try (Call call = Call.open()) {
       MemorySegment $semaphores = call.ids(semaphores);
-      MemorySegment $payloads = 
-          call.list(payloads, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "payloads")));
+      MemorySegment $payloads = call.sizes(payloads, "payloads");
       MemorySegment $waitFor = call.ids(waitFor);
       MemorySegment result = call.allocate(8);
       call.check(Abi.clf_command_queue_wait_semaphores_khr_async(
@@ -6394,8 +6891,7 @@ public final class CommandQueue extends OpenCLObject {
     Checks.given(semaphores, "semaphores");
     try (Call call = Call.open()) {
       MemorySegment $semaphores = call.ids(semaphores);
-      MemorySegment $payloads = 
-          call.list(payloads, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "payloads")));
+      MemorySegment $payloads = call.sizes(payloads, "payloads");
       MemorySegment $waitFor = call.ids(waitFor);
       call.checkAndSettle(Abi.clf_command_queue_signal_semaphores_khr(
           call.frame(), call.id(this), $semaphores, $semaphores.byteSize() / 8, $payloads,
@@ -6452,8 +6948,7 @@ public final class CommandQueue extends OpenCLObject {
     Checks.given(semaphores, "semaphores");
     try (Call call = Call.open()) {
       MemorySegment $semaphores = call.ids(semaphores);
-      MemorySegment $payloads = 
-          call.list(payloads, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "payloads")));
+      MemorySegment $payloads = call.sizes(payloads, "payloads");
       MemorySegment $waitFor = call.ids(waitFor);
       MemorySegment result = call.allocate(8);
       call.check(Abi.clf_command_queue_signal_semaphores_khr_async(

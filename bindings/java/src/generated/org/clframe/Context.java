@@ -959,7 +959,40 @@ public final class Context extends OpenCLObject {
    * @param desc The type and the dimensions of the image.
    * @param host The host memory that holds the image's first pixels, row by row.
    */
+  public Image imageFrom(ImageFormat format, ImageDesc desc, java.nio.Buffer host) {
+    return imageFrom(format, desc, Checks.segment(host), null);
+  }
+
+  /**
+   * Makes an image. It starts as a copy of the host memory. Needs OpenCL 1.2.
+   *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param desc The type and the dimensions of the image.
+   * @param host The host memory that holds the image's first pixels, row by row.
+   */
   public Image imageFrom(ImageFormat format, ImageDesc desc, byte[] host) {
+    return imageFrom(format, desc, MemorySegment.ofArray(host), null);
+  }
+
+  /**
+   * Makes an image. It starts as a copy of the host memory. Needs OpenCL 1.2.
+   *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param desc The type and the dimensions of the image.
+   * @param host The host memory that holds the image's first pixels, row by row.
+   */
+  public Image imageFrom(ImageFormat format, ImageDesc desc, char[] host) {
+    return imageFrom(format, desc, MemorySegment.ofArray(host), null);
+  }
+
+  /**
+   * Makes an image. It starts as a copy of the host memory. Needs OpenCL 1.2.
+   *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param desc The type and the dimensions of the image.
+   * @param host The host memory that holds the image's first pixels, row by row.
+   */
+  public Image imageFrom(ImageFormat format, ImageDesc desc, short[] host) {
     return imageFrom(format, desc, MemorySegment.ofArray(host), null);
   }
 
@@ -981,7 +1014,29 @@ public final class Context extends OpenCLObject {
    * @param desc The type and the dimensions of the image.
    * @param host The host memory that holds the image's first pixels, row by row.
    */
+  public Image imageFrom(ImageFormat format, ImageDesc desc, long[] host) {
+    return imageFrom(format, desc, MemorySegment.ofArray(host), null);
+  }
+
+  /**
+   * Makes an image. It starts as a copy of the host memory. Needs OpenCL 1.2.
+   *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param desc The type and the dimensions of the image.
+   * @param host The host memory that holds the image's first pixels, row by row.
+   */
   public Image imageFrom(ImageFormat format, ImageDesc desc, float[] host) {
+    return imageFrom(format, desc, MemorySegment.ofArray(host), null);
+  }
+
+  /**
+   * Makes an image. It starts as a copy of the host memory. Needs OpenCL 1.2.
+   *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param desc The type and the dimensions of the image.
+   * @param host The host memory that holds the image's first pixels, row by row.
+   */
+  public Image imageFrom(ImageFormat format, ImageDesc desc, double[] host) {
     return imageFrom(format, desc, MemorySegment.ofArray(host), null);
   }
 
@@ -1035,6 +1090,18 @@ public final class Context extends OpenCLObject {
    */
   public Image imageUsing(ImageFormat format, ImageDesc desc, HostView host) {
     return imageUsing(format, desc, host.segment(), null);
+  }
+
+  /**
+   * Makes an image. It lives in the host memory, which is kept until the driver is done with
+   * it. Needs OpenCL 1.2.
+   *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param desc The type and the dimensions of the image.
+   * @param host The host memory that holds the image's first pixels, row by row.
+   */
+  public Image imageUsing(ImageFormat format, ImageDesc desc, java.nio.Buffer host) {
+    return imageUsing(format, desc, Checks.segment(host), null);
   }
 
   /**
@@ -1574,7 +1641,46 @@ public final class Context extends OpenCLObject {
    * @param properties Settings that extensions define, such as external memory to import.
    */
   public Image imageFromWithProperties(
+      ImageFormat format, ImageDesc desc, java.nio.Buffer host, MemProperties properties) {
+    return imageFromWithProperties(format, desc, Checks.segment(host), properties, null);
+  }
+
+  /**
+   * Makes an image. It starts as a copy of the host memory. Needs OpenCL 3.0.
+   *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param desc The type and the dimensions of the image.
+   * @param host The host memory that holds the image's first pixels, row by row.
+   * @param properties Settings that extensions define, such as external memory to import.
+   */
+  public Image imageFromWithProperties(
       ImageFormat format, ImageDesc desc, byte[] host, MemProperties properties) {
+    return imageFromWithProperties(format, desc, MemorySegment.ofArray(host), properties, null);
+  }
+
+  /**
+   * Makes an image. It starts as a copy of the host memory. Needs OpenCL 3.0.
+   *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param desc The type and the dimensions of the image.
+   * @param host The host memory that holds the image's first pixels, row by row.
+   * @param properties Settings that extensions define, such as external memory to import.
+   */
+  public Image imageFromWithProperties(
+      ImageFormat format, ImageDesc desc, char[] host, MemProperties properties) {
+    return imageFromWithProperties(format, desc, MemorySegment.ofArray(host), properties, null);
+  }
+
+  /**
+   * Makes an image. It starts as a copy of the host memory. Needs OpenCL 3.0.
+   *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param desc The type and the dimensions of the image.
+   * @param host The host memory that holds the image's first pixels, row by row.
+   * @param properties Settings that extensions define, such as external memory to import.
+   */
+  public Image imageFromWithProperties(
+      ImageFormat format, ImageDesc desc, short[] host, MemProperties properties) {
     return imageFromWithProperties(format, desc, MemorySegment.ofArray(host), properties, null);
   }
 
@@ -1600,7 +1706,33 @@ public final class Context extends OpenCLObject {
    * @param properties Settings that extensions define, such as external memory to import.
    */
   public Image imageFromWithProperties(
+      ImageFormat format, ImageDesc desc, long[] host, MemProperties properties) {
+    return imageFromWithProperties(format, desc, MemorySegment.ofArray(host), properties, null);
+  }
+
+  /**
+   * Makes an image. It starts as a copy of the host memory. Needs OpenCL 3.0.
+   *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param desc The type and the dimensions of the image.
+   * @param host The host memory that holds the image's first pixels, row by row.
+   * @param properties Settings that extensions define, such as external memory to import.
+   */
+  public Image imageFromWithProperties(
       ImageFormat format, ImageDesc desc, float[] host, MemProperties properties) {
+    return imageFromWithProperties(format, desc, MemorySegment.ofArray(host), properties, null);
+  }
+
+  /**
+   * Makes an image. It starts as a copy of the host memory. Needs OpenCL 3.0.
+   *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param desc The type and the dimensions of the image.
+   * @param host The host memory that holds the image's first pixels, row by row.
+   * @param properties Settings that extensions define, such as external memory to import.
+   */
+  public Image imageFromWithProperties(
+      ImageFormat format, ImageDesc desc, double[] host, MemProperties properties) {
     return imageFromWithProperties(format, desc, MemorySegment.ofArray(host), properties, null);
   }
 
@@ -1664,6 +1796,20 @@ public final class Context extends OpenCLObject {
   public Image imageUsingWithProperties(
       ImageFormat format, ImageDesc desc, HostView host, MemProperties properties) {
     return imageUsingWithProperties(format, desc, host.segment(), properties, null);
+  }
+
+  /**
+   * Makes an image. It lives in the host memory, which is kept until the driver is done with
+   * it. Needs OpenCL 3.0.
+   *
+   * @param format The channels of a pixel, and the data type of each channel.
+   * @param desc The type and the dimensions of the image.
+   * @param host The host memory that holds the image's first pixels, row by row.
+   * @param properties Settings that extensions define, such as external memory to import.
+   */
+  public Image imageUsingWithProperties(
+      ImageFormat format, ImageDesc desc, java.nio.Buffer host, MemProperties properties) {
+    return imageUsingWithProperties(format, desc, Checks.segment(host), properties, null);
   }
 
   /**

@@ -551,8 +551,7 @@ public final class Kernel extends KernelCore {
    */
   public byte[] getSubGroupInfo(long query, Device device, long[] input) {
     try (Call call = Call.open()) {
-      MemorySegment $input = 
-          call.list(input, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "input")));
+      MemorySegment $input = call.sizes(input, "input");
       MemorySegment result = call.allocate(16);
       call.checkAndSettle(Abi.clf_kernel_get_sub_group_info(
           call.frame(), call.id(this), (int) Checks.unsigned(query, 32, "query"), call.id(device),
@@ -593,8 +592,7 @@ public final class Kernel extends KernelCore {
    */
   public long maxSubGroupSizeForNdrange(Device device, long[] input) {
     try (Call call = Call.open()) {
-      MemorySegment $input = 
-          call.list(input, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "input")));
+      MemorySegment $input = call.sizes(input, "input");
       MemorySegment result = call.allocate(8);
       call.checkAndSettle(Abi.clf_kernel_max_sub_group_size_for_ndrange(
           call.frame(), call.id(this), call.id(device), $input, $input.byteSize() / 8, result));
@@ -634,8 +632,7 @@ public final class Kernel extends KernelCore {
    */
   public long subGroupCountForNdrange(Device device, long[] input) {
     try (Call call = Call.open()) {
-      MemorySegment $input = 
-          call.list(input, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "input")));
+      MemorySegment $input = call.sizes(input, "input");
       MemorySegment result = call.allocate(8);
       call.checkAndSettle(Abi.clf_kernel_sub_group_count_for_ndrange(
           call.frame(), call.id(this), call.id(device), $input, $input.byteSize() / 8, result));
@@ -675,8 +672,7 @@ public final class Kernel extends KernelCore {
    */
   public long[] localSizeForSubGroupCount(Device device, long[] input) {
     try (Call call = Call.open()) {
-      MemorySegment $input = 
-          call.list(input, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "input")));
+      MemorySegment $input = call.sizes(input, "input");
       MemorySegment result = call.allocate(16);
       call.checkAndSettle(Abi.clf_kernel_local_size_for_sub_group_count(
           call.frame(), call.id(this), call.id(device), $input, $input.byteSize() / 8, result));
@@ -711,8 +707,7 @@ public final class Kernel extends KernelCore {
    */
   public long maxNumSubGroups(Device device, long[] input) {
     try (Call call = Call.open()) {
-      MemorySegment $input = 
-          call.list(input, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "input")));
+      MemorySegment $input = call.sizes(input, "input");
       MemorySegment result = call.allocate(8);
       call.checkAndSettle(Abi.clf_kernel_max_num_sub_groups(
           call.frame(), call.id(this), call.id(device), $input, $input.byteSize() / 8, result));
@@ -752,8 +747,7 @@ public final class Kernel extends KernelCore {
    */
   public long compileNumSubGroups(Device device, long[] input) {
     try (Call call = Call.open()) {
-      MemorySegment $input = 
-          call.list(input, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "input")));
+      MemorySegment $input = call.sizes(input, "input");
       MemorySegment result = call.allocate(8);
       call.checkAndSettle(Abi.clf_kernel_compile_num_sub_groups(
           call.frame(), call.id(this), call.id(device), $input, $input.byteSize() / 8, result));
@@ -793,8 +787,7 @@ public final class Kernel extends KernelCore {
    */
   public long compileSubGroupSizeIntel(Device device, long[] input) {
     try (Call call = Call.open()) {
-      MemorySegment $input = 
-          call.list(input, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "input")));
+      MemorySegment $input = call.sizes(input, "input");
       MemorySegment result = call.allocate(8);
       call.checkAndSettle(Abi.clf_kernel_compile_sub_group_size_intel(
           call.frame(), call.id(this), call.id(device), $input, $input.byteSize() / 8, result));
@@ -829,8 +822,7 @@ public final class Kernel extends KernelCore {
   public byte[] getSubGroupInfoKhr(Device device, long query, long[] input) {
     Checks.given(device, "device");
     try (Call call = Call.open()) {
-      MemorySegment $input = 
-          call.list(input, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "input")));
+      MemorySegment $input = call.sizes(input, "input");
       MemorySegment result = call.allocate(16);
       call.checkAndSettle(Abi.clf_kernel_get_sub_group_info_khr(
           call.frame(), call.id(this), call.id(device), (int) Checks.unsigned(query, 32, "query"),
@@ -866,8 +858,7 @@ public final class Kernel extends KernelCore {
   public long maxSubGroupSizeForNdrangeKhr(Device device, long[] input) {
     Checks.given(device, "device");
     try (Call call = Call.open()) {
-      MemorySegment $input = 
-          call.list(input, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "input")));
+      MemorySegment $input = call.sizes(input, "input");
       MemorySegment result = call.allocate(8);
       call.checkAndSettle(Abi.clf_kernel_max_sub_group_size_for_ndrange_khr(
           call.frame(), call.id(this), call.id(device), $input, $input.byteSize() / 8, result));
@@ -902,8 +893,7 @@ public final class Kernel extends KernelCore {
   public long subGroupCountForNdrangeKhr(Device device, long[] input) {
     Checks.given(device, "device");
     try (Call call = Call.open()) {
-      MemorySegment $input = 
-          call.list(input, 8, (at, item) -> Memory.putLong(at, Checks.unsigned(item, "input")));
+      MemorySegment $input = call.sizes(input, "input");
       MemorySegment result = call.allocate(8);
       call.checkAndSettle(Abi.clf_kernel_sub_group_count_for_ndrange_khr(
           call.frame(), call.id(this), call.id(device), $input, $input.byteSize() / 8, result));

@@ -403,6 +403,56 @@ public final class Abi {
   }
 
   /**
+   * The rows for the host's origin, the region and the host's pitches of a rectangle's
+   * transfer.
+   *
+   * <p>{@code int32_t clf_rectangle_host_rows(clf_frame* frame, const clf_size* origin,
+   * uint64_t origin_count, const clf_size* region, uint64_t region_count, clf_size row_pitch,
+   * clf_size slice_pitch, clf_host_rows* result)}
+   */
+  public static int clf_rectangle_host_rows(
+      MemorySegment frame, MemorySegment origin, long origin_count, MemorySegment region,
+      long region_count, long row_pitch, long slice_pitch, MemorySegment result) {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_rectangle_host_rows",
+          FunctionDescriptor.of(
+              JAVA_INT, ADDRESS, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG, JAVA_LONG, JAVA_LONG,
+              ADDRESS));
+    }
+    try {
+      return (int) Call.HANDLE.invokeExact(
+          frame, origin, origin_count, region, region_count, row_pitch, slice_pitch, result);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
+   * The rows for the arguments of an image's read or write.
+   *
+   * <p>{@code int32_t clf_image_host_rows(clf_frame* frame, clf_image image, const clf_size*
+   * origin, uint64_t origin_count, const clf_size* region, uint64_t region_count, clf_size
+   * row_pitch, clf_size slice_pitch, clf_host_rows* result)}
+   */
+  public static int clf_image_host_rows(
+      MemorySegment frame, long image, MemorySegment origin, long origin_count,
+      MemorySegment region, long region_count, long row_pitch, long slice_pitch,
+      MemorySegment result) {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_image_host_rows",
+          FunctionDescriptor.of(
+              JAVA_INT, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG, JAVA_LONG,
+              JAVA_LONG, ADDRESS));
+    }
+    try {
+      return (int) Call.HANDLE.invokeExact(
+          frame, image, origin, origin_count, region, region_count, row_pitch, slice_pitch, result);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
    * Checks and sets every argument that has changed, and enqueues, under the kernel's lock.
    *
    * <p>{@code int32_t clf_kernel_launch(clf_frame* frame, const clf_launch* launch)}

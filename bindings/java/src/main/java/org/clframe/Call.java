@@ -7,6 +7,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -28,10 +29,13 @@ final class Call implements AutoCloseable {
   private final Stack stack = Stack.enter();
   private final long mark = stack.cursor();
 
-  /** The first object that was passed. Most calls have only one, and so need no list. */
-  private OpenCLObject firstUsed;
+  /** What must stay reachable until the call ends. Few calls have enough to need the list. */
+  private Object firstUsed;
 
-  private List<OpenCLObject> used;
+  private Object secondUsed;
+  private Object thirdUsed;
+  private List<Object> moreUsed;
+
   private List<Long> tokens;
   private Loan loan;
   private boolean succeeded;
@@ -80,27 +84,73 @@ final class Call implements AutoCloseable {
 
   /** Returns zeroed memory in the frame, aligned for any struct. */
   MemorySegment allocate(long size) {
-    return size == 0 ? NULL : Memory.at(stack.allocate(size, 16), size).fill((byte) 0);
+    if (size == 0) {
+      return NULL;
+    } else if (size > Long.BYTES) {
+      return Memory.at(stack.allocate(size, 16), size).fill((byte) 0);
+    }
+    long word = stack.allocate(Long.BYTES, 16);
+    Memory.putLong(word, 0);
+    return Memory.at(word, size);
   }
 
   /** Returns the object's id, or 0 for null, and keeps the object reachable. */
   long id(OpenCLObject object) {
     if (object == null) {
       return 0;
-    } else if (firstUsed == null) {
-      firstUsed = object;
-    } else {
-      used = added(used, object);
     }
+    keep(object);
     return object.id;
   }
 
-  MemorySegment ids(List<? extends OpenCLObject> objects) {
-    return list(objects, Long.BYTES, (address, item) -> Memory.putLong(address, id(item)));
+  private void keep(Object used) {
+    if (firstUsed == null) {
+      firstUsed = used;
+    } else if (secondUsed == null) {
+      secondUsed = used;
+    } else if (thirdUsed == null) {
+      thirdUsed = used;
+    } else {
+      moreUsed = added(moreUsed, used);
+    }
   }
 
-  MemorySegment ids(Event[] events) {
-    return events == null || events.length == 0 ? NULL : ids(Arrays.asList(events));
+  MemorySegment ids(Collection<?> objects) {
+    // The array is a copy, so its size holds even if another thread changes the collection.
+    return objects == null ? NULL : ids(objects.toArray());
+  }
+
+  /** Each element must be an {@link OpenCLObject}. */
+  MemorySegment ids(Object[] objects) {
+    return objects == null || objects.length == 0 ? NULL : someIds(objects);
+  }
+
+  private MemorySegment someIds(Object[] objects) {
+    keep(objects);
+    long size = (long) Long.BYTES * objects.length;
+    long ids = stack.allocate(size, Long.BYTES);
+    for (int i = 0; i < objects.length; i++) {
+      Memory.putLong(ids + 8L * i, ((OpenCLObject) Checks.given(objects[i], "a list element")).id);
+    }
+    return Memory.at(ids, size);
+  }
+
+  /** Copies the numbers as they are. */
+  MemorySegment longs(long[] numbers) {
+    return numbers == null ? NULL : stack.copy(MemorySegment.ofArray(numbers));
+  }
+
+  /** Copies the numbers, and refuses a negative one. */
+  MemorySegment sizes(long[] sizes, String name) {
+    MemorySegment copy = longs(sizes);
+    for (long offset = 0; offset < copy.byteSize(); offset += Long.BYTES) {
+      Checks.unsigned(Memory.getLong(copy.address() + offset), name);
+    }
+    return copy;
+  }
+
+  MemorySegment doubles(double[] numbers) {
+    return numbers == null ? NULL : stack.copy(MemorySegment.ofArray(numbers));
   }
 
   <T> MemorySegment list(List<? extends T> items, long elementSize, Writer<T> writer) {
@@ -177,6 +227,14 @@ final class Call implements AutoCloseable {
     long token = Notifications.register(receiver);
     tokens = added(tokens, token);
     return token;
+  }
+
+  /** Returns whether a question on the way to the operation was answered, and drops its error. */
+  boolean accepts(int status) {
+    if (status != Abi.CLF_SUCCESS) {
+      stack.dropError();
+    }
+    return status == Abi.CLF_SUCCESS;
   }
 
   /** Checks the status of an operation that can't tell the user that a command has ended. */

@@ -2,6 +2,7 @@ package org.clframe;
 
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ForkJoinPool;
 import org.clframe.abi.Abi;
@@ -33,12 +34,47 @@ abstract class EventCore extends OpenCLObject {
   /**
    * Flushes, and gives a new future that completes when the command does, or fails with its {@link
    * OpenCLException}. Cancelling the future, or closing this event, leaves the command running.
-   * Stages that depend on the future run in the common pool.
+   * Stages that depend on the future run in the common pool, or on a thread that waits for it.
    *
    * @throws OpenCLException if this thread has yet to await a read into a confined arena
    */
   public CompletableFuture<Void> toFuture() {
-    return future(ForkJoinPool.commonPool(), Runnable::run);
+    StagedReads.checkNotifiable(id);
+    CompletableFuture<Void> future = new Completion();
+    if (Waits.isSeenToComplete(this, false)) {
+      complete(future, 0);
+    } else {
+      completeLater(future, ForkJoinPool.commonPool(), Runnable::run);
+    }
+    return future;
+  }
+
+  /**
+   * A future whose waiter first watches the command for a moment. The notification passes through
+   * three other threads, which takes longer than a short command does.
+   */
+  private final class Completion extends CompletableFuture<Void> {
+    @Override
+    public Void join() {
+      watch();
+      return super.join();
+    }
+
+    @Override
+    public Void get() throws InterruptedException, ExecutionException {
+      watch();
+      return super.get();
+    }
+
+    private void watch() {
+      Thread thread = Thread.currentThread();
+      if (!isDone()
+          && !thread.isVirtual()
+          && !thread.isInterrupted()
+          && Waits.isSeenToComplete(EventCore.this, true)) {
+        EventCore.this.complete(this, 0);
+      }
+    }
   }
 
   /**
@@ -46,16 +82,18 @@ abstract class EventCore extends OpenCLObject {
    * depend on it by then. If the executor refuses, the future fails with its exception.
    */
   public CompletableFuture<Void> toFuture(Executor executor) {
-    return future(Daemons.HELPERS, Checks.given(executor, "executor"));
+    Checks.given(executor, "executor");
+    StagedReads.checkNotifiable(id);
+    CompletableFuture<Void> future = new CompletableFuture<>();
+    completeLater(future, Daemons.HELPERS, executor);
+    return future;
   }
 
   /**
    * The user's executor may block, or run a task on the thread that submits it. So the notification
    * thread hands over to {@code courier}, which never does either, and that calls the executor.
    */
-  private CompletableFuture<Void> future(Executor courier, Executor executor) {
-    StagedReads.checkNotifiable(id);
-    CompletableFuture<Void> future = new CompletableFuture<>();
+  private void completeLater(CompletableFuture<Void> future, Executor courier, Executor executor) {
     Notifications.Receiver receiver =
         new Notifications.Receiver() {
           @Override
@@ -66,7 +104,6 @@ abstract class EventCore extends OpenCLObject {
     try (Call call = Call.open()) {
       call.check(Abi.clf_event_set_callback(call.frame(), call.id(this), call.token(receiver), 0));
     }
-    return future;
   }
 
   private void completeOn(Executor executor, CompletableFuture<Void> future, int status) {

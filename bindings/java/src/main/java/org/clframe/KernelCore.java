@@ -1,10 +1,10 @@
 package org.clframe;
 
-import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
 import java.util.List;
 import org.clframe.internal.LaunchRecord;
 import org.clframe.internal.Linking;
+import org.clframe.internal.Memory;
 import org.clframe.internal.Stack;
 
 /** The hand-written part of {@link Kernel}. */
@@ -29,7 +29,7 @@ abstract class KernelCore extends OpenCLObject {
 
   /** As {@link #launch(CommandQueue, Range, Object...)}, once the events have completed. */
   public void launch(CommandQueue queue, List<Event> waitFor, Range range, Object... arguments) {
-    submitAfter(queue, waitFor, range, arguments, false);
+    submit(queue, waitFor, range, arguments, false);
   }
 
   /** As {@link #launch(CommandQueue, Range, Object...)}, with an event. */
@@ -40,7 +40,7 @@ abstract class KernelCore extends OpenCLObject {
   /** As {@link #launch(CommandQueue, List, Range, Object...)}, with an event. */
   public Event launchAsync(
       CommandQueue queue, List<Event> waitFor, Range range, Object... arguments) {
-    return Event.ofId(submitAfter(queue, waitFor, range, arguments, true));
+    return Event.ofId(submit(queue, waitFor, range, arguments, true));
   }
 
   /** Sets the arguments from the first on, for a command that takes the kernel as it is. */
@@ -67,19 +67,12 @@ abstract class KernelCore extends OpenCLObject {
     }
   }
 
-  private long submitAfter(
-      CommandQueue queue, List<Event> waitFor, Range range, Object[] arguments, boolean async) {
-    try (Call call = Call.open()) {
-      return submit(queue, call.ids(waitFor), range, arguments, async);
-    }
-  }
-
   /**
    * This method must stay small enough to be inlined. Otherwise the JIT can't remove the range and
    * the argument array, and each launch makes garbage.
    */
   private long submit(
-      CommandQueue queue, MemorySegment waitFor, Range range, Object[] given, boolean async) {
+      CommandQueue queue, List<Event> waitFor, Range range, Object[] given, boolean async) {
     Object[] arguments = Arguments.orSingleNull(given);
     Stack stack = Stack.enter();
     long mark = stack.cursor();
@@ -87,8 +80,8 @@ abstract class KernelCore extends OpenCLObject {
       LaunchRecord record = stack.launch;
       record.begin(id, 0, arguments.length);
       range.writeTo(record, queue.id);
-      if (waitFor != null && waitFor.byteSize() > 0) {
-        record.waitFor(waitFor);
+      if (waitFor != null) {
+        putWaitList(record, waitFor);
       }
       return (long) Arguments.submitter(arguments.length).invokeExact(record, async, arguments);
     } catch (Throwable thrown) {
@@ -97,7 +90,18 @@ abstract class KernelCore extends OpenCLObject {
       stack.leave(mark);
       Reference.reachabilityFence(this);
       Reference.reachabilityFence(queue);
+      Reference.reachabilityFence(waitFor);
       Reference.reachabilityFence(arguments);
+    }
+  }
+
+  private static void putWaitList(LaunchRecord record, List<Event> waitFor) {
+    int count = waitFor.size();
+    if (count > 0) {
+      long ids = record.waitFor(count);
+      for (int i = 0; i < count; i++) {
+        Memory.putLong(ids + 8L * i, Checks.given(waitFor.get(i), "a list element").id);
+      }
     }
   }
 }

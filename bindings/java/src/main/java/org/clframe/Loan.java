@@ -2,6 +2,7 @@ package org.clframe;
 
 import java.lang.foreign.MemorySegment;
 import org.clframe.internal.Errors;
+import org.clframe.internal.HostPart;
 import org.clframe.internal.Memory;
 import org.clframe.internal.Notifications;
 import org.clframe.internal.Scopes;
@@ -14,7 +15,7 @@ import org.clframe.internal.StandIn;
  * where that is sure to stay in place for long enough, and otherwise a native copy.
  */
 final class Loan {
-  /** The extent of a rectangle or an image, which may touch any bytes of its host memory. */
+  /** The extent of an operation that may touch any bytes of its host memory, and leave others. */
   static final long SCATTERED = -1;
 
   private final Stack stack;
@@ -24,6 +25,12 @@ final class Loan {
   private final boolean writable;
 
   private final long extent;
+
+  /** The rows that a scattered operation moves, or null if they are not known. */
+  private HostPart rows;
+
+  /** The width of the memory's numbers if they have the other byte order, or else 0. */
+  private int swapWidth;
 
   /** The queue and the wait list of the command. They are null if the operation is no command. */
   private CommandQueue queue;
@@ -36,7 +43,8 @@ final class Loan {
   /** The runtime gives this token back when the driver is done with the memory, or it is 0. */
   private long token;
 
-  private Runnable copyBack;
+  /** The bytes that get the copy when a blocking read has succeeded, or null. */
+  private HostPart copyBack;
 
   /** The stand-in of an asynchronous read, until {@link StagedReads} takes charge of it. */
   private StandIn readTarget;
@@ -87,51 +95,79 @@ final class Loan {
     this.waitFor = waitFor;
   }
 
+  /** Says that the memory holds numbers of this width in the other byte order, unless it is 0. */
+  void swapBytes(int width) {
+    swapWidth = width;
+  }
+
+  /** Whether {@link #lendForCall} gives the driver a copy. */
+  boolean isCopiedForCall() {
+    return !host.isNative() || swapWidth != 0;
+  }
+
+  /** Whether {@link #lendForCommand} gives the driver a copy. */
+  boolean isCopiedForCommand() {
+    return swapWidth != 0 || !Scopes.canHold(host);
+  }
+
+  /**
+   * Limits the copy to what {@link HostRows} has given. Returns whether it does, in which case the
+   * operation must be told that the rows start at 0 and have no gaps.
+   */
+  boolean pack(MemorySegment hostRows) {
+    rows = hostRows == null ? null : HostPart.of(host, hostRows);
+    return rows != null;
+  }
+
+  private HostPart part() {
+    return rows != null ? rows : HostPart.of(touched(host, extent));
+  }
+
+  /** Whether a copy must start with the user's bytes, since the driver reads or may keep some. */
+  private boolean needsContents() {
+    return !writable || extent == SCATTERED && rows == null;
+  }
+
   /** Lends the memory to an operation that is done with it when the call returns. */
   void lendForCall() {
-    MemorySegment touched = touched(host, extent);
-    ReadOrder.awaitReadsInto(touched, queue, waitFor);
-    if (host.isNative()) {
-      return;
+    ReadOrder.awaitReadsInto(rows != null ? rows.span() : touched(host, extent), queue, waitFor);
+    if (isCopiedForCall()) {
+      copyToFrame(part());
     }
-    if (!writable) {
-      data = stack.copy(touched);
-    } else if (extent == SCATTERED) {
-      data = stack.copy(touched);
-      MemorySegment snapshot = stack.copy(data);
-      copyBack = () -> StandIn.copyChanges(data, snapshot, touched, snapshot);
-    } else {
-      data = Memory.at(stack.allocate(touched.byteSize(), 16), touched.byteSize());
-      copyBack = () -> touched.copyFrom(data);
+  }
+
+  private void copyToFrame(HostPart part) {
+    data = Memory.at(stack.allocate(part.size(), 16), part.size());
+    if (needsContents()) {
+      part.copyTo(data);
+      HostPart.swapBytes(data, swapWidth);
     }
+    copyBack = writable ? part : null;
   }
 
   /** Lends the memory until an asynchronous command ends. */
   void lendForCommand() {
-    MemorySegment touched = touched(host, extent);
-    if (Scopes.canHold(host)) {
+    if (!isCopiedForCommand()) {
       token = Notifications.register(new Held(host));
-    } else if (!writable) {
-      StandIn source = new StandIn(stack, touched, false);
+    } else if (writable) {
+      stageRead(part());
+    } else {
+      HostPart part = part();
+      StandIn source = new StandIn(stack, part, swapWidth);
       token = Notifications.register(new Written(source));
       data = source.memory();
-      fill(source, touched);
-    } else if (Scopes.isFrame(host)) {
-      throw Errors.invalidArgument(
-          "the host memory is in a frame, which may close before the read");
-    } else {
-      stageRead(touched);
+      fill(source, part.span());
     }
   }
 
-  private void stageRead(MemorySegment touched) {
-    boolean isPartial = extent == SCATTERED;
-    readTarget = isPartial ? StagedReads.share(touched) : null;
-    if (readTarget == null) {
-      readTarget = new StandIn(stack, touched, isPartial);
-      if (isPartial) {
-        fill(readTarget, touched);
-      }
+  private void stageRead(HostPart part) {
+    if (host.isNative() && Scopes.isFrame(host)) {
+      throw Errors.invalidArgument(
+          "the host memory is in a frame, which may close before the read");
+    }
+    readTarget = new StandIn(stack, part, swapWidth);
+    if (needsContents()) {
+      fill(readTarget, part.span());
     }
     data = readTarget.memory();
     // The token's notification makes the read settle, even if the user never looks at its event.
@@ -180,7 +216,8 @@ final class Loan {
   void succeeded() {
     succeeded = true;
     if (copyBack != null) {
-      copyBack.run();
+      HostPart.swapBytes(data, swapWidth);
+      copyBack.copyFrom(data);
     }
   }
 
@@ -188,8 +225,9 @@ final class Loan {
   void until(EventCore event) {
     event.loan = token;
     if (readTarget != null) {
-      StagedReads.add(stack, readTarget, event.id);
+      StandIn target = readTarget;
       readTarget = null;
+      StagedReads.add(stack, target, event.id);
     }
     if (gate != null) {
       gate.openInTurn();

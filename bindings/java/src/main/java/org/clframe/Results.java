@@ -1,9 +1,11 @@
 package org.clframe;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.LongFunction;
+import java.util.function.LongToDoubleFunction;
 import java.util.function.LongUnaryOperator;
 import org.clframe.internal.Memory;
 
@@ -25,6 +27,12 @@ final class Results {
     for (int i = 0; i < items.length; i++) {
       items[i] = reader.applyAsLong(Memory.spanData(span) + i * elementSize);
     }
+    return items;
+  }
+
+  static double[] doubles(long span, long elementSize, LongToDoubleFunction reader) {
+    double[] items = new double[Math.toIntExact(Memory.spanCount(span))];
+    Arrays.setAll(items, i -> reader.applyAsDouble(Memory.spanData(span) + i * elementSize));
     return items;
   }
 }

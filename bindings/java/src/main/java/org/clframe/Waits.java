@@ -75,6 +75,17 @@ final class Waits {
     }
   }
 
+  /** Returns whether the command has completed, after a brief wait if the caller has time for one. */
+  static boolean isSeenToComplete(EventCore event, boolean mayWait) {
+    try (Call call = Call.open()) {
+      MemorySegment ids = call.ids(new Object[] {event});
+      MemorySegment result = call.allocate(Integer.BYTES);
+      long milliseconds = mayWait ? BRIEF_MILLISECONDS : 0;
+      return call.accepts(Abi.clf_event_wait_within(call.frame(), ids, 1, milliseconds, result))
+          && Memory.getInt(result.address()) != 0;
+    }
+  }
+
   private static void block(List<EventCore> events) {
     try (Call call = Call.open()) {
       call.check(Abi.clf_event_wait_all(call.frame(), call.ids(events), events.size()));
@@ -105,8 +116,10 @@ final class Waits {
 
   private static void completed(List<EventCore> events) {
     StagedReads.settle();
-    events.forEach(EventCore::endLoan);
-    events.forEach(event -> StagedReads.checkAwaitable(event.id));
+    for (EventCore event : events) {
+      event.endLoan();
+      StagedReads.checkAwaitable(event.id);
+    }
   }
 
   private static OpenCLException failed(List<EventCore> events, OpenCLException failure) {

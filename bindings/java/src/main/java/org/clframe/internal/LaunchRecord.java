@@ -122,13 +122,16 @@ public final class LaunchRecord {
   }
 
   /**
-   * Sets the wait list, which must lie in the frame. Call it after {@link #setShape}, which would
-   * undo it.
+   * Gives the launch a wait list in the frame, and returns the address for its ids. Call it after
+   * {@link #setShape}, which would undo it.
    */
-  public void waitFor(MemorySegment ids) {
-    clf_launch.shape(memory, clf_launch.shape(memory) | Abi.CLF_LAUNCH_WAIT);
-    clf_launch.wait_for(memory, ids);
-    clf_launch.wait_for_count(memory, ids.byteSize() / Long.BYTES);
+  public long waitFor(int count) {
+    long ids = stack.allocate(8L * count, Long.BYTES);
+    long shape = record + clf_launch.SHAPE_OFFSET;
+    Memory.putInt(shape, Memory.getInt(shape) | Abi.CLF_LAUNCH_WAIT);
+    Memory.putLong(record + clf_launch.WAIT_FOR_OFFSET, ids);
+    Memory.putLong(record + clf_launch.WAIT_FOR_COUNT_OFFSET, count);
+    return ids;
   }
 
   public void setArguments() {

@@ -114,6 +114,11 @@ public class NativeStack {
     return Errors.read(frame, status);
   }
 
+  /** Forgets the error of the call that has just failed. */
+  public final void dropError() {
+    Memory.putLong(frame + clf_frame.ERROR_OFFSET, 0);
+  }
+
   /** Whether the runtime has advised a garbage collection since this was last asked. */
   public final boolean takeAdviceToCollect() {
     long advice = Memory.getLong(frame + clf_frame.ADVICE_OFFSET);

@@ -30,6 +30,10 @@ public final class Scopes {
     OWNERS.put(scope, Owner.RUNTIME);
   }
 
+  public static void unmark(MemorySegment.Scope scope) {
+    OWNERS.remove(scope);
+  }
+
   public static boolean isFrame(MemorySegment segment) {
     return OWNERS.get(segment.scope()) == Owner.FRAME;
   }

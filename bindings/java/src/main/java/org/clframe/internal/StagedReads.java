@@ -56,19 +56,21 @@ public final class StagedReads {
   /** Records a read that has been enqueued. From here on, this class releases the stand-in. */
   public static void add(NativeStack stack, StandIn target, long event) {
     long shared = stack.allocate(Long.BYTES, Long.BYTES);
-    stack.check(Abi.clf_object_share(stack.pointer, event, Memory.at(shared, Long.BYTES)));
+    int status = Abi.clf_object_share(stack.pointer, event, Memory.at(shared, Long.BYTES));
+    if (status != Abi.CLF_SUCCESS) {
+      target.abandon();
+      throw stack.error(status);
+    }
     synchronized (PENDING) {
       PENDING.add(new Read(target, event, Memory.getLong(shared)));
       anyPending = true;
     }
   }
 
-  /** Ends one command's use of a stand-in, and frees it after the last. */
+  /** Frees a stand-in whose command has ended, or was never enqueued. */
   public static void release(StandIn standIn) {
     synchronized (PENDING) {
-      if (--standIn.users == 0) {
-        standIn.free();
-      }
+      standIn.free();
     }
   }
 
@@ -88,32 +90,13 @@ public final class StagedReads {
   }
 
   /**
-   * Returns the stand-in of the pending rectangle or image reads into exactly this memory, for one
-   * more of them, so that the device itself decides which read a byte comes from. Returns null if
-   * there are none, or if other reads overlap the memory too.
-   */
-  public static StandIn share(MemorySegment host) {
-    synchronized (PENDING) {
-      List<Read> reads = readsInto(host);
-      StandIn shared = reads.isEmpty() ? null : reads.getFirst().target;
-      if (shared == null
-          || !shared.isShareableFor(host)
-          || reads.stream().anyMatch(read -> read.target != shared)) {
-        return null;
-      }
-      shared.copyChangesIn();
-      shared.users++;
-      return shared;
-    }
-  }
-
-  /**
    * Fills a new stand-in from the user's memory. Returns whether pending reads have yet to bring
    * some of its bytes. If so, it takes them over as they arrive, until {@link #stopFollowing}.
    */
   public static boolean fill(StandIn standIn, MemorySegment host) {
     if (!willWriteTo(host)) {
       standIn.copyIn();
+      standIn.convert();
       return false;
     }
     synchronized (PENDING) {
@@ -121,6 +104,9 @@ public final class StagedReads {
       for (Read read : readsInto(host)) {
         read.followers.add(standIn);
         standIn.isFollowing = true;
+      }
+      if (!standIn.isFollowing) {
+        standIn.convert();
       }
       return standIn.isFollowing;
     }
@@ -135,6 +121,9 @@ public final class StagedReads {
         if (standIn.isFollowing && read.status == COMPLETE && read.followers.contains(standIn)) {
           standIn.takeOver(read.target);
         }
+      }
+      if (standIn.isFollowing) {
+        standIn.convert();
       }
       standIn.isFollowing = false;
     }

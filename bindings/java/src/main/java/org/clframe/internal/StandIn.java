@@ -1,56 +1,52 @@
 package org.clframe.internal;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-
 import java.lang.foreign.MemorySegment;
 import org.clframe.abi.Abi;
 import org.clframe.abi.clf_view;
 
 /**
  * Native memory that the driver uses in place of the user's, because the user's could move or be
- * freed during an asynchronous command. {@link StagedReads} holds its lock around every use of a
- * stand-in that another thread can reach.
+ * freed during an asynchronous command, or has another byte order. {@link StagedReads} holds its
+ * lock around every use of a stand-in that another thread can reach.
  */
 public final class StandIn {
   /** A thread that never runs. Memory that it can't access is confined to some other thread. */
   private static final Thread STRANGER = Daemons.create("clframe-stranger", () -> {});
 
-  /** The user's memory. */
-  private final MemorySegment host;
+  private final HostPart host;
 
   /** The thread that the user's memory is confined to, or null. */
   private final Thread owner;
 
-  /** The id of the runtime's {@code HostMemory} that holds both of the following segments. */
-  private final long id;
-
+  /** The packed copy of {@link #host}. */
   private final MemorySegment memory;
 
-  /**
-   * What {@link #memory} held before the driver wrote to it, or null if that is not needed. A
-   * rectangle or an image fills only part of its host memory, and the user may be using the rest,
-   * so only the bytes that differ from the snapshot are copied back.
-   */
-  private final MemorySegment snapshot;
+  /** The small block that holds the copy, or null. */
+  private MemorySegment block;
 
-  /** The number of commands that use it. */
-  int users = 1;
+  /** The id of the runtime's {@code HostMemory} that holds the copy, or 0. */
+  private long id;
+
+  /** The width of the numbers whose bytes have yet to be reversed, or 0. */
+  private int swapWidth;
 
   /** Whether it still takes over the bytes of earlier reads, as its own command has not begun. */
   boolean isFollowing;
 
-  public StandIn(NativeStack stack, MemorySegment host, boolean hasSnapshot) {
+  public StandIn(NativeStack stack, HostPart host, int swapWidth) {
     this.host = host;
-    owner = host.isAccessibleBy(STRANGER) ? null : Thread.currentThread();
-    long size = host.byteSize();
-    long total = Math.max(hasSnapshot ? 2 * size : size, 1);
+    this.swapWidth = swapWidth;
+    owner = host.span().isAccessibleBy(STRANGER) ? null : Thread.currentThread();
+    block = SmallBlocks.take(host.size());
+    memory = Memory.at(block != null ? block.address() : allocate(stack), host.size());
+  }
+
+  private long allocate(NativeStack stack) {
     MemorySegment result = Memory.at(stack.allocate(clf_view.SIZE, Long.BYTES), clf_view.SIZE);
-    stack.check(Abi.clf_host_memory_allocate(stack.pointer, total, 0, result));
+    stack.check(Abi.clf_host_memory_allocate(stack.pointer, Math.max(host.size(), 1), 0, result));
     id = Memory.getLong(result.address());
     stack.check(Abi.clf_object_view(stack.pointer, id, result));
-    long address = clf_view.data(result).address();
-    memory = Memory.at(address, size);
-    snapshot = hasSnapshot ? Memory.at(address + size, size) : null;
+    return clf_view.data(result).address();
   }
 
   /** The memory to give to the driver. */
@@ -58,51 +54,52 @@ public final class StandIn {
     return memory;
   }
 
-  /** Frees the memory. The runtime delays that for as long as a command still uses it. */
+  /** Frees the memory, once its command has ended or was never enqueued. */
   void free() {
     isFollowing = false;
-    Abi.clf_object_close(id);
+    if (block != null) {
+      SmallBlocks.giveBack(block);
+      block = null;
+    } else {
+      Abi.clf_object_close(id);
+    }
   }
 
-  /** Whether it stands for some of these bytes. A closed arena's addresses may have been reused. */
+  /** Lets go of memory that a command may still use. The runtime keeps its own for long enough. */
+  void abandon() {
+    block = null;
+    free();
+  }
+
+  /** Whether it may stand for some of these bytes. A closed arena's addresses may be reused. */
   boolean overlaps(MemorySegment other) {
-    return host.scope().isAlive() && host.asOverlappingSlice(other).isPresent();
-  }
-
-  /** Whether a rectangle or an image may be read into it in place of exactly these bytes. */
-  boolean isShareableFor(MemorySegment other) {
-    return snapshot != null
-        && host.equals(other)
-        && host.byteSize() == other.byteSize()
-        && host.scope().equals(other.scope());
+    return host.span().scope().isAlive() && host.span().asOverlappingSlice(other).isPresent();
   }
 
   /** The thread that alone can copy back, or null if any can or nobody could see the result. */
   Thread liveOwner() {
-    return owner != null && owner.isAlive() && host.scope().isAlive() ? owner : null;
+    return owner != null && owner.isAlive() && host.span().scope().isAlive() ? owner : null;
   }
 
   /** Takes the contents of the user's memory. */
   void copyIn() {
-    memory.copyFrom(host);
-    if (snapshot != null) {
-      snapshot.copyFrom(memory);
-    }
+    host.copyTo(memory);
   }
 
-  /** Takes what the user has changed since {@link #copyIn}, and keeps what the driver wrote. */
-  void copyChangesIn() {
-    copyChanges(host, snapshot, memory, snapshot);
+  /**
+   * Changes the byte order: to the device's before a write begins, or to the user's after a read
+   * has ended. Only the first call does anything.
+   */
+  void convert() {
+    HostPart.swapBytes(memory, swapWidth);
+    swapWidth = 0;
   }
 
   /** Gives what the driver wrote to the user's memory. */
   void copyBack() {
+    convert();
     try {
-      if (snapshot == null) {
-        host.copyFrom(memory);
-      } else {
-        copyChanges(memory, snapshot, host, snapshot);
-      }
+      host.copyFrom(memory);
     } catch (IllegalStateException | WrongThreadException gone) {
       // The arena is closed or its thread has ended, so nobody can look at the result.
     }
@@ -110,51 +107,7 @@ public final class StandIn {
 
   /** Takes the bytes that a completed read has brought, where the two overlap. */
   void takeOver(StandIn read) {
-    long start = Math.max(host.address(), read.host.address());
-    long size = Math.min(end(), read.end()) - start;
-    MemorySegment source = read.part(read.memory, start, size);
-    MemorySegment target = part(memory, start, size);
-    MemorySegment alsoTarget = snapshot == null ? target : part(snapshot, start, size);
-    if (read.snapshot != null) {
-      copyChanges(source, read.part(read.snapshot, start, size), target, alsoTarget);
-    } else {
-      target.copyFrom(source);
-      if (snapshot != null) {
-        alsoTarget.copyFrom(source);
-      }
-    }
-  }
-
-  private long end() {
-    return host.address() + host.byteSize();
-  }
-
-  /** The part of a copy that stands for the user's bytes from {@code address} on. */
-  private MemorySegment part(MemorySegment copy, long address, long size) {
-    return copy.asSlice(address - host.address(), size);
-  }
-
-  /**
-   * Copies each byte of {@code changed} that differs from {@code original} to both targets. It is
-   * one pass because the driver may be writing to other bytes of {@code changed} meanwhile.
-   */
-  public static void copyChanges(
-      MemorySegment changed, MemorySegment original, MemorySegment first, MemorySegment second) {
-    long size = changed.byteSize();
-    long position = 0;
-    while (position < size) {
-      long same = MemorySegment.mismatch(changed, position, size, original, position, size);
-      if (same < 0) {
-        return;
-      }
-      position += same;
-      for (long end = Math.min(size, position + 1024); position < end; position++) {
-        byte value = changed.get(JAVA_BYTE, position);
-        if (value != original.get(JAVA_BYTE, position)) {
-          first.set(JAVA_BYTE, position, value);
-          second.set(JAVA_BYTE, position, value);
-        }
-      }
-    }
+    read.convert();
+    host.copyShared(memory, read.host, read.memory);
   }
 }

@@ -281,6 +281,36 @@ class HostMemoryTest extends DeviceTest {
     }
   }
 
+  @Test
+  void aConfinedSegmentServesOneThreadUntilThatThreadCloses() {
+    Buffer buffer = keep(context.bufferFrom(ramp(4, 1)));
+    Mapping mapping = queue.mapBuffer(buffer);
+    MemorySegment segment = mapping.confinedSegment();
+    CompletableFuture.runAsync(
+            () -> {
+              assertThrows(WrongThreadException.class, () -> segment.get(JAVA_FLOAT, 0));
+              Expect.failure(ErrorCode.INVALID_ARGUMENT, mapping::confinedSegment, "confined to");
+              Expect.failure(ErrorCode.INVALID_ARGUMENT, mapping::close, "confined to");
+              assertEquals(3, mapping.segment().getAtIndex(JAVA_FLOAT, 3));
+            },
+            task -> new Thread(task).start())
+        .join();
+    segment.set(JAVA_FLOAT, 0, 9);
+    mapping.close();
+    assertThrows(IllegalStateException.class, () -> segment.get(JAVA_FLOAT, 0));
+    Expect.failure(ErrorCode.CLOSED_OBJECT, mapping::confinedSegment);
+    assertArrayEquals(new float[] {9, 1, 2, 3}, floats(buffer));
+  }
+
+  @Test
+  void anyThreadMayCloseOnceTheConfinedSegmentsThreadHasEnded() throws InterruptedException {
+    Buffer buffer = keep(context.bufferFrom(ramp(2, 1)));
+    try (Mapping mapping = queue.mapBuffer(buffer)) {
+      Thread.ofPlatform().start(() -> mapping.confinedSegment().set(JAVA_FLOAT, 0, 9)).join();
+    }
+    assertArrayEquals(new float[] {9, 1}, floats(buffer));
+  }
+
   @Tag("fake")
   @OwnProcess
   void hostMemoryLivesAsLongAsItsSlicesOrUntilItIsClosed() {
