@@ -140,6 +140,7 @@ classes:
   SvmMemory: {summary: "Shared virtual memory, which is freed after the work that uses it."}
   Mapping: {summary: "Device memory that the host can touch until this is closed."}
   BufferPool: {summary: "Reuses the memory of closed buffers."}
+  DeviceArray: {summary: "Elements of one type in device memory, with a shape and a queue."}
   CommandBufferKhr:
     handle: cl_command_buffer_khr
     summary: Commands that are recorded once and enqueued many times.

@@ -42,6 +42,8 @@ void Catalog::read_classes() {
     const bool keeps = reader_->boolean(rule["keeps_arguments"]).value_or(false);
     const config::Node key{config::Node::Kind::Scalar, entry.location, entry.key};
     if (!check_identifier(key, diagnostics)) continue;
+    // A file of format 1 may list a class that its migration has added already.
+    if (find_class(entry.key) != nullptr) continue;
     if (!added.base.empty()) {
       Class* base = find_class(added.base);
       if (base == nullptr) {
@@ -88,6 +90,8 @@ void Catalog::add_class(Class added, bool keeps_arguments) {
   added.built_in = known != runtime_->constants.end();
   if (added.built_in) {
     added.kind = static_cast<std::uint32_t>(bits_of(*known));
+    added.is_typed = constant == "CLF_KIND_DEVICE_ARRAY";
+    if (added.is_typed) added.stands_for = "Buffer";
   } else {
     added.kind = kFirstExtensionKind;
     for (const Class& each : classes_) added.kind = std::max(added.kind, each.kind + 1);

@@ -175,6 +175,11 @@ struct Class {
   /// Whether the runtime has a CLF_KIND_ constant for the class. Only then may a language add
   /// hand-written members to it.
   bool built_in = false;
+  /// Whether each object has an element type. In a method of such a class, every object of the
+  /// class has the receiver's element type.
+  bool is_typed = false;
+  /// Another class whose place an object of this one can take as an argument. Empty if none.
+  std::string stands_for;
   std::string summary;
   std::string c_name;  ///< The handle type; empty for clframe's own classes.
   std::vector<Method> methods;

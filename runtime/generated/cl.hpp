@@ -24,6 +24,7 @@ enum class Kind : uint8_t {
   SvmMemory = 14,
   Mapping = 15,
   BufferPool = 16,
+  DeviceArray = 17,
   CommandBufferKhr = 32,
   MutableCommandKhr = 33,
   SemaphoreKhr = 34,

@@ -1,5 +1,11 @@
-# Format 1 had no `access` and no `effect`, so these rules are laid under a file of that format.
-# They cover the functions that existed then. Rules for newer functions belong in opencl.yaml only.
+# These rules are laid under a file of format 1, which lacks them.
+
+# The runtime's classes that came after that format.
+classes:
+  DeviceArray: {summary: "Elements of one type in device memory, with a shape and a queue."}
+
+# Format 1 had no `access` and no `effect`. These rules cover the functions that existed then. Rules
+# for newer functions belong in opencl.yaml only.
 functions:
   clFlush: {effect: flush}
   clFinish: {effect: finish}

@@ -225,6 +225,8 @@ Json encode(const Class& item) {
                  {"abstract", item.is_abstract},
                  {"kind", item.kind},
                  {"built_in", item.built_in},
+                 {"typed", item.is_typed},
+                 {"stands_for", item.stands_for},
                  {"summary", item.summary},
                  {"c_name", item.c_name},
                  {"methods", encode(item.methods)}});

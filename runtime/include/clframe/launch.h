@@ -15,7 +15,10 @@ extern "C" {
 #define CLF_ARG_COUNT_SHIFT 8
 #define CLF_ARG_CODE_MASK 0xFFU
 
-/** The id of a buffer, image, pipe, sampler, SVM memory, device queue or extension object. */
+/**
+ * The id of an array, a buffer, an image, a pipe, a sampler, SVM memory, a device queue or an
+ * extension's object.
+ */
 #define CLF_ARG_OBJECT 1U
 /** A null pointer. */
 #define CLF_ARG_NULL 2U

@@ -34,6 +34,7 @@ typedef uint64_t clf_id;
 #define CLF_KIND_SVM_MEMORY 14U
 #define CLF_KIND_MAPPING 15U
 #define CLF_KIND_BUFFER_POOL 16U
+#define CLF_KIND_DEVICE_ARRAY 17U
 
 typedef clf_id clf_platform;
 typedef clf_id clf_device;
@@ -51,6 +52,7 @@ typedef clf_id clf_host_memory;
 typedef clf_id clf_svm_memory;
 typedef clf_id clf_mapping;
 typedef clf_id clf_buffer_pool;
+typedef clf_id clf_device_array;
 
 /**
  * Closes an id, from any thread. The object is released at once, or when the calls, children and

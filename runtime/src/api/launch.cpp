@@ -1,7 +1,6 @@
 // The flat functions that set a kernel's arguments and launch it.
 #include <clframe/launch.h>
 
-#include <algorithm>
 #include "base/process.hpp"
 #include "call/call.hpp"
 #include "kernel/kernel.hpp"
@@ -61,10 +60,8 @@ int32_t clf_kernel_set_arguments(clf_frame* frame, clf_kernel kernel, uint32_t f
 
 int32_t clf_kernel_parameter_types(clf_frame* frame, clf_kernel kernel, clf_list* result) {
   return compute(frame, __func__, result, [&](Call& call) {
-    const auto types = parameter_types(call.objects.get(kernel, Kind::Kernel, "the receiver"));
-    const std::span<uint32_t> copy = call.scratch.allocate<uint32_t>(types.size());
-    std::ranges::copy(types, copy.begin());
-    return call.scratch.list_result(copy);
+    return call.scratch.list_result(
+        parameter_types(call.objects.get(kernel, Kind::Kernel, "the receiver")));
   });
 }
 

@@ -77,11 +77,9 @@ int32_t clf_transfer_begin(clf_frame* frame, clf_command_queue queue, clf_buffer
                            uint32_t direction, uint64_t host_size, clf_size offset, clf_extent size,
                            const clf_event* wait_for, uint64_t wait_for_count, clf_id* result) {
   return compute(frame, __func__, result, [&](Call& call) {
-    if (direction > CLF_TRANSFER_WRITE)
-      fail(CLF_INVALID_ARGUMENT, "the direction must be read or write, not ", direction);
-    const bool is_write = direction == CLF_TRANSFER_WRITE;
-    return call.results.give(begin_steps(call.objects, {queue, buffer, is_write, host_size, offset,
-                                                        size, wait_for, wait_for_count}));
+    const BufferTransfer checked(call.objects, {queue, buffer, is_write_direction(direction),
+                                                host_size, offset, size, wait_for, wait_for_count});
+    return call.results.give(begin_steps(call.objects, checked));
   });
 }
 

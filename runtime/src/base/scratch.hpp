@@ -1,8 +1,10 @@
 // The memory that one call takes from the caller's frame.
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "base/frame.hpp"
 
@@ -36,6 +38,13 @@ class Scratch {
   clf_list list_result(std::span<T> items) {
     holds_result_ = true;
     return {static_cast<const void*>(items.data()), items.size()};
+  }
+  /// Gives a copy of the numbers as a result.
+  template <class T>
+  clf_list list_result(const std::vector<T>& items) {
+    const std::span<T> copy = allocate<T>(items.size());
+    std::ranges::copy(items, copy.begin());
+    return list_result(copy);
   }
   clf_text text_result(std::string_view text);
 

@@ -53,7 +53,7 @@ const Definition& remember(Definition definition) {
   return entry->definition;
 }
 
-bool is_struct(const Field& field) { return (field.type & kStructBit) != 0; }
+bool is_struct(const Field& field) { return is_struct_type(field.type); }
 
 struct Element {
   std::string name;
@@ -181,6 +181,8 @@ const Definition& define(std::string name, std::vector<Field> fields, bool allow
   made.type = type_of(made);
   return remember(std::move(made));
 }
+
+bool is_struct_type(std::uint64_t type) { return (type & kStructBit) != 0; }
 
 const Definition& definition_of(std::uint64_t type) {
   const Definition* known = find(type);

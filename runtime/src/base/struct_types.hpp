@@ -30,6 +30,8 @@ struct Definition {
 
 /// Checks and lays out a struct. Defining the same struct again takes no more memory.
 const Definition& define(std::string name, std::vector<Field> fields, bool allow_reserved_names);
+/// Whether the number has the form of a `Definition::type`, which no CLF_ARG_ type has.
+bool is_struct_type(std::uint64_t type);
 /// Throws unless `define` has given this type.
 const Definition& definition_of(std::uint64_t type);
 /// The struct's typedef in OpenCL C, after those of the structs inside it.

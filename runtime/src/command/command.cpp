@@ -1,6 +1,7 @@
 #include "command/command.hpp"
 
 #include "base/process.hpp"
+#include "memory/array_order.hpp"
 #include "memory/mapped_regions.hpp"
 #include "queue/status.hpp"
 #include "queue/trace.hpp"
@@ -54,8 +55,10 @@ void Command::uses(const Object& memory, Access access, std::string_view name) {
 
 void Command::uses_all(const clf_id* memories, std::uint64_t count, Access access) {
   if (!may_clash()) return;
-  for (const clf_id id : std::span(memories, count))
-    uses(*require_object(id, Kind::None, "the memory"), access);
+  for (const clf_id id : std::span(memories, count)) {
+    const Kind kind = kind_of(id) == Kind::DeviceArray ? Kind::Buffer : Kind::None;
+    uses(*require_object(id, kind, "the memory"), access);
+  }
 }
 
 void Command::borrows(const Memory& host, clf_token token) {
@@ -83,6 +86,7 @@ void Command::order_after_unmaps() {
 void Command::prepare() {
   if (std::exchange(is_prepared_, true)) return;
   if (may_clash()) order_after_unmaps();
+  if (!pins_.arrays().empty() && queue_ != nullptr) follow_arrays(pins_.arrays(), *queue_);
   if (!context_.unset_events.any()) return;
   gates_ = gates();
   if (queue_ == nullptr) return;
@@ -126,6 +130,7 @@ void Command::hold(const Ref& event) {
 Ref Command::enqueued() {
   has_started();
   count();
+  if (!pins_.arrays().empty() && queue_ != nullptr) precede_arrays(pins_.arrays(), *queue_);
   if (event_ == nullptr) {
     if (is_event_wanted_) Platform::require_made(event_, function_);
     return {};

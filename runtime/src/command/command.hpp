@@ -47,8 +47,9 @@ class Command {
   /// Names the command in the trace alone. The text must outlive the command.
   void label(std::string_view text) { label_ = text; }
 
-  /// Orders the command after the unmaps of its memory, and tells the queue of its gates.
-  /// `event_out` calls this, so it is only for work that is enqueued in another way.
+  /// Orders the command after the unmaps of its memory and after the queues of its arrays, and
+  /// tells the queue of its gates. `event_out` calls this, so it is only for work that is enqueued
+  /// in another way.
   void prepare();
   /// The driver has been given the borrowed memory, so a failure must wait until it is done.
   void has_started() { is_loan_unreported_ = loan_.has_value(); }

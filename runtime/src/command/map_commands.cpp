@@ -7,10 +7,21 @@
 #include "queue/watcher.hpp"
 
 namespace clframe {
+namespace {
+
+Object& pin_queue_and_memory(Pins& pins, const MapRequest& request) {
+  pins.get(request.queue, Kind::CommandQueue, "the receiver");
+  return pins.get(request.memory, request.kind, "the memory");
+}
+
+}  // namespace
 
 MapCommand::MapCommand(Pins& pins, const MapRequest& request)
-    : queue_(pins.get(request.queue, Kind::CommandQueue, "the receiver")),
-      memory_(pins.get(request.memory, request.kind, "the memory")),
+    : MapCommand(pins, pin_queue_and_memory(pins, request), request) {}
+
+MapCommand::MapCommand(Pins& pins, Object& memory, const MapRequest& request)
+    : queue_(pins.receiver()),
+      memory_(memory),
       flags_(request.flags != 0 ? request.flags : CL_MAP_READ | CL_MAP_WRITE),
       is_async_(request.is_async),
       command_(pins, Fn::None),
@@ -66,9 +77,7 @@ Ref MapCommand::map_svm() {
   if (allocator.map == Fn::None) {
     if (!allocator.is_host_visible)
       fail(CL_INVALID_OPERATION, "this memory is the device's alone: read or write it instead");
-    const auto mark = driver<Fn::clEnqueueMarkerWithWaitList>();
-    check(mark(queue(), waits_, events_, command_.event_out(true)), function_);
-    return object_of(mapped(state.data, state.size, Fn::None, false));
+    return map_visible(state.data, state.size);
   }
   require_some(state.size, "a mapping");
   // Kernels may use fine-grained memory while the host does.
@@ -82,6 +91,19 @@ Ref MapCommand::map_svm() {
             command_.event_out(true)),
         function_);
   return object_of(mapped(state.data, state.size, allocator.unmap, is_coarse));
+}
+
+Ref MapCommand::map_nothing() {
+  // Languages want an address that is not null, and that suits any element type.
+  constexpr std::size_t kWidestAlignment = 128;
+  alignas(kWidestAlignment) static char nothing = 0;
+  return map_visible(&nothing, 0);
+}
+
+Ref MapCommand::map_visible(void* data, std::uint64_t size) {
+  const auto mark = driver<Fn::clEnqueueMarkerWithWaitList>();
+  check(mark(queue(), waits_, events_, command_.event_out(true)), function_);
+  return object_of(mapped(data, size, Fn::None, false));
 }
 
 std::unique_ptr<Mapping> MapCommand::mapped(void* data, std::uint64_t size, Fn unmap,

@@ -22,17 +22,24 @@ struct MapRequest {
 class MapCommand {
  public:
   MapCommand(Pins& pins, const MapRequest& request);
+  /// For memory that has no id. The call must have pinned the queue as its receiver, and the
+  /// memory. The request's ids are not used.
+  MapCommand(Pins& pins, Object& memory, const MapRequest& request);
 
   // Each of these enqueues the command, and gives a Mapping object.
   Ref map_buffer(std::uint64_t offset, clf_extent extent);
   Ref map_image(std::span<const clf_size> given_origin, std::span<const clf_size> given_region);
   Ref map_svm();
+  /// Gives a mapping of no bytes, which OpenCL does not have.
+  Ref map_nothing();
 
  private:
   [[nodiscard]] cl_command_queue queue() const { return native<cl_command_queue>(&queue_); }
   /// Gives the function's address, and names the command after it.
   template <Fn Like>
   auto driver(Fn function = Like);
+  /// Maps memory that the host can see anyway, with a marker in place of a map command.
+  Ref map_visible(void* data, std::uint64_t size);
   std::unique_ptr<Mapping> mapped(void* data, std::uint64_t size, Fn unmap, bool is_exclusive);
   Ref object_of(std::unique_ptr<Mapping> mapping);
 

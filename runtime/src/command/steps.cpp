@@ -35,8 +35,13 @@ struct Steps : State {
 
 }  // namespace
 
-Ref begin_steps(Pins& pins, const TransferRequest& request) {
-  const BufferTransfer checked(pins, request);
+bool is_write_direction(std::uint32_t direction) {
+  if (direction > CLF_TRANSFER_WRITE)
+    fail(CLF_INVALID_ARGUMENT, "the direction must be read or write, not ", direction);
+  return direction == CLF_TRANSFER_WRITE;
+}
+
+Ref begin_steps(Pins& pins, const BufferTransfer& checked) {
   return new_object(kTransferKind, &pins.receiver(),
                     std::make_shared<Steps>(checked.route(), checked.ring_if_wanted()));
 }

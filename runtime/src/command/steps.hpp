@@ -6,8 +6,10 @@
 
 namespace clframe {
 
+/// Whether a CLF_TRANSFER_ direction is that of a write. Throws if it is neither of the two.
+bool is_write_direction(std::uint32_t direction);
 /// Gives an object of `kTransferKind`.
-Ref begin_steps(Pins& pins, const TransferRequest& request);
+Ref begin_steps(Pins& pins, const BufferTransfer& checked);
 
 struct NewBufferSteps {
   Ref buffer;

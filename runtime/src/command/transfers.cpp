@@ -17,6 +17,11 @@ Fn function_for(bool is_write) {
   return is_write ? Fn::clEnqueueWriteBuffer : Fn::clEnqueueReadBuffer;
 }
 
+Object& pin_queue_and_buffer(Pins& pins, const TransferRequest& request) {
+  pins.get(request.queue, Kind::CommandQueue, "the receiver");
+  return pins.get(request.buffer, Kind::Buffer, "buffer");
+}
+
 /// The driver would refuse a plain transfer at once, but a staged one only when its turn has come.
 void require_host_access(const Object& buffer, bool is_write) {
   const cl_mem_flags forbidding =
@@ -35,11 +40,14 @@ std::uint64_t transfer_size(std::uint64_t host_size, clf_extent size) {
 }
 
 BufferTransfer::BufferTransfer(Pins& pins, const TransferRequest& request)
+    : BufferTransfer(pins, pin_queue_and_buffer(pins, request), request) {}
+
+BufferTransfer::BufferTransfer(Pins& pins, Object& buffer, const TransferRequest& request)
     : is_write_(request.is_write),
       host_size_(request.host_size),
       offset_(request.offset),
-      queue_(pins.get(request.queue, Kind::CommandQueue, "the receiver")),
-      buffer_(pins.get(request.buffer, Kind::Buffer, "buffer")),
+      queue_(pins.receiver()),
+      buffer_(buffer),
       size_(transfer_size(request.host_size, request.size)),
       command_(pins, function_for(is_write_)),
       wait_list_(command_.wait_list(request.wait_for, request.wait_for_count),

@@ -25,6 +25,9 @@ std::uint64_t transfer_size(std::uint64_t host_size, clf_extent size);
 class BufferTransfer {
  public:
   BufferTransfer(Pins& pins, const TransferRequest& request);
+  /// For a buffer that has no id. The call must have pinned the queue as its receiver, and the
+  /// buffer. The request's ids are not used.
+  BufferTransfer(Pins& pins, Object& buffer, const TransferRequest& request);
 
   /// Returns when the transfer has ended.
   void run(const void* host);

@@ -3,7 +3,9 @@
 #include "base/poll.hpp"
 #include "base/process.hpp"
 #include "command/command.hpp"
+#include "kernel/array_arguments.hpp"
 #include "kernel/sampler.hpp"
+#include "memory/array.hpp"
 #include "memory/svm.hpp"
 
 namespace clframe {
@@ -84,6 +86,7 @@ void KernelCore::bind_to(Object& kernel, Object& queue) {
   if (queue_.object() != &queue) {
     last_shape_.shape = 0;
     last_shape_.limits = nullptr;
+    may_need_order_ = true;
   }
   bind(self_, Ref(kernel));
   bind(queue_, Ref(queue));
@@ -114,12 +117,22 @@ void KernelCore::refuse_passing(std::size_t index, cl_int status, Fn function, s
   raise(failure);
 }
 
+bool KernelCore::is_of_bound_queue(const Object& array) const {
+  const Object* queue = queue_.object();
+  return queue != nullptr && queue->native == array_state(array).queue->native;
+}
+
 Ref KernelCore::set_object(const Object& kernel, std::size_t index, clf_id id) {
   Ref object = Ref::find(id);
   if (!object) refuse_object(id, Kind::None, signature_.label(index));
-  signature_.check_object(kernel, index, *object);
+  const bool is_array = object->kind() == Kind::DeviceArray;
+  if (!is_array) signature_.check_object(kernel, index, *object);
   if (object->context != kernel.context) require_related(*object, kernel, signature_.label(index));
-  if (object->kind() == Kind::SvmMemory) {
+  if (is_array) {
+    const void* buffer = native<void*>(check_array(signature_, kernel, index, *object));
+    pass(index, sizeof buffer, static_cast<const void*>(&buffer));
+    may_need_order_ = may_need_order_ || !is_of_bound_queue(*object);
+  } else if (object->kind() == Kind::SvmMemory) {
     const auto& state = object->as<SvmState>();
     const Fn function = state.allocator->set_argument;
     const auto set_pointer = reinterpret_cast<Prototype<Fn::clSetKernelArgSVMPointer>::Pointer>(
@@ -192,16 +205,25 @@ void KernelCore::set_other(const Object& kernel, std::size_t index, std::uint32_
 }
 
 void KernelCore::use_arguments(Pins& pins, Command* command) {
+  bool has_foreign_array = false;
   for (std::size_t i = 0; i < slots_.size(); ++i) {
     Object* object = slots_[i].binding.object();
     if (slots_[i].is_closed)
       fail(CLF_CLOSED_OBJECT, signature_.label(i), " has been closed since it was set");
     if (object == nullptr) continue;
+    if (object->kind() == Kind::DeviceArray) {
+      ArrayState& array = array_state(*object);
+      if (array.layout.count == 0) continue;
+      has_foreign_array = has_foreign_array || !is_of_bound_queue(*object);
+      pins.note_array(Ref(*object));
+      object = &array.exact_buffer();
+    }
     // Whether a kernel writes is not known, so only a mapping for writing is sure to clash.
     if (command != nullptr && command->may_clash() && is_memory(object->kind()))
       command->uses(*object, Access::Read, signature_.label(i));
     pins.add(Ref(*object));
   }
+  may_need_order_ = has_foreign_array;
   if (command != nullptr) command->label(signature_.name);
 }
 

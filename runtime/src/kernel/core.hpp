@@ -99,6 +99,9 @@ class alignas(64) KernelCore final : public BindingHolder {
     }
   }
   [[nodiscard]] std::size_t count() const { return slots_.size(); }
+  /// Whether an argument may be an array of another queue than the bound one. Such a launch must go
+  /// through `Command`, which orders the two queues. `use_arguments` makes the answer exact.
+  [[nodiscard]] bool may_need_order() const { return may_need_order_; }
   /// Throws unless the arguments can be used as they are set. Pins their objects for the call, and
   /// tells the command of their memory. The command is null for a launch that is only recorded.
   void use_arguments(Pins& pins, Command* command);
@@ -149,6 +152,7 @@ class alignas(64) KernelCore final : public BindingHolder {
   [[noreturn]] void refuse_passing(std::size_t index, cl_int status, Fn function, std::size_t size);
   void set_other(const Object& kernel, std::size_t index, std::uint32_t type, std::uint64_t value);
   Ref set_object(const Object& kernel, std::size_t index, clf_id id);
+  [[nodiscard]] bool is_of_bound_queue(const Object& array) const;
   void wait_for_lock();
   void bind(Binding& binding, Ref object);
   void set_local_size(Slot& slot, std::uint64_t size);
@@ -165,6 +169,7 @@ class alignas(64) KernelCore final : public BindingHolder {
   std::atomic<bool> is_exposed_{false};
   bool has_signature_ = false;
   bool was_launched_ = false;
+  bool may_need_order_ = false;
   Binding self_;
   Binding queue_;
   cl_kernel handle_ = nullptr;

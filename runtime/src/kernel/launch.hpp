@@ -106,6 +106,7 @@ Ref launch_checked(Pins& pins, const Launch& launch, bool wants_event);
     return false;
   }
   core->set(core->kernel(), 0, given);
+  if (core->may_need_order()) return false;
   cl_event event = nullptr;
   launch.enqueue(*core, 0, nullptr, result != nullptr ? &event : nullptr);
   const bool must_throttle = core->queue().as<QueueState>().count_command();

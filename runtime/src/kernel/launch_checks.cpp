@@ -1,7 +1,7 @@
 // What a kernel's core checks of a launch as a whole, and how it explains a driver's refusal.
 #include "driver/info.hpp"
 #include "kernel/core.hpp"
-#include "memory/mem_object.hpp"
+#include "memory/array.hpp"
 
 namespace clframe {
 namespace {
@@ -63,9 +63,11 @@ std::string KernelCore::excess_of_constants(cl_device_id device) const {
     const Object* memory = slots_[i].binding.object();
     if (!signature_.parameters[i].is_constant || memory == nullptr) continue;
     ++count;
-    if (memory->as<MemoryState>().size <= largest) continue;
-    return text_of("argument ", i, " has ", memory->as<MemoryState>().size,
-                   " bytes, but the device takes at most ", largest,
+    const std::uint64_t size = memory->kind() == Kind::DeviceArray
+                                   ? array_state(*memory).layout.bytes()
+                                   : memory->as<MemoryState>().size;
+    if (size <= largest) continue;
+    return text_of("argument ", i, " has ", size, " bytes, but the device takes at most ", largest,
                    " as constant memory (max_constant_buffer_size): declare it global const");
   }
   if (count <= most) return {};

@@ -130,8 +130,10 @@ void Signature::check_object(const Object& kernel, std::size_t index, const Obje
   if (!fits) refuse_kind(index, with_article(kind));
   if (kind == Kind::Image) check_image(kernel, index, object);
   // Processors load scalars from any address, so a buffer is checked only for a pointer to vectors.
-  if (kind == Kind::Buffer && count_of(parameters[index].element_type) != 0)
-    check_alignment(index, object, parameters[index].element_type);
+  if (const std::uint32_t element = known(index).element_type;
+      kind == Kind::Buffer && count_of(element) != 0 && numbers::is_typed(code_of(element))) {
+    check_alignment(index, object, element);
+  }
   if (kind == Kind::SvmMemory &&
       reinterpret_cast<std::uintptr_t>(object.as<SvmState>().data) % kLargestAlignment != 0) {
     const std::uint32_t element = resolved(kernel, index).element_type;

@@ -43,6 +43,8 @@ struct MemoryState : State {
   /// Whether a transfer filled the buffer in place of CL_MEM_COPY_HOST_PTR. The driver then does
   /// not report that flag.
   bool is_copy_of_host = false;
+  /// Whether this is an image that was made from an array with an axis for its one channel.
+  bool has_channel_axis = false;
   Lazy<cl_mem_flags> flags;
   std::optional<usage::Charge> charge;
   std::atomic<bool> is_exposed{false};

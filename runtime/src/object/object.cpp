@@ -162,6 +162,14 @@ void refuse_object(clf_id id, Kind wanted, std::string_view name) {
   fail(CLF_CLOSED_OBJECT, name, " is ", with_article(kind), " that has been closed");
 }
 
+Ref buffer_in_place_of(clf_id id, Kind wanted, std::string_view name) {
+  if (kind_of(id) != Kind::DeviceArray || !is_kind(Kind::Buffer, wanted))
+    refuse_object(id, wanted, name);
+  const Ref array = Ref::find(id);
+  if (!array) refuse_object(id, Kind::DeviceArray, name);
+  return Ref(*array->state->as_buffer(name));
+}
+
 void require_related(const Object& object, const Object& receiver, std::string_view name) {
   const auto refuse = [&](const char* owner) {
     fail(CLF_FOREIGN_OBJECT, name, " is ", with_article(object.kind()), " of another ", owner,

@@ -165,6 +165,9 @@ struct State {
   virtual void closed(Object& /*last*/) {}
   /// The native handle has been given to, or has come from, another library, which may also use it.
   virtual void exposed() {}
+  /// The buffer that takes an array's place where one is wanted; null for any other object. Throws,
+  /// naming the parameter, if the array has none.
+  virtual Object* as_buffer(std::string_view /*name*/) { return nullptr; }
 
   std::atomic<std::uint32_t> open_ids{0};
   /// The native handle under which `find_state` finds this state, if any.
@@ -192,10 +195,14 @@ Ref close_id(clf_id id, bool by_collector) noexcept;
 /// Throws the reason why an id is not an open object of the wanted kind; `None` is any kind.
 [[noreturn]] void refuse_object(clf_id id, Kind wanted, std::string_view name);
 
+/// Gives the buffer of an array that was passed in place of one, or else does as `refuse_object`.
+[[gnu::cold]] Ref buffer_in_place_of(clf_id id, Kind wanted, std::string_view name);
+
+/// Pins the id's object. Throws, naming the parameter, unless that is open and of the wanted kind.
 inline Ref require_object(clf_id id, Kind wanted, std::string_view name) {
   const bool fits = kind_of(id) == wanted || wanted == Kind::None || is_kind(kind_of(id), wanted);
   Ref found = fits ? Ref::find(id) : Ref();
-  if (!found) refuse_object(id, wanted, name);
+  if (!found) return buffer_in_place_of(id, wanted, name);
   return found;
 }
 

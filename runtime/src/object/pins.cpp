@@ -13,6 +13,8 @@ Object& Pins::add(Ref object) {
 Object& Pins::get(clf_id id, Kind kind, const char* name) {
   Object& found = add(require_object(id, kind, name));
   require_related(found, receiver(), name);
+  if (kind_of(id) == Kind::DeviceArray) [[unlikely]]
+    note_array(require_object(id, Kind::DeviceArray, name));
   return found;
 }
 

@@ -30,6 +30,10 @@ class Pins {
   /// Replaces the id at an offset in a struct with its native handle.
   void resolve_field(void* record, std::size_t offset, Kind kind, const char* name);
 
+  /// Notes that the call uses an array, whose queue a command has to keep in order with.
+  void note_array(Ref array) { arrays_.push_back(std::move(array)); }
+  [[nodiscard]] const std::vector<Ref>& arrays() const { return arrays_; }
+
   [[nodiscard]] Object& receiver() const { return *pinned_.front(); }
   [[nodiscard]] Platform& platform() const { return *receiver().platform; }
   [[nodiscard]] const std::vector<Ref>& all() const { return pinned_; }
@@ -37,6 +41,7 @@ class Pins {
  private:
   Scratch& scratch_;
   std::vector<Ref> pinned_;
+  std::vector<Ref> arrays_;
 };
 
 }  // namespace clframe

@@ -110,6 +110,7 @@ std::map<std::string, Id> one_of_each(const Workplace& place) {
   objects["HostMemory"] = make(clf_host_memory_allocate, 64);
   objects["Mapping"] = make(clf_command_queue_map_buffer, queue, place.buffer(4), 0, 0, kWhole);
   objects["BufferPool"] = make(clf_context_create_buffer_pool, place.context);
+  objects["DeviceArray"] = make(clf_command_queue_create_array, queue, CLF_ARG_INT, Words{8});
   if (place.has_svm()) objects["SvmMemory"] = make(clf_context_svm_alloc, place.context, 4096);
   try {
     objects["CommandBufferKhr"] = make(clf_command_buffer_khr_create, Words{queue});

@@ -44,6 +44,7 @@ CLF_KIND_HOST_MEMORY = 0xD
 CLF_KIND_SVM_MEMORY = 0xE
 CLF_KIND_MAPPING = 0xF
 CLF_KIND_BUFFER_POOL = 0x10
+CLF_KIND_DEVICE_ARRAY = 0x11
 CLF_NOTIFY_CALL = 1
 """Call the token's closure, with the status or the message if it takes one."""
 CLF_NOTIFY_LAST = 2
@@ -51,8 +52,8 @@ CLF_NOTIFY_LAST = 2
 CLF_ARG_COUNT_SHIFT = 8
 CLF_ARG_CODE_MASK = 0xFF
 CLF_ARG_OBJECT = 1
-"""The id of a buffer, image, pipe, sampler, SVM memory, device queue or extension
-object.
+"""The id of an array, a buffer, an image, a pipe, a sampler, SVM memory, a device queue
+or an extension's object.
 """
 CLF_ARG_NULL = 2
 """A null pointer."""
@@ -85,4 +86,11 @@ work-items return.
 """
 CLF_TRANSFER_READ = 0
 CLF_TRANSFER_WRITE = 1
+CLF_ELEMENT_COMPLEX_FLOAT = 0x40
+"""Two floats or two doubles: the real part, and then the imaginary part."""
+CLF_ELEMENT_COMPLEX_DOUBLE = 0x41
+CLF_ELEMENT_BOOL = 0x42
+"""One byte that is 0 or 1. Kernels take it as bool, char or uchar."""
+CLF_MOST_AXES = 0x20
+"""The most axes that a shape may have. A shape with none stands for one element."""
 CLF_PACKED_FAILED = 0x3C1FA11D

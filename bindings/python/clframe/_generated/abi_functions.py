@@ -187,42 +187,6 @@ def clf_shut_down() -> None:
     return _function()
 
 
-def clf_rectangle_host_rows(
-        frame: _Any, origin: _Any, origin_count: int, region: _Any, region_count: int,
-        row_pitch: int, slice_pitch: int, result: _Any) -> int:
-    """The rows for the host's origin, the region and the host's pitches of a rectangle's
-    transfer.
-
-    int32_t clf_rectangle_host_rows(clf_frame* frame, const clf_size* origin, uint64_t
-    origin_count, const clf_size* region, uint64_t region_count, clf_size row_pitch,
-    clf_size slice_pitch, clf_host_rows* result)
-    """
-    _function = _bind(
-            "clf_rectangle_host_rows", _c.c_int32, _c.POINTER(_t.clf_frame),
-            _c.POINTER(_c.c_uint64), _c.c_uint64, _c.POINTER(_c.c_uint64), _c.c_uint64, _c.c_uint64,
-            _c.c_uint64, _c.POINTER(_t.clf_host_rows))
-    return _function(
-            frame, origin, origin_count, region, region_count, row_pitch, slice_pitch, result)
-
-
-def clf_image_host_rows(
-        frame: _Any, image: int, origin: _Any, origin_count: int, region: _Any, region_count: int,
-        row_pitch: int, slice_pitch: int, result: _Any) -> int:
-    """The rows for the arguments of an image's read or write.
-
-    int32_t clf_image_host_rows(clf_frame* frame, clf_image image, const clf_size* origin,
-    uint64_t origin_count, const clf_size* region, uint64_t region_count, clf_size
-    row_pitch, clf_size slice_pitch, clf_host_rows* result)
-    """
-    _function = _bind(
-            "clf_image_host_rows", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
-            _c.POINTER(_c.c_uint64), _c.c_uint64, _c.POINTER(_c.c_uint64), _c.c_uint64, _c.c_uint64,
-            _c.c_uint64, _c.POINTER(_t.clf_host_rows))
-    return _function(
-            frame, image, origin, origin_count, region, region_count, row_pitch, slice_pitch,
-            result)
-
-
 def clf_kernel_launch(frame: _Any, launch: _Any) -> int:
     """Checks and sets every argument that has changed, and enqueues, under the kernel's
     lock.
@@ -782,6 +746,530 @@ def clf_buffer_pool_idle_size(frame: _Any, pool: int, result: _Any) -> int:
             "clf_buffer_pool_idle_size", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
             _c.POINTER(_c.c_uint64))
     return _function(frame, pool, result)
+
+
+def clf_command_queue_create_array(
+        frame: _Any, queue: int, type: int, shape: _Any, shape_count: int, flags: int, pool: int,
+        result: _Any) -> int:
+    """Makes an array whose contents are undefined.
+
+    int32_t clf_command_queue_create_array(clf_frame* frame, clf_command_queue queue,
+    clf_element_type type, const clf_size* shape, uint64_t shape_count, clf_mem_flags
+    flags, clf_buffer_pool pool, clf_device_array* result)
+    """
+    _function = _bind(
+            "clf_command_queue_create_array", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
+            _c.c_uint64, _c.POINTER(_c.c_uint64), _c.c_uint64, _c.c_uint64, _c.c_uint64,
+            _c.POINTER(_c.c_uint64))
+    return _function(frame, queue, type, shape, shape_count, flags, pool, result)
+
+
+def clf_command_queue_full_array(
+        frame: _Any, queue: int, type: int, shape: _Any, shape_count: int, value_type: int,
+        value: int, flags: int, pool: int, result: _Any) -> int:
+    """Makes an array, and fills it as clf_device_array_fill does.
+
+    int32_t clf_command_queue_full_array(clf_frame* frame, clf_command_queue queue,
+    clf_element_type type, const clf_size* shape, uint64_t shape_count, uint32_t
+    value_type, uint64_t value, clf_mem_flags flags, clf_buffer_pool pool,
+    clf_device_array* result)
+    """
+    _function = _bind(
+            "clf_command_queue_full_array", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
+            _c.c_uint64, _c.POINTER(_c.c_uint64), _c.c_uint64, _c.c_uint32, _c.c_uint64,
+            _c.c_uint64, _c.c_uint64, _c.POINTER(_c.c_uint64))
+    return _function(frame, queue, type, shape, shape_count, value_type, value, flags, pool, result)
+
+
+def clf_command_queue_array_from(
+        frame: _Any, queue: int, host: _Any, host_size: int, type: int, shape: _Any,
+        shape_count: int, flags: int, pool: int, result: _Any) -> int:
+    """Makes an array that holds a copy of the host memory, which must have exactly its
+    bytes.
+
+    int32_t clf_command_queue_array_from(clf_frame* frame, clf_command_queue queue, const
+    void* host, uint64_t host_size, clf_element_type type, const clf_size* shape, uint64_t
+    shape_count, clf_mem_flags flags, clf_buffer_pool pool, clf_device_array* result)
+    """
+    _function = _bind(
+            "clf_command_queue_array_from", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
+            _c.c_void_p, _c.c_uint64, _c.c_uint64, _c.POINTER(_c.c_uint64), _c.c_uint64,
+            _c.c_uint64, _c.c_uint64, _c.POINTER(_c.c_uint64))
+    return _function(frame, queue, host, host_size, type, shape, shape_count, flags, pool, result)
+
+
+def clf_buffer_as_array(
+        frame: _Any, buffer: int, queue: int, type: int, shape: _Any, shape_count: int, offset: int,
+        result: _Any) -> int:
+    """Makes an array over a buffer's bytes from `offset` on, which keeps the buffer alive.
+    If `shape` is null, the array has one axis and takes all those bytes, which must be
+    whole elements.
+
+    int32_t clf_buffer_as_array(clf_frame* frame, clf_buffer buffer, clf_command_queue
+    queue, clf_element_type type, const clf_size* shape, uint64_t shape_count, clf_size
+    offset, clf_device_array* result)
+    """
+    _function = _bind(
+            "clf_buffer_as_array", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64, _c.c_uint64,
+            _c.c_uint64, _c.POINTER(_c.c_uint64), _c.c_uint64, _c.c_uint64, _c.POINTER(_c.c_uint64))
+    return _function(frame, buffer, queue, type, shape, shape_count, offset, result)
+
+
+def clf_device_array_size(frame: _Any, array: int, result: _Any) -> int:
+    """The number of elements.
+
+    int32_t clf_device_array_size(clf_frame* frame, clf_device_array array, clf_size*
+    result)
+    """
+    _function = _bind(
+            "clf_device_array_size", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
+            _c.POINTER(_c.c_uint64))
+    return _function(frame, array, result)
+
+
+def clf_device_array_byte_size(frame: _Any, array: int, result: _Any) -> int:
+    """The size in bytes.
+
+    int32_t clf_device_array_byte_size(clf_frame* frame, clf_device_array array, clf_size*
+    result)
+    """
+    _function = _bind(
+            "clf_device_array_byte_size", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
+            _c.POINTER(_c.c_uint64))
+    return _function(frame, array, result)
+
+
+def clf_device_array_shape(frame: _Any, array: int, result: _Any) -> int:
+    """The length of each axis, outermost first.
+
+    int32_t clf_device_array_shape(clf_frame* frame, clf_device_array array, clf_list*
+    result)
+    """
+    _function = _bind(
+            "clf_device_array_shape", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
+            _c.POINTER(_t.clf_list))
+    return _function(frame, array, result)
+
+
+def clf_device_array_element_type(frame: _Any, array: int, result: _Any) -> int:
+    """int32_t clf_device_array_element_type(clf_frame* frame, clf_device_array array,
+    clf_element_type* result)
+    """
+    _function = _bind(
+            "clf_device_array_element_type", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
+            _c.POINTER(_c.c_uint64))
+    return _function(frame, array, result)
+
+
+def clf_device_array_type_name(frame: _Any, array: int, result: _Any) -> int:
+    """The name of the element type, such as \"float4\".
+
+    int32_t clf_device_array_type_name(clf_frame* frame, clf_device_array array, clf_text*
+    result)
+    """
+    _function = _bind(
+            "clf_device_array_type_name", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
+            _c.POINTER(_t.clf_text))
+    return _function(frame, array, result)
+
+
+def clf_device_array_queue(frame: _Any, array: int, result: _Any) -> int:
+    """The queue that the array's own operations run on, in order.
+
+    int32_t clf_device_array_queue(clf_frame* frame, clf_device_array array,
+    clf_command_queue* result)
+    """
+    _function = _bind(
+            "clf_device_array_queue", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
+            _c.POINTER(_c.c_uint64))
+    return _function(frame, array, result)
+
+
+def clf_device_array_buffer(frame: _Any, array: int, result: _Any) -> int:
+    """A buffer of exactly the array's bytes, which shares them. An empty array has none, nor
+    has a slice whose start the device can't address.
+
+    int32_t clf_device_array_buffer(clf_frame* frame, clf_device_array array, clf_buffer*
+    result)
+    """
+    _function = _bind(
+            "clf_device_array_buffer", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
+            _c.POINTER(_c.c_uint64))
+    return _function(frame, array, result)
+
+
+def clf_device_array_slice(frame: _Any, array: int, start: int, stop: int, result: _Any) -> int:
+    """Returns a part of the first axis, which shares the memory.
+
+    int32_t clf_device_array_slice(clf_frame* frame, clf_device_array array, clf_size
+    start, clf_extent stop, clf_device_array* result)
+    """
+    _function = _bind(
+            "clf_device_array_slice", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
+            _c.c_uint64, _c.c_uint64, _c.POINTER(_c.c_uint64))
+    return _function(frame, array, start, stop, result)
+
+
+def clf_device_array_at(frame: _Any, array: int, index: int, result: _Any) -> int:
+    """Returns one row or element of the first axis. It shares the memory, and has one axis
+    fewer.
+
+    int32_t clf_device_array_at(clf_frame* frame, clf_device_array array, clf_size index,
+    clf_device_array* result)
+    """
+    _function = _bind(
+            "clf_device_array_at", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64, _c.c_uint64,
+            _c.POINTER(_c.c_uint64))
+    return _function(frame, array, index, result)
+
+
+def clf_device_array_reshape(
+        frame: _Any, array: int, shape: _Any, shape_count: int, result: _Any) -> int:
+    """Returns the same elements in another shape, which shares the memory.
+
+    int32_t clf_device_array_reshape(clf_frame* frame, clf_device_array array, const
+    clf_size* shape, uint64_t shape_count, clf_device_array* result)
+    """
+    _function = _bind(
+            "clf_device_array_reshape", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
+            _c.POINTER(_c.c_uint64), _c.c_uint64, _c.POINTER(_c.c_uint64))
+    return _function(frame, array, shape, shape_count, result)
+
+
+def clf_device_array_view(frame: _Any, array: int, type: int, result: _Any) -> int:
+    """The same bytes as elements of another type. The last axis grows or shrinks, as in
+    NumPy.
+
+    int32_t clf_device_array_view(clf_frame* frame, clf_device_array array,
+    clf_element_type type, clf_device_array* result)
+    """
+    _function = _bind(
+            "clf_device_array_view", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64, _c.c_uint64,
+            _c.POINTER(_c.c_uint64))
+    return _function(frame, array, type, result)
+
+
+def clf_device_array_with_queue(frame: _Any, array: int, queue: int, result: _Any) -> int:
+    """Returns the same memory as an array of another queue, which first waits for the
+    commands that this array's queue has now. Order later commands of the two queues
+    yourself, with events.
+
+    int32_t clf_device_array_with_queue(clf_frame* frame, clf_device_array array,
+    clf_command_queue queue, clf_device_array* result)
+    """
+    _function = _bind(
+            "clf_device_array_with_queue", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
+            _c.c_uint64, _c.POINTER(_c.c_uint64))
+    return _function(frame, array, queue, result)
+
+
+def clf_device_array_copy(frame: _Any, array: int, result: _Any) -> int:
+    """Returns a copy in memory of its own. The call does not wait for it.
+
+    int32_t clf_device_array_copy(clf_frame* frame, clf_device_array array,
+    clf_device_array* result)
+    """
+    _function = _bind(
+            "clf_device_array_copy", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
+            _c.POINTER(_c.c_uint64))
+    return _function(frame, array, result)
+
+
+def clf_device_array_copy_from(
+        frame: _Any, array: int, source: int, wait_for: _Any, wait_for_count: int) -> int:
+    """Copies another array into this one. The two may overlap.
+
+    int32_t clf_device_array_copy_from(clf_frame* frame, clf_device_array array,
+    clf_device_array source, const clf_event* wait_for, uint64_t wait_for_count)
+    """
+    _function = _bind(
+            "clf_device_array_copy_from", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
+            _c.c_uint64, _c.POINTER(_c.c_uint64), _c.c_uint64)
+    return _function(frame, array, source, wait_for, wait_for_count)
+
+
+def clf_device_array_copy_from_async(
+        frame: _Any, array: int, source: int, wait_for: _Any, wait_for_count: int,
+        result: _Any) -> int:
+    """Starts to copy another array into this one. The two may overlap.
+
+    int32_t clf_device_array_copy_from_async(clf_frame* frame, clf_device_array array,
+    clf_device_array source, const clf_event* wait_for, uint64_t wait_for_count,
+    clf_event* result)
+    """
+    _function = _bind(
+            "clf_device_array_copy_from_async", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
+            _c.c_uint64, _c.POINTER(_c.c_uint64), _c.c_uint64, _c.POINTER(_c.c_uint64))
+    return _function(frame, array, source, wait_for, wait_for_count, result)
+
+
+def clf_device_array_fill(
+        frame: _Any, array: int, value_type: int, value: int, wait_for: _Any,
+        wait_for_count: int) -> int:
+    """Sets every element to a value, which is given like a kernel argument and converted
+    like one. One number sets all lanes of a vector, or the real part of a complex number.
+    A vector of two gives both parts. CLF_ARG_NULL sets every byte to 0.
+
+    int32_t clf_device_array_fill(clf_frame* frame, clf_device_array array, uint32_t
+    value_type, uint64_t value, const clf_event* wait_for, uint64_t wait_for_count)
+    """
+    _function = _bind(
+            "clf_device_array_fill", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64, _c.c_uint32,
+            _c.c_uint64, _c.POINTER(_c.c_uint64), _c.c_uint64)
+    return _function(frame, array, value_type, value, wait_for, wait_for_count)
+
+
+def clf_device_array_fill_async(
+        frame: _Any, array: int, value_type: int, value: int, wait_for: _Any, wait_for_count: int,
+        result: _Any) -> int:
+    """int32_t clf_device_array_fill_async(clf_frame* frame, clf_device_array array, uint32_t
+    value_type, uint64_t value, const clf_event* wait_for, uint64_t wait_for_count,
+    clf_event* result)
+    """
+    _function = _bind(
+            "clf_device_array_fill_async", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
+            _c.c_uint32, _c.c_uint64, _c.POINTER(_c.c_uint64), _c.c_uint64, _c.POINTER(_c.c_uint64))
+    return _function(frame, array, value_type, value, wait_for, wait_for_count, result)
+
+
+def clf_device_array_read(
+        frame: _Any, array: int, host: _Any, host_size: int, host_type: int, wait_for: _Any,
+        wait_for_count: int) -> int:
+    """int32_t clf_device_array_read(clf_frame* frame, clf_device_array array, void* host,
+    uint64_t host_size, clf_element_type host_type, const clf_event* wait_for, uint64_t
+    wait_for_count)
+    """
+    _function = _bind(
+            "clf_device_array_read", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64, _c.c_void_p,
+            _c.c_uint64, _c.c_uint64, _c.POINTER(_c.c_uint64), _c.c_uint64)
+    return _function(frame, array, host, host_size, host_type, wait_for, wait_for_count)
+
+
+def clf_device_array_read_async(
+        frame: _Any, array: int, host: _Any, host_size: int, host_token: int, host_type: int,
+        wait_for: _Any, wait_for_count: int, result: _Any) -> int:
+    """int32_t clf_device_array_read_async(clf_frame* frame, clf_device_array array, void*
+    host, uint64_t host_size, clf_token host_token, clf_element_type host_type, const
+    clf_event* wait_for, uint64_t wait_for_count, clf_event* result)
+    """
+    _function = _bind(
+            "clf_device_array_read_async", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
+            _c.c_void_p, _c.c_uint64, _c.c_uint64, _c.c_uint64, _c.POINTER(_c.c_uint64),
+            _c.c_uint64, _c.POINTER(_c.c_uint64))
+    return _function(
+            frame, array, host, host_size, host_token, host_type, wait_for, wait_for_count, result)
+
+
+def clf_device_array_write(
+        frame: _Any, array: int, host: _Any, host_size: int, host_type: int, wait_for: _Any,
+        wait_for_count: int) -> int:
+    """int32_t clf_device_array_write(clf_frame* frame, clf_device_array array, const void*
+    host, uint64_t host_size, clf_element_type host_type, const clf_event* wait_for,
+    uint64_t wait_for_count)
+    """
+    _function = _bind(
+            "clf_device_array_write", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
+            _c.c_void_p, _c.c_uint64, _c.c_uint64, _c.POINTER(_c.c_uint64), _c.c_uint64)
+    return _function(frame, array, host, host_size, host_type, wait_for, wait_for_count)
+
+
+def clf_device_array_write_async(
+        frame: _Any, array: int, host: _Any, host_size: int, host_token: int, host_type: int,
+        wait_for: _Any, wait_for_count: int, result: _Any) -> int:
+    """int32_t clf_device_array_write_async(clf_frame* frame, clf_device_array array, const
+    void* host, uint64_t host_size, clf_token host_token, clf_element_type host_type,
+    const clf_event* wait_for, uint64_t wait_for_count, clf_event* result)
+    """
+    _function = _bind(
+            "clf_device_array_write_async", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
+            _c.c_void_p, _c.c_uint64, _c.c_uint64, _c.c_uint64, _c.POINTER(_c.c_uint64),
+            _c.c_uint64, _c.POINTER(_c.c_uint64))
+    return _function(
+            frame, array, host, host_size, host_token, host_type, wait_for, wait_for_count, result)
+
+
+def clf_device_array_begin_transfer(
+        frame: _Any, array: int, direction: int, host_size: int, host_type: int, wait_for: _Any,
+        wait_for_count: int, result: _Any) -> int:
+    """As clf_transfer_begin, with the checks of clf_device_array_read and
+    clf_device_array_write.
+
+    int32_t clf_device_array_begin_transfer(clf_frame* frame, clf_device_array array,
+    uint32_t direction, uint64_t host_size, clf_element_type host_type, const clf_event*
+    wait_for, uint64_t wait_for_count, clf_id* result)
+    """
+    _function = _bind(
+            "clf_device_array_begin_transfer", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
+            _c.c_uint32, _c.c_uint64, _c.c_uint64, _c.POINTER(_c.c_uint64), _c.c_uint64,
+            _c.POINTER(_c.c_uint64))
+    return _function(
+            frame, array, direction, host_size, host_type, wait_for, wait_for_count, result)
+
+
+def clf_device_array_map(
+        frame: _Any, array: int, flags: int, wait_for: _Any, wait_for_count: int,
+        result: _Any) -> int:
+    """Maps the array's bytes until the mapping is closed. No flags mean reading and writing.
+    The address may lack the element's alignment if the array's offset in its buffer does.
+
+    int32_t clf_device_array_map(clf_frame* frame, clf_device_array array, clf_map_flags
+    flags, const clf_event* wait_for, uint64_t wait_for_count, clf_mapping* result)
+    """
+    _function = _bind(
+            "clf_device_array_map", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64, _c.c_uint64,
+            _c.POINTER(_c.c_uint64), _c.c_uint64, _c.POINTER(_c.c_uint64))
+    return _function(frame, array, flags, wait_for, wait_for_count, result)
+
+
+def clf_device_array_map_async(
+        frame: _Any, array: int, flags: int, wait_for: _Any, wait_for_count: int,
+        result: _Any) -> int:
+    """int32_t clf_device_array_map_async(clf_frame* frame, clf_device_array array,
+    clf_map_flags flags, const clf_event* wait_for, uint64_t wait_for_count, clf_mapping*
+    result)
+    """
+    _function = _bind(
+            "clf_device_array_map_async", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
+            _c.c_uint64, _c.POINTER(_c.c_uint64), _c.c_uint64, _c.POINTER(_c.c_uint64))
+    return _function(frame, array, flags, wait_for, wait_for_count, result)
+
+
+def clf_context_image_from_array(
+        frame: _Any, context: int, host: _Any, host_size: int, type: int, shape: _Any,
+        shape_count: int, flags: int, normalized: int, result: _Any) -> int:
+    """Makes an image whose format and sides are those of an array in host memory. The shape
+    is (width), (height, width), (height, width, channels) or (depth, height, width,
+    channels), with 1, 2 or 4 channels. The lanes of a vector type are the channels, and
+    then the shape leaves that axis out. If `normalized`, kernels see integers of 8 or 16
+    bits as floats from 0 or -1 to 1. If `host` is null, the pixels are undefined. It can
+    set CLF_ADVICE_COLLECT.
+
+    int32_t clf_context_image_from_array(clf_frame* frame, clf_context context, const
+    void* host, uint64_t host_size, clf_element_type type, const clf_size* shape, uint64_t
+    shape_count, clf_mem_flags flags, clf_bool normalized, clf_image* result)
+    """
+    _function = _bind(
+            "clf_context_image_from_array", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
+            _c.c_void_p, _c.c_uint64, _c.c_uint64, _c.POINTER(_c.c_uint64), _c.c_uint64,
+            _c.c_uint64, _c.c_uint32, _c.POINTER(_c.c_uint64))
+    return _function(
+            frame, context, host, host_size, type, shape, shape_count, flags, normalized, result)
+
+
+def clf_image_shape(frame: _Any, image: int, result: _Any) -> int:
+    """The shape of the array that holds the pixels, such as height, width and channels. One
+    channel has no axis, unless the image is in 3D, has layers, or was made from an array
+    with that axis.
+
+    int32_t clf_image_shape(clf_frame* frame, clf_image image, clf_list* result)
+    """
+    _function = _bind(
+            "clf_image_shape", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
+            _c.POINTER(_t.clf_list))
+    return _function(frame, image, result)
+
+
+def clf_image_element_type(frame: _Any, image: int, result: _Any) -> int:
+    """The type of that array's numbers. A packed format has one unsigned integer for each
+    pixel.
+
+    int32_t clf_image_element_type(clf_frame* frame, clf_image image, clf_element_type*
+    result)
+    """
+    _function = _bind(
+            "clf_image_element_type", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
+            _c.POINTER(_c.c_uint64))
+    return _function(frame, image, result)
+
+
+def clf_image_check_array(frame: _Any, image: int, type: int, shape: _Any, shape_count: int) -> int:
+    """Fails, with the cause, unless a host array of this type and shape holds exactly the
+    image's pixels. A shape with one axis only has to have the right size.
+
+    int32_t clf_image_check_array(clf_frame* frame, clf_image image, clf_element_type
+    type, const clf_size* shape, uint64_t shape_count)
+    """
+    _function = _bind(
+            "clf_image_check_array", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64, _c.c_uint64,
+            _c.POINTER(_c.c_uint64), _c.c_uint64)
+    return _function(frame, image, type, shape, shape_count)
+
+
+def clf_command_queue_fill_image_color(
+        frame: _Any, queue: int, image: int, color: _Any, color_count: int, origin: _Any,
+        origin_count: int, region: _Any, region_count: int, wait_for: _Any,
+        wait_for_count: int) -> int:
+    """Fills an image, or part of it, with a colour that is converted to the image's format.
+
+    int32_t clf_command_queue_fill_image_color(clf_frame* frame, clf_command_queue queue,
+    clf_image image, const double* color, uint64_t color_count, const clf_size* origin,
+    uint64_t origin_count, const clf_size* region, uint64_t region_count, const clf_event*
+    wait_for, uint64_t wait_for_count)
+    """
+    _function = _bind(
+            "clf_command_queue_fill_image_color", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
+            _c.c_uint64, _c.POINTER(_c.c_double), _c.c_uint64, _c.POINTER(_c.c_uint64), _c.c_uint64,
+            _c.POINTER(_c.c_uint64), _c.c_uint64, _c.POINTER(_c.c_uint64), _c.c_uint64)
+    return _function(
+            frame, queue, image, color, color_count, origin, origin_count, region, region_count,
+            wait_for, wait_for_count)
+
+
+def clf_command_queue_fill_image_color_async(
+        frame: _Any, queue: int, image: int, color: _Any, color_count: int, origin: _Any,
+        origin_count: int, region: _Any, region_count: int, wait_for: _Any, wait_for_count: int,
+        result: _Any) -> int:
+    """Starts to fill an image with a colour that is converted to the image's format.
+
+    int32_t clf_command_queue_fill_image_color_async(clf_frame* frame, clf_command_queue
+    queue, clf_image image, const double* color, uint64_t color_count, const clf_size*
+    origin, uint64_t origin_count, const clf_size* region, uint64_t region_count, const
+    clf_event* wait_for, uint64_t wait_for_count, clf_event* result)
+    """
+    _function = _bind(
+            "clf_command_queue_fill_image_color_async", _c.c_int32, _c.POINTER(_t.clf_frame),
+            _c.c_uint64, _c.c_uint64, _c.POINTER(_c.c_double), _c.c_uint64, _c.POINTER(_c.c_uint64),
+            _c.c_uint64, _c.POINTER(_c.c_uint64), _c.c_uint64, _c.POINTER(_c.c_uint64), _c.c_uint64,
+            _c.POINTER(_c.c_uint64))
+    return _function(
+            frame, queue, image, color, color_count, origin, origin_count, region, region_count,
+            wait_for, wait_for_count, result)
+
+
+def clf_rectangle_host_rows(
+        frame: _Any, origin: _Any, origin_count: int, region: _Any, region_count: int,
+        row_pitch: int, slice_pitch: int, result: _Any) -> int:
+    """The rows for the host's origin, the region and the host's pitches of a rectangle's
+    transfer.
+
+    int32_t clf_rectangle_host_rows(clf_frame* frame, const clf_size* origin, uint64_t
+    origin_count, const clf_size* region, uint64_t region_count, clf_size row_pitch,
+    clf_size slice_pitch, clf_host_rows* result)
+    """
+    _function = _bind(
+            "clf_rectangle_host_rows", _c.c_int32, _c.POINTER(_t.clf_frame),
+            _c.POINTER(_c.c_uint64), _c.c_uint64, _c.POINTER(_c.c_uint64), _c.c_uint64, _c.c_uint64,
+            _c.c_uint64, _c.POINTER(_t.clf_host_rows))
+    return _function(
+            frame, origin, origin_count, region, region_count, row_pitch, slice_pitch, result)
+
+
+def clf_image_host_rows(
+        frame: _Any, image: int, origin: _Any, origin_count: int, region: _Any, region_count: int,
+        row_pitch: int, slice_pitch: int, result: _Any) -> int:
+    """The rows for the arguments of an image's read or write.
+
+    int32_t clf_image_host_rows(clf_frame* frame, clf_image image, const clf_size* origin,
+    uint64_t origin_count, const clf_size* region, uint64_t region_count, clf_size
+    row_pitch, clf_size slice_pitch, clf_host_rows* result)
+    """
+    _function = _bind(
+            "clf_image_host_rows", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
+            _c.POINTER(_c.c_uint64), _c.c_uint64, _c.POINTER(_c.c_uint64), _c.c_uint64, _c.c_uint64,
+            _c.c_uint64, _c.POINTER(_t.clf_host_rows))
+    return _function(
+            frame, image, origin, origin_count, region, region_count, row_pitch, slice_pitch,
+            result)
 
 
 def clf_platform_all(frame: _Any, result: _Any) -> int:

@@ -27,6 +27,7 @@ clf_host_memory = _c.c_uint64
 clf_svm_memory = _c.c_uint64
 clf_mapping = _c.c_uint64
 clf_buffer_pool = _c.c_uint64
+clf_device_array = _c.c_uint64
 clf_token = _c.c_uint64
 clf_callback = _c.c_uint64
 clf_status_callback = _c.c_uint64
@@ -34,6 +35,7 @@ clf_message_callback = _c.c_uint64
 clf_mem_flags = _c.c_uint64
 clf_map_flags = _c.c_uint64
 clf_mem_migration_flags = _c.c_uint64
+clf_element_type = _c.c_uint64
 clf_device_type = _c.c_uint64
 clf_execution_status = _c.c_int32
 clf_command_buffer_khr = _c.c_uint64
@@ -180,29 +182,6 @@ class clf_notification(_c.Structure):
 
 
 @_layout.record(
-    ("start", _c.c_uint64, 0),
-    ("end", _c.c_uint64, 8),
-    ("row_size", _c.c_uint64, 16),
-    ("row_count", _c.c_uint64, 24),
-    ("row_pitch", _c.c_uint64, 32),
-    ("slice_count", _c.c_uint64, 40),
-    ("slice_pitch", _c.c_uint64, 48),
-    size=56,
-    alignment=8,
-)
-class clf_host_rows(_c.Structure):
-    """Slices of rows in host memory. Offsets, sizes and pitches are in bytes."""
-
-    start: int
-    end: int
-    row_size: int
-    row_count: int
-    row_pitch: int
-    slice_count: int
-    slice_pitch: int
-
-
-@_layout.record(
     ("kernel", _c.c_uint64, 0),
     ("queue", _c.c_uint64, 8),
     ("shape", _c.c_uint32, 16),
@@ -246,6 +225,29 @@ class clf_view(_c.Structure):
     data: _Any
     size: int
     writable: int
+
+
+@_layout.record(
+    ("start", _c.c_uint64, 0),
+    ("end", _c.c_uint64, 8),
+    ("row_size", _c.c_uint64, 16),
+    ("row_count", _c.c_uint64, 24),
+    ("row_pitch", _c.c_uint64, 32),
+    ("slice_count", _c.c_uint64, 40),
+    ("slice_pitch", _c.c_uint64, 48),
+    size=56,
+    alignment=8,
+)
+class clf_host_rows(_c.Structure):
+    """Slices of rows in host memory. Offsets, sizes and pitches are in bytes."""
+
+    start: int
+    end: int
+    row_size: int
+    row_count: int
+    row_pitch: int
+    slice_count: int
+    slice_pitch: int
 
 
 @_layout.record(

@@ -47,7 +47,7 @@ _EMPTY = ()
 __all__ = [
         "Platform", "Device", "Context", "CommandQueue", "MemObject", "Buffer", "Image", "Pipe",
         "Sampler", "Program", "Kernel", "Event", "HostMemory", "SvmMemory", "Mapping", "BufferPool",
-        "CommandBufferKhr", "MutableCommandKhr", "SemaphoreKhr", "AcceleratorIntel"]
+        "DeviceArray", "CommandBufferKhr", "MutableCommandKhr", "SemaphoreKhr", "AcceleratorIntel"]
 
 
 class Platform(_Object, kind=1):
@@ -5756,6 +5756,73 @@ class CommandQueue(_Object, kind=4):
                     wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
         return _make(_event_makers["clf_command_queue_svm_migrate_mem_async"], _record)
 
+    def fill_image_color(
+            self, image: Image, color: _Iterable[float], origin: _Iterable[int] = (),
+            region: _Iterable[int] = (), wait_for: _Iterable[Event] | Event = ()) -> None:
+        """Fills an image, or part of it, with a colour that is converted to the image's format.
+
+        Args:
+            image: The image to fill.
+            color: Red, green, blue and alpha, or only those of them that the image has. An
+                integer format takes whole numbers in its range, and a normalized one numbers from
+                0 or -1 to 1.
+            origin: The first pixel, as x, y and z. By default 0.
+            region: The width, height and depth in pixels. By default all from the origin on.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
+        """
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNssss(
+                self._clf_id,
+                image._clf_id,
+                b"" if color is _EMPTY else _c.list_of(_c.F64).write(color, _kept),
+                b"" if origin is _EMPTY else _c.list_of(_c.SIZE).write(origin, _kept),
+                b"" if region is _EMPTY else _c.list_of(_c.SIZE).write(region, _kept),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_fill_image_color", image=(_c.OBJECT, image),
+                    color=(_c.list_of(_c.F64), color), origin=(_c.list_of(_c.SIZE), origin),
+                    region=(_c.list_of(_c.SIZE), region),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        if _unsigned["clf_command_queue_fill_image_color"](_record):
+            _check()
+
+    def fill_image_color_async(
+            self, image: Image, color: _Iterable[float], origin: _Iterable[int] = (),
+            region: _Iterable[int] = (), wait_for: _Iterable[Event] | Event = ()) -> Event:
+        """Starts to fill an image with a colour that is converted to the image's format.
+
+        Args:
+            image: The image to fill.
+            color: The red, green, blue and alpha values, as four floats, or as four 32-bit
+                integers if the image holds integers that are not normalized. A depth image takes
+                one float.
+            origin: The first pixel, as x, y and z. By default 0.
+            region: The width, height and depth in pixels. By default all from the origin on.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
+        """
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNssss(
+                self._clf_id,
+                image._clf_id,
+                b"" if color is _EMPTY else _c.list_of(_c.F64).write(color, _kept),
+                b"" if origin is _EMPTY else _c.list_of(_c.SIZE).write(origin, _kept),
+                b"" if region is _EMPTY else _c.list_of(_c.SIZE).write(region, _kept),
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_fill_image_color_async", image=(_c.OBJECT, image),
+                    color=(_c.list_of(_c.F64), color), origin=(_c.list_of(_c.SIZE), origin),
+                    region=(_c.list_of(_c.SIZE), region),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        return _make(_event_makers["clf_command_queue_fill_image_color_async"], _record)
+
     @property
     def native_handle(self) -> int:
         """Lends the driver's cl_command_queue, which is valid while this object is open."""
@@ -9614,6 +9681,14 @@ class Image(MemObject, kind=7):
 
     __slots__ = ()
 
+    @property
+    def shape(self) -> list[int]:
+        """The shape of the array that holds the pixels, such as height, width and channels. One
+        channel has no axis, unless the image is in 3D, has layers, or was made from an array
+        with that axis.
+        """
+        return _query("clf_image_shape", _c.list_of(_c.SIZE), self)
+
     @staticmethod
     def from_native(handle: int) -> Image:
         """Wraps another library's cl_mem, with a reference of its own.
@@ -11709,6 +11784,172 @@ class BufferPool(_Object, kind=16):
         if _result == _FAILED:
             _check()
         return _result
+
+
+class DeviceArray(_Object, kind=17):
+    """Elements of one type in device memory, with a shape and a queue."""
+
+    __slots__ = ()
+
+    @property
+    def size(self) -> int:
+        """The number of elements."""
+        try:
+            return self._constants["size"]
+        except (AttributeError, KeyError):
+            pass
+        return self._remember("size", "clf_device_array_size", _c.SIZE)
+
+    @property
+    def byte_size(self) -> int:
+        """The size in bytes."""
+        try:
+            return self._constants["byte_size"]
+        except (AttributeError, KeyError):
+            pass
+        return self._remember("byte_size", "clf_device_array_byte_size", _c.SIZE)
+
+    @property
+    def shape(self) -> list[int]:
+        """The length of each axis, outermost first."""
+        return _query("clf_device_array_shape", _c.list_of(_c.SIZE), self)
+
+    @property
+    def type_name(self) -> str:
+        """The name of the element type, such as \"float4\"."""
+        return _query_text("clf_device_array_type_name", self)
+
+    @property
+    def queue(self) -> CommandQueue:
+        """The queue that the array's own operations run on, in order."""
+        return _make(_makers["clf_device_array_queue"], self._owner)
+
+    @property
+    def buffer(self) -> Buffer:
+        """A buffer of exactly the array's bytes, which shares them. An empty array has none, nor
+        has a slice whose start the device can't address.
+        """
+        return _make(_makers["clf_device_array_buffer"], self._owner)
+
+    def slice(self, start: int, stop: int | None = None) -> DeviceArray:
+        """Returns a part of the first axis, which shares the memory.
+
+        Args:
+            start: The index of the part's first row or element.
+            stop: The index after its last one. By default the length of the first axis.
+        """
+        try:
+            _record = _pack_NNN(
+                self._clf_id,
+                start if _type(start) is int else _c.SIZE.encode(start),
+                _WHOLE if stop is None else _c.EXTENT.encode(stop),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_device_array_slice", start=(_c.SIZE, start),
+                    stop=(_c.EXTENT.or_none, stop)) from None
+        return _make(_makers["clf_device_array_slice"], _record)
+
+    def at(self, index: int) -> DeviceArray:
+        """Returns one row or element of the first axis. It shares the memory, and has one axis
+        fewer.
+
+        Args:
+            index: The index on the first axis, from 0.
+        """
+        try:
+            _record = _pack_NN(
+                self._clf_id,
+                index if _type(index) is int else _c.SIZE.encode(index),
+            )
+        except _UNFIT as _failure:
+            raise _explain(_failure, "clf_device_array_at", index=(_c.SIZE, index)) from None
+        return _make(_makers["clf_device_array_at"], _record)
+
+    def reshape(self, shape: _Iterable[int]) -> DeviceArray:
+        """Returns the same elements in another shape, which shares the memory.
+
+        Args:
+            shape: The length of each axis, outermost first. Their product must be the array's
+                size.
+        """
+        _kept: list[object] = []
+        try:
+            _record = _pack_Ns(
+                self._clf_id,
+                b"" if shape is _EMPTY else _c.list_of(_c.SIZE).write(shape, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_device_array_reshape",
+                    shape=(_c.list_of(_c.SIZE), shape)) from None
+        return _make(_makers["clf_device_array_reshape"], _record)
+
+    def with_queue(self, queue: CommandQueue) -> DeviceArray:
+        """Returns the same memory as an array of another queue, which first waits for the
+        commands that this array's queue has now. Order later commands of the two queues
+        yourself, with events.
+
+        Args:
+            queue: The queue of the new array.
+        """
+        try:
+            _record = _pack_NN(
+                self._clf_id,
+                queue._clf_id,
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_device_array_with_queue", queue=(_c.OBJECT, queue)) from None
+        return _make(_makers["clf_device_array_with_queue"], _record)
+
+    def copy(self) -> DeviceArray:
+        """Returns a copy in memory of its own. The call does not wait for it."""
+        return _make(_makers["clf_device_array_copy"], self._owner, _ALLOCATES)
+
+    def copy_from(self, source: DeviceArray, wait_for: _Iterable[Event] | Event = ()) -> None:
+        """Copies another array into this one. The two may overlap.
+
+        Args:
+            source: The array to copy, of the same element type and shape.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
+        """
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNs(
+                self._clf_id,
+                source._clf_id,
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_device_array_copy_from", source=(_c.OBJECT, source),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        if _unsigned["clf_device_array_copy_from"](_record):
+            _check()
+
+    def copy_from_async(
+            self, source: DeviceArray, wait_for: _Iterable[Event] | Event = ()) -> Event:
+        """Starts to copy another array into this one. The two may overlap.
+
+        Args:
+            source: The array to copy, of the same element type and shape.
+            wait_for: Events that must end before the command starts. By default there are
+                none.
+        """
+        _kept: list[object] = []
+        try:
+            _record = _pack_NNs(
+                self._clf_id,
+                source._clf_id,
+                b"" if wait_for is _EMPTY else _c.list_of(_c.OBJECT).write(wait_for, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_device_array_copy_from_async", source=(_c.OBJECT, source),
+                    wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
+        return _make(_event_makers["clf_device_array_copy_from_async"], _record)
 
 
 class CommandBufferKhr(_Object, kind=32):

@@ -53,6 +53,8 @@ pub type clf_svm_memory = clf_id;
 pub type clf_mapping = clf_id;
 /// `clf_id`.
 pub type clf_buffer_pool = clf_id;
+/// `clf_id`.
+pub type clf_device_array = clf_id;
 /// `uint64_t`.
 pub type clf_token = u64;
 /// `clf_token`.
@@ -67,6 +69,8 @@ pub type clf_mem_flags = u64;
 pub type clf_map_flags = u64;
 /// `uint64_t`.
 pub type clf_mem_migration_flags = u64;
+/// `uint64_t`.
+pub type clf_element_type = u64;
 /// `uint64_t`.
 pub type clf_device_type = u64;
 /// `int32_t`.
@@ -300,42 +304,6 @@ const _: () = assert!(offset_of!(clf_notification, flags) == 8);
 const _: () = assert!(offset_of!(clf_notification, status) == 12);
 const _: () = assert!(offset_of!(clf_notification, message) == 16);
 
-/// Slices of rows in host memory. Offsets, sizes and pitches are in bytes.
-#[derive(Clone, Copy)]
-#[repr(C)]
-pub struct clf_host_rows {
-    /// `uint64_t`
-    pub start: u64,
-    /// `uint64_t`
-    pub end: u64,
-    /// `uint64_t`
-    pub row_size: u64,
-    /// `uint64_t`
-    pub row_count: u64,
-    /// `uint64_t`
-    pub row_pitch: u64,
-    /// `uint64_t`
-    pub slice_count: u64,
-    /// `uint64_t`
-    pub slice_pitch: u64,
-}
-
-impl Default for clf_host_rows {
-    fn default() -> Self {
-        unsafe { std::mem::zeroed() }
-    }
-}
-
-const _: () = assert!(size_of::<clf_host_rows>() == 56);
-const _: () = assert!(align_of::<clf_host_rows>() == 8);
-const _: () = assert!(offset_of!(clf_host_rows, start) == 0);
-const _: () = assert!(offset_of!(clf_host_rows, end) == 8);
-const _: () = assert!(offset_of!(clf_host_rows, row_size) == 16);
-const _: () = assert!(offset_of!(clf_host_rows, row_count) == 24);
-const _: () = assert!(offset_of!(clf_host_rows, row_pitch) == 32);
-const _: () = assert!(offset_of!(clf_host_rows, slice_count) == 40);
-const _: () = assert!(offset_of!(clf_host_rows, slice_pitch) == 48);
-
 /// A launch, followed at once by a uint64_t value for each argument. It needs no alignment.
 /// Unused dimensions, and parts whose bit is not in the shape, are not read.
 #[derive(Clone, Copy)]
@@ -405,6 +373,42 @@ const _: () = assert!(align_of::<clf_view>() == 8);
 const _: () = assert!(offset_of!(clf_view, data) == 0);
 const _: () = assert!(offset_of!(clf_view, size) == 8);
 const _: () = assert!(offset_of!(clf_view, writable) == 16);
+
+/// Slices of rows in host memory. Offsets, sizes and pitches are in bytes.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct clf_host_rows {
+    /// `uint64_t`
+    pub start: u64,
+    /// `uint64_t`
+    pub end: u64,
+    /// `uint64_t`
+    pub row_size: u64,
+    /// `uint64_t`
+    pub row_count: u64,
+    /// `uint64_t`
+    pub row_pitch: u64,
+    /// `uint64_t`
+    pub slice_count: u64,
+    /// `uint64_t`
+    pub slice_pitch: u64,
+}
+
+impl Default for clf_host_rows {
+    fn default() -> Self {
+        unsafe { std::mem::zeroed() }
+    }
+}
+
+const _: () = assert!(size_of::<clf_host_rows>() == 56);
+const _: () = assert!(align_of::<clf_host_rows>() == 8);
+const _: () = assert!(offset_of!(clf_host_rows, start) == 0);
+const _: () = assert!(offset_of!(clf_host_rows, end) == 8);
+const _: () = assert!(offset_of!(clf_host_rows, row_size) == 16);
+const _: () = assert!(offset_of!(clf_host_rows, row_count) == 24);
+const _: () = assert!(offset_of!(clf_host_rows, row_pitch) == 32);
+const _: () = assert!(offset_of!(clf_host_rows, slice_count) == 40);
+const _: () = assert!(offset_of!(clf_host_rows, slice_pitch) == 48);
 
 /// Where OpenCL C puts the fields of a struct. All figures are in bytes.
 #[derive(Clone, Copy)]
@@ -732,13 +736,15 @@ pub const CLF_KIND_HOST_MEMORY: u32 = 13;
 pub const CLF_KIND_SVM_MEMORY: u32 = 14;
 pub const CLF_KIND_MAPPING: u32 = 15;
 pub const CLF_KIND_BUFFER_POOL: u32 = 16;
+pub const CLF_KIND_DEVICE_ARRAY: u32 = 17;
 /// Call the token's closure, with the status or the message if it takes one.
 pub const CLF_NOTIFY_CALL: u32 = 1;
 /// The token will not be seen again: drop its closure or let go of its memory.
 pub const CLF_NOTIFY_LAST: u32 = 2;
 pub const CLF_ARG_COUNT_SHIFT: i32 = 8;
 pub const CLF_ARG_CODE_MASK: u32 = 255;
-/// The id of a buffer, image, pipe, sampler, SVM memory, device queue or extension object.
+/// The id of an array, a buffer, an image, a pipe, a sampler, SVM memory, a device queue or an
+/// extension's object.
 pub const CLF_ARG_OBJECT: u32 = 1;
 /// A null pointer.
 pub const CLF_ARG_NULL: u32 = 2;
@@ -769,6 +775,13 @@ pub const CLF_LAUNCH_WAIT: u32 = 0x400;
 pub const CLF_LAUNCH_ROUND_UP: u32 = 0x800;
 pub const CLF_TRANSFER_READ: u32 = 0;
 pub const CLF_TRANSFER_WRITE: u32 = 1;
+/// Two floats or two doubles: the real part, and then the imaginary part.
+pub const CLF_ELEMENT_COMPLEX_FLOAT: u32 = 64;
+pub const CLF_ELEMENT_COMPLEX_DOUBLE: u32 = 65;
+/// One byte that is 0 or 1. Kernels take it as bool, char or uchar.
+pub const CLF_ELEMENT_BOOL: u32 = 66;
+/// The most axes that a shape may have. A shape with none stands for one element.
+pub const CLF_MOST_AXES: u32 = 32;
 pub const CLF_PACKED_FAILED: u32 = 0x3C1FA11D;
 
 extern "C" {
@@ -897,26 +910,6 @@ extern "C" {
     ///
     /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_shut_down();
-
-    /// The rows for the host's origin, the region and the host's pitches of a rectangle's transfer.
-    ///
-    /// # Safety
-    ///
-    /// The [rules of the flat ABI](crate::abi#safety) hold.
-    pub fn clf_rectangle_host_rows(
-            frame: *mut clf_frame, origin: *const clf_size, origin_count: u64,
-            region: *const clf_size, region_count: u64, row_pitch: clf_size, slice_pitch: clf_size,
-            result: *mut clf_host_rows) -> i32;
-
-    /// The rows for the arguments of an image's read or write.
-    ///
-    /// # Safety
-    ///
-    /// The [rules of the flat ABI](crate::abi#safety) hold.
-    pub fn clf_image_host_rows(
-            frame: *mut clf_frame, image: clf_image, origin: *const clf_size, origin_count: u64,
-            region: *const clf_size, region_count: u64, row_pitch: clf_size, slice_pitch: clf_size,
-            result: *mut clf_host_rows) -> i32;
 
     /// Checks and sets every argument that has changed, and enqueues, under the kernel's lock.
     ///
@@ -1286,6 +1279,340 @@ extern "C" {
     /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_buffer_pool_idle_size(
             frame: *mut clf_frame, pool: clf_buffer_pool, result: *mut clf_size) -> i32;
+
+    /// Makes an array whose contents are undefined.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_command_queue_create_array(
+            frame: *mut clf_frame, queue: clf_command_queue, r#type: clf_element_type,
+            shape: *const clf_size, shape_count: u64, flags: clf_mem_flags, pool: clf_buffer_pool,
+            result: *mut clf_device_array) -> i32;
+
+    /// Makes an array, and fills it as clf_device_array_fill does.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_command_queue_full_array(
+            frame: *mut clf_frame, queue: clf_command_queue, r#type: clf_element_type,
+            shape: *const clf_size, shape_count: u64, value_type: u32, value: u64,
+            flags: clf_mem_flags, pool: clf_buffer_pool, result: *mut clf_device_array) -> i32;
+
+    /// Makes an array that holds a copy of the host memory, which must have exactly its bytes.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_command_queue_array_from(
+            frame: *mut clf_frame, queue: clf_command_queue, host: *const c_void, host_size: u64,
+            r#type: clf_element_type, shape: *const clf_size, shape_count: u64,
+            flags: clf_mem_flags, pool: clf_buffer_pool, result: *mut clf_device_array) -> i32;
+
+    /// Makes an array over a buffer's bytes from \`offset\` on, which keeps the buffer alive. If
+    /// \`shape\` is null, the array has one axis and takes all those bytes, which must be whole
+    /// elements.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_buffer_as_array(
+            frame: *mut clf_frame, buffer: clf_buffer, queue: clf_command_queue,
+            r#type: clf_element_type, shape: *const clf_size, shape_count: u64, offset: clf_size,
+            result: *mut clf_device_array) -> i32;
+
+    /// The number of elements.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_device_array_size(
+            frame: *mut clf_frame, array: clf_device_array, result: *mut clf_size) -> i32;
+
+    /// The size in bytes.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_device_array_byte_size(
+            frame: *mut clf_frame, array: clf_device_array, result: *mut clf_size) -> i32;
+
+    /// The length of each axis, outermost first.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_device_array_shape(
+            frame: *mut clf_frame, array: clf_device_array, result: *mut clf_list) -> i32;
+
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_device_array_element_type(
+            frame: *mut clf_frame, array: clf_device_array, result: *mut clf_element_type) -> i32;
+
+    /// The name of the element type, such as "float4".
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_device_array_type_name(
+            frame: *mut clf_frame, array: clf_device_array, result: *mut clf_text) -> i32;
+
+    /// The queue that the array's own operations run on, in order.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_device_array_queue(
+            frame: *mut clf_frame, array: clf_device_array, result: *mut clf_command_queue) -> i32;
+
+    /// A buffer of exactly the array's bytes, which shares them. An empty array has none, nor has a
+    /// slice whose start the device can't address.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_device_array_buffer(
+            frame: *mut clf_frame, array: clf_device_array, result: *mut clf_buffer) -> i32;
+
+    /// Returns a part of the first axis, which shares the memory.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_device_array_slice(
+            frame: *mut clf_frame, array: clf_device_array, start: clf_size, stop: clf_extent,
+            result: *mut clf_device_array) -> i32;
+
+    /// Returns one row or element of the first axis. It shares the memory, and has one axis fewer.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_device_array_at(
+            frame: *mut clf_frame, array: clf_device_array, index: clf_size,
+            result: *mut clf_device_array) -> i32;
+
+    /// Returns the same elements in another shape, which shares the memory.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_device_array_reshape(
+            frame: *mut clf_frame, array: clf_device_array, shape: *const clf_size,
+            shape_count: u64, result: *mut clf_device_array) -> i32;
+
+    /// The same bytes as elements of another type. The last axis grows or shrinks, as in NumPy.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_device_array_view(
+            frame: *mut clf_frame, array: clf_device_array, r#type: clf_element_type,
+            result: *mut clf_device_array) -> i32;
+
+    /// Returns the same memory as an array of another queue, which first waits for the commands
+    /// that this array's queue has now. Order later commands of the two queues yourself, with
+    /// events.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_device_array_with_queue(
+            frame: *mut clf_frame, array: clf_device_array, queue: clf_command_queue,
+            result: *mut clf_device_array) -> i32;
+
+    /// Returns a copy in memory of its own. The call does not wait for it.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_device_array_copy(
+            frame: *mut clf_frame, array: clf_device_array, result: *mut clf_device_array) -> i32;
+
+    /// Copies another array into this one. The two may overlap.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_device_array_copy_from(
+            frame: *mut clf_frame, array: clf_device_array, source: clf_device_array,
+            wait_for: *const clf_event, wait_for_count: u64) -> i32;
+
+    /// Starts to copy another array into this one. The two may overlap.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_device_array_copy_from_async(
+            frame: *mut clf_frame, array: clf_device_array, source: clf_device_array,
+            wait_for: *const clf_event, wait_for_count: u64, result: *mut clf_event) -> i32;
+
+    /// Sets every element to a value, which is given like a kernel argument and converted like one.
+    /// One number sets all lanes of a vector, or the real part of a complex number. A vector of two
+    /// gives both parts. CLF_ARG_NULL sets every byte to 0.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_device_array_fill(
+            frame: *mut clf_frame, array: clf_device_array, value_type: u32, value: u64,
+            wait_for: *const clf_event, wait_for_count: u64) -> i32;
+
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_device_array_fill_async(
+            frame: *mut clf_frame, array: clf_device_array, value_type: u32, value: u64,
+            wait_for: *const clf_event, wait_for_count: u64, result: *mut clf_event) -> i32;
+
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_device_array_read(
+            frame: *mut clf_frame, array: clf_device_array, host: *mut c_void, host_size: u64,
+            host_type: clf_element_type, wait_for: *const clf_event, wait_for_count: u64) -> i32;
+
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_device_array_read_async(
+            frame: *mut clf_frame, array: clf_device_array, host: *mut c_void, host_size: u64,
+            host_token: clf_token, host_type: clf_element_type, wait_for: *const clf_event,
+            wait_for_count: u64, result: *mut clf_event) -> i32;
+
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_device_array_write(
+            frame: *mut clf_frame, array: clf_device_array, host: *const c_void, host_size: u64,
+            host_type: clf_element_type, wait_for: *const clf_event, wait_for_count: u64) -> i32;
+
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_device_array_write_async(
+            frame: *mut clf_frame, array: clf_device_array, host: *const c_void, host_size: u64,
+            host_token: clf_token, host_type: clf_element_type, wait_for: *const clf_event,
+            wait_for_count: u64, result: *mut clf_event) -> i32;
+
+    /// As clf_transfer_begin, with the checks of clf_device_array_read and clf_device_array_write.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_device_array_begin_transfer(
+            frame: *mut clf_frame, array: clf_device_array, direction: u32, host_size: u64,
+            host_type: clf_element_type, wait_for: *const clf_event, wait_for_count: u64,
+            result: *mut clf_id) -> i32;
+
+    /// Maps the array's bytes until the mapping is closed. No flags mean reading and writing. The
+    /// address may lack the element's alignment if the array's offset in its buffer does.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_device_array_map(
+            frame: *mut clf_frame, array: clf_device_array, flags: clf_map_flags,
+            wait_for: *const clf_event, wait_for_count: u64, result: *mut clf_mapping) -> i32;
+
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_device_array_map_async(
+            frame: *mut clf_frame, array: clf_device_array, flags: clf_map_flags,
+            wait_for: *const clf_event, wait_for_count: u64, result: *mut clf_mapping) -> i32;
+
+    /// Makes an image whose format and sides are those of an array in host memory. The shape is
+    /// (width), (height, width), (height, width, channels) or (depth, height, width, channels),
+    /// with 1, 2 or 4 channels. The lanes of a vector type are the channels, and then the shape
+    /// leaves that axis out. If \`normalized\`, kernels see integers of 8 or 16 bits as floats from
+    /// 0 or -1 to 1. If \`host\` is null, the pixels are undefined. It can set CLF_ADVICE_COLLECT.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_context_image_from_array(
+            frame: *mut clf_frame, context: clf_context, host: *const c_void, host_size: u64,
+            r#type: clf_element_type, shape: *const clf_size, shape_count: u64,
+            flags: clf_mem_flags, normalized: clf_bool, result: *mut clf_image) -> i32;
+
+    /// The shape of the array that holds the pixels, such as height, width and channels. One
+    /// channel has no axis, unless the image is in 3D, has layers, or was made from an array with
+    /// that axis.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_image_shape(frame: *mut clf_frame, image: clf_image, result: *mut clf_list) -> i32;
+
+    /// The type of that array's numbers. A packed format has one unsigned integer for each pixel.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_image_element_type(
+            frame: *mut clf_frame, image: clf_image, result: *mut clf_element_type) -> i32;
+
+    /// Fails, with the cause, unless a host array of this type and shape holds exactly the image's
+    /// pixels. A shape with one axis only has to have the right size.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_image_check_array(
+            frame: *mut clf_frame, image: clf_image, r#type: clf_element_type,
+            shape: *const clf_size, shape_count: u64) -> i32;
+
+    /// Fills an image, or part of it, with a colour that is converted to the image's format.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_command_queue_fill_image_color(
+            frame: *mut clf_frame, queue: clf_command_queue, image: clf_image, color: *const f64,
+            color_count: u64, origin: *const clf_size, origin_count: u64, region: *const clf_size,
+            region_count: u64, wait_for: *const clf_event, wait_for_count: u64) -> i32;
+
+    /// Starts to fill an image with a colour that is converted to the image's format.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_command_queue_fill_image_color_async(
+            frame: *mut clf_frame, queue: clf_command_queue, image: clf_image, color: *const f64,
+            color_count: u64, origin: *const clf_size, origin_count: u64, region: *const clf_size,
+            region_count: u64, wait_for: *const clf_event, wait_for_count: u64,
+            result: *mut clf_event) -> i32;
+
+    /// The rows for the host's origin, the region and the host's pitches of a rectangle's transfer.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_rectangle_host_rows(
+            frame: *mut clf_frame, origin: *const clf_size, origin_count: u64,
+            region: *const clf_size, region_count: u64, row_pitch: clf_size, slice_pitch: clf_size,
+            result: *mut clf_host_rows) -> i32;
+
+    /// The rows for the arguments of an image's read or write.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_image_host_rows(
+            frame: *mut clf_frame, image: clf_image, origin: *const clf_size, origin_count: u64,
+            region: *const clf_size, region_count: u64, row_pitch: clf_size, slice_pitch: clf_size,
+            result: *mut clf_host_rows) -> i32;
 
     /// Every platform; none if no driver is installed.
     ///

@@ -545,6 +545,98 @@ impl CommandQueue {
         }
     }
 
+    /// Fills an image, or part of it, with a colour that is converted to the image's format.
+    ///
+    /// [`Self::fill_image_color_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `image`: The image to fill.
+    /// * `color`: Red, green, blue and alpha, or only those of them that the image has. An integer
+    ///   format takes whole numbers in its range, and a normalized one numbers from 0 or -1 to 1.
+    pub fn fill_image_color(&self, image: &Image, color: &[f64]) -> Result<()> {
+        self.fill_image_color_with(image, color, identity)
+    }
+
+    /// Fills an image, or part of it, with a colour that is converted to the image's format.
+    ///
+    /// As [`Self::fill_image_color`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `image`: The image to fill.
+    /// * `color`: Red, green, blue and alpha, or only those of them that the image has. An integer
+    ///   format takes whole numbers in its range, and a normalized one numbers from 0 or -1 to 1.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `origin`: The first pixel, as x, y and z. By default 0.
+    /// * `region`: The width, height and depth in pixels. By default all from the origin on.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
+    pub fn fill_image_color_with(
+            &self, image: &Image, color: &[f64],
+            configure: impl FnOnce(options::CommandQueueFillImageColor) -> options::CommandQueueFillImageColor) -> Result<()> {
+        let optional = configure(Default::default());
+        let frame = Frame::open()?;
+        let color = span_of(color);
+        let origin = span_of(&optional.origin);
+        let region = span_of(&optional.region);
+        let wait_for = optional.wait_for.span();
+        frame.check(unsafe {
+            abi::clf_command_queue_fill_image_color(
+                    frame.as_ptr(), self.as_id(), image.as_id(), color.data.cast(), color.count,
+                    origin.data.cast(), origin.count, region.data.cast(), region.count,
+                    wait_for.data.cast(), wait_for.count)
+        })
+    }
+
+    /// Starts to fill an image with a colour that is converted to the image's format.
+    ///
+    /// [`Self::fill_image_color_async_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `image`: The image to fill.
+    /// * `color`: The red, green, blue and alpha values, as four floats, or as four 32-bit integers
+    ///   if the image holds integers that are not normalized. A depth image takes one float.
+    #[track_caller]
+    pub fn fill_image_color_async(&self, image: &Image, color: &[f64]) -> Result<Event> {
+        self.fill_image_color_async_with(image, color, identity)
+    }
+
+    /// Starts to fill an image with a colour that is converted to the image's format.
+    ///
+    /// As [`Self::fill_image_color_async`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `image`: The image to fill.
+    /// * `color`: The red, green, blue and alpha values, as four floats, or as four 32-bit integers
+    ///   if the image holds integers that are not normalized. A depth image takes one float.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `origin`: The first pixel, as x, y and z. By default 0.
+    /// * `region`: The width, height and depth in pixels. By default all from the origin on.
+    /// * `wait_for`: Events that must end before the command starts. By default there are none.
+    #[track_caller]
+    pub fn fill_image_color_async_with(
+            &self, image: &Image, color: &[f64],
+            configure: impl FnOnce(options::CommandQueueFillImageColor) -> options::CommandQueueFillImageColor) -> Result<Event> {
+        let optional = configure(Default::default());
+        let frame = Frame::open()?;
+        let color = span_of(color);
+        let origin = span_of(&optional.origin);
+        let region = span_of(&optional.region);
+        let wait_for = optional.wait_for.span();
+        unsafe {
+            frame.receive(|result| abi::clf_command_queue_fill_image_color_async(
+                    frame.as_ptr(), self.as_id(), image.as_id(), color.data.cast(), color.count,
+                    origin.data.cast(), origin.count, region.data.cast(), region.count,
+                    wait_for.data.cast(), wait_for.count, result))
+        }
+    }
+
     /// Lends the driver's cl_command_queue, which is valid while this object is open.
     pub fn native_handle(&self) -> Result<*mut c_void> {
         let frame = Frame::open()?;

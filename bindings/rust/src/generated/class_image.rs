@@ -5,6 +5,16 @@ use crate::*;
 use std::convert::identity;
 
 impl Image {
+    /// The shape of the array that holds the pixels, such as height, width and channels. One
+    /// channel has no axis, unless the image is in 3D, has layers, or was made from an array with
+    /// that axis.
+    pub fn shape(&self) -> Result<Vec<usize>> {
+        let frame = Frame::open()?;
+        unsafe {
+            frame.receive(|result| abi::clf_image_shape(frame.as_ptr(), self.as_id(), result))
+        }
+    }
+
     /// Wraps another library's cl_mem, with a reference of its own.
     ///
     /// # Arguments

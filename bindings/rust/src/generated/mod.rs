@@ -35,6 +35,7 @@ mod class_host_memory;
 mod class_svm_memory;
 mod class_mapping;
 mod class_buffer_pool;
+mod class_device_array;
 mod class_command_buffer_khr;
 mod class_mutable_command_khr;
 mod class_semaphore_khr;

@@ -1407,6 +1407,38 @@ impl CommandQueueSvmMigrateMem {
     }
 }
 
+/// The optional parameters of [`CommandQueue::fill_image_color_with`].
+#[derive(Default)]
+#[must_use]
+pub struct CommandQueueFillImageColor {
+    pub(crate) origin: Few<usize>,
+    pub(crate) region: Few<usize>,
+    pub(crate) wait_for: WaitList,
+}
+
+impl CommandQueueFillImageColor {
+    /// The first pixel, as x, y and z. By default 0.
+    #[inline]
+    pub fn origin(mut self, origin: &[usize]) -> Self {
+        self.origin = Few::copy_of(origin);
+        self
+    }
+
+    /// The width, height and depth in pixels. By default all from the origin on.
+    #[inline]
+    pub fn region(mut self, region: &[usize]) -> Self {
+        self.region = Few::copy_of(region);
+        self
+    }
+
+    /// Events that must end before the command starts. By default there are none.
+    #[inline]
+    pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
+        self.wait_for = WaitList::of(wait_for);
+        self
+    }
+}
+
 /// The optional parameters of [`CommandQueue::read_buffer_rect_with`].
 #[derive(Default)]
 #[must_use]
@@ -3292,6 +3324,38 @@ impl SvmMemorySlice {
     #[inline]
     pub fn size(mut self, size: usize) -> Self {
         self.size = Some(size as u64);
+        self
+    }
+}
+
+/// The optional parameters of [`DeviceArray::slice_with`].
+#[derive(Default)]
+#[must_use]
+pub struct DeviceArraySlice {
+    pub(crate) stop: Option<u64>,
+}
+
+impl DeviceArraySlice {
+    /// The index after its last one. By default the length of the first axis.
+    #[inline]
+    pub fn stop(mut self, stop: usize) -> Self {
+        self.stop = Some(stop as u64);
+        self
+    }
+}
+
+/// The optional parameters of [`DeviceArray::copy_from_with`].
+#[derive(Default)]
+#[must_use]
+pub struct DeviceArrayCopyFrom {
+    pub(crate) wait_for: WaitList,
+}
+
+impl DeviceArrayCopyFrom {
+    /// Events that must end before the command starts. By default there are none.
+    #[inline]
+    pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
+        self.wait_for = WaitList::of(wait_for);
         self
     }
 }

@@ -1491,6 +1491,116 @@ public final class CommandQueue extends OpenCLObject {
     return svmMigrateMemAsync(List.of(memory), flags, waitFor);
   }
 
+  /**
+   * Fills an image, or part of it, with a colour that is converted to the image's format.
+   *
+   * @param image The image to fill.
+   * @param color Red, green, blue and alpha, or only those of them that the image has. An
+   *     integer format takes whole numbers in its range, and a normalized one numbers from 0 or -1
+   *     to 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void fillImageColor(Image image, double[] color, Event... waitFor) {
+    fillImageColor(image, color, null, null, waitFor);
+  }
+
+  /**
+   * Fills an image, or part of it, with a colour that is converted to the image's format.
+   *
+   * @param image The image to fill.
+   * @param color Red, green, blue and alpha, or only those of them that the image has. An
+   *     integer format takes whole numbers in its range, and a normalized one numbers from 0 or -1
+   *     to 1.
+   * @param origin The first pixel, as x, y and z. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void fillImageColor(Image image, double[] color, long[] origin, Event... waitFor) {
+    fillImageColor(image, color, origin, null, waitFor);
+  }
+
+  /**
+   * Fills an image, or part of it, with a colour that is converted to the image's format.
+   *
+   * @param image The image to fill.
+   * @param color Red, green, blue and alpha, or only those of them that the image has. An
+   *     integer format takes whole numbers in its range, and a normalized one numbers from 0 or -1
+   *     to 1.
+   * @param origin The first pixel, as x, y and z. By default 0.
+   * @param region The width, height and depth in pixels. By default all from the origin on.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void fillImageColor(
+      Image image, double[] color, long[] origin, long[] region, Event... waitFor) {
+    Checks.given(image, "image");
+    Checks.given(color, "color");
+    try (Call call = Call.open()) {
+      MemorySegment $color = call.doubles(color);
+      MemorySegment $origin = call.sizes(origin, "origin");
+      MemorySegment $region = call.sizes(region, "region");
+      MemorySegment $waitFor = call.ids(waitFor);
+      call.checkAndSettle(Abi.clf_command_queue_fill_image_color(
+          call.frame(), call.id(this), call.id(image), $color, $color.byteSize() / 8, $origin,
+          $origin.byteSize() / 8, $region, $region.byteSize() / 8, $waitFor,
+          $waitFor.byteSize() / 8));
+    }
+  }
+
+  /**
+   * Starts to fill an image with a colour that is converted to the image's format.
+   *
+   * @param image The image to fill.
+   * @param color The red, green, blue and alpha values, as four floats, or as four 32-bit
+   *     integers if the image holds integers that are not normalized. A depth image takes one
+   *     float.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event fillImageColorAsync(Image image, double[] color, Event... waitFor) {
+    return fillImageColorAsync(image, color, null, null, waitFor);
+  }
+
+  /**
+   * Starts to fill an image with a colour that is converted to the image's format.
+   *
+   * @param image The image to fill.
+   * @param color The red, green, blue and alpha values, as four floats, or as four 32-bit
+   *     integers if the image holds integers that are not normalized. A depth image takes one
+   *     float.
+   * @param origin The first pixel, as x, y and z. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event fillImageColorAsync(Image image, double[] color, long[] origin, Event... waitFor) {
+    return fillImageColorAsync(image, color, origin, null, waitFor);
+  }
+
+  /**
+   * Starts to fill an image with a colour that is converted to the image's format.
+   *
+   * @param image The image to fill.
+   * @param color The red, green, blue and alpha values, as four floats, or as four 32-bit
+   *     integers if the image holds integers that are not normalized. A depth image takes one
+   *     float.
+   * @param origin The first pixel, as x, y and z. By default 0.
+   * @param region The width, height and depth in pixels. By default all from the origin on.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event fillImageColorAsync(
+      Image image, double[] color, long[] origin, long[] region, Event... waitFor) {
+    Checks.given(image, "image");
+    Checks.given(color, "color");
+    try (Call call = Call.open()) {
+      MemorySegment $color = call.doubles(color);
+      MemorySegment $origin = call.sizes(origin, "origin");
+      MemorySegment $region = call.sizes(region, "region");
+      MemorySegment $waitFor = call.ids(waitFor);
+      MemorySegment result = call.allocate(8);
+      call.check(Abi.clf_command_queue_fill_image_color_async(
+          call.frame(), call.id(this), call.id(image), $color, $color.byteSize() / 8, $origin,
+          $origin.byteSize() / 8, $region, $region.byteSize() / 8, $waitFor,
+          $waitFor.byteSize() / 8, result));
+      return Event.ofId(Memory.getLong(result.address()));
+    }
+  }
+
   /** Lends the driver's cl_command_queue, which is valid while this object is open. */
   public long nativeHandle() {
     try (Call call = Call.open()) {

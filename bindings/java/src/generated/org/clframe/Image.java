@@ -21,6 +21,19 @@ public final class Image extends MemObject {
   }
 
   /**
+   * The shape of the array that holds the pixels, such as height, width and channels. One
+   * channel has no axis, unless the image is in 3D, has layers, or was made from an array with
+   * that axis.
+   */
+  public long[] shape() {
+    try (Call call = Call.open()) {
+      MemorySegment result = call.allocate(16);
+      call.check(Abi.clf_image_shape(call.frame(), call.id(this), result));
+      return Results.longs(result.address(), 8, at -> Memory.getLong(at));
+    }
+  }
+
+  /**
    * Wraps another library's cl_mem, with a reference of its own.
    *
    * <p>Unchecked: The handle must be a valid cl_mem.

@@ -62,6 +62,7 @@ public final class Abi {
   public static final int CLF_KIND_SVM_MEMORY = 0xE;
   public static final int CLF_KIND_MAPPING = 0xF;
   public static final int CLF_KIND_BUFFER_POOL = 0x10;
+  public static final int CLF_KIND_DEVICE_ARRAY = 0x11;
 
   /** Call the token's closure, with the status or the message if it takes one. */
   public static final int CLF_NOTIFY_CALL = 1;
@@ -71,7 +72,10 @@ public final class Abi {
   public static final int CLF_ARG_COUNT_SHIFT = 8;
   public static final int CLF_ARG_CODE_MASK = 0xFF;
 
-  /** The id of a buffer, image, pipe, sampler, SVM memory, device queue or extension object. */
+  /**
+   * The id of an array, a buffer, an image, a pipe, a sampler, SVM memory, a device queue or an
+   * extension's object.
+   */
   public static final int CLF_ARG_OBJECT = 1;
 
   /** A null pointer. */
@@ -108,6 +112,16 @@ public final class Abi {
   public static final int CLF_LAUNCH_ROUND_UP = 0x800;
   public static final int CLF_TRANSFER_READ = 0;
   public static final int CLF_TRANSFER_WRITE = 1;
+
+  /** Two floats or two doubles: the real part, and then the imaginary part. */
+  public static final int CLF_ELEMENT_COMPLEX_FLOAT = 0x40;
+  public static final int CLF_ELEMENT_COMPLEX_DOUBLE = 0x41;
+
+  /** One byte that is 0 or 1. Kernels take it as bool, char or uchar. */
+  public static final int CLF_ELEMENT_BOOL = 0x42;
+
+  /** The most axes that a shape may have. A shape with none stands for one element. */
+  public static final int CLF_MOST_AXES = 0x20;
   public static final int CLF_PACKED_FAILED = 0x3C1FA11D;
 
   /**
@@ -397,56 +411,6 @@ public final class Abi {
     }
     try {
       Call.HANDLE.invokeExact();
-    } catch (Throwable thrown) {
-      throw Linking.unchecked(thrown);
-    }
-  }
-
-  /**
-   * The rows for the host's origin, the region and the host's pitches of a rectangle's
-   * transfer.
-   *
-   * <p>{@code int32_t clf_rectangle_host_rows(clf_frame* frame, const clf_size* origin,
-   * uint64_t origin_count, const clf_size* region, uint64_t region_count, clf_size row_pitch,
-   * clf_size slice_pitch, clf_host_rows* result)}
-   */
-  public static int clf_rectangle_host_rows(
-      MemorySegment frame, MemorySegment origin, long origin_count, MemorySegment region,
-      long region_count, long row_pitch, long slice_pitch, MemorySegment result) {
-    final class Call {
-      static final MethodHandle HANDLE = Shim.function("clf_rectangle_host_rows",
-          FunctionDescriptor.of(
-              JAVA_INT, ADDRESS, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG, JAVA_LONG, JAVA_LONG,
-              ADDRESS));
-    }
-    try {
-      return (int) Call.HANDLE.invokeExact(
-          frame, origin, origin_count, region, region_count, row_pitch, slice_pitch, result);
-    } catch (Throwable thrown) {
-      throw Linking.unchecked(thrown);
-    }
-  }
-
-  /**
-   * The rows for the arguments of an image's read or write.
-   *
-   * <p>{@code int32_t clf_image_host_rows(clf_frame* frame, clf_image image, const clf_size*
-   * origin, uint64_t origin_count, const clf_size* region, uint64_t region_count, clf_size
-   * row_pitch, clf_size slice_pitch, clf_host_rows* result)}
-   */
-  public static int clf_image_host_rows(
-      MemorySegment frame, long image, MemorySegment origin, long origin_count,
-      MemorySegment region, long region_count, long row_pitch, long slice_pitch,
-      MemorySegment result) {
-    final class Call {
-      static final MethodHandle HANDLE = Shim.function("clf_image_host_rows",
-          FunctionDescriptor.of(
-              JAVA_INT, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG, JAVA_LONG,
-              JAVA_LONG, ADDRESS));
-    }
-    try {
-      return (int) Call.HANDLE.invokeExact(
-          frame, image, origin, origin_count, region, region_count, row_pitch, slice_pitch, result);
     } catch (Throwable thrown) {
       throw Linking.unchecked(thrown);
     }
@@ -1299,6 +1263,776 @@ public final class Abi {
     }
     try {
       return (int) Call.HANDLE.invokeExact(frame, pool, result);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
+   * Makes an array whose contents are undefined.
+   *
+   * <p>{@code int32_t clf_command_queue_create_array(clf_frame* frame, clf_command_queue queue,
+   * clf_element_type type, const clf_size* shape, uint64_t shape_count, clf_mem_flags flags,
+   * clf_buffer_pool pool, clf_device_array* result)}
+   */
+  public static int clf_command_queue_create_array(
+      MemorySegment frame, long queue, long type, MemorySegment shape, long shape_count, long flags,
+      long pool, MemorySegment result) {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_command_queue_create_array",
+          FunctionDescriptor.of(
+              JAVA_INT, ADDRESS, JAVA_LONG, JAVA_LONG, ADDRESS, JAVA_LONG, JAVA_LONG, JAVA_LONG,
+              ADDRESS));
+    }
+    try {
+      return (int) Call.HANDLE.invokeExact(
+          frame, queue, type, shape, shape_count, flags, pool, result);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
+   * Makes an array, and fills it as clf_device_array_fill does.
+   *
+   * <p>{@code int32_t clf_command_queue_full_array(clf_frame* frame, clf_command_queue queue,
+   * clf_element_type type, const clf_size* shape, uint64_t shape_count, uint32_t value_type,
+   * uint64_t value, clf_mem_flags flags, clf_buffer_pool pool, clf_device_array* result)}
+   */
+  public static int clf_command_queue_full_array(
+      MemorySegment frame, long queue, long type, MemorySegment shape, long shape_count,
+      int value_type, long value, long flags, long pool, MemorySegment result) {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_command_queue_full_array",
+          FunctionDescriptor.of(
+              JAVA_INT, ADDRESS, JAVA_LONG, JAVA_LONG, ADDRESS, JAVA_LONG, JAVA_INT, JAVA_LONG,
+              JAVA_LONG, JAVA_LONG, ADDRESS));
+    }
+    try {
+      return (int) Call.HANDLE.invokeExact(
+          frame, queue, type, shape, shape_count, value_type, value, flags, pool, result);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
+   * Makes an array that holds a copy of the host memory, which must have exactly its bytes.
+   *
+   * <p>{@code int32_t clf_command_queue_array_from(clf_frame* frame, clf_command_queue queue,
+   * const void* host, uint64_t host_size, clf_element_type type, const clf_size* shape,
+   * uint64_t shape_count, clf_mem_flags flags, clf_buffer_pool pool, clf_device_array* result)}
+   */
+  public static int clf_command_queue_array_from(
+      MemorySegment frame, long queue, MemorySegment host, long host_size, long type,
+      MemorySegment shape, long shape_count, long flags, long pool, MemorySegment result) {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_command_queue_array_from",
+          FunctionDescriptor.of(
+              JAVA_INT, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG, JAVA_LONG, ADDRESS, JAVA_LONG,
+              JAVA_LONG, JAVA_LONG, ADDRESS));
+    }
+    try {
+      return (int) Call.HANDLE.invokeExact(
+          frame, queue, host, host_size, type, shape, shape_count, flags, pool, result);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
+   * Makes an array over a buffer's bytes from `offset` on, which keeps the buffer alive. If
+   * `shape` is null, the array has one axis and takes all those bytes, which must be whole
+   * elements.
+   *
+   * <p>{@code int32_t clf_buffer_as_array(clf_frame* frame, clf_buffer buffer,
+   * clf_command_queue queue, clf_element_type type, const clf_size* shape, uint64_t
+   * shape_count, clf_size offset, clf_device_array* result)}
+   */
+  public static int clf_buffer_as_array(
+      MemorySegment frame, long buffer, long queue, long type, MemorySegment shape,
+      long shape_count, long offset, MemorySegment result) {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_buffer_as_array",
+          FunctionDescriptor.of(
+              JAVA_INT, ADDRESS, JAVA_LONG, JAVA_LONG, JAVA_LONG, ADDRESS, JAVA_LONG, JAVA_LONG,
+              ADDRESS));
+    }
+    try {
+      return (int) Call.HANDLE.invokeExact(
+          frame, buffer, queue, type, shape, shape_count, offset, result);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
+   * The number of elements.
+   *
+   * <p>{@code int32_t clf_device_array_size(clf_frame* frame, clf_device_array array, clf_size*
+   * result)}
+   */
+  public static int clf_device_array_size(MemorySegment frame, long array, MemorySegment result) {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_device_array_size",
+          FunctionDescriptor.of(JAVA_INT, ADDRESS, JAVA_LONG, ADDRESS));
+    }
+    try {
+      return (int) Call.HANDLE.invokeExact(frame, array, result);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
+   * The size in bytes.
+   *
+   * <p>{@code int32_t clf_device_array_byte_size(clf_frame* frame, clf_device_array array,
+   * clf_size* result)}
+   */
+  public static int clf_device_array_byte_size(
+      MemorySegment frame, long array, MemorySegment result) {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_device_array_byte_size",
+          FunctionDescriptor.of(JAVA_INT, ADDRESS, JAVA_LONG, ADDRESS));
+    }
+    try {
+      return (int) Call.HANDLE.invokeExact(frame, array, result);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
+   * The length of each axis, outermost first.
+   *
+   * <p>{@code int32_t clf_device_array_shape(clf_frame* frame, clf_device_array array,
+   * clf_list* result)}
+   */
+  public static int clf_device_array_shape(MemorySegment frame, long array, MemorySegment result) {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_device_array_shape",
+          FunctionDescriptor.of(JAVA_INT, ADDRESS, JAVA_LONG, ADDRESS));
+    }
+    try {
+      return (int) Call.HANDLE.invokeExact(frame, array, result);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
+   * {@code int32_t clf_device_array_element_type(clf_frame* frame, clf_device_array array,
+   * clf_element_type* result)}
+   */
+  public static int clf_device_array_element_type(
+      MemorySegment frame, long array, MemorySegment result) {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_device_array_element_type",
+          FunctionDescriptor.of(JAVA_INT, ADDRESS, JAVA_LONG, ADDRESS));
+    }
+    try {
+      return (int) Call.HANDLE.invokeExact(frame, array, result);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
+   * The name of the element type, such as "float4".
+   *
+   * <p>{@code int32_t clf_device_array_type_name(clf_frame* frame, clf_device_array array,
+   * clf_text* result)}
+   */
+  public static int clf_device_array_type_name(
+      MemorySegment frame, long array, MemorySegment result) {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_device_array_type_name",
+          FunctionDescriptor.of(JAVA_INT, ADDRESS, JAVA_LONG, ADDRESS));
+    }
+    try {
+      return (int) Call.HANDLE.invokeExact(frame, array, result);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
+   * The queue that the array's own operations run on, in order.
+   *
+   * <p>{@code int32_t clf_device_array_queue(clf_frame* frame, clf_device_array array,
+   * clf_command_queue* result)}
+   */
+  public static int clf_device_array_queue(MemorySegment frame, long array, MemorySegment result) {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_device_array_queue",
+          FunctionDescriptor.of(JAVA_INT, ADDRESS, JAVA_LONG, ADDRESS));
+    }
+    try {
+      return (int) Call.HANDLE.invokeExact(frame, array, result);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
+   * A buffer of exactly the array's bytes, which shares them. An empty array has none, nor has
+   * a slice whose start the device can't address.
+   *
+   * <p>{@code int32_t clf_device_array_buffer(clf_frame* frame, clf_device_array array,
+   * clf_buffer* result)}
+   */
+  public static int clf_device_array_buffer(MemorySegment frame, long array, MemorySegment result) {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_device_array_buffer",
+          FunctionDescriptor.of(JAVA_INT, ADDRESS, JAVA_LONG, ADDRESS));
+    }
+    try {
+      return (int) Call.HANDLE.invokeExact(frame, array, result);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
+   * Returns a part of the first axis, which shares the memory.
+   *
+   * <p>{@code int32_t clf_device_array_slice(clf_frame* frame, clf_device_array array, clf_size
+   * start, clf_extent stop, clf_device_array* result)}
+   */
+  public static int clf_device_array_slice(
+      MemorySegment frame, long array, long start, long stop, MemorySegment result) {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_device_array_slice",
+          FunctionDescriptor.of(JAVA_INT, ADDRESS, JAVA_LONG, JAVA_LONG, JAVA_LONG, ADDRESS));
+    }
+    try {
+      return (int) Call.HANDLE.invokeExact(frame, array, start, stop, result);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
+   * Returns one row or element of the first axis. It shares the memory, and has one axis fewer.
+   *
+   * <p>{@code int32_t clf_device_array_at(clf_frame* frame, clf_device_array array, clf_size
+   * index, clf_device_array* result)}
+   */
+  public static int clf_device_array_at(
+      MemorySegment frame, long array, long index, MemorySegment result) {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_device_array_at",
+          FunctionDescriptor.of(JAVA_INT, ADDRESS, JAVA_LONG, JAVA_LONG, ADDRESS));
+    }
+    try {
+      return (int) Call.HANDLE.invokeExact(frame, array, index, result);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
+   * Returns the same elements in another shape, which shares the memory.
+   *
+   * <p>{@code int32_t clf_device_array_reshape(clf_frame* frame, clf_device_array array, const
+   * clf_size* shape, uint64_t shape_count, clf_device_array* result)}
+   */
+  public static int clf_device_array_reshape(
+      MemorySegment frame, long array, MemorySegment shape, long shape_count,
+      MemorySegment result) {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_device_array_reshape",
+          FunctionDescriptor.of(JAVA_INT, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG, ADDRESS));
+    }
+    try {
+      return (int) Call.HANDLE.invokeExact(frame, array, shape, shape_count, result);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
+   * The same bytes as elements of another type. The last axis grows or shrinks, as in NumPy.
+   *
+   * <p>{@code int32_t clf_device_array_view(clf_frame* frame, clf_device_array array,
+   * clf_element_type type, clf_device_array* result)}
+   */
+  public static int clf_device_array_view(
+      MemorySegment frame, long array, long type, MemorySegment result) {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_device_array_view",
+          FunctionDescriptor.of(JAVA_INT, ADDRESS, JAVA_LONG, JAVA_LONG, ADDRESS));
+    }
+    try {
+      return (int) Call.HANDLE.invokeExact(frame, array, type, result);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
+   * Returns the same memory as an array of another queue, which first waits for the commands
+   * that this array's queue has now. Order later commands of the two queues yourself, with
+   * events.
+   *
+   * <p>{@code int32_t clf_device_array_with_queue(clf_frame* frame, clf_device_array array,
+   * clf_command_queue queue, clf_device_array* result)}
+   */
+  public static int clf_device_array_with_queue(
+      MemorySegment frame, long array, long queue, MemorySegment result) {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_device_array_with_queue",
+          FunctionDescriptor.of(JAVA_INT, ADDRESS, JAVA_LONG, JAVA_LONG, ADDRESS));
+    }
+    try {
+      return (int) Call.HANDLE.invokeExact(frame, array, queue, result);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
+   * Returns a copy in memory of its own. The call does not wait for it.
+   *
+   * <p>{@code int32_t clf_device_array_copy(clf_frame* frame, clf_device_array array,
+   * clf_device_array* result)}
+   */
+  public static int clf_device_array_copy(MemorySegment frame, long array, MemorySegment result) {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_device_array_copy",
+          FunctionDescriptor.of(JAVA_INT, ADDRESS, JAVA_LONG, ADDRESS));
+    }
+    try {
+      return (int) Call.HANDLE.invokeExact(frame, array, result);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
+   * Copies another array into this one. The two may overlap.
+   *
+   * <p>{@code int32_t clf_device_array_copy_from(clf_frame* frame, clf_device_array array,
+   * clf_device_array source, const clf_event* wait_for, uint64_t wait_for_count)}
+   */
+  public static int clf_device_array_copy_from(
+      MemorySegment frame, long array, long source, MemorySegment wait_for, long wait_for_count) {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_device_array_copy_from",
+          FunctionDescriptor.of(JAVA_INT, ADDRESS, JAVA_LONG, JAVA_LONG, ADDRESS, JAVA_LONG));
+    }
+    try {
+      return (int) Call.HANDLE.invokeExact(frame, array, source, wait_for, wait_for_count);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
+   * Starts to copy another array into this one. The two may overlap.
+   *
+   * <p>{@code int32_t clf_device_array_copy_from_async(clf_frame* frame, clf_device_array
+   * array, clf_device_array source, const clf_event* wait_for, uint64_t wait_for_count,
+   * clf_event* result)}
+   */
+  public static int clf_device_array_copy_from_async(
+      MemorySegment frame, long array, long source, MemorySegment wait_for, long wait_for_count,
+      MemorySegment result) {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_device_array_copy_from_async",
+          FunctionDescriptor.of(
+              JAVA_INT, ADDRESS, JAVA_LONG, JAVA_LONG, ADDRESS, JAVA_LONG, ADDRESS));
+    }
+    try {
+      return (int) Call.HANDLE.invokeExact(frame, array, source, wait_for, wait_for_count, result);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
+   * Sets every element to a value, which is given like a kernel argument and converted like
+   * one. One number sets all lanes of a vector, or the real part of a complex number. A vector
+   * of two gives both parts. CLF_ARG_NULL sets every byte to 0.
+   *
+   * <p>{@code int32_t clf_device_array_fill(clf_frame* frame, clf_device_array array, uint32_t
+   * value_type, uint64_t value, const clf_event* wait_for, uint64_t wait_for_count)}
+   */
+  public static int clf_device_array_fill(
+      MemorySegment frame, long array, int value_type, long value, MemorySegment wait_for,
+      long wait_for_count) {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_device_array_fill",
+          FunctionDescriptor.of(
+              JAVA_INT, ADDRESS, JAVA_LONG, JAVA_INT, JAVA_LONG, ADDRESS, JAVA_LONG));
+    }
+    try {
+      return (int) Call.HANDLE.invokeExact(
+          frame, array, value_type, value, wait_for, wait_for_count);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
+   * {@code int32_t clf_device_array_fill_async(clf_frame* frame, clf_device_array array,
+   * uint32_t value_type, uint64_t value, const clf_event* wait_for, uint64_t wait_for_count,
+   * clf_event* result)}
+   */
+  public static int clf_device_array_fill_async(
+      MemorySegment frame, long array, int value_type, long value, MemorySegment wait_for,
+      long wait_for_count, MemorySegment result) {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_device_array_fill_async",
+          FunctionDescriptor.of(
+              JAVA_INT, ADDRESS, JAVA_LONG, JAVA_INT, JAVA_LONG, ADDRESS, JAVA_LONG, ADDRESS));
+    }
+    try {
+      return (int) Call.HANDLE.invokeExact(
+          frame, array, value_type, value, wait_for, wait_for_count, result);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
+   * {@code int32_t clf_device_array_read(clf_frame* frame, clf_device_array array, void* host,
+   * uint64_t host_size, clf_element_type host_type, const clf_event* wait_for, uint64_t
+   * wait_for_count)}
+   */
+  public static int clf_device_array_read(
+      MemorySegment frame, long array, MemorySegment host, long host_size, long host_type,
+      MemorySegment wait_for, long wait_for_count) {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_device_array_read",
+          FunctionDescriptor.of(
+              JAVA_INT, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG, JAVA_LONG, ADDRESS, JAVA_LONG));
+    }
+    try {
+      return (int) Call.HANDLE.invokeExact(
+          frame, array, host, host_size, host_type, wait_for, wait_for_count);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
+   * {@code int32_t clf_device_array_read_async(clf_frame* frame, clf_device_array array, void*
+   * host, uint64_t host_size, clf_token host_token, clf_element_type host_type, const
+   * clf_event* wait_for, uint64_t wait_for_count, clf_event* result)}
+   */
+  public static int clf_device_array_read_async(
+      MemorySegment frame, long array, MemorySegment host, long host_size, long host_token,
+      long host_type, MemorySegment wait_for, long wait_for_count, MemorySegment result) {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_device_array_read_async",
+          FunctionDescriptor.of(
+              JAVA_INT, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG, JAVA_LONG, JAVA_LONG, ADDRESS,
+              JAVA_LONG, ADDRESS));
+    }
+    try {
+      return (int) Call.HANDLE.invokeExact(
+          frame, array, host, host_size, host_token, host_type, wait_for, wait_for_count, result);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
+   * {@code int32_t clf_device_array_write(clf_frame* frame, clf_device_array array, const void*
+   * host, uint64_t host_size, clf_element_type host_type, const clf_event* wait_for, uint64_t
+   * wait_for_count)}
+   */
+  public static int clf_device_array_write(
+      MemorySegment frame, long array, MemorySegment host, long host_size, long host_type,
+      MemorySegment wait_for, long wait_for_count) {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_device_array_write",
+          FunctionDescriptor.of(
+              JAVA_INT, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG, JAVA_LONG, ADDRESS, JAVA_LONG));
+    }
+    try {
+      return (int) Call.HANDLE.invokeExact(
+          frame, array, host, host_size, host_type, wait_for, wait_for_count);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
+   * {@code int32_t clf_device_array_write_async(clf_frame* frame, clf_device_array array, const
+   * void* host, uint64_t host_size, clf_token host_token, clf_element_type host_type, const
+   * clf_event* wait_for, uint64_t wait_for_count, clf_event* result)}
+   */
+  public static int clf_device_array_write_async(
+      MemorySegment frame, long array, MemorySegment host, long host_size, long host_token,
+      long host_type, MemorySegment wait_for, long wait_for_count, MemorySegment result) {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_device_array_write_async",
+          FunctionDescriptor.of(
+              JAVA_INT, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG, JAVA_LONG, JAVA_LONG, ADDRESS,
+              JAVA_LONG, ADDRESS));
+    }
+    try {
+      return (int) Call.HANDLE.invokeExact(
+          frame, array, host, host_size, host_token, host_type, wait_for, wait_for_count, result);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
+   * As clf_transfer_begin, with the checks of clf_device_array_read and clf_device_array_write.
+   *
+   * <p>{@code int32_t clf_device_array_begin_transfer(clf_frame* frame, clf_device_array array,
+   * uint32_t direction, uint64_t host_size, clf_element_type host_type, const clf_event*
+   * wait_for, uint64_t wait_for_count, clf_id* result)}
+   */
+  public static int clf_device_array_begin_transfer(
+      MemorySegment frame, long array, int direction, long host_size, long host_type,
+      MemorySegment wait_for, long wait_for_count, MemorySegment result) {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_device_array_begin_transfer",
+          FunctionDescriptor.of(
+              JAVA_INT, ADDRESS, JAVA_LONG, JAVA_INT, JAVA_LONG, JAVA_LONG, ADDRESS, JAVA_LONG,
+              ADDRESS));
+    }
+    try {
+      return (int) Call.HANDLE.invokeExact(
+          frame, array, direction, host_size, host_type, wait_for, wait_for_count, result);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
+   * Maps the array's bytes until the mapping is closed. No flags mean reading and writing. The
+   * address may lack the element's alignment if the array's offset in its buffer does.
+   *
+   * <p>{@code int32_t clf_device_array_map(clf_frame* frame, clf_device_array array,
+   * clf_map_flags flags, const clf_event* wait_for, uint64_t wait_for_count, clf_mapping*
+   * result)}
+   */
+  public static int clf_device_array_map(
+      MemorySegment frame, long array, long flags, MemorySegment wait_for, long wait_for_count,
+      MemorySegment result) {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_device_array_map",
+          FunctionDescriptor.of(
+              JAVA_INT, ADDRESS, JAVA_LONG, JAVA_LONG, ADDRESS, JAVA_LONG, ADDRESS));
+    }
+    try {
+      return (int) Call.HANDLE.invokeExact(frame, array, flags, wait_for, wait_for_count, result);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
+   * {@code int32_t clf_device_array_map_async(clf_frame* frame, clf_device_array array,
+   * clf_map_flags flags, const clf_event* wait_for, uint64_t wait_for_count, clf_mapping*
+   * result)}
+   */
+  public static int clf_device_array_map_async(
+      MemorySegment frame, long array, long flags, MemorySegment wait_for, long wait_for_count,
+      MemorySegment result) {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_device_array_map_async",
+          FunctionDescriptor.of(
+              JAVA_INT, ADDRESS, JAVA_LONG, JAVA_LONG, ADDRESS, JAVA_LONG, ADDRESS));
+    }
+    try {
+      return (int) Call.HANDLE.invokeExact(frame, array, flags, wait_for, wait_for_count, result);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
+   * Makes an image whose format and sides are those of an array in host memory. The shape is
+   * (width), (height, width), (height, width, channels) or (depth, height, width, channels),
+   * with 1, 2 or 4 channels. The lanes of a vector type are the channels, and then the shape
+   * leaves that axis out. If `normalized`, kernels see integers of 8 or 16 bits as floats from
+   * 0 or -1 to 1. If `host` is null, the pixels are undefined. It can set CLF_ADVICE_COLLECT.
+   *
+   * <p>{@code int32_t clf_context_image_from_array(clf_frame* frame, clf_context context, const
+   * void* host, uint64_t host_size, clf_element_type type, const clf_size* shape, uint64_t
+   * shape_count, clf_mem_flags flags, clf_bool normalized, clf_image* result)}
+   */
+  public static int clf_context_image_from_array(
+      MemorySegment frame, long context, MemorySegment host, long host_size, long type,
+      MemorySegment shape, long shape_count, long flags, int normalized, MemorySegment result) {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_context_image_from_array",
+          FunctionDescriptor.of(
+              JAVA_INT, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG, JAVA_LONG, ADDRESS, JAVA_LONG,
+              JAVA_LONG, JAVA_INT, ADDRESS));
+    }
+    try {
+      return (int) Call.HANDLE.invokeExact(
+          frame, context, host, host_size, type, shape, shape_count, flags, normalized, result);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
+   * The shape of the array that holds the pixels, such as height, width and channels. One
+   * channel has no axis, unless the image is in 3D, has layers, or was made from an array with
+   * that axis.
+   *
+   * <p>{@code int32_t clf_image_shape(clf_frame* frame, clf_image image, clf_list* result)}
+   */
+  public static int clf_image_shape(MemorySegment frame, long image, MemorySegment result) {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_image_shape",
+          FunctionDescriptor.of(JAVA_INT, ADDRESS, JAVA_LONG, ADDRESS));
+    }
+    try {
+      return (int) Call.HANDLE.invokeExact(frame, image, result);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
+   * The type of that array's numbers. A packed format has one unsigned integer for each pixel.
+   *
+   * <p>{@code int32_t clf_image_element_type(clf_frame* frame, clf_image image,
+   * clf_element_type* result)}
+   */
+  public static int clf_image_element_type(MemorySegment frame, long image, MemorySegment result) {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_image_element_type",
+          FunctionDescriptor.of(JAVA_INT, ADDRESS, JAVA_LONG, ADDRESS));
+    }
+    try {
+      return (int) Call.HANDLE.invokeExact(frame, image, result);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
+   * Fails, with the cause, unless a host array of this type and shape holds exactly the image's
+   * pixels. A shape with one axis only has to have the right size.
+   *
+   * <p>{@code int32_t clf_image_check_array(clf_frame* frame, clf_image image, clf_element_type
+   * type, const clf_size* shape, uint64_t shape_count)}
+   */
+  public static int clf_image_check_array(
+      MemorySegment frame, long image, long type, MemorySegment shape, long shape_count) {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_image_check_array",
+          FunctionDescriptor.of(JAVA_INT, ADDRESS, JAVA_LONG, JAVA_LONG, ADDRESS, JAVA_LONG));
+    }
+    try {
+      return (int) Call.HANDLE.invokeExact(frame, image, type, shape, shape_count);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
+   * Fills an image, or part of it, with a colour that is converted to the image's format.
+   *
+   * <p>{@code int32_t clf_command_queue_fill_image_color(clf_frame* frame, clf_command_queue
+   * queue, clf_image image, const double* color, uint64_t color_count, const clf_size* origin,
+   * uint64_t origin_count, const clf_size* region, uint64_t region_count, const clf_event*
+   * wait_for, uint64_t wait_for_count)}
+   */
+  public static int clf_command_queue_fill_image_color(
+      MemorySegment frame, long queue, long image, MemorySegment color, long color_count,
+      MemorySegment origin, long origin_count, MemorySegment region, long region_count,
+      MemorySegment wait_for, long wait_for_count) {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_command_queue_fill_image_color",
+          FunctionDescriptor.of(
+              JAVA_INT, ADDRESS, JAVA_LONG, JAVA_LONG, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG,
+              ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG));
+    }
+    try {
+      return (int) Call.HANDLE.invokeExact(
+          frame, queue, image, color, color_count, origin, origin_count, region, region_count,
+          wait_for, wait_for_count);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
+   * Starts to fill an image with a colour that is converted to the image's format.
+   *
+   * <p>{@code int32_t clf_command_queue_fill_image_color_async(clf_frame* frame,
+   * clf_command_queue queue, clf_image image, const double* color, uint64_t color_count, const
+   * clf_size* origin, uint64_t origin_count, const clf_size* region, uint64_t region_count,
+   * const clf_event* wait_for, uint64_t wait_for_count, clf_event* result)}
+   */
+  public static int clf_command_queue_fill_image_color_async(
+      MemorySegment frame, long queue, long image, MemorySegment color, long color_count,
+      MemorySegment origin, long origin_count, MemorySegment region, long region_count,
+      MemorySegment wait_for, long wait_for_count, MemorySegment result) {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_command_queue_fill_image_color_async",
+          FunctionDescriptor.of(
+              JAVA_INT, ADDRESS, JAVA_LONG, JAVA_LONG, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG,
+              ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG, ADDRESS));
+    }
+    try {
+      return (int) Call.HANDLE.invokeExact(
+          frame, queue, image, color, color_count, origin, origin_count, region, region_count,
+          wait_for, wait_for_count, result);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
+   * The rows for the host's origin, the region and the host's pitches of a rectangle's
+   * transfer.
+   *
+   * <p>{@code int32_t clf_rectangle_host_rows(clf_frame* frame, const clf_size* origin,
+   * uint64_t origin_count, const clf_size* region, uint64_t region_count, clf_size row_pitch,
+   * clf_size slice_pitch, clf_host_rows* result)}
+   */
+  public static int clf_rectangle_host_rows(
+      MemorySegment frame, MemorySegment origin, long origin_count, MemorySegment region,
+      long region_count, long row_pitch, long slice_pitch, MemorySegment result) {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_rectangle_host_rows",
+          FunctionDescriptor.of(
+              JAVA_INT, ADDRESS, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG, JAVA_LONG, JAVA_LONG,
+              ADDRESS));
+    }
+    try {
+      return (int) Call.HANDLE.invokeExact(
+          frame, origin, origin_count, region, region_count, row_pitch, slice_pitch, result);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
+   * The rows for the arguments of an image's read or write.
+   *
+   * <p>{@code int32_t clf_image_host_rows(clf_frame* frame, clf_image image, const clf_size*
+   * origin, uint64_t origin_count, const clf_size* region, uint64_t region_count, clf_size
+   * row_pitch, clf_size slice_pitch, clf_host_rows* result)}
+   */
+  public static int clf_image_host_rows(
+      MemorySegment frame, long image, MemorySegment origin, long origin_count,
+      MemorySegment region, long region_count, long row_pitch, long slice_pitch,
+      MemorySegment result) {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_image_host_rows",
+          FunctionDescriptor.of(
+              JAVA_INT, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG, JAVA_LONG,
+              JAVA_LONG, ADDRESS));
+    }
+    try {
+      return (int) Call.HANDLE.invokeExact(
+          frame, image, origin, origin_count, region, region_count, row_pitch, slice_pitch, result);
     } catch (Throwable thrown) {
       throw Linking.unchecked(thrown);
     }
