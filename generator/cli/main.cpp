@@ -6,6 +6,7 @@
 #include <iostream>
 
 #include "cli/commands.hpp"
+#include "cli/modules.hpp"
 
 namespace clframe::gen::cli {
 namespace {
@@ -25,6 +26,31 @@ void add_input_options(CLI::App& command, Input& input) {
       ->allow_extra_args(false)
       ->check(not_empty);
   command.add_flag("--strict", input.strict, "Fail on a rule that matches nothing");
+}
+
+[[maybe_unused]] void add_module_options(CLI::App& command, ModuleTarget& target) {
+  CLI::App& output = *command.add_option_group("Output", "The module to write");
+  output.require_option(1);
+  const auto add = [&](const char* name, Language language, const char* type, const char* help) {
+    const auto choose = [&target, language](const std::string& path) {
+      target.language = language;
+      target.path = path;
+    };
+    return output.add_option_function<std::string>(name, choose, help)
+        ->type_name(type)
+        ->check(not_empty);
+  };
+  add("--python", Language::Python, "FILE", "A Python module");
+  CLI::Option* const java =
+      add("--java", Language::Java, "DIR", "Java source, in its package's folder under DIR");
+  add("--rust", Language::Rust, "FILE", "A Rust module");
+  CLI::Option* const package = command.add_option("--package", target.package, "The Java package")
+                                   ->type_name("NAME")
+                                   ->check(package_problem)
+                                   ->needs(java);
+  java->needs(package);
+  command.add_flag("--check", target.check,
+                   "Write nothing, and fail if the module is missing or stale");
 }
 
 int run(int argc, char** argv) {
