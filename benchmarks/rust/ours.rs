@@ -71,6 +71,13 @@ pub fn entries(context: &Context) -> Result<Vec<Entry>> {
 
 fn launches(rows: &mut Entries<Work>) -> Result<()> {
     rows.command("launch", |w, step| w.launch(step).unwrap());
+    let (kernel, queue) =
+        (rows.rig.context.build(SOURCE)?.create_kernel("work")?, rows.rig.queue());
+    let [a, b, out] =
+        [&rows.rig.a, &rows.rig.b, &rows.rig.out].map(|each| each.as_array::<i32>(queue).unwrap());
+    rows.command("launch with arrays", move |w, step| unsafe {
+        kernel.launch(w.queue(), COUNT, (&a, &b, &out, COUNT as i32, 2.0f32, step)).unwrap();
+    });
     rows.command("launch with an event", |w, step| unsafe {
         w.kernel.launch_async(w.queue(), COUNT, w.arguments(step)).unwrap();
     });

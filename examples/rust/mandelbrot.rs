@@ -12,12 +12,10 @@ fn draw(width: usize, height: usize) -> clframe::Result<Vec<u8>> {
     let context = Context::new(&[Device::preferred()?])?;
     let queue = context.create_command_queue()?;
     let mandelbrot = context.build(SOURCE)?.create_kernel("mandelbrot")?;
-    let out = context.create_buffer(width * height)?;
-    // SAFETY: each work-item writes one byte, and the buffer has one for each.
+    let out = queue.create_array::<u8>([height, width])?;
+    // SAFETY: each work-item writes one byte, and the array has one for each.
     unsafe { mandelbrot.launch(&queue, [width, height], (&out, width, height, MAX_ITERATIONS))? };
-    let mut pixels = vec![0; width * height];
-    queue.read_buffer(&out, &mut pixels)?;
-    Ok(pixels)
+    out.read()
 }
 
 fn main() -> Result<(), Box<dyn Error>> {

@@ -1,6 +1,6 @@
 //! Streams chunks through a kernel, so that one is on its way up or down while another is computed.
 //!
-//! Each lane is a future with a queue and a buffer of its own. One thread runs them all: while a
+//! Each lane is a future with a queue and an array of its own. One thread runs them all: while a
 //! lane awaits the device, the others queue their commands.
 
 use clframe::{
@@ -38,14 +38,14 @@ async fn lane(
     let context = scramble.context()?;
     let profiling = CommandQueueProperties::PROFILING_ENABLE;
     let queue = context.create_command_queue_with(|o| o.properties(profiling))?;
-    let buffer = context.create_buffer(4 * length)?;
+    let numbers = queue.create_array::<u32>(length)?;
     let (mut done, mut profiles) = (Vec::new(), Vec::new());
     for chunk in chunks {
         // A transfer owns its memory, and gives it back when it is awaited.
-        let mut upload = queue.write_buffer_async(&buffer, chunk)?;
-        // SAFETY: the buffer has an element for each work-item.
-        let launch = unsafe { scramble.launch_async(&queue, length, (&buffer, ROUNDS))? };
-        let mut download = queue.read_buffer_async(&buffer, (&mut upload).await?)?;
+        let mut upload = numbers.write_async(chunk)?;
+        // SAFETY: the array has an element for each work-item.
+        let launch = unsafe { scramble.launch_async(&queue, length, (&numbers, ROUNDS))? };
+        let mut download = numbers.read_into_async((&mut upload).await?)?;
         done.push((&mut download).await?);
         profiles.extend([
             upload.event().profile()?,

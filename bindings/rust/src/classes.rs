@@ -30,7 +30,8 @@ class! {
 abstract_class!(MemObject);
 
 subclass! {
-    /// Bytes of device memory.
+    /// Bytes of device memory, which a kernel takes as any type. A
+    /// [`DeviceArray`](crate::DeviceArray) has a type that is checked.
     Buffer: MemObject = abi::CLF_KIND_BUFFER, size
 }
 

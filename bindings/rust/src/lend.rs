@@ -51,6 +51,14 @@ pub unsafe trait LendMut: Lend {
     fn lend_mut(&mut self) -> Result<*mut [u8]>;
 }
 
+/// Owned memory that may stand for the elements of a [`DeviceArray<T>`](crate::DeviceArray): an
+/// owner of `T`, or one of plain bytes such as [`HostMemory`](crate::HostMemory).
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` does not own elements of type `{T}`",
+    note = "pass an owner of the array's element type, such as a `Vec<{T}>`, or use `view()`"
+)]
+pub trait LendElements<T>: Lend {}
+
 fn bytes<T: Pod>(elements: &[T]) -> *const [u8] {
     ptr::slice_from_raw_parts(elements.as_ptr().cast(), size_of_val(elements))
 }
@@ -68,6 +76,8 @@ macro_rules! lend_elements {
                 Ok(bytes(&self[..]))
             }
         }
+
+        impl<T: Pod + Send + Sync, $($generics)*> LendElements<T> for $owner {}
     };
     (write [$($generics:tt)*] $owner:ty) => {
         lend_elements!(read [$($generics)*] $owner);
@@ -103,6 +113,8 @@ pub(crate) use lend_shared;
 
 lend_shared!([T: Pod + Send + Sync] Vec<T>);
 lend_shared!([T: Pod + Send + Sync, const N: usize] [T; N]);
+
+impl<T, M: LendElements<T>> LendElements<T> for Arc<M> where Self: Lend {}
 
 /// Holds lent memory at a fixed address. The table of tokens only keeps a slot alive: its contents
 /// are touched by one `Loan`, and later by the `Pending` that the loan turns into.

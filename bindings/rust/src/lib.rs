@@ -9,15 +9,15 @@
 //!     .build("kernel void scale(global float* x, float by) { x[get_global_id(0)] *= by; }")?
 //!     .create_kernel("scale")?;
 //!
-//! let mut numbers = [1.0f32, 2.0, 3.0];
-//! let buffer = context.buffer_from(&numbers)?;
-//! // SAFETY: the buffer has an element for each work-item.
-//! unsafe { scale.launch(&queue, numbers.len(), (&buffer, 2.0f32))? };
-//! queue.read_buffer(&buffer, &mut numbers)?;
-//! assert_eq!(numbers, [2.0, 4.0, 6.0]);
+//! let numbers = queue.array_from(&[1.0f32, 2.0, 3.0])?;
+//! // SAFETY: the array has an element for each work-item.
+//! unsafe { scale.launch(&queue, numbers.size()?, (&numbers, 2.0))? };
+//! assert_eq!(numbers.read()?, [2.0, 4.0, 6.0]);
 //! # Ok::<(), clframe::Error>(())
 //! ```
 //!
+//! - A [`DeviceArray`] has an element type, which the compiler checks against the host's data, and
+//!   a launch against the kernel's parameter. A [`Buffer`] is unchecked bytes.
 //! - Objects are `Send` and `Sync`. Dropping one closes it, and never blocks.
 //! - A method takes its required parameters. Its `_with` form also takes the [`options`].
 //! - A command returns once the host memory that it was given is free again. Its `_async` form
@@ -32,6 +32,7 @@ pub mod abi;
 pub mod options;
 pub mod raw;
 
+mod array;
 mod classes;
 mod data;
 mod error;
@@ -47,20 +48,23 @@ mod views;
 
 pub use bytemuck::{Pod, Zeroable};
 
+pub use array::{ArrayMapping, DeviceArray, Shape};
 pub use classes::*;
-pub use data::{vector, Half, KernelField, KernelStruct};
+pub use data::{vector, Complex, Element, Half, KernelField, KernelStruct};
 pub use error::{Error, Result};
 pub use event::{Event, EventProfile};
 pub use generated::public::*;
 pub use launch::{Argument, Arguments, Dimensions, IntoRange, LocalMemory, Null, Range};
-pub use lend::{Lend, LendMut, Pending};
+pub use lend::{Lend, LendElements, LendMut, Pending};
 pub use version::Version;
 pub use views::{HostMemory, Mapping};
 
 /// The items that [`kernel_struct!`] uses in the user's crate. They may change in any release.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::data::{assert_layout, c_name, declare_struct, padding_after, Field};
+    pub use crate::data::{
+        assert_layout, c_name, declare_struct, name_struct, padding_after, struct_code, Field,
+    };
     pub use crate::launch::Encoded;
     pub use std::mem::offset_of;
 }
@@ -68,6 +72,10 @@ pub mod __private {
 #[cfg(doctest)]
 #[doc = include_str!("../tests/compile_errors.md")]
 struct CompileErrors;
+
+#[cfg(doctest)]
+#[doc = include_str!("../tests/array_errors.md")]
+struct ArrayErrors;
 
 #[cfg(doctest)]
 #[doc = include_str!("../tests/struct_errors.md")]

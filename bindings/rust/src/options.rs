@@ -18,6 +18,7 @@
 use crate::glue::WaitList;
 use crate::Event;
 
+pub use crate::array::options::*;
 pub use crate::generated::options::*;
 
 macro_rules! wait_list_options {
@@ -45,4 +46,11 @@ wait_list_options! {
     KernelLaunch;
     /// The optional parameters of [`Mapping::unmap_with`](crate::Mapping::unmap_with).
     MappingUnmap;
+    /// The optional parameters of [`DeviceArray::read_with`](crate::DeviceArray::read_with) and the
+    /// other reads.
+    DeviceArrayRead;
+    /// The optional parameters of [`DeviceArray::write_with`](crate::DeviceArray::write_with).
+    DeviceArrayWrite;
+    /// The optional parameters of [`DeviceArray::fill_with`](crate::DeviceArray::fill_with).
+    DeviceArrayFill;
 }

@@ -5,7 +5,7 @@ use crate::error::{refusal, Result};
 use crate::glue::{class, FromFlat, Object, Origin};
 use crate::lend::lend_shared;
 use crate::options::MappingUnmap;
-use crate::{Event, Lend, LendMut};
+use crate::{Event, Lend, LendElements, LendMut};
 use bytemuck::Pod;
 use std::any::type_name;
 use std::convert::identity;
@@ -217,6 +217,8 @@ macro_rules! lend_view {
                 Ok(View::of(self.as_id())?.elements(stringify!($name))?.cast_const())
             }
         }
+
+        impl<T> LendElements<T> for $name {}
 
         // SAFETY: safe code can borrow the bytes only through `self`, if at all.
         unsafe impl LendMut for $name {

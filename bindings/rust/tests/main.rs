@@ -10,6 +10,7 @@ mod support;
 /// On the fake driver, each in a process of its own.
 mod fake {
     mod arguments;
+    mod arrays;
     mod conformance;
     mod costs;
     mod lifetimes;
@@ -36,6 +37,9 @@ mod host {
 /// On the real driver that `OCL_ICD_VENDORS` and `CLFRAME_DEVICE` choose.
 mod real {
     mod arguments;
+    mod array_properties;
+    mod array_types;
+    mod arrays;
     mod buffers;
     mod events;
     mod images;

@@ -39,6 +39,28 @@ class Holders {
   std::set<std::string> records_;
 };
 
+/// Gives the type its element type if it is that of a typed class, or a list of one.
+Type with_element_type(Type type, const Class& typed, const std::string& element) {
+  if (auto* list = std::get_if<type::List>(&type.kind))
+    list->element = std::make_shared<Type>(with_element_type(*list->element, typed, element));
+  if (auto* object = std::get_if<type::Object>(&type.kind); object != nullptr) {
+    if (object->class_name == typed.name) object->class_name += '<' + element + '>';
+  }
+  return type;
+}
+
+/// A typed class's methods take and return objects of the receiver's element type, `T`. A type of
+/// options has no `T`, so the runtime checks an optional parameter.
+Method with_element_types(const Class& owner, Method method) {
+  if (!owner.is_typed) return method;
+  for (Parameter& parameter : method.parameters) {
+    parameter.type =
+        with_element_type(parameter.type, owner, parameter.optional ? "impl Element" : "T");
+  }
+  if (method.result) method.result = with_element_type(*method.result, owner, "T");
+  return method;
+}
+
 /// A method, with all that is decided about its Rust form.
 struct Plan {
   const Method* method = nullptr;
@@ -67,8 +89,11 @@ class ClassWriter {
     out.line("{}\nuse std::convert::identity;", kObjectImports);
     if (!a_class.built_in) write_declaration(out, a_class);
     out.gap();
-    out.open("impl {} {{", type_name(a_class.name));
-    for (const Method& method : a_class.methods) {
+    out.open(a_class.is_typed ? "impl<T: Element> " + type_name(a_class.name) + "<T> {"
+                              : "impl " + type_name(a_class.name) + " {");
+    for (const Method& declared : a_class.methods) {
+      if (is_written_by_hand(declared)) continue;
+      const Method method = with_element_types(a_class, declared);
       const Plan plan = make_plan(a_class, method);
       if (!plan.options.empty()) write_short_form(out, plan);
       write_full_form(out, plan);

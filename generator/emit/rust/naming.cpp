@@ -95,10 +95,11 @@ std::string parameter_name(std::string_view name) {
 
 std::string type_name(std::string_view name) {
   static const Words taken(
-      "Argument Arguments AsRef Box Callback Clone Copy Default Dimensions Entries Err Error "
-      "EventProfile FnMut FnOnce Frame FromFlat Half Handle Holds IntoRange KernelField "
-      "KernelStruct Keys Lend LendMut Loan LocalMemory M None Null Object Ok Option Origin Owner "
-      "Pending Pod Range Registration Result Seal Send Some String Subclass Vec Version Word "
+      "Argument Arguments ArrayMapping AsRef Box Callback Clone Complex Copy Default DefineValue "
+      "Dimensions Element Entries Err Error EventProfile Few FnMut FnOnce Frame FromFlat Half "
+      "Handle Holds IntoRange KernelField KernelStruct Keys Lend LendElements LendMut Loan "
+      "LocalArray LocalMemory M None Null Object Ok Option Origin Owner Pending Pod Range "
+      "Registration Result Seal Send Shape Some String Subclass T Vec Version WaitList Word "
       "Zeroable");
   return avoiding(taken, name);
 }
@@ -106,11 +107,19 @@ std::string type_name(std::string_view name) {
 std::string method_name(const Class& owner, const Method& method) {
   // A generated method of one of these names would hide, or clash with, one that a class has.
   static const Words taken(
-      "as_id as_ref clone deref downcast downcast_ref enqueue_unmap from_id header into into_id "
-      "listen new set_arguments_from");
+      "array_from as_array as_id as_ref build_by build_file check_array clone create_array "
+      "create_image_of deref downcast downcast_ref enqueue_unmap flush_and_test from_id full header "
+      "image_from_array into into_id listen map_by new read_image_array set_arguments_from share "
+      "spin typed_image write_image_array zeros");
   if (method.kind == MethodKind::Constructor) return "new";
   if (taken.has(method.name)) return method.name + '_' + snake_case(owner.name);
   return method.name.ends_with("_with") ? method.name + '_' : identifier(method.name);
+}
+
+bool is_written_by_hand(const Method& method) {
+  // One also takes macros and headers, and the other takes a range.
+  static const Words by_hand("clf_device_array_slice");
+  return by_hand.has(method.flat_function);
 }
 
 std::string twin_name(const Class& owner, const Method& method) {

@@ -19,6 +19,8 @@ std::string parameter_name(std::string_view name);
 std::string type_name(std::string_view name);
 /// Returns a method's name. It never ends in "_with", so it can't clash with one from `twin_name`.
 std::string method_name(const Class& owner, const Method& method);
+/// Whether the crate has its own form of the method, so that none is generated.
+bool is_written_by_hand(const Method& method);
 /// Returns the name of the method that also takes the optional parameters.
 std::string twin_name(const Class& owner, const Method& method);
 /// The getter of a property list's key. Never starts with "with_", so it can't clash with a setter.

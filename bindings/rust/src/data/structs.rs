@@ -80,11 +80,12 @@ pub fn c_name(identifier: &str) -> &str {
     identifier.trim_start_matches("r#")
 }
 
-/// Declares structs with the layout that OpenCL C gives them, for buffers and as arguments.
+/// Declares structs with the layout that OpenCL C gives them, for arrays and as arguments.
 ///
-/// Each struct is `repr(C)`, [`Pod`], `Default`, `Debug`, `PartialEq` and a [`KernelStruct`]. It has
-/// up to 64 fields, which are [`KernelField`]s. Its padding is made of hidden fields, so that every
-/// byte has a value: end a struct expression with `..Default::default()`.
+/// Each struct is `repr(C)`, [`Pod`], `Default`, `Debug`, `PartialEq`, a [`KernelStruct`] and an
+/// [`Element`](crate::Element). It has up to 64 fields, which are [`KernelField`]s. Its padding is
+/// made of hidden fields, so that every byte has a value: end a struct expression with
+/// `..Default::default()`.
 ///
 /// The struct and its fields may have doc comments, derives and other attributes. An attribute that
 /// changes the layout, or that removes the struct or a field, is a compile error.
@@ -157,6 +158,20 @@ macro_rules! kernel_struct {
                 let own_name = $crate::__private::c_name(::core::stringify!($name));
                 $crate::__private::declare_struct(own_name, &fields, declarations);
                 ::std::format!("{own_name} {name}")
+            }
+        }
+
+        impl $crate::Element for $name {
+            const CODE: ::core::primitive::u32 =
+                $crate::__private::struct_code(::core::mem::size_of::<$name>());
+
+            fn element_type() -> ::core::primitive::u64 {
+                static TYPE: ::std::sync::OnceLock<::core::primitive::u64> =
+                    ::std::sync::OnceLock::new();
+                *TYPE.get_or_init(|| {
+                    let name = $crate::__private::c_name(::core::stringify!($name));
+                    $crate::__private::name_struct(name, ::core::mem::size_of::<$name>())
+                })
             }
         }
 

@@ -1,4 +1,4 @@
-//! OpenCL C's vector types, as kernel arguments, struct fields and buffer elements.
+//! OpenCL C's vector types, as kernel arguments, struct fields and array elements.
 //!
 //! Each vector is aligned to its size, and dereferences to an array of its lanes. A vector of three
 //! lanes takes the room of four.
@@ -14,7 +14,7 @@
 
 use crate::abi;
 use crate::launch::{Argument, Encoded};
-use crate::{Half, KernelField};
+use crate::{Element, Half, KernelField};
 use bytemuck::{Pod, Zeroable};
 use std::fmt;
 use std::mem::size_of;
@@ -90,6 +90,10 @@ macro_rules! vector {
             fn encode(&self) -> Encoded<'_> {
                 Encoded::counted(abi::$code, $lanes, self)
             }
+        }
+
+        impl Element for $name {
+            const CODE: u32 = abi::$code | ($lanes << abi::CLF_ARG_COUNT_SHIFT);
         }
 
         impl KernelField for $name {

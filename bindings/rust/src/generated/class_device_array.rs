@@ -4,7 +4,7 @@ use crate::glue::*;
 use crate::*;
 use std::convert::identity;
 
-impl DeviceArray {
+impl<T: Element> DeviceArray<T> {
     /// The number of elements.
     pub fn size(&self) -> Result<usize> {
         let frame = Frame::open()?;
@@ -61,49 +61,13 @@ impl DeviceArray {
         }
     }
 
-    /// Returns a part of the first axis, which shares the memory.
-    ///
-    /// [`Self::slice_with`] also takes the optional arguments.
-    ///
-    /// # Arguments
-    ///
-    /// * `start`: The index of the part's first row or element.
-    #[track_caller]
-    pub fn slice(&self, start: usize) -> Result<DeviceArray> {
-        self.slice_with(start, identity)
-    }
-
-    /// Returns a part of the first axis, which shares the memory.
-    ///
-    /// As [`Self::slice`], with a closure that sets optional arguments.
-    ///
-    /// # Arguments
-    ///
-    /// * `start`: The index of the part's first row or element.
-    ///
-    /// # Optional arguments
-    ///
-    /// * `stop`: The index after its last one. By default the length of the first axis.
-    #[track_caller]
-    pub fn slice_with(
-            &self, start: usize,
-            configure: impl FnOnce(options::DeviceArraySlice) -> options::DeviceArraySlice) -> Result<DeviceArray> {
-        let optional = configure(Default::default());
-        let frame = Frame::open()?;
-        unsafe {
-            frame.receive(|result| abi::clf_device_array_slice(
-                    frame.as_ptr(), self.as_id(), start as u64,
-                    optional.stop.unwrap_or(abi::CLF_WHOLE), result))
-        }
-    }
-
     /// Returns one row or element of the first axis. It shares the memory, and has one axis fewer.
     ///
     /// # Arguments
     ///
     /// * `index`: The index on the first axis, from 0.
     #[track_caller]
-    pub fn at(&self, index: usize) -> Result<DeviceArray> {
+    pub fn at(&self, index: usize) -> Result<DeviceArray<T>> {
         let frame = Frame::open()?;
         unsafe {
             frame.receive(|result| abi::clf_device_array_at(
@@ -117,7 +81,7 @@ impl DeviceArray {
     ///
     /// * `shape`: The length of each axis, outermost first. Their product must be the array's size.
     #[track_caller]
-    pub fn reshape(&self, shape: &[usize]) -> Result<DeviceArray> {
+    pub fn reshape(&self, shape: &[usize]) -> Result<DeviceArray<T>> {
         let frame = Frame::open()?;
         let shape = span_of(shape);
         unsafe {
@@ -134,7 +98,7 @@ impl DeviceArray {
     ///
     /// * `queue`: The queue of the new array.
     #[track_caller]
-    pub fn with_queue(&self, queue: &CommandQueue) -> Result<DeviceArray> {
+    pub fn with_queue(&self, queue: &CommandQueue) -> Result<DeviceArray<T>> {
         let frame = Frame::open()?;
         unsafe {
             frame.receive(|result| abi::clf_device_array_with_queue(
@@ -144,7 +108,7 @@ impl DeviceArray {
 
     /// Returns a copy in memory of its own. The call does not wait for it.
     #[track_caller]
-    pub fn copy(&self) -> Result<DeviceArray> {
+    pub fn copy(&self) -> Result<DeviceArray<T>> {
         let frame = Frame::open()?;
         unsafe {
             frame.receive(|result| abi::clf_device_array_copy(frame.as_ptr(), self.as_id(), result))
@@ -158,7 +122,7 @@ impl DeviceArray {
     /// # Arguments
     ///
     /// * `source`: The array to copy, of the same element type and shape.
-    pub fn copy_from(&self, source: &DeviceArray) -> Result<()> {
+    pub fn copy_from(&self, source: &DeviceArray<T>) -> Result<()> {
         self.copy_from_with(source, identity)
     }
 
@@ -174,7 +138,7 @@ impl DeviceArray {
     ///
     /// * `wait_for`: Events that must end before the command starts. By default there are none.
     pub fn copy_from_with(
-            &self, source: &DeviceArray,
+            &self, source: &DeviceArray<T>,
             configure: impl FnOnce(options::DeviceArrayCopyFrom) -> options::DeviceArrayCopyFrom) -> Result<()> {
         let optional = configure(Default::default());
         let frame = Frame::open()?;
@@ -194,7 +158,7 @@ impl DeviceArray {
     ///
     /// * `source`: The array to copy, of the same element type and shape.
     #[track_caller]
-    pub fn copy_from_async(&self, source: &DeviceArray) -> Result<Event> {
+    pub fn copy_from_async(&self, source: &DeviceArray<T>) -> Result<Event> {
         self.copy_from_async_with(source, identity)
     }
 
@@ -211,7 +175,7 @@ impl DeviceArray {
     /// * `wait_for`: Events that must end before the command starts. By default there are none.
     #[track_caller]
     pub fn copy_from_async_with(
-            &self, source: &DeviceArray,
+            &self, source: &DeviceArray<T>,
             configure: impl FnOnce(options::DeviceArrayCopyFrom) -> options::DeviceArrayCopyFrom) -> Result<Event> {
         let optional = configure(Default::default());
         let frame = Frame::open()?;

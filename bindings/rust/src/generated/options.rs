@@ -3328,22 +3328,6 @@ impl SvmMemorySlice {
     }
 }
 
-/// The optional parameters of [`DeviceArray::slice_with`].
-#[derive(Default)]
-#[must_use]
-pub struct DeviceArraySlice {
-    pub(crate) stop: Option<u64>,
-}
-
-impl DeviceArraySlice {
-    /// The index after its last one. By default the length of the first axis.
-    #[inline]
-    pub fn stop(mut self, stop: usize) -> Self {
-        self.stop = Some(stop as u64);
-        self
-    }
-}
-
 /// The optional parameters of [`DeviceArray::copy_from_with`].
 #[derive(Default)]
 #[must_use]

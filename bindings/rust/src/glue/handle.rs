@@ -30,8 +30,12 @@ impl Handle {
         self.0
     }
 
+    /// The kind of the class that the id serves as. An array's id serves as a buffer.
     pub(crate) fn kind(&self) -> u32 {
-        (self.0 >> abi::CLF_ID_KIND_SHIFT) as u32
+        match (self.0 >> abi::CLF_ID_KIND_SHIFT) as u32 {
+            abi::CLF_KIND_DEVICE_ARRAY => abi::CLF_KIND_BUFFER,
+            kind => kind,
+        }
     }
 
     #[cold]
@@ -151,16 +155,16 @@ pub trait Object: Owner {
 
 /// Implements what all classes have in common. `Debug` shows the id and the listed properties.
 macro_rules! object {
-    ($name:ident $(, $shown:ident)*) => {
-        impl $name {
+    ($name:ident $(<$element:ident>)? $(, $shown:ident)*) => {
+        impl$(<$element: $crate::Element>)? $name$(<$element>)? {
             /// Closes the object now, as dropping it does. It never waits: clones, children and
             /// queued work keep what they use.
             pub fn close(self) {}
         }
 
-        impl $crate::glue::Object for $name {}
+        impl$(<$element: $crate::Element>)? $crate::glue::Object for $name$(<$element>)? {}
 
-        impl $crate::glue::FromFlat for $name {
+        impl$(<$element: $crate::Element>)? $crate::glue::FromFlat for $name$(<$element>)? {
             type Flat = $crate::abi::clf_id;
 
             #[inline]
@@ -170,13 +174,13 @@ macro_rules! object {
             }
         }
 
-        impl AsRef<$name> for $name {
+        impl$(<$element: $crate::Element>)? AsRef<$name$(<$element>)?> for $name$(<$element>)? {
             fn as_ref(&self) -> &Self {
                 self
             }
         }
 
-        impl std::fmt::Debug for $name {
+        impl$(<$element: $crate::Element>)? std::fmt::Debug for $name$(<$element>)? {
             fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
                 let mut fields = formatter.debug_struct(stringify!($name));
                 fields.field("id", &format_args!("{:#x}", $crate::glue::Object::as_id(self)));

@@ -1,6 +1,7 @@
 //! Kernel arguments, one by one and in lists.
 
 use crate::abi::{self, clf_launch, Frame};
+use crate::data::struct_code;
 use crate::Result;
 use bytemuck::Pod;
 use std::marker::PhantomData;
@@ -11,8 +12,8 @@ use std::ptr;
 /// the value is the argument's address, which is why this borrows the argument.
 #[derive(Clone, Copy)]
 pub struct Encoded<'argument> {
-    code: u32,
-    value: u64,
+    pub(crate) code: u32,
+    pub(crate) value: u64,
     argument: PhantomData<&'argument ()>,
 }
 
@@ -30,23 +31,20 @@ impl<'argument> Encoded<'argument> {
     /// Encodes a struct that is passed by value.
     #[inline]
     pub fn of_struct<T: Pod>(value: &'argument T) -> Self {
-        // A size that overflows the type code is cut down. It is then still far too large for any
-        // driver, which refuses it.
-        let largest = (u32::MAX >> abi::CLF_ARG_COUNT_SHIFT) as usize;
-        Self::counted(abi::CLF_ARG_STRUCT, size_of::<T>().min(largest), value)
+        Self::new(struct_code(size_of::<T>()), ptr::from_ref(value) as u64)
     }
 }
 
 /// A value that can be passed to a kernel.
 ///
-/// That is a memory object, a sampler, a device queue, [`Null`] or `None`, [`LocalMemory`], any
-/// number, a [`Half`](crate::Half), a [`vector`](crate::vector), a
-/// [`kernel_struct!`](crate::kernel_struct), or a reference to one of these. A number is converted
-/// to the parameter's type if it fits, but a float is never taken for an integer. Where the
-/// driver does not tell that type, as with a typedef, a number passes as it is: write `2.0f32`.
+/// That is a [`DeviceArray`](crate::DeviceArray), a memory object, a sampler, a device queue,
+/// [`Null`] or `None`, [`LocalMemory`], any number, any [`Element`](crate::Element), or a reference to one of
+/// these. A number is converted to the parameter's type if it fits, also behind a typedef, but a
+/// float is never taken for an integer. Where that type can't be found out, as with a typedef in a
+/// binary, a number passes as it is: write `2.0f32`.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` can't be passed to a kernel",
-    note = "put host data in a buffer, or declare a struct with `clframe::kernel_struct!`"
+    note = "put host data in an array with `queue.array_from`, or declare a struct with `clframe::kernel_struct!`"
 )]
 pub trait Argument {
     #[doc(hidden)]

@@ -155,6 +155,7 @@ impl Kernel {
             shape: N.min(abi::CLF_LAUNCH_DIMENSIONS_MASK as usize) as u32
                 | flag(range.local_size.is_some(), abi::CLF_LAUNCH_LOCAL_SIZE)
                 | flag(range.offset.is_some(), abi::CLF_LAUNCH_OFFSET)
+                | flag(range.rounds_up, abi::CLF_LAUNCH_ROUND_UP)
                 | flag(wait_for.count != 0, abi::CLF_LAUNCH_WAIT),
             argument_count: 0,
             argument_types: ptr::null(),

@@ -28,6 +28,7 @@ pub struct Range<const N: usize> {
     pub(super) size: [usize; N],
     pub(super) local_size: Option<[usize; N]>,
     pub(super) offset: Option<[usize; N]>,
+    pub(super) rounds_up: bool,
 }
 
 impl<const N: usize> Range<N> {
@@ -35,13 +36,20 @@ impl<const N: usize> Range<N> {
     /// the driver chooses one.
     #[inline]
     pub fn new(size: impl Dimensions<N>) -> Self {
-        Self { size: size.into_array(), local_size: None, offset: None }
+        Self { size: size.into_array(), local_size: None, offset: None, rounds_up: false }
     }
 
     /// Sets the size of a work-group.
     #[inline]
     pub fn local_size(self, local_size: impl Dimensions<N>) -> Self {
         Self { local_size: Some(local_size.into_array()), ..self }
+    }
+
+    /// Rounds each side up to a multiple of the work-group's, whether that is given or the kernel
+    /// requires it. The kernel must leave out the work-items that this adds.
+    #[inline]
+    pub fn round_up(self) -> Self {
+        Self { rounds_up: true, ..self }
     }
 
     /// Sets the global id of the first work-item.

@@ -129,3 +129,5 @@ unsafe impl LendMut for Watched {
         self.numbers.lend_mut()
     }
 }
+
+impl LendElements<f32> for Watched {}
