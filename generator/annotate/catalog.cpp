@@ -119,6 +119,10 @@ std::optional<Type> Catalog::named(const std::string& name) {
     return enumeration(name, Primitive::I32, false);
   }
   if (find_class(name) != nullptr) return Type{type::Object{name}};
+  if (const auto found = records_.find(name);
+      found != records_.end() && !found->second.summary.empty()) {
+    return Type{type::Record{name}};
+  }
   if (const auto found = class_of_handle_.find(name); found != class_of_handle_.end()) {
     return Type{type::Object{found->second}};
   }

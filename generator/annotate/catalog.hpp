@@ -37,6 +37,8 @@ class Catalog {
   std::optional<std::string> property_list(const std::string& typedef_name);
   /// Adds a record that gathers the outputs of a method, and lays it out.
   Type gather(const std::string& name, std::vector<RecordField> fields);
+  /// Adds a record of the runtime's own, which `named` then finds by its name.
+  void add_record(const Record& record) { records_[record.name] = record; }
   /// Returns the size in bytes of a list element of this type.
   [[nodiscard]] std::uint64_t size_of(const Type& type) const;
 

@@ -52,11 +52,13 @@ Lowering::Lowering(const Surface& surface, CApi& flat) : surface_(&surface), fla
     add_typedef(flat_name(each.name), primitive(each.primitive));
   }
   for (const Record& each : surface.records) {
+    // The runtime's header declares the structs of its own records.
+    if (!each.summary.empty()) continue;
     CRecord made{.name = each.flat_struct, .size = each.size, .alignment = each.alignment};
     if (!each.c_name.empty()) made.comment = each.c_name + ", with an id for each handle.";
     for (const RecordField& field : each.fields) {
       CType type = stored(field.type);
-      if (std::holds_alternative<type::Text>(field.type.kind)) {
+      if (field.is_inline_text()) {
         type = primitive(Primitive::Char);
         type.array_length = field.size;
       }

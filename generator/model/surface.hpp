@@ -57,8 +57,9 @@ struct Record {
 struct Properties {
   std::string name;
 };
-/// UTF-8 with no terminator. In: a pointer and a size. Out: a clf_span, or in a record an inline
-/// array that a NUL may end early. What a driver gives may be malformed: decode it leniently.
+/// UTF-8 with no terminator. In: a pointer and a size. Out: a clf_span, or in a record of
+/// OpenCL's an inline array that a NUL may end early. What a driver gives may be malformed: decode
+/// it leniently.
 struct Text {};
 /// Bytes that are copied during the call. In: a pointer and a size. Out: a clf_span.
 struct Bytes {};
@@ -203,11 +204,17 @@ struct Enumeration {
 
 struct RecordField {
   std::string name;
-  /// A boolean, number, version, address, enumeration, nullable object or inline text.
+  /// A boolean, number, version, address, enumeration, nullable object or text.
   Type type;
   std::uint64_t offset = 0;
   std::uint64_t size = 0;
   std::string summary;  ///< Plain text, which may be empty.
+  /// Whether the field is text in a clf_span. Any other text of a record is an inline array.
+  bool is_span = false;
+
+  [[nodiscard]] bool is_inline_text() const {
+    return std::holds_alternative<type::Text>(type.kind) && !is_span;
+  }
 };
 
 /// A C struct as an immutable value. A field that the user leaves out is zero.
@@ -219,6 +226,8 @@ struct Record {
   /// The C struct's name. It is empty for a record that only gathers a method's results.
   std::string c_name;
   std::vector<RecordField> fields;
+  /// Plain text. Only a record of the runtime's own has one, and its `c_name` is empty.
+  std::string summary;
 };
 
 struct PropertyKey {

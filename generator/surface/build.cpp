@@ -167,6 +167,12 @@ Api build_api(CApi raw, const CApi& runtime, const config::Node& config, Diagnos
   Catalog catalog(index, runtime, config, reader);
   Members members(catalog, config, reader);
   Descriptions descriptions(index, config, reader);
+  for (CRecord& record : api.flat.records) {
+    const std::optional<Record> added = runtime_record(record, catalog);
+    if (!added) continue;
+    catalog.add_record(*added);
+    record.comment = added->summary;
+  }
   std::set<std::string> runtime_functions;
   for (CFunction& function : api.flat.functions) {
     if (auto added = runtime_method(function, catalog)) {

@@ -127,8 +127,10 @@ std::string Descriptions::of_query(const std::string& constant) {
 
 void Descriptions::describe_fields_and_keys(Surface& surface) {
   for (Record& record : surface.records) {
-    for (RecordField& field : record.fields)
-      field.summary = find("fields", {record.name + '.' + field.name});
+    for (RecordField& field : record.fields) {
+      std::string found = find("fields", {record.name + '.' + field.name});
+      if (!found.empty()) field.summary = std::move(found);
+    }
   }
   for (PropertyList& list : surface.property_lists) {
     for (PropertyKey& key : list.keys) key.summary = find("keys", with_equivalents(key.c_name));

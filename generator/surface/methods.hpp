@@ -21,6 +21,8 @@ struct RuntimeMethod {
   Method method;
 };
 
+/// The record that the tags in the comment of a runtime's struct ask for, if any.
+std::optional<Record> runtime_record(const CRecord& source, Catalog& catalog);
 /// The method that the tags in a runtime function's comment ask for, if any.
 std::optional<RuntimeMethod> runtime_method(const CFunction& function, Catalog& catalog);
 

@@ -92,6 +92,23 @@ std::string without_tags(const std::string& comment) {
   return join(split(comment.substr(0, comment.find('@')), " \n"), " ");
 }
 
+std::optional<Record> runtime_record(const CRecord& source, Catalog& catalog) {
+  Tags tags = tags_of(source.comment);
+  if (!tags.contains("record")) return std::nullopt;
+  Record record{.name = pascal_case(without_cl(source.name)),
+                .flat_struct = source.name,
+                .size = source.size,
+                .alignment = source.alignment,
+                .summary = without_tags(source.comment)};
+  for (const CField& field : source.fields) {
+    const Type type = named_type(field.type.name, field.type.primitive, catalog);
+    record.fields.push_back({field.name, type, field.offset, field.size,
+                             join(tags["param " + field.name], " "),
+                             as<type::Text>(type) != nullptr});
+  }
+  return record;
+}
+
 std::optional<RuntimeMethod> runtime_method(const CFunction& function, Catalog& catalog) {
   Tags tags = tags_of(function.comment);
   if (!tags.contains("method") && !tags.contains("property") && !tags.contains("static"))

@@ -177,6 +177,8 @@ std::span<const Row> table() {
     {"clf_context_buffer_using_with_properties", computation<clf_context_buffer_using_with_properties>},
     {"clf_context_buffer_using_with_properties_intel", computation<clf_context_buffer_using_with_properties_intel>},
     {"clf_context_build", computation<clf_context_build>},
+    {"clf_context_build_file", computation<clf_context_build_file>},
+    {"clf_context_build_text", computation<clf_context_build_text>},
     {"clf_context_create", computation<clf_context_create>},
     {"clf_context_create_accelerator_intel", computation<clf_context_create_accelerator_intel>},
     {"clf_context_create_buffer", computation<clf_context_create_buffer>},

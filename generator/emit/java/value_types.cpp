@@ -77,7 +77,7 @@ Component component(const RecordField& field, const Forms& forms) {
                       field.offset == 0 ? "at" : fmt::format("at + {}", field.offset)};
   Component result{name, form.type + " " + name, form.absent, fill(form.read, blanks),
                    fill(form.write, blanks)};
-  if (std::holds_alternative<type::Text>(field.type.kind)) {
+  if (field.is_inline_text()) {
     result.zero = "\"\"";
     result.read = fmt::format("Memory.getInlineText({}, {})", blanks.at, field.size);
     result.write = fmt::format("Checks.putInlineText({}, {}, {}, {})", blanks.at, field.size,
@@ -134,9 +134,9 @@ OutputFile record(const Record& record, bool is_input, const Forms& forms) {
     return paragraphs;
   };
 
-  out.doc(with_tags(
-      record.c_name.empty() ? "The results of one call." : code(record.c_name) + ", as a value.",
-      all));
+  const std::string usual =
+      record.c_name.empty() ? "The results of one call." : code(record.c_name) + ", as a value.";
+  out.doc(with_tags(record.summary.empty() ? usual : html(record.summary), all));
   out.list("public record " + out.name() + "(", column(all, &Component::declaration), ") {");
   out.indent();
   for (std::size_t count = 2; count < all && is_input; ++count) {

@@ -112,6 +112,7 @@ Json encode(const CField& field) { return encode_field(field); }
 Json encode(const RecordField& field) {
   Json object = encode_field(field);
   if (!field.summary.empty()) object["summary"] = field.summary;
+  if (field.is_span) object["span"] = true;
   return object;
 }
 
@@ -253,6 +254,7 @@ Json encode(const Record& record) {
                  {"size", record.size},
                  {"alignment", record.alignment},
                  {"c_name", record.c_name},
+                 {"summary", record.summary},
                  {"fields", encode(record.fields)}});
 }
 

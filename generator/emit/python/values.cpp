@@ -42,7 +42,9 @@ void write_record(Writer& out, const Record& record) {
   Section attributes{"Attributes"};
   for (const RecordField& field : record.fields)
     attributes.items.emplace_back(identifier(field.name), field.summary);
-  docstring(out, {summary("An immutable value", record.c_name)}, attributes);
+  docstring(
+      out, {record.summary.empty() ? summary("An immutable value", record.c_name) : record.summary},
+      attributes);
   out.gap();
   for (const RecordField& field : record.fields) {
     const Spelling spelling = spell_field(field.type);
@@ -53,7 +55,7 @@ void write_record(Writer& out, const Record& record) {
   out.line("_size = {}", record.size);
   out.open("_fields = (");
   for (const RecordField& field : record.fields) {
-    const bool is_text = std::holds_alternative<type::Text>(field.type.kind);
+    const bool is_text = field.is_inline_text();
     out.line("({}, {}, {}),", text_literal(identifier(field.name)),
              is_text ? fmt::format("_c.InlineText({})", field.size) : spell_field(field.type).codec,
              field.offset);

@@ -55,9 +55,8 @@ void write_conversions(Writer& out, const Record& record) {
   out.open("unsafe fn from_flat(flat: Self::Flat, origin: Origin) -> Self {");
   out.open("Self {");
   for (const RecordField& field : record.fields) {
-    out.line(is<type::Text>(field.type)
-                 ? "{0}: text_of_array(&flat.{0}),"
-                 : "{0}: unsafe {{ FromFlat::from_flat(flat.{0}, origin) }},",
+    out.line(field.is_inline_text() ? "{0}: text_of_array(&flat.{0}),"
+                                    : "{0}: unsafe {{ FromFlat::from_flat(flat.{0}, origin) }},",
              identifier(field.name));
   }
   out.close("}");
@@ -71,9 +70,9 @@ void write_conversions(Writer& out, const Record& record) {
   for (const RecordField& field : record.fields) {
     const std::string value = "self." + identifier(field.name);
     out.line("{}: {},", identifier(field.name),
-             is<type::Text>(field.type) ? fmt::format("inline_text(&{}, {})?", value,
-                                                      rust::quoted(record.name + '.' + field.name))
-                                        : flat_value(field.type, value));
+             field.is_inline_text() ? fmt::format("inline_text(&{}, {})?", value,
+                                                  rust::quoted(record.name + '.' + field.name))
+                                    : flat_value(field.type, value));
   }
   out.line("..Default::default()");
   out.close("})");
@@ -85,7 +84,8 @@ void write_record(Writer& out, const Record& record) {
   const std::string name = type_name(record.name);
   // A raw pointer has no default before Rust 1.88.
   const bool derives_default = !holds<type::Address>(record);
-  out.line("/// A plain value, whose fields are zero by default.");
+  write_text(out, record.summary.empty() ? "A plain value, whose fields are zero by default."
+                                         : record.summary);
   write_c_name(out, "In C, it is", record.c_name);
   out.line("#[derive(Clone, {}Debug, {}PartialEq{})]",
            holds<type::Object, type::Text>(record) ? "" : "Copy, ",

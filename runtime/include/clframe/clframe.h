@@ -9,6 +9,7 @@
 #include <clframe/memory.h>
 #include <clframe/objects.h>
 #include <clframe/operations.h>
+#include <clframe/programs.h>
 #include <clframe/support.h>
 
 /* The part that is generated from the OpenCL headers. */

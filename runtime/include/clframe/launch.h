@@ -50,6 +50,11 @@ extern "C" {
 #define CLF_ARG_HALF 16U
 #define CLF_ARG_FLOAT 17U
 #define CLF_ARG_DOUBLE 18U
+/**
+ * Added to an element type of arrays.h, this means local memory of that many elements. The type is
+ * checked against the parameter like an array's. A struct is CLF_ARG_STRUCT with its size.
+ */
+#define CLF_ARG_LOCAL_ARRAY 0x80U
 
 /* A launch's shape is its number of dimensions, 1 to 3, plus a bit for each optional part. */
 #define CLF_LAUNCH_DIMENSIONS_MASK 0xFFU

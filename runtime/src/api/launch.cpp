@@ -1,5 +1,6 @@
 // The flat functions that set a kernel's arguments and launch it.
 #include <clframe/launch.h>
+#include <clframe/programs.h>
 
 #include "base/process.hpp"
 #include "call/call.hpp"
@@ -62,6 +63,25 @@ int32_t clf_kernel_parameter_types(clf_frame* frame, clf_kernel kernel, clf_list
   return compute(frame, __func__, result, [&](Call& call) {
     return call.scratch.list_result(
         parameter_types(call.objects.get(kernel, Kind::Kernel, "the receiver")));
+  });
+}
+
+int32_t clf_kernel_parameters(clf_frame* frame, clf_kernel kernel, clf_list* result) {
+  return compute(frame, __func__, result, [&](Call& call) {
+    const auto all = describe_parameters(call.objects.get(kernel, Kind::Kernel, "the receiver"));
+    const auto records = call.scratch.allocate<clf_kernel_parameter>(all.size());
+    std::ranges::transform(all, records.begin(), [&](const DescribedParameter& each) {
+      const Parameter& parameter = each.parameter;
+      return clf_kernel_parameter{call.scratch.text_result(parameter.name),
+                                  call.scratch.text_result(parameter.type_name),
+                                  call.scratch.text_result(parameter.resolved_name),
+                                  parameter.size,
+                                  parameter.alignment,
+                                  each.address_space,
+                                  each.access,
+                                  each.is_const ? 1U : 0U};
+    });
+    return call.scratch.list_result(records);
   });
 }
 

@@ -1,8 +1,10 @@
 // The flat functions that make and build programs.
 #include <clframe/operations.h>
+#include <clframe/programs.h>
 
 #include <algorithm>
 #include "call/call.hpp"
+#include "program/assembly.hpp"
 #include "program/build.hpp"
 #include "program/cache.hpp"
 #include "program/options.hpp"
@@ -20,6 +22,29 @@ std::string options_for(Call& call, Fn function, const char* options, uint64_t s
 
 std::string text_in(Call& call, const clf_text& text, const char* name) {
   return call.scratch.text(static_cast<const char*>(text.data), text.count, name);
+}
+
+/// Pairs a list of names with the list of their texts.
+std::vector<NamedText> named_texts(Call& call, clf_list names, const char* names_name,
+                                   clf_list texts, const char* texts_name) {
+  const auto count =
+      count_of<cl_uint>({{names.count, names_name, false}, {texts.count, texts_name, false}});
+  const auto all_names = span_of(static_cast<const clf_text*>(names.data), count, names_name);
+  const auto all_texts = span_of(static_cast<const clf_text*>(texts.data), count, texts_name);
+  std::vector<NamedText> pairs;
+  for (cl_uint i = 0; i < count; ++i) {
+    std::string name = text_in(call, all_names[i], text_of(names_name, "[", i, "]").c_str());
+    std::string text = text_in(call, all_texts[i], text_of("the text of ", name).c_str());
+    pairs.push_back({std::move(name), std::move(text)});
+  }
+  return pairs;
+}
+
+SourceParts parts_of(Call& call, clf_text options, clf_list define_names, clf_list define_values,
+                     clf_list header_names, clf_list header_texts) {
+  return {text_in(call, options, "options"),
+          named_texts(call, define_names, "define_names", define_values, "define_values"),
+          named_texts(call, header_names, "header_names", header_texts, "header_texts")};
 }
 
 std::span<const cl_device_id> device_handles(Call& call, const clf_device* ids, uint64_t count) {
@@ -45,6 +70,42 @@ int32_t clf_context_build(clf_frame* frame, clf_context context, const char* sou
     Object& owner = call.objects.get(context, Kind::Context, "the receiver");
     return call.results.give(build_source(owner, call.scratch.text(source, source_size, "source"),
                                           call.scratch.text(options, options_size, "options")));
+  });
+}
+
+int32_t clf_context_build_text(clf_frame* frame, clf_context context, const char* source,
+                               uint64_t source_size, const char* options, uint64_t options_size,
+                               const clf_text* define_names, uint64_t define_names_count,
+                               const clf_text* define_values, uint64_t define_values_count,
+                               const clf_text* header_names, uint64_t header_names_count,
+                               const clf_text* header_texts, uint64_t header_texts_count,
+                               clf_program* result) {
+  return compute(frame, __func__, result, [&](Call& call) {
+    Object& owner = call.objects.get(context, Kind::Context, "the receiver");
+    const Assembly whole = assemble_text(
+        call.scratch.text(source, source_size, "source"),
+        parts_of(call, {options, options_size}, {define_names, define_names_count},
+                 {define_values, define_values_count}, {header_names, header_names_count},
+                 {header_texts, header_texts_count}));
+    return call.results.give(build_source(owner, whole.source, whole.options));
+  });
+}
+
+int32_t clf_context_build_file(clf_frame* frame, clf_context context, const char* path,
+                               uint64_t path_size, const char* options, uint64_t options_size,
+                               const clf_text* define_names, uint64_t define_names_count,
+                               const clf_text* define_values, uint64_t define_values_count,
+                               const clf_text* header_names, uint64_t header_names_count,
+                               const clf_text* header_texts, uint64_t header_texts_count,
+                               clf_program* result) {
+  return compute(frame, __func__, result, [&](Call& call) {
+    Object& owner = call.objects.get(context, Kind::Context, "the receiver");
+    const Assembly whole = assemble_file(
+        call.scratch.text(path, path_size, "path"),
+        parts_of(call, {options, options_size}, {define_names, define_names_count},
+                 {define_values, define_values_count}, {header_names, header_names_count},
+                 {header_texts, header_texts_count}));
+    return call.results.give(build_source(owner, whole.source, whole.options));
   });
 }
 

@@ -39,10 +39,15 @@ struct Quirks {
   bool splits_options_at_quotes = false;
   /// It can't build a kernel that has no parameters when it is asked for argument info.
   bool argument_info_needs_parameters = false;
+  /// Positions in the build log are those of the whole source, whatever its `#line` directives say.
+  bool log_ignores_line_directives = false;
 
   static Quirks of(std::string_view platform_name) {
-    if (platform_name == "Oclgrind")
-      return {.flush_blocks = true, .crashes_on_stray_options = true};
+    if (platform_name == "Oclgrind") {
+      return {.flush_blocks = true,
+              .crashes_on_stray_options = true,
+              .log_ignores_line_directives = true};
+    }
     if (platform_name == "Portable Computing Language") {
       return {.hides_failures = true,
               .needs_held_events = true,

@@ -185,9 +185,10 @@ void KernelCore::set_other(const Object& kernel, std::size_t index, std::uint32_
     signature_.check_null(index);
     const void* none = nullptr;
     pass(index, sizeof none, static_cast<const void*>(&none));
-  } else if (type == CLF_ARG_LOCAL) {
-    signature_.check_local(index, value);
-    pass(index, value, nullptr);
+  } else if (is_local(type)) {
+    const std::uint64_t size = signature_.local_size(kernel, index, type, value);
+    pass(index, size, nullptr);
+    set_local_size(slots_[index], size);
   } else {
     bytes = signature_.encode(kernel, index, type, value);
     slots_[index].note_type(signature_.resolved(kernel, index).number_type);
@@ -195,11 +196,11 @@ void KernelCore::set_other(const Object& kernel, std::size_t index, std::uint32_
   }
   Slot& slot = slots_[index];
   // For a vector or a struct, `value` is only an address, so it can't show that nothing changed.
-  slot.type = numbers::count_of(type) == 0 ? type : kUnset;
+  slot.type = numbers::count_of(type) == 0 || is_local(type) ? type : kUnset;
   slot.value = value;
   slot.is_closed = false;
   slot.was_set = true;
-  set_local_size(slot, type == CLF_ARG_LOCAL ? value : 0);
+  if (!is_local(type)) set_local_size(slot, 0);
   if (slot.scalar_size == 0) bytes_[index] = std::move(bytes);
   bind(slot.binding, std::move(object));
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "program/program.hpp"
+#include "program/record.hpp"
 
 namespace clframe {
 namespace {
@@ -37,6 +38,35 @@ std::uint32_t type_taken_by(const Parameter& parameter) {
     default:
       return CLF_ARG_OBJECT;
   }
+}
+
+template <class T>
+T argument_info(const Object& kernel, std::size_t index, cl_uint query) {
+  T answer{};
+  check(get_kernel_arg_info(kernel, native<cl_kernel>(&kernel), static_cast<cl_uint>(index), query,
+                            sizeof answer, &answer, nullptr),
+        Fn::clGetKernelArgInfo);
+  return answer;
+}
+
+/// Drivers differ on the address space of images, pipes and samplers, so theirs is not passed on.
+DescribedParameter describe(const Object& kernel, std::size_t index, const Parameter& parameter) {
+  using Takes = Parameter::Takes;
+  if (parameter.takes == Takes::Anything) return {parameter};
+  DescribedParameter described{parameter, CL_KERNEL_ARG_ADDRESS_PRIVATE, parameter.access};
+  if (parameter.takes == Takes::Pointer || parameter.takes == Takes::Image ||
+      parameter.takes == Takes::Pipe) {
+    described.address_space = CL_KERNEL_ARG_ADDRESS_GLOBAL;
+  }
+  if (parameter.takes == Takes::Local) described.address_space = CL_KERNEL_ARG_ADDRESS_LOCAL;
+  if (parameter.is_constant) described.address_space = CL_KERNEL_ARG_ADDRESS_CONSTANT;
+  if (parameter.takes == Takes::Pipe)
+    described.access = argument_info<cl_uint>(kernel, index, CL_KERNEL_ARG_ACCESS_QUALIFIER);
+  if (parameter.is_pointer()) {
+    const auto qualifiers = argument_info<cl_bitfield>(kernel, index, CL_KERNEL_ARG_TYPE_QUALIFIER);
+    described.is_const = parameter.is_constant || (qualifiers & CL_KERNEL_ARG_TYPE_CONST) != 0;
+  }
+  return described;
 }
 
 }  // namespace
@@ -75,6 +105,17 @@ std::vector<std::uint32_t> parameter_types(const Object& kernel) {
   std::vector<std::uint32_t> types(parameters.size());
   std::ranges::transform(parameters, types.begin(), type_taken_by);
   return types;
+}
+
+std::vector<DescribedParameter> describe_parameters(const Object& kernel) {
+  KernelCore& core = core_of(kernel);
+  const std::lock_guard lock(core);
+  const Signature& signature = core.signature(kernel);
+  std::vector<DescribedParameter> all;
+  all.reserve(signature.parameters.size());
+  for (std::size_t i = 0; i < signature.parameters.size(); ++i)
+    all.push_back(describe(kernel, i, signature.resolved(kernel, i)));
+  return all;
 }
 
 void refuse_argument(const Object& kernel, std::uint32_t index, std::string_view got) {

@@ -18,6 +18,15 @@ KernelCore& core_of(cl_kernel kernel);
 void set_arguments(const Object& kernel, std::uint32_t first, Arguments given);
 /// For each parameter, the CLF_ARG_ type that it takes without conversion; 0 if that is not known.
 std::vector<std::uint32_t> parameter_types(const Object& kernel);
+struct DescribedParameter {
+  Parameter parameter;
+  /// These are 0 if the driver does not tell them.
+  cl_kernel_arg_address_qualifier address_space = 0;
+  cl_kernel_arg_access_qualifier access = 0;
+  bool is_const = false;
+};
+/// All that can be known of each parameter. It runs the type probe if need be.
+std::vector<DescribedParameter> describe_parameters(const Object& kernel);
 /// Throws the error for an argument that a language can't encode.
 [[noreturn]] void refuse_argument(const Object& kernel, std::uint32_t index, std::string_view got);
 

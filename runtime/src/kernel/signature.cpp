@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstring>
 
+#include "base/elements.hpp"
 #include "base/numbers.hpp"
 #include "driver/info.hpp"
 #include "memory/image_shape.hpp"
@@ -188,11 +189,28 @@ void Signature::check_null(std::size_t index) const {
   if (!takes(index, Takes::Pointer)) refuse_kind(index, "a null pointer");
 }
 
-void Signature::check_local(std::size_t index, std::uint64_t size) const {
+std::uint64_t Signature::local_size(const Object& kernel, std::size_t index, std::uint32_t type,
+                                    std::uint64_t value) const {
   if (!takes(index, Takes::Local)) refuse_kind(index, "local memory");
+  std::uint64_t element_size = 1;
+  std::string unit = "bytes";
+  if (type != CLF_ARG_LOCAL) {
+    const ElementType given(type & ~CLF_ARG_LOCAL_ARRAY);
+    element_size = given.size();
+    unit = "elements of " + given.description();
+    const Parameter& parameter = resolved(kernel, index);
+    if (parameter.element_type != 0 &&
+        why_pointer_refuses(ElementType(parameter.element_type), given, std::span(&value, 1))) {
+      const std::string& pointer = parameter.resolved_name;
+      refuse(index, text_of("local memory of ", value, " ", unit, meaning(index),
+                            ". Give it elements of ", pointer.substr(0, pointer.find('*'))));
+    }
+  }
   // Drivers add up the sizes of local arguments in 32 bits.
-  if (size >= std::uint64_t{1} << 31U)
-    refuse(index, text_of("local memory of ", size, " bytes, which no device has"));
+  constexpr std::uint64_t kMostBytes = (std::uint64_t{1} << 31U) - 1;
+  if (value > kMostBytes / element_size)
+    refuse(index, text_of("local memory of ", value, " ", unit, ", which no device has"));
+  return value * element_size;
 }
 
 std::string Signature::encode(const Object& kernel, std::size_t index, std::uint32_t type,

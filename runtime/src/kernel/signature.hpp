@@ -1,12 +1,19 @@
 // A kernel's declaration, as far as its driver tells it, and the checks of arguments against it.
 #pragma once
 
+#include <clframe/launch.h>
+
 #include <string>
 #include <vector>
 
 #include "program/parameter.hpp"
 
 namespace clframe {
+
+/// Whether an argument of this type is local memory, by bytes or by elements.
+inline bool is_local(std::uint32_t type) {
+  return type == CLF_ARG_LOCAL || (type & CLF_ARG_LOCAL_ARRAY) != 0;
+}
 
 /// The caller of any method must hold the kernel's lock.
 class Signature {
@@ -30,7 +37,9 @@ class Signature {
   [[nodiscard]] bool may_take_local() const;
   void check_object(const Object& kernel, std::size_t index, const Object& object) const;
   void check_null(std::size_t index) const;
-  void check_local(std::size_t index, std::uint64_t size) const;
+  /// The bytes of local memory to ask for, for an argument whose type `is_local`.
+  [[nodiscard]] std::uint64_t local_size(const Object& kernel, std::size_t index,
+                                         std::uint32_t type, std::uint64_t value) const;
   /// The bytes to pass for a number, a vector or a struct.
   [[nodiscard]] std::string encode(const Object& kernel, std::size_t index, std::uint32_t type,
                                    std::uint64_t value) const;

@@ -6,6 +6,7 @@
 #include "base/process.hpp"
 #include "driver/info.hpp"
 #include "os/signals.hpp"
+#include "program/log.hpp"
 #include "program/options.hpp"
 #include "program/program.hpp"
 #include "program/rebuild.hpp"
@@ -38,7 +39,7 @@ std::string build_log(const Object& program) {
                      log.substr(0, end + 1));
     });
   }
-  return all;
+  return needs_file_lines(program) ? with_file_lines(program, all) : all;
 }
 
 /// Runs a step of the driver's compiler, which may set signal handlers of its own.

@@ -42,7 +42,11 @@ bool reads_more(std::string_view source, std::string_view options) {
       // The word may be a directive if it follows #, its spellings %: and ??=, or a comment.
       const std::size_t before =
           at == 0 ? std::string::npos : text.find_last_not_of(" \t\f\v", at - 1);
-      if (before != std::string::npos && has("#:=/", text.substr(before, 1))) return true;
+      if (before == std::string::npos) continue;
+      const std::string_view start = std::string_view(text).substr(0, before + 1);
+      for (const std::string_view mark : {"#", "%:", "?\?=", "*/"}) {
+        if (start.ends_with(mark)) return true;
+      }
     }
   }
   return has(options, "-include") || has(options, "-imacros") || has(options, "@");

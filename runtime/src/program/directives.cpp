@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "base/failure.hpp"
 #include "base/identifiers.hpp"
+#include "base/strings.hpp"
 
 namespace clframe {
 namespace {
@@ -129,7 +131,32 @@ std::string guard_of(const std::vector<Directive>& directives) {
   return is_defined ? macro : "";
 }
 
+/// The text of a string literal that has no other escapes than `literal_of` writes.
+std::string text_in_literal(std::string_view literal) {
+  std::string text;
+  for (std::size_t at = 1; at < literal.size() && literal[at] != '"'; ++at) {
+    if (literal[at] == '\\' && at + 1 < literal.size()) {
+      ++at;
+      if (literal[at] == '0' && at + 2 < literal.size()) {
+        text += static_cast<char>(((literal[at + 1] - '0') * 8) + (literal[at + 2] - '0'));
+        at += 2;
+        continue;
+      }
+    }
+    text += literal[at];
+  }
+  return text;
+}
+
 }  // namespace
+
+std::optional<LineMark> Directive::line_mark() const {
+  if (name != "line") return std::nullopt;
+  const std::size_t quote = std::min(operand.find('"'), operand.size());
+  const auto number = parse_number(trimmed(std::string_view(operand).substr(0, quote)));
+  if (!number) return std::nullopt;
+  return LineMark{*number, text_in_literal(operand.substr(quote))};
+}
 
 Outline::Outline(std::string_view text) {
   const auto note_fault = [&](std::size_t line, const std::string& what) {
@@ -163,6 +190,18 @@ Outline::Outline(std::string_view text) {
   }
   if (!open_groups.empty()) note_fault(open_groups.back(), "#if has no #endif");
   if (fault.empty() && !has_code_outside && !directives.empty()) guard = guard_of(directives);
+}
+
+std::string literal_of(std::string_view text) {
+  std::string quoted = "\"";
+  for (const char each : text) {
+    const auto byte = static_cast<unsigned char>(each);
+    // Two question marks in a row could start a trigraph.
+    if (each == '\\' || (each == '?' && quoted.ends_with('?'))) quoted += '\\';
+    // In a `#line`, Intel's compiler ends the name even at an escaped quote.
+    quoted += byte < ' ' || each == '"' ? text_of("\\0", byte / 8, byte % 8) : std::string(1, each);
+  }
+  return quoted + '"';
 }
 
 std::string_view included_name(std::string_view operand) {

@@ -2,11 +2,20 @@
 // literals, and with lines joined at backslashes. It evaluates none of them.
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace clframe {
+
+/// What a `#line` says of the line after it.
+struct LineMark {
+  std::uint32_t number = 0;
+  /// The file's name, without quotes and escapes; empty if it stays the same.
+  std::string name;
+};
 
 struct Directive {
   /// Such as "include".
@@ -20,6 +29,9 @@ struct Directive {
   std::size_t line = 0;
   std::size_t next_line = 0;
 
+  /// Nothing unless this is a `#line` whose number is no macro.
+  [[nodiscard]] std::optional<LineMark> line_mark() const;
+  [[nodiscard]] bool is_pragma_once() const { return name == "pragma" && operand == "once"; }
   [[nodiscard]] bool opens_group() const { return name.starts_with("if"); }
   [[nodiscard]] bool continues_group() const { return name == "else" || name.starts_with("elif"); }
 };
@@ -37,6 +49,8 @@ struct Outline {
   std::size_t fault_line = 0;
 };
 
+/// The text as a string literal.
+std::string literal_of(std::string_view text);
 /// The name in the operand of an include, without its quotes or angle brackets. Empty if the
 /// operand is anything else, such as a macro.
 std::string_view included_name(std::string_view operand);

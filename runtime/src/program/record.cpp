@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "driver/info.hpp"
+#include "program/log.hpp"
 #include "program/program.hpp"
 #include "queue/context.hpp"
 
@@ -127,12 +128,19 @@ cl_int get_program_info(const Object& program, cl_program handle, cl_uint query,
 
 cl_int get_program_build_info(const Object& program, cl_program handle, cl_device_id device,
                               cl_uint query, std::size_t size, void* value, std::size_t* size_ret) {
+  std::optional<std::string> answer;
   if (const auto record = program.as<ProgramState>().record()) {
     const std::vector<cl_device_id> devices = devices_of(*program.context);
     const auto position = std::ranges::find(devices, device) - devices.begin();
-    if (const std::string* answer = record->build_info(static_cast<std::size_t>(position), query))
-      return reply(*answer, size, value, size_ret);
+    if (const std::string* stored = record->build_info(static_cast<std::size_t>(position), query))
+      answer = *stored;
   }
+  if (query == CL_PROGRAM_BUILD_LOG && needs_file_lines(program)) {
+    if (!answer)
+      answer = info_bytes<Fn::clGetProgramBuildInfo>(*program.platform, handle, device, query);
+    answer = with_file_lines(program, *answer);
+  }
+  if (answer) return reply(*answer, size, value, size_ret);
   return program.platform->function<Fn::clGetProgramBuildInfo>()(handle, device, query, size, value,
                                                                  size_ret);
 }

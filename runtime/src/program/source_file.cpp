@@ -12,7 +12,7 @@ namespace fs = std::filesystem;
 fs::path path_named(std::string_view text) { return {std::u8string(text.begin(), text.end())}; }
 
 std::string name_of(const fs::path& path) {
-  const std::u8string text = path.u8string();
+  const std::u8string text = path.generic_u8string();
   return {text.begin(), text.end()};
 }
 
@@ -42,7 +42,7 @@ std::string with_plain_lines(std::string_view text) {
 
 std::string read_source_file(const fs::path& path) {
   const auto refuse = [&](std::string_view why) {
-    fail(CLF_INVALID_ARGUMENT, "can't read the source file \"", name_of(path), "\": ", why);
+    fail(CLF_INVALID_ARGUMENT, "can't read the source file '", name_of(path), "': ", why);
   };
   std::error_code error;
   if (fs::is_directory(path, error)) refuse("it is a directory");

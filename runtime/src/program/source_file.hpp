@@ -11,6 +11,7 @@ namespace clframe {
 inline constexpr std::size_t kMostSourceBytes = std::size_t{256} << 20U;
 
 std::filesystem::path path_named(std::string_view text);
+/// The path's text, with slashes on every system.
 std::string name_of(const std::filesystem::path& path);
 bool is_file(const std::filesystem::path& path);
 /// The same text for all the paths of one file.

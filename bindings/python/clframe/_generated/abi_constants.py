@@ -75,6 +75,11 @@ CLF_ARG_ULONG = 0xF
 CLF_ARG_HALF = 0x10
 CLF_ARG_FLOAT = 0x11
 CLF_ARG_DOUBLE = 0x12
+CLF_ARG_LOCAL_ARRAY = 0x80
+"""Added to an element type of arrays.h, this means local memory of that many elements.
+The type is checked against the parameter like an array's. A struct is CLF_ARG_STRUCT
+with its size.
+"""
 CLF_LAUNCH_DIMENSIONS_MASK = 0xFF
 CLF_LAUNCH_LOCAL_SIZE = 0x100
 CLF_LAUNCH_OFFSET = 0x200

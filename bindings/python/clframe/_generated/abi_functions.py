@@ -1523,6 +1523,73 @@ def clf_event_describe_failure(frame: _Any, status: int) -> int:
     return _function(frame, status)
 
 
+def clf_context_build_text(
+        frame: _Any, context: int, source: _Any, source_size: int, options: _Any, options_size: int,
+        define_names: _Any, define_names_count: int, define_values: _Any, define_values_count: int,
+        header_names: _Any, header_names_count: int, header_texts: _Any, header_texts_count: int,
+        result: _Any) -> int:
+    """As clf_context_build, with macros and headers. Each list of names is as long as the
+    list after it. A define's name is an identifier, and its value is one line of OpenCL
+    C, which may be empty. An include is looked for among the headers, then beside the
+    file that includes it, then in the folders that the options name. The source itself
+    counts as a file of the current folder.
+
+    int32_t clf_context_build_text(clf_frame* frame, clf_context context, const char*
+    source, uint64_t source_size, const char* options, uint64_t options_size, const
+    clf_text* define_names, uint64_t define_names_count, const clf_text* define_values,
+    uint64_t define_values_count, const clf_text* header_names, uint64_t
+    header_names_count, const clf_text* header_texts, uint64_t header_texts_count,
+    clf_program* result)
+    """
+    _function = _bind(
+            "clf_context_build_text", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
+            _c.c_char_p, _c.c_uint64, _c.c_char_p, _c.c_uint64, _c.POINTER(_t.clf_text),
+            _c.c_uint64, _c.POINTER(_t.clf_text), _c.c_uint64, _c.POINTER(_t.clf_text), _c.c_uint64,
+            _c.POINTER(_t.clf_text), _c.c_uint64, _c.POINTER(_c.c_uint64))
+    return _function(
+            frame, context, source, source_size, options, options_size, define_names,
+            define_names_count, define_values, define_values_count, header_names,
+            header_names_count, header_texts, header_texts_count, result)
+
+
+def clf_context_build_file(
+        frame: _Any, context: int, path: _Any, path_size: int, options: _Any, options_size: int,
+        define_names: _Any, define_names_count: int, define_values: _Any, define_values_count: int,
+        header_names: _Any, header_names_count: int, header_texts: _Any, header_texts_count: int,
+        result: _Any) -> int:
+    """As clf_context_build_text, for the source in a file. The path is the system's own
+    bytes, and UTF-8 on Windows. A file that can't be read as text fails with
+    CLF_INVALID_ARGUMENT.
+
+    int32_t clf_context_build_file(clf_frame* frame, clf_context context, const char*
+    path, uint64_t path_size, const char* options, uint64_t options_size, const clf_text*
+    define_names, uint64_t define_names_count, const clf_text* define_values, uint64_t
+    define_values_count, const clf_text* header_names, uint64_t header_names_count, const
+    clf_text* header_texts, uint64_t header_texts_count, clf_program* result)
+    """
+    _function = _bind(
+            "clf_context_build_file", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
+            _c.c_char_p, _c.c_uint64, _c.c_char_p, _c.c_uint64, _c.POINTER(_t.clf_text),
+            _c.c_uint64, _c.POINTER(_t.clf_text), _c.c_uint64, _c.POINTER(_t.clf_text), _c.c_uint64,
+            _c.POINTER(_t.clf_text), _c.c_uint64, _c.POINTER(_c.c_uint64))
+    return _function(
+            frame, context, path, path_size, options, options_size, define_names,
+            define_names_count, define_values, define_values_count, header_names,
+            header_names_count, header_texts, header_texts_count, result)
+
+
+def clf_kernel_parameters(frame: _Any, kernel: int, result: _Any) -> int:
+    """The kernel's parameters, in order. If one has a typedef, an enum or a struct for its
+    type, the first call on a program can take as long as building it.
+
+    int32_t clf_kernel_parameters(clf_frame* frame, clf_kernel kernel, clf_list* result)
+    """
+    _function = _bind(
+            "clf_kernel_parameters", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
+            _c.POINTER(_t.clf_list))
+    return _function(frame, kernel, result)
+
+
 def clf_struct_define(
         frame: _Any, name: _Any, name_size: int, field_names: _Any, field_names_count: int,
         field_types: _Any, field_types_count: int, allow_reserved_names: int, result: _Any) -> int:

@@ -38,6 +38,8 @@ clf_mem_migration_flags = _c.c_uint64
 clf_element_type = _c.c_uint64
 clf_device_type = _c.c_uint64
 clf_execution_status = _c.c_int32
+clf_kernel_arg_access_qualifier = _c.c_uint32
+clf_kernel_arg_address_qualifier = _c.c_uint32
 clf_command_buffer_khr = _c.c_uint64
 clf_mutable_command_khr = _c.c_uint64
 clf_semaphore_khr = _c.c_uint64
@@ -78,8 +80,6 @@ clf_external_memory_handle_type_khr = _c.c_uint32
 clf_external_semaphore_handle_type_khr = _c.c_uint32
 clf_filter_mode = _c.c_uint32
 clf_gl_object_type = _c.c_uint32
-clf_kernel_arg_access_qualifier = _c.c_uint32
-clf_kernel_arg_address_qualifier = _c.c_uint32
 clf_kernel_arg_type_qualifier = _c.c_uint64
 clf_kernel_exec_info = _c.c_uint32
 clf_kernel_exec_info_arm = _c.c_uint32
@@ -248,6 +248,31 @@ class clf_host_rows(_c.Structure):
     row_pitch: int
     slice_count: int
     slice_pitch: int
+
+
+@_layout.record(
+    ("name", clf_text, 0),
+    ("declared_type", clf_text, 16),
+    ("resolved_type", clf_text, 32),
+    ("size", _c.c_uint64, 48),
+    ("alignment", _c.c_uint64, 56),
+    ("address_space", _c.c_uint32, 64),
+    ("access", _c.c_uint32, 68),
+    ("is_const", _c.c_uint32, 72),
+    size=80,
+    alignment=8,
+)
+class clf_kernel_parameter(_c.Structure):
+    """A parameter of a kernel. What is not known is empty or zero."""
+
+    name: _Any
+    declared_type: _Any
+    resolved_type: _Any
+    size: int
+    alignment: int
+    address_space: int
+    access: int
+    is_const: int
 
 
 @_layout.record(

@@ -10569,6 +10569,13 @@ class Kernel(_KernelBase, kind=11):
     __slots__ = ()
 
     @property
+    def parameters(self) -> list[_records.KernelParameter]:
+        """The kernel's parameters, in order. If one has a typedef, an enum or a struct for its
+        type, the first call on a program can take as long as building it.
+        """
+        return _query("clf_kernel_parameters", _c.list_of(_c.record("KernelParameter")), self)
+
+    @property
     def native_handle(self) -> int:
         """Lends the driver's cl_kernel, which is valid while this object is open."""
         _result = _unsigned["clf_kernel_native_handle"](self._owner)

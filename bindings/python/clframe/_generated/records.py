@@ -234,6 +234,63 @@ class ImageFormat(_Record):
 
 
 @_dataclass(frozen=True)
+class KernelParameter(_Record):
+    """A parameter of a kernel. What is not known is empty or zero.
+
+    Attributes:
+        name: The parameter's name.
+        declared_type: The type as the source names it, without qualifiers, such as
+            \"real*\".
+        resolved_type: The type behind any typedef or enum, such as \"float*\". A struct or
+            a union keeps its declared name, and a pointer to arrays is one to their elements.
+        size: The size in bytes of the value, or of one element under a pointer. It is 0
+            for void, images, samplers, pipes and queues.
+        alignment: The alignment in bytes of the value, or of the elements under a
+            pointer.
+        address_space: The address space that a pointer points into. It is GLOBAL for an
+            image or a pipe, and PRIVATE for any other value.
+        access: The access qualifier of an image or a pipe, and NONE for any other
+            parameter.
+        is_const: Whether a pointer's elements are const, as those in constant memory are.
+    """
+
+    name: str = ""
+    """The parameter's name."""
+    declared_type: str = ""
+    """The type as the source names it, without qualifiers, such as \"real*\"."""
+    resolved_type: str = ""
+    """The type behind any typedef or enum, such as \"float*\". A struct or a union keeps its
+    declared name, and a pointer to arrays is one to their elements.
+    """
+    size: int = 0
+    """The size in bytes of the value, or of one element under a pointer. It is 0 for void,
+    images, samplers, pipes and queues.
+    """
+    alignment: int = 0
+    """The alignment in bytes of the value, or of the elements under a pointer."""
+    address_space: _enums.KernelArgAddressQualifier = _enums.KernelArgAddressQualifier(0)
+    """The address space that a pointer points into. It is GLOBAL for an image or a pipe, and
+    PRIVATE for any other value.
+    """
+    access: _enums.KernelArgAccessQualifier = _enums.KernelArgAccessQualifier(0)
+    """The access qualifier of an image or a pipe, and NONE for any other parameter."""
+    is_const: bool = False
+    """Whether a pointer's elements are const, as those in constant memory are."""
+
+    _size = 80
+    _fields = (
+        ("name", _c.TEXT, 0),
+        ("declared_type", _c.TEXT, 16),
+        ("resolved_type", _c.TEXT, 32),
+        ("size", _c.SIZE, 48),
+        ("alignment", _c.SIZE, 56),
+        ("address_space", _c.enumeration("KernelArgAddressQualifier", _c.U32), 64),
+        ("access", _c.enumeration("KernelArgAccessQualifier", _c.U32), 68),
+        ("is_const", _c.BOOLEAN, 72),
+    )
+
+
+@_dataclass(frozen=True)
 class MutableNdRangeKernelKhr(_Record):
     """An immutable value.
 

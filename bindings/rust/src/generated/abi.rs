@@ -75,6 +75,10 @@ pub type clf_element_type = u64;
 pub type clf_device_type = u64;
 /// `int32_t`.
 pub type clf_execution_status = i32;
+/// `uint32_t`.
+pub type clf_kernel_arg_access_qualifier = u32;
+/// `uint32_t`.
+pub type clf_kernel_arg_address_qualifier = u32;
 /// `clf_id`.
 pub type clf_command_buffer_khr = clf_id;
 /// `clf_id`.
@@ -155,10 +159,6 @@ pub type clf_external_semaphore_handle_type_khr = u32;
 pub type clf_filter_mode = u32;
 /// `uint32_t`.
 pub type clf_gl_object_type = u32;
-/// `uint32_t`.
-pub type clf_kernel_arg_access_qualifier = u32;
-/// `uint32_t`.
-pub type clf_kernel_arg_address_qualifier = u32;
 /// `uint64_t`.
 pub type clf_kernel_arg_type_qualifier = u64;
 /// `uint32_t`.
@@ -409,6 +409,45 @@ const _: () = assert!(offset_of!(clf_host_rows, row_count) == 24);
 const _: () = assert!(offset_of!(clf_host_rows, row_pitch) == 32);
 const _: () = assert!(offset_of!(clf_host_rows, slice_count) == 40);
 const _: () = assert!(offset_of!(clf_host_rows, slice_pitch) == 48);
+
+/// A parameter of a kernel. What is not known is empty or zero.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct clf_kernel_parameter {
+    /// `clf_text`
+    pub name: clf_text,
+    /// `clf_text`
+    pub declared_type: clf_text,
+    /// `clf_text`
+    pub resolved_type: clf_text,
+    /// `clf_size`
+    pub size: clf_size,
+    /// `clf_size`
+    pub alignment: clf_size,
+    /// `clf_kernel_arg_address_qualifier`
+    pub address_space: clf_kernel_arg_address_qualifier,
+    /// `clf_kernel_arg_access_qualifier`
+    pub access: clf_kernel_arg_access_qualifier,
+    /// `clf_bool`
+    pub is_const: clf_bool,
+}
+
+impl Default for clf_kernel_parameter {
+    fn default() -> Self {
+        unsafe { std::mem::zeroed() }
+    }
+}
+
+const _: () = assert!(size_of::<clf_kernel_parameter>() == 80);
+const _: () = assert!(align_of::<clf_kernel_parameter>() == 8);
+const _: () = assert!(offset_of!(clf_kernel_parameter, name) == 0);
+const _: () = assert!(offset_of!(clf_kernel_parameter, declared_type) == 16);
+const _: () = assert!(offset_of!(clf_kernel_parameter, resolved_type) == 32);
+const _: () = assert!(offset_of!(clf_kernel_parameter, size) == 48);
+const _: () = assert!(offset_of!(clf_kernel_parameter, alignment) == 56);
+const _: () = assert!(offset_of!(clf_kernel_parameter, address_space) == 64);
+const _: () = assert!(offset_of!(clf_kernel_parameter, access) == 68);
+const _: () = assert!(offset_of!(clf_kernel_parameter, is_const) == 72);
 
 /// Where OpenCL C puts the fields of a struct. All figures are in bytes.
 #[derive(Clone, Copy)]
@@ -766,6 +805,10 @@ pub const CLF_ARG_ULONG: u32 = 15;
 pub const CLF_ARG_HALF: u32 = 16;
 pub const CLF_ARG_FLOAT: u32 = 17;
 pub const CLF_ARG_DOUBLE: u32 = 18;
+/// Added to an element type of arrays.h, this means local memory of that many elements. The
+/// type is checked against the parameter like an array's. A struct is CLF_ARG_STRUCT with its
+/// size.
+pub const CLF_ARG_LOCAL_ARRAY: u32 = 128;
 pub const CLF_LAUNCH_DIMENSIONS_MASK: u32 = 255;
 pub const CLF_LAUNCH_LOCAL_SIZE: u32 = 0x100;
 pub const CLF_LAUNCH_OFFSET: u32 = 0x200;
@@ -1781,6 +1824,44 @@ extern "C" {
     ///
     /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_event_describe_failure(frame: *mut clf_frame, status: i32) -> i32;
+
+    /// As clf_context_build, with macros and headers. Each list of names is as long as the list
+    /// after it. A define's name is an identifier, and its value is one line of OpenCL C, which may
+    /// be empty. An include is looked for among the headers, then beside the file that includes it,
+    /// then in the folders that the options name. The source itself counts as a file of the current
+    /// folder.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_context_build_text(
+            frame: *mut clf_frame, context: clf_context, source: *const c_char, source_size: u64,
+            options: *const c_char, options_size: u64, define_names: *const clf_text,
+            define_names_count: u64, define_values: *const clf_text, define_values_count: u64,
+            header_names: *const clf_text, header_names_count: u64, header_texts: *const clf_text,
+            header_texts_count: u64, result: *mut clf_program) -> i32;
+
+    /// As clf_context_build_text, for the source in a file. The path is the system's own bytes, and
+    /// UTF-8 on Windows. A file that can't be read as text fails with CLF_INVALID_ARGUMENT.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_context_build_file(
+            frame: *mut clf_frame, context: clf_context, path: *const c_char, path_size: u64,
+            options: *const c_char, options_size: u64, define_names: *const clf_text,
+            define_names_count: u64, define_values: *const clf_text, define_values_count: u64,
+            header_names: *const clf_text, header_names_count: u64, header_texts: *const clf_text,
+            header_texts_count: u64, result: *mut clf_program) -> i32;
+
+    /// The kernel's parameters, in order. If one has a typedef, an enum or a struct for its type,
+    /// the first call on a program can take as long as building it.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_kernel_parameters(
+            frame: *mut clf_frame, kernel: clf_kernel, result: *mut clf_list) -> i32;
 
     /// Defines a struct and lays it out as OpenCL C does. Needs no loader. For each field name,
     /// \`field_types\` has an entry of several words: the type, the number of array dimensions, and

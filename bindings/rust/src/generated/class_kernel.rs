@@ -5,6 +5,15 @@ use crate::*;
 use std::convert::identity;
 
 impl Kernel {
+    /// The kernel's parameters, in order. If one has a typedef, an enum or a struct for its type,
+    /// the first call on a program can take as long as building it.
+    pub fn parameters(&self) -> Result<Vec<KernelParameter>> {
+        let frame = Frame::open()?;
+        unsafe {
+            frame.receive(|result| abi::clf_kernel_parameters(frame.as_ptr(), self.as_id(), result))
+        }
+    }
+
     /// Lends the driver's cl_kernel, which is valid while this object is open.
     pub fn native_handle(&self) -> Result<*mut c_void> {
         let frame = Frame::open()?;

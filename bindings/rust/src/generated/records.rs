@@ -299,6 +299,65 @@ impl ImageFormat {
     }
 }
 
+/// A parameter of a kernel. What is not known is empty or zero.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct KernelParameter {
+    /// The parameter's name.
+    pub name: String,
+    /// The type as the source names it, without qualifiers, such as "real\*".
+    pub declared_type: String,
+    /// The type behind any typedef or enum, such as "float\*". A struct or a union keeps its
+    /// declared name, and a pointer to arrays is one to their elements.
+    pub resolved_type: String,
+    /// The size in bytes of the value, or of one element under a pointer. It is 0 for void, images,
+    /// samplers, pipes and queues.
+    pub size: usize,
+    /// The alignment in bytes of the value, or of the elements under a pointer.
+    pub alignment: usize,
+    /// The address space that a pointer points into. It is GLOBAL for an image or a pipe, and
+    /// PRIVATE for any other value.
+    pub address_space: KernelArgAddressQualifier,
+    /// The access qualifier of an image or a pipe, and NONE for any other parameter.
+    pub access: KernelArgAccessQualifier,
+    /// Whether a pointer's elements are const, as those in constant memory are.
+    pub is_const: bool,
+}
+
+impl FromFlat for KernelParameter {
+    type Flat = abi::clf_kernel_parameter;
+
+    #[allow(unused_variables)]
+    unsafe fn from_flat(flat: Self::Flat, origin: Origin) -> Self {
+        Self {
+            name: unsafe { FromFlat::from_flat(flat.name, origin) },
+            declared_type: unsafe { FromFlat::from_flat(flat.declared_type, origin) },
+            resolved_type: unsafe { FromFlat::from_flat(flat.resolved_type, origin) },
+            size: unsafe { FromFlat::from_flat(flat.size, origin) },
+            alignment: unsafe { FromFlat::from_flat(flat.alignment, origin) },
+            address_space: unsafe { FromFlat::from_flat(flat.address_space, origin) },
+            access: unsafe { FromFlat::from_flat(flat.access, origin) },
+            is_const: unsafe { FromFlat::from_flat(flat.is_const, origin) },
+        }
+    }
+}
+
+impl KernelParameter {
+    #[allow(dead_code)]
+    pub(crate) fn to_flat(&self) -> Result<abi::clf_kernel_parameter> {
+        Ok(abi::clf_kernel_parameter {
+            name: span_of(self.name.as_bytes()),
+            declared_type: span_of(self.declared_type.as_bytes()),
+            resolved_type: span_of(self.resolved_type.as_bytes()),
+            size: self.size as u64,
+            alignment: self.alignment as u64,
+            address_space: self.address_space.0,
+            access: self.access.0,
+            is_const: u32::from(self.is_const),
+            ..Default::default()
+        })
+    }
+}
+
 /// A plain value, whose fields are zero by default.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct MutableNdRangeKernelKhr {

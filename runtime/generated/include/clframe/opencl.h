@@ -50,8 +50,6 @@ typedef uint32_t clf_external_memory_handle_type_khr;
 typedef uint32_t clf_external_semaphore_handle_type_khr;
 typedef uint32_t clf_filter_mode;
 typedef uint32_t clf_gl_object_type;
-typedef uint32_t clf_kernel_arg_access_qualifier;
-typedef uint32_t clf_kernel_arg_address_qualifier;
 typedef uint64_t clf_kernel_arg_type_qualifier;
 typedef uint32_t clf_kernel_exec_info;
 typedef uint32_t clf_kernel_exec_info_arm;

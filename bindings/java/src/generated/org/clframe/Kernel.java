@@ -2,6 +2,7 @@
 package org.clframe;
 
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 import org.clframe.abi.Abi;
 import org.clframe.internal.Memory;
 
@@ -18,6 +19,18 @@ public final class Kernel extends KernelCore {
   /** Takes over an id; null for 0. */
   static Kernel ofId(long id) {
     return id == 0 ? null : new Kernel(id);
+  }
+
+  /**
+   * The kernel's parameters, in order. If one has a typedef, an enum or a struct for its type,
+   * the first call on a program can take as long as building it.
+   */
+  public List<KernelParameter> parameters() {
+    try (Call call = Call.open()) {
+      MemorySegment result = call.allocate(16);
+      call.check(Abi.clf_kernel_parameters(call.frame(), call.id(this), result));
+      return Results.list(result.address(), 80, at -> KernelParameter.read(at));
+    }
   }
 
   /** Lends the driver's cl_kernel, which is valid while this object is open. */

@@ -100,6 +100,13 @@ public final class Abi {
   public static final int CLF_ARG_HALF = 0x10;
   public static final int CLF_ARG_FLOAT = 0x11;
   public static final int CLF_ARG_DOUBLE = 0x12;
+
+  /**
+   * Added to an element type of arrays.h, this means local memory of that many elements. The
+   * type is checked against the parameter like an array's. A struct is CLF_ARG_STRUCT with its
+   * size.
+   */
+  public static final int CLF_ARG_LOCAL_ARRAY = 0x80;
   public static final int CLF_LAUNCH_DIMENSIONS_MASK = 0xFF;
   public static final int CLF_LAUNCH_LOCAL_SIZE = 0x100;
   public static final int CLF_LAUNCH_OFFSET = 0x200;
@@ -2419,6 +2426,92 @@ public final class Abi {
     }
     try {
       return (int) Call.HANDLE.invokeExact(frame, status);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
+   * As clf_context_build, with macros and headers. Each list of names is as long as the list
+   * after it. A define's name is an identifier, and its value is one line of OpenCL C, which
+   * may be empty. An include is looked for among the headers, then beside the file that
+   * includes it, then in the folders that the options name. The source itself counts as a file
+   * of the current folder.
+   *
+   * <p>{@code int32_t clf_context_build_text(clf_frame* frame, clf_context context, const char*
+   * source, uint64_t source_size, const char* options, uint64_t options_size, const clf_text*
+   * define_names, uint64_t define_names_count, const clf_text* define_values, uint64_t
+   * define_values_count, const clf_text* header_names, uint64_t header_names_count, const
+   * clf_text* header_texts, uint64_t header_texts_count, clf_program* result)}
+   */
+  public static int clf_context_build_text(
+      MemorySegment frame, long context, MemorySegment source, long source_size,
+      MemorySegment options, long options_size, MemorySegment define_names, long define_names_count,
+      MemorySegment define_values, long define_values_count, MemorySegment header_names,
+      long header_names_count, MemorySegment header_texts, long header_texts_count,
+      MemorySegment result) {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_context_build_text",
+          FunctionDescriptor.of(
+              JAVA_INT, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG, ADDRESS,
+              JAVA_LONG, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG, ADDRESS));
+    }
+    try {
+      return (int) Call.HANDLE.invokeExact(
+          frame, context, source, source_size, options, options_size, define_names,
+          define_names_count, define_values, define_values_count, header_names, header_names_count,
+          header_texts, header_texts_count, result);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
+   * As clf_context_build_text, for the source in a file. The path is the system's own bytes,
+   * and UTF-8 on Windows. A file that can't be read as text fails with CLF_INVALID_ARGUMENT.
+   *
+   * <p>{@code int32_t clf_context_build_file(clf_frame* frame, clf_context context, const char*
+   * path, uint64_t path_size, const char* options, uint64_t options_size, const clf_text*
+   * define_names, uint64_t define_names_count, const clf_text* define_values, uint64_t
+   * define_values_count, const clf_text* header_names, uint64_t header_names_count, const
+   * clf_text* header_texts, uint64_t header_texts_count, clf_program* result)}
+   */
+  public static int clf_context_build_file(
+      MemorySegment frame, long context, MemorySegment path, long path_size, MemorySegment options,
+      long options_size, MemorySegment define_names, long define_names_count,
+      MemorySegment define_values, long define_values_count, MemorySegment header_names,
+      long header_names_count, MemorySegment header_texts, long header_texts_count,
+      MemorySegment result) {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_context_build_file",
+          FunctionDescriptor.of(
+              JAVA_INT, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG, ADDRESS,
+              JAVA_LONG, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG, ADDRESS));
+    }
+    try {
+      return (int) Call.HANDLE.invokeExact(
+          frame, context, path, path_size, options, options_size, define_names, define_names_count,
+          define_values, define_values_count, header_names, header_names_count, header_texts,
+          header_texts_count, result);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
+   * The kernel's parameters, in order. If one has a typedef, an enum or a struct for its type,
+   * the first call on a program can take as long as building it.
+   *
+   * <p>{@code int32_t clf_kernel_parameters(clf_frame* frame, clf_kernel kernel, clf_list*
+   * result)}
+   */
+  public static int clf_kernel_parameters(MemorySegment frame, long kernel, MemorySegment result) {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_kernel_parameters",
+          FunctionDescriptor.of(JAVA_INT, ADDRESS, JAVA_LONG, ADDRESS));
+    }
+    try {
+      return (int) Call.HANDLE.invokeExact(frame, kernel, result);
     } catch (Throwable thrown) {
       throw Linking.unchecked(thrown);
     }
