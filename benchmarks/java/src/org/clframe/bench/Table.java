@@ -18,7 +18,7 @@ import org.clframe.bench.Row.Contender;
  * and PATTERN selects rows. "memory" fails if a million calls of a row make the process grow.
  */
 public final class Table {
-  private static final long WARM_UP_NANOSECONDS = 250_000_000;
+  private static final long WARM_UP_NANOSECONDS = 130_000_000;
   private static final long ROUND_NANOSECONDS = 3_000_000;
   private static final int ROUNDS = 41;
 
@@ -40,20 +40,25 @@ public final class Table {
       rows.add(new ImagePipeline(table.bench, Path.of(arguments[1])).row());
     }
     Pattern chosen = Pattern.compile(arguments.length > 2 ? arguments[2] : "");
+    rows.removeIf(row -> !chosen.matcher(row.work()).find());
+    // The JIT sees every row before any is timed, as it would in a program that does all of this.
+    rows.forEach(table::prepare);
     for (Row row : rows) {
-      if (chosen.matcher(row.work()).find()) {
-        table.run(arguments[0], row);
-      }
+      table.run(arguments[0], row);
     }
   }
 
-  private void run(String mode, Row row) throws IOException {
+  private void prepare(Row row) {
     for (Contender contender : row.contenders()) {
       // The do-nothing driver moves no data and runs no kernel, so there is nothing to compare.
       if (!bench.doesNothing && !contender.check().isRight(contender.call())) {
         throw new AssertionError("wrong result: " + name(row, contender));
       }
+      warmUp(contender);
     }
+  }
+
+  private void run(String mode, Row row) throws IOException {
     int[] repeats = row.contenders().stream().mapToInt(this::warmUp).toArray();
     switch (mode) {
       case "time" -> printTimes(row, repeats);

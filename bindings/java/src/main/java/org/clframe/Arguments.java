@@ -23,10 +23,10 @@ final class Arguments {
   private static final int MOST_UNROLLED = 24;
   private static final int LAUNCHES_BEFORE_UNROLLING = 200;
 
-  private static final MethodType SUBMITTER =
-      MethodType.methodType(long.class, LaunchRecord.class, boolean.class, Object[].class);
+  private static final MethodType WRITER =
+      MethodType.methodType(void.class, LaunchRecord.class, Object[].class);
   private static final MethodHandle LOOP =
-      Linking.find(MethodHandles.lookup(), "loop", long.class, SUBMITTER.parameterArray());
+      Linking.find(MethodHandles.lookup(), "loop", void.class, WRITER.parameterArray());
 
   /**
    * A call site for each number of arguments. The JIT treats the elements of an immutable list as
@@ -46,8 +46,8 @@ final class Arguments {
     return arguments == null ? new Object[1] : arguments;
   }
 
-  /** Returns a handle that encodes this many arguments and submits the launch. */
-  static MethodHandle submitter(int count) {
+  /** Returns a handle that encodes this many arguments. */
+  static MethodHandle writer(int count) {
     return count <= MOST_UNROLLED ? SITES.get(count).getTarget() : LOOP;
   }
 
@@ -132,36 +132,29 @@ final class Arguments {
     return List.copyOf(sites);
   }
 
-  private static long loop(LaunchRecord record, boolean async, Object[] arguments)
-      throws Throwable {
+  private static void loop(LaunchRecord record, Object[] arguments) {
     int count = arguments.length;
     if (count <= MOST_UNROLLED && ++LAUNCHES[count] == LAUNCHES_BEFORE_UNROLLING) {
       SITES.get(count).setTarget(unrolled(count));
     }
     putAll(record, arguments);
-    return record.submit(async);
   }
 
-  private static MethodHandle unrolled(int count) throws ReflectiveOperationException {
-    MethodHandles.Lookup lookup = MethodHandles.lookup();
+  private static MethodHandle unrolled(int count) {
     MethodHandle putElement =
         Linking.find(
-            lookup,
+            MethodHandles.lookup(),
             "putElement",
             void.class,
-            SUBMITTER.insertParameterTypes(0, int.class).parameterArray());
-    MethodHandle submit =
-        lookup.findVirtual(
-            LaunchRecord.class, "submit", MethodType.methodType(long.class, boolean.class));
-    MethodHandle handle = MethodHandles.dropArguments(submit, 2, Object[].class);
+            WRITER.insertParameterTypes(0, int.class).parameterArray());
+    MethodHandle handle = MethodHandles.empty(WRITER);
     for (int i = count - 1; i >= 0; i--) {
       handle = MethodHandles.foldArguments(handle, MethodHandles.insertArguments(putElement, 0, i));
     }
     return handle;
   }
 
-  @SuppressWarnings("unused") // It takes a submitter's parameters, so that it needs no adapter.
-  private static void putElement(int position, LaunchRecord record, boolean async, Object[] all) {
+  private static void putElement(int position, LaunchRecord record, Object[] all) {
     put(record, position, all[position]);
   }
 }

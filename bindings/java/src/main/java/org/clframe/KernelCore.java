@@ -1,5 +1,7 @@
 package org.clframe;
 
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
 import java.lang.ref.Reference;
 import java.util.List;
 import org.clframe.internal.LaunchRecord;
@@ -9,6 +11,22 @@ import org.clframe.internal.Stack;
 
 /** The hand-written part of {@link Kernel}. */
 abstract class KernelCore extends OpenCLObject {
+  /*
+   * The JIT can't inline through a handle that is not final. These keep two steps out of the
+   * compiled launch, which would otherwise be too big to be inlined into its own callers.
+   */
+  private static MethodHandle enqueuer =
+      Linking.find(
+          MethodHandles.lookup(),
+          "enqueue",
+          long.class,
+          Stack.class,
+          long.class,
+          List.class,
+          boolean.class);
+  private static MethodHandle eventMaker =
+      Linking.find(MethodHandles.lookup(), "eventOf", Event.class, long.class);
+
   KernelCore(long id) {
     super(id);
   }
@@ -34,13 +52,13 @@ abstract class KernelCore extends OpenCLObject {
 
   /** As {@link #launch(CommandQueue, Range, Object...)}, with an event. */
   public Event launchAsync(CommandQueue queue, Range range, Object... arguments) {
-    return Event.ofId(submit(queue, null, range, arguments, true));
+    return adopt(submit(queue, null, range, arguments, true));
   }
 
   /** As {@link #launch(CommandQueue, List, Range, Object...)}, with an event. */
   public Event launchAsync(
       CommandQueue queue, List<Event> waitFor, Range range, Object... arguments) {
-    return Event.ofId(submit(queue, waitFor, range, arguments, true));
+    return adopt(submit(queue, waitFor, range, arguments, true));
   }
 
   /** Sets the arguments from the first on, for a command that takes the kernel as it is. */
@@ -77,22 +95,43 @@ abstract class KernelCore extends OpenCLObject {
     Stack stack = Stack.enter();
     long mark = stack.cursor();
     try {
-      LaunchRecord record = stack.launch;
-      record.begin(id, 0, arguments.length);
-      range.writeTo(record, queue.id);
-      if (waitFor != null) {
-        putWaitList(record, waitFor);
-      }
-      return (long) Arguments.submitter(arguments.length).invokeExact(record, async, arguments);
-    } catch (Throwable thrown) {
-      throw Linking.unchecked(thrown);
-    } finally {
-      stack.leave(mark);
+      stack.launch.begin(id, 0, arguments.length);
+      range.writeTo(stack.launch, queue.id);
+      // The boxes are removed only if no call that is not inlined comes before they are read.
+      Arguments.writer(arguments.length).invokeExact(stack.launch, arguments);
+      long event = (long) enqueuer.invokeExact(stack, mark, waitFor, async);
       Reference.reachabilityFence(this);
       Reference.reachabilityFence(queue);
-      Reference.reachabilityFence(waitFor);
       Reference.reachabilityFence(arguments);
+      return event;
+    } catch (Throwable thrown) {
+      stack.leave(mark);
+      throw Linking.unchecked(thrown);
     }
+  }
+
+  /** Enqueues the stack's launch, and leaves its frame if that succeeds. */
+  private static long enqueue(Stack stack, long mark, List<Event> waitFor, boolean async)
+      throws Throwable {
+    if (waitFor != null) {
+      putWaitList(stack.launch, waitFor);
+    }
+    long event = stack.launch.submit(async);
+    Reference.reachabilityFence(waitFor);
+    stack.leave(mark);
+    return event;
+  }
+
+  private static Event adopt(long event) {
+    try {
+      return (Event) eventMaker.invokeExact(event);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  private static Event eventOf(long id) {
+    return Event.ofId(id);
   }
 
   private static void putWaitList(LaunchRecord record, List<Event> waitFor) {

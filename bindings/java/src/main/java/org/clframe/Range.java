@@ -3,7 +3,6 @@ package org.clframe;
 import java.util.Arrays;
 import java.util.Objects;
 import org.clframe.abi.Abi;
-import org.clframe.abi.clf_launch;
 import org.clframe.internal.LaunchRecord;
 
 /**
@@ -132,12 +131,16 @@ public final class Range {
   }
 
   void writeTo(LaunchRecord record, long queue) {
-    record.setShape(queue, shape);
-    record.setSizes(clf_launch.GLOBAL_SIZE_OFFSET, globalX, globalY, globalZ);
-    if (shape > Abi.CLF_LAUNCH_DIMENSIONS_MASK) {
-      record.setSizes(clf_launch.LOCAL_SIZE_OFFSET, localX, localY, localZ);
-      record.setSizes(clf_launch.OFFSET_OFFSET, offsetX, offsetY, offsetZ);
-    }
+    long[] sizes = record.setShape(queue, shape);
+    sizes[0] = globalX;
+    sizes[1] = globalY;
+    sizes[2] = globalZ;
+    sizes[3] = localX;
+    sizes[4] = localY;
+    sizes[5] = localZ;
+    sizes[6] = offsetX;
+    sizes[7] = offsetY;
+    sizes[8] = offsetZ;
   }
 
   @Override

@@ -50,6 +50,16 @@ public final class LaunchRecord {
   private int capacity;
   private int first;
 
+  /*
+   * These wait in Java fields until the launch is submitted. A store to a field compiles to far less
+   * code than one to native memory, and the code of a launch is inlined into its caller.
+   */
+  private long kernel;
+  private long queue;
+  private int count;
+  private int shape;
+  private final long[] sizes = new long[9];
+
   LaunchRecord(NativeStack stack) {
     this.stack = stack;
     frame = stack.pointer.address();
@@ -74,13 +84,13 @@ public final class LaunchRecord {
       reserve(count);
     }
     this.first = first;
-    Memory.putLong(record + clf_launch.KERNEL_OFFSET, kernel);
-    Memory.putInt(record + clf_launch.ARGUMENT_COUNT_OFFSET, count);
+    this.kernel = kernel;
+    this.count = count;
   }
 
   /** The id of the kernel whose arguments are being written. */
   public long kernel() {
-    return Memory.getLong(record + clf_launch.KERNEL_OFFSET);
+    return kernel;
   }
 
   /** The index of the kernel's parameter for a position in this record. */
@@ -103,22 +113,17 @@ public final class LaunchRecord {
     MemorySegment text = stack.copy(MemorySegment.ofArray(got.getBytes(StandardCharsets.UTF_8)));
     throw stack.error(
         Abi.clf_kernel_refuse_argument(
-            stack.pointer, clf_launch.kernel(memory), first + position, text, text.byteSize()));
-  }
-
-  public void setShape(long queue, int shape) {
-    Memory.putLong(record + clf_launch.QUEUE_OFFSET, queue);
-    Memory.putInt(record + clf_launch.SHAPE_OFFSET, shape);
+            stack.pointer, kernel, first + position, text, text.byteSize()));
   }
 
   /**
-   * Sets the global size, the local size or the global offset, whichever field lies at {@code
-   * offset}.
+   * Sets the queue and the shape. Returns the array for the global size, the local size and the
+   * offset, of three numbers each.
    */
-  public void setSizes(long offset, long x, long y, long z) {
-    Memory.putLong(record + offset, x);
-    Memory.putLong(record + offset + 8, y);
-    Memory.putLong(record + offset + 16, z);
+  public long[] setShape(long queue, int shape) {
+    this.queue = queue;
+    this.shape = shape;
+    return sizes;
   }
 
   /**
@@ -127,8 +132,7 @@ public final class LaunchRecord {
    */
   public long waitFor(int count) {
     long ids = stack.allocate(8L * count, Long.BYTES);
-    long shape = record + clf_launch.SHAPE_OFFSET;
-    Memory.putInt(shape, Memory.getInt(shape) | Abi.CLF_LAUNCH_WAIT);
+    shape |= Abi.CLF_LAUNCH_WAIT;
     Memory.putLong(record + clf_launch.WAIT_FOR_OFFSET, ids);
     Memory.putLong(record + clf_launch.WAIT_FOR_COUNT_OFFSET, count);
     return ids;
@@ -138,20 +142,35 @@ public final class LaunchRecord {
     stack.check(
         Abi.clf_kernel_set_arguments(
             stack.pointer,
-            clf_launch.kernel(memory),
+            kernel,
             first,
             clf_launch.argument_types(memory),
             memory.asSlice(clf_launch.SIZE),
-            clf_launch.argument_count(memory)));
+            count));
   }
 
   /** Enqueues the launch, and returns its event's id, or 0 if no event is asked for. */
   public long submit(boolean async) throws Throwable {
+    Memory.putLong(record + clf_launch.KERNEL_OFFSET, kernel);
+    Memory.putLong(record + clf_launch.QUEUE_OFFSET, queue);
+    Memory.putInt(record + clf_launch.SHAPE_OFFSET, shape);
+    Memory.putInt(record + clf_launch.ARGUMENT_COUNT_OFFSET, count);
+    putSizes(clf_launch.GLOBAL_SIZE_OFFSET, 0);
+    if (shape > Abi.CLF_LAUNCH_DIMENSIONS_MASK) {
+      putSizes(clf_launch.LOCAL_SIZE_OFFSET, 3);
+      putSizes(clf_launch.OFFSET_OFFSET, 6);
+    }
     int status = call(async);
     if (status != Abi.CLF_SUCCESS) {
       retry(status, async);
     }
     return async ? Memory.getLong(event) : 0;
+  }
+
+  private void putSizes(long offset, int from) {
+    Memory.putLong(record + offset, sizes[from]);
+    Memory.putLong(record + offset + 8, sizes[from + 1]);
+    Memory.putLong(record + offset + 16, sizes[from + 2]);
   }
 
   private void retry(int status, boolean async) throws Throwable {
