@@ -12,10 +12,11 @@ import org.clframe.Buffer;
 import org.clframe.CommandQueue;
 import org.clframe.Context;
 import org.clframe.Device;
+import org.clframe.ElementType;
 import org.clframe.Event;
 import org.clframe.abi.Frame;
 
-/** Finds the frequency of a wave with clFFT, on clframe's queue and buffer. */
+/** Finds the frequency of a wave with clFFT, on clframe's queue and array. */
 @SuppressWarnings("restricted")
 public final class Fft {
   private static final SymbolLookup CLFFT =
@@ -90,9 +91,10 @@ public final class Fft {
     Device device = Device.preferred();
     try (var context = Context.create(device);
         var queue = context.createCommandQueue();
-        var data = context.bufferFrom(values)) {
-      transform(context, queue, data);
-      queue.readBuffer(data, values);
+        var data = queue.arrayFrom(ElementType.COMPLEX_FLOAT, values);
+        var buffer = data.buffer()) {
+      transform(context, queue, buffer);
+      data.read(values);
     }
 
     for (int i = 0; i < values.length; i++) {

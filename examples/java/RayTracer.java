@@ -5,8 +5,6 @@ import java.awt.image.BufferedImage;
 import java.awt.image.DataBufferInt;
 import java.io.File;
 import java.io.IOException;
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -14,6 +12,7 @@ import javax.imageio.ImageIO;
 import org.clframe.Context;
 import org.clframe.DataType;
 import org.clframe.Device;
+import org.clframe.ElementType;
 import org.clframe.KernelValue;
 import org.clframe.Range;
 import org.clframe.Struct;
@@ -21,7 +20,7 @@ import org.clframe.StructType;
 
 /**
  * Traces spheres on a floor. Run it from the repository's root: OUT.png [WIDTH HEIGHT SAMPLES].
- * Each sample of each pixel is an 80-byte struct in one buffer, so 640 360 128 passes 2 GiB.
+ * Each sample of each pixel is an 80-byte struct in one array, so 640 360 128 passes 2 GiB.
  */
 public final class RayTracer {
   private static final int MAX_BOUNCES = 6;
@@ -60,15 +59,14 @@ public final class RayTracer {
 
   private RayTracer() {}
 
-  private static MemorySegment scene() {
-    MemorySegment memory = Arena.ofAuto().allocate(SPHERE.layout(), SCENE.length);
-    List<Struct> spheres = SPHERE.view(memory);
+  private static List<Struct> scene() {
+    List<Struct> spheres = SPHERE.create(SCENE.length);
     for (int i = 0; i < SCENE.length; i++) {
       double[] it = SCENE[i];
       spheres.get(i).set("center", it[0], it[2], it[1]).set("radius", it[2]);
       spheres.get(i).set("color", it[3], it[4], it[5]).set("gloss", it[6]);
     }
-    return memory;
+    return spheres;
   }
 
   public static void main(String[] arguments) throws IOException {
@@ -83,7 +81,7 @@ public final class RayTracer {
     String source = Files.readString(Path.of("examples/kernels/ray_tracer.cl"));
     var picture = new BufferedImage(width, height, BufferedImage.TYPE_INT_RGB);
     int[] pixels = ((DataBufferInt) picture.getRaster().getDataBuffer()).getData();
-    Struct last = RAY.create();
+    Struct last;
 
     try (var context = Context.create(Device.preferred());
         var queue = context.createCommandQueue();
@@ -91,9 +89,9 @@ public final class RayTracer {
         var start = program.createKernel("start");
         var bounce = program.createKernel("bounce");
         var develop = program.createKernel("develop");
-        var spheres = context.bufferFrom(scene());
-        var rays = context.createBuffer(count * RAY.size());
-        var out = context.createBuffer((long) pixels.length * Integer.BYTES)) {
+        var spheres = queue.arrayFrom(ElementType.of(SPHERE), scene());
+        var rays = queue.createArray(ElementType.of(RAY), count);
+        var out = queue.createArray(ElementType.INT, height, width)) {
       KernelValue eye = KernelValue.ofFloat(0, 2.1, 7.5);
       KernelValue target = KernelValue.ofFloat(0, 0.7, 0);
       start.launch(queue, Range.of(samples, width, height), rays, eye, target);
@@ -101,8 +99,8 @@ public final class RayTracer {
         bounce.launch(queue, Range.of(count), rays, spheres, SCENE.length);
       }
       develop.launch(queue, Range.of(width, height), rays, samples, out);
-      queue.readBuffer(out, pixels);
-      queue.readBuffer(rays, last, rays.size() - RAY.size());
+      out.read(pixels);
+      last = rays.at(count - 1).read().getFirst();
     }
 
     ImageIO.write(picture, "png", new File(arguments[0]));

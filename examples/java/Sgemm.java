@@ -13,10 +13,12 @@ import org.clframe.Buffer;
 import org.clframe.CommandQueue;
 import org.clframe.Context;
 import org.clframe.Device;
+import org.clframe.DeviceArray;
+import org.clframe.ElementType;
 import org.clframe.Event;
 import org.clframe.abi.Frame;
 
-/** Multiplies two matrices with CLBlast, on clframe's queue and buffers. */
+/** Multiplies two matrices with CLBlast, on clframe's queue and arrays. */
 @SuppressWarnings("restricted")
 public final class Sgemm {
   private static final int ROW_MAJOR = 101;
@@ -42,8 +44,16 @@ public final class Sgemm {
   private Sgemm() {}
 
   /** Lends the handles to CLBlast, and takes over the event that it makes. */
-  private static Event multiply(CommandQueue queue, Buffer a, Buffer b, Buffer c) throws Throwable {
-    try (Frame frame = Frame.open()) {
+  private static Event multiply(
+      CommandQueue queue,
+      DeviceArray<float[]> left,
+      DeviceArray<float[]> right,
+      DeviceArray<float[]> product)
+      throws Throwable {
+    try (Buffer a = left.buffer();
+        Buffer b = right.buffer();
+        Buffer c = product.buffer();
+        Frame frame = Frame.open()) {
       MemorySegment queues = frame.allocateFrom(JAVA_LONG, queue.nativeHandle());
       MemorySegment event = frame.allocate(JAVA_LONG);
       int status =
@@ -89,11 +99,11 @@ public final class Sgemm {
     Device device = Device.preferred();
     try (var context = Context.create(device);
         var queue = context.createCommandQueue();
-        var a = context.bufferFrom(left);
-        var b = context.bufferFrom(right);
-        var c = context.bufferFrom(product);
+        var a = queue.arrayFrom(left, M, K);
+        var b = queue.arrayFrom(right, K, N);
+        var c = queue.zeros(ElementType.FLOAT, M, N);
         var done = multiply(queue, a, b, c)) {
-      queue.readBuffer(c, product, done);
+      c.read(product, done);
     }
 
     for (int i = 0; i < product.length; i++) {

@@ -1,5 +1,6 @@
 import org.clframe.Context;
 import org.clframe.Device;
+import org.clframe.ElementType;
 import org.clframe.Range;
 
 /** Adds two vectors on a device, and checks the result against the host's. */
@@ -27,12 +28,11 @@ public final class VectorAdd {
     try (var context = Context.create(device);
         var queue = context.createCommandQueue();
         var program = context.build(SOURCE);
-        var add = program.createKernel("add");
-        var a = context.bufferFrom(x);
-        var b = context.bufferFrom(y);
-        var out = context.createBuffer(a.size())) {
-      add.launch(queue, Range.of(x.length), a, b, out, 2.0f);
-      queue.readBuffer(out, result);
+        var a = queue.arrayFrom(x);
+        var b = queue.arrayFrom(y);
+        var out = queue.createArray(ElementType.FLOAT, x.length)) {
+      program.kernel("add").launch(queue, Range.of(x.length), a, b, out, 2.0f);
+      out.read(result);
     }
 
     for (int i = 0; i < x.length; i++) {

@@ -35,8 +35,8 @@ public final class Snippets {
         static final Context context = Context.create(Device.preferred());
         static final CommandQueue queue = context.createCommandQueue();
         static final Kernel add = context.build(SOURCE).createKernel("add");
-        static final Buffer a = context.bufferFrom(x), b = context.bufferFrom(y);
-        static final Buffer out = context.createBuffer(a.size());
+        static final DeviceArray<float[]> a = queue.arrayFrom(x), b = queue.arrayFrom(y);
+        static final DeviceArray<float[]> out = queue.createArray(ElementType.FLOAT, x.length);
 
         public static void run() throws Throwable {
           snippet();

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <ranges>
+
 #include "emit/java/names.hpp"
 #include "support/text.hpp"
 
@@ -83,8 +85,9 @@ Form list(const Form& element, const std::string& bulk) {
                                           element.size, fill(element.write, lambda));
   form.unit = element.size;
   form.size = kSpanSize;
-  form.read = fmt::format("Results.{}({{at}}, {}, at -> {})", of_longs || of_doubles ? element.type + "s" : "list",
-                          element.size, fill(element.read, lambda));
+  form.read = fmt::format("Results.{}({{at}}, {}, at -> {})",
+                          of_longs || of_doubles ? element.type + "s" : "list", element.size,
+                          fill(element.read, lambda));
   return form;
 }
 
@@ -109,6 +112,45 @@ std::string fill(const std::string& pattern, const Blanks& blanks) {
 
 Forms::Forms(const Surface& surface) {
   for (const Record& record : surface.records) record_sizes_[record.name] = record.size;
+  for (const Class& type : surface.classes) stood_for_.insert(type.stands_for);
+  // A base comes before its subclasses, so going backwards reaches it after them.
+  for (const Class& type : surface.classes | std::views::reverse) {
+    if (type.is_typed) typed_.insert(type.name);
+    if (stood_for_.contains(type.name)) stood_for_.insert(type.base);
+  }
+  stood_for_.erase("");
+}
+
+Forms Forms::inside(const Class& owner) const {
+  Forms forms = *this;
+  forms.owner_ = owner.name;
+  return forms;
+}
+
+std::string Forms::interface_of(const std::string& class_name) const {
+  return stood_for_.contains(class_name) ? class_name + "Like" : "";
+}
+
+Form Forms::object(const std::string& class_name) const {
+  std::string type = type_name(class_name);
+  std::string decode = type + ".ofId({value})";
+  if (typed_.contains(class_name)) {
+    type += class_name == owner_ ? "<A>" : "<?>";
+    if (class_name == owner_) decode = "ofSameType({value})";
+  }
+  return scalar(type, "null", Primitive::U64, "call.id({value})", decode);
+}
+
+std::optional<Form> Forms::widened(const Type& type) const {
+  const auto* items = std::get_if<type::List>(&type.kind);
+  const auto* object = std::get_if<type::Object>(&(items != nullptr ? *items->element : type).kind);
+  const std::string name = object != nullptr ? interface_of(object->class_name) : "";
+  if (name.empty()) return std::nullopt;
+  Form form = of(type);
+  // A list of the interface would have the same erasure as the list of the class.
+  form.type = items != nullptr ? "Collection<? extends " + name + ">" : name;
+  if (items == nullptr) form.pass = "call.id((OpenCLObject) {value})";
+  return form;
 }
 
 Form Forms::of(const Type& type) const {
@@ -133,11 +175,7 @@ Form Forms::of(const Type& type) const {
             return scalar(name, "null", value.primitive, "{value} == null ? 0 : {value}.value()",
                           name + ".of({value})");
           },
-          [](const type::Object& value) {
-            const std::string name = type_name(value.class_name);
-            return scalar(name, "null", Primitive::U64, "call.id({value})",
-                          name + ".ofId({value})");
-          },
+          [&](const type::Object& value) { return object(value.class_name); },
           [&](const type::Record& value) {
             Form form{type_name(value.name)};
             form.size = record_sizes_.at(value.name);

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "model/surface.hpp"
 
@@ -42,9 +44,21 @@ class Forms {
  public:
   explicit Forms(const Surface& surface);
   [[nodiscard]] Form of(const Type& type) const;
+  /// The form of a parameter that also takes the objects which stand for its class, if any do.
+  [[nodiscard]] std::optional<Form> widened(const Type& type) const;
+  /// The hand-written interface of a class and of those that stand for it; empty if none do.
+  [[nodiscard]] std::string interface_of(const std::string& class_name) const;
+  /// These forms, for the methods of one class.
+  [[nodiscard]] Forms inside(const Class& owner) const;
 
  private:
+  [[nodiscard]] Form object(const std::string& class_name) const;
+
   std::unordered_map<std::string, std::uint64_t> record_sizes_;
+  std::unordered_set<std::string> typed_;
+  /// The classes that another stands for, and their bases.
+  std::unordered_set<std::string> stood_for_;
+  std::string owner_;
 };
 
 }  // namespace clframe::gen::java

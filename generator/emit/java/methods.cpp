@@ -33,10 +33,14 @@ std::string singular(std::string_view plural) {
 
 class MethodWriter {
  public:
-  MethodWriter(Source& out, const Method& method, const Forms& forms)
-      : out_(out), method_(method), all_forms_(forms) {
+  /// The wide overloads take an interface where other objects may stand for those of a class. They
+  /// have the body, and the narrow ones keep the signatures that released programs link to.
+  MethodWriter(Source& out, const Method& method, const Forms& forms, bool is_wide)
+      : out_(out), method_(method), all_forms_(forms), is_wide_(is_wide) {
     for (const Parameter& parameter : method.parameters) {
-      forms_.push_back(forms.of(parameter.type));
+      const std::optional<Form> wide = forms.widened(parameter.type);
+      if (wide && !first_wide_) first_wide_ = forms_.size();
+      forms_.push_back(is_wide && wide ? *wide : forms.of(parameter.type));
       names_.push_back(parameter_name(parameter.name));
       if (!parameter.optional) ++required_;
     }
@@ -49,9 +53,14 @@ class MethodWriter {
   }
 
   void write() {
+    if (is_wide_ && !first_wide_) return;
     for (std::size_t count = required_; count < count_; ++count) overload(count, nullptr);
     header(count_, nullptr);
-    body();
+    if (first_wide_ && !is_wide_) {
+      call_wide_overload();
+    } else {
+      body();
+    }
     out_.close("}");
     for (const Variant& variant : variants()) {
       for (std::size_t count = required_; count <= variant.longest; ++count) {
@@ -106,7 +115,8 @@ class MethodWriter {
     if (position < required_ && find<type::List>(position + 1) >= required_) {
       const Type& element = *as<type::List>(method_.parameters[position].type)->element;
       if (as<type::Object>(element) != nullptr) {
-        const std::string type = all_forms_.of(element).type;
+        const std::optional<Form> wide = is_wide_ ? all_forms_.widened(element) : std::nullopt;
+        const std::string type = (wide ? *wide : all_forms_.of(element)).type;
         const std::string one = parameter_name(singular(method_.parameters[position].name));
         const bool renames = names_.size() > 1 && std::ranges::find(names_, one) == names_.end();
         result.push_back({position, names_.size() == 1 ? type + "..." : type, "List.of({value})",
@@ -159,7 +169,9 @@ class MethodWriter {
     std::vector<std::string> parameters;
     for (std::size_t i = 0; i < count; ++i) {
       const bool varies = variant != nullptr && variant->position == i;
-      parameters.push_back((varies ? variant->type : forms_[i].type) + " " + name_of(i, variant));
+      std::string type = varies ? variant->type : forms_[i].type;
+      if (type == "long[]" && names_.size() == 1 && required_ == 1) type = "long...";
+      parameters.push_back(type + " " + name_of(i, variant));
     }
     if (has_wait_list_) parameters.push_back("Event... " + names_.back());
     out_.list(fmt::format("public {}{} {}(", is_static() ? "static " : "",
@@ -168,7 +180,18 @@ class MethodWriter {
     out_.indent();
   }
 
+  void call_wide_overload() {
+    std::vector<std::string> arguments = names_;
+    for (std::size_t i = 0; i < count_; ++i) {
+      if (const std::optional<Form> wide = all_forms_.widened(method_.parameters[i].type))
+        arguments[i] = fmt::format("({}) {}", wide->type, names_[i]);
+    }
+    out_.list((method_.result ? "return " : "") + name() + "(", arguments, ");");
+  }
+
   void overload(std::size_t count, const Variant* variant) {
+    // Without a wide parameter it would repeat the narrow overload.
+    if (is_wide_ && first_wide_ >= count) return;
     header(count, variant);
     std::vector<std::string> arguments = names_;
     for (std::size_t i = count; i < count_; ++i) arguments[i] = forms_[i].absent;
@@ -303,6 +326,9 @@ class MethodWriter {
   Source& out_;
   const Method& method_;
   const Forms& all_forms_;
+  bool is_wide_;
+  /// The position of the first parameter that has a wide form.
+  std::optional<std::size_t> first_wide_;
   std::vector<Form> forms_;
   std::vector<std::string> names_;
   bool has_wait_list_ = false;
@@ -318,7 +344,7 @@ class MethodWriter {
 }  // namespace
 
 void emit_method(Source& out, const Method& method, const Forms& forms) {
-  MethodWriter(out, method, forms).write();
+  for (const bool is_wide : {false, true}) MethodWriter(out, method, forms, is_wide).write();
 }
 
 }  // namespace clframe::gen::java

@@ -32,7 +32,7 @@ bool is_keyword(std::string_view name) {
 bool is_inherited(std::string_view name) {
   static const Words kMethods = words(
       "clone equals finalize getClass hashCode notify notifyAll toString wait "
-      "endLoan keys markClosed ofId toFuture");
+      "confinedSegment endLoan isMarkedClosed keys markClosed ofId ofSameType toFuture withBytes");
   return kMethods.contains(name);
 }
 
@@ -46,7 +46,10 @@ bool is_taken_type(std::string_view name) {
       "MemorySegment MethodHandle Object OpenCLException OpenCLObject Optional Override "
       "PropertyList Range Results Runnable RuntimeException Scalar SegmentAllocator Shim Short "
       "String Struct StructType SuppressWarnings Throwable Transfers Version ViewCore "
-      "CommandLine HostRows Info NamedValue Queries");
+      "A ArrayFactory ArrayMaker ArrayMapping ArrayTransfers BufferLike Collection "
+      "CommandQueueCore "
+      "ContextCore DeviceArrayCore ElementType FillValue HostElements ImageArrays LocalArray "
+      "MemObjectLike ProgramCore ProgramSource CommandLine HostRows Info NamedValue Queries");
   return kTypes.contains(name);
 }
 

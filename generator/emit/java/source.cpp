@@ -23,7 +23,7 @@ const std::unordered_map<std::string, std::string>& homes() {
         "AddressLayout FunctionDescriptor GroupLayout MemoryLayout MemorySegment SegmentAllocator "
         "ValueLayout");
     add("java.lang.invoke", "MethodHandle");
-    add("java.util", "List Map Optional");
+    add("java.util", "Collection List Map Optional");
     add("java.util.function", "Consumer IntConsumer");
     add("org.clframe.abi", "Abi");
     add("org.clframe.internal", "Layouts Linking Loader Memory Shim");

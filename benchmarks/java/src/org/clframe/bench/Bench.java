@@ -2,10 +2,7 @@ package org.clframe.bench;
 
 import static org.clframe.bench.Work.check;
 
-import java.io.IOException;
 import java.nio.IntBuffer;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import org.clframe.CommandQueue;
 import org.clframe.Context;
 import org.clframe.Device;
@@ -70,10 +67,6 @@ final class Bench {
 
   static PointerBuffer pointers(long... values) {
     return BufferUtils.createPointerBuffer(values.length).put(values).flip();
-  }
-
-  Program build(Path file) throws IOException {
-    return context.build(Files.readString(file));
   }
 
   void finish() {

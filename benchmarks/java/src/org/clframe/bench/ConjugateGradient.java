@@ -4,7 +4,6 @@ import static org.clframe.bench.Work.check;
 import static org.lwjgl.opencl.CL10.clSetKernelArg1f;
 import static org.lwjgl.opencl.CL10.clSetKernelArg1p;
 
-import java.io.IOException;
 import java.nio.FloatBuffer;
 import java.nio.file.Path;
 import org.clframe.Buffer;
@@ -27,9 +26,9 @@ final class ConjugateGradient {
   private final Program program;
   private float result;
 
-  ConjugateGradient(Bench bench, Path kernels) throws IOException {
+  ConjugateGradient(Bench bench, Path kernels) {
     this.bench = bench;
-    program = bench.build(kernels.resolve("conjugate_gradient.cl"));
+    program = bench.context.build(kernels.resolve("conjugate_gradient.cl"));
   }
 
   Row row() {

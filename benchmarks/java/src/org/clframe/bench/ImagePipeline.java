@@ -4,7 +4,6 @@ import static org.clframe.bench.Work.check;
 import static org.lwjgl.opencl.CL10.clSetKernelArg1i;
 import static org.lwjgl.opencl.CL10.clSetKernelArg1p;
 
-import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -30,9 +29,9 @@ final class ImagePipeline {
   private final Program program;
   private final int[] host = new int[SIDE];
 
-  ImagePipeline(Bench bench, Path kernels) throws IOException {
+  ImagePipeline(Bench bench, Path kernels) {
     this.bench = bench;
-    program = bench.build(kernels.resolve("image_pipeline.cl"));
+    program = bench.context.build(kernels.resolve("image_pipeline.cl"));
   }
 
   Row row() {

@@ -17,7 +17,8 @@ import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Threads;
 
 /**
- * Times launches as each library's own examples write them. A method is named after what it measures and, after the underscore, the library.
+ * Times launches as each library's own examples write them. A method is named after what it
+ * measures and, after the underscore, the library.
  */
 public class Launch {
   @Benchmark

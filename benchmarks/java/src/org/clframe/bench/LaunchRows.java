@@ -7,6 +7,8 @@ import static org.clframe.bench.Work.check;
 import java.util.List;
 import org.clframe.Buffer;
 import org.clframe.CommandQueue;
+import org.clframe.DeviceArray;
+import org.clframe.ElementType;
 import org.clframe.Event;
 import org.clframe.Kernel;
 import org.clframe.Program;
@@ -51,6 +53,9 @@ final class LaunchRows {
     Buffer a = buffers[0];
     Buffer b = buffers[1];
     Buffer out = buffers[2];
+    DeviceArray<int[]> x = a.asArray(queue, ElementType.INT);
+    DeviceArray<int[]> y = b.asArray(queue, ElementType.INT);
+    DeviceArray<int[]> z = out.asArray(queue, ElementType.INT);
     List<Event> ended = List.of(queue.markerAsync());
     PointerBuffer peerEnded = Bench.pointers(0);
     check(CL12.clEnqueueMarkerWithWaitList(bench.peerQueue, null, peerEnded));
@@ -58,6 +63,12 @@ final class LaunchRows {
     Runnable plain = () -> kernel.launch(queue, Range.of(COUNT), a, b, out, COUNT, 2f, ++step);
     return List.of(
         row("launch", plain, () -> peer(bench.peerQueue, 0, null, null)),
+        new Row("launch with arrays")
+            .add(
+                "clframe",
+                this::writesStep,
+                () -> kernel.launch(queue, Range.of(COUNT), x, y, z, COUNT, 2f, ++step))
+            .add("buffers", this::writesStep, plain),
         row(
             "launch with an event",
             () -> kernel.launchAsync(queue, Range.of(COUNT), a, b, out, COUNT, 2f, ++step).close(),
@@ -98,7 +109,9 @@ final class LaunchRows {
   }
 
   private Row row(String work, Runnable ours, Runnable theirs) {
-    return new Row(work).add("clframe", this::writesStep, ours).add("lwjgl", this::peerDoes, theirs);
+    return new Row(work)
+        .add("clframe", this::writesStep, ours)
+        .add("lwjgl", this::peerDoes, theirs);
   }
 
   private void peer(long on, int first, PointerBuffer waitFor, PointerBuffer event) {

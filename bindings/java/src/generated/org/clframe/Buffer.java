@@ -10,7 +10,7 @@ import org.clframe.internal.Memory;
  *
  * <p>In C, {@code cl_mem}.
  */
-public final class Buffer extends MemObject {
+public final class Buffer extends MemObject implements BufferLike {
   Buffer(long id) {
     super(id);
   }
@@ -89,10 +89,22 @@ public final class Buffer extends MemObject {
    * @see <a href="https://registry.khronos.org/OpenCL/">clSetContentSizeBufferPoCL</a>
    */
   public void setContentSizeBufferPocl(Buffer contentSizeBuffer) {
+    setContentSizeBufferPocl((BufferLike) contentSizeBuffer);
+  }
+
+  /**
+   * Names a buffer that says how much of this one is in use, so that the driver moves only that
+   * part between devices. Needs cl_pocl_content_size.
+   *
+   * @param contentSizeBuffer A buffer that holds the number of bytes in use, as a 64-bit
+   *     integer.
+   * @see <a href="https://registry.khronos.org/OpenCL/">clSetContentSizeBufferPoCL</a>
+   */
+  public void setContentSizeBufferPocl(BufferLike contentSizeBuffer) {
     Checks.given(contentSizeBuffer, "contentSizeBuffer");
     try (Call call = Call.open()) {
       call.checkAndSettle(Abi.clf_buffer_set_content_size_buffer_pocl(
-          call.frame(), call.id(this), call.id(contentSizeBuffer)));
+          call.frame(), call.id(this), call.id((OpenCLObject) contentSizeBuffer)));
     }
   }
 }

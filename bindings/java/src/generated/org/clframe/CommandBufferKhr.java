@@ -356,6 +356,120 @@ public final class CommandBufferKhr extends OpenCLObject {
   public long copyBuffer(
       Buffer srcBuffer, Buffer dstBuffer, CommandQueue queue, CommandPropertiesKhr properties,
       long srcOffset, long dstOffset, long size, long[] after) {
+    return copyBuffer(
+        (BufferLike) srcBuffer, (BufferLike) dstBuffer, queue, properties, srcOffset, dstOffset,
+        size, after);
+  }
+
+  /**
+   * Records a copy of a buffer, or of part of it, to another, and returns the command's number.
+   * Needs cl_khr_command_buffer.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstBuffer The buffer to copy to.
+   */
+  public long copyBuffer(BufferLike srcBuffer, BufferLike dstBuffer) {
+    return copyBuffer(srcBuffer, dstBuffer, null, null, 0, 0, Abi.CLF_WHOLE, null);
+  }
+
+  /**
+   * Records a copy of a buffer, or of part of it, to another, and returns the command's number.
+   * Needs cl_khr_command_buffer.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   */
+  public long copyBuffer(BufferLike srcBuffer, BufferLike dstBuffer, CommandQueue queue) {
+    return copyBuffer(srcBuffer, dstBuffer, queue, null, 0, 0, Abi.CLF_WHOLE, null);
+  }
+
+  /**
+   * Records a copy of a buffer, or of part of it, to another, and returns the command's number.
+   * Needs cl_khr_command_buffer.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   * @param properties Settings of the recorded command. By default there are none.
+   */
+  public long copyBuffer(
+      BufferLike srcBuffer, BufferLike dstBuffer, CommandQueue queue,
+      CommandPropertiesKhr properties) {
+    return copyBuffer(srcBuffer, dstBuffer, queue, properties, 0, 0, Abi.CLF_WHOLE, null);
+  }
+
+  /**
+   * Records a copy of a buffer, or of part of it, to another, and returns the command's number.
+   * Needs cl_khr_command_buffer.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   * @param properties Settings of the recorded command. By default there are none.
+   * @param srcOffset Where to start in the source buffer, in bytes. By default 0.
+   */
+  public long copyBuffer(
+      BufferLike srcBuffer, BufferLike dstBuffer, CommandQueue queue,
+      CommandPropertiesKhr properties, long srcOffset) {
+    return copyBuffer(srcBuffer, dstBuffer, queue, properties, srcOffset, 0, Abi.CLF_WHOLE, null);
+  }
+
+  /**
+   * Records a copy of a buffer, or of part of it, to another, and returns the command's number.
+   * Needs cl_khr_command_buffer.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   * @param properties Settings of the recorded command. By default there are none.
+   * @param srcOffset Where to start in the source buffer, in bytes. By default 0.
+   * @param dstOffset Where to start in the destination buffer, in bytes. By default 0.
+   */
+  public long copyBuffer(
+      BufferLike srcBuffer, BufferLike dstBuffer, CommandQueue queue,
+      CommandPropertiesKhr properties, long srcOffset, long dstOffset) {
+    return copyBuffer(
+        srcBuffer, dstBuffer, queue, properties, srcOffset, dstOffset, Abi.CLF_WHOLE, null);
+  }
+
+  /**
+   * Records a copy of a buffer, or of part of it, to another, and returns the command's number.
+   * Needs cl_khr_command_buffer.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   * @param properties Settings of the recorded command. By default there are none.
+   * @param srcOffset Where to start in the source buffer, in bytes. By default 0.
+   * @param dstOffset Where to start in the destination buffer, in bytes. By default 0.
+   * @param size How many bytes to copy. By default all of the source from its offset on.
+   */
+  public long copyBuffer(
+      BufferLike srcBuffer, BufferLike dstBuffer, CommandQueue queue,
+      CommandPropertiesKhr properties, long srcOffset, long dstOffset, long size) {
+    return copyBuffer(srcBuffer, dstBuffer, queue, properties, srcOffset, dstOffset, size, null);
+  }
+
+  /**
+   * Records a copy of a buffer, or of part of it, to another, and returns the command's number.
+   * Needs cl_khr_command_buffer.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   * @param properties Settings of the recorded command. By default there are none.
+   * @param srcOffset Where to start in the source buffer, in bytes. By default 0.
+   * @param dstOffset Where to start in the destination buffer, in bytes. By default 0.
+   * @param size How many bytes to copy. By default all of the source from its offset on.
+   * @param after Earlier commands of this recording that must end first, each given by the
+   *     number that was returned when it was recorded. By default there are none.
+   * @see <a
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandCopyBufferKHR.html">clCommandCopyBufferKHR</a>
+   */
+  public long copyBuffer(
+      BufferLike srcBuffer, BufferLike dstBuffer, CommandQueue queue,
+      CommandPropertiesKhr properties, long srcOffset, long dstOffset, long size, long[] after) {
     Checks.given(srcBuffer, "srcBuffer");
     Checks.given(dstBuffer, "dstBuffer");
     try (Call call = Call.open()) {
@@ -364,8 +478,9 @@ public final class CommandBufferKhr extends OpenCLObject {
           call.list(after, 4, (at, item) -> Memory.putInt(at, (int) Checks.unsigned(item, 32, "after")));
       MemorySegment result = call.allocate(4);
       call.checkAndSettle(Abi.clf_command_buffer_khr_copy_buffer(
-          call.frame(), call.id(this), call.id(srcBuffer), call.id(dstBuffer), call.id(queue),
-          $properties, $properties.byteSize() / 8, Checks.unsigned(srcOffset, "srcOffset"),
+          call.frame(), call.id(this), call.id((OpenCLObject) srcBuffer),
+          call.id((OpenCLObject) dstBuffer), call.id(queue), $properties,
+          $properties.byteSize() / 8, Checks.unsigned(srcOffset, "srcOffset"),
           Checks.unsigned(dstOffset, "dstOffset"), Checks.unsigned(size, "size"), $after,
           $after.byteSize() / 4, result));
       return Integer.toUnsignedLong(Memory.getInt(result.address()));
@@ -606,6 +721,245 @@ public final class CommandBufferKhr extends OpenCLObject {
       Buffer srcBuffer, Buffer dstBuffer, long[] region, CommandQueue queue,
       CommandPropertiesKhr properties, long[] srcOrigin, long[] dstOrigin, long srcRowPitch,
       long srcSlicePitch, long dstRowPitch, long dstSlicePitch, long[] after) {
+    return copyBufferRect(
+        (BufferLike) srcBuffer, (BufferLike) dstBuffer, region, queue, properties, srcOrigin,
+        dstOrigin, srcRowPitch, srcSlicePitch, dstRowPitch, dstSlicePitch, after);
+  }
+
+  /**
+   * Records a copy of a 2D or 3D box from one buffer to another, and returns the command's
+   * number. Needs cl_khr_command_buffer.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   */
+  public long copyBufferRect(BufferLike srcBuffer, BufferLike dstBuffer, long[] region) {
+    return copyBufferRect(srcBuffer, dstBuffer, region, null, null, null, null, 0, 0, 0, 0, null);
+  }
+
+  /**
+   * Records a copy of a 2D or 3D box from one buffer to another, and returns the command's
+   * number. Needs cl_khr_command_buffer.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   */
+  public long copyBufferRect(
+      BufferLike srcBuffer, BufferLike dstBuffer, long[] region, CommandQueue queue) {
+    return copyBufferRect(srcBuffer, dstBuffer, region, queue, null, null, null, 0, 0, 0, 0, null);
+  }
+
+  /**
+   * Records a copy of a 2D or 3D box from one buffer to another, and returns the command's
+   * number. Needs cl_khr_command_buffer.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   * @param properties Settings of the recorded command. By default there are none.
+   */
+  public long copyBufferRect(
+      BufferLike srcBuffer, BufferLike dstBuffer, long[] region, CommandQueue queue,
+      CommandPropertiesKhr properties) {
+    return copyBufferRect(
+        srcBuffer, dstBuffer, region, queue, properties, null, null, 0, 0, 0, 0, null);
+  }
+
+  /**
+   * Records a copy of a 2D or 3D box from one buffer to another, and returns the command's
+   * number. Needs cl_khr_command_buffer.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   * @param properties Settings of the recorded command. By default there are none.
+   * @param srcOrigin Where the box starts in the source, as offsets in bytes, rows and slices.
+   *     By default 0.
+   */
+  public long copyBufferRect(
+      BufferLike srcBuffer, BufferLike dstBuffer, long[] region, CommandQueue queue,
+      CommandPropertiesKhr properties, long[] srcOrigin) {
+    return copyBufferRect(
+        srcBuffer, dstBuffer, region, queue, properties, srcOrigin, null, 0, 0, 0, 0, null);
+  }
+
+  /**
+   * Records a copy of a 2D or 3D box from one buffer to another, and returns the command's
+   * number. Needs cl_khr_command_buffer.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   * @param properties Settings of the recorded command. By default there are none.
+   * @param srcOrigin Where the box starts in the source, as offsets in bytes, rows and slices.
+   *     By default 0.
+   * @param dstOrigin Where the box starts in the destination, as offsets in bytes, rows and
+   *     slices. By default 0.
+   */
+  public long copyBufferRect(
+      BufferLike srcBuffer, BufferLike dstBuffer, long[] region, CommandQueue queue,
+      CommandPropertiesKhr properties, long[] srcOrigin, long[] dstOrigin) {
+    return copyBufferRect(
+        srcBuffer, dstBuffer, region, queue, properties, srcOrigin, dstOrigin, 0, 0, 0, 0, null);
+  }
+
+  /**
+   * Records a copy of a 2D or 3D box from one buffer to another, and returns the command's
+   * number. Needs cl_khr_command_buffer.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   * @param properties Settings of the recorded command. By default there are none.
+   * @param srcOrigin Where the box starts in the source, as offsets in bytes, rows and slices.
+   *     By default 0.
+   * @param dstOrigin Where the box starts in the destination, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param srcRowPitch The bytes from one row of the source to the next. By default the box's
+   *     width.
+   */
+  public long copyBufferRect(
+      BufferLike srcBuffer, BufferLike dstBuffer, long[] region, CommandQueue queue,
+      CommandPropertiesKhr properties, long[] srcOrigin, long[] dstOrigin, long srcRowPitch) {
+    return copyBufferRect(
+        srcBuffer, dstBuffer, region, queue, properties, srcOrigin, dstOrigin, srcRowPitch, 0, 0, 0,
+        null);
+  }
+
+  /**
+   * Records a copy of a 2D or 3D box from one buffer to another, and returns the command's
+   * number. Needs cl_khr_command_buffer.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   * @param properties Settings of the recorded command. By default there are none.
+   * @param srcOrigin Where the box starts in the source, as offsets in bytes, rows and slices.
+   *     By default 0.
+   * @param dstOrigin Where the box starts in the destination, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param srcRowPitch The bytes from one row of the source to the next. By default the box's
+   *     width.
+   * @param srcSlicePitch The bytes from one slice of the source to the next. By default the row
+   *     pitch times the box's height.
+   */
+  public long copyBufferRect(
+      BufferLike srcBuffer, BufferLike dstBuffer, long[] region, CommandQueue queue,
+      CommandPropertiesKhr properties, long[] srcOrigin, long[] dstOrigin, long srcRowPitch,
+      long srcSlicePitch) {
+    return copyBufferRect(
+        srcBuffer, dstBuffer, region, queue, properties, srcOrigin, dstOrigin, srcRowPitch,
+        srcSlicePitch, 0, 0, null);
+  }
+
+  /**
+   * Records a copy of a 2D or 3D box from one buffer to another, and returns the command's
+   * number. Needs cl_khr_command_buffer.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   * @param properties Settings of the recorded command. By default there are none.
+   * @param srcOrigin Where the box starts in the source, as offsets in bytes, rows and slices.
+   *     By default 0.
+   * @param dstOrigin Where the box starts in the destination, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param srcRowPitch The bytes from one row of the source to the next. By default the box's
+   *     width.
+   * @param srcSlicePitch The bytes from one slice of the source to the next. By default the row
+   *     pitch times the box's height.
+   * @param dstRowPitch The bytes from one row of the destination to the next. By default the
+   *     box's width.
+   */
+  public long copyBufferRect(
+      BufferLike srcBuffer, BufferLike dstBuffer, long[] region, CommandQueue queue,
+      CommandPropertiesKhr properties, long[] srcOrigin, long[] dstOrigin, long srcRowPitch,
+      long srcSlicePitch, long dstRowPitch) {
+    return copyBufferRect(
+        srcBuffer, dstBuffer, region, queue, properties, srcOrigin, dstOrigin, srcRowPitch,
+        srcSlicePitch, dstRowPitch, 0, null);
+  }
+
+  /**
+   * Records a copy of a 2D or 3D box from one buffer to another, and returns the command's
+   * number. Needs cl_khr_command_buffer.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   * @param properties Settings of the recorded command. By default there are none.
+   * @param srcOrigin Where the box starts in the source, as offsets in bytes, rows and slices.
+   *     By default 0.
+   * @param dstOrigin Where the box starts in the destination, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param srcRowPitch The bytes from one row of the source to the next. By default the box's
+   *     width.
+   * @param srcSlicePitch The bytes from one slice of the source to the next. By default the row
+   *     pitch times the box's height.
+   * @param dstRowPitch The bytes from one row of the destination to the next. By default the
+   *     box's width.
+   * @param dstSlicePitch The bytes from one slice of the destination to the next. By default
+   *     the row pitch times the box's height.
+   */
+  public long copyBufferRect(
+      BufferLike srcBuffer, BufferLike dstBuffer, long[] region, CommandQueue queue,
+      CommandPropertiesKhr properties, long[] srcOrigin, long[] dstOrigin, long srcRowPitch,
+      long srcSlicePitch, long dstRowPitch, long dstSlicePitch) {
+    return copyBufferRect(
+        srcBuffer, dstBuffer, region, queue, properties, srcOrigin, dstOrigin, srcRowPitch,
+        srcSlicePitch, dstRowPitch, dstSlicePitch, null);
+  }
+
+  /**
+   * Records a copy of a 2D or 3D box from one buffer to another, and returns the command's
+   * number. Needs cl_khr_command_buffer.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   * @param properties Settings of the recorded command. By default there are none.
+   * @param srcOrigin Where the box starts in the source, as offsets in bytes, rows and slices.
+   *     By default 0.
+   * @param dstOrigin Where the box starts in the destination, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param srcRowPitch The bytes from one row of the source to the next. By default the box's
+   *     width.
+   * @param srcSlicePitch The bytes from one slice of the source to the next. By default the row
+   *     pitch times the box's height.
+   * @param dstRowPitch The bytes from one row of the destination to the next. By default the
+   *     box's width.
+   * @param dstSlicePitch The bytes from one slice of the destination to the next. By default
+   *     the row pitch times the box's height.
+   * @param after Earlier commands of this recording that must end first, each given by the
+   *     number that was returned when it was recorded. By default there are none.
+   * @see <a
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandCopyBufferRectKHR.html">clCommandCopyBufferRectKHR</a>
+   */
+  public long copyBufferRect(
+      BufferLike srcBuffer, BufferLike dstBuffer, long[] region, CommandQueue queue,
+      CommandPropertiesKhr properties, long[] srcOrigin, long[] dstOrigin, long srcRowPitch,
+      long srcSlicePitch, long dstRowPitch, long dstSlicePitch, long[] after) {
     Checks.given(srcBuffer, "srcBuffer");
     Checks.given(dstBuffer, "dstBuffer");
     Checks.given(region, "region");
@@ -618,10 +972,10 @@ public final class CommandBufferKhr extends OpenCLObject {
           call.list(after, 4, (at, item) -> Memory.putInt(at, (int) Checks.unsigned(item, 32, "after")));
       MemorySegment result = call.allocate(4);
       call.checkAndSettle(Abi.clf_command_buffer_khr_copy_buffer_rect(
-          call.frame(), call.id(this), call.id(srcBuffer), call.id(dstBuffer), $region,
-          $region.byteSize() / 8, call.id(queue), $properties, $properties.byteSize() / 8,
-          $srcOrigin, $srcOrigin.byteSize() / 8, $dstOrigin, $dstOrigin.byteSize() / 8,
-          Checks.unsigned(srcRowPitch, "srcRowPitch"),
+          call.frame(), call.id(this), call.id((OpenCLObject) srcBuffer),
+          call.id((OpenCLObject) dstBuffer), $region, $region.byteSize() / 8, call.id(queue),
+          $properties, $properties.byteSize() / 8, $srcOrigin, $srcOrigin.byteSize() / 8,
+          $dstOrigin, $dstOrigin.byteSize() / 8, Checks.unsigned(srcRowPitch, "srcRowPitch"),
           Checks.unsigned(srcSlicePitch, "srcSlicePitch"),
           Checks.unsigned(dstRowPitch, "dstRowPitch"),
           Checks.unsigned(dstSlicePitch, "dstSlicePitch"), $after, $after.byteSize() / 4, result));
@@ -740,6 +1094,121 @@ public final class CommandBufferKhr extends OpenCLObject {
   public long copyBufferToImage(
       Buffer srcBuffer, Image dstImage, CommandQueue queue, CommandPropertiesKhr properties,
       long srcOffset, long[] dstOrigin, long[] region, long[] after) {
+    return copyBufferToImage(
+        (BufferLike) srcBuffer, dstImage, queue, properties, srcOffset, dstOrigin, region, after);
+  }
+
+  /**
+   * Records a copy of pixels from a buffer to an image, and returns the command's number. Needs
+   * cl_khr_command_buffer.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstImage The image to copy to.
+   */
+  public long copyBufferToImage(BufferLike srcBuffer, Image dstImage) {
+    return copyBufferToImage(srcBuffer, dstImage, null, null, 0, null, null, null);
+  }
+
+  /**
+   * Records a copy of pixels from a buffer to an image, and returns the command's number. Needs
+   * cl_khr_command_buffer.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstImage The image to copy to.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   */
+  public long copyBufferToImage(BufferLike srcBuffer, Image dstImage, CommandQueue queue) {
+    return copyBufferToImage(srcBuffer, dstImage, queue, null, 0, null, null, null);
+  }
+
+  /**
+   * Records a copy of pixels from a buffer to an image, and returns the command's number. Needs
+   * cl_khr_command_buffer.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstImage The image to copy to.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   * @param properties Settings of the recorded command. By default there are none.
+   */
+  public long copyBufferToImage(
+      BufferLike srcBuffer, Image dstImage, CommandQueue queue, CommandPropertiesKhr properties) {
+    return copyBufferToImage(srcBuffer, dstImage, queue, properties, 0, null, null, null);
+  }
+
+  /**
+   * Records a copy of pixels from a buffer to an image, and returns the command's number. Needs
+   * cl_khr_command_buffer.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstImage The image to copy to.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   * @param properties Settings of the recorded command. By default there are none.
+   * @param srcOffset Where to start in the source buffer, in bytes. By default 0.
+   */
+  public long copyBufferToImage(
+      BufferLike srcBuffer, Image dstImage, CommandQueue queue, CommandPropertiesKhr properties,
+      long srcOffset) {
+    return copyBufferToImage(srcBuffer, dstImage, queue, properties, srcOffset, null, null, null);
+  }
+
+  /**
+   * Records a copy of pixels from a buffer to an image, and returns the command's number. Needs
+   * cl_khr_command_buffer.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstImage The image to copy to.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   * @param properties Settings of the recorded command. By default there are none.
+   * @param srcOffset Where to start in the source buffer, in bytes. By default 0.
+   * @param dstOrigin The first pixel of the destination, as x, y and z. By default 0.
+   */
+  public long copyBufferToImage(
+      BufferLike srcBuffer, Image dstImage, CommandQueue queue, CommandPropertiesKhr properties,
+      long srcOffset, long[] dstOrigin) {
+    return copyBufferToImage(
+        srcBuffer, dstImage, queue, properties, srcOffset, dstOrigin, null, null);
+  }
+
+  /**
+   * Records a copy of pixels from a buffer to an image, and returns the command's number. Needs
+   * cl_khr_command_buffer.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstImage The image to copy to.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   * @param properties Settings of the recorded command. By default there are none.
+   * @param srcOffset Where to start in the source buffer, in bytes. By default 0.
+   * @param dstOrigin The first pixel of the destination, as x, y and z. By default 0.
+   * @param region The width, height and depth in pixels. By default all of the image from its
+   *     origin on.
+   */
+  public long copyBufferToImage(
+      BufferLike srcBuffer, Image dstImage, CommandQueue queue, CommandPropertiesKhr properties,
+      long srcOffset, long[] dstOrigin, long[] region) {
+    return copyBufferToImage(
+        srcBuffer, dstImage, queue, properties, srcOffset, dstOrigin, region, null);
+  }
+
+  /**
+   * Records a copy of pixels from a buffer to an image, and returns the command's number. Needs
+   * cl_khr_command_buffer.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstImage The image to copy to.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   * @param properties Settings of the recorded command. By default there are none.
+   * @param srcOffset Where to start in the source buffer, in bytes. By default 0.
+   * @param dstOrigin The first pixel of the destination, as x, y and z. By default 0.
+   * @param region The width, height and depth in pixels. By default all of the image from its
+   *     origin on.
+   * @param after Earlier commands of this recording that must end first, each given by the
+   *     number that was returned when it was recorded. By default there are none.
+   * @see <a
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandCopyBufferToImageKHR.html">clCommandCopyBufferToImageKHR</a>
+   */
+  public long copyBufferToImage(
+      BufferLike srcBuffer, Image dstImage, CommandQueue queue, CommandPropertiesKhr properties,
+      long srcOffset, long[] dstOrigin, long[] region, long[] after) {
     Checks.given(srcBuffer, "srcBuffer");
     Checks.given(dstImage, "dstImage");
     try (Call call = Call.open()) {
@@ -750,10 +1219,10 @@ public final class CommandBufferKhr extends OpenCLObject {
           call.list(after, 4, (at, item) -> Memory.putInt(at, (int) Checks.unsigned(item, 32, "after")));
       MemorySegment result = call.allocate(4);
       call.checkAndSettle(Abi.clf_command_buffer_khr_copy_buffer_to_image(
-          call.frame(), call.id(this), call.id(srcBuffer), call.id(dstImage), call.id(queue),
-          $properties, $properties.byteSize() / 8, Checks.unsigned(srcOffset, "srcOffset"),
-          $dstOrigin, $dstOrigin.byteSize() / 8, $region, $region.byteSize() / 8, $after,
-          $after.byteSize() / 4, result));
+          call.frame(), call.id(this), call.id((OpenCLObject) srcBuffer), call.id(dstImage),
+          call.id(queue), $properties, $properties.byteSize() / 8,
+          Checks.unsigned(srcOffset, "srcOffset"), $dstOrigin, $dstOrigin.byteSize() / 8, $region,
+          $region.byteSize() / 8, $after, $after.byteSize() / 4, result));
       return Integer.toUnsignedLong(Memory.getInt(result.address()));
     }
   }
@@ -997,6 +1466,121 @@ public final class CommandBufferKhr extends OpenCLObject {
   public long copyImageToBuffer(
       Image srcImage, Buffer dstBuffer, CommandQueue queue, CommandPropertiesKhr properties,
       long[] srcOrigin, long[] region, long dstOffset, long[] after) {
+    return copyImageToBuffer(
+        srcImage, (BufferLike) dstBuffer, queue, properties, srcOrigin, region, dstOffset, after);
+  }
+
+  /**
+   * Records a copy of pixels from an image to a buffer, and returns the command's number. Needs
+   * cl_khr_command_buffer.
+   *
+   * @param srcImage The image to copy from.
+   * @param dstBuffer The buffer to copy to.
+   */
+  public long copyImageToBuffer(Image srcImage, BufferLike dstBuffer) {
+    return copyImageToBuffer(srcImage, dstBuffer, null, null, null, null, 0, null);
+  }
+
+  /**
+   * Records a copy of pixels from an image to a buffer, and returns the command's number. Needs
+   * cl_khr_command_buffer.
+   *
+   * @param srcImage The image to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   */
+  public long copyImageToBuffer(Image srcImage, BufferLike dstBuffer, CommandQueue queue) {
+    return copyImageToBuffer(srcImage, dstBuffer, queue, null, null, null, 0, null);
+  }
+
+  /**
+   * Records a copy of pixels from an image to a buffer, and returns the command's number. Needs
+   * cl_khr_command_buffer.
+   *
+   * @param srcImage The image to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   * @param properties Settings of the recorded command. By default there are none.
+   */
+  public long copyImageToBuffer(
+      Image srcImage, BufferLike dstBuffer, CommandQueue queue, CommandPropertiesKhr properties) {
+    return copyImageToBuffer(srcImage, dstBuffer, queue, properties, null, null, 0, null);
+  }
+
+  /**
+   * Records a copy of pixels from an image to a buffer, and returns the command's number. Needs
+   * cl_khr_command_buffer.
+   *
+   * @param srcImage The image to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   * @param properties Settings of the recorded command. By default there are none.
+   * @param srcOrigin The first pixel of the source, as x, y and z. By default 0.
+   */
+  public long copyImageToBuffer(
+      Image srcImage, BufferLike dstBuffer, CommandQueue queue, CommandPropertiesKhr properties,
+      long[] srcOrigin) {
+    return copyImageToBuffer(srcImage, dstBuffer, queue, properties, srcOrigin, null, 0, null);
+  }
+
+  /**
+   * Records a copy of pixels from an image to a buffer, and returns the command's number. Needs
+   * cl_khr_command_buffer.
+   *
+   * @param srcImage The image to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   * @param properties Settings of the recorded command. By default there are none.
+   * @param srcOrigin The first pixel of the source, as x, y and z. By default 0.
+   * @param region The width, height and depth in pixels. By default all of the source from its
+   *     origin on.
+   */
+  public long copyImageToBuffer(
+      Image srcImage, BufferLike dstBuffer, CommandQueue queue, CommandPropertiesKhr properties,
+      long[] srcOrigin, long[] region) {
+    return copyImageToBuffer(srcImage, dstBuffer, queue, properties, srcOrigin, region, 0, null);
+  }
+
+  /**
+   * Records a copy of pixels from an image to a buffer, and returns the command's number. Needs
+   * cl_khr_command_buffer.
+   *
+   * @param srcImage The image to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   * @param properties Settings of the recorded command. By default there are none.
+   * @param srcOrigin The first pixel of the source, as x, y and z. By default 0.
+   * @param region The width, height and depth in pixels. By default all of the source from its
+   *     origin on.
+   * @param dstOffset Where to start in the destination buffer, in bytes. By default 0.
+   */
+  public long copyImageToBuffer(
+      Image srcImage, BufferLike dstBuffer, CommandQueue queue, CommandPropertiesKhr properties,
+      long[] srcOrigin, long[] region, long dstOffset) {
+    return copyImageToBuffer(
+        srcImage, dstBuffer, queue, properties, srcOrigin, region, dstOffset, null);
+  }
+
+  /**
+   * Records a copy of pixels from an image to a buffer, and returns the command's number. Needs
+   * cl_khr_command_buffer.
+   *
+   * @param srcImage The image to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   * @param properties Settings of the recorded command. By default there are none.
+   * @param srcOrigin The first pixel of the source, as x, y and z. By default 0.
+   * @param region The width, height and depth in pixels. By default all of the source from its
+   *     origin on.
+   * @param dstOffset Where to start in the destination buffer, in bytes. By default 0.
+   * @param after Earlier commands of this recording that must end first, each given by the
+   *     number that was returned when it was recorded. By default there are none.
+   * @see <a
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandCopyImageToBufferKHR.html">clCommandCopyImageToBufferKHR</a>
+   */
+  public long copyImageToBuffer(
+      Image srcImage, BufferLike dstBuffer, CommandQueue queue, CommandPropertiesKhr properties,
+      long[] srcOrigin, long[] region, long dstOffset, long[] after) {
     Checks.given(srcImage, "srcImage");
     Checks.given(dstBuffer, "dstBuffer");
     try (Call call = Call.open()) {
@@ -1007,10 +1591,10 @@ public final class CommandBufferKhr extends OpenCLObject {
           call.list(after, 4, (at, item) -> Memory.putInt(at, (int) Checks.unsigned(item, 32, "after")));
       MemorySegment result = call.allocate(4);
       call.checkAndSettle(Abi.clf_command_buffer_khr_copy_image_to_buffer(
-          call.frame(), call.id(this), call.id(srcImage), call.id(dstBuffer), call.id(queue),
-          $properties, $properties.byteSize() / 8, $srcOrigin, $srcOrigin.byteSize() / 8, $region,
-          $region.byteSize() / 8, Checks.unsigned(dstOffset, "dstOffset"), $after,
-          $after.byteSize() / 4, result));
+          call.frame(), call.id(this), call.id(srcImage), call.id((OpenCLObject) dstBuffer),
+          call.id(queue), $properties, $properties.byteSize() / 8, $srcOrigin,
+          $srcOrigin.byteSize() / 8, $region, $region.byteSize() / 8,
+          Checks.unsigned(dstOffset, "dstOffset"), $after, $after.byteSize() / 4, result));
       return Integer.toUnsignedLong(Memory.getInt(result.address()));
     }
   }
@@ -1109,6 +1693,103 @@ public final class CommandBufferKhr extends OpenCLObject {
   public long fillBuffer(
       Buffer buffer, byte[] pattern, CommandQueue queue, CommandPropertiesKhr properties,
       long offset, long size, long[] after) {
+    return fillBuffer((BufferLike) buffer, pattern, queue, properties, offset, size, after);
+  }
+
+  /**
+   * Records the filling of a buffer with a pattern, and returns the command's number. Needs
+   * cl_khr_command_buffer.
+   *
+   * @param buffer The buffer to fill.
+   * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
+   *     divide the size and the offset of the filled part.
+   */
+  public long fillBuffer(BufferLike buffer, byte[] pattern) {
+    return fillBuffer(buffer, pattern, null, null, 0, Abi.CLF_WHOLE, null);
+  }
+
+  /**
+   * Records the filling of a buffer with a pattern, and returns the command's number. Needs
+   * cl_khr_command_buffer.
+   *
+   * @param buffer The buffer to fill.
+   * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
+   *     divide the size and the offset of the filled part.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   */
+  public long fillBuffer(BufferLike buffer, byte[] pattern, CommandQueue queue) {
+    return fillBuffer(buffer, pattern, queue, null, 0, Abi.CLF_WHOLE, null);
+  }
+
+  /**
+   * Records the filling of a buffer with a pattern, and returns the command's number. Needs
+   * cl_khr_command_buffer.
+   *
+   * @param buffer The buffer to fill.
+   * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
+   *     divide the size and the offset of the filled part.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   * @param properties Settings of the recorded command. By default there are none.
+   */
+  public long fillBuffer(
+      BufferLike buffer, byte[] pattern, CommandQueue queue, CommandPropertiesKhr properties) {
+    return fillBuffer(buffer, pattern, queue, properties, 0, Abi.CLF_WHOLE, null);
+  }
+
+  /**
+   * Records the filling of a buffer with a pattern, and returns the command's number. Needs
+   * cl_khr_command_buffer.
+   *
+   * @param buffer The buffer to fill.
+   * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
+   *     divide the size and the offset of the filled part.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   * @param properties Settings of the recorded command. By default there are none.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   */
+  public long fillBuffer(
+      BufferLike buffer, byte[] pattern, CommandQueue queue, CommandPropertiesKhr properties,
+      long offset) {
+    return fillBuffer(buffer, pattern, queue, properties, offset, Abi.CLF_WHOLE, null);
+  }
+
+  /**
+   * Records the filling of a buffer with a pattern, and returns the command's number. Needs
+   * cl_khr_command_buffer.
+   *
+   * @param buffer The buffer to fill.
+   * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
+   *     divide the size and the offset of the filled part.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   * @param properties Settings of the recorded command. By default there are none.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param size How many bytes to fill. By default all from the offset on.
+   */
+  public long fillBuffer(
+      BufferLike buffer, byte[] pattern, CommandQueue queue, CommandPropertiesKhr properties,
+      long offset, long size) {
+    return fillBuffer(buffer, pattern, queue, properties, offset, size, null);
+  }
+
+  /**
+   * Records the filling of a buffer with a pattern, and returns the command's number. Needs
+   * cl_khr_command_buffer.
+   *
+   * @param buffer The buffer to fill.
+   * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
+   *     divide the size and the offset of the filled part.
+   * @param queue Which of the recording's queues runs the command. By default its only one.
+   * @param properties Settings of the recorded command. By default there are none.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param size How many bytes to fill. By default all from the offset on.
+   * @param after Earlier commands of this recording that must end first, each given by the
+   *     number that was returned when it was recorded. By default there are none.
+   * @see <a
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandFillBufferKHR.html">clCommandFillBufferKHR</a>
+   */
+  public long fillBuffer(
+      BufferLike buffer, byte[] pattern, CommandQueue queue, CommandPropertiesKhr properties,
+      long offset, long size, long[] after) {
     Checks.given(buffer, "buffer");
     Checks.given(pattern, "pattern");
     try (Call call = Call.open()) {
@@ -1118,8 +1799,8 @@ public final class CommandBufferKhr extends OpenCLObject {
           call.list(after, 4, (at, item) -> Memory.putInt(at, (int) Checks.unsigned(item, 32, "after")));
       MemorySegment result = call.allocate(4);
       call.checkAndSettle(Abi.clf_command_buffer_khr_fill_buffer(
-          call.frame(), call.id(this), call.id(buffer), $pattern, $pattern.byteSize(),
-          call.id(queue), $properties, $properties.byteSize() / 8,
+          call.frame(), call.id(this), call.id((OpenCLObject) buffer), $pattern,
+          $pattern.byteSize(), call.id(queue), $properties, $properties.byteSize() / 8,
           Checks.unsigned(offset, "offset"), Checks.unsigned(size, "size"), $after,
           $after.byteSize() / 4, result));
       return Integer.toUnsignedLong(Memory.getInt(result.address()));

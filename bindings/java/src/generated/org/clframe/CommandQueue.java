@@ -2,6 +2,7 @@
 package org.clframe;
 
 import java.lang.foreign.MemorySegment;
+import java.util.Collection;
 import java.util.List;
 import org.clframe.abi.Abi;
 import org.clframe.internal.Memory;
@@ -11,7 +12,7 @@ import org.clframe.internal.Memory;
  *
  * <p>In C, {@code cl_command_queue}.
  */
-public final class CommandQueue extends OpenCLObject {
+public final class CommandQueue extends CommandQueueCore {
   CommandQueue(long id) {
     super(id);
   }
@@ -57,22 +58,7 @@ public final class CommandQueue extends OpenCLObject {
    */
   public void readBuffer(
       Buffer buffer, MemorySegment host, long offset, long size, Event... waitFor) {
-    Checks.given(buffer, "buffer");
-    Checks.given(host, "host");
-    if (Transfers.needsSteps(host)) {
-      Transfers.read(this, buffer, host, offset, size, waitFor);
-      return;
-    }
-    try (Call call = Call.open()) {
-      Loan $host = call.host(host, true, Checks.unsigned(size, "size"));
-      $host.queueBehind(this, waitFor);
-      $host.lendForCall();
-      MemorySegment $waitFor = call.ids($host.waitList());
-      call.checkAndSettle(Abi.clf_command_queue_read_buffer(
-          call.frame(), call.id(this), call.id(buffer), $host.data(), $host.size(),
-          Checks.unsigned(offset, "offset"), Checks.unsigned(size, "size"), $waitFor,
-          $waitFor.byteSize() / 8));
-    }
+    readBuffer((BufferLike) buffer, host, offset, size, waitFor);
   }
 
   /**
@@ -283,6 +269,267 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
+   * Reads from a buffer into host memory: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void readBuffer(BufferLike buffer, MemorySegment host, Event... waitFor) {
+    readBuffer(buffer, host, 0, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Reads from a buffer into host memory: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void readBuffer(BufferLike buffer, MemorySegment host, long offset, Event... waitFor) {
+    readBuffer(buffer, host, offset, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Reads from a buffer into host memory: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param size How many bytes to read. By default the size of the host memory.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   * @see <a
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReadBuffer.html">clEnqueueReadBuffer</a>
+   */
+  public void readBuffer(
+      BufferLike buffer, MemorySegment host, long offset, long size, Event... waitFor) {
+    Checks.given(buffer, "buffer");
+    Checks.given(host, "host");
+    if (Transfers.needsSteps(host)) {
+      Transfers.read(this, buffer, host, offset, size, waitFor);
+      return;
+    }
+    try (Call call = Call.open()) {
+      Loan $host = call.host(host, true, Checks.unsigned(size, "size"));
+      $host.queueBehind(this, waitFor);
+      $host.lendForCall();
+      MemorySegment $waitFor = call.ids($host.waitList());
+      call.checkAndSettle(Abi.clf_command_queue_read_buffer(
+          call.frame(), call.id(this), call.id((OpenCLObject) buffer), $host.data(), $host.size(),
+          Checks.unsigned(offset, "offset"), Checks.unsigned(size, "size"), $waitFor,
+          $waitFor.byteSize() / 8));
+    }
+  }
+
+  /**
+   * Reads from a buffer into host memory: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void readBuffer(BufferLike buffer, HostView host, Event... waitFor) {
+    readBuffer(buffer, host.segment(), 0, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Reads from a buffer into host memory: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void readBuffer(BufferLike buffer, HostView host, long offset, Event... waitFor) {
+    readBuffer(buffer, host.segment(), offset, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Reads from a buffer into host memory: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void readBuffer(BufferLike buffer, java.nio.Buffer host, Event... waitFor) {
+    readBuffer(buffer, Checks.segment(host), 0, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Reads from a buffer into host memory: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void readBuffer(BufferLike buffer, java.nio.Buffer host, long offset, Event... waitFor) {
+    readBuffer(buffer, Checks.segment(host), offset, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Reads from a buffer into host memory: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void readBuffer(BufferLike buffer, byte[] host, Event... waitFor) {
+    readBuffer(buffer, MemorySegment.ofArray(host), 0, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Reads from a buffer into host memory: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void readBuffer(BufferLike buffer, byte[] host, long offset, Event... waitFor) {
+    readBuffer(buffer, MemorySegment.ofArray(host), offset, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Reads from a buffer into host memory: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void readBuffer(BufferLike buffer, char[] host, Event... waitFor) {
+    readBuffer(buffer, MemorySegment.ofArray(host), 0, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Reads from a buffer into host memory: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void readBuffer(BufferLike buffer, char[] host, long offset, Event... waitFor) {
+    readBuffer(buffer, MemorySegment.ofArray(host), offset, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Reads from a buffer into host memory: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void readBuffer(BufferLike buffer, short[] host, Event... waitFor) {
+    readBuffer(buffer, MemorySegment.ofArray(host), 0, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Reads from a buffer into host memory: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void readBuffer(BufferLike buffer, short[] host, long offset, Event... waitFor) {
+    readBuffer(buffer, MemorySegment.ofArray(host), offset, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Reads from a buffer into host memory: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void readBuffer(BufferLike buffer, int[] host, Event... waitFor) {
+    readBuffer(buffer, MemorySegment.ofArray(host), 0, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Reads from a buffer into host memory: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void readBuffer(BufferLike buffer, int[] host, long offset, Event... waitFor) {
+    readBuffer(buffer, MemorySegment.ofArray(host), offset, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Reads from a buffer into host memory: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void readBuffer(BufferLike buffer, long[] host, Event... waitFor) {
+    readBuffer(buffer, MemorySegment.ofArray(host), 0, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Reads from a buffer into host memory: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void readBuffer(BufferLike buffer, long[] host, long offset, Event... waitFor) {
+    readBuffer(buffer, MemorySegment.ofArray(host), offset, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Reads from a buffer into host memory: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void readBuffer(BufferLike buffer, float[] host, Event... waitFor) {
+    readBuffer(buffer, MemorySegment.ofArray(host), 0, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Reads from a buffer into host memory: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void readBuffer(BufferLike buffer, float[] host, long offset, Event... waitFor) {
+    readBuffer(buffer, MemorySegment.ofArray(host), offset, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Reads from a buffer into host memory: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void readBuffer(BufferLike buffer, double[] host, Event... waitFor) {
+    readBuffer(buffer, MemorySegment.ofArray(host), 0, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Reads from a buffer into host memory: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void readBuffer(BufferLike buffer, double[] host, long offset, Event... waitFor) {
+    readBuffer(buffer, MemorySegment.ofArray(host), offset, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
    * Starts to read from a buffer into host memory, which is kept until the command ends.
    *
    * @param buffer The buffer to read from.
@@ -318,20 +565,7 @@ public final class CommandQueue extends OpenCLObject {
    */
   public Event readBufferAsync(
       Buffer buffer, MemorySegment host, long offset, long size, Event... waitFor) {
-    Checks.given(buffer, "buffer");
-    Checks.given(host, "host");
-    try (Call call = Call.open()) {
-      Loan $host = call.host(host, true, Checks.unsigned(size, "size"));
-      $host.queueBehind(this, waitFor);
-      $host.lendForCommand();
-      MemorySegment $waitFor = call.ids($host.waitList());
-      MemorySegment result = call.allocate(8);
-      call.check(Abi.clf_command_queue_read_buffer_async(
-          call.frame(), call.id(this), call.id(buffer), $host.data(), $host.size(), $host.token(),
-          Checks.unsigned(offset, "offset"), Checks.unsigned(size, "size"), $waitFor,
-          $waitFor.byteSize() / 8, result));
-      return call.lentUntil(Event.ofId(Memory.getLong(result.address())));
-    }
+    return readBufferAsync((BufferLike) buffer, host, offset, size, waitFor);
   }
 
   /**
@@ -542,6 +776,267 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
+   * Starts to read from a buffer into host memory, which is kept until the command ends.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event readBufferAsync(BufferLike buffer, MemorySegment host, Event... waitFor) {
+    return readBufferAsync(buffer, host, 0, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Starts to read from a buffer into host memory, which is kept until the command ends.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event readBufferAsync(
+      BufferLike buffer, MemorySegment host, long offset, Event... waitFor) {
+    return readBufferAsync(buffer, host, offset, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Starts to read from a buffer into host memory, which is kept until the command ends.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param size How many bytes to read. By default the size of the host memory.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   * @see <a
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReadBuffer.html">clEnqueueReadBuffer</a>
+   */
+  public Event readBufferAsync(
+      BufferLike buffer, MemorySegment host, long offset, long size, Event... waitFor) {
+    Checks.given(buffer, "buffer");
+    Checks.given(host, "host");
+    try (Call call = Call.open()) {
+      Loan $host = call.host(host, true, Checks.unsigned(size, "size"));
+      $host.queueBehind(this, waitFor);
+      $host.lendForCommand();
+      MemorySegment $waitFor = call.ids($host.waitList());
+      MemorySegment result = call.allocate(8);
+      call.check(Abi.clf_command_queue_read_buffer_async(
+          call.frame(), call.id(this), call.id((OpenCLObject) buffer), $host.data(), $host.size(),
+          $host.token(), Checks.unsigned(offset, "offset"), Checks.unsigned(size, "size"), $waitFor,
+          $waitFor.byteSize() / 8, result));
+      return call.lentUntil(Event.ofId(Memory.getLong(result.address())));
+    }
+  }
+
+  /**
+   * Starts to read from a buffer into host memory, which is kept until the command ends.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event readBufferAsync(BufferLike buffer, HostView host, Event... waitFor) {
+    return readBufferAsync(buffer, host.segment(), 0, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Starts to read from a buffer into host memory, which is kept until the command ends.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event readBufferAsync(BufferLike buffer, HostView host, long offset, Event... waitFor) {
+    return readBufferAsync(buffer, host.segment(), offset, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Starts to read from a buffer into host memory, which is kept until the command ends.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event readBufferAsync(BufferLike buffer, java.nio.Buffer host, Event... waitFor) {
+    return readBufferAsync(buffer, Checks.segment(host), 0, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Starts to read from a buffer into host memory, which is kept until the command ends.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event readBufferAsync(
+      BufferLike buffer, java.nio.Buffer host, long offset, Event... waitFor) {
+    return readBufferAsync(buffer, Checks.segment(host), offset, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Starts to read from a buffer into host memory, which is kept until the command ends.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event readBufferAsync(BufferLike buffer, byte[] host, Event... waitFor) {
+    return readBufferAsync(buffer, MemorySegment.ofArray(host), 0, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Starts to read from a buffer into host memory, which is kept until the command ends.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event readBufferAsync(BufferLike buffer, byte[] host, long offset, Event... waitFor) {
+    return readBufferAsync(buffer, MemorySegment.ofArray(host), offset, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Starts to read from a buffer into host memory, which is kept until the command ends.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event readBufferAsync(BufferLike buffer, char[] host, Event... waitFor) {
+    return readBufferAsync(buffer, MemorySegment.ofArray(host), 0, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Starts to read from a buffer into host memory, which is kept until the command ends.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event readBufferAsync(BufferLike buffer, char[] host, long offset, Event... waitFor) {
+    return readBufferAsync(buffer, MemorySegment.ofArray(host), offset, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Starts to read from a buffer into host memory, which is kept until the command ends.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event readBufferAsync(BufferLike buffer, short[] host, Event... waitFor) {
+    return readBufferAsync(buffer, MemorySegment.ofArray(host), 0, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Starts to read from a buffer into host memory, which is kept until the command ends.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event readBufferAsync(BufferLike buffer, short[] host, long offset, Event... waitFor) {
+    return readBufferAsync(buffer, MemorySegment.ofArray(host), offset, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Starts to read from a buffer into host memory, which is kept until the command ends.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event readBufferAsync(BufferLike buffer, int[] host, Event... waitFor) {
+    return readBufferAsync(buffer, MemorySegment.ofArray(host), 0, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Starts to read from a buffer into host memory, which is kept until the command ends.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event readBufferAsync(BufferLike buffer, int[] host, long offset, Event... waitFor) {
+    return readBufferAsync(buffer, MemorySegment.ofArray(host), offset, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Starts to read from a buffer into host memory, which is kept until the command ends.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event readBufferAsync(BufferLike buffer, long[] host, Event... waitFor) {
+    return readBufferAsync(buffer, MemorySegment.ofArray(host), 0, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Starts to read from a buffer into host memory, which is kept until the command ends.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event readBufferAsync(BufferLike buffer, long[] host, long offset, Event... waitFor) {
+    return readBufferAsync(buffer, MemorySegment.ofArray(host), offset, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Starts to read from a buffer into host memory, which is kept until the command ends.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event readBufferAsync(BufferLike buffer, float[] host, Event... waitFor) {
+    return readBufferAsync(buffer, MemorySegment.ofArray(host), 0, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Starts to read from a buffer into host memory, which is kept until the command ends.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event readBufferAsync(BufferLike buffer, float[] host, long offset, Event... waitFor) {
+    return readBufferAsync(buffer, MemorySegment.ofArray(host), offset, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Starts to read from a buffer into host memory, which is kept until the command ends.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event readBufferAsync(BufferLike buffer, double[] host, Event... waitFor) {
+    return readBufferAsync(buffer, MemorySegment.ofArray(host), 0, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Starts to read from a buffer into host memory, which is kept until the command ends.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event readBufferAsync(BufferLike buffer, double[] host, long offset, Event... waitFor) {
+    return readBufferAsync(buffer, MemorySegment.ofArray(host), offset, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
    * Writes host memory to a buffer: all of that memory, unless a size is given.
    *
    * @param buffer The buffer to write to.
@@ -577,22 +1072,7 @@ public final class CommandQueue extends OpenCLObject {
    */
   public void writeBuffer(
       Buffer buffer, MemorySegment host, long offset, long size, Event... waitFor) {
-    Checks.given(buffer, "buffer");
-    Checks.given(host, "host");
-    if (Transfers.needsSteps(host)) {
-      Transfers.write(this, buffer, host, offset, size, waitFor);
-      return;
-    }
-    try (Call call = Call.open()) {
-      Loan $host = call.host(host, false, Checks.unsigned(size, "size"));
-      $host.queueBehind(this, waitFor);
-      $host.lendForCall();
-      MemorySegment $waitFor = call.ids($host.waitList());
-      call.checkAndSettle(Abi.clf_command_queue_write_buffer(
-          call.frame(), call.id(this), call.id(buffer), $host.data(), $host.size(),
-          Checks.unsigned(offset, "offset"), Checks.unsigned(size, "size"), $waitFor,
-          $waitFor.byteSize() / 8));
-    }
+    writeBuffer((BufferLike) buffer, host, offset, size, waitFor);
   }
 
   /**
@@ -803,6 +1283,267 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
+   * Writes host memory to a buffer: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void writeBuffer(BufferLike buffer, MemorySegment host, Event... waitFor) {
+    writeBuffer(buffer, host, 0, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Writes host memory to a buffer: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void writeBuffer(BufferLike buffer, MemorySegment host, long offset, Event... waitFor) {
+    writeBuffer(buffer, host, offset, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Writes host memory to a buffer: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param size How many bytes to write. By default the size of the host memory.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   * @see <a
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueWriteBuffer.html">clEnqueueWriteBuffer</a>
+   */
+  public void writeBuffer(
+      BufferLike buffer, MemorySegment host, long offset, long size, Event... waitFor) {
+    Checks.given(buffer, "buffer");
+    Checks.given(host, "host");
+    if (Transfers.needsSteps(host)) {
+      Transfers.write(this, buffer, host, offset, size, waitFor);
+      return;
+    }
+    try (Call call = Call.open()) {
+      Loan $host = call.host(host, false, Checks.unsigned(size, "size"));
+      $host.queueBehind(this, waitFor);
+      $host.lendForCall();
+      MemorySegment $waitFor = call.ids($host.waitList());
+      call.checkAndSettle(Abi.clf_command_queue_write_buffer(
+          call.frame(), call.id(this), call.id((OpenCLObject) buffer), $host.data(), $host.size(),
+          Checks.unsigned(offset, "offset"), Checks.unsigned(size, "size"), $waitFor,
+          $waitFor.byteSize() / 8));
+    }
+  }
+
+  /**
+   * Writes host memory to a buffer: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void writeBuffer(BufferLike buffer, HostView host, Event... waitFor) {
+    writeBuffer(buffer, host.segment(), 0, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Writes host memory to a buffer: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void writeBuffer(BufferLike buffer, HostView host, long offset, Event... waitFor) {
+    writeBuffer(buffer, host.segment(), offset, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Writes host memory to a buffer: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void writeBuffer(BufferLike buffer, java.nio.Buffer host, Event... waitFor) {
+    writeBuffer(buffer, Checks.segment(host), 0, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Writes host memory to a buffer: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void writeBuffer(BufferLike buffer, java.nio.Buffer host, long offset, Event... waitFor) {
+    writeBuffer(buffer, Checks.segment(host), offset, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Writes host memory to a buffer: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void writeBuffer(BufferLike buffer, byte[] host, Event... waitFor) {
+    writeBuffer(buffer, MemorySegment.ofArray(host), 0, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Writes host memory to a buffer: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void writeBuffer(BufferLike buffer, byte[] host, long offset, Event... waitFor) {
+    writeBuffer(buffer, MemorySegment.ofArray(host), offset, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Writes host memory to a buffer: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void writeBuffer(BufferLike buffer, char[] host, Event... waitFor) {
+    writeBuffer(buffer, MemorySegment.ofArray(host), 0, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Writes host memory to a buffer: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void writeBuffer(BufferLike buffer, char[] host, long offset, Event... waitFor) {
+    writeBuffer(buffer, MemorySegment.ofArray(host), offset, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Writes host memory to a buffer: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void writeBuffer(BufferLike buffer, short[] host, Event... waitFor) {
+    writeBuffer(buffer, MemorySegment.ofArray(host), 0, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Writes host memory to a buffer: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void writeBuffer(BufferLike buffer, short[] host, long offset, Event... waitFor) {
+    writeBuffer(buffer, MemorySegment.ofArray(host), offset, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Writes host memory to a buffer: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void writeBuffer(BufferLike buffer, int[] host, Event... waitFor) {
+    writeBuffer(buffer, MemorySegment.ofArray(host), 0, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Writes host memory to a buffer: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void writeBuffer(BufferLike buffer, int[] host, long offset, Event... waitFor) {
+    writeBuffer(buffer, MemorySegment.ofArray(host), offset, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Writes host memory to a buffer: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void writeBuffer(BufferLike buffer, long[] host, Event... waitFor) {
+    writeBuffer(buffer, MemorySegment.ofArray(host), 0, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Writes host memory to a buffer: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void writeBuffer(BufferLike buffer, long[] host, long offset, Event... waitFor) {
+    writeBuffer(buffer, MemorySegment.ofArray(host), offset, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Writes host memory to a buffer: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void writeBuffer(BufferLike buffer, float[] host, Event... waitFor) {
+    writeBuffer(buffer, MemorySegment.ofArray(host), 0, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Writes host memory to a buffer: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void writeBuffer(BufferLike buffer, float[] host, long offset, Event... waitFor) {
+    writeBuffer(buffer, MemorySegment.ofArray(host), offset, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Writes host memory to a buffer: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void writeBuffer(BufferLike buffer, double[] host, Event... waitFor) {
+    writeBuffer(buffer, MemorySegment.ofArray(host), 0, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Writes host memory to a buffer: all of that memory, unless a size is given.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void writeBuffer(BufferLike buffer, double[] host, long offset, Event... waitFor) {
+    writeBuffer(buffer, MemorySegment.ofArray(host), offset, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
    * Starts to write host memory to a buffer. The memory is kept until the command ends.
    *
    * @param buffer The buffer to write to.
@@ -838,20 +1579,7 @@ public final class CommandQueue extends OpenCLObject {
    */
   public Event writeBufferAsync(
       Buffer buffer, MemorySegment host, long offset, long size, Event... waitFor) {
-    Checks.given(buffer, "buffer");
-    Checks.given(host, "host");
-    try (Call call = Call.open()) {
-      Loan $host = call.host(host, false, Checks.unsigned(size, "size"));
-      $host.queueBehind(this, waitFor);
-      $host.lendForCommand();
-      MemorySegment $waitFor = call.ids($host.waitList());
-      MemorySegment result = call.allocate(8);
-      call.check(Abi.clf_command_queue_write_buffer_async(
-          call.frame(), call.id(this), call.id(buffer), $host.data(), $host.size(), $host.token(),
-          Checks.unsigned(offset, "offset"), Checks.unsigned(size, "size"), $waitFor,
-          $waitFor.byteSize() / 8, result));
-      return call.lentUntil(Event.ofId(Memory.getLong(result.address())));
-    }
+    return writeBufferAsync((BufferLike) buffer, host, offset, size, waitFor);
   }
 
   /**
@@ -1063,6 +1791,267 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
+   * Starts to write host memory to a buffer. The memory is kept until the command ends.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event writeBufferAsync(BufferLike buffer, MemorySegment host, Event... waitFor) {
+    return writeBufferAsync(buffer, host, 0, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Starts to write host memory to a buffer. The memory is kept until the command ends.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event writeBufferAsync(
+      BufferLike buffer, MemorySegment host, long offset, Event... waitFor) {
+    return writeBufferAsync(buffer, host, offset, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Starts to write host memory to a buffer. The memory is kept until the command ends.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param size How many bytes to write. By default the size of the host memory.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   * @see <a
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueWriteBuffer.html">clEnqueueWriteBuffer</a>
+   */
+  public Event writeBufferAsync(
+      BufferLike buffer, MemorySegment host, long offset, long size, Event... waitFor) {
+    Checks.given(buffer, "buffer");
+    Checks.given(host, "host");
+    try (Call call = Call.open()) {
+      Loan $host = call.host(host, false, Checks.unsigned(size, "size"));
+      $host.queueBehind(this, waitFor);
+      $host.lendForCommand();
+      MemorySegment $waitFor = call.ids($host.waitList());
+      MemorySegment result = call.allocate(8);
+      call.check(Abi.clf_command_queue_write_buffer_async(
+          call.frame(), call.id(this), call.id((OpenCLObject) buffer), $host.data(), $host.size(),
+          $host.token(), Checks.unsigned(offset, "offset"), Checks.unsigned(size, "size"), $waitFor,
+          $waitFor.byteSize() / 8, result));
+      return call.lentUntil(Event.ofId(Memory.getLong(result.address())));
+    }
+  }
+
+  /**
+   * Starts to write host memory to a buffer. The memory is kept until the command ends.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event writeBufferAsync(BufferLike buffer, HostView host, Event... waitFor) {
+    return writeBufferAsync(buffer, host.segment(), 0, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Starts to write host memory to a buffer. The memory is kept until the command ends.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event writeBufferAsync(BufferLike buffer, HostView host, long offset, Event... waitFor) {
+    return writeBufferAsync(buffer, host.segment(), offset, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Starts to write host memory to a buffer. The memory is kept until the command ends.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event writeBufferAsync(BufferLike buffer, java.nio.Buffer host, Event... waitFor) {
+    return writeBufferAsync(buffer, Checks.segment(host), 0, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Starts to write host memory to a buffer. The memory is kept until the command ends.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event writeBufferAsync(
+      BufferLike buffer, java.nio.Buffer host, long offset, Event... waitFor) {
+    return writeBufferAsync(buffer, Checks.segment(host), offset, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Starts to write host memory to a buffer. The memory is kept until the command ends.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event writeBufferAsync(BufferLike buffer, byte[] host, Event... waitFor) {
+    return writeBufferAsync(buffer, MemorySegment.ofArray(host), 0, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Starts to write host memory to a buffer. The memory is kept until the command ends.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event writeBufferAsync(BufferLike buffer, byte[] host, long offset, Event... waitFor) {
+    return writeBufferAsync(buffer, MemorySegment.ofArray(host), offset, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Starts to write host memory to a buffer. The memory is kept until the command ends.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event writeBufferAsync(BufferLike buffer, char[] host, Event... waitFor) {
+    return writeBufferAsync(buffer, MemorySegment.ofArray(host), 0, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Starts to write host memory to a buffer. The memory is kept until the command ends.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event writeBufferAsync(BufferLike buffer, char[] host, long offset, Event... waitFor) {
+    return writeBufferAsync(buffer, MemorySegment.ofArray(host), offset, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Starts to write host memory to a buffer. The memory is kept until the command ends.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event writeBufferAsync(BufferLike buffer, short[] host, Event... waitFor) {
+    return writeBufferAsync(buffer, MemorySegment.ofArray(host), 0, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Starts to write host memory to a buffer. The memory is kept until the command ends.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event writeBufferAsync(BufferLike buffer, short[] host, long offset, Event... waitFor) {
+    return writeBufferAsync(buffer, MemorySegment.ofArray(host), offset, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Starts to write host memory to a buffer. The memory is kept until the command ends.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event writeBufferAsync(BufferLike buffer, int[] host, Event... waitFor) {
+    return writeBufferAsync(buffer, MemorySegment.ofArray(host), 0, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Starts to write host memory to a buffer. The memory is kept until the command ends.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event writeBufferAsync(BufferLike buffer, int[] host, long offset, Event... waitFor) {
+    return writeBufferAsync(buffer, MemorySegment.ofArray(host), offset, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Starts to write host memory to a buffer. The memory is kept until the command ends.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event writeBufferAsync(BufferLike buffer, long[] host, Event... waitFor) {
+    return writeBufferAsync(buffer, MemorySegment.ofArray(host), 0, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Starts to write host memory to a buffer. The memory is kept until the command ends.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event writeBufferAsync(BufferLike buffer, long[] host, long offset, Event... waitFor) {
+    return writeBufferAsync(buffer, MemorySegment.ofArray(host), offset, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Starts to write host memory to a buffer. The memory is kept until the command ends.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event writeBufferAsync(BufferLike buffer, float[] host, Event... waitFor) {
+    return writeBufferAsync(buffer, MemorySegment.ofArray(host), 0, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Starts to write host memory to a buffer. The memory is kept until the command ends.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event writeBufferAsync(BufferLike buffer, float[] host, long offset, Event... waitFor) {
+    return writeBufferAsync(buffer, MemorySegment.ofArray(host), offset, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Starts to write host memory to a buffer. The memory is kept until the command ends.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event writeBufferAsync(BufferLike buffer, double[] host, Event... waitFor) {
+    return writeBufferAsync(buffer, MemorySegment.ofArray(host), 0, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Starts to write host memory to a buffer. The memory is kept until the command ends.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event writeBufferAsync(BufferLike buffer, double[] host, long offset, Event... waitFor) {
+    return writeBufferAsync(buffer, MemorySegment.ofArray(host), offset, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
    * Maps a buffer, or part of it, until the mapping is closed. No flags mean reading and
    * writing.
    *
@@ -1115,14 +2104,70 @@ public final class CommandQueue extends OpenCLObject {
    */
   public Mapping mapBuffer(
       Buffer buffer, MapFlags flags, long offset, long size, Event... waitFor) {
+    return mapBuffer((BufferLike) buffer, flags, offset, size, waitFor);
+  }
+
+  /**
+   * Maps a buffer, or part of it, until the mapping is closed. No flags mean reading and
+   * writing.
+   *
+   * @param buffer The buffer to map.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Mapping mapBuffer(BufferLike buffer, Event... waitFor) {
+    return mapBuffer(buffer, null, 0, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Maps a buffer, or part of it, until the mapping is closed. No flags mean reading and
+   * writing.
+   *
+   * @param buffer The buffer to map.
+   * @param flags Whether the host will read the mapped memory, write it, or replace all of it.
+   *     By default it may read and write.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Mapping mapBuffer(BufferLike buffer, MapFlags flags, Event... waitFor) {
+    return mapBuffer(buffer, flags, 0, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Maps a buffer, or part of it, until the mapping is closed. No flags mean reading and
+   * writing.
+   *
+   * @param buffer The buffer to map.
+   * @param flags Whether the host will read the mapped memory, write it, or replace all of it.
+   *     By default it may read and write.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Mapping mapBuffer(BufferLike buffer, MapFlags flags, long offset, Event... waitFor) {
+    return mapBuffer(buffer, flags, offset, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Maps a buffer, or part of it, until the mapping is closed. No flags mean reading and
+   * writing.
+   *
+   * @param buffer The buffer to map.
+   * @param flags Whether the host will read the mapped memory, write it, or replace all of it.
+   *     By default it may read and write.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param size How many bytes to map. By default all from the offset on.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   * @see <a
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueMapBuffer.html">clEnqueueMapBuffer</a>
+   */
+  public Mapping mapBuffer(
+      BufferLike buffer, MapFlags flags, long offset, long size, Event... waitFor) {
     Checks.given(buffer, "buffer");
     try (Call call = Call.open()) {
       MemorySegment $waitFor = call.ids(waitFor);
       MemorySegment result = call.allocate(8);
       call.checkAndSettle(Abi.clf_command_queue_map_buffer(
-          call.frame(), call.id(this), call.id(buffer), flags == null ? 0 : flags.value(),
-          Checks.unsigned(offset, "offset"), Checks.unsigned(size, "size"), $waitFor,
-          $waitFor.byteSize() / 8, result));
+          call.frame(), call.id(this), call.id((OpenCLObject) buffer),
+          flags == null ? 0 : flags.value(), Checks.unsigned(offset, "offset"),
+          Checks.unsigned(size, "size"), $waitFor, $waitFor.byteSize() / 8, result));
       return Mapping.ofId(Memory.getLong(result.address()));
     }
   }
@@ -1176,14 +2221,66 @@ public final class CommandQueue extends OpenCLObject {
    */
   public Mapping mapBufferAsync(
       Buffer buffer, MapFlags flags, long offset, long size, Event... waitFor) {
+    return mapBufferAsync((BufferLike) buffer, flags, offset, size, waitFor);
+  }
+
+  /**
+   * Starts to map a buffer. The mapping's event ends when it is ready.
+   *
+   * @param buffer The buffer to map.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Mapping mapBufferAsync(BufferLike buffer, Event... waitFor) {
+    return mapBufferAsync(buffer, null, 0, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Starts to map a buffer. The mapping's event ends when it is ready.
+   *
+   * @param buffer The buffer to map.
+   * @param flags Whether the host will read the mapped memory, write it, or replace all of it.
+   *     By default it may read and write.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Mapping mapBufferAsync(BufferLike buffer, MapFlags flags, Event... waitFor) {
+    return mapBufferAsync(buffer, flags, 0, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Starts to map a buffer. The mapping's event ends when it is ready.
+   *
+   * @param buffer The buffer to map.
+   * @param flags Whether the host will read the mapped memory, write it, or replace all of it.
+   *     By default it may read and write.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Mapping mapBufferAsync(BufferLike buffer, MapFlags flags, long offset, Event... waitFor) {
+    return mapBufferAsync(buffer, flags, offset, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Starts to map a buffer. The mapping's event ends when it is ready.
+   *
+   * @param buffer The buffer to map.
+   * @param flags Whether the host will read the mapped memory, write it, or replace all of it.
+   *     By default it may read and write.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param size How many bytes to map. By default all from the offset on.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   * @see <a
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueMapBuffer.html">clEnqueueMapBuffer</a>
+   */
+  public Mapping mapBufferAsync(
+      BufferLike buffer, MapFlags flags, long offset, long size, Event... waitFor) {
     Checks.given(buffer, "buffer");
     try (Call call = Call.open()) {
       MemorySegment $waitFor = call.ids(waitFor);
       MemorySegment result = call.allocate(8);
       call.checkAndSettle(Abi.clf_command_queue_map_buffer_async(
-          call.frame(), call.id(this), call.id(buffer), flags == null ? 0 : flags.value(),
-          Checks.unsigned(offset, "offset"), Checks.unsigned(size, "size"), $waitFor,
-          $waitFor.byteSize() / 8, result));
+          call.frame(), call.id(this), call.id((OpenCLObject) buffer),
+          flags == null ? 0 : flags.value(), Checks.unsigned(offset, "offset"),
+          Checks.unsigned(size, "size"), $waitFor, $waitFor.byteSize() / 8, result));
       return Mapping.ofId(Memory.getLong(result.address()));
     }
   }
@@ -1960,33 +3057,9 @@ public final class CommandQueue extends OpenCLObject {
       Buffer buffer, MemorySegment host, long[] region, long[] bufferOrigin, long[] hostOrigin,
       long bufferRowPitch, long bufferSlicePitch, long hostRowPitch, long hostSlicePitch,
       Event... waitFor) {
-    Checks.given(buffer, "buffer");
-    Checks.given(host, "host");
-    Checks.given(region, "region");
-    try (Call call = Call.open()) {
-      Loan $host = call.host(host, true, Loan.SCATTERED);
-      $host.queueBehind(this, waitFor);
-      if ($host.isCopiedForCall()) {
-        if ($host.pack(HostRows.ofRectangle(
-            call, hostOrigin, region, hostRowPitch, hostSlicePitch))) {
-          hostOrigin = null;
-          hostRowPitch = 0;
-          hostSlicePitch = 0;
-        }
-      }
-      $host.lendForCall();
-      MemorySegment $region = call.sizes(region, "region");
-      MemorySegment $bufferOrigin = call.sizes(bufferOrigin, "bufferOrigin");
-      MemorySegment $hostOrigin = call.sizes(hostOrigin, "hostOrigin");
-      MemorySegment $waitFor = call.ids($host.waitList());
-      call.checkAndSettle(Abi.clf_command_queue_read_buffer_rect(
-          call.frame(), call.id(this), call.id(buffer), $host.data(), $host.size(), $region,
-          $region.byteSize() / 8, $bufferOrigin, $bufferOrigin.byteSize() / 8, $hostOrigin,
-          $hostOrigin.byteSize() / 8, Checks.unsigned(bufferRowPitch, "bufferRowPitch"),
-          Checks.unsigned(bufferSlicePitch, "bufferSlicePitch"),
-          Checks.unsigned(hostRowPitch, "hostRowPitch"),
-          Checks.unsigned(hostSlicePitch, "hostSlicePitch"), $waitFor, $waitFor.byteSize() / 8));
-    }
+    readBufferRect(
+        (BufferLike) buffer, host, region, bufferOrigin, hostOrigin, bufferRowPitch,
+        bufferSlicePitch, hostRowPitch, hostSlicePitch, waitFor);
   }
 
   /**
@@ -2103,6 +3176,303 @@ public final class CommandQueue extends OpenCLObject {
    * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public void readBufferRect(Buffer buffer, double[] host, long[] region, Event... waitFor) {
+    readBufferRect(buffer, MemorySegment.ofArray(host), region, null, null, 0, 0, 0, 0, waitFor);
+  }
+
+  /**
+   * Reads a 2D or 3D box of a buffer into host memory. Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void readBufferRect(
+      BufferLike buffer, MemorySegment host, long[] region, Event... waitFor) {
+    readBufferRect(buffer, host, region, null, null, 0, 0, 0, 0, waitFor);
+  }
+
+  /**
+   * Reads a 2D or 3D box of a buffer into host memory. Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param bufferOrigin Where the box starts in the buffer, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void readBufferRect(
+      BufferLike buffer, MemorySegment host, long[] region, long[] bufferOrigin, Event... waitFor) {
+    readBufferRect(buffer, host, region, bufferOrigin, null, 0, 0, 0, 0, waitFor);
+  }
+
+  /**
+   * Reads a 2D or 3D box of a buffer into host memory. Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param bufferOrigin Where the box starts in the buffer, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param hostOrigin Where the box starts in the host memory, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void readBufferRect(
+      BufferLike buffer, MemorySegment host, long[] region, long[] bufferOrigin, long[] hostOrigin,
+      Event... waitFor) {
+    readBufferRect(buffer, host, region, bufferOrigin, hostOrigin, 0, 0, 0, 0, waitFor);
+  }
+
+  /**
+   * Reads a 2D or 3D box of a buffer into host memory. Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param bufferOrigin Where the box starts in the buffer, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param hostOrigin Where the box starts in the host memory, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param bufferRowPitch The bytes from one row of the buffer to the next. By default the
+   *     box's width.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void readBufferRect(
+      BufferLike buffer, MemorySegment host, long[] region, long[] bufferOrigin, long[] hostOrigin,
+      long bufferRowPitch, Event... waitFor) {
+    readBufferRect(
+        buffer, host, region, bufferOrigin, hostOrigin, bufferRowPitch, 0, 0, 0, waitFor);
+  }
+
+  /**
+   * Reads a 2D or 3D box of a buffer into host memory. Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param bufferOrigin Where the box starts in the buffer, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param hostOrigin Where the box starts in the host memory, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param bufferRowPitch The bytes from one row of the buffer to the next. By default the
+   *     box's width.
+   * @param bufferSlicePitch The bytes from one slice of the buffer to the next. By default the
+   *     row pitch times the box's height.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void readBufferRect(
+      BufferLike buffer, MemorySegment host, long[] region, long[] bufferOrigin, long[] hostOrigin,
+      long bufferRowPitch, long bufferSlicePitch, Event... waitFor) {
+    readBufferRect(
+        buffer, host, region, bufferOrigin, hostOrigin, bufferRowPitch, bufferSlicePitch, 0, 0,
+        waitFor);
+  }
+
+  /**
+   * Reads a 2D or 3D box of a buffer into host memory. Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param bufferOrigin Where the box starts in the buffer, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param hostOrigin Where the box starts in the host memory, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param bufferRowPitch The bytes from one row of the buffer to the next. By default the
+   *     box's width.
+   * @param bufferSlicePitch The bytes from one slice of the buffer to the next. By default the
+   *     row pitch times the box's height.
+   * @param hostRowPitch The bytes from one row of the host memory to the next. By default the
+   *     box's width.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void readBufferRect(
+      BufferLike buffer, MemorySegment host, long[] region, long[] bufferOrigin, long[] hostOrigin,
+      long bufferRowPitch, long bufferSlicePitch, long hostRowPitch, Event... waitFor) {
+    readBufferRect(
+        buffer, host, region, bufferOrigin, hostOrigin, bufferRowPitch, bufferSlicePitch,
+        hostRowPitch, 0, waitFor);
+  }
+
+  /**
+   * Reads a 2D or 3D box of a buffer into host memory. Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param bufferOrigin Where the box starts in the buffer, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param hostOrigin Where the box starts in the host memory, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param bufferRowPitch The bytes from one row of the buffer to the next. By default the
+   *     box's width.
+   * @param bufferSlicePitch The bytes from one slice of the buffer to the next. By default the
+   *     row pitch times the box's height.
+   * @param hostRowPitch The bytes from one row of the host memory to the next. By default the
+   *     box's width.
+   * @param hostSlicePitch The bytes from one slice of the host memory to the next. By default
+   *     the row pitch times the box's height.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   * @see <a
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReadBufferRect.html">clEnqueueReadBufferRect</a>
+   */
+  public void readBufferRect(
+      BufferLike buffer, MemorySegment host, long[] region, long[] bufferOrigin, long[] hostOrigin,
+      long bufferRowPitch, long bufferSlicePitch, long hostRowPitch, long hostSlicePitch,
+      Event... waitFor) {
+    Checks.given(buffer, "buffer");
+    Checks.given(host, "host");
+    Checks.given(region, "region");
+    try (Call call = Call.open()) {
+      Loan $host = call.host(host, true, Loan.SCATTERED);
+      $host.queueBehind(this, waitFor);
+      if ($host.isCopiedForCall()) {
+        if ($host.pack(HostRows.ofRectangle(
+            call, hostOrigin, region, hostRowPitch, hostSlicePitch))) {
+          hostOrigin = null;
+          hostRowPitch = 0;
+          hostSlicePitch = 0;
+        }
+      }
+      $host.lendForCall();
+      MemorySegment $region = call.sizes(region, "region");
+      MemorySegment $bufferOrigin = call.sizes(bufferOrigin, "bufferOrigin");
+      MemorySegment $hostOrigin = call.sizes(hostOrigin, "hostOrigin");
+      MemorySegment $waitFor = call.ids($host.waitList());
+      call.checkAndSettle(Abi.clf_command_queue_read_buffer_rect(
+          call.frame(), call.id(this), call.id((OpenCLObject) buffer), $host.data(), $host.size(),
+          $region, $region.byteSize() / 8, $bufferOrigin, $bufferOrigin.byteSize() / 8, $hostOrigin,
+          $hostOrigin.byteSize() / 8, Checks.unsigned(bufferRowPitch, "bufferRowPitch"),
+          Checks.unsigned(bufferSlicePitch, "bufferSlicePitch"),
+          Checks.unsigned(hostRowPitch, "hostRowPitch"),
+          Checks.unsigned(hostSlicePitch, "hostSlicePitch"), $waitFor, $waitFor.byteSize() / 8));
+    }
+  }
+
+  /**
+   * Reads a 2D or 3D box of a buffer into host memory. Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void readBufferRect(BufferLike buffer, HostView host, long[] region, Event... waitFor) {
+    readBufferRect(buffer, host.segment(), region, null, null, 0, 0, 0, 0, waitFor);
+  }
+
+  /**
+   * Reads a 2D or 3D box of a buffer into host memory. Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void readBufferRect(
+      BufferLike buffer, java.nio.Buffer host, long[] region, Event... waitFor) {
+    readBufferRect(buffer, Checks.segment(host), region, null, null, 0, 0, 0, 0, waitFor);
+  }
+
+  /**
+   * Reads a 2D or 3D box of a buffer into host memory. Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void readBufferRect(BufferLike buffer, byte[] host, long[] region, Event... waitFor) {
+    readBufferRect(buffer, MemorySegment.ofArray(host), region, null, null, 0, 0, 0, 0, waitFor);
+  }
+
+  /**
+   * Reads a 2D or 3D box of a buffer into host memory. Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void readBufferRect(BufferLike buffer, char[] host, long[] region, Event... waitFor) {
+    readBufferRect(buffer, MemorySegment.ofArray(host), region, null, null, 0, 0, 0, 0, waitFor);
+  }
+
+  /**
+   * Reads a 2D or 3D box of a buffer into host memory. Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void readBufferRect(BufferLike buffer, short[] host, long[] region, Event... waitFor) {
+    readBufferRect(buffer, MemorySegment.ofArray(host), region, null, null, 0, 0, 0, 0, waitFor);
+  }
+
+  /**
+   * Reads a 2D or 3D box of a buffer into host memory. Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void readBufferRect(BufferLike buffer, int[] host, long[] region, Event... waitFor) {
+    readBufferRect(buffer, MemorySegment.ofArray(host), region, null, null, 0, 0, 0, 0, waitFor);
+  }
+
+  /**
+   * Reads a 2D or 3D box of a buffer into host memory. Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void readBufferRect(BufferLike buffer, long[] host, long[] region, Event... waitFor) {
+    readBufferRect(buffer, MemorySegment.ofArray(host), region, null, null, 0, 0, 0, 0, waitFor);
+  }
+
+  /**
+   * Reads a 2D or 3D box of a buffer into host memory. Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void readBufferRect(BufferLike buffer, float[] host, long[] region, Event... waitFor) {
+    readBufferRect(buffer, MemorySegment.ofArray(host), region, null, null, 0, 0, 0, 0, waitFor);
+  }
+
+  /**
+   * Reads a 2D or 3D box of a buffer into host memory. Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void readBufferRect(BufferLike buffer, double[] host, long[] region, Event... waitFor) {
     readBufferRect(buffer, MemorySegment.ofArray(host), region, null, null, 0, 0, 0, 0, waitFor);
   }
 
@@ -2263,36 +3633,9 @@ public final class CommandQueue extends OpenCLObject {
       Buffer buffer, MemorySegment host, long[] region, long[] bufferOrigin, long[] hostOrigin,
       long bufferRowPitch, long bufferSlicePitch, long hostRowPitch, long hostSlicePitch,
       Event... waitFor) {
-    Checks.given(buffer, "buffer");
-    Checks.given(host, "host");
-    Checks.given(region, "region");
-    try (Call call = Call.open()) {
-      Loan $host = call.host(host, true, Loan.SCATTERED);
-      $host.queueBehind(this, waitFor);
-      if ($host.isCopiedForCommand()) {
-        if ($host.pack(HostRows.ofRectangle(
-            call, hostOrigin, region, hostRowPitch, hostSlicePitch))) {
-          hostOrigin = null;
-          hostRowPitch = 0;
-          hostSlicePitch = 0;
-        }
-      }
-      $host.lendForCommand();
-      MemorySegment $region = call.sizes(region, "region");
-      MemorySegment $bufferOrigin = call.sizes(bufferOrigin, "bufferOrigin");
-      MemorySegment $hostOrigin = call.sizes(hostOrigin, "hostOrigin");
-      MemorySegment $waitFor = call.ids($host.waitList());
-      MemorySegment result = call.allocate(8);
-      call.check(Abi.clf_command_queue_read_buffer_rect_async(
-          call.frame(), call.id(this), call.id(buffer), $host.data(), $host.size(), $host.token(),
-          $region, $region.byteSize() / 8, $bufferOrigin, $bufferOrigin.byteSize() / 8, $hostOrigin,
-          $hostOrigin.byteSize() / 8, Checks.unsigned(bufferRowPitch, "bufferRowPitch"),
-          Checks.unsigned(bufferSlicePitch, "bufferSlicePitch"),
-          Checks.unsigned(hostRowPitch, "hostRowPitch"),
-          Checks.unsigned(hostSlicePitch, "hostSlicePitch"), $waitFor, $waitFor.byteSize() / 8,
-          result));
-      return call.lentUntil(Event.ofId(Memory.getLong(result.address())));
-    }
+    return readBufferRectAsync(
+        (BufferLike) buffer, host, region, bufferOrigin, hostOrigin, bufferRowPitch,
+        bufferSlicePitch, hostRowPitch, hostSlicePitch, waitFor);
   }
 
   /**
@@ -2426,6 +3769,338 @@ public final class CommandQueue extends OpenCLObject {
    * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public Event readBufferRectAsync(Buffer buffer, double[] host, long[] region, Event... waitFor) {
+    return readBufferRectAsync(
+        buffer, MemorySegment.ofArray(host), region, null, null, 0, 0, 0, 0, waitFor);
+  }
+
+  /**
+   * Reads a 2D or 3D box of a buffer into host memory. Returns its event at once. Needs OpenCL
+   * 1.1.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event readBufferRectAsync(
+      BufferLike buffer, MemorySegment host, long[] region, Event... waitFor) {
+    return readBufferRectAsync(buffer, host, region, null, null, 0, 0, 0, 0, waitFor);
+  }
+
+  /**
+   * Reads a 2D or 3D box of a buffer into host memory. Returns its event at once. Needs OpenCL
+   * 1.1.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param bufferOrigin Where the box starts in the buffer, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event readBufferRectAsync(
+      BufferLike buffer, MemorySegment host, long[] region, long[] bufferOrigin, Event... waitFor) {
+    return readBufferRectAsync(buffer, host, region, bufferOrigin, null, 0, 0, 0, 0, waitFor);
+  }
+
+  /**
+   * Reads a 2D or 3D box of a buffer into host memory. Returns its event at once. Needs OpenCL
+   * 1.1.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param bufferOrigin Where the box starts in the buffer, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param hostOrigin Where the box starts in the host memory, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event readBufferRectAsync(
+      BufferLike buffer, MemorySegment host, long[] region, long[] bufferOrigin, long[] hostOrigin,
+      Event... waitFor) {
+    return readBufferRectAsync(buffer, host, region, bufferOrigin, hostOrigin, 0, 0, 0, 0, waitFor);
+  }
+
+  /**
+   * Reads a 2D or 3D box of a buffer into host memory. Returns its event at once. Needs OpenCL
+   * 1.1.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param bufferOrigin Where the box starts in the buffer, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param hostOrigin Where the box starts in the host memory, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param bufferRowPitch The bytes from one row of the buffer to the next. By default the
+   *     box's width.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event readBufferRectAsync(
+      BufferLike buffer, MemorySegment host, long[] region, long[] bufferOrigin, long[] hostOrigin,
+      long bufferRowPitch, Event... waitFor) {
+    return readBufferRectAsync(
+        buffer, host, region, bufferOrigin, hostOrigin, bufferRowPitch, 0, 0, 0, waitFor);
+  }
+
+  /**
+   * Reads a 2D or 3D box of a buffer into host memory. Returns its event at once. Needs OpenCL
+   * 1.1.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param bufferOrigin Where the box starts in the buffer, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param hostOrigin Where the box starts in the host memory, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param bufferRowPitch The bytes from one row of the buffer to the next. By default the
+   *     box's width.
+   * @param bufferSlicePitch The bytes from one slice of the buffer to the next. By default the
+   *     row pitch times the box's height.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event readBufferRectAsync(
+      BufferLike buffer, MemorySegment host, long[] region, long[] bufferOrigin, long[] hostOrigin,
+      long bufferRowPitch, long bufferSlicePitch, Event... waitFor) {
+    return readBufferRectAsync(
+        buffer, host, region, bufferOrigin, hostOrigin, bufferRowPitch, bufferSlicePitch, 0, 0,
+        waitFor);
+  }
+
+  /**
+   * Reads a 2D or 3D box of a buffer into host memory. Returns its event at once. Needs OpenCL
+   * 1.1.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param bufferOrigin Where the box starts in the buffer, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param hostOrigin Where the box starts in the host memory, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param bufferRowPitch The bytes from one row of the buffer to the next. By default the
+   *     box's width.
+   * @param bufferSlicePitch The bytes from one slice of the buffer to the next. By default the
+   *     row pitch times the box's height.
+   * @param hostRowPitch The bytes from one row of the host memory to the next. By default the
+   *     box's width.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event readBufferRectAsync(
+      BufferLike buffer, MemorySegment host, long[] region, long[] bufferOrigin, long[] hostOrigin,
+      long bufferRowPitch, long bufferSlicePitch, long hostRowPitch, Event... waitFor) {
+    return readBufferRectAsync(
+        buffer, host, region, bufferOrigin, hostOrigin, bufferRowPitch, bufferSlicePitch,
+        hostRowPitch, 0, waitFor);
+  }
+
+  /**
+   * Reads a 2D or 3D box of a buffer into host memory. Returns its event at once. Needs OpenCL
+   * 1.1.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param bufferOrigin Where the box starts in the buffer, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param hostOrigin Where the box starts in the host memory, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param bufferRowPitch The bytes from one row of the buffer to the next. By default the
+   *     box's width.
+   * @param bufferSlicePitch The bytes from one slice of the buffer to the next. By default the
+   *     row pitch times the box's height.
+   * @param hostRowPitch The bytes from one row of the host memory to the next. By default the
+   *     box's width.
+   * @param hostSlicePitch The bytes from one slice of the host memory to the next. By default
+   *     the row pitch times the box's height.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   * @see <a
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReadBufferRect.html">clEnqueueReadBufferRect</a>
+   */
+  public Event readBufferRectAsync(
+      BufferLike buffer, MemorySegment host, long[] region, long[] bufferOrigin, long[] hostOrigin,
+      long bufferRowPitch, long bufferSlicePitch, long hostRowPitch, long hostSlicePitch,
+      Event... waitFor) {
+    Checks.given(buffer, "buffer");
+    Checks.given(host, "host");
+    Checks.given(region, "region");
+    try (Call call = Call.open()) {
+      Loan $host = call.host(host, true, Loan.SCATTERED);
+      $host.queueBehind(this, waitFor);
+      if ($host.isCopiedForCommand()) {
+        if ($host.pack(HostRows.ofRectangle(
+            call, hostOrigin, region, hostRowPitch, hostSlicePitch))) {
+          hostOrigin = null;
+          hostRowPitch = 0;
+          hostSlicePitch = 0;
+        }
+      }
+      $host.lendForCommand();
+      MemorySegment $region = call.sizes(region, "region");
+      MemorySegment $bufferOrigin = call.sizes(bufferOrigin, "bufferOrigin");
+      MemorySegment $hostOrigin = call.sizes(hostOrigin, "hostOrigin");
+      MemorySegment $waitFor = call.ids($host.waitList());
+      MemorySegment result = call.allocate(8);
+      call.check(Abi.clf_command_queue_read_buffer_rect_async(
+          call.frame(), call.id(this), call.id((OpenCLObject) buffer), $host.data(), $host.size(),
+          $host.token(), $region, $region.byteSize() / 8, $bufferOrigin,
+          $bufferOrigin.byteSize() / 8, $hostOrigin, $hostOrigin.byteSize() / 8,
+          Checks.unsigned(bufferRowPitch, "bufferRowPitch"),
+          Checks.unsigned(bufferSlicePitch, "bufferSlicePitch"),
+          Checks.unsigned(hostRowPitch, "hostRowPitch"),
+          Checks.unsigned(hostSlicePitch, "hostSlicePitch"), $waitFor, $waitFor.byteSize() / 8,
+          result));
+      return call.lentUntil(Event.ofId(Memory.getLong(result.address())));
+    }
+  }
+
+  /**
+   * Reads a 2D or 3D box of a buffer into host memory. Returns its event at once. Needs OpenCL
+   * 1.1.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event readBufferRectAsync(
+      BufferLike buffer, HostView host, long[] region, Event... waitFor) {
+    return readBufferRectAsync(buffer, host.segment(), region, null, null, 0, 0, 0, 0, waitFor);
+  }
+
+  /**
+   * Reads a 2D or 3D box of a buffer into host memory. Returns its event at once. Needs OpenCL
+   * 1.1.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event readBufferRectAsync(
+      BufferLike buffer, java.nio.Buffer host, long[] region, Event... waitFor) {
+    return readBufferRectAsync(
+        buffer, Checks.segment(host), region, null, null, 0, 0, 0, 0, waitFor);
+  }
+
+  /**
+   * Reads a 2D or 3D box of a buffer into host memory. Returns its event at once. Needs OpenCL
+   * 1.1.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event readBufferRectAsync(
+      BufferLike buffer, byte[] host, long[] region, Event... waitFor) {
+    return readBufferRectAsync(
+        buffer, MemorySegment.ofArray(host), region, null, null, 0, 0, 0, 0, waitFor);
+  }
+
+  /**
+   * Reads a 2D or 3D box of a buffer into host memory. Returns its event at once. Needs OpenCL
+   * 1.1.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event readBufferRectAsync(
+      BufferLike buffer, char[] host, long[] region, Event... waitFor) {
+    return readBufferRectAsync(
+        buffer, MemorySegment.ofArray(host), region, null, null, 0, 0, 0, 0, waitFor);
+  }
+
+  /**
+   * Reads a 2D or 3D box of a buffer into host memory. Returns its event at once. Needs OpenCL
+   * 1.1.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event readBufferRectAsync(
+      BufferLike buffer, short[] host, long[] region, Event... waitFor) {
+    return readBufferRectAsync(
+        buffer, MemorySegment.ofArray(host), region, null, null, 0, 0, 0, 0, waitFor);
+  }
+
+  /**
+   * Reads a 2D or 3D box of a buffer into host memory. Returns its event at once. Needs OpenCL
+   * 1.1.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event readBufferRectAsync(BufferLike buffer, int[] host, long[] region, Event... waitFor) {
+    return readBufferRectAsync(
+        buffer, MemorySegment.ofArray(host), region, null, null, 0, 0, 0, 0, waitFor);
+  }
+
+  /**
+   * Reads a 2D or 3D box of a buffer into host memory. Returns its event at once. Needs OpenCL
+   * 1.1.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event readBufferRectAsync(
+      BufferLike buffer, long[] host, long[] region, Event... waitFor) {
+    return readBufferRectAsync(
+        buffer, MemorySegment.ofArray(host), region, null, null, 0, 0, 0, 0, waitFor);
+  }
+
+  /**
+   * Reads a 2D or 3D box of a buffer into host memory. Returns its event at once. Needs OpenCL
+   * 1.1.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event readBufferRectAsync(
+      BufferLike buffer, float[] host, long[] region, Event... waitFor) {
+    return readBufferRectAsync(
+        buffer, MemorySegment.ofArray(host), region, null, null, 0, 0, 0, 0, waitFor);
+  }
+
+  /**
+   * Reads a 2D or 3D box of a buffer into host memory. Returns its event at once. Needs OpenCL
+   * 1.1.
+   *
+   * @param buffer The buffer to read from.
+   * @param host The host memory to read into.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event readBufferRectAsync(
+      BufferLike buffer, double[] host, long[] region, Event... waitFor) {
     return readBufferRectAsync(
         buffer, MemorySegment.ofArray(host), region, null, null, 0, 0, 0, 0, waitFor);
   }
@@ -2579,33 +4254,9 @@ public final class CommandQueue extends OpenCLObject {
       Buffer buffer, MemorySegment host, long[] region, long[] bufferOrigin, long[] hostOrigin,
       long bufferRowPitch, long bufferSlicePitch, long hostRowPitch, long hostSlicePitch,
       Event... waitFor) {
-    Checks.given(buffer, "buffer");
-    Checks.given(host, "host");
-    Checks.given(region, "region");
-    try (Call call = Call.open()) {
-      Loan $host = call.host(host, false, Loan.SCATTERED);
-      $host.queueBehind(this, waitFor);
-      if ($host.isCopiedForCall()) {
-        if ($host.pack(HostRows.ofRectangle(
-            call, hostOrigin, region, hostRowPitch, hostSlicePitch))) {
-          hostOrigin = null;
-          hostRowPitch = 0;
-          hostSlicePitch = 0;
-        }
-      }
-      $host.lendForCall();
-      MemorySegment $region = call.sizes(region, "region");
-      MemorySegment $bufferOrigin = call.sizes(bufferOrigin, "bufferOrigin");
-      MemorySegment $hostOrigin = call.sizes(hostOrigin, "hostOrigin");
-      MemorySegment $waitFor = call.ids($host.waitList());
-      call.checkAndSettle(Abi.clf_command_queue_write_buffer_rect(
-          call.frame(), call.id(this), call.id(buffer), $host.data(), $host.size(), $region,
-          $region.byteSize() / 8, $bufferOrigin, $bufferOrigin.byteSize() / 8, $hostOrigin,
-          $hostOrigin.byteSize() / 8, Checks.unsigned(bufferRowPitch, "bufferRowPitch"),
-          Checks.unsigned(bufferSlicePitch, "bufferSlicePitch"),
-          Checks.unsigned(hostRowPitch, "hostRowPitch"),
-          Checks.unsigned(hostSlicePitch, "hostSlicePitch"), $waitFor, $waitFor.byteSize() / 8));
-    }
+    writeBufferRect(
+        (BufferLike) buffer, host, region, bufferOrigin, hostOrigin, bufferRowPitch,
+        bufferSlicePitch, hostRowPitch, hostSlicePitch, waitFor);
   }
 
   /**
@@ -2723,6 +4374,303 @@ public final class CommandQueue extends OpenCLObject {
    * @param waitFor Events that must end before the command starts. By default there are none.
    */
   public void writeBufferRect(Buffer buffer, double[] host, long[] region, Event... waitFor) {
+    writeBufferRect(buffer, MemorySegment.ofArray(host), region, null, null, 0, 0, 0, 0, waitFor);
+  }
+
+  /**
+   * Writes a 2D or 3D box of host memory to a buffer. Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void writeBufferRect(
+      BufferLike buffer, MemorySegment host, long[] region, Event... waitFor) {
+    writeBufferRect(buffer, host, region, null, null, 0, 0, 0, 0, waitFor);
+  }
+
+  /**
+   * Writes a 2D or 3D box of host memory to a buffer. Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param bufferOrigin Where the box starts in the buffer, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void writeBufferRect(
+      BufferLike buffer, MemorySegment host, long[] region, long[] bufferOrigin, Event... waitFor) {
+    writeBufferRect(buffer, host, region, bufferOrigin, null, 0, 0, 0, 0, waitFor);
+  }
+
+  /**
+   * Writes a 2D or 3D box of host memory to a buffer. Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param bufferOrigin Where the box starts in the buffer, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param hostOrigin Where the box starts in the host memory, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void writeBufferRect(
+      BufferLike buffer, MemorySegment host, long[] region, long[] bufferOrigin, long[] hostOrigin,
+      Event... waitFor) {
+    writeBufferRect(buffer, host, region, bufferOrigin, hostOrigin, 0, 0, 0, 0, waitFor);
+  }
+
+  /**
+   * Writes a 2D or 3D box of host memory to a buffer. Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param bufferOrigin Where the box starts in the buffer, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param hostOrigin Where the box starts in the host memory, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param bufferRowPitch The bytes from one row of the buffer to the next. By default the
+   *     box's width.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void writeBufferRect(
+      BufferLike buffer, MemorySegment host, long[] region, long[] bufferOrigin, long[] hostOrigin,
+      long bufferRowPitch, Event... waitFor) {
+    writeBufferRect(
+        buffer, host, region, bufferOrigin, hostOrigin, bufferRowPitch, 0, 0, 0, waitFor);
+  }
+
+  /**
+   * Writes a 2D or 3D box of host memory to a buffer. Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param bufferOrigin Where the box starts in the buffer, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param hostOrigin Where the box starts in the host memory, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param bufferRowPitch The bytes from one row of the buffer to the next. By default the
+   *     box's width.
+   * @param bufferSlicePitch The bytes from one slice of the buffer to the next. By default the
+   *     row pitch times the box's height.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void writeBufferRect(
+      BufferLike buffer, MemorySegment host, long[] region, long[] bufferOrigin, long[] hostOrigin,
+      long bufferRowPitch, long bufferSlicePitch, Event... waitFor) {
+    writeBufferRect(
+        buffer, host, region, bufferOrigin, hostOrigin, bufferRowPitch, bufferSlicePitch, 0, 0,
+        waitFor);
+  }
+
+  /**
+   * Writes a 2D or 3D box of host memory to a buffer. Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param bufferOrigin Where the box starts in the buffer, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param hostOrigin Where the box starts in the host memory, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param bufferRowPitch The bytes from one row of the buffer to the next. By default the
+   *     box's width.
+   * @param bufferSlicePitch The bytes from one slice of the buffer to the next. By default the
+   *     row pitch times the box's height.
+   * @param hostRowPitch The bytes from one row of the host memory to the next. By default the
+   *     box's width.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void writeBufferRect(
+      BufferLike buffer, MemorySegment host, long[] region, long[] bufferOrigin, long[] hostOrigin,
+      long bufferRowPitch, long bufferSlicePitch, long hostRowPitch, Event... waitFor) {
+    writeBufferRect(
+        buffer, host, region, bufferOrigin, hostOrigin, bufferRowPitch, bufferSlicePitch,
+        hostRowPitch, 0, waitFor);
+  }
+
+  /**
+   * Writes a 2D or 3D box of host memory to a buffer. Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param bufferOrigin Where the box starts in the buffer, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param hostOrigin Where the box starts in the host memory, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param bufferRowPitch The bytes from one row of the buffer to the next. By default the
+   *     box's width.
+   * @param bufferSlicePitch The bytes from one slice of the buffer to the next. By default the
+   *     row pitch times the box's height.
+   * @param hostRowPitch The bytes from one row of the host memory to the next. By default the
+   *     box's width.
+   * @param hostSlicePitch The bytes from one slice of the host memory to the next. By default
+   *     the row pitch times the box's height.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   * @see <a
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueWriteBufferRect.html">clEnqueueWriteBufferRect</a>
+   */
+  public void writeBufferRect(
+      BufferLike buffer, MemorySegment host, long[] region, long[] bufferOrigin, long[] hostOrigin,
+      long bufferRowPitch, long bufferSlicePitch, long hostRowPitch, long hostSlicePitch,
+      Event... waitFor) {
+    Checks.given(buffer, "buffer");
+    Checks.given(host, "host");
+    Checks.given(region, "region");
+    try (Call call = Call.open()) {
+      Loan $host = call.host(host, false, Loan.SCATTERED);
+      $host.queueBehind(this, waitFor);
+      if ($host.isCopiedForCall()) {
+        if ($host.pack(HostRows.ofRectangle(
+            call, hostOrigin, region, hostRowPitch, hostSlicePitch))) {
+          hostOrigin = null;
+          hostRowPitch = 0;
+          hostSlicePitch = 0;
+        }
+      }
+      $host.lendForCall();
+      MemorySegment $region = call.sizes(region, "region");
+      MemorySegment $bufferOrigin = call.sizes(bufferOrigin, "bufferOrigin");
+      MemorySegment $hostOrigin = call.sizes(hostOrigin, "hostOrigin");
+      MemorySegment $waitFor = call.ids($host.waitList());
+      call.checkAndSettle(Abi.clf_command_queue_write_buffer_rect(
+          call.frame(), call.id(this), call.id((OpenCLObject) buffer), $host.data(), $host.size(),
+          $region, $region.byteSize() / 8, $bufferOrigin, $bufferOrigin.byteSize() / 8, $hostOrigin,
+          $hostOrigin.byteSize() / 8, Checks.unsigned(bufferRowPitch, "bufferRowPitch"),
+          Checks.unsigned(bufferSlicePitch, "bufferSlicePitch"),
+          Checks.unsigned(hostRowPitch, "hostRowPitch"),
+          Checks.unsigned(hostSlicePitch, "hostSlicePitch"), $waitFor, $waitFor.byteSize() / 8));
+    }
+  }
+
+  /**
+   * Writes a 2D or 3D box of host memory to a buffer. Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void writeBufferRect(BufferLike buffer, HostView host, long[] region, Event... waitFor) {
+    writeBufferRect(buffer, host.segment(), region, null, null, 0, 0, 0, 0, waitFor);
+  }
+
+  /**
+   * Writes a 2D or 3D box of host memory to a buffer. Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void writeBufferRect(
+      BufferLike buffer, java.nio.Buffer host, long[] region, Event... waitFor) {
+    writeBufferRect(buffer, Checks.segment(host), region, null, null, 0, 0, 0, 0, waitFor);
+  }
+
+  /**
+   * Writes a 2D or 3D box of host memory to a buffer. Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void writeBufferRect(BufferLike buffer, byte[] host, long[] region, Event... waitFor) {
+    writeBufferRect(buffer, MemorySegment.ofArray(host), region, null, null, 0, 0, 0, 0, waitFor);
+  }
+
+  /**
+   * Writes a 2D or 3D box of host memory to a buffer. Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void writeBufferRect(BufferLike buffer, char[] host, long[] region, Event... waitFor) {
+    writeBufferRect(buffer, MemorySegment.ofArray(host), region, null, null, 0, 0, 0, 0, waitFor);
+  }
+
+  /**
+   * Writes a 2D or 3D box of host memory to a buffer. Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void writeBufferRect(BufferLike buffer, short[] host, long[] region, Event... waitFor) {
+    writeBufferRect(buffer, MemorySegment.ofArray(host), region, null, null, 0, 0, 0, 0, waitFor);
+  }
+
+  /**
+   * Writes a 2D or 3D box of host memory to a buffer. Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void writeBufferRect(BufferLike buffer, int[] host, long[] region, Event... waitFor) {
+    writeBufferRect(buffer, MemorySegment.ofArray(host), region, null, null, 0, 0, 0, 0, waitFor);
+  }
+
+  /**
+   * Writes a 2D or 3D box of host memory to a buffer. Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void writeBufferRect(BufferLike buffer, long[] host, long[] region, Event... waitFor) {
+    writeBufferRect(buffer, MemorySegment.ofArray(host), region, null, null, 0, 0, 0, 0, waitFor);
+  }
+
+  /**
+   * Writes a 2D or 3D box of host memory to a buffer. Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void writeBufferRect(BufferLike buffer, float[] host, long[] region, Event... waitFor) {
+    writeBufferRect(buffer, MemorySegment.ofArray(host), region, null, null, 0, 0, 0, 0, waitFor);
+  }
+
+  /**
+   * Writes a 2D or 3D box of host memory to a buffer. Needs OpenCL 1.1.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void writeBufferRect(BufferLike buffer, double[] host, long[] region, Event... waitFor) {
     writeBufferRect(buffer, MemorySegment.ofArray(host), region, null, null, 0, 0, 0, 0, waitFor);
   }
 
@@ -2884,36 +4832,9 @@ public final class CommandQueue extends OpenCLObject {
       Buffer buffer, MemorySegment host, long[] region, long[] bufferOrigin, long[] hostOrigin,
       long bufferRowPitch, long bufferSlicePitch, long hostRowPitch, long hostSlicePitch,
       Event... waitFor) {
-    Checks.given(buffer, "buffer");
-    Checks.given(host, "host");
-    Checks.given(region, "region");
-    try (Call call = Call.open()) {
-      Loan $host = call.host(host, false, Loan.SCATTERED);
-      $host.queueBehind(this, waitFor);
-      if ($host.isCopiedForCommand()) {
-        if ($host.pack(HostRows.ofRectangle(
-            call, hostOrigin, region, hostRowPitch, hostSlicePitch))) {
-          hostOrigin = null;
-          hostRowPitch = 0;
-          hostSlicePitch = 0;
-        }
-      }
-      $host.lendForCommand();
-      MemorySegment $region = call.sizes(region, "region");
-      MemorySegment $bufferOrigin = call.sizes(bufferOrigin, "bufferOrigin");
-      MemorySegment $hostOrigin = call.sizes(hostOrigin, "hostOrigin");
-      MemorySegment $waitFor = call.ids($host.waitList());
-      MemorySegment result = call.allocate(8);
-      call.check(Abi.clf_command_queue_write_buffer_rect_async(
-          call.frame(), call.id(this), call.id(buffer), $host.data(), $host.size(), $host.token(),
-          $region, $region.byteSize() / 8, $bufferOrigin, $bufferOrigin.byteSize() / 8, $hostOrigin,
-          $hostOrigin.byteSize() / 8, Checks.unsigned(bufferRowPitch, "bufferRowPitch"),
-          Checks.unsigned(bufferSlicePitch, "bufferSlicePitch"),
-          Checks.unsigned(hostRowPitch, "hostRowPitch"),
-          Checks.unsigned(hostSlicePitch, "hostSlicePitch"), $waitFor, $waitFor.byteSize() / 8,
-          result));
-      return call.lentUntil(Event.ofId(Memory.getLong(result.address())));
-    }
+    return writeBufferRectAsync(
+        (BufferLike) buffer, host, region, bufferOrigin, hostOrigin, bufferRowPitch,
+        bufferSlicePitch, hostRowPitch, hostSlicePitch, waitFor);
   }
 
   /**
@@ -3052,6 +4973,340 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
+   * Writes a 2D or 3D box of host memory to a buffer. Returns its event at once. Needs OpenCL
+   * 1.1.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event writeBufferRectAsync(
+      BufferLike buffer, MemorySegment host, long[] region, Event... waitFor) {
+    return writeBufferRectAsync(buffer, host, region, null, null, 0, 0, 0, 0, waitFor);
+  }
+
+  /**
+   * Writes a 2D or 3D box of host memory to a buffer. Returns its event at once. Needs OpenCL
+   * 1.1.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param bufferOrigin Where the box starts in the buffer, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event writeBufferRectAsync(
+      BufferLike buffer, MemorySegment host, long[] region, long[] bufferOrigin, Event... waitFor) {
+    return writeBufferRectAsync(buffer, host, region, bufferOrigin, null, 0, 0, 0, 0, waitFor);
+  }
+
+  /**
+   * Writes a 2D or 3D box of host memory to a buffer. Returns its event at once. Needs OpenCL
+   * 1.1.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param bufferOrigin Where the box starts in the buffer, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param hostOrigin Where the box starts in the host memory, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event writeBufferRectAsync(
+      BufferLike buffer, MemorySegment host, long[] region, long[] bufferOrigin, long[] hostOrigin,
+      Event... waitFor) {
+    return writeBufferRectAsync(
+        buffer, host, region, bufferOrigin, hostOrigin, 0, 0, 0, 0, waitFor);
+  }
+
+  /**
+   * Writes a 2D or 3D box of host memory to a buffer. Returns its event at once. Needs OpenCL
+   * 1.1.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param bufferOrigin Where the box starts in the buffer, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param hostOrigin Where the box starts in the host memory, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param bufferRowPitch The bytes from one row of the buffer to the next. By default the
+   *     box's width.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event writeBufferRectAsync(
+      BufferLike buffer, MemorySegment host, long[] region, long[] bufferOrigin, long[] hostOrigin,
+      long bufferRowPitch, Event... waitFor) {
+    return writeBufferRectAsync(
+        buffer, host, region, bufferOrigin, hostOrigin, bufferRowPitch, 0, 0, 0, waitFor);
+  }
+
+  /**
+   * Writes a 2D or 3D box of host memory to a buffer. Returns its event at once. Needs OpenCL
+   * 1.1.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param bufferOrigin Where the box starts in the buffer, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param hostOrigin Where the box starts in the host memory, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param bufferRowPitch The bytes from one row of the buffer to the next. By default the
+   *     box's width.
+   * @param bufferSlicePitch The bytes from one slice of the buffer to the next. By default the
+   *     row pitch times the box's height.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event writeBufferRectAsync(
+      BufferLike buffer, MemorySegment host, long[] region, long[] bufferOrigin, long[] hostOrigin,
+      long bufferRowPitch, long bufferSlicePitch, Event... waitFor) {
+    return writeBufferRectAsync(
+        buffer, host, region, bufferOrigin, hostOrigin, bufferRowPitch, bufferSlicePitch, 0, 0,
+        waitFor);
+  }
+
+  /**
+   * Writes a 2D or 3D box of host memory to a buffer. Returns its event at once. Needs OpenCL
+   * 1.1.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param bufferOrigin Where the box starts in the buffer, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param hostOrigin Where the box starts in the host memory, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param bufferRowPitch The bytes from one row of the buffer to the next. By default the
+   *     box's width.
+   * @param bufferSlicePitch The bytes from one slice of the buffer to the next. By default the
+   *     row pitch times the box's height.
+   * @param hostRowPitch The bytes from one row of the host memory to the next. By default the
+   *     box's width.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event writeBufferRectAsync(
+      BufferLike buffer, MemorySegment host, long[] region, long[] bufferOrigin, long[] hostOrigin,
+      long bufferRowPitch, long bufferSlicePitch, long hostRowPitch, Event... waitFor) {
+    return writeBufferRectAsync(
+        buffer, host, region, bufferOrigin, hostOrigin, bufferRowPitch, bufferSlicePitch,
+        hostRowPitch, 0, waitFor);
+  }
+
+  /**
+   * Writes a 2D or 3D box of host memory to a buffer. Returns its event at once. Needs OpenCL
+   * 1.1.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param bufferOrigin Where the box starts in the buffer, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param hostOrigin Where the box starts in the host memory, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param bufferRowPitch The bytes from one row of the buffer to the next. By default the
+   *     box's width.
+   * @param bufferSlicePitch The bytes from one slice of the buffer to the next. By default the
+   *     row pitch times the box's height.
+   * @param hostRowPitch The bytes from one row of the host memory to the next. By default the
+   *     box's width.
+   * @param hostSlicePitch The bytes from one slice of the host memory to the next. By default
+   *     the row pitch times the box's height.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   * @see <a
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueWriteBufferRect.html">clEnqueueWriteBufferRect</a>
+   */
+  public Event writeBufferRectAsync(
+      BufferLike buffer, MemorySegment host, long[] region, long[] bufferOrigin, long[] hostOrigin,
+      long bufferRowPitch, long bufferSlicePitch, long hostRowPitch, long hostSlicePitch,
+      Event... waitFor) {
+    Checks.given(buffer, "buffer");
+    Checks.given(host, "host");
+    Checks.given(region, "region");
+    try (Call call = Call.open()) {
+      Loan $host = call.host(host, false, Loan.SCATTERED);
+      $host.queueBehind(this, waitFor);
+      if ($host.isCopiedForCommand()) {
+        if ($host.pack(HostRows.ofRectangle(
+            call, hostOrigin, region, hostRowPitch, hostSlicePitch))) {
+          hostOrigin = null;
+          hostRowPitch = 0;
+          hostSlicePitch = 0;
+        }
+      }
+      $host.lendForCommand();
+      MemorySegment $region = call.sizes(region, "region");
+      MemorySegment $bufferOrigin = call.sizes(bufferOrigin, "bufferOrigin");
+      MemorySegment $hostOrigin = call.sizes(hostOrigin, "hostOrigin");
+      MemorySegment $waitFor = call.ids($host.waitList());
+      MemorySegment result = call.allocate(8);
+      call.check(Abi.clf_command_queue_write_buffer_rect_async(
+          call.frame(), call.id(this), call.id((OpenCLObject) buffer), $host.data(), $host.size(),
+          $host.token(), $region, $region.byteSize() / 8, $bufferOrigin,
+          $bufferOrigin.byteSize() / 8, $hostOrigin, $hostOrigin.byteSize() / 8,
+          Checks.unsigned(bufferRowPitch, "bufferRowPitch"),
+          Checks.unsigned(bufferSlicePitch, "bufferSlicePitch"),
+          Checks.unsigned(hostRowPitch, "hostRowPitch"),
+          Checks.unsigned(hostSlicePitch, "hostSlicePitch"), $waitFor, $waitFor.byteSize() / 8,
+          result));
+      return call.lentUntil(Event.ofId(Memory.getLong(result.address())));
+    }
+  }
+
+  /**
+   * Writes a 2D or 3D box of host memory to a buffer. Returns its event at once. Needs OpenCL
+   * 1.1.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event writeBufferRectAsync(
+      BufferLike buffer, HostView host, long[] region, Event... waitFor) {
+    return writeBufferRectAsync(buffer, host.segment(), region, null, null, 0, 0, 0, 0, waitFor);
+  }
+
+  /**
+   * Writes a 2D or 3D box of host memory to a buffer. Returns its event at once. Needs OpenCL
+   * 1.1.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event writeBufferRectAsync(
+      BufferLike buffer, java.nio.Buffer host, long[] region, Event... waitFor) {
+    return writeBufferRectAsync(
+        buffer, Checks.segment(host), region, null, null, 0, 0, 0, 0, waitFor);
+  }
+
+  /**
+   * Writes a 2D or 3D box of host memory to a buffer. Returns its event at once. Needs OpenCL
+   * 1.1.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event writeBufferRectAsync(
+      BufferLike buffer, byte[] host, long[] region, Event... waitFor) {
+    return writeBufferRectAsync(
+        buffer, MemorySegment.ofArray(host), region, null, null, 0, 0, 0, 0, waitFor);
+  }
+
+  /**
+   * Writes a 2D or 3D box of host memory to a buffer. Returns its event at once. Needs OpenCL
+   * 1.1.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event writeBufferRectAsync(
+      BufferLike buffer, char[] host, long[] region, Event... waitFor) {
+    return writeBufferRectAsync(
+        buffer, MemorySegment.ofArray(host), region, null, null, 0, 0, 0, 0, waitFor);
+  }
+
+  /**
+   * Writes a 2D or 3D box of host memory to a buffer. Returns its event at once. Needs OpenCL
+   * 1.1.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event writeBufferRectAsync(
+      BufferLike buffer, short[] host, long[] region, Event... waitFor) {
+    return writeBufferRectAsync(
+        buffer, MemorySegment.ofArray(host), region, null, null, 0, 0, 0, 0, waitFor);
+  }
+
+  /**
+   * Writes a 2D or 3D box of host memory to a buffer. Returns its event at once. Needs OpenCL
+   * 1.1.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event writeBufferRectAsync(
+      BufferLike buffer, int[] host, long[] region, Event... waitFor) {
+    return writeBufferRectAsync(
+        buffer, MemorySegment.ofArray(host), region, null, null, 0, 0, 0, 0, waitFor);
+  }
+
+  /**
+   * Writes a 2D or 3D box of host memory to a buffer. Returns its event at once. Needs OpenCL
+   * 1.1.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event writeBufferRectAsync(
+      BufferLike buffer, long[] host, long[] region, Event... waitFor) {
+    return writeBufferRectAsync(
+        buffer, MemorySegment.ofArray(host), region, null, null, 0, 0, 0, 0, waitFor);
+  }
+
+  /**
+   * Writes a 2D or 3D box of host memory to a buffer. Returns its event at once. Needs OpenCL
+   * 1.1.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event writeBufferRectAsync(
+      BufferLike buffer, float[] host, long[] region, Event... waitFor) {
+    return writeBufferRectAsync(
+        buffer, MemorySegment.ofArray(host), region, null, null, 0, 0, 0, 0, waitFor);
+  }
+
+  /**
+   * Writes a 2D or 3D box of host memory to a buffer. Returns its event at once. Needs OpenCL
+   * 1.1.
+   *
+   * @param buffer The buffer to write to.
+   * @param host The host memory to write from.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event writeBufferRectAsync(
+      BufferLike buffer, double[] host, long[] region, Event... waitFor) {
+    return writeBufferRectAsync(
+        buffer, MemorySegment.ofArray(host), region, null, null, 0, 0, 0, 0, waitFor);
+  }
+
+  /**
    * Repeats a pattern over a buffer, or over part of it. Needs OpenCL 1.2.
    *
    * @param buffer The buffer to fill.
@@ -3089,16 +5344,7 @@ public final class CommandQueue extends OpenCLObject {
    *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueFillBuffer.html">clEnqueueFillBuffer</a>
    */
   public void fillBuffer(Buffer buffer, byte[] pattern, long offset, long size, Event... waitFor) {
-    Checks.given(buffer, "buffer");
-    Checks.given(pattern, "pattern");
-    try (Call call = Call.open()) {
-      MemorySegment $pattern = call.bytes(pattern);
-      MemorySegment $waitFor = call.ids(waitFor);
-      call.checkAndSettle(Abi.clf_command_queue_fill_buffer(
-          call.frame(), call.id(this), call.id(buffer), $pattern, $pattern.byteSize(),
-          Checks.unsigned(offset, "offset"), Checks.unsigned(size, "size"), $waitFor,
-          $waitFor.byteSize() / 8));
-    }
+    fillBuffer((BufferLike) buffer, pattern, offset, size, waitFor);
   }
 
   /**
@@ -3138,6 +5384,97 @@ public final class CommandQueue extends OpenCLObject {
    */
   public void fillBuffer(
       Buffer buffer, KernelValue pattern, long offset, long size, Event... waitFor) {
+    fillBuffer(buffer, pattern.toByteArray(), offset, size, waitFor);
+  }
+
+  /**
+   * Repeats a pattern over a buffer, or over part of it. Needs OpenCL 1.2.
+   *
+   * @param buffer The buffer to fill.
+   * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
+   *     divide the size and the offset of the filled part.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void fillBuffer(BufferLike buffer, byte[] pattern, Event... waitFor) {
+    fillBuffer(buffer, pattern, 0, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Repeats a pattern over a buffer, or over part of it. Needs OpenCL 1.2.
+   *
+   * @param buffer The buffer to fill.
+   * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
+   *     divide the size and the offset of the filled part.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void fillBuffer(BufferLike buffer, byte[] pattern, long offset, Event... waitFor) {
+    fillBuffer(buffer, pattern, offset, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Repeats a pattern over a buffer, or over part of it. Needs OpenCL 1.2.
+   *
+   * @param buffer The buffer to fill.
+   * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
+   *     divide the size and the offset of the filled part.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param size How many bytes to fill. By default all from the offset on.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   * @see <a
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueFillBuffer.html">clEnqueueFillBuffer</a>
+   */
+  public void fillBuffer(
+      BufferLike buffer, byte[] pattern, long offset, long size, Event... waitFor) {
+    Checks.given(buffer, "buffer");
+    Checks.given(pattern, "pattern");
+    try (Call call = Call.open()) {
+      MemorySegment $pattern = call.bytes(pattern);
+      MemorySegment $waitFor = call.ids(waitFor);
+      call.checkAndSettle(Abi.clf_command_queue_fill_buffer(
+          call.frame(), call.id(this), call.id((OpenCLObject) buffer), $pattern,
+          $pattern.byteSize(), Checks.unsigned(offset, "offset"), Checks.unsigned(size, "size"),
+          $waitFor, $waitFor.byteSize() / 8));
+    }
+  }
+
+  /**
+   * Repeats a pattern over a buffer, or over part of it. Needs OpenCL 1.2.
+   *
+   * @param buffer The buffer to fill.
+   * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
+   *     divide the size and the offset of the filled part.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void fillBuffer(BufferLike buffer, KernelValue pattern, Event... waitFor) {
+    fillBuffer(buffer, pattern.toByteArray(), 0, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Repeats a pattern over a buffer, or over part of it. Needs OpenCL 1.2.
+   *
+   * @param buffer The buffer to fill.
+   * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
+   *     divide the size and the offset of the filled part.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void fillBuffer(BufferLike buffer, KernelValue pattern, long offset, Event... waitFor) {
+    fillBuffer(buffer, pattern.toByteArray(), offset, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Repeats a pattern over a buffer, or over part of it. Needs OpenCL 1.2.
+   *
+   * @param buffer The buffer to fill.
+   * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
+   *     divide the size and the offset of the filled part.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param size How many bytes to fill. By default all from the offset on.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void fillBuffer(
+      BufferLike buffer, KernelValue pattern, long offset, long size, Event... waitFor) {
     fillBuffer(buffer, pattern.toByteArray(), offset, size, waitFor);
   }
 
@@ -3183,18 +5520,7 @@ public final class CommandQueue extends OpenCLObject {
    */
   public Event fillBufferAsync(
       Buffer buffer, byte[] pattern, long offset, long size, Event... waitFor) {
-    Checks.given(buffer, "buffer");
-    Checks.given(pattern, "pattern");
-    try (Call call = Call.open()) {
-      MemorySegment $pattern = call.bytes(pattern);
-      MemorySegment $waitFor = call.ids(waitFor);
-      MemorySegment result = call.allocate(8);
-      call.check(Abi.clf_command_queue_fill_buffer_async(
-          call.frame(), call.id(this), call.id(buffer), $pattern, $pattern.byteSize(),
-          Checks.unsigned(offset, "offset"), Checks.unsigned(size, "size"), $waitFor,
-          $waitFor.byteSize() / 8, result));
-      return Event.ofId(Memory.getLong(result.address()));
-    }
+    return fillBufferAsync((BufferLike) buffer, pattern, offset, size, waitFor);
   }
 
   /**
@@ -3237,6 +5563,106 @@ public final class CommandQueue extends OpenCLObject {
    */
   public Event fillBufferAsync(
       Buffer buffer, KernelValue pattern, long offset, long size, Event... waitFor) {
+    return fillBufferAsync(buffer, pattern.toByteArray(), offset, size, waitFor);
+  }
+
+  /**
+   * Repeats a pattern over a buffer, or over part of it. Returns its event at once. Needs
+   * OpenCL 1.2.
+   *
+   * @param buffer The buffer to fill.
+   * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
+   *     divide the size and the offset of the filled part.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event fillBufferAsync(BufferLike buffer, byte[] pattern, Event... waitFor) {
+    return fillBufferAsync(buffer, pattern, 0, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Repeats a pattern over a buffer, or over part of it. Returns its event at once. Needs
+   * OpenCL 1.2.
+   *
+   * @param buffer The buffer to fill.
+   * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
+   *     divide the size and the offset of the filled part.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event fillBufferAsync(BufferLike buffer, byte[] pattern, long offset, Event... waitFor) {
+    return fillBufferAsync(buffer, pattern, offset, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Repeats a pattern over a buffer, or over part of it. Returns its event at once. Needs
+   * OpenCL 1.2.
+   *
+   * @param buffer The buffer to fill.
+   * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
+   *     divide the size and the offset of the filled part.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param size How many bytes to fill. By default all from the offset on.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   * @see <a
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueFillBuffer.html">clEnqueueFillBuffer</a>
+   */
+  public Event fillBufferAsync(
+      BufferLike buffer, byte[] pattern, long offset, long size, Event... waitFor) {
+    Checks.given(buffer, "buffer");
+    Checks.given(pattern, "pattern");
+    try (Call call = Call.open()) {
+      MemorySegment $pattern = call.bytes(pattern);
+      MemorySegment $waitFor = call.ids(waitFor);
+      MemorySegment result = call.allocate(8);
+      call.check(Abi.clf_command_queue_fill_buffer_async(
+          call.frame(), call.id(this), call.id((OpenCLObject) buffer), $pattern,
+          $pattern.byteSize(), Checks.unsigned(offset, "offset"), Checks.unsigned(size, "size"),
+          $waitFor, $waitFor.byteSize() / 8, result));
+      return Event.ofId(Memory.getLong(result.address()));
+    }
+  }
+
+  /**
+   * Repeats a pattern over a buffer, or over part of it. Returns its event at once. Needs
+   * OpenCL 1.2.
+   *
+   * @param buffer The buffer to fill.
+   * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
+   *     divide the size and the offset of the filled part.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event fillBufferAsync(BufferLike buffer, KernelValue pattern, Event... waitFor) {
+    return fillBufferAsync(buffer, pattern.toByteArray(), 0, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Repeats a pattern over a buffer, or over part of it. Returns its event at once. Needs
+   * OpenCL 1.2.
+   *
+   * @param buffer The buffer to fill.
+   * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
+   *     divide the size and the offset of the filled part.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event fillBufferAsync(
+      BufferLike buffer, KernelValue pattern, long offset, Event... waitFor) {
+    return fillBufferAsync(buffer, pattern.toByteArray(), offset, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Repeats a pattern over a buffer, or over part of it. Returns its event at once. Needs
+   * OpenCL 1.2.
+   *
+   * @param buffer The buffer to fill.
+   * @param pattern The bytes to repeat. Their number must be a power of two up to 128, and must
+   *     divide the size and the offset of the filled part.
+   * @param offset Where to start in the buffer, in bytes. By default 0.
+   * @param size How many bytes to fill. By default all from the offset on.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event fillBufferAsync(
+      BufferLike buffer, KernelValue pattern, long offset, long size, Event... waitFor) {
     return fillBufferAsync(buffer, pattern.toByteArray(), offset, size, waitFor);
   }
 
@@ -3292,14 +5718,72 @@ public final class CommandQueue extends OpenCLObject {
   public void copyBuffer(
       Buffer srcBuffer, Buffer dstBuffer, long srcOffset, long dstOffset, long size,
       Event... waitFor) {
+    copyBuffer((BufferLike) srcBuffer, (BufferLike) dstBuffer, srcOffset, dstOffset, size, waitFor);
+  }
+
+  /**
+   * Copies a buffer, or part of it, to another.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void copyBuffer(BufferLike srcBuffer, BufferLike dstBuffer, Event... waitFor) {
+    copyBuffer(srcBuffer, dstBuffer, 0, 0, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Copies a buffer, or part of it, to another.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param srcOffset Where to start in the source buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void copyBuffer(
+      BufferLike srcBuffer, BufferLike dstBuffer, long srcOffset, Event... waitFor) {
+    copyBuffer(srcBuffer, dstBuffer, srcOffset, 0, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Copies a buffer, or part of it, to another.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param srcOffset Where to start in the source buffer, in bytes. By default 0.
+   * @param dstOffset Where to start in the destination buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void copyBuffer(
+      BufferLike srcBuffer, BufferLike dstBuffer, long srcOffset, long dstOffset,
+      Event... waitFor) {
+    copyBuffer(srcBuffer, dstBuffer, srcOffset, dstOffset, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Copies a buffer, or part of it, to another.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param srcOffset Where to start in the source buffer, in bytes. By default 0.
+   * @param dstOffset Where to start in the destination buffer, in bytes. By default 0.
+   * @param size How many bytes to copy. By default all of the source from its offset on.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   * @see <a
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCopyBuffer.html">clEnqueueCopyBuffer</a>
+   */
+  public void copyBuffer(
+      BufferLike srcBuffer, BufferLike dstBuffer, long srcOffset, long dstOffset, long size,
+      Event... waitFor) {
     Checks.given(srcBuffer, "srcBuffer");
     Checks.given(dstBuffer, "dstBuffer");
     try (Call call = Call.open()) {
       MemorySegment $waitFor = call.ids(waitFor);
       call.checkAndSettle(Abi.clf_command_queue_copy_buffer(
-          call.frame(), call.id(this), call.id(srcBuffer), call.id(dstBuffer),
-          Checks.unsigned(srcOffset, "srcOffset"), Checks.unsigned(dstOffset, "dstOffset"),
-          Checks.unsigned(size, "size"), $waitFor, $waitFor.byteSize() / 8));
+          call.frame(), call.id(this), call.id((OpenCLObject) srcBuffer),
+          call.id((OpenCLObject) dstBuffer), Checks.unsigned(srcOffset, "srcOffset"),
+          Checks.unsigned(dstOffset, "dstOffset"), Checks.unsigned(size, "size"), $waitFor,
+          $waitFor.byteSize() / 8));
     }
   }
 
@@ -3356,15 +5840,74 @@ public final class CommandQueue extends OpenCLObject {
   public Event copyBufferAsync(
       Buffer srcBuffer, Buffer dstBuffer, long srcOffset, long dstOffset, long size,
       Event... waitFor) {
+    return copyBufferAsync(
+        (BufferLike) srcBuffer, (BufferLike) dstBuffer, srcOffset, dstOffset, size, waitFor);
+  }
+
+  /**
+   * Copies a buffer, or part of it, to another. Returns its event at once.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event copyBufferAsync(BufferLike srcBuffer, BufferLike dstBuffer, Event... waitFor) {
+    return copyBufferAsync(srcBuffer, dstBuffer, 0, 0, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Copies a buffer, or part of it, to another. Returns its event at once.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param srcOffset Where to start in the source buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event copyBufferAsync(
+      BufferLike srcBuffer, BufferLike dstBuffer, long srcOffset, Event... waitFor) {
+    return copyBufferAsync(srcBuffer, dstBuffer, srcOffset, 0, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Copies a buffer, or part of it, to another. Returns its event at once.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param srcOffset Where to start in the source buffer, in bytes. By default 0.
+   * @param dstOffset Where to start in the destination buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event copyBufferAsync(
+      BufferLike srcBuffer, BufferLike dstBuffer, long srcOffset, long dstOffset,
+      Event... waitFor) {
+    return copyBufferAsync(srcBuffer, dstBuffer, srcOffset, dstOffset, Abi.CLF_WHOLE, waitFor);
+  }
+
+  /**
+   * Copies a buffer, or part of it, to another. Returns its event at once.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param srcOffset Where to start in the source buffer, in bytes. By default 0.
+   * @param dstOffset Where to start in the destination buffer, in bytes. By default 0.
+   * @param size How many bytes to copy. By default all of the source from its offset on.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   * @see <a
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCopyBuffer.html">clEnqueueCopyBuffer</a>
+   */
+  public Event copyBufferAsync(
+      BufferLike srcBuffer, BufferLike dstBuffer, long srcOffset, long dstOffset, long size,
+      Event... waitFor) {
     Checks.given(srcBuffer, "srcBuffer");
     Checks.given(dstBuffer, "dstBuffer");
     try (Call call = Call.open()) {
       MemorySegment $waitFor = call.ids(waitFor);
       MemorySegment result = call.allocate(8);
       call.check(Abi.clf_command_queue_copy_buffer_async(
-          call.frame(), call.id(this), call.id(srcBuffer), call.id(dstBuffer),
-          Checks.unsigned(srcOffset, "srcOffset"), Checks.unsigned(dstOffset, "dstOffset"),
-          Checks.unsigned(size, "size"), $waitFor, $waitFor.byteSize() / 8, result));
+          call.frame(), call.id(this), call.id((OpenCLObject) srcBuffer),
+          call.id((OpenCLObject) dstBuffer), Checks.unsigned(srcOffset, "srcOffset"),
+          Checks.unsigned(dstOffset, "dstOffset"), Checks.unsigned(size, "size"), $waitFor,
+          $waitFor.byteSize() / 8, result));
       return Event.ofId(Memory.getLong(result.address()));
     }
   }
@@ -3518,6 +6061,162 @@ public final class CommandQueue extends OpenCLObject {
       Buffer srcBuffer, Buffer dstBuffer, long[] region, long[] srcOrigin, long[] dstOrigin,
       long srcRowPitch, long srcSlicePitch, long dstRowPitch, long dstSlicePitch,
       Event... waitFor) {
+    copyBufferRect(
+        (BufferLike) srcBuffer, (BufferLike) dstBuffer, region, srcOrigin, dstOrigin, srcRowPitch,
+        srcSlicePitch, dstRowPitch, dstSlicePitch, waitFor);
+  }
+
+  /**
+   * Copies a 2D or 3D box from one buffer to another. Needs OpenCL 1.1.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void copyBufferRect(
+      BufferLike srcBuffer, BufferLike dstBuffer, long[] region, Event... waitFor) {
+    copyBufferRect(srcBuffer, dstBuffer, region, null, null, 0, 0, 0, 0, waitFor);
+  }
+
+  /**
+   * Copies a 2D or 3D box from one buffer to another. Needs OpenCL 1.1.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param srcOrigin Where the box starts in the source, as offsets in bytes, rows and slices.
+   *     By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void copyBufferRect(
+      BufferLike srcBuffer, BufferLike dstBuffer, long[] region, long[] srcOrigin,
+      Event... waitFor) {
+    copyBufferRect(srcBuffer, dstBuffer, region, srcOrigin, null, 0, 0, 0, 0, waitFor);
+  }
+
+  /**
+   * Copies a 2D or 3D box from one buffer to another. Needs OpenCL 1.1.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param srcOrigin Where the box starts in the source, as offsets in bytes, rows and slices.
+   *     By default 0.
+   * @param dstOrigin Where the box starts in the destination, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void copyBufferRect(
+      BufferLike srcBuffer, BufferLike dstBuffer, long[] region, long[] srcOrigin, long[] dstOrigin,
+      Event... waitFor) {
+    copyBufferRect(srcBuffer, dstBuffer, region, srcOrigin, dstOrigin, 0, 0, 0, 0, waitFor);
+  }
+
+  /**
+   * Copies a 2D or 3D box from one buffer to another. Needs OpenCL 1.1.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param srcOrigin Where the box starts in the source, as offsets in bytes, rows and slices.
+   *     By default 0.
+   * @param dstOrigin Where the box starts in the destination, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param srcRowPitch The bytes from one row of the source to the next. By default the box's
+   *     width.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void copyBufferRect(
+      BufferLike srcBuffer, BufferLike dstBuffer, long[] region, long[] srcOrigin, long[] dstOrigin,
+      long srcRowPitch, Event... waitFor) {
+    copyBufferRect(
+        srcBuffer, dstBuffer, region, srcOrigin, dstOrigin, srcRowPitch, 0, 0, 0, waitFor);
+  }
+
+  /**
+   * Copies a 2D or 3D box from one buffer to another. Needs OpenCL 1.1.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param srcOrigin Where the box starts in the source, as offsets in bytes, rows and slices.
+   *     By default 0.
+   * @param dstOrigin Where the box starts in the destination, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param srcRowPitch The bytes from one row of the source to the next. By default the box's
+   *     width.
+   * @param srcSlicePitch The bytes from one slice of the source to the next. By default the row
+   *     pitch times the box's height.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void copyBufferRect(
+      BufferLike srcBuffer, BufferLike dstBuffer, long[] region, long[] srcOrigin, long[] dstOrigin,
+      long srcRowPitch, long srcSlicePitch, Event... waitFor) {
+    copyBufferRect(
+        srcBuffer, dstBuffer, region, srcOrigin, dstOrigin, srcRowPitch, srcSlicePitch, 0, 0,
+        waitFor);
+  }
+
+  /**
+   * Copies a 2D or 3D box from one buffer to another. Needs OpenCL 1.1.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param srcOrigin Where the box starts in the source, as offsets in bytes, rows and slices.
+   *     By default 0.
+   * @param dstOrigin Where the box starts in the destination, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param srcRowPitch The bytes from one row of the source to the next. By default the box's
+   *     width.
+   * @param srcSlicePitch The bytes from one slice of the source to the next. By default the row
+   *     pitch times the box's height.
+   * @param dstRowPitch The bytes from one row of the destination to the next. By default the
+   *     box's width.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void copyBufferRect(
+      BufferLike srcBuffer, BufferLike dstBuffer, long[] region, long[] srcOrigin, long[] dstOrigin,
+      long srcRowPitch, long srcSlicePitch, long dstRowPitch, Event... waitFor) {
+    copyBufferRect(
+        srcBuffer, dstBuffer, region, srcOrigin, dstOrigin, srcRowPitch, srcSlicePitch, dstRowPitch,
+        0, waitFor);
+  }
+
+  /**
+   * Copies a 2D or 3D box from one buffer to another. Needs OpenCL 1.1.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param srcOrigin Where the box starts in the source, as offsets in bytes, rows and slices.
+   *     By default 0.
+   * @param dstOrigin Where the box starts in the destination, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param srcRowPitch The bytes from one row of the source to the next. By default the box's
+   *     width.
+   * @param srcSlicePitch The bytes from one slice of the source to the next. By default the row
+   *     pitch times the box's height.
+   * @param dstRowPitch The bytes from one row of the destination to the next. By default the
+   *     box's width.
+   * @param dstSlicePitch The bytes from one slice of the destination to the next. By default
+   *     the row pitch times the box's height.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   * @see <a
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCopyBufferRect.html">clEnqueueCopyBufferRect</a>
+   */
+  public void copyBufferRect(
+      BufferLike srcBuffer, BufferLike dstBuffer, long[] region, long[] srcOrigin, long[] dstOrigin,
+      long srcRowPitch, long srcSlicePitch, long dstRowPitch, long dstSlicePitch,
+      Event... waitFor) {
     Checks.given(srcBuffer, "srcBuffer");
     Checks.given(dstBuffer, "dstBuffer");
     Checks.given(region, "region");
@@ -3527,9 +6226,10 @@ public final class CommandQueue extends OpenCLObject {
       MemorySegment $dstOrigin = call.sizes(dstOrigin, "dstOrigin");
       MemorySegment $waitFor = call.ids(waitFor);
       call.checkAndSettle(Abi.clf_command_queue_copy_buffer_rect(
-          call.frame(), call.id(this), call.id(srcBuffer), call.id(dstBuffer), $region,
-          $region.byteSize() / 8, $srcOrigin, $srcOrigin.byteSize() / 8, $dstOrigin,
-          $dstOrigin.byteSize() / 8, Checks.unsigned(srcRowPitch, "srcRowPitch"),
+          call.frame(), call.id(this), call.id((OpenCLObject) srcBuffer),
+          call.id((OpenCLObject) dstBuffer), $region, $region.byteSize() / 8, $srcOrigin,
+          $srcOrigin.byteSize() / 8, $dstOrigin, $dstOrigin.byteSize() / 8,
+          Checks.unsigned(srcRowPitch, "srcRowPitch"),
           Checks.unsigned(srcSlicePitch, "srcSlicePitch"),
           Checks.unsigned(dstRowPitch, "dstRowPitch"),
           Checks.unsigned(dstSlicePitch, "dstSlicePitch"), $waitFor, $waitFor.byteSize() / 8));
@@ -3694,6 +6394,170 @@ public final class CommandQueue extends OpenCLObject {
       Buffer srcBuffer, Buffer dstBuffer, long[] region, long[] srcOrigin, long[] dstOrigin,
       long srcRowPitch, long srcSlicePitch, long dstRowPitch, long dstSlicePitch,
       Event... waitFor) {
+    return copyBufferRectAsync(
+        (BufferLike) srcBuffer, (BufferLike) dstBuffer, region, srcOrigin, dstOrigin, srcRowPitch,
+        srcSlicePitch, dstRowPitch, dstSlicePitch, waitFor);
+  }
+
+  /**
+   * Copies a 2D or 3D box from one buffer to another. Returns its event at once. Needs OpenCL
+   * 1.1.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event copyBufferRectAsync(
+      BufferLike srcBuffer, BufferLike dstBuffer, long[] region, Event... waitFor) {
+    return copyBufferRectAsync(srcBuffer, dstBuffer, region, null, null, 0, 0, 0, 0, waitFor);
+  }
+
+  /**
+   * Copies a 2D or 3D box from one buffer to another. Returns its event at once. Needs OpenCL
+   * 1.1.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param srcOrigin Where the box starts in the source, as offsets in bytes, rows and slices.
+   *     By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event copyBufferRectAsync(
+      BufferLike srcBuffer, BufferLike dstBuffer, long[] region, long[] srcOrigin,
+      Event... waitFor) {
+    return copyBufferRectAsync(srcBuffer, dstBuffer, region, srcOrigin, null, 0, 0, 0, 0, waitFor);
+  }
+
+  /**
+   * Copies a 2D or 3D box from one buffer to another. Returns its event at once. Needs OpenCL
+   * 1.1.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param srcOrigin Where the box starts in the source, as offsets in bytes, rows and slices.
+   *     By default 0.
+   * @param dstOrigin Where the box starts in the destination, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event copyBufferRectAsync(
+      BufferLike srcBuffer, BufferLike dstBuffer, long[] region, long[] srcOrigin, long[] dstOrigin,
+      Event... waitFor) {
+    return copyBufferRectAsync(
+        srcBuffer, dstBuffer, region, srcOrigin, dstOrigin, 0, 0, 0, 0, waitFor);
+  }
+
+  /**
+   * Copies a 2D or 3D box from one buffer to another. Returns its event at once. Needs OpenCL
+   * 1.1.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param srcOrigin Where the box starts in the source, as offsets in bytes, rows and slices.
+   *     By default 0.
+   * @param dstOrigin Where the box starts in the destination, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param srcRowPitch The bytes from one row of the source to the next. By default the box's
+   *     width.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event copyBufferRectAsync(
+      BufferLike srcBuffer, BufferLike dstBuffer, long[] region, long[] srcOrigin, long[] dstOrigin,
+      long srcRowPitch, Event... waitFor) {
+    return copyBufferRectAsync(
+        srcBuffer, dstBuffer, region, srcOrigin, dstOrigin, srcRowPitch, 0, 0, 0, waitFor);
+  }
+
+  /**
+   * Copies a 2D or 3D box from one buffer to another. Returns its event at once. Needs OpenCL
+   * 1.1.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param srcOrigin Where the box starts in the source, as offsets in bytes, rows and slices.
+   *     By default 0.
+   * @param dstOrigin Where the box starts in the destination, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param srcRowPitch The bytes from one row of the source to the next. By default the box's
+   *     width.
+   * @param srcSlicePitch The bytes from one slice of the source to the next. By default the row
+   *     pitch times the box's height.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event copyBufferRectAsync(
+      BufferLike srcBuffer, BufferLike dstBuffer, long[] region, long[] srcOrigin, long[] dstOrigin,
+      long srcRowPitch, long srcSlicePitch, Event... waitFor) {
+    return copyBufferRectAsync(
+        srcBuffer, dstBuffer, region, srcOrigin, dstOrigin, srcRowPitch, srcSlicePitch, 0, 0,
+        waitFor);
+  }
+
+  /**
+   * Copies a 2D or 3D box from one buffer to another. Returns its event at once. Needs OpenCL
+   * 1.1.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param srcOrigin Where the box starts in the source, as offsets in bytes, rows and slices.
+   *     By default 0.
+   * @param dstOrigin Where the box starts in the destination, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param srcRowPitch The bytes from one row of the source to the next. By default the box's
+   *     width.
+   * @param srcSlicePitch The bytes from one slice of the source to the next. By default the row
+   *     pitch times the box's height.
+   * @param dstRowPitch The bytes from one row of the destination to the next. By default the
+   *     box's width.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event copyBufferRectAsync(
+      BufferLike srcBuffer, BufferLike dstBuffer, long[] region, long[] srcOrigin, long[] dstOrigin,
+      long srcRowPitch, long srcSlicePitch, long dstRowPitch, Event... waitFor) {
+    return copyBufferRectAsync(
+        srcBuffer, dstBuffer, region, srcOrigin, dstOrigin, srcRowPitch, srcSlicePitch, dstRowPitch,
+        0, waitFor);
+  }
+
+  /**
+   * Copies a 2D or 3D box from one buffer to another. Returns its event at once. Needs OpenCL
+   * 1.1.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param region The size of the box, as its width in bytes, its height in rows and its depth
+   *     in slices. A number that is left out is 1.
+   * @param srcOrigin Where the box starts in the source, as offsets in bytes, rows and slices.
+   *     By default 0.
+   * @param dstOrigin Where the box starts in the destination, as offsets in bytes, rows and
+   *     slices. By default 0.
+   * @param srcRowPitch The bytes from one row of the source to the next. By default the box's
+   *     width.
+   * @param srcSlicePitch The bytes from one slice of the source to the next. By default the row
+   *     pitch times the box's height.
+   * @param dstRowPitch The bytes from one row of the destination to the next. By default the
+   *     box's width.
+   * @param dstSlicePitch The bytes from one slice of the destination to the next. By default
+   *     the row pitch times the box's height.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   * @see <a
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCopyBufferRect.html">clEnqueueCopyBufferRect</a>
+   */
+  public Event copyBufferRectAsync(
+      BufferLike srcBuffer, BufferLike dstBuffer, long[] region, long[] srcOrigin, long[] dstOrigin,
+      long srcRowPitch, long srcSlicePitch, long dstRowPitch, long dstSlicePitch,
+      Event... waitFor) {
     Checks.given(srcBuffer, "srcBuffer");
     Checks.given(dstBuffer, "dstBuffer");
     Checks.given(region, "region");
@@ -3704,9 +6568,10 @@ public final class CommandQueue extends OpenCLObject {
       MemorySegment $waitFor = call.ids(waitFor);
       MemorySegment result = call.allocate(8);
       call.check(Abi.clf_command_queue_copy_buffer_rect_async(
-          call.frame(), call.id(this), call.id(srcBuffer), call.id(dstBuffer), $region,
-          $region.byteSize() / 8, $srcOrigin, $srcOrigin.byteSize() / 8, $dstOrigin,
-          $dstOrigin.byteSize() / 8, Checks.unsigned(srcRowPitch, "srcRowPitch"),
+          call.frame(), call.id(this), call.id((OpenCLObject) srcBuffer),
+          call.id((OpenCLObject) dstBuffer), $region, $region.byteSize() / 8, $srcOrigin,
+          $srcOrigin.byteSize() / 8, $dstOrigin, $dstOrigin.byteSize() / 8,
+          Checks.unsigned(srcRowPitch, "srcRowPitch"),
           Checks.unsigned(srcSlicePitch, "srcSlicePitch"),
           Checks.unsigned(dstRowPitch, "dstRowPitch"),
           Checks.unsigned(dstSlicePitch, "dstSlicePitch"), $waitFor, $waitFor.byteSize() / 8,
@@ -4919,6 +7784,64 @@ public final class CommandQueue extends OpenCLObject {
   public void copyImageToBuffer(
       Image srcImage, Buffer dstBuffer, long[] srcOrigin, long[] region, long dstOffset,
       Event... waitFor) {
+    copyImageToBuffer(srcImage, (BufferLike) dstBuffer, srcOrigin, region, dstOffset, waitFor);
+  }
+
+  /**
+   * Copies an image, or part of it, to a buffer, where the rows have no gaps.
+   *
+   * @param srcImage The image to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void copyImageToBuffer(Image srcImage, BufferLike dstBuffer, Event... waitFor) {
+    copyImageToBuffer(srcImage, dstBuffer, null, null, 0, waitFor);
+  }
+
+  /**
+   * Copies an image, or part of it, to a buffer, where the rows have no gaps.
+   *
+   * @param srcImage The image to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param srcOrigin The first pixel of the source, as x, y and z. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void copyImageToBuffer(
+      Image srcImage, BufferLike dstBuffer, long[] srcOrigin, Event... waitFor) {
+    copyImageToBuffer(srcImage, dstBuffer, srcOrigin, null, 0, waitFor);
+  }
+
+  /**
+   * Copies an image, or part of it, to a buffer, where the rows have no gaps.
+   *
+   * @param srcImage The image to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param srcOrigin The first pixel of the source, as x, y and z. By default 0.
+   * @param region The width, height and depth in pixels. By default all of the source from its
+   *     origin on.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void copyImageToBuffer(
+      Image srcImage, BufferLike dstBuffer, long[] srcOrigin, long[] region, Event... waitFor) {
+    copyImageToBuffer(srcImage, dstBuffer, srcOrigin, region, 0, waitFor);
+  }
+
+  /**
+   * Copies an image, or part of it, to a buffer, where the rows have no gaps.
+   *
+   * @param srcImage The image to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param srcOrigin The first pixel of the source, as x, y and z. By default 0.
+   * @param region The width, height and depth in pixels. By default all of the source from its
+   *     origin on.
+   * @param dstOffset Where to start in the destination buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   * @see <a
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCopyImageToBuffer.html">clEnqueueCopyImageToBuffer</a>
+   */
+  public void copyImageToBuffer(
+      Image srcImage, BufferLike dstBuffer, long[] srcOrigin, long[] region, long dstOffset,
+      Event... waitFor) {
     Checks.given(srcImage, "srcImage");
     Checks.given(dstBuffer, "dstBuffer");
     try (Call call = Call.open()) {
@@ -4926,8 +7849,8 @@ public final class CommandQueue extends OpenCLObject {
       MemorySegment $region = call.sizes(region, "region");
       MemorySegment $waitFor = call.ids(waitFor);
       call.checkAndSettle(Abi.clf_command_queue_copy_image_to_buffer(
-          call.frame(), call.id(this), call.id(srcImage), call.id(dstBuffer), $srcOrigin,
-          $srcOrigin.byteSize() / 8, $region, $region.byteSize() / 8,
+          call.frame(), call.id(this), call.id(srcImage), call.id((OpenCLObject) dstBuffer),
+          $srcOrigin, $srcOrigin.byteSize() / 8, $region, $region.byteSize() / 8,
           Checks.unsigned(dstOffset, "dstOffset"), $waitFor, $waitFor.byteSize() / 8));
     }
   }
@@ -4991,6 +7914,69 @@ public final class CommandQueue extends OpenCLObject {
   public Event copyImageToBufferAsync(
       Image srcImage, Buffer dstBuffer, long[] srcOrigin, long[] region, long dstOffset,
       Event... waitFor) {
+    return copyImageToBufferAsync(
+        srcImage, (BufferLike) dstBuffer, srcOrigin, region, dstOffset, waitFor);
+  }
+
+  /**
+   * Copies an image, or part of it, to a buffer, where the rows have no gaps. Returns its event
+   * at once.
+   *
+   * @param srcImage The image to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event copyImageToBufferAsync(Image srcImage, BufferLike dstBuffer, Event... waitFor) {
+    return copyImageToBufferAsync(srcImage, dstBuffer, null, null, 0, waitFor);
+  }
+
+  /**
+   * Copies an image, or part of it, to a buffer, where the rows have no gaps. Returns its event
+   * at once.
+   *
+   * @param srcImage The image to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param srcOrigin The first pixel of the source, as x, y and z. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event copyImageToBufferAsync(
+      Image srcImage, BufferLike dstBuffer, long[] srcOrigin, Event... waitFor) {
+    return copyImageToBufferAsync(srcImage, dstBuffer, srcOrigin, null, 0, waitFor);
+  }
+
+  /**
+   * Copies an image, or part of it, to a buffer, where the rows have no gaps. Returns its event
+   * at once.
+   *
+   * @param srcImage The image to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param srcOrigin The first pixel of the source, as x, y and z. By default 0.
+   * @param region The width, height and depth in pixels. By default all of the source from its
+   *     origin on.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event copyImageToBufferAsync(
+      Image srcImage, BufferLike dstBuffer, long[] srcOrigin, long[] region, Event... waitFor) {
+    return copyImageToBufferAsync(srcImage, dstBuffer, srcOrigin, region, 0, waitFor);
+  }
+
+  /**
+   * Copies an image, or part of it, to a buffer, where the rows have no gaps. Returns its event
+   * at once.
+   *
+   * @param srcImage The image to copy from.
+   * @param dstBuffer The buffer to copy to.
+   * @param srcOrigin The first pixel of the source, as x, y and z. By default 0.
+   * @param region The width, height and depth in pixels. By default all of the source from its
+   *     origin on.
+   * @param dstOffset Where to start in the destination buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   * @see <a
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCopyImageToBuffer.html">clEnqueueCopyImageToBuffer</a>
+   */
+  public Event copyImageToBufferAsync(
+      Image srcImage, BufferLike dstBuffer, long[] srcOrigin, long[] region, long dstOffset,
+      Event... waitFor) {
     Checks.given(srcImage, "srcImage");
     Checks.given(dstBuffer, "dstBuffer");
     try (Call call = Call.open()) {
@@ -4999,8 +7985,8 @@ public final class CommandQueue extends OpenCLObject {
       MemorySegment $waitFor = call.ids(waitFor);
       MemorySegment result = call.allocate(8);
       call.check(Abi.clf_command_queue_copy_image_to_buffer_async(
-          call.frame(), call.id(this), call.id(srcImage), call.id(dstBuffer), $srcOrigin,
-          $srcOrigin.byteSize() / 8, $region, $region.byteSize() / 8,
+          call.frame(), call.id(this), call.id(srcImage), call.id((OpenCLObject) dstBuffer),
+          $srcOrigin, $srcOrigin.byteSize() / 8, $region, $region.byteSize() / 8,
           Checks.unsigned(dstOffset, "dstOffset"), $waitFor, $waitFor.byteSize() / 8, result));
       return Event.ofId(Memory.getLong(result.address()));
     }
@@ -5060,6 +8046,63 @@ public final class CommandQueue extends OpenCLObject {
   public void copyBufferToImage(
       Buffer srcBuffer, Image dstImage, long srcOffset, long[] dstOrigin, long[] region,
       Event... waitFor) {
+    copyBufferToImage((BufferLike) srcBuffer, dstImage, srcOffset, dstOrigin, region, waitFor);
+  }
+
+  /**
+   * Copies pixels from a buffer, where the rows have no gaps, to an image or part of it.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstImage The image to copy to.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void copyBufferToImage(BufferLike srcBuffer, Image dstImage, Event... waitFor) {
+    copyBufferToImage(srcBuffer, dstImage, 0, null, null, waitFor);
+  }
+
+  /**
+   * Copies pixels from a buffer, where the rows have no gaps, to an image or part of it.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstImage The image to copy to.
+   * @param srcOffset Where to start in the source buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void copyBufferToImage(
+      BufferLike srcBuffer, Image dstImage, long srcOffset, Event... waitFor) {
+    copyBufferToImage(srcBuffer, dstImage, srcOffset, null, null, waitFor);
+  }
+
+  /**
+   * Copies pixels from a buffer, where the rows have no gaps, to an image or part of it.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstImage The image to copy to.
+   * @param srcOffset Where to start in the source buffer, in bytes. By default 0.
+   * @param dstOrigin The first pixel of the destination, as x, y and z. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void copyBufferToImage(
+      BufferLike srcBuffer, Image dstImage, long srcOffset, long[] dstOrigin, Event... waitFor) {
+    copyBufferToImage(srcBuffer, dstImage, srcOffset, dstOrigin, null, waitFor);
+  }
+
+  /**
+   * Copies pixels from a buffer, where the rows have no gaps, to an image or part of it.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstImage The image to copy to.
+   * @param srcOffset Where to start in the source buffer, in bytes. By default 0.
+   * @param dstOrigin The first pixel of the destination, as x, y and z. By default 0.
+   * @param region The width, height and depth in pixels. By default all of the image from its
+   *     origin on.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   * @see <a
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCopyBufferToImage.html">clEnqueueCopyBufferToImage</a>
+   */
+  public void copyBufferToImage(
+      BufferLike srcBuffer, Image dstImage, long srcOffset, long[] dstOrigin, long[] region,
+      Event... waitFor) {
     Checks.given(srcBuffer, "srcBuffer");
     Checks.given(dstImage, "dstImage");
     try (Call call = Call.open()) {
@@ -5067,7 +8110,7 @@ public final class CommandQueue extends OpenCLObject {
       MemorySegment $region = call.sizes(region, "region");
       MemorySegment $waitFor = call.ids(waitFor);
       call.checkAndSettle(Abi.clf_command_queue_copy_buffer_to_image(
-          call.frame(), call.id(this), call.id(srcBuffer), call.id(dstImage),
+          call.frame(), call.id(this), call.id((OpenCLObject) srcBuffer), call.id(dstImage),
           Checks.unsigned(srcOffset, "srcOffset"), $dstOrigin, $dstOrigin.byteSize() / 8, $region,
           $region.byteSize() / 8, $waitFor, $waitFor.byteSize() / 8));
     }
@@ -5131,6 +8174,68 @@ public final class CommandQueue extends OpenCLObject {
   public Event copyBufferToImageAsync(
       Buffer srcBuffer, Image dstImage, long srcOffset, long[] dstOrigin, long[] region,
       Event... waitFor) {
+    return copyBufferToImageAsync(
+        (BufferLike) srcBuffer, dstImage, srcOffset, dstOrigin, region, waitFor);
+  }
+
+  /**
+   * Copies pixels from a buffer, where the rows have no gaps, to an image or part of it.
+   * Returns its event at once.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstImage The image to copy to.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event copyBufferToImageAsync(BufferLike srcBuffer, Image dstImage, Event... waitFor) {
+    return copyBufferToImageAsync(srcBuffer, dstImage, 0, null, null, waitFor);
+  }
+
+  /**
+   * Copies pixels from a buffer, where the rows have no gaps, to an image or part of it.
+   * Returns its event at once.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstImage The image to copy to.
+   * @param srcOffset Where to start in the source buffer, in bytes. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event copyBufferToImageAsync(
+      BufferLike srcBuffer, Image dstImage, long srcOffset, Event... waitFor) {
+    return copyBufferToImageAsync(srcBuffer, dstImage, srcOffset, null, null, waitFor);
+  }
+
+  /**
+   * Copies pixels from a buffer, where the rows have no gaps, to an image or part of it.
+   * Returns its event at once.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstImage The image to copy to.
+   * @param srcOffset Where to start in the source buffer, in bytes. By default 0.
+   * @param dstOrigin The first pixel of the destination, as x, y and z. By default 0.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event copyBufferToImageAsync(
+      BufferLike srcBuffer, Image dstImage, long srcOffset, long[] dstOrigin, Event... waitFor) {
+    return copyBufferToImageAsync(srcBuffer, dstImage, srcOffset, dstOrigin, null, waitFor);
+  }
+
+  /**
+   * Copies pixels from a buffer, where the rows have no gaps, to an image or part of it.
+   * Returns its event at once.
+   *
+   * @param srcBuffer The buffer to copy from.
+   * @param dstImage The image to copy to.
+   * @param srcOffset Where to start in the source buffer, in bytes. By default 0.
+   * @param dstOrigin The first pixel of the destination, as x, y and z. By default 0.
+   * @param region The width, height and depth in pixels. By default all of the image from its
+   *     origin on.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   * @see <a
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCopyBufferToImage.html">clEnqueueCopyBufferToImage</a>
+   */
+  public Event copyBufferToImageAsync(
+      BufferLike srcBuffer, Image dstImage, long srcOffset, long[] dstOrigin, long[] region,
+      Event... waitFor) {
     Checks.given(srcBuffer, "srcBuffer");
     Checks.given(dstImage, "dstImage");
     try (Call call = Call.open()) {
@@ -5139,7 +8244,7 @@ public final class CommandQueue extends OpenCLObject {
       MemorySegment $waitFor = call.ids(waitFor);
       MemorySegment result = call.allocate(8);
       call.check(Abi.clf_command_queue_copy_buffer_to_image_async(
-          call.frame(), call.id(this), call.id(srcBuffer), call.id(dstImage),
+          call.frame(), call.id(this), call.id((OpenCLObject) srcBuffer), call.id(dstImage),
           Checks.unsigned(srcOffset, "srcOffset"), $dstOrigin, $dstOrigin.byteSize() / 8, $region,
           $region.byteSize() / 8, $waitFor, $waitFor.byteSize() / 8, result));
       return Event.ofId(Memory.getLong(result.address()));
@@ -5170,14 +8275,7 @@ public final class CommandQueue extends OpenCLObject {
    */
   public void migrateMemObjects(
       List<MemObject> memObjects, MemMigrationFlags flags, Event... waitFor) {
-    Checks.given(memObjects, "memObjects");
-    try (Call call = Call.open()) {
-      MemorySegment $memObjects = call.ids(memObjects);
-      MemorySegment $waitFor = call.ids(waitFor);
-      call.checkAndSettle(Abi.clf_command_queue_migrate_mem_objects(
-          call.frame(), call.id(this), $memObjects, $memObjects.byteSize() / 8,
-          flags == null ? 0 : flags.value(), $waitFor, $waitFor.byteSize() / 8));
-    }
+    migrateMemObjects((Collection<? extends MemObjectLike>) memObjects, flags, waitFor);
   }
 
   /**
@@ -5205,6 +8303,65 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
+   * Moves buffers and images to the queue's device, or to the host, ahead of their use. Needs
+   * OpenCL 1.2.
+   *
+   * @param memObjects The buffers and images to move.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void migrateMemObjects(Collection<? extends MemObjectLike> memObjects, Event... waitFor) {
+    migrateMemObjects(memObjects, null, waitFor);
+  }
+
+  /**
+   * Moves buffers and images to the queue's device, or to the host, ahead of their use. Needs
+   * OpenCL 1.2.
+   *
+   * @param memObjects The buffers and images to move.
+   * @param flags Whether to move the memory to the host, and whether its contents may be
+   *     dropped. By default it moves to the queue's device with its contents.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   * @see <a
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueMigrateMemObjects.html">clEnqueueMigrateMemObjects</a>
+   */
+  public void migrateMemObjects(
+      Collection<? extends MemObjectLike> memObjects, MemMigrationFlags flags, Event... waitFor) {
+    Checks.given(memObjects, "memObjects");
+    try (Call call = Call.open()) {
+      MemorySegment $memObjects = call.ids(memObjects);
+      MemorySegment $waitFor = call.ids(waitFor);
+      call.checkAndSettle(Abi.clf_command_queue_migrate_mem_objects(
+          call.frame(), call.id(this), $memObjects, $memObjects.byteSize() / 8,
+          flags == null ? 0 : flags.value(), $waitFor, $waitFor.byteSize() / 8));
+    }
+  }
+
+  /**
+   * Moves buffers and images to the queue's device, or to the host, ahead of their use. Needs
+   * OpenCL 1.2.
+   *
+   * @param memObject The buffers and images to move. This overload takes exactly one.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void migrateMemObjects(MemObjectLike memObject, Event... waitFor) {
+    migrateMemObjects(List.of(memObject), null, waitFor);
+  }
+
+  /**
+   * Moves buffers and images to the queue's device, or to the host, ahead of their use. Needs
+   * OpenCL 1.2.
+   *
+   * @param memObject The buffers and images to move. This overload takes exactly one.
+   * @param flags Whether to move the memory to the host, and whether its contents may be
+   *     dropped. By default it moves to the queue's device with its contents.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void migrateMemObjects(
+      MemObjectLike memObject, MemMigrationFlags flags, Event... waitFor) {
+    migrateMemObjects(List.of(memObject), flags, waitFor);
+  }
+
+  /**
    * Moves buffers and images to the queue's device, or to the host, ahead of their use. Returns
    * its event at once. Needs OpenCL 1.2.
    *
@@ -5228,16 +8385,7 @@ public final class CommandQueue extends OpenCLObject {
    */
   public Event migrateMemObjectsAsync(
       List<MemObject> memObjects, MemMigrationFlags flags, Event... waitFor) {
-    Checks.given(memObjects, "memObjects");
-    try (Call call = Call.open()) {
-      MemorySegment $memObjects = call.ids(memObjects);
-      MemorySegment $waitFor = call.ids(waitFor);
-      MemorySegment result = call.allocate(8);
-      call.check(Abi.clf_command_queue_migrate_mem_objects_async(
-          call.frame(), call.id(this), $memObjects, $memObjects.byteSize() / 8,
-          flags == null ? 0 : flags.value(), $waitFor, $waitFor.byteSize() / 8, result));
-      return Event.ofId(Memory.getLong(result.address()));
-    }
+    return migrateMemObjectsAsync((Collection<? extends MemObjectLike>) memObjects, flags, waitFor);
   }
 
   /**
@@ -5262,6 +8410,68 @@ public final class CommandQueue extends OpenCLObject {
    */
   public Event migrateMemObjectsAsync(
       MemObject memObject, MemMigrationFlags flags, Event... waitFor) {
+    return migrateMemObjectsAsync(List.of(memObject), flags, waitFor);
+  }
+
+  /**
+   * Moves buffers and images to the queue's device, or to the host, ahead of their use. Returns
+   * its event at once. Needs OpenCL 1.2.
+   *
+   * @param memObjects The buffers and images to move.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event migrateMemObjectsAsync(
+      Collection<? extends MemObjectLike> memObjects, Event... waitFor) {
+    return migrateMemObjectsAsync(memObjects, null, waitFor);
+  }
+
+  /**
+   * Moves buffers and images to the queue's device, or to the host, ahead of their use. Returns
+   * its event at once. Needs OpenCL 1.2.
+   *
+   * @param memObjects The buffers and images to move.
+   * @param flags Whether to move the memory to the host, and whether its contents may be
+   *     dropped. By default it moves to the queue's device with its contents.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   * @see <a
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueMigrateMemObjects.html">clEnqueueMigrateMemObjects</a>
+   */
+  public Event migrateMemObjectsAsync(
+      Collection<? extends MemObjectLike> memObjects, MemMigrationFlags flags, Event... waitFor) {
+    Checks.given(memObjects, "memObjects");
+    try (Call call = Call.open()) {
+      MemorySegment $memObjects = call.ids(memObjects);
+      MemorySegment $waitFor = call.ids(waitFor);
+      MemorySegment result = call.allocate(8);
+      call.check(Abi.clf_command_queue_migrate_mem_objects_async(
+          call.frame(), call.id(this), $memObjects, $memObjects.byteSize() / 8,
+          flags == null ? 0 : flags.value(), $waitFor, $waitFor.byteSize() / 8, result));
+      return Event.ofId(Memory.getLong(result.address()));
+    }
+  }
+
+  /**
+   * Moves buffers and images to the queue's device, or to the host, ahead of their use. Returns
+   * its event at once. Needs OpenCL 1.2.
+   *
+   * @param memObject The buffers and images to move. This overload takes exactly one.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event migrateMemObjectsAsync(MemObjectLike memObject, Event... waitFor) {
+    return migrateMemObjectsAsync(List.of(memObject), null, waitFor);
+  }
+
+  /**
+   * Moves buffers and images to the queue's device, or to the host, ahead of their use. Returns
+   * its event at once. Needs OpenCL 1.2.
+   *
+   * @param memObject The buffers and images to move. This overload takes exactly one.
+   * @param flags Whether to move the memory to the host, and whether its contents may be
+   *     dropped. By default it moves to the queue's device with its contents.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event migrateMemObjectsAsync(
+      MemObjectLike memObject, MemMigrationFlags flags, Event... waitFor) {
     return migrateMemObjectsAsync(List.of(memObject), flags, waitFor);
   }
 
@@ -6345,14 +9555,7 @@ public final class CommandQueue extends OpenCLObject {
    */
   public void migrateMemObjectExt(
       List<MemObject> memObjects, MemMigrationFlagsExt flags, Event... waitFor) {
-    Checks.given(memObjects, "memObjects");
-    try (Call call = Call.open()) {
-      MemorySegment $memObjects = call.ids(memObjects);
-      MemorySegment $waitFor = call.ids(waitFor);
-      call.checkAndSettle(Abi.clf_command_queue_migrate_mem_object_ext(
-          call.frame(), call.id(this), $memObjects, $memObjects.byteSize() / 8,
-          flags == null ? 0 : flags.value(), $waitFor, $waitFor.byteSize() / 8));
-    }
+    migrateMemObjectExt((Collection<? extends MemObjectLike>) memObjects, flags, waitFor);
   }
 
   /**
@@ -6381,6 +9584,66 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
+   * Moves buffers and images to the queue's device, or to the host, ahead of their use. Needs
+   * cl_ext_migrate_memobject.
+   *
+   * @param memObjects The buffers and images to move.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void migrateMemObjectExt(
+      Collection<? extends MemObjectLike> memObjects, Event... waitFor) {
+    migrateMemObjectExt(memObjects, null, waitFor);
+  }
+
+  /**
+   * Moves buffers and images to the queue's device, or to the host, ahead of their use. Needs
+   * cl_ext_migrate_memobject.
+   *
+   * @param memObjects The buffers and images to move.
+   * @param flags Whether to move the memory to the host. By default it moves to the queue's
+   *     device.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   * @see <a href="https://registry.khronos.org/OpenCL/">clEnqueueMigrateMemObjectEXT</a>
+   */
+  public void migrateMemObjectExt(
+      Collection<? extends MemObjectLike> memObjects, MemMigrationFlagsExt flags,
+      Event... waitFor) {
+    Checks.given(memObjects, "memObjects");
+    try (Call call = Call.open()) {
+      MemorySegment $memObjects = call.ids(memObjects);
+      MemorySegment $waitFor = call.ids(waitFor);
+      call.checkAndSettle(Abi.clf_command_queue_migrate_mem_object_ext(
+          call.frame(), call.id(this), $memObjects, $memObjects.byteSize() / 8,
+          flags == null ? 0 : flags.value(), $waitFor, $waitFor.byteSize() / 8));
+    }
+  }
+
+  /**
+   * Moves buffers and images to the queue's device, or to the host, ahead of their use. Needs
+   * cl_ext_migrate_memobject.
+   *
+   * @param memObject The buffers and images to move. This overload takes exactly one.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void migrateMemObjectExt(MemObjectLike memObject, Event... waitFor) {
+    migrateMemObjectExt(List.of(memObject), null, waitFor);
+  }
+
+  /**
+   * Moves buffers and images to the queue's device, or to the host, ahead of their use. Needs
+   * cl_ext_migrate_memobject.
+   *
+   * @param memObject The buffers and images to move. This overload takes exactly one.
+   * @param flags Whether to move the memory to the host. By default it moves to the queue's
+   *     device.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void migrateMemObjectExt(
+      MemObjectLike memObject, MemMigrationFlagsExt flags, Event... waitFor) {
+    migrateMemObjectExt(List.of(memObject), flags, waitFor);
+  }
+
+  /**
    * Moves buffers and images to the queue's device, or to the host, ahead of their use. Returns
    * its event at once. Needs cl_ext_migrate_memobject.
    *
@@ -6403,16 +9666,8 @@ public final class CommandQueue extends OpenCLObject {
    */
   public Event migrateMemObjectExtAsync(
       List<MemObject> memObjects, MemMigrationFlagsExt flags, Event... waitFor) {
-    Checks.given(memObjects, "memObjects");
-    try (Call call = Call.open()) {
-      MemorySegment $memObjects = call.ids(memObjects);
-      MemorySegment $waitFor = call.ids(waitFor);
-      MemorySegment result = call.allocate(8);
-      call.check(Abi.clf_command_queue_migrate_mem_object_ext_async(
-          call.frame(), call.id(this), $memObjects, $memObjects.byteSize() / 8,
-          flags == null ? 0 : flags.value(), $waitFor, $waitFor.byteSize() / 8, result));
-      return Event.ofId(Memory.getLong(result.address()));
-    }
+    return migrateMemObjectExtAsync(
+        (Collection<? extends MemObjectLike>) memObjects, flags, waitFor);
   }
 
   /**
@@ -6441,6 +9696,68 @@ public final class CommandQueue extends OpenCLObject {
   }
 
   /**
+   * Moves buffers and images to the queue's device, or to the host, ahead of their use. Returns
+   * its event at once. Needs cl_ext_migrate_memobject.
+   *
+   * @param memObjects The buffers and images to move.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event migrateMemObjectExtAsync(
+      Collection<? extends MemObjectLike> memObjects, Event... waitFor) {
+    return migrateMemObjectExtAsync(memObjects, null, waitFor);
+  }
+
+  /**
+   * Moves buffers and images to the queue's device, or to the host, ahead of their use. Returns
+   * its event at once. Needs cl_ext_migrate_memobject.
+   *
+   * @param memObjects The buffers and images to move.
+   * @param flags Whether to move the memory to the host. By default it moves to the queue's
+   *     device.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   * @see <a href="https://registry.khronos.org/OpenCL/">clEnqueueMigrateMemObjectEXT</a>
+   */
+  public Event migrateMemObjectExtAsync(
+      Collection<? extends MemObjectLike> memObjects, MemMigrationFlagsExt flags,
+      Event... waitFor) {
+    Checks.given(memObjects, "memObjects");
+    try (Call call = Call.open()) {
+      MemorySegment $memObjects = call.ids(memObjects);
+      MemorySegment $waitFor = call.ids(waitFor);
+      MemorySegment result = call.allocate(8);
+      call.check(Abi.clf_command_queue_migrate_mem_object_ext_async(
+          call.frame(), call.id(this), $memObjects, $memObjects.byteSize() / 8,
+          flags == null ? 0 : flags.value(), $waitFor, $waitFor.byteSize() / 8, result));
+      return Event.ofId(Memory.getLong(result.address()));
+    }
+  }
+
+  /**
+   * Moves buffers and images to the queue's device, or to the host, ahead of their use. Returns
+   * its event at once. Needs cl_ext_migrate_memobject.
+   *
+   * @param memObject The buffers and images to move. This overload takes exactly one.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event migrateMemObjectExtAsync(MemObjectLike memObject, Event... waitFor) {
+    return migrateMemObjectExtAsync(List.of(memObject), null, waitFor);
+  }
+
+  /**
+   * Moves buffers and images to the queue's device, or to the host, ahead of their use. Returns
+   * its event at once. Needs cl_ext_migrate_memobject.
+   *
+   * @param memObject The buffers and images to move. This overload takes exactly one.
+   * @param flags Whether to move the memory to the host. By default it moves to the queue's
+   *     device.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event migrateMemObjectExtAsync(
+      MemObjectLike memObject, MemMigrationFlagsExt flags, Event... waitFor) {
+    return migrateMemObjectExtAsync(List.of(memObject), flags, waitFor);
+  }
+
+  /**
    * Takes shared memory over from the API that made it, so that later commands may use it.
    * Needs cl_img_use_gralloc_ptr.
    *
@@ -6449,6 +9766,31 @@ public final class CommandQueue extends OpenCLObject {
    * @see <a href="https://registry.khronos.org/OpenCL/">clEnqueueAcquireGrallocObjectsIMG</a>
    */
   public void acquireGrallocObjectsImg(List<MemObject> memObjects, Event... waitFor) {
+    acquireGrallocObjectsImg((Collection<? extends MemObjectLike>) memObjects, waitFor);
+  }
+
+  /**
+   * Takes shared memory over from the API that made it, so that later commands may use it.
+   * Needs cl_img_use_gralloc_ptr.
+   *
+   * @param memObject The buffers and images that are shared with the other API. This overload
+   *     takes exactly one.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void acquireGrallocObjectsImg(MemObject memObject, Event... waitFor) {
+    acquireGrallocObjectsImg(List.of(memObject), waitFor);
+  }
+
+  /**
+   * Takes shared memory over from the API that made it, so that later commands may use it.
+   * Needs cl_img_use_gralloc_ptr.
+   *
+   * @param memObjects The buffers and images that are shared with the other API.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   * @see <a href="https://registry.khronos.org/OpenCL/">clEnqueueAcquireGrallocObjectsIMG</a>
+   */
+  public void acquireGrallocObjectsImg(
+      Collection<? extends MemObjectLike> memObjects, Event... waitFor) {
     Checks.given(memObjects, "memObjects");
     try (Call call = Call.open()) {
       MemorySegment $memObjects = call.ids(memObjects);
@@ -6467,7 +9809,7 @@ public final class CommandQueue extends OpenCLObject {
    *     takes exactly one.
    * @param waitFor Events that must end before the command starts. By default there are none.
    */
-  public void acquireGrallocObjectsImg(MemObject memObject, Event... waitFor) {
+  public void acquireGrallocObjectsImg(MemObjectLike memObject, Event... waitFor) {
     acquireGrallocObjectsImg(List.of(memObject), waitFor);
   }
 
@@ -6480,6 +9822,31 @@ public final class CommandQueue extends OpenCLObject {
    * @see <a href="https://registry.khronos.org/OpenCL/">clEnqueueAcquireGrallocObjectsIMG</a>
    */
   public Event acquireGrallocObjectsImgAsync(List<MemObject> memObjects, Event... waitFor) {
+    return acquireGrallocObjectsImgAsync((Collection<? extends MemObjectLike>) memObjects, waitFor);
+  }
+
+  /**
+   * Takes shared memory over from the API that made it, so that later commands may use it.
+   * Returns its event at once. Needs cl_img_use_gralloc_ptr.
+   *
+   * @param memObject The buffers and images that are shared with the other API. This overload
+   *     takes exactly one.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event acquireGrallocObjectsImgAsync(MemObject memObject, Event... waitFor) {
+    return acquireGrallocObjectsImgAsync(List.of(memObject), waitFor);
+  }
+
+  /**
+   * Takes shared memory over from the API that made it, so that later commands may use it.
+   * Returns its event at once. Needs cl_img_use_gralloc_ptr.
+   *
+   * @param memObjects The buffers and images that are shared with the other API.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   * @see <a href="https://registry.khronos.org/OpenCL/">clEnqueueAcquireGrallocObjectsIMG</a>
+   */
+  public Event acquireGrallocObjectsImgAsync(
+      Collection<? extends MemObjectLike> memObjects, Event... waitFor) {
     Checks.given(memObjects, "memObjects");
     try (Call call = Call.open()) {
       MemorySegment $memObjects = call.ids(memObjects);
@@ -6500,7 +9867,7 @@ public final class CommandQueue extends OpenCLObject {
    *     takes exactly one.
    * @param waitFor Events that must end before the command starts. By default there are none.
    */
-  public Event acquireGrallocObjectsImgAsync(MemObject memObject, Event... waitFor) {
+  public Event acquireGrallocObjectsImgAsync(MemObjectLike memObject, Event... waitFor) {
     return acquireGrallocObjectsImgAsync(List.of(memObject), waitFor);
   }
 
@@ -6512,6 +9879,29 @@ public final class CommandQueue extends OpenCLObject {
    * @see <a href="https://registry.khronos.org/OpenCL/">clEnqueueReleaseGrallocObjectsIMG</a>
    */
   public void releaseGrallocObjectsImg(List<MemObject> memObjects, Event... waitFor) {
+    releaseGrallocObjectsImg((Collection<? extends MemObjectLike>) memObjects, waitFor);
+  }
+
+  /**
+   * Hands shared memory back to the API that made it. Needs cl_img_use_gralloc_ptr.
+   *
+   * @param memObject The buffers and images that are shared with the other API. This overload
+   *     takes exactly one.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void releaseGrallocObjectsImg(MemObject memObject, Event... waitFor) {
+    releaseGrallocObjectsImg(List.of(memObject), waitFor);
+  }
+
+  /**
+   * Hands shared memory back to the API that made it. Needs cl_img_use_gralloc_ptr.
+   *
+   * @param memObjects The buffers and images that are shared with the other API.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   * @see <a href="https://registry.khronos.org/OpenCL/">clEnqueueReleaseGrallocObjectsIMG</a>
+   */
+  public void releaseGrallocObjectsImg(
+      Collection<? extends MemObjectLike> memObjects, Event... waitFor) {
     Checks.given(memObjects, "memObjects");
     try (Call call = Call.open()) {
       MemorySegment $memObjects = call.ids(memObjects);
@@ -6529,7 +9919,7 @@ public final class CommandQueue extends OpenCLObject {
    *     takes exactly one.
    * @param waitFor Events that must end before the command starts. By default there are none.
    */
-  public void releaseGrallocObjectsImg(MemObject memObject, Event... waitFor) {
+  public void releaseGrallocObjectsImg(MemObjectLike memObject, Event... waitFor) {
     releaseGrallocObjectsImg(List.of(memObject), waitFor);
   }
 
@@ -6542,6 +9932,31 @@ public final class CommandQueue extends OpenCLObject {
    * @see <a href="https://registry.khronos.org/OpenCL/">clEnqueueReleaseGrallocObjectsIMG</a>
    */
   public Event releaseGrallocObjectsImgAsync(List<MemObject> memObjects, Event... waitFor) {
+    return releaseGrallocObjectsImgAsync((Collection<? extends MemObjectLike>) memObjects, waitFor);
+  }
+
+  /**
+   * Hands shared memory back to the API that made it. Returns its event at once. Needs
+   * cl_img_use_gralloc_ptr.
+   *
+   * @param memObject The buffers and images that are shared with the other API. This overload
+   *     takes exactly one.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event releaseGrallocObjectsImgAsync(MemObject memObject, Event... waitFor) {
+    return releaseGrallocObjectsImgAsync(List.of(memObject), waitFor);
+  }
+
+  /**
+   * Hands shared memory back to the API that made it. Returns its event at once. Needs
+   * cl_img_use_gralloc_ptr.
+   *
+   * @param memObjects The buffers and images that are shared with the other API.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   * @see <a href="https://registry.khronos.org/OpenCL/">clEnqueueReleaseGrallocObjectsIMG</a>
+   */
+  public Event releaseGrallocObjectsImgAsync(
+      Collection<? extends MemObjectLike> memObjects, Event... waitFor) {
     Checks.given(memObjects, "memObjects");
     try (Call call = Call.open()) {
       MemorySegment $memObjects = call.ids(memObjects);
@@ -6562,7 +9977,7 @@ public final class CommandQueue extends OpenCLObject {
    *     takes exactly one.
    * @param waitFor Events that must end before the command starts. By default there are none.
    */
-  public Event releaseGrallocObjectsImgAsync(MemObject memObject, Event... waitFor) {
+  public Event releaseGrallocObjectsImgAsync(MemObjectLike memObject, Event... waitFor) {
     return releaseGrallocObjectsImgAsync(List.of(memObject), waitFor);
   }
 
@@ -6737,6 +10152,32 @@ public final class CommandQueue extends OpenCLObject {
    *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueAcquireExternalMemObjectsKHR.html">clEnqueueAcquireExternalMemObjectsKHR</a>
    */
   public void acquireExternalMemObjectsKhr(List<MemObject> memObjects, Event... waitFor) {
+    acquireExternalMemObjectsKhr((Collection<? extends MemObjectLike>) memObjects, waitFor);
+  }
+
+  /**
+   * Takes shared memory over from the API that made it, so that later commands may use it.
+   * Needs cl_khr_external_memory.
+   *
+   * @param memObject The buffers and images that are shared with the other API. This overload
+   *     takes exactly one.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void acquireExternalMemObjectsKhr(MemObject memObject, Event... waitFor) {
+    acquireExternalMemObjectsKhr(List.of(memObject), waitFor);
+  }
+
+  /**
+   * Takes shared memory over from the API that made it, so that later commands may use it.
+   * Needs cl_khr_external_memory.
+   *
+   * @param memObjects The buffers and images that are shared with the other API.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   * @see <a
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueAcquireExternalMemObjectsKHR.html">clEnqueueAcquireExternalMemObjectsKHR</a>
+   */
+  public void acquireExternalMemObjectsKhr(
+      Collection<? extends MemObjectLike> memObjects, Event... waitFor) {
     Checks.given(memObjects, "memObjects");
     try (Call call = Call.open()) {
       MemorySegment $memObjects = call.ids(memObjects);
@@ -6755,7 +10196,7 @@ public final class CommandQueue extends OpenCLObject {
    *     takes exactly one.
    * @param waitFor Events that must end before the command starts. By default there are none.
    */
-  public void acquireExternalMemObjectsKhr(MemObject memObject, Event... waitFor) {
+  public void acquireExternalMemObjectsKhr(MemObjectLike memObject, Event... waitFor) {
     acquireExternalMemObjectsKhr(List.of(memObject), waitFor);
   }
 
@@ -6769,6 +10210,33 @@ public final class CommandQueue extends OpenCLObject {
    *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueAcquireExternalMemObjectsKHR.html">clEnqueueAcquireExternalMemObjectsKHR</a>
    */
   public Event acquireExternalMemObjectsKhrAsync(List<MemObject> memObjects, Event... waitFor) {
+    return acquireExternalMemObjectsKhrAsync(
+        (Collection<? extends MemObjectLike>) memObjects, waitFor);
+  }
+
+  /**
+   * Takes shared memory over from the API that made it, so that later commands may use it.
+   * Returns its event at once. Needs cl_khr_external_memory.
+   *
+   * @param memObject The buffers and images that are shared with the other API. This overload
+   *     takes exactly one.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event acquireExternalMemObjectsKhrAsync(MemObject memObject, Event... waitFor) {
+    return acquireExternalMemObjectsKhrAsync(List.of(memObject), waitFor);
+  }
+
+  /**
+   * Takes shared memory over from the API that made it, so that later commands may use it.
+   * Returns its event at once. Needs cl_khr_external_memory.
+   *
+   * @param memObjects The buffers and images that are shared with the other API.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   * @see <a
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueAcquireExternalMemObjectsKHR.html">clEnqueueAcquireExternalMemObjectsKHR</a>
+   */
+  public Event acquireExternalMemObjectsKhrAsync(
+      Collection<? extends MemObjectLike> memObjects, Event... waitFor) {
     Checks.given(memObjects, "memObjects");
     try (Call call = Call.open()) {
       MemorySegment $memObjects = call.ids(memObjects);
@@ -6789,7 +10257,7 @@ public final class CommandQueue extends OpenCLObject {
    *     takes exactly one.
    * @param waitFor Events that must end before the command starts. By default there are none.
    */
-  public Event acquireExternalMemObjectsKhrAsync(MemObject memObject, Event... waitFor) {
+  public Event acquireExternalMemObjectsKhrAsync(MemObjectLike memObject, Event... waitFor) {
     return acquireExternalMemObjectsKhrAsync(List.of(memObject), waitFor);
   }
 
@@ -6802,6 +10270,30 @@ public final class CommandQueue extends OpenCLObject {
    *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReleaseExternalMemObjectsKHR.html">clEnqueueReleaseExternalMemObjectsKHR</a>
    */
   public void releaseExternalMemObjectsKhr(List<MemObject> memObjects, Event... waitFor) {
+    releaseExternalMemObjectsKhr((Collection<? extends MemObjectLike>) memObjects, waitFor);
+  }
+
+  /**
+   * Hands shared memory back to the API that made it. Needs cl_khr_external_memory.
+   *
+   * @param memObject The buffers and images that are shared with the other API. This overload
+   *     takes exactly one.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void releaseExternalMemObjectsKhr(MemObject memObject, Event... waitFor) {
+    releaseExternalMemObjectsKhr(List.of(memObject), waitFor);
+  }
+
+  /**
+   * Hands shared memory back to the API that made it. Needs cl_khr_external_memory.
+   *
+   * @param memObjects The buffers and images that are shared with the other API.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   * @see <a
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReleaseExternalMemObjectsKHR.html">clEnqueueReleaseExternalMemObjectsKHR</a>
+   */
+  public void releaseExternalMemObjectsKhr(
+      Collection<? extends MemObjectLike> memObjects, Event... waitFor) {
     Checks.given(memObjects, "memObjects");
     try (Call call = Call.open()) {
       MemorySegment $memObjects = call.ids(memObjects);
@@ -6819,7 +10311,7 @@ public final class CommandQueue extends OpenCLObject {
    *     takes exactly one.
    * @param waitFor Events that must end before the command starts. By default there are none.
    */
-  public void releaseExternalMemObjectsKhr(MemObject memObject, Event... waitFor) {
+  public void releaseExternalMemObjectsKhr(MemObjectLike memObject, Event... waitFor) {
     releaseExternalMemObjectsKhr(List.of(memObject), waitFor);
   }
 
@@ -6833,6 +10325,33 @@ public final class CommandQueue extends OpenCLObject {
    *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReleaseExternalMemObjectsKHR.html">clEnqueueReleaseExternalMemObjectsKHR</a>
    */
   public Event releaseExternalMemObjectsKhrAsync(List<MemObject> memObjects, Event... waitFor) {
+    return releaseExternalMemObjectsKhrAsync(
+        (Collection<? extends MemObjectLike>) memObjects, waitFor);
+  }
+
+  /**
+   * Hands shared memory back to the API that made it. Returns its event at once. Needs
+   * cl_khr_external_memory.
+   *
+   * @param memObject The buffers and images that are shared with the other API. This overload
+   *     takes exactly one.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event releaseExternalMemObjectsKhrAsync(MemObject memObject, Event... waitFor) {
+    return releaseExternalMemObjectsKhrAsync(List.of(memObject), waitFor);
+  }
+
+  /**
+   * Hands shared memory back to the API that made it. Returns its event at once. Needs
+   * cl_khr_external_memory.
+   *
+   * @param memObjects The buffers and images that are shared with the other API.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   * @see <a
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReleaseExternalMemObjectsKHR.html">clEnqueueReleaseExternalMemObjectsKHR</a>
+   */
+  public Event releaseExternalMemObjectsKhrAsync(
+      Collection<? extends MemObjectLike> memObjects, Event... waitFor) {
     Checks.given(memObjects, "memObjects");
     try (Call call = Call.open()) {
       MemorySegment $memObjects = call.ids(memObjects);
@@ -6853,7 +10372,7 @@ public final class CommandQueue extends OpenCLObject {
    *     takes exactly one.
    * @param waitFor Events that must end before the command starts. By default there are none.
    */
-  public Event releaseExternalMemObjectsKhrAsync(MemObject memObject, Event... waitFor) {
+  public Event releaseExternalMemObjectsKhrAsync(MemObjectLike memObject, Event... waitFor) {
     return releaseExternalMemObjectsKhrAsync(List.of(memObject), waitFor);
   }
 
@@ -9523,6 +13042,31 @@ public final class CommandQueue extends OpenCLObject {
    *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueAcquireGLObjects.html">clEnqueueAcquireGLObjects</a>
    */
   public void acquireGlObjects(List<MemObject> memObjects, Event... waitFor) {
+    acquireGlObjects((Collection<? extends MemObjectLike>) memObjects, waitFor);
+  }
+
+  /**
+   * Takes shared memory over from the API that made it, so that later commands may use it.
+   * Needs cl_khr_gl_sharing.
+   *
+   * @param memObject The buffers and images that are shared with the other API. This overload
+   *     takes exactly one.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void acquireGlObjects(MemObject memObject, Event... waitFor) {
+    acquireGlObjects(List.of(memObject), waitFor);
+  }
+
+  /**
+   * Takes shared memory over from the API that made it, so that later commands may use it.
+   * Needs cl_khr_gl_sharing.
+   *
+   * @param memObjects The buffers and images that are shared with the other API.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   * @see <a
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueAcquireGLObjects.html">clEnqueueAcquireGLObjects</a>
+   */
+  public void acquireGlObjects(Collection<? extends MemObjectLike> memObjects, Event... waitFor) {
     Checks.given(memObjects, "memObjects");
     try (Call call = Call.open()) {
       MemorySegment $memObjects = call.ids(memObjects);
@@ -9541,7 +13085,7 @@ public final class CommandQueue extends OpenCLObject {
    *     takes exactly one.
    * @param waitFor Events that must end before the command starts. By default there are none.
    */
-  public void acquireGlObjects(MemObject memObject, Event... waitFor) {
+  public void acquireGlObjects(MemObjectLike memObject, Event... waitFor) {
     acquireGlObjects(List.of(memObject), waitFor);
   }
 
@@ -9555,6 +13099,32 @@ public final class CommandQueue extends OpenCLObject {
    *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueAcquireGLObjects.html">clEnqueueAcquireGLObjects</a>
    */
   public Event acquireGlObjectsAsync(List<MemObject> memObjects, Event... waitFor) {
+    return acquireGlObjectsAsync((Collection<? extends MemObjectLike>) memObjects, waitFor);
+  }
+
+  /**
+   * Takes shared memory over from the API that made it, so that later commands may use it.
+   * Returns its event at once. Needs cl_khr_gl_sharing.
+   *
+   * @param memObject The buffers and images that are shared with the other API. This overload
+   *     takes exactly one.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event acquireGlObjectsAsync(MemObject memObject, Event... waitFor) {
+    return acquireGlObjectsAsync(List.of(memObject), waitFor);
+  }
+
+  /**
+   * Takes shared memory over from the API that made it, so that later commands may use it.
+   * Returns its event at once. Needs cl_khr_gl_sharing.
+   *
+   * @param memObjects The buffers and images that are shared with the other API.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   * @see <a
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueAcquireGLObjects.html">clEnqueueAcquireGLObjects</a>
+   */
+  public Event acquireGlObjectsAsync(
+      Collection<? extends MemObjectLike> memObjects, Event... waitFor) {
     Checks.given(memObjects, "memObjects");
     try (Call call = Call.open()) {
       MemorySegment $memObjects = call.ids(memObjects);
@@ -9575,7 +13145,7 @@ public final class CommandQueue extends OpenCLObject {
    *     takes exactly one.
    * @param waitFor Events that must end before the command starts. By default there are none.
    */
-  public Event acquireGlObjectsAsync(MemObject memObject, Event... waitFor) {
+  public Event acquireGlObjectsAsync(MemObjectLike memObject, Event... waitFor) {
     return acquireGlObjectsAsync(List.of(memObject), waitFor);
   }
 
@@ -9588,6 +13158,29 @@ public final class CommandQueue extends OpenCLObject {
    *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReleaseGLObjects.html">clEnqueueReleaseGLObjects</a>
    */
   public void releaseGlObjects(List<MemObject> memObjects, Event... waitFor) {
+    releaseGlObjects((Collection<? extends MemObjectLike>) memObjects, waitFor);
+  }
+
+  /**
+   * Hands shared memory back to the API that made it. Needs cl_khr_gl_sharing.
+   *
+   * @param memObject The buffers and images that are shared with the other API. This overload
+   *     takes exactly one.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void releaseGlObjects(MemObject memObject, Event... waitFor) {
+    releaseGlObjects(List.of(memObject), waitFor);
+  }
+
+  /**
+   * Hands shared memory back to the API that made it. Needs cl_khr_gl_sharing.
+   *
+   * @param memObjects The buffers and images that are shared with the other API.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   * @see <a
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReleaseGLObjects.html">clEnqueueReleaseGLObjects</a>
+   */
+  public void releaseGlObjects(Collection<? extends MemObjectLike> memObjects, Event... waitFor) {
     Checks.given(memObjects, "memObjects");
     try (Call call = Call.open()) {
       MemorySegment $memObjects = call.ids(memObjects);
@@ -9605,7 +13198,7 @@ public final class CommandQueue extends OpenCLObject {
    *     takes exactly one.
    * @param waitFor Events that must end before the command starts. By default there are none.
    */
-  public void releaseGlObjects(MemObject memObject, Event... waitFor) {
+  public void releaseGlObjects(MemObjectLike memObject, Event... waitFor) {
     releaseGlObjects(List.of(memObject), waitFor);
   }
 
@@ -9619,6 +13212,32 @@ public final class CommandQueue extends OpenCLObject {
    *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReleaseGLObjects.html">clEnqueueReleaseGLObjects</a>
    */
   public Event releaseGlObjectsAsync(List<MemObject> memObjects, Event... waitFor) {
+    return releaseGlObjectsAsync((Collection<? extends MemObjectLike>) memObjects, waitFor);
+  }
+
+  /**
+   * Hands shared memory back to the API that made it. Returns its event at once. Needs
+   * cl_khr_gl_sharing.
+   *
+   * @param memObject The buffers and images that are shared with the other API. This overload
+   *     takes exactly one.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event releaseGlObjectsAsync(MemObject memObject, Event... waitFor) {
+    return releaseGlObjectsAsync(List.of(memObject), waitFor);
+  }
+
+  /**
+   * Hands shared memory back to the API that made it. Returns its event at once. Needs
+   * cl_khr_gl_sharing.
+   *
+   * @param memObjects The buffers and images that are shared with the other API.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   * @see <a
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReleaseGLObjects.html">clEnqueueReleaseGLObjects</a>
+   */
+  public Event releaseGlObjectsAsync(
+      Collection<? extends MemObjectLike> memObjects, Event... waitFor) {
     Checks.given(memObjects, "memObjects");
     try (Call call = Call.open()) {
       MemorySegment $memObjects = call.ids(memObjects);
@@ -9639,7 +13258,7 @@ public final class CommandQueue extends OpenCLObject {
    *     takes exactly one.
    * @param waitFor Events that must end before the command starts. By default there are none.
    */
-  public Event releaseGlObjectsAsync(MemObject memObject, Event... waitFor) {
+  public Event releaseGlObjectsAsync(MemObjectLike memObject, Event... waitFor) {
     return releaseGlObjectsAsync(List.of(memObject), waitFor);
   }
 
@@ -9653,6 +13272,32 @@ public final class CommandQueue extends OpenCLObject {
    *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueAcquireEGLObjectsKHR.html">clEnqueueAcquireEGLObjectsKHR</a>
    */
   public void acquireEglObjectsKhr(List<MemObject> memObjects, Event... waitFor) {
+    acquireEglObjectsKhr((Collection<? extends MemObjectLike>) memObjects, waitFor);
+  }
+
+  /**
+   * Takes shared memory over from the API that made it, so that later commands may use it.
+   * Needs cl_khr_egl_image.
+   *
+   * @param memObject The buffers and images that are shared with the other API. This overload
+   *     takes exactly one.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void acquireEglObjectsKhr(MemObject memObject, Event... waitFor) {
+    acquireEglObjectsKhr(List.of(memObject), waitFor);
+  }
+
+  /**
+   * Takes shared memory over from the API that made it, so that later commands may use it.
+   * Needs cl_khr_egl_image.
+   *
+   * @param memObjects The buffers and images that are shared with the other API.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   * @see <a
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueAcquireEGLObjectsKHR.html">clEnqueueAcquireEGLObjectsKHR</a>
+   */
+  public void acquireEglObjectsKhr(
+      Collection<? extends MemObjectLike> memObjects, Event... waitFor) {
     Checks.given(memObjects, "memObjects");
     try (Call call = Call.open()) {
       MemorySegment $memObjects = call.ids(memObjects);
@@ -9671,7 +13316,7 @@ public final class CommandQueue extends OpenCLObject {
    *     takes exactly one.
    * @param waitFor Events that must end before the command starts. By default there are none.
    */
-  public void acquireEglObjectsKhr(MemObject memObject, Event... waitFor) {
+  public void acquireEglObjectsKhr(MemObjectLike memObject, Event... waitFor) {
     acquireEglObjectsKhr(List.of(memObject), waitFor);
   }
 
@@ -9685,6 +13330,32 @@ public final class CommandQueue extends OpenCLObject {
    *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueAcquireEGLObjectsKHR.html">clEnqueueAcquireEGLObjectsKHR</a>
    */
   public Event acquireEglObjectsKhrAsync(List<MemObject> memObjects, Event... waitFor) {
+    return acquireEglObjectsKhrAsync((Collection<? extends MemObjectLike>) memObjects, waitFor);
+  }
+
+  /**
+   * Takes shared memory over from the API that made it, so that later commands may use it.
+   * Returns its event at once. Needs cl_khr_egl_image.
+   *
+   * @param memObject The buffers and images that are shared with the other API. This overload
+   *     takes exactly one.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event acquireEglObjectsKhrAsync(MemObject memObject, Event... waitFor) {
+    return acquireEglObjectsKhrAsync(List.of(memObject), waitFor);
+  }
+
+  /**
+   * Takes shared memory over from the API that made it, so that later commands may use it.
+   * Returns its event at once. Needs cl_khr_egl_image.
+   *
+   * @param memObjects The buffers and images that are shared with the other API.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   * @see <a
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueAcquireEGLObjectsKHR.html">clEnqueueAcquireEGLObjectsKHR</a>
+   */
+  public Event acquireEglObjectsKhrAsync(
+      Collection<? extends MemObjectLike> memObjects, Event... waitFor) {
     Checks.given(memObjects, "memObjects");
     try (Call call = Call.open()) {
       MemorySegment $memObjects = call.ids(memObjects);
@@ -9705,7 +13376,7 @@ public final class CommandQueue extends OpenCLObject {
    *     takes exactly one.
    * @param waitFor Events that must end before the command starts. By default there are none.
    */
-  public Event acquireEglObjectsKhrAsync(MemObject memObject, Event... waitFor) {
+  public Event acquireEglObjectsKhrAsync(MemObjectLike memObject, Event... waitFor) {
     return acquireEglObjectsKhrAsync(List.of(memObject), waitFor);
   }
 
@@ -9718,6 +13389,30 @@ public final class CommandQueue extends OpenCLObject {
    *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReleaseEGLObjectsKHR.html">clEnqueueReleaseEGLObjectsKHR</a>
    */
   public void releaseEglObjectsKhr(List<MemObject> memObjects, Event... waitFor) {
+    releaseEglObjectsKhr((Collection<? extends MemObjectLike>) memObjects, waitFor);
+  }
+
+  /**
+   * Hands shared memory back to the API that made it. Needs cl_khr_egl_image.
+   *
+   * @param memObject The buffers and images that are shared with the other API. This overload
+   *     takes exactly one.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public void releaseEglObjectsKhr(MemObject memObject, Event... waitFor) {
+    releaseEglObjectsKhr(List.of(memObject), waitFor);
+  }
+
+  /**
+   * Hands shared memory back to the API that made it. Needs cl_khr_egl_image.
+   *
+   * @param memObjects The buffers and images that are shared with the other API.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   * @see <a
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReleaseEGLObjectsKHR.html">clEnqueueReleaseEGLObjectsKHR</a>
+   */
+  public void releaseEglObjectsKhr(
+      Collection<? extends MemObjectLike> memObjects, Event... waitFor) {
     Checks.given(memObjects, "memObjects");
     try (Call call = Call.open()) {
       MemorySegment $memObjects = call.ids(memObjects);
@@ -9735,7 +13430,7 @@ public final class CommandQueue extends OpenCLObject {
    *     takes exactly one.
    * @param waitFor Events that must end before the command starts. By default there are none.
    */
-  public void releaseEglObjectsKhr(MemObject memObject, Event... waitFor) {
+  public void releaseEglObjectsKhr(MemObjectLike memObject, Event... waitFor) {
     releaseEglObjectsKhr(List.of(memObject), waitFor);
   }
 
@@ -9749,6 +13444,32 @@ public final class CommandQueue extends OpenCLObject {
    *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReleaseEGLObjectsKHR.html">clEnqueueReleaseEGLObjectsKHR</a>
    */
   public Event releaseEglObjectsKhrAsync(List<MemObject> memObjects, Event... waitFor) {
+    return releaseEglObjectsKhrAsync((Collection<? extends MemObjectLike>) memObjects, waitFor);
+  }
+
+  /**
+   * Hands shared memory back to the API that made it. Returns its event at once. Needs
+   * cl_khr_egl_image.
+   *
+   * @param memObject The buffers and images that are shared with the other API. This overload
+   *     takes exactly one.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   */
+  public Event releaseEglObjectsKhrAsync(MemObject memObject, Event... waitFor) {
+    return releaseEglObjectsKhrAsync(List.of(memObject), waitFor);
+  }
+
+  /**
+   * Hands shared memory back to the API that made it. Returns its event at once. Needs
+   * cl_khr_egl_image.
+   *
+   * @param memObjects The buffers and images that are shared with the other API.
+   * @param waitFor Events that must end before the command starts. By default there are none.
+   * @see <a
+   *     href="https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReleaseEGLObjectsKHR.html">clEnqueueReleaseEGLObjectsKHR</a>
+   */
+  public Event releaseEglObjectsKhrAsync(
+      Collection<? extends MemObjectLike> memObjects, Event... waitFor) {
     Checks.given(memObjects, "memObjects");
     try (Call call = Call.open()) {
       MemorySegment $memObjects = call.ids(memObjects);
@@ -9769,7 +13490,7 @@ public final class CommandQueue extends OpenCLObject {
    *     takes exactly one.
    * @param waitFor Events that must end before the command starts. By default there are none.
    */
-  public Event releaseEglObjectsKhrAsync(MemObject memObject, Event... waitFor) {
+  public Event releaseEglObjectsKhrAsync(MemObjectLike memObject, Event... waitFor) {
     return releaseEglObjectsKhrAsync(List.of(memObject), waitFor);
   }
 }

@@ -12,7 +12,7 @@ import org.clframe.internal.Memory;
  *
  * <p>In C, {@code cl_context}.
  */
-public final class Context extends OpenCLObject {
+public final class Context extends ContextCore {
   Context(long id) {
     super(id);
   }

@@ -5,15 +5,14 @@ import java.lang.foreign.MemorySegment;
 import org.clframe.abi.Abi;
 import org.clframe.internal.Memory;
 
-/** Elements of one type in device memory, with a shape and a queue. */
-public final class DeviceArray extends OpenCLObject {
-  DeviceArray(long id) {
-    super(id);
-  }
-
-  /** Takes over an id; null for 0. */
-  static DeviceArray ofId(long id) {
-    return id == 0 ? null : new DeviceArray(id);
+/**
+ * Elements of one type in device memory, with a shape and a queue.
+ *
+ * @param <A> the Java type that holds the elements on the host
+ */
+public final class DeviceArray<A> extends DeviceArrayCore<A> implements BufferLike {
+  DeviceArray(long id, ElementType<A> type) {
+    super(id, type);
   }
 
   /** The number of elements. */
@@ -78,7 +77,7 @@ public final class DeviceArray extends OpenCLObject {
    *
    * @param start The index of the part's first row or element.
    */
-  public DeviceArray slice(long start) {
+  public DeviceArray<A> slice(long start) {
     return slice(start, Abi.CLF_WHOLE);
   }
 
@@ -88,13 +87,13 @@ public final class DeviceArray extends OpenCLObject {
    * @param start The index of the part's first row or element.
    * @param stop The index after its last one. By default the length of the first axis.
    */
-  public DeviceArray slice(long start, long stop) {
+  public DeviceArray<A> slice(long start, long stop) {
     try (Call call = Call.open()) {
       MemorySegment result = call.allocate(8);
       call.checkAndSettle(Abi.clf_device_array_slice(
           call.frame(), call.id(this), Checks.unsigned(start, "start"),
           Checks.unsigned(stop, "stop"), result));
-      return DeviceArray.ofId(Memory.getLong(result.address()));
+      return ofSameType(Memory.getLong(result.address()));
     }
   }
 
@@ -103,12 +102,12 @@ public final class DeviceArray extends OpenCLObject {
    *
    * @param index The index on the first axis, from 0.
    */
-  public DeviceArray at(long index) {
+  public DeviceArray<A> at(long index) {
     try (Call call = Call.open()) {
       MemorySegment result = call.allocate(8);
       call.checkAndSettle(Abi.clf_device_array_at(
           call.frame(), call.id(this), Checks.unsigned(index, "index"), result));
-      return DeviceArray.ofId(Memory.getLong(result.address()));
+      return ofSameType(Memory.getLong(result.address()));
     }
   }
 
@@ -118,14 +117,14 @@ public final class DeviceArray extends OpenCLObject {
    * @param shape The length of each axis, outermost first. Their product must be the array's
    *     size.
    */
-  public DeviceArray reshape(long[] shape) {
+  public DeviceArray<A> reshape(long... shape) {
     Checks.given(shape, "shape");
     try (Call call = Call.open()) {
       MemorySegment $shape = call.sizes(shape, "shape");
       MemorySegment result = call.allocate(8);
       call.checkAndSettle(Abi.clf_device_array_reshape(
           call.frame(), call.id(this), $shape, $shape.byteSize() / 8, result));
-      return DeviceArray.ofId(Memory.getLong(result.address()));
+      return ofSameType(Memory.getLong(result.address()));
     }
   }
 
@@ -136,22 +135,22 @@ public final class DeviceArray extends OpenCLObject {
    *
    * @param queue The queue of the new array.
    */
-  public DeviceArray withQueue(CommandQueue queue) {
+  public DeviceArray<A> withQueue(CommandQueue queue) {
     Checks.given(queue, "queue");
     try (Call call = Call.open()) {
       MemorySegment result = call.allocate(8);
       call.checkAndSettle(Abi.clf_device_array_with_queue(
           call.frame(), call.id(this), call.id(queue), result));
-      return DeviceArray.ofId(Memory.getLong(result.address()));
+      return ofSameType(Memory.getLong(result.address()));
     }
   }
 
   /** Returns a copy in memory of its own. The call does not wait for it. */
-  public DeviceArray copy() {
+  public DeviceArray<A> copy() {
     return Call.allocating(call -> {
       MemorySegment result = call.allocate(8);
       call.checkAndSettle(Abi.clf_device_array_copy(call.frame(), call.id(this), result));
-      return DeviceArray.ofId(Memory.getLong(result.address()));
+      return ofSameType(Memory.getLong(result.address()));
     });
   }
 
@@ -161,7 +160,7 @@ public final class DeviceArray extends OpenCLObject {
    * @param source The array to copy, of the same element type and shape.
    * @param waitFor Events that must end before the command starts. By default there are none.
    */
-  public void copyFrom(DeviceArray source, Event... waitFor) {
+  public void copyFrom(DeviceArray<A> source, Event... waitFor) {
     Checks.given(source, "source");
     try (Call call = Call.open()) {
       MemorySegment $waitFor = call.ids(waitFor);
@@ -176,7 +175,7 @@ public final class DeviceArray extends OpenCLObject {
    * @param source The array to copy, of the same element type and shape.
    * @param waitFor Events that must end before the command starts. By default there are none.
    */
-  public Event copyFromAsync(DeviceArray source, Event... waitFor) {
+  public Event copyFromAsync(DeviceArray<A> source, Event... waitFor) {
     Checks.given(source, "source");
     try (Call call = Call.open()) {
       MemorySegment $waitFor = call.ids(waitFor);

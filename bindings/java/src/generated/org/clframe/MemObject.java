@@ -10,7 +10,7 @@ import org.clframe.internal.Memory;
  *
  * <p>In C, {@code cl_mem}.
  */
-public abstract sealed class MemObject extends OpenCLObject permits Buffer, Image, Pipe {
+public abstract sealed class MemObject extends OpenCLObject implements MemObjectLike permits Buffer, Image, Pipe {
   MemObject(long id) {
     super(id);
   }

@@ -11,7 +11,7 @@ import org.clframe.internal.Memory;
  *
  * <p>In C, {@code cl_program}.
  */
-public final class Program extends OpenCLObject {
+public final class Program extends ProgramCore {
   Program(long id) {
     super(id);
   }

@@ -8,6 +8,7 @@ import java.lang.invoke.MutableCallSite;
 import java.util.ArrayList;
 import java.util.List;
 import org.clframe.abi.Abi;
+import org.clframe.internal.Errors;
 import org.clframe.internal.LaunchRecord;
 import org.clframe.internal.Linking;
 
@@ -22,6 +23,9 @@ import org.clframe.internal.Linking;
 final class Arguments {
   private static final int MOST_UNROLLED = 24;
   private static final int LAUNCHES_BEFORE_UNROLLING = 200;
+
+  /** A struct's size must fit the count of an argument's type. */
+  private static final long LARGEST_STRUCT = -1 >>> Abi.CLF_ARG_COUNT_SHIFT;
 
   private static final MethodType WRITER =
       MethodType.methodType(void.class, LaunchRecord.class, Object[].class);
@@ -78,6 +82,9 @@ final class Arguments {
     } else if (argument instanceof LocalMemory local) {
       type = Abi.CLF_ARG_LOCAL;
       value = local.size();
+    } else if (argument instanceof LocalArray local) {
+      type = Abi.CLF_ARG_LOCAL_ARRAY | local.type().argumentCode();
+      value = local.count();
     } else {
       putRare(record, position, argument);
       return;
@@ -117,11 +124,18 @@ final class Arguments {
   }
 
   static void putStruct(LaunchRecord record, int position, MemorySegment bytes) {
-    if (bytes.byteSize() >> (Integer.SIZE - Abi.CLF_ARG_COUNT_SHIFT) != 0) {
+    if (bytes.byteSize() > LARGEST_STRUCT) {
       record.refuse(position, "a struct of " + bytes.byteSize() + " bytes");
     }
-    int size = (int) bytes.byteSize();
-    record.put(position, Abi.CLF_ARG_STRUCT | size << Abi.CLF_ARG_COUNT_SHIFT, bytes);
+    record.put(position, structType(bytes.byteSize()), bytes);
+  }
+
+  /** The argument type of a struct of this size. */
+  static int structType(long size) {
+    if (size > LARGEST_STRUCT) {
+      throw Errors.invalidArgument("a struct of " + size + " bytes is too large to be a value");
+    }
+    return Abi.CLF_ARG_STRUCT | (int) size << Abi.CLF_ARG_COUNT_SHIFT;
   }
 
   private static List<MutableCallSite> sites() {

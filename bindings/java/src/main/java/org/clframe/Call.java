@@ -135,6 +135,11 @@ final class Call implements AutoCloseable {
     return Memory.at(ids, size);
   }
 
+  /** The number of ids or sizes in a list that this class has written. */
+  static long count(MemorySegment words) {
+    return words.byteSize() / Long.BYTES;
+  }
+
   /** Copies the numbers as they are. */
   MemorySegment longs(long[] numbers) {
     return numbers == null ? NULL : stack.copy(MemorySegment.ofArray(numbers));

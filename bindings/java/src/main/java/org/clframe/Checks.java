@@ -50,20 +50,24 @@ final class Checks {
    * byte order; a byte buffer's order does not matter, since it says nothing about its bytes.
    */
   static MemorySegment segment(java.nio.Buffer buffer) {
-    ByteOrder order =
-        switch (buffer) {
-          case CharBuffer chars -> chars.order();
-          case ShortBuffer shorts -> shorts.order();
-          case IntBuffer ints -> ints.order();
-          case LongBuffer longs -> longs.order();
-          case FloatBuffer floats -> floats.order();
-          case DoubleBuffer doubles -> doubles.order();
-          default -> ByteOrder.nativeOrder();
-        };
+    ByteOrder order = order(buffer);
     if (order != ByteOrder.nativeOrder()) {
       throw Errors.invalidArgument(
           "the NIO buffer's byte order is " + order + "; use order(ByteOrder.nativeOrder())");
     }
     return MemorySegment.ofBuffer(buffer);
+  }
+
+  /** The byte order of a typed buffer's numbers, or the native one for a byte buffer. */
+  static ByteOrder order(java.nio.Buffer buffer) {
+    return switch (buffer) {
+      case CharBuffer chars -> chars.order();
+      case ShortBuffer shorts -> shorts.order();
+      case IntBuffer ints -> ints.order();
+      case LongBuffer longs -> longs.order();
+      case FloatBuffer floats -> floats.order();
+      case DoubleBuffer doubles -> doubles.order();
+      default -> ByteOrder.nativeOrder();
+    };
   }
 }

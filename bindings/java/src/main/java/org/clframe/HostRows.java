@@ -19,7 +19,14 @@ final class HostRows {
     MemorySegment rows = call.allocate(clf_host_rows.SIZE);
     int status =
         Abi.clf_rectangle_host_rows(
-            call.frame(), start, count(start), sides, count(sides), rowPitch, slicePitch, rows);
+            call.frame(),
+            start,
+            Call.count(start),
+            sides,
+            Call.count(sides),
+            rowPitch,
+            slicePitch,
+            rows);
     return call.accepts(status) && (rowPitch | slicePitch) >= 0 ? rows : null;
   }
 
@@ -33,16 +40,12 @@ final class HostRows {
             call.frame(),
             image.id,
             start,
-            count(start),
+            Call.count(start),
             sides,
-            count(sides),
+            Call.count(sides),
             rowPitch,
             slicePitch,
             rows);
     return call.accepts(status) && (rowPitch | slicePitch) >= 0 ? rows : null;
-  }
-
-  private static long count(MemorySegment sizes) {
-    return sizes.byteSize() / Long.BYTES;
   }
 }

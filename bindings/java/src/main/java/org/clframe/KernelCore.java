@@ -35,11 +35,12 @@ abstract class KernelCore extends OpenCLObject {
    * Enqueues the kernel with these arguments, each checked against its parameter. Launches from
    * several threads don't disturb each other.
    *
-   * <p>An argument is a buffer, image, sampler or other object; null, for a null pointer; a {@link
-   * LocalMemory}; a {@link KernelValue} or a {@link Struct}; or a number. A number is converted to
-   * the parameter's type, and refused if it is out of range or a real for an integer. Where the
-   * driver doesn't tell that type, a {@code float}, {@code long}, {@code short} or {@code byte} is
-   * passed as it is, and an {@code int} or a {@code double} is refused.
+   * <p>An argument is a {@link DeviceArray}, buffer, image, sampler or other object; null, for a
+   * null pointer; a {@link LocalArray} or {@link LocalMemory}; a {@link KernelValue} or a {@link
+   * Struct}; or a number. A number is converted to the parameter's type, and refused if it is out
+   * of range or a real for an integer. Where that type can't be found, as with some binaries, a
+   * {@code float}, {@code long}, {@code short} or {@code byte} is passed as it is, and an {@code
+   * int} or a {@code double} is refused.
    */
   public void launch(CommandQueue queue, Range range, Object... arguments) {
     submit(queue, null, range, arguments, false);

@@ -157,6 +157,18 @@ public final class KernelValue {
     }
   }
 
+  /** Puts a vector's or a struct's bytes in the call's frame. */
+  FillValue encode(Call call) {
+    if (lanes == 1) {
+      return new FillValue(scalar.code, scalar.load(MemorySegment.ofArray(bytes), 0));
+    }
+    int type =
+        scalar == null
+            ? Arguments.structType(bytes.length)
+            : scalar.code | lanes << Abi.CLF_ARG_COUNT_SHIFT;
+    return new FillValue(type, call.bytes(bytes).address());
+  }
+
   @Override
   public boolean equals(Object other) {
     return other instanceof KernelValue that

@@ -55,6 +55,9 @@ final class Loan {
   /** Keeps memory reachable until its token is released. */
   private record Held(MemorySegment memory) implements Notifications.Receiver {}
 
+  /** As {@link Held}, for memory that a read fills in place. */
+  private record Filled(MemorySegment memory) implements Notifications.Receiver {}
+
   /** Frees the stand-in of a write when its token is released. */
   private record Written(StandIn source) implements Notifications.Receiver {
     @Override
@@ -107,7 +110,20 @@ final class Loan {
 
   /** Whether {@link #lendForCommand} gives the driver a copy. */
   boolean isCopiedForCommand() {
-    return swapWidth != 0 || !Scopes.canHold(host);
+    // Memory that could be lent in place may await a staged read in the other byte order.
+    return swapWidth != 0 || !Scopes.canHold(host) || StagedReads.willWriteTo(host);
+  }
+
+  /** Whether the driver gets a converted copy of memory that a read may be filling in place. */
+  private boolean followsReadInPlace() {
+    return swapWidth != 0
+        && !writable
+        && host.isNative()
+        && queue != null
+        && Notifications.hasAny(
+            each ->
+                each instanceof Filled(MemorySegment memory)
+                    && memory.asOverlappingSlice(host).isPresent());
   }
 
   /**
@@ -131,6 +147,9 @@ final class Loan {
   /** Lends the memory to an operation that is done with it when the call returns. */
   void lendForCall() {
     ReadOrder.awaitReadsInto(rows != null ? rows.span() : touched(host, extent), queue, waitFor);
+    if (followsReadInPlace()) {
+      ReadOrder.awaitTurn(queue, waitFor);
+    }
     if (isCopiedForCall()) {
       copyToFrame(part());
     }
@@ -147,8 +166,8 @@ final class Loan {
 
   /** Lends the memory until an asynchronous command ends. */
   void lendForCommand() {
-    if (!isCopiedForCommand()) {
-      token = Notifications.register(new Held(host));
+    if (rows == null && !isCopiedForCommand()) {
+      token = Notifications.register(writable ? new Filled(host) : new Held(host));
     } else if (writable) {
       stageRead(part());
     } else {
@@ -179,10 +198,13 @@ final class Loan {
     if (queue == null) {
       ReadOrder.awaitReadsInto(touched, null, null);
     }
-    if (StagedReads.fill(standIn, touched)) {
-      gate = new ReadOrder.Gate(queue, waitFor, standIn);
-      waitFor = gate.addTo(waitFor);
+    if (followsReadInPlace()) {
+      StagedReads.fillLater(standIn);
+    } else if (!StagedReads.fill(standIn, touched)) {
+      return;
     }
+    gate = new ReadOrder.Gate(queue, waitFor, standIn);
+    waitFor = gate.addTo(waitFor);
   }
 
   /** Lends the memory for as long as the new object lives, so a copy would not do. */

@@ -1,7 +1,8 @@
 package org.clframe;
 
 /**
- * The argument for a kernel's {@code local} pointer.
+ * The argument for a kernel's {@code local} pointer, in bytes. A {@link LocalArray} counts
+ * elements.
  *
  * @param size the bytes that each work-group gets
  */

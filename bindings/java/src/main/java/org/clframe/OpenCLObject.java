@@ -2,6 +2,7 @@ package org.clframe;
 
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
+import java.util.Arrays;
 import org.clframe.abi.Abi;
 import org.clframe.internal.CallSites;
 import org.clframe.internal.Collector;
@@ -47,6 +48,11 @@ public abstract class OpenCLObject implements AutoCloseable {
     Reference.reachabilityFence(this);
   }
 
+  /** Whether it has been closed. A closing on another thread may be seen late. */
+  final boolean isMarkedClosed() {
+    return ticket.isDone();
+  }
+
   /** Whether both stand for the same OpenCL object. A closed one equals only itself. */
   @Override
   public final boolean equals(Object other) {
@@ -90,6 +96,8 @@ public abstract class OpenCLObject implements AutoCloseable {
         case Platform platform -> platform.name();
         case Device device -> device.name();
         case Kernel kernel -> kernel.functionName();
+        case DeviceArray<?> array ->
+            array.elementType() + ", shape " + Arrays.toString(array.shape());
         case MemObject memory -> memory.size() + " bytes";
         case HostMemory memory -> memory.size() + " bytes";
         default -> "0x" + Long.toHexString(identity);

@@ -55,6 +55,19 @@ public final class Range {
     offsetZ = local ? base.offsetZ : z;
   }
 
+  private Range(Range base, int shape) {
+    this.shape = shape;
+    globalX = base.globalX;
+    globalY = base.globalY;
+    globalZ = base.globalZ;
+    localX = base.localX;
+    localY = base.localY;
+    localZ = base.localZ;
+    offsetX = base.offsetX;
+    offsetY = base.offsetY;
+    offsetZ = base.offsetZ;
+  }
+
   private static void checkSizes(long x, long y, long z) {
     if ((x | y | z) < 0) {
       throw new IllegalArgumentException("a range can't hold " + Math.min(x, Math.min(y, z)));
@@ -106,6 +119,14 @@ public final class Range {
     return new Range(this, Abi.CLF_LAUNCH_OFFSET, 3, x, y, z);
   }
 
+  /**
+   * This range, whose launch rounds each side of the global size up to a multiple of the local
+   * size, or of the one that the kernel requires. The kernel must skip the extra work-items.
+   */
+  public Range roundUp() {
+    return new Range(this, shape | Abi.CLF_LAUNCH_ROUND_UP);
+  }
+
   /** The number of dimensions: 1, 2 or 3. */
   public int dimensions() {
     return shape & Abi.CLF_LAUNCH_DIMENSIONS_MASK;
@@ -146,6 +167,7 @@ public final class Range {
   @Override
   public boolean equals(Object other) {
     return other instanceof Range that
+        && shape == that.shape
         && Arrays.equals(globalSize(), that.globalSize())
         && Arrays.equals(localSize(), that.localSize())
         && Arrays.equals(offset(), that.offset());
@@ -161,6 +183,7 @@ public final class Range {
     return "Range"
         + Arrays.toString(globalSize())
         + (localSize().length == 0 ? "" : " local " + Arrays.toString(localSize()))
-        + (offset().length == 0 ? "" : " offset " + Arrays.toString(offset()));
+        + (offset().length == 0 ? "" : " offset " + Arrays.toString(offset()))
+        + ((shape & Abi.CLF_LAUNCH_ROUND_UP) == 0 ? "" : " rounded up");
   }
 }

@@ -37,8 +37,13 @@ final class ReadOrder {
     }
     if (queue == null) {
       awaitAllReadsInto(host);
-      return;
+    } else {
+      awaitTurn(queue, waitFor);
     }
+  }
+
+  /** Blocks until a command with this wait list could begin. */
+  static void awaitTurn(CommandQueue queue, Event[] waitFor) {
     try (Event turn = marker(queue, waitFor);
         Call call = Call.open()) {
       call.checkAndSettle(Abi.clf_event_wait(call.frame(), call.id(turn)));

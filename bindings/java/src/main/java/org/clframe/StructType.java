@@ -13,6 +13,7 @@ import java.util.stream.LongStream;
 import org.clframe.abi.Abi;
 import org.clframe.abi.clf_span;
 import org.clframe.abi.clf_struct_layout;
+import org.clframe.internal.Errors;
 import org.clframe.internal.Layouts;
 import org.clframe.internal.Memory;
 
@@ -164,8 +165,21 @@ public final class StructType extends DataType {
 
   /** A new struct on the heap, all zeros. */
   public Struct create() {
-    long[] words = new long[Math.toIntExact(Math.ceilDiv(size(), Long.BYTES))];
-    return new Struct(this, MemorySegment.ofArray(words).asSlice(0, size()));
+    return new Struct(this, onHeap(1));
+  }
+
+  /** New structs on the heap, all zeros, which follow each other in one memory. */
+  public List<Struct> create(int count) {
+    return view(onHeap(count));
+  }
+
+  private MemorySegment onHeap(int count) {
+    if (count < 0) {
+      throw new IllegalArgumentException("the count of structs is negative: " + count);
+    }
+    long size = Math.multiplyExact(size(), count);
+    long[] words = new long[Math.toIntExact(Math.ceilDiv(size, Long.BYTES))];
+    return MemorySegment.ofArray(words).asSlice(0, size);
   }
 
   /** The structs in this memory, without a copy. Its size is a multiple of the struct's. */
@@ -175,20 +189,59 @@ public final class StructType extends DataType {
           "%d bytes are no whole number of %s, which has %d"
               .formatted(memory.byteSize(), this, size()));
     }
-    int count = Math.toIntExact(memory.byteSize() / size());
-    final class View extends AbstractList<Struct> implements RandomAccess {
-      @Override
-      public Struct get(int index) {
-        long size = StructType.this.size();
-        return new Struct(
-            StructType.this, memory.asSlice(Objects.checkIndex(index, count) * size, size));
-      }
+    return new View(this, memory, Math.toIntExact(memory.byteSize() / size()));
+  }
 
-      @Override
-      public int size() {
-        return count;
-      }
+  /** Whether the list is one from {@link #view}, whose structs follow each other in one memory. */
+  static boolean isView(List<?> structs) {
+    return structs instanceof View;
+  }
+
+  /** Returns the memory of a view, and a copy for any other list of structs of this type. */
+  MemorySegment memoryOf(List<Struct> structs) {
+    if (structs instanceof View view) {
+      checkSame(view.type);
+      return view.memory;
     }
-    return new View();
+    MemorySegment copy = onHeap(structs.size());
+    long offset = 0;
+    for (Struct struct : structs) {
+      checkSame(struct.type());
+      ReadOrder.awaitReadsInto(struct.segment(), null, null);
+      MemorySegment.copy(struct.segment(), 0, copy, offset, size());
+      offset += size();
+    }
+    return copy;
+  }
+
+  private void checkSame(StructType given) {
+    if (given.code != code) {
+      throw Errors.invalidArgument(
+          "the elements are of struct %s, but the list has another struct, %s"
+              .formatted(this, given));
+    }
+  }
+
+  private static final class View extends AbstractList<Struct> implements RandomAccess {
+    private final StructType type;
+    private final MemorySegment memory;
+    private final int count;
+
+    View(StructType type, MemorySegment memory, int count) {
+      this.type = type;
+      this.memory = memory;
+      this.count = count;
+    }
+
+    @Override
+    public Struct get(int index) {
+      long size = type.size();
+      return new Struct(type, memory.asSlice(Objects.checkIndex(index, count) * size, size));
+    }
+
+    @Override
+    public int size() {
+      return count;
+    }
   }
 }

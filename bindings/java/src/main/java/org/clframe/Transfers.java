@@ -43,7 +43,7 @@ final class Transfers {
 
   static void read(
       CommandQueue queue,
-      Buffer buffer,
+      BufferLike buffer,
       MemorySegment host,
       long offset,
       long size,
@@ -53,7 +53,7 @@ final class Transfers {
 
   static void write(
       CommandQueue queue,
-      Buffer buffer,
+      BufferLike buffer,
       MemorySegment host,
       long offset,
       long size,
@@ -90,7 +90,7 @@ final class Transfers {
   private static void transfer(
       int direction,
       CommandQueue queue,
-      Buffer buffer,
+      BufferLike buffer,
       MemorySegment host,
       long offset,
       long size,
@@ -105,7 +105,7 @@ final class Transfers {
           Abi.clf_transfer_begin(
               call.frame(),
               call.id(queue),
-              call.id(Checks.given(buffer, "buffer")),
+              call.id((OpenCLObject) Checks.given(buffer, "buffer")),
               direction,
               host.byteSize(),
               Checks.unsigned(offset, "offset"),
@@ -117,7 +117,8 @@ final class Transfers {
     }
   }
 
-  private static void run(Call call, long transfer, MemorySegment host, boolean reads) {
+  /** Moves all pieces of a transfer that has begun, and closes it. */
+  static void run(Call call, long transfer, MemorySegment host, boolean reads) {
     try {
       MemorySegment view = call.allocate(clf_view.SIZE);
       for (long position = 0; ; ) {

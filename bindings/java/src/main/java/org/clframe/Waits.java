@@ -75,7 +75,9 @@ final class Waits {
     }
   }
 
-  /** Returns whether the command has completed, after a brief wait if the caller has time for one. */
+  /**
+   * Returns whether the command has completed, after a brief wait if the caller has time for one.
+   */
   static boolean isSeenToComplete(EventCore event, boolean mayWait) {
     try (Call call = Call.open()) {
       MemorySegment ids = call.ids(new Object[] {event});

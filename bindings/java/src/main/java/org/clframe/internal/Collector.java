@@ -75,6 +75,10 @@ public final class Collector {
       }
     }
 
+    public boolean isDone() {
+      return done;
+    }
+
     private void release() {
       if (!done) {
         Abi.clf_object_collect(id);

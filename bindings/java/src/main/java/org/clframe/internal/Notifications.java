@@ -6,6 +6,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
 import org.clframe.abi.Abi;
 import org.clframe.abi.clf_notification;
 import org.clframe.abi.clf_span;
@@ -78,6 +79,11 @@ public final class Notifications {
     if (receiver != null) {
       receiver.released();
     }
+  }
+
+  /** Whether the receiver of any token that is out passes the test. */
+  public static boolean hasAny(Predicate<Receiver> test) {
+    return RECEIVERS.values().stream().anyMatch(test);
   }
 
   /** Runs the user's callbacks in order on one thread, each with its own context class loader. */

@@ -74,6 +74,10 @@ public final class StagedReads {
     }
   }
 
+  public static boolean isAnyPending() {
+    return anyPending;
+  }
+
   /** Whether a read that has not ended will write to some of this memory. */
   public static boolean willWriteTo(MemorySegment host) {
     if (!anyPending || readsInto(host).isEmpty()) {
@@ -112,6 +116,14 @@ public final class StagedReads {
     }
   }
 
+  /** Has {@link #stopFollowing} fill a new stand-in. */
+  public static void fillLater(StandIn standIn) {
+    synchronized (PENDING) {
+      standIn.isFollowing = true;
+      standIn.isFilledLate = true;
+    }
+  }
+
   /** Brings a stand-in up to date for the last time, because its command is about to begin. */
   public static void stopFollowing(StandIn standIn) {
     synchronized (PENDING) {
@@ -123,6 +135,9 @@ public final class StagedReads {
         }
       }
       if (standIn.isFollowing) {
+        if (standIn.isFilledLate) {
+          standIn.copyIn();
+        }
         standIn.convert();
       }
       standIn.isFollowing = false;

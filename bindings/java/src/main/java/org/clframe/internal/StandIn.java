@@ -33,6 +33,9 @@ public final class StandIn {
   /** Whether it still takes over the bytes of earlier reads, as its own command has not begun. */
   boolean isFollowing;
 
+  /** Whether it takes the contents of the user's memory only when its command begins. */
+  boolean isFilledLate;
+
   public StandIn(NativeStack stack, HostPart host, int swapWidth) {
     this.host = host;
     this.swapWidth = swapWidth;
