@@ -43,6 +43,7 @@ mod glue;
 mod launch;
 mod lend;
 mod notifications;
+mod program;
 mod version;
 mod views;
 
@@ -54,8 +55,11 @@ pub use data::{vector, Complex, Element, Half, KernelField, KernelStruct};
 pub use error::{Error, Result};
 pub use event::{Event, EventProfile};
 pub use generated::public::*;
-pub use launch::{Argument, Arguments, Dimensions, IntoRange, LocalMemory, Null, Range};
+pub use launch::{
+    Argument, Arguments, Dimensions, IntoRange, LocalArray, LocalMemory, Null, Range,
+};
 pub use lend::{Lend, LendElements, LendMut, Pending};
+pub use program::DefineValue;
 pub use version::Version;
 pub use views::{HostMemory, Mapping};
 

@@ -20,6 +20,7 @@ use crate::Event;
 
 pub use crate::array::options::*;
 pub use crate::generated::options::*;
+pub use crate::program::ContextBuild;
 
 macro_rules! wait_list_options {
     ($($(#[$doc:meta])* $name:ident;)*) => {$(

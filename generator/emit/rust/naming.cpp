@@ -118,7 +118,7 @@ std::string method_name(const Class& owner, const Method& method) {
 
 bool is_written_by_hand(const Method& method) {
   // One also takes macros and headers, and the other takes a range.
-  static const Words by_hand("clf_device_array_slice");
+  static const Words by_hand("clf_context_build clf_device_array_slice");
   return by_hand.has(method.flat_function);
 }
 

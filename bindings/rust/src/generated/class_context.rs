@@ -75,50 +75,6 @@ impl Context {
         }
     }
 
-    /// Builds OpenCL C source for every device of the context. A failure carries the compiler's
-    /// log.
-    ///
-    /// [`clCreateProgramWithSource`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateProgramWithSource.html)
-    ///
-    /// [`Self::build_with`] also takes the optional arguments.
-    ///
-    /// # Arguments
-    ///
-    /// * `source`: The text of the OpenCL C source.
-    #[doc(alias = "clCreateProgramWithSource")]
-    #[track_caller]
-    pub fn build(&self, source: &str) -> Result<Program> {
-        self.build_with(source, identity)
-    }
-
-    /// Builds OpenCL C source for every device of the context. A failure carries the compiler's
-    /// log.
-    ///
-    /// As [`Self::build`], with a closure that sets optional arguments.
-    ///
-    /// # Arguments
-    ///
-    /// * `source`: The text of the OpenCL C source.
-    ///
-    /// # Optional arguments
-    ///
-    /// * `options`: Options for the compiler, such as "-D N=4 -cl-std=CL2.0". By default there are
-    ///   none.
-    #[track_caller]
-    pub fn build_with(
-            &self, source: &str,
-            configure: impl FnOnce(options::ContextBuild) -> options::ContextBuild) -> Result<Program> {
-        let optional = configure(Default::default());
-        let frame = Frame::open()?;
-        let source = span_of(source.as_bytes());
-        let options = span_of(optional.options.as_bytes());
-        unsafe {
-            frame.receive(|result| abi::clf_context_build(
-                    frame.as_ptr(), self.as_id(), source.data.cast(), source.count,
-                    options.data.cast(), options.count, result))
-        }
-    }
-
     /// Makes a program from OpenCL C source, without building it.
     ///
     /// [`clCreateProgramWithSource`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateProgramWithSource.html)

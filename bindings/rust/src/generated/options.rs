@@ -84,22 +84,6 @@ impl ContextCreateBufferPool {
     }
 }
 
-/// The optional parameters of [`Context::build_with`].
-#[derive(Default)]
-#[must_use]
-pub struct ContextBuild {
-    pub(crate) options: String,
-}
-
-impl ContextBuild {
-    /// Options for the compiler, such as "-D N=4 -cl-std=CL2.0". By default there are none.
-    #[inline]
-    pub fn options(mut self, options: &str) -> Self {
-        self.options = options.to_owned();
-        self
-    }
-}
-
 /// The optional parameters of [`Context::create_program_with_binary_with`].
 #[derive(Default)]
 #[must_use]

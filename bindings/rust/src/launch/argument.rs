@@ -2,7 +2,7 @@
 
 use crate::abi::{self, clf_launch, Frame};
 use crate::data::struct_code;
-use crate::Result;
+use crate::{Element, Result};
 use bytemuck::Pod;
 use std::marker::PhantomData;
 use std::mem::size_of;
@@ -38,7 +38,7 @@ impl<'argument> Encoded<'argument> {
 /// A value that can be passed to a kernel.
 ///
 /// That is a [`DeviceArray`](crate::DeviceArray), a memory object, a sampler, a device queue,
-/// [`Null`] or `None`, [`LocalMemory`], any number, any [`Element`](crate::Element), or a reference to one of
+/// [`Null`] or `None`, [`LocalMemory`], any number, any [`Element`], or a reference to one of
 /// these. A number is converted to the parameter's type if it fits, also behind a typedef, but a
 /// float is never taken for an integer. Where that type can't be found out, as with a typedef in a
 /// binary, a number passes as it is: write `2.0f32`.
@@ -54,6 +54,28 @@ pub trait Argument {
 /// An argument for a `local` pointer: this many bytes of memory for each work-group.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct LocalMemory(pub usize);
+
+impl LocalMemory {
+    /// Memory for `count` elements in each work-group. `T` is checked against the kernel's
+    /// parameter, like the type of an array.
+    pub const fn of<T: Element>(count: usize) -> LocalArray {
+        LocalArray { element: T::CODE, count }
+    }
+}
+
+/// An argument for a `local` pointer that has an element type. [`LocalMemory::of`] makes one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct LocalArray {
+    element: u32,
+    count: usize,
+}
+
+impl Argument for LocalArray {
+    #[inline]
+    fn encode(&self) -> Encoded<'_> {
+        Encoded::new(abi::CLF_ARG_LOCAL_ARRAY | self.element, self.count as u64)
+    }
+}
 
 /// A null pointer, for a `global` or `constant` pointer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

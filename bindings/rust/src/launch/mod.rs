@@ -5,7 +5,7 @@ mod argument;
 mod range;
 
 pub(crate) use argument::object_argument;
-pub use argument::{Argument, Arguments, Encoded, LocalMemory, Null};
+pub use argument::{Argument, Arguments, Encoded, LocalArray, LocalMemory, Null};
 pub use range::{Dimensions, IntoRange, Range};
 
 use crate::abi::{self, clf_launch, Frame};

@@ -25,6 +25,30 @@ fn complex_numbers_a_typedef_and_a_rounded_range_reach_the_kernel() -> Result<()
     unsafe { turn.launch(&queue, range, (&z, i, 2, z.size()?))? };
     unsafe { turn.launch(&queue, range, (&z, i, 2.5, 12))? };
     assert_eq!(z.slice(11..)?.read()?, [Complex::new(-5.0, -10.0), Complex::new(-4.0, 2.0)]);
+
+    let parameters = turn.parameters()?;
+    let types: Vec<_> = parameters.iter().map(|each| (&*each.name, &*each.resolved_type)).collect();
+    assert_eq!(types, [("z", "float2*"), ("by", "float2"), ("scale", "float"), ("count", "uint")]);
+    assert_eq!((&*parameters[2].declared_type, parameters[2].size), ("real", 4));
+    Ok(())
+}
+
+#[test]
+fn local_memory_and_slices_are_checked_as_arguments() -> Result<()> {
+    let Rig { device, context, queue } = Rig::new()?;
+    let reverse = context.build(KERNELS)?.create_kernel("reverse")?;
+    let aligned = device.mem_base_addr_align()? as usize / 32;
+    let all = queue.array_from(&Vec::from_iter(0..aligned as i32 + 4))?;
+    let launch = |x: &DeviceArray<i32>, shared| unsafe {
+        reverse.launch(&queue, Range::new(4).local_size(4), (x, shared))
+    };
+    launch(&all.slice(aligned..)?, LocalMemory::of::<i32>(4))?;
+    assert_eq!(all.slice(aligned - 1..)?.read()?, [-1, 3, 2, 1, 0].map(|i| aligned as i32 + i));
+
+    let wrong = ErrorCode::INVALID_KERNEL_ARGUMENT;
+    refused(launch(&all, LocalMemory::of::<f64>(4)), wrong, &["local int* shared", "double"]);
+    assert!(launch(&all, LocalMemory::of::<i32>(usize::MAX / 4 + 5)).is_err());
+    refused(launch(&all.slice(1..)?, LocalMemory::of::<i32>(4)), wrong, &["copy()"]);
     Ok(())
 }
 

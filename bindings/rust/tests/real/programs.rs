@@ -75,3 +75,43 @@ fn a_cached_program_converts_and_checks_arguments_as_a_fresh_one_does() {
         std::fs::remove_dir_all(folder).unwrap();
     }
 }
+
+#[test]
+fn a_file_builds_with_its_neighbours_headers_and_macros_of_each_type() -> Result<()> {
+    let Rig { context, queue, .. } = Rig::new()?;
+    let folder = std::env::temp_dir().join(format!("clframe's \"kernels\" {}", std::process::id()));
+    let source = "#include \"beside.h\"\r\n#include \"given.h\"\r\n\
+        kernel void k(global long* out) {\r\n\
+            long all[] = {BESIDE, GIVEN, 1-SMALL, LEAST, MOST == ULONG_MAX, YES, sizeof(TEXT),\r\n\
+                          as_int(TENTH), as_int(TINY), sizeof(WHOLE), isnan(ODD), DEEP < -FLT_MAX};\r\n\
+            for (int i = 0; i < 12; ++i) out[i] = all[i];\r\n\
+        }";
+    std::fs::create_dir_all(&folder).unwrap();
+    std::fs::write(folder.join("main file.cl"), source).unwrap();
+    std::fs::write(folder.join("beside.h"), "#define BESIDE 1").unwrap();
+    let built = context.build_file_with(folder.join("main file.cl"), |o| {
+        o.header("given.h", "#error replaced")
+            .header("given.h", "#define GIVEN 2")
+            .define("SMALL", 0)
+            .define("SMALL", -3i8)
+            .define("LEAST", i64::MIN)
+            .define("MOST", u64::MAX)
+            .define("YES", true)
+            .define("TEXT", "\"a  'b\"")
+            .define("TENTH", 0.1f32)
+            .define("TINY", 1e-30f32)
+            .define("WHOLE", 2.0f32)
+            .define("ODD", f32::NAN)
+            .define("DEEP", f64::NEG_INFINITY)
+    });
+    let missing = context.build_file(folder.join("absent.cl"));
+    std::fs::remove_dir_all(&folder).unwrap();
+    refused(missing, ErrorCode::INVALID_ARGUMENT, &["absent.cl"]);
+
+    let out = queue.zeros::<i64>(12)?;
+    unsafe { built?.create_kernel("k")?.launch(&queue, 1, (&out,))? };
+    let [tenth, tiny] = [0.1f32, 1e-30].map(|number| number.to_bits().into());
+    assert_eq!(out.read()?, [1, 2, 4, i64::MIN, 1, 1, 6, tenth, tiny, 4, 1, 1]);
+    refused(context.build_with("", |o| o.define("A B", 1)), ErrorCode::INVALID_ARGUMENT, &["A B"]);
+    Ok(())
+}
