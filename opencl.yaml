@@ -156,6 +156,7 @@ reserved_names:
   Kernel: [launch, launch_async, set_argument, set_arguments, parameter_types, refuse_argument]
   Event: [profile, wait_within, future, to_future, describe_failure]
   HostMemory|Mapping: [view, segment, unmap, unmap_async]
+  Buffer|CommandQueue|Image|Program: [array_from, as_array, create_array, dtype, full, kernels, zeros]
 
 # The versions at which an extension changed signatures and kept their names.
 signature_breaks:

@@ -21,8 +21,6 @@ kernel void convolve(read_only image2d_t source, sampler_t sampler, write_only i
     write_imagef(target, at, sum);
 }
 """
-BYTES = cl.ImageFormat(cl.ChannelOrder.RGBA, cl.ChannelType.UNORM_INT8)
-FLOATS = cl.ImageFormat(cl.ChannelOrder.RGBA, cl.ChannelType.FLOAT)
 
 
 def blur(pixels: NDArray[np.uint8], sigma: float) -> NDArray[np.uint8]:
@@ -30,20 +28,20 @@ def blur(pixels: NDArray[np.uint8], sigma: float) -> NDArray[np.uint8]:
     radius = math.ceil(3 * sigma)
     bell = np.exp(-0.5 * (np.arange(-radius, radius + 1) / sigma) ** 2)
     height, width, _ = pixels.shape
-    shape = cl.ImageDesc(cl.MemObjectType.IMAGE2D, width=width, height=height)
-    result = np.empty_like(pixels)
 
     with cl.Context(cl.Device.preferred()) as context:
         queue = context.create_command_queue()
-        convolve = context.build(SOURCE).create_kernel("convolve")
+        convolve = context.build(SOURCE)["convolve"]
         edge = context.create_sampler(False, cl.AddressingMode.CLAMP_TO_EDGE, cl.FilterMode.NEAREST)
-        weights = context.buffer_from((bell / bell.sum()).astype(np.float32))
-        source = context.image_from(BYTES, shape, pixels)
-        between, target = context.create_image(FLOATS, shape), context.create_image(BYTES, shape)
+        weights = queue.array_from(bell / bell.sum(), np.float32)
+        # Kernels see the bytes of a normalized image as floats from 0 to 1.
+        source = context.image_from(pixels, normalized=True)
+        between = context.create_image(pixels.shape, np.float32)
+        target = context.create_image(pixels.shape, np.uint8, normalized=True)
 
         convolve.launch(queue, (width, height), source, edge, between, weights, radius, (1, 0))
         convolve.launch(queue, (width, height), between, edge, target, weights, radius, (0, 1))
-        queue.read_image(target, result)
+        result: NDArray[np.uint8] = queue.read_image(target)
     return result
 
 

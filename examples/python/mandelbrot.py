@@ -7,18 +7,17 @@ from PIL import Image
 
 import clframe as cl
 
-SOURCE = (Path(__file__).parent / "../kernels/mandelbrot.cl").read_text()
+SOURCE = Path(__file__).parent / "../kernels/mandelbrot.cl"
 MAX_ITERATIONS = 256
 
 
 def draw(width: int, height: int) -> Image.Image:
-    pixels = bytearray(width * height)
     with cl.Context(cl.Device.preferred()) as context:
         queue = context.create_command_queue()
-        mandelbrot = context.build(SOURCE).create_kernel("mandelbrot")
-        out = context.create_buffer(len(pixels))
+        mandelbrot = context.build(SOURCE)["mandelbrot"]
+        out = queue.create_array((height, width), "uint8")
         mandelbrot.launch(queue, (width, height), out, width, height, MAX_ITERATIONS)
-        queue.read_buffer(out, pixels)
+        pixels = out.read(bytearray(out.nbytes))
     return Image.frombytes("L", (width, height), pixels)
 
 

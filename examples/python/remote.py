@@ -53,14 +53,14 @@ def work(address: str, parent: Connection) -> None:
         threading.Thread(target=watch, args=(address, device), daemon=True).start()
         context = cl.Context(device)
         queue = context.create_command_queue()
-        kernel = context.build(SOURCE).create_kernel("count_primes")
-        total, count = context.create_buffer(4), array("I", [0])
+        kernel = context.build(SOURCE)["count_primes"]
+        total, count = queue.create_array(1, cl.UInt), array("I", [0])
         while True:
             piece = parent.recv()
-            queue.write_buffer(total, cl.UInt(0))
+            total.write([0])
             kernel.launch(queue, len(piece), total, offset=piece.start)
             # The event tells whether the command has succeeded.
-            queue.read_buffer_async(total, count).wait()
+            total.read_async(count).wait()
             parent.send(count[0])
     except cl.Error as error:
         give_up(address, error)

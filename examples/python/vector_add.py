@@ -17,18 +17,17 @@ COUNT = 1024
 def main() -> None:
     x = array("f", range(COUNT))
     y = array("f", reversed(range(0, 3 * COUNT, 3)))
-    result = array("f", [0] * COUNT)
 
     device = cl.Device.preferred()
     with cl.Context(device) as context:
         queue = context.create_command_queue()
-        add = context.build(SOURCE).create_kernel("add")
-        a, b = context.buffer_from(x), context.buffer_from(y)
-        out = context.create_buffer(a.size)
-        add.launch(queue, COUNT, a, b, out, 2.0)
-        queue.read_buffer(out, result)
+        program = context.build(SOURCE)
+        a, b = queue.array_from(x), queue.array_from(y)
+        out = queue.create_array(a.shape, a.dtype)
+        program["add"].launch(queue, out.size, a, b, out, 2.0)
+        result = out.tolist()
 
-    if list(result) != [(p + q) * 2 for p, q in zip(x, y, strict=True)]:
+    if result != [(p + q) * 2 for p, q in zip(x, y, strict=True)]:
         sys.exit(f"Python: WRONG on {device.name}")
     print(f"Python: correct on {device.name}")
 

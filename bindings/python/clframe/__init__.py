@@ -10,9 +10,10 @@ if TYPE_CHECKING:
     from . import raw as raw
     from ._generated.enums import *
     from ._generated.records import *
-    from ._numbers import LocalMemory as LocalMemory
+    from ._local import LocalMemory as LocalMemory
     from ._profile import EventProfile as EventProfile
     from ._structs import Struct as Struct
+    from ._typed.mapping import ArrayMapping as ArrayMapping
     from ._types import *
 else:
     from ._exports import __all__, __dir__, __getattr__  # noqa: F401

@@ -12,7 +12,8 @@ _HOMES = {
     **dict.fromkeys(index.ENUMS, "_generated.enums"),
     **dict.fromkeys(index.RECORDS, "_generated.records"),
     **dict.fromkeys(_TYPES, "_types"),
-    "LocalMemory": "_numbers",
+    "ArrayMapping": "_typed.mapping",
+    "LocalMemory": "_local",
     "EventProfile": "_profile",
     "Struct": "_structs",
 }

@@ -41,20 +41,26 @@ class KernelBase(Object):
         local_size: Range | None = None,
         offset: Range | None = None,
         wait_for: Iterable[Event] | Event | None = None,
+        round_up: bool = False,
     ) -> None:
         """Checks and sets all the arguments, and enqueues the kernel over `size` work-items.
 
-        An argument is a clframe object, None, a LocalMemory, a number, a tuple for a vector, a
-        Struct, or a typed value: Float(2), Int4(1, 2, 3, 4), or a NumPy or ctypes scalar.
+        An argument is a DeviceArray or another clframe object, None, a LocalMemory, a number, a
+        tuple for a vector, a Struct, or a typed value: Float(2), Int4(1, 2, 3, 4), or a NumPy or
+        ctypes scalar. With `round_up`, each side of `size` grows to a multiple of the local size,
+        and the kernel must let the extra work-items return.
         """
         if len(arguments) == self._argument_count:
             # The caller has kept this bound method from before the first launch, and the subclass
             # has a quicker one.
             self.launch(
-                queue, size, *arguments, local_size=local_size, offset=offset, wait_for=wait_for
-            )
+                queue, size, *arguments,
+                local_size=local_size, offset=offset, wait_for=wait_for, round_up=round_up,
+            )  # fmt: skip
         else:
-            _launching().launch(self, queue, size, arguments, local_size, offset, wait_for, False)
+            _launching().launch(
+                self, queue, size, arguments, local_size, offset, wait_for, round_up, False
+            )
 
     def launch_async(
         self,
@@ -65,14 +71,16 @@ class KernelBase(Object):
         local_size: Range | None = None,
         offset: Range | None = None,
         wait_for: Iterable[Event] | Event | None = None,
+        round_up: bool = False,
     ) -> Event:
         """As `launch`, and returns the launch's event."""
         if len(arguments) == self._argument_count:
             return self.launch_async(
-                queue, size, *arguments, local_size=local_size, offset=offset, wait_for=wait_for
-            )
+                queue, size, *arguments,
+                local_size=local_size, offset=offset, wait_for=wait_for, round_up=round_up,
+            )  # fmt: skip
         event: Event = _launching().launch(
-            self, queue, size, arguments, local_size, offset, wait_for, True
+            self, queue, size, arguments, local_size, offset, wait_for, round_up, True
         )
         return event
 

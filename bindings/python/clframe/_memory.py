@@ -89,7 +89,8 @@ def _still_viewed(method: str) -> Error:
         "CLF_STILL_MAPPED",
         f"Mapping.{method}",
         "arrays or views over the mapping still exist; delete them first (`del array`), "
-        "after copying what you want to keep",
+        "after copying what you want to keep. Arrays may outlive a `with` block over "
+        "DeviceArray.map()",
     )
 
 

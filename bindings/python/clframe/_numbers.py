@@ -21,25 +21,6 @@ def unfit(kind: type, reason: str) -> Error:
     return refusal("CLF_INVALID_ARGUMENT", kind.__name__, reason)
 
 
-class LocalMemory:
-    """A kernel argument: that many bytes of local memory for each work-group."""
-
-    __slots__ = ("_size",)
-    __module__ = "clframe"
-
-    def __init__(self, size: SupportsIndex) -> None:
-        self._size = operator.index(size)
-        if not 0 <= self._size < 1 << 64:
-            raise unfit(LocalMemory, f"{self._size} is not a size")
-
-    @property
-    def size(self) -> int:
-        return self._size
-
-    def __repr__(self) -> str:
-        return f"LocalMemory({self._size})"
-
-
 class Scalar(Typed):
     __slots__ = ()
 

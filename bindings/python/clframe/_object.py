@@ -27,6 +27,7 @@ _MAKERS = {
     "Buffer": "context.create_buffer or context.buffer_from",
     "CommandQueue": "context.create_command_queue",
     "Device": "Device.preferred or platform.devices",
+    "DeviceArray": "queue.array_from or queue.zeros",
     "Event": "a command's _async form, or context.create_user_event",
     "HostMemory": "HostMemory.allocate",
     "Image": "context.create_image or context.image_from",

@@ -1,10 +1,12 @@
 // The classes of the object layer.
 #include <map>
+#include <set>
 
 #include "emit/python/bodies.hpp"
 #include "emit/python/modules.hpp"
 #include "emit/python/names.hpp"
 #include "emit/python/spelling.hpp"
+#include "support/text.hpp"
 
 namespace clframe::gen::python {
 namespace {
@@ -17,6 +19,9 @@ from builtins import type as _type
 from struct import Struct as _Struct
 
 from .. import _codecs as _c
+from .._array import ArrayMaking as _ArrayMaking
+from .._array import BufferBase as _BufferBase
+from .._array import DeviceArrayBase as _DeviceArrayBase
 from .._call import UNFIT as _UNFIT
 from .._call import allocate as _allocate
 from .._call import call as _call
@@ -24,6 +29,9 @@ from .._call import explain as _explain
 from .._call import query as _query
 from .._call import query_text as _query_text
 from .._event import EventBase as _EventBase
+from .._image import ImageBase as _ImageBase
+from .._image import ImageCommands as _ImageCommands
+from .._image import ImageMaking as _ImageMaking
 from .._kernel import KernelBase as _KernelBase
 from .._memory import HostMemoryBase as _HostMemoryBase
 from .._memory import MappingBase as _MappingBase
@@ -36,6 +44,8 @@ from .._packed import make as _make
 from .._packed import makers as _makers
 from .._packed import signed as _signed
 from .._packed import unsigned as _unsigned
+from .._program import Building as _Building
+from .._program import ProgramBase as _ProgramBase
 from .._version import Version as _Version
 from .abi_constants import CLF_PACKED_FAILED as _FAILED
 from .abi_constants import CLF_WHOLE as _WHOLE
@@ -53,14 +63,38 @@ _ALLOCATES = True
 _EMPTY = ()
 )";
 
-std::string base_of(const Class& type) {
-  static const std::map<std::string_view, std::string> extended = {
-      {"Event", "_EventBase"},
-      {"HostMemory", "_HostMemoryBase"},
-      {"Kernel", "_KernelBase"},
-      {"Mapping", "_MappingBase"}};
-  if (const auto found = extended.find(type.name); found != extended.end()) return found->second;
-  return type.base.empty() ? "_Object" : identifier(type.base);
+/// What the package writes by hand for one of the runtime's classes.
+struct Extension {
+  /// Base classes of the generated one.
+  std::vector<std::string> bases;
+  /// The methods that those wrap. Their generated forms get an underscore in front.
+  std::set<std::string_view> wrapped = {};
+};
+
+const Extension& extension_of(const Class& type) {
+  static const std::map<std::string_view, Extension> extensions = {
+      {"Buffer", {{"_BufferBase"}}},
+      {"CommandQueue",
+       {{"_ArrayMaking", "_ImageCommands"},
+        {"fill_image", "fill_image_async", "read_image", "read_image_async", "write_image",
+         "write_image_async"}}},
+      {"Context", {{"_Building", "_ImageMaking"}, {"build", "create_image", "image_from"}}},
+      {"DeviceArray", {{"_DeviceArrayBase"}, {"reshape", "shape"}}},
+      {"Event", {{"_EventBase"}}},
+      {"HostMemory", {{"_HostMemoryBase"}}},
+      {"Image", {{"_ImageBase"}, {"shape"}}},
+      {"Kernel", {{"_KernelBase"}}},
+      {"Mapping", {{"_MappingBase"}}},
+      {"Program", {{"_ProgramBase"}, {"build"}}}};
+  static const Extension none;
+  const auto found = extensions.find(type.name);
+  return found != extensions.end() ? found->second : none;
+}
+
+std::string bases_of(const Class& type) {
+  std::vector<std::string> bases = extension_of(type).bases;
+  if (!type.base.empty()) bases.insert(bases.begin(), identifier(type.base));
+  return bases.empty() ? "_Object" : join(bases, ", ");
 }
 
 void write_documentation(Writer& out, const Method& method) {
@@ -74,8 +108,8 @@ void write_documentation(Writer& out, const Method& method) {
             arguments);
 }
 
-void write_method(Writer& out, const Method& method, Bodies& bodies) {
-  const Scope scope{.records = "_records."};
+void write_method(Writer& out, const Method& method, bool is_wrapped, const Scope& scope,
+                  Bodies& bodies) {
   const bool constructs = method.kind == MethodKind::Constructor;
   std::vector<std::string> parameters;
   if (method.kind != MethodKind::Static) parameters.emplace_back("self");
@@ -91,7 +125,8 @@ void write_method(Writer& out, const Method& method, Bodies& bodies) {
   out.gap();
   if (method.kind == MethodKind::Property) out.line("@property");
   if (method.kind == MethodKind::Static) out.line("@staticmethod");
-  out.list(fmt::format("def {}(", constructs ? "__init__" : identifier(method.name)), parameters,
+  const std::string name = constructs ? "__init__" : identifier(method.name);
+  out.list(fmt::format("def {}{}(", is_wrapped ? "_" : "", name), parameters,
            fmt::format(") -> {}:", result));
   out.indent();
   write_documentation(out, method);
@@ -99,15 +134,16 @@ void write_method(Writer& out, const Method& method, Bodies& bodies) {
   out.close();
 }
 
-void write_class(Writer& out, const Class& type, Bodies& bodies) {
+void write_class(Writer& out, const Class& type, const Scope& scope, Bodies& bodies) {
   separate(out);
-  out.open("class {}({}, kind={}):", identifier(type.name), base_of(type), type.kind);
+  out.open("class {}({}, kind={}):", identifier(type.name), bases_of(type), type.kind);
   docstring(out, {type.summary, type.c_name});
   out.gap();
   out.line("__slots__ = ()");
   for (const Method& method : type.methods) {
     // The base class has its own waits, which Ctrl-C can end and which release lent memory.
-    if (!method.awaits_events) write_method(out, method, bodies);
+    if (method.awaits_events) continue;
+    write_method(out, method, extension_of(type).wrapped.contains(method.name), scope, bodies);
   }
   out.close();
 }
@@ -121,8 +157,17 @@ OutputFile classes_module(const Surface& surface) {
   names.reserve(surface.classes.size());
   for (const Class& type : surface.classes) names.push_back(text_literal(identifier(type.name)));
   out.list("__all__ = [", names, "]");
+  Scope scope{.records = "_records."};
+  for (const Class& type : surface.classes) {
+    if (type.stands_for.empty()) continue;
+    for (const Class& other : surface.classes) {
+      if (other.name != type.stands_for) continue;
+      scope.substitutes[other.name] = type.name;
+      scope.substitutes[other.base] = type.name;
+    }
+  }
   Bodies bodies;
-  for (const Class& type : surface.classes) write_class(out, type, bodies);
+  for (const Class& type : surface.classes) write_class(out, type, scope, bodies);
   separate(out);
   bodies.write_globals(out);
   return end_module("classes", out);

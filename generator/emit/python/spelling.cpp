@@ -16,6 +16,16 @@ Spelling plain(std::string codec, const std::string& annotation, std::string abs
   return {std::move(codec), annotation, annotation, std::move(absent)};
 }
 
+Spelling spell_object(const type::Object& object, const Scope& scope) {
+  const std::string own = scope.classes + identifier(object.class_name);
+  const auto substitute = scope.substitutes.find(object.class_name);
+  const std::string other = substitute != scope.substitutes.end()
+                                ? " | " + scope.classes + identifier(substitute->second)
+                                : "";
+  const std::string none = object.nullable ? " | None" : "";
+  return {"_c.OBJECT", own + none, own + other + none, "None"};
+}
+
 Spelling spell_list(const Type& element_type, const Scope& scope) {
   const Spelling element = spell(element_type, scope);
   std::string taken = fmt::format("_Iterable[{}]", element.taken);
@@ -64,12 +74,7 @@ Spelling spell(const Type& type, const Scope& scope) {
                                         number_codec(enumeration.primitive)),
                             "_enums." + name, fmt::format("_enums.{} | int", name), "0"};
           },
-          [&](const type::Object& object) {
-            return plain(
-                "_c.OBJECT",
-                scope.classes + identifier(object.class_name) + (object.nullable ? " | None" : ""),
-                "None");
-          },
+          [&](const type::Object& object) { return spell_object(object, scope); },
           [&](const type::Record& record) { return by_name("record", record.name); },
           [&](const type::Properties& list) { return by_name("properties", list.name); },
           [](const type::Text&) { return plain("_c.TEXT", "str", text_literal("")); },

@@ -1,6 +1,7 @@
 // The types of the object layer, as Python spells them.
 #pragma once
 
+#include <map>
 #include <string>
 
 #include "model/surface.hpp"
@@ -18,6 +19,8 @@ struct Spelling {
 struct Scope {
   std::string classes;
   std::string records;
+  /// For a class, another whose objects a parameter also takes.
+  std::map<std::string, std::string> substitutes;
 };
 
 bool is_real(Primitive primitive);

@@ -9,6 +9,9 @@ from builtins import type as _type
 from struct import Struct as _Struct
 
 from .. import _codecs as _c
+from .._array import ArrayMaking as _ArrayMaking
+from .._array import BufferBase as _BufferBase
+from .._array import DeviceArrayBase as _DeviceArrayBase
 from .._call import UNFIT as _UNFIT
 from .._call import allocate as _allocate
 from .._call import call as _call
@@ -16,6 +19,9 @@ from .._call import explain as _explain
 from .._call import query as _query
 from .._call import query_text as _query_text
 from .._event import EventBase as _EventBase
+from .._image import ImageBase as _ImageBase
+from .._image import ImageCommands as _ImageCommands
+from .._image import ImageMaking as _ImageMaking
 from .._kernel import KernelBase as _KernelBase
 from .._memory import HostMemoryBase as _HostMemoryBase
 from .._memory import MappingBase as _MappingBase
@@ -28,6 +34,8 @@ from .._packed import make as _make
 from .._packed import makers as _makers
 from .._packed import signed as _signed
 from .._packed import unsigned as _unsigned
+from .._program import Building as _Building
+from .._program import ProgramBase as _ProgramBase
 from .._version import Version as _Version
 from .abi_constants import CLF_PACKED_FAILED as _FAILED
 from .abi_constants import CLF_WHOLE as _WHOLE
@@ -3149,7 +3157,7 @@ class Device(_Object, kind=2):
         return _result
 
 
-class Context(_Object, kind=3):
+class Context(_Building, _ImageMaking, kind=3):
     """Devices that share memory, programs and events.
 
     cl_context
@@ -3207,7 +3215,7 @@ class Context(_Object, kind=3):
                     flags=(_c.enumeration("MemFlags", _c.U64), flags)) from None
         return _make(_makers["clf_context_create_buffer_pool"], _record)
 
-    def build(self, source: str, options: str = "") -> Program:
+    def _build(self, source: str, options: str = "") -> Program:
         """Builds OpenCL C source for every device of the context. A failure carries the
         compiler's log.
 
@@ -3546,7 +3554,7 @@ class Context(_Object, kind=3):
                 "clf_context_buffer_using", _c.OBJECT, self, host=(_c.HELD_WRITABLE_HOST, host),
                 flags=(_c.enumeration("MemFlags", _c.U64), flags), size=(_c.EXTENT.or_none, size))
 
-    def create_image(
+    def _create_image(
             self, format: _records.ImageFormat, desc: _records.ImageDesc,
             flags: _enums.MemFlags | int = 0) -> Image:
         """Makes an image. Needs OpenCL 1.2.
@@ -3575,7 +3583,7 @@ class Context(_Object, kind=3):
                     flags=(_c.enumeration("MemFlags", _c.U64), flags)) from None
         return _make(_makers["clf_context_create_image"], _record, _ALLOCATES)
 
-    def image_from(
+    def _image_from(
             self, format: _records.ImageFormat, desc: _records.ImageDesc, host: _HostData,
             flags: _enums.MemFlags | int = 0) -> Image:
         """Makes an image. It starts as a copy of the host memory. Needs OpenCL 1.2.
@@ -5324,7 +5332,7 @@ class Context(_Object, kind=3):
         return _make(_event_makers["clf_context_create_event_from_egl_sync_khr"], _record)
 
 
-class CommandQueue(_Object, kind=4):
+class CommandQueue(_ArrayMaking, _ImageCommands, kind=4):
     """Runs commands on one device.
 
     cl_command_queue
@@ -5333,8 +5341,8 @@ class CommandQueue(_Object, kind=4):
     __slots__ = ()
 
     def read_buffer(
-            self, buffer: Buffer, host: _HostData, offset: int = 0, size: int | None = None,
-            wait_for: _Iterable[Event] | Event = ()) -> None:
+            self, buffer: Buffer | DeviceArray, host: _HostData, offset: int = 0,
+            size: int | None = None, wait_for: _Iterable[Event] | Event = ()) -> None:
         """Reads from a buffer into host memory: all of that memory, unless a size is given.
 
         clEnqueueReadBuffer
@@ -5372,8 +5380,8 @@ class CommandQueue(_Object, kind=4):
             _lent.clear()
 
     def read_buffer_async(
-            self, buffer: Buffer, host: _HostData, offset: int = 0, size: int | None = None,
-            wait_for: _Iterable[Event] | Event = ()) -> Event:
+            self, buffer: Buffer | DeviceArray, host: _HostData, offset: int = 0,
+            size: int | None = None, wait_for: _Iterable[Event] | Event = ()) -> Event:
         """Starts to read from a buffer into host memory, which is kept until the command ends.
 
         clEnqueueReadBuffer
@@ -5412,8 +5420,8 @@ class CommandQueue(_Object, kind=4):
             _lent.clear()
 
     def write_buffer(
-            self, buffer: Buffer, host: _HostData, offset: int = 0, size: int | None = None,
-            wait_for: _Iterable[Event] | Event = ()) -> None:
+            self, buffer: Buffer | DeviceArray, host: _HostData, offset: int = 0,
+            size: int | None = None, wait_for: _Iterable[Event] | Event = ()) -> None:
         """Writes host memory to a buffer: all of that memory, unless a size is given.
 
         clEnqueueWriteBuffer
@@ -5450,8 +5458,8 @@ class CommandQueue(_Object, kind=4):
             _lent.clear()
 
     def write_buffer_async(
-            self, buffer: Buffer, host: _HostData, offset: int = 0, size: int | None = None,
-            wait_for: _Iterable[Event] | Event = ()) -> Event:
+            self, buffer: Buffer | DeviceArray, host: _HostData, offset: int = 0,
+            size: int | None = None, wait_for: _Iterable[Event] | Event = ()) -> Event:
         """Starts to write host memory to a buffer. The memory is kept until the command ends.
 
         clEnqueueWriteBuffer
@@ -5490,7 +5498,7 @@ class CommandQueue(_Object, kind=4):
             _lent.clear()
 
     def map_buffer(
-            self, buffer: Buffer, flags: _enums.MapFlags | int = 0, offset: int = 0,
+            self, buffer: Buffer | DeviceArray, flags: _enums.MapFlags | int = 0, offset: int = 0,
             size: int | None = None, wait_for: _Iterable[Event] | Event = ()) -> Mapping:
         """Maps a buffer, or part of it, until the mapping is closed. No flags mean reading and
         writing.
@@ -5526,7 +5534,7 @@ class CommandQueue(_Object, kind=4):
         return _make(_makers["clf_command_queue_map_buffer"], _record)
 
     def map_buffer_async(
-            self, buffer: Buffer, flags: _enums.MapFlags | int = 0, offset: int = 0,
+            self, buffer: Buffer | DeviceArray, flags: _enums.MapFlags | int = 0, offset: int = 0,
             size: int | None = None, wait_for: _Iterable[Event] | Event = ()) -> Mapping:
         """Starts to map a buffer. The mapping's event ends when it is ready.
 
@@ -5996,7 +6004,7 @@ class CommandQueue(_Object, kind=4):
             _check()
 
     def read_buffer_rect(
-            self, buffer: Buffer, host: _HostData, region: _Iterable[int],
+            self, buffer: Buffer | DeviceArray, host: _HostData, region: _Iterable[int],
             buffer_origin: _Iterable[int] = (), host_origin: _Iterable[int] = (),
             buffer_row_pitch: int = 0, buffer_slice_pitch: int = 0, host_row_pitch: int = 0,
             host_slice_pitch: int = 0, wait_for: _Iterable[Event] | Event = ()) -> None:
@@ -6059,7 +6067,7 @@ class CommandQueue(_Object, kind=4):
             _lent.clear()
 
     def read_buffer_rect_async(
-            self, buffer: Buffer, host: _HostData, region: _Iterable[int],
+            self, buffer: Buffer | DeviceArray, host: _HostData, region: _Iterable[int],
             buffer_origin: _Iterable[int] = (), host_origin: _Iterable[int] = (),
             buffer_row_pitch: int = 0, buffer_slice_pitch: int = 0, host_row_pitch: int = 0,
             host_slice_pitch: int = 0, wait_for: _Iterable[Event] | Event = ()) -> Event:
@@ -6126,7 +6134,7 @@ class CommandQueue(_Object, kind=4):
             _lent.clear()
 
     def write_buffer_rect(
-            self, buffer: Buffer, host: _HostData, region: _Iterable[int],
+            self, buffer: Buffer | DeviceArray, host: _HostData, region: _Iterable[int],
             buffer_origin: _Iterable[int] = (), host_origin: _Iterable[int] = (),
             buffer_row_pitch: int = 0, buffer_slice_pitch: int = 0, host_row_pitch: int = 0,
             host_slice_pitch: int = 0, wait_for: _Iterable[Event] | Event = ()) -> None:
@@ -6189,7 +6197,7 @@ class CommandQueue(_Object, kind=4):
             _lent.clear()
 
     def write_buffer_rect_async(
-            self, buffer: Buffer, host: _HostData, region: _Iterable[int],
+            self, buffer: Buffer | DeviceArray, host: _HostData, region: _Iterable[int],
             buffer_origin: _Iterable[int] = (), host_origin: _Iterable[int] = (),
             buffer_row_pitch: int = 0, buffer_slice_pitch: int = 0, host_row_pitch: int = 0,
             host_slice_pitch: int = 0, wait_for: _Iterable[Event] | Event = ()) -> Event:
@@ -6256,8 +6264,8 @@ class CommandQueue(_Object, kind=4):
             _lent.clear()
 
     def fill_buffer(
-            self, buffer: Buffer, pattern: _HostData, offset: int = 0, size: int | None = None,
-            wait_for: _Iterable[Event] | Event = ()) -> None:
+            self, buffer: Buffer | DeviceArray, pattern: _HostData, offset: int = 0,
+            size: int | None = None, wait_for: _Iterable[Event] | Event = ()) -> None:
         """Repeats a pattern over a buffer, or over part of it. Needs OpenCL 1.2.
 
         clEnqueueFillBuffer
@@ -6292,8 +6300,8 @@ class CommandQueue(_Object, kind=4):
             _check()
 
     def fill_buffer_async(
-            self, buffer: Buffer, pattern: _HostData, offset: int = 0, size: int | None = None,
-            wait_for: _Iterable[Event] | Event = ()) -> Event:
+            self, buffer: Buffer | DeviceArray, pattern: _HostData, offset: int = 0,
+            size: int | None = None, wait_for: _Iterable[Event] | Event = ()) -> Event:
         """Repeats a pattern over a buffer, or over part of it. Returns its event at once. Needs
         OpenCL 1.2.
 
@@ -6328,8 +6336,9 @@ class CommandQueue(_Object, kind=4):
         return _make(_event_makers["clf_command_queue_fill_buffer_async"], _record)
 
     def copy_buffer(
-            self, src_buffer: Buffer, dst_buffer: Buffer, src_offset: int = 0, dst_offset: int = 0,
-            size: int | None = None, wait_for: _Iterable[Event] | Event = ()) -> None:
+            self, src_buffer: Buffer | DeviceArray, dst_buffer: Buffer | DeviceArray,
+            src_offset: int = 0, dst_offset: int = 0, size: int | None = None,
+            wait_for: _Iterable[Event] | Event = ()) -> None:
         """Copies a buffer, or part of it, to another.
 
         clEnqueueCopyBuffer
@@ -6365,8 +6374,9 @@ class CommandQueue(_Object, kind=4):
             _check()
 
     def copy_buffer_async(
-            self, src_buffer: Buffer, dst_buffer: Buffer, src_offset: int = 0, dst_offset: int = 0,
-            size: int | None = None, wait_for: _Iterable[Event] | Event = ()) -> Event:
+            self, src_buffer: Buffer | DeviceArray, dst_buffer: Buffer | DeviceArray,
+            src_offset: int = 0, dst_offset: int = 0, size: int | None = None,
+            wait_for: _Iterable[Event] | Event = ()) -> Event:
         """Copies a buffer, or part of it, to another. Returns its event at once.
 
         clEnqueueCopyBuffer
@@ -6402,10 +6412,11 @@ class CommandQueue(_Object, kind=4):
         return _make(_event_makers["clf_command_queue_copy_buffer_async"], _record)
 
     def copy_buffer_rect(
-            self, src_buffer: Buffer, dst_buffer: Buffer, region: _Iterable[int],
-            src_origin: _Iterable[int] = (), dst_origin: _Iterable[int] = (),
-            src_row_pitch: int = 0, src_slice_pitch: int = 0, dst_row_pitch: int = 0,
-            dst_slice_pitch: int = 0, wait_for: _Iterable[Event] | Event = ()) -> None:
+            self, src_buffer: Buffer | DeviceArray, dst_buffer: Buffer | DeviceArray,
+            region: _Iterable[int], src_origin: _Iterable[int] = (),
+            dst_origin: _Iterable[int] = (), src_row_pitch: int = 0, src_slice_pitch: int = 0,
+            dst_row_pitch: int = 0, dst_slice_pitch: int = 0,
+            wait_for: _Iterable[Event] | Event = ()) -> None:
         """Copies a 2D or 3D box from one buffer to another. Needs OpenCL 1.1.
 
         clEnqueueCopyBufferRect
@@ -6462,10 +6473,11 @@ class CommandQueue(_Object, kind=4):
             _check()
 
     def copy_buffer_rect_async(
-            self, src_buffer: Buffer, dst_buffer: Buffer, region: _Iterable[int],
-            src_origin: _Iterable[int] = (), dst_origin: _Iterable[int] = (),
-            src_row_pitch: int = 0, src_slice_pitch: int = 0, dst_row_pitch: int = 0,
-            dst_slice_pitch: int = 0, wait_for: _Iterable[Event] | Event = ()) -> Event:
+            self, src_buffer: Buffer | DeviceArray, dst_buffer: Buffer | DeviceArray,
+            region: _Iterable[int], src_origin: _Iterable[int] = (),
+            dst_origin: _Iterable[int] = (), src_row_pitch: int = 0, src_slice_pitch: int = 0,
+            dst_row_pitch: int = 0, dst_slice_pitch: int = 0,
+            wait_for: _Iterable[Event] | Event = ()) -> Event:
         """Copies a 2D or 3D box from one buffer to another. Returns its event at once. Needs
         OpenCL 1.1.
 
@@ -6521,7 +6533,7 @@ class CommandQueue(_Object, kind=4):
                     wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
         return _make(_event_makers["clf_command_queue_copy_buffer_rect_async"], _record)
 
-    def read_image(
+    def _read_image(
             self, image: Image, host: _HostData, origin: _Iterable[int] = (),
             region: _Iterable[int] = (), row_pitch: int = 0, slice_pitch: int = 0,
             wait_for: _Iterable[Event] | Event = ()) -> None:
@@ -6569,7 +6581,7 @@ class CommandQueue(_Object, kind=4):
         finally:
             _lent.clear()
 
-    def read_image_async(
+    def _read_image_async(
             self, image: Image, host: _HostData, origin: _Iterable[int] = (),
             region: _Iterable[int] = (), row_pitch: int = 0, slice_pitch: int = 0,
             wait_for: _Iterable[Event] | Event = ()) -> Event:
@@ -6618,7 +6630,7 @@ class CommandQueue(_Object, kind=4):
         finally:
             _lent.clear()
 
-    def write_image(
+    def _write_image(
             self, image: Image, host: _HostData, origin: _Iterable[int] = (),
             region: _Iterable[int] = (), row_pitch: int = 0, slice_pitch: int = 0,
             wait_for: _Iterable[Event] | Event = ()) -> None:
@@ -6666,7 +6678,7 @@ class CommandQueue(_Object, kind=4):
         finally:
             _lent.clear()
 
-    def write_image_async(
+    def _write_image_async(
             self, image: Image, host: _HostData, origin: _Iterable[int] = (),
             region: _Iterable[int] = (), row_pitch: int = 0, slice_pitch: int = 0,
             wait_for: _Iterable[Event] | Event = ()) -> Event:
@@ -6715,7 +6727,7 @@ class CommandQueue(_Object, kind=4):
         finally:
             _lent.clear()
 
-    def fill_image(
+    def _fill_image(
             self, image: Image, color: _HostData, origin: _Iterable[int] = (),
             region: _Iterable[int] = (), wait_for: _Iterable[Event] | Event = ()) -> None:
         """Sets every pixel of an image, or of part of it, to one color. Needs OpenCL 1.2.
@@ -6753,7 +6765,7 @@ class CommandQueue(_Object, kind=4):
         if _unsigned["clf_command_queue_fill_image"](_record):
             _check()
 
-    def fill_image_async(
+    def _fill_image_async(
             self, image: Image, color: _HostData, origin: _Iterable[int] = (),
             region: _Iterable[int] = (), wait_for: _Iterable[Event] | Event = ()) -> Event:
         """Sets every pixel of an image, or of part of it, to one color. Returns its event at
@@ -6873,8 +6885,8 @@ class CommandQueue(_Object, kind=4):
         return _make(_event_makers["clf_command_queue_copy_image_async"], _record)
 
     def copy_image_to_buffer(
-            self, src_image: Image, dst_buffer: Buffer, src_origin: _Iterable[int] = (),
-            region: _Iterable[int] = (), dst_offset: int = 0,
+            self, src_image: Image, dst_buffer: Buffer | DeviceArray,
+            src_origin: _Iterable[int] = (), region: _Iterable[int] = (), dst_offset: int = 0,
             wait_for: _Iterable[Event] | Event = ()) -> None:
         """Copies an image, or part of it, to a buffer, where the rows have no gaps.
 
@@ -6913,8 +6925,8 @@ class CommandQueue(_Object, kind=4):
             _check()
 
     def copy_image_to_buffer_async(
-            self, src_image: Image, dst_buffer: Buffer, src_origin: _Iterable[int] = (),
-            region: _Iterable[int] = (), dst_offset: int = 0,
+            self, src_image: Image, dst_buffer: Buffer | DeviceArray,
+            src_origin: _Iterable[int] = (), region: _Iterable[int] = (), dst_offset: int = 0,
             wait_for: _Iterable[Event] | Event = ()) -> Event:
         """Copies an image, or part of it, to a buffer, where the rows have no gaps. Returns its
         event at once.
@@ -6953,7 +6965,7 @@ class CommandQueue(_Object, kind=4):
         return _make(_event_makers["clf_command_queue_copy_image_to_buffer_async"], _record)
 
     def copy_buffer_to_image(
-            self, src_buffer: Buffer, dst_image: Image, src_offset: int = 0,
+            self, src_buffer: Buffer | DeviceArray, dst_image: Image, src_offset: int = 0,
             dst_origin: _Iterable[int] = (), region: _Iterable[int] = (),
             wait_for: _Iterable[Event] | Event = ()) -> None:
         """Copies pixels from a buffer, where the rows have no gaps, to an image or part of it.
@@ -6993,7 +7005,7 @@ class CommandQueue(_Object, kind=4):
             _check()
 
     def copy_buffer_to_image_async(
-            self, src_buffer: Buffer, dst_image: Image, src_offset: int = 0,
+            self, src_buffer: Buffer | DeviceArray, dst_image: Image, src_offset: int = 0,
             dst_origin: _Iterable[int] = (), region: _Iterable[int] = (),
             wait_for: _Iterable[Event] | Event = ()) -> Event:
         """Copies pixels from a buffer, where the rows have no gaps, to an image or part of it.
@@ -7033,7 +7045,7 @@ class CommandQueue(_Object, kind=4):
         return _make(_event_makers["clf_command_queue_copy_buffer_to_image_async"], _record)
 
     def migrate_mem_objects(
-            self, mem_objects: _Iterable[MemObject] | MemObject,
+            self, mem_objects: _Iterable[MemObject | DeviceArray] | MemObject | DeviceArray,
             flags: _enums.MemMigrationFlags | int = 0,
             wait_for: _Iterable[Event] | Event = ()) -> None:
         """Moves buffers and images to the queue's device, or to the host, ahead of their use.
@@ -7067,7 +7079,7 @@ class CommandQueue(_Object, kind=4):
             _check()
 
     def migrate_mem_objects_async(
-            self, mem_objects: _Iterable[MemObject] | MemObject,
+            self, mem_objects: _Iterable[MemObject | DeviceArray] | MemObject | DeviceArray,
             flags: _enums.MemMigrationFlags | int = 0,
             wait_for: _Iterable[Event] | Event = ()) -> Event:
         """Moves buffers and images to the queue's device, or to the host, ahead of their use.
@@ -7686,7 +7698,7 @@ class CommandQueue(_Object, kind=4):
         return _make(_event_makers["clf_command_queue_task_async"], _record)
 
     def migrate_mem_object_ext(
-            self, mem_objects: _Iterable[MemObject] | MemObject,
+            self, mem_objects: _Iterable[MemObject | DeviceArray] | MemObject | DeviceArray,
             flags: _enums.MemMigrationFlagsExt | int = 0,
             wait_for: _Iterable[Event] | Event = ()) -> None:
         """Moves buffers and images to the queue's device, or to the host, ahead of their use.
@@ -7719,7 +7731,7 @@ class CommandQueue(_Object, kind=4):
             _check()
 
     def migrate_mem_object_ext_async(
-            self, mem_objects: _Iterable[MemObject] | MemObject,
+            self, mem_objects: _Iterable[MemObject | DeviceArray] | MemObject | DeviceArray,
             flags: _enums.MemMigrationFlagsExt | int = 0,
             wait_for: _Iterable[Event] | Event = ()) -> Event:
         """Moves buffers and images to the queue's device, or to the host, ahead of their use.
@@ -7751,7 +7763,7 @@ class CommandQueue(_Object, kind=4):
         return _make(_event_makers["clf_command_queue_migrate_mem_object_ext_async"], _record)
 
     def acquire_gralloc_objects_img(
-            self, mem_objects: _Iterable[MemObject] | MemObject,
+            self, mem_objects: _Iterable[MemObject | DeviceArray] | MemObject | DeviceArray,
             wait_for: _Iterable[Event] | Event = ()) -> None:
         """Takes shared memory over from the API that made it, so that later commands may use it.
         Needs cl_img_use_gralloc_ptr.
@@ -7779,7 +7791,7 @@ class CommandQueue(_Object, kind=4):
             _check()
 
     def acquire_gralloc_objects_img_async(
-            self, mem_objects: _Iterable[MemObject] | MemObject,
+            self, mem_objects: _Iterable[MemObject | DeviceArray] | MemObject | DeviceArray,
             wait_for: _Iterable[Event] | Event = ()) -> Event:
         """Takes shared memory over from the API that made it, so that later commands may use it.
         Returns its event at once. Needs cl_img_use_gralloc_ptr.
@@ -7806,7 +7818,7 @@ class CommandQueue(_Object, kind=4):
         return _make(_event_makers["clf_command_queue_acquire_gralloc_objects_img_async"], _record)
 
     def release_gralloc_objects_img(
-            self, mem_objects: _Iterable[MemObject] | MemObject,
+            self, mem_objects: _Iterable[MemObject | DeviceArray] | MemObject | DeviceArray,
             wait_for: _Iterable[Event] | Event = ()) -> None:
         """Hands shared memory back to the API that made it. Needs cl_img_use_gralloc_ptr.
 
@@ -7833,7 +7845,7 @@ class CommandQueue(_Object, kind=4):
             _check()
 
     def release_gralloc_objects_img_async(
-            self, mem_objects: _Iterable[MemObject] | MemObject,
+            self, mem_objects: _Iterable[MemObject | DeviceArray] | MemObject | DeviceArray,
             wait_for: _Iterable[Event] | Event = ()) -> Event:
         """Hands shared memory back to the API that made it. Returns its event at once. Needs
         cl_img_use_gralloc_ptr.
@@ -7960,7 +7972,7 @@ class CommandQueue(_Object, kind=4):
                 offset=(_c.list_of(_c.SIZE), offset))
 
     def acquire_external_mem_objects_khr(
-            self, mem_objects: _Iterable[MemObject] | MemObject,
+            self, mem_objects: _Iterable[MemObject | DeviceArray] | MemObject | DeviceArray,
             wait_for: _Iterable[Event] | Event = ()) -> None:
         """Takes shared memory over from the API that made it, so that later commands may use it.
         Needs cl_khr_external_memory.
@@ -7989,7 +8001,7 @@ class CommandQueue(_Object, kind=4):
             _check()
 
     def acquire_external_mem_objects_khr_async(
-            self, mem_objects: _Iterable[MemObject] | MemObject,
+            self, mem_objects: _Iterable[MemObject | DeviceArray] | MemObject | DeviceArray,
             wait_for: _Iterable[Event] | Event = ()) -> Event:
         """Takes shared memory over from the API that made it, so that later commands may use it.
         Returns its event at once. Needs cl_khr_external_memory.
@@ -8018,7 +8030,7 @@ class CommandQueue(_Object, kind=4):
                 _event_makers["clf_command_queue_acquire_external_mem_objects_khr_async"], _record)
 
     def release_external_mem_objects_khr(
-            self, mem_objects: _Iterable[MemObject] | MemObject,
+            self, mem_objects: _Iterable[MemObject | DeviceArray] | MemObject | DeviceArray,
             wait_for: _Iterable[Event] | Event = ()) -> None:
         """Hands shared memory back to the API that made it. Needs cl_khr_external_memory.
 
@@ -8046,7 +8058,7 @@ class CommandQueue(_Object, kind=4):
             _check()
 
     def release_external_mem_objects_khr_async(
-            self, mem_objects: _Iterable[MemObject] | MemObject,
+            self, mem_objects: _Iterable[MemObject | DeviceArray] | MemObject | DeviceArray,
             wait_for: _Iterable[Event] | Event = ()) -> Event:
         """Hands shared memory back to the API that made it. Returns its event at once. Needs
         cl_khr_external_memory.
@@ -9108,7 +9120,7 @@ class CommandQueue(_Object, kind=4):
             _lent.clear()
 
     def acquire_gl_objects(
-            self, mem_objects: _Iterable[MemObject] | MemObject,
+            self, mem_objects: _Iterable[MemObject | DeviceArray] | MemObject | DeviceArray,
             wait_for: _Iterable[Event] | Event = ()) -> None:
         """Takes shared memory over from the API that made it, so that later commands may use it.
         Needs cl_khr_gl_sharing.
@@ -9137,7 +9149,7 @@ class CommandQueue(_Object, kind=4):
             _check()
 
     def acquire_gl_objects_async(
-            self, mem_objects: _Iterable[MemObject] | MemObject,
+            self, mem_objects: _Iterable[MemObject | DeviceArray] | MemObject | DeviceArray,
             wait_for: _Iterable[Event] | Event = ()) -> Event:
         """Takes shared memory over from the API that made it, so that later commands may use it.
         Returns its event at once. Needs cl_khr_gl_sharing.
@@ -9165,7 +9177,7 @@ class CommandQueue(_Object, kind=4):
         return _make(_event_makers["clf_command_queue_acquire_gl_objects_async"], _record)
 
     def release_gl_objects(
-            self, mem_objects: _Iterable[MemObject] | MemObject,
+            self, mem_objects: _Iterable[MemObject | DeviceArray] | MemObject | DeviceArray,
             wait_for: _Iterable[Event] | Event = ()) -> None:
         """Hands shared memory back to the API that made it. Needs cl_khr_gl_sharing.
 
@@ -9193,7 +9205,7 @@ class CommandQueue(_Object, kind=4):
             _check()
 
     def release_gl_objects_async(
-            self, mem_objects: _Iterable[MemObject] | MemObject,
+            self, mem_objects: _Iterable[MemObject | DeviceArray] | MemObject | DeviceArray,
             wait_for: _Iterable[Event] | Event = ()) -> Event:
         """Hands shared memory back to the API that made it. Returns its event at once. Needs
         cl_khr_gl_sharing.
@@ -9221,7 +9233,7 @@ class CommandQueue(_Object, kind=4):
         return _make(_event_makers["clf_command_queue_release_gl_objects_async"], _record)
 
     def acquire_egl_objects_khr(
-            self, mem_objects: _Iterable[MemObject] | MemObject,
+            self, mem_objects: _Iterable[MemObject | DeviceArray] | MemObject | DeviceArray,
             wait_for: _Iterable[Event] | Event = ()) -> None:
         """Takes shared memory over from the API that made it, so that later commands may use it.
         Needs cl_khr_egl_image.
@@ -9250,7 +9262,7 @@ class CommandQueue(_Object, kind=4):
             _check()
 
     def acquire_egl_objects_khr_async(
-            self, mem_objects: _Iterable[MemObject] | MemObject,
+            self, mem_objects: _Iterable[MemObject | DeviceArray] | MemObject | DeviceArray,
             wait_for: _Iterable[Event] | Event = ()) -> Event:
         """Takes shared memory over from the API that made it, so that later commands may use it.
         Returns its event at once. Needs cl_khr_egl_image.
@@ -9278,7 +9290,7 @@ class CommandQueue(_Object, kind=4):
         return _make(_event_makers["clf_command_queue_acquire_egl_objects_khr_async"], _record)
 
     def release_egl_objects_khr(
-            self, mem_objects: _Iterable[MemObject] | MemObject,
+            self, mem_objects: _Iterable[MemObject | DeviceArray] | MemObject | DeviceArray,
             wait_for: _Iterable[Event] | Event = ()) -> None:
         """Hands shared memory back to the API that made it. Needs cl_khr_egl_image.
 
@@ -9306,7 +9318,7 @@ class CommandQueue(_Object, kind=4):
             _check()
 
     def release_egl_objects_khr_async(
-            self, mem_objects: _Iterable[MemObject] | MemObject,
+            self, mem_objects: _Iterable[MemObject | DeviceArray] | MemObject | DeviceArray,
             wait_for: _Iterable[Event] | Event = ()) -> Event:
         """Hands shared memory back to the API that made it. Returns its event at once. Needs
         cl_khr_egl_image.
@@ -9581,7 +9593,7 @@ class MemObject(_Object, kind=5):
         return _result
 
 
-class Buffer(MemObject, kind=6):
+class Buffer(MemObject, _BufferBase, kind=6):
     """Bytes in device memory.
 
     cl_mem
@@ -9650,7 +9662,7 @@ class Buffer(MemObject, kind=6):
                     flags=(_c.enumeration("MemFlags", _c.U64), flags)) from None
         return _make(_makers["clf_buffer_create_sub_buffer"], _record, _ALLOCATES)
 
-    def set_content_size_buffer_pocl(self, content_size_buffer: Buffer) -> None:
+    def set_content_size_buffer_pocl(self, content_size_buffer: Buffer | DeviceArray) -> None:
         """Names a buffer that says how much of this one is in use, so that the driver moves only
         that part between devices. Needs cl_pocl_content_size.
 
@@ -9673,7 +9685,7 @@ class Buffer(MemObject, kind=6):
             _check()
 
 
-class Image(MemObject, kind=7):
+class Image(MemObject, _ImageBase, kind=7):
     """Pixels in device memory, in one to three dimensions.
 
     cl_mem
@@ -9682,7 +9694,7 @@ class Image(MemObject, kind=7):
     __slots__ = ()
 
     @property
-    def shape(self) -> list[int]:
+    def _shape(self) -> list[int]:
         """The shape of the array that holds the pixels, such as height, width and channels. One
         channel has no axis, unless the image is in 3D, has layers, or was made from an array
         with that axis.
@@ -10114,7 +10126,7 @@ class Sampler(_Object, kind=9):
         return _query("clf_sampler_properties", _c.properties("SamplerProperties"), self)
 
 
-class Program(_Object, kind=10):
+class Program(_ProgramBase, kind=10):
     """Device code: source, intermediate language or binaries.
 
     cl_program
@@ -10127,7 +10139,7 @@ class Program(_Object, kind=10):
         """The binary for each of the program's devices."""
         return _query("clf_program_binaries", _c.list_of(_c.BYTES), self)
 
-    def build(
+    def _build(
             self, options: str = "", devices: _Iterable[Device] | Device = (),
             callback: _Callable[[], object] | None = None) -> None:
         """Builds the program. With a callback, the driver may return before the build has
@@ -11793,7 +11805,7 @@ class BufferPool(_Object, kind=16):
         return _result
 
 
-class DeviceArray(_Object, kind=17):
+class DeviceArray(_DeviceArrayBase, kind=17):
     """Elements of one type in device memory, with a shape and a queue."""
 
     __slots__ = ()
@@ -11817,7 +11829,7 @@ class DeviceArray(_Object, kind=17):
         return self._remember("byte_size", "clf_device_array_byte_size", _c.SIZE)
 
     @property
-    def shape(self) -> list[int]:
+    def _shape(self) -> list[int]:
         """The length of each axis, outermost first."""
         return _query("clf_device_array_shape", _c.list_of(_c.SIZE), self)
 
@@ -11873,7 +11885,7 @@ class DeviceArray(_Object, kind=17):
             raise _explain(_failure, "clf_device_array_at", index=(_c.SIZE, index)) from None
         return _make(_makers["clf_device_array_at"], _record)
 
-    def reshape(self, shape: _Iterable[int]) -> DeviceArray:
+    def _reshape(self, shape: _Iterable[int]) -> DeviceArray:
         """Returns the same elements in another shape, which shares the memory.
 
         Args:
@@ -12138,7 +12150,8 @@ class CommandBufferKhr(_Object, kind=32):
         return _result
 
     def copy_buffer(
-            self, src_buffer: Buffer, dst_buffer: Buffer, queue: CommandQueue | None = None,
+            self, src_buffer: Buffer | DeviceArray, dst_buffer: Buffer | DeviceArray,
+            queue: CommandQueue | None = None,
             properties: _records.CommandPropertiesKhr | None = None, src_offset: int = 0,
             dst_offset: int = 0, size: int | None = None, after: _Iterable[int] = ()) -> int:
         """Records a copy of a buffer, or of part of it, to another, and returns the command's
@@ -12185,8 +12198,8 @@ class CommandBufferKhr(_Object, kind=32):
         return _result
 
     def copy_buffer_rect(
-            self, src_buffer: Buffer, dst_buffer: Buffer, region: _Iterable[int],
-            queue: CommandQueue | None = None,
+            self, src_buffer: Buffer | DeviceArray, dst_buffer: Buffer | DeviceArray,
+            region: _Iterable[int], queue: CommandQueue | None = None,
             properties: _records.CommandPropertiesKhr | None = None,
             src_origin: _Iterable[int] = (), dst_origin: _Iterable[int] = (),
             src_row_pitch: int = 0, src_slice_pitch: int = 0, dst_row_pitch: int = 0,
@@ -12255,7 +12268,8 @@ class CommandBufferKhr(_Object, kind=32):
         return _result
 
     def copy_buffer_to_image(
-            self, src_buffer: Buffer, dst_image: Image, queue: CommandQueue | None = None,
+            self, src_buffer: Buffer | DeviceArray, dst_image: Image,
+            queue: CommandQueue | None = None,
             properties: _records.CommandPropertiesKhr | None = None, src_offset: int = 0,
             dst_origin: _Iterable[int] = (), region: _Iterable[int] = (),
             after: _Iterable[int] = ()) -> int:
@@ -12355,7 +12369,8 @@ class CommandBufferKhr(_Object, kind=32):
         return _result
 
     def copy_image_to_buffer(
-            self, src_image: Image, dst_buffer: Buffer, queue: CommandQueue | None = None,
+            self, src_image: Image, dst_buffer: Buffer | DeviceArray,
+            queue: CommandQueue | None = None,
             properties: _records.CommandPropertiesKhr | None = None,
             src_origin: _Iterable[int] = (), region: _Iterable[int] = (), dst_offset: int = 0,
             after: _Iterable[int] = ()) -> int:
@@ -12405,7 +12420,8 @@ class CommandBufferKhr(_Object, kind=32):
         return _result
 
     def fill_buffer(
-            self, buffer: Buffer, pattern: _HostData, queue: CommandQueue | None = None,
+            self, buffer: Buffer | DeviceArray, pattern: _HostData,
+            queue: CommandQueue | None = None,
             properties: _records.CommandPropertiesKhr | None = None, offset: int = 0,
             size: int | None = None, after: _Iterable[int] = ()) -> int:
         """Records the filling of a buffer with a pattern, and returns the command's number.

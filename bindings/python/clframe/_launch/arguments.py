@@ -11,7 +11,8 @@ from .._errors import UnfitError
 from .._generated import abi_constants as abi
 from .._host import address_of_bytes, holds_objects
 from .._ids import Identified
-from .._numbers import LocalMemory, Scalar, Stored
+from .._local import LocalMemory
+from .._numbers import Scalar, Stored
 
 _LANES = (2, 3, 4, 8, 16)
 # The type code for each format letter of the `struct` module.
@@ -49,7 +50,6 @@ _BARE: dict[type, Slot] = {
     int: Slot(abi.CLF_ARG_INTEGER, "n"),
     float: Slot(abi.CLF_ARG_REAL, "d"),
     type(None): NULL,
-    LocalMemory: Slot(abi.CLF_ARG_LOCAL, "N", "_size"),
 }
 
 
@@ -85,6 +85,8 @@ def slot_of(value: object) -> Slot | None:
         return _BARE[kind]
     if isinstance(value, Identified):
         return OBJECT
+    if isinstance(value, LocalMemory):
+        return Slot(value._type, "N", "_count")
     if isinstance(value, Scalar):
         return _typed(value._letter)
     if isinstance(value, Stored):
@@ -133,13 +135,17 @@ def _from_memory(value: Any) -> tuple[int, bytes]:
     if view is None or holds_objects(view):
         raise UnfitError(_described(value))
     if view.ndim:
-        raise UnfitError(f"{_described(value)}; put arrays in a Buffer with Context.buffer_from")
+        raise UnfitError(
+            f"{_described(value)}; copy it with queue.array_from or context.buffer_from"
+        )
     if hasattr(value, "_lanes_"):
         element = _letter_of(memoryview(value.s)) or ""
         code = abi.CLF_ARG_HALF if "half" in type(value).__name__ else _TYPED[element]
         return _counted(code, value._lanes_), bytes(value)
     if isinstance(value, ctypes.Structure | ctypes.Union) or view.format.startswith("T{"):
         return _counted(abi.CLF_ARG_STRUCT, view.nbytes), view.tobytes()
+    if view.format in ("Zf", "Zd"):
+        return _counted(_TYPED[view.format[1]], 2), view.tobytes()
     letter = _letter_of(view)
     if letter is None:
         raise UnfitError(_described(value))
@@ -157,6 +163,8 @@ def encode(value: Any, kept: list[object]) -> tuple[int, bytes]:
             if not 0 <= value < 1 << 64:
                 raise UnfitError("an integer that no 64-bit type holds") from None
             return abi.CLF_ARG_UNSIGNED, struct.pack("Q", value)
+    if type(value) is complex:
+        value = (value.real, value.imag)
     code, data = _bare_vector(value) if isinstance(value, tuple) else _from_memory(value)
     if code <= abi.CLF_ARG_CODE_MASK:
         return code, data.ljust(8, b"\0")

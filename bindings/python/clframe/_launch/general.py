@@ -6,7 +6,7 @@ import struct
 from typing import Any
 
 from .. import _codecs
-from .._call import call
+from .._call import call, query
 from .._errors import Error, UnfitError, collect_or_raise, refusal
 from .._generated import abi_constants as abi
 from .._host import address_of_bytes
@@ -27,6 +27,14 @@ class _Array(_codecs.Codec):
         arguments.values.append(value)
 
 
+def _check_complex(kernel: Identified, index: int, value: object) -> None:
+    """The runtime gets a complex number as a vector, and would call it one when it refuses it."""
+    types = query("clf_kernel_parameter_types", _codecs.list_of(_codecs.U32), kernel)
+    wanted = types[index] if 0 <= index < len(types) else 0
+    if wanted and wanted >> abi.CLF_ARG_COUNT_SHIFT != 2:
+        raise UnfitError(f"a {type(value).__name__}, which is only for a float2 or a double2")
+
+
 def _encode_all(
     kernel: Identified, first: int, arguments: tuple[object, ...], kept: list[object]
 ) -> tuple[bytes, bytes]:
@@ -35,6 +43,8 @@ def _encode_all(
     for index, argument in enumerate(arguments, first):
         try:
             code, value = encode(argument, kept)
+            if code >> abi.CLF_ARG_COUNT_SHIFT == 2 and hasattr(argument, "imag"):
+                _check_complex(kernel, index, argument)
         except UnfitError as failure:
             got = str(failure)
         else:
@@ -93,6 +103,7 @@ def launch(
     local_size: object,
     offset: object,
     wait_for: object,
+    round_up: object,
     wants_event: bool,
 ) -> object:
     kept: list[object] = []
@@ -106,6 +117,8 @@ def launch(
     if offset is not None:
         offsets = _named("offset", _range, offset, dimensions)
         shape |= abi.CLF_LAUNCH_OFFSET
+    if round_up:
+        shape |= abi.CLF_LAUNCH_ROUND_UP
     waits = _named("wait_for", _EVENTS.encode, wait_for, kept)
     if waits:
         shape |= abi.CLF_LAUNCH_WAIT

@@ -13,7 +13,7 @@ from .arguments import NULL, OBJECT, Slot
 # more than the parameters can hold: a `*rest` for them would slow every launch by 4%.
 _METHOD = """
 def {name}(self, queue, size, {parameters} extra=ABSENT, /,
-           local_size=None, offset=None, wait_for=None):
+           local_size=None, offset=None, wait_for=None, round_up=False):
     try:
         if extra is not ABSENT or not ({tests}):
             raise TypeError
@@ -37,7 +37,8 @@ def {name}(self, queue, size, {parameters} extra=ABSENT, /,
         pass
     else:
 {call}
-    return mismatch(self, queue, size, [{names} extra], local_size, offset, wait_for, {wants_event})
+    return mismatch(
+        self, queue, size, [{names} extra], local_size, offset, wait_for, round_up, {wants_event})
 """
 _CALL = """
         return recover(record, False) if launch_record(record) else None"""
@@ -51,11 +52,11 @@ _CALL_WITH_EVENT = """
 class Source:
     """Builds the text of one method. Add the parts of a launch in the order of clf_launch."""
 
-    def __init__(self) -> None:
+    def __init__(self, round_up: bool) -> None:
         self.classes: dict[str, type] = {}
         """The classes that the text tests for, by the names that it gives them."""
         self._names: list[str] = []
-        self._tests: list[str] = []
+        self._tests = ["round_up" if round_up else "not round_up"]
         self._steps: list[str] = []
         self._ranges: list[str] = []
         self._values: list[str] = []
@@ -96,7 +97,7 @@ class Source:
             name=name,
             names="".join(f"{argument}, " for argument in self._names),
             parameters="".join(f"{argument}=ABSENT, " for argument in self._names),
-            tests=" and ".join(self._tests) or "True",
+            tests=" and ".join(self._tests),
             steps="; ".join(self._steps),
             ranges="".join(f"{part}, " for part in self._ranges),
             values=", ".join(self._values),

@@ -57,7 +57,7 @@ def _scope(shape: int, slots: list[Slot], source: Source) -> dict[str, Any]:
 
 
 def _specialise(
-    size: object, arguments: tuple[object, ...], local_size: object, offset: object
+    size: object, arguments: tuple[object, ...], local_size: object, offset: object, round_up: bool
 ) -> type[Kernel] | None:
     """A class for launches like one that has succeeded, if there can be one."""
     slots = [slot for slot in map(slot_of, arguments) if slot is not None]
@@ -68,7 +68,7 @@ def _specialise(
         or _ids.reports_leaks()
     ):
         return None
-    source = Source()
+    source = Source(round_up)
     for name, value in ranges.items():
         source.add_range(name, value)
     for value, slot in zip(arguments, slots, strict=True):
@@ -77,6 +77,7 @@ def _specialise(
     shape = len(size) if isinstance(size, tuple) else 1
     shape |= 0 if local_size is None else abi.CLF_LAUNCH_LOCAL_SIZE
     shape |= 0 if offset is None else abi.CLF_LAUNCH_OFFSET
+    shape |= abi.CLF_LAUNCH_ROUND_UP if round_up else 0
     scope = _scope(shape, slots, source)
     base, methods = _ids.classes[abi.CLF_KIND_KERNEL], {}
     for name, wants_event in (("launch", False), ("launch_async", True)):
@@ -107,24 +108,26 @@ def launch(
     local_size: Any,
     offset: Any,
     wait_for: Any,
+    round_up: bool,
     wants_event: bool,
 ) -> object:
     """Launches a kernel whose class may not suit the arguments, and gives it one that does."""
-    key = (_form(size), _form(local_size), _form(offset), *map(type, arguments))
+    key = (_form(size), _form(local_size), _form(offset), bool(round_up), *map(type, arguments))
     suited = _classes.get(key)
     # A kernel only takes a class with its true count of arguments, which an earlier launch showed.
     if suited and suited is not type(kernel) and len(arguments) == kernel._argument_count:
         kernel.__class__ = suited
         method = suited.launch_async if wants_event else suited.launch
         return method(
-            kernel, queue, size, *arguments, local_size=local_size, offset=offset, wait_for=wait_for
-        )
+            kernel, queue, size, *arguments,
+            local_size=local_size, offset=offset, wait_for=wait_for, round_up=round_up,
+        )  # fmt: skip
     event = general.launch(
-        kernel, queue, size, arguments, local_size, offset, wait_for, wants_event
+        kernel, queue, size, arguments, local_size, offset, wait_for, round_up, wants_event
     )
     if key not in _classes:
         if len(_classes) >= _MOST_CLASSES:
             _classes.clear()
-        suited = _classes[key] = _specialise(size, arguments, local_size, offset)
+        suited = _classes[key] = _specialise(size, arguments, local_size, offset, round_up)
     kernel.__class__ = suited or type(kernel)
     return event
