@@ -197,9 +197,14 @@ class NumpyStruct(Element):
             if type(value) is not tuple and names != self.dtype.names:
                 raise UnfitError(f"{self.name} can't hold a {type(value).__name__}")
         try:
-            return bytes(numpy().array(list(values), self.dtype).tobytes())
+            records = numpy().array(list(values), self.dtype)
         except (OverflowError, TypeError, ValueError) as failure:
             raise UnfitError(f"the values don't fit {self.name}: {failure}") from None
+        # NumPy silently cuts a number that does not fit its field.
+        for index in range(len(self.dtype)):
+            if (field := self.dtype[index]).kind != "V":
+                _of_dtype(field).pack([value[index] for value in values])
+        return bytes(records.tobytes())
 
     def unpack(self, data: bytes | bytearray) -> list[Any]:
         return list(numpy().frombuffer(data, self.dtype).tolist())

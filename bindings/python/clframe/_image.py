@@ -52,14 +52,14 @@ class ImageMaking(Object):
     def image_from(
         self,
         format: ImageFormat | object = None,
-        desc: ImageDesc | None = None,
+        desc: ImageDesc | object = None,
         host: object = None,
         flags: MemFlags | int = 0,
         *,
         dtype: object = None,
         normalized: bool = False,
     ) -> Image:
-        """Makes an image that starts as a copy of an array: `image_from(array)`.
+        """Makes an image that starts as a copy of an array: `image_from(array[, dtype])`.
 
         The array's shape is (width,), (height, width), (height, width, channels) or (depth, height,
         width, channels), with 1, 2 or 4 channels. A `dtype` converts it first. If `normalized`,
@@ -67,12 +67,9 @@ class ImageMaking(Object):
 
         `image_from(format, desc, host)` makes any kind of image, from bytes that are not checked.
         """
-        if (
-            desc is None
-            and (host is None or format is None)
-            and not hasattr(format, "channel_order")
-        ):
-            array = format if host is None else host
+        is_array = not hasattr(format, "channel_order") and not hasattr(desc, "width")
+        if is_array and (host is None or format is None):
+            array, dtype = format if host is None else host, desc if dtype is None else dtype
             return typed.images.from_host(self, array, dtype, flags, normalized)
         _refuse_with_format(dtype=dtype, normalized=normalized)
         return self._image_from(format, desc, host, flags)
@@ -98,22 +95,8 @@ class ImageMaking(Object):
         return self._create_image(format, desc, flags)
 
 
-def _is_checked(image: Image, origin: object, region: object, *pitches: int) -> bool:
-    """Whether a transfer is of the whole of a typed image."""
-    return (
-        hasattr(image, "_is_typed")
-        and all(type(part) in (tuple, list) and not part for part in (origin, region))
-        and not any(pitches)
-    )
-
-
 class ImageCommands(Object):
-    """A queue's commands on images.
-
-    `origin` is the first pixel and `region` the sides, both in the order x, y, z. By default they
-    take the whole image. The pitches are the bytes from one row or slice of the host memory to the
-    next. By default there are no gaps.
-    """
+    """A queue's commands on images."""
 
     __slots__ = ()
 
@@ -139,17 +122,16 @@ class ImageCommands(Object):
         """Reads an image into host memory. Without `host`, it returns a new ndarray.
 
         `origin` and `region` choose a part, in pixels and in the order x, y, z. The pitches are the
-        bytes from one row or slice of `host` to the next. For the whole of an image that was made
-        from an array, `host` must have that array's dtype and shape, or be plain bytes.
+        bytes from one row or slice of `host` to the next. If the image was made from an array,
+        `host` must have that array's dtype and the part's shape, or be plain bytes.
         """
         result = None
-        if host is None and isinstance(image, ImageBase):
-            if row_pitch or slice_pitch:
-                raise TypeError("a pitch describes host memory, so it needs `host`")
-            origin, region = tuple(origin), tuple(region)
-            result = host = typed.images.new_ndarray(image, origin, region)
-        elif _is_checked(image, origin, region, row_pitch, slice_pitch):
-            typed.images.check_destination(image, host)
+        if host is None and isinstance(image, Object):
+            origin, region, _ = part = typed.images.part_of(origin, region, row_pitch, slice_pitch)
+            result = host = typed.images.new_ndarray(image, part)
+        elif hasattr(image, "_is_typed"):
+            origin, region, _ = part = typed.images.part_of(origin, region, row_pitch, slice_pitch)
+            typed.images.check_destination(image, host, part)
         self._read_image(image, host, origin, region, row_pitch, slice_pitch, wait_for)
         return result
 
@@ -164,8 +146,9 @@ class ImageCommands(Object):
         wait_for: Events = (),
     ) -> Event:
         """Starts to read as `read_image` does, and keeps `host` until the command ends."""
-        if _is_checked(image, origin, region, row_pitch, slice_pitch):
-            typed.images.check_destination(image, host)
+        if hasattr(image, "_is_typed"):
+            origin, region, _ = part = typed.images.part_of(origin, region, row_pitch, slice_pitch)
+            typed.images.check_destination(image, host, part)
         return self._read_image_async(image, host, origin, region, row_pitch, slice_pitch, wait_for)
 
     def write_image(
@@ -179,8 +162,9 @@ class ImageCommands(Object):
         wait_for: Events = (),
     ) -> None:
         """Writes host memory to an image, or to a part. The parameters are as in `read_image`."""
-        if _is_checked(image, origin, region, row_pitch, slice_pitch):
-            host = typed.images.source(image, host)
+        if hasattr(image, "_is_typed"):
+            origin, region, _ = part = typed.images.part_of(origin, region, row_pitch, slice_pitch)
+            host = typed.images.source(image, host, part)
         self._write_image(image, host, origin, region, row_pitch, slice_pitch, wait_for)
 
     def write_image_async(
@@ -194,8 +178,9 @@ class ImageCommands(Object):
         wait_for: Events = (),
     ) -> Event:
         """Starts to write as `write_image` does, and keeps `host` until the command ends."""
-        if _is_checked(image, origin, region, row_pitch, slice_pitch):
-            host = typed.images.source(image, host)
+        if hasattr(image, "_is_typed"):
+            origin, region, _ = part = typed.images.part_of(origin, region, row_pitch, slice_pitch)
+            host = typed.images.source(image, host, part)
         return self._write_image_async(
             image, host, origin, region, row_pitch, slice_pitch, wait_for
         )

@@ -93,8 +93,8 @@ const Extension& extension_of(const Class& type) {
 
 std::string bases_of(const Class& type) {
   std::vector<std::string> bases = extension_of(type).bases;
-  if (!type.base.empty()) bases.insert(bases.begin(), identifier(type.base));
-  return bases.empty() ? "_Object" : join(bases, ", ");
+  bases.push_back(type.base.empty() ? "_Object" : identifier(type.base));
+  return join(bases, ", ");
 }
 
 void write_documentation(Writer& out, const Method& method) {

@@ -3157,7 +3157,7 @@ class Device(_Object, kind=2):
         return _result
 
 
-class Context(_Building, _ImageMaking, kind=3):
+class Context(_Building, _ImageMaking, _Object, kind=3):
     """Devices that share memory, programs and events.
 
     cl_context
@@ -5332,7 +5332,7 @@ class Context(_Building, _ImageMaking, kind=3):
         return _make(_event_makers["clf_context_create_event_from_egl_sync_khr"], _record)
 
 
-class CommandQueue(_ArrayMaking, _ImageCommands, kind=4):
+class CommandQueue(_ArrayMaking, _ImageCommands, _Object, kind=4):
     """Runs commands on one device.
 
     cl_command_queue
@@ -9593,7 +9593,7 @@ class MemObject(_Object, kind=5):
         return _result
 
 
-class Buffer(MemObject, _BufferBase, kind=6):
+class Buffer(_BufferBase, MemObject, kind=6):
     """Bytes in device memory.
 
     cl_mem
@@ -9685,7 +9685,7 @@ class Buffer(MemObject, _BufferBase, kind=6):
             _check()
 
 
-class Image(MemObject, _ImageBase, kind=7):
+class Image(_ImageBase, MemObject, kind=7):
     """Pixels in device memory, in one to three dimensions.
 
     cl_mem
@@ -10126,7 +10126,7 @@ class Sampler(_Object, kind=9):
         return _query("clf_sampler_properties", _c.properties("SamplerProperties"), self)
 
 
-class Program(_ProgramBase, kind=10):
+class Program(_ProgramBase, _Object, kind=10):
     """Device code: source, intermediate language or binaries.
 
     cl_program
@@ -10572,7 +10572,7 @@ class Program(_ProgramBase, kind=10):
         return _call("clf_program_create_kernels", _c.list_of(_c.OBJECT), self)
 
 
-class Kernel(_KernelBase, kind=11):
+class Kernel(_KernelBase, _Object, kind=11):
     """A function that runs on a device.
 
     cl_kernel
@@ -11348,7 +11348,7 @@ class Kernel(_KernelBase, kind=11):
             _check()
 
 
-class Event(_EventBase, kind=12):
+class Event(_EventBase, _Object, kind=12):
     """The progress of one command.
 
     cl_event
@@ -11617,7 +11617,7 @@ class Event(_EventBase, kind=12):
             _check()
 
 
-class HostMemory(_HostMemoryBase, kind=13):
+class HostMemory(_HostMemoryBase, _Object, kind=13):
     """Aligned host memory, which is never freed while a device uses it."""
 
     __slots__ = ()
@@ -11732,7 +11732,7 @@ class SvmMemory(_Object, kind=14):
         return _make(_makers["clf_svm_memory_slice"], _record)
 
 
-class Mapping(_MappingBase, kind=15):
+class Mapping(_MappingBase, _Object, kind=15):
     """Device memory that the host can touch until this is closed."""
 
     __slots__ = ()
@@ -11805,7 +11805,7 @@ class BufferPool(_Object, kind=16):
         return _result
 
 
-class DeviceArray(_DeviceArrayBase, kind=17):
+class DeviceArray(_DeviceArrayBase, _Object, kind=17):
     """Elements of one type in device memory, with a shape and a queue."""
 
     __slots__ = ()

@@ -76,6 +76,7 @@ def test_any_typed_memory_becomes_an_array(queue, host, expected):
         ([[1, 2], [3]], "i4", "differ in length"),
         ([1, [2]], "i4", "can't hold a list"),
         (["1"], "f4", "can't hold a str"),
+        ([(1.5,)], [("count", "i4")], "can't hold 1.5"),
     ],
 )
 def test_data_that_a_device_cannot_hold_is_refused(queue, host, dtype, phrase):

@@ -1,5 +1,7 @@
 """Images that are made from arrays."""
 
+import ctypes
+
 import numpy as np
 import pytest
 
@@ -51,6 +53,12 @@ def test_a_part_is_read_in_its_own_shape(place):
     assert np.array_equal(place.queue.read_image(image, origin=(3, 1)), PIXELS[1:, 3:])
     with fails(None):
         place.queue.read_image(image, region=(6, 1))
+    with fails("CLF_INVALID_ARGUMENT", "(2, 3, 4)", "(3, 2, 4)"):
+        place.queue.write_image(image, PIXELS[:3, :2], region=(3, 2))
+    with fails("CLF_INVALID_ARGUMENT", "uint8", "float64"):
+        place.queue.write_image(image, np.zeros((2, 3, 4)), region=(3, 2))
+    place.queue.write_image(image, PIXELS[1:, 2:], region=(3, 2))
+    assert np.array_equal(place.queue.read_image(image)[:2, :3], PIXELS[1:, 2:])
 
 
 @pytest.mark.parametrize(
@@ -102,8 +110,9 @@ def test_an_image_with_a_format_stays_bytes(place):
         cl.Int4(1, 0, 0, 1),
         cl.Float4(1, 0, 0, 1),
         np.array([1, 0, 0, 1]),
+        (ctypes.c_float.__ctype_be__ * 4)(1, 0, 0, 1),
     ],
-    ids=repr,
+    ids=lambda color: type(color).__name__,
 )
 def test_a_fill_colour_follows_the_format(place, color):
     for dtype, normalized, one in (("f4", False, 1), ("i2", False, 1), ("u1", True, 255)):
