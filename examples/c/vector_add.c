@@ -35,9 +35,12 @@ int main(void) {
   check(clf_context_create_command_queue(frame, context, device, 0, &queue));
   check(clf_context_build(frame, context, SOURCE, strlen(SOURCE), NULL, 0, &program));
   check(clf_program_create_kernel(frame, program, "add", strlen("add"), &add));
-  check(clf_context_buffer_from(frame, context, x, sizeof x, 0, CLF_WHOLE, &a));
-  check(clf_context_buffer_from(frame, context, y, sizeof y, 0, CLF_WHOLE, &b));
-  check(clf_context_create_buffer(frame, context, sizeof result, 0, &out));
+
+  /* The arrays know their element type, so a kernel that wants another one refuses them. */
+  const clf_size shape[] = {COUNT};
+  check(clf_command_queue_array_from(frame, queue, x, sizeof x, CLF_ARG_FLOAT, shape, 1, 0, 0, &a));
+  check(clf_command_queue_array_from(frame, queue, y, sizeof y, CLF_ARG_FLOAT, shape, 1, 0, 0, &b));
+  check(clf_command_queue_create_array(frame, queue, CLF_ARG_FLOAT, shape, 1, 0, 0, &out));
 
   /* The values follow the launch. The bare integer 2 becomes the float that the kernel declares. */
   const uint32_t types[] = {CLF_ARG_OBJECT, CLF_ARG_OBJECT, CLF_ARG_OBJECT, CLF_ARG_INTEGER};
@@ -52,8 +55,7 @@ int main(void) {
              .argument_types = types},
             {a, b, out, 2}};
   check(clf_kernel_launch(frame, &call.launch));
-  check(clf_command_queue_read_buffer(frame, queue, out, result, sizeof result, 0, CLF_WHOLE, NULL,
-                                      0));
+  check(clf_device_array_read(frame, out, result, sizeof result, CLF_ARG_FLOAT, NULL, 0));
 
   int wrong = 0;
   for (int i = 0; i < COUNT; ++i) wrong += result[i] != (x[i] + y[i]) * 2;
