@@ -6,6 +6,11 @@ option(CLFRAME_BUILD_GENERATOR "Build clframe-gen, which needs libclang" ON)
 option(CLFRAME_BUILD_TESTS "Build the tests, the fake driver, and the C examples and benchmarks" OFF)
 option(CLFRAME_WERROR "Treat compiler warnings as errors" OFF)
 set(CLFRAME_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
+# Most of a compiler's time goes to the standard library's headers, so a unity build takes less than
+# half as long. For development it is off, since editors and clang-tidy want a command for each file.
+include(CMakeDependentOption)
+cmake_dependent_option(CLFRAME_UNITY_BUILD "Compile each folder of the runtime as one file" ON
+                       "NOT CLFRAME_BUILD_TESTS OR CLFRAME_SANITIZE" OFF)
 set(CLFRAME_OPENCL_HEADERS "" CACHE PATH "The folder that holds CL/, for the tests")
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

@@ -12,6 +12,14 @@ set_target_properties(clframe PROPERTIES
   VISIBILITY_INLINES_HIDDEN ON
   VERSION ${PROJECT_VERSION}
   SOVERSION ${PROJECT_VERSION_MAJOR})
+if(CLFRAME_UNITY_BUILD)
+  set_target_properties(clframe PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endif()
 if(NOT MSVC AND NOT CLFRAME_SANITIZE)
   target_compile_options(clframe PRIVATE $<$<CONFIG:Release>:-O2>)
 endif()

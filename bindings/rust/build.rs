@@ -4,17 +4,31 @@ use std::path::{Path, PathBuf};
 use std::{env, fs, io, process};
 
 const SOURCES: [&str; 2] = ["runtime/src", "runtime/generated"];
-const INCLUDES: [&str; 4] =
-    ["runtime/include", "runtime/generated/include", "runtime/generated", "runtime/src"];
+const INCLUDES: [&str; 5] =
+    [".", "runtime/include", "runtime/generated/include", "runtime/generated", "runtime/src"];
 
-fn find_sources(folder: &Path, found: &mut Vec<PathBuf>) -> io::Result<()> {
-    for entry in fs::read_dir(folder)? {
-        let path = entry?.path();
+fn out_folder() -> PathBuf {
+    PathBuf::from(env::var_os("OUT_DIR").unwrap_or_default())
+}
+
+/// Writes one file for this folder and one for each inside it, which includes the folder's sources.
+/// Most of a compiler's time goes to the standard library's headers, so it reads those less often.
+fn join_sources(folder: &Path, joined: &mut Vec<PathBuf>) -> io::Result<()> {
+    let mut paths =
+        fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
+    paths.sort();
+    let mut includes = String::new();
+    for path in paths {
         if path.is_dir() {
-            find_sources(&path, found)?;
+            join_sources(&path, joined)?;
         } else if path.extension().is_some_and(|extension| extension == "cpp") {
-            found.push(path);
+            includes += &format!("#include \"{}\"\n", path.display());
         }
+    }
+    if !includes.is_empty() {
+        let file = out_folder().join(format!("folder{}.cpp", joined.len()));
+        fs::write(&file, includes)?;
+        joined.push(file);
     }
     Ok(())
 }
@@ -22,7 +36,7 @@ fn find_sources(folder: &Path, found: &mut Vec<PathBuf>) -> io::Result<()> {
 /// Tries the compiler on one small file. A missing or old compiler then gives one clear error, and
 /// not one for each of the runtime's files.
 fn compiles_cpp20(build: &cc::Build) -> io::Result<bool> {
-    let probe = PathBuf::from(env::var_os("OUT_DIR").unwrap_or_default()).join("probe.cpp");
+    let probe = out_folder().join("probe.cpp");
     fs::write(&probe, "#include <span>\nstd::span<int> probe;\n")?;
     Ok(build.clone().file(probe).try_compile_intermediates().is_ok())
 }
@@ -36,9 +50,8 @@ fn main() -> io::Result<()> {
 
     let mut sources = Vec::new();
     for folder in SOURCES {
-        find_sources(Path::new(folder), &mut sources)?;
+        join_sources(Path::new(folder), &mut sources)?;
     }
-    sources.sort();
 
     // Every launch goes through the runtime, so the runtime is optimised even in a debug build.
     let mut build = cc::Build::new();

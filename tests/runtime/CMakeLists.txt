@@ -5,6 +5,8 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp support/*.cpp)
 add_executable(runtime_tests ${sources})
 add_dependencies(runtime_tests fake_opencl fake_opencl_plugin)
 target_compile_options(runtime_tests PRIVATE -O0)
+set_target_properties(runtime_tests PROPERTIES UNITY_BUILD ${CLFRAME_UNITY_BUILD}
+                      UNITY_BUILD_BATCH_SIZE 10)
 target_compile_definitions(runtime_tests PRIVATE
   SOURCE_ROOT="${PROJECT_SOURCE_DIR}"
   CLFRAME_PATH="$<TARGET_FILE:clframe>"

@@ -4,8 +4,6 @@
 namespace test {
 namespace {
 
-using std::to_string;
-
 class BufferChecks : public OnDevice {
  protected:
   /// An origin that suits every device.
@@ -39,7 +37,7 @@ TEST_F(BufferChecks, EveryWayToAskForAnEmptyBufferSaysWhatToDo) {
 }
 
 TEST_F(BufferChecks, AnAllocationOverTheLimitGivesBothNumbers) {
-  const std::string limit = to_string(get(clf_device_max_mem_alloc_size, device));
+  const std::string limit = std::to_string(get(clf_device_max_mem_alloc_size, device));
   const Id pool = make(clf_context_create_buffer_pool, context);
   EXPECT_ERROR(attempt(clf_context_create_buffer, context, ~Word{0}), CL_INVALID_BUFFER_SIZE,
                "18446744073709551615", limit, "split");
@@ -49,7 +47,7 @@ TEST_F(BufferChecks, AnAllocationOverTheLimitGivesBothNumbers) {
 TEST_F(FakeBufferChecks, TheDriversRefusalOfASizeIsExplained) {
   const Word limit = get(clf_device_max_mem_alloc_size, device);
   EXPECT_ERROR(attempt(clf_context_create_buffer, context, limit + 1), CL_INVALID_BUFFER_SIZE,
-               to_string(limit + 1), to_string(limit));
+               std::to_string(limit + 1), std::to_string(limit));
   fake("memory-limit 100");
   EXPECT_ERROR(attempt(clf_context_create_buffer, context, 101), CL_MEM_OBJECT_ALLOCATION_FAILURE,
                "out of memory", "101 more bytes");
@@ -96,8 +94,9 @@ TEST_F(BufferChecks, AMisalignedSubBufferGivesTheNearestOriginsInBytes) {
   const Word step = get(clf_device_mem_base_addr_align, device) / 8;
   const Id whole = buffer(4 * step);
   EXPECT_ERROR(try_part(whole, step + 4, 8), CL_MISALIGNED_SUB_BUFFER_OFFSET,
-               "the origin is " + to_string(step + 4), "multiple of " + to_string(step) + " bytes",
-               to_string(step) + " and " + to_string(2 * step));
+               "the origin is " + std::to_string(step + 4),
+               "multiple of " + std::to_string(step) + " bytes",
+               std::to_string(step) + " and " + std::to_string(2 * step));
   EXPECT_EQ(get(clf_mem_object_offset, part_of(whole, step, 8)), step);
 }
 
@@ -196,7 +195,7 @@ TEST_F(BufferChecks, APipeNeedsSupportAndASizeThatFits) {
     EXPECT_ERROR(huge, CL_INVALID_OPERATION, "pipes are not supported");
   } else {
     EXPECT_ERROR(huge, CL_INVALID_PIPE_SIZE, "4294967295 packets of 1024",
-                 to_string(get(clf_device_max_mem_alloc_size, device)));
+                 std::to_string(get(clf_device_max_mem_alloc_size, device)));
     EXPECT_EQ(get(clf_pipe_max_packets, make(clf_context_create_pipe, context, 4, 9)), 9U);
   }
 }
@@ -211,7 +210,7 @@ TEST_F(SvmChecks, ARefusedAllocationNamesItsCause) {
   }
   EXPECT_ERROR(allocate(0, 0, 0), CL_INVALID_BUFFER_SIZE, "the size is 0");
   EXPECT_ERROR(allocate(~Word{0}, 0, 0), CL_MEM_OBJECT_ALLOCATION_FAILURE,
-               to_string(get(clf_device_max_mem_alloc_size, device)));
+               std::to_string(get(clf_device_max_mem_alloc_size, device)));
   EXPECT_ERROR(allocate(8, 0, 3), CL_INVALID_VALUE, "alignment is 3", "power of two");
   EXPECT_ERROR(allocate(8, CL_MEM_USE_HOST_PTR, 0), CL_INVALID_VALUE, "USE_HOST_PTR");
   EXPECT_HAS(allocate(8, CL_MEM_SVM_ATOMICS, 0).message, "SVM_ATOMICS");
@@ -225,7 +224,7 @@ TEST_F(SvmChecks, ARefusedAllocationNamesItsCause) {
 }
 
 TEST_F(FakeBufferChecks, FineGrainedSvmNeedsTheCapability) {
-  fake("reply " + to_string(CL_DEVICE_SVM_CAPABILITIES) + " u64 1");
+  fake("reply " + std::to_string(CL_DEVICE_SVM_CAPABILITIES) + " u64 1");
   EXPECT_ERROR(attempt(clf_context_svm_alloc, context, 8, CL_MEM_SVM_FINE_GRAIN_BUFFER),
                CLF_UNSUPPORTED, "SVM_FINE_GRAIN_BUFFER is not supported", "Fake device");
   EXPECT_EQ(calls("clSVMAlloc"), 0U);

@@ -4,8 +4,6 @@
 namespace test {
 namespace {
 
-using std::to_string;
-
 class DeviceChecks : public OnDevice {
  protected:
   static constexpr Word kOutOfOrder = CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
@@ -24,7 +22,8 @@ TEST_F(DeviceChecks, APartitionThatTheDeviceCannotMakeGivesWhatItCan) {
     EXPECT_ERROR(error, CL_INVALID_VALUE, "can't be split");
   } else {
     EXPECT_HAS(error.message, "by_counts 9999, 1",
-               to_string(get(clf_device_max_compute_units, device)) + " compute units", "equally");
+               std::to_string(get(clf_device_max_compute_units, device)) + " compute units",
+               "equally");
   }
 }
 
@@ -50,7 +49,7 @@ TEST_F(DeviceChecks, AnOutOfOrderQueueIsMadeOrItsLackIsNamed) {
 }
 
 TEST_F(FakeDeviceChecks, ARefusedQueuePropertyIsToldFromThoseOnOffer) {
-  fake("reply " + to_string(CL_DEVICE_QUEUE_ON_HOST_PROPERTIES) + " u64 2");
+  fake("reply " + std::to_string(CL_DEVICE_QUEUE_ON_HOST_PROPERTIES) + " u64 2");
   fake("fail clCreateCommandQueueWithProperties 1 -35");
   EXPECT_ERROR(try_queue({CL_QUEUE_PROPERTIES, 1, kOutOfOrder | CL_QUEUE_PROFILING_ENABLE}),
                CL_INVALID_QUEUE_PROPERTIES,
@@ -71,7 +70,7 @@ TEST_F(DeviceChecks, AQueueOnTheDeviceNeedsSupportAndConsistentProperties) {
   EXPECT_ERROR(in_order, CL_INVALID_VALUE, "must also be OUT_OF_ORDER");
   const Word limit = get(clf_device_queue_on_device_max_size, device);
   EXPECT_ERROR(try_queue({CL_QUEUE_PROPERTIES, 1, kOnDevice, CL_QUEUE_SIZE, 1, limit + 1}),
-               CL_INVALID_VALUE, "at most " + to_string(limit));
+               CL_INVALID_VALUE, "at most " + std::to_string(limit));
 }
 
 TEST_F(DeviceChecks, AHostQueueHasNoSize) {

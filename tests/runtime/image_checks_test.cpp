@@ -4,8 +4,6 @@
 namespace test {
 namespace {
 
-using std::to_string;
-
 class ImageChecks : public OnDevice {
  protected:
   [[nodiscard]] Error try_image(const clf_image_desc& desc, Word flags = 0,
@@ -97,7 +95,8 @@ TEST_F(ImageChecks, ASideOverTheLimitWorksOrGivesTheLimit) {
     const Id tall = make(clf_context_image2d_from, context, &kRgba8, 1, limit + 1, bytes(column));
     EXPECT_EQ(pixels_of(tall, column.size()), column);
   } catch (const Failed& failure) {
-    EXPECT_HAS(failure.what(), "height is " + to_string(limit + 1), "at most " + to_string(limit));
+    EXPECT_HAS(failure.what(), "height is " + std::to_string(limit + 1),
+               "at most " + std::to_string(limit));
   }
 }
 
@@ -109,7 +108,7 @@ TEST_F(ImageChecks, AnUnsupportedFormatIsNamedWithTheChoices) {
 }
 
 TEST_F(FakeImageChecks, ADeviceWithoutImagesIsNeverAsked) {
-  fake("reply " + to_string(CL_DEVICE_IMAGE_SUPPORT) + " u32 0");
+  fake("reply " + std::to_string(CL_DEVICE_IMAGE_SUPPORT) + " u32 0");
   EXPECT_ERROR(try_image(kFourByFour), CL_INVALID_OPERATION, "images are not supported",
                "Fake device");
   EXPECT_ERROR(attempt(clf_context_create_sampler, context, 0, CL_ADDRESS_CLAMP, CL_FILTER_NEAREST),
@@ -123,7 +122,7 @@ TEST_F(FakeImageChecks, YuvFormatsNeedExactlyTheirPlanesOfHostMemory) {
     const Id picture = make(clf_context_image_from, context, &format, &kFourByFour, Bytes(size));
     EXPECT_EQ(get(clf_mem_object_size, picture), Word(size));
     EXPECT_ERROR(attempt(clf_context_image_from, context, &format, &kFourByFour, Bytes(size - 1)),
-                 CLF_OUT_OF_BOUNDS, "needs " + to_string(size));
+                 CLF_OUT_OF_BOUNDS, "needs " + std::to_string(size));
   }
 }
 

@@ -6,8 +6,6 @@
 namespace test {
 namespace {
 
-using std::to_string;
-
 constexpr const char* kLocalSizesSource = R"(
   kernel __attribute__((reqd_work_group_size(4, 2, 1))) void k(global int* out) {
     if (get_global_id(0) + get_global_id(1) != 0) return;
@@ -45,7 +43,7 @@ using FakeLaunchChecks = LaunchChecks;
 TEST_F(LaunchChecks, WorkSizesAreRefusedWithTheValueAndTheLimit) {
   const Word most = get(clf_device_max_work_group_size, device);
   EXPECT_ERROR(error_of_sizes({most, 2}, {most, 2}), CL_INVALID_WORK_GROUP_SIZE, "kernel k",
-               to_string(2 * most) + " work-items", "at most " + to_string(most));
+               std::to_string(2 * most) + " work-items", "at most " + std::to_string(most));
   EXPECT_ERROR(error_of_sizes({4, 4}, {2, 0}), CL_INVALID_WORK_GROUP_SIZE, "2x0", "at least 1");
   EXPECT_ERROR(error_of_sizes({10}, {4}), CL_INVALID_WORK_GROUP_SIZE, "global size 10",
                "local size 4", "up to 12", "round_up");
@@ -96,19 +94,19 @@ TEST_F(LaunchChecks, AGlobalSizeBeyond32BitsIsRefusedOrQueued) {
 }
 
 TEST_F(FakeLaunchChecks, EachSideAndTheAddressWidthHaveTheirLimit) {
-  fake("reply " + to_string(CL_DEVICE_MAX_WORK_ITEM_SIZES) + " u64 1024 1024 64");
-  fake("reply " + to_string(CL_DEVICE_ADDRESS_BITS) + " u32 32");
+  fake("reply " + std::to_string(CL_DEVICE_MAX_WORK_ITEM_SIZES) + " u64 1024 1024 64");
+  fake("reply " + std::to_string(CL_DEVICE_ADDRESS_BITS) + " u32 32");
   EXPECT_ERROR(error_of_sizes({1, 1, 128}, {1, 1, 128}), CL_INVALID_WORK_ITEM_SIZE, "dimension 2",
                "at most 64");
   EXPECT_ERROR(error_of_sizes({Word{1} << 32}, {}), CL_INVALID_GLOBAL_WORK_SIZE, "4294967295");
 }
 
 TEST_F(FakeLaunchChecks, ADriversRefusalIsExplainedByTheKernelsOwnLimits) {
-  fake("reply " + to_string(CL_KERNEL_WORK_GROUP_SIZE) + " u64 128");
-  fake("fail clEnqueueNDRangeKernel always " + to_string(CL_INVALID_WORK_GROUP_SIZE));
+  fake("reply " + std::to_string(CL_KERNEL_WORK_GROUP_SIZE) + " u64 128");
+  fake("fail clEnqueueNDRangeKernel always " + std::to_string(CL_INVALID_WORK_GROUP_SIZE));
   EXPECT_ERROR(error_of({one, queue, {256}, {out}, {}, {256}}), CL_INVALID_WORK_GROUP_SIZE,
                "256 work-items", "at most 128");
-  fake("reset; fail clEnqueueNDRangeKernel always " + to_string(CL_OUT_OF_RESOURCES));
+  fake("reset; fail clEnqueueNDRangeKernel always " + std::to_string(CL_OUT_OF_RESOURCES));
   EXPECT_ERROR(error_of({kernel("kernel void k(constant int* c) {}"), queue, {1}, {buffer(70000)}}),
                CL_OUT_OF_RESOURCES, "argument 0 has 70000 bytes", "at most 65536");
 }
@@ -123,8 +121,8 @@ TEST_F(FakeLaunchChecks, EveryChangeOfTheShapeReachesTheDriverAndNoneAsksItAgain
       fake("record");
       launch.run();
       const Words& now = launch.*part;
-      EXPECT_HAS(fake("trace"),
-                 "[" + to_string(now[0]) + " " + to_string(now[1]) + " " + to_string(now[2]) + "]");
+      EXPECT_HAS(fake("trace"), "[" + std::to_string(now[0]) + " " + std::to_string(now[1]) + " " +
+                                    std::to_string(now[2]) + "]");
       EXPECT_EQ(fake("trace").find("clGet"), std::string::npos);
     }
   }
@@ -153,8 +151,8 @@ TEST_F(LaunchChecks, LocalArgumentsAreSummedAgainstTheDevicesMemory) {
   const Word half = local_memory / 2;
   Launch{two, queue, {1}, {out, local(half), local(half / 2)}}.run();
   EXPECT_ERROR(error_of({two, queue, {1}, {out, local(half), local(half + 4)}}),
-               CL_OUT_OF_RESOURCES, to_string(local_memory + 4) + " bytes",
-               "has " + to_string(local_memory));
+               CL_OUT_OF_RESOURCES, std::to_string(local_memory + 4) + " bytes",
+               "has " + std::to_string(local_memory));
   EXPECT_ERROR(attempt(clf_command_queue_task, queue, two), CL_OUT_OF_RESOURCES, "local memory");
   Launch{two, queue, {1}, {out, local(4), local(half + 4)}}.run();
   finish();
@@ -162,7 +160,7 @@ TEST_F(LaunchChecks, LocalArgumentsAreSummedAgainstTheDevicesMemory) {
 
 TEST_F(RealLaunchChecks, LocalVariablesCountToo) {
   const Word quarter = local_memory / 4;
-  const Id mixed = kernel("#define COUNT " + to_string(3 * quarter / 4) + R"(
+  const Id mixed = kernel("#define COUNT " + std::to_string(3 * quarter / 4) + R"(
     kernel void k(global int* out, local int* given) {
       local int declared[COUNT];
       declared[out[1]] = 3;
@@ -171,7 +169,7 @@ TEST_F(RealLaunchChecks, LocalVariablesCountToo) {
       *out = declared[*out] + given[*out];
     })");
   EXPECT_ERROR(error_of({mixed, queue, {1}, {out, local(2 * quarter)}}), CL_OUT_OF_RESOURCES,
-               to_string(3 * quarter) + " for its variables");
+               std::to_string(3 * quarter) + " for its variables");
   Launch{mixed, queue, {1}, {out, local(quarter / 2)}}.run();
   EXPECT_EQ(read<int32_t>(out), (Ints{7, 0}));
 }

@@ -5,7 +5,7 @@
 namespace clframe::checks {
 namespace {
 
-constexpr std::array kNames = std::to_array<FlagName>({
+constexpr std::array kQueueFlagNames = std::to_array<FlagName>({
     {CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, "OUT_OF_ORDER_EXEC_MODE_ENABLE"},
     {CL_QUEUE_PROFILING_ENABLE, "PROFILING_ENABLE"},
     {CL_QUEUE_ON_DEVICE, "ON_DEVICE"},
@@ -25,12 +25,12 @@ struct NewQueue {
     if (of_device<cl_command_queue_properties>(device, CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES) == 0) {
       refuse(CL_INVALID_QUEUE_PROPERTIES, function, "queues on the device are not supported by ",
              "the device ", device_name(device), ": leave out ",
-             flags_text(flags & kDeviceQueueFlags, kNames));
+             flags_text(flags & kDeviceQueueFlags, kQueueFlagNames));
     }
     constexpr auto kNeeded = CL_QUEUE_ON_DEVICE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
     if ((flags & kNeeded) != kNeeded) {
-      refuse(CL_INVALID_VALUE, function, "a queue that is ", flags_text(flags, kNames),
-             " must also be ", flags_text(kNeeded & ~flags, kNames));
+      refuse(CL_INVALID_VALUE, function, "a queue that is ", flags_text(flags, kQueueFlagNames),
+             " must also be ", flags_text(kNeeded & ~flags, kQueueFlagNames));
     }
     const auto largest = of_device<cl_uint>(device, CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE);
     if (size > largest) {
@@ -50,8 +50,8 @@ struct NewQueue {
         of_device<cl_command_queue_properties>(device, CL_DEVICE_QUEUE_ON_HOST_PROPERTIES);
     if ((flags & ~offered) != 0) {
       return text_of("the device ", device_name(device), " lacks the queue properties ",
-                     flags_text(flags & ~offered, kNames), ": leave them out. It offers ",
-                     flags_text(offered, kNames));
+                     flags_text(flags & ~offered, kQueueFlagNames), ": leave them out. It offers ",
+                     flags_text(offered, kQueueFlagNames));
     }
     if (size != 0) return "only a queue that is ON_DEVICE takes a size";
     if (other_keys.empty()) return {};
@@ -70,7 +70,7 @@ cl_command_queue create(cl_context context, cl_device_id device, cl_command_queu
   constexpr Fn kFunction = Fn::clCreateCommandQueue;
   if ((flags & kDeviceQueueFlags) != 0) {
     refuse(CL_INVALID_VALUE, kFunction, "a queue that is ",
-           flags_text(flags & kDeviceQueueFlags, kNames),
+           flags_text(flags & kDeviceQueueFlags, kQueueFlagNames),
            " must be made with create_command_queue_with_properties");
   }
   cl_command_queue made = plain<kFunction>()(context, device, flags | flags_for_trace(), status);
