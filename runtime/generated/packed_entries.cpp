@@ -518,6 +518,7 @@ std::span<const Row> table() {
     {"clf_kernel_sub_group_count_for_ndrange", computation<clf_kernel_sub_group_count_for_ndrange>},
     {"clf_kernel_sub_group_count_for_ndrange_khr", computation<clf_kernel_sub_group_count_for_ndrange_khr>},
     {"clf_kernel_work_group_size", computation<clf_kernel_work_group_size>},
+    {"clf_library_find", computation<clf_library_find>},
     {"clf_loader_function", computation<clf_loader_function>},
     {"clf_mapping_event", computation<clf_mapping_event>},
     {"clf_mapping_row_pitch", computation<clf_mapping_row_pitch>},

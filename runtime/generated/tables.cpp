@@ -354,6 +354,8 @@ std::span<const ErrorInfo> error_table() {
     {-20015, "CLF_LIBRARY_MISMATCH"},
     {-20016, "CLF_EXITING"},
     {-20017, "CLF_INTERNAL_ERROR"},
+    {-20018, "CLF_NO_LIBRARY"},
+    {-20019, "CLF_LIBRARY_FAILED"},
   };
   return rows;
 }
@@ -990,6 +992,8 @@ std::span<const std::string_view> offered_requirements() {
     "clf_kernel_sub_group_count_for_ndrange:3998a58f",
     "clf_kernel_sub_group_count_for_ndrange_khr:3998a58f",
     "clf_kernel_work_group_size:915558c6",
+    "clf_library_call:88a49d3c",
+    "clf_library_find:61f6c33b",
     "clf_loader_function:a5d4c86a",
     "clf_mapping_event:5c7ac27e",
     "clf_mapping_row_pitch:5fefa039",
@@ -1198,11 +1202,13 @@ std::span<const std::string_view> offered_requirements() {
     "constant/CLF_LAUNCH_OFFSET:2f9ae793",
     "constant/CLF_LAUNCH_ROUND_UP:4224c38b",
     "constant/CLF_LAUNCH_WAIT:929cf842",
+    "constant/CLF_LIBRARY_FAILED:3d989b3c",
     "constant/CLF_LIBRARY_MISMATCH:4198a188",
     "constant/CLF_MOST_AXES:85f04e50",
     "constant/CLF_NOTIFY_CALL:340ca71c",
     "constant/CLF_NOTIFY_LAST:370cabd5",
     "constant/CLF_NO_DEVICE:3e965e38",
+    "constant/CLF_NO_LIBRARY:3e989ccf",
     "constant/CLF_NO_LOADER:419662f1",
     "constant/CLF_OUT_OF_BOUNDS:389654c6",
     "constant/CLF_PACKED_FAILED:93b71aff",

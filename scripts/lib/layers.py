@@ -22,6 +22,7 @@ LAYERS = (
     "program",
     "kernel",
     "call",
+    "library",
     "report",
     "api",
 )

@@ -6,6 +6,7 @@
 #include <clframe/base.h>
 #include <clframe/host_rows.h>
 #include <clframe/launch.h>
+#include <clframe/libraries.h>
 #include <clframe/memory.h>
 #include <clframe/objects.h>
 #include <clframe/operations.h>

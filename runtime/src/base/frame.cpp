@@ -5,6 +5,7 @@
 #include <new>
 #include <vector>
 
+#include "base/named_failure.hpp"
 #include "base/process.hpp"
 
 namespace clframe {
@@ -130,8 +131,9 @@ struct StackPool {
   std::vector<Stack*> stacks;
 };
 
-const clf_error* place_error(clf_frame& frame, const Failure& failure, const char* operation) {
-  const std::string name = error_name(failure.code);
+const clf_error* place_error(clf_frame& frame, const Failure& failure, const char* operation,
+                             const std::string& own_name = {}) {
+  const std::string name = own_name.empty() ? error_name(failure.code) : own_name;
   const char* call = failure.call != nullptr ? failure.call : operation;
   std::string message = text_of(failure.detail, " (", name, " in ", call, ")");
   if (!failure.log.empty()) message += "\n" + failure.log;
@@ -169,6 +171,8 @@ std::int32_t report_exception(clf_frame& frame, const char* operation) noexcept 
   try {
     try {
       throw;
+    } catch (const NamedFailure& failure) {
+      frame.error = place_error(frame, failure, operation, failure.name);
     } catch (const Failure& failure) {
       frame.error = place_error(frame, failure, operation);
     } catch (const std::bad_alloc&) {

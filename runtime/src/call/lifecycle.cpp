@@ -12,6 +12,11 @@
 #include "queue/watcher.hpp"
 
 namespace clframe::lifecycle {
+namespace {
+
+std::atomic<void (*)()> last_step{nullptr};
+
+}  // namespace
 
 void start() { [[maybe_unused]] static const bool has_started = (process::watch(shut_down), true); }
 
@@ -28,9 +33,12 @@ void read_debug_switches() noexcept {
   });
 }
 
+void at_shut_down(void (*step)()) { last_step = step; }
+
 void shut_down() noexcept {
   if (process::is_inert()) return;
   before_exit::await_work();
+  if (const auto step = last_step.exchange(nullptr)) before_exit::run_on_new_thread(step);
   attempt([] {
     if (process::is(process::kTracing)) before_exit::run_on_new_thread(watcher::settle_all);
     if ((process::modes.fetch_or(process::kExiting) & process::kExiting) != 0) return;

@@ -9,5 +9,7 @@ void start();
 void read_debug_switches() noexcept;
 /// Waits for queued work, stops the runtime's threads, and writes the trace and the leak report.
 void shut_down() noexcept;
+/// Sets the one step that `shut_down` runs once the queued work has ended.
+void at_shut_down(void (*step)());
 
 }  // namespace clframe::lifecycle

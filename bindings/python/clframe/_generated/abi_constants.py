@@ -98,4 +98,8 @@ CLF_ELEMENT_BOOL = 0x42
 """One byte that is 0 or 1. Kernels take it as bool, char or uchar."""
 CLF_MOST_AXES = 0x20
 """The most axes that a shape may have. A shape with none stands for one element."""
+CLF_NO_LIBRARY = -20018
+"""The library could not be opened. The message says what to install."""
+CLF_LIBRARY_FAILED = -20019
+"""The library gave a status of its own. The error has the library's name for it."""
 CLF_PACKED_FAILED = 0x3C1FA11D

@@ -1272,6 +1272,42 @@ def clf_image_host_rows(
             result)
 
 
+def clf_library_find(
+        frame: _Any, library: _Any, library_size: int, function: _Any, function_size: int,
+        result: _Any) -> int:
+    """Opens and sets up the library if this is its first use, and finds one of its
+    functions. The result is a number for clf_library_call, which is never 0 and is valid
+    until the process ends.
+
+    int32_t clf_library_find(clf_frame* frame, const char* library, uint64_t library_size,
+    const char* function, uint64_t function_size, uint64_t* result)
+    """
+    _function = _bind(
+            "clf_library_find", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_char_p, _c.c_uint64,
+            _c.c_char_p, _c.c_uint64, _c.POINTER(_c.c_uint64))
+    return _function(frame, library, library_size, function, function_size, result)
+
+
+def clf_library_call(
+        frame: _Any, function: int, arguments: _Any, arguments_count: int, wait_for: _Any,
+        wait_for_count: int, wants_event: int, result: _Any) -> int:
+    """Checks the arguments, and calls the function. Only a command takes a wait list or
+    gives an event. The result is a list of uint64_t: the event if that is wanted, and
+    otherwise the outputs.
+
+    int32_t clf_library_call(clf_frame* frame, uint64_t function, const uint64_t*
+    arguments, uint64_t arguments_count, const clf_event* wait_for, uint64_t
+    wait_for_count, clf_bool wants_event, clf_list* result)
+    """
+    _function = _bind(
+            "clf_library_call", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
+            _c.POINTER(_c.c_uint64), _c.c_uint64, _c.POINTER(_c.c_uint64), _c.c_uint64, _c.c_uint32,
+            _c.POINTER(_t.clf_list))
+    return _function(
+            frame, function, arguments, arguments_count, wait_for, wait_for_count, wants_event,
+            result)
+
+
 def clf_platform_all(frame: _Any, result: _Any) -> int:
     """Every platform; none if no driver is installed.
 

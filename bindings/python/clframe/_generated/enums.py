@@ -838,6 +838,10 @@ class ErrorCode(_Enumeration):
     """CLF_EXITING"""
     INTERNAL_ERROR = -20017
     """CLF_INTERNAL_ERROR"""
+    NO_LIBRARY = -20018
+    """CLF_NO_LIBRARY"""
+    LIBRARY_FAILED = -20019
+    """CLF_LIBRARY_FAILED"""
 
 
 class ExecutionStatus(_Enumeration):

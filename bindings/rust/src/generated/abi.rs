@@ -825,6 +825,10 @@ pub const CLF_ELEMENT_COMPLEX_DOUBLE: u32 = 65;
 pub const CLF_ELEMENT_BOOL: u32 = 66;
 /// The most axes that a shape may have. A shape with none stands for one element.
 pub const CLF_MOST_AXES: u32 = 32;
+/// The library could not be opened. The message says what to install.
+pub const CLF_NO_LIBRARY: i32 = -20018;
+/// The library gave a status of its own. The error has the library's name for it.
+pub const CLF_LIBRARY_FAILED: i32 = -20019;
 pub const CLF_PACKED_FAILED: u32 = 0x3C1FA11D;
 
 extern "C" {
@@ -1656,6 +1660,29 @@ extern "C" {
             frame: *mut clf_frame, image: clf_image, origin: *const clf_size, origin_count: u64,
             region: *const clf_size, region_count: u64, row_pitch: clf_size, slice_pitch: clf_size,
             result: *mut clf_host_rows) -> i32;
+
+    /// Opens and sets up the library if this is its first use, and finds one of its functions. The
+    /// result is a number for clf_library_call, which is never 0 and is valid until the process
+    /// ends.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_library_find(
+            frame: *mut clf_frame, library: *const c_char, library_size: u64,
+            function: *const c_char, function_size: u64, result: *mut u64) -> i32;
+
+    /// Checks the arguments, and calls the function. Only a command takes a wait list or gives an
+    /// event. The result is a list of uint64_t: the event if that is wanted, and otherwise the
+    /// outputs.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_library_call(
+            frame: *mut clf_frame, function: u64, arguments: *const u64, arguments_count: u64,
+            wait_for: *const clf_event, wait_for_count: u64, wants_event: clf_bool,
+            result: *mut clf_list) -> i32;
 
     /// Every platform; none if no driver is installed.
     ///

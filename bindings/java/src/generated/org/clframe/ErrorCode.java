@@ -351,6 +351,12 @@ public final class ErrorCode extends NamedValue {
   /** {@code CLF_INTERNAL_ERROR} */
   public static final ErrorCode INTERNAL_ERROR = members.add("INTERNAL_ERROR", -20017L);
 
+  /** {@code CLF_NO_LIBRARY} */
+  public static final ErrorCode NO_LIBRARY = members.add("NO_LIBRARY", -20018L);
+
+  /** {@code CLF_LIBRARY_FAILED} */
+  public static final ErrorCode LIBRARY_FAILED = members.add("LIBRARY_FAILED", -20019L);
+
   private ErrorCode(long bits) {
     super(bits);
   }

@@ -129,6 +129,12 @@ public final class Abi {
 
   /** The most axes that a shape may have. A shape with none stands for one element. */
   public static final int CLF_MOST_AXES = 0x20;
+
+  /** The library could not be opened. The message says what to install. */
+  public static final int CLF_NO_LIBRARY = -20018;
+
+  /** The library gave a status of its own. The error has the library's name for it. */
+  public static final int CLF_LIBRARY_FAILED = -20019;
   public static final int CLF_PACKED_FAILED = 0x3C1FA11D;
 
   /**
@@ -2040,6 +2046,57 @@ public final class Abi {
     try {
       return (int) Call.HANDLE.invokeExact(
           frame, image, origin, origin_count, region, region_count, row_pitch, slice_pitch, result);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
+   * Opens and sets up the library if this is its first use, and finds one of its functions. The
+   * result is a number for clf_library_call, which is never 0 and is valid until the process
+   * ends.
+   *
+   * <p>{@code int32_t clf_library_find(clf_frame* frame, const char* library, uint64_t
+   * library_size, const char* function, uint64_t function_size, uint64_t* result)}
+   */
+  public static int clf_library_find(
+      MemorySegment frame, MemorySegment library, long library_size, MemorySegment function,
+      long function_size, MemorySegment result) {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_library_find",
+          FunctionDescriptor.of(
+              JAVA_INT, ADDRESS, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG, ADDRESS));
+    }
+    try {
+      return (int) Call.HANDLE.invokeExact(
+          frame, library, library_size, function, function_size, result);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
+   * Checks the arguments, and calls the function. Only a command takes a wait list or gives an
+   * event. The result is a list of uint64_t: the event if that is wanted, and otherwise the
+   * outputs.
+   *
+   * <p>{@code int32_t clf_library_call(clf_frame* frame, uint64_t function, const uint64_t*
+   * arguments, uint64_t arguments_count, const clf_event* wait_for, uint64_t wait_for_count,
+   * clf_bool wants_event, clf_list* result)}
+   */
+  public static int clf_library_call(
+      MemorySegment frame, long function, MemorySegment arguments, long arguments_count,
+      MemorySegment wait_for, long wait_for_count, int wants_event, MemorySegment result) {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_library_call",
+          FunctionDescriptor.of(
+              JAVA_INT, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG, JAVA_INT,
+              ADDRESS));
+    }
+    try {
+      return (int) Call.HANDLE.invokeExact(
+          frame, function, arguments, arguments_count, wait_for, wait_for_count, wants_event,
+          result);
     } catch (Throwable thrown) {
       throw Linking.unchecked(thrown);
     }
