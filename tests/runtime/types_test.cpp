@@ -30,7 +30,7 @@ constexpr const char* kAllTypes = R"(
   typedef float real;  typedef real metres;  typedef signed char tiny;  typedef int3 cell;
   typedef unsigned short word;  typedef half half_t;  typedef void nothing;
   typedef sampler_t sampling;  typedef image2d_t picture;  typedef global real* reals;
-  typedef write_only image2d_t canvas;  typedef real block[4][2];
+  typedef write_only image2d_t image2d_wo_t;  typedef real block[4][2];
   enum Mode { kOff, kOn };  typedef enum { kDown = -1, kUp = 1 } Way;
   struct Item { char tag; float weight; };  union Either { int number; char text[9]; };
   typedef struct { float x, y, z, w; } Turn;  typedef struct { int all[5001]; } Large;
@@ -46,7 +46,7 @@ constexpr const char* kAllTypes = R"(
                        global struct Hidden* h, global bool* i, global half_t* j,
                        global size_t* k, global block* l, global real (*m)[3],
                        global float4* n, global void* o) {}
-  kernel void objects(sampling a, picture b, canvas c) {}
+  kernel void objects(sampling a, picture b, image2d_wo_t c) {}
 
   // None of these may change what the names above have meant.
   #define real int
@@ -108,6 +108,16 @@ TEST_F(RealTypes, AreResolvedAndTheirArgumentsAreConvertedOrRefused) {
   EXPECT_ERROR(setting_error(values, 6, 1.0F), kRefused, "got a float, but struct Item has 8");
   EXPECT_ERROR(setting_error(values, 0, 1), kRefused, "argument 0 (global real* out)");
 
+  EXPECT_ERROR(setting_error(values, 3, {CLF_ARG_STRUCT, 12, turn.data()}), kRefused,
+               "cell is int3");
+
+  // A value of the right size passes as its bytes, as it does for an unknown type.
+  const Ints cell{0, 0, 9, 0};
+  launch.values[2] = {CLF_ARG_UCHAR, 0xFD};
+  launch.values[3] = {CLF_ARG_STRUCT, 16, cell.data()};
+  launch.run();
+  EXPECT_EQ(read<float>(out), (Floats{7, -3, 9, 1, -1, 6.5F, 8}));
+
   EXPECT_EQ(types_of(values), (Texts{"real*=float* 4/4", "metres=float 4/4", "tiny=char 1/1",
                                      "cell=int3 16/16", "enum Mode=uint 4/4", "Way=int 4/4",
                                      "struct Item=struct Item 8/4", "Turn=Turn 16/4"}));
@@ -133,8 +143,8 @@ TEST_F(RealTypes, AreResolvedAndTheirArgumentsAreConvertedOrRefused) {
                "(local struct Item* c)", "struct of 5 bytes, but struct Item has 8 bytes");
 
   const Id objects = kernel_of(program, "objects");
-  EXPECT_EQ(types_of(objects),
-            (Texts{"sampling=sampler_t 0/0", "picture=image2d_t 0/0", "canvas=image2d_t 0/0"}));
+  EXPECT_EQ(types_of(objects), (Texts{"sampling=sampler_t 0/0", "picture=image2d_t 0/0",
+                                      "image2d_wo_t=image2d_t 0/0"}));
   EXPECT_EQ(get_list<clf_kernel_parameter>(clf_kernel_parameters, objects)[2].access,
             Word{CL_KERNEL_ARG_ACCESS_WRITE_ONLY});
   const Id sampler =
@@ -149,7 +159,7 @@ TEST_F(RealTypes, AreResolvedAndTheirArgumentsAreConvertedOrRefused) {
 }
 
 TEST_F(RealTypes, OneThatStopsTheProbeDoesNotSpoilTheOthers) {
-  // No driver's name for this parameter's type means anything at the end of the source.
+  // The first parameter's struct can't be named at the end of the source.
   const Id k = kernel(
       "typedef short real; kernel void k(global struct Inner { int a; }* a, real b) {}"
       "union Inner { char a; };");
@@ -160,15 +170,16 @@ TEST_F(RealTypes, AreThoseOfTheLastBuildAndNeverThoseOfAChangedInclude) {
   const TemporaryFolder folder;
   write_file(folder.path / "real.h", "typedef REAL real;");
   const Id program = make(clf_context_create_program_with_source, context,
-                          "#include \"real.h\"\nkernel void k(real a) {}");
-  const std::string options = "-Werror -I " + folder.path.generic_string() + " -D REAL=";
+                          "#include \"real.h\"\nkernel void k(real a, global real* b) {}");
+  const std::string options =
+      "-cl-std=CL1.1 -Werror -I " + folder.path.generic_string() + " -D REAL=";
   run(clf_program_build, program, options + "short");
-  EXPECT_EQ(types_of(kernel_of(program, "k")), Texts{"real=short 2/2"});
+  EXPECT_EQ(types_of(kernel_of(program, "k")), (Texts{"real=short 2/2", "real*=short* 2/2"}));
 
   run(clf_program_build, program, options + "float");
   write_file(folder.path / "real.h", "typedef int real;");
   const Id k = kernel_of(program, "k");
-  EXPECT_EQ(types_of(k), Texts{"real= 0/0"});
+  EXPECT_EQ(types_of(k), (Texts{"real= 0/0", "real*= 0/0"}));
   EXPECT_EQ(setting_error(k, 0, 1.0F).code, 0);
 }
 

@@ -28,6 +28,16 @@ std::string with_a(const std::string& noun) {
   return text_of(noun.starts_with('i') ? "an " : "a ", noun);
 }
 
+/// Whether both are typed integers, or vectors of them, of one width and one count of lanes.
+bool differ_only_in_sign(std::uint32_t one, std::uint32_t other) {
+  const auto is_integer = [](std::uint32_t code) {
+    return numbers::is_typed(code) && !numbers::is_real(code);
+  };
+  return is_integer(code_of(one)) && is_integer(code_of(other)) &&
+         count_of(one) == count_of(other) &&
+         numbers::size_of(code_of(one)) == numbers::size_of(code_of(other));
+}
+
 /// What to pass for a parameter; empty if that is not known.
 std::string argument_for(const Parameter& parameter) {
   switch (parameter.takes) {
@@ -177,11 +187,7 @@ void Signature::check_image(const Object& kernel, std::size_t index, const Objec
   }
   const std::string& declared = resolved(kernel, index).resolved_name;
   const std::string given = probe::image_type_name(shape_of(image).type);
-  // A depth or multi-sample image has the type of a plain one.
-  if (declared.empty() || given.empty() || declared == given ||
-      declared.find("_depth") != std::string::npos || declared.find("_msaa") != std::string::npos) {
-    return;
-  }
+  if (probe::image_type_named(declared) == 0 || given.empty() || declared == given) return;
   refuse(index, text_of("an Image that is an ", given, meaning(index), ". Pass an ", declared));
 }
 
@@ -229,8 +235,11 @@ std::string Signature::encode(const Object& kernel, std::size_t index, std::uint
   if (value == 0) fail(CLF_INVALID_ARGUMENT, label(index), ": the address of its value is null");
   const auto* data = reinterpret_cast<const char*>(value);
   if (is_number) return encode_numbers(index, type, data);
-  const bool fits = known(index).takes == Takes::Struct ? known(index).size == count
-                                                        : takes(index, Takes::Unresolved);
+  // A struct may stand for a typedef of a vector, such as two floats for a complex number.
+  const bool takes_its_size =
+      known(index).takes == Takes::Struct ||
+      (parameters[index].takes == Takes::Unresolved && count_of(known(index).number_type) != 0);
+  const bool fits = takes_its_size ? known(index).size == count : takes(index, Takes::Unresolved);
   if (!fits) refuse_kind(index, text_of("a struct of ", count, " bytes"));
   return {data, count};
 }
@@ -252,7 +261,11 @@ std::string Signature::encode_numbers(std::size_t index, std::uint32_t type,
   const bool fills_struct =
       parameter.takes == Takes::Struct && numbers::is_typed(code_of(type)) &&
       numbers::size_of(code_of(type)) * std::bit_ceil(count_of(type)) == parameter.size;
-  const std::uint32_t wanted = is_untold || fills_struct ? type : parameter.number_type;
+  // A language with no unsigned types gives the bits of a signed one to a typedef such as u64.
+  const bool keeps_bits = parameters[index].takes == Takes::Unresolved &&
+                          differ_only_in_sign(type, parameter.number_type);
+  const std::uint32_t wanted =
+      is_untold || fills_struct || keeps_bits ? type : parameter.number_type;
   if (wanted == 0 || count_of(wanted) != count_of(type)) refuse_kind(index, got);
 
   const std::uint32_t from = code_of(type);

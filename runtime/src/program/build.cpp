@@ -136,6 +136,16 @@ std::shared_ptr<Recipe> recipe_of_link(const std::vector<Object*>& programs) {
   return recipe;
 }
 
+/// Keeps the headers of a compilation that may still be running, for as long as its program lives.
+void keep_with(const Object& program, const std::vector<cl_program>& headers) {
+  auto& state = program.as<ProgramState>();
+  const std::lock_guard lock(state.mutex);
+  for (cl_program each : headers) {
+    retain_handle(*program.platform, Kind::Program, each);
+    state.kept.push_back(own_handle(*program.platform, Kind::Program, each));
+  }
+}
+
 void note_success(const Object& program, std::span<const cl_device_id> devices,
                   std::shared_ptr<Recipe> recipe) {
   note_built_for(program, devices);
@@ -183,6 +193,7 @@ void compile_program(Object& program, const BuildJob& job, const std::vector<Nam
                     names.empty() ? nullptr : names.data(), notify_for(job), token_of(job));
   });
   check_with_log(status, Fn::clCompileProgram, &program);
+  if (job.callback != 0) keep_with(program, handles);
   note_success(program, job.devices, recipe);
 }
 

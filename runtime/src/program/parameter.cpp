@@ -35,8 +35,13 @@ probe::Answer built_in(std::string_view name) {
   return {type, size, size};
 }
 
-bool is_built_in_image(std::string_view name) {
-  return name.size() > 8 && name.starts_with("image") && name[6] == 'd' && name.ends_with("_t");
+bool is_built_in_image(std::string name) {
+  // Depth and multi-sample images are variants of the plain ones.
+  for (const std::string_view variant : {"_depth", "_msaa"}) {
+    if (const std::size_t at = name.find(variant); at != std::string::npos)
+      name.erase(at, variant.size());
+  }
+  return probe::image_type_named(name) != 0;
 }
 
 Parameter read_parameter(const Object& program, cl_kernel kernel, cl_uint index) {

@@ -114,15 +114,16 @@ Parts ask_of_image(const std::string& type, std::string_view access) {
 Parts ask_of_element(const std::string& type, const std::string& prefix) {
   const std::string declared = prefix + "declared";
   const std::string variable = prefix + "variable";
-  const std::string is_complete =
-      text_of("__builtin_constant_p(__builtin_object_size(&", variable, ", 0))");
+  const std::string is_complete = prefix + "is_complete";
   std::string level = prefix + "level";
-  // No variable may be a half.
+  // OpenCL C 1.1 has no `extern`, and no variable may be a half.
   std::string declarations = text_of(
-      "typedef __constant ", type, " ", declared, ";\nextern ",
+      "typedef __constant ", type, " ", declared, ";\n#if __OPENCL_C_VERSION__ >= 120\nextern ",
       pointee_if(is_same(declared, "half"), "(__constant short*)0", declared), " ", variable,
-      ";\ntypedef ", pointee_if(is_complete, text_of("(", declared, "*)0"), "__constant char"), " ",
-      level, ";\n");
+      ";\nenum { ", is_complete, " = __builtin_constant_p(__builtin_object_size(&", variable,
+      ", 0)) };\n#else\nenum { ", is_complete, " = !", is_same(declared, "void"),
+      " };\n#endif\ntypedef ",
+      pointee_if(is_complete, text_of("(", declared, "*)0"), "__constant char"), " ", level, ";\n");
   for (int i = 0; i < kArrayLevels; ++i) {
     // Unlike an array, a pointer has the type of the address of its first element.
     const std::string value = text_of("*(", level, "*)0");
@@ -233,6 +234,12 @@ std::string image_type_name(std::uint32_t type) {
   const auto* found =
       std::ranges::find(kImageTypes, type, [](const auto& each) { return each.first; });
   return std::string(found != kImageTypes.end() ? found->second : "");
+}
+
+std::uint32_t image_type_named(std::string_view name) {
+  const auto* found =
+      std::ranges::find(kImageTypes, name, [](const auto& each) { return each.second; });
+  return found != kImageTypes.end() ? found->first : 0;
 }
 
 }  // namespace clframe::probe

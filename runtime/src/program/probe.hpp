@@ -6,7 +6,7 @@
 #include <compare>
 #include <cstdint>
 #include <string>
-#include <vector>
+#include <string_view>
 
 namespace clframe::probe {
 
@@ -52,5 +52,7 @@ std::string source_for(const Question& question, std::size_t number);
 
 /// The name in OpenCL C of a cl_mem_object_type, such as "image2d_t"; empty if it is no image's.
 std::string image_type_name(std::uint32_t type);
+/// The reverse of that; 0 for any other name.
+std::uint32_t image_type_named(std::string_view name);
 
 }  // namespace clframe::probe

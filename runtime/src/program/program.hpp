@@ -43,9 +43,9 @@ struct ProgramState : State {
   /// The root devices that the runtime has built or linked the program for. Empty if the context
   /// has one device, or if another library built the program.
   std::vector<cl_device_id> built_for;
-  /// The native programs that rebuilding has replaced. Other threads and queued launches may still
-  /// be using them.
-  std::vector<Handle> replaced;
+  /// Native programs that may still be in use: those that rebuilding has replaced, which other
+  /// threads and queued launches may have, and the headers of a compilation with a callback.
+  std::vector<Handle> kept;
 };
 
 const Object& program_of(const Object& kernel);

@@ -38,7 +38,7 @@ void replace_handle(Object& program, const std::string& source) {
     Object& owner = id->is_twin ? *id->parent : *id;
     if (owner.native != fresh->native) {
       retain_handle(platform, Kind::Program, fresh->native);
-      state.replaced.push_back(
+      state.kept.push_back(
           own_handle(platform, Kind::Program, std::exchange(owner.native, fresh->native)));
     }
     id->native = fresh->native;

@@ -221,8 +221,8 @@ void notice_foreign_build(const Object& program) {
 
   auto& state = program.as<ProgramState>();
   const std::lock_guard lock(state.mutex);
-  if (!state.recipe ||
-      (state.recipe->units.size() == 1 && state.recipe->units.front().options != options.front())) {
+  if (!state.recipe || (!state.recipe->is_linked && state.recipe->units.size() == 1 &&
+                        state.recipe->units.front().options != options.front())) {
     state.recipe = std::move(recipe);
   }
 }
