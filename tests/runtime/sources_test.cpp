@@ -1,4 +1,6 @@
 // Building from a file or from text, with defines and headers.
+#include <algorithm>
+
 #include "support/fixtures.hpp"
 
 namespace test {
@@ -225,6 +227,18 @@ TEST_F(FakeSources, TheCacheServesOnlyTheSameFilesDefinesAndHeaders) {
   // Only the compiler knows which file this is.
   add("include/b.h", "#include SOME_FILE");
   EXPECT_TRUE(compiles("1", "") && compiles("1", ""));
+}
+
+// The runtime reads a platform's name once, so this test uses no fixture.
+TEST(FakeLog, GetsTheFilesLinesWhereTheDriverIgnoresLineDirectives) {
+  fake("reply " + std::to_string(CL_PLATFORM_NAME) + " text NVIDIA CUDA");
+  const Workplace place;
+  const Id program = make(clf_context_build_text, place.context, "\n\nint here;");
+  const std::string source = get_text(clf_program_source, program);
+  const auto line = 1 + std::ranges::count(source.substr(0, source.find("here")), '\n');
+  fake("reply " + std::to_string(CL_PROGRAM_BUILD_LOG) + " text <kernel>:" + std::to_string(line) +
+       ":5: warning");
+  EXPECT_EQ(get_text(clf_program_build_log, program), "<source>:3:5: warning");
 }
 
 }  // namespace

@@ -39,14 +39,14 @@ struct Quirks {
   bool splits_options_at_quotes = false;
   /// It can't build a kernel that has no parameters when it is asked for argument info.
   bool argument_info_needs_parameters = false;
-  /// Positions in the build log are those of the whole source, whatever its `#line` directives say.
-  bool log_ignores_line_directives = false;
+  /// If the build log ignores `#line` directives, the name that it has for the source instead.
+  std::string_view log_name_despite_line;
 
   static Quirks of(std::string_view platform_name) {
     if (platform_name == "Oclgrind") {
       return {.flush_blocks = true,
               .crashes_on_stray_options = true,
-              .log_ignores_line_directives = true};
+              .log_name_despite_line = "input.cl"};
     }
     if (platform_name == "Portable Computing Language") {
       return {.hides_failures = true,
@@ -57,7 +57,8 @@ struct Quirks {
     }
     if (platform_name == "NVIDIA CUDA") {
       return {.builds_faster_alone = os::environment("CUDA_CACHE_DISABLE") != "1",
-              .argument_info_needs_parameters = true};
+              .argument_info_needs_parameters = true,
+              .log_name_despite_line = "<kernel>"};
     }
     if (platform_name == "rusticl") {
       return {.finish_skips_flushed_work = true,

@@ -26,16 +26,16 @@ std::string position_of(std::uint32_t line, const Outline& outline) {
 }  // namespace
 
 bool needs_file_lines(const Object& program) {
-  return program.platform->quirks().log_ignores_line_directives &&
+  return !program.platform->quirks().log_name_despite_line.empty() &&
          program.as<ProgramState>().source.starts_with(kAssemblyStart);
 }
 
 std::string with_file_lines(const Object& program, std::string_view log) {
-  constexpr std::string_view kName = "input.cl:";
+  const std::string name = text_of(program.platform->quirks().log_name_despite_line, ":");
   const Outline outline(program.as<ProgramState>().source);
   std::string changed;
-  for (std::size_t at = 0; (at = log.find(kName)) != std::string_view::npos;) {
-    const std::size_t start = at + kName.size();
+  for (std::size_t at = 0; (at = log.find(name)) != std::string_view::npos;) {
+    const std::size_t start = at + name.size();
     const std::size_t end = std::min(log.find_first_not_of("0123456789", start), log.size());
     const std::string position =
         position_of(parse_number(log.substr(start, end - start)).value_or(0), outline);

@@ -16,14 +16,18 @@ using Takes = Parameter::Takes;
 /// An upper bound on a kernel's parameters. No device takes even this many bytes of arguments.
 constexpr cl_uint kMostParameters = 1U << 16U;
 
-/// Compilers leave qualifiers in the name of a pointer to arrays, as in "__global float[3]*".
+/// Compilers leave qualifiers in the name of a pointer to arrays, as in "__global float[3]*", and
+/// some have a space before its bracket.
 std::string without_qualifiers(std::string_view type) {
   std::vector<std::string_view> words = split_list(type, " ");
   std::erase_if(words, [](std::string_view word) {
     return word == "__global" || word == "__local" || word == "__constant" || word == "const" ||
            word == "volatile";
   });
-  return joined(words, " ");
+  std::string name;
+  for (const std::string_view word : words)
+    name += text_of(name.empty() || word[0] == '[' ? "" : " ", word);
+  return name;
 }
 
 /// What the probe would answer for a built-in type, by its name.
