@@ -32,6 +32,17 @@ struct Build {
   void* user_data;
 };
 
+/// The position of the first `#error` that is under no condition, since those are not evaluated.
+size_t find_error(std::string_view text) {
+  int depth = 0;
+  for (size_t at = 0; (at = text.find('#', at)) != std::string_view::npos; ++at) {
+    if (text.substr(at).starts_with("#if")) ++depth;
+    if (text.substr(at).starts_with("#endif")) --depth;
+    if (depth == 0 && text.substr(at).starts_with("#error")) return at;
+  }
+  return std::string_view::npos;
+}
+
 /// Builds the program, and says whether that succeeded.
 bool build(Program& program, const Build& request, cl_program_binary_type type) {
   require(request.callback != nullptr || request.user_data == nullptr);
@@ -40,7 +51,7 @@ bool build(Program& program, const Build& request, cl_program_binary_type type) 
   if (program.options.find("-cl-kernel-arg-info") != std::string::npos) {
     program.has_argument_info = true;
   }
-  const size_t error = program.text.find("#error");
+  const size_t error = find_error(program.text);
   const bool succeeded = error == std::string::npos;
   program.log =
       succeeded ? "" : program.text.substr(error + 1, program.text.find('\n', error) - error - 1);

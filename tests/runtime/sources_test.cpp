@@ -78,7 +78,7 @@ TEST_F(RealSources, IncludesAndValuesReachTheCompilerAsTheyAre) {
   add("each.h", "+ EACH\n#undef EACH\n");
   add("self.h",
       "#ifndef AGAIN\n#define AGAIN\n#include \"self.h\"\n#else\n#define SELF 9\n#endif\n");
-  add("named.h", "#define NAMED 8");
+  add("named.h", "#ifndef NAMED\n#define NAMED 8\n#ifdef _MSC_VER\n#pragma once\n#endif\n#endif");
   add("unused.h", "#pragma once\n#define USED 7");
   fs::create_directories(root.path / "more");
   write_file(root.path / "more/far.h", "#define FAR 6");
@@ -101,6 +101,7 @@ lude "lib/../lib/first.h"
     #include "unused.h"
     #include <far.h>
     #if __has_include("named.h")
+    #include NAME
     #include NAME
     #endif
     constant int kSum = 0
@@ -129,7 +130,7 @@ lude "lib/../lib/first.h"
   const Id out = buffer(10 * sizeof(int32_t));
   const Id text = buffer(expected.size() + 1);
   Launch{make(clf_program_create_kernel, program, "k"), queue, {1}, {out, text, 2.5}}.run();
-  EXPECT_EQ(read<int32_t>(out), (Ints{29, 3, 11, 20, 110, 9, 8, 7, 6, 10}));
+  EXPECT_EQ(read<int32_t>(out), (Ints{30, 3, 11, 20, 110, 9, 8, 7, 6, 10}));
   EXPECT_EQ(read<char>(text).data(), expected);
 }
 

@@ -182,7 +182,7 @@ class Assembler {
       add_error({source, place, literal_of(name)}, source.outline.fault_line, source.outline.fault);
       return;
     }
-    const std::string& guard = source.once.empty() ? source.outline.guard : source.once;
+    const std::string& guard = source.guard;
     const std::ptrdiff_t openings = std::ranges::count(open_, &source);
     const std::string cycle =
         text_of("'", name, "' includes itself or is nested too deeply: give it an include guard");

@@ -116,19 +116,19 @@ std::string macro_tested_by(const Directive& directive) {
 /// The guard's macro, for balanced directives that have no code before or after them.
 std::string guard_of(const std::vector<Directive>& directives) {
   std::string macro = macro_tested_by(directives.front());
-  bool is_defined = false;
+  if (macro.empty()) return {};
+  const Directive& second = directives[1];
+  if (second.name != "define" ||
+      second.operand.substr(0, second.operand.find_first_of(kSpaces)) != macro) {
+    return {};
+  }
   std::size_t depth = 0;
   for (const Directive& each : directives) {
     if (each.opens_group()) ++depth;
     if (each.name == "endif" && --depth == 0 && &each != &directives.back()) return {};
-    if (depth != 1) continue;
-    if (each.continues_group()) return {};
-    if (each.name == "define" &&
-        each.operand.substr(0, each.operand.find_first_of(kSpaces)) == macro) {
-      is_defined = true;
-    }
+    if (depth == 1 && each.continues_group()) return {};
   }
-  return is_defined ? macro : "";
+  return macro;
 }
 
 /// The text of a string literal that has no other escapes than `literal_of` writes.

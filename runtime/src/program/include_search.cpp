@@ -13,6 +13,7 @@ Source::Source(std::string plain_text, std::size_t number)
     : text(std::move(plain_text)), outline(text) {
   if (std::ranges::any_of(outline.directives, &Directive::is_pragma_once))
     once = text_of("CLFRAME_ONCE_", number);
+  guard = !once.empty() && outline.directives.front().is_pragma_once() ? once : outline.guard;
 }
 
 IncludeSearch::IncludeSearch(fs::path home, const std::vector<NamedText>& headers,

@@ -26,6 +26,9 @@ struct Source {
   Outline outline;
   /// The macro that stands for its `#pragma once`; empty if it has none.
   std::string once;
+  /// A macro that it defines before anything else, and that makes a compiler skip all of it. That
+  /// is its include guard or `once`. Empty if it has none.
+  std::string guard;
 };
 
 class IncludeSearch {
