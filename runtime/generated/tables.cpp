@@ -397,6 +397,8 @@ std::span<const std::string_view> offered_requirements() {
     "clf_buffer_create_sub_buffer:4496925f",
     "clf_buffer_from_native:eee0ea66",
     "clf_buffer_pool_idle_size:fa1411f6",
+    "clf_buffer_pool_limit:fa1411f6",
+    "clf_buffer_pool_set_limit:9ed437d8",
     "clf_buffer_pool_take:d2a9e620",
     "clf_buffer_pool_trim:b6571fc3",
     "clf_buffer_set_content_size_buffer_pocl:730c0fca",

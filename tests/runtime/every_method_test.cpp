@@ -30,6 +30,9 @@ class Trial {
     if (method.c_name == "clSetUserEventStatus" || method.c_name == "clSetEventCallback") {
       objects_["Event"] = place_.user_event();
     }
+    // The driver is not asked about an event that is known to have completed.
+    if (method.c_name == "clWaitForEvents")
+      objects_["Event"] = make(clf_command_queue_marker_async, place_.queue);
     if (method.has_receiver) add_object(method.class_name, false);
     for (const ApiParameter& parameter : method.parameters) add(parameter);
   }

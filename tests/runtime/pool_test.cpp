@@ -47,22 +47,113 @@ TEST_F(FakePool, ReusesMemoryUntilItIsTrimmed) {
   EXPECT_EQ(fake_number("allocated"), 0U);
 }
 
-TEST_F(FakePool, KeepsBackABlockWhileAnyQueueOrChildUsesIt) {
-  const Id other_queue = make(clf_context_create_command_queue, context);
+TEST_F(FakePool, ALoopOnOneQueueNeedsOneBlockAndNoMarker) {
   const Id add = add_kernel();
   fake("hold");
-  {
-    const Id launched = take();
-    Launch{add, other_queue, {1}, {launched, launched, launched, 1}}.run();
-    other_queue.close();
+  for (int i = 0; i < 100; ++i) {
+    const Id temporary = take();
+    Launch{add, queue, {1}, {temporary, temporary, temporary, 1}}.run();
   }
+  EXPECT_EQ(calls("clCreateBuffer"), 1U);
+  EXPECT_EQ(calls("clEnqueueMarkerWithWaitList") + calls("clEnqueueBarrierWithWaitList"), 0U);
+}
+
+TEST_F(FakePool, ALoopOnSeveralQueuesOrOutOfOrderNeedsTwoBlocks) {
+  const Id unordered =
+      make(clf_context_create_command_queue, context, 0, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+  fake("hold");
+  for (int i = 0; i < 100; ++i)
+    run(clf_command_queue_fill_buffer, i % 3 == 0 ? queue : unordered, take(), Bytes(4), 0, 4);
+  EXPECT_EQ(calls("clCreateBuffer"), 2U);
+}
+
+/// The ways to use a block. Each must come after the fill that the block's last user has queued.
+enum class Use : uint8_t { Fill, Launch, RepeatedLaunch, Child, Map, Expose };
+
+class FakePoolReuse : public FakePool, public testing::WithParamInterface<Use> {};
+
+TEST_P(FakePoolReuse, AnotherQueueComesAfterTheBlocksLastUser) {
+  const Id other = make(clf_context_create_command_queue, context);
+  const Id add = add_kernel();
+  const Id ones = buffer_from(Floats{1});
+  const clf_buffer_region region{0, 4};
+  if (GetParam() == Use::RepeatedLaunch) Launch{add, other, {1}, {ones, ones, buffer(4), 1}}.run();
+  fake("run on-wait");
+  const Id earlier =
+      make(clf_command_queue_fill_buffer_async, queue, take(), bytes(Floats{7}), 0, 4);
+  const Id block = take();
+  ASSERT_GT(get(clf_event_command_execution_status, earlier), CL_COMPLETE);
+  switch (GetParam()) {
+    case Use::Fill:
+      run(clf_command_queue_fill_buffer, other, block, Bytes(4), 0, 4);
+      break;
+    case Use::Launch:
+    case Use::RepeatedLaunch:
+      Launch{add, other, {1}, {ones, ones, block, 1}}.run();
+      break;
+    case Use::Child:
+      run(clf_command_queue_fill_buffer, other, make(clf_buffer_create_sub_buffer, block, &region),
+          Bytes(4), 0, 4);
+      break;
+    case Use::Map:
+      make(clf_command_queue_map_buffer, other, block, 0, 0, 4);
+      break;
+    case Use::Expose:
+      get(clf_mem_object_native_handle, block);
+      break;
+  }
+  run(clf_command_queue_finish, other);
+  EXPECT_EQ(get(clf_event_command_execution_status, earlier), CL_COMPLETE);
+}
+
+INSTANTIATE_TEST_SUITE_P(Fake, FakePoolReuse,
+                         testing::Values(Use::Fill, Use::Launch, Use::RepeatedLaunch, Use::Child,
+                                         Use::Map, Use::Expose));
+
+TEST_F(Pool, QueuesThatTakeTurnsKeepTheirResults) {
+  const Id other = make(clf_context_create_command_queue, context);
+  constexpr int kSteps = 24;
+  std::vector<Id> outs;
+  for (int step = 0; step < kSteps; ++step) {
+    const Id& own = step % 3 == 0 ? other : queue;
+    const Id temporary = take();
+    run(clf_command_queue_fill_buffer, own, temporary, bytes(Ints{step}), 0, kWhole);
+    run(clf_command_queue_copy_buffer, own, temporary, outs.emplace_back(buffer(4)), kBlock - 4, 0,
+        4);
+  }
+  run(clf_command_queue_finish, other);
+  for (int step = 0; step < kSteps; ++step) EXPECT_EQ(read<int32_t>(outs[step]), Ints{step});
+}
+
+TEST_F(Pool, AGateThatComesAfterTheBlocksLastUserDoesNotHoldItsNextOne) {
+  const Id other = make(clf_context_create_command_queue, context);
+  run(clf_command_queue_fill_buffer, queue, take(4), bytes(Ints{1}), 0, 4);
+  const Id block = take(4);
+  const Id gate = user_event();
+  const Id gated = make(clf_command_queue_marker_async, queue, Words{gate});
+  run(clf_command_queue_write_buffer, other, block, bytes(Ints{2}), 0, 4);
+  run(clf_command_queue_finish, other);
+  run(clf_event_set_status, gate, CL_COMPLETE);
+  EXPECT_EQ(read<int32_t>(block), Ints{2});
+}
+
+TEST_F(FakePool, KeepsBackABlockWhileAChildUsesIt) {
+  const clf_buffer_region region{0, 4};
+  const Id child = make(clf_buffer_create_sub_buffer, take(), &region);
   const Id second = take();
   EXPECT_EQ(calls("clCreateBuffer"), 2U);
-  const clf_buffer_region region{0, 4};
-  const Id child = make(clf_buffer_create_sub_buffer, second, &region);
-  second.close();
-  const Id third = take();
-  EXPECT_EQ(calls("clCreateBuffer"), 3U);
+}
+
+TEST_F(FakePool, ReleasesWhatHasWaitedLongestBeyondItsLimit) {
+  EXPECT_GE(get(clf_buffer_pool_limit, pool), get(clf_device_global_mem_size, device) / 4);
+  run(clf_buffer_pool_set_limit, pool, 6 * kBlock);
+  EXPECT_EQ(get(clf_buffer_pool_limit, pool), 6 * kBlock);
+  for (const Word blocks : {2, 1, 4}) take(blocks * kBlock).close();
+  EXPECT_EQ(get(clf_buffer_pool_idle_size, pool), 5 * kBlock);
+  EXPECT_EQ(fake_number("allocated"), 5 * kBlock);
+  run(clf_buffer_pool_set_limit, pool, 0);
+  take().close();
+  EXPECT_EQ(fake_number("allocated"), 0U);
 }
 
 TEST_F(FakePool, NeverReusesABlockThatAnotherLibraryMayHave) {
@@ -72,7 +163,16 @@ TEST_F(FakePool, NeverReusesABlockThatAnotherLibraryMayHave) {
   EXPECT_EQ(get(clf_buffer_pool_idle_size, pool), 0U);
 }
 
-TEST_F(FakePool, AQueueThatHasBeenFinishedNeedsNoMarker) {
+/// Commands on an out-of-order queue need a fence.
+class FakePoolOutOfOrder : public FakePool {
+ protected:
+  FakePoolOutOfOrder() {
+    queue =
+        make(clf_context_create_command_queue, context, 0, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+  }
+};
+
+TEST_F(FakePoolOutOfOrder, AQueueThatHasBeenFinishedNeedsNoMarker) {
   const Id first = take();
   run(clf_command_queue_fill_buffer, queue, first, Bytes(4), 0, 4);
   finish();
@@ -86,7 +186,7 @@ TEST_F(FakePool, AQueueThatHasBeenFinishedNeedsNoMarker) {
   EXPECT_EQ(calls("clCreateBuffer"), 1U);
 }
 
-TEST_F(FakePool, ClosingNeitherWaitsNorReusesWhenTheDriverRefusesAMarker) {
+TEST_F(FakePoolOutOfOrder, ClosingNeitherWaitsNorReusesWhenTheDriverRefusesAMarker) {
   fake("hold; fail clEnqueueMarkerWithWaitList always");
   run(clf_command_queue_fill_buffer, queue, take(), Bytes(4), 0, 4);
   const Id second = take();
@@ -102,7 +202,7 @@ TEST_F(FakePool, ATrimDoesNotHideTheFailureOfAFinish) {
   EXPECT_ERROR(attempt(clf_command_queue_finish, queue), CL_OUT_OF_RESOURCES);
 }
 
-TEST_F(FakePool, AMarkerThatFailedIsNoProofThatWorkHasEnded) {
+TEST_F(FakePoolOutOfOrder, AMarkerThatFailedIsNoProofThatWorkHasEnded) {
   const Id first = take();
   run(clf_command_queue_fill_buffer, queue, first, Bytes(4), 0, 4);
   fake("fail clFinish always; fail-command -5");

@@ -259,7 +259,7 @@ CLF_API int32_t clf_command_queue_svm_migrate_mem_async(clf_frame* frame, clf_co
 CLF_API int32_t clf_context_create_buffer_pool(clf_frame* frame, clf_context context,
                                                clf_mem_flags flags, clf_buffer_pool* result);
 /**
- * Gives a buffer with undefined contents that no queued work uses. Closing it gives it back.
+ * Gives a buffer with undefined contents. Closing it gives it back, even if commands are queued.
  * @param size The size of the buffer in bytes.
  * @method @allocates
  */
@@ -269,6 +269,18 @@ CLF_API int32_t clf_buffer_pool_take(clf_frame* frame, clf_buffer_pool pool, clf
 CLF_API int32_t clf_buffer_pool_trim(clf_frame* frame, clf_buffer_pool pool);
 /** The bytes that wait to be reused. @property */
 CLF_API int32_t clf_buffer_pool_idle_size(clf_frame* frame, clf_buffer_pool pool, clf_size* result);
+/**
+ * The most bytes that wait to be reused. At first it is a quarter of the device's memory, or the
+ * size of its largest buffer if that is more.
+ * @property
+ */
+CLF_API int32_t clf_buffer_pool_limit(clf_frame* frame, clf_buffer_pool pool, clf_size* result);
+/**
+ * Sets how much memory may wait to be reused. Beyond that, what has waited longest is released.
+ * @param size The limit in bytes.
+ * @method
+ */
+CLF_API int32_t clf_buffer_pool_set_limit(clf_frame* frame, clf_buffer_pool pool, clf_size size);
 
 #ifdef __cplusplus
 }

@@ -24,8 +24,7 @@ int32_t clf_event_set_status(clf_frame* frame, clf_event event, int32_t status) 
 
 int32_t clf_event_wait(clf_frame* frame, clf_event event) {
   return operation(frame, __func__, [&](Call& call) {
-    const Object& awaited = call.objects.get(event, Kind::Event, "the receiver");
-    wait_for_success(*awaited.platform, native<cl_event>(&awaited));
+    wait_for_success(call.objects.get(event, Kind::Event, "the receiver"));
   });
 }
 

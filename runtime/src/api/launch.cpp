@@ -16,8 +16,8 @@ namespace {
                                       clf_event* result, Tries tries) {
   const auto body = [&](Call& call) {
     array_of(record, 1, "the launch");
-    const Ref event = launch_checked(call.objects, Launch(record), result != nullptr);
-    if (result != nullptr) *result = call.results.give(event);
+    Ref event = launch_checked(call.objects, Launch(record), result != nullptr);
+    if (result != nullptr) *result = call.results.give(std::move(event));
   };
   return operation(frame, name, body, tries);
 }

@@ -130,3 +130,13 @@ int32_t clf_buffer_pool_idle_size(clf_frame* frame, clf_buffer_pool pool, clf_si
     return idle_size_of(call.objects.get(pool, Kind::BufferPool, "the receiver"));
   });
 }
+
+int32_t clf_buffer_pool_limit(clf_frame* frame, clf_buffer_pool pool, clf_size* result) {
+  return read_property(frame, __func__, pool, Kind::BufferPool, result, limit_of);
+}
+
+int32_t clf_buffer_pool_set_limit(clf_frame* frame, clf_buffer_pool pool, clf_size size) {
+  return operation(frame, __func__, [&](Call& call) {
+    set_limit(call.objects.get(pool, Kind::BufferPool, "the receiver"), size);
+  });
+}

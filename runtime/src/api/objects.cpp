@@ -7,6 +7,7 @@
 #include "call/lifecycle.hpp"
 #include "object/leaks.hpp"
 #include "queue/exit.hpp"
+#include "queue/watcher.hpp"
 
 using namespace clframe;
 
@@ -47,7 +48,7 @@ int32_t clf_object_set_origin(clf_frame* frame, clf_id object, const char* origi
 int32_t clf_notifications_take(clf_frame* frame, uint64_t timeout_milliseconds, clf_list* result) {
   return guarded(frame, __func__, [&] {
     require_result(result);
-    *result = notifications::take(*frame, timeout_milliseconds);
+    *result = notifications::take(*frame, timeout_milliseconds, watcher::poll_urgent_steps);
   });
 }
 

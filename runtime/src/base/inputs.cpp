@@ -6,19 +6,8 @@
 
 namespace clframe {
 
-void require_result(const void* result) {
-  if (result == nullptr) fail(CLF_INVALID_ARGUMENT, "the pointer for the result is null");
-}
-
 void require_some(std::uint64_t count, const char* name) {
   if (count == 0) fail(CLF_INVALID_ARGUMENT, name, " must not be empty");
-}
-
-void* array_of(const void* data, std::uint64_t count, const char* name) {
-  if (count == 0) return nullptr;
-  if (data == nullptr) fail(CLF_INVALID_ARGUMENT, name, " is null");
-  // Some of OpenCL's input arrays lack their const.
-  return const_cast<void*>(data);  // NOLINT(cppcoreguidelines-pro-type-const-cast)
 }
 
 Sizes sizes_of(const std::uint64_t* data, std::uint64_t count, std::uint64_t length,

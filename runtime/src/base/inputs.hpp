@@ -10,14 +10,23 @@
 #include <span>
 #include <string_view>
 
+#include "base/failure.hpp"
+
 namespace clframe {
 
-void require_result(const void* result);
+inline void require_result(const void* result) {
+  if (result == nullptr) fail(CLF_INVALID_ARGUMENT, "the pointer for the result is null");
+}
 void require_some(std::uint64_t count, const char* name);
 
 /// The caller's array as OpenCL takes it: null if it is empty. Throws if the pointer is null but
 /// the count is not 0.
-void* array_of(const void* data, std::uint64_t count, const char* name);
+inline void* array_of(const void* data, std::uint64_t count, const char* name) {
+  if (count == 0) return nullptr;
+  if (data == nullptr) fail(CLF_INVALID_ARGUMENT, name, " is null");
+  // Some of OpenCL's input arrays lack their const.
+  return const_cast<void*>(data);  // NOLINT(cppcoreguidelines-pro-type-const-cast)
+}
 
 template <class T>
 std::span<const T> span_of(const T* data, std::uint64_t count, const char* name) {
@@ -63,7 +72,10 @@ std::uint64_t common_count(std::initializer_list<Counted> arrays, std::uint64_t 
 /// The arrays' common length times `scale`. Throws if they differ, or if it does not fit a `Count`.
 template <class Count>
 Count count_of(std::initializer_list<Counted> arrays, std::uint64_t scale = 1) {
-  return static_cast<Count>(common_count(arrays, scale, std::numeric_limits<Count>::max()));
+  constexpr std::uint64_t kMost = std::numeric_limits<Count>::max();
+  if (arrays.size() == 1 && arrays.begin()->count <= kMost / scale)
+    return static_cast<Count>(arrays.begin()->count * scale);
+  return static_cast<Count>(common_count(arrays, scale, kMost));
 }
 
 }  // namespace clframe

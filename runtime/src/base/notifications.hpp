@@ -12,8 +12,13 @@ namespace notifications {
 /// Queues a notification for the language that owns the token. It does nothing for the token 0.
 void post(clf_token token, std::uint32_t flags, std::int32_t status = 0,
           std::string_view message = {}) noexcept;
-/// Waits until there are notifications, or for the timeout, and moves them all into the frame.
-clf_list take(clf_frame& frame, std::uint64_t timeout_milliseconds);
+/// Work that may post notifications. It says whether it should be called again at once.
+using Poll = bool (*)();
+/// Waits until there are notifications, or for the timeout, and moves them all into the frame. The
+/// thread polls before it sleeps.
+clf_list take(clf_frame& frame, std::uint64_t timeout_milliseconds, Poll poll);
+/// Makes the thread that waits in `take` poll again.
+void ask_for_poll();
 /// Wakes the thread that waits in `take`, and drops all later notifications.
 void stop();
 

@@ -23,7 +23,8 @@ void correct_answer(const Object& object, Fn function, cl_uint name, std::span<c
   if (function == Fn::clGetEventInfo && name == CL_EVENT_COMMAND_EXECUTION_STATUS) {
     rewrite<cl_int>(answer, [&](cl_int status) {
       if (status != CL_COMPLETE) return status;
-      return confirm_completion(*object.platform, native<cl_event>(&object));
+      return remember_status(object,
+                             confirm_completion(*object.platform, native<cl_event>(&object)));
     });
   } else if (function == Fn::clGetMemObjectInfo && name == CL_MEM_FLAGS) {
     const bool is_copy = object.as<MemoryState>().whole().is_copy_of_host;

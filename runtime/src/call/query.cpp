@@ -17,9 +17,16 @@ class Query {
 
   /// Fetches an answer of a known size, in one call. Some queries take that size as an input.
   std::span<char> fixed(std::size_t wanted) {
-    const std::span<char> bytes = call_.scratch.allocate<char>(wanted);
+    return fixed(wanted <= small_.size() ? std::span(small_).first(wanted)
+                                         : call_.scratch.allocate<char>(wanted));
+  }
+
+  /// As above, into bytes that are zero.
+  std::span<char> fixed(std::span<char> bytes) {
+    const std::size_t wanted = bytes.size();
     std::size_t size = wanted;
     const cl_int status = fetch(wanted, bytes.data(), &size);
+    if (status == 0 && size == wanted) return bytes;
     if (status == CL_INVALID_VALUE && fetch(0, nullptr, &size) != 0) size = wanted;
     // Drivers answer some 64-bit numbers, and NVIDIA's a null handle, with only 32 bits. The buffer
     // starts as zeros, so such an answer still reads as the right number.
@@ -33,7 +40,8 @@ class Query {
 
   /// Fetches an answer of any size. A NUL follows its bytes.
   std::span<char> all() {
-    if (spec_.length != 0) return fixed(spec_.length * spec_.element_size);
+    if (spec_.length != 0)
+      return fixed(call_.scratch.allocate<char>(spec_.length * spec_.element_size));
     std::size_t size = 0;
     check(fetch(0, nullptr, &size));
     if (size % spec_.element_size != 0)
@@ -142,6 +150,7 @@ class Query {
   Call& call_;
   const QuerySpec& spec_;
   Fetcher fetcher_;
+  alignas(std::uint64_t) std::array<char, sizeof(std::uint64_t)> small_{};
 };
 
 template <class T>
@@ -160,6 +169,12 @@ void answer_with(Call& call, const QuerySpec& spec, Fetcher fetcher, void* resul
   if (call.function() == Fn::clGetProgramInfo && spec.name == CL_PROGRAM_BINARIES) {
     fail(CLF_INVALID_ARGUMENT,
          "CL_PROGRAM_BINARIES can't be read as bytes: use the program's binaries");
+  }
+  const bool is_status = call.function() == Fn::clGetEventInfo && spec.reply == Reply::Value &&
+                         spec.name == CL_EVENT_COMMAND_EXECUTION_STATUS;
+  if (is_status && call.objects.receiver().has_completed.load(std::memory_order_acquire)) {
+    store<cl_int>(result, CL_COMPLETE);
+    return;
   }
   Query query(call, spec, fetcher);
   if (spec.reply == Reply::Value) {

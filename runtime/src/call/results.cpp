@@ -13,7 +13,7 @@ namespace clframe {
 namespace {
 
 /// The devices among the objects, each once.
-std::vector<Ref> distinct_devices(const std::vector<Ref>& objects) {
+std::vector<Ref> distinct_devices(std::span<const Ref> objects) {
   std::vector<Ref> devices;
   for (const Ref& each : objects) {
     const bool is_new = std::ranges::find(devices, each->native, &Object::native) == devices.end();
@@ -27,18 +27,23 @@ std::vector<Ref> distinct_devices(const std::vector<Ref>& objects) {
 void close_object(clf_id id, bool by_collector) noexcept {
   // Programs forget events all the time, and an event keeps no memory alive.
   if (by_collector && kind_of(id) != Kind::Event) usage::note_collected();
-  if (const Ref closed = close_id(id, by_collector))
+  if (const Ref closed = close_id(id, by_collector); closed && closed->state)
     attempt([&] { Binding::after_close(*closed); });
 }
 
-clf_id Results::give(const Ref& object) {
-  given_.push_back(object->id);
-  return publish(object);
+void Results::close_all() noexcept {
+  close_object(first_);
+  for (const clf_id id : others_) close_object(id);
 }
 
-clf_id Results::give_memory(const Ref& object) {
+clf_id Results::give(Ref object) {
+  (first_ == 0 ? first_ : others_.emplace_back()) = object->id;
+  return publish(std::move(object));
+}
+
+clf_id Results::give_memory(Ref object) {
   if (usage::wants_collection()) scratch_.frame().advice |= CLF_ADVICE_COLLECT;
-  return give(object);
+  return give(std::move(object));
 }
 
 clf_id Results::adopt(Kind kind, void* native, Fn function) {
@@ -46,14 +51,14 @@ clf_id Results::adopt(Kind kind, void* native, Fn function) {
   // An image that is made from a buffer is that buffer's child.
   Object& last = *pins_.all().back();
   const bool is_view = is_kind(kind, Kind::MemObject) && is_kind(last.kind(), Kind::MemObject);
-  const Ref object = wrap_new(kind, native, is_view ? last : pins_.receiver());
+  Ref object = wrap_new(kind, native, is_view ? last : pins_.receiver());
   // Asked for a context's devices, PoCL gives the roots of sub-devices.
   if (kind == Kind::Context && pins_.receiver().kind() == Kind::Device)
     object->context->devices = distinct_devices(pins_.all());
   if (subscription_ != 0 && object->state) object->state->subscription = subscription_;
-  if (!is_kind(object->kind(), Kind::MemObject)) return give(object);
+  if (!is_kind(object->kind(), Kind::MemObject)) return give(std::move(object));
   if (loan_) lend_to_object(*object, *std::exchange(loan_, std::nullopt));
-  return give_memory(object);
+  return give_memory(std::move(object));
 }
 
 clf_list Results::adopt_handles(Kind kind, char* natives, std::uint64_t count, Fn function) {

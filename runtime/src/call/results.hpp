@@ -18,17 +18,17 @@ class Results {
  public:
   Results(Scratch& scratch, Pins& pins) : scratch_(scratch), pins_(pins) {}
   ~Results() {
-    for (const clf_id id : given_) close_object(id);
+    if (first_ != 0) close_all();
   }
   Results(const Results&) = delete;
   Results& operator=(const Results&) = delete;
 
   /// Opens the object's id for the caller.
-  clf_id give(const Ref& object);
+  clf_id give(Ref object);
   /// As `give`, for an object that holds much memory. It may advise the language to collect.
-  clf_id give_memory(const Ref& object);
+  clf_id give_memory(Ref object);
   /// The call has succeeded, so the ids are the caller's.
-  void keep() { given_.clear(); }
+  void keep() { first_ = 0; }
 
   /// The object that `adopt` makes goes on using this host memory for as long as it lives.
   void lend_to_new_object(const Memory& host, clf_token token) { loan_ = Loan{host.owner, token}; }
@@ -44,11 +44,14 @@ class Results {
   void keep_arguments_in(clf_id keeper);
 
  private:
+  void close_all() noexcept;
   clf_list adopt_handles(Kind kind, char* natives, std::uint64_t count, Fn function);
 
   Scratch& scratch_;
   Pins& pins_;
-  std::vector<clf_id> given_;
+  /// The ids that have been given. Most calls give at most one, and so need no heap memory.
+  clf_id first_ = 0;
+  std::vector<clf_id> others_;
   std::optional<Loan> loan_;
   clf_token subscription_ = 0;
 };

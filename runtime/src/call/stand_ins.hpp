@@ -1,22 +1,29 @@
 // The driver functions for which generated operations get a function of the runtime's instead. A
-// stand-in takes the call's receiver and then the driver function's own parameters. It may check
-// them first, answer by itself, or throw a failure that tells more than the driver's status.
+// stand-in takes the call's receiver or its pins, and then the driver function's own parameters. It
+// may check them first, answer by itself, or throw a failure that tells more than the driver's
+// status.
 #pragma once
 
 #include <functional>
 
 #include "call/call.hpp"
+#include "command/box_transfers.hpp"
+#include "command/copies.hpp"
 #include "kernel/commands.hpp"
 #include "program/kernel_names.hpp"
 #include "program/record.hpp"
 
 namespace clframe {
 
-template <class Function>
-auto stand_in(Call& call, Fn replaced, Function* function) {
+template <class Result, class First, class... Rest>
+auto stand_in(Call& call, Fn replaced, Result (*function)(const First&, Rest...)) {
   // This fails if the platform lacks the driver's function, and names it in later errors.
   call.driver(replaced);
-  return std::bind_front(function, std::cref(call.objects.receiver()));
+  if constexpr (std::is_same_v<First, Pins>) {
+    return std::bind_front(function, std::cref(call.objects));
+  } else {
+    return std::bind_front(function, std::cref(call.objects.receiver()));
+  }
 }
 
 template <>
@@ -43,6 +50,26 @@ template <>
 inline auto Call::driver<Fn::clCreateProgramWithBuiltInKernels>() {
   return stand_in(*this, Fn::clCreateProgramWithBuiltInKernels,
                   create_program_with_built_in_kernels);
+}
+template <>
+inline auto Call::driver<Fn::clEnqueueCopyBuffer>() {
+  return stand_in(*this, Fn::clEnqueueCopyBuffer, &copy_buffer);
+}
+template <>
+inline auto Call::driver<Fn::clEnqueueReadBufferRect>() {
+  return stand_in(*this, Fn::clEnqueueReadBufferRect, &transfer_rect<void>);
+}
+template <>
+inline auto Call::driver<Fn::clEnqueueWriteBufferRect>() {
+  return stand_in(*this, Fn::clEnqueueWriteBufferRect, &transfer_rect<const void>);
+}
+template <>
+inline auto Call::driver<Fn::clEnqueueReadImage>() {
+  return stand_in(*this, Fn::clEnqueueReadImage, &transfer_image<void>);
+}
+template <>
+inline auto Call::driver<Fn::clEnqueueWriteImage>() {
+  return stand_in(*this, Fn::clEnqueueWriteImage, &transfer_image<const void>);
 }
 template <>
 inline auto Call::driver<Fn::clEnqueueNDRangeKernel>() {

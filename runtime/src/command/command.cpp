@@ -2,6 +2,7 @@
 
 #include "base/process.hpp"
 #include "memory/array_order.hpp"
+#include "memory/lease.hpp"
 #include "memory/mapped_regions.hpp"
 #include "queue/status.hpp"
 #include "queue/trace.hpp"
@@ -23,33 +24,23 @@ Command::~Command() {
   if (is_loan_unreported_ && queue_ != nullptr) attempt([&] { queue_->finish(); });
 }
 
-cl_event* Command::wait_list(const clf_event* ids, std::uint64_t count) {
-  if (count == 0) return nullptr;
+cl_event* Command::pin_wait_list(const clf_event* ids, std::uint64_t count) {
+  const std::size_t first = pins_.all().size();
   const std::span<const Ref> events = pins_.get_all(ids, count, Kind::Event, "wait_for");
-  awaited_.assign(events.begin(), events.end());
-  for (std::size_t i = 0; i < count; ++i) {
-    const Object& event = *awaited_[i];
-    const cl_int status = execution_status(event);
-    // Nothing else would ever start a command that was left in another queue.
-    if (status == CL_QUEUED && event.parent->native != receiver_.native) flush_queue_of(event);
-    if (status >= 0) continue;
-    raise({.code = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST,
-           .detail = text_of("wait_for[", i, "] has failed, with status ", status,
-                             ", so nothing was enqueued"),
-           .command_status = status});
-  }
-  return static_cast<cl_event*>(pins_.handles_of(awaited_));
+  first_awaited_ = first;
+  awaited_count_ = count;
+  for (std::size_t i = 0; i < count; ++i) check_awaited(*events[i], i, receiver_);
+  return static_cast<cl_event*>(pins_.handles_of(events));
 }
 
 Gates Command::gates() const {
   if (!context_.unset_events.any()) return {};
   Gates all = queue_ != nullptr ? queue_->gates() : Gates();
-  for (const Ref& each : awaited_) all.add(gates_of(*each));
+  for (const Ref& each : awaited()) all.add(gates_of(*each));
   return all;
 }
 
-void Command::uses(const Object& memory, Access access, std::string_view name) {
-  if (!may_clash()) return;
+void Command::require_unmapped(const Object& memory, Access access, std::string_view name) {
   context_.part<MappedRegions>().require_unmapped(memory, access == Access::Write, gates(), name);
 }
 
@@ -66,31 +57,43 @@ void Command::borrows(const Memory& host, clf_token token) {
   loan_ = Loan{host.owner, token};
 }
 
-void Command::order_after_unmaps() {
-  auto& regions = context_.part<MappedRegions>();
-  // A command buffer also uses the objects that it has recorded.
-  std::unique_lock lock(receiver_.state->kept_mutex);
-  std::vector<Ref> used = receiver_.state->kept;
-  lock.unlock();
-  used.insert(used.end(), pins_.all().begin(), pins_.all().end());
+std::vector<Ref> Command::recorded() const {
+  const std::lock_guard lock(receiver_.state->kept_mutex);
+  return receiver_.state->kept;
+}
+
+void Command::order_after_earlier_uses(std::span<const Ref> used) {
+  MappedRegions* regions = may_clash() ? &context_.part<MappedRegions>() : nullptr;
   for (const Ref& each : used) {
     // A kernel can reach SVM memory through pointers that are not among its arguments.
-    if (each->kind() == Kind::Kernel) regions.order_after_unmaps(nullptr, queue_, awaited_);
+    if (regions != nullptr && each->kind() == Kind::Kernel)
+      regions->order_after_unmaps(nullptr, queue_, awaited());
     if (!is_memory(each->kind())) continue;
-    if (!is_map_) uses(*each, Access::Read);
-    regions.order_after_unmaps(&each->as<MemoryState>(), queue_, awaited_);
+    const auto& memory = each->as<MemoryState>();
+    if (regions != nullptr) {
+      if (!is_map_) uses(*each, Access::Read);
+      regions->order_after_unmaps(&memory, queue_, awaited());
+    }
+    Lease* lease = memory.whole().lease;
+    if (lease == nullptr) continue;
+    queue_ != nullptr ? lease->use_on(*queue_) : lease->use_unseen();
+    // The unmap may go to another queue.
+    if (is_map_) lease->use_on_any_queue();
   }
-  regions.forget_an_ended_unmap();
 }
 
 void Command::prepare() {
   if (std::exchange(is_prepared_, true)) return;
-  if (may_clash()) order_after_unmaps();
+  if (may_clash() || context_.has_pools.load(std::memory_order_relaxed)) {
+    if (queue_ == nullptr) order_after_earlier_uses(recorded());
+    order_after_earlier_uses(pins_.all());
+    if (may_clash()) context_.part<MappedRegions>().forget_an_ended_unmap();
+  }
   if (!pins_.arrays().empty() && queue_ != nullptr) follow_arrays(pins_.arrays(), *queue_);
   if (!context_.unset_events.any()) return;
   gates_ = gates();
   if (queue_ == nullptr) return;
-  if (!awaited_.empty()) queue_->note_wait_list();
+  if (awaited_count_ != 0) queue_->note_wait_list();
   if (gates_.is_any_unset()) {
     queue_->expect_gated_command(gates_);
   } else {
@@ -102,7 +105,7 @@ cl_event* Command::event_out(bool is_wanted) {
   prepare();
   is_event_wanted_ = is_wanted;
   const bool may_fail_unseen =
-      has_host_memory_ && (!awaited_.empty() || context_.unset_events.any() ||
+      has_host_memory_ && (awaited_count_ != 0 || context_.unset_events.any() ||
                            context_.platform.quirks().hides_failures);
   const bool is_needed = may_fail_unseen || passes_gates_ || context_.must_hold_events() ||
                          process::is(process::kTracing);
@@ -124,7 +127,7 @@ void Command::hold(const Ref& event) {
     return;
   }
   queue_->hold(retained_handle(context_.platform, Kind::Event, event->native),
-               retained_events(awaited_));
+               retained_events(awaited()));
 }
 
 Ref Command::enqueued() {
@@ -149,7 +152,8 @@ Ref Command::enqueued() {
     queue_->add_ungated_command(retained_handle(context_.platform, Kind::Event, event->native));
   if (loan_) lend_to_command(event, *std::exchange(loan_, std::nullopt));
   is_loan_unreported_ = false;
-  return is_event_wanted_ ? event : Ref();
+  if (!is_event_wanted_) return {};
+  return event;
 }
 
 }  // namespace clframe

@@ -25,16 +25,22 @@ class Command {
   Command(const Command&) = delete;
   Command& operator=(const Command&) = delete;
 
-  /// The events' handles. Refuses an event that has failed, since waiting for one hangs some
-  /// drivers and is ignored by others.
-  cl_event* wait_list(const clf_event* ids, std::uint64_t count);
-  [[nodiscard]] const std::vector<Ref>& awaited() const { return awaited_; }
+  /// Pins and checks the events, and gives their handles.
+  cl_event* wait_list(const clf_event* ids, std::uint64_t count) {
+    return count != 0 ? pin_wait_list(ids, count) : nullptr;
+  }
+  /// The events of the wait list. The result is valid until the next object is pinned.
+  [[nodiscard]] std::span<const Ref> awaited() const {
+    return pins_.all().subspan(first_awaited_, awaited_count_);
+  }
 
   /// Whether the context has mappings. If it has none, `uses` does nothing.
   [[nodiscard]] bool may_clash() const { return context_.mapped_regions != 0; }
   /// Throws if the access clashes with a mapping of the memory. Every memory object of the call
   /// counts as read, even without this.
-  void uses(const Object& memory, Access access, std::string_view name = "the memory");
+  void uses(const Object& memory, Access access, std::string_view name = "the memory") {
+    if (may_clash()) require_unmapped(memory, access, name);
+  }
   void uses_all(const clf_id* memories, std::uint64_t count, Access access);
   /// The command maps its memory, which does not clash with other mappings.
   void maps() { is_map_ = true; }
@@ -47,9 +53,9 @@ class Command {
   /// Names the command in the trace alone. The text must outlive the command.
   void label(std::string_view text) { label_ = text; }
 
-  /// Orders the command after the unmaps of its memory and after the queues of its arrays, and
-  /// tells the queue of its gates. `event_out` calls this, so it is only for work that is enqueued
-  /// in another way.
+  /// Orders the command after the unmaps of its memory, the earlier users of its pooled blocks and
+  /// the queues of its arrays, and tells the queue of its gates. `event_out` calls this, so it is
+  /// only for work that is enqueued in another way.
   void prepare();
   /// The driver has been given the borrowed memory, so a failure must wait until it is done.
   void has_started() { is_loan_unreported_ = loan_.has_value(); }
@@ -60,7 +66,11 @@ class Command {
 
  private:
   [[nodiscard]] Gates gates() const;
-  void order_after_unmaps();
+  cl_event* pin_wait_list(const clf_event* ids, std::uint64_t count);
+  void require_unmapped(const Object& memory, Access access, std::string_view name);
+  /// The objects that a command buffer has recorded, which it uses besides those of the call.
+  [[nodiscard]] std::vector<Ref> recorded() const;
+  void order_after_earlier_uses(std::span<const Ref> used);
   void count();
   void hold(const Ref& event);
 
@@ -71,7 +81,9 @@ class Command {
   Fn function_;
   std::string_view label_;
   std::int64_t started_ = 0;
-  std::vector<Ref> awaited_;
+  /// Where the wait list is among the pins.
+  std::size_t first_awaited_ = 0;
+  std::size_t awaited_count_ = 0;
   Gates gates_;
   std::optional<Loan> loan_;
   cl_event event_ = nullptr;

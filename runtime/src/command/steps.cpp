@@ -57,7 +57,7 @@ NewBufferSteps begin_new_buffer(Object& context, std::uint64_t host_size, cl_mem
   const Ref filled = is_writable ? made : new_buffer(context, 0, length, nullptr);
   auto steps = std::make_shared<Steps>(
       Transfer::Route{Ref(context), filled, true, 0, length, {}},
-      wants_staging(*context.context, length) ? borrow_ring(*context.context) : nullptr);
+      wants_staging(*context.context, length, true) ? borrow_ring(*context.context) : nullptr);
   if (!is_writable) {
     steps->temporary = filled;
     steps->target = made;

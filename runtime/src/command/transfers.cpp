@@ -9,10 +9,6 @@
 namespace clframe {
 namespace {
 
-/// A thread and two more commands cost time, so an async transfer must be this many times larger
-/// than a plain one to gain from staging.
-constexpr std::uint64_t kBackgroundCost = 4;
-
 Fn function_for(bool is_write) {
   return is_write ? Fn::clEnqueueWriteBuffer : Fn::clEnqueueReadBuffer;
 }
@@ -73,7 +69,7 @@ void BufferTransfer::run(const void* host) {
   // is refused before its wait list has ended if the plain transfer would be.
   if (is_write_ || !wait_list_.empty()) {
     enqueue(memory.data, 1, false, true);
-    wait_for_success(*queue_.platform, native<cl_event>(command_.enqueued().get()));
+    wait_for_success(*command_.enqueued());
   }
   transfer.run(static_cast<char*>(memory.data));
 }
@@ -82,7 +78,7 @@ Ref BufferTransfer::start(const void* host, clf_token token) {
   const Memory memory = host_memory(host, host_size_, "host");
   command_.borrows(memory, token);
   const bool is_staged = !memory.is_pinned() &&
-                         wants_staging(*queue_.context, size_ / kBackgroundCost) &&
+                         wants_staging(*queue_.context, size_ / background::kCost, is_write_) &&
                          background::suits(queue_);
   if (const auto ring = is_staged ? borrow_ring(*queue_.context) : nullptr) {
     enqueue_in_background(static_cast<char*>(memory.data), ring);
@@ -93,11 +89,12 @@ Ref BufferTransfer::start(const void* host, clf_token token) {
 }
 
 std::shared_ptr<PinnedMemory> BufferTransfer::ring_if_wanted() const {
-  return wants_staging(*queue_.context, size_) ? borrow_ring(*queue_.context) : nullptr;
+  return wants_staging(*queue_.context, size_, is_write_) ? borrow_ring(*queue_.context) : nullptr;
 }
 
 Transfer::Route BufferTransfer::route() const {
-  return {Ref(queue_), Ref(buffer_), is_write_, offset_, size_, command_.awaited()};
+  const std::span<const Ref> awaited = command_.awaited();
+  return {Ref(queue_), Ref(buffer_), is_write_, offset_, size_, {awaited.begin(), awaited.end()}};
 }
 
 /// The transfer runs on the context's own queue for the device. Two transfers of its first byte
@@ -152,8 +149,8 @@ Ref buffer_from(Object& context, const Memory& host, cl_mem_flags flags, clf_ext
       CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS | CL_MEM_ALLOC_HOST_PTR;
   const std::uint64_t length = transfer_size(host.size, size);
   const cl_mem_flags copying = formula::host_flags(flags, CL_MEM_COPY_HOST_PTR);
-  const bool is_staged =
-      (flags & kNeverStaged) == 0 && !host.is_pinned() && wants_staging(*context.context, length);
+  const bool is_staged = (flags & kNeverStaged) == 0 && !host.is_pinned() &&
+                         wants_staging(*context.context, length, true);
   const auto ring = is_staged ? borrow_ring(*context.context) : nullptr;
   if (!ring) return new_buffer(context, copying, length, host.data);
   Ref buffer = new_buffer(context, copying & ~CL_MEM_COPY_HOST_PTR, length, nullptr);

@@ -1,7 +1,6 @@
 #include "kernel/bindings.hpp"
 
 #include <set>
-#include <thread>
 
 #include "base/failure.hpp"
 #include "base/process.hpp"
@@ -11,28 +10,8 @@
 namespace clframe {
 namespace {
 
-/// Locks an object's list of bindings. The lock is held only for a few pointer moves, and never
-/// across a driver call.
-class ListLock {
- public:
-  explicit ListLock(Object& object) : is_locked_(object.bindings.is_locked) {
-    if (is_locked_.exchange(true, std::memory_order_acquire)) [[unlikely]]
-      wait();
-  }
-  ~ListLock() { is_locked_.store(false, std::memory_order_release); }
-  ListLock(const ListLock&) = delete;
-  ListLock& operator=(const ListLock&) = delete;
-
- private:
-  [[gnu::cold, gnu::noinline]] void wait() {
-    while (is_locked_.exchange(true, std::memory_order_acquire)) std::this_thread::yield();
-  }
-
-  std::atomic<bool>& is_locked_;
-};
-
 /// The closed ids that kernels still hold because their native object has another open id. Their
-/// bindings pin them for as long as they are here. This class's lock is taken after a ListLock.
+/// bindings pin them for as long as they are here. This class's lock is taken after an object's.
 class Lingering {
  public:
   void add(Object& object) {
@@ -70,7 +49,7 @@ void Binding::hold(Ref pin, BindingHolder& holder) {
   object_ = pin.release();
   holder_ = &holder;
   {
-    const ListLock lock(object);
+    const std::lock_guard lock(object.bindings.lock);
     previous_ = nullptr;
     next_ = std::exchange(object.bindings.first, this);
     if (next_ != nullptr) next_->previous_ = this;
@@ -82,7 +61,7 @@ void Binding::hold(Ref pin, BindingHolder& holder) {
 Ref Binding::let_go() {
   if (object_ == nullptr) return {};
   Ref pin = Ref::take(std::exchange(object_, nullptr));
-  const ListLock lock(*pin);
+  const std::lock_guard lock(pin->bindings.lock);
   Object::Bindings& list = pin->bindings;
   (previous_ != nullptr ? previous_->next_ : list.first) = next_;
   if (next_ != nullptr) next_->previous_ = previous_;
@@ -93,7 +72,7 @@ Ref Binding::let_go() {
 bool Binding::try_release_all(Object& closed) {
   std::vector<BindingHolder*> holders;
   {
-    const ListLock lock(closed);
+    const std::lock_guard lock(closed.bindings.lock);
     for (const Binding* each = closed.bindings.first; each != nullptr; each = each->next_)
       holders.push_back(each->holder_);
   }
@@ -111,7 +90,7 @@ void Binding::after_close(Object& closed) {
       watcher::retry([kept = Ref(object)] { return try_release_all(*kept); });
   };
   if (state->open_ids != 0) {
-    const ListLock lock(closed);
+    const std::lock_guard lock(closed.bindings.lock);
     if (closed.bindings.first == nullptr) return;
     immortal<Lingering>().add(closed);
     closed.bindings.is_lingering = true;

@@ -1,11 +1,14 @@
 #include "kernel/core.hpp"
 
+#include <algorithm>
+
 #include "base/poll.hpp"
 #include "base/process.hpp"
 #include "command/command.hpp"
 #include "kernel/array_arguments.hpp"
 #include "kernel/sampler.hpp"
 #include "memory/array.hpp"
+#include "memory/lease.hpp"
 #include "memory/svm.hpp"
 
 namespace clframe {
@@ -15,6 +18,14 @@ struct Cores {
   std::mutex mutex;
   std::vector<KernelCore*> free;
 };
+
+/// Null unless the argument is a block of a pool, or a part of one.
+Lease* lease_of(const Object* argument) {
+  if (argument != nullptr && argument->kind() == Kind::DeviceArray)
+    argument = array_state(*argument).buffer.get();
+  if (argument == nullptr || !is_memory(argument->kind())) return nullptr;
+  return argument->as<MemoryState>().whole().lease;
+}
 
 }  // namespace
 
@@ -36,8 +47,10 @@ KernelCore& KernelCore::acquire(const Object& kernel) {
 template <class Visit>
 void KernelCore::each_binding(const Visit& visit) {
   visit(self_);
-  visit(queue_);
-  for (Slot& slot : slots_) visit(slot.binding);
+  for (Binding& queue : queues_) visit(queue);
+  for (Slot& slot : slots_) {
+    for (Held& held : slot.held) visit(held.binding);
+  }
 }
 
 void KernelCore::recycle() {
@@ -48,7 +61,9 @@ void KernelCore::recycle() {
     slots_.clear();
     has_signature_ = false;
     was_launched_ = false;
+    had_ordered_argument_ = false;
     local_arguments_ = 0;
+    last_shape_ = {};
   }
   auto& cores = immortal<Cores>();
   const std::lock_guard lock(cores.mutex);
@@ -72,7 +87,8 @@ bool KernelCore::try_unbind(const Object& closed) {
   const std::unique_lock lock(*this, std::try_to_lock);
   if (!lock) return false;
   for (Slot& slot : slots_) {
-    if (slot.binding.object() != &closed) continue;
+    if (slot.object != &closed) continue;
+    slot.object = nullptr;
     slot.type = kUnset;
     slot.is_closed = true;
   }
@@ -82,15 +98,54 @@ bool KernelCore::try_unbind(const Object& closed) {
   return true;
 }
 
-void KernelCore::bind_to(Object& kernel, Object& queue) {
-  if (queue_.object() != &queue) {
-    last_shape_.shape = 0;
-    last_shape_.limits = nullptr;
-    may_need_order_ = true;
+void KernelCore::use_queue(Binding& queue) {
+  queue_ = &queue;
+  may_need_order_ = had_ordered_argument_;
+  // With one device, what has been checked for one queue holds for all.
+  if (limits_.size() == 1) return;
+  last_shape_.shape = 0;
+  last_shape_.limits = nullptr;
+}
+
+bool KernelCore::switch_to(clf_id queue) {
+  for (Binding& each : queues_) {
+    if (!holds(each, queue)) continue;
+    use_queue(each);
+    return true;
   }
+  return false;
+}
+
+void KernelCore::bind_to(Object& kernel, Object& queue) {
   bind(self_, Ref(kernel));
-  bind(queue_, Ref(queue));
   kernel.binder.store(this, std::memory_order_release);
+  if (queue_->object() == &queue) return;
+  auto found = std::ranges::find(queues_, &queue, &Binding::object);
+  if (found == queues_.end()) found = std::ranges::find(queues_, nullptr, &Binding::object);
+  Binding& binding = found != queues_.end() ? *found : *queue_;
+  bind(binding, Ref(queue));
+  use_queue(binding);
+}
+
+bool KernelCore::order_arguments() {
+  for (const Slot& slot : slots_) {
+    if (slot.object == nullptr) continue;
+    if (slot.object->kind() == Kind::DeviceArray &&
+        array_state(*slot.object).queue->native != queue().native) {
+      return false;
+    }
+    if (Lease* lease = lease_of(slot.object)) lease->use_on(queue().as<QueueState>());
+  }
+  may_need_order_ = false;
+  return true;
+}
+
+void KernelCore::expose() {
+  const std::lock_guard lock(*this);
+  is_exposed_ = true;
+  for (const Slot& slot : slots_) {
+    if (Lease* lease = lease_of(slot.object)) lease->use_unseen();
+  }
 }
 
 const Signature& KernelCore::signature(const Object& kernel) {
@@ -117,21 +172,47 @@ void KernelCore::refuse_passing(std::size_t index, cl_int status, Fn function, s
   raise(failure);
 }
 
-bool KernelCore::is_of_bound_queue(const Object& array) const {
-  const Object* queue = queue_.object();
-  return queue != nullptr && queue->native == array_state(array).queue->native;
+inline void KernelCore::note_argument(Slot& slot, Object& object) {
+  slot.object = &object;
+  Lease* lease = lease_of(&object);
+  if (lease != nullptr || object.kind() == Kind::DeviceArray)
+    had_ordered_argument_ = may_need_order_ = true;
+  if (lease != nullptr && is_exposed_) lease->use_unseen();
 }
 
-Ref KernelCore::set_object(const Object& kernel, std::size_t index, clf_id id) {
+void KernelCore::hold(Slot& slot, Ref object, void* handle) {
+  Object& argument = *object;
+  const Object* first = slot.held[0].binding.object();
+  const bool takes_second = first != &argument && (slot.held[1].binding.object() == &argument ||
+                                                   (first != nullptr && first == slot.object));
+  Held& held = slot.held[takes_second ? 1 : 0];
+  slot.object = nullptr;
+  held.handle = handle;
+  bind(held.binding, std::move(object));
+  note_argument(slot, argument);
+}
+
+inline bool KernelCore::set_held_object(std::size_t index, clf_id id) {
+  Slot& slot = slots_[index];
+  const Held& held = slot.held[holds(slot.held[0].binding, id) ? 0 : 1];
+  if (held.handle == nullptr || !holds(held.binding, id)) return false;
+  pass(index, sizeof held.handle, static_cast<const void*>(&held.handle));
+  slot.type = CLF_ARG_OBJECT;
+  slot.value = id;
+  note_argument(slot, *held.binding.object());
+  return true;
+}
+
+void KernelCore::set_object(const Object& kernel, std::size_t index, clf_id id) {
   Ref object = Ref::find(id);
   if (!object) refuse_object(id, Kind::None, signature_.label(index));
   const bool is_array = object->kind() == Kind::DeviceArray;
   if (!is_array) signature_.check_object(kernel, index, *object);
   if (object->context != kernel.context) require_related(*object, kernel, signature_.label(index));
+  void* handle = nullptr;
   if (is_array) {
-    const void* buffer = native<void*>(check_array(signature_, kernel, index, *object));
-    pass(index, sizeof buffer, static_cast<const void*>(&buffer));
-    may_need_order_ = may_need_order_ || !is_of_bound_queue(*object);
+    handle = native<void*>(check_array(signature_, kernel, index, *object));
+    pass(index, sizeof handle, static_cast<const void*>(&handle));
   } else if (object->kind() == Kind::SvmMemory) {
     const auto& state = object->as<SvmState>();
     const Fn function = state.allocator->set_argument;
@@ -142,8 +223,11 @@ Ref KernelCore::set_object(const Object& kernel, std::size_t index, clf_id id) {
   } else {
     if (object->kind() == Kind::Sampler) note_sampler_use(*object);
     pass(index, sizeof(void*), static_cast<const void*>(&object->native));
+    if (is_memory(object->kind())) handle = object->native;
   }
-  return object;
+  // If holding the object fails, the next launch must not take the last one to be set.
+  slots_[index].type = kUnset;
+  hold(slots_[index], std::move(object), handle);
 }
 
 inline bool KernelCore::set_scalar(std::size_t index, std::uint32_t type, std::uint64_t value) {
@@ -164,8 +248,10 @@ inline bool KernelCore::set_scalar(std::size_t index, std::uint32_t type, std::u
 
 void KernelCore::change(const Object& kernel, Slot& slot, std::uint32_t type, std::uint64_t value) {
   const auto index = static_cast<std::size_t>(&slot - slots_.data());
-  if (slot.scalar_size == 0 || !set_scalar(index, type, value))
-    set_other(kernel, index, type, value);
+  const bool is_done = slot.scalar_size != 0 ? set_scalar(index, type, value)
+                                             : type == CLF_ARG_OBJECT && slot.object != nullptr &&
+                                                   set_held_object(index, value);
+  if (!is_done) set_other(kernel, index, type, value);
 }
 
 void KernelCore::set_local_size(Slot& slot, std::uint64_t size) {
@@ -177,10 +263,9 @@ void KernelCore::set_local_size(Slot& slot, std::uint64_t size) {
 
 void KernelCore::set_other(const Object& kernel, std::size_t index, std::uint32_t type,
                            std::uint64_t value) {
-  Ref object;
   std::string bytes;
   if (type == CLF_ARG_OBJECT) {
-    object = set_object(kernel, index, value);
+    set_object(kernel, index, value);
   } else if (type == CLF_ARG_NULL) {
     signature_.check_null(index);
     const void* none = nullptr;
@@ -202,20 +287,18 @@ void KernelCore::set_other(const Object& kernel, std::size_t index, std::uint32_
   slot.was_set = true;
   if (!is_local(type)) set_local_size(slot, 0);
   if (slot.scalar_size == 0) bytes_[index] = std::move(bytes);
-  bind(slot.binding, std::move(object));
+  if (type != CLF_ARG_OBJECT) slot.object = nullptr;
 }
 
 void KernelCore::use_arguments(Pins& pins, Command* command) {
-  bool has_foreign_array = false;
   for (std::size_t i = 0; i < slots_.size(); ++i) {
-    Object* object = slots_[i].binding.object();
+    Object* object = slots_[i].object;
     if (slots_[i].is_closed)
       fail(CLF_CLOSED_OBJECT, signature_.label(i), " has been closed since it was set");
     if (object == nullptr) continue;
     if (object->kind() == Kind::DeviceArray) {
       ArrayState& array = array_state(*object);
       if (array.layout.count == 0) continue;
-      has_foreign_array = has_foreign_array || !is_of_bound_queue(*object);
       pins.note_array(Ref(*object));
       object = &array.exact_buffer();
     }
@@ -224,7 +307,6 @@ void KernelCore::use_arguments(Pins& pins, Command* command) {
       command->uses(*object, Access::Read, signature_.label(i));
     pins.add(Ref(*object));
   }
-  may_need_order_ = has_foreign_array;
   if (command != nullptr) command->label(signature_.name);
 }
 
@@ -242,7 +324,7 @@ void KernelCore::inherit(const Object& kernel, const KernelCore& original) {
     slots_[i].is_closed = original.slots_[i].is_closed;
     slots_[i].was_set = original.slots_[i].was_set;
     set_local_size(slots_[i], original.slots_[i].local_size);
-    if (Object* object = original.slots_[i].binding.object()) bind(slots_[i].binding, Ref(*object));
+    if (Object* object = original.slots_[i].object) hold(slots_[i], Ref(*object), nullptr);
   }
 }
 

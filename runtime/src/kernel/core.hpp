@@ -63,20 +63,18 @@ class alignas(64) KernelCore final : public BindingHolder {
   }
   void unlock() { is_locked_.store(false, std::memory_order_release); }
   /// Notes that another library may set arguments, so that every launch must pass them all again.
-  void expose() { is_exposed_ = true; }
+  void expose();
 
   // The caller of the methods below must hold the lock.
 
-  /// Whether the ids are open, and are the kernel and the queue of the last launch.
-  [[nodiscard]] bool is_bound_to(clf_id kernel, clf_id queue) const {
-    const auto holds = [](const Object* bound, clf_id id) {
-      return bound != nullptr && bound->id == id && bound->is_open();
-    };
-    return holds(self_.object(), kernel) && holds(queue_.object(), queue);
+  /// Says whether the ids are open, and are the kernel and the queue of a recent launch. If so,
+  /// that queue is now the bound one.
+  [[nodiscard]] bool resume(clf_id kernel, clf_id queue) {
+    return holds(self_, kernel) && (holds(*queue_, queue) || switch_to(queue));
   }
   void bind_to(Object& kernel, Object& queue);
   [[nodiscard]] Object& kernel() const { return *self_.object(); }
-  [[nodiscard]] Object& queue() const { return *queue_.object(); }
+  [[nodiscard]] Object& queue() const { return *queue_->object(); }
   /// The kernel's signature. The first call asks the driver for it, and for the kernel's limits.
   const Signature& signature(const Object& kernel);
 
@@ -92,16 +90,16 @@ class alignas(64) KernelCore final : public BindingHolder {
          ++slot, types += sizeof(std::uint32_t), values += sizeof(std::uint64_t)) {
       const auto type = Arguments::at<std::uint32_t>(types, 0);
       const auto value = Arguments::at<std::uint64_t>(values, 0);
-      const Object* object = slot->binding.object();
+      const Object* object = slot->object;
       if (slot->value != value || slot->type != type || (object != nullptr && !object->is_open()))
           [[unlikely]]
         change(kernel, *slot, type, value);
     }
   }
   [[nodiscard]] std::size_t count() const { return slots_.size(); }
-  /// Whether an argument may be an array of another queue than the bound one. Such a launch must go
-  /// through `Command`, which orders the two queues. `use_arguments` makes the answer exact.
-  [[nodiscard]] bool may_need_order() const { return may_need_order_; }
+  /// Announces a launch on the bound queue to the leases of its pooled arguments. Says no if an
+  /// argument is an array of another queue. `Command` must then order the two queues.
+  [[nodiscard]] bool try_order() { return !may_need_order_ || order_arguments(); }
   /// Throws unless the arguments can be used as they are set. Pins their objects for the call, and
   /// tells the command of their memory. The command is null for a launch that is only recorded.
   void use_arguments(Pins& pins, Command* command);
@@ -124,7 +122,15 @@ class alignas(64) KernelCore final : public BindingHolder {
   /// The type of a slot with no remembered value. No real argument has it: its count is too large.
   static constexpr std::uint64_t kUnset = std::uint64_t{1} << 32U;
 
-  struct alignas(64) Slot {
+  /// An object that a parameter has accepted.
+  struct Held {
+    Binding binding;
+    /// What the driver was given for it. Null unless giving that again is all that the object
+    /// needs.
+    void* handle = nullptr;
+  };
+
+  struct Slot {
     /// Lets the slot take the fast path for scalars, if its parameter's type is one.
     void note_type(std::uint32_t number_type) {
       if (!numbers::is_typed(number_type)) return;
@@ -134,14 +140,24 @@ class alignas(64) KernelCore final : public BindingHolder {
 
     std::uint64_t type = kUnset;
     std::uint64_t value = 0;
-    Binding binding;
+    /// The argument, if it is an object. One of `held` pins it.
+    Object* object = nullptr;
     std::uint32_t local_size = 0;
     std::uint8_t scalar_code = 0;
     std::uint8_t scalar_size = 0;  ///< 0 unless the parameter is known to be a scalar.
     bool is_closed = false;        ///< The driver has a handle that is gone.
     bool was_set = false;
+    /// The last two objects, since programs often swap two buffers between launches.
+    std::array<Held, 2> held;
   };
 
+  static bool holds(const Binding& binding, clf_id id) {
+    const Object* bound = binding.object();
+    return bound != nullptr && bound->id == id && bound->is_open();
+  }
+  bool switch_to(clf_id queue);
+  void use_queue(Binding& queue);
+  bool order_arguments();
   void change(const Object& kernel, Slot& slot, std::uint32_t type, std::uint64_t value);
   /// Passes a scalar to the driver if the parameter takes it, and says whether it did.
   bool set_scalar(std::size_t index, std::uint32_t type, std::uint64_t value);
@@ -151,8 +167,11 @@ class alignas(64) KernelCore final : public BindingHolder {
   }
   [[noreturn]] void refuse_passing(std::size_t index, cl_int status, Fn function, std::size_t size);
   void set_other(const Object& kernel, std::size_t index, std::uint32_t type, std::uint64_t value);
-  Ref set_object(const Object& kernel, std::size_t index, clf_id id);
-  [[nodiscard]] bool is_of_bound_queue(const Object& array) const;
+  void set_object(const Object& kernel, std::size_t index, clf_id id);
+  /// Passes an object that the parameter has accepted before, and says whether the id is of one.
+  bool set_held_object(std::size_t index, clf_id id);
+  void hold(Slot& slot, Ref object, void* handle);
+  void note_argument(Slot& slot, Object& object);
   void wait_for_lock();
   void bind(Binding& binding, Ref object);
   void set_local_size(Slot& slot, std::uint64_t size);
@@ -169,9 +188,15 @@ class alignas(64) KernelCore final : public BindingHolder {
   std::atomic<bool> is_exposed_{false};
   bool has_signature_ = false;
   bool was_launched_ = false;
+  /// Whether an argument has ever been an array or a block of a pool, whose uses need an order.
+  bool had_ordered_argument_ = false;
+  /// Whether such an argument, or the queue, has changed since `try_order` last said yes.
   bool may_need_order_ = false;
   Binding self_;
-  Binding queue_;
+  /// The queues of recent launches, so that a kernel can take turns between them.
+  std::array<Binding, 4> queues_;
+  /// The one among them that has the queue of the last launch.
+  Binding* queue_ = queues_.data();
   cl_kernel handle_ = nullptr;
   Prototype<Fn::clSetKernelArg>::Pointer set_argument_ = nullptr;
   std::vector<Slot> slots_;

@@ -3,8 +3,45 @@
 #include "base/inputs.hpp"
 #include "command/command.hpp"
 #include "kernel/kernel.hpp"
+#include "queue/status.hpp"
 
 namespace clframe {
+namespace {
+
+/// A wait list that is short enough to need no `Pins`.
+class ShortWaitList {
+ public:
+  explicit ShortWaitList(std::span<const clf_event> ids) : ids_(ids) {}
+
+  /// Pins and checks the events. It says no to a list that `Command` has to handle, or to refuse.
+  bool take(const Object& queue) {
+    if (ids_.size() > kMost || (ids_.data() == nullptr && !ids_.empty())) return false;
+    for (std::size_t i = 0; i < ids_.size(); ++i) {
+      Ref& event = events_[i];
+      if (kind_of(ids_[i]) == Kind::Event) event = Ref::find(ids_[i]);
+      if (!event || event->context != queue.context) return false;
+      handles_[i] = native<cl_event>(event.get());
+    }
+    for (std::size_t i = 0; i < ids_.size(); ++i) check_awaited(*events_[i], i, queue);
+    return true;
+  }
+  [[nodiscard]] cl_uint size() const { return static_cast<cl_uint>(ids_.size()); }
+  [[nodiscard]] const cl_event* handles() const { return ids_.empty() ? nullptr : handles_.data(); }
+
+ private:
+  static constexpr std::size_t kMost = 4;
+
+  std::span<const clf_event> ids_;
+  std::array<Ref, kMost> events_;
+  std::array<cl_event, kMost> handles_{};
+};
+
+}  // namespace
+
+bool launch_again_after_events(const Launch& launch, clf_event* result) {
+  ShortWaitList awaited(launch.wait_for());
+  return launch_again(launch, awaited, result);
+}
 
 void Launch::check_shape(KernelCore& core) const {
   CheckedShape& last = core.last_shape();

@@ -1,4 +1,4 @@
-// Launching a kernel. A launch like the kernel's last, on the same queue, takes the kernel's lock
+// Launching a kernel. A launch like the kernel's last, on a recent queue, takes the kernel's lock
 // and no other locked instruction. It is defined here so that the flat function can inline it. Any
 // other launch goes through `Command`, and binds its kernel and its queue for the next one.
 #pragma once
@@ -93,33 +93,52 @@ class Launch {
 /// Checks the launch in full, and enqueues it. Gives its event, if that is wanted.
 Ref launch_checked(Pins& pins, const Launch& launch, bool wants_event);
 
-/// Enqueues the launch if it is like the kernel's last one, and says whether it did. `result` is
+/// The wait list of a launch that has none.
+struct NoWaitList {
+  static bool take(const Object& /*queue*/) { return true; }
+  static cl_uint size() { return 0; }
+  static const cl_event* handles() { return nullptr; }
+};
+
+/// Enqueues the launch if it is like one of the kernel's last, and says whether it did. `result` is
 /// null unless an event is wanted.
-[[gnu::always_inline]] inline bool launch_again(const Launch& launch, clf_event* result) {
+template <class WaitList>
+[[gnu::always_inline]] inline bool launch_again(const Launch& launch, WaitList& awaited,
+                                                clf_event* result) {
   const Object* slot = table::slot_of(launch.kernel());
   KernelCore* core = slot != nullptr ? slot->binder.load(std::memory_order_acquire) : nullptr;
-  if (core == nullptr || !launch.is_well_formed() || launch.has(CLF_LAUNCH_WAIT)) return false;
+  if (core == nullptr || !launch.is_well_formed()) return false;
   std::unique_lock lock(*core);
   const Arguments given = launch.arguments();
-  if (!core->is_bound_to(launch.kernel(), launch.queue()) || given.count != core->count() ||
-      (given.types == nullptr && given.count != 0) || !core->kernel().context->allows_shortcut()) {
+  if (!core->resume(launch.kernel(), launch.queue()) || given.count != core->count() ||
+      (given.types == nullptr && given.count != 0) || !core->kernel().context->allows_shortcut() ||
+      !awaited.take(core->queue())) {
     return false;
   }
   core->set(core->kernel(), 0, given);
-  if (core->may_need_order()) return false;
+  if (!core->try_order()) return false;
   cl_event event = nullptr;
-  launch.enqueue(*core, 0, nullptr, result != nullptr ? &event : nullptr);
+  launch.enqueue(*core, awaited.size(), awaited.handles(), result != nullptr ? &event : nullptr);
   const bool must_throttle = core->queue().as<QueueState>().count_command();
-  if (result == nullptr && !must_throttle) return true;
-
-  const Ref queue(core->queue());
-  lock.unlock();
-  if (must_throttle) queue->as<QueueState>().throttle();
   if (result != nullptr) {
     Platform::require_made(event, Fn::clEnqueueNDRangeKernel);
-    *result = publish(wrap_made(Kind::Event, event, *queue));
+    *result = publish(wrap_made(Kind::Event, event, core->queue()));
+  }
+  if (must_throttle) [[unlikely]] {
+    const Ref queue(core->queue());
+    lock.unlock();
+    queue->as<QueueState>().throttle();
   }
   return true;
+}
+
+/// As above, for a launch that has a wait list.
+bool launch_again_after_events(const Launch& launch, clf_event* result);
+
+[[gnu::always_inline]] inline bool launch_again(const Launch& launch, clf_event* result) {
+  if (launch.has(CLF_LAUNCH_WAIT)) return launch_again_after_events(launch, result);
+  NoWaitList none;
+  return launch_again(launch, none, result);
 }
 
 }  // namespace clframe

@@ -60,7 +60,7 @@ std::string KernelCore::excess_of_constants(cl_device_id device) const {
       info<cl_uint, Fn::clGetDeviceInfo>(*platform_, device, CL_DEVICE_MAX_CONSTANT_ARGS);
   std::size_t count = 0;
   for (std::size_t i = 0; i < slots_.size(); ++i) {
-    const Object* memory = slots_[i].binding.object();
+    const Object* memory = slots_[i].object;
     if (!signature_.parameters[i].is_constant || memory == nullptr) continue;
     ++count;
     const std::uint64_t size = memory->kind() == Kind::DeviceArray

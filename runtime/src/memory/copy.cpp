@@ -39,18 +39,49 @@ void stream(char* destination, const char* source, std::uint64_t size) {
     for (std::uint64_t i = 0; i < kLine / sizeof(__m128i); ++i)
       _mm_stream_si128(line + i, _mm_loadu_si128(from + i));
   }
-  _mm_sfence();
 #endif
   std::memcpy(destination + done, source + done, size - done);
 }
 
-void copy_piece(char* destination, const char* source, std::uint64_t size) {
-  if (is_in_ring(source)) {
-    stream(destination, source, size);
-  } else {
-    std::memcpy(destination, source, size);
-  }
+/// Makes what `stream` wrote visible to other threads.
+void end_streaming() {
+#if defined(__SSE2__)
+  _mm_sfence();
+#endif
 }
+
+/// A copy between a box and its bytes without gaps.
+struct Job {
+  [[nodiscard]] std::uint64_t size() const { return box.sides[0] * box.sides[1] * box.sides[2]; }
+
+  /// Copies that many of the packed bytes, from `start` on.
+  void run(std::uint64_t start, std::uint64_t size) const {
+    constexpr std::uint64_t kShortestStreamed = 1024;
+    const bool streams =
+        box.sides[0] >= kShortestStreamed && is_in_ring(packs ? memory + box.start : packed);
+    for (const std::uint64_t end = start + size; start < end;) {
+      const std::uint64_t row = start / box.sides[0];
+      const std::uint64_t column = start % box.sides[0];
+      char* place = memory + box.start + (row / box.sides[1] * box.slice_pitch) +
+                    (row % box.sides[1] * box.row_pitch) + column;
+      const std::uint64_t length = std::min(box.sides[0] - column, end - start);
+      char* destination = packs ? packed + start : place;
+      const char* source = packs ? place : packed + start;
+      if (streams) {
+        stream(destination, source, length);
+      } else {
+        std::memcpy(destination, source, length);
+      }
+      start += length;
+    }
+    if (streams) end_streaming();
+  }
+
+  char* memory;
+  Box box;
+  char* packed;
+  bool packs;
+};
 
 /// The threads that help with a copy.
 class Crew {
@@ -63,13 +94,11 @@ class Crew {
   }
 
   /// Copies with all the threads. Gives false, and copies nothing, if another copy is using them.
-  bool copy(char* destination, const char* source, std::uint64_t size) {
+  bool copy(const Job& job) {
     const std::unique_lock turn(turn_, std::try_to_lock);
     if (!turn) return false;
-    destination_ = destination;
-    source_ = source;
-    size_ = size;
-    pieces_ = (size + kPiece - 1) / kPiece;
+    job_ = &job;
+    pieces_ = (job.size() + kPiece - 1) / kPiece;
     unfinished_ = pieces_;
     unclaimed_ = pieces_;
     if (sleepers_ != 0) {
@@ -87,7 +116,7 @@ class Crew {
     for (std::uint64_t left = unclaimed_; left != 0;) {
       if (!unclaimed_.compare_exchange_weak(left, left - 1)) continue;
       const std::uint64_t start = (pieces_ - left) * kPiece;
-      copy_piece(destination_ + start, source_ + start, std::min(kPiece, size_ - start));
+      job_->run(start, std::min(kPiece, job_->size() - start));
       --unfinished_;
       left = unclaimed_;
     }
@@ -108,9 +137,7 @@ class Crew {
   }
 
   std::mutex turn_;
-  char* destination_ = nullptr;
-  const char* source_ = nullptr;
-  std::uint64_t size_ = 0;
+  const Job* job_ = nullptr;
   std::uint64_t pieces_ = 0;
   std::atomic<std::uint64_t> unclaimed_{0};
   std::atomic<std::uint64_t> unfinished_{0};
@@ -122,15 +149,20 @@ class Crew {
 }  // namespace
 
 void copy_memory(void* destination, const void* source, std::uint64_t size) {
+  // NOLINTNEXTLINE(cppcoreguidelines-pro-type-const-cast): a box that is packed is only read.
+  auto* from = static_cast<char*>(const_cast<void*>(source));
+  if (size != 0) copy_box(from, Box({size, 1, 1}, 0, 0), static_cast<char*>(destination), true);
+}
+
+void copy_box(char* memory, const Box& box, char* packed, bool packs) {
   static const bool has_cores = os::usable_cores() > 2;
-  bool is_done = size == 0;
-  if (size >= kSmallestShared && has_cores && !process::is_forked()) {
-    attempt([&] {
-      is_done = immortal<Crew>().copy(static_cast<char*>(destination),
-                                      static_cast<const char*>(source), size);
-    });
-  }
-  if (!is_done) copy_piece(static_cast<char*>(destination), static_cast<const char*>(source), size);
+  Job job{memory, box, packed, packs};
+  // A box without gaps is copied as one row.
+  if (box.end() - box.start == job.size()) job.box.sides = {job.size(), 1, 1};
+  bool is_done = false;
+  if (job.size() >= kSmallestShared && has_cores && !process::is_forked())
+    attempt([&] { is_done = immortal<Crew>().copy(job); });
+  if (!is_done) job.run(0, job.size());
 }
 
 }  // namespace clframe

@@ -169,7 +169,7 @@ void MappedRegions::forget_an_ended_unmap() {
 }
 
 void MappedRegions::order_after_unmaps(const MemoryState* memory, QueueState* queue,
-                                       const std::vector<Ref>& awaited) {
+                                       std::span<const Ref> awaited) {
   const std::lock_guard lock(mutex_);
   auto [entry, end] = memory != nullptr
                           ? closing_.equal_range(key_of(*memory))

@@ -46,7 +46,7 @@ class MappedRegions {
   /// Makes the queue's next command, whose wait list is `awaited`, wait for the unmaps of this
   /// memory, or of all SVM memory if it is null. Without a queue, the calling thread waits.
   void order_after_unmaps(const MemoryState* memory, QueueState* queue,
-                          const std::vector<Ref>& awaited);
+                          std::span<const Ref> awaited);
   /// Call once for each command, after the above.
   void forget_an_ended_unmap();
 

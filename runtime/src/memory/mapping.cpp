@@ -38,11 +38,11 @@ Mapping::~Mapping() {
 void Mapping::make_ready() {
   if (!is_mapped_) fail(CLF_CLOSED_OBJECT, "the Mapping has been unmapped");
   if (is_ready_) return;
-  wait_for_success(*event->platform, native<cl_event>(event.get()));
+  wait_for_success(*event);
   is_ready_ = true;
 }
 
-Ref Mapping::unmap(const std::vector<Ref>& wait_for, bool is_event_wanted) {
+Ref Mapping::unmap(std::span<const Ref> wait_for, bool is_event_wanted) {
   ContextState& context = *queue_->context;
   const std::int64_t start = process::is(process::kTracing) ? trace::now() : 0;
   Ref unmapped;
@@ -72,7 +72,7 @@ Ref Mapping::unmap(const std::vector<Ref>& wait_for, bool is_event_wanted) {
   return unmapped;
 }
 
-Handle Mapping::enqueue_unmap(Object& queue, const std::vector<Ref>& wait_for) const {
+Handle Mapping::enqueue_unmap(Object& queue, std::span<const Ref> wait_for) const {
   std::vector<cl_event> wait_list;
   wait_list.reserve(wait_for.size());
   for (const Ref& each : wait_for) wait_list.push_back(native<cl_event>(each.get()));

@@ -15,7 +15,7 @@ class Mapping : public Lendable {
 
   void make_ready() override;
   /// Enqueues the unmap behind the events, and gives its event. The caller flushes.
-  Ref unmap(const std::vector<Ref>& wait_for, bool is_event_wanted);
+  Ref unmap(std::span<const Ref> wait_for, bool is_event_wanted);
   [[nodiscard]] Object& queue() const { return *queue_; }
 
   const Ref event;  ///< The event of the map command.
@@ -23,7 +23,7 @@ class Mapping : public Lendable {
   std::uint64_t slice_pitch = 0;
 
  private:
-  [[nodiscard]] Handle enqueue_unmap(Object& queue, const std::vector<Ref>& wait_for) const;
+  [[nodiscard]] Handle enqueue_unmap(Object& queue, std::span<const Ref> wait_for) const;
 
   Ref queue_;
   Ref memory_;

@@ -2,11 +2,18 @@
 
 #include "driver/handles.hpp"
 #include "driver/info.hpp"
+#include "memory/lease.hpp"
 
 namespace clframe {
 
 MemoryState::~MemoryState() {
   if (when_gone) attempt([&] { when_gone(is_exposed); });
+}
+
+void MemoryState::exposed() {
+  is_exposed = true;
+  if (whole_ != nullptr) whole_->exposed();
+  if (lease != nullptr) lease->use_unseen();
 }
 
 std::uint64_t MemoryState::next_serial() {
@@ -46,6 +53,7 @@ std::shared_ptr<State> new_memory_state(Object& memory, Object* maker) {
   state->size = info<std::size_t, Fn::clGetMemObjectInfo>(memory, CL_MEM_SIZE);
   // NVIDIA's driver takes any size, and wraps it around when it allocates.
   if (state->size > CLF_WHOLE) raise_driver_failure(CL_INVALID_BUFFER_SIZE, Fn::clCreateBuffer);
+  state->is_foreign = maker == nullptr;
   if (maker != nullptr && is_kind(maker->kind(), Kind::MemObject)) {
     state->be_part_of(*maker);
   } else {

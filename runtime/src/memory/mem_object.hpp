@@ -11,6 +11,8 @@
 
 namespace clframe {
 
+class Lease;
+
 struct ImageShape {
   cl_mem_object_type type = 0;
   PixelLayout pixels;
@@ -23,10 +25,7 @@ struct ImageShape {
 
 struct MemoryState : State {
   ~MemoryState() override;
-  void exposed() override {
-    is_exposed = true;
-    if (whole_ != nullptr) whole_->exposed();
-  }
+  void exposed() override;
 
   /// Records that this is a sub-buffer, an image or a slice of other memory, which it then pins.
   void be_part_of(Object& other);
@@ -45,9 +44,13 @@ struct MemoryState : State {
   bool is_copy_of_host = false;
   /// Whether this is an image that was made from an array with an axis for its one channel.
   bool has_channel_axis = false;
+  /// Whether the handle came from outside, so that it may be a part of memory that is not known.
+  bool is_foreign = false;
   Lazy<cl_mem_flags> flags;
   std::optional<usage::Charge> charge;
   std::atomic<bool> is_exposed{false};
+  /// Null unless the memory is a block of a pool. The lease lives as long as this state.
+  Lease* lease = nullptr;
   Lazy<ImageShape> shape;
   /// Runs when the state ends. It is told whether another library may have the native handle.
   std::function<void(bool is_exposed)> when_gone;
@@ -60,7 +63,7 @@ struct MemoryState : State {
 
 /// Whether an object of this kind has a MemoryState.
 inline bool is_memory(Kind kind) {
-  return is_kind(kind, Kind::MemObject) || kind == Kind::SvmMemory;
+  return kind == Kind::Buffer || kind == Kind::SvmMemory || is_kind(kind, Kind::MemObject);
 }
 /// The flags of a buffer, an image or a pipe, as the user gave them.
 cl_mem_flags flags_of(const Object& memory);

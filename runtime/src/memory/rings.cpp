@@ -9,7 +9,9 @@ namespace {
 
 constexpr unsigned kMostRings = 4;
 constexpr std::uint64_t kSmallestStaged = std::uint64_t{4} << 20;
-constexpr unsigned kFewestCores = 4;
+/// Drivers download faster than they upload, so it takes more cores to overtake them.
+constexpr unsigned kFewestCoresUp = 4;
+constexpr unsigned kFewestCoresDown = 4;
 
 /// The address of each ring in the process. An element is 0 while it is free, and `kReserved`
 /// while its ring is being allocated.
@@ -26,11 +28,12 @@ struct IdleRings {
 
 }  // namespace
 
-bool wants_staging(ContextState& context, std::uint64_t size) {
+bool wants_staging(ContextState& context, std::uint64_t size, bool is_write) {
   static const os::Switch choice = os::environment_switch("CLFRAME_STAGING");
-  static const bool has_cores = os::usable_cores() >= kFewestCores;
+  static const unsigned cores = os::usable_cores();
   if (choice != os::Switch::Auto) return choice == os::Switch::On && size != 0;
-  return size >= kSmallestStaged && has_cores && context.is_discrete();
+  return size >= kSmallestStaged && cores >= (is_write ? kFewestCoresUp : kFewestCoresDown) &&
+         context.is_discrete();
 }
 
 std::shared_ptr<PinnedMemory> borrow_ring(ContextState& context) {

@@ -9,7 +9,7 @@ namespace clframe {
 inline constexpr std::uint64_t kRingSize = std::uint64_t{32} << 20;
 
 /// Whether a transfer of ordinary memory gains from a ring, or CLFRAME_STAGING says that it does.
-bool wants_staging(ContextState& context, std::uint64_t size);
+bool wants_staging(ContextState& context, std::uint64_t size, bool is_write);
 /// Takes a ring for one transfer. Null if the process has used up its rings, or the driver gives no
 /// pinned memory.
 std::shared_ptr<PinnedMemory> borrow_ring(ContextState& context);

@@ -8,6 +8,7 @@
 #include <mutex>
 
 #include "base/process.hpp"
+#include "base/spin_lock.hpp"
 #include "os/os.hpp"
 
 namespace clframe::usage {
@@ -59,7 +60,7 @@ class Policy {
   void note_collected() { has_collected_.store(true, std::memory_order_relaxed); }
 
  private:
-  std::mutex mutex_;
+  SpinLock mutex_;
   std::uint64_t held_ = 0;
   /// The extremes of `held_` since the last advice.
   std::uint64_t lowest_ = 0;

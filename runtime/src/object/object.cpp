@@ -22,7 +22,7 @@ constexpr std::uint64_t kGenerationMask = kSlotMask << kSlotBits;
 constexpr std::size_t kKinds = 256;
 
 struct FreeSlots {
-  std::mutex mutex;
+  SpinLock mutex;
   std::vector<Object*> slots;
   std::uint64_t made = 0;
 
@@ -57,6 +57,27 @@ bool was_issued(clf_id id) {
   const std::uint64_t generation = id & kGenerationMask;
   return generation == (word & kGenerationMask) ? kind_of(id) == kind_of(word)
                                                 : generation < (word & kGenerationMask);
+}
+
+/// The word of an id's object, whose low bits are the open bit and the count of pins.
+std::uint64_t word_of(clf_id id, std::uint64_t low_bits) { return (id & ~kSlotMask) | low_bits; }
+
+void count_as_open(const Object& object) {
+  if (object.state) ++object.state->open_ids;
+  if (process::is(process::kReportingLeaks) && !object.is_permanent)
+    leaks::opened(object.id, kind_name(object.kind()));
+}
+
+/// Clears the id's open bit, and pins its object. The result is empty unless this call closed it.
+Ref pin_and_close(clf_id id) {
+  // Events are the commonest objects, and never permanent. One that has no pin takes one step.
+  Object* slot = kind_of(id) == Kind::Event ? table::slot_of(id) : nullptr;
+  std::uint64_t unpinned = word_of(id, kOpen);
+  if (slot != nullptr && slot->word.compare_exchange_strong(unpinned, word_of(id, 1)))
+    return Ref::take(slot);
+  Ref object = Ref::find(id);
+  if (!object || object->is_permanent || (object->word.fetch_and(~kOpen) & kOpen) == 0) return {};
+  return object;
 }
 
 }  // namespace
@@ -98,9 +119,10 @@ Ref new_object(Kind kind, void* native, Object* parent) {
   object.context = parent != nullptr ? parent->context : nullptr;
   object.parent = parent != nullptr ? Ref(*parent).release() : nullptr;
   object.release = nullptr;
+  object.has_completed.store(false, std::memory_order_relaxed);
   object.is_permanent = false;
   object.is_twin = false;
-  object.word.store((object.id & ~kSlotMask) | 1, std::memory_order_relaxed);
+  object.word.store(word_of(object.id, 1), std::memory_order_relaxed);
   return Ref::take(&object);
 }
 
@@ -121,11 +143,18 @@ Ref new_twin(Object& object) {
 }
 
 clf_id publish(const Ref& object) {
-  if (object->state) ++object->state->open_ids;
-  if (process::is(process::kReportingLeaks) && !object->is_permanent)
-    leaks::opened(object->id, kind_name(object->kind()));
+  count_as_open(*object);
   object->word.fetch_or(kOpen, std::memory_order_release);
   return object->id;
+}
+
+clf_id publish(Ref&& object) {
+  Ref pin = std::move(object);
+  const clf_id id = pin->id;
+  if (pin->word.load(std::memory_order_acquire) != word_of(id, 1)) return publish(pin);
+  count_as_open(*pin);
+  pin.release()->word.store(word_of(id, kOpen), std::memory_order_release);
+  return id;
 }
 
 void table::destroy(Object& object) noexcept {
@@ -143,8 +172,8 @@ void table::destroy(Object& object) noexcept {
 
 Ref close_id(clf_id id, bool by_collector) noexcept {
   if (process::is_forked()) return {};
-  Ref object = Ref::find(id);
-  if (!object || object->is_permanent || (object->word.fetch_and(~kOpen) & kOpen) == 0) return {};
+  Ref object = pin_and_close(id);
+  if (!object) return {};
   if (process::is(process::kReportingLeaks)) attempt([&] { leaks::closed(id, by_collector); });
   if (process::is_inert()) return {};
   if (object->state && --object->state->open_ids == 0)

@@ -11,6 +11,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/spin_lock.hpp"
 #include "base/tables.hpp"
 
 namespace clframe {
@@ -52,7 +53,7 @@ struct alignas(64) Object {
   /// The pins that kernels hold on it for their next launch. Only `Binding` touches this list.
   struct Bindings {
     Binding* first = nullptr;
-    std::atomic<bool> is_locked{false};
+    SpinLock lock;
     /// Whether this id is closed, but kernels keep it since its native object has another open id.
     bool is_lingering = false;
   } bindings;
@@ -60,6 +61,8 @@ struct alignas(64) Object {
   std::atomic<KernelCore*> binder{nullptr};
   /// Releases the driver's reference when the object ends. Null if the object owns none.
   void (*release)(const Object& object) noexcept = nullptr;
+  /// For an event, whether its command is known to have run. The driver is then asked no more.
+  mutable std::atomic<bool> has_completed{false};
   bool is_permanent = false;
   bool is_twin = false;  ///< Whether it is a second id for its parent's native object.
 
@@ -116,7 +119,9 @@ class Ref {
     return *this;
   }
   ~Ref() {
-    if (object_ != nullptr &&
+    if (object_ == nullptr) return;
+    // Nothing can pin a closed object that has no other pin, so the last pin needs no count.
+    if ((object_->word.load(std::memory_order_acquire) & table::kSlotMask) == 1 ||
         (object_->word.fetch_sub(1, std::memory_order_acq_rel) & table::kSlotMask) == 1) {
       table::destroy(*object_);
     }
@@ -188,6 +193,8 @@ Ref new_object(Kind kind, Object* parent, std::shared_ptr<State> state);
 Ref new_twin(Object& object);
 /// Opens the object's id, so that the user can pass it to calls.
 clf_id publish(const Ref& object);
+/// The same, and cheaper for an object that has no other pin.
+clf_id publish(Ref&& object);
 /// Closes an id. If it was open, this gives its object, which kernels must then let go of. Users'
 /// ids are closed through `close_object`, which does both.
 Ref close_id(clf_id id, bool by_collector) noexcept;
@@ -199,7 +206,9 @@ Ref close_id(clf_id id, bool by_collector) noexcept;
 [[gnu::cold]] Ref buffer_in_place_of(clf_id id, Kind wanted, std::string_view name);
 
 /// Pins the id's object. Throws, naming the parameter, unless that is open and of the wanted kind.
-inline Ref require_object(clf_id id, Kind wanted, std::string_view name) {
+/// The name is any text. It becomes a string_view only when needed, which spares a call of strlen.
+template <class Name>
+Ref require_object(clf_id id, Kind wanted, const Name& name) {
   const bool fits = kind_of(id) == wanted || wanted == Kind::None || is_kind(kind_of(id), wanted);
   Ref found = fits ? Ref::find(id) : Ref();
   if (!found) return buffer_in_place_of(id, wanted, name);

@@ -4,15 +4,10 @@
 
 namespace clframe {
 
-Object& Pins::add(Ref object) {
-  constexpr std::size_t kUsualPins = 8;
-  if (pinned_.empty()) pinned_.reserve(kUsualPins);
-  return *pinned_.emplace_back(std::move(object));
-}
-
 Object& Pins::get(clf_id id, Kind kind, const char* name) {
   Object& found = add(require_object(id, kind, name));
-  require_related(found, receiver(), name);
+  if (found.context != receiver().context || found.platform != receiver().platform)
+    require_related(found, receiver(), name);
   if (kind_of(id) == Kind::DeviceArray) [[unlikely]]
     note_array(require_object(id, Kind::DeviceArray, name));
   return found;
@@ -31,7 +26,7 @@ std::span<const Ref> Pins::get_all(const clf_id* ids, std::uint64_t count, Kind 
       throw;
     }
   }
-  return std::span(pinned_).last(count);
+  return all().last(count);
 }
 
 void* Pins::handles_of(std::span<const Ref> objects) {

@@ -3,10 +3,9 @@
 #pragma once
 
 #include <span>
-#include <vector>
 
 #include "base/scratch.hpp"
-#include "object/object.hpp"
+#include "object/ref_list.hpp"
 
 namespace clframe {
 
@@ -20,7 +19,7 @@ class Pins {
   /// As `get` for each id of a list. The result is valid until the next object is pinned.
   std::span<const Ref> get_all(const clf_id* ids, std::uint64_t count, Kind kind, const char* name);
   /// Pins an object that the call has found by itself.
-  Object& add(Ref object);
+  Object& add(Ref object) { return pinned_.add(std::move(object)); }
 
   /// An array of the objects' native handles, for the driver. It is null if there are none.
   void* handles_of(std::span<const Ref> objects);
@@ -31,17 +30,18 @@ class Pins {
   void resolve_field(void* record, std::size_t offset, Kind kind, const char* name);
 
   /// Notes that the call uses an array, whose queue a command has to keep in order with.
-  void note_array(Ref array) { arrays_.push_back(std::move(array)); }
-  [[nodiscard]] const std::vector<Ref>& arrays() const { return arrays_; }
+  void note_array(Ref array) { arrays_.add(std::move(array)); }
+  [[nodiscard]] std::span<const Ref> arrays() const { return arrays_.all(); }
 
-  [[nodiscard]] Object& receiver() const { return *pinned_.front(); }
+  [[nodiscard]] Object& receiver() const { return *all().front(); }
   [[nodiscard]] Platform& platform() const { return *receiver().platform; }
-  [[nodiscard]] const std::vector<Ref>& all() const { return pinned_; }
+  /// The result is valid until the next object is pinned.
+  [[nodiscard]] std::span<const Ref> all() const { return pinned_.all(); }
 
  private:
   Scratch& scratch_;
-  std::vector<Ref> pinned_;
-  std::vector<Ref> arrays_;
+  RefList pinned_;
+  RefList arrays_;
 };
 
 }  // namespace clframe

@@ -9,7 +9,7 @@ namespace clframe {
 namespace {
 
 struct SharedStates {
-  std::mutex mutex;
+  SpinLock mutex;
   std::unordered_map<const void*, std::weak_ptr<State>> by_native;
 };
 

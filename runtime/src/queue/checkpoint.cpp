@@ -66,6 +66,11 @@ bool Checkpoint::has_passed() {
   return true;
 }
 
+Handle Checkpoint::proving_marker() {
+  const std::lock_guard lock(mutex_);
+  return is_proof_ && finish_ticket_ == 0 ? marker_ : nullptr;
+}
+
 bool drop_passed(Checkpoints& checkpoints) {
   std::erase_if(checkpoints, [](const auto& each) { return each->has_passed(); });
   return checkpoints.empty();

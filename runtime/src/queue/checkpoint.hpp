@@ -73,6 +73,8 @@ class Checkpoint {
 
   /// Never waits. Once the answer is yes, the checkpoint holds nothing of the driver's any more.
   bool has_passed();
+  /// The marker, if its completion would show that the checkpoint has passed; otherwise null.
+  Handle proving_marker();
 
  private:
   std::mutex mutex_;
@@ -81,6 +83,16 @@ class Checkpoint {
   bool is_proof_;
   /// The clFinish that has to return, if the marker has ended without proving anything.
   std::uint64_t finish_ticket_ = 0;
+};
+
+/// The checkpoint that a queue will make next. It covers the commands that the queue has now, and
+/// costs nothing until someone needs it.
+struct LateCheckpoint {
+  std::uint64_t serial = 0;  ///< Of the queue.
+  std::weak_ptr<SharedQueue> queue;
+  std::atomic<bool> is_placed{false};
+  /// This may be read once it is placed. It is then null if the commands are known to have ended.
+  std::shared_ptr<Checkpoint> checkpoint;
 };
 
 using Checkpoints = std::vector<std::shared_ptr<Checkpoint>>;

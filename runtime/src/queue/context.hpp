@@ -59,6 +59,8 @@ class ContextState : public State {
   std::vector<Ref> devices;
   /// The size of `MappedRegions`. It is here so that a command can test it with one load.
   std::atomic<std::uint32_t> mapped_regions{0};
+  /// Whether it has ever had a pool, so that a command has to look for leases.
+  std::atomic<bool> has_pools{false};
   UnsetEvents unset_events;
   QueueList queues;
 

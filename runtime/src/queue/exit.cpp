@@ -16,6 +16,7 @@ struct Work {
   std::mutex mutex;
   std::map<const void*, Submit> queues;
   std::vector<std::weak_ptr<Checkpoint>> of_closed_queues;
+  std::atomic<bool> has_had_queues{false};
   std::atomic<bool> has_given_up{false};
 };
 
@@ -70,6 +71,7 @@ bool watch_main_thread() noexcept {
 void add_queue(const void* key, Submit submit) {
   auto& work = immortal<Work>();
   const std::lock_guard lock(work.mutex);
+  work.has_had_queues = true;
   work.queues.emplace(key, std::move(submit));
 }
 
@@ -92,6 +94,7 @@ void run_on_new_thread(void (*body)()) noexcept {
 }
 
 void await_work() noexcept {
+  if (!immortal<Work>().has_had_queues) return;
   run_on_new_thread([] {
     auto& work = immortal<Work>();
     if (work.has_given_up) return;

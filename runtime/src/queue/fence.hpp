@@ -1,5 +1,5 @@
-// Fences. The runtime can't see which commands use SVM memory or a pooled block, so it frees or
-// reuses such memory only after all the work that the context's queues had when it was closed.
+// Fences. The runtime can't see which commands use SVM memory or a sampler, so it frees
+// these only after all the work that the context's queues had when it was closed.
 #pragma once
 
 #include <functional>
@@ -15,6 +15,8 @@ class Fence {
  public:
   explicit Fence(ContextState& context);
   bool has_passed();
+  [[nodiscard]] bool is_placed() const { return is_placed_; }
+  [[nodiscard]] const Checkpoints& checkpoints() const { return checkpoints_; }
 
  private:
   void place();

@@ -95,14 +95,36 @@ std::shared_ptr<Checkpoint> QueueState::checkpoint() {
   const std::lock_guard lock(mutex_);
   const std::uint64_t before = progress_.exchange(kMarked);
   if (before == kIdle) newest_.reset();
-  if ((before == kIdle || before == kMarked) && !is_exposed_) return newest_;
   try {
-    newest_ = new_checkpoint();
+    if ((before != kIdle && before != kMarked) || is_exposed_) newest_ = new_checkpoint();
   } catch (...) {
     progress_ = kUnmarked;
     throw;
   }
+  if (const auto late = std::exchange(late_, nullptr)) {
+    late->checkpoint = newest_;
+    late->is_placed = true;
+  }
   return newest_;
+}
+
+std::shared_ptr<LateCheckpoint> QueueState::late_checkpoint() {
+  const std::lock_guard lock(mutex_);
+  if (!is_in_order() || may_be_gated() || !shared_->has_finished(finish_after_failure_))
+    return nullptr;
+  if (!late_) {
+    late_ = std::make_shared<LateCheckpoint>();
+    late_->serial = serial_;
+    late_->queue = shared_;
+  }
+  return late_;
+}
+
+void QueueState::expect_failure() {
+  const std::lock_guard lock(mutex_);
+  // After the failure, a marker would prove nothing.
+  if (late_) attempt([&] { checkpoint(); });
+  finish_after_failure_ = shared_->next_finish();
 }
 
 std::shared_ptr<Checkpoint> QueueState::new_checkpoint() {

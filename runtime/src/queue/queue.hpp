@@ -52,6 +52,11 @@ class alignas(64) QueueState : public State {
 
   /// The point behind all the commands so far; null if they are known to have ended.
   std::shared_ptr<Checkpoint> checkpoint();
+  /// The same point, with no marker yet. It is placed before any command that a gate holds back.
+  /// Null unless the queue's later commands are sure to come after it.
+  std::shared_ptr<LateCheckpoint> late_checkpoint();
+  /// Whether all the commands that the runtime has enqueued are known to have ended.
+  [[nodiscard]] bool is_idle() const { return progress_ == kIdle; }
   [[nodiscard]] const std::shared_ptr<SharedQueue>& shared() const { return shared_; }
 
   /// The gates that hold back every new command of this queue.
@@ -71,7 +76,7 @@ class alignas(64) QueueState : public State {
   /// `awaited` is the command's wait list.
   void hold(const Handle& event, std::vector<Handle> awaited = {});
   /// Call before a user event of the context fails.
-  void expect_failure() { finish_after_failure_ = shared_->next_finish(); }
+  void expect_failure();
   /// Call after that, to keep later commands from overtaking those that have not failed.
   void restore_order();
 
@@ -107,6 +112,8 @@ class alignas(64) QueueState : public State {
   /// Guards the members below. The lock of the context's `QueueList` comes before it.
   std::recursive_mutex mutex_;
   std::shared_ptr<Checkpoint> newest_;
+  /// Null unless a late checkpoint waits to be placed.
+  std::shared_ptr<LateCheckpoint> late_;
   /// The gates that any of its commands wait for.
   Gates gates_;
   /// For each command that brought a new gate, oldest first: its gates, and the point before it.

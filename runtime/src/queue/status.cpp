@@ -36,7 +36,11 @@ cl_int assumed_status(Platform& platform, void* event) {
   return or_else(CL_QUEUED, [&] { return execution_status(platform, AnyHandle{event}); });
 }
 
-std::vector<Handle> retained_events(const std::vector<Ref>& events) {
+cl_int assumed_status(const Object& event) {
+  return or_else(CL_QUEUED, [&] { return execution_status(event); });
+}
+
+std::vector<Handle> retained_events(std::span<const Ref> events) {
   std::vector<Handle> handles;
   handles.reserve(events.size());
   for (const Ref& each : events)
@@ -52,10 +56,30 @@ void flush_queue_of(const Object& event) {
   if (queue != nullptr) event.context->flush(queue);
 }
 
+void check_awaited(const Object& event, std::size_t index, const Object& queue) {
+  const cl_int status = execution_status(event);
+  // Nothing else would ever start a command that was left in another queue.
+  if (status == CL_QUEUED && event.parent->native != queue.native) flush_queue_of(event);
+  if (status >= 0) return;
+  raise({.code = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST,
+         .detail = text_of("wait_for[", index, "] has failed, with status ", status,
+                           ", so nothing was enqueued"),
+         .command_status = status});
+}
+
 cl_int wait_for_end(Platform& platform, cl_event event) {
   const cl_int waited = wait_in_driver(platform, event);
   const cl_int status = reported_status(platform, event);
   return status < 0 ? status : status_after(waited);
+}
+
+cl_int wait_for_end(const Object& event) {
+  if (event.has_completed.load(std::memory_order_acquire)) return CL_COMPLETE;
+  return remember_status(event, wait_for_end(*event.platform, native<cl_event>(&event)));
+}
+
+void wait_for_success(const Object& event) {
+  if (const cl_int status = wait_for_end(event); status < 0) raise(command_failure(status));
 }
 
 void wait_for_success(Platform& platform, cl_event event) {

@@ -4,8 +4,10 @@
 #include <map>
 #include <thread>
 
+#include "base/notifications.hpp"
 #include "base/poll.hpp"
 #include "base/process.hpp"
+#include "os/os.hpp"
 #include "queue/status.hpp"
 
 namespace clframe::watcher {
@@ -18,6 +20,10 @@ using Step = std::function<bool()>;
 constexpr Clock::duration kShortestPause = std::chrono::milliseconds(1);
 constexpr Clock::duration kLongestPause = std::chrono::milliseconds(20);
 constexpr Clock::duration kLongestRest = std::chrono::milliseconds(200);
+/// How long an urgent step is polled. The polling goes on as long after the step is done, since the
+/// next one usually comes sooner than a sleeping thread could wake.
+constexpr Clock::duration kPollingTime = std::chrono::microseconds(200);
+constexpr std::size_t kMostUrgent = 16;
 /// With more steps than this waiting for their first try, a thread that adds one tries them itself.
 constexpr std::size_t kMostUntried = 1024;
 
@@ -27,13 +33,47 @@ thread_local bool is_settling = false;
 
 class Watcher {
  public:
-  Key add(Step step) {
+  Watcher() { unpolled_.reserve(kMostUrgent); }
+
+  Key new_key() { return last_key_.fetch_add(1, std::memory_order_relaxed) + 1; }
+
+  void add(Key key, Step step) {
     const std::lock_guard lock(mutex_);
     if (!has_thread_) std::thread([this] { run(); }).detach();
     has_thread_ = true;
-    untried_.emplace(++last_key_, std::move(step));
+    untried_.emplace_hint(untried_.end(), key, std::move(step));
     if (std::exchange(is_drowsy_, false)) wake_.notify_one();
-    return last_key_;
+  }
+
+  /// Has a step polled until the given time, and once after it. Says no if too many are polled.
+  bool urge(Key key, Clock::time_point until) {
+    const std::lock_guard lock(mutex_);
+    if (urgent_count_ >= kMostUrgent) return false;
+    unpolled_.push_back({key, until});
+    ++urgent_count_;
+    polls_until_ = until;
+    return true;
+  }
+
+  /// Says whether it is worth calling again.
+  bool poll() {
+    const Clock::time_point now = Clock::now();
+    if (urgent_count_ == 0) return now < polls_until_.load();
+    const std::unique_lock settling(settle_mutex_, std::try_to_lock);
+    if (!settling) return true;
+    if (urgent_count_ != polled_.size()) {
+      const std::lock_guard lock(mutex_);
+      steps_.merge(untried_);
+      kept_ = steps_.size();
+      polled_.insert(polled_.end(), unpolled_.begin(), unpolled_.end());
+      unpolled_.clear();
+    }
+    is_settling = true;
+    urgent_count_ -= std::erase_if(polled_, [&](const Urgent& each) {
+      return try_step(steps_.find(each.key)) || now >= each.until;
+    });
+    is_settling = false;
+    return true;
   }
 
   void hint(Key key) {
@@ -78,11 +118,18 @@ class Watcher {
   }
 
  private:
-  void try_step(std::map<Key, Step>::iterator entry) {
-    if (entry == steps_.end() || process::is_inert()) return;
+  struct Urgent {
+    Key key;
+    Clock::time_point until;
+  };
+
+  /// Says whether the step needs no further try.
+  bool try_step(std::map<Key, Step>::iterator entry) {
+    if (entry == steps_.end() || process::is_inert()) return true;
     bool is_done = true;
     attempt([&] { is_done = entry->second(); });
     if (is_done) steps_.erase(entry);
+    return is_done;
   }
 
   void run() {
@@ -120,7 +167,7 @@ class Watcher {
   std::condition_variable wake_;
   std::map<Key, Step> untried_;
   std::vector<Key> hinted_;
-  Key last_key_ = 0;
+  std::vector<Urgent> unpolled_;
   /// How many steps were left after the last round.
   std::size_t kept_ = 0;
   bool has_thread_ = false;
@@ -129,39 +176,72 @@ class Watcher {
 
   std::mutex settle_mutex_;
   std::map<Key, Step> steps_;
+  std::vector<Urgent> polled_;
+
+  std::atomic<Key> last_key_{0};
+  /// The number of steps in `unpolled_` and `polled_`.
+  std::atomic<std::size_t> urgent_count_{0};
+  std::atomic<Clock::time_point> polls_until_{Clock::time_point()};
 };
 
-Key watch(const Ref& event, cl_int wanted, Handler handler) {
-  auto& watcher = immortal<Watcher>();
-  watcher.help_if_behind();
-  return watcher.add([event, wanted, handler = std::move(handler)] {
-    const cl_int status = assumed_status(*event->platform, event->native);
-    if (status > wanted) return false;
-    handler(*event, status);
-    return true;
-  });
+/// Calls the handler if the command has reached the status or failed, and says whether it did.
+bool handle_if_reached(const Object& event, cl_int wanted, const Handler& handler) {
+  const cl_int status = assumed_status(event);
+  if (status <= wanted) handler(event, status);
+  return status <= wanted;
 }
 
 void take_hint(cl_event /*event*/, cl_int /*status*/, void* key) {
   if (!process::is_inert()) attempt([&] { immortal<Watcher>().hint(reinterpret_cast<Key>(key)); });
 }
 
+void ask_for_hint(const Object& event, cl_int status, Key key) {
+  if (!event.platform->has(Fn::clSetEventCallback)) return;
+  attempt([&] {
+    event.platform->invoke<Fn::clSetEventCallback>(native<cl_event>(&event), status, take_hint,
+                                                   reinterpret_cast<void*>(key));
+  });
+}
+
 }  // namespace
 
-void retry(std::function<bool()> step) { immortal<Watcher>().add(std::move(step)); }
+void retry(std::function<bool()> step) {
+  auto& watcher = immortal<Watcher>();
+  watcher.add(watcher.new_key(), std::move(step));
+}
 
-void on_end(const Ref& event, Handler handler) { watch(event, CL_COMPLETE, std::move(handler)); }
+void on_end(const Ref& event, Handler handler) {
+  immortal<Watcher>().help_if_behind();
+  retry([event, handler = std::move(handler)] {
+    return handle_if_reached(*event, CL_COMPLETE, handler);
+  });
+}
 
 void promptly_on(const Ref& event, cl_int status, Handler handler) {
-  const Key key = watch(event, status, std::move(handler));
-  attempt([&] {
-    if (execution_status(*event) <= status) {
-      immortal<Watcher>().hint(key);
-    } else if (event->platform->has(Fn::clSetEventCallback)) {
-      event->platform->invoke<Fn::clSetEventCallback>(native<cl_event>(event.get()), status,
-                                                      take_hint, reinterpret_cast<void*>(key));
-    }
+  if (handle_if_reached(*event, status, handler)) return;
+  auto& watcher = immortal<Watcher>();
+  watcher.help_if_behind();
+  const Key key = watcher.new_key();
+  const Clock::time_point until = Clock::now() + kPollingTime;
+  // Whoever finds first that the step is no longer polled asks the driver for a callback.
+  const auto has_asked = std::make_shared<std::atomic<bool>>(false);
+  watcher.add(key, [=, handler = std::move(handler)] {
+    if (handle_if_reached(*event, status, handler)) return true;
+    if (Clock::now() >= until && !has_asked->exchange(true)) ask_for_hint(*event, status, key);
+    return false;
   });
+  if (watcher.urge(key, until)) {
+    notifications::ask_for_poll();
+  } else if (!has_asked->exchange(true)) {
+    ask_for_hint(*event, status, key);
+  }
+}
+
+bool poll_urgent_steps() {
+  static const bool has_spare_cores = os::usable_cores() >= 4;
+  if (!immortal<Watcher>().poll()) return false;
+  has_spare_cores ? os::relax() : std::this_thread::yield();
+  return true;
 }
 
 void settle_all() { immortal<Watcher>().settle(true); }

@@ -16,6 +16,10 @@ void retry(std::function<bool()> step);
 void on_end(const Ref& event, Handler handler);
 /// Calls the handler once, as soon as the command has reached the status or failed.
 void promptly_on(const Ref& event, cl_int status, Handler handler);
+/// For the thread that takes notifications: asks once about the events that `promptly_on` was just
+/// given, and says whether to call again. A driver's callback and two threads that have to wake
+/// take several times as long as a short command.
+bool poll_urgent_steps();
 
 /// Tries every step now, on this thread.
 void settle_all();

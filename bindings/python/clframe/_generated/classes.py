@@ -11776,8 +11776,8 @@ class BufferPool(_Object, kind=16):
     __slots__ = ()
 
     def take(self, size: int) -> Buffer:
-        """Gives a buffer with undefined contents that no queued work uses. Closing it gives it
-        back.
+        """Gives a buffer with undefined contents. Closing it gives it back, even if commands are
+        queued.
 
         Args:
             size: The size of the buffer in bytes.
@@ -11803,6 +11803,22 @@ class BufferPool(_Object, kind=16):
         if _result == _FAILED:
             _check()
         return _result
+
+    @property
+    def limit(self) -> int:
+        """The most bytes that wait to be reused. At first it is a quarter of the device's
+        memory, or the size of its largest buffer if that is more.
+        """
+        return _call("clf_buffer_pool_limit", _c.SIZE, self)
+
+    def set_limit(self, size: int) -> None:
+        """Sets how much memory may wait to be reused. Beyond that, what has waited longest is
+        released.
+
+        Args:
+            size: The limit in bytes.
+        """
+        _call("clf_buffer_pool_set_limit", None, self, size=(_c.SIZE, size))
 
 
 class DeviceArray(_DeviceArrayBase, _Object, kind=17):

@@ -5,7 +5,8 @@ use crate::*;
 use std::convert::identity;
 
 impl BufferPool {
-    /// Gives a buffer with undefined contents that no queued work uses. Closing it gives it back.
+    /// Gives a buffer with undefined contents. Closing it gives it back, even if commands are
+    /// queued.
     ///
     /// # Arguments
     ///
@@ -34,5 +35,27 @@ impl BufferPool {
             frame.receive(|result| abi::clf_buffer_pool_idle_size(
                     frame.as_ptr(), self.as_id(), result))
         }
+    }
+
+    /// The most bytes that wait to be reused. At first it is a quarter of the device's memory, or
+    /// the size of its largest buffer if that is more.
+    pub fn limit(&self) -> Result<usize> {
+        let frame = Frame::open()?;
+        unsafe {
+            frame.receive(|result| abi::clf_buffer_pool_limit(frame.as_ptr(), self.as_id(), result))
+        }
+    }
+
+    /// Sets how much memory may wait to be reused. Beyond that, what has waited longest is
+    /// released.
+    ///
+    /// # Arguments
+    ///
+    /// * `size`: The limit in bytes.
+    pub fn set_limit(&self, size: usize) -> Result<()> {
+        let frame = Frame::open()?;
+        frame.check(unsafe {
+            abi::clf_buffer_pool_set_limit(frame.as_ptr(), self.as_id(), size as u64)
+        })
     }
 }

@@ -17,7 +17,8 @@ public final class BufferPool extends OpenCLObject {
   }
 
   /**
-   * Gives a buffer with undefined contents that no queued work uses. Closing it gives it back.
+   * Gives a buffer with undefined contents. Closing it gives it back, even if commands are
+   * queued.
    *
    * @param size The size of the buffer in bytes.
    */
@@ -43,6 +44,31 @@ public final class BufferPool extends OpenCLObject {
       MemorySegment result = call.allocate(8);
       call.check(Abi.clf_buffer_pool_idle_size(call.frame(), call.id(this), result));
       return Memory.getLong(result.address());
+    }
+  }
+
+  /**
+   * The most bytes that wait to be reused. At first it is a quarter of the device's memory, or
+   * the size of its largest buffer if that is more.
+   */
+  public long limit() {
+    try (Call call = Call.open()) {
+      MemorySegment result = call.allocate(8);
+      call.check(Abi.clf_buffer_pool_limit(call.frame(), call.id(this), result));
+      return Memory.getLong(result.address());
+    }
+  }
+
+  /**
+   * Sets how much memory may wait to be reused. Beyond that, what has waited longest is
+   * released.
+   *
+   * @param size The limit in bytes.
+   */
+  public void setLimit(long size) {
+    try (Call call = Call.open()) {
+      call.checkAndSettle(Abi.clf_buffer_pool_set_limit(
+          call.frame(), call.id(this), Checks.unsigned(size, "size")));
     }
   }
 }
