@@ -13,10 +13,6 @@ clf_frame* frame = nullptr;
 
 void fail(const std::string& message) { throw std::runtime_error(message); }
 
-void require(bool condition, const char* what) {
-  if (!condition) fail(std::string("wrong result: ") + what);
-}
-
 void* loader_symbol(const char* name) {
   static void* const loader = dlopen("libOpenCL.so.1", RTLD_NOW | RTLD_LOCAL);
   void* const symbol = loader != nullptr ? dlsym(loader, name) : nullptr;
@@ -34,10 +30,17 @@ Buffer Device::buffer(std::uint64_t size) const {
   return {get(clf_context_create_buffer, context.id, size, 0), clf_mem_object_native_handle};
 }
 
+std::string Device::name() const {
+  return static_cast<const char*>(get<clf_text>(clf_device_name, device.id).data);
+}
+
+Owned<cl_program> Device::build(const std::string& source) const {
+  return {get(clf_context_build, context.id, source.data(), source.size(), nullptr, 0),
+          clf_program_native_handle};
+}
+
 Kernel Device::kernel(const std::string& source, const std::string& name) const {
-  const Owned<cl_program> program(
-      get(clf_context_build, context.id, source.data(), source.size(), nullptr, 0),
-      clf_program_native_handle);
+  const Owned<cl_program> program = build(source);
   return Kernel(get(clf_program_create_kernel, program.id, name.data(), name.size()));
 }
 

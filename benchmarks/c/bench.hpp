@@ -27,7 +27,9 @@ Function plain() {
 
 extern clf_frame* frame;
 [[noreturn]] void fail(const std::string& message);
-void require(bool condition, const char* what);
+inline void require(bool condition, const char* what) {
+  if (!condition) fail(std::string("wrong result: ") + what);
+}
 inline void check(std::int32_t status) {
   if (status != CLF_SUCCESS) fail(static_cast<const char*>(frame->error->message.data));
 }
@@ -62,12 +64,19 @@ struct Kernel {
   Kernel(const Kernel&) = delete;
   ~Kernel() { clf_object_close(id); }
 
+  /// The native handle, for a kernel that only the plain calls launch.
+  [[nodiscard]] cl_kernel lend() const {
+    return reinterpret_cast<cl_kernel>(get(clf_kernel_native_handle, id));
+  }
+
   clf_kernel id;
 };
 
 /// The preferred device, with a context and a queue that all contenders share.
 struct Device {
   Device();
+  [[nodiscard]] std::string name() const;
+  [[nodiscard]] Owned<cl_program> build(const std::string& source) const;
   [[nodiscard]] Buffer buffer(std::uint64_t size) const;
   [[nodiscard]] Kernel kernel(const std::string& source, const std::string& name) const;
   /// An untimed launch, to the end. The arguments are buffers, and then one integer.
@@ -101,12 +110,11 @@ void report(const std::string& work, const std::string& contender, const char* u
 /// Times the contenders in turns, in an order that rotates, and reports each.
 void compare(const std::string& work, const Plan& plan, const std::vector<Contender>& contenders);
 
-void idle_launch(const Device& device);
-void device_launch(const Device& device);
 void pool(const Device& device);
 void large_transfers(const Device& device);
 void transfers_of_every_size(const Device& device);
 void pinned_transfers(const Device& device);
+void box_transfers(const Device& device);
 void builds(const Device& device);
 /// The child process of `builds`.
 void build_once(const Device& device, const std::string& contender, int salt);

@@ -1,9 +1,12 @@
-// clframe's flat ABI beside plain OpenCL calls. Usage: flat_bench [NAME...]
+// clframe's flat ABI beside plain OpenCL calls. Usage:
+//   flat_bench [NAME...]         the benchmarks with these names, or all
+//   flat_bench table [ROW...]    rows of the table of everyday calls
+//   flat_bench memory [ROW...]   checks that memory stays flat in them
 #include <algorithm>
 #include <cstdio>
 #include <exception>
 
-#include "bench.hpp"
+#include "table.hpp"
 
 namespace bench {
 namespace {
@@ -13,11 +16,10 @@ struct Benchmark {
   void (*run)(const Device&);
 };
 
-// The first is for the do-nothing driver, and runs only when it is named.
 constexpr Benchmark kBenchmarks[] = {
-    {"idle", idle_launch},
-    {"launch", device_launch},
+    {"table", [](const Device& device) { time_table(device, {}); }},
     {"transfers", large_transfers},
+    {"boxes", box_transfers},
     {"pinned", pinned_transfers},
     {"pool", pool},
     {"sizes", transfers_of_every_size},
@@ -25,7 +27,7 @@ constexpr Benchmark kBenchmarks[] = {
 };
 
 std::vector<Benchmark> chosen(const std::vector<std::string>& names) {
-  if (names.empty()) return {std::begin(kBenchmarks) + 1, std::end(kBenchmarks)};
+  if (names.empty()) return {std::begin(kBenchmarks), std::end(kBenchmarks)};
   std::vector<Benchmark> result;
   for (const std::string& name : names) {
     const auto* found = std::find_if(std::begin(kBenchmarks), std::end(kBenchmarks),
@@ -46,13 +48,18 @@ void run(const std::vector<std::string>& arguments) {
     build_once(Device(), arguments[1], std::stoi(arguments[2]));
     return;
   }
-  const std::vector<Benchmark> benchmarks = chosen(arguments);
+  const bool takes_rows =
+      !arguments.empty() && (arguments[0] == "table" || arguments[0] == "memory");
+  const std::vector<Benchmark> benchmarks =
+      takes_rows ? std::vector<Benchmark>() : chosen(arguments);
   const Device device;
-  std::string name =
-      static_cast<const char*>(get<clf_text>(clf_device_name, device.device.id).data);
+  std::string name = device.name();
   std::erase_if(name, [](char c) { return c == '"' || c == '\\'; });
   std::printf("{\"device\": \"%s\"}\n", name.c_str());
   for (const Benchmark& benchmark : benchmarks) benchmark.run(device);
+  if (!takes_rows) return;
+  const auto run_rows = arguments[0] == "table" ? time_table : check_table_memory;
+  run_rows(device, {arguments.begin() + 1, arguments.end()});
 }
 
 }  // namespace
