@@ -5,35 +5,57 @@ import sys
 import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter
+from matplotlib.ticker import FuncFormatter, NullLocator
 
-from results import LANGUAGES, OURS, Measurement, read, rounded, scaled, size_of
+from results import EVERYDAY, OURS, Measurement, by_device, device_title, everyday, read, size_of
 
 OUR_COLOUR = "#0b62c4"
 PEER_COLOUR = "#8a8f98"
+# A language's marker and colour. Its further peers get the same, hollow.
+STYLES = {
+    "c": ("s", "#555b66"),
+    "java": ("^", "#d55e00"),
+    "python": ("o", "#0b62c4"),
+    "rust": ("D", "#009e73"),
+}
 
 
 def colour(measurement: Measurement) -> str:
     return OUR_COLOUR if measurement.contender == OURS else PEER_COLOUR
 
 
-def draw_launches(axes: Axes, launches: list[Measurement]) -> None:
+def draw_everyday(axes: Axes, measurements: list[Measurement]) -> None:
     """Dots and not bars, since the scale is logarithmic."""
-    launches = sorted(launches, key=lambda each: (each.language, each.median))
-    languages = list(dict.fromkeys(each.language for each in launches))
-    rows = [index + 0.6 * languages.index(each.language) for index, each in enumerate(launches)]
-    for row, each in zip(rows, launches, strict=True):
-        divisor, unit = scaled(each)
-        axes.plot([each.low, each.high], [row, row], color=colour(each))
-        axes.plot(each.median, row, "o", color=colour(each))
-        text = f"{rounded(each.median / divisor)} {unit}"
-        axes.annotate(text, (each.high, row), (7, 0), textcoords="offset points", va="center")
-    axes.set_yticks(rows, [f"{LANGUAGES[each.language]}: {each.label}" for each in launches])
-    axes.invert_yaxis()
-    axes.set_xscale("log")
-    axes.set_xlim(right=8 * max(each.high for each in launches))
-    axes.set_xlabel("nanoseconds (less is better)")
-    axes.set_title("A launch, on a driver that does nothing", loc="left")
+    columns = everyday(measurements)
+    drawn = set()
+    for index, (title, column) in enumerate(columns.items()):
+        language = next(iter(column.values())).ours.language
+        marker, tint = STYLES[language]
+        shift = 0.14 * (index - (len(columns) - 1) / 2)
+        axes.plot(
+            [each.ratio for each in column.values()],
+            [EVERYDAY.index(work) + shift for work in column],
+            marker,
+            color=tint,
+            markerfacecolor="none" if language in drawn else tint,
+            markersize=4,
+            label=title,
+        )
+        drawn.add(language)
+    for stripe in range(0, len(EVERYDAY), 2):
+        axes.axhspan(stripe - 0.5, stripe + 0.5, color="#f1f3f5", linewidth=0)
+    axes.axvline(1, color=PEER_COLOUR, linewidth=1, zorder=1)
+    axes.set_yticks(range(len(EVERYDAY)), EVERYDAY)
+    axes.set_ylim(len(EVERYDAY) - 0.5, -0.5)
+    axes.set_xscale("log", base=2)
+    axes.xaxis.set_minor_locator(NullLocator())
+    axes.xaxis.set_major_formatter(FuncFormatter(ratio_label))
+    axes.set_xlabel("clframe's time over the peer's (less is better)")
+    axes.set_title(device_title(measurements[0].device), loc="left")
+
+
+def ratio_label(ratio: float, _position: int) -> str:
+    return f"{ratio:g}" if ratio >= 1 else f"1/{1 / ratio:g}"
 
 
 def size_label(size: float, _position: int) -> str:
@@ -59,27 +81,31 @@ def draw_transfers(axes: Axes, transfers: list[Measurement]) -> None:
     axes.xaxis.set_major_formatter(FuncFormatter(size_label))
     axes.set_ylim(bottom=0)
     axes.set_ylabel("GB/s (more is better)")
-    axes.set_title(f"Ordinary host memory\n{transfers[0].device}", loc="left")
+    axes.set_title(f"Transfers of ordinary host memory, {transfers[0].device}", loc="left")
     axes.legend(frameon=False)
 
 
 def main(out: str, paths: list[str]) -> None:
     measurements = read(paths)
-    launches = [each for each in measurements if each.work == "launch" and each.language != "c"]
+    devices = [own for own in by_device(measurements).values() if everyday(own)]
     transfers = [each for each in measurements if each.language == "c" and size_of(each.work)]
-    if not launches or not transfers:
-        sys.exit("the chart needs a binding's launch benchmark, and C's `sizes`")
+    if not devices or not transfers:
+        sys.exit("the chart needs a table of everyday calls, and C's `sizes`")
     transfers = [each for each in transfers if each.device == transfers[-1].device]
 
     # Text stays text, and the same figures give the same file.
     matplotlib.rcParams["svg.fonttype"] = "none"
     matplotlib.rcParams["svg.hashsalt"] = OURS
     matplotlib.rcParams["font.size"] = 9
-    figure = Figure(figsize=(10, 3.8), layout="constrained")
-    left, right = figure.subplots(1, 2, width_ratios=(2, 3))
-    draw_launches(left, launches)
-    draw_transfers(right, transfers)
-    for axes in (left, right):
+    figure = Figure(figsize=(10, 10), layout="constrained")
+    top, bottom = figure.subfigures(2, 1, height_ratios=(5, 2))
+    panels = top.subplots(1, len(devices), sharey=True, squeeze=False)[0]
+    for axes, own in zip(panels, devices, strict=True):
+        draw_everyday(axes, own)
+    handles, titles = panels[-1].get_legend_handles_labels()
+    top.legend(handles, titles, loc="outside upper center", ncols=len(titles), frameon=False)
+    draw_transfers(bottom.subplots(), transfers)
+    for axes in figure.axes:
         axes.spines[["top", "right"]].set_visible(False)
     figure.savefig(out, metadata={"Date": None})
 

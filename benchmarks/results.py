@@ -8,13 +8,16 @@ ignored.
 import fileinput
 import json
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 OURS = "clframe"
 LANGUAGES = {"c": "C", "java": "Java", "python": "Python", "rust": "Rust"}
 PEERS = {
     "arena": "confined Arena",
+    "buffers": "clframe with buffers",
     "c": "plain C",
+    "c_all_arguments": "plain C, setting every argument",
     "clframe_10x": "itself, on ten times the headers",
     "ffm": "FFM with an Arena",
     "jocl": "JOCL",
@@ -23,7 +26,38 @@ PEERS = {
     "plain": "plain calls",
     "pyopencl": "PyOpenCL",
     "pyopencl_tutorial": "PyOpenCL as in its tutorial",
+    "wait": "clframe's own wait",
 }
+# The rows of the table of everyday calls, and each language with a peer that it is held against.
+EVERYDAY = (
+    "launch",
+    "launch with an event",
+    "launch with a wait list",
+    "launch, waited for",
+    "launch with other buffers",
+    "launch on two queues",
+    "read 4 KiB",
+    "write 4 KiB",
+    "async read, waited for",
+    "async read, awaited",
+    "copy",
+    "fill",
+    "create and release",
+    "buffer from an array",
+    "map and unmap",
+    "size",
+    "event status",
+    "marker",
+    "conjugate gradient",
+    "image pipeline",
+)
+COLUMNS = (
+    ("c", "plain"),
+    ("java", "lwjgl"),
+    ("python", "pyopencl"),
+    ("rust", "opencl3_tuned"),
+    ("rust", "c"),
+)
 
 
 @dataclass(frozen=True)
@@ -46,6 +80,50 @@ class Measurement:
         return PEERS.get(self.contender, self.contender)
 
 
+@dataclass(frozen=True)
+class Comparison:
+    ours: Measurement
+    peer: Measurement
+
+    @property
+    def ratio(self) -> float:
+        return self.ours.median / self.peer.median
+
+
+def compare(
+    measurements: list[Measurement], language: str, peer: str, works: Sequence[str] = EVERYDAY
+) -> dict[str, Comparison]:
+    """The works that both clframe and the peer did, in measurements from one device."""
+    found = {(m.work, m.contender): m for m in measurements if m.language == language}
+    return {
+        work: Comparison(found[work, OURS], found[work, peer])
+        for work in works
+        if (work, OURS) in found and (work, peer) in found
+    }
+
+
+def everyday(measurements: list[Measurement]) -> dict[str, dict[str, Comparison]]:
+    """The columns of one device's table that have a row, under their titles."""
+    columns = {
+        f"{LANGUAGES[language]} / {PEERS[peer]}": compare(measurements, language, peer)
+        for language, peer in COLUMNS
+    }
+    return {title: column for title, column in columns.items() if column}
+
+
+def by_device(measurements: list[Measurement]) -> dict[str, list[Measurement]]:
+    devices: dict[str, list[Measurement]] = {}
+    for each in measurements:
+        devices.setdefault(each.device, []).append(each)
+    return devices
+
+
+def device_title(device: str) -> str:
+    if device.startswith("Fake"):
+        return "The do-nothing driver"
+    return device or "On the host alone"
+
+
 def read(paths: list[str]) -> list[Measurement]:
     """Of measurements with the same name and device, the last counts."""
     found: dict[tuple[str, str], Measurement] = {}
@@ -58,7 +136,7 @@ def read(paths: list[str]) -> list[Measurement]:
                 continue
             entry = json.loads(line)
             if "name" not in entry:
-                device = entry.get("device", device)
+                device = entry.get("device", device).strip()
                 continue
             language, work, contender = split_name(entry["name"])
             figures = (entry[key] for key in ("unit", "median", "low", "high"))
@@ -91,3 +169,8 @@ def scaled(measurement: Measurement) -> tuple[float, str]:
             if measurement.median >= divisor:
                 return divisor, unit
     return 1, measurement.unit
+
+
+def median_text(measurement: Measurement) -> str:
+    divisor, unit = scaled(measurement)
+    return f"{rounded(measurement.median / divisor)} {unit}"

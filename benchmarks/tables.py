@@ -1,13 +1,38 @@
-"""Prints benchmark output as Markdown tables, one for each device: tables.py [FILE...]"""
+"""Prints benchmark output as Markdown tables, for each device: tables.py [FILE...]"""
 
+import statistics
 import sys
 from collections import defaultdict
 from collections.abc import Iterator
 
-from results import LANGUAGES, OURS, Measurement, read, rounded, scaled, size_of
+from results import (
+    EVERYDAY,
+    LANGUAGES,
+    OURS,
+    Comparison,
+    Measurement,
+    by_device,
+    compare,
+    device_title,
+    everyday,
+    median_text,
+    read,
+    rounded,
+    scaled,
+    size_of,
+)
 
 # Works that have no peer, and the contender that stands for clframe in each.
 STAND_INS = {"threads": "two"}
+# Works that are also held against another way to do them in clframe: that way, and the row's title.
+OWN_PEERS = {
+    "launch with arrays": ("buffers", "launch with arrays / with buffers"),
+    "async read, awaited": ("wait", "async read, awaited / waited for"),
+}
+# From this ratio on, a row counts as lost. Less is within the noise between runs.
+LOST = 1.05
+
+Columns = dict[str, dict[str, Comparison]]
 
 
 def figure(measurement: Measurement) -> str:
@@ -29,6 +54,57 @@ def row(*cells: str) -> str:
 
 def heading(*cells: str) -> str:
     return f"\n{row(*cells)}\n{'|---' * len(cells)}|"
+
+
+def marked(value: float) -> str:
+    text = f"{value:.2f}" if value < 10 else f"{value:.0f}"
+    return f"**{text}**" if value >= LOST else text
+
+
+def cell(comparison: Comparison | None) -> str:
+    if comparison is None:
+        return ""
+    times = f"{median_text(comparison.ours)} / {median_text(comparison.peer)}"
+    return f"{marked(comparison.ratio)} ({times})"
+
+
+def everyday_table(columns: Columns) -> Iterator[str]:
+    yield heading("work", *columns)
+    for work in EVERYDAY:
+        if any(work in column for column in columns.values()):
+            yield row(work, *(cell(column.get(work)) for column in columns.values()))
+    means = (
+        statistics.geometric_mean(each.ratio for each in column.values())
+        for column in columns.values()
+    )
+    yield row("geometric mean", *map(marked, means))
+
+
+def own_peers(measurements: list[Measurement]) -> Columns:
+    columns: Columns = defaultdict(dict)
+    for language, title in LANGUAGES.items():
+        for work, (peer, _) in OWN_PEERS.items():
+            if found := compare(measurements, language, peer, [work]):
+                columns[title].update(found)
+    return columns
+
+
+def own_peers_table(columns: Columns) -> Iterator[str]:
+    yield heading("within clframe", *columns)
+    for work, (_, title) in OWN_PEERS.items():
+        if any(work in column for column in columns.values()):
+            yield row(title, *(cell(column.get(work)) for column in columns.values()))
+
+
+def left_over(measurements: list[Measurement], shown: list[Comparison]) -> list[Measurement]:
+    """Those that no table has shown, each with clframe's figure for the same work."""
+    seen = {each for comparison in shown for each in (comparison.ours, comparison.peer)}
+    works = {(each.language, each.work) for each in measurements if each not in seen}
+    return [
+        each
+        for each in measurements
+        if each not in seen or (each.contender == OURS and (each.language, each.work) in works)
+    ]
 
 
 def comparisons(measurements: list[Measurement]) -> Iterator[str]:
@@ -62,14 +138,19 @@ def sweep(measurements: list[Measurement]) -> Iterator[str]:
 
 
 def tables(measurements: list[Measurement]) -> Iterator[str]:
-    yield "Medians, with the quartiles in brackets. A ratio is clframe's figure over the other's."
-    for device in dict.fromkeys(each.device for each in measurements):
-        own = [each for each in measurements if each.device == device]
+    yield "Figures are medians, and a ratio is clframe's figure over the other's. In the tables of"
+    yield f"everyday calls, a ratio of {LOST} or more is bold. Elsewhere the quartiles are in brackets."
+    for device, own in by_device(measurements).items():
         sized = [each for each in own if each.language == "c" and size_of(each.work)]
         if len({size_of(each.work) for each in sized}) < 2:
             sized = []
-        yield f"\n## {device or 'On the host alone'}"
-        if others := [each for each in own if each not in sized]:
+        yield f"\n## {device_title(device)}"
+        shown: list[Comparison] = []
+        for columns, table in ((everyday(own), everyday_table), (own_peers(own), own_peers_table)):
+            if columns:
+                yield from table(columns)
+            shown += (each for column in columns.values() for each in column.values())
+        if others := left_over([each for each in own if each not in sized], shown):
             yield from comparisons(others)
         if sized:
             yield from sweep(sized)

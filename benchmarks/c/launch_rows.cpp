@@ -39,6 +39,11 @@ struct Launches {
     check(clf_event_wait(frame, done.id));
   }
 
+  Launches(const Launches&) = delete;
+  ~Launches() {
+    for (const clf_device_array each : arrays) clf_object_close(each);
+  }
+
   /// The record of the next launch.
   clf_launch* next(clf_id a, clf_id b, clf_id out, clf_command_queue queue,
                    std::uint32_t shape = 1) {
@@ -78,6 +83,7 @@ struct Launches {
   Kernel ours, theirs;
   cl_kernel plain = theirs.lend();
   Buffers sets[2];
+  std::vector<clf_device_array> arrays;
   Owned<cl_event> done;
   std::uint32_t step = 0;
   struct {
@@ -105,6 +111,22 @@ Row on_two_queues(const Device& device, const std::shared_ptr<Launches>& all) {
       "launch on two queues",
       {and_finish_other(through_clframe(device, ours)), and_finish_other(plainly(device, plain))},
       [all] { all->verify(all->sets[(all->step + 1) % 2]); }};
+}
+
+/// The same launch, with typed arrays over the buffers.
+Row with_arrays(const Device& device, const std::shared_ptr<Launches>& all) {
+  Launches& l = *all;
+  const auto array = [&](const Buffer& buffer, clf_element_type type) {
+    return l.arrays.emplace_back(
+        get(clf_buffer_as_array, buffer.id, device.queue.id, type, &kItems, 1, 0));
+  };
+  const auto ours =
+      [&l, a = array(l.sets[0].a, CLF_ARG_FLOAT), b = array(l.sets[0].b, CLF_ARG_FLOAT),
+       out = array(l.sets[0].out, CLF_ARG_UINT)] { launch(l.next(a, b, out, l.device.queue.id)); };
+  return {"launch with arrays",
+          {through_clframe(device, ours), through_clframe(
+                                              device, [&l] { launch(l.next()); }, "buffers")},
+          [all] { all->verify(all->sets[0]); }};
 }
 
 }  // namespace
@@ -146,6 +168,7 @@ Rows launch_rows(const Device& device) {
             l.launch_plainly();
             check_plain(PLAIN(clFinish)(l.device.queue.native));
           }),
+      with_arrays(device, all),
       other_buffers,
       on_two_queues(device, all),
   };
