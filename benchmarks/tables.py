@@ -139,7 +139,7 @@ def sweep(measurements: list[Measurement]) -> Iterator[str]:
 
 def tables(measurements: list[Measurement]) -> Iterator[str]:
     yield "Figures are medians, and a ratio is clframe's figure over the other's. In the tables of"
-    yield f"everyday calls, a ratio of {LOST} or more is bold. Elsewhere the quartiles are in brackets."
+    yield f"everyday calls, a ratio of {LOST} or more is bold. The others have the quartiles."
     for device, own in by_device(measurements).items():
         sized = [each for each in own if each.language == "c" and size_of(each.work)]
         if len({size_of(each.work) for each in sized}) < 2:

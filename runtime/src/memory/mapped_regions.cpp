@@ -28,6 +28,22 @@ struct MappedRegions::Region {
   std::vector<std::uint64_t> ordered_queues;
 };
 
+/// Holds the lock for a change of the indexes, and then tells the context their new size.
+class MappedRegions::Change {
+ public:
+  explicit Change(MappedRegions& regions) : regions_(regions), lock_(regions.mutex_) {}
+  ~Change() {
+    const std::size_t count = regions_.open_.size() + regions_.closing_.size();
+    regions_.context_.mapped_regions.store(static_cast<std::uint32_t>(count), std::memory_order_release);
+  }
+  Change(const Change&) = delete;
+  Change& operator=(const Change&) = delete;
+
+ private:
+  MappedRegions& regions_;
+  std::lock_guard<std::mutex> lock_;
+};
+
 namespace {
 
 std::pair<bool, std::uint64_t> key_of(const MemoryState& memory) {
@@ -48,9 +64,8 @@ std::shared_ptr<MappedRegions::Region> MappedRegions::open(const MemoryState& me
   auto region =
       std::make_shared<Region>(Region{key_of(memory), memory.lineage(), writes, std::move(gates)});
   if (!is_exclusive) return region;
-  const std::lock_guard lock(mutex_);
+  const Change change(*this);
   open_.emplace(region->key, region);
-  ++context_.mapped_regions;
   return region;
 }
 
@@ -59,24 +74,21 @@ void MappedRegions::erase_open(Region& region) {
   const auto [first, end] = open_.equal_range(region.key);
   const auto entry =
       std::find_if(first, end, [&](const auto& each) { return each.second.get() == &region; });
-  if (entry == end) return;
-  open_.erase(entry);
-  --context_.mapped_regions;
+  if (entry != end) open_.erase(entry);
 }
 
 void MappedRegions::close(const std::shared_ptr<Region>& region, const Unmapper& unmap) {
   // With the lock held throughout, a command finds the region either open or with its unmap.
-  const std::lock_guard lock(mutex_);
+  const Change change(*this);
   if (!region->is_mapped) fail(CLF_CLOSED_OBJECT, "the Mapping has been unmapped");
   region->unmap = unmap(region->is_awaited);
   region->ordered_queues = {region->unmap.queue};
   closing_.emplace(region->key, region);
-  ++context_.mapped_regions;
   erase_open(*region);
 }
 
 void MappedRegions::drop(const std::shared_ptr<Region>& region) {
-  const std::lock_guard lock(mutex_);
+  const Change change(*this);
   erase_open(*region);
 }
 
@@ -156,7 +168,7 @@ cl_int MappedRegions::follow(Region& region, QueueState* queue) {
 
 /// Looks at the next memory in turn, so that the unmaps of memory that is never used again go too.
 void MappedRegions::forget_an_ended_unmap() {
-  const std::lock_guard lock(mutex_);
+  const Change change(*this);
   auto entry = closing_.upper_bound(last_visited_);
   if (entry == closing_.end()) entry = closing_.begin();
   if (entry == closing_.end()) return;
@@ -164,13 +176,12 @@ void MappedRegions::forget_an_ended_unmap() {
   while (entry != closing_.end() && entry->first == last_visited_ &&
          assumed_status(context_.platform, entry->second->unmap.event.get()) <= CL_COMPLETE) {
     entry = closing_.erase(entry);
-    --context_.mapped_regions;
   }
 }
 
 void MappedRegions::order_after_unmaps(const MemoryState* memory, QueueState* queue,
                                        std::span<const Ref> awaited) {
-  const std::lock_guard lock(mutex_);
+  const Change change(*this);
   auto [entry, end] = memory != nullptr
                           ? closing_.equal_range(key_of(*memory))
                           : std::pair(closing_.lower_bound({true, 0}), closing_.end());
@@ -187,7 +198,6 @@ void MappedRegions::order_after_unmaps(const MemoryState* memory, QueueState* qu
     }
     const bool has_lost_bytes = status < 0 && region.unmap.has_bytes && memory != nullptr;
     entry = closing_.erase(entry);
-    --context_.mapped_regions;
     if (has_lost_bytes) refuse_lost_bytes(status);
   }
 }

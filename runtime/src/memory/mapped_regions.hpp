@@ -51,6 +51,7 @@ class MappedRegions {
   void forget_an_ended_unmap();
 
  private:
+  class Change;
   using Regions = std::vector<std::shared_ptr<Region>>;
   /// Whether the memory is SVM, and the serial of the whole that it is part of.
   using Key = std::pair<bool, std::uint64_t>;
