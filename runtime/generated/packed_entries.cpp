@@ -19,6 +19,8 @@ std::span<const Row> table() {
     {"clf_buffer_create_sub_buffer", computation<clf_buffer_create_sub_buffer>},
     {"clf_buffer_from_native", computation<clf_buffer_from_native>},
     {"clf_buffer_pool_idle_size", computation<clf_buffer_pool_idle_size>},
+    {"clf_buffer_pool_limit", computation<clf_buffer_pool_limit>},
+    {"clf_buffer_pool_set_limit", action<clf_buffer_pool_set_limit>},
     {"clf_buffer_pool_take", computation<clf_buffer_pool_take>},
     {"clf_buffer_pool_trim", action<clf_buffer_pool_trim>},
     {"clf_buffer_set_content_size_buffer_pocl", action<clf_buffer_set_content_size_buffer_pocl>},

@@ -715,8 +715,8 @@ def clf_context_create_buffer_pool(frame: _Any, context: int, flags: int, result
 
 
 def clf_buffer_pool_take(frame: _Any, pool: int, size: int, result: _Any) -> int:
-    """Gives a buffer with undefined contents that no queued work uses. Closing it gives it
-    back.
+    """Gives a buffer with undefined contents. Closing it gives it back, even if commands are
+    queued.
 
     int32_t clf_buffer_pool_take(clf_frame* frame, clf_buffer_pool pool, clf_size size,
     clf_buffer* result)
@@ -746,6 +746,32 @@ def clf_buffer_pool_idle_size(frame: _Any, pool: int, result: _Any) -> int:
             "clf_buffer_pool_idle_size", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
             _c.POINTER(_c.c_uint64))
     return _function(frame, pool, result)
+
+
+def clf_buffer_pool_limit(frame: _Any, pool: int, result: _Any) -> int:
+    """The most bytes that wait to be reused. At first it is a quarter of the device's
+    memory, or the size of its largest buffer if that is more.
+
+    int32_t clf_buffer_pool_limit(clf_frame* frame, clf_buffer_pool pool, clf_size*
+    result)
+    """
+    _function = _bind(
+            "clf_buffer_pool_limit", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
+            _c.POINTER(_c.c_uint64))
+    return _function(frame, pool, result)
+
+
+def clf_buffer_pool_set_limit(frame: _Any, pool: int, size: int) -> int:
+    """Sets how much memory may wait to be reused. Beyond that, what has waited longest is
+    released.
+
+    int32_t clf_buffer_pool_set_limit(clf_frame* frame, clf_buffer_pool pool, clf_size
+    size)
+    """
+    _function = _bind(
+            "clf_buffer_pool_set_limit", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
+            _c.c_uint64)
+    return _function(frame, pool, size)
 
 
 def clf_command_queue_create_array(

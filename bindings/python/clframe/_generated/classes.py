@@ -11809,7 +11809,10 @@ class BufferPool(_Object, kind=16):
         """The most bytes that wait to be reused. At first it is a quarter of the device's
         memory, or the size of its largest buffer if that is more.
         """
-        return _call("clf_buffer_pool_limit", _c.SIZE, self)
+        _result = _unsigned["clf_buffer_pool_limit"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
 
     def set_limit(self, size: int) -> None:
         """Sets how much memory may wait to be reused. Beyond that, what has waited longest is
@@ -11818,7 +11821,15 @@ class BufferPool(_Object, kind=16):
         Args:
             size: The limit in bytes.
         """
-        _call("clf_buffer_pool_set_limit", None, self, size=(_c.SIZE, size))
+        try:
+            _record = _pack_NN(
+                self._clf_id,
+                size if _type(size) is int else _c.SIZE.encode(size),
+            )
+        except _UNFIT as _failure:
+            raise _explain(_failure, "clf_buffer_pool_set_limit", size=(_c.SIZE, size)) from None
+        if _unsigned["clf_buffer_pool_set_limit"](_record):
+            _check()
 
 
 class DeviceArray(_DeviceArrayBase, _Object, kind=17):

@@ -1303,7 +1303,8 @@ extern "C" {
             frame: *mut clf_frame, context: clf_context, flags: clf_mem_flags,
             result: *mut clf_buffer_pool) -> i32;
 
-    /// Gives a buffer with undefined contents that no queued work uses. Closing it gives it back.
+    /// Gives a buffer with undefined contents. Closing it gives it back, even if commands are
+    /// queued.
     ///
     /// # Safety
     ///
@@ -1326,6 +1327,24 @@ extern "C" {
     /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_buffer_pool_idle_size(
             frame: *mut clf_frame, pool: clf_buffer_pool, result: *mut clf_size) -> i32;
+
+    /// The most bytes that wait to be reused. At first it is a quarter of the device's memory, or
+    /// the size of its largest buffer if that is more.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_buffer_pool_limit(
+            frame: *mut clf_frame, pool: clf_buffer_pool, result: *mut clf_size) -> i32;
+
+    /// Sets how much memory may wait to be reused. Beyond that, what has waited longest is
+    /// released.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_buffer_pool_set_limit(
+            frame: *mut clf_frame, pool: clf_buffer_pool, size: clf_size) -> i32;
 
     /// Makes an array whose contents are undefined.
     ///

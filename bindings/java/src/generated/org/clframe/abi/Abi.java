@@ -1227,7 +1227,8 @@ public final class Abi {
   }
 
   /**
-   * Gives a buffer with undefined contents that no queued work uses. Closing it gives it back.
+   * Gives a buffer with undefined contents. Closing it gives it back, even if commands are
+   * queued.
    *
    * <p>{@code int32_t clf_buffer_pool_take(clf_frame* frame, clf_buffer_pool pool, clf_size
    * size, clf_buffer* result)}
@@ -1276,6 +1277,44 @@ public final class Abi {
     }
     try {
       return (int) Call.HANDLE.invokeExact(frame, pool, result);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
+   * The most bytes that wait to be reused. At first it is a quarter of the device's memory, or
+   * the size of its largest buffer if that is more.
+   *
+   * <p>{@code int32_t clf_buffer_pool_limit(clf_frame* frame, clf_buffer_pool pool, clf_size*
+   * result)}
+   */
+  public static int clf_buffer_pool_limit(MemorySegment frame, long pool, MemorySegment result) {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_buffer_pool_limit",
+          FunctionDescriptor.of(JAVA_INT, ADDRESS, JAVA_LONG, ADDRESS));
+    }
+    try {
+      return (int) Call.HANDLE.invokeExact(frame, pool, result);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
+   * Sets how much memory may wait to be reused. Beyond that, what has waited longest is
+   * released.
+   *
+   * <p>{@code int32_t clf_buffer_pool_set_limit(clf_frame* frame, clf_buffer_pool pool,
+   * clf_size size)}
+   */
+  public static int clf_buffer_pool_set_limit(MemorySegment frame, long pool, long size) {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_buffer_pool_set_limit",
+          FunctionDescriptor.of(JAVA_INT, ADDRESS, JAVA_LONG, JAVA_LONG));
+    }
+    try {
+      return (int) Call.HANDLE.invokeExact(frame, pool, size);
     } catch (Throwable thrown) {
       throw Linking.unchecked(thrown);
     }
