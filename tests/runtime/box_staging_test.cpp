@@ -72,13 +72,12 @@ TEST_F(HazardOfBoxStaging, AnImagesRegionMovesItsPixelsAndNoOther) {
   for (const clf_image_desc& desc : {clf_image_desc{CL_MEM_OBJECT_IMAGE2D, 1100, 1200},
                                      clf_image_desc{CL_MEM_OBJECT_IMAGE3D, 130, 100, 30},
                                      clf_image_desc{CL_MEM_OBJECT_IMAGE2D_ARRAY, 600, 500, 0, 3}}) {
-    const Word slices = std::max<Word>(desc.image_depth + desc.image_array_size, 1);
+    const Word slices = std::max<Word>(desc.depth + desc.array_size, 1);
     const Words origin{2, 3, slices > 1 ? 1U : 0U};
-    const Words region{desc.image_width - 3, desc.image_height - 4, slices - origin[2]};
+    const Words region{desc.width - 3, desc.height - 4, slices - origin[2]};
     const Words sides{4 * region[0], region[1], region[2]};
-    const Place in_image{{4 * origin[0], origin[1], origin[2]},
-                         4 * desc.image_width,
-                         4 * desc.image_width * desc.image_height};
+    const Place in_image{
+        {4 * origin[0], origin[1], origin[2]}, 4 * desc.width, 4 * desc.width * desc.height};
     const Place on_host{{0, 0, 0}, sides[0] + 8, (sides[0] + 8) * (sides[1] + 1)};
     const Bytes host = patterned(on_host.slice_pitch * sides[2]);
     Bytes expected(in_image.slice_pitch * slices, 255);
@@ -88,7 +87,7 @@ TEST_F(HazardOfBoxStaging, AnImagesRegionMovesItsPixelsAndNoOther) {
     copy_box(host, on_host, expected, in_image, sides);
     Bytes whole(expected.size());
     run(clf_command_queue_read_image, queue, picture, whole);
-    EXPECT_TRUE(whole == expected) << desc.image_type;
+    EXPECT_TRUE(whole == expected) << desc.type;
   }
 }
 
@@ -106,6 +105,7 @@ TEST_F(HazardOfBoxStaging, AWriteSeesWhatAnEarlierCommandPutInItsMemory) {
 }
 
 TEST_F(HazardOfBoxStaging, AForbiddenTransferIsRefusedAtOnce) {
+  if (on_fake_driver()) GTEST_SKIP() << "this driver does not check the flags";
   const Id locked = make(clf_context_create_buffer, context, 64, CL_MEM_HOST_READ_ONLY);
   const Id hidden =
       make(clf_context_create_image, context, &kRgba8, &kFourByFour, CL_MEM_HOST_NO_ACCESS);
@@ -132,6 +132,8 @@ TEST_F(FakeBoxStaging, ATransferGoesInPiecesUnlessADriverMayRefuseItsPitches) {
 }
 
 TEST_F(FakeBoxStaging, AnAsyncTransferIsRefusedAtOnceIfTheDriverWouldRefuseThePlainOne) {
+  // The first transfer makes the ring, which takes a command.
+  run(clf_command_queue_write_buffer_rect, queue, buffer(64), Bytes(64), Words{8, 8});
   fake("hold; fail clEnqueueWriteBufferRect always -13");
   EXPECT_ERROR(attempt(clf_command_queue_write_buffer_rect_async, queue, buffer(64), Bytes(64), 0,
                        Words{8, 8}),
