@@ -8,10 +8,13 @@ namespace clframe {
 namespace {
 
 constexpr unsigned kMostRings = 4;
-constexpr std::uint64_t kSmallestStaged = std::uint64_t{4} << 20;
+
+/// The smallest transfer that gains from staging with this many cores; CLF_WHOLE if none does.
 /// Drivers download faster than they upload, so it takes more cores to overtake them.
-constexpr unsigned kFewestCoresUp = 4;
-constexpr unsigned kFewestCoresDown = 4;
+std::uint64_t smallest_staged(unsigned cores, bool is_write) {
+  if (cores < (is_write ? 4 : 6)) return CLF_WHOLE;
+  return std::uint64_t{cores < 8 ? 16U : 4U} << 20;
+}
 
 /// The address of each ring in the process. An element is 0 while it is free, and `kReserved`
 /// while its ring is being allocated.
@@ -32,8 +35,7 @@ bool wants_staging(ContextState& context, std::uint64_t size, bool is_write) {
   static const os::Switch choice = os::environment_switch("CLFRAME_STAGING");
   static const unsigned cores = os::usable_cores();
   if (choice != os::Switch::Auto) return choice == os::Switch::On && size != 0;
-  return size >= kSmallestStaged && cores >= (is_write ? kFewestCoresUp : kFewestCoresDown) &&
-         context.is_discrete();
+  return size >= smallest_staged(cores, is_write) && context.is_discrete();
 }
 
 std::shared_ptr<PinnedMemory> borrow_ring(ContextState& context) {

@@ -70,8 +70,9 @@ void count_as_open(const Object& object) {
 
 /// Clears the id's open bit, and pins its object. The result is empty unless this call closed it.
 Ref pin_and_close(clf_id id) {
-  // Events are the commonest objects, and never permanent. One that has no pin takes one step.
-  Object* slot = kind_of(id) == Kind::Event ? table::slot_of(id) : nullptr;
+  // An object that has no pin takes one step, unless it may be permanent.
+  const bool may_be_permanent = kind_of(id) == Kind::Platform || kind_of(id) == Kind::Device;
+  Object* slot = may_be_permanent ? nullptr : table::slot_of(id);
   std::uint64_t unpinned = word_of(id, kOpen);
   if (slot != nullptr && slot->word.compare_exchange_strong(unpinned, word_of(id, 1)))
     return Ref::take(slot);

@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
+#include <fstream>
 #include <thread>
 
 #if defined(_WIN32)
@@ -43,7 +44,15 @@ Switch environment_switch(const char* name) {
 unsigned usable_cores() {
 #if defined(__linux__)
   cpu_set_t allowed;
-  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
+  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) {
+    const unsigned cores = CPU_COUNT(&allowed);
+    // A container may see all the cores, but get the time of only a few. No quota reads as "max".
+    std::uint64_t quota = 0;
+    std::uint64_t period = 0;
+    std::ifstream("/sys/fs/cgroup/cpu.max") >> quota >> period;
+    if (period == 0) return cores;
+    return static_cast<unsigned>(std::clamp<std::uint64_t>(quota / period, 1, cores));
+  }
 #endif
   return std::max(1U, std::thread::hardware_concurrency());
 }
