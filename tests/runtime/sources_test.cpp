@@ -16,11 +16,6 @@ std::string utf8(const fs::path& path) {
 
 class Sources : public OnDevice {
  protected:
-  Sources() {
-    setenv("CLFRAME_CACHE", "on", 1);
-    setenv("CLFRAME_CACHE_DIR", (root.path / "cache").string().c_str(), 1);
-  }
-
   /// Writes a file, and gives its path.
   std::string add(const std::string& name, const std::string& text) const {
     fs::create_directories((folder / name).parent_path());
@@ -62,7 +57,15 @@ class Sources : public OnDevice {
 #endif
 };
 using RealSources = Sources;
-using FakeSources = Sources;
+
+/// Each test on the fake driver has a process of its own, so the variables need no restoring.
+class FakeSources : public Sources {
+ protected:
+  FakeSources() {
+    setenv("CLFRAME_CACHE", "on", 1);
+    setenv("CLFRAME_CACHE_DIR", (root.path / "cache").string().c_str(), 1);
+  }
+};
 
 TEST_F(RealSources, IncludesAndValuesReachTheCompilerAsTheyAre) {
   const std::string bom = "\xEF\xBB\xBF";
