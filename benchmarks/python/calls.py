@@ -37,6 +37,13 @@ WAS_READ = "same(host, read(a))"
 
 ROWS = {
     "launch": row(f"{OUR_LAUNCH})", f"{THEIR_LAUNCH})", LAUNCHED),
+    "launch with arrays": Row(
+        {
+            "clframe": "kernel.launch(queue, SIZE, x, y, z, 2.0, SIZE, step)",
+            "buffers": f"{OUR_LAUNCH})",
+        },
+        "read(z)[0] + read(out)[0] == 2",
+    ),
     "launch with an event": row(
         f"kernel.launch_async(queue, SIZE, {ARGUMENTS})", f"{THEIR_LAUNCH})", LAUNCHED
     ),
@@ -163,14 +170,20 @@ def our_side(ours: Ours) -> Side:
         ours.queue.read_buffer(buffer, host)
         return host
 
-    return Side(
+    x, y, z = (ours.queue.zeros(SIZE, dtype) for dtype in (np.float32, np.float32, np.int32))
+    side = Side(
         ours,
+        x=x,
+        y=y,
+        z=z,
         kernel=ours.kernel,
         queues=[ours.queue, ours.context.create_command_queue()],
         event=ours.queue.marker_async(),
         read=read,
         write=ours.queue.write_buffer,
     )
+    side.variables["sets"].append([x, y, z])  # A check starts from zeros in these too.
+    return side
 
 
 def their_side(theirs: Theirs) -> Side:

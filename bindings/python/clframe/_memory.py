@@ -1,7 +1,7 @@
 """Views of HostMemory and of mappings, which never dangle.
 
-Python can't revoke a view. So each view holds a lease: a second id of the same object, for which
-the runtime keeps the bytes valid.
+Python can't revoke a view. So each view holds a lease: an open id of the object, for which the
+runtime keeps the bytes valid.
 """
 
 from __future__ import annotations
@@ -38,17 +38,23 @@ class _Lease:
 
     __slots__ = ("__weakref__", "owners")
 
-    def __init__(self, memory: Object) -> None:
-        self.owners = [internal_makers["clf_object_share"](memory._owner)]
-        if self.owners[0].value == CLF_PACKED_FAILED:
-            check()
+    owners: list[ctypes.c_uint64]
+
+
+def _second_id(memory: Object) -> ctypes.c_uint64:
+    owner: ctypes.c_uint64 = internal_makers["clf_object_share"](memory._owner)
+    if owner.value == CLF_PACKED_FAILED:
+        check()
+    return owner
 
 
 class _Memory(Object, _host.Viewable):
     __slots__ = ()
 
     def _lease(self) -> _Lease:
-        return _Lease(self)
+        lease = _Lease()
+        lease.owners = [_second_id(self)]
+        return lease
 
     def view(self, format: str = "B") -> memoryview[Any]:
         """The memory without a copy, as elements of a `struct` format such as "f"."""
@@ -107,8 +113,11 @@ class MappingBase(_Memory):
 
     def _lease(self) -> _Lease:
         with self._lock:
-            lease = self._current_lease() or _Lease(self)
-            self._current_lease = ref(lease)
+            if (lease := self._current_lease()) is None:
+                # The mapping's own id is enough, since it is not closed while there is a lease.
+                lease = _Lease()
+                lease.owners = [self._owner]
+                self._current_lease = ref(lease)
             return lease
 
     def _drop_needless_views(self) -> None:
@@ -128,6 +137,8 @@ class MappingBase(_Memory):
             if lease is None:
                 Object.close(self)
             else:
+                # An interrupt could drop the closing owner early, and the second id outlasts that.
+                lease.owners.append(_second_id(self))
                 lease.owners.append(internal_owner()(self._clf_id))
             return lease is None
 

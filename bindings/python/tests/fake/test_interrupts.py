@@ -11,7 +11,7 @@ import sys
 
 import clframe as cl
 from clframe import _library, _notifications, _stack
-from support import Rig, eventually, fake, own_process
+from support import Rig, eventually, fails, fake, own_process
 
 PACKAGE = os.path.dirname(cl.__file__)
 # These bytecodes enter and leave a handler. Python never runs a signal handler before one of them,
@@ -128,6 +128,27 @@ def test_a_result_is_closed_while_the_traceback_still_lives(rig):
         rig.queue.write_buffer(buffer, bytes(64))
     else:
         raise AssertionError("the call was not interrupted")
+
+
+@own_process()
+def test_a_mapping_lasts_as_long_as_its_view(rig):
+    buffer, views = rig.context.create_buffer(64), []
+
+    def close_while_viewed():
+        mapping = rig.queue.map_buffer(buffer)
+        views.append(mapping.view())
+        with contextlib.suppress(ZeroDivisionError), mapping:
+            raise ZeroDivisionError
+
+    def check():
+        if views:
+            with fails("CLF_STILL_MAPPED"):
+                rig.queue.write_buffer(buffer, bytes(64))
+        views.clear()
+        rig.queue.write_buffer(buffer, bytes(64))
+
+    gc.freeze()
+    interrupt_everywhere(close_while_viewed, check)
 
 
 def is_locked(host):
