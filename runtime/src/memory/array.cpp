@@ -5,10 +5,10 @@
 #include <algorithm>
 
 #include "driver/checks/support.hpp"
-#include "driver/handles.hpp"
 #include "memory/array_order.hpp"
 #include "memory/formulas.hpp"
 #include "memory/pool.hpp"
+#include "memory/sub_buffers.hpp"
 
 namespace clframe {
 namespace {
@@ -33,20 +33,6 @@ std::uint64_t first_axis(const ArrayLayout& layout) {
 /// The layout of one step along the first axis.
 ArrayLayout row_of(const ArrayLayout& layout) {
   return {layout.type, std::span(layout.shape).subspan(1)};
-}
-
-/// OpenCL has no sub-buffer of a sub-buffer, so this makes one of the buffer at the root.
-Ref new_sub_buffer(Object& buffer, std::uint64_t offset, std::uint64_t size) {
-  constexpr cl_mem_flags kAccess = CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY | CL_MEM_READ_ONLY |
-                                   CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_READ_ONLY |
-                                   CL_MEM_HOST_NO_ACCESS;
-  const checks::Placement place(native<cl_mem>(&buffer));
-  const cl_buffer_region region{place.offset + offset, size};
-  const cl_mem_flags flags = place.root != buffer.native ? flags_of(buffer) & kAccess : 0;
-  auto* made = buffer.platform->create<Fn::clCreateSubBuffer>(
-      place.root, flags, cl_buffer_create_type{CL_BUFFER_CREATE_TYPE_REGION}, &region);
-  return wrap_made(Kind::Buffer, made, buffer,
-                   [&](Object& part) { return new_memory_state(part, &buffer); });
 }
 
 }  // namespace

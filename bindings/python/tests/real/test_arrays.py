@@ -4,6 +4,7 @@ import asyncio
 import copy
 import ctypes
 import pickle
+import weakref
 from array import array
 from pathlib import Path
 from typing import Annotated
@@ -12,7 +13,7 @@ import numpy as np
 import pytest
 
 import clframe as cl
-from support import ADD, Rig, churn, fails, output_of
+from support import ADD, Rig, churn, eventually, fails, output_of
 
 X = np.arange(1024, dtype=np.float32)
 GRID = np.arange(12, dtype=np.int32).reshape(3, 4)
@@ -235,6 +236,27 @@ def test_slices_are_kernel_arguments_where_the_device_can_address_them(place, qu
     place.add.launch(queue, 1, x[1:].copy(), x, out, 1)
     assert out[0].item() == 1
     place.add.launch(queue, 0, x[:0], x[:0], out[:0], 1)
+
+
+@pytest.mark.parametrize("is_pooled", [False, True])
+def test_slices_may_be_dropped_while_their_launches_run(place, queue, is_pooled):
+    pool = place.context.create_buffer_pool() if is_pooled else None
+    x, out = queue.full(512, 1, "f4", pool=pool), queue.zeros(512, "f4", pool=pool)
+    for step in range(1000):
+        part = slice(step % 2 * 256, step % 2 * 256 + 256)
+        place.add.launch(queue, 1, x[part], out[part], out[part], 1)
+        x.fill(1)
+    assert (out[0].item(), out[256].item()) == (500, 500)
+
+
+def test_a_slice_does_not_keep_the_memory_of_a_closed_array(place, queue):
+    host = np.zeros(512, np.float32)
+    watched, x = weakref.ref(host), place.context.buffer_using(host).as_array(queue, "f4")
+    place.add.launch(queue, 1, x[256:], x[256:], x[:256], 1)
+    place.add.launch(queue, 1, *[queue.zeros(1, "f4")] * 3, 1)  # Rusticl holds the last arguments.
+    queue.finish()
+    del host, x
+    eventually(lambda: watched() is None)
 
 
 def test_an_array_goes_where_a_buffer_does(place, queue):

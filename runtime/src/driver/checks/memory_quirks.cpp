@@ -22,6 +22,7 @@ MemoryQuirks::MemoryQuirks(const Devices& devices) {
     const std::uint32_t version = major_version(devices.all.front());
     rect_copies_need_whole_buffers = image_copies_need_whole_buffers = version < 7;
     mishandles_buffer_images = version == 3;
+    frees_sub_buffers_unsafely = version >= 6;
   } else if (name == "rusticl") {
     image_copies_need_whole_buffers = true;
     const bool is_first_release = major_version(devices.all.front()) == 22;

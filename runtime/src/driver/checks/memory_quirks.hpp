@@ -23,6 +23,9 @@ struct MemoryQuirks {
   bool ignores_host_pitches = false;
   /// The driver makes images of formats that it does not list, with pixel sizes of its own.
   bool accepts_any_format = false;
+  /// If a command has the last reference to a sub-buffer, the driver's thread frees that without
+  /// the lock under which a command on the whole buffer goes through its sub-buffers.
+  bool frees_sub_buffers_unsafely = false;
 };
 
 }  // namespace clframe::checks
