@@ -120,7 +120,7 @@ class DeviceArrayBase(Object):
 
     def item(self) -> Any:
         """Reads the only element. It needs no NumPy."""
-        if any(length != 1 for length in self.shape):
+        if self.shape.count(1) != self.ndim:
             raise ValueError(
                 f"an array of the shape {self.shape} is not a single value; index it or read it"
             )

@@ -420,13 +420,13 @@ def element_of(dtype: Any) -> Element:
     """The element type for a class of clframe, ctypes or Python, or for what NumPy takes."""
     if isinstance(dtype, type):
         return _of_class(dtype)
+    np = loaded_numpy()
+    if np and isinstance(dtype, np.dtype):
+        return _of_dtype(dtype)
     if isinstance(dtype, Element):
         return dtype
     if isinstance(dtype, str) and (found := _BY_NAME.get(dtype.lstrip("<>=|"))):
         return found
-    np = loaded_numpy()
-    if np and isinstance(dtype, np.dtype):
-        return _of_dtype(dtype)
     if np and isinstance(dtype, str | list | tuple | dict):
         try:
             return _of_dtype(np.dtype(dtype))

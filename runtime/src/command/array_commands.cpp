@@ -73,6 +73,9 @@ Ref ArrayCommands::begin_transfer(bool is_write, const HostElements& host, WaitL
 
 Ref ArrayCommands::map(cl_map_flags flags, WaitList wait_for, bool is_async) {
   keep_order();
+  // When a map is waited for, Oclgrind lets it pass a barrier that has not been flushed.
+  if (auto& queue = queue_.as<QueueState>(); !queue.is_in_order())
+    queue_.context->flush(queue.handle());
   MapCommand command(pins_, buffer_,
                      {0, 0, Kind::Buffer, flags, wait_for.data(), wait_for.size(), is_async});
   return ended_by(array_.layout.count == 0

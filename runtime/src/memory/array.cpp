@@ -5,10 +5,10 @@
 #include <algorithm>
 
 #include "driver/checks/support.hpp"
-#include "memory/array_order.hpp"
 #include "memory/formulas.hpp"
 #include "memory/pool.hpp"
 #include "memory/sub_buffers.hpp"
+#include "queue/queue_order.hpp"
 
 namespace clframe {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "memory/array.hpp"
-#include "queue/status.hpp"
+#include "queue/queue_order.hpp"
 
 namespace clframe {
 namespace {
@@ -20,19 +20,6 @@ void each_queue_of(std::span<const Ref> arrays, const Visit& visit) {
 }
 
 }  // namespace
-
-void order_queues(QueueState& earlier, QueueState& later, ContextState& context) {
-  if (&earlier == &later) return;
-  const Handle marker = enqueue_marker(context.platform, earlier.handle());
-  if (context.must_hold_events()) earlier.hold(marker);
-  context.flush(earlier.handle());
-  // Waiting for an event that has failed hangs some drivers.
-  const cl_int status = assumed_status(context.platform, marker.get());
-  if (status < 0) raise(command_failure(status));
-  if (status == CL_COMPLETE) return;
-  if (const Gates gates = earlier.gates(); gates.is_any_unset()) later.expect_gated_command(gates);
-  later.wait_in_queue(marker);
-}
 
 void follow_arrays(std::span<const Ref> arrays, QueueState& queue) {
   each_queue_of(arrays, [&](QueueState& own) { order_queues(own, queue, *arrays[0]->context); });

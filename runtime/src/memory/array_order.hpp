@@ -8,10 +8,6 @@
 
 namespace clframe {
 
-/// Makes the later queue's next commands wait for all that the earlier one has now. It does nothing
-/// if the two are one queue.
-void order_queues(QueueState& earlier, QueueState& later, ContextState& context);
-
 /// Call before a command on this queue that uses the arrays.
 void follow_arrays(std::span<const Ref> arrays, QueueState& queue);
 /// Call after such a command. It never throws, since the command has been enqueued.

@@ -144,6 +144,11 @@ Gates QueueState::gates() {
   return is_in_order() ? gates_ : Gates();
 }
 
+Gates QueueState::gates_before_marker() {
+  const std::lock_guard lock(mutex_);
+  return gates_;
+}
+
 void QueueState::expect_gated_command(const Gates& gates) {
   const std::lock_guard lock(mutex_);
   has_wait_list_ = true;

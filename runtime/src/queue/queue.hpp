@@ -69,7 +69,9 @@ class alignas(64) QueueState : public State {
   [[nodiscard]] bool may_be_gated() const { return has_wait_list_ && context_.unset_events.any(); }
   /// Whether a command with no gate can overtake gated ones, so that no marker could cover it.
   [[nodiscard]] bool lets_commands_pass_gates() const { return !is_in_order() && may_be_gated(); }
-  /// Makes the exit wait for such a command.
+  /// The gates that hold back a new marker, which waits for all commands, in order or not.
+  Gates gates_before_marker();
+  /// Makes the exit wait for a command that overtakes gated ones.
   void add_ungated_command(const Handle& event);
 
   /// Keeps the event of a new command until that ends, where `must_hold_events` asks for it.

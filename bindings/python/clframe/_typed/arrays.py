@@ -5,6 +5,7 @@ from __future__ import annotations
 import ctypes
 import math
 import struct
+from array import array as array_of
 from typing import TYPE_CHECKING, Any
 
 from .. import _codecs as c
@@ -18,8 +19,8 @@ from .._launch.arguments import encode
 from .._notifications import new_token
 from .._packed import check, event_makers, lend, make, makers, unsigned
 from . import host
-from .calls import record_of, reported_as
 from .mapping import ArrayMapping
+from .reporting import reported_as
 
 if TYPE_CHECKING:
     from .._array import DeviceArrayBase, Layout
@@ -31,6 +32,9 @@ _POOL = c.OBJECT.or_none
 # The type of the host's elements is left 0, since `host.matching` has checked it.
 _pack_transfer = struct.Struct("N16s8x16s").pack
 _pack_lending = struct.Struct("N16sN8x16s").pack
+_pack_layout = struct.Struct("NNN").pack
+_pack_memory = struct.Struct("NN").pack
+_pack_value = struct.Struct("N8s").pack
 _pack_fill = struct.Struct("NN8s16s").pack
 
 
@@ -44,27 +48,33 @@ def dtype_of(element: Element) -> Any:
 
 
 def _made(
-    function: str, queue: Identified, layout: Layout, /, **parameters: tuple[c.Codec, Any]
+    function: str,
+    queue: Identified,
+    layout: Layout,
+    flags: int,
+    pool: Any,
+    before: bytes = b"",
+    after: bytes = b"",
 ) -> Any:
-    kept: list[object] = []
+    """Calls a function that makes an array. Its other parameters are around the type and shape."""
+    element, shape = layout
     try:
-        array = make(makers[function], record_of(function, queue, kept, **parameters), True)
-    finally:
-        kept.clear()  # A traceback must not keep the user's memory locked.
+        lengths = array_of("Q", shape)
+        middle = _pack_layout(element.code, *lengths.buffer_info())
+        bits = flags if type(flags) is int else _FLAGS.encode(flags)
+        last = _pack_memory(bits, 0 if pool is None else pool._clf_id)
+    except UNFIT as failure:
+        named = {"shape": (_SHAPE, shape), "flags": (_FLAGS, flags), "pool": (_POOL, pool)}
+        raise explain(failure, function, **named) from None
+    array = make(makers[function], b"".join((queue._owner, before, middle, after, last)), True)
     array._known_layout = layout
     return array
 
 
 @reported_as("CommandQueue.create_array")
 def create(queue: Identified, shape: object, dtype: object, flags: int, pool: object) -> Any:
-    element, lengths = layout = element_of(dtype), shape_of(shape)
-    return _made(
-        *("clf_command_queue_create_array", queue, layout),
-        dtype=(c.U64, element.code),
-        shape=(_SHAPE, lengths),
-        flags=(_FLAGS, flags),
-        pool=(_POOL, pool),
-    )
+    layout = element_of(dtype), shape_of(shape)
+    return _made("clf_command_queue_create_array", queue, layout, flags, pool)
 
 
 def _filled(
@@ -74,18 +84,10 @@ def _filled(
         raise TypeError("a tuple needs a dtype, such as clframe.Float4")
     if dtype is None:
         dtype = type(value) if isinstance(value, Typed) else getattr(value, "dtype", type(value))
-    element, lengths = layout = element_of(dtype), shape_of(shape)
+    layout = element_of(dtype), shape_of(shape)
     kept: list[object] = []
-    value_type, word = _fill_value(value, element, kept)
-    return _made(
-        *("clf_command_queue_full_array", queue, layout),
-        dtype=(c.U64, element.code),
-        shape=(_SHAPE, lengths),
-        value_type=(c.U64, value_type),
-        value=(c.U64, int.from_bytes(word, "little")),
-        flags=(_FLAGS, flags),
-        pool=(_POOL, pool),
-    )
+    filling = _pack_value(*_fill_value(value, layout[0], kept))
+    return _made("clf_command_queue_full_array", queue, layout, flags, pool, after=filling)
 
 
 full = reported_as("CommandQueue.full")(_filled)
@@ -106,14 +108,12 @@ def from_host(queue: Identified, value: Any, dtype: object, flags: int, pool: ob
         source = host.Host(read_bytes(value), *value._layout)
     else:
         source = host.converted(value.read() if is_array(value) else value, dtype)
-    return _made(
-        *("clf_command_queue_array_from", queue, (source.element, source.shape)),
-        host=(c.HOST, source.data),
-        dtype=(c.U64, source.element.code),
-        shape=(_SHAPE, source.shape),
-        flags=(_FLAGS, flags),
-        pool=(_POOL, pool),
-    )
+    lent: list[object] = []
+    try:
+        layout, span = (source.element, source.shape), c.HOST.write(source.data, lent)
+        return _made("clf_command_queue_array_from", queue, layout, flags, pool, before=span)
+    finally:
+        lent.clear()  # A traceback must not keep the user's memory locked.
 
 
 @reported_as("Buffer.as_array")
@@ -239,7 +239,8 @@ def write(array: DeviceArrayBase, value: Any, wait_for: Any, wants_event: bool) 
 
 
 def read_bytes(array: DeviceArrayBase) -> bytearray:
-    data = bytearray(array.nbytes)
+    element, shape = array._layout
+    data = bytearray(element.size * math.prod(shape))
     _transfer("clf_device_array_read", array, c.WRITABLE_HOST, data, ())
     return data
 

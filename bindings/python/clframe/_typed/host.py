@@ -112,7 +112,8 @@ def _memory_or_ndarray(value: Any) -> Any:
 
 def described(value: Any) -> Host:
     """Memory with its own type and shape."""
-    found = _memory_or_ndarray(value)
+    np = loaded_numpy()
+    found = value if np and type(value) is np.ndarray else _memory_or_ndarray(value)
     return found if isinstance(found, Host) else _from_ndarray(found, element_of(found.dtype))
 
 

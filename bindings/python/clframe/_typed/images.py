@@ -11,7 +11,7 @@ from .._errors import UnfitError
 from .._host import Typed
 from .._ids import Identified
 from . import arrays, host
-from .calls import reported_as
+from .reporting import reported_as
 
 Part = tuple[tuple[int, ...], tuple[int, ...], bool]
 """A transfer's origin and region, and whether it has a pitch."""
@@ -56,7 +56,7 @@ def part_of(origin: object, region: object, row_pitch: int, slice_pitch: int) ->
 
 
 def _shape_of_part(image: Any, part: Part) -> tuple[int, ...]:
-    """The shape of the array for a part of the image. The runtime refuses a part that is outside."""
+    """The shape of the array for a part of the image. The runtime refuses one outside it."""
     origin, region, _ = part
     shape = list(image.shape)
     sides = min(len(shape), 3, 1 + bool(image.height) + bool(image.depth or image.array_size))

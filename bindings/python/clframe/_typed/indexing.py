@@ -7,7 +7,7 @@ import operator
 from typing import Any
 
 from .._errors import UnfitError
-from .calls import reported_as
+from .reporting import reported_as
 
 _ADVICE = "a device array is contiguous, so use a kernel, or read it and index the result"
 
@@ -30,6 +30,10 @@ def _position(index: Any, length: int, axis: int) -> int:
 def part(array: Any, key: object) -> Any:
     """A new array over the part. Integers may be followed by one slice, and then by whole axes."""
     element, shape = array._layout
+    if type(key) is int and shape:
+        row = array.at(_position(key, shape[0], 0))
+        row._known_layout = element, shape[1:]
+        return row
     indices: list[Any] = list(key) if isinstance(key, tuple) else [key]
     if dots := [at for at, index in enumerate(indices) if index is ...]:
         indices[dots[0] : dots[0] + 1] = [slice(None)] * (len(shape) - len(indices) + 1)

@@ -13,7 +13,7 @@ from .._elements import Number, element_of, loaded_numpy
 from .._errors import UnfitError, wrong_type
 from .._host import Typed
 from .._ids import Identified
-from .calls import reported_as
+from .reporting import reported_as
 
 _TEXTS = c.list_of(c.TEXT)
 _SUFFIXES = {"f": "f", "e": "f", "I": "u", "q": "L", "Q": "UL"}

@@ -1,18 +1,14 @@
-"""How this package calls the runtime, and how it reports data that it can't use."""
+"""How this package reports data that it can't use."""
 
 from __future__ import annotations
 
 from functools import wraps
-from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
+from typing import TYPE_CHECKING, ParamSpec, TypeVar
 
-from .._call import UNFIT, explain
 from .._errors import UnfitError, refusal
 
 if TYPE_CHECKING:
     from collections.abc import Callable
-
-    from .._codecs import Codec
-    from .._ids import Identified
 
 _Parameters = ParamSpec("_Parameters")
 _Result = TypeVar("_Result")
@@ -35,14 +31,3 @@ def reported_as(
         return reporting
 
     return decorate
-
-
-def record_of(
-    function: str, receiver: Identified, kept: list[Any], /, **parameters: tuple[Codec, Any]
-) -> bytes:
-    """The record of a packed call. Its pointers are valid while the items of `kept` live."""
-    try:
-        words = [codec.write(value, kept).ljust(8, b"\0") for codec, value in parameters.values()]
-    except UNFIT as failure:
-        raise explain(failure, function, **parameters) from None
-    return bytes(receiver._owner) + b"".join(words)
