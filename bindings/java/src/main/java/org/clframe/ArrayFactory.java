@@ -36,7 +36,7 @@ public sealed interface ArrayFactory permits CommandQueueCore, ArrayMaker {
   /**
    * Makes an array whose elements all have one value.
    *
-   * @param value what {@link DeviceArray#fill} takes
+   * @param value a number, a {@link KernelValue} or a {@link Struct}, as for an array's fill
    */
   default <A> DeviceArray<A> full(ElementType<A> type, Object value, long... shape) {
     return ArrayMaker.of(this).filled(type, Checks.given(value, "value"), shape);

@@ -1,17 +1,10 @@
 package org.clframe;
 
-import static java.lang.foreign.ValueLayout.ADDRESS;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-
-import java.lang.foreign.FunctionDescriptor;
-import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
-import java.lang.invoke.MethodHandle;
 import org.clframe.abi.Abi;
 import org.clframe.abi.clf_view;
-import org.clframe.internal.Linking;
+import org.clframe.internal.BulkCopy;
 import org.clframe.internal.Memory;
-import org.clframe.internal.Shim;
 
 /** Moves large heap arrays piece by piece, straight to and from the runtime's staging memory. */
 final class Transfers {
@@ -20,20 +13,6 @@ final class Transfers {
    * calls.
    */
   private static final long LARGEST_COPIED = 32 << 10;
-
-  /**
-   * The garbage collector can't run during a native copy from the heap, so no copy is larger than
-   * this.
-   */
-  private static final long LARGEST_PIECE = 32 << 20;
-
-  private static final class Copy {
-    static final MethodHandle HANDLE =
-        Shim.function(
-            "clf_memory_copy",
-            FunctionDescriptor.ofVoid(ADDRESS, ADDRESS, JAVA_LONG),
-            Linker.Option.critical(true));
-  }
 
   private Transfers() {}
 
@@ -129,22 +108,11 @@ final class Transfers {
         }
         MemorySegment staged = Memory.at(clf_view.data(view).address(), size);
         MemorySegment part = host.asSlice(position, size);
-        copy(reads ? part : staged, reads ? staged : part);
+        BulkCopy.run(reads ? staged : part, 0, reads ? part : staged, 0, size);
         position += size;
       }
     } finally {
       Abi.clf_object_close(transfer);
-    }
-  }
-
-  private static void copy(MemorySegment target, MemorySegment source) {
-    try {
-      for (long done = 0; done < source.byteSize(); done += LARGEST_PIECE) {
-        long size = Math.min(LARGEST_PIECE, source.byteSize() - done);
-        Copy.HANDLE.invokeExact(target.asSlice(done), source.asSlice(done), size);
-      }
-    } catch (Throwable thrown) {
-      throw Linking.unchecked(thrown);
     }
   }
 }

@@ -53,13 +53,13 @@ public record HostPart(
 
   public void copyTo(MemorySegment packed) {
     for (long row = 0; row < rows(); row++) {
-      MemorySegment.copy(span, offsetOf(row), packed, row * rowSize, rowSize);
+      BulkCopy.run(span, offsetOf(row), packed, row * rowSize, rowSize);
     }
   }
 
   public void copyFrom(MemorySegment packed) {
     for (long row = 0; row < rows(); row++) {
-      MemorySegment.copy(packed, row * rowSize, span, offsetOf(row), rowSize);
+      BulkCopy.run(packed, row * rowSize, span, offsetOf(row), rowSize);
     }
   }
 
