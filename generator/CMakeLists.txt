@@ -17,11 +17,13 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/cli/[^/]*$")
 include(EmbedFiles)
 embed_files(runtime_header_files runtime/include clframe/*.h)
+embed_files(library_files generator/libraries *.yaml)
 embed_files(description_files generator/descriptions *.yaml)
 embed_files(migration_files generator/config/migrations *.yaml)
 add_library(clframe_generator STATIC ${sources}
   ${CMAKE_CURRENT_BINARY_DIR}/runtime_header_files.cpp
   ${CMAKE_CURRENT_BINARY_DIR}/description_files.cpp
+  ${CMAKE_CURRENT_BINARY_DIR}/library_files.cpp
   ${CMAKE_CURRENT_BINARY_DIR}/migration_files.cpp)
 target_include_directories(clframe_generator SYSTEM PRIVATE ${UTFCPP_INCLUDE_DIR})
 target_include_directories(clframe_generator PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})

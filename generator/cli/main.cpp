@@ -6,6 +6,7 @@
 #include <iostream>
 
 #include "cli/commands.hpp"
+#include "cli/library.hpp"
 #include "cli/modules.hpp"
 
 namespace clframe::gen::cli {
@@ -28,7 +29,7 @@ void add_input_options(CLI::App& command, Input& input) {
   command.add_flag("--strict", input.strict, "Fail on a rule that matches nothing");
 }
 
-[[maybe_unused]] void add_module_options(CLI::App& command, ModuleTarget& target) {
+void add_module_options(CLI::App& command, ModuleTarget& target) {
   CLI::App& output = *command.add_option_group("Output", "The module to write");
   output.require_option(1);
   const auto add = [&](const char* name, Language language, const char* type, const char* help) {
@@ -69,6 +70,19 @@ int run(int argc, char** argv) {
   generate.add_flag("--check", options.check,
                     "Write nothing, and fail if a generated file is changed, new or stale");
 
+  LibraryOptions bound;
+  CLI::App& library = *app.add_subcommand("library", "Bind a C library that takes OpenCL handles");
+  library
+      .add_option("library", bound.library, "clblast, clfft, or a YAML file for another library")
+      ->type_name("NAME|FILE")
+      ->required()
+      ->check(not_empty);
+  library.add_option("-I", bound.include_folders, "A folder to look for headers in")
+      ->type_name("DIR")
+      ->allow_extra_args(false)
+      ->check(not_empty);
+  add_module_options(library, bound.target);
+
   // The names are in the order of `Stage`.
   const std::vector<std::string> stages{"config", "parse", "annotate", "surface", "lower", "emit"};
   std::string stage;
@@ -88,6 +102,7 @@ int run(int argc, char** argv) {
   } catch (const CLI::ParseError& failure) {
     return app.exit(failure) == 0 ? 0 : kBadUsage;
   }
+  if (library.parsed()) return run_library(bound);
   if (dump.parsed())
     return run_dump(input, static_cast<Stage>(std::ranges::find(stages, stage) - stages.begin()));
   return diff.parsed() ? run_diff(old_file, new_file) : run_generate(input, options);

@@ -14,6 +14,8 @@ struct SourceFile {
 
 /// Returns the headers in runtime/include.
 std::vector<SourceFile> runtime_header_files();
+/// Returns the YAML files in generator/libraries, sorted by name.
+std::vector<SourceFile> library_files();
 /// Returns the YAML files in generator/descriptions, sorted by name.
 std::vector<SourceFile> description_files();
 /// Returns the YAML files in generator/config/migrations, sorted by name.

@@ -2,7 +2,11 @@ find_package(nlohmann_json REQUIRED)
 include(GoogleTest)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp support/*.cpp)
-add_executable(runtime_tests ${sources})
+# The library hides this unit, so its test has a copy.
+set(foreign_call ${PROJECT_SOURCE_DIR}/runtime/src/os/foreign_call.cpp)
+set_source_files_properties(${foreign_call} foreign_call_test.cpp PROPERTIES
+  INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/runtime/src)
+add_executable(runtime_tests ${sources} ${foreign_call})
 add_dependencies(runtime_tests fake_opencl fake_opencl_plugin)
 target_compile_options(runtime_tests PRIVATE -O0)
 set_target_properties(runtime_tests PROPERTIES UNITY_BUILD ${CLFRAME_UNITY_BUILD}

@@ -7,6 +7,7 @@ from ._version import Version as Version
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from . import abi as abi
+    from . import library as library
     from . import raw as raw
     from ._generated.enums import *
     from ._generated.records import *

@@ -17,7 +17,7 @@ _HOMES = {
     "EventProfile": "_profile",
     "Struct": "_structs",
 }
-_LAYERS = ["abi", "raw"]
+_LAYERS = ["abi", "library", "raw"]
 
 __all__ = sorted(["Error", "Version", *classes.__all__, *_HOMES])  # noqa: PLE0605
 

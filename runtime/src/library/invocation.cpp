@@ -9,7 +9,7 @@
 #include "library/fft_plan.hpp"
 #include "library/outputs.hpp"
 #include "memory/array_order.hpp"
-#include "memory/mem_object.hpp"
+#include "memory/sub_buffers.hpp"
 #include "os/foreign_call.hpp"
 
 namespace clframe::library {
@@ -107,21 +107,16 @@ class Invocation {
 
   /// A pool's block may be larger than the buffer. The library then gets a sub-buffer, so that it
   /// checks the arguments against the right size.
-  void* exact_handle(const Object& buffer) {
+  void* exact_handle(Object& buffer) {
     const auto& memory = buffer.as<MemoryState>();
     auto* block = native<cl_mem>(&buffer);
-    if (!description_.is_command ||
+    if (!description_.is_command || memory.lease == nullptr ||
         checks::of_memory<std::size_t>(block, CL_MEM_SIZE) == memory.size) {
       return block;
     }
-    Handle& part = parts_[block];
-    if (!part) {
-      const cl_buffer_region region{0, memory.size};
-      auto* made = buffer.platform->create<Fn::clCreateSubBuffer>(
-          block, cl_mem_flags{0}, cl_buffer_create_type{CL_BUFFER_CREATE_TYPE_REGION}, &region);
-      part = own_handle(*buffer.platform, Kind::Buffer, made);
-    }
-    return part.get();
+    Ref& part = parts_[block];
+    if (!part) part = new_sub_buffer(buffer, 0, memory.size);
+    return part->native;
   }
 
   void add_number(const Parameter& parameter, Words words) {
@@ -235,7 +230,7 @@ class Invocation {
   Outputs outputs_;
   std::vector<std::unique_lock<std::mutex>> locks_;
   /// The sub-buffers that stand for pooled blocks. The driver keeps them for as long as it needs.
-  std::map<cl_mem, Handle> parts_;
+  std::map<cl_mem, Ref> parts_;
   os::ForeignCall foreign_;
   std::span<cl_event> wait_list_;
   cl_event* event_ = nullptr;

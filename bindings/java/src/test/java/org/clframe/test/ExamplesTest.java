@@ -15,10 +15,8 @@ import org.clframe.test.support.Expect;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
-/** scripts/steps/test-mandelbrot has the other example. */
+/** scripts/steps/test-mandelbrot and test-libraries have the other examples. */
 @Tag("examples")
 class ExamplesTest {
   private static String run(String example, String... arguments) {
@@ -26,12 +24,6 @@ class ExamplesTest {
         Stream.concat(Stream.of("examples/java/" + example + ".java"), Stream.of(arguments))
             .toList();
     return Child.java(command, "POCL_MEMORY_LIMIT=16").successfulOutput();
-  }
-
-  @ParameterizedTest
-  @ValueSource(strings = {"Sgemm", "Fft"})
-  void otherLibrariesWorkOnOurQueueAndBuffers(String example) {
-    Expect.contains(run(example), ": correct on ");
   }
 
   /** The rays of the lowest rows lie past 2^31 bytes. */
