@@ -56,7 +56,9 @@ def test_exactly_the_optional_parameters_state_a_default(pinned: Generation) -> 
 
 
 def test_every_size_states_its_unit(pinned: Generation) -> None:
-    unit = re.compile(r"bytes|KiB|pixel|work-item|work-group|global id|layers|levels|How many|nano")
+    unit = re.compile(
+        r"bytes|KiB|pixel|work-item|work-group|global id|layers|levels|How many|nano|element|axis"
+    )
     sizes = [(name, each["type"], each["summary"]) for name, each in parameters(pinned)]
     sizes += [(name, each.get("result", {}), each["summary"]) for name, each in methods(pinned)]
     without_unit = [

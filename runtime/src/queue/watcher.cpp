@@ -132,7 +132,7 @@ class Watcher {
     return is_done;
   }
 
-  void run() {
+  [[noreturn]] void run() {
     Clock::duration pause = kShortestPause;
     Clock::time_point due = Clock::now() + pause;
     while (!process::is_inert()) {
@@ -161,6 +161,9 @@ class Watcher {
         pause = std::min(2 * pause, kLongestPause);
       }
     }
+    // The thread must not end. That would run the destructors of the thread-local objects that
+    // drivers have given it, just while the exit tears those drivers down.
+    while (true) std::this_thread::sleep_for(std::chrono::hours(1));
   }
 
   std::mutex mutex_;
