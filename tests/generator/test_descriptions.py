@@ -103,7 +103,7 @@ def test_a_property_gives_its_unit_in_every_language(pinned: Generation, languag
         (FILES["python"], "Args: src_buffer: The buffer to copy from."),
         (FILES["python"], "src_offset: {}"),
         (FILES["rust"].format("command_queue"), "* `src_offset`: {}"),
-        ("bindings/rust/src/generated/options.rs", "{} pub fn src_offset("),
+        ("bindings/rust/src/generated/options.rs", "{} #[inline] pub fn src_offset("),
     ],
 )
 def test_a_parameter_is_in_each_languages_help(

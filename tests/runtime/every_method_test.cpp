@@ -71,7 +71,7 @@ class Trial {
 
   /// Gives the next parameter of that class an object of its own, since a copy may not overlap.
   void replace(const std::string& name) {
-    if (!objects_.contains(name)) return;
+    if (name != "Buffer" && name != "Image" && name != "SvmMemory") return;
     Id fresh = name == "Buffer"  ? place_.buffer(4096)
                : name == "Image" ? place_.image(kFourByFour)
                                  : new_svm();
@@ -91,6 +91,7 @@ class Trial {
     static const clf_buffer_region kRegion{0, 4};
     static const std::vector<clf_bytes> kBinaries{{"fake binary\n", 12}};
     static const Bytes kHost(4096);
+    static const std::vector<double> kBlack(4);
     static const std::map<std::string, Argument> kRequired{{"AddressingMode", CL_ADDRESS_CLAMP},
                                                            {"FilterMode", CL_FILTER_NEAREST},
                                                            {"DeviceType", CL_DEVICE_TYPE_GPU},
@@ -111,6 +112,7 @@ class Trial {
     if (type.kind == "list" && type.element[0].kind == "object" && parameter.name != "headers") {
       return add_object(type.element[0].name, true);
     }
+    if (type.kind == "list" && parameter.name == "color") return add_all(kBlack);
     if (type.kind == "extent") return add_all(kWhole);
     if (parameter.optional) return add_all(is_counted ? kNone : Argument(Word{0}));
     for (const std::string& key : {type.name, parameter.name}) {

@@ -227,7 +227,8 @@ TEST_F(FakeProcess, TheWatchersThreadDoesNotEndWhileDriversAreTornDown) {
   const auto threads = [] {
     return std::distance(std::filesystem::directory_iterator("/proc/self/task"), {});
   };
-  const Id gate = user_event();
+  const Workplace place;
+  const Id gate = place.user_event();
   const auto at_first = threads();
   run(clf_event_set_callback, gate, 1);
   const auto with_watcher = threads();
@@ -235,8 +236,6 @@ TEST_F(FakeProcess, TheWatchersThreadDoesNotEndWhileDriversAreTornDown) {
   clf_shut_down();
   std::this_thread::sleep_for(std::chrono::milliseconds(100));
   EXPECT_EQ(threads(), with_watcher);
-  // Nothing is released after the shutdown, so the fixture's check for leaks must not run.
-  std::_Exit(HasFailure() ? EXIT_FAILURE : EXIT_SUCCESS);
 }
 #endif
 
