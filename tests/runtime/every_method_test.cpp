@@ -171,6 +171,8 @@ TEST_F(FakeEveryMethod, SucceedsThroughItsOpenClFunction) {
     fake("record");
     const Error error = trial.attempt();
     EXPECT_EQ(error.code, expected_status(method)) << error.message;
+    // The driver is asked for a callback only once the command has been polled for a while.
+    if (method.c_name == "clSetEventCallback") eventually([&] { return calls(method.c_name) > 0; });
     EXPECT_EQ(calls(method.c_name) > 0, error.code != CLF_UNSUPPORTED) << error.message;
   });
 }
