@@ -411,7 +411,7 @@ functions:
       - rect_within(dst_buffer, dst_origin, region, dst_row_pitch, dst_slice_pitch)
   clEnqueueMapBuffer: {by_hand: [clf_command_queue_map_buffer, clf_command_queue_map_buffer_async]}
   clEnqueueMapImage: {by_hand: [clf_command_queue_map_image, clf_command_queue_map_image_async]}
-  clEnqueueUnmapMemObject|clEnqueueSVMUnmap*: {by_hand: clf_mapping_unmap}
+  clEnqueueUnmapMemObject|clEnqueueSVMUnmap|clEnqueueSVMUnmapARM: {by_hand: clf_mapping_unmap}
 
   # Images
   clCreateImage*: {returns: Image}
@@ -460,7 +460,7 @@ functions:
   clCreateKernel: {parameters: {kernel_name: {name: name}}}
   clCreateKernelsInProgram: {name: create_kernels}
   clCloneKernel: {name: duplicate}
-  clSetKernelArg|clSetKernelArgSVMPointer*|clSetKernelArgMemPointerINTEL:
+  clSetKernelArg|clSetKernelArgSVMPointer|clSetKernelArgSVMPointerARM|clSetKernelArgMemPointerINTEL:
     by_hand: [clf_kernel_launch, clf_kernel_set_arguments]
   clSetKernelExecInfo*:
     safety: Any addresses in the value must be valid when the kernel runs.
@@ -485,13 +485,14 @@ functions:
     allocates: {size: size, free: clMemFreeINTEL, set_argument: clSetKernelArgMemPointerINTEL}
   clDeviceMemAllocINTEL|clSharedMemAllocINTEL: {parameters: {device: {default: first_device(context)}}}
   # Closing SVM memory frees it after the queued work, which is what each of these is for.
-  clSVMFree*|clEnqueueSVMFree*|clMemFreeINTEL|clMemBlockingFreeINTEL: {by_hand: clf_object_close}
-  clEnqueueSVMMap*: {by_hand: [clf_command_queue_svm_map, clf_command_queue_svm_map_async]}
+  clSVMFree|clSVMFreeARM|clEnqueueSVMFree|clEnqueueSVMFreeARM|clMemFreeINTEL|clMemBlockingFreeINTEL:
+    by_hand: clf_object_close
+  clEnqueueSVMMap|clEnqueueSVMMapARM: {by_hand: [clf_command_queue_svm_map, clf_command_queue_svm_map_async]}
   clEnqueueSVMMigrateMem: {by_hand: [clf_command_queue_svm_migrate_mem, clf_command_queue_svm_migrate_mem_async]}
-  clEnqueueSVMMemFill*|clCommandSVMMemFillKHR:
+  clEnqueueSVMMemFill|clEnqueueSVMMemFillARM|clCommandSVMMemFillKHR:
     checks: ["pattern_fits(pattern_size, size)"]
     parameters: {size: {default: size_of(svm_ptr)}}
-  clEnqueueSVMMemcpy*:
+  clEnqueueSVMMemcpy|clEnqueueSVMMemcpyARM:
     forms:
       svm_memcpy: &svm_to_svm
         dst_ptr: {role: svm, extent: size, name: destination}
@@ -978,3 +979,90 @@ queries:
     CL_SEMAPHORE_PAYLOAD_KHR: cl_semaphore_payload_khr
     CL_SEMAPHORE_TYPE_KHR: cl_semaphore_type_khr
     CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR: cl_device_id[]
+
+# Rules for what is newer than the pinned headers. Each applies if the headers have its version,
+# extension, function or constant.
+when_present:
+  "3.1":
+    constants:
+      groups:
+        cl_device_integer_dot_product_capabilities:
+          - CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT|CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_PACKED
+    records:
+      cl_device_integer_dot_product_acceleration_properties: {name: DotProductAcceleration}
+    # The other new queries, and clGetKernelSuggestedLocalWorkSize, take the rules of their twins.
+    queries:
+      cl_device_info:
+        CL_DEVICE_MAX_WORK_GROUP_SIZES: size_t[]
+        CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES: cl_device_integer_dot_product_capabilities
+        CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT: cl_device_integer_dot_product_acceleration_properties
+        CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED: cl_device_integer_dot_product_acceleration_properties
+
+  CL_PLATFORM_UNLOADABLE_KHR:
+    queries: {cl_platform_info: {CL_PLATFORM_UNLOADABLE_KHR: cl_bool}}
+
+  cl_khr_unified_svm:
+    constants:
+      groups: {cl_svm_capabilities_khr: [CL_SVM_TYPE_MACRO_*_KHR]}
+    property_lists:
+      cl_svm_alloc_properties_khr:
+        keys:
+          CL_SVM_ALLOC_ASSOCIATED_DEVICE_HANDLE_KHR: cl_device_id
+          CL_SVM_ALLOC_ACCESS_FLAGS_KHR: cl_svm_alloc_access_flags_khr
+          CL_SVM_ALLOC_ALIGNMENT_KHR: size_t
+    functions:
+      # Its memory is core SVM: the core functions free it, copy it and pass it to kernels.
+      clSVMAllocWithPropertiesKHR:
+        allocates: {size: size, free: clSVMFree, set_argument: clSetKernelArgSVMPointer, map: clEnqueueSVMMap, unmap: clEnqueueSVMUnmap}
+        parameters: {svm_type_index: {name: type_index}}
+      # The extension defines no properties or flags for it, so it does what clSVMFree does.
+      clSVMFreeWithPropertiesKHR: {by_hand: clf_object_close}
+      clGetSVMPointerInfoKHR:
+        parameters: {ptr: {role: svm, name: memory}, device: {optional: true}}
+      clGetSVMSuggestedTypeIndexKHR:
+        parameters:
+          "desired_capabilities|size": {optional: true}
+          suggested_svm_type_index: {role: output}
+    queries:
+      cl_platform_info:
+        CL_PLATFORM_SVM_TYPE_CAPABILITIES_KHR: cl_svm_capabilities_khr[]
+      cl_device_info:
+        CL_DEVICE_SVM_TYPE_CAPABILITIES_KHR: cl_svm_capabilities_khr[]
+      cl_svm_pointer_info_khr:
+        CL_SVM_INFO_TYPE_INDEX_KHR: cl_uint
+        CL_SVM_INFO_CAPABILITIES_KHR: cl_svm_capabilities_khr
+        CL_SVM_INFO_PROPERTIES_KHR: cl_svm_alloc_properties_khr{}
+        CL_SVM_INFO_ACCESS_FLAGS_KHR: cl_svm_alloc_access_flags_khr
+        CL_SVM_INFO_BASE_PTR_KHR: address
+        CL_SVM_INFO_SIZE_KHR: size_t
+        CL_SVM_INFO_ASSOCIATED_DEVICE_HANDLE_KHR: cl_device_id?
+  # These two came with later revisions of cl_khr_unified_svm.
+  CL_DEVICE_SVM_CONCURRENT_ACCESS_ATOM_SIZE_KHR:
+    queries: {cl_device_info: {CL_DEVICE_SVM_CONCURRENT_ACCESS_ATOM_SIZE_KHR: size_t}}
+  clEnqueueSVMMemcpyWithPropertiesKHR:
+    functions:
+      clEnqueueSVMMemcpyWithPropertiesKHR:
+        raw_only: The extension defines no properties for it, so svm_memcpy does the same.
+
+  CL_SVM_ALLOC_EXTERNAL_MEMORY_DMA_BUF_IMG:
+    property_lists:
+      cl_svm_alloc_properties_khr:
+        keys:
+          CL_SVM_ALLOC_EXTERNAL_MEMORY_DMA_BUF_IMG: address
+          CL_SVM_ALLOC_EXTERNAL_MEMORY_DMA_BUF_VIRTUAL_ADDRESS_IMG: address
+
+  # CL_CONTEXT_SAFETY_PROPERTIES_IMG is no typed key. In such a context every command needs an event,
+  # and may end with a positive status, which the runtime would take for one that is still running.
+  cl_img_safety_mechanisms:
+    queries:
+      cl_device_info:
+        CL_DEVICE_WORKGROUP_PROTECTION_SVM_CAPABILITIES_IMG: cl_device_svm_capabilities
+        CL_DEVICE_WORKGROUP_PROTECTION_DEVICE_ENQUEUE_CAPABILITIES_IMG: cl_device_device_enqueue_capabilities
+        CL_DEVICE_SAFETY_MEM_SIZE_IMG: cl_ulong
+
+  cl_intel_kernel_allocations_info:
+    records:
+      cl_kernel_allocation_info_intel: {addresses: [base]}
+    queries:
+      cl_kernel_work_group_info:
+        CL_KERNEL_ALLOCATIONS_INFO_INTEL: cl_kernel_allocation_info_intel[]

@@ -1,5 +1,6 @@
 #include "pipeline.hpp"
 
+#include "annotate/conditions.hpp"
 #include "annotate/constants.hpp"
 #include "emit/c/c.hpp"
 #include "emit/coverage/coverage.hpp"
@@ -26,6 +27,7 @@ Results run_stages(Stage last, const std::filesystem::path& headers,
   parse::OpenClHeaders parsed = parse::opencl_headers(headers, configuration, diagnostics);
   if (parsed.api.versions.empty()) return results;
   api.raw = std::move(parsed.api);
+  add_conditional_rules(configuration, api.raw, diagnostics);
   group_constants(api.raw, parsed.headings, configuration["constants"], diagnostics);
   if (last == Stage::Parse) return results;
 

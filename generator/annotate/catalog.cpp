@@ -22,6 +22,22 @@ Primitive widened(Primitive primitive) {
   return is_signed(primitive) ? Primitive::I32 : Primitive::U32;
 }
 
+/// Returns the pointer fields that a record's rule declares to be bare addresses.
+std::set<std::string> address_fields(const CRecord& source, const config::Node& rule,
+                                     const config::Reader& reader) {
+  std::set<std::string> names;
+  for (const config::Node& name : reader.scalars(rule)) {
+    const auto field = std::ranges::find(source.fields, name.scalar, &CField::name);
+    if (field != source.fields.end() && c_spelling(field->type).ends_with("void*")) {
+      names.insert(name.scalar);
+    } else {
+      reader.diagnostics().error(
+          name.location, fmt::format("{} has no void* field '{}'", source.name, name.scalar));
+    }
+  }
+  return names;
+}
+
 template <class Map>
 auto values_of(const Map& map) {
   std::vector<typename Map::mapped_type> values;
@@ -62,7 +78,7 @@ void Catalog::check_type_rules() {
       } else if (section == "enumerations") {
         reader_->allow(entry.value, {"name", "same_as", "prefix"});
       } else {
-        reader_->allow(entry.value, {"name", "same_as"});
+        reader_->allow(entry.value, {"name", "same_as", "addresses"});
       }
       if (entry.value["name"]) check_identifier(entry.value["name"], reader_->diagnostics());
       if (index_->find_typedef(entry.key) == nullptr && index_->find_record(entry.key) == nullptr) {
@@ -188,10 +204,14 @@ std::optional<Type> Catalog::record_type(const CRecord& source) {
       source.alignment,
       source.name,
       {}};
+  const std::set<std::string> addresses =
+      address_fields(source, (*config_)["records"][source.name]["addresses"], *reader_);
   std::set<std::string> taken;
   for (const CField& field : source.fields) {
-    if (field.type.pointers != 0 || field.type.base == TypeBase::Record) return std::nullopt;
-    std::optional<Type> type = of(field.type);
+    const bool is_address = addresses.contains(field.name);
+    if (!is_address && (field.type.pointers != 0 || field.type.base == TypeBase::Record))
+      return std::nullopt;
+    std::optional<Type> type = is_address ? Type{type::Address{}} : of(field.type);
     if (field.type.array_length != 0) {
       if (field.type.primitive != Primitive::Char) return std::nullopt;
       type = Type{type::Text{}};

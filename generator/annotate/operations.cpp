@@ -203,6 +203,9 @@ class Annotator {
     };
     Allocator allocator{function("free"), function("set_argument"), function("map"),
                         function("unmap"), reader_.boolean(rule["host_visible"]).value_or(false)};
+    const CFunction* const free = index_.find_function(allocator.free);
+    if (free != nullptr && free->signature.parameters.size() != 2)
+      error(rule["free"], fmt::format("{} must take only a context and a pointer", free->name));
     if (!rule["size"]) {
       error(rule, "'allocates' needs the 'size' parameter");
     } else if (const auto size = read_formula(rule["size"], Yields::Size, roles.slots, roles.names,
@@ -240,11 +243,14 @@ class Annotator {
   }
 
   /// Restricts each SVM pointer to one family of allocators. An extension that has allocators of
-  /// its own takes only their memory, and every other function takes core SVM.
+  /// its own takes only their memory, and every other function takes core SVM. Memory belongs to
+  /// the family of the function that frees it.
   void assign_svm_families() {
     std::set<std::string> families;
     for (const Operation& operation : result_.operations) {
-      if (operation.allocator) families.insert(operation.function.origin.extension);
+      if (!operation.allocator) continue;
+      if (const CFunction* free = index_.find_function(operation.allocator->free))
+        families.insert(free->origin.extension);
     }
     for (Operation& operation : result_.operations) {
       const std::string& extension = operation.function.origin.extension;

@@ -6,10 +6,31 @@
 
 #include "annotate/catalog.hpp"
 #include "annotate/effects.hpp"
+#include "annotate/shapes.hpp"
 #include "config/migrate.hpp"
 #include "support/text.hpp"
 
 namespace clframe::gen {
+namespace {
+
+bool is_named(const std::vector<config::Entry>& entries, const std::string& function) {
+  return std::ranges::any_of(entries, [&](const config::Entry& entry) {
+    return !config::is_from_migration(entry.location) &&
+           std::ranges::count(split(entry.key, "|"), function) != 0;
+  });
+}
+
+void warn(const config::Entry& entry, const CFunction& function, const Misfit& misfit,
+          const config::Reader& reader) {
+  reader.diagnostics().warning(
+      entry.location,
+      fmt::format("the pattern '{0}' catches {1}, which has another shape than {2}: {3}. The rule "
+                  "is not applied to it. Replace the pattern with the names that it means, or give "
+                  "{1} an entry of its own in `functions`",
+                  misfit.pattern, function.name, misfit.meant, misfit.difference));
+}
+
+}  // namespace
 
 const config::Node& Layers::operator[](std::string_view key) const {
   static const config::Node none;
@@ -115,6 +136,11 @@ FunctionRules Rules::of(const CFunction& function) {
   for (auto each = entries.rbegin(); each != entries.rend(); ++each) {
     if (!matches(each->key, function.name)) continue;
     used_.insert(&each->value);
+    if (const std::optional<Misfit> misfit = find_misfit(*each, function, index_->api())) {
+      // An entry that names the function shows that someone has looked at it.
+      if (!is_named(entries, function.name)) warn(*each, function, *misfit, *reader_);
+      continue;
+    }
     if (result.function.all().size() == kMostRules) {
       reader_->diagnostics().error(each->location,
                                    fmt::format("over {} rules match one function", kMostRules));
@@ -125,13 +151,15 @@ FunctionRules Rules::of(const CFunction& function) {
   check_conflicts(function, result.function);
   if (function.origin.extension.empty()) {
     for (const char* mark : {"KHR", "EXT"}) {
-      if (index_->find_function(function.name + mark) == nullptr) continue;
+      const CFunction* const twin = index_->find_function(function.name + mark);
+      if (twin == nullptr) continue;
       for (const config::Entry& entry : entries) {
         const bool is_new = !matches(entry.key, function.name);
         // A core function inherits the rules of the extension function that it was promoted from,
         // except those that leave the function out or bind it by hand.
         const bool is_general = !entry.value["raw_only"] && !entry.value["by_hand"];
-        if (is_new && is_general && matches(entry.key, function.name + mark)) {
+        if (is_new && is_general && matches(entry.key, twin->name) &&
+            !find_misfit(entry, *twin, index_->api())) {
           result.function.add(entry.value);
         }
       }

@@ -29,7 +29,7 @@ bool is_header_list(std::string_view key) {
 void check_top_level(const Node& root, const Reader& reader) {
   reader.allow(root, {"format", "headers", "extensions", "constants", "classes", "enumerations",
                       "records", "property_lists", "parameters", "functions", "queries",
-                      "signature_breaks", "reserved_names", "descriptions"});
+                      "signature_breaks", "reserved_names", "descriptions", "when_present"});
   const auto format = reader.number(root["format"]);
   if (format && (*format < 1 || *format > kFormat)) {
     reader.diagnostics().error(

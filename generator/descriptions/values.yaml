@@ -31,16 +31,16 @@ descriptions:
     DevicePciBusInfoKhr.bus: The bus part of the PCI address.
     DevicePciBusInfoKhr.device: The device part of the PCI address.
     DevicePciBusInfoKhr.function: The function part of the PCI address.
-    DotProductAccelerationKhr.signed_accelerated: Whether a dot product of signed inputs is fast.
-    DotProductAccelerationKhr.unsigned_accelerated: >-
+    DotProductAcceleration*.signed_accelerated: Whether a dot product of signed inputs is fast.
+    DotProductAcceleration*.unsigned_accelerated: >-
       Whether a dot product of unsigned inputs is fast.
-    DotProductAccelerationKhr.mixed_signedness_accelerated: >-
+    DotProductAcceleration*.mixed_signedness_accelerated: >-
       Whether a dot product of one signed and one unsigned input is fast.
-    DotProductAccelerationKhr.accumulating_saturating_signed_accelerated: >-
+    DotProductAcceleration*.accumulating_saturating_signed_accelerated: >-
       Whether a dot product of signed inputs that is added with saturation is fast.
-    DotProductAccelerationKhr.accumulating_saturating_unsigned_accelerated: >-
+    DotProductAcceleration*.accumulating_saturating_unsigned_accelerated: >-
       Whether a dot product of unsigned inputs that is added with saturation is fast.
-    DotProductAccelerationKhr.accumulating_saturating_mixed_signedness_accelerated: >-
+    DotProductAcceleration*.accumulating_saturating_mixed_signedness_accelerated: >-
       Whether a dot product of one signed and one unsigned input that is added with saturation is
       fast.
     GlObjectInfo.gl_object_type: Whether the OpenGL object is a buffer, a texture or a renderbuffer.

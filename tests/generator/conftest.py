@@ -1,5 +1,5 @@
 import pytest
-from releases import FIXTURES, play_2020, play_future
+from releases import FIXTURES, play_3_1, play_2020, play_future
 from running import HEADERS_2024, PINNED, SYSTEM, generate
 
 
@@ -21,6 +21,13 @@ def older(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def headers_3_1(tmp_path_factory):
+    headers = tmp_path_factory.mktemp("headers")
+    play_3_1(PINNED, headers)
+    return headers
+
+
+@pytest.fixture(scope="session")
 def future(tmp_path_factory):
     headers = tmp_path_factory.mktemp("headers")
     play_future(PINNED, headers)
@@ -36,12 +43,13 @@ def vendor(tmp_path_factory):
 def overlay(tmp_path):
     """Generates with YAML laid over ours, and perhaps with a header beside it, called mine.h."""
 
-    def generate_with(text, *options, header=None):
+    def generate_with(text, *options, header=None, headers=PINNED):
         if header is not None:
             (tmp_path / "mine.h").write_text(header)
             text += "\nheaders: {vendor: mine.h}\n"
         (tmp_path / "mine.yaml").write_bytes(text.encode() if isinstance(text, str) else text)
-        result = generate(tmp_path / "out", "--config", tmp_path / "mine.yaml", *options)
+        options = ("--config", tmp_path / "mine.yaml", *options)
+        result = generate(tmp_path / "out", *options, headers=headers)
         result.messages = result.messages.replace(f"{tmp_path}/", "")
         return result
 

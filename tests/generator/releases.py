@@ -1,4 +1,4 @@
-"""Derives headers that play other releases: `releases.py 2020|future SOURCE DESTINATION`."""
+"""Derives headers that play other releases: `releases.py 2020|3.1|future SOURCE DESTINATION`."""
 
 import re
 import shutil
@@ -29,17 +29,29 @@ def append(header: Path, text: str) -> None:
     header.write_text(before + text + end + after)
 
 
-def play_future(pinned: Path, destination: Path) -> None:
-    folder = copy_headers(pinned, destination)
-    edit(folder / "cl_version.h", "!= 300\n", "!= 300 && CL_TARGET_OPENCL_VERSION != 400\n")
+def add_version(folder: Path, major: int, minor: int, declarations: Path) -> None:
+    """Adds a version to the headers, with the core.h and extension.h of `declarations`."""
+    target, name = f"{major}{minor}0", f"VERSION_{major}_{minor}"
+    edit(folder / "cl_version.h", "!= 300\n", f"!= 300 && CL_TARGET_OPENCL_VERSION != {target}\n")
     edit(
         folder / "cl_version.h",
         r"/\* OpenCL Version \*/",
-        "#if CL_TARGET_OPENCL_VERSION >= 400\n#define CL_VERSION_4_0 1\n#endif",
+        f"#if CL_TARGET_OPENCL_VERSION >= {target}\n#define CL_{name} 1\n#endif",
     )
-    append(folder / "cl_platform.h", "#define CL_API_SUFFIX__VERSION_4_0 CL_API_SUFFIX_COMMON\n")
-    append(folder / "cl.h", (FIXTURES / "future/core.h").read_text())
-    append(folder / "cl_ext.h", (FIXTURES / "future/extension.h").read_text())
+    append(folder / "cl_platform.h", f"#define CL_API_SUFFIX__{name} CL_API_SUFFIX_COMMON\n")
+    append(folder / "cl.h", (declarations / "core.h").read_text())
+    append(folder / "cl_ext.h", (declarations / "extension.h").read_text())
+
+
+def play_3_1(pinned: Path, destination: Path) -> None:
+    """Gives the pinned headers what those of OpenCL 3.1 add, and the one name that they change."""
+    folder = copy_headers(pinned, destination)
+    add_version(folder, 3, 1, FIXTURES / "3.1")
+    edit(folder / "cl_ext.h", "COMMAND_BUFFER_STATE_PENDING", "COMMAND_BUFFER_STATE_FINALIZED")
+
+
+def play_future(pinned: Path, destination: Path) -> None:
+    add_version(copy_headers(pinned, destination), 4, 0, FIXTURES / "future")
 
 
 def play_2020(hand_written: Path, destination: Path) -> None:
@@ -66,4 +78,5 @@ def play_2020(hand_written: Path, destination: Path) -> None:
 
 
 if __name__ == "__main__":
-    {"2020": play_2020, "future": play_future}[sys.argv[1]](Path(sys.argv[2]), Path(sys.argv[3]))
+    play = {"2020": play_2020, "3.1": play_3_1, "future": play_future}[sys.argv[1]]
+    play(Path(sys.argv[2]), Path(sys.argv[3]))

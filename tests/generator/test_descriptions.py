@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import pytest
-from running import ROOT, Generation, by_name, generate
+from running import PINNED, ROOT, Generation, by_name, generate
 
 ONLY_A_C_NAME = re.compile(r"(Calls cl|The value of CL_|The bytes of CL_)\w+\.")
 HOW_TO_FIX = "describe these in generator/descriptions, or with @param in runtime/include"
@@ -84,8 +84,9 @@ def test_every_field_and_key_is_described(pinned: Generation) -> None:
 @pytest.mark.parametrize(
     "file", sorted((ROOT / "generator/descriptions").iterdir()), ids=lambda file: file.name
 )
-def test_no_built_in_text_is_stale(file: Path, tmp_path: Path) -> None:
-    result = generate(tmp_path, "--strict", "--config", file)
+def test_no_built_in_text_is_stale(file: Path, tmp_path: Path, headers_3_1: Path) -> None:
+    headers = headers_3_1 if file.name == "newer_headers.yaml" else PINNED
+    result = generate(tmp_path, "--strict", "--config", file, headers=headers)
     assert (result.status, result.messages) == (0, "")
 
 

@@ -20,8 +20,12 @@ const type::Object* object_of(const Type& type) { return std::get_if<type::Objec
 /// `local(i)` the variable that holds its value as the driver takes it.
 class Body {
  public:
-  Body(Writer& out, const Operation& operation, const Surface& surface)
-      : out_(out), operation_(operation), slots_(operation.slots), surface_(surface) {}
+  Body(Writer& out, const Operation& operation, const Api& api)
+      : out_(out),
+        operation_(operation),
+        slots_(operation.slots),
+        surface_(api.surface),
+        raw_(api.raw) {}
 
   void write() {
     if (operation_.method.result) out_.line("require_result(result);");
@@ -379,10 +383,11 @@ class Body {
     const auto function = [](const std::string& name) {
       return "Fn::" + (name.empty() ? "None" : name);
     };
+    // Memory belongs to the family of the function that frees it.
+    const CFunction& free = *std::ranges::find(raw_.functions, allocator.free, &CFunction::name);
     out_.list("static constexpr Allocator allocator{",
-              {literal(operation_.function.origin.extension),
-               "free_with<" + function(allocator.free) + ">", function(allocator.set_argument),
-               function(allocator.map), function(allocator.unmap),
+              {literal(free.origin.extension), "free_with<" + function(allocator.free) + ">",
+               function(allocator.set_argument), function(allocator.map), function(allocator.unmap),
                allocator.host_visible ? "true" : "false"},
               "};");
     out_.line("*result = call.results.give_memory(");
@@ -441,12 +446,13 @@ class Body {
   const Operation& operation_;
   const std::vector<Slot>& slots_;
   const Surface& surface_;
+  const CApi& raw_;
 };
 
 }  // namespace
 
-void write_body(Writer& out, const Operation& operation, const Surface& surface) {
-  Body(out, operation, surface).write();
+void write_body(Writer& out, const Operation& operation, const Api& api) {
+  Body(out, operation, api).write();
 }
 
 }  // namespace clframe::gen::c

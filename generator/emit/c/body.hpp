@@ -8,6 +8,6 @@
 namespace clframe::gen::c {
 
 /// An info function's body answers whatever `spec` describes.
-void write_body(Writer& out, const Operation& operation, const Surface& surface);
+void write_body(Writer& out, const Operation& operation, const Api& api);
 
 }  // namespace clframe::gen::c

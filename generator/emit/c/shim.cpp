@@ -38,18 +38,17 @@ std::string query_spec(const Query& query) {
   return spec;
 }
 
-void write_operation(Writer& out, const Operation& operation, const Surface& surface,
-                     const char* name) {
+void write_operation(Writer& out, const Operation& operation, const Api& api, const char* name) {
   out.indent();
   out.open("return operation(frame, {}, [&](Call& call) {{", name);
-  write_body(out, operation, surface);
+  write_body(out, operation, api);
   out.close("});");
   out.close("}");
 }
 
 /// Writes one function that calls an OpenCL info function, and for each query a small flat function
 /// that forwards to it.
-void write_queries(Writer& out, const Operation& operation, const Surface& surface,
+void write_queries(Writer& out, const Operation& operation, const Api& api,
                    const FlatFunctions& flat) {
   const CFunction& any = *flat.at(operation.method.flat_function);
   const std::string worker = "answer_" + operation.function.name;
@@ -68,7 +67,7 @@ void write_queries(Writer& out, const Operation& operation, const Surface& surfa
   }
   out.gap();
   out.list(fmt::format("static int32_t {}(", worker), parameters, ") {");
-  write_operation(out, operation, surface, "name");
+  write_operation(out, operation, api, "name");
 
   const auto forward = [&](const CFunction& function, const std::string& spec) {
     out.gap();
@@ -115,12 +114,12 @@ OutputFiles shim(const Api& api) {
   }
   for (const Operation& operation : api.shim->operations) {
     if (operation.is_info) {
-      write_queries(queries, operation, api.surface, flat);
+      write_queries(queries, operation, api, flat);
       continue;
     }
     operations.gap();
     prototype(operations, "", *flat.at(operation.method.flat_function), " {");
-    write_operation(operations, operation, api.surface, "__func__");
+    write_operation(operations, operation, api, "__func__");
   }
   return {{"runtime/generated/operations.cpp", operations.text()},
           {"runtime/generated/queries.cpp", queries.text()}};

@@ -3,6 +3,7 @@
 #include "driver/info.hpp"
 #include "memory/formulas.hpp"
 #include "memory/svm.hpp"
+#include "memory/unified_svm.hpp"
 #include "queue/status.hpp"
 #include "queue/watcher.hpp"
 
@@ -80,8 +81,15 @@ Ref MapCommand::map_svm() {
     return map_visible(state.data, state.size);
   }
   require_some(state.size, "a mapping");
+  const std::optional<SvmHostAccess> access = unified_host_access(memory_, flags_);
+  if (access && !access->needs_mapping) {
+    const auto mark = driver<Fn::clEnqueueMarkerWithWaitList>();
+    check(mark(queue(), waits_, events_, command_.event_out(true)), function_);
+    return object_of(mapped(state.data, state.size, Fn::None, !access->is_concurrent));
+  }
   // Kernels may use fine-grained memory while the host does.
   const bool is_coarse = or_else(true, [&] {
+    if (access) return !access->is_concurrent;
     const auto all = info<cl_device_svm_capabilities, Fn::clGetDeviceInfo>(
         formula::first_device(memory_), CL_DEVICE_SVM_CAPABILITIES);
     return (all & CL_DEVICE_SVM_FINE_GRAIN_BUFFER) == 0;
