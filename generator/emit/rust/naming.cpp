@@ -108,7 +108,8 @@ std::string method_name(const Class& owner, const Method& method) {
   // A generated method of one of these names would hide, or clash with, one that a class has.
   static const Words taken(
       "array_from as_array as_id as_ref build_by build_file check_array clone create_array "
-      "create_image_of deref downcast downcast_ref enqueue_unmap flush_and_test from_id full header "
+      "create_image_of deref downcast downcast_ref enqueue_unmap flush_and_test from_id full "
+      "header "
       "image_from_array into into_id listen map_by new read_image_array set_arguments_from share "
       "spin typed_image write_image_array zeros");
   if (method.kind == MethodKind::Constructor) return "new";

@@ -103,8 +103,8 @@ class Passer {
       return fmt::format("frame.list({}, |item| {})?", borrowed(), result);
     };
     if (is_wait_list_) {
-      return kept_as("WaitList",
-                     span("&[impl AsRef<Event>]", "WaitList::of(" + name_ + ")", value_ + ".span()"));
+      return kept_as("WaitList", span("&[impl AsRef<Event>]", "WaitList::of(" + name_ + ")",
+                                      value_ + ".span()"));
     }
     if (const auto* object = std::get_if<type::Object>(&element.kind)) {
       return kept_as("Vec<Handle>", span("&[impl AsRef<" + type_name(object->class_name) + ">]",

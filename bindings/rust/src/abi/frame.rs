@@ -82,8 +82,7 @@ impl Frame<'static> {
     #[inline(always)]
     pub(crate) unsafe fn run(operation: impl FnOnce(*mut clf_frame) -> i32) -> Result<()> {
         let Ok(Some(stack)) = SPARE.try_with(|spare| spare.0.get()) else {
-            let frame = Self::open()?;
-            return frame.check(operation(frame.as_ptr()));
+            return Self::run_without_spare(operation);
         };
         // SAFETY: the stack is live, and only this thread uses it.
         let clf_frame { cursor, limit, .. } = unsafe { *stack.as_ptr() };
@@ -91,6 +90,13 @@ impl Frame<'static> {
             0 => Ok(()),
             status => Err(Self::error_on_spare(stack, cursor, limit, status)),
         }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn run_without_spare(operation: impl FnOnce(*mut clf_frame) -> i32) -> Result<()> {
+        let frame = Self::open()?;
+        frame.check(operation(frame.as_ptr()))
     }
 
     #[cold]

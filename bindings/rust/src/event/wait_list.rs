@@ -8,7 +8,9 @@ use std::sync::Arc;
 /// The ids of some events, which it keeps open: options have no lifetime, so they can outlive the
 /// events that they were given.
 #[derive(Default)]
-pub(crate) struct WaitList {
+pub(crate) struct WaitList(Option<Events>);
+
+struct Events {
     ids: Few<clf_id>,
     _owners: Few<Option<Arc<Handle>>>,
 }
@@ -18,11 +20,11 @@ impl WaitList {
     pub(crate) fn of(events: &[impl AsRef<Event>]) -> Self {
         let owners = Few::map(events, |event| Some(event.as_ref().share()));
         let ids = Few::map(&owners, |owner| owner.as_deref().map_or(0, Handle::id));
-        Self { ids, _owners: owners }
+        Self(Some(Events { ids, _owners: owners }))
     }
 
     #[inline]
     pub(crate) fn span(&self) -> clf_span {
-        span_of(&self.ids)
+        span_of(self.0.as_ref().map_or(&[], |events| &events.ids))
     }
 }

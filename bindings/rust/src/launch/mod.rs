@@ -8,13 +8,37 @@ pub(crate) use argument::object_argument;
 pub use argument::{Argument, Arguments, Encoded, LocalArray, LocalMemory, Null};
 pub use range::{Dimensions, IntoRange, Range};
 
-use crate::abi::{self, clf_launch, Frame};
+use crate::abi::{self, clf_launch, clf_span, Frame};
 use crate::glue::{Handle, Object, Owner, SEAL};
 use crate::options::KernelLaunch;
 use crate::{CommandQueue, Event, Kernel, Result};
-use std::convert::identity;
 use std::panic::Location;
 use std::ptr;
+
+/// # Safety
+///
+/// As for [`Kernel::launch`], and the header's wait list must be valid.
+#[inline(always)]
+unsafe fn enqueue(header: clf_launch, arguments: impl Arguments) -> Result<()> {
+    // SAFETY: the record is complete, and the caller vouches for the rest.
+    let launch = |record| unsafe { Frame::run(|frame| abi::clf_kernel_launch(frame, record)) };
+    arguments.with_record(header, launch)
+}
+
+/// # Safety
+///
+/// As for [`enqueue`].
+#[inline(always)]
+#[track_caller]
+unsafe fn enqueue_async(header: clf_launch, arguments: impl Arguments) -> Result<Event> {
+    let mut event = 0;
+    // SAFETY: the record is complete, and the caller vouches for the rest.
+    let launch = |record| unsafe {
+        Frame::run(|frame| abi::clf_kernel_launch_async(frame, record, &mut event))
+    };
+    arguments.with_record(header, launch)?;
+    Ok(Event::from_handle(Handle::new(event, Location::caller()), SEAL))
+}
 
 impl Kernel {
     /// Sets all the arguments and queues the kernel, as one step that makes no event.
@@ -36,7 +60,7 @@ impl Kernel {
         arguments: impl Arguments,
     ) -> Result<()> {
         // SAFETY: the caller vouches for the kernel.
-        unsafe { self.launch_with(queue, range, arguments, identity) }
+        unsafe { enqueue(self.header(queue, range.into_range(), clf_span::default()), arguments) }
     }
 
     /// As [`launch`](Self::launch), with optional parameters.
@@ -54,9 +78,8 @@ impl Kernel {
     ) -> Result<()> {
         let options = configure(KernelLaunch::default());
         let header = self.header(queue, range.into_range(), options.wait_for.span());
-        // SAFETY: the record is complete, and the caller vouches for the kernel.
-        let launch = |record| unsafe { Frame::run(|frame| abi::clf_kernel_launch(frame, record)) };
-        arguments.with_record(header, launch)
+        // SAFETY: the options hold the wait list, and the caller vouches for the kernel.
+        unsafe { enqueue(header, arguments) }
     }
 
     /// As [`launch`](Self::launch), with an event.
@@ -72,8 +95,9 @@ impl Kernel {
         range: impl IntoRange<N>,
         arguments: impl Arguments,
     ) -> Result<Event> {
+        let header = self.header(queue, range.into_range(), clf_span::default());
         // SAFETY: the caller vouches for the kernel.
-        unsafe { self.launch_async_with(queue, range, arguments, identity) }
+        unsafe { enqueue_async(header, arguments) }
     }
 
     /// As [`launch_async`](Self::launch_async), with optional parameters.
@@ -92,13 +116,8 @@ impl Kernel {
     ) -> Result<Event> {
         let options = configure(KernelLaunch::default());
         let header = self.header(queue, range.into_range(), options.wait_for.span());
-        let mut event = 0;
-        // SAFETY: the record is complete, and the caller vouches for the kernel.
-        let launch = |record| unsafe {
-            Frame::run(|frame| abi::clf_kernel_launch_async(frame, record, &mut event))
-        };
-        arguments.with_record(header, launch)?;
-        Ok(Event::from_handle(Handle::new(event, Location::caller()), SEAL))
+        // SAFETY: the options hold the wait list, and the caller vouches for the kernel.
+        unsafe { enqueue_async(header, arguments) }
     }
 
     /// Sets all the arguments, for a later command that uses the kernel's current arguments, such
@@ -140,7 +159,7 @@ impl Kernel {
         &self,
         queue: &CommandQueue,
         range: Range<N>,
-        wait_for: abi::clf_span,
+        wait_for: clf_span,
     ) -> clf_launch {
         let flag = |present: bool, bit: u32| if present { bit } else { 0 };
         let widen = |sizes: Option<[usize; N]>| {
