@@ -324,5 +324,22 @@ TEST_F(HazardOfOrder, AUserEventThatDoesNotHoldACommandBackDoesNotExcuseItsClash
   run(clf_event_set_status, gate, 0);
 }
 
+using FakeUnmap = Checked;
+
+TEST_F(FakeUnmap, OnADiscreteDeviceItIsFlushedOnlyForAnotherQueue) {
+  fake("discrete; run on-flush");
+  const Workplace place;
+  const Id other = make(clf_context_create_command_queue, place.context);
+  const Id values = place.buffer(4);
+  const Id mapping = make(clf_command_queue_map_buffer, place.queue, values, 0, 0, kWhole);
+  view_of<int32_t>(mapping)[0] = 7;
+  mapping.close();
+  EXPECT_EQ(fake_number("pending"), 1U);
+  run(clf_command_queue_copy_buffer, other, values, place.buffer(4), 0, 0, 4);
+  run(clf_command_queue_flush, other);
+  EXPECT_EQ(fake_number("pending"), 0U);
+  EXPECT_EQ(place.read<int32_t>(values), Ints{7});
+}
+
 }  // namespace
 }  // namespace test

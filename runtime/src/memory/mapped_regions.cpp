@@ -34,7 +34,8 @@ class MappedRegions::Change {
   explicit Change(MappedRegions& regions) : regions_(regions), lock_(regions.mutex_) {}
   ~Change() {
     const std::size_t count = regions_.open_.size() + regions_.closing_.size();
-    regions_.context_.mapped_regions.store(static_cast<std::uint32_t>(count), std::memory_order_release);
+    regions_.context_.mapped_regions.store(static_cast<std::uint32_t>(count),
+                                           std::memory_order_release);
   }
   Change(const Change&) = delete;
   Change& operator=(const Change&) = delete;
@@ -159,6 +160,12 @@ cl_int MappedRegions::follow(Region& region, QueueState* queue) {
     if (is_gated)
       fail(CLF_STILL_MAPPED, "the memory's unmap still waits for a user event: set that first");
     return wait_for_end(context_.platform, event);
+  }
+  if (flushes_unmaps_late(context_)) {
+    // A queue that is not found has been closed, which flushed it.
+    each_queue(context_, [&](QueueState& each) {
+      if (each.serial() == region.unmap.queue) context_.flush(each.handle());
+    });
   }
   if (is_gated) queue->expect_gated_command(region.unmap.gates);
   queue->wait_in_queue(region.unmap.event);

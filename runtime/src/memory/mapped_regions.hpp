@@ -11,6 +11,10 @@
 
 namespace clframe {
 
+/// Whether an unmap in an in-order queue need not be flushed until another queue waits for it. On a
+/// GPU, a flush takes a twentieth of the time of a small mapping.
+inline bool flushes_unmaps_late(ContextState& context) { return context.is_discrete(); }
+
 class MappedRegions {
  public:
   /// One mapping, from its map command until its unmap command has ended.

@@ -31,7 +31,13 @@ Mapping::Mapping(Object& queue, Object& memory, Ref mapped, Fn unmap, clf_view r
 
 Mapping::~Mapping() {
   if (process::is_inert() || !is_mapped_) return;
-  attempt([&] { flush_queue_of(*unmap({}, false)); });
+  attempt([&] {
+    const Ref unmapped = unmap({}, false);
+    const bool is_in_own_queue = unmapped->parent == queue_.get();
+    if (!is_in_own_queue || !queue_->as<QueueState>().is_in_order() ||
+        !flushes_unmaps_late(*queue_->context))
+      flush_queue_of(*unmapped);
+  });
   if (is_mapped_) queue_->context->part<MappedRegions>().drop(region_);
 }
 
