@@ -24,6 +24,7 @@ const CParameter* find_parameter(const CFunction& function, const std::string& n
 
 std::string parameter_types(const CFunction& function) {
   std::vector<std::string> types;
+  types.reserve(function.signature.parameters.size());
   for (const CParameter& each : function.signature.parameters)
     types.push_back(c_spelling(each.type));
   return join(types, ", ");
