@@ -371,7 +371,7 @@ kernel void blur(global const T* x, global T* y, int count) {\r
     if (i < count) y[i] = x[i] * SCALE + RADIUS * SIGN + STEP.y + sizeof(WIDE) + ON;\r
     else y[i] = -1;\r
 }\r
-kernel void other(void) {}\r
+kernel void other(int unused) {}\r
 """
 
 

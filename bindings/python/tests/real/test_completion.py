@@ -94,7 +94,7 @@ print("end")
 def test_the_readme_example_is_right_again_from_the_program_cache(tmp_path):
     example = re.search(r"```python\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)[1]
     for _ in ("fresh", "cached"):
-        program = example + "print(x[1023])"
+        program = example + "print(float(x[1023]))"
         assert (
             output_of("-c", program, CLFRAME_CACHE="on", CLFRAME_CACHE_DIR=tmp_path) == "2046.0\n"
         )
