@@ -21,6 +21,7 @@ PEERS = {
     "clframe_10x": "itself, on ten times the headers",
     "ffm": "FFM with an Arena",
     "jocl": "JOCL",
+    "kernel": "Kernel.launch",
     "lwjgl": "LWJGL",
     "opencl3_tuned": "opencl3, tuned",
     "plain": "plain calls",

@@ -20,7 +20,9 @@ embed_files(runtime_header_files runtime/include clframe/*.h)
 embed_files(library_files generator/libraries *.yaml)
 embed_files(description_files generator/descriptions *.yaml)
 embed_files(migration_files generator/config/migrations *.yaml)
+embed_files(clang_header_files include opencl-c*.h ${LibClang_RESOURCE_DIR})
 add_library(clframe_generator STATIC ${sources}
+  ${CMAKE_CURRENT_BINARY_DIR}/clang_header_files.cpp
   ${CMAKE_CURRENT_BINARY_DIR}/runtime_header_files.cpp
   ${CMAKE_CURRENT_BINARY_DIR}/description_files.cpp
   ${CMAKE_CURRENT_BINARY_DIR}/library_files.cpp

@@ -1,22 +1,21 @@
 """Draws the Mandelbrot set: mandelbrot.py OUT.png [WIDTH HEIGHT]. Needs Pillow."""
 
 import argparse
-from pathlib import Path
 
+from mandelbrot_kernels import Mandelbrot
 from PIL import Image
 
 import clframe as cl
 
-SOURCE = Path(__file__).parent / "../kernels/mandelbrot.cl"
 MAX_ITERATIONS = 256
 
 
 def draw(width: int, height: int) -> Image.Image:
     with cl.Context(cl.Device.preferred()) as context:
         queue = context.create_command_queue()
-        mandelbrot = context.build(SOURCE)["mandelbrot"]
+        kernels = Mandelbrot(context)  # `clframe-gen kernels` wrote it from mandelbrot.cl.
         out = queue.create_array((height, width), "uint8")
-        mandelbrot.launch(queue, (width, height), out, width, height, MAX_ITERATIONS)
+        kernels.mandelbrot(queue, (width, height), out, width, height, MAX_ITERATIONS)
         pixels = out.read(bytearray(out.nbytes))
     return Image.frombytes("L", (width, height), pixels)
 

@@ -6,6 +6,7 @@
 #include <iostream>
 
 #include "cli/commands.hpp"
+#include "cli/kernels.hpp"
 #include "cli/library.hpp"
 #include "cli/modules.hpp"
 
@@ -54,6 +55,25 @@ void add_module_options(CLI::App& command, ModuleTarget& target) {
                    "Write nothing, and fail if the module is missing or stale");
 }
 
+void add_kernel_options(CLI::App& command, kernels::Request& request) {
+  command.add_option("file", request.file, "The OpenCL C source")
+      ->type_name("FILE.cl")
+      ->required()
+      ->check(not_empty);
+  command.add_option("-I", request.include_folders, "A folder in which to look for includes")
+      ->type_name("DIR")
+      ->allow_extra_args(false)
+      ->check(CLI::ExistingDirectory.description(""));
+  command.add_option("-D", request.defines, "A macro, and its value unless run time gives another")
+      ->type_name("NAME=VALUE")
+      ->allow_extra_args(false)
+      ->check(kernels::define_problem);
+  command
+      .add_option("--cl-std", request.standard,
+                  "The version of OpenCL C (default: the oldest in which the file compiles)")
+      ->check(CLI::IsMember({"CL1.2", "CL2.0", "CL3.0"}));
+}
+
 int run(int argc, char** argv) {
   CLI::App app("Generates clframe's C ABI and its bindings from the OpenCL headers.",
                "clframe-gen");
@@ -97,11 +117,19 @@ int run(int argc, char** argv) {
   diff.add_option("old", old_file, "The earlier api.json")->type_name("FILE")->required();
   diff.add_option("new", new_file, "The later api.json")->type_name("FILE")->required();
 
+  kernels::Request request;
+  ModuleTarget kernel_target;
+  CLI::App& kernel_command =
+      *app.add_subcommand("kernels", "Write a typed module for the kernels in a file of OpenCL C");
+  add_kernel_options(kernel_command, request);
+  add_module_options(kernel_command, kernel_target);
+
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& failure) {
     return app.exit(failure) == 0 ? 0 : kBadUsage;
   }
+  if (kernel_command.parsed()) return run_kernels(request, kernel_target);
   if (library.parsed()) return run_library(bound);
   if (dump.parsed())
     return run_dump(input, static_cast<Stage>(std::ranges::find(stages, stage) - stages.begin()));

@@ -1,8 +1,11 @@
 # embed_files(FUNCTION FOLDER GLOB) writes FUNCTION.cpp into the build folder. That file defines the
 # function of support/embedded.hpp with that name, which returns the text of the matching files.
-# FOLDER is relative to the project's root.
+# FOLDER is relative to the project's root, or to the folder that a fourth argument gives.
 function(embed_files function folder glob)
   set(root ${PROJECT_SOURCE_DIR}/${folder})
+  if(ARGC GREATER 3)
+    set(root ${ARGV3}/${folder})
+  endif()
   file(GLOB names CONFIGURE_DEPENDS RELATIVE ${root} ${root}/${glob})
   set(entries "")
   foreach(name IN LISTS names)

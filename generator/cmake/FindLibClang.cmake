@@ -8,10 +8,14 @@ find_path(LibClang_INCLUDE_DIR clang-c/Index.h PATHS ${llvm_prefixes} PATH_SUFFI
 # The library comes from the same prefix as the header.
 get_filename_component(llvm_prefix "${LibClang_INCLUDE_DIR}" DIRECTORY)
 find_library(LibClang_LIBRARY NAMES clang libclang HINTS ${llvm_prefix}/lib ${llvm_prefix}/lib64)
+# So do clang's own headers, of which the generator embeds those that declare OpenCL C.
+file(GLOB resource_folders ${llvm_prefix}/lib/clang/* ${llvm_prefix}/lib64/clang/*)
+list(SORT resource_folders COMPARE NATURAL ORDER DESCENDING)
+find_path(LibClang_RESOURCE_DIR include/opencl-c-base.h HINTS ${resource_folders} NO_DEFAULT_PATH)
 
 include(FindPackageHandleStandardArgs)
 find_package_handle_standard_args(LibClang
-  REQUIRED_VARS LibClang_LIBRARY LibClang_INCLUDE_DIR
+  REQUIRED_VARS LibClang_LIBRARY LibClang_INCLUDE_DIR LibClang_RESOURCE_DIR
   REASON_FAILURE_MESSAGE
   "Install libclang-dev (apt) or clangdev (conda), or pass -DCLFRAME_BUILD_GENERATOR=OFF.")
 

@@ -23,6 +23,7 @@ struct Sources {
   std::vector<SourceFile> files;
   std::vector<Include> includes;
   std::vector<std::string> arguments;
+  bool checks_bodies = false;  ///< Whether clang compiles the bodies of functions too.
 };
 
 /// Returns our own <stdint.h>, <stddef.h> and <stdbool.h>, which describe 64-bit Linux on every

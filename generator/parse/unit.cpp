@@ -81,7 +81,9 @@ Unit::Unit(const Sources& sources, const std::vector<std::string>& more_argument
   const CXErrorCode status = clang_parseTranslationUnit2(
       index_.get(), kMainFile, argv.data(), static_cast<int>(argv.size()), unsaved.data(),
       static_cast<unsigned>(unsaved.size()),
-      CXTranslationUnit_DetailedPreprocessingRecord | CXTranslationUnit_SkipFunctionBodies, &unit);
+      CXTranslationUnit_DetailedPreprocessingRecord |
+          (sources.checks_bodies ? CXTranslationUnit_None : CXTranslationUnit_SkipFunctionBodies),
+      &unit);
   if (status != CXError_Success) {
     throw std::runtime_error(
         fmt::format("libclang failed on the headers, with code {}", static_cast<int>(status)));

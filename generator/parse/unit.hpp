@@ -48,12 +48,14 @@ class Unit {
   };
   [[nodiscard]] std::vector<File> files() const;
 
- private:
   struct Error {
     CXSourceLocation location;
     std::string message;
   };
   [[nodiscard]] std::vector<Error> errors() const;
+  [[nodiscard]] CXCursor cursor() const { return clang_getTranslationUnitCursor(unit_.get()); }
+
+ private:
   [[nodiscard]] const std::string& file_name(CXFile file) const;
 
   const Sources* sources_;

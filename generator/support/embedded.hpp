@@ -20,5 +20,7 @@ std::vector<SourceFile> library_files();
 std::vector<SourceFile> description_files();
 /// Returns the YAML files in generator/config/migrations, sorted by name.
 std::vector<SourceFile> migration_files();
+/// Returns the headers that declare OpenCL C, from the clang that the generator was built with.
+std::vector<SourceFile> clang_header_files();
 
 }  // namespace clframe::gen

@@ -184,7 +184,7 @@ class NumpyStruct(Element):
     is_struct = True
 
     def __init__(self, dtype: Any) -> None:
-        super().__init__(_foreign_code(dtype.names, dtype, dtype.itemsize), dtype.itemsize, "")
+        super().__init__(foreign_code(dtype.names, dtype, dtype.itemsize), dtype.itemsize, "")
         self.name, self.dtype = str(dtype), dtype
 
     @property
@@ -267,7 +267,7 @@ class _StructCode(Codec):
         return U64.read(data, offset)
 
 
-def _foreign_code(words: Sequence[str], identity: object, size: int) -> int:
+def foreign_code(words: Sequence[str], identity: object, size: int) -> int:
     """A type for a struct that clframe has not laid out, by which the runtime tells it from others.
 
     The runtime gets it as one array of bytes. Its name for messages is made of the words.
@@ -362,15 +362,23 @@ def _numpy_struct(dtype: Any) -> Element:
     return NumpyStruct(dtype)
 
 
-def _of_structured(dtype: Any) -> Element:
-    dtype = _laid_out(numpy().dtype((numpy().void, dtype)).newbyteorder("="))
-    # An ndarray with a Struct's dtype holds that Struct. The newest class wins.
+def _struct_with(dtype: Any) -> Element | None:
+    """An ndarray with a Struct's dtype holds that Struct. The newest class wins."""
     structs = sys.modules.get("clframe._structs")
     kinds: list[Any] = list(_subclasses(structs.Struct)) if structs else []
     for kind in reversed(kinds):
         if kind._size == dtype.itemsize and _of_class(kind).dtype == dtype:
             return _of_class(kind)
-    return _numpy_struct(dtype)
+    return None
+
+
+def _of_structured(dtype: Any) -> Element:
+    given = numpy().dtype((numpy().void, dtype)).newbyteorder("=")
+    # A generated struct may be packed, or a union, which no other dtype may be.
+    if found := _struct_with(given):
+        return found
+    dtype = _laid_out(given)
+    return _struct_with(dtype) or _numpy_struct(dtype)
 
 
 @cache
@@ -408,7 +416,7 @@ def _of_class(kind: Any) -> Element:
     if issubclass(kind, ctypes.Structure | ctypes.Union):
         _ctypes_alignment(kind)
         size = ctypes.sizeof(kind)
-        return ClassStruct(_foreign_code([kind.__name__], id(kind), size), size, kind)
+        return ClassStruct(foreign_code([kind.__name__], id(kind), size), size, kind)
     if issubclass(kind, ctypes._SimpleCData) and (found := number_in(memoryview(kind()))):
         return found
     if (np := loaded_numpy()) and issubclass(kind, np.generic):

@@ -104,7 +104,9 @@ def _element_and_length(name: str, hint: Any) -> tuple[Any, int | None]:
     if typing.get_origin(hint) is Annotated:
         sequence, length, *_ = typing.get_args(hint)
         hint = next(iter(typing.get_args(sequence)), None)
-    is_known = isinstance(hint, type) and issubclass(hint, Scalar | Stored) and hint is not Struct
+    is_known = isinstance(hint, type) and issubclass(hint, Scalar | Stored)
+    # The runtime lays out only structs whose fields it knows, which rules out generated ones.
+    is_known = is_known and getattr(hint, "_fields", None) != ()
     if not is_known or not (length is None or (isinstance(length, int) and length > 0)):
         raise TypeError(
             f"field {name} needs a type such as clframe.Int, clframe.Float4 or a Struct, "
@@ -167,7 +169,11 @@ class Struct(Stored, metaclass=_StructType):
     _size: ClassVar[int] = 0
     _alignment: ClassVar[int] = 1
 
-    def __init_subclass__(cls) -> None:
+    def __init_subclass__(cls, **layout: Any) -> None:
+        cls._lay_out(**layout)
+
+    @classmethod
+    def _lay_out(cls) -> None:
         hints = {
             name: _element_and_length(name, hint)
             for name, hint in typing.get_type_hints(cls, include_extras=True).items()
@@ -224,8 +230,11 @@ class Struct(Stored, metaclass=_StructType):
         if not 0 <= offset <= view.nbytes - cls._size:
             raise unfit(cls, f"{cls._size} bytes at {offset} are outside {view.nbytes} bytes")
         whole = view.cast("B") if view.c_contiguous else view.tobytes()
-        own = bytes(whole[offset : offset + cls._size])
-        return cls(*[field.read(own) for field in cls._fields])
+        return cls._of_bytes(bytes(whole[offset : offset + cls._size]))
+
+    @classmethod
+    def _of_bytes(cls, data: bytes) -> Self:
+        return cls(*[field.read(data) for field in cls._fields])
 
     def _values(self) -> tuple[object, ...]:
         return tuple(self.__dict__[field.name] for field in self._fields)

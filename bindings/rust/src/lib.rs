@@ -29,6 +29,7 @@
 compile_error!("clframe needs a 64-bit target");
 
 pub mod abi;
+pub mod kernel_modules;
 pub mod library;
 pub mod options;
 pub mod raw;

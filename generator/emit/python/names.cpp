@@ -1,7 +1,6 @@
 #include "emit/python/names.hpp"
 
 #include <algorithm>
-#include <set>
 
 #include "support/text.hpp"
 #include "support/utf8.hpp"
@@ -10,14 +9,8 @@ namespace clframe::gen::python {
 namespace {
 
 bool is_reserved(std::string_view name) {
-  static const std::set<std::string_view> reserved = {
-      "False",   "None",     "True",     "and",    "as",       "assert",      "async",  "await",
-      "break",   "class",    "continue", "def",    "del",      "elif",        "else",   "except",
-      "finally", "for",      "from",     "global", "if",       "import",      "in",     "is",
-      "lambda",  "nonlocal", "not",      "or",     "pass",     "raise",       "return", "try",
-      "while",   "with",     "yield",    "self",   "bool",     "bytes",       "float",  "int",
-      "list",    "object",   "str",      "tuple",  "property", "staticmethod"};
-  return reserved.contains(name);
+  return is_keyword(name) ||
+         matches("bool|bytes|float|int|list|object|property|self|staticmethod|str|tuple", name);
 }
 
 std::string escaped(std::string_view text) {
@@ -36,6 +29,14 @@ std::string escaped(std::string_view text) {
 }
 
 }  // namespace
+
+bool is_keyword(std::string_view name) {
+  return matches(
+      "False|None|True|and|as|assert|async|await|break|class|continue|def|del|elif|else|except|"
+      "finally|for|from|global|if|import|in|is|lambda|nonlocal|not|or|pass|raise|return|try|while|"
+      "with|yield",
+      name);
+}
 
 std::string identifier(std::string_view name) {
   std::string result(name);

@@ -10,6 +10,7 @@
 
 namespace clframe::gen::python {
 
+bool is_keyword(std::string_view name);
 /// A legal name. One that is a keyword, or would hide a built-in that generated code uses, gains a
 /// trailing underscore.
 std::string identifier(std::string_view name);

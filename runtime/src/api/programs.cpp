@@ -7,6 +7,7 @@
 #include "program/assembly.hpp"
 #include "program/build.hpp"
 #include "program/cache.hpp"
+#include "program/module.hpp"
 #include "program/options.hpp"
 #include "program/program.hpp"
 #include "program/record.hpp"
@@ -82,11 +83,13 @@ int32_t clf_context_build_text(clf_frame* frame, clf_context context, const char
                                clf_program* result) {
   return compute(frame, __func__, result, [&](Call& call) {
     Object& owner = call.objects.get(context, Kind::Context, "the receiver");
-    const Assembly whole = assemble_text(
-        call.scratch.text(source, source_size, "source"),
+    const std::string text = call.scratch.text(source, source_size, "source");
+    const SourceParts parts =
         parts_of(call, {options, options_size}, {define_names, define_names_count},
                  {define_values, define_values_count}, {header_names, header_names_count},
-                 {header_texts, header_texts_count}));
+                 {header_texts, header_texts_count});
+    if (is_module(text)) return call.results.give(build_module(owner, text, parts));
+    const Assembly whole = assemble_text(text, parts);
     return call.results.give(build_source(owner, whole.source, whole.options));
   });
 }

@@ -10,7 +10,7 @@ void* adapted(Fn function) {
   for (const auto& group :
        {checks::context_adapters(), checks::queue_adapters(), checks::buffer_adapters(),
         checks::svm_adapters(), checks::image_adapters(), checks::sampler_adapters(),
-        checks::copy_adapters(), checks::transfer_adapters()}) {
+        checks::name_adapters(), checks::copy_adapters(), checks::transfer_adapters()}) {
     for (const checks::Adapter& each : group) {
       if (each.function == function) return each.address;
     }

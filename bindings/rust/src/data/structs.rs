@@ -139,13 +139,6 @@ macro_rules! kernel_struct {
             }
         }
 
-        impl $crate::Argument for $name {
-            #[inline]
-            fn encode(&self) -> $crate::__private::Encoded<'_> {
-                $crate::__private::Encoded::of_struct(self)
-            }
-        }
-
         impl $crate::KernelField for $name {
             fn declare_field(
                 name: &::core::primitive::str,
@@ -158,6 +151,24 @@ macro_rules! kernel_struct {
                 let own_name = $crate::__private::c_name(::core::stringify!($name));
                 $crate::__private::declare_struct(own_name, &fields, declarations);
                 ::std::format!("{own_name} {name}")
+            }
+        }
+
+        $crate::__struct_element!($name);
+
+        impl $crate::KernelStruct for $name {}
+    )+};
+}
+
+/// Makes a struct that is [`Pod`] an argument and an element of arrays.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __struct_element {
+    ($name:ident) => {
+        impl $crate::Argument for $name {
+            #[inline]
+            fn encode(&self) -> $crate::__private::Encoded<'_> {
+                $crate::__private::Encoded::of_struct(self)
             }
         }
 
@@ -174,9 +185,7 @@ macro_rules! kernel_struct {
                 })
             }
         }
-
-        impl $crate::KernelStruct for $name {}
-    )+};
+    };
 }
 
 /// Declares one struct of [`kernel_struct!`] with its padding, and implements [`Pod`] for it.

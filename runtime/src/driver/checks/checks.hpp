@@ -29,6 +29,7 @@ std::vector<Adapter> buffer_adapters();
 std::vector<Adapter> svm_adapters();
 std::vector<Adapter> image_adapters();
 std::vector<Adapter> sampler_adapters();
+std::vector<Adapter> name_adapters();
 std::vector<Adapter> copy_adapters();
 std::vector<Adapter> transfer_adapters();
 

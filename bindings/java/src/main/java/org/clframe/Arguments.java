@@ -99,6 +99,8 @@ final class Arguments {
       value.writeTo(record, position);
     } else if (argument instanceof Struct struct) {
       putStruct(record, position, struct.segment());
+    } else if (argument instanceof KernelRecord value) {
+      record.put(position, value.type.argumentCode(), value.segment());
     } else if (argument instanceof Short number) {
       int type = typeOf(record, position, number, Abi.CLF_ARG_SHORT, Abi.CLF_ARG_USHORT);
       record.put(position, type, number);

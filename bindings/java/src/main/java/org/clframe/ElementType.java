@@ -110,6 +110,12 @@ public final class ElementType<A> {
     return new ElementType<>(struct, new Holder<>(struct.size(), struct::create, struct::memoryOf));
   }
 
+  /** A generated struct, which the runtime knows only as {@code bytes}. */
+  static <A> ElementType<A> ofRecords(
+      StructType bytes, IntFunction<A> create, Function<A, MemorySegment> memory) {
+    return new ElementType<>(bytes, new Holder<>(bytes.size(), create, memory));
+  }
+
   /** The type of an image's numbers. A packed format has one unsigned integer for each pixel. */
   public static ElementType<?> of(Image image) {
     try (Call call = Call.open()) {

@@ -1,5 +1,7 @@
 package org.clframe;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
 import org.clframe.abi.Abi;
 import org.clframe.internal.Errors;
 
@@ -20,6 +22,10 @@ record FillValue(int type, long value) {
       case Double number -> new FillValue(Abi.CLF_ARG_REAL, Double.doubleToRawLongBits(number));
       case KernelValue typed -> typed.encode(call);
       case Struct struct -> KernelValue.ofStruct(struct.segment()).encode(call);
+      case KernelRecord record ->
+          new FillValue(
+              record.type.argumentCode(),
+              call.bytes(record.segment().toArray(JAVA_BYTE)).address());
       default ->
           throw Errors.invalidArgument(
               "an array of %s can't be filled with a %s; give a number, a KernelValue or a Struct"

@@ -28,9 +28,11 @@ record HostElements(MemorySegment memory, int swapWidth) {
   }
 
   static <A> HostElements target(ElementType<A> type, A host) {
-    if (host instanceof List<?> structs && !StructType.isView(structs)) {
+    if (host instanceof List<?> structs
+        && !StructType.isView(structs)
+        && !KernelRecord.isView(structs)) {
       throw Errors.invalidArgument(
-          "structs can only be read into a list from StructType's create(count) or view(memory)");
+          "structs can only be read into a list from their type's view(memory) or create(count)");
     }
     return source(type, host);
   }

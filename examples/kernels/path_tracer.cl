@@ -1,5 +1,15 @@
 // A path tracer that keeps every ray in a buffer, and moves them all one bounce at a time.
-// RayTracer.java puts the typedefs of Ray and Sphere in front of this.
+
+typedef struct {
+  float3 origin, direction, color;
+  float2 film;  // Where it went through the picture, in pixels.
+  int seed, bounces, escaped;
+} Ray;
+
+typedef struct {
+  float3 center, color;
+  float radius, gloss;
+} Sphere;
 
 // A linear congruential generator, whose upper bits give a number from 0 to 1.
 float random(uint* seed) {
