@@ -24,7 +24,7 @@ struct Row {
 using Rows = std::vector<Row>;
 
 template <class Step>
-Loop through_clframe(const Device& device, Step step, const char* name = "clframe") {
+Loop through_clframe(const Device& device, const Step& step, const char* name = "clframe") {
   return {name, [&device, step](int count) {
             for (int i = 0; i < count; ++i) step();
             check(clf_command_queue_finish(frame, device.queue.id));
@@ -32,7 +32,7 @@ Loop through_clframe(const Device& device, Step step, const char* name = "clfram
 }
 
 template <class Step>
-Loop plainly(const Device& device, Step step) {
+Loop plainly(const Device& device, const Step& step) {
   return {"plain", [&device, step](int count) {
             for (int i = 0; i < count; ++i) step();
             check_plain(PLAIN(clFinish)(device.queue.native));
