@@ -18,6 +18,11 @@ std::string summary(const HandleType& handle) {
                      handle.destroy);
 }
 
+std::string output_order(const Function& function) {
+  const auto names = spelt(function.outputs, [](const Value& each) { return each.name; });
+  return names.size() > 1 ? "Returns " + join(names, ", ") + '.' : "";
+}
+
 std::vector<std::string> description_lines(const Function& function) {
   constexpr std::size_t kWidth = 84;
   std::vector<std::string> lines;

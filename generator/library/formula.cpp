@@ -54,6 +54,7 @@ std::optional<std::string> postfix(const config::Node& formula, const std::strin
       output.push_back(names.contains(token) ? names.at(token) : token);
     } else {
       std::vector<std::string> known;
+      known.reserve(names.size());
       for (const auto& [name, other] : names) known.push_back(name);
       diagnostics.error(formula.location, fmt::format("{} has no integer parameter '{}'{}",
                                                       function, token, did_you_mean(token, known)));

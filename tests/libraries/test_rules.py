@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+import threading
 
 import acme
 import numpy as np
@@ -188,6 +189,15 @@ def test_a_command_keeps_its_order_with_an_arrays_own_queue(context, queue):
     copy = y.copy()
     gate.set_status(0)
     assert (copy.read() == 5).all()
+
+
+def test_a_function_without_a_queue_gets_an_array_once_its_work_has_ended(context, queue, refused):
+    x, gate, device = queue.zeros(4, np.float32), context.create_user_event(), context.devices[0]
+    x.fill(5, wait_for=gate)
+    threading.Timer(0.05, gate.set_status, [0]).start()
+    assert acme.peek(x, context, device) == 5
+    with x.map():
+        refused(lambda: acme.peek(x, context, device), "CLF_STILL_MAPPED")
 
 
 def test_a_queue_out_of_order_is_refused(context, queue, refused):

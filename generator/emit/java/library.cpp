@@ -55,7 +55,7 @@ class ClassWriter {
   static std::string class_name(const std::string& name) {
     const bool is_taken = matches(
         "Buffer|BufferLike|CommandQueue|Context|Device|Enum|Event|IllegalArgumentException|Kernel|"
-        "Library*|Objects|Platform|Program|Record|Sampler",
+        "Objects|Platform|Program|Record|Sampler",
         name);
     return is_taken ? name + '_' : java::type_name(name);
   }
@@ -200,8 +200,8 @@ class ClassWriter {
     out_.indent();
     const char* lead = is_async ? "return " : (function.outputs.empty() ? "" : "var result = ");
     out_.list(lead + constant_of(function) + (is_async ? ".start(" : ".call("), arguments, ");");
-    std::vector<std::string> outputs;
-    for (const Value& each : function.outputs) outputs.push_back(output_of(each));
+    const auto outputs =
+        spelt(function.outputs, [&](const Value& each) { return output_of(each); });
     if (outputs.size() == 1) out_.line("return {};", outputs[0]);
     if (outputs.size() > 1) out_.list("return new " + result_type(function) + '(', outputs, ");");
     out_.close("}");

@@ -48,6 +48,7 @@ bool is_taken_type(std::string_view name) {
       "String Struct StructType SuppressWarnings Throwable Transfers Version ViewCore "
       "A ArrayFactory ArrayMaker ArrayMapping ArrayTransfers BufferLike Collection "
       "CommandQueueCore "
+      "LibraryFunction LibraryHandle "
       "ContextCore DeviceArrayCore ElementType FillValue HostElements ImageArrays LocalArray "
       "MemObjectLike ProgramCore ProgramSource CommandLine HostRows Info NamedValue Queries");
   return kTypes.contains(name);

@@ -37,9 +37,9 @@ std::string input_type(const Value& value) {
 }
 
 std::string result_type(const Function& function) {
-  std::vector<std::string> types;
-  for (const Value& each : function.outputs)
-    types.push_back(each.is_list ? "list[" + item_type(each) + ']' : item_type(each));
+  const auto types = spelt(function.outputs, [](const Value& each) {
+    return each.is_list ? "list[" + item_type(each) + ']' : item_type(each);
+  });
   if (types.empty()) return "None";
   return types.size() == 1 ? types[0] : "tuple[" + join(types, ", ") + ']';
 }
@@ -53,13 +53,11 @@ void write_binding(Writer& out, const Function& function) {
   const std::vector<std::string> lines = description_lines(function);
   for (const std::string& line : lines)
     out.line(text_literal(line) + (&line == &lines.back() ? "," : ""));
-  std::vector<std::string> inputs;
-  std::vector<std::string> outputs;
-  for (const Value& each : function.inputs)
-    inputs.push_back(text_literal(each.name) + ": " + kind_of(each));
-  for (const Value& each : function.outputs) outputs.push_back(kind_of(each));
-  out.list("{", inputs, "},");
-  if (!outputs.empty()) out.list("[", outputs, "],");
+  const auto entry = [](const Value& each) {
+    return text_literal(each.name) + ": " + kind_of(each);
+  };
+  out.list("{", spelt(function.inputs, entry), "},");
+  if (!function.outputs.empty()) out.list("[", spelt(function.outputs, kind_of), "],");
   out.close(")");
 }
 
@@ -81,19 +79,14 @@ void write_form(Writer& out, const Function& function, bool is_async) {
     arguments.emplace_back("wait_for=wait_for");
     section.items.emplace_back("wait_for", kWaitForComment);
   }
-  std::vector<std::string> outputs;
-  for (const Value& each : function.outputs) outputs.push_back(each.name);
 
   out.line();
   out.line();
   out.list("def " + identifier(function.name + (is_async ? "_async" : "")) + '(', parameters,
            ") -> " + (is_async ? "_cl.Event" : result_type(function)) + ':');
   out.indent();
-  docstring(out,
-            {summary(function, is_async),
-             outputs.size() > 1 ? "Returns " + join(outputs, ", ") + '.' : "", function.c_name},
-            section);
-  out.list(fmt::format("{}{}.{}(", is_async || !outputs.empty() ? "return " : "",
+  docstring(out, {summary(function, is_async), output_order(function), function.c_name}, section);
+  out.list(fmt::format("{}{}.{}(", is_async || !function.outputs.empty() ? "return " : "",
                        constant_of(function), is_async ? "start" : "call"),
            arguments, ")");
   out.close();

@@ -41,8 +41,7 @@ std::string item_type(const Value& value) {
 
 std::string input_type(const Value& value) {
   const bool is_copied = value.kind == Kind::Number || value.kind == Kind::Enumeration;
-  const std::string item =
-      value.kind == Kind::Text ? "&str" : (is_copied ? "" : "&") + item_type(value);
+  std::string item = value.kind == Kind::Text ? "&str" : (is_copied ? "" : "&") + item_type(value);
   if (value.is_list) return "&[" + item + ']';
   if (value.is_optional) return "Option<" + item + '>';
   if (value.kind != Kind::Memory || value.type == "any") return item;
@@ -119,11 +118,7 @@ std::string output_of(const Value& value) {
 
 void write_documentation(Writer& out, const Function& function, bool is_async) {
   write_text(out, summary(function, is_async));
-  if (function.outputs.size() > 1) {
-    std::vector<std::string> names;
-    for (const Value& each : function.outputs) names.push_back(each.name);
-    write_text(out, "Returns " + join(names, ", ") + '.');
-  }
+  if (const std::string order = output_order(function); !order.empty()) write_text(out, order);
   out.line("///");
   rust::write_reference(out, function.c_name);
   if (is_async ||

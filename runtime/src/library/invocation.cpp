@@ -8,7 +8,9 @@
 #include "driver/checks/support.hpp"
 #include "library/fft_plan.hpp"
 #include "library/outputs.hpp"
+#include "memory/array.hpp"
 #include "memory/array_order.hpp"
+#include "memory/mapped_regions.hpp"
 #include "memory/sub_buffers.hpp"
 #include "os/foreign_call.hpp"
 
@@ -30,7 +32,7 @@ class Invocation {
   /// For a function that is no command. It may keep the objects, or use them out of our sight.
   std::vector<std::uint64_t> run() {
     for (const Argument& each : arguments_.all()) {
-      for (const GivenMemory& memory : each.memories) memory.buffer->state->exposed();
+      for (const GivenMemory& memory : each.memories) hand_over(memory, *each.parameter);
     }
     if (Object* queue = arguments_.queue()) queue->state->exposed();
     add_arguments();
@@ -74,6 +76,17 @@ class Invocation {
  private:
   [[nodiscard]] bool has(Role role) const {
     return std::ranges::count(description_.parameters, role, &Parameter::role) != 0;
+  }
+
+  /// Prepares memory for a library that may use it on a queue of its own.
+  static void hand_over(const GivenMemory& memory, const Parameter& parameter) {
+    ContextState& context = *memory.buffer->context;
+    if (context.mapped_regions != 0) {
+      context.part<MappedRegions>().require_unmapped(*memory.buffer, parameter.is_written, {},
+                                                     memory.name);
+    }
+    if (memory.array != nullptr) array_state(*memory.array).queue->as<QueueState>().finish();
+    memory.buffer->state->exposed();
   }
 
   /// Takes the locks in the order of their addresses, so that two calls can't deadlock.

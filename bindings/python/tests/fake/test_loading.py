@@ -31,7 +31,7 @@ def test_no_public_name_needs_numpy():
 
 
 def test_all_else_is_private():
-    assert {name for name in vars(cl) if name[0] != "_"} <= {*cl.__all__, "abi", "raw"}
+    assert {name for name in vars(cl) if name[0] != "_"} <= {*cl.__all__, "abi", "library", "raw"}
     assert {"Buffer", "MemFlags", "ImageFormat", "Half16", "raw"} <= set(dir(cl))
     assert not hasattr(cl, "Bufer")
 
