@@ -202,6 +202,8 @@ def test_a_function_without_a_queue_gets_an_array_once_its_work_has_ended(contex
 
 def test_a_queue_out_of_order_is_refused(context, queue, refused):
     unordered = cl.CommandQueueProperties.OUT_OF_ORDER_EXEC_MODE_ENABLE
+    if unordered not in context.devices[0].queue_properties:
+        pytest.skip("the device has only queues that are in order")
     other = context.create_command_queue(properties=unordered)
     x = queue.zeros(4, np.float32)
     refused(lambda: acme.fill(x, 4, 1, KEPT, other), "CL_INVALID_COMMAND_QUEUE", "in-order")
@@ -210,7 +212,9 @@ def test_a_queue_out_of_order_is_refused(context, queue, refused):
 def test_the_trace_has_the_commands_name(tmp_path):
     program = """import clframe as cl
 context = cl.Context(cl.Device.preferred())
-acme.fill(context.create_buffer(4), 1, 1, acme.Sign.KEPT, context.create_command_queue())"""
+queue = context.create_command_queue()
+acme.fill(context.create_buffer(4), 1, 1, acme.Sign.KEPT, queue)
+queue.finish()"""
     assert run(program, CLFRAME_TRACE=str(tmp_path / "trace.json")).returncode == 0
     assert '"acme_fill"' in (tmp_path / "trace.json").read_text()
 
