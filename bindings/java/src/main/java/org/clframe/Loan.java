@@ -46,6 +46,9 @@ final class Loan {
   /** The bytes that get the copy when a blocking read has succeeded, or null. */
   private HostPart copyBack;
 
+  /** What that copy held before a read with {@link #hasUnknownGaps}, or null. */
+  private MemorySegment snapshot;
+
   /** The stand-in of an asynchronous read, until {@link StagedReads} takes charge of it. */
   private StandIn readTarget;
 
@@ -139,9 +142,9 @@ final class Loan {
     return rows != null ? rows : HostPart.of(touched(host, extent));
   }
 
-  /** Whether a copy must start with the user's bytes, since the driver reads or may keep some. */
-  private boolean needsContents() {
-    return !writable || extent == SCATTERED && rows == null;
+  /** Whether only the driver knows which bytes it writes. The others must not be copied back. */
+  private boolean hasUnknownGaps() {
+    return writable && extent == SCATTERED && rows == null;
   }
 
   /** Lends the memory to an operation that is done with it when the call returns. */
@@ -157,9 +160,12 @@ final class Loan {
 
   private void copyToFrame(HostPart part) {
     data = Memory.at(stack.allocate(part.size(), 16), part.size());
-    if (needsContents()) {
+    if (!writable) {
       part.copyTo(data);
       HostPart.swapBytes(data, swapWidth);
+    } else if (hasUnknownGaps()) {
+      part.copyTo(data);
+      snapshot = stack.copy(data);
     }
     copyBack = writable ? part : null;
   }
@@ -172,7 +178,7 @@ final class Loan {
       stageRead(part());
     } else {
       HostPart part = part();
-      StandIn source = new StandIn(stack, part, swapWidth);
+      StandIn source = new StandIn(stack, part, swapWidth, false);
       token = Notifications.register(new Written(source));
       data = source.memory();
       fill(source, part.span());
@@ -184,8 +190,8 @@ final class Loan {
       throw Errors.invalidArgument(
           "the host memory is in a frame, which may close before the read");
     }
-    readTarget = new StandIn(stack, part, swapWidth);
-    if (needsContents()) {
+    readTarget = new StandIn(stack, part, swapWidth, hasUnknownGaps());
+    if (hasUnknownGaps()) {
       fill(readTarget, part.span());
     }
     data = readTarget.memory();
@@ -237,7 +243,9 @@ final class Loan {
   /** Called when the runtime has accepted the operation. */
   void succeeded() {
     succeeded = true;
-    if (copyBack != null) {
+    if (snapshot != null) {
+      HostPart.copyChanges(data, snapshot, copyBack.span());
+    } else if (copyBack != null) {
       HostPart.swapBytes(data, swapWidth);
       copyBack.copyFrom(data);
     }

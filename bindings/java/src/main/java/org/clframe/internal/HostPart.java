@@ -1,5 +1,6 @@
 package org.clframe.internal;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
@@ -63,25 +64,50 @@ public record HostPart(
     }
   }
 
-  /** Copies the bytes that two parts of one memory share, from a packed copy of the other part. */
-  void copyShared(MemorySegment packed, HostPart other, MemorySegment otherPacked) {
+  /**
+   * Copies the bytes that two parts of one memory share, from a packed copy of the other part. If
+   * that copy has a snapshot, only the bytes that differ from it are copied.
+   */
+  void copyShared(
+      MemorySegment packed, HostPart other, MemorySegment otherPacked, MemorySegment snapshot) {
     for (long row = 0, otherRow = 0; row < rows() && otherRow < other.rows(); ) {
       long start = span.address() + offsetOf(row);
       long otherStart = other.span.address() + other.offsetOf(otherRow);
       long from = Math.max(start, otherStart);
       long to = Math.min(start + rowSize, otherStart + other.rowSize);
       if (from < to) {
-        MemorySegment.copy(
-            otherPacked,
-            otherRow * other.rowSize + from - otherStart,
-            packed,
-            row * rowSize + from - start,
-            to - from);
+        long offset = otherRow * other.rowSize + from - otherStart;
+        MemorySegment source = otherPacked.asSlice(offset, to - from);
+        MemorySegment target = packed.asSlice(row * rowSize + from - start);
+        if (snapshot == null) {
+          target.copyFrom(source);
+        } else {
+          copyChanges(source, snapshot.asSlice(offset), target);
+        }
       }
       if (to == start + rowSize) {
         row++;
       } else {
         otherRow++;
+      }
+    }
+  }
+
+  /** Copies each byte of {@code changed} that differs from the snapshot to the target. */
+  public static void copyChanges(
+      MemorySegment changed, MemorySegment snapshot, MemorySegment target) {
+    long size = changed.byteSize();
+    for (long position = 0; position < size; ) {
+      long same = MemorySegment.mismatch(changed, position, size, snapshot, position, size);
+      if (same < 0) {
+        return;
+      }
+      position += same;
+      for (long end = Math.min(size, position + 1024); position < end; position++) {
+        byte value = changed.get(JAVA_BYTE, position);
+        if (value != snapshot.get(JAVA_BYTE, position)) {
+          target.set(JAVA_BYTE, position, value);
+        }
       }
     }
   }

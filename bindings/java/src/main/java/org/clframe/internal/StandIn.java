@@ -21,6 +21,12 @@ public final class StandIn {
   /** The packed copy of {@link #host}. */
   private final MemorySegment memory;
 
+  /**
+   * What {@link #memory} held before the driver wrote to it, or null if the driver writes all of
+   * it. The user may be using the rest, so only the bytes that differ are copied back.
+   */
+  private final MemorySegment snapshot;
+
   /** The small block that holds the copy, or null. */
   private MemorySegment block;
 
@@ -36,17 +42,21 @@ public final class StandIn {
   /** Whether it takes the contents of the user's memory only when its command begins. */
   boolean isFilledLate;
 
-  public StandIn(NativeStack stack, HostPart host, int swapWidth) {
+  /** A stand-in with a snapshot must be for one run of bytes, in the device's byte order. */
+  public StandIn(NativeStack stack, HostPart host, int swapWidth, boolean hasSnapshot) {
     this.host = host;
     this.swapWidth = swapWidth;
     owner = host.span().isAccessibleBy(STRANGER) ? null : Thread.currentThread();
-    block = SmallBlocks.take(host.size());
-    memory = Memory.at(block != null ? block.address() : allocate(stack), host.size());
+    long size = host.size();
+    long total = hasSnapshot ? 2 * size : size;
+    block = SmallBlocks.take(total);
+    memory = Memory.at(block != null ? block.address() : allocate(stack, total), size);
+    snapshot = hasSnapshot ? Memory.at(memory.address() + size, size) : null;
   }
 
-  private long allocate(NativeStack stack) {
+  private long allocate(NativeStack stack, long size) {
     MemorySegment result = Memory.at(stack.allocate(clf_view.SIZE, Long.BYTES), clf_view.SIZE);
-    stack.check(Abi.clf_host_memory_allocate(stack.pointer, Math.max(host.size(), 1), 0, result));
+    stack.check(Abi.clf_host_memory_allocate(stack.pointer, Math.max(size, 1), 0, result));
     id = Memory.getLong(result.address());
     stack.check(Abi.clf_object_view(stack.pointer, id, result));
     return clf_view.data(result).address();
@@ -87,6 +97,9 @@ public final class StandIn {
   /** Takes the contents of the user's memory. */
   void copyIn() {
     host.copyTo(memory);
+    if (snapshot != null) {
+      snapshot.copyFrom(memory);
+    }
   }
 
   /**
@@ -102,7 +115,11 @@ public final class StandIn {
   void copyBack() {
     convert();
     try {
-      host.copyFrom(memory);
+      if (snapshot == null) {
+        host.copyFrom(memory);
+      } else {
+        HostPart.copyChanges(memory, snapshot, host.span());
+      }
     } catch (IllegalStateException | WrongThreadException gone) {
       // The arena is closed or its thread has ended, so nobody can look at the result.
     }
@@ -111,6 +128,9 @@ public final class StandIn {
   /** Takes the bytes that a completed read has brought, where the two overlap. */
   void takeOver(StandIn read) {
     read.convert();
-    host.copyShared(memory, read.host, read.memory);
+    host.copyShared(memory, read.host, read.memory, read.snapshot);
+    if (snapshot != null) {
+      host.copyShared(snapshot, read.host, read.memory, read.snapshot);
+    }
   }
 }

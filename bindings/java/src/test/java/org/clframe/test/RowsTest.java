@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.lang.foreign.MemorySegment;
 import java.nio.ShortBuffer;
+import java.util.Arrays;
 import java.util.Random;
 import java.util.function.IntConsumer;
 import org.clframe.Buffer;
@@ -151,6 +152,50 @@ class RowsTest extends DeviceTest {
         ErrorCode.INVALID_ARGUMENT,
         () -> queue.readBufferRect(buffer, host, region, null, null, 0, 0, 8, -16),
         "hostSlicePitch is negative");
+  }
+
+  /** Reads whose rows the runtime can't tell: of a planar format, and with a needless pitch. */
+  @Tag("fake")
+  @Test
+  void aReadWithUnknownRowsChangesOnlyTheBytesThatItWrites() {
+    for (ChannelOrder order : new ChannelOrder[] {ChannelOrder.NV12_INTEL, ChannelOrder.R}) {
+      ImageFormat format = new ImageFormat(order, ChannelType.UNORM_INT8);
+      Image image = keep(context.createImage(format, new ImageDesc(MemObjectType.IMAGE2D, 2, 2)));
+      queue.writeImage(image, new byte[] {1, 2, 3, 4, 0, 0});
+      long slicePitch = order == ChannelOrder.R ? 8 : 0;
+      byte[] array = new byte[16];
+      MemorySegment host = MemorySegment.ofArray(array);
+      Event gate = keep(context.createUserEvent());
+      Event read = keep(queue.readImageAsync(image, host, null, null, 4, slicePitch, gate));
+      Arrays.fill(array, 2, 4, (byte) 7);
+      Arrays.fill(array, 6, 16, (byte) 8);
+      // These two must see both the first read's bytes and the user's.
+      Buffer copy = keep(context.createBuffer(array.length));
+      keep(queue.writeBufferAsync(copy, array));
+      keep(queue.readImageAsync(image, host.asSlice(6), null, null, 4, slicePitch));
+      array[15] = 9;
+      gate.setStatus(0);
+      read.await();
+      byte[] written = new byte[array.length];
+      queue.readBuffer(copy, written);
+      assertArrayEquals(new byte[] {1, 2, 7, 7, 3, 4, 1, 2, 8, 8, 3, 4, 8, 8, 8, 9}, array);
+      assertArrayEquals(new byte[] {1, 2, 7, 7, 3, 4, 8, 8, 8, 8, 8, 8, 8, 8, 8, 8}, written);
+
+      // The second of two reads into the same memory puts back what the first has overwritten.
+      Image blank = keep(context.createImage(format, new ImageDesc(MemObjectType.IMAGE2D, 2, 2)));
+      queue.writeImage(blank, new byte[6]);
+      Event later = keep(context.createUserEvent());
+      keep(queue.readImageAsync(blank, host, null, null, 4, slicePitch, later));
+      keep(queue.readImageAsync(image, host, null, null, 4, slicePitch));
+      array[2] = 5;
+      later.setStatus(0);
+      queue.finish();
+      assertArrayEquals(new byte[] {1, 2, 5, 7, 3, 4}, Arrays.copyOf(array, 6));
+
+      byte[] blocking = {9, 9, 9, 9, 9, 9, 9, 9, 9, 9, 9, 9};
+      queue.readImage(image, MemorySegment.ofArray(blocking), null, null, 4, slicePitch);
+      assertArrayEquals(new byte[] {1, 2, 9, 9, 3, 4, 9, 9, 9, 9, 9, 9}, blocking);
+    }
   }
 
   @Tag("fake")
