@@ -155,8 +155,11 @@ reserved_names:
   "*": [close, closed, id, clone, equals, hash_code, to_string, get_class, finalize, new]
   Kernel: [launch, launch_async, set_argument, set_arguments, parameter_types, refuse_argument]
   Event: [profile, wait_within, future, to_future, describe_failure]
-  HostMemory|Mapping: [view, segment, unmap, unmap_async]
+  HostMemory|Mapping: [view, segment, confined_segment, unmap, unmap_async]
   Buffer|CommandQueue|Image|Program: [array_from, as_array, create_array, dtype, full, kernels, zeros]
+  CommandQueue: [array_factory, read_image_array, write_image_array]
+  Context: [create_image_for_array, image_from_array]
+  Program: [kernel]
 
 # The versions at which an extension changed signatures and kept their names.
 signature_breaks:
