@@ -31,6 +31,14 @@ std::string singular(std::string_view plural) {
   return std::string(plural.substr(0, plural.size() - (plural.ends_with('s') ? 1 : 0)));
 }
 
+/// The class of a primitive type's values, or nothing for any other type.
+std::string boxed(const std::string& type) {
+  static const std::map<std::string, std::string> kBoxes{
+      {"boolean", "Boolean"}, {"int", "Integer"}, {"long", "Long"}};
+  const auto box = kBoxes.find(type);
+  return box == kBoxes.end() ? "" : box->second;
+}
+
 class MethodWriter {
  public:
   /// The wide overloads take an interface where other objects may stand for those of a class. They
@@ -54,6 +62,11 @@ class MethodWriter {
 
   void write() {
     if (is_wide_ && !first_wide_) return;
+    if (is_remembered()) {
+      const std::string type = all_forms_.of(*method_.result).type;
+      out_.doc({"What {@link #" + name() + "} gave, which never changes; null until then."});
+      out_.line("private {} ${};", boxed(type), name());
+    }
     for (std::size_t count = required_; count < count_; ++count) overload(count, nullptr);
     header(count_, nullptr);
     if (first_wide_ && !is_wide_) {
@@ -83,6 +96,12 @@ class MethodWriter {
 
   [[nodiscard]] std::string name() const {
     return method_.kind == MethodKind::Constructor ? "create" : member_name(method_.name);
+  }
+
+  /// Whether the object keeps the result. It is boxed, so that threads can share it without a lock.
+  [[nodiscard]] bool is_remembered() const {
+    return method_.is_constant && method_.result && names_.empty() && !is_static() &&
+           !boxed(all_forms_.of(*method_.result).type).empty();
   }
 
   [[nodiscard]] const type::HostMemory& host() const {
@@ -300,6 +319,12 @@ class MethodWriter {
     }
     if (delegate_wait()) return;
     divert_heap_memory();
+    if (is_remembered()) {
+      out_.line("var known = ${};", name());
+      out_.open("if (known != null && !isMarkedClosed()) {");
+      out_.line("return known;");
+      out_.close("}");
+    }
     if (method_.allocates) {
       out_.open(method_.result ? "return Call.allocating(call -> {" : "Call.allocating(call -> {");
     } else {
@@ -316,7 +341,8 @@ class MethodWriter {
     if (method_.result) {
       const std::string value = fill(result.read, {.at = "result.address()"});
       const bool lends = host_ < count_ && host().held && returns_event_;
-      out_.list("return ", {lends ? "call.lentUntil(" + value + ")" : value}, ";");
+      const std::string start = is_remembered() ? "return $" + name() + " = " : "return ";
+      out_.list(start, {lends ? "call.lentUntil(" + value + ")" : value}, ";");
     } else if (method_.allocates) {
       out_.line("return null;");
     }

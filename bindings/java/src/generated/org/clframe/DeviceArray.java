@@ -15,21 +15,35 @@ public final class DeviceArray<A> extends DeviceArrayCore<A> implements BufferLi
     super(id, type);
   }
 
+  /** What {@link #size} gave, which never changes; null until then. */
+  private Long $size;
+
   /** The number of elements. */
   public long size() {
+    var known = $size;
+    if (known != null && !isMarkedClosed()) {
+      return known;
+    }
     try (Call call = Call.open()) {
       MemorySegment result = call.allocate(8);
       call.check(Abi.clf_device_array_size(call.frame(), call.id(this), result));
-      return Memory.getLong(result.address());
+      return $size = Memory.getLong(result.address());
     }
   }
 
+  /** What {@link #byteSize} gave, which never changes; null until then. */
+  private Long $byteSize;
+
   /** The size in bytes. */
   public long byteSize() {
+    var known = $byteSize;
+    if (known != null && !isMarkedClosed()) {
+      return known;
+    }
     try (Call call = Call.open()) {
       MemorySegment result = call.allocate(8);
       call.check(Abi.clf_device_array_byte_size(call.frame(), call.id(this), result));
-      return Memory.getLong(result.address());
+      return $byteSize = Memory.getLong(result.address());
     }
   }
 

@@ -67,21 +67,35 @@ public final class HostMemory extends ViewCore {
     }
   }
 
+  /** What {@link #size} gave, which never changes; null until then. */
+  private Long $size;
+
   /** The size in bytes. */
   public long size() {
+    var known = $size;
+    if (known != null && !isMarkedClosed()) {
+      return known;
+    }
     try (Call call = Call.open()) {
       MemorySegment result = call.allocate(8);
       call.check(Abi.clf_host_memory_size(call.frame(), call.id(this), result));
-      return Memory.getLong(result.address());
+      return $size = Memory.getLong(result.address());
     }
   }
 
+  /** What {@link #pinned} gave, which never changes; null until then. */
+  private Boolean $pinned;
+
   /** Whether the memory is pinned, so that devices transfer it at full speed. */
   public boolean pinned() {
+    var known = $pinned;
+    if (known != null && !isMarkedClosed()) {
+      return known;
+    }
     try (Call call = Call.open()) {
       MemorySegment result = call.allocate(4);
       call.check(Abi.clf_host_memory_pinned(call.frame(), call.id(this), result));
-      return Memory.getInt(result.address()) != 0;
+      return $pinned = Memory.getInt(result.address()) != 0;
     }
   }
 }

@@ -16,30 +16,51 @@ public final class Mapping extends MappingCore {
     return id == 0 ? null : new Mapping(id);
   }
 
+  /** What {@link #size} gave, which never changes; null until then. */
+  private Long $size;
+
   /** The size in bytes. */
   public long size() {
+    var known = $size;
+    if (known != null && !isMarkedClosed()) {
+      return known;
+    }
     try (Call call = Call.open()) {
       MemorySegment result = call.allocate(8);
       call.check(Abi.clf_mapping_size(call.frame(), call.id(this), result));
-      return Memory.getLong(result.address());
+      return $size = Memory.getLong(result.address());
     }
   }
+
+  /** What {@link #rowPitch} gave, which never changes; null until then. */
+  private Long $rowPitch;
 
   /** The bytes from one row of a mapped image to the next; otherwise 0. */
   public long rowPitch() {
+    var known = $rowPitch;
+    if (known != null && !isMarkedClosed()) {
+      return known;
+    }
     try (Call call = Call.open()) {
       MemorySegment result = call.allocate(8);
       call.check(Abi.clf_mapping_row_pitch(call.frame(), call.id(this), result));
-      return Memory.getLong(result.address());
+      return $rowPitch = Memory.getLong(result.address());
     }
   }
 
+  /** What {@link #slicePitch} gave, which never changes; null until then. */
+  private Long $slicePitch;
+
   /** The bytes from one slice or layer of a mapped image to the next; otherwise 0. */
   public long slicePitch() {
+    var known = $slicePitch;
+    if (known != null && !isMarkedClosed()) {
+      return known;
+    }
     try (Call call = Call.open()) {
       MemorySegment result = call.allocate(8);
       call.check(Abi.clf_mapping_slice_pitch(call.frame(), call.id(this), result));
-      return Memory.getLong(result.address());
+      return $slicePitch = Memory.getLong(result.address());
     }
   }
 

@@ -26,12 +26,19 @@ public abstract sealed class MemObject extends OpenCLObject implements MemObject
     };
   }
 
+  /** What {@link #size} gave, which never changes; null until then. */
+  private Long $size;
+
   /** The size in bytes. */
   public long size() {
+    var known = $size;
+    if (known != null && !isMarkedClosed()) {
+      return known;
+    }
     try (Call call = Call.open()) {
       MemorySegment result = call.allocate(8);
       call.check(Abi.clf_mem_object_size(call.frame(), call.id(this), result));
-      return Memory.getLong(result.address());
+      return $size = Memory.getLong(result.address());
     }
   }
 

@@ -16,21 +16,35 @@ public final class SvmMemory extends OpenCLObject {
     return id == 0 ? null : new SvmMemory(id);
   }
 
+  /** What {@link #size} gave, which never changes; null until then. */
+  private Long $size;
+
   /** The size in bytes. */
   public long size() {
+    var known = $size;
+    if (known != null && !isMarkedClosed()) {
+      return known;
+    }
     try (Call call = Call.open()) {
       MemorySegment result = call.allocate(8);
       call.check(Abi.clf_svm_memory_size(call.frame(), call.id(this), result));
-      return Memory.getLong(result.address());
+      return $size = Memory.getLong(result.address());
     }
   }
 
+  /** What {@link #address} gave, which never changes; null until then. */
+  private Long $address;
+
   /** The address that kernels see, for building linked structures. */
   public long address() {
+    var known = $address;
+    if (known != null && !isMarkedClosed()) {
+      return known;
+    }
     try (Call call = Call.open()) {
       MemorySegment result = call.allocate(8);
       call.check(Abi.clf_svm_memory_address(call.frame(), call.id(this), result));
-      return Memory.getLong(result.address());
+      return $address = Memory.getLong(result.address());
     }
   }
 

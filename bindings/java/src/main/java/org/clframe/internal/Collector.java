@@ -3,7 +3,9 @@ package org.clframe.internal;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import java.lang.foreign.FunctionDescriptor;
+import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
+import java.lang.invoke.VarHandle;
 import java.lang.ref.PhantomReference;
 import java.lang.ref.ReferenceQueue;
 import java.util.Arrays;
@@ -51,6 +53,8 @@ public final class Collector {
 
   /** An id that is closed once its owner is unreachable. */
   public static final class Ticket extends PhantomReference<Object> {
+    private static final VarHandle DONE = doneHandle();
+
     private final long id;
 
     /**
@@ -67,16 +71,25 @@ public final class Collector {
       }
     }
 
+    private static VarHandle doneHandle() {
+      try {
+        return MethodHandles.lookup().findVarHandle(Ticket.class, "done", boolean.class);
+      } catch (ReflectiveOperationException impossible) {
+        throw new AssertionError(impossible);
+      }
+    }
+
     /** Records that the id has been closed, so the collector has nothing left to do. */
     public void cancel() {
-      done = true;
+      DONE.setOpaque(this, true);
       if (Unloading.POSSIBLE) {
         Unloadable.OPEN_IDS.remove(id);
       }
     }
 
+    /** The read is opaque, so that even a tight loop sees another thread close the object. */
     public boolean isDone() {
-      return done;
+      return (boolean) DONE.getOpaque(this);
     }
 
     private void release() {

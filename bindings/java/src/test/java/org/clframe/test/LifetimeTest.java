@@ -27,6 +27,8 @@ import org.clframe.ErrorCode;
 import org.clframe.Event;
 import org.clframe.HostMemory;
 import org.clframe.Kernel;
+import org.clframe.MapFlags;
+import org.clframe.Mapping;
 import org.clframe.OpenCLException;
 import org.clframe.Platform;
 import org.clframe.Range;
@@ -50,6 +52,25 @@ class LifetimeTest extends DeviceTest {
     assertNotEquals(closed, successor);
     assertEquals("Buffer[closed]", closed.toString());
     assertEquals("Buffer[16 bytes]", successor.toString());
+  }
+
+  @Test
+  void aRememberedSizeEndsWithItsObject() {
+    var array = queue.arrayFrom(new int[5]);
+    Buffer buffer = context.createBuffer(16);
+    Mapping mapping = queue.mapBuffer(buffer, MapFlags.READ);
+    for (int time = 0; time < 2; time++) {
+      assertEquals(5, array.size());
+      assertEquals(20, array.byteSize());
+      assertEquals(16, buffer.size());
+      assertEquals(16, mapping.size());
+    }
+    mapping.unmap();
+    Expect.failure(ErrorCode.CLOSED_OBJECT, mapping::size);
+    buffer.close();
+    Expect.failure(ErrorCode.CLOSED_OBJECT, buffer::size);
+    array.close();
+    Expect.failure(ErrorCode.CLOSED_OBJECT, array::size);
   }
 
   @Tag("fake")
