@@ -113,7 +113,7 @@ kernels::Parameter KernelTypes::parameter(CXCursor declaration, CXType type) {
 
 /// libclang has no function for a pipe's packet, but a packet that has a name is a child.
 std::string KernelTypes::pipe_type(CXCursor declaration, CXType type) {
-  const std::string text = spelling_of(type);
+  std::string text = spelling_of(type);
   for (const CXCursor child : children(declaration)) {
     const CXType packet = clang_getCanonicalType(clang_getCursorType(child));
     if (child.kind == CXCursor_TypeRef && packet.kind != CXType_Pipe)

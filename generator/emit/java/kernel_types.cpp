@@ -55,6 +55,7 @@ class Accessors {
 
   void write(const std::string& owner) {
     std::vector<std::string> parameters;
+    parameters.reserve(indices_.size() + 1);
     for (const std::string& index : indices_) parameters.push_back("int " + index);
     std::vector<std::string> summary = summary_of(*field_);
     if (is_view()) summary.back() += " The result shares this one's memory.";

@@ -110,8 +110,14 @@ class Emitter {
     }
     out_.close("}\n");
     write_plain_data(type.name);
-    out_.list(fmt::format("::clframe::module_enum! {{ {}({}): ", type.name, scalar(type.number)),
-              names, " }");
+    write_macro("module_enum", fmt::format("{}({})", type.name, scalar(type.number)), names);
+  }
+
+  void write_macro(std::string_view name, const std::string& subject,
+                   const std::vector<std::string>& items) {
+    out_.open("#[rustfmt::skip]\n::clframe::{}! {{", name);
+    out_.line("{}:\n{}", subject, join(items, ",\n"));
+    out_.close("}");
   }
 
   void write_plain_data(const std::string& name) {
@@ -153,12 +159,13 @@ class Emitter {
     }
     write_plain_data(type.name);
     std::vector<std::string> fields;
+    fields.reserve(type.fields.size());
     for (const Field& field : type.fields)
       fields.push_back(repr.empty() ? field.name + "()"
                                     : fmt::format("{} @ {}", field.name, field.offset));
-    out_.list(fmt::format("::clframe::module_record! {{ {}, size {}, alignment {}: ", type.name,
-                          type.size, type.alignment),
-              fields, " }");
+    write_macro("module_record",
+                fmt::format("{}, size {}, alignment {}", type.name, type.size, type.alignment),
+                fields);
   }
 
   void write_fields(const Record& type) {
