@@ -87,7 +87,6 @@ kernel void lambda(global uchar* class, int self, int fn, int in, int a_b, int a
 kernel void close(global int* out) { *out = 1; }
 kernel void closeAsync(global int* out) { *out = 2; }
 kernel void close_async(global int* out) { *out = 3; }
-kernel void nothing() {}
 
 #ifdef BROKEN
 kernel void broken() { undeclared = 1; }

@@ -6,6 +6,7 @@ import pipes
 import threading
 from typing import Any
 
+import idle
 import image
 import layouts
 import numpy as np
@@ -211,7 +212,7 @@ def test_awkward_names_and_text(queue: Any, kernels: samples.Samples) -> None:
         method(queue, 1, out)
         seen += out.tolist()
     assert seen == [1, 2, 3]
-    kernels.nothing(queue, 1)
+    idle.Idle(queue.context).nothing_async(queue, 1).wait()
 
 
 def test_methods_have_their_kernels_comments(kernels: samples.Samples) -> None:

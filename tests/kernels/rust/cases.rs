@@ -7,4 +7,4 @@ macro_rules! modules {
     )*};
 }
 
-modules!(image, layouts, long_source, pipes, precision, samples);
+modules!(idle, image, layouts, long_source, pipes, precision, samples);
