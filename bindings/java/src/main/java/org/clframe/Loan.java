@@ -56,10 +56,10 @@ final class Loan {
   private boolean succeeded;
 
   /** Keeps memory reachable until its token is released. */
-  private record Held(MemorySegment memory) implements Notifications.Receiver {}
+  private record Held(MemorySegment memory) implements Notifications.Keeper {}
 
   /** As {@link Held}, for memory that a read fills in place. */
-  private record Filled(MemorySegment memory) implements Notifications.Receiver {}
+  private record Filled(MemorySegment memory) implements Notifications.Keeper {}
 
   /** Frees the stand-in of a write when its token is released. */
   private record Written(StandIn source) implements Notifications.Receiver {
@@ -204,6 +204,7 @@ final class Loan {
     if (queue == null) {
       ReadOrder.awaitReadsInto(touched, null, null);
     }
+    ReadOrder.awaitUnlessGated(queue, this::followsReadInPlace);
     if (followsReadInPlace()) {
       StagedReads.fillLater(standIn);
     } else if (!StagedReads.fill(standIn, touched)) {

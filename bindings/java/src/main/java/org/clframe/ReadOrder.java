@@ -4,6 +4,7 @@ import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import org.clframe.abi.Abi;
 import org.clframe.internal.Errors;
 import org.clframe.internal.Notifications;
@@ -36,7 +37,7 @@ final class ReadOrder {
       return;
     }
     if (queue == null) {
-      awaitAllReadsInto(host);
+      awaitWhile(() -> StagedReads.willWriteTo(host));
     } else {
       awaitTurn(queue, waitFor);
     }
@@ -50,9 +51,19 @@ final class ReadOrder {
     }
   }
 
-  private static void awaitAllReadsInto(MemorySegment host) {
+  /**
+   * Waits for a read in place on a queue that can't have a {@link Gate}. The read may have ended
+   * already, since its notification comes later.
+   */
+  static void awaitUnlessGated(CommandQueue queue, BooleanSupplier isReading) {
+    if (isReading.getAsBoolean() && Gate.defersFlushes(queue)) {
+      awaitWhile(isReading);
+    }
+  }
+
+  private static void awaitWhile(BooleanSupplier isReading) {
     long start = System.nanoTime();
-    while (StagedReads.willWriteTo(host)) {
+    while (isReading.getAsBoolean()) {
       if (System.nanoTime() - start > PATIENCE.toNanos()) {
         throw unfinishedRead("it did not end within " + PATIENCE.toSeconds() + " seconds");
       }

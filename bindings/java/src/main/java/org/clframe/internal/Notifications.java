@@ -4,6 +4,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
@@ -20,7 +21,13 @@ public final class Notifications {
   /** An exiting JVM waits for threads that are in native code, so no single wait is long. */
   private static final long WAIT_MILLISECONDS = 20;
 
+  /** How long notifications may gather while only {@link Keeper}s wait for them. */
+  private static final long GATHER_NANOSECONDS = 1_000_000;
+
   private static final Map<Long, Receiver> RECEIVERS = new ConcurrentHashMap<>();
+
+  /** The number of those receivers that are not {@link Keeper}s. */
+  private static final AtomicInteger URGENT = new AtomicInteger();
 
   /**
    * The last token given out. It starts at the time, so that a late notification for an unloaded
@@ -32,6 +39,9 @@ public final class Notifications {
 
   /** The notification thread, or null while there is none. */
   private static volatile Thread thread;
+
+  /** Whether that thread has found no token out, and so must be woken for any. */
+  private static volatile boolean isIdle;
 
   private Notifications() {}
 
@@ -45,12 +55,24 @@ public final class Notifications {
     default void released() {}
   }
 
+  /**
+   * A receiver that only keeps memory reachable. Its notification may come a little late, so that a
+   * loop of transfers does not wake the notification thread for each one.
+   */
+  public interface Keeper extends Receiver {}
+
   /** Returns a new token for the receiver, to pass to the runtime. */
   public static long register(Receiver receiver) {
     long token = TOKENS.incrementAndGet();
+    boolean isUrgent = !(receiver instanceof Keeper);
+    if (isUrgent) {
+      URGENT.incrementAndGet();
+    }
     RECEIVERS.put(token, receiver);
     Thread running = thread;
-    LockSupport.unpark(running != null ? running : start());
+    if (running == null || isUrgent || isIdle) {
+      LockSupport.unpark(running != null ? running : start());
+    }
     return token;
   }
 
@@ -77,6 +99,9 @@ public final class Notifications {
   public static void forget(long token) {
     Receiver receiver = RECEIVERS.remove(token);
     if (receiver != null) {
+      if (!(receiver instanceof Keeper)) {
+        URGENT.decrementAndGet();
+      }
       receiver.released();
     }
   }
@@ -124,6 +149,19 @@ public final class Notifications {
   /** Sleeps while no token is out. Returns false if it has been idle for long enough to end. */
   private static boolean awaitToken() {
     long last = TOKENS.get();
+    if (URGENT.get() == 0) {
+      LockSupport.parkNanos(GATHER_NANOSECONDS);
+    }
+    // Written before the look at the table, so register() either sees it or is seen.
+    isIdle = true;
+    try {
+      return awaitTokenAfter(last);
+    } finally {
+      isIdle = false;
+    }
+  }
+
+  private static boolean awaitTokenAfter(long last) {
     long start = System.nanoTime();
     while (RECEIVERS.isEmpty() && TOKENS.get() == last && !Thread.interrupted()) {
       long left = Daemons.IDLE_NANOSECONDS - (System.nanoTime() - start);

@@ -43,6 +43,10 @@ public final class Scopes {
     if (!segment.isNative()) {
       return false;
     }
+    // No owner marks a global scope, such as a direct buffer's, so that needs no lock.
+    if (Uncloseable.TELLING && Uncloseable.GLOBAL.isInstance(segment.scope())) {
+      return true;
+    }
     Owner owner = OWNERS.get(segment.scope());
     return owner == null ? Uncloseable.includes(segment.scope()) : owner == Owner.RUNTIME;
   }

@@ -11,7 +11,6 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
-import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
@@ -212,7 +211,6 @@ class DeviceArrayTest extends DeviceTest {
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void aWriteSendsWhatTheReadBeforeItBringsInEitherByteOrder(boolean isDirect) {
-    assumeFalse(isDirect && device.platform().name().equals("Oclgrind"), "it refuses some");
     DeviceArray<int[]> from = keep(queue.arrayFrom(new int[] {0x01020304, 5}));
     for (ByteOrder in : ORDERS) {
       for (ByteOrder out : ORDERS) {
