@@ -77,8 +77,18 @@ void QueueState::finish() {
 }
 
 void QueueState::wait_in_queue(const Handle& event) {
-  auto* awaited = static_cast<cl_event>(event.get());
   Platform& platform = context_.platform;
+  Handle last = event;
+  // On PoCL, a barrier with a wait list lets later commands pass the barriers before it. A marker
+  // stays behind those, so on an out-of-order queue the barrier waits for the event through one.
+  if (!is_in_order() && platform.has(Fn::clEnqueueMarkerWithWaitList)) {
+    auto* given = static_cast<cl_event>(event.get());
+    cl_event marker = nullptr;
+    platform.invoke<Fn::clEnqueueMarkerWithWaitList>(handle_, 1U, &given, &marker);
+    last = own_handle(platform, Kind::Event, marker);
+    if (context_.must_hold_events()) hold(last, {event});
+  }
+  auto* awaited = static_cast<cl_event>(last.get());
   cl_event barrier = nullptr;
   if (platform.has(Fn::clEnqueueBarrierWithWaitList)) {
     platform.invoke<Fn::clEnqueueBarrierWithWaitList>(
@@ -87,7 +97,7 @@ void QueueState::wait_in_queue(const Handle& event) {
     platform.invoke<Fn::clEnqueueWaitForEvents>(handle_, 1U, &awaited);
   }
   count_command();
-  if (barrier != nullptr) hold(own_handle(platform, Kind::Event, barrier), {event});
+  if (barrier != nullptr) hold(own_handle(platform, Kind::Event, barrier), {last});
 }
 
 std::shared_ptr<Checkpoint> QueueState::checkpoint() {

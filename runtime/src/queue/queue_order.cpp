@@ -16,13 +16,6 @@ void order_queues(QueueState& earlier, QueueState& later, ContextState& context)
   if (const Gates gates = earlier.gates_before_marker(); gates.is_any_unset())
     later.expect_gated_command(gates);
   later.wait_in_queue(marker);
-  if (later.is_in_order()) return;
-  // On PoCL, a barrier with a wait list lets later commands pass the barriers before it.
-  cl_event barrier = nullptr;
-  context.platform.invoke<Fn::clEnqueueBarrierWithWaitList>(later.handle(), 0U, nullptr, &barrier);
-  const Handle owned = own_handle(context.platform, Kind::Event, barrier);
-  later.count_command();
-  if (context.must_hold_events()) later.hold(owned);
 }
 
 }  // namespace clframe
