@@ -123,6 +123,7 @@ std::optional<HostRows> host_rows(const Operation& operation) {
     if (!std::holds_alternative<role::HostMemory>(slot.role) || !slot.extent) continue;
     const Formula& extent = *slot.extent;
     std::vector<std::string> names;
+    names.reserve(extent.slots.size());
     for (const std::size_t each : extent.slots) names.push_back(slots[each].name);
     if (names.size() != 4) continue;
     if (extent.function == "rect_extent")
