@@ -10,7 +10,7 @@ namespace {
 using Hazard = OnDevice;
 using FakeHazard = Checked;
 
-/// Oclgrind is not thread-safe.
+/// On Oclgrind, only short calls are safe beside another thread's.
 int thread_count() { return driver_name() == "oclgrind" ? 1 : 4; }
 
 void on_threads(const std::function<void(int)>& body) {
@@ -45,6 +45,20 @@ TEST_F(Hazard, ClosingDuringAnotherThreadsCallLetsItCompleteOrFail) {
     });
     while (!started) std::this_thread::yield();
     values.close();
+  }
+}
+
+TEST_F(Hazard, ThreadsMayShareAQueueEvenIfTheDriverIsNotThreadSafe) {
+  std::vector<std::jthread> threads(4);
+  for (std::jthread& each : threads) {
+    each = std::jthread([&] {
+      for (int32_t value = 0; value < 300; ++value) {
+        const Id values = buffer(4);
+        make(clf_command_queue_fill_buffer_async, queue, values, bytes(Ints{value}), 0, kWhole)
+            .close();
+        EXPECT_EQ(read<int32_t>(values), Ints{value});
+      }
+    });
   }
 }
 

@@ -58,9 +58,7 @@ TEST_F(HazardOfStaging, AReadKeepsToItsWaitList) {
     std::this_thread::sleep_for(std::chrono::milliseconds(20));
     run(clf_event_set_status, gate, 0);
   };
-  // Oclgrind is not thread-safe.
-  const std::jthread opener =
-      driver_name() == "oclgrind" ? (open(), std::jthread()) : std::jthread(open);
+  const std::jthread opener(open);
   Ints host(kCount);
   run(clf_command_queue_read_buffer, queue, target, bytes(host), 0, kWhole, Words{copied});
   EXPECT_TRUE(host == values);

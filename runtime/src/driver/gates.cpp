@@ -6,6 +6,7 @@
 #include "driver/info.hpp"
 #include "driver/loader.hpp"
 #include "driver/platform.hpp"
+#include "driver/serial_calls.hpp"
 
 namespace clframe {
 namespace {
@@ -120,6 +121,7 @@ void* Platform::resolve(Fn function) {
       refuse(function, " is missing from the platform ", name_, ", though it lists ",
              facts.extension);
   }
+  if (quirks_.needs_serial_calls) found = serialized(function, found);
   addresses_.at(static_cast<std::size_t>(function)).store(found, std::memory_order_relaxed);
   return found;
 }

@@ -12,6 +12,8 @@ namespace clframe {
 struct Quirks {
   /// The driver runs commands inside clFlush, so a flush hangs while one waits for a user event.
   bool flush_blocks = false;
+  /// Calls from two threads at once corrupt the driver's queues and reference counts.
+  bool needs_serial_calls = false;
   /// A blocking transfer reports success though it has failed.
   bool hides_failures = false;
   /// The driver aborts when a user event fails a command whose event no one holds.
@@ -45,6 +47,7 @@ struct Quirks {
   static Quirks of(std::string_view platform_name) {
     if (platform_name == "Oclgrind") {
       return {.flush_blocks = true,
+              .needs_serial_calls = true,
               .crashes_on_stray_options = true,
               .log_name_despite_line = "input.cl"};
     }
