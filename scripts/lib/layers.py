@@ -21,6 +21,7 @@ LAYERS = (
     "command",
     "program",
     "kernel",
+    "algorithms",
     "call",
     "library",
     "report",

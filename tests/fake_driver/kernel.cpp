@@ -143,6 +143,7 @@ cl_int core::clReleaseKernel(cl_kernel kernel) { return release(get<Kernel>(kern
 
 cl_int core::clSetKernelArg(cl_kernel handle, cl_uint index, size_t size, const void* value) {
   auto& kernel = get<Kernel>(handle);
+  if (kernel.signature.takes_anything) return CL_SUCCESS;
   const KernelParameter& parameter = parameter_at(kernel, index);
   kernel.arguments[index] = make_argument(parameter, size, value);
   return CL_SUCCESS;

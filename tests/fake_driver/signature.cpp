@@ -83,6 +83,10 @@ std::vector<Signature> find_kernels(std::string_view source) {
   const Tokens tokens = tokenize(source);
   std::vector<Signature> kernels;
   for (auto token = tokens.begin(); token != tokens.end(); ++token) {
+    if (*token == "CLF_KERNEL") {
+      const auto close = std::find(token, tokens.end(), ")");
+      if (tokens.end() - close > 1) kernels.push_back({std::string(close[1]), {}, true});
+    }
     if (*token != "kernel" && *token != "__kernel") continue;
     const auto result = std::find(token, tokens.end(), "void");
     const auto close = std::find(result, tokens.end(), ")");

@@ -21,6 +21,8 @@ struct KernelParameter {
 struct Signature {
   std::string name;
   std::vector<KernelParameter> parameters;
+  /// Whether it is a kernel of the runtime's algorithms, whose parameters are hidden in macros.
+  bool takes_anything = false;
 };
 
 std::vector<Signature> find_kernels(std::string_view source);

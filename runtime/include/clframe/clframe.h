@@ -2,6 +2,7 @@
 #ifndef CLFRAME_CLFRAME_H
 #define CLFRAME_CLFRAME_H
 
+#include <clframe/algorithms.h>
 #include <clframe/arrays.h>
 #include <clframe/base.h>
 #include <clframe/host_rows.h>

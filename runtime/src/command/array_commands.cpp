@@ -27,6 +27,22 @@ bool may_overlap(const ArrayState& a, const ArrayState& b) {
 
 }  // namespace
 
+void keep_order(Pins& pins) {
+  const Object& queue = pins.receiver();
+  if (queue.as<QueueState>().is_in_order()) return;
+  Command barrier(pins, Fn::clEnqueueBarrierWithWaitList);
+  // A barrier touches none of the call's memory, so like a map it clashes with no mapping.
+  barrier.maps();
+  queue.platform->invoke<Fn::clEnqueueBarrierWithWaitList>(native<cl_command_queue>(&queue), 0U,
+                                                           nullptr, barrier.event_out(false));
+  barrier.enqueued();
+}
+
+void keep_order_after(Pins& pins) noexcept {
+  if (!attempt([&] { keep_order(pins); }))
+    attempt([&] { pins.receiver().as<QueueState>().finish(); });
+}
+
 ArrayCommands::ArrayCommands(Pins& pins, const Ref& array)
     : pins_(pins),
       array_(array_state(*array)),
@@ -35,25 +51,15 @@ ArrayCommands::ArrayCommands(Pins& pins, const Ref& array)
   pins.add(array);
 }
 
-void ArrayCommands::keep_order() {
-  if (queue_.as<QueueState>().is_in_order()) return;
-  Command barrier(pins_, Fn::clEnqueueBarrierWithWaitList);
-  // A barrier touches none of the call's memory, so like a map it clashes with no mapping.
-  barrier.maps();
-  queue_.platform->invoke<Fn::clEnqueueBarrierWithWaitList>(native<cl_command_queue>(&queue_), 0U,
-                                                            nullptr, barrier.event_out(false));
-  barrier.enqueued();
-}
-
 Ref ArrayCommands::ended_by(Ref result) noexcept {
-  if (!attempt([&] { keep_order(); })) attempt([&] { queue_.as<QueueState>().finish(); });
+  keep_order_after(pins_);
   return result;
 }
 
 TransferRequest ArrayCommands::prepare_transfer(bool is_write, const HostElements& host,
                                                 WaitList wait_for) {
   array_.layout.check_host(host.size, host.type);
-  keep_order();
+  keep_order(pins_);
   return {0, 0, is_write, host.size, array_.offset, host.size, wait_for.data(), wait_for.size()};
 }
 
@@ -72,7 +78,7 @@ Ref ArrayCommands::begin_transfer(bool is_write, const HostElements& host, WaitL
 }
 
 Ref ArrayCommands::map(cl_map_flags flags, WaitList wait_for, bool is_async) {
-  keep_order();
+  keep_order(pins_);
   // When a map is waited for, Oclgrind lets it pass a barrier that has not been flushed.
   if (auto& queue = queue_.as<QueueState>(); !queue.is_in_order())
     queue_.context->flush(queue.handle());
@@ -87,7 +93,7 @@ Ref ArrayCommands::map(cl_map_flags flags, WaitList wait_for, bool is_async) {
 template <Fn F, class... Arguments>
 Ref ArrayCommands::enqueue(Object* written, WaitList wait_for, bool wants_event,
                            Arguments... arguments) {
-  keep_order();
+  keep_order(pins_);
   Command command(pins_, F);
   const cl_event* events = command.wait_list(wait_for.data(), wait_for.size());
   if (written != nullptr) command.uses(*written, Access::Write, "the array's memory");

@@ -17,6 +17,11 @@ struct HostElements {
   std::uint64_t type;
 };
 
+/// If the call's receiver is an out-of-order queue, keeps its next command behind the earlier ones.
+void keep_order(Pins& pins);
+/// As `keep_order`, after a command of the call, when it is too late to fail.
+void keep_order_after(Pins& pins) noexcept;
+
 class ArrayCommands {
  public:
   /// Pins the array. The call's receiver must be the array's queue; if the call has none yet, that
@@ -58,9 +63,7 @@ class ArrayCommands {
   Ref fill_by_copies(const std::string& element, WaitList wait_for, bool wants_event);
   [[nodiscard]] TransferRequest prepare_transfer(bool is_write, const HostElements& host,
                                                  WaitList wait_for);
-  /// On an out-of-order queue, keeps the next command behind the earlier ones.
-  void keep_order();
-  /// As `keep_order`, after the operation's last command, when it is too late to fail.
+  /// Calls `keep_order_after`, and gives the result back.
   Ref ended_by(Ref result) noexcept;
 
   Pins& pins_;

@@ -1,0 +1,71 @@
+// The algorithms' programs, which are built on first use and kept for each device of a context.
+// They hold driver handles, never objects, which would keep the context alive for ever.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "algorithms/device_traits.hpp"
+#include "base/lazy.hpp"
+#include "driver/handles.hpp"
+
+namespace clframe::algorithms {
+
+/// A program is common.cl, the head, the files and the tail, in that order.
+struct ProgramText {
+  /// Macros and typedefs that fit the files to their types and launch shape.
+  std::string head;
+  /// Constants of algorithms/generated, each of which is a .cl file.
+  std::vector<std::string_view> files;
+  /// The user's text, which comes last so that its macros can't change the files.
+  std::string tail = {};
+};
+
+class BuiltProgram {
+ public:
+  /// A kernel's arguments belong to whoever holds its mutex.
+  struct Kernel {
+    std::mutex mutex;
+    Handle handle;
+  };
+
+  /// Builds the program, unless that has been done. Only callers with this text wait meanwhile.
+  void build(Object& context, cl_device_id device, const DeviceTraits& traits,
+             const ProgramText& text);
+  Kernel& kernel(Platform& platform, std::string_view name);
+
+ private:
+  Lazy<Handle> program_;
+  std::mutex mutex_;
+  std::map<std::string, Kernel, std::less<>> kernels_;
+};
+
+using Program = std::shared_ptr<BuiltProgram>;
+
+/// The programs of one device of one context.
+class DevicePrograms {
+ public:
+  DevicePrograms(Platform& platform, cl_device_id device);
+
+  [[nodiscard]] const DeviceTraits& traits() const { return traits_; }
+  Program get(Object& context, const ProgramText& text);
+
+ private:
+  struct Entry {
+    Program program;
+    std::uint64_t last_use = 0;
+  };
+
+  Program find_or_add(std::string key);
+
+  cl_device_id device_;
+  DeviceTraits traits_;
+  std::mutex mutex_;
+  std::map<std::string, Entry> entries_;
+  std::uint64_t uses_ = 0;
+};
+
+}  // namespace clframe::algorithms

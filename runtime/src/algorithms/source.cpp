@@ -1,0 +1,76 @@
+#include "algorithms/source.hpp"
+
+#include <algorithm>
+
+#include "algorithms/types.hpp"
+#include "base/strings.hpp"
+#include "base/struct_types.hpp"
+#include "program/source_file.hpp"
+
+namespace clframe::algorithms {
+namespace {
+
+constexpr std::string_view kOwnLines = "#line 1 \"<clframe>\"\n";
+
+void add_once(std::string& text, const std::string& part) {
+  if (text.find(part) == std::string::npos) text += part;
+}
+
+bool has_word(std::string_view text, std::string_view word) {
+  return std::ranges::count(split_list(text, " \t\r\n{}();,*"), word) != 0;
+}
+
+}  // namespace
+
+std::string users_text(std::string_view name, std::string_view text) {
+  // The empty line is for a text that ends in a backslash.
+  return text_of("\n#line 1 \"", name, "\"\n", with_plain_lines(text), "\n");
+}
+
+void require_text(std::string_view name, std::string_view text) {
+  if (text.find_first_not_of(kBlanks) == std::string_view::npos)
+    fail(CLF_INVALID_ARGUMENT, "the ", name, " is empty");
+}
+
+std::string Source::type(const ElementType& type, std::string_view opaque_name) {
+  if (!type.is_struct()) {
+    job_.require_support(type);
+    return c_name(type);
+  }
+  std::string name(opaque_name);
+  if (structs::is_struct_type(type.code())) {
+    const structs::Definition& definition = structs::definition_of(type.code());
+    if (has_known_fields(type) || preamble_.empty()) {
+      add_once(types_, structs::declaration(definition) + "\n");
+      return definition.name;
+    }
+    if (has_word(preamble_, definition.name)) name = definition.name;
+  } else if (preamble_.empty()) {
+    fail(CLF_INVALID_ARGUMENT, "the fields of the ", type.name(), " are not known: give a ",
+         "preamble that declares it as the type ", name);
+  }
+  add_once(checks_, text_of("typedef char clf_", name, "_must_have_", type.size(), "_bytes[sizeof(",
+                            name, ") == ", type.size(), " ? 1 : -1];\n"));
+  return name;
+}
+
+void Source::name_element(const ElementType& element) {
+  const std::string name = type(held_type(element), "T");
+  if (name != "T") (checks_.empty() ? types_ : checks_) += text_of("typedef ", name, " T;\n");
+}
+
+void Source::add_function(std::string_view signature, std::string_view body) {
+  functions_ += text_of(kOwnLines, "CLF_FUNCTION ", signature, " {\n", body, "\n}\n");
+}
+
+Program Source::build(std::vector<std::string_view> files) {
+  ProgramText text{text_of(kOwnLines, macros_, types_), std::move(files), {}};
+  // The files need the types of the preamble only if it declares some.
+  if (!preamble_.empty())
+    (checks_.empty() ? text.tail : text.head) += users_text("preamble", preamble_);
+  if (!checks_.empty()) text.head += text_of(kOwnLines, checks_);
+  text.tail += functions_;
+  return job_.program(text);
+}
+
+}  // namespace clframe::algorithms
