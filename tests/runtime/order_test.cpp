@@ -96,6 +96,45 @@ TEST_F(HazardOfOrder, ACallbackComesWhileAnotherThreadBlocksOnItsQueue) {
   run(clf_event_set_status, second, 0);
 }
 
+TEST_F(HazardOfOrder, APlainWriteSendsWhatTheReadBeforeItBringsAndHasEndedOnReturn) {
+  const Ints values = counting<int32_t>(16);
+  const Id source = buffer_from(values);
+  const Id large = buffer(4 << 20);
+  const Id other = second_queue();
+  Ints between;
+  const auto start_slow_read = [&] {
+    between.assign(values.size(), -1);
+    run(clf_command_queue_fill_buffer, queue, large, Bytes(64), 0, kWhole);
+    make(clf_command_queue_read_buffer_async, queue, source, bytes(between), 0, 0, kWhole).close();
+  };
+  const auto seen_by_other = [&](auto read_into, const Id& memory, auto... rest) {
+    Ints seen(values.size());
+    run(read_into, other, memory, bytes(seen), rest...);
+    return seen;
+  };
+
+  const Id whole = buffer(64);
+  start_slow_read();
+  run(clf_command_queue_write_buffer, queue, whole, bytes(between), 0, kWhole);
+  EXPECT_EQ(seen_by_other(clf_command_queue_read_buffer, whole, 0, kWhole), values);
+
+  const Id rows = buffer(64);
+  start_slow_read();
+  run(clf_command_queue_write_buffer_rect, queue, rows, bytes(between), Words{16, 4});
+  EXPECT_EQ(seen_by_other(clf_command_queue_read_buffer, rows, 0, kWhole), values);
+
+  const Id picture = image(kFourByFour);
+  start_slow_read();
+  run(clf_command_queue_write_image, queue, picture, bytes(between));
+  EXPECT_EQ(seen_by_other(clf_command_queue_read_image, picture), values);
+
+  if (!has_svm()) return;
+  const Id shared = make(clf_context_svm_alloc, context, 64);
+  start_slow_read();
+  run(clf_command_queue_svm_write, queue, shared, bytes(between), kWhole);
+  EXPECT_EQ(seen_by_other(clf_command_queue_svm_read, shared, kWhole), values);
+}
+
 TEST_F(HazardOfOrder, FinishCoversWorkThatWasFlushed) {
   const Id values = buffer(1 << 20);
   for (int32_t value = 1; value <= 20; ++value) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "driver/adapters.hpp"
+#include "driver/blocking_writes.hpp"
 #include "driver/info.hpp"
 #include "driver/loader.hpp"
 #include "driver/platform.hpp"
@@ -121,6 +122,7 @@ void* Platform::resolve(Fn function) {
       refuse(function, " is missing from the platform ", name_, ", though it lists ",
              facts.extension);
   }
+  if (quirks_.writes_return_early) found = with_waiting_write(function, found);
   if (quirks_.needs_serial_calls) found = serialized(function, found);
   addresses_.at(static_cast<std::size_t>(function)).store(found, std::memory_order_relaxed);
   return found;

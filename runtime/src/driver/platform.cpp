@@ -11,7 +11,7 @@ Platform::Platform(cl_platform_id handle, std::string name, Version version)
     : handle_(handle),
       version_(version),
       name_(std::move(name)),
-      quirks_(Quirks::of(name_)),
+      quirks_(Quirks::of(name_, version)),
       object_(make_permanent(Kind::Platform, handle)) {}
 
 Object* Platform::make_permanent(Kind kind, void* native) {

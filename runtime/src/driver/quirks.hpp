@@ -3,12 +3,12 @@
 
 #include <string_view>
 
-#include "os/os.hpp"
+#include "base/tables.hpp"
 
 namespace clframe {
 
-/// The quirks that follow from a platform's name. checks/memory_quirks.hpp has those that depend on
-/// a driver's version.
+/// The quirks that follow from a platform's name and OpenCL version. checks/memory_quirks.hpp has
+/// those that depend on a driver's version.
 struct Quirks {
   /// The driver runs commands inside clFlush, so a flush hangs while one waits for a user event.
   bool flush_blocks = false;
@@ -16,6 +16,8 @@ struct Quirks {
   bool needs_serial_calls = false;
   /// A blocking transfer reports success though it has failed.
   bool hides_failures = false;
+  /// A blocking write may copy the host memory at once and return, before its turn has come.
+  bool writes_return_early = false;
   /// The driver aborts when a user event fails a command whose event no one holds.
   bool needs_held_events = false;
   /// When a command fails, the later ones of an in-order queue no longer wait for the earlier ones.
@@ -44,35 +46,7 @@ struct Quirks {
   /// If the build log ignores `#line` directives, the name that it has for the source instead.
   std::string_view log_name_despite_line;
 
-  static Quirks of(std::string_view platform_name) {
-    if (platform_name == "Oclgrind") {
-      return {.flush_blocks = true,
-              .needs_serial_calls = true,
-              .crashes_on_stray_options = true,
-              .log_name_despite_line = "input.cl"};
-    }
-    if (platform_name == "Portable Computing Language") {
-      return {.hides_failures = true,
-              .needs_held_events = true,
-              .failure_breaks_order = true,
-              .builds_faster_alone = true,
-              .build_drops_other_devices = true};
-    }
-    if (platform_name == "NVIDIA CUDA") {
-      return {.builds_faster_alone = os::environment("CUDA_CACHE_DISABLE") != "1",
-              .argument_info_needs_parameters = true,
-              .log_name_despite_line = "<kernel>"};
-    }
-    if (platform_name == "rusticl") {
-      return {.finish_skips_flushed_work = true,
-              .waits_block_each_other = true,
-              .has_32_bit_work_sizes = true,
-              .counts_local_variables_twice = true,
-              .crashes_on_stray_options = true,
-              .splits_options_at_quotes = true};
-    }
-    return {};
-  }
+  static Quirks of(std::string_view platform_name, Version version);
 };
 
 }  // namespace clframe

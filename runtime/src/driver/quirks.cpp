@@ -1,0 +1,38 @@
+#include "driver/quirks.hpp"
+
+#include "os/os.hpp"
+
+namespace clframe {
+
+Quirks Quirks::of(std::string_view platform_name, Version version) {
+  if (platform_name == "Oclgrind") {
+    return {.flush_blocks = true,
+            .needs_serial_calls = true,
+            .crashes_on_stray_options = true,
+            .log_name_despite_line = "input.cl"};
+  }
+  if (platform_name == "Portable Computing Language") {
+    return {.hides_failures = true,
+            .needs_held_events = true,
+            .failure_breaks_order = true,
+            .builds_faster_alone = true,
+            .build_drops_other_devices = true};
+  }
+  if (platform_name == "NVIDIA CUDA") {
+    return {.builds_faster_alone = os::environment("CUDA_CACHE_DISABLE") != "1",
+            .argument_info_needs_parameters = true,
+            .log_name_despite_line = "<kernel>"};
+  }
+  if (platform_name == "rusticl") {
+    return {.finish_skips_flushed_work = true,
+            .waits_block_each_other = true,
+            .has_32_bit_work_sizes = true,
+            .counts_local_variables_twice = true,
+            .crashes_on_stray_options = true,
+            .splits_options_at_quotes = true};
+  }
+  // Older specifications describe a blocking write in that way.
+  return {.writes_return_early = platform_name == "Intel(R) OpenCL" || version < Version{3, 0, 0}};
+}
+
+}  // namespace clframe
