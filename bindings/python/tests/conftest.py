@@ -3,6 +3,7 @@ import gc
 import pytest
 from hypothesis import HealthCheck, settings
 
+from algorithm_support import DRIVER
 from support import Rig, fake
 
 settings.register_profile(
@@ -26,3 +27,11 @@ def rig():
         problems = fake("problems")
         fake("resume; reset")
         assert problems == ""
+
+
+@pytest.fixture
+def oclgrind_reports_nothing(capfd):
+    """Oclgrind tells of races and of accesses out of bounds only by printing them."""
+    yield
+    reported = capfd.readouterr().err
+    assert not (DRIVER == "oclgrind" and reported), reported[:4000]

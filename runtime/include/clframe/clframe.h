@@ -12,6 +12,7 @@
 #include <clframe/objects.h>
 #include <clframe/operations.h>
 #include <clframe/programs.h>
+#include <clframe/sorting.h>
 #include <clframe/support.h>
 
 /* The part that is generated from the OpenCL headers. */

@@ -45,12 +45,6 @@ Ref queue_of_receiver(clf_id receiver, Kind kind) {
   return kind == Kind::DeviceArray ? array_state(*found).queue : found;
 }
 
-std::uint64_t alignment_of(const ElementType& type) {
-  constexpr std::uint64_t kGreatest = 128;
-  if (has_known_fields(type)) return structs::definition_of(type.code()).alignment;
-  return std::uint64_t{1} << std::countr_zero(type.size() | kGreatest);
-}
-
 bool kernels_can_use(const Array& array, cl_mem_flags forbidding) {
   const ArrayState& state = array.state();
   const cl_mem_flags flags = flags_of(*state.buffer);
@@ -77,6 +71,19 @@ void set_arguments_of(Platform& platform, cl_kernel kernel, const std::vector<Ar
 }
 
 }  // namespace
+
+std::uint64_t alignment_of(const ElementType& type) {
+  constexpr std::uint64_t kGreatest = 128;
+  if (has_known_fields(type)) return structs::definition_of(type.code()).alignment;
+  return std::uint64_t{1} << std::countr_zero(type.size() | kGreatest);
+}
+
+Grid striding_grid(const DeviceTraits& device, std::uint64_t count) {
+  // Some drivers count work-items in 32 bits.
+  constexpr std::uint64_t kMostGroups = 1 << 22;
+  const std::uint64_t group_size = std::min(device.largest_group, 256U);
+  return {std::min(divide_up(count, group_size), kMostGroups), group_size};
+}
 
 Job::Job(Pins& pins, clf_id receiver, Kind kind)
     : pins_(pins),

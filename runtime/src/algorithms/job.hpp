@@ -52,6 +52,12 @@ inline std::uint64_t divide_up(std::uint64_t count, std::uint64_t each) {
   return (count / each) + (count % each != 0 ? 1 : 0);
 }
 
+/// A work-item for each of `count` steps, up to a limit. The kernel's work-items must go on in
+/// strides of the global size.
+Grid striding_grid(const DeviceTraits& device, std::uint64_t count);
+/// The alignment, in bytes, that the arrays of `Job::readable` and `Job::writable` have.
+std::uint64_t alignment_of(const ElementType& type);
+
 class Job {
  public:
   /// The id is that of a queue, or of an array, whose queue is then taken. The call must have
