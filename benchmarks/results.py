@@ -19,6 +19,7 @@ PEERS = {
     "c": "plain C",
     "c_all_arguments": "plain C, setting every argument",
     "clframe_10x": "itself, on ten times the headers",
+    "cupy": "CuPy",
     "ffm": "FFM with an Arena",
     "jocl": "JOCL",
     "kernel": "Kernel.launch",
@@ -52,6 +53,8 @@ EVERYDAY = (
     "conjugate gradient",
     "image pipeline",
 )
+# The rows of the table of algorithms, and how often each must at least move the array's bytes.
+ALGORITHMS = {"copy": 2, "sum": 1, "2 * x + x": 2, "elementwise": 2, "cumsum": 2, "sort": 2}
 COLUMNS = (
     ("c", "plain"),
     ("java", "lwjgl"),

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from results import (
+    ALGORITHMS,
     EVERYDAY,
     LANGUAGES,
     OURS,
@@ -137,6 +138,34 @@ def sweep(measurements: list[Measurement]) -> Iterator[str]:
         yield row(*cells)
 
 
+def is_algorithm(measurement: Measurement) -> bool:
+    name, _, size = measurement.work.partition(" of ")
+    return name in ALGORITHMS and size != ""
+
+
+def algorithms_table(measurements: list[Measurement]) -> Iterator[str]:
+    """Times, with their share of the copy's bandwidth where a copy of that size was measured."""
+    found = {(each.work, each.contender): each for each in measurements}
+    labels = {each.contender: each.label for each in measurements}
+    peers = [contender for contender in labels if contender != OURS]
+
+    def time_and_share(each: Measurement | None) -> str:
+        if each is None:
+            return ""
+        name, _, size = each.work.partition(" of ")
+        if not (copy := found.get((f"copy of {size}", OURS))):
+            return median_text(each)
+        share = ALGORITHMS[name] / each.median / (ALGORITHMS["copy"] / copy.median)
+        return f"{median_text(each)} ({rounded(100 * share)}%)"
+
+    yield heading("work", *labels.values(), *(f"{OURS} / {labels[peer]}" for peer in peers))
+    for work in dict.fromkeys(each.work for each in measurements):
+        times = (time_and_share(found.get((work, contender))) for contender in labels)
+        others = (found.get((work, peer)) for peer in peers)
+        ratios = (ratio(found[work, OURS], other) if other else "" for other in others)
+        yield row(work, *times, *ratios)
+
+
 def tables(measurements: list[Measurement]) -> Iterator[str]:
     yield "Figures are medians, and a ratio is clframe's figure over the other's. In the tables of"
     yield f"everyday calls, a ratio of {LOST} or more is bold. The others have the quartiles."
@@ -150,8 +179,11 @@ def tables(measurements: list[Measurement]) -> Iterator[str]:
             if columns:
                 yield from table(columns)
             shown += (each for column in columns.values() for each in column.values())
-        if others := left_over([each for each in own if each not in sized], shown):
+        algorithms = [each for each in own if is_algorithm(each)]
+        if others := left_over([each for each in own if each not in sized + algorithms], shown):
             yield from comparisons(others)
+        if algorithms:
+            yield from algorithms_table(algorithms)
         if sized:
             yield from sweep(sized)
 
