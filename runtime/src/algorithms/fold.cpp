@@ -75,7 +75,7 @@ Fold Fold::over(const Array& totals) const {
   Fold next = *this;
   next.operands = Operands({{"x", value, totals}});
   next.count = totals.count();
-  next.load = "x";
+  next.load = std::string("x");
   // The user's text was in the load, so the totals can share a program with other folds.
   if (commutes) {
     next.preamble = {};
