@@ -148,6 +148,23 @@ TEST_F(RealProcess, AKernelThatDividesByZeroDoesNotEndTheProcess) {
   EXPECT_EQ(read<int32_t>(values)[1], 1);
 }
 
+TEST_F(RealProcess, AValueThatIsReadBeforeABarrierIsKeptAcrossIt) {
+  const Id reverse = kernel(R"(kernel void reverse(global int* x) {
+    local int shared[8];
+    const int i = get_local_id(0);
+    shared[i] = x[i];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    const int mirrored = shared[7 - i];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    shared[i] = mirrored;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    x[i] = shared[i];
+  })");
+  const Id values = buffer_from(Ints{0, 1, 2, 3, 4, 5, 6, 7});
+  Launch{reverse, queue, {8}, {values}, {}, {8}}.run();
+  EXPECT_EQ(read<int32_t>(values), (Ints{7, 6, 5, 4, 3, 2, 1, 0}));
+}
+
 Word resident_bytes() {
   Word pages = 0;
   std::ifstream("/proc/self/statm") >> pages >> pages;

@@ -5,6 +5,7 @@
 #include "base/process.hpp"
 #include "base/strings.hpp"
 #include "driver/loader.hpp"
+#include "os/os.hpp"
 #include "os/signals.hpp"
 
 namespace clframe {
@@ -23,7 +24,11 @@ std::string platform_text(cl_platform_id handle, cl_platform_info query) {
 }
 
 Platform* new_platform(cl_platform_id handle) {
-  const auto version = parse_platform_version(platform_text(handle, CL_PLATFORM_VERSION));
+  const std::string version_text = platform_text(handle, CL_PLATFORM_VERSION);
+  // PoCL 7 would read a value again after a barrier, when another work-item may have changed it.
+  if (version_text.find("PoCL 7.") != std::string::npos)
+    os::set_environment_default("POCL_PREGION_VALUE_REMAT", "0");
+  const auto version = parse_platform_version(version_text);
   return new Platform(handle, platform_text(handle, CL_PLATFORM_NAME),
                       version.value_or(Version{1, 0, 0}));
 }

@@ -26,8 +26,17 @@
 namespace clframe::os {
 
 std::string environment(const char* name) {
-  const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing here sets one.
+  const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): there is no other way.
   return value != nullptr ? value : "";
+}
+
+void set_environment_default(const char* name, const char* value) {
+  if (!environment(name).empty()) return;
+#if defined(_WIN32)
+  _putenv_s(name, value);
+#else
+  setenv(name, value, 1);  // NOLINT(concurrency-mt-unsafe): drivers do so too, as they start.
+#endif
 }
 
 Switch environment_switch(const char* name) {

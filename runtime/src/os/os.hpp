@@ -11,6 +11,8 @@ static_assert(sizeof(void*) == sizeof(std::uint64_t), "clframe is 64-bit only");
 
 /// The value of an environment variable; empty if it is not set.
 std::string environment(const char* name);
+/// Sets a variable that is not set, for the drivers in this process to read.
+void set_environment_default(const char* name, const char* value);
 
 enum class Switch : std::uint8_t { Auto, On, Off };
 /// Reads a variable that is "on", "off" or "auto". Any other value is reported, and means "auto".
