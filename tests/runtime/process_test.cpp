@@ -149,7 +149,7 @@ TEST_F(RealProcess, AKernelThatDividesByZeroDoesNotEndTheProcess) {
 }
 
 TEST_F(RealProcess, AValueThatIsReadBeforeABarrierIsKeptAcrossIt) {
-  const Id reverse = kernel(R"(kernel void reverse(global int* x) {
+  const Id reverse = kernel(R"(kernel void k(global int* x) {
     local int shared[8];
     const int i = get_local_id(0);
     shared[i] = x[i];

@@ -1,6 +1,7 @@
 #include "driver/serial_calls.hpp"
 
 #include <mutex>
+#include <optional>
 #include <utility>
 
 #include "base/poll.hpp"
@@ -19,7 +20,7 @@ class DriverTurn {
     if (depth++ != 0) return;
     poll_until(std::chrono::milliseconds::max(),
                [&] { return lock_.try_lock() || Clock::now() > overdue_at.load(); });
-    if (lock_) overdue_at = Clock::now() + kLongestTurn;
+    if (lock_) restart_clock();
   }
   DriverTurn(const DriverTurn&) = delete;
   DriverTurn& operator=(const DriverTurn&) = delete;
@@ -27,6 +28,8 @@ class DriverTurn {
     --depth;
     if (lock_) overdue_at = Clock::time_point::max();
   }
+
+  static void restart_clock() { overdue_at = Clock::now() + kLongestTurn; }
 
  private:
   using Clock = std::chrono::steady_clock;
@@ -43,7 +46,13 @@ std::array<std::atomic<void*>, kFunctionCount> unserialized{};
 template <std::size_t kIndex, class Result, class... Arguments>
 void* in_turn(Result (* /*prototype*/)(Arguments...)) {
   Result (*const wrapper)(Arguments...) = [](Arguments... arguments) {
-    const DriverTurn turn;
+    std::optional<DriverTurn> turn;
+    if constexpr (static_cast<Fn>(kIndex) == Fn::clSetUserEventStatus) {
+      // The thread whose turn it is may be waiting for this event, and then needs time to go on.
+      DriverTurn::restart_clock();
+    } else {
+      turn.emplace();
+    }
     return reinterpret_cast<Result (*)(Arguments...)>(unserialized[kIndex].load())(arguments...);
   };
   return reinterpret_cast<void*>(wrapper);
