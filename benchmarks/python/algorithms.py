@@ -145,7 +145,7 @@ def main(rows: list[str]) -> None:
             start = perf_counter_ns()
             for measure in measures.values():
                 measure()
-            compare(max(9, ROW_NANOSECONDS // (perf_counter_ns() - start)), measures)
+            compare(max(5, ROW_NANOSECONDS // (perf_counter_ns() - start)), measures)
 
 
 if __name__ == "__main__":
