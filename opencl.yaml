@@ -157,7 +157,7 @@ reserved_names:
   Event: [profile, wait_within, future, to_future, describe_failure]
   HostMemory|Mapping: [view, segment, confined_segment, unmap, unmap_async]
   Buffer|CommandQueue|Image|Program: [array_from, as_array, create_array, dtype, full, kernels, zeros]
-  CommandQueue: [array_factory, read_image_array, write_image_array]
+  CommandQueue: [array_factory, random, read_image_array, write_image_array]
   Context: [create_image_for_array, image_from_array]
   Program: [kernel]
 

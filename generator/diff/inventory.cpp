@@ -53,7 +53,9 @@ std::string surface_type(const Json& type) {
   for (const char* flag : {"nullable", "writable", "held"}) {
     if (type.value(flag, false)) result = fmt::format("{} {}", flag, result);
   }
-  if (type.contains("payload")) result += " of " + text(type, "payload");
+  for (const char* key : {"payload", "elements"}) {
+    if (type.contains(key)) result += " of " + text(type, key);
+  }
   return result;
 }
 
@@ -137,8 +139,10 @@ void add_surface(const Json& surface, Inventory& inventory) {
   for (const Json& item : list(surface, "classes")) {
     inventory["class " + text(item, "name")] =
         fixed(item.contains("base") ? "extends " + text(item, "base") : "");
-    for (const Json& method : list(item, "methods")) {
-      slot("method", item, method) = fixed(method_signature(method));
+    for (const char* key : {"methods", "generic_methods"}) {
+      if (key != std::string_view("methods") && !item.contains(key)) continue;
+      for (const Json& method : list(item, key))
+        slot("method", item, method) = fixed(method_signature(method));
     }
   }
 }

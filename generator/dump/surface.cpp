@@ -16,6 +16,7 @@ void dump_method(Writer& out, const Method& method) {
   if (!method.safety.empty()) out.line("unsafe: {}", method.safety);
   if (method.deprecated) out.line("deprecated");
   if (method.allocates) out.line("allocates");
+  if (method.needs != Needs::Nothing) out.line("needs {}", word_for(method.needs));
   if (method.effect != Effect::None) out.line("effect {}", word_for(method.effect));
   for (const Parameter& parameter : method.parameters) {
     std::string type = dump_type(parameter.type);
@@ -25,6 +26,10 @@ void dump_method(Writer& out, const Method& method) {
              parameter.summary.empty() ? "" : "  # " + parameter.summary);
   }
   out.close();
+}
+
+std::string of_elements(Elements elements) {
+  return elements == Elements::Receiver ? "" : fmt::format(" of the {} type", word_for(elements));
 }
 
 void dump_enumeration(Writer& out, const Enumeration& enumeration) {
@@ -48,7 +53,12 @@ std::string dump_type(const Type& type) {
           [](const type::PackedVersion&) { return Text("version"); },
           [](const type::Address&) { return Text("address"); },
           [](const type::Enumeration& each) { return each.name; },
-          [](const type::Object& each) { return each.class_name + (each.nullable ? "?" : ""); },
+          [](const type::Object& each) {
+            return each.class_name + (each.nullable ? "?" : "") + of_elements(each.elements);
+          },
+          [](const type::Element& each) { return "element" + of_elements(each.elements); },
+          [](const type::ElementType&) { return Text("element type"); },
+          [](const type::Operands&) { return Text("operands"); },
           [](const type::Record& each) { return each.name; },
           [](const type::Properties& each) { return each.name; },
           [](const type::Text&) { return Text("text"); },

@@ -104,6 +104,11 @@ CType Lowering::stored(const Type& type) const {
             return word(callback.payload == Payload::Status ? "clf_status_callback"
                                                             : "clf_message_callback");
           },
+          [](const type::Element& each) {
+            return record(each.is_number ? "clf_number" : "clf_bytes");
+          },
+          [](const type::ElementType&) { return word("clf_element_type"); },
+          [](const type::Operands&) { return primitive(Primitive::Void); },
       },
       type.kind);
 }

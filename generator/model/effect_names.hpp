@@ -1,4 +1,4 @@
-// The words for an access and an effect in api.json and in dumps. `None` has the empty word.
+// The words for the model's enumerations in api.json and in dumps. A default has the empty word.
 #pragma once
 
 #include <array>
@@ -13,6 +13,14 @@ inline const char* word_for(Access access) {
 
 inline const char* word_for(Effect effect) {
   return std::array{"", "flush", "finish", "map", "unmap"}.at(static_cast<std::size_t>(effect));
+}
+
+inline const char* word_for(Elements elements) {
+  return std::array{"", "sum", "index", "chosen"}.at(static_cast<std::size_t>(elements));
+}
+
+inline const char* word_for(Needs needs) {
+  return std::array{"", "numbers", "ordered", "keys"}.at(static_cast<std::size_t>(needs));
 }
 
 }  // namespace clframe::gen

@@ -4,6 +4,7 @@
 // snake_case. None is escaped: a keyword is each emitter's concern.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -16,6 +17,14 @@
 namespace clframe::gen {
 
 struct Type;
+
+/// The element type of an array or of a single element, among a method's parameters and result.
+enum class Elements : std::uint8_t {
+  Receiver,  ///< That of the method's receiver.
+  Sum,       ///< That of the receiver's sums, in which integers have 64 bits.
+  Index,     ///< A signed integer of 64 bits.
+  Chosen,    ///< The one that the method's `type::ElementType` names.
+};
 
 /// Each type of the object layer fixes how a value crosses the flat ABI: its "in" form as a
 /// parameter, and its "out" form as a result, a list element or a record field. A result is written
@@ -46,6 +55,7 @@ struct Enumeration {
 struct Object {
   std::string class_name;
   bool nullable = false;
+  Elements elements = Elements::Receiver;  ///< Only for a typed class.
 };
 /// One of `Surface::records`. In: a pointer to its flat struct. Out: that struct.
 struct Record {
@@ -79,14 +89,32 @@ struct Callback {
   enum class Payload : std::uint8_t { Nothing, Status, Message };
   Payload payload = Payload::Nothing;
 };
+/// Only a result: one element of an array, in the form of a clf_number or else of `Bytes`.
+struct Element {
+  Elements elements = Elements::Receiver;
+  bool is_number = false;
+};
+/// Only a parameter: a clf_element_type. A method has at most one.
+struct ElementType {};
+/// Only a parameter: arrays and values by name. It crosses as pointers to the names (clf_text), the
+/// types (uint32_t) and the values (uint64_t), and then one count. A method has at most one.
+struct Operands {};
 
 }  // namespace type
 
 struct Type {
   std::variant<type::Boolean, type::Number, type::Extent, type::PackedVersion, type::Address,
                type::Enumeration, type::Object, type::Record, type::Properties, type::Text,
-               type::Bytes, type::List, type::HostMemory, type::Callback>
+               type::Bytes, type::List, type::HostMemory, type::Callback, type::Element,
+               type::ElementType, type::Operands>
       kind;
+
+  /// Whether it names or has an element type other than that of the method's receiver.
+  [[nodiscard]] bool has_other_elements() const {
+    const auto* object = std::get_if<type::Object>(&kind);
+    return object != nullptr ? object->elements != Elements::Receiver
+                             : std::holds_alternative<type::ElementType>(kind);
+  }
 };
 
 /// What a command may do to the contents of a memory object or of shared virtual memory. `Write`
@@ -136,6 +164,14 @@ struct HostRows {
   std::vector<std::string> placement;
 };
 
+/// The element types that a method of a typed class works on. It refuses the others.
+enum class Needs : std::uint8_t {
+  Nothing,
+  Numbers,  ///< Integers, float, double and complex numbers.
+  Ordered,  ///< Integers, float and double.
+  Keys,     ///< Integers, half, float and double.
+};
+
 struct Method {
   std::string name;
   MethodKind kind = MethodKind::Instance;
@@ -160,9 +196,20 @@ struct Method {
   Steps steps = Steps::None;
   std::optional<HostRows> host_rows;
   Effect effect = Effect::None;
-  std::string summary;  ///< One or two sentences of plain text.
-  std::string c_name;   ///< The OpenCL function or query behind it; may be empty.
-  std::string url;      ///< Its Khronos page; may be empty.
+  Needs needs = Needs::Nothing;  ///< Of the receiver's element type.
+  std::string summary;           ///< One or two sentences of plain text.
+  std::string c_name;            ///< The OpenCL function or query behind it; may be empty.
+  std::string url;               ///< Its Khronos page; may be empty.
+
+  /// Whether it deals in elements or their types, beyond arrays of the receiver's element type.
+  [[nodiscard]] bool is_generic() const {
+    const auto is_special = [](const Type& type) {
+      return type.has_other_elements() || std::holds_alternative<type::Element>(type.kind) ||
+             std::holds_alternative<type::Operands>(type.kind);
+    };
+    return (result && is_special(*result)) ||
+           std::ranges::any_of(parameters, is_special, &Parameter::type);
+  }
 };
 
 /// No method is named like one of its base, nor like a member that each language writes by hand
@@ -176,8 +223,7 @@ struct Class {
   /// Whether the runtime has a CLF_KIND_ constant for the class. Only then may a language add
   /// hand-written members to it.
   bool built_in = false;
-  /// Whether each object has an element type. In a method of such a class, every object of the
-  /// class has the receiver's element type.
+  /// Whether each object has an element type, which `type::Object::elements` tells.
   bool is_typed = false;
   /// Another class whose place an object of this one can take as an argument. Empty if none.
   std::string stands_for;

@@ -37,6 +37,8 @@ Type named_type(const std::string& c_name, Primitive primitive, Catalog& catalog
       {"clf_bool", {type::Boolean{}}},
       {"clf_text", {type::Text{}}},
       {"clf_bytes", {type::Bytes{}}},
+      {"clf_number", {type::Element{.is_number = true}}},
+      {"clf_element_type", {type::ElementType{}}},
       {"clf_callback", {type::Callback{Payload::Nothing}}},
       {"clf_status_callback", {type::Callback{Payload::Status}}},
       {"clf_message_callback", {type::Callback{Payload::Message}}},
@@ -56,6 +58,12 @@ Parameter read_parameter(const std::vector<CParameter>& flat, std::size_t& at, C
   const CParameter& first = flat[at++];
   const CType& type = first.type;
   if (type.pointers == 0) return {first.name, named_type(type.name, type.primitive, catalog)};
+  // The names of operands are followed by their types, their values, and NAME_count.
+  if (type.name == "clf_text" && at + 2 < flat.size() && flat[at].type.pointers != 0) {
+    const std::string& count = flat[at + 2].name;
+    at += 3;
+    return {count.substr(0, count.rfind('_')) + 's', {type::Operands{}}};
+  }
   ++at;
   if (type.name == "char") return {first.name, {type::Text{}}};
   if (type.name != "void")
@@ -76,13 +84,37 @@ Effect effect_of(const std::vector<std::string>& words) {
   return words.empty() ? Effect::None : kinds.at(words.front());
 }
 
+Needs needs_of(const std::vector<std::string>& words) {
+  static const std::map<std::string, Needs> kinds{
+      {"numbers", Needs::Numbers}, {"ordered", Needs::Ordered}, {"keys", Needs::Keys}};
+  return words.empty() ? Needs::Nothing : kinds.at(words.front());
+}
+
+Parameter& parameter_named(Method& method, const std::string& name) {
+  const auto found = std::ranges::find(method.parameters, name, &Parameter::name);
+  if (found == method.parameters.end())
+    throw std::logic_error(method.flat_function + " has no parameter " + name);
+  return *found;
+}
+
 /// Gives the access to each parameter that a tag names.
 void mark_access(Method& method, const std::vector<std::string>& names, Access access) {
-  for (const std::string& name : names) {
-    const auto found = std::ranges::find(method.parameters, name, &Parameter::name);
-    if (found == method.parameters.end())
-      throw std::logic_error(method.flat_function + " has no parameter " + name);
-    found->access = access;
+  for (const std::string& name : names) parameter_named(method, name).access = access;
+}
+
+/// Follows `@elements RULE NAME...`, where a name is that of a parameter or `result`.
+void mark_elements(Method& method, const std::vector<std::string>& words) {
+  static const std::map<std::string, Elements> rules{{"receiver", Elements::Receiver},
+                                                     {"sum", Elements::Sum},
+                                                     {"index", Elements::Index},
+                                                     {"chosen", Elements::Chosen}};
+  for (std::size_t i = 1; i < words.size(); ++i) {
+    Type& type =
+        words[i] == "result" ? method.result.value() : parameter_named(method, words[i]).type;
+    if (as<type::Bytes>(type) != nullptr) type.kind = type::Element{};
+    auto* element = std::get_if<type::Element>(&type.kind);
+    (element != nullptr ? element->elements : std::get<type::Object>(type.kind).elements) =
+        rules.at(words.front());
   }
 }
 
@@ -132,6 +164,7 @@ std::optional<RuntimeMethod> runtime_method(const CFunction& function, Catalog& 
   method.is_constant = tags.contains("constant");
   method.steps = steps_of(tags["steps"]);
   method.effect = effect_of(tags["effect"]);
+  method.needs = needs_of(tags["needs"]);
   method.safety = join(tags["safety"], " ");
   method.summary = without_tags(function.comment);
 
@@ -153,6 +186,7 @@ std::optional<RuntimeMethod> runtime_method(const CFunction& function, Catalog& 
   }
   mark_access(method, tags["reads"], Access::Read);
   mark_access(method, tags["writes"], Access::Write);
+  mark_elements(method, tags["elements"]);
   return result;
 }
 

@@ -45,13 +45,34 @@ def test_a_binder_can_resolve_every_name_in_it(pinned):
     }
     flat_functions = by_name(api["flat"]["functions"])
     for owner in surface["classes"].values():
-        for method in owner["methods"]:
+        for method in owner["methods"] + owner.get("generic_methods", []):
             assert method["flat_function"] in flat_functions
             types = [each["type"] for each in method["parameters"]] + [method.get("result", {})]
             for each in (each.get("element", each) for each in types):
                 assert "name" not in each or each["name"] in surface[homes[each["kind"]]]
     for record in surface["records"].values():
         assert by_name(api["flat"]["records"])[record["flat_struct"]]["size"] == record["size"]
+
+
+def test_a_reader_that_ignores_generic_methods_meets_no_new_type(pinned):
+    for owner in pinned.api["surface"]["classes"]:
+        text = json.dumps(owner["methods"])
+        assert '"elements":' not in text
+        for kind in ("element", "element_type", "operands"):
+            assert f'"kind": "{kind}"' not in text
+
+
+def test_a_generic_method_tells_its_element_types(pinned):
+    array = by_name(pinned.api["surface"]["classes"])["DeviceArray"]
+    methods = by_name(array["generic_methods"])
+    assert methods["sum"]["result"] == {"kind": "element", "elements": "sum", "number": True}
+    assert methods["reduce"]["result"] == {"kind": "element"}
+    assert methods["cumsum"]["parameters"][0]["type"]["elements"] == "sum"
+    assert methods["astype"]["parameters"][0]["type"] == {"kind": "element_type"}
+    assert methods["astype"]["result"]["elements"] == "chosen"
+    kinds = [each["type"]["kind"] for each in methods["select"]["parameters"]]
+    assert kinds == ["text", "operands", "text"]
+    assert (methods["sum"]["needs"], methods["min"]["needs"]) == ("numbers", "ordered")
 
 
 def test_no_change_is_no_break(diff):

@@ -21,7 +21,7 @@ FILES = {
 
 def methods(generation: Generation) -> Iterator[tuple[str, dict[str, Any]]]:
     for owner in generation.api["surface"]["classes"]:
-        for method in owner["methods"]:
+        for method in owner["methods"] + owner.get("generic_methods", []):
             yield f"{owner['name']}.{method['name']}", method
 
 

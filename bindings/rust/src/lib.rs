@@ -53,7 +53,9 @@ pub use bytemuck::{Pod, Zeroable};
 
 pub use array::{ArrayMapping, DeviceArray, Shape};
 pub use classes::*;
-pub use data::{vector, Complex, Element, Half, KernelField, KernelStruct};
+pub use data::{
+    vector, Complex, Element, Half, KernelField, KernelStruct, Numeric, Ordered, SortKey,
+};
 pub use error::{Error, Result};
 pub use event::{Event, EventProfile};
 pub use generated::public::*;

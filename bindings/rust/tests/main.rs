@@ -36,6 +36,7 @@ mod host {
 
 /// On the real driver that `OCL_ICD_VENDORS` and `CLFRAME_DEVICE` choose.
 mod real {
+    mod algorithms;
     mod arguments;
     mod array_properties;
     mod array_types;

@@ -31,7 +31,10 @@ class Shapes {
   std::string operator()(const type::Address& /*type*/) { return plain("Unsigned", kWordSize); }
   std::string operator()(const type::Text& /*type*/) { return plain("Text", kSpanSize); }
   std::string operator()(const type::Bytes& /*type*/) { return plain("Bytes", kSpanSize); }
-  // These two are only ever parameters.
+  // No query has one of these five types.
+  std::string operator()(const type::Element& /*type*/) { return plain("Bytes", kSpanSize); }
+  std::string operator()(const type::ElementType& /*type*/) { return plain("Unsigned", kWordSize); }
+  std::string operator()(const type::Operands& /*type*/) { return plain("Bytes", kSpanSize); }
   std::string operator()(const type::HostMemory& /*type*/) { return plain("Bytes", kSpanSize); }
   std::string operator()(const type::Callback& /*type*/) { return plain("Unsigned", kWordSize); }
 

@@ -11,6 +11,7 @@ namespace clframe::gen::java {
 namespace {
 
 constexpr std::uint64_t kSpanSize = 16;
+constexpr std::uint64_t kNumberSize = 32;
 
 /// A type that crosses as one primitive. `decode` makes it from that primitive, which is {value}.
 Form scalar(std::string type, std::string absent, Primitive primitive, const std::string& encode,
@@ -103,6 +104,20 @@ Form callback(type::Callback::Payload payload) {
   return {"Runnable", "null", "call.callback({value})"};
 }
 
+Form element(bool is_number) {
+  Form form{is_number ? "Number" : "A"};
+  form.size = is_number ? kNumberSize : kSpanSize;
+  form.read = is_number ? "ArrayResults.number({at})" : "ArrayResults.element({at}, elementType())";
+  return form;
+}
+
+Form operands() {
+  Form form{"Map<String, ?>", "null", "Operands.of(call, {value})"};
+  form.holder = "Operands";
+  form.parts = {"names()", "types()", "values()", "count()"};
+  return form;
+}
+
 }  // namespace
 
 std::string fill(const std::string& pattern, const Blanks& blanks) {
@@ -131,10 +146,17 @@ std::string Forms::interface_of(const std::string& class_name) const {
   return stood_for_.contains(class_name) ? class_name + "Like" : "";
 }
 
-Form Forms::object(const std::string& class_name) const {
+Form Forms::object(const type::Object& object) const {
+  const std::string& class_name = object.class_name;
   std::string type = type_name(class_name);
   std::string decode = type + ".ofId({value})";
-  if (typed_.contains(class_name)) {
+  if (object.elements == Elements::Index) {
+    decode = "new " + type + "<>({value}, ElementType.LONG)";
+    type += "<long[]>";
+  } else if (object.elements != Elements::Receiver) {
+    // methods.cpp reads such a result, because the method's arguments tell its element type.
+    type += "<R>";
+  } else if (typed_.contains(class_name)) {
     type += class_name == owner_ ? "<A>" : "<?>";
     if (class_name == owner_) decode = "ofSameType({value})";
   }
@@ -175,7 +197,12 @@ Form Forms::of(const Type& type) const {
             return scalar(name, "null", value.primitive, "{value} == null ? 0 : {value}.value()",
                           name + ".of({value})");
           },
-          [&](const type::Object& value) { return object(value.class_name); },
+          [&](const type::Object& value) { return object(value); },
+          [](const type::Element& value) { return element(value.is_number); },
+          [](const type::ElementType&) {
+            return Form{"ElementType<R>", "null", "{value} == null ? 0 : {value}.code"};
+          },
+          [](const type::Operands&) { return operands(); },
           [&](const type::Record& value) {
             Form form{type_name(value.name)};
             form.size = record_sizes_.at(value.name);
@@ -186,7 +213,8 @@ Form Forms::of(const Type& type) const {
             return form;
           },
           [](const type::Properties& value) {
-            Form form{type_name(value.name), "null", "call.properties({value})", 8, kSpanSize};
+            Form form{type_name(value.name), "null", "call.properties({value})", 8};
+            form.size = kSpanSize;
             form.read = form.type + ".read({at})";
             return form;
           },

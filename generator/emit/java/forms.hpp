@@ -6,6 +6,7 @@
 #include <string>
 #include <unordered_map>
 #include <unordered_set>
+#include <vector>
 
 #include "model/surface.hpp"
 
@@ -21,6 +22,9 @@ struct Form {
   std::string pass;
   /// If not 0, `pass` is a segment, and is followed by its count of elements of this size.
   std::uint64_t unit = 0;
+  /// If not empty, `pass` is an object of this class, whose `parts` give several arguments.
+  std::string holder;
+  std::vector<std::string> parts;
   /// The size as a result, an element or a field.
   std::uint64_t size = 0;
   /// The value at the address {at}.
@@ -52,7 +56,7 @@ class Forms {
   [[nodiscard]] Forms inside(const Class& owner) const;
 
  private:
-  [[nodiscard]] Form object(const std::string& class_name) const;
+  [[nodiscard]] Form object(const type::Object& object) const;
 
   std::unordered_map<std::string, std::uint64_t> record_sizes_;
   std::unordered_set<std::string> typed_;

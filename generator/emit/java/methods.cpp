@@ -39,6 +39,9 @@ std::string boxed(const std::string& type) {
   return box == kBoxes.end() ? "" : box->second;
 }
 
+/// Whether a type has the method's own type parameter.
+bool is_open(std::string_view type) { return type.ends_with("<R>"); }
+
 class MethodWriter {
  public:
   /// The wide overloads take an interface where other objects may stand for those of a class. They
@@ -193,10 +196,32 @@ class MethodWriter {
       parameters.push_back(type + " " + name_of(i, variant));
     }
     if (has_wait_list_) parameters.push_back("Event... " + names_.back());
-    out_.list(fmt::format("public {}{} {}(", is_static() ? "static " : "",
-                          method_.result ? all_forms_.of(*method_.result).type : "void", name()),
-              parameters, ") {");
+    out_.list(
+        fmt::format("public {}{} {}(", is_static() ? "static " : "", result_type(count), name()),
+        parameters, ") {");
     out_.indent();
+  }
+
+  /// `R` holds elements of another type than the receiver's. An overload declares it if one of its
+  /// parameters tells what it is, and otherwise has a wildcard in its place.
+  [[nodiscard]] std::string result_type(std::size_t count) const {
+    const std::string type = method_.result ? all_forms_.of(*method_.result).type : "void";
+    for (std::size_t i = 0; i < count; ++i) {
+      if (is_open(forms_[i].type)) return "<R> " + type;
+    }
+    return is_open(type) ? type.substr(0, type.find('<')) + "<?>" : type;
+  }
+
+  /// The expression for the result, which the runtime has written to the local `result`.
+  [[nodiscard]] std::string read(const Form& result) const {
+    if (!is_open(result.type)) return fill(result.read, {.at = "result.address()"});
+    std::string typed;
+    std::string operands;
+    for (std::size_t i = 0; i < count_; ++i) {
+      if (is_open(forms_[i].type)) typed += ", " + names_[i];
+      if (!forms_[i].holder.empty()) operands += ", " + names_[i];
+    }
+    return "ArrayResults.array(call, result" + typed + operands + ")";
   }
 
   void call_wide_overload() {
@@ -292,6 +317,9 @@ class MethodWriter {
       const std::string local = "$" + names_[i];
       if (i == host_ && i < count_) {
         pass_host(arguments);
+      } else if (!forms_[i].holder.empty()) {
+        out_.line("{} {} = {};", forms_[i].holder, local, pass(i));
+        for (const std::string& part : forms_[i].parts) arguments.push_back(local + '.' + part);
       } else if (forms_[i].unit == 0) {
         arguments.push_back(pass(i));
       } else {
@@ -339,7 +367,7 @@ class MethodWriter {
     out_.list(fmt::format("call.{}(Abi.{}(", check(), c_name(method_.flat_function)), values,
               "));");
     if (method_.result) {
-      const std::string value = fill(result.read, {.at = "result.address()"});
+      const std::string value = read(result);
       const bool lends = host_ < count_ && host().held && returns_event_;
       const std::string start = is_remembered() ? "return $" + name() + " = " : "return ";
       out_.list(start, {lends ? "call.lentUntil(" + value + ")" : value}, ";");

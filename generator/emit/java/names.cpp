@@ -50,7 +50,8 @@ bool is_taken_type(std::string_view name) {
       "CommandQueueCore "
       "LibraryFunction LibraryHandle "
       "ContextCore DeviceArrayCore ElementType FillValue HostElements ImageArrays LocalArray "
-      "MemObjectLike ProgramCore ProgramSource CommandLine HostRows Info NamedValue Queries");
+      "MemObjectLike ProgramCore ProgramSource CommandLine HostRows Info NamedValue Queries "
+      "ArrayResults Number Operands R RandomSequence SortedPairs");
   return kTypes.contains(name);
 }
 

@@ -172,8 +172,17 @@ Json encode(const Type& type) {
                 {{"kind", "enumeration"}, {"name", t.name}, {"primitive", encode(t.primitive)}});
           },
           [](const type::Object& t) {
-            return sparse({{"kind", "object"}, {"name", t.class_name}, {"nullable", t.nullable}});
+            return sparse({{"kind", "object"},
+                           {"name", t.class_name},
+                           {"nullable", t.nullable},
+                           {"elements", word_for(t.elements)}});
           },
+          [](const type::Element& t) {
+            return sparse(
+                {{"kind", "element"}, {"elements", word_for(t.elements)}, {"number", t.is_number}});
+          },
+          [&](const type::ElementType&) { return plain("element_type"); },
+          [&](const type::Operands&) { return plain("operands"); },
           [](const type::Record& t) { return sparse({{"kind", "record"}, {"name", t.name}}); },
           [](const type::Properties& t) {
             return sparse({{"kind", "properties"}, {"name", t.name}});
@@ -213,6 +222,7 @@ Json encode(const Method& method) {
                  {"is_constant", method.is_constant},
                  {"steps", name_of(method.steps, kSteps)},
                  {"effect", word_for(method.effect)},
+                 {"needs", word_for(method.needs)},
                  {"safety", method.safety},
                  {"deprecated", method.deprecated},
                  {"summary", method.summary},
@@ -221,6 +231,12 @@ Json encode(const Method& method) {
 }
 
 Json encode(const Class& item) {
+  // Generic methods have a key of their own, since an earlier reader of this format would misread
+  // their types.
+  Json methods = Json::array();
+  Json generic_methods;
+  for (const Method& method : item.methods)
+    (method.is_generic() ? generic_methods : methods).push_back(encode(method));
   return sparse({{"name", item.name},
                  {"base", item.base},
                  {"abstract", item.is_abstract},
@@ -230,7 +246,8 @@ Json encode(const Class& item) {
                  {"stands_for", item.stands_for},
                  {"summary", item.summary},
                  {"c_name", item.c_name},
-                 {"methods", encode(item.methods)}});
+                 {"methods", std::move(methods)},
+                 {"generic_methods", std::move(generic_methods)}});
 }
 
 Json encode(const Enumeration& enumeration) {
@@ -295,7 +312,7 @@ std::string lines(std::string_view open, const std::vector<std::string>& items,
 }
 
 std::string print(Json value) {
-  for (const char* key : {"methods", "members", "keys"}) {
+  for (const char* key : {"generic_methods", "methods", "members", "keys"}) {
     if (!value.contains(key)) continue;
     std::vector<std::string> items;
     for (Json& item : value[key]) items.push_back(print(std::move(item)));

@@ -43,7 +43,7 @@ std::optional<Primitive> primitive_of(const Type& type) {
   if (as<type::Boolean>(type) != nullptr || as<type::PackedVersion>(type) != nullptr)
     return Primitive::U32;
   const bool is_word = as<type::Object>(type) != nullptr || as<type::Extent>(type) != nullptr ||
-                       as<type::Address>(type) != nullptr;
+                       as<type::Address>(type) != nullptr || as<type::ElementType>(type) != nullptr;
   return is_word ? std::optional(Primitive::U64) : std::nullopt;
 }
 
@@ -82,7 +82,9 @@ void write_general(Writer& out, const Method& method) {
   const std::vector<std::string> arguments = with_codecs(
       {text_literal(method.flat_function), result, has_receiver(method) ? "self" : "None"}, method);
   std::string call = method.allocates ? "_allocate(" : "_call(";
-  if (method.kind == MethodKind::Property && !method.allocates) call = "_query(";
+  const bool is_query =
+      method.kind == MethodKind::Property || (method.parameters.empty() && method.is_generic());
+  if (is_query && !method.allocates) call = "_query(";
   if (constructs) {
     out.list("self._own(" + call, arguments, "))");
   } else {
@@ -92,7 +94,7 @@ void write_general(Writer& out, const Method& method) {
 
 /// One argument of `struct.Struct.pack`.
 struct Field {
-  char letter;  ///< Its format. 's' stands for a pointer and a length.
+  char letter;  ///< Its format. 's' stands for a pointer and a length, and 'o' for operands.
   std::string value;
 };
 
@@ -106,7 +108,7 @@ char letter_of(Primitive primitive) {
 std::string format_of(char letter) {
   static const std::map<char, const char*> padded{{'s', "16s"}, {'b', "b7x"}, {'B', "B7x"},
                                                   {'h', "h6x"}, {'H', "H6x"}, {'i', "i4x"},
-                                                  {'I', "I4x"}, {'f', "f4x"}};
+                                                  {'I', "I4x"}, {'f', "f4x"}, {'o', "32s"}};
   const auto found = padded.find(letter);
   return found != padded.end() ? found->second : std::string(1, letter);
 }
@@ -149,6 +151,11 @@ Field field_of(const Parameter& parameter) {
                          fmt::format(R"(b"" if {} is _EMPTY else {})", name, span("_kept").value)};
           },
           [&](const type::HostMemory&) { return span("_lent"); },
+          [&](const type::ElementType&) { return number(Primitive::U64); },
+          [&](const type::Operands&) { return Field{'o', span("_kept").value}; },
+          [](const type::Element&) -> Field {
+            throw std::logic_error("an element is never a parameter");
+          },
           [](const type::Callback&) -> Field {
             throw std::logic_error("a callback is never packed");
           },

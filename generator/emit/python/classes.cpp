@@ -19,6 +19,8 @@ from builtins import type as _type
 from struct import Struct as _Struct
 
 from .. import _codecs as _c
+from .._algorithms import ArrayAlgorithms as _ArrayAlgorithms
+from .._algorithms import RandomNumbers as _RandomNumbers
 from .._array import ArrayMaking as _ArrayMaking
 from .._array import BufferBase as _BufferBase
 from .._array import DeviceArrayBase as _DeviceArrayBase
@@ -33,6 +35,7 @@ from .._image import ImageBase as _ImageBase
 from .._image import ImageCommands as _ImageCommands
 from .._image import ImageMaking as _ImageMaking
 from .._kernel import KernelBase as _KernelBase
+from .._lazy import typed as _typed
 from .._memory import HostMemoryBase as _HostMemoryBase
 from .._memory import MappingBase as _MappingBase
 from .._notifications import new_token as _new_token
@@ -54,6 +57,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable as _Callable
     from collections.abc import Iterable as _Iterable
+    from typing import Any as _Any
 
     from .._host import HostData as _HostData
     from . import enums as _enums
@@ -75,11 +79,13 @@ const Extension& extension_of(const Class& type) {
   static const std::map<std::string_view, Extension> extensions = {
       {"Buffer", {{"_BufferBase"}}},
       {"CommandQueue",
-       {{"_ArrayMaking", "_ImageCommands"},
+       {{"_ArrayMaking", "_ImageCommands", "_RandomNumbers"},
         {"fill_image", "fill_image_async", "read_image", "read_image_async", "write_image",
          "write_image_async"}}},
       {"Context", {{"_Building", "_ImageMaking"}, {"build", "create_image", "image_from"}}},
-      {"DeviceArray", {{"_DeviceArrayBase"}, {"reshape", "shape"}}},
+      {"DeviceArray",
+       {{"_ArrayAlgorithms", "_DeviceArrayBase"},
+        {"max", "min", "reshape", "shape", "sorted", "sum"}}},
       {"Event", {{"_EventBase"}}},
       {"HostMemory", {{"_HostMemoryBase"}}},
       {"Image", {{"_ImageBase"}, {"shape"}}},
@@ -108,17 +114,39 @@ void write_documentation(Writer& out, const Method& method) {
             arguments);
 }
 
-void write_method(Writer& out, const Method& method, bool is_wrapped, const Scope& scope,
-                  Bodies& bodies) {
-  const bool constructs = method.kind == MethodKind::Constructor;
+/// Gives a parameter for an element type the name that NumPy's users expect.
+Method with_dtype(Method method) {
+  for (Parameter& parameter : method.parameters) {
+    if (std::holds_alternative<type::ElementType>(parameter.type.kind)) parameter.name = "dtype";
+  }
+  return method;
+}
+
+/// Operands are keyword arguments. The parameters before them go only by position, which leaves
+/// their names free for operands, and those after them only by name.
+std::vector<std::string> parameter_list(const Method& method, const Scope& scope) {
   std::vector<std::string> parameters;
+  std::string operands;
   if (method.kind != MethodKind::Static) parameters.emplace_back("self");
   for (const Parameter& parameter : method.parameters) {
     const std::string name = identifier(parameter.name);
     const Spelling spelling = spell(parameter.type, scope);
-    parameters.push_back(parameter.optional ? with_default(name, spelling.taken, spelling.absent)
-                                            : name + ": " + spelling.taken);
+    if (std::holds_alternative<type::Operands>(parameter.type.kind)) {
+      operands = fmt::format("**{}: {}", name, spelling.taken);
+      parameters.emplace_back(&parameter == &method.parameters.back() ? "/" : "/, *");
+    } else {
+      parameters.push_back(parameter.optional ? with_default(name, spelling.taken, spelling.absent)
+                                              : name + ": " + spelling.taken);
+    }
   }
+  if (!operands.empty()) parameters.push_back(operands);
+  return parameters;
+}
+
+void write_method(Writer& out, const Method& method, bool is_wrapped, const Scope& scope,
+                  Bodies& bodies) {
+  const bool constructs = method.kind == MethodKind::Constructor;
+  const std::vector<std::string> parameters = parameter_list(method, scope);
   const std::string result =
       method.result && !constructs ? spell(*method.result, scope).given : "None";
 
@@ -143,7 +171,8 @@ void write_class(Writer& out, const Class& type, const Scope& scope, Bodies& bod
   for (const Method& method : type.methods) {
     // The base class has its own waits, which Ctrl-C can end and which release lent memory.
     if (method.awaits_events) continue;
-    write_method(out, method, extension_of(type).wrapped.contains(method.name), scope, bodies);
+    write_method(out, with_dtype(method), extension_of(type).wrapped.contains(method.name), scope,
+                 bodies);
   }
   out.close();
 }

@@ -86,13 +86,22 @@ Spelling spell(const Type& type, const Scope& scope) {
                          "_HostData", "None");
           },
           [](const type::Callback& callback) { return spell_callback(callback.payload); },
+          [](const type::Element& element) {
+            return plain(element.is_number ? "_typed.algorithms.NUMBER"
+                                           : "_typed.algorithms.OneElement(self)",
+                         "_Any", "None");
+          },
+          [](const type::ElementType&) {
+            return plain("_typed.algorithms.DTYPE", "object", "None");
+          },
+          [](const type::Operands&) { return plain("_typed.algorithms.OPERANDS", "object", ""); },
       },
       type.kind);
 }
 
 std::string with_default(const std::string& name, const std::string& annotation,
                          const std::string& value) {
-  const bool widen = value == "None" && !annotation.ends_with("| None");
+  const bool widen = value == "None" && !annotation.ends_with("| None") && annotation != "object";
   return fmt::format("{}: {}{} = {}", name, annotation, widen ? " | None" : "", value);
 }
 

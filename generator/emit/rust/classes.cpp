@@ -2,6 +2,7 @@
 // ends in `_with`, that takes a closure to set them. So a later version can add an optional
 // parameter without breaking a caller.
 #include <algorithm>
+#include <array>
 #include <map>
 #include <set>
 #include <utility>
@@ -39,26 +40,50 @@ class Holders {
   std::set<std::string> records_;
 };
 
-/// Gives the type its element type if it is that of a typed class, or a list of one.
-Type with_element_type(Type type, const Class& typed, const std::string& element) {
+/// Gives the type its element type if it is that of a typed class, or a list of one. A type of
+/// options has one type parameter, `E`, whichever element type that stands for.
+Type with_element_type(Type type, const Class& owner, bool is_optional) {
   if (auto* list = std::get_if<type::List>(&type.kind))
-    list->element = std::make_shared<Type>(with_element_type(*list->element, typed, element));
-  if (auto* object = std::get_if<type::Object>(&type.kind); object != nullptr) {
-    if (object->class_name == typed.name) object->class_name += '<' + element + '>';
-  }
+    list->element = std::make_shared<Type>(with_element_type(*list->element, owner, is_optional));
+  auto* object = std::get_if<type::Object>(&type.kind);
+  if (object != nullptr &&
+      (type.has_other_elements() || (owner.is_typed && object->class_name == owner.name)))
+    object->class_name += '<' + (is_optional ? "E" : element_type(object->elements)) + '>';
   return type;
 }
 
-/// A typed class's methods take and return objects of the receiver's element type, `T`. A type of
-/// options has no `T`, so the runtime checks an optional parameter.
+/// Gives arrays their element types. Neither a type nor borrowed operands can be kept among the
+/// options, so those two are always required.
 Method with_element_types(const Class& owner, Method method) {
-  if (!owner.is_typed) return method;
   for (Parameter& parameter : method.parameters) {
-    parameter.type =
-        with_element_type(parameter.type, owner, parameter.optional ? "impl Element" : "T");
+    parameter.type = with_element_type(parameter.type, owner, parameter.optional);
+    if (is<type::ElementType>(parameter.type) || is<type::Operands>(parameter.type))
+      parameter.optional = false;
   }
-  if (method.result) method.result = with_element_type(*method.result, owner, "T");
+  if (method.result) method.result = with_element_type(*method.result, owner, false);
   return method;
+}
+
+/// The trait of the element types that a method works on.
+const char* bound_of(Needs needs) {
+  return std::array{"Element", "Numeric", "Ordered", "SortKey"}.at(static_cast<std::size_t>(needs));
+}
+
+/// The element type of a method's optional array, or nothing if it has none.
+std::string optional_elements(const Method& method) {
+  for (const Parameter& parameter : method.parameters) {
+    const auto* object = std::get_if<type::Object>(&parameter.type.kind);
+    if (object != nullptr && object->class_name.ends_with("<E>"))
+      return element_type(object->elements);
+  }
+  return "";
+}
+
+/// The method of `Frame` that runs an operation and converts a result of this type.
+const char* receiver_of(const Type& result) {
+  const auto* element = std::get_if<type::Element>(&result.kind);
+  if (element == nullptr) return "receive";
+  return element->is_number ? "receive_number" : "receive_element";
 }
 
 /// A method, with all that is decided about its Rust form.
@@ -137,6 +162,7 @@ class ClassWriter {
             "The driver follows an address in {}, which must be valid for as long as it does. ",
             parameter.name);
       }
+      if (is<type::ElementType>(parameter.type)) plan.generics = "<U: Element>";
       if (passing.memory_bound.empty()) continue;
       plan.generics = "<M: " + passing.memory_bound + ">";
       if (plan.result == kEvent) {
@@ -147,6 +173,8 @@ class ClassWriter {
       }
     }
     plan.options = declare_options(owner, plan);
+    if (const std::string elements = optional_elements(method); !elements.empty())
+      plan.options += '<' + elements + '>';
     return plan;
   }
 
@@ -177,15 +205,17 @@ class ClassWriter {
     const std::vector<Parameter>& parameters = plan.method->parameters;
     out.gap();
     out.line("/// The optional parameters of [`{}::{}`].", owner, plan.twin);
-    out.line("#[derive(Default)]\n#[must_use]");
-    out.open("pub struct {} {{", name);
+    const bool is_generic = !optional_elements(*plan.method).empty();
+    out.line(is_generic ? "#[must_use]" : "#[derive(Default)]\n#[must_use]");
+    out.open("pub struct {}{} {{", name, is_generic ? "<E: Element>" : "");
     for (std::size_t i = 0; i < parameters.size(); ++i) {
       if (parameters[i].optional)
         out.line("pub(crate) {}: {},", parameter_name(parameters[i].name), plan.passings[i].field);
     }
     out.close("}");
     out.gap();
-    out.open("impl {} {{", name);
+    if (is_generic) write_generic_default(name, parameters);
+    out.open(is_generic ? "impl<E: Element> " + name + "<E> {" : "impl " + name + " {");
     for (std::size_t i = 0; i < parameters.size(); ++i) {
       if (!parameters[i].optional) continue;
       const std::string field = parameter_name(parameters[i].name);
@@ -199,6 +229,19 @@ class ClassWriter {
       out.close("}");
     }
     out.close("}");
+  }
+
+  /// A derived `Default` would ask the element type for a default too.
+  void write_generic_default(const std::string& name, const std::vector<Parameter>& parameters) {
+    Writer& out = options_;
+    out.open("impl<E: Element> Default for {}<E> {{", name);
+    out.open("fn default() -> Self {");
+    out.open("Self {");
+    for (const Parameter& parameter : parameters) {
+      if (parameter.optional) out.line("{}: Default::default(),", parameter_name(parameter.name));
+    }
+    for (int depth = 0; depth < 3; ++depth) out.close("}");
+    out.gap();
   }
 
   static void write_documentation(Writer& out, const Plan& plan, bool is_twin) {
@@ -219,7 +262,8 @@ class ClassWriter {
         if (optional && !is_twin) break;
         if (!std::exchange(has_heading, true))
           out.line("///\n/// # {}\n///", optional ? "Optional arguments" : "Arguments");
-        write_item(out, parameter.name, parameter.summary);
+        write_item(out, is<type::ElementType>(parameter.type) ? "U" : parameter.name,
+                   parameter.summary);
       }
     }
   }
@@ -230,7 +274,7 @@ class ClassWriter {
     if (plan.has_receiver) parameters.emplace_back("&self");
     for (std::size_t i = 0; i < method.parameters.size(); ++i) {
       const Parameter& parameter = method.parameters[i];
-      if (!parameter.optional)
+      if (!parameter.optional && !plan.passings[i].declared.empty())
         parameters.push_back(parameter_name(parameter.name) + ": " + plan.passings[i].declared);
     }
     if (is_twin)
@@ -248,7 +292,11 @@ class ClassWriter {
     if (plan.makes_objects) out.line("#[track_caller]");
     out.list(fmt::format("pub {}fn {}{}(", plan.safety.empty() ? "" : "unsafe ",
                          is_twin ? plan.twin : plan.name, plan.generics),
-             parameters, fmt::format(") -> Result<{}> {{", plan.result));
+             parameters,
+             fmt::format(") -> Result<{}>{} {{", plan.result,
+                         method.needs == Needs::Nothing
+                             ? ""
+                             : fmt::format(" where T: {}", bound_of(method.needs))));
     out.indent();
   }
 
@@ -256,7 +304,8 @@ class ClassWriter {
     write_head(out, plan, false);
     std::vector<std::string> arguments;
     for (const Parameter& parameter : plan.method->parameters) {
-      if (!parameter.optional) arguments.push_back(parameter_name(parameter.name));
+      if (!parameter.optional && !is<type::ElementType>(parameter.type))
+        arguments.push_back(parameter_name(parameter.name));
     }
     arguments.emplace_back("identity");
     const bool is_safe = plan.safety.empty();
@@ -294,7 +343,8 @@ class ClassWriter {
     if (method.result) {
       arguments.emplace_back("result");
       out.open(tokens.empty() ? "unsafe {" : "let result = unsafe {");
-      out.list("frame.receive(|result| " + function, arguments, "))");
+      out.list(fmt::format("frame.{}(|result| {}", receiver_of(*method.result), function),
+               arguments, "))");
       out.close("}" + end);
     } else {
       out.open("frame.check(unsafe {");

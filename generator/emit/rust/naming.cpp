@@ -96,11 +96,11 @@ std::string parameter_name(std::string_view name) {
 std::string type_name(std::string_view name) {
   static const Words taken(
       "Argument Arguments ArrayMapping AsRef Box Callback Clone Complex Copy Default DefineValue "
-      "Dimensions Element Entries Err Error EventProfile Few FnMut FnOnce Frame FromFlat Half "
+      "Dimensions E Element Entries Err Error EventProfile Few FnMut FnOnce Frame FromFlat Half "
       "Handle Holds IntoRange KernelField KernelStruct Keys Lend LendElements LendMut Loan "
-      "LocalArray LocalMemory M None Null Object Ok Option Origin Owner Pending Pod Range "
-      "Registration Result Seal Send Shape Some String Subclass T Vec Version WaitList Word "
-      "Zeroable");
+      "LocalArray LocalMemory M None Null Numeric Object Ok Option Ordered Origin Owner Pending "
+      "Pod Range Registration Result Seal Send Shape Some SortKey String Subclass T U Vec "
+      "Version WaitList Word Zeroable");
   return avoiding(taken, name);
 }
 

@@ -1,5 +1,6 @@
 #include "emit/rust/types.hpp"
 
+#include <array>
 #include <stdexcept>
 
 #include "emit/rust/c_declarations.hpp"
@@ -59,6 +60,12 @@ class Passer {
 
   Passing operator()(const type::Object& object) const {
     const std::string reference = "&" + type_name(object.class_name);
+    if (optional_ && object.class_name.ends_with('>')) {
+      return {.declared = reference,
+              .field = "Option<" + object.class_name + ">",
+              .to_field = "Some(" + name_ + ".clone())",
+              .arguments = {value_ + ".as_ref().map_or(0, Object::as_id)"}};
+    }
     if (optional_) {
       return {.declared = reference,
               .field = "Handle",
@@ -158,6 +165,21 @@ class Passer {
             .has_token = true};
   }
 
+  /// The method's type parameter `U` stands in for it.
+  Passing operator()(const type::ElementType& /*kind*/) const {
+    return {.arguments = {"U::element_type()"}};
+  }
+
+  Passing operator()(const type::Operands& /*kind*/) const {
+    return {.declared = "&[(&str, &dyn Argument)]",
+            .prepared = "frame.operands(" + name_ + ")?",
+            .arguments = {name_ + ".names", name_ + ".types", name_ + ".values", name_ + ".count"}};
+  }
+
+  Passing operator()(const type::Element& /*kind*/) const {
+    throw std::logic_error("an element is never a parameter");
+  }
+
  private:
   [[nodiscard]] std::string borrowed() const { return optional_ ? '&' + value_ : value_; }
 
@@ -191,6 +213,10 @@ class Passer {
 
 }  // namespace
 
+std::string element_type(Elements elements) {
+  return std::array{"T", "T::Sum", "i64", "U"}.at(static_cast<std::size_t>(elements));
+}
+
 std::string owned_type(const Type& type) {
   return std::visit<std::string>(
       Overloaded{
@@ -208,6 +234,9 @@ std::string owned_type(const Type& type) {
           [](const type::Text&) { return "String"; },
           [](const type::Bytes&) { return "Vec<u8>"; },
           [](const type::List& list) { return "Vec<" + owned_type(*list.element) + ">"; },
+          [](const type::Element& element) { return element_type(element.elements); },
+          [](const type::ElementType&) { return only_a_parameter(); },
+          [](const type::Operands&) { return only_a_parameter(); },
           [](const type::Extent&) { return only_a_parameter(); },
           [](const type::HostMemory&) { return only_a_parameter(); },
           [](const type::Callback&) { return only_a_parameter(); },
@@ -233,6 +262,9 @@ std::string flat_value(const Type& type, const std::string& value) {
           [&](const type::Text&) { return "span_of(" + value + ".as_bytes())"; },
           [&](const type::Bytes&) { return "span_of(" + value + ")"; },
           [](const type::Properties&) { return only_a_parameter(); },
+          [](const type::Element&) { return only_a_parameter(); },
+          [](const type::ElementType&) { return only_a_parameter(); },
+          [](const type::Operands&) { return only_a_parameter(); },
           [](const type::List&) { return only_a_parameter(); },
           [](const type::Extent&) { return only_a_parameter(); },
           [](const type::HostMemory&) { return only_a_parameter(); },

@@ -11,6 +11,9 @@ namespace clframe::gen::rust {
 /// The imports of every generated file of the object layer.
 inline constexpr const char* kObjectImports = "use crate::glue::*;\nuse crate::*;";
 
+/// An element type, where `T` is the receiver's and `U` is the one that the caller chooses.
+std::string element_type(Elements elements);
+
 /// The type of a result, of a record's field, or of a value in a property list.
 std::string owned_type(const Type& type);
 
@@ -19,7 +22,7 @@ std::string flat_value(const Type& type, const std::string& value);
 
 /// How one parameter is declared and passed.
 struct Passing {
-  /// Its type in a signature.
+  /// Its type in a signature, which leaves it out if this is empty.
   std::string declared;
   /// For an optional parameter, the type of its field in the options, and the expression that
   /// converts the parameter to that type.

@@ -16,6 +16,11 @@
  * receiver's elements, as `NAME_type` for the operand NAME, and as `result_type` for the result of
  * clf_command_queue_elementwise. A struct whose only field is an array of uchar named `bytes` or
  * `bytes_...` counts as such a one, and the preamble may also declare it under its own name.
+ *
+ * Two more tags carry element types to the languages. @needs says that a method works only on
+ * `numbers`, on `ordered` ones, or on the `keys` of a sort. `@elements RULE NAME...` gives the
+ * element type of parameters and of `result`: that of the `receiver`, which is the default, that of
+ * its `sum`, an `index`, or the one that is `chosen` by the method's clf_element_type.
  */
 #ifndef CLFRAME_ALGORITHMS_H
 #define CLFRAME_ALGORITHMS_H
@@ -50,54 +55,102 @@ CLF_API int32_t clf_context_algorithm_pool(clf_frame* frame, clf_context context
  * complex numbers keep their type, and are added pairwise, in an order that is the same on each
  * run.
  */
+/**
+ * Waits for the sum of all elements. Integers add up in 64 bits, and floats pairwise.
+ * @method @needs numbers @elements sum result
+ */
 CLF_API int32_t clf_device_array_sum(clf_frame* frame, clf_device_array array, clf_number* result);
+/**
+ * Returns the sum of all elements, as an array with no axes. The call does not wait for it.
+ * @method @allocates @needs numbers @elements sum result
+ */
 CLF_API int32_t clf_device_array_sum_on_device(clf_frame* frame, clf_device_array array,
                                                clf_device_array* result);
-/** The running sums, with one axis and the type of the sum. */
+/**
+ * Returns the running sums, with one axis. Integers add up in 64 bits. The call does not wait for
+ * it.
+ * @param out The array to hold the result, which may be this one. By default a new one.
+ * @method @optional out @allocates @needs numbers @elements sum out result
+ */
 CLF_API int32_t clf_device_array_cumsum(clf_frame* frame, clf_device_array array,
                                         clf_device_array out, clf_device_array* result);
 
-/** The sum of the products of two arrays of one type and shape. As in NumPy, it has that type. */
+/**
+ * Waits for the sum of the products with another array's elements. As in NumPy, it has the
+ * elements' type, so integers can overflow.
+ * @param other An array of the same element type and shape.
+ * @method @needs numbers
+ */
 CLF_API int32_t clf_device_array_dot(clf_frame* frame, clf_device_array array,
                                      clf_device_array other, clf_number* result);
 /**
  * Returns the sum of the products with another array's elements, as an array with no axes. The call
  * does not wait for it.
  * @param other An array of the same element type and shape.
- * @method @allocates
+ * @method @allocates @needs numbers
  */
 CLF_API int32_t clf_device_array_dot_on_device(clf_frame* frame, clf_device_array array,
                                                clf_device_array other, clf_device_array* result);
 
 /* Extremes. An empty array has none. A NaN wins over every number, and -0 is less than +0. */
+/**
+ * Waits for the least element, which is NaN if there is one. An empty array has none.
+ * @method @needs ordered
+ */
 CLF_API int32_t clf_device_array_min(clf_frame* frame, clf_device_array array, clf_number* result);
+/**
+ * Waits for the greatest element, which is NaN if there is one. An empty array has none.
+ * @method @needs ordered
+ */
 CLF_API int32_t clf_device_array_max(clf_frame* frame, clf_device_array array, clf_number* result);
 /**
  * Returns the least element, as an array with no axes. The call does not wait for it.
- * @method @allocates
+ * @method @allocates @needs ordered
  */
 CLF_API int32_t clf_device_array_min_on_device(clf_frame* frame, clf_device_array array,
                                                clf_device_array* result);
 /**
  * Returns the greatest element, as an array with no axes. The call does not wait for it.
- * @method @allocates
+ * @method @allocates @needs ordered
  */
 CLF_API int32_t clf_device_array_max_on_device(clf_frame* frame, clf_device_array array,
                                                clf_device_array* result);
-/** Returns the index, among all elements, of the first NaN or else the first least one. @method */
+/**
+ * Waits for the index, among all elements, of the first NaN or else the first least one.
+ * @method @needs ordered
+ */
 CLF_API int32_t clf_device_array_argmin(clf_frame* frame, clf_device_array array, clf_size* result);
 /**
- * Returns the index, among all elements, of the first NaN or else the first greatest one.
- * @method
+ * Waits for the index, among all elements, of the first NaN or else the first greatest one.
+ * @method @needs ordered
  */
 CLF_API int32_t clf_device_array_argmax(clf_frame* frame, clf_device_array array, clf_size* result);
-/** These two give a long. */
+/**
+ * Returns the index of the first NaN or else the first least element, as an array with no axes. The
+ * call does not wait for it.
+ * @method @allocates @needs ordered @elements index result
+ */
 CLF_API int32_t clf_device_array_argmin_on_device(clf_frame* frame, clf_device_array array,
                                                   clf_device_array* result);
+/**
+ * Returns the index of the first NaN or else the first greatest element, as an array with no axes.
+ * The call does not wait for it.
+ * @method @allocates @needs ordered @elements index result
+ */
 CLF_API int32_t clf_device_array_argmax_on_device(clf_frame* frame, clf_device_array array,
                                                   clf_device_array* result);
 
-/** As clf_device_array_reduce_on_device, and gives the bytes of the one element. */
+/**
+ * Combines all elements into one, and waits for it.
+ * @param operation An expression in OpenCL C over `a` and `b`, of the element type `T`, such as
+ *     "max(a, b)". It must be associative. It need not commute: `a` comes before `b`.
+ * @param initial An expression for a value that comes before the first element, such as "0". An
+ *     empty array needs one.
+ * @param preamble OpenCL C that comes before the expressions, for functions and macros.
+ * @method @optional initial preamble @elements receiver result
+ * @safety The OpenCL C must be free of undefined behaviour, such as a stray pointer or an index out
+ *     of range.
+ */
 CLF_API int32_t clf_device_array_reduce(clf_frame* frame, clf_device_array array,
                                         const char* operation, uint64_t operation_size,
                                         const char* initial, uint64_t initial_size,
@@ -112,6 +165,8 @@ CLF_API int32_t clf_device_array_reduce(clf_frame* frame, clf_device_array array
  *     empty array needs one.
  * @param preamble OpenCL C that comes before the expressions, for functions and macros.
  * @method @optional initial preamble @allocates
+ * @safety The OpenCL C must be free of undefined behaviour, such as a stray pointer or an index out
+ *     of range.
  */
 CLF_API int32_t clf_device_array_reduce_on_device(clf_frame* frame, clf_device_array array,
                                                   const char* operation, uint64_t operation_size,
@@ -129,6 +184,8 @@ CLF_API int32_t clf_device_array_reduce_on_device(clf_frame* frame, clf_device_a
  * @param preamble OpenCL C that comes before the expressions, for functions and macros.
  * @param out The array to hold the result, which may be this one. By default a new one.
  * @method @optional initial exclusive preamble out @allocates
+ * @safety The OpenCL C must be free of undefined behaviour, such as a stray pointer or an index out
+ *     of range.
  */
 CLF_API int32_t clf_device_array_scan(clf_frame* frame, clf_device_array array,
                                       const char* operation, uint64_t operation_size,
@@ -148,8 +205,16 @@ CLF_API int32_t clf_device_array_scan(clf_frame* frame, clf_device_array array,
  */
 
 /**
- * Gives the elements that the predicate accepts, in order and with one axis. The predicate has the
- * element as `x`, of the type `T`. The call waits until their number is known.
+ * Returns the elements that a predicate accepts, in order and with one axis. The call waits until
+ * their number is known.
+ * @param predicate An expression in OpenCL C over the element `x`, its index `i` and the operands,
+ *     such as "x > 0".
+ * @param operands Values, and arrays of this one's shape or with no axes, by their names in the
+ *     predicate.
+ * @param preamble OpenCL C that comes before the expressions, for functions and macros.
+ * @method @optional operands preamble @allocates
+ * @safety The OpenCL C must be free of undefined behaviour, such as a stray pointer or an index out
+ *     of range.
  */
 CLF_API int32_t clf_device_array_select(clf_frame* frame, clf_device_array array,
                                         const char* predicate, uint64_t predicate_size,
@@ -158,8 +223,18 @@ CLF_API int32_t clf_device_array_select(clf_frame* frame, clf_device_array array
                                         const char* preamble, uint64_t preamble_size,
                                         clf_device_array* result);
 /**
- * Writes those elements to the start of `out`, and gives their number as a long. `out` has the
- * array's type and at least as many elements, and overlaps no input.
+ * Writes the elements that a predicate accepts to the start of an array, in order. Returns their
+ * number, as an array with no axes. The call does not wait for it.
+ * @param predicate An expression in OpenCL C over the element `x`, its index `i` and the operands,
+ *     such as "x > 0".
+ * @param out The array for the elements. It has at least as many as this one, and overlaps no
+ *     input.
+ * @param operands Values, and arrays of this one's shape or with no axes, by their names in the
+ *     predicate.
+ * @param preamble OpenCL C that comes before the expressions, for functions and macros.
+ * @method @optional operands preamble @allocates @elements index result
+ * @safety The OpenCL C must be free of undefined behaviour, such as a stray pointer or an index out
+ *     of range.
  */
 CLF_API int32_t clf_device_array_select_on_device(clf_frame* frame, clf_device_array array,
                                                   const char* predicate, uint64_t predicate_size,
@@ -169,13 +244,21 @@ CLF_API int32_t clf_device_array_select_on_device(clf_frame* frame, clf_device_a
                                                   uint64_t preamble_size, clf_device_array* result);
 
 /**
- * Works out an expression, such as "a * x + y", for each element, in one kernel. The result has the
- * operands' shape. If `type` is 0, its type is that of `out`, or else the widest floating-point
- * type among the operands, or else the widest integer type.
- *
- * The text may instead be statements that assign to arrays among the operands, such as
- * "v += dt * f; x += dt * v". Then `out` must be 0, and the result is a new id for the first array
- * that it assigns to.
+ * Works out an expression for each element, in one kernel, and returns an array of the operands'
+ * shape. The call does not wait for it.
+ * @param expression OpenCL C over the operands and the element's index `i`, such as "a * x + y". It
+ *     may instead be statements that assign to arrays among the operands, such as "v += dt * f; x
+ *     += dt * v". The result is then the first array that it assigns to.
+ * @param operands Values, and arrays of one shape or with no axes, by their names in the
+ *     expression.
+ * @param type The result's element type. By default that of `out`, or else the widest among the
+ *     operands, where any floating-point type is wider than every integer.
+ * @param preamble OpenCL C that comes before the expressions, for functions and macros.
+ * @param out The array to hold an expression's result, which may be an operand. By default a new
+ *     one.
+ * @method @optional type preamble out @allocates @elements chosen out result
+ * @safety The OpenCL C must be free of undefined behaviour, such as a stray pointer or an index out
+ *     of range.
  */
 CLF_API int32_t clf_command_queue_elementwise(clf_frame* frame, clf_command_queue queue,
                                               const char* expression, uint64_t expression_size,
@@ -186,8 +269,11 @@ CLF_API int32_t clf_command_queue_elementwise(clf_frame* frame, clf_command_queu
                                               clf_device_array* result);
 
 /**
- * Gives a copy whose elements are converted to another type, as C converts them. A floating-point
- * number beyond an integer type's range becomes the nearest end of it, and NaN becomes 0.
+ * Returns a copy whose elements are converted to another type, as C converts them. A floating-point
+ * number beyond an integer type's range becomes the nearest end of it, and NaN becomes 0. The call
+ * does not wait for it.
+ * @param type The new element type.
+ * @method @allocates @elements chosen result
  */
 CLF_API int32_t clf_device_array_astype(clf_frame* frame, clf_device_array array,
                                         clf_element_type type, clf_device_array* result);

@@ -17,11 +17,15 @@ extern "C" {
 /**
  * Returns all the elements in ascending order, with one axis. The sort is stable, and NaN comes
  * last. The call does not wait for it.
- * @method @allocates
+ * @method @allocates @needs keys
  */
 CLF_API int32_t clf_device_array_sorted(clf_frame* frame, clf_device_array array,
                                         clf_device_array* result);
-/** The indices, as long, that put the elements in that order. */
+/**
+ * Returns the indices, among all elements, that sort them stably with NaN last. The call does not
+ * wait for it.
+ * @method @allocates @needs keys @elements index result
+ */
 CLF_API int32_t clf_device_array_argsort(clf_frame* frame, clf_device_array array,
                                          clf_device_array* result);
 

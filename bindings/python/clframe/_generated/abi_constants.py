@@ -98,8 +98,21 @@ CLF_ELEMENT_BOOL = 0x42
 """One byte that is 0 or 1. Kernels take it as bool, char or uchar."""
 CLF_MOST_AXES = 0x20
 """The most axes that a shape may have. A shape with none stands for one element."""
+CLF_ARITHMETIC_ADD = 1
+CLF_ARITHMETIC_SUBTRACT = 2
+CLF_ARITHMETIC_MULTIPLY = 3
+CLF_ARITHMETIC_DIVIDE = 4
+CLF_ARITHMETIC_FLOOR_DIVIDE = 5
+CLF_ARITHMETIC_REMAINDER = 6
+CLF_ARITHMETIC_POWER = 7
+CLF_ARITHMETIC_NEGATIVE = 8
+CLF_ARITHMETIC_ABSOLUTE = 9
 CLF_NO_LIBRARY = -20018
 """The library could not be opened. The message says what to install."""
 CLF_LIBRARY_FAILED = -20019
 """The library gave a status of its own. The error has the library's name for it."""
+CLF_RANDOM_UNIFORM = 0
+"""Floats or doubles from 0 up to but not including 1, or integers of their whole range."""
+CLF_RANDOM_NORMAL = 1
+"""Floats or doubles with the mean 0 and the standard deviation 1."""
 CLF_PACKED_FAILED = 0x3C1FA11D

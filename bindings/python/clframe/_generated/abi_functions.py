@@ -1262,6 +1262,337 @@ def clf_command_queue_fill_image_color_async(
             wait_for, wait_for_count, result)
 
 
+def clf_context_algorithm_pool(frame: _Any, context: int, result: _Any) -> int:
+    """The pool from which the algorithms take their results and their temporary memory. Trim
+    it, or set its limit, to leave more memory to other libraries.
+
+    int32_t clf_context_algorithm_pool(clf_frame* frame, clf_context context,
+    clf_buffer_pool* result)
+    """
+    _function = _bind(
+            "clf_context_algorithm_pool", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
+            _c.POINTER(_c.c_uint64))
+    return _function(frame, context, result)
+
+
+def clf_device_array_sum(frame: _Any, array: int, result: _Any) -> int:
+    """Waits for the sum of all elements. Integers add up in 64 bits, and floats pairwise.
+
+    int32_t clf_device_array_sum(clf_frame* frame, clf_device_array array, clf_number*
+    result)
+    """
+    _function = _bind(
+            "clf_device_array_sum", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
+            _c.POINTER(_t.clf_number))
+    return _function(frame, array, result)
+
+
+def clf_device_array_sum_on_device(frame: _Any, array: int, result: _Any) -> int:
+    """Returns the sum of all elements, as an array with no axes. The call does not wait for
+    it.
+
+    int32_t clf_device_array_sum_on_device(clf_frame* frame, clf_device_array array,
+    clf_device_array* result)
+    """
+    _function = _bind(
+            "clf_device_array_sum_on_device", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
+            _c.POINTER(_c.c_uint64))
+    return _function(frame, array, result)
+
+
+def clf_device_array_cumsum(frame: _Any, array: int, out: int, result: _Any) -> int:
+    """Returns the running sums, with one axis. Integers add up in 64 bits. The call does not
+    wait for it.
+
+    int32_t clf_device_array_cumsum(clf_frame* frame, clf_device_array array,
+    clf_device_array out, clf_device_array* result)
+    """
+    _function = _bind(
+            "clf_device_array_cumsum", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
+            _c.c_uint64, _c.POINTER(_c.c_uint64))
+    return _function(frame, array, out, result)
+
+
+def clf_device_array_dot(frame: _Any, array: int, other: int, result: _Any) -> int:
+    """Waits for the sum of the products with another array's elements. As in NumPy, it has
+    the elements' type, so integers can overflow.
+
+    int32_t clf_device_array_dot(clf_frame* frame, clf_device_array array,
+    clf_device_array other, clf_number* result)
+    """
+    _function = _bind(
+            "clf_device_array_dot", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64, _c.c_uint64,
+            _c.POINTER(_t.clf_number))
+    return _function(frame, array, other, result)
+
+
+def clf_device_array_dot_on_device(frame: _Any, array: int, other: int, result: _Any) -> int:
+    """Returns the sum of the products with another array's elements, as an array with no
+    axes. The call does not wait for it.
+
+    int32_t clf_device_array_dot_on_device(clf_frame* frame, clf_device_array array,
+    clf_device_array other, clf_device_array* result)
+    """
+    _function = _bind(
+            "clf_device_array_dot_on_device", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
+            _c.c_uint64, _c.POINTER(_c.c_uint64))
+    return _function(frame, array, other, result)
+
+
+def clf_device_array_min(frame: _Any, array: int, result: _Any) -> int:
+    """Waits for the least element, which is NaN if there is one. An empty array has none.
+
+    int32_t clf_device_array_min(clf_frame* frame, clf_device_array array, clf_number*
+    result)
+    """
+    _function = _bind(
+            "clf_device_array_min", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
+            _c.POINTER(_t.clf_number))
+    return _function(frame, array, result)
+
+
+def clf_device_array_max(frame: _Any, array: int, result: _Any) -> int:
+    """Waits for the greatest element, which is NaN if there is one. An empty array has none.
+
+    int32_t clf_device_array_max(clf_frame* frame, clf_device_array array, clf_number*
+    result)
+    """
+    _function = _bind(
+            "clf_device_array_max", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
+            _c.POINTER(_t.clf_number))
+    return _function(frame, array, result)
+
+
+def clf_device_array_min_on_device(frame: _Any, array: int, result: _Any) -> int:
+    """Returns the least element, as an array with no axes. The call does not wait for it.
+
+    int32_t clf_device_array_min_on_device(clf_frame* frame, clf_device_array array,
+    clf_device_array* result)
+    """
+    _function = _bind(
+            "clf_device_array_min_on_device", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
+            _c.POINTER(_c.c_uint64))
+    return _function(frame, array, result)
+
+
+def clf_device_array_max_on_device(frame: _Any, array: int, result: _Any) -> int:
+    """Returns the greatest element, as an array with no axes. The call does not wait for it.
+
+    int32_t clf_device_array_max_on_device(clf_frame* frame, clf_device_array array,
+    clf_device_array* result)
+    """
+    _function = _bind(
+            "clf_device_array_max_on_device", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
+            _c.POINTER(_c.c_uint64))
+    return _function(frame, array, result)
+
+
+def clf_device_array_argmin(frame: _Any, array: int, result: _Any) -> int:
+    """Waits for the index, among all elements, of the first NaN or else the first least one.
+
+    int32_t clf_device_array_argmin(clf_frame* frame, clf_device_array array, clf_size*
+    result)
+    """
+    _function = _bind(
+            "clf_device_array_argmin", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
+            _c.POINTER(_c.c_uint64))
+    return _function(frame, array, result)
+
+
+def clf_device_array_argmax(frame: _Any, array: int, result: _Any) -> int:
+    """Waits for the index, among all elements, of the first NaN or else the first greatest
+    one.
+
+    int32_t clf_device_array_argmax(clf_frame* frame, clf_device_array array, clf_size*
+    result)
+    """
+    _function = _bind(
+            "clf_device_array_argmax", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
+            _c.POINTER(_c.c_uint64))
+    return _function(frame, array, result)
+
+
+def clf_device_array_argmin_on_device(frame: _Any, array: int, result: _Any) -> int:
+    """Returns the index of the first NaN or else the first least element, as an array with
+    no axes. The call does not wait for it.
+
+    int32_t clf_device_array_argmin_on_device(clf_frame* frame, clf_device_array array,
+    clf_device_array* result)
+    """
+    _function = _bind(
+            "clf_device_array_argmin_on_device", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
+            _c.POINTER(_c.c_uint64))
+    return _function(frame, array, result)
+
+
+def clf_device_array_argmax_on_device(frame: _Any, array: int, result: _Any) -> int:
+    """Returns the index of the first NaN or else the first greatest element, as an array
+    with no axes. The call does not wait for it.
+
+    int32_t clf_device_array_argmax_on_device(clf_frame* frame, clf_device_array array,
+    clf_device_array* result)
+    """
+    _function = _bind(
+            "clf_device_array_argmax_on_device", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
+            _c.POINTER(_c.c_uint64))
+    return _function(frame, array, result)
+
+
+def clf_device_array_reduce(
+        frame: _Any, array: int, operation: _Any, operation_size: int, initial: _Any,
+        initial_size: int, preamble: _Any, preamble_size: int, result: _Any) -> int:
+    """Combines all elements into one, and waits for it.
+
+    int32_t clf_device_array_reduce(clf_frame* frame, clf_device_array array, const char*
+    operation, uint64_t operation_size, const char* initial, uint64_t initial_size, const
+    char* preamble, uint64_t preamble_size, clf_bytes* result)
+    """
+    _function = _bind(
+            "clf_device_array_reduce", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
+            _c.c_char_p, _c.c_uint64, _c.c_char_p, _c.c_uint64, _c.c_char_p, _c.c_uint64,
+            _c.POINTER(_t.clf_bytes))
+    return _function(
+            frame, array, operation, operation_size, initial, initial_size, preamble, preamble_size,
+            result)
+
+
+def clf_device_array_reduce_on_device(
+        frame: _Any, array: int, operation: _Any, operation_size: int, initial: _Any,
+        initial_size: int, preamble: _Any, preamble_size: int, result: _Any) -> int:
+    """Combines all elements into one, and returns that as an array with no axes. The call
+    does not wait for it.
+
+    int32_t clf_device_array_reduce_on_device(clf_frame* frame, clf_device_array array,
+    const char* operation, uint64_t operation_size, const char* initial, uint64_t
+    initial_size, const char* preamble, uint64_t preamble_size, clf_device_array* result)
+    """
+    _function = _bind(
+            "clf_device_array_reduce_on_device", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
+            _c.c_char_p, _c.c_uint64, _c.c_char_p, _c.c_uint64, _c.c_char_p, _c.c_uint64,
+            _c.POINTER(_c.c_uint64))
+    return _function(
+            frame, array, operation, operation_size, initial, initial_size, preamble, preamble_size,
+            result)
+
+
+def clf_device_array_scan(
+        frame: _Any, array: int, operation: _Any, operation_size: int, initial: _Any,
+        initial_size: int, exclusive: int, preamble: _Any, preamble_size: int, out: int,
+        result: _Any) -> int:
+    """Returns, for each element, the combination of all the elements up to it. The result
+    has one axis. The call does not wait for it.
+
+    int32_t clf_device_array_scan(clf_frame* frame, clf_device_array array, const char*
+    operation, uint64_t operation_size, const char* initial, uint64_t initial_size,
+    clf_bool exclusive, const char* preamble, uint64_t preamble_size, clf_device_array
+    out, clf_device_array* result)
+    """
+    _function = _bind(
+            "clf_device_array_scan", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64, _c.c_char_p,
+            _c.c_uint64, _c.c_char_p, _c.c_uint64, _c.c_uint32, _c.c_char_p, _c.c_uint64,
+            _c.c_uint64, _c.POINTER(_c.c_uint64))
+    return _function(
+            frame, array, operation, operation_size, initial, initial_size, exclusive, preamble,
+            preamble_size, out, result)
+
+
+def clf_device_array_select(
+        frame: _Any, array: int, predicate: _Any, predicate_size: int, names: _Any, types: _Any,
+        values: _Any, operand_count: int, preamble: _Any, preamble_size: int, result: _Any) -> int:
+    """Returns the elements that a predicate accepts, in order and with one axis. The call
+    waits until their number is known.
+
+    int32_t clf_device_array_select(clf_frame* frame, clf_device_array array, const char*
+    predicate, uint64_t predicate_size, const clf_text* names, const uint32_t* types,
+    const uint64_t* values, uint64_t operand_count, const char* preamble, uint64_t
+    preamble_size, clf_device_array* result)
+    """
+    _function = _bind(
+            "clf_device_array_select", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
+            _c.c_char_p, _c.c_uint64, _c.POINTER(_t.clf_text), _c.POINTER(_c.c_uint32),
+            _c.POINTER(_c.c_uint64), _c.c_uint64, _c.c_char_p, _c.c_uint64, _c.POINTER(_c.c_uint64))
+    return _function(
+            frame, array, predicate, predicate_size, names, types, values, operand_count, preamble,
+            preamble_size, result)
+
+
+def clf_device_array_select_on_device(
+        frame: _Any, array: int, predicate: _Any, predicate_size: int, out: int, names: _Any,
+        types: _Any, values: _Any, operand_count: int, preamble: _Any, preamble_size: int,
+        result: _Any) -> int:
+    """Writes the elements that a predicate accepts to the start of an array, in order.
+    Returns their number, as an array with no axes. The call does not wait for it.
+
+    int32_t clf_device_array_select_on_device(clf_frame* frame, clf_device_array array,
+    const char* predicate, uint64_t predicate_size, clf_device_array out, const clf_text*
+    names, const uint32_t* types, const uint64_t* values, uint64_t operand_count, const
+    char* preamble, uint64_t preamble_size, clf_device_array* result)
+    """
+    _function = _bind(
+            "clf_device_array_select_on_device", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
+            _c.c_char_p, _c.c_uint64, _c.c_uint64, _c.POINTER(_t.clf_text), _c.POINTER(_c.c_uint32),
+            _c.POINTER(_c.c_uint64), _c.c_uint64, _c.c_char_p, _c.c_uint64, _c.POINTER(_c.c_uint64))
+    return _function(
+            frame, array, predicate, predicate_size, out, names, types, values, operand_count,
+            preamble, preamble_size, result)
+
+
+def clf_command_queue_elementwise(
+        frame: _Any, queue: int, expression: _Any, expression_size: int, names: _Any, types: _Any,
+        values: _Any, operand_count: int, type: int, preamble: _Any, preamble_size: int, out: int,
+        result: _Any) -> int:
+    """Works out an expression for each element, in one kernel, and returns an array of the
+    operands' shape. The call does not wait for it.
+
+    int32_t clf_command_queue_elementwise(clf_frame* frame, clf_command_queue queue, const
+    char* expression, uint64_t expression_size, const clf_text* names, const uint32_t*
+    types, const uint64_t* values, uint64_t operand_count, clf_element_type type, const
+    char* preamble, uint64_t preamble_size, clf_device_array out, clf_device_array*
+    result)
+    """
+    _function = _bind(
+            "clf_command_queue_elementwise", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
+            _c.c_char_p, _c.c_uint64, _c.POINTER(_t.clf_text), _c.POINTER(_c.c_uint32),
+            _c.POINTER(_c.c_uint64), _c.c_uint64, _c.c_uint64, _c.c_char_p, _c.c_uint64,
+            _c.c_uint64, _c.POINTER(_c.c_uint64))
+    return _function(
+            frame, queue, expression, expression_size, names, types, values, operand_count, type,
+            preamble, preamble_size, out, result)
+
+
+def clf_device_array_astype(frame: _Any, array: int, type: int, result: _Any) -> int:
+    """Returns a copy whose elements are converted to another type, as C converts them. A
+    floating-point number beyond an integer type's range becomes the nearest end of it,
+    and NaN becomes 0. The call does not wait for it.
+
+    int32_t clf_device_array_astype(clf_frame* frame, clf_device_array array,
+    clf_element_type type, clf_device_array* result)
+    """
+    _function = _bind(
+            "clf_device_array_astype", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
+            _c.c_uint64, _c.POINTER(_c.c_uint64))
+    return _function(frame, array, type, result)
+
+
+def clf_device_array_arithmetic(
+        frame: _Any, operation: int, left_type: int, left: int, right_type: int, right: int,
+        out: int, result: _Any) -> int:
+    """One of NumPy's operators, with the types and the results of NumPy 2. Each operand is a
+    type and a value, like a named one, and at least one is an array. It runs on the queue
+    of the first array. `out` may have another type of the result's kind, as for NumPy's
+    `+=`.
+
+    int32_t clf_device_array_arithmetic(clf_frame* frame, uint32_t operation, uint32_t
+    left_type, uint64_t left, uint32_t right_type, uint64_t right, clf_device_array out,
+    clf_device_array* result)
+    """
+    _function = _bind(
+            "clf_device_array_arithmetic", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint32,
+            _c.c_uint32, _c.c_uint64, _c.c_uint32, _c.c_uint64, _c.c_uint64,
+            _c.POINTER(_c.c_uint64))
+    return _function(frame, operation, left_type, left, right_type, right, out, result)
+
+
 def clf_rectangle_host_rows(
         frame: _Any, origin: _Any, origin_count: int, region: _Any, region_count: int,
         row_pitch: int, slice_pitch: int, result: _Any) -> int:
@@ -1650,6 +1981,68 @@ def clf_kernel_parameters(frame: _Any, kernel: int, result: _Any) -> int:
             "clf_kernel_parameters", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
             _c.POINTER(_t.clf_list))
     return _function(frame, kernel, result)
+
+
+def clf_device_array_sorted(frame: _Any, array: int, result: _Any) -> int:
+    """Returns all the elements in ascending order, with one axis. The sort is stable, and
+    NaN comes last. The call does not wait for it.
+
+    int32_t clf_device_array_sorted(clf_frame* frame, clf_device_array array,
+    clf_device_array* result)
+    """
+    _function = _bind(
+            "clf_device_array_sorted", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
+            _c.POINTER(_c.c_uint64))
+    return _function(frame, array, result)
+
+
+def clf_device_array_argsort(frame: _Any, array: int, result: _Any) -> int:
+    """Returns the indices, among all elements, that sort them stably with NaN last. The call
+    does not wait for it.
+
+    int32_t clf_device_array_argsort(clf_frame* frame, clf_device_array array,
+    clf_device_array* result)
+    """
+    _function = _bind(
+            "clf_device_array_argsort", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
+            _c.POINTER(_c.c_uint64))
+    return _function(frame, array, result)
+
+
+def clf_device_array_sorted_with(frame: _Any, keys: int, values: int, result: _Any) -> int:
+    """Sorts the keys, and moves the values with them. The values have the keys' shape and
+    any type.
+
+    int32_t clf_device_array_sorted_with(clf_frame* frame, clf_device_array keys,
+    clf_device_array values, clf_sorted_pairs* result)
+    """
+    _function = _bind(
+            "clf_device_array_sorted_with", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
+            _c.c_uint64, _c.POINTER(_t.clf_sorted_pairs))
+    return _function(frame, keys, values, result)
+
+
+def clf_command_queue_random(
+        frame: _Any, queue: int, type: int, shape: _Any, shape_count: int, distribution: int,
+        seed: int, stream: int, counter: int, out: int, result: _Any) -> int:
+    """Makes an array of random numbers, which are the same on every device. Each number of a
+    vector or of a complex number is drawn by itself. The generator is Philox4x32-10, and
+    `seed` is its key. The array's first 16 bytes come from the 128-bit counter whose high
+    half is `stream` and whose low half is `counter`. The low half goes up by one for each
+    further 16 bytes, and wraps round, so two streams never meet.
+
+    int32_t clf_command_queue_random(clf_frame* frame, clf_command_queue queue,
+    clf_element_type type, const clf_size* shape, uint64_t shape_count, uint32_t
+    distribution, uint64_t seed, uint64_t stream, uint64_t counter, clf_device_array out,
+    clf_device_array* result)
+    """
+    _function = _bind(
+            "clf_command_queue_random", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_uint64,
+            _c.c_uint64, _c.POINTER(_c.c_uint64), _c.c_uint64, _c.c_uint32, _c.c_uint64,
+            _c.c_uint64, _c.c_uint64, _c.c_uint64, _c.POINTER(_c.c_uint64))
+    return _function(
+            frame, queue, type, shape, shape_count, distribution, seed, stream, counter, out,
+            result)
 
 
 def clf_struct_define(

@@ -228,6 +228,23 @@ class clf_view(_c.Structure):
 
 
 @_layout.record(
+    ("type", _c.c_uint64, 0),
+    ("integer", _c.c_uint64, 8),
+    ("real", _c.c_double, 16),
+    ("imaginary", _c.c_double, 24),
+    size=32,
+    alignment=8,
+)
+class clf_number(_c.Structure):
+    """A number that an algorithm has worked out."""
+
+    type: int
+    integer: int
+    real: float
+    imaginary: float
+
+
+@_layout.record(
     ("start", _c.c_uint64, 0),
     ("end", _c.c_uint64, 8),
     ("row_size", _c.c_uint64, 16),
@@ -273,6 +290,19 @@ class clf_kernel_parameter(_c.Structure):
     address_space: int
     access: int
     is_const: int
+
+
+@_layout.record(
+    ("keys", _c.c_uint64, 0),
+    ("values", _c.c_uint64, 8),
+    size=16,
+    alignment=8,
+)
+class clf_sorted_pairs(_c.Structure):
+    """clf_sorted_pairs"""
+
+    keys: int
+    values: int
 
 
 @_layout.record(

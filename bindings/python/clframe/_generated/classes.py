@@ -9,6 +9,8 @@ from builtins import type as _type
 from struct import Struct as _Struct
 
 from .. import _codecs as _c
+from .._algorithms import ArrayAlgorithms as _ArrayAlgorithms
+from .._algorithms import RandomNumbers as _RandomNumbers
 from .._array import ArrayMaking as _ArrayMaking
 from .._array import BufferBase as _BufferBase
 from .._array import DeviceArrayBase as _DeviceArrayBase
@@ -23,6 +25,7 @@ from .._image import ImageBase as _ImageBase
 from .._image import ImageCommands as _ImageCommands
 from .._image import ImageMaking as _ImageMaking
 from .._kernel import KernelBase as _KernelBase
+from .._lazy import typed as _typed
 from .._memory import HostMemoryBase as _HostMemoryBase
 from .._memory import MappingBase as _MappingBase
 from .._notifications import new_token as _new_token
@@ -44,6 +47,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable as _Callable
     from collections.abc import Iterable as _Iterable
+    from typing import Any as _Any
 
     from .._host import HostData as _HostData
     from . import enums as _enums
@@ -3215,6 +3219,13 @@ class Context(_Building, _ImageMaking, _Object, kind=3):
                     flags=(_c.enumeration("MemFlags", _c.U64), flags)) from None
         return _make(_makers["clf_context_create_buffer_pool"], _record)
 
+    @property
+    def algorithm_pool(self) -> BufferPool:
+        """The pool from which the algorithms take their results and their temporary memory. Trim
+        it, or set its limit, to leave more memory to other libraries.
+        """
+        return _make(_makers["clf_context_algorithm_pool"], self._owner)
+
     def _build(self, source: str, options: str = "") -> Program:
         """Builds OpenCL C source for every device of the context. A failure carries the
         compiler's log.
@@ -5332,7 +5343,7 @@ class Context(_Building, _ImageMaking, _Object, kind=3):
         return _make(_event_makers["clf_context_create_event_from_egl_sync_khr"], _record)
 
 
-class CommandQueue(_ArrayMaking, _ImageCommands, _Object, kind=4):
+class CommandQueue(_ArrayMaking, _ImageCommands, _RandomNumbers, _Object, kind=4):
     """Runs commands on one device.
 
     cl_command_queue
@@ -5830,6 +5841,46 @@ class CommandQueue(_ArrayMaking, _ImageCommands, _Object, kind=4):
                     region=(_c.list_of(_c.SIZE), region),
                     wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
         return _make(_event_makers["clf_command_queue_fill_image_color_async"], _record)
+
+    def elementwise(
+            self, expression: str, /, *, dtype: object = None, preamble: str = "",
+            out: DeviceArray | None = None, **operands: object) -> DeviceArray:
+        """Works out an expression for each element, in one kernel, and returns an array of the
+        operands' shape. The call does not wait for it.
+
+        Not checked: The OpenCL C must be free of undefined behaviour, such as a stray pointer
+        or an index out of range.
+
+        Args:
+            expression: OpenCL C over the operands and the element's index `i`, such as \"a * x
+                + y\". It may instead be statements that assign to arrays among the operands, such
+                as \"v += dt * f; x += dt * v\". The result is then the first array that it assigns
+                to.
+            operands: Values, and arrays of one shape or with no axes, by their names in the
+                expression.
+            dtype: The result's element type. By default that of `out`, or else the widest
+                among the operands, where any floating-point type is wider than every integer.
+            preamble: OpenCL C that comes before the expressions, for functions and macros.
+            out: The array to hold an expression's result, which may be an operand. By default
+                a new one.
+        """
+        _kept: list[object] = []
+        try:
+            _record = _pack_NsoNsN(
+                self._clf_id,
+                _c.TEXT.write(expression, _kept),
+                _typed.algorithms.OPERANDS.write(operands, _kept),
+                0 if dtype is None else _typed.algorithms.DTYPE.encode(dtype),
+                _c.TEXT.write(preamble, _kept),
+                0 if out is None else out._clf_id,
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_command_queue_elementwise", expression=(_c.TEXT, expression),
+                    operands=(_typed.algorithms.OPERANDS, operands),
+                    dtype=(_typed.algorithms.DTYPE.or_none, dtype), preamble=(_c.TEXT, preamble),
+                    out=(_c.OBJECT.or_none, out)) from None
+        return _make(_makers["clf_command_queue_elementwise"], _record, _ALLOCATES)
 
     @property
     def native_handle(self) -> int:
@@ -11832,7 +11883,7 @@ class BufferPool(_Object, kind=16):
             _check()
 
 
-class DeviceArray(_DeviceArrayBase, _Object, kind=17):
+class DeviceArray(_ArrayAlgorithms, _DeviceArrayBase, _Object, kind=17):
     """Elements of one type in device memory, with a shape and a queue."""
 
     __slots__ = ()
@@ -11996,6 +12047,283 @@ class DeviceArray(_DeviceArrayBase, _Object, kind=17):
                     _failure, "clf_device_array_copy_from_async", source=(_c.OBJECT, source),
                     wait_for=(_c.list_of(_c.OBJECT), wait_for)) from None
         return _make(_event_makers["clf_device_array_copy_from_async"], _record)
+
+    def _sum(self) -> _Any:
+        """Waits for the sum of all elements. Integers add up in 64 bits, and floats pairwise."""
+        return _query("clf_device_array_sum", _typed.algorithms.NUMBER, self)
+
+    def sum_on_device(self) -> DeviceArray:
+        """Returns the sum of all elements, as an array with no axes. The call does not wait for
+        it.
+        """
+        return _make(_makers["clf_device_array_sum_on_device"], self._owner, _ALLOCATES)
+
+    def cumsum(self, out: DeviceArray | None = None) -> DeviceArray:
+        """Returns the running sums, with one axis. Integers add up in 64 bits. The call does not
+        wait for it.
+
+        Args:
+            out: The array to hold the result, which may be this one. By default a new one.
+        """
+        try:
+            _record = _pack_NN(
+                self._clf_id,
+                0 if out is None else out._clf_id,
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_device_array_cumsum", out=(_c.OBJECT.or_none, out)) from None
+        return _make(_makers["clf_device_array_cumsum"], _record, _ALLOCATES)
+
+    def dot(self, other: DeviceArray) -> _Any:
+        """Waits for the sum of the products with another array's elements. As in NumPy, it has
+        the elements' type, so integers can overflow.
+
+        Args:
+            other: An array of the same element type and shape.
+        """
+        return _call(
+                "clf_device_array_dot", _typed.algorithms.NUMBER, self, other=(_c.OBJECT, other))
+
+    def dot_on_device(self, other: DeviceArray) -> DeviceArray:
+        """Returns the sum of the products with another array's elements, as an array with no
+        axes. The call does not wait for it.
+
+        Args:
+            other: An array of the same element type and shape.
+        """
+        try:
+            _record = _pack_NN(
+                self._clf_id,
+                other._clf_id,
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_device_array_dot_on_device", other=(_c.OBJECT, other)) from None
+        return _make(_makers["clf_device_array_dot_on_device"], _record, _ALLOCATES)
+
+    def _min(self) -> _Any:
+        """Waits for the least element, which is NaN if there is one. An empty array has none."""
+        return _query("clf_device_array_min", _typed.algorithms.NUMBER, self)
+
+    def _max(self) -> _Any:
+        """Waits for the greatest element, which is NaN if there is one. An empty array has none."""
+        return _query("clf_device_array_max", _typed.algorithms.NUMBER, self)
+
+    def min_on_device(self) -> DeviceArray:
+        """Returns the least element, as an array with no axes. The call does not wait for it."""
+        return _make(_makers["clf_device_array_min_on_device"], self._owner, _ALLOCATES)
+
+    def max_on_device(self) -> DeviceArray:
+        """Returns the greatest element, as an array with no axes. The call does not wait for it."""
+        return _make(_makers["clf_device_array_max_on_device"], self._owner, _ALLOCATES)
+
+    def argmin(self) -> int:
+        """Waits for the index, among all elements, of the first NaN or else the first least one."""
+        _result = _unsigned["clf_device_array_argmin"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
+
+    def argmax(self) -> int:
+        """Waits for the index, among all elements, of the first NaN or else the first greatest
+        one.
+        """
+        _result = _unsigned["clf_device_array_argmax"](self._owner)
+        if _result == _FAILED:
+            _check()
+        return _result
+
+    def argmin_on_device(self) -> DeviceArray:
+        """Returns the index of the first NaN or else the first least element, as an array with
+        no axes. The call does not wait for it.
+        """
+        return _make(_makers["clf_device_array_argmin_on_device"], self._owner, _ALLOCATES)
+
+    def argmax_on_device(self) -> DeviceArray:
+        """Returns the index of the first NaN or else the first greatest element, as an array
+        with no axes. The call does not wait for it.
+        """
+        return _make(_makers["clf_device_array_argmax_on_device"], self._owner, _ALLOCATES)
+
+    def reduce(self, operation: str, initial: str = "", preamble: str = "") -> _Any:
+        """Combines all elements into one, and waits for it.
+
+        Not checked: The OpenCL C must be free of undefined behaviour, such as a stray pointer
+        or an index out of range.
+
+        Args:
+            operation: An expression in OpenCL C over `a` and `b`, of the element type `T`,
+                such as \"max(a, b)\". It must be associative. It need not commute: `a` comes before
+                `b`.
+            initial: An expression for a value that comes before the first element, such as
+                \"0\". An empty array needs one.
+            preamble: OpenCL C that comes before the expressions, for functions and macros.
+        """
+        return _call(
+                "clf_device_array_reduce", _typed.algorithms.OneElement(self), self,
+                operation=(_c.TEXT, operation), initial=(_c.TEXT, initial),
+                preamble=(_c.TEXT, preamble))
+
+    def reduce_on_device(
+            self, operation: str, initial: str = "", preamble: str = "") -> DeviceArray:
+        """Combines all elements into one, and returns that as an array with no axes. The call
+        does not wait for it.
+
+        Not checked: The OpenCL C must be free of undefined behaviour, such as a stray pointer
+        or an index out of range.
+
+        Args:
+            operation: An expression in OpenCL C over `a` and `b`, of the element type `T`,
+                such as \"max(a, b)\". It must be associative. It need not commute: `a` comes before
+                `b`.
+            initial: An expression for a value that comes before the first element, such as
+                \"0\". An empty array needs one.
+            preamble: OpenCL C that comes before the expressions, for functions and macros.
+        """
+        _kept: list[object] = []
+        try:
+            _record = _pack_Nsss(
+                self._clf_id,
+                _c.TEXT.write(operation, _kept),
+                _c.TEXT.write(initial, _kept),
+                _c.TEXT.write(preamble, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_device_array_reduce_on_device", operation=(_c.TEXT, operation),
+                    initial=(_c.TEXT, initial), preamble=(_c.TEXT, preamble)) from None
+        return _make(_makers["clf_device_array_reduce_on_device"], _record, _ALLOCATES)
+
+    def scan(
+            self, operation: str, initial: str = "", exclusive: bool = False, preamble: str = "",
+            out: DeviceArray | None = None) -> DeviceArray:
+        """Returns, for each element, the combination of all the elements up to it. The result
+        has one axis. The call does not wait for it.
+
+        Not checked: The OpenCL C must be free of undefined behaviour, such as a stray pointer
+        or an index out of range.
+
+        Args:
+            operation: An expression in OpenCL C over `a` and `b`, of the element type `T`,
+                such as \"max(a, b)\". It must be associative. It need not commute: `a` comes before
+                `b`.
+            initial: An expression for a value that comes before the first element, such as
+                \"0\". An exclusive scan needs one.
+            exclusive: Whether each result leaves its own element out.
+            preamble: OpenCL C that comes before the expressions, for functions and macros.
+            out: The array to hold the result, which may be this one. By default a new one.
+        """
+        _kept: list[object] = []
+        try:
+            _record = _pack_NssIsN(
+                self._clf_id,
+                _c.TEXT.write(operation, _kept),
+                _c.TEXT.write(initial, _kept),
+                _c.BOOLEAN.encode(exclusive),
+                _c.TEXT.write(preamble, _kept),
+                0 if out is None else out._clf_id,
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_device_array_scan", operation=(_c.TEXT, operation),
+                    initial=(_c.TEXT, initial), exclusive=(_c.BOOLEAN, exclusive),
+                    preamble=(_c.TEXT, preamble), out=(_c.OBJECT.or_none, out)) from None
+        return _make(_makers["clf_device_array_scan"], _record, _ALLOCATES)
+
+    def select(self, predicate: str, /, *, preamble: str = "", **operands: object) -> DeviceArray:
+        """Returns the elements that a predicate accepts, in order and with one axis. The call
+        waits until their number is known.
+
+        Not checked: The OpenCL C must be free of undefined behaviour, such as a stray pointer
+        or an index out of range.
+
+        Args:
+            predicate: An expression in OpenCL C over the element `x`, its index `i` and the
+                operands, such as \"x > 0\".
+            operands: Values, and arrays of this one's shape or with no axes, by their names
+                in the predicate.
+            preamble: OpenCL C that comes before the expressions, for functions and macros.
+        """
+        _kept: list[object] = []
+        try:
+            _record = _pack_Nsos(
+                self._clf_id,
+                _c.TEXT.write(predicate, _kept),
+                _typed.algorithms.OPERANDS.write(operands, _kept),
+                _c.TEXT.write(preamble, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_device_array_select", predicate=(_c.TEXT, predicate),
+                    operands=(_typed.algorithms.OPERANDS, operands),
+                    preamble=(_c.TEXT, preamble)) from None
+        return _make(_makers["clf_device_array_select"], _record, _ALLOCATES)
+
+    def select_on_device(
+            self, predicate: str, out: DeviceArray, /, *, preamble: str = "",
+            **operands: object) -> DeviceArray:
+        """Writes the elements that a predicate accepts to the start of an array, in order.
+        Returns their number, as an array with no axes. The call does not wait for it.
+
+        Not checked: The OpenCL C must be free of undefined behaviour, such as a stray pointer
+        or an index out of range.
+
+        Args:
+            predicate: An expression in OpenCL C over the element `x`, its index `i` and the
+                operands, such as \"x > 0\".
+            out: The array for the elements. It has at least as many as this one, and overlaps
+                no input.
+            operands: Values, and arrays of this one's shape or with no axes, by their names
+                in the predicate.
+            preamble: OpenCL C that comes before the expressions, for functions and macros.
+        """
+        _kept: list[object] = []
+        try:
+            _record = _pack_NsNos(
+                self._clf_id,
+                _c.TEXT.write(predicate, _kept),
+                out._clf_id,
+                _typed.algorithms.OPERANDS.write(operands, _kept),
+                _c.TEXT.write(preamble, _kept),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_device_array_select_on_device", predicate=(_c.TEXT, predicate),
+                    out=(_c.OBJECT, out), operands=(_typed.algorithms.OPERANDS, operands),
+                    preamble=(_c.TEXT, preamble)) from None
+        return _make(_makers["clf_device_array_select_on_device"], _record, _ALLOCATES)
+
+    def astype(self, dtype: object) -> DeviceArray:
+        """Returns a copy whose elements are converted to another type, as C converts them. A
+        floating-point number beyond an integer type's range becomes the nearest end of it,
+        and NaN becomes 0. The call does not wait for it.
+
+        Args:
+            dtype: The new element type.
+        """
+        try:
+            _record = _pack_NN(
+                self._clf_id,
+                _typed.algorithms.DTYPE.encode(dtype),
+            )
+        except _UNFIT as _failure:
+            raise _explain(
+                    _failure, "clf_device_array_astype",
+                    dtype=(_typed.algorithms.DTYPE, dtype)) from None
+        return _make(_makers["clf_device_array_astype"], _record, _ALLOCATES)
+
+    def _sorted(self) -> DeviceArray:
+        """Returns all the elements in ascending order, with one axis. The sort is stable, and
+        NaN comes last. The call does not wait for it.
+        """
+        return _make(_makers["clf_device_array_sorted"], self._owner, _ALLOCATES)
+
+    def argsort(self) -> DeviceArray:
+        """Returns the indices, among all elements, that sort them stably with NaN last. The call
+        does not wait for it.
+        """
+        return _make(_makers["clf_device_array_argsort"], self._owner, _ALLOCATES)
 
 
 class CommandBufferKhr(_Object, kind=32):
@@ -13358,8 +13686,12 @@ _pack_Nis = _Struct("Ni4x16s").pack
 _pack_Ns = _Struct("N16s").pack
 _pack_NsN = _Struct("N16sN").pack
 _pack_NsNN = _Struct("N16sNN").pack
+_pack_NsNos = _Struct("N16sN32s16s").pack
 _pack_NsNs = _Struct("N16sN16s").pack
+_pack_NsoNsN = _Struct("N16s32sN16sN").pack
+_pack_Nsos = _Struct("N16s32s16s").pack
 _pack_Nss = _Struct("N16s16s").pack
+_pack_NssIsN = _Struct("N16s16sI4x16sN").pack
 _pack_NssNN = _Struct("N16s16sNN").pack
 _pack_Nsss = _Struct("N16s16s16s").pack
 _pack_s = _Struct("16s").pack

@@ -4,6 +4,6 @@ The runtime has the rules. This package finds the type and the shape of Python's
 it into the form that the runtime takes. It uses NumPy only if the user has imported it.
 """
 
-from . import arrays, images, indexing, programs
+from . import algorithms, arrays, images, indexing, operators, programs
 
-__all__ = ["arrays", "images", "indexing", "programs"]
+__all__ = ["algorithms", "arrays", "images", "indexing", "operators", "programs"]

@@ -1,5 +1,6 @@
 //! Typed device arrays. The methods that name no element type are generated.
 
+mod algorithms;
 mod images;
 mod making;
 mod mapping;

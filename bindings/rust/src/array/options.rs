@@ -1,7 +1,7 @@
 //! The optional parameters of the methods that name an element type.
 
 use crate::glue::{Few, Handle, Owner, WaitList};
-use crate::{BufferPool, Event, MapFlags, MemFlags, Shape};
+use crate::{BufferPool, DeviceArray, Element, Event, MapFlags, MemFlags, Shape};
 
 /// Declares types of options. Each field comes with its setter's parameter and conversion.
 macro_rules! options {
@@ -70,5 +70,42 @@ options! {
         flags: MemFlags => MemFlags = flags;
         /// Whether kernels see integers of 8 or 16 bits as floats from 0 or -1 to 1. By default not.
         normalized: bool => bool = normalized;
+    }
+}
+
+/// The optional parameters of [`random_with`](crate::CommandQueue::random_with).
+#[must_use]
+pub struct CommandQueueRandom<T: Element> {
+    pub(crate) normal: bool,
+    pub(crate) stream: u64,
+    pub(crate) counter: u64,
+    pub(crate) out: Option<DeviceArray<T>>,
+}
+
+impl<T: Element> Default for CommandQueueRandom<T> {
+    fn default() -> Self {
+        Self { normal: false, stream: 0, counter: 0, out: None }
+    }
+}
+
+impl<T: Element> CommandQueueRandom<T> {
+    /// Whether floats have the mean 0 and the standard deviation 1. By default they are uniform.
+    pub fn normal(self, normal: bool) -> Self {
+        Self { normal, ..self }
+    }
+
+    /// Which of the seed's independent sequences to draw from. By default 0.
+    pub fn stream(self, stream: u64) -> Self {
+        Self { stream, ..self }
+    }
+
+    /// Where to start in the sequence, in steps of 16 bytes. By default 0.
+    pub fn counter(self, counter: u64) -> Self {
+        Self { counter, ..self }
+    }
+
+    /// The array to fill, which must have the shape. By default a new one.
+    pub fn out(self, out: &DeviceArray<T>) -> Self {
+        Self { out: Some(out.clone()), ..self }
     }
 }

@@ -4,6 +4,7 @@ mod complex;
 mod element;
 mod half;
 mod layout;
+mod numeric;
 mod structs;
 pub mod vector;
 
@@ -11,4 +12,5 @@ pub use complex::Complex;
 pub use element::{name_struct, struct_code, Element};
 pub use half::Half;
 pub use layout::{assert_layout, padding_after, Field};
+pub use numeric::{Numeric, Ordered, SortKey};
 pub use structs::{c_name, declare_struct, KernelField, KernelStruct};

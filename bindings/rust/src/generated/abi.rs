@@ -374,6 +374,33 @@ const _: () = assert!(offset_of!(clf_view, data) == 0);
 const _: () = assert!(offset_of!(clf_view, size) == 8);
 const _: () = assert!(offset_of!(clf_view, writable) == 16);
 
+/// A number that an algorithm has worked out.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct clf_number {
+    /// `clf_element_type`
+    pub r#type: clf_element_type,
+    /// `uint64_t`
+    pub integer: u64,
+    /// `double`
+    pub real: f64,
+    /// `double`
+    pub imaginary: f64,
+}
+
+impl Default for clf_number {
+    fn default() -> Self {
+        unsafe { std::mem::zeroed() }
+    }
+}
+
+const _: () = assert!(size_of::<clf_number>() == 32);
+const _: () = assert!(align_of::<clf_number>() == 8);
+const _: () = assert!(offset_of!(clf_number, r#type) == 0);
+const _: () = assert!(offset_of!(clf_number, integer) == 8);
+const _: () = assert!(offset_of!(clf_number, real) == 16);
+const _: () = assert!(offset_of!(clf_number, imaginary) == 24);
+
 /// Slices of rows in host memory. Offsets, sizes and pitches are in bytes.
 #[derive(Clone, Copy)]
 #[repr(C)]
@@ -448,6 +475,27 @@ const _: () = assert!(offset_of!(clf_kernel_parameter, alignment) == 56);
 const _: () = assert!(offset_of!(clf_kernel_parameter, address_space) == 64);
 const _: () = assert!(offset_of!(clf_kernel_parameter, access) == 68);
 const _: () = assert!(offset_of!(clf_kernel_parameter, is_const) == 72);
+
+/// 16 bytes.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct clf_sorted_pairs {
+    /// `clf_device_array`
+    pub keys: clf_device_array,
+    /// `clf_device_array`
+    pub values: clf_device_array,
+}
+
+impl Default for clf_sorted_pairs {
+    fn default() -> Self {
+        unsafe { std::mem::zeroed() }
+    }
+}
+
+const _: () = assert!(size_of::<clf_sorted_pairs>() == 16);
+const _: () = assert!(align_of::<clf_sorted_pairs>() == 8);
+const _: () = assert!(offset_of!(clf_sorted_pairs, keys) == 0);
+const _: () = assert!(offset_of!(clf_sorted_pairs, values) == 8);
 
 /// Where OpenCL C puts the fields of a struct. All figures are in bytes.
 #[derive(Clone, Copy)]
@@ -825,10 +873,23 @@ pub const CLF_ELEMENT_COMPLEX_DOUBLE: u32 = 65;
 pub const CLF_ELEMENT_BOOL: u32 = 66;
 /// The most axes that a shape may have. A shape with none stands for one element.
 pub const CLF_MOST_AXES: u32 = 32;
+pub const CLF_ARITHMETIC_ADD: u32 = 1;
+pub const CLF_ARITHMETIC_SUBTRACT: u32 = 2;
+pub const CLF_ARITHMETIC_MULTIPLY: u32 = 3;
+pub const CLF_ARITHMETIC_DIVIDE: u32 = 4;
+pub const CLF_ARITHMETIC_FLOOR_DIVIDE: u32 = 5;
+pub const CLF_ARITHMETIC_REMAINDER: u32 = 6;
+pub const CLF_ARITHMETIC_POWER: u32 = 7;
+pub const CLF_ARITHMETIC_NEGATIVE: u32 = 8;
+pub const CLF_ARITHMETIC_ABSOLUTE: u32 = 9;
 /// The library could not be opened. The message says what to install.
 pub const CLF_NO_LIBRARY: i32 = -20018;
 /// The library gave a status of its own. The error has the library's name for it.
 pub const CLF_LIBRARY_FAILED: i32 = -20019;
+/// Floats or doubles from 0 up to but not including 1, or integers of their whole range.
+pub const CLF_RANDOM_UNIFORM: u32 = 0;
+/// Floats or doubles with the mean 0 and the standard deviation 1.
+pub const CLF_RANDOM_NORMAL: u32 = 1;
 pub const CLF_PACKED_FAILED: u32 = 0x3C1FA11D;
 
 extern "C" {
@@ -1660,6 +1721,230 @@ extern "C" {
             region_count: u64, wait_for: *const clf_event, wait_for_count: u64,
             result: *mut clf_event) -> i32;
 
+    /// The pool from which the algorithms take their results and their temporary memory. Trim it,
+    /// or set its limit, to leave more memory to other libraries.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_context_algorithm_pool(
+            frame: *mut clf_frame, context: clf_context, result: *mut clf_buffer_pool) -> i32;
+
+    /// Waits for the sum of all elements. Integers add up in 64 bits, and floats pairwise.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_device_array_sum(
+            frame: *mut clf_frame, array: clf_device_array, result: *mut clf_number) -> i32;
+
+    /// Returns the sum of all elements, as an array with no axes. The call does not wait for it.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_device_array_sum_on_device(
+            frame: *mut clf_frame, array: clf_device_array, result: *mut clf_device_array) -> i32;
+
+    /// Returns the running sums, with one axis. Integers add up in 64 bits. The call does not wait
+    /// for it.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_device_array_cumsum(
+            frame: *mut clf_frame, array: clf_device_array, out: clf_device_array,
+            result: *mut clf_device_array) -> i32;
+
+    /// Waits for the sum of the products with another array's elements. As in NumPy, it has the
+    /// elements' type, so integers can overflow.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_device_array_dot(
+            frame: *mut clf_frame, array: clf_device_array, other: clf_device_array,
+            result: *mut clf_number) -> i32;
+
+    /// Returns the sum of the products with another array's elements, as an array with no axes. The
+    /// call does not wait for it.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_device_array_dot_on_device(
+            frame: *mut clf_frame, array: clf_device_array, other: clf_device_array,
+            result: *mut clf_device_array) -> i32;
+
+    /// Waits for the least element, which is NaN if there is one. An empty array has none.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_device_array_min(
+            frame: *mut clf_frame, array: clf_device_array, result: *mut clf_number) -> i32;
+
+    /// Waits for the greatest element, which is NaN if there is one. An empty array has none.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_device_array_max(
+            frame: *mut clf_frame, array: clf_device_array, result: *mut clf_number) -> i32;
+
+    /// Returns the least element, as an array with no axes. The call does not wait for it.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_device_array_min_on_device(
+            frame: *mut clf_frame, array: clf_device_array, result: *mut clf_device_array) -> i32;
+
+    /// Returns the greatest element, as an array with no axes. The call does not wait for it.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_device_array_max_on_device(
+            frame: *mut clf_frame, array: clf_device_array, result: *mut clf_device_array) -> i32;
+
+    /// Waits for the index, among all elements, of the first NaN or else the first least one.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_device_array_argmin(
+            frame: *mut clf_frame, array: clf_device_array, result: *mut clf_size) -> i32;
+
+    /// Waits for the index, among all elements, of the first NaN or else the first greatest one.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_device_array_argmax(
+            frame: *mut clf_frame, array: clf_device_array, result: *mut clf_size) -> i32;
+
+    /// Returns the index of the first NaN or else the first least element, as an array with no
+    /// axes. The call does not wait for it.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_device_array_argmin_on_device(
+            frame: *mut clf_frame, array: clf_device_array, result: *mut clf_device_array) -> i32;
+
+    /// Returns the index of the first NaN or else the first greatest element, as an array with no
+    /// axes. The call does not wait for it.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_device_array_argmax_on_device(
+            frame: *mut clf_frame, array: clf_device_array, result: *mut clf_device_array) -> i32;
+
+    /// Combines all elements into one, and waits for it.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    /// The OpenCL C must be free of undefined behaviour, such as a stray pointer or an index out of
+    /// range.
+    pub fn clf_device_array_reduce(
+            frame: *mut clf_frame, array: clf_device_array, operation: *const c_char,
+            operation_size: u64, initial: *const c_char, initial_size: u64, preamble: *const c_char,
+            preamble_size: u64, result: *mut clf_bytes) -> i32;
+
+    /// Combines all elements into one, and returns that as an array with no axes. The call does not
+    /// wait for it.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    /// The OpenCL C must be free of undefined behaviour, such as a stray pointer or an index out of
+    /// range.
+    pub fn clf_device_array_reduce_on_device(
+            frame: *mut clf_frame, array: clf_device_array, operation: *const c_char,
+            operation_size: u64, initial: *const c_char, initial_size: u64, preamble: *const c_char,
+            preamble_size: u64, result: *mut clf_device_array) -> i32;
+
+    /// Returns, for each element, the combination of all the elements up to it. The result has one
+    /// axis. The call does not wait for it.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    /// The OpenCL C must be free of undefined behaviour, such as a stray pointer or an index out of
+    /// range.
+    pub fn clf_device_array_scan(
+            frame: *mut clf_frame, array: clf_device_array, operation: *const c_char,
+            operation_size: u64, initial: *const c_char, initial_size: u64, exclusive: clf_bool,
+            preamble: *const c_char, preamble_size: u64, out: clf_device_array,
+            result: *mut clf_device_array) -> i32;
+
+    /// Returns the elements that a predicate accepts, in order and with one axis. The call waits
+    /// until their number is known.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    /// The OpenCL C must be free of undefined behaviour, such as a stray pointer or an index out of
+    /// range.
+    pub fn clf_device_array_select(
+            frame: *mut clf_frame, array: clf_device_array, predicate: *const c_char,
+            predicate_size: u64, names: *const clf_text, types: *const u32, values: *const u64,
+            operand_count: u64, preamble: *const c_char, preamble_size: u64,
+            result: *mut clf_device_array) -> i32;
+
+    /// Writes the elements that a predicate accepts to the start of an array, in order. Returns
+    /// their number, as an array with no axes. The call does not wait for it.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    /// The OpenCL C must be free of undefined behaviour, such as a stray pointer or an index out of
+    /// range.
+    pub fn clf_device_array_select_on_device(
+            frame: *mut clf_frame, array: clf_device_array, predicate: *const c_char,
+            predicate_size: u64, out: clf_device_array, names: *const clf_text, types: *const u32,
+            values: *const u64, operand_count: u64, preamble: *const c_char, preamble_size: u64,
+            result: *mut clf_device_array) -> i32;
+
+    /// Works out an expression for each element, in one kernel, and returns an array of the
+    /// operands' shape. The call does not wait for it.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    /// The OpenCL C must be free of undefined behaviour, such as a stray pointer or an index out of
+    /// range.
+    pub fn clf_command_queue_elementwise(
+            frame: *mut clf_frame, queue: clf_command_queue, expression: *const c_char,
+            expression_size: u64, names: *const clf_text, types: *const u32, values: *const u64,
+            operand_count: u64, r#type: clf_element_type, preamble: *const c_char,
+            preamble_size: u64, out: clf_device_array, result: *mut clf_device_array) -> i32;
+
+    /// Returns a copy whose elements are converted to another type, as C converts them. A
+    /// floating-point number beyond an integer type's range becomes the nearest end of it, and NaN
+    /// becomes 0. The call does not wait for it.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_device_array_astype(
+            frame: *mut clf_frame, array: clf_device_array, r#type: clf_element_type,
+            result: *mut clf_device_array) -> i32;
+
+    /// One of NumPy's operators, with the types and the results of NumPy 2. Each operand is a type
+    /// and a value, like a named one, and at least one is an array. It runs on the queue of the
+    /// first array. \`out\` may have another type of the result's kind, as for NumPy's \`+=\`.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_device_array_arithmetic(
+            frame: *mut clf_frame, operation: u32, left_type: u32, left: u64, right_type: u32,
+            right: u64, out: clf_device_array, result: *mut clf_device_array) -> i32;
+
     /// The rows for the host's origin, the region and the host's pitches of a rectangle's transfer.
     ///
     /// # Safety
@@ -1908,6 +2193,48 @@ extern "C" {
     /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_kernel_parameters(
             frame: *mut clf_frame, kernel: clf_kernel, result: *mut clf_list) -> i32;
+
+    /// Returns all the elements in ascending order, with one axis. The sort is stable, and NaN
+    /// comes last. The call does not wait for it.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_device_array_sorted(
+            frame: *mut clf_frame, array: clf_device_array, result: *mut clf_device_array) -> i32;
+
+    /// Returns the indices, among all elements, that sort them stably with NaN last. The call does
+    /// not wait for it.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_device_array_argsort(
+            frame: *mut clf_frame, array: clf_device_array, result: *mut clf_device_array) -> i32;
+
+    /// Sorts the keys, and moves the values with them. The values have the keys' shape and any
+    /// type.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_device_array_sorted_with(
+            frame: *mut clf_frame, keys: clf_device_array, values: clf_device_array,
+            result: *mut clf_sorted_pairs) -> i32;
+
+    /// Makes an array of random numbers, which are the same on every device. Each number of a
+    /// vector or of a complex number is drawn by itself. The generator is Philox4x32-10, and
+    /// \`seed\` is its key. The array's first 16 bytes come from the 128-bit counter whose high
+    /// half is \`stream\` and whose low half is \`counter\`. The low half goes up by one for each
+    /// further 16 bytes, and wraps round, so two streams never meet.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_command_queue_random(
+            frame: *mut clf_frame, queue: clf_command_queue, r#type: clf_element_type,
+            shape: *const clf_size, shape_count: u64, distribution: u32, seed: u64, stream: u64,
+            counter: u64, out: clf_device_array, result: *mut clf_device_array) -> i32;
 
     /// Defines a struct and lays it out as OpenCL C does. Needs no loader. For each field name,
     /// \`field_types\` has an entry of several words: the type, the number of array dimensions, and

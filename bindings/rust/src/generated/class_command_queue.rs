@@ -637,6 +637,74 @@ impl CommandQueue {
         }
     }
 
+    /// Works out an expression for each element, in one kernel, and returns an array of the
+    /// operands' shape. The call does not wait for it.
+    ///
+    /// [`Self::elementwise_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `expression`: OpenCL C over the operands and the element's index \`i\`, such as "a \* x +
+    ///   y". It may instead be statements that assign to arrays among the operands, such as "v +=
+    ///   dt \* f; x += dt \* v". The result is then the first array that it assigns to.
+    /// * `operands`: Values, and arrays of one shape or with no axes, by their names in the
+    ///   expression.
+    /// * `U`: The result's element type. By default that of \`out\`, or else the widest among the
+    ///   operands, where any floating-point type is wider than every integer.
+    ///
+    /// # Safety
+    ///
+    /// The OpenCL C must be free of undefined behaviour, such as a stray pointer or an index out of
+    /// range.
+    #[track_caller]
+    pub unsafe fn elementwise<U: Element>(
+            &self, expression: &str, operands: &[(&str, &dyn Argument)]) -> Result<DeviceArray<U>> {
+        unsafe { self.elementwise_with(expression, operands, identity) }
+    }
+
+    /// Works out an expression for each element, in one kernel, and returns an array of the
+    /// operands' shape. The call does not wait for it.
+    ///
+    /// As [`Self::elementwise`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `expression`: OpenCL C over the operands and the element's index \`i\`, such as "a \* x +
+    ///   y". It may instead be statements that assign to arrays among the operands, such as "v +=
+    ///   dt \* f; x += dt \* v". The result is then the first array that it assigns to.
+    /// * `operands`: Values, and arrays of one shape or with no axes, by their names in the
+    ///   expression.
+    /// * `U`: The result's element type. By default that of \`out\`, or else the widest among the
+    ///   operands, where any floating-point type is wider than every integer.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `preamble`: OpenCL C that comes before the expressions, for functions and macros.
+    /// * `out`: The array to hold an expression's result, which may be an operand. By default a new
+    ///   one.
+    ///
+    /// # Safety
+    ///
+    /// The OpenCL C must be free of undefined behaviour, such as a stray pointer or an index out of
+    /// range.
+    #[track_caller]
+    pub unsafe fn elementwise_with<U: Element>(
+            &self, expression: &str, operands: &[(&str, &dyn Argument)],
+            configure: impl FnOnce(options::CommandQueueElementwise<U>) -> options::CommandQueueElementwise<U>) -> Result<DeviceArray<U>> {
+        let optional = configure(Default::default());
+        let frame = Frame::open()?;
+        let expression = span_of(expression.as_bytes());
+        let operands = frame.operands(operands)?;
+        let preamble = span_of(optional.preamble.as_bytes());
+        unsafe {
+            frame.receive(|result| abi::clf_command_queue_elementwise(
+                    frame.as_ptr(), self.as_id(), expression.data.cast(), expression.count,
+                    operands.names, operands.types, operands.values, operands.count,
+                    U::element_type(), preamble.data.cast(), preamble.count,
+                    optional.out.as_ref().map_or(0, Object::as_id), result))
+        }
+    }
+
     /// Lends the driver's cl_command_queue, which is valid while this object is open.
     pub fn native_handle(&self) -> Result<*mut c_void> {
         let frame = Frame::open()?;

@@ -75,6 +75,17 @@ impl Context {
         }
     }
 
+    /// The pool from which the algorithms take their results and their temporary memory. Trim it,
+    /// or set its limit, to leave more memory to other libraries.
+    #[track_caller]
+    pub fn algorithm_pool(&self) -> Result<BufferPool> {
+        let frame = Frame::open()?;
+        unsafe {
+            frame.receive(|result| abi::clf_context_algorithm_pool(
+                    frame.as_ptr(), self.as_id(), result))
+        }
+    }
+
     /// Makes a program from OpenCL C source, without building it.
     ///
     /// [`clCreateProgramWithSource`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateProgramWithSource.html)

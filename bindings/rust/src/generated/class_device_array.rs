@@ -186,4 +186,494 @@ impl<T: Element> DeviceArray<T> {
                     wait_for.count, result))
         }
     }
+
+    /// Waits for the sum of all elements. Integers add up in 64 bits, and floats pairwise.
+    pub fn sum(&self) -> Result<T::Sum> where T: Numeric {
+        let frame = Frame::open()?;
+        unsafe {
+            frame.receive_number(|result| abi::clf_device_array_sum(
+                    frame.as_ptr(), self.as_id(), result))
+        }
+    }
+
+    /// Returns the sum of all elements, as an array with no axes. The call does not wait for it.
+    #[track_caller]
+    pub fn sum_on_device(&self) -> Result<DeviceArray<T::Sum>> where T: Numeric {
+        let frame = Frame::open()?;
+        unsafe {
+            frame.receive(|result| abi::clf_device_array_sum_on_device(
+                    frame.as_ptr(), self.as_id(), result))
+        }
+    }
+
+    /// Returns the running sums, with one axis. Integers add up in 64 bits. The call does not wait
+    /// for it.
+    ///
+    /// [`Self::cumsum_with`] also takes the optional arguments.
+    #[track_caller]
+    pub fn cumsum(&self) -> Result<DeviceArray<T::Sum>> where T: Numeric {
+        self.cumsum_with(identity)
+    }
+
+    /// Returns the running sums, with one axis. Integers add up in 64 bits. The call does not wait
+    /// for it.
+    ///
+    /// As [`Self::cumsum`], with a closure that sets optional arguments.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `out`: The array to hold the result, which may be this one. By default a new one.
+    #[track_caller]
+    pub fn cumsum_with(
+            &self,
+            configure: impl FnOnce(options::DeviceArrayCumsum<T::Sum>) -> options::DeviceArrayCumsum<T::Sum>) -> Result<DeviceArray<T::Sum>> where T: Numeric {
+        let optional = configure(Default::default());
+        let frame = Frame::open()?;
+        unsafe {
+            frame.receive(|result| abi::clf_device_array_cumsum(
+                    frame.as_ptr(), self.as_id(), optional.out.as_ref().map_or(0, Object::as_id),
+                    result))
+        }
+    }
+
+    /// Waits for the sum of the products with another array's elements. As in NumPy, it has the
+    /// elements' type, so integers can overflow.
+    ///
+    /// # Arguments
+    ///
+    /// * `other`: An array of the same element type and shape.
+    pub fn dot(&self, other: &DeviceArray<T>) -> Result<T> where T: Numeric {
+        let frame = Frame::open()?;
+        unsafe {
+            frame.receive_number(|result| abi::clf_device_array_dot(
+                    frame.as_ptr(), self.as_id(), other.as_id(), result))
+        }
+    }
+
+    /// Returns the sum of the products with another array's elements, as an array with no axes. The
+    /// call does not wait for it.
+    ///
+    /// # Arguments
+    ///
+    /// * `other`: An array of the same element type and shape.
+    #[track_caller]
+    pub fn dot_on_device(&self, other: &DeviceArray<T>) -> Result<DeviceArray<T>> where T: Numeric {
+        let frame = Frame::open()?;
+        unsafe {
+            frame.receive(|result| abi::clf_device_array_dot_on_device(
+                    frame.as_ptr(), self.as_id(), other.as_id(), result))
+        }
+    }
+
+    /// Waits for the least element, which is NaN if there is one. An empty array has none.
+    pub fn min(&self) -> Result<T> where T: Ordered {
+        let frame = Frame::open()?;
+        unsafe {
+            frame.receive_number(|result| abi::clf_device_array_min(
+                    frame.as_ptr(), self.as_id(), result))
+        }
+    }
+
+    /// Waits for the greatest element, which is NaN if there is one. An empty array has none.
+    pub fn max(&self) -> Result<T> where T: Ordered {
+        let frame = Frame::open()?;
+        unsafe {
+            frame.receive_number(|result| abi::clf_device_array_max(
+                    frame.as_ptr(), self.as_id(), result))
+        }
+    }
+
+    /// Returns the least element, as an array with no axes. The call does not wait for it.
+    #[track_caller]
+    pub fn min_on_device(&self) -> Result<DeviceArray<T>> where T: Ordered {
+        let frame = Frame::open()?;
+        unsafe {
+            frame.receive(|result| abi::clf_device_array_min_on_device(
+                    frame.as_ptr(), self.as_id(), result))
+        }
+    }
+
+    /// Returns the greatest element, as an array with no axes. The call does not wait for it.
+    #[track_caller]
+    pub fn max_on_device(&self) -> Result<DeviceArray<T>> where T: Ordered {
+        let frame = Frame::open()?;
+        unsafe {
+            frame.receive(|result| abi::clf_device_array_max_on_device(
+                    frame.as_ptr(), self.as_id(), result))
+        }
+    }
+
+    /// Waits for the index, among all elements, of the first NaN or else the first least one.
+    pub fn argmin(&self) -> Result<usize> where T: Ordered {
+        let frame = Frame::open()?;
+        unsafe {
+            frame.receive(|result| abi::clf_device_array_argmin(
+                    frame.as_ptr(), self.as_id(), result))
+        }
+    }
+
+    /// Waits for the index, among all elements, of the first NaN or else the first greatest one.
+    pub fn argmax(&self) -> Result<usize> where T: Ordered {
+        let frame = Frame::open()?;
+        unsafe {
+            frame.receive(|result| abi::clf_device_array_argmax(
+                    frame.as_ptr(), self.as_id(), result))
+        }
+    }
+
+    /// Returns the index of the first NaN or else the first least element, as an array with no
+    /// axes. The call does not wait for it.
+    #[track_caller]
+    pub fn argmin_on_device(&self) -> Result<DeviceArray<i64>> where T: Ordered {
+        let frame = Frame::open()?;
+        unsafe {
+            frame.receive(|result| abi::clf_device_array_argmin_on_device(
+                    frame.as_ptr(), self.as_id(), result))
+        }
+    }
+
+    /// Returns the index of the first NaN or else the first greatest element, as an array with no
+    /// axes. The call does not wait for it.
+    #[track_caller]
+    pub fn argmax_on_device(&self) -> Result<DeviceArray<i64>> where T: Ordered {
+        let frame = Frame::open()?;
+        unsafe {
+            frame.receive(|result| abi::clf_device_array_argmax_on_device(
+                    frame.as_ptr(), self.as_id(), result))
+        }
+    }
+
+    /// Combines all elements into one, and waits for it.
+    ///
+    /// [`Self::reduce_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `operation`: An expression in OpenCL C over \`a\` and \`b\`, of the element type \`T\`,
+    ///   such as "max(a, b)". It must be associative. It need not commute: \`a\` comes before
+    ///   \`b\`.
+    ///
+    /// # Safety
+    ///
+    /// The OpenCL C must be free of undefined behaviour, such as a stray pointer or an index out of
+    /// range.
+    pub unsafe fn reduce(&self, operation: &str) -> Result<T> {
+        unsafe { self.reduce_with(operation, identity) }
+    }
+
+    /// Combines all elements into one, and waits for it.
+    ///
+    /// As [`Self::reduce`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `operation`: An expression in OpenCL C over \`a\` and \`b\`, of the element type \`T\`,
+    ///   such as "max(a, b)". It must be associative. It need not commute: \`a\` comes before
+    ///   \`b\`.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `initial`: An expression for a value that comes before the first element, such as "0". An
+    ///   empty array needs one.
+    /// * `preamble`: OpenCL C that comes before the expressions, for functions and macros.
+    ///
+    /// # Safety
+    ///
+    /// The OpenCL C must be free of undefined behaviour, such as a stray pointer or an index out of
+    /// range.
+    pub unsafe fn reduce_with(
+            &self, operation: &str,
+            configure: impl FnOnce(options::DeviceArrayReduce) -> options::DeviceArrayReduce) -> Result<T> {
+        let optional = configure(Default::default());
+        let frame = Frame::open()?;
+        let operation = span_of(operation.as_bytes());
+        let initial = span_of(optional.initial.as_bytes());
+        let preamble = span_of(optional.preamble.as_bytes());
+        unsafe {
+            frame.receive_element(|result| abi::clf_device_array_reduce(
+                    frame.as_ptr(), self.as_id(), operation.data.cast(), operation.count,
+                    initial.data.cast(), initial.count, preamble.data.cast(), preamble.count,
+                    result))
+        }
+    }
+
+    /// Combines all elements into one, and returns that as an array with no axes. The call does not
+    /// wait for it.
+    ///
+    /// [`Self::reduce_on_device_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `operation`: An expression in OpenCL C over \`a\` and \`b\`, of the element type \`T\`,
+    ///   such as "max(a, b)". It must be associative. It need not commute: \`a\` comes before
+    ///   \`b\`.
+    ///
+    /// # Safety
+    ///
+    /// The OpenCL C must be free of undefined behaviour, such as a stray pointer or an index out of
+    /// range.
+    #[track_caller]
+    pub unsafe fn reduce_on_device(&self, operation: &str) -> Result<DeviceArray<T>> {
+        unsafe { self.reduce_on_device_with(operation, identity) }
+    }
+
+    /// Combines all elements into one, and returns that as an array with no axes. The call does not
+    /// wait for it.
+    ///
+    /// As [`Self::reduce_on_device`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `operation`: An expression in OpenCL C over \`a\` and \`b\`, of the element type \`T\`,
+    ///   such as "max(a, b)". It must be associative. It need not commute: \`a\` comes before
+    ///   \`b\`.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `initial`: An expression for a value that comes before the first element, such as "0". An
+    ///   empty array needs one.
+    /// * `preamble`: OpenCL C that comes before the expressions, for functions and macros.
+    ///
+    /// # Safety
+    ///
+    /// The OpenCL C must be free of undefined behaviour, such as a stray pointer or an index out of
+    /// range.
+    #[track_caller]
+    pub unsafe fn reduce_on_device_with(
+            &self, operation: &str,
+            configure: impl FnOnce(options::DeviceArrayReduceOnDevice) -> options::DeviceArrayReduceOnDevice) -> Result<DeviceArray<T>> {
+        let optional = configure(Default::default());
+        let frame = Frame::open()?;
+        let operation = span_of(operation.as_bytes());
+        let initial = span_of(optional.initial.as_bytes());
+        let preamble = span_of(optional.preamble.as_bytes());
+        unsafe {
+            frame.receive(|result| abi::clf_device_array_reduce_on_device(
+                    frame.as_ptr(), self.as_id(), operation.data.cast(), operation.count,
+                    initial.data.cast(), initial.count, preamble.data.cast(), preamble.count,
+                    result))
+        }
+    }
+
+    /// Returns, for each element, the combination of all the elements up to it. The result has one
+    /// axis. The call does not wait for it.
+    ///
+    /// [`Self::scan_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `operation`: An expression in OpenCL C over \`a\` and \`b\`, of the element type \`T\`,
+    ///   such as "max(a, b)". It must be associative. It need not commute: \`a\` comes before
+    ///   \`b\`.
+    ///
+    /// # Safety
+    ///
+    /// The OpenCL C must be free of undefined behaviour, such as a stray pointer or an index out of
+    /// range.
+    #[track_caller]
+    pub unsafe fn scan(&self, operation: &str) -> Result<DeviceArray<T>> {
+        unsafe { self.scan_with(operation, identity) }
+    }
+
+    /// Returns, for each element, the combination of all the elements up to it. The result has one
+    /// axis. The call does not wait for it.
+    ///
+    /// As [`Self::scan`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `operation`: An expression in OpenCL C over \`a\` and \`b\`, of the element type \`T\`,
+    ///   such as "max(a, b)". It must be associative. It need not commute: \`a\` comes before
+    ///   \`b\`.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `initial`: An expression for a value that comes before the first element, such as "0". An
+    ///   exclusive scan needs one.
+    /// * `exclusive`: Whether each result leaves its own element out.
+    /// * `preamble`: OpenCL C that comes before the expressions, for functions and macros.
+    /// * `out`: The array to hold the result, which may be this one. By default a new one.
+    ///
+    /// # Safety
+    ///
+    /// The OpenCL C must be free of undefined behaviour, such as a stray pointer or an index out of
+    /// range.
+    #[track_caller]
+    pub unsafe fn scan_with(
+            &self, operation: &str,
+            configure: impl FnOnce(options::DeviceArrayScan<T>) -> options::DeviceArrayScan<T>) -> Result<DeviceArray<T>> {
+        let optional = configure(Default::default());
+        let frame = Frame::open()?;
+        let operation = span_of(operation.as_bytes());
+        let initial = span_of(optional.initial.as_bytes());
+        let preamble = span_of(optional.preamble.as_bytes());
+        unsafe {
+            frame.receive(|result| abi::clf_device_array_scan(
+                    frame.as_ptr(), self.as_id(), operation.data.cast(), operation.count,
+                    initial.data.cast(), initial.count, u32::from(optional.exclusive),
+                    preamble.data.cast(), preamble.count,
+                    optional.out.as_ref().map_or(0, Object::as_id), result))
+        }
+    }
+
+    /// Returns the elements that a predicate accepts, in order and with one axis. The call waits
+    /// until their number is known.
+    ///
+    /// [`Self::select_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `predicate`: An expression in OpenCL C over the element \`x\`, its index \`i\` and the
+    ///   operands, such as "x \> 0".
+    /// * `operands`: Values, and arrays of this one's shape or with no axes, by their names in the
+    ///   predicate.
+    ///
+    /// # Safety
+    ///
+    /// The OpenCL C must be free of undefined behaviour, such as a stray pointer or an index out of
+    /// range.
+    #[track_caller]
+    pub unsafe fn select(
+            &self, predicate: &str, operands: &[(&str, &dyn Argument)]) -> Result<DeviceArray<T>> {
+        unsafe { self.select_with(predicate, operands, identity) }
+    }
+
+    /// Returns the elements that a predicate accepts, in order and with one axis. The call waits
+    /// until their number is known.
+    ///
+    /// As [`Self::select`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `predicate`: An expression in OpenCL C over the element \`x\`, its index \`i\` and the
+    ///   operands, such as "x \> 0".
+    /// * `operands`: Values, and arrays of this one's shape or with no axes, by their names in the
+    ///   predicate.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `preamble`: OpenCL C that comes before the expressions, for functions and macros.
+    ///
+    /// # Safety
+    ///
+    /// The OpenCL C must be free of undefined behaviour, such as a stray pointer or an index out of
+    /// range.
+    #[track_caller]
+    pub unsafe fn select_with(
+            &self, predicate: &str, operands: &[(&str, &dyn Argument)],
+            configure: impl FnOnce(options::DeviceArraySelect) -> options::DeviceArraySelect) -> Result<DeviceArray<T>> {
+        let optional = configure(Default::default());
+        let frame = Frame::open()?;
+        let predicate = span_of(predicate.as_bytes());
+        let operands = frame.operands(operands)?;
+        let preamble = span_of(optional.preamble.as_bytes());
+        unsafe {
+            frame.receive(|result| abi::clf_device_array_select(
+                    frame.as_ptr(), self.as_id(), predicate.data.cast(), predicate.count,
+                    operands.names, operands.types, operands.values, operands.count,
+                    preamble.data.cast(), preamble.count, result))
+        }
+    }
+
+    /// Writes the elements that a predicate accepts to the start of an array, in order. Returns
+    /// their number, as an array with no axes. The call does not wait for it.
+    ///
+    /// [`Self::select_on_device_with`] also takes the optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `predicate`: An expression in OpenCL C over the element \`x\`, its index \`i\` and the
+    ///   operands, such as "x \> 0".
+    /// * `out`: The array for the elements. It has at least as many as this one, and overlaps no
+    ///   input.
+    /// * `operands`: Values, and arrays of this one's shape or with no axes, by their names in the
+    ///   predicate.
+    ///
+    /// # Safety
+    ///
+    /// The OpenCL C must be free of undefined behaviour, such as a stray pointer or an index out of
+    /// range.
+    #[track_caller]
+    pub unsafe fn select_on_device(
+            &self, predicate: &str, out: &DeviceArray<T>,
+            operands: &[(&str, &dyn Argument)]) -> Result<DeviceArray<i64>> {
+        unsafe { self.select_on_device_with(predicate, out, operands, identity) }
+    }
+
+    /// Writes the elements that a predicate accepts to the start of an array, in order. Returns
+    /// their number, as an array with no axes. The call does not wait for it.
+    ///
+    /// As [`Self::select_on_device`], with a closure that sets optional arguments.
+    ///
+    /// # Arguments
+    ///
+    /// * `predicate`: An expression in OpenCL C over the element \`x\`, its index \`i\` and the
+    ///   operands, such as "x \> 0".
+    /// * `out`: The array for the elements. It has at least as many as this one, and overlaps no
+    ///   input.
+    /// * `operands`: Values, and arrays of this one's shape or with no axes, by their names in the
+    ///   predicate.
+    ///
+    /// # Optional arguments
+    ///
+    /// * `preamble`: OpenCL C that comes before the expressions, for functions and macros.
+    ///
+    /// # Safety
+    ///
+    /// The OpenCL C must be free of undefined behaviour, such as a stray pointer or an index out of
+    /// range.
+    #[track_caller]
+    pub unsafe fn select_on_device_with(
+            &self, predicate: &str, out: &DeviceArray<T>, operands: &[(&str, &dyn Argument)],
+            configure: impl FnOnce(options::DeviceArraySelectOnDevice) -> options::DeviceArraySelectOnDevice) -> Result<DeviceArray<i64>> {
+        let optional = configure(Default::default());
+        let frame = Frame::open()?;
+        let predicate = span_of(predicate.as_bytes());
+        let operands = frame.operands(operands)?;
+        let preamble = span_of(optional.preamble.as_bytes());
+        unsafe {
+            frame.receive(|result| abi::clf_device_array_select_on_device(
+                    frame.as_ptr(), self.as_id(), predicate.data.cast(), predicate.count,
+                    out.as_id(), operands.names, operands.types, operands.values, operands.count,
+                    preamble.data.cast(), preamble.count, result))
+        }
+    }
+
+    /// Returns a copy whose elements are converted to another type, as C converts them. A
+    /// floating-point number beyond an integer type's range becomes the nearest end of it, and NaN
+    /// becomes 0. The call does not wait for it.
+    ///
+    /// # Arguments
+    ///
+    /// * `U`: The new element type.
+    #[track_caller]
+    pub fn astype<U: Element>(&self) -> Result<DeviceArray<U>> {
+        let frame = Frame::open()?;
+        unsafe {
+            frame.receive(|result| abi::clf_device_array_astype(
+                    frame.as_ptr(), self.as_id(), U::element_type(), result))
+        }
+    }
+
+    /// Returns all the elements in ascending order, with one axis. The sort is stable, and NaN
+    /// comes last. The call does not wait for it.
+    #[track_caller]
+    pub fn sorted(&self) -> Result<DeviceArray<T>> where T: SortKey {
+        let frame = Frame::open()?;
+        unsafe {
+            frame.receive(|result| abi::clf_device_array_sorted(
+                    frame.as_ptr(), self.as_id(), result))
+        }
+    }
+
+    /// Returns the indices, among all elements, that sort them stably with NaN last. The call does
+    /// not wait for it.
+    #[track_caller]
+    pub fn argsort(&self) -> Result<DeviceArray<i64>> where T: SortKey {
+        let frame = Frame::open()?;
+        unsafe {
+            frame.receive(|result| abi::clf_device_array_argsort(
+                    frame.as_ptr(), self.as_id(), result))
+        }
+    }
 }

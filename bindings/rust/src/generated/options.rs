@@ -1423,6 +1423,38 @@ impl CommandQueueFillImageColor {
     }
 }
 
+/// The optional parameters of [`CommandQueue::elementwise_with`].
+#[must_use]
+pub struct CommandQueueElementwise<E: Element> {
+    pub(crate) preamble: String,
+    pub(crate) out: Option<DeviceArray<E>>,
+}
+
+impl<E: Element> Default for CommandQueueElementwise<E> {
+    fn default() -> Self {
+        Self {
+            preamble: Default::default(),
+            out: Default::default(),
+        }
+    }
+}
+
+impl<E: Element> CommandQueueElementwise<E> {
+    /// OpenCL C that comes before the expressions, for functions and macros.
+    #[inline]
+    pub fn preamble(mut self, preamble: &str) -> Self {
+        self.preamble = preamble.to_owned();
+        self
+    }
+
+    /// The array to hold an expression's result, which may be an operand. By default a new one.
+    #[inline]
+    pub fn out(mut self, out: &DeviceArray<E>) -> Self {
+        self.out = Some(out.clone());
+        self
+    }
+}
+
 /// The optional parameters of [`CommandQueue::read_buffer_rect_with`].
 #[derive(Default)]
 #[must_use]
@@ -3324,6 +3356,162 @@ impl DeviceArrayCopyFrom {
     #[inline]
     pub fn wait_for(mut self, wait_for: &[impl AsRef<Event>]) -> Self {
         self.wait_for = WaitList::of(wait_for);
+        self
+    }
+}
+
+/// The optional parameters of [`DeviceArray::cumsum_with`].
+#[must_use]
+pub struct DeviceArrayCumsum<E: Element> {
+    pub(crate) out: Option<DeviceArray<E>>,
+}
+
+impl<E: Element> Default for DeviceArrayCumsum<E> {
+    fn default() -> Self {
+        Self {
+            out: Default::default(),
+        }
+    }
+}
+
+impl<E: Element> DeviceArrayCumsum<E> {
+    /// The array to hold the result, which may be this one. By default a new one.
+    #[inline]
+    pub fn out(mut self, out: &DeviceArray<E>) -> Self {
+        self.out = Some(out.clone());
+        self
+    }
+}
+
+/// The optional parameters of [`DeviceArray::reduce_with`].
+#[derive(Default)]
+#[must_use]
+pub struct DeviceArrayReduce {
+    pub(crate) initial: String,
+    pub(crate) preamble: String,
+}
+
+impl DeviceArrayReduce {
+    /// An expression for a value that comes before the first element, such as "0". An empty array
+    /// needs one.
+    #[inline]
+    pub fn initial(mut self, initial: &str) -> Self {
+        self.initial = initial.to_owned();
+        self
+    }
+
+    /// OpenCL C that comes before the expressions, for functions and macros.
+    #[inline]
+    pub fn preamble(mut self, preamble: &str) -> Self {
+        self.preamble = preamble.to_owned();
+        self
+    }
+}
+
+/// The optional parameters of [`DeviceArray::reduce_on_device_with`].
+#[derive(Default)]
+#[must_use]
+pub struct DeviceArrayReduceOnDevice {
+    pub(crate) initial: String,
+    pub(crate) preamble: String,
+}
+
+impl DeviceArrayReduceOnDevice {
+    /// An expression for a value that comes before the first element, such as "0". An empty array
+    /// needs one.
+    #[inline]
+    pub fn initial(mut self, initial: &str) -> Self {
+        self.initial = initial.to_owned();
+        self
+    }
+
+    /// OpenCL C that comes before the expressions, for functions and macros.
+    #[inline]
+    pub fn preamble(mut self, preamble: &str) -> Self {
+        self.preamble = preamble.to_owned();
+        self
+    }
+}
+
+/// The optional parameters of [`DeviceArray::scan_with`].
+#[must_use]
+pub struct DeviceArrayScan<E: Element> {
+    pub(crate) initial: String,
+    pub(crate) exclusive: bool,
+    pub(crate) preamble: String,
+    pub(crate) out: Option<DeviceArray<E>>,
+}
+
+impl<E: Element> Default for DeviceArrayScan<E> {
+    fn default() -> Self {
+        Self {
+            initial: Default::default(),
+            exclusive: Default::default(),
+            preamble: Default::default(),
+            out: Default::default(),
+        }
+    }
+}
+
+impl<E: Element> DeviceArrayScan<E> {
+    /// An expression for a value that comes before the first element, such as "0". An exclusive
+    /// scan needs one.
+    #[inline]
+    pub fn initial(mut self, initial: &str) -> Self {
+        self.initial = initial.to_owned();
+        self
+    }
+
+    /// Whether each result leaves its own element out.
+    #[inline]
+    pub fn exclusive(mut self, exclusive: bool) -> Self {
+        self.exclusive = exclusive;
+        self
+    }
+
+    /// OpenCL C that comes before the expressions, for functions and macros.
+    #[inline]
+    pub fn preamble(mut self, preamble: &str) -> Self {
+        self.preamble = preamble.to_owned();
+        self
+    }
+
+    /// The array to hold the result, which may be this one. By default a new one.
+    #[inline]
+    pub fn out(mut self, out: &DeviceArray<E>) -> Self {
+        self.out = Some(out.clone());
+        self
+    }
+}
+
+/// The optional parameters of [`DeviceArray::select_with`].
+#[derive(Default)]
+#[must_use]
+pub struct DeviceArraySelect {
+    pub(crate) preamble: String,
+}
+
+impl DeviceArraySelect {
+    /// OpenCL C that comes before the expressions, for functions and macros.
+    #[inline]
+    pub fn preamble(mut self, preamble: &str) -> Self {
+        self.preamble = preamble.to_owned();
+        self
+    }
+}
+
+/// The optional parameters of [`DeviceArray::select_on_device_with`].
+#[derive(Default)]
+#[must_use]
+pub struct DeviceArraySelectOnDevice {
+    pub(crate) preamble: String,
+}
+
+impl DeviceArraySelectOnDevice {
+    /// OpenCL C that comes before the expressions, for functions and macros.
+    #[inline]
+    pub fn preamble(mut self, preamble: &str) -> Self {
+        self.preamble = preamble.to_owned();
         self
     }
 }

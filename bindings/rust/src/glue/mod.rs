@@ -3,6 +3,7 @@
 // Which helpers are used depends on the headers that the code was generated from.
 #![allow(dead_code, unused_imports, unused_macros)]
 
+mod elements;
 mod enumeration;
 mod few;
 mod handle;

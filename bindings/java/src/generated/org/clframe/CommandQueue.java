@@ -4,6 +4,7 @@ package org.clframe;
 import java.lang.foreign.MemorySegment;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import org.clframe.abi.Abi;
 import org.clframe.internal.Memory;
 
@@ -2696,6 +2697,100 @@ public final class CommandQueue extends CommandQueueCore {
           $waitFor.byteSize() / 8, result));
       return Event.ofId(Memory.getLong(result.address()));
     }
+  }
+
+  /**
+   * Works out an expression for each element, in one kernel, and returns an array of the
+   * operands' shape. The call does not wait for it.
+   *
+   * <p>Unchecked: The OpenCL C must be free of undefined behaviour, such as a stray pointer or
+   * an index out of range.
+   *
+   * @param expression OpenCL C over the operands and the element's index `i`, such as "a * x +
+   *     y". It may instead be statements that assign to arrays among the operands, such as "v += dt
+   *     * f; x += dt * v". The result is then the first array that it assigns to.
+   * @param operands Values, and arrays of one shape or with no axes, by their names in the
+   *     expression.
+   */
+  public DeviceArray<?> elementwise(String expression, Map<String, ?> operands) {
+    return elementwise(expression, operands, null, null, null);
+  }
+
+  /**
+   * Works out an expression for each element, in one kernel, and returns an array of the
+   * operands' shape. The call does not wait for it.
+   *
+   * <p>Unchecked: The OpenCL C must be free of undefined behaviour, such as a stray pointer or
+   * an index out of range.
+   *
+   * @param expression OpenCL C over the operands and the element's index `i`, such as "a * x +
+   *     y". It may instead be statements that assign to arrays among the operands, such as "v += dt
+   *     * f; x += dt * v". The result is then the first array that it assigns to.
+   * @param operands Values, and arrays of one shape or with no axes, by their names in the
+   *     expression.
+   * @param type The result's element type. By default that of `out`, or else the widest among
+   *     the operands, where any floating-point type is wider than every integer.
+   */
+  public <R> DeviceArray<R> elementwise(
+      String expression, Map<String, ?> operands, ElementType<R> type) {
+    return elementwise(expression, operands, type, null, null);
+  }
+
+  /**
+   * Works out an expression for each element, in one kernel, and returns an array of the
+   * operands' shape. The call does not wait for it.
+   *
+   * <p>Unchecked: The OpenCL C must be free of undefined behaviour, such as a stray pointer or
+   * an index out of range.
+   *
+   * @param expression OpenCL C over the operands and the element's index `i`, such as "a * x +
+   *     y". It may instead be statements that assign to arrays among the operands, such as "v += dt
+   *     * f; x += dt * v". The result is then the first array that it assigns to.
+   * @param operands Values, and arrays of one shape or with no axes, by their names in the
+   *     expression.
+   * @param type The result's element type. By default that of `out`, or else the widest among
+   *     the operands, where any floating-point type is wider than every integer.
+   * @param preamble OpenCL C that comes before the expressions, for functions and macros.
+   */
+  public <R> DeviceArray<R> elementwise(
+      String expression, Map<String, ?> operands, ElementType<R> type, String preamble) {
+    return elementwise(expression, operands, type, preamble, null);
+  }
+
+  /**
+   * Works out an expression for each element, in one kernel, and returns an array of the
+   * operands' shape. The call does not wait for it.
+   *
+   * <p>Unchecked: The OpenCL C must be free of undefined behaviour, such as a stray pointer or
+   * an index out of range.
+   *
+   * @param expression OpenCL C over the operands and the element's index `i`, such as "a * x +
+   *     y". It may instead be statements that assign to arrays among the operands, such as "v += dt
+   *     * f; x += dt * v". The result is then the first array that it assigns to.
+   * @param operands Values, and arrays of one shape or with no axes, by their names in the
+   *     expression.
+   * @param type The result's element type. By default that of `out`, or else the widest among
+   *     the operands, where any floating-point type is wider than every integer.
+   * @param preamble OpenCL C that comes before the expressions, for functions and macros.
+   * @param out The array to hold an expression's result, which may be an operand. By default a
+   *     new one.
+   */
+  public <R> DeviceArray<R> elementwise(
+      String expression, Map<String, ?> operands, ElementType<R> type, String preamble,
+      DeviceArray<R> out) {
+    Checks.given(expression, "expression");
+    Checks.given(operands, "operands");
+    return Call.allocating(call -> {
+      MemorySegment $expression = call.text(expression);
+      Operands $operands = Operands.of(call, operands);
+      MemorySegment $preamble = call.text(preamble);
+      MemorySegment result = call.allocate(8);
+      call.checkAndSettle(Abi.clf_command_queue_elementwise(
+          call.frame(), call.id(this), $expression, $expression.byteSize(), $operands.names(),
+          $operands.types(), $operands.values(), $operands.count(), type == null ? 0 : type.code,
+          $preamble, $preamble.byteSize(), call.id(out), result));
+      return ArrayResults.array(call, result, type, out, operands);
+    });
   }
 
   /** Lends the driver's cl_command_queue, which is valid while this object is open. */

@@ -269,6 +269,18 @@ public final class Context extends ContextCore {
   }
 
   /**
+   * The pool from which the algorithms take their results and their temporary memory. Trim it,
+   * or set its limit, to leave more memory to other libraries.
+   */
+  public BufferPool algorithmPool() {
+    try (Call call = Call.open()) {
+      MemorySegment result = call.allocate(8);
+      call.check(Abi.clf_context_algorithm_pool(call.frame(), call.id(this), result));
+      return BufferPool.ofId(Memory.getLong(result.address()));
+    }
+  }
+
+  /**
    * Builds OpenCL C source for every device of the context. A failure carries the compiler's
    * log.
    *

@@ -2,6 +2,7 @@
 package org.clframe;
 
 import java.lang.foreign.MemorySegment;
+import java.util.Map;
 import org.clframe.abi.Abi;
 import org.clframe.internal.Memory;
 
@@ -198,5 +199,531 @@ public final class DeviceArray<A> extends DeviceArrayCore<A> implements BufferLi
           call.frame(), call.id(this), call.id(source), $waitFor, $waitFor.byteSize() / 8, result));
       return Event.ofId(Memory.getLong(result.address()));
     }
+  }
+
+  /** Waits for the sum of all elements. Integers add up in 64 bits, and floats pairwise. */
+  public Number sum() {
+    try (Call call = Call.open()) {
+      MemorySegment result = call.allocate(32);
+      call.checkAndSettle(Abi.clf_device_array_sum(call.frame(), call.id(this), result));
+      return ArrayResults.number(result.address());
+    }
+  }
+
+  /** Returns the sum of all elements, as an array with no axes. The call does not wait for it. */
+  public DeviceArray<?> sumOnDevice() {
+    return Call.allocating(call -> {
+      MemorySegment result = call.allocate(8);
+      call.checkAndSettle(Abi.clf_device_array_sum_on_device(call.frame(), call.id(this), result));
+      return ArrayResults.array(call, result);
+    });
+  }
+
+  /**
+   * Returns the running sums, with one axis. Integers add up in 64 bits. The call does not wait
+   * for it.
+   */
+  public DeviceArray<?> cumsum() {
+    return cumsum(null);
+  }
+
+  /**
+   * Returns the running sums, with one axis. Integers add up in 64 bits. The call does not wait
+   * for it.
+   *
+   * @param out The array to hold the result, which may be this one. By default a new one.
+   */
+  public <R> DeviceArray<R> cumsum(DeviceArray<R> out) {
+    return Call.allocating(call -> {
+      MemorySegment result = call.allocate(8);
+      call.checkAndSettle(Abi.clf_device_array_cumsum(
+          call.frame(), call.id(this), call.id(out), result));
+      return ArrayResults.array(call, result, out);
+    });
+  }
+
+  /**
+   * Waits for the sum of the products with another array's elements. As in NumPy, it has the
+   * elements' type, so integers can overflow.
+   *
+   * @param other An array of the same element type and shape.
+   */
+  public Number dot(DeviceArray<A> other) {
+    Checks.given(other, "other");
+    try (Call call = Call.open()) {
+      MemorySegment result = call.allocate(32);
+      call.checkAndSettle(Abi.clf_device_array_dot(
+          call.frame(), call.id(this), call.id(other), result));
+      return ArrayResults.number(result.address());
+    }
+  }
+
+  /**
+   * Returns the sum of the products with another array's elements, as an array with no axes.
+   * The call does not wait for it.
+   *
+   * @param other An array of the same element type and shape.
+   */
+  public DeviceArray<A> dotOnDevice(DeviceArray<A> other) {
+    Checks.given(other, "other");
+    return Call.allocating(call -> {
+      MemorySegment result = call.allocate(8);
+      call.checkAndSettle(Abi.clf_device_array_dot_on_device(
+          call.frame(), call.id(this), call.id(other), result));
+      return ofSameType(Memory.getLong(result.address()));
+    });
+  }
+
+  /** Waits for the least element, which is NaN if there is one. An empty array has none. */
+  public Number min() {
+    try (Call call = Call.open()) {
+      MemorySegment result = call.allocate(32);
+      call.checkAndSettle(Abi.clf_device_array_min(call.frame(), call.id(this), result));
+      return ArrayResults.number(result.address());
+    }
+  }
+
+  /** Waits for the greatest element, which is NaN if there is one. An empty array has none. */
+  public Number max() {
+    try (Call call = Call.open()) {
+      MemorySegment result = call.allocate(32);
+      call.checkAndSettle(Abi.clf_device_array_max(call.frame(), call.id(this), result));
+      return ArrayResults.number(result.address());
+    }
+  }
+
+  /** Returns the least element, as an array with no axes. The call does not wait for it. */
+  public DeviceArray<A> minOnDevice() {
+    return Call.allocating(call -> {
+      MemorySegment result = call.allocate(8);
+      call.checkAndSettle(Abi.clf_device_array_min_on_device(call.frame(), call.id(this), result));
+      return ofSameType(Memory.getLong(result.address()));
+    });
+  }
+
+  /** Returns the greatest element, as an array with no axes. The call does not wait for it. */
+  public DeviceArray<A> maxOnDevice() {
+    return Call.allocating(call -> {
+      MemorySegment result = call.allocate(8);
+      call.checkAndSettle(Abi.clf_device_array_max_on_device(call.frame(), call.id(this), result));
+      return ofSameType(Memory.getLong(result.address()));
+    });
+  }
+
+  /** Waits for the index, among all elements, of the first NaN or else the first least one. */
+  public long argmin() {
+    try (Call call = Call.open()) {
+      MemorySegment result = call.allocate(8);
+      call.checkAndSettle(Abi.clf_device_array_argmin(call.frame(), call.id(this), result));
+      return Memory.getLong(result.address());
+    }
+  }
+
+  /** Waits for the index, among all elements, of the first NaN or else the first greatest one. */
+  public long argmax() {
+    try (Call call = Call.open()) {
+      MemorySegment result = call.allocate(8);
+      call.checkAndSettle(Abi.clf_device_array_argmax(call.frame(), call.id(this), result));
+      return Memory.getLong(result.address());
+    }
+  }
+
+  /**
+   * Returns the index of the first NaN or else the first least element, as an array with no
+   * axes. The call does not wait for it.
+   */
+  public DeviceArray<long[]> argminOnDevice() {
+    return Call.allocating(call -> {
+      MemorySegment result = call.allocate(8);
+      call.checkAndSettle(Abi.clf_device_array_argmin_on_device(
+          call.frame(), call.id(this), result));
+      return new DeviceArray<>(Memory.getLong(result.address()), ElementType.LONG);
+    });
+  }
+
+  /**
+   * Returns the index of the first NaN or else the first greatest element, as an array with no
+   * axes. The call does not wait for it.
+   */
+  public DeviceArray<long[]> argmaxOnDevice() {
+    return Call.allocating(call -> {
+      MemorySegment result = call.allocate(8);
+      call.checkAndSettle(Abi.clf_device_array_argmax_on_device(
+          call.frame(), call.id(this), result));
+      return new DeviceArray<>(Memory.getLong(result.address()), ElementType.LONG);
+    });
+  }
+
+  /**
+   * Combines all elements into one, and waits for it.
+   *
+   * <p>Unchecked: The OpenCL C must be free of undefined behaviour, such as a stray pointer or
+   * an index out of range.
+   *
+   * @param operation An expression in OpenCL C over `a` and `b`, of the element type `T`, such
+   *     as "max(a, b)". It must be associative. It need not commute: `a` comes before `b`.
+   */
+  public A reduce(String operation) {
+    return reduce(operation, null, null);
+  }
+
+  /**
+   * Combines all elements into one, and waits for it.
+   *
+   * <p>Unchecked: The OpenCL C must be free of undefined behaviour, such as a stray pointer or
+   * an index out of range.
+   *
+   * @param operation An expression in OpenCL C over `a` and `b`, of the element type `T`, such
+   *     as "max(a, b)". It must be associative. It need not commute: `a` comes before `b`.
+   * @param initial An expression for a value that comes before the first element, such as "0".
+   *     An empty array needs one.
+   */
+  public A reduce(String operation, String initial) {
+    return reduce(operation, initial, null);
+  }
+
+  /**
+   * Combines all elements into one, and waits for it.
+   *
+   * <p>Unchecked: The OpenCL C must be free of undefined behaviour, such as a stray pointer or
+   * an index out of range.
+   *
+   * @param operation An expression in OpenCL C over `a` and `b`, of the element type `T`, such
+   *     as "max(a, b)". It must be associative. It need not commute: `a` comes before `b`.
+   * @param initial An expression for a value that comes before the first element, such as "0".
+   *     An empty array needs one.
+   * @param preamble OpenCL C that comes before the expressions, for functions and macros.
+   */
+  public A reduce(String operation, String initial, String preamble) {
+    Checks.given(operation, "operation");
+    try (Call call = Call.open()) {
+      MemorySegment $operation = call.text(operation);
+      MemorySegment $initial = call.text(initial);
+      MemorySegment $preamble = call.text(preamble);
+      MemorySegment result = call.allocate(16);
+      call.checkAndSettle(Abi.clf_device_array_reduce(
+          call.frame(), call.id(this), $operation, $operation.byteSize(), $initial,
+          $initial.byteSize(), $preamble, $preamble.byteSize(), result));
+      return ArrayResults.element(result.address(), elementType());
+    }
+  }
+
+  /**
+   * Combines all elements into one, and returns that as an array with no axes. The call does
+   * not wait for it.
+   *
+   * <p>Unchecked: The OpenCL C must be free of undefined behaviour, such as a stray pointer or
+   * an index out of range.
+   *
+   * @param operation An expression in OpenCL C over `a` and `b`, of the element type `T`, such
+   *     as "max(a, b)". It must be associative. It need not commute: `a` comes before `b`.
+   */
+  public DeviceArray<A> reduceOnDevice(String operation) {
+    return reduceOnDevice(operation, null, null);
+  }
+
+  /**
+   * Combines all elements into one, and returns that as an array with no axes. The call does
+   * not wait for it.
+   *
+   * <p>Unchecked: The OpenCL C must be free of undefined behaviour, such as a stray pointer or
+   * an index out of range.
+   *
+   * @param operation An expression in OpenCL C over `a` and `b`, of the element type `T`, such
+   *     as "max(a, b)". It must be associative. It need not commute: `a` comes before `b`.
+   * @param initial An expression for a value that comes before the first element, such as "0".
+   *     An empty array needs one.
+   */
+  public DeviceArray<A> reduceOnDevice(String operation, String initial) {
+    return reduceOnDevice(operation, initial, null);
+  }
+
+  /**
+   * Combines all elements into one, and returns that as an array with no axes. The call does
+   * not wait for it.
+   *
+   * <p>Unchecked: The OpenCL C must be free of undefined behaviour, such as a stray pointer or
+   * an index out of range.
+   *
+   * @param operation An expression in OpenCL C over `a` and `b`, of the element type `T`, such
+   *     as "max(a, b)". It must be associative. It need not commute: `a` comes before `b`.
+   * @param initial An expression for a value that comes before the first element, such as "0".
+   *     An empty array needs one.
+   * @param preamble OpenCL C that comes before the expressions, for functions and macros.
+   */
+  public DeviceArray<A> reduceOnDevice(String operation, String initial, String preamble) {
+    Checks.given(operation, "operation");
+    return Call.allocating(call -> {
+      MemorySegment $operation = call.text(operation);
+      MemorySegment $initial = call.text(initial);
+      MemorySegment $preamble = call.text(preamble);
+      MemorySegment result = call.allocate(8);
+      call.checkAndSettle(Abi.clf_device_array_reduce_on_device(
+          call.frame(), call.id(this), $operation, $operation.byteSize(), $initial,
+          $initial.byteSize(), $preamble, $preamble.byteSize(), result));
+      return ofSameType(Memory.getLong(result.address()));
+    });
+  }
+
+  /**
+   * Returns, for each element, the combination of all the elements up to it. The result has one
+   * axis. The call does not wait for it.
+   *
+   * <p>Unchecked: The OpenCL C must be free of undefined behaviour, such as a stray pointer or
+   * an index out of range.
+   *
+   * @param operation An expression in OpenCL C over `a` and `b`, of the element type `T`, such
+   *     as "max(a, b)". It must be associative. It need not commute: `a` comes before `b`.
+   */
+  public DeviceArray<A> scan(String operation) {
+    return scan(operation, null, false, null, null);
+  }
+
+  /**
+   * Returns, for each element, the combination of all the elements up to it. The result has one
+   * axis. The call does not wait for it.
+   *
+   * <p>Unchecked: The OpenCL C must be free of undefined behaviour, such as a stray pointer or
+   * an index out of range.
+   *
+   * @param operation An expression in OpenCL C over `a` and `b`, of the element type `T`, such
+   *     as "max(a, b)". It must be associative. It need not commute: `a` comes before `b`.
+   * @param initial An expression for a value that comes before the first element, such as "0".
+   *     An exclusive scan needs one.
+   */
+  public DeviceArray<A> scan(String operation, String initial) {
+    return scan(operation, initial, false, null, null);
+  }
+
+  /**
+   * Returns, for each element, the combination of all the elements up to it. The result has one
+   * axis. The call does not wait for it.
+   *
+   * <p>Unchecked: The OpenCL C must be free of undefined behaviour, such as a stray pointer or
+   * an index out of range.
+   *
+   * @param operation An expression in OpenCL C over `a` and `b`, of the element type `T`, such
+   *     as "max(a, b)". It must be associative. It need not commute: `a` comes before `b`.
+   * @param initial An expression for a value that comes before the first element, such as "0".
+   *     An exclusive scan needs one.
+   * @param exclusive Whether each result leaves its own element out.
+   */
+  public DeviceArray<A> scan(String operation, String initial, boolean exclusive) {
+    return scan(operation, initial, exclusive, null, null);
+  }
+
+  /**
+   * Returns, for each element, the combination of all the elements up to it. The result has one
+   * axis. The call does not wait for it.
+   *
+   * <p>Unchecked: The OpenCL C must be free of undefined behaviour, such as a stray pointer or
+   * an index out of range.
+   *
+   * @param operation An expression in OpenCL C over `a` and `b`, of the element type `T`, such
+   *     as "max(a, b)". It must be associative. It need not commute: `a` comes before `b`.
+   * @param initial An expression for a value that comes before the first element, such as "0".
+   *     An exclusive scan needs one.
+   * @param exclusive Whether each result leaves its own element out.
+   * @param preamble OpenCL C that comes before the expressions, for functions and macros.
+   */
+  public DeviceArray<A> scan(String operation, String initial, boolean exclusive, String preamble) {
+    return scan(operation, initial, exclusive, preamble, null);
+  }
+
+  /**
+   * Returns, for each element, the combination of all the elements up to it. The result has one
+   * axis. The call does not wait for it.
+   *
+   * <p>Unchecked: The OpenCL C must be free of undefined behaviour, such as a stray pointer or
+   * an index out of range.
+   *
+   * @param operation An expression in OpenCL C over `a` and `b`, of the element type `T`, such
+   *     as "max(a, b)". It must be associative. It need not commute: `a` comes before `b`.
+   * @param initial An expression for a value that comes before the first element, such as "0".
+   *     An exclusive scan needs one.
+   * @param exclusive Whether each result leaves its own element out.
+   * @param preamble OpenCL C that comes before the expressions, for functions and macros.
+   * @param out The array to hold the result, which may be this one. By default a new one.
+   */
+  public DeviceArray<A> scan(
+      String operation, String initial, boolean exclusive, String preamble, DeviceArray<A> out) {
+    Checks.given(operation, "operation");
+    return Call.allocating(call -> {
+      MemorySegment $operation = call.text(operation);
+      MemorySegment $initial = call.text(initial);
+      MemorySegment $preamble = call.text(preamble);
+      MemorySegment result = call.allocate(8);
+      call.checkAndSettle(Abi.clf_device_array_scan(
+          call.frame(), call.id(this), $operation, $operation.byteSize(), $initial,
+          $initial.byteSize(), exclusive ? 1 : 0, $preamble, $preamble.byteSize(), call.id(out),
+          result));
+      return ofSameType(Memory.getLong(result.address()));
+    });
+  }
+
+  /**
+   * Returns the elements that a predicate accepts, in order and with one axis. The call waits
+   * until their number is known.
+   *
+   * <p>Unchecked: The OpenCL C must be free of undefined behaviour, such as a stray pointer or
+   * an index out of range.
+   *
+   * @param predicate An expression in OpenCL C over the element `x`, its index `i` and the
+   *     operands, such as "x &#62; 0".
+   */
+  public DeviceArray<A> select(String predicate) {
+    return select(predicate, null, null);
+  }
+
+  /**
+   * Returns the elements that a predicate accepts, in order and with one axis. The call waits
+   * until their number is known.
+   *
+   * <p>Unchecked: The OpenCL C must be free of undefined behaviour, such as a stray pointer or
+   * an index out of range.
+   *
+   * @param predicate An expression in OpenCL C over the element `x`, its index `i` and the
+   *     operands, such as "x &#62; 0".
+   * @param operands Values, and arrays of this one's shape or with no axes, by their names in
+   *     the predicate.
+   */
+  public DeviceArray<A> select(String predicate, Map<String, ?> operands) {
+    return select(predicate, operands, null);
+  }
+
+  /**
+   * Returns the elements that a predicate accepts, in order and with one axis. The call waits
+   * until their number is known.
+   *
+   * <p>Unchecked: The OpenCL C must be free of undefined behaviour, such as a stray pointer or
+   * an index out of range.
+   *
+   * @param predicate An expression in OpenCL C over the element `x`, its index `i` and the
+   *     operands, such as "x &#62; 0".
+   * @param operands Values, and arrays of this one's shape or with no axes, by their names in
+   *     the predicate.
+   * @param preamble OpenCL C that comes before the expressions, for functions and macros.
+   */
+  public DeviceArray<A> select(String predicate, Map<String, ?> operands, String preamble) {
+    Checks.given(predicate, "predicate");
+    return Call.allocating(call -> {
+      MemorySegment $predicate = call.text(predicate);
+      Operands $operands = Operands.of(call, operands);
+      MemorySegment $preamble = call.text(preamble);
+      MemorySegment result = call.allocate(8);
+      call.checkAndSettle(Abi.clf_device_array_select(
+          call.frame(), call.id(this), $predicate, $predicate.byteSize(), $operands.names(),
+          $operands.types(), $operands.values(), $operands.count(), $preamble, $preamble.byteSize(),
+          result));
+      return ofSameType(Memory.getLong(result.address()));
+    });
+  }
+
+  /**
+   * Writes the elements that a predicate accepts to the start of an array, in order. Returns
+   * their number, as an array with no axes. The call does not wait for it.
+   *
+   * <p>Unchecked: The OpenCL C must be free of undefined behaviour, such as a stray pointer or
+   * an index out of range.
+   *
+   * @param predicate An expression in OpenCL C over the element `x`, its index `i` and the
+   *     operands, such as "x &#62; 0".
+   * @param out The array for the elements. It has at least as many as this one, and overlaps no
+   *     input.
+   */
+  public DeviceArray<long[]> selectOnDevice(String predicate, DeviceArray<A> out) {
+    return selectOnDevice(predicate, out, null, null);
+  }
+
+  /**
+   * Writes the elements that a predicate accepts to the start of an array, in order. Returns
+   * their number, as an array with no axes. The call does not wait for it.
+   *
+   * <p>Unchecked: The OpenCL C must be free of undefined behaviour, such as a stray pointer or
+   * an index out of range.
+   *
+   * @param predicate An expression in OpenCL C over the element `x`, its index `i` and the
+   *     operands, such as "x &#62; 0".
+   * @param out The array for the elements. It has at least as many as this one, and overlaps no
+   *     input.
+   * @param operands Values, and arrays of this one's shape or with no axes, by their names in
+   *     the predicate.
+   */
+  public DeviceArray<long[]> selectOnDevice(
+      String predicate, DeviceArray<A> out, Map<String, ?> operands) {
+    return selectOnDevice(predicate, out, operands, null);
+  }
+
+  /**
+   * Writes the elements that a predicate accepts to the start of an array, in order. Returns
+   * their number, as an array with no axes. The call does not wait for it.
+   *
+   * <p>Unchecked: The OpenCL C must be free of undefined behaviour, such as a stray pointer or
+   * an index out of range.
+   *
+   * @param predicate An expression in OpenCL C over the element `x`, its index `i` and the
+   *     operands, such as "x &#62; 0".
+   * @param out The array for the elements. It has at least as many as this one, and overlaps no
+   *     input.
+   * @param operands Values, and arrays of this one's shape or with no axes, by their names in
+   *     the predicate.
+   * @param preamble OpenCL C that comes before the expressions, for functions and macros.
+   */
+  public DeviceArray<long[]> selectOnDevice(
+      String predicate, DeviceArray<A> out, Map<String, ?> operands, String preamble) {
+    Checks.given(predicate, "predicate");
+    Checks.given(out, "out");
+    return Call.allocating(call -> {
+      MemorySegment $predicate = call.text(predicate);
+      Operands $operands = Operands.of(call, operands);
+      MemorySegment $preamble = call.text(preamble);
+      MemorySegment result = call.allocate(8);
+      call.checkAndSettle(Abi.clf_device_array_select_on_device(
+          call.frame(), call.id(this), $predicate, $predicate.byteSize(), call.id(out),
+          $operands.names(), $operands.types(), $operands.values(), $operands.count(), $preamble,
+          $preamble.byteSize(), result));
+      return new DeviceArray<>(Memory.getLong(result.address()), ElementType.LONG);
+    });
+  }
+
+  /**
+   * Returns a copy whose elements are converted to another type, as C converts them. A
+   * floating-point number beyond an integer type's range becomes the nearest end of it, and NaN
+   * becomes 0. The call does not wait for it.
+   *
+   * @param type The new element type.
+   */
+  public <R> DeviceArray<R> astype(ElementType<R> type) {
+    Checks.given(type, "type");
+    return Call.allocating(call -> {
+      MemorySegment result = call.allocate(8);
+      call.checkAndSettle(Abi.clf_device_array_astype(
+          call.frame(), call.id(this), type == null ? 0 : type.code, result));
+      return ArrayResults.array(call, result, type);
+    });
+  }
+
+  /**
+   * Returns all the elements in ascending order, with one axis. The sort is stable, and NaN
+   * comes last. The call does not wait for it.
+   */
+  public DeviceArray<A> sorted() {
+    return Call.allocating(call -> {
+      MemorySegment result = call.allocate(8);
+      call.checkAndSettle(Abi.clf_device_array_sorted(call.frame(), call.id(this), result));
+      return ofSameType(Memory.getLong(result.address()));
+    });
+  }
+
+  /**
+   * Returns the indices, among all elements, that sort them stably with NaN last. The call does
+   * not wait for it.
+   */
+  public DeviceArray<long[]> argsort() {
+    return Call.allocating(call -> {
+      MemorySegment result = call.allocate(8);
+      call.checkAndSettle(Abi.clf_device_array_argsort(call.frame(), call.id(this), result));
+      return new DeviceArray<>(Memory.getLong(result.address()), ElementType.LONG);
+    });
   }
 }

@@ -129,12 +129,27 @@ public final class Abi {
 
   /** The most axes that a shape may have. A shape with none stands for one element. */
   public static final int CLF_MOST_AXES = 0x20;
+  public static final int CLF_ARITHMETIC_ADD = 1;
+  public static final int CLF_ARITHMETIC_SUBTRACT = 2;
+  public static final int CLF_ARITHMETIC_MULTIPLY = 3;
+  public static final int CLF_ARITHMETIC_DIVIDE = 4;
+  public static final int CLF_ARITHMETIC_FLOOR_DIVIDE = 5;
+  public static final int CLF_ARITHMETIC_REMAINDER = 6;
+  public static final int CLF_ARITHMETIC_POWER = 7;
+  public static final int CLF_ARITHMETIC_NEGATIVE = 8;
+  public static final int CLF_ARITHMETIC_ABSOLUTE = 9;
 
   /** The library could not be opened. The message says what to install. */
   public static final int CLF_NO_LIBRARY = -20018;
 
   /** The library gave a status of its own. The error has the library's name for it. */
   public static final int CLF_LIBRARY_FAILED = -20019;
+
+  /** Floats or doubles from 0 up to but not including 1, or integers of their whole range. */
+  public static final int CLF_RANDOM_UNIFORM = 0;
+
+  /** Floats or doubles with the mean 0 and the standard deviation 1. */
+  public static final int CLF_RANDOM_NORMAL = 1;
   public static final int CLF_PACKED_FAILED = 0x3C1FA11D;
 
   /**
@@ -2041,6 +2056,485 @@ public final class Abi {
   }
 
   /**
+   * The pool from which the algorithms take their results and their temporary memory. Trim it,
+   * or set its limit, to leave more memory to other libraries.
+   *
+   * <p>{@code int32_t clf_context_algorithm_pool(clf_frame* frame, clf_context context,
+   * clf_buffer_pool* result)}
+   */
+  public static int clf_context_algorithm_pool(
+      MemorySegment frame, long context, MemorySegment result) {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_context_algorithm_pool",
+          FunctionDescriptor.of(JAVA_INT, ADDRESS, JAVA_LONG, ADDRESS));
+    }
+    try {
+      return (int) Call.HANDLE.invokeExact(frame, context, result);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
+   * Waits for the sum of all elements. Integers add up in 64 bits, and floats pairwise.
+   *
+   * <p>{@code int32_t clf_device_array_sum(clf_frame* frame, clf_device_array array,
+   * clf_number* result)}
+   */
+  public static int clf_device_array_sum(MemorySegment frame, long array, MemorySegment result) {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_device_array_sum",
+          FunctionDescriptor.of(JAVA_INT, ADDRESS, JAVA_LONG, ADDRESS));
+    }
+    try {
+      return (int) Call.HANDLE.invokeExact(frame, array, result);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
+   * Returns the sum of all elements, as an array with no axes. The call does not wait for it.
+   *
+   * <p>{@code int32_t clf_device_array_sum_on_device(clf_frame* frame, clf_device_array array,
+   * clf_device_array* result)}
+   */
+  public static int clf_device_array_sum_on_device(
+      MemorySegment frame, long array, MemorySegment result) {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_device_array_sum_on_device",
+          FunctionDescriptor.of(JAVA_INT, ADDRESS, JAVA_LONG, ADDRESS));
+    }
+    try {
+      return (int) Call.HANDLE.invokeExact(frame, array, result);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
+   * Returns the running sums, with one axis. Integers add up in 64 bits. The call does not wait
+   * for it.
+   *
+   * <p>{@code int32_t clf_device_array_cumsum(clf_frame* frame, clf_device_array array,
+   * clf_device_array out, clf_device_array* result)}
+   */
+  public static int clf_device_array_cumsum(
+      MemorySegment frame, long array, long out, MemorySegment result) {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_device_array_cumsum",
+          FunctionDescriptor.of(JAVA_INT, ADDRESS, JAVA_LONG, JAVA_LONG, ADDRESS));
+    }
+    try {
+      return (int) Call.HANDLE.invokeExact(frame, array, out, result);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
+   * Waits for the sum of the products with another array's elements. As in NumPy, it has the
+   * elements' type, so integers can overflow.
+   *
+   * <p>{@code int32_t clf_device_array_dot(clf_frame* frame, clf_device_array array,
+   * clf_device_array other, clf_number* result)}
+   */
+  public static int clf_device_array_dot(
+      MemorySegment frame, long array, long other, MemorySegment result) {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_device_array_dot",
+          FunctionDescriptor.of(JAVA_INT, ADDRESS, JAVA_LONG, JAVA_LONG, ADDRESS));
+    }
+    try {
+      return (int) Call.HANDLE.invokeExact(frame, array, other, result);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
+   * Returns the sum of the products with another array's elements, as an array with no axes.
+   * The call does not wait for it.
+   *
+   * <p>{@code int32_t clf_device_array_dot_on_device(clf_frame* frame, clf_device_array array,
+   * clf_device_array other, clf_device_array* result)}
+   */
+  public static int clf_device_array_dot_on_device(
+      MemorySegment frame, long array, long other, MemorySegment result) {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_device_array_dot_on_device",
+          FunctionDescriptor.of(JAVA_INT, ADDRESS, JAVA_LONG, JAVA_LONG, ADDRESS));
+    }
+    try {
+      return (int) Call.HANDLE.invokeExact(frame, array, other, result);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
+   * Waits for the least element, which is NaN if there is one. An empty array has none.
+   *
+   * <p>{@code int32_t clf_device_array_min(clf_frame* frame, clf_device_array array,
+   * clf_number* result)}
+   */
+  public static int clf_device_array_min(MemorySegment frame, long array, MemorySegment result) {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_device_array_min",
+          FunctionDescriptor.of(JAVA_INT, ADDRESS, JAVA_LONG, ADDRESS));
+    }
+    try {
+      return (int) Call.HANDLE.invokeExact(frame, array, result);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
+   * Waits for the greatest element, which is NaN if there is one. An empty array has none.
+   *
+   * <p>{@code int32_t clf_device_array_max(clf_frame* frame, clf_device_array array,
+   * clf_number* result)}
+   */
+  public static int clf_device_array_max(MemorySegment frame, long array, MemorySegment result) {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_device_array_max",
+          FunctionDescriptor.of(JAVA_INT, ADDRESS, JAVA_LONG, ADDRESS));
+    }
+    try {
+      return (int) Call.HANDLE.invokeExact(frame, array, result);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
+   * Returns the least element, as an array with no axes. The call does not wait for it.
+   *
+   * <p>{@code int32_t clf_device_array_min_on_device(clf_frame* frame, clf_device_array array,
+   * clf_device_array* result)}
+   */
+  public static int clf_device_array_min_on_device(
+      MemorySegment frame, long array, MemorySegment result) {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_device_array_min_on_device",
+          FunctionDescriptor.of(JAVA_INT, ADDRESS, JAVA_LONG, ADDRESS));
+    }
+    try {
+      return (int) Call.HANDLE.invokeExact(frame, array, result);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
+   * Returns the greatest element, as an array with no axes. The call does not wait for it.
+   *
+   * <p>{@code int32_t clf_device_array_max_on_device(clf_frame* frame, clf_device_array array,
+   * clf_device_array* result)}
+   */
+  public static int clf_device_array_max_on_device(
+      MemorySegment frame, long array, MemorySegment result) {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_device_array_max_on_device",
+          FunctionDescriptor.of(JAVA_INT, ADDRESS, JAVA_LONG, ADDRESS));
+    }
+    try {
+      return (int) Call.HANDLE.invokeExact(frame, array, result);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
+   * Waits for the index, among all elements, of the first NaN or else the first least one.
+   *
+   * <p>{@code int32_t clf_device_array_argmin(clf_frame* frame, clf_device_array array,
+   * clf_size* result)}
+   */
+  public static int clf_device_array_argmin(MemorySegment frame, long array, MemorySegment result) {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_device_array_argmin",
+          FunctionDescriptor.of(JAVA_INT, ADDRESS, JAVA_LONG, ADDRESS));
+    }
+    try {
+      return (int) Call.HANDLE.invokeExact(frame, array, result);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
+   * Waits for the index, among all elements, of the first NaN or else the first greatest one.
+   *
+   * <p>{@code int32_t clf_device_array_argmax(clf_frame* frame, clf_device_array array,
+   * clf_size* result)}
+   */
+  public static int clf_device_array_argmax(MemorySegment frame, long array, MemorySegment result) {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_device_array_argmax",
+          FunctionDescriptor.of(JAVA_INT, ADDRESS, JAVA_LONG, ADDRESS));
+    }
+    try {
+      return (int) Call.HANDLE.invokeExact(frame, array, result);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
+   * Returns the index of the first NaN or else the first least element, as an array with no
+   * axes. The call does not wait for it.
+   *
+   * <p>{@code int32_t clf_device_array_argmin_on_device(clf_frame* frame, clf_device_array
+   * array, clf_device_array* result)}
+   */
+  public static int clf_device_array_argmin_on_device(
+      MemorySegment frame, long array, MemorySegment result) {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_device_array_argmin_on_device",
+          FunctionDescriptor.of(JAVA_INT, ADDRESS, JAVA_LONG, ADDRESS));
+    }
+    try {
+      return (int) Call.HANDLE.invokeExact(frame, array, result);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
+   * Returns the index of the first NaN or else the first greatest element, as an array with no
+   * axes. The call does not wait for it.
+   *
+   * <p>{@code int32_t clf_device_array_argmax_on_device(clf_frame* frame, clf_device_array
+   * array, clf_device_array* result)}
+   */
+  public static int clf_device_array_argmax_on_device(
+      MemorySegment frame, long array, MemorySegment result) {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_device_array_argmax_on_device",
+          FunctionDescriptor.of(JAVA_INT, ADDRESS, JAVA_LONG, ADDRESS));
+    }
+    try {
+      return (int) Call.HANDLE.invokeExact(frame, array, result);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
+   * Combines all elements into one, and waits for it.
+   *
+   * <p>{@code int32_t clf_device_array_reduce(clf_frame* frame, clf_device_array array, const
+   * char* operation, uint64_t operation_size, const char* initial, uint64_t initial_size, const
+   * char* preamble, uint64_t preamble_size, clf_bytes* result)}
+   */
+  public static int clf_device_array_reduce(
+      MemorySegment frame, long array, MemorySegment operation, long operation_size,
+      MemorySegment initial, long initial_size, MemorySegment preamble, long preamble_size,
+      MemorySegment result) {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_device_array_reduce",
+          FunctionDescriptor.of(
+              JAVA_INT, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG, ADDRESS,
+              JAVA_LONG, ADDRESS));
+    }
+    try {
+      return (int) Call.HANDLE.invokeExact(
+          frame, array, operation, operation_size, initial, initial_size, preamble, preamble_size,
+          result);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
+   * Combines all elements into one, and returns that as an array with no axes. The call does
+   * not wait for it.
+   *
+   * <p>{@code int32_t clf_device_array_reduce_on_device(clf_frame* frame, clf_device_array
+   * array, const char* operation, uint64_t operation_size, const char* initial, uint64_t
+   * initial_size, const char* preamble, uint64_t preamble_size, clf_device_array* result)}
+   */
+  public static int clf_device_array_reduce_on_device(
+      MemorySegment frame, long array, MemorySegment operation, long operation_size,
+      MemorySegment initial, long initial_size, MemorySegment preamble, long preamble_size,
+      MemorySegment result) {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_device_array_reduce_on_device",
+          FunctionDescriptor.of(
+              JAVA_INT, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG, ADDRESS,
+              JAVA_LONG, ADDRESS));
+    }
+    try {
+      return (int) Call.HANDLE.invokeExact(
+          frame, array, operation, operation_size, initial, initial_size, preamble, preamble_size,
+          result);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
+   * Returns, for each element, the combination of all the elements up to it. The result has one
+   * axis. The call does not wait for it.
+   *
+   * <p>{@code int32_t clf_device_array_scan(clf_frame* frame, clf_device_array array, const
+   * char* operation, uint64_t operation_size, const char* initial, uint64_t initial_size,
+   * clf_bool exclusive, const char* preamble, uint64_t preamble_size, clf_device_array out,
+   * clf_device_array* result)}
+   */
+  public static int clf_device_array_scan(
+      MemorySegment frame, long array, MemorySegment operation, long operation_size,
+      MemorySegment initial, long initial_size, int exclusive, MemorySegment preamble,
+      long preamble_size, long out, MemorySegment result) {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_device_array_scan",
+          FunctionDescriptor.of(
+              JAVA_INT, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG, JAVA_INT,
+              ADDRESS, JAVA_LONG, JAVA_LONG, ADDRESS));
+    }
+    try {
+      return (int) Call.HANDLE.invokeExact(
+          frame, array, operation, operation_size, initial, initial_size, exclusive, preamble,
+          preamble_size, out, result);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
+   * Returns the elements that a predicate accepts, in order and with one axis. The call waits
+   * until their number is known.
+   *
+   * <p>{@code int32_t clf_device_array_select(clf_frame* frame, clf_device_array array, const
+   * char* predicate, uint64_t predicate_size, const clf_text* names, const uint32_t* types,
+   * const uint64_t* values, uint64_t operand_count, const char* preamble, uint64_t
+   * preamble_size, clf_device_array* result)}
+   */
+  public static int clf_device_array_select(
+      MemorySegment frame, long array, MemorySegment predicate, long predicate_size,
+      MemorySegment names, MemorySegment types, MemorySegment values, long operand_count,
+      MemorySegment preamble, long preamble_size, MemorySegment result) {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_device_array_select",
+          FunctionDescriptor.of(
+              JAVA_INT, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG, ADDRESS, ADDRESS, ADDRESS,
+              JAVA_LONG, ADDRESS, JAVA_LONG, ADDRESS));
+    }
+    try {
+      return (int) Call.HANDLE.invokeExact(
+          frame, array, predicate, predicate_size, names, types, values, operand_count, preamble,
+          preamble_size, result);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
+   * Writes the elements that a predicate accepts to the start of an array, in order. Returns
+   * their number, as an array with no axes. The call does not wait for it.
+   *
+   * <p>{@code int32_t clf_device_array_select_on_device(clf_frame* frame, clf_device_array
+   * array, const char* predicate, uint64_t predicate_size, clf_device_array out, const
+   * clf_text* names, const uint32_t* types, const uint64_t* values, uint64_t operand_count,
+   * const char* preamble, uint64_t preamble_size, clf_device_array* result)}
+   */
+  public static int clf_device_array_select_on_device(
+      MemorySegment frame, long array, MemorySegment predicate, long predicate_size, long out,
+      MemorySegment names, MemorySegment types, MemorySegment values, long operand_count,
+      MemorySegment preamble, long preamble_size, MemorySegment result) {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_device_array_select_on_device",
+          FunctionDescriptor.of(
+              JAVA_INT, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG, JAVA_LONG, ADDRESS, ADDRESS,
+              ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG, ADDRESS));
+    }
+    try {
+      return (int) Call.HANDLE.invokeExact(
+          frame, array, predicate, predicate_size, out, names, types, values, operand_count,
+          preamble, preamble_size, result);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
+   * Works out an expression for each element, in one kernel, and returns an array of the
+   * operands' shape. The call does not wait for it.
+   *
+   * <p>{@code int32_t clf_command_queue_elementwise(clf_frame* frame, clf_command_queue queue,
+   * const char* expression, uint64_t expression_size, const clf_text* names, const uint32_t*
+   * types, const uint64_t* values, uint64_t operand_count, clf_element_type type, const char*
+   * preamble, uint64_t preamble_size, clf_device_array out, clf_device_array* result)}
+   */
+  public static int clf_command_queue_elementwise(
+      MemorySegment frame, long queue, MemorySegment expression, long expression_size,
+      MemorySegment names, MemorySegment types, MemorySegment values, long operand_count, long type,
+      MemorySegment preamble, long preamble_size, long out, MemorySegment result) {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_command_queue_elementwise",
+          FunctionDescriptor.of(
+              JAVA_INT, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG, ADDRESS, ADDRESS, ADDRESS,
+              JAVA_LONG, JAVA_LONG, ADDRESS, JAVA_LONG, JAVA_LONG, ADDRESS));
+    }
+    try {
+      return (int) Call.HANDLE.invokeExact(
+          frame, queue, expression, expression_size, names, types, values, operand_count, type,
+          preamble, preamble_size, out, result);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
+   * Returns a copy whose elements are converted to another type, as C converts them. A
+   * floating-point number beyond an integer type's range becomes the nearest end of it, and NaN
+   * becomes 0. The call does not wait for it.
+   *
+   * <p>{@code int32_t clf_device_array_astype(clf_frame* frame, clf_device_array array,
+   * clf_element_type type, clf_device_array* result)}
+   */
+  public static int clf_device_array_astype(
+      MemorySegment frame, long array, long type, MemorySegment result) {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_device_array_astype",
+          FunctionDescriptor.of(JAVA_INT, ADDRESS, JAVA_LONG, JAVA_LONG, ADDRESS));
+    }
+    try {
+      return (int) Call.HANDLE.invokeExact(frame, array, type, result);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
+   * One of NumPy's operators, with the types and the results of NumPy 2. Each operand is a type
+   * and a value, like a named one, and at least one is an array. It runs on the queue of the
+   * first array. `out` may have another type of the result's kind, as for NumPy's `+=`.
+   *
+   * <p>{@code int32_t clf_device_array_arithmetic(clf_frame* frame, uint32_t operation,
+   * uint32_t left_type, uint64_t left, uint32_t right_type, uint64_t right, clf_device_array
+   * out, clf_device_array* result)}
+   */
+  public static int clf_device_array_arithmetic(
+      MemorySegment frame, int operation, int left_type, long left, int right_type, long right,
+      long out, MemorySegment result) {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_device_array_arithmetic",
+          FunctionDescriptor.of(
+              JAVA_INT, ADDRESS, JAVA_INT, JAVA_INT, JAVA_LONG, JAVA_INT, JAVA_LONG, JAVA_LONG,
+              ADDRESS));
+    }
+    try {
+      return (int) Call.HANDLE.invokeExact(
+          frame, operation, left_type, left, right_type, right, out, result);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
    * The rows for the host's origin, the region and the host's pitches of a rectangle's
    * transfer.
    *
@@ -2608,6 +3102,94 @@ public final class Abi {
     }
     try {
       return (int) Call.HANDLE.invokeExact(frame, kernel, result);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
+   * Returns all the elements in ascending order, with one axis. The sort is stable, and NaN
+   * comes last. The call does not wait for it.
+   *
+   * <p>{@code int32_t clf_device_array_sorted(clf_frame* frame, clf_device_array array,
+   * clf_device_array* result)}
+   */
+  public static int clf_device_array_sorted(MemorySegment frame, long array, MemorySegment result) {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_device_array_sorted",
+          FunctionDescriptor.of(JAVA_INT, ADDRESS, JAVA_LONG, ADDRESS));
+    }
+    try {
+      return (int) Call.HANDLE.invokeExact(frame, array, result);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
+   * Returns the indices, among all elements, that sort them stably with NaN last. The call does
+   * not wait for it.
+   *
+   * <p>{@code int32_t clf_device_array_argsort(clf_frame* frame, clf_device_array array,
+   * clf_device_array* result)}
+   */
+  public static int clf_device_array_argsort(
+      MemorySegment frame, long array, MemorySegment result) {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_device_array_argsort",
+          FunctionDescriptor.of(JAVA_INT, ADDRESS, JAVA_LONG, ADDRESS));
+    }
+    try {
+      return (int) Call.HANDLE.invokeExact(frame, array, result);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
+   * Sorts the keys, and moves the values with them. The values have the keys' shape and any
+   * type.
+   *
+   * <p>{@code int32_t clf_device_array_sorted_with(clf_frame* frame, clf_device_array keys,
+   * clf_device_array values, clf_sorted_pairs* result)}
+   */
+  public static int clf_device_array_sorted_with(
+      MemorySegment frame, long keys_, long values, MemorySegment result) {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_device_array_sorted_with",
+          FunctionDescriptor.of(JAVA_INT, ADDRESS, JAVA_LONG, JAVA_LONG, ADDRESS));
+    }
+    try {
+      return (int) Call.HANDLE.invokeExact(frame, keys_, values, result);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
+   * Makes an array of random numbers, which are the same on every device. Each number of a
+   * vector or of a complex number is drawn by itself. The generator is Philox4x32-10, and
+   * `seed` is its key. The array's first 16 bytes come from the 128-bit counter whose high half
+   * is `stream` and whose low half is `counter`. The low half goes up by one for each further
+   * 16 bytes, and wraps round, so two streams never meet.
+   *
+   * <p>{@code int32_t clf_command_queue_random(clf_frame* frame, clf_command_queue queue,
+   * clf_element_type type, const clf_size* shape, uint64_t shape_count, uint32_t distribution,
+   * uint64_t seed, uint64_t stream, uint64_t counter, clf_device_array out, clf_device_array*
+   * result)}
+   */
+  public static int clf_command_queue_random(
+      MemorySegment frame, long queue, long type, MemorySegment shape, long shape_count,
+      int distribution, long seed, long stream, long counter, long out, MemorySegment result) {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_command_queue_random",
+          FunctionDescriptor.of(
+              JAVA_INT, ADDRESS, JAVA_LONG, JAVA_LONG, ADDRESS, JAVA_LONG, JAVA_INT, JAVA_LONG,
+              JAVA_LONG, JAVA_LONG, JAVA_LONG, ADDRESS));
+    }
+    try {
+      return (int) Call.HANDLE.invokeExact(
+          frame, queue, type, shape, shape_count, distribution, seed, stream, counter, out, result);
     } catch (Throwable thrown) {
       throw Linking.unchecked(thrown);
     }

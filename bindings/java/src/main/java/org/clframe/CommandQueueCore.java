@@ -16,6 +16,19 @@ abstract non-sealed class CommandQueueCore extends OpenCLObject implements Array
     return new ArrayMaker((CommandQueue) this, null, Checks.given(flags, "flags").value());
   }
 
+  /** Makes an array of random numbers. The call does not wait for it. */
+  public <A> DeviceArray<A> random(RandomSequence sequence, ElementType<A> type, long... shape) {
+    return Checks.given(sequence, "sequence")
+        .draw((CommandQueue) this, Checks.given(type, "type"), Checks.given(shape, "shape"), null);
+  }
+
+  /** Fills an array with random numbers. The call does not wait for it. */
+  public <A> void random(RandomSequence sequence, DeviceArray<A> out) {
+    Checks.given(sequence, "sequence")
+        .draw((CommandQueue) this, Checks.given(out, "out").elementType(), out.shape(), out)
+        .close();
+  }
+
   /**
    * Reads all pixels into a new array, in the order of {@link Image#shape}.
    *

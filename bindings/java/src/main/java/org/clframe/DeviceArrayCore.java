@@ -2,6 +2,8 @@ package org.clframe;
 
 import java.lang.foreign.MemorySegment;
 import org.clframe.abi.Abi;
+import org.clframe.abi.clf_sorted_pairs;
+import org.clframe.internal.Errors;
 import org.clframe.internal.Memory;
 
 /**
@@ -30,6 +32,39 @@ abstract class DeviceArrayCore<A> extends OpenCLObject {
       call.check(Abi.clf_device_array_view(call.frame(), call.id(this), code, result));
       return new DeviceArray<>(Memory.getLong(result.address()), other);
     }
+  }
+
+  /**
+   * Returns this array under its own element type, for a result such as that of {@code cumsum},
+   * whose type the compiler can't know. Nothing is converted or copied.
+   *
+   * @throws OpenCLException if the elements have another type
+   */
+  @SuppressWarnings("unchecked")
+  public <B> DeviceArray<B> ofType(ElementType<B> expected) {
+    if (!type.isHeldLike(Checks.given(expected, "type"))) {
+      throw Errors.invalidArgument(
+          "the array holds %s, not %s; convert it with astype, or use view".formatted(type.describe(), expected));
+    }
+    return (DeviceArray<B>) this;
+  }
+
+  /**
+   * As {@link DeviceArray#sorted()}, and moves values with their keys.
+   *
+   * @param values an array of this one's shape, and of any element type
+   */
+  public <V> SortedPairs<A, V> sorted(DeviceArray<V> values) {
+    Checks.given(values, "values");
+    return Call.allocating(
+        call -> {
+          MemorySegment pairs = call.allocate(clf_sorted_pairs.SIZE);
+          call.checkAndSettle(
+              Abi.clf_device_array_sorted_with(call.frame(), call.id(this), call.id(values), pairs));
+          return new SortedPairs<>(
+              ofSameType(clf_sorted_pairs.keys_(pairs)),
+              values.ofSameType(clf_sorted_pairs.values(pairs)));
+        });
   }
 
   /** Reads all elements into a new Java array, in C order. */

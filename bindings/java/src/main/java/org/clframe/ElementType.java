@@ -122,12 +122,19 @@ public final class ElementType<A> {
       MemorySegment result = call.allocate(Long.BYTES);
       call.check(
           Abi.clf_image_element_type(call.frame(), call.id(Checks.given(image, "image")), result));
-      long code = Memory.getLong(result.address());
-      return Stream.of(CHAR, UCHAR, SHORT, USHORT, INT, UINT, HALF, FLOAT)
-          .filter(type -> type.code == code)
-          .findFirst()
-          .orElseThrow();
+      return ofCode(Memory.getLong(result.address()));
     }
+  }
+
+  /** The type with this {@code clf_element_type}, which is no struct's. */
+  static ElementType<?> ofCode(long code) {
+    int lanes = (int) (code >> Abi.CLF_ARG_COUNT_SHIFT);
+    ElementType<?> number =
+        Stream.of(CHAR, UCHAR, SHORT, USHORT, INT, UINT, LONG, ULONG, HALF, FLOAT, DOUBLE, COMPLEX_FLOAT, COMPLEX_DOUBLE, BOOL)
+            .filter(type -> type.code == (code & Abi.CLF_ARG_CODE_MASK))
+            .findFirst()
+            .orElseThrow();
+    return lanes == 0 ? number : number.vector(lanes);
   }
 
   /** A vector of 2, 3, 4, 8 or 16 of this scalar. */
@@ -165,6 +172,16 @@ public final class ElementType<A> {
   /** The {@code CLF_ARG_} form of this type, in which a struct has only its size. */
   int argumentCode() {
     return data.scalar != null ? (int) code : Arguments.structType(size());
+  }
+
+  /** Whether both are the same type on the device, and the same Java type holds them. */
+  boolean isHeldLike(ElementType<?> other) {
+    return equals(other) && create(0).getClass() == other.create(0).getClass();
+  }
+
+  /** Its name, and the Java type if that is not the usual one. */
+  String describe() {
+    return holder == CHARS ? name + " in a char[]" : name;
   }
 
   /** Whether both are the same type on the device, whichever Java type holds them. */
