@@ -32,3 +32,20 @@ def count_primes(limit):
     for number in range(2, math.isqrt(limit) + 1):
         sieve[number * number :: number] = False
     return int(sieve.sum())
+
+
+def k_means(points, clusters):
+    """Lloyd's algorithm in double precision, from centres that are each the farthest point."""
+    points = points.astype(float)
+
+    def distances(centres):
+        return ((points[:, None] - centres) ** 2).sum(axis=2)
+
+    centres = points[:1]
+    while len(centres) < clusters:
+        centres = np.vstack([centres, points[distances(centres).min(axis=1).argmax()]])
+    before, labels = None, distances(centres).argmin(axis=1)
+    while not np.array_equal(before, labels):
+        centres = np.array([points[labels == each].mean(axis=0) for each in range(clusters)])
+        before, labels = labels, distances(centres).argmin(axis=1)
+    return centres, labels, distances(centres).min(axis=1).sum()
