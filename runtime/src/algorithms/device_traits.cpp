@@ -11,14 +11,16 @@ namespace {
 
 bool suits_long_runs(cl_device_type type, std::string_view name) {
   const std::string choice = os::environment("CLFRAME_ALGORITHMS_FOR");
-  if (choice == "cpu" || choice == "gpu") return choice == "cpu";
-  if (!choice.empty())
+  if (!choice.empty() && choice != "cpu" && choice != "gpu") {
     fail(CLF_INVALID_ARGUMENT, "CLFRAME_ALGORITHMS_FOR is \"", choice,
          "\", but must be cpu or gpu");
-  // Oclgrind says that it is of every type. Mesa's llvmpipe runs a work-group in the lanes of
-  // vectors, as a GPU does, and silently ends a work-item's loops after 65,535 rounds in all.
-  return (type & CL_DEVICE_TYPE_CPU) != 0 && (type & CL_DEVICE_TYPE_GPU) == 0 &&
-         !name.starts_with("llvmpipe");
+  }
+  // Mesa's llvmpipe runs a work-group in the lanes of vectors, as a GPU does. It also limits the
+  // rounds of a work-item's loops, and reports nothing when it ends them.
+  if (name.starts_with("llvmpipe")) return false;
+  if (!choice.empty()) return choice == "cpu";
+  // Oclgrind says that it is of every type.
+  return (type & CL_DEVICE_TYPE_CPU) != 0 && (type & CL_DEVICE_TYPE_GPU) == 0;
 }
 
 }  // namespace
@@ -35,10 +37,12 @@ DeviceTraits DeviceTraits::of(Platform& platform, cl_device_id device) {
   DeviceTraits traits;
   traits.name = info_text<Fn::clGetDeviceInfo>(platform, device, CL_DEVICE_NAME);
   traits.is_cpu = suits_long_runs(ask(cl_device_type{}, CL_DEVICE_TYPE), traits.name);
+  traits.masks_bounds_checks = traits.is_cpu && platform.name().starts_with("Intel");
   traits.has_double =
       or_else(false, [&] { return ask(cl_ulong{}, CL_DEVICE_DOUBLE_FP_CONFIG) != 0; });
   traits.has_exact_division =
       (ask(cl_ulong{}, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
+  traits.inlining_breaks_structs = platform.name() == "Oclgrind";
   traits.vendor_id = ask(cl_uint{}, CL_DEVICE_VENDOR_ID);
   traits.compute_units = std::max(ask(cl_uint{}, CL_DEVICE_MAX_COMPUTE_UNITS), 1U);
   traits.largest_group =

@@ -15,8 +15,13 @@ struct DeviceTraits {
   /// barriers. Otherwise a work-group shares a tile, as suits a GPU. CLFRAME_ALGORITHMS_FOR, which
   /// is "cpu" or "gpu", overrides the device's type.
   bool is_cpu = false;
+  /// Whether a bounds check in each work-item is faster than a second path for whole work-groups.
+  /// Intel's CPU compiler makes a vector mask of it, whereas PoCL then uses no vectors.
+  bool masks_bounds_checks = false;
   bool has_double = false;
   bool has_exact_division = false;
+  /// The driver can't run a kernel into which a function that returns a struct has been inlined.
+  bool inlining_breaks_structs = false;
   std::uint32_t vendor_id = 0;
   std::uint32_t compute_units = 1;
   /// The greatest power of two that a work-group's first dimension may have.

@@ -117,6 +117,7 @@ void run_elementwise(Job& job, Source& source, const Operands& operands, const F
   source.define("CLF_VALUE", source.type(formula.value, "result_type"));
   source.define("CLF_GROUP", group);
   source.define("CLF_ITEMS", items);
+  source.define("CLF_SPARES_BOUNDS", device.masks_bounds_checks ? "false" : "true");
   source.define("CLF_STORE(index, value)",
                 std::ranges::any_of(operands.all, &Operand::is_assigned)
                     ? "(void)(value)"

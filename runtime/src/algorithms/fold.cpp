@@ -98,6 +98,7 @@ FoldKernels::FoldKernels(Job& job, const Fold& fold, Use use) : job_(job), fold_
   source.define("CLF_GROUP", tiling.group);
   source.define("CLF_ITEMS", tiling.items);
   if (fold.commutes) source.define("CLF_COMMUTES");
+  if (fold.is_exact || number_kind(fold.value) < NumberKind::Real) source.define("CLF_IS_EXACT");
   if (!fold.initial.empty()) source.define("CLF_HAS_INITIAL");
   fold.operands.declare(source);
   add_functions(source, fold, is_wide);

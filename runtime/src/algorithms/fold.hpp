@@ -28,7 +28,10 @@ struct Fold {
   /// The type that the expressions know as `T`, if they are a user's.
   std::optional<ElementType> element = {};
   bool commutes = false;
-  /// Whether the fold commutes, and its expressions also work on vectors of 16 numbers.
+  /// Whether the result is the same however the values are grouped, as it is for integers.
+  bool is_exact = false;
+  /// Whether the fold commutes, and its expressions also work on vectors of 16 numbers. Of such
+  /// folds, only sums can be scanned, and only inclusively.
   bool is_wide = false;
 };
 

@@ -26,6 +26,15 @@ Ref build_for(Object& context, cl_device_id device, const std::string& source,
   return program;
 }
 
+std::string build_options(const DeviceTraits& traits, const ProgramText& text) {
+  // Some drivers print a count of the warnings, which no one could read.
+  std::string options = "-w";
+  if (traits.has_exact_division) options += " -cl-fp32-correctly-rounded-divide-sqrt";
+  if (traits.inlining_breaks_structs && (text.head + text.tail).find("struct") != std::string::npos)
+    options += " -fno-inline -DCLF_FUNCTION=static";
+  return options;
+}
+
 }  // namespace
 
 void BuiltProgram::build(Object& context, cl_device_id device, const DeviceTraits& traits,
@@ -34,10 +43,7 @@ void BuiltProgram::build(Object& context, cl_device_id device, const DeviceTrait
     std::string source = text_of(kAssemblyStart, kCommonSource, text.head);
     for (const std::string_view file : text.files) source += file;
     source += text.tail;
-    // Some drivers print a count of the warnings, which no one could read.
-    const Ref program =
-        build_for(context, device, source,
-                  traits.has_exact_division ? "-w -cl-fp32-correctly-rounded-divide-sqrt" : "-w");
+    const Ref program = build_for(context, device, source, build_options(traits, text));
     return retained_handle(*context.platform, Kind::Program, program->native);
   });
 }

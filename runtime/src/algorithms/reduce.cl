@@ -18,15 +18,19 @@ CLF_FUNCTION uint clf_tile_size(ulong count) {
 #if CLF_GROUP == 1
 
 // A lone work-item combines short runs, and merges them like the carries of a binary counter. That
-// is pairwise summation, with the operands kept in order.
+// is pairwise summation, with the operands kept in order. Without rounding, one run is faster.
+#ifdef CLF_IS_EXACT
+#define CLF_RUN CLF_TILE
+#else
 #define CLF_RUN 16
+#endif
 #define CLF_LEVELS 11
 
 CLF_FUNCTION CLF_VALUE clf_total_of(ulong start, uint size, CLF_PARAMETERS) {
   CLF_VALUE pending[CLF_LEVELS];
   uint depth = 0;
   for (uint first = 0; first < size; first += CLF_RUN) {
-    const uint end = min(first + CLF_RUN, size);
+    const uint end = min(first + (uint)CLF_RUN, size);
     CLF_VALUE total = clf_load(start + first, CLF_ARGUMENTS);
     for (uint i = first + 1; i < end; ++i)
       total = clf_combine(total, clf_load(start + i, CLF_ARGUMENTS));

@@ -75,7 +75,8 @@ Fold users_fold(const Array& array, const Operator& given) {
 Array sum(Job& job, const Array& array) {
   const ElementType type = sum_type(array.type());
   Fold fold = sum_fold(job.readable(array), type);
-  fold.initial = "0";
+  // NumPy's sum of negative zeros is +0. Mesa's compiler would drop the addition of a constant 0.
+  fold.initial = "(CLF_VALUE)get_global_offset(0)";
   return reduce(job, fold, type);
 }
 
@@ -115,13 +116,14 @@ Array index_of_extreme(Job& job, const Array& array, Extreme which) {
                       {{"index", CLF_ARG_LONG, {}}, {"value", array.type().number(), {}}}, false)
           .type);
   const char* beats = which == Extreme::Least ? " < " : " > ";
-  const auto wins = [&](const char* one, const char* other) {
-    return text_of("(", one, beats, other, " || (", one, " != ", one, " && ", other, " == ", other,
-                   "))");
-  };
+  // What is left after the first two tests is a tie, or a NaN on either side.
+  const char* has_one_nan = number_kind(array.type()) == NumberKind::Real
+                                ? "isnan(a.value) != isnan(b.value) ? (isnan(a.value) ? a : b) : "
+                                : "";
   Fold fold = commuting_fold(job.readable(array), pair,
-                             text_of(wins("b.value", "a.value"), " || (b.index < a.index && !",
-                                     wins("a.value", "b.value"), ") ? b : a"));
+                             text_of("a.value", beats, "b.value ? a : b.value", beats,
+                                     "a.value ? b : ", has_one_nan, "a.index < b.index ? a : b"));
+  fold.is_exact = true;
   fold.operands.all.front().type = array.type();
   fold.load = "(clf_indexed){i, x}";
   return job.part(reduce(job, fold, pair), 0, {ElementType(CLF_ARG_LONG), {}});

@@ -20,7 +20,9 @@ inline constexpr std::string_view kCommonSource = R"opencl(#line 1 "clframe/comm
 #define CLF_ELEMENTS(type, name) ((global type*)(name##_buffer + name##_offset))
 
 #define CLF_KERNEL(group_size) kernel __attribute__((reqd_work_group_size(group_size, 1, 1))) void
+#ifndef CLF_FUNCTION
 #define CLF_FUNCTION static inline __attribute__((always_inline))
+#endif
 
 #define CLF_PASTE(a, b) a##b
 #define CLF_JOIN(a, b) CLF_PASTE(a, b)

@@ -9,6 +9,9 @@ inline constexpr std::string_view kScanSource = R"opencl(#line 1 "clframe/scan.c
 // Writes the running combinations of each tile's values. It follows reduce.cl. A tile is read before
 // it is written, so the output may be the input.
 
+// Adding this changes no number, whereas +0 would change -0.
+#define CLF_NOTHING (-(CLF_VALUE)0)
+
 #if CLF_GROUP != 1
 
 // Each work-item scans one run of `tile`, and the group then scans the runs' totals. `runs` has room
@@ -51,6 +54,25 @@ CLF_FUNCTION CLF_VALUE clf_scanned(CLF_SHARED* tile, CLF_SHARED* run_ends, uint 
   return clf_combine(run_ends[i / CLF_ITEMS - 1], tile[i]);
 }
 
+#elif defined(CLF_WIDE)
+
+// Writes the running sums of whole vectors after the carry, and gives the last of them without it.
+CLF_FUNCTION CLF_VALUE clf_scan_vectors(global CLF_VALUE* results, uint size, CLF_VALUE carry,
+                                        CLF_PARAMETERS) {
+  const CLF_WIDE none = CLF_NOTHING;
+  CLF_WIDE before = none;
+  for (uint i = 0; i < size; i += 16) {
+    CLF_WIDE sums = clf_load_wide(clf_tile_start() + i, CLF_ARGUMENTS);
+    sums += (CLF_WIDE)(none.s0, sums.s012, sums.s3456, sums.s789abcde);
+    sums += (CLF_WIDE)(none.s01, sums.s01, sums.s2345, sums.s6789abcd);
+    sums += (CLF_WIDE)(none.s0123, sums.s0123, sums.s456789ab);
+    sums += (CLF_WIDE)(none.lo, sums.lo);
+    vstore16(carry + (before + sums), 0, results + i);
+    before += sums.sf;
+  }
+  return before.s0;
+}
+
 #endif
 
 // `ends` has, for each tile, the combination of all the values up to its end.
@@ -74,7 +96,15 @@ clf_scan(CLF_PARAMETERS, CLF_ARRAY(ends), CLF_ARRAY(out), uint uses_initial, uin
   if (uses_initial) carry = start != 0 ? clf_combine(clf_initial(), carry) : clf_initial();
 #endif
 
-#if CLF_GROUP == 1
+#if defined(CLF_WIDE)
+  if (!has_carry) carry = CLF_NOTHING;
+  const uint in_vectors = size / 16 * 16;
+  CLF_VALUE total = clf_scan_vectors(results, in_vectors, carry, CLF_ARGUMENTS);
+  for (uint i = in_vectors; i < size; ++i) {
+    total += clf_load(start + i, CLF_ARGUMENTS);
+    results[i] = carry + total;
+  }
+#elif CLF_GROUP == 1
   CLF_VALUE total = clf_load(start, CLF_ARGUMENTS);
   if (is_exclusive) {
     results[0] = carry;
