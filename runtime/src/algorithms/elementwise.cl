@@ -6,7 +6,8 @@ CLF_FUNCTION CLF_VALUE clf_load(ulong index, CLF_PARAMETERS);
 
 CLF_KERNEL(CLF_GROUP) clf_elementwise(CLF_PARAMETERS, CLF_ARRAY(out)) {
   const ulong start = (ulong)get_group_id(0) * CLF_TILE;
-  const ulong first = start + get_local_id(0);
+  // Intel's CPU compiler sees that elements are neighbours only by the global id.
+  const ulong first = CLF_ITEMS == 1 ? get_global_id(0) : start + get_local_id(0);
   if (CLF_SPARES_BOUNDS && clf_count - start >= CLF_TILE) {
     // The output may be an input, so the compiler would not move a load before a store by itself.
     CLF_VALUE values[CLF_ITEMS];

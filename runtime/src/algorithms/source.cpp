@@ -57,6 +57,8 @@ std::string Source::type(const ElementType& type, std::string_view opaque_name) 
 void Source::name_element(const ElementType& element) {
   const std::string name = type(held_type(element), "T");
   if (name != "T") (checks_.empty() ? types_ : checks_) += text_of("typedef ", name, " T;\n");
+  // The elements are also the operand x.
+  if (!checks_.empty()) checks_ += "typedef T x_type;\n";
 }
 
 void Source::add_function(std::string_view signature, std::string_view body) {

@@ -75,8 +75,11 @@ std::string converted(std::string_view variable, const ElementType& from, const 
     return converted(text_of(variable, ".x"), ElementType(from.number()), to);
   if (to.is_complex() && !from.is_complex())
     return text_of("(", c_name(to), ")(", converted(variable, from, part), ", 0)");
-  const bool saturates = number_kind(from) == NumberKind::Real && is_integer(to);
-  return text_of("convert_", c_name(to), saturates ? "_sat(" : "(", variable, ")");
+  if (number_kind(from) != NumberKind::Real || !is_integer(to))
+    return text_of("convert_", c_name(to), "(", variable, ")");
+  // A saturated conversion should make 0 of NaN, but Intel's to uint does not.
+  return text_of("convert_", c_name(to), "_sat(isnan(", variable, ") ? (", c_name(from),
+                 ")0 : ", variable, ")");
 }
 
 clf_number number_in(std::string_view bytes, const ElementType& type) {
