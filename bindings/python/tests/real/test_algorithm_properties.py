@@ -27,6 +27,10 @@ EDGES = [size + step for size in (128, 256, 1792, 3840, 4096, 16384) for step in
 LENGTHS = st.integers(0, 300) if IS_SLOW else st.integers(0, 300) | st.sampled_from(EDGES)
 
 
+def some_of(count, choices):
+    return [choice for (choice,) in sample(count, choices)]
+
+
 def for_many_lengths(test):
     """Gives the test a length, a seed, and how many elements into its buffer a slice starts."""
     for length in (0, 1, SEVERAL_TILES):
@@ -120,7 +124,7 @@ def test_a_float_sum_is_as_accurate_as_a_pairwise_one_and_repeats(queue):
         assert first == array.sum() == on_device(queue, host, 1).sum()
 
 
-@pytest.mark.parametrize(("dtype",), sample(2, NUMBERS))
+@pytest.mark.parametrize("dtype", some_of(2, NUMBERS))
 @for_many_lengths
 def test_a_cumulative_sum_is_numpys(queue, dtype, length, seed, skip):
     needs_types(queue, dtype)
@@ -129,7 +133,7 @@ def test_a_cumulative_sum_is_numpys(queue, dtype, length, seed, skip):
 
 
 class Line(cl.Struct):
-    """The function x -> m * x + c. Composing such functions is associative, and does not commute."""
+    """The function x -> m * x + c. Composing these is associative, and does not commute."""
 
     m: cl.UInt
     c: cl.UInt
@@ -161,7 +165,7 @@ def test_an_operator_on_structs_need_not_commute(queue, length, seed, skip):
 
 
 @pytest.mark.parametrize(
-    ("vector",), sample(1, [cl.Float4, cl.Int3, cl.UChar2, cl.Long16, cl.Short8])
+    "vector", some_of(1, [cl.Float4, cl.Int3, cl.UChar2, cl.Long16, cl.Short8])
 )
 @for_many_lengths
 def test_vectors_are_scanned_lane_by_lane(queue, vector, length, seed, skip):
@@ -174,7 +178,7 @@ def test_vectors_are_scanned_lane_by_lane(queue, vector, length, seed, skip):
     assert_same(array.scan("max(a, b)").read()[:, :lanes], expected[:, :lanes])
 
 
-@pytest.mark.parametrize(("dtype",), sample(1, [*INTEGERS, "f2", "f4", "f8"]))
+@pytest.mark.parametrize("dtype", some_of(1, [*INTEGERS, "f2", "f4", "f8"]))
 @for_many_lengths
 def test_a_selection_keeps_its_order(queue, dtype, length, seed, skip):
     needs_types(queue, dtype)
@@ -200,7 +204,11 @@ def test_an_expression_takes_arrays_scalars_and_the_index(queue, length, seed, s
 @for_many_lengths
 def test_statements_assign_to_arrays(queue, length, seed, skip):
     x, v, count = values("f4", length, seed), values("f4", length, 0), values("u1", length, seed)
-    arrays = {"x": on_device(queue, x, skip), "v": on_device(queue, v), "n": on_device(queue, count)}
+    arrays = {
+        "x": on_device(queue, x, skip),
+        "v": on_device(queue, v),
+        "n": on_device(queue, count),
+    }
     queue.elementwise("v -= dt * x; /* dt = 0 */ x += dt * v;\r\nif (x >= 1) n++", dt=0.5, **arrays)
     v -= 0.5 * x
     x += 0.5 * v
@@ -235,7 +243,7 @@ def test_the_kernels_for_the_other_kind_of_device_work_too():
     assert_same(before, np.insert(host[:-1], 0, 7))
 
 
-@pytest.mark.parametrize(("vector",), sample(1, [cl.Float3, cl.Int2, cl.UChar16]))
+@pytest.mark.parametrize("vector", some_of(1, [cl.Float3, cl.Int2, cl.UChar16]))
 def test_arithmetic_on_vectors_is_lane_by_lane(queue, vector):
     array = queue.zeros(33, vector)
     host = array.read()
