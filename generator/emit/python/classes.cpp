@@ -1,4 +1,5 @@
 // The classes of the object layer.
+#include <algorithm>
 #include <map>
 #include <set>
 
@@ -122,8 +123,8 @@ Method with_dtype(Method method) {
   return method;
 }
 
-/// Operands are keyword arguments. The parameters before them go only by position, which leaves
-/// their names free for operands, and those after them only by name.
+/// Operands are keyword arguments. The receiver and the first parameter then go only by position,
+/// which leaves their names free for operands, and the parameters after the operands only by name.
 std::vector<std::string> parameter_list(const Method& method, const Scope& scope) {
   std::vector<std::string> parameters;
   std::string operands;
@@ -133,7 +134,9 @@ std::vector<std::string> parameter_list(const Method& method, const Scope& scope
     const Spelling spelling = spell(parameter.type, scope);
     if (std::holds_alternative<type::Operands>(parameter.type.kind)) {
       operands = fmt::format("**{}: {}", name, spelling.taken);
-      parameters.emplace_back(&parameter == &method.parameters.back() ? "/" : "/, *");
+      parameters.insert(parameters.begin() + std::min<std::ptrdiff_t>(std::ssize(parameters), 2),
+                        "/");
+      if (&parameter != &method.parameters.back()) parameters.emplace_back("*");
     } else {
       parameters.push_back(parameter.optional ? with_default(name, spelling.taken, spelling.absent)
                                               : name + ": " + spelling.taken);

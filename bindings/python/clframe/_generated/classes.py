@@ -12261,7 +12261,7 @@ class DeviceArray(_ArrayAlgorithms, _DeviceArrayBase, _Object, kind=17):
         return _make(_makers["clf_device_array_select"], _record, _ALLOCATES)
 
     def select_on_device(
-            self, predicate: str, out: DeviceArray, /, *, preamble: str = "",
+            self, predicate: str, /, out: DeviceArray, *, preamble: str = "",
             **operands: object) -> DeviceArray:
         """Writes the elements that a predicate accepts to the start of an array, in order.
         Returns their number, as an array with no axes. The call does not wait for it.

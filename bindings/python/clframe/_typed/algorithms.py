@@ -83,7 +83,7 @@ def encode_operand(value: Any, kept: list[object]) -> tuple[int, bytes]:
     if type(value) is bool or kind == "b":
         return abi.CLF_ELEMENT_BOOL, _pack_word(bool(value))
     if isinstance(value, complex) or kind == "c":
-        element = element_of(value.dtype if kind else complex)  # type: ignore[union-attr]
+        element = element_of(value.dtype if kind else complex)
         kept.append(parts := element.pack([complex(value)]))
         return element.code, _pack_word(address_of_bytes(parts))
     if value is None:

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import numbers
 import struct
 from typing import Any
 
 from .._errors import UnfitError, refusal
 from .._generated import abi_constants as abi
+from .._numbers import Vector
 from .._packed import internal_makers, make, makers
 from . import host
 from .algorithms import encode_operand
@@ -25,17 +25,19 @@ _pack = struct.Struct("NN8sN8sN").pack
 
 
 def _is_operand(value: Any) -> bool:
-    """Whether the value is a device array or one number."""
-    if is_array(value) or isinstance(value, int | float | numbers.Complex):
+    """Whether the value is a device array, one number, or a vector such as a Float4."""
+    if isinstance(value, int | float | complex | Vector) or is_array(value):
         return True
-    return getattr(value, "ndim", None) == 0 and getattr(value, "dtype", None) is not None
+    # A subclass of ndarray, such as a masked array, has a meaning that its number would lose.
+    return type(value).__module__ == "numpy" and getattr(value, "ndim", None) == 0
 
 
 def _unsupported(value: object) -> Any:
     """Refuses host data, and leaves any other operand to its own class."""
     if host.is_ndarray(value) or isinstance(value, list | tuple):
         raise TypeError(
-            f"an operand is a DeviceArray or a number, not {type(value).__name__}; "
+            f"an operand is a DeviceArray, a number or a vector such as Float4, not "
+            f"{type(value).__name__}; "
             "copy it with queue.array_from, or read the device's array"
         )
     return NotImplemented

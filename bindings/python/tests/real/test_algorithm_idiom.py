@@ -38,6 +38,10 @@ def test_operators_chain(x):
     assert_on_device(+x, HOST)
 
 
+def test_vectors_take_a_vector(x):
+    assert (x.view(cl.Float2) - cl.Float2(1, 2)).tolist() == [[0, -4], [2, 6]]
+
+
 def test_an_in_place_operator_changes_the_memory(x):
     same, part = x, x[1:3]
     x -= 2
@@ -46,7 +50,7 @@ def test_an_in_place_operator_changes_the_memory(x):
     assert part.tolist() == [-6, 1]
 
 
-@pytest.mark.parametrize("other", [HOST, [1, 2, 3, 4]])
+@pytest.mark.parametrize("other", [HOST, [1, 2, 3, 4], np.ma.masked])
 @pytest.mark.parametrize("apply", [operator.add, operator.iadd])
 def test_host_data_is_no_operand(x, other, apply):
     with pytest.raises(TypeError, match=r"copy it with queue\.array_from"):
@@ -94,6 +98,7 @@ def test_operands_are_keywords(queue, x):
     assert_on_device(queue.elementwise("a * x + y", a=2.0, x=x, y=x), 3 * HOST)
     assert_on_device(queue.elementwise("expression * self", expression=x, self=True), HOST)
     assert_on_device(x.select("x > limit", limit=0), HOST[HOST > 0])
+    assert int(x.select_on_device("x > limit", out=x.copy(), limit=0)) == 3
 
 
 @pytest.mark.parametrize(

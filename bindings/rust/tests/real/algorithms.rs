@@ -94,7 +94,7 @@ fn expressions_take_named_operands() -> Result<()> {
     assert_eq!(x.astype::<i64>()?.read()?, [1, -2, 3]);
 
     let mistyped = unsafe { queue.elementwise::<i32>("y += a * x", &operands) };
-    refused(mistyped, ErrorCode::INVALID_ARGUMENT, &["int", "float"]);
+    refused(mistyped, ErrorCode::INVALID_ARGUMENT, &["assigns to y, an array of float"]);
     assert_eq!(y.read()?, [12.0, 16.0, 36.0]);
     let typo = unsafe { queue.elementwise::<f32>("x + typo", &[("x", &x)]) };
     refused(typo, ErrorCode::BUILD_PROGRAM_FAILURE, &["typo"]);

@@ -44,7 +44,8 @@ abstract class DeviceArrayCore<A> extends OpenCLObject {
   public <B> DeviceArray<B> ofType(ElementType<B> expected) {
     if (!type.isHeldLike(Checks.given(expected, "type"))) {
       throw Errors.invalidArgument(
-          "the array holds %s, not %s; convert it with astype, or use view".formatted(type.describe(), expected));
+          "the array holds %s, not %s; convert it with astype, or use view"
+              .formatted(type.describe(), expected));
     }
     return (DeviceArray<B>) this;
   }
@@ -60,7 +61,8 @@ abstract class DeviceArrayCore<A> extends OpenCLObject {
         call -> {
           MemorySegment pairs = call.allocate(clf_sorted_pairs.SIZE);
           call.checkAndSettle(
-              Abi.clf_device_array_sorted_with(call.frame(), call.id(this), call.id(values), pairs));
+              Abi.clf_device_array_sorted_with(
+                  call.frame(), call.id(this), call.id(values), pairs));
           return new SortedPairs<>(
               ofSameType(clf_sorted_pairs.keys_(pairs)),
               values.ofSameType(clf_sorted_pairs.values(pairs)));

@@ -130,7 +130,21 @@ public final class ElementType<A> {
   static ElementType<?> ofCode(long code) {
     int lanes = (int) (code >> Abi.CLF_ARG_COUNT_SHIFT);
     ElementType<?> number =
-        Stream.of(CHAR, UCHAR, SHORT, USHORT, INT, UINT, LONG, ULONG, HALF, FLOAT, DOUBLE, COMPLEX_FLOAT, COMPLEX_DOUBLE, BOOL)
+        Stream.of(
+                CHAR,
+                UCHAR,
+                SHORT,
+                USHORT,
+                INT,
+                UINT,
+                LONG,
+                ULONG,
+                HALF,
+                FLOAT,
+                DOUBLE,
+                COMPLEX_FLOAT,
+                COMPLEX_DOUBLE,
+                BOOL)
             .filter(type -> type.code == (code & Abi.CLF_ARG_CODE_MASK))
             .findFirst()
             .orElseThrow();

@@ -17,7 +17,9 @@ record Operands(MemorySegment names, MemorySegment types, MemorySegment values, 
     // The order of Map.of changes from run to run, and with it the source that the cache knows.
     SortedMap<String, ?> sorted = new TreeMap<>(operands == null ? Map.of() : operands);
     List<FillValue> encoded =
-        sorted.entrySet().stream().map(each -> encode(call, each.getKey(), each.getValue())).toList();
+        sorted.entrySet().stream()
+            .map(each -> encode(call, each.getKey(), each.getValue()))
+            .toList();
     return new Operands(
         call.list(
             List.copyOf(sorted.keySet()),

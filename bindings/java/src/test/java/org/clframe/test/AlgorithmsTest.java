@@ -145,12 +145,19 @@ class AlgorithmsTest extends DeviceTest {
 
   @Test
   void aSeedGivesTheBitsThatItGivesInEveryLanguage() throws IOException {
-    List<String> lines = Files.readAllLines(Child.REPOSITORY.resolve("tests/conformance/random.txt"));
+    List<String> lines =
+        Files.readAllLines(Child.REPOSITORY.resolve("tests/conformance/random.txt"));
     for (String line : lines.stream().filter(each -> !each.startsWith("#")).toList()) {
       String[] words = line.split(" +");
-      long[] numbers = Arrays.stream(words).skip(2).mapToLong(each -> Long.parseUnsignedLong(each, 16)).toArray();
+      long[] numbers =
+          Arrays.stream(words)
+              .skip(2)
+              .mapToLong(each -> Long.parseUnsignedLong(each, 16))
+              .toArray();
       RandomSequence sequence =
-          (words[1].equals("normal") ? RandomSequence.normal(numbers[0]) : RandomSequence.uniform(numbers[0]))
+          (words[1].equals("normal")
+                  ? RandomSequence.normal(numbers[0])
+                  : RandomSequence.uniform(numbers[0]))
               .withStream(numbers[1])
               .withCounter(numbers[2]);
       int[] expected = Arrays.stream(numbers).skip(3).mapToInt(each -> (int) each).toArray();
