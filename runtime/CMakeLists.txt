@@ -35,4 +35,13 @@ else()
                       "LINKER:-z,nodelete" "LINKER:-Bsymbolic")
 endif()
 
+# The program `clframe`, with `info` and `doctor`.
+add_executable(clframe-tool tool/main.c)
+target_link_libraries(clframe-tool PRIVATE clframe)
+file(RELATIVE_PATH library_from_tool ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+set_target_properties(clframe-tool PROPERTIES
+  OUTPUT_NAME clframe
+  PDB_NAME clframe-tool
+  INSTALL_RPATH $<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>/${library_from_tool})
+
 include(cmake/Install.cmake)

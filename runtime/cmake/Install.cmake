@@ -1,9 +1,10 @@
-# The library, its headers, and what find_package(clframe) and pkg-config read. All paths in those
-# are relative, so the installed tree can be moved.
+# The library, its tool, its headers, and what find_package(clframe) and pkg-config read. All paths
+# in those are relative, so the installed tree can be moved.
 include(CMakePackageConfigHelpers)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/clframe)
 
 install(TARGETS clframe EXPORT clframe)
+install(TARGETS clframe-tool)
 install(DIRECTORY include/ generated/include/ TYPE INCLUDE)
 install(EXPORT clframe NAMESPACE clframe:: FILE clframe-config.cmake DESTINATION ${package_folder})
 write_basic_package_version_file(clframe-config-version.cmake COMPATIBILITY SameMajorVersion)

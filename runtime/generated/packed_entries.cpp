@@ -626,6 +626,7 @@ std::span<const Row> table() {
     {"clf_svm_memory_address", computation<clf_svm_memory_address>},
     {"clf_svm_memory_size", computation<clf_svm_memory_size>},
     {"clf_svm_memory_slice", computation<clf_svm_memory_slice>},
+    {"clf_tool_run", computation<clf_tool_run>},
     {"clf_transfer_begin", computation<clf_transfer_begin>},
     {"clf_transfer_begin_buffer", computation<clf_transfer_begin_buffer>},
   };

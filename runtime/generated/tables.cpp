@@ -1169,6 +1169,7 @@ std::span<const std::string_view> offered_requirements() {
     "clf_svm_memory_address:01e4927e",
     "clf_svm_memory_size:f00c3ee1",
     "clf_svm_memory_slice:9923d5d7",
+    "clf_tool_run:10dfb3b7",
     "clf_transfer_begin:281bf312",
     "clf_transfer_begin_buffer:7473fedc",
     "clf_transfer_next:a337f337",

@@ -40,7 +40,7 @@ def _machine(path: str) -> str | None:
     return _ELF_MACHINES.get(number, f"machine {number}")
 
 
-def other_processor(path: str) -> str | None:
+def _other_processor(path: str) -> str | None:
     """A message if the library is for another processor, which the system reports as missing."""
     theirs, ours = _machine(path), _machine(sys.executable)
     if theirs and ours and theirs != ours:
@@ -57,7 +57,7 @@ def _open(path: str) -> ctypes.CDLL:
         if not os.path.exists(path):
             advice = "install clframe again, or set CLFRAME_LIBRARY to the library's path"
             raise _mismatch(f"{path} does not exist; {advice}") from None
-        reason = other_processor(path) or f"{path} can't be loaded: {failure}"
+        reason = _other_processor(path) or f"{path} can't be loaded: {failure}"
         if "GLIBC" in reason:
             reason += "; it was built for a newer system, so install clframe from its source"
         raise _mismatch(reason) from None

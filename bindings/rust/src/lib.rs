@@ -46,6 +46,7 @@ mod launch;
 mod lend;
 mod notifications;
 mod program;
+mod tool;
 mod version;
 mod views;
 
@@ -64,6 +65,7 @@ pub use launch::{
 };
 pub use lend::{Lend, LendElements, LendMut, Pending};
 pub use program::DefineValue;
+pub use tool::run_tool;
 pub use version::Version;
 pub use views::{HostMemory, Mapping};
 

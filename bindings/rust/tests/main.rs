@@ -17,6 +17,7 @@ mod fake {
     mod notifications;
     mod process;
     mod raw;
+    mod tool;
     mod values;
 }
 

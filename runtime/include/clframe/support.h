@@ -1,6 +1,6 @@
 /*
  * What every language binding needs and would otherwise write for itself: the layout of structs,
- * the report of the `info` command, the loader for a raw layer, and packed calls.
+ * the `info` and `doctor` commands, the loader for a raw layer, and packed calls.
  * Include <clframe/clframe.h>.
  */
 #ifndef CLFRAME_SUPPORT_H
@@ -54,6 +54,22 @@ CLF_API int32_t clf_struct_declaration(clf_frame* frame, uint64_t type, clf_text
  * people. The text is empty if there is no platform.
  */
 CLF_API int32_t clf_info_report(clf_frame* frame, clf_bool as_json, clf_text* result);
+
+/**
+ * Runs clframe's command-line tool, which has `info` and `doctor`. It prints to the process's
+ * standard output and error, and gives the exit status. `arguments` follow the program's name.
+ *
+ * `name` is how a user starts the tool, such as "python -m clframe". `host` describes the language
+ * and its version in the report of `doctor`.
+ *
+ * `doctor` tries each driver in a new process, by running `command` with further arguments. That
+ * command must pass those arguments to this function, which then ends the process. An empty command
+ * stands for this process's own program.
+ */
+CLF_API int32_t clf_tool_run(clf_frame* frame, const char* name, uint64_t name_size,
+                             const char* host, uint64_t host_size, const clf_text* command,
+                             uint64_t command_count, const clf_text* arguments,
+                             uint64_t arguments_count, int32_t* result);
 
 /**
  * Gives the address of a function in the ICD loader that this library uses, or 0 if the loader does

@@ -9,6 +9,7 @@
 #include "base/struct_types.hpp"
 #include "driver/loader.hpp"
 #include "report/report.hpp"
+#include "report/tool.hpp"
 
 using namespace clframe;
 
@@ -29,6 +30,14 @@ std::vector<structs::Field> fields_of(std::span<const clf_text> names,
          "each of the ", names.size(), " field names");
   }
   return fields;
+}
+
+std::vector<std::string> words_of_command(const clf_text* words, std::uint64_t count,
+                                          const char* name) {
+  std::vector<std::string> copies;
+  for (const clf_text& word : span_of(words, count, name))
+    copies.emplace_back(bytes_of(word.data, word.count, name));
+  return copies;
 }
 
 }  // namespace
@@ -60,6 +69,18 @@ int32_t clf_info_report(clf_frame* frame, clf_bool as_json, clf_text* result) {
     require_result(result);
     const std::vector<PlatformAnswers> answers = ask_all_platforms(*frame);
     *result = copy_in(*frame, as_json != 0 ? json_report(answers) : text_report(answers));
+  });
+}
+
+int32_t clf_tool_run(clf_frame* frame, const char* name, uint64_t name_size, const char* host,
+                     uint64_t host_size, const clf_text* command, uint64_t command_count,
+                     const clf_text* arguments, uint64_t arguments_count, int32_t* result) {
+  return guarded(frame, __func__, [&] {
+    require_result(result);
+    const Tool tool{std::string(bytes_of(name, name_size, "name")),
+                    std::string(bytes_of(host, host_size, "host")),
+                    words_of_command(command, command_count, "command")};
+    *result = run_tool(*frame, tool, words_of_command(arguments, arguments_count, "arguments"));
   });
 }
 

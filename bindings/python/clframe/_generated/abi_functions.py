@@ -2095,6 +2095,30 @@ def clf_info_report(frame: _Any, as_json: int, result: _Any) -> int:
     return _function(frame, as_json, result)
 
 
+def clf_tool_run(
+        frame: _Any, name: _Any, name_size: int, host: _Any, host_size: int, command: _Any,
+        command_count: int, arguments: _Any, arguments_count: int, result: _Any) -> int:
+    """Runs clframe's command-line tool, which has `info` and `doctor`. It prints to the
+    process's standard output and error, and gives the exit status. `arguments` follow the
+    program's name. `name` is how a user starts the tool, such as \"python -m clframe\".
+    `host` describes the language and its version in the report of `doctor`. `doctor`
+    tries each driver in a new process, by running `command` with further arguments. That
+    command must pass those arguments to this function, which then ends the process. An
+    empty command stands for this process's own program.
+
+    int32_t clf_tool_run(clf_frame* frame, const char* name, uint64_t name_size, const
+    char* host, uint64_t host_size, const clf_text* command, uint64_t command_count, const
+    clf_text* arguments, uint64_t arguments_count, int32_t* result)
+    """
+    _function = _bind(
+            "clf_tool_run", _c.c_int32, _c.POINTER(_t.clf_frame), _c.c_char_p, _c.c_uint64,
+            _c.c_char_p, _c.c_uint64, _c.POINTER(_t.clf_text), _c.c_uint64, _c.POINTER(_t.clf_text),
+            _c.c_uint64, _c.POINTER(_c.c_int32))
+    return _function(
+            frame, name, name_size, host, host_size, command, command_count, arguments,
+            arguments_count, result)
+
+
 def clf_loader_function(frame: _Any, name: _Any, name_size: int, result: _Any) -> int:
     """Gives the address of a function in the ICD loader that this library uses, or 0 if the
     loader does not export it. This opens the loader, but starts no driver.

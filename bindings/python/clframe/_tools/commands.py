@@ -33,7 +33,7 @@ def _parser() -> argparse.ArgumentParser:
 
 def _run(options: argparse.Namespace) -> int:
     if options.command == "doctor":
-        return 0 if doctor.examine(options.timeout) else 1
+        return doctor.examine(options.timeout)
     try:
         report = info.report(as_json=options.json)
     except Error as error:
@@ -44,6 +44,8 @@ def _run(options: argparse.Namespace) -> int:
 
 
 def main() -> int:
+    if sys.argv[1:2] == [doctor.PROBE]:
+        return doctor.run(sys.argv[1:])
     options = _parser().parse_args()
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Drivers' names and users' paths need not fit the terminal's encoding.

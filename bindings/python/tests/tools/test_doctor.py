@@ -1,35 +1,49 @@
-"""`python -m clframe doctor`, on healthy and on broken installations."""
+"""`doctor`, from Python and from C, on healthy and on broken installations."""
 
+import os
 import shlex
+import shutil
+import signal
 import subprocess
+import sys
 
 import pytest
 
-from support import DRIVERS, FAKE_LIBRARY, interpreter
+from support import BUILD, DRIVERS, FAKE_LIBRARY, environment
 
 POCL = (DRIVERS / "pocl/pocl.icd").read_text()
+PYTHON_TOOL = (sys.executable, "-m", "clframe")
+C_TOOL = (BUILD / "bin/clframe",)
 
 
-def doctor(*options, **variables):
+def run(*command, **variables):
+    options = {"env": environment(**variables), "capture_output": True, "timeout": 240}
+    return subprocess.run([*map(str, command)], text=True, check=False, **options)
+
+
+def doctor(*options, tool=PYTHON_TOOL, **variables):
     """The status, and each section by its title."""
-    child = interpreter("-m", "clframe", "doctor", *options, **variables)
+    child = run(*tool, "doctor", *options, **variables)
     assert child.stderr == ""
     return child.returncode, dict(part.split("\n", 1) for part in child.stdout.split("\n\n"))
 
 
 def library_that_runs(statement, folder):
-    source = "#include <stdlib.h>\n#include <unistd.h>\n"
+    source = "#include <stdio.h>\n#include <stdlib.h>\n#include <unistd.h>\n"
     source += f"__attribute__((constructor)) static void start(void) {{ {statement}; }}"
     command = ["cc", "-shared", "-fPIC", "-xc", "-", "-o", folder / "driver.so"]
     subprocess.run(command, input=source, text=True, check=True)
     return folder / "driver.so"
 
 
-def test_a_healthy_installation_runs_a_kernel_on_each_device(tmp_path):
+@pytest.mark.parametrize(("tool", "language"), [(PYTHON_TOOL, "Python 3"), (C_TOOL, "C\n")])
+def test_a_healthy_installation_runs_a_kernel_on_each_device(tmp_path, tool, language):
     for name in ("pocl", "oclgrind"):
         (tmp_path / f"{name}.icd").write_text((DRIVERS / name / f"{name}.icd").read_text())
-    status, report = doctor(OCL_ICD_VENDORS=tmp_path, CLFRAME_DEVICE="oclgrind")
+    status, report = doctor(OCL_ICD_VENDORS=tmp_path, CLFRAME_DEVICE="oclgrind", tool=tool)
     assert status == 0
+    assert report["clframe"].startswith(f"  ok      {language}")
+    assert "/libclframe.so" in report["clframe"]
     assert "/libOpenCL.so.1 (OpenCL ICD Loader" in report["Loader"]
     assert f"OCL_ICD_VENDORS={tmp_path}" in report["Variables"]
     assert f"pocl.icd -> {POCL.strip()}: Portable Computing Language" in report["Drivers"]
@@ -51,6 +65,7 @@ def test_each_icd_file_says_why_it_does_not_load(tmp_path):
         "other.icd": ("libm.so.6", "is not an OpenCL driver"),
         "pocl.icd": (POCL, "Portable Computing Language"),
         "pocl.txt": (POCL, "end in .icd"),
+        "utf16.icd": (POCL.encode("utf-16-le").decode(), "must be plain text"),
     }
     vendors = tmp_path / "my vendors é"
     vendors.mkdir()
@@ -67,7 +82,12 @@ def test_each_icd_file_says_why_it_does_not_load(tmp_path):
 
 @pytest.mark.parametrize(
     ("statement", "seconds", "finding"),
-    [("abort()", 60, "crashed (Aborted)"), ("pause()", 0.5, "no answer within 0.5 s")],
+    [
+        ("abort()", 60, "crashed (Aborted)"),
+        ('puts("no licence"); exit(3)', 60, "exited with status 3\n          no licence"),
+        ("pause()", 0.5, "no answer within 0.5 s"),
+        ('for (;;) puts("busy")', 0.5, "no answer within 0.5 s"),
+    ],
 )
 def test_a_driver_that_crashes_or_hangs_is_named(tmp_path, statement, seconds, finding):
     library = library_that_runs(statement, tmp_path)
@@ -141,7 +161,7 @@ def test_a_driver_that_an_old_cpp_library_hides_gets_its_own_preloaded(tmp_path)
     driver = driver_that_needs_a_newer_cpp_library(tmp_path / "a driver", "-Wl,-rpath,$ORIGIN")
     status, report = doctor(OCL_ICD_VENDORS=driver)
     assert status == 1
-    assert "Newer starts by itself, but the loader does not list it" in report["Devices"]
+    assert "version `GLIBCXX_9.9.9' not found" in report["Drivers"] + report["Devices"]
     assert "needs a libstdc++ that has GLIBCXX_9.9.9" in report["What to do next"]
     assert f"LD_PRELOAD='{driver.parent}/libstdc++.so.6'" in report["What to do next"]
     assert "OCL_ICD_VENDORS" not in report["What to do next"]
@@ -175,3 +195,68 @@ def test_a_variable_that_the_loader_ignores_is_found_out(tmp_path):
     assert status == 1
     assert "Fake 0 starts by itself, but the loader does not list it" in report["Devices"]
     assert "ignores OCL_ICD_FILENAMES" in report["What to do next"]
+
+
+def test_what_a_driver_prints_is_no_part_of_the_report(tmp_path):
+    chatter = 'for (int i = 0; i < 500000; ++i) printf("chatter")'
+    library = library_that_runs(chatter, tmp_path)
+    status, report = doctor(OCL_ICD_VENDORS=library, tool=C_TOOL)
+    assert status == 1
+    assert "is not an OpenCL driver" in report["Drivers"]
+    assert "chatter" not in str(report)
+
+
+def test_a_driver_that_only_fails_beside_another_is_told_apart(tmp_path):
+    source = NEWER_DRIVER.replace("  __cxa_demangle();\n", "") + (
+        "#include <dlfcn.h>\n#include <stdlib.h>\n"
+        "__attribute__((constructor)) static void start(void) {"
+        f'  if (dlopen("{FAKE_LIBRARY}", RTLD_LAZY | RTLD_NOLOAD)) abort(); }}'
+    )
+    command = ["cc", "-shared", "-fPIC", "-xc", "-", "-o", tmp_path / "jealous.so"]
+    subprocess.run(command, input=source, text=True, check=True)
+    status, report = doctor(
+        OCL_ICD_VENDORS=DRIVERS / "fake", OCL_ICD_FILENAMES=tmp_path / "jealous.so", tool=C_TOOL
+    )
+    assert status == 1
+    assert "Newer starts by itself, but the loader does not list it" in report["Devices"]
+    assert "conflicts with a library that is loaded before it" in report["What to do next"]
+
+
+@pytest.mark.parametrize(
+    ("vendors", "finding"),
+    [("absent.icd", "it can't be read: No such file"), ("", "it can't be listed: No such file")],
+)
+def test_a_missing_file_or_folder_of_vendors_is_named(tmp_path, vendors, finding):
+    variables = {"OPENCL_VENDOR_PATH": tmp_path / "absent", "OCL_ICD_VENDORS": vendors or None}
+    status, report = doctor(**variables, tool=C_TOOL)
+    assert status == 1
+    assert finding in report["Drivers"]
+
+
+def test_a_conda_environments_loader_has_its_own_vendors(tmp_path):
+    for folder in ("conda-meta", "lib", "etc/OpenCL/vendors"):
+        (tmp_path / folder).mkdir(parents=True)
+    loader = shutil.copy(FAKE_LIBRARY, tmp_path / "lib/libOpenCL.so.1")
+    _, report = doctor(CLFRAME_OPENCL=loader, OCL_ICD_VENDORS=None, tool=C_TOOL)
+    assert f"{tmp_path}/etc/OpenCL/vendors: the folder is empty" in report["Drivers"]
+
+
+@pytest.mark.parametrize("tool", [PYTHON_TOOL, C_TOOL])
+@pytest.mark.parametrize("seconds", ["0", "-1", "nan", "1e9", "5s", ""])
+def test_a_timeout_that_is_no_time_is_refused(tool, seconds):
+    child = run(*tool, "doctor", "--timeout", seconds)
+    assert (child.returncode, child.stdout) == (2, "")
+    assert seconds in child.stderr.splitlines()[-1]
+
+
+def test_ctrl_c_does_not_wait_for_a_driver_that_hangs(tmp_path):
+    variables = environment(OCL_ICD_VENDORS=library_that_runs("sleep(30)", tmp_path))
+    command = [*PYTHON_TOOL, "doctor"]
+    with subprocess.Popen(
+        command, env=variables, stdout=subprocess.PIPE, start_new_session=True
+    ) as child:
+        while child.stdout.readline() not in (b"Loader\n", b""):
+            pass
+        os.killpg(child.pid, signal.SIGINT)
+        assert b"What to do next" not in child.stdout.read()
+    assert child.returncode == -signal.SIGINT

@@ -2270,6 +2270,22 @@ extern "C" {
     /// The [rules of the flat ABI](crate::abi#safety) hold.
     pub fn clf_info_report(frame: *mut clf_frame, as_json: clf_bool, result: *mut clf_text) -> i32;
 
+    /// Runs clframe's command-line tool, which has \`info\` and \`doctor\`. It prints to the
+    /// process's standard output and error, and gives the exit status. \`arguments\` follow the
+    /// program's name. \`name\` is how a user starts the tool, such as "python -m clframe".
+    /// \`host\` describes the language and its version in the report of \`doctor\`. \`doctor\`
+    /// tries each driver in a new process, by running \`command\` with further arguments. That
+    /// command must pass those arguments to this function, which then ends the process. An empty
+    /// command stands for this process's own program.
+    ///
+    /// # Safety
+    ///
+    /// The [rules of the flat ABI](crate::abi#safety) hold.
+    pub fn clf_tool_run(
+            frame: *mut clf_frame, name: *const c_char, name_size: u64, host: *const c_char,
+            host_size: u64, command: *const clf_text, command_count: u64,
+            arguments: *const clf_text, arguments_count: u64, result: *mut i32) -> i32;
+
     /// Gives the address of a function in the ICD loader that this library uses, or 0 if the loader
     /// does not export it. This opens the loader, but starts no driver.
     ///

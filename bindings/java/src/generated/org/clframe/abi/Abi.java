@@ -3267,6 +3267,38 @@ public final class Abi {
   }
 
   /**
+   * Runs clframe's command-line tool, which has `info` and `doctor`. It prints to the process's
+   * standard output and error, and gives the exit status. `arguments` follow the program's
+   * name. `name` is how a user starts the tool, such as "python -m clframe". `host` describes
+   * the language and its version in the report of `doctor`. `doctor` tries each driver in a new
+   * process, by running `command` with further arguments. That command must pass those
+   * arguments to this function, which then ends the process. An empty command stands for this
+   * process's own program.
+   *
+   * <p>{@code int32_t clf_tool_run(clf_frame* frame, const char* name, uint64_t name_size,
+   * const char* host, uint64_t host_size, const clf_text* command, uint64_t command_count,
+   * const clf_text* arguments, uint64_t arguments_count, int32_t* result)}
+   */
+  public static int clf_tool_run(
+      MemorySegment frame, MemorySegment name, long name_size, MemorySegment host, long host_size,
+      MemorySegment command, long command_count, MemorySegment arguments, long arguments_count,
+      MemorySegment result) {
+    final class Call {
+      static final MethodHandle HANDLE = Shim.function("clf_tool_run",
+          FunctionDescriptor.of(
+              JAVA_INT, ADDRESS, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG,
+              ADDRESS, JAVA_LONG, ADDRESS));
+    }
+    try {
+      return (int) Call.HANDLE.invokeExact(
+          frame, name, name_size, host, host_size, command, command_count, arguments,
+          arguments_count, result);
+    } catch (Throwable thrown) {
+      throw Linking.unchecked(thrown);
+    }
+  }
+
+  /**
    * Gives the address of a function in the ICD loader that this library uses, or 0 if the
    * loader does not export it. This opens the loader, but starts no driver.
    *

@@ -497,7 +497,7 @@ final class Requirements {
         "clf_semaphore_khr_reference_count:01590738 clf_semaphore_khr_reimport_sync_fd:b6ec857e",
         "clf_semaphore_khr_type:7bd60fb7 clf_shut_down:48b5725f clf_struct_declaration:68609a80",
         "clf_struct_define:579726f8 clf_svm_memory_address:01e4927e clf_svm_memory_size:f00c3ee1",
-        "clf_svm_memory_slice:9923d5d7 clf_transfer_begin:281bf312",
+        "clf_svm_memory_slice:9923d5d7 clf_tool_run:10dfb3b7 clf_transfer_begin:281bf312",
         "clf_transfer_begin_buffer:7473fedc clf_transfer_next:a337f337",
         "constant/CLF_ABANDONED_EVENT:4598a7d4 constant/CLF_ADVICE_COLLECT:340ca71c",
         "constant/CLF_ARG_CHAR:3d0cb547 constant/CLF_ARG_CODE_MASK:2adb2d8f",
