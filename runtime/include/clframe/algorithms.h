@@ -145,8 +145,8 @@ CLF_API int32_t clf_device_array_argmax_on_device(clf_frame* frame, clf_device_a
  * @param operation An expression in OpenCL C over `a` and `b`, of the element type `T`, such as
  *     "max(a, b)". It must be associative. It need not commute: `a` comes before `b`.
  * @param initial An expression for a value that comes before the first element, such as "0". An
- *     empty array needs one.
- * @param preamble OpenCL C that comes before the expressions, for functions and macros.
+ *     empty array needs one. By default there is none.
+ * @param preamble OpenCL C with functions and macros for the expressions. By default none.
  * @method @optional initial preamble @elements receiver result
  * @safety The OpenCL C must be free of undefined behaviour, such as a stray pointer or an index out
  *     of range.
@@ -162,8 +162,8 @@ CLF_API int32_t clf_device_array_reduce(clf_frame* frame, clf_device_array array
  * @param operation An expression in OpenCL C over `a` and `b`, of the element type `T`, such as
  *     "max(a, b)". It must be associative. It need not commute: `a` comes before `b`.
  * @param initial An expression for a value that comes before the first element, such as "0". An
- *     empty array needs one.
- * @param preamble OpenCL C that comes before the expressions, for functions and macros.
+ *     empty array needs one. By default there is none.
+ * @param preamble OpenCL C with functions and macros for the expressions. By default none.
  * @method @optional initial preamble @allocates
  * @safety The OpenCL C must be free of undefined behaviour, such as a stray pointer or an index out
  *     of range.
@@ -179,9 +179,9 @@ CLF_API int32_t clf_device_array_reduce_on_device(clf_frame* frame, clf_device_a
  * @param operation An expression in OpenCL C over `a` and `b`, of the element type `T`, such as
  *     "max(a, b)". It must be associative. It need not commute: `a` comes before `b`.
  * @param initial An expression for a value that comes before the first element, such as "0". An
- *     exclusive scan needs one.
- * @param exclusive Whether each result leaves its own element out.
- * @param preamble OpenCL C that comes before the expressions, for functions and macros.
+ *     exclusive scan needs one. By default there is none.
+ * @param exclusive Whether each result leaves its own element out. By default not.
+ * @param preamble OpenCL C with functions and macros for the expressions. By default none.
  * @param out The array to hold the result, which may be this one. By default a new one.
  * @method @optional initial exclusive preamble out @allocates
  * @safety The OpenCL C must be free of undefined behaviour, such as a stray pointer or an index out
@@ -210,8 +210,8 @@ CLF_API int32_t clf_device_array_scan(clf_frame* frame, clf_device_array array,
  * @param predicate An expression in OpenCL C over the element `x`, its index `i` and the operands,
  *     such as "x > 0".
  * @param operands Values, and arrays of this one's shape or with no axes, by their names in the
- *     predicate.
- * @param preamble OpenCL C that comes before the expressions, for functions and macros.
+ *     predicate. By default there are none.
+ * @param preamble OpenCL C with functions and macros for the expressions. By default none.
  * @method @optional operands preamble @allocates
  * @safety The OpenCL C must be free of undefined behaviour, such as a stray pointer or an index out
  *     of range.
@@ -230,8 +230,8 @@ CLF_API int32_t clf_device_array_select(clf_frame* frame, clf_device_array array
  * @param out The array for the elements. It has at least as many as this one, and overlaps no
  *     input.
  * @param operands Values, and arrays of this one's shape or with no axes, by their names in the
- *     predicate.
- * @param preamble OpenCL C that comes before the expressions, for functions and macros.
+ *     predicate. By default there are none.
+ * @param preamble OpenCL C with functions and macros for the expressions. By default none.
  * @method @optional operands preamble @allocates @elements index result
  * @safety The OpenCL C must be free of undefined behaviour, such as a stray pointer or an index out
  *     of range.
@@ -253,7 +253,7 @@ CLF_API int32_t clf_device_array_select_on_device(clf_frame* frame, clf_device_a
  *     expression.
  * @param type The result's element type. By default that of `out`, or else the widest among the
  *     operands, where any floating-point type is wider than every integer.
- * @param preamble OpenCL C that comes before the expressions, for functions and macros.
+ * @param preamble OpenCL C with functions and macros for the expressions. By default none.
  * @param out The array to hold an expression's result, which may be an operand. By default a new
  *     one.
  * @method @optional type preamble out @allocates @elements chosen out result

@@ -5860,7 +5860,7 @@ class CommandQueue(_ArrayMaking, _ImageCommands, _RandomNumbers, _Object, kind=4
                 expression.
             dtype: The result's element type. By default that of `out`, or else the widest
                 among the operands, where any floating-point type is wider than every integer.
-            preamble: OpenCL C that comes before the expressions, for functions and macros.
+            preamble: OpenCL C with functions and macros for the expressions. By default none.
             out: The array to hold an expression's result, which may be an operand. By default
                 a new one.
         """
@@ -12157,8 +12157,8 @@ class DeviceArray(_ArrayAlgorithms, _DeviceArrayBase, _Object, kind=17):
                 such as \"max(a, b)\". It must be associative. It need not commute: `a` comes before
                 `b`.
             initial: An expression for a value that comes before the first element, such as
-                \"0\". An empty array needs one.
-            preamble: OpenCL C that comes before the expressions, for functions and macros.
+                \"0\". An empty array needs one. By default there is none.
+            preamble: OpenCL C with functions and macros for the expressions. By default none.
         """
         return _call(
                 "clf_device_array_reduce", _typed.algorithms.OneElement(self), self,
@@ -12178,8 +12178,8 @@ class DeviceArray(_ArrayAlgorithms, _DeviceArrayBase, _Object, kind=17):
                 such as \"max(a, b)\". It must be associative. It need not commute: `a` comes before
                 `b`.
             initial: An expression for a value that comes before the first element, such as
-                \"0\". An empty array needs one.
-            preamble: OpenCL C that comes before the expressions, for functions and macros.
+                \"0\". An empty array needs one. By default there is none.
+            preamble: OpenCL C with functions and macros for the expressions. By default none.
         """
         _kept: list[object] = []
         try:
@@ -12209,9 +12209,9 @@ class DeviceArray(_ArrayAlgorithms, _DeviceArrayBase, _Object, kind=17):
                 such as \"max(a, b)\". It must be associative. It need not commute: `a` comes before
                 `b`.
             initial: An expression for a value that comes before the first element, such as
-                \"0\". An exclusive scan needs one.
-            exclusive: Whether each result leaves its own element out.
-            preamble: OpenCL C that comes before the expressions, for functions and macros.
+                \"0\". An exclusive scan needs one. By default there is none.
+            exclusive: Whether each result leaves its own element out. By default not.
+            preamble: OpenCL C with functions and macros for the expressions. By default none.
             out: The array to hold the result, which may be this one. By default a new one.
         """
         _kept: list[object] = []
@@ -12242,8 +12242,8 @@ class DeviceArray(_ArrayAlgorithms, _DeviceArrayBase, _Object, kind=17):
             predicate: An expression in OpenCL C over the element `x`, its index `i` and the
                 operands, such as \"x > 0\".
             operands: Values, and arrays of this one's shape or with no axes, by their names
-                in the predicate.
-            preamble: OpenCL C that comes before the expressions, for functions and macros.
+                in the predicate. By default there are none.
+            preamble: OpenCL C with functions and macros for the expressions. By default none.
         """
         _kept: list[object] = []
         try:
@@ -12275,8 +12275,8 @@ class DeviceArray(_ArrayAlgorithms, _DeviceArrayBase, _Object, kind=17):
             out: The array for the elements. It has at least as many as this one, and overlaps
                 no input.
             operands: Values, and arrays of this one's shape or with no axes, by their names
-                in the predicate.
-            preamble: OpenCL C that comes before the expressions, for functions and macros.
+                in the predicate. By default there are none.
+            preamble: OpenCL C with functions and macros for the expressions. By default none.
         """
         _kept: list[object] = []
         try:

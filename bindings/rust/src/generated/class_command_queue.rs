@@ -679,7 +679,7 @@ impl CommandQueue {
     ///
     /// # Optional arguments
     ///
-    /// * `preamble`: OpenCL C that comes before the expressions, for functions and macros.
+    /// * `preamble`: OpenCL C with functions and macros for the expressions. By default none.
     /// * `out`: The array to hold an expression's result, which may be an operand. By default a new
     ///   one.
     ///

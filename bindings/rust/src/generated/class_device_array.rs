@@ -374,8 +374,8 @@ impl<T: Element> DeviceArray<T> {
     /// # Optional arguments
     ///
     /// * `initial`: An expression for a value that comes before the first element, such as "0". An
-    ///   empty array needs one.
-    /// * `preamble`: OpenCL C that comes before the expressions, for functions and macros.
+    ///   empty array needs one. By default there is none.
+    /// * `preamble`: OpenCL C with functions and macros for the expressions. By default none.
     ///
     /// # Safety
     ///
@@ -431,8 +431,8 @@ impl<T: Element> DeviceArray<T> {
     /// # Optional arguments
     ///
     /// * `initial`: An expression for a value that comes before the first element, such as "0". An
-    ///   empty array needs one.
-    /// * `preamble`: OpenCL C that comes before the expressions, for functions and macros.
+    ///   empty array needs one. By default there is none.
+    /// * `preamble`: OpenCL C with functions and macros for the expressions. By default none.
     ///
     /// # Safety
     ///
@@ -489,9 +489,9 @@ impl<T: Element> DeviceArray<T> {
     /// # Optional arguments
     ///
     /// * `initial`: An expression for a value that comes before the first element, such as "0". An
-    ///   exclusive scan needs one.
-    /// * `exclusive`: Whether each result leaves its own element out.
-    /// * `preamble`: OpenCL C that comes before the expressions, for functions and macros.
+    ///   exclusive scan needs one. By default there is none.
+    /// * `exclusive`: Whether each result leaves its own element out. By default not.
+    /// * `preamble`: OpenCL C with functions and macros for the expressions. By default none.
     /// * `out`: The array to hold the result, which may be this one. By default a new one.
     ///
     /// # Safety
@@ -526,7 +526,7 @@ impl<T: Element> DeviceArray<T> {
     /// * `predicate`: An expression in OpenCL C over the element \`x\`, its index \`i\` and the
     ///   operands, such as "x \> 0".
     /// * `operands`: Values, and arrays of this one's shape or with no axes, by their names in the
-    ///   predicate.
+    ///   predicate. By default there are none.
     ///
     /// # Safety
     ///
@@ -548,11 +548,11 @@ impl<T: Element> DeviceArray<T> {
     /// * `predicate`: An expression in OpenCL C over the element \`x\`, its index \`i\` and the
     ///   operands, such as "x \> 0".
     /// * `operands`: Values, and arrays of this one's shape or with no axes, by their names in the
-    ///   predicate.
+    ///   predicate. By default there are none.
     ///
     /// # Optional arguments
     ///
-    /// * `preamble`: OpenCL C that comes before the expressions, for functions and macros.
+    /// * `preamble`: OpenCL C with functions and macros for the expressions. By default none.
     ///
     /// # Safety
     ///
@@ -587,7 +587,7 @@ impl<T: Element> DeviceArray<T> {
     /// * `out`: The array for the elements. It has at least as many as this one, and overlaps no
     ///   input.
     /// * `operands`: Values, and arrays of this one's shape or with no axes, by their names in the
-    ///   predicate.
+    ///   predicate. By default there are none.
     ///
     /// # Safety
     ///
@@ -612,11 +612,11 @@ impl<T: Element> DeviceArray<T> {
     /// * `out`: The array for the elements. It has at least as many as this one, and overlaps no
     ///   input.
     /// * `operands`: Values, and arrays of this one's shape or with no axes, by their names in the
-    ///   predicate.
+    ///   predicate. By default there are none.
     ///
     /// # Optional arguments
     ///
-    /// * `preamble`: OpenCL C that comes before the expressions, for functions and macros.
+    /// * `preamble`: OpenCL C with functions and macros for the expressions. By default none.
     ///
     /// # Safety
     ///

@@ -1440,7 +1440,7 @@ impl<E: Element> Default for CommandQueueElementwise<E> {
 }
 
 impl<E: Element> CommandQueueElementwise<E> {
-    /// OpenCL C that comes before the expressions, for functions and macros.
+    /// OpenCL C with functions and macros for the expressions. By default none.
     #[inline]
     pub fn preamble(mut self, preamble: &str) -> Self {
         self.preamble = preamble.to_owned();
@@ -3393,14 +3393,14 @@ pub struct DeviceArrayReduce {
 
 impl DeviceArrayReduce {
     /// An expression for a value that comes before the first element, such as "0". An empty array
-    /// needs one.
+    /// needs one. By default there is none.
     #[inline]
     pub fn initial(mut self, initial: &str) -> Self {
         self.initial = initial.to_owned();
         self
     }
 
-    /// OpenCL C that comes before the expressions, for functions and macros.
+    /// OpenCL C with functions and macros for the expressions. By default none.
     #[inline]
     pub fn preamble(mut self, preamble: &str) -> Self {
         self.preamble = preamble.to_owned();
@@ -3418,14 +3418,14 @@ pub struct DeviceArrayReduceOnDevice {
 
 impl DeviceArrayReduceOnDevice {
     /// An expression for a value that comes before the first element, such as "0". An empty array
-    /// needs one.
+    /// needs one. By default there is none.
     #[inline]
     pub fn initial(mut self, initial: &str) -> Self {
         self.initial = initial.to_owned();
         self
     }
 
-    /// OpenCL C that comes before the expressions, for functions and macros.
+    /// OpenCL C with functions and macros for the expressions. By default none.
     #[inline]
     pub fn preamble(mut self, preamble: &str) -> Self {
         self.preamble = preamble.to_owned();
@@ -3455,21 +3455,21 @@ impl<E: Element> Default for DeviceArrayScan<E> {
 
 impl<E: Element> DeviceArrayScan<E> {
     /// An expression for a value that comes before the first element, such as "0". An exclusive
-    /// scan needs one.
+    /// scan needs one. By default there is none.
     #[inline]
     pub fn initial(mut self, initial: &str) -> Self {
         self.initial = initial.to_owned();
         self
     }
 
-    /// Whether each result leaves its own element out.
+    /// Whether each result leaves its own element out. By default not.
     #[inline]
     pub fn exclusive(mut self, exclusive: bool) -> Self {
         self.exclusive = exclusive;
         self
     }
 
-    /// OpenCL C that comes before the expressions, for functions and macros.
+    /// OpenCL C with functions and macros for the expressions. By default none.
     #[inline]
     pub fn preamble(mut self, preamble: &str) -> Self {
         self.preamble = preamble.to_owned();
@@ -3492,7 +3492,7 @@ pub struct DeviceArraySelect {
 }
 
 impl DeviceArraySelect {
-    /// OpenCL C that comes before the expressions, for functions and macros.
+    /// OpenCL C with functions and macros for the expressions. By default none.
     #[inline]
     pub fn preamble(mut self, preamble: &str) -> Self {
         self.preamble = preamble.to_owned();
@@ -3508,7 +3508,7 @@ pub struct DeviceArraySelectOnDevice {
 }
 
 impl DeviceArraySelectOnDevice {
-    /// OpenCL C that comes before the expressions, for functions and macros.
+    /// OpenCL C with functions and macros for the expressions. By default none.
     #[inline]
     pub fn preamble(mut self, preamble: &str) -> Self {
         self.preamble = preamble.to_owned();

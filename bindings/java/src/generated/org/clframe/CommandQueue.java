@@ -2750,7 +2750,7 @@ public final class CommandQueue extends CommandQueueCore {
    *     expression.
    * @param type The result's element type. By default that of `out`, or else the widest among
    *     the operands, where any floating-point type is wider than every integer.
-   * @param preamble OpenCL C that comes before the expressions, for functions and macros.
+   * @param preamble OpenCL C with functions and macros for the expressions. By default none.
    */
   public <R> DeviceArray<R> elementwise(
       String expression, Map<String, ?> operands, ElementType<R> type, String preamble) {
@@ -2771,7 +2771,7 @@ public final class CommandQueue extends CommandQueueCore {
    *     expression.
    * @param type The result's element type. By default that of `out`, or else the widest among
    *     the operands, where any floating-point type is wider than every integer.
-   * @param preamble OpenCL C that comes before the expressions, for functions and macros.
+   * @param preamble OpenCL C with functions and macros for the expressions. By default none.
    * @param out The array to hold an expression's result, which may be an operand. By default a
    *     new one.
    */

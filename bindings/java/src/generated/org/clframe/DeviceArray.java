@@ -376,7 +376,7 @@ public final class DeviceArray<A> extends DeviceArrayCore<A> implements BufferLi
    * @param operation An expression in OpenCL C over `a` and `b`, of the element type `T`, such
    *     as "max(a, b)". It must be associative. It need not commute: `a` comes before `b`.
    * @param initial An expression for a value that comes before the first element, such as "0".
-   *     An empty array needs one.
+   *     An empty array needs one. By default there is none.
    */
   public A reduce(String operation, String initial) {
     return reduce(operation, initial, null);
@@ -391,8 +391,8 @@ public final class DeviceArray<A> extends DeviceArrayCore<A> implements BufferLi
    * @param operation An expression in OpenCL C over `a` and `b`, of the element type `T`, such
    *     as "max(a, b)". It must be associative. It need not commute: `a` comes before `b`.
    * @param initial An expression for a value that comes before the first element, such as "0".
-   *     An empty array needs one.
-   * @param preamble OpenCL C that comes before the expressions, for functions and macros.
+   *     An empty array needs one. By default there is none.
+   * @param preamble OpenCL C with functions and macros for the expressions. By default none.
    */
   public A reduce(String operation, String initial, String preamble) {
     Checks.given(operation, "operation");
@@ -432,7 +432,7 @@ public final class DeviceArray<A> extends DeviceArrayCore<A> implements BufferLi
    * @param operation An expression in OpenCL C over `a` and `b`, of the element type `T`, such
    *     as "max(a, b)". It must be associative. It need not commute: `a` comes before `b`.
    * @param initial An expression for a value that comes before the first element, such as "0".
-   *     An empty array needs one.
+   *     An empty array needs one. By default there is none.
    */
   public DeviceArray<A> reduceOnDevice(String operation, String initial) {
     return reduceOnDevice(operation, initial, null);
@@ -448,8 +448,8 @@ public final class DeviceArray<A> extends DeviceArrayCore<A> implements BufferLi
    * @param operation An expression in OpenCL C over `a` and `b`, of the element type `T`, such
    *     as "max(a, b)". It must be associative. It need not commute: `a` comes before `b`.
    * @param initial An expression for a value that comes before the first element, such as "0".
-   *     An empty array needs one.
-   * @param preamble OpenCL C that comes before the expressions, for functions and macros.
+   *     An empty array needs one. By default there is none.
+   * @param preamble OpenCL C with functions and macros for the expressions. By default none.
    */
   public DeviceArray<A> reduceOnDevice(String operation, String initial, String preamble) {
     Checks.given(operation, "operation");
@@ -489,7 +489,7 @@ public final class DeviceArray<A> extends DeviceArrayCore<A> implements BufferLi
    * @param operation An expression in OpenCL C over `a` and `b`, of the element type `T`, such
    *     as "max(a, b)". It must be associative. It need not commute: `a` comes before `b`.
    * @param initial An expression for a value that comes before the first element, such as "0".
-   *     An exclusive scan needs one.
+   *     An exclusive scan needs one. By default there is none.
    */
   public DeviceArray<A> scan(String operation, String initial) {
     return scan(operation, initial, false, null, null);
@@ -505,8 +505,8 @@ public final class DeviceArray<A> extends DeviceArrayCore<A> implements BufferLi
    * @param operation An expression in OpenCL C over `a` and `b`, of the element type `T`, such
    *     as "max(a, b)". It must be associative. It need not commute: `a` comes before `b`.
    * @param initial An expression for a value that comes before the first element, such as "0".
-   *     An exclusive scan needs one.
-   * @param exclusive Whether each result leaves its own element out.
+   *     An exclusive scan needs one. By default there is none.
+   * @param exclusive Whether each result leaves its own element out. By default not.
    */
   public DeviceArray<A> scan(String operation, String initial, boolean exclusive) {
     return scan(operation, initial, exclusive, null, null);
@@ -522,9 +522,9 @@ public final class DeviceArray<A> extends DeviceArrayCore<A> implements BufferLi
    * @param operation An expression in OpenCL C over `a` and `b`, of the element type `T`, such
    *     as "max(a, b)". It must be associative. It need not commute: `a` comes before `b`.
    * @param initial An expression for a value that comes before the first element, such as "0".
-   *     An exclusive scan needs one.
-   * @param exclusive Whether each result leaves its own element out.
-   * @param preamble OpenCL C that comes before the expressions, for functions and macros.
+   *     An exclusive scan needs one. By default there is none.
+   * @param exclusive Whether each result leaves its own element out. By default not.
+   * @param preamble OpenCL C with functions and macros for the expressions. By default none.
    */
   public DeviceArray<A> scan(String operation, String initial, boolean exclusive, String preamble) {
     return scan(operation, initial, exclusive, preamble, null);
@@ -540,9 +540,9 @@ public final class DeviceArray<A> extends DeviceArrayCore<A> implements BufferLi
    * @param operation An expression in OpenCL C over `a` and `b`, of the element type `T`, such
    *     as "max(a, b)". It must be associative. It need not commute: `a` comes before `b`.
    * @param initial An expression for a value that comes before the first element, such as "0".
-   *     An exclusive scan needs one.
-   * @param exclusive Whether each result leaves its own element out.
-   * @param preamble OpenCL C that comes before the expressions, for functions and macros.
+   *     An exclusive scan needs one. By default there is none.
+   * @param exclusive Whether each result leaves its own element out. By default not.
+   * @param preamble OpenCL C with functions and macros for the expressions. By default none.
    * @param out The array to hold the result, which may be this one. By default a new one.
    */
   public DeviceArray<A> scan(
@@ -585,7 +585,7 @@ public final class DeviceArray<A> extends DeviceArrayCore<A> implements BufferLi
    * @param predicate An expression in OpenCL C over the element `x`, its index `i` and the
    *     operands, such as "x &#62; 0".
    * @param operands Values, and arrays of this one's shape or with no axes, by their names in
-   *     the predicate.
+   *     the predicate. By default there are none.
    */
   public DeviceArray<A> select(String predicate, Map<String, ?> operands) {
     return select(predicate, operands, null);
@@ -601,8 +601,8 @@ public final class DeviceArray<A> extends DeviceArrayCore<A> implements BufferLi
    * @param predicate An expression in OpenCL C over the element `x`, its index `i` and the
    *     operands, such as "x &#62; 0".
    * @param operands Values, and arrays of this one's shape or with no axes, by their names in
-   *     the predicate.
-   * @param preamble OpenCL C that comes before the expressions, for functions and macros.
+   *     the predicate. By default there are none.
+   * @param preamble OpenCL C with functions and macros for the expressions. By default none.
    */
   public DeviceArray<A> select(String predicate, Map<String, ?> operands, String preamble) {
     Checks.given(predicate, "predicate");
@@ -647,7 +647,7 @@ public final class DeviceArray<A> extends DeviceArrayCore<A> implements BufferLi
    * @param out The array for the elements. It has at least as many as this one, and overlaps no
    *     input.
    * @param operands Values, and arrays of this one's shape or with no axes, by their names in
-   *     the predicate.
+   *     the predicate. By default there are none.
    */
   public DeviceArray<long[]> selectOnDevice(
       String predicate, DeviceArray<A> out, Map<String, ?> operands) {
@@ -666,8 +666,8 @@ public final class DeviceArray<A> extends DeviceArrayCore<A> implements BufferLi
    * @param out The array for the elements. It has at least as many as this one, and overlaps no
    *     input.
    * @param operands Values, and arrays of this one's shape or with no axes, by their names in
-   *     the predicate.
-   * @param preamble OpenCL C that comes before the expressions, for functions and macros.
+   *     the predicate. By default there are none.
+   * @param preamble OpenCL C with functions and macros for the expressions. By default none.
    */
   public DeviceArray<long[]> selectOnDevice(
       String predicate, DeviceArray<A> out, Map<String, ?> operands, String preamble) {
