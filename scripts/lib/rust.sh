@@ -20,6 +20,27 @@ link_cmake_runtime() {
   export LD_LIBRARY_PATH=$BUILD/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
 }
 
+# make_user_package FOLDER NAME: a package that depends on this checkout, and links the runtime as
+# link_cmake_runtime has chosen.
+make_user_package() {
+  mkdir -p "$1/.cargo"
+  printf '%s\n' "${CARGO_OPTIONS[@]}" | grep '^target\.' >"$1/.cargo/config.toml"
+  cp "$ROOT/Cargo.lock" "$1"
+  cat >"$1/Cargo.toml" <<EOF
+workspace = {}
+package = { name = "$2", version = "0.0.0", edition = "2021" }
+dependencies.clframe.path = "$ROOT"
+EOF
+}
+
+# Leaves the crate's documentation in $RUST_DOCS. DOCS_RS tells the build script not to compile the
+# runtime.
+RUST_DOCS=$BUILD/cargo/lint/doc
+document_rust() {
+  DOCS_RS=1 CARGO_TARGET_DIR=${RUST_DOCS%/doc} RUSTDOCFLAGS="--deny warnings" \
+    cargo doc --quiet --locked --no-deps --manifest-path "$ROOT/Cargo.toml"
+}
+
 # Tests link the runtime as a user's program does, unless CLFRAME_TEST_LINK is "cmake".
 choose_runtime() {
   [ "${CLFRAME_TEST_LINK:-}" = cmake ] || return 0
