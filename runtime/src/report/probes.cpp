@@ -9,6 +9,7 @@
 #include <optional>
 #include <span>
 
+#include "base/failure.hpp"
 #include "base/strings.hpp"
 #include "driver/loader.hpp"
 #include "os/inspection.hpp"

@@ -91,10 +91,11 @@ print("end")
     assert output_of("-c", START + program) == "end\n"
 
 
-def test_the_readme_example_is_right_again_from_the_program_cache(tmp_path):
-    example = re.search(r"```python\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)[1]
+def test_the_manuals_first_example_is_right_again_from_the_program_cache(tmp_path):
+    page = (ROOT / "docs/python.md").read_text()
+    example = re.search(r"```python\n(.*?)```", page, re.DOTALL)[1]
     for _ in ("fresh", "cached"):
-        program = example + "print(float(x[1023]))"
+        program = example + "print(float(data[1023]))"
         assert (
             output_of("-c", program, CLFRAME_CACHE="on", CLFRAME_CACHE_DIR=tmp_path) == "2046.0\n"
         )
