@@ -53,6 +53,14 @@ std::string advice_for_no_device(const std::string& name) {
          "user or container may open them (/dev/dri, /dev/kfd, /dev/nvidia*).";
 }
 
+std::string advice_for_failed_kernel(const std::string& device, std::string_view failure) {
+  if (failure.find("Final linking of kernel") != std::string_view::npos) {
+    return "PoCL links each kernel with the system's linker. Put ld on the PATH (Debian and "
+           "Ubuntu: apt install binutils libc6-dev).";
+  }
+  return text_of("Update the driver of ", device, ", or choose another with CLFRAME_DEVICE.");
+}
+
 std::optional<std::string> cpp_library_advice(const std::string& driver, std::string_view failure) {
   // The dynamic linker says "OLDER: version `GLIBCXX_3.4.32' not found (required by LIBRARY)".
   const std::string_view older = failure.substr(0, failure.find(": version `"));

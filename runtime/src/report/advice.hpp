@@ -17,6 +17,9 @@ inline constexpr std::string_view kInstallADriver =
 /// For a platform or a driver, by its name, that offers no device.
 std::string advice_for_no_device(const std::string& name);
 
+/// For a device on which the test kernel has failed in this way.
+std::string advice_for_failed_kernel(const std::string& device, std::string_view failure);
+
 /// What to do if a driver failed to load because the process has too old a libstdc++. It is empty
 /// for any other failure.
 std::optional<std::string> cpp_library_advice(const std::string& driver, std::string_view failure);

@@ -199,8 +199,7 @@ class Examination {
     const std::string title = text_of(name, " (", platform, ")");
     const Reply reply = prober_.run(Probe::Kernel, text_of(tested_.size()));
     if (reply.failure) {
-      fault(text_of(title, "\n", *reply.failure),
-            text_of("Update the driver of ", title, ", or choose another with CLFRAME_DEVICE."));
+      fault(text_of(title, "\n", *reply.failure), advice_for_failed_kernel(title, *reply.failure));
     } else {
       print_finding("ok", title + " ran a test kernel");
     }

@@ -124,6 +124,13 @@ def test_rusticl_without_its_variable_gets_that_advice():
     assert "set RUSTICL_ENABLE" in report["What to do next"]
 
 
+def test_pocl_without_a_linker_gets_that_advice(tmp_path):
+    variables = {"PATH": tmp_path, "POCL_CACHE_DIR": tmp_path, "CLFRAME_CACHE": "off"}
+    status, report = doctor(OCL_ICD_VENDORS=DRIVERS / "pocl-debian", **variables)
+    assert status == 1
+    assert "Put ld on the PATH" in report["What to do next"]
+
+
 NEWER_DRIVER = """
 #include <string.h>
 void __cxa_demangle(void);
