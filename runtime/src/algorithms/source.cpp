@@ -16,6 +16,14 @@ void add_once(std::string& text, const std::string& part) {
   if (text.find(part) == std::string::npos) text += part;
 }
 
+std::string alias_of(std::string_view name) { return text_of("clf_type_", name); }
+
+/// A variable could hide the struct's own name, but not this one.
+std::string add_alias(std::string& text, std::string_view name) {
+  add_once(text, text_of("typedef ", name, " ", alias_of(name), ";\n"));
+  return alias_of(name);
+}
+
 bool has_word(std::string_view text, std::string_view word) {
   return std::ranges::count(split_list(text, " \t\r\n{}();,*"), word) != 0;
 }
@@ -42,7 +50,7 @@ std::string Source::type(const ElementType& type, std::string_view opaque_name) 
     const structs::Definition& definition = structs::definition_of(type.code());
     if (has_known_fields(type) || preamble_.empty()) {
       add_once(types_, structs::declaration(definition) + "\n");
-      return definition.name;
+      return add_alias(types_, definition.name);
     }
     if (has_word(preamble_, definition.name)) name = definition.name;
   } else if (preamble_.empty()) {
@@ -51,12 +59,12 @@ std::string Source::type(const ElementType& type, std::string_view opaque_name) 
   }
   add_once(checks_, text_of("typedef char clf_", name, "_must_have_", type.size(), "_bytes[sizeof(",
                             name, ") == ", type.size(), " ? 1 : -1];\n"));
-  return name;
+  return add_alias(checks_, name);
 }
 
 void Source::name_element(const ElementType& element) {
   const std::string name = type(held_type(element), "T");
-  if (name != "T") (checks_.empty() ? types_ : checks_) += text_of("typedef ", name, " T;\n");
+  if (name != alias_of("T")) (checks_.empty() ? types_ : checks_) += text_of("typedef ", name, " T;\n");
   // The elements are also the operand x.
   if (!checks_.empty()) checks_ += "typedef T x_type;\n";
 }

@@ -83,6 +83,7 @@ std::vector<algorithms::GivenOperand> named_operands(Call& call, const clf_text*
   const auto all_types = span_of(types, count, "types");
   const auto all_values = span_of(values, count, "values");
   std::vector<algorithms::GivenOperand> all;
+  all.reserve(count);
   for (uint64_t i = 0; i < count; ++i) {
     all.push_back({std::string(checked_text(call, all_names[i], "an operand's name")), all_types[i],
                    all_values[i]});

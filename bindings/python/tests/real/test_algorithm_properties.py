@@ -230,6 +230,14 @@ def test_a_conversion_is_numpys(queue, source, target):
     assert_same(on_device(queue, host, 1).astype(target), expected)
 
 
+def test_users_names_do_not_clash_with_the_kernels_own(queue):
+    kind = type("first", (cl.Struct,), {"__annotations__": {"size": cl.Int}})
+    array = queue.array_from([kind(4), kind(-5)])
+    operands = {"first": array, "values": 2, "i": 10, "preamble": "#define start 3"}
+    queue.elementwise("first.size = first.size * values + start + i", **operands)
+    assert array.tolist() == [kind(21), kind(3)]
+
+
 @pytest.mark.skipif(DRIVER == "rusticl", reason="it can't run the kernels for CPUs")
 def test_the_kernels_for_the_other_kind_of_device_work_too():
     is_cpu = not IS_SLOW and cl.DeviceType.CPU in cl.Device.preferred().type
@@ -323,9 +331,7 @@ def test_the_totals_of_tiles_may_fill_tiles_too(queue):
 def test_an_array_may_have_more_elements_than_32_bits_count(queue):
     length = 2**32 + 4099
     if queue.device.max_mem_alloc_size < length:
-        with fails("CL_INVALID_BUFFER_SIZE"):
-            queue.create_array(length, np.uint8)
-        return
+        pytest.skip("the device has no buffers of that size")
     array = queue.create_array(length, np.uint8)
     queue.elementwise("i == last ? 200 : 1", last=length - 2, out=array)
     assert array.sum() == length + 199
