@@ -189,6 +189,10 @@ TEST_F(RealAlgorithms, AMistakeIsShownInTheUsersText) {
   const Id x = ints(4);
   EXPECT_ERROR(try_elementwise("\xEF\xBB\xBFx +\r\n  missing", {{"x", x}}),
                CL_BUILD_PROGRAM_FAILURE, "expression:2:3", "missing");
+  EXPECT_ERROR(attempt(clf_device_array_reduce, x, "a +"), CL_BUILD_PROGRAM_FAILURE,
+               "operation:1:4");
+  EXPECT_ERROR(try_elementwise("(int2)(x)", {{"x", x}}), CL_BUILD_PROGRAM_FAILURE,
+               "expression:1:1");
   EXPECT_ERROR(try_elementwise("f(x)", {{"x", x}}, 0, "\n\nint f(int n) { return m; }"),
                CL_BUILD_PROGRAM_FAILURE, "preamble:3:23");
   EXPECT_ERROR(attempt(clf_device_array_reduce, zeros(struct_of(12), {2}), "a", kNone,

@@ -155,7 +155,7 @@ Array elementwise(Job& job, const Expression& expression, std::uint64_t type, cl
   Source source(job, expression.preamble);
   const bool is_bool = number_kind(result.type()) == NumberKind::Bool;
   const std::string body =
-      text_of(is_bool ? "return !!(" : "return (", users_text("expression", expression.text), ");");
+      text_of("return ", users_expression("expression", expression.text, is_bool), ";");
   run_elementwise(job, source, operands, {held_type(result.type()), body}, result);
   return result;
 }

@@ -60,13 +60,11 @@ Fold sum_fold(const Array& array, const ElementType& type) {
 Fold users_fold(const Array& array, const Operator& given) {
   refuse_halves(array.type());
   require_text("operation", given.operation);
-  const auto expression = [&](std::string_view name, std::string_view text) {
-    return text_of("(", users_text(name, text),
-                   number_kind(array.type()) == NumberKind::Bool ? ") != 0" : ")");
-  };
-  Fold fold = Fold::of(array, array.type(), expression("operation", given.operation));
+  const bool is_bool = number_kind(array.type()) == NumberKind::Bool;
+  Fold fold =
+      Fold::of(array, array.type(), users_expression("operation", given.operation, is_bool));
   if (given.initial.find_first_not_of(kBlanks) != std::string_view::npos)
-    fold.initial = expression("initial", given.initial);
+    fold.initial = users_expression("initial", given.initial, is_bool);
   fold.preamble = given.preamble;
   fold.element = array.type();
   return fold;

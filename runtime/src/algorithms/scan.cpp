@@ -23,7 +23,7 @@ Fold counting_fold(Job& job, const Array& array, const Predicate& predicate) {
   }
   fold.operands.settle_bare_numbers(job.device(), {});
   // A vector as the condition is an error, so the user has to choose between any() and all().
-  fold.load = text_of("!!(", users_text("predicate", predicate.text), ")");
+  fold.load = users_expression("predicate", predicate.text, true);
   fold.preamble = predicate.preamble;
   fold.element = array.type();
   fold.commutes = true;

@@ -35,6 +35,15 @@ std::string users_text(std::string_view name, std::string_view text) {
   return text_of("\n#line 1 \"", name, "\"\n", with_plain_lines(text), "\n");
 }
 
+std::string users_expression(std::string_view name, std::string_view text, bool as_truth) {
+  std::string lines = with_plain_lines(text);
+  lines.erase(lines.find_last_not_of(kBlanks) + 1);
+  const std::size_t last_length = lines.size() - (lines.rfind('\n') + 1);
+  return text_of("\n#line 1 \"", name, "\"\n", as_truth ? "!!(" : "(", users_text(name, text),
+                 "#line ", std::ranges::count(lines, '\n') + 1, "\n", std::string(last_length, ' '),
+                 ")");
+}
+
 void require_text(std::string_view name, std::string_view text) {
   if (text.find_first_not_of(kBlanks) == std::string_view::npos)
     fail(CLF_INVALID_ARGUMENT, "the ", name, " is empty");
@@ -64,7 +73,8 @@ std::string Source::type(const ElementType& type, std::string_view opaque_name) 
 
 void Source::name_element(const ElementType& element) {
   const std::string name = type(held_type(element), "T");
-  if (name != alias_of("T")) (checks_.empty() ? types_ : checks_) += text_of("typedef ", name, " T;\n");
+  if (name != alias_of("T"))
+    (checks_.empty() ? types_ : checks_) += text_of("typedef ", name, " T;\n");
   // The elements are also the operand x.
   if (!checks_.empty()) checks_ += "typedef T x_type;\n";
 }
