@@ -63,6 +63,8 @@ using Long = std::int64_t;
 TEST(ForeignCall, PassesArgumentsInRegisters) {
   expect_arrival<>();
   expect_arrival<float, int, cl_float2, double>();
+  expect_arrival<cl_float2, double, Byte, float>();
+  expect_arrival<int, float, double, Long>();
   expect_arrival<cl_double2, Byte, cl_double2, Long>();
 }
 

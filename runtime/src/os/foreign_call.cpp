@@ -37,19 +37,22 @@ template <class T, std::size_t>
 using Repeated = T;
 
 template <class Result, std::size_t... I, std::size_t... R, std::size_t... S>
-Result spread(void* function, [[maybe_unused]] const std::uint64_t* integers,
-              [[maybe_unused]] const std::uint64_t* reals, const std::uint64_t* stack,
-              std::index_sequence<I...> /*integers*/, std::index_sequence<R...> /*reals*/,
-              std::index_sequence<S...> /*stack*/) {
-  if constexpr (kIsWindows) {
-    // A variadic call puts each of its first four doubles in both kinds of register.
-    return reinterpret_cast<Result (*)(...)>(function)(std::bit_cast<double>(stack[S])...);
-  } else {
-    using Prototype = Result (*)(Repeated<std::uint64_t, I>..., Repeated<double, R>...,
-                                 Repeated<std::uint64_t, S>...);
-    return reinterpret_cast<Prototype>(function)(integers[I]..., std::bit_cast<double>(reals[R])...,
-                                                 stack[S]...);
-  }
+Result spread(void* function, const std::uint64_t* integers, const std::uint64_t* reals,
+              const std::uint64_t* stack, std::index_sequence<I...> /*integers*/,
+              std::index_sequence<R...> /*reals*/, std::index_sequence<S...> /*stack*/) {
+  using Prototype = Result (*)(Repeated<std::uint64_t, I>..., Repeated<double, R>...,
+                               Repeated<std::uint64_t, S>...);
+  return reinterpret_cast<Prototype>(function)(integers[I]..., std::bit_cast<double>(reals[R])...,
+                                               stack[S]...);
+}
+
+/// On Windows, a variadic call puts a double in both kinds of register. GCC does that only after a
+/// named parameter, so the first argument has its own type.
+template <class Result, class First, std::size_t... S>
+Result spread_on_windows(void* function, const std::uint64_t* stack,
+                         std::index_sequence<S...> /*others*/) {
+  return reinterpret_cast<Result (*)(First, ...)>(function)(std::bit_cast<First>(stack[0]),
+                                                            std::bit_cast<double>(stack[S + 1])...);
 }
 
 }  // namespace
@@ -74,6 +77,8 @@ void ForeignCall::add_real(std::uint64_t bits, std::size_t size) {
   if (!kIsWindows && real_count_ != kRealRegisters) {
     reals_.at(real_count_++) = bits;
   } else {
+    // On Windows the count says only whether the first argument is a real.
+    if (kIsWindows && stack_size_ == 0) real_count_ = 1;
     push(&bits, room_for(size), room_for(size));
   }
 }
@@ -81,7 +86,9 @@ void ForeignCall::add_real(std::uint64_t bits, std::size_t size) {
 void ForeignCall::add_pair(std::uint64_t first, std::uint64_t second, std::size_t lane_size) {
   const bool fits_slot = 2 * lane_size == kSlotSize;
   const std::array<std::uint64_t, 2> bytes{fits_slot ? (second << 32) | first : first, second};
-  if (fits_slot && !kIsArm) {
+  if (fits_slot && kIsWindows) {
+    add_integer(bytes[0]);
+  } else if (fits_slot && !kIsArm) {
     add_real(bytes[0], kSlotSize);
   } else if (kIsWindows) {
     copied_slots_ += bytes.size();
@@ -101,10 +108,17 @@ void ForeignCall::add_pair(std::uint64_t first, std::uint64_t second, std::size_
 
 template <class Result>
 Result ForeignCall::invoke(void* function) const {
-  return spread<Result>(function, integers_.data(), reals_.data(), stack_.data(),
-                        std::make_index_sequence<kIntegerRegisters>(),
-                        std::make_index_sequence<kRealRegisters>(),
-                        std::make_index_sequence<kSlots>());
+  if constexpr (kIsWindows) {
+    const auto others = std::make_index_sequence<kSlots - 1>();
+    return real_count_ != 0
+               ? spread_on_windows<Result, double>(function, stack_.data(), others)
+               : spread_on_windows<Result, std::uint64_t>(function, stack_.data(), others);
+  } else {
+    return spread<Result>(function, integers_.data(), reals_.data(), stack_.data(),
+                          std::make_index_sequence<kIntegerRegisters>(),
+                          std::make_index_sequence<kRealRegisters>(),
+                          std::make_index_sequence<kSlots>());
+  }
 }
 
 std::uint64_t ForeignCall::call(void* function) const { return invoke<std::uint64_t>(function); }
