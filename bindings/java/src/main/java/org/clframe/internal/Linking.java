@@ -8,6 +8,7 @@ import java.lang.foreign.SymbolLookup;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
+import java.nio.file.Path;
 import java.util.Optional;
 import org.clframe.OpenCLException;
 
@@ -23,6 +24,18 @@ public final class Linking {
     } catch (IllegalArgumentException notLoadable) {
       return Optional.empty();
     }
+  }
+
+  /** As {@link #open}, but a failure is an {@link UnsatisfiedLinkError} with the reason. */
+  static SymbolLookup openFile(Path file) {
+    String path = file.toAbsolutePath().toString();
+    Optional<SymbolLookup> library = open(path);
+    if (library.isPresent()) {
+      return library.get();
+    }
+    // Only this call gives the system's reason, and names a wrong architecture.
+    System.load(path);
+    throw new UnsatisfiedLinkError("the system gave no reason");
   }
 
   static MethodHandle direct(

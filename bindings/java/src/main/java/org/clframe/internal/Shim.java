@@ -61,28 +61,21 @@ public final class Shim {
     try {
       return chosen == null || chosen.isEmpty() ? loadDefault() : loadChosen(chosen);
     } catch (IOException cause) {
-      throw unusable(
-          "can't copy %s to java.io.tmpdir, %s: %s"
-              .formatted(FILE_NAME, System.getProperty("java.io.tmpdir"), cause));
+      throw unusable("can't read " + FILE_NAME + ": " + cause);
     }
   }
 
   private static SymbolLookup loadChosen(String chosen) throws IOException {
     String description = chosen + " (from " + VARIABLE + ")";
     SymbolLookup library = open(Path.of(chosen), description);
-    if (claim(library)) {
-      return library;
-    }
-    try (InputStream bytes = Files.newInputStream(Path.of(chosen))) {
-      return openCopy(bytes, description);
-    }
+    return claim(library) ? library : openCopy(Files.readAllBytes(Path.of(chosen)), description);
   }
 
   private static SymbolLookup loadDefault() throws IOException {
     String resource = "native/" + platform() + "/" + FILE_NAME;
     try (InputStream packaged = Shim.class.getResourceAsStream(resource)) {
       if (packaged != null) {
-        return openCopy(packaged, "the packaged " + FILE_NAME);
+        return openCopy(packaged.readAllBytes(), "the packaged " + FILE_NAME);
       }
     }
     String missing =
@@ -105,7 +98,8 @@ public final class Shim {
    */
   private static boolean claim(SymbolLookup library) {
     long address = library.find("clf_abi_check").orElseThrow().address();
-    String key = "org.clframe.claimed." + Long.toHexString(address);
+    // In one piece, the key would look like a package's name, which shading rewrites.
+    String key = String.join(".", "org", "clframe", "claimed", Long.toHexString(address));
     if (System.getProperties().putIfAbsent(key, "true") != null) {
       return false;
     }
@@ -122,18 +116,15 @@ public final class Shim {
     return system + "-" + System.getProperty("os.arch").replace("amd64", "x86_64");
   }
 
-  /** Loads a private copy of the library, so concurrent starts never see half a file. */
-  private static SymbolLookup openCopy(InputStream bytes, String description) throws IOException {
-    Path folder = Files.createTempDirectory("clframe");
-    Path file = folder.resolve(FILE_NAME);
+  private static SymbolLookup openCopy(byte[] bytes, String description) {
     try {
-      Files.copy(bytes, file);
-      return open(file, description + ", copied to java.io.tmpdir");
-    } finally {
-      // Windows refuses while the library is loaded.
-      if (file.toFile().delete()) {
-        folder.toFile().delete();
-      }
+      return checked(LibraryCopy.open(bytes, FILE_NAME), description);
+    } catch (IOException reasons) {
+      throw unusable(
+          "can't load a copy of "
+              + description
+              + ". Set java.io.tmpdir to a folder where programs may be written and run. Tried:"
+              + reasons.getMessage());
     }
   }
 
@@ -141,24 +132,10 @@ public final class Shim {
     if (!Files.isRegularFile(file)) {
       throw unusable("there is no file " + description);
     }
-    String path = file.toAbsolutePath().toString();
-    SymbolLookup library =
-        Linking.open(path)
-            .orElseThrow(() -> unusable("can't load " + description + ": " + diagnose(path)));
-    return checked(library, description);
-  }
-
-  /**
-   * Returns why a library can't be loaded. Only {@code System.load} gives the system's reason, and
-   * names a wrong architecture.
-   */
-  @SuppressWarnings("restricted")
-  private static String diagnose(String path) {
     try {
-      System.load(path);
-      return "the system gave no reason";
-    } catch (UnsatisfiedLinkError error) {
-      return error.getMessage();
+      return checked(Linking.openFile(file), description);
+    } catch (UnsatisfiedLinkError reason) {
+      throw unusable("can't load " + description + ": " + reason.getMessage());
     }
   }
 
