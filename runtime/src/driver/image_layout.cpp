@@ -50,14 +50,14 @@ constexpr std::array kOrders = std::to_array<Order>({
     {kNv12, "NV12_INTEL", 1},
 });
 
-struct Type {
+struct ChannelTypeRow {
   cl_channel_type value;
   const char* name;
   std::uint64_t bits;
   bool is_packed = false;  ///< The bits hold all the channels, not one.
 };
 
-constexpr std::array kTypes = std::to_array<Type>({
+constexpr std::array kTypes = std::to_array<ChannelTypeRow>({
     {CL_SNORM_INT8, "SNORM_INT8", 8},
     {CL_SNORM_INT16, "SNORM_INT16", 16},
     {CL_UNORM_INT8, "UNORM_INT8", 8},
@@ -104,7 +104,7 @@ PixelLayout::PixelLayout(const cl_image_format& format) {
   constexpr std::uint64_t kMostChannels = 4;
   constexpr std::uint64_t kWidestChannel = 32;
   const Order* order = find(kOrders, format.image_channel_order);
-  const Type* type = find(kTypes, format.image_channel_data_type);
+  const ChannelTypeRow* type = find(kTypes, format.image_channel_data_type);
   is_known = order != nullptr && type != nullptr;
   is_planar =
       order != nullptr && (order->value == kNv12 || order->value == kNv21 || order->value == kYv12);

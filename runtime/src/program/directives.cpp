@@ -19,7 +19,7 @@ std::string_view trimmed(std::string_view text) {
 }
 
 /// Reads a text's characters after the first two phases of translation: trigraphs and line splices.
-struct Reader {
+struct SourceReader {
   /// The next character. The end of the text reads as line ends.
   char next() {
     while (!is_at_end()) {
@@ -41,7 +41,7 @@ struct Reader {
     }
     return '\n';
   }
-  [[nodiscard]] char peek() const { return Reader(*this).next(); }
+  [[nodiscard]] char peek() const { return SourceReader(*this).next(); }
   [[nodiscard]] bool is_at_end() const { return at >= text.size(); }
 
   std::string_view text;
@@ -50,7 +50,7 @@ struct Reader {
 };
 
 /// Moves past the end of a block comment, and says whether it has one.
-bool skip_block_comment(Reader& reader) {
+bool skip_block_comment(SourceReader& reader) {
   for (char last = 0; !reader.is_at_end();) {
     const char each = reader.next();
     if (last == '*' && each == '/') return true;
@@ -60,7 +60,7 @@ bool skip_block_comment(Reader& reader) {
 }
 
 /// Copies the rest of a literal. One that is not closed ends with its line.
-void copy_literal(Reader& reader, char quote, std::string& out) {
+void copy_literal(SourceReader& reader, char quote, std::string& out) {
   for (bool is_escaped = false; reader.peek() != '\n';) {
     out += reader.next();
     if (!is_escaped && out.back() == quote) return;
@@ -77,7 +77,7 @@ struct LogicalLine {
   std::size_t open_comment = 0;
 };
 
-LogicalLine read_line(Reader& reader) {
+LogicalLine read_line(SourceReader& reader) {
   LogicalLine read;
   for (char each = reader.next(); each != '\n'; each = reader.next()) {
     const std::size_t line = reader.line;
@@ -166,7 +166,7 @@ Outline::Outline(std::string_view text) {
   };
   std::vector<std::size_t> open_groups;
   bool has_code_outside = false;
-  for (Reader reader{text}; !reader.is_at_end();) {
+  for (SourceReader reader{text}; !reader.is_at_end();) {
     const std::size_t begin = reader.at;
     const LogicalLine read = read_line(reader);
     if (read.open_comment != 0) note_fault(read.open_comment, "a comment is not closed");

@@ -17,8 +17,6 @@
 namespace clframe {
 namespace {
 
-using probe::Answer;
-
 /// The most builds that the search for types which stop the probe may take.
 constexpr int kMostBuilds = 24;
 
@@ -34,10 +32,10 @@ std::vector<cl_device_id> devices_with_code(const Object& program) {
 }
 
 /// The answer that all of them give, or else an unknown type.
-Answer agreed(const std::vector<Answer>& answers) {
+probe::Answer agreed(const std::vector<probe::Answer>& answers) {
   const bool agree =
       !answers.empty() && std::ranges::count(answers, answers.front()) == std::ssize(answers);
-  return agree ? answers.front() : Answer();
+  return agree ? answers.front() : probe::Answer();
 }
 
 /// One run of the probe, for all the kernels of a program.
@@ -54,7 +52,7 @@ class Inquiry {
       return {};
     CacheEntry types;
     for (const auto& [name, numbers] : asks_of_parameter_) {
-      std::vector<Answer> answers;
+      std::vector<probe::Answer> answers;
       for (const std::size_t number : numbers) {
         if (const auto& answer = asks_[number].answer) answers.push_back(*answer);
       }
@@ -68,7 +66,7 @@ class Inquiry {
   struct Ask {
     const Unit* unit;
     probe::Question question;
-    std::optional<Answer> answer;
+    std::optional<probe::Answer> answer;
   };
 
   /// A name may mean another type in each unit, so only those that declare the kernel are asked. If
@@ -167,16 +165,16 @@ class Inquiry {
   }
 
   /// A type is known only if it is the same on all the devices.
-  [[nodiscard]] Answer read_answer(const Object& built, std::size_t number) const {
+  [[nodiscard]] probe::Answer read_answer(const Object& built, std::size_t number) const {
     Platform& platform = *built.platform;
     auto* kernel = platform.create<Fn::clCreateKernel>(native<cl_program>(&built),
                                                        probe::kernel_name(number).c_str());
     const Handle owned = own_handle(platform, Kind::Kernel, kernel);
-    std::vector<Answer> answers;
+    std::vector<probe::Answer> answers;
     for (cl_device_id device : devices_) {
       const auto sides = info<std::array<std::size_t, 3>, Fn::clGetKernelWorkGroupInfo>(
           platform, kernel, device, CL_KERNEL_COMPILE_WORK_GROUP_SIZE);
-      answers.push_back(Answer::from_sizes(sides[0], sides[1], sides[2]));
+      answers.push_back(probe::Answer::from_sizes(sides[0], sides[1], sides[2]));
     }
     return agreed(answers);
   }
@@ -229,11 +227,11 @@ void notice_foreign_build(const Object& program) {
 
 }  // namespace
 
-Answer probed_type(const Object& program, std::string_view kernel, std::size_t index) {
+probe::Answer probed_type(const Object& program, std::string_view kernel, std::size_t index) {
   auto& state = program.as<ProgramState>();
   const std::string name = type_value_name(kernel, index);
   if (const auto record = state.record()) {
-    if (const std::string* stored = record->find(name)) return Answer::from_text(*stored);
+    if (const std::string* stored = record->find(name)) return probe::Answer::from_text(*stored);
   } else if (state.is_exposed && !attempt([&] { notice_foreign_build(program); })) {
     return {};
   }
@@ -241,7 +239,7 @@ Answer probed_type(const Object& program, std::string_view kernel, std::size_t i
   if (!recipe) return {};
   const CacheEntry& types = recipe->types.get([&] { return find_types(program, *recipe); });
   const auto found = types.find(name);
-  return found != types.end() ? Answer::from_text(found->second) : Answer();
+  return found != types.end() ? probe::Answer::from_text(found->second) : probe::Answer();
 }
 
 }  // namespace clframe
