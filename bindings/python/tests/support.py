@@ -20,7 +20,9 @@ ROOT = Path(__file__).parents[3]
 BUILD = Path(os.environ.get("BUILD", ROOT / "build"))
 DRIVERS = BUILD / "drivers"
 EXAMPLES = ROOT / "examples/python"
-FAKE_LIBRARY = BUILD / "lib/libfake_opencl.so"
+IS_WINDOWS = sys.platform == "win32"
+FAKE_LIBRARY = BUILD / ("bin/libfake_opencl.dll" if IS_WINDOWS else "lib/libfake_opencl.so")
+posix_only = pytest.mark.skipif(IS_WINDOWS, reason="Windows has no fork, getrusage or such signals")
 ADD = """
 kernel void add(global const float* a, global const float* b, global float* out, float scale) {
     size_t i = get_global_id(0);
@@ -100,7 +102,7 @@ def churn():
 
 def environment(**variables):
     """The environment for a new interpreter. A variable that is None is removed."""
-    path = [ROOT / "bindings/python", Path(__file__).parent, os.environ.get("PYTHONPATH", "")]
+    path = [Path(cl.__file__).parents[1], Path(__file__).parent, os.environ.get("PYTHONPATH", "")]
     merged = {**os.environ, "PYTHONPATH": os.pathsep.join(map(str, path)), **variables}
     return {name: str(value) for name, value in merged.items() if value is not None}
 

@@ -4,6 +4,8 @@ import os
 import subprocess
 from pathlib import Path
 
+import pytest
+
 from support import environment, output_of
 
 USE = """
@@ -59,6 +61,7 @@ def test_two_imports_of_the_package_both_get_their_notifications():
     assert threads == "['MainThread', 'clframe-callbacks', 'clframe-notifications']\n"
 
 
+@pytest.mark.host
 def test_a_subinterpreter_is_refused_notifications_and_leaves_the_runtime_running():
     newest = Path(os.environ["TOOLS"], "python-3.15/bin/python")
     command = [newest, "-c", USE + TWO_SUBINTERPRETERS]

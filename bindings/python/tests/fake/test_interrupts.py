@@ -11,7 +11,7 @@ import sys
 
 import clframe as cl
 from clframe import _library, _notifications, _stack
-from support import Rig, eventually, fails, fake, own_process
+from support import Rig, eventually, fails, fake, own_process, posix_only
 
 PACKAGE = os.path.dirname(cl.__file__)
 # These bytecodes enter and leave a handler. Python never runs a signal handler before one of them,
@@ -196,6 +196,7 @@ def test_a_stack_that_an_interrupt_drops_returns_to_the_runtime():
         assert address_of_a_new_stack() == address, step
 
 
+@posix_only
 @own_process()
 def test_real_signals_are_neither_swallowed_nor_the_cause_of_a_leak():
     def work(rig):

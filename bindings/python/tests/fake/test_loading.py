@@ -48,6 +48,7 @@ def test_a_missing_or_wrong_library_is_named(library, phrase):
     assert phrase in failure_of_first_use(CLFRAME_LIBRARY=library)
 
 
+@pytest.mark.host
 def test_a_library_for_another_processor_is_named(tmp_path):
     image = bytearray(Path(os.environ["CLFRAME_LIBRARY"]).read_bytes())
     image[18] = 21
@@ -64,6 +65,7 @@ def test_without_a_loader_first_use_lists_the_names_tried():
     assert "/no/libOpenCL.so" in failure_of_first_use(CLFRAME_OPENCL="/no/libOpenCL.so")
 
 
+@pytest.mark.host
 def test_without_a_driver_there_is_no_platform_and_advice(tmp_path):
     none = "import clframe; assert clframe.Platform.all() == [];"
     assert "install" in failure_of_first_use(none, OCL_ICD_VENDORS=tmp_path).lower()

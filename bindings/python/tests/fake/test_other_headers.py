@@ -10,6 +10,7 @@ import pytest
 
 from support import BUILD, ROOT, python
 
+pytestmark = pytest.mark.host
 GENERATOR_TESTS = ROOT / "tests/generator"
 LOAD_ALL = """
 import ctypes, clframe as cl

@@ -7,7 +7,7 @@ from ctypes import byref
 import pytest
 
 from clframe import raw
-from support import BUILD, FAKE_LIBRARY, fails, fake, own_process, python
+from support import BUILD, FAKE_LIBRARY, IS_WINDOWS, fails, fake, own_process, python
 
 
 def facts(kind):
@@ -120,7 +120,10 @@ def test_an_unlisted_function_can_be_looked_up_unchecked():
 
 @pytest.mark.parametrize(
     ("loader", "phrase"),
-    [("/no/libOpenCL.so", "tried /no/libOpenCL.so"), ("libm.so.6", "clFinish: the OpenCL loader")],
+    [
+        ("/no/libOpenCL.so", "tried /no/libOpenCL.so"),
+        ("kernel32.dll" if IS_WINDOWS else "libm.so.6", "clFinish: the OpenCL loader"),
+    ],
 )
 def test_without_a_loader_constants_work_and_a_call_says_why(loader, phrase):
     child = python(

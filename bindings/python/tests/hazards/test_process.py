@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import resource
 import signal
 import threading
 import time
@@ -11,7 +10,7 @@ import numpy as np
 import pytest
 
 import clframe as cl
-from support import Rig, fails, own_process
+from support import Rig, fails, own_process, posix_only
 
 
 @own_process()
@@ -56,6 +55,7 @@ def test_exit_does_not_wait_for_pending_work(rig):
     assert event.command_execution_status > 0
 
 
+@posix_only
 @own_process()
 def test_a_forked_child_is_told_to_spawn(rig):
     buffer = rig.context.create_buffer(64)
@@ -75,6 +75,7 @@ def test_a_forked_child_is_told_to_spawn(rig):
     assert not rig.read(buffer).any()
 
 
+@posix_only
 @own_process()
 def test_signal_handlers_survive_listing_devices():
     seen = []
@@ -90,6 +91,7 @@ def test_signal_handlers_survive_listing_devices():
         signal.raise_signal(signal.SIGINT)
 
 
+@posix_only
 @own_process()
 def test_ctrl_c_ends_a_wait_that_would_never_end(rig):
     signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -126,8 +128,11 @@ def test_events_are_awaited_together(rig):
     assert b"".join(hosts) == bytes(range(50))
 
 
+@posix_only
 @own_process()
 def test_memory_stays_flat_when_events_are_ignored(rig):
+    import resource
+
     kernel, buffer = rig.kernel("kernel void idle(int step) {}"), rig.context.create_buffer(4)
 
     def peak_after(count):

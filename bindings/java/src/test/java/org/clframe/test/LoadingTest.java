@@ -3,12 +3,16 @@ package org.clframe.test;
 import static java.lang.foreign.MemorySegment.NULL;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.io.File;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import org.clframe.Device;
 import org.clframe.DeviceType;
@@ -21,6 +25,8 @@ import org.clframe.test.support.Fake;
 import org.clframe.test.support.OwnProcess;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What a user sees when a part is missing. */
@@ -36,6 +42,7 @@ class LoadingTest {
     }
   }
 
+  @EnabledOnOs(OS.LINUX)
   @OwnProcess("CLFRAME_OPENCL=libm.so.6")
   void aFunctionThatTheLoaderLacksIsAnError() {
     Expect.failure(ErrorCode.UNSUPPORTED, () -> CL.clFinish(NULL), "clFinish");
@@ -70,15 +77,24 @@ class LoadingTest {
   }
 
   private static byte[] shim() throws IOException {
-    return Files.readAllBytes(Path.of(System.getenv("CLFRAME_LIBRARY")));
+    String path = System.getenv("CLFRAME_LIBRARY");
+    if (path != null) {
+      return Files.readAllBytes(Path.of(path));
+    }
+    // scripts/test-cross tests the packaged jar.
+    try (var packaged =
+        Platform.class.getResourceAsStream("internal/native/windows-x86_64/clframe.dll")) {
+      return packaged.readAllBytes();
+    }
   }
 
   @Test
   void anotherLibraryIsNamed() {
-    Expect.contains(outputWith(Fake.LIBRARY), "libfake_opencl.so", "is not libclframe");
+    Expect.contains(outputWith(Fake.LIBRARY), "libfake_opencl.", "is not libclframe");
   }
 
   @Test
+  @EnabledOnOs(OS.LINUX)
   void aShimForAnotherArchitectureIsNamed(@TempDir Path folder) throws IOException {
     byte[] bytes = shim();
     bytes[18] = 21; // ELF's e_machine: 64-bit PowerPC.
@@ -95,6 +111,7 @@ class LoadingTest {
   }
 
   @Test
+  @EnabledOnOs(OS.LINUX)
   void aShimInsideThePackageIsFound(@TempDir Path folder) throws IOException {
     String platform = "linux-" + System.getProperty("os.arch").replace("amd64", "x86_64");
     Path place = Files.createDirectories(folder.resolve("org/clframe/internal/native/" + platform));
@@ -104,5 +121,20 @@ class LoadingTest {
         Child.run(
             LoadingTest.class, "listPlatforms", "CLFRAME_LIBRARY=", "--class-path=" + classes);
     Expect.contains(result.successfulOutput(), "Platform[Fake 0]");
+  }
+
+  @Test
+  @EnabledOnOs(OS.WINDOWS)
+  void oldCopiesOfTheShimAreDeleted(@TempDir Path folder) throws IOException {
+    String tmpdir = "-Djava.io.tmpdir=" + folder;
+    Child.run(LoadingTest.class, "listPlatforms", tmpdir).successfulOutput();
+    File old = folder.toFile().listFiles()[0];
+    Child.run(LoadingTest.class, "listPlatforms", tmpdir).successfulOutput();
+    assertEquals(2, folder.toFile().list().length, "a new copy may be about to be loaded");
+
+    assertTrue(old.setLastModified(System.currentTimeMillis() - Duration.ofHours(1).toMillis()));
+    Child.run(LoadingTest.class, "listPlatforms", tmpdir).successfulOutput();
+    assertFalse(old.exists());
+    assertEquals(2, folder.toFile().list().length);
   }
 }

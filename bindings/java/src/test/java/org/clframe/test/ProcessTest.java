@@ -29,6 +29,8 @@ import org.clframe.test.support.Fake;
 import org.clframe.test.support.OwnProcess;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 
 /** What concerns the process as a whole: exit, signals, fork and the leak report. */
 class ProcessTest extends DeviceTest {
@@ -146,6 +148,7 @@ class ProcessTest extends DeviceTest {
 
   /** A JVM can't collect or compile in a forked child, so the call is warmed up before. */
   @Tag("fake")
+  @EnabledOnOs(OS.LINUX)
   @OwnProcess({"-Xint", "-Xmn256m"})
   @SuppressWarnings("restricted")
   void aForkedChildIsToldToSpawn() throws Throwable {

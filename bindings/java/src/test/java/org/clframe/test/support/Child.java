@@ -38,6 +38,9 @@ public final class Child {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData"));
+    if (System.getenv("WINEPREFIX") != null) {
+      command.add("-XX:-PrintWarnings"); // Every JVM warns of a function that Wine lacks.
+    }
     command.addAll(List.of("--enable-native-access=ALL-UNNAMED", "-Drepository=" + REPOSITORY));
     command.addAll(List.of("-cp", System.getProperty("java.class.path")));
     Stream.of(settings).filter(setting -> setting.startsWith("-")).forEach(command::add);
@@ -60,8 +63,8 @@ public final class Child {
       Process process = builder.redirectOutput(log.toFile()).start();
       boolean ended = process.waitFor(5, TimeUnit.MINUTES);
       process.destroyForcibly();
-      String output = Files.readString(log);
-      Files.delete(log);
+      String output = Files.readString(log).replace("\r\n", "\n");
+      log.toFile().deleteOnExit(); // Under Wine, the file stays open a little longer.
       assertTrue(ended, () -> command + " hung: " + output);
       return new Result(process.exitValue(), output);
     } catch (IOException | InterruptedException failure) {

@@ -11,12 +11,15 @@ import java.lang.foreign.SymbolLookup;
 import java.lang.invoke.MethodHandle;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.condition.OS;
 
 /** Controls the fake driver: see tests/fake_driver/README.md. */
 @SuppressWarnings("restricted")
 public final class Fake {
   public static final Path LIBRARY =
-      Path.of(System.getenv("CLFRAME_TEST_DRIVERS"), "../lib/libfake_opencl.so").normalize();
+      Path.of(System.getenv("CLFRAME_TEST_DRIVERS"))
+          .resolveSibling(
+              OS.WINDOWS.isCurrentOs() ? "bin/libfake_opencl.dll" : "lib/libfake_opencl.so");
 
   private static final MethodHandle CONTROL =
       Linker.nativeLinker()
