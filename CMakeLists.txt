@@ -1,5 +1,9 @@
 cmake_minimum_required(VERSION 3.20)
-project(clframe VERSION 1.0.0 LANGUAGES C CXX
+# The project's version is kept in Cargo.toml, since Cargo can read it from nowhere else.
+file(STRINGS Cargo.toml version_line REGEX "^version = " LIMIT_COUNT 1)
+string(REGEX MATCH "[0-9.]+" version "${version_line}")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS Cargo.toml)
+project(clframe VERSION ${version} LANGUAGES C CXX
         DESCRIPTION "A checked, flat C ABI over OpenCL")
 
 option(CLFRAME_BUILD_GENERATOR "Build clframe-gen, which needs libclang" ON)
@@ -10,7 +14,8 @@ set(CLFRAME_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or t
 # half as long. For development it is off, since editors and clang-tidy want a command for each file.
 include(CMakeDependentOption)
 cmake_dependent_option(CLFRAME_UNITY_BUILD "Compile each folder of the runtime as one file" ON
-                       "NOT CLFRAME_BUILD_TESTS OR CLFRAME_SANITIZE" OFF)
+                       "NOT CLFRAME_BUILD_TESTS OR CLFRAME_SANITIZE OR CMAKE_CROSSCOMPILING" OFF)
+option(CLFRAME_ONE_UNIT "Join the unity build's files into one: less work, but all on one core" OFF)
 set(CLFRAME_OPENCL_HEADERS "" CACHE PATH "The folder that holds CL/, for the tests")
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

@@ -38,9 +38,12 @@ add_executable(clframe-gen ${cli_sources})
 target_link_libraries(clframe-gen PRIVATE clframe_generator CLI11::CLI11)
 set_target_properties(clframe-gen PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 file(RELATIVE_PATH data_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/clframe)
+set(CLFRAME_CHECKOUT ${PROJECT_SOURCE_DIR} CACHE PATH
+    "Where a clframe-gen that has not been installed finds opencl.yaml")
+mark_as_advanced(CLFRAME_CHECKOUT)
 set_property(SOURCE cli/main.cpp PROPERTY COMPILE_DEFINITIONS CLFRAME_VERSION="${PROJECT_VERSION}")
 set_property(SOURCE cli/generate.cpp PROPERTY COMPILE_DEFINITIONS
-  CLFRAME_CHECKOUT="${PROJECT_SOURCE_DIR}" CLFRAME_DATA_FROM_BIN="${data_from_bin}"
+  CLFRAME_CHECKOUT="${CLFRAME_CHECKOUT}" CLFRAME_DATA_FROM_BIN="${data_from_bin}"
   CLFRAME_DATA="${CMAKE_INSTALL_FULL_DATADIR}/clframe")
 install(TARGETS clframe-gen)
 install(FILES ${PROJECT_SOURCE_DIR}/opencl.yaml DESTINATION ${CMAKE_INSTALL_DATADIR}/clframe)

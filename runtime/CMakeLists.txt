@@ -17,6 +17,10 @@ if(CLFRAME_UNITY_BUILD)
   foreach(source IN LISTS sources)
     cmake_path(GET source PARENT_PATH folder)
     cmake_path(GET folder FILENAME group)
+    # The system's headers define macros with common names, so their folder stays apart.
+    if(CLFRAME_ONE_UNIT AND NOT group STREQUAL "os")
+      set(group runtime)
+    endif()
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
   endforeach()
 endif()
@@ -26,12 +30,16 @@ endif()
 
 if(WIN32)
   target_compile_definitions(clframe PRIVATE "CLF_API=__declspec(dllexport)")
+elseif(APPLE AND CLFRAME_BUILT_BY_ZIG)
+  # The packages' linker can't choose what to export: see src/os/operator_new.cpp.
+  target_compile_definitions(clframe PRIVATE CLFRAME_HIDDEN_OPERATOR_NEW)
+  target_compile_options(clframe PRIVATE -fvisibility-global-new-delete=force-hidden)
 elseif(APPLE)
   target_link_options(clframe PRIVATE "LINKER:-exported_symbol,_clf_*")
 else()
   # The script hides the standard library's templates too. Drivers keep pointers into the library,
   # so it is never unloaded.
-  target_link_options(clframe PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map"
+  target_link_options(clframe PRIVATE "LINKER:--version-script,${CMAKE_CURRENT_SOURCE_DIR}/exports.map"
                       "LINKER:-z,nodelete" "LINKER:-Bsymbolic")
 endif()
 

@@ -13,6 +13,7 @@ endforeach()
 
 add_subdirectory(conformance)
 add_subdirectory(fake_driver)
+add_subdirectory(packages)
 add_subdirectory(runtime)
 if(CLFRAME_BUILD_GENERATOR)
   add_subdirectory(generator)

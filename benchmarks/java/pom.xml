@@ -7,7 +7,7 @@
 
   <groupId>org.clframe</groupId>
   <artifactId>clframe-benchmarks</artifactId>
-  <version>1.0.0</version>
+  <version>0</version>
   <packaging>pom</packaging>
 
   <properties>

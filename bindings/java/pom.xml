@@ -9,9 +9,21 @@
   <version>1.0.0</version>
   <name>clframe</name>
   <description>Safe and fast OpenCL for Java, over the foreign function API</description>
+  <!-- Maven Central wants these. The addresses follow from the group: see docs/releasing.md. -->
+  <url>https://clframe.org</url>
+  <scm>
+    <url>https://clframe.org/clframe</url>
+    <connection>scm:git:https://clframe.org/clframe.git</connection>
+  </scm>
+  <developers>
+    <developer>
+      <name>The clframe authors</name>
+    </developer>
+  </developers>
   <licenses>
     <license>
       <name>Apache-2.0</name>
+      <url>https://www.apache.org/licenses/LICENSE-2.0.txt</url>
     </license>
   </licenses>
 
@@ -44,7 +56,7 @@
         <directory>../..</directory>
         <targetPath>META-INF</targetPath>
         <includes>
-          <include>LICENSE</include>
+          <include>LICENSE*</include>
           <include>NOTICE</include>
         </includes>
       </resource>

@@ -46,6 +46,8 @@ quietly() {
   }
 }
 
+project_version() { sed -n 's/^version = "\(.*\)"$/\1/p' "$ROOT/Cargo.toml"; }
+
 # at_least VERSION MINIMUM
 at_least() { [ "$(printf '%s\n' "$1" "$2" | sort -V | head -n 1)" = "$2" ]; }
 

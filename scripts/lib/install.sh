@@ -91,17 +91,19 @@ install_rust() {
     "Install one with rustup."
 }
 
-install_python_tools() {
-  local wanted=$ROOT/scripts/requirements.txt
-  if ! cmp -s "$wanted" "$VENV/requirements.txt"; then
-    say "installing the Python tools"
+# install_requirements FOLDER FILE: into a virtual environment, which it puts on the PATH.
+install_requirements() {
+  if ! cmp -s "$2" "$1/requirements.txt"; then
+    say "installing the Python tools of ${2#"$ROOT"/}"
     python3 -c 'import ensurepip' 2>/dev/null || apt_install python3-venv
-    [ -x "$VENV/bin/pip" ] || python3 -m venv "$VENV"
-    quietly "$VENV/bin/pip" install -r "$wanted"
-    cp "$wanted" "$VENV/requirements.txt"
+    [ -x "$1/bin/pip" ] || python3 -m venv "$1"
+    quietly "$1/bin/pip" install -r "$2"
+    cp "$2" "$1/requirements.txt"
   fi
-  export PATH=$VENV/bin:$PATH
+  export PATH=$1/bin:$PATH
 }
+
+install_python_tools() { install_requirements "$VENV" "$ROOT/scripts/requirements.txt"; }
 
 # register_driver NAME LIBRARY [VARIABLE=VALUE...]: scripts/on-driver sets the variables.
 register_driver() {
