@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import clframe as cl
 from algorithm_support import DRIVER, IS_SLOW, TAKES_ALL, queue_with, sample
-from support import fails
+from support import fails, python
 
 pytestmark = pytest.mark.usefixtures("oclgrind_reports_nothing")
 
@@ -118,9 +118,18 @@ def test_sorts_of_many_tiles_are_numpys(variant):
     ],
 )
 def test_the_kernels_fit_the_device_and_have_no_races(group, memory, dtype, length):
-    queue = queue_with(OCLGRIND_MAX_WGSIZE=group, OCLGRIND_LOCAL_MEM_SIZE=memory)
-    host = keys_of("any bits", dtype, length)
-    assert_same_bits(queue.array_from(host).argsort(), np.argsort(host, kind="stable"))
+    # Oclgrind reads its limits once in a process.
+    program = f"""if True:
+        import numpy as np
+        from algorithm_support import queue_with
+        queue = queue_with()
+        assert (queue.device.max_work_group_size, queue.device.local_mem_size) == {group, memory}
+        bits = np.random.default_rng(0).bytes({length * np.dtype(dtype).itemsize})
+        host = np.frombuffer(bits, "{dtype}")
+        assert np.array_equal(queue.array_from(host).argsort(), np.argsort(host, kind="stable"))
+    """
+    child = python(program, OCLGRIND_MAX_WGSIZE=group, OCLGRIND_LOCAL_MEM_SIZE=memory)
+    assert (child.returncode, child.stderr[:4000]) == (0, "")
 
 
 VALUES = ["u1", "f2", "f8", "c16", "u1,u1,u1", "u2,u2", "i4,f4,f4", "f8,(39,)f8"]
