@@ -28,7 +28,8 @@ def test_every_record_has_the_parameters_of_its_flat_function():
             (name,) = {n.value for n in nodes if isinstance(n, ast.Constant) and n.value in flat}
             types = [each["type"] for each in flat[name][1:] if each["name"] != "result"]
             expected = ["N" if "pointers" in each else LETTERS[each["primitive"]] for each in types]
-            assert packer.removeprefix("_pack_").replace("s", "NN") == "".join(expected), name
+            letters = packer.removeprefix("_pack_").replace("s", "NN").replace("o", "NNNN")
+            assert letters == "".join(expected), name
             assert getattr(classes, packer).__self__.size == 8 * len(types), name
             checked += 1
     assert checked > 200
