@@ -1,6 +1,8 @@
 package org.clframe;
 
 import java.lang.foreign.MemorySegment;
+import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
@@ -16,10 +18,10 @@ record Operands(MemorySegment names, MemorySegment types, MemorySegment values, 
   static Operands of(Call call, Map<String, ?> operands) {
     // The order of Map.of changes from run to run, and with it the source that the cache knows.
     SortedMap<String, ?> sorted = new TreeMap<>(operands == null ? Map.of() : operands);
-    List<FillValue> encoded =
-        sorted.entrySet().stream()
-            .map(each -> encode(call, each.getKey(), each.getValue()))
-            .toList();
+    List<FillValue> encoded = new ArrayList<>();
+    for (Map.Entry<String, ?> each : sorted.entrySet()) {
+      encoded.add(encode(call, each.getKey(), each.getValue()));
+    }
     return new Operands(
         call.list(
             List.copyOf(sorted.keySet()),
@@ -37,6 +39,9 @@ record Operands(MemorySegment names, MemorySegment types, MemorySegment values, 
       // As an operand, an integer has its value, whatever the arrays' type is.
       case Byte _, Short _, Integer _, Long _ ->
           new FillValue(Abi.CLF_ARG_INTEGER, ((Number) value).longValue());
+      // The sum of unsigned integers comes in this class.
+      case BigInteger number when number.signum() >= 0 && number.bitLength() <= Long.SIZE ->
+          new FillValue(Abi.CLF_ARG_UNSIGNED, number.longValue());
       case Character _, Float _, Double _, KernelValue _, Struct _, KernelRecord _ ->
           FillValue.of(call, ElementType.DOUBLE, value);
       default ->

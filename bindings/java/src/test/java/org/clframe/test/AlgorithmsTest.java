@@ -129,6 +129,8 @@ class AlgorithmsTest extends DeviceTest {
     queue.elementwise("y += a * x", operands);
     assertArrayEquals(expected, y.read());
     assertArrayEquals(new float[] {1, 3}, x.select("x > limit", Map.of("limit", 0)).read());
+    assertArrayEquals(
+        new float[] {3}, x.select("x > limit", Map.of("limit", BigInteger.TWO)).read());
     assertArrayEquals(new long[] {1, -2, 3}, x.astype(LONG).read());
   }
 
@@ -138,7 +140,7 @@ class AlgorithmsTest extends DeviceTest {
     failure(
         INVALID_ARGUMENT,
         () -> queue.elementwise("x + y", Map.of("x", x, "y", new float[3])),
-        "the operand y is a float[]");
+        "elementwise: the operand y is a float[]");
     failure(BUILD_PROGRAM_FAILURE, () -> queue.elementwise("x + typo", Map.of("x", x)), "typo");
     assertThrows(NullPointerException.class, () -> x.astype(null));
   }
