@@ -23,3 +23,6 @@ set(CMAKE_C_COMPILER_ID_FLAGS_ALWAYS -c)
 set(CMAKE_CXX_COMPILER_ID_FLAGS_ALWAYS -c)
 # CMake insists on this tool for macOS, but only installing would run it.
 set(CMAKE_INSTALL_NAME_TOOL false)
+# A library for macOS holds its own name, which would otherwise be its path on this machine.
+set(CMAKE_INSTALL_NAME_DIR @loader_path)
+set(CMAKE_BUILD_WITH_INSTALL_NAME_DIR ON)

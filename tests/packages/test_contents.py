@@ -28,6 +28,7 @@ PLATFORMS = {
 SYSTEM_LIBRARIES = re.compile(
     r"lib(c|m|dl|pthread)\.so\.\d|ld-linux-[\w-]+\.so\.\d"
     r"|/usr/lib/libSystem\.B\.dylib"
+    r"|@loader_path/libclframe\.\d+\.dylib"  # A library for macOS lists its own name too.
     r"|(?i:kernel32|api-ms-win-crt-[\w-]+)\.dll"
 )
 

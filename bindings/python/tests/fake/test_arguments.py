@@ -62,7 +62,7 @@ def packed(form, *values):
         ("real", ctypes.c_float(2), packed("f", 2)),
         ("index", np.uint16(7), packed("H", 7)),
         ("index", np.uint64(2**64 - 1), "ff" * 8),
-        ("index", ctypes.c_long(-7), packed("q", -7)),
+        ("index", ctypes.c_int64(-7), packed("q", -7)),
         ("index", cl.UChar(255), "ff"),
         ("lanes", cl.Short16(3), packed("h", 3) * 16),
         ("Pair", Pair(1, 2), packed("B3xi", 1, 2)),

@@ -205,13 +205,18 @@ def test_real_signals_are_neither_swallowed_nor_the_cause_of_a_leak():
         swallowed = []
         sys.unraisablehook = lambda report: swallowed.append(report.exc_type)
         signal.signal(signal.SIGALRM, signal.default_int_handler)
+
+        # In Python 3.13, an interrupt can escape from a loop that ends a `with` block.
+        def loop(turn):
+            signal.setitimer(signal.ITIMER_REAL, (20 + turn % 200) * 1e-6)
+            while not swallowed:
+                kernel.launch_async(rig.queue, 1, turn)
+                rig.queue.map_buffer(buffer).view()
+                rig.context.create_buffer(64)
+
         for turn in range(2000):
             with contextlib.suppress(KeyboardInterrupt):
-                signal.setitimer(signal.ITIMER_REAL, (20 + turn % 200) * 1e-6)
-                while not swallowed:
-                    kernel.launch_async(rig.queue, 1, turn)
-                    rig.queue.map_buffer(buffer).view()
-                    rig.context.create_buffer(64)
+                loop(turn)
         assert swallowed == []
 
     assert_nothing_is_left_by(work)

@@ -19,7 +19,9 @@ def failure_of_first_use(before="", **variables):
 
 
 def test_importing_loads_nothing_slow():
-    child = python("import sys; a = set(sys.modules); import clframe; print(*set(sys.modules) - a)")
+    # What ctypes itself imports differs between releases: in some, that includes threading.
+    before = "import ctypes, sys; a = set(sys.modules);"
+    child = python(before + "import clframe; print(*set(sys.modules) - a)")
     slow = {"asyncio", "dataclasses", "enum", "numpy", "re", "threading", "typing", "clframe.raw"}
     assert "clframe" in child.stdout.split()
     assert not slow & set(child.stdout.split())
