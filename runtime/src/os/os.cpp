@@ -28,8 +28,15 @@
 namespace clframe::os {
 
 std::string environment(const char* name) {
+#if defined(_WIN32)
+  // `getenv` reads this C library's own copy, which misses what a program sets through another one.
+  std::string value(GetEnvironmentVariableA(name, nullptr, 0), '\0');
+  const DWORD size = GetEnvironmentVariableA(name, value.data(), static_cast<DWORD>(value.size()));
+  return size < value.size() ? value.substr(0, size) : "";
+#else
   const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): there is no other way.
   return value != nullptr ? value : "";
+#endif
 }
 
 void set_environment_default(const char* name, const char* value) {
