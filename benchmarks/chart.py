@@ -1,4 +1,7 @@
-"""Draws benchmark output as one chart: chart.py OUT.svg [FILE...]"""
+"""Draws benchmark output as one chart: chart.py OUT.svg [FILE...]
+
+It has the everyday calls on each device, and below them C's `sizes` if the files have those.
+"""
 
 import sys
 
@@ -89,22 +92,24 @@ def main(out: str, paths: list[str]) -> None:
     measurements = read(paths)
     devices = [own for own in by_device(measurements).values() if everyday(own)]
     transfers = [each for each in measurements if each.language == "c" and size_of(each.work)]
-    if not devices or not transfers:
-        sys.exit("the chart needs a table of everyday calls, and C's `sizes`")
+    if not devices:
+        sys.exit("the chart needs a table of everyday calls")
     transfers = [each for each in transfers if each.device == transfers[-1].device]
 
     # Text stays text, and the same figures give the same file.
     matplotlib.rcParams["svg.fonttype"] = "none"
     matplotlib.rcParams["svg.hashsalt"] = OURS
     matplotlib.rcParams["font.size"] = 9
-    figure = Figure(figsize=(10, 10), layout="constrained")
-    top, bottom = figure.subfigures(2, 1, height_ratios=(5, 2))
+    heights = (7, 3) if transfers else (7,)
+    figure = Figure(figsize=(10, sum(heights)), layout="constrained")
+    top, *below = figure.subfigures(len(heights), 1, height_ratios=heights, squeeze=False).flat
     panels = top.subplots(1, len(devices), sharey=True, squeeze=False)[0]
     for axes, own in zip(panels, devices, strict=True):
         draw_everyday(axes, own)
     handles, titles = panels[-1].get_legend_handles_labels()
     top.legend(handles, titles, loc="outside upper center", ncols=len(titles), frameon=False)
-    draw_transfers(bottom.subplots(), transfers)
+    for bottom in below:
+        draw_transfers(bottom.subplots(), transfers)
     for axes in figure.axes:
         axes.spines[["top", "right"]].set_visible(False)
     figure.savefig(out, metadata={"Date": None})
