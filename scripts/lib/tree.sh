@@ -8,7 +8,9 @@ generate_tree() {
   shift
   apt_install rsync
   mkdir -p "$tree"
-  rsync --archive --delete --omit-dir-times --exclude={generated,_generated,api.json,target} \
+  # The embedded kernels don't depend on the headers, and are not the generator's output.
+  rsync --archive --delete --omit-dir-times --include=/runtime/src/algorithms/generated \
+    --exclude={generated,_generated,api.json,target} \
     "$ROOT"/{CMakeLists.txt,Cargo.toml,Cargo.lock,runtime,bindings,examples} "$tree"
   quietly "$BUILD/bin/clframe-gen" generate --out "$tree" "$@"
 }
