@@ -17,7 +17,7 @@ maven() { mvn --batch-mode --no-transfer-progress -Dmaven.repo.local="$MAVEN_REP
 compile_java() {
   local tree=$1 out=$1/build/java sum module examples
   mapfile -t module < <(find "$tree/bindings/java/src/"{main/java,generated} -name '*.java' | sort)
-  examples=("$tree"/examples/java/{,modules/}*.java)
+  mapfile -t examples < <(find "$tree/examples/java" -name '*.java' | sort)
   sum=$(cat "${module[@]}" "${examples[@]}" | cksum)
   [ "$(cat "$out/sum" 2>/dev/null)" != "$sum" ] || return 0
   rm -rf "$out"
