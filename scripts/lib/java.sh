@@ -17,7 +17,8 @@ maven() { mvn --batch-mode --no-transfer-progress -Dmaven.repo.local="$MAVEN_REP
 compile_java() {
   local tree=$1 out=$1/build/java sum module examples
   mapfile -t module < <(find "$tree/bindings/java/src/"{main/java,generated} -name '*.java' | sort)
-  mapfile -t examples < <(find "$tree/examples/java" -name '*.java' | sort)
+  # The examples of other libraries need modules that test-libraries generates.
+  mapfile -t examples < <(find "$tree/examples/java" -name libraries -prune -o -name '*.java' -print | sort)
   sum=$(cat "${module[@]}" "${examples[@]}" | cksum)
   [ "$(cat "$out/sum" 2>/dev/null)" != "$sum" ] || return 0
   rm -rf "$out"
