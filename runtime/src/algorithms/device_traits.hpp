@@ -22,7 +22,6 @@ struct DeviceTraits {
   bool has_exact_division = false;
   /// The driver can't run a kernel into which a function that returns a struct has been inlined.
   bool inlining_breaks_structs = false;
-  std::uint32_t vendor_id = 0;
   std::uint32_t compute_units = 1;
   /// The greatest power of two that a work-group's first dimension may have.
   std::uint32_t largest_group = 1;

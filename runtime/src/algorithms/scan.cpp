@@ -38,14 +38,10 @@ Array last_of(Job& job, const Array& ends) {
 
 }  // namespace
 
-Array cumsum(Job& job, const Array& array, const Array& out) {
-  scan(job, sum_fold(array, out.type()), out, false);
-  return out;
-}
-
 Array cumsum(Job& job, const Array& array, clf_id out) {
   const Array result = scan_output(job, array, out, sum_type(array.type()));
-  return cumsum(job, job.readable(array), result);
+  scan(job, sum_fold(job.readable(array), result.type()), result, false);
+  return result;
 }
 
 Array scan_with(Job& job, const Array& array, const Operator& given, bool is_exclusive,

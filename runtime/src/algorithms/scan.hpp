@@ -5,9 +5,6 @@
 
 namespace clframe::algorithms {
 
-/// Writes the running sums of a readable array, in the type of `out`, which may be that array.
-Array cumsum(Job& job, const Array& array, const Array& out);
-
 // These take users' arrays as `Job::array` gives them, and the id of an output or 0.
 Array cumsum(Job& job, const Array& array, clf_id out);
 Array scan_with(Job& job, const Array& array, const Operator& given, bool is_exclusive, clf_id out);

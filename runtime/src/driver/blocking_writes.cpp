@@ -1,6 +1,5 @@
 #include "driver/blocking_writes.hpp"
 
-#include <atomic>
 #include <tuple>
 #include <utility>
 
@@ -12,17 +11,16 @@ namespace {
 /// `kBlocking` is the index of the function's blocking flag, and its last parameter is the event.
 template <Fn F, std::size_t kBlocking, class... Arguments>
 void* waiting(cl_int (*write)(Arguments...)) {
-  static std::atomic<cl_int (*)(Arguments...)> inner{write};
+  static const auto inner = write;
   // An extension's function has another address on each platform, and only the first is replaced.
   if (inner != write) return reinterpret_cast<void*>(write);
   cl_int (*const wrapper)(Arguments...) = [](Arguments... given) {
     std::tuple<Arguments...> arguments(given...);
-    if (std::exchange(std::get<kBlocking>(arguments), CL_FALSE) == CL_FALSE)
-      return inner.load()(given...);
+    if (std::exchange(std::get<kBlocking>(arguments), CL_FALSE) == CL_FALSE) return inner(given...);
     cl_event own = nullptr;
     cl_event*& event = std::get<sizeof...(Arguments) - 1>(arguments);
     if (event == nullptr) event = &own;
-    const cl_int status = std::apply(inner.load(), arguments);
+    const cl_int status = std::apply(inner, arguments);
     if (status != CL_SUCCESS) return status;
     const cl_int waited = checks::plain<Fn::clWaitForEvents>()(1, event);
     // A caller that takes the event learns from it how the command has ended.

@@ -31,7 +31,7 @@ Quirks Quirks::of(std::string_view platform_name, Version version) {
             .crashes_on_stray_options = true,
             .splits_options_at_quotes = true};
   }
-  // Older specifications describe a blocking write in that way.
+  // An older driver that we have not met may also let a blocking write return early.
   return {.writes_return_early = platform_name == "Intel(R) OpenCL" || version < Version{3, 0, 0}};
 }
 
