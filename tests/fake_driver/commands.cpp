@@ -133,7 +133,7 @@ void run_ready_commands() {
 }
 
 void flush(Queue& queue) {
-  if (driver().behaviour.run != Run::on_flush || queue.pending.empty()) return;
+  if (driver().behaviour.run == Run::on_wait || queue.pending.empty()) return;
   submit(*queue.pending.back().event);
   run_ready_commands();
 }

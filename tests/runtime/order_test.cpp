@@ -238,6 +238,40 @@ TEST_F(FakeOrder, AnUnmapThatFailedIsReportedToTheNextCommand) {
                CL_OUT_OF_RESOURCES, "could not be unmapped");
 }
 
+TEST_F(FakeOrder, AnUnmapRunsThoughItsFlushWasRefused) {
+  const Id values = buffer(4);
+  const Id mapping = mapped_with(values, 3);
+  fake("run on-flush; fail clFlush 1");
+  mapping.close();
+  ASSERT_EQ(fake("fired"), "1");
+  const Id read =
+      make(clf_command_queue_read_buffer_async, second_queue(), values, bytes(host), 0, 0, kWhole);
+  ASSERT_TRUE(eventually([] { return fake_number("pending") == 0; }));
+  run(clf_event_wait, read);
+  EXPECT_EQ(host, Ints{3});
+}
+
+TEST_F(FakeOrder, AClosedQueuesWorkRunsThoughItsFlushWasRefused) {
+  const Id values = buffer(4);
+  const Id other = second_queue();
+  fake("run on-flush");
+  run(clf_command_queue_fill_buffer, other, values, Bytes(4, 1), 0, kWhole);
+  fake("fail clFlush 1");
+  other.close();
+  ASSERT_EQ(fake("fired"), "1");
+  ASSERT_TRUE(eventually([] { return fake_number("pending") == 0; }));
+  EXPECT_EQ(read<uint8_t>(values), Bytes(4, 1));
+}
+
+TEST_F(FakeOrder, AQueueThatCanNoLongerBeFlushedIsStillReleased) {
+  const Word queues = fake_number("live queue");
+  const Id other = second_queue();
+  fake("fail clFlush always");
+  EXPECT_ERROR(attempt(clf_command_queue_flush, other), kInjected, "clFlush");
+  other.close();
+  EXPECT_TRUE(eventually([&] { return fake_number("live queue") == queues; }));
+}
+
 TEST_F(HazardOfOrder, EachOfTwoMappingsAtOneAddressIsKeptForACommand) {
   const Id values = buffer_from(Ints{6});
   const Id first = make(clf_command_queue_map_buffer, queue, values, CL_MAP_READ, 0, kWhole);

@@ -240,11 +240,30 @@ TEST_F(FakeProcess, ShuttingDownWakesTheThreadThatWaitsForNotifications) {
 }
 
 #if defined(__linux__)
+auto threads() { return std::distance(std::filesystem::directory_iterator("/proc/self/task"), {}); }
+
+TEST_F(FakeProcess, AThreadThatFinishedAQueueDoesNotEndAndIsUsedAgain) {
+  const Workplace place;
+  const auto free_behind_failed_marker = [&] {
+    const Id memory = make(clf_context_svm_alloc, place.context, 64);
+    run(clf_command_queue_svm_mem_fill, place.queue, memory, Bytes(4), kWhole);
+    fake("fail-command -5");
+    memory.close();
+    ASSERT_TRUE(eventually([] { return fake_number("live svm") == 0; }));
+  };
+  // This starts the watcher's thread.
+  run(clf_event_set_callback, place.user_event(), 1);
+  await_last(1);
+  const auto at_first = threads();
+  constexpr int kRounds = 20;
+  for (int i = 0; i < kRounds; ++i) free_behind_failed_marker();
+  EXPECT_GE(calls("clFinish"), kRounds);
+  EXPECT_GT(threads(), at_first);
+  EXPECT_LT(threads(), at_first + kRounds);
+}
+
 // It has no fixture, whose check for leaks would fail: nothing is released after the shutdown.
 TEST(FakeShutdown, TheWatchersThreadDoesNotEndWhileDriversAreTornDown) {
-  const auto threads = [] {
-    return std::distance(std::filesystem::directory_iterator("/proc/self/task"), {});
-  };
   const Workplace place;
   const Id gate = place.user_event();
   const auto at_first = threads();

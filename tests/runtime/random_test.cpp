@@ -48,9 +48,8 @@ class Loans {
 };
 
 struct World {
-  /// Ends what the threads may be waiting for, and serves the notifications.
+  /// Ends the user event that the threads may be waiting for, and serves the notifications.
   void tend() {
-    fake("resume");
     for (const Notification& notification : take_notifications(1)) {
       if ((notification.flags & CLF_NOTIFY_LAST) != 0) loans.close(notification.token);
     }
@@ -275,6 +274,13 @@ TEST_F(FakeRandom, OperationsNeitherCrashNorLeakNorMisuseTheDriver) {
   const Id first_context = make(clf_context_create, Words{get(clf_device_preferred)});
   for (auto& slot : world.shelves[kContext]) slot = get(clf_object_share, first_context);
   {
+    // Setting a user event may wait for an unmap, so the tender can't be the one to end a "hold".
+    const std::jthread resumer([&](const std::stop_token& stop) {
+      while (!stop.stop_requested()) {
+        fake("resume");
+        std::this_thread::sleep_for(std::chrono::milliseconds(1));
+      }
+    });
     const std::jthread tender([&](const std::stop_token& stop) {
       while (!stop.stop_requested()) world.tend();
     });
@@ -283,6 +289,7 @@ TEST_F(FakeRandom, OperationsNeitherCrashNorLeakNorMisuseTheDriver) {
     for (Word i = 0; i < threads; ++i)
       players.emplace_back(play, 100 * setting("CLFRAME_TEST_SEED", 1) + i);
   }
+  fake("resume");
   for (auto& shelf : world.shelves) {
     for (auto& slot : shelf) clf_object_close(slot);
   }

@@ -3,7 +3,7 @@
 
 #include "call/call.hpp"
 #include "command/map_commands.hpp"
-#include "queue/status.hpp"
+#include "queue/waits.hpp"
 
 using namespace clframe;
 

@@ -4,7 +4,7 @@
 #include "memory/formulas.hpp"
 #include "memory/svm.hpp"
 #include "memory/unified_svm.hpp"
-#include "queue/status.hpp"
+#include "queue/waits.hpp"
 #include "queue/watcher.hpp"
 
 namespace clframe {

@@ -3,7 +3,7 @@
 #include "base/inputs.hpp"
 #include "command/command.hpp"
 #include "kernel/kernel.hpp"
-#include "queue/status.hpp"
+#include "queue/waits.hpp"
 
 namespace clframe {
 namespace {

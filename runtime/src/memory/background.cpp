@@ -1,9 +1,8 @@
 #include "memory/background.hpp"
 
-#include <thread>
-
 #include "base/poll.hpp"
 #include "base/process.hpp"
+#include "base/workers.hpp"
 #include "driver/info.hpp"
 #include "queue/queue.hpp"
 #include "queue/status.hpp"
@@ -51,14 +50,15 @@ void start(std::unique_ptr<Transfer> transfer, char* host, Ref turn, const Handl
   };
   ++threads;
   const bool has_thread = attempt([&] {
-    std::thread([open, transfer = std::move(transfer), host, turn = std::move(turn)]() mutable {
+    workers::start([open, transfer = std::shared_ptr(std::move(transfer)), host,
+                    turn = std::move(turn)]() mutable {
       const cl_int status = run_in_turn(*transfer, host, *turn);
       // The ring is given back before the event ends, so that the next transfer finds it free.
       transfer.reset();
       open(status);
       turn = {};
       --threads;
-    }).detach();
+    });
   });
   if (has_thread) return;
   --threads;

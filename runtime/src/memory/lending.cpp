@@ -8,7 +8,7 @@
 #include "base/process.hpp"
 #include "memory/mem_object.hpp"
 #include "queue/fence.hpp"
-#include "queue/status.hpp"
+#include "queue/waits.hpp"
 #include "queue/watcher.hpp"
 
 namespace clframe {

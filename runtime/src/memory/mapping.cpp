@@ -5,6 +5,7 @@
 #include "queue/queue.hpp"
 #include "queue/status.hpp"
 #include "queue/trace.hpp"
+#include "queue/waits.hpp"
 
 namespace clframe {
 namespace {

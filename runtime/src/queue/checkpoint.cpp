@@ -1,8 +1,7 @@
 #include "queue/checkpoint.hpp"
 
-#include <thread>
-
 #include "base/process.hpp"
+#include "base/workers.hpp"
 #include "driver/info.hpp"
 #include "queue/status.hpp"
 
@@ -43,7 +42,7 @@ void SharedQueue::start_finishing() {
       self->next_try_ = Clock::now() + std::chrono::seconds(1);
     self->has_thread_ = false;
   };
-  if (Clock::now() < next_try_ || !attempt([&] { std::thread(run).detach(); })) has_thread_ = false;
+  if (Clock::now() < next_try_ || !attempt([&] { workers::start(run); })) has_thread_ = false;
 }
 
 bool Checkpoint::has_passed() {

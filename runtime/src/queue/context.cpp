@@ -4,8 +4,23 @@
 
 #include "driver/handles.hpp"
 #include "driver/info.hpp"
+#include "queue/watcher.hpp"
 
 namespace clframe {
+namespace {
+
+/// Other queues may come to wait for the commands, which might never start without a flush. The
+/// tries are limited, since a driver that has lost its device refuses for good.
+void flush_again_later(Platform& platform, cl_command_queue queue) {
+  constexpr int kMostTries = 10;
+  watcher::retry([&platform, kept = retained_handle(platform, Kind::CommandQueue, queue),
+                  tries = 0]() mutable {
+    return attempt([&] { platform.invoke<Fn::clFlush>(AnyHandle{kept.get()}); }) ||
+           ++tries == kMostTries;
+  });
+}
+
+}  // namespace
 
 ContextState::ContextState(const Object& context, std::vector<Ref> devices)
     : platform(*context.platform),
@@ -32,7 +47,10 @@ bool ContextState::is_discrete() {
 
 void ContextState::flush(cl_command_queue queue) {
   if (!would_flush_hang()) {
-    check_final(platform.function<Fn::clFlush>()(queue), Fn::clFlush);
+    const cl_int status = platform.function<Fn::clFlush>()(queue);
+    if (status != CL_SUCCESS && !platform.quirks().flush_blocks)
+      attempt([&] { flush_again_later(platform, queue); });
+    check_final(status, Fn::clFlush);
     return;
   }
   unset_events.after_all([this, kept = retained_handle(platform, Kind::CommandQueue, queue)] {

@@ -39,7 +39,8 @@ class ContextState : public State {
 
   /// Whether no device shares the host's memory.
   bool is_discrete();
-  /// Flushes a queue of this context, without ever waiting for a user event.
+  /// Flushes a queue of this context, without ever waiting for a user event. If the driver
+  /// refuses, this throws, and the watcher tries again.
   void flush(cl_command_queue queue);
   /// Whether a flush would now hang, so that `flush` has to put it off.
   [[nodiscard]] bool would_flush_hang() const {

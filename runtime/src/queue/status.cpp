@@ -1,7 +1,6 @@
 #include "queue/status.hpp"
 
 #include "driver/info.hpp"
-#include "queue/context.hpp"
 
 namespace clframe {
 namespace {
@@ -46,25 +45,6 @@ std::vector<Handle> retained_events(std::span<const Ref> events) {
   for (const Ref& each : events)
     handles.push_back(retained_handle(*each->platform, Kind::Event, each->native));
   return handles;
-}
-
-void flush_queue_of(const Object& event) {
-  const Object* parent = event.is_twin ? event.parent->parent : event.parent;
-  auto* queue = parent->kind() == Kind::CommandQueue
-                    ? native<cl_command_queue>(parent)
-                    : info<cl_command_queue, Fn::clGetEventInfo>(event, CL_EVENT_COMMAND_QUEUE);
-  if (queue != nullptr) event.context->flush(queue);
-}
-
-void check_awaited(const Object& event, std::size_t index, const Object& queue) {
-  const cl_int status = execution_status(event);
-  // Nothing else would ever start a command that was left in another queue.
-  if (status == CL_QUEUED && event.parent->native != queue.native) flush_queue_of(event);
-  if (status >= 0) return;
-  raise({.code = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST,
-         .detail = text_of("wait_for[", index, "] has failed, with status ", status,
-                           ", so nothing was enqueued"),
-         .command_status = status});
 }
 
 cl_int wait_for_end(Platform& platform, cl_event event) {

@@ -31,10 +31,6 @@ cl_int assumed_status(Platform& platform, void* event);
 cl_int assumed_status(const Object& event);
 /// A driver reference to each event.
 std::vector<Handle> retained_events(std::span<const Ref> events);
-void flush_queue_of(const Object& event);
-/// Checks the event at this index of a wait list, for a command of the queue. One that has failed
-/// is refused, since waiting for it hangs some drivers and is ignored by others.
-void check_awaited(const Object& event, std::size_t index, const Object& queue);
 /// Waits for the command to end, and gives its status.
 cl_int wait_for_end(Platform& platform, cl_event event);
 cl_int wait_for_end(const Object& event);

@@ -3,7 +3,9 @@
 #include "base/inputs.hpp"
 #include "base/notifications.hpp"
 #include "base/poll.hpp"
+#include "driver/info.hpp"
 #include "os/os.hpp"
+#include "queue/context.hpp"
 #include "queue/status.hpp"
 #include "queue/watcher.hpp"
 
@@ -69,6 +71,25 @@ bool spin_until(const Condition& condition) {
 }
 
 }  // namespace
+
+void flush_queue_of(const Object& event) {
+  const Object* parent = event.is_twin ? event.parent->parent : event.parent;
+  auto* queue = parent->kind() == Kind::CommandQueue
+                    ? native<cl_command_queue>(parent)
+                    : info<cl_command_queue, Fn::clGetEventInfo>(event, CL_EVENT_COMMAND_QUEUE);
+  if (queue != nullptr) event.context->flush(queue);
+}
+
+void check_awaited(const Object& event, std::size_t index, const Object& queue) {
+  const cl_int status = execution_status(event);
+  // Nothing else would ever start a command that was left in another queue.
+  if (status == CL_QUEUED && event.parent->native != queue.native) flush_queue_of(event);
+  if (status >= 0) return;
+  raise({.code = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST,
+         .detail = text_of("wait_for[", index, "] has failed, with status ", status,
+                           ", so nothing was enqueued"),
+         .command_status = status});
+}
 
 void wait_for_all(std::span<const clf_event> events) {
   Awaited awaited(events);

@@ -1,4 +1,4 @@
-// Waiting for several events, which may be of any contexts, and calling back when one has ended.
+// Waiting for events, which may be of any contexts: on the host, in a wait list, or by a callback.
 #pragma once
 
 #include <span>
@@ -7,6 +7,10 @@
 
 namespace clframe {
 
+void flush_queue_of(const Object& event);
+/// Checks the event at this index of a wait list, for a command of the queue. One that has failed
+/// is refused, since waiting for it hangs some drivers and is ignored by others.
+void check_awaited(const Object& event, std::size_t index, const Object& queue);
 /// Waits for all the commands to end, and throws the failure of the first that failed.
 void wait_for_all(std::span<const clf_event> events);
 /// As above, but gives up after the timeout. Says whether all the commands have ended.
