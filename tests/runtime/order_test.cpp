@@ -329,6 +329,35 @@ TEST_F(HazardOfOrder, AGateThatBothACommandAndItsUnmapWaitForIsRefusedAndDoesNot
                "no wait for a user event");
 }
 
+TEST_F(FakeOrder, AGateThatAnUnmapWaitsForUnseenIsRefusedAndDoesNotHang) {
+  const Id values = buffer(4);
+  const Id mapping = mapped_with(values, 1);
+  const Id gate = user_event();
+  const Id marker = make(clf_command_queue_marker_async, second_queue(), Words{gate});
+  run(clf_command_queue_fill_buffer, second_queue(), values, Bytes(4), 0, kWhole, Words{gate});
+  run(clf_mapping_unmap, mapping,
+      Words{make(clf_event_from_native, get(clf_event_native_handle, marker))});
+  EXPECT_ERROR(attempt(clf_event_set_status, gate, 0), CLF_STILL_MAPPED,
+               "may be waiting for this event too");
+  EXPECT_EQ(get(clf_event_command_execution_status, gate), CL_SUBMITTED);
+}
+
+TEST_F(HazardOfOrder, AGateOpensAfterAnUnmapThatWaitsForUnflushedWork) {
+  const Id values = buffer(4);
+  const Id copy = buffer(4);
+  const Id other = second_queue();
+  const Id mapping = mapped_with(values, 3);
+  if (on_fake_driver()) fake("run on-flush");
+  const Id earlier =
+      make(clf_command_queue_fill_buffer_async, queue, buffer(4), Bytes(4), 0, kWhole);
+  const Id gate = user_event();
+  run(clf_command_queue_copy_buffer, other, values, copy, 0, 0, kWhole, Words{gate});
+  run(clf_mapping_unmap, mapping, Words{earlier});
+  run(clf_event_set_status, gate, 0);
+  run(clf_command_queue_read_buffer, other, copy, bytes(host), 0, kWhole);
+  EXPECT_EQ(host, Ints{3});
+}
+
 TEST_F(HazardOfOrder, AnUnmapStepsAsideForAGateThatItKnowsOnlyByANativeHandle) {
   const Id values = buffer(4);
   const Id other = second_queue();

@@ -133,8 +133,6 @@ void Command::hold(const Ref& event) {
 
 Ref Command::enqueued() {
   has_started();
-  // Another thread may have put a gate into the queue just ahead of this command.
-  if (context_.unset_events.any()) gates_ = gates();
   count();
   if (!pins_.arrays().empty() && queue_ != nullptr) precede_arrays(pins_.arrays(), *queue_);
   if (event_ == nullptr) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/poll.hpp"
 #include "driver/info.hpp"
 #include "memory/svm.hpp"
 #include "queue/status.hpp"
@@ -56,6 +57,21 @@ std::pair<bool, std::uint64_t> key_of(const MemoryState& memory) {
   failure.detail = text_of("this memory could not be unmapped, so what was written to its mapping ",
                            "may be lost: ", failure.detail);
   raise(failure);
+}
+
+/// What an unmap waits for may stand behind the gate without the runtime knowing: through a native
+/// handle, an out-of-order queue's marker, or another thread's command. So this wait has a limit.
+void await_before_opening(Platform& platform, const MappedRegions::Unmap& unmap) {
+  constexpr std::chrono::seconds kPatience{5};
+  auto* event = static_cast<cl_event>(unmap.event.get());
+  const auto has_ended = [&] { return execution_status(platform, event) <= CL_COMPLETE; };
+  // A driver that runs commands inside a flush has not been flushed while a gate is unset.
+  if (unmap.has_wait_list && !platform.quirks().flush_blocks && !poll_until(kPatience, has_ended)) {
+    fail(CLF_STILL_MAPPED, "a command that waits for this user event uses memory whose unmap has ",
+         "not ended after ", kPatience.count(), " seconds. The unmap may be waiting for this ",
+         "event too; if it is not, set the event again");
+  }
+  wait_for_success(platform, event);
 }
 
 }  // namespace
@@ -128,7 +144,7 @@ void MappedRegions::require_unmapped(const Object& memory, bool writes, const Ga
 /// The condition of a gate whose commands use these regions' memory.
 void MappedRegions::require_closed(const Regions& regions) {
   watcher::settle_all();
-  std::vector<Handle> unmaps;
+  std::vector<Unmap> unmaps;
   {
     const std::lock_guard lock(mutex_);
     for (const auto& each : regions) {
@@ -136,10 +152,10 @@ void MappedRegions::require_closed(const Regions& regions) {
         fail(CLF_STILL_MAPPED, "a command that waits for this user event uses memory that is ",
              "still mapped: close the mapping first, with no wait for a user event");
       }
-      if (each->unmap.event) unmaps.push_back(each->unmap.event);
+      if (each->unmap.event) unmaps.push_back(each->unmap);
     }
   }
-  for (const Handle& each : unmaps) wait_for_success(context_.platform, AnyHandle{each.get()});
+  for (const Unmap& each : unmaps) await_before_opening(context_.platform, each);
 }
 
 /// Waiting for an unmap costs little, unless a user event holds that back. So while one may, a

@@ -27,6 +27,8 @@ class MappedRegions {
     Gates gates;
     /// Whether the host may have written bytes that are lost if the unmap fails.
     bool has_bytes = false;
+    /// Whether it waits for other commands: its map, or those of a wait list.
+    bool has_wait_list = false;
   };
   /// Enqueues an unmap. It is told whether a command behind a gate is waiting for that.
   using Unmapper = std::function<Unmap(bool is_awaited)>;

@@ -60,6 +60,8 @@ Ref Mapping::unmap(std::span<const Ref> wait_for, bool is_event_wanted) {
     const bool steps_aside = is_awaited || (!is_event_wanted && wait_for.empty() &&
                                             own.may_be_gated() && !gates_of(*event).is_any_unset());
     const Ref queue = steps_aside ? new_queue(context_object(*queue_), own.device()) : queue_;
+    const bool has_wait_list = !is_ready_ || !wait_for.empty();
+    if (steps_aside && has_wait_list) attempt([&] { context.flush(own.handle()); });
     auto& state = queue->as<QueueState>();
     Gates gates = state.gates();
     gates.add(gates_of(*event));
@@ -72,7 +74,7 @@ Ref Mapping::unmap(std::span<const Ref> wait_for, bool is_event_wanted) {
     unmapped->state = std::make_shared<UnmapEvent>(gates, kept);
     if (context.must_hold_events()) state.hold(kept, retained_events(wait_for));
     return MappedRegions::Unmap{kept, state.is_in_order() ? state.serial() : 0, gates,
-                                is_ready_ && view.writable != 0};
+                                is_ready_ && view.writable != 0, has_wait_list};
   });
   if (process::is(process::kTracing) && unmap_ != Fn::None)
     trace::command(unmapped, info_of(unmap_).name, start);

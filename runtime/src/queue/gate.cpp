@@ -33,10 +33,10 @@ bool Gate::set_by(const std::function<void(const std::vector<Condition>&)>& set)
 bool Gates::add(const Gates& other) {
   // Without a limit, a queue behind thousands of gates would cost that much for each command.
   constexpr std::size_t kMostKept = 16;
-  std::erase_if(gates_, [](const auto& each) { return each->is_set(); });
+  std::erase_if(gates_, [](const auto& each) { return each->is_open(); });
   bool has_new = false;
   for (const auto& each : other.gates_) {
-    if (each->is_set() || std::ranges::find(gates_, each) != gates_.end()) continue;
+    if (each->is_open() || std::ranges::find(gates_, each) != gates_.end()) continue;
     if (gates_.size() == kMostKept) gates_.erase(gates_.begin());
     gates_.push_back(each);
     has_new = true;

@@ -42,7 +42,8 @@ class Gates {
   Gates() = default;
   explicit Gates(std::shared_ptr<Gate> gate) : gates_{std::move(gate)} {}
 
-  /// Adds the other's gates, and forgets all that have been set. Says whether any was new.
+  /// Adds the other's gates, and says whether any was new. It forgets those that are open, but not
+  /// one that is being set, which may still be refused.
   bool add(const Gates& other);
   [[nodiscard]] bool is_any_unset() const;
   /// As above, but a gate also counts while it is being set.

@@ -50,7 +50,8 @@ class UserEvent : public GatedEvent {
   // No one could set the event any more, so its commands would wait for good.
   void closed(Object& last) override {
     const auto abandon = [this, kept = Ref(last)] {
-      return attempt([&] { set(CLF_ABANDONED_EVENT); });
+      // Another thread may be setting it just now, and still be refused.
+      return attempt([&] { set(CLF_ABANDONED_EVENT); }) && gate_->is_open();
     };
     if (!abandon()) watcher::retry(abandon);
   }
