@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <cstdlib>
+#include <memory>
 
 #if defined(_WIN32)
 #define WIN32_LEAN_AND_MEAN
@@ -37,15 +38,22 @@ std::string path_of_module(HMODULE module) {
 }  // namespace
 
 std::vector<std::string> all_variables() {
+  std::vector<std::string> variables;
 #if defined(_WIN32)
-  char** entry = _environ;
-#elif defined(__APPLE__)
+  // `_environ` is this C library's own copy, which misses what a program sets through another one.
+  const std::unique_ptr<char, decltype(&FreeEnvironmentStringsA)> block(GetEnvironmentStringsA(),
+                                                                        FreeEnvironmentStringsA);
+  for (const char* entry = block.get(); entry != nullptr && *entry != '\0';
+       entry += variables.back().size() + 1)
+    variables.emplace_back(entry);
+#else
+#if defined(__APPLE__)
   char** entry = *_NSGetEnviron();
 #else
   char** entry = environ;
 #endif
-  std::vector<std::string> variables;
   for (; entry != nullptr && *entry != nullptr; ++entry) variables.emplace_back(*entry);
+#endif
   return variables;
 }
 
