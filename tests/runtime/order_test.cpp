@@ -133,6 +133,12 @@ TEST_F(HazardOfOrder, APlainWriteSendsWhatTheReadBeforeItBringsAndHasEndedOnRetu
   start_slow_read();
   run(clf_command_queue_svm_write, queue, shared, bytes(between), kWhole);
   EXPECT_EQ(seen_by_other(clf_command_queue_svm_read, shared, kWhole), values);
+
+  if (!get(clf_device_has_extension, device, "cl_intel_unified_shared_memory")) return;
+  const Id unified = make(clf_context_device_mem_alloc_intel, context, 64);
+  start_slow_read();
+  run(clf_command_queue_mem_write_intel, queue, unified, bytes(between), kWhole);
+  EXPECT_EQ(seen_by_other(clf_command_queue_mem_read_intel, unified, kWhole), values);
 }
 
 TEST_F(HazardOfOrder, FinishCoversWorkThatWasFlushed) {
