@@ -1,5 +1,6 @@
 // The algorithms' refusals, their order with other commands, and what they keep between calls.
 // Python's tests compare their results with NumPy's.
+#include <sstream>
 #include <thread>
 
 #include "support/arrays.hpp"
@@ -170,6 +171,35 @@ TEST_F(FakeAlgorithms, OnlyTheProgramsThatWereUsedLastAreKept) {
   }
   EXPECT_EQ(calls("clBuildProgram"), 301);
   EXPECT_EQ(fake_number("live kernel"), 256);
+}
+
+TEST_F(FakeAlgorithms, WorkGroupsShrinkToWhatAKernelCanHave) {
+  const Id x = ints(100'000);
+  const std::function<void()> algorithms[] = {
+      [&] { sum(x); },
+      [&] { make(clf_device_array_scan, x, "a + b", kNone, 0, kNone, x); },
+      [&] { make(clf_device_array_select_on_device, x, "x", ints(100'000)); },
+      [&] { elementwise(queue, "x += 1", {{"x", x}}); },
+      [&] { make(clf_device_array_sorted, x); },
+      [&] { make(clf_device_array_argsort, x); },
+      [&] { make(clf_command_queue_random, queue, CLF_ARG_FLOAT, Words{100'000}); }};
+  fake("reply " + std::to_string(CL_KERNEL_WORK_GROUP_SIZE) + " u64 96");
+  for (const auto& algorithm : algorithms) {
+    fake("record");
+    algorithm();
+    std::istringstream trace(fake("trace"));
+    Word launches = 0;
+    for (std::string line; std::getline(trace, line);) {
+      if (!line.starts_with("clEnqueueNDRangeKernel")) continue;
+      ++launches;
+      EXPECT_HAS(line, "local_work_size=[64]");
+    }
+    EXPECT_GT(launches, 0U);
+  }
+  fake("record");
+  elementwise(queue, "x += 1", {{"x", x}});
+  EXPECT_EQ(calls("clEnqueueNDRangeKernel"), 1);
+  EXPECT_EQ(calls("clBuildProgram"), 0);
 }
 
 TEST_F(FakeAlgorithms, ThreadsShareOneBuild) {

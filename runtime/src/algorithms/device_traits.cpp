@@ -42,7 +42,6 @@ DeviceTraits DeviceTraits::of(Platform& platform, cl_device_id device) {
       or_else(false, [&] { return ask(cl_ulong{}, CL_DEVICE_DOUBLE_FP_CONFIG) != 0; });
   traits.has_exact_division =
       (ask(cl_ulong{}, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
-  traits.inlining_breaks_structs = platform.name() == "Oclgrind";
   traits.compute_units = std::max(ask(cl_uint{}, CL_DEVICE_MAX_COMPUTE_UNITS), 1U);
   traits.largest_group =
       std::bit_floor(static_cast<std::uint32_t>(std::clamp<std::size_t>(group, 1, UINT32_MAX)));

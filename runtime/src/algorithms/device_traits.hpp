@@ -20,8 +20,6 @@ struct DeviceTraits {
   bool masks_bounds_checks = false;
   bool has_double = false;
   bool has_exact_division = false;
-  /// The driver can't run a kernel into which a function that returns a struct has been inlined.
-  bool inlining_breaks_structs = false;
   std::uint32_t compute_units = 1;
   /// The greatest power of two that a work-group's first dimension may have.
   std::uint32_t largest_group = 1;

@@ -96,6 +96,13 @@ void Job::require_support(const ElementType& type) const {
        " has no double precision (cl_khr_fp64). Use float");
 }
 
+void Job::start_again(std::size_t largest_group) {
+  DeviceTraits traits = device();
+  traits.largest_group = std::bit_floor(static_cast<std::uint32_t>(largest_group));
+  narrowed_ = std::move(traits);
+  written_.clear();
+}
+
 Array Job::pin(Ref array) {
   pins_.add(array_state(*array).buffer);
   return Array(pins_.add(std::move(array)));
@@ -159,7 +166,8 @@ void Job::launch(const Program& program, std::string_view kernel, Grid grid,
                  const std::vector<Argument>& arguments) {
   if (grid.groups == 0) return;
   Platform& platform = *queue_.platform;
-  BuiltProgram::Kernel& built = program->kernel(platform, kernel);
+  BuiltProgram::Kernel& built = program->kernel(platform, queue_.as<QueueState>().device(), kernel);
+  if (grid.group_size > built.largest_group) throw GroupTooLarge(built.largest_group);
   auto* handle = static_cast<cl_kernel>(built.handle.get());
   const std::size_t group_size = grid.group_size;
   const std::size_t global_size = checked_product(grid.groups, group_size);

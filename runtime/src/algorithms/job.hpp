@@ -2,6 +2,8 @@
 // a `Command`, so it keeps in order with mappings, pooled blocks, gates and other queues' arrays.
 #pragma once
 
+#include <exception>
+#include <optional>
 #include <type_traits>
 
 #include "algorithms/programs.hpp"
@@ -64,7 +66,23 @@ class Job {
   /// pinned nothing yet.
   Job(Pins& pins, clf_id receiver, Kind kind);
 
-  [[nodiscard]] const DeviceTraits& device() const { return programs_.traits(); }
+  /// Gives the result of `algorithm`, which enqueues the job's launches. A kernel that needs many
+  /// registers may not run in as large a work-group as the device has. The algorithm is then
+  /// started again, for smaller groups, so only its last launch may change a user's array.
+  template <class Algorithm>
+  auto run(const Algorithm& algorithm) {
+    for (;;) {
+      try {
+        return algorithm();
+      } catch (const GroupTooLarge& refusal) {
+        start_again(refusal.limit);
+      }
+    }
+  }
+
+  [[nodiscard]] const DeviceTraits& device() const {
+    return narrowed_ ? *narrowed_ : programs_.traits();
+  }
   /// Throws if the type is made of doubles and the device has none.
   void require_support(const ElementType& type) const;
 
@@ -91,7 +109,7 @@ class Job {
 
   Program program(const ProgramText& text);
   /// Enqueues a kernel in one dimension, after all the job's earlier commands. A grid with no
-  /// groups enqueues nothing.
+  /// groups enqueues nothing. Call it within `run`.
   void launch(const Program& program, std::string_view kernel, Grid grid,
               const std::vector<Argument>& arguments);
   void fill_with_zeros(const Array& array);
@@ -106,6 +124,13 @@ class Job {
     Array used;
   };
 
+  struct GroupTooLarge : std::exception {
+    explicit GroupTooLarge(std::size_t limit) : limit(limit) {}
+
+    std::size_t limit;
+  };
+
+  void start_again(std::size_t largest_group);
   Array pin(Ref array);
   /// The same memory as an array of the job's queue.
   Array own(const Array& array) { return part(array, 0, array.layout()); }
@@ -114,6 +139,8 @@ class Job {
   Object& queue_;
   DevicePrograms& programs_;
   std::vector<Written> written_;
+  /// The device with a lower limit on work-groups, once a kernel has asked for that.
+  std::optional<DeviceTraits> narrowed_;
 };
 
 enum class Overlap : std::uint8_t { None, SameElements, Other };

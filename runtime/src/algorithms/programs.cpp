@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "algorithms/generated/common.hpp"
+#include "driver/info.hpp"
 #include "program/build.hpp"
 #include "program/cache.hpp"
 #include "program/log.hpp"
@@ -26,11 +27,12 @@ Ref build_for(Object& context, cl_device_id device, const std::string& source,
   return program;
 }
 
-std::string build_options(const DeviceTraits& traits, const ProgramText& text) {
+std::string build_options(const Quirks& quirks, const DeviceTraits& traits,
+                          const ProgramText& text) {
   // Some drivers print a count of the warnings, which no one could read.
   std::string options = "-w";
   if (traits.has_exact_division) options += " -cl-fp32-correctly-rounded-divide-sqrt";
-  if (traits.inlining_breaks_structs && (text.head + text.tail).find("struct") != std::string::npos)
+  if (quirks.inlining_breaks_structs && (text.head + text.tail).find("struct") != std::string::npos)
     options += " -fno-inline -DCLF_FUNCTION=static";
   return options;
 }
@@ -43,20 +45,26 @@ void BuiltProgram::build(Object& context, cl_device_id device, const DeviceTrait
     std::string source = text_of(kAssemblyStart, kCommonSource, text.head);
     for (const std::string_view file : text.files) source += file;
     source += text.tail;
-    const Ref program = build_for(context, device, source, build_options(traits, text));
+    const Ref program =
+        build_for(context, device, source, build_options(context.platform->quirks(), traits, text));
     return retained_handle(*context.platform, Kind::Program, program->native);
   });
 }
 
-BuiltProgram::Kernel& BuiltProgram::kernel(Platform& platform, std::string_view name) {
+BuiltProgram::Kernel& BuiltProgram::kernel(Platform& platform, cl_device_id device,
+                                           std::string_view name) {
   const std::lock_guard lock(mutex_);
   if (const auto found = kernels_.find(name); found != kernels_.end()) return found->second;
   const std::string key(name);
   auto* program = static_cast<cl_program>(program_.get([] { return Handle(); }).get());
   Handle made =
       own_handle(platform, Kind::Kernel, platform.create<Fn::clCreateKernel>(program, key.c_str()));
+  std::size_t limit = 0;
+  platform.invoke<Fn::clGetKernelWorkGroupInfo>(
+      AnyHandle{made.get()}, device, CL_KERNEL_WORK_GROUP_SIZE, sizeof limit, &limit, nullptr);
   Kernel& kernel = kernels_[key];
   kernel.handle = std::move(made);
+  kernel.largest_group = std::max<std::size_t>(limit, 1);
   return kernel;
 }
 

@@ -30,12 +30,14 @@ class BuiltProgram {
   struct Kernel {
     std::mutex mutex;
     Handle handle;
+    /// The most work-items that a work-group of this kernel can have on the device.
+    std::size_t largest_group = 1;
   };
 
   /// Builds the program, unless that has been done. Only callers with this text wait meanwhile.
   void build(Object& context, cl_device_id device, const DeviceTraits& traits,
              const ProgramText& text);
-  Kernel& kernel(Platform& platform, std::string_view name);
+  Kernel& kernel(Platform& platform, cl_device_id device, std::string_view name);
 
  private:
   Lazy<Handle> program_;

@@ -33,7 +33,8 @@ int32_t run_algorithm(clf_frame* frame, const char* name, clf_device_array array
   return operation(frame, name, [&](Call& call) {
     require_result(result);
     Job job(call.objects, array, Kind::DeviceArray);
-    hand_over(call, job, body(call, job, job.array(array, "the receiver")), result);
+    const Array receiver = job.array(array, "the receiver");
+    hand_over(call, job, job.run([&] { return body(call, job, receiver); }), result);
   });
 }
 
@@ -231,7 +232,8 @@ int32_t clf_command_queue_elementwise(clf_frame* frame, clf_command_queue queue,
     const algorithms::Expression given{call.scratch.text(expression, expression_size, "expression"),
                                        named_operands(call, names, types, values, operand_count),
                                        call.scratch.text(preamble, preamble_size, "preamble")};
-    return call.results.give_memory(job.finish(elementwise(job, given, type, out)));
+    const Array made = job.run([&] { return elementwise(job, given, type, out); });
+    return call.results.give_memory(job.finish(made));
   });
 }
 
@@ -249,6 +251,7 @@ int32_t clf_device_array_arithmetic(clf_frame* frame, uint32_t operation, uint32
     const algorithms::GivenOperand first{"left", left_type, left};
     const algorithms::GivenOperand second{"right", right_type, right};
     Job job(call.objects, arithmetic_receiver(operation, first, second), Kind::DeviceArray);
-    return call.results.give_memory(job.finish(arithmetic(job, operation, first, second, out)));
+    const Array made = job.run([&] { return arithmetic(job, operation, first, second, out); });
+    return call.results.give_memory(job.finish(made));
   });
 }

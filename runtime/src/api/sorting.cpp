@@ -11,7 +11,8 @@ int32_t clf_device_array_sorted(clf_frame* frame, clf_device_array array,
                                 clf_device_array* result) {
   return compute(frame, __func__, result, [&](Call& call) {
     algorithms::Job job(call.objects, array, Kind::DeviceArray);
-    return call.results.give_memory(job.finish(sorted(job, job.array(array, "the receiver"))));
+    const algorithms::Array keys = job.array(array, "the receiver");
+    return call.results.give_memory(job.finish(job.run([&] { return sorted(job, keys); })));
   });
 }
 
@@ -19,7 +20,8 @@ int32_t clf_device_array_argsort(clf_frame* frame, clf_device_array array,
                                  clf_device_array* result) {
   return compute(frame, __func__, result, [&](Call& call) {
     algorithms::Job job(call.objects, array, Kind::DeviceArray);
-    return call.results.give_memory(job.finish(argsort(job, job.array(array, "the receiver"))));
+    const algorithms::Array keys = job.array(array, "the receiver");
+    return call.results.give_memory(job.finish(job.run([&] { return argsort(job, keys); })));
   });
 }
 
@@ -28,7 +30,8 @@ int32_t clf_device_array_sorted_with(clf_frame* frame, clf_device_array keys,
   return compute(frame, __func__, result, [&](Call& call) {
     algorithms::Job job(call.objects, keys, Kind::DeviceArray);
     const algorithms::Array receiver = job.array(keys, "the receiver");
-    const auto pairs = sorted_with(job, receiver, job.array(values, "values"));
+    const algorithms::Array carried = job.array(values, "values");
+    const auto pairs = job.run([&] { return sorted_with(job, receiver, carried); });
     return clf_sorted_pairs{call.results.give_memory(job.finish(pairs.keys)),
                             call.results.give_memory(job.finish(pairs.values))};
   });
@@ -41,7 +44,8 @@ int32_t clf_command_queue_random(clf_frame* frame, clf_command_queue queue, clf_
   return compute(frame, __func__, result, [&](Call& call) {
     algorithms::Job job(call.objects, queue, Kind::CommandQueue);
     const ArrayLayout layout(ElementType(type), span_of(shape, shape_count, "shape"));
+    const algorithms::RandomDraw draw{distribution, seed, stream, counter};
     return call.results.give_memory(
-        job.finish(random_array(job, layout, {distribution, seed, stream, counter}, out)));
+        job.finish(job.run([&] { return random_array(job, layout, draw, out); })));
   });
 }

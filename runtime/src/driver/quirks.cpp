@@ -9,6 +9,7 @@ Quirks Quirks::of(std::string_view platform_name, Version version) {
     return {.flush_blocks = true,
             .needs_serial_calls = true,
             .crashes_on_stray_options = true,
+            .inlining_breaks_structs = true,
             .log_name_despite_line = "input.cl"};
   }
   if (platform_name == "Portable Computing Language") {

@@ -8,7 +8,7 @@
 namespace clframe {
 
 /// The quirks that follow from a platform's name and OpenCL version. checks/memory_quirks.hpp has
-/// those that depend on a driver's version.
+/// those that depend on a driver's version, and algorithms/device_traits.hpp what suits a device.
 struct Quirks {
   /// The driver runs commands inside clFlush, so a flush hangs while one waits for a user event.
   bool flush_blocks = false;
@@ -43,6 +43,8 @@ struct Quirks {
   bool splits_options_at_quotes = false;
   /// It can't build a kernel that has no parameters when it is asked for argument info.
   bool argument_info_needs_parameters = false;
+  /// It can't run a kernel into which a function that returns a struct has been inlined.
+  bool inlining_breaks_structs = false;
   /// If the build log ignores `#line` directives, the name that it has for the source instead.
   std::string_view log_name_despite_line;
 
