@@ -1,7 +1,8 @@
 """The array algorithms beside PyOpenCL's, and beside CuPy's on an NVIDIA GPU that has it.
 
 Usage: algorithms.py [ROW...]. Each call makes a new result and is waited for, and each library
-takes its memory from a pool. Every result is checked.
+takes its memory from a pool. Every result is checked, and a library that fails in one row is
+reported at the end.
 """
 
 import importlib
@@ -134,18 +135,25 @@ def main(rows: list[str]) -> None:
     if "NVIDIA" in ours.device.vendor and importlib.util.find_spec("cupy"):
         libraries["cupy"] = with_cupy()
     large = ON_CPU if ours.device.type == cl.DeviceType.CPU else ON_GPU
+    failures: list[str] = []
     for size, count in (large | SMALL).items():
         host = np.random.default_rng(0).random(count, np.float32)
         for row in ["copy", *rows] if size in large else rows:
             contenders = {"clframe": with_driver(ours, count)} if row == "copy" else libraries
-            measures = {
-                f"{row} of {size}.{name}": checked_measure(name, library, row, host)
-                for name, library in contenders.items()
-            }
+            measures: dict[str, Measure] = {}
+            for name, library in contenders.items():
+                try:
+                    measures[f"{row} of {size}.{name}"] = checked_measure(name, library, row, host)
+                except (Exception, SystemExit) as failure:
+                    failures.append(f"{name}'s {row} of {size}: {failure!r}")
+            if not measures:
+                continue
             start = perf_counter_ns()
             for measure in measures.values():
                 measure()
             compare(max(5, ROW_NANOSECONDS // (perf_counter_ns() - start)), measures)
+    if failures:
+        sys.exit("\n".join(failures))
 
 
 if __name__ == "__main__":
