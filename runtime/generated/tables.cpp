@@ -1248,6 +1248,7 @@ std::span<const std::string_view> offered_requirements() {
     "constant/CLF_NO_DEVICE:3e965e38",
     "constant/CLF_NO_LIBRARY:3e989ccf",
     "constant/CLF_NO_LOADER:419662f1",
+    "constant/CLF_OPERAND_COMPLEX:16e8e3ce",
     "constant/CLF_OUT_OF_BOUNDS:389654c6",
     "constant/CLF_PACKED_FAILED:93b71aff",
     "constant/CLF_RANDOM_NORMAL:340ca71c",

@@ -181,13 +181,15 @@ class DeviceArrayBase(Object):
         return complex(self.item())
 
     def __eq__(self, other: object) -> bool:
-        if other is self:
-            return True
-        if isinstance(other, DeviceArrayBase | int | float | complex | list | tuple):
+        # NumPy reads this array, and compares the elements.
+        if isinstance(other, str) or hasattr(other, "__array_interface__"):
+            return NotImplemented
+        # Even `x == x` is refused, since it is the usual test for NaN.
+        if any(hasattr(other, name) for name in ("__float__", "__len__", "imag")):
             raise TypeError(
                 "== does not compare a DeviceArray's elements; read them first, or use `is`"
             )
-        return NotImplemented  # An ndarray then reads this array, and compares the elements.
+        return NotImplemented
 
     def __hash__(self) -> int:
         return hash(self._clf_id)

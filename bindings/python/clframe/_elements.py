@@ -38,7 +38,17 @@ def numpy() -> Any:
     return numpy
 
 
-by_code: dict[int, Element] = {}
+class _ByCode(dict[int, "Element"]):
+    def __missing__(self, code: int) -> Element:
+        """An algorithm can make vectors of a type that the program has never named."""
+        lanes, number = divmod(code, 1 << abi.CLF_ARG_COUNT_SHIFT)
+        item = self.get(number)
+        if not isinstance(item, Number):
+            raise KeyError(code)
+        return _vector(item, lanes)
+
+
+by_code = _ByCode()
 """The element for each clf_element_type that has been used."""
 
 

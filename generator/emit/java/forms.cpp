@@ -112,7 +112,7 @@ Form element(bool is_number) {
 }
 
 Form operands() {
-  Form form{"Map<String, ?>", "null", "Operands.of(call, {value})"};
+  Form form{"Map<String, ?>", "null", "Operands.of(call, this, {value})"};
   form.holder = "Operands";
   form.parts = {"names()", "types()", "values()", "count()"};
   return form;

@@ -198,11 +198,14 @@ CLF_API int32_t clf_device_array_scan(clf_frame* frame, clf_device_array array,
  * Named operands are three lists of `operand_count` entries: names, and types and values as for
  * kernel arguments. An operand is an array (CLF_ARG_OBJECT), a number, a vector or a struct. As a
  * type, CLF_ELEMENT_BOOL has 0 or 1 for its value, and the two complex types have the address of
- * both parts and count as bare. The arrays have one shape, or no axes, which makes them scalars.
+ * both parts. The arrays have one shape, or no axes, which makes them scalars.
  *
  * In the text, an array's name stands for one element, and `i` for its index among all elements. A
  * bare number takes the arrays' type, if that is of its kind and can hold it.
  */
+
+/** The type of a bare complex operand. Its value is the address of two doubles. */
+#define CLF_OPERAND_COMPLEX 63U
 
 /**
  * Returns the elements that a predicate accepts, in order and with one axis. The call waits until

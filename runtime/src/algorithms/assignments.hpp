@@ -1,12 +1,13 @@
+// Which variables a user's OpenCL C may change. One in parentheses or in a macro is not found.
 #pragma once
 
-#include <string_view>
-#include <vector>
+#include "algorithms/tokens.hpp"
 
 namespace clframe::algorithms {
 
-/// The variables that OpenCL C assigns to, increments or decrements, whole or in part, in the order
-/// of the text. One in parentheses or in a macro is not found.
-std::vector<std::string_view> assigned_variables(std::string_view text);
+/// The variables that are assigned to, incremented or decremented, whole or in part, in order.
+TextTokens assigned_variables(const TextTokens& tokens);
+/// The variables whose address is taken, in order.
+TextTokens addressed_variables(const TextTokens& tokens);
 
 }  // namespace clframe::algorithms

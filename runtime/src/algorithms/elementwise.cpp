@@ -5,6 +5,7 @@
 
 #include "algorithms/assignments.hpp"
 #include "algorithms/generated/elementwise.hpp"
+#include "algorithms/pitfalls.hpp"
 #include "algorithms/types.hpp"
 
 namespace clframe::algorithms {
@@ -16,8 +17,12 @@ ElementType usual_type(const Operands& operands) {
   bool are_alike = true;
   bool are_numbers = true;
   std::uint32_t bare_real = 0;
+  const Operand* bare_integer = nullptr;
   for (const Operand& each : operands.all) {
     if (each.is_bare && number_kind(each.type) == NumberKind::Real) bare_real = each.type.number();
+    if (each.is_bare && is_integer(each.type) &&
+        (bare_integer == nullptr || !each.fits(CLF_ARG_INT)))
+      bare_integer = &each;
     if (!each.array) continue;
     are_alike = are_alike && (!arrays || arrays->is_like(each.type));
     are_numbers = are_numbers && each.type.lanes() == 1 && !each.type.is_struct();
@@ -27,17 +32,43 @@ ElementType usual_type(const Operands& operands) {
     fail(CLF_INVALID_ARGUMENT, "the operands do not settle the result's type: give it, or out");
   if (!are_numbers) return *arrays;
   const ElementType widest = operands.widest_number({}).value_or(*arrays);
-  return number_kind(widest) < NumberKind::Real && bare_real != 0 ? ElementType(bare_real) : widest;
+  if (number_kind(widest) >= NumberKind::Real) return widest;
+  if (bare_real != 0) return ElementType(bare_real);
+  if (bare_integer == nullptr) return widest;
+  if (number_kind(widest) == NumberKind::Bool) return ElementType(CLF_ARG_LONG);
+  if (!bare_integer->fits(CLF_ARG_INT) && !bare_integer->fits(widest.number())) {
+    fail(CLF_INVALID_ARGUMENT, bare_integer->name, " is out of the range of ", widest.name(),
+         ", which the result would have: give the result's type, or out");
+  }
+  return widest;
 }
 
-/// Marks the arrays that the text assigns to, and gives the first; null if there is none.
+Operand* array_named(Operands& operands, std::string_view name) {
+  const auto found = std::ranges::find(operands.all, name, &Operand::name);
+  return found != operands.all.end() && found->array ? &*found : nullptr;
+}
+
+/// Marks the arrays that the text assigns to, or may through a pointer. Gives the first; null if
+/// there is none, so that the text is an expression.
 Operand* mark_assigned(Operands& operands, std::string_view text) {
+  const TextTokens tokens = tokens_of(text);
   Operand* first = nullptr;
-  for (const std::string_view name : assigned_variables(text)) {
-    const auto found = std::ranges::find(operands.all, name, &Operand::name);
-    if (found == operands.all.end() || !found->array) continue;
-    found->is_assigned = true;
-    if (first == nullptr) first = &*found;
+  const auto mark = [&](Operand& array) {
+    array.is_assigned = true;
+    if (first == nullptr) first = &array;
+  };
+  for (const std::string_view name : assigned_variables(tokens)) {
+    if (Operand* array = array_named(operands, name)) mark(*array);
+  }
+  const bool is_expression = first == nullptr && std::ranges::count(tokens, ";") == 0;
+  for (const std::string_view name : addressed_variables(tokens)) {
+    Operand* array = array_named(operands, name);
+    if (array == nullptr || (array->is_uniform() && !operands.leader()->is_uniform())) continue;
+    if (is_expression) {
+      fail(CLF_INVALID_ARGUMENT, "the expression takes the address of ", name, ", but only ",
+           "statements store what is written there. End it with a semicolon, or pass the value");
+    }
+    mark(*array);
   }
   return first;
 }
@@ -59,6 +90,16 @@ void require_safe_assignments(const Operands& operands) {
       }
     }
   }
+}
+
+/// The statement that returns the user's expression as an element of the type.
+std::string returning(std::string_view text, const ElementType& type) {
+  const std::string value =
+      users_expression("expression", text, number_kind(type) == NumberKind::Bool);
+  if (!type.is_complex()) return text_of("return ", value, ";");
+  // OpenCL C would put a real number into both parts.
+  return text_of("CLF_VALUE clf_result = ", value, ";\nif (vec_step", value,
+                 " == 1) clf_result.y = 0;\nreturn clf_result;");
 }
 
 Array run_statements(Job& job, const Expression& expression, Operands& operands,
@@ -133,7 +174,7 @@ void run_elementwise(Job& job, Source& source, const Operands& operands, const F
 }
 
 Array elementwise(Job& job, const Expression& expression, std::uint64_t type, clf_id out) {
-  require_text("expression", expression.text);
+  require_sound_text("expression", expression.text);
   Operands operands;
   operands.add_named(job, expression.operands);
   std::optional<ElementType> wanted = type != 0 ? std::optional(ElementType(type)) : std::nullopt;
@@ -153,10 +194,8 @@ Array elementwise(Job& job, const Expression& expression, std::uint64_t type, cl
       elementwise_output(job, operands, wanted ? *wanted : usual_type(operands), given);
   operands.prepare(job);
   Source source(job, expression.preamble);
-  const bool is_bool = number_kind(result.type()) == NumberKind::Bool;
-  const std::string body =
-      text_of("return ", users_expression("expression", expression.text, is_bool), ";");
-  run_elementwise(job, source, operands, {held_type(result.type()), body}, result);
+  run_elementwise(job, source, operands,
+                  {held_type(result.type()), returning(expression.text, result.type())}, result);
   return result;
 }
 

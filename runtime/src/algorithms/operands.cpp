@@ -47,6 +47,38 @@ std::string half_suffix(const ElementType& type) {
   return type.lanes() == 1 ? "_half" : text_of("a_half", type.lanes());
 }
 
+/// Where a signed and an unsigned integer meet, OpenCL C may make both unsigned, so that -1 is the
+/// greater. A bare integer gets a type with which that can't happen.
+void settle_bare_integer(Operand& bare, const std::vector<Operand>& all,
+                         const ElementType& widest) {
+  const bool is_negative = !bare.fits(CLF_ARG_ULONG);
+  bool meets_signed = false;
+  bool meets_uint = false;
+  for (const Operand& each : all) {
+    if (each.is_bare || !is_integer(each.type)) continue;
+    const bool is_signed = number_kind(each.type) == NumberKind::Signed;
+    if (is_signed ? !bare.fits(CLF_ARG_LONG) : is_negative && each.type.number() == CLF_ARG_ULONG) {
+      fail(CLF_INVALID_ARGUMENT, bare.name, " is ", is_signed ? "too large for long" : "negative",
+           ", but ", each.name, " has the type ", each.type.name(),
+           ", and no integer type holds both. Give ", bare.name, " a type of its own");
+    }
+    meets_signed = meets_signed || is_signed;
+    meets_uint = meets_uint || each.type.number() == CLF_ARG_UINT;
+  }
+  // It stays a long.
+  if (is_negative && meets_uint) return;
+  // Each signed code is even, and the unsigned one follows it.
+  const std::uint32_t preferred = meets_signed ? widest.number() & ~1U : widest.number();
+  if (is_integer(widest) && bare.try_convert(with_lanes(preferred, bare.type))) return;
+  if (!bare.try_convert(with_lanes(CLF_ARG_INT, bare.type)))
+    bare.try_convert(with_lanes(CLF_ARG_LONG, bare.type));
+}
+
+/// A bool's byte is true if it is not 0, as in NumPy.
+std::string as_element(const ElementType& type, const std::string& loaded) {
+  return number_kind(type) == NumberKind::Bool ? text_of("min(", loaded, ", (uchar)1)") : loaded;
+}
+
 }  // namespace
 
 Operand Operand::of(Job& job, const GivenOperand& given) {
@@ -57,11 +89,11 @@ Operand Operand::of(Job& job, const GivenOperand& given) {
   if (given.type == CLF_ELEMENT_BOOL)
     return {
         given.name, ElementType(given.type), {}, std::string(1, given.value != 0 ? '\1' : '\0')};
-  const bool is_complex =
-      given.type == CLF_ELEMENT_COMPLEX_FLOAT || given.type == CLF_ELEMENT_COMPLEX_DOUBLE;
-  if (is_complex || (code == CLF_ARG_STRUCT && count != 0)) {
-    const ElementType type(given.type);
-    return {given.name, type, {}, bytes_at(given, type.size()), is_complex};
+  const bool is_bare = given.type == CLF_OPERAND_COMPLEX;
+  if (is_bare || given.type == CLF_ELEMENT_COMPLEX_FLOAT ||
+      given.type == CLF_ELEMENT_COMPLEX_DOUBLE || (code == CLF_ARG_STRUCT && count != 0)) {
+    const ElementType type(is_bare ? CLF_ELEMENT_COMPLEX_DOUBLE : given.type);
+    return {given.name, type, {}, bytes_at(given, type.size()), is_bare};
   }
   if (!numbers::is_typed(typed_code(code)) || (count != 0 && !numbers::is_lane_count(count))) {
     fail(CLF_INVALID_ARGUMENT, given.name,
@@ -89,6 +121,10 @@ bool Operand::try_convert(const ElementType& to) {
   type = to;
   bytes = std::move(result);
   return true;
+}
+
+bool Operand::fits(std::uint32_t number) const {
+  return Operand(*this).try_convert(with_lanes(number, type));
 }
 
 void Operands::add_named(Job& job, const std::vector<GivenOperand>& given) {
@@ -141,8 +177,7 @@ void Operands::settle_bare_numbers(const DeviceTraits& device, std::optional<Ele
   for (Operand& each : all) {
     if (!each.is_bare) continue;
     if (is_integer(each.type)) {
-      if (!is_integer(widest) || !each.try_convert(with_lanes(widest.number(), each.type)))
-        each.try_convert(with_lanes(CLF_ARG_INT, each.type));
+      settle_bare_integer(each, all, widest);
     } else if (widest.number() != CLF_ARG_DOUBLE && (!is_integer(widest) || !device.has_double)) {
       each.try_convert(each.type.is_complex() ? ElementType(CLF_ELEMENT_COMPLEX_FLOAT)
                                               : with_lanes(CLF_ARG_FLOAT, each.type));
@@ -195,7 +230,7 @@ std::string Operands::loads(Source& source) const {
       value = text_of("vload", half_suffix(each.type), "(", index, ", CLF_ELEMENTS(half, ", value,
                       "))");
     } else if (each.array) {
-      value = text_of("CLF_ELEMENTS(", type, ", ", value, ")[", index, "]");
+      value = as_element(each.type, text_of("CLF_ELEMENTS(", type, ", ", value, ")[", index, "]"));
     }
     text += text_of(each.is_assigned ? "" : "const ", type, " ", each.name, " = ", value, ";\n");
   }
@@ -206,8 +241,10 @@ std::string Operands::wide_loads() const {
   std::string text;
   for (std::size_t i = 0; i < all.size(); ++i) {
     const std::string type = c_name(all[i].type);
-    text += text_of("const ", type, "16 ", all[i].name, " = vload16(0, CLF_ELEMENTS(", type, ", ",
-                    parameter_name(i), ") + clf_index);\n");
+    const std::string loaded =
+        text_of("vload16(0, CLF_ELEMENTS(", type, ", ", parameter_name(i), ") + clf_index)");
+    text +=
+        text_of("const ", type, "16 ", all[i].name, " = ", as_element(all[i].type, loaded), ";\n");
   }
   return text;
 }

@@ -23,6 +23,8 @@ struct Operand {
 
   /// Converts a scalar, and says whether the type can hold it. A floating-point type always can.
   bool try_convert(const ElementType& to);
+  /// Whether a scalar's numbers can be converted to the typed number of launch.h.
+  [[nodiscard]] bool fits(std::uint32_t number) const;
   /// Whether it has one value for all the elements.
   [[nodiscard]] bool is_uniform() const { return !array || array->layout().shape.empty(); }
 
@@ -50,7 +52,8 @@ class Operands {
   /// The widest floating-point type among the typed operands and `also`, or else the widest integer
   /// type. Vectors and complex numbers count as their parts.
   [[nodiscard]] std::optional<ElementType> widest_number(std::optional<ElementType> also) const;
-  /// Gives each bare number the type that it has in a user's text.
+  /// Gives each bare number the type that it has in a user's text. Throws for an integer that no
+  /// type would let the text compare with the typed operands.
   void settle_bare_numbers(const DeviceTraits& device, std::optional<ElementType> result);
   /// Throws if the output overlaps one of the arrays other than by having the same elements.
   void require_safe_output(const Array& output, std::string_view name) const;

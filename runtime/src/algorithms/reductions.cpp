@@ -1,5 +1,6 @@
 #include "algorithms/reductions.hpp"
 
+#include "algorithms/pitfalls.hpp"
 #include "algorithms/types.hpp"
 #include "base/strings.hpp"
 #include "base/struct_types.hpp"
@@ -59,7 +60,7 @@ Fold sum_fold(const Array& array, const ElementType& type) {
 
 Fold users_fold(const Array& array, const Operator& given) {
   refuse_halves(array.type());
-  require_text("operation", given.operation);
+  require_sound_text("operation", given.operation);
   const bool is_bool = number_kind(array.type()) == NumberKind::Bool;
   Fold fold =
       Fold::of(array, array.type(), users_expression("operation", given.operation, is_bool));

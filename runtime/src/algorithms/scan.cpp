@@ -1,5 +1,9 @@
 #include "algorithms/scan.hpp"
 
+#include <algorithm>
+
+#include "algorithms/pitfalls.hpp"
+#include "algorithms/tokens.hpp"
 #include "algorithms/types.hpp"
 
 namespace clframe::algorithms {
@@ -13,7 +17,7 @@ Array scan_output(Job& job, const Array& array, clf_id out, const ElementType& t
 
 /// The fold that counts the accepted elements. Its arrays are still the user's.
 Fold counting_fold(Job& job, const Array& array, const Predicate& predicate) {
-  require_text("predicate", predicate.text);
+  require_sound_text("predicate", predicate.text);
   Fold fold = Fold::of(array, ElementType(CLF_ARG_ULONG), "a + b");
   fold.operands.all.front().type = array.type();
   fold.operands.add_named(job, predicate.operands);
@@ -57,6 +61,11 @@ Array scan_with(Job& job, const Array& array, const Operator& given, bool is_exc
 }
 
 Array select(Job& job, const Array& array, const Predicate& predicate) {
+  // In Python, this is how an operand and other methods' output are both given.
+  if (std::ranges::count(predicate.operands, "out", &GivenOperand::name) != 0 &&
+      std::ranges::count(tokens_of(predicate.text), "out") == 0) {
+    fail(CLF_INVALID_ARGUMENT, "select makes a new array, and has no out. Use select_on_device");
+  }
   Fold fold = counting_fold(job, array, predicate);
   fold.operands.prepare(job);
   const FoldKernels kernels(job, fold, FoldKernels::Use::Select);

@@ -44,11 +44,6 @@ std::string users_expression(std::string_view name, std::string_view text, bool 
                  ")");
 }
 
-void require_text(std::string_view name, std::string_view text) {
-  if (text.find_first_not_of(kBlanks) == std::string_view::npos)
-    fail(CLF_INVALID_ARGUMENT, "the ", name, " is empty");
-}
-
 std::string Source::type(const ElementType& type, std::string_view opaque_name) {
   if (!type.is_struct()) {
     job_.require_support(type);

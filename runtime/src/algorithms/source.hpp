@@ -10,8 +10,6 @@ std::string users_text(std::string_view name, std::string_view text);
 /// A user's expression in parentheses; with `as_truth`, as 0 or 1. The compiler's messages about
 /// the whole, or about an early end, point into the text too.
 std::string users_expression(std::string_view name, std::string_view text, bool as_truth);
-/// Throws, naming the parameter, if the text has only blanks.
-void require_text(std::string_view name, std::string_view text);
 
 class Source {
  public:

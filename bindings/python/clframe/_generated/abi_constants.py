@@ -98,6 +98,8 @@ CLF_ELEMENT_BOOL = 0x42
 """One byte that is 0 or 1. Kernels take it as bool, char or uchar."""
 CLF_MOST_AXES = 0x20
 """The most axes that a shape may have. A shape with none stands for one element."""
+CLF_OPERAND_COMPLEX = 0x3F
+"""The type of a bare complex operand. Its value is the address of two doubles."""
 CLF_ARITHMETIC_ADD = 1
 CLF_ARITHMETIC_SUBTRACT = 2
 CLF_ARITHMETIC_MULTIPLY = 3

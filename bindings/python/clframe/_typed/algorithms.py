@@ -85,7 +85,8 @@ def encode_operand(value: Any, kept: list[object]) -> tuple[int, bytes]:
     if isinstance(value, complex) or kind == "c":
         element = element_of(value.dtype if kind else complex)
         kept.append(parts := element.pack([complex(value)]))
-        return element.code, _pack_word(address_of_bytes(parts))
+        code = element.code if kind else abi.CLF_OPERAND_COMPLEX
+        return code, _pack_word(address_of_bytes(parts))
     if value is None:
         raise UnfitError("None")
     return encode(value, kept)

@@ -42,6 +42,16 @@ def test_vectors_take_a_vector(x):
     assert (x.view(cl.Float2) - cl.Float2(1, 2)).tolist() == [[0, -4], [2, 6]]
 
 
+def test_a_result_may_be_of_a_vector_type_that_was_never_named():
+    program = """
+import clframe as cl
+
+x = cl.Context(cl.Device.preferred()).create_command_queue().array_from([1, 2], "float32")
+print((x - cl.Float2(1, 2)).tolist())
+"""
+    assert output_of("-c", program) == "[[0.0, -1.0], [1.0, 0.0]]\n"
+
+
 def test_an_in_place_operator_changes_the_memory(x):
     same, part = x, x[1:3]
     x -= 2

@@ -303,6 +303,7 @@ def test_an_operator_between_arrays_is_numpys(queue, name, left, right):
     ("name", "dtype", "scalar"),
     sample(3, ["sub", "truediv"], ["?", "u1", "i4", "f2", "f4", "c8"], [3, -300, 0.1, 1e300, 2j])
     + sample(1, ["mul"], ["u1", "i8", "f4"], [np.int8(-3), np.float64(0.1), np.float16(2), True])
+    + sample(1, ["add"], ["i2", "f4", "c8"], [np.complex128(1e300j), np.complex64(2j)])
     + sample(1, ["pow"], ["i2", "f4"], [2, 0.5, -1, 5]),
 )
 def test_an_operator_with_a_scalar_is_numpys(queue, name, dtype, scalar):

@@ -214,6 +214,8 @@ def test_pythons_protocols_work_or_fail_clearly(queue):
         (ValueError, lambda: grid.__array__(copy=False)),
         (TypeError, lambda: grid == grid.copy()),
         (TypeError, lambda: grid != 0),
+        (TypeError, lambda: grid != grid),
+        (TypeError, lambda: grid == range(6)),
         (TypeError, lambda: iter(grid[0, 0])),
         (TypeError, lambda: pickle.dumps(grid)),
     ]:

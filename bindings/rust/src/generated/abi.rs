@@ -873,6 +873,8 @@ pub const CLF_ELEMENT_COMPLEX_DOUBLE: u32 = 65;
 pub const CLF_ELEMENT_BOOL: u32 = 66;
 /// The most axes that a shape may have. A shape with none stands for one element.
 pub const CLF_MOST_AXES: u32 = 32;
+/// The type of a bare complex operand. Its value is the address of two doubles.
+pub const CLF_OPERAND_COMPLEX: u32 = 63;
 pub const CLF_ARITHMETIC_ADD: u32 = 1;
 pub const CLF_ARITHMETIC_SUBTRACT: u32 = 2;
 pub const CLF_ARITHMETIC_MULTIPLY: u32 = 3;

@@ -2782,7 +2782,7 @@ public final class CommandQueue extends CommandQueueCore {
     Checks.given(operands, "operands");
     return Call.allocating(call -> {
       MemorySegment $expression = call.text(expression);
-      Operands $operands = Operands.of(call, operands);
+      Operands $operands = Operands.of(call, this, operands);
       MemorySegment $preamble = call.text(preamble);
       MemorySegment result = call.allocate(8);
       call.checkAndSettle(Abi.clf_command_queue_elementwise(

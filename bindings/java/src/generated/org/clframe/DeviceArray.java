@@ -608,7 +608,7 @@ public final class DeviceArray<A> extends DeviceArrayCore<A> implements BufferLi
     Checks.given(predicate, "predicate");
     return Call.allocating(call -> {
       MemorySegment $predicate = call.text(predicate);
-      Operands $operands = Operands.of(call, operands);
+      Operands $operands = Operands.of(call, this, operands);
       MemorySegment $preamble = call.text(preamble);
       MemorySegment result = call.allocate(8);
       call.checkAndSettle(Abi.clf_device_array_select(
@@ -675,7 +675,7 @@ public final class DeviceArray<A> extends DeviceArrayCore<A> implements BufferLi
     Checks.given(out, "out");
     return Call.allocating(call -> {
       MemorySegment $predicate = call.text(predicate);
-      Operands $operands = Operands.of(call, operands);
+      Operands $operands = Operands.of(call, this, operands);
       MemorySegment $preamble = call.text(preamble);
       MemorySegment result = call.allocate(8);
       call.checkAndSettle(Abi.clf_device_array_select_on_device(

@@ -129,6 +129,9 @@ public final class Abi {
 
   /** The most axes that a shape may have. A shape with none stands for one element. */
   public static final int CLF_MOST_AXES = 0x20;
+
+  /** The type of a bare complex operand. Its value is the address of two doubles. */
+  public static final int CLF_OPERAND_COMPLEX = 0x3F;
   public static final int CLF_ARITHMETIC_ADD = 1;
   public static final int CLF_ARITHMETIC_SUBTRACT = 2;
   public static final int CLF_ARITHMETIC_MULTIPLY = 3;

@@ -135,6 +135,17 @@ class AlgorithmsTest extends DeviceTest {
   }
 
   @Test
+  void anIntegerOperandGivesItsBitsToUnsignedElementsOfItsWidth() {
+    DeviceArray<byte[]> bytes = queue.arrayFrom(ElementType.UCHAR, new byte[] {(byte) 200, 1});
+    assertArrayEquals(
+        new byte[] {(byte) 200}, bytes.select("x > k", Map.of("k", (byte) 150)).read());
+    assertArrayEquals(new byte[] {(byte) 200, 1}, bytes.select("x > k", Map.of("k", -106)).read());
+    DeviceArray<long[]> longs = queue.arrayFrom(ElementType.ULONG, new long[] {-1, 1});
+    Map<String, Object> operands = Map.of("x", longs, "k", -1L);
+    assertArrayEquals(new long[] {1, 0}, queue.elementwise("x == k", operands, LONG).read());
+  }
+
+  @Test
   void badOperandsAreNamed() {
     DeviceArray<float[]> x = queue.arrayFrom(new float[] {1, -2, 3});
     failure(

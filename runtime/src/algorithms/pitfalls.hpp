@@ -1,0 +1,11 @@
+// Users' text that is valid OpenCL C, but would silently do something else than it seems to.
+#pragma once
+
+#include <string_view>
+
+namespace clframe::algorithms {
+
+/// Throws, naming the parameter, if the text has only blanks or one of those mistakes.
+void require_sound_text(std::string_view name, std::string_view text);
+
+}  // namespace clframe::algorithms
