@@ -6,6 +6,7 @@ with its servers and its client, in a network namespace of its own that has only
 
 import contextlib
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -68,27 +69,37 @@ def two_servers():
             command = (pocld, "-a", "127.0.0.1", "-p", port)
             server = running(*command, env=environment(**POCL, POCL_DEVICES="cpu"))
             started[f"127.0.0.1:{port}"] = stack.enter_context(server)
-            eventually(lambda port=port: listens(port + 1))
+            eventually(lambda port=port: listens(port) and listens(port + 1))
         yield started
 
 
-def run(addresses, victim=None):
-    """Returns the example's status and output. `victim` is killed once it has done a piece."""
-    command = ("timeout", 60, sys.executable, EXAMPLES / "remote.py", LIMIT, *addresses)
+def run(servers, victim=None):
+    """Returns the example's status and output. `victim` is killed once it has done a piece.
+
+    A server pauses after its first piece until the other has done one, or it could do them all.
+    """
+    command = ("timeout", 60, sys.executable, EXAMPLES / "remote.py", LIMIT, *servers)
+    yet_to_count = {address for address, server in servers.items() if server.poll() is None}
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
     output = ""
     with running(*command, env=environment(**POCL), **pipes) as client:
         for line in client.stdout:
             output += line
-            if victim and line.startswith(f"{addresses[0]} counted"):
-                victim.kill()
+            address = line.partition(" counted ")[0]
+            if address not in yet_to_count:
+                continue
+            yet_to_count.remove(address)
+            servers[address].send_signal(signal.SIGSTOP)
+            if not yet_to_count:
+                for server in servers.values():
+                    server.send_signal(signal.SIGKILL if server is victim else signal.SIGCONT)
         return client.wait(), output
 
 
 @in_private_network
 def test_two_servers_share_the_job():
     with two_servers() as servers:
-        status, output = run(list(servers))
+        status, output = run(servers)
     assert status == 0, output
     assert f"\n{count_primes(LIMIT)} primes below {LIMIT}\n" in output
     assert output.count(" counted ") == 32
@@ -99,7 +110,7 @@ def test_two_servers_share_the_job():
 def test_the_other_server_takes_over_when_one_dies():
     with two_servers() as servers:
         address, victim = next(iter(servers.items()))
-        status, output = run(list(servers), victim)
+        status, output = run(servers, victim)
     assert status == 0, output
     assert f"\n{count_primes(LIMIT)} primes below {LIMIT}\n" in output
     assert output.count(" is lost") == output.count(f"{address} is lost") == 1
@@ -108,9 +119,9 @@ def test_the_other_server_takes_over_when_one_dies():
 @in_private_network
 def test_the_job_fails_when_one_server_dies_and_the_other_is_not_there():
     with two_servers() as servers:
-        (address, victim), (absent, stopped) = servers.items()
+        victim, stopped = servers.values()
         stopped.kill()
         stopped.wait()
-        status, output = run([address, absent], victim)
+        status, output = run(servers, victim)
     assert status == 1
     assert "every server is lost" in output

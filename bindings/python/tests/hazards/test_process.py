@@ -1,6 +1,7 @@
 """Callbacks, signals, fork and exit. Each test has a process of its own, on every driver."""
 
 import asyncio
+import itertools
 import os
 import signal
 import threading
@@ -96,9 +97,13 @@ def test_signal_handlers_survive_listing_devices():
 def test_ctrl_c_ends_a_wait_that_would_never_end(rig):
     signal.signal(signal.SIGINT, signal.default_int_handler)
     gate = rig.context.create_user_event()
-    threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
-    with pytest.raises(KeyboardInterrupt):
+
+    def wait_until_interrupted():
+        threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
         gate.wait()
+
+    with pytest.raises(KeyboardInterrupt):
+        wait_until_interrupted()
     gate.set_status(0)
     gate.wait()
 
@@ -145,6 +150,7 @@ def test_memory_stays_flat_when_events_are_ignored(rig):
         return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
 
     # Real drivers take too long over a million; the limit is the same for each command.
-    count = 1_000_000 if rig.is_fake else 2_000 if rig.is_oclgrind else 30_000
-    before = peak_after(count // 10)
-    assert peak_after(count) - before < (2 << 20) + 8 * count
+    count = 250_000 if rig.is_fake else 500 if rig.is_oclgrind else 8_000
+    peaks = [peak_after(count) for _ in range(5)]
+    # A leak shows in every round, whereas a backlog or a new malloc arena shows in one.
+    assert min(b - a for a, b in itertools.pairwise(peaks)) < (1 << 18) + 8 * count

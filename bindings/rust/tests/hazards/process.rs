@@ -71,8 +71,9 @@ isolated! {
             }
             Ok(process::resident())
         };
-        let (before, after) = (enqueue(20)?, enqueue(200)?);
-        assert!(after < before + (4 << 20), "{before} bytes grew to {after}");
+        // A leak shows in every round, whereas a new malloc arena shows in one.
+        let sizes = [enqueue(20)?, enqueue(50)?, enqueue(50)?, enqueue(50)?, enqueue(50)?];
+        assert!(sizes.windows(2).any(|pair| pair[1] < pair[0] + (1 << 20)), "it grew: {sizes:?}");
     }
 
     fn listing_devices_leaves_signal_handlers_in_place() {
