@@ -202,6 +202,16 @@ TEST_F(FakeAlgorithms, WorkGroupsShrinkToWhatAKernelCanHave) {
   EXPECT_EQ(calls("clBuildProgram"), 0);
 }
 
+TEST_F(FakeAlgorithms, StartingAgainWithSmallerWorkGroupsTakesNoSecondResult) {
+  constexpr Word kBytes = 4 << 20;
+  const Id x = zeros(CLF_ARG_INT, {kBytes / 4});
+  fake("reply " + std::to_string(CL_KERNEL_WORK_GROUP_SIZE) + " u64 96");
+  const Word before = fake_number("allocated");
+  const Id result = make(clf_device_array_sorted, x);
+  // A sort takes its result, one spare copy, and small tables of counts.
+  EXPECT_LT(fake_number("allocated") - before, 3 * kBytes);
+}
+
 TEST_F(FakeAlgorithms, ThreadsShareOneBuild) {
   std::vector<std::thread> threads(4);
   for (std::thread& each : threads) {

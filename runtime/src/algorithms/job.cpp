@@ -101,6 +101,8 @@ void Job::start_again(std::size_t largest_group) {
   traits.largest_group = std::bit_floor(static_cast<std::uint32_t>(largest_group));
   narrowed_ = std::move(traits);
   written_.clear();
+  abandoned_.insert(abandoned_.end(), allocated_.begin(), allocated_.end());
+  allocated_.clear();
 }
 
 Array Job::pin(Ref array) {
@@ -122,8 +124,17 @@ Array Job::readable(const Array& array) {
 }
 
 Array Job::allocate(ArrayLayout layout) {
-  const Ref pool = algorithm_pool(context_object(queue_));
-  return pin(new_array(queue_, std::move(layout), 0, pool.get()));
+  const auto alike = std::ranges::find_if(abandoned_, [&](const Array& each) {
+    return each.type().code() == layout.type.code() && each.layout().shape == layout.shape;
+  });
+  if (alike != abandoned_.end()) {
+    allocated_.push_back(*alike);
+    abandoned_.erase(alike);
+  } else {
+    const Ref pool = algorithm_pool(context_object(queue_));
+    allocated_.push_back(pin(new_array(queue_, std::move(layout), 0, pool.get())));
+  }
+  return allocated_.back();
 }
 
 Array Job::part(const Array& array, std::uint64_t skipped, ArrayLayout layout) {

@@ -139,6 +139,9 @@ class Job {
   Object& queue_;
   DevicePrograms& programs_;
   std::vector<Written> written_;
+  /// What `allocate` has given, and what is left of that from a start that was given up.
+  std::vector<Array> allocated_;
+  std::vector<Array> abandoned_;
   /// The device with a lower limit on work-groups, once a kernel has asked for that.
   std::optional<DeviceTraits> narrowed_;
 };
