@@ -189,6 +189,17 @@ TEST_F(ArrayOrder, ItsOwnCommandsKeepTheirOrderOnAnOutOfOrderQueue) {
 
 using FakeArrayOrder = ArrayOrder;
 
+TEST_F(FakeArrayOrder, ARefusedFlushDoesNotMakeAGatedCommandWait) {
+  const Id x = zeros(CLF_ARG_INT, {1});
+  const Id elsewhere = make(clf_context_create_command_queue, context);
+  const Id gate = user_event();
+  fake("fail clFlush 2");
+  run(clf_command_queue_fill_buffer, elsewhere, x, bytes(Ints{3}), 0, kWhole, Words{gate});
+  EXPECT_EQ(fake("fired"), "1");
+  run(clf_event_set_status, gate, 0);
+  EXPECT_EQ(contents<int32_t>(x), Ints{3});
+}
+
 TEST_F(FakeArrayOrder, OnlyALaunchOnAnotherQueuePaysForMarkers) {
   const Id array = zeros(CLF_ARG_FLOAT, {1});
   const Id add = add_kernel();

@@ -134,7 +134,9 @@ TEST_F(HazardOfOrder, APlainWriteSendsWhatTheReadBeforeItBringsAndHasEndedOnRetu
   run(clf_command_queue_svm_write, queue, shared, bytes(between), kWhole);
   EXPECT_EQ(seen_by_other(clf_command_queue_svm_read, shared, kWhole), values);
 
-  if (!get(clf_device_has_extension, device, "cl_intel_unified_shared_memory")) return;
+  // The fake driver lists the extension, but copies nothing through it.
+  if (on_fake_driver() || !get(clf_device_has_extension, device, "cl_intel_unified_shared_memory"))
+    return;
   const Id unified = make(clf_context_device_mem_alloc_intel, context, 64);
   start_slow_read();
   run(clf_command_queue_mem_write_intel, queue, unified, bytes(between), kWhole);
@@ -344,7 +346,7 @@ TEST_F(FakeOrder, AGateThatAnUnmapWaitsForUnseenIsRefusedAndDoesNotHang) {
   run(clf_mapping_unmap, mapping,
       Words{make(clf_event_from_native, get(clf_event_native_handle, marker))});
   EXPECT_ERROR(attempt(clf_event_set_status, gate, 0), CLF_STILL_MAPPED,
-               "may be waiting for this event too");
+               "may be waiting for a user event");
   EXPECT_EQ(get(clf_event_command_execution_status, gate), CL_SUBMITTED);
 }
 

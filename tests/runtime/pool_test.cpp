@@ -218,7 +218,47 @@ TEST_F(FakePoolOutOfOrder, AMarkerThatFailedIsNoProofThatWorkHasEnded) {
   }));
 }
 
+TEST_F(FakePool, ABlockWhoseMarkerFailedBeforeAGateIsNotHandedOut) {
+  run(clf_command_queue_fill_buffer, queue, take(), Bytes(4), 0, 4);
+  const Id gate = user_event();
+  fake("fail-command -5");
+  run(clf_command_queue_marker, queue, Words{gate});
+  const Id second = take();
+  EXPECT_EQ(calls("clCreateBuffer"), 2U);
+}
+
+TEST_F(FakePool, WaitingForABlockBehindAFailureAndAGateEndsInAnError) {
+  run(clf_command_queue_fill_buffer, queue, take(), Bytes(4), 0, 4);
+  const Id block = take();
+  const Id gate = user_event();
+  fake("fail-command -5");
+  run(clf_command_queue_marker, queue, Words{gate});
+  const Id other = make(clf_context_create_command_queue, context);
+  const auto fill = [&] {
+    return attempt(clf_command_queue_fill_buffer, other, block, Bytes(4), 0, 4);
+  };
+  EXPECT_ERROR(fill(), CL_INVALID_OPERATION, "set the event first");
+  run(clf_event_set_status, gate, 0);
+  EXPECT_EQ(fill().code, CLF_SUCCESS);
+}
+
 using HazardOfPools = FakePool;
+
+TEST_F(HazardOfPools, ABlocksMarkerComesBeforeAGateThatTheRuntimeCanNotSee) {
+  run(clf_command_queue_fill_buffer, queue, take(), Bytes(4), 0, 4);
+  const Id gate = user_event();
+  const Id marker = make(clf_command_queue_marker_async,
+                         make(clf_context_create_command_queue, context), Words{gate});
+  run(clf_command_queue_marker, queue,
+      Words{make(clf_event_from_native, get(clf_event_native_handle, marker))});
+  const Id block = take();
+  const Id other = make(clf_context_create_command_queue, context);
+  Ints seen{0};
+  run(clf_command_queue_fill_buffer, other, block, bytes(Ints{4}), 0, 4);
+  run(clf_command_queue_read_buffer, other, block, bytes(seen), 0, 4);
+  EXPECT_EQ(seen, Ints{4});
+  run(clf_event_set_status, gate, 0);
+}
 
 TEST_F(HazardOfPools, AGateFailsWhileFencesWaitBehindIt) {
   const Id gate = user_event();

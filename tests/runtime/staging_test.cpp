@@ -143,6 +143,19 @@ TEST_F(HazardOfStaging, AnAsyncWriteSeesWhatAnEarlierCommandPutInItsMemory) {
   EXPECT_TRUE(read<int32_t>(target) == expected);
 }
 
+TEST_F(FakeStaging, ARefusedFlushDoesNotMakeAGatedTransferWait) {
+  const Ints values = counting<int32_t>(1 << 18);
+  const Id target = buffer(4 * values.size());
+  const Id gate = user_event();
+  fake("fail clFlush 1");
+  const Id written = make(clf_command_queue_write_buffer_async, queue, target, bytes(values), 0, 0,
+                          kWhole, Words{gate});
+  EXPECT_EQ(fake("fired"), "1");
+  run(clf_event_set_status, gate, 0);
+  run(clf_event_wait, written);
+  EXPECT_EQ(read<int32_t>(target), values);
+}
+
 TEST_F(FakeStaging, AnAsyncTransferIsRefusedAtOnceIfTheDriverWouldRefuseThePlainOne) {
   const Id target = buffer_from(values);
   fake("hold; fail clEnqueueWriteBuffer always -13");

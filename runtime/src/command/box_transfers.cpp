@@ -78,8 +78,9 @@ class BoxTransfer {
                                            std::unique_ptr<Transfer> transfer,
                                            const Ref& turn) const {
     Platform& platform = *queue_.platform;
+    // Failing now would mean waiting for the first byte, which a user event may hold back.
+    attempt([&] { queue_.context->flush(native<cl_command_queue>(&queue_)); });
     try {
-      queue_.context->flush(native<cl_command_queue>(&queue_));
       auto* ended = platform.create<Fn::clCreateUserEvent>(queue_.context->handle);
       const Handle gate = own_handle(platform, Kind::Event, ended);
       cl_event last = enqueue_first(places, {&ended, 1});

@@ -116,7 +116,8 @@ void BufferTransfer::enqueue_in_background(char* host, const std::shared_ptr<Pin
   Ref turn = wrap_made(Kind::Event, first, queue_);
   if (queue_.context->must_hold_events())
     queue.hold(retained_handle(platform, Kind::Event, first), retained_events(command_.awaited()));
-  queue_.context->flush(queue.handle());
+  // Failing now would mean waiting for the first byte, which a user event may hold back.
+  attempt([&] { queue_.context->flush(queue.handle()); });
   enqueue(host, 1, false, {&ended, 1}, command_.event_out(true));
   background::start(std::move(transfer), host, std::move(turn), gate);
 }

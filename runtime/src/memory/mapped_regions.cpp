@@ -59,19 +59,21 @@ std::pair<bool, std::uint64_t> key_of(const MemoryState& memory) {
   raise(failure);
 }
 
-/// What an unmap waits for may stand behind the gate without the runtime knowing: through a native
-/// handle, an out-of-order queue's marker, or another thread's command. So this wait has a limit.
-void await_before_opening(Platform& platform, const MappedRegions::Unmap& unmap) {
-  constexpr std::chrono::seconds kPatience{5};
+/// Waits for an unmap, and gives its status. What it waits for may stand behind a gate without the
+/// runtime knowing: through a native handle, an out-of-order queue's marker, or another thread's
+/// command. So the wait has a limit while a user event is unset.
+cl_int await_unmap(ContextState& context, const MappedRegions::Unmap& unmap) {
+  Platform& platform = context.platform;
   auto* event = static_cast<cl_event>(unmap.event.get());
   const auto has_ended = [&] { return execution_status(platform, event) <= CL_COMPLETE; };
-  // A driver that runs commands inside a flush has not been flushed while a gate is unset.
-  if (unmap.has_wait_list && !platform.quirks().flush_blocks && !poll_until(kPatience, has_ended)) {
-    fail(CLF_STILL_MAPPED, "a command that waits for this user event uses memory whose unmap has ",
-         "not ended after ", kPatience.count(), " seconds. The unmap may be waiting for this ",
-         "event too; if it is not, set the event again");
+  // A driver that runs commands inside a flush makes no progress without the wait.
+  if (unmap.has_wait_list && context.unset_events.any() && !platform.quirks().flush_blocks &&
+      !poll_until(kPatienceWithGates, has_ended)) {
+    fail(CLF_STILL_MAPPED, "the unmap of memory that a command uses has not ended after ",
+         kPatienceWithGates.count(), " seconds, and may be waiting for a user event that is not ",
+         "set yet. If it is not, try again");
   }
-  wait_for_success(platform, event);
+  return wait_for_end(platform, event);
 }
 
 }  // namespace
@@ -155,7 +157,10 @@ void MappedRegions::require_closed(const Regions& regions) {
       if (each->unmap.event) unmaps.push_back(each->unmap);
     }
   }
-  for (const Unmap& each : unmaps) await_before_opening(context_.platform, each);
+  for (const Unmap& each : unmaps) {
+    if (const cl_int status = await_unmap(context_, each); status < 0)
+      raise(command_failure(status));
+  }
 }
 
 /// Waiting for an unmap costs little, unless a user event holds that back. So while one may, a
@@ -172,17 +177,15 @@ cl_int MappedRegions::follow(Region& region, QueueState* queue) {
   const cl_int status = assumed_status(context_.platform, event);
   if (status <= CL_COMPLETE) return status;
   const bool is_gated = region.unmap.gates.is_any_unset();
-  if (queue == nullptr) {
-    if (is_gated)
-      fail(CLF_STILL_MAPPED, "the memory's unmap still waits for a user event: set that first");
-    return wait_for_end(context_.platform, event);
-  }
+  if (queue == nullptr && is_gated)
+    fail(CLF_STILL_MAPPED, "the memory's unmap still waits for a user event: set that first");
   if (flushes_unmaps_late(context_)) {
     // A queue that is not found has been closed, which flushed it.
     each_queue(context_, [&](QueueState& each) {
       if (each.serial() == region.unmap.queue) context_.flush(each.handle());
     });
   }
+  if (queue == nullptr) return await_unmap(context_, region.unmap);
   if (is_gated) queue->expect_gated_command(region.unmap.gates);
   queue->wait_in_queue(region.unmap.event);
   region.ordered_queues.push_back(queue->serial());

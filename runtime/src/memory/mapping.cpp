@@ -66,6 +66,7 @@ Ref Mapping::unmap(std::span<const Ref> wait_for, bool is_event_wanted) {
     Gates gates = state.gates();
     gates.add(gates_of(*event));
     for (const Ref& each : wait_for) gates.add(gates_of(*each));
+    if (!wait_for.empty() && context.unset_events.any()) state.note_wait_list();
     if (gates.is_any_unset()) state.expect_gated_command(gates);
     const Handle kept = enqueue_unmap(*queue, wait_for);
     is_mapped_ = false;

@@ -9,10 +9,19 @@
 namespace clframe {
 namespace {
 
-void await_passing(Platform& platform, Checkpoint& checkpoint) {
+void await_passing(ContextState& context, Checkpoint& checkpoint) {
   if (const Handle marker = checkpoint.proving_marker())
-    wait_for_end(platform, AnyHandle{marker.get()});
-  poll_until(std::chrono::milliseconds::max(), [&] { return checkpoint.has_passed(); });
+    wait_for_end(context.platform, AnyHandle{marker.get()});
+  // After a failure the whole queue has to finish, which a user event may prevent.
+  while (!poll_until(kPatienceWithGates, [&] { return checkpoint.has_passed(); })) {
+    if (!context.unset_events.any()) continue;
+    fail(CL_INVALID_OPERATION, "a command has failed in the queue that last used this pooled ",
+         "memory, and that queue may be waiting for a user event: set the event first");
+  }
+}
+
+bool is_sound(const std::shared_ptr<Checkpoint>& checkpoint) {
+  return checkpoint->has_passed() || checkpoint->proving_marker();
 }
 
 }  // namespace
@@ -48,10 +57,8 @@ bool Backlog::has_ended() {
 }
 
 bool Backlog::can_be_awaited() {
+  if (late_ && late_->is_placed && late_->checkpoint) return is_sound(late_->checkpoint);
   if (!fence_) return true;
-  const auto is_sound = [](const auto& each) {
-    return each->has_passed() || each->proving_marker();
-  };
   return fence_->is_placed() && !context_->unset_events.any() &&
          std::ranges::all_of(fence_->checkpoints(), is_sound);
 }
@@ -70,13 +77,13 @@ void Backlog::hold_back(QueueState& queue) {
     if (const Handle marker = each->proving_marker()) {
       queue.wait_in_queue(marker);
     } else {
-      await_passing(context_->platform, *each);
+      await_passing(*context_, *each);
     }
   }
 }
 
 void Backlog::await() {
-  for (const auto& each : checkpoints()) await_passing(context_->platform, *each);
+  for (const auto& each : checkpoints()) await_passing(*context_, *each);
 }
 
 }  // namespace clframe

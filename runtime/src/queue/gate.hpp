@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <functional>
 #include <memory>
 #include <mutex>
@@ -10,6 +11,9 @@
 #include "object/state.hpp"
 
 namespace clframe {
+
+/// How long the runtime waits, on its own account, for commands that a gate may hold back unseen.
+inline constexpr std::chrono::seconds kPatienceWithGates{5};
 
 /// The part of a user event that the commands behind it refer to.
 class Gate {

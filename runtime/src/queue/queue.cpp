@@ -78,6 +78,7 @@ void QueueState::finish() {
 
 void QueueState::wait_in_queue(const Handle& event) {
   Platform& platform = context_.platform;
+  if (context_.unset_events.any()) note_wait_list();
   Handle last = event;
   // On PoCL, a barrier with a wait list lets later commands pass the barriers before it. A marker
   // stays behind those, so on an out-of-order queue the barrier waits for the event through one.
@@ -157,6 +158,12 @@ Gates QueueState::gates() {
 Gates QueueState::gates_before_marker() {
   const std::lock_guard lock(mutex_);
   return gates_;
+}
+
+void QueueState::note_wait_list() {
+  const std::lock_guard lock(mutex_);
+  has_wait_list_ = true;
+  if (late_) checkpoint();
 }
 
 void QueueState::expect_gated_command(const Gates& gates) {

@@ -64,7 +64,8 @@ class alignas(64) QueueState : public State {
   /// Call before a command that these gates hold back.
   void expect_gated_command(const Gates& gates);
   /// Call for a command that has a wait list while the context has an unset user event.
-  void note_wait_list() { has_wait_list_ = true; }
+  /// Its events may stand behind that one without the runtime knowing.
+  void note_wait_list();
   /// Whether a gate may hold back a new command. Unlike `gates`, this errs towards yes.
   [[nodiscard]] bool may_be_gated() const { return has_wait_list_ && context_.unset_events.any(); }
   /// Whether a command with no gate can overtake gated ones, so that no marker could cover it.

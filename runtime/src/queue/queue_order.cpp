@@ -8,7 +8,12 @@ void order_queues(QueueState& earlier, QueueState& later, ContextState& context)
   if (&earlier == &later) return;
   const Handle marker = enqueue_marker(context.platform, earlier.handle());
   if (context.must_hold_events()) earlier.hold(marker);
-  context.flush(earlier.handle());
+  if (earlier.may_be_gated()) {
+    // After a failure the caller would finish the queue, perhaps for ever. The watcher tries again.
+    attempt([&] { context.flush(earlier.handle()); });
+  } else {
+    context.flush(earlier.handle());
+  }
   // Waiting for an event that has failed hangs some drivers.
   const cl_int status = assumed_status(context.platform, marker.get());
   if (status < 0) raise(command_failure(status));
