@@ -58,7 +58,7 @@ record Operands(MemorySegment names, MemorySegment types, MemorySegment values, 
             .toList();
     if (!ofItsWidth.equals(List.of(unsigned))) return number;
     return BigInteger.ONE
-        .shiftLeft(Byte.SIZE * unsigned.size())
+        .shiftLeft(Math.toIntExact(Byte.SIZE * unsigned.size()))
         .add(BigInteger.valueOf(number.longValue()));
   }
 
