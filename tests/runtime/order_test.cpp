@@ -1,4 +1,6 @@
 // What the runtime promises of completion and order, where drivers differ.
+#include <CL/cl_icd.h>
+
 #include <algorithm>
 #include <thread>
 
@@ -218,6 +220,50 @@ TEST_F(HazardOfOrder, AClosedMappingsBytesAreSeenOnAnOutOfOrderQueue) {
     GTEST_SKIP() << "the device has no out-of-order queues";
   const Id unordered = second_queue(kOutOfOrder);
   expect_unmaps_before_reads(unordered, unordered);
+}
+
+TEST_F(HazardOfOrder, ClosingOutOfOrderQueuesLeavesTheDeviceWorking) {
+  constexpr auto kOutOfOrder = CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+  if ((get(clf_device_queue_properties, device) & kOutOfOrder) == 0)
+    GTEST_SKIP() << "the device has no out-of-order queues";
+  const Id add = add_kernel();
+  const Id one = buffer_from(Floats{1});
+  const Id sum = buffer_from(Floats{0});
+  // A slow callback keeps the driver's thread inside a command that has already ended.
+  const auto linger = [](cl_event, cl_int, void*) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  };
+  for (int round = 0; round < 10; ++round) {
+    const Id unordered = second_queue(kOutOfOrder);
+    const Id gate = user_event();
+    const Id launched = Launch{add, unordered, {1}, {sum, one, sum, 1}, {gate}}.start();
+    const Id marker = make(clf_command_queue_marker_async, unordered);
+    auto* handle = from_word<cl_event>(get(clf_event_native_handle, launched));
+    const auto* dispatch = *reinterpret_cast<cl_icd_dispatch* const*>(handle);
+    ASSERT_EQ(dispatch->clSetEventCallback(handle, CL_COMPLETE, linger, nullptr), CL_SUCCESS);
+    run(clf_event_set_status, gate, 0);
+    run(clf_command_queue_flush, unordered);
+    while (get(clf_event_command_execution_status, marker) > CL_COMPLETE) std::this_thread::yield();
+  }
+  EXPECT_EQ(read<float>(sum), Floats{10});
+}
+
+TEST(FakeQuirk, IntelsOutOfOrderQueueIsReleasedASecondAfterItsCommandsEnd) {
+  fake("reply " + std::to_string(CL_PLATFORM_NAME) + " text Intel(R) OpenCL");
+  const Workplace place;
+  const Id unordered = make(clf_context_create_command_queue, place.context, 0,
+                            CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+  const Id values = place.buffer(4);
+  place.queue.close();
+  EXPECT_EQ(fake_number("live queue"), 1U);
+  fake("hold");
+  run(clf_command_queue_fill_buffer, unordered, values, Bytes(4), 0, kWhole);
+  unordered.close();
+  std::this_thread::sleep_for(std::chrono::milliseconds(200));
+  const auto start = std::chrono::steady_clock::now();
+  fake("resume");
+  EXPECT_TRUE(eventually([] { return fake_number("live queue") == 0; }));
+  EXPECT_GE(std::chrono::steady_clock::now() - start, std::chrono::seconds(1));
 }
 
 TEST_F(FakeOrder, OnlyACommandThatUsesTheMemoryOnAnotherQueueWaitsForAnUnmap) {

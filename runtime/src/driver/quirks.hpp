@@ -18,6 +18,9 @@ struct Quirks {
   bool hides_failures = false;
   /// A blocking write may copy the host memory at once and return, before its turn has come.
   bool writes_return_early = false;
+  /// If an out-of-order queue is released just as a kernel in it has ended, the driver's thread
+  /// that ran the kernel waits for itself, and runs no command of any queue again.
+  bool early_queue_release_hangs = false;
   /// The driver aborts when a user event fails a command whose event no one holds.
   bool needs_held_events = false;
   /// When a command fails, the later ones of an in-order queue no longer wait for the earlier ones.

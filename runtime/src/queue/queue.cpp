@@ -12,6 +12,20 @@ namespace {
 
 std::atomic<std::uint64_t> last_serial{0};
 
+/// Keeps a reference to the queue until a second after its last commands, if any, have ended. No
+/// call tells when the driver's threads have let go of those, which takes them microseconds.
+void release_late(Platform& platform, cl_command_queue queue, std::shared_ptr<Checkpoint> last) {
+  using Clock = std::chrono::steady_clock;
+  watcher::retry([kept = retained_handle(platform, Kind::CommandQueue, queue),
+                  last = std::move(last), ended = Clock::now()]() mutable {
+    if (last) {
+      if (last->has_passed()) last.reset();
+      ended = Clock::now();
+    }
+    return !last && Clock::now() - ended >= std::chrono::seconds(1);
+  });
+}
+
 }  // namespace
 
 Ref new_queue(Object& context, cl_device_id device) {
@@ -43,13 +57,18 @@ QueueState::~QueueState() {
     // There is no later chance, so a marker that the driver refuses is asked for again.
     int tries = 1;
     while (!attempt([&] { last = checkpoint(); }) && tries < kMostTries) ++tries;
-    if (!last || last->has_passed()) return;
-    attempt([&] {
-      drop_passed(context_.queues.closed);
-      context_.queues.closed.push_back(last);
-    });
+    if (last && last->has_passed()) last.reset();
+    if (last) {
+      attempt([&] {
+        drop_passed(context_.queues.closed);
+        context_.queues.closed.push_back(last);
+      });
+    }
   }
-  attempt([&] { outlast(last); });
+  if (!is_in_order() && !has_any(CL_QUEUE_ON_DEVICE) &&
+      context_.platform.quirks().early_queue_release_hangs)
+    attempt([&] { release_late(context_.platform, handle_, last); });
+  if (last) attempt([&] { outlast(last); });
 }
 
 /// Some drivers finish a queue in its last release, so a busy one is kept until it is idle.
