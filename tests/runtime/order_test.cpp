@@ -248,6 +248,29 @@ TEST_F(HazardOfOrder, ClosingOutOfOrderQueuesLeavesTheDeviceWorking) {
   EXPECT_EQ(read<float>(sum), Floats{10});
 }
 
+TEST_F(HazardOfOrder, ThreadsWaitForOutOfOrderQueuesAtOnce) {
+  constexpr auto kOutOfOrder = CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+  if ((get(clf_device_queue_properties, device) & kOutOfOrder) == 0)
+    GTEST_SKIP() << "the device has no out-of-order queues";
+  const Id one = buffer_from(Floats{1});
+  const auto count = [&](const Id& add) {
+    const Id unordered = second_queue(kOutOfOrder);
+    const Id sum = buffer_from(Floats{0});
+    Floats seen{0};
+    for (int round = 1; round <= 3000; ++round) {
+      const Id launched = Launch{add, unordered, {1}, {sum, one, sum, 1}}.start();
+      run(clf_command_queue_flush, unordered);
+      if (round % 3 == 0) run(clf_event_wait, launched);
+      if (round % 3 == 1) run(clf_command_queue_finish, unordered);
+      run(clf_command_queue_read_buffer, unordered, sum, bytes(seen), 0, kWhole, Words{launched});
+      ASSERT_EQ(seen[0], static_cast<float>(round));
+    }
+  };
+  const std::jthread second(count, add_kernel());
+  const std::jthread third(count, add_kernel());
+  count(add_kernel());
+}
+
 TEST(FakeQuirk, IntelsOutOfOrderQueueIsReleasedASecondAfterItsCommandsEnd) {
   fake("reply " + std::to_string(CL_PLATFORM_NAME) + " text Intel(R) OpenCL");
   const Workplace place;

@@ -3,10 +3,11 @@
 #include <algorithm>
 
 #include "driver/adapters.hpp"
-#include "driver/blocking_writes.hpp"
+#include "driver/blocking_transfers.hpp"
 #include "driver/info.hpp"
 #include "driver/loader.hpp"
 #include "driver/platform.hpp"
+#include "driver/polled_waits.hpp"
 #include "driver/serial_calls.hpp"
 
 namespace clframe {
@@ -123,6 +124,8 @@ void* Platform::resolve(Fn function) {
              facts.extension);
   }
   if (quirks_.writes_return_early) found = with_waiting_write(function, found);
+  if (quirks_.out_of_order_waits_deadlock)
+    found = with_polled_read(function, with_polled_wait(function, found));
   if (quirks_.needs_serial_calls) found = serialized(function, found);
   addresses_.at(static_cast<std::size_t>(function)).store(found, std::memory_order_relaxed);
   return found;

@@ -32,8 +32,11 @@ Quirks Quirks::of(std::string_view platform_name, Version version) {
             .crashes_on_stray_options = true,
             .splits_options_at_quotes = true};
   }
-  if (platform_name == "Intel(R) OpenCL")
-    return {.writes_return_early = true, .early_queue_release_hangs = true};
+  if (platform_name == "Intel(R) OpenCL") {
+    return {.writes_return_early = true,
+            .early_queue_release_hangs = true,
+            .out_of_order_waits_deadlock = true};
+  }
   // An older driver that we have not met may also let a blocking write return early.
   return {.writes_return_early = version < Version{3, 0, 0}};
 }

@@ -21,6 +21,9 @@ struct Quirks {
   /// If an out-of-order queue is released just as a kernel in it has ended, the driver's thread
   /// that ran the kernel waits for itself, and runs no command of any queue again.
   bool early_queue_release_hangs = false;
+  /// A thread that waits for an out-of-order queue's command may never return, if another thread
+  /// waits too or releases a queue.
+  bool out_of_order_waits_deadlock = false;
   /// The driver aborts when a user event fails a command whose event no one holds.
   bool needs_held_events = false;
   /// When a command fails, the later ones of an in-order queue no longer wait for the earlier ones.
