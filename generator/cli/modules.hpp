@@ -17,7 +17,7 @@ std::string package_problem(const std::string& name);
 /// checks it. Prints the diagnostics, and returns the exit status.
 ///
 /// For Java, each file's path is its name in the package's folder. Python and Rust have one file,
-/// whose path is ignored. No other file is touched, and none of `inputs` is overwritten.
+/// whose path is ignored. No other file is touched, and only a module is overwritten.
 int deliver_module(const ModuleTarget& target, OutputFiles files,
                    const std::vector<std::string>& inputs, Diagnostics& diagnostics);
 

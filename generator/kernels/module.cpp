@@ -62,14 +62,20 @@ std::string standard_for(const Request& request, const parse::Dialect& dialect) 
   return dialect.standard == "CL2.0" ? "CL2.0+" : "";
 }
 
+/// What to add to one of clang's messages.
+std::string advice_for(const std::string& message) {
+  if (!message.ends_with("file not found")) return "";
+  if (message.find('\\') != std::string::npos) return "; write its path with forward slashes";
+  if (matches("'math.h' *|'float.h' *|'limits.h' *|'stdio.h' *|'stdlib.h' *|'string.h' *", message))
+    return "; OpenCL C has none of C's headers, and its own functions need no #include";
+  return "; give its folder with -I";
+}
+
 void read(const Request& request, Embedding& embedding, Module& module, Diagnostics& diagnostics) {
   const std::string start = prologue(request.defines, module.c_name);
   const Compiled compiled = compile_best(embedding, start, request.standard);
-  for (const Diagnostics::Entry& error : compiled.errors) {
-    const bool is_missing = error.message.ends_with("file not found");
-    diagnostics.error(error.location,
-                      error.message + (is_missing ? "; give its folder with -I" : ""));
-  }
+  for (const Diagnostics::Entry& error : compiled.errors)
+    diagnostics.error(error.location, error.message + advice_for(error.message));
   if (diagnostics.failed()) return;
   compiled.file->read(module, diagnostics);
   if (module.kernels.empty()) {

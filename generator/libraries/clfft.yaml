@@ -27,7 +27,11 @@ functions:
   "*":
     parameters:
       plHandle|in_plHandle: {name: plan}
-      clLengths: {name: lengths, role: in, count: dim}
+      clLengths:
+        name: lengths
+        role: in
+        count: dim
+        about: The length of each axis, the fastest first. That is a NumPy shape in reverse.
       clStrides: {name: strides, role: in, count: dim}
       commQueueFFT|commQueues: {name: queue, role: in, about: A queue of the plan's context.}
       numQueues*: {value: 1}  # clFFT refuses any other number.
