@@ -76,6 +76,19 @@ TEST_F(HazardOfOrder, EveryWayToLearnOfTheEndReportsACommandThatNeverRan) {
   EXPECT_EQ(host, Ints{0});
 }
 
+TEST_F(HazardOfOrder, AUserEventMayFailJustAsTheCommandsBeforeItsOwnEnd) {
+  for (int round = 0; round < 300; ++round) {
+    const Id other = second_queue();
+    const Id values = buffer(4);
+    const Id gate = user_event();
+    run(clf_command_queue_fill_buffer, other, values, Bytes(4), 0, kWhole);
+    const Id gated =
+        make(clf_command_queue_fill_buffer_async, other, values, Bytes(4), 0, kWhole, Words{gate});
+    run(clf_event_set_status, gate, -5);
+    ASSERT_LT(attempt(clf_event_wait, gated).command_status, 0);
+  }
+}
+
 TEST_F(HazardOfOrder, AFailedCommandIsNeverCalledAMissingDevice) {
   const Error error = attempt(clf_event_wait, failed_read(0));
   EXPECT_LT(error.code, CL_DEVICE_NOT_FOUND);

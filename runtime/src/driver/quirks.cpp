@@ -16,6 +16,7 @@ Quirks Quirks::of(std::string_view platform_name, Version version) {
     return {.hides_failures = true,
             .needs_held_events = true,
             .failure_breaks_order = true,
+            .failure_races_with_ends = true,
             .builds_faster_alone = true,
             .build_drops_other_devices = true};
   }

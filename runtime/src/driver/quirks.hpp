@@ -28,6 +28,8 @@ struct Quirks {
   bool needs_held_events = false;
   /// When a command fails, the later ones of an in-order queue no longer wait for the earlier ones.
   bool failure_breaks_order = false;
+  /// The driver crashes if a user event fails a command just as another ends that it waits for.
+  bool failure_races_with_ends = false;
   /// The program cache would make the user wait longer: the driver has a cache of its own, or
   /// asking for a binary compiles the program again.
   bool builds_faster_alone = false;

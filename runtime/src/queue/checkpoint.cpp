@@ -65,6 +65,11 @@ bool Checkpoint::has_passed() {
   return true;
 }
 
+bool Checkpoint::has_marker_ended() {
+  const std::lock_guard lock(mutex_);
+  return !queue_ || assumed_status(queue_->platform(), marker_.get()) <= CL_COMPLETE;
+}
+
 Handle Checkpoint::proving_marker() {
   const std::lock_guard lock(mutex_);
   return is_proof_ && finish_ticket_ == 0 ? marker_ : nullptr;

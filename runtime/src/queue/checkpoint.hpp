@@ -73,6 +73,8 @@ class Checkpoint {
 
   /// Never waits. Once the answer is yes, the checkpoint holds nothing of the driver's any more.
   bool has_passed();
+  /// Whether the marker has completed or failed, which may prove nothing.
+  bool has_marker_ended();
   /// The marker, if its completion would show that the checkpoint has passed; otherwise null.
   Handle proving_marker();
 

@@ -215,6 +215,16 @@ Checkpoints QueueState::ungated_work(const std::function<std::shared_ptr<Checkpo
   return all;
 }
 
+Checkpoints QueueState::work_before_gates() {
+  const std::lock_guard lock(mutex_);
+  const auto gated = std::ranges::find_if(
+      before_gates_, [](const auto& each) { return each.first.is_any_shut(); });
+  if (gated == before_gates_.end()) return {};
+  Checkpoints all(ungated_.begin(), ungated_.end());
+  if (gated->second) all.push_back(gated->second);
+  return all;
+}
+
 Checkpoints QueueState::submit_ungated_work() {
   // Such a driver runs nothing by itself, and a flush could not be given up.
   if (context_.platform.quirks().flush_blocks) return {};

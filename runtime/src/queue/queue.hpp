@@ -78,6 +78,9 @@ class alignas(64) QueueState : public State {
   /// Keeps the event of a new command until that ends, where `must_hold_events` asks for it.
   /// `awaited` is the command's wait list.
   void hold(const Handle& event, std::vector<Handle> awaited = {});
+  /// The points behind the commands that may still run while gates hold back the others. None if
+  /// no gate holds back a command. A gate that is being set counts.
+  Checkpoints work_before_gates();
   /// Call before a user event of the context fails.
   void expect_failure();
   /// Call after that, to keep later commands from overtaking those that have not failed.

@@ -1,5 +1,9 @@
 #include "queue/user_event.hpp"
 
+#include <algorithm>
+#include <thread>
+
+#include "base/poll.hpp"
 #include "driver/info.hpp"
 #include "queue/queue.hpp"
 #include "queue/watcher.hpp"
@@ -7,12 +11,27 @@
 namespace clframe {
 namespace {
 
+/// Lets the short commands before the gated ones end. A longer one is unlikely to end in the few
+/// microseconds that failing takes.
+void await_short_commands(ContextState& context) {
+  constexpr std::chrono::milliseconds kShort{50};
+  Checkpoints all;
+  each_queue(context, [&](QueueState& queue) {
+    std::ranges::move(queue.work_before_gates(), std::back_inserter(all));
+  });
+  if (all.empty()) return;
+  poll_until(kShort, [&] { return std::ranges::all_of(all, &Checkpoint::has_marker_ended); });
+  // The driver gives a command its last status before it tells the commands that wait for it.
+  std::this_thread::sleep_for(std::chrono::milliseconds(1));
+}
+
 /// Gives the driver's code. A failure is announced to the queues, since it can upset their order.
 cl_int set_in_driver(ContextState& context, cl_event event, cl_int status) {
   const auto set = context.platform.function<Fn::clSetUserEventStatus>();
   if (status == CL_COMPLETE) return set(event, status);
   const auto announce = [](QueueState& queue) { queue.expect_failure(); };
   each_queue(context, announce);
+  if (context.platform.quirks().failure_races_with_ends) await_short_commands(context);
   const cl_int code = set(event, status);
   // Again, since a clFinish that has started in between may not cover all that was upset.
   each_queue(context, [&](QueueState& queue) {
