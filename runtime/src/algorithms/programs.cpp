@@ -59,9 +59,8 @@ BuiltProgram::Kernel& BuiltProgram::kernel(Platform& platform, cl_device_id devi
   auto* program = static_cast<cl_program>(program_.get([] { return Handle(); }).get());
   Handle made =
       own_handle(platform, Kind::Kernel, platform.create<Fn::clCreateKernel>(program, key.c_str()));
-  std::size_t limit = 0;
-  platform.invoke<Fn::clGetKernelWorkGroupInfo>(
-      AnyHandle{made.get()}, device, CL_KERNEL_WORK_GROUP_SIZE, sizeof limit, &limit, nullptr);
+  const auto limit = info<std::size_t, Fn::clGetKernelWorkGroupInfo>(
+      platform, AnyHandle{made.get()}, device, CL_KERNEL_WORK_GROUP_SIZE);
   Kernel& kernel = kernels_[key];
   kernel.handle = std::move(made);
   kernel.largest_group = std::max<std::size_t>(limit, 1);

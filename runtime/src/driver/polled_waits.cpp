@@ -11,10 +11,7 @@ namespace {
 /// The answer to a query, or zero if the driver refuses it.
 template <class T, Fn F, class Handle>
 T answer_or_zero(Handle handle, cl_uint query) {
-  T value{};
-  const cl_int status =
-      checks::plain<F>()(handle, query, sizeof value, static_cast<void*>(&value), nullptr);
-  return status == CL_SUCCESS ? value : T{};
+  return or_else(T{}, [&] { return checks::ask<T, F>(handle, query); });
 }
 
 void poll_if_out_of_order(cl_event event) {

@@ -6,7 +6,7 @@
 
 namespace clframe {
 
-/// False too if the driver does not know the queue.
+/// Whether the queue runs its commands out of order. False for null, or for a released queue.
 bool is_out_of_order(cl_command_queue queue);
 /// As clWaitForEvents, which it calls once the commands of out-of-order queues have ended.
 cl_int wait_by_polling(cl_uint count, const cl_event* events);
