@@ -101,6 +101,9 @@ struct Workplace {
   [[nodiscard]] Id buffer(Word size) const {
     return make(clf_context_create_buffer, context, size);
   }
+  [[nodiscard]] Id second_queue(cl_command_queue_properties properties = 0) const {
+    return make(clf_context_create_command_queue, context, 0, properties);
+  }
   [[nodiscard]] Id user_event() const { return make(clf_context_create_user_event, context); }
   [[nodiscard]] Id kernel(const std::string& source, const char* name = "k") const;
   [[nodiscard]] Id add_kernel() const { return kernel(kAddSource, "add"); }
