@@ -38,6 +38,8 @@ EXPECTED: dict[str, Work] = {
 }
 SMALL = {"1,024": 1 << 10}
 ON_GPU, ON_CPU = {"64M": 64 << 20}, {"8M": 8 << 20}
+# How many calls a library makes in one turn, by the number of elements.
+STEPS = {SMALL["1,024"]: 20, ON_GPU["64M"]: 5, ON_CPU["8M"]: 1}
 ROW_NANOSECONDS = 2_000_000_000
 
 
@@ -126,7 +128,14 @@ def checked_measure(name: str, library: Library, row: str, host: Floats) -> Meas
             work(x)
             wait()
 
-    return timed(loop, 20 if host.size in SMALL.values() else 1)
+    timed_loop = timed(loop, STEPS[host.size])
+
+    def measure() -> float:
+        # Each library has its own context, and a GPU takes 0.15 ms to change to another.
+        loop(range(1))
+        return timed_loop()
+
+    return measure
 
 
 def main(rows: list[str]) -> None:

@@ -82,6 +82,30 @@ TEST_F(Objects, ANativeHandleComesBackAsTheSameObject) {
   EXPECT_EQ(read<int32_t>(wrapped), (Ints{5, 6}));
 }
 
+TEST_F(Objects, ABufferThatComesBackFromItsHandleIsKnownToBeMapped) {
+  const Id pool = make(clf_context_create_buffer_pool, context, 0);
+  for (const Id& original :
+       {buffer(4), buffer_from(Ints{5}), make(clf_buffer_pool_take, pool, 4)}) {
+    const Id mapping = make(clf_command_queue_map_buffer, queue, original, 0, 0, kWhole);
+    const Id wrapped = make(clf_buffer_from_native, get(clf_mem_object_native_handle, original));
+    Ints host(1);
+    EXPECT_ERROR(attempt(clf_command_queue_read_buffer, queue, wrapped, bytes(host), 0, kWhole),
+                 CLF_STILL_MAPPED);
+  }
+}
+
+TEST_F(Objects, ABufferThatIsFoundFromTheHandleOfItsPartIsKnownToBeMapped) {
+  const Id whole = buffer(8);
+  const clf_buffer_region region{0, 4};
+  const Id part = make(clf_buffer_create_sub_buffer, whole, &region);
+  const Id wrapped = make(clf_buffer_from_native, get(clf_mem_object_native_handle, part));
+  const Id found = make(clf_mem_object_associated_memobject, wrapped);
+  const Id mapping = make(clf_command_queue_map_buffer, queue, whole, 0, 0, kWhole);
+  Ints host(2);
+  EXPECT_ERROR(attempt(clf_command_queue_read_buffer, queue, found, bytes(host), 0, kWhole),
+               CLF_STILL_MAPPED);
+}
+
 TEST_F(Objects, ANativeHandleOfAnotherKindOfMemoryIsRefused) {
   const Id picture = image(kFourByFour);
   EXPECT_ERROR(attempt(clf_buffer_from_native, get(clf_mem_object_native_handle, picture)),

@@ -176,20 +176,23 @@ Array arithmetic(Job& job, std::uint32_t operation, const GivenOperand& left,
   const Array result = elementwise_output(job, operands, given ? given->type() : natural, given);
   operands.prepare(job);
 
-  Source source(job);
-  define_number(source, held_type(type));
-  std::string body;
-  for (const Operand& each : operands.all) {
-    const ElementType from = held_type(each.type);
-    const bool sets_all_lanes = is_vector(type) && !is_vector(from);
-    body +=
-        text_of("const CLF_NUMBER ", body.empty() ? "a" : "b", " = ",
-                sets_all_lanes ? each.name : converted(each.name, from, held_type(type)), ";\n");
-  }
-  const ElementType value = held_type(result.type());
-  body += text_of("const ", c_name(held_type(natural)), " c = ", text, ";\nreturn ",
-                  converted("c", held_type(natural), value), ";");
-  run_elementwise(job, source, operands, {value, body, kArithmeticSource}, result);
+  const auto write = [&](Source& source) {
+    define_number(source, held_type(type));
+    std::string body;
+    for (const Operand& each : operands.all) {
+      const ElementType from = held_type(each.type);
+      const bool sets_all_lanes = is_vector(type) && !is_vector(from);
+      body +=
+          text_of("const CLF_NUMBER ", body.empty() ? "a" : "b", " = ",
+                  sets_all_lanes ? each.name : converted(each.name, from, held_type(type)), ";\n");
+    }
+    const ElementType value = held_type(result.type());
+    body += text_of("const ", c_name(held_type(natural)), " c = ", text, ";\nreturn ",
+                    converted("c", held_type(natural), value), ";");
+    return Formula{value, body, kArithmeticSource};
+  };
+  run_elementwise(job, operands,
+                  {ProgramKey("arithmetic", text, type.code(), natural.code()), write}, result);
   return result;
 }
 

@@ -50,8 +50,7 @@ Operand* array_named(Operands& operands, std::string_view name) {
 
 /// Marks the arrays that the text assigns to, or may through a pointer. Gives the first; null if
 /// there is none, so that the text is an expression.
-Operand* mark_assigned(Operands& operands, std::string_view text) {
-  const TextTokens tokens = tokens_of(text);
+Operand* mark_assigned(Operands& operands, const TextTokens& tokens) {
   Operand* first = nullptr;
   const auto mark = [&](Operand& array) {
     array.is_assigned = true;
@@ -107,11 +106,13 @@ Array run_statements(Job& job, const Expression& expression, Operands& operands,
   require_safe_assignments(operands);
   operands.settle_bare_numbers(job.device(), {});
   operands.prepare(job);
-  Source source(job, expression.preamble);
-  const std::string body =
-      text_of("{", users_text("expression", expression.text), ";}\n", operands.stores(source));
+  const auto write = [&](Source& source) {
+    return Formula{ElementType(CLF_ARG_INT), text_of("{", users_text("expression", expression.text),
+                                                     ";}\n", operands.stores(source), "return 0;")};
+  };
   const Array result = first.array.value();  // NOLINT(bugprone-unchecked-optional-access)
-  run_elementwise(job, source, operands, {ElementType(CLF_ARG_INT), body + "return 0;"}, result);
+  run_elementwise(job, operands,
+                  {ProgramKey("statements", expression.text), write, expression.preamble}, result);
   return result;
 }
 
@@ -140,8 +141,7 @@ Array elementwise_output(Job& job, const Operands& operands, const ElementType& 
   return job.writable(*out, false);
 }
 
-void run_elementwise(Job& job, Source& source, const Operands& operands, const Formula& formula,
-                     const Array& result) {
+void run_elementwise(Job& job, const Operands& operands, LazyFormula formula, const Array& result) {
   // A CPU's compiler turns the work-items of a group into a loop over vectors. A GPU needs several
   // loads under way in each work-item to keep its memory busy.
   constexpr std::uint64_t kCpuGroup = 4096;
@@ -155,30 +155,36 @@ void run_elementwise(Job& job, Source& source, const Operands& operands, const F
   const std::uint64_t group = std::clamp<std::uint64_t>(wanted, 1, device.largest_group);
   const std::uint64_t items = device.is_cpu ? 1 : std::clamp<std::uint64_t>(kGpuBytes / size, 1, 8);
 
-  source.define("CLF_VALUE", source.type(formula.value, "result_type"));
-  source.define("CLF_GROUP", group);
-  source.define("CLF_ITEMS", items);
-  source.define("CLF_SPARES_BOUNDS", device.masks_bounds_checks ? "false" : "true");
-  source.define("CLF_STORE(index, value)",
-                std::ranges::any_of(operands.all, &Operand::is_assigned)
-                    ? "(void)(value)"
-                    : store_text(result.type(), "CLF_VALUE", "out", "index", "value"));
-  operands.declare(source);
-  source.add_function("CLF_VALUE clf_load(ulong clf_index, CLF_PARAMETERS)",
-                      operands.loads(source) + formula.body);
-  std::vector<std::string_view> files{kElementwiseSource};
-  if (!formula.file.empty()) files.push_back(formula.file);
-  job.launch(source.build(std::move(files)), "clf_elementwise",
-             {divide_up(result.count(), group * items), group},
+  formula.key.add(formula.preamble, result.type().code(), group);
+  operands.add_to(formula.key);
+  const Program program = job.program(formula.key, [&] {
+    Source source(job, formula.preamble);
+    const Formula written = formula.write(source);
+    source.define("CLF_VALUE", source.type(written.value, "result_type"));
+    source.define("CLF_GROUP", group);
+    source.define("CLF_ITEMS", items);
+    source.define("CLF_SPARES_BOUNDS", device.masks_bounds_checks ? "false" : "true");
+    source.define("CLF_STORE(index, value)",
+                  std::ranges::any_of(operands.all, &Operand::is_assigned)
+                      ? "(void)(value)"
+                      : store_text(result.type(), "CLF_VALUE", "out", "index", "value"));
+    operands.declare(source);
+    source.add_function("CLF_VALUE clf_load(ulong clf_index, CLF_PARAMETERS)",
+                        operands.loads(source) + written.body);
+    std::vector<std::string_view> files{kElementwiseSource};
+    if (!written.file.empty()) files.push_back(written.file);
+    return source.text(std::move(files));
+  });
+  job.launch(program, "clf_elementwise", {divide_up(result.count(), group * items), group},
              operands.arguments(result.count(), {result}));
 }
 
 Array elementwise(Job& job, const Expression& expression, std::uint64_t type, clf_id out) {
-  require_sound_text("expression", expression.text);
+  const TextTokens tokens = require_sound_text("expression", expression.text);
   Operands operands;
   operands.add_named(job, expression.operands);
   std::optional<ElementType> wanted = type != 0 ? std::optional(ElementType(type)) : std::nullopt;
-  if (const Operand* first = mark_assigned(operands, expression.text)) {
+  if (const Operand* first = mark_assigned(operands, tokens)) {
     if (out != 0 || (wanted && !wanted->is_like(first->type))) {
       fail(CLF_INVALID_ARGUMENT, "the expression assigns to ", first->name, ", an array of ",
            first->type.name(), ", which is then the result: give no ",
@@ -193,9 +199,11 @@ Array elementwise(Job& job, const Expression& expression, std::uint64_t type, cl
   const Array result =
       elementwise_output(job, operands, wanted ? *wanted : usual_type(operands), given);
   operands.prepare(job);
-  Source source(job, expression.preamble);
-  run_elementwise(job, source, operands,
-                  {held_type(result.type()), returning(expression.text, result.type())}, result);
+  const auto write = [&](Source& /*source*/) {
+    return Formula{held_type(result.type()), returning(expression.text, result.type())};
+  };
+  run_elementwise(job, operands,
+                  {ProgramKey("expression", expression.text), write, expression.preamble}, result);
   return result;
 }
 
@@ -214,12 +222,13 @@ Array astype(Job& job, const Array& array, const ElementType& type) {
   Operands operands({Operand::of("x", array)});
   const Array result = elementwise_output(job, operands, type, {});
   operands.prepare(job);
-  // A double that became a float on its way to half would be rounded twice.
-  const bool stays_double = type.number() == CLF_ARG_HALF && from.number() == CLF_ARG_DOUBLE;
-  const ElementType value = stays_double ? with_lanes(CLF_ARG_DOUBLE, type) : held_type(type);
-  Source source(job);
-  run_elementwise(job, source, operands,
-                  {value, text_of("return ", converted("x", held_type(from), value), ";")}, result);
+  const auto write = [&](Source& /*source*/) {
+    // A double that became a float on its way to half would be rounded twice.
+    const bool stays_double = type.number() == CLF_ARG_HALF && from.number() == CLF_ARG_DOUBLE;
+    const ElementType value = stays_double ? with_lanes(CLF_ARG_DOUBLE, type) : held_type(type);
+    return Formula{value, text_of("return ", converted("x", held_type(from), value), ";")};
+  };
+  run_elementwise(job, operands, {ProgramKey("astype"), write}, result);
   return result;
 }
 

@@ -15,13 +15,20 @@ struct Formula {
   std::string_view file = {};
 };
 
+/// A formula that is written only if its program has not been built.
+struct LazyFormula {
+  /// All that `write` depends on, apart from the preamble, the operands and the result's type.
+  ProgramKey key;
+  std::function<Formula(Source&)> write;
+  std::string_view preamble = {};
+};
+
 /// The array for a result in the operands' shape: a new one if `out` is empty, and otherwise the
 /// user's, which is checked against them.
 Array elementwise_output(Job& job, const Operands& operands, const ElementType& type,
                          const std::optional<Array>& out);
 /// Runs the formula for each element of the result. If it assigns to operands, it returns nothing.
-void run_elementwise(Job& job, Source& source, const Operands& operands, const Formula& formula,
-                     const Array& result);
+void run_elementwise(Job& job, const Operands& operands, LazyFormula formula, const Array& result);
 
 struct Expression {
   std::string_view text;

@@ -169,8 +169,8 @@ Ref Job::finish(const Array& result) {
   return given;
 }
 
-Program Job::program(const ProgramText& text) {
-  return programs_.get(context_object(queue_), text);
+Program Job::program(const ProgramKey& key, const WriteProgram& write) {
+  return programs_.get(context_object(queue_), key, write);
 }
 
 void Job::launch(const Program& program, std::string_view kernel, Grid grid,

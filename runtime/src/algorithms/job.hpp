@@ -107,7 +107,7 @@ class Job {
   /// to its user's array, and gives the object to return.
   Ref finish(const Array& result);
 
-  Program program(const ProgramText& text);
+  Program program(const ProgramKey& key, const WriteProgram& write);
   /// Enqueues a kernel in one dimension, after all the job's earlier commands. A grid with no
   /// groups enqueues nothing. Call it within `run`.
   void launch(const Program& program, std::string_view kernel, Grid grid,

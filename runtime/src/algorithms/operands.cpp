@@ -201,6 +201,12 @@ void Operands::prepare(Job& job) {
   }
 }
 
+void Operands::add_to(ProgramKey& key) const {
+  for (const Operand& each : all)
+    key.add(each.name, each.type.code(), each.array.has_value(), each.is_uniform(),
+            each.is_assigned);
+}
+
 void Operands::declare(Source& source) const {
   std::string parameters = "ulong clf_count";
   std::string arguments = "clf_count";

@@ -60,6 +60,8 @@ class Operands {
   /// Replaces each array with one that kernels can use. Call it after the checks of overlap.
   void prepare(Job& job);
 
+  /// Adds all that `declare`, `loads` and `stores` depend on.
+  void add_to(ProgramKey& key) const;
   /// Defines CLF_PARAMETERS and CLF_ARGUMENTS, which start with `clf_count`.
   void declare(Source& source) const;
   /// The statements that give each operand a variable, for the element at `clf_index`.

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 
-#include "algorithms/tokens.hpp"
 #include "base/failure.hpp"
 #include "base/strings.hpp"
 
@@ -46,7 +45,7 @@ bool has_floor_division(std::string_view text, const TextTokens& with_comments) 
 
 }  // namespace
 
-void require_sound_text(std::string_view name, std::string_view text) {
+TextTokens require_sound_text(std::string_view name, std::string_view text) {
   if (text.find_first_not_of(kBlanks) == std::string_view::npos)
     fail(CLF_INVALID_ARGUMENT, "the ", name, " is empty");
   if (text.find("//") != std::string_view::npos &&
@@ -54,8 +53,8 @@ void require_sound_text(std::string_view name, std::string_view text) {
     fail(CLF_INVALID_ARGUMENT, "the ", name, " has //, which starts a comment in OpenCL C. Divide ",
          "with /, or write the comment as /* */");
   }
-  const TextTokens tokens = tokens_of(text);
-  if (has_chained_comparison(tokens)) {
+  TextTokens tokens = tokens_of(text);
+  if (std::ranges::count_if(tokens, is_ordering) > 1 && has_chained_comparison(tokens)) {
     fail(CLF_INVALID_ARGUMENT, "the ", name, " chains comparisons, so OpenCL C would compare the ",
          "first one's 0 or 1. Write a < b && b < c");
   }
@@ -63,6 +62,7 @@ void require_sound_text(std::string_view name, std::string_view text) {
     fail(CLF_INVALID_ARGUMENT, "the ", name, " has a return, which would skip storing the ",
          "results. Use if and else, or a function in the preamble");
   }
+  return tokens;
 }
 
 }  // namespace clframe::algorithms

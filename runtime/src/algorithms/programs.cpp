@@ -40,8 +40,9 @@ std::string build_options(const Quirks& quirks, const DeviceTraits& traits,
 }  // namespace
 
 void BuiltProgram::build(Object& context, cl_device_id device, const DeviceTraits& traits,
-                         const ProgramText& text) {
+                         const WriteProgram& write) {
   program_.get([&] {
+    const ProgramText text = write();
     std::string source = text_of(kAssemblyStart, kCommonSource, text.head);
     for (const std::string_view file : text.files) source += file;
     source += text.tail;
@@ -70,10 +71,10 @@ BuiltProgram::Kernel& BuiltProgram::kernel(Platform& platform, cl_device_id devi
 DevicePrograms::DevicePrograms(Platform& platform, cl_device_id device)
     : device_(device), traits_(DeviceTraits::of(platform, device)) {}
 
-Program DevicePrograms::find_or_add(std::string key) {
+Program DevicePrograms::find_or_add(const ProgramKey& key) {
   Program dropped;
   const std::lock_guard lock(mutex_);
-  Entry& entry = entries_[std::move(key)];
+  Entry& entry = entries_[key.bytes()];
   entry.last_use = ++uses_;
   if (!entry.program) entry.program = std::make_shared<BuiltProgram>();
   if (entries_.size() > kMostPrograms) {
@@ -85,14 +86,9 @@ Program DevicePrograms::find_or_add(std::string key) {
   return entry.program;
 }
 
-Program DevicePrograms::get(Object& context, const ProgramText& text) {
-  // A file is a constant, so its address stands for its text.
-  std::string key;
-  for (const std::string_view file : text.files)
-    key += text_of(reinterpret_cast<std::uintptr_t>(file.data()), " ");
-  key.append(text.head).append(1, '\0').append(text.tail);
-  Program program = find_or_add(std::move(key));
-  program->build(context, device_, traits_, text);
+Program DevicePrograms::get(Object& context, const ProgramKey& key, const WriteProgram& write) {
+  Program program = find_or_add(key);
+  program->build(context, device_, traits_, write);
   return program;
 }
 

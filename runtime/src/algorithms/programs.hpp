@@ -2,6 +2,7 @@
 // They hold driver handles, never objects, which would keep the context alive for ever.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -24,6 +25,39 @@ struct ProgramText {
   std::string tail = {};
 };
 
+/// What a program is kept under: numbers and texts that settle all of its `ProgramText`. The first
+/// part says which kind of program it is. A key is far quicker to make than the text.
+class ProgramKey {
+ public:
+  template <class... Parts>
+  explicit ProgramKey(const Parts&... parts) {
+    bytes_.reserve(kUsualSize);
+    add(parts...);
+  }
+
+  template <class... Parts>
+  void add(const Parts&... parts) {
+    (add_part(parts), ...);
+  }
+  [[nodiscard]] const std::string& bytes() const { return bytes_; }
+
+ private:
+  static constexpr std::size_t kUsualSize = 256;
+
+  void add_part(std::uint64_t number) {
+    bytes_.append(reinterpret_cast<const char*>(&number), sizeof number);
+  }
+  void add_part(std::string_view text) {
+    add_part(text.size());
+    bytes_ += text;
+  }
+
+  std::string bytes_;
+};
+
+/// Gives a program's text. It is called only when the program has to be built.
+using WriteProgram = std::function<ProgramText()>;
+
 class BuiltProgram {
  public:
   /// A kernel's arguments belong to whoever holds its mutex.
@@ -34,9 +68,9 @@ class BuiltProgram {
     std::size_t largest_group = 1;
   };
 
-  /// Builds the program, unless that has been done. Only callers with this text wait meanwhile.
+  /// Builds the program, unless that has been done. Only callers with its key wait meanwhile.
   void build(Object& context, cl_device_id device, const DeviceTraits& traits,
-             const ProgramText& text);
+             const WriteProgram& write);
   Kernel& kernel(Platform& platform, cl_device_id device, std::string_view name);
 
  private:
@@ -53,7 +87,7 @@ class DevicePrograms {
   DevicePrograms(Platform& platform, cl_device_id device);
 
   [[nodiscard]] const DeviceTraits& traits() const { return traits_; }
-  Program get(Object& context, const ProgramText& text);
+  Program get(Object& context, const ProgramKey& key, const WriteProgram& write);
 
  private:
   struct Entry {
@@ -61,7 +95,7 @@ class DevicePrograms {
     std::uint64_t last_use = 0;
   };
 
-  Program find_or_add(std::string key);
+  Program find_or_add(const ProgramKey& key);
 
   cl_device_id device_;
   DeviceTraits traits_;

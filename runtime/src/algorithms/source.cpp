@@ -78,14 +78,23 @@ void Source::add_function(std::string_view signature, std::string_view body) {
   functions_ += text_of(kOwnLines, "CLF_FUNCTION ", signature, " {\n", body, "\n}\n");
 }
 
-Program Source::build(std::vector<std::string_view> files) {
+ProgramText Source::text(std::vector<std::string_view> files) const {
   ProgramText text{text_of(kOwnLines, macros_, types_), std::move(files), {}};
   // The files need the types of the preamble only if it declares some.
   if (!preamble_.empty())
     (checks_.empty() ? text.tail : text.head) += users_text("preamble", preamble_);
   if (!checks_.empty()) text.head += text_of(kOwnLines, checks_);
   text.tail += functions_;
-  return job_.program(text);
+  return text;
+}
+
+Program Source::build(std::vector<std::string_view> files) const {
+  const ProgramText whole = text(std::move(files));
+  ProgramKey key("text", whole.head, whole.tail);
+  // A file is a constant, so its address stands for its text.
+  for (const std::string_view file : whole.files)
+    key.add(reinterpret_cast<std::uintptr_t>(file.data()));
+  return job_.program(key, [&] { return whole; });
 }
 
 }  // namespace clframe::algorithms

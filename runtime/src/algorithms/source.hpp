@@ -27,7 +27,9 @@ class Source {
   /// Adds a function after the files and the preamble.
   void add_function(std::string_view signature, std::string_view body);
 
-  Program build(std::vector<std::string_view> files);
+  [[nodiscard]] ProgramText text(std::vector<std::string_view> files) const;
+  /// The program of that text, with the text itself as its key.
+  [[nodiscard]] Program build(std::vector<std::string_view> files) const;
 
  private:
   Job& job_;

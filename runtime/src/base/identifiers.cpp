@@ -26,10 +26,7 @@ bool is_digit(char each) { return each >= '0' && each <= '9'; }
 }  // namespace
 
 bool is_identifier(std::string_view text) {
-  return !text.empty() && !is_digit(text.front()) && std::ranges::all_of(text, [](char each) {
-    return is_digit(each) || each == '_' || (each >= 'a' && each <= 'z') ||
-           (each >= 'A' && each <= 'Z');
-  });
+  return !text.empty() && !is_digit(text.front()) && std::ranges::all_of(text, is_word_character);
 }
 
 bool is_keyword(std::string_view word) {

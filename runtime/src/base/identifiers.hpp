@@ -5,7 +5,12 @@
 
 namespace clframe {
 
-/// Whether the text has only ASCII letters, digits and underscores, and starts with no digit.
+/// Whether the character is an ASCII letter, a digit or an underscore.
+inline bool is_word_character(char each) {
+  return (each >= '0' && each <= '9') || each == '_' || (each >= 'a' && each <= 'z') ||
+         (each >= 'A' && each <= 'Z');
+}
+/// Whether the text has only such characters, and starts with no digit.
 bool is_identifier(std::string_view text);
 /// Whether OpenCL C forbids the word as any kind of name, as it does "int", "const" and "__global".
 bool is_keyword(std::string_view word);

@@ -3,6 +3,7 @@
 
 #include "call/call.hpp"
 #include "call/wrap.hpp"
+#include "memory/mem_object.hpp"
 
 namespace clframe {
 
@@ -10,6 +11,7 @@ inline std::int32_t lend_native(clf_frame* frame, const char* name, Kind kind, c
                                 clf_address* result) noexcept {
   return compute(frame, name, result, [&](Call& call) {
     const Object& object = call.objects.get(id, kind, "the receiver");
+    make_findable(object);
     if (object.state) object.state->exposed();
     return reinterpret_cast<clf_address>(object.native);
   });

@@ -154,7 +154,11 @@ Ref wrap_new(Kind kind, void* native, Object& maker) {
     }
   }
   Ref object = wrap_made(kind, native, *parent);
-  attach_state(*object, &maker);
+  if (kind == Kind::Buffer) {
+    object->state = new_memory_state(*object, &maker);
+  } else {
+    attach_state(*object, &maker);
+  }
   return object;
 }
 

@@ -88,7 +88,6 @@ void Command::prepare() {
   if (may_clash() || context_.has_pools.load(std::memory_order_relaxed)) {
     if (queue_ == nullptr) order_after_earlier_uses(recorded());
     order_after_earlier_uses(pins_.all());
-    if (may_clash()) context_.part<MappedRegions>().forget_an_ended_unmap();
   }
   if (!pins_.arrays().empty() && queue_ != nullptr) follow_arrays(pins_.arrays(), *queue_);
   if (!context_.unset_events.any()) return;
@@ -134,6 +133,8 @@ void Command::hold(const Ref& event) {
 Ref Command::enqueued() {
   has_started();
   count();
+  // This asks the driver, which costs least while the device is busy with the command.
+  if (may_clash()) context_.part<MappedRegions>().forget_an_ended_unmap();
   if (!pins_.arrays().empty() && queue_ != nullptr) precede_arrays(pins_.arrays(), *queue_);
   if (event_ == nullptr) {
     if (is_event_wanted_) Platform::require_made(event_, function_);

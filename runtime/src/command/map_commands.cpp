@@ -123,14 +123,16 @@ std::unique_ptr<Mapping> MapCommand::mapped(void* data, std::uint64_t size, Fn u
 }
 
 Ref MapCommand::object_of(std::unique_ptr<Mapping> mapping) {
-  if (is_async_) {
-    flush_queue_of(*mapping->event);
-  } else {
-    mapping->make_ready();
-  }
+  // The wait comes last, so that the device works meanwhile.
   auto state = std::make_shared<ViewState>();
   state->memory = list_memory(std::move(mapping), true);
-  return new_object(Kind::Mapping, &queue_, std::move(state));
+  Ref object = new_object(Kind::Mapping, &queue_, std::move(state));
+  if (is_async_) {
+    flush_queue_of(*mapping_of(*object).event);
+  } else {
+    mapping_of(*object).make_ready();
+  }
+  return object;
 }
 
 Ref unmap(Pins& pins, const Object& mapping, std::span<const clf_event> wait_for,

@@ -25,6 +25,7 @@ class Invocation {
         description_(function.description),
         arguments_(call, function, words),
         outputs_(call, function, arguments_) {
+    for (const Ref& each : call.objects.all()) make_findable(*each);
     lock_handles();
     if (description_.checks_fft_plan) check_fft_plan(function.library, arguments_);
   }

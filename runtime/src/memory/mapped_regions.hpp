@@ -53,7 +53,7 @@ class MappedRegions {
   /// memory, or of all SVM memory if it is null. Without a queue, the calling thread waits.
   void order_after_unmaps(const MemoryState* memory, QueueState* queue,
                           std::span<const Ref> awaited);
-  /// Call once for each command, after the above.
+  /// Call once for each command, when it has been enqueued.
   void forget_an_ended_unmap();
 
  private:

@@ -41,11 +41,16 @@ cl_mem_flags flags_of(const Object& memory) {
   });
 }
 
+void make_findable(const Object& object) {
+  if (object.kind() == Kind::Buffer) share_state(object.native, object.state, true);
+}
+
 Ref new_buffer(Object& context, cl_mem_flags flags, std::uint64_t size, void* host) {
   auto* made =
       context.platform->create<Fn::clCreateBuffer>(native<cl_context>(&context), flags, size, host);
-  return wrap_made(Kind::Buffer, made, context,
-                   [&](Object& buffer) { return new_memory_state(buffer, &context); });
+  Ref buffer = wrap_made(Kind::Buffer, made, context);
+  buffer->state = new_memory_state(*buffer, &context);
+  return buffer;
 }
 
 std::shared_ptr<State> new_memory_state(Object& memory, Object* maker) {
@@ -56,6 +61,7 @@ std::shared_ptr<State> new_memory_state(Object& memory, Object* maker) {
   state->is_foreign = maker == nullptr;
   if (maker != nullptr && is_kind(maker->kind(), Kind::MemObject)) {
     state->be_part_of(*maker);
+    make_findable(*maker);
   } else {
     state->charge.emplace(state->size);
   }

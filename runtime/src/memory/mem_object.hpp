@@ -67,6 +67,10 @@ inline bool is_memory(Kind kind) {
 }
 /// The flags of a buffer, an image or a pipe, as the user gave them.
 cl_mem_flags flags_of(const Object& memory);
+/// Lets `find_state` find a buffer. Most buffers' handles never leave the runtime, so this is left
+/// until one is given out, or the driver could name it as another object's associated memory.
+/// Any other kind of object can be found from the start.
+void make_findable(const Object& object);
 Ref new_buffer(Object& context, cl_mem_flags flags, std::uint64_t size, void* host);
 /// Makes a memory object's state. `maker` is the receiver of the call that made the object, or null
 /// for a handle that came from a query or from another library.

@@ -246,9 +246,9 @@ Ref new_pool(Object& context, cl_mem_flags flags) {
 }
 
 Ref take_from_pool(Object& pool, std::uint64_t size) {
-  const auto state = std::make_shared<PooledState>(pool, size);
+  auto state = std::make_shared<PooledState>(pool, size);
   Ref buffer = new_object(Kind::Buffer, state->block->buffer.get(), &pool);
-  buffer->state = share_state(buffer->native, state, true);
+  buffer->state = std::move(state);
   return buffer;
 }
 

@@ -29,6 +29,7 @@ class Policy {
     const std::lock_guard lock(mutex_);
     held_ += size;
     highest_ = std::max(highest_, held_);
+    is_little_.store(held_ <= kLeastGrowth, std::memory_order_relaxed);
   }
 
   void remove(std::uint64_t size) {
@@ -43,6 +44,7 @@ class Policy {
   }
 
   bool wants_collection() {
+    if (is_little_.load(std::memory_order_relaxed)) return false;
     const std::lock_guard lock(mutex_);
     const std::uint64_t growth_limit = lowest_ + std::max(kLeastGrowth, lowest_ / 2);
     const std::uint64_t learned_limit = working_set_ + kSlack;
@@ -71,6 +73,8 @@ class Policy {
   std::uint64_t largest_level_ = 0;
   std::uint64_t believable_level_ = kBelievedAtOnce;
   bool is_learning_ = true;
+  /// Whether `held_` was below every limit when it last grew, which spares taking the lock.
+  std::atomic<bool> is_little_{true};
   /// Whether a collector has closed an object since the last advice.
   std::atomic<bool> has_collected_{false};
 };

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
     from .base import Arguments
 
+_NO_SPAN = bytes(SPAN.size)
+
 
 class Span(Codec):
     size = SPAN.size
@@ -55,6 +57,15 @@ class _Text(Span):
             return value.encode()
         except UnicodeEncodeError as failure:
             raise UnfitError(str(failure)) from None
+
+    def write(self, value: Any, kept: list[object]) -> bytes:
+        # An algorithm's expression comes this way, so the usual text needs no further Python call.
+        if type(value) is not str or not value.isascii():
+            return super().write(value, kept)
+        if not value:
+            return _NO_SPAN
+        kept.append(data := value.encode())
+        return SPAN.pack(id(data) + _host.BYTES_OFFSET, len(data))
 
     def decode(self, data: bytes) -> str:
         return data.decode("utf-8", "replace")
@@ -120,7 +131,7 @@ class _ObjectList(List):
         except AttributeError:
             return super().write(items, kept)
         kept += items, ids
-        return SPAN.pack(*ids.buffer_info()) if ids else bytes(SPAN.size)
+        return SPAN.pack(*ids.buffer_info()) if ids else _NO_SPAN
 
 
 class InlineText(Codec):

@@ -5,7 +5,6 @@ from __future__ import annotations
 import ctypes
 import os
 import struct
-from array import array as array_of
 from functools import lru_cache
 from typing import Any
 
@@ -15,7 +14,7 @@ from .._codecs.scalars import Scalar
 from .._elements import BOOL, Complex, Element, by_code, element_of, loaded_numpy, shape_of
 from .._errors import UnfitError
 from .._generated import abi_constants as abi
-from .._host import address_of_bytes
+from .._host import BYTES_OFFSET, address_of_bytes
 from .._ids import Identified
 from .._launch.arguments import encode
 from .arrays import is_array
@@ -24,6 +23,8 @@ from .reporting import reported_as
 _DISTRIBUTIONS = {"uniform": abi.CLF_RANDOM_UNIFORM, "normal": abi.CLF_RANDOM_NORMAL}
 _REALS = (abi.CLF_ARG_HALF, abi.CLF_ARG_FLOAT, abi.CLF_ARG_DOUBLE)
 _pack_word = struct.Struct("N").pack
+_pack_code = struct.Struct("I").pack
+_pack_integer = struct.Struct("n").pack
 _pack_real = struct.Struct("d").pack
 _pack_operands = struct.Struct("NNNN").pack
 
@@ -77,6 +78,8 @@ def encode_operand(value: Any, kept: list[object]) -> tuple[int, bytes]:
         return abi.CLF_ARG_OBJECT, _pack_word(value._clf_id)
     if type(value) is float:
         return abi.CLF_ARG_REAL, _pack_real(value)
+    if type(value) is int and -(1 << 63) <= value < 1 << 63:
+        return abi.CLF_ARG_INTEGER, _pack_integer(value)
     # Kernels take neither bools nor complex numbers as such, so `encode` does not know them.
     is_single = getattr(value, "ndim", None) == 0
     kind = value.dtype.kind if is_single and hasattr(value, "dtype") else ""
@@ -93,27 +96,28 @@ def encode_operand(value: Any, kept: list[object]) -> tuple[int, bytes]:
 
 
 @lru_cache(maxsize=256)
-def _names(names: tuple[str, ...]) -> tuple[bytes, list[object]]:
-    """The list of clf_text, and the memory that it points to."""
+def _names(*names: str) -> tuple[int, list[object]]:
+    """The address of a list of clf_text, and all the memory that the list needs."""
     kept: list[object] = []
-    return c.TEXT.write_all(names, kept), kept
+    kept.append(texts := c.TEXT.write_all(names, kept))
+    return address_of_bytes(texts), kept
 
 
 class _Operands(c.Codec):
     """Writes the four words that stand for a dictionary of arrays and values."""
 
     def write(self, value: dict[str, object], kept: list[object]) -> bytes:
-        names, types, values = _names(tuple(value)), array_of("I"), b""
+        names, types, values = _names(*value), b"", b""
         for name, operand in value.items():
             try:
                 code, word = encode_operand(operand, kept)
             except UnfitError as failure:
                 raise UnfitError(f"for {name}, got {failure}") from None
-            types.append(code)
+            types += _pack_code(code)
             values += word
         kept += names, types, values
         return _pack_operands(
-            address_of_bytes(names[0]), types.buffer_info()[0], address_of_bytes(values), len(value)
+            names[0], id(types) + BYTES_OFFSET, id(values) + BYTES_OFFSET, len(value)
         )
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from .._errors import UnfitError, refusal
 from .._generated import abi_constants as abi
+from .._generated.classes import DeviceArray
 from .._numbers import Vector
 from .._packed import internal_makers, make, makers
 from . import host
@@ -21,6 +22,7 @@ _UFUNCS = {
         *("NEGATIVE", "ABSOLUTE"),
     )
 }
+_USUAL_OPERANDS = {DeviceArray, float, int}
 _pack = struct.Struct("NN8sN8sN").pack
 
 
@@ -46,18 +48,16 @@ def _unsupported(value: object) -> Any:
 def binary(operation: int, left: object, right: object, out: Any = None) -> Any:
     """Runs an operation, into `out` if that is given. A unary one ignores `right`."""
     for operand in (left, right):
-        if not _is_operand(operand):
+        if type(operand) not in _USUAL_OPERANDS and not _is_operand(operand):
             return _unsupported(operand)
     kept: list[object] = []
     try:
-        record = _pack(
-            operation,
-            *encode_operand(left, kept),
-            *encode_operand(right, kept),
-            0 if out is None else out._clf_id,
-        )
+        left_type, left_word = encode_operand(left, kept)
+        right_type, right_word = encode_operand(right, kept)
     except UnfitError as failure:
         raise refusal("CLF_INVALID_ARGUMENT", _FUNCTION, f"an operand is {failure}") from None
+    out_id = 0 if out is None else out._clf_id
+    record = _pack(operation, left_type, left_word, right_type, right_word, out_id)
     if out is None:
         return make(makers[_FUNCTION], record, True)
     make(internal_makers[_FUNCTION], record)

@@ -42,6 +42,23 @@ def test_the_default_type_holds_a_bare_integer(queue):
         queue.elementwise("x + j + k", x=queue.zeros(1, "i4"), j=1, k=2**40)
 
 
+def test_one_text_gets_a_kernel_for_each_way_of_calling_it(queue):
+    def array(values, dtype="i4"):
+        return queue.array_from(np.array(values, dtype))
+
+    def run(preamble="#define F -", **others):
+        return queue.elementwise("F a / b", preamble=preamble, **others).tolist()
+
+    a = array([7, 9])
+    assert run(a=a, b=array([2, 4])) == [-3, -2]
+    assert run(b=a, a=array([14, 27])) == [-2, -3]
+    assert run(a=a, b=array(3)) == [-2, -3]
+    assert run(a=a, b=3) == [-2, -3]
+    assert run(a=a, b=array([2, 4]), preamble="#define F +") == [3, 2]
+    assert run(a=a, b=array([2, 4]), dtype="f4") == [-3.0, -2.0]
+    assert run(a=a, b=array([2, 4], "f4"), dtype="f4") == [-3.5, -2.25]
+
+
 def test_a_bool_is_true_whatever_its_byte_is(queue):
     host = np.tile(np.array([0, 1, 2, 255], "u1"), 40)
     truths = queue.array_from(host).view(bool)
