@@ -894,7 +894,7 @@ int32_t clf_command_queue_read_buffer_rect_async(
     formula::rect_within(*c_buffer, c_buffer_origin, c_region, c_buffer_row_pitch, c_buffer_slice_pitch);
     command.uses(*c_buffer, Access::Read);
     c_ptr.require(formula::rect_extent(c_host_origin, c_region, c_host_row_pitch, c_host_slice_pitch));
-    command.borrows(c_ptr, host_token);
+    command.borrows(c_ptr, host_token, Access::Write);
     const auto function = call.driver<Fn::clEnqueueReadBufferRect>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), native<cl_mem>(c_buffer),
@@ -973,7 +973,7 @@ int32_t clf_command_queue_write_buffer_rect_async(
     formula::rect_within(*c_buffer, c_buffer_origin, c_region, c_buffer_row_pitch, c_buffer_slice_pitch);
     command.uses(*c_buffer, Access::Write);
     c_ptr.require(formula::rect_extent(c_host_origin, c_region, c_host_row_pitch, c_host_slice_pitch));
-    command.borrows(c_ptr, host_token);
+    command.borrows(c_ptr, host_token, Access::Read);
     const auto function = call.driver<Fn::clEnqueueWriteBufferRect>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), native<cl_mem>(c_buffer),
@@ -1224,7 +1224,7 @@ int32_t clf_command_queue_read_image_async(
     formula::image_within(*c_image, c_origin, c_region);
     command.uses(*c_image, Access::Read);
     c_ptr.require(formula::image_extent(*c_image, c_region, c_row_pitch, c_slice_pitch));
-    command.borrows(c_ptr, host_token);
+    command.borrows(c_ptr, host_token, Access::Write);
     const auto function = call.driver<Fn::clEnqueueReadImage>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), native<cl_mem>(c_image),
@@ -1289,7 +1289,7 @@ int32_t clf_command_queue_write_image_async(
     formula::image_within(*c_image, c_origin, c_region);
     command.uses(*c_image, Access::Write);
     c_ptr.require(formula::image_extent(*c_image, c_region, c_input_row_pitch, c_input_slice_pitch));
-    command.borrows(c_ptr, host_token);
+    command.borrows(c_ptr, host_token, Access::Read);
     const auto function = call.driver<Fn::clEnqueueWriteImage>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), native<cl_mem>(c_image),
@@ -1813,7 +1813,7 @@ int32_t clf_command_queue_svm_read_async(
     void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_dst_ptr) : size);
     c_dst_ptr.require(c_size);
-    command.borrows(c_dst_ptr, host_token);
+    command.borrows(c_dst_ptr, host_token, Access::Write);
     c_src_ptr.require(c_size);
     command.uses(*c_src_ptr.svm, Access::Read);
     const auto function = call.driver<Fn::clEnqueueSVMMemcpy>();
@@ -1867,7 +1867,7 @@ int32_t clf_command_queue_svm_write_async(
     c_dst_ptr.require(c_size);
     command.uses(*c_dst_ptr.svm, Access::Write);
     c_src_ptr.require(c_size);
-    command.borrows(c_src_ptr, host_token);
+    command.borrows(c_src_ptr, host_token, Access::Read);
     const auto function = call.driver<Fn::clEnqueueSVMMemcpy>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), static_cast<cl_bool>(0x0), c_dst_ptr.data,
@@ -3401,7 +3401,7 @@ int32_t clf_command_queue_svm_read_arm_async(
     void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_dst_ptr) : size);
     c_dst_ptr.require(c_size);
-    command.borrows(c_dst_ptr, host_token);
+    command.borrows(c_dst_ptr, host_token, Access::Write);
     c_src_ptr.require(c_size);
     command.uses(*c_src_ptr.svm, Access::Read);
     const auto function = call.driver<Fn::clEnqueueSVMMemcpyARM>();
@@ -3457,7 +3457,7 @@ int32_t clf_command_queue_svm_write_arm_async(
     c_dst_ptr.require(c_size);
     command.uses(*c_dst_ptr.svm, Access::Write);
     c_src_ptr.require(c_size);
-    command.borrows(c_src_ptr, host_token);
+    command.borrows(c_src_ptr, host_token, Access::Read);
     const auto function = call.driver<Fn::clEnqueueSVMMemcpyARM>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), static_cast<cl_bool>(0x0), c_dst_ptr.data,
@@ -3786,7 +3786,7 @@ int32_t clf_command_queue_mem_read_intel_async(
     void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_dst_ptr) : size);
     c_dst_ptr.require(c_size);
-    command.borrows(c_dst_ptr, host_token);
+    command.borrows(c_dst_ptr, host_token, Access::Write);
     c_src_ptr.require(c_size);
     command.uses(*c_src_ptr.svm, Access::Read);
     const auto function = call.driver<Fn::clEnqueueMemcpyINTEL>();
@@ -3842,7 +3842,7 @@ int32_t clf_command_queue_mem_write_intel_async(
     c_dst_ptr.require(c_size);
     command.uses(*c_dst_ptr.svm, Access::Write);
     c_src_ptr.require(c_size);
-    command.borrows(c_src_ptr, host_token);
+    command.borrows(c_src_ptr, host_token, Access::Read);
     const auto function = call.driver<Fn::clEnqueueMemcpyINTEL>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), static_cast<cl_bool>(0x0), c_dst_ptr.data,
@@ -4106,7 +4106,7 @@ int32_t clf_command_queue_read_host_pipe_intel_async(
     void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_ptr) : size);
     c_ptr.require(c_size);
-    command.borrows(c_ptr, host_token);
+    command.borrows(c_ptr, host_token, Access::Write);
     const auto function = call.driver<Fn::clEnqueueReadHostPipeINTEL>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), native<cl_program>(c_program), c_pipe_symbol,
@@ -4155,7 +4155,7 @@ int32_t clf_command_queue_write_host_pipe_intel_async(
     void* const c_event_wait_list = command.wait_list(wait_for, wait_for_count);
     const auto c_size = static_cast<size_t>(size == CLF_WHOLE ? formula::size_of(c_ptr) : size);
     c_ptr.require(c_size);
-    command.borrows(c_ptr, host_token);
+    command.borrows(c_ptr, host_token, Access::Read);
     const auto function = call.driver<Fn::clEnqueueWriteHostPipeINTEL>();
     call.check(function(
         native<cl_command_queue>(c_command_queue), native<cl_program>(c_program), c_pipe_symbol,

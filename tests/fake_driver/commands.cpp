@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "memory.hpp"
+
 namespace fake {
 namespace {
 
@@ -104,6 +106,21 @@ cl_int enqueue(const Request& request, Objects uses, std::function<void()> work)
   }
   if (request.event != nullptr) *request.event = hand_out<cl_event>(*event);
   return CL_SUCCESS;
+}
+
+std::function<void()> write_work(const Request& request, void* to, const void* host,
+                                 std::size_t size) {
+  const auto is_unset = [](const auto& each) {
+    return each->type == CL_COMMAND_USER && !each->ended();
+  };
+  if (!driver().behaviour.copies_writes_early ||
+      (request.type == CL_COMMAND_WRITE_BUFFER && request.blocking != CL_FALSE) ||
+      std::ranges::any_of(dependencies(request, get<Queue>(request.queue)), is_unset)) {
+    return [=] { copy_bytes(to, host, size); };
+  }
+  return [to, bytes = std::string(static_cast<const char*>(host), size)] {
+    copy_bytes(to, bytes.data(), bytes.size());
+  };
 }
 
 void call_back(Event& event, const Event::Callback& callback) {

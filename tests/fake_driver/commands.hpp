@@ -57,6 +57,9 @@ struct Request {
 
 /// `uses` are kept until the command ends. `work` runs under the lock, and may throw a Failure.
 cl_int enqueue(const Request& request, Objects uses = {}, std::function<void()> work = {});
+/// The work of a write from host memory, as `copy-writes-early` has it if that is set.
+std::function<void()> write_work(const Request& request, void* to, const void* host,
+                                 std::size_t size);
 void end_event(Event& event, cl_int status);
 void call_back(Event& event, const Event::Callback& callback);
 void run_ready_commands();

@@ -250,6 +250,7 @@ constexpr Setting kSettings[] = {
      }},
     {"memory-limit", [](Words& w) { driver().behaviour.memory_limit = w.number(); }},
     {"reuse-handles", [](Words&) { driver().behaviour.reuse_handles = true; }},
+    {"copy-writes-early", [](Words&) { driver().behaviour.copies_writes_early = true; }},
     {"fail", add_fault},
     {"fail-command", [](Words& w) { driver().behaviour.next_command_status = w.code(); }},
     {"reply", set_answer},

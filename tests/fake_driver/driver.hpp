@@ -72,6 +72,7 @@ struct Behaviour {
   ArgInfo arg_info = ArgInfo::option;
   cl_ulong memory_limit = kDeviceMemory;
   bool reuse_handles = false;
+  bool copies_writes_early = false;
   std::vector<Fault> faults;
   bool fired = false;
   cl_int next_command_status = CL_COMPLETE;

@@ -79,8 +79,10 @@ cl_int core::clEnqueueSVMMemcpy(cl_command_queue queue, cl_bool blocking, void* 
                                 cl_event* event) {
   require(to_word(to) + size <= to_word(from) || to_word(from) + size <= to_word(to),
           CL_MEM_COPY_OVERLAP);
-  return enqueue({queue, CL_COMMAND_SVM_MEMCPY, count, waits, event, blocking}, {},
-                 using_svm(to, size, using_svm(from, size, [=] { copy_bytes(to, from, size); })));
+  const Request request{queue, CL_COMMAND_SVM_MEMCPY, count, waits, event, blocking};
+  std::function<void()> work = [=] { copy_bytes(to, from, size); };
+  if (find_svm(from) == nullptr) work = write_work(request, to, from, size);
+  return enqueue(request, {}, using_svm(to, size, using_svm(from, size, std::move(work))));
 }
 
 cl_int core::clEnqueueSVMMemFill(cl_command_queue queue, void* address, const void* pattern,

@@ -55,8 +55,9 @@ cl_int core::clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool
                                   const cl_event* waits, cl_event* event) {
   Mem& mem = get_buffer(buffer);
   require(host != nullptr);
-  return enqueue({queue, CL_COMMAND_WRITE_BUFFER, count, waits, event, blocking}, {share(mem)},
-                 [=, to = bytes_of(mem, offset, size)] { copy_bytes(to, host, size); });
+  const Request request{queue, CL_COMMAND_WRITE_BUFFER, count, waits, event, blocking};
+  return enqueue(request, {share(mem)},
+                 write_work(request, bytes_of(mem, offset, size), host, size));
 }
 
 cl_int core::clEnqueueCopyBuffer(cl_command_queue queue, cl_mem source, cl_mem target,

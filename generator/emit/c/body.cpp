@@ -240,7 +240,8 @@ class Body {
     if (memory.use == Use::UntilObjectEnds) {
       out_.line("call.results.lend_to_new_object({}, {}_token);", local(i), slots_[i].name);
     } else if (memory.use == Use::UntilCommandEnds) {
-      out_.line("command.borrows({}, {}_token);", local(i), slots_[i].name);
+      out_.line("command.borrows({}, {}_token, Access::{});", local(i), slots_[i].name,
+                memory.writable ? "Write" : "Read");
     } else if (operation_.is_command) {
       out_.line("command.transfers();");
     }

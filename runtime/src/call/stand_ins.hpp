@@ -56,6 +56,10 @@ inline auto Call::driver<Fn::clEnqueueCopyBuffer>() {
   return stand_in(*this, Fn::clEnqueueCopyBuffer, &copy_buffer);
 }
 template <>
+inline auto Call::driver<Fn::clEnqueueSVMMemcpy>() {
+  return stand_in(*this, Fn::clEnqueueSVMMemcpy, &copy_svm);
+}
+template <>
 inline auto Call::driver<Fn::clEnqueueReadBufferRect>() {
   return stand_in(*this, Fn::clEnqueueReadBufferRect, &transfer_rect<void>);
 }

@@ -4,6 +4,7 @@
 #include "memory/array_order.hpp"
 #include "memory/lease.hpp"
 #include "memory/mapped_regions.hpp"
+#include "memory/pending_reads.hpp"
 #include "queue/status.hpp"
 #include "queue/trace.hpp"
 #include "queue/waits.hpp"
@@ -53,8 +54,11 @@ void Command::uses_all(const clf_id* memories, std::uint64_t count, Access acces
   }
 }
 
-void Command::borrows(const Memory& host, clf_token token) {
+void Command::borrows(const Memory& host, clf_token token, Access access) {
   transfers();
+  if (access == Access::Write && context_.platform.quirks().copies_small_writes_early &&
+      !host.is_pinned())
+    filled_ = {static_cast<const char*>(host.data), host.size};
   loan_ = Loan{host.owner, token};
 }
 
@@ -152,6 +156,8 @@ Ref Command::enqueued() {
   }
   if (passes_gates_)
     queue_->add_ungated_command(retained_handle(context_.platform, Kind::Event, event->native));
+  if (loan_ && !filled_.empty())
+    loan_->listing = pending_reads::add(event, filled_.data(), filled_.size());
   if (loan_) lend_to_command(event, *std::exchange(loan_, std::nullopt));
   is_loan_unreported_ = false;
   if (!is_event_wanted_) return {};

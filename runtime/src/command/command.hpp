@@ -12,7 +12,7 @@
 
 namespace clframe {
 
-/// What a command does to a memory object. The model gives it for each parameter.
+/// What a command does to memory. The model gives it for each parameter.
 enum class Access : std::uint8_t { Read, Write };
 
 /// Use it in this order: `wait_list`; `uses`, `transfers` and `borrows`; the driver's call with
@@ -47,7 +47,7 @@ class Command {
   /// The command moves host memory. Unless it `borrows` that, the driver's call blocks.
   void transfers() { has_host_memory_ = true; }
   /// The command goes on using the host memory until it ends.
-  void borrows(const Memory& host, clf_token token);
+  void borrows(const Memory& host, clf_token token, Access access);
   /// Names the command in the trace and in errors, in place of the constructor's function.
   void name(Fn function) { function_ = function; }
   /// Names the command in the trace alone. The text must outlive the command.
@@ -86,6 +86,8 @@ class Command {
   std::size_t awaited_count_ = 0;
   Gates gates_;
   std::optional<Loan> loan_;
+  /// The borrowed memory, if `pending_reads` has to know that the command fills it.
+  std::span<const char> filled_;
   cl_event event_ = nullptr;
   bool is_event_wanted_ = false;
   bool has_host_memory_ = false;

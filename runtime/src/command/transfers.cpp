@@ -4,6 +4,7 @@
 #include "memory/background.hpp"
 #include "memory/formulas.hpp"
 #include "memory/mem_object.hpp"
+#include "memory/pending_reads.hpp"
 #include "queue/status.hpp"
 
 namespace clframe {
@@ -76,12 +77,15 @@ void BufferTransfer::run(const void* host) {
 
 Ref BufferTransfer::start(const void* host, clf_token token) {
   const Memory memory = host_memory(host, host_size_, "host");
-  command_.borrows(memory, token);
+  command_.borrows(memory, token, is_write_ ? Access::Read : Access::Write);
   const bool is_staged = !memory.is_pinned() &&
                          wants_staging(*queue_.context, size_ / background::kCost, is_write_) &&
                          background::suits(queue_);
   if (const auto ring = is_staged ? borrow_ring(*queue_.context) : nullptr) {
     enqueue_in_background(static_cast<char*>(memory.data), ring);
+  } else if (is_write_) {
+    const pending_reads::WriteGate gate(queue_, memory.data, size_, false, wait_list_);
+    enqueue(memory.data, size_, false, gate.wait_list(), command_.event_out(true));
   } else {
     enqueue(memory.data, size_, false, true);
   }

@@ -21,7 +21,8 @@ Quirks Quirks::of(std::string_view platform_name, Version version) {
             .build_drops_other_devices = true};
   }
   if (platform_name == "NVIDIA CUDA") {
-    return {.builds_faster_alone = os::environment("CUDA_CACHE_DISABLE") != "1",
+    return {.copies_small_writes_early = true,
+            .builds_faster_alone = os::environment("CUDA_CACHE_DISABLE") != "1",
             .argument_info_needs_parameters = true,
             .log_name_despite_line = "<kernel>"};
   }

@@ -119,13 +119,14 @@ Memory host_memory(const void* data, std::uint64_t size, const char* name) {
 
 void Loan::end(cl_int status) {
   owner.reset();
+  listing.reset();
   notifications::post(token, CLF_NOTIFY_LAST, status);
 }
 
 void lend_to_command(const Ref& event, Loan loan) {
   // Without a flush, a command whose event is dropped might never run.
   attempt([&] { flush_queue_of(*event); });
-  if (!loan.owner && loan.token == 0) return;
+  if (!loan.owner && loan.token == 0 && !loan.listing) return;
   watcher::on_end(event, [loan = std::move(loan)](const Object& /*event*/, cl_int status) mutable {
     loan.end(status);
   });

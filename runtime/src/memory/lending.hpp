@@ -54,6 +54,8 @@ Memory host_memory(const void* data, std::uint64_t size, const char* name);
 struct Loan {
   std::shared_ptr<Lendable> owner;
   clf_token token = 0;
+  /// What `pending_reads::add` has given, if the memory is listed there.
+  std::shared_ptr<void> listing = {};
 
   void end(cl_int status = CL_COMPLETE);
 };
