@@ -7,6 +7,9 @@ if TYPE_CHECKING:
     from . import _typed as typed
 else:
 
+    class _Loaded:
+        pass
+
     class _Loader:
         def __getattr__(self, name):
             if name.startswith("__"):
@@ -14,6 +17,8 @@ else:
             from . import _typed
 
             vars(self).update({each: getattr(_typed, each) for each in _typed.__all__})
+            # Python finds attributes sooner in an object whose class has no `__getattr__`.
+            self.__class__ = _Loaded
             return getattr(_typed, name)
 
     typed = _Loader()

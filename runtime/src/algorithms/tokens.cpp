@@ -55,6 +55,9 @@ TextTokens tokens_of(std::string_view text, bool with_comments) {
   return tokens;
 }
 
-bool is_change(std::string_view token) { return std::ranges::count(kChanges, token) != 0; }
+bool is_change(std::string_view token) {
+  return token == "++" || token == "--" ||
+         (token.ends_with('=') && std::ranges::count(kChanges, token) != 0);
+}
 
 }  // namespace clframe::algorithms

@@ -17,6 +17,12 @@ struct MappedRegions::Region {
            std::ranges::count(memory.lineage(), lineage.front()) != 0;
   }
 
+  /// Whether a command that follows the unmap of a later region has no need to know of this one.
+  [[nodiscard]] bool is_covered_by(const Region& later) const {
+    return unmap.queue != 0 && unmap.queue == later.unmap.queue && lineage == later.lineage &&
+           (later.unmap.has_bytes || !writes) && !later.unmap.gates.is_any_unset();
+  }
+
   Key key;
   /// The memory is known only by serials, as it may be gone before its unmap ends.
   std::vector<std::uint64_t> lineage;
@@ -199,8 +205,15 @@ void MappedRegions::forget_an_ended_unmap() {
   if (entry == closing_.end()) entry = closing_.begin();
   if (entry == closing_.end()) return;
   last_visited_ = entry->first;
-  while (entry != closing_.end() && entry->first == last_visited_ &&
-         assumed_status(context_.platform, entry->second->unmap.event.get()) <= CL_COMPLETE) {
+  const auto is_of_key = [&](auto each) {
+    return each != closing_.end() && each->first == last_visited_;
+  };
+  while (is_of_key(entry)) {
+    const Region& region = *entry->second;
+    const auto next = std::next(entry);
+    const bool is_covered = is_of_key(next) && region.is_covered_by(*next->second);
+    if (!is_covered && assumed_status(context_.platform, region.unmap.event.get()) > CL_COMPLETE)
+      return;
     entry = closing_.erase(entry);
   }
 }

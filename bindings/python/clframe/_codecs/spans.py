@@ -8,6 +8,7 @@ from functools import cache
 
 from .. import _host, _ids
 from .._errors import UnfitError, wrong_type
+from .._host import BYTES_OFFSET
 from .._stack import read_bytes
 from .base import SPAN, ZERO, Codec
 from .scalars import OBJECT
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 
     from .base import Arguments
 
-_NO_SPAN = bytes(SPAN.size)
+_NO_SPAN, _pack_span = bytes(SPAN.size), SPAN.pack
 
 
 class Span(Codec):
@@ -65,7 +66,7 @@ class _Text(Span):
         if not value:
             return _NO_SPAN
         kept.append(data := value.encode())
-        return SPAN.pack(id(data) + _host.BYTES_OFFSET, len(data))
+        return _pack_span(id(data) + BYTES_OFFSET, len(data))
 
     def decode(self, data: bytes) -> str:
         return data.decode("utf-8", "replace")
@@ -86,7 +87,7 @@ class _Bytes(Span):
                 is_plain = False
             value = view.tobytes() if is_plain else self.encode(value, kept)
         kept.append(value)
-        return SPAN.pack(id(value) + _host.BYTES_OFFSET if value else 0, len(value))
+        return _pack_span(id(value) + BYTES_OFFSET if value else 0, len(value))
 
     def decode(self, data: bytes) -> bytes:
         return data

@@ -14,6 +14,7 @@ from .._codecs.scalars import Scalar
 from .._elements import BOOL, Complex, Element, by_code, element_of, loaded_numpy, shape_of
 from .._errors import UnfitError
 from .._generated import abi_constants as abi
+from .._generated.classes import DeviceArray
 from .._host import BYTES_OFFSET, address_of_bytes
 from .._ids import Identified
 from .._launch.arguments import encode
@@ -27,6 +28,7 @@ _pack_code = struct.Struct("I").pack
 _pack_integer = struct.Struct("n").pack
 _pack_real = struct.Struct("d").pack
 _pack_operands = struct.Struct("NNNN").pack
+_OBJECT_CODE = _pack_code(abi.CLF_ARG_OBJECT)
 
 
 def _as_result(element: Element, value: Any) -> Any:
@@ -109,6 +111,10 @@ class _Operands(c.Codec):
     def write(self, value: dict[str, object], kept: list[object]) -> bytes:
         names, types, values = _names(*value), b"", b""
         for name, operand in value.items():
+            if type(operand) is DeviceArray:
+                types += _OBJECT_CODE
+                values += _pack_word(operand._clf_id)
+                continue
             try:
                 code, word = encode_operand(operand, kept)
             except UnfitError as failure:
