@@ -17,6 +17,9 @@ struct MappedRegions::Region {
            std::ranges::count(memory.lineage(), lineage.front()) != 0;
   }
 
+  [[nodiscard]] bool precedes_later_commands_of(const QueueState& queue) const {
+    return queue.serial() == unmap.queue || std::ranges::count(ordered_queues, queue.serial()) != 0;
+  }
   /// Whether a command that follows the unmap of a later region has no need to know of this one.
   [[nodiscard]] bool is_covered_by(const Region& later) const {
     return unmap.queue != 0 && unmap.queue == later.unmap.queue && lineage == later.lineage &&
@@ -31,7 +34,7 @@ struct MappedRegions::Region {
   bool is_mapped = true;
   bool is_awaited = false;
   Unmap unmap;
-  /// The serials of the queues whose later commands all come after the unmap.
+  /// The serials of the other queues whose later commands all come after the unmap.
   std::vector<std::uint64_t> ordered_queues;
 };
 
@@ -94,12 +97,12 @@ std::shared_ptr<MappedRegions::Region> MappedRegions::open(const MemoryState& me
   return region;
 }
 
-void MappedRegions::erase_open(Region& region) {
+MappedRegions::Index::node_type MappedRegions::extract_open(Region& region) {
   region.is_mapped = false;
   const auto [first, end] = open_.equal_range(region.key);
   const auto entry =
       std::find_if(first, end, [&](const auto& each) { return each.second.get() == &region; });
-  if (entry != end) open_.erase(entry);
+  return entry != end ? open_.extract(entry) : Index::node_type();
 }
 
 void MappedRegions::close(const std::shared_ptr<Region>& region, const Unmapper& unmap) {
@@ -107,14 +110,16 @@ void MappedRegions::close(const std::shared_ptr<Region>& region, const Unmapper&
   const Change change(*this);
   if (!region->is_mapped) fail(CLF_CLOSED_OBJECT, "the Mapping has been unmapped");
   region->unmap = unmap(region->is_awaited);
-  region->ordered_queues = {region->unmap.queue};
-  closing_.emplace(region->key, region);
-  erase_open(*region);
+  if (Index::node_type entry = extract_open(*region)) {
+    closing_.insert(std::move(entry));
+  } else {
+    closing_.emplace(region->key, region);
+  }
 }
 
 void MappedRegions::drop(const std::shared_ptr<Region>& region) {
   const Change change(*this);
-  erase_open(*region);
+  extract_open(*region);
 }
 
 MappedRegions::Regions MappedRegions::clashing(const MemoryState& memory, bool writes) {
@@ -227,7 +232,7 @@ void MappedRegions::order_after_unmaps(const MemoryState* memory, QueueState* qu
   while (entry != end) {
     Region& region = *entry->second;
     const bool is_ordered =
-        (queue != nullptr && std::ranges::count(region.ordered_queues, queue->serial()) != 0) ||
+        (queue != nullptr && region.precedes_later_commands_of(*queue)) ||
         std::ranges::count(awaited, region.unmap.event.get(), &Object::native) != 0;
     const cl_int status =
         is_ordered || !must_follow(region, memory) ? CL_QUEUED : follow(region, queue);

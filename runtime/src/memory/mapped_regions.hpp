@@ -64,7 +64,8 @@ class MappedRegions {
   using Index = std::multimap<Key, std::shared_ptr<Region>>;
 
   Regions clashing(const MemoryState& memory, bool writes);
-  void erase_open(Region& region);
+  /// Marks the region as unmapped, and gives its entry in `open_` if it had one.
+  Index::node_type extract_open(Region& region);
   void require_closed(const Regions& regions);
   [[nodiscard]] bool must_follow(const Region& region, const MemoryState* memory) const;
   cl_int follow(Region& region, QueueState* queue);

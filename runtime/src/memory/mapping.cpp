@@ -33,11 +33,12 @@ Mapping::Mapping(Object& queue, Object& memory, Ref mapped, Fn unmap, clf_view r
 Mapping::~Mapping() {
   if (process::is_inert() || !is_mapped_) return;
   attempt([&] {
-    const Ref unmapped = unmap({}, false);
-    const bool is_in_own_queue = unmapped->parent == queue_.get();
-    if (!is_in_own_queue || !queue_->as<QueueState>().is_in_order() ||
-        !flushes_unmaps_late(*queue_->context))
-      flush_queue_of(*unmapped);
+    // Only the trace needs an object for the event.
+    const Ref queue = process::is(process::kTracing) ? Ref(*unmap({}, false)->parent)
+                                                     : close_region({}, false).queue;
+    if (queue.get() != queue_.get() || !queue->as<QueueState>().is_in_order() ||
+        !flushes_unmaps_late(*queue->context))
+      queue->context->flush(native<cl_command_queue>(queue.get()));
   });
   if (is_mapped_) queue_->context->part<MappedRegions>().drop(region_);
 }
@@ -50,36 +51,42 @@ void Mapping::make_ready() {
 }
 
 Ref Mapping::unmap(std::span<const Ref> wait_for, bool is_event_wanted) {
-  ContextState& context = *queue_->context;
   const std::int64_t start = process::is(process::kTracing) ? trace::now() : 0;
-  Ref unmapped;
-  context.part<MappedRegions>().close(region_, [&](bool is_awaited) {
+  Unmapped done = close_region(wait_for, is_event_wanted);
+  // The region keeps the handle and not the object, which would pin the context.
+  Ref object = new_object(Kind::Event, done.event.get(), done.queue.get());
+  object->state = std::make_shared<UnmapEvent>(std::move(done.gates), std::move(done.event));
+  if (process::is(process::kTracing) && unmap_ != Fn::None)
+    trace::command(object, info_of(unmap_).name, start);
+  return object;
+}
+
+Mapping::Unmapped Mapping::close_region(std::span<const Ref> wait_for, bool is_event_wanted) {
+  ContextState& context = *queue_->context;
+  Unmapped done;
+  const auto enqueue = [&](bool is_awaited) {
     auto& own = queue_->as<QueueState>();
     // Commands of other queues will wait for the unmap, so it gets a queue of its own rather than
     // stand behind a gate that it doesn't need. An event of the user's keeps its place if it can.
     const bool steps_aside = is_awaited || (!is_event_wanted && wait_for.empty() &&
                                             own.may_be_gated() && !gates_of(*event).is_any_unset());
-    const Ref queue = steps_aside ? new_queue(context_object(*queue_), own.device()) : queue_;
+    done.queue = steps_aside ? new_queue(context_object(*queue_), own.device()) : queue_;
     const bool has_wait_list = !is_ready_ || !wait_for.empty();
     if (steps_aside && has_wait_list) attempt([&] { context.flush(own.handle()); });
-    auto& state = queue->as<QueueState>();
-    Gates gates = state.gates();
+    auto& state = done.queue->as<QueueState>();
+    Gates& gates = done.gates = state.gates();
     gates.add(gates_of(*event));
     for (const Ref& each : wait_for) gates.add(gates_of(*each));
     if (!wait_for.empty() && context.unset_events.any()) state.note_wait_list();
     if (gates.is_any_unset()) state.expect_gated_command(gates);
-    const Handle kept = enqueue_unmap(*queue, wait_for);
+    done.event = enqueue_unmap(*done.queue, wait_for);
     is_mapped_ = false;
-    // The region keeps the handle and not the object, which would pin the context.
-    unmapped = new_object(Kind::Event, kept.get(), queue.get());
-    unmapped->state = std::make_shared<UnmapEvent>(gates, kept);
-    if (context.must_hold_events()) state.hold(kept, retained_events(wait_for));
-    return MappedRegions::Unmap{kept, state.is_in_order() ? state.serial() : 0, gates,
+    if (context.must_hold_events()) state.hold(done.event, retained_events(wait_for));
+    return MappedRegions::Unmap{done.event, state.is_in_order() ? state.serial() : 0, gates,
                                 is_ready_ && view.writable != 0, has_wait_list};
-  });
-  if (process::is(process::kTracing) && unmap_ != Fn::None)
-    trace::command(unmapped, info_of(unmap_).name, start);
-  return unmapped;
+  };
+  context.part<MappedRegions>().close(region_, std::cref(enqueue));
+  return done;
 }
 
 Handle Mapping::enqueue_unmap(Object& queue, std::span<const Ref> wait_for) const {

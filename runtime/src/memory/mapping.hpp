@@ -23,6 +23,15 @@ class Mapping : public Lendable {
   std::uint64_t slice_pitch = 0;
 
  private:
+  /// An unmap command, the queue that it went to, and the gates that hold it back.
+  struct Unmapped {
+    Handle event;
+    Ref queue;
+    Gates gates;
+  };
+
+  /// As `unmap`, without an object for the event.
+  Unmapped close_region(std::span<const Ref> wait_for, bool is_event_wanted);
   [[nodiscard]] Handle enqueue_unmap(Object& queue, std::span<const Ref> wait_for) const;
 
   Ref queue_;
