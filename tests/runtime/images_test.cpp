@@ -89,6 +89,21 @@ TEST_F(Images, TellTheirFormatAndTheBufferThatTheyAreMadeFrom) {
   EXPECT_GT(std::ranges::count(formats, unsigned{CL_RGBA}, &clf_image_format::channel_order), 0);
 }
 
+using FakeImageOverBuffer = OnDevice;
+
+TEST_F(FakeImageOverBuffer, SharesTheBuffersMappingsThoughItsPropertiesNameADevice) {
+  const Id pixels = buffer(8);
+  const clf_image_desc desc{.type = CL_MEM_OBJECT_IMAGE1D_BUFFER, .width = 2, .mem_object = pixels};
+  const Id picture = make(clf_context_create_image_with_properties, context, &kRgba8, &desc,
+                          Words{CL_MEM_DEVICE_HANDLE_LIST_KHR, 1, device});
+  const Id mapping = make(clf_command_queue_map_buffer, queue, pixels, 0, 0, kWhole);
+  Bytes host(8);
+  EXPECT_ERROR(attempt(clf_command_queue_read_image, queue, picture, host), CLF_STILL_MAPPED);
+  EXPECT_ERROR(attempt(clf_command_queue_read_buffer, queue, make(clf_image_buffer, picture), host,
+                       0, kWhole),
+               CLF_STILL_MAPPED);
+}
+
 TEST_F(RealImages, AKernelReadsThroughASampler) {
   const Id sample =
       kernel(R"(kernel void k(read_only image2d_t in, sampler_t how, global int* out) {

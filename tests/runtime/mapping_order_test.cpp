@@ -65,6 +65,38 @@ TEST_F(FakeMappingOrder, OnlyACommandThatUsesTheMemoryOnAnotherQueueWaitsForAnUn
   EXPECT_EQ(calls("clEnqueueBarrierWithWaitList"), 1U);
 }
 
+TEST_F(FakeMappingOrder, AnEarlierUnmapIsStillFollowedWhenALaterOneHasFailed) {
+  const Id values = buffer_from(Ints{0});
+  const Id first = mapped_with(values, 3);
+  const Id second = mapped_with(values, 3);
+  const Id gate = user_event();
+  fake("hold");
+  first.close();
+  run(clf_mapping_unmap, second, Words{gate});
+  run(clf_event_set_status, gate, -5);
+  run(clf_command_queue_marker, second_queue());
+  fake("record");
+  make(clf_command_queue_read_buffer_async, second_queue(), values, bytes(host), 0, 0, kWhole)
+      .close();
+  EXPECT_EQ(fake_number("count clEnqueueBarrierWithWaitList"), 2U);
+  fake("resume");
+}
+
+TEST_F(FakeMappingOrder, OnlyTheLastOfManyUnmapsInOneQueueIsFollowed) {
+  const Id values = buffer(4);
+  const std::array mappings{mapped_with(values, 3), mapped_with(values, 3), mapped_with(values, 3)};
+  fake("hold");
+  for (const Id& each : mappings) each.close();
+  run(clf_command_queue_marker, queue);
+  fake("record");
+  const Id read =
+      make(clf_command_queue_read_buffer_async, second_queue(), values, bytes(host), 0, 0, kWhole);
+  EXPECT_EQ(fake_number("count clEnqueueBarrierWithWaitList"), 1U);
+  fake("resume");
+  run(clf_event_wait, read);
+  EXPECT_EQ(host, Ints{3});
+}
+
 TEST_F(FakeMappingOrder, AnUnmapThatFailedIsReportedToTheNextCommand) {
   const Id values = buffer(4);
   const Id mapping = mapped_with(values, 3);

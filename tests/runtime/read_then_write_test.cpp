@@ -101,14 +101,10 @@ TEST_F(HazardOfReadThenWrite, AWriteDoesNotWaitForAReadThatComesAfterIt) {
   EXPECT_EQ(relay.written_by(later), Ints(relay.values.size(), -1));
 }
 
-/// The runtime reads a platform's name once, so this comes before the `Workplace`.
-struct PosingAsNvidia : Checked {
-  PosingAsNvidia() {
-    fake("reply " + std::to_string(CL_PLATFORM_NAME) + " text NVIDIA CUDA");
-    fake("copy-writes-early");
-  }
+class FakeEarlyCopies : public PosingAsNvidia, public Workplace {
+ protected:
+  FakeEarlyCopies() { fake("copy-writes-early"); }
 };
-class FakeEarlyCopies : public PosingAsNvidia, public Workplace {};
 
 /// Lets the fake driver's commands run only once the test has had time to enqueue its write.
 class SlowDevice {

@@ -49,9 +49,13 @@ clf_id Results::give_memory(Ref object) {
 clf_id Results::adopt(Kind kind, void* native, Fn function) {
   Platform::require_made(native, function);
   // An image that is made from a buffer is that buffer's child.
-  Object& last = *pins_.all().back();
-  const bool is_view = is_kind(kind, Kind::MemObject) && is_kind(last.kind(), Kind::MemObject);
-  Ref object = wrap_new(kind, native, is_view ? last : pins_.receiver());
+  Object* maker = &pins_.receiver();
+  if (is_kind(kind, Kind::MemObject)) {
+    for (const Ref& each : pins_.all()) {
+      if (is_kind(each->kind(), Kind::MemObject)) maker = each.get();
+    }
+  }
+  Ref object = wrap_new(kind, native, *maker);
   // Asked for a context's devices, PoCL gives the roots of sub-devices.
   if (kind == Kind::Context && pins_.receiver().kind() == Kind::Device)
     object->context->devices = distinct_devices(pins_.all());

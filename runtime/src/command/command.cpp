@@ -56,8 +56,8 @@ void Command::uses_all(const clf_id* memories, std::uint64_t count, Access acces
 
 void Command::borrows(const Memory& host, clf_token token, Access access) {
   transfers();
-  if (access == Access::Write && context_.platform.quirks().copies_small_writes_early &&
-      !host.is_pinned())
+  // Pinned memory counts too, since it may be another driver's.
+  if (access == Access::Write && context_.platform.quirks().copies_small_writes_early)
     filled_ = {static_cast<const char*>(host.data), host.size};
   loan_ = Loan{host.owner, token};
 }
@@ -137,8 +137,8 @@ void Command::hold(const Ref& event) {
 Ref Command::enqueued() {
   has_started();
   count();
-  // This asks the driver, which costs least while the device is busy with the command.
-  if (may_clash()) context_.part<MappedRegions>().forget_an_ended_unmap();
+  // This asks the driver, so it comes after the enqueue, when the device may already be at work.
+  if (may_clash()) context_.part<MappedRegions>().forget_old_unmaps();
   if (!pins_.arrays().empty() && queue_ != nullptr) precede_arrays(pins_.arrays(), *queue_);
   if (event_ == nullptr) {
     if (is_event_wanted_) Platform::require_made(event_, function_);

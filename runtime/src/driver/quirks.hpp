@@ -19,7 +19,7 @@ struct Quirks {
   /// A blocking write may copy the host memory at once and return, before its turn has come.
   bool writes_return_early = false;
   /// A small write that does not block, and any small SVM copy, may read ordinary host memory as
-  /// soon as it is enqueued, unless it waits for a user event.
+  /// soon as it is enqueued, unless it waits for an unset user event.
   bool copies_small_writes_early = false;
   /// If an out-of-order queue is released just as a kernel in it has ended, the driver's thread
   /// that ran the kernel waits for itself, and runs no command of any queue again.

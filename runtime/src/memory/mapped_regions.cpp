@@ -21,9 +21,11 @@ struct MappedRegions::Region {
     return queue.serial() == unmap.queue || std::ranges::count(ordered_queues, queue.serial()) != 0;
   }
   /// Whether a command that follows the unmap of a later region has no need to know of this one.
+  /// An unmap that depends on an event may fail, and so end, before the commands in front of it.
   [[nodiscard]] bool is_covered_by(const Region& later) const {
     return unmap.queue != 0 && unmap.queue == later.unmap.queue && lineage == later.lineage &&
-           (later.unmap.has_bytes || !writes) && !later.unmap.gates.is_any_unset();
+           (later.unmap.has_bytes || !writes) && !later.unmap.has_wait_list &&
+           later.unmap.gates.is_empty();
   }
 
   Key key;
@@ -204,7 +206,7 @@ cl_int MappedRegions::follow(Region& region, QueueState* queue) {
 }
 
 /// Looks at the next memory in turn, so that the unmaps of memory that is never used again go too.
-void MappedRegions::forget_an_ended_unmap() {
+void MappedRegions::forget_old_unmaps() {
   const Change change(*this);
   auto entry = closing_.upper_bound(last_visited_);
   if (entry == closing_.end()) entry = closing_.begin();

@@ -17,7 +17,7 @@ inline bool flushes_unmaps_late(ContextState& context) { return context.is_discr
 
 class MappedRegions {
  public:
-  /// One mapping, from its map command until its unmap command has ended.
+  /// One mapping, from its map command until no command needs to follow its unmap.
   struct Region;
   /// The unmap command of a region, and where it stands.
   struct Unmap {
@@ -53,8 +53,9 @@ class MappedRegions {
   /// memory, or of all SVM memory if it is null. Without a queue, the calling thread waits.
   void order_after_unmaps(const MemoryState* memory, QueueState* queue,
                           std::span<const Ref> awaited);
-  /// Call once for each command, when it has been enqueued.
-  void forget_an_ended_unmap();
+  /// Forgets some unmaps that have ended, or that a later one stands for. Call it once for each
+  /// command, when that has been enqueued.
+  void forget_old_unmaps();
 
  private:
   class Change;
@@ -76,7 +77,7 @@ class MappedRegions {
   Index open_;
   /// The regions whose unmap may not have ended. Those of one key are in the order of their unmaps.
   Index closing_;
-  /// The key that `forget_an_ended_unmap` looked at last.
+  /// The key that `forget_old_unmaps` looked at last.
   Key last_visited_;
 };
 

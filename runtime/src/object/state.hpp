@@ -7,7 +7,7 @@
 
 namespace clframe {
 
-/// The live state of a native handle, if it has one.
+/// The live state that has been recorded for a native handle, if any.
 std::shared_ptr<State> find_state(const void* native);
 /// Records the state as the handle's, and gives it. If the handle is not new and already has a
 /// state, that one is given instead.

@@ -49,6 +49,7 @@ class Gates {
   /// Adds the other's gates, and says whether any was new. It forgets those that are open, but not
   /// one that is being set, which may still be refused.
   bool add(const Gates& other);
+  [[nodiscard]] bool is_empty() const { return gates_.empty(); }
   [[nodiscard]] bool is_any_unset() const;
   /// As above, but a gate also counts while it is being set.
   [[nodiscard]] bool is_any_shut() const;

@@ -141,6 +141,13 @@ class Checked : public testing::Test {
 
 class OnDevice : public Checked, public Workplace {};
 
+/// Gives the fake platform the name of NVIDIA's. The runtime reads that once, so a fixture derives
+/// from this before `Workplace`.
+class PosingAsNvidia : public Checked {
+ protected:
+  PosingAsNvidia() { fake("reply " + std::to_string(CL_PLATFORM_NAME) + " text NVIDIA CUDA"); }
+};
+
 /// The first device of the fake platform with that index. Loaders list platforms in any order.
 clf_device fake_device(int platform);
 

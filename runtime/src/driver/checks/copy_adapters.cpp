@@ -1,6 +1,7 @@
 // The commands that copy, fill and migrate within device memory. The formulas have checked their
 // bounds already.
 #include "driver/checks/buffer_images.hpp"
+#include "driver/checks/far_offsets.hpp"
 #include "driver/checks/memory_flags.hpp"
 #include "driver/image_layout.hpp"
 
@@ -62,9 +63,11 @@ cl_int copy_rect(cl_command_queue queue, cl_mem from, cl_mem to, const std::size
     source_origin[0] += source.placement.offset;
     target_origin[0] += target.placement.offset;
   }
-  const cl_int status =
-      plain<kFunction>()(queue, from, to, source_origin.data(), target_origin.data(), region,
-                         from_row, from_slice, to_row, to_slice, waits, wait_list, event);
+  const NearOrigin near_from(from, source_origin.data(), region, from_row, from_slice);
+  const NearOrigin near_to(to, target_origin.data(), region, to_row, to_slice);
+  const cl_int status = plain<kFunction>()(queue, near_from.buffer(), near_to.buffer(),
+                                           near_from.origin(), near_to.origin(), region, from_row,
+                                           from_slice, to_row, to_slice, waits, wait_list, event);
   return explain(status, kFunction, [&]() -> std::string {
     if (status != CL_INVALID_VALUE && status != CL_MEM_COPY_OVERLAP) return {};
     if (from == to && (source.box.row_pitch != target.box.row_pitch ||
@@ -84,8 +87,9 @@ cl_int fill_buffer(cl_command_queue queue, cl_mem buffer, const void* pattern,
     refuse(CL_INVALID_VALUE, kFunction, "the offset is ", offset,
            ", but must be a multiple of the pattern's ", pattern_size, " bytes");
   }
-  return plain<kFunction>()(queue, buffer, pattern, pattern_size, offset, size, waits, wait_list,
-                            event);
+  const NearOffset start(buffer, offset, size);
+  return plain<kFunction>()(queue, start.buffer, pattern, pattern_size, start.offset, size, waits,
+                            wait_list, event);
 }
 
 cl_int fill_image(cl_command_queue queue, cl_mem image, const void* color,
@@ -125,7 +129,9 @@ cl_int copy_image_to_buffer(cl_command_queue queue, cl_mem image, cl_mem buffer,
   if (from.replaces_image)
     return copy_buffer(queue, from.buffer, buffer, from.offset, offset, from.size, waits, wait_list,
                        event);
-  return plain<kFunction>()(queue, image, buffer, origin, region, offset, waits, wait_list, event);
+  const NearOffset start(buffer, offset, CLF_WHOLE);
+  return plain<kFunction>()(queue, image, start.buffer, origin, region, start.offset, waits,
+                            wait_list, event);
 }
 
 cl_int copy_buffer_to_image(cl_command_queue queue, cl_mem buffer, cl_mem image, std::size_t offset,
@@ -136,7 +142,9 @@ cl_int copy_buffer_to_image(cl_command_queue queue, cl_mem buffer, cl_mem image,
   if (to.replaces_image)
     return copy_buffer(queue, buffer, to.buffer, offset, to.offset, to.size, waits, wait_list,
                        event);
-  return plain<kFunction>()(queue, buffer, image, offset, origin, region, waits, wait_list, event);
+  const NearOffset start(buffer, offset, CLF_WHOLE);
+  return plain<kFunction>()(queue, start.buffer, image, start.offset, origin, region, waits,
+                            wait_list, event);
 }
 
 /// Whether two regions of one image overlap. An origin has four elements, one of which is the mip

@@ -2,6 +2,7 @@
 #include <type_traits>
 
 #include "driver/checks/buffer_images.hpp"
+#include "driver/checks/far_offsets.hpp"
 #include "driver/checks/memory_flags.hpp"
 #include "driver/image_layout.hpp"
 
@@ -21,8 +22,17 @@ cl_int transfer_rect(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
                      const std::size_t* region, std::size_t buffer_row, std::size_t buffer_slice,
                      std::size_t host_row, std::size_t host_slice, Host* host, cl_uint waits,
                      const cl_event* wait_list, cl_event* event) {
+  const NearOrigin place(buffer, buffer_origin, region, buffer_row, buffer_slice);
+  // A far origin in host memory goes into the pointer, which suits every driver.
+  constexpr std::array<std::size_t, 3> kZeros{};
+  const Box on_host(triple(region), host_row, host_slice, triple(host_origin));
+  if (on_host.start >= kFarOffset) {
+    using Byte = std::conditional_t<std::is_const_v<Host>, const char, char>;
+    host = static_cast<Byte*>(host) + on_host.start;
+    host_origin = kZeros.data();
+  }
   const cl_int status =
-      plain<F>()(queue, buffer, blocking, buffer_origin, host_origin, region, buffer_row,
+      plain<F>()(queue, place.buffer(), blocking, place.origin(), host_origin, region, buffer_row,
                  buffer_slice, host_row, host_slice, host, waits, wait_list, event);
   return explain(status, F, [&]() -> std::string {
     if (!blames_arguments(status)) return {};
