@@ -1,4 +1,5 @@
-// Commands that start 2 GiB or more into their memory, where NVIDIA's driver cuts offsets short.
+// Commands that start 2 GiB or more into their memory, and fills that long. NVIDIA's driver counts
+// their bytes in 32 bits.
 #include <sstream>
 
 #include "support/fixtures.hpp"
@@ -50,16 +51,30 @@ void expect_commands_to_reach(const Workplace& place, const Id& huge, Word offse
   EXPECT_EQ(take(), values);
 }
 
-using HazardOfFarOffsets = OnDevice;
+class HazardOfFarOffsets : public OnDevice {
+ protected:
+  void SetUp() override {
+    // A CPU's driver would take the memory from the host.
+    if (get(clf_device_host_unified_memory, device) != 0)
+      GTEST_SKIP() << "the device has no memory of its own";
+    if (get(clf_device_max_mem_alloc_size, device) < kHugeSize)
+      GTEST_SKIP() << "the device has no buffers of that size";
+  }
+};
 
 TEST_F(HazardOfFarOffsets, CommandsReachTheRightBytes) {
-  // A CPU's driver would take the memory from the host, and some write to all of it.
-  if (!on_fake_driver() && get(clf_device_host_unified_memory, device))
-    GTEST_SKIP() << "the device has no memory of its own";
-  if (get(clf_device_max_mem_alloc_size, device) < kHugeSize)
-    GTEST_SKIP() << "the device has no buffers of that size";
   const Id huge = buffer(kHugeSize);
   for (const Word offset : kFarPlaces) expect_commands_to_reach(*this, huge, offset);
+}
+
+TEST_F(HazardOfFarOffsets, ALongFillEndsAndSetsExactlyItsBytes) {
+  const Id bytes = make(clf_command_queue_create_array, queue, CLF_ARG_UCHAR, Words{kHugeSize});
+  for (const Word size : {2 * kGiB, (4 * kGiB) + 7}) {
+    run(clf_command_queue_fill_buffer, queue, bytes, Bytes(4), 0, kWhole);
+    run(clf_command_queue_fill_buffer, queue, bytes, Bytes{1}, 5, size);
+    EXPECT_EQ(get(clf_device_array_argmax, bytes), 5U);
+    EXPECT_EQ(get(clf_device_array_sum, bytes).integer, size);
+  }
 }
 
 class FakeFarOffsets : public PosingAsNvidia, public Workplace {};
@@ -78,6 +93,35 @@ TEST_F(FakeFarOffsets, NvidiasDriverIsGivenOnlyShortOnes) {
     // Two fills, four boxes with each of two origins, and two copies with an image.
     EXPECT_EQ(fake_number("count clCreateSubBuffer"), 12U);
   }
+}
+
+TEST_F(FakeFarOffsets, ALongFillComesInPartsThatWaitForEachOther) {
+  constexpr Word kSize = (kGiB / 2) + 4;
+  const Id target = buffer(kSize + 8);
+  const Id gate = user_event();
+  const Id unordered = second_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+  fake("record");
+  const Id filled = make(clf_command_queue_fill_buffer_async, unordered, target, Bytes(4, 7), 4,
+                         kSize, Words{gate});
+  EXPECT_EQ(fake_number("count clEnqueueFillBuffer"), 2U);
+  EXPECT_GT(get(clf_event_command_execution_status, filled), CL_COMPLETE);
+  run(clf_event_set_status, gate, 0);
+  run(clf_event_wait, filled);
+  Bytes end(12);
+  run(clf_command_queue_read_buffer, queue, target, end, kSize - 4, kWhole);
+  EXPECT_EQ(end, (Bytes{7, 7, 7, 7, 7, 7, 7, 7, 0, 0, 0, 0}));
+}
+
+TEST_F(FakeFarOffsets, ALongFillOfSvmMemoryComesInParts) {
+  constexpr Word kSize = (kGiB / 2) + 4;
+  const Id memory = make(clf_context_svm_alloc, context, kSize);
+  fake("record");
+  run(clf_command_queue_svm_mem_fill, queue, memory, Bytes(4, 7), kWhole);
+  EXPECT_EQ(fake_number("count clEnqueueSVMMemFill"), 2U);
+  Bytes end(8);
+  run(clf_command_queue_svm_read, queue, make(clf_svm_memory_slice, memory, kSize - 8, kWhole), end,
+      kWhole);
+  EXPECT_EQ(end, Bytes(8, 7));
 }
 
 TEST_F(FakeFarOffsets, OneIntoASubBufferCountsFromItsStart) {

@@ -87,9 +87,12 @@ cl_int fill_buffer(cl_command_queue queue, cl_mem buffer, const void* pattern,
     refuse(CL_INVALID_VALUE, kFunction, "the offset is ", offset,
            ", but must be a multiple of the pattern's ", pattern_size, " bytes");
   }
-  const NearOffset start(buffer, offset, size);
-  return plain<kFunction>()(queue, start.buffer, pattern, pattern_size, start.offset, size, waits,
-                            wait_list, event);
+  const auto fill = [&](std::size_t skipped, std::size_t part, auto... events) {
+    const NearOffset start(buffer, offset + skipped, part);
+    return plain<kFunction>()(queue, start.buffer, pattern, pattern_size, start.offset, part,
+                              events...);
+  };
+  return fill_in_parts(queue, size, waits, wait_list, event, std::cref(fill));
 }
 
 cl_int fill_image(cl_command_queue queue, cl_mem image, const void* color,

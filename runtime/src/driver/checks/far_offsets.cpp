@@ -1,6 +1,7 @@
 #include "driver/checks/far_offsets.hpp"
 
 #include "driver/checks/memory_quirks.hpp"
+#include "driver/handles.hpp"
 
 namespace clframe::checks {
 
@@ -29,6 +30,27 @@ void NearOffset::move_to_sub_buffer(std::uint64_t size) {
 NearOrigin::NearOrigin(cl_mem buffer, const std::size_t* given, const Box& box)
     : start_(buffer, box.start, box.end() - box.start), origin_{given[0], given[1], given[2]} {
   if (start_.has_moved()) origin_ = {start_.offset, 0, 0};
+}
+
+cl_int fill_in_parts(cl_command_queue queue, std::size_t size, cl_uint waits,
+                     const cl_event* wait_list, cl_event* event, const FillPart& fill) {
+  if (size <= kLongestFill) return fill(0, size, waits, wait_list, event);
+  const Devices devices(ask<cl_context, Fn::clGetCommandQueueInfo>(queue, CL_QUEUE_CONTEXT));
+  if (!MemoryQuirks(devices).has_32_bit_offsets) return fill(0, size, waits, wait_list, event);
+  // Each part waits for the one before it, since the queue may be out of order.
+  Handle kept;
+  cl_event before = nullptr;
+  std::size_t done = 0;
+  for (; size - done > kLongestFill; done += kLongestFill) {
+    cl_event own = nullptr;
+    const cl_int status = fill(done, kLongestFill, waits, wait_list, &own);
+    if (status != CL_SUCCESS) return status;
+    kept = own_handle(devices.platform(), Kind::Event, own);
+    before = own;
+    waits = 1;
+    wait_list = &before;
+  }
+  return fill(done, size - done, waits, wait_list, event);
 }
 
 }  // namespace clframe::checks

@@ -1,16 +1,18 @@
-// Places 2 GiB or more into a buffer, for a driver that keeps only 32 bits of an offset. Such a
-// driver gets a sub-buffer that starts just before the place, and so a small offset.
+// Places far into a buffer, and long fills, for a driver that counts their bytes in 32 bits. Such a
+// driver gets a sub-buffer that starts just before the place, and a fill in parts.
 #pragma once
 
 #include <array>
+#include <functional>
 
 #include "base/boxes.hpp"
 #include "driver/checks/support.hpp"
 
 namespace clframe::checks {
 
-/// The least offset that such a driver may get wrong. It takes a fill's offset as signed.
-inline constexpr std::uint64_t kFarOffset = std::uint64_t{1} << 31U;
+// The driver's count in a fill is signed, so these two add up to well below 2 GiB.
+inline constexpr std::uint64_t kFarOffset = 1 << 30;
+inline constexpr std::uint64_t kLongestFill = 1 << 29;
 
 /// What to pass for a buffer and an offset. Keep it until the command has been enqueued.
 class NearOffset {
@@ -53,5 +55,13 @@ class NearOrigin {
   NearOffset start_;
   std::array<std::size_t, 3> origin_;
 };
+
+/// Enqueues the fill of `size` bytes after the first `skipped`, with this wait list and event.
+using FillPart = std::function<cl_int(std::size_t skipped, std::size_t size, cl_uint waits,
+                                      const cl_event* wait_list, cl_event* event)>;
+
+/// Enqueues a fill, in parts if the driver needs that. The event is then that of the last part.
+cl_int fill_in_parts(cl_command_queue queue, std::size_t size, cl_uint waits,
+                     const cl_event* wait_list, cl_event* event, const FillPart& fill);
 
 }  // namespace clframe::checks

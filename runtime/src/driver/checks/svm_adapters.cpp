@@ -3,6 +3,7 @@
 
 #include <bit>
 
+#include "driver/checks/far_offsets.hpp"
 #include "driver/checks/memory_flags.hpp"
 
 namespace clframe::checks {
@@ -71,7 +72,11 @@ cl_int fill(cl_command_queue queue, void* memory, const void* pattern, std::size
     refuse(CL_INVALID_VALUE, kFunction, "the memory starts at ", hexadecimal(address),
            ", but must be aligned to the pattern's ", pattern_size, " bytes");
   }
-  return plain<kFunction>()(queue, memory, pattern, pattern_size, size, waits, wait_list, event);
+  const auto fill_part = [&](std::size_t skipped, std::size_t part, auto... events) {
+    return plain<kFunction>()(queue, static_cast<char*>(memory) + skipped, pattern, pattern_size,
+                              part, events...);
+  };
+  return fill_in_parts(queue, size, waits, wait_list, event, std::cref(fill_part));
 }
 
 cl_int map(cl_command_queue queue, cl_bool blocking, cl_map_flags flags, void* memory,
