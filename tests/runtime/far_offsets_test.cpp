@@ -124,6 +124,33 @@ TEST_F(FakeFarOffsets, ALongFillOfSvmMemoryComesInParts) {
   EXPECT_EQ(end, Bytes(8, 7));
 }
 
+TEST_F(FakeFarOffsets, ABoxThatTheDriverWouldCutShortIsRefused) {
+  const Id from = buffer(kHugeSize);
+  const Id to = buffer(kHugeSize);
+  const auto copy = [&](const Words& sides, Word row_pitch, Word slice_pitch) {
+    return attempt(clf_command_queue_copy_buffer_rect, queue, from, to, sides, Words{}, Words{},
+                   row_pitch, slice_pitch);
+  };
+  EXPECT_ERROR(copy({4, 2}, 4 * kGiB, 0), CLF_UNSUPPORTED, "keeps only 32 bits");
+  EXPECT_ERROR(copy({4 * kGiB}, 0, 0), CLF_UNSUPPORTED, "keeps only 32 bits");
+  EXPECT_ERROR(copy({1, 1, 2}, 1, 4 * kGiB), CLF_UNSUPPORTED, "keeps only 32 bits");
+  EXPECT_ERROR(attempt(clf_command_queue_write_buffer_rect, queue, to, Bytes(8), Words{4, 2},
+                       Words{}, Words{}, 4 * kGiB),
+               CLF_UNSUPPORTED, "keeps only 32 bits");
+  EXPECT_EQ(copy({4}, 4 * kGiB, 0).code, CLF_SUCCESS);
+  EXPECT_EQ(copy({4, 1, 2}, 4, 4 * kGiB).code, CLF_SUCCESS);
+}
+
+TEST_F(FakeFarOffsets, ALaunchsOffsetIsRefusedIfItExceeds32Bits) {
+  const Id values = buffer(4);
+  const Id own = kernel("kernel void k(global int* out) {}");
+  Launch launch{own, queue, {1}, {values}, {}, {}, {(4 * kGiB) - 1}};
+  launch.run();
+  launch.run();
+  ++launch.offset.front();
+  EXPECT_ERROR(launch.attempt(), CL_INVALID_GLOBAL_OFFSET, "keeps only 32 bits");
+}
+
 TEST_F(FakeFarOffsets, OneIntoASubBufferCountsFromItsStart) {
   const Id whole = buffer(kHugeSize);
   const clf_buffer_region region{kGiB, 3 * kGiB};

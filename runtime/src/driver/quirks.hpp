@@ -45,6 +45,8 @@ struct Quirks {
   bool build_drops_other_devices = false;
   /// The driver aborts at a global size that does not fit 32 bits, though its addresses have 64.
   bool has_32_bit_work_sizes = false;
+  /// The driver keeps 32 bits of a launch's offset.
+  bool has_32_bit_work_offsets = false;
   /// CL_KERNEL_LOCAL_MEM_SIZE is twice the size of the kernel's local variables.
   bool counts_local_variables_twice = false;
   /// The compiler crashes on a word that is neither a switch nor the value of one that it knows.

@@ -19,6 +19,8 @@ void read_device(KernelLimits& limits, const Object& device) {
   const bool is_narrow = platform.quirks().has_32_bit_work_sizes ||
                          info<cl_uint, Fn::clGetDeviceInfo>(device, CL_DEVICE_ADDRESS_BITS) == 32;
   if (is_narrow) limits.global_size = std::numeric_limits<std::uint32_t>::max();
+  if (platform.quirks().has_32_bit_work_offsets)
+    limits.global_offset = std::numeric_limits<std::uint32_t>::max();
   limits.group_size = info<std::size_t, Fn::clGetDeviceInfo>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE);
   const auto sides = info_list<std::size_t, Fn::clGetDeviceInfo>(platform, limits.device,
                                                                  CL_DEVICE_MAX_WORK_ITEM_SIZES);

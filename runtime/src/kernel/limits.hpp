@@ -23,6 +23,7 @@ struct KernelLimits {
   cl_device_id device = nullptr;
   bool has_code = true;  ///< Whether the kernel's program was built for the device.
   std::uint64_t global_size = kNone;
+  std::uint64_t global_offset = kNone;
   std::uint64_t group_size = kNone;
   Size3 group_sides{kNone, kNone, kNone};
   Size3 required_sides{};  ///< From `reqd_work_group_size`; zeros if the kernel has none.

@@ -40,6 +40,11 @@ std::optional<Refusal> global_refusal(const WorkSizes& sizes, const KernelLimits
       return refuse(CL_INVALID_GLOBAL_OFFSET, "the offset ", sizes.offset.at(i),
                     " plus the global size ", side, " overflows 64 bits in dimension ", i);
     }
+    if (sizes.offset.at(i) > limits.global_offset) {
+      return refuse(
+          CL_INVALID_GLOBAL_OFFSET, "the offset is ", sizes.offset.at(i), " in dimension ", i,
+          ", but the driver keeps only 32 bits of it: pass it to the kernel as an argument");
+    }
   }
   if (items_in(sizes.global)) return std::nullopt;
   return refuse(CL_INVALID_GLOBAL_WORK_SIZE, "the global size ",

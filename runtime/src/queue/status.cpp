@@ -13,8 +13,9 @@ cl_int wait_in_driver(Platform& platform, cl_event event) {
   return platform.function<Fn::clWaitForEvents>()(1, &event);
 }
 
-/// The status of an ended command for which the driver reports no error, from its wait's result.
-cl_int status_after(cl_int waited) {
+/// The status of a command that has been waited for: the driver's error, or else the wait's result.
+cl_int status_after(Platform& platform, cl_event event, cl_int waited) {
+  if (const cl_int status = reported_status(platform, event); status < 0) return status;
   if (waited != CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST) check(waited, Fn::clWaitForEvents);
   return waited;
 }
@@ -23,7 +24,8 @@ cl_int status_after(cl_int waited) {
 
 cl_int confirm_completion(Platform& platform, cl_event event) {
   if (platform.quirks().waits_block_each_other) return CL_COMPLETE;
-  return status_after(wait_in_driver(platform, event));
+  const cl_int waited = wait_in_driver(platform, event);
+  return waited == CL_SUCCESS ? CL_COMPLETE : status_after(platform, event, waited);
 }
 
 cl_int execution_status(Platform& platform, cl_event event) {
@@ -48,9 +50,7 @@ std::vector<Handle> retained_events(std::span<const Ref> events) {
 }
 
 cl_int wait_for_end(Platform& platform, cl_event event) {
-  const cl_int waited = wait_in_driver(platform, event);
-  const cl_int status = reported_status(platform, event);
-  return status < 0 ? status : status_after(waited);
+  return status_after(platform, event, wait_in_driver(platform, event));
 }
 
 cl_int wait_for_end(const Object& event) {

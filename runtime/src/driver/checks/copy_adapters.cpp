@@ -54,6 +54,8 @@ cl_int copy_rect(cl_command_queue queue, cl_mem from, cl_mem to, const std::size
   const Side source(from, {triple(region), from_row, from_slice, triple(from_origin)});
   const Side target(to, {triple(region), to_row, to_slice, triple(to_origin)});
   check_apart(source, target, kFunction);
+  require_countable(source.box, from, kFunction);
+  require_countable(target.box, to, kFunction);
   std::array<std::size_t, 3> source_origin{from_origin[0], from_origin[1], from_origin[2]};
   std::array<std::size_t, 3> target_origin{to_origin[0], to_origin[1], to_origin[2]};
   if ((source.is_part() || target.is_part()) &&

@@ -32,6 +32,18 @@ NearOrigin::NearOrigin(cl_mem buffer, const std::size_t* given, const Box& box)
   if (start_.has_moved()) origin_ = {start_.offset, 0, 0};
 }
 
+void require_countable(const Box& box, cl_mem buffer, Fn function) {
+  const bool has_slices = box.sides[2] > 1;
+  const std::uint64_t greatest =
+      std::max({std::ranges::max(box.sides), has_slices || box.sides[1] > 1 ? box.row_pitch : 0,
+                has_slices ? box.slice_pitch / box.row_pitch : 0});
+  if (greatest <= UINT32_MAX || !MemoryQuirks(Devices(buffer)).has_32_bit_offsets) return;
+  refuse(CLF_UNSUPPORTED, function, "the region ", listed(box.sides),
+         " has a side, a row pitch or a number of rows in a slice of ", greatest,
+         ", but the driver keeps only 32 bits of that: move each row with a plain copy, read or "
+         "write");
+}
+
 cl_int fill_in_parts(cl_command_queue queue, std::size_t size, cl_uint waits,
                      const cl_event* wait_list, cl_event* event, const FillPart& fill) {
   if (size <= kLongestFill) return fill(0, size, waits, wait_list, event);

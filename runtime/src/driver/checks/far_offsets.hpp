@@ -56,6 +56,10 @@ class NearOrigin {
   std::array<std::size_t, 3> origin_;
 };
 
+/// Throws if the driver would cut short a side of the box, or a pitch that it needs. The buffer is
+/// any of the command's.
+void require_countable(const Box& box, cl_mem buffer, Fn function);
+
 /// Enqueues the fill of `size` bytes after the first `skipped`, with this wait list and event.
 using FillPart = std::function<cl_int(std::size_t skipped, std::size_t size, cl_uint waits,
                                       const cl_event* wait_list, cl_event* event)>;

@@ -22,10 +22,12 @@ cl_int transfer_rect(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
                      const std::size_t* region, std::size_t buffer_row, std::size_t buffer_slice,
                      std::size_t host_row, std::size_t host_slice, Host* host, cl_uint waits,
                      const cl_event* wait_list, cl_event* event) {
+  const Box on_host(triple(region), host_row, host_slice, triple(host_origin));
+  require_countable(on_host, buffer, F);
+  require_countable({triple(region), buffer_row, buffer_slice}, buffer, F);
   const NearOrigin place(buffer, buffer_origin, region, buffer_row, buffer_slice);
   // A far origin in host memory goes into the pointer, which suits every driver.
   constexpr std::array<std::size_t, 3> kZeros{};
-  const Box on_host(triple(region), host_row, host_slice, triple(host_origin));
   if (on_host.start >= kFarOffset) {
     using Byte = std::conditional_t<std::is_const_v<Host>, const char, char>;
     host = static_cast<Byte*>(host) + on_host.start;
