@@ -53,7 +53,6 @@ def draw_everyday(axes: Axes, measurements: list[Measurement]) -> None:
     axes.set_xscale("log", base=2)
     axes.xaxis.set_minor_locator(NullLocator())
     axes.xaxis.set_major_formatter(FuncFormatter(ratio_label))
-    axes.set_xlabel("clframe's time over the peer's (less is better)")
     axes.set_title(device_title(measurements[0].device), loc="left")
 
 
@@ -106,6 +105,7 @@ def main(out: str, paths: list[str]) -> None:
     panels = top.subplots(1, len(devices), sharey=True, squeeze=False)[0]
     for axes, own in zip(panels, devices, strict=True):
         draw_everyday(axes, own)
+    top.supxlabel("clframe's time over the peer's (less is better)", fontsize="medium")
     handles, titles = panels[-1].get_legend_handles_labels()
     top.legend(handles, titles, loc="outside upper center", ncols=len(titles), frameon=False)
     for bottom in below:

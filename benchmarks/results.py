@@ -125,6 +125,8 @@ def by_device(measurements: list[Measurement]) -> dict[str, list[Measurement]]:
 def device_title(device: str) -> str:
     if device.startswith("Fake"):
         return "The do-nothing driver"
+    if device.startswith(("cpu-", "pthread-")):
+        return f"PoCL on {device.split('-', 2)[-1]}"
     return device or "On the host alone"
 
 
