@@ -82,6 +82,20 @@ TEST_F(FakeProcess, PreparingForTheExitRunsAllThatNoGateHoldsBack) {
   EXPECT_EQ(fake_number("pending"), 1U);
 }
 
+TEST_F(FakeProcess, PreparingForTheExitWaitsForTheUnmapOfClosedPinnedMemory) {
+  const Workplace place;
+  const Id pinned = make(clf_host_memory_allocate_pinned, place.context, 8);
+  fake("hold");
+  pinned.close();
+  ASSERT_EQ(fake_number("pending"), 1U);
+  const std::jthread slow_driver([] {
+    std::this_thread::sleep_for(std::chrono::milliseconds(200));
+    fake("resume");
+  });
+  clf_prepare_for_exit();
+  EXPECT_EQ(fake_number("pending"), 0U);
+}
+
 TEST_F(HazardToTheProcess, AForkedChildIsToldToSpawn) {
   const Workplace place;
   const Id values = place.buffer_from(Ints{1});

@@ -89,12 +89,12 @@ ProgramText Source::text(std::vector<std::string_view> files) const {
 }
 
 Program Source::build(std::vector<std::string_view> files) const {
-  const ProgramText whole = text(std::move(files));
+  ProgramText whole = text(std::move(files));
   ProgramKey key("text", whole.head, whole.tail);
   // A file is a constant, so its address stands for its text.
   for (const std::string_view file : whole.files)
     key.add(reinterpret_cast<std::uintptr_t>(file.data()));
-  return job_.program(key, [&] { return whole; });
+  return job_.program(key, [&] { return std::move(whole); });
 }
 
 }  // namespace clframe::algorithms

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "driver/handles.hpp"
+#include "queue/checkpoint.hpp"
 #include "queue/context.hpp"
 
 namespace clframe {
@@ -18,6 +19,7 @@ class PinnedMemory {
  private:
   Platform& platform_;
   Handle queue_;
+  std::shared_ptr<SharedQueue> shared_queue_;
   Handle buffer_;
   char* data_;
 };

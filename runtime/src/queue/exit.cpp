@@ -84,6 +84,7 @@ void remove_queue(const void* key) {
 void add_work(const std::shared_ptr<Checkpoint>& checkpoint) {
   auto& work = immortal<Work>();
   const std::lock_guard lock(work.mutex);
+  work.has_had_queues = true;
   std::erase_if(work.of_closed_queues, [](const auto& each) { return each.expired(); });
   work.of_closed_queues.push_back(checkpoint);
 }

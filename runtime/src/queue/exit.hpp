@@ -14,7 +14,8 @@ using Submit = std::function<Checkpoints()>;
 
 void add_queue(const void* key, Submit submit);
 void remove_queue(const void* key);
-/// For the work of a queue that has been closed.
+/// For the work of a queue that has been closed, or that is the runtime's own. The caller keeps the
+/// checkpoint until it has passed.
 void add_work(const std::shared_ptr<Checkpoint>& checkpoint);
 
 /// Waits for all commands that are not behind a gate. It gives up, for good, after about five

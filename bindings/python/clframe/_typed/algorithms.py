@@ -14,7 +14,6 @@ from .._codecs.scalars import Scalar
 from .._elements import BOOL, Complex, Element, by_code, element_of, loaded_numpy, shape_of
 from .._errors import UnfitError
 from .._generated import abi_constants as abi
-from .._generated.classes import DeviceArray
 from .._host import BYTES_OFFSET, address_of_bytes
 from .._ids import Identified
 from .._launch.arguments import encode
@@ -111,7 +110,7 @@ class _Operands(c.Codec):
     def write(self, value: dict[str, object], kept: list[object]) -> bytes:
         names, types, values = _names(*value), b"", b""
         for name, operand in value.items():
-            if type(operand) is DeviceArray:
+            if isinstance(operand, Identified):
                 types += _OBJECT_CODE
                 values += _pack_word(operand._clf_id)
                 continue

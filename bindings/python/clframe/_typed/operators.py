@@ -7,7 +7,7 @@ from typing import Any
 
 from .._errors import UnfitError, refusal
 from .._generated import abi_constants as abi
-from .._generated.classes import DeviceArray
+from .._ids import classes
 from .._numbers import Vector
 from .._packed import internal_makers, make, makers
 from . import host
@@ -22,7 +22,7 @@ _UFUNCS = {
         *("NEGATIVE", "ABSOLUTE"),
     )
 }
-_USUAL_OPERANDS = {DeviceArray, float, int}
+_USUAL_OPERANDS = {classes[abi.CLF_KIND_DEVICE_ARRAY], float, int}
 _pack = struct.Struct("NN8sN8sN").pack
 
 
