@@ -22,6 +22,7 @@ Quirks Quirks::of(std::string_view platform_name, Version version) {
   }
   if (platform_name == "NVIDIA CUDA") {
     return {.copies_small_writes_early = true,
+            .has_32_bit_memory_offsets = true,
             .builds_faster_alone = os::environment("CUDA_CACHE_DISABLE") != "1",
             .has_32_bit_work_offsets = true,
             .argument_info_needs_parameters = true,

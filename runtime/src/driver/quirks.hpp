@@ -21,6 +21,9 @@ struct Quirks {
   /// A small write that does not block, and any small SVM copy, may read ordinary host memory as
   /// soon as it is enqueued, unless it waits for an unset user event.
   bool copies_small_writes_early = false;
+  /// The driver keeps 32 bits of the offset of a fill, of a copy between a buffer and an image, and
+  /// of a box's origin, sides and row pitch. A fill of 2 GiB never ends.
+  bool has_32_bit_memory_offsets = false;
   /// If an out-of-order queue is released just as a kernel in it has ended, the driver's thread
   /// that ran the kernel waits for itself, and runs no command of any queue again.
   bool early_queue_release_hangs = false;

@@ -4,6 +4,7 @@
 #include <mutex>
 #include <set>
 
+#include "driver/checks/memory_flags.hpp"
 #include "driver/checks/memory_quirks.hpp"
 #include "driver/handles.hpp"
 #include "queue/context.hpp"
@@ -71,9 +72,7 @@ class HeldSubBuffers : public std::enable_shared_from_this<HeldSubBuffers> {
 
 // OpenCL has no sub-buffer of a sub-buffer, so this makes one of the buffer at the root.
 Ref new_sub_buffer(Object& buffer, std::uint64_t offset, std::uint64_t size) {
-  constexpr cl_mem_flags kAccess = CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY | CL_MEM_READ_ONLY |
-                                   CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_READ_ONLY |
-                                   CL_MEM_HOST_NO_ACCESS;
+  constexpr cl_mem_flags kAccess = checks::kKernelAccessFlags | checks::kHostAccessFlags;
   const checks::Placement place(native<cl_mem>(&buffer));
   const cl_buffer_region region{place.offset + offset, size};
   const cl_mem_flags flags = place.root != buffer.native ? flags_of(buffer) & kAccess : 0;

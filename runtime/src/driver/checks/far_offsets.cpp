@@ -1,15 +1,13 @@
 #include "driver/checks/far_offsets.hpp"
 
-#include "driver/checks/memory_quirks.hpp"
+#include "driver/checks/memory_flags.hpp"
 #include "driver/handles.hpp"
 
 namespace clframe::checks {
 
 void NearOffset::move_to_sub_buffer(std::uint64_t size) {
-  constexpr cl_mem_flags kHostAccess =
-      CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS;
   const Devices devices(buffer);
-  if (size == 0 || !MemoryQuirks(devices).has_32_bit_offsets) return;
+  if (size == 0 || !devices.platform().quirks().has_32_bit_memory_offsets) return;
   const std::size_t alignment = devices.largest<cl_uint>(CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8;
   const std::size_t rest = of_memory<std::size_t>(buffer, CL_MEM_SIZE) - offset;
   // OpenCL has no sub-buffer of a sub-buffer.
@@ -19,7 +17,7 @@ void NearOffset::move_to_sub_buffer(std::uint64_t size) {
   const cl_buffer_region region{start - before, before + std::min<std::uint64_t>(size, rest)};
   cl_int status = CL_SUCCESS;
   cl_mem part = plain<Fn::clCreateSubBuffer>()(
-      placement.root, of_memory<cl_mem_flags>(buffer, CL_MEM_FLAGS) & kHostAccess,
+      placement.root, of_memory<cl_mem_flags>(buffer, CL_MEM_FLAGS) & kHostAccessFlags,
       CL_BUFFER_CREATE_TYPE_REGION, &region, &status);
   check(status, Fn::clCreateSubBuffer);
   buffer = part;
@@ -37,7 +35,8 @@ void require_countable(const Box& box, cl_mem buffer, Fn function) {
   const std::uint64_t greatest =
       std::max({std::ranges::max(box.sides), has_slices || box.sides[1] > 1 ? box.row_pitch : 0,
                 has_slices ? box.slice_pitch / box.row_pitch : 0});
-  if (greatest <= UINT32_MAX || !MemoryQuirks(Devices(buffer)).has_32_bit_offsets) return;
+  if (greatest <= UINT32_MAX || !Devices(buffer).platform().quirks().has_32_bit_memory_offsets)
+    return;
   refuse(CLF_UNSUPPORTED, function, "the region ", listed(box.sides),
          " has a side, a row pitch or a number of rows in a slice of ", greatest,
          ", but the driver keeps only 32 bits of that: move each row with a plain copy, read or "
@@ -48,7 +47,8 @@ cl_int fill_in_parts(cl_command_queue queue, std::size_t size, cl_uint waits,
                      const cl_event* wait_list, cl_event* event, const FillPart& fill) {
   if (size <= kLongestFill) return fill(0, size, waits, wait_list, event);
   const Devices devices(ask<cl_context, Fn::clGetCommandQueueInfo>(queue, CL_QUEUE_CONTEXT));
-  if (!MemoryQuirks(devices).has_32_bit_offsets) return fill(0, size, waits, wait_list, event);
+  if (!devices.platform().quirks().has_32_bit_memory_offsets)
+    return fill(0, size, waits, wait_list, event);
   // Each part waits for the one before it, since the queue may be out of order.
   Handle kept;
   cl_event before = nullptr;

@@ -5,9 +5,6 @@
 namespace clframe::checks {
 namespace {
 
-constexpr cl_mem_flags kHostAccessFlags =
-    CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS;
-
 constexpr std::array kNames = std::to_array<FlagName>({
     {CL_MEM_READ_WRITE, "READ_WRITE"},
     {CL_MEM_WRITE_ONLY, "WRITE_ONLY"},

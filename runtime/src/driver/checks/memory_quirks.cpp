@@ -32,8 +32,6 @@ MemoryQuirks::MemoryQuirks(const Devices& devices) {
   } else if (name == "Oclgrind") {
     ignores_host_pitches = true;
     accepts_any_format = true;
-  } else if (name == "NVIDIA CUDA") {
-    has_32_bit_offsets = true;
   }
 }
 

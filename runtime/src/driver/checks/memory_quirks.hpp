@@ -8,9 +8,6 @@ namespace clframe::checks {
 struct MemoryQuirks {
   explicit MemoryQuirks(const Devices& devices);
 
-  /// The driver keeps 32 bits of the offset of a fill, of a copy between a buffer and an image, and
-  /// of a box's origin, sides and row pitch. A fill of 2 GiB never ends.
-  bool has_32_bit_offsets = false;
   /// A rectangular copy crashes on a sub-buffer.
   bool rect_copies_need_whole_buffers = false;
   /// A copy between an image and a sub-buffer crashes, or ignores where the sub-buffer starts.
